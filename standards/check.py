@@ -1,0 +1,35 @@
+"""Run every rule over a plan."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from standards.findings import Finding, Status
+from standards.plan import Plan
+from standards.rules import RULES
+from standards.rules.registry import Rule
+from standards.village import Village
+
+
+def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
+    village = village or Village()
+    inputs = {"village": village}
+    return [
+        village.apply(finding)
+        for rule in RULES.values()
+        for finding in _named(rule, list(rule.check(plan, **{name: inputs[name] for name in rule.needs})))
+    ]
+
+
+def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
+    """Give each finding its rule, and a subject that no other finding of the rule has."""
+    if len(findings) > 1 and all(finding.status is Status.NOT_APPLICABLE for finding in findings):
+        findings = [Finding(Status.NOT_APPLICABLE, " ".join(dict.fromkeys(f.message for f in findings)))]
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        subject = finding.subject
+        while seen[subject]:
+            seen[finding.subject] += 1
+            subject = f"{finding.subject} ({seen[finding.subject]})"
+        seen[subject] += 1
+        yield replace(finding, rule=rule.name, citation=rule.citation, subject=subject)

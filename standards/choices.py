@@ -1,0 +1,131 @@
+"""The words that plan data may use, each with the label that people read."""
+
+from enum import StrEnum
+from typing import Self
+
+
+class Choice(StrEnum):
+    label: str
+
+    def __new__(cls, value: str, label: str = "") -> Self:
+        member = str.__new__(cls, value)
+        member._value_ = value
+        member.label = label or value.replace("_", " ").capitalize()
+        return member
+
+
+class LandUse(Choice):
+    RESIDENTIAL = "residential"
+    COMMERCIAL = "commercial"
+    INDUSTRIAL = "industrial"
+    INSTITUTIONAL = "institutional"
+    MIXED = "mixed"
+    OTHER = "other"
+
+
+class Development(Choice):
+    NEW = "new", "New development"
+    INFILL = "infill", "In-fill"
+    REDEVELOPMENT = "redevelopment"
+
+
+class Distribution(Choice):
+    TYPE_II = "type_ii", "Type II"
+    MSE3 = "mse3", "MSE3"
+    MSE4 = "mse4", "MSE4"
+    OTHER = "other", "Another distribution"
+
+
+class Stage(Choice):
+    PRE = "pre", "Before development"
+    POST = "post", "After development"
+
+
+class Weighting(Choice):
+    WEIGHTED_CN = "weighted_cn", "Weighted curve number"
+    WEIGHTED_RUNOFF = "weighted_runoff"
+
+
+class SoilGroup(Choice):
+    A = "A"
+    B = "B"
+    C = "C"
+    D = "D"
+
+
+class CoverType(Choice):
+    CROPLAND = "cropland"
+    MEADOW = "meadow"
+    PASTURE = "pasture"
+    LAWN = "lawn"
+    BRUSH = "brush"
+    WOODS = "woods"
+    WOODS_GRASS = "woods_grass", "Woods and grass"
+    FARMSTEAD = "farmstead"
+    IMPERVIOUS = "impervious"
+    WATER = "water"
+    OTHER = "other"
+
+
+class FlowType(Choice):
+    SHEET = "sheet", "Sheet flow"
+    SHALLOW = "shallow", "Shallow concentrated flow"
+    CHANNEL = "channel", "Channel flow"
+
+
+class OutletType(Choice):
+    ORIFICE = "orifice"
+    RISER = "riser"
+    WEIR = "weir"
+    V_NOTCH = "v_notch", "V-notch weir"
+    CULVERT = "culvert"
+    RATING = "rating", "Rating table"
+    EXFILTRATION = "exfiltration"
+
+
+class QualityModel(Choice):
+    P8 = "p8", "P8"
+    WINSLAMM = "winslamm", "WinSLAMM"
+    OTHER = "other", "Another model"
+
+
+class RainfallRecord(Choice):
+    MINNEAPOLIS_1959 = "minneapolis_1959", "Minneapolis 1959"
+    OTHER = "other", "Another rainfall record"
+
+
+class ParticleDistribution(Choice):
+    NURP50 = "nurp50", "NURP50"
+    OTHER = "other", "Another particle distribution"
+
+
+class Source(Choice):
+    ROOF = "roof"
+    LAWN = "lawn"
+    PARKING = "parking"
+    ROAD = "road"
+    RESIDENTIAL_ARTERIAL = "residential_arterial", "Residential arterial road"
+    TIER1_INDUSTRIAL = "tier1_industrial", "Tier 1 industrial facility"
+    TIER2_STORAGE_LOADING = "tier2_storage_loading", "Tier 2 storage or loading area"
+    FUELING_OR_MAINTENANCE = "fueling_or_maintenance", "Fueling or vehicle maintenance area"
+
+
+class Position(Choice):
+    UPGRADIENT = "upgradient"
+    DOWNGRADIENT = "downgradient"
+
+
+class WellKind(Choice):
+    COMMUNITY = "community", "Community well"
+    PRIVATE = "private", "Private well"
+
+
+class WaterKind(Choice):
+    OUTSTANDING_OR_EXCEPTIONAL = "outstanding_or_exceptional", "Outstanding or exceptional resource water"
+    SPECIAL_INTEREST_WETLAND = "special_interest_wetland", "Wetland of special natural resource interest"
+    STREAM = "stream"
+    LAKE = "lake"
+    HIGHLY_SUSCEPTIBLE_WETLAND = "highly_susceptible_wetland"
+    LESS_SUSCEPTIBLE_WETLAND = "less_susceptible_wetland"
+    OTHER_WETLAND = "other_wetland"
+    CHANNEL = "channel", "Concentrated flow channel"

@@ -1,0 +1,81 @@
+"""What changed between two versions of plan data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+UNITS = {
+    "in_per_h": "in/h",
+    "cfs": "cfs",
+    "acft": "acre-ft",
+    "cf": "cu ft",
+    "sf": "sq ft",
+    "ft": "ft",
+    "in": "in",
+    "lb": "lb",
+    "pct": "%",
+    "min": "min",
+    "deg": "degrees",
+    "h": "hours",
+}
+WORDS = {
+    "pre": "before development",
+    "post": "after development",
+    "cn": "curve number",
+    "tc": "time of concentration",
+    "amc": "antecedent moisture condition",
+    "n": "Manning's n",
+    "two_year": "2-year storm",
+    "pretreatment_tss": "solids removed by pretreatment",
+}
+
+
+class Change(NamedTuple):
+    place: str
+    before: str  # blank if it was added
+    after: str  # blank if it was removed
+
+
+def changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]:
+    old, new = dict(entries(before)), dict(entries(after))
+    return [
+        Change(" › ".join(place), old.get(place, ""), new.get(place, ""))
+        for place in new | old
+        if old.get(place) != new.get(place)
+    ]
+
+
+def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Every value of plan data, in words, under the place where it stands."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            if key != "format":
+                yield from entries(inner, (*place, _label(key)))
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        # Rows are matched by name, so that reordering them is no change.
+        seen: Counter[str] = Counter()
+        for number, row in enumerate(value, 1):
+            name = row.get("name", f"Row {number}")
+            name += f" ({WORDS[row['stage']]})" if "stage" in row else ""
+            seen[name] += 1
+            rest = {key: inner for key, inner in row.items() if key not in ("name", "stage")}
+            yield from entries(
+                rest or "listed", (*place, name if seen[name] == 1 else f"{name} {seen[name]}")
+            )
+    elif isinstance(value, list):
+        yield place, ", ".join(sorted(value)).replace("_", " ") or "none"
+    elif isinstance(value, bool):
+        yield place, "yes" if value else "no"
+    elif isinstance(value, str):
+        yield place, value
+    else:
+        yield place, f"{value:,}"
+
+
+def _label(key: str) -> str:
+    if key[0].isdigit():
+        return f"{key}-year storm"
+    suffix = next((suffix for suffix in UNITS if key.endswith(f"_{suffix}")), "")
+    stem = key.removesuffix(f"_{suffix}")
+    words = WORDS.get(stem, stem.replace("_", " "))
+    return words[0].upper() + words[1:] + (f" ({UNITS[suffix]})" if suffix else "")

@@ -1,0 +1,101 @@
+"""Faults in how a plan's nodes connect.
+
+These read the raw data, so that they are reported together with faults in single fields.
+"""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from standards.choices import Stage
+from standards.problems import Problem
+
+Row = dict[str, Any]
+RECEIVERS = ("discharge_points", "ponds", "junctions")
+
+
+def connection_problems(data: Row) -> list[Problem]:
+    problems = [problem for stage in Stage for problem in _within(data, stage)]
+    problems += _unstaged(data)
+    for path, pond in _rows(data, "ponds"):
+        problems += _through(path, pond)
+    return list(dict.fromkeys(problems))
+
+
+def _rows(holder: Row, key: str) -> Iterator[tuple[str, Row]]:
+    rows = holder.get(key)
+    for index, row in enumerate(rows if isinstance(rows, list) else []):
+        if isinstance(row, dict):
+            yield f"{key}.{index}", row
+
+
+def _text(row: Row, key: str) -> str:
+    value = row.get(key)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _nodes(data: Row, stage: str) -> Iterator[tuple[str, Row]]:
+    for key in ("ponds", "junctions", "subcatchments"):
+        yield from ((path, row) for path, row in _rows(data, key) if _text(row, "stage") == stage)
+
+
+def _targets(path: str, node: Row) -> Iterator[tuple[str, str]]:
+    for place, row in [(path, node), *((f"{path}.{at}", outlet) for at, outlet in _rows(node, "outlets"))]:
+        if target := _text(row, "drains_to"):
+            yield f"{place}.drains_to", target
+
+
+def _receivers(data: Row, stages: set[str]) -> set[str]:
+    return {_text(r, "name") for key in RECEIVERS for _, r in _rows(data, key) if _text(r, "stage") in stages}
+
+
+def _within(data: Row, stage: Stage) -> Iterator[Problem]:
+    receivers = _receivers(data, {stage, ""})
+    paths: dict[str, str] = {}
+    drains: dict[str, list[str]] = {}
+    for path, node in [*_rows(data, "discharge_points"), *_nodes(data, stage)]:
+        name = _text(node, "name")
+        if name and paths.setdefault(name, path) != path:
+            yield Problem(f"{path}.name", f'"{name}" is already the name of {paths[name]}. Rename one.')
+            continue
+        for place, target in _targets(path, node):
+            if target in receivers:
+                drains.setdefault(name, []).append(target)
+            else:
+                yield Problem(
+                    place, f'No pond, junction or discharge point {stage.label.lower()} is named "{target}".'
+                )
+    if loop := _loop(drains):
+        yield Problem(f"{paths[loop[0]]}.drains_to", f"Water would run in a loop: {' to '.join(loop)}.")
+
+
+def _unstaged(data: Row) -> Iterator[Problem]:
+    receivers = _receivers(data, {*Stage, ""})
+    for path, node in _nodes(data, ""):
+        for place, target in _targets(path, node):
+            if target not in receivers:
+                yield Problem(place, f'No pond, junction or discharge point is named "{target}".')
+
+
+def _through(pond_path: str, pond: Row) -> Iterator[Problem]:
+    outlets = [(f"{pond_path}.{path}", outlet) for path, outlet in _rows(pond, "outlets")]
+    paths: dict[str, str] = {}
+    for path, outlet in outlets:
+        if (name := _text(outlet, "name")) and paths.setdefault(name, path) != path:
+            yield Problem(f"{path}.name", f'This pond already has an outlet named "{name}". Rename one.')
+    flows: dict[str, list[str]] = {}
+    for path, outlet in outlets:
+        if (through := _text(outlet, "through")) in paths:
+            flows[_text(outlet, "name")] = [through]
+        elif through:
+            yield Problem(f"{path}.through", f'This pond has no outlet named "{through}".')
+    if loop := _loop(flows):
+        yield Problem(f"{paths[loop[0]]}.through", f"Water would run in a loop: {' to '.join(loop)}.")
+
+
+def _loop(graph: dict[str, list[str]]) -> list[str]:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as cycle:
+        return cycle.args[1][::-1]
+    return []

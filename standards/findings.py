@@ -1,0 +1,71 @@
+"""What a check says about one thing in a plan."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+from typing import Any, Self
+
+from standards.choices import Choice
+
+
+class Status(Choice):
+    """Worst first."""
+
+    FAIL = "fail", "Does not meet"
+    MISSING = "missing", "Information missing"
+    REVIEW = "review", "Needs judgment"
+    PASS = "pass", "Meets"
+    NOT_APPLICABLE = "not_applicable", "Does not apply"
+
+    @property
+    def needs_attention(self) -> bool:
+        return self in (Status.FAIL, Status.MISSING, Status.REVIEW)
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=list(Status).index)
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    message: str
+    required: str = ""
+    provided: str = ""
+    subject: str = "Site"
+    rule: str = ""
+    citation: str = ""
+    determinations: tuple[str, ...] = ()  # what the Village decided that bears on it
+
+    def as_data(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        typed = {"status": Status(data["status"]), "determinations": tuple(data["determinations"])}
+        return cls(**data | typed)
+
+
+NOT_GIVEN = "not given"
+
+
+def figure(value: Decimal | int | None, unit: str = "") -> str:
+    """A number as it was typed, with its unit."""
+    if value is None:
+        return NOT_GIVEN
+    digits = f"{Decimal(value).normalize():,f}"
+    return f"{digits}{unit}" if unit in ("", "%") else f"{digits} {unit}"
+
+
+def percent(part: Decimal, whole: Decimal) -> str:
+    """Rounded down, so that a share just short of a threshold never prints as meeting it."""
+    return figure(Decimal(int(part * 1000 / whole)) / 10, "%")
+
+
+def yes_no(value: bool | None) -> str:
+    return {True: "yes", False: "no", None: NOT_GIVEN}[value]
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    *others, last = words
+    return f"{', '.join(others)} {joiner} {last}" if others else last

@@ -1,0 +1,1 @@
+"""Readers that turn the files people upload into plan data."""

@@ -1,0 +1,120 @@
+"""Whether the plan's claims can be believed. These ask for review, and never fail a plan."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+
+from standards.choices import CoverType, Development, SoilGroup, Stage
+from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
+from standards.drainage import Cover
+from standards.findings import Finding, Status, figure
+from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.covers import each_cover, judge_curve_number
+from standards.rules.registry import rule
+from standards.rules.unknowns import ZERO, Fact, amount, judge, missing
+from standards.village import Village
+
+AREA_TOLERANCE = Decimal("0.01")
+RAINFALL_TOLERANCE_IN = Decimal("0.1")
+
+
+@rule("Modeled acres", cites="15-8-9(a)(4)d", cross_check=True)
+def area_balance(plan: Plan) -> Iterator[Finding]:
+    pre, post = (_acres(plan, stage) for stage in Stage)
+    disturbed = plan.site.disturbed_acres
+    required = "the same acres before and after, within 1%, covering all disturbed land"
+    provided = f"before: {figure(pre)}; after: {figure(post)}; disturbed: {figure(disturbed)}"
+    if pre is not None and post is not None and abs(post - pre) > pre * AREA_TOLERANCE:
+        message = f"Account for the {figure(abs(post - pre), 'acres')} that only one of the models covers."
+        yield Finding(Status.REVIEW, message, required, provided)
+    elif post is not None and disturbed is not None and post < disturbed:
+        message = f"Account for the {figure(disturbed - post, 'disturbed acres')} that the model leaves out."
+        yield Finding(Status.REVIEW, message, required, provided)
+    elif pre is None or post is None:
+        yield missing("the acres of every cover, before and after development")
+    elif disturbed is None:
+        yield missing("the acres disturbed")
+    else:
+        yield Finding(Status.PASS, "Both models cover the same land.", required, provided)
+
+
+def _acres(plan: Plan, stage: Stage) -> Decimal | None:
+    subcatchments = [each for each in plan.subcatchments or [] if each.stage in (stage, None)]
+    if not subcatchments or not all(each.stage and each.covers for each in subcatchments):
+        return None
+    acres = [cover.acres for each in subcatchments for cover in each.covers or []]
+    return None if None in acres else sum(filter(None, acres), ZERO)
+
+
+@rule("Curve numbers after development", cites="15-8-7(c)(1)f", cross_check=True)
+def curve_numbers(plan: Plan) -> Iterator[Finding]:
+    def after(cover: CoverType, soil: SoilGroup, cn: Decimal) -> Finding:
+        if cover in (CoverType.CROPLAND, CoverType.OTHER):
+            return Finding(Status.PASS, "This cover has no usual lowest curve number.")
+        least = IMPERVIOUS_CN if cover in SEALED else GOOD_CONDITION[cover][soil]
+        required = f"at least CN {least}"
+        if cn >= least:
+            return Finding(Status.PASS, "The curve number is usual for this cover.", required)
+        return Finding(Status.REVIEW, "Raise the curve number, or justify so little runoff.", required)
+
+    def before(development: Development, cover: CoverType) -> Finding:
+        if development is Development.NEW and cover is CoverType.IMPERVIOUS:
+            message = "Show that this surface exists today. New development starts from undeveloped land."
+            return Finding(Status.REVIEW, message, "no impervious cover before new development")
+        return Finding(Status.PASS, "The cover fits the kind of development.")
+
+    def cover_before(cover: Cover) -> Finding:
+        return judge(
+            before,
+            Fact(plan.site.development, "the kind of development", list(Development)),
+            Fact(cover.cover, "the cover type", list(CoverType)),
+            provided=figure(cover.acres, "acres"),
+        )
+
+    yield from each_cover(plan, Stage.POST, partial(judge_curve_number, after))
+    if plan.site.development in (Development.NEW, None):
+        yield from (f for f in each_cover(plan, Stage.PRE, cover_before) if f.status is not Status.PASS)
+
+
+@rule("Infiltration claimed", cites="15-8-7(c)(3)e", cross_check=True)
+def infiltration_claim(plan: Plan) -> Iterator[Finding]:
+    storm, devices = plan.infiltration.two_year, plan.infiltration_devices
+
+    def clause(runoff_cf: Decimal, infiltrated_cf: Decimal, has_device: bool) -> Finding:
+        required = "no more than the 2-year runoff, through a device"
+        if infiltrated_cf + storm.reused_cf > runoff_cf:
+            return Finding(Status.REVIEW, "Recheck the figures: more is taken up than runs off.", required)
+        if infiltrated_cf and not has_device:
+            return Finding(Status.REVIEW, "Describe the device that infiltrates this runoff.", required)
+        return Finding(Status.PASS, "The 2-year infiltration claimed is possible.", required)
+
+    provided = ""
+    if storm.infiltrated_cf is not None and storm.runoff_cf is not None:
+        provided = f"{figure(storm.infiltrated_cf + storm.reused_cf)} of {figure(storm.runoff_cf, 'cu ft')}"
+    yield judge(
+        clause,
+        amount(storm.runoff_cf, "the 2-year runoff volume"),
+        amount(storm.infiltrated_cf, "the 2-year volume infiltrated"),
+        Fact(None if devices is None else bool(devices), "the infiltration devices"),
+        provided=provided,
+    )
+
+
+@rule("Rainfall depth", cites="15-8-7(c)(1)g", needs=("village",), cross_check=True)
+def rainfall_depth(plan: Plan, village: Village) -> Iterator[Finding]:
+    def clause(village_in: Decimal, depth_in: Decimal) -> Finding:
+        required = f"{figure(village_in, 'in')}, or at most {RAINFALL_TOLERANCE_IN} in less"
+        if depth_in < village_in - RAINFALL_TOLERANCE_IN:
+            return Finding(
+                Status.REVIEW, "Use the Village's depth, or give the source of this one.", required
+            )
+        return Finding(Status.PASS, "The depth agrees with the Village's.", required)
+
+    for storm in DESIGN_STORMS:
+        depth = (plan.method.rainfall_in or {}).get(storm)
+        yield judge(
+            partial(clause, village.rainfall_in[storm]),
+            amount(depth, "the rainfall depth"),
+            subject=f"{storm}-year storm",
+            provided=figure(depth, "in"),
+        )

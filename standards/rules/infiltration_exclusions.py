@@ -1,0 +1,175 @@
+"""Where infiltration is prohibited, 15-8-7(c)(3)i and j."""
+
+from decimal import Decimal
+from typing import Any
+
+from standards.choices import Position, Source, WellKind
+from standards.findings import NOT_GIVEN, Finding, Status, figure, yes_no
+from standards.plan import InfiltrationDevice, Plan, SoilLayer
+from standards.rules.devices import by_land_use, each_device, land_use, named_sources, sources
+from standards.rules.registry import rule
+from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, amount, any_of, judge
+
+KARST_SETBACK_FT = {Position.UPGRADIENT: 1000, Position.DOWNGRADIENT: 100}
+WELL_SETBACK_FT = {WellKind.COMMUNITY: 1200, WellKind.PRIVATE: 100}
+SEPARATION_FT = 3
+SEPARATION_UNDER_TRAFFIC_FT = 5
+FILTER_FT_BY_FINES_PCT = {20: 3, 10: 5}
+ROOF_ONLY = Finding(Status.NOT_APPLICABLE, "The device takes only roof runoff.")
+
+Feature = tuple[Any, Decimal | None]  # its kind and its distance
+
+
+@rule("Runoff that may not be infiltrated", cites="15-8-7(c)(3)i.1-3, j")
+@each_device
+def infiltration_source(plan: Plan, device: InfiltrationDevice) -> Finding:
+    def clause(drained: set[Source]) -> Finding:
+        required = "no runoff from fueling, vehicle maintenance or Tier 1 or 2 industrial areas"
+        industrial = drained & {Source.TIER1_INDUSTRIAL, Source.TIER2_STORAGE_LOADING}
+        if Source.FUELING_OR_MAINTENANCE in drained:
+            return Finding(Status.FAIL, "Send fueling and vehicle maintenance runoff elsewhere.", required)
+        if industrial and device.no_exposure_certified:
+            return Finding(Status.REVIEW, "The Village must accept the No Exposure certification.", required)
+        if industrial:
+            message = "Send the industrial runoff elsewhere, or provide a No Exposure certification."
+            return Finding(Status.FAIL, message, required)
+        return Finding(Status.PASS, "Its runoff may be infiltrated.", required)
+
+    return judge(clause, sources(device), provided=named_sources(device))
+
+
+@rule("Distance from karst", cites="15-8-7(c)(3)i.4")
+@each_device
+def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
+    def clause(too_close: bool) -> Finding:
+        required = "more than 1,000 ft upgradient, or 100 ft downgradient"
+        if too_close:
+            return Finding(Status.FAIL, "Move the device farther from the karst feature.", required)
+        return Finding(Status.PASS, "No karst feature is too close.", required)
+
+    features = None if device.karst is None else [(each.position, each.distance_ft) for each in device.karst]
+    unknown = "the position and distance of each karst feature (or say that there are none)"
+    return judge(clause, Fact(_within(KARST_SETBACK_FT, features), unknown), provided=_distances(features))
+
+
+@rule("Depth to groundwater or bedrock", cites="15-8-7(c)(3)i.5")
+@each_device
+def groundwater_separation(plan: Plan, device: InfiltrationDevice) -> Finding:
+    @by_land_use
+    def clause(business: bool, drained: set[Source], separation_ft: Decimal) -> Finding:
+        if drained == {Source.ROOF}:
+            return ROOF_ONLY
+        paved = business and drained & {Source.PARKING, Source.ROAD}
+        least = (
+            SEPARATION_UNDER_TRAFFIC_FT if paved or Source.RESIDENTIAL_ARTERIAL in drained else SEPARATION_FT
+        )
+        required = f"at least {least} ft"
+        if separation_ft >= least:
+            return Finding(Status.PASS, "The device is far enough above groundwater and bedrock.", required)
+        return Finding(Status.FAIL, "Raise the bottom of the device, or move it to deeper soil.", required)
+
+    return judge(
+        clause,
+        land_use(plan),
+        sources(device),
+        amount(device.separation_ft, "its separation from groundwater or bedrock"),
+        provided=figure(device.separation_ft, "ft"),
+    )
+
+
+@rule("Distance from wells", cites="15-8-7(c)(3)i.6")
+@each_device
+def well_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
+    @by_land_use
+    def clause(business: bool, too_close: bool) -> Finding:
+        required = "more than 1,200 ft from a community well and 100 ft from a private well"
+        if not business:
+            return Finding(Status.NOT_APPLICABLE, "The setback does not reach residential sites.")
+        if too_close:
+            return Finding(Status.FAIL, "Move the device farther from the well.", required)
+        return Finding(Status.PASS, "No well is too close.", required)
+
+    wells = None if device.wells is None else [(well.kind, well.distance_ft) for well in device.wells]
+    unknown = "the kind and distance of each well (or say that there are none)"
+    too_close = Fact(_within(WELL_SETBACK_FT, wells), unknown)
+    return judge(clause, land_use(plan), too_close, provided=_distances(wells))
+
+
+@rule("Contaminated soil", cites="15-8-7(c)(3)i.7")
+@each_device
+def contaminated_soil(plan: Plan, device: InfiltrationDevice) -> Finding:
+    def clause(contaminated: bool) -> Finding:
+        required = "no contaminants of concern"
+        if contaminated:
+            return Finding(Status.FAIL, "Move the device to soil that is not contaminated.", required)
+        return Finding(Status.PASS, "The soil under the device is not contaminated.", required)
+
+    given = device.contaminated_soil
+    provided = f"contaminants present: {yes_no(given)}"
+    return judge(clause, Fact(given, "whether the soil under it is contaminated"), provided=provided)
+
+
+@rule("Filtering soil", cites="15-8-7(c)(3)i.8")
+@each_device
+def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
+    """Only the soil above groundwater and bedrock counts."""
+
+    def clause(drained: set[Source], filters: bool) -> Finding:
+        required = "3 ft of soil with at least 20% fines, or 5 ft with at least 10%"
+        if drained == {Source.ROOF}:
+            return ROOF_ONLY
+        if filters:
+            return Finding(Status.PASS, "The soil under the device filters the runoff.", required)
+        if device.engineered_media:
+            message = "The Village must judge whether the engineered media protects as well."
+            return Finding(Status.REVIEW, message, required)
+        return Finding(Status.FAIL, "Add engineered media, or move the device to finer soil.", required)
+
+    least, most = (
+        {fines: _filtering_ft(device, fines, hopeful) for fines in FILTER_FT_BY_FINES_PCT}
+        for hopeful in (False, True)
+    )
+    filters = agreed(
+        any(found[fines] >= needed for fines, needed in FILTER_FT_BY_FINES_PCT.items())
+        for found in (least, most)
+    )
+    provided = "; ".join(f"{figure(feet, 'ft')} with at least {fines}%" for fines, feet in least.items())
+    return judge(
+        clause,
+        sources(device),
+        Fact(filters, "the soil layers under it and its separation from groundwater or bedrock"),
+        provided=provided if least == most else "",
+    )
+
+
+def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> Decimal:
+    """Feet of soil with enough fines, taking each unknown at its best or at its worst."""
+    left = device.separation_ft
+    if left is None:
+        left = Decimal(10**15) if hopeful else ZERO
+    found = ZERO
+    for layer in [SoilLayer()] if device.soil_layers is None else device.soil_layers:
+        filters = hopeful if layer.fines_pct is None else layer.fines_pct >= fines_pct
+        thickness = layer.thickness_ft
+        if thickness is None:
+            thickness = INFINITY if filters == hopeful else ZERO
+        counted = min(thickness, left)
+        left -= counted
+        found += counted if filters else 0
+    return found
+
+
+def _within(setbacks: dict[Any, int], features: list[Feature] | None) -> bool | None:
+    if features is None:
+        return None
+    return any_of(
+        None if distance is None else agreed(distance <= setbacks[k] for k in ([kind] if kind else setbacks))
+        for kind, distance in features
+    )
+
+
+def _distances(features: list[Feature] | None) -> str:
+    if features is None:
+        return NOT_GIVEN
+    described = (f"{kind.label if kind else 'Distance'}: {figure(feet, 'ft')}" for kind, feet in features)
+    return "; ".join(described) or "none nearby"

@@ -1,0 +1,115 @@
+"""Protective areas, 15-8-7(c)(4)."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from standards.choices import WaterKind
+from standards.findings import Finding, Status, figure, yes_no
+from standards.plan import Plan, ProtectiveArea
+from standards.rules.registry import rule
+from standards.rules.unknowns import Fact, amount, judge, missing
+
+WIDTH_FT = {
+    WaterKind.OUTSTANDING_OR_EXCEPTIONAL: 75,
+    WaterKind.SPECIAL_INTEREST_WETLAND: 75,
+    WaterKind.STREAM: 50,
+    WaterKind.LAKE: 50,
+    WaterKind.HIGHLY_SUSCEPTIBLE_WETLAND: 50,
+    WaterKind.CHANNEL: 10,
+}
+LESS_SUSCEPTIBLE_SHARE, LESS_SUSCEPTIBLE_LEAST_FT, LESS_SUSCEPTIBLE_MOST_FT = Decimal("0.1"), 10, 30
+CHANNEL_DRAINAGE_ACRES = 130
+# The Chapter gives an unclassified wetland no width. This one would satisfy either class.
+OTHER_WETLAND_FT = 50
+ENCLOSABLE = {WaterKind.STREAM, WaterKind.CHANNEL, WaterKind.OUTSTANDING_OR_EXCEPTIONAL}
+WETLANDS = {kind for kind in WaterKind if kind.endswith("wetland")}
+NO_AREA = Finding(Status.NOT_APPLICABLE, "This water has no protective area.")
+
+
+@rule("Protective area width", cites="15-8-7(c)(4)a, c.1")
+def protective_width(plan: Plan) -> Iterator[Finding]:
+    yield from _each_area(plan, _width)
+
+
+@rule("Cover in a protective area", cites="15-8-7(c)(4)c.1, c.2")
+def protective_cover(plan: Plan) -> Iterator[Finding]:
+    yield from _each_area(plan, _cover)
+
+
+def _each_area(plan: Plan, check: Callable[[ProtectiveArea], Finding]) -> Iterator[Finding]:
+    if plan.protective_areas is None:
+        yield missing("the lakes, streams, wetlands and channels near the site (or say that there are none)")
+    elif not plan.protective_areas:
+        yield Finding(Status.NOT_APPLICABLE, "No lake, stream, wetland or channel is near the site.")
+    for area in plan.protective_areas or []:
+        yield replace(check(area), subject=area.name)
+
+
+def _water(area: ProtectiveArea) -> tuple[Fact, Fact]:
+    return (
+        Fact(area.kinds, "what kind of water it is", [[kind] for kind in WaterKind]),
+        amount(area.drainage_acres, "the acres that the channel drains"),
+    )
+
+
+def _protected(area: ProtectiveArea, kinds: list[WaterKind], drainage_acres: Decimal) -> set[WaterKind]:
+    left = set(kinds) - (ENCLOSABLE if area.enclosed else set()) - (WETLANDS if area.filled else set())
+    return left if drainage_acres > CHANNEL_DRAINAGE_ACRES else left - {WaterKind.CHANNEL}
+
+
+def _width(area: ProtectiveArea) -> Finding:
+    def clause(kinds: list[WaterKind], acres: Decimal, average_ft: Decimal, setback_ft: Decimal) -> Finding:
+        protected = _protected(area, kinds, acres)
+        if not protected:
+            return NO_AREA
+        widths: list[Decimal | int] = [WIDTH_FT.get(kind, 0) for kind in protected]
+        if WaterKind.LESS_SUSCEPTIBLE_WETLAND in protected:
+            share = average_ft * LESS_SUSCEPTIBLE_SHARE
+            widths.append(min(max(share, LESS_SUSCEPTIBLE_LEAST_FT), LESS_SUSCEPTIBLE_MOST_FT))
+        width = max(widths)
+        required = f"at least {figure(width or OTHER_WETLAND_FT, 'ft')}"
+        if setback_ft < width and area.explanation:
+            message = "The Village must judge whether impervious surface is kept out as far as practicable."
+            return Finding(Status.REVIEW, message, required)
+        if setback_ft < width:
+            message = "Move the impervious surface back, or explain in writing why this site cannot."
+            return Finding(Status.FAIL, message, required)
+        if WaterKind.OTHER_WETLAND in protected and setback_ft < OTHER_WETLAND_FT:
+            message = "The Village must judge how susceptible this wetland is, and so how wide its area is."
+            return Finding(Status.REVIEW, message, required)
+        return Finding(Status.PASS, "Impervious surfaces stay outside the protective area.", required)
+
+    finding = judge(
+        clause,
+        *_water(area),
+        amount(area.average_width_ft, "the wetland's average width"),
+        amount(area.impervious_setback_ft, "the distance to the closest impervious surface"),
+        provided=figure(area.impervious_setback_ft, "ft"),
+    )
+    return replace(finding, required="") if area.kinds is None else finding
+
+
+def _cover(area: ProtectiveArea) -> Finding:
+    def clause(kinds: list[WaterKind], acres: Decimal, disturbed: bool, vegetated: bool) -> Finding:
+        required = "a written explanation, and lasting vegetation"
+        if not _protected(area, kinds, acres):
+            return NO_AREA
+        if not disturbed:
+            return Finding(Status.NOT_APPLICABLE, "The protective area is not disturbed.")
+        if not area.explanation:
+            return Finding(Status.FAIL, "Explain in writing why the area must be disturbed.", required)
+        if not vegetated:
+            return Finding(Status.FAIL, "Establish sod or self-sustaining vegetation there.", required)
+        if area.riprap:
+            return Finding(Status.REVIEW, "The Village must judge whether the riprap is needed.", required)
+        return Finding(Status.PASS, "The disturbance is explained and will be vegetated.", required)
+
+    given = {"explained": bool(area.explanation), "vegetated": area.vegetated, "riprap": area.riprap}
+    return judge(
+        clause,
+        *_water(area),
+        Fact(area.disturbed, "whether the protective area is disturbed"),
+        Fact(area.vegetated, "whether the disturbed ground will be vegetated"),
+        provided="; ".join(f"{k}: {yes_no(v)}" for k, v in given.items()) if area.disturbed else "",
+    )

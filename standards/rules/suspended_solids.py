@@ -1,0 +1,87 @@
+"""Total suspended solids, 15-8-7(c)(2)."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from standards.choices import Development, ParticleDistribution, QualityModel, RainfallRecord
+from standards.findings import Finding, Status, figure, percent
+from standards.plan import Plan, QualityArea
+from standards.rules.registry import rule
+from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, judge, missing
+
+REDUCTION = {
+    Development.NEW: Decimal("0.8"),
+    Development.INFILL: Decimal("0.8"),
+    Development.REDEVELOPMENT: Decimal("0.4"),
+}
+
+
+@rule("Suspended solids removed", cites="15-8-7(c)(2)a, b, f")
+def tss_reduction(plan: Plan) -> Iterator[Finding]:
+    """The whole site's pounds removed reach the sum of what each area owes."""
+    areas = plan.water_quality.areas
+    if not areas:
+        yield missing("each water quality area, with its load before and after controls")
+        return
+    spare = [_pounds_to_spare(area, area.development or plan.site.development) for area in areas]
+    met = agreed(sum(pounds) >= 0 for pounds in zip(*spare, strict=True))
+    required, provided = _totals(areas, plan.site.development)
+
+    def clause(met: bool) -> Finding:
+        if met:
+            return Finding(Status.PASS, "The site removes enough suspended solids.", required)
+        if plan.water_quality.explanation:
+            message = "The Village must judge whether the plan removes as much as is practicable."
+            return Finding(Status.REVIEW, message, required)
+        message = "Treat more of the runoff, or explain in writing why this site cannot."
+        return Finding(Status.FAIL, message, required)
+
+    unknown = "each area's load before and after controls, and whether it is new or redevelopment"
+    yield judge(clause, Fact(met, unknown), provided=provided)
+
+
+def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:
+    """At least and at most, given what is unknown."""
+    shares = [REDUCTION[development]] if development else list(REDUCTION.values())
+    load, discharged = area.load_lb, area.discharged_lb
+    least = (load or ZERO) * (1 - max(shares)) - (INFINITY if discharged is None else discharged)
+    most = (INFINITY if load is None else load) * (1 - min(shares)) - (discharged or ZERO)
+    return least, most
+
+
+def _totals(areas: list[QualityArea], default: Development | None) -> tuple[str, str]:
+    load = owed = removed = ZERO
+    for area in areas:
+        development = area.development or default
+        if area.load_lb is None or area.discharged_lb is None or development is None:
+            return "80% for new development and in-fill, 40% for redevelopment", ""
+        load += area.load_lb
+        owed += area.load_lb * REDUCTION[development]
+        removed += area.load_lb - area.discharged_lb
+
+    def share(pounds: Decimal) -> str:
+        return f"{figure(pounds)} of {figure(load, 'lb')}" + (f" ({percent(pounds, load)})" if load else "")
+
+    return f"at least {share(owed)}", share(removed)
+
+
+@rule("Water quality model", cites="15-8-7(c)(2)c-e")
+def tss_model(plan: Plan) -> Iterator[Finding]:
+    def clause(model: QualityModel, record: RainfallRecord, particles: ParticleDistribution) -> Finding:
+        required = "P8, Minneapolis 1959, NURP50"
+        if record is RainfallRecord.OTHER or particles is ParticleDistribution.OTHER:
+            message = "Rerun the model with the Minneapolis 1959 rainfall and NURP50 particles."
+            return Finding(Status.FAIL, message, required)
+        if model is not QualityModel.P8:
+            return Finding(Status.REVIEW, "Use P8, or ask the Village to approve this model.", required)
+        return Finding(
+            Status.PASS, "The analysis uses the model and inputs that the Chapter names.", required
+        )
+
+    quality = plan.water_quality
+    facts = (
+        Fact(quality.model, "the water quality model", list(QualityModel)),
+        Fact(quality.rainfall_record, "the rainfall record", list(RainfallRecord)),
+        Fact(quality.particle_distribution, "the particle size distribution", list(ParticleDistribution)),
+    )
+    yield judge(clause, *facts, provided=", ".join(fact.value.label for fact in facts if fact.value))

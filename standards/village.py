@@ -1,0 +1,84 @@
+"""The second input to the checks: what the Village has decided. No applicant supplies it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+
+from standards.choices import Choice
+from standards.findings import Finding, Status
+
+# 24-hour depths for St. Croix County, from the NRCS county table.
+COUNTY_RAINFALL_IN = {"2": Decimal("2.82"), "10": Decimal("4.12"), "100": Decimal("6.89")}
+
+
+class Kind(Choice):
+    LOWER_LIMIT = "lower_limit", "Lower limit for downstream capacity"
+    APPROVED_METHOD = "approved_method", "Other method or model approved"
+    SETTLED_MET = "settled_met", "Judged to meet the Chapter"
+    SETTLED_NOT_MET = "settled_not_met", "Judged not to meet the Chapter"
+    MET_OFF_SITE = "met_off_site", "Met by an off-site facility"
+    EASED = "eased", "Eased for an off-site facility that will operate before work starts"
+    VARIANCE = "variance", "Variance granted"
+
+
+CITATIONS = {
+    Kind.APPROVED_METHOD: "15-8-6(b)",
+    Kind.MET_OFF_SITE: "15-8-7(e)(2)",
+    Kind.EASED: "15-8-4(c)(3)",
+    Kind.VARIANCE: "15-8-14(b)",
+}
+SETTLING = (Kind.APPROVED_METHOD, Kind.SETTLED_MET, Kind.SETTLED_NOT_MET)
+
+
+@dataclass(frozen=True)
+class Determination:
+    kind: Kind
+    rule: str
+    decided_by: str
+    decided_on: date
+    reason: str
+    subject: str = ""  # blank: every finding of the rule
+    figures: str = ""  # what was judged; a judgment does not follow a finding whose figures change
+    limit: Decimal | None = None
+
+    def __str__(self) -> str:
+        clause = f" ({CITATIONS[self.kind]})" if self.kind in CITATIONS else ""
+        day = f"{self.decided_on:%B} {self.decided_on.day}, {self.decided_on.year}"
+        return f"{self.kind.label}{clause}. {self.decided_by}, {day}: {self.reason}"
+
+    def reaches(self, finding: Finding) -> bool:
+        if self.kind is Kind.LOWER_LIMIT or self.rule != finding.rule:
+            return False
+        if self.subject not in ("", finding.subject) or self.figures not in ("", figures_of(finding)):
+            return False
+        return finding.status is Status.REVIEW if self.kind in SETTLING else finding.status.needs_attention
+
+
+def figures_of(finding: Finding) -> str:
+    return f"{finding.required} | {finding.provided}"
+
+
+@dataclass(frozen=True)
+class Village:
+    rainfall_in: Mapping[str, Decimal] = field(default_factory=lambda: COUNTY_RAINFALL_IN)
+    determinations: tuple[Determination, ...] = ()
+
+    def lower_limit(self, rule: str, subject: str) -> Determination | None:
+        """The latest limit that the Village set for this discharge point and storm."""
+        limits = (d for d in reversed(self.determinations) if d.kind is Kind.LOWER_LIMIT)
+        return next((d for d in limits if (d.rule, d.subject) == (rule, subject)), None)
+
+    def apply(self, finding: Finding) -> Finding:
+        for determination in self.determinations:
+            if determination.reaches(finding):
+                met = determination.kind is not Kind.SETTLED_NOT_MET
+                finding = replace(
+                    finding,
+                    status=Status.PASS if met else Status.FAIL,
+                    message="The Village has settled this. Nothing more is needed."
+                    if met
+                    else "The Village has judged that this falls short. Revise the plan as its reason says.",
+                    determinations=(*finding.determinations, str(determination)),
+                )
+        return finding
