@@ -37,6 +37,11 @@ class Finding:
     citation: str = ""
     determinations: tuple[str, ...] = ()  # what the Village decided that bears on it
 
+    @property
+    def figures(self) -> str:
+        sides = (("Required", self.required), ("Provided", self.provided))
+        return " ".join(f"{side}: {value}." for side, value in sides if value)
+
     def as_data(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -1,0 +1,1 @@
+"""The application: its draft, its filing and its life cycle."""

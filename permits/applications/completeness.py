@@ -1,0 +1,71 @@
+"""An application is complete on the day that the last of its four parts arrived (15-8-8(b)(2), (c)(2))."""
+
+from datetime import date
+
+from permits.applications.life import CORRECTABLE, IN_REVIEW, LIFE
+from permits.applications.models import Application, State
+from permits.decisions.deemed import missed_deadline, void_deemed_approval
+from permits.fees.ledger import fee_arrived_on
+from permits.review.clocks import DEEMED_APPROVAL, deemed_after, set_clocks, starts
+from somerset.core.accounts.models import Role
+from somerset.core.cases.record import Step
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.words import day
+
+
+def arrivals(application: Application) -> dict[str, date | None]:
+    return {
+        "the application form": application.form_received_on,
+        "the storm water management plan": application.plan_received_on,
+        "the maintenance and monitoring agreement": application.agreement_received_on,
+        "the full fee": fee_arrived_on(application),
+    }
+
+
+def lacking(application: Application) -> list[str]:
+    return [part for part, on in arrivals(application).items() if on is None]
+
+
+def recount(step: Step, application: Application, reason: str = "") -> None:
+    """Bring the state and the clocks into line with the dates on the record. `reason` explains a correction."""
+    if application.state not in CORRECTABLE:
+        return
+    dates = list(arrivals(application).values())
+    was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
+    application.complete_on = complete_on
+    application.save(update_fields=["complete_on"])
+    if application.state == State.DEEMED_APPROVED:
+        start = starts(application).get(DEEMED_APPROVAL)
+        if start and start[0] == missed_deadline(application).started_on:
+            return
+        void_deemed_approval(
+            step, application, reason or "A payment had reached the Village earlier than its record showed."
+        )
+    if complete_on and application.state == State.INCOMPLETE:
+        LIFE.move(application, "become_complete")
+        if application.open_request:
+            LIFE.move(application, "request_information")
+    elif not complete_on and application.state in IN_REVIEW:
+        LIFE.move(application, "prove_incomplete")
+        step.effects.append("The application is no longer complete, and its review clock stops.")
+    set_clocks(step, application)
+    if complete_on != was:
+        _announce(step, application)
+
+
+def _announce(step: Step, application: Application) -> None:
+    if application.complete_on is None:
+        subject, text = (
+            "Application not complete",
+            f"The application is not complete. It lacks {' and '.join(lacking(application))}.",
+        )
+    else:
+        subject, text = (
+            "Application complete",
+            f"The application was complete on {day(application.complete_on)}.",
+        )
+        if last_day := deemed_after(application):
+            text += f" The Village has until {day(last_day)} to decide."
+    step.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+    notify_parties(step.case, subject, text)
+    notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)

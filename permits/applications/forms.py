@@ -1,0 +1,99 @@
+"""What an application asks, online or on paper."""
+
+from typing import Any
+
+from django import forms
+
+from permits.applications.models import Application, Contact, contacts_in_order
+from somerset.core.cases.acts import ActForm
+from somerset.core.cases.fields import ParcelsField
+from somerset.core.forms import AmountField, PhoneField, ProseField, set_choices
+
+
+class StartForm(ActForm):
+    button = "Start the draft"
+    title = forms.CharField(label="Project name", max_length=200, help_text="You can change it later.")
+
+
+class SiteForm(ActForm):
+    button = "Save"
+    title = forms.CharField(label="Project name", max_length=200)
+    description = ProseField("What will be built?", rows=2)
+    address = forms.CharField(
+        label="Site address", max_length=200, help_text="If it has none yet, name the nearest roads."
+    )
+    parcels = ParcelsField()
+    acres = AmountField(
+        "Area of the whole site, in acres",
+        places=4,
+        max_value=100_000,
+        help_text="All the land in the legal description, not only the part you will disturb. The fee depends on it.",
+    )
+    legal_description = ProseField(
+        "Legal description",
+        help_text="From the deed or survey: by section, town and range, or by lot and block of a recorded plat.",
+    )
+
+    def prepare(self) -> None:
+        if self.subject:
+            self.initial |= site_answers(self.subject)
+
+
+def site_answers(application: Application) -> dict[str, Any]:
+    site = application.case.site
+    return {
+        "title": application.case.title,
+        "description": application.description,
+        "address": site.address,
+        "parcels": site.parcel_numbers,
+        "acres": site.acres and f"{site.acres.normalize():f}",
+        "legal_description": site.legal_description,
+    }
+
+
+class ApplicantForm(ActForm):
+    button = "Save"
+    applicant_name = forms.CharField(
+        label="Applicant's name",
+        max_length=200,
+        help_text="The person or company responsible for the work. The permit is issued in this name.",
+    )
+    applicant_address = ProseField("Applicant's mailing address", rows=3, max_length=300)
+
+    def prepare(self) -> None:
+        if self.subject:
+            self.initial |= {
+                name: getattr(self.subject, name) for name in ("applicant_name", "applicant_address")
+            }
+
+
+class ContactForm(ActForm):
+    button = "Save"
+    same_as = forms.ChoiceField(label="Copy from another contact", required=False)
+    name = forms.CharField(max_length=200, help_text="A person or company, or their designee.")
+    address = ProseField("Mailing address", rows=3, max_length=300)
+    phone = PhoneField()
+    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
+    DETAILS = ("name", "address", "phone", "email")
+
+    def prepare(self) -> None:
+        self.given = {part.value: contact for part, contact in contacts_in_order(self.subject)}
+        if self.item not in self.given:
+            raise Contact.DoesNotExist
+        self.about, self.chosen = Contact.Part(self.item).label, {"part": self.item}
+        if contact := self.given.pop(self.item):
+            self.initial = vars(contact)
+        others = [
+            (part, f"{other.get_part_display()}: {other.name}") for part, other in self.given.items() if other
+        ]
+        set_choices(self, "same_as", [("", "No, I will type it below"), *others])
+        if not others:
+            del self.fields["same_as"]
+        if self.data.get("same_as"):
+            for name in self.DETAILS:
+                self.fields[name].required = False
+
+    def clean(self) -> dict[str, Any]:
+        if copied := self.given.get(self.cleaned_data.pop("same_as", "")):
+            self.cleaned_data |= {name: getattr(copied, name) for name in self.DETAILS}
+        return super().clean()

@@ -1,0 +1,110 @@
+"""Tell the case file what an application is, and what its page shows."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from permits.applications.completeness import arrivals
+from permits.applications.life import LIFE
+from permits.applications.models import KIND, Application, State, contacts_in_order
+from permits.applications.standing import search_terms, standing
+from permits.applications.views import task_list
+from permits.fees import ledger
+from permits.review.comments import visible_comments
+from permits.review.findings import reviewed_findings, tally, unreviewed
+from somerset.core.accounts.access import SignedInRequest
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, subject_of
+from somerset.core.cases.models import Case
+from somerset.core.cases.views import case_page
+
+Shown = dict[str, Any] | None
+DECISION_LETTERS = ("approval", "permit", "disapproval", "deemed_approval", "correction")
+
+
+def _page(request: SignedInRequest, case: Case) -> HttpResponse:
+    application = subject_of(case)
+    if application.state == State.DRAFT and Role.APPLICANT in case.roles_of(request.user):
+        return task_list(request, application)
+    return case_page(request, case, "applications/case.html")
+
+
+def _decision(application: Application, roles: set[Role]) -> Shown:
+    decision, prerequisites = application.decision, list(application.prerequisites.all())
+    if not (decision or prerequisites):
+        return None
+    letters = application.case.letters.filter(kind__in=DECISION_LETTERS).defer("html")
+    letter = letters.last()
+    if letter and letter.kind == "correction":
+        letter = None
+    return {
+        "decision": decision,
+        "permit": application.permit,
+        "prerequisites": prerequisites,
+        "letter": letter,
+    }
+
+
+def _request(application: Application, roles: set[Role]) -> Shown:
+    open_requests = application.requests.filter(answer=None)
+    return {"requests": open_requests} if application.state == State.AWAITING_INFORMATION else None
+
+
+def _findings(application: Application, roles: set[Role]) -> Shown:
+    if (plan := application.plan) is None:
+        return None
+    office = bool(roles & set(OFFICE))
+    findings = reviewed_findings(application) if office else unreviewed(plan.findings)
+    return {
+        "plan": plan,
+        "versions": application.versions.defer("data"),
+        "office": office,
+        "tally": tally(findings),
+        "attention": [reviewed for reviewed in findings if reviewed.status.needs_attention],
+        "recommendation": plan.recommendations.last() if office else None,
+    }
+
+
+def _comments(application: Application, roles: set[Role]) -> Shown:
+    comments = visible_comments(application, roles)
+    return {"comments": comments} if comments else None
+
+
+def _fee(application: Application, roles: set[Role]) -> Shown:
+    if not application.is_filed:
+        return None
+    return {
+        "entries": application.ledger.all(),
+        "reversible": list(ledger.payments(application).filter(reversal=None)),
+        "balance": ledger.balance(application),
+    }
+
+
+def _details(application: Application, roles: set[Role]) -> Shown:
+    return (
+        {"contacts": contacts_in_order(application), "arrivals": arrivals(application)}
+        if application.is_filed
+        else None
+    )
+
+
+def _meeting(application: Application, roles: set[Role]) -> Shown:
+    return {"meeting": application.meeting}
+
+
+KINDS[KIND] = CaseKind(
+    life=LIFE,
+    subject=lambda case: Application.objects.get(case=case),
+    standing=standing,
+    search_terms=search_terms,
+    page=_page,
+    panels=[
+        Panel("Decision", "decisions/panel.html", _decision),
+        Panel("Request for information", "review/request_panel.html", _request),
+        Panel("Plan and findings", "plans/panel.html", _findings),
+        Panel("Engineer's comments", "review/comments_panel.html", _comments),
+        Panel("Fee", "fees/panel.html", _fee),
+        Panel("Application", "applications/panel.html", _details),
+        Panel("Pre-application meeting", "meetings/panel.html", _meeting),
+    ],
+)

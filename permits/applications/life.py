@@ -1,0 +1,58 @@
+"""The life cycle of an application: each act, the states that allow it, and where it leads."""
+
+from permits.applications.models import State as S
+from somerset.core.cases.life import STAYS, LifeCycle
+
+DRAFT = (S.DRAFT,)
+IN_REVIEW = (S.UNDER_REVIEW, S.AWAITING_INFORMATION)
+PENDING = (S.INCOMPLETE, *IN_REVIEW)
+GRANTED = (S.APPROVED, S.PERMITTED, S.DEEMED_APPROVED)
+REFUSED_OR_ENDED = (S.DISAPPROVED, S.WITHDRAWN)
+FILED = (*PENDING, *GRANTED, *REFUSED_OR_ENDED)
+CORRECTABLE = (*PENDING, S.DEEMED_APPROVED)
+
+
+def _staying(states: tuple[S, ...], *acts: str) -> dict[str, tuple[tuple[S, ...], None]]:
+    return dict.fromkeys(acts, (states, STAYS))
+
+
+LIFE = LifeCycle(
+    {
+        "discard_draft": (DRAFT, S.DISCARDED),
+        "file_application": (DRAFT, S.INCOMPLETE),
+        "receive_on_paper": (DRAFT, S.INCOMPLETE),
+        "request_information": (IN_REVIEW, S.AWAITING_INFORMATION),
+        "answer_request": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
+        "record_paper_answer": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
+        "approve": (IN_REVIEW, S.APPROVED),
+        "issue_permit": ((S.APPROVED,), S.PERMITTED),
+        "disapprove": (PENDING, S.DISAPPROVED),
+        "withdraw": ((*PENDING, S.APPROVED), S.WITHDRAWN),
+        "record_paper_withdrawal": ((*PENDING, S.APPROVED, S.DEEMED_APPROVED), STAYS),
+        # What follows from dates, without anyone's act.
+        "become_complete": ((S.INCOMPLETE,), S.UNDER_REVIEW),
+        "prove_incomplete": (IN_REVIEW, S.INCOMPLETE),
+        "deem_approved": (IN_REVIEW, S.DEEMED_APPROVED),
+        "void_deemed_approval": ((S.DEEMED_APPROVED,), S.UNDER_REVIEW),
+        # Acts that leave the state alone, or move it only through a row above.
+        **_staying(DRAFT, "start_application", "save_site", "save_applicant"),
+        **_staying(DRAFT, "request_meeting", "schedule_meeting"),
+        **_staying(
+            (*DRAFT, *PENDING), "record_meeting", "upload_plan_data", "add_document", "remove_document"
+        ),
+        **_staying((*DRAFT, *PENDING, *GRANTED), "save_contact"),
+        **_staying((S.INCOMPLETE,), "record_arrival"),
+        **_staying((S.INCOMPLETE, S.UNDER_REVIEW), "send_revision", "record_paper_revision"),
+        **_staying((S.UNDER_REVIEW,), "accept_revision"),
+        **_staying(PENDING, "enter_plan_data", "accept_findings", "overrule_finding", "answer_checklist"),
+        **_staying(PENDING, "record_determination", "withdraw_determination", "recommend"),
+        **_staying(PENDING, "add_comment", "follow_up_comment", "close_comment", "answer_comment"),
+        **_staying(IN_REVIEW, "require_before_issue"),
+        **_staying((*IN_REVIEW, *GRANTED), "meet_prerequisite"),
+        **_staying((*IN_REVIEW, S.DEEMED_APPROVED), "record_paper_decision"),
+        **_staying(CORRECTABLE, "correct_date", "cancel_payment"),
+        **_staying(FILED, "correct_details", "record_payment", "record_returned_check", "record_delivery"),
+        **_staying(FILED, "record_contact", "add_note"),
+        **_staying(REFUSED_OR_ENDED, "file_again"),
+    }
+)

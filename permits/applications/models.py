@@ -1,0 +1,112 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from django.db import models
+
+from somerset.core.cases.models import Case
+from somerset.core.notices.letters import Addressee
+
+if TYPE_CHECKING:
+    from permits.decisions.models import Decision, Permit
+    from permits.meetings.models import Meeting
+    from permits.plans.models import PlanVersion
+    from permits.review.models import InformationRequest
+
+KIND = "application"
+
+
+class State(models.TextChoices):
+    DRAFT = "draft"
+    DISCARDED = "discarded"
+    INCOMPLETE = "incomplete", "Filed, not yet complete"
+    UNDER_REVIEW = "under_review", "Under review"
+    AWAITING_INFORMATION = "awaiting_information", "Waiting for information"
+    APPROVED = "approved", "Approved, permit not yet issued"
+    PERMITTED = "permitted", "Permit issued"
+    DEEMED_APPROVED = "deemed_approved", "Deemed approved"
+    DISAPPROVED = "disapproved"
+    WITHDRAWN = "withdrawn"
+
+
+class Application(models.Model):
+    case = models.OneToOneField(Case, models.PROTECT, related_name="application")
+    state = models.CharField(max_length=24, choices=State, default=State.DRAFT, db_index=True)
+    description = models.TextField(blank=True)
+    applicant_name = models.CharField(max_length=200, blank=True)
+    applicant_address = models.TextField(blank=True)
+    applicant_email = models.EmailField(blank=True)
+    working_data = models.JSONField(null=True)  # plan data that the applicant has not yet sent
+    on_paper = models.BooleanField(default=False)
+    copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+
+    # When each part really arrived (15-8-8(b)(2)). The fee's date comes from the ledger.
+    form_received_on = models.DateField(null=True)
+    plan_received_on = models.DateField(null=True)
+    agreement_received_on = models.DateField(null=True)
+    complete_on = models.DateField(null=True)
+
+    # Fixed at filing.
+    fee_rate = models.ForeignKey("permits.FeeRate", models.PROTECT, null=True, related_name="+")
+    strict_deemed_approval = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.case)
+
+    @property
+    def addressee(self) -> Addressee:
+        return Addressee(self.applicant_name, self.applicant_address, self.applicant_email)
+
+    @property
+    def is_filed(self) -> bool:
+        return self.form_received_on is not None
+
+    @property
+    def meeting(self) -> Meeting | None:
+        return self.meetings.last()
+
+    @property
+    def has_met(self) -> bool:
+        return self.meetings.filter(held_on__isnull=False).exists()
+
+    @property
+    def plan(self) -> PlanVersion | None:
+        return self.versions.last()
+
+    @property
+    def open_request(self) -> InformationRequest | None:
+        return self.requests.filter(answer=None).last()
+
+    @property
+    def decision(self) -> Decision | None:
+        return self.decisions.filter(voided_on=None).last()
+
+    @property
+    def permit(self) -> Permit | None:
+        return self.permits.filter(voided_on=None).last()
+
+
+class Contact(models.Model):
+    """The five of 15-8-9(a)(1)."""
+
+    class Part(models.TextChoices):
+        LANDOWNER = "landowner"
+        DEVELOPER = "developer"
+        ENGINEER = "engineer", "Project engineer"
+        INSTALLER = "installer", "Responsible for installation"
+        MAINTAINER = "maintainer", "Responsible for maintenance"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="contacts")
+    part = models.CharField(max_length=12, choices=Part)
+    name = models.CharField(max_length=200)
+    address = models.TextField()
+    phone = models.CharField(max_length=40)
+    email = models.EmailField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["application", "part"], name="one_contact_a_part")]
+
+
+def contacts_in_order(application: Application) -> list[tuple[Contact.Part, Contact | None]]:
+    given = {contact.part: contact for contact in application.contacts.all()}
+    return [(part, given.get(part)) for part in Contact.Part]

@@ -1,0 +1,101 @@
+"""The staff's work queues."""
+
+from __future__ import annotations
+
+import django_filters
+from django.db.models import OuterRef, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from permits.applications.life import FILED
+from permits.applications.models import Application, State
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.cases.models import Case
+from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.localtime import today
+from somerset.core.pages import page_of
+
+
+class QueueFilter(django_filters.FilterSet):
+    search = django_filters.CharFilter(
+        label="Number, name, address or parcel", method="matching", max_length=200
+    )
+    state = django_filters.ChoiceFilter(
+        label="Status",
+        empty_label="Any",
+        choices=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
+    )
+    waiting_on = django_filters.ChoiceFilter(
+        "case__waiting_on",
+        label="Who acts next",
+        empty_label="Anyone",
+        choices=[(role, role.label) for role in (Role.INSPECTOR, Role.ENGINEER, Role.APPLICANT)],
+    )
+    due_within = django_filters.TypedChoiceFilter(
+        label="Due within",
+        method="due_soon",
+        coerce=int,
+        choices=[("", "Any time"), *((days, f"{days} business days") for days in (5, 10, 30))],
+    )
+
+    def matching(self, rows: QuerySet[Application], name: str, text: str) -> QuerySet[Application]:
+        for word in text.casefold().split():
+            rows = rows.filter(case__search_text__contains=word)
+        return rows
+
+    def due_soon(self, rows: QuerySet[Application], name: str, days: int) -> QuerySet[Application]:
+        return rows.filter(case__due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
+
+
+def _queue(request: SignedInRequest, title: str, rows: QuerySet[Application], empty: str) -> HttpResponse:
+    first_period = Deadline.objects.filter(
+        case=OuterRef("case"), clock="first_period", state__in=Deadline.OPEN
+    )
+    rows = (
+        rows.select_related("case__site")
+        .defer("working_data")
+        .annotate(first_period_ends=first_period.values("due_on"))
+    )
+    chosen = QueueFilter(request.GET, rows)
+    context = {
+        "title": title,
+        "filter": chosen,
+        "page": page_of(request, chosen.qs),
+        "calendar": office_calendar(),
+        "empty": empty,
+    }
+    return render(request, "applications/queue.html", context)
+
+
+def _open_work(request: SignedInRequest) -> QuerySet[Application]:
+    rows = Application.objects.filter(
+        case__in=Case.objects.worked_by(request.user), case__urgency__isnull=False
+    )
+    return rows.order_by("case__urgency", "case_id")
+
+
+@allow(*COUNTER)
+def inspector_queue(request: SignedInRequest) -> HttpResponse:
+    return _queue(request, "Building Inspector's queue", _open_work(request), "Nothing is open.")
+
+
+@allow(Role.ENGINEER)
+def engineer_queue(request: SignedInRequest) -> HttpResponse:
+    """What still needs a recommendation comes first, then the rest of what is in review."""
+    rows = _open_work(request).filter(
+        state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE]
+    )
+    rows = rows.alias(mine=Q(case__waiting_on=Role.ENGINEER)).order_by("-mine", "case__urgency", "case_id")
+    return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
+
+
+@allow(*STAFF)
+def all_applications(request: SignedInRequest) -> HttpResponse:
+    rows = (
+        Application.objects.filter(case__before_village=True)
+        .exclude(state=State.DISCARDED)
+        .order_by("-case_id")
+    )
+    return _queue(request, "All applications", rows, "No application has been filed yet.")

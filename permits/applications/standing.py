@@ -1,0 +1,153 @@
+"""Where an application stands, who must act next, and by when."""
+
+from collections.abc import Iterator
+
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from permits.applications.completeness import lacking
+from permits.applications.models import Application, State
+from permits.fees import ledger
+from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
+from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import Standing
+from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.letters import uninformed
+from somerset.core.words import day, money
+
+
+def standing(application: Application) -> Standing:
+    found = BY_STATE[State(application.state)](application)
+    found = found._replace(status=found.status or application.get_state_display())
+    if ledger.owes_for_returned_check(application):
+        owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
+        found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
+    if letter := uninformed(application.case).first():
+        next_step = f'"{letter}" has not yet gone out. Unless a mail server accepts it, the Village must mail it or hand it over.'
+        return Standing(
+            found.status, Role.INSPECTOR, f"{next_step} {found.next_step}", letter.inform_by, FIRST_IN_QUEUE
+        )
+    return found
+
+
+def _draft(application: Application) -> Standing:
+    meeting = application.meeting
+    if meeting is None:
+        return Standing("", Role.APPLICANT, "Request a pre-application meeting, and fill in the draft.")
+    if meeting.held_on:
+        return Standing("", Role.APPLICANT, "Finish the draft and file it.")
+    if meeting.scheduled_for:
+        at = localtime(meeting.scheduled_for)
+        next_step = (
+            f"Hold the pre-application meeting ({date_format(at, 'DATETIME_FORMAT')}), then record it."
+        )
+        return Standing("Meeting scheduled", Role.INSPECTOR, next_step, at.date(), at.date())
+    return Standing(
+        "Meeting requested", Role.INSPECTOR, "Schedule the pre-application meeting.", None, LAST_IN_QUEUE
+    )
+
+
+def _incomplete(application: Application) -> Standing:
+    next_step = f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last part arrives."
+    return Standing("", Role.APPLICANT, next_step, None, LAST_IN_QUEUE)
+
+
+def _in_review(application: Application) -> Standing:
+    due_on, first_period = decide_by(application), FIRST_PERIOD.open_on(application.case)
+    arguable = (
+        first_period.due_on
+        if first_period and first_period.state == Deadline.State.RUNNING
+        else LAST_IN_QUEUE
+    )
+    urgency = min(due_on or LAST_IN_QUEUE, arguable)
+    if silence := ANSWER_AWAITED.open_on(application.case):
+        if silence.state == Deadline.State.OVERDUE:
+            next_step = f"Decide the application: the request of {day(silence.started_on)} has no answer."
+            return Standing("", Role.INSPECTOR, next_step, due_on, min(urgency, silence.due_on))
+        return Standing(
+            "", Role.APPLICANT, f"Answer the Village's request of {day(silence.started_on)}.", due_on, urgency
+        )
+    if application.versions.latest("number").recommendations.exists():
+        return Standing("", Role.INSPECTOR, "Approve, disapprove or request information.", due_on, urgency)
+    return Standing(
+        "",
+        Role.ENGINEER,
+        "Review the plan and make a recommendation, so that the Building Inspector can decide.",
+        due_on,
+        urgency,
+    )
+
+
+def _unmet(application: Application) -> str:
+    return "; ".join(
+        prerequisite.text.rstrip(".") for prerequisite in application.prerequisites.filter(met_on=None)
+    )
+
+
+def _approved(application: Application) -> Standing:
+    if unmet := _unmet(application):
+        return Standing(
+            "",
+            Role.APPLICANT,
+            f"No work may start yet. Before the permit is issued: {unmet}.",
+            None,
+            LAST_IN_QUEUE,
+        )
+    return Standing(
+        "",
+        Role.INSPECTOR,
+        "Issue the permit. No work may start until then.",
+        None,
+        application.decisions.latest("id").decided_on,
+    )
+
+
+def _permitted(application: Application) -> Standing:
+    permit = application.permit
+    assert permit is not None
+    if permit.expired:
+        return Standing(
+            "Permit expired",
+            "",
+            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed under it.",
+        )
+    next_step = "Tell the Building Inspector 5 business days before work starts, and finish the storm water practices while the permit is valid."
+    if unmet := _unmet(application):
+        return Standing(
+            "",
+            Role.APPLICANT,
+            f"Overdue conditions: {unmet}. {next_step}",
+            permit.valid_through,
+            permit.issued_on,
+        )
+    return Standing("", Role.APPLICANT, next_step, permit.valid_through)
+
+
+def _closed(next_step: str) -> Standing:
+    return Standing("", "", next_step)
+
+
+BY_STATE = {
+    State.DRAFT: _draft,
+    State.DISCARDED: lambda application: _closed("This draft was never filed."),
+    State.INCOMPLETE: _incomplete,
+    State.UNDER_REVIEW: _in_review,
+    State.AWAITING_INFORMATION: _in_review,
+    State.APPROVED: _approved,
+    State.PERMITTED: _permitted,
+    State.DEEMED_APPROVED: _permitted,
+    State.DISAPPROVED: lambda application: _closed(
+        "No work may start. The applicant may appeal to the Plan Commission, or file a new application."
+    ),
+    State.WITHDRAWN: lambda application: _closed(
+        "No work may start. The applicant may file a new application."
+    ),
+}
+
+
+def search_terms(application: Application) -> Iterator[str]:
+    if application.is_filed:
+        yield application.applicant_name
+        yield from application.contacts.values_list("name", flat=True)
+    yield from application.case.parties.values_list("user__name", flat=True)

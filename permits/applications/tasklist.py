@@ -1,0 +1,81 @@
+"""What a draft still needs."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from permits.applications.models import Application, contacts_in_order
+from permits.plans.items import ITEMS, Item
+from permits.plans.models import PlanDocument
+from permits.plans.versions import working_documents
+
+
+class Task(NamedTuple):
+    title: str
+    url: str
+    done: bool
+    summary: str = ""
+
+
+class DocumentTask(NamedTuple):
+    key: str
+    item: Item
+    rows: list[PlanDocument]
+
+
+def _url(application: Application, *act: str) -> str:
+    return reverse("act", args=[application.case_id, *act])
+
+
+def form_tasks(application: Application) -> list[Task]:
+    site = application.case.site
+    return [
+        Task(
+            "The applicant",
+            _url(application, "save_applicant"),
+            bool(application.applicant_name),
+            application.applicant_name,
+        ),
+        Task(
+            "Site, parcels and legal description",
+            _url(application, "save_site"),
+            site.acres is not None,
+            site.address,
+        ),
+    ]
+
+
+def contact_tasks(application: Application) -> list[Task]:
+    return [
+        Task(
+            part.label,
+            _url(application, "save_contact", part),
+            contact is not None,
+            contact.name if contact else "",
+        )
+        for part, contact in contacts_in_order(application)
+    ]
+
+
+def document_tasks(application: Application) -> list[DocumentTask]:
+    rows = list(working_documents(application))
+    return [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in ITEMS.items()]
+
+
+def unfinished(application: Application) -> list[Task]:
+    """What stands in the way of filing online. Findings never do (15-8-8(c)(1))."""
+    meeting_url = (
+        application.case.get_absolute_url() if application.meeting else _url(application, "request_meeting")
+    )
+    tasks = [
+        Task("The pre-application meeting", meeting_url, application.has_met),
+        *form_tasks(application),
+        *contact_tasks(application),
+        Task("Plan data", _url(application, "upload_plan_data"), application.working_data is not None),
+        *(
+            Task(item.title, _url(application, "add_document", key), bool(rows))
+            for key, item, rows in document_tasks(application)
+            if item.required
+        ),
+    ]
+    return [task for task in tasks if not task.done]

@@ -1,0 +1,48 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from permits.applications import tasklist
+from permits.applications.drafts import open_with, start_application
+from permits.applications.models import KIND, Application
+from permits.applications.paper import receive_on_paper
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import Act
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.views import act_page, find_case
+from somerset.core.pages import bind
+
+
+def find_application(request: SignedInRequest, pk: int, *needs: Role) -> tuple[Application, set[Role]]:
+    case, roles = find_case(request, pk)
+    if case.kind != KIND or (needs and not roles & set(needs)):
+        raise Http404
+    return subject_of(case), roles
+
+
+def _opening(request: SignedInRequest, first: Act) -> HttpResponse:
+    form = bind(request, first.form, subject=None)
+    return act_page(request, first, form, lambda **inputs: open_with(first, request.user, **inputs).case)
+
+
+@allow(SIGNED_IN)
+def start(request: SignedInRequest) -> HttpResponse:
+    return _opening(request, start_application)
+
+
+@allow(*COUNTER)
+def enter_paper(request: SignedInRequest) -> HttpResponse:
+    return _opening(request, receive_on_paper)
+
+
+def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
+    context = {
+        "case": application.case,
+        "subject": application,
+        "meeting": application.meeting,
+        "form_tasks": tasklist.form_tasks(application),
+        "contact_tasks": tasklist.contact_tasks(application),
+        "documents": tasklist.document_tasks(application),
+        "unfinished": tasklist.unfinished(application),
+    }
+    return render(request, "applications/task_list.html", context)

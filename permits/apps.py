@@ -1,0 +1,28 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+# Importing these registers their acts, in the order in which the case page offers them.
+REGISTERING = (
+    "meetings.acts",
+    "applications.drafts",
+    "applications.filing",
+    "plans.acts",
+    "fees.acts",
+    "decisions.acts",
+    "review.information",
+    "review.acts",
+    "review.comments",
+    "applications.paper",
+    "decisions.paper",
+    "applications.corrections",
+    "applications.kind",
+)
+
+
+class PermitsConfig(AppConfig):
+    name = "permits"
+
+    def ready(self) -> None:
+        for module in REGISTERING:
+            import_module(f"permits.{module}")

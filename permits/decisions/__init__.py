@@ -1,0 +1,1 @@
+"""Approval, disapproval, deemed approval and the permit."""

@@ -1,0 +1,201 @@
+"""Approving, disapproving and issuing. The decision and its notice are one act."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+from permits.applications.life import LIFE
+from permits.applications.models import Application, State
+from permits.decisions import forms
+from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.models import Decision, Prerequisite
+from permits.decisions.permit import begin_permit
+from permits.review.clocks import decide_by, deemed_after, set_clocks
+from permits.review.comments import send_comments
+from permits.review.findings import barring_points, chosen_points
+from permits.review.forms import unchanged_plan
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.notices.letters import issue_letter
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused
+from somerset.core.words import day
+
+INSPECTOR = (Role.INSPECTOR,)
+
+
+def _require(application: Application, kinds: Collection[str], others: Sequence[str]) -> list[str]:
+    wanted = [(kind, Prerequisite.Kind(kind).label) for kind in kinds] + [
+        (Prerequisite.Kind.OTHER, text) for text in others
+    ]
+    for kind, text in wanted:
+        application.prerequisites.get_or_create(kind=kind, text=text, met_on=None)
+    return [text for _, text in wanted]
+
+
+def _all_met(application: Application) -> bool:
+    return not application.prerequisites.filter(met_on=None).exists()
+
+
+def _inform_by(step: Step, application: Application) -> date | None:
+    """The deadline that this decision meets. Its letter must go out by then too."""
+    due_on = decide_by(application)
+    return due_on if due_on and due_on >= step.today else deemed_after(application)
+
+
+@act("Approve", by=INSPECTOR, cites="15-8-8(c)(2)", form=forms.ApprovalForm)
+def approve(
+    step: Step,
+    application: Application,
+    *,
+    version: int,
+    ground: str = "",
+    special_conditions: Sequence[str] = (),
+    before_issue: Collection[str] = (),
+    others_before_issue: Sequence[str] = (),
+) -> None:
+    """This approves the application, plan and maintenance agreement, and stops the review clock. If nothing
+    must come first, the permit is issued now and is valid for 180 days. Otherwise the applicant gets a notice
+    of approval, and you issue the permit later."""
+    plan, failing = unchanged_plan(application, version), barring_points(application)
+    if failing and not ground:
+        raise Refused(
+            "The plan is not shown to meet every standard. Record your ground for approving it.", "ground"
+        )
+    inform_by = _inform_by(step, application)
+    decision = application.decisions.create(
+        version=plan,
+        outcome=Decision.Outcome.APPROVED,
+        decided_on=step.today,
+        by=step.by,
+        reasons=ground,
+        points=failing,
+        special_conditions=list(special_conditions),
+    )
+    _require(application, before_issue, others_before_issue)
+    set_clocks(step, application)
+    over = (
+        f"\nIt was approved over: {'; '.join(point['title'] for point in failing)}. Ground: {ground}"
+        if failing
+        else ""
+    )
+    step.record(f"The application was approved, with plan version {plan.number}.{over}")
+    if _all_met(application):
+        LIFE.move(application, "issue_permit")
+        _issue(step, application, decision, inform_by)
+        return
+    issue_letter(
+        step,
+        "approval",
+        "Notice of approval",
+        announcement="Your application is approved, but do not start work yet. The letter lists what must come before the permit is issued.",
+        context={"decision": decision, "prerequisites": application.prerequisites.filter(met_on=None)},
+        must_inform=True,
+        inform_by=inform_by,
+    )
+
+
+def _issue(step: Step, application: Application, decision: Decision, inform_by: date | None = None) -> None:
+    permit = begin_permit(step, application, decision, step.today)
+    valid = f"It is valid through {day(permit.valid_through)}."
+    step.record(f"The permit was issued. {valid}", citation="15-8-8(c)(3)")
+    issue_letter(
+        step,
+        "permit",
+        "Storm water management permit",
+        announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least 5 business days before you start work.",
+        context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
+        must_inform=True,
+        inform_by=inform_by,
+    )
+
+
+@act("Issue the permit", by=INSPECTOR, cites="15-8-8(c)(3)", when=_all_met)
+def issue_permit(step: Step, application: Application) -> None:
+    """Everything that had to come first is done. The applicant gets the permit, and its 180 days start today."""
+    _issue(step, application, application.decisions.latest("id"))
+
+
+@act("Disapprove", by=INSPECTOR, cites="15-8-8(c)(4)", form=forms.DisapprovalForm)
+def disapprove(
+    step: Step, application: Application, *, version: int, points: Collection[str] = (), reasons: str = ""
+) -> None:
+    """The applicant gets a letter with your reasons and their right of appeal. This cannot be undone: filing
+    again is a new application, with a new fee."""
+    plan, cited = unchanged_plan(application, version), chosen_points(application, points)
+    if not (cited or reasons):
+        raise Refused("Give your reasons: choose a finding, or write them.", "reasons")
+    inform_by = _inform_by(step, application)
+    decision = application.decisions.create(
+        version=plan,
+        outcome=Decision.Outcome.DISAPPROVED,
+        decided_on=step.today,
+        by=step.by,
+        reasons=reasons,
+        points=cited,
+    )
+    comments = send_comments(step, application)
+    set_clocks(step, application)
+    step.record(
+        "\n".join(["The application was disapproved.", *(point["title"] for point in cited), reasons]).strip()
+    )
+    issue_letter(
+        step,
+        "disapproval",
+        "Notice of disapproval",
+        announcement="Your application is disapproved, and no work may start. The letter gives the reasons and your right of appeal.",
+        context={"decision": decision, "comments": comments},
+        must_inform=True,
+        inform_by=inform_by,
+    )
+
+
+@act(
+    "Require something before issue",
+    by=INSPECTOR,
+    cites="15-8-8(e)",
+    form=forms.PrerequisitesForm,
+    place="more",
+)
+def require_before_issue(
+    step: Step,
+    application: Application,
+    *,
+    before_issue: Collection[str] = (),
+    others_before_issue: Sequence[str] = (),
+) -> None:
+    """The applicant is told now, and can get started. This is no decision and stops no clock. If the
+    application is deemed approved, whatever is still undone becomes an overdue condition."""
+    if not (required := _require(application, before_issue, others_before_issue)):
+        raise Refused("Choose or write at least one thing.", "before_issue")
+    text = "\n".join(["The Village requires this before a permit is issued:", *required])
+    step.record(text)
+    notify_parties(step.case, "Required before your permit", text)
+
+
+@act(
+    "Record a requirement as done", by=COUNTER, cites="15-8-8(c)(3)", form=forms.PrerequisiteMetForm, place=""
+)
+def meet_prerequisite(
+    step: Step,
+    application: Application,
+    *,
+    prerequisite: Prerequisite,
+    note: str,
+    met_on: date,
+    outcome: str = "met",
+    evidence: Document | None = None,
+) -> None:
+    """When the last one is done, the Building Inspector can issue the permit."""
+    if outcome == "waived" and not step.by.is_inspector:
+        raise Refused("Only the Building Inspector can drop a requirement.", "outcome")
+    application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=outcome == "waived")
+    step.attach(evidence, prerequisite.text)
+    step.record(
+        f"{'No longer required' if outcome == 'waived' else 'Done'}: {prerequisite}\n{note}", on=met_on
+    )
+    if application.state == State.APPROVED and _all_met(application):
+        notify_staff(
+            step.case, INSPECTOR, "Ready to issue", "Everything that had to come before the permit is done."
+        )

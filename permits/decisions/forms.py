@@ -1,0 +1,75 @@
+from typing import Any
+
+from django import forms
+
+from permits.decisions.models import Prerequisite
+from permits.fees.ledger import owes_for_returned_check
+from permits.review.findings import barring_points
+from permits.review.forms import PointsForm, VersionForm
+from somerset.core.cases.acts import ActForm
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import LinesField, PastDayField, ProseField, ticks
+
+
+class PrerequisitesForm(ActForm):
+    before_issue = ticks(
+        "What must come before the permit is issued?",
+        [choice for choice in Prerequisite.Kind.choices if choice[0] != Prerequisite.Kind.OTHER],
+        required=False,
+    )
+    others_before_issue = LinesField("Anything else that must come first", help_text="One on each line.")
+
+
+class ApprovalForm(VersionForm, PrerequisitesForm):
+    template = "review/letter_form.html"
+    button = "Approve and send the letter"
+    ground = ProseField(
+        "Your ground for approving anyway", help_text="It goes on the record and in the letter."
+    )
+    special_conditions = LinesField(
+        "Special conditions",
+        help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
+    )
+    field_order = ["ground", "special_conditions"]
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.approves_over = barring_points(self.subject)
+        if not self.approves_over:
+            del self.fields["ground"]
+
+
+class DisapprovalForm(PointsForm):
+    button = "Disapprove and send the letter"
+    sends_comments = True
+    reasons = ProseField(
+        "Other reasons",
+        required=False,
+        help_text="The letter must give every reason in detail (15-8-8(c)(4)).",
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        if owes_for_returned_check(self.subject):
+            self.initial["reasons"] = (
+                "The application fee is unpaid, because a check was returned (15-8-8(b)(2))."
+            )
+
+
+class PrerequisiteMetForm(ActForm):
+    button = "Record it"
+    outcome = forms.TypedChoiceField(
+        label="What happened?",
+        choices=[("met", "It is done"), ("waived", "It is no longer required")],
+        initial="met",
+        widget=forms.RadioSelect,
+    )
+    note = ProseField(
+        "Details", rows=2, help_text="Such as the instrument, the recording number or the reason."
+    )
+    met_on = PastDayField("Day")
+    evidence = UploadField("Copy", required=False)
+
+    def prepare(self) -> None:
+        prerequisite: Any = self.pick(self.subject.prerequisites.filter(met_on=None))
+        self.about, self.chosen = str(prerequisite), {"prerequisite": prerequisite}

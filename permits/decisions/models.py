@@ -1,0 +1,70 @@
+from django.db import models
+
+from permits.applications.models import Application
+from permits.plans.models import PlanVersion
+from somerset.core.accounts.models import User
+from somerset.core.localtime import today
+
+
+class Decision(models.Model):
+    class Outcome(models.TextChoices):
+        APPROVED = "approved"
+        DISAPPROVED = "disapproved"
+        DEEMED_APPROVED = "deemed_approved", "Deemed approved"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="decisions")
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="+")
+    outcome = models.CharField(max_length=16, choices=Outcome)
+    decided_on = models.DateField()
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reasons = models.TextField(blank=True)  # for disapproval, or for approving over a failing finding
+    points = models.JSONField(default=list)  # the findings that it cites or approves over
+    special_conditions = models.JSONField(default=list)  # 15-8-8(e)
+    voided_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Prerequisite(models.Model):
+    """Something that must come before the permit is issued."""
+
+    class Kind(models.TextChoices):
+        GUARANTEE = "guarantee", "Post a financial guarantee (15-8-11)"
+        AGREEMENT_SIGNED = "agreement_signed", "Sign the maintenance and monitoring agreement (15-8-10)"
+        AGREEMENT_RECORDED = (
+            "agreement_recorded",
+            "Record that agreement with the Register of Deeds (15-8-10(a)(1))",
+        )
+        FEE_IN_LIEU = "fee_in_lieu", "Agree on a fee in place of practices (15-8-8(c)(3))"
+        NEIGHBORS = "neighbors", "Make legal arrangements with affected neighbors (15-8-8(d)(11))"
+        OTHER = "other"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="prerequisites")
+    kind = models.CharField(max_length=20, choices=Kind)
+    text = models.TextField()
+    met_on = models.DateField(null=True)
+    waived = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Permit(models.Model):
+    """Issued, or deemed. Whether it has expired is a fact of its dates, not a state."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="permits")
+    decision = models.ForeignKey(Decision, models.PROTECT, related_name="+")
+    issued_on = models.DateField()
+    valid_through = models.DateField()
+    voided_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def expired(self) -> bool:
+        return today() > self.valid_through

@@ -1,0 +1,1 @@
+"""The application fee (15-8-12)."""

@@ -1,0 +1,41 @@
+"""Reading an application's ledger."""
+
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import QuerySet
+
+from permits.applications.models import Application
+from permits.fees.models import LedgerEntry
+
+Kind = LedgerEntry.Kind
+
+
+def _total(entries: "QuerySet[LedgerEntry]") -> Decimal:
+    return sum(entries.values_list("amount", flat=True), Decimal("0.00"))  # SQLite would add floats
+
+
+def fee(application: Application) -> Decimal:
+    return _total(application.ledger.filter(kind__in=[Kind.FEE, Kind.ADJUSTMENT]))
+
+
+def balance(application: Application) -> Decimal:
+    return _total(application.ledger.all())
+
+
+def payments(application: Application) -> "QuerySet[LedgerEntry]":
+    return application.ledger.filter(kind__in=[Kind.CHECK, Kind.CASH])
+
+
+def fee_arrived_on(application: Application) -> date | None:
+    """The day on which payments first covered the fee. A returned check is a debt, and resets no clock."""
+    owed = fee(application)
+    for payment in payments(application).exclude(reversal__kind=Kind.CANCELED).order_by("on"):
+        owed -= payment.paid
+        if owed <= 0:
+            return payment.on
+    return None
+
+
+def owes_for_returned_check(application: Application) -> bool:
+    return balance(application) > 0 and application.ledger.filter(kind=Kind.RETURNED).exists()

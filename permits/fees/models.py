@@ -1,0 +1,58 @@
+from datetime import date
+from decimal import Decimal
+
+from django.db import models
+
+from permits.applications.models import Application
+from somerset.core.records import Final
+from somerset.core.words import money, to_cents
+
+
+class FeeRate(Final):
+    """The Board's rate from a day on. Of two with the same day, the later entry holds."""
+
+    effective_on = models.DateField()
+    per_acre = models.DecimalField(max_digits=9, decimal_places=2)
+    minimum = models.DecimalField(max_digits=9, decimal_places=2)
+    authority = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["effective_on", "id"]
+
+    def __str__(self) -> str:
+        return f"{money(self.per_acre)} an acre, and at least {money(self.minimum)}"
+
+    def fee(self, acres: Decimal) -> Decimal:
+        return max(to_cents(self.per_acre * acres), self.minimum)
+
+
+def rate_on(day: date) -> FeeRate:
+    return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")
+
+
+class LedgerEntry(Final):
+    """What is owed is positive, and what is paid is negative."""
+
+    class Kind(models.TextChoices):
+        FEE = "fee", "Application fee"
+        ADJUSTMENT = "adjustment", "Fee corrected"
+        CHECK = "check", "Paid by check"
+        CASH = "cash", "Paid in cash"
+        RETURNED = "returned", "Check returned unpaid"
+        CANCELED = "canceled", "Entry canceled"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="ledger")
+    kind = models.CharField(max_length=12, choices=Kind)
+    amount = models.DecimalField(max_digits=16, decimal_places=2)
+    on = models.DateField()
+    payer = models.CharField(max_length=200, blank=True)
+    reference = models.CharField(max_length=200, blank=True)
+    receipt_number = models.CharField(max_length=20, blank=True)
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def paid(self) -> Decimal:
+        return -self.amount

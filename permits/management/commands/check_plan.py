@@ -1,0 +1,85 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from standards.check import check_plan
+from standards.findings import Finding, Status
+from standards.importers.plan_file import read_plan_file
+from standards.plan import Plan
+from standards.problems import PlanRefused, Problem
+
+MEETS, FALLS_SHORT, REFUSED = 0, 1, 2
+
+
+def _read(name: str) -> Plan:
+    try:
+        with Path(name).open("rb") as file:
+            return read_plan_file(file)
+    except OSError as error:
+        raise PlanRefused(Problem("", f"The file cannot be read: {error.strerror}.")) from None
+
+
+class Command(BaseCommand):
+    help = "Check plan data against Chapter 15-8. Exits 1 if a finding fails or is missing, and 2 if a file is refused."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+        parser.add_argument("files", nargs="+", metavar="FILE")
+
+    def handle(self, *, files: list[str], **options: Any) -> None:
+        if status := max(self.check_file(name, options["json"]) for name in files):
+            sys.exit(status)
+
+    def check_file(self, name: str, as_json: bool) -> int:
+        try:
+            plan = _read(name)
+        except PlanRefused as refusal:
+            if as_json:
+                self.stdout.write(
+                    json.dumps({"file": name, "errors": [problem._asdict() for problem in refusal.problems]})
+                )
+            else:
+                self.stderr.write("\n  ".join([f"{name} was refused:", *map(str, refusal.problems)]))
+            return REFUSED
+        findings = check_plan(plan)
+        if as_json:
+            self.stdout.write(
+                json.dumps(
+                    {
+                        "file": name,
+                        "plan": plan.as_data(),
+                        "findings": [finding.as_data() for finding in findings],
+                    }
+                )
+            )
+        else:
+            self.print_table(name, findings)
+        return (
+            FALLS_SHORT
+            if any(finding.status in (Status.FAIL, Status.MISSING) for finding in findings)
+            else MEETS
+        )
+
+    def print_table(self, name: str, findings: list[Finding]) -> None:
+        rows = [("STATUS", "RULE", "CLAUSE", "SUBJECT", "")]
+        for finding in sorted(findings, key=lambda finding: list(Status).index(finding.status)):
+            advice = finding.message if finding.status.needs_attention else ""
+            rows.append(
+                (
+                    finding.status.value,
+                    finding.rule,
+                    finding.citation,
+                    finding.subject,
+                    f"{finding.figures} {advice}",
+                )
+            )
+        widths = [max(len(row[column]) for row in rows) for column in range(3)]
+        self.stdout.write(name)
+        for *cells, subject, detail in rows:
+            columns = "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True))
+            self.stdout.write(f"  {columns}  {subject}{'. ' * bool(detail.strip())}{detail.strip()}")

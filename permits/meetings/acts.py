@@ -1,0 +1,101 @@
+from datetime import date, datetime, time
+
+from django import forms
+from django.utils.formats import date_format
+from django.utils.timezone import make_aware
+
+from permits.applications.models import Application
+from permits.meetings.models import Meeting
+from somerset.core import words
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.record import Step
+from somerset.core.forms import DayField, PastDayField, PhoneField, ProseField
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused
+
+CITES = "15-8-7(c)(1)a"
+
+
+class RequestForm(ActForm):
+    request = ProseField(
+        "Where is the site, what do you plan, and when could you meet?",
+        help_text="If you have already met with the Village, say when.",
+    )
+    phone = PhoneField()
+
+
+@act(
+    "Request a pre-application meeting",
+    by=(Role.APPLICANT,),
+    cites=CITES,
+    form=RequestForm,
+    when=lambda application: not application.meeting,
+    place="",
+)
+def request_meeting(step: Step, application: Application, *, request: str, phone: str) -> None:
+    """You must meet with the Village before you file. The meeting covers the approvals you need and the
+    standards that apply. The Building Inspector will e-mail you a time. Your draft plan stays private."""
+    application.meetings.create(requested_on=step.today, request=request, phone=phone)
+    step.case.before_village = True
+    step.case.save(update_fields=["before_village"])
+    step.record(f"A pre-application meeting was requested.\n{request}")
+    body = f"{step.by} asks for a pre-application meeting. Schedule it on the case page.\n\n{request}"
+    notify_staff(step.case, [Role.INSPECTOR], "Meeting requested", body)
+
+
+class ScheduleForm(ActForm):
+    day = DayField(label="Day")
+    at = forms.TimeField(
+        label="Time", widget=forms.TimeInput({"type": "time"}), input_formats=["%H:%M", "%I:%M %p", "%I %p"]
+    )
+    place = forms.CharField(max_length=200, initial="The Village office")
+
+
+@act(
+    "Schedule the meeting",
+    by=OFFICE,
+    cites=CITES,
+    form=ScheduleForm,
+    when=lambda application: application.meeting and not application.has_met,
+)
+def schedule_meeting(step: Step, application: Application, *, day: date, at: time, place: str) -> None:
+    """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting, schedule it again."""
+    if day < step.today:
+        raise Refused(
+            "Choose today or a later day. If you have already met, record the meeting as held.", "day"
+        )
+    moment = make_aware(datetime.combine(day, at))
+    application.meetings.update(scheduled_for=moment, place=place)
+    text = f"The pre-application meeting is set for {date_format(moment, 'DATETIME_FORMAT')}\nPlace: {place}"
+    step.record(text)
+    notify_parties(step.case, "Your pre-application meeting", text)
+    notify_staff(step.case, [Role.ENGINEER], "Pre-application meeting", text)
+
+
+class HeldForm(ActForm):
+    held_on = PastDayField("Day of the meeting")
+    attendees = ProseField("Who attended?", rows=2)
+    notes = ProseField(
+        "Approvals, permits and standards discussed", required=False, help_text="The applicant can read this."
+    )
+
+
+@act(
+    "Record the meeting as held",
+    by=OFFICE,
+    cites=CITES,
+    form=HeldForm,
+    when=lambda application: not application.has_met,
+)
+def record_meeting(
+    step: Step, application: Application, *, held_on: date, attendees: str, notes: str = ""
+) -> None:
+    """Once this is recorded, the applicant can file online."""
+    meeting = application.meeting or Meeting(application=application)
+    meeting.held_on, meeting.attendees, meeting.notes = held_on, attendees, notes
+    meeting.save()
+    text = f"The pre-application meeting was held on {words.day(held_on)}."
+    step.record(f"{text}\nAttended: {attendees}\n{notes}".strip(), on=held_on)
+    if not application.is_filed:
+        notify_parties(step.case, "You can now file", f"{text} File your application when it is ready.")

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django import forms
+
+from permits.plans.items import ITEMS
+from permits.plans.versions import working_documents
+from somerset.core.cases.acts import ActForm
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import ticks
+from standards.importers.plan_file import read_plan_file
+from standards.plan import Plan
+from standards.problems import PlanRefused
+
+MOST_PROBLEMS_SHOWN = 50
+
+
+class PlanFileField(UploadField):
+    def clean(self, value: Any) -> Plan:
+        with super().clean(value).file.open("rb") as file:
+            try:
+                return read_plan_file(file)
+            except PlanRefused as refusal:
+                self.widget.kept = None
+                shown = [str(problem) for problem in refusal.problems[:MOST_PROBLEMS_SHOWN]]
+                more = len(refusal.problems) - len(shown)
+                raise forms.ValidationError(shown + [f"And {more:,} more."] * bool(more)) from None
+
+
+class PlanDataForm(ActForm):
+    button = "Upload and check"
+    plan = PlanFileField(
+        "Plan data file", types=("json",), help_text="A .json file in the somerset-plan/1 format, up to 5 MB."
+    )
+
+
+class LicenseField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(label="Engineer's license number", max_length=30, required=False, **kwargs)
+
+    def validate(self, value: str) -> None:
+        if value and not any(map(str.isdecimal, value)):
+            raise forms.ValidationError("Enter the number on the engineer's seal, such as E-12345.")
+
+
+class DocumentForm(ActForm):
+    button = "Upload"
+    document = UploadField("File")
+    items = ticks(
+        "What does this file contain?",
+        [(key, item.title) for key, item in ITEMS.items()],
+        help_text="Choose everything that it covers. One report can cover the whole plan.",
+    )
+    engineer_name = forms.CharField(
+        label="Engineer who certified it",
+        max_length=200,
+        required=False,
+        help_text="Needed for everything but the agreement and other information.",
+    )
+    license_number = LicenseField()
+    needed_sometimes = ("engineer_name", "license_number")
+
+    def prepare(self) -> None:
+        self.initial["items"] = [self.item]
+        if last := working_documents(self.subject).exclude(engineer_name="").last():
+            self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}
+
+
+class RemoveDocumentForm(ActForm):
+    def prepare(self) -> None:
+        row = self.pick(working_documents(self.subject))
+        self.about, self.chosen = f'{row.document}, as "{row.title}"', {"row": row}

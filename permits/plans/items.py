@@ -1,0 +1,77 @@
+"""The documents of a plan (15-8-9(a)) and the agreement that goes with it."""
+
+from typing import NamedTuple
+
+
+class Item(NamedTuple):
+    title: str
+    citation: str
+    holds: str
+    required: bool = True
+    certified: bool = True  # by a licensed professional engineer, 15-8-9(a)(9)
+
+
+AGREEMENT, OTHER = "agreement", "other"
+ITEMS = {
+    "pre_maps": Item(
+        "Site maps before development",
+        "15-8-9(a)(3)a",
+        "At 1 inch to 100 feet or larger: soils, cover, 2-foot contours, drainage, watersheds, waters, floodplain and wells.",
+    ),
+    "pre_computations": Item(
+        "Computations before development",
+        "15-8-9(a)(3)b",
+        "Hydrology, hydraulics and pollutant loads, with assumptions, keyed to the maps.",
+    ),
+    "natural_features": Item(
+        "How natural features are kept",
+        "15-8-9(a)(4)a",
+        "How the design uses the land's own shape and cover to limit changes in runoff.",
+    ),
+    "wellhead": Item(
+        "Wellhead protection restrictions",
+        "15-8-9(a)(4)b",
+        "What wellhead protection rules out on this site, or that nothing does.",
+    ),
+    "post_maps": Item(
+        "Site maps after development",
+        "15-8-9(a)(4)c",
+        "At the same scale: surfaces, contours, drainage, easements, practices, outlets and watersheds.",
+    ),
+    "post_computations": Item(
+        "Computations after development", "15-8-9(a)(4)d", "For each discharge point, keyed to the maps."
+    ),
+    "soils": Item(
+        "Soil and groundwater investigations",
+        "15-8-9(a)(4)e",
+        "The results used to place and design each practice.",
+    ),
+    "drawings": Item(
+        "Detailed drawings",
+        "15-8-9(a)(4)e",
+        "Cross-sections and profiles of every permanent conveyance and treatment practice.",
+    ),
+    "schedule": Item(
+        "Practices and installation schedule",
+        "15-8-9(a)(5)",
+        "What each practice is, and when it will be built.",
+    ),
+    "maintenance_plan": Item(
+        "Maintenance plan", "15-8-9(a)(6)", "The work and its schedule, for the life of each practice."
+    ),
+    "costs": Item("Cost estimates", "15-8-9(a)(7)", "To build, operate and maintain each practice."),
+    OTHER: Item(
+        "Other information",
+        "15-8-9(a)(8)",
+        "Anything else that the Village has asked for in writing.",
+        False,
+        False,
+    ),
+    AGREEMENT: Item(
+        "Draft maintenance and monitoring agreement",
+        "15-8-10",
+        "Unsigned for now. It says who maintains each practice and when, and lets the Village inspect and repair.",
+        False,
+        False,
+    ),
+}

@@ -1,0 +1,102 @@
+import json
+from decimal import Decimal
+from functools import cached_property
+from hashlib import sha256
+
+from django.db import models
+
+from permits.applications.models import Application
+from permits.plans.items import ITEMS
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Document
+from somerset.core.localtime import now
+from somerset.core.records import Final
+from standards.findings import Finding
+from standards.village import COUNTY_RAINFALL_IN
+
+
+class PlanVersion(Final):
+    class Occasion(models.TextChoices):
+        FILED = "filed", "Filed with the application"
+        ANSWER = "answer", "Answer to a request for information"
+        REVISION = "revision", "Revision that the Village did not ask for"
+        ENTERED = "entered", "Plan data entered by the Village"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="versions")
+    number = models.PositiveSmallIntegerField()
+    occasion = models.CharField(max_length=10, choices=Occasion)
+    received_on = models.DateField()
+    note = models.TextField(blank=True)
+    data = models.JSONField(null=True)  # null for a plan that exists only on paper
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["application", "number"], name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return f"Plan version {self.number}"
+
+    @property
+    def digest(self) -> str:
+        """Goes into the case's chain of events, so that an altered plan can be found out."""
+        return sha256(json.dumps(self.data, sort_keys=True).encode()).hexdigest()
+
+    @property
+    def findings(self) -> list[Finding]:
+        check = self.checks.last()
+        return check.results if check else []
+
+
+class PlanDocument(models.Model):
+    """A file, standing for one item of 15-8-9(a). One file may stand for several."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="plan_documents")
+    version = models.ForeignKey(
+        PlanVersion, models.PROTECT, null=True, related_name="documents"
+    )  # null: working copy
+    item = models.CharField(max_length=24)
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    engineer_name = models.CharField(max_length=200, blank=True)
+    license_number = models.CharField(max_length=30, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def title(self) -> str:
+        return ITEMS[self.item].title
+
+
+class PlanCheck(Final):
+    """Findings as they stood, so that a later change to a rule never rewrites a past review."""
+
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checks")
+    checked_at = models.DateTimeField(default=now)
+    rainfall_in = models.JSONField()
+    findings = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+    @cached_property
+    def results(self) -> list[Finding]:
+        return [Finding.from_data(finding) for finding in self.findings]
+
+
+class RainfallDepths(Final):
+    """The Village's 24-hour depths, in inches. The Chapter names none."""
+
+    two_year = models.DecimalField(max_digits=4, decimal_places=2)
+    ten_year = models.DecimalField(max_digits=4, decimal_places=2)
+    hundred_year = models.DecimalField(max_digits=4, decimal_places=2)
+    set_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    set_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["id"]
+
+
+def village_rainfall() -> dict[str, Decimal]:
+    if depths := RainfallDepths.objects.last():
+        return {"2": depths.two_year, "10": depths.ten_year, "100": depths.hundred_year}
+    return COUNTY_RAINFALL_IN

@@ -1,0 +1,146 @@
+"""Freezing plan versions, and checking them."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import QuerySet
+
+from permits.applications.models import Application
+from permits.plans.models import PlanDocument, PlanVersion, village_rainfall
+from somerset.core.cases.record import Step
+from standards.check import check_plan
+from standards.comparison import Change, changes
+from standards.findings import Finding
+from standards.rules import RULES
+from standards.validation import validate_plan
+from standards.village import Village
+
+
+def working_documents(application: Application) -> "QuerySet[PlanDocument]":
+    return application.plan_documents.filter(version=None).select_related("document")
+
+
+def has_unsent_changes(application: Application) -> bool:
+    plan = application.plan
+    assert plan is not None
+    files = ("item", "document", "engineer_name", "license_number")
+    same_files = set(working_documents(application).values_list(*files)) == set(
+        plan.documents.values_list(*files)
+    )
+    return (
+        not same_files
+        or application.working_data != plan.data
+        or application.comments.filter(replies__from_applicant=True, replies__sent_on=None).exists()
+    )
+
+
+def copy_documents(
+    rows: Iterable[PlanDocument], application: Application, version: PlanVersion | None
+) -> None:
+    PlanDocument.objects.bulk_create(
+        PlanDocument(
+            application=application,
+            version=version,
+            item=row.item,
+            document=row.document,
+            engineer_name=row.engineer_name,
+            license_number=row.license_number,
+        )
+        for row in rows
+    )
+
+
+def freeze(
+    step: Step,
+    application: Application,
+    occasion: PlanVersion.Occasion,
+    *,
+    received_on: date,
+    data: dict[str, Any] | None,
+    documents: Iterable[PlanDocument],
+    note: str = "",
+) -> PlanVersion:
+    number = application.versions.count() + 1
+    version = application.versions.create(
+        number=number, occasion=occasion, received_on=received_on, data=data, note=note
+    )
+    rows = list(documents)
+    copy_documents(rows, application, version)
+    for document in {row.document for row in rows}:
+        step.attach(document)
+    check(version)
+    return version
+
+
+def freeze_working_copy(
+    step: Step, application: Application, occasion: PlanVersion.Occasion, note: str = ""
+) -> PlanVersion:
+    documents = working_documents(application)
+    return freeze(
+        step,
+        application,
+        occasion,
+        received_on=step.today,
+        data=application.working_data,
+        documents=documents,
+        note=note,
+    )
+
+
+def _village(application: Application, rainfall_in: dict[str, Decimal]) -> Village:
+    standing = application.determinations.filter(withdrawn_on=None).select_related("by")
+    return Village(rainfall_in, tuple(row.as_input() for row in standing))
+
+
+def check(version: PlanVersion) -> None:
+    """A version that is checked again, after a determination, keeps the rainfall of its first check."""
+    if version.data is None:
+        return
+    first = version.checks.first()
+    rainfall = (
+        {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()} if first else village_rainfall()
+    )
+    findings = check_plan(validate_plan(version.data), _village(version.application, rainfall))
+    version.checks.create(
+        rainfall_in={storm: str(depth) for storm, depth in rainfall.items()},
+        findings=[finding.as_data() for finding in findings],
+    )
+
+
+def preview(application: Application) -> list[Finding]:
+    """The findings on the working copy."""
+    if application.working_data is None:
+        return []
+    return check_plan(validate_plan(application.working_data), _village(application, village_rainfall()))
+
+
+def differences(
+    last: PlanVersion, data: dict[str, Any] | None, documents: Iterable[PlanDocument], findings: list[Finding]
+) -> dict[str, list[Change]]:
+    """What a version, or the working copy, changes from the last version."""
+
+    def files(rows: Iterable[PlanDocument]) -> dict[str, str]:
+        titled: dict[str, list[str]] = {}
+        for row in rows:
+            titled.setdefault(row.title, []).append(f"{row.document} (file {row.document_id})")
+        return {title: ", ".join(names) for title, names in titled.items()}
+
+    def results(rows: list[Finding]) -> dict[str, str]:
+        return {
+            f"{RULES[row.rule].title}: {row.subject}": f"{row.status.label}. {row.figures}" for row in rows
+        }
+
+    def compared(old: dict[str, str], new: dict[str, str]) -> list[Change]:
+        return [
+            Change(key, old.get(key, ""), new.get(key, ""))
+            for key in new | old
+            if old.get(key) != new.get(key)
+        ]
+
+    return {
+        "Findings": compared(results(last.findings), results(findings)),
+        "Plan data": changes(last.data or {}, data or {}),
+        "Documents": compared(files(last.documents.all()), files(documents)),
+    }

@@ -1,0 +1,118 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+
+from permits.applications.life import PENDING
+from permits.applications.tasklist import document_tasks
+from permits.applications.views import find_application
+from permits.plans.advice import advice
+from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall
+from permits.plans.versions import differences, preview
+from permits.review.comments import visible_comments
+from permits.review.findings import tally, unreviewed
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.forms import AmountField
+from somerset.core.pages import Refused, bind, form_page
+from somerset.core.village.models import OfficeChange
+from standards.comparison import entries
+from standards.findings import Finding
+
+
+def _findings(findings: list[Finding], data: dict[str, Any] | None) -> dict[str, Any]:
+    rows = unreviewed(findings)
+    return {
+        "tally": tally(rows),
+        "attention": [row for row in rows if row.status.needs_attention],
+        "settled": [row for row in rows if not row.status.needs_attention],
+        "entries": [(" › ".join(place), value) for place, value in entries(data or {})],
+    }
+
+
+@allow(SIGNED_IN)
+def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    if (data := application.working_data) is None:
+        return redirect("act", pk, "upload_plan_data")
+    context = {"case": application.case, "subject": application, "advice": advice(application, data)}
+    return render(request, "plans/working_findings.html", context | _findings(preview(application), data))
+
+
+@allow(SIGNED_IN)
+def revise(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, roles = find_application(request, pk, Role.APPLICANT)
+    if application.state not in PENDING:
+        return redirect(application.case)
+    context = {
+        "case": application.case,
+        "subject": application,
+        "requests": application.requests.filter(answer=None),
+        "comments": [comment for comment in visible_comments(application, roles) if not comment.closed_on],
+        "documents": document_tasks(application),
+    }
+    return render(request, "plans/revise.html", context)
+
+
+def _version(request: SignedInRequest, pk: int, number: int) -> PlanVersion:
+    return get_object_or_404(find_application(request, pk)[0].versions, number=number)
+
+
+@allow(SIGNED_IN)
+def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    plan = _version(request, pk, number)
+    application = plan.application
+    last = application.versions.filter(number=number - 1).first()
+    context = {
+        "case": application.case,
+        "plan": plan,
+        "last": last,
+        "documents": plan.documents.select_related("document"),
+        "changes": last and differences(last, plan.data, plan.documents.all(), plan.findings),
+        "advice": advice(application, plan.data),
+    }
+    return render(request, "plans/version.html", context | _findings(plan.findings, plan.data))
+
+
+@allow(SIGNED_IN)
+def version_data(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    plan = _version(request, pk, number)
+    if plan.data is None:
+        raise Http404
+    name = content_disposition_header(True, f"{plan.application.case.number} plan version {number}.json")
+    return JsonResponse(plan.data, json_dumps_params={"indent": 2}, headers={"Content-Disposition": name})
+
+
+class RainfallForm(forms.Form):
+    two_year = AmountField("2-year storm, in inches", max_value=30)
+    ten_year = AmountField("10-year storm, in inches", max_value=30)
+    hundred_year = AmountField("100-year storm, in inches", max_value=30)
+
+
+@allow(Role.ENGINEER)
+def rainfall(request: SignedInRequest) -> HttpResponse:
+    @transaction.atomic
+    def save(form: RainfallForm) -> HttpResponse:
+        two, ten, hundred = form.cleaned_data.values()
+        if not two < ten < hundred:
+            raise Refused("A rarer storm must be deeper than a more common one.")
+        RainfallDepths.objects.create(set_by=request.user, **form.cleaned_data)
+        text = f"The Village's rainfall depths are {two}, {ten} and {hundred} inches."
+        OfficeChange.objects.create(by=request.user, text=text)
+        messages.success(request, text)
+        return redirect("office")
+
+    form = bind(
+        request,
+        RainfallForm,
+        initial=dict(zip(RainfallForm.base_fields, village_rainfall().values(), strict=True)),
+    )
+    intro = (
+        "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, and flags "
+        "a plan whose depth is more than 0.1 inch lower. A change reaches only plan versions sent after it."
+    )
+    return form_page(request, form, save, title="Rainfall depths", intro=intro, button="Confirm these depths")

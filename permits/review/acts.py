@@ -1,0 +1,147 @@
+"""The Village Engineer's review of findings."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from django.urls import reverse
+
+from permits.applications.models import Application
+from permits.plans.versions import check
+from permits.review import checklist, forms
+from permits.review.findings import Reviewed, reviewed_findings
+from permits.review.models import Determination, Recommendation
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.models import Audience
+from somerset.core.cases.record import Step
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused
+from somerset.core.words import counted
+from standards.findings import Status, figure
+from standards.village import SETTLING, Kind, figures_of
+
+ENGINEER = (Role.ENGINEER,)
+CITES = "15-8-9(a)"
+CHANGED = "The plan or its findings changed while you were working. Look at them again."
+
+
+def review_page(application: Application) -> str:
+    return reverse("review", args=[application.case_id])
+
+
+def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
+    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in keys]
+    if len(found) < len(set(keys)):
+        raise Refused(CHANGED)
+    return found
+
+
+@act("Accept findings", by=ENGINEER, cites=CITES, form=forms.AcceptForm, place="", then=review_page)
+def accept_findings(step: Step, application: Application, *, keys: Collection[str]) -> None:
+    """You agree with what the portal found. Your word carries to later versions while a finding is unchanged."""
+    accepted = _current(application, keys)
+    for reviewed in accepted:
+        application.dispositions.create(
+            fingerprint=reviewed.key, status=reviewed.finding.status, by=step.by, on=step.today
+        )
+    step.record(
+        f"{counted(len(accepted), 'finding')} accepted.", audience=Audience.OFFICE, findings=sorted(keys)
+    )
+
+
+@act("Overrule a finding", by=ENGINEER, cites=CITES, form=forms.OverruleForm, place="", then=review_page)
+def overrule_finding(step: Step, application: Application, *, key: str, status: str, reason: str) -> None:
+    """Your result replaces the portal's. The applicant sees your reason only if a letter cites this finding."""
+    [reviewed] = _current(application, [key])
+    application.dispositions.create(fingerprint=key, status=status, reason=reason, by=step.by, on=step.today)
+    text = f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to "{Status(status).label}".'
+    step.record(f"{text}\n{reason}", audience=Audience.OFFICE)
+
+
+@act(
+    "Record a determination",
+    by=(Role.ENGINEER, Role.INSPECTOR),
+    cites="15-8-7",
+    form=forms.DeterminationForm,
+    place="",
+    then=review_page,
+)
+def record_determination(
+    step: Step, application: Application, *, key: str, kind: str, reason: str, limit: Decimal | None = None
+) -> None:
+    """A determination is something that the Chapter leaves to the Village. The plan is checked again with it,
+    and the applicant sees it on the finding, with your name and reason."""
+    finding = _current(application, [key])[0].finding
+    if Kind(kind) not in forms.determinations_for(finding):
+        raise Refused("That determination does not fit this finding.", "kind")
+    if kind == Kind.EASED and not step.by.is_engineer:
+        raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "kind")
+    if (kind == Kind.LOWER_LIMIT) != (limit is not None):
+        raise Refused("Enter a limit only for a lower limit, and always for one.", "limit")
+    determination = application.determinations.create(
+        kind=kind,
+        rule=finding.rule,
+        subject=finding.subject,
+        figures=figures_of(finding) if kind in SETTLING else "",
+        limit=limit,
+        reason=reason,
+        by=step.by,
+        on=step.today,
+    )
+    check(application.versions.latest("number"))
+    lowered = "" if limit is None else f" The limit is {figure(limit, forms.LIMIT_UNITS[finding.rule])}."
+    step.record(
+        f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
+        citation=finding.citation,
+    )
+
+
+@act(
+    "Withdraw a determination",
+    by=(Role.ENGINEER, Role.INSPECTOR),
+    cites="15-8-7",
+    form=forms.WithdrawDeterminationForm,
+    place="",
+    then=review_page,
+)
+def withdraw_determination(
+    step: Step, application: Application, *, determination: Determination, reason: str
+) -> None:
+    """The plan is checked again without it. It stays on the record."""
+    application.determinations.filter(pk=determination.pk).update(withdrawn_on=step.today)
+    check(application.versions.latest("number"))
+    step.record(f"A determination was withdrawn.\n{determination}\n{reason}")
+
+
+@act(
+    "Checklist of clauses that need judgment",
+    by=ENGINEER,
+    cites=CITES,
+    form=forms.ChecklistForm,
+    place="",
+    then=review_page,
+)
+def answer_checklist(
+    step: Step, application: Application, *, version: int, answers: dict[str, tuple[str, str]]
+) -> None:
+    """Answer as many as you can now, and the rest later. What falls short is offered to the Building Inspector
+    for the next letter, with your note."""
+    plan = forms.unchanged_plan(application, version)
+    for clause, (answer, note) in answers.items():
+        plan.checklist.create(clause=clause, answer=answer, note=note)
+    text = f"The checklist was saved: {len(checklist.answers(application))} of {len(checklist.CLAUSES)} answered."
+    step.record(
+        text, audience=Audience.OFFICE, answers={clause: list(given) for clause, given in answers.items()}
+    )
+
+
+@act("Make a recommendation", by=ENGINEER, cites="15-8-8(c)(2)", form=forms.RecommendationForm, place="")
+def recommend(step: Step, application: Application, *, version: int, outcome: str, text: str = "") -> None:
+    """It goes to the Building Inspector, who decides. The applicant is not told."""
+    if outcome != Recommendation.Outcome.APPROVE and not text:
+        raise Refused("Give the conditions, the information needed or the reasons.", "text")
+    plan = forms.unchanged_plan(application, version)
+    made = plan.recommendations.create(outcome=outcome, text=text, by=step.by, on=step.today)
+    summary = f"The Village Engineer recommends, for plan version {plan.number}: {made.get_outcome_display().lower()}.\n{text}".strip()
+    step.record(summary, audience=Audience.OFFICE)
+    notify_staff(step.case, [Role.INSPECTOR], "Ready for your decision", summary)

@@ -1,0 +1,162 @@
+"""The clocks of review. They are set from the case's facts, so any order of entry gives the same dates."""
+
+from datetime import date
+
+from permits.applications.models import Application, State
+from permits.decisions.deemed import deem_approved
+from somerset.core.accounts.models import Role
+from somerset.core.cases.models import Audience
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.deadlines import Clock, register
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.words import counted, day
+
+REVIEW_PERIOD = Period(90, business=True)  # 15-8-8(c)(2), (6)
+ANSWER_PERIOD = Period(30, business=True)  # 15-8-8(c)(5)
+SILENCE = Period(90, business=False)
+CLERK_HEARS_FROM_DAYS_LEFT = 10
+
+
+def _remind_office(step: Step, deadline: Deadline, left: int, otherwise: str) -> None:
+    roles = [Role.INSPECTOR]
+    if step.case.waiting_on == Role.ENGINEER:
+        roles.append(Role.ENGINEER)
+    if left <= CLERK_HEARS_FROM_DAYS_LEFT:
+        roles.append(Role.CLERK)
+    subject = f"{counted(left, 'business day')} left to decide" if left else "Decide today"
+    body = f"The Building Inspector has not yet decided this application. The last day is {day(deadline.due_on)}. {otherwise}"
+    notify_staff(step.case, roles, subject, body)
+
+
+def _tell_office(step: Step, deadline: Deadline, subject: str, text: str) -> None:
+    step.record(text, on=deadline.first_day_over, audience=Audience(deadline.audience))
+    notify_staff(step.case, [Role.INSPECTOR, Role.CLERK], subject, text)
+
+
+def _decision_overdue(step: Step, deadline: Deadline) -> None:
+    text = f"The decision was due on {day(deadline.due_on)}, {deadline.period} after the additional information arrived. It is overdue, which is not an approval."
+    _tell_office(step, deadline, "A decision is overdue", text)
+
+
+def _first_period_over(step: Step, deadline: Deadline) -> None:
+    text = f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as holding off deemed approval here, but the applicant could argue otherwise."
+    _tell_office(step, deadline, "The first 90 business days have ended", text)
+
+
+def _silence_over(step: Step, deadline: Deadline) -> None:
+    text = f"The request for information has gone unanswered for {deadline.period}. Decide the application on what the Village has."
+    _tell_office(step, deadline, "No answer: time to decide", text)
+
+
+def _remind_applicant(step: Step, deadline: Deadline, left: int) -> None:
+    body = f"The Village asked you for information on {day(deadline.started_on)} and has no answer yet. After {day(deadline.due_on)} it may decide on what it has."
+    notify_parties(step.case, "The Village is waiting for your answer", body)
+
+
+DEEMED_APPROVAL = register(
+    Clock(
+        "deemed_approval",
+        "Last day to decide before deemed approval",
+        "15-8-8(c)(6)",
+        REVIEW_PERIOD,
+        run_out=deem_approved,
+        remind=lambda step, deadline, left: _remind_office(
+            step, deadline, left, "After that it is approved by law."
+        ),
+        reminders=(30, 15, 10, 5, 2, 1, 0),
+    )
+)
+DECISION_AFTER_ANSWER = register(
+    Clock(
+        "decision_after_answer",
+        "Decision due after additional information",
+        "15-8-8(c)(5)",
+        ANSWER_PERIOD,
+        run_out=_decision_overdue,
+        remind=lambda step, deadline, left: _remind_office(
+            step, deadline, left, "After that the decision is overdue."
+        ),
+        reminders=(15, 10, 5, 2, 1, 0),
+    )
+)
+FIRST_PERIOD = register(
+    Clock(
+        "first_period",
+        "End of the first 90 business days, if they never stop",
+        "15-8-8(c)(2)",
+        REVIEW_PERIOD,
+        run_out=_first_period_over,
+        remind=lambda step, deadline, left: _remind_office(
+            step,
+            deadline,
+            left,
+            "That is the end of the first 90 business days. The Village's reading holds off deemed approval, but the applicant could argue that they never stopped.",
+        ),
+        reminders=(15, 5, 1, 0),
+        audience=Audience.OFFICE,
+    )
+)
+ANSWER_AWAITED = register(
+    Clock(
+        "answer_awaited",
+        "Staff are prompted to decide without an answer",
+        "15-8-8(c)(5)",
+        SILENCE,
+        run_out=_silence_over,
+        remind=_remind_applicant,
+        reminders=(60, 30, 7),
+        audience=Audience.OFFICE,
+    )
+)
+Start = tuple[date, str]
+
+
+def starts(application: Application) -> dict[Clock, Start]:
+    """Which clocks the facts call for, with the day and the reason that starts each."""
+    if application.complete_on is None:
+        return {}
+    complete = (application.complete_on, "the application was complete")
+    request, submittal = application.open_request, application.submittals.last()
+    wanted = {}
+    if request:
+        wanted[ANSWER_AWAITED] = (request.sent_on, "the Village asked for information")
+    elif submittal:
+        arrived = (max(submittal.received_on, application.complete_on), "the additional information arrived")
+        wanted[DECISION_AFTER_ANSWER] = wanted[DEEMED_APPROVAL] = arrived
+    if application.strict_deemed_approval or not wanted:
+        wanted[DEEMED_APPROVAL] = complete
+    else:
+        wanted[FIRST_PERIOD] = complete
+    return wanted
+
+
+def set_clocks(step: Step, application: Application) -> None:
+    in_review = application.state in (State.UNDER_REVIEW, State.AWAITING_INFORMATION)
+    decided = application.state in (State.APPROVED, State.PERMITTED, State.DISAPPROVED)
+    wanted = starts(application) if in_review else {}
+    for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED):
+        deadline, start = clock.open_on(step.case), wanted.get(clock)
+        if deadline and start and deadline.started_on == start[0]:
+            continue
+        if deadline:
+            met = (
+                decided
+                and deadline.state == Deadline.State.RUNNING
+                and clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
+            )
+            clock.close(step.case, Deadline.State.MET if met else Deadline.State.STOPPED)
+        if start:
+            clock.start(step.case, *start)
+
+
+def decide_by(application: Application) -> date | None:
+    """The earlier of the days that the Chapter sets for the decision, while one is open."""
+    deadlines = (clock.open_on(application.case) for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER))
+    return min((deadline.due_on for deadline in deadlines if deadline), default=None)
+
+
+def deemed_after(application: Application) -> date | None:
+    deadline = DEEMED_APPROVAL.open_on(application.case)
+    return deadline.due_on if deadline else None

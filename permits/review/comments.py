@@ -1,0 +1,137 @@
+"""The engineer's numbered comments. Each side sees the other's words only once they are sent."""
+
+from django.db.models import Prefetch, Q
+from django.urls import reverse
+
+from permits.applications.models import Application, State
+from permits.review.acts import CITES, ENGINEER, review_page
+from permits.review.findings import reviewed_findings
+from permits.review.models import Comment, Reply
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.models import Audience, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import ProseField
+
+
+def visible_comments(application: Application, roles: set[Role]) -> list[Comment]:
+    comments, seen = application.comments.select_related("document", "by"), Q(sent_on__isnull=False)
+    if roles & set(OFFICE):
+        seen |= Q(from_applicant=False)
+    else:
+        comments = comments.filter(sent_on__isnull=False)
+        seen |= Q(from_applicant=True) if Role.APPLICANT in roles else Q()
+    return list(
+        comments.prefetch_related(
+            Prefetch("replies", Reply.objects.filter(seen).select_related("document", "by"))
+        )
+    )
+
+
+def send_comments(step: Step, application: Application) -> list[Comment]:
+    """Release every open comment to the applicant, with a letter."""
+    comments = application.comments.filter(closed_on=None)
+    follow_ups = Reply.objects.filter(comment__in=comments, from_applicant=False, sent_on=None)
+    for unsent in (comments.filter(sent_on=None), follow_ups):
+        for row in unsent:
+            step.attach(row.document)
+        unsent.update(sent_on=step.today)
+    return [comment for comment in visible_comments(application, set()) if not comment.closed_on]
+
+
+def send_answers(step: Step, application: Application) -> None:
+    unsent = Reply.objects.filter(comment__application=application, from_applicant=True, sent_on=None)
+    for reply in unsent:
+        step.attach(reply.document)
+    unsent.update(sent_on=step.today)
+
+
+class CommentForm(ActForm):
+    button = "Save the comment"
+    text = ProseField("Comment")
+    document = UploadField("Marked-up file", required=False)
+
+    def prepare(self) -> None:
+        self.about = next(
+            (each.title for each in reviewed_findings(self.subject) if each.key == self.item), ""
+        )
+        self.chosen = {"about": self.about}
+
+
+@act("Add a comment", by=ENGINEER, cites=CITES, form=CommentForm, place="", then=review_page)
+def add_comment(
+    step: Step, application: Application, *, text: str, about: str = "", document: Document | None = None
+) -> None:
+    """The applicant sees it only when the Building Inspector sends it, with a request for information or a disapproval."""
+    number = application.comments.count() + 1
+    step.attach(document, f"Mark-up for comment {number}", Audience.OFFICE)
+    application.comments.create(number=number, about=about, text=text, document=document, by=step.by)
+    step.record(f"Comment {number} was added. It has not been sent.\n{text}", audience=Audience.OFFICE)
+
+
+class OpenCommentForm(ActForm):
+    only_sent = False
+
+    def prepare(self) -> None:
+        comments = self.subject.comments.filter(closed_on=None)
+        self.comment = self.pick(comments.exclude(sent_on=None) if self.only_sent else comments)
+        self.about, self.chosen = str(self.comment), {"comment": self.comment}
+
+
+class FollowUpForm(OpenCommentForm):
+    text = ProseField("Your follow-up")
+    document = UploadField("Marked-up file", required=False)
+
+
+@act("Follow up on a comment", by=ENGINEER, cites=CITES, form=FollowUpForm, place="", then=review_page)
+def follow_up_comment(
+    step: Step, application: Application, *, comment: Comment, text: str, document: Document | None = None
+) -> None:
+    """The comment stays open. The applicant sees this with the Village's next letter."""
+    step.attach(document, f"Mark-up for comment {comment.number}", Audience.OFFICE)
+    comment.replies.create(from_applicant=False, text=text, document=document, by=step.by)
+    step.record(
+        f"Comment {comment.number} has a follow-up. It has not been sent.\n{text}", audience=Audience.OFFICE
+    )
+
+
+@act("Close this comment", by=ENGINEER, cites=CITES, form=OpenCommentForm, place="", then=review_page)
+def close_comment(step: Step, application: Application, *, comment: Comment) -> None:
+    """It is left out of later letters. If it was never sent, the applicant does not see it."""
+    application.comments.filter(pk=comment.pk).update(closed_on=step.today)
+    step.record(
+        f"Comment {comment.number} was closed.",
+        audience=Audience.RECORD if comment.sent_on else Audience.OFFICE,
+    )
+
+
+class AnswerForm(OpenCommentForm):
+    only_sent = True
+    button = "Save the answer"
+    text = ProseField("Your answer", help_text="Say what you changed and where, or why no change is needed.")
+    document = UploadField("File", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if draft := self.comment.replies.filter(from_applicant=True, sent_on=None).first():
+            self.initial["text"] = draft.text
+            self.fields["document"].widget.kept = draft.document
+
+
+@act(
+    "Answer a comment",
+    by=(Role.APPLICANT,),
+    form=AnswerForm,
+    when=lambda application: application.state != State.INCOMPLETE,
+    place="",
+    then=lambda application: reverse("revise", args=[application.case_id]),
+)
+def answer_comment(
+    step: Step, application: Application, *, comment: Comment, text: str, document: Document | None = None
+) -> None:
+    """This is saved as a draft. The Village sees it when you send your whole answer."""
+    step.attach(document, f"Answer to comment {comment.number}", Audience.PARTIES)
+    comment.replies.update_or_create(
+        from_applicant=True, sent_on=None, defaults={"text": text, "document": document, "by": step.by}
+    )

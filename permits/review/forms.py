@@ -1,0 +1,190 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ObjectDoesNotExist
+
+from permits.applications.models import Application
+from permits.fees.ledger import owes_for_returned_check
+from permits.plans.models import PlanVersion
+from permits.review import checklist
+from permits.review.findings import Reviewed, open_points, reviewed_findings
+from permits.review.models import ChecklistAnswer, Recommendation
+from somerset.core.cases.acts import ActForm
+from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
+from somerset.core.pages import Refused
+from standards.findings import Finding, Status
+from standards.rules import RULES
+from standards.village import Kind
+
+LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}
+METHOD_RULES = ("hydrology_method", "tss_model")
+
+
+def determinations_for(finding: Finding) -> list[Kind]:
+    """A variance is not among them: only the Plan Commission grants one (15-8-14(b))."""
+    kinds = []
+    if finding.status is Status.REVIEW:
+        kinds += [
+            Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET,
+            Kind.SETTLED_NOT_MET,
+        ]
+    if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
+        kinds.append(Kind.LOWER_LIMIT)
+    if finding.status.needs_attention and not RULES[finding.rule].cross_check and finding.rule != "off_site":
+        kinds += [Kind.MET_OFF_SITE, Kind.EASED]
+    return kinds
+
+
+class VersionForm(ActForm):
+    """Remembers which plan version its user was looking at."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        self.initial["version"] = self.subject.plan.number
+
+    def review(self) -> dict[str, Any]:
+        """What someone about to recommend or decide should know."""
+        application = self.subject
+        undecided = sum(reviewed.status is Status.REVIEW for reviewed in reviewed_findings(application))
+        unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
+        comments = application.comments.filter(closed_on=None)
+        cautions = {
+            f"Findings that still need the Village's judgment: {undecided}.": undecided,
+            f"Checklist clauses not answered: {unanswered}.": unanswered,
+            f"Comments still open: {len(comments)}.": comments and not getattr(self, "sends_comments", False),
+            "The fee is unpaid, because a check was returned.": owes_for_returned_check(application),
+        }
+        return {
+            "recommendation": application.plan.recommendations.last(),
+            "cautions": [caution for caution, applies in cautions.items() if applies],
+            "comments": comments,
+            "prerequisites": application.prerequisites.filter(met_on=None),
+        }
+
+
+def unchanged_plan(application: Application, version: int) -> PlanVersion:
+    plan = application.versions.latest("number")
+    if plan.number != version:
+        raise Refused(
+            f"Plan version {plan.number} arrived while you were working. Go back to the case and read it first."
+        )
+    return plan
+
+
+class PointsForm(VersionForm):
+    """A letter built from the findings."""
+
+    template = "review/letter_form.html"
+    points = ticks("Findings to include", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        points = open_points(self.subject)
+        set_choices(self, "points", [(key, f"{point.title}. {point.text}") for key, point in points.items()])
+        self.initial["points"] = [key for key, point in points.items() if point.bars_approval]
+        if not points and not self.data.get("points"):
+            del self.fields["points"]
+
+
+class AcceptForm(ActForm):
+    keys = ticks(
+        "Findings",
+        error_messages={"invalid_choice": "The findings changed while you were working. Look at them again."},
+    )
+
+    def prepare(self) -> None:
+        findings = reviewed_findings(self.subject)
+        set_choices(
+            self, "keys", [(each.key, f"{each.title}: {each.finding.status.label}") for each in findings]
+        )
+
+
+class FindingForm(ActForm):
+    def prepare(self) -> None:
+        found = [reviewed for reviewed in reviewed_findings(self.subject) if reviewed.key == self.item]
+        if not found:
+            raise ObjectDoesNotExist
+        self.reviewed: Reviewed = found[0]
+        finding = self.reviewed.finding
+        self.about = f"{self.reviewed.title}: {finding.status.label.lower()}. {finding.figures}"
+        self.chosen = {"key": self.item}
+
+
+class OverruleForm(FindingForm):
+    status = radios("Your result", ())
+    reason = ProseField("Reason")
+
+    def prepare(self) -> None:
+        super().prepare()
+        set_choices(
+            self,
+            "status",
+            [(s.value, s.label) for s in Status if s not in (self.reviewed.finding.status, Status.REVIEW)],
+        )
+
+
+class DeterminationForm(FindingForm):
+    kind = radios("Determination", ())
+    limit = AmountField("Lower limit", places=3, min_value=Decimal(0), required=False)
+    reason = ProseField("Reason")
+
+    def prepare(self) -> None:
+        super().prepare()
+        kinds = determinations_for(self.reviewed.finding)
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+        if Kind.LOWER_LIMIT in kinds:
+            self.fields["limit"].label = f"Lower limit, in {LIMIT_UNITS[self.reviewed.finding.rule]}"
+        else:
+            del self.fields["limit"]
+
+
+class WithdrawDeterminationForm(ActForm):
+    reason = ProseField("Reason", rows=2)
+
+    def prepare(self) -> None:
+        determination = self.pick(self.subject.determinations.filter(withdrawn_on=None))
+        self.about, self.chosen = str(determination), {"determination": determination}
+
+
+class ChecklistForm(VersionForm):
+    template = "review/checklist.html"
+    button = "Save the checklist"
+
+    def prepare(self) -> None:
+        super().prepare()
+        given = checklist.answers(self.subject)
+        for name, clause in checklist.CLAUSES.items():
+            self.fields[name] = radios(
+                clause.title,
+                ChecklistAnswer.Answer.choices,
+                required=False,
+                help_text=f"{clause.asks} ({clause.citation})",
+            )
+            self.fields[f"{name}_note"] = ProseField(
+                f"Note on {clause.title.lower()}", rows=1, required=False
+            )
+            if answer := given.get(name):
+                self.initial |= {name: answer.answer, f"{name}_note": answer.note}
+
+    def clauses(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[name], self[f"{name}_note"]) for name in checklist.CLAUSES]
+
+    def clean(self) -> dict[str, Any]:
+        answers = {}
+        for name in checklist.CLAUSES:
+            answer, note = self.cleaned_data.pop(name, ""), self.cleaned_data.pop(f"{name}_note", "")
+            if answer == ChecklistAnswer.Answer.SHORT and not note:
+                self.add_error(f"{name}_note", "Say what falls short, so that the applicant can fix it.")
+            elif note and not answer:
+                self.add_error(name, "Choose an answer to go with your note.")
+            elif answer:
+                answers[name] = (answer, note)
+        return self.cleaned_data | {"answers": answers}
+
+
+class RecommendationForm(VersionForm):
+    template = "review/letter_form.html"
+    outcome = radios("You recommend", Recommendation.Outcome.choices)
+    text = ProseField("Conditions, information needed, or reasons", required=False)

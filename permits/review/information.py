@@ -1,0 +1,230 @@
+"""Requests for information, their answers, and revisions that nobody asked for (15-8-8(c)(5))."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from permits.applications.completeness import recount
+from permits.applications.drafts import APPLICANT, note_interests
+from permits.applications.models import Application
+from permits.plans.items import AGREEMENT
+from permits.plans.models import PlanVersion
+from permits.plans.versions import (
+    differences,
+    freeze,
+    freeze_working_copy,
+    has_unsent_changes,
+    preview,
+    working_documents,
+)
+from permits.review.clocks import decide_by, deemed_after, set_clocks
+from permits.review.comments import send_answers, send_comments
+from permits.review.findings import chosen_points, unreviewed
+from permits.review.forms import PointsForm, unchanged_plan
+from permits.review.models import Reply
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import PastDayField, ProseField
+from somerset.core.notices.letters import issue_letter
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused
+from somerset.core.words import day
+
+CITES = "15-8-8(c)(5)"
+Occasion = PlanVersion.Occasion
+REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
+
+
+class RequestForm(PointsForm):
+    button = "Send the request"
+    sends_comments = True
+    text = ProseField("Anything else that you need", required=False)
+
+
+@act("Request information", by=(Role.INSPECTOR,), cites=CITES, form=RequestForm)
+def request_information(
+    step: Step, application: Application, *, version: int, points: Collection[str] = (), text: str = ""
+) -> None:
+    """The applicant gets a letter with what you choose below and the engineer's open comments. Your decision
+    is then due 30 business days after the answer arrives. If a request is already open, this one amends it."""
+    plan, amends = unchanged_plan(application, version), application.open_request
+    cited, comments = chosen_points(application, points), send_comments(step, application)
+    if not (cited or comments or text):
+        raise Refused("Choose a finding, or write what you need.", "text")
+    inform_by = deemed_after(application)
+    application.requests.create(sent_on=step.today, text=text, points=cited)
+    set_clocks(step, application)
+    step.record(
+        "The Village amended its request for information."
+        if amends
+        else "The Village asked for more information."
+    )
+    issue_letter(
+        step,
+        "information_request",
+        "Amended request for information" if amends else "Request for information",
+        announcement="The Village needs more information before it can decide your application. Read the letter, then send your answer.",
+        context={
+            "plan": plan,
+            "points": cited,
+            "comments": comments,
+            "text": text,
+            "amends": amends,
+            "last_day": deemed_after(application),
+        },
+        must_inform=True,
+        inform_by=inform_by,
+    )
+
+
+def _count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
+    submittal = application.submittals.create(version=version, received_on=version.received_on)
+    application.requests.filter(answer=None).update(answer=submittal)
+    recount(step, application)
+    due_on = decide_by(application)
+    assert due_on is not None
+    text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}. The decision is due by {day(due_on)}."
+    step.record(text, on=version.received_on, plan=version.digest)
+    notify_parties(step.case, "Additional information received", text)
+    notify_staff(step.case, REVIEWERS, "Additional information received", text)
+
+
+def _note_revision(step: Step, application: Application, version: PlanVersion) -> None:
+    text = f"A revision arrived on {day(version.received_on)}, as plan version {version.number}."
+    step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
+    clock = (
+        " It moves no deadline unless the Building Inspector accepts it as additional information."
+        * bool(application.complete_on)
+    )
+    notify_parties(step.case, "Revision received", text + clock)
+    notify_staff(step.case, REVIEWERS, "Revision received", text + clock)
+
+
+def _send_working_copy(
+    step: Step, application: Application, occasion: PlanVersion.Occasion, note: str
+) -> PlanVersion:
+    if not (note or has_unsent_changes(application)):
+        raise Refused("You have changed nothing. Change the plan, answer a comment, or write a note.", "note")
+    version = freeze_working_copy(step, application, occasion, note)
+    send_answers(step, application)
+    note_interests(application)
+    return version
+
+
+class SendForm(ActForm):
+    template = "plans/send.html"
+    note = ProseField(
+        "Cover note",
+        required=False,
+        help_text="Say what changed, and answer anything that is not a numbered comment.",
+    )
+
+    def review(self) -> dict[str, Any]:
+        application, findings = self.subject, preview(self.subject)
+        open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
+        drafts = Reply.objects.filter(from_applicant=True, sent_on=None)
+        return {
+            "last": application.plan,
+            "changes": differences(
+                application.plan, application.working_data, working_documents(application), findings
+            ),
+            "unanswered": open_comments.exclude(replies__in=drafts),
+            "attention": [reviewed for reviewed in unreviewed(findings) if reviewed.status.needs_attention],
+        }
+
+
+@act("Send your answer", by=APPLICANT, cites=CITES, form=SendForm, place="")
+def answer_request(step: Step, application: Application, *, note: str = "") -> None:
+    """This is your formal answer, and it closes the request. Your working copy is frozen as a new version, and
+    the Village then has 30 business days to decide."""
+    version = _send_working_copy(step, application, Occasion.ANSWER, note)
+    _count_as_information(step, application, version, "The request for information was answered.")
+
+
+@act("Send your revision", by=APPLICANT, cites=CITES, form=SendForm, place="")
+def send_revision(step: Step, application: Application, *, note: str = "") -> None:
+    """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
+    deadline, unless the Building Inspector accepts it as additional information."""
+    version = _send_working_copy(step, application, Occasion.REVISION, note)
+    _note_revision(step, application, version)
+    if not application.agreement_received_on and version.documents.filter(item=AGREEMENT).exists():
+        application.agreement_received_on = step.today
+        application.save(update_fields=["agreement_received_on"])
+        recount(step, application)
+
+
+def _acceptable_revision(application: Application) -> PlanVersion | None:
+    """The latest revision since the application was complete, unless something later already counts."""
+    last = application.submittals.last()
+    since = application.versions.filter(number__gt=last.version.number if last else 0)
+    return since.filter(
+        occasion=Occasion.REVISION, received_on__gt=application.complete_on or date.max
+    ).last()
+
+
+@act(
+    "Accept the revision as additional information",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    when=_acceptable_revision,
+)
+def accept_revision(step: Step, application: Application) -> None:
+    """Your decision is then due 30 business days after the revision arrived, whether that is sooner or later
+    than it is due now. The applicant is told."""
+    version = _acceptable_revision(application)
+    assert version is not None
+    _count_as_information(
+        step, application, version, "The Village accepted a revision as additional information."
+    )
+
+
+class PaperForm(ActForm):
+    received_on = PastDayField("Day it arrived")
+    scan = UploadField("Scan of the papers")
+    note = ProseField("What does it change?", rows=2, required=False)
+
+
+def _freeze_paper(
+    step: Step,
+    application: Application,
+    occasion: PlanVersion.Occasion,
+    earliest: date,
+    *,
+    received_on: date,
+    scan: Document,
+    note: str = "",
+) -> PlanVersion:
+    if received_on < earliest:
+        raise Refused(
+            f"It cannot have arrived before {day(earliest)}, the day of what it follows.", "received_on"
+        )
+    last = application.versions.latest("number")
+    version = freeze(
+        step,
+        application,
+        occasion,
+        received_on=received_on,
+        data=last.data,
+        documents=last.documents.all(),
+        note=note,
+    )
+    step.attach(scan, f"Papers of plan version {version.number}")
+    return version
+
+
+@act("Record an answer that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
+def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
+    """It closes the request. The decision is due 30 business days after the day it arrived."""
+    asked_on = application.requests.filter(answer=None).earliest("sent_on").sent_on
+    version = _freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
+    _count_as_information(step, application, version, "The request for information was answered on paper.")
+
+
+@act("Record a revision that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
+def record_paper_revision(step: Step, application: Application, **papers: Any) -> None:
+    """It moves no deadline unless the Building Inspector accepts it as additional information."""
+    earliest = application.form_received_on or step.today
+    _note_revision(step, application, _freeze_paper(step, application, Occasion.REVISION, earliest, **papers))

@@ -1,0 +1,144 @@
+from django.db import models
+
+from permits.applications.models import Application
+from permits.plans.models import PlanVersion
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Document
+from somerset.core.records import Final
+from standards import village
+from standards.rules import RULES
+
+
+class Disposition(Final):
+    """The engineer's word on a finding. It holds for every version in which that finding is unchanged."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="dispositions")
+    fingerprint = models.CharField(max_length=32)
+    status = models.CharField(max_length=16)
+    reason = models.TextField(blank=True)  # given only to overrule
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    on = models.DateField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Determination(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="determinations")
+    kind = models.CharField(max_length=20)
+    rule = models.CharField(max_length=40)
+    subject = models.TextField(blank=True)
+    figures = models.TextField(blank=True)
+    limit = models.DecimalField(max_digits=10, decimal_places=3, null=True)
+    reason = models.TextField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    on = models.DateField()
+    withdrawn_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(self.as_input())
+
+    @property
+    def title(self) -> str:
+        return f"{RULES[self.rule].title}: {self.subject}"
+
+    def as_input(self) -> village.Determination:
+        return village.Determination(
+            village.Kind(self.kind),
+            self.rule,
+            self.by.name,
+            self.on,
+            self.reason,
+            self.subject,
+            self.figures,
+            self.limit,
+        )
+
+
+class Comment(models.Model):
+    """It carries forward from version to version until the engineer closes it."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="comments")
+    number = models.PositiveIntegerField()
+    about = models.TextField(blank=True)
+    text = models.TextField()
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    sent_on = models.DateField(null=True)
+    closed_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["application", "number"], name="one_comment_a_number")]
+
+    def __str__(self) -> str:
+        return f"Comment {self.number}: {self.text}"
+
+
+class Reply(models.Model):
+    comment = models.ForeignKey(Comment, models.PROTECT, related_name="replies")
+    from_applicant = models.BooleanField()
+    text = models.TextField()
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    sent_on = models.DateField(null=True)  # until then only its own side sees it
+
+    class Meta:
+        ordering = ["id"]
+
+
+class ChecklistAnswer(Final):
+    class Answer(models.TextChoices):
+        MET = "met"
+        SHORT = "short", "Falls short"
+        NOT_APPLICABLE = "not_applicable", "Does not apply"
+
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checklist")
+    clause = models.CharField(max_length=30)
+    answer = models.CharField(max_length=16, choices=Answer)
+    note = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Recommendation(Final):
+    class Outcome(models.TextChoices):
+        APPROVE = "approve"
+        APPROVE_WITH_CONDITIONS = "approve_with_conditions", "Approve with conditions"
+        REQUEST_INFORMATION = "request_information", "Request information"
+        DISAPPROVE = "disapprove"
+
+    version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="recommendations")
+    outcome = models.CharField(max_length=24, choices=Outcome)
+    text = models.TextField(blank=True)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    on = models.DateField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+class AdditionalInformation(models.Model):
+    """A submittal that starts the 30 and the 90 business days afresh (15-8-8(c)(5), (6))."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="submittals")
+    version = models.OneToOneField(PlanVersion, models.PROTECT, related_name="submittal")
+    received_on = models.DateField()
+
+    class Meta:
+        ordering = ["received_on", "id"]
+
+
+class InformationRequest(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="requests")
+    sent_on = models.DateField()
+    text = models.TextField(blank=True)
+    points = models.JSONField(default=list)  # each a `Point`, as it was sent
+    answer = models.ForeignKey(AdditionalInformation, models.PROTECT, null=True, related_name="requests")
+
+    class Meta:
+        ordering = ["sent_on", "id"]

@@ -1,0 +1,48 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from permits.applications.views import find_application
+from permits.plans.advice import advice
+from permits.review import checklist
+from permits.review.comments import visible_comments
+from permits.review.findings import reviewed_findings, tally
+from permits.review.forms import determinations_for
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE
+from somerset.core.cases.views import open_acts
+from somerset.core.clocks.models import office_calendar
+
+
+@allow(*OFFICE)
+def review(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The engineer's desk: what needs attention first, and the passes together."""
+    application, roles = find_application(request, pk, *OFFICE)
+    if (plan := application.plan) is None:
+        return redirect(application.case)
+    findings, answers = reviewed_findings(application), checklist.answers(application)
+    attention = [
+        each for each in findings if each.status.needs_attention or each.finding.status.needs_attention
+    ]
+    settled = [
+        each for each in findings if not (each.status.needs_attention or each.finding.status.needs_attention)
+    ]
+    context = {
+        "case": application.case,
+        "subject": application,
+        "plan": plan,
+        "calendar": office_calendar(),
+        "acts": open_acts(application, roles),
+        "tally": tally(findings),
+        "attention": attention,
+        "settled": settled,
+        "unaccepted": [each for each in settled if not each.disposition],
+        "determinable": {each.key for each in findings if determinations_for(each.finding)},
+        "advice": advice(application, plan.data),
+        "documents": plan.documents.select_related("document"),
+        "comments": visible_comments(application, roles),
+        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "answered": len(answers),
+        "determinations": application.determinations.filter(withdrawn_on=None).select_related("by"),
+        "recommendation": plan.recommendations.last(),
+    }
+    return render(request, "review/review.html", context)

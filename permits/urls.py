@@ -1,0 +1,22 @@
+from django.urls import path
+
+from permits.applications import queues
+from permits.applications import views as applications
+from permits.fees import views as fees
+from permits.plans import views as plans
+from permits.review import views as review
+
+urlpatterns = [
+    path("applications/", queues.all_applications, name="all_applications"),
+    path("applications/new/", applications.start, name="start_application"),
+    path("applications/paper/", applications.enter_paper, name="enter_paper"),
+    path("queues/inspector/", queues.inspector_queue, name="inspector_queue"),
+    path("queues/engineer/", queues.engineer_queue, name="engineer_queue"),
+    path("cases/<int:pk>/findings/", plans.working_findings, name="working_findings"),
+    path("cases/<int:pk>/revise/", plans.revise, name="revise"),
+    path("cases/<int:pk>/plans/<int:number>/", plans.version, name="plan_version"),
+    path("cases/<int:pk>/plans/<int:number>/data/", plans.version_data, name="plan_version_data"),
+    path("cases/<int:pk>/review/", review.review, name="review"),
+    path("office/fees/", fees.fee_rates, name="fee_rates"),
+    path("office/rainfall/", plans.rainfall, name="rainfall"),
+]

@@ -1,0 +1,1 @@
+"""The storm water permit portal of the Village of Somerset."""

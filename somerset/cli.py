@@ -1,0 +1,20 @@
+"""The `somerset` command, which is also `manage.py`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from somerset import datadir
+
+NEED_NO_DATA = {"check_plan", "due_date", "help", "--help", "--version"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "somerset.settings")
+    command, *arguments = sys.argv[1:] or ["help"]
+    if (command == "demo" or "--demo" in arguments) and not os.environ.get("SOMERSET_DATA_DIR"):
+        os.environ["SOMERSET_DATA_DIR"] = str(datadir.default(demo=True))
+    if command not in NEED_NO_DATA:
+        datadir.prepare()
+    execute_from_command_line(sys.argv)

@@ -1,0 +1,1 @@
+"""What every case shares: accounts, the case file, clocks and notices."""

@@ -1,0 +1,53 @@
+"""Staff whom a case names have no office on it. The clerk can clear a match that is mistaken."""
+
+from django import forms
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import STAFF, Role, User
+from somerset.core.cases.models import Case, Interest
+from somerset.core.cases.record import Step
+from somerset.core.forms import ProseField
+from somerset.core.pages import bind, form_page
+
+
+def note_interest(case: Case, identifier: str, named_as: str) -> None:
+    if identifier:
+        case.interests.get_or_create(identifier=identifier.lower(), defaults={"named_as": named_as})
+
+
+def barred_staff(case: Case) -> list[tuple[User, Interest]]:
+    interests = list(case.interests.filter(cleared=False))
+    staff = User.objects.holding(*STAFF).exclude(pk__in=case.parties.values("user"))
+    return [
+        (user, interest)
+        for user in staff
+        for interest in interests
+        if interest.identifier in user.identifiers
+    ]
+
+
+class ClearForm(forms.Form):
+    reason = ProseField("Why is the match mistaken?", rows=2)
+
+
+@allow(Role.CLERK)
+def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
+    """Open even to a clerk who is named, or an applicant could name all the staff and wait out the 90 days."""
+    others = Case.objects.filter(before_village=True).exclude(parties__user=request.user)
+    found = get_object_or_404(Interest, pk=interest, case=pk, case__in=others, cleared=False)
+
+    @transaction.atomic
+    def save(form: ClearForm) -> HttpResponse:
+        case = Case.objects.select_for_update().get(pk=pk)
+        case.interests.filter(pk=interest).update(cleared=True)
+        text = f"The clerk found that no member of staff is the person named as {found.named_as}."
+        Step(case, "clear_interest", actor=request.user).record(f"{text}\n{form.cleaned_data['reason']}")
+        return redirect(case)
+
+    intro = "The staff member can then act on this case. Your reason goes on the record, where the applicant can read it."
+    return form_page(
+        request, bind(request, ClearForm), save, case=found.case, title="Clear a mistaken match", intro=intro
+    )

@@ -1,0 +1,25 @@
+"""Transition tables. Nothing else writes a state."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from somerset.core.pages import Refused
+
+STAYS = None
+
+
+@dataclass(frozen=True)
+class LifeCycle:
+    table: Mapping[str, tuple[Collection[str], str | None]]  # name: (from these states, to this one)
+
+    def allows(self, subject: Any, name: str) -> bool:
+        return subject.state in self.table[name][0]
+
+    def move(self, subject: Any, name: str) -> None:
+        if not self.allows(subject, name):
+            state = subject.get_state_display().lower()
+            raise Refused(f"That cannot be done now. The status of this case is: {state}.")
+        if (to := self.table[name][1]) is not STAYS:
+            subject.state = to
+            subject.save(update_fields=["state"])

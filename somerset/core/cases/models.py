@@ -1,0 +1,187 @@
+from datetime import date
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.timezone import localdate
+
+from somerset.core.accounts.models import OFFICE, Role, User
+from somerset.core.localtime import now
+from somerset.core.records import Final
+
+
+class Parcel(models.Model):
+    number = models.CharField(max_length=15, unique=True)
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.number
+
+
+class Site(models.Model):
+    """All the land in the legal description (15-8-5(a)(70))."""
+
+    address = models.CharField(max_length=200, blank=True)
+    legal_description = models.TextField(blank=True)
+    acres = models.DecimalField(max_digits=11, decimal_places=4, null=True)
+    parcels = models.ManyToManyField(Parcel, related_name="sites")
+
+    @property
+    def parcel_numbers(self) -> str:
+        return ", ".join(parcel.number for parcel in self.parcels.all())
+
+
+class Audience(models.TextChoices):
+    PARTIES = "parties"  # drafts
+    OFFICE = "office"  # the Village's notes
+    RECORD = "record"  # whoever may open the case
+
+
+class CaseQuerySet(models.QuerySet["Case"]):
+    def of_party(self, user: User) -> "CaseQuerySet":
+        return self.filter(pk__in=Party.objects.filter(user=user).values("case"))
+
+    def visible_to(self, user: User) -> "CaseQuerySet":
+        mine = self.of_party(user)
+        return mine | self.filter(before_village=True) if user.offices else mine
+
+    def worked_by(self, user: User) -> "CaseQuerySet":
+        """What this member of staff may act on: a party has only a party's rights, whatever their office."""
+        own = Party.objects.filter(user=user).values("case")
+        named = Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
+        return self.filter(before_village=True).exclude(pk__in=own).exclude(pk__in=named)
+
+
+class Case(models.Model):
+    kind = models.CharField(max_length=20)
+    number = models.CharField(max_length=20, unique=True, null=True)  # given at filing
+    title = models.CharField(max_length=200)
+    site = models.ForeignKey(Site, models.PROTECT, related_name="cases")
+    before_village = models.BooleanField(default=False)  # until then a draft is its parties' alone
+    opened_at = models.DateTimeField(default=now)
+
+    # Where the case stands: rewritten after every act, so that lists read no other table.
+    status = models.CharField(max_length=80, blank=True)
+    waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
+    next_step = models.TextField(blank=True)
+    due_on = models.DateField(null=True)
+    urgency = models.DateField(null=True, db_index=True)  # order in the queue; null once the Village is done
+    search_text = models.TextField(blank=True)
+
+    objects = CaseQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.title}" if self.number else self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.pk])
+
+    @property
+    def link(self) -> str:
+        return settings.PORTAL_URL + self.get_absolute_url()
+
+    def roles_of(self, user: User) -> set[Role]:
+        if self.parties.filter(user=user).exists():
+            return {Role.APPLICANT}
+        named = self.interests.filter(identifier__in=user.identifiers, cleared=False)
+        return set(user.offices) if self.before_village and not named.exists() else set()
+
+    def staff(self, *roles: Role) -> list[User]:
+        """Those in these roles who are free to act on this case."""
+        return [user for user in User.objects.holding(*roles) if self.roles_of(user) & set(roles)]
+
+
+FIRST_IN_QUEUE = date(2000, 1, 1)
+LAST_IN_QUEUE = date(2999, 1, 1)
+
+
+def audiences(roles: set[Role]) -> list[Audience]:
+    """What someone who may open a case sees in it."""
+    if Role.APPLICANT in roles:
+        return [Audience.RECORD, Audience.PARTIES]
+    if roles & set(OFFICE):
+        return [Audience.RECORD, Audience.OFFICE]
+    return [Audience.RECORD]
+
+
+class CaseNumbers(models.Model):
+    series = models.CharField(max_length=12, primary_key=True)
+    last = models.PositiveIntegerField(default=0)
+
+
+class Party(models.Model):
+    case = models.ForeignKey(Case, models.PROTECT, related_name="parties")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "case"], name="a_party_once")]
+
+
+class Interest(models.Model):
+    """Someone whom the case names, by e-mail address or license. Staff who match may not act on it."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="interests")
+    identifier = models.CharField(max_length=260)
+    named_as = models.CharField(max_length=60)
+    cleared = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["identifier", "case"], name="an_interest_once")]
+
+
+def _storage_name(document: "Document", filename: str) -> str:
+    return f"{document.uploaded_at:%Y/%m}/{uuid4().hex}"  # never the user's own text
+
+
+class Document(models.Model):
+    # Null while the form that brought it is still being corrected.
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="documents")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.PARTIES)
+    title = models.CharField(max_length=200, blank=True)
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=_storage_name)
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+    uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    uploaded_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("document", args=[self.pk])
+
+
+class Event(Final):
+    case = models.ForeignKey(Case, models.PROTECT, related_name="events")
+    sequence = models.PositiveIntegerField()
+    name = models.CharField(max_length=60)
+    text = models.TextField()
+    citation = models.CharField(max_length=60, blank=True)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a clock
+    happened_on = models.DateField()
+    recorded_at = models.DateTimeField()
+    audience = models.CharField(max_length=10, choices=Audience)
+    data = models.JSONField(default=dict)
+    hash = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["sequence"]
+        constraints = [models.UniqueConstraint(fields=["case", "sequence"], name="one_chain_a_case")]
+
+    @property
+    def recorded_later(self) -> bool:
+        return localdate(self.recorded_at) != self.happened_on
+
+
+class SpentToken(models.Model):
+    """A form that has been acted on, so that sending it twice does nothing more."""
+
+    token = models.UUIDField(primary_key=True)
+    case = models.ForeignKey(Case, models.PROTECT, related_name="+")

@@ -1,0 +1,101 @@
+"""Writing to a case's record."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from hashlib import sha256
+from typing import Any
+
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Audience, Case, CaseNumbers, Document, Event
+from somerset.core.localtime import now
+from somerset.core.pages import Refused
+
+
+@dataclass
+class Step:
+    """One act, or one clock's effect, on a case that is locked."""
+
+    case: Case
+    name: str
+    citation: str = ""
+    actor: User | None = None
+    now: datetime = field(default_factory=now)
+    effects: list[str] = field(default_factory=list)  # legal effects that the actor must confirm
+    _attached: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def by(self) -> User:
+        """The actor, in an act that only a person can do."""
+        assert self.actor is not None
+        return self.actor
+
+    def record(
+        self,
+        text: str,
+        *,
+        on: date | None = None,
+        audience: Audience = Audience.RECORD,
+        citation: str = "",
+        **data: Any,
+    ) -> Event:
+        last = self.case.events.last()
+        if self._attached:
+            data["documents"], self._attached = self._attached, {}
+        event = Event(
+            case=self.case,
+            sequence=last.sequence + 1 if last else 1,
+            name=self.name,
+            text=text,
+            citation=citation or self.citation,
+            actor=self.actor,
+            happened_on=on or self.today,
+            recorded_at=self.now,
+            audience=audience,
+            data=data,
+        )
+        event.hash = hash_of(event, last.hash if last else "")
+        event.save()
+        return event
+
+    def attach(
+        self, document: Document | None, title: str = "", audience: Audience = Audience.RECORD
+    ) -> None:
+        """Put an upload in the case file. The next event carries its fingerprint."""
+        if document is None:
+            return
+        if document.case_id not in (None, self.case.pk):
+            raise Refused(f"{document} is already part of another case. Choose the file again.")
+        document.case, document.audience = self.case, audience
+        document.title = (title or document.title)[:200]
+        document.uploaded_by = document.uploaded_by or self.actor
+        document.save()
+        self._attached[str(document.pk)] = document.sha256
+
+
+def hash_of(event: Event, previous: str) -> str:
+    content = [
+        previous,
+        event.case_id,
+        event.sequence,
+        event.name,
+        event.text,
+        event.citation,
+        event.actor_id,
+        event.happened_on.isoformat(),
+        event.recorded_at.astimezone(UTC).isoformat(),
+        event.audience,
+        event.data,
+    ]
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def next_number(prefix: str, year: int) -> str:
+    numbers, _ = CaseNumbers.objects.select_for_update().get_or_create(series=f"{prefix}-{year}")
+    numbers.last += 1
+    numbers.save()
+    return f"{numbers.series}-{numbers.last:04}"

@@ -1,0 +1,95 @@
+"""The one door for users' files."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from hashlib import file_digest
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core import signing
+from django.core.files import File
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+
+from somerset.core.cases.models import Document
+from somerset.core.localtime import now
+
+DOCUMENT_TYPES = (
+    *("pdf", "doc", "docx", "odt", "rtf", "txt", "xls", "xlsx", "ods", "csv", "json", "eml", "msg"),
+    *("jpg", "jpeg", "png", "heic", "tif", "tiff", "dwg", "dxf", "hcp", "p8c", "mdb", "zip"),
+)
+KEPT_FOR = timedelta(days=7)
+
+
+class BoundedUploadHandler(TemporaryFileUploadHandler):
+    """Stops writing at the limit but reads on, so that the form's other answers still arrive."""
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        if start <= settings.MOST_UPLOAD_BYTES:
+            super().receive_data_chunk(raw_data, start)
+
+
+def store(file: File) -> Document:
+    digest = file_digest(file.open("rb"), "sha256").hexdigest()  # type: ignore[arg-type]
+    return Document.objects.create(name=file.name or "", file=file, size=file.size, sha256=digest)
+
+
+def discard_unclaimed() -> None:
+    for document in Document.objects.filter(case=None, uploaded_at__lt=now() - KEPT_FOR):
+        # A draft that was copied from another case shares that case's files.
+        if not Document.objects.filter(file=document.file.name).exclude(pk=document.pk).exists():
+            document.file.delete(save=False)
+        document.delete()
+
+
+class Upload(forms.FileInput):
+    template_name = "forms/upload.html"
+    kept: Document | None = None
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        return files.get(name) or data.get(f"{name}_kept")
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        token = self.kept and signing.dumps(self.kept.pk, salt="upload")
+        return super().get_context(name, value, attrs) | {"kept": self.kept, "token": token}
+
+
+class UploadField(forms.Field):
+    """Cleans to a stored Document, which the form keeps while its other answers are corrected."""
+
+    widget = Upload
+    default_error_messages = {"required": "Choose a file."}
+
+    def __init__(self, label: str, *, types: Collection[str] = DOCUMENT_TYPES, **kwargs: Any) -> None:
+        self.types = types
+        super().__init__(label=label, **{"help_text": "PDF is best. Up to 200 MB."} | kwargs)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {
+            "accept": ",".join(f".{kind}" for kind in self.types),
+            "data-most-bytes": settings.MOST_UPLOAD_BYTES,
+        }
+
+    def to_python(self, value: Any) -> Document | None:
+        if not value:
+            return None
+        self.widget.kept = self._kept(value) if isinstance(value, str) else store(self._checked(value))
+        return self.widget.kept
+
+    def _kept(self, token: str) -> Document:
+        try:
+            return Document.objects.get(pk=signing.loads(token, salt="upload", max_age=KEPT_FOR))
+        except (signing.BadSignature, Document.DoesNotExist):
+            raise forms.ValidationError("Choose the file again. It was kept for 7 days.") from None
+
+    def _checked(self, file: File) -> File:
+        if PurePath(file.name or "").suffix.lower().removeprefix(".") not in self.types:
+            raise forms.ValidationError(
+                f"{file.name} is not a kind of file that we take. Use one of: {', '.join(self.types)}."
+            )
+        if not file.size:
+            raise forms.ValidationError(f"{file.name} is empty. Save it again, then choose it.")
+        if file.size > settings.MOST_UPLOAD_BYTES:
+            raise forms.ValidationError(f"{file.name} is larger than 200 MB. Split it, and upload each part.")
+        return file

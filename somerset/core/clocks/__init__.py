@@ -1,0 +1,1 @@
+"""The office calendar, day counting, deadlines and the sweep."""

@@ -1,0 +1,103 @@
+from calendar import day_name, month_name
+from dataclasses import fields
+from datetime import date
+
+from django.db import models
+from django.urls import reverse
+
+from somerset.core import words
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Audience, Case
+from somerset.core.clocks.calendar import DAY, LAST, OfficeCalendar, Period, Rule
+
+NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
+
+
+class Closure(models.Model):
+    """A stored `Rule`. One that ends keeps its row, so past days count as they did."""
+
+    name = models.CharField(max_length=80)
+    month = models.PositiveSmallIntegerField(null=True)
+    day = models.PositiveSmallIntegerField(null=True)
+    weekday = models.PositiveSmallIntegerField(null=True)
+    nth = models.SmallIntegerField(null=True)
+    monday_after_sunday = models.BooleanField(default=False)
+    first_day = models.DateField(null=True)
+    last_day = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.when})"
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(**{field.name: getattr(self, field.name) for field in fields(Rule)})
+
+    @property
+    def when(self) -> str:
+        if self.month and self.nth and self.weekday is not None:
+            return f"the {NTH[self.nth]} {day_name[self.weekday]} of {month_name[self.month]}"
+        if self.month:
+            also = ", and the Monday after if that is a Sunday" if self.monday_after_sunday else ""
+            return f"every {month_name[self.month]} {self.day}{also}"
+        if self.weekday is not None:
+            return f"every {day_name[self.weekday]}"
+        return " to ".join(dict.fromkeys(words.day(day) for day in (self.first_day, self.last_day) if day))
+
+
+def office_calendar() -> OfficeCalendar:
+    return OfficeCalendar(closure.rule for closure in Closure.objects.all())
+
+
+class ConfirmedYear(models.Model):
+    year = models.PositiveSmallIntegerField(primary_key=True)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    on = models.DateField()
+
+
+class Deadline(models.Model):
+    class State(models.TextChoices):
+        RUNNING = "running"
+        OVERDUE = "overdue"  # missed, and still owed
+        MET = "met"
+        RAN_OUT = "ran_out", "Ran out"  # missed, and its legal effect followed
+        STOPPED = "stopped"  # held off, replaced or voided
+
+    OPEN = (State.RUNNING, State.OVERDUE)
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="deadlines")
+    clock = models.CharField(max_length=40)
+    title = models.CharField(max_length=120)
+    citation = models.CharField(max_length=60)
+    audience = models.CharField(max_length=10, choices=Audience)
+    started_on = models.DateField()
+    started_by = models.CharField(max_length=200)  # what happened that day
+    length = models.PositiveSmallIntegerField()
+    business = models.BooleanField()
+    due_on = models.DateField()
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    next_on = models.DateField(null=True, db_index=True)  # its next reminder, or the day after it is due
+
+    class Meta:
+        ordering = ["due_on", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["case", "clock"],
+                condition=models.Q(state__in=["running", "overdue"]),
+                name="one_open_deadline_a_clock",
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("deadline", args=[self.pk])
+
+    @property
+    def period(self) -> Period:
+        return Period(self.length, self.business)
+
+    @property
+    def first_day_over(self) -> date:
+        """The day on which whatever follows from missing it takes effect."""
+        return self.due_on + DAY

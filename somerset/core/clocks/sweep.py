@@ -1,0 +1,78 @@
+"""Running the clocks. An effect is dated when the law says it happened, whenever it is noticed."""
+
+import logging
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.models import Case
+from somerset.core.cases.record import Step
+from somerset.core.clocks.deadlines import CLOCKS, days_left
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.localtime import as_of, now, today
+
+log = logging.getLogger(__name__)
+
+
+class Swept(NamedTuple):
+    cases: int
+    failed: int
+
+
+def settle(case: Case) -> list[str]:
+    """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
+    effects, changed = [], False
+    while deadline := case.deadlines.filter(state=Deadline.State.RUNNING, due_on__lt=today()).first():
+        clock, changed = CLOCKS[deadline.clock], True
+        deadline.state, deadline.next_on = Deadline.State.OVERDUE, None
+        deadline.save()
+        if effect := clock.run_out(Step(case, clock.name, clock.citation), deadline):
+            deadline.state = Deadline.State.RAN_OUT
+            deadline.save()
+            effects.append(effect)
+    if changed:
+        refresh_standing(case)
+    return effects
+
+
+def _remind(case: Case) -> None:
+    """After an outage only one reminder goes out, with the days that are really left."""
+    for deadline in case.deadlines.filter(next_on__lte=today()):
+        clock, calendar = CLOCKS[deadline.clock], office_calendar()
+        clock.remind(Step(case, clock.name, clock.citation), deadline, days_left(deadline, calendar))
+        deadline.next_on = clock.next_after(today(), deadline, calendar)
+        deadline.save()
+
+
+def sweep(*, reminders: bool = True) -> Swept:
+    due = Deadline.objects.filter(next_on__lte=today())
+    if not reminders:
+        due = due.filter(due_on__lt=today())
+    pks, failed = set(due.order_by().values_list("case", flat=True)), 0
+    for pk in sorted(pks):
+        try:
+            with transaction.atomic():
+                case = Case.objects.select_for_update().get(pk=pk)
+                with as_of(now()):
+                    settle(case)
+                    if reminders:
+                        _remind(case)
+        except Exception:
+            failed += 1
+            log.exception("The clocks of case %s could not be run.", pk)
+    return Swept(len(pks) - failed, failed)
+
+
+def settle_first(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware: pages are true even when no sweep has run."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        sweep(reminders=False)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,110 @@
+from datetime import date
+from itertools import groupby
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.models import audiences
+from somerset.core.cases.views import find_case
+from somerset.core.clocks import closures
+from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.clocks.forms import CLOSURE_FORMS, ClosureForm
+from somerset.core.clocks.models import Closure, ConfirmedYear, Deadline, office_calendar
+from somerset.core.localtime import today
+from somerset.core.pages import bind, form_page
+from somerset.core.words import counted
+
+
+@allow(SIGNED_IN)
+def deadline(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Deadline, pk=pk)
+    case, roles = find_case(request, found.case_id)
+    if found.audience not in audiences(roles):
+        raise Http404
+    days = list(office_calendar().counting(found.started_on, found.period))
+    weeks = [
+        {day.day.weekday(): day for day in week}
+        for _, week in groupby(days, lambda d: d.day.isocalendar()[:2])
+    ]
+    context = {
+        "case": case,
+        "deadline": found,
+        "weeks": [[week.get(weekday) for weekday in range(7)] for week in weeks],
+        "holidays": [day for day in days if day.closed_for and day.day.weekday() < 5],
+        "recounted_since": days[-1].day != found.due_on,
+    }
+    return render(request, "clocks/deadline.html", context)
+
+
+def _checked(year: int) -> int:
+    if not 2000 <= year <= today().year + 10:
+        raise Http404
+    return year
+
+
+@allow(*OFFICE)
+def calendar(request: SignedInRequest, year: int | None = None) -> HttpResponse:
+    year = _checked(year or today().year)
+    every = list(Closure.objects.all())
+    weekly = OfficeCalendar(c.rule for c in every if c.month is None and c.weekday is not None)
+    whole = office_calendar()
+    days = (counted.day for counted in whole.counting(date(year - 1, 12, 31), Period(366, business=False)))
+    context = {
+        "year": year,
+        "closed": [
+            (d, whole.closed_for(d))
+            for d in days
+            if d.year == year and whole.closed_for(d) and not weekly.closed_for(d)
+        ],
+        "closures": [closure for closure in every if (closure.last_day or date.max) > today()],
+        "confirmed": ConfirmedYear.objects.filter(year=year).first(),
+        "ways": {way: form.title for way, form in CLOSURE_FORMS.items()},
+    }
+    return render(request, "clocks/calendar.html", context)
+
+
+def _changed(request: SignedInRequest, moved: int) -> HttpResponse:
+    messages.success(request, f"The calendar is changed. {counted(moved, 'deadline')} moved.")
+    return redirect("calendar")
+
+
+RECOUNTS = "Open deadlines are counted again, and the people on each case are told if a date moves."
+
+
+@allow(Role.CLERK)
+def add_closure(request: SignedInRequest, way: str) -> HttpResponse:
+    if way not in CLOSURE_FORMS:
+        raise Http404
+
+    def save(form: ClosureForm) -> HttpResponse:
+        return _changed(request, closures.add_closure(request.user, form.closure()))
+
+    form = bind(request, CLOSURE_FORMS[way])
+    return form_page(
+        request, form, save, title=form.title, intro=f"This affects only days after today. {RECOUNTS}"
+    )
+
+
+@allow(Role.CLERK)
+def end_closure(request: SignedInRequest, pk: int) -> HttpResponse:
+    closure = get_object_or_404(Closure, pk=pk)
+    return form_page(
+        request,
+        bind(request, forms.Form),
+        lambda form: _changed(request, closures.end_closure(request.user, closure)),
+        title=f"Stop closing for {closure.name}?",
+        intro=f"From tomorrow the offices count as open {closure.when}. Deadlines may come sooner. {RECOUNTS}",
+        button="End this closure",
+    )
+
+
+@allow(Role.CLERK)
+def confirm_year(request: SignedInRequest, year: int) -> HttpResponse:
+    if request.method == "POST":
+        closures.confirm_year(request.user, _checked(year))
+        messages.success(request, f"The calendar for {year} is confirmed.")
+    return redirect("calendar", year)

@@ -1,0 +1,137 @@
+"""Forms in the U.S. Web Design System, and fields that read what people type."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from typing import Any, cast
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from somerset.core.localtime import today
+
+CSS_CLASSES = {
+    "select": "usa-select",
+    "textarea": "usa-textarea",
+    "checkbox": "usa-checkbox__input",
+    "checkboxselectmultiple": "usa-checkbox__input",
+    "radioselect": "usa-radio__input",
+    "upload": "file-input",
+}
+
+
+class BoundField(forms.BoundField):
+    def build_widget_attrs(self, attrs: dict[str, Any], widget: forms.Widget | None = None) -> dict[str, Any]:
+        attrs = super().build_widget_attrs(attrs, widget)
+        attrs.setdefault("class", CSS_CLASSES.get(self.widget_type, "usa-input"))
+        return attrs | {"placeholder": False}
+
+    @property
+    def optional(self) -> bool:
+        return not self.field.required and self.name not in getattr(self.form, "needed_sometimes", ())
+
+    @property
+    def section(self) -> str:
+        """The heading that stands above this field in a long form."""
+        return getattr(self.form, "sections", {}).get(self.name, "")
+
+    @property
+    def first_input_id(self) -> str:
+        return self.id_for_label or f"{self.auto_id}_0"
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+    bound_field_class = BoundField
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+class DayField(forms.DateField):
+    widget = DateInput
+    default_error_messages = {"invalid": "Enter a real date, such as 3/1/2027."}
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value and not 2000 <= value.year <= today().year + 50:
+            raise forms.ValidationError(f"Check the year. It reads {value.year}.")
+
+
+class PastDayField(DayField):
+    """The day on which something really happened."""
+
+    def __init__(self, label: str, **kwargs: Any) -> None:
+        super().__init__(label=label, **{"initial": today} | kwargs)
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value and value > today():
+            raise forms.ValidationError("Enter today's date or an earlier one.")
+
+
+class AmountField(forms.DecimalField):
+    """Reads `$1,250.00` and `6.5 acres`. A comma anywhere but between thousands is refused."""
+
+    widget = forms.TextInput(attrs={"inputmode": "decimal"})
+    TYPED = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(?:ac\.?|acres?|in\.?)?", re.I)
+
+    def __init__(self, label: str, *, places: int = 2, **kwargs: Any) -> None:
+        defaults = {"min_value": Decimal(1).scaleb(-places), "max_value": 1_000_000}
+        super().__init__(label=label, decimal_places=places, **defaults | kwargs)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        typed = self.TYPED.fullmatch(str(value).strip())
+        return super().to_python(typed[1].replace(",", "") if typed else value)
+
+
+class ProseField(forms.CharField):
+    def __init__(self, label: str, *, rows: int = 4, **kwargs: Any) -> None:
+        super().__init__(
+            label=label, widget=forms.Textarea({"rows": rows}), **{"max_length": 20_000} | kwargs
+        )
+        del self.widget.attrs["maxlength"]  # a browser would cut pasted text short without a word
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def radios(label: str, choices: Any, **kwargs: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect, **kwargs)
+
+
+def ticks(label: str, choices: Any = (), **kwargs: Any) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, widget=forms.CheckboxSelectMultiple, **kwargs
+    )
+
+
+class PhoneField(forms.CharField):
+    widget = forms.TelInput
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(label="Telephone", max_length=40, **kwargs)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if value and sum(map(str.isdecimal, value)) < 10:
+            raise forms.ValidationError("Enter the number with its area code, such as 715-555-0100.")
+
+
+class LinesField(ProseField):
+    """Cleans to a list with one entry for each line that is not blank."""
+
+    def __init__(self, label: str, **kwargs: Any) -> None:
+        super().__init__(label, rows=3, required=False, **kwargs)
+
+    def clean(self, value: Any) -> list[str]:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+def set_choices(form: forms.Form, name: str, choices: Any) -> None:
+    cast(forms.ChoiceField, form.fields[name]).choices = choices

@@ -1,0 +1,28 @@
+"""The one place that reads the time. Every date is the Village's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date, datetime
+
+from django.utils import timezone
+
+_fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
+
+
+def now() -> datetime:
+    return timezone.localtime(_fixed.get() or timezone.now())
+
+
+def today() -> date:
+    return now().date()
+
+
+@contextmanager
+def as_of(moment: datetime) -> Iterator[None]:
+    """Hold the time still, so that an act that straddles midnight happens on one day."""
+    token = _fixed.set(moment)
+    try:
+        yield
+    finally:
+        _fixed.reset(token)

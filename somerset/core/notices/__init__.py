@@ -1,0 +1,1 @@
+"""Letters, their PDFs, and the outbox."""

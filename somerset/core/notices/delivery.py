@@ -1,0 +1,82 @@
+"""Sending the outbox. A rare duplicate is better than a lost notice."""
+
+import logging
+from datetime import timedelta
+from email.utils import formataddr
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+from django.db import transaction
+from django.db.models import F
+
+from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.models import Case
+from somerset.core.cases.record import Step
+from somerset.core.localtime import now, today
+from somerset.core.notices.letters import mark_informed, pdf_of
+from somerset.core.notices.models import Letter, Notice
+from somerset.core.village.models import Village
+
+log = logging.getLogger(__name__)
+
+FOLDER = "django.core.mail.backends.filebased.EmailBackend"
+SMTP = "django.core.mail.backends.smtp.EmailBackend"
+LEASE = timedelta(minutes=5)  # if a sender dies, another takes over after this long
+LONGEST_WAIT = timedelta(hours=1)
+BATCH_TIME = timedelta(seconds=45)  # a mail server that hangs must not hold up the next sweep
+
+
+def backend(village: Village) -> str:
+    return FOLDER if village.is_demo else settings.EMAIL_BACKEND
+
+
+def deliver() -> int:
+    """Send what is due. Returns the number sent."""
+    village, sent, stop_at = Village.current(), 0, now() + BATCH_TIME
+    for notice in Notice.objects.filter(try_at__lte=now()).order_by("try_at", "id"):
+        if now() > stop_at:
+            break
+        mine = Notice.objects.filter(pk=notice.pk)
+        if not mine.filter(try_at=notice.try_at).update(try_at=now() + LEASE, attempts=F("attempts") + 1):
+            continue
+        try:
+            _message(notice, village).send()
+        except Exception as error:
+            log.warning("Notice %s was not sent: %r", notice.pk, error)
+            wait = min(timedelta(minutes=2 ** min(notice.attempts, 10)), LONGEST_WAIT)
+            mine.update(try_at=now() + wait, error=f"{type(error).__name__}: {error}"[:1000])
+        else:
+            _mark_sent(notice, village)
+            sent += 1
+    return sent
+
+
+def _message(notice: Notice, village: Village) -> EmailMessage:
+    signature = "\n".join(filter(None, [village.name, village.address, village.phone]))
+    sender = settings.DEFAULT_FROM_EMAIL or village.email or "permits@localhost"
+    message = EmailMessage(
+        notice.subject,
+        f"{notice.body}\n\n-- \n{signature}\n",
+        formataddr((village.name, sender)),
+        [notice.to],
+        reply_to=[village.email or sender],
+        connection=get_connection(backend(village)),
+    )
+    if notice.letter:
+        pdf = pdf_of(notice.letter)
+        with pdf.file.open("rb") as file:
+            message.attach(pdf.name, file.read(), "application/pdf")
+    return message
+
+
+@transaction.atomic
+def _mark_sent(notice: Notice, village: Village) -> None:
+    if notice.letter_id and notice.case_id and notice.informs and backend(village) == SMTP:
+        case = Case.objects.select_for_update().get(pk=notice.case_id)
+        if letter := Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first():
+            mark_informed(
+                Step(case, "mail_accepted"), letter, today(), "accepted by the mail server for the applicant"
+            )
+            refresh_standing(case)
+    body = "" if notice.secret and not village.is_demo else notice.body
+    Notice.objects.filter(pk=notice.pk).update(try_at=None, sent_at=now(), error="", body=body)

@@ -1,0 +1,90 @@
+"""Issuing letters, and recording that they reached the applicant."""
+
+from datetime import date
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+
+from somerset.core import words
+from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Audience, Case, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import store
+from somerset.core.notices.models import Letter
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.notices.pdf import render_pdf
+from somerset.core.village.models import Village
+
+
+class Addressee(NamedTuple):
+    name: str
+    address: str
+    email: str
+
+
+def issue_letter(
+    step: Step,
+    kind: str,
+    title: str,
+    *,
+    announcement: str,
+    context: dict[str, Any],
+    signed_as: str = Role.INSPECTOR.label,
+    must_inform: bool = False,
+    inform_by: date | None = None,
+) -> Letter:
+    """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail."""
+    subject = subject_of(step.case)
+    frame = {
+        "village": Village.current(),
+        "case": step.case,
+        "subject": subject,
+        "title": title,
+        "dated": step.today,
+        "signer": step.actor if signed_as else None,
+        "signed_as": signed_as,
+    }
+    html = render_to_string(f"letters/{kind}.html", frame | context)
+    letter = step.case.letters.create(
+        kind=kind, title=title, dated=step.today, html=html, must_inform=must_inform, inform_by=inform_by
+    )
+    step.record(f"Letter issued: {title}.", letter=letter.pk, sha256=sha256(html.encode()).hexdigest())
+    notify_parties(step.case, title, f"{announcement}\n\nThe letter is attached as a PDF.", letter=letter)
+    return letter
+
+
+def pdf_of(letter: Letter) -> Document:
+    if letter.pdf is None:
+        name = f"{letter.case.number or 'Case'} {letter.title}.pdf"
+        document = store(ContentFile(render_pdf(letter.html), name))
+        with transaction.atomic():
+            # Of two that are made at once, the first is kept; the other is swept away as unclaimed.
+            if Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=document):
+                Document.objects.filter(pk=document.pk).update(
+                    case=letter.case, title=letter.title, audience=Audience.RECORD
+                )
+        letter.refresh_from_db()
+    assert letter.pdf is not None
+    return letter.pdf
+
+
+def uninformed(case: Case) -> "QuerySet[Letter]":
+    return case.letters.filter(must_inform=True, informed_on=None).defer("html")
+
+
+def mark_informed(step: Step, letter: Letter, on: date, how: str) -> None:
+    letter.informed_on = on
+    letter.save(update_fields=["informed_on"])
+    step.record(f'"{letter}" was {how}.', on=on)
+    if letter.informed_late and letter.inform_by:
+        text = (
+            f'For the Village Attorney: "{letter}" was issued on {words.day(letter.dated)} but went out on '
+            f"{words.day(on)}, after the last day to inform the applicant, {words.day(letter.inform_by)}. It stands."
+        )
+        step.record(text, on=on, audience=Audience.OFFICE)
+        notify_staff(step.case, [Role.INSPECTOR, Role.CLERK], "A letter went out late", text)

@@ -1,0 +1,60 @@
+from django.db import models
+from django.urls import reverse
+
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Case, Document
+from somerset.core.localtime import now
+
+
+class Letter(models.Model):
+    """Its text is frozen when it is issued. The PDF is made from that text, later, and kept."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="letters")
+    kind = models.CharField(max_length=40)
+    title = models.CharField(max_length=120)
+    dated = models.DateField()
+    html = models.TextField()
+    pdf = models.OneToOneField(Document, models.PROTECT, null=True, related_name="letter")
+    # The Chapter requires informing the applicant, so such a letter is work until it has left the building.
+    must_inform = models.BooleanField(default=False)
+    inform_by = models.DateField(null=True)
+    informed_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("letter", args=[self.pk])
+
+    @property
+    def informed_late(self) -> bool:
+        return bool(self.inform_by and self.informed_on and self.informed_on > self.inform_by)
+
+
+class Notice(models.Model):
+    """One e-mail: written with its act, sent after the commit, and marked afterwards."""
+
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="notices")
+    letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="notices")
+    informs = models.BooleanField(default=False)  # it goes to the letter's addressee, not as a copy
+    to = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    secret = models.BooleanField(default=False)  # holds a sign-in link, so it is wiped once sent
+    written_at = models.DateTimeField(default=now)
+    try_at = models.DateTimeField(null=True, default=now, db_index=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+def undelivered(user: User) -> models.QuerySet[Notice]:
+    """What has failed and is still being tried, outside the cases to which this user is a party."""
+    failing = Notice.objects.filter(try_at__isnull=False).exclude(error="")
+    return failing.exclude(case__in=Case.objects.of_party(user))

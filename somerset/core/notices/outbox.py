@@ -1,0 +1,45 @@
+"""Writing notices. Nothing here talks to a mail server."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+
+from somerset.celery import app
+from somerset.core.accounts.models import Role, User
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Case
+from somerset.core.notices.models import Notice
+
+
+def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
+    subject = " ".join(subject.split())  # a header is one line
+    unique = dict.fromkeys(address.lower() for address in addresses if address)
+    Notice.objects.bulk_create(Notice(to=to, subject=subject, body=body, **details) for to in unique)
+    transaction.on_commit(_wake_worker, robust=True)
+
+
+def _wake_worker() -> None:
+    app.send_task("deliver_notices", retry=False)
+
+
+def notify_parties(case: Case, subject: str, body: str, **details: Any) -> None:
+    accounts = set(case.parties.values_list("user__email", flat=True))
+    subject = f"{subject}: {case}"
+    notify(
+        sorted(accounts), subject, f"{body}\n\nOpen the case: {case.link}", case=case, informs=True, **details
+    )
+    # Whoever filed on paper has no account to open the case with.
+    if (on_paper := subject_of(case).addressee.email.lower()) not in accounts:
+        notify([on_paper], subject, body, case=case, informs=True, **details)
+
+
+def notify_staff(case: Case, roles: Iterable[Role], subject: str, body: str) -> None:
+    """If nobody who is free to act holds these roles, the clerk is told instead."""
+    people = case.staff(*roles) or case.staff(Role.CLERK) or list(User.objects.holding(Role.CLERK))
+    notify(
+        (user.email for user in people),
+        f"{subject}: {case}",
+        f"{body}\n\nOpen the case: {case.link}",
+        case=case,
+    )

@@ -1,0 +1,48 @@
+"""What most pages have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+F = TypeVar("F", bound=forms.BaseForm)
+
+
+class Refused(Exception):
+    """Something may not be done. The message is for the person who asked."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def bind(request: HttpRequest, form_class: type[F], **kwargs: Any) -> F:
+    if request.method == "POST":
+        return form_class(data=request.POST, files=request.FILES, **kwargs)
+    return form_class(**kwargs)
+
+
+def form_page(
+    request: HttpRequest,
+    form: F,
+    save: Callable[[F], HttpResponse],
+    template: str = "forms/page.html",
+    **context: Any,
+) -> HttpResponse:
+    """Show a form, and save it once it is valid. A refusal shows on the form, with every answer kept."""
+    if form.is_valid():
+        try:
+            return save(form)
+        except Refused as refusal:
+            form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+    return render(request, template, {"form": form, **context})
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -1,0 +1,30 @@
+from datetime import date
+from decimal import Decimal
+
+from django import template
+from django.utils.html import format_html
+
+from somerset.core.clocks.calendar import OfficeCalendar
+from somerset.core.localtime import today
+from somerset.core.words import counted, money
+
+URGENT_DAYS, SOON_DAYS = 5, 15
+
+register = template.Library()
+register.filter(money)
+
+
+@register.filter
+def figure(value: Decimal | None) -> str:
+    return "" if value is None else f"{value.normalize():,f}"
+
+
+@register.simple_tag
+def days_left(due_on: date, calendar: OfficeCalendar) -> str:
+    left = calendar.business_days_between(today(), due_on)
+    if due_on < today():
+        words = f"Overdue by {counted((today() - due_on).days, 'day')}"
+    else:
+        words = "Today is the last day" if due_on == today() else f"{counted(left, 'business day')} left"
+    tone = "overdue" if left <= URGENT_DAYS else "soon" if left <= SOON_DAYS else "plain"
+    return format_html('<span class="tag tag--{}">{}</span>', tone, words)

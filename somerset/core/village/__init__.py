@@ -1,0 +1,1 @@
+"""The Village: its details, its settings, and the log of changes to them."""

@@ -1,0 +1,60 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+
+from somerset.core.localtime import now
+from somerset.core.records import Final
+
+
+class Village(models.Model):
+    """One row."""
+
+    class Use(models.TextChoices):
+        LIVE = "live"
+        DEMO = "demo"
+
+    use = models.CharField(max_length=4, choices=Use, blank=True, editable=False)
+    name = models.CharField(max_length=120, default="Village of Somerset")
+    address = models.TextField("office address", max_length=300, help_text="Printed on every letter.")
+    phone = models.CharField("telephone", max_length=40)
+    email = models.EmailField("e-mail address", help_text="Applicants' replies go here.")
+    payment_instructions = models.TextField(
+        "how to pay",
+        max_length=1000,
+        default="Pay by check or cash at the Village office. Write the case number on the check.",
+    )
+    strict_deemed_approval = models.BooleanField(
+        "the first 90 business days never stop",
+        default=False,
+        help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
+        "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",
+    )
+    last_swept_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_village")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls.objects.get_or_create(pk=1)[0]
+
+    @classmethod
+    def lock(cls) -> Self:
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+    @property
+    def is_demo(self) -> bool:
+        return self.use == self.Use.DEMO
+
+
+class OfficeChange(Final):
+    at = models.DateTimeField(default=now)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-id"]

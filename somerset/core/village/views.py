@@ -1,0 +1,43 @@
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.pages import bind, form_page, page_of
+from somerset.core.village.models import OfficeChange, Village
+
+
+class VillageForm(forms.ModelForm):
+    class Meta:
+        model = Village
+        fields = ["name", "address", "phone", "email", "payment_instructions", "strict_deemed_approval"]
+        widgets = {name: forms.Textarea({"rows": 3}) for name in ("address", "payment_instructions")}
+
+
+@allow(*OFFICE)
+def office(request: SignedInRequest) -> HttpResponse:
+    return render(
+        request,
+        "village/office.html",
+        {"page": page_of(request, OfficeChange.objects.select_related("by"), 20)},
+    )
+
+
+@allow(Role.CLERK)
+def details(request: SignedInRequest) -> HttpResponse:
+    @transaction.atomic
+    def save(form: VillageForm) -> HttpResponse:
+        form.instance.save(update_fields=form.changed_data)
+        for name in form.changed_data:
+            value = form.cleaned_data[name]
+            shown = ("no", "yes")[value] if isinstance(value, bool) else value
+            OfficeChange.objects.create(by=request.user, text=f'"{form[name].label}" set to: {shown}')
+        messages.success(request, "Saved. Letters from now on use these details.")
+        return redirect("office")
+
+    return form_page(
+        request, bind(request, VillageForm, instance=Village.current()), save, title="The Village's details"
+    )

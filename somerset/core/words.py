@@ -1,0 +1,22 @@
+"""Dates and money as pages, letters and mail all write them."""
+
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from django.utils.formats import date_format
+
+
+def day(value: date) -> str:
+    return date_format(value)
+
+
+def to_cents(amount: Decimal) -> Decimal:
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def money(amount: Decimal) -> str:
+    return f"{'-' if amount < 0 else ''}${abs(to_cents(amount)):,}"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

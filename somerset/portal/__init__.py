@@ -1,0 +1,1 @@
+"""What spans the apps: home pages, the demo and the server."""

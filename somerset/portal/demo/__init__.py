@@ -1,0 +1,1 @@
+"""Sample people and cases, made through the real acts."""

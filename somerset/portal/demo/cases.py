@@ -1,0 +1,266 @@
+"""The demo's cases. Each is a generator that yields how many days ago its next step happens."""
+
+from collections.abc import Callable, Generator, Iterator
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from heapq import heapify, heappop, heappush
+
+from django.db.models import F
+
+from permits.applications import drafts, filing, paper
+from permits.decisions import acts as decisions
+from permits.meetings.acts import schedule_meeting
+from permits.review import comments, information
+from permits.review.findings import open_points
+from somerset.core.accounts.models import User
+from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.closures import confirm_year, unconfirmed_years
+from somerset.core.clocks.models import office_calendar
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import as_of, now, today
+from somerset.core.notices.models import Notice
+from somerset.core.village.models import Village
+from somerset.portal.demo.people import make_people
+from somerset.portal.demo.story import Story, sample_file, site
+
+People = dict[str, User]
+Steps = Iterator[int]
+SHORT_OF_SOLIDS = {"water_quality.areas.0.discharged_lb": 560}
+SHALLOW_GROUNDWATER = {"infiltration_devices.0.separation_ft": 3.5}
+
+
+def _filed(
+    people: People,
+    ago: int,
+    details: dict[str, object],
+    changes: dict[str, object] | None = None,
+    applicant: str = "applicant",
+) -> Generator[int, None, Story]:
+    yield ago + 12
+    story = Story.start(people, details, applicant).meet()
+    yield ago
+    return story.fill_in(changes).file().pay()
+
+
+def _request(story: Story) -> None:
+    text = "Boring 3 shows mottling at 3.5 ft. Raise the basin floor, or show that this is not seasonal groundwater."
+    comments.add_comment(
+        story.application, story.engineer, text=text, document=sample_file("marked-up sheet C4")
+    )
+    story.review("request_information", "The plan falls short as the findings say.")
+    information.request_information(
+        story.application, story.inspector, version=story.version, points=open_points(story.application)
+    )
+    story.post_letters()
+
+
+def _permit(story: Story) -> None:
+    condition = "Tell the Village Engineer 2 business days before the infiltration basin is excavated."
+    decisions.approve(
+        story.review().application, story.inspector, version=story.version, special_conditions=[condition]
+    )
+    story.post_letters()
+
+
+def expired(people: People) -> Steps:
+    story = yield from _filed(
+        people,
+        290,
+        site("Sample self-storage", "410 Sample Industrial Drive", "6", 1, "Four storage buildings"),
+    )
+    yield 240
+    _permit(story)
+
+
+def expiring(people: People) -> Steps:
+    story = yield from _filed(
+        people,
+        215,
+        site("Sample dental clinic", "88 Sample Avenue", "6.2", 2, "A clinic and its parking lot"),
+    )
+    yield 168
+    _permit(story)
+
+
+def deemed_approved(people: People) -> Steps:
+    yield from _filed(
+        people,
+        160,
+        site("Sample contractor's yard", "1520 Sample County Road", "6.75", 3, "A shop and gravel yard"),
+        applicant="applicant2",
+    )
+
+
+def nearly_deemed(people: People) -> Steps:
+    three_days_left = office_calendar().before(today(), Period(87, business=True))
+    details = site(
+        "Sample grocery", "300 Sample Main Street", "7.4", 4, "A grocery store with 140 parking stalls"
+    )
+    story = yield from _filed(people, (today() - three_days_left).days, details)
+    yield 9
+    story.review("approve_with_conditions", "Keep construction traffic off the infiltration basin.")
+
+
+def disapproved(people: People) -> Steps:
+    details = site("Sample truck wash", "2 Sample Frontage Road", "6", 5, "A truck wash and fuel island")
+    fueling = {"site.fueling_or_vehicle_maintenance": True, "measures.petroleum_controls": False}
+    story = yield from _filed(people, 100, details, fueling | SHORT_OF_SOLIDS, "applicant2")
+    yield 20
+    story.review("disapprove", "The applicant has declined to revise the plan.")
+    decisions.disapprove(story.application, story.inspector, version=1, points=open_points(story.application))
+    story.post_letters()
+
+
+def answered(people: People) -> Steps:
+    story = yield from _filed(
+        people,
+        85,
+        site("Sample senior apartments", "715 Sample Church Hill Road", "8.1", 6, "48 apartments"),
+        SHALLOW_GROUNDWATER,
+    )
+    yield 55
+    _request(story)
+    yield 24
+    comment = story.application.comments.get()
+    comments.answer_comment(
+        story.application,
+        story.applicant,
+        comment=comment,
+        text="We moved the basin to higher ground. See boring 5.",
+    )
+    information.answer_request(
+        story.upload().application, story.applicant, note="The basin is now 7 ft above groundwater."
+    )
+
+
+def approved(people: People) -> Steps:
+    story = yield from _filed(
+        people,
+        70,
+        site("Sample credit union", "120 Sample Spring Street", "6", 7, "A branch with a drive-through"),
+    )
+    yield 6
+    decisions.approve(
+        story.review().application,
+        story.inspector,
+        version=1,
+        before_issue=["guarantee", "agreement_recorded"],
+    )
+    story.post_letters()
+
+
+def awaiting_information(people: People) -> Steps:
+    details = site(
+        "Sample garden center", "960 Sample River Road", "6.5", 8, "A garden center and greenhouse"
+    )
+    story = yield from _filed(people, 48, details, SHALLOW_GROUNDWATER | SHORT_OF_SOLIDS)
+    yield 11
+    _request(story)
+
+
+def withdrawn(people: People) -> Steps:
+    story = yield from _filed(
+        people,
+        60,
+        site("Sample drive-in", "45 Sample Sunrise Drive", "6", 9, "A restaurant"),
+        applicant="applicant2",
+    )
+    yield 31
+    filing.withdraw(story.application, story.applicant, reason="The land purchase fell through.")
+
+
+def on_paper(people: People) -> Steps:
+    yield 26
+    arrived = today() - timedelta(days=4)
+    drafts.open_with(
+        paper.receive_on_paper,
+        people["clerk"],
+        **site("Sample pole barn", "1877 Sample Town Line Road", "3.2", 10, "A pole barn and driveway"),
+        **dict.fromkeys(
+            ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), arrived
+        ),
+        applicant_name="Sample paper applicant",
+        applicant_address="1877 Sample Town Line Road\nSomerset, WI 54025",
+        scan=sample_file("scanned application"),
+        method="cash",
+        amount=Decimal(200),
+    )
+
+
+def to_review(people: People) -> Steps:
+    changes = SHORT_OF_SOLIDS | {
+        "water_quality.model": "winslamm",
+        "protective_areas.0.impervious_setback_ft": 42,
+        "protective_areas.0.explanation": "The fire lane cannot be moved.",
+    }
+    yield from _filed(
+        people,
+        15,
+        site(
+            "Sample machine shop",
+            "530 Sample Industrial Drive",
+            "9.25",
+            11,
+            "A machine shop with loading docks",
+        ),
+        changes,
+    )
+
+
+def unpaid(people: People) -> Steps:
+    yield 10
+    story = Story.start(
+        people, site("Sample day care", "64 Sample Maple Lane", "6", 12, "A day care center and playground")
+    ).meet()
+    yield 2
+    story.fill_in().file()
+
+
+def meeting_scheduled(people: People) -> Steps:
+    meet_on = office_calendar().last_day(today(), Period(6, business=True))
+    yield 3
+    story = Story.start(
+        people,
+        site("Sample townhomes", "Sample Ridge Road at Sample Way", "11", 13, "22 townhomes"),
+        "applicant2",
+    ).ask_to_meet()
+    schedule_meeting(
+        story.application, story.inspector, day=meet_on, at=time(9, 30), place="The Village office"
+    )
+
+
+def ready_to_file(people: People) -> Steps:
+    yield 5
+    Story.start(
+        people,
+        site("Sample hardware store", "200 Sample Main Street", "6", 14, "A hardware store and lumber yard"),
+    ).meet().fill_in()
+
+
+STORIES: tuple[Callable[[People], Steps], ...] = (
+    *(expired, expiring, deemed_approved, nearly_deemed, disapproved, answered, approved),
+    *(awaiting_information, withdrawn, on_paper, to_review, unpaid, meeting_scheduled, ready_to_file),
+)
+
+
+def make_demo() -> None:
+    Village.objects.update(
+        address="1 Sample Street (sample address)\nSomerset, WI 54025",
+        phone="715-555-0199",
+        email="permits@example.org",
+    )
+    people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
+    # The stories are interleaved by date, so that case numbers, receipts and mail come in order.
+    stories = [story(people) for story in STORIES]
+    queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
+    heapify(queue)
+    while queue:
+        days, number, steps = heappop(queue)
+        with as_of(morning + timedelta(days=days)):
+            sweep()
+            if (ago := next(steps, None)) is not None:
+                heappush(queue, (-ago, number, steps))
+    sweep()
+    Notice.objects.update(try_at=None, sent_at=F("written_at"))
+    for year in unconfirmed_years():
+        confirm_year(people["clerk"], year)

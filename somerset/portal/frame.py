@@ -1,0 +1,60 @@
+"""What every page shows around its content."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
+from somerset.core.clocks.closures import unconfirmed_years
+from somerset.core.localtime import now
+from somerset.core.notices.models import undelivered
+from somerset.core.village.models import Village
+from somerset.core.words import counted
+
+NAVIGATION = (
+    ("Inspector's queue", "inspector_queue", COUNTER),
+    ("Engineer's queue", "engineer_queue", (Role.ENGINEER,)),
+    ("All applications", "all_applications", STAFF),
+    ("Office", "office", OFFICE),
+    ("Your applications", "my_applications", (Role.APPLICANT,)),
+)
+CLOCKS_STALE_AFTER = timedelta(hours=1)
+
+
+def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
+    """Each is a sentence, then the words and address of a link."""
+    if not user.roles & set(COUNTER):
+        return
+    if not village.address:
+        yield (
+            "Letters have no return address until the clerk enters the Village's details.",
+            "Open the office pages",
+            reverse("office"),
+        )
+    if years := unconfirmed_years():
+        text = f"The clerk has not confirmed the office calendar for {' or '.join(map(str, years))}. Deadlines depend on it."
+        yield text, "Check the calendar", reverse("calendar", args=[years[0]])
+    if failing := undelivered(user).count():
+        yield f"{counted(failing, 'e-mail')} could not be sent.", "See what failed", reverse("undelivered")
+    if village.last_swept_at and now() - village.last_swept_at > CLOCKS_STALE_AFTER:
+        yield (
+            "Reminders have not been running. Dates on these pages are still right. Tell whoever runs the portal.",
+            "",
+            "",
+        )
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    village, user = Village.current(), getattr(request, "user", None)
+    if not isinstance(user, User):
+        return {"village": village}
+    return {
+        "village": village,
+        "navigation": [
+            (title, reverse(name)) for title, name, roles in NAVIGATION if user.roles & set(roles)
+        ],
+        "warnings": list(_warnings(user, village)),
+    }

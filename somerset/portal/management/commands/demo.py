@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand
+from django.db import transaction
+
+from somerset.core.village.models import Village
+from somerset.portal.demo.cases import make_demo
+from somerset.portal.demo.people import PASSWORD, PEOPLE
+from somerset.portal.use import claim
+
+
+class Command(BaseCommand):
+    help = "Fill a new database with sample people and cases, dated from today. Refuses a live database."
+
+    def handle(self, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+        with transaction.atomic():
+            if claim(Village.Use.DEMO):
+                self.stdout.write("Making the sample cases...")
+                self.stdout.flush()
+                make_demo()
+        self.stdout.write(
+            f"The demo is kept in {settings.DATA_DIR}. Sign in with the password {PASSWORD} as:"
+        )
+        for person in PEOPLE:
+            self.stdout.write(f"  {person.email:<26}{person.name}")

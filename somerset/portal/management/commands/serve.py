@@ -1,0 +1,57 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from somerset.core.accounts.first_account import first_account_link
+from somerset.core.notices.delivery import FOLDER
+from somerset.core.village.models import Village
+from somerset.portal.embedded import start_worker_and_beat
+from somerset.portal.use import claim
+
+
+class Command(BaseCommand):
+    help = "Migrate the database and serve the portal on 127.0.0.1, with the legal clocks running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--demo", action="store_true", help="serve sample data, from a database of its own"
+        )
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *, demo: bool, port: int, **options: Any) -> None:
+        try:
+            server = create_server(get_wsgi_application(), host="127.0.0.1", port=port, threads=8)
+        except (OSError, ValueError, OverflowError) as error:
+            raise CommandError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
+        if not os.environ.get("SOMERSET_URL"):
+            settings.PORTAL_URL = f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
+        if demo:
+            call_command("demo", stdout=self.stdout)
+        else:
+            self.prepare_live()
+        if settings.REDIS_URL:
+            self.stdout.write(
+                "Run `celery -A somerset worker` and `celery -A somerset beat` beside this, for reminders and mail."
+            )
+        else:
+            start_worker_and_beat()
+        self.stdout.write(f"The portal is at {settings.PORTAL_URL}/ (Ctrl+C stops it).")
+        self.stdout.flush()
+        server.run()
+
+    def prepare_live(self) -> None:
+        call_command("migrate", verbosity=0)
+        claim(Village.Use.LIVE)
+        self.stdout.write(f"Records are kept in {settings.DATA_DIR}.")
+        if settings.EMAIL_BACKEND == FOLDER:
+            self.stdout.write(
+                f"EMAIL_URL is not set, so no mail is sent. It is written to {settings.EMAIL_FILE_PATH}."
+            )
+        if link := first_account_link():
+            self.stdout.write(f"Make the first staff account at this link, which works once:\n  {link}")

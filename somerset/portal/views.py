@@ -1,0 +1,55 @@
+from django.db import connection
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from permits.applications.models import Application, State
+from permits.fees.models import rate_on
+from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.cases.models import Case
+from somerset.core.localtime import today
+from somerset.core.notices.models import Notice
+from somerset.core.pages import page_of
+from somerset.core.village.models import Village
+from somerset.portal.demo.people import PASSWORD, PEOPLE
+
+HOMES = {
+    Role.INSPECTOR: "inspector_queue",
+    Role.ENGINEER: "engineer_queue",
+    Role.CLERK: "inspector_queue",
+    Role.COMMISSION: "all_applications",
+}
+
+
+@allow(PUBLIC)
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        roles = request.user.roles
+        return redirect(next((name for role, name in HOMES.items() if role in roles), "my_applications"))
+    demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}
+    return render(request, "portal/welcome.html", {"rate": rate_on(today()), **demo})
+
+
+@allow(SIGNED_IN)
+def my_applications(request: SignedInRequest) -> HttpResponse:
+    mine = Application.objects.filter(case__in=Case.objects.of_party(request.user)).exclude(
+        state=State.DISCARDED
+    )
+    rows = mine.select_related("case__site").defer("working_data").order_by("-case_id")
+    return render(request, "portal/my_applications.html", {"page": page_of(request, rows)})
+
+
+@allow(PUBLIC)
+def demo_mail(request: HttpRequest) -> HttpResponse:
+    """Open to all in the demo, so that a visitor can follow a sign-up link. A live portal has no such page."""
+    if not Village.current().is_demo:
+        raise Http404
+    notices = Notice.objects.select_related("letter").defer("letter__html").reverse()
+    if to := request.GET.get("to", "").strip().replace("\0", ""):
+        notices = notices.filter(to__icontains=to)
+    return render(request, "portal/demo_mail.html", {"page": page_of(request, notices, 25), "to": to})
+
+
+@allow(PUBLIC)
+def healthz(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"database": connection.vendor, "clocks_ran_at": Village.current().last_swept_at})

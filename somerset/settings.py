@@ -1,0 +1,148 @@
+"""Settings. What an operator may change comes from the environment; see docs/running.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from django.utils.functional import SimpleLazyObject
+
+from somerset import datadir
+
+env = environ.Env()
+
+DATA_DIR = datadir.location()
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+ASSETS: Path = datadir.PACKAGE if (datadir.PACKAGE / "templates").exists() else datadir.PACKAGE.parent
+
+DEBUG = False
+SECRET_KEY = env.str("SECRET_KEY", "") or SimpleLazyObject(datadir.secret_key)
+PORTAL_URL: str = env.str("SOMERSET_URL", "http://127.0.0.1:8000").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", urlsplit(PORTAL_URL).hostname]
+CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PORTAL_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_filters",
+    "somerset.core",
+    "somerset.core.accounts",
+    "somerset.core.village",
+    "somerset.core.cases",
+    "somerset.core.clocks",
+    "somerset.core.notices",
+    "permits",
+    "somerset.portal",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "somerset.core.accounts.access.AccessMiddleware",
+    "somerset.core.clocks.sweep.settle_first",
+]
+ROOT_URLCONF = "somerset.urls"
+WSGI_APPLICATION = "somerset.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["somerset.core.templatetags.words", "django.contrib.humanize.templatetags.humanize"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "somerset.portal.frame.frame",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "somerset.core.forms.Renderer"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a request for information can tick every finding of a large plan
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db_url() | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "somerset.sqlite3"}}
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # SQLite cannot lock a row, so every transaction takes the write lock at its start.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+if REDIS_URL:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # due work lives in rows, so the next sweep makes up for a lost task
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+SWEEP_SECONDS: int = env.int("SOMERSET_SWEEP_SECONDS", 60)
+CELERY_BEAT_SCHEDULE = {"run clocks": {"task": "run_clocks", "schedule": SWEEP_SECONDS}}
+
+EMAIL_FILE_PATH = DATA_DIR / "mail"
+EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+EMAIL_TIMEOUT = 20
+if env.str("EMAIL_URL", ""):
+    globals().update({name: value for name, value in env.email_url().items() if value})
+DEFAULT_FROM_EMAIL = env.str("SOMERSET_FROM_EMAIL", "")  # blank: the Village's own address
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "somerset.core.accounts.adapter.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "somerset.core.accounts.signup.SignupForm"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_SESSION_REMEMBER = True
+
+LANGUAGE_CODE = "en-us"
+USE_I18N = False
+TIME_ZONE = "America/Chicago"
+USE_TZ = True
+FORMAT_MODULE_PATH = "somerset.core.formats"
+
+STATIC_URL = "static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_HANDLERS = ["somerset.core.cases.uploads.BoundedUploadHandler"]
+MOST_UPLOAD_BYTES = 200 * 1024 * 1024
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"waitress.queue": {"level": "ERROR"}},
+}
