@@ -47,7 +47,10 @@ class Finding:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        typed = {"status": Status(data["status"]), "determinations": tuple(data["determinations"])}
+        typed: dict[str, Any] = {
+            "status": Status(data["status"]),
+            "determinations": tuple(data["determinations"]),
+        }
         return cls(**data | typed)
 
 

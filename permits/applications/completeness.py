@@ -27,7 +27,8 @@ def lacking(application: Application) -> list[str]:
 
 
 def recount(step: Step, application: Application, reason: str = "") -> None:
-    """Bring the state and the clocks into line with the dates on the record. `reason` explains a correction."""
+    """Bring the state and the clocks into line with the dates on the record. `reason` explains a
+    correction."""
     if application.state not in CORRECTABLE:
         return
     dates = list(arrivals(application).values())

@@ -177,7 +177,8 @@ class NoteForm(ActForm):
 
 @act("Add a staff note", by=OFFICE, form=NoteForm, place="more")
 def add_note(step: Step, application: Application, *, text: str, document: Document | None = None) -> None:
-    """The portal does not show it to the applicant. It stays on the record, and public records law may reach it."""
+    """The portal does not show it to the applicant. It stays on the record, and public records law may
+    reach it."""
     step.attach(document, "Staff note", Audience.OFFICE)
     step.record(f"A staff note was added.\n{text}", audience=Audience.OFFICE)
 

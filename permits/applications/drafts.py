@@ -91,7 +91,7 @@ def save_contact(
     details = {"name": name, "address": address, "phone": phone, "email": email}
     application.contacts.update_or_create(part=part, defaults=details)
     if application.is_filed:
-        step.record(f'The contact "{Contact.Part(part).label}" is now {name}.', **details)
+        step.record(f'The contact "{Contact.Part(part).label}" is now {name}.', contact=details)
         note_interests(application)
 
 
@@ -120,11 +120,8 @@ def file_again(step: Step, application: Application) -> Application:
     application, with a new fee and a new review clock."""
     copy = _open(step.by)
     site = application.case.site
-    set_site(
-        copy,
-        **site_answers(application)
-        | {"acres": site.acres, "parcels": [p.number for p in site.parcels.all()]},
-    )
+    typed: dict[str, Any] = {"acres": site.acres, "parcels": [parcel.number for parcel in site.parcels.all()]}
+    set_site(copy, **site_answers(application) | typed)
     for name in ("applicant_name", "applicant_address", "working_data"):
         setattr(copy, name, getattr(application, name))
     copy.copied_from = application

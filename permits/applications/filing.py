@@ -114,7 +114,10 @@ def file_application(step: Step, application: Application, *, declared: bool) ->
     step.record(f"The application was filed, as {step.case.number}.", plan=version.digest)
     recount(step, application)
     acknowledge(step, application)
-    body = f"It was filed online. Its clock starts on the day that the Village has {' and '.join(lacking(application))}."
+    body = (
+        "It was filed online. Its clock starts on the day that the Village has "
+        f"{' and '.join(lacking(application))}."
+    )
     notify_staff(step.case, COUNTER, "New application", body)
 
 

@@ -27,11 +27,14 @@ class SiteForm(ActForm):
         "Area of the whole site, in acres",
         places=4,
         max_value=100_000,
-        help_text="All the land in the legal description, not only the part you will disturb. The fee depends on it.",
+        help_text="All the land in the legal description, not only the part you will "
+        "disturb. The fee depends "
+        "on it.",
     )
     legal_description = ProseField(
         "Legal description",
-        help_text="From the deed or survey: by section, town and range, or by lot and block of a recorded plat.",
+        help_text="From the deed or survey: by section, town and range, or by lot and "
+        "block of a recorded plat.",
     )
 
     def prepare(self) -> None:

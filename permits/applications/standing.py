@@ -24,7 +24,10 @@ def standing(application: Application) -> Standing:
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
         found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
     if letter := uninformed(application.case).first():
-        next_step = f'"{letter}" has not yet gone out. Unless a mail server accepts it, the Village must mail it or hand it over.'
+        next_step = (
+            f'"{letter}" has not yet gone out. Unless a mail server accepts it, the Village must mail it '
+            "or hand it over."
+        )
         return Standing(
             found.status, Role.INSPECTOR, f"{next_step} {found.next_step}", letter.inform_by, FIRST_IN_QUEUE
         )
@@ -49,7 +52,10 @@ def _draft(application: Application) -> Standing:
 
 
 def _incomplete(application: Application) -> Standing:
-    next_step = f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last part arrives."
+    next_step = (
+        f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
+        "part arrives."
+    )
     return Standing("", Role.APPLICANT, next_step, None, LAST_IN_QUEUE)
 
 
@@ -110,9 +116,13 @@ def _permitted(application: Application) -> Standing:
         return Standing(
             "Permit expired",
             "",
-            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed under it.",
+            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
+            "under it.",
         )
-    next_step = "Tell the Building Inspector 5 business days before work starts, and finish the storm water practices while the permit is valid."
+    next_step = (
+        "Tell the Building Inspector 5 business days before work starts, and finish the storm water "
+        "practices while the permit is valid."
+    )
     if unmet := _unmet(application):
         return Standing(
             "",

@@ -89,7 +89,9 @@ def approve(
         step,
         "approval",
         "Notice of approval",
-        announcement="Your application is approved, but do not start work yet. The letter lists what must come before the permit is issued.",
+        announcement="Your application is approved, but do not start work yet. The "
+        "letter lists what must come "
+        "before the permit is issued.",
         context={"decision": decision, "prerequisites": application.prerequisites.filter(met_on=None)},
         must_inform=True,
         inform_by=inform_by,
@@ -104,7 +106,9 @@ def _issue(step: Step, application: Application, decision: Decision, inform_by: 
         step,
         "permit",
         "Storm water management permit",
-        announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least 5 business days before you start work.",
+        announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
+        "5 business days before "
+        "you start work.",
         context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
         must_inform=True,
         inform_by=inform_by,
@@ -113,7 +117,8 @@ def _issue(step: Step, application: Application, decision: Decision, inform_by: 
 
 @act("Issue the permit", by=INSPECTOR, cites="15-8-8(c)(3)", when=_all_met)
 def issue_permit(step: Step, application: Application) -> None:
-    """Everything that had to come first is done. The applicant gets the permit, and its 180 days start today."""
+    """Everything that had to come first is done. The applicant gets the permit, and its 180 days start
+    today."""
     _issue(step, application, application.decisions.latest("id"))
 
 
@@ -144,7 +149,9 @@ def disapprove(
         step,
         "disapproval",
         "Notice of disapproval",
-        announcement="Your application is disapproved, and no work may start. The letter gives the reasons and your right of appeal.",
+        announcement="Your application is disapproved, and no work may start. The "
+        "letter gives the reasons and "
+        "your right of appeal.",
         context={"decision": decision, "comments": comments},
         must_inform=True,
         inform_by=inform_by,

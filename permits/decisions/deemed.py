@@ -29,13 +29,18 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
         version=version, outcome=Decision.Outcome.DEEMED_APPROVED, decided_on=on
     )
     permit = begin_permit(step, application, decision, on)
-    text = f"The application is deemed approved from {day(on)}, because the Village gave no decision by {day(deadline.due_on)}."
+    text = (
+        f"The application is deemed approved from {day(on)}, because the Village gave no decision by "
+        f"{day(deadline.due_on)}."
+    )
     step.record(text, on=on)
     issue_letter(
         step,
         "deemed_approval",
         "Notice of deemed approval",
-        announcement=f"{text} The approval serves as a permit, valid through {day(permit.valid_through)}, on the conditions in the notice.",
+        announcement=f"{text} The approval serves as a permit, valid through "
+        f"{day(permit.valid_through)}, on the "
+        "conditions in the notice.",
         context={
             "deadline": deadline,
             "permit": permit,

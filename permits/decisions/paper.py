@@ -45,11 +45,12 @@ def record_paper_decision(
 ) -> None:
     """Use this only for a letter that has already gone out. It takes effect on its true date. If it went out
     in time, it voids a deemed approval that the portal recorded without knowing of it."""
-    submittal, request = application.submittals.last(), application.requests.last()
     earliest = max(
-        filter(
-            None, [application.complete_on, submittal and submittal.received_on, request and request.sent_on]
-        )
+        [
+            application.complete_on or date.min,
+            *application.submittals.values_list("received_on", flat=True),
+            *application.requests.values_list("sent_on", flat=True),
+        ]
     )
     if given_on < earliest:
         raise Refused(

@@ -21,7 +21,8 @@ def _remind(step: Step, deadline: Deadline, left: int) -> None:
     notify_parties(
         step.case,
         subject,
-        f"{valid} If the storm water practices will not be finished by then, ask the Building Inspector for an extension before it expires.",
+        f"{valid} If the storm water practices will not be finished by then, ask the Building Inspector "
+        "for an extension before it expires.",
     )
     if left <= STAFF_HEAR_FROM_DAYS_LEFT:
         notify_staff(step.case, [Role.INSPECTOR, Role.CLERK], subject, valid)

@@ -23,7 +23,10 @@ METHODS = [(Kind.CHECK.value, "Check"), (Kind.CASH.value, "Cash")]
 
 
 def _described(payment: LedgerEntry) -> str:
-    return f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt {payment.receipt_number})"
+    return (
+        f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
+        f"{payment.receipt_number})"
+    )
 
 
 class PaymentForm(ActForm):
@@ -140,7 +143,8 @@ class ReturnedCheckForm(ReversalForm):
 def record_returned_check(
     step: Step, application: Application, *, payment: LedgerEntry, returned_on: date
 ) -> None:
-    """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground for disapproval."""
+    """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground
+    for disapproval."""
     if payment.kind != Kind.CHECK:
         raise Refused("That payment was in cash.")
     if returned_on < payment.on:

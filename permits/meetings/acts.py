@@ -60,7 +60,8 @@ class ScheduleForm(ActForm):
     when=lambda application: application.meeting and not application.has_met,
 )
 def schedule_meeting(step: Step, application: Application, *, day: date, at: time, place: str) -> None:
-    """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting, schedule it again."""
+    """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting,
+    schedule it again."""
     if day < step.today:
         raise Refused(
             "Choose today or a later day. If you have already met, record the meeting as held.", "day"

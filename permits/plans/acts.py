@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from permits.applications.models import Application
@@ -27,8 +28,8 @@ def _findings_page(application: Application) -> str:
 
 @act("Upload plan data", by=(Role.APPLICANT,), form=PlanDataForm, place="", then=_findings_page)
 def upload_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
-    """Plan data is the numbers behind your plan: areas, flows, ponds and setbacks. The portal checks it against
-    the Chapter at once and shows you the findings. A new upload replaces your working copy."""
+    """Plan data is the numbers behind your plan: areas, flows, ponds and setbacks. The portal checks it
+    against the Chapter at once and shows you the findings. A new upload replaces your working copy."""
     application.working_data = plan.as_data()
     application.save(update_fields=["working_data"])
 
@@ -42,6 +43,7 @@ def add_document(
     items: Collection[str],
     engineer_name: str = "",
     license_number: str = "",
+    replaces: bool = False,
 ) -> None:
     """A licensed professional engineer must certify the plan's investigations, designs, computations and
     drawings (15-8-9(a)(9)). The Village sees the file once you file or send it."""
@@ -53,6 +55,10 @@ def add_document(
     step.attach(
         document, ITEMS[next(iter(items))].title if len(items) == 1 else "Plan documents", Audience.PARTIES
     )
+    if replaces:
+        _take_out(
+            application, working_documents(application).filter(item__in=items).exclude(document=document)
+        )
     for item in items:
         seal = (
             {"engineer_name": engineer_name, "license_number": license_number}
@@ -65,9 +71,13 @@ def add_document(
 @act("Remove this document", by=(Role.APPLICANT,), form=RemoveDocumentForm, place="", then=working_copy_page)
 def remove_document(step: Step, application: Application, *, row: PlanDocument) -> None:
     """It is taken out of your working copy. Whatever you have already sent stays on the record."""
-    working_documents(application).filter(pk=row.pk).delete()
-    if not application.plan_documents.filter(document=row.document).exists():
-        Document.objects.filter(pk=row.document_id, audience=Audience.PARTIES).update(case=None)
+    _take_out(application, working_documents(application).filter(pk=row.pk))
+
+
+def _take_out(application: Application, rows: "QuerySet[PlanDocument]") -> None:
+    files = Document.objects.filter(pk__in=[row.document_id for row in rows], audience=Audience.PARTIES)
+    rows.delete()
+    files.exclude(pk__in=application.plan_documents.values("document")).update(case=None)
 
 
 @act(

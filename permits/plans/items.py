@@ -16,7 +16,8 @@ ITEMS = {
     "pre_maps": Item(
         "Site maps before development",
         "15-8-9(a)(3)a",
-        "At 1 inch to 100 feet or larger: soils, cover, 2-foot contours, drainage, watersheds, waters, floodplain and wells.",
+        "At 1 inch to 100 feet or larger: soils, cover, 2-foot contours, drainage, watersheds, waters, "
+        "floodplain and wells.",
     ),
     "pre_computations": Item(
         "Computations before development",
@@ -70,7 +71,8 @@ ITEMS = {
     AGREEMENT: Item(
         "Draft maintenance and monitoring agreement",
         "15-8-10",
-        "Unsigned for now. It says who maintains each practice and when, and lets the Village inspect and repair.",
+        "Unsigned for now. It says who maintains each practice and when, and lets the Village inspect and "
+        "repair.",
         False,
         False,
     ),

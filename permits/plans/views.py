@@ -112,7 +112,8 @@ def rainfall(request: SignedInRequest) -> HttpResponse:
         initial=dict(zip(RainfallForm.base_fields, village_rainfall().values(), strict=True)),
     )
     intro = (
-        "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, and flags "
+        "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, "
+        "and flags "
         "a plan whose depth is more than 0.1 inch lower. A change reaches only plan versions sent after it."
     )
     return form_page(request, form, save, title="Rainfall depths", intro=intro, button="Confirm these depths")

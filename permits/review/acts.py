@@ -38,7 +38,8 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
 
 @act("Accept findings", by=ENGINEER, cites=CITES, form=forms.AcceptForm, place="", then=review_page)
 def accept_findings(step: Step, application: Application, *, keys: Collection[str]) -> None:
-    """You agree with what the portal found. Your word carries to later versions while a finding is unchanged."""
+    """You agree with what the portal found. Your word carries to later versions while a finding is
+    unchanged."""
     accepted = _current(application, keys)
     for reviewed in accepted:
         application.dispositions.create(
@@ -51,10 +52,14 @@ def accept_findings(step: Step, application: Application, *, keys: Collection[st
 
 @act("Overrule a finding", by=ENGINEER, cites=CITES, form=forms.OverruleForm, place="", then=review_page)
 def overrule_finding(step: Step, application: Application, *, key: str, status: str, reason: str) -> None:
-    """Your result replaces the portal's. The applicant sees your reason only if a letter cites this finding."""
+    """Your result replaces the portal's. The applicant sees your reason only if a letter cites this
+    finding."""
     [reviewed] = _current(application, [key])
     application.dispositions.create(fingerprint=key, status=status, reason=reason, by=step.by, on=step.today)
-    text = f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to "{Status(status).label}".'
+    text = (
+        f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to '
+        f'"{Status(status).label}".'
+    )
     step.record(f"{text}\n{reason}", audience=Audience.OFFICE)
 
 
@@ -124,12 +129,15 @@ def withdraw_determination(
 def answer_checklist(
     step: Step, application: Application, *, version: int, answers: dict[str, tuple[str, str]]
 ) -> None:
-    """Answer as many as you can now, and the rest later. What falls short is offered to the Building Inspector
-    for the next letter, with your note."""
+    """Answer as many as you can now, and the rest later. What falls short is offered to the Building
+    Inspector for the next letter, with your note."""
     plan = forms.unchanged_plan(application, version)
     for clause, (answer, note) in answers.items():
         plan.checklist.create(clause=clause, answer=answer, note=note)
-    text = f"The checklist was saved: {len(checklist.answers(application))} of {len(checklist.CLAUSES)} answered."
+    text = (
+        f"The checklist was saved: {len(checklist.answers(application))} of {len(checklist.CLAUSES)} "
+        "answered."
+    )
     step.record(
         text, audience=Audience.OFFICE, answers={clause: list(given) for clause, given in answers.items()}
     )
@@ -142,6 +150,9 @@ def recommend(step: Step, application: Application, *, version: int, outcome: st
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
     plan = forms.unchanged_plan(application, version)
     made = plan.recommendations.create(outcome=outcome, text=text, by=step.by, on=step.today)
-    summary = f"The Village Engineer recommends, for plan version {plan.number}: {made.get_outcome_display().lower()}.\n{text}".strip()
+    summary = (
+        f"The Village Engineer recommends, for plan version {plan.number}: "
+        f"{made.get_outcome_display().lower()}.\n{text}"
+    ).strip()
     step.record(summary, audience=Audience.OFFICE)
     notify_staff(step.case, [Role.INSPECTOR], "Ready for your decision", summary)

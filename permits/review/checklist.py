@@ -70,12 +70,14 @@ CLAUSES = {
     "pre_maps": Clause(
         "Maps before development",
         "15-8-9(a)(3)a",
-        "They show location, legal description, soils, cover, drainage onto and off the site, flow paths, watersheds, waters, the 100-year floodplain, wells and wellhead areas.",
+        "They show location, legal description, soils, cover, drainage onto and off the site, flow paths, "
+        "watersheds, waters, the 100-year floodplain, wells and wellhead areas.",
     ),
     "post_maps": Clause(
         "Maps after development",
         "15-8-9(a)(4)c",
-        "They show pervious and impervious areas, drainage, easements, flow paths, practices and their tributary areas, the route to an adequate outlet, watersheds and changes to waters.",
+        "They show pervious and impervious areas, drainage, easements, flow paths, practices and their "
+        "tributary areas, the route to an adequate outlet, watersheds and changes to waters.",
     ),
     "certification": Clause(
         "Engineer's certification",

@@ -26,7 +26,10 @@ def _remind_office(step: Step, deadline: Deadline, left: int, otherwise: str) ->
     if left <= CLERK_HEARS_FROM_DAYS_LEFT:
         roles.append(Role.CLERK)
     subject = f"{counted(left, 'business day')} left to decide" if left else "Decide today"
-    body = f"The Building Inspector has not yet decided this application. The last day is {day(deadline.due_on)}. {otherwise}"
+    body = (
+        "The Building Inspector has not yet decided this application. The last day is "
+        f"{day(deadline.due_on)}. {otherwise}"
+    )
     notify_staff(step.case, roles, subject, body)
 
 
@@ -36,22 +39,34 @@ def _tell_office(step: Step, deadline: Deadline, subject: str, text: str) -> Non
 
 
 def _decision_overdue(step: Step, deadline: Deadline) -> None:
-    text = f"The decision was due on {day(deadline.due_on)}, {deadline.period} after the additional information arrived. It is overdue, which is not an approval."
+    text = (
+        f"The decision was due on {day(deadline.due_on)}, {deadline.period} after the additional "
+        "information arrived. It is overdue, which is not an approval."
+    )
     _tell_office(step, deadline, "A decision is overdue", text)
 
 
 def _first_period_over(step: Step, deadline: Deadline) -> None:
-    text = f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as holding off deemed approval here, but the applicant could argue otherwise."
+    text = (
+        f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as "
+        "holding off deemed approval here, but the applicant could argue otherwise."
+    )
     _tell_office(step, deadline, "The first 90 business days have ended", text)
 
 
 def _silence_over(step: Step, deadline: Deadline) -> None:
-    text = f"The request for information has gone unanswered for {deadline.period}. Decide the application on what the Village has."
+    text = (
+        f"The request for information has gone unanswered for {deadline.period}. Decide the application on "
+        "what the Village has."
+    )
     _tell_office(step, deadline, "No answer: time to decide", text)
 
 
 def _remind_applicant(step: Step, deadline: Deadline, left: int) -> None:
-    body = f"The Village asked you for information on {day(deadline.started_on)} and has no answer yet. After {day(deadline.due_on)} it may decide on what it has."
+    body = (
+        f"The Village asked you for information on {day(deadline.started_on)} and has no answer yet. After "
+        f"{day(deadline.due_on)} it may decide on what it has."
+    )
     notify_parties(step.case, "The Village is waiting for your answer", body)
 
 
@@ -92,7 +107,8 @@ FIRST_PERIOD = register(
             step,
             deadline,
             left,
-            "That is the end of the first 90 business days. The Village's reading holds off deemed approval, but the applicant could argue that they never stopped.",
+            "That is the end of the first 90 business days. The Village's reading holds off deemed "
+            "approval, but the applicant could argue that they never stopped.",
         ),
         reminders=(15, 5, 1, 0),
         audience=Audience.OFFICE,

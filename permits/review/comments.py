@@ -63,7 +63,8 @@ class CommentForm(ActForm):
 def add_comment(
     step: Step, application: Application, *, text: str, about: str = "", document: Document | None = None
 ) -> None:
-    """The applicant sees it only when the Building Inspector sends it, with a request for information or a disapproval."""
+    """The applicant sees it only when the Building Inspector sends it, with a request for information or
+    a disapproval."""
     number = application.comments.count() + 1
     step.attach(document, f"Mark-up for comment {number}", Audience.OFFICE)
     application.comments.create(number=number, about=about, text=text, document=document, by=step.by)

@@ -68,7 +68,8 @@ def unchanged_plan(application: Application, version: int) -> PlanVersion:
     plan = application.versions.latest("number")
     if plan.number != version:
         raise Refused(
-            f"Plan version {plan.number} arrived while you were working. Go back to the case and read it first."
+            f"Plan version {plan.number} arrived while you were working. Go back to the case and read it "
+            "first."
         )
     return plan
 

@@ -48,8 +48,9 @@ class RequestForm(PointsForm):
 def request_information(
     step: Step, application: Application, *, version: int, points: Collection[str] = (), text: str = ""
 ) -> None:
-    """The applicant gets a letter with what you choose below and the engineer's open comments. Your decision
-    is then due 30 business days after the answer arrives. If a request is already open, this one amends it."""
+    """The applicant gets a letter with what you choose below and the engineer's open comments. Your
+    decision is then due 30 business days after the answer arrives. If a request is already open, this one
+    amends it."""
     plan, amends = unchanged_plan(application, version), application.open_request
     cited, comments = chosen_points(application, points), send_comments(step, application)
     if not (cited or comments or text):
@@ -66,7 +67,9 @@ def request_information(
         step,
         "information_request",
         "Amended request for information" if amends else "Request for information",
-        announcement="The Village needs more information before it can decide your application. Read the letter, then send your answer.",
+        announcement="The Village needs more information before it can decide your "
+        "application. Read the letter, "
+        "then send your answer.",
         context={
             "plan": plan,
             "points": cited,
@@ -86,7 +89,10 @@ def _count_as_information(step: Step, application: Application, version: PlanVer
     recount(step, application)
     due_on = decide_by(application)
     assert due_on is not None
-    text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}. The decision is due by {day(due_on)}."
+    text = (
+        f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}. The decision "
+        f"is due by {day(due_on)}."
+    )
     step.record(text, on=version.received_on, plan=version.digest)
     notify_parties(step.case, "Additional information received", text)
     notify_staff(step.case, REVIEWERS, "Additional information received", text)
@@ -138,8 +144,8 @@ class SendForm(ActForm):
 
 @act("Send your answer", by=APPLICANT, cites=CITES, form=SendForm, place="")
 def answer_request(step: Step, application: Application, *, note: str = "") -> None:
-    """This is your formal answer, and it closes the request. Your working copy is frozen as a new version, and
-    the Village then has 30 business days to decide."""
+    """This is your formal answer, and it closes the request. Your working copy is frozen as a new
+    version, and the Village then has 30 business days to decide."""
     version = _send_working_copy(step, application, Occasion.ANSWER, note)
     _count_as_information(step, application, version, "The request for information was answered.")
 

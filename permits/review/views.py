@@ -37,7 +37,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "settled": settled,
         "unaccepted": [each for each in settled if not each.disposition],
         "determinable": {each.key for each in findings if determinations_for(each.finding)},
-        "advice": advice(application, plan.data),
+        "advice": advice(application, plan.data, for_applicant=False),
         "documents": plan.documents.select_related("document"),
         "comments": visible_comments(application, roles),
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],

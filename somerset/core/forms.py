@@ -67,7 +67,8 @@ class PastDayField(DayField):
     """The day on which something really happened."""
 
     def __init__(self, label: str, **kwargs: Any) -> None:
-        super().__init__(label=label, **{"initial": today} | kwargs)
+        kwargs.setdefault("initial", today)
+        super().__init__(label=label, **kwargs)
 
     def validate(self, value: date | None) -> None:
         super().validate(value)
@@ -82,19 +83,18 @@ class AmountField(forms.DecimalField):
     TYPED = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(?:ac\.?|acres?|in\.?)?", re.I)
 
     def __init__(self, label: str, *, places: int = 2, **kwargs: Any) -> None:
-        defaults = {"min_value": Decimal(1).scaleb(-places), "max_value": 1_000_000}
+        defaults: dict[str, Any] = {"min_value": Decimal(1).scaleb(-places), "max_value": 1_000_000}
         super().__init__(label=label, decimal_places=places, **defaults | kwargs)
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         typed = self.TYPED.fullmatch(str(value).strip())
         return super().to_python(typed[1].replace(",", "") if typed else value)
 
 
 class ProseField(forms.CharField):
     def __init__(self, label: str, *, rows: int = 4, **kwargs: Any) -> None:
-        super().__init__(
-            label=label, widget=forms.Textarea({"rows": rows}), **{"max_length": 20_000} | kwargs
-        )
+        kwargs.setdefault("max_length", 20_000)
+        super().__init__(label=label, widget=forms.Textarea({"rows": rows}), **kwargs)
         del self.widget.attrs["maxlength"]  # a browser would cut pasted text short without a word
 
     def to_python(self, value: Any) -> str:

@@ -35,13 +35,17 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
             reverse("office"),
         )
     if years := unconfirmed_years():
-        text = f"The clerk has not confirmed the office calendar for {' or '.join(map(str, years))}. Deadlines depend on it."
+        text = (
+            f"The clerk has not confirmed the office calendar for {' or '.join(map(str, years))}. "
+            "Deadlines depend on it."
+        )
         yield text, "Check the calendar", reverse("calendar", args=[years[0]])
     if failing := undelivered(user).count():
         yield f"{counted(failing, 'e-mail')} could not be sent.", "See what failed", reverse("undelivered")
     if village.last_swept_at and now() - village.last_swept_at > CLOCKS_STALE_AFTER:
         yield (
-            "Reminders have not been running. Dates on these pages are still right. Tell whoever runs the portal.",
+            "Reminders have not been running. Dates on these pages are still right. Tell whoever runs the "
+            "portal.",
             "",
             "",
         )

@@ -41,7 +41,8 @@ def my_applications(request: SignedInRequest) -> HttpResponse:
 
 @allow(PUBLIC)
 def demo_mail(request: HttpRequest) -> HttpResponse:
-    """Open to all in the demo, so that a visitor can follow a sign-up link. A live portal has no such page."""
+    """Open to all in the demo, so that a visitor can follow a sign-up link. A live portal has no such
+    page."""
     if not Village.current().is_demo:
         raise Http404
     notices = Notice.objects.select_related("letter").defer("letter__html").reverse()

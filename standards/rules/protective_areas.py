@@ -18,7 +18,8 @@ WIDTH_FT = {
     WaterKind.HIGHLY_SUSCEPTIBLE_WETLAND: 50,
     WaterKind.CHANNEL: 10,
 }
-LESS_SUSCEPTIBLE_SHARE, LESS_SUSCEPTIBLE_LEAST_FT, LESS_SUSCEPTIBLE_MOST_FT = Decimal("0.1"), 10, 30
+LESS_SUSCEPTIBLE_SHARE = Decimal("0.1")
+LESS_SUSCEPTIBLE_LEAST_FT, LESS_SUSCEPTIBLE_MOST_FT = Decimal(10), Decimal(30)
 CHANNEL_DRAINAGE_ACRES = 130
 # The Chapter gives an unclassified wetland no width. This one would satisfy either class.
 OTHER_WETLAND_FT = 50

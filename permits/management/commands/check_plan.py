@@ -24,7 +24,10 @@ def _read(name: str) -> Plan:
 
 
 class Command(BaseCommand):
-    help = "Check plan data against Chapter 15-8. Exits 1 if a finding fails or is missing, and 2 if a file is refused."
+    help = (
+        "Check plan data against Chapter 15-8. Exits 1 if a finding fails or is missing, and 2 if a file "
+        "is refused."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django import forms
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
@@ -36,6 +36,7 @@ class ActForm(forms.Form):
 
     once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
     template = "cases/act.html"
+    initial: dict[str, Any]
     button = ""  # blank: the act's title
 
     def __init__(self, subject: Any, item: str = "", **kwargs: Any) -> None:
@@ -52,7 +53,7 @@ class ActForm(forms.Form):
     def pick(self, rows: QuerySet[Row]) -> Row:
         """The row that `item` names."""
         if not (self.item.isdecimal() and len(self.item) < 18):
-            raise rows.model.DoesNotExist
+            raise ObjectDoesNotExist
         return rows.get(pk=self.item)
 
     def clean(self) -> dict[str, Any]:
@@ -76,6 +77,8 @@ class Act:
     when: Callable[[Any], object] | None  # a condition besides the state
     place: str  # where its button stands: "next", "more", or "" when a page of its own offers it
     then: Callable[[Any], str] | None  # where to go afterwards, if not the case page
+
+    do_not_call_in_templates = True
 
     def open_to(self, subject: Any, roles: set[Role]) -> bool:
         life = KINDS[subject.case.kind].life
@@ -143,7 +146,8 @@ def act(
     place: str = "next",
     then: Callable[[Any], str] | None = None,
 ) -> Callable[[Callable[..., Any]], Act]:
-    """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life cycle."""
+    """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life
+    cycle."""
 
     def register(run: Callable[..., Any]) -> Act:
         explains = " ".join((run.__doc__ or "").split())

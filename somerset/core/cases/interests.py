@@ -35,7 +35,8 @@ class ClearForm(forms.Form):
 
 @allow(Role.CLERK)
 def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
-    """Open even to a clerk who is named, or an applicant could name all the staff and wait out the 90 days."""
+    """Open even to a clerk who is named, or an applicant could name all the staff and wait out the 90
+    days."""
     others = Case.objects.filter(before_village=True).exclude(parties__user=request.user)
     found = get_object_or_404(Interest, pk=interest, case=pk, case__in=others, cleared=False)
 
@@ -47,7 +48,10 @@ def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
         Step(case, "clear_interest", actor=request.user).record(f"{text}\n{form.cleaned_data['reason']}")
         return redirect(case)
 
-    intro = "The staff member can then act on this case. Your reason goes on the record, where the applicant can read it."
+    intro = (
+        "The staff member can then act on this case. Your reason goes on the record, where the applicant "
+        "can read it."
+    )
     return form_page(
         request, bind(request, ClearForm), save, case=found.case, title="Clear a mistaken match", intro=intro
     )

@@ -57,7 +57,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
 class Case(models.Model):
     kind = models.CharField(max_length=20)
-    number = models.CharField(max_length=20, unique=True, null=True)  # given at filing
+    number = models.CharField(max_length=20, unique=True, null=True, blank=True)  # given at filing
     title = models.CharField(max_length=200)
     site = models.ForeignKey(Site, models.PROTECT, related_name="cases")
     before_village = models.BooleanField(default=False)  # until then a draft is its parties' alone

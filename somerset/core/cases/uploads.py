@@ -31,7 +31,7 @@ class BoundedUploadHandler(TemporaryFileUploadHandler):
 
 
 def store(file: File) -> Document:
-    digest = file_digest(file.open("rb"), "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = file_digest(file.open("rb"), "sha256").hexdigest()
     return Document.objects.create(name=file.name or "", file=file, size=file.size, sha256=digest)
 
 
@@ -63,7 +63,8 @@ class UploadField(forms.Field):
 
     def __init__(self, label: str, *, types: Collection[str] = DOCUMENT_TYPES, **kwargs: Any) -> None:
         self.types = types
-        super().__init__(label=label, **{"help_text": "PDF is best. Up to 200 MB."} | kwargs)
+        kwargs.setdefault("help_text", "PDF is best. Up to 200 MB.")
+        super().__init__(label=label, **kwargs)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {

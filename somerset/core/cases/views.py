@@ -88,7 +88,7 @@ def act_page(
         return redirect(act.then(subject_of(case)) if act.then else case)
 
     def repeated() -> HttpResponse | None:
-        spent = SpentToken.objects.filter(token=form.cleaned_data.get("once")).first()
+        spent = SpentToken.objects.filter(token__in=[form.cleaned_data.get("once")]).first()
         if spent:
             messages.info(request, "That was already recorded. Nothing was done twice.")
         return onward(spent.case) if spent else None

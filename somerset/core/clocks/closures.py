@@ -69,7 +69,10 @@ def _recount(by: User, change: str) -> int:
                 deadline.next_on = CLOCKS[deadline.clock].next_after(today(), deadline, calendar)
             deadline.save()
             moved += 1
-            text = f'The office calendar changed, so "{deadline.title}" moved from {words.day(was)} to {words.day(deadline.due_on)}.'
+            text = (
+                f'The office calendar changed, so "{deadline.title}" moved from {words.day(was)} to '
+                f"{words.day(deadline.due_on)}."
+            )
             Step(case, "recount", "15-8-5(a)(6)", by).record(
                 f"{text}\n{change}", audience=Audience(deadline.audience)
             )

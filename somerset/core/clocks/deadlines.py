@@ -17,7 +17,8 @@ class Clock:
     title: str
     citation: str
     period: Period
-    # Called once the last day is over. It returns the legal effect in words, or None if the duty is just overdue.
+    # Called once the last day is over. It returns the legal effect in words, or None if the duty is just
+    # overdue.
     run_out: Callable[[Step, Deadline], str | None]
     remind: Callable[[Step, Deadline, int], None]  # given the days left
     reminders: tuple[int, ...]  # days left, in the period's own kind of day

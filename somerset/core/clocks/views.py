@@ -1,3 +1,4 @@
+from calendar import day_abbr
 from datetime import date
 from itertools import groupby
 
@@ -33,6 +34,7 @@ def deadline(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "case": case,
         "deadline": found,
+        "weekdays": list(day_abbr),
         "weeks": [[week.get(weekday) for weekday in range(7)] for week in weeks],
         "holidays": [day for day in days if day.closed_for and day.day.weekday() < 5],
         "recounted_since": days[-1].day != found.due_on,
@@ -97,7 +99,8 @@ def end_closure(request: SignedInRequest, pk: int) -> HttpResponse:
         bind(request, forms.Form),
         lambda form: _changed(request, closures.end_closure(request.user, closure)),
         title=f"Stop closing for {closure.name}?",
-        intro=f"From tomorrow the offices count as open {closure.when}. Deadlines may come sooner. {RECOUNTS}",
+        intro=f"From tomorrow the offices count as open {closure.when}. Deadlines "
+        f"may come sooner. {RECOUNTS}",
         button="End this closure",
     )
 

@@ -84,7 +84,8 @@ def mark_informed(step: Step, letter: Letter, on: date, how: str) -> None:
     if letter.informed_late and letter.inform_by:
         text = (
             f'For the Village Attorney: "{letter}" was issued on {words.day(letter.dated)} but went out on '
-            f"{words.day(on)}, after the last day to inform the applicant, {words.day(letter.inform_by)}. It stands."
+            f"{words.day(on)}, after the last day to inform the applicant, {words.day(letter.inform_by)}. "
+            "It stands."
         )
         step.record(text, on=on, audience=Audience.OFFICE)
         notify_staff(step.case, [Role.INSPECTOR, Role.CLERK], "A letter went out late", text)

@@ -25,8 +25,8 @@ from somerset.portal.demo.story import Story, sample_file, site
 
 People = dict[str, User]
 Steps = Iterator[int]
-SHORT_OF_SOLIDS = {"water_quality.areas.0.discharged_lb": 560}
-SHALLOW_GROUNDWATER = {"infiltration_devices.0.separation_ft": 3.5}
+SHORT_OF_SOLIDS: dict[str, object] = {"water_quality.areas.0.discharged_lb": 560}
+SHALLOW_GROUNDWATER: dict[str, object] = {"infiltration_devices.0.separation_ft": 3.5}
 
 
 def _filed(
@@ -43,7 +43,10 @@ def _filed(
 
 
 def _request(story: Story) -> None:
-    text = "Boring 3 shows mottling at 3.5 ft. Raise the basin floor, or show that this is not seasonal groundwater."
+    text = (
+        "Boring 3 shows mottling at 3.5 ft. Raise the basin floor, or show that this is not seasonal "
+        "groundwater."
+    )
     comments.add_comment(
         story.application, story.engineer, text=text, document=sample_file("marked-up sheet C4")
     )
@@ -171,7 +174,7 @@ def withdrawn(people: People) -> Steps:
 
 def on_paper(people: People) -> Steps:
     yield 26
-    arrived = today() - timedelta(days=4)
+    arrived = office_calendar().before(today(), Period(3, business=True))
     drafts.open_with(
         paper.receive_on_paper,
         people["clerk"],
@@ -254,9 +257,13 @@ def make_demo() -> None:
     stories = [story(people) for story in STORIES]
     queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
     heapify(queue)
+    calendar = office_calendar()
     while queue:
         days, number, steps = heappop(queue)
-        with as_of(morning + timedelta(days=days)):
+        moment = morning + timedelta(days=days)
+        while calendar.closed_for(moment.date()):
+            moment -= timedelta(days=1)
+        with as_of(moment):
             sweep()
             if (ago := next(steps, None)) is not None:
                 heappush(queue, (-ago, number, steps))

@@ -106,7 +106,7 @@ class Story:
                 application,
                 applicant,
                 part=part,
-                name=f"Sample {part.value}",
+                name=f"Sample {part.value} company",
                 address=address,
                 phone="715-555-0100",
             )

@@ -37,7 +37,8 @@ class Command(BaseCommand):
             self.prepare_live()
         if settings.REDIS_URL:
             self.stdout.write(
-                "Run `celery -A somerset worker` and `celery -A somerset beat` beside this, for reminders and mail."
+                "Run `celery -A somerset worker` and `celery -A somerset beat` beside this, for reminders "
+                "and mail."
             )
         else:
             start_worker_and_beat()
