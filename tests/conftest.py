@@ -1,0 +1,89 @@
+from datetime import datetime
+from importlib import import_module
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from hypothesis import settings as hypothesis
+
+from somerset.core.clocks.models import Closure
+from somerset.core.village.models import Village
+from somerset.portal.demo.people import make_people
+from somerset.portal.demo.story import Story, site
+
+hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("no_skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    settings.EMAIL_FILE_PATH = tmp_path / "mail"
+
+
+@pytest.fixture
+def at(time_machine):
+    """Move the clock to a time in the Village."""
+
+    def move(moment):
+        local = datetime.fromisoformat(moment if " " in moment else f"{moment} 10:00")
+        time_machine.move_to(local.replace(tzinfo=ZoneInfo("America/Chicago")).timestamp(), tick=False)
+
+    return move
+
+
+@pytest.fixture
+def people(db):
+    if not Closure.objects.exists():  # a test with real commits empties what the migrations put in
+        import_module("somerset.core.clocks.migrations.0002_default_closures").add_closures(apps, None)
+        import_module("permits.migrations.0002_chapter_fee_rate").add_rate(apps, None)
+    Village.objects.update_or_create(
+        pk=1, defaults={"address": "1 Sample Street", "email": "permits@example.org"}
+    )
+    return make_people()
+
+
+@pytest.fixture
+def as_(people):
+    """A browser signed in as one of the sample people."""
+
+    def signed_in(handle):
+        client = Client()
+        client.force_login(people[handle])
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def new_draft(people, at):
+    at("2027-03-01")
+    return lambda acres="6", title="Hardware store": Story.start(
+        people, site(title, "200 Main Street", acres, 1, "A store")
+    )
+
+
+@pytest.fixture
+def ready(new_draft):
+    """A draft that can be filed."""
+    return new_draft().meet().fill_in()
+
+
+@pytest.fixture
+def story(ready):
+    """Complete on Monday, March 1, 2027. Day 90 is July 7."""
+    return ready.file().pay()

@@ -1,0 +1,84 @@
+"""Real transactions in real threads."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from threading import Barrier, BrokenBarrierError
+from zoneinfo import ZoneInfo
+
+import pytest
+from django.db import connection
+from django.db.models import QuerySet
+
+from permits.applications.filing import file_application
+from permits.applications.models import Application
+from permits.decisions.acts import disapprove
+from somerset.core.cases.life import LifeCycle
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import as_of
+from somerset.core.pages import Refused
+from tests.support import fresh
+
+pytestmark = pytest.mark.django_db(transaction=True)
+on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
+CHICAGO = ZoneInfo("America/Chicago")
+
+
+def together(*jobs):
+    def run(job):
+        try:
+            with suppress(Refused):
+                job()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        list(pool.map(run, jobs))
+
+
+@pytest.fixture
+def _meet_before_moving(monkeypatch):
+    """Make each side wait for the other just before it changes the state, if the lock lets both get there."""
+    barrier, move = Barrier(2), LifeCycle.move
+
+    def wait_then_move(*arguments):
+        with suppress(BrokenBarrierError):
+            barrier.wait(1)
+        barrier.abort()
+        move(*arguments)
+
+    monkeypatch.setattr(LifeCycle, "move", wait_then_move)
+
+
+def race_the_sweep(story):
+    def decide():
+        with as_of(datetime(2027, 7, 7, 23, 59, 59, tzinfo=CHICAGO)):
+            disapprove(Application.objects.get(), story.inspector, version=1, reasons="Too small.")
+
+    def run_clocks():
+        with as_of(datetime(2027, 7, 8, tzinfo=CHICAGO)):
+            assert sweep().failed == 0
+
+    together(decide, run_clocks)
+    return [decision.outcome for decision in fresh(story).decisions.all()]
+
+
+@on_postgresql
+def test_a_decision_racing_the_sweep_has_one_outcome(story, request):
+    request.getfixturevalue("_meet_before_moving")
+    assert race_the_sweep(story) == [story.application.state]
+    assert story.application.case.letters.filter(kind__in=["disapproval", "deemed_approval"]).count() == 1
+
+
+@on_postgresql
+def test_without_the_lock_that_race_goes_wrong(story, request, monkeypatch):
+    request.getfixturevalue("_meet_before_moving")
+    monkeypatch.setattr(QuerySet, "select_for_update", lambda rows: rows)
+    with pytest.raises(Exception, match=r"deadlock|assert"):
+        assert len(race_the_sweep(story)) == 1
+
+
+def test_two_filings_at_once_make_one_fee(ready, request):
+    request.getfixturevalue("_meet_before_moving")
+    together(*[lambda: file_application(Application.objects.get(), ready.applicant, declared=True)] * 2)
+    assert (fresh(ready).ledger.count(), ready.application.case.number) == (1, "SW-2027-0001")

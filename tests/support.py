@@ -1,0 +1,69 @@
+import html
+import json
+import re
+from pathlib import Path
+
+import pypdfium2
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from somerset.core.notices.letters import pdf_of
+from somerset.core.notices.models import Notice
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests/data"
+
+
+def cases(name):
+    return json.loads((DATA / f"{name}.json").read_text())
+
+
+def squeeze(text):
+    return " ".join(text.split())
+
+
+def text_of(response):
+    return squeeze(html.unescape(strip_tags(response.content.decode().replace("<", " <"))))
+
+
+def text_in_pdf(content):
+    return squeeze(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(content)))
+
+
+def pdf_text(story, kind):
+    with pdf_of(story.application.case.letters.filter(kind=kind).last()).file.open("rb") as file:
+        return text_in_pdf(file.read())
+
+
+def act_url(story, *act):
+    return reverse("act", args=[story.application.case_id, *act])
+
+
+def case_text(client, story):
+    return text_of(client.get(story.application.case.get_absolute_url()))
+
+
+def hidden_fields(response):
+    """What a browser would send back unseen."""
+    return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.content.decode()))
+
+
+def submit(client, url, **answers):
+    """Open a form and send it, as a person would."""
+    return client.post(url, hidden_fields(client.get(url)) | answers, follow=True)
+
+
+def mail_to(handle, containing=""):
+    return list(Notice.objects.filter(to=f"{handle}@example.org", subject__contains=containing))
+
+
+def fresh(story):
+    story.application.refresh_from_db()
+    story.application.case.refresh_from_db()
+    return story.application
+
+
+def deadlines(story):
+    """The open deadlines, by clock."""
+    rows = story.application.case.deadlines.filter(state__in=["running", "overdue"])
+    return {deadline.clock: deadline.due_on.isoformat() for deadline in rows}
