@@ -2,11 +2,12 @@
 
 from datetime import date
 
-from permits.applications.life import CORRECTABLE, IN_REVIEW, LIFE
+from permits.applications.life import CORRECTABLE, DECIDED, IN_REVIEW, LIFE
 from permits.applications.models import Application, State
-from permits.decisions.deemed import missed_deadline, void_deemed_approval
+from permits.decisions.deemed import flag_if_late, missed_deadline, void_deemed_approval
 from permits.fees.ledger import fee_arrived_on
-from permits.review.clocks import DEEMED_APPROVAL, deemed_after, set_clocks, starts
+from permits.review.clocks import deemed_after, set_clocks
+from permits.review.periods import match_answers, review_period
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.notices.outbox import notify_parties, notify_staff
@@ -35,20 +36,23 @@ def recount(step: Step, application: Application, reason: str = "") -> None:
     was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
     application.complete_on = complete_on
     application.save(update_fields=["complete_on"])
+    match_answers(application)
+    if application.state in DECIDED:
+        flag_if_late(step, application)
+        return
     if application.state == State.DEEMED_APPROVED:
-        start = starts(application).get(DEEMED_APPROVAL)
-        if start and start[0] == missed_deadline(application).started_on:
+        start = review_period(application)
+        if start and start.on == missed_deadline(application).started_on:
             return
-        void_deemed_approval(
-            step, application, reason or "A payment had reached the Village earlier than its record showed."
-        )
+        reason = reason or "A payment had reached the Village earlier than its record showed."
+        void_deemed_approval(step, application, reason, replaced=bool(start and start.last_day < step.today))
     if complete_on and application.state == State.INCOMPLETE:
         LIFE.move(application, "become_complete")
-        if application.open_request:
-            LIFE.move(application, "request_information")
     elif not complete_on and application.state in IN_REVIEW:
         LIFE.move(application, "prove_incomplete")
         step.effects.append("The application is no longer complete, and its review clock stops.")
+    if application.state in IN_REVIEW:
+        LIFE.move(application, "request_information" if application.open_request else "prove_answered")
     set_clocks(step, application)
     if complete_on != was:
         _announce(step, application)

@@ -9,7 +9,8 @@ PENDING = (S.INCOMPLETE, *IN_REVIEW)
 GRANTED = (S.APPROVED, S.PERMITTED, S.DEEMED_APPROVED)
 REFUSED_OR_ENDED = (S.DISAPPROVED, S.WITHDRAWN)
 FILED = (*PENDING, *GRANTED, *REFUSED_OR_ENDED)
-CORRECTABLE = (*PENDING, S.DEEMED_APPROVED)
+DECIDED = (S.APPROVED, S.PERMITTED, S.DISAPPROVED)
+CORRECTABLE = (*PENDING, *DECIDED, S.DEEMED_APPROVED)
 
 
 def _staying(states: tuple[S, ...], *acts: str) -> dict[str, tuple[tuple[S, ...], None]]:
@@ -32,6 +33,7 @@ LIFE = LifeCycle(
         # What follows from dates, without anyone's act.
         "become_complete": ((S.INCOMPLETE,), S.UNDER_REVIEW),
         "prove_incomplete": (IN_REVIEW, S.INCOMPLETE),
+        "prove_answered": (IN_REVIEW, S.UNDER_REVIEW),
         "deem_approved": (IN_REVIEW, S.DEEMED_APPROVED),
         "void_deemed_approval": ((S.DEEMED_APPROVED,), S.UNDER_REVIEW),
         # Acts that leave the state alone, or move it only through a row above.
@@ -41,7 +43,7 @@ LIFE = LifeCycle(
             (*DRAFT, *PENDING), "record_meeting", "upload_plan_data", "add_document", "remove_document"
         ),
         **_staying((*DRAFT, *PENDING, *GRANTED), "save_contact"),
-        **_staying((S.INCOMPLETE,), "record_arrival"),
+        **_staying((S.INCOMPLETE, S.DISAPPROVED), "record_arrival"),
         **_staying((S.INCOMPLETE, S.UNDER_REVIEW), "send_revision", "record_paper_revision"),
         **_staying((S.UNDER_REVIEW,), "accept_revision"),
         **_staying(PENDING, "enter_plan_data", "accept_findings", "overrule_finding", "answer_checklist"),
@@ -49,8 +51,8 @@ LIFE = LifeCycle(
         **_staying(PENDING, "add_comment", "follow_up_comment", "close_comment", "answer_comment"),
         **_staying(IN_REVIEW, "require_before_issue"),
         **_staying((*IN_REVIEW, *GRANTED), "meet_prerequisite"),
-        **_staying((*IN_REVIEW, S.DEEMED_APPROVED), "record_paper_decision"),
-        **_staying(CORRECTABLE, "correct_date", "cancel_payment"),
+        **_staying((*PENDING, S.APPROVED, S.DEEMED_APPROVED), "record_paper_decision"),
+        **_staying(CORRECTABLE, "correct_date", "correct_payment", "cancel_payment"),
         **_staying(FILED, "correct_details", "record_payment", "record_returned_check", "record_delivery"),
         **_staying(FILED, "record_contact", "add_note"),
         **_staying(REFUSED_OR_ENDED, "file_again"),

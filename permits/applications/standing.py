@@ -28,8 +28,10 @@ def standing(application: Application) -> Standing:
             f'"{letter}" has not yet gone out. Unless a mail server accepts it, the Village must mail it '
             "or hand it over."
         )
+        answered = letter.kind == "information_request" and not application.open_request
+        due_on = min(filter(None, [None if answered else letter.inform_by, found.due_on]), default=None)
         return Standing(
-            found.status, Role.INSPECTOR, f"{next_step} {found.next_step}", letter.inform_by, FIRST_IN_QUEUE
+            found.status, Role.INSPECTOR, f"{next_step} {found.next_step}", due_on, FIRST_IN_QUEUE
         )
     return found
 

@@ -7,6 +7,7 @@ from permits.applications.models import Application
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
 from permits.decisions.permit import EXPIRY, begin_permit
+from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.record import Step
@@ -20,11 +21,9 @@ from somerset.core.words import day
 def deem_approved(step: Step, deadline: Deadline) -> str:
     application: Application = subject_of(step.case)
     LIFE.move(application, "deem_approved")
-    step.case.deadlines.filter(state__in=Deadline.OPEN).exclude(pk=deadline.pk).update(
-        state=Deadline.State.STOPPED, next_on=None
-    )
-    on = deadline.first_day_over
-    version = application.versions.latest("number")
+    on, period = deadline.first_day_over, review_period(application)
+    assert period is not None
+    version = version_under_review(application, period)
     decision = application.decisions.create(
         version=version, outcome=Decision.Outcome.DEEMED_APPROVED, decided_on=on
     )
@@ -57,35 +56,62 @@ def missed_deadline(application: Application) -> Deadline:
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
-def void_deemed_approval(step: Step, application: Application, reason: str) -> None:
+def void_deemed_approval(
+    step: Step, application: Application, reason: str, *, replaced: bool = False
+) -> None:
+    """`replaced`: the corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
     LIFE.move(application, "void_deemed_approval")
-    if application.open_request:
-        LIFE.move(application, "request_information")
     application.decisions.filter(voided_on=None).update(voided_on=step.today)
     application.permits.filter(voided_on=None).update(voided_on=step.today)
     step.case.deadlines.filter(clock__in=[missed.clock, EXPIRY.name]).update(
         state=Deadline.State.STOPPED, next_on=None
     )
-    text = f"The deemed approval dated {day(missed.first_day_over)} is void."
+    outcome = "is replaced by one with a corrected date" if replaced else "is void"
+    text = f"The deemed approval dated {day(missed.first_day_over)} {outcome}."
+    advice = (
+        "The application is still approved, and a new notice follows." if replaced else "Do not rely on it."
+    )
     step.effects.append(text)
     step.record(f"{text}\n{reason}")
     issue_letter(
         step,
         "correction",
         "Notice of correction",
-        announcement=f"{text} Do not rely on it. The reason: {reason}",
-        context={"missed": missed, "reason": reason},
+        announcement=f"{text} {advice} The reason: {reason}",
+        context={"missed": missed, "reason": reason, "replaced": replaced},
         signed_as="For the Village",
         must_inform=True,
     )
 
 
+def refuse_if_late(application: Application, on: date, field: str) -> None:
+    if on > (last_day := missed_deadline(application).due_on):
+        raise Refused(f"That is after the last day, {day(last_day)}, so the deemed approval stands.", field)
+
+
 def void_if_before(step: Step, application: Application, on: date, what_happened: str, field: str) -> None:
     """Something done on paper by the last day means that there never was a deemed approval."""
-    last_day = missed_deadline(application).due_on
-    if on > last_day:
-        raise Refused(f"That is after the last day, {day(last_day)}, so the deemed approval stands.", field)
+    refuse_if_late(application, on, field)
     void_deemed_approval(
         step, application, f"{what_happened} on {day(on)}, before the review period ran out."
     )
+
+
+def flag_if_late(step: Step, application: Application) -> None:
+    """Which of the two stands is a question of law, so the portal changes neither."""
+    decision, missed_on = application.decision, ran_out_before_decision(application)
+    if decision is None or decision.missed_last_day == missed_on:
+        return
+    decision.missed_last_day = missed_on
+    decision.save(update_fields=["missed_last_day"])
+    text = f"By the dates now on the record, the decision of {day(decision.decided_on)} was in time."
+    if missed_on:
+        text = (
+            "For the Village Attorney: by the dates now on the record, the last day to decide was "
+            f"{day(missed_on)}, so the application was deemed approved before the decision of "
+            f"{day(decision.decided_on)}."
+        )
+        step.effects.append(text)
+    step.record(text, citation="15-8-8(c)(6)")
+    notify_staff(step.case, OFFICE, "The dates of a decided case changed", text)

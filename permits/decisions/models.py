@@ -20,6 +20,8 @@ class Decision(models.Model):
     reasons = models.TextField(blank=True)  # for disapproval, or for approving over a failing finding
     points = models.JSONField(default=list)  # the findings that it cites or approves over
     special_conditions = models.JSONField(default=list)  # 15-8-8(e)
+    on_paper = models.BooleanField(default=False)
+    missed_last_day = models.DateField(null=True)  # set when dates entered later show that it came too late
     voided_on = models.DateField(null=True)
 
     class Meta:
@@ -60,6 +62,7 @@ class Permit(models.Model):
     decision = models.ForeignKey(Decision, models.PROTECT, related_name="+")
     issued_on = models.DateField()
     valid_through = models.DateField()
+    on_paper = models.BooleanField(default=False)
     voided_on = models.DateField(null=True)
 
     class Meta:

@@ -2,18 +2,20 @@
 
 from datetime import date
 
+from permits.applications.completeness import recount
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
-from permits.decisions.deemed import void_if_before
+from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.models import Decision
 from permits.decisions.permit import begin_permit
 from permits.review.clocks import set_clocks
+from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import ActForm, act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import PastDayField, ProseField, radios
+from somerset.core.forms import PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -27,10 +29,44 @@ GIVEN = {
 
 
 class PaperDecisionForm(ActForm):
-    given = radios("What was the applicant given?", list(GIVEN.items()))
+    given = radios("What was the applicant given?", ())
     given_on = PastDayField("Day it was mailed or handed over", initial=None)
     evidence = UploadField("Scan of the letter")
     text = ProseField("Its reasons, conditions or questions")
+
+    def prepare(self) -> None:
+        set_choices(self, "given", [(given, GIVEN[given]) for given in _possible(self.subject)])
+
+
+def _possible(application: Application) -> list[str]:
+    only = {State.INCOMPLETE: ["disapprove"], State.APPROVED: ["issue_permit"]}
+    return only.get(State(application.state), list(GIVEN))
+
+
+def earliest_day(application: Application, *, permit: bool = False) -> date:
+    approval = application.decision if permit else None
+    if approval and approval.by_id:
+        return approval.decided_on
+    return application.complete_on or application.form_received_on or date.min
+
+
+def _decide(step: Step, application: Application, given: str, given_on: date, text: str) -> None:
+    if application.state != State.APPROVED:
+        approved = given != "disapprove"
+        LIFE.move(application, "approve" if approved else given)
+        application.decisions.create(
+            version=version_on(application, given_on),
+            outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
+            decided_on=given_on,
+            by=step.by,
+            on_paper=True,
+            reasons="" if approved else text,
+            special_conditions=[text] if approved else [],
+        )
+    if given == "issue_permit":
+        LIFE.move(application, given)
+        begin_permit(step, application, application.decisions.latest("id"), given_on, on_paper=True)
+    set_clocks(step, application)
 
 
 @act(
@@ -45,38 +81,22 @@ def record_paper_decision(
 ) -> None:
     """Use this only for a letter that has already gone out. It takes effect on its true date. If it went out
     in time, it voids a deemed approval that the portal recorded without knowing of it."""
-    earliest = max(
-        [
-            application.complete_on or date.min,
-            *application.submittals.values_list("received_on", flat=True),
-            *application.requests.values_list("sent_on", flat=True),
-        ]
-    )
-    if given_on < earliest:
+    if given not in _possible(application):
+        raise Refused("That cannot have been given while the case stands as it does.", "given")
+    if given_on < (earliest := earliest_day(application, permit=given == "issue_permit")):
         raise Refused(
-            f"Enter {day(earliest)} or a later day. It cannot come before the last step of the review.",
-            "given_on",
+            f"Enter {day(earliest)} or a later day. Nothing could be given before then.", "given_on"
         )
     what = f"{GIVEN[given].partition(',')[0]} was given to the applicant on paper"
-    if application.state == State.DEEMED_APPROVED:
-        void_if_before(step, application, given_on, what, "given_on")
-    LIFE.move(application, "approve" if given == "issue_permit" else given)
     if given == "request_information":
-        application.requests.create(sent_on=given_on, text=text)
+        if application.state == State.DEEMED_APPROVED:
+            refuse_if_late(application, given_on, "given_on")
+        application.requests.create(sent_on=given_on, text=text, on_paper=True)
+        recount(step, application, f"{what} on {day(given_on)}.")
     else:
-        approved = given != "disapprove"
-        decision = application.decisions.create(
-            version=application.versions.latest("number"),
-            outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
-            decided_on=given_on,
-            by=step.by,
-            reasons="" if approved else text,
-            special_conditions=[text] if approved else [],
-        )
-        if given == "issue_permit":
-            LIFE.move(application, given)
-            begin_permit(step, application, decision, given_on)
-    set_clocks(step, application)
+        if application.state == State.DEEMED_APPROVED:
+            void_if_before(step, application, given_on, what, "given_on")
+        _decide(step, application, given, given_on, text)
     step.attach(evidence, GIVEN[given])
     step.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
     notify_parties(

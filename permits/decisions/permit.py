@@ -53,9 +53,21 @@ EXPIRY = register(
 )
 
 
-def begin_permit(step: Step, application: Application, decision: Decision, issued_on: date) -> Permit:
+def begin_permit(
+    step: Step, application: Application, decision: Decision, issued_on: date, *, on_paper: bool = False
+) -> Permit:
     deemed = decision.outcome == Decision.Outcome.DEEMED_APPROVED
     deadline = EXPIRY.start(
         step.case, issued_on, "deemed approval took effect" if deemed else "the permit was issued"
     )
-    return application.permits.create(decision=decision, issued_on=issued_on, valid_through=deadline.due_on)
+    return application.permits.create(
+        decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper
+    )
+
+
+def recount_permit(step: Step, permit: Permit) -> None:
+    """After its day of issue has been corrected."""
+    step.case.deadlines.filter(clock=EXPIRY.name).update(state=Deadline.State.STOPPED, next_on=None)
+    permit.valid_through = EXPIRY.start(step.case, permit.issued_on, "the permit was issued").due_on
+    permit.save(update_fields=["valid_through"])
+    step.effects.append(f"The permit is valid through {day(permit.valid_through)}.")

@@ -28,12 +28,13 @@ def payments(application: Application) -> "QuerySet[LedgerEntry]":
 
 
 def fee_arrived_on(application: Application) -> date | None:
-    """The day on which payments first covered the fee. A returned check is a debt, and resets no clock."""
+    """The day on which payments first covered the fee. A check returned after that resets no clock."""
     owed = fee(application)
-    for payment in payments(application).exclude(reversal__kind=Kind.CANCELED).order_by("on"):
-        owed -= payment.paid
+    money_moved = application.ledger.filter(kind__in=[Kind.CHECK, Kind.CASH, Kind.RETURNED])
+    for entry in money_moved.exclude(reversal__kind=Kind.CANCELED).order_by("on", "id"):
+        owed -= entry.paid
         if owed <= 0:
-            return payment.on
+            return entry.on
     return None
 
 

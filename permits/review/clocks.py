@@ -4,6 +4,7 @@ from datetime import date
 
 from permits.applications.models import Application, State
 from permits.decisions.deemed import deem_approved
+from permits.review.periods import REVIEW_PERIOD, Start, required_submittals, review_period
 from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
@@ -13,7 +14,6 @@ from somerset.core.clocks.models import Deadline
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 
-REVIEW_PERIOD = Period(90, business=True)  # 15-8-8(c)(2), (6)
 ANSWER_PERIOD = Period(30, business=True)  # 15-8-8(c)(5)
 SILENCE = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
@@ -36,6 +36,12 @@ def _remind_office(step: Step, deadline: Deadline, left: int, otherwise: str) ->
 def _tell_office(step: Step, deadline: Deadline, subject: str, text: str) -> None:
     step.record(text, on=deadline.first_day_over, audience=Audience(deadline.audience))
     notify_staff(step.case, [Role.INSPECTOR, Role.CLERK], subject, text)
+
+
+def _review_period_over(step: Step, deadline: Deadline) -> str:
+    for clock in (DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED):
+        clock.close(step.case, Deadline.State.STOPPED)
+    return deem_approved(step, deadline)
 
 
 def _decision_overdue(step: Step, deadline: Deadline) -> None:
@@ -76,7 +82,7 @@ DEEMED_APPROVAL = register(
         "Last day to decide before deemed approval",
         "15-8-8(c)(6)",
         REVIEW_PERIOD,
-        run_out=deem_approved,
+        run_out=_review_period_over,
         remind=lambda step, deadline, left: _remind_office(
             step, deadline, left, "After that it is approved by law."
         ),
@@ -126,24 +132,20 @@ ANSWER_AWAITED = register(
         audience=Audience.OFFICE,
     )
 )
-Start = tuple[date, str]
 
 
 def starts(application: Application) -> dict[Clock, Start]:
     """Which clocks the facts call for, with the day and the reason that starts each."""
-    if application.complete_on is None:
+    if not (submittals := required_submittals(application)):
         return {}
-    complete = (application.complete_on, "the application was complete")
-    request, submittal = application.open_request, application.submittals.last()
-    wanted = {}
-    if request:
-        wanted[ANSWER_AWAITED] = (request.sent_on, "the Village asked for information")
-    elif submittal:
-        arrived = (max(submittal.received_on, application.complete_on), "the additional information arrived")
-        wanted[DECISION_AFTER_ANSWER] = wanted[DEEMED_APPROVAL] = arrived
-    if application.strict_deemed_approval or not wanted:
-        wanted[DEEMED_APPROVAL] = complete
-    else:
+    complete, latest, wanted = submittals[0], submittals[-1], {}
+    if request := application.open_request:
+        wanted[ANSWER_AWAITED] = Start(request.sent_on, "the Village asked for information")
+    elif latest.submittal:
+        wanted[DECISION_AFTER_ANSWER] = latest
+    if period := review_period(application):
+        wanted[DEEMED_APPROVAL] = period
+    if period != complete:
         wanted[FIRST_PERIOD] = complete
     return wanted
 
@@ -154,7 +156,7 @@ def set_clocks(step: Step, application: Application) -> None:
     wanted = starts(application) if in_review else {}
     for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED):
         deadline, start = clock.open_on(step.case), wanted.get(clock)
-        if deadline and start and deadline.started_on == start[0]:
+        if deadline and start and deadline.started_on == start.on:
             continue
         if deadline:
             met = (
@@ -164,7 +166,7 @@ def set_clocks(step: Step, application: Application) -> None:
             )
             clock.close(step.case, Deadline.State.MET if met else Deadline.State.STOPPED)
         if start:
-            clock.start(step.case, *start)
+            clock.start(step.case, start.on, start.why)
 
 
 def decide_by(application: Application) -> date | None:

@@ -11,7 +11,6 @@ from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.versions import (
     differences,
-    freeze,
     freeze_working_copy,
     has_unsent_changes,
     preview,
@@ -22,12 +21,10 @@ from permits.review.comments import send_answers, send_comments
 from permits.review.findings import chosen_points, unreviewed
 from permits.review.forms import PointsForm, unchanged_plan
 from permits.review.models import Reply
-from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import ActForm, act
-from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
-from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import PastDayField, ProseField
+from somerset.core.forms import ProseField
 from somerset.core.notices.letters import issue_letter
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
@@ -83,22 +80,21 @@ def request_information(
     )
 
 
-def _count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
+def count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
     submittal = application.submittals.create(version=version, received_on=version.received_on)
-    application.requests.filter(answer=None).update(answer=submittal)
+    application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
     recount(step, application)
-    due_on = decide_by(application)
-    assert due_on is not None
-    text = (
-        f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}. The decision "
-        f"is due by {day(due_on)}."
-    )
+    text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."
+    if request := application.open_request:
+        text += f" The request of {day(request.sent_on)} is still open."
+    elif due_on := decide_by(application):
+        text += f" The decision is due by {day(due_on)}."
     step.record(text, on=version.received_on, plan=version.digest)
     notify_parties(step.case, "Additional information received", text)
     notify_staff(step.case, REVIEWERS, "Additional information received", text)
 
 
-def _note_revision(step: Step, application: Application, version: PlanVersion) -> None:
+def note_revision(step: Step, application: Application, version: PlanVersion) -> None:
     text = f"A revision arrived on {day(version.received_on)}, as plan version {version.number}."
     step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
     clock = (
@@ -147,7 +143,7 @@ def answer_request(step: Step, application: Application, *, note: str = "") -> N
     """This is your formal answer, and it closes the request. Your working copy is frozen as a new
     version, and the Village then has 30 business days to decide."""
     version = _send_working_copy(step, application, Occasion.ANSWER, note)
-    _count_as_information(step, application, version, "The request for information was answered.")
+    count_as_information(step, application, version, "The request for information was answered.")
 
 
 @act("Send your revision", by=APPLICANT, cites=CITES, form=SendForm, place="")
@@ -155,7 +151,7 @@ def send_revision(step: Step, application: Application, *, note: str = "") -> No
     """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
     deadline, unless the Building Inspector accepts it as additional information."""
     version = _send_working_copy(step, application, Occasion.REVISION, note)
-    _note_revision(step, application, version)
+    note_revision(step, application, version)
     if not application.agreement_received_on and version.documents.filter(item=AGREEMENT).exists():
         application.agreement_received_on = step.today
         application.save(update_fields=["agreement_received_on"])
@@ -164,8 +160,8 @@ def send_revision(step: Step, application: Application, *, note: str = "") -> No
 
 def _acceptable_revision(application: Application) -> PlanVersion | None:
     """The latest revision since the application was complete, unless something later already counts."""
-    last = application.submittals.last()
-    since = application.versions.filter(number__gt=last.version.number if last else 0)
+    counted = application.versions.exclude(submittal=None).last()
+    since = application.versions.filter(number__gt=counted.number if counted else 0)
     return since.filter(
         occasion=Occasion.REVISION, received_on__gt=application.complete_on or date.max
     ).last()
@@ -182,55 +178,6 @@ def accept_revision(step: Step, application: Application) -> None:
     than it is due now. The applicant is told."""
     version = _acceptable_revision(application)
     assert version is not None
-    _count_as_information(
+    count_as_information(
         step, application, version, "The Village accepted a revision as additional information."
     )
-
-
-class PaperForm(ActForm):
-    received_on = PastDayField("Day it arrived")
-    scan = UploadField("Scan of the papers")
-    note = ProseField("What does it change?", rows=2, required=False)
-
-
-def _freeze_paper(
-    step: Step,
-    application: Application,
-    occasion: PlanVersion.Occasion,
-    earliest: date,
-    *,
-    received_on: date,
-    scan: Document,
-    note: str = "",
-) -> PlanVersion:
-    if received_on < earliest:
-        raise Refused(
-            f"It cannot have arrived before {day(earliest)}, the day of what it follows.", "received_on"
-        )
-    last = application.versions.latest("number")
-    version = freeze(
-        step,
-        application,
-        occasion,
-        received_on=received_on,
-        data=last.data,
-        documents=last.documents.all(),
-        note=note,
-    )
-    step.attach(scan, f"Papers of plan version {version.number}")
-    return version
-
-
-@act("Record an answer that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
-def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
-    """It closes the request. The decision is due 30 business days after the day it arrived."""
-    asked_on = application.requests.filter(answer=None).earliest("sent_on").sent_on
-    version = _freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
-    _count_as_information(step, application, version, "The request for information was answered on paper.")
-
-
-@act("Record a revision that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
-def record_paper_revision(step: Step, application: Application, **papers: Any) -> None:
-    """It moves no deadline unless the Building Inspector accepts it as additional information."""
-    earliest = application.form_received_on or step.today
-    _note_revision(step, application, _freeze_paper(step, application, Occasion.REVISION, earliest, **papers))

@@ -136,6 +136,7 @@ class AdditionalInformation(models.Model):
 class InformationRequest(models.Model):
     application = models.ForeignKey(Application, models.PROTECT, related_name="requests")
     sent_on = models.DateField()
+    on_paper = models.BooleanField(default=False)
     text = models.TextField(blank=True)
     points = models.JSONField(default=list)  # each a `Point`, as it was sent
     answer = models.ForeignKey(AdditionalInformation, models.PROTECT, null=True, related_name="requests")

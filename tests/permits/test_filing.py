@@ -8,8 +8,9 @@ from permits.applications import drafts, filing
 from permits.applications.models import Application
 from permits.decisions.acts import disapprove
 from permits.fees import ledger
-from permits.fees.acts import cancel_payment, record_payment, record_returned_check
+from permits.fees.acts import record_payment
 from permits.fees.models import FeeRate
+from permits.fees.reversals import cancel_payment, record_returned_check
 from permits.plans.acts import add_document
 from permits.review.information import send_revision
 from somerset.core.cases.acts import NeedsConfirmation

@@ -18,6 +18,7 @@ MOVES = {
     "discarded": {},
     "incomplete": {"become_complete": "under_review", "disapprove": "disapproved", "withdraw": "withdrawn"},
     "under_review": {
+        "prove_answered": "under_review",
         "request_information": "awaiting_information",
         "approve": "approved",
         "disapprove": "disapproved",
@@ -26,6 +27,7 @@ MOVES = {
         "deem_approved": "deemed_approved",
     },
     "awaiting_information": {
+        "prove_answered": "under_review",
         "request_information": "awaiting_information",
         "answer_request": "under_review",
         "record_paper_answer": "under_review",

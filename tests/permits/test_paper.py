@@ -5,12 +5,13 @@ from decimal import Decimal
 
 import pytest
 
-from permits.applications.corrections import correct_date
+from permits.applications.dates import correct_date
 from permits.applications.models import Application
 from permits.applications.paper import record_arrival, record_paper_withdrawal
 from permits.decisions.paper import record_paper_decision
 from permits.fees import ledger
-from permits.review.information import record_paper_answer, request_information
+from permits.review.information import request_information
+from permits.review.paper import record_paper_answer
 from somerset.core.cases.acts import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
@@ -26,7 +27,7 @@ SITE = {
     "legal_description": "Lot 1",
 }
 PAPER = SITE | {
-    "applicant_name": "Pat Paper",
+    "applicant_name": "Sample applicant",
     "applicant_address": "1 Road",
     "method": "cash",
     "amount": "201",
@@ -173,3 +174,24 @@ def test_a_corrected_area_corrects_the_fee(ready, as_):
     answers = SITE | {"applicant_name": "A", "applicant_address": "B", "reason": "Survey"}
     submit(as_("clerk"), act_url(ready.file(), "correct_details"), **answers)
     assert ledger.balance(fresh(ready)) == Decimal("201.00")
+
+
+def test_a_confirmation_covers_only_the_effect_that_was_shown(as_, at, people):
+    at("2027-08-01")
+    client = as_("clerk")
+    page = submit(client, "/applications/paper/", **PAPER)
+    changed = hidden_fields(page) | PAPER | {"confirmed": "on", "paid_on": "2027-03-02"}
+    assert "deemed approved from July 9, 2027" in text_of(client.post("/applications/paper/", changed))
+    assert not Application.objects.exists()
+
+
+def test_an_applicant_without_e_mail_is_told_by_the_office(as_, at, people):
+    at("2027-03-01")
+    enter(as_)
+    story = the_story(people).post_letters()
+    at("2027-07-08")
+    sweep()
+    assert '"Notice of deemed approval" has not yet gone out' in fresh(story).case.next_step
+    at("2028-01-05")
+    sweep()
+    assert mail_to("clerk", "Pass this on to the applicant: Permit expired")

@@ -2,8 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import datetime
-from threading import Barrier, BrokenBarrierError
+from datetime import date, datetime
+from threading import Barrier, BrokenBarrierError, Event
+from time import sleep
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -14,10 +15,13 @@ from permits.applications.filing import file_application
 from permits.applications.models import Application
 from permits.decisions.acts import disapprove
 from somerset.core.cases.life import LifeCycle
+from somerset.core.clocks.calendar import OfficeCalendar
+from somerset.core.clocks.closures import add_closure
+from somerset.core.clocks.models import Closure
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import as_of
 from somerset.core.pages import Refused
-from tests.support import fresh
+from tests.support import deadlines, fresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
@@ -82,3 +86,25 @@ def test_two_filings_at_once_make_one_fee(ready, request):
     request.getfixturevalue("_meet_before_moving")
     together(*[lambda: file_application(Application.objects.get(), ready.applicant, declared=True)] * 2)
     assert (fresh(ready).ledger.count(), ready.application.case.number) == (1, "SW-2027-0001")
+
+
+@on_postgresql
+def test_a_closure_added_while_a_clock_starts_is_counted(ready, monkeypatch):
+    ready.file()
+    counted, count = Event(), OfficeCalendar.last_day
+
+    def count_then_linger(*arguments):
+        if not counted.is_set():
+            counted.set()
+            sleep(1)
+        return count(*arguments)
+
+    def close_a_day():
+        counted.wait(10)
+        add_closure(
+            ready.clerk, Closure(name="Training", first_day=date(2027, 4, 1), last_day=date(2027, 4, 1))
+        )
+
+    monkeypatch.setattr(OfficeCalendar, "last_day", count_then_linger)
+    together(ready.pay, close_a_day)
+    assert deadlines(ready) == {"deemed_approval": "2027-07-08"}

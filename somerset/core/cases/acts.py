@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from hashlib import sha256
+from typing import Any, TypeVar, cast
 from uuid import UUID, uuid4
 
 from django import forms
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db import transaction
 from django.db.models import Model, QuerySet
+from django.http import QueryDict
 
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.kinds import KINDS, refresh_standing, subject_of
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.record import Step
 from somerset.core.clocks.sweep import settle
+from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
 
@@ -25,6 +30,10 @@ Row = TypeVar("Row", bound=Model)
 
 class NeedsConfirmation(Refused):
     """A true date lies so far back that entering it has a legal effect at once."""
+
+    @property
+    def digest(self) -> str:
+        return sha256(str(self).encode()).hexdigest()
 
 
 class AlreadyDone(Refused):
@@ -57,12 +66,21 @@ class ActForm(forms.Form):
         return rows.get(pk=self.item)
 
     def clean(self) -> dict[str, Any]:
+        shown = self.cleaned_data.pop("shown", "")
+        if self.cleaned_data.get("confirmed"):
+            self.cleaned_data["confirmed"] = shown
         return self.cleaned_data | self.chosen
 
-    def ask_to_confirm(self) -> None:
+    def ask_to_confirm(self, effects: NeedsConfirmation | None = None) -> None:
+        """A tick confirms the effects that were on the page, and no others."""
+        self.fields["shown"] = forms.CharField(widget=forms.HiddenInput, required=False)
         self.fields["confirmed"] = forms.BooleanField(
-            label="The dates are right. Record it, with that effect.", required=False
+            label="This is right. Record it, with that effect.", required=False
         )
+        if effects:
+            data = copy(cast(QueryDict, self.data))
+            data["shown"], data["confirmed"] = effects.digest, ""
+            self.data = data
 
 
 @dataclass(frozen=True)
@@ -93,12 +111,12 @@ class Act:
         /,
         *,
         once: UUID | None = None,
-        confirmed: bool = False,
+        confirmed: bool | str = False,  # true, or the digest of the effects that were shown
         **inputs: Any,
     ) -> Any:
         refusal = result = None
         with transaction.atomic():
-            case = Case.objects.select_for_update().get(pk=subject.case.pk)
+            case = lock_case(subject.case.pk)
             if not case.roles_of(actor) & set(self.by):
                 raise PermissionDenied
             with as_of(now()):
@@ -114,7 +132,7 @@ class Act:
         return result
 
     def _perform(
-        self, case: Case, actor: User, once: UUID | None, confirmed: bool, inputs: dict[str, Any]
+        self, case: Case, actor: User, once: UUID | None, confirmed: bool | str, inputs: dict[str, Any]
     ) -> Any:
         if once and not SpentToken.objects.get_or_create(token=once, defaults={"case": case})[1]:
             raise AlreadyDone("That was already recorded. Nothing was done twice.")
@@ -126,9 +144,16 @@ class Act:
                 "That is no longer called for on this case. Go back to the case to see where it stands."
             )
         step = Step(case, self.name, self.citation, actor)
+        for name, field in self.form.base_fields.items():
+            if isinstance(field, PastDayField) and (inputs.get(name) or step.today) > step.today:
+                raise Refused("Enter today's date or an earlier one.", name)
         result = self.run(step, subject, **inputs)
-        if (effects := step.effects + settle(case)) and not confirmed:
-            raise NeedsConfirmation(f"Check the dates. As soon as you record this: {' '.join(effects)}")
+        if effects := step.effects + settle(case):
+            question = NeedsConfirmation(
+                f"Check what you entered. As soon as you record it: {' '.join(effects)}"
+            )
+            if confirmed not in (True, question.digest):
+                raise question
         refresh_standing(case)
         return result
 
@@ -150,6 +175,7 @@ def act(
     cycle."""
 
     def register(run: Callable[..., Any]) -> Act:
+        assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
         explains = " ".join((run.__doc__ or "").split())
         ACTS[run.__name__] = Act(run.__name__, title, by, cites, form, run, explains, when, place, then)
         return ACTS[run.__name__]

@@ -6,24 +6,34 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import STAFF, Role, User
+from somerset.core.accounts.models import OFFICE, STAFF, Role, User
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case, Interest
 from somerset.core.cases.record import Step
 from somerset.core.forms import ProseField
+from somerset.core.notices.outbox import notify_users
 from somerset.core.pages import bind, form_page
 
 
 def note_interest(case: Case, identifier: str, named_as: str) -> None:
-    if identifier:
-        case.interests.get_or_create(identifier=identifier.lower(), defaults={"named_as": named_as})
+    if not identifier:
+        return
+    interest, new = case.interests.get_or_create(
+        identifier=identifier.lower(), defaults={"named_as": named_as}
+    )
+    for member in (user for user, named in barred_staff(case) if new and named == interest):
+        text = (
+            f"The case names {member} as {named_as}, so they cannot act on it for the Village. Its clocks "
+            "keep running. If the match is mistaken, the clerk can clear it on the case page."
+        )
+        notify_users(case, case.non_parties(*OFFICE), "A member of staff cannot act on this case", text)
 
 
 def barred_staff(case: Case) -> list[tuple[User, Interest]]:
     interests = list(case.interests.filter(cleared=False))
-    staff = User.objects.holding(*STAFF).exclude(pk__in=case.parties.values("user"))
     return [
         (user, interest)
-        for user in staff
+        for user in case.non_parties(*STAFF)
         for interest in interests
         if interest.identifier in user.identifiers
     ]
@@ -42,7 +52,7 @@ def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
 
     @transaction.atomic
     def save(form: ClearForm) -> HttpResponse:
-        case = Case.objects.select_for_update().get(pk=pk)
+        case = lock_case(pk)
         case.interests.filter(pk=interest).update(cleared=True)
         text = f"The clerk found that no member of staff is the person named as {found.named_as}."
         Step(case, "clear_interest", actor=request.user).record(f"{text}\n{form.cleaned_data['reason']}")

@@ -53,7 +53,9 @@ def refresh_standing(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
     standing = kind.standing(subject)._asdict()
     parcels = case.site.parcel_numbers
-    terms = [case.number or "", case.title, case.site.address, parcels, parcels.replace("-", "")]
+    terms = [case.title]
+    if case.number:  # a draft's site is still its parties' own business
+        terms += [case.number, case.site.address, parcels, parcels.replace("-", "")]
     standing["search_text"] = " ".join([*terms, *kind.search_terms(subject)]).casefold()
     vars(case).update(standing)
     case.save(update_fields=list(standing))

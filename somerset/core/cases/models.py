@@ -49,10 +49,14 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return mine | self.filter(before_village=True) if user.offices else mine
 
     def worked_by(self, user: User) -> "CaseQuerySet":
-        """What this member of staff may act on: a party has only a party's rights, whatever their office."""
-        own = Party.objects.filter(user=user).values("case")
+        """A party has only a party's rights, whatever their office."""
+        others = self.filter(before_village=True).exclude(
+            pk__in=Party.objects.filter(user=user).values("case")
+        )
+        if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
+            return others
         named = Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
-        return self.filter(before_village=True).exclude(pk__in=own).exclude(pk__in=named)
+        return others.exclude(pk__in=named)
 
 
 class Case(models.Model):
@@ -88,6 +92,9 @@ class Case(models.Model):
             return {Role.APPLICANT}
         named = self.interests.filter(identifier__in=user.identifiers, cleared=False)
         return set(user.offices) if self.before_village and not named.exists() else set()
+
+    def non_parties(self, *roles: Role) -> "models.QuerySet[User]":
+        return User.objects.holding(*roles).exclude(pk__in=self.parties.values("user"))
 
     def staff(self, *roles: Role) -> list[User]:
         """Those in these roles who are free to act on this case."""

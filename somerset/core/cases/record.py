@@ -70,7 +70,9 @@ class Step:
             return
         if document.case_id not in (None, self.case.pk):
             raise Refused(f"{document} is already part of another case. Choose the file again.")
-        document.case, document.audience = self.case, audience
+        if document.case_id is None or document.audience != Audience.RECORD:  # what is filed stays filed
+            document.audience = audience
+        document.case = self.case
         document.title = (title or document.title)[:200]
         document.uploaded_by = document.uploaded_by or self.actor
         document.save()

@@ -63,7 +63,8 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
         raise Http404
     if not roles & set(chosen.by):
         raise PermissionDenied
-    if request.method != "POST" and not chosen.open_to(subject, roles):
+    # A form sent too late is shown again with its answers, unless that would show a draft's contents.
+    if not chosen.open_to(subject, roles) and (request.method != "POST" or not case.number):
         messages.warning(request, f'"{chosen.title}" is not possible now. This is where the case stands.')
         return redirect(case)
 
@@ -99,8 +100,8 @@ def act_page(
             acted_on = perform(**form.cleaned_data)
         except AlreadyDone:
             return repeated() or redirect("home")
-        except NeedsConfirmation:
-            form.ask_to_confirm()
+        except NeedsConfirmation as effects:
+            form.ask_to_confirm(effects)
             raise
         first = acted_on.events.filter(sequence__gt=before, actor=request.user).first()
         messages.success(request, first.text.partition("\n")[0] if first else "Saved.")

@@ -8,6 +8,7 @@ from django.db.models import Max, Min
 from somerset.core import words
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.locks import lock_calendar
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY
@@ -16,7 +17,7 @@ from somerset.core.clocks.models import Closure, ConfirmedYear, Deadline, office
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
-from somerset.core.village.models import OfficeChange, Village
+from somerset.core.village.models import OfficeChange
 
 FEWEST_OPEN_DAYS = 40  # in the year ahead: under one day a week, a clock might never end
 
@@ -28,7 +29,7 @@ def _first_changeable_day() -> date | None:
 @transaction.atomic
 def add_closure(by: User, closure: Closure) -> int:
     """Returns the number of deadlines that moved."""
-    Village.lock()
+    lock_calendar()
     earliest = _first_changeable_day()
     if earliest and closure.first_day and closure.first_day < earliest:
         raise Refused(
@@ -45,7 +46,7 @@ def add_closure(by: User, closure: Closure) -> int:
 
 @transaction.atomic
 def end_closure(by: User, closure: Closure) -> int:
-    Village.lock()
+    lock_calendar()
     text = f"Closure ended: {closure}."
     if _first_changeable_day() and (closure.first_day or date.min) <= today():
         closure.last_day = min(today(), closure.last_day or date.max)

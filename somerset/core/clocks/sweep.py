@@ -8,6 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
 from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.deadlines import CLOCKS, days_left
@@ -55,7 +56,7 @@ def sweep(*, reminders: bool = True) -> Swept:
     for pk in sorted(pks):
         try:
             with transaction.atomic():
-                case = Case.objects.select_for_update().get(pk=pk)
+                case = lock_case(pk)
                 with as_of(now()):
                     settle(case)
                     if reminders:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 
 from somerset.core.cases.kinds import refresh_standing
-from somerset.core.cases.models import Case
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
 from somerset.core.localtime import now, today
 from somerset.core.notices.letters import mark_informed, pdf_of
@@ -72,7 +72,7 @@ def _message(notice: Notice, village: Village) -> EmailMessage:
 @transaction.atomic
 def _mark_sent(notice: Notice, village: Village) -> None:
     if notice.letter_id and notice.case_id and notice.informs and backend(village) == SMTP:
-        case = Case.objects.select_for_update().get(pk=notice.case_id)
+        case = lock_case(notice.case_id)
         if letter := Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first():
             mark_informed(
                 Step(case, "mail_accepted"), letter, today(), "accepted by the mail server for the applicant"

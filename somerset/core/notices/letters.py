@@ -12,11 +12,12 @@ from django.template.loader import render_to_string
 from somerset.core import words
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Case, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
 from somerset.core.notices.models import Letter
-from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.notices.outbox import has_email, notify_parties, notify_staff
 from somerset.core.notices.pdf import render_pdf
 from somerset.core.village.models import Village
 
@@ -50,6 +51,7 @@ def issue_letter(
         "signed_as": signed_as,
     }
     html = render_to_string(f"letters/{kind}.html", frame | context)
+    must_inform = must_inform or not has_email(step.case)
     letter = step.case.letters.create(
         kind=kind, title=title, dated=step.today, html=html, must_inform=must_inform, inform_by=inform_by
     )
@@ -63,6 +65,7 @@ def pdf_of(letter: Letter) -> Document:
         name = f"{letter.case.number or 'Case'} {letter.title}.pdf"
         document = store(ContentFile(render_pdf(letter.html), name))
         with transaction.atomic():
+            lock_case(letter.case_id)
             # Of two that are made at once, the first is kept; the other is swept away as unclaimed.
             if Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=document):
                 Document.objects.filter(pk=document.pk).update(

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from somerset.celery import app
-from somerset.core.accounts.models import Role, User
+from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
 from somerset.core.notices.models import Notice
@@ -23,7 +23,15 @@ def _wake_worker() -> None:
     app.send_task("deliver_notices", retry=False)
 
 
+def has_email(case: Case) -> bool:
+    return bool(subject_of(case).addressee.email) or case.parties.exists()
+
+
 def notify_parties(case: Case, subject: str, body: str, **details: Any) -> None:
+    if not has_email(case):
+        ask = "The applicant gave no e-mail address. Mail or telephone this to them:"
+        notify_staff(case, COUNTER, f"Pass this on to the applicant: {subject}", f"{ask}\n\n{body}")
+        return
     accounts = set(case.parties.values_list("user__email", flat=True))
     subject = f"{subject}: {case}"
     notify(
@@ -34,12 +42,12 @@ def notify_parties(case: Case, subject: str, body: str, **details: Any) -> None:
         notify([on_paper], subject, body, case=case, informs=True, **details)
 
 
+def notify_users(case: Case, people: Iterable[User], subject: str, body: str) -> None:
+    addresses = (user.email for user in people)
+    notify(addresses, f"{subject}: {case}", f"{body}\n\nOpen the case: {case.link}", case=case)
+
+
 def notify_staff(case: Case, roles: Iterable[Role], subject: str, body: str) -> None:
     """If nobody who is free to act holds these roles, the clerk is told instead."""
-    people = case.staff(*roles) or case.staff(Role.CLERK) or list(User.objects.holding(Role.CLERK))
-    notify(
-        (user.email for user in people),
-        f"{subject}: {case}",
-        f"{body}\n\nOpen the case: {case.link}",
-        case=case,
-    )
+    people = case.staff(*roles) or case.staff(Role.CLERK) or case.non_parties(*OFFICE)
+    notify_users(case, people, subject, body)
