@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from standards.findings import Finding, Status
+from standards.hydrology.engine import recompute
+from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.rules import RULES
 from standards.rules.registry import Rule
@@ -12,8 +14,12 @@ from standards.village import Village
 
 
 def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
-    village = village or Village()
-    inputs = {"village": village}
+    return check_against(plan, village or Village(), recompute(plan))
+
+
+def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> list[Finding]:
+    """With hydrology that was computed earlier, or None while it still is."""
+    inputs = {"village": village, "hydrology": hydrology}
     return [
         village.apply(finding)
         for rule in RULES.values()

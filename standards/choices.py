@@ -13,6 +13,11 @@ class Choice(StrEnum):
         member.label = label or value.replace("_", " ").capitalize()
         return member
 
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        typed = value.strip().casefold() if isinstance(value, str) else None
+        return next((member for member in cls if member.value.casefold() == typed), None)
+
 
 class LandUse(Choice):
     RESIDENTIAL = "residential"

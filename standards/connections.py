@@ -36,7 +36,7 @@ def _text(row: Row, key: str) -> str:
 
 def _nodes(data: Row, stage: str) -> Iterator[tuple[str, Row]]:
     for key in ("ponds", "junctions", "subcatchments"):
-        yield from ((path, row) for path, row in _rows(data, key) if _text(row, "stage") == stage)
+        yield from ((path, row) for path, row in _rows(data, key) if _text(row, "stage").casefold() == stage)
 
 
 def _targets(path: str, node: Row) -> Iterator[tuple[str, str]]:
@@ -46,7 +46,12 @@ def _targets(path: str, node: Row) -> Iterator[tuple[str, str]]:
 
 
 def _receivers(data: Row, stages: set[str]) -> set[str]:
-    return {_text(r, "name") for key in RECEIVERS for _, r in _rows(data, key) if _text(r, "stage") in stages}
+    return {
+        _text(r, "name")
+        for key in RECEIVERS
+        for _, r in _rows(data, key)
+        if _text(r, "stage").casefold() in stages
+    }
 
 
 def _within(data: Row, stage: Stage) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from standards.rules import (  # noqa: F401
     fueling,
     off_site,
     cross_checks,
+    recomputed,
 )
 from standards.rules.registry import RULES
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from standards.check import check_plan
+from standards.check import check_against
 from standards.findings import Finding, Status
+from standards.hydrology.engine import recompute
 from standards.importers.plan_file import read_plan_file
 from standards.plan import Plan
 from standards.problems import PlanRefused, Problem
+from standards.village import Village
 
 MEETS, FALLS_SHORT, REFUSED = 0, 1, 2
 
@@ -49,7 +51,8 @@ class Command(BaseCommand):
             else:
                 self.stderr.write("\n  ".join([f"{name} was refused:", *map(str, refusal.problems)]))
             return REFUSED
-        findings = check_plan(plan)
+        hydrology = recompute(plan)
+        findings = check_against(plan, Village(), hydrology)
         if as_json:
             self.stdout.write(
                 json.dumps(
@@ -57,6 +60,7 @@ class Command(BaseCommand):
                         "file": name,
                         "plan": plan.as_data(),
                         "findings": [finding.as_data() for finding in findings],
+                        "hydrology": hydrology.rows(),
                     }
                 )
             )

@@ -1,0 +1,1 @@
+"""Recomputing a plan's hydrology by the NRCS unit hydrograph method."""

@@ -1,0 +1,131 @@
+"""Running each storm through the plan's networks."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from standards.choices import Distribution, Stage, Weighting
+from standards.hydrology.gaps import CannotCompute, Unknown, known
+from standards.hydrology.network import Network, kind_of, nodes_of
+from standards.hydrology.ponds import SOAKS_AWAY, PondTable
+from standards.hydrology.results import Gap, Hydrology, Kind, Result
+from standards.hydrology.routing import LevelPool
+from standards.hydrology.storms import fraction_fallen
+from standards.hydrology.timeline import SQ_FT_AN_ACRE, STORM_H, Series, Timeline
+from standards.plan import DESIGN_STORMS, Method, Plan
+
+INPUTS = ("format", "method", "discharge_points", "subcatchments", "ponds", "junctions")
+# A chart needs every other step around the storm's peak, and few elsewhere.
+CHART_H = np.r_[0:11:0.5, 11:11.5:0.1, 11.52:13:0.04, 13:15:0.1, 15:48:0.5, 48:800:12]
+
+
+def work_in(plan: Plan) -> int:
+    """Roughly the number of subcatchment hydrographs that would take as long. A pond is worth several."""
+    by_cover = (each for each in plan.subcatchments or [] if each.weighting is Weighting.WEIGHTED_RUNOFF)
+    covers = sum(len(each.covers or []) for each in by_cover)
+    ponds = sum(6 + len(pond.outlets or []) for pond in plan.ponds or [])
+    a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + covers // 4
+    return a_storm * len(plan.method.rainfall_in or {})
+
+
+def recompute(plan: Plan, progress: Callable[[float], None] = lambda share: None) -> Hydrology:
+    try:
+        fallen = _storm(plan.method)
+    except CannotCompute as why:
+        return Hydrology(gaps=[Gap("Design storm", str(why), isinstance(why, Unknown))])
+    networks = [Network(plan, stage) for stage in Stage]
+    rainfall = dict(sorted((plan.method.rainfall_in or {}).items(), key=lambda storm: float(storm[0])))
+    total = len(rainfall) * sum(len(network.nodes) + len(network.points) for network in networks)
+    results: list[Result] = []
+    for network in networks:
+        run = _Run(network)
+        for storm, depth in rainfall.items():
+            for result in run.storm(storm, fallen * float(depth)):
+                results.append(result)
+                progress(len(results) / total)
+    gaps = {(gap.subject, gap.reason): gap for network in networks for gap in network.gaps}
+    no_depth = [
+        Gap(f"{storm}-year storm", "State its rainfall depth.", True)
+        for storm in DESIGN_STORMS
+        if storm not in rainfall
+    ]
+    return Hydrology(results, [*no_depth, *gaps.values()])
+
+
+def _storm(method: Method) -> Series:
+    if (
+        method.distribution is Distribution.OTHER
+        or method.duration_h not in (STORM_H, None)
+        or method.amc not in (2, None)
+    ):
+        raise CannotCompute("The portal recomputes only a 24-hour Type II, MSE3 or MSE4 storm with AMC 2.")
+    distribution = known(method.distribution, "the rainfall distribution")
+    known(method.duration_h, "the storm's duration")
+    known(method.amc, "the antecedent moisture condition")
+    return fraction_fallen(distribution)
+
+
+class _Run:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.timeline = Timeline.covering(
+            max((each.ends_h for each in network.runoff.values()), default=STORM_H)
+        )
+
+    def storm(self, storm: str, rain_in: Series) -> Iterator[Result]:
+        """A node's inflow is dropped once it has been passed on, so memory follows the network's width."""
+        network = self.network
+        inflows: dict[str, Series] = defaultdict(self.timeline.zeros)
+        for node in network.computable():
+            inflow = inflows.pop(node.name) if node.name in inflows else self.timeline.zeros()
+            details: dict[str, float] = {}
+            if node.name in network.ponds:
+                outflows, details = self._pond(network.ponds[node.name], inflow)
+            elif node.name in network.runoff:
+                outflows = {
+                    node.drains_to or "": network.runoff[node.name].hydrograph(rain_in, self.timeline)
+                }
+            else:
+                outflows = {node.drains_to or "": inflow}
+            for destination, flows in outflows.items():
+                inflows[destination] += flows
+            yield self._result(
+                kind_of(node), node.name, storm, sum(outflows.values(), self.timeline.zeros()), **details
+            )
+        for point in network.points:
+            if point not in network.blocked:
+                flows = inflows[point]
+                result = self._result("discharge point", point, storm, flows)
+                yield replace(result, hydrograph=self._thinned(flows)) if storm in DESIGN_STORMS else result
+                del inflows[point]
+
+    def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:
+        pool = LevelPool(table.depths, table.storage, table.outflow, self.timeline)
+        depths = pool.route(inflow, table.start_depth)
+        outflows = {to: np.interp(depths, table.depths, flows) for to, flows in table.flows.items()}
+        first, last = np.interp(depths[[0, -1]], table.depths, pool.storage)
+        return outflows, {
+            "peak_elevation_ft": round(float(table.bottom) + float(depths.max()), 3),
+            "soaked_acft": self._acre_feet(outflows.pop(SOAKS_AWAY)) if SOAKS_AWAY in outflows else 0,
+            "held_acft": round(max(float(last - first), 0) / SQ_FT_AN_ACRE, 5),
+        }
+
+    def _acre_feet(self, flows: Series) -> float:
+        return round(self.timeline.cubic_feet(flows) / SQ_FT_AN_ACRE, 5)
+
+    def _result(self, kind: Kind, node: str, storm: str, flows: Series, **details: Any) -> Result:
+        peak = flows.argmax()
+        peak_cfs, peak_h = round(float(flows[peak]), 4), round(float(self.timeline.hours[peak]), 2)
+        return Result(
+            kind, node, self.network.stage, storm, peak_cfs, self._acre_feet(flows), peak_h, **details
+        )
+
+    def _thinned(self, flows: Series) -> list[tuple[float, float]]:
+        peak_h = self.timeline.hours[flows.argmax()]
+        hours = np.unique(np.append(CHART_H[max(STORM_H, 1.5 * peak_h) >= CHART_H], peak_h).round(2))
+        return list(
+            zip(hours.tolist(), np.interp(hours, self.timeline.hours, flows).round(3).tolist(), strict=True)
+        )

@@ -1,0 +1,31 @@
+"""Why a part of a plan cannot be computed."""
+
+from decimal import Decimal
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
+
+class CannotCompute(Exception):
+    """The figures are given, and lie outside what the method covers."""
+
+
+class Unknown(CannotCompute):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"State {what}.")
+
+
+def known(value: Value | None, what: str) -> Value:
+    if value is None:
+        raise Unknown(what)
+    return value
+
+
+def number(value: Decimal | None, what: str) -> float:
+    return float(known(value, what))
+
+
+def positive(value: Decimal | None, what: str) -> float:
+    if (given := number(value, what)) < 1e-9:
+        raise CannotCompute(f"Water would never arrive, because {what} is zero.")
+    return given

@@ -1,0 +1,108 @@
+"""One stage's drainage network: its nodes in the order in which water reaches them, and its gaps."""
+
+from collections.abc import Iterator
+from graphlib import TopologicalSorter
+
+from standards.choices import OutletType, Stage
+from standards.drainage import Node, Pond, Subcatchment
+from standards.hydrology.gaps import CannotCompute, Unknown
+from standards.hydrology.ponds import PondTable
+from standards.hydrology.results import Gap, Kind
+from standards.hydrology.runoff import Runoff
+from standards.plan import Plan
+
+MOST_POINTS_NAMED = 10
+
+
+def nodes_of(plan: Plan) -> list[Node]:
+    return [*(plan.subcatchments or []), *(plan.ponds or []), *plan.junctions]
+
+
+def kind_of(node: Node) -> Kind:
+    return (
+        "subcatchment" if isinstance(node, Subcatchment) else "pond" if isinstance(node, Pond) else "junction"
+    )
+
+
+def title_of(node: Node) -> str:
+    return f"{node.name} ({node.stage.label.lower()})" if node.stage else node.name
+
+
+def destinations(node: Node) -> list[str | None]:
+    """Where its surface water goes. None is a place that the plan does not name."""
+    if not isinstance(node, Pond) or node.outlets is None:
+        return [node.drains_to]
+    surface = (each for each in node.outlets if not each.through and each.type is not OutletType.EXFILTRATION)
+    return list(dict.fromkeys(outlet.drains_to or node.drains_to for outlet in surface))
+
+
+class Network:
+    def __init__(self, plan: Plan, stage: Stage) -> None:
+        self.stage = stage
+        self.points = [point.name for point in plan.discharge_points or []]
+        self.nodes = {node.name: node for node in nodes_of(plan) if node.stage is stage}
+        self.runoff: dict[str, Runoff] = {}
+        self.ponds: dict[str, PondTable] = {}
+        self.gaps: list[Gap] = []
+        self.blocked: set[str] = set()
+        self._astray = False
+        self._drains = {name: [to for to in destinations(node) if to] for name, node in self.nodes.items()}
+        self._order = list(TopologicalSorter(self._drains).static_order())  # downstream first
+        self._reaches = self._points_reached()
+        for node in nodes_of(plan):
+            if node.stage in (stage, None):
+                self._prepare(node, plan)
+        if not any(each.stage in (stage, None) for each in plan.subcatchments or []):
+            self.gaps.append(Gap(stage.label, "State its subcatchments.", True, self._named(self.points)))
+            self._astray = True
+        if self._astray:
+            self.blocked |= {*self.points, *self.nodes.keys() - self.runoff.keys()}
+        for name in reversed(self._order):
+            if name in self.blocked:
+                self.blocked.update(self._drains.get(name, ()))
+
+    def computable(self) -> Iterator[Node]:
+        return (
+            self.nodes[name]
+            for name in reversed(self._order)
+            if name in self.nodes and name not in self.blocked
+        )
+
+    def _prepare(self, node: Node, plan: Plan) -> None:
+        try:
+            if node.stage is None:
+                raise Unknown("whether it is before or after development")
+            if isinstance(node, Subcatchment):
+                self.runoff[node.name] = Runoff(node, (plan.method.rainfall_in or {}).get("2"))
+            elif isinstance(node, Pond):
+                self.ponds[node.name] = PondTable(node)
+        except CannotCompute as why:
+            if node.stage:
+                self.blocked.add(node.name)
+            self._note_gap(node, why)
+        else:
+            if None in destinations(node):
+                self._note_gap(node, Unknown("where it drains"))
+
+    def _note_gap(self, node: Node, why: CannotCompute) -> None:
+        targets = destinations(node)
+        if None in targets:  # its water could reach any pond, junction or point
+            self._astray = True
+            points = self.points
+        else:
+            self.blocked.update(filter(None, targets))
+            points = [point for to in filter(None, targets) for point in self._reaches.get(to, ())]
+        self.gaps.append(Gap(title_of(node), str(why), isinstance(why, Unknown), self._named(points)))
+
+    def _points_reached(self) -> dict[str, tuple[str, ...]]:
+        reaches: dict[str, tuple[str, ...]] = {point: (point,) for point in self.points}
+        for name in self._order:
+            if name in self._drains:
+                reaches[name] = self._named(
+                    [point for to in self._drains[name] for point in reaches.get(to, ())]
+                )
+        return reaches
+
+    @staticmethod
+    def _named(points: list[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(points))[:MOST_POINTS_NAMED]

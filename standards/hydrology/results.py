@@ -1,0 +1,70 @@
+"""What a recomputation found, in a form that can be stored."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from standards.choices import Stage
+
+ENGINE_VERSION = "1"  # raise it with any change that moves a result
+Kind = Literal["subcatchment", "pond", "junction", "discharge point"]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One node in one storm. A pond's flow is its surface discharge."""
+
+    kind: Kind
+    node: str
+    stage: Stage
+    storm: str
+    peak_cfs: float
+    volume_acft: float
+    peak_h: float
+    peak_elevation_ft: float | None = None
+    soaked_acft: float | None = None
+    held_acft: float | None = None  # of the storm's water, at the end of the drawdown
+    hydrograph: list[tuple[float, float]] | None = None  # hours and cfs, thinned for a chart
+
+
+@dataclass(frozen=True)
+class Gap:
+    subject: str
+    reason: str
+    unknown: bool  # the applicant can close it by stating something
+    blocks: tuple[str, ...] = ()  # the discharge points that it leaves uncomputed
+
+
+@dataclass(frozen=True)
+class Hydrology:
+    results: list[Result] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    engine: str = ENGINE_VERSION
+
+    @cached_property
+    def _by_node(self) -> dict[tuple[str, Stage, str], Result]:
+        return {(result.node, result.stage, result.storm): result for result in self.results}
+
+    def at(self, node: str, stage: Stage, storm: str) -> Result | None:
+        return self._by_node.get((node, stage, storm))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """As `check_plan --json` prints them."""
+        names = ("node", "stage", "storm", "peak_cfs", "volume_acft", "peak_elevation_ft")
+        return [
+            {name: value for name in names if (value := getattr(result, name)) is not None}
+            for result in self.results
+            if result.kind != "junction"
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        return _STORED.dump_python(self, mode="json", exclude_none=True)
+
+    @staticmethod
+    def from_data(data: dict[str, Any]) -> "Hydrology":
+        return _STORED.validate_python(data)
+
+
+_STORED = TypeAdapter(Hydrology)

@@ -1,0 +1,135 @@
+"""The applicant's claims beside the portal's own hydrology. Like every cross-check, it never fails a plan."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from standards.choices import Stage
+from standards.drainage import DischargePoint, Pond
+from standards.findings import Finding, Status, figure, listed
+from standards.hydrology.network import title_of
+from standards.hydrology.results import Gap, Hydrology, Result
+from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.peak_and_volume import point_and_storm
+from standards.rules.registry import rule
+from standards.rules.unknowns import missing
+
+
+class Measure(NamedTuple):
+    field: str
+    words: str
+    unit: str
+    places: int
+    share: float  # a difference counts only when it passes both this share and this amount
+    amount: float
+
+    def passed(self, by: float, of: float) -> bool:
+        return round(by - max(self.share * of, self.amount), 9) > 0
+
+    def show(self, value: float) -> str:
+        return f"{value:,.{self.places}f} {self.unit}"
+
+    def difference(self, by: float, of: float) -> str:
+        return self.show(by) + (f" ({by / of:,.0%})" if of >= self.amount else "")
+
+
+PEAK = Measure("peak_cfs", "peak", "cfs", 2, 0.10, 0.1)
+VOLUME = Measure("volume_acft", "volume", "acre-ft", 3, 0.05, 0.01)
+PEAK_RISE = PEAK._replace(share=0.05)
+GAP_REQUIRED = "figures that the portal can recompute"
+
+
+def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
+    """What is wrong with the claim, if it errs in the applicant's favor."""
+    claim, ours = (
+        getattr(point.claim(result.stage, result.storm), measure.field),
+        getattr(result, measure.field),
+    )
+    if claim is None:
+        return ""
+    favor, way = (
+        (float(claim) - ours, "over") if result.stage is Stage.PRE else (ours - float(claim), "under")
+    )
+    if not measure.passed(favor, ours):
+        return ""
+    return (
+        f"The {measure.words} claimed {result.stage.label.lower()}, {figure(claim, measure.unit)}, is "
+        f"{measure.difference(favor, ours)} {way} the recomputed {measure.show(ours)}."
+    )
+
+
+@rule("Recomputed hydrology", cites="15-8-7(c)(1)f", needs=("hydrology",), cross_check=True)
+def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
+    if hydrology is None:
+        yield Finding(Status.MISSING, "This large plan is still being recomputed. Look again in a minute.")
+        return
+    yield from map(_gap, hydrology.gaps)
+    if not plan.discharge_points:
+        yield missing("each point where runoff leaves the site")
+    for point in plan.discharge_points or []:
+        for storm in DESIGN_STORMS:
+            yield from _claims(point, storm, hydrology)
+    for pond in plan.ponds or []:
+        yield from _level(pond, hydrology)
+
+
+def _gap(gap: Gap) -> Finding:
+    message = f"This was not recomputed. {gap.reason}"
+    if gap.blocks:
+        message += f" Until then the flow at {listed(gap.blocks)} is unchecked."
+    provided = "not enough" if gap.unknown else "figures outside its method"
+    return Finding(
+        Status.MISSING if gap.unknown else Status.REVIEW, message, GAP_REQUIRED, provided, gap.subject
+    )
+
+
+def _claims(point: DischargePoint, storm: str, hydrology: Hydrology) -> Iterator[Finding]:
+    results = [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]
+    pairs = [(result, measure) for result in results for measure in (PEAK, VOLUME)]
+    doubts = [doubt for pair in pairs if (doubt := suspect(point, *pair))]
+    whole = len(results) == len(Stage)
+    if whole and PEAK_RISE.passed(
+        rise := results[1].peak_cfs - results[0].peak_cfs, before := results[0].peak_cfs
+    ):
+        doubts.append(f"As recomputed, development raises the peak by {PEAK.difference(rise, before)}.")
+    subject = point_and_storm(point.name, storm)
+    required = "claims near the recomputed " + "; ".join(
+        f"{PEAK.show(each.peak_cfs)} and {VOLUME.show(each.volume_acft)} {each.stage.label.lower()}"
+        for each in results
+    )
+    claims = [point.claim(each.stage, storm) for each in results]
+    provided = "; ".join(
+        f"{figure(claim.peak_cfs, PEAK.unit)} and {figure(claim.volume_acft, VOLUME.unit)}"
+        for claim in claims
+    )
+    unclaimed = [
+        f"the {measure.words} {result.stage.label.lower()}"
+        for result, measure in pairs
+        if getattr(point.claim(result.stage, storm), measure.field) is None
+    ]
+    if doubts:
+        message = f"{' '.join(doubts)} Check the plan data against the model, or explain the difference."
+        yield Finding(Status.REVIEW, message, required, provided, subject)
+    elif whole and unclaimed:
+        yield missing(*unclaimed, subject=subject)
+    elif whole:  # otherwise the gap's own finding names this point
+        yield Finding(Status.PASS, "No claim errs in the applicant's favor.", required, provided, subject)
+
+
+def _level(pond: Pond, hydrology: Hydrology) -> Iterator[Finding]:
+    results = (hydrology.at(pond.name, pond.stage, storm) for storm in DESIGN_STORMS if pond.stage)
+    levels = {
+        each.storm: each.peak_elevation_ft for each in results if each and each.peak_elevation_ft is not None
+    }
+    if not levels or not pond.stages or (top := pond.stages[-1].elevation_ft) is None:
+        return
+    highest = max(levels.values())
+    figures = (f"a level of at most {figure(top, 'ft')}, its top stage", f"{highest:,.2f} ft", title_of(pond))
+    if over := [f"{storm}-year" for storm, level in levels.items() if level > round(float(top), 3)]:
+        message = (
+            f"The water rises above the top stage in the {listed(over)} storm{'s' * (len(over) > 1)}, by "
+            f"up to {highest - float(top):,.2f} ft. Add the higher stages and the spillway, or enlarge the "
+            "pond."
+        )
+        yield Finding(Status.REVIEW, message, *figures)
+    else:
+        yield Finding(Status.PASS, "The water stays below the top stage.", *figures)
