@@ -14,6 +14,7 @@ REGISTERING = (
     "review.information",
     "review.acts",
     "review.comments",
+    "review.memorandum",
     "applications.paper",
     "decisions.paper",
     "review.paper",

@@ -3,6 +3,7 @@
 import permits.applications.models
 import permits.decisions.models
 import permits.fees.models
+import permits.hydrology.models
 import permits.meetings.models
 import permits.plans.models
 import permits.review.models  # noqa: F401

@@ -3,6 +3,7 @@ from django.urls import path
 from permits.applications import queues
 from permits.applications import views as applications
 from permits.fees import views as fees
+from permits.hydrology import views as hydrology
 from permits.plans import views as plans
 from permits.review import views as review
 
@@ -17,6 +18,7 @@ urlpatterns = [
     path("cases/<int:pk>/plans/<int:number>/", plans.version, name="plan_version"),
     path("cases/<int:pk>/plans/<int:number>/data/", plans.version_data, name="plan_version_data"),
     path("cases/<int:pk>/review/", review.review, name="review"),
+    path("recomputations/<slug:digest>/", hydrology.progress, name="recomputation"),
     path("office/fees/", fees.fee_rates, name="fee_rates"),
     path("office/rainfall/", plans.rainfall, name="rainfall"),
 ]

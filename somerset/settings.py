@@ -97,7 +97,10 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # due work lives in rows, so the next sweep makes up for a lost task
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 SWEEP_SECONDS: int = env.int("SOMERSET_SWEEP_SECONDS", 60)
-CELERY_BEAT_SCHEDULE = {"run clocks": {"task": "run_clocks", "schedule": SWEEP_SECONDS}}
+CELERY_BEAT_SCHEDULE = {
+    "run clocks": {"task": "run_clocks", "schedule": SWEEP_SECONDS},
+    "recompute plans": {"task": "recompute_plans", "schedule": SWEEP_SECONDS},
+}
 
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"

@@ -17,6 +17,10 @@ class Kind(Choice):
     APPROVED_METHOD = "approved_method", "Other method or model approved"
     SETTLED_MET = "settled_met", "Judged to meet the Chapter"
     SETTLED_NOT_MET = "settled_not_met", "Judged not to meet the Chapter"
+    GAP_SIGNED_OFF = (
+        "gap_signed_off",
+        "Not recomputed by the portal; the Village Engineer has checked it another way",
+    )
     MET_OFF_SITE = "met_off_site", "Met by an off-site facility"
     EASED = "eased", "Eased for an off-site facility that will operate before work starts"
     VARIANCE = "variance", "Variance granted"

@@ -25,3 +25,14 @@ document.addEventListener("submit", ({ target: form }) => {
 
 // The Back button restores a page as it was left.
 addEventListener("pageshow", () => document.querySelector(".uploading")?.remove());
+
+// Work in the background: move its bar, and show the result when it is done.
+for (const bar of document.querySelectorAll("[data-progress]")) {
+  const timer = setInterval(async () => {
+    const { percent, done } = await (await fetch(bar.dataset.progress)).json();
+    bar.value = percent;
+    if (!done) return;
+    clearInterval(timer);
+    location.reload();
+  }, 2000);
+}

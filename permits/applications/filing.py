@@ -81,6 +81,13 @@ class FilingForm(ActForm):
         error_messages={"required": "Confirm that the application is true before you file it."},
     )
 
+    def clean(self) -> dict[str, Any]:
+        if number := self.subject.case.number:
+            raise forms.ValidationError(
+                f"This application is already filed, as {number}. Nothing was filed twice."
+            )
+        return super().clean()
+
     def answers(self) -> dict[str, Any]:
         application, rate = self.subject, rate_on(today())
         acres = application.case.site.acres

@@ -54,7 +54,7 @@ LIFE = LifeCycle(
         **_staying((*PENDING, S.APPROVED, S.DEEMED_APPROVED), "record_paper_decision"),
         **_staying(CORRECTABLE, "correct_date", "correct_payment", "cancel_payment"),
         **_staying(FILED, "correct_details", "record_payment", "record_returned_check", "record_delivery"),
-        **_staying(FILED, "record_contact", "add_note"),
+        **_staying(FILED, "record_contact", "add_note", "write_memorandum"),
         **_staying(REFUSED_OR_ENDED, "file_again"),
     }
 )

@@ -16,6 +16,7 @@ from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import page_of
+from somerset.core.words import searchable
 
 
 class QueueFilter(django_filters.FilterSet):
@@ -41,7 +42,7 @@ class QueueFilter(django_filters.FilterSet):
     )
 
     def matching(self, rows: QuerySet[Application], name: str, text: str) -> QuerySet[Application]:
-        for word in text.casefold().split():
+        for word in searchable(text).split():
             rows = rows.filter(case__search_text__contains=word)
         return rows
 

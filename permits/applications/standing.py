@@ -23,15 +23,14 @@ def standing(application: Application) -> Standing:
     if ledger.owes_for_returned_check(application):
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
         found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
-    if letter := uninformed(application.case).first():
-        next_step = (
-            f'"{letter}" has not yet gone out. Unless a mail server accepts it, the Village must mail it '
-            "or hand it over."
+    if letters := uninformed(application.case):
+        alert = (
+            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, mail it or "
+            "hand it over"
         )
-        answered = letter.kind == "information_request" and not application.open_request
-        due_on = min(filter(None, [None if answered else letter.inform_by, found.due_on]), default=None)
-        return Standing(
-            found.status, Role.INSPECTOR, f"{next_step} {found.next_step}", due_on, FIRST_IN_QUEUE
+        last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
+        return found._replace(
+            office_alert=f"{alert} by {day(last_day)}." if last_day else f"{alert}.", urgency=FIRST_IN_QUEUE
         )
     return found
 
@@ -125,15 +124,10 @@ def _permitted(application: Application) -> Standing:
         "Tell the Building Inspector 5 business days before work starts, and finish the storm water "
         "practices while the permit is valid."
     )
+    found = Standing("", Role.APPLICANT, next_step, permit.valid_through, due_in_business_days=False)
     if unmet := _unmet(application):
-        return Standing(
-            "",
-            Role.APPLICANT,
-            f"Overdue conditions: {unmet}. {next_step}",
-            permit.valid_through,
-            permit.issued_on,
-        )
-    return Standing("", Role.APPLICANT, next_step, permit.valid_through)
+        return found._replace(next_step=f"Overdue conditions: {unmet}. {next_step}", urgency=permit.issued_on)
+    return found
 
 
 def _closed(next_step: str) -> Standing:

@@ -12,8 +12,8 @@ from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.record import Step
 from somerset.core.clocks.models import Deadline
-from somerset.core.notices.letters import issue_letter
-from somerset.core.notices.outbox import notify_staff
+from somerset.core.notices.letters import issue_letter, void_letters
+from somerset.core.notices.outbox import has_email, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
 
@@ -47,6 +47,7 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
             "overdue": application.prerequisites.filter(met_on=None),
         },
         signed_as="",
+        must_inform=not has_email(step.case),
     )
     notify_staff(step.case, OFFICE, "Deemed approved", text)
     return text
@@ -64,6 +65,7 @@ def void_deemed_approval(
     LIFE.move(application, "void_deemed_approval")
     application.decisions.filter(voided_on=None).update(voided_on=step.today)
     application.permits.filter(voided_on=None).update(voided_on=step.today)
+    void_letters(step, kind="deemed_approval")
     step.case.deadlines.filter(clock__in=[missed.clock, EXPIRY.name]).update(
         state=Deadline.State.STOPPED, next_on=None
     )

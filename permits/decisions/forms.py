@@ -34,6 +34,7 @@ class ApprovalForm(VersionForm, PrerequisitesForm):
 
     def prepare(self) -> None:
         super().prepare()
+        self.initial["special_conditions"] = self.recommended("approve_with_conditions")
         self.approves_over = barring_points(self.subject)
         if not self.approves_over:
             del self.fields["ground"]
@@ -50,6 +51,7 @@ class DisapprovalForm(PointsForm):
 
     def prepare(self) -> None:
         super().prepare()
+        self.initial["reasons"] = self.recommended("disapprove")
         if owes_for_returned_check(self.subject):
             self.initial["reasons"] = (
                 "The application fee is unpaid, because a check was returned (15-8-8(b)(2))."

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from django import forms
@@ -18,6 +18,7 @@ from somerset.core.words import day, money
 
 CITES = "15-8-12"
 Kind = LedgerEntry.Kind
+UNUSUALLY_EARLY = timedelta(days=30)
 METHODS = [(Kind.CHECK.value, "Check"), (Kind.CASH.value, "Cash")]
 
 
@@ -65,6 +66,13 @@ def enter_payment(
         receipt_number=next_number("R", step.today.year),
     )
     step.record(f"Payment recorded: {described(payment)}.", on=received_on)
+    if (
+        application.form_received_on
+        and (early := application.form_received_on - received_on) > UNUSUALLY_EARLY
+    ):
+        step.effects.append(
+            f"The payment is dated {day(received_on)}, {early.days} days before the application."
+        )
     if amount > (owed := ledger.balance(application) + amount):
         step.effects.append(f"The fee is overpaid by {money(amount - owed)}.")
     return payment

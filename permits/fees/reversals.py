@@ -12,6 +12,7 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import ActForm, act
 from somerset.core.cases.record import Step
 from somerset.core.forms import PastDayField, ProseField
+from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day, money
@@ -63,9 +64,10 @@ class CancelPaymentForm(ReversalForm):
     reason = ProseField("What was wrong with the entry?", rows=2)
 
 
-def _cancel(step: Step, application: Application, payment: LedgerEntry, reason: str) -> None:
+def _cancel(step: Step, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
     _reverse(application, payment, Kind.CANCELED, step.today)
-    text = f"A payment entered in error was canceled: {described(payment)}.\n{reason}"
+    void_letters(step, title=f"Receipt {payment.receipt_number}")
+    text = f"{done}\nIt had been entered as {described(payment)}.\n{reason}"
     step.record(text)
     notify_parties(step.case, f"Receipt {payment.receipt_number} is canceled", text)
 
@@ -74,7 +76,7 @@ def _cancel(step: Step, application: Application, payment: LedgerEntry, reason: 
 def cancel_payment(step: Step, application: Application, *, payment: LedgerEntry, reason: str) -> None:
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
     record, the applicant is told, and the review clock is counted again."""
-    _cancel(step, application, payment, reason)
+    _cancel(step, application, payment, "A payment entered in error was canceled.", reason)
     recount(step, application, reason)
 
 
@@ -97,7 +99,9 @@ def correct_payment(
 ) -> None:
     """Enter the payment as it really was. The applicant gets a new receipt in place of the old one, and the
     review clock is counted again."""
-    _cancel(step, application, payment, reason)
+    _cancel(
+        step, application, payment, "A payment was corrected, and a new receipt replaces the old one.", reason
+    )
     corrected = enter_payment(step, application, **true)
     recount(step, application, reason)
     issue_receipt(step, application, corrected)

@@ -88,11 +88,12 @@ class HeldForm(ActForm):
     cites=CITES,
     form=HeldForm,
     when=lambda application: not application.has_met,
+    place=lambda application: "more" if application.is_filed else "next",
 )
 def record_meeting(
     step: Step, application: Application, *, held_on: date, attendees: str, notes: str = ""
 ) -> None:
-    """Once this is recorded, the applicant can file online."""
+    """The applicant can read what you record. If they have not yet filed, they can then file online."""
     meeting = application.meeting or Meeting(application=application)
     meeting.held_on, meeting.attendees, meeting.notes = held_on, attendees, notes
     meeting.save()

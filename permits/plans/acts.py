@@ -66,6 +66,8 @@ def add_document(
             else {}
         )
         application.plan_documents.get_or_create(version=None, item=item, document=document, defaults=seal)
+    covers = ITEMS[next(iter(items))].title if len(items) == 1 else f"{len(items)} items"
+    step.record(f"{document} was added to the working copy, for: {covers}.", audience=Audience.PARTIES)
 
 
 @act("Remove this document", by=(Role.APPLICANT,), form=RemoveDocumentForm, place="", then=working_copy_page)

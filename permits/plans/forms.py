@@ -57,19 +57,20 @@ class DocumentForm(ActForm):
         help_text="Needed for everything but the agreement and other information.",
     )
     license_number = LicenseField()
-    replaces = forms.BooleanField(
-        label="This file replaces any that I gave earlier for the same items", required=False, initial=True
+    replaces = forms.TypedChoiceField(
+        label="You already gave a file for this. What should happen to it?",
+        choices=[
+            ("on", "Replace it, for the items that I chose above"),
+            ("no", "Keep it, and add this file beside it"),
+        ],
+        coerce=lambda answer: answer == "on",
+        widget=forms.RadioSelect,
     )
     needed_sometimes = ("engineer_name", "license_number")
 
     def prepare(self) -> None:
         self.initial["items"] = [self.item]
-        earlier = working_documents(self.subject).filter(item=self.item).last()
-        if earlier:
-            self.initial["items"] = [
-                row.item for row in working_documents(self.subject).filter(document=earlier.document)
-            ]
-        elif not self.is_bound or "replaces" not in self.data:
+        if not (working_documents(self.subject).filter(item=self.item).exists() or "replaces" in self.data):
             del self.fields["replaces"]
         if last := working_documents(self.subject).exclude(engineer_name="").last():
             self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}

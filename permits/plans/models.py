@@ -6,6 +6,7 @@ from hashlib import sha256
 from django.db import models
 
 from permits.applications.models import Application
+from permits.hydrology.models import Recomputation
 from permits.plans.items import ITEMS
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
@@ -42,6 +43,10 @@ class PlanVersion(Final):
         return sha256(json.dumps(self.data, sort_keys=True).encode()).hexdigest()
 
     @property
+    def recomputation(self) -> Recomputation | None:
+        return Recomputation.objects.filter(checks__version=self).first()
+
+    @property
     def findings(self) -> list[Finding]:
         check = self.checks.last()
         return check.results if check else []
@@ -73,6 +78,10 @@ class PlanCheck(Final):
     version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checks")
     checked_at = models.DateTimeField(default=now)
     rainfall_in = models.JSONField()
+    recomputation = models.ForeignKey(Recomputation, models.PROTECT, related_name="checks")
+    provisional = models.BooleanField(
+        default=False, db_index=True
+    )  # made while the hydrology was still running
     findings = models.JSONField()
 
     class Meta:

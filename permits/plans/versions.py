@@ -3,16 +3,21 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from permits.applications.models import Application
+from permits.hydrology.models import Recomputation
+from permits.hydrology.runs import recomputation_of
 from permits.plans.models import PlanDocument, PlanVersion, village_rainfall
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from standards.check import check_plan
+from standards.check import check_against
 from standards.comparison import Change, changes
 from standards.findings import Finding
+from standards.plan import Plan
 from standards.rules import RULES
 from standards.validation import validate_plan
 from standards.village import Village
@@ -95,25 +100,53 @@ def _village(application: Application, rainfall_in: dict[str, Decimal]) -> Villa
 
 
 def check(version: PlanVersion) -> None:
-    """A version that is checked again, after a determination, keeps the rainfall of its first check."""
+    """A version that is checked again keeps the rainfall and the hydrology of its first check."""
     if version.data is None:
         return
-    first = version.checks.first()
+    plan, first = validate_plan(version.data), version.checks.first()
     rainfall = (
         {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()} if first else village_rainfall()
     )
-    findings = check_plan(validate_plan(version.data), _village(version.application, rainfall))
+    run = first.recomputation if first else recomputation_of(plan, keep=True)
+    findings = check_against(plan, _village(version.application, rainfall), run.hydrology)
     version.checks.create(
         rainfall_in={storm: str(depth) for storm, depth in rainfall.items()},
+        recomputation=run,
+        provisional=run.hydrology is None,
         findings=[finding.as_data() for finding in findings],
     )
+
+
+def finish_provisional_checks() -> None:
+    ready = PlanVersion.objects.filter(checks__provisional=True, checks__recomputation__try_at=None).exclude(
+        checks__provisional=False
+    )
+    for pk, case_pk in set(ready.values_list("pk", "application__case")):
+        with transaction.atomic():
+            case = lock_case(case_pk)
+            if version := ready.filter(pk=pk).first():
+                check(version)
+                Step(case, "recomputed").record(
+                    f"The hydrology of plan version {version.number} was recomputed."
+                )
+
+
+class Preview(NamedTuple):
+    plan: Plan
+    recomputation: Recomputation
+    findings: list[Finding]
+
+
+def preview_of(application: Application, plan: Plan) -> Preview:
+    run = recomputation_of(plan, keep=False)
+    return Preview(plan, run, check_against(plan, _village(application, village_rainfall()), run.hydrology))
 
 
 def preview(application: Application) -> list[Finding]:
     """The findings on the working copy."""
     if application.working_data is None:
         return []
-    return check_plan(validate_plan(application.working_data), _village(application, village_rainfall()))
+    return preview_of(application, validate_plan(application.working_data)).findings
 
 
 def differences(

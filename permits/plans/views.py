@@ -10,9 +10,10 @@ from django.utils.http import content_disposition_header
 from permits.applications.life import PENDING
 from permits.applications.tasklist import document_tasks
 from permits.applications.views import find_application
+from permits.hydrology.report import report
 from permits.plans.advice import advice
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall
-from permits.plans.versions import differences, preview
+from permits.plans.versions import differences, preview_of
 from permits.review.comments import visible_comments
 from permits.review.findings import tally, unreviewed
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
@@ -22,6 +23,7 @@ from somerset.core.pages import Refused, bind, form_page
 from somerset.core.village.models import OfficeChange
 from standards.comparison import entries
 from standards.findings import Finding
+from standards.validation import validate_plan
 
 
 def _findings(findings: list[Finding], data: dict[str, Any] | None) -> dict[str, Any]:
@@ -40,7 +42,9 @@ def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
     if (data := application.working_data) is None:
         return redirect("act", pk, "upload_plan_data")
     context = {"case": application.case, "subject": application, "advice": advice(application, data)}
-    return render(request, "plans/working_findings.html", context | _findings(preview(application), data))
+    plan, run, findings = preview_of(application, validate_plan(data))
+    context["hydrology"] = report(plan, run, request.GET.get("page"))
+    return render(request, "plans/working_findings.html", context | _findings(findings, data))
 
 
 @allow(SIGNED_IN)
@@ -74,6 +78,8 @@ def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "documents": plan.documents.select_related("document"),
         "changes": last and differences(last, plan.data, plan.documents.all(), plan.findings),
         "advice": advice(application, plan.data),
+        "hydrology": plan.data
+        and report(validate_plan(plan.data), plan.recomputation, request.GET.get("page")),
     }
     return render(request, "plans/version.html", context | _findings(plan.findings, plan.data))
 

@@ -81,13 +81,15 @@ def record_determination(
         raise Refused("That determination does not fit this finding.", "kind")
     if kind == Kind.EASED and not step.by.is_engineer:
         raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "kind")
+    if kind == Kind.GAP_SIGNED_OFF and not step.by.is_engineer:
+        raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
     if (kind == Kind.LOWER_LIMIT) != (limit is not None):
         raise Refused("Enter a limit only for a lower limit, and always for one.", "limit")
     determination = application.determinations.create(
         kind=kind,
         rule=finding.rule,
         subject=finding.subject,
-        figures=figures_of(finding) if kind in SETTLING else "",
+        figures=figures_of(finding) if kind in (*SETTLING, Kind.GAP_SIGNED_OFF) else "",
         limit=limit,
         reason=reason,
         by=step.by,

@@ -100,7 +100,9 @@ def open_points(application: Application) -> dict[str, Point]:
     for name, answer in checklist.answers(application).items():
         if answer.answer == ChecklistAnswer.Answer.SHORT:
             clause = checklist.CLAUSES[name]
-            points[name] = Point(clause.title, clause.citation, answer.note, True)
+            points[name] = Point(
+                clause.title, clause.citation, f"Required: {clause.asks} Found: {answer.note}", True
+            )
     return points
 
 

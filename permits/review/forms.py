@@ -15,6 +15,7 @@ from somerset.core.forms import AmountField, ProseField, radios, set_choices, ti
 from somerset.core.pages import Refused
 from standards.findings import Finding, Status
 from standards.rules import RULES
+from standards.rules.recomputed import GAP_REQUIRED
 from standards.village import Kind
 
 LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}
@@ -23,6 +24,8 @@ METHOD_RULES = ("hydrology_method", "tss_model")
 
 def determinations_for(finding: Finding) -> list[Kind]:
     """A variance is not among them: only the Plan Commission grants one (15-8-14(b))."""
+    if finding.required == GAP_REQUIRED and finding.status.needs_attention:
+        return [Kind.GAP_SIGNED_OFF]
     kinds = []
     if finding.status is Status.REVIEW:
         kinds += [
@@ -43,6 +46,11 @@ class VersionForm(ActForm):
 
     def prepare(self) -> None:
         self.initial["version"] = self.subject.plan.number
+
+    def recommended(self, outcome: str) -> str:
+        """The engineer's words, to start from."""
+        latest = self.subject.plan.recommendations.last()
+        return latest.text if latest and latest.outcome == outcome else ""
 
     def review(self) -> dict[str, Any]:
         """What someone about to recommend or decide should know."""

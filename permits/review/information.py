@@ -25,7 +25,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import ActForm, act
 from somerset.core.cases.record import Step
 from somerset.core.forms import ProseField
-from somerset.core.notices.letters import issue_letter
+from somerset.core.notices.letters import issue_letter, mark_informed, uninformed
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -39,6 +39,10 @@ class RequestForm(PointsForm):
     button = "Send the request"
     sends_comments = True
     text = ProseField("Anything else that you need", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.initial["text"] = self.recommended("request_information")
 
 
 @act("Request information", by=(Role.INSPECTOR,), cites=CITES, form=RequestForm)
@@ -83,6 +87,8 @@ def request_information(
 def count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
     submittal = application.submittals.create(version=version, received_on=version.received_on)
     application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
+    for letter in uninformed(step.case).filter(kind="information_request", dated__lte=version.received_on):
+        mark_informed(step, letter, version.received_on, "answered, so it had reached the applicant")
     recount(step, application)
     text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."
     if request := application.open_request:

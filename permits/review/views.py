@@ -43,6 +43,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "answered": len(answers),
         "determinations": application.determinations.filter(withdrawn_on=None).select_related("by"),
+        "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
         "recommendation": plan.recommendations.last(),
     }
     return render(request, "review/review.html", context)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from unicodedata import combining, normalize
 
 from django.utils.formats import date_format
 
@@ -20,3 +21,8 @@ def money(amount: Decimal) -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def searchable(text: str) -> str:
+    """Without case or accents, so that "muller" finds Müller."""
+    return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))

@@ -76,9 +76,12 @@ def _gap(gap: Gap) -> Finding:
     message = f"This was not recomputed. {gap.reason}"
     if gap.blocks:
         message += f" Until then the flow at {listed(gap.blocks)} is unchecked."
-    provided = "not enough" if gap.unknown else "figures outside its method"
     return Finding(
-        Status.MISSING if gap.unknown else Status.REVIEW, message, GAP_REQUIRED, provided, gap.subject
+        Status.MISSING if gap.unknown else Status.REVIEW,
+        message,
+        GAP_REQUIRED,
+        "too few" if gap.unknown else "figures outside its method",
+        gap.subject,
     )
 
 

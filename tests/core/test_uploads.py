@@ -99,3 +99,15 @@ def test_amounts_are_read_as_people_type_them(typed, means):
 def test_what_is_ambiguous_is_refused(field, typed):
     with pytest.raises(forms.ValidationError):
         field.clean(typed)
+
+
+def test_a_second_file_replaces_nothing_without_being_asked_and_only_the_item_chosen(ready, as_):
+    url, client = act_url(ready, "add_document", "soils"), as_("applicant")
+    assert client.get(url).context["form"]["items"].value() == ["soils"]
+    answers = {
+        "items": "soils",
+        "engineer_name": "E",
+        "license_number": "1",
+        "document": SimpleUploadedFile("soils.pdf", b"1"),
+    }
+    assert "replaces" in submit(client, url, **answers).context["form"].errors

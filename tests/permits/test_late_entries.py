@@ -172,9 +172,10 @@ def test_a_revision_is_accepted_once(story, at):
         accept_revision(story.application, story.inspector)
 
 
-def test_an_unsent_letter_does_not_hide_the_decision_s_deadline(story, at):
+def test_an_unsent_request_is_work_until_it_is_answered(story, at):
     ask(story)
+    assert fresh(story).case.office_alert.startswith("Not yet sent: Request for information")
     at("2027-03-06")
     answer_request(story.application, story.applicant, note="Here")
-    assert "has not yet gone out" in fresh(story).case.next_step
-    assert story.application.case.due_on == day("2027-04-16")
+    case = fresh(story).case
+    assert (case.office_alert, case.waiting_on, case.due_on) == ("", "engineer", day("2027-04-16"))

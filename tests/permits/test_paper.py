@@ -16,7 +16,17 @@ from somerset.core.cases.acts import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import Story, sample_file
-from tests.support import act_url, case_text, deadlines, fresh, hidden_fields, mail_to, submit, text_of
+from tests.support import (
+    act_url,
+    case_text,
+    deadlines,
+    fresh,
+    hidden_fields,
+    mail_to,
+    submit,
+    text_in_pdf,
+    text_of,
+)
 
 SITE = {
     "title": "Barn",
@@ -111,6 +121,10 @@ def test_a_reasoned_correction_voids_a_deemed_approval_with_notice(deemed, as_):
     assert (deemed.application.state, deemed.application.permit) == ("under_review", None)
     assert deadlines(deemed) == {"deemed_approval": "2027-07-13"}
     assert "The stamp says March 6." in mail_to("applicant", "Notice of correction")[0].body
+    void = as_("applicant").get(
+        deemed.application.case.letters.get(kind="deemed_approval").get_absolute_url()
+    )
+    assert text_in_pdf(void.getvalue()).count("VOID since July 9, 2027") == 2  # on each page
     assert "deemed approved from July 8" in case_text(as_("applicant"), deemed)
 
 
@@ -188,10 +202,10 @@ def test_a_confirmation_covers_only_the_effect_that_was_shown(as_, at, people):
 def test_an_applicant_without_e_mail_is_told_by_the_office(as_, at, people):
     at("2027-03-01")
     enter(as_)
-    story = the_story(people).post_letters()
+    story = the_story(people)
     at("2027-07-08")
     sweep()
-    assert '"Notice of deemed approval" has not yet gone out' in fresh(story).case.next_step
+    assert "Not yet sent: Notice of deemed approval" in fresh(story).case.office_alert
     at("2028-01-05")
     sweep()
     assert mail_to("clerk", "Pass this on to the applicant: Permit expired")

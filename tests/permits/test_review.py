@@ -206,3 +206,16 @@ def test_queues_put_the_most_urgent_first_and_can_be_searched_and_filtered(story
     story.review()
     assert titles("engineer", engineer) == ["Müller's barn", "Hardware store"]
     assert titles("inspector", inspector, waiting_on="inspector") == ["Hardware store"]
+
+
+def test_the_engineer_s_conditions_are_offered_for_the_permit(story, as_):
+    story.review("approve_with_conditions", "Fence the basin")
+    assert (
+        as_("inspector").get(act_url(story, "approve")).context["form"]["special_conditions"].value()
+        == "Fence the basin"
+    )
+
+
+def test_search_ignores_accents(new_draft, as_):
+    new_draft(title="Müller farm").ask_to_meet()
+    assert "Müller farm" in text_of(as_("inspector").get("/applications/?search=muller"))

@@ -93,10 +93,14 @@ class Act:
     run: Callable[..., Any]
     explains: str  # what happens next, shown above the form
     when: Callable[[Any], object] | None  # a condition besides the state
-    place: str  # where its button stands: "next", "more", or "" when a page of its own offers it
+    # Where its button stands: "next", "more", or "" when a page of its own offers it.
+    place: str | Callable[[Any], str]
     then: Callable[[Any], str] | None  # where to go afterwards, if not the case page
 
     do_not_call_in_templates = True
+
+    def place_on(self, subject: Any) -> str:
+        return self.place(subject) if callable(self.place) else self.place
 
     def open_to(self, subject: Any, roles: set[Role]) -> bool:
         life = KINDS[subject.case.kind].life
@@ -168,7 +172,7 @@ def act(
     cites: str = "",
     form: type[ActForm] = ActForm,
     when: Callable[[Any], object] | None = None,
-    place: str = "next",
+    place: str | Callable[[Any], str] = "next",
     then: Callable[[Any], str] | None = None,
 ) -> Callable[[Callable[..., Any]], Act]:
     """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life

@@ -11,6 +11,7 @@ from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import Case
+from somerset.core.words import searchable
 
 
 class Standing(NamedTuple):
@@ -19,6 +20,8 @@ class Standing(NamedTuple):
     next_step: str = ""
     due_on: date | None = None
     urgency: date | None = None
+    due_in_business_days: bool = True
+    office_alert: str = ""
 
 
 class Panel(NamedTuple):
@@ -56,6 +59,6 @@ def refresh_standing(case: Case) -> None:
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business
         terms += [case.number, case.site.address, parcels, parcels.replace("-", "")]
-    standing["search_text"] = " ".join([*terms, *kind.search_terms(subject)]).casefold()
+    standing["search_text"] = searchable(" ".join([*terms, *kind.search_terms(subject)]))
     vars(case).update(standing)
     case.save(update_fields=list(standing))

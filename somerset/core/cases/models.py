@@ -72,6 +72,8 @@ class Case(models.Model):
     waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
+    due_in_business_days = models.BooleanField(default=True)
+    office_alert = models.TextField(blank=True)  # for staff alone
     urgency = models.DateField(null=True, db_index=True)  # order in the queue; null once the Village is done
     search_text = models.TextField(blank=True)
 

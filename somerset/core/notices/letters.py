@@ -17,7 +17,7 @@ from somerset.core.cases.models import Audience, Case, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
 from somerset.core.notices.models import Letter
-from somerset.core.notices.outbox import has_email, notify_parties, notify_staff
+from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.notices.pdf import render_pdf
 from somerset.core.village.models import Village
 
@@ -38,6 +38,7 @@ def issue_letter(
     signed_as: str = Role.INSPECTOR.label,
     must_inform: bool = False,
     inform_by: date | None = None,
+    audience: Audience = Audience.RECORD,
 ) -> Letter:
     """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail."""
     subject = subject_of(step.case)
@@ -51,12 +52,23 @@ def issue_letter(
         "signed_as": signed_as,
     }
     html = render_to_string(f"letters/{kind}.html", frame | context)
-    must_inform = must_inform or not has_email(step.case)
     letter = step.case.letters.create(
-        kind=kind, title=title, dated=step.today, html=html, must_inform=must_inform, inform_by=inform_by
+        kind=kind,
+        title=title,
+        dated=step.today,
+        html=html,
+        must_inform=must_inform,
+        inform_by=inform_by,
+        audience=audience,
     )
-    step.record(f"Letter issued: {title}.", letter=letter.pk, sha256=sha256(html.encode()).hexdigest())
-    notify_parties(step.case, title, f"{announcement}\n\nThe letter is attached as a PDF.", letter=letter)
+    step.record(
+        f"Letter issued: {title}.",
+        audience=audience,
+        letter=letter.pk,
+        sha256=sha256(html.encode()).hexdigest(),
+    )
+    if audience == Audience.RECORD:
+        notify_parties(step.case, title, f"{announcement}\n\nThe letter is attached as a PDF.", letter=letter)
     return letter
 
 
@@ -69,15 +81,26 @@ def pdf_of(letter: Letter) -> Document:
             # Of two that are made at once, the first is kept; the other is swept away as unclaimed.
             if Letter.objects.filter(pk=letter.pk, pdf=None).update(pdf=document):
                 Document.objects.filter(pk=document.pk).update(
-                    case=letter.case, title=letter.title, audience=Audience.RECORD
+                    case=letter.case, title=letter.title, audience=letter.audience
                 )
         letter.refresh_from_db()
     assert letter.pdf is not None
     return letter.pdf
 
 
+def void_letters(step: Step, **which: Any) -> None:
+    """The letter stays on the record as it was issued. Whoever downloads it later sees that it is void."""
+    step.case.letters.filter(voided_on=None, **which).update(voided_on=step.today)
+
+
+def stamped_void(letter: Letter) -> bytes:
+    return render_pdf(
+        letter.html.replace("<body>", render_to_string("letters/void.html", {"letter": letter}), 1)
+    )
+
+
 def uninformed(case: Case) -> "QuerySet[Letter]":
-    return case.letters.filter(must_inform=True, informed_on=None).defer("html")
+    return case.letters.filter(must_inform=True, informed_on=None, voided_on=None).defer("html")
 
 
 def mark_informed(step: Step, letter: Letter, on: date, how: str) -> None:

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 from somerset.core.accounts.models import User
-from somerset.core.cases.models import Case, Document
+from somerset.core.cases.models import Audience, Case, Document
 from somerset.core.localtime import now
 
 
@@ -14,6 +14,8 @@ class Letter(models.Model):
     title = models.CharField(max_length=120)
     dated = models.DateField()
     html = models.TextField()
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.RECORD)
+    voided_on = models.DateField(null=True)
     pdf = models.OneToOneField(Document, models.PROTECT, null=True, related_name="letter")
     # The Chapter requires informing the applicant, so such a letter is work until it has left the building.
     must_inform = models.BooleanField(default=False)

@@ -1,16 +1,18 @@
+from io import BytesIO
+
 from django.contrib import messages
 from django.db import transaction
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Case, audiences
 from somerset.core.cases.views import download
 from somerset.core.localtime import now
 from somerset.core.notices.delivery import SMTP, backend
-from somerset.core.notices.letters import pdf_of
+from somerset.core.notices.letters import pdf_of, stamped_void
 from somerset.core.notices.models import Letter, undelivered
 from somerset.core.pages import page_of
 from somerset.core.village.models import OfficeChange, Village
@@ -18,7 +20,14 @@ from somerset.core.village.models import OfficeChange, Village
 
 @allow(SIGNED_IN)
 def letter(request: SignedInRequest, pk: int) -> FileResponse:
-    return download(pdf_of(get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))))
+    found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if found.audience not in audiences(found.case.roles_of(request.user)):
+        raise Http404
+    if found.voided_on:
+        return FileResponse(
+            BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"
+        )
+    return download(pdf_of(found))
 
 
 @allow(*COUNTER)

@@ -4,7 +4,7 @@ from decimal import Decimal
 from django import template
 from django.utils.html import format_html
 
-from somerset.core.clocks.calendar import OfficeCalendar
+from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.localtime import today
 from somerset.core.words import counted, money
 
@@ -20,11 +20,11 @@ def figure(value: Decimal | None) -> str:
 
 
 @register.simple_tag
-def days_left(due_on: date, calendar: OfficeCalendar) -> str:
-    left = calendar.business_days_between(today(), due_on)
+def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> str:
+    left = calendar.business_days_between(today(), due_on) if business else (due_on - today()).days
     if due_on < today():
         words = f"Overdue by {counted((today() - due_on).days, 'day')}"
     else:
-        words = "Today is the last day" if due_on == today() else f"{counted(left, 'business day')} left"
+        words = "Today is the last day" if due_on == today() else f"{Period(left, business)} left"
     tone = "overdue" if left <= URGENT_DAYS else "soon" if left <= SOON_DAYS else "plain"
     return format_html('<span class="tag tag--{}">{}</span>', tone, words)

@@ -12,6 +12,7 @@ from permits.decisions import acts as decisions
 from permits.meetings.acts import schedule_meeting
 from permits.review import comments, information
 from permits.review.findings import open_points
+from permits.review.memorandum import write_memorandum
 from somerset.core.accounts.models import User
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.closures import confirm_year, unconfirmed_years
@@ -102,6 +103,12 @@ def nearly_deemed(people: People) -> Steps:
     story = yield from _filed(people, (today() - three_days_left).days, details)
     yield 9
     story.review("approve_with_conditions", "Keep construction traffic off the infiltration basin.")
+    write_memorandum(
+        story.application,
+        story.engineer,
+        version=1,
+        notes="The claimed flows agree with the recomputed ones.",
+    )
 
 
 def disapproved(people: People) -> Steps:
@@ -193,6 +200,7 @@ def on_paper(people: People) -> Steps:
 def to_review(people: People) -> Steps:
     changes = SHORT_OF_SOLIDS | {
         "water_quality.model": "winslamm",
+        "ponds.1.outlets.1.diameter_in": 24,  # larger than the one that the claims were modeled with
         "protective_areas.0.impervious_setback_ft": 42,
         "protective_areas.0.explanation": "The fire lane cannot be moved.",
     }

@@ -1,0 +1,1 @@
+"""The portal's recomputation of a plan: running it, keeping it and showing it."""

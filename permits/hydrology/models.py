@@ -1,0 +1,23 @@
+from functools import cached_property
+
+from django.db import models
+
+from somerset.core.localtime import now
+from standards.hydrology.results import Hydrology
+
+
+class Recomputation(models.Model):
+    """One engine version's results for one set of inputs. Once it has results, it never changes."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    engine = models.CharField(max_length=20)
+    inputs = models.JSONField(null=True)  # kept only until it has been run
+    results = models.JSONField(null=True)
+    asked_at = models.DateTimeField(default=now)
+    try_at = models.DateTimeField(null=True, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    percent = models.PositiveSmallIntegerField(default=0)
+
+    @cached_property
+    def hydrology(self) -> Hydrology | None:
+        return None if self.results is None else Hydrology.from_data(self.results)

@@ -1,0 +1,76 @@
+"""The Village Engineer's review memorandum: findings, notes and charts, frozen as a letter."""
+
+from django import forms
+
+from permits.applications.models import Application
+from permits.hydrology.report import report
+from permits.review import checklist
+from permits.review.acts import CITES, ENGINEER, review_page
+from permits.review.comments import send_comments, visible_comments
+from permits.review.findings import reviewed_findings, tally
+from permits.review.forms import VersionForm, unchanged_plan
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.models import Audience
+from somerset.core.cases.record import Step
+from somerset.core.forms import ProseField
+from somerset.core.notices.letters import issue_letter
+from somerset.core.pages import Refused
+from standards.validation import validate_plan
+
+MOST_PRINTED = 300  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
+
+
+class MemorandumForm(VersionForm):
+    button = "Write the memorandum"
+    notes = ProseField("Your notes", rows=8, required=False, help_text="They are printed first.")
+    shared = forms.BooleanField(
+        label="Also send it to the applicant",
+        required=False,
+        help_text="They then see all of it, with your recommendation and open comments. It is not a "
+        "request for information, and moves no deadline.",
+    )
+
+
+@act("Write the review memorandum", by=ENGINEER, cites=CITES, form=MemorandumForm, place="", then=review_page)
+def write_memorandum(
+    step: Step, application: Application, *, version: int, notes: str = "", shared: bool = False
+) -> None:
+    """This makes a PDF of the review as it stands: your notes, the findings, the checklist, your comments
+    and the recomputed hydrology. It goes on the case and never changes. You can write another later."""
+    plan, findings = unchanged_plan(application, version), reviewed_findings(application)
+    if (run := plan.recomputation) and run.hydrology is None:
+        raise Refused("The hydrology is still being recomputed. Try again in a minute.")
+    answers = checklist.answers(application)
+    noted = [
+        each
+        for each in findings
+        if each.status.needs_attention or each.overruled or each.finding.determinations
+    ]
+    context = {
+        "plan": plan,
+        "notes": notes,
+        "recommendation": plan.recommendations.last(),
+        "tally": tally(findings),
+        "noted": noted,
+        "settled": [
+            each
+            for each in findings
+            if not (each.status.needs_attention or each.overruled or each.finding.determinations)
+        ],
+        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "comments": send_comments(step, application)
+        if shared
+        else visible_comments(application, {Role.ENGINEER}),
+        "hydrology": plan.data and report(validate_plan(plan.data), run),
+        "most": MOST_PRINTED,
+    }
+    issue_letter(
+        step,
+        "memorandum",
+        f"Review memorandum on plan version {plan.number}",
+        announcement="The Village Engineer has shared a review of your plan. It is not a decision.",
+        context=context,
+        signed_as=Role.ENGINEER.label,
+        audience=Audience.RECORD if shared else Audience.OFFICE,
+    )

@@ -1,0 +1,123 @@
+"""Seeded random ponds, routed by the portal and by EPA SWMM. For the tests and the benchmark."""
+
+from dataclasses import dataclass
+from math import radians, tan
+from pathlib import Path
+from random import Random
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from swmm.toolkit import solver
+
+from standards.choices import Distribution
+from standards.drainage import Pond, Subcatchment
+from standards.hydrology.ponds import PondTable
+from standards.hydrology.routing import LevelPool
+from standards.hydrology.runoff import Runoff
+from standards.hydrology.storms import fraction_fallen
+from standards.hydrology.timeline import Phase, Series, Timeline
+
+HOURS, STEP_S = 48, 30
+TIMELINE = Timeline(Phase(STEP_S / 3600, HOURS * 3600 // STEP_S))
+DEPTH_FT = 12  # no pond here fills, and SWMM would spill what ours holds behind vertical walls
+
+
+@dataclass
+class Trial:
+    pond: Pond
+    hours: Series
+    inflow_cfs: Series
+
+
+class Routed(NamedTuple):
+    peak_cfs: float
+    peak_depth_ft: float
+    seconds: float
+
+
+def random_trial(seed: int) -> Trial:
+    pick = Random(seed)
+    acres = round(pick.uniform(2, 30), 1)
+    covers = [{"acres": acres, "cn": pick.randint(70, 95)}]
+    runoff = Runoff(
+        Subcatchment.model_validate({"name": "S", "tc_min": pick.randint(6, 40), "covers": covers}), None
+    )
+    timeline = Timeline.covering(runoff.ends_h)
+    inflow = runoff.hydrograph(
+        fraction_fallen(Distribution.TYPE_II) * pick.choice([2.82, 4.12, 6.89]), timeline
+    )
+    floor = round(acres * pick.uniform(800, 2500))
+    stages = [
+        {"elevation_ft": depth, "area_sf": round(floor * (1 + depth / 12) ** 2)}
+        for depth in range(0, DEPTH_FT + 1, 2)
+    ]
+    outlets: list[dict[str, Any]] = [
+        {"type": "orifice", "invert_ft": 0, "diameter_in": pick.choice([3, 4, 6, 8, 12, 15])}
+    ]
+    crest = round(pick.uniform(1.5, 4), 1)
+    if pick.random() < 0.5:
+        outlets.append(
+            {"type": "weir", "invert_ft": crest, "length_ft": pick.randint(2, 20), "coefficient": 3.2}
+        )
+    else:
+        outlets.append({"type": "v_notch", "invert_ft": crest, "angle_deg": pick.choice([60, 90, 120])})
+    pond = Pond.model_validate({"name": "P", "drains_to": "Out", "stages": stages, "outlets": outlets})
+    within = timeline.hours <= HOURS
+    return Trial(pond, timeline.hours[within], inflow[within])
+
+
+def by_portal(trial: Trial) -> Routed:
+    """The time covers building the pond's table and resampling the inflow, as well as routing."""
+    began = perf_counter()
+    table = PondTable(trial.pond)
+    inflow = np.interp(TIMELINE.hours, trial.hours, trial.inflow_cfs)
+    depths = LevelPool(table.depths, table.storage, table.outflow, TIMELINE).route(inflow, 0)
+    outflow = np.interp(depths, table.depths, table.outflow)
+    return Routed(float(outflow.max()), float(depths.max()), perf_counter() - began)
+
+
+def by_swmm(trial: Trial, folder: Path) -> Routed:
+    """The time covers SWMM's routing loop alone: not reading its input, and with no results written."""
+    (folder / "pond.inp").write_text(_swmm_input(trial))
+    solver.swmm_open(*(str(folder / f"pond.{kind}") for kind in ("inp", "rpt", "out")))
+    solver.swmm_start(False)
+    began = perf_counter()
+    solver.swmm_stride(HOURS * 3600)
+    seconds = perf_counter() - began
+    # Both outlets peak with the level, so their peaks add.
+    peak = sum(solver.link_get_stats(link).maxFlow for link in range(2))
+    depth = solver.node_get_stats(0).maxDepth
+    solver.swmm_end()
+    solver.swmm_close()
+    return Routed(peak, depth, seconds)
+
+
+def _swmm_input(trial: Trial) -> str:
+    orifice, spillway = trial.pond.outlets or []
+    if spillway.angle_deg:
+        width = 2 * DEPTH_FT * tan(radians(spillway.angle_deg) / 2)
+        weir, section = f"V-NOTCH {spillway.invert_ft} 2.5", f"TRIANGULAR {DEPTH_FT} {width} 0 0"
+    else:
+        weir = f"TRANSVERSE {spillway.invert_ft} {spillway.coefficient}"
+        section = f"RECT_OPEN {DEPTH_FT} {spillway.length_ft} 0 0"
+    sections = {
+        "OPTIONS": [
+            *("FLOW_UNITS CFS", "FLOW_ROUTING KINWAVE", f"ROUTING_STEP {STEP_S}", "VARIABLE_STEP 0"),
+            *("START_DATE 01/01/2027", "END_DATE 01/03/2027", "END_TIME 00:00", "REPORT_STEP 01:00:00"),
+        ],
+        "STORAGE": [f"P 0 {DEPTH_FT} 0 TABULAR Shape"],
+        "OUTFALLS": ["A -10 FREE", "B -10 FREE"],
+        "ORIFICES": ["Low P A SIDE 0 0.6"],
+        "WEIRS": [f"High P B {weir}"],
+        "XSECTIONS": [f"Low CIRCULAR {(orifice.diameter_in or 0) / 12} 0 0 0", f"High {section}"],
+        "CURVES": [
+            f"Shape {'' if index else 'STORAGE'} {stage.elevation_ft} {stage.area_sf}"
+            for index, stage in enumerate(trial.pond.stages or [])
+        ],
+        "INFLOWS": ["P FLOW Runoff"],
+        "TIMESERIES": [
+            f"Runoff {hour:.4f} {cfs:.5f}" for hour, cfs in zip(trial.hours, trial.inflow_cfs, strict=True)
+        ],
+    }
+    return "".join(f"[{name}]\n" + "\n".join(lines) + "\n" for name, lines in sections.items())
