@@ -9,7 +9,17 @@ from tempfile import TemporaryDirectory
 from timeit import repeat
 from typing import Any
 
-from scripts.swmm_ponds import HOURS, STEP_S, by_portal, by_swmm, random_trial
+import numpy as np
+
+from scripts.swmm_ponds import (
+    HOURS,
+    OWN_TIMELINE,
+    STEP_S,
+    by_portal,
+    by_swmm,
+    random_trial,
+    with_swmm_orifice,
+)
 from standards.check import check_plan
 from standards.importers.plan_file import read_plan_file
 
@@ -18,23 +28,34 @@ SAMPLE = Path(__file__).parent.parent / "somerset/portal/demo/commercial-site.js
 
 
 def against_swmm() -> None:
-    ours = theirs = 0.0
-    differences = []
+    times, differences, like_for_like = [], [], []
     with TemporaryDirectory() as folder:
         for trial in map(random_trial, range(PONDS)):
-            runs = [(by_portal(trial), by_swmm(trial, Path(folder))) for _ in range(REPEATS)]
-            ours += median(portal.seconds for portal, _ in runs)
-            theirs += median(swmm.seconds for _, swmm in runs)
-            differences.append(abs(runs[0][0].peak_cfs / runs[0][1].peak_cfs - 1))
-    print(f"{PONDS} ponds, {HOURS} hours at a {STEP_S} s step, median of {REPEATS} runs each")
-    print(
-        f"  a pond: portal {ours / PONDS * 1000:.2f} ms, SWMM {theirs / PONDS * 1000:.2f} ms, "
-        f"{theirs / ours:.1f} times as fast"
-    )
-    print(
-        f"  peak outflow differs by {median(differences):.2%} at the median and {max(differences):.2%} at "
-        "most"
-    )
+            runs = [
+                (by_portal(trial), by_portal(trial, OWN_TIMELINE), by_swmm(trial, Path(folder)))
+                for _ in range(REPEATS)
+            ]
+            times.append(
+                np.median([(a.seconds, b.seconds, c.seconds, c.loop_seconds) for a, b, c in runs], axis=0)
+            )
+            _, ours, theirs = runs[0]
+            differences.append(abs(ours.peak_cfs / theirs.peak_cfs - 1))
+            like_for_like.append(
+                abs(by_portal(with_swmm_orifice(trial), OWN_TIMELINE).peak_cfs / theirs.peak_cfs - 1)
+            )
+    same_step, own_step, whole, loop = 1000 * np.mean(times, axis=0)
+    print(f"A pond: mean of {PONDS}, each the median of {REPEATS} runs")
+    print(f"  SWMM, {HOURS} hours at {STEP_S} s: {whole:.2f} ms, of which its routing loop is {loop:.2f} ms")
+    for name, taken in (("the same hours and step", same_step), ("its own steps, for 31 days", own_step)):
+        print(
+            f"  portal, {name}: {taken:.2f} ms, {whole / taken:.1f} times as fast ({loop / taken:.1f} "
+            "times the loop)"
+        )
+    for name, each in (("as built", differences), ("with SWMM's orifice equation", like_for_like)):
+        print(
+            f"  peak outflow, {name}: median difference {median(each):.2%}, largest {max(each):.2%}, "
+            f"{sum(d > 0.03 for d in each)} over 3%"
+        )
 
 
 def plan_file(scale: int) -> bytes:

@@ -1,6 +1,6 @@
 """Seeded random ponds, routed by the portal and by EPA SWMM. For the tests and the benchmark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import radians, tan
 from pathlib import Path
 from random import Random
@@ -11,7 +11,7 @@ import numpy as np
 from swmm.toolkit import solver
 
 from standards.choices import Distribution
-from standards.drainage import Pond, Subcatchment
+from standards.drainage import Outlet, Pond, Subcatchment
 from standards.hydrology.ponds import PondTable
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.runoff import Runoff
@@ -20,6 +20,7 @@ from standards.hydrology.timeline import Phase, Series, Timeline
 
 HOURS, STEP_S = 48, 30
 TIMELINE = Timeline(Phase(STEP_S / 3600, HOURS * 3600 // STEP_S))
+OWN_TIMELINE = Timeline.covering(27)  # as the portal runs a plan
 DEPTH_FT = 12  # no pond here fills, and SWMM would spill what ours holds behind vertical walls
 
 
@@ -34,6 +35,7 @@ class Routed(NamedTuple):
     peak_cfs: float
     peak_depth_ft: float
     seconds: float
+    loop_seconds: float = 0  # SWMM's routing loop alone
 
 
 def random_trial(seed: int) -> Trial:
@@ -67,30 +69,46 @@ def random_trial(seed: int) -> Trial:
     return Trial(pond, timeline.hours[within], inflow[within])
 
 
-def by_portal(trial: Trial) -> Routed:
+def with_swmm_orifice(trial: Trial) -> Trial:
+    """SWMM takes a part-full orifice as a weir that meets the full-orifice flow at the crown."""
+    orifice, spillway = trial.pond.outlets or []
+    diameter = float(orifice.diameter_in or 0) / 12
+    heads = np.geomspace(0.001, DEPTH_FT, 300)
+    full = 0.6 * np.pi * diameter**2 / 4 * np.sqrt(2 * 32.2 * (np.maximum(heads, diameter) - diameter / 2))
+    flows = full * np.minimum(heads / diameter, 1) ** 1.5
+    points = [
+        {"elevation_ft": head, "flow_cfs": flow}
+        for head, flow in zip(heads.tolist(), flows.tolist(), strict=True)
+    ]
+    outlets = [Outlet.model_validate({"type": "rating", "points": points}), spillway]
+    return replace(trial, pond=trial.pond.model_copy(update={"outlets": outlets}))
+
+
+def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
     """The time covers building the pond's table and resampling the inflow, as well as routing."""
     began = perf_counter()
     table = PondTable(trial.pond)
-    inflow = np.interp(TIMELINE.hours, trial.hours, trial.inflow_cfs)
-    depths = LevelPool(table.depths, table.storage, table.outflow, TIMELINE).route(inflow, 0)
+    inflow = np.interp(timeline.hours, trial.hours, trial.inflow_cfs)
+    depths = LevelPool(table.depths, table.storage, table.outflow, timeline).route(inflow, 0)
     outflow = np.interp(depths, table.depths, table.outflow)
     return Routed(float(outflow.max()), float(depths.max()), perf_counter() - began)
 
 
 def by_swmm(trial: Trial, folder: Path) -> Routed:
-    """The time covers SWMM's routing loop alone: not reading its input, and with no results written."""
+    """The time covers reading the model and routing it. No results are saved, and no report is written."""
     (folder / "pond.inp").write_text(_swmm_input(trial))
+    opened = perf_counter()
     solver.swmm_open(*(str(folder / f"pond.{kind}") for kind in ("inp", "rpt", "out")))
     solver.swmm_start(False)
     began = perf_counter()
     solver.swmm_stride(HOURS * 3600)
-    seconds = perf_counter() - began
+    ended = perf_counter()
     # Both outlets peak with the level, so their peaks add.
     peak = sum(solver.link_get_stats(link).maxFlow for link in range(2))
     depth = solver.node_get_stats(0).maxDepth
     solver.swmm_end()
     solver.swmm_close()
-    return Routed(peak, depth, seconds)
+    return Routed(peak, depth, ended - opened, ended - began)
 
 
 def _swmm_input(trial: Trial) -> str:

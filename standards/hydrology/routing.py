@@ -1,6 +1,7 @@
 """Level-pool routing by storage indication (FHWA HEC-22 chapter 8)."""
 
 from bisect import bisect
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -37,20 +38,24 @@ class LevelPool:
         slope = phase.step_s * self._more_out / rise
         kept, shift = 1 - slope, slope * indicator[:-1] - phase.step_s * self.outflow[:-1]
         start = float(np.interp(level, self.levels, indicator))
-        steps = _steps(start, arriving.tolist(), indicator.tolist(), kept.tolist(), shift.tolist())
-        return np.interp(np.fromiter(steps, float, len(steps)), indicator, self.levels)
+        steps = _steps(start, arriving.data, indicator.data, kept.data, shift.data)
+        return np.interp(np.fromiter(steps, float, phase.steps + 1), indicator, self.levels)
 
 
 def _steps(
-    value: float, arriving: list[float], rows: list[float], kept: list[float], shift: list[float]
-) -> list[float]:
-    """Nearly all of the engine's time is spent here: plain floats, and a search only on leaving a row."""
-    values, last = [value], len(kept)
+    value: float,
+    arriving: Sequence[float],
+    rows: Sequence[float],
+    kept: Sequence[float],
+    shift: Sequence[float],
+) -> Iterator[float]:
+    """Most of a pond's time is spent here: plain floats, and a search only on leaving a row."""
+    last = len(kept)
     low = high = factor = term = 0.0
+    yield value
     for added in arriving:
         if value < low or value >= high:
             row = bisect(rows, value, 1, last) - 1
             low, high, factor, term = rows[row], rows[row + 1], kept[row], shift[row]
         value = value * factor + term + added
-        values.append(value)
-    return values
+        yield value

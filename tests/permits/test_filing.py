@@ -105,7 +105,7 @@ def test_filing_twice_or_from_two_tabs_makes_one_case_fee_and_clock(ready, as_):
     first, second = (hidden_fields(client.get(url)) | {"declared": "on"} for _ in range(2))
     pages = [text_of(client.post(url, answers, follow=True)) for answers in (first, first, second)]
     assert "Nothing was done twice" in pages[1]
-    assert "The status of this case is: filed" in pages[2]
+    assert "already filed, as SW-2027-0001" in pages[2]
     application = fresh(ready)
     assert (Application.objects.count(), application.ledger.count(), application.versions.count()) == (
         1,

@@ -144,7 +144,7 @@ def test_what_falls_short_on_the_checklist_needs_a_note_and_is_offered_for_the_l
     submit(
         as_("engineer"), url, thermal="short", thermal_note="The creek is a trout stream.", floodplain="met"
     )
-    assert "Thermal impact. The creek is a trout stream." in text_of(
+    assert "Found: The creek is a trout stream." in text_of(
         as_("inspector").get(act_url(story, "request_information"))
     )
 

@@ -1,0 +1,117 @@
+"""The engine against published results, and against EPA SWMM."""
+
+import csv
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from scripts.swmm_ponds import OWN_TIMELINE, by_portal, by_swmm, random_trial, with_swmm_orifice
+from somerset.portal.demo.story import sample_plan
+from standards.choices import Distribution, Stage
+from standards.drainage import FlowSegment, Outlet
+from standards.hydrology.engine import recompute
+from standards.hydrology.outlets import capacity
+from standards.hydrology.routing import LevelPool
+from standards.hydrology.runoff import runoff_in
+from standards.hydrology.storms import fraction_fallen
+from standards.hydrology.timeline import Phase, Timeline
+from standards.hydrology.travel_time import travel_time_h
+from tests.support import DATA, ROOT, cases
+
+
+def columns(path):
+    with path.open() as file:
+        return np.array(list(csv.reader(file))[1:], dtype=float).T
+
+
+def test_tr55_table_2_1():
+    table = columns(DATA / "runoff_depth.csv").T
+    off = [
+        (rain, cn) for rain, cn, printed in table if abs(runoff_in(np.array(rain), cn) - printed) > 0.00501
+    ]
+    assert (len(table), off) == (286, [(7.0, 50)])  # printed as 1.68, where the equation gives 1.667
+
+
+def test_tr55_example_3_1():
+    path = [
+        {"type": "sheet", "n": 0.24, "length_ft": 100, "slope": 0.01},
+        {"type": "shallow", "paved": False, "length_ft": 1400, "slope": 0.01},
+        {
+            "type": "channel",
+            "n": 0.05,
+            "area_sf": 27,
+            "wetted_perimeter_ft": 28.2,
+            "slope": 0.005,
+            "length_ft": 7300,
+        },
+    ]
+    hours = [travel_time_h(FlowSegment(**segment), Decimal("3.6")) for segment in path]
+    assert [round(each, 2) for each in (*hours, sum(hours))] == [0.30, 0.24, 0.99, 1.53]
+
+
+def test_hec22_example_8_9():
+    stages, outflow, storage = columns(DATA / "routing_example_pond.csv")
+    _, inflow, printed = columns(DATA / "routing_example_flows.csv")
+    levels = LevelPool(stages, storage, outflow, Timeline(Phase(0.057, len(inflow) - 1))).route(
+        inflow, stages[0]
+    )
+    assert np.interp(levels, stages, outflow) == pytest.approx(printed, abs=0.1)
+    assert levels.max() == pytest.approx(37.58, abs=0.01)
+
+
+@pytest.mark.parametrize(("column", "name"), [(1, "type_ii"), (2, "mse3"), (3, "mse4")])
+def test_a_storm_passes_through_its_table_and_never_falls(column, name):
+    fallen = fraction_fallen(Distribution(name))
+    assert fallen[::5] == pytest.approx(columns(ROOT / "standards/hydrology/storms.csv")[column])
+    assert np.diff(fallen).min() > 0
+
+
+@pytest.mark.parametrize(
+    "case", [case for case in cases("hydrology") if "computed" in case], ids=lambda case: case["name"]
+)
+def test_published_model_results(case):
+    expected = case["computed"]
+    found = recompute(sample_plan(case["set"])).at(
+        expected["node"], Stage(expected["stage"]), expected["storm"]
+    )
+    for name, (share, amount) in {
+        "peak_cfs": (0.045, 0.015),
+        "volume_acft": (0.01, 0.0015),
+        "peak_elevation_ft": (0, 0.1),
+    }.items():
+        if name in expected:
+            assert abs(getattr(found, name) - expected[name]) <= share * expected[name] + amount
+
+
+@pytest.mark.parametrize(
+    ("outlet", "head", "cfs"),
+    [
+        ({"type": "orifice", "diameter_in": 12}, 20.5, 0.6 * 0.7854 * (64.35 * 20) ** 0.5),
+        # Half full: the integral of √head over a half circle is 0.4793 D^2.5 / √8.
+        ({"type": "orifice", "diameter_in": 12}, 0.5, 0.6 * 8.022 * 0.16945),
+        ({"type": "riser", "diameter_in": 24}, 0.2, 3.33 * 6.283 * 0.2**1.5),
+        ({"type": "riser", "diameter_in": 24}, 3, 0.6 * 3.1416 * (64.35 * 3) ** 0.5),
+        ({"type": "weir", "length_ft": 10}, 4, 2.6 * 10 * 8),
+        ({"type": "v_notch", "angle_deg": 90}, 4, 2.5 * 32),
+        # Submerged, at Q / (A √D) = 5: the headwater is (0.0398 * 25 + 0.67) D.
+        ({"type": "culvert", "diameter_in": 24}, 3.33, 5 * 3.1416 * 2**0.5),
+        # Open, at a critical depth of half the diameter: depth, velocity head and entrance loss.
+        ({"type": "culvert", "diameter_in": 12}, 0.5 + 0.1963 + 0.0310, (32.174 * 0.3927**3) ** 0.5),
+    ],
+)
+def test_outlet_equations(outlet, head, cfs):
+    depths = np.array([head])
+    assert capacity(Outlet(**outlet, invert_ft=0), depths, depths, Decimal(0))[0] == pytest.approx(
+        cfs, rel=0.005
+    )
+
+
+def test_fifty_random_ponds_agree_with_swmm_but_for_its_part_full_orifice(tmp_path):
+    as_built, like_for_like = [], []
+    for trial in map(random_trial, range(50)):
+        peak = by_swmm(trial, tmp_path).peak_cfs
+        as_built.append(abs(by_portal(trial, OWN_TIMELINE).peak_cfs / peak - 1))
+        like_for_like.append(abs(by_portal(with_swmm_orifice(trial), OWN_TIMELINE).peak_cfs / peak - 1))
+    assert max(like_for_like) < 0.03
+    assert sum(difference > 0.03 for difference in as_built) <= 3
