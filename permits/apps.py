@@ -8,7 +8,10 @@ REGISTERING = (
     "applications.drafts",
     "applications.filing",
     "plans.acts",
+    "plans.imports",
+    "guided.acts",
     "fees.acts",
+    "fees.online",
     "fees.reversals",
     "decisions.acts",
     "review.information",
@@ -21,7 +24,10 @@ REGISTERING = (
     "applications.dates",
     "applications.corrections",
     "applications.kind",
+    "applicability.acts",
+    "applicability.kind",
 )
+SHARED = ("messages", "parties", "office_acts")
 
 
 class PermitsConfig(AppConfig):
@@ -30,3 +36,5 @@ class PermitsConfig(AppConfig):
     def ready(self) -> None:
         for module in REGISTERING:
             import_module(f"permits.{module}")
+        for module in SHARED:
+            import_module(f"somerset.core.cases.{module}")

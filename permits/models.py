@@ -1,5 +1,6 @@
 """Each subject keeps its own models. Django finds them here."""
 
+import permits.applicability.models
 import permits.applications.models
 import permits.decisions.models
 import permits.fees.models

@@ -1,8 +1,10 @@
 from django.urls import path
 
+from permits.applicability import views as applicability
 from permits.applications import queues
 from permits.applications import views as applications
 from permits.fees import views as fees
+from permits.guided import views as guided
 from permits.hydrology import views as hydrology
 from permits.plans import views as plans
 from permits.review import views as review
@@ -13,6 +15,13 @@ urlpatterns = [
     path("applications/paper/", applications.enter_paper, name="enter_paper"),
     path("queues/inspector/", queues.inspector_queue, name="inspector_queue"),
     path("queues/engineer/", queues.engineer_queue, name="engineer_queue"),
+    path("queues/payments/", fees.payments_queue, name="payments_queue"),
+    path("do-i-need-a-permit/", applicability.screening, name="screening"),
+    path("do-i-need-a-permit/ask/", applicability.ask, name="ask_for_determination"),
+    path("do-i-need-a-permit/asked/", applicability.asked, name="asked_for_determination"),
+    path("cases/<int:pk>/plan-data/", guided.plan_data, name="plan_data"),
+    path("cases/<int:pk>/plan-data/<slug:name>/", guided.subject_page, name="plan_subject"),
+    path("cases/<int:pk>/workbook/", guided.workbook, name="workbook"),
     path("cases/<int:pk>/findings/", plans.working_findings, name="working_findings"),
     path("cases/<int:pk>/revise/", plans.revise, name="revise"),
     path("cases/<int:pk>/plans/<int:number>/", plans.version, name="plan_version"),

@@ -11,6 +11,9 @@ from standards.choices import Stage
 from standards.problems import Problem
 
 Row = dict[str, Any]
+NOUNS = {
+    key: key[:-1].replace("_", " ") for key in ("discharge_points", "ponds", "junctions", "subcatchments")
+}
 RECEIVERS = ("discharge_points", "ponds", "junctions")
 
 
@@ -61,7 +64,10 @@ def _within(data: Row, stage: Stage) -> Iterator[Problem]:
     for path, node in [*_rows(data, "discharge_points"), *_nodes(data, stage)]:
         name = _text(node, "name")
         if name and paths.setdefault(name, path) != path:
-            yield Problem(f"{path}.name", f'"{name}" is already the name of {paths[name]}. Rename one.')
+            yield Problem(
+                f"{path}.name",
+                f'"{name}" is already the name of a {NOUNS[paths[name].partition(".")[0]]}. Rename one.',
+            )
             continue
         for place, target in _targets(path, node):
             if target in receivers:

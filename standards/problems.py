@@ -1,6 +1,7 @@
 """Why plan data was refused."""
 
-from typing import NamedTuple
+from pathlib import Path
+from typing import IO, NamedTuple
 
 
 class Problem(NamedTuple):
@@ -15,3 +16,15 @@ class PlanRefused(Exception):
     def __init__(self, *problems: Problem) -> None:
         super().__init__("; ".join(map(str, problems[:20])))
         self.problems = problems
+
+
+def refusal(message: str) -> PlanRefused:
+    """Of a whole file."""
+    return PlanRefused(Problem("", message))
+
+
+def opened(path: Path) -> IO[bytes]:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise refusal(f"The file cannot be read: {error.strerror}.") from None

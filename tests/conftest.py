@@ -15,6 +15,7 @@ from somerset.portal.demo.story import Story, site
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+pytest_plugins = ["tests.browsers"]
 
 
 def pytest_addoption(parser):

@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from html.parser import HTMLParser
 from pathlib import Path
 
 import pypdfium2
@@ -67,3 +68,31 @@ def deadlines(story):
     """The open deadlines, by clock."""
     rows = story.application.case.deadlines.filter(state__in=["running", "overdue"])
     return {deadline.clock: deadline.due_on.isoformat() for deadline in rows}
+
+
+class _Answers(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.found, self.select, self.textarea = {}, None, None
+
+    def handle_starttag(self, tag, attributes):
+        has = dict(attributes)
+        self.select = has["name"] if tag == "select" else self.select
+        self.textarea = has["name"] if tag == "textarea" else None
+        if tag == "option" and "selected" in has:
+            self.found[self.select] = has["value"]
+        elif tag == "input" and has["type"] == "checkbox" and "checked" in has:
+            self.found.setdefault(has["name"], []).append(has.get("value", "on"))
+        elif tag == "input" and (has["type"] not in ("radio", "checkbox", "file") or "checked" in has):
+            self.found[has["name"]] = has.get("value", "")
+
+    def handle_data(self, data):
+        if self.textarea:
+            self.found[self.textarea], self.textarea = data.strip(), None
+
+
+def answers_on(response):
+    """What a browser would send if nothing on the page were touched."""
+    parser = _Answers()
+    parser.feed(response.content.decode())
+    return parser.found

@@ -1,6 +1,5 @@
 """Corrections and housekeeping by staff. Each is a new entry; nothing is erased."""
 
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -12,16 +11,13 @@ from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry
-from somerset.core.accounts.models import COUNTER, OFFICE
-from somerset.core.cases.acts import ActForm, act
-from somerset.core.cases.models import Audience, Document
+from somerset.core.accounts.models import COUNTER
+from somerset.core.cases.acts import act
 from somerset.core.cases.record import Step
-from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
-from somerset.core.notices.letters import mark_informed, uninformed
+from somerset.core.forms import ProseField
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused
-from somerset.core.words import day, money
+from somerset.core.words import money
 
 CITES = "15-8-8(c)(7)"
 
@@ -71,51 +67,6 @@ def correct_details(step: Step, application: Application, *, reason: str, **deta
     notify_parties(step.case, "Details corrected", text)
     note_interests(application)
     recount(step, application, reason)
-
-
-class DeliveryForm(ActForm):
-    letters = ticks("Which letters?")
-    how = radios(
-        "How did they go out?",
-        [("mailed to the applicant", "By mail"), ("handed to the applicant", "By hand")],
-    )
-    on = PastDayField("Day they went out")
-
-    def prepare(self) -> None:
-        choices = [
-            (str(letter.pk), f"{letter}, {day(letter.dated)}") for letter in uninformed(self.subject.case)
-        ]
-        set_choices(self, "letters", choices)
-        self.initial["letters"] = [pk for pk, _ in choices]
-
-
-@act(
-    "Record that a letter was mailed or handed over",
-    by=COUNTER,
-    cites="15-8-8(c)(2)",
-    form=DeliveryForm,
-    when=lambda application: uninformed(application.case),
-)
-def record_delivery(step: Step, application: Application, *, letters: list[str], how: str, on: date) -> None:
-    """The Chapter requires informing the applicant, and no mail server has accepted these letters. Print them
-    from the case page, send them, and record it here."""
-    for letter in uninformed(step.case).filter(pk__in=letters):
-        if on < letter.dated:
-            raise Refused(f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.', "on")
-        mark_informed(step, letter, on, how)
-
-
-class NoteForm(ActForm):
-    text = ProseField("Note")
-    document = UploadField("File", required=False)
-
-
-@act("Add a staff note", by=OFFICE, form=NoteForm, place="more")
-def add_note(step: Step, application: Application, *, text: str, document: Document | None = None) -> None:
-    """The portal does not show it to the applicant. It stays on the record, and public records law may
-    reach it."""
-    step.attach(document, "Staff note", Audience.OFFICE)
-    step.record(f"A staff note was added.\n{text}", audience=Audience.OFFICE)
 
 
 @act("Record a contact", by=COUNTER, cites="15-8-9(a)(1)", form=ContactForm, place="")

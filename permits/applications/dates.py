@@ -12,7 +12,8 @@ from permits.decisions.models import Permit
 from permits.decisions.paper import earliest_day
 from permits.decisions.permit import recount_permit
 from somerset.core.accounts.models import COUNTER
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField

@@ -2,9 +2,11 @@
 
 from decimal import Decimal
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.db import transaction
 
+from permits.applicability.answers import as_text, read_answers
 from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
 from permits.applications.models import KIND, Application, Contact
 from permits.plans.versions import working_documents
@@ -42,10 +44,12 @@ def open_with(first: Act, actor: User, **inputs: Any) -> Application:
     when=lambda application: not application.case.title,
     place="",
 )
-def start_application(step: Step, application: Application, *, title: str) -> None:
+def start_application(step: Step, application: Application, *, title: str, screening: str = "") -> None:
     """A draft is free and private, and you can come back to it. Next you get a list of what to fill in."""
     step.case.title = title
     step.case.save(update_fields=["title"])
+    application.screening = as_text(read_answers(dict(parse_qsl(screening))))
+    application.save(update_fields=["screening"])
     step.record("A draft was started.", audience=Audience.PARTIES)
 
 
@@ -106,14 +110,16 @@ def note_interests(application: Application) -> None:
         note_interest(case, license_identifier(number), "the certifying engineer")
 
 
-@act("Discard this draft", by=APPLICANT, place="more")
+@act("Discard this draft", by=(Role.LEAD,), place="more")
 def discard_draft(step: Step, application: Application) -> None:
     """The draft leaves your list and cannot be filed. Any meeting that you asked for is called off."""
     step.record("The draft was discarded.")
 
 
 @act(
-    "Start a new application from this one", by=APPLICANT, then=lambda application: _latest_copy(application)
+    "Start a new application from this one",
+    by=(Role.LEAD,),
+    then=lambda application: _latest_copy(application),
 )
 def file_again(step: Step, application: Application) -> Application:
     """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new

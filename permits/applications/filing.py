@@ -19,7 +19,8 @@ from permits.plans.versions import freeze_working_copy, preview, working_documen
 from permits.review.clocks import deemed_after, set_clocks
 from permits.review.findings import unreviewed
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import ProseField
 from somerset.core.localtime import today
@@ -54,6 +55,8 @@ def acknowledge(step: Step, application: Application) -> None:
         announcement += f" Review starts once it also has {' and '.join(still_lacking)}."
     if owed > 0:
         announcement += f" You owe {money(owed)}. {Village.current().payment_instructions}"
+        if url := Village.current().payment_url:
+            announcement += f" Or pay online at {url} and then give the Village the confirmation number."
     context = {
         "arrivals": arrivals(application),
         "lacking": still_lacking,
@@ -76,6 +79,7 @@ class FilingForm(ActForm):
 
     template = "applications/check_answers.html"
     button = "File the application"
+    keeps_typing = False
     declared = forms.BooleanField(
         label="I am the applicant or act for them. This application is true and complete as far as I know.",
         error_messages={"required": "Confirm that the application is true before you file it."},
@@ -146,7 +150,7 @@ def end_by_withdrawal(step: Step, application: Application, on: date, reason: st
     )
 
 
-@act("Withdraw the application", by=APPLICANT, cites=CITES, form=WithdrawForm, place="more")
+@act("Withdraw the application", by=(Role.LEAD,), cites=CITES, form=WithdrawForm, place="more")
 def withdraw(step: Step, application: Application, *, reason: str = "") -> None:
     """This ends the review and cannot be undone. The fee is not refunded. To go ahead later you would file
     again, with a new fee."""

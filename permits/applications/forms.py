@@ -5,17 +5,19 @@ from typing import Any
 from django import forms
 
 from permits.applications.models import Application, Contact, contacts_in_order
-from somerset.core.cases.acts import ActForm
 from somerset.core.cases.fields import ParcelsField
+from somerset.core.cases.forms import ActForm
 from somerset.core.forms import AmountField, PhoneField, ProseField, set_choices
 
 
 class StartForm(ActForm):
     button = "Start the draft"
     title = forms.CharField(label="Project name", max_length=200, help_text="You can change it later.")
+    screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
 
 
 class SiteForm(ActForm):
+    guarded = True
     button = "Save"
     title = forms.CharField(label="Project name", max_length=200)
     description = ProseField("What will be built?", rows=2)
@@ -26,6 +28,7 @@ class SiteForm(ActForm):
     acres = AmountField(
         "Area of the whole site, in acres",
         places=4,
+        unit="acres",
         max_value=100_000,
         help_text="All the land in the legal description, not only the part you will "
         "disturb. The fee depends "
@@ -49,12 +52,13 @@ def site_answers(application: Application) -> dict[str, Any]:
         "description": application.description,
         "address": site.address,
         "parcels": site.parcel_numbers,
-        "acres": site.acres and f"{site.acres.normalize():f}",
+        "acres": f"{site.acres.normalize():f}" if site.acres else application.screening.get("acres"),
         "legal_description": site.legal_description,
     }
 
 
 class ApplicantForm(ActForm):
+    guarded = True
     button = "Save"
     applicant_name = forms.CharField(
         label="Applicant's name",
@@ -71,6 +75,7 @@ class ApplicantForm(ActForm):
 
 
 class ContactForm(ActForm):
+    guarded = True
     button = "Save"
     same_as = forms.ChoiceField(label="Copy from another contact", required=False)
     name = forms.CharField(max_length=200, help_text="A person or company, or their designee.")

@@ -74,6 +74,7 @@ def _fee(application: Application, roles: set[Role]) -> Shown:
     if not application.is_filed:
         return None
     return {
+        "reports": application.payment_reports.filter(settled_on=None),
         "entries": application.ledger.all(),
         "reversible": list(ledger.payments(application).filter(reversal=None)),
         "balance": ledger.balance(application),

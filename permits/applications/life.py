@@ -42,6 +42,18 @@ LIFE = LifeCycle(
         **_staying(
             (*DRAFT, *PENDING), "record_meeting", "upload_plan_data", "add_document", "remove_document"
         ),
+        **_staying(
+            (*DRAFT, *PENDING),
+            "upload_files",
+            "import_report",
+            "save_plan_page",
+            "remove_plan_item",
+            "say_none",
+        ),
+        **_staying(
+            (*DRAFT, *FILED), "invite", "cancel_invitation", "remove_party", "send_message", "close_messages"
+        ),
+        **_staying(FILED, "report_payment", "confirm_payment", "reject_payment"),
         **_staying((*DRAFT, *PENDING, *GRANTED), "save_contact"),
         **_staying((S.INCOMPLETE, S.DISAPPROVED), "record_arrival"),
         **_staying((S.INCOMPLETE, S.UNDER_REVIEW), "send_revision", "record_paper_revision"),

@@ -6,6 +6,7 @@ from django.db import models
 
 from somerset.core.cases.models import Case
 from somerset.core.notices.letters import Addressee
+from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
     from permits.decisions.models import Decision, Permit
@@ -37,6 +38,7 @@ class Application(models.Model):
     applicant_address = models.TextField(blank=True)
     applicant_email = models.EmailField(blank=True)
     working_data = models.JSONField(null=True)  # plan data that the applicant has not yet sent
+    screening = models.JSONField(default=dict)  # the answers to "Do I need a permit?"
     on_paper = models.BooleanField(default=False)
     copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
 
@@ -60,6 +62,12 @@ class Application(models.Model):
     @property
     def is_filed(self) -> bool:
         return self.form_received_on is not None
+
+    @property
+    def subjects_left(self) -> set[str]:
+        """The pages of plan data that have no answer yet. No answer about junctions means that there are
+        none."""
+        return SUBJECTS.keys() - {"junctions", *(self.working_data or {})}
 
     @property
     def meeting(self) -> Meeting | None:

@@ -18,7 +18,8 @@ from permits.plans.forms import LicenseField
 from permits.plans.models import PlanVersion
 from permits.plans.versions import freeze
 from somerset.core.accounts.models import COUNTER, Role, license_identifier
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

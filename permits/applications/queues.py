@@ -7,10 +7,11 @@ from django.db.models import OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from permits.applicability.models import ApplicabilityRequest
 from permits.applications.life import FILED
-from permits.applications.models import Application, State
+from permits.applications.models import State
 from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role
 from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
@@ -26,13 +27,17 @@ class QueueFilter(django_filters.FilterSet):
     state = django_filters.ChoiceFilter(
         label="Status",
         empty_label="Any",
-        choices=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
+        choices=[
+            (State.DRAFT, "Meeting stage"),
+            *((state, state.label) for state in FILED),
+            *ApplicabilityRequest.State.choices,
+        ],
     )
     waiting_on = django_filters.ChoiceFilter(
-        "case__waiting_on",
+        "waiting_on",
         label="Who acts next",
         empty_label="Anyone",
-        choices=[(role, role.label) for role in (Role.INSPECTOR, Role.ENGINEER, Role.APPLICANT)],
+        choices=[(role, role.label) for role in (*OFFICE, Role.APPLICANT)],
     )
     due_within = django_filters.TypedChoiceFilter(
         label="Due within",
@@ -41,24 +46,18 @@ class QueueFilter(django_filters.FilterSet):
         choices=[("", "Any time"), *((days, f"{days} business days") for days in (5, 10, 30))],
     )
 
-    def matching(self, rows: QuerySet[Application], name: str, text: str) -> QuerySet[Application]:
+    def matching(self, rows: QuerySet[Case], name: str, text: str) -> QuerySet[Case]:
         for word in searchable(text).split():
-            rows = rows.filter(case__search_text__contains=word)
+            rows = rows.filter(search_text__contains=word)
         return rows
 
-    def due_soon(self, rows: QuerySet[Application], name: str, days: int) -> QuerySet[Application]:
-        return rows.filter(case__due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
+    def due_soon(self, rows: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
+        return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
 
 
-def _queue(request: SignedInRequest, title: str, rows: QuerySet[Application], empty: str) -> HttpResponse:
-    first_period = Deadline.objects.filter(
-        case=OuterRef("case"), clock="first_period", state__in=Deadline.OPEN
-    )
-    rows = (
-        rows.select_related("case__site")
-        .defer("working_data")
-        .annotate(first_period_ends=first_period.values("due_on"))
-    )
+def _queue(request: SignedInRequest, title: str, rows: QuerySet[Case], empty: str) -> HttpResponse:
+    first_period = Deadline.objects.filter(case=OuterRef("pk"), clock="first_period", state__in=Deadline.OPEN)
+    rows = rows.select_related("site").annotate(first_period_ends=first_period.values("due_on"))
     chosen = QueueFilter(request.GET, rows)
     context = {
         "title": title,
@@ -70,11 +69,8 @@ def _queue(request: SignedInRequest, title: str, rows: QuerySet[Application], em
     return render(request, "applications/queue.html", context)
 
 
-def _open_work(request: SignedInRequest) -> QuerySet[Application]:
-    rows = Application.objects.filter(
-        case__in=Case.objects.worked_by(request.user), case__urgency__isnull=False
-    )
-    return rows.order_by("case__urgency", "case_id")
+def _open_work(request: SignedInRequest) -> QuerySet[Case]:
+    return Case.objects.worked_by(request.user).filter(urgency__isnull=False).order_by("urgency", "id")
 
 
 @allow(*COUNTER)
@@ -88,15 +84,11 @@ def engineer_queue(request: SignedInRequest) -> HttpResponse:
     rows = _open_work(request).filter(
         state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE]
     )
-    rows = rows.alias(mine=Q(case__waiting_on=Role.ENGINEER)).order_by("-mine", "case__urgency", "case_id")
+    rows = rows.alias(mine=Q(waiting_on=Role.ENGINEER)).order_by("-mine", "urgency", "id")
     return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
 
 
 @allow(*STAFF)
 def all_applications(request: SignedInRequest) -> HttpResponse:
-    rows = (
-        Application.objects.filter(case__before_village=True)
-        .exclude(state=State.DISCARDED)
-        .order_by("-case_id")
-    )
+    rows = Case.objects.filter(before_village=True).exclude(state=State.DISCARDED).order_by("-id")
     return _queue(request, "All applications", rows, "No application has been filed yet.")

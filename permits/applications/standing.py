@@ -10,28 +10,23 @@ from permits.applications.models import Application, State
 from permits.fees import ledger
 from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from somerset.core.accounts.models import Role
-from somerset.core.cases.kinds import Standing
-from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE
+from somerset.core.cases.kinds import Standing, alerted
+from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.clocks.models import Deadline
-from somerset.core.notices.letters import uninformed
 from somerset.core.words import day, money
 
 
 def standing(application: Application) -> Standing:
     found = BY_STATE[State(application.state)](application)
-    found = found._replace(status=found.status or application.get_state_display())
     if ledger.owes_for_returned_check(application):
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
         found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
-    if letters := uninformed(application.case):
+    for report in application.payment_reports.filter(settled_on=None):
         alert = (
-            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, mail it or "
-            "hand it over"
+            f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
+            "the clock."
         )
-        last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
-        return found._replace(
-            office_alert=f"{alert} by {day(last_day)}." if last_day else f"{alert}.", urgency=FIRST_IN_QUEUE
-        )
+        found = alerted(found, alert, report.paid_on)
     return found
 
 
@@ -53,6 +48,12 @@ def _draft(application: Application) -> Standing:
 
 
 def _incomplete(application: Application) -> Standing:
+    if (
+        len(lacking(application)) == 1
+        and application.payment_reports.filter(settled_on=None).exists()
+        and not ledger.fee_arrived_on(application)
+    ):
+        return Standing("", Role.CLERK, "Confirm the online payment. Review counts from the day it was paid.")
     next_step = (
         f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
         "part arrives."
@@ -73,7 +74,12 @@ def _in_review(application: Application) -> Standing:
             next_step = f"Decide the application: the request of {day(silence.started_on)} has no answer."
             return Standing("", Role.INSPECTOR, next_step, due_on, min(urgency, silence.due_on))
         return Standing(
-            "", Role.APPLICANT, f"Answer the Village's request of {day(silence.started_on)}.", due_on, urgency
+            "",
+            Role.APPLICANT,
+            f"Answer the Village's request of {day(silence.started_on)}.",
+            due_on,
+            urgency,
+            party_due_on=silence.due_on,
         )
     if application.versions.latest("number").recommendations.exists():
         return Standing("", Role.INSPECTOR, "Approve, disapprove or request information.", due_on, urgency)
@@ -124,7 +130,14 @@ def _permitted(application: Application) -> Standing:
         "Tell the Building Inspector 5 business days before work starts, and finish the storm water "
         "practices while the permit is valid."
     )
-    found = Standing("", Role.APPLICANT, next_step, permit.valid_through, due_in_business_days=False)
+    found = Standing(
+        "",
+        Role.APPLICANT,
+        next_step,
+        permit.valid_through,
+        due_in_business_days=False,
+        party_due_on=permit.valid_through,
+    )
     if unmet := _unmet(application):
         return found._replace(next_step=f"Overdue conditions: {unmet}. {next_step}", urgency=permit.issued_on)
     return found

@@ -39,7 +39,7 @@ def form_tasks(application: Application) -> list[Task]:
         Task(
             "Site, parcels and legal description",
             _url(application, "save_site"),
-            site.acres is not None,
+            bool(site.address),
             site.address,
         ),
     ]
@@ -71,7 +71,11 @@ def unfinished(application: Application) -> list[Task]:
         Task("The pre-application meeting", meeting_url, application.has_met),
         *form_tasks(application),
         *contact_tasks(application),
-        Task("Plan data", _url(application, "upload_plan_data"), application.working_data is not None),
+        Task(
+            "Plan data",
+            reverse("plan_data", args=[application.case_id]),
+            application.working_data is not None,
+        ),
         *(
             Task(item.title, _url(application, "add_document", key), bool(rows))
             for key, item, rows in document_tasks(application)

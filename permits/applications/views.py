@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
@@ -7,9 +9,10 @@ from permits.applications.models import KIND, Application
 from permits.applications.paper import receive_on_paper
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.act_pages import act_page
 from somerset.core.cases.acts import Act
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.views import act_page, find_case
+from somerset.core.cases.views import find_case, open_acts, working_together
 from somerset.core.pages import bind
 
 
@@ -21,7 +24,14 @@ def find_application(request: SignedInRequest, pk: int, *needs: Role) -> tuple[A
 
 
 def _opening(request: SignedInRequest, first: Act) -> HttpResponse:
-    form = bind(request, first.form, subject=None)
+    form = bind(
+        request,
+        first.form,
+        subject=None,
+        initial={"screening": request.GET.urlencode() or request.session.get("screening")},
+    )
+    if form.is_bound:
+        request.session.pop("screening", None)
     return act_page(request, first, form, lambda **inputs: open_with(first, request.user, **inputs).case)
 
 
@@ -36,7 +46,11 @@ def enter_paper(request: SignedInRequest) -> HttpResponse:
 
 
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
+    roles = application.case.roles_of(request.user)
     context = {
+        "acts": open_acts(application, roles),
+        **working_together(request.user, application.case, roles),
+        "screening_query": urlencode(application.screening),
         "case": application.case,
         "subject": application,
         "meeting": application.meeting,

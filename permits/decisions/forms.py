@@ -6,7 +6,7 @@ from permits.decisions.models import Prerequisite
 from permits.fees.ledger import owes_for_returned_check
 from permits.review.findings import barring_points
 from permits.review.forms import PointsForm, VersionForm
-from somerset.core.cases.acts import ActForm
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import LinesField, PastDayField, ProseField, ticks
 

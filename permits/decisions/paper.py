@@ -11,7 +11,8 @@ from permits.decisions.permit import begin_permit
 from permits.review.clocks import set_clocks
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField

@@ -9,7 +9,8 @@ from permits.fees import ledger
 from permits.fees.models import LedgerEntry
 from permits.review.clocks import deemed_after
 from somerset.core.accounts.models import COUNTER
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import AmountField, PastDayField, radios
 from somerset.core.notices.letters import issue_letter
@@ -19,7 +20,7 @@ from somerset.core.words import day, money
 CITES = "15-8-12"
 Kind = LedgerEntry.Kind
 UNUSUALLY_EARLY = timedelta(days=30)
-METHODS = [(Kind.CHECK.value, "Check"), (Kind.CASH.value, "Cash")]
+METHODS = [(Kind.CHECK.value, "Check"), (Kind.CASH.value, "Cash"), (Kind.ONLINE.value, "Online")]
 
 
 def described(payment: LedgerEntry) -> str:
@@ -38,7 +39,7 @@ class PaymentForm(ActForm):
         help_text="The review clock runs from this day, even if you record it later.",
     )
     payer = forms.CharField(label="Paid by whom", max_length=200)
-    reference = forms.CharField(label="Check number", max_length=40, required=False)
+    reference = forms.CharField(label="Check or confirmation number", max_length=40, required=False)
     needed_sometimes = ("reference",)
 
     def prepare(self) -> None:

@@ -9,6 +9,7 @@ from permits.applications.models import Application
 from permits.fees.models import LedgerEntry
 
 Kind = LedgerEntry.Kind
+PAID = (Kind.CHECK, Kind.CASH, Kind.ONLINE)
 
 
 def _total(entries: "QuerySet[LedgerEntry]") -> Decimal:
@@ -24,13 +25,13 @@ def balance(application: Application) -> Decimal:
 
 
 def payments(application: Application) -> "QuerySet[LedgerEntry]":
-    return application.ledger.filter(kind__in=[Kind.CHECK, Kind.CASH])
+    return application.ledger.filter(kind__in=PAID)
 
 
 def fee_arrived_on(application: Application) -> date | None:
     """The day on which payments first covered the fee. A check returned after that resets no clock."""
     owed = fee(application)
-    money_moved = application.ledger.filter(kind__in=[Kind.CHECK, Kind.CASH, Kind.RETURNED])
+    money_moved = application.ledger.filter(kind__in=[*PAID, Kind.RETURNED])
     for entry in money_moved.exclude(reversal__kind=Kind.CANCELED).order_by("on", "id"):
         owed -= entry.paid
         if owed <= 0:

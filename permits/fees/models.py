@@ -5,7 +5,7 @@ from django.db import models
 
 from permits.applications.models import Application
 from somerset.core.records import Final
-from somerset.core.words import money, to_cents
+from somerset.core.words import day, money, to_cents
 
 
 class FeeRate(Final):
@@ -38,6 +38,7 @@ class LedgerEntry(Final):
         ADJUSTMENT = "adjustment", "Fee corrected"
         CHECK = "check", "Paid by check"
         CASH = "cash", "Paid in cash"
+        ONLINE = "online", "Paid online"
         RETURNED = "returned", "Check returned unpaid"
         CANCELED = "canceled", "Entry canceled"
 
@@ -56,3 +57,19 @@ class LedgerEntry(Final):
     @property
     def paid(self) -> Decimal:
         return -self.amount
+
+
+class PaymentReport(models.Model):
+    """The applicant's word that they paid online. It counts for nothing until the clerk confirms it."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="payment_reports")
+    confirmation = models.CharField(max_length=40)
+    amount = models.DecimalField(max_digits=16, decimal_places=2)
+    paid_on = models.DateField()
+    settled_on = models.DateField(null=True, db_index=True)
+
+    class Meta:
+        ordering = ["paid_on", "id"]
+
+    def __str__(self) -> str:
+        return f"{money(self.amount)} paid online on {day(self.paid_on)}, confirmation {self.confirmation}"

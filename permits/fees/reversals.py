@@ -9,7 +9,8 @@ from permits.fees import ledger
 from permits.fees.acts import CITES, Kind, PaymentForm, described, enter_payment, issue_receipt
 from permits.fees.models import LedgerEntry
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.forms import PastDayField, ProseField
 from somerset.core.notices.letters import void_letters
@@ -43,7 +44,7 @@ def record_returned_check(
     """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground
     for disapproval."""
     if payment.kind != Kind.CHECK:
-        raise Refused("That payment was in cash.")
+        raise Refused("That payment was not by check.")
     if returned_on < payment.on:
         raise Refused(
             f"The check was received on {day(payment.on)}. Enter that day or a later one.", "returned_on"

@@ -4,14 +4,15 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
-from permits.fees.models import FeeRate, rate_on
+from permits.fees.models import FeeRate, PaymentReport, rate_on
 from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import Role
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.models import Case
 from somerset.core.forms import AmountField, DayField
 from somerset.core.localtime import today
-from somerset.core.pages import bind, form_page
+from somerset.core.pages import bind, form_page, page_of
 from somerset.core.village.models import OfficeChange
 from somerset.core.words import day
 
@@ -38,4 +39,14 @@ def fee_rates(request: SignedInRequest) -> HttpResponse:
     rates = FeeRate.objects.reverse()
     return form_page(
         request, bind(request, RateForm), save, "fees/rates.html", rates=rates, current=rate_on(today())
+    )
+
+
+@allow(*COUNTER)
+def payments_queue(request: SignedInRequest) -> HttpResponse:
+    waiting = PaymentReport.objects.filter(
+        settled_on=None, application__case__in=Case.objects.worked_by(request.user)
+    )
+    return render(
+        request, "fees/queue.html", {"page": page_of(request, waiting.select_related("application__case"))}
     )

@@ -3,35 +3,18 @@
 from collections.abc import Collection
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
 from permits.applications.models import Application
-from permits.plans.forms import DocumentForm, PlanDataForm, RemoveDocumentForm
-from permits.plans.items import ITEMS
-from permits.plans.models import PlanDocument, PlanVersion
-from permits.plans.versions import freeze, working_documents
+from permits.plans.forms import DocumentForm, FilesForm, RemoveDocumentForm
+from permits.plans.items import ITEMS, OTHER
+from permits.plans.models import PlanDocument
+from permits.plans.versions import working_copy_page, working_documents
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import Batch
 from somerset.core.pages import Refused
-from standards.plan import Plan
-
-
-def working_copy_page(application: Application) -> str:
-    return reverse("revise" if application.is_filed else "case", args=[application.case_id])
-
-
-def _findings_page(application: Application) -> str:
-    return reverse("working_findings", args=[application.case_id])
-
-
-@act("Upload plan data", by=(Role.APPLICANT,), form=PlanDataForm, place="", then=_findings_page)
-def upload_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
-    """Plan data is the numbers behind your plan: areas, flows, ponds and setbacks. The portal checks it
-    against the Chapter at once and shows you the findings. A new upload replaces your working copy."""
-    application.working_data = plan.as_data()
-    application.save(update_fields=["working_data"])
 
 
 @act("Add a document", by=(Role.APPLICANT,), form=DocumentForm, place="", then=working_copy_page)
@@ -44,6 +27,7 @@ def add_document(
     engineer_name: str = "",
     license_number: str = "",
     replaces: bool = False,
+    relabel: bool = False,
 ) -> None:
     """A licensed professional engineer must certify the plan's investigations, designs, computations and
     drawings (15-8-9(a)(9)). The Village sees the file once you file or send it."""
@@ -55,6 +39,8 @@ def add_document(
     step.attach(
         document, ITEMS[next(iter(items))].title if len(items) == 1 else "Plan documents", Audience.PARTIES
     )
+    if relabel:
+        working_documents(application).filter(document=document).delete()
     if replaces:
         _take_out(
             application, working_documents(application).filter(item__in=items).exclude(document=document)
@@ -70,6 +56,16 @@ def add_document(
     step.record(f"{document} was added to the working copy, for: {covers}.", audience=Audience.PARTIES)
 
 
+@act("Upload several files", by=(Role.APPLICANT,), form=FilesForm, place="")
+def upload_files(step: Step, application: Application, *, files_chosen: Batch) -> None:
+    """They are listed under "Other information" until you say what each one contains."""
+    for document in files_chosen.documents:
+        step.attach(document, ITEMS[OTHER].title, Audience.PARTIES)
+        application.plan_documents.create(item=OTHER, document=document)
+    text = f"Uploaded: {', '.join(map(str, files_chosen.documents))}. Say what each file contains."
+    step.record(" ".join([text, *files_chosen.refusals]), audience=Audience.PARTIES)
+
+
 @act("Remove this document", by=(Role.APPLICANT,), form=RemoveDocumentForm, place="", then=working_copy_page)
 def remove_document(step: Step, application: Application, *, row: PlanDocument) -> None:
     """It is taken out of your working copy. Whatever you have already sent stays on the record."""
@@ -80,25 +76,3 @@ def _take_out(application: Application, rows: "QuerySet[PlanDocument]") -> None:
     files = Document.objects.filter(pk__in=[row.document_id for row in rows], audience=Audience.PARTIES)
     rows.delete()
     files.exclude(pk__in=application.plan_documents.values("document")).update(case=None)
-
-
-@act(
-    "Enter plan data for a paper plan",
-    by=(Role.ENGINEER, Role.INSPECTOR),
-    cites="15-8-9",
-    form=PlanDataForm,
-    when=lambda application: application.on_paper,
-    place="more",
-)
-def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
-    """This is optional. It lets the portal check a plan that came on paper, and moves no clock."""
-    last = application.versions.latest("number")
-    version = freeze(
-        step,
-        application,
-        PlanVersion.Occasion.ENTERED,
-        received_on=step.today,
-        data=plan.as_data(),
-        documents=last.documents.all(),
-    )
-    step.record(f"Plan data was entered from the paper plan, as version {version.number}.")

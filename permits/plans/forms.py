@@ -2,35 +2,11 @@ from typing import Any
 
 from django import forms
 
-from permits.plans.items import ITEMS
-from permits.plans.versions import working_documents
-from somerset.core.cases.acts import ActForm
-from somerset.core.cases.uploads import UploadField
+from permits.plans.items import ITEMS, OTHER
+from permits.plans.versions import working_copy_page, working_documents
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.uploads import UploadField, UploadsField
 from somerset.core.forms import ticks
-from standards.importers.plan_file import read_plan_file
-from standards.plan import Plan
-from standards.problems import PlanRefused
-
-MOST_PROBLEMS_SHOWN = 50
-
-
-class PlanFileField(UploadField):
-    def clean(self, value: Any) -> Plan:
-        with super().clean(value).file.open("rb") as file:
-            try:
-                return read_plan_file(file)
-            except PlanRefused as refusal:
-                self.widget.kept = None
-                shown = [str(problem) for problem in refusal.problems[:MOST_PROBLEMS_SHOWN]]
-                more = len(refusal.problems) - len(shown)
-                raise forms.ValidationError(shown + [f"And {more:,} more."] * bool(more)) from None
-
-
-class PlanDataForm(ActForm):
-    button = "Upload and check"
-    plan = PlanFileField(
-        "Plan data file", types=("json",), help_text="A .json file in the somerset-plan/1 format, up to 5 MB."
-    )
 
 
 class LicenseField(forms.CharField):
@@ -70,6 +46,18 @@ class DocumentForm(ActForm):
 
     def prepare(self) -> None:
         self.initial["items"] = [self.item]
+        if self.item.isdecimal():  # a file that is already here, and only needs labeling
+            document = self.pick(working_documents(self.subject)).document
+            self.about, self.chosen, self.button = (
+                document.name,
+                {"document": document, "relabel": True},
+                "Save",
+            )
+            self.initial["items"] = [
+                row.item
+                for row in working_documents(self.subject).filter(document=document).exclude(item=OTHER)
+            ]
+            del self.fields["document"]
         if not (working_documents(self.subject).filter(item=self.item).exists() or "replaces" in self.data):
             del self.fields["replaces"]
         if last := working_documents(self.subject).exclude(engineer_name="").last():
@@ -80,3 +68,13 @@ class RemoveDocumentForm(ActForm):
     def prepare(self) -> None:
         row = self.pick(working_documents(self.subject))
         self.about, self.chosen = f'{row.document}, as "{row.title}"', {"row": row}
+
+
+class FilesForm(ActForm):
+    template = "plans/upload_files.html"
+    button = "Upload"
+    keeps_typing = False
+    files_chosen = UploadsField("Files", help_text="Choose as many as you like. Each may be up to 200 MB.")
+
+    def prepare(self) -> None:
+        self.next_url = working_copy_page(self.subject)

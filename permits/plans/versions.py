@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
@@ -25,6 +26,11 @@ from standards.village import Village
 
 def working_documents(application: Application) -> "QuerySet[PlanDocument]":
     return application.plan_documents.filter(version=None).select_related("document")
+
+
+def save_working_data(application: Application, plan: Plan) -> None:
+    application.working_data = plan.as_data()
+    application.save(update_fields=["working_data"])
 
 
 def has_unsent_changes(application: Application) -> bool:
@@ -177,3 +183,7 @@ def differences(
         "Plan data": changes(last.data or {}, data or {}),
         "Documents": compared(files(last.documents.all()), files(documents)),
     }
+
+
+def working_copy_page(application: Application) -> str:
+    return reverse("revise" if application.is_filed else "case", args=[application.case_id])

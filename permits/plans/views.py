@@ -40,7 +40,7 @@ def _findings(findings: list[Finding], data: dict[str, Any] | None) -> dict[str,
 def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk, Role.APPLICANT)
     if (data := application.working_data) is None:
-        return redirect("act", pk, "upload_plan_data")
+        return redirect("plan_data", pk)
     context = {"case": application.case, "subject": application, "advice": advice(application, data)}
     plan, run, findings = preview_of(application, validate_plan(data))
     context["hydrology"] = report(plan, run, request.GET.get("page"))
@@ -94,9 +94,9 @@ def version_data(request: SignedInRequest, pk: int, number: int) -> HttpResponse
 
 
 class RainfallForm(forms.Form):
-    two_year = AmountField("2-year storm, in inches", max_value=30)
-    ten_year = AmountField("10-year storm, in inches", max_value=30)
-    hundred_year = AmountField("100-year storm, in inches", max_value=30)
+    two_year = AmountField("2-year storm, in inches", unit="in", max_value=30)
+    ten_year = AmountField("10-year storm, in inches", unit="in", max_value=30)
+    hundred_year = AmountField("100-year storm, in inches", unit="in", max_value=30)
 
 
 @allow(Role.ENGINEER)

@@ -10,7 +10,7 @@ from permits.plans.models import PlanVersion
 from permits.review import checklist
 from permits.review.findings import Reviewed, open_points, reviewed_findings
 from permits.review.models import ChecklistAnswer, Recommendation
-from somerset.core.cases.acts import ActForm
+from somerset.core.cases.forms import ActForm
 from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
 from somerset.core.pages import Refused
 from standards.findings import Finding, Status

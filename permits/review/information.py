@@ -22,10 +22,11 @@ from permits.review.findings import chosen_points, unreviewed
 from permits.review.forms import PointsForm, unchanged_plan
 from permits.review.models import Reply
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.forms import ProseField
-from somerset.core.notices.letters import issue_letter, mark_informed, uninformed
+from somerset.core.notices.letters import issue_letter, mark_informed
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -87,7 +88,9 @@ def request_information(
 def count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
     submittal = application.submittals.create(version=version, received_on=version.received_on)
     application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
-    for letter in uninformed(step.case).filter(kind="information_request", dated__lte=version.received_on):
+    for letter in step.case.letters.uninformed().filter(
+        kind="information_request", dated__lte=version.received_on
+    ):
         mark_informed(step, letter, version.received_on, "answered, so it had reached the applicant")
     recount(step, application)
     text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."

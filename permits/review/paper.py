@@ -10,7 +10,8 @@ from permits.plans.versions import (
 )
 from permits.review.information import CITES, Occasion, count_as_information, note_revision
 from somerset.core.accounts.models import COUNTER
-from somerset.core.cases.acts import ActForm, act
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField

@@ -17,6 +17,7 @@ CSS_CLASSES = {
     "checkboxselectmultiple": "usa-checkbox__input",
     "radioselect": "usa-radio__input",
     "upload": "file-input",
+    "uploads": "file-input",
 }
 
 
@@ -80,15 +81,24 @@ class AmountField(forms.DecimalField):
     """Reads `$1,250.00` and `6.5 acres`. A comma anywhere but between thousands is refused."""
 
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
-    TYPED = re.compile(r"\$?\s*(\d{1,3}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(?:ac\.?|acres?|in\.?)?", re.I)
+    TYPED = re.compile(r"\$?\s*([1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(.*)")
+    UNITS = {
+        "dollars": "dollars?",
+        "acres": r"ac\.?|acres?",
+        "in": r'in\.?|inch(es)?|"',
+        "sq ft": r"s\.?f\.?|sq\.? ?ft\.?|square (feet|foot)",
+    }
+    default_error_messages = {"invalid": "Enter a number in the unit asked for, such as 1,250.5."}
 
-    def __init__(self, label: str, *, places: int = 2, **kwargs: Any) -> None:
+    def __init__(self, label: str, *, places: int = 2, unit: str = "dollars", **kwargs: Any) -> None:
         defaults: dict[str, Any] = {"min_value": Decimal(1).scaleb(-places), "max_value": 1_000_000}
         super().__init__(label=label, decimal_places=places, **defaults | kwargs)
+        self.unit = unit
 
     def to_python(self, value: Any) -> Any:
         typed = self.TYPED.fullmatch(str(value).strip())
-        return super().to_python(typed[1].replace(",", "") if typed else value)
+        understood = typed and re.fullmatch(f"({self.UNITS[self.unit]})?", typed[2], re.I)
+        return super().to_python(typed[1].replace(",", "") if typed and understood else value)
 
 
 class ProseField(forms.CharField):

@@ -17,6 +17,7 @@ from somerset.core.words import counted
 NAVIGATION = (
     ("Inspector's queue", "inspector_queue", COUNTER),
     ("Engineer's queue", "engineer_queue", (Role.ENGINEER,)),
+    ("Payments", "payments_queue", COUNTER),
     ("All applications", "all_applications", STAFF),
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),

@@ -1,12 +1,14 @@
 from django.db import connection
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
-from permits.applications.models import Application, State
+from permits.applications.models import State
 from permits.fees.models import rate_on
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Case, Invitation
+from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.notices.models import Notice
 from somerset.core.pages import page_of
@@ -32,11 +34,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @allow(SIGNED_IN)
 def my_applications(request: SignedInRequest) -> HttpResponse:
-    mine = Application.objects.filter(case__in=Case.objects.of_party(request.user)).exclude(
-        state=State.DISCARDED
-    )
-    rows = mine.select_related("case__site").defer("working_data").order_by("-case_id")
-    return render(request, "portal/my_applications.html", {"page": page_of(request, rows)})
+    mine = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
+    context = {
+        "invitations": Invitation.objects.filter(email=request.user.email.lower()).select_related(
+            "case", "by"
+        ),
+        "to_do": mine.filter(waiting_on=Role.APPLICANT).order_by(
+            F("party_due_on").asc(nulls_last=True), "-id"
+        ),
+        "page": page_of(request, mine.exclude(waiting_on=Role.APPLICANT).order_by("-id")),
+        "calendar": office_calendar(),
+    }
+    return render(request, "portal/my_applications.html", context)
 
 
 @allow(PUBLIC)

@@ -13,7 +13,7 @@ from permits.fees.models import FeeRate
 from permits.fees.reversals import cancel_payment, record_returned_check
 from permits.plans.acts import add_document
 from permits.review.information import send_revision
-from somerset.core.cases.acts import NeedsConfirmation
+from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import Story, sample_file
 from tests.support import (

@@ -14,7 +14,7 @@ from permits.fees.acts import record_payment
 from permits.fees.reversals import correct_payment, record_returned_check
 from permits.review.information import accept_revision, answer_request, request_information, send_revision
 from permits.review.paper import record_paper_answer
-from somerset.core.cases.acts import NeedsConfirmation
+from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file

@@ -55,15 +55,15 @@ def test_every_act_is_refused_in_every_state_that_does_not_allow_it(story, peopl
     for state in State:
         Application.objects.update(state=state)
         for act in ACTS.values():
-            if state not in LIFE.table[act.name][0]:
+            if act.name in LIFE.table and state not in LIFE.table[act.name][0]:
                 with pytest.raises(Refused, match="cannot be done now"):
-                    act(application, people[act.by[0]])
+                    act(application, people[act.by[0].replace("lead", "applicant")])
                 assert application.state == state
     assert application.case.events.count() == events
 
 
 def test_every_act_is_refused_to_every_role_that_it_does_not_name(story, people):
     for act in ACTS.values():
-        for handle in people.keys() - set(act.by):
+        for handle in people.keys() - {role.replace("lead", "applicant") for role in act.by}:
             with pytest.raises(PermissionDenied):
                 act(story.application, people[handle])

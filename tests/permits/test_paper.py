@@ -12,7 +12,7 @@ from permits.decisions.paper import record_paper_decision
 from permits.fees import ledger
 from permits.review.information import request_information
 from permits.review.paper import record_paper_answer
-from somerset.core.cases.acts import NeedsConfirmation
+from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import Story, sample_file

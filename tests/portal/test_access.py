@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, reverse
 
-from permits.applications.corrections import add_note
 from permits.applications.drafts import save_contact
 from permits.decisions.acts import approve
 from somerset.core.accounts.access import PUBLIC, AccessMiddleware
 from somerset.core.accounts.models import User
+from somerset.core.cases.office_acts import add_note
 from somerset.core.village.models import Village
 from somerset.portal.demo.story import sample_file
 from tests.support import act_url, case_text, submit, text_of

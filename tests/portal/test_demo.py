@@ -1,8 +1,10 @@
+import html
 import io
 import re
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.test import Client
 
 from permits.applications.models import Application, State
@@ -10,6 +12,9 @@ from somerset.core.accounts.models import User
 from somerset.core.cases.models import Party
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
+
+PRINTED = re.compile("/letters/")  # slow to make, and each kind is read by its own test
+ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
 
 @pytest.fixture
@@ -19,28 +24,64 @@ def _demo(people, at):
     call_command("demo", stdout=io.StringIO())
 
 
+def kind_of(url):
+    """Pages of one kind differ only in their data. Case pages differ more, so each is its own kind."""
+    return (
+        url
+        if url in ALSO or re.fullmatch(r"/cases/\d+/", url)
+        else re.sub(r"[-/][0-9a-f]*[0-9][0-9a-f]*(?=/)|\?.*", "/N", url)
+    )
+
+
+def crawl(user, seen):
+    """Every kind of page that links lead this user to, and each form as it looks when sent empty."""
+    client, waiting, walked = Client(), ["/", *ALSO], set()
+    if user:
+        client.force_login(user)
+    while waiting:
+        if (kind := kind_of(url := waiting.pop())) in walked:
+            continue
+        walked.add(kind)
+        response = client.get(url, follow=True)
+        assert response.status_code == 200, (user, url)
+        if response.streaming:
+            continue
+        page = response.content.decode()
+        waiting += [
+            html.unescape(link)
+            for link in re.findall(r'<a [^>]*href="(/[^"#]*)', page)
+            if not PRINTED.match(link)
+        ]
+        if kind not in seen and not (response.redirect_chain and url != "/"):
+            seen.add(kind if url != "/" else user)
+            yield url, page
+            if "novalidate" in page and 'method="post"' in page.partition("<main")[2]:
+                with transaction.atomic():
+                    sent = client.post(url, {})
+                    transaction.set_rollback(True)
+                assert sent.status_code in (200, 302), url
+                if b"error-summary" in sent.content:
+                    yield f"{url} with errors", sent.content.decode()
+
+
 @pytest.mark.usefixtures("_demo")
-def test_the_demo_has_cases_in_every_state_and_every_link_in_it_opens():
+def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(inspect):
     assert set(Application.objects.values_list("state", flat=True)) == set(State.values) - {"discarded"}
-    assert Party.objects.count() == Party.objects.values("case").distinct().count()
+    assert not set(Party.objects.filter(user__email="applicant@example.org").values_list("case")) & set(
+        Party.objects.filter(user__email="applicant2@example.org").values_list("case")
+    )
     with pytest.raises(CommandError, match="holds the demo"):
         claim(Village.Use.LIVE)
-    for user in User.objects.all():
-        client, seen, waiting = Client(), set(), ["/"]
-        client.force_login(user)
-        while waiting:
-            url = waiting.pop()
-            kind = (
-                re.sub(r"/[0-9a-f]+(?=/)|\?.*", "/N", url)
-                if re.search("acts/|letters|documents|deadlines|calendar|mail", url)
-                else url
-            )
-            if kind not in seen:
-                seen.add(kind)
-                response = client.get(url, follow=True)
-                assert response.status_code == 200, (user, url)
-                if not response.streaming:
-                    waiting += re.findall(r'<a [^>]*href="(/[^"]*)"', response.content.decode())
+    seen = set()
+    pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
+    assert len(pages) > 120
+    assert {url: faults for url, page in pages if (faults := inspect(page))} == {}
+
+
+def test_the_inspection_finds_faults(inspect):
+    assert inspect(
+        '<html lang="en"><title>T</title><main><input><p style="color: #ccc; width: 900px">Faint</p>'
+    ) == ["color-contrast", "label", "wider than a phone"]
 
 
 def test_the_demo_refuses_a_database_that_has_accounts(people):

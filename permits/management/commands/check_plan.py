@@ -10,19 +10,17 @@ from standards.check import check_against
 from standards.findings import Finding, Status
 from standards.hydrology.engine import recompute
 from standards.importers.plan_file import read_plan_file
+from standards.importers.workbook import read_workbook
 from standards.plan import Plan
-from standards.problems import PlanRefused, Problem
+from standards.problems import PlanRefused, opened
 from standards.village import Village
 
 MEETS, FALLS_SHORT, REFUSED = 0, 1, 2
 
 
 def _read(name: str) -> Plan:
-    try:
-        with Path(name).open("rb") as file:
-            return read_plan_file(file)
-    except OSError as error:
-        raise PlanRefused(Problem("", f"The file cannot be read: {error.strerror}.")) from None
+    with opened(Path(name)) as file:
+        return read_workbook(file).plan if name.lower().endswith(".xlsx") else read_plan_file(file)
 
 
 class Command(BaseCommand):

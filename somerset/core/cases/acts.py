@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import dataclass
-from hashlib import sha256
-from typing import Any, TypeVar, cast
-from uuid import UUID, uuid4
+from typing import Any
+from uuid import UUID
 
-from django import forms
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Model, QuerySet
-from django.http import QueryDict
 
 from somerset.core.accounts.models import Role, User
+from somerset.core.cases.forms import ActForm, NeedsConfirmation
 from somerset.core.cases.kinds import KINDS, refresh_standing, subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case, SpentToken
@@ -25,62 +21,9 @@ from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
 
-Row = TypeVar("Row", bound=Model)
-
-
-class NeedsConfirmation(Refused):
-    """A true date lies so far back that entering it has a legal effect at once."""
-
-    @property
-    def digest(self) -> str:
-        return sha256(str(self).encode()).hexdigest()
-
 
 class AlreadyDone(Refused):
     pass
-
-
-class ActForm(forms.Form):
-    """An act's input. Its cleaned data are the act's arguments."""
-
-    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
-    template = "cases/act.html"
-    initial: dict[str, Any]
-    button = ""  # blank: the act's title
-
-    def __init__(self, subject: Any, item: str = "", **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.subject = subject
-        self.item = item  # which comment, payment or finding, where the case has several
-        self.about = ""  # that thing, in words
-        self.chosen: dict[str, Any] = {}  # and as the act's arguments
-        self.prepare()
-
-    def prepare(self) -> None:
-        """Fit the fields to the case."""
-
-    def pick(self, rows: QuerySet[Row]) -> Row:
-        """The row that `item` names."""
-        if not (self.item.isdecimal() and len(self.item) < 18):
-            raise ObjectDoesNotExist
-        return rows.get(pk=self.item)
-
-    def clean(self) -> dict[str, Any]:
-        shown = self.cleaned_data.pop("shown", "")
-        if self.cleaned_data.get("confirmed"):
-            self.cleaned_data["confirmed"] = shown
-        return self.cleaned_data | self.chosen
-
-    def ask_to_confirm(self, effects: NeedsConfirmation | None = None) -> None:
-        """A tick confirms the effects that were on the page, and no others."""
-        self.fields["shown"] = forms.CharField(widget=forms.HiddenInput, required=False)
-        self.fields["confirmed"] = forms.BooleanField(
-            label="This is right. Record it, with that effect.", required=False
-        )
-        if effects:
-            data = copy(cast(QueryDict, self.data))
-            data["shown"], data["confirmed"] = effects.digest, ""
-            self.data = data
 
 
 @dataclass(frozen=True)
@@ -116,6 +59,7 @@ class Act:
         *,
         once: UUID | None = None,
         confirmed: bool | str = False,  # true, or the digest of the effects that were shown
+        guard: Callable[[Any], None] = lambda subject: None,
         **inputs: Any,
     ) -> Any:
         refusal = result = None
@@ -127,7 +71,7 @@ class Act:
                 settle(case)
                 try:
                     with transaction.atomic():  # a refusal must not undo what a clock has just done
-                        result = self._perform(case, actor, once, confirmed, inputs)
+                        result = self._perform(case, actor, once, confirmed, guard, inputs)
                 except Refused as error:
                     refusal = error
         subject.refresh_from_db()
@@ -136,7 +80,13 @@ class Act:
         return result
 
     def _perform(
-        self, case: Case, actor: User, once: UUID | None, confirmed: bool | str, inputs: dict[str, Any]
+        self,
+        case: Case,
+        actor: User,
+        once: UUID | None,
+        confirmed: bool | str,
+        guard: Callable[[Any], None],
+        inputs: dict[str, Any],
     ) -> Any:
         if once and not SpentToken.objects.get_or_create(token=once, defaults={"case": case})[1]:
             raise AlreadyDone("That was already recorded. Nothing was done twice.")
@@ -147,6 +97,7 @@ class Act:
             raise Refused(
                 "That is no longer called for on this case. Go back to the case to see where it stands."
             )
+        guard(subject)
         step = Step(case, self.name, self.citation, actor)
         for name, field in self.form.base_fields.items():
             if isinstance(field, PastDayField) and (inputs.get(name) or step.today) > step.today:

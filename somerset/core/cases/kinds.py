@@ -10,8 +10,8 @@ from django.http import HttpResponse
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.life import LifeCycle
-from somerset.core.cases.models import Case
-from somerset.core.words import searchable
+from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case
+from somerset.core.words import day, searchable
 
 
 class Standing(NamedTuple):
@@ -22,6 +22,7 @@ class Standing(NamedTuple):
     urgency: date | None = None
     due_in_business_days: bool = True
     office_alert: str = ""
+    party_due_on: date | None = None
 
 
 class Panel(NamedTuple):
@@ -52,9 +53,32 @@ def subject_of(case: Case) -> Any:
     return subject
 
 
+def alerted(found: Standing, alert: str, urgency: date) -> Standing:
+    return found._replace(
+        office_alert=f"{found.office_alert} {alert}".strip(), urgency=min(found.urgency or urgency, urgency)
+    )
+
+
+def _with_alerts(case: Case, found: Standing) -> Standing:
+    if letters := case.letters.uninformed():
+        alert = (
+            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, mail it or "
+            "hand it over"
+        )
+        last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
+        found = alerted(found, f"{alert} by {day(last_day)}." if last_day else f"{alert}.", FIRST_IN_QUEUE)
+    if case.messages.filter(awaits_reply=True).exists():
+        found = alerted(found, "A message is waiting for a reply.", LAST_IN_QUEUE)
+    return found
+
+
 def refresh_standing(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
-    standing = kind.standing(subject)._asdict()
+    found = _with_alerts(case, kind.standing(subject))
+    standing = found._asdict() | {
+        "state": subject.state,
+        "status": found.status or subject.get_state_display(),
+    }
     parcels = case.site.parcel_numbers
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business

@@ -68,10 +68,12 @@ class Case(models.Model):
     opened_at = models.DateTimeField(default=now)
 
     # Where the case stands: rewritten after every act, so that lists read no other table.
+    state = models.CharField(max_length=24, blank=True)
     status = models.CharField(max_length=80, blank=True)
     waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
+    party_due_on = models.DateField(null=True)  # when the applicant's own next step is due
     due_in_business_days = models.BooleanField(default=True)
     office_alert = models.TextField(blank=True)  # for staff alone
     urgency = models.DateField(null=True, db_index=True)  # order in the queue; null once the Village is done
@@ -90,8 +92,8 @@ class Case(models.Model):
         return settings.PORTAL_URL + self.get_absolute_url()
 
     def roles_of(self, user: User) -> set[Role]:
-        if self.parties.filter(user=user).exists():
-            return {Role.APPLICANT}
+        if party := self.parties.filter(user=user).first():
+            return {Role.APPLICANT, Role.LEAD} if party.leads else {Role.APPLICANT}
         named = self.interests.filter(identifier__in=user.identifiers, cleared=False)
         return set(user.offices) if self.before_village and not named.exists() else set()
 
@@ -121,12 +123,39 @@ class CaseNumbers(models.Model):
     last = models.PositiveIntegerField(default=0)
 
 
+class Capacity(models.TextChoices):
+    APPLICANT = "applicant"
+    OWNER = "owner"
+    ENGINEER = "engineer"
+    CONTRACTOR = "contractor"
+
+
 class Party(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, related_name="parties")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    capacity = models.CharField(max_length=12, choices=Capacity, default=Capacity.APPLICANT)
 
     class Meta:
+        ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["user", "case"], name="a_party_once")]
+
+    @property
+    def leads(self) -> bool:
+        return self.capacity == Capacity.APPLICANT
+
+
+class Invitation(models.Model):
+    """Open to whoever has confirmed this address. It is deleted once answered; the timeline keeps its
+    story."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="invitations")
+    email = models.EmailField(db_index=True)
+    capacity = models.CharField(max_length=12, choices=Capacity)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["case", "email"], name="an_invitation_once")]
 
 
 class Interest(models.Model):
@@ -187,6 +216,36 @@ class Event(Final):
     @property
     def recorded_later(self) -> bool:
         return localdate(self.recorded_at) != self.happened_on
+
+
+class Message(models.Model):
+    """Between the parties and the office. It is never a formal request or answer."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="messages")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    from_office = models.BooleanField()
+    text = models.TextField()
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    sent_at = models.DateTimeField(default=now)
+    awaits_reply = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Typing(models.Model):
+    """What one person has typed on one page in one tab, and not yet sent."""
+
+    token = models.UUIDField(unique=True)
+    case = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    path = models.CharField(max_length=300)
+    title = models.CharField(max_length=300)
+    answers = models.TextField()  # as a browser would send them
+    typed_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["typed_at", "id"]
 
 
 class SpentToken(models.Model):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import timedelta
 from hashlib import file_digest
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
@@ -61,15 +61,17 @@ class UploadField(forms.Field):
     widget = Upload
     default_error_messages = {"required": "Choose a file."}
 
-    def __init__(self, label: str, *, types: Collection[str] = DOCUMENT_TYPES, **kwargs: Any) -> None:
-        self.types = types
+    def __init__(
+        self, label: str, *, types: Collection[str] = DOCUMENT_TYPES, most_mb: int = 200, **kwargs: Any
+    ) -> None:
+        self.types, self.most_mb = types, most_mb
         kwargs.setdefault("help_text", "PDF is best. Up to 200 MB.")
         super().__init__(label=label, **kwargs)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {
             "accept": ",".join(f".{kind}" for kind in self.types),
-            "data-most-bytes": settings.MOST_UPLOAD_BYTES,
+            "data-most-mb": self.most_mb,
         }
 
     def to_python(self, value: Any) -> Document | None:
@@ -91,6 +93,34 @@ class UploadField(forms.Field):
             )
         if not file.size:
             raise forms.ValidationError(f"{file.name} is empty. Save it again, then choose it.")
-        if file.size > settings.MOST_UPLOAD_BYTES:
-            raise forms.ValidationError(f"{file.name} is larger than 200 MB. Split it, and upload each part.")
+        if file.size > min(self.most_mb * 2**20, settings.MOST_UPLOAD_BYTES):
+            raise forms.ValidationError(
+                f"{file.name} is larger than {self.most_mb} MB. Make it smaller, or split it."
+            )
         return file
+
+
+class Uploads(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class Batch(NamedTuple):
+    documents: list[Document]
+    refusals: list[str]
+
+
+class UploadsField(UploadField):
+    """Several files. One that is refused does not cost the others."""
+
+    widget = Uploads  # type: ignore[assignment]
+
+    def clean(self, value: list[File]) -> Batch:
+        batch = Batch([], [])
+        for file in value:
+            try:
+                batch.documents.append(store(self._checked(file)))
+            except forms.ValidationError as error:
+                batch.refusals.extend(error.messages)
+        if not batch.documents and (batch.refusals or self.required):
+            raise forms.ValidationError(batch.refusals or "Choose at least one file.")
+        return batch

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from somerset.core.cases import interests, views
+from somerset.core.cases import act_pages, interests, parties, views
 
 urlpatterns = [
     path("cases/<int:pk>/", views.case, name="case"),
-    path("cases/<int:pk>/acts/<slug:name>/", views.act, name="act"),
-    path("cases/<int:pk>/acts/<slug:name>/<slug:item>/", views.act, name="act"),
+    path("cases/<int:pk>/acts/<slug:name>/", act_pages.act, name="act"),
+    path("cases/<int:pk>/acts/<slug:name>/<slug:item>/", act_pages.act, name="act"),
     path("cases/<int:pk>/interests/<int:interest>/", interests.clear, name="clear_interest"),
+    path("invitations/<int:pk>/", parties.answer_invitation, name="answer_invitation"),
     path("documents/<int:pk>/", views.document, name="document"),
 ]

@@ -1,19 +1,16 @@
-from collections.abc import Callable
 from typing import Any
 
-from django.contrib import messages
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
-from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import ACTS, Act, ActForm, AlreadyDone, NeedsConfirmation
+from somerset.core.accounts.models import OFFICE, Role, User
+from somerset.core.cases.acts import ACTS, Act
 from somerset.core.cases.interests import barred_staff
 from somerset.core.cases.kinds import KINDS, subject_of
-from somerset.core.cases.models import Case, Document, SpentToken, audiences
+from somerset.core.cases.models import Case, Document, audiences
+from somerset.core.cases.typing import unsent
 from somerset.core.clocks.models import office_calendar
-from somerset.core.pages import bind, form_page
 
 
 def find_case(request: SignedInRequest, pk: int) -> tuple[Case, set[Role]]:
@@ -31,6 +28,18 @@ def case(request: SignedInRequest, pk: int) -> HttpResponse:
     return KINDS[found.kind].page(request, found)
 
 
+def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
+    in_touch = roles & {Role.APPLICANT, *OFFICE}
+    return {
+        "parties": case.parties.select_related("user")
+        if in_touch and (case.number or Role.APPLICANT in roles)
+        else [],
+        "invitations": case.invitations.all() if Role.APPLICANT in roles else [],
+        "case_messages": case.messages.select_related("by", "document") if in_touch else [],
+        "unsent_typing": {each.path: each for each in unsent(case, user).exclude(title="")}.values(),
+    }
+
+
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
     subject, roles = subject_of(case), case.roles_of(request.user)
     may_see = audiences(roles)
@@ -43,6 +52,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "calendar": office_calendar(),
         "barred": barred_staff(case) if request.user.offices else [],
         "acts": acts,
+        **working_together(request.user, case, roles),
         "next_acts": [act for act in acts.values() if act.place_on(subject) == "next"],
         "more_acts": [act for act in acts.values() if act.place_on(subject) == "more"],
         "panels": [{"panel": panel, **shown} for panel, shown in panels if shown is not None],
@@ -52,69 +62,6 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "events": case.events.filter(audience__in=may_see).select_related("actor").reverse(),
     }
     return render(request, template, context)
-
-
-@allow(SIGNED_IN)
-def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpResponse:
-    """The plain page of any act. `item` names the thing acted on, where a case has several."""
-    case, roles = find_case(request, pk)
-    chosen, subject = ACTS.get(name), subject_of(case)
-    if chosen is None or name not in KINDS[case.kind].life.table:
-        raise Http404
-    if not roles & set(chosen.by):
-        raise PermissionDenied
-    # A form sent too late is shown again with its answers, unless that would show a draft's contents.
-    if not chosen.open_to(subject, roles) and (request.method != "POST" or not case.number):
-        messages.warning(request, f'"{chosen.title}" is not possible now. This is where the case stands.')
-        return redirect(case)
-
-    def perform(**inputs: Any) -> Case:
-        chosen(subject, request.user, **inputs)
-        return case
-
-    try:
-        form = bind(request, chosen.form, subject=subject, item=item)
-    except ObjectDoesNotExist:
-        messages.warning(request, "What you chose has changed or is gone. This is where the case stands.")
-        return redirect(case)
-    return act_page(request, chosen, form, perform, case)
-
-
-def act_page(
-    request: SignedInRequest, act: Act, form: ActForm, perform: Callable[..., Case], case: Case | None = None
-) -> HttpResponse:
-    """`case` is None when the act opens one."""
-
-    def onward(case: Case) -> HttpResponse:
-        return redirect(act.then(subject_of(case)) if act.then else case)
-
-    def repeated() -> HttpResponse | None:
-        spent = SpentToken.objects.filter(token__in=[form.cleaned_data.get("once")]).first()
-        if spent:
-            messages.info(request, "That was already recorded. Nothing was done twice.")
-        return onward(spent.case) if spent else None
-
-    def save(form: ActForm) -> HttpResponse:
-        before = case.events.count() if case else 0
-        try:
-            acted_on = perform(**form.cleaned_data)
-        except AlreadyDone:
-            return repeated() or redirect("home")
-        except NeedsConfirmation as effects:
-            form.ask_to_confirm(effects)
-            raise
-        first = acted_on.events.filter(sequence__gt=before, actor=request.user).first()
-        messages.success(request, first.text.partition("\n")[0] if first else "Saved.")
-        return onward(acted_on)
-
-    if "confirmed" in request.POST:
-        form.ask_to_confirm()
-    # The first sending may have changed what the form accepts, so a repeat is noticed before its errors are.
-    if form.errors and (response := repeated()):
-        return response
-    return form_page(
-        request, form, save, form.template, case=case, subject=form.subject, act=act, title=act.title
-    )
 
 
 def download(document: Document) -> FileResponse:

@@ -1,4 +1,5 @@
 from somerset.celery import app
+from somerset.core.cases.typing import discard_stale
 from somerset.core.cases.uploads import discard_unclaimed
 from somerset.core.clocks.sweep import Swept, sweep
 from somerset.core.localtime import now
@@ -14,4 +15,5 @@ def run_clocks() -> tuple[Swept, int]:
         Village.objects.update_or_create(pk=1, defaults={"last_swept_at": now()})
     sent = deliver()
     discard_unclaimed()
+    discard_stale()
     return swept, sent

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from somerset.core import words
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
-from somerset.core.cases.models import Audience, Case, Document
+from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
 from somerset.core.notices.models import Letter
@@ -97,10 +96,6 @@ def stamped_void(letter: Letter) -> bytes:
     return render_pdf(
         letter.html.replace("<body>", render_to_string("letters/void.html", {"letter": letter}), 1)
     )
-
-
-def uninformed(case: Case) -> "QuerySet[Letter]":
-    return case.letters.filter(must_inform=True, informed_on=None, voided_on=None).defer("html")
 
 
 def mark_informed(step: Step, letter: Letter, on: date, how: str) -> None:

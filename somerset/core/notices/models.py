@@ -6,6 +6,11 @@ from somerset.core.cases.models import Audience, Case, Document
 from somerset.core.localtime import now
 
 
+class LetterQuerySet(models.QuerySet["Letter"]):
+    def uninformed(self) -> "LetterQuerySet":
+        return self.filter(must_inform=True, informed_on=None, voided_on=None).defer("html")
+
+
 class Letter(models.Model):
     """Its text is frozen when it is issued. The PDF is made from that text, later, and kept."""
 
@@ -21,6 +26,8 @@ class Letter(models.Model):
     must_inform = models.BooleanField(default=False)
     inform_by = models.DateField(null=True)
     informed_on = models.DateField(null=True)
+
+    objects = LetterQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -32,11 +32,10 @@ def notify_parties(case: Case, subject: str, body: str, **details: Any) -> None:
         ask = "The applicant gave no e-mail address. Mail or telephone this to them:"
         notify_staff(case, COUNTER, f"Pass this on to the applicant: {subject}", f"{ask}\n\n{body}")
         return
-    accounts = set(case.parties.values_list("user__email", flat=True))
+    accounts = {party.user.email: party.leads for party in case.parties.select_related("user")}
     subject = f"{subject}: {case}"
-    notify(
-        sorted(accounts), subject, f"{body}\n\nOpen the case: {case.link}", case=case, informs=True, **details
-    )
+    for email, leads in accounts.items():  # a copy to the contractor does not inform the applicant
+        notify([email], subject, f"{body}\n\nOpen the case: {case.link}", case=case, informs=leads, **details)
     # Whoever filed on paper has no account to open the case with.
     if (on_paper := subject_of(case).addressee.email.lower()) not in accounts:
         notify([on_paper], subject, body, case=case, informs=True, **details)

@@ -22,8 +22,10 @@ class Village(models.Model):
     payment_instructions = models.TextField(
         "how to pay",
         max_length=1000,
-        default="Pay by check or cash at the Village office. Write the case number on the check.",
+        default="Make a check payable to the Village of Somerset, write the case number on it, and mail or "
+        "bring it to the Village office. You can also pay there in cash.",
     )
+    payment_url = models.CharField(max_length=300, blank=True)
     strict_deemed_approval = models.BooleanField(
         "the first 90 business days never stop",
         default=False,

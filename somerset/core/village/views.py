@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.core.validators import URLValidator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,9 +12,26 @@ from somerset.core.village.models import OfficeChange, Village
 
 
 class VillageForm(forms.ModelForm):
+    payment_url = forms.URLField(
+        label="Online payment page",
+        max_length=300,
+        required=False,
+        assume_scheme="https",
+        validators=[URLValidator(["https"])],
+        help_text="The Village's own, if it has one. Invoices link to it.",
+    )
+
     class Meta:
         model = Village
-        fields = ["name", "address", "phone", "email", "payment_instructions", "strict_deemed_approval"]
+        fields = [
+            "name",
+            "address",
+            "phone",
+            "email",
+            "payment_instructions",
+            "payment_url",
+            "strict_deemed_approval",
+        ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("address", "payment_instructions")}
 
 

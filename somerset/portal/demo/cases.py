@@ -4,16 +4,21 @@ from collections.abc import Callable, Generator, Iterator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from heapq import heapify, heappop, heappush
+from uuid import uuid4
 
 from django.db.models import F
 
+from permits.applicability.acts import request_determination
 from permits.applications import drafts, filing, paper
 from permits.decisions import acts as decisions
+from permits.fees.online import report_payment
 from permits.meetings.acts import schedule_meeting
 from permits.review import comments, information
 from permits.review.findings import open_points
 from permits.review.memorandum import write_memorandum
 from somerset.core.accounts.models import User
+from somerset.core.cases.messages import send_message
+from somerset.core.cases.parties import invite
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.closures import confirm_year, unconfirmed_years
 from somerset.core.clocks.models import office_calendar
@@ -225,6 +230,28 @@ def unpaid(people: People) -> Steps:
     ).meet()
     yield 2
     story.fill_in().file()
+    invite(story.application, story.applicant, email="contractor@example.org", capacity="contractor")
+    report_payment(
+        story.application, story.applicant, confirmation="SAMPLE-4471", amount=Decimal(300), paid_on=today()
+    )
+    send_message(story.application, story.applicant, text="We paid online today. Is anything else missing?")
+
+
+def shed(people: People) -> Steps:
+    yield 4
+    request_determination(
+        None,
+        once=uuid4(),
+        site_address="12 Sample Elm Street",
+        parcels=[],
+        sketch=sample_file("sketch"),
+        screening="in_village=yes&work=home_change&zoned_home=yes&disturbed_sf=1500&impervious_sf=1100&acres=0.6",
+        name="Sample homeowner",
+        address="12 Sample Elm Street\nSomerset, WI 54025",
+        phone="715-555-0101",
+        email="homeowner@example.org",
+        work="A 24 by 30 foot garage and its apron, where the old gravel drive is.",
+    )
 
 
 def meeting_scheduled(people: People) -> Steps:
@@ -250,7 +277,7 @@ def ready_to_file(people: People) -> Steps:
 
 STORIES: tuple[Callable[[People], Steps], ...] = (
     *(expired, expiring, deemed_approved, nearly_deemed, disapproved, answered, approved),
-    *(awaiting_information, withdrawn, on_paper, to_review, unpaid, meeting_scheduled, ready_to_file),
+    *(awaiting_information, withdrawn, on_paper, to_review, unpaid, shed, meeting_scheduled, ready_to_file),
 )
 
 
@@ -259,6 +286,7 @@ def make_demo() -> None:
         address="1 Sample Street (sample address)\nSomerset, WI 54025",
         phone="715-555-0199",
         email="permits@example.org",
+        payment_url="https://example.org/sample-payment-page",
     )
     people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
     # The stories are interleaved by date, so that case numbers, receipts and mail come in order.

@@ -7,21 +7,22 @@ from typing import Any, Self
 
 from django.core.files.base import ContentFile
 
-from permits.applications import corrections, drafts, filing
+from permits.applications import drafts, filing
 from permits.applications.models import Application, Contact
 from permits.fees import ledger
 from permits.fees.acts import record_payment
 from permits.meetings.acts import record_meeting, request_meeting
-from permits.plans.acts import add_document, upload_plan_data
+from permits.plans.acts import add_document
+from permits.plans.imports import upload_plan_data
 from permits.plans.items import AGREEMENT, ITEMS
 from permits.review import acts as review
 from permits.review.checklist import CLAUSES
 from permits.review.findings import reviewed_findings
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
+from somerset.core.cases.office_acts import record_delivery
 from somerset.core.cases.uploads import store
 from somerset.core.localtime import today
-from somerset.core.notices.letters import uninformed
 from standards.plan import Plan
 from standards.validation import validate_plan
 
@@ -163,8 +164,8 @@ class Story:
         return self
 
     def post_letters(self) -> Self:
-        letters = [str(letter.pk) for letter in uninformed(self.application.case)]
-        corrections.record_delivery(
+        letters = [str(letter.pk) for letter in self.application.case.letters.uninformed()]
+        record_delivery(
             self.application, self.clerk, letters=letters, how="mailed to the applicant", on=today()
         )
         return self

@@ -1,0 +1,124 @@
+"""Asking for a determination, and giving one."""
+
+from urllib.parse import parse_qsl
+from uuid import UUID, uuid4
+
+from django import forms
+from django.db import transaction
+
+from permits.applicability.answers import as_text, read_answers
+from permits.applicability.models import KIND, ApplicabilityRequest
+from somerset.core.accounts.models import Role, User
+from somerset.core.cases.acts import act
+from somerset.core.cases.fields import ParcelsField
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.interests import note_interest
+from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.models import Case, Document, Parcel, Site, SpentToken
+from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import PhoneField, ProseField, radios
+from somerset.core.localtime import today
+from somerset.core.notices.letters import issue_letter
+from somerset.core.notices.outbox import notify_parties, notify_staff
+
+CITES = "15-8-4(a)"
+
+
+class AskForm(forms.Form):
+    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
+    site_address = forms.CharField(label="Address of the land", max_length=200)
+    parcels = ParcelsField(required=False)
+    work = ProseField(
+        "What do you plan to do?",
+        help_text="Give the size of anything new, and say where rain will run off to.",
+    )
+    sketch = UploadField(
+        "A sketch",
+        types=("pdf", "jpg", "jpeg", "png", "heic"),
+        most_mb=20,
+        required=False,
+        help_text="A photo of a hand drawing is fine. Show the lot lines, the work and which way the "
+        "ground slopes. Up to 20 MB.",
+    )
+    name = forms.CharField(
+        label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    address = ProseField("Your mailing address", rows=3, max_length=300)
+    phone = PhoneField()
+    email = forms.EmailField(
+        label="E-mail address",
+        max_length=254,
+        required=False,
+        help_text="Without one, the answer comes by mail.",
+    )
+
+
+@transaction.atomic
+def request_determination(
+    user: User | None,
+    *,
+    once: UUID,
+    site_address: str,
+    parcels: list[str],
+    sketch: Document | None,
+    screening: str = "",
+    **details: str,
+) -> Case:
+    """No account is needed. Someone who is signed in can follow the case too."""
+    number = next_number("AD", today().year)  # its lock also makes a second sending wait for the first
+    if spent := SpentToken.objects.filter(token=once).first():
+        case = spent.case
+        transaction.set_rollback(True)  # gives the number back
+        return case
+    site = Site.objects.create(address=site_address)
+    site.parcels.set([Parcel.objects.get_or_create(number=each)[0] for each in parcels])
+    case = Case.objects.create(
+        kind=KIND,
+        number=number,
+        title=f"Is a permit needed at {site_address}?"[:200],
+        site=site,
+        before_village=True,
+    )
+    SpentToken.objects.create(token=once, case=case)
+    if user:
+        case.parties.create(user=user)
+    answers = as_text(read_answers(dict(parse_qsl(screening))))
+    asked = ApplicabilityRequest.objects.create(case=case, screening=answers, received_on=today(), **details)
+    step = Step(case, "request_determination", CITES, user)
+    step.attach(sketch, "Sketch")
+    step.record("A determination was requested.", by=asked.name, work=asked.work)
+    note_interest(case, asked.email, "the person asking")
+    refresh_standing(case)
+    notify_staff(case, [Role.INSPECTOR], "Determination requested", asked.work)
+    if user or asked.email:
+        notify_parties(
+            case,
+            "We have your request",
+            "The Building Inspector will answer by letter. There is no fee. Do not start work until then.",
+        )
+    return case
+
+
+class DeterminationForm(ActForm):
+    button = "Send the letter"
+    finding = radios("Your determination", ApplicabilityRequest.Finding.choices)
+    reasons = ProseField("Reasons", help_text="They are printed in the letter.")
+
+
+@act("Make the determination", by=(Role.INSPECTOR,), cites=CITES, form=DeterminationForm)
+def determine(step: Step, asked: ApplicabilityRequest, *, finding: str, reasons: str) -> None:
+    """The person who asked gets a letter with your reasons and their right of appeal. If you need to know
+    more first, send them a message."""
+    asked.finding, asked.reasons, asked.determined_on = finding, reasons, step.today
+    asked.save()
+    step.record(f"{asked.get_finding_display()}.\n{reasons}")
+    issue_letter(
+        step,
+        "determination",
+        "Determination",
+        announcement=f"{asked.get_finding_display()}.",
+        context={},
+        must_inform=True,
+    )

@@ -1,0 +1,55 @@
+"""Tell the case file what a request for a determination is."""
+
+from datetime import timedelta
+
+from permits.applicability.answers import in_words
+from permits.applicability.models import KIND, ApplicabilityRequest
+from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
+from somerset.core.cases.life import STAYS, LifeCycle
+from somerset.core.cases.views import case_page
+
+State = ApplicabilityRequest.State
+AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
+LIFE = LifeCycle(
+    {
+        "determine": ((State.ASKED,), State.DETERMINED),
+        **dict.fromkeys(
+            ("send_message", "close_messages", "add_note", "record_delivery"), (State.values, STAYS)
+        ),
+    }
+)
+
+
+def _standing(asked: ApplicabilityRequest) -> Standing:
+    if asked.state == State.ASKED:
+        return Standing(
+            "",
+            Role.INSPECTOR,
+            "Say by letter whether this work needs a permit.",
+            None,
+            asked.received_on + AIM,
+        )
+    if asked.needs_permit:
+        return Standing(
+            "Permit needed", "", "No work may start without a permit. The determination can be appealed."
+        )
+    return Standing(
+        "No permit needed", "", "The work may go ahead as it was described, with erosion control."
+    )
+
+
+KINDS[KIND] = CaseKind(
+    life=LIFE,
+    subject=lambda case: ApplicabilityRequest.objects.get(case=case),
+    standing=_standing,
+    search_terms=lambda asked: [asked.name],
+    page=lambda request, case: case_page(request, case, "cases/case.html"),
+    panels=[
+        Panel(
+            "The request",
+            "applicability/panel.html",
+            lambda asked, roles: {"answers": in_words(asked.screening)},
+        )
+    ],
+)

@@ -1,0 +1,83 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from allauth.core import ratelimit
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from permits.applicability.acts import AskForm, request_determination
+from permits.applicability.answers import as_text, field_of, in_words, read_answers
+from permits.fees.models import rate_on
+from somerset.core.accounts.access import PUBLIC, allow
+from somerset.core.accounts.models import User
+from somerset.core.localtime import today
+from somerset.core.pages import bind, form_page
+from standards.screening import QUESTIONS, Unanswered, Verdict, screen
+
+
+@allow(PUBLIC)
+def screening(request: HttpRequest) -> HttpResponse:
+    answers = read_answers(request.GET)
+    given = as_text(answers)
+    context: dict[str, Any] = {
+        "query": urlencode(given),
+        "answers": [
+            (words, answer, urlencode({each: value for each, value in given.items() if each != key}))
+            for key, words, answer in in_words(given)
+        ],
+    }
+    try:
+        outcome = screen(answers, [])
+    except Unanswered as unanswered:
+        key = unanswered.args[0]
+        form = forms.Form(request.GET if request.GET.get("asked") == key else None)
+        form.fields[key] = field_of(key)
+        context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": given}
+        return render(request, "applicability/question.html", context)
+    rate = rate_on(today())
+    if (
+        outcome.verdict is Verdict.PERMIT
+    ):  # signing up leaves for an e-mail, and comes back without this address
+        request.session["screening"] = context["query"]
+    fee = rate.fee(answers["acres"]) if outcome.verdict is Verdict.PERMIT else None
+    return render(
+        request,
+        "applicability/outcome.html",
+        context | {"outcome": outcome, "rate": rate, "fee": fee, "today": today()},
+    )
+
+
+@allow(PUBLIC)
+def ask(request: HttpRequest) -> HttpResponse:
+    if refused := ratelimit.consume_or_429(request, action="public_form"):
+        return refused
+    user = request.user if isinstance(request.user, User) else None
+
+    def save(form: AskForm) -> HttpResponse:
+        case = request_determination(user, **form.cleaned_data)
+        request.session["asked"] = case.number
+        return redirect(case if user else "asked_for_determination")
+
+    initial = {"screening": request.GET.urlencode()} | (
+        {"name": user.name, "email": user.email} if user else {}
+    )
+    intro = (
+        "It is free, and you need no engineer and no account. The Building Inspector answers by letter, "
+        "and you can appeal the answer."
+    )
+    return form_page(
+        request,
+        bind(request, AskForm, initial=initial),
+        save,
+        title="Ask whether you need a permit",
+        intro=intro,
+        button="Send the request",
+    )
+
+
+@allow(PUBLIC)
+def asked(request: HttpRequest) -> HttpResponse:
+    if number := request.session.get("asked"):
+        return render(request, "applicability/asked.html", {"number": number})
+    return redirect("ask_for_determination")

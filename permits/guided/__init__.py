@@ -1,0 +1,1 @@
+"""Plan data entered a page at a time."""

@@ -1,0 +1,81 @@
+"""Changing one page's worth of plan data, and nothing else."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from hashlib import sha256
+
+from standards.connections import RECEIVERS
+from standards.plan import FORMAT, Plan
+from standards.problems import PlanRefused
+from standards.questions.rows import Assembly, Data, Row, labels_of
+from standards.questions.shapes import Subject
+from standards.validation import validate_plan
+
+NEW = "new"
+
+
+def items_of(data: Data | None, subject: Subject) -> dict[str, Data]:
+    """A listed subject's rows, under keys that do not shift when someone removes another row."""
+    rows = (data or {}).get(subject.key) or []
+    labels = labels_of([{"name": f"{row['name']}/{row.get('stage')}"} for row in rows], "")
+    return {sha256(label.encode()).hexdigest()[:12]: row for label, row in zip(labels, rows, strict=True)}
+
+
+def _copy(data: Data | None) -> Data:
+    return deepcopy(data or {"format": FORMAT})
+
+
+def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
+    """Raises PlanRefused with each problem at its form field."""
+    data, assembly = _copy(data), Assembly()
+    if subject.listed:
+        table, rows, item = (
+            subject.tables[0],
+            data.setdefault(subject.key, []),
+            items_of(data, subject).get(key),
+        )
+        if item is None:
+            rows.append(item := {})
+        was, index = item.get("name"), next(at for at, each in enumerate(rows) if each is item)
+        following = list(_draining_to(data, subject, item)) if was else []
+        assembly.fill(item, row, table.questions, table.tables, (subject.key, str(index)))
+        for each in following:
+            each["drains_to"] = item.get("name")
+    else:
+        assembly.fill(data, row, subject.questions, subject.tables)
+    try:
+        plan = validate_plan(data)
+    except PlanRefused as refusal:
+        raise PlanRefused(*assembly.problems, *map(assembly.located, refusal.problems)) from None
+    if assembly.problems:
+        raise PlanRefused(*assembly.problems)
+    return plan
+
+
+def without_item(data: Data | None, subject: Subject, key: str) -> Plan:
+    data = _copy(data)
+    if item := items_of(data, subject).get(key):
+        for each in list(_draining_to(data, subject, item)):
+            del each["drains_to"]
+        data[subject.key] = [each for each in data[subject.key] if each is not item] or None
+    return validate_plan(data)
+
+
+def with_none(data: Data | None, subject: Subject) -> Plan:
+    return validate_plan(_copy(data) | {subject.key: []})
+
+
+def _draining_to(data: Data, subject: Subject, item: Data) -> Iterator[Data]:
+    if subject.key not in RECEIVERS:
+        return
+    namesakes = [
+        each
+        for kind in RECEIVERS
+        for each in data.get(kind) or []
+        if each is not item and each.get("name") == item["name"]
+    ]
+    for node in (each for kind in ("subcatchments", "ponds", "junctions") for each in data.get(kind) or []):
+        if not namesakes or node.get("stage") == item.get("stage"):
+            yield from (
+                each for each in (node, *node.get("outlets", [])) if each.get("drains_to") == item["name"]
+            )

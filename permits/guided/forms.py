@@ -1,0 +1,121 @@
+import json
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.urls import reverse
+
+from permits.applicability.answers import plan_answers
+from permits.guided.blocks import Block
+from permits.guided.editing import items_of, with_page
+from somerset.core.cases.forms import ActForm
+from standards.choices import SoilGroup
+from standards.connections import RECEIVERS
+from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
+from standards.problems import PlanRefused
+from standards.questions.rows import Row, path_of, row_of, value_at
+from standards.questions.shapes import Question
+from standards.questions.subjects import SUBJECTS
+
+USUAL_CN = {
+    f"{cover} {soil}": cn for cover, by_soil in GOOD_CONDITION.items() for soil, cn in by_soil.items()
+} | {f"{cover} {soil}": IMPERVIOUS_CN for cover in SEALED for soil in ("", *SoilGroup)}
+
+
+class SubjectForm(ActForm):
+    """`item` is a subject's key, and for a listed one also the key of a row: `ponds-3f9a…` or `ponds-new`."""
+
+    def prepare(self) -> None:
+        name, _, self.key = self.item.partition("-")
+        if name not in SUBJECTS:
+            raise ObjectDoesNotExist
+        self.page, self.plan_data = SUBJECTS[name], self.subject.working_data or {}
+        self.entry = items_of(self.plan_data, self.page).get(self.key) if self.page.listed else None
+        self.chosen = {"page": name, "key": self.key}
+        self.next_url = reverse("plan_subject", args=[self.subject.case_id, name])
+
+
+class RemoveForm(SubjectForm):
+    def prepare(self) -> None:
+        super().prepare()
+        if self.entry is None:
+            raise ObjectDoesNotExist
+        self.about = self.entry["name"]
+
+
+class PageForm(SubjectForm):
+    template = "guided/page.html"
+    button = "Save"
+    guarded = True
+    usual_cn = json.dumps(USUAL_CN)
+
+    def prepare(self) -> None:
+        super().prepare()
+        page = self.page
+        holder = page.tables[0] if page.listed else page
+        questions = [question for question in holder.questions if self._applies(question)]
+        self.row = row_of((self.entry or {}) if page.listed else self.plan_data, questions, holder.tables)
+        self.title = page.title
+        if page.listed:
+            noun = page.tables[0].noun
+            self.title = f"{noun.capitalize()}: {self.entry['name']}" if self.entry else f"New {noun}"
+        receivers = [
+            each["name"]
+            for kind in RECEIVERS
+            for each in self.plan_data.get(kind) or []
+            if each is not self.entry
+        ]
+        self.block = Block(
+            self, "", questions, holder.tables, self._started(), list(dict.fromkeys(receivers))
+        )
+        self.needed_sometimes = set(self.fields)  # any answer can wait, so none is marked optional
+        if "name" in self.fields:
+            self.fields["name"].required = True
+
+    def _applies(self, question: Question) -> bool:
+        """A condition on this page's own answers is left to the page."""
+        when = question.when
+        return (
+            not when or "." not in when.path or value_at(self.plan_data, path_of(when.path)) in when.answers
+        )
+
+    def _started(self) -> Row:
+        """A page with no answers yet starts from what the application already says."""
+        if self.page.key != "site" or "site" in self.plan_data:
+            return self.row
+        site = self.subject.case.site
+        known = {
+            "site.name": self.subject.case.title,
+            "site.acres": site.acres and f"{site.acres.normalize():f}",
+        }
+        return Row(
+            plan_answers(self.subject.screening) | {path: value for path, value in known.items() if value}
+        )
+
+    def stored(self) -> Any:
+        return repr(self.row)
+
+    def paused(self) -> bool:
+        if changing_rows := "add" in self.data or "remove" in self.data:
+            self.errors.clear()
+        return changing_rows
+
+    def clean(self) -> dict[str, Any]:
+        row = self.block.answers(self.cleaned_data)
+        for path, value in self.row.answers.items():
+            if (
+                value == [] and row.answers.get(path) is None
+            ):  # boxes cannot say "none", so that answer is kept
+                row.answers[path] = []
+        for cover in (each.answers for each in row.tables.get("covers", [])):
+            cover["cn"] = (
+                USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")
+                if cover["cn"] is None
+                else cover["cn"]
+            )
+        try:
+            if not self.errors:
+                with_page(self.plan_data, self.page, self.key, row)
+        except PlanRefused as refusal:
+            for problem in refusal.problems:
+                self.add_error(problem.path if problem.path in self.fields else None, problem.message)
+        return {"once": self.cleaned_data.get("once"), "row": row, **self.chosen}

@@ -1,0 +1,105 @@
+from io import BytesIO
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from permits.applications.life import LIFE
+from permits.applications.models import Application
+from permits.applications.views import find_application
+from permits.guided.editing import NEW, items_of
+from permits.plans.versions import preview, working_copy_page
+from permits.review.findings import tally, unreviewed
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from standards.choices import Stage
+from standards.findings import Status
+from standards.importers.workbook_writer import write_workbook
+from standards.questions.shapes import Subject
+from standards.questions.subjects import SUBJECTS
+
+
+def _form_url(application: Application, item: str) -> str:
+    return reverse("act", args=[application.case_id, "save_plan_page", item])
+
+
+def _way_in(application: Application, subject: Subject) -> str:
+    return (
+        reverse("plan_subject", args=[application.case_id, subject.key])
+        if subject.listed
+        else _form_url(application, subject.key)
+    )
+
+
+def _frame(application: Application) -> dict[str, Any]:
+    return {"case": application.case, "subject": application, "back": working_copy_page(application)}
+
+
+@allow(SIGNED_IN)
+def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    if not LIFE.allows(application, "save_plan_page"):
+        return redirect(application.case)
+    data, findings = application.working_data or {}, preview(application)
+    pages = []
+    for subject in SUBJECTS.values():
+        mine = [
+            each.status
+            for each in findings
+            if each.rule in subject.rules and each.rule != "recomputed_hydrology"
+        ]
+        status = next((status for status in Status if status.needs_attention and status in mine), None)
+        pages.append(
+            {
+                "page": subject,
+                "url": _way_in(application, subject),
+                "started": subject.key in data,
+                "status": status,
+            }
+        )
+    return render(request, "guided/plan_data.html", _frame(application) | {"pages": pages})
+
+
+@allow(SIGNED_IN)
+def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
+    """What a subject holds, and its findings."""
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    if (page := SUBJECTS.get(name)) is None:
+        raise Http404
+    data, order = application.working_data or {}, list(SUBJECTS.values())
+    findings = (
+        unreviewed([each for each in preview(application) if each.rule in page.rules]) if name in data else []
+    )
+    following = next(iter(order[order.index(page) + 1 :]), None)
+    items = items_of(data, page) if page.listed else {}
+    context = {
+        "page": page,
+        "table": page.tables[0] if page.listed else None,
+        "items": [
+            (f"{name}-{key}", row, row.get("stage") and Stage(row["stage"]).label)
+            for key, row in items.items()
+        ],
+        "said_none": data.get(name) == [],
+        "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
+        "tally": tally(findings),
+        "attention": [each for each in findings if each.status.needs_attention],
+        "settled": [each for each in findings if not each.status.needs_attention],
+        "following": following,
+        "following_url": _way_in(application, following)
+        if following
+        else reverse("working_findings", args=[pk]),
+    }
+    return render(request, "guided/subject.html", _frame(application) | context)
+
+
+@allow(SIGNED_IN)
+def workbook(request: SignedInRequest, pk: int) -> FileResponse:
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    blank = "blank" in request.GET
+    name = "Plan data" if blank else f"{' '.join(application.case.title.replace('/', ' ').split())} plan data"
+    return FileResponse(
+        BytesIO(write_workbook({} if blank else application.working_data or {})),
+        as_attachment=True,
+        filename=f"{name}.xlsx",
+    )

@@ -1,0 +1,68 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from standards.choices import Stage
+from standards.comparison import entries
+from standards.importers.hydrocad.placing import Placing, suggested_parts
+from standards.importers.hydrocad.report import read_report
+from standards.problems import PlanRefused, opened
+
+
+class Command(BaseCommand):
+    help = "Read HydroCAD reports, as PDF or text, into plan data. Exits 2 if a file is refused."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+        parser.add_argument(
+            "--stage",
+            type=Stage,
+            choices=list(Stage),
+            help='of every node; otherwise from words such as "Proposed"',
+        )
+        parser.add_argument("files", nargs="+", metavar="FILE")
+
+    def handle(self, *, files: list[str], stage: Stage | None, **options: Any) -> None:
+        refused = False
+        for name in files:
+            try:
+                result = _import(Path(name), stage)
+            except PlanRefused as refusal:
+                refused, result = True, {"errors": [problem._asdict() for problem in refusal.problems]}
+                if not options["json"]:
+                    self.stderr.write(f"{name} was refused: {refusal}")
+            if options["json"]:
+                self.stdout.write(json.dumps({"file": name, **result}))
+            elif "plan" in result:
+                read = [f"{' › '.join(place)}: {value}" for place, value in entries(result["plan"])]
+                notes = [
+                    f"{kind.capitalize()}: {note}" for kind in ("assumed", "skipped") for note in result[kind]
+                ]
+                self.stdout.write("\n  ".join([name, *read, *notes]))
+        if refused:
+            sys.exit(2)
+
+
+def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
+    with opened(path) as file:
+        report = read_report(file)
+    parts = {key: part._replace(stage=stage or part.stage) for key, part in suggested_parts(report).items()}
+    placed = Placing(report, parts)
+    if not stage:
+        for each in {part.stage for part in parts.values() if part.stage}:
+            placed.notes.assume(
+                f"Nodes are {each.label.lower()} where their own or their project's name suggests it"
+            )
+    for key, part in parts.items():
+        if part.point:
+            placed.notes.assume(f"{report.nodes[key]} is a discharge point, since it drains to no other node")
+    return {
+        "plan": placed.plan.as_data(),
+        "skipped": list(dict.fromkeys(placed.notes.skipped)),
+        "assumed": placed.notes.assumed,
+    }

@@ -1,0 +1,54 @@
+"""Taking in plan data from a workbook, a plan file or a modeling report."""
+
+from collections.abc import Callable
+
+from django.urls import reverse
+
+from permits.applications.models import Application
+from permits.plans.import_forms import PaperPlanDataForm, PlanDataForm, ReportForm
+from permits.plans.models import PlanVersion
+from permits.plans.versions import freeze, save_working_data
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.record import Step
+from standards.plan import Plan
+
+
+def _page(name: str) -> Callable[[Application], str]:
+    return lambda application: reverse(name, args=[application.case_id])
+
+
+@act("Upload plan data", by=(Role.APPLICANT,), form=PlanDataForm, place="", then=_page("working_findings"))
+def upload_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
+    """The portal checks it against the Chapter at once and shows you the findings. If it would replace
+    anything, you see the changes first."""
+    save_working_data(application, plan)
+
+
+@act("Import a HydroCAD report", by=(Role.APPLICANT,), form=ReportForm, place="", then=_page("plan_data"))
+def import_report(step: Step, application: Application, *, plan: Plan) -> None:
+    """It fills in your storms, subcatchments, ponds, outlets and claimed flows. If before and after are two
+    reports, import one and then the other. Nothing is saved until you have seen what will change."""
+    save_working_data(application, plan)
+
+
+@act(
+    "Enter plan data for a paper plan",
+    by=(Role.ENGINEER, Role.INSPECTOR),
+    cites="15-8-9",
+    form=PaperPlanDataForm,
+    when=lambda application: application.on_paper,
+    place="more",
+)
+def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
+    """This is optional. It lets the portal check a plan that came on paper, and moves no clock."""
+    last = application.versions.latest("number")
+    version = freeze(
+        step,
+        application,
+        PlanVersion.Occasion.ENTERED,
+        received_on=step.today,
+        data=plan.as_data(),
+        documents=last.documents.all(),
+    )
+    step.record(f"Plan data was entered from the paper plan, as version {version.number}.")

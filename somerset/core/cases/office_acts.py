@@ -1,0 +1,61 @@
+"""What the office can do on a case of any kind."""
+
+from datetime import date
+from typing import Any
+
+from somerset.core.accounts.models import COUNTER, OFFICE
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Audience, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
+from somerset.core.notices.letters import mark_informed
+from somerset.core.pages import Refused
+from somerset.core.words import day
+
+
+class DeliveryForm(ActForm):
+    letters = ticks("Which letters?")
+    how = radios(
+        "How did they go out?",
+        [("mailed to the applicant", "By mail"), ("handed to the applicant", "By hand")],
+    )
+    on = PastDayField("Day they went out")
+
+    def prepare(self) -> None:
+        choices = [
+            (str(letter.pk), f"{letter}, {day(letter.dated)}")
+            for letter in self.subject.case.letters.uninformed()
+        ]
+        set_choices(self, "letters", choices)
+        self.initial["letters"] = [pk for pk, _ in choices]
+
+
+@act(
+    "Record that a letter was mailed or handed over",
+    by=COUNTER,
+    cites="15-8-8(c)(2)",
+    form=DeliveryForm,
+    when=lambda subject: subject.case.letters.uninformed(),
+)
+def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, on: date) -> None:
+    """No mail server has accepted these letters. Print them
+    from the case page, send them, and record it here."""
+    for letter in step.case.letters.uninformed().filter(pk__in=letters):
+        if on < letter.dated:
+            raise Refused(f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.', "on")
+        mark_informed(step, letter, on, how)
+
+
+class NoteForm(ActForm):
+    text = ProseField("Note")
+    document = UploadField("File", required=False)
+
+
+@act("Add a staff note", by=OFFICE, form=NoteForm, place="more")
+def add_note(step: Step, subject: Any, *, text: str, document: Document | None = None) -> None:
+    """The portal does not show it to the applicant. It stays on the record, and public records law may
+    reach it."""
+    step.attach(document, "Staff note", Audience.OFFICE)
+    step.record(f"A staff note was added.\n{text}", audience=Audience.OFFICE)

@@ -1,0 +1,97 @@
+"""Opening an Excel workbook within limits, and reading its cells."""
+
+import warnings
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+from decimal import Decimal
+from io import BytesIO
+from typing import IO, Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+
+from standards.problems import PlanRefused, refusal
+from standards.questions.typed import Unreadable, tidy
+
+MOST_BYTES, MOST_UNPACKED_BYTES, MOST_CELLS = 5 * 2**20, 25 * 2**20, 500_000
+OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+
+
+class Cell(NamedTuple):
+    held: Any
+    percent: bool = False
+    fault: str = ""
+
+    def value(self) -> Any:
+        if self.fault:
+            raise Unreadable(self.fault)
+        if not isinstance(self.held, int | float) or isinstance(self.held, bool):
+            return self.held
+        shown = Decimal(repr(self.held))
+        return f"{shown * 100:f}%" if self.percent else f"{shown:f}"
+
+
+Line = tuple[int, dict[int, Cell]]  # a row's number, and its cells that are not empty by column number
+
+
+def read_cells(file: IO[bytes]) -> dict[str, list[Line]]:
+    content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise refusal("The workbook is larger than 5 MB. Remove pictures and sheets that hold no plan data.")
+    if content.startswith(OLD_OR_ENCRYPTED):
+        raise refusal(
+            "The workbook has a password, or is in the old .xls format. Save it as .xlsx with no password."
+        )
+    try:
+        if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > MOST_UNPACKED_BYTES:
+            raise refusal("The workbook unpacks to more than 25 MB. Remove sheets that hold no plan data.")
+        with warnings.catch_warnings(action="ignore"):  # about Excel features that hold no values
+            values, formulas = (
+                load_workbook(BytesIO(content), read_only=True, data_only=cached) for cached in (True, False)
+            )
+            left = iter(range(MOST_CELLS))
+            return {page.title: list(_lines(page, formulas[page.title], left)) for page in values.worksheets}
+    except PlanRefused:
+        raise
+    except Exception:  # openpyxl raises a dozen kinds of error on a damaged file
+        raise refusal(
+            "This is not an Excel workbook, or it is damaged. Open it in Excel and save it as .xlsx."
+        ) from None
+
+
+def _lines(values: Any, formulas: Any, left: Iterator[int]) -> Iterator[Line]:
+    values.reset_dimensions()  # some programs record the wrong size
+    formulas.reset_dimensions()
+    for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
+        cells = {}
+        for column, (cell, source) in enumerate(zip(row, typed, strict=True), 1):
+            if next(left, None) is None:
+                raise refusal(
+                    f"The workbook has more than {MOST_CELLS:,} cells. Remove sheets that hold no plan data."
+                )
+            if found := _cell(cell, source.data_type == "f"):
+                cells[column] = found
+        if cells:
+            yield number, cells
+
+
+def _cell(cell: Any, formula: bool) -> Cell | None:
+    held = cell.value
+    if cell.data_type == "e":
+        return Cell(held, fault=f"Its formula gives {held}. Correct it.")
+    if held is None and formula and cell.data_type != "str":
+        return Cell(
+            "", fault="Its formula has no saved result. Open the workbook in Excel and save it again."
+        )
+    if held is None or not tidy(held):
+        return None
+    if isinstance(held, date | time | timedelta):
+        return Cell(
+            held, fault="Excel has turned this into a date or time. Format the cell as General and retype it."
+        )
+    if formula and isinstance(held, float):
+        held = float(f"{held:.15g}")  # as Excel shows it, so that 0.1 + 0.2 is 0.3
+    return Cell(
+        held,
+        "%" in cell.number_format and '"%"' not in cell.number_format and "\\%" not in cell.number_format,
+    )

@@ -1,0 +1,1 @@
+"""HydroCAD 10 reports, into plan data."""

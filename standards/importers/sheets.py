@@ -1,0 +1,38 @@
+"""The workbook's layout: a sheet of general questions, then a sheet for each table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from standards.questions.shapes import Question, Table, text
+from standards.questions.subjects import QUESTIONS, TABLES
+
+GENERAL, INSTRUCTIONS, LISTS = "General", "Read me", "Lists"
+
+
+def _with_any(questions: tuple[Question, ...], tables: tuple[Table, ...]) -> tuple[Question, ...]:
+    return (*questions, *(table.any_question for table in tables if table.any_question))
+
+
+GENERAL_QUESTIONS = _with_any(QUESTIONS, TABLES)
+
+
+class Sheet(NamedTuple):
+    table: Table
+    parents: tuple[Table, ...]  # each has a column that names the row to which this one belongs
+
+    @property
+    def links(self) -> tuple[Question, ...]:
+        return tuple(text(f"of.{parent.path}", parent.noun.capitalize()) for parent in self.parents)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return _with_any(self.table.questions, self.table.tables)
+
+
+def _sheets(tables: tuple[Table, ...], parents: tuple[Table, ...] = ()) -> Iterator[Sheet]:
+    for table in tables:
+        yield Sheet(table, parents)
+        yield from _sheets(table.tables, (*parents, table))
+
+
+SHEETS = tuple(_sheets(TABLES))  # parents first

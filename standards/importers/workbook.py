@@ -1,0 +1,173 @@
+"""Plan data from an Excel workbook, as people really save one. A problem names its sheet and cell."""
+
+from collections.abc import Sequence
+from typing import IO, Any, NamedTuple
+
+from openpyxl.utils import get_column_letter
+
+from standards.importers.cells import Cell, Line, read_cells
+from standards.importers.sheets import GENERAL, GENERAL_QUESTIONS, INSTRUCTIONS, LISTS, SHEETS, Sheet
+from standards.plan import FORMAT, Plan
+from standards.problems import PlanRefused, Problem, refusal
+from standards.questions.rows import Assembly, Row, labels_of
+from standards.questions.shapes import Question, Table, text
+from standards.questions.subjects import QUESTIONS, TABLES
+from standards.questions.typed import Unreadable, plain, read_answer, tidy
+from standards.validation import validate_plan
+
+QUESTION, ANSWER, HELP = text("question", "Question"), text("answer", "Answer"), text("help", "Help")
+
+
+class Imported(NamedTuple):
+    plan: Plan
+    skipped: list[str]
+
+
+def read_workbook(file: IO[bytes]) -> Imported:
+    reader, assembly = _Reader(read_cells(file)), Assembly()
+    data = assembly.fill({"format": FORMAT}, reader.plan, QUESTIONS, TABLES)
+    problems = reader.problems + assembly.problems
+    try:
+        plan = validate_plan(data)
+    except PlanRefused as refused:
+        unread = {problem.path for problem in problems}
+        problems += [each for each in map(assembly.located, refused.problems) if each.path not in unread]
+    if problems:
+        raise PlanRefused(*problems)
+    return Imported(plan, reader.skipped)
+
+
+def _by_heading(questions: Sequence[Question]) -> dict[str, Question]:
+    return {plain(words): each for each in questions for words in (each.path, each.label, each.heading)}
+
+
+def _place(title: str, column: int, number: int) -> str:
+    return f"{title}, cell {get_column_letter(column)}{number}"
+
+
+class _Reader:
+    def __init__(self, pages: dict[str, list[Line]]) -> None:
+        self.plan = Row()
+        self.problems: list[Problem] = []
+        self.skipped: list[str] = []
+        self._owners: dict[tuple[int, str], dict[str, list[Row]]] = {}
+        ours = {plain(title) for title in (GENERAL, *(sheet.table.title for sheet in SHEETS))}
+        found = {plain(title): (title, lines) for title, lines in pages.items()}
+        if not ours & found.keys():
+            raise refusal(
+                "None of its sheets is one of the portal's. Download the blank workbook, and fill that in."
+            )
+        for title, lines in pages.items():
+            if lines and plain(title) not in (*ours, plain(INSTRUCTIONS), plain(LISTS)):
+                self.skipped.append(f'The sheet "{title}" is not one of the portal\'s.')
+            elif lines and found[plain(title)][0] != title:
+                self.problems.append(
+                    Problem(title, f'It has nearly the same name as "{found[plain(title)][0]}". Keep one.')
+                )
+        self._general(*found.get(plain(GENERAL), (GENERAL, [])))
+        for sheet in SHEETS:
+            self._table(sheet, *found.get(plain(sheet.table.title), ("", [])))
+
+    def _columns(
+        self, title: str, lines: list[Line], questions: Sequence[Question]
+    ) -> tuple[dict[int, Question], list[Line]]:
+        """The heading row is the first with the most known headings, so a title may stand above it."""
+        known = _by_heading(questions)
+        scores = [sum(plain(cell.held) in known for cell in cells.values()) for _, cells in lines[:20]]
+        if not any(scores):
+            if lines:
+                self.problems.append(
+                    Problem(title, f'Its headings are missing. It needs a row with "{questions[0].heading}".')
+                )
+            return {}, []
+        at = scores.index(max(scores))
+        (number, headings), below = lines[at], lines[at + 1 :]
+        columns: dict[int, Question] = {}
+        for column, cell in headings.items():
+            if (question := known.get(plain(cell.held))) in columns.values():
+                self.problems.append(
+                    Problem(_place(title, column, number), "This heading appears twice. Keep one.")
+                )
+            elif question:
+                columns[column] = question
+        for column in sorted({column for _, cells in below for column in cells} - columns.keys()):
+            heading = (
+                f'"{tidy(headings[column].held)[:60]}" is not a heading that the portal knows'
+                if column in headings
+                else "it has no heading"
+            )
+            self.skipped.append(f"{title}, column {get_column_letter(column)}: {heading}.")
+        return columns, [
+            (number, cells) for number, cells in below if cells.keys() & columns and cells != headings
+        ]
+
+    def _answer(self, row: Row, question: Question, cell: Cell | None, place: str) -> None:
+        row.origins[question.path] = place
+        try:
+            row.answers[question.path] = cell and read_answer(question, cell.value())
+        except Unreadable as error:
+            self.problems.append(Problem(place, str(error)))
+
+    def _general(self, title: str, lines: list[Line]) -> None:
+        columns, lines = self._columns(title, lines, (QUESTION, ANSWER, HELP))
+        at, known = {question: column for column, question in columns.items()}, _by_heading(GENERAL_QUESTIONS)
+        if lines and not at.keys() >= {QUESTION, ANSWER}:
+            self.problems.append(Problem(title, 'It needs the headings "Question" and "Answer".'))
+            return
+        for number, cells in lines:
+            asked, answer, place = (
+                cells.get(at[QUESTION], Cell("")),
+                cells.get(at[ANSWER]),
+                _place(title, at[ANSWER], number),
+            )
+            if (question := known.get(plain(asked.held))) is None:
+                self.skipped += [f"{place}: the portal does not know its question."] if answer else []
+            elif question.path in self.plan.origins:
+                self.problems.append(
+                    Problem(place, f"This question is also at {self.plan.origins[question.path]}. Keep one.")
+                )
+            else:
+                self._answer(self.plan, question, answer, place)
+
+    def _table(self, sheet: Sheet, title: str, lines: list[Line]) -> None:
+        columns, lines = self._columns(title, lines, (*sheet.links, *sheet.questions))
+        for number, cells in lines:
+            row = Row(origins={"": f"{title}, row {number}"})
+            for column, question in columns.items():
+                self._answer(row, question, cells.get(column), _place(title, column, number))
+            owner: Row | None = self.plan
+            for parent, link in zip(sheet.parents, sheet.links, strict=True):
+                owner = owner and self._owner(
+                    owner, parent, row.answers.get(link.path), row.origins.get(link.path, row.origins[""])
+                )
+            if owner:
+                owner.tables.setdefault(sheet.table.path, []).append(row)
+
+    def _owner(self, holder: Row, table: Table, name: Any, place: str) -> Row | None:
+        if (key := (id(holder), table.path)) not in self._owners:
+            self._owners[key] = _by_name(holder.tables.get(table.path, []), table.noun)
+        names = self._owners[key]
+        matches = (names.get(name) or names.get(tidy(name).casefold(), [])) if name else []
+        if len(matches) == 1:
+            return matches[0]
+        message = f"Say which {table.noun} this row belongs to, on every row. Merged cells leave it empty."
+        if matches:
+            message = f'More than one {table.noun} is named "{name}". Add (before) or (after), or rename one.'
+        elif name:
+            message = f'No {table.noun} on the sheet "{table.title}" is named "{name}".'
+        self.problems.append(Problem(place, message))
+        return None
+
+
+def _by_name(rows: list[Row], noun: str) -> dict[str, list[Row]]:
+    """Rows by their names in any case, with or without their stage. An exact label wins."""
+    names: dict[str, list[Row]] = {}
+    labels = labels_of([row.answers for row in rows], noun)
+    for row, label in zip(rows, labels, strict=True):
+        name, stage = (
+            row.answers.get("name") or label,
+            {"pre": "before", "post": "after"}.get(row.answers.get("stage") or ""),
+        )
+        for words in {tidy(each).casefold() for each in (name, label, f"{name} ({stage})")}:
+            names.setdefault(words, []).append(row)
+    return names | {label: [row] for label, row in zip(labels, rows, strict=True)}

@@ -1,0 +1,112 @@
+"""Plan data as an Excel workbook, blank or filled in."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
+
+from standards.importers.sheets import GENERAL, GENERAL_QUESTIONS, INSTRUCTIONS, LISTS, SHEETS, Sheet
+from standards.questions.rows import Data, Row, labels_of, row_of
+from standards.questions.shapes import Kind, Question, Table
+from standards.questions.subjects import QUESTIONS, TABLES
+from standards.questions.typed import write_answer
+
+READ_ME = (
+    "Storm water plan data",
+    "Fill in the General sheet, then each other sheet that applies, one row for each thing. Save it as "
+    ".xlsx and upload it.",
+    "An empty cell means that you have not said. Where there are none of something, answer No to the "
+    "question about it.",
+    "A row on a sheet such as Covers or Outlets starts with the name of what it belongs to. If a name is "
+    "used both before and after development, add (before) or (after) to it there.",
+    "Where several choices are allowed, separate them with semicolons, or write None.",
+    "You may use formulas, reorder columns and add sheets of your own. Keep the sheet names and column "
+    "headings.",
+    "The portal shows you what would change before it replaces anything.",
+)
+SPARE_ROWS = 500  # below the data, that still have drop-down lists
+
+
+def write_workbook(data: Data) -> bytes:
+    book, plan = Workbook(), row_of(data, QUESTIONS, TABLES)
+    read_me = book.worksheets[0]
+    read_me.title = INSTRUCTIONS
+    _fill(read_me, [READ_ME[0]], [[line] for line in READ_ME[1:]], [110])
+    general = book.create_sheet(GENERAL)
+    answers = [
+        [each.heading, write_answer(each, plan.answers[each.path]), each.hint or None]
+        for each in GENERAL_QUESTIONS
+    ]
+    _fill(general, ["Question", "Answer", "Help"], answers, [52, 32, 60])
+    pages = [(sheet, book.create_sheet(sheet.table.title)) for sheet in SHEETS]
+    lists = book.create_sheet(LISTS)
+    lists.sheet_state = "hidden"
+    for number, question in enumerate(GENERAL_QUESTIONS, 2):
+        _offer(general, f"B{number}", question, lists)
+    for sheet, page in pages:
+        _write_table(page, sheet, plan, lists)
+    book.save(saved := BytesIO())
+    return saved.getvalue()
+
+
+def _rows(
+    holder: Row, tables: Sequence[Table], owners: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], Row]]:
+    table, *below = tables
+    rows = holder.tables[table.path]
+    for label, row in zip(labels_of([row.answers for row in rows], table.noun), rows, strict=True):
+        yield from _rows(row, below, (*owners, label)) if below else [(owners, row)]
+
+
+def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet) -> None:
+    columns = (*sheet.links, *sheet.questions)
+    rows = [
+        [*owners, *(write_answer(each, row.answers[each.path]) for each in sheet.questions)]
+        for owners, row in _rows(plan, (*sheet.parents, sheet.table))
+    ]
+    _fill(
+        page,
+        [each.heading for each in columns],
+        rows,
+        [18 if each.kind is Kind.NUMBER else 26 for each in columns],
+    )
+    for number, question in enumerate(columns, 1):
+        letter = get_column_letter(number)
+        cells = f"{letter}2:{letter}{len(rows) + SPARE_ROWS}"
+        if number == 1 and sheet.parents:
+            names = f"{quote_sheetname(sheet.parents[0].title)}!$A$2:$A$2001"
+            page.add_data_validation(DataValidation("list", names, sqref=cells, allow_blank=True))
+        else:
+            _offer(page, cells, question, lists)
+
+
+def _fill(page: Worksheet, headings: list[str], rows: list[list[Any]], widths: list[int]) -> None:
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for number, values in enumerate([headings, *rows], 1):
+        for column, value in enumerate(values, 1):
+            cell = page.cell(number, column, value)
+            if isinstance(value, str):
+                cell.data_type, cell.alignment = "s", wrapped  # a name that starts with "=" is no formula
+            if number == 1:
+                cell.font, cell.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", fgColor="162E51")
+    for column, width in enumerate(widths, 1):
+        page.column_dimensions[get_column_letter(column)].width = width
+    page.freeze_panes = "A2"
+
+
+def _offer(page: Worksheet, cells: str, question: Question, lists: Worksheet) -> None:
+    """A drop-down list, and the hint that Excel shows when a cell is selected."""
+    words = ["Yes", "No"] if question.kind is Kind.YES_NO else [each.label for each in question.choices or ()]
+    rule = DataValidation(sqref=cells, allow_blank=True, prompt=question.hint or None, showInputMessage=True)
+    if words:
+        lists.append(words)
+        row = lists.max_row
+        rule.type, rule.formula1 = "list", f"{LISTS}!$A${row}:${get_column_letter(len(words))}${row}"
+        rule.showErrorMessage = question.kind is not Kind.SEVERAL
+    if words or question.hint:
+        page.add_data_validation(rule)

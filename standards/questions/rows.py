@@ -1,0 +1,150 @@
+"""Plan data as rows of answers, and back. Each answer remembers where it was typed, so a problem can point
+there."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from standards.problems import Problem
+from standards.questions.shapes import Question, Table
+
+Data = dict[str, Any]
+Path = tuple[str, ...]
+
+
+@dataclass
+class Row:
+    answers: Data = field(default_factory=dict)  # by the question's path
+    tables: dict[str, list["Row"]] = field(default_factory=dict)
+    origins: dict[str, str] = field(default_factory=dict)  # "" is the row's own
+
+
+def path_of(dotted: str, storm: str = "") -> Path:
+    return tuple(storm if step == "*" else step for step in dotted.split("."))
+
+
+def value_at(data: Any, path: Path) -> Any:
+    for step in path:
+        data = (data or {}).get(step)
+    return data
+
+
+def put(data: Data, path: Path, value: Any) -> None:
+    """None takes the value out, with any group that it leaves empty."""
+    first, *rest = path
+    if rest:
+        put(group := data.get(first) or {}, tuple(rest), value)
+        value = group or None
+    if value is None:
+        data.pop(first, None)
+    else:
+        data[first] = value
+
+
+def _storm_groups(table: Table) -> list[Path]:
+    return list(dict.fromkeys(path_of(question.path.partition(".*")[0]) for question in table.questions[1:]))
+
+
+def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -> Row:
+    row = Row({question.path: value_at(data, path_of(question.path)) for question in questions})
+    for table in tables:
+        if table.by_storm:
+            storms = {storm for group in _storm_groups(table) for storm in value_at(data, group) or {}}
+            row.tables[table.path] = [
+                Row(
+                    {each.path: value_at(data, path_of(each.path, storm)) for each in table.questions}
+                    | {"storm": storm}
+                )
+                for storm in sorted(storms, key=float)
+            ]
+        else:
+            items = value_at(data, path_of(table.path))
+            row.answers[table.path] = None if items is None else bool(items)
+            row.tables[table.path] = [row_of(item, table.questions, table.tables) for item in items or []]
+    return row
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self.origins: dict[str, str] = {}
+        self.problems: list[Problem] = []
+
+    def fill(
+        self, data: Data, row: Row, questions: Sequence[Question], tables: Sequence[Table], at: Path = ()
+    ) -> Data:
+        """Write the row's answers into `data`. A question that it was not asked keeps its value."""
+        self._note(at, row.origins.get(""))
+        for question in questions:
+            if question.path in row.answers:
+                self._set(data, path_of(question.path), row, question, at)
+        for table in tables:
+            rows = row.tables.get(table.path, [])
+            if table.by_storm:
+                self._by_storm(data, table, rows, at)
+                continue
+            path, said_none = (
+                path_of(table.path),
+                bool(table.asks_any) and row.answers.get(table.path) is False,
+            )
+            if rows and said_none:
+                message = (
+                    f"This says that there are none, but {len(rows)} {'is' if len(rows) == 1 else 'are'} "
+                    "listed."
+                )
+                self.problems.append(Problem(row.origins.get(table.path, ""), message))
+            self._note((*at, *path), rows[0].origins.get("") if rows else None)
+            items = [
+                self.fill({}, each, table.questions, table.tables, (*at, *path, str(index)))
+                for index, each in enumerate(rows)
+            ]
+            put(data, path, items if items or said_none else None)
+        return data
+
+    def _by_storm(self, data: Data, table: Table, rows: list[Row], at: Path) -> None:
+        for group in _storm_groups(table):
+            put(data, group, None)
+        seen = set()
+        for row in rows:
+            if not (storm := row.answers.get("storm")) or storm in seen:
+                message = (
+                    f"The {storm}-year storm is listed twice."
+                    if storm
+                    else "Say which storm this is, such as 10."
+                )
+                self.problems.append(Problem(row.origins.get("storm", row.origins.get("", "")), message))
+                continue
+            seen.add(storm)
+            for group in _storm_groups(table):
+                self._note((*at, *group, storm), row.origins.get("storm"))
+            for question in table.questions[1:]:
+                self._set(data, path_of(question.path, storm), row, question, at)
+
+    def _set(self, data: Data, path: Path, row: Row, question: Question, at: Path) -> None:
+        put(data, path, row.answers.get(question.path))
+        self._note((*at, *path), row.origins.get(question.path))
+
+    def _note(self, path: Path, origin: str | None) -> None:
+        if origin:
+            self.origins[".".join(path)] = origin
+
+    def located(self, problem: Problem) -> Problem:
+        """The problem at the nearest place where something was typed."""
+        path = problem.path
+        while path and path not in self.origins:
+            path = path.rpartition(".")[0]
+        return Problem(self.origins.get(path, ""), problem.message)
+
+
+def labels_of(rows: Sequence[Data], noun: str) -> list[str]:
+    """A name for each row that no other has: two nodes may share one, and an outlet may have none."""
+    names = [row.get("name") or f"{noun.capitalize()} {index}" for index, row in enumerate(rows, 1)]
+    shared = Counter(names)
+    stages = {"pre": " (before)", "post": " (after)"}
+    labels: dict[str, None] = {}
+    for index, (name, row) in enumerate(zip(names, rows, strict=True), 1):
+        label = name + (stages.get(row.get("stage") or "", "") if shared[name] > 1 else "")
+        while label in labels:
+            label += f" #{index}"
+        labels[label] = None
+    return list(labels)

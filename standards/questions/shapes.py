@@ -1,0 +1,100 @@
+"""What a question, a table and a subject are."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from standards.choices import Choice
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    YES_NO = auto()
+    TEXT = auto()
+    PROSE = auto()
+    ONE = auto()
+    SEVERAL = auto()
+    STORM = auto()
+
+
+class When(NamedTuple):
+    """A question applies only if another answer, by its path, is or includes one of these."""
+
+    path: str
+    answers: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    path: str  # from whatever holds it. In a table by storm, "*" stands for the storm
+    label: str
+    kind: Kind = Kind.NUMBER
+    unit: str = ""
+    choices: type[Choice] | None = None
+    hint: str = ""
+    when: When | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+
+@dataclass(frozen=True)
+class Table:
+    path: str
+    title: str
+    noun: str
+    questions: tuple[Question, ...]
+    tables: tuple["Table", ...] = ()
+    asks_any: str = ""  # where "there are none" is an answer, and differs from not saying
+    when: When | None = None
+    hint: str = ""
+
+    @property
+    def by_storm(self) -> bool:
+        return self.questions[0].kind is Kind.STORM
+
+    @property
+    def any_question(self) -> Question | None:
+        return Question(self.path, self.asks_any, Kind.YES_NO) if self.asks_any else None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One page. If it is `listed`, each row of its one table has a page instead."""
+
+    key: str
+    title: str
+    intro: str
+    rules: tuple[str, ...]  # whose findings it shows
+    questions: tuple[Question, ...] = ()
+    tables: tuple[Table, ...] = ()
+    listed: bool = False
+
+
+def number(path: str, label: str, unit: str = "", hint: str = "", when: When | None = None) -> Question:
+    return Question(path, label, unit=unit, hint=hint, when=when)
+
+
+def yes_no(path: str, label: str, hint: str = "", when: When | None = None) -> Question:
+    return Question(path, label, Kind.YES_NO, hint=hint, when=when)
+
+
+def text(path: str, label: str, hint: str = "") -> Question:
+    return Question(path, label, Kind.TEXT, hint=hint)
+
+
+def prose(path: str, label: str, hint: str = "", when: When | None = None) -> Question:
+    return Question(path, label, Kind.PROSE, hint=hint, when=when)
+
+
+def one(path: str, label: str, choices: type[Choice], hint: str = "") -> Question:
+    return Question(path, label, Kind.ONE, choices=choices, hint=hint)
+
+
+def several(path: str, label: str, choices: type[Choice]) -> Question:
+    return Question(path, label, Kind.SEVERAL, choices=choices)
+
+
+NAME = text("name", "Name")
+STORM = Question("storm", "Storm", Kind.STORM, "years")

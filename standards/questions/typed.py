@@ -1,0 +1,110 @@
+"""Reading an answer as people type it, and writing one as they would."""
+
+import re
+from decimal import Decimal
+from typing import Any
+from unicodedata import normalize
+
+from standards.choices import Choice
+from standards.findings import listed
+from standards.questions.shapes import Kind, Question
+
+NUMBER = re.compile(
+    r"([-+]?(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?) ?(.*)", re.ASCII
+)
+SPELLINGS = {
+    "acres": ("ac", "acre"),
+    "acre-ft": ("af", "acft", "acrefeet"),
+    "cu ft": ("cf", "ft3", "cubicfeet"),
+    "sq ft": ("sf", "ft2", "squarefeet"),
+    "ft": ("feet", "foot", "'"),
+    "in": ("inch", "inches", '"'),
+    "in/h": ("inhr",),
+    "min": ("minutes", "mins"),
+    "hours": ("h", "hr", "hrs", "hour"),
+    "years": ("year", "yr"),
+    "lb a year": ("lb", "lbs", "lbyr"),
+    "degrees": ("deg", "°"),
+    "%": ("percent",),
+}
+YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+NONE = "None"
+
+
+class Unreadable(ValueError):
+    pass
+
+
+def plain(text: object) -> str:
+    """Without case, spaces or punctuation, for comparing words."""
+    return re.sub(r"[\W_]", "", normalize("NFKC", str(text)).casefold())
+
+
+def tidy(text: object) -> str:
+    return " ".join(re.sub("[\u200b-\u200f\ufeff]", "", normalize("NFKC", str(text))).split())
+
+
+def read_number(typed: object, unit: str = "") -> Decimal:
+    text = tidy(typed).lower().replace("−", "-")
+    if isinstance(typed, bool) or not (found := NUMBER.fullmatch(text)):
+        raise Unreadable(
+            f'"{tidy(typed)[:40]}" is not a number. Enter one such as 1,200.5, or leave it empty.'
+        )
+    value, rest = Decimal(found[1].replace(",", "")), found[2]
+    if (unit, rest) == ("ft/ft", "%"):
+        return value / 100
+    if rest and (plain(rest) or rest) not in (plain(unit) or unit, *SPELLINGS.get(unit, ())):
+        advice = (
+            "Use a period for decimals."
+            if rest[0] == ","
+            else f"Enter it in {unit}."
+            if unit
+            else "Enter the number alone."
+        )
+        raise Unreadable(f'"{tidy(typed)[:40]}" cannot be read. {advice}')
+    return value
+
+
+def _choice(typed: object, choices: type[Choice]) -> str:
+    for choice in choices:
+        if plain(typed) in (plain(choice.value), plain(choice.label)):
+            return choice.value
+    raise Unreadable(
+        f'"{tidy(typed)[:40]}" is not a choice here. Use {listed((each.label for each in choices), "or")}.'
+    )
+
+
+def read_answer(question: Question, typed: Any) -> Any:
+    """None if it is blank."""
+    if typed is None or not tidy(typed):
+        return None
+    if question.kind is Kind.NUMBER:
+        return read_number(typed, question.unit)
+    if question.kind is Kind.STORM:
+        return f"{read_number(typed, question.unit).normalize():f}"
+    if question.kind is Kind.YES_NO:
+        if plain(typed) not in YES_NO:
+            raise Unreadable(f'"{tidy(typed)[:40]}" cannot be read. Enter Yes or No.')
+        return YES_NO[plain(typed)]
+    if question.choices is None:
+        return str(typed).strip()
+    if question.kind is Kind.ONE:
+        return _choice(typed, question.choices)
+    parts = [part for part in re.split(r"[,;\n]", str(typed)) if plain(part)]
+    if [plain(part) for part in parts] == [plain(NONE)]:
+        return []
+    return [_choice(part, question.choices) for part in parts]
+
+
+def write_answer(question: Question, value: Any) -> Any:
+    if value is None:
+        return None
+    if question.kind is Kind.YES_NO:
+        return "Yes" if value else "No"
+    if (choices := question.choices) is None:
+        return value
+    return (
+        choices(value).label
+        if question.kind is Kind.ONE
+        else "; ".join(choices(each).label for each in value) or NONE
+    )

@@ -1,0 +1,240 @@
+"""Whether a project needs a permit (15-8-4). The answer is advice: the Building Inspector decides."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from standards.choices import Choice
+
+MAINTENANCE_UNDER_ACRES = 5  # 4(a)(2)a
+HOME_LOT_UNDER_ACRES = 1  # 4(c)(1)a
+DISTURBED_UNDER_SF, IMPERVIOUS_UNDER_SF = 2000, 1000  # 4(c)(1)c
+
+
+class Work(Choice):
+    HOME_CHANGE = (
+        "home_change",
+        "Add to or change a house or duplex lot, such as a shed, garage, patio or driveway",
+    )
+    NEW_HOME = "new_home", "Build the first house or duplex on a lot"
+    NEW_OTHER = (
+        "new_other",
+        "Build anything else on a lot that has not been built on, including a farm building",
+    )
+    OTHER = "other", "Other building, paving, grading or clearing, including a subdivision"
+    MAINTENANCE = "maintenance", "Routine maintenance, such as repaving or cleaning a ditch"
+    UTILITY = "utility", "Lay underground utility lines"
+    MINOR = "minor", "Garden at home, repair a private road, or farm the land"
+
+
+class Answer(Choice):
+    YES = "yes"
+    NO = "no"
+    UNSURE = "unsure", "I am not sure"
+
+
+class Plat(Choice):
+    OLDER = "older", "Before July 20, 2005"
+    NEWER = "newer", "On or after July 20, 2005"
+    NONE = "none", "The lot is not part of a plat or certified survey map"
+    UNSURE = "unsure", "I am not sure"
+
+
+class Ask(NamedTuple):
+    words: str
+    choices: type[Choice] | None = Answer
+    unit: str = ""
+    hint: str = ""
+
+
+QUESTIONS = {
+    "in_village": Ask(
+        "Is the land in the Village of Somerset?",
+        hint="The Town of Somerset is not the Village. Your tax bill says which.",
+    ),
+    "work": Ask("What do you plan to do?", Work),
+    "same_grade": Ask("Will the work only keep the original line and grade, capacity or purpose?"),
+    "disturbed_acres": Ask("How much land will you disturb?", None, "acres"),
+    "aboveground": Ask("Will you build anything above ground, such as a pump house?"),
+    "zoned_home": Ask("Is the lot zoned single-family (R-1) or duplex (R-2)?"),
+    "disturbed_sf": Ask(
+        "How much ground will you dig, fill or strip?",
+        None,
+        "sq ft",
+        "Length times width. A 20 by 30 foot patch is 600.",
+    ),
+    "impervious_sf": Ask(
+        "How much new roof and pavement will you add?",
+        None,
+        "sq ft",
+        "Count every surface that sheds rain. A 10 by 12 foot shed is 120.",
+    ),
+    "plat": Ask(
+        "When was the lot's preliminary plat or certified survey map approved?",
+        Plat,
+        hint="The date is on the plat or map. The Village Clerk can look it up.",
+    ),
+    "subdivider_permit": Ask("Did the subdivider get a storm water permit under Chapter 15-8?"),
+    "follows_permit": Ask("Will you develop the lot as the subdivider's permit says?"),
+    "facilities": Ask(
+        "Did the subdivider build storm water facilities under a plan that the Village approved?"
+    ),
+    "follows_plan": Ask("Will you develop the lot as that approved plan says?"),
+    "acres": Ask(
+        "How large is the whole lot or site?",
+        None,
+        "acres",
+        "All the land in the legal description. One acre is 43,560 square feet.",
+    ),
+}
+
+
+class Verdict(Choice):
+    NOT_COVERED = "not_covered", "You do not need a storm water permit"
+    EXCLUDED = "excluded", "You do not need a storm water permit, but you must control erosion"
+    ASK = "ask", "Ask the Building Inspector"
+    PERMIT = "permit", "You most likely need a storm water permit"
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    citation: str
+    reason: str
+
+
+class Unanswered(Exception):
+    """Its argument is the next question to ask."""
+
+
+class _Unsure(Exception):
+    pass
+
+
+def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
+    """Raises Unanswered until it has what it needs. `used` gets the questions that mattered, in order."""
+
+    def ask(key: str) -> Any:
+        if key not in answers:
+            raise Unanswered(key)
+        if key not in used:
+            used.append(key)
+        if answers[key] == Answer.UNSURE:
+            raise _Unsure
+        return answers[key] == Answer.YES if QUESTIONS[key].choices is Answer else answers[key]
+
+    try:
+        outcome = _outcome(ask)
+    except _Unsure:
+        return Outcome(
+            Verdict.ASK,
+            "15-8-4(a)",
+            "The answer depends on something that you are not sure of. The Village can find it out.",
+        )
+    if outcome.verdict is Verdict.PERMIT:
+        ask("acres")  # for the fee
+    return outcome
+
+
+Asking = Callable[[str], Any]
+
+
+def _permit(reason: str, citation: str = "15-8-4(a)(1)") -> Outcome:
+    return Outcome(
+        Verdict.PERMIT,
+        citation,
+        f"{reason} Work of any size needs a permit if it changes the runoff from the site.",
+    )
+
+
+def _outcome(ask: Asking) -> Outcome:
+    if not ask("in_village"):
+        return Outcome(
+            Verdict.NOT_COVERED,
+            "15-8-4(b)",
+            "The Chapter applies only within the Village. Ask your own town, or St. Croix County, about "
+            "their rules.",
+        )
+    match ask("work"):
+        case Work.MINOR:
+            return Outcome(
+                Verdict.NOT_COVERED,
+                "15-8-5(a)(28)",
+                "Home gardens, normal repair of private roads and farm practices do not count as "
+                "disturbing land.",
+            )
+        case Work.MAINTENANCE:
+            if ask("same_grade") and ask("disturbed_acres") < MAINTENANCE_UNDER_ACRES:
+                return Outcome(
+                    Verdict.NOT_COVERED,
+                    "15-8-4(a)(2)a",
+                    "Routine maintenance that disturbs less than 5 acres is exempt.",
+                )
+            return _permit(
+                "Maintenance is exempt only if it keeps things as they were and disturbs less than 5 acres.",
+                "15-8-4(a)(2)a",
+            )
+        case Work.UTILITY:
+            if ask("aboveground"):
+                return _permit(
+                    "The underground lines are exempt, but the structures above ground are not.",
+                    "15-8-4(a)(2)b",
+                )
+            return Outcome(
+                Verdict.NOT_COVERED, "15-8-4(a)(2)b", "Underground utility construction is exempt."
+            )
+        case Work.HOME_CHANGE:
+            return (
+                _home_change(ask)
+                if ask("zoned_home")
+                else _permit("The exclusion for small changes covers only R-1 and R-2 homes.")
+            )
+        case Work.NEW_HOME:
+            return _new_home(ask) if ask("zoned_home") else _new_other(ask)
+        case Work.NEW_OTHER:
+            return _new_other(ask)
+    return _permit("No exemption covers this work.")
+
+
+def _home_change(ask: Asking) -> Outcome:
+    limits = "less than 2,000 square feet and adds less than 1,000 square feet of roof and pavement"
+    if ask("disturbed_sf") < DISTURBED_UNDER_SF and ask("impervious_sf") < IMPERVIOUS_UNDER_SF:
+        return Outcome(
+            Verdict.EXCLUDED,
+            "15-8-4(c)(1)c",
+            f"A change to a home's lot is excluded when it disturbs {limits}.",
+        )
+    return _permit(f"A change to a home's lot is excluded only if it disturbs {limits}.", "15-8-4(c)(1)c")
+
+
+def _new_home(ask: Asking) -> Outcome:
+    plat = ask("plat")
+    if plat == Plat.OLDER and ask("acres") < HOME_LOT_UNDER_ACRES:
+        return Outcome(
+            Verdict.EXCLUDED,
+            "15-8-4(c)(1)a",
+            "A first home is excluded on a lot under 1 acre that was platted before July 20, 2005.",
+        )
+    if plat == Plat.NONE or not (ask("subdivider_permit") and ask("follows_permit")):
+        return _permit(
+            "A first home is excluded only on an older platted lot under 1 acre, or under the subdivider's "
+            "own permit.",
+            "15-8-4(c)(1)",
+        )
+    if plat == Plat.OLDER:
+        return Outcome(
+            Verdict.EXCLUDED,
+            "15-8-4(c)(1)b",
+            "A first home is excluded when it is built as the subdivider's permit says.",
+        )
+    return Outcome(
+        Verdict.ASK,
+        "15-8-4(c)(1)b",
+        "The subdivider's permit may cover your home, but the Chapter says so only for plats approved "
+        "before July 20, 2005.",
+    )
+
+
+def _new_other(ask: Asking) -> Outcome:
+    terms = "a lot platted before July 20, 2005, that follows the subdivider's approved storm water plan"
+    if ask("plat") == Plat.OLDER and ask("facilities") and ask("follows_plan"):
+        return Outcome(Verdict.EXCLUDED, "15-8-4(c)(2)a", f"First construction is excluded on {terms}.")
+    return _permit(f"First construction is excluded only on {terms}.", "15-8-4(c)(2)a")
