@@ -23,7 +23,7 @@ function suggestCurveNumber(name) {
 }
 
 form.addEventListener("input", ({ target }) => {
-  suggestCurveNumber(target.name ?? "");
+  suggestCurveNumber(target.getAttribute("name") ?? "");
   showWhatApplies();
 });
 

@@ -15,7 +15,8 @@ INSPECT = """async (source) => {
     document.querySelectorAll("details").forEach((each) => (each.open = true));
     // Long lists repeat one row, and axe's time grows with them.
     document.querySelectorAll(":is(tbody, dl, ol, ul) > :nth-child(n + 13)").forEach((each) => each.remove());
-    const { violations } = await axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], resultTypes: ["violations"] });
+    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
     const wide = document.documentElement.scrollWidth > innerWidth ? ["wider than a phone"] : [];
     return [...violations.map((each) => each.id), ...wide];
 }"""

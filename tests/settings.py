@@ -2,6 +2,7 @@ from somerset.settings import *  # noqa: F403
 
 SECRET_KEY = "tests"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # noqa: F405
 ACCOUNT_RATE_LIMITS = False
 if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
     # A file, as in real use: threads cannot share a database in memory.

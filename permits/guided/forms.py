@@ -102,10 +102,9 @@ class PageForm(SubjectForm):
     def clean(self) -> dict[str, Any]:
         row = self.block.answers(self.cleaned_data)
         for path, value in self.row.answers.items():
-            if (
-                value == [] and row.answers.get(path) is None
-            ):  # boxes cannot say "none", so that answer is kept
-                row.answers[path] = []
+            # Tick boxes have no order, and cannot tell "none" from no answer.
+            if isinstance(value, list) and set(value) == set(row.answers.get(path) or ()):
+                row.answers[path] = value
         for cover in (each.answers for each in row.tables.get("covers", [])):
             cover["cn"] = (
                 USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")

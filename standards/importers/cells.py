@@ -38,6 +38,8 @@ def read_cells(file: IO[bytes]) -> dict[str, list[Line]]:
     content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise refusal("The workbook is larger than 5 MB. Remove pictures and sheets that hold no plan data.")
+    if not content:
+        raise refusal("The file is empty.")
     if content.startswith(OLD_OR_ENCRYPTED):
         raise refusal(
             "The workbook has a password, or is in the old .xls format. Save it as .xlsx with no password."

@@ -58,4 +58,4 @@ def sources(device: InfiltrationDevice) -> Fact:
 def named_sources(device: InfiltrationDevice) -> str:
     if device.sources is None:
         return NOT_GIVEN
-    return ", ".join(source.label for source in dict.fromkeys(device.sources)) or "none"
+    return ", ".join(source.label for source in Source if source in device.sources) or "none"

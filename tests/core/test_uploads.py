@@ -88,7 +88,9 @@ def test_parcel_numbers_are_read_as_people_type_them(typed):
     ("typed", "means"), [("$1,250.00", "1250"), ("6.5 ac", "6.5"), (" 4.02 Acres ", "4.02"), (".5", "0.5")]
 )
 def test_amounts_are_read_as_people_type_them(typed, means):
-    assert AmountField("Amount").clean(typed) == Decimal(means)
+    assert AmountField("Amount", unit="acres" if "ac" in typed.lower() else "dollars").clean(
+        typed
+    ) == Decimal(means)
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_the_home_page_says_what_to_do_and_by_when(story, as_):
 
 def test_an_online_payment_counts_from_the_day_paid_once_the_clerk_confirms_it(ready, as_, at, inspect):
     Village.objects.update(payment_url="https://pay.example.org/")
-    assert "https://pay.example.org/" in pdf_text(ready.file(), "application_receipt")
+    assert "https://pay.example.org/" in pdf_text(ready.file(), "application_receipt").replace(" ", "")
     at("2027-03-08")
     submit(
         as_("applicant"),

@@ -19,7 +19,7 @@ class Person:
 
     def check(self):
         self.page.wait_for_load_state()
-        assert self.faults == []
+        assert not self.faults, self.faults
         return self
 
     def open(self, path):
@@ -62,7 +62,8 @@ class Person:
 
     def tick(self, *labels):
         for label in labels:
-            self.mark(self.page.get_by_label(label).first)
+            if not (control := self.page.get_by_label(label).first).is_checked():
+                self.mark(control)
         return self
 
     def choose_file(self, path):
@@ -97,7 +98,7 @@ class Typist(Person):
 
     def check(self):
         super().check()
-        if self.page.evaluate("document.activeElement === document.body"):
+        if self.page.evaluate("!location.hash && document.activeElement === document.body"):
             self.page.keyboard.press("Tab")
             self.page.keyboard.press("Enter")  # the link that skips to the main content
         return self

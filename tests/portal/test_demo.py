@@ -44,7 +44,7 @@ def crawl(user, seen):
         walked.add(kind)
         response = client.get(url, follow=True)
         assert response.status_code == 200, (user, url)
-        if response.streaming:
+        if "html" not in response["Content-Type"]:
             continue
         page = response.content.decode()
         waiting += [

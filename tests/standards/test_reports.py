@@ -80,7 +80,9 @@ def test_square_feet_cubic_feet_and_other_storm_names():
 
 
 def test_a_riser_through_a_culvert():
-    devices = """#1 Primary 1,872.00' 12.0" Round Culvert\nL= 40.0' RCP\n#2 Device 1 1,874.50' 24.0" Horiz. Orifice/Grate C= 0.600 Limited to weir flow"""
+    devices = """#1 Primary 1,872.00' 12.0" Round Culvert
+        L= 40.0' RCP
+        #2 Device 1 1,874.50' 24.0" Horiz. Orifice/Grate C= 0.600 Limited to weir flow"""
     start = REPORT.index("#1    Primary    872")
     data, _ = imported(REPORT[:start] + devices + REPORT[REPORT.index("\n\n", start) :])
     assert data["ponds"][0]["outlets"] == [

@@ -87,7 +87,7 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, AWKWARD, *(case["set"] for case in cases("rules")[::6] if "set" in case)]
+    "changes", [{}, AWKWARD, *(case["set"] for case in cases("rules")[::6] if "refused" not in case)]
 )
 def test_a_round_trip_changes_nothing(changes):
     plan = sample_plan(changes)

@@ -116,9 +116,9 @@ def _in_words(field: forms.BoundField) -> str:
         field.value(),
         {str(key): label for key, label in getattr(field.field, "choices", ()) if key != ""},
     )
+    if field.widget_type == "checkbox":
+        return "yes" if value else ""
     values = value if isinstance(value, list) else [value]
     return ", ".join(
-        labels.get(str(each), " ".join(str(each).split()))
-        for each in values
-        if each is not None and each is not False and each != ""
+        sorted(labels.get(str(each), " ".join(str(each).split())) for each in values if each is not None)
     )
