@@ -2,9 +2,14 @@
 
 import permits.applicability.models
 import permits.applications.models
+import permits.construction.models
 import permits.decisions.models
 import permits.fees.models
+import permits.guarantees.models
 import permits.hydrology.models
+import permits.inspections.models
+import permits.maintenance.models
 import permits.meetings.models
+import permits.off_site.models
 import permits.plans.models
 import permits.review.models  # noqa: F401

@@ -3,9 +3,13 @@ from django.urls import path
 from permits.applicability import views as applicability
 from permits.applications import queues
 from permits.applications import views as applications
+from permits.construction import rain
+from permits.construction import views as construction
 from permits.fees import views as fees
 from permits.guided import views as guided
 from permits.hydrology import views as hydrology
+from permits.maintenance import views as maintenance
+from permits.off_site import views as off_site
 from permits.plans import views as plans
 from permits.review import views as review
 
@@ -28,6 +32,18 @@ urlpatterns = [
     path("cases/<int:pk>/plans/<int:number>/data/", plans.version_data, name="plan_version_data"),
     path("cases/<int:pk>/review/", review.review, name="review"),
     path("recomputations/<slug:digest>/", hydrology.progress, name="recomputation"),
+    path("cases/<int:pk>/erosion-log/", construction.erosion_log, name="erosion_log"),
+    path("cases/<int:pk>/erosion-log.pdf", construction.erosion_log_pdf, name="erosion_log_pdf"),
+    path("cases/<int:pk>/placard.pdf", construction.placard, name="placard"),
+    path("cases/<int:pk>/agreement/", maintenance.agreement, name="agreement"),
+    path("permits/<slug:number>/", construction.permit_status, name="permit_status"),
+    path("photographs/<int:pk>/", construction.published_photograph, name="published_photograph"),
+    path("reply/<str:token>/", maintenance.reply, name="reply"),
+    path("office/rain/", rain.village_rain, name="village_rain"),
+    path("office/rain/<int:pk>/withdraw/", rain.withdraw_rain, name="withdraw_rain"),
+    path("office/facilities/", off_site.facilities, name="facilities"),
+    path("office/facilities/add/", off_site.facility, name="add_facility"),
+    path("office/facilities/<int:pk>/", off_site.facility, name="change_facility"),
     path("office/fees/", fees.fee_rates, name="fee_rates"),
     path("office/rainfall/", plans.rainfall, name="rainfall"),
 ]

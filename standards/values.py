@@ -30,7 +30,8 @@ def _as_typed(value: object) -> Decimal:
     if not -LARGEST <= value <= LARGEST:
         raise ValueError(f"Must be no larger than {LARGEST:,}.")
     # str() gives a float's shortest form, which is the decimal that was typed.
-    return Decimal(str(value)) + 0
+    # Digits that a stored plan could not keep are dropped first.
+    return Decimal(str(value if Decimal(str(float(value))) == value else float(value))) + 0
 
 
 def _as_json(value: Decimal) -> int | float:
@@ -47,7 +48,7 @@ def _whole(value: object) -> int:
 def _printable(text: str) -> str:
     if re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]", text):
         raise ValueError("Must not contain control characters.")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _return_period(text: str) -> str:

@@ -9,8 +9,9 @@ async function keep({ leaving = false } = {}) {
   timer = null;
   const body = new URLSearchParams([...new FormData(form)].filter(([, value]) => typeof value === "string"));
   body.set("page_title", document.querySelector("h1").textContent);
-  const sent = fetch(location.pathname, { method: "POST", body, headers: { "X-Autosave": "1" }, keepalive: leaving });
+  const sent = fetch(location.href, { method: "POST", body, headers: { "X-Autosave": "1" }, keepalive: leaving });
   const kept = await sent.then((response) => response.status === 204, () => false);
+  if (kept) history.replaceState(null, "", `?typing=${body.get("once")}`); // a reload brings back this tab's own
   const words = kept ? "What you have typed is kept." : "What you type is not being kept. You may be offline or signed out. Leave this page open.";
   if (status.textContent !== words) status.textContent = words;
 }

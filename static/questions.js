@@ -14,30 +14,45 @@ function showWhatApplies() {
   }
 }
 
-function suggestCurveNumber(name) {
-  const [, row] = name.match(/^(covers-\d+-)(cover|soil)$/) ?? [];
-  if (!row) return;
-  const [cover, soil, cn] = ["cover", "soil", "cn"].map((each) => form.elements[row + each]);
-  if (cn.value && cn.value !== cn.dataset.suggested) return;
-  cn.value = cn.dataset.suggested = usualCn[`${cover.value} ${soil.value}`] ?? "";
+// A curve number follows its cover and soil for as long as it is the usual one for them.
+const usualBefore = new Map();
+
+function suggestCurveNumbers() {
+  for (const cn of form.querySelectorAll("[name^=covers-][name$=-cn]")) {
+    const [cover, soil] = ["cover", "soil"].map((each) => form.elements[cn.name.replace(/cn$/, each)].value);
+    const [before, usual] = [usualBefore.get(cn.name), String(usualCn[`${cover} ${soil}`] ?? "")];
+    if (before !== undefined && before !== usual && [before, ""].includes(cn.value)) cn.value = usual;
+    usualBefore.set(cn.name, usual);
+  }
 }
 
-form.addEventListener("input", ({ target }) => {
-  suggestCurveNumber(target.getAttribute("name") ?? "");
+function refresh() {
+  suggestCurveNumbers();
   showWhatApplies();
-});
+}
 
+async function withRowChanged(button, id) {
+  const body = new URLSearchParams(new FormData(form, button));
+  const page = await (await fetch(location.pathname, { method: "POST", body })).text();
+  return new DOMParser().parseFromString(page, "text/html").getElementById(id);
+}
+
+form.addEventListener("input", refresh);
 form.addEventListener("submit", async (event) => {
   const button = event.submitter;
   if (!["add", "remove"].includes(button?.name)) return;
   event.preventDefault();
   const listing = button.closest("[id]");
-  const response = await fetch(location.pathname, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
-  const changed = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(listing.id);
-  if (!changed) return location.reload();
+  const changed = await withRowChanged(button, listing.id).catch(() => null);
+  if (!changed) {
+    const textContent = "That did not work. You may be offline or signed out. Sign in again in another tab, then try again.";
+    return button.after(Object.assign(document.createElement("span"), { className: "usa-error-message", role: "alert", textContent }));
+  }
+  // Keep whatever was typed while the answer was on its way.
+  for (const control of changed.querySelectorAll("[type=text], select")) control.value = document.getElementById(control.id)?.value ?? "";
   listing.replaceWith(changed);
   form.dispatchEvent(new Event("input"));
   (changed.querySelector("[autofocus]") ?? changed.querySelector(":scope > p > [name=add]")).focus();
 });
 
-showWhatApplies();
+refresh();

@@ -10,7 +10,8 @@ from hypothesis import settings as hypothesis
 from somerset.core.clocks.models import Closure
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import make_people
-from somerset.portal.demo.story import Story, site
+from somerset.portal.demo.site_story import SiteStory
+from somerset.portal.demo.story import site
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
@@ -73,7 +74,7 @@ def as_(people):
 @pytest.fixture
 def new_draft(people, at):
     at("2027-03-01")
-    return lambda acres="6", title="Hardware store": Story.start(
+    return lambda acres="6", title="Hardware store": SiteStory.start(
         people, site(title, "200 Main Street", acres, 1, "A store")
     )
 
@@ -88,3 +89,9 @@ def ready(new_draft):
 def story(ready):
     """Complete on Monday, March 1, 2027. Day 90 is July 7."""
     return ready.file().pay()
+
+
+@pytest.fixture
+def permitted(story):
+    """Issued on March 1, 2027, and valid through August 28."""
+    return story.permit()

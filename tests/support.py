@@ -65,9 +65,20 @@ def fresh(story):
 
 
 def deadlines(story):
-    """The open deadlines, by clock."""
-    rows = story.application.case.deadlines.filter(state__in=["running", "overdue"])
+    """The open deadlines of review and of the permit, by clock."""
+    rows = story.application.case.deadlines.filter(state__in=["running", "overdue"], owed_by="")
     return {deadline.clock: deadline.due_on.isoformat() for deadline in rows}
+
+
+def duties(story):
+    """The soonest of each kind."""
+    return {
+        each.clock: each.due_on.isoformat() for each in story.application.case.deadlines.duties().reverse()
+    }
+
+
+def link_in(notice):
+    return re.search(r"/reply/\S+", notice.body)[0]
 
 
 class _Answers(HTMLParser):

@@ -1,5 +1,6 @@
 """Starting a draft and filling it in."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 from urllib.parse import parse_qsl
@@ -9,6 +10,7 @@ from django.db import transaction
 from permits.applicability.answers import as_text, read_answers
 from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
 from permits.applications.models import KIND, Application, Contact
+from permits.plans.models import PlanDocument
 from permits.plans.versions import working_documents
 from somerset.core.accounts.models import Role, User, license_identifier
 from somerset.core.cases.acts import Act, act
@@ -116,36 +118,42 @@ def discard_draft(step: Step, application: Application) -> None:
     step.record("The draft was discarded.")
 
 
+def latest_copy(application: Application) -> str:
+    return application.copies.latest("id").case.get_absolute_url()
+
+
 @act(
     "Start a new application from this one",
     by=(Role.LEAD,),
-    then=lambda application: _latest_copy(application),
+    then=latest_copy,
 )
 def file_again(step: Step, application: Application) -> Application:
     """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new
     application, with a new fee and a new review clock."""
+    return copy_of(step, application, application.working_data, working_documents(application))
+
+
+def copy_of(
+    step: Step, application: Application, data: dict[str, Any] | None, rows: Iterable[PlanDocument]
+) -> Application:
     copy = _open(step.by)
     site = application.case.site
     typed: dict[str, Any] = {"acres": site.acres, "parcels": [parcel.number for parcel in site.parcels.all()]}
     set_site(copy, **site_answers(application) | typed)
-    for name in ("applicant_name", "applicant_address", "working_data"):
+    for name in ("applicant_name", "applicant_address"):
         setattr(copy, name, getattr(application, name))
-    copy.copied_from = application
+    copy.copied_from, copy.working_data = application, data
     copy.save()
     for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
         _duplicate(row, application=copy)
     documents: dict[int, Document] = {}
-    for row in working_documents(application):
+    for row in rows:
         if row.document_id not in documents:
             documents[row.document_id] = _duplicate(row.document, case=copy.case, audience=Audience.PARTIES)
-        _duplicate(row, application=copy, document=documents[row.document_id])
+        _duplicate(row, application=copy, version=None, document=documents[row.document_id])
     Step(copy.case, step.name, actor=step.actor).record(f"A draft was started from {step.case.number}.")
     refresh_standing(copy.case)
     return copy
-
-
-def _latest_copy(application: Application) -> str:
-    return application.copies.latest("id").case.get_absolute_url()
 
 
 def _duplicate(row: Any, **changes: Any) -> Any:

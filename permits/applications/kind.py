@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from permits.applications import site_panels
 from permits.applications.completeness import arrivals
 from permits.applications.life import LIFE
 from permits.applications.models import KIND, Application, State, contacts_in_order
@@ -100,10 +101,15 @@ KINDS[KIND] = CaseKind(
     search_terms=search_terms,
     page=_page,
     panels=[
+        Panel("Construction", "construction/panel.html", site_panels.construction),
+        Panel("Inspections", "inspections/panel.html", site_panels.inspections),
         Panel("Decision", "decisions/panel.html", _decision),
+        Panel("Financial guarantee", "guarantees/panel.html", site_panels.guarantee),
         Panel("Request for information", "review/request_panel.html", _request),
         Panel("Plan and findings", "plans/panel.html", _findings),
         Panel("Engineer's comments", "review/comments_panel.html", _comments),
+        Panel("Maintenance", "maintenance/panel.html", site_panels.maintenance),
+        Panel("Off-site treatment", "off_site/panel.html", site_panels.off_site),
         Panel("Fee", "fees/panel.html", _fee),
         Panel("Application", "applications/panel.html", _details),
         Panel("Pre-application meeting", "meetings/panel.html", _meeting),

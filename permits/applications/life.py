@@ -11,62 +11,59 @@ REFUSED_OR_ENDED = (S.DISAPPROVED, S.WITHDRAWN)
 FILED = (*PENDING, *GRANTED, *REFUSED_OR_ENDED)
 DECIDED = (S.APPROVED, S.PERMITTED, S.DISAPPROVED)
 CORRECTABLE = (*PENDING, *DECIDED, S.DEEMED_APPROVED)
+BUILDING = (S.PERMITTED, S.DEEMED_APPROVED)
 
-
-def _staying(states: tuple[S, ...], *acts: str) -> dict[str, tuple[tuple[S, ...], None]]:
-    return dict.fromkeys(acts, (states, STAYS))
-
-
-LIFE = LifeCycle(
-    {
-        "discard_draft": (DRAFT, S.DISCARDED),
-        "file_application": (DRAFT, S.INCOMPLETE),
-        "receive_on_paper": (DRAFT, S.INCOMPLETE),
-        "request_information": (IN_REVIEW, S.AWAITING_INFORMATION),
-        "answer_request": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
-        "record_paper_answer": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
-        "approve": (IN_REVIEW, S.APPROVED),
-        "issue_permit": ((S.APPROVED,), S.PERMITTED),
-        "disapprove": (PENDING, S.DISAPPROVED),
-        "withdraw": ((*PENDING, S.APPROVED), S.WITHDRAWN),
-        "record_paper_withdrawal": ((*PENDING, S.APPROVED, S.DEEMED_APPROVED), STAYS),
-        # What follows from dates, without anyone's act.
-        "become_complete": ((S.INCOMPLETE,), S.UNDER_REVIEW),
-        "prove_incomplete": (IN_REVIEW, S.INCOMPLETE),
-        "prove_answered": (IN_REVIEW, S.UNDER_REVIEW),
-        "deem_approved": (IN_REVIEW, S.DEEMED_APPROVED),
-        "void_deemed_approval": ((S.DEEMED_APPROVED,), S.UNDER_REVIEW),
-        # Acts that leave the state alone, or move it only through a row above.
-        **_staying(DRAFT, "start_application", "save_site", "save_applicant"),
-        **_staying(DRAFT, "request_meeting", "schedule_meeting"),
-        **_staying(
-            (*DRAFT, *PENDING), "record_meeting", "upload_plan_data", "add_document", "remove_document"
-        ),
-        **_staying(
-            (*DRAFT, *PENDING),
-            "upload_files",
-            "import_report",
-            "save_plan_page",
-            "remove_plan_item",
-            "say_none",
-        ),
-        **_staying(
-            (*DRAFT, *FILED), "invite", "cancel_invitation", "remove_party", "send_message", "close_messages"
-        ),
-        **_staying(FILED, "report_payment", "confirm_payment", "reject_payment"),
-        **_staying((*DRAFT, *PENDING, *GRANTED), "save_contact"),
-        **_staying((S.INCOMPLETE, S.DISAPPROVED), "record_arrival"),
-        **_staying((S.INCOMPLETE, S.UNDER_REVIEW), "send_revision", "record_paper_revision"),
-        **_staying((S.UNDER_REVIEW,), "accept_revision"),
-        **_staying(PENDING, "enter_plan_data", "accept_findings", "overrule_finding", "answer_checklist"),
-        **_staying(PENDING, "record_determination", "withdraw_determination", "recommend"),
-        **_staying(PENDING, "add_comment", "follow_up_comment", "close_comment", "answer_comment"),
-        **_staying(IN_REVIEW, "require_before_issue"),
-        **_staying((*IN_REVIEW, *GRANTED), "meet_prerequisite"),
-        **_staying((*PENDING, S.APPROVED, S.DEEMED_APPROVED), "record_paper_decision"),
-        **_staying(CORRECTABLE, "correct_date", "correct_payment", "cancel_payment"),
-        **_staying(FILED, "correct_details", "record_payment", "record_returned_check", "record_delivery"),
-        **_staying(FILED, "record_contact", "add_note", "write_memorandum"),
-        **_staying(REFUSED_OR_ENDED, "file_again"),
-    }
-)
+MOVES: dict[str, tuple[tuple[S, ...], S]] = {
+    "discard_draft": (DRAFT, S.DISCARDED),
+    "file_application": (DRAFT, S.INCOMPLETE),
+    "receive_on_paper": (DRAFT, S.INCOMPLETE),
+    "request_information": (IN_REVIEW, S.AWAITING_INFORMATION),
+    "answer_request": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
+    "record_paper_answer": ((S.AWAITING_INFORMATION,), S.UNDER_REVIEW),
+    "approve": (IN_REVIEW, S.APPROVED),
+    "issue_permit": ((S.APPROVED,), S.PERMITTED),
+    "disapprove": (PENDING, S.DISAPPROVED),
+    "withdraw": ((*PENDING, S.APPROVED), S.WITHDRAWN),
+    # What follows from dates, without anyone's act.
+    "become_complete": ((S.INCOMPLETE,), S.UNDER_REVIEW),
+    "prove_incomplete": (IN_REVIEW, S.INCOMPLETE),
+    "prove_answered": (IN_REVIEW, S.UNDER_REVIEW),
+    "deem_approved": (IN_REVIEW, S.DEEMED_APPROVED),
+    "void_deemed_approval": ((S.DEEMED_APPROVED,), S.UNDER_REVIEW),
+}
+# Acts that leave the state alone, or move it only through a row above. Whether a permit is started, expired
+# or
+# ended is a fact of the permit, which each act's `when` reads.
+STAYING: dict[tuple[S, ...], str] = {
+    DRAFT: "start_application save_site save_applicant request_meeting schedule_meeting",
+    (*DRAFT, *PENDING): "record_meeting prescribe_submittals",
+    (*DRAFT, *PENDING, *BUILDING): """upload_plan_data import_report save_plan_page remove_plan_item say_none
+        add_document remove_document upload_files""",
+    (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
+    (*DRAFT, *FILED): "invite cancel_invitation remove_party send_message close_messages",
+    (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
+    (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
+    (S.UNDER_REVIEW,): "accept_revision",
+    PENDING: "enter_plan_data add_comment follow_up_comment close_comment answer_comment approve_off_site",
+    (*PENDING, *BUILDING): """accept_findings overrule_finding answer_checklist record_determination
+        withdraw_determination recommend""",
+    IN_REVIEW: "require_before_issue",
+    (*PENDING, S.APPROVED, S.DEEMED_APPROVED): "record_paper_decision record_paper_withdrawal",
+    (
+        *PENDING,
+        *GRANTED,
+    ): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing add_easement
+        record_recording request_inspection schedule_inspection record_inspection charge_share""",
+    BUILDING: """notify_start notify_completion require_notice give_required_notice add_log_entry record_rain
+        declare_shutdown object_to_shutdown send_modification record_paper_modification rule_on_modification
+        request_extension decide_extension renew_permit change_permittee change_owner split_parcel
+        submit_as_built give_final_notice submit_maintenance_report pass_responsibility""",
+    CORRECTABLE: "correct_date correct_payment cancel_payment",
+    FILED: """correct_details record_payment record_returned_check report_payment confirm_payment
+    reject_payment
+        record_delivery record_contact add_note write_memorandum cancel_inspection report_correction
+        close_correction renew_instrument release_guarantee give_notice_of_default draw_on_guarantee
+        reverse_guarantee_entry record_charge_payment reverse_charge""",
+    REFUSED_OR_ENDED: "file_again",
+}
+LIFE = LifeCycle(MOVES | {act: (states, STAYS) for states, acts in STAYING.items() for act in acts.split()})

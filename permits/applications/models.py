@@ -41,6 +41,9 @@ class Application(models.Model):
     screening = models.JSONField(default=dict)  # the answers to "Do I need a permit?"
     on_paper = models.BooleanField(default=False)
     copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    renews = models.ForeignKey("self", models.PROTECT, null=True, related_name="renewals")
+    waived_items = models.JSONField(default=list)  # documents that the Village has excused, 15-8-9(b)
+    alternative_submittals = models.TextField(blank=True)
 
     # When each part really arrived (15-8-8(b)(2)). The fee's date comes from the ledger.
     form_received_on = models.DateField(null=True)
@@ -92,6 +95,11 @@ class Application(models.Model):
     @property
     def permit(self) -> Permit | None:
         return self.permits.filter(voided_on=None).last()
+
+    @property
+    def approved_plan(self) -> PlanVersion | None:
+        modified = self.versions.filter(modification__outcome__in=["accepted", "approved"]).last()
+        return modified or (self.decision.version if self.permit and self.decision else None)
 
 
 class Contact(models.Model):

@@ -81,9 +81,8 @@ def inspector_queue(request: SignedInRequest) -> HttpResponse:
 @allow(Role.ENGINEER)
 def engineer_queue(request: SignedInRequest) -> HttpResponse:
     """What still needs a recommendation comes first, then the rest of what is in review."""
-    rows = _open_work(request).filter(
-        state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE]
-    )
+    in_review = Q(state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE])
+    rows = _open_work(request).filter(in_review | Q(queued_for__contains=Role.ENGINEER))
     rows = rows.alias(mine=Q(waiting_on=Role.ENGINEER)).order_by("-mine", "urgency", "id")
     return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
 

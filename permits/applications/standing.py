@@ -7,7 +7,9 @@ from django.utils.timezone import localtime
 
 from permits.applications.completeness import lacking
 from permits.applications.models import Application, State
+from permits.decisions.models import Prerequisite
 from permits.fees import ledger
+from permits.guarantees.ledger import shortfall
 from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import Standing, alerted
@@ -99,7 +101,7 @@ def _unmet(application: Application) -> str:
 
 
 def _approved(application: Application) -> Standing:
-    if unmet := _unmet(application):
+    if unmet := _unmet(application) or (shortfall(application) and Prerequisite.Kind.GUARANTEE.label):
         return Standing(
             "",
             Role.APPLICANT,
@@ -119,28 +121,36 @@ def _approved(application: Application) -> Standing:
 def _permitted(application: Application) -> Standing:
     permit = application.permit
     assert permit is not None
-    if permit.expired:
-        return Standing(
-            "Permit expired",
-            "",
-            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
-            "under it.",
+    found = Standing(permit.status, due_in_business_days=False, yields=True)
+    if permit.ended_on:
+        return found._replace(
+            next_step="The permit has ended. The practices must be maintained as the agreement says."
         )
+    if permit.renewed_on:
+        return found._replace(next_step="The work goes on under the renewal.")
+    if permit.expired:
+        return found._replace(
+            next_step=f"The permit was valid through {day(permit.valid_through)}. No more land may be "
+            "disturbed under it."
+        )
+    if permit.completed_on:
+        return found._replace(next_step="The practices are built, and await the Village's sign-off.")
     next_step = (
-        "Tell the Building Inspector 5 business days before work starts, and finish the storm water "
-        "practices while the permit is valid."
+        "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     )
-    found = Standing(
-        "",
-        Role.APPLICANT,
-        next_step,
-        permit.valid_through,
-        due_in_business_days=False,
+    if not permit.started_on:
+        next_step = f"Tell the Building Inspector 5 business days before work starts. {next_step}"
+    if unmet := _unmet(application):
+        next_step, found = (
+            f"Overdue conditions: {unmet}. {next_step}",
+            found._replace(urgency=permit.issued_on),
+        )
+    return found._replace(
+        waiting_on=Role.APPLICANT,
+        next_step=next_step,
+        due_on=permit.valid_through,
         party_due_on=permit.valid_through,
     )
-    if unmet := _unmet(application):
-        return found._replace(next_step=f"Overdue conditions: {unmet}. {next_step}", urgency=permit.issued_on)
-    return found
 
 
 def _closed(next_step: str) -> Standing:
@@ -168,5 +178,6 @@ BY_STATE = {
 def search_terms(application: Application) -> Iterator[str]:
     if application.is_filed:
         yield application.applicant_name
-        yield from application.contacts.values_list("name", flat=True)
+        for people in (application.contacts, application.responsibilities, application.lots):
+            yield from people.values_list("name", flat=True)
     yield from application.case.parties.values_list("user__name", flat=True)

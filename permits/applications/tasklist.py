@@ -79,7 +79,7 @@ def unfinished(application: Application) -> list[Task]:
         *(
             Task(item.title, _url(application, "add_document", key), bool(rows))
             for key, item, rows in document_tasks(application)
-            if item.required
+            if item.required and key not in application.waived_items
         ),
     ]
     return [task for task in tasks if not task.done]

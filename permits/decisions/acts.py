@@ -9,6 +9,8 @@ from permits.decisions import forms
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision, Prerequisite
 from permits.decisions.permit import begin_permit
+from permits.guarantees.ledger import shortfall
+from permits.guarantees.models import Guarantee
 from permits.review.clocks import decide_by, deemed_after, set_clocks
 from permits.review.comments import send_comments
 from permits.review.findings import barring_points, chosen_points
@@ -35,7 +37,7 @@ def _require(application: Application, kinds: Collection[str], others: Sequence[
 
 
 def _all_met(application: Application) -> bool:
-    return not application.prerequisites.filter(met_on=None).exists()
+    return not (application.prerequisites.filter(met_on=None).exists() or shortfall(application))
 
 
 def _inform_by(step: Step, application: Application) -> date | None:
@@ -52,6 +54,7 @@ def approve(
     version: int,
     ground: str = "",
     special_conditions: Sequence[str] = (),
+    notices: Sequence[str] = (),
     before_issue: Collection[str] = (),
     others_before_issue: Sequence[str] = (),
 ) -> None:
@@ -71,9 +74,16 @@ def approve(
         by=step.by,
         reasons=ground,
         points=failing,
-        special_conditions=list(special_conditions),
+        special_conditions=[
+            *special_conditions,
+            *(application.required_notices.create(before=each).condition for each in notices),
+        ],
     )
-    _require(application, before_issue, others_before_issue)
+    _require(
+        application,
+        [*before_issue, *([Prerequisite.Kind.GUARANTEE] if shortfall(application) else [])],
+        others_before_issue,
+    )
     set_clocks(step, application)
     over = (
         f"\nIt was approved over: {'; '.join(point['title'] for point in failing)}. Ground: {ground}"
@@ -197,6 +207,13 @@ def meet_prerequisite(
     """When the last one is done, the Building Inspector can issue the permit."""
     if outcome == "waived" and not step.by.is_inspector:
         raise Refused("Only the Building Inspector can drop a requirement.", "outcome")
+    if prerequisite.kind == Prerequisite.Kind.GUARANTEE:
+        if outcome != "waived":
+            raise Refused(
+                "Record the guarantee under Financial guarantee. This is done once all of it is posted.",
+                "outcome",
+            )
+        Guarantee.objects.filter(application=application).update(construction=0, maintenance=0)
     application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=outcome == "waived")
     step.attach(evidence, prerequisite.text)
     step.record(

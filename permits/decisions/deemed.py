@@ -6,7 +6,7 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
-from permits.decisions.permit import EXPIRY, begin_permit
+from permits.decisions.permit import TAKEN_OVER, begin_permit
 from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
@@ -66,7 +66,7 @@ def void_deemed_approval(
     application.decisions.filter(voided_on=None).update(voided_on=step.today)
     application.permits.filter(voided_on=None).update(voided_on=step.today)
     void_letters(step, kind="deemed_approval")
-    step.case.deadlines.filter(clock__in=[missed.clock, EXPIRY.name]).update(
+    step.case.deadlines.filter(clock__in=[missed.clock, *TAKEN_OVER]).update(
         state=Deadline.State.STOPPED, next_on=None
     )
     outcome = "is replaced by one with a corrected date" if replaced else "is void"

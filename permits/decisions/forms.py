@@ -14,7 +14,11 @@ from somerset.core.forms import LinesField, PastDayField, ProseField, ticks
 class PrerequisitesForm(ActForm):
     before_issue = ticks(
         "What must come before the permit is issued?",
-        [choice for choice in Prerequisite.Kind.choices if choice[0] != Prerequisite.Kind.OTHER],
+        [
+            choice
+            for choice in Prerequisite.Kind.choices
+            if choice[0] not in (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
+        ],
         required=False,
     )
     others_before_issue = LinesField("Anything else that must come first", help_text="One on each line.")
@@ -30,7 +34,12 @@ class ApprovalForm(VersionForm, PrerequisitesForm):
         "Special conditions",
         help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
     )
-    field_order = ["ground", "special_conditions"]
+    notices = LinesField(
+        "Steps of the work that you must be told of",
+        help_text="One on each line, such as: excavating the basin. The permittee must tell you 2 business "
+        "days ahead.",
+    )
+    field_order = ["ground", "special_conditions", "notices"]
 
     def prepare(self) -> None:
         super().prepare()

@@ -40,6 +40,7 @@ class Prerequisite(models.Model):
         )
         FEE_IN_LIEU = "fee_in_lieu", "Agree on a fee in place of practices (15-8-8(c)(3))"
         NEIGHBORS = "neighbors", "Make legal arrangements with affected neighbors (15-8-8(d)(11))"
+        ENTRY = "entry", "Let the Village enter to inspect the land (15-8-13(b))"
         OTHER = "other"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="prerequisites")
@@ -62,6 +63,10 @@ class Permit(models.Model):
     decision = models.ForeignKey(Decision, models.PROTECT, related_name="+")
     issued_on = models.DateField()
     valid_through = models.DateField()
+    started_on = models.DateField(null=True)
+    completed_on = models.DateField(null=True)
+    ended_on = models.DateField(null=True)  # by the Village Engineer's notice, 15-8-8(f)(1)
+    renewed_on = models.DateField(null=True)  # a later permit has taken over the work
     on_paper = models.BooleanField(default=False)
     voided_on = models.DateField(null=True)
 
@@ -70,4 +75,19 @@ class Permit(models.Model):
 
     @property
     def expired(self) -> bool:
-        return today() > self.valid_through
+        return today() > self.valid_through and not self.ended_on
+
+    @property
+    def is_open(self) -> bool:
+        """Work under it is still to be finished or signed off, even if it has expired."""
+        return not (self.ended_on or self.renewed_on)
+
+    @property
+    def status(self) -> str:
+        if self.ended_on:
+            return "Passed final inspection"
+        if self.renewed_on or self.expired:
+            return "Permit renewed" if self.renewed_on else "Permit expired"
+        if self.completed_on or (self.started_on and self.started_on <= today()):
+            return "Construction complete" if self.completed_on else "Under construction"
+        return "Deemed approved" if self.decision.by_id is None else "Permit issued"

@@ -2,9 +2,15 @@
 
 from datetime import date
 
+from django.db.models import Max
+
 from permits.applications.models import Application
 from permits.decisions.models import Decision, Permit
+from permits.maintenance.clocks import set_recording_clocks
+from permits.maintenance.inventory import take_inventory
 from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import refresh_standing
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
@@ -13,6 +19,7 @@ from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 
 STAFF_HEAR_FROM_DAYS_LEFT = 14
+TAKEN_OVER = ("permit_expiry", "erosion_log", "as_built", "final_inspection", "recording")
 
 
 def _remind(step: Step, deadline: Deadline, left: int) -> None:
@@ -60,14 +67,35 @@ def begin_permit(
     deadline = EXPIRY.start(
         step.case, issued_on, "deemed approval took effect" if deemed else "the permit was issued"
     )
+    take_inventory(application, decision.version.data)
+    set_recording_clocks(step, application, issued_on)
+    if application.renews:
+        _take_over(step, application.renews, issued_on)
     return application.permits.create(
         decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper
     )
 
 
+def _take_over(step: Step, earlier: Application, on: date) -> None:
+    """The work goes on under the new permit. The old case keeps its guarantee and open corrective actions."""
+    case = lock_case(earlier.case_id)
+    if earlier.permits.filter(voided_on=None, ended_on=None).update(renewed_on=on):
+        case.deadlines.filter(clock__in=TAKEN_OVER, state__in=Deadline.OPEN).update(
+            state=Deadline.State.STOPPED, next_on=None
+        )
+        Step(case, step.name, actor=step.actor).record(
+            f"The permit was renewed as {step.case.number}.", on=on
+        )
+        refresh_standing(case)
+
+
 def recount_permit(step: Step, permit: Permit) -> None:
     """After its day of issue has been corrected."""
     step.case.deadlines.filter(clock=EXPIRY.name).update(state=Deadline.State.STOPPED, next_on=None)
-    permit.valid_through = EXPIRY.start(step.case, permit.issued_on, "the permit was issued").due_on
+    extended_to = permit.extensions.aggregate(last=Max("granted_until"))["last"]
+    deadline = EXPIRY.start(step.case, permit.issued_on, "the permit was issued", due_on=extended_to)
+    permit.valid_through = deadline.due_on
+    if not permit.is_open:
+        EXPIRY.close(step.case)
     permit.save(update_fields=["valid_through"])
     step.effects.append(f"The permit is valid through {day(permit.valid_through)}.")

@@ -92,6 +92,8 @@ class Block:
             listing.rows.append(
                 Block(form, f"{name}-{number}-", table.questions, table.tables, row, self.receivers)
             )
+            for asked in listing.rows[-1].asked:
+                vars(asked.field.field)["row_name"] = f"{table.noun} {len(listing.rows)}, "
             if number == added:
                 form.fields[listing.rows[-1].asked[0].field.name].widget.attrs["autofocus"] = True
         listing.ids = ",".join(map(str, rows))

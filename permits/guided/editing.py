@@ -75,7 +75,10 @@ def _draining_to(data: Data, subject: Subject, item: Data) -> Iterator[Data]:
         if each is not item and each.get("name") == item["name"]
     ]
     for node in (each for kind in ("subcatchments", "ponds", "junctions") for each in data.get(kind) or []):
-        if not namesakes or node.get("stage") == item.get("stage"):
+        stays = any(
+            each.get("stage") in (None, node.get("stage")) or not node.get("stage") for each in namesakes
+        )
+        if not stays:
             yield from (
                 each for each in (node, *node.get("outlets", [])) if each.get("drains_to") == item["name"]
             )

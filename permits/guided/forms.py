@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from permits.applicability.answers import plan_answers
 from permits.guided.blocks import Block
-from permits.guided.editing import items_of, with_page
+from permits.guided.editing import NEW, items_of, with_page
 from somerset.core.cases.forms import ActForm
 from standards.choices import SoilGroup
 from standards.connections import RECEIVERS
@@ -51,6 +51,8 @@ class PageForm(SubjectForm):
     def prepare(self) -> None:
         super().prepare()
         page = self.page
+        if page.listed and self.key != NEW and self.entry is None and not self.is_bound:
+            raise ObjectDoesNotExist
         holder = page.tables[0] if page.listed else page
         questions = [question for question in holder.questions if self._applies(question)]
         self.row = row_of((self.entry or {}) if page.listed else self.plan_data, questions, holder.tables)
@@ -93,6 +95,15 @@ class PageForm(SubjectForm):
 
     def stored(self) -> Any:
         return repr(self.row)
+
+    def conflict_with(self, theirs: ActForm) -> str:
+        if self.page.listed and self.key != NEW and self.entry is None:
+            return (
+                f"Someone else, or another tab, renamed or removed this {self.page.tables[0].noun} while "
+                "you were working. Your answers are still below and are not saved. Saving again adds them "
+                "as one more; cancel to see the list."
+            )
+        return super().conflict_with(theirs)
 
     def paused(self) -> bool:
         if changing_rows := "add" in self.data or "remove" in self.data:

@@ -14,7 +14,9 @@ from permits.review.findings import tally, unreviewed
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from standards.choices import Stage
+from standards.drainage import Node
 from standards.findings import Status
+from standards.hydrology.network import title_of
 from standards.importers.workbook_writer import write_workbook
 from standards.questions.shapes import Subject
 from standards.questions.subjects import SUBJECTS
@@ -44,10 +46,19 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     data, findings = application.working_data or {}, preview(application)
     pages = []
     for subject in SUBJECTS.values():
+        # Of the recomputed hydrology, a page answers only for its own nodes.
+        own = (
+            {
+                title_of(Node.model_validate({"name": row["name"], "stage": row.get("stage")}))
+                for row in items_of(data, subject).values()
+            }
+            if subject.listed
+            else set()
+        )
         mine = [
             each.status
             for each in findings
-            if each.rule in subject.rules and each.rule != "recomputed_hydrology"
+            if (each.subject in own if each.rule == "recomputed_hydrology" else each.rule in subject.rules)
         ]
         status = next((status for status in Status if status.needs_attention and status in mine), None)
         pages.append(

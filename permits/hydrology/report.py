@@ -14,7 +14,7 @@ from standards.findings import figure
 from standards.hydrology.network import destinations, kind_of, nodes_of, title_of
 from standards.hydrology.results import Hydrology, Result
 from standards.plan import DESIGN_STORMS, Plan
-from standards.rules.recomputed import PEAK, VOLUME, suspect
+from standards.rules.recomputed import PEAK, VOLUME, Measure, suspect
 
 CHARTED_TOGETHER = 12
 UNDRAINED_ACFT = 0.01
@@ -45,20 +45,27 @@ def _storms(hydrology: Hydrology, node: str, stage: Stage) -> list[Result]:
     return [result for storm in DESIGN_STORMS if (result := hydrology.at(node, stage, storm))]
 
 
+def _compared(
+    point: DischargePoint, stage: Stage, storm: str, measure: Measure, hydrology: Hydrology
+) -> dict[str, str]:
+    result = hydrology.at(point.name, stage, storm)
+    return {
+        "label": f"{measure.words.capitalize()} {'before' if stage is Stage.PRE else 'after'}, "
+        f"{measure.unit}",
+        "claimed": figure(getattr(point.claim(stage, storm), measure.field)),
+        "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}" if result else "Could not be",
+        "suspect": suspect(point, result, measure) if result else "",
+    }
+
+
 def _point(point: DischargePoint, hydrology: Hydrology) -> dict[str, Any]:
     storms = []
     for storm in DESIGN_STORMS:
         if results := [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]:
             rows = [
-                {
-                    "label": f"{measure.words.capitalize()} "
-                    f"{'before' if result.stage is Stage.PRE else 'after'}, {measure.unit}",
-                    "claimed": figure(getattr(point.claim(result.stage, storm), measure.field)),
-                    "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}",
-                    "suspect": suspect(point, result, measure),
-                }
+                _compared(point, stage, storm, measure, hydrology)
                 for measure in (PEAK, VOLUME)
-                for result in results
+                for stage in Stage
             ]
             chart = hydrograph_chart(results, max(result.peak_cfs for result in results))
             storms.append({"storm": storm, "rows": rows, "results": results, "chart": chart})

@@ -11,7 +11,7 @@ from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
-from somerset.core.forms import DayField, PastDayField, PhoneField, ProseField
+from somerset.core.forms import ClockTimeField, DayField, PastDayField, PhoneField, ProseField
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 
@@ -47,9 +47,7 @@ def request_meeting(step: Step, application: Application, *, request: str, phone
 
 class ScheduleForm(ActForm):
     day = DayField(label="Day")
-    at = forms.TimeField(
-        label="Time", widget=forms.TimeInput({"type": "time"}), input_formats=["%H:%M", "%I:%M %p", "%I %p"]
-    )
+    at = ClockTimeField(label="Time")
     place = forms.CharField(max_length=200, initial="The Village office")
 
 

@@ -7,6 +7,7 @@ from django import forms
 
 from somerset.core.cases.forms import ActForm, digest_of
 from somerset.core.cases.uploads import UploadField
+from somerset.core.pages import Refused
 from standards.choices import Stage
 from standards.comparison import Change, changes
 from standards.importers.hydrocad.placing import Part, Placing, suggested_parts
@@ -60,6 +61,12 @@ class ImportForm(ActForm):
 
     def before(self) -> dict[str, Any] | None:
         return self.subject.working_data
+
+    def guard(self, subject: Any) -> None:
+        if subject.working_data != self.subject.working_data:
+            raise Refused(
+                "The plan data changed a moment ago. Send this again to see what the file would replace."
+            )
 
     def change_groups(self) -> list[tuple[str, list[Change]]]:
         return [

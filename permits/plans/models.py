@@ -21,6 +21,7 @@ class PlanVersion(Final):
         FILED = "filed", "Filed with the application"
         ANSWER = "answer", "Answer to a request for information"
         REVISION = "revision", "Revision that the Village did not ask for"
+        MODIFICATION = "modified", "Modification of the approved plan"
         ENTERED = "entered", "Plan data entered by the Village"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="versions")

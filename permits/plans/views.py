@@ -7,7 +7,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
-from permits.applications.life import PENDING
+from permits.applications.life import LIFE
 from permits.applications.tasklist import document_tasks
 from permits.applications.views import find_application
 from permits.hydrology.report import report
@@ -50,7 +50,7 @@ def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(SIGNED_IN)
 def revise(request: SignedInRequest, pk: int) -> HttpResponse:
     application, roles = find_application(request, pk, Role.APPLICANT)
-    if application.state not in PENDING:
+    if not LIFE.allows(application, "save_plan_page"):
         return redirect(application.case)
     context = {
         "case": application.case,

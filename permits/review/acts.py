@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.urls import reverse
 
+from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.plans.versions import check
 from permits.review import checklist, forms
@@ -29,6 +30,12 @@ def review_page(application: Application) -> str:
     return reverse("review", args=[application.case_id])
 
 
+def in_review(application: Application) -> bool:
+    """After the permit, only a modification that awaits a ruling is reviewed."""
+    undecided = application.versions.filter(modification__outcome__in=["notified", "needs_approval"])
+    return application.state in PENDING or undecided.exists()
+
+
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
     found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in keys]
     if len(found) < len(set(keys)):
@@ -36,7 +43,15 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
     return found
 
 
-@act("Accept findings", by=ENGINEER, cites=CITES, form=forms.AcceptForm, place="", then=review_page)
+@act(
+    "Accept findings",
+    by=ENGINEER,
+    cites=CITES,
+    form=forms.AcceptForm,
+    when=in_review,
+    place="",
+    then=review_page,
+)
 def accept_findings(step: Step, application: Application, *, keys: Collection[str]) -> None:
     """You agree with what the portal found. Your word carries to later versions while a finding is
     unchanged."""
@@ -50,7 +65,15 @@ def accept_findings(step: Step, application: Application, *, keys: Collection[st
     )
 
 
-@act("Overrule a finding", by=ENGINEER, cites=CITES, form=forms.OverruleForm, place="", then=review_page)
+@act(
+    "Overrule a finding",
+    by=ENGINEER,
+    cites=CITES,
+    form=forms.OverruleForm,
+    when=in_review,
+    place="",
+    then=review_page,
+)
 def overrule_finding(step: Step, application: Application, *, key: str, status: str, reason: str) -> None:
     """Your result replaces the portal's. The applicant sees your reason only if a letter cites this
     finding."""
@@ -68,6 +91,7 @@ def overrule_finding(step: Step, application: Application, *, key: str, status: 
     by=(Role.ENGINEER, Role.INSPECTOR),
     cites="15-8-7",
     form=forms.DeterminationForm,
+    when=in_review,
     place="",
     then=review_page,
 )
@@ -108,6 +132,7 @@ def record_determination(
     by=(Role.ENGINEER, Role.INSPECTOR),
     cites="15-8-7",
     form=forms.WithdrawDeterminationForm,
+    when=in_review,
     place="",
     then=review_page,
 )
@@ -125,6 +150,7 @@ def withdraw_determination(
     by=ENGINEER,
     cites=CITES,
     form=forms.ChecklistForm,
+    when=in_review,
     place="",
     then=review_page,
 )
@@ -145,7 +171,14 @@ def answer_checklist(
     )
 
 
-@act("Make a recommendation", by=ENGINEER, cites="15-8-8(c)(2)", form=forms.RecommendationForm, place="")
+@act(
+    "Make a recommendation",
+    by=ENGINEER,
+    cites="15-8-8(c)(2)",
+    form=forms.RecommendationForm,
+    when=in_review,
+    place="",
+)
 def recommend(step: Step, application: Application, *, version: int, outcome: str, text: str = "") -> None:
     """It goes to the Building Inspector, who decides. The applicant is not told."""
     if outcome != Recommendation.Outcome.APPROVE and not text:

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from permits.applications.models import Application
+from permits.maintenance.provisions import PROVISIONS, current_agreement
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from somerset.core.pages import Refused
@@ -103,6 +104,14 @@ def open_points(application: Application) -> dict[str, Point]:
             points[name] = Point(
                 clause.title, clause.citation, f"Required: {clause.asks} Found: {answer.note}", True
             )
+    agreement = current_agreement(application)
+    for number in agreement.lacks if agreement else ():
+        points[f"provision-{number}"] = Point(
+            "Maintenance agreement",
+            f"15-8-10(c)({number})",
+            f"Required, and not found: {PROVISIONS[number]}.",
+            True,
+        )
     return points
 
 

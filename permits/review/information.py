@@ -114,7 +114,7 @@ def note_revision(step: Step, application: Application, version: PlanVersion) ->
     notify_staff(step.case, REVIEWERS, "Revision received", text + clock)
 
 
-def _send_working_copy(
+def send_working_copy(
     step: Step, application: Application, occasion: PlanVersion.Occasion, note: str
 ) -> PlanVersion:
     if not (note or has_unsent_changes(application)):
@@ -151,7 +151,7 @@ class SendForm(ActForm):
 def answer_request(step: Step, application: Application, *, note: str = "") -> None:
     """This is your formal answer, and it closes the request. Your working copy is frozen as a new
     version, and the Village then has 30 business days to decide."""
-    version = _send_working_copy(step, application, Occasion.ANSWER, note)
+    version = send_working_copy(step, application, Occasion.ANSWER, note)
     count_as_information(step, application, version, "The request for information was answered.")
 
 
@@ -159,7 +159,7 @@ def answer_request(step: Step, application: Application, *, note: str = "") -> N
 def send_revision(step: Step, application: Application, *, note: str = "") -> None:
     """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
     deadline, unless the Building Inspector accepts it as additional information."""
-    version = _send_working_copy(step, application, Occasion.REVISION, note)
+    version = send_working_copy(step, application, Occasion.REVISION, note)
     note_revision(step, application, version)
     if not application.agreement_received_on and version.documents.filter(item=AGREEMENT).exists():
         application.agreement_received_on = step.today

@@ -18,7 +18,7 @@ from somerset.core.notices.letters import issue_letter
 from somerset.core.pages import Refused
 from standards.validation import validate_plan
 
-MOST_PRINTED = 300  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
+MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
 
 
 class MemorandumForm(VersionForm):

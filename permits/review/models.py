@@ -43,7 +43,7 @@ class Determination(models.Model):
 
     @property
     def title(self) -> str:
-        return f"{RULES[self.rule].title}: {self.subject}"
+        return f"{RULES[self.rule].title}{self.subject and ': '}{self.subject}"
 
     def as_input(self) -> village.Determination:
         return village.Determination(

@@ -26,7 +26,7 @@ class PaperForm(ActForm):
     note = ProseField("What does it change?", rows=2, required=False)
 
 
-def _freeze_paper(
+def freeze_paper(
     step: Step,
     application: Application,
     occasion: PlanVersion.Occasion,
@@ -58,7 +58,7 @@ def _freeze_paper(
 def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
     """It closes the request. The decision is due 30 business days after the day it arrived."""
     asked_on = application.requests.filter(answer=None).earliest("sent_on").sent_on
-    version = _freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
+    version = freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
     count_as_information(step, application, version, "The request for information was answered on paper.")
 
 
@@ -66,4 +66,4 @@ def record_paper_answer(step: Step, application: Application, **papers: Any) -> 
 def record_paper_revision(step: Step, application: Application, **papers: Any) -> None:
     """It moves no deadline unless the Building Inspector accepts it as additional information."""
     earliest = application.form_received_on or step.today
-    note_revision(step, application, _freeze_paper(step, application, Occasion.REVISION, earliest, **papers))
+    note_revision(step, application, freeze_paper(step, application, Occasion.REVISION, earliest, **papers))

@@ -145,3 +145,8 @@ class LinesField(ProseField):
 
 def set_choices(form: forms.Form, name: str, choices: Any) -> None:
     cast(forms.ChoiceField, form.fields[name]).choices = choices
+
+
+class ClockTimeField(forms.TimeField):
+    widget = forms.TimeInput({"type": "time"}, format="%H:%M")
+    input_formats = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from datetime import date
 from typing import Any, TypeVar
 
 from django import forms
@@ -10,6 +11,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+from somerset.core.words import day
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -46,3 +49,8 @@ def form_page(
 
 def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def not_before(on: date, earliest: date | None, what: str, field: str) -> None:
+    if earliest and on < earliest:
+        raise Refused(f"{what} on {day(earliest)}. Enter that day or a later one.", field)

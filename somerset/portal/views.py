@@ -39,10 +39,8 @@ def my_applications(request: SignedInRequest) -> HttpResponse:
         "invitations": Invitation.objects.filter(email=request.user.email.lower()).select_related(
             "case", "by"
         ),
-        "to_do": mine.filter(waiting_on=Role.APPLICANT).order_by(
-            F("party_due_on").asc(nulls_last=True), "-id"
-        ),
-        "page": page_of(request, mine.exclude(waiting_on=Role.APPLICANT).order_by("-id")),
+        "to_do": mine.exclude(party_step="").order_by(F("party_due_on").asc(nulls_last=True), "-id"),
+        "page": page_of(request, mine.filter(party_step="").order_by("-id")),
         "calendar": office_calendar(),
     }
     return render(request, "portal/my_applications.html", context)

@@ -12,7 +12,7 @@ from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.outlets import capacity
 from standards.hydrology.timeline import Series
 
-MOST_OUTLETS = 50
+MOST_OUTLETS, DEEPEST_INVERT_FT = 50, 30
 EVENLY = np.linspace(0, 1, 81)
 ABOVE_A_CREST_FT = np.concatenate([[0], np.geomspace(0.002, 2, 30)])  # where flow curves most
 ABOVE_THE_TOP_FT = np.concatenate([np.geomspace(0.05, 100, 35), np.geomspace(1e3, 1e30, 10)])
@@ -33,6 +33,14 @@ class PondTable:
         self.bottom, self.top = elevations[0], elevations[-1]
         start = self.bottom if pond.start_elevation_ft is None else pond.start_elevation_ft
         self.start_depth = max(float(start - self.bottom), 0)
+        if start > self.top:
+            raise CannotCompute(f"Its water starts at {start} ft, above its top stage. Check that figure.")
+        for invert in (each.invert_ft for each in outlets if each.invert_ft is not None):
+            if invert < self.bottom - DEEPEST_INVERT_FT:
+                raise CannotCompute(
+                    f"An outlet's invert, {invert} ft, is far below its floor at {self.bottom} ft. Check "
+                    "that figure."
+                )
         at = np.array([float(elevation - self.bottom) for elevation in elevations])
         self.depths = _depths(at, outlets, self.bottom)
         with np.errstate(all="ignore"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
 from io import BytesIO
+from itertools import islice
 from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
@@ -66,11 +67,12 @@ def _lines(values: Any, formulas: Any, left: Iterator[int]) -> Iterator[Line]:
     formulas.reset_dimensions()
     for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
         cells = {}
+        if len(list(islice(left, len(row) + 1))) <= len(row):  # an empty row costs one, too
+            raise refusal(
+                f"The workbook has more than {MOST_CELLS:,} cells, counting empty ones above and left of "
+                "those in use. Delete the rows, columns and sheets that hold no plan data."
+            )
         for column, (cell, source) in enumerate(zip(row, typed, strict=True), 1):
-            if next(left, None) is None:
-                raise refusal(
-                    f"The workbook has more than {MOST_CELLS:,} cells. Remove sheets that hold no plan data."
-                )
             if found := _cell(cell, source.data_type == "f"):
                 cells[column] = found
         if cells:

@@ -1,10 +1,12 @@
 """Plan data from an Excel workbook, as people really save one. A problem names its sheet and cell."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
 from openpyxl.utils import get_column_letter
 
+from standards.connections import RECEIVERS
 from standards.importers.cells import Cell, Line, read_cells
 from standards.importers.sheets import GENERAL, GENERAL_QUESTIONS, INSTRUCTIONS, LISTS, SHEETS, Sheet
 from standards.plan import FORMAT, Plan
@@ -67,6 +69,7 @@ class _Reader:
         self._general(*found.get(plain(GENERAL), (GENERAL, [])))
         for sheet in SHEETS:
             self._table(sheet, *found.get(plain(sheet.table.title), ("", [])))
+        self._match_destinations()
 
     def _columns(
         self, title: str, lines: list[Line], questions: Sequence[Question]
@@ -142,6 +145,17 @@ class _Reader:
                 )
             if owner:
                 owner.tables.setdefault(sheet.table.path, []).append(row)
+
+    def _match_destinations(self) -> None:
+        """A name in another letter case means the one receiver that has it."""
+        receivers = {row.answers.get("name") for kind in RECEIVERS for row in self.plan.tables.get(kind, [])}
+        spellings = defaultdict(list)
+        for name in filter(None, receivers):
+            spellings[tidy(name).casefold()].append(name)
+        for node in (row for rows in self.plan.tables.values() for row in rows):
+            for row in (node, *node.tables.get("outlets", [])):
+                if len(meant := spellings[tidy(row.answers.get("drains_to") or "").casefold()]) == 1:
+                    row.answers["drains_to"] = meant[0]
 
     def _owner(self, holder: Row, table: Table, name: Any, place: str) -> Row | None:
         if (key := (id(holder), table.path)) not in self._owners:

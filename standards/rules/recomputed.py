@@ -110,7 +110,10 @@ def _claims(point: DischargePoint, storm: str, hydrology: Hydrology) -> Iterator
         if getattr(point.claim(result.stage, storm), measure.field) is None
     ]
     if doubts:
-        message = f"{' '.join(doubts)} Check the plan data against the model, or explain the difference."
+        message = (
+            f"{' '.join(doubts)} Check the plan data against the model, or explain the difference in your "
+            "computations."
+        )
         yield Finding(Status.REVIEW, message, required, provided, subject)
     elif whole and unclaimed:
         yield missing(*unclaimed, subject=subject)

@@ -68,7 +68,7 @@ def test_the_second_editor_of_a_page_is_told_and_other_pages_do_not_clash(ready,
     change(client, act_url(ready, "save_plan_page", "measures"), measures_sediment_controls="False")
     change(client, url, site_disturbed_acres="4.5")
     told = client.post(url, mine)
-    assert "Theirs has Whole site (acres): 6; Land disturbed (acres): 4.5." in text_of(told)
+    assert "the saved page has Whole site (acres): 6; Land disturbed (acres): 4.5." in text_of(told)
     assert (fresh(ready).working_data["site"]["acres"], inspect(told.content.decode())) == (6, [])
     client.post(url, answers_on(told))
     assert (
@@ -109,3 +109,29 @@ def test_a_report_is_mapped_reviewed_and_confirmed_and_leaves_the_other_stage_al
     after = fresh(ready).working_data
     assert [each["name"] for each in after["subcatchments"]] == ["E1", "E2", "P1", "P2"]
     assert after["discharge_points"] == before["discharge_points"]
+
+
+def test_the_second_editor_of_something_renamed_is_told_that_saving_adds_another(ready, as_):
+    client, url = as_("applicant"), act_url(ready, "save_plan_page", page_of(ready, "subcatchments", "P1"))
+    mine = answers_on(client.get(url))
+    change(client, url, name="Parking")
+    assert "renamed or removed this subcatchment" in text_of(client.post(url, mine))
+
+
+def test_digits_that_cannot_be_stored_do_not_make_a_stage_rise(ready, as_):
+    url = act_url(ready, "save_plan_page", page_of(ready, "ponds", "Wet pond"))
+    assert "must be higher" in text_of(
+        change(as_("applicant"), url, **{"stages-1-elevation_ft": "872.00000000000001"})
+    )
+
+
+def test_each_tab_resumes_its_own_typing_and_none_returns_once_saved(ready, as_):
+    client, url = as_("applicant"), act_url(ready, "save_site")
+    tabs = [answers_on(client.get(url)) | {"address": address} for address in ("First", "Second")]
+    for typed in tabs:
+        assert client.post(url, typed, headers={"X-Autosave": "1"}).status_code == 204
+    assert answers_on(client.get(url))["address"] == "200 Main Street"
+    first = f"{url}?typing={tabs[0]['once']}"
+    change(client, first)
+    assert fresh(ready).case.site.address == "First"
+    assert [str(each.token) for each in client.get(url).context["left_off"]] == [tabs[1]["once"]]

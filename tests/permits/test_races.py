@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
 from threading import Barrier, BrokenBarrierError, Event
 from time import sleep
 from zoneinfo import ZoneInfo
@@ -14,6 +15,9 @@ from django.db.models import QuerySet
 from permits.applications.filing import file_application
 from permits.applications.models import Application
 from permits.decisions.acts import disapprove
+from permits.guarantees import ledger as guarantee_ledger
+from permits.guarantees import releases
+from permits.guarantees.releases import draw_on_guarantee, give_notice_of_default
 from somerset.core.cases.life import LifeCycle
 from somerset.core.clocks.calendar import OfficeCalendar
 from somerset.core.clocks.closures import add_closure
@@ -108,3 +112,37 @@ def test_a_closure_added_while_a_clock_starts_is_counted(ready, monkeypatch):
     monkeypatch.setattr(OfficeCalendar, "last_day", count_then_linger)
     together(ready.pay, close_a_day)
     assert deadlines(ready) == {"deemed_approval": "2027-07-08"}
+
+
+@on_postgresql
+@pytest.mark.parametrize(("locked", "left"), [(True, 3000), (False, -2000)])
+def test_two_draws_at_once_cannot_overdraw_though_without_the_lock_they_would(
+    story, monkeypatch, locked, left
+):
+    give_notice_of_default(story.guarantee().permit().application, story.inspector, unmet="No pond")
+    story.post_letters()
+    barrier, number = Barrier(2), guarantee_ledger.next_sequence
+
+    def wait_after_reading_the_balance(application):
+        with suppress(BrokenBarrierError):
+            barrier.wait(1 if locked else 10)
+        return number(application)
+
+    def draw():
+        draw_on_guarantee(
+            Application.objects.get(),
+            story.inspector,
+            portion="construction",
+            amount=Decimal(5000),
+            on=date(2027, 3, 1),
+            reason="Work",
+        )
+
+    monkeypatch.setattr(guarantee_ledger, "next_sequence", wait_after_reading_the_balance)
+    if not locked:
+        monkeypatch.setattr(QuerySet, "select_for_update", lambda rows: rows)
+        monkeypatch.setattr(
+            releases, "send_statement", lambda *arguments, **sections: None
+        )  # its event would collide
+    together(draw, draw)
+    assert guarantee_ledger.held(story.application, portion="construction") == left

@@ -200,6 +200,7 @@ N = "discharge_points.0."
             "above the top stage in the 100-year storm",
         ),
         ({"method.distribution": "other"}, "review", "only a 24-hour"),
+        ({"ponds.0.outlets.0.invert_ft": 87.2}, "review", "far below its floor"),
         ({"method.amc": 3}, "review", "only a 24-hour"),
         ({"method.duration_h": None}, "missing", "duration"),
         ({"subcatchments.4.tc_min": 7 * 24 * 60}, "review", "168.0 hours, is longer than the storm"),

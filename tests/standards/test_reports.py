@@ -141,3 +141,18 @@ def blank_pdf(pages):
 def test_refusals(content, says):
     with pytest.raises(PlanRefused, match=says):
         imported(content())
+
+
+def test_voids_scale_the_storage_and_a_large_multiplier_is_not_dropped():
+    data, skipped = imported(
+        REPORT.replace("34,000 cf  Custom", "13,600 cf  Custom").replace(
+            "Orifice/Grate    C", "Orifice/Grate X 120.00 C"
+        )
+    )
+    assert [stage["storage_cf"] for stage in data["ponds"][1]["stages"]] == [0, 5760, 13_600]
+    assert "several openings" in skipped
+
+
+def test_two_models_under_one_name_are_refused():
+    with pytest.raises(PlanRefused, match="two different summaries of Pond 2P"):
+        imported(REPORT + REPORT.replace("0.45 cfs", "9.99 cfs"))

@@ -129,6 +129,7 @@ def untidy(book):
         setting("Covers", "D2", "3.6 ac"),
         setting("Covers", "A2", "e1 (before)"),
         setting("Rainfall", "A2", "2-year"),
+        setting("Subcatchments", "C2", "NORTH DITCH"),
     ],
 )
 def test_what_people_really_save_reads_the_same(change):
@@ -183,6 +184,12 @@ def test_what_is_not_read_is_named():
     ("content", "says"),
     [
         (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "has a password"),
+        (
+            lambda: repacked(
+                FILLED, lambda part: part.replace(b"</sheetData>", b'<row r="20000000"/></sheetData>')
+            ),
+            "500,000 cells",
+        ),
         (lambda: b"%PDF-1.4", "not an Excel workbook"),
         (lambda: FILLED[:5000], "damaged"),
         (lambda: bytes(5 * 2**20 + 1), "larger than 5 MB"),

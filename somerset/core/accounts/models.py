@@ -7,6 +7,7 @@ from django.db import models
 class Role(models.TextChoices):
     APPLICANT = "applicant", "Applicant"
     LEAD = "lead", "Applicant"  # on one case: the party who may invite others or withdraw
+    OWNER = "owner", "Party responsible for maintenance"  # who may have no account
     INSPECTOR = "inspector", "Building Inspector"
     ENGINEER = "engineer", "Village Engineer"
     COMMISSION = "commission", "Plan Commission"

@@ -1,7 +1,6 @@
 """The page of any act."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -39,9 +38,9 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
     resumed = typing.resume(request, case) if request.method == "GET" else None
     try:
         form = (
-            chosen.form(subject, item, data=resumed)
+            chosen.form(subject, item, roles, data=resumed)
             if resumed
-            else bind(request, chosen.form, subject=subject, item=item)
+            else bind(request, chosen.form, subject=subject, item=item, roles=roles)
         )
     except ObjectDoesNotExist:
         return _turn_away(
@@ -52,28 +51,35 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
     if resumed:
         form.errors.clear()
         return render(request, form.template, _context(chosen, form, case) | {"form": form, "resumed": True})
+    if request.method == "GET" and (left_off := typing.unsent(case, request.user).filter(path=request.path)):
+        return render(
+            request, form.template, _context(chosen, form, case) | {"form": form, "left_off": left_off}
+        )
 
     def perform(**inputs: Any) -> Case:
         chosen(subject, request.user, guard=form.guard, **inputs)
+        typing.named(request, case).delete()
         return case
 
     return act_page(request, chosen, form, perform, case)
 
 
 def _turn_away(request: SignedInRequest, case: Case, why: str) -> HttpResponse:
-    typing.unsent(case, request.user).filter(path=request.path).update(title="")  # no longer worth a reminder
+    typing.named(request, case).update(title="")  # no longer worth a reminder
     messages.warning(request, why)
     return redirect(case)
 
 
 def _keep_or_discard(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
-    with suppress(ValueError):
+    if "discard_typing" in request.POST:
+        typing.named(request, case).delete()
+        return redirect(request.path)
+    try:
         token = UUID(request.POST.get("once", ""))
-        if "discard_typing" not in request.POST:
-            typing.keep(request, case, token, request.POST.get("page_title", act.title).replace("\0", ""))
-            return HttpResponse(status=204)
-        typing.unsent(case, request.user).filter(token=token).delete()
-    return redirect(request.path)
+    except ValueError:
+        return HttpResponse(status=400)
+    typing.keep(request, case, token, act.name, request.POST.get("page_title", act.title).replace("\0", ""))
+    return HttpResponse(status=204)
 
 
 def _context(act: Act, form: ActForm, case: Case | None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -20,6 +20,12 @@ from somerset.core.clocks.sweep import settle
 from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
+
+
+class LinkHolder(NamedTuple):
+    """Someone with no account. Their view has checked that their link opens this one matter."""
+
+    name: str
 
 
 class AlreadyDone(Refused):
@@ -54,7 +60,7 @@ class Act:
     def __call__(
         self,
         subject: Any,
-        actor: User,
+        actor: User | LinkHolder,
         /,
         *,
         once: UUID | None = None,
@@ -65,7 +71,7 @@ class Act:
         refusal = result = None
         with transaction.atomic():
             case = lock_case(subject.case.pk)
-            if not case.roles_of(actor) & set(self.by):
+            if not (isinstance(actor, LinkHolder) or case.roles_of(actor) & set(self.by)):
                 raise PermissionDenied
             with as_of(now()):
                 settle(case)
@@ -82,7 +88,7 @@ class Act:
     def _perform(
         self,
         case: Case,
-        actor: User,
+        actor: User | LinkHolder,
         once: UUID | None,
         confirmed: bool | str,
         guard: Callable[[Any], None],
@@ -98,7 +104,8 @@ class Act:
                 "That is no longer called for on this case. Go back to the case to see where it stands."
             )
         guard(subject)
-        step = Step(case, self.name, self.citation, actor)
+        by: dict[str, Any] = {"on_behalf": actor.name} if isinstance(actor, LinkHolder) else {"actor": actor}
+        step = Step(case, self.name, self.citation, **by)
         for name, field in self.form.base_fields.items():
             if isinstance(field, PastDayField) and (inputs.get(name) or step.today) > step.today:
                 raise Refused("Enter today's date or an earlier one.", name)

@@ -1,6 +1,7 @@
 """The form of an act."""
 
 import json
+from collections.abc import Collection
 from copy import copy
 from hashlib import sha256
 from typing import Any, TypeVar, cast
@@ -11,6 +12,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Model, QuerySet
 from django.http import QueryDict
 
+from somerset.core.accounts.models import Role
+from somerset.core.forms import PastDayField
 from somerset.core.pages import Refused
 
 Row = TypeVar("Row", bound=Model)
@@ -40,9 +43,10 @@ class ActForm(forms.Form):
     keeps_typing = True
     next_url = ""  # blank: where the act leads
 
-    def __init__(self, subject: Any, item: str = "", **kwargs: Any) -> None:
+    def __init__(self, subject: Any, item: str = "", roles: Collection[str] = (), **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.subject = subject
+        self.roles = roles
         self.item = item  # which comment, payment or finding, where the case has several
         self.about = ""  # that thing, in words
         self.chosen: dict[str, Any] = {}  # and as the act's arguments
@@ -94,17 +98,25 @@ class ActForm(forms.Form):
         """Run with the case locked. The second of two editors is told, and may then save on purpose."""
         if not self.guarded or "seen" not in self.data:
             return
-        theirs = type(self)(subject, self.item)
+        theirs = type(self)(subject, self.item, self.roles)
         if self.data["seen"] == theirs.initial["seen"]:
             return
         self.revise(seen=theirs.initial["seen"])
+        raise Refused(self.conflict_with(theirs))
+
+    def conflict_with(self, theirs: "ActForm") -> str:
         differences = [
-            f"{field.label}: {_in_words(field) or 'empty'}"
+            f"{getattr(field.field, 'row_name', '')}{field.label}: {_in_words(field) or 'empty'}"
             for field in theirs.visible_fields()
             if _in_words(field) != (_in_words(self[field.name]) if field.name in self.fields else "")
         ]
-        saved = f" Theirs has {'; '.join(differences[:MOST_DIFFERENCES_SHOWN])}." if differences else ""
-        raise Refused(
+        saved = (
+            " Where it differs from yours, the saved page has "
+            f"{'; '.join(differences[:MOST_DIFFERENCES_SHOWN])}."
+            if differences
+            else ""
+        )
+        return (
             f"Someone else, or another tab, changed this while you were working.{saved} Your answers are "
             "still below and are not saved. Save again to put yours in place of theirs, or cancel to keep "
             "theirs."
@@ -122,3 +134,15 @@ def _in_words(field: forms.BoundField) -> str:
     return ", ".join(
         sorted(labels.get(str(each), " ".join(str(each).split())) for each in values if each is not None)
     )
+
+
+class ReceivedForm(ActForm):
+    """For what a party sends online, or staff record when it comes another way."""
+
+    received_on = PastDayField("Day it reached the Village")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        field = self.fields.pop("received_on")
+        if Role.APPLICANT not in self.roles:
+            self.fields["received_on"] = field

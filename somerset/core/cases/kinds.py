@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
 from somerset.core.accounts.access import SignedInRequest
-from somerset.core.accounts.models import Role
+from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case
+from somerset.core.localtime import today
 from somerset.core.words import day, searchable
+
+QUEUED_DAYS_AHEAD = 60
 
 
 class Standing(NamedTuple):
@@ -23,6 +26,9 @@ class Standing(NamedTuple):
     due_in_business_days: bool = True
     office_alert: str = ""
     party_due_on: date | None = None
+    party_step: str = ""
+    queued_for: str = ""
+    yields: bool = False  # a duty that is due sooner takes its place as the next step
 
 
 class Panel(NamedTuple):
@@ -59,6 +65,31 @@ def alerted(found: Standing, alert: str, urgency: date) -> Standing:
     )
 
 
+def _with_duties(case: Case, found: Standing) -> Standing:
+    if found.waiting_on == Role.APPLICANT:
+        found = found._replace(party_step=found.next_step)
+    duties = list(case.deadlines.duties())
+    horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
+    mine = next((each for each in duties if each.owed_by == Role.APPLICANT), None)
+    if mine and mine.due_on <= (found.party_due_on or date.max):
+        found = found._replace(party_step=f"{mine.title}.", party_due_on=mine.due_on)
+    if found.yields and duties and duties[0].due_on <= (found.due_on or date.max):
+        first = duties[0]
+        found = found._replace(
+            waiting_on=first.owed_by,
+            next_step=f"{first.title}.",
+            due_on=first.due_on,
+            due_in_business_days=first.business,
+        )
+    queued = [
+        each for each in duties if each.due_on <= horizon and (each.owed_by in STAFF or each.due_on < today())
+    ]
+    if queued and f"{queued[0].title}." != found.next_step:
+        found = alerted(found, f"{queued[0].title}, by {day(queued[0].due_on)}.", queued[0].due_on)
+    urgency = min(filter(None, [found.urgency, *(each.due_on for each in queued)]), default=None)
+    return found._replace(urgency=urgency, queued_for=" ".join(sorted({each.owed_by for each in queued})))
+
+
 def _with_alerts(case: Case, found: Standing) -> Standing:
     if letters := case.letters.uninformed():
         alert = (
@@ -74,11 +105,12 @@ def _with_alerts(case: Case, found: Standing) -> Standing:
 
 def refresh_standing(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
-    found = _with_alerts(case, kind.standing(subject))
+    found = _with_alerts(case, _with_duties(case, kind.standing(subject)))
     standing = found._asdict() | {
         "state": subject.state,
         "status": found.status or subject.get_state_display(),
     }
+    del standing["yields"]
     parcels = case.site.parcel_numbers
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business

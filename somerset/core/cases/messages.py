@@ -5,7 +5,7 @@ from typing import Any
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.models import Document
+from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import ProseField
@@ -37,8 +37,8 @@ def send_message(step: Step, subject: Any, *, text: str, document: Document | No
     case.messages.create(
         by=step.by, from_office=from_office, text=text, document=document, awaits_reply=not from_office
     )
-    step.attach(document, "Sent with a message")
-    step.record("A message was sent.", message=text)
+    step.attach(document, "Sent with a message", Audience.BOTH)
+    step.record("A message was sent.", audience=Audience.BOTH, message=text)
     attached = f"\n\nA file came with it: {document}" if document else ""
     body = f"{step.by} wrote:\n\n{text}{attached}\n\n{INFORMAL}"
     if from_office:

@@ -37,6 +37,7 @@ class Site(models.Model):
 class Audience(models.TextChoices):
     PARTIES = "parties"  # drafts
     OFFICE = "office"  # the Village's notes
+    BOTH = "both"  # the parties and the office, such as their messages
     RECORD = "record"  # whoever may open the case
 
 
@@ -73,6 +74,8 @@ class Case(models.Model):
     waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
+    queued_for = models.CharField(max_length=80, blank=True)  # the roles that have a duty coming due
+    party_step = models.TextField(blank=True)
     party_due_on = models.DateField(null=True)  # when the applicant's own next step is due
     due_in_business_days = models.BooleanField(default=True)
     office_alert = models.TextField(blank=True)  # for staff alone
@@ -112,9 +115,9 @@ LAST_IN_QUEUE = date(2999, 1, 1)
 def audiences(roles: set[Role]) -> list[Audience]:
     """What someone who may open a case sees in it."""
     if Role.APPLICANT in roles:
-        return [Audience.RECORD, Audience.PARTIES]
+        return [Audience.RECORD, Audience.BOTH, Audience.PARTIES]
     if roles & set(OFFICE):
-        return [Audience.RECORD, Audience.OFFICE]
+        return [Audience.RECORD, Audience.BOTH, Audience.OFFICE]
     return [Audience.RECORD]
 
 
@@ -181,6 +184,9 @@ class Document(models.Model):
     title = models.CharField(max_length=200, blank=True)
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=_storage_name)
+    preview = models.FileField(
+        upload_to=_storage_name, blank=True
+    )  # of a photograph, without its location data
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
     uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -239,6 +245,7 @@ class Typing(models.Model):
     token = models.UUIDField(unique=True)
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    act = models.CharField(max_length=60)
     path = models.CharField(max_length=300)
     title = models.CharField(max_length=300)
     answers = models.TextField()  # as a browser would send them
@@ -246,6 +253,9 @@ class Typing(models.Model):
 
     class Meta:
         ordering = ["typed_at", "id"]
+
+    def get_absolute_url(self) -> str:
+        return f"{self.path}?typing={self.token}"
 
 
 class SpentToken(models.Model):

@@ -19,7 +19,7 @@ class DeliveryForm(ActForm):
     letters = ticks("Which letters?")
     how = radios(
         "How did they go out?",
-        [("mailed to the applicant", "By mail"), ("handed to the applicant", "By hand")],
+        [("mailed", "By mail"), ("handed over", "By hand")],
     )
     on = PastDayField("Day they went out")
 

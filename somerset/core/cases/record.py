@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from hashlib import sha256
 from typing import Any
 
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Audience, Case, CaseNumbers, Document, Event
 from somerset.core.localtime import now
 from somerset.core.pages import Refused
@@ -22,6 +22,7 @@ class Step:
     actor: User | None = None
     now: datetime = field(default_factory=now)
     effects: list[str] = field(default_factory=list)  # legal effects that the actor must confirm
+    on_behalf: str = ""  # who acted through a link, with no account
     _attached: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -34,6 +35,14 @@ class Step:
         assert self.actor is not None
         return self.actor
 
+    @property
+    def by_party(self) -> bool:
+        return self.actor is None or Role.APPLICANT in self.case.roles_of(self.actor)
+
+    def received(self, on: date | None) -> date:
+        """Only staff can say that something arrived on an earlier day."""
+        return on if on and not self.by_party else self.today
+
     def record(
         self,
         text: str,
@@ -44,6 +53,8 @@ class Step:
         **data: Any,
     ) -> Event:
         last = self.case.events.last()
+        if self.on_behalf:
+            data["by"] = self.on_behalf
         if self._attached:
             data["documents"], self._attached = self._attached, {}
         event = Event(

@@ -22,11 +22,20 @@ def unsent(case: Case, user: User) -> "QuerySet[Typing]":
     )
 
 
-def keep(request: SignedInRequest, case: Case, token: UUID, title: str) -> None:
+def named(request: SignedInRequest, case: Case) -> "QuerySet[Typing]":
+    """The typing that this tab's address names: its own, or what it chose to go on with."""
+    try:
+        return unsent(case, request.user).filter(token=UUID(request.GET.get("typing", "")), path=request.path)
+    except ValueError:
+        return Typing.objects.none()
+
+
+def keep(request: SignedInRequest, case: Case, token: UUID, act: str, title: str) -> None:
     answers = request.POST.copy()
     for name in NEVER_KEPT:
         answers.pop(name, None)
     details = {
+        "act": act,
         "path": request.path[:300],
         "title": title[:300],
         "answers": answers.urlencode(),
@@ -34,15 +43,15 @@ def keep(request: SignedInRequest, case: Case, token: UUID, title: str) -> None:
     }
     if not Typing.objects.filter(token=token).exclude(case=case, user=request.user).exists():
         Typing.objects.update_or_create(token=token, case=case, user=request.user, defaults=details)
+        named(request, case).exclude(token=token).delete()
 
 
 def resume(request: SignedInRequest, case: Case) -> QueryDict | None:
-    """The latest typing on this page, under a new token: the tab that typed it may still be open."""
-    if (typing := unsent(case, request.user).filter(path=request.path).last()) is None:
+    """Under a new token, since the tab that typed it may still be open."""
+    if (typing := named(request, case).first()) is None:
         return None
-    answers, token = QueryDict(typing.answers, mutable=True), uuid4()
-    Typing.objects.filter(pk=typing.pk).update(token=token)
-    answers["once"] = str(token)
+    answers = QueryDict(typing.answers, mutable=True)
+    answers["once"] = str(uuid4())
     return answers
 
 

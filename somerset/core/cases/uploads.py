@@ -1,6 +1,6 @@
 """The one door for users' files."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from hashlib import file_digest
 from pathlib import PurePath
@@ -40,6 +40,7 @@ def discard_unclaimed() -> None:
         # A draft that was copied from another case shares that case's files.
         if not Document.objects.filter(file=document.file.name).exclude(pk=document.pk).exists():
             document.file.delete(save=False)
+            document.preview.delete(save=False)
         document.delete()
 
 
@@ -102,6 +103,15 @@ class UploadField(forms.Field):
 
 class Uploads(forms.FileInput):
     allow_multiple_selected = True
+    template_name = "forms/uploads.html"
+    kept: Sequence[Document] = ()
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        return [*data.getlist(f"{name}_kept"), *(files.getlist(name) if files else [])]
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        kept = [(each, signing.dumps(each.pk, salt="upload")) for each in self.kept]
+        return super().get_context(name, value, attrs) | {"kept": kept}
 
 
 class Batch(NamedTuple):
@@ -114,13 +124,19 @@ class UploadsField(UploadField):
 
     widget = Uploads  # type: ignore[assignment]
 
-    def clean(self, value: list[File]) -> Batch:
+    def clean(self, value: list[File | str]) -> Any:
         batch = Batch([], [])
         for file in value:
             try:
-                batch.documents.append(store(self._checked(file)))
+                batch.documents.append(
+                    self._kept(file) if isinstance(file, str) else self.take(self._checked(file))
+                )
             except forms.ValidationError as error:
                 batch.refusals.extend(error.messages)
+        self.widget.kept = batch.documents
         if not batch.documents and (batch.refusals or self.required):
             raise forms.ValidationError(batch.refusals or "Choose at least one file.")
         return batch
+
+    def take(self, file: File) -> Document:
+        return store(file)

@@ -8,5 +8,6 @@ urlpatterns = [
     path("cases/<int:pk>/acts/<slug:name>/<slug:item>/", act_pages.act, name="act"),
     path("cases/<int:pk>/interests/<int:interest>/", interests.clear, name="clear_interest"),
     path("invitations/<int:pk>/", parties.answer_invitation, name="answer_invitation"),
+    path("documents/<int:pk>/photograph/", views.photograph, name="photograph"),
     path("documents/<int:pk>/", views.document, name="document"),
 ]

@@ -10,6 +10,7 @@ from somerset.core.cases.interests import barred_staff
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case, Document, audiences
 from somerset.core.cases.typing import unsent
+from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import office_calendar
 
 
@@ -36,7 +37,11 @@ def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]
         else [],
         "invitations": case.invitations.all() if Role.APPLICANT in roles else [],
         "case_messages": case.messages.select_related("by", "document") if in_touch else [],
-        "unsent_typing": {each.path: each for each in unsent(case, user).exclude(title="")}.values(),
+        "unsent_typing": [
+            each
+            for each in unsent(case, user).exclude(title="")
+            if case.state in KINDS[case.kind].life.table[each.act][0]
+        ],
     }
 
 
@@ -56,9 +61,12 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "next_acts": [act for act in acts.values() if act.place_on(subject) == "next"],
         "more_acts": [act for act in acts.values() if act.place_on(subject) == "more"],
         "panels": [{"panel": panel, **shown} for panel, shown in panels if shown is not None],
-        "deadlines": case.deadlines.filter(audience__in=may_see).exclude(state="stopped"),
+        "duties": [
+            (each, CLOCKS[each.clock].act) for each in case.deadlines.duties().filter(audience__in=may_see)
+        ],
+        "deadlines": case.deadlines.filter(audience__in=may_see, owed_by="").exclude(state="stopped"),
         "letters": case.letters.filter(audience__in=may_see).defer("html"),
-        "documents": case.documents.filter(audience__in=may_see, letter=None),
+        "documents": case.documents.filter(audience__in=may_see, letter=None, preview=""),
         "events": case.events.filter(audience__in=may_see).select_related("actor").reverse(),
     }
     return render(request, template, context)
@@ -74,9 +82,25 @@ def download(document: Document) -> FileResponse:
     )
 
 
-@allow(SIGNED_IN)
-def document(request: SignedInRequest, pk: int) -> FileResponse:
+def _visible(request: SignedInRequest, pk: int) -> Document:
     found = get_object_or_404(Document, pk=pk, case__in=Case.objects.visible_to(request.user))
     if found.case is None or found.audience not in audiences(found.case.roles_of(request.user)):
         raise Http404
-    return download(found)
+    return found
+
+
+@allow(SIGNED_IN)
+def document(request: SignedInRequest, pk: int) -> FileResponse:
+    return download(_visible(request, pk))
+
+
+def show_photograph(document: Document) -> FileResponse:
+    """The portal drew this image itself, so it is safe to show in a page."""
+    if not document.preview:
+        raise Http404
+    return FileResponse(document.preview.open("rb"), content_type="image/jpeg", filename="photograph.jpg")
+
+
+@allow(SIGNED_IN)
+def photograph(request: SignedInRequest, pk: int) -> FileResponse:
+    return show_photograph(_visible(request, pk))

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
+
+from django.utils.text import Truncator
 
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
@@ -23,30 +26,53 @@ class Clock:
     remind: Callable[[Step, Deadline, int], None]  # given the days left
     reminders: tuple[int, ...]  # days left, in the period's own kind of day
     audience: Audience = Audience.RECORD
+    owed_by: str = ""
+    act: str = ""  # what discharges the duty; the deadline's key is its item
+    target: bool = False  # the Village's own aim, where the Chapter sets no time
 
-    def start(self, case: Case, on: date, started_by: str) -> Deadline:
-        calendar = office_calendar()
+    def start(
+        self,
+        case: Case,
+        on: date,
+        started_by: str,
+        *,
+        key: object = "",
+        title: str = "",
+        due_on: date | None = None,
+        owed_by: str = "",
+    ) -> Deadline:
+        """`due_on` is for a day that someone chose, in place of the clock's own period."""
+        calendar, on = office_calendar(), min(on, due_on or on)
+        period = Period((due_on - on).days, business=False) if due_on else self.period
         deadline = Deadline(
             case=case,
             clock=self.name,
-            title=self.title,
+            key=str(key),
+            title=Truncator(title or self.title).chars(300),
+            owed_by=owed_by or self.owed_by,
             citation=self.citation,
             audience=self.audience,
             started_on=on,
             started_by=started_by,
-            length=self.period.length,
-            business=self.period.business,
-            due_on=calendar.last_day(on, self.period),
+            length=period.length,
+            business=period.business,
+            due_on=due_on or calendar.last_day(on, period),
         )
         deadline.next_on = self.next_after(on, deadline, calendar)
         deadline.save()
         return deadline
 
+    def restart(self, case: Case, on: date, started_by: str, *, key: object = "", **details: Any) -> Deadline:
+        self.close(case, Deadline.State.STOPPED, key)
+        return self.start(case, on, started_by, key=key, **details)
+
     def open_on(self, case: Case) -> Deadline | None:
         return case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN).first()
 
-    def close(self, case: Case, state: Deadline.State) -> None:
-        case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN).update(state=state, next_on=None)
+    def close(self, case: Case, state: Deadline.State = Deadline.State.MET, key: object = None) -> None:
+        """With no key, every one that is open."""
+        rows = case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN)
+        (rows if key is None else rows.filter(key=str(key))).update(state=state, next_on=None)
 
     def next_after(self, day: date, deadline: Deadline, calendar: OfficeCalendar) -> date:
         reminders = (

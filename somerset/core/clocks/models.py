@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from somerset.core import words
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Audience, Case
 from somerset.core.clocks.calendar import DAY, LAST, OfficeCalendar, Period, Rule
 
@@ -57,6 +57,11 @@ class ConfirmedYear(models.Model):
     on = models.DateField()
 
 
+class DeadlineQuerySet(models.QuerySet["Deadline"]):
+    def duties(self) -> "DeadlineQuerySet":
+        return self.filter(state__in=Deadline.OPEN).exclude(owed_by="")
+
+
 class Deadline(models.Model):
     class State(models.TextChoices):
         RUNNING = "running"
@@ -69,7 +74,9 @@ class Deadline(models.Model):
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="deadlines")
     clock = models.CharField(max_length=40)
-    title = models.CharField(max_length=120)
+    key = models.CharField(max_length=40, blank=True)  # which one, where a clock runs several at once
+    title = models.CharField(max_length=300)
+    owed_by = models.CharField(max_length=20, choices=Role, blank=True)  # set if it is someone's duty
     citation = models.CharField(max_length=60)
     audience = models.CharField(max_length=10, choices=Audience)
     started_on = models.DateField()
@@ -80,11 +87,13 @@ class Deadline(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     next_on = models.DateField(null=True, db_index=True)  # its next reminder, or the day after it is due
 
+    objects = DeadlineQuerySet.as_manager()
+
     class Meta:
         ordering = ["due_on", "id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["case", "clock"],
+                fields=["case", "clock", "key"],
                 condition=models.Q(state__in=["running", "overdue"]),
                 name="one_open_deadline_a_clock",
             )

@@ -46,6 +46,7 @@ def _remind(case: Case) -> None:
         clock.remind(Step(case, clock.name, clock.citation), deadline, days_left(deadline, calendar))
         deadline.next_on = clock.next_after(today(), deadline, calendar)
         deadline.save()
+    refresh_standing(case)
 
 
 def sweep(*, reminders: bool = True) -> Swept:

@@ -13,6 +13,7 @@ from somerset.core.cases.models import audiences
 from somerset.core.cases.views import find_case
 from somerset.core.clocks import closures
 from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.forms import CLOSURE_FORMS, ClosureForm
 from somerset.core.clocks.models import Closure, ConfirmedYear, Deadline, office_calendar
 from somerset.core.localtime import today
@@ -37,7 +38,8 @@ def deadline(request: SignedInRequest, pk: int) -> HttpResponse:
         "weekdays": list(day_abbr),
         "weeks": [[week.get(weekday) for weekday in range(7)] for week in weeks],
         "holidays": [day for day in days if day.closed_for and day.day.weekday() < 5],
-        "recounted_since": days[-1].day != found.due_on,
+        "recounted_since": bool(days) and days[-1].day != found.due_on,
+        "target": CLOCKS[found.clock].target,
     }
     return render(request, "clocks/deadline.html", context)
 

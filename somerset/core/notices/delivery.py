@@ -75,7 +75,7 @@ def _mark_sent(notice: Notice, village: Village) -> None:
         case = lock_case(notice.case_id)
         if letter := Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first():
             mark_informed(
-                Step(case, "mail_accepted"), letter, today(), "accepted by the mail server for the applicant"
+                Step(case, "mail_accepted"), letter, today(), "accepted by the mail server for its addressee"
             )
             refresh_standing(case)
     body = "" if notice.secret and not village.is_demo else notice.body

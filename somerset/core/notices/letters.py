@@ -1,5 +1,6 @@
 """Issuing letters, and recording that they reached the applicant."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -15,8 +16,9 @@ from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
+from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
-from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.notices.outbox import notify, notify_parties, notify_staff
 from somerset.core.notices.pdf import render_pdf
 from somerset.core.village.models import Village
 
@@ -38,19 +40,23 @@ def issue_letter(
     must_inform: bool = False,
     inform_by: date | None = None,
     audience: Audience = Audience.RECORD,
+    to: Addressee | None = None,
+    template: str = "",
 ) -> Letter:
-    """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail."""
+    """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail: to the parties, or else
+    only `to` this person."""
     subject = subject_of(step.case)
     frame = {
         "village": Village.current(),
         "case": step.case,
         "subject": subject,
+        "addressee": to or subject.addressee,
         "title": title,
         "dated": step.today,
         "signer": step.actor if signed_as else None,
         "signed_as": signed_as,
     }
-    html = render_to_string(f"letters/{kind}.html", frame | context)
+    html = render_to_string(f"letters/{template or kind}.html", frame | context)
     letter = step.case.letters.create(
         kind=kind,
         title=title,
@@ -66,9 +72,52 @@ def issue_letter(
         letter=letter.pk,
         sha256=sha256(html.encode()).hexdigest(),
     )
-    if audience == Audience.RECORD:
-        notify_parties(step.case, title, f"{announcement}\n\nThe letter is attached as a PDF.", letter=letter)
+    body = f"{announcement}\n\nThe letter is attached as a PDF."
+    if to:
+        notify([to.email], f"{title}: {step.case}", body, case=step.case, letter=letter, informs=True)
+    elif audience == Audience.RECORD:
+        notify_parties(step.case, title, body, letter=letter)
     return letter
+
+
+def write_notice(
+    step: Step,
+    kind: str,
+    title: str,
+    lead: str,
+    *,
+    facts: Mapping[str, object] | None = None,
+    sections: Mapping[str, str | Sequence[str]] | None = None,
+    appealable: bool = True,
+    link: str = "",
+    **options: Any,
+) -> Letter:
+    """A letter with no layout of its own: a lead sentence, a table of facts, and sections of text or
+    numbered points."""
+    offices = step.actor.offices if step.actor and not step.by_party else []
+    shown = [(heading, text, isinstance(text, str)) for heading, text in (sections or {}).items() if text]
+    context = {
+        "lead": lead,
+        "facts": list((facts or {}).items()),
+        "sections": shown,
+        "appealable": appealable,
+        "link": link,
+    }
+    options = {
+        "signed_as": offices[0].label if offices else "",
+        "must_inform": appealable,
+        "template": "notice",
+    } | options
+    announcement = f"{lead}\n\nAnswer here, with no account: {link}" if link else lead
+    return issue_letter(
+        step, kind, title, announcement=announcement, context=context | options.pop("context", {}), **options
+    )
+
+
+def print_now(title: str, template: str, context: dict[str, Any]) -> bytes:
+    """A PDF of how things stand today, which is no letter and is not kept."""
+    frame = {"village": Village.current(), "title": title, "dated": today()}
+    return render_pdf(render_to_string(f"letters/{template}.html", frame | context))
 
 
 def pdf_of(letter: Letter) -> Document:

@@ -2,6 +2,7 @@ from datetime import date
 from decimal import Decimal
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 
 from somerset.core.clocks.calendar import OfficeCalendar, Period
@@ -28,3 +29,15 @@ def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> 
         words = "Today is the last day" if due_on == today() else f"{Period(left, business)} left"
     tone = "overdue" if left <= URGENT_DAYS else "soon" if left <= SOON_DAYS else "plain"
     return format_html('<span class="tag tag--{}">{}</span>', tone, words)
+
+
+@register.simple_tag(takes_context=True)
+def act_link(
+    context: template.Context, name: str, item: object = "", *, label: str = "", of: object = ""
+) -> str:
+    """A link to an act, if this user can do it now. `of` tells a screen reader which row it is for."""
+    if (act := context["acts"].get(name)) is None:
+        return ""
+    url = reverse("act", args=[context["case"].pk, name, *([item] if item else [])])
+    which = format_html('<span class="usa-sr-only">: {}</span>', of) if of else ""
+    return format_html('<a class="act" href="{}">{}{}</a>', url, label or act.title, which)

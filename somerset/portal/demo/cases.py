@@ -1,6 +1,6 @@
 """The demo's cases. Each is a generator that yields how many days ago its next step happens."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from heapq import heapify, heappop, heappush
@@ -16,7 +16,6 @@ from permits.meetings.acts import schedule_meeting
 from permits.review import comments, information
 from permits.review.findings import open_points
 from permits.review.memorandum import write_memorandum
-from somerset.core.accounts.models import User
 from somerset.core.cases.messages import send_message
 from somerset.core.cases.parties import invite
 from somerset.core.clocks.calendar import Period
@@ -27,10 +26,9 @@ from somerset.core.localtime import as_of, now, today
 from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import make_people
-from somerset.portal.demo.story import Story, sample_file, site
+from somerset.portal.demo.sites import SITES
+from somerset.portal.demo.story import People, Steps, Story, sample_file, site
 
-People = dict[str, User]
-Steps = Iterator[int]
 SHORT_OF_SOLIDS: dict[str, object] = {"water_quality.areas.0.discharged_lb": 560}
 SHALLOW_GROUNDWATER: dict[str, object] = {"infiltration_devices.0.separation_ft": 3.5}
 
@@ -290,7 +288,7 @@ def make_demo() -> None:
     )
     people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
     # The stories are interleaved by date, so that case numbers, receipts and mail come in order.
-    stories = [story(people) for story in STORIES]
+    stories = [story(people) for story in (*STORIES, *SITES)]
     queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
     heapify(queue)
     calendar = office_calendar()

@@ -1,6 +1,7 @@
 """One sample project, played through the real acts by the sample people."""
 
 import json
+from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
@@ -26,6 +27,8 @@ from somerset.core.localtime import today
 from standards.plan import Plan
 from standards.validation import validate_plan
 
+People = dict[str, User]
+Steps = Iterator[int]  # how many days ago each next step happens
 SAMPLE_PLAN = Path(__file__).with_name("commercial-site.json")
 
 
@@ -164,8 +167,6 @@ class Story:
         return self
 
     def post_letters(self) -> Self:
-        letters = [str(letter.pk) for letter in self.application.case.letters.uninformed()]
-        record_delivery(
-            self.application, self.clerk, letters=letters, how="mailed to the applicant", on=today()
-        )
+        if letters := [str(letter.pk) for letter in self.application.case.letters.uninformed()]:
+            record_delivery(self.application, self.clerk, letters=letters, how="mailed", on=today())
         return self

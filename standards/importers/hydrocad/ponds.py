@@ -46,6 +46,20 @@ def _stages(lines: list[str], notes: Notes) -> list[dict[str, Decimal]] | None:
         return None
     scale = 43_560 if "acre" in " ".join(lines[at + 1 : at + 2]) else 1
     table = [dict(zip(columns, map(decimal, row), strict=True)) for row in rows]
+    stated = re.search(rf"^#\d+\w? {FEET} ({NUMBER}) (cf|af)", "\n".join(lines), re.M)
+    listed = table[-1]["cum.store"] * scale
+    available = decimal(stated[2]) * (43_560 if stated[3] == "af" else 1) if stated else listed
+    if listed and abs(available - listed) > listed / 50:
+        notes.assume(
+            f"its storage is scaled to the {available:,} cu ft available, as for voids or several like ponds"
+        )
+        return [
+            {
+                "elevation_ft": row["elevation"],
+                "storage_cf": round(row["cum.store"] * scale * available / listed, 2),
+            }
+            for row in table
+        ]
     if "surf.area" in columns:
         by_area = sum(
             (high["elevation"] - low["elevation"]) * (low["surf.area"] + high["surf.area"]) / 2
@@ -88,12 +102,14 @@ def _outlets(
         )
         count = re.search(r"\bX (\d{1,2})(?:\.0+)?\b(?![.'\"’”])", words)
         copies = int(count[1]) if count and outlet else 1
-        if (copies > 1 and number in fed) or re.search(r"\bX [\d.]+ (rows|columns)|\bX \d+\.\d*[1-9]", words):
+        if (copies > 1 and number in fed) or re.search(
+            r"\bX [\d.]+ (rows|columns)|\bX \d+\.\d*[1-9]|\bX \d{3}", words
+        ):
             about.skip(f'"{words}" stands for several openings. Enter it as a rating table')
             outlet, copies = {}, 1
-        outlets += [
-            outlet | link | ({"name": f"Outlet {number}"} if number in fed else {}) for _ in range(copies)
-        ]
+        # One that was skipped keeps the report's words as its name, so that it can be found and filled in.
+        name = f"Outlet {number}" if number in fed else "" if outlet else f"{number}: {words}"[:200]
+        outlets += [outlet | link | ({"name": name} if name else {}) for _ in range(copies)]
     return outlets
 
 

@@ -30,6 +30,18 @@ class Node:
     routes: dict[str, Key] = field(default_factory=dict)  # by "primary", "secondary" or "tertiary"
     claims: dict[str, dict[str, Any]] = field(default_factory=dict)  # by storm
 
+    @property
+    def gist(self) -> str:
+        said = [
+            f"{len(self.data[part])} {part}"
+            for part in ("covers", "stages", "outlets")
+            if self.data.get(part)
+        ]
+        said += [f"Tc {self.data['tc_min']} min"] if self.data.get("tc_min") else []
+        return "; ".join(
+            [*said, *(f"{storm}-year peak {claim['peak_cfs']} cfs" for storm, claim in self.claims.items())]
+        )
+
     def __str__(self) -> str:
         return f"{self.kind} {self.key[1]} ({self.name})"
 
@@ -51,10 +63,16 @@ def read_report(file: IO[bytes]) -> Report:
     if len({(each.project, each.id) for each in summaries}) > MOST_NODES:
         raise refusal(f"The report has more than {MOST_NODES:,} nodes.")
     report = Report(_method([each.event for each in summaries], notes), {}, notes)
+    seen: dict[tuple[Key, Event | None], Summary] = {}
     for summary in summaries:
         if (key := (summary.project, summary.id)) not in report.nodes:
             report.nodes[key] = node = Node(key, summary.kind, summary.name, {})
             node.data = _details(summary, notes.on(str(node)))
+        if seen.setdefault((key, summary.event), summary) != summary:
+            raise refusal(
+                f"The report has two different summaries of {report.nodes[key]} for one storm. If it holds "
+                "two models, give each its own project name, or import them one at a time."
+            )
         _flows(report.nodes[key], summary, notes)
     return report
 

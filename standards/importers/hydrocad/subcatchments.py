@@ -13,7 +13,7 @@ COVER_WORDS = {
     CoverType.WOODS_GRASS: r"woods ?/ ?grass",
     CoverType.WATER: r"water surface|open water",
     CoverType.OTHER: r"% imp|gravel|dirt|graded",  # mixtures and bare ground, which have no type of their own
-    CoverType.IMPERVIOUS: r"pave|roof|impervious|concrete|asphalt|sidewalk",
+    CoverType.IMPERVIOUS: r"\bpave|roof|impervious|concrete|asphalt|sidewalk",
     CoverType.WOODS: r"woods",
     CoverType.MEADOW: r"meadow",
     CoverType.PASTURE: r"pasture",

@@ -1,0 +1,89 @@
+"""What the case page shows of the site itself: its construction, inspections, agreement and money."""
+
+from typing import Any
+
+from permits.applications.life import GRANTED
+from permits.applications.models import Application
+from permits.construction.log_clocks import owed_entries
+from permits.construction.models import Modification
+from permits.guarantees import ledger
+from permits.guarantees.models import Guarantee, Portion
+from permits.inspections.clocks import lacking_for_sign_off
+from permits.inspections.models import awaited
+from permits.maintenance.provisions import current_agreement
+from permits.off_site.models import owed
+from somerset.core.accounts.models import OFFICE, Role
+
+Shown = dict[str, Any] | None
+
+
+def construction(application: Application, roles: set[Role]) -> Shown:
+    if (permit := application.permit) is None:
+        return None
+    return {
+        "permit": permit,
+        "notices": application.required_notices.all(),
+        "entries": application.log_entries.filter(correction=None).count(),
+        "missed": sum(each.missed for each in owed_entries(application)),
+        "modifications": Modification.objects.filter(version__application=application).select_related(
+            "version"
+        ),
+        "lots": application.lots.select_related("parcel", "split_from"),
+        "renewals": application.renewals.filter(case__number__isnull=False).select_related("case"),
+    }
+
+
+def inspections(application: Application, roles: set[Role]) -> Shown:
+    permit = application.permit
+    if not (permit or application.inspections.exists()):
+        return None
+    done = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
+    return {
+        "awaited": awaited(application),
+        "done": done.prefetch_related("photographs", "corrective_actions__photographs"),
+        "as_built": application.as_builts.last(),
+        "lacking": lacking_for_sign_off(application)
+        if permit and permit.is_open and permit.completed_on
+        else [],
+    }
+
+
+def maintenance(application: Application, roles: set[Role]) -> Shown:
+    if not application.is_filed:
+        return None
+    return {
+        "practices": application.practices.filter(retired_on=None).count(),
+        "agreement": current_agreement(application),
+        "recorded": application.recordings.filter(easement="", recorded_on__isnull=False).first(),
+        "party": application.responsibilities.last(),
+    }
+
+
+def guarantee(application: Application, roles: set[Role]) -> Shown:
+    required = Guarantee.objects.filter(application=application).first()
+    if not (required or (application.state in GRANTED and Role.INSPECTOR in roles)) or not roles & {
+        Role.APPLICANT,
+        *OFFICE,
+    }:
+        return None
+    return {
+        "required": required,
+        "portions": required
+        and [
+            (each.label, getattr(required, each), ledger.held(application, portion=each)) for each in Portion
+        ],
+        "shortfall": ledger.shortfall(application),
+        "instruments": [
+            (each, ledger.held(application, instrument=each)) for each in application.instruments.all()
+        ],
+        "entries": application.guarantee_entries.select_related("reversal"),
+    }
+
+
+def off_site(application: Application, roles: set[Role]) -> Shown:
+    treatments, charges = (
+        application.treatments.select_related("facility"),
+        application.charges.select_related("reversal"),
+    )
+    shown = treatments or charges or application.alternative_submittals
+    return {"treatments": treatments, "charges": charges, "owed": owed(application)} if shown else None

@@ -1,0 +1,1 @@
+"""Building under a permit (15-8-8(d), (f))."""

@@ -1,0 +1,165 @@
+"""Extending a permit (15-8-8(f)(2)), and renewing one."""
+
+from datetime import date
+
+from permits.applications.drafts import copy_of, latest_copy
+from permits.applications.models import Application
+from permits.construction.models import Extension, open_permit, permit_of
+from permits.construction.notices import EITHER_SIDE
+from permits.decisions.permit import EXPIRY
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.duties import duty
+from somerset.core.clocks.models import Deadline
+from somerset.core.forms import DayField, ProseField, radios
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+CITES = "15-8-8(f)(2)"
+DECISION = duty(
+    "extension",
+    "Decide the request to extend the permit",
+    CITES,
+    owed_by=Role.INSPECTOR,
+    act="decide_extension",
+    target=True,
+)
+DECIDED_WITHIN = 14 * DAY
+
+
+def pending(application: Application) -> Extension | None:
+    permit = open_permit(application)
+    return permit.extensions.filter(decided_on=None).first() if permit else None
+
+
+def _later_than_now(application: Application, until: date) -> None:
+    if until <= (last := permit_of(application).valid_through):
+        raise Refused(f"The permit is already valid through {day(last)}. Enter a later day.", "until")
+
+
+class RequestForm(ReceivedForm):
+    until = DayField(label="Day through which the permit is needed")
+    progress = ProseField(
+        "What has been done, and what is left?",
+        help_text="The Village must find that progress has been continuous.",
+    )
+
+
+@act(
+    "Ask for an extension",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=RequestForm,
+    when=lambda application: open_permit(application) and not pending(application),
+    place="",
+)
+def request_extension(
+    step: Step, application: Application, *, until: date, progress: str, received_on: date | None = None
+) -> None:
+    """Ask before the permit expires. Asking does not extend it: if the last day passes with no answer, stop
+    work until you have one."""
+    permit, received_on = permit_of(application), step.received(received_on)
+    if received_on > permit.valid_through:
+        raise Refused(
+            f"The permit expired after {day(permit.valid_through)}, so it cannot be extended. It can be "
+            "renewed from its approved plan."
+        )
+    not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
+    _later_than_now(application, until)
+    permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
+    text = f"An extension through {day(until)} was requested.\n{progress}"
+    step.record(text, on=received_on)
+    notify_staff(step.case, [Role.INSPECTOR], "Extension requested", text)
+    DECISION.start(
+        step.case,
+        received_on,
+        "the request arrived",
+        due_on=min(received_on + DECIDED_WITHIN, permit.valid_through),
+    )
+
+
+class DecisionForm(ActForm):
+    button = "Send the letter"
+    progress = radios(
+        "Is continuous progress being made on the storm water practices?",
+        [("yes", "Yes: extend the permit"), ("no", "No: deny the extension")],
+    )
+    until = DayField(label="New last day", required=False)
+    reasons = ProseField("What you found", rows=3)
+    needed_sometimes = ("until",)
+
+    def prepare(self) -> None:
+        if asked := pending(self.subject):
+            self.about, self.initial = (
+                f"Asked on {day(asked.requested_on)}: {asked.progress}",
+                {"until": asked.asked_until},
+            )
+
+
+@act("Decide the extension", by=(Role.INSPECTOR,), cites=CITES, form=DecisionForm, when=pending)
+def decide_extension(
+    step: Step, application: Application, *, progress: str, reasons: str, until: date | None = None
+) -> None:
+    """The permittee gets a letter. Because they asked in time, an extension leaves no gap even if the last
+    day has passed."""
+    permit, asked = permit_of(application), pending(application)
+    assert asked is not None
+    lead = f"Your request to extend the permit is denied. Its last day stays {day(permit.valid_through)}."
+    if progress == "yes":
+        if until is None:
+            raise Refused("Enter the new last day.", "until")
+        _later_than_now(application, until)
+        lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
+        asked.granted_until = permit.valid_through = until
+        permit.save(update_fields=["valid_through"])
+        step.case.deadlines.filter(clock=EXPIRY.name).update(state=Deadline.State.STOPPED, next_on=None)
+        EXPIRY.start(step.case, min(step.today, until), "the permit was extended", due_on=until)
+    asked.decided_on = step.today
+    asked.save()
+    DECISION.close(step.case)
+    step.record(
+        f"The permit was extended through {day(permit.valid_through)}.\n{reasons}"
+        if asked.granted_until
+        else f"The extension was denied.\n{reasons}"
+    )
+    finding = (
+        f"Continuous progress is {'' if asked.granted_until else 'not '}being made toward completing the "
+        f"storm water practices ({CITES})."
+    )
+    facts = {"Requested": day(asked.requested_on), "Valid through": day(permit.valid_through)}
+    write_notice(
+        step,
+        "extension",
+        "Permit extension" if asked.granted_until else "Denial of an extension",
+        lead,
+        facts=facts,
+        sections={"Finding": f"{finding}\n\n{reasons}"},
+    )
+
+
+@act(
+    "Renew the permit",
+    by=(Role.LEAD,),
+    cites="15-8-8(f)",
+    when=lambda application: (
+        (permit := open_permit(application)) and permit.expired and not permit.completed_on
+    ),
+    then=latest_copy,
+)
+def renew_permit(step: Step, application: Application) -> Application:
+    """You get a new draft that holds the approved plan, ready to check and file. It is a new application,
+    with a new fee and review. No land may be disturbed until its permit is issued."""
+    plan = application.approved_plan
+    assert plan is not None
+    renewal = copy_of(step, application, plan.data, plan.documents.all())
+    renewal.renews = application
+    renewal.save(update_fields=["renews"])
+    for practice in application.practices.filter(retired_on=None):
+        practice.pk, practice.application = None, renewal
+        practice.save()
+    return renewal

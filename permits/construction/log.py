@@ -1,0 +1,246 @@
+"""The permittee's erosion log: entries, rain readings and winter shutdowns."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from django import forms
+from django.urls import reverse
+from django.utils.timezone import localtime, make_aware
+
+from permits.applications.models import Application
+from permits.construction.log_clocks import CITES, set_log_clocks
+from permits.construction.models import LogEntry, Rain, Shutdown, open_permit, permit_of
+from permits.construction.notices import EITHER_SIDE
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import PhotographsField
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import AmountField, ClockTimeField, DayField, PastDayField, ProseField
+from somerset.core.localtime import now, today
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+LONGEST_SHUTDOWN = timedelta(days=183)
+
+
+def log_page(application: Application) -> str:
+    return reverse("erosion_log", args=[application.case_id])
+
+
+def has_started(application: Application) -> bool:
+    permit = open_permit(application)
+    return bool(permit and permit.started_on and permit.started_on <= today())
+
+
+def past_moment(on: date, at: time) -> datetime:
+    if (moment := make_aware(datetime.combine(on, at))) > now():
+        raise Refused("That time has not come yet.", "at")
+    return moment
+
+
+class EntryForm(ActForm):
+    button = "Save the entry"
+    on = PastDayField("Day of the inspection")
+    at = ClockTimeField(label="Time", initial=lambda: now().time())
+    inspector = forms.CharField(label="Who inspected", max_length=200)
+    phase = forms.CharField(
+        label="Phase of construction", max_length=200, help_text="Such as grading, utilities or paving."
+    )
+    findings = ProseField("What did you find?", rows=2, required=False)
+    repairs = ProseField("Repairs made or needed", rows=2, required=False)
+    photographs = PhotographsField()
+    report = UploadField("Or attach the contractor's own report", required=False)
+    needed_sometimes = ("findings",)
+
+    def prepare(self) -> None:
+        if last := self.subject.log_entries.last():
+            self.initial = {"inspector": last.inspector, "phase": last.phase}
+        if self.item.isdecimal():
+            wrong = self.pick(self.subject.log_entries.filter(correction=None))
+            at = localtime(wrong.inspected_at)
+            self.initial = vars(wrong) | {"on": at.date(), "at": at.time()}
+            self.about, self.chosen = (
+                f"This corrects the entry of {day(at.date())}, which stays in the log.",
+                {"corrects": wrong},
+            )
+
+
+@act(
+    "Make an erosion log entry",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=EntryForm,
+    when=has_started,
+    place="",
+    then=log_page,
+)
+def add_log_entry(
+    step: Step,
+    application: Application,
+    *,
+    on: date,
+    at: time,
+    inspector: str,
+    phase: str,
+    findings: str = "",
+    repairs: str = "",
+    photographs: Sequence[Document] = (),
+    report: Document | None = None,
+    corrects: LogEntry | None = None,
+) -> None:
+    """Inspect at least once a week, and within 24 hours after half an inch of rain that causes runoff."""
+    not_before(on, permit_of(application).started_on, "Work started", "on")
+    if not (findings or report):
+        raise Refused("Say what you found, or attach a report.", "findings")
+    if corrects and application.log_entries.filter(corrects=corrects).exists():
+        raise Refused("That entry has already been corrected.")
+    entry = application.log_entries.create(
+        inspected_at=past_moment(on, at),
+        inspector=inspector,
+        phase=phase,
+        findings=findings,
+        repairs=repairs,
+        report=report or (corrects.report if corrects else None),
+        corrects=corrects,
+    )
+    entry.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])
+    for document in (report, *photographs):
+        step.attach(document, f"Erosion log, {day(on)}")
+    step.record(
+        f"An erosion log entry was {'corrected' if corrects else 'made'} for {day(on)}.",
+        on=on,
+        findings=findings,
+        repairs=repairs,
+    )
+    set_log_clocks(step, application)
+
+
+class RainFields(forms.Form):
+    inches = AmountField("Rain, in inches", unit="in", min_value=0, max_value=30)
+    on = PastDayField("Day it ended")
+    at = ClockTimeField(label="Time it ended")
+    runoff = forms.BooleanField(label="It caused runoff", required=False, initial=True)
+
+
+class RainForm(RainFields, ActForm):
+    pass
+
+
+@act(
+    "Enter a rain reading",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=RainForm,
+    when=has_started,
+    place="",
+    then=log_page,
+)
+def record_rain(
+    step: Step, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
+) -> None:
+    """Half an inch or more with runoff makes an inspection due within 24 hours. The site's reading takes
+    the place of the Village's, and of any earlier one, for that day."""
+    not_before(on, permit_of(application).started_on, "Work started", "on")
+    Rain.objects.create(
+        application=application, ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=step.by
+    )
+    step.record(
+        f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff.", on=on
+    )
+    set_log_clocks(step, application)
+
+
+class ShutdownForm(ActForm):
+    first_day = DayField(label="First day with no work", initial=today)
+    last_day = DayField(label="Last day with no work")
+    stabilized = ProseField("How is the site stabilized for the winter?", rows=2)
+
+
+@act(
+    "Declare a winter shutdown",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=ShutdownForm,
+    when=has_started,
+    place="",
+    then=log_page,
+)
+def declare_shutdown(
+    step: Step, application: Application, *, first_day: date, last_day: date, stabilized: str
+) -> None:
+    """No log entries fall due during it, unless the Village objects. It does not extend the permit. To
+    resume early or change the dates, declare it again."""
+    earliest = step.today if step.by_party else permit_of(application).started_on
+    if (
+        earliest
+        and first_day < earliest
+        and not application.shutdowns.filter(first_day=first_day, objected_on=None).exists()
+    ):
+        raise Refused(
+            f"A shutdown cannot excuse entries that were already due. Enter {day(earliest)} or later.",
+            "first_day",
+        )
+    not_before(last_day, first_day, "It starts", "last_day")
+    if last_day - first_day > LONGEST_SHUTDOWN:
+        raise Refused("A winter shutdown lasts at most six months.", "last_day")
+    if (
+        step.by_party
+        and application.shutdowns.filter(objected_on__isnull=False, last_day__gte=first_day).exists()
+    ):
+        raise Refused(
+            "The Village objected to a shutdown for these days. Ask the Building Inspector to record a new "
+            "one."
+        )
+    application.shutdowns.filter(objected_on=None, last_day__gte=first_day).update(
+        last_day=first_day - timedelta(days=1)
+    )
+    application.shutdowns.create(first_day=first_day, last_day=last_day, stabilized=stabilized)
+    text = f"A winter shutdown was declared, from {day(first_day)} through {day(last_day)}.\n{stabilized}"
+    step.record(text)
+    notify_staff(
+        step.case,
+        [Role.INSPECTOR],
+        "Winter shutdown declared",
+        f"{text}\n\nIt pauses the erosion log unless you object.",
+    )
+    set_log_clocks(step, application)
+
+
+class ObjectionForm(ActForm):
+    reasons = ProseField("Why must inspections go on?")
+
+    def prepare(self) -> None:
+        shutdown = self.pick(self.subject.shutdowns.filter(objected_on=None, last_day__gte=today()))
+        self.about, self.chosen = (
+            f"{day(shutdown.first_day)} through {day(shutdown.last_day)}",
+            {"shutdown": shutdown},
+        )
+
+
+@act(
+    "Object to the shutdown",
+    by=OFFICE,
+    cites=CITES,
+    form=ObjectionForm,
+    when=open_permit,
+    place="",
+    then=log_page,
+)
+def object_to_shutdown(step: Step, application: Application, *, shutdown: Shutdown, reasons: str) -> None:
+    """The permittee gets a letter, and log entries fall due again from today."""
+    application.shutdowns.filter(pk=shutdown.pk).update(objected_on=step.today)
+    step.record(f"The Village objected to the winter shutdown.\n{reasons}")
+    lead = (
+        "The Village objects to your winter shutdown. Go on inspecting every week and after rain, and keep "
+        "the erosion log."
+    )
+    write_notice(
+        step, "shutdown_objection", "Objection to a winter shutdown", lead, sections={"Reasons": reasons}
+    )
+    set_log_clocks(step, application)

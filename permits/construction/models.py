@@ -1,0 +1,125 @@
+from django.db import models
+
+from permits.applications.models import Application
+from permits.decisions.models import Permit
+from permits.plans.models import PlanVersion
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Document, Parcel
+from somerset.core.localtime import now
+from somerset.core.records import Final
+from somerset.core.words import counted
+
+
+def open_permit(application: Application) -> Permit | None:
+    permit = application.permit
+    return permit if permit and permit.is_open else None
+
+
+def permit_of(application: Application) -> Permit:
+    permit = application.permit
+    assert permit is not None
+    return permit
+
+
+class RequiredNotice(models.Model):
+    """A step of the work that the permittee must announce, so that it can be inspected (15-8-8(d)(4))."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="required_notices")
+    before = models.TextField()
+    days_ahead = models.PositiveSmallIntegerField(default=2)
+    given_on = models.DateField(null=True)
+    work_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def condition(self) -> str:
+        return (
+            f"Tell the Building Inspector at least {counted(self.days_ahead, 'business day')} before: "
+            f"{self.before.rstrip('.')}."
+        )
+
+
+class LogEntry(Final):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="log_entries")
+    inspected_at = models.DateTimeField()
+    inspector = models.CharField(max_length=200)
+    phase = models.CharField(max_length=200)
+    findings = models.TextField(blank=True)
+    repairs = models.TextField(blank=True)
+    report = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    photographs = models.ManyToManyField(Document, related_name="+")
+    corrects = models.OneToOneField("self", models.PROTECT, null=True, related_name="correction")
+    entered_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["inspected_at", "id"]
+
+
+class Rain(models.Model):
+    application = models.ForeignKey(
+        Application, models.PROTECT, null=True, related_name="rains"
+    )  # null: the whole Village
+    ended_at = models.DateTimeField(db_index=True)
+    inches = models.DecimalField(max_digits=4, decimal_places=2)
+    runoff = models.BooleanField(default=True)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    withdrawn_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["ended_at", "id"]
+
+
+class Shutdown(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="shutdowns")
+    first_day = models.DateField()
+    last_day = models.DateField()
+    stabilized = models.TextField()
+    objected_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Modification(models.Model):
+    class Outcome(models.TextChoices):
+        NOTIFIED = "notified", "Waiting for the Village"
+        NEEDS_APPROVAL = "needs_approval", "Needs approval first"
+        ACCEPTED = "accepted"
+        APPROVED = "approved"
+        REFUSED = "refused", "Not approved"
+        REPLACED = "replaced", "Replaced by a later one"
+
+    OPEN = (Outcome.NOTIFIED, Outcome.NEEDS_APPROVAL)
+
+    version = models.OneToOneField(PlanVersion, models.PROTECT, related_name="modification")
+    outcome = models.CharField(max_length=16, choices=Outcome, default=Outcome.NOTIFIED)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Extension(models.Model):
+    permit = models.ForeignKey(Permit, models.PROTECT, related_name="extensions")
+    requested_on = models.DateField()
+    asked_until = models.DateField()
+    progress = models.TextField()
+    decided_on = models.DateField(null=True)
+    granted_until = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Lot(models.Model):
+    """Part of the site, under its permit and agreement like the rest."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="lots")
+    parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="lots")
+    split_from = models.ForeignKey(Parcel, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200)
+    owner = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]

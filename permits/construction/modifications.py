@@ -1,0 +1,164 @@
+"""Changes to an approved plan (15-8-8(d)(6))."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+
+from permits.applications.drafts import APPLICANT
+from permits.applications.models import Application
+from permits.construction.models import Modification, open_permit, permit_of
+from permits.maintenance.inventory import take_inventory
+from permits.plans.models import PlanVersion
+from permits.review.findings import barring_points
+from permits.review.forms import VersionForm, unchanged_plan
+from permits.review.information import SendForm, send_working_copy
+from permits.review.paper import PaperForm, freeze_paper
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.clocks.duties import duty
+from somerset.core.forms import ProseField, radios, set_choices
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused
+
+CITES = "15-8-8(d)(6)"
+Outcome = Modification.Outcome
+RULING = duty(
+    "modification",
+    "Rule on the plan modification",
+    CITES,
+    owed_by=Role.INSPECTOR,
+    act="rule_on_modification",
+    days=10,
+    business=True,
+    target=True,
+)
+RULINGS = {
+    Outcome.ACCEPTED: (
+        "Accept it: it needs no approval",
+        "Your modification is accepted, and is now part of the approved plan.",
+    ),
+    Outcome.NEEDS_APPROVAL: (
+        "Require that it be approved first",
+        "Your modification must be approved before you build it. Until then, follow the approved plan.",
+    ),
+    Outcome.APPROVED: ("Approve it", "Your modification is approved, and is now part of the approved plan."),
+    Outcome.REFUSED: ("Do not approve it", "Your modification is not approved. Follow the approved plan."),
+}
+
+
+def undecided(application: Application) -> "QuerySet[Modification]":
+    return Modification.objects.filter(version__application=application, outcome__in=Modification.OPEN)
+
+
+def _notified(step: Step, application: Application, version: PlanVersion) -> None:
+    undecided(application).update(outcome=Outcome.REPLACED)
+    Modification.objects.create(version=version)
+    text = f"A modification of the approved plan arrived, as plan version {version.number}."
+    step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
+    notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "Plan modification", text)
+    RULING.restart(step.case, version.received_on, "the modification arrived")
+
+
+@act("Send your modification", by=APPLICANT, cites=CITES, form=SendForm, when=open_permit, place="")
+def send_modification(step: Step, application: Application, *, note: str = "") -> None:
+    """Your working copy is frozen as a new version and checked again. The Village will accept it, or tell
+    you that it must be approved first. Until you hear, follow the approved plan."""
+    _notified(
+        step, application, send_working_copy(step, application, PlanVersion.Occasion.MODIFICATION, note)
+    )
+
+
+@act(
+    "Record a modification that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperForm,
+    when=open_permit,
+    place="",
+)
+def record_paper_modification(
+    step: Step, application: Application, *, received_on: date, scan: Document, note: str = ""
+) -> None:
+    """It becomes a new plan version, for the Building Inspector to rule on."""
+    issued_on = permit_of(application).issued_on
+    _notified(
+        step,
+        application,
+        freeze_paper(
+            step,
+            application,
+            PlanVersion.Occasion.MODIFICATION,
+            issued_on,
+            received_on=received_on,
+            scan=scan,
+            note=note,
+        ),
+    )
+
+
+class RulingForm(VersionForm):
+    template = "review/letter_form.html"
+    button = "Send the letter"
+    outcome = radios("Your ruling", ())
+    reasons = ProseField(
+        "Reasons",
+        required=False,
+        help_text="Needed unless you accept or approve a plan that meets every standard.",
+    )
+    needed_sometimes = ("reasons",)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.approves_over = barring_points(self.subject)
+        held = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
+        set_choices(
+            self,
+            "outcome",
+            [(outcome.value, words) for outcome, (words, _) in list(RULINGS.items())[2 * held :]],
+        )
+
+
+@act("Rule on the modification", by=(Role.INSPECTOR,), cites=CITES, form=RulingForm, when=undecided)
+def rule_on_modification(
+    step: Step, application: Application, *, version: int, outcome: str, reasons: str = ""
+) -> None:
+    """The permittee gets a letter. An accepted or approved modification becomes the plan that the site must
+    follow."""
+    plan, failing = unchanged_plan(application, version), barring_points(application)
+    adopted = outcome in (Outcome.ACCEPTED, Outcome.APPROVED)
+    if not reasons and (failing or not adopted):
+        raise Refused(
+            "The plan is not shown to meet every standard. Give your ground."
+            if adopted
+            else "Give your reasons.",
+            "reasons",
+        )
+    undecided(application).update(outcome=outcome)
+    step.record(
+        f"Modification in plan version {plan.number}: {Outcome(outcome).label.lower()}.\n{reasons}".strip()
+    )
+    sections = {
+        "Reasons": reasons,
+        "Standards not shown to be met": [f"{each['title']}. {each['text']}" for each in failing],
+    }
+    write_notice(
+        step,
+        "modification",
+        "Ruling on a plan modification",
+        RULINGS[Outcome(outcome)][1],
+        facts={"Plan": plan},
+        sections=sections,
+    )
+    RULING.close(step.case)
+    if outcome == Outcome.NEEDS_APPROVAL:
+        RULING.start(
+            step.case,
+            step.today,
+            "approval was required",
+            title="Approve the plan modification, or refuse it",
+        )
+    if adopted:
+        take_inventory(application, plan.data)

@@ -1,0 +1,186 @@
+"""The permittee's notices of start, of special steps and of completion (15-8-8(d)(4)). A late one is
+flagged."""
+
+from datetime import date
+
+from django import forms
+from django.utils.timezone import localtime
+
+from permits.applications.models import Application
+from permits.construction.log_clocks import set_log_clocks
+from permits.construction.models import RequiredNotice, open_permit, permit_of
+from permits.inspections.clocks import set_sign_off_clocks
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.models import office_calendar
+from somerset.core.forms import DayField, PastDayField
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import counted, day
+
+CITES = "15-8-8(d)(4)"
+NOTICE_DAYS = 5
+EITHER_SIDE = (Role.APPLICANT, *COUNTER)
+
+
+def _announce(step: Step, subject: str, text: str, on: date, late: str) -> None:
+    text += f" Flagged as late: {late}." if late else ""
+    step.record(text, on=on, late=bool(late))
+    notify_staff(step.case, [Role.INSPECTOR], subject, text)
+
+
+def _short_by(received_on: date, work_on: date, needed: int) -> str:
+    ahead = office_calendar().business_days_between(received_on, work_on)
+    return (
+        f"it came {counted(ahead, 'business day')} ahead, and {needed} are required" if ahead < needed else ""
+    )
+
+
+class StartForm(ReceivedForm):
+    start_on = DayField(label="Day the work starts, or started")
+
+
+@act(
+    "Give notice that work starts",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=StartForm,
+    when=lambda application: (permit := open_permit(application)) and not permit.completed_on,
+    place=lambda application: "" if permit_of(application).started_on else "next",
+)
+def notify_start(
+    step: Step, application: Application, *, start_on: date, received_on: date | None = None
+) -> None:
+    """The Village needs this 5 business days ahead; a later notice is taken, and flagged. The erosion log
+    is due weekly from the day work starts. If the day changes, give notice again."""
+    permit, received_on = permit_of(application), step.received(received_on)
+    not_before(start_on, permit.issued_on, "The permit was issued", "start_on")
+    if start_on > permit.valid_through:
+        raise Refused(
+            f"The permit is valid only through {day(permit.valid_through)}. Ask for an extension or a "
+            "renewal first.",
+            "start_on",
+        )
+    if (first := application.log_entries.filter(correction=None).first()) and localtime(
+        first.inspected_at
+    ).date() < start_on:
+        raise Refused(
+            f"The erosion log has an entry for {day(localtime(first.inspected_at).date())}. Work cannot "
+            "have started after it.",
+            "start_on",
+        )
+    was, permit.started_on = permit.started_on, start_on
+    permit.save(update_fields=["started_on"])
+    text = f"Notice was given that work starts on {day(start_on)}" + (f", not {day(was)}." if was else ".")
+    _announce(
+        step,
+        "Work is starting",
+        text,
+        received_on,
+        "" if was and was <= start_on else _short_by(received_on, start_on, NOTICE_DAYS),
+    )
+    set_log_clocks(step, application)
+
+
+class CompletionForm(ReceivedForm):
+    completed_on = PastDayField("Day the storm water practices were finished")
+
+
+@act(
+    "Give notice of completion",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=CompletionForm,
+    when=lambda application: (permit := open_permit(application)) and permit.started_on,
+    place="",
+)
+def notify_completion(
+    step: Step, application: Application, *, completed_on: date, received_on: date | None = None
+) -> None:
+    """The Village needs this within 5 business days; a later notice is taken, and flagged. The erosion log
+    stops. Next come the as-built plans and the final inspection."""
+    permit, received_on = permit_of(application), step.received(received_on)
+    not_before(completed_on, permit.started_on, "Work started", "completed_on")
+    not_before(received_on, completed_on, "The practices were finished", "received_on")
+    was, permit.completed_on = permit.completed_on, completed_on
+    permit.save(update_fields=["completed_on"])
+    late = received_on > office_calendar().last_day(completed_on, Period(NOTICE_DAYS, business=True))
+    text = f"Notice was given that the practices were finished on {day(completed_on)}" + (
+        f", not {day(was)}." if was else "."
+    )
+    _announce(
+        step,
+        "Construction is complete",
+        text,
+        received_on,
+        f"it came more than {NOTICE_DAYS} business days afterward" if late else "",
+    )
+    set_log_clocks(step, application)
+    set_sign_off_clocks(step, application)
+
+
+class RequireNoticeForm(ActForm):
+    before = forms.CharField(
+        label="Step of the work", max_length=300, help_text="Such as: excavating the infiltration basin."
+    )
+    days_ahead = forms.IntegerField(label="Business days of notice", min_value=1, max_value=30, initial=2)
+
+
+@act(
+    "Require notice of a step",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=RequireNoticeForm,
+    when=open_permit,
+    place="",
+)
+def require_notice(step: Step, application: Application, *, before: str, days_ahead: int) -> None:
+    """Use this where a special condition calls for notices. The permittee gets a letter, and a button with
+    which to give the notice."""
+    condition = application.required_notices.create(before=before, days_ahead=days_ahead).condition
+    step.record(f"A notice is required. {condition}")
+    write_notice(
+        step,
+        "required_notice",
+        "Notice required during construction",
+        condition,
+        sections={
+            "Why": f"So that the work can be inspected while it is open to view ({CITES}). Give the notice "
+            "in the permit portal or to the Village office."
+        },
+    )
+
+
+class StepNoticeForm(ReceivedForm):
+    work_on = DayField(label="Day of that work")
+
+    def prepare(self) -> None:
+        notice = self.pick(self.subject.required_notices.all())
+        self.about, self.chosen = notice.condition, {"notice": notice}
+
+
+@act("Give this notice", by=EITHER_SIDE, cites=CITES, form=StepNoticeForm, when=open_permit, place="")
+def give_required_notice(
+    step: Step,
+    application: Application,
+    *,
+    notice: RequiredNotice,
+    work_on: date,
+    received_on: date | None = None,
+) -> None:
+    """The Building Inspector is told, and may come to see the work."""
+    not_before(work_on, permit_of(application).issued_on, "The permit was issued", "work_on")
+    notice.given_on, notice.work_on = step.received(received_on), work_on
+    notice.save()
+    text = f"Notice was given of work on {day(work_on)}: {notice.before.rstrip('.')}."
+    _announce(
+        step,
+        "Notice of a step of the work",
+        text,
+        notice.given_on,
+        _short_by(notice.given_on, work_on, notice.days_ahead),
+    )

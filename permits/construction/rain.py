@@ -1,0 +1,80 @@
+"""A rain reading for the whole Village, which reaches every site under construction."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.timezone import localtime
+from django.views.decorators.http import require_POST
+
+from permits.construction.log import RainFields, past_moment
+from permits.construction.log_clocks import CITES, set_log_clocks
+from permits.construction.models import Rain
+from permits.decisions.models import Permit
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE, User
+from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.record import Step
+from somerset.core.clocks.sweep import settle
+from somerset.core.localtime import today
+from somerset.core.pages import bind, form_page, page_of
+from somerset.core.village.models import OfficeChange
+from somerset.core.words import counted, day
+
+
+@transaction.atomic
+def save_village_rain(by: User, rain: Rain) -> str:
+    rain.save()
+    active = Permit.objects.filter(
+        started_on__isnull=False, completed_on=None, ended_on=None, renewed_on=None, voided_on=None
+    )
+    sites = sorted(active.values_list("application__case", flat=True))
+    for case in map(lock_case, sites):
+        set_log_clocks(Step(case, "village_rain", CITES, by), subject_of(case))
+        settle(case)
+        refresh_standing(case)
+    text = (
+        f"The reading of {rain.inches} inches on {day(localtime(rain.ended_at).date())} was "
+        f"{'withdrawn' if rain.withdrawn_on else 'entered'}."
+    )
+    OfficeChange.objects.create(by=by, text=text)
+    return f"{text} It bears on {counted(len(sites), 'site')} under construction."
+
+
+@allow(*OFFICE)
+def village_rain(request: SignedInRequest) -> HttpResponse:
+    def save(form: RainFields) -> HttpResponse:
+        given = form.cleaned_data
+        rain = Rain(
+            ended_at=past_moment(given["on"], given["at"]),
+            inches=given["inches"],
+            runoff=given["runoff"],
+            by=request.user,
+        )
+        messages.success(request, save_village_rain(request.user, rain))
+        return redirect("village_rain")
+
+    intro = (
+        "Half an inch or more with runoff makes an inspection due within 24 hours at every site under "
+        "construction, and each permittee is told. A site's own reading for that day takes its place."
+    )
+    readings = page_of(request, Rain.objects.filter(application=None).select_related("by").reverse(), 20)
+    return form_page(
+        request,
+        bind(request, RainFields),
+        save,
+        "construction/rain.html",
+        title="Rain in the Village",
+        intro=intro,
+        page=readings,
+    )
+
+
+@allow(*OFFICE)
+@require_POST
+def withdraw_rain(request: SignedInRequest, pk: int) -> HttpResponse:
+    rain = get_object_or_404(Rain, pk=pk, application=None)
+    rain.withdrawn_on = rain.withdrawn_on or today()
+    messages.success(request, save_village_rain(request.user, rain))
+    return redirect("village_rain")

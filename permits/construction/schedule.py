@@ -1,0 +1,54 @@
+"""When entries in the erosion log are owed (15-8-8(d)(14)). Plain Python, worked out afresh from the
+facts."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+
+WEEK, AFTER_RAIN = timedelta(days=7), timedelta(hours=24)
+Span = tuple[date, date]
+
+
+class Owed(NamedTuple):
+    since: date
+    due_on: date
+    missed: bool
+    open: bool  # no entry has been made since
+    due_at: datetime | None = None  # after a rain, the hour counts
+
+
+def _paused_until(on: date, shutdowns: Sequence[Span]) -> date | None:
+    return max((last for first, last in shutdowns if first <= on <= last), default=None)
+
+
+def weekly(active: Span, entries: Sequence[date], shutdowns: Sequence[Span], today: date) -> Iterator[Owed]:
+    """Each week that was missed, and the next one due. A shutdown starts the week afresh when it ends."""
+    since, last_active = active
+    while (due_on := since + WEEK) <= last_active:
+        later = [on for on in entries if on > since]
+        if made := [on for on in later if on <= due_on]:
+            since = max(made)
+        elif resumes := _paused_until(due_on, shutdowns):
+            since = resumes
+        else:
+            yield Owed(since, due_on, missed=due_on < today, open=not later)
+            if due_on >= today:
+                return
+            since = due_on
+
+
+def after_rain(
+    active: Span,
+    entries: Sequence[datetime],
+    rains: Sequence[datetime],
+    shutdowns: Sequence[Span],
+    now: datetime,
+) -> Iterator[Owed]:
+    for ended_at in rains:
+        if active[0] <= ended_at.date() <= active[1] and not _paused_until(ended_at.date(), shutdowns):
+            due_at = (ended_at.astimezone(UTC) + AFTER_RAIN).astimezone(
+                ended_at.tzinfo
+            )  # 24 hours, even as clocks change
+            later = [at for at in entries if at >= ended_at]
+            if not any(at <= due_at for at in later):
+                yield Owed(ended_at.date(), due_at.date(), due_at < now, not later, due_at)

@@ -1,0 +1,113 @@
+from io import BytesIO
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.db.models import F
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from permits.applications.models import Application
+from permits.applications.views import find_application
+from permits.construction.log_clocks import owed_entries, rains_at
+from permits.inspections.models import Inspection
+from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import printed
+from somerset.core.cases.views import open_acts, show_photograph
+from somerset.core.localtime import today
+from somerset.core.notices.letters import print_now
+from somerset.core.pages import page_of
+
+MOST_PHOTOGRAPHS_PRINTED = 200
+
+
+def _permitted(request: SignedInRequest, pk: int) -> dict[str, Any]:
+    application, roles = find_application(request, pk)
+    if application.permit is None:
+        raise Http404
+    return {
+        "case": application.case,
+        "subject": application,
+        "permit": application.permit,
+        "acts": open_acts(application, roles),
+    }
+
+
+def _log(application: Application) -> dict[str, Any]:
+    owed = owed_entries(application)
+    return {
+        "entries": application.log_entries.select_related("report", "correction").prefetch_related(
+            "photographs"
+        ),
+        "missed": [each for each in owed if each.missed],
+        "coming": [each for each in owed if not each.missed],
+        "rains": rains_at(application),
+        "shutdowns": application.shutdowns.filter(last_day__gte=F("first_day")),
+        "today": today(),
+    }
+
+
+@allow(SIGNED_IN)
+def erosion_log(request: SignedInRequest, pk: int) -> HttpResponse:
+    context = _permitted(request, pk)
+    context |= _log(context["subject"])
+    return render(
+        request,
+        "construction/log.html",
+        context | {"page": page_of(request, context["entries"].reverse(), 20)},
+    )
+
+
+@allow(SIGNED_IN)
+def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
+    context = _permitted(request, pk)
+    context |= _log(context["subject"])
+    room = iter(range(MOST_PHOTOGRAPHS_PRINTED))
+    context["entries"] = [
+        (entry, [printed(each) for each, _ in zip(entry.photographs.all(), room, strict=False)])
+        for entry in context["entries"]
+    ]
+    return _pdf("Erosion control log", "erosion_log", context)
+
+
+@allow(SIGNED_IN)
+def placard(request: SignedInRequest, pk: int) -> FileResponse:
+    context = _permitted(request, pk)
+    address = settings.PORTAL_URL + reverse("permit_status", args=[context["case"].number])
+    return _pdf(
+        "Job site placard",
+        "placard",
+        context | {"address": address, "code": segno.make_qr(address, error="q").png_data_uri(scale=12)},
+    )
+
+
+def _pdf(title: str, template: str, context: dict[str, Any]) -> FileResponse:
+    return FileResponse(
+        BytesIO(print_now(title, template, context)),
+        as_attachment=True,
+        filename=f"{context['case'].number} {title}.pdf",
+    )
+
+
+@allow(PUBLIC)
+def permit_status(request: HttpRequest, number: str) -> HttpResponse:
+    """What the placard's code opens. It shows no contact details, money or staff notes."""
+    application = get_object_or_404(
+        Application.objects.filter(permits__isnull=False).distinct(), case__number=number
+    )
+    inspections = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
+    context = {
+        "site_case": application.case,
+        "subject": application,
+        "permit": application.permit,
+        "inspections": inspections.prefetch_related("photographs", "corrective_actions"),
+    }
+    return render(request, "construction/status.html", context)
+
+
+@allow(PUBLIC)
+def published_photograph(request: HttpRequest, pk: int) -> FileResponse:
+    published = Inspection.objects.filter(publishes_photographs=True, correction=None).values("photographs")
+    return show_photograph(get_object_or_404(Document, pk=pk, pk__in=published))

@@ -1,0 +1,1 @@
+"""Financial guarantees (15-8-11)."""

@@ -1,0 +1,86 @@
+"""A guarantee's balances, which are sums of its entries, and the one way of taking money out."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+
+from permits.applications.models import Application
+from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
+from somerset.core.localtime import today
+from somerset.core.pages import Refused
+from somerset.core.words import day, money
+
+Kind = GuaranteeEntry.Kind
+ZERO = Decimal("0.00")
+
+
+def _total(entries: Iterable[GuaranteeEntry]) -> Decimal:
+    return sum((entry.amount for entry in entries), ZERO)  # SQLite would add floats
+
+
+def held(application: Application, **which: object) -> Decimal:
+    return _total(application.guarantee_entries.filter(**which))
+
+
+def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
+    """What is required and not yet posted. An instrument that has lapsed secures nothing."""
+    if (required := Guarantee.objects.filter(application=application).first()) is None:
+        return ZERO
+    good = application.guarantee_entries.exclude(instrument__expires_on__lt=today())
+    if application.permit:  # what is released or drawn afterward need not be posted again
+        good = application.guarantee_entries.filter(kind=Kind.POSTING, reversal=None)
+    return sum(
+        (max(getattr(required, each) - _total(good.filter(portion=each)), ZERO) for each in portions), ZERO
+    )
+
+
+def next_sequence(application: Application) -> int:
+    last = application.guarantee_entries.last()
+    return last.sequence + 1 if last else 1
+
+
+def take_out(
+    application: Application, kind: str, portion: str, amount: Decimal | None, on: date, reason: str
+) -> list[GuaranteeEntry]:
+    """From the oldest instrument first. No amount means all that is left. Only an instrument in force can
+    be drawn on."""
+    instruments = (
+        application.instruments.exclude(expires_on__lt=on)
+        if kind == Kind.DRAW
+        else application.instruments.all()
+    )
+    available = {
+        each: there
+        for each in instruments
+        if (there := held(application, instrument=each, portion=portion)) > 0
+    }
+    total = sum(available.values(), ZERO)
+    if not total or (amount and amount > total):
+        usable = " in instruments that have not lapsed" if total < held(application, portion=portion) else ""
+        raise Refused(f"The {portion} portion holds only {money(total)}{usable}.", "amount")
+    last = (
+        application.guarantee_entries.filter(portion=portion, reversal=None)
+        .exclude(kind=Kind.REVERSAL)
+        .order_by("on")
+        .last()
+    )
+    if last and on < last.on:
+        raise Refused(
+            f"This portion's last entry is dated {day(last.on)}. Enter that day or a later one.", "on"
+        )
+    left, entries, sequence = amount or total, [], next_sequence(application)
+    for instrument, there in available.items():
+        if part := min(left, there):
+            left -= part
+            entries.append(
+                application.guarantee_entries.create(
+                    instrument=instrument,
+                    portion=portion,
+                    kind=kind,
+                    amount=-part,
+                    on=on,
+                    reason=reason,
+                    sequence=sequence,
+                )
+            )
+    return entries

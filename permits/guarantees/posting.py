@@ -1,0 +1,244 @@
+"""Requiring a guarantee, and taking one in."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from permits.applications.life import PENDING
+from permits.applications.models import Application
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from permits.guarantees.ledger import ZERO, Kind, held, next_sequence, shortfall
+from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
+from permits.guarantees.statements import CITES, send_statement, set_lapse_clocks
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Audience, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import AmountField, DayField, PastDayField, ProseField, radios
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import counted, day, money
+
+
+def dollars(label: str, **kwargs: object) -> AmountField:
+    return AmountField(label, min_value=0, max_value=10**9, **kwargs)  # type: ignore[arg-type]
+
+
+def _follow(step: Step, application: Application, on: date) -> None:
+    if shortfall(application):
+        prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
+    else:
+        prerequisites.meet(step, application, Prerequisite.Kind.GUARANTEE, on)
+
+
+class AmountForm(ActForm):
+    button = "Set it and send the letter"
+    construction = dollars("Cost of construction, in dollars")
+    yearly = dollars("Cost of maintenance each year, in dollars")
+    years = forms.IntegerField(
+        label="Years of maintenance to cover",
+        min_value=0,
+        max_value=50,
+        help_text="For as long as the applicant will be the one responsible.",
+    )
+
+    def prepare(self) -> None:
+        practices = list(self.subject.practices.filter(retired_on=None))
+        costed = [
+            each for each in practices if each.construction_cost is not None and each.yearly_cost is not None
+        ]
+        self.about = (
+            f"The figures start from the cost estimates of {len(costed)} of the "
+            f"{counted(len(practices), 'practice')} listed. Check them against the plan's."
+        )
+        self.initial = {
+            "construction": sum(each.construction_cost for each in costed) or None,
+            "yearly": sum(each.yearly_cost for each in costed) or None,
+        }
+
+
+@act(
+    "Set the guarantee's amount",
+    by=(Role.INSPECTOR,),
+    cites="15-8-11(a)",
+    form=AmountForm,
+    place=lambda application: "more" if application.state in PENDING else "",
+)
+def set_guarantee(
+    step: Step, application: Application, *, construction: Decimal, yearly: Decimal, years: int
+) -> None:
+    """The applicant gets a letter. No permit can be issued until all of it is posted. Setting it again
+    replaces the amount, and zero requires none."""
+    maintenance = yearly * years
+    Guarantee.objects.update_or_create(
+        application=application,
+        defaults={"construction": construction, "maintenance": maintenance, "years": years},
+    )
+    lead = f"The Village requires a financial guarantee of {money(construction + maintenance)}."
+    step.record(lead)
+    facts = {
+        "Construction": money(construction),
+        "Maintenance": f"{money(maintenance)}: {money(yearly)} a year for {counted(years, 'year')}",
+        "Still to post": money(shortfall(application)),
+    }
+    sections = {
+        "What to do": "Bring the Village a letter of credit, a surety bond or cash in a form that it "
+        "accepts. It must let the Village use the money, after written notice, to finish or maintain the "
+        "practices if you do not (15-8-11(a)).",
+        "When it is released": "The construction portion on certified as-built plans, or in part as stages "
+        "are finished. The maintenance portion when responsibility passes to someone else (15-8-11(b)).",
+    }
+    write_notice(
+        step, "guarantee_required", "Financial guarantee required", lead, facts=facts, sections=sections
+    )
+    _follow(step, application, step.today)
+
+
+class PostingForm(ActForm):
+    button = "Record it and send the letter"
+    kind = radios("What was posted?", Instrument.Kind.choices)
+    issuer = forms.CharField(label="Issuer, or who holds the cash", max_length=200)
+    number = forms.CharField(label="Its number", max_length=60, required=False)
+    expires_on = DayField(
+        label="Last day on which it is good", required=False, help_text="A letter of credit always has one."
+    )
+    construction = dollars("Amount for construction, in dollars")
+    maintenance = dollars("Amount for maintenance, in dollars")
+    on = PastDayField("Day it reached the Village")
+    scan = UploadField("Copy", required=False)
+    needed_sometimes = ("expires_on",)
+
+    def prepare(self) -> None:
+        self.initial = {portion: shortfall(self.subject, [portion]) for portion in Portion.values}
+
+
+@act(
+    "Record a guarantee as posted",
+    by=COUNTER,
+    cites=CITES,
+    form=PostingForm,
+    when=lambda application: hasattr(application, "guarantee"),
+    place="",
+)
+def post_guarantee(
+    step: Step,
+    application: Application,
+    *,
+    kind: str,
+    issuer: str,
+    on: date,
+    construction: Decimal = ZERO,
+    maintenance: Decimal = ZERO,
+    number: str = "",
+    expires_on: date | None = None,
+    scan: Document | None = None,
+) -> None:
+    """Record only an instrument that the Village accepts. You are warned from 90 days before it lapses."""
+    if min(construction, maintenance) < 0 or not construction + maintenance:
+        raise Refused("Enter an amount.", "construction")
+    if kind == Instrument.Kind.LETTER_OF_CREDIT and not expires_on:
+        raise Refused("Enter the day on which the letter of credit expires.", "expires_on")
+    not_before(expires_on or on, on, "It was posted", "expires_on")
+    not_before(on, application.form_received_on, "The application arrived", "on")
+    instrument = application.instruments.create(
+        kind=kind, issuer=issuer, number=number, expires_on=expires_on, poster=application.addressee
+    )
+    sequence = next_sequence(application)
+    entries = [
+        application.guarantee_entries.create(
+            instrument=instrument, portion=portion, kind=Kind.POSTING, amount=amount, on=on, sequence=sequence
+        )
+        for portion, amount in zip(Portion.values, (construction, maintenance), strict=True)
+        if amount
+    ]
+    step.attach(scan, str(instrument), Audience.OFFICE)
+    _follow(step, application, on)
+    owed = shortfall(application)
+    then = f"{money(owed)} must still be posted." if owed else "The whole guarantee is now posted."
+    then += f" Keep it in force: it lapses after {day(expires_on)}." if expires_on else ""
+    send_statement(
+        step,
+        application,
+        entries,
+        "Receipt of a guarantee",
+        f"The Village has received a guarantee of {money(construction + maintenance)}.",
+        **{"What happens next": then},
+    )
+
+
+class RenewalForm(ActForm):
+    expires_on = DayField(label="Its new last day")
+    scan = UploadField("The issuer's amendment", required=False)
+
+    def prepare(self) -> None:
+        instrument = self.pick(self.subject.instruments.all())
+        self.about, self.chosen = str(instrument), {"instrument": instrument}
+
+
+@act("Record its renewal", by=COUNTER, cites=CITES, form=RenewalForm, place="")
+def renew_instrument(
+    step: Step,
+    application: Application,
+    *,
+    instrument: Instrument,
+    expires_on: date,
+    scan: Document | None = None,
+) -> None:
+    """Use this too for a last day that was entered wrongly. If a new instrument takes its place, post that
+    one and release this."""
+    not_before(expires_on, instrument.entries.earliest("on").on, "It was posted", "expires_on")
+    application.instruments.filter(pk=instrument.pk).update(expires_on=expires_on)
+    step.attach(scan, f"Renewal: {instrument}", Audience.OFFICE)
+    step.record(f"A guarantee is now good through {day(expires_on)}.\n{instrument}")
+    set_lapse_clocks(step, application)
+    _follow(step, application, step.today)
+
+
+class ReversalForm(ActForm):
+    reason = ProseField("What was wrong with it?", rows=2)
+
+    def prepare(self) -> None:
+        entry = self.pick(self.subject.guarantee_entries.filter(reversal=None, reverses=None))
+        self.about, self.chosen = f"{entry.get_kind_display()} on {day(entry.on)}", {"entry": entry}
+
+
+@act("Reverse an entry made in error", by=COUNTER, cites=CITES, form=ReversalForm, place="")
+def reverse_guarantee_entry(
+    step: Step, application: Application, *, entry: GuaranteeEntry, reason: str
+) -> None:
+    """The entry, and any made with it, stay in the ledger beside their reversal, and their letter is marked
+    void. Then record what really happened."""
+    wrong, sequence = (
+        list(application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None)),
+        next_sequence(application),
+    )
+    if not wrong:
+        raise Refused("That entry has already been reversed.")
+    if any(
+        each.amount > held(application, instrument=each.instrument, portion=each.portion) for each in wrong
+    ):
+        raise Refused("Some of it has since been released or drawn. Reverse those entries first.")
+    entries = [
+        application.guarantee_entries.create(
+            instrument=each.instrument,
+            portion=each.portion,
+            kind=Kind.REVERSAL,
+            amount=-each.amount,
+            on=step.today,
+            reason=reason,
+            sequence=sequence,
+            reverses=each,
+        )
+        for each in wrong
+    ]
+    void_letters(step, kind=f"guarantee_{entry.sequence}")
+    lead = (
+        f"An entry of {money(abs(sum((each.amount for each in wrong), ZERO)))}, dated {day(entry.on)}, was "
+        "made in error and is reversed."
+    )
+    send_statement(step, application, entries, "Correction of a guarantee's ledger", lead, reason=reason)
+    _follow(step, application, step.today)

@@ -1,0 +1,159 @@
+"""Releasing a guarantee (15-8-11(b)), and drawing on one (15-8-11(a))."""
+
+from datetime import date
+from decimal import Decimal
+
+from permits.applications.life import REFUSED_OR_ENDED
+from permits.applications.models import Application
+from permits.guarantees.ledger import ZERO, Kind, held, take_out
+from permits.guarantees.models import Guarantee, Portion
+from permits.guarantees.statements import poster_of, send_statement
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices
+from somerset.core.notices.letters import write_notice
+from somerset.core.pages import Refused
+from somerset.core.words import day, money
+
+INSPECTOR = (Role.INSPECTOR,)
+
+
+class PortionForm(ActForm):
+    button = "Record it and send the letter"
+    portion = radios("From which portion?", ())
+    amount = AmountField("Amount, in dollars", max_value=10**9)
+    on = PastDayField("Day")
+
+    def prepare(self) -> None:
+        balances = {portion: there for portion in Portion if (there := held(self.subject, portion=portion))}
+        set_choices(
+            self,
+            "portion",
+            [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()],
+        )
+        self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else None
+
+
+class ReleaseForm(PortionForm):
+    amount = AmountField(
+        "Amount, in dollars",
+        max_value=10**9,
+        required=False,
+        help_text="Leave it empty to release all that is left in that portion.",
+    )
+    reason = ProseField(
+        "What has been completed?",
+        rows=2,
+        help_text="For a partial release, name the stage and its share of the work.",
+    )
+
+
+def _check_ground(application: Application, portion: str, amount: Decimal) -> None:
+    there = held(application, portion=portion)
+    required = getattr(Guarantee.objects.get(application=application), portion)
+    if application.state in REFUSED_OR_ENDED or there - amount >= required:  # nothing to secure, or a surplus
+        return
+    if portion == Portion.MAINTENANCE and not application.responsibilities.filter(passed_on=True).exists():
+        raise Refused(
+            "The maintenance portion is released only once responsibility has passed to someone else "
+            "(15-8-11(b)(2)).",
+            "portion",
+        )
+    if portion == Portion.CONSTRUCTION and not application.permit:
+        raise Refused("No work has been permitted, so no stage of it can be complete.", "portion")
+    built = application.as_builts.exists() or application.renewals.filter(as_builts__isnull=False).exists()
+    if portion == Portion.CONSTRUCTION and amount == there and not built:
+        raise Refused(
+            "The last of the construction portion is released only on certified as-built plans "
+            "(15-8-11(b)(1)).",
+            "amount",
+        )
+
+
+@act("Release some or all", by=INSPECTOR, cites="15-8-11(b)", form=ReleaseForm, when=held, place="")
+def release_guarantee(
+    step: Step,
+    application: Application,
+    *,
+    portion: str,
+    on: date,
+    reason: str,
+    amount: Decimal | None = None,
+) -> None:
+    """Whoever posted it gets a letter to take to the issuer. Draw any costs that the Village has incurred
+    first."""
+    there = held(application, portion=portion)
+    if (amount or there) <= there:
+        _check_ground(application, portion, amount or there)
+    entries = take_out(application, Kind.RELEASE, portion, amount, on, reason)
+    released, final = -sum((entry.amount for entry in entries), ZERO), not held(application, portion=portion)
+    lead = (
+        f"The Village releases {money(released)} of the guarantee for "
+        f"{portion}.{' That is all that was left of it.' * final}"
+    )
+    send_statement(
+        step,
+        application,
+        entries,
+        f"{'Final' if final else 'Partial'} release of a guarantee",
+        lead,
+        reason=reason,
+    )
+
+
+class DefaultForm(ActForm):
+    button = "Send the notice"
+    unmet = ProseField("Which requirements have not been met?")
+
+
+@act("Give notice before a draw", by=INSPECTOR, cites="15-8-11(a)", form=DefaultForm, when=held, place="")
+def give_notice_of_default(step: Step, application: Application, *, unmet: str) -> None:
+    """The Village can draw on the guarantee only after this written notice has gone out."""
+    step.record(f"Notice was given that the Chapter's requirements have not been met.\n{unmet}")
+    then = (
+        "Unless you put this right at once, the Village may use your guarantee to finish or maintain the "
+        "practices. A cost beyond it may be billed to you, or placed on the tax roll as a special charge."
+    )
+    for to in {
+        poster_of(application, each)
+        for each in application.instruments.all()
+        if held(application, instrument=each)
+    }:
+        write_notice(
+            step,
+            "default",
+            "Notice before a draw on your guarantee",
+            "The requirements of Chapter 15-8 have not been met on this site.",
+            sections={"What is not met": unmet, "What happens next": then},
+            to=to,
+        )
+
+
+class DrawForm(PortionForm):
+    reason = ProseField("What work does it pay for?", rows=2)
+
+
+@act("Draw on it", by=INSPECTOR, cites="15-8-11(a)", form=DrawForm, when=held, place="")
+def draw_on_guarantee(
+    step: Step, application: Application, *, portion: str, amount: Decimal, on: date, reason: str
+) -> None:
+    """This records the draw and tells whoever posted the guarantee. Present the demand to the issuer
+    yourself."""
+    if amount <= 0:
+        raise Refused("Enter an amount.", "amount")
+    notices = step.case.letters.filter(kind="default", voided_on=None)
+    if (notice := notices.filter(informed_on__lte=on).last()) is None:
+        why = (
+            "The notice had not gone out by that day."
+            if notices.exists()
+            else 'Use "Give notice before a draw" first.'
+        )
+        raise Refused(f"A draw needs earlier written notice (15-8-11(a)). {why}")
+    entries = take_out(application, Kind.DRAW, portion, amount, on, reason)
+    lead = (
+        f"The Village has drawn {money(amount)} from the guarantee for {portion}, after its notice of "
+        f"{day(notice.dated)}."
+    )
+    send_statement(step, application, entries, "Draw on a guarantee", lead, reason=reason)

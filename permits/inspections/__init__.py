@@ -1,0 +1,1 @@
+"""The Village's inspections, their corrective actions, and the sign-off that ends a permit."""

@@ -1,0 +1,155 @@
+"""Following each corrective action to its close."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from permits.applications.models import Application
+from permits.inspections.clocks import CORRECT, VERIFY, set_sign_off_clocks
+from permits.inspections.models import CorrectiveAction, open_actions
+from permits.maintenance.responsibility import notify_site, reply_link, site_addressee, who_owes
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import PhotographsField
+from somerset.core.cases.record import Step
+from somerset.core.forms import DayField, ProseField, radios
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+CITES = "15-8-10(c)(7)"
+CHARGE_WARNING = (
+    "If a correction is not made in time, the Village may make it, and take the cost from any financial "
+    "guarantee or place it on the tax roll as a special charge (15-8-8(d)(8), 15-8-10(c)(8))."
+)
+
+
+def start_correction(step: Step, application: Application, action: CorrectiveAction) -> None:
+    title = f"Correct this: {action.text.rstrip('.')}"
+    CORRECT.restart(
+        step.case,
+        step.today,
+        "the Village set its date",
+        key=action.pk,
+        title=title,
+        due_on=action.due_on,
+        owed_by=who_owes(application),
+    )
+
+
+class ActionForm(ActForm):
+    def prepare(self) -> None:
+        action = self.pick(open_actions(self.subject))
+        said = f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
+        self.about, self.chosen = f"{action.text.rstrip('.')}.{said}", {"action": action}
+
+
+class ReportForm(ActionForm):
+    report = ProseField("What was done?", rows=3)
+    photographs = PhotographsField()
+
+
+def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:
+    if (found := open_actions(application).filter(pk=action.pk).first()) is None:
+        raise Refused("The Village has already closed that.")
+    return found
+
+
+@act(
+    "Report a correction as done",
+    by=(Role.APPLICANT, *COUNTER),
+    cites=CITES,
+    form=ReportForm,
+    when=open_actions,
+    place="",
+)
+def report_correction(
+    step: Step,
+    application: Application,
+    *,
+    action: CorrectiveAction,
+    report: str,
+    photographs: Sequence[Document] = (),
+) -> None:
+    """The Village checks it, and then closes it or says what is still needed."""
+    action = _still_open(application, action)
+    action.reported_on, action.report = step.today, report
+    action.save()
+    action.photographs.add(*photographs)
+    for photograph in photographs:
+        step.attach(photograph, f"Correction: {action}")
+    text = f"A correction was reported as done.\n{action}\n{report}"
+    step.record(text)
+    notify_staff(step.case, [Role.INSPECTOR], "Correction to check", text)
+    CORRECT.close(step.case, key=action.pk)
+    VERIFY.restart(
+        step.case,
+        step.today,
+        "it was reported as done",
+        key=action.pk,
+        title=f"Check this correction: {action.text.rstrip('.')}",
+    )
+
+
+class CloseForm(ActionForm):
+    button = "Record it"
+    outcome = radios(
+        "What did you find?",
+        [("closed", "It is corrected, or no longer needed"), ("open", "It is still needed")],
+    )
+    due_on = DayField(label="If it is still needed, its new due date", required=False)
+    note = ProseField("How do you know?", rows=2)
+    needed_sometimes = ("due_on",)
+
+
+@act(
+    "Check this correction",
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites=CITES,
+    form=CloseForm,
+    when=open_actions,
+    place="",
+)
+def close_correction(
+    step: Step,
+    application: Application,
+    *,
+    action: CorrectiveAction,
+    outcome: str,
+    note: str,
+    due_on: date | None = None,
+) -> None:
+    """Whoever owes it is told. If it is still needed, they get a letter with the new date."""
+    action = _still_open(application, action)
+    for clock in (CORRECT, VERIFY):
+        clock.close(step.case, key=action.pk)
+    if outcome == "closed":
+        action.closed_on = step.today
+        step.record(text := f"A corrective action was closed.\n{action}\n{note}")
+        notify_site(step, application, "Corrective action closed", text)
+    else:
+        if due_on is None:
+            raise Refused("Enter its new due date.", "due_on")
+        not_before(due_on, step.today, "You are checking it", "due_on")
+        action.due_on, action.reported_on = due_on, None
+        step.record(f"A correction is still needed, by {day(due_on)}.\n{action}\n{note}")
+        start_correction(step, application, action)
+        sections = {
+            "The correction": action.text,
+            "What the Village found": note,
+            "What happens next": CHARGE_WARNING,
+        }
+        link = reply_link(application, "inspection", action.inspection_id)
+        write_notice(
+            step,
+            "still_needed",
+            "Correction still needed",
+            f"Make this correction by {day(due_on)}.",
+            sections=sections,
+            link=link,
+            to=site_addressee(application),
+        )
+    action.save()
+    set_sign_off_clocks(step, application)

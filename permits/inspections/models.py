@@ -1,0 +1,78 @@
+from django.db import models
+
+from permits.applications.models import Application
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Document
+from somerset.core.notices.models import Letter
+from somerset.core.records import Final
+from somerset.core.words import day
+
+
+class Inspection(models.Model):
+    class Kind(models.TextChoices):
+        BEFORE_PERMIT = "before_permit", "Site visit before the permit"
+        CONSTRUCTION = "construction", "Construction inspection"
+        FINAL = "final", "Final inspection"
+        MAINTENANCE = "maintenance", "Maintenance inspection"
+
+    class Result(models.TextChoices):
+        PASS = "pass", "Passed"
+        FAIL = "fail", "Corrections needed"
+        REFUSED = "refused", "Entry refused"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="inspections")
+    kind = models.CharField(max_length=14, choices=Kind)
+    requested_on = models.DateField(null=True)
+    scheduled_on = models.DateField(null=True)
+    canceled_on = models.DateField(null=True)
+    done_on = models.DateField(null=True)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    result = models.CharField(max_length=8, choices=Result, blank=True)
+    checklist = models.JSONField(default=list)  # each row: what was looked at, the answer and a note
+    notes = models.TextField(blank=True)
+    photographs = models.ManyToManyField(Document, related_name="+")
+    publishes_photographs = models.BooleanField(default=False)
+    report = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
+    corrects = models.OneToOneField("self", models.PROTECT, null=True, related_name="correction")
+
+    class Meta:
+        ordering = ["done_on", "id"]
+
+    def __str__(self) -> str:
+        on = self.done_on or self.scheduled_on
+        return f"{self.get_kind_display()}, {day(on)}" if on else self.get_kind_display()
+
+
+class CorrectiveAction(models.Model):
+    inspection = models.ForeignKey(Inspection, models.PROTECT, related_name="corrective_actions")
+    text = models.TextField()
+    due_on = models.DateField()
+    reported_on = models.DateField(null=True)  # as done, by whoever owes it
+    report = models.TextField(blank=True)
+    photographs = models.ManyToManyField(Document, related_name="+")
+    closed_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]":
+    return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
+
+
+def awaited(application: Application) -> "models.QuerySet[Inspection]":
+    return application.inspections.filter(done_on=None, canceled_on=None)
+
+
+class AsBuilt(Final):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="as_builts")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    engineer_name = models.CharField(max_length=200)
+    license_number = models.CharField(max_length=30)
+    received_on = models.DateField()
+
+    class Meta:
+        ordering = ["id"]

@@ -1,0 +1,201 @@
+"""Recording an inspection, and writing its report."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from permits.applications.models import Application
+from permits.construction.log_clocks import set_log_clocks
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from permits.inspections.checklist import ANSWERS, Checked, InspectionForm
+from permits.inspections.clocks import CORRECT, SCHEDULE, VERIFY, VISIT, WARRANT, set_sign_off_clocks
+from permits.inspections.corrections import CHARGE_WARNING, start_correction
+from permits.inspections.models import Inspection
+from permits.inspections.scheduling import CITES, check_kind, still_awaited, where_offered
+from permits.maintenance.clocks import set_maintenance_clocks
+from permits.maintenance.responsibility import reply_link, site_addressee
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import printed
+from somerset.core.cases.record import Step
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+Kind, Result = Inspection.Kind, Inspection.Result
+
+
+@act(
+    "Record an inspection",
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites=CITES,
+    form=InspectionForm,
+    place=where_offered,
+)
+def record_inspection(
+    step: Step,
+    application: Application,
+    *,
+    kind: str,
+    done_on: date,
+    checklist: Sequence[Checked] = (),
+    refused: bool = False,
+    others: Sequence[str] = (),
+    correct_by: date | None = None,
+    notes: str = "",
+    photographs: Sequence[Document] = (),
+    publishes_photographs: bool = False,
+    inspection: Inspection | None = None,
+    corrects: Inspection | None = None,
+) -> Inspection:
+    """Whoever is responsible for the site gets a written report, with each correction and its due date. The
+    result is public."""
+    check_kind(application, kind)
+    permit = application.permit
+    not_before(done_on, application.form_received_on, "The application arrived", "done_on")
+    if permit:
+        not_before(done_on, permit.ended_on, "The permit ended", "done_on")
+        not_before(done_on, permit.issued_on, "The permit was issued", "done_on")
+    needed = [
+        (f"{each.what}: {each.note}", each.due_on or correct_by)
+        for each in checklist
+        if each.answer == "correct"
+    ]
+    needed += [(text, correct_by) for text in others]
+    _check_answers(kind, checklist, refused, [due_on for _, due_on in needed], step.today)
+    if corrects:
+        _withdraw(step, application, corrects)
+    done = (
+        Inspection(application=application, kind=kind)
+        if corrects
+        else still_awaited(application, inspection, kind)
+    )
+    done.done_on, done.by, done.notes, done.corrects, done.publishes_photographs = (
+        done_on,
+        step.by,
+        notes,
+        corrects,
+        publishes_photographs,
+    )
+    done.result = Result.REFUSED if refused else Result.FAIL if needed else Result.PASS
+    done.checklist = [each[:3] for each in checklist]
+    done.save()
+    done.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])
+    for photograph in photographs:
+        step.attach(photograph, str(done))
+    step.record(
+        f"{done}: {done.get_result_display().lower()}.",
+        on=done_on,
+        checklist=[list(each) for each in done.checklist],
+    )
+    for text, due_on in needed:
+        start_correction(
+            step, application, done.corrective_actions.create(text=text, due_on=due_on or step.today)
+        )
+    _follow_up(step, application, done)
+    _report(step, application, done)
+    return done
+
+
+def _check_answers(
+    kind: str, checklist: Sequence[Checked], refused: bool, due: list[date | None], today: date
+) -> None:
+    if any(due_on is None or due_on < today for due_on in due):
+        raise Refused("Give every correction a due date of today or later.", "correct_by")
+    skipped = [each.answer == "skipped" for each in checklist]
+    if not (refused or due) and all(skipped):
+        raise Refused("Answer at least one line of the checklist, or say that entry was refused.")
+    if not (refused or due) and kind == Kind.FINAL and any(skipped):
+        raise Refused("A final inspection can pass only when every line of the checklist is satisfactory.")
+
+
+def _withdraw(step: Step, application: Application, wrong: Inspection) -> None:
+    if application.inspections.filter(corrects=wrong).exists():
+        raise Refused("That report has already been corrected.")
+    void_letters(step, pk=wrong.report_id)
+    for action in wrong.corrective_actions.filter(closed_on=None):
+        for clock in (CORRECT, VERIFY):
+            clock.close(step.case, Deadline.State.STOPPED, action.pk)
+    wrong.corrective_actions.filter(closed_on=None).update(closed_on=step.today)
+
+
+def _follow_up(step: Step, application: Application, done: Inspection) -> None:
+    for clock in (SCHEDULE, VISIT):
+        clock.close(step.case, key=done.pk)
+    permit, on = application.permit, done.done_on or step.today
+    if done.result != Result.REFUSED:
+        step.case.deadlines.duties().filter(clock__in=[WARRANT.name, "reported_problem"]).update(
+            state=Deadline.State.MET, next_on=None
+        )
+        prerequisites.meet(step, application, Prerequisite.Kind.ENTRY, on)
+    elif permit:
+        WARRANT.restart(step.case, on, "entry was refused")
+    else:
+        prerequisites.require(application, Prerequisite.Kind.ENTRY)
+    if permit and done.kind == Kind.FINAL and done.result == Result.PASS and not permit.completed_on:
+        permit.completed_on = on
+        permit.save(update_fields=["completed_on"])
+        step.record(
+            "The practices are finished. Flagged: no notice of completion was given.",
+            on=on,
+            citation="15-8-8(d)(4)",
+        )
+        set_log_clocks(step, application)
+    set_sign_off_clocks(step, application)
+    set_maintenance_clocks(step, application)
+
+
+def _report(step: Step, application: Application, done: Inspection) -> None:
+    actions = list(done.corrective_actions.all())
+    lead = (
+        "The inspection found things that you must correct."
+        if actions
+        else "The inspection found nothing to correct."
+    )
+    then = f"Tell the Village when each is done, and it will check. {CHARGE_WARNING}" if actions else ""
+    if done.result == Result.REFUSED:
+        lead = "The Village was refused entry to inspect the site."
+        then = (
+            "The Village may now ask a court for a special inspection warrant (Wis. Stat. 66.0119)."
+            if application.permit
+            else "The work may not go ahead, and no permit will be issued, until the Village has been let in."
+        )
+        then += " Call the Village office to arrange entry (15-8-13(b))."
+    elif done.kind == Kind.FINAL and not actions:
+        then = (
+            "The permit stays in force until the Village Engineer's notice, which also needs the certified "
+            "as-built plans."
+        )
+    sections: dict[str, str | list[str]] = {
+        "Corrective actions": [
+            f"{action.text.rstrip('.')}. Due by {day(action.due_on)}." for action in actions
+        ],
+        "What happens next": then,
+        "Notes": done.notes,
+    }
+    rows = (
+        [(what, ANSWERS[answer], note) for what, answer, note in done.checklist]
+        if done.result != Result.REFUSED
+        else []
+    )
+    to = site_addressee(application)
+    done.report = write_notice(
+        step,
+        "inspection_report",
+        f"Report of {done.get_kind_display().lower()}",
+        lead,
+        facts={
+            "Inspected": f"{day(done.done_on or step.today)}, by {done.by}",
+            "Result": done.get_result_display(),
+        },
+        sections=sections,
+        appealable=done.result != Result.PASS,
+        link=reply_link(application, "inspection", done.pk) if actions else "",
+        to=to,
+        must_inform=done.result != Result.PASS or bool(to and not to.email),
+        template="inspection_report",
+        context={"rows": rows, "images": [printed(each) for each in done.photographs.all()]},
+    )
+    done.save(update_fields=["report"])

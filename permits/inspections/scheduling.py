@@ -1,0 +1,142 @@
+"""Asking for an inspection, and setting its day."""
+
+from datetime import date
+
+from permits.applications.models import Application
+from permits.inspections.clocks import SCHEDULE, VISIT, set_sign_off_clocks
+from permits.inspections.models import Inspection, awaited
+from permits.maintenance.responsibility import notify_site, who_owes
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.clocks.models import Deadline
+from somerset.core.forms import DayField, ProseField, radios, set_choices
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused
+
+CITES = "15-8-13(b)"
+Kind = Inspection.Kind
+
+
+def kinds_for(application: Application) -> list[Inspection.Kind]:
+    """The likeliest first."""
+    if (permit := application.permit) is None:
+        return [Kind.BEFORE_PERMIT]
+    if permit.ended_on:
+        return [Kind.MAINTENANCE]
+    return [Kind.FINAL, Kind.CONSTRUCTION] if permit.completed_on else [Kind.CONSTRUCTION, Kind.FINAL]
+
+
+def where_offered(application: Application) -> str:
+    """Once there is a permit, inspections have a panel of their own."""
+    return "" if application.permit else "more"
+
+
+def check_kind(application: Application, kind: str) -> None:
+    if kind not in kinds_for(application):
+        raise Refused("That kind of inspection does not fit the case as it stands.", "kind")
+
+
+class KindForm(ActForm):
+    """`item` is an inspection that is already awaited, if there is one."""
+
+    kind = radios("Kind of inspection", ())
+
+    def prepare(self) -> None:
+        kinds = kinds_for(self.subject)
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+        self.initial["kind"] = kinds[0]
+        if self.item.isdecimal():
+            inspection = self.pick(awaited(self.subject))
+            self.about, self.chosen = str(inspection), {"inspection": inspection}
+            self.initial["kind"] = inspection.kind if inspection.kind in kinds else kinds[0]
+
+
+class RequestForm(KindForm):
+    note = ProseField("What should be seen, and when suits you?", rows=2)
+
+
+@act("Request an inspection", by=(Role.APPLICANT,), cites=CITES, form=RequestForm, place=where_offered)
+def request_inspection(
+    step: Step, application: Application, *, kind: str, note: str, inspection: Inspection | None = None
+) -> None:
+    """The Building Inspector will e-mail you a day."""
+    check_kind(application, kind)
+    if who_owes(application) != Role.APPLICANT:
+        raise Refused("Someone else is now responsible for this site.")
+    if inspection or awaited(application).filter(kind=kind).exists():
+        raise Refused("One is already requested or scheduled. Send a message to change it.")
+    inspection = application.inspections.create(kind=kind, requested_on=step.today)
+    step.record(f"An inspection was requested: {inspection}.\n{note}")
+    notify_staff(step.case, [Role.INSPECTOR], "Inspection requested", f"{inspection}.\n\n{note}")
+    SCHEDULE.start(step.case, step.today, "it was requested", key=inspection.pk)
+    set_sign_off_clocks(step, application)
+
+
+class ScheduleForm(KindForm):
+    on = DayField(label="Day")
+    note = ProseField("Time, and anything to have ready", rows=2, required=False)
+
+
+@act("Schedule an inspection", by=OFFICE, cites=CITES, form=ScheduleForm, place=where_offered)
+def schedule_inspection(
+    step: Step,
+    application: Application,
+    *,
+    kind: str,
+    on: date,
+    note: str = "",
+    inspection: Inspection | None = None,
+) -> None:
+    """Whoever is responsible for the site is told. To move it, schedule it again."""
+    check_kind(application, kind)
+    if on < step.today:
+        raise Refused("Choose today or a later day. If it has been done, record it instead.", "on")
+    inspection = still_awaited(application, inspection, kind)
+    inspection.scheduled_on = on
+    inspection.save()
+    text = f"An inspection is scheduled: {inspection}.\n{note}".strip()
+    step.record(text)
+    notify_site(step, application, "Inspection scheduled", text)
+    SCHEDULE.close(step.case, key=inspection.pk)
+    owed_by = Role.INSPECTOR if step.by.is_inspector or not step.by.is_engineer else Role.ENGINEER
+    VISIT.restart(
+        step.case,
+        step.today,
+        "it was scheduled",
+        key=inspection.pk,
+        title=inspection.get_kind_display(),
+        due_on=on,
+        owed_by=owed_by,
+    )
+    set_sign_off_clocks(step, application)
+
+
+def still_awaited(application: Application, chosen: Inspection | None, kind: str) -> Inspection:
+    found = awaited(application).filter(**{"pk": chosen.pk} if chosen else {"kind": kind}).first()
+    if chosen and not found:
+        raise Refused("That inspection has already been recorded or canceled.")
+    inspection = found or Inspection(application=application)
+    inspection.kind = kind
+    return inspection
+
+
+class CancelForm(ActForm):
+    reason = ProseField("Why?", rows=2)
+
+    def prepare(self) -> None:
+        inspection = self.pick(awaited(self.subject))
+        self.about, self.chosen = str(inspection), {"inspection": inspection}
+
+
+@act("Call off the inspection", by=OFFICE, cites=CITES, form=CancelForm, place="")
+def cancel_inspection(step: Step, application: Application, *, inspection: Inspection, reason: str) -> None:
+    """Whoever is responsible for the site is told."""
+    awaited(application).filter(pk=inspection.pk).update(canceled_on=step.today)
+    text = f"An inspection was called off: {inspection}.\n{reason}"
+    step.record(text)
+    notify_site(step, application, "Inspection called off", text)
+    for clock in (SCHEDULE, VISIT):
+        clock.close(step.case, Deadline.State.STOPPED, inspection.pk)
+    set_sign_off_clocks(step, application)

@@ -1,0 +1,2 @@
+"""Maintenance and monitoring (15-8-10): the practices, the agreement, and the duties that outlive the
+permit."""

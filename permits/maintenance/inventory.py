@@ -1,0 +1,62 @@
+"""Starting a site's inventory of practices from its plan data."""
+
+from collections import defaultdict
+from decimal import Decimal
+from typing import Any
+
+from permits.applications.models import Application
+from standards.choices import Stage
+from standards.hydrology.network import destinations, nodes_of
+from standards.plan import Plan
+from standards.validation import validate_plan
+
+POND_CARE = (
+    "Twice a year, and after heavy rain: inspect the inlets, outlet and banks, and clear debris.\nEvery "
+    "year: mow the banks, remove woody growth and repair erosion.\nEvery 5 years: measure the sediment, "
+    "and remove it before it lessens treatment."
+)
+DEVICE_CARE = (
+    "Twice a year: check that it drains within 72 hours of rain, and clear debris and sediment from the "
+    "inlets and pretreatment.\nEvery year: replant bare ground, and keep vehicles and snow piles off "
+    "it.\nIf it stops draining: restore the soil."
+)
+
+
+def _acres_served(plan: Plan, pond: str) -> Decimal | None:
+    nodes = [node for node in nodes_of(plan) if node.stage is Stage.POST]
+    sources = defaultdict(list)
+    for node in nodes:
+        for below in destinations(node):
+            sources[below].append(node.name)
+    upstream, waiting = set[str](), [pond]
+    while waiting:
+        found = set(sources[waiting.pop()]) - upstream
+        upstream |= found
+        waiting += found
+    served = (each for each in plan.subcatchments or [] if each.stage is Stage.POST and each.name in upstream)
+    return (
+        sum((cover.acres or Decimal(0) for each in served for cover in each.covers or []), Decimal(0)) or None
+    )
+
+
+def take_inventory(application: Application, data: dict[str, Any] | None) -> int:
+    """Adds each pond and device that is not yet listed, and returns how many. It never changes what someone
+    typed."""
+    if data is None:
+        return 0
+    plan = validate_plan(data)
+    ponds = [pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST]
+    found = {name: {"schedule": POND_CARE} for name in ponds} | {
+        device.name: {"schedule": DEVICE_CARE, "location": device.location or ""}
+        for device in plan.infiltration_devices or []
+    }
+    listed = {name for pair in application.practices.values_list("source", "name") for name in pair}
+    new = [name for name in found if name not in listed]
+    for name in new:
+        application.practices.create(
+            source=name,
+            name=name,
+            drainage_acres=_acres_served(plan, name) if name in ponds else None,
+            **found[name],
+        )
+    return len(new)

@@ -1,0 +1,121 @@
+"""Keeping the inventory of a site's practices."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from permits.applications.models import Application
+from permits.maintenance.inventory import take_inventory
+from permits.maintenance.models import Practice
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Audience
+from somerset.core.cases.record import Step
+from somerset.core.forms import AmountField, ProseField
+from somerset.core.pages import Refused
+from somerset.core.words import counted
+
+CITES = "15-8-10(c)(1)"
+BOTH_SIDES = (Role.APPLICANT, *OFFICE)
+
+
+def agreement_page(application: Application) -> str:
+    return reverse("agreement", args=[application.case_id])
+
+
+def may_shape(application: Application, roles: Collection[str]) -> None:
+    """A draft is the applicant's alone. Once the agreement is signed, only the Village changes what it
+    covers."""
+    if Role.APPLICANT not in roles and not application.is_filed:
+        raise Refused("The application has not been filed yet.")
+    if Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists():
+        raise Refused("The agreement is signed, so only the Village can change this. Send it a message.")
+
+
+def audience_of(application: Application) -> Audience:
+    return Audience.RECORD if application.is_filed else Audience.PARTIES
+
+
+class ShapingForm(ActForm):
+    def prepare(self) -> None:
+        may_shape(self.subject, self.roles)
+
+
+@act(
+    "List the plan's ponds and devices",
+    by=BOTH_SIDES,
+    cites=CITES,
+    form=ShapingForm,
+    place="",
+    then=agreement_page,
+)
+def start_inventory(step: Step, application: Application) -> None:
+    """Each one that is not yet listed is added, with its drainage area and a usual schedule. Check each
+    against your maintenance plan."""
+    may_shape(application, step.case.roles_of(step.by))
+    plan = application.approved_plan or application.plan
+    added = take_inventory(
+        application,
+        application.working_data if step.by_party and not application.permit else plan and plan.data,
+    )
+    step.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
+
+
+class PracticeForm(ShapingForm):
+    button = "Save"
+    guarded = True
+    name = forms.CharField(max_length=200)
+    location = ProseField("Where is it on the site?", rows=2)
+    drainage_acres = AmountField("Area that drains to it, in acres", places=4, unit="acres")
+    schedule = ProseField(
+        "Maintenance schedule",
+        rows=5,
+        help_text="What is done, and how often. It must agree with the maintenance plan.",
+    )
+    construction_cost = AmountField(
+        "Estimated cost to build, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    yearly_cost = AmountField(
+        "Estimated cost to maintain each year, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    maintained_by = forms.CharField(
+        label="Who maintains it, if not the agreement's responsible party", max_length=200, required=False
+    )
+    retired = forms.BooleanField(label="Take it off the list: it is not part of the site", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.item:
+            practice = self.pick(self.subject.practices.filter(retired_on=None))
+            acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
+            self.initial, self.chosen = vars(practice) | {"drainage_acres": acres}, {"practice": practice}
+        if not self.item:
+            del self.fields["retired"]
+        elif self.data.get("retired"):
+            for field in self.fields.values():
+                field.required = False
+
+
+@act("Storm water practice", by=BOTH_SIDES, cites=CITES, form=PracticeForm, place="", then=agreement_page)
+def save_practice(
+    step: Step,
+    application: Application,
+    *,
+    practice: Practice | None = None,
+    retired: bool = False,
+    **details: Any,
+) -> None:
+    """The agreement, the guarantee and each inspection's checklist are made from this list."""
+    may_shape(application, step.case.roles_of(step.by))
+    practice = practice or Practice(application=application)
+    vars(practice).update({"retired_on": step.today} if retired else details)
+    practice.save()
+    said = {name: str(value) for name, value in details.items() if value is not None}
+    step.record(
+        f'The practice "{practice}" was {"taken off the list" if retired else "saved"}.',
+        audience=audience_of(application),
+        practice=said,
+    )

@@ -1,0 +1,178 @@
+"""Checking the agreement, and following it and each easement to the Register of Deeds."""
+
+from collections.abc import Collection
+from datetime import date
+
+from django import forms
+
+from permits.applications.models import Application
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from permits.maintenance.clocks import RECORDING, set_maintenance_clocks, set_recording_clocks
+from permits.maintenance.models import Agreement, Recording
+from permits.maintenance.practices import agreement_page
+from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
+from permits.maintenance.responsibility import terms_of
+from somerset.core.accounts.models import COUNTER, OFFICE, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import PastDayField, ticks
+from somerset.core.notices.outbox import notify_parties
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+CITES = "15-8-10(a)(1)"
+
+
+def _agreement(step: Step, application: Application, document: Document | None, title: str) -> Agreement:
+    """The row of the latest text. A scan stands in for one that came on paper."""
+    step.attach(document, title)
+    if not (text := filed_text(application) or document):
+        raise Refused("The portal has no copy of the agreement. Attach a scan.", "scan")
+    return current_agreement(application) or application.agreements.create(document=text)
+
+
+class CheckForm(ActForm):
+    button = "Record the check"
+    has = ticks("Which of these does it have?", list(PROVISIONS.items()), required=False)
+    report_months = forms.IntegerField(label="Months between the owner's reports", min_value=1, max_value=60)
+    inspection_months = forms.IntegerField(
+        label="Months between the Village's inspections", min_value=1, max_value=120
+    )
+    scan = UploadField("Scan, if it came on paper", required=False)
+
+    def prepare(self) -> None:
+        terms, agreement = terms_of(self.subject), current_agreement(self.subject)
+        self.about = str(filed_text(self.subject) or "")
+        self.initial = {"report_months": terms.report_months, "inspection_months": terms.inspection_months}
+        if agreement and (agreement.terms or agreement.checked_on):
+            self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
+
+
+@act(
+    "Check the agreement",
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites="15-8-10(c)",
+    form=CheckForm,
+    place="",
+    then=agreement_page,
+)
+def check_agreement(
+    step: Step,
+    application: Application,
+    *,
+    has: Collection[str],
+    report_months: int,
+    inspection_months: int,
+    scan: Document | None = None,
+) -> None:
+    """Read it against the eight provisions that the Chapter requires. The applicant is told what it lacks,
+    and that is offered for your next letter."""
+    agreement = _agreement(step, application, scan, "Maintenance agreement")
+    agreement.checked_on, agreement.lacks = step.today, [number for number in PROVISIONS if number not in has]
+    agreement.report_months, agreement.inspection_months = report_months, inspection_months
+    agreement.save()
+    verdict = (
+        "The maintenance agreement does not yet meet these:"
+        if agreement.lacks
+        else "The maintenance agreement has all eight provisions."
+    )
+    text = "\n".join(
+        [verdict, *(f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in agreement.lacks)]
+    )
+    step.record(text, report_months=report_months, inspection_months=inspection_months)
+    if agreement.lacks:
+        notify_parties(
+            step.case,
+            "Your maintenance agreement needs changes",
+            f"{text}\n\nThis is not a formal request for information.",
+        )
+    set_maintenance_clocks(step, application)
+
+
+class SignedForm(ActForm):
+    signed_on = PastDayField("Day it was signed before a notary")
+    scan = UploadField("Scan of the signed agreement", required=False)
+
+
+@act("Record that it is signed", by=COUNTER, cites=CITES, form=SignedForm, place="", then=agreement_page)
+def record_signing(
+    step: Step, application: Application, *, signed_on: date, scan: Document | None = None
+) -> None:
+    """Next it must be recorded with the St. Croix County Register of Deeds."""
+    agreement = _agreement(step, application, scan, "Signed maintenance agreement")
+    if agreement.lacks or not (agreement.terms or agreement.checked_on):
+        raise Refused(
+            "The Building Inspector or Village Engineer must first find that it has all eight provisions."
+        )
+    if (
+        recorded := application.recordings.filter(easement="", recorded_on__lt=signed_on).first()
+    ) and agreement.signed_on:
+        raise Refused(
+            f"It was recorded on {day(recorded.recorded_on or signed_on)}, so it cannot have been signed "
+            "after that.",
+            "signed_on",
+        )
+    agreement.signed_on = signed_on
+    agreement.save()
+    step.record(f"The maintenance agreement was signed on {day(signed_on)}.", on=signed_on)
+    prerequisites.meet(step, application, Prerequisite.Kind.AGREEMENT_SIGNED, signed_on)
+    application.recordings.get_or_create(easement="")
+
+
+class EasementForm(ActForm):
+    easement = forms.CharField(
+        label="Which easement?", max_length=300, help_text="Such as: drainage and access to the wet pond."
+    )
+
+
+@act("Add an easement", by=OFFICE, cites="15-8-7(c)(1)d", form=EasementForm, place="", then=agreement_page)
+def add_easement(step: Step, application: Application, *, easement: str) -> None:
+    """Each easement is its own document. Once the permit is issued, the permittee is reminded until it is
+    recorded."""
+    application.recordings.get_or_create(easement=easement)
+    step.record(f"An easement must be recorded: {easement}")
+    if application.permit:
+        set_recording_clocks(step, application, step.today)
+
+
+class RecordingForm(ActForm):
+    document_number = forms.CharField(label="Register of Deeds' document number", max_length=40)
+    recorded_on = PastDayField("Day it was recorded")
+    scan = UploadField("Copy, with the recording stamp", required=False)
+
+    def prepare(self) -> None:
+        recording = self.pick(self.subject.recordings.all())
+        self.about, self.chosen = str(recording), {"recording": recording}
+
+
+@act("Enter its recording", by=COUNTER, cites=CITES, form=RecordingForm, place="", then=agreement_page)
+def record_recording(
+    step: Step,
+    application: Application,
+    *,
+    recording: Recording,
+    document_number: str,
+    recorded_on: date,
+    scan: Document | None = None,
+) -> None:
+    """Copy these from the Register of Deeds' stamp. To correct them, enter them again."""
+    if not recording.easement:
+        if (agreement := current_agreement(application)) is None or agreement.signed_on is None:
+            raise Refused("Record that the agreement is signed first.")
+        not_before(recorded_on, agreement.signed_on, "It was signed", "recorded_on")
+        prerequisites.meet(step, application, Prerequisite.Kind.AGREEMENT_RECORDED, recorded_on)
+    instead = (
+        f" This replaces the entry for document {recording.document_number}." if recording.recorded_on else ""
+    )
+    application.recordings.filter(pk=recording.pk).update(
+        document_number=document_number, recorded_on=recorded_on
+    )
+    step.attach(scan, f"Recorded: {recording}")
+    step.record(
+        f"Recorded as document {document_number} on {day(recorded_on)}.{instead}\n{recording}", on=recorded_on
+    )
+    RECORDING.close(step.case, key=recording.pk)

@@ -1,0 +1,89 @@
+"""Who answers for a site: the permittee until the permit ends, and then the party responsible for
+maintenance."""
+
+from datetime import date
+from hashlib import sha256
+
+from django.conf import settings
+from django.core import signing
+from django.urls import reverse
+
+from permits.applications.models import Application, Contact
+from permits.maintenance.models import Agreement, Responsibility
+from permits.maintenance.provisions import current_agreement
+from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.record import Step
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.letters import Addressee
+from somerset.core.notices.outbox import notify, notify_parties, notify_staff
+
+LINK_SALT = "one matter"
+
+
+def terms_of(application: Application) -> Agreement:
+    """With the usual intervals, if no agreement has been checked."""
+    return current_agreement(application) or Agreement()
+
+
+def responsible_party(application: Application, *, settle_on: date) -> Responsibility:
+    """The first is whoever the agreement names, or else the plan's contact for maintenance, or else the
+    permittee."""
+    if current := application.responsibilities.last():
+        return current
+    terms, contact = (
+        terms_of(application).terms,
+        application.contacts.filter(part=Contact.Part.MAINTAINER).first(),
+    )
+    named = Addressee(contact.name, contact.address, contact.email) if contact else application.addressee
+    if terms:
+        named = Addressee(terms["party"], terms["party_address"], terms.get("party_email", ""))
+    return application.responsibilities.create(**named._asdict(), since=settle_on)
+
+
+def _in_maintenance(application: Application) -> Responsibility | None:
+    permit = application.permit
+    return application.responsibilities.last() if permit and permit.ended_on else None
+
+
+def site_addressee(application: Application) -> Addressee | None:
+    """None means the case's own parties."""
+    party = _in_maintenance(application)
+    return party.addressee if party else None
+
+
+def who_owes(application: Application) -> Role:
+    party = _in_maintenance(application)
+    has_account = party is None or application.case.parties.filter(user__email=party.email.lower()).exists()
+    return Role.APPLICANT if has_account else Role.OWNER
+
+
+def link_holder(application: Application) -> str:
+    """A link dies when the site passes to someone else."""
+    party = _in_maintenance(application)
+    return f"{party.pk}" if party else sha256(application.applicant_name.encode()).hexdigest()[:6]
+
+
+def reply_link(application: Application, matter: str, key: int) -> str:
+    token = signing.Signer(salt=LINK_SALT, sep=".").sign(
+        f"{application.pk}-{matter}-{key}-{link_holder(application)}"
+    )
+    return settings.PORTAL_URL + reverse("reply", args=[token])
+
+
+def notify_site(step: Step, application: Application, subject: str, body: str) -> None:
+    if (to := site_addressee(application)) is None:
+        notify_parties(step.case, subject, body)
+    elif to.email:
+        notify([to.email], f"{subject}: {step.case}", body, case=step.case)
+    else:
+        notify_staff(
+            step.case,
+            [Role.INSPECTOR],
+            f"Pass this on to {to.name}: {subject}",
+            f"They have no e-mail address on file.\n\n{body}",
+        )
+
+
+def tell_responsible_party(step: Step, deadline: Deadline, subject: str, body: str) -> None:
+    notify_site(step, subject_of(step.case), subject, body)

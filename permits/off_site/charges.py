@@ -1,0 +1,157 @@
+"""What a site owes for facilities beyond its own land, and its payment."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from permits.applications.models import Application
+from permits.off_site.models import Charge, owed
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step, next_number
+from somerset.core.clocks.duties import duty
+from somerset.core.forms import AmountField, PastDayField, ProseField, radios
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.notices.outbox import notify_parties
+from somerset.core.pages import Refused, not_before
+from somerset.core.village.models import Village
+from somerset.core.words import day, money, to_cents
+from standards.findings import figure
+
+Kind = Charge.Kind
+CITATIONS = {Kind.OVERSIZING: "15-8-7(c)(1)i", Kind.OFF_SITE: "15-8-8(d)(12)"}
+PAY = duty(
+    "charges",
+    "Pay the site's share of off-site costs",
+    "15-8-7(e)(2)c",
+    owed_by=Role.APPLICANT,
+    act="record_charge_payment",
+    days=60,
+    reminders=(14,),
+    target=True,
+)
+
+
+def _set_clock(step: Step, application: Application) -> None:
+    if owed(application) <= 0:
+        PAY.close(step.case)
+    elif not PAY.open_on(step.case):
+        PAY.start(step.case, step.today, "it was charged")
+
+
+def charge(step: Step, application: Application, kind: str, amount: Decimal, basis: str) -> None:
+    application.charges.create(kind=kind, amount=amount, on=step.today, basis=basis)
+    _set_clock(step, application)
+
+
+class ShareForm(ActForm):
+    button = "Charge it and send the letter"
+    kind = radios(
+        "What is shared?",
+        [(kind.value, f"{kind.label} ({citation})") for kind, citation in CITATIONS.items()],
+    )
+    work = ProseField("The improvement", rows=2)
+    cost = AmountField(
+        "Its whole cost, in dollars", max_value=10**9, help_text="For oversizing, only the extra cost."
+    )
+    acres = AmountField("Acres of this site that it serves", places=4, unit="acres")
+    of_acres = AmountField("Acres that it serves in all", places=4, unit="acres")
+
+
+@act(
+    "Charge a share of off-site costs",
+    by=(Role.INSPECTOR,),
+    cites="15-8-8(d)(12)",
+    form=ShareForm,
+    place="more",
+)
+def charge_share(
+    step: Step,
+    application: Application,
+    *,
+    kind: str,
+    work: str,
+    cost: Decimal,
+    acres: Decimal,
+    of_acres: Decimal,
+) -> None:
+    """The site's share is in proportion to its acres. The applicant gets a letter with the arithmetic."""
+    if acres > of_acres:
+        raise Refused("The site's acres cannot be more than all the acres served.", "acres")
+    share, citation = to_cents(cost * acres / of_acres), CITATIONS[Kind(kind)]
+    basis = f"{work.rstrip('.')}: {figure(acres)} of {figure(of_acres, 'acres')}, of {money(cost)}."
+    charge(step, application, kind, share, basis)
+    step.record(f"{Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
+    sections = {"How it was figured": basis, "How to pay": Village.current().payment_instructions}
+    write_notice(
+        step,
+        "share",
+        Kind(kind).label,
+        f"This site's share is {money(share)} ({citation}).",
+        facts={"Owed in all": money(owed(application))},
+        sections=sections,
+    )
+
+
+class PaymentForm(ActForm):
+    button = "Record it and issue a receipt"
+    amount = AmountField("Amount, in dollars", max_value=10**9)
+    on = PastDayField("Day it reached the Village")
+    reference = forms.CharField(label="How it was paid, with any check number", max_length=100)
+
+    def prepare(self) -> None:
+        self.initial["amount"] = owed(self.subject)
+
+
+@act(
+    "Record a payment of these costs",
+    by=COUNTER,
+    cites="15-8-7(e)(2)c",
+    form=PaymentForm,
+    when=lambda application: owed(application) > 0,
+    place="",
+)
+def record_charge_payment(
+    step: Step, application: Application, *, amount: Decimal, on: date, reference: str
+) -> None:
+    """The applicant gets a receipt. This is not the application fee, and starts no clock."""
+    if amount > owed(application):
+        raise Refused(f"Only {money(owed(application))} is owed.", "amount")
+    not_before(on, application.form_received_on, "The application arrived", "on")
+    receipt = f"Receipt {next_number('R', step.today.year)}"
+    application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=f"{receipt}: {reference}")
+    step.record(lead := f"The Village received {money(amount)} toward off-site costs on {day(on)}.", on=on)
+    write_notice(
+        step,
+        "charge_receipt",
+        receipt,
+        lead,
+        facts={"Paid by": reference, "Still owed": money(owed(application))},
+        appealable=False,
+    )
+    _set_clock(step, application)
+
+
+class ReversalForm(ActForm):
+    reason = ProseField("Why?", rows=2)
+
+    def prepare(self) -> None:
+        entry = self.pick(self.subject.charges.filter(reversal=None, reverses=None))
+        self.about, self.chosen = f"{entry.get_kind_display()}: {money(abs(entry.amount))}", {"entry": entry}
+
+
+@act("Reverse this entry", by=COUNTER, cites="15-8-8(c)(7)", form=ReversalForm, place="")
+def reverse_charge(step: Step, application: Application, *, entry: Charge, reason: str) -> None:
+    """It stays in the ledger beside its reversal, and the applicant is told."""
+    if application.charges.filter(reverses=entry).exists():
+        raise Refused("That entry has already been reversed.")
+    application.charges.create(
+        kind=Kind.REVERSAL, amount=-entry.amount, on=step.today, basis=reason, reverses=entry
+    )
+    if entry.kind == Kind.PAYMENT:
+        void_letters(step, title=entry.basis.partition(":")[0])
+    step.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
+    notify_parties(step.case, "Off-site costs corrected", text)
+    _set_clock(step, application)

@@ -1,0 +1,168 @@
+"""Letting a regional facility meet some of a site's standards."""
+
+from collections.abc import Collection
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from permits.applications.models import Application
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from permits.off_site.charges import charge
+from permits.off_site.models import Charge, Facility
+from permits.plans.items import ITEMS
+from permits.plans.versions import check
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.forms import AmountField, ProseField, ticks
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_parties
+from somerset.core.pages import Refused
+from somerset.core.words import day, money
+from standards.findings import figure
+from standards.rules import RULES
+from standards.village import Kind
+
+DECIDERS = (Role.INSPECTOR, Role.ENGINEER)
+STANDARDS = ("water_quality_facility", "tss_reduction", "peak_flow", "runoff_volume", "infiltration_volume")
+
+
+def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[str]:
+    """Of 15-8-7(e)(2)a and b."""
+    conditions = {
+        "no approved system plan covers it": not facility.system_plan,
+        "it is not yet in place": not (facility.in_place_on and facility.in_place_on <= today),
+        f"it has room for only {figure(facility.acres_left, 'more acres')}": acres > facility.acres_left,
+        "nobody is bound to maintain it": not facility.maintainer,
+        "its easements are not recorded": not facility.easements,
+    }
+    return [words for words, unmet in conditions.items() if unmet]
+
+
+class TreatmentForm(ActForm):
+    button = "Approve it and send the letter"
+    facility = forms.ModelChoiceField(
+        Facility.objects.all(), empty_label="Choose", help_text="From the register under Office."
+    )
+    acres = AmountField("Acres of this site that it will serve", places=4, unit="acres")
+    standards = ticks(
+        "Which standards does it meet for this site?", [(name, RULES[name].title) for name in STANDARDS]
+    )
+    eased = forms.BooleanField(
+        label="Ease these standards instead, for a facility that will operate before work starts (Village "
+        "Engineer only)",
+        required=False,
+    )
+    fee = AmountField("Negotiated fee, in dollars", min_value=0, max_value=10**8)
+    basis = ProseField(
+        "How was the fee reached?",
+        rows=3,
+        help_text="Consider a fair share of the cost of land, design, construction and maintenance.",
+    )
+
+    def prepare(self) -> None:
+        self.initial["acres"] = f"{self.subject.case.site.acres.normalize():f}"
+
+
+@act(
+    "Approve off-site treatment",
+    by=DECIDERS,
+    cites="15-8-7(e)(2)",
+    form=TreatmentForm,
+    when=lambda application: Facility.objects.exists(),
+    place="more",
+)
+def approve_off_site(
+    step: Step,
+    application: Application,
+    *,
+    facility: Facility,
+    acres: Decimal,
+    standards: Collection[str],
+    fee: Decimal,
+    basis: str,
+    eased: bool = False,
+) -> None:
+    """The plan is checked again with these standards counted as met. The applicant gets a letter, and owes
+    the fee."""
+    facility = Facility.objects.select_for_update().get(
+        pk=facility.pk
+    )  # two sites must not take the same room
+    if eased and not step.by.is_engineer:
+        raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
+    if not eased and (unmet := unmet_conditions(facility, acres, step.today)):
+        raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
+    kind, reason = (
+        Kind.EASED if eased else Kind.MET_OFF_SITE,
+        f"{facility} serves {figure(acres, 'acres')} of the site.",
+    )
+    made = [
+        application.determinations.create(kind=kind, rule=rule, reason=reason, by=step.by, on=step.today)
+        for rule in (*standards, *(() if eased else ("off_site",)))
+    ]
+    application.treatments.create(facility=facility, acres=acres).determinations.set(made)
+    check(application.versions.latest("number"))
+    titles = [RULES[name].title for name in standards]
+    step.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
+    prerequisites.meet(step, application, Prerequisite.Kind.FEE_IN_LIEU, step.today)
+    waits = eased and not (facility.in_place_on and facility.in_place_on <= step.today)
+    if waits:
+        application.prerequisites.create(
+            kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
+        )
+    if fee:
+        charge(step, application, Charge.Kind.FEE_IN_LIEU, fee, basis)
+    then = "This is not a permit. Every other standard still applies on the site." + (
+        f" No work may start until {facility} is operating." if waits else ""
+    )
+    sections: dict[str, str | list[str]] = {
+        "Standards that it covers": titles,
+        "The fee": f"{money(fee)}. {basis}",
+        "What happens next": then,
+    }
+    write_notice(
+        step,
+        "off_site",
+        "Approval of off-site treatment",
+        reason,
+        facts={"Decided": day(step.today)},
+        sections=sections,
+    )
+
+
+class SubmittalsForm(ActForm):
+    waived = ticks(
+        "Documents that this applicant need not give",
+        [(key, item.title) for key, item in ITEMS.items() if item.required],
+        required=False,
+    )
+    instead = ProseField("What must they give instead?")
+
+    def prepare(self) -> None:
+        self.initial = {"waived": self.subject.waived_items, "instead": self.subject.alternative_submittals}
+
+
+@act(
+    "Set alternative submittal requirements",
+    by=DECIDERS,
+    cites="15-8-9(b)",
+    form=SubmittalsForm,
+    place="more",
+)
+def prescribe_submittals(
+    step: Step, application: Application, *, instead: str, waived: Collection[str] = ()
+) -> None:
+    """This is for an applicant who seeks off-site treatment. Their task list changes at once, and they are
+    told."""
+    application.waived_items, application.alternative_submittals = list(waived), instead
+    application.save(update_fields=["waived_items", "alternative_submittals"])
+    excused = "; ".join(ITEMS[key].title for key in waived) or "none"
+    text = (
+        f"The Village set alternative submittal requirements.\nNot needed: {excused}.\nNeeded instead: "
+        f"{instead}"
+    )
+    step.record(text)
+    notify_parties(step.case, "What you must submit has changed", text)

@@ -1,0 +1,175 @@
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from permits.decisions.acts import issue_permit, meet_prerequisite
+from permits.guarantees import posting, releases
+from permits.guarantees.ledger import held
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
+from somerset.core.notices.letters import pdf_of
+from somerset.core.pages import Refused
+from tests.support import duties, fresh, mail_to, text_in_pdf
+
+
+def release(story, amount=None, portion="construction", **more):
+    releases.release_guarantee(
+        story.application,
+        story.inspector,
+        portion=portion,
+        amount=amount and Decimal(amount),
+        **{"on": today(), "reason": "Stage"} | more,
+    )
+
+
+def draw(story, amount, portion="construction"):
+    releases.draw_on_guarantee(
+        story.application, story.inspector, portion=portion, amount=Decimal(amount), on=today(), reason="Work"
+    )
+
+
+def warn(story):
+    releases.give_notice_of_default(story.application, story.inspector, unmet="The pond is not built.")
+    return story.post_letters()
+
+
+def last_letter(story):
+    return text_in_pdf(pdf_of(story.application.case.letters.last()).file.read())
+
+
+def test_post_10000_release_6675_50_and_then_the_rest(story):
+    release(story.guarantee("10000", "0").permit(), "6675.50")
+    assert "releases $6,675.50" in last_letter(story)
+    with pytest.raises(Refused, match="only on certified as-built plans"):
+        release(story)
+    release(story.begin_work().complete())
+    assert "releases $3,324.50" in last_letter(story)
+    assert held(story.application) == 0
+
+
+def test_a_permit_cannot_issue_while_the_guarantee_is_missing_short_or_lapsed(story, at):
+    application = story.application
+    posting.set_guarantee(
+        application, story.inspector, construction=Decimal(900), yearly=Decimal(20), years=5
+    )
+    assert story.permit().application.state == "approved"
+    with pytest.raises(Refused, match="once all of it is posted"):
+        meet_prerequisite(
+            application,
+            story.inspector,
+            prerequisite=application.prerequisites.get(),
+            note="",
+            met_on=today(),
+        )
+    for amounts in (
+        {"construction": Decimal(900), "maintenance": Decimal("99.99")},
+        {"maintenance": Decimal("0.01")},
+    ):
+        with pytest.raises(Refused):
+            issue_permit(application, story.inspector)
+        posting.post_guarantee(
+            application,
+            story.clerk,
+            kind="bond",
+            issuer="Bank",
+            on=today(),
+            expires_on=date(2027, 3, 5),
+            **amounts,
+        )
+    at("2027-03-06")
+    with pytest.raises(Refused):
+        issue_permit(application, story.inspector)
+    for instrument in application.instruments.all():
+        posting.renew_instrument(application, story.clerk, instrument=instrument, expires_on=date(2028, 1, 1))
+    issue_permit(application, story.inspector)
+    assert application.state == "permitted"
+
+
+def test_what_the_chapter_forbids_is_refused_with_the_reason(story, at):
+    story.guarantee().permit()
+    at("2027-03-10")
+    for attempt, says in [
+        (lambda: release(story, "8000.01"), r"holds only \$8,000.00"),
+        (lambda: release(story, "1", on=date(2027, 2, 1)), "last entry is dated March 1"),
+        (lambda: release(story, "1", on=date(2027, 3, 11)), "today's date"),
+        (lambda: release(story, "1", "maintenance"), "responsibility has passed"),
+        (lambda: draw(story, "1"), "needs earlier written notice"),
+        (
+            lambda: (
+                releases.give_notice_of_default(story.application, story.inspector, unmet="Pond")
+                or draw(story, "1")
+            ),
+            "had not gone out",
+        ),
+        (lambda: draw(story.post_letters(), "2000.01", "maintenance"), r"holds only \$2,000.00"),
+    ]:
+        with pytest.raises(Refused, match=says):
+            attempt()
+
+
+def test_staff_and_the_poster_are_warned_from_90_days_before_a_lapse(story, at):
+    story.guarantee(expires_on=date(2028, 3, 1)).permit().draft_agreement().record_agreement()
+    for on, warnings in [("2027-12-01", 0), ("2027-12-02", 1), ("2028-01-01", 2)]:
+        at(on)
+        sweep()
+        assert [
+            len(mail_to(handle, "guarantee lapses")) for handle in ("inspector", "clerk", "applicant")
+        ] == [warnings] * 3
+    assert (duties(story)["instrument"], fresh(story).case.urgency) == ("2028-03-01", date(2028, 3, 1))
+    at("2028-03-02")
+    with pytest.raises(Refused, match="have not lapsed"):
+        draw(warn(story), "1")
+
+
+CENTS = st.integers(1, 600_000).map(lambda cents: Decimal(cents) / 100)
+MOVES = st.lists(
+    st.tuples(st.sampled_from(["post", "release", "draw", "reverse"]), CENTS), min_size=3, max_size=7
+)
+
+
+@pytest.fixture
+def secured(story):
+    return warn(story.guarantee().permit().begin_work().complete())
+
+
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(MOVES)
+def test_every_ledger_stays_balanced(secured, moves):
+    application, done = secured.application, []
+    with transaction.atomic():
+        for move, amount in moves:
+            with suppress(Refused):
+                if move == "post":
+                    posting.post_guarantee(
+                        application,
+                        secured.clerk,
+                        kind="cash",
+                        issuer="Bank",
+                        on=today(),
+                        construction=amount,
+                    )
+                elif move != "reverse":
+                    {"release": release, "draw": draw}[move](secured, amount)
+                elif done:
+                    sequence, _ = done[int(amount) % len(done)]
+                    entry = application.guarantee_entries.filter(sequence=sequence).first()
+                    posting.reverse_guarantee_entry(application, secured.clerk, entry=entry, reason="Error")
+                    done = [each for each in done if each[0] != sequence]
+                if move != "reverse":
+                    done.append(
+                        (application.guarantee_entries.last().sequence, amount if move == "post" else -amount)
+                    )
+            assert held(application, portion="construction") == 8000 + sum(change for _, change in done)
+            assert (
+                min(
+                    held(application, instrument=each, portion="construction")
+                    for each in application.instruments.all()
+                )
+                >= 0
+            )
+        transaction.set_rollback(True)
