@@ -7,11 +7,14 @@ from django.apps import apps
 from django.test import Client
 from hypothesis import settings as hypothesis
 
+from permits.applications.models import Application
+from somerset.core.accounts.models import User
 from somerset.core.clocks.models import Closure
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import make_people
 from somerset.portal.demo.site_story import SiteStory
 from somerset.portal.demo.story import site
+from tests.snapshots import replay
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
@@ -33,7 +36,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(autouse=True)
 def _own_folders(settings, tmp_path):
-    settings.MEDIA_ROOT = tmp_path / "files"
+    settings.MEDIA_ROOT = tmp_path.parent / "files"
     settings.EMAIL_FILE_PATH = tmp_path / "mail"
 
 
@@ -80,18 +83,33 @@ def new_draft(people, at):
 
 
 @pytest.fixture
-def ready(new_draft):
+def _replayed(people, new_draft):
+    def replayed(name, play):
+        replay(name, lambda: play(new_draft().meet().fill_in()))
+        people.update({handle: User.objects.get(email=user.email) for handle, user in people.items()})
+        return SiteStory(people, Application.objects.get())
+
+    return replayed
+
+
+@pytest.fixture
+def ready(_replayed):
     """A draft that can be filed."""
-    return new_draft().meet().fill_in()
+    return _replayed("ready", lambda draft: draft)
 
 
 @pytest.fixture
-def story(ready):
+def story(_replayed):
     """Complete on Monday, March 1, 2027. Day 90 is July 7."""
-    return ready.file().pay()
+    return _replayed("complete", lambda draft: draft.file().pay())
 
 
 @pytest.fixture
-def permitted(story):
+def permitted(_replayed):
     """Issued on March 1, 2027, and valid through August 28."""
-    return story.permit()
+    return _replayed("permitted", lambda draft: draft.file().pay().permit())
+
+
+def pytest_collection_modifyitems(items):
+    """The slow ones first, so that no process is left with them at the end."""
+    items.sort(key=lambda item: not {"browser", "processes"} & set(item.fixturenames))

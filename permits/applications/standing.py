@@ -143,7 +143,7 @@ def _permitted(application: Application) -> Standing:
     if unmet := _unmet(application):
         next_step, found = (
             f"Overdue conditions: {unmet}. {next_step}",
-            found._replace(urgency=permit.issued_on),
+            found._replace(urgency=permit.issued_on, yields=False),
         )
     return found._replace(
         waiting_on=Role.APPLICANT,

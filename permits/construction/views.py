@@ -1,7 +1,6 @@
 from io import BytesIO
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -18,6 +17,7 @@ from somerset.core.cases.photographs import printed
 from somerset.core.cases.views import open_acts, show_photograph
 from somerset.core.localtime import today
 from somerset.core.notices.letters import print_now
+from somerset.core.notices.pdf import qr_code
 from somerset.core.pages import page_of
 
 MOST_PHOTOGRAPHS_PRINTED = 200
@@ -79,7 +79,7 @@ def placard(request: SignedInRequest, pk: int) -> FileResponse:
     return _pdf(
         "Job site placard",
         "placard",
-        context | {"address": address, "code": segno.make_qr(address, error="q").png_data_uri(scale=12)},
+        context | {"address": address, "code": qr_code(address)},
     )
 
 

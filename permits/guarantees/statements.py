@@ -27,8 +27,7 @@ def _warn(step: Step, deadline: Deadline, subject: str, body: str) -> None:
         step.case,
         COUNTER,
         subject,
-        f"{text} "
-        f"{'It can no longer be drawn on.' if lapsed else 'Get it renewed, or give notice and draw on it in time.'}",
+        f"{text} {advice}",
     )
     notify(
         [Addressee(*instrument.poster).email],

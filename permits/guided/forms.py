@@ -51,8 +51,6 @@ class PageForm(SubjectForm):
     def prepare(self) -> None:
         super().prepare()
         page = self.page
-        if page.listed and self.key != NEW and self.entry is None and not self.is_bound:
-            raise ObjectDoesNotExist
         holder = page.tables[0] if page.listed else page
         questions = [question for question in holder.questions if self._applies(question)]
         self.row = row_of((self.entry or {}) if page.listed else self.plan_data, questions, holder.tables)

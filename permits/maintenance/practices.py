@@ -57,9 +57,9 @@ def start_inventory(step: Step, application: Application) -> None:
     against your maintenance plan."""
     may_shape(application, step.case.roles_of(step.by))
     plan = application.approved_plan or application.plan
+    filed = plan.data if plan else None
     added = take_inventory(
-        application,
-        application.working_data if step.by_party and not application.permit else plan and plan.data,
+        application, application.working_data if step.by_party and not application.permit else filed
     )
     step.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
 

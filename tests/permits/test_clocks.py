@@ -182,7 +182,7 @@ def test_a_revision_moves_no_clock_until_it_is_accepted(story, at):
 
 
 def test_an_approval_that_waits_stops_the_clock_and_the_180_days_start_at_issue(story, at):
-    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
+    approve(story.application, story.inspector, version=1, before_issue=["neighbors"])
     assert "do not start work yet" in pdf_text(story, "approval")
     at("2027-09-01")
     with pytest.raises(Refused):
@@ -192,7 +192,7 @@ def test_an_approval_that_waits_stops_the_clock_and_the_180_days_start_at_issue(
         story.application,
         story.clerk,
         prerequisite=story.application.prerequisites.get(),
-        note="Bond 7",
+        note="Letter on file",
         met_on=date(2027, 8, 30),
     )
     issue_permit(story.application, story.inspector)

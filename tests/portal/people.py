@@ -37,12 +37,12 @@ class Person:
         control.click()
 
     def follow(self, words):
-        with self.page.expect_navigation():
+        with self.page.expect_event("load"):
             self.activate(self.find("a", words))
         return self.check()
 
     def press(self, words):
-        with self.page.expect_navigation():
+        with self.page.expect_event("load"):
             self.activate(self.find("button", words))
         return self.check()
 

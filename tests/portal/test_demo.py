@@ -39,7 +39,9 @@ def crawl(user, seen):
     if user:
         client.force_login(user)
     while waiting:
-        if (kind := kind_of(url := waiting.pop())) in walked:
+        if (kind := kind_of(url := waiting.pop())) in walked or (
+            kind in seen and not re.fullmatch(r"/cases/\d+/", url)
+        ):
             continue
         walked.add(kind)
         response = client.get(url, follow=True)

@@ -19,7 +19,7 @@ from somerset.core.cases.uploads import store
 from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
 from somerset.core.notices.outbox import notify, notify_parties, notify_staff
-from somerset.core.notices.pdf import render_pdf
+from somerset.core.notices.pdf import qr_code, render_pdf
 from somerset.core.village.models import Village
 
 
@@ -102,12 +102,14 @@ def write_notice(
         "sections": shown,
         "appealable": appealable,
         "link": link,
+        "code": link and qr_code(link),
     }
-    options = {
+    usual: dict[str, Any] = {
         "signed_as": offices[0].label if offices else "",
         "must_inform": appealable,
         "template": "notice",
-    } | options
+    }
+    options = usual | options
     announcement = f"{lead}\n\nAnswer here, with no account: {link}" if link else lead
     return issue_letter(
         step, kind, title, announcement=announcement, context=context | options.pop("context", {}), **options

@@ -1,16 +1,18 @@
 """The one door for PDFs."""
 
+import atexit
 from base64 import b64encode
 from functools import cache
 from threading import Lock
+from typing import Any
 
+import segno
 from django.conf import settings
 
 FONTS = {"regular": 400, "bold": 700}
 _one_at_a_time = Lock()  # Pango's font map is not safe across threads
 
 
-@cache
 def _font_faces() -> str:
     folder = settings.ASSETS / "static/vendor/uswds/fonts/source-sans-pro"
     return "".join(
@@ -20,16 +22,33 @@ def _font_faces() -> str:
     )
 
 
-def render_pdf(html: str) -> bytes:
-    # Imported late: it takes over a second, and most processes never print.
-    from weasyprint import CSS, HTML
+@cache
+def _fonts() -> tuple[Any, Any]:
+    """Loaded once: it takes longer than laying out a letter."""
+    from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
+
+    fonts = FontConfiguration()
+    atexit.register(_fonts.cache_clear)  # it removes its own files, and needs Python still whole to do so
+    return fonts, CSS(string=_font_faces(), font_config=fonts, url_fetcher=_fetcher())
+
+
+def _fetcher() -> Any:
     from weasyprint.urls import URLFetcher
 
-    fetcher = URLFetcher(allowed_protocols={"data"})  # no local file and no address, whatever the text says
+    return URLFetcher(allowed_protocols={"data"})  # no local file and no address, whatever the text says
+
+
+def render_pdf(html: str) -> bytes:
+    from weasyprint import HTML  # imported late: it takes over a second, and most processes never print
+
     with _one_at_a_time:
-        fonts = FontConfiguration()
-        faces = CSS(string=_font_faces(), font_config=fonts, url_fetcher=fetcher)
-        return HTML(string=html, url_fetcher=fetcher).write_pdf(
+        fonts, faces = _fonts()
+        return HTML(string=html, url_fetcher=_fetcher()).write_pdf(
             stylesheets=[faces], font_config=fonts, pdf_variant="pdf/ua-1"
         )
+
+
+def qr_code(address: str) -> str:
+    """As an image that a PDF can hold."""
+    return segno.make_qr(address, error="m").png_data_uri(scale=12)

@@ -22,7 +22,7 @@ from somerset.core.cases.photographs import store_photograph
 from somerset.core.localtime import today
 from somerset.portal.demo.story import Story, sample_file
 
-TERMS = {
+TERMS: dict[str, Any] = {
     "owner": "Sample landowner company",
     "owner_signer": "Sample signer",
     "party": "Sample maintainer company",
@@ -58,7 +58,7 @@ class SiteStory(Story):
             years=5,
         )
         kind = "letter_of_credit" if expires_on else "cash"
-        amounts = {"construction": Decimal(construction), "maintenance": 5 * Decimal(yearly)}
+        amounts: dict[str, Any] = {"construction": Decimal(construction), "maintenance": 5 * Decimal(yearly)}
         post_guarantee(
             self.application,
             self.clerk,
@@ -89,7 +89,7 @@ class SiteStory(Story):
         return self
 
     def log(self, at: time = time(9), **entry: Any) -> Self:
-        usual = {
+        usual: dict[str, Any] = {
             "on": today(),
             "inspector": "Sample foreman",
             "phase": "Grading",
@@ -102,7 +102,7 @@ class SiteStory(Story):
         lines = [Checked(what, "ok") for what in checklist_for(self.application)]
         if fault:
             lines[0] = lines[0]._replace(answer="correct", note=fault)
-        usual = {"done_on": today(), "correct_by": today() + timedelta(days=14)}
+        usual: dict[str, Any] = {"done_on": today(), "correct_by": today() + timedelta(days=14)}
         return record_inspection(
             self.application, self.inspector, kind=kind, checklist=lines, **usual | details
         )

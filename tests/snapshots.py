@@ -1,0 +1,23 @@
+"""A case is played through the real acts once in each process. Later tests get a copy of its rows."""
+
+from django.apps import apps
+from django.db import connection, transaction
+
+_TAKEN = {}
+
+
+def _models():
+    every = apps.get_models(include_auto_created=True)
+    return [model for model in every if model._meta.app_label not in ("auth", "contenttypes", "sessions")]
+
+
+def replay(name, play):
+    """Leave the database as `play` left it the first time."""
+    if name not in _TAKEN:
+        play()
+        _TAKEN[name] = {model: rows for model in _models() if (rows := list(model._base_manager.values()))}
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model, rows in _TAKEN[name].items():
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+            model._base_manager.bulk_create(model(**row) for row in rows)
