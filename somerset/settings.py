@@ -39,6 +39,8 @@ INSTALLED_APPS = [
     "somerset.core.clocks",
     "somerset.core.notices",
     "permits",
+    "enforcement",
+    "appeals",
     "somerset.portal",
 ]
 MIDDLEWARE = [

@@ -8,4 +8,6 @@ urlpatterns = [
     path("", include("somerset.core.clocks.urls")),
     path("", include("somerset.core.notices.urls")),
     path("", include("permits.urls")),
+    path("", include("enforcement.urls")),
+    path("", include("appeals.urls")),
 ]

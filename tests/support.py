@@ -107,3 +107,19 @@ def answers_on(response):
     parser = _Answers()
     parser.feed(response.content.decode())
     return parser.found
+
+
+def letter_text(case, kind):
+    return squeeze(html.unescape(strip_tags(case.letters.filter(kind=kind).last().html.replace("<", " <"))))
+
+
+def owed(case):
+    return {each.clock: each.due_on.isoformat() for each in case.deadlines.duties().reverse()}
+
+
+def on_case(case, *act):
+    return reverse("act", args=[case.pk, *act])
+
+
+def body_of(response):
+    return b"".join(response.streaming_content) if response.streaming else response.content

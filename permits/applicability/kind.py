@@ -6,7 +6,7 @@ from permits.applicability.answers import in_words
 from permits.applicability.models import KIND, ApplicabilityRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
-from somerset.core.cases.life import STAYS, LifeCycle
+from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
 from somerset.core.cases.views import case_page
 
 State = ApplicabilityRequest.State
@@ -14,9 +14,8 @@ AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place
 LIFE = LifeCycle(
     {
         "determine": ((State.ASKED,), State.DETERMINED),
-        **dict.fromkeys(
-            ("send_message", "close_messages", "add_note", "record_delivery"), (State.values, STAYS)
-        ),
+        "remand": ((State.DETERMINED,), State.ASKED),
+        **staying(State.values, COMMON_ACTS),
     }
 )
 
@@ -45,6 +44,8 @@ KINDS[KIND] = CaseKind(
     standing=_standing,
     search_terms=lambda asked: [asked.name],
     page=lambda request, case: case_page(request, case, "cases/case.html"),
+    label="Determinations",
+    states=State.choices,
     panels=[
         Panel(
             "The request",

@@ -71,6 +71,7 @@ def acknowledge(step: Step, application: Application) -> None:
         announcement=announcement,
         context=context,
         signed_as="",
+        appealable=False,
     )
 
 

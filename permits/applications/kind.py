@@ -6,7 +6,7 @@ from django.http import HttpResponse
 
 from permits.applications import site_panels
 from permits.applications.completeness import arrivals
-from permits.applications.life import LIFE
+from permits.applications.life import FILED, LIFE
 from permits.applications.models import KIND, Application, State, contacts_in_order
 from permits.applications.standing import search_terms, standing
 from permits.applications.views import task_list
@@ -34,7 +34,7 @@ def _decision(application: Application, roles: set[Role]) -> Shown:
     decision, prerequisites = application.decision, list(application.prerequisites.all())
     if not (decision or prerequisites):
         return None
-    letters = application.case.letters.filter(kind__in=DECISION_LETTERS).defer("html")
+    letters = application.case.letters.filter(kind__in=DECISION_LETTERS, voided_on=None).defer("html")
     letter = letters.last()
     if letter and letter.kind == "correction":
         letter = None
@@ -100,6 +100,8 @@ KINDS[KIND] = CaseKind(
     standing=standing,
     search_terms=search_terms,
     page=_page,
+    label="Applications",
+    states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
     panels=[
         Panel("Construction", "construction/panel.html", site_panels.construction),
         Panel("Inspections", "inspections/panel.html", site_panels.inspections),

@@ -24,6 +24,10 @@ MOVES: dict[str, tuple[tuple[S, ...], S]] = {
     "issue_permit": ((S.APPROVED,), S.PERMITTED),
     "disapprove": (PENDING, S.DISAPPROVED),
     "withdraw": ((*PENDING, S.APPROVED), S.WITHDRAWN),
+    # What a decision on review or appeal brings about.
+    "reverse_disapproval": ((S.DISAPPROVED,), S.APPROVED),
+    "reverse_approval": (GRANTED, S.DISAPPROVED),
+    "remand": ((*GRANTED, S.DISAPPROVED), S.UNDER_REVIEW),
     # What follows from dates, without anyone's act.
     "become_complete": ((S.INCOMPLETE,), S.UNDER_REVIEW),
     "prove_incomplete": (IN_REVIEW, S.INCOMPLETE),

@@ -50,6 +50,7 @@ class Application(models.Model):
     plan_received_on = models.DateField(null=True)
     agreement_received_on = models.DateField(null=True)
     complete_on = models.DateField(null=True)
+    remanded_on = models.DateField(null=True)  # review starts afresh from this day
 
     # Fixed at filing.
     fee_rate = models.ForeignKey("permits.FeeRate", models.PROTECT, null=True, related_name="+")
@@ -86,7 +87,7 @@ class Application(models.Model):
 
     @property
     def open_request(self) -> InformationRequest | None:
-        return self.requests.filter(answer=None).last()
+        return self.requests.filter(answer=None, lapsed=False).last()
 
     @property
     def decision(self) -> Decision | None:

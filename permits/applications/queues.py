@@ -7,11 +7,10 @@ from django.db.models import OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from permits.applicability.models import ApplicabilityRequest
-from permits.applications.life import FILED
 from permits.applications.models import State
 from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role
+from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
@@ -24,20 +23,19 @@ class QueueFilter(django_filters.FilterSet):
     search = django_filters.CharFilter(
         label="Number, name, address or parcel", method="matching", max_length=200
     )
+    kind = django_filters.ChoiceFilter(
+        label="Kind", empty_label="Any", choices=lambda: [(name, kind.label) for name, kind in KINDS.items()]
+    )
     state = django_filters.ChoiceFilter(
         label="Status",
         empty_label="Any",
-        choices=[
-            (State.DRAFT, "Meeting stage"),
-            *((state, state.label) for state in FILED),
-            *ApplicabilityRequest.State.choices,
-        ],
+        choices=lambda: [(kind.label, list(kind.states)) for kind in KINDS.values()],
     )
     waiting_on = django_filters.ChoiceFilter(
         "waiting_on",
         label="Who acts next",
         empty_label="Anyone",
-        choices=[(role, role.label) for role in (*OFFICE, Role.APPLICANT)],
+        choices=[(role, role.label) for role in (*STAFF, Role.APPLICANT)],
     )
     due_within = django_filters.TypedChoiceFilter(
         label="Due within",
@@ -90,4 +88,4 @@ def engineer_queue(request: SignedInRequest) -> HttpResponse:
 @allow(*STAFF)
 def all_applications(request: SignedInRequest) -> HttpResponse:
     rows = Case.objects.filter(before_village=True).exclude(state=State.DISCARDED).order_by("-id")
-    return _queue(request, "All applications", rows, "No application has been filed yet.")
+    return _queue(request, "All cases", rows, "No application has been filed yet.")

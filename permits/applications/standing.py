@@ -122,6 +122,11 @@ def _permitted(application: Application) -> Standing:
     permit = application.permit
     assert permit is not None
     found = Standing(permit.status, due_in_business_days=False, yields=True)
+    if permit.restraint:
+        return found._replace(
+            next_step="No work may go on, except to make the corrections that the Village has ordered.",
+            yields=False,
+        )
     if permit.ended_on:
         return found._replace(
             next_step="The permit has ended. The practices must be maintained as the agreement says."

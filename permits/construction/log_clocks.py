@@ -52,7 +52,10 @@ def owed_entries(application: Application) -> list[Owed]:
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
-    active = (permit.started_on, permit.completed_on or permit.ended_on or permit.renewed_on or date.max)
+    active = (
+        permit.started_on,
+        permit.completed_on or permit.ended_on or permit.renewed_on or permit.revoked_on or date.max,
+    )
     entries = [
         localtime(at)
         for at in application.log_entries.filter(correction=None).values_list("inspected_at", flat=True)

@@ -117,7 +117,7 @@ class Lot(models.Model):
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="lots")
     parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="lots")
-    split_from = models.ForeignKey(Parcel, models.PROTECT, related_name="+")
+    split_from = models.ForeignKey(Parcel, models.PROTECT, related_name="split")
     name = models.CharField(max_length=200)
     owner = models.TextField(blank=True)
 

@@ -49,7 +49,9 @@ class StartForm(ReceivedForm):
     by=EITHER_SIDE,
     cites=CITES,
     form=StartForm,
-    when=lambda application: (permit := open_permit(application)) and not permit.completed_on,
+    when=lambda application: (
+        (permit := open_permit(application)) and not (permit.completed_on or permit.restraint)
+    ),
     place=lambda application: "" if permit_of(application).started_on else "next",
 )
 def notify_start(

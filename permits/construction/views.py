@@ -94,9 +94,7 @@ def _pdf(title: str, template: str, context: dict[str, Any]) -> FileResponse:
 @allow(PUBLIC)
 def permit_status(request: HttpRequest, number: str) -> HttpResponse:
     """What the placard's code opens. It shows no contact details, money or staff notes."""
-    application = get_object_or_404(
-        Application.objects.filter(permits__isnull=False).distinct(), case__number=number
-    )
+    application = get_object_or_404(Application, case__number=number)
     inspections = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
     context = {
         "site_case": application.case,

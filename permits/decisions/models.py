@@ -21,6 +21,7 @@ class Decision(models.Model):
     points = models.JSONField(default=list)  # the findings that it cites or approves over
     special_conditions = models.JSONField(default=list)  # 15-8-8(e)
     on_paper = models.BooleanField(default=False)
+    on_appeal = models.BooleanField(default=False)
     missed_last_day = models.DateField(null=True)  # set when dates entered later show that it came too late
     voided_on = models.DateField(null=True)
 
@@ -66,6 +67,10 @@ class Permit(models.Model):
     started_on = models.DateField(null=True)
     completed_on = models.DateField(null=True)
     ended_on = models.DateField(null=True)  # by the Village Engineer's notice, 15-8-8(f)(1)
+    # Each is the day of the earliest such order still in force.
+    suspended_on = models.DateField(null=True)
+    revoked_on = models.DateField(null=True)
+    stopped_on = models.DateField(null=True)
     renewed_on = models.DateField(null=True)  # a later permit has taken over the work
     on_paper = models.BooleanField(default=False)
     voided_on = models.DateField(null=True)
@@ -80,10 +85,21 @@ class Permit(models.Model):
     @property
     def is_open(self) -> bool:
         """Work under it is still to be finished or signed off, even if it has expired."""
-        return not (self.ended_on or self.renewed_on)
+        return not (self.ended_on or self.renewed_on or self.revoked_on)
+
+    @property
+    def restraint(self) -> str:
+        orders = {
+            "Permit revoked": self.revoked_on,
+            "Permit suspended": self.suspended_on,
+            "Ordered to stop work": self.stopped_on,
+        }
+        return next((words for words, since in orders.items() if since), "")
 
     @property
     def status(self) -> str:
+        if self.restraint:
+            return self.restraint
         if self.ended_on:
             return "Passed final inspection"
         if self.renewed_on or self.expired:

@@ -95,6 +95,7 @@ def issue_receipt(step: Step, application: Application, payment: LedgerEntry) ->
         announcement=announcement,
         context=context,
         signed_as="",
+        appealable=False,
     )
 
 

@@ -84,3 +84,9 @@ def take_out(
                 )
             )
     return entries
+
+
+def drawable(application: Application, portion: str) -> Decimal:
+    return _total(
+        application.guarantee_entries.filter(portion=portion).exclude(instrument__expires_on__lt=today())
+    )

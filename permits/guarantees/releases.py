@@ -151,9 +151,21 @@ def draw_on_guarantee(
             else 'Use "Give notice before a draw" first.'
         )
         raise Refused(f"A draw needs earlier written notice (15-8-11(a)). {why}")
+    draw(step, application, portion, amount, on, reason, notice.dated)
+
+
+def draw(
+    step: Step,
+    application: Application,
+    portion: str,
+    amount: Decimal,
+    on: date,
+    reason: str,
+    noticed_on: date,
+) -> None:
     entries = take_out(application, Kind.DRAW, portion, amount, on, reason)
     lead = (
         f"The Village has drawn {money(amount)} from the guarantee for {portion}, after its notice of "
-        f"{day(notice.dated)}."
+        f"{day(noticed_on)}."
     )
     send_statement(step, application, entries, "Draw on a guarantee", lead, reason=reason)

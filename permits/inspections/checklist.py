@@ -34,12 +34,17 @@ class Checked(NamedTuple):
     note: str = ""
     due_on: Any = None
 
+    @property
+    def correction(self) -> str:
+        """Named for its practice, where it has one."""
+        return ": ".join([*self.what.rsplit(": ", 1)[:-1], self.note])
+
 
 def checklist_for(application: Application) -> list[str]:
     if (permit := application.permit) is None:
         return list(BEFORE_PERMIT)
-    state = "is maintained and working" if permit.ended_on else "is built as the plan shows"
-    practices = [f"{practice.name} {state}" for practice in application.practices.filter(retired_on=None)]
+    state = "maintained and working" if permit.ended_on else "built as the plan shows"
+    practices = [f"{practice.name}: {state}" for practice in application.practices.filter(retired_on=None)]
     if permit.ended_on:
         return [*practices, "Easements are clear and can be reached (15-8-7(c)(1)d)"]
     return [

@@ -100,6 +100,7 @@ def lacking_for_sign_off(application: Application) -> list[str]:
     lacks = {
         "certified as-built plans": not application.as_builts.exists(),
         "a passed final inspection": not passed_final(application),
+        "every order against it retracted": bool(application.permit and application.permit.restraint),
         "every corrective action closed": open_actions(application).exists(),
     }
     return [what for what, lacking in lacks.items() if lacking]

@@ -58,11 +58,7 @@ def record_inspection(
     if permit:
         not_before(done_on, permit.ended_on, "The permit ended", "done_on")
         not_before(done_on, permit.issued_on, "The permit was issued", "done_on")
-    needed = [
-        (f"{each.what}: {each.note}", each.due_on or correct_by)
-        for each in checklist
-        if each.answer == "correct"
-    ]
+    needed = [(each.correction, each.due_on or correct_by) for each in checklist if each.answer == "correct"]
     needed += [(text, correct_by) for text in others]
     _check_answers(kind, checklist, refused, [due_on for _, due_on in needed], step.today)
     if corrects:

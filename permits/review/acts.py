@@ -140,6 +140,8 @@ def withdraw_determination(
     step: Step, application: Application, *, determination: Determination, reason: str
 ) -> None:
     """The plan is checked again without it. It stays on the record."""
+    if determination.kind == Kind.VARIANCE:
+        raise Refused("Only the Plan Commission can change a variance.")
     application.determinations.filter(pk=determination.pk).update(withdrawn_on=step.today)
     check(application.versions.latest("number"))
     step.record(f"A determination was withdrawn.\n{determination}\n{reason}")

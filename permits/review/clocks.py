@@ -46,8 +46,8 @@ def _review_period_over(step: Step, deadline: Deadline) -> str:
 
 def _decision_overdue(step: Step, deadline: Deadline) -> None:
     text = (
-        f"The decision was due on {day(deadline.due_on)}, {deadline.period} after the additional "
-        "information arrived. It is overdue, which is not an approval."
+        f"The decision was due on {day(deadline.due_on)}, {deadline.period} after "
+        f"{deadline.started_by}. It is overdue, which is not an approval."
     )
     _tell_office(step, deadline, "A decision is overdue", text)
 
@@ -92,7 +92,7 @@ DEEMED_APPROVAL = register(
 DECISION_AFTER_ANSWER = register(
     Clock(
         "decision_after_answer",
-        "Decision due after additional information",
+        "Decision due after additional information or a remand",
         "15-8-8(c)(5)",
         ANSWER_PERIOD,
         run_out=_decision_overdue,
@@ -141,7 +141,7 @@ def starts(application: Application) -> dict[Clock, Start]:
     complete, latest, wanted = submittals[0], submittals[-1], {}
     if request := application.open_request:
         wanted[ANSWER_AWAITED] = Start(request.sent_on, "the Village asked for information")
-    elif latest.submittal:
+    elif latest.submittal or application.remanded_on:
         wanted[DECISION_AFTER_ANSWER] = latest
     if period := review_period(application):
         wanted[DEEMED_APPROVAL] = period

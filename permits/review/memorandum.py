@@ -72,5 +72,6 @@ def write_memorandum(
         announcement="The Village Engineer has shared a review of your plan. It is not a decision.",
         context=context,
         signed_as=Role.ENGINEER.label,
+        appealable=False,
         audience=Audience.RECORD if shared else Audience.OFFICE,
     )

@@ -2,7 +2,7 @@ from django.db import models
 
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Document
 from somerset.core.records import Final
 from standards import village
@@ -34,6 +34,7 @@ class Determination(models.Model):
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     on = models.DateField()
     withdrawn_on = models.DateField(null=True)
+    conditions = models.JSONField(default=list)  # of a variance; they go on the permit
 
     class Meta:
         ordering = ["id"]
@@ -49,7 +50,7 @@ class Determination(models.Model):
         return village.Determination(
             village.Kind(self.kind),
             self.rule,
-            self.by.name,
+            Role.COMMISSION.label if self.kind == village.Kind.VARIANCE else self.by.name,
             self.on,
             self.reason,
             self.subject,
@@ -138,6 +139,7 @@ class InformationRequest(models.Model):
     sent_on = models.DateField()
     on_paper = models.BooleanField(default=False)
     text = models.TextField(blank=True)
+    lapsed = models.BooleanField(default=False)  # it belongs to a review that ended before a remand
     points = models.JSONField(default=list)  # each a `Point`, as it was sent
     answer = models.ForeignKey(AdditionalInformation, models.PROTECT, null=True, related_name="requests")
 

@@ -26,16 +26,25 @@ def required_submittals(application: Application) -> list[Start]:
     """The complete application, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
-    answers = [
-        Start(max(submittal.received_on, complete_on), "the additional information arrived", submittal)
-        for submittal in application.submittals.all()
+    first = Start(complete_on, "the application was complete")
+    submittals = application.submittals.all()
+    if remanded_on := application.remanded_on:
+        first, submittals = (
+            Start(max(remanded_on, complete_on), "it was sent back for review"),
+            submittals.filter(received_on__gte=remanded_on),
+        )
+    return [
+        first,
+        *(
+            Start(max(each.received_on, first.on), "the additional information arrived", each)
+            for each in submittals
+        ),
     ]
-    return [Start(complete_on, "the application was complete"), *answers]
 
 
 def review_period(application: Application) -> Start | None:
     """The first period that nothing held off by its last day. Whatever came later came too late."""
-    starts, requests = required_submittals(application), list(application.requests.all())
+    starts, requests = required_submittals(application), list(application.requests.filter(lapsed=False))
     for position, start in enumerate(starts):
         later = {each.submittal.pk: each.on for each in starts[position + 1 :] if each.submittal}
         asked = [request.sent_on for request in requests if request.answer_id in (None, *later)]
@@ -70,6 +79,12 @@ def version_under_review(application: Application, start: Start) -> PlanVersion:
 def ran_out_before_decision(application: Application) -> date | None:
     """The last day that a decision missed, as dates entered after it show."""
     decision, start = application.decision, review_period(application)
-    if decision and decision.by_id and start and start.last_day < decision.decided_on:
+    if (
+        decision
+        and decision.by_id
+        and not decision.on_appeal
+        and start
+        and start.last_day < decision.decided_on
+    ):
         return start.last_day
     return None

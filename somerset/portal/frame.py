@@ -18,7 +18,8 @@ NAVIGATION = (
     ("Inspector's queue", "inspector_queue", COUNTER),
     ("Engineer's queue", "engineer_queue", (Role.ENGINEER,)),
     ("Payments", "payments_queue", COUNTER),
-    ("All applications", "all_applications", STAFF),
+    ("Docket", "docket", (Role.COMMISSION, *COUNTER)),
+    ("All cases", "all_applications", STAFF),
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),
 )

@@ -19,7 +19,7 @@ HOMES = {
     Role.INSPECTOR: "inspector_queue",
     Role.ENGINEER: "engineer_queue",
     Role.CLERK: "inspector_queue",
-    Role.COMMISSION: "all_applications",
+    Role.COMMISSION: "docket",
 }
 
 

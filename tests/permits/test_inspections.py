@@ -36,7 +36,7 @@ day = date.fromisoformat
 
 def test_the_checklist_is_the_site_s_own(story):
     lines = checklist_for(story.permit(special_conditions=["Fence the pond."]).application)
-    assert {"Wet pond is built as the plan shows", "Special condition: Fence the pond."} <= set(lines)
+    assert {"Wet pond: built as the plan shows", "Special condition: Fence the pond."} <= set(lines)
 
 
 def test_a_request_is_on_a_clock_until_it_is_scheduled_and_then_made(story):

@@ -8,6 +8,7 @@ from permits.applications.models import Application, State
 from somerset.core.cases.acts import ACTS
 from somerset.core.pages import Refused
 
+UNDONE = {"reverse_approval": "disapproved", "remand": "under_review"}
 # Written out apart from the table, so that a slip in either shows.
 MOVES = {
     "draft": {
@@ -37,10 +38,10 @@ MOVES = {
         "prove_incomplete": "incomplete",
         "deem_approved": "deemed_approved",
     },
-    "approved": {"issue_permit": "permitted", "withdraw": "withdrawn"},
-    "permitted": {},
-    "deemed_approved": {"void_deemed_approval": "under_review"},
-    "disapproved": {},
+    "approved": {"issue_permit": "permitted", "withdraw": "withdrawn"} | UNDONE,
+    "permitted": UNDONE,
+    "deemed_approved": {"void_deemed_approval": "under_review"} | UNDONE,
+    "disapproved": {"reverse_disapproval": "approved", "remand": "under_review"},
     "withdrawn": {},
 }
 

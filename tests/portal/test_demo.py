@@ -7,13 +7,17 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.test import Client
 
+from appeals.models import Appeal
+from enforcement.models import Complaint, Violation
 from permits.applications.models import Application, State
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Party
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
 
-PRINTED = re.compile("/letters/")  # slow to make, and each kind is read by its own test
+PRINTED = re.compile(
+    r"/letters/|.*(packet.pdf|evidence.zip)"
+)  # slow to make, and each kind is read by its own test
 ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
 
@@ -69,6 +73,8 @@ def crawl(user, seen):
 @pytest.mark.usefixtures("_demo")
 def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(inspect):
     assert set(Application.objects.values_list("state", flat=True)) == set(State.values) - {"discarded"}
+    for model in (Complaint, Violation, Appeal):
+        assert set(model.objects.values_list("state", flat=True)) == set(model.State.values)
     assert not set(Party.objects.filter(user__email="applicant@example.org").values_list("case")) & set(
         Party.objects.filter(user__email="applicant2@example.org").values_list("case")
     )

@@ -1,6 +1,6 @@
 """What a higher app tells the case file about its own kind of case."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -46,6 +46,8 @@ class CaseKind:
     standing: Callable[[Any], Standing]
     search_terms: Callable[[Any], Iterable[str]]
     page: Callable[[SignedInRequest, Case], HttpResponse]
+    label: str = ""
+    states: Sequence[tuple[str, str]] = ()
     panels: list[Panel] = field(default_factory=list)
 
 

@@ -23,3 +23,11 @@ class LifeCycle:
         if (to := self.table[name][1]) is not STAYS:
             subject.state = to
             subject.save(update_fields=["state"])
+
+
+COMMON_ACTS = "send_message close_messages add_note record_delivery"
+
+
+def staying(states: Collection[str], acts: str) -> dict[str, tuple[Collection[str], str | None]]:
+    """Rows for acts that leave the state alone."""
+    return dict.fromkeys(acts.split(), (states, STAYS))

@@ -44,6 +44,12 @@ def store_photograph(file: File) -> Document:
     return document
 
 
+def copy_without_location(document: Document) -> Document:
+    """For another case, whose parties should learn neither where it was taken from nor its file's name."""
+    with document.preview.open("rb") as file:
+        return store_photograph(ContentFile(file.read(), "Photograph.jpg"))
+
+
 def printed(document: Document) -> str:
     """As an address that a PDF can hold."""
     with document.preview.open("rb") as file:

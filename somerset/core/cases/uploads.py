@@ -12,7 +12,7 @@ from django.core import signing
 from django.core.files import File
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
 
-from somerset.core.cases.models import Document
+from somerset.core.cases.models import Audience, Document
 from somerset.core.localtime import now
 
 DOCUMENT_TYPES = (
@@ -36,7 +36,9 @@ def store(file: File) -> Document:
 
 
 def discard_unclaimed() -> None:
-    for document in Document.objects.filter(case=None, uploaded_at__lt=now() - KEPT_FOR):
+    for document in Document.objects.filter(case=None, uploaded_at__lt=now() - KEPT_FOR).exclude(
+        audience=Audience.RECORD
+    ):
         # A draft that was copied from another case shares that case's files.
         if not Document.objects.filter(file=document.file.name).exclude(pk=document.pk).exists():
             document.file.delete(save=False)

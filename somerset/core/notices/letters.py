@@ -42,6 +42,7 @@ def issue_letter(
     audience: Audience = Audience.RECORD,
     to: Addressee | None = None,
     template: str = "",
+    appealable: bool = True,
 ) -> Letter:
     """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail: to the parties, or else
     only `to` this person."""
@@ -65,6 +66,7 @@ def issue_letter(
         must_inform=must_inform,
         inform_by=inform_by,
         audience=audience,
+        appealable=appealable,
     )
     step.record(
         f"Letter issued: {title}.",
@@ -107,6 +109,7 @@ def write_notice(
     usual: dict[str, Any] = {
         "signed_as": offices[0].label if offices else "",
         "must_inform": appealable,
+        "appealable": appealable,
         "template": "notice",
     }
     options = usual | options

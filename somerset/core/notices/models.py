@@ -20,6 +20,7 @@ class Letter(models.Model):
     dated = models.DateField()
     html = models.TextField()
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.RECORD)
+    appealable = models.BooleanField(default=False)
     voided_on = models.DateField(null=True)
     pdf = models.OneToOneField(Document, models.PROTECT, null=True, related_name="letter")
     # The Chapter requires informing the applicant, so such a letter is work until it has left the building.

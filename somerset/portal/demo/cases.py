@@ -25,6 +25,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import as_of, now, today
 from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village
+from somerset.portal.demo.disputes import DISPUTES
 from somerset.portal.demo.people import make_people
 from somerset.portal.demo.sites import SITES
 from somerset.portal.demo.story import People, Steps, Story, sample_file, site
@@ -288,7 +289,7 @@ def make_demo() -> None:
     )
     people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
     # The stories are interleaved by date, so that case numbers, receipts and mail come in order.
-    stories = [story(people) for story in (*STORIES, *SITES)]
+    stories = [story(people) for story in (*STORIES, *SITES, *DISPUTES)]
     queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
     heapify(queue)
     calendar = office_calendar()

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class AppealsConfig(AppConfig):
+    name = "appeals"
+
+    def ready(self) -> None:
+        for module in ("scheduling", "hearings", "decisions", "filing", "kind"):
+            import_module(f"appeals.{module}")  # which registers its acts

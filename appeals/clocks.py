@@ -1,0 +1,114 @@
+"""The deadlines of Wis. Stat. ch. 68. Each takes its length from the Commission's procedure when it
+starts."""
+
+from datetime import date
+
+from somerset.core.accounts.models import Role
+from somerset.core.cases.models import Case
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY, Period
+from somerset.core.clocks.deadlines import Clock, register
+from somerset.core.clocks.duties import duty
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.words import day
+
+SECRETARY = (Role.COMMISSION, Role.CLERK)
+
+
+def _tell_secretary(step: Step, deadline: Deadline, subject: str, body: str) -> None:
+    notify_staff(step.case, SECRETARY, subject, body)
+
+
+REVIEW = duty(
+    "ch68_review",
+    "Review the decision, and answer in writing",
+    "Wis. Stat. 68.09(3)",
+    owed_by=Role.INSPECTOR,
+    act="decide_review",
+    reminders=(5, 1),
+)
+SET = duty(
+    "set_hearing",
+    "Set the hearing, in time to give notice",
+    "Wis. Stat. 68.11(1)",
+    owed_by=Role.COMMISSION,
+    act="set_hearing",
+    reminders=(2, 0),
+    target=True,
+    tell=_tell_secretary,
+)
+HEAR = duty(
+    "hear",
+    "Hold the hearing",
+    "Wis. Stat. 68.11(1)",
+    owed_by=Role.COMMISSION,
+    act="record_hearing",
+    tell=_tell_secretary,
+)
+SERVE = duty(
+    "hearing_notice",
+    "Mail or hand over the notice of hearing",
+    "Wis. Stat. 68.11(1)",
+    owed_by=Role.CLERK,
+    act="serve_hearing_notice",
+    reminders=(1, 0),
+)
+POST = duty(
+    "meeting_notice",
+    "Give public notice of the meeting",
+    "Wis. Stat. 19.84",
+    owed_by=Role.CLERK,
+    reminders=(3, 0),
+)
+DECIDE = duty(
+    "written_decision",
+    "Decide in writing",
+    "Wis. Stat. 68.12(1)",
+    owed_by=Role.COMMISSION,
+    act="issue_decision",
+    reminders=(7, 2),
+    tell=_tell_secretary,
+)
+RECEIPT = duty(
+    "decision_receipt",
+    "Record when the appellant received the decision",
+    "Wis. Stat. 68.13(1)",
+    owed_by=Role.CLERK,
+    act="record_receipt",
+    days=10,
+    target=True,
+)
+CARRY_OUT = duty(
+    "carry_out",
+    "Carry out the decision",
+    "15-8-14",
+    owed_by=Role.INSPECTOR,
+    act="record_carried_out",
+    days=10,
+    target=True,
+)
+EXTENDABLE = (REVIEW, HEAR, DECIDE)
+
+
+def _lapse(step: Step, deadline: Deadline) -> str:
+    step.record(
+        text := f"{deadline.title}: that day, {day(deadline.due_on)}, has passed.", on=deadline.first_day_over
+    )
+    return text
+
+
+def _right(name: str, title: str, citation: str) -> Clock:
+    return register(Clock(name, title, citation, Period(0, business=False), _lapse, lambda *_: None, ()))
+
+
+TO_APPEAL = _right("time_to_appeal", "Last day to appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
+TO_COURT = _right("time_to_court", "Last day to ask a court to review it", "Wis. Stat. 68.13(1)")
+
+
+def start_for(days: int, clock: Clock, case: Case, on: date, why: str) -> Deadline:
+    return clock.restart(case, on, why, due_on=on + days * DAY)
+
+
+def extendable(case: Case) -> Deadline | None:
+    return case.deadlines.duties().filter(clock__in=[clock.name for clock in EXTENDABLE]).first()

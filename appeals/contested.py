@@ -1,0 +1,81 @@
+"""What a person may appeal on a case, and how much of it they may see in choosing."""
+
+from datetime import date
+from typing import NamedTuple
+
+from appeals.models import Appeal
+from enforcement.models import Order
+from permits.decisions.models import Decision
+from permits.decisions.overruling import DECISION_LETTERS
+from somerset.core.accounts.models import User
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Audience, Case
+from somerset.core.notices.models import Letter
+from somerset.core.words import day
+from standards.rules import RULES
+
+PUBLIC_LETTERS = (*DECISION_LETTERS, "determination", "extension", *Order.Kind.values)
+OTHER = "other"
+
+
+class Contested(NamedTuple):
+    words: str
+    on: date | None = None
+    letter: Letter | None = None
+    decision: Decision | None = None
+    rule: str = ""
+    finding_subject: str = ""
+
+
+def is_insider(case: Case, user: User) -> bool:
+    return bool(case.roles_of(user)) or subject_of(case).addressee.email.lower() == user.email.lower()
+
+
+def find_source(number: str, user: User) -> Case | None:
+    """A complaint, or a violation that has had no notice, is unknown to anyone outside it."""
+    case = Case.objects.filter(number=number.strip().upper()).first()
+    if case is None or (case.kind == "appeal" and case.appeal.kind != Appeal.Kind.REVIEW):
+        return None
+    known = case.kind == "application" or case.letters.filter(kind__in=PUBLIC_LETTERS).exists()
+    return case if known or is_insider(case, user) else None
+
+
+def decisions_on(case: Case, user: User) -> dict[str, Contested]:
+    letters = (
+        case.letters.filter(appealable=True, voided_on=None, audience=Audience.RECORD).defer("html").reverse()
+    )
+    if not is_insider(case, user):
+        letters = letters.filter(kind__in=PUBLIC_LETTERS)
+    decision = case.application.decision if case.kind == "application" else None
+    found = {
+        str(each.pk): Contested(
+            f"{each}, {day(each.dated)}",
+            each.dated,
+            each,
+            decision if each.kind in DECISION_LETTERS else None,
+        )
+        for each in letters
+    }
+    if decision and not any(
+        each.decision for each in found.values()
+    ):  # made on paper, or on an earlier appeal
+        found["decision"] = Contested(
+            f"The decision of {day(decision.decided_on)}: {decision.get_outcome_display().lower()}",
+            decision.decided_on,
+            decision=decision,
+        )
+    return found
+
+
+def standards_on(case: Case) -> dict[str, Contested]:
+    """The findings that the plan does not meet."""
+    findings = plan.findings if (plan := case.application.plan) else []
+    return {
+        f"{each.rule}:{each.subject}": Contested(
+            f"{RULES[each.rule].title}: {each.subject} ({each.citation})",
+            rule=each.rule,
+            finding_subject=each.subject,
+        )
+        for each in findings
+        if each.status.needs_attention and not RULES[each.rule].cross_check
+    }

@@ -1,0 +1,208 @@
+"""The written decision, on review or by the Plan Commission, and what runs from it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from appeals import clocks
+from appeals.clocks import SECRETARY
+from appeals.effects import take_effect
+from appeals.filing_days import last_day_to_file
+from appeals.models import Appeal, Outcome, Procedure
+from appeals.telling import write_to_both_sides
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.forms import LinesField, PastDayField, ProseField, radios
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+VARIANCE_FINDINGS = {
+    "public_interest": "It is not contrary to the public interest",
+    "special_conditions": "The site has special conditions",
+    "hardship": "Literal enforcement would cause practical difficulty or unnecessary hardship",
+    "spirit": "The spirit of the Chapter is observed",
+    "safety": "Public safety and welfare are secured",
+    "justice": "Substantial justice is done",
+}
+ON_REVIEW = [
+    (Outcome.AFFIRM.value, "Affirm it"),
+    (Outcome.REVERSE.value, "Reverse it"),
+    (Outcome.MODIFY.value, "Modify it"),
+]
+
+
+def _decide(
+    step: Step, appeal: Appeal, outcome: str, reasons: str, conditions: Sequence[str]
+) -> dict[str, Any]:
+    """Returns the sections of its letter."""
+    if outcome == Outcome.MODIFY and not conditions:
+        raise Refused("Say how it is modified.", "conditions")
+    if conditions and outcome in (Outcome.AFFIRM, Outcome.DENY, Outcome.REMAND):
+        raise Refused("Only a reversal, a modification or a variance can carry conditions.", "conditions")
+    appeal.outcome, appeal.reasons, appeal.conditions, appeal.decided_on = (
+        outcome,
+        reasons,
+        list(conditions),
+        step.today,
+    )
+    appeal.offered_until = None
+    appeal.save()
+    step.record(
+        f"{appeal.get_outcome_display()}.\n{reasons}", conditions=appeal.conditions, findings=appeal.findings
+    )
+    for clock in clocks.EXTENDABLE:
+        clock.close(step.case)
+    clocks.RECEIPT.start(step.case, step.today, "it was decided")
+    found = [
+        f"{words}: {appeal.findings[key]}"
+        for key, words in VARIANCE_FINDINGS.items()
+        if key in appeal.findings
+    ]
+    return {
+        "Reasons": reasons,
+        "Findings": found,
+        "Conditions": appeal.conditions,
+        "What follows": take_effect(step, appeal),
+    }
+
+
+class ReviewForm(ActForm):
+    button = "Issue the decision"
+    outcome = radios("On review, you", ON_REVIEW)
+    reasons = ProseField("Reasons")
+    conditions = LinesField("Changes or conditions, one on each line")
+
+
+@act("Decide the review", by=(Role.INSPECTOR,), cites="Wis. Stat. 68.09", form=ReviewForm)
+def decide_review(
+    step: Step, appeal: Appeal, *, outcome: str, reasons: str, conditions: Sequence[str] = ()
+) -> None:
+    """It takes effect at once on the case under review. The letter tells them how to appeal to the Plan
+    Commission."""
+    if outcome not in dict(ON_REVIEW):
+        raise Refused("A review affirms, reverses or modifies.", "outcome")
+    sections = _decide(step, appeal, outcome, reasons, conditions)
+    sections["Your right of appeal"] = (
+        "You may appeal to the Plan Commission. Deliver a written appeal to the Village Clerk within "
+        f"{Procedure.current().days_to_appeal} days of receiving this (15-8-14; Wis. Stat. 68.10)."
+    )
+    write_to_both_sides(
+        step,
+        appeal,
+        "review_decision",
+        "Decision on review",
+        f"The Building Inspector has reviewed the decision. It is {Outcome(outcome).label.lower()}.",
+        sections=sections,
+        appealable=False,
+        must_inform=True,
+    )
+    step.case.letters.filter(kind="review_decision").update(appealable=True)  # though not to a second review
+
+
+class DecisionForm(ActForm):
+    button = "Issue the decision"
+    reasons = ProseField("The Commission's reasons", rows=8)
+    conditions = LinesField("Changes or conditions, one on each line")
+
+    def prepare(self) -> None:
+        motion = self.subject.motions.filter(carried=True).latest("id")
+        self.about = f"{motion.get_outcome_display()}, {motion.tally}: {motion.text}"
+        if motion.outcome == Outcome.GRANT:
+            self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
+            self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
+
+    def clean(self) -> dict[str, Any]:
+        findings = {key: self.cleaned_data.pop(key, "") for key in VARIANCE_FINDINGS if key in self.fields}
+        return super().clean() | {"findings": findings}
+
+
+@act("Issue the written decision", by=SECRETARY, cites="15-8-14", form=DecisionForm)
+def issue_decision(
+    step: Step,
+    appeal: Appeal,
+    *,
+    reasons: str,
+    conditions: Sequence[str] = (),
+    findings: Mapping[str, str] | None = None,
+) -> None:
+    """It follows the motion that carried, and takes effect at once on the case that was appealed. Both
+    sides get the letter. It cannot be undone."""
+    motion = appeal.motions.filter(carried=True).latest("id")
+    if motion.outcome == Outcome.GRANT:
+        appeal.findings = dict(findings or {})
+        for key, words in VARIANCE_FINDINGS.items():
+            if not appeal.findings.get(key):
+                raise Refused(f"A variance needs this finding: {words.lower()} (15-8-14(b)).", key)
+    sections = _decide(step, appeal, motion.outcome, reasons, conditions)
+    sections["Review by a court"] = (
+        "This is the Village's final decision. A party may ask the circuit court to review it within "
+        f"{Procedure.current().days_to_court} days of receiving it (Wis. Stat. 68.13)."
+    )
+    facts = {
+        "Vote": f"{motion.tally}, on {day(motion.meeting.day)}",
+        "Roll call": "; ".join(f"{name}: {vote}" for name, vote in motion.roll_call),
+    }
+    lead = f"The Plan Commission has decided. {motion.get_outcome_display()}."
+    write_to_both_sides(
+        step,
+        appeal,
+        "appeal_decision",
+        "Decision of the Plan Commission",
+        lead,
+        facts=facts,
+        sections=sections,
+        appealable=False,
+        must_inform=True,
+        signed_as="For the Plan Commission",
+    )
+
+
+class ReceiptForm(ActForm):
+    button = "Record it"
+    on = PastDayField("Day the appellant received the decision")
+
+
+@act(
+    "Record when the decision was received",
+    by=(*COUNTER, Role.COMMISSION),
+    cites="Wis. Stat. 68.13(1)",
+    form=ReceiptForm,
+    place=lambda appeal: "more" if appeal.decision_received_on else "next",
+)
+def record_receipt(step: Step, appeal: Appeal, *, on: date) -> None:
+    """Their time to take it further runs from that day. To correct it, enter it again."""
+    not_before(on, appeal.decided_on, "It was decided", "on")
+    appeal.decision_received_on, procedure = on, Procedure.current()
+    appeal.save(update_fields=["decision_received_on"])
+    step.record("The appellant received the decision.", on=on)
+    clocks.RECEIPT.close(step.case)
+    clock, days = (
+        (clocks.TO_APPEAL, procedure.days_to_appeal)
+        if appeal.kind == Appeal.Kind.REVIEW
+        else (clocks.TO_COURT, procedure.days_to_court)
+    )
+    clock.restart(
+        step.case,
+        on,
+        f"it was received ({days} days, and then past any weekend or legal holiday)",
+        due_on=last_day_to_file(on, days),
+    )
+
+
+class CarriedOutForm(ActForm):
+    text = ProseField("What was done?", rows=3)
+
+
+@act(
+    "Record that it was carried out",
+    by=(Role.INSPECTOR,),
+    cites="15-8-14",
+    form=CarriedOutForm,
+    when=lambda appeal: clocks.CARRY_OUT.open_on(appeal.case),
+)
+def record_carried_out(step: Step, appeal: Appeal, *, text: str) -> None:
+    """First do what the decision calls for on the case that was appealed."""
+    step.record(f"The decision was carried out.\n{text}")
+    clocks.CARRY_OUT.close(step.case)

@@ -1,0 +1,255 @@
+"""Filing an appeal, a request for review or a variance request. A late one is flagged, never refused."""
+
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from appeals.clocks import HEAR, REVIEW, SECRETARY, TO_APPEAL, start_for
+from appeals.contested import OTHER, Contested, decisions_on, is_insider, standards_on
+from appeals.filing_days import last_day_to_file
+from appeals.life import LIFE
+from appeals.models import Appeal, Hearing, Procedure
+from appeals.scheduling import set_hearing_clocks
+from appeals.telling import note_on_source
+from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.interests import note_interest
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.linked import inherit_interests, reaching
+from somerset.core.cases.models import Case, Document
+from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.models import Deadline
+from somerset.core.forms import PastDayField, PhoneField, ProseField, radios, set_choices
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+Kind = Appeal.Kind
+ROUTES = [
+    (Kind.APPEAL.value, "Appeal to the Plan Commission, which holds a hearing"),
+    (Kind.REVIEW.value, "Ask the Building Inspector to review it first. You can still appeal afterward"),
+]
+
+
+class AppealForm(ReceivedForm):
+    kind = radios("What do you want?", ROUTES, initial=Kind.APPEAL.value)
+    contested = radios("Which decision?", ())
+    other = forms.CharField(label="If it is something else, say what", max_length=300, required=False)
+    learned_on = PastDayField("Day you received or learned of it", initial=None)
+    grounds = ProseField("How does it affect you, and why is it wrong?")
+    relief = ProseField("What should be done instead?", rows=2)
+    document = UploadField("A file that supports it", required=False)
+    name = forms.CharField(label="Name", max_length=200)
+    address = ProseField("Mailing address", rows=3, max_length=300)
+    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
+    phone = PhoneField()
+    sections = {"name": "Who is filing it"}
+    needed_sometimes = ("other",)
+    button = "File it"
+
+    def start_from(self, source: Case, user: User, *, variance: bool = False, letter: str = "") -> None:
+        on_paper, insider = Role.APPLICANT not in self.roles, is_insider(source, user)
+        if variance and not (insider and source.kind == "application"):
+            raise PermissionDenied
+        self.options = standards_on(source) if variance else decisions_on(source, user)
+        self.about, self.chosen = str(source), {"source": source, "on_paper": on_paper}
+        self.title = "Ask for a variance" if variance else "Appeal a decision"
+        choices = [(key, each.words) for key, each in self.options.items()]
+        set_choices(self, "contested", [*choices, (OTHER, "Something else")])
+        if not on_paper:
+            self.initial = {"name": user.name, "email": user.email}
+            if insider:
+                self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
+        if picked := self.options.get(letter):
+            self.initial |= {"contested": letter, "learned_on": picked.on}
+        if variance:
+            self.chosen["kind"] = Kind.VARIANCE
+            self.fields["contested"].label = "From which standard?"
+            self.fields[
+                "grounds"
+            ].label = (
+                "What is special about the site, and what difficulty or hardship would the standard cause?"
+            )
+            self.fields["relief"].label = "What do you propose instead, and how does it protect the public?"
+            del self.fields["kind"], self.fields["learned_on"]
+        elif source.kind == "appeal":
+            self.chosen["kind"] = Kind.APPEAL
+            del self.fields["kind"]
+
+    def clean(self) -> dict[str, Any]:
+        key, other = self.cleaned_data.get("contested", ""), self.cleaned_data.pop("other", "")
+        if key == OTHER and not other:
+            self.add_error("other", "Say what it is, with its date or its section of the Chapter.")
+        return super().clean() | {"contested": self.options.get(key) or Contested(other)}
+
+
+@transaction.atomic
+def open_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: Any) -> Appeal:
+    if on_paper and not source.roles_of(actor) & set(COUNTER):
+        raise PermissionDenied
+    case = Case.objects.create(kind="appeal", site=source.site, before_village=True)
+    if not on_paper:
+        case.parties.create(user=actor)
+    file_appeal(appeal := Appeal.objects.create(case=case, source=source), actor, **inputs)
+    return appeal
+
+
+def _after_review(step: Step, appeal: Appeal, contested: Contested) -> Contested:
+    """An appeal from a review is an appeal from the decision that the review left standing."""
+    with reaching(step, appeal.source) as (there, review):
+        there.record(f"It was appealed to the Plan Commission, as {step.case.number}.")
+        TO_APPEAL.close(there.case)
+    appeal.source = review.source
+    decision = review.source.application.decision if review.decision else None
+    return contested._replace(
+        words=f"{review.contests}, as reviewed in {review.case.number}",
+        letter=review.letter,
+        decision=decision,
+    )
+
+
+@act(
+    "File an appeal",
+    by=(Role.APPLICANT, *COUNTER),
+    cites="15-8-14",
+    form=AppealForm,
+    when=lambda appeal: not appeal.case.number,
+    place="",
+)
+def file_appeal(
+    step: Step,
+    appeal: Appeal,
+    *,
+    kind: str,
+    contested: Contested,
+    learned_on: date | None = None,
+    received_on: date | None = None,
+    document: Document | None = None,
+    **written: str,
+) -> None:
+    """There is no fee. You will get a receipt, and notice of any hearing. Filing does not put an order or
+    a permit's term on hold. What you write here is a public record."""
+    case, procedure, filed_on = step.case, Procedure.current(), step.received(received_on)
+    if learned_on:
+        not_before(
+            learned_on,
+            contested.decision.decided_on if contested.decision else contested.on,
+            "It was decided",
+            "learned_on",
+        )
+        not_before(filed_on, learned_on, "The decision was received", "received_on")
+        appeal.last_day = last_day_to_file(
+            learned_on, procedure.days_to_ask if kind == Kind.REVIEW else procedure.days_to_appeal
+        )
+    case.number = next_number("A", step.today.year)
+    if appeal.source.kind == "appeal":
+        contested = _after_review(step, appeal, contested)
+    vars(appeal).update(
+        written,
+        kind=kind,
+        filed_on=filed_on,
+        contests=contested.words,
+        rule=contested.rule,
+        finding_subject=contested.finding_subject,
+    )
+    appeal.letter, appeal.decision = contested.letter, contested.decision
+    appeal.save()
+    case.title = f"{Kind(kind).label}: {appeal.source.title}"[:200]
+    case.save()
+    inherit_interests(case, appeal.source)
+    note_interest(case, appeal.email, "the appellant")
+    step.attach(document, "Filed with it")
+    step.record(
+        f"{Kind(kind).label} filed, as {case.number}.\n{contested.words}",
+        on=filed_on,
+        grounds=appeal.grounds,
+        relief=appeal.relief,
+    )
+    if kind == Kind.REVIEW:
+        LIFE.move(appeal, "ask_for_review")
+        then = (
+            "The Building Inspector will review it by "
+            f"{day(start_for(procedure.days_to_review, REVIEW, case, filed_on, 'it was filed').due_on)}."
+        )
+    else:
+        due_on = start_for(procedure.days_to_hear, HEAR, case, filed_on, "it was filed").due_on
+        then = (
+            f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
+            f"day. You will have {procedure.days_of_notice} days' notice."
+        )
+        set_hearing_clocks(step, appeal)
+    if appeal.late and appeal.last_day:
+        then += (
+            f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
+            "that reason."
+        )
+    sections = {"Your grounds": appeal.grounds, "What you ask for": appeal.relief, "What happens next": then}
+    write_notice(
+        step,
+        "appeal_receipt",
+        f"Receipt of {Kind(kind).label.lower()}",
+        f"The Village received it on {day(filed_on)}.",
+        facts={"About": f"{appeal.source.number}: {contested.words}"},
+        sections=sections,
+        appealable=False,
+        signed_as="",
+    )
+    notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {Kind(kind).label.lower()}", contested.words)
+    note_on_source(
+        step, appeal, f"{Kind(kind).label} {case.number} was filed, about: {contested.words}.", tell=True
+    )
+
+
+class ExhibitForm(ActForm):
+    button = "Add it"
+    description = forms.CharField(label="What is it, and who offers it?", max_length=160)
+    document = UploadField("File")
+
+
+@act(
+    "Add an exhibit or brief",
+    by=(Role.APPLICANT, *OFFICE, Role.COMMISSION),
+    cites="Wis. Stat. 68.11(3)",
+    form=ExhibitForm,
+    place="more",
+)
+def add_exhibit(step: Step, appeal: Appeal, *, description: str, document: Document) -> None:
+    """It joins the record, where the appellant can read it, and goes in the Commission's packet."""
+    title = f"Exhibit {step.case.events.filter(name='add_exhibit').count() + 1}: {description}"
+    step.attach(document, title)
+    step.record(f"{title}.")
+    if not step.by_party:
+        notify_parties(step.case, "An exhibit was added", title)
+
+
+class WithdrawalForm(ReceivedForm):
+    reason = ProseField("Why?", rows=2, required=False)
+    document = UploadField("The written withdrawal, if it came on paper", required=False)
+
+
+@act("Withdraw it", by=(Role.LEAD, *COUNTER), cites="15-8-14", form=WithdrawalForm, place="more")
+def withdraw_appeal(
+    step: Step,
+    appeal: Appeal,
+    *,
+    reason: str = "",
+    received_on: date | None = None,
+    document: Document | None = None,
+) -> None:
+    """The decision stands as it was, and any hearing is called off. This cannot be undone."""
+    if not (step.by_party or document):
+        raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
+    not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
+    appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED)
+    step.case.deadlines.duties().update(state=Deadline.State.STOPPED, next_on=None)
+    step.attach(document, "Withdrawal")
+    step.record(f"It was withdrawn.\n{reason}".strip(), on=on)
+    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)
+    notify_parties(step.case, "Withdrawn", "It is withdrawn, and the decision stands as it was.")
+    note_on_source(step, appeal, f"{step.case.number} was withdrawn.", tell=True)

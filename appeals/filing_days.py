@@ -1,0 +1,32 @@
+"""A filing under Wis. Stat. ch. 68 rolls past weekends and legal holidays (Wis. Stat. 990.001(4), 995.20)."""
+
+from calendar import MONDAY, SATURDAY, SUNDAY, THURSDAY, TUESDAY
+from datetime import date
+
+from somerset.core.clocks.calendar import DAY, LAST, Rule
+
+NO_FILING = (
+    *(Rule("Weekend", weekday=each) for each in (SATURDAY, SUNDAY)),
+    *(
+        Rule("Holiday", month=month, day=day, monday_after_sunday=True)
+        for month, day in ((1, 1), (6, 19), (7, 4), (11, 11), (12, 25))
+    ),
+    *(
+        Rule("Holiday", month=month, weekday=MONDAY, nth=nth)
+        for month, nth in ((1, 3), (2, 3), (5, LAST), (9, 1), (10, 2))
+    ),
+    Rule("Thanksgiving Day", month=11, weekday=THURSDAY, nth=4),
+)
+PRIMARY = Rule("Partisan primary", month=8, weekday=TUESDAY, nth=2)
+EVE_OF_GENERAL_ELECTION = Rule("First Monday of November", month=11, weekday=MONDAY, nth=1)
+
+
+def _is_election_day(on: date) -> bool:
+    return on.year % 2 == 0 and (PRIMARY.closes(on) or EVE_OF_GENERAL_ELECTION.closes(on - DAY))
+
+
+def last_day_to_file(start: date, days: int) -> date:
+    last = start + days * DAY
+    while _is_election_day(last) or any(rule.closes(last) for rule in NO_FILING):
+        last += DAY
+    return last

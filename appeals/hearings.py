@@ -1,0 +1,280 @@
+"""What the secretary records of a meeting: attendance, recusals, quorum, motions and votes."""
+
+from collections.abc import Collection, Mapping
+from datetime import date, time
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from appeals.clocks import DECIDE, HEAR, SECRETARY, start_for
+from appeals.life import LIFE
+from appeals.models import Appeal, Hearing, Meeting, Member, Outcome, Procedure
+from appeals.scheduling import call_hearing, set_hearing_clocks
+from somerset.core.accounts.models import User
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY
+from somerset.core.forms import ClockTimeField, DayField, ProseField, radios, set_choices, ticks
+from somerset.core.localtime import today
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day, searchable
+from standards.findings import listed
+
+VOTES = [("aye", "Aye"), ("no", "No"), ("abstain", "Abstained"), ("recused", "Recused"), ("absent", "Absent")]
+MOTIONS = {
+    Outcome.AFFIRM: "To affirm the decision",
+    Outcome.REVERSE: "To reverse it",
+    Outcome.MODIFY: "To modify it",
+    Outcome.REMAND: "To send it back to be decided again",
+}
+VARIANCE_MOTIONS = {Outcome.GRANT: "To grant the variance", Outcome.DENY: "To deny it"}
+DECIDING_ACTS = (
+    "approve",
+    "disapprove",
+    "issue_permit",
+    "recommend",
+    "overrule_finding",
+    "record_determination",
+    "determine",
+    "dispose_of_complaint",
+    "open_violation",
+    "decide_review",
+)
+
+
+def barred_members(appeal: Appeal) -> dict[Member, str]:
+    """Who may not vote, with the reason."""
+    events = appeal.source.events.filter(Q(name__in=DECIDING_ACTS) | Q(data__letter=appeal.letter_id or 0))
+    deciders = User.objects.filter(pk__in=events.values("actor"))
+    took_part = {key for user in deciders for key in (user.email.lower(), searchable(user.name))}
+    named = {
+        *appeal.case.interests.filter(cleared=False).values_list("identifier", flat=True),
+        searchable(appeal.name),
+    }
+    recused = {member.pk for hearing in appeal.hearings.all() for member in hearing.recused.all()}
+    found = {}
+    for member in Member.objects.filter(serving=True):
+        keys = {member.email.lower(), searchable(member.name)}
+        reasons = {
+            "took part in the decision": keys & took_part,
+            "is named on the case": keys & named,
+            "is recused": member.pk in recused,
+        }
+        if reason := next((words for words, applies in reasons.items() if applies), ""):
+            found[member] = reason
+    return found
+
+
+def _roster() -> dict[str, Member]:
+    if not (roster := {str(member.pk): member for member in Member.objects.filter(serving=True)}):
+        raise Refused(
+            "The Commission has no members on its roster. The clerk adds them under Office, Plan Commission."
+        )
+    return roster
+
+
+def _check_meeting(step: Step, meeting: Meeting, taking_part: int) -> None:
+    if meeting.day > step.today:
+        raise Refused(f"The meeting is not until {day(meeting.day)}.")
+    if not meeting.duly_noticed:
+        raise Refused(
+            "The meeting needs 24 hours' public notice (Wis. Stat. 19.84). Record it on the meeting's "
+            "page, or set another meeting."
+        )
+    if taking_part < (quorum := Procedure.current().quorum):
+        raise Refused(
+            f"There was no quorum. It takes {quorum} members who are present and not recused, and there "
+            f"{'was' if taking_part == 1 else 'were'} {taking_part}."
+        )
+
+
+class HearingRecordForm(ActForm):
+    button = "Record the hearing"
+    present = ticks("Who was present?")
+    recused = ticks("Who recused themselves?", required=False)
+    waived = forms.BooleanField(label="The appellant waived the short notice, on the record", required=False)
+    summary = ProseField("Who appeared, and what was said?")
+    briefs_due_on = DayField(label="If it was closed, the day any briefs are due", required=False)
+    continued_to = DayField(label="Day", required=False)
+    at = ClockTimeField(label="Time", required=False)
+    sections = {"continued_to": "If it was continued"}
+
+    def prepare(self) -> None:
+        members, barred = (
+            [(key, member.name) for key, member in _roster().items()],
+            barred_members(self.subject),
+        )
+        set_choices(self, "present", members)
+        set_choices(self, "recused", members)
+        self.initial["recused"] = [str(member.pk) for member in barred]
+        self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
+        if hearing := self.subject.hearing:
+            self.about = f"The meeting of {hearing.meeting}"
+            if not _short_notice(hearing):
+                del self.fields["waived"]
+
+
+def _short_notice(hearing: Hearing) -> bool:
+    return bool(hearing.serve_by and (hearing.served_on or date.max) > hearing.serve_by)
+
+
+@act(
+    "Record the hearing",
+    by=SECRETARY,
+    cites="Wis. Stat. 68.11",
+    form=HearingRecordForm,
+    place=lambda appeal: "next" if appeal.hearing and appeal.hearing.meeting.day <= today() else "",
+)
+def record_hearing(
+    step: Step,
+    appeal: Appeal,
+    *,
+    present: Collection[str],
+    summary: str,
+    recused: Collection[str] = (),
+    waived: bool = False,
+    briefs_due_on: date | None = None,
+    continued_to: date | None = None,
+    at: time | None = None,
+) -> None:
+    """If it was closed, record the vote next; the time for the written decision runs from the hearing, or
+    from the briefs. If it was continued, both sides get a new notice."""
+    hearing, roster = appeal.hearings.get(state=Hearing.State.SET), _roster()
+    meeting, standing_aside = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
+    attending = [roster[key] for key in present]
+    _check_meeting(step, meeting, len(set(attending) - standing_aside))
+    if _short_notice(hearing) and not waived:
+        raise Refused(
+            "The notice of hearing is not recorded as served in time. Record its service, or the "
+            "appellant's waiver.",
+            "waived",
+        )
+    hearing.state, hearing.summary = (
+        Hearing.State.CONTINUED if continued_to else Hearing.State.CLOSED,
+        summary,
+    )
+    hearing.save()
+    hearing.present.set(attending)
+    hearing.recused.set(standing_aside)
+    said = [
+        f"The hearing was {hearing.get_state_display().lower()}.",
+        f"Present: {listed(map(str, attending))}.",
+    ]
+    said += [f"Recused: {listed(sorted(map(str, standing_aside)))}."] if standing_aside else []
+    step.record(
+        "\n".join([*said, *["The appellant waived the short notice."] * waived, summary]), on=meeting.day
+    )
+    HEAR.close(step.case)
+    if continued_to:
+        not_before(continued_to, meeting.day + DAY, "The first day after this hearing falls", "continued_to")
+        HEAR.start(
+            step.case,
+            meeting.day,
+            "it was continued",
+            title="Hold the continued hearing",
+            due_on=continued_to,
+        )
+        call_hearing(
+            step, appeal, continued_to, at or meeting.at, meeting.place, None, "Notice of continued hearing"
+        )
+        return
+    not_before(briefs_due_on or meeting.day, meeting.day, "The hearing was held", "briefs_due_on")
+    LIFE.move(appeal, "close_hearing")
+    set_hearing_clocks(step, appeal)
+    start_for(
+        Procedure.current().days_to_decide,
+        DECIDE,
+        step.case,
+        briefs_due_on or meeting.day,
+        "the briefs were due" if briefs_due_on else "the hearing closed",
+    )
+
+
+class VoteForm(ActForm):
+    button = "Record the vote"
+    meeting = forms.ModelChoiceField(Meeting.objects.none(), label="At which meeting?", empty_label=None)
+    outcome = radios("The motion", ())
+    text = ProseField("Its words", rows=2)
+    moved_by = forms.ChoiceField(label="Moved by")
+    seconded_by = forms.ChoiceField(label="Seconded by")
+
+    def prepare(self) -> None:
+        roster, barred = _roster(), barred_members(self.subject)
+        set_choices(self, "outcome", [(key.value, words) for key, words in motions_for(self.subject).items()])
+        for name in ("moved_by", "seconded_by"):
+            set_choices(
+                self, name, [("", "Choose a member"), *((key, member.name) for key, member in roster.items())]
+            )
+        hearing = self.subject.hearings.filter(state=Hearing.State.CLOSED).latest("id")
+        self.fields["meeting"].queryset = Meeting.objects.filter(day__range=(hearing.meeting.day, today()))  # type: ignore[attr-defined]
+        self.initial["meeting"], present = hearing.meeting, set(hearing.present.all())
+        self.sections = {f"vote_{next(iter(roster))}": "Roll call"}
+        for key, member in roster.items():
+            why = f"{member} {barred[member]}, and cannot vote." if member in barred else ""
+            self.fields[f"vote_{key}"] = radios(
+                member.name,
+                VOTES,
+                help_text=why,
+                initial="recused" if why else None if member in present else "absent",
+            )
+
+    def clean(self) -> dict[str, Any]:
+        votes = {
+            name.removeprefix("vote_"): self.cleaned_data.pop(name, "")
+            for name in self.fields
+            if name.startswith("vote_")
+        }
+        return super().clean() | {"votes": votes}
+
+
+def motions_for(appeal: Appeal) -> dict[Outcome, str]:
+    return VARIANCE_MOTIONS if appeal.kind == Appeal.Kind.VARIANCE else MOTIONS
+
+
+@act("Record a motion and vote", by=SECRETARY, cites="15-8-14(c)", form=VoteForm)
+def record_vote(
+    step: Step,
+    appeal: Appeal,
+    *,
+    meeting: Meeting,
+    outcome: str,
+    text: str,
+    moved_by: str,
+    seconded_by: str,
+    votes: Mapping[str, str],
+) -> None:
+    """A motion carries with more ayes than noes, and a tie fails. If it fails, record the next motion.
+    Nothing takes effect until the written decision."""
+    roster, barred = _roster(), barred_members(appeal)
+    if outcome not in motions_for(appeal):
+        raise Refused("That motion does not fit this case.", "outcome")
+    taking_part = [key for key in roster if votes.get(key) in ("aye", "no", "abstain")]
+    for key in taking_part:
+        if why := barred.get(roster[key]):
+            raise Refused(f"{roster[key]} {why}, and cannot vote.", f"vote_{key}")
+    _check_meeting(step, meeting, len(taking_part))
+    if moved_by == seconded_by or not {moved_by, seconded_by} <= set(taking_part):
+        raise Refused(
+            "One member moves and another seconds. Both must be present and not recused.", "seconded_by"
+        )
+    roll_call = [(member.name, votes.get(key, "absent")) for key, member in roster.items()]
+    ayes, noes = ([vote for _, vote in roll_call].count(each) for each in ("aye", "no"))
+    motion = appeal.motions.create(
+        meeting=meeting,
+        outcome=outcome,
+        text=text,
+        moved_by=roster[moved_by].name,
+        seconded_by=roster[seconded_by].name,
+        roll_call=roll_call,
+        carried=ayes > noes,
+    )
+    result = "carried" if motion.carried else "failed on a tie" if ayes == noes else "failed"
+    step.record(
+        f"The motion {motions_for(appeal)[Outcome(outcome)].lower()} {result}, {motion.tally}.\n{text}",
+        on=meeting.day,
+        roll_call=[list(each) for each in roll_call],
+    )
+    if motion.carried:
+        LIFE.move(appeal, "carry_motion")

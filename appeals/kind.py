@@ -1,0 +1,72 @@
+"""Tell the case file what an appeal is, and show appeals on the case that they contest."""
+
+from typing import Any
+
+from appeals.life import LIFE, PENDING
+from appeals.models import Appeal
+from permits.applications.models import State
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
+from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.cases.views import case_page
+from somerset.core.words import day
+
+
+def _standing(appeal: Appeal) -> Standing:
+    if appeal.state not in PENDING:
+        status = appeal.outcome and appeal.get_outcome_display()
+        return Standing(
+            status,
+            next_step="The decision is in effect." if status else "The decision stands as it was.",
+            yields=True,
+        )
+    late = (
+        f"It was filed after the last day, {day(appeal.last_day)}." if appeal.late and appeal.last_day else ""
+    )
+    status = f"Hearing on {day(hearing.meeting.day)}" if (hearing := appeal.hearing) else ""
+    asked = (
+        f"Say whether the Village may have until {day(appeal.offered_until)}." if appeal.offered_until else ""
+    )
+    return Standing(status, urgency=LAST_IN_QUEUE, office_alert=late, party_step=asked, yields=True)
+
+
+def _proceedings(appeal: Appeal, roles: set[Role]) -> dict[str, Any] | None:
+    hearings = appeal.hearings.select_related("meeting").prefetch_related("present", "recused")
+    staff = bool(roles) and Role.APPLICANT not in roles
+    shown = appeal.kind != Appeal.Kind.REVIEW and (hearings or staff)
+    return (
+        {"hearings": hearings, "motions": appeal.motions.select_related("meeting"), "staff": staff}
+        if shown
+        else None
+    )
+
+
+def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
+    case = subject.case
+    may_file = bool(case.number and roles & {Role.APPLICANT, *COUNTER})
+    variance = may_file and case.kind == "application" and case.state != State.WITHDRAWN
+    appeals = list(case.appeals.select_related("case"))
+    return {"appeals": appeals, "may_file": may_file, "variance": variance} if appeals or may_file else None
+
+
+for kind in KINDS.values():
+    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source))
+
+KINDS["appeal"] = CaseKind(
+    life=LIFE,
+    subject=lambda case: Appeal.objects.get(case=case),
+    standing=_standing,
+    search_terms=lambda appeal: [appeal.name, appeal.source.number],
+    page=lambda request, case: case_page(request, case, "cases/case.html"),
+    label="Appeals",
+    states=Appeal.State.choices,
+    panels=[
+        Panel("Decision", "appeals/decision.html", lambda appeal, roles: {} if appeal.outcome else None),
+        Panel(
+            "What is asked",
+            "appeals/appeal.html",
+            lambda appeal, roles: {"office": bool(roles) and Role.APPLICANT not in roles},
+        ),
+        Panel("Hearing and vote", "appeals/proceedings.html", _proceedings),
+    ],
+)

@@ -1,0 +1,25 @@
+"""The life cycle of a review, an appeal or a variance request."""
+
+from appeals.models import Appeal
+from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
+
+S = Appeal.State
+PENDING = (S.IN_REVIEW, S.FILED, S.SET, S.HEARD, S.VOTED)
+
+LIFE = LifeCycle(
+    {
+        "ask_for_review": ((S.FILED,), S.IN_REVIEW),
+        "decide_review": ((S.IN_REVIEW,), S.DECIDED),
+        "set_hearing": ((S.FILED, S.SET), S.SET),
+        "close_hearing": ((S.SET,), S.HEARD),
+        "carry_motion": ((S.HEARD,), S.VOTED),
+        "issue_decision": ((S.VOTED,), S.DECIDED),
+        "withdraw_appeal": (PENDING, S.WITHDRAWN),
+        **staying((S.FILED,), "file_appeal"),
+        **staying((S.SET,), "serve_hearing_notice record_hearing"),
+        **staying((S.HEARD,), "record_vote"),
+        **staying(PENDING, "add_exhibit offer_extension agree_to_extension"),
+        **staying((S.DECIDED,), "record_receipt record_carried_out"),
+        **staying(S.values, COMMON_ACTS),
+    }
+)

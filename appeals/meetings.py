@@ -1,0 +1,135 @@
+"""The Commission's meetings: their public notice, agenda, proof of posting and minutes."""
+
+from datetime import datetime
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.formats import date_format
+from django.utils.timezone import make_aware
+
+from appeals.clocks import SECRETARY
+from appeals.models import Appeal, Meeting, MeetingPaper, Procedure
+from appeals.scheduling import set_hearing_clocks
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import STAFF, User
+from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Audience, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.cases.views import download
+from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios
+from somerset.core.localtime import now
+from somerset.core.pages import Refused, bind, form_page
+from somerset.core.village.models import OfficeChange
+
+
+class PapersForm(forms.Form):
+    noticed_how = radios(
+        "How was the public told?",
+        Meeting.Notice.choices,
+        required=False,
+        help_text="A web page alone is not notice.",
+    )
+    noticed_on = PastDayField("On what day?", required=False, initial=None)
+    noticed_at = ClockTimeField(label="At what time?", required=False)
+    proof = UploadField("Proof of posting", required=False)
+    agenda = UploadField("Agenda", required=False)
+    minutes = UploadField("Minutes", required=False)
+    needed_sometimes = ("noticed_how", "noticed_on", "noticed_at")
+
+    def clean(self) -> dict[str, object]:
+        how, on, at = (self.cleaned_data.pop(name, None) for name in self.needed_sometimes)
+        if any((how, on, at)) and not all((how, on, at)):
+            raise forms.ValidationError("Enter how, on what day and at what time the public was told.")
+        return self.cleaned_data | (
+            {"how": how, "at": make_aware(datetime.combine(on, at))} if on and at else {}
+        )
+
+
+@transaction.atomic
+def record_papers(
+    meeting: Meeting, by: User, *, how: str = "", at: datetime | None = None, **papers: Document | None
+) -> None:
+    said = []
+    if at:
+        if at > now():
+            raise Refused("Enter a time that has passed.", "noticed_at")
+        meeting.noticed_how, meeting.noticed_at = how, at
+        meeting.save()
+        short = "" if meeting.duly_noticed else " That is less than 24 hours ahead."
+        said.append(f"{meeting.get_noticed_how_display()} on {date_format(at, 'DATETIME_FORMAT')}{short}")
+    for kind, document in papers.items():
+        if document:
+            Document.objects.filter(pk=document.pk, case=None).update(
+                audience=Audience.RECORD, uploaded_by=by
+            )
+            said.append(f"{meeting.papers.create(kind=kind, document=document).get_kind_display()} added.")
+    if not said:
+        raise Refused("Enter the public notice, or choose a file.")
+    OfficeChange.objects.create(by=by, text=(text := f"Meeting of {meeting}: {' '.join(said)}"))
+    for pk in (
+        Appeal.objects.filter(hearings__meeting=meeting)
+        .order_by("case")
+        .values_list("case", flat=True)
+        .distinct()
+    ):
+        step = Step(case := lock_case(pk), "record_papers", "Wis. Stat. 19.84", by)
+        step.record(text)
+        set_hearing_clocks(step, subject_of(case))
+        refresh_standing(case)
+
+
+@allow(*SECRETARY)
+def meeting(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Meeting, pk=pk)
+
+    def save(form: PapersForm) -> HttpResponse:
+        record_papers(found, request.user, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect(found)
+
+    return form_page(
+        request,
+        bind(request, PapersForm),
+        save,
+        "appeals/meeting.html",
+        meeting=found,
+        title=f"Meeting of {found}",
+    )
+
+
+@allow(*STAFF)
+def meeting_paper(request: SignedInRequest, pk: int) -> FileResponse:
+    return download(get_object_or_404(MeetingPaper, pk=pk).document)
+
+
+class MeetingForm(forms.Form):
+    day = DayField(label="Day")
+    at = ClockTimeField(label="Time")
+    place = forms.CharField(label="Place", max_length=200)
+
+
+@allow(*SECRETARY)
+def add_meeting(request: SignedInRequest) -> HttpResponse:
+    def save(form: MeetingForm) -> HttpResponse:
+        return redirect(
+            Meeting.objects.get_or_create(
+                defaults={"place": form.cleaned_data.pop("place")}, **form.cleaned_data
+            )[0]
+        )
+
+    intro = (
+        "Use this for a meeting at which the Commission only votes. Setting a hearing adds its meeting by "
+        "itself."
+    )
+    return form_page(
+        request,
+        bind(request, MeetingForm, initial=vars(Procedure.current())),
+        save,
+        title="Add a meeting",
+        intro=intro,
+    )

@@ -1,0 +1,238 @@
+from __future__ import annotations
+
+from calendar import THURSDAY, day_name
+from datetime import date, datetime, time, timedelta
+from typing import Self
+
+from dateutil.relativedelta import relativedelta, weekday
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.formats import time_format
+from django.utils.timezone import get_current_timezone, make_aware
+
+from permits.decisions.models import Decision
+from somerset.core.cases.models import Case, Document
+from somerset.core.clocks.models import NTH
+from somerset.core.localtime import today
+from somerset.core.notices.letters import Addressee
+from somerset.core.notices.models import Letter
+from somerset.core.records import Final
+from somerset.core.words import day
+
+PUBLIC_NOTICE = timedelta(hours=24)  # Wis. Stat. 19.84(3)
+
+
+def _days(label: str, default: int) -> models.PositiveSmallIntegerField[int, int]:
+    return models.PositiveSmallIntegerField(
+        label, default=default, validators=[MinValueValidator(1), MaxValueValidator(365)]
+    )
+
+
+class Procedure(models.Model):
+    """One row. The Chapter sets no times for appeals, so these start as those of Wis. Stat. ch. 68."""
+
+    quorum = models.PositiveSmallIntegerField(
+        default=4, validators=[MinValueValidator(2), MaxValueValidator(25)]
+    )
+    nth = models.SmallIntegerField(
+        "week of the regular meeting", choices=[(n, word.title()) for n, word in NTH.items()], default=1
+    )
+    weekday = models.PositiveSmallIntegerField("its day", choices=list(enumerate(day_name)), default=THURSDAY)
+    at = models.TimeField("its time", default=time(18))
+    place = models.CharField("its place", max_length=200, default="Village Hall")
+    days_to_ask = _days("days to ask for review", 30)
+    days_to_review = _days("days to review", 15)
+    days_to_appeal = _days("days to appeal", 30)
+    days_to_hear = _days("days to hold the hearing", 15)
+    days_of_notice = _days("days of notice of the hearing", 10)
+    days_to_decide = _days("days to decide in writing", 20)
+    days_to_court = _days("days to go to court", 30)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_procedure")]
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls.objects.get_or_create(pk=1)[0]
+
+    def regular_meeting(self, earliest: date) -> date:
+        on = weekday(self.weekday, self.nth)
+        meetings = (
+            earliest + relativedelta(months=ahead, day=1 if self.nth > 0 else 31, weekday=on)
+            for ahead in (0, 1)
+        )
+        return next(each for each in meetings if each >= earliest)
+
+
+class Member(models.Model):
+    name = models.CharField("full name", max_length=200)
+    email = models.EmailField(
+        "e-mail address",
+        blank=True,
+        help_text="It shows when a member is named on a case or took part in a decision.",
+    )
+    serving = models.BooleanField("serves on the Commission now", default=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Meeting(models.Model):
+    class Notice(models.TextChoices):
+        POSTED = "posted", "Posted in three public places"
+        POSTED_AND_WEB = "posted_and_web", "Posted in a public place and on the Village's website"
+        PUBLISHED = "published", "Published in a newspaper"
+
+    day = models.DateField()
+    at = models.TimeField()
+    place = models.CharField(max_length=200)
+    noticed_at = models.DateTimeField(null=True)
+    noticed_how = models.CharField(max_length=16, choices=Notice, blank=True)
+
+    class Meta:
+        ordering = ["day", "at"]
+        constraints = [models.UniqueConstraint(fields=["day", "at"], name="one_meeting_at_a_time")]
+
+    def __str__(self) -> str:
+        return f"{day(self.day)} at {time_format(self.at)}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("commission_meeting", args=[self.pk])
+
+    @property
+    def notice_due_at(self) -> datetime:
+        return datetime.fromtimestamp(
+            make_aware(datetime.combine(self.day, self.at)).timestamp() - PUBLIC_NOTICE.total_seconds(),
+            get_current_timezone(),
+        )
+
+    @property
+    def duly_noticed(self) -> bool:
+        return bool(self.noticed_at and self.noticed_at <= self.notice_due_at)
+
+
+class MeetingPaper(Final):
+    class Kind(models.TextChoices):
+        AGENDA = "agenda"
+        PROOF = "proof", "Proof of posting"
+        MINUTES = "minutes"
+
+    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="papers")
+    kind = models.CharField(max_length=10, choices=Kind)
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Outcome(models.TextChoices):
+    AFFIRM = "affirm", "Affirmed"
+    REVERSE = "reverse", "Reversed"
+    MODIFY = "modify", "Modified"
+    REMAND = "remand", "Sent back to be decided again"
+    GRANT = "grant", "Variance granted"
+    DENY = "deny", "Variance denied"
+
+
+class Appeal(models.Model):
+    class Kind(models.TextChoices):
+        APPEAL = "appeal", "Appeal"
+        REVIEW = "review", "Request for review"
+        VARIANCE = "variance", "Variance request"
+
+    class State(models.TextChoices):
+        IN_REVIEW = "review_asked", "Review requested"
+        FILED = "appeal_filed", "Awaiting a hearing date"
+        SET = "hearing_set", "Hearing set"
+        HEARD = "heard", "Heard, awaiting a vote"
+        VOTED = "voted", "Awaiting the written decision"
+        DECIDED = "appeal_decided", "Decided"
+        WITHDRAWN = "appeal_withdrawn", "Withdrawn"
+
+    case = models.OneToOneField(Case, models.PROTECT, related_name="appeal")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.APPEAL)
+    state = models.CharField(max_length=16, choices=State, default=State.FILED)
+    source = models.ForeignKey(Case, models.PROTECT, related_name="appeals")
+    # What it contests: in words, and as records where the portal has them.
+    contests = models.TextField()
+    letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
+    decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
+    rule = models.CharField(max_length=40, blank=True)
+    finding_subject = models.TextField(blank=True)
+
+    name = models.CharField(max_length=200)
+    address = models.TextField()
+    email = models.EmailField(blank=True)
+    phone = models.CharField(max_length=40)
+    grounds = models.TextField()
+    relief = models.TextField()
+    filed_on = models.DateField(default=today)
+    last_day = models.DateField(null=True)  # to file it; a variance has none
+
+    offered_until = models.DateField(null=True)  # an extension that the Village has asked for
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    reasons = models.TextField(blank=True)
+    conditions = models.JSONField(default=list)
+    findings = models.JSONField(default=dict)  # of 15-8-14(b)
+    decided_on = models.DateField(null=True)
+    decision_received_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def addressee(self) -> Addressee:
+        return Addressee(self.name, self.address, self.email)
+
+    @property
+    def late(self) -> bool:
+        return bool(self.last_day and self.filed_on > self.last_day)
+
+    @property
+    def hearing(self) -> Hearing | None:
+        """The one that is set and not yet held."""
+        return self.hearings.filter(state=Hearing.State.SET).select_related("meeting").last()
+
+
+class Hearing(models.Model):
+    class State(models.TextChoices):
+        SET = "set"
+        MOVED = "moved", "Called off"
+        CONTINUED = "continued", "Opened and continued"
+        CLOSED = "closed", "Held"
+
+    appeal = models.ForeignKey(Appeal, models.PROTECT, related_name="hearings")
+    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="hearings")
+    state = models.CharField(max_length=10, choices=State, default=State.SET)
+    set_on = models.DateField()
+    serve_by = models.DateField(null=True)  # null if the appellant waived the notice or heard it continued
+    served_on = models.DateField(null=True)
+    present = models.ManyToManyField(Member, related_name="+")
+    recused = models.ManyToManyField(Member, related_name="+")
+    summary = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Motion(Final):
+    appeal = models.ForeignKey(Appeal, models.PROTECT, related_name="motions")
+    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="motions")
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    text = models.TextField()
+    moved_by = models.CharField(max_length=200)
+    seconded_by = models.CharField(max_length=200)
+    roll_call = models.JSONField()  # pairs of name and vote
+    carried = models.BooleanField()
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def tally(self) -> str:
+        votes = [vote for _, vote in self.roll_call]
+        return f"{votes.count('aye')} to {votes.count('no')}"

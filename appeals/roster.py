@@ -1,0 +1,63 @@
+"""The clerk's pages for the Commission's members and procedure."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from appeals.models import Member, Procedure
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.forms import ClockTimeField
+from somerset.core.pages import bind, form_page
+from somerset.core.village.models import OfficeChange
+
+
+class ProcedureForm(forms.ModelForm):
+    at = ClockTimeField(label="Its time")
+    sections = {"quorum": "Meetings", "days_to_ask": "Time limits"}
+
+    class Meta:
+        model = Procedure
+        fields = [field.name for field in Procedure._meta.fields if not field.primary_key]
+
+
+class MemberForm(forms.ModelForm):
+    class Meta:
+        model = Member
+        fields = ["name", "email", "serving"]
+
+
+def _saved(request: SignedInRequest, form: "forms.ModelForm[Any]", what: str) -> HttpResponse:
+    form.save()
+    if changes := "; ".join(f"{form[name].label}: {form.cleaned_data[name]}" for name in form.changed_data):
+        OfficeChange.objects.create(by=request.user, text=f"{what}. {changes}")
+    messages.success(request, "Saved. Deadlines that are already running keep their dates.")
+    return redirect("commission")
+
+
+@allow(Role.CLERK)
+def commission(request: SignedInRequest) -> HttpResponse:
+    form = bind(request, ProcedureForm, instance=Procedure.current())
+    return form_page(
+        request,
+        form,
+        lambda form: _saved(request, form, "Plan Commission"),
+        "appeals/commission.html",
+        title="Plan Commission",
+        members=Member.objects.all(),
+    )
+
+
+@allow(Role.CLERK)
+def member(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    form = bind(request, MemberForm, instance=(pk and get_object_or_404(Member, pk=pk)) or None)
+    return form_page(
+        request,
+        form,
+        lambda form: _saved(request, form, f"Commission member {form.instance}"),
+        title="Member of the Plan Commission",
+        intro="A member needs no account. The secretary records their attendance and votes.",
+    )

@@ -1,0 +1,288 @@
+"""Setting a hearing within the 15 days and on 10 days' notice, and extending a time by agreement."""
+
+from datetime import date, time
+
+from django import forms
+
+from appeals.clocks import HEAR, POST, SECRETARY, SERVE, SET, extendable
+from appeals.models import Appeal, Hearing, Meeting, Procedure
+from appeals.telling import write_to_both_sides
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
+from somerset.core.localtime import today
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+CITES = "Wis. Stat. 68.11(1)"
+MOST_DAYS_OFFERED = 14
+RIGHTS = (
+    "You may come with an attorney, present evidence, call witnesses and question the Village's. "
+    "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
+    "Stat. 68.11(2))."
+)
+
+
+def set_hearing_clocks(step: Step, appeal: Appeal) -> None:
+    hearing, hear = appeal.hearing, HEAR.open_on(step.case)
+    wanted = {
+        SET: hear.due_on - Procedure.current().days_of_notice * DAY if hear and not hearing else None,
+        SERVE: hearing.serve_by if hearing and not hearing.served_on else None,
+        POST: hearing.meeting.notice_due_at.date() if hearing and not hearing.meeting.duly_noticed else None,
+    }
+    for clock, due_on in wanted.items():
+        if due_on != getattr(clock.open_on(step.case), "due_on", None):
+            clock.close(step.case)
+            if due_on:
+                clock.start(
+                    step.case,
+                    hearing.set_on if hearing else appeal.filed_on,
+                    "the hearing was set" if hearing else "it was filed",
+                    due_on=due_on,
+                )
+
+
+def window(appeal: Appeal) -> tuple[date, date | None]:
+    """The first day that gives notice if it goes out today, and the last day allowed."""
+    hear = HEAR.open_on(appeal.case)
+    return today() + Procedure.current().days_of_notice * DAY, hear.due_on if hear else None
+
+
+def regular_meeting_too_late(appeal: Appeal) -> date | None:
+    first, last = window(appeal)
+    regular = Procedure.current().regular_meeting(first)
+    return regular if last and regular > last else None
+
+
+class HearingForm(ActForm):
+    template = "appeals/set_hearing.html"
+    button = "Set it and write the notice"
+    offered = radios("Days that meet both limits", (), required=False)
+    on = DayField(label="Or another day", required=False)
+    at = ClockTimeField(label="Time")
+    place = forms.CharField(label="Place", max_length=200)
+    waiver = UploadField("For a day with too little notice, the appellant's written waiver", required=False)
+    needed_sometimes = ("offered", "on")
+
+    def prepare(self) -> None:
+        procedure, calendar = Procedure.current(), office_calendar()
+        self.first, self.last = window(self.subject)
+        self.too_late = regular_meeting_too_late(self.subject)
+        self.initial = {"at": procedure.at, "place": procedure.place}
+        days = [
+            self.first + n * DAY for n in range(((self.last or self.first + 45 * DAY) - self.first).days + 1)
+        ]
+        called = {
+            each.day: f"a meeting is called for {each}"
+            for each in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
+        }
+        called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}
+        special = [each for each in days if not calendar.closed_for(each)][-MOST_DAYS_OFFERED:]
+        choices = [
+            (each.isoformat(), f"{each:%A}, {day(each)}: {called.get(each, 'a special meeting')}")
+            for each in sorted({*called, *special})
+        ]
+        set_choices(self, "offered", choices)
+        if not choices:
+            del self.fields["offered"]
+            self.fields["on"].label = "Day"
+
+    def clean(self) -> dict[str, object]:
+        offered = self.cleaned_data.pop("offered", "")
+        on = self.cleaned_data.get("on") or (offered and date.fromisoformat(offered))
+        if not on and "on" not in self.errors:
+            self.add_error("on", "Choose a day.")
+        return super().clean() | {"on": on}
+
+
+def call_hearing(
+    step: Step, appeal: Appeal, on: date, at: time, place: str, serve_by: date | None, title: str
+) -> None:
+    meeting = Meeting.objects.get_or_create(day=on, at=at, defaults={"place": place})[0]
+    if meeting.place != place:
+        raise Refused(
+            f"A meeting is already called for that time, at {meeting.place}. Enter that place, or another "
+            "time.",
+            "place",
+        )
+    appeal.hearings.create(meeting=meeting, set_on=step.today, serve_by=serve_by)
+    lead = f"The Plan Commission will hear this matter on {meeting}, at {place}."
+    step.record(lead)
+    write_to_both_sides(
+        step,
+        appeal,
+        "hearing_notice",
+        title,
+        lead,
+        sections={"Your rights": RIGHTS},
+        appealable=False,
+        must_inform=serve_by is None,
+    )
+    set_hearing_clocks(step, appeal)
+
+
+@act(
+    "Set the hearing",
+    by=SECRETARY,
+    cites=CITES,
+    form=HearingForm,
+    place=lambda appeal: "more" if appeal.hearing else "next",
+)
+def set_hearing(
+    step: Step, appeal: Appeal, *, on: date, at: time, place: str, waiver: Document | None = None
+) -> None:
+    """This writes the notice of hearing, in place of any earlier one. Then mail it or hand it over, and
+    record that. E-mail is not service."""
+    first, last = window(appeal)
+    not_before(
+        on,
+        step.today if waiver else first,
+        "You are setting it" if waiver else "Notice sent today is first long enough for a hearing",
+        "on",
+    )
+    if last and on > last:
+        if first <= last:
+            raise Refused(
+                f"The hearing is due by {day(last)}. A later day needs the appellant's written agreement "
+                "first.",
+                "on",
+            )
+        step.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
+    if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
+        void_letters(step, kind="hearing_notice")
+    step.attach(waiver, "Waiver of notice")
+    call_hearing(
+        step, appeal, on, at, place, None if waiver else on - (first - step.today), "Notice of hearing"
+    )
+
+
+class ServiceForm(ActForm):
+    button = "Record it"
+    how = radios("How did it go out?", [("mailed", "By mail"), ("handed over", "By hand")])
+    on = PastDayField("Day it went out")
+
+
+@act(
+    "Record that the notice was served",
+    by=(*COUNTER, Role.COMMISSION),
+    cites=CITES,
+    form=ServiceForm,
+    when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by and not hearing.served_on,
+)
+def serve_hearing_notice(step: Step, appeal: Appeal, *, how: str, on: date) -> None:
+    """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
+    unless the appellant waives the notice."""
+    hearing = appeal.hearings.get(state=Hearing.State.SET)
+    not_before(on, hearing.set_on, "The notice was written", "on")
+    hearing.served_on = on
+    hearing.save()
+    late = (
+        f" That is later than {day(hearing.serve_by)}, so the notice is short."
+        if hearing.serve_by and on > hearing.serve_by
+        else ""
+    )
+    step.record(f"The notice of hearing was {how}.{late}", on=on)
+    set_hearing_clocks(step, appeal)
+
+
+class OfferForm(ActForm):
+    button = "Send the request"
+    until = DayField(label="Until what day?")
+
+    def prepare(self) -> None:
+        if deadline := extendable(self.subject.case):
+            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}."
+        self.initial["until"] = regular_meeting_too_late(self.subject)
+
+
+def _later(step: Step, until: date) -> Deadline:
+    deadline = extendable(step.case)
+    assert deadline is not None
+    not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
+    return deadline
+
+
+@act(
+    "Ask the appellant for more time",
+    by=(*SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=OfferForm,
+    when=lambda appeal: extendable(appeal.case),
+    place="more",
+)
+def offer_extension(step: Step, appeal: Appeal, *, until: date) -> None:
+    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
+    deadline = _later(step, until)
+    appeal.offered_until = until
+    appeal.save(update_fields=["offered_until"])
+    lead = (
+        f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
+        f"which is now due by {day(deadline.due_on)}."
+    )
+    step.record(f"The appellant was asked to extend the time to {day(until)}.")
+    how = (
+        "You do not have to agree. To agree, use the case page online, or sign below and return this to "
+        "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
+    )
+    write_notice(
+        step,
+        "extension_request",
+        "Request for more time",
+        lead,
+        sections={"How to answer": how},
+        appealable=False,
+        must_inform=True,
+    )
+
+
+class AgreementForm(ReceivedForm):
+    until = DayField(label="The Village may have until")
+    document = UploadField("The signed agreement")
+
+    def prepare(self) -> None:
+        self.initial["until"] = self.subject.offered_until
+        if Role.APPLICANT in self.roles:
+            del self.fields["document"]
+
+
+@act(
+    "Agree to more time",
+    by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=AgreementForm,
+    when=lambda appeal: extendable(appeal.case),
+    place=lambda appeal: "next" if appeal.offered_until else "more",
+)
+def agree_to_extension(
+    step: Step,
+    appeal: Appeal,
+    *,
+    until: date,
+    document: Document | None = None,
+    received_on: date | None = None,
+) -> None:
+    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
+    if not (step.by_party or document):
+        raise Refused("Attach the appellant's written agreement.", "document")
+    not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
+    deadline = _later(step, until)
+    CLOCKS[deadline.clock].restart(step.case, on, "more time was agreed", due_on=until)
+    appeal.offered_until = None
+    appeal.save(update_fields=["offered_until"])
+    step.attach(document, "Agreement to more time")
+    step.record(
+        text
+        := f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}.",
+        on=on,
+    )
+    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)
+    set_hearing_clocks(step, appeal)

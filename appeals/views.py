@@ -1,0 +1,67 @@
+from django import forms
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from appeals.contested import find_source
+from appeals.filing import AppealForm, file_appeal, open_appeal
+from appeals.life import PENDING
+from appeals.models import Appeal, Meeting
+from appeals.packet import packet_of
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.cases.act_pages import act_page
+from somerset.core.cases.models import Case
+from somerset.core.cases.views import find_case
+from somerset.core.clocks.models import office_calendar
+from somerset.core.pages import bind, page_of
+
+
+class SourceForm(forms.Form):
+    case = forms.CharField(
+        label="Case number",
+        max_length=40,
+        help_text="From the letter, the sign at the site or the public register, such as SW-2027-0001.",
+    )
+
+
+@allow(SIGNED_IN)
+def start_appeal(request: SignedInRequest) -> HttpResponse:
+    asked = SourceForm(request.GET or None)
+    source = find_source(asked.cleaned_data["case"], request.user) if asked.is_valid() else None
+    if source is None:
+        if asked.is_valid():
+            asked.add_error(
+                "case", "No decision with that number was found. Check it, or call the Village office."
+            )
+        return render(request, "appeals/start.html", {"form": asked, "title": "Appeal a decision"})
+    at_counter = source.roles_of(request.user) & set(COUNTER) and "own" not in request.GET
+    form = bind(request, AppealForm, subject=None, roles=COUNTER if at_counter else [Role.APPLICANT])
+    form.start_from(
+        source, request.user, variance="variance" in request.GET, letter=request.GET.get("letter", "")
+    )
+    return act_page(request, file_appeal, form, lambda **inputs: open_appeal(request.user, **inputs).case)
+
+
+@allow(Role.COMMISSION, *COUNTER)
+def docket(request: SignedInRequest) -> HttpResponse:
+    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").select_related("site")
+    context = {
+        "pending": appeals.filter(state__in=PENDING).order_by("urgency", "id")[:200],
+        "page": page_of(request, appeals.exclude(state__in=PENDING).order_by("-id"), 20),
+        "meetings": Meeting.objects.reverse()[:24],
+        "calendar": office_calendar(),
+    }
+    return render(request, "appeals/docket.html", context)
+
+
+@allow(*STAFF)
+def packet(request: SignedInRequest, pk: int) -> FileResponse:
+    """It holds the applicant's file, so it is for staff who are free to act on the case."""
+    case, roles = find_case(request, pk)
+    if not roles & set(STAFF):
+        raise Http404
+    return FileResponse(
+        packet_of(get_object_or_404(Appeal, case=case)),
+        as_attachment=True,
+        filename=f"{case.number} Packet.pdf",
+    )

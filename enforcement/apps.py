@@ -1,0 +1,20 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class EnforcementConfig(AppConfig):
+    name = "enforcement"
+
+    def ready(self) -> None:
+        for module in (
+            "complaints",
+            "violations",
+            "service",
+            "orders",
+            "costs",
+            "tax_roll",
+            "court",
+            "kinds",
+        ):
+            import_module(f"enforcement.{module}")  # which registers its acts

@@ -1,0 +1,115 @@
+"""Tell the case file what complaints and violations are, and show violations on their permit's page."""
+
+from typing import Any
+
+from enforcement.costs import in_guarantee
+from enforcement.life import COMPLAINT, VIOLATION
+from enforcement.models import Complaint, Order, Violation
+from permits.applications.models import KIND as APPLICATION
+from permits.applications.models import Application
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
+from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.cases.views import case_page
+
+Shown = dict[str, Any] | None
+
+
+def _complaint_standing(complaint: Complaint) -> Standing:
+    return Standing(
+        "", next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "", yields=True
+    )
+
+
+def _violation_standing(violation: Violation) -> Standing:
+    if violation.state == Violation.State.CLOSED:
+        return Standing("", next_step="Nothing more is needed.", yields=True)
+    order = violation.in_force.filter(kind__in=Order.RESTRAINING).last()
+    status = f"{order.get_kind_display()} in force" if order else ""
+    if not violation.orders.exists() and violation.state == Violation.State.OPEN:
+        return Standing(
+            status,
+            Role.INSPECTOR,
+            "Issue a notice of violation, or order the work stopped.",
+            None,
+            violation.began_on,
+        )
+    next_step = (
+        "Re-inspect, or take the next step."
+        if violation.state == Violation.State.OPEN
+        else "Retract any order, recover any costs, and close it."
+    )
+    return Standing(status, Role.INSPECTOR, next_step, None, LAST_IN_QUEUE, yields=True)
+
+
+def _costs(violation: Violation, roles: set[Role]) -> Shown:
+    shown = violation.works.exists() or Role.INSPECTOR in roles
+    return (
+        {
+            "costs": violation.costs.select_related("reversal"),
+            "guarantee": sum(in_guarantee(violation).values()),
+        }
+        if shown
+        else None
+    )
+
+
+def _on_permit(application: Application, roles: set[Role]) -> Shown:
+    violations = application.violations.select_related("case")
+    if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
+        violations = violations.filter(orders__isnull=False).distinct()
+    may_open = Role.INSPECTOR in roles and application.is_filed
+    failed = (
+        application.inspections.filter(result__in=["fail", "refused"], correction=None).last()
+        if may_open
+        else None
+    )
+    return (
+        {"violations": violations, "may_open": may_open, "failed": failed} if violations or may_open else None
+    )
+
+
+KINDS["complaint"] = CaseKind(
+    life=COMPLAINT,
+    subject=lambda case: Complaint.objects.get(case=case),
+    standing=_complaint_standing,
+    search_terms=lambda complaint: [],
+    page=lambda request, case: case_page(request, case, "enforcement/complaint_case.html"),
+    label="Complaints",
+    states=Complaint.State.choices,
+    panels=[
+        Panel(
+            "The complaint",
+            "enforcement/complaint.html",
+            lambda complaint, roles: {} if roles & set(OFFICE) else None,
+        )
+    ],
+)
+KINDS["violation"] = CaseKind(
+    life=VIOLATION,
+    subject=lambda case: Violation.objects.get(case=case),
+    standing=_violation_standing,
+    search_terms=lambda violation: [violation.name],
+    page=lambda request, case: case_page(request, case, "cases/case.html"),
+    label="Violations",
+    states=Violation.State.choices,
+    panels=[
+        Panel(
+            "Notices and orders",
+            "enforcement/orders.html",
+            lambda violation, roles: {} if violation.orders.exists() else None,
+        ),
+        Panel(
+            "The violation",
+            "enforcement/violation.html",
+            lambda violation, roles: {"office": bool(roles & set(OFFICE))},
+        ),
+        Panel("The Village's work and costs", "enforcement/costs.html", _costs),
+        Panel(
+            "Forfeiture and court",
+            "enforcement/court.html",
+            lambda violation, roles: {"office": bool(roles & set(OFFICE))},
+        ),
+    ],
+)
+KINDS[APPLICATION].panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit))

@@ -1,0 +1,21 @@
+"""The life cycles of a complaint and of a violation."""
+
+from enforcement.models import Complaint, Violation
+from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
+
+C, V = Complaint.State, Violation.State
+
+COMPLAINT = LifeCycle({"dispose_of_complaint": ((C.RECEIVED,), C.DISPOSED), **staying(C.values, "add_note")})
+VIOLATION = LifeCycle(
+    {
+        "find_corrected": ((V.OPEN,), V.CORRECTED),
+        "close_violation": ((V.OPEN, V.CORRECTED), V.CLOSED),
+        **staying((V.OPEN,), "open_violation issue_notice stop_work report_compliance record_reinspection"),
+        **staying(
+            (V.OPEN, V.CORRECTED),
+            """direct_repair suspend_permit revoke_permit record_work add_cost take_from_guarantee bill_costs
+            record_cost_payment record_board_action reverse_cost refer_to_attorney correct_violation""",
+        ),
+        **staying(V.values, f"record_service retract_order record_judgment {COMMON_ACTS}"),
+    }
+)

@@ -1,0 +1,246 @@
+from datetime import date
+from decimal import Decimal
+from secrets import token_urlsafe
+
+from django.db import models
+
+from permits.applications.models import Application
+from somerset.core.cases.models import Case, Document, Parcel
+from somerset.core.localtime import today
+from somerset.core.notices.letters import Addressee
+from somerset.core.notices.models import Letter
+from somerset.core.records import Final
+from somerset.core.words import day
+
+LEAST_A_DAY, MOST_A_DAY = Decimal(10), Decimal(200)  # 15-8-13(j)
+
+
+def _token() -> str:
+    return token_urlsafe(18)
+
+
+class Complaint(models.Model):
+    class State(models.TextChoices):
+        RECEIVED = "received", "Complaint received"
+        DISPOSED = "disposed", "Complaint closed"
+
+    class Disposition(models.TextChoices):
+        VIOLATION = "violation", "The Village found a violation, and is acting on it"
+        CORRECTED = "corrected", "The problem was put right without an order"
+        UNFOUNDED = "unfounded", "The Village found no violation of Chapter 15-8"
+        REFERRED = "referred", "It was passed to another office, which has authority over it"
+        DUPLICATE = "duplicate", "The Village is already acting on this problem"
+
+    case = models.OneToOneField(Case, models.PROTECT, related_name="complaint")
+    state = models.CharField(max_length=10, choices=State, default=State.RECEIVED)
+    token = models.CharField(max_length=30, unique=True, default=_token)
+    problem = models.TextField()
+    seen_on = models.DateField()
+    received_on = models.DateField()
+    photographs = models.ManyToManyField(Document, related_name="+")
+    # Who complained is for the office alone.
+    name = models.CharField(max_length=200, blank=True)
+    email = models.EmailField(blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    disposition = models.CharField(max_length=10, choices=Disposition, blank=True)
+    explanation = models.TextField(blank=True)
+    disposed_on = models.DateField(null=True)
+
+    @property
+    def addressee(self) -> Addressee:
+        return Addressee(self.name, "", self.email)
+
+
+class Violation(models.Model):
+    class State(models.TextChoices):
+        OPEN = "violation_open", "Violation open"
+        CORRECTED = "corrected", "Violation corrected"
+        CLOSED = "closed", "Violation closed"
+
+    class Basis(models.TextChoices):
+        PERMIT = "permit", "Under a permit"
+        DEEMED = "deemed", "Under a deemed approval"
+        AGREEMENT = "agreement", "Under a maintenance agreement"
+        NO_PERMIT = "no_permit", "Work with no permit"
+
+    case = models.OneToOneField(Case, models.PROTECT, related_name="violation")
+    state = models.CharField(max_length=16, choices=State, default=State.OPEN)
+    basis = models.CharField(max_length=10, choices=Basis, default=Basis.NO_PERMIT)
+    application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="violations")
+    complaint = models.ForeignKey(Complaint, models.PROTECT, null=True, related_name="violations")
+    name = models.CharField(max_length=200)
+    address = models.TextField()
+    email = models.EmailField(blank=True)
+    nature = models.TextField()
+    began_on = models.DateField(default=today)
+    ended_on = models.DateField(null=True)
+    photographs = models.ManyToManyField(Document, related_name="+")
+    billed_on = models.DateField(null=True)
+    referred_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def addressee(self) -> Addressee:
+        return Addressee(self.name, self.address, self.email)
+
+    @property
+    def days(self) -> int:
+        """Each is a separate offense, the first and the last included."""
+        return ((self.ended_on or today()) - self.began_on).days + 1
+
+    @property
+    def forfeiture_range(self) -> tuple[Decimal, Decimal]:
+        return self.days * LEAST_A_DAY, self.days * MOST_A_DAY
+
+    @property
+    def owed(self) -> Decimal:
+        return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
+
+    @property
+    def in_force(self) -> "models.QuerySet[Order]":
+        return self.orders.filter(retracted_on=None)
+
+    @property
+    def noticed_on(self) -> date | None:
+        """When a notice of violation was first served."""
+        return min(
+            filter(None, self.in_force.filter(kind=Order.Kind.NOTICE).values_list("served_on", flat=True)),
+            default=None,
+        )
+
+
+class Order(models.Model):
+    """Anything that the Village serves on the responsible party."""
+
+    class Kind(models.TextChoices):
+        NOTICE = "notice", "Notice of violation"
+        DIRECTIVE = "directive", "Directive to repair damage"
+        STOP_WORK = "stop_work", "Stop work order"
+        CEASE = "cease", "Cease and desist order"
+        SUSPENSION = "suspension", "Suspension of the permit"
+        REVOCATION = "revocation", "Revocation of the permit"
+
+    class Service(models.TextChoices):
+        HAND = "hand", "By hand"
+        CERTIFIED = "certified", "By certified mail"
+
+    STOPPING = (Kind.STOP_WORK, Kind.CEASE)
+    RESTRAINING = (*STOPPING, Kind.SUSPENSION, Kind.REVOCATION)
+
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="orders")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    letter = models.OneToOneField(Letter, models.PROTECT, related_name="order")
+    issued_on = models.DateField()
+    comply_by = models.DateField(null=True)
+    served_how = models.CharField(max_length=10, choices=Service, blank=True)
+    served_on = models.DateField(null=True)
+    tracking = models.CharField(max_length=60, blank=True)
+    delivered_on = models.DateField(null=True)
+    posted_on = models.DateField(null=True)
+    attorney_copied_on = models.DateField(null=True)
+    retracted_on = models.DateField(null=True)
+    retracted_by = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} of {day(self.issued_on)}"
+
+    @property
+    def lacks(self) -> list[str]:
+        """E-mail is never service."""
+        if self.kind != self.Kind.STOP_WORK:
+            return [] if self.served_on else ["service by hand or certified mail"]
+        steps = {
+            "posting at the site": self.posted_on,
+            "certified mail": self.served_on,
+            "a copy to the Village Attorney": self.attorney_copied_on,
+        }
+        return [step for step, done in steps.items() if not done]
+
+    @property
+    def standing(self) -> str:
+        if self.retracted_on:
+            return "retracted"
+        return f"lacks {', '.join(self.lacks)}" if self.lacks else "served and in force"
+
+    @property
+    def runs_from(self) -> date | None:
+        if self.kind == self.Kind.STOP_WORK:
+            return max(self.posted_on, self.served_on) if self.posted_on and self.served_on else None
+        return self.served_on
+
+
+class Work(Final):
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="works")
+    emergency = models.BooleanField()
+    on = models.DateField()
+    description = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Cost(Final):
+    """What the Village has spent is positive, and what it has recovered is negative."""
+
+    class Kind(models.TextChoices):
+        LABOR = "labor"
+        EQUIPMENT = "equipment"
+        MATERIALS = "materials"
+        CONTRACTOR = "contractor"
+        INTEREST = "interest"
+        LEGAL = "legal", "Legal costs"
+        GUARANTEE = "guarantee", "Taken from the guarantee"
+        PAYMENT = "payment", "Paid"
+        TAX_ROLL = "tax_roll", "Placed on the tax roll"
+        REVERSAL = "reversal", "Entry reversed"
+
+    SPENT = (Kind.LABOR, Kind.EQUIPMENT, Kind.MATERIALS, Kind.CONTRACTOR, Kind.INTEREST, Kind.LEGAL)
+
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="costs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    description = models.TextField()
+    amount = models.DecimalField(max_digits=14, decimal_places=2)
+    on = models.DateField()
+    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+
+    class Meta:
+        ordering = ["id"]
+
+
+class TaxRollItem(Final):
+    class Kind(models.TextChoices):
+        CHARGE = "charge", "Special charge (Wis. Stat. 66.0627)"
+        ASSESSMENT = "assessment", "Special assessment (Wis. Stat. 66.0703)"
+
+    cost = models.ForeignKey(Cost, models.PROTECT, related_name="tax_roll_items")
+    parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    year = models.PositiveSmallIntegerField(db_index=True)
+    amount = models.DecimalField(max_digits=14, decimal_places=2)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Judgment(Final):
+    violation = models.ForeignKey(Violation, models.PROTECT, related_name="judgments")
+    on = models.DateField()
+    court = models.CharField(max_length=200)
+    a_day = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    days = models.PositiveIntegerField(null=True)
+    prosecution_costs = models.DecimalField(max_digits=12, decimal_places=2, null=True)
+    injunction = models.TextField(blank=True)
+    outcome = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def forfeiture(self) -> Decimal:
+        return (self.a_day or Decimal(0)) * (self.days or 0)

@@ -1,0 +1,317 @@
+"""Issuing notices and orders, and retracting them. Each stands until it is retracted; an appeal stays
+none."""
+
+from collections.abc import Collection
+from datetime import date
+
+from django.db.models import Min
+
+from enforcement.models import Order, Violation
+from enforcement.service import set_order_clocks
+from permits.decisions.overruling import restrain
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.linked import reaching
+from somerset.core.cases.record import Step
+from somerset.core.forms import DayField, ProseField, radios, ticks
+from somerset.core.notices.letters import write_notice
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+INSPECTOR, Kind = (Role.INSPECTOR,), Order.Kind
+FURTHER_ACTION = (
+    "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
+    "for a forfeiture of $10 to $200 for each day. It may also do the work itself, and take the cost from "
+    "any financial guarantee, bill you, or place it on the tax roll as a special charge (15-8-13)."
+)
+STANDS = (
+    "It stays in force until the Village, the Plan Commission or a court retracts it. An appeal does not "
+    "put it on hold (15-8-13(h))."
+)
+GROUNDS = {
+    "condition": "A condition of the permit was violated (15-8-8(d)(1))",
+    "chapter": "A provision of the Chapter was violated (15-8-13(g))",
+    "plan": "The approved plan was not followed (15-8-13(g))",
+    "misrepresentation": "A material fact was misrepresented in the application or plan (15-8-13(g))",
+}
+
+
+def _follow_on_permit(step: Step, violation: Violation, text: str) -> None:
+    if violation.application is None:
+        return
+    with reaching(step, violation.application.case) as (there, application):
+        orders = Order.objects.filter(violation__application=application, retracted_on=None)
+        kinds = {
+            "stopped_on": Order.STOPPING,
+            "suspended_on": [Kind.SUSPENSION],
+            "revoked_on": [Kind.REVOCATION],
+        }
+        restrain(
+            there,
+            application,
+            **{
+                field: orders.filter(kind__in=each).aggregate(on=Min("issued_on"))["on"]
+                for field, each in kinds.items()
+            },
+        )
+        there.record(f"{text} See {step.case.number}.")
+
+
+def _issue(
+    step: Step,
+    violation: Violation,
+    kind: Order.Kind,
+    lead: str,
+    text: str,
+    sections: dict[str, str | list[str]],
+    comply_by: date | None = None,
+) -> Order:
+    if comply_by:
+        not_before(comply_by, step.today, "You are issuing it", "comply_by")
+    if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
+        raise Refused(f"One is already in force: {earlier}.")
+    facts = {"Permit case": violation.application.case.number} if violation.application else {}
+    step.record(f"{kind.label} issued.\n{text}")
+    letter = write_notice(
+        step,
+        kind.value,
+        kind.label,
+        lead,
+        facts=facts,
+        sections={"The violation": violation.nature} | sections,
+        must_inform=False,
+    )
+    order = violation.orders.create(
+        kind=kind, text=text, letter=letter, issued_on=step.today, comply_by=comply_by
+    )
+    set_order_clocks(step, violation)
+    if kind in Order.RESTRAINING:
+        _follow_on_permit(step, violation, f"{kind.label} issued.")
+    return order
+
+
+class NoticeForm(ActForm):
+    button = "Issue the notice"
+    remedy = ProseField("What must be done?")
+    schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
+    comply_by = DayField(label="All of it is due by")
+    further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
+
+    def prepare(self) -> None:
+        self.about = self.subject.nature
+
+
+@act(
+    "Issue a notice of violation",
+    by=INSPECTOR,
+    cites="15-8-13(c)",
+    form=NoticeForm,
+    place=lambda violation: "more" if violation.orders.exists() else "next",
+)
+def issue_notice(
+    step: Step,
+    violation: Violation,
+    *,
+    remedy: str,
+    comply_by: date,
+    schedule: str = "",
+    further: str = FURTHER_ACTION,
+) -> Order:
+    """It gives the four things that the Chapter requires: the violation, the remedy, the schedule and what
+    may follow. Then print it, and serve it by hand or certified mail."""
+    warning = further if "special charge" in further else f"{further}\n\n{FURTHER_ACTION}"
+    sections: dict[str, str | list[str]] = {
+        "What you must do": remedy,
+        "By when": f"{schedule}\n\nAll of it by {day(comply_by)}.".strip(),
+        "What may happen if you do not": warning,
+    }
+    return _issue(
+        step,
+        violation,
+        Kind.NOTICE,
+        f"This site is in violation of Chapter 15-8. You must correct it by {day(comply_by)}.",
+        remedy,
+        sections,
+        comply_by,
+    )
+
+
+class DirectiveForm(ActForm):
+    button = "Issue the directive"
+    damage = ProseField("What was damaged, and what repair is needed?")
+    comply_by = DayField(label="Repair is due by")
+
+
+@act(
+    "Direct the repair of damage",
+    by=INSPECTOR,
+    cites="15-8-8(d)(9), (16)",
+    form=DirectiveForm,
+    when=lambda violation: violation.basis != Violation.Basis.NO_PERMIT,
+    place="more",
+)
+def direct_repair(step: Step, violation: Violation, *, damage: str, comply_by: date) -> Order:
+    """For damage to neighbors, roads or drains from runoff, where the approved plan was not followed.
+    Serve it by hand or certified mail."""
+    lead = (
+        f"You are directed to repair this damage at your own expense by {day(comply_by)} (15-8-8(d)(9), "
+        "(16))."
+    )
+    return _issue(
+        step,
+        violation,
+        Kind.DIRECTIVE,
+        lead,
+        damage,
+        {"The damage and its repair": damage, "What may happen if you do not": FURTHER_ACTION},
+        comply_by,
+    )
+
+
+class StopForm(ActForm):
+    button = "Issue the order"
+    kind = radios(
+        "Which order?",
+        [
+            (
+                Kind.STOP_WORK.value,
+                "Stop work: post it, send it by certified mail, and copy the Village Attorney",
+            ),
+            (Kind.CEASE.value, "Cease and desist: serve it by hand or certified mail"),
+        ],
+    )
+    activity = ProseField("What must stop, and what would bring it into compliance?")
+
+
+@act(
+    "Order the work stopped",
+    by=INSPECTOR,
+    cites="15-8-13(f)",
+    form=StopForm,
+    place=lambda violation: "more" if violation.orders.exists() else "next",
+)
+def stop_work(step: Step, violation: Violation, *, kind: str, activity: str) -> Order:
+    """Any permit's status and public page change at once. The 10 days start only when the order has been
+    served, and for a stop work order also posted."""
+    start = (
+        "the later of this order's posting and its mailing"
+        if kind == Kind.STOP_WORK
+        else "the day this order is served"
+    )
+    lead = (
+        "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within 10 "
+        f"calendar days of {start}."
+    )
+    return _issue(
+        step,
+        violation,
+        Kind(kind),
+        lead,
+        activity,
+        {
+            "The activity": activity,
+            "How long this order lasts": STANDS,
+            "What may happen if you do not comply": FURTHER_ACTION,
+        },
+    )
+
+
+def _has_permit(violation: Violation) -> bool:
+    return bool(violation.application and (permit := violation.application.permit) and permit.is_open)
+
+
+def _against_permit(
+    step: Step, violation: Violation, kind: Order.Kind, lead: str, grounds: Collection[str], reasons: str
+) -> Order:
+    if violation.noticed_on is None:
+        raise Refused(
+            "The permittee must first have written notice (15-8-8(d)(1)). Issue a notice of violation, "
+            "and record its service."
+        )
+    sections: dict[str, str | list[str]] = {
+        "Grounds": [f"{GROUNDS[ground]}." for ground in grounds],
+        "Reasons": f"{reasons}\n\nA notice of violation was served on {day(violation.noticed_on)}.",
+        "How long this lasts": f"{STANDS} The permit's own term keeps running.",
+    }
+    return _issue(
+        step,
+        violation,
+        kind,
+        f"{lead} No work may go on, except the corrections that the Village has ordered.",
+        reasons,
+        sections,
+    )
+
+
+class SuspensionForm(ActForm):
+    reasons = ProseField("Which condition was violated, and how?")
+
+
+@act(
+    "Suspend the permit",
+    by=INSPECTOR,
+    cites="15-8-8(d)(1)",
+    form=SuspensionForm,
+    when=_has_permit,
+    place="more",
+)
+def suspend_permit(step: Step, violation: Violation, *, reasons: str) -> Order:
+    """A notice of violation must have been served first. The permit's status and public page change at
+    once. To reinstate it, retract the suspension."""
+    return _against_permit(
+        step,
+        violation,
+        Kind.SUSPENSION,
+        "Your storm water permit is suspended from today.",
+        ["condition"],
+        reasons,
+    )
+
+
+class RevocationForm(ActForm):
+    grounds = ticks("On what grounds?", list(GROUNDS.items()))
+    reasons = ProseField("The facts")
+
+
+@act(
+    "Revoke the permit", by=INSPECTOR, cites="15-8-13(g)", form=RevocationForm, when=_has_permit, place="more"
+)
+def revoke_permit(step: Step, violation: Violation, *, grounds: Collection[str], reasons: str) -> Order:
+    """A notice of violation must have been served first. The permit's status and public page change at
+    once. The agreement and any guarantee stay in force."""
+    return _against_permit(
+        step, violation, Kind.REVOCATION, "Your storm water permit is revoked from today.", grounds, reasons
+    )
+
+
+def retract(step: Step, violation: Violation, order: Order, by: str, on: date) -> str:
+    if not violation.in_force.filter(pk=order.pk).update(retracted_on=on, retracted_by=by):
+        raise Refused("That has already been retracted.")
+    text = f"{order} was retracted by {by} on {day(on)}."
+    set_order_clocks(step, violation)
+    if order.kind in Order.RESTRAINING:
+        _follow_on_permit(step, violation, text)
+    return text
+
+
+class RetractionForm(ActForm):
+    button = "Retract it and send the letter"
+    reasons = ProseField("Why?", rows=2)
+
+    def prepare(self) -> None:
+        order = self.pick(self.subject.in_force)
+        self.about, self.chosen = str(order), {"order": order}
+
+
+@act("Retract it", by=INSPECTOR, cites="15-8-13(h)", form=RetractionForm, place="")
+def retract_order(step: Step, violation: Violation, *, order: Order, reasons: str) -> None:
+    """The responsible party gets a letter. Retracting a suspension or revocation reinstates the permit,
+    with its old last day. A court's retraction is recorded with its outcome."""
+    text = retract(step, violation, order, "the Building Inspector", step.today)
+    step.record(f"{text}\n{reasons}")
+    others = [str(each) for each in violation.in_force.filter(kind__in=Order.RESTRAINING)]
+    title = (
+        "Reinstatement of the permit" if order.kind in (Kind.SUSPENSION, Kind.REVOCATION) else "Retraction"
+    )
+    write_notice(step, "retraction", title, text, sections={"Reasons": reasons, "Still in force": others})

@@ -1,0 +1,157 @@
+"""Serving a notice or order, and the clocks that run from that. E-mail is never service."""
+
+from datetime import date
+
+from django import forms
+
+from enforcement.models import Order, Violation
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.duties import duty
+from somerset.core.forms import PastDayField, radios, set_choices
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+from standards.findings import listed
+
+SERVE = duty(
+    "serve",
+    "Serve it",
+    "15-8-13(c)",
+    owed_by=Role.INSPECTOR,
+    act="record_service",
+    days=1,
+    business=True,
+    reminders=(),
+    target=True,
+)
+COMPLY = duty("comply", "Comply", "15-8-13(d)", owed_by=Role.APPLICANT, act="report_compliance")
+TEN_DAYS = duty(
+    "ten_days",
+    "Cease, or bring the work into compliance",
+    "15-8-13(f)",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    days=10,
+)
+REINSPECT = duty(
+    "reinspect",
+    "Re-inspect the site",
+    "15-8-13(d)",
+    owed_by=Role.INSPECTOR,
+    act="record_reinspection",
+    days=5,
+    business=True,
+    reminders=(),
+    target=True,
+)
+
+
+def set_order_clocks(step: Step, violation: Violation) -> None:
+    running = {(each.clock, each.key): each for each in step.case.deadlines.duties()}
+    for order in violation.orders.all():
+        standing, key = not order.retracted_on, str(order.pk)
+        needs_serving = standing and (
+            violation.state == Violation.State.OPEN
+            or order.kind in Order.RESTRAINING
+            or order.kind == Order.Kind.DIRECTIVE
+        )
+        title = f"{order} still lacks {listed(order.lacks)}" if needs_serving and order.lacks else ""
+        if title != getattr(running.get((SERVE.name, key)), "title", ""):
+            SERVE.close(step.case, key=key)
+            if title:
+                SERVE.start(step.case, order.issued_on, "it was issued", key=key, title=title)
+        clock = TEN_DAYS if order.kind in Order.STOPPING else COMPLY
+        binding = standing and violation.state == Violation.State.OPEN and order.runs_from
+        due_on = order.comply_by if binding else None
+        if due_on != getattr(running.get((clock.name, key)), "due_on", None):
+            clock.close(step.case, key=key)
+            if due_on and order.runs_from:
+                why = (
+                    "it had been both posted and mailed"
+                    if order.kind == Order.Kind.STOP_WORK
+                    else "it was served"
+                )
+                clock.start(
+                    step.case,
+                    order.runs_from,
+                    why,
+                    key=key,
+                    title=f"{clock.title}, under the {str(order)[0].lower()}{str(order)[1:]}",
+                    due_on=due_on,
+                )
+
+
+def _optional_day(label: str) -> PastDayField:
+    return PastDayField(label, required=False, initial=None)
+
+
+class ServiceForm(ActForm):
+    button = "Record it"
+    guarded = True
+    posted_on = _optional_day("Day it was posted at the site")
+    served_how = radios("How was it served?", Order.Service.choices, required=False)
+    served_on = _optional_day("Day it was handed over or mailed")
+    tracking = forms.CharField(label="Certified mail tracking number", max_length=60, required=False)
+    delivered_on = _optional_day("Day the certified mail was delivered")
+    attorney_copied_on = _optional_day("Day the Village Attorney was given a copy")
+    proof = UploadField("Proof, such as the receipt or a photograph of the posting", required=False)
+
+    def prepare(self) -> None:
+        order = self.pick(self.subject.orders.all())
+        self.about, self.chosen, self.initial = str(order), {"order": order}, dict(vars(order))
+        self.needed_sometimes = set(self.fields) - {"proof", "delivered_on"}
+        if order.kind == Order.Kind.STOP_WORK:
+            set_choices(self, "served_how", [(Order.Service.CERTIFIED.value, Order.Service.CERTIFIED.label)])
+        else:
+            del self.fields["posted_on"], self.fields["attorney_copied_on"]
+
+
+@act("Record its service", by=COUNTER, cites="15-8-13(c)", form=ServiceForm, place="")
+def record_service(
+    step: Step,
+    violation: Violation,
+    *,
+    order: Order,
+    served_how: str = "",
+    tracking: str = "",
+    proof: Document | None = None,
+    **days: date | None,
+) -> None:
+    """Enter what has been done so far, and come back for the rest. E-mail is never service. To correct a
+    date, enter it again."""
+    order = violation.orders.get(pk=order.pk)
+    was = order.runs_from
+    for field, on in days.items():
+        if on:
+            not_before(on, order.issued_on, "It was issued", field)
+            setattr(order, field, on)
+    order.served_how, order.tracking = served_how or order.served_how, tracking or order.tracking
+    if not any(days.values()) or bool(order.served_on) != bool(order.served_how):
+        raise Refused("Enter both how it was served and the day, or the day of another step.", "served_on")
+    if order.kind == Order.Kind.STOP_WORK and order.served_how == Order.Service.HAND:
+        raise Refused(
+            "A stop work order must go by certified mail, even if it is also handed over.", "served_how"
+        )
+    if order.served_how == Order.Service.CERTIFIED and not order.tracking:
+        raise Refused("Enter the tracking number.", "tracking")
+    if order.delivered_on:
+        if not order.served_on:
+            raise Refused("Enter the day it was mailed.", "served_on")
+        not_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
+    if order.kind in Order.STOPPING and order.runs_from and order.runs_from != was:
+        order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY
+    order.save()
+    steps = {
+        "posted": order.posted_on,
+        f"served {order.get_served_how_display().lower()} {order.tracking}".strip(): order.served_on,
+        "delivered": order.delivered_on,
+        "copied to the Village Attorney": order.attorney_copied_on,
+    }
+    step.attach(proof, f"Proof of service: {order}")
+    step.record(f"{order}: {'; '.join(f'{what} on {day(on)}' for what, on in steps.items() if on)}.")
+    set_order_clocks(step, violation)

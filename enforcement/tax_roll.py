@@ -1,0 +1,140 @@
+"""Unpaid costs on the tax roll. Only the Village Board can put them there, so the portal records its
+action."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from enforcement.costs import CITES, set_cost_clocks
+from enforcement.models import Cost, TaxRollItem, Violation
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.forms import AmountField, PastDayField, radios
+from somerset.core.localtime import today
+from somerset.core.notices.letters import write_notice
+from somerset.core.pages import Refused, not_before
+from somerset.core.tables import csv_download
+from somerset.core.words import day, money
+
+
+def divided(total: Decimal, parts: int) -> list[Decimal]:
+    """Equally, with the odd cents going to the first."""
+    each, odd = divmod(int(total * 100), parts)
+    return [Decimal(each + (index < odd)).scaleb(-2) for index in range(parts)]
+
+
+class BoardForm(ActForm):
+    button = "Record it and send the letter"
+    on = PastDayField("Day the Board acted")
+    resolution = forms.CharField(label="Resolution or motion", max_length=200)
+    kind = radios("Imposed as", TaxRollItem.Kind.choices)
+    year = forms.IntegerField(label="Year of the tax roll", initial=lambda: today().year)
+
+    def prepare(self) -> None:
+        self.about = f"{money(self.subject.owed)} is unpaid."
+        self.parcels = [parcel.number for parcel in self.subject.case.site.parcels.all()]
+        for number, share in zip(
+            self.parcels, divided(max(self.subject.owed, Decimal(0)), len(self.parcels) or 1), strict=False
+        ):
+            self.fields[number] = AmountField(
+                f"Share of parcel {number}, in dollars", min_value=0, max_value=10**8, initial=share
+            )
+
+    def clean(self) -> dict[str, object]:
+        shares = {number: self.cleaned_data.pop(number, None) for number in self.parcels}
+        return super().clean() | {"shares": shares}
+
+
+@act(
+    "Record the Board's action",
+    by=(Role.CLERK,),
+    cites=CITES,
+    form=BoardForm,
+    when=lambda violation: violation.owed > 0 and violation.billed_on,
+)
+def record_board_action(
+    step: Step,
+    violation: Violation,
+    *,
+    on: date,
+    resolution: str,
+    kind: str,
+    year: int,
+    shares: dict[str, Decimal],
+) -> None:
+    """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
+    equal. Forfeitures never go on the roll."""
+    not_before(on, violation.billed_on, "The costs were billed", "on")
+    if not on.year <= year <= on.year + 1:
+        raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")
+    if not shares:
+        raise Refused(
+            "The violation has no parcel number. The Building Inspector can add one under Other actions."
+        )
+    if (total := sum(shares.values(), Decimal(0))) != violation.owed:
+        raise Refused(f"The shares add up to {money(total)}, and {money(violation.owed)} is unpaid.")
+    cost = violation.costs.create(kind=Cost.Kind.TAX_ROLL, description=resolution, amount=-total, on=on)
+    items = [
+        cost.tax_roll_items.create(
+            parcel=step.case.site.parcels.get(number=number), kind=kind, year=year, amount=share
+        )
+        for number, share in shares.items()
+        if share
+    ]
+    lead = f"On {day(on)} the Village Board placed {money(total)} on the {year} tax roll."
+    step.record(f"{lead}\n{resolution}", on=on)
+    facts = {"Imposed as": TaxRollItem.Kind(kind).label, "Board's action": resolution}
+    sections = {"Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items]}
+    write_notice(
+        step,
+        "tax_roll",
+        "Notice of a charge on the tax roll",
+        lead,
+        facts=facts,
+        sections=sections,
+        appealable=False,
+        must_inform=True,
+    )
+    set_cost_clocks(step, violation)
+
+
+@allow(Role.CLERK)
+def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
+    items = TaxRollItem.objects.filter(cost__reversal=None).select_related(
+        "parcel", "cost__violation__case__site"
+    )
+    if year is None:
+        return render(request, "enforcement/tax_roll.html", {"items": items.order_by("-year", "id")})
+    headings = (
+        "Parcel",
+        "Amount",
+        "Kind",
+        "Year",
+        "Responsible party",
+        "Site",
+        "Case",
+        "Board action",
+        "Board date",
+    )
+    rows = (
+        (
+            item.parcel.number,
+            item.amount,
+            item.get_kind_display(),
+            year,
+            violation.name,
+            violation.case.site.address,
+            violation.case.number,
+            item.cost.description,
+            item.cost.on,
+        )
+        for item in items.filter(year=min(year, 9999)).iterator()
+        for violation in [item.cost.violation]
+    )
+    return csv_download(f"Storm water tax roll {year}.csv", headings, rows)

@@ -1,0 +1,95 @@
+from io import BytesIO
+
+from allauth.core import ratelimit
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from enforcement.complaints import ComplaintForm, make_complaint, tracking_link
+from enforcement.evidence import evidence_of
+from enforcement.models import Complaint, Order, Violation
+from enforcement.violations import ViolationForm, open_new, open_violation
+from permits.applications.models import Application
+from permits.inspections.models import Inspection
+from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
+from somerset.core.accounts.models import COUNTER, OFFICE, Role
+from somerset.core.cases.act_pages import act_page
+from somerset.core.cases.forms import Row
+from somerset.core.cases.models import Case
+from somerset.core.cases.views import find_case
+from somerset.core.notices.letters import print_now
+from somerset.core.pages import bind, form_page
+
+
+@allow(PUBLIC)
+def complain(request: HttpRequest) -> HttpResponse:
+    if refused := ratelimit.consume_or_429(request, action="public_form"):
+        return refused
+    intro = (
+        "The Building Inspector looks into every complaint. You need not give your name. If you do, the "
+        "portal never shows it to the site's owner or builder, though public records law may reach it. If "
+        "anyone is in danger, call 911."
+    )
+    form = bind(request, ComplaintForm, initial={"location": request.GET.get("at", "")})
+    return form_page(
+        request,
+        form,
+        lambda form: redirect("track_complaint", make_complaint(**form.cleaned_data).token),
+        title="Report a storm water problem",
+        intro=intro,
+        button="Send the complaint",
+    )
+
+
+@allow(PUBLIC)
+def track_complaint(request: HttpRequest, token: str) -> HttpResponse:
+    complaint = get_object_or_404(Complaint, token=token)
+    return render(
+        request, "enforcement/tracking.html", {"complaint": complaint, "link": tracking_link(complaint)}
+    )
+
+
+def _source(request: SignedInRequest, name: str, rows: "QuerySet[Row]", case: str) -> "Row | None":
+    """What the address says to start from, if this inspector may act on its case."""
+    if not (pk := request.GET.get(name, "")).isdecimal() or len(pk) > 17:
+        return None
+    return get_object_or_404(rows, pk=pk, **{f"{case}__in": Case.objects.worked_by(request.user)})
+
+
+@allow(Role.INSPECTOR)
+def new_violation(request: SignedInRequest) -> HttpResponse:
+    form = bind(request, ViolationForm, subject=None)
+    complaint = _source(request, "complaint", Complaint.objects.all(), "case")
+    if complaint and Role.INSPECTOR not in complaint.case.roles_of(request.user):
+        raise Http404
+    form.start_from(
+        complaint,
+        _source(request, "inspection", Inspection.objects.filter(done_on__isnull=False), "application__case"),
+        _source(request, "application", Application.objects.all(), "case"),
+    )
+    return act_page(request, open_violation, form, lambda **inputs: open_new(request.user, **inputs).case)
+
+
+def _violation(request: SignedInRequest, pk: int) -> Violation:
+    case, roles = find_case(request, pk)
+    if not roles & set(OFFICE):
+        raise Http404
+    return get_object_or_404(Violation, case=case)
+
+
+@allow(*COUNTER)
+def poster(request: SignedInRequest, pk: int) -> FileResponse:
+    violation = _violation(request, pk)
+    order = get_object_or_404(violation.in_force, kind=Order.Kind.STOP_WORK)
+    pdf = print_now("Stop work order", "stop_work_poster", {"case": violation.case, "order": order})
+    return FileResponse(
+        BytesIO(pdf), as_attachment=True, filename=f"{violation.case.number} Stop work poster.pdf"
+    )
+
+
+@allow(*COUNTER)
+def evidence(request: SignedInRequest, pk: int) -> FileResponse:
+    violation = _violation(request, pk)
+    return FileResponse(
+        evidence_of(violation), as_attachment=True, filename=f"{violation.case.number} Evidence.zip"
+    )

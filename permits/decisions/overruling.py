@@ -1,0 +1,96 @@
+"""What enforcement and appeals may do to an application or its permit. Each runs on the locked case."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from permits.applications.completeness import recount
+from permits.applications.life import LIFE
+from permits.applications.models import Application, State
+from permits.construction.log_clocks import set_log_clocks
+from permits.decisions import prerequisites
+from permits.decisions.models import Decision, Prerequisite
+from permits.decisions.permit import TAKEN_OVER
+from permits.guarantees.ledger import shortfall
+from permits.inspections.clocks import set_sign_off_clocks
+from permits.plans.versions import check
+from somerset.core.cases.record import Step
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.letters import void_letters
+from standards.village import Kind
+
+DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
+
+
+def restrain(step: Step, application: Application, **since: date | None) -> None:
+    """Set the days of the suspension, revocation and stop order in force. The 180 days run on regardless."""
+    application.permits.filter(voided_on=None).update(**since)
+    set_log_clocks(step, application)
+    set_sign_off_clocks(step, application)
+
+
+def _set_aside(step: Step, application: Application) -> None:
+    application.decisions.filter(voided_on=None).update(voided_on=step.today)
+    application.permits.filter(voided_on=None).update(voided_on=step.today)
+    step.case.deadlines.filter(
+        clock__in=["deemed_approval", "final_notice", "extension", "modification", *TAKEN_OVER]
+    ).update(state=Deadline.State.STOPPED, next_on=None)
+    void_letters(step, kind__in=DECISION_LETTERS)
+
+
+def reverse_decision(
+    step: Step, application: Application, reasons: str, conditions: Sequence[str] = ()
+) -> None:
+    """A reversed disapproval is an approval that awaits issue. A reversed approval is a disapproval."""
+    was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
+    LIFE.move(application, "reverse_disapproval" if approved else "reverse_approval")
+    _set_aside(step, application)
+    application.decisions.create(
+        version=was.version,
+        outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
+        decided_on=step.today,
+        by=step.by,
+        on_appeal=True,
+        reasons=reasons,
+        special_conditions=[
+            *conditions,
+            *(condition for each in application.determinations.all() for condition in each.conditions),
+        ]
+        if approved
+        else [],
+    )
+    if approved and shortfall(application):
+        prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
+
+
+def remand(step: Step, application: Application) -> None:
+    """A new 90 business days start today, with the decision due in 30."""
+    LIFE.move(application, "remand")
+    _set_aside(step, application)
+    application.requests.update(lapsed=True)
+    application.remanded_on = step.today
+    application.save(update_fields=["remanded_on"])
+    if application.complete_on is None:
+        LIFE.move(application, "prove_incomplete")
+    recount(step, application)
+
+
+def add_conditions(application: Application, conditions: Sequence[str]) -> None:
+    if (decision := application.decision) and decision.outcome != Decision.Outcome.DISAPPROVED:
+        decision.special_conditions = [*decision.special_conditions, *conditions]
+        decision.save(update_fields=["special_conditions"])
+
+
+def grant_variance(
+    step: Step, application: Application, *, rule: str, subject: str, reason: str, conditions: Sequence[str]
+) -> None:
+    application.determinations.create(
+        kind=Kind.VARIANCE,
+        rule=rule,
+        subject=subject,
+        reason=reason,
+        conditions=list(conditions),
+        by=step.by,
+        on=step.today,
+    )
+    check(application.versions.latest("number"))
+    add_conditions(application, conditions)

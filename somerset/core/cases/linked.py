@@ -1,0 +1,30 @@
+"""One case bearing on another. Locks run from the higher case down: appeal, violation, application."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from somerset.core.cases.interests import note_interest
+from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Case
+from somerset.core.cases.record import Step
+from somerset.core.clocks.sweep import settle
+
+
+@contextmanager
+def reaching(step: Step, other: Case) -> Iterator[tuple[Step, Any]]:
+    """The same act's step on the other case, and that case's subject."""
+    case = lock_case(other.pk)
+    settle(case)
+    yield Step(case, step.name, step.citation, step.actor, effects=step.effects), subject_of(case)
+    step.effects += settle(case)
+    refresh_standing(case)
+
+
+def inherit_interests(case: Case, source: Case) -> None:
+    """Whoever may not act for the Village on one case may not on what grows out of it."""
+    for party in source.parties.select_related("user"):
+        note_interest(case, party.user.email, f"a party to {source.number}")
+    for interest in source.interests.filter(cleared=False):
+        note_interest(case, interest.identifier, interest.named_as)

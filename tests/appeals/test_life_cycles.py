@@ -1,0 +1,61 @@
+"""Every pair of state and act, for complaints, violations, appeals and determinations."""
+
+import pytest
+
+from appeals.models import Appeal
+from somerset.core.cases.acts import ACTS
+from somerset.core.cases.kinds import KINDS
+from somerset.core.pages import Refused
+from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
+
+GONE = {"withdraw_appeal": "appeal_withdrawn"}
+# Written out apart from the tables, so that a slip in either shows.
+MOVES = {
+    "applicability": {"asked": {"determine": "determined"}, "determined": {"remand": "asked"}},
+    "complaint": {"received": {"dispose_of_complaint": "disposed"}, "disposed": {}},
+    "violation": {
+        "violation_open": {"find_corrected": "corrected", "close_violation": "closed"},
+        "corrected": {"close_violation": "closed"},
+        "closed": {},
+    },
+    "appeal": {
+        "appeal_filed": {"ask_for_review": "review_asked", "set_hearing": "hearing_set"} | GONE,
+        "review_asked": {"decide_review": "appeal_decided"} | GONE,
+        "hearing_set": {"set_hearing": "hearing_set", "close_hearing": "heard"} | GONE,
+        "heard": {"carry_motion": "voted"} | GONE,
+        "voted": {"issue_decision": "appeal_decided"} | GONE,
+        "appeal_decided": {},
+        "appeal_withdrawn": {},
+    },
+}
+
+
+@pytest.mark.parametrize("kind", MOVES)
+def test_each_table_allows_exactly_these_moves(kind):
+    table = KINDS[kind].life.table
+    assert {
+        state: {name: to for name, (sources, to) in table.items() if to and state in sources}
+        for state, _ in KINDS[kind].states
+    } == MOVES[kind]
+
+
+def test_every_act_belongs_to_a_table():
+    assert set(ACTS) <= {name for kind in KINDS.values() for name in kind.life.table}
+
+
+def test_every_act_is_refused_in_every_state_that_does_not_allow_it(permitted, people):
+    case = permitted.application.case
+    subjects = [
+        complain("Here", "Mud."),
+        ViolationStory(people, "Mud.", permit_number=case.number).violation,
+        AppealStory(people, case).appeal,
+    ]
+    for subject in subjects:
+        table, events = KINDS[subject.case.kind].life.table, subject.case.events.count()
+        for state in subject.State:
+            type(subject).objects.update(state=state)
+            for act in (ACTS[name] for name in table if name in ACTS and state not in table[name][0]):
+                with pytest.raises(Refused, match="cannot be done now"):
+                    act(subject, people[act.by[-1]])
+        assert subject.case.events.count() == events
+    assert Appeal.objects.get().state == "appeal_withdrawn"
