@@ -34,7 +34,9 @@ def is_insider(case: Case, user: User) -> bool:
 def find_source(number: str, user: User) -> Case | None:
     """A complaint, or a violation that has had no notice, is unknown to anyone outside it."""
     case = Case.objects.filter(number=number.strip().upper()).first()
-    if case is None or (case.kind == "appeal" and case.appeal.kind != Appeal.Kind.REVIEW):
+    if case is None or (
+        case.kind == "appeal" and not (case.appeal.kind == Appeal.Kind.REVIEW and case.appeal.outcome)
+    ):
         return None
     known = case.kind == "application" or case.letters.filter(kind__in=PUBLIC_LETTERS).exists()
     return case if known or is_insider(case, user) else None
@@ -56,6 +58,11 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
         )
         for each in letters
     }
+    final = Appeal.objects.filter(source=case, replacement=decision).exclude(
+        kind=Appeal.Kind.REVIEW
+    )  # only a court reviews the Commission
+    if decision and final.exists():
+        return {key: each._replace(decision=None) for key, each in found.items()}
     if decision and not any(
         each.decision for each in found.values()
     ):  # made on paper, or on an earlier appeal

@@ -8,7 +8,7 @@ from appeals import clocks
 from appeals.clocks import SECRETARY
 from appeals.effects import take_effect
 from appeals.filing_days import last_day_to_file
-from appeals.models import Appeal, Outcome, Procedure
+from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.telling import write_to_both_sides
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
@@ -18,14 +18,6 @@ from somerset.core.forms import LinesField, PastDayField, ProseField, radios
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
-VARIANCE_FINDINGS = {
-    "public_interest": "It is not contrary to the public interest",
-    "special_conditions": "The site has special conditions",
-    "hardship": "Literal enforcement would cause practical difficulty or unnecessary hardship",
-    "spirit": "The spirit of the Chapter is observed",
-    "safety": "Public safety and welfare are secured",
-    "justice": "Substantial justice is done",
-}
 ON_REVIEW = [
     (Outcome.AFFIRM.value, "Affirm it"),
     (Outcome.REVERSE.value, "Reverse it"),
@@ -55,14 +47,9 @@ def _decide(
     for clock in clocks.EXTENDABLE:
         clock.close(step.case)
     clocks.RECEIPT.start(step.case, step.today, "it was decided")
-    found = [
-        f"{words}: {appeal.findings[key]}"
-        for key, words in VARIANCE_FINDINGS.items()
-        if key in appeal.findings
-    ]
     return {
         "Reasons": reasons,
-        "Findings": found,
+        "Findings": appeal.findings_in_words,
         "Conditions": appeal.conditions,
         "What follows": take_effect(step, appeal),
     }
@@ -72,7 +59,7 @@ class ReviewForm(ActForm):
     button = "Issue the decision"
     outcome = radios("On review, you", ON_REVIEW)
     reasons = ProseField("Reasons")
-    conditions = LinesField("Changes or conditions, one on each line")
+    conditions = LinesField("Changes or conditions, one on each line", wording="condition")
 
 
 @act("Decide the review", by=(Role.INSPECTOR,), cites="Wis. Stat. 68.09", form=ReviewForm)
@@ -104,7 +91,7 @@ def decide_review(
 class DecisionForm(ActForm):
     button = "Issue the decision"
     reasons = ProseField("The Commission's reasons", rows=8)
-    conditions = LinesField("Changes or conditions, one on each line")
+    conditions = LinesField("Changes or conditions, one on each line", wording="condition")
 
     def prepare(self) -> None:
         motion = self.subject.motions.filter(carried=True).latest("id")

@@ -1,9 +1,10 @@
 """A written decision takes effect by itself on the case that it decides."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from appeals.clocks import CARRY_OUT
 from appeals.models import Appeal, Outcome
+from appeals.telling import has_other_side
 from enforcement.models import Order, Violation
 from enforcement.orders import retract
 from permits.applicability.kind import LIFE as DETERMINATION_LIFE
@@ -15,54 +16,75 @@ from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_staff
+from standards.findings import listed
 
-REOPENED = "The application is under review again. A decision is due in 30 business days."
+
+class Effect(NamedTuple):
+    words: str = ""
+    whole: bool = True  # false leaves something for the Building Inspector to do
 
 
-def _on_application(step: Step, appeal: Appeal, application: Application) -> str:
-    disapproved = application.state == State.DISAPPROVED
-    if appeal.outcome == Outcome.GRANT:
-        if appeal.rule:
-            overruling.grant_variance(
-                step,
-                application,
-                rule=appeal.rule,
-                subject=appeal.finding_subject,
-                reason=f"{appeal.case.number}: {appeal.relief}",
-                conditions=appeal.conditions,
-            )
-        else:
-            overruling.add_conditions(application, appeal.conditions)
-        if disapproved:
-            overruling.remand(step, application)
-        return (
-            appeal.rule
-            and f"The variance now shows on the finding that it covers. {REOPENED * disapproved}".strip()
+BY_HAND = Effect(whole=False)
+
+
+def _remand(step: Step, application: Application) -> str:
+    void = "The permit is void, and work under it must stop. " if application.permit else ""
+    step.effects += [void.strip()] * bool(void)
+    overruling.remand(step, application)
+    if application.complete_on is None:
+        return "The application is open again. Review starts once it is complete."
+    return f"{void}The application is under review again. A decision is due in 30 business days."
+
+
+def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
+    if appeal.rule:
+        overruling.grant_variance(
+            step,
+            application,
+            rule=appeal.rule,
+            subject=appeal.finding_subject,
+            reason=f"{appeal.case.number}: {appeal.relief}",
         )
-    if (
-        appeal.decision is None
-        or appeal.decision != application.decision
-        or application.state == State.WITHDRAWN
-    ):
-        return ""
-    if appeal.outcome == Outcome.REMAND:
-        overruling.remand(step, application)
-        return REOPENED
-    if appeal.outcome == Outcome.MODIFY and not disapproved:
-        overruling.add_conditions(application, appeal.conditions)
-        return "These conditions are now part of the approval."
-    overruling.reverse_decision(step, application, appeal.reasons, appeal.conditions)
-    if disapproved:
-        return (
+    overruling.add_conditions(application, appeal.conditions)
+    shown = "The variance now shows on the finding that it covers. " * bool(appeal.rule)
+    reopened = _remand(step, application) if application.state == State.DISAPPROVED else ""
+    return Effect(f"{shown}{reopened}".strip(), whole=bool(appeal.rule))
+
+
+def _on_application(step: Step, appeal: Appeal, application: Application) -> Effect:
+    if appeal.outcome == Outcome.GRANT:
+        return _variance(step, appeal, application)
+    if appeal.decision is None:
+        return BY_HAND
+    if appeal.decision != application.decision or application.state == State.WITHDRAWN:
+        step.effects.append(
+            gone := (
+                "The decision that was contested had already been set aside or withdrawn, so this changes "
+                "nothing by itself."
+            )
+        )
+        return Effect(gone, whole=False)
+    if application.state == State.DISAPPROVED and appeal.outcome != Outcome.REMAND:
+        appeal.replacement = overruling.reverse_decision(step, application, appeal.reasons, appeal.conditions)
+        return Effect(
             "The application is approved. No work may start until the Building Inspector issues the permit."
         )
-    return "The approval and any permit are void, and the application is disapproved."
+    if application.state != State.DISAPPROVED and not has_other_side(appeal):
+        return Effect("The approval stands.", whole=False)  # its holder contests a term of it, not the permit
+    if appeal.outcome == Outcome.REMAND:
+        return Effect(_remand(step, application))
+    if appeal.outcome == Outcome.MODIFY:
+        overruling.add_conditions(application, appeal.conditions)
+        return Effect("These conditions are now part of the approval.")
+    appeal.replacement = overruling.reverse_decision(step, application, appeal.reasons)
+    step.effects.append(void := "The approval and any permit are void, and the application is disapproved.")
+    return Effect(void)
 
 
-def _on_violation(step: Step, appeal: Appeal, violation: Violation) -> str:
+def _on_violation(step: Step, appeal: Appeal, violation: Violation) -> Effect:
     order = violation.in_force.filter(letter=appeal.letter).first()
     if order is None or appeal.outcome != Outcome.REVERSE:
-        return ""
+        return BY_HAND
     text = retract(
         step,
         violation,
@@ -80,20 +102,24 @@ def _on_violation(step: Step, appeal: Appeal, violation: Violation) -> str:
             if permit.restraint
             else " The permit is restored, with its old last day."
         )
-    return text
+    if order.kind == Order.Kind.NOTICE and (others := [str(each) for each in violation.in_force]):
+        return Effect(
+            f"{text} These may rest on it, and stand until they are retracted: {listed(others)}.", whole=False
+        )
+    return Effect(text)
 
 
-def _on_determination(step: Step, appeal: Appeal, asked: ApplicabilityRequest) -> str:
+def _on_determination(step: Step, appeal: Appeal, asked: ApplicabilityRequest) -> Effect:
     if not appeal.letter or appeal.letter.voided_on or appeal.outcome == Outcome.MODIFY:
-        return ""
+        return BY_HAND
     void_letters(step, pk=appeal.letter.pk)
     if appeal.outcome == Outcome.REMAND:
         DETERMINATION_LIFE.move(asked, "remand")
-        return "The Building Inspector will make the determination again."
+        return Effect("The Building Inspector will make the determination again.")
     asked.finding = asked.Finding.NO_CHANGE if asked.needs_permit else asked.Finding.CHANGES_RUNOFF
     asked.reasons, asked.determined_on = appeal.reasons, step.today
     asked.save()
-    return "A permit is needed." if asked.needs_permit else "No permit is needed."
+    return Effect("A permit is needed." if asked.needs_permit else "No permit is needed.")
 
 
 EFFECTS: dict[str, Any] = {
@@ -109,12 +135,17 @@ def take_effect(step: Step, appeal: Appeal) -> str:
     if appeal.outcome in (Outcome.AFFIRM, Outcome.DENY):
         return "Nothing changes."
     with reaching(step, appeal.source) as (there, subject):
-        done: str = EFFECTS[there.case.kind](there, appeal, subject) if there.case.kind in EFFECTS else ""
-        text = done or "The Building Inspector will carry this out."
+        effect = EFFECTS.get(there.case.kind, lambda *_: BY_HAND)(there, appeal, subject)
+        text: str = (
+            effect.words
+            if effect.whole
+            else f"{effect.words} The Building Inspector will carry out this decision.".strip()
+        )
         there.record(f"{step.case.number}: {text}")
         notify_staff(
             there.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {step.case.number}", text
         )
-    if not done:
+    appeal.save(update_fields=["replacement"])
+    if not effect.whole:
         CARRY_OUT.start(step.case, step.today, "it was decided")
     return text

@@ -7,12 +7,12 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from appeals.clocks import HEAR, REVIEW, SECRETARY, TO_APPEAL, start_for
+from appeals.clocks import HEAR, RECEIPT, REVIEW, SECRETARY, TO_APPEAL, start_for
 from appeals.contested import OTHER, Contested, decisions_on, is_insider, standards_on
 from appeals.filing_days import last_day_to_file
-from appeals.life import LIFE
-from appeals.models import Appeal, Hearing, Procedure
-from appeals.scheduling import set_hearing_clocks
+from appeals.life import LIFE, PENDING
+from appeals.models import Appeal, Procedure
+from appeals.scheduling import call_off, set_hearing_clocks
 from appeals.telling import note_on_source
 from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
 from somerset.core.cases.acts import act
@@ -105,12 +105,13 @@ def _after_review(step: Step, appeal: Appeal, contested: Contested) -> Contested
     with reaching(step, appeal.source) as (there, review):
         there.record(f"It was appealed to the Plan Commission, as {step.case.number}.")
         TO_APPEAL.close(there.case)
+        RECEIPT.close(there.case)
     appeal.source = review.source
-    decision = review.source.application.decision if review.decision else None
+    changed = "changed on review" if review.replacement else "reviewed"
     return contested._replace(
-        words=f"{review.contests}, as reviewed in {review.case.number}",
+        words=f"{review.contests}, as {changed} in {review.case.number}",
         letter=review.letter,
-        decision=decision,
+        decision=review.replacement or review.decision,
     )
 
 
@@ -162,6 +163,8 @@ def file_appeal(
     appeal.save()
     case.title = f"{Kind(kind).label}: {appeal.source.title}"[:200]
     case.save()
+    for party in appeal.source.parties.filter(user__email=appeal.email.lower()):  # who filed on paper
+        case.parties.get_or_create(user=party.user)
     inherit_interests(case, appeal.source)
     note_interest(case, appeal.email, "the appellant")
     step.attach(document, "Filed with it")
@@ -228,6 +231,23 @@ def add_exhibit(step: Step, appeal: Appeal, *, description: str, document: Docum
         notify_parties(step.case, "An exhibit was added", title)
 
 
+class AnswerForm(ExhibitForm):
+    def prepare(self) -> None:
+        appeal = self.pick(self.subject.case.appeals.filter(state__in=PENDING))
+        self.about, self.chosen = str(appeal.case), {"appeal": appeal}
+
+
+@act(
+    "Offer an exhibit or brief", by=(Role.APPLICANT,), cites="Wis. Stat. 68.11(3)", form=AnswerForm, place=""
+)
+def answer_appeal(step: Step, subject: Any, *, appeal: Appeal, description: str, document: Document) -> None:
+    """It joins this case's record and goes in the Commission's packet, and the appellant may ask to see
+    it. You may also come to the hearing."""
+    step.attach(document, title := f"For {appeal.case.number}: {description}")
+    step.record(f"An exhibit was offered. {title}.")
+    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "An exhibit was offered", title)
+
+
 class WithdrawalForm(ReceivedForm):
     reason = ProseField("Why?", rows=2, required=False)
     document = UploadField("The written withdrawal, if it came on paper", required=False)
@@ -246,7 +266,7 @@ def withdraw_appeal(
     if not (step.by_party or document):
         raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
     not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
-    appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED)
+    call_off(step, appeal)
     step.case.deadlines.duties().update(state=Deadline.State.STOPPED, next_on=None)
     step.attach(document, "Withdrawal")
     step.record(f"It was withdrawn.\n{reason}".strip(), on=on)

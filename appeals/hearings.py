@@ -16,6 +16,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.models import Deadline
 from somerset.core.forms import ClockTimeField, DayField, ProseField, radios, set_choices, ticks
 from somerset.core.localtime import today
 from somerset.core.pages import Refused, not_before
@@ -53,7 +54,7 @@ def barred_members(appeal: Appeal) -> dict[Member, str]:
         *appeal.case.interests.filter(cleared=False).values_list("identifier", flat=True),
         searchable(appeal.name),
     }
-    recused = {member.pk for hearing in appeal.hearings.all() for member in hearing.recused.all()}
+    recused = set(appeal.hearings.values_list("recused", flat=True))
     found = {}
     for member in Member.objects.filter(serving=True):
         keys = {member.email.lower(), searchable(member.name)}
@@ -255,6 +256,13 @@ def record_vote(
         if why := barred.get(roster[key]):
             raise Refused(f"{roster[key]} {why}, and cannot vote.", f"vote_{key}")
     _check_meeting(step, meeting, len(taking_part))
+    hearing = appeal.hearings.filter(meeting=meeting, state=Hearing.State.CLOSED).first()
+    if hearing and (
+        away := [roster[key].name for key in taking_part if roster[key] not in hearing.present.all()]
+    ):
+        step.effects.append(
+            f"The vote counts {listed(away)}, though absent from the hearing at the same meeting."
+        )
     if moved_by == seconded_by or not {moved_by, seconded_by} <= set(taking_part):
         raise Refused(
             "One member moves and another seconds. Both must be present and not recused.", "seconded_by"
@@ -278,3 +286,32 @@ def record_vote(
     )
     if motion.carried:
         LIFE.move(appeal, "carry_motion")
+
+
+class CorrectionForm(ActForm):
+    button = "Strike it"
+    what = radios(
+        "What was recorded wrongly?",
+        [("vote", "The vote"), ("hearing", "The hearing: who was present or recused, or how it ended")],
+    )
+    reason = ProseField("What was wrong?", rows=2)
+
+
+@act(
+    "Correct the record of the meeting", by=SECRETARY, cites="15-8-8(c)(7)", form=CorrectionForm, place="more"
+)
+def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str) -> None:
+    """The wrong entry stays on the timeline, with your reason. Then record it again. Striking the hearing
+    strikes its votes too."""
+    motions = appeal.motions.filter(struck=False)
+    appeal.motions.filter(
+        pk__in=list(motions.values_list("pk", flat=True))[-1 if what == "vote" else 0 :]
+    ).update(struck=True)
+    if what == "hearing":
+        LIFE.move(appeal, "strike_hearing")
+        hearing = appeal.hearings.filter(state=Hearing.State.CLOSED).latest("id")
+        hearing.state, hearing.summary = Hearing.State.SET, ""
+        hearing.save()
+        hearing.recused.clear()
+        DECIDE.close(step.case, Deadline.State.STOPPED)
+    step.record(f"The record of the {what} was struck, to be entered again.\n{reason}")

@@ -7,6 +7,7 @@ from appeals.models import Appeal
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
+from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.views import case_page
 from somerset.core.words import day
@@ -35,7 +36,11 @@ def _proceedings(appeal: Appeal, roles: set[Role]) -> dict[str, Any] | None:
     staff = bool(roles) and Role.APPLICANT not in roles
     shown = appeal.kind != Appeal.Kind.REVIEW and (hearings or staff)
     return (
-        {"hearings": hearings, "motions": appeal.motions.select_related("meeting"), "staff": staff}
+        {
+            "hearings": hearings,
+            "motions": appeal.motions.filter(struck=False).select_related("meeting"),
+            "staff": staff,
+        }
         if shown
         else None
     )
@@ -46,10 +51,17 @@ def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     may_file = bool(case.number and roles & {Role.APPLICANT, *COUNTER})
     variance = may_file and case.kind == "application" and case.state != State.WITHDRAWN
     appeals = list(case.appeals.select_related("case"))
-    return {"appeals": appeals, "may_file": may_file, "variance": variance} if appeals or may_file else None
+    return (
+        {"appeals": appeals, "pending": PENDING, "may_file": may_file, "variance": variance}
+        if appeals or may_file
+        else None
+    )
 
 
 for kind in KINDS.values():
+    kind.life = LifeCycle(
+        {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
+    )
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source))
 
 KINDS["appeal"] = CaseKind(
@@ -57,6 +69,11 @@ KINDS["appeal"] = CaseKind(
     subject=lambda case: Appeal.objects.get(case=case),
     standing=_standing,
     search_terms=lambda appeal: [appeal.name, appeal.source.number],
+    public_terms=lambda appeal: (
+        [appeal.source.number]
+        if appeal.outcome and appeal.kind != Appeal.Kind.REVIEW and appeal.source.kind != "complaint"
+        else []
+    ),
     page=lambda request, case: case_page(request, case, "cases/case.html"),
     label="Appeals",
     states=Appeal.State.choices,

@@ -13,6 +13,8 @@ LIFE = LifeCycle(
         "set_hearing": ((S.FILED, S.SET), S.SET),
         "close_hearing": ((S.SET,), S.HEARD),
         "carry_motion": ((S.HEARD,), S.VOTED),
+        "correct_meeting_record": ((S.HEARD, S.VOTED), S.HEARD),
+        "strike_hearing": ((S.HEARD,), S.SET),
         "issue_decision": ((S.VOTED,), S.DECIDED),
         "withdraw_appeal": (PENDING, S.WITHDRAWN),
         **staying((S.FILED,), "file_appeal"),

@@ -22,6 +22,15 @@ from somerset.core.words import day
 
 PUBLIC_NOTICE = timedelta(hours=24)  # Wis. Stat. 19.84(3)
 
+VARIANCE_FINDINGS = {
+    "public_interest": "It is not contrary to the public interest",
+    "special_conditions": "The site has special conditions",
+    "hardship": "Literal enforcement would cause practical difficulty or unnecessary hardship",
+    "spirit": "The spirit of the Chapter is observed",
+    "safety": "Public safety and welfare are secured",
+    "justice": "Substantial justice is done",
+}
+
 
 def _days(label: str, default: int) -> models.PositiveSmallIntegerField[int, int]:
     return models.PositiveSmallIntegerField(
@@ -161,6 +170,9 @@ class Appeal(models.Model):
     contests = models.TextField()
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
     decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
+    replacement = models.OneToOneField(
+        Decision, models.PROTECT, null=True, related_name="made_in"
+    )  # the decision that it put in that one's place
     rule = models.CharField(max_length=40, blank=True)
     finding_subject = models.TextField(blank=True)
 
@@ -187,6 +199,14 @@ class Appeal(models.Model):
     @property
     def addressee(self) -> Addressee:
         return Addressee(self.name, self.address, self.email)
+
+    @property
+    def findings_in_words(self) -> list[str]:
+        return [
+            f"{words}: {self.findings[key]}"
+            for key, words in VARIANCE_FINDINGS.items()
+            if key in self.findings
+        ]
 
     @property
     def late(self) -> bool:
@@ -219,7 +239,7 @@ class Hearing(models.Model):
         ordering = ["id"]
 
 
-class Motion(Final):
+class Motion(models.Model):
     appeal = models.ForeignKey(Appeal, models.PROTECT, related_name="motions")
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="motions")
     outcome = models.CharField(max_length=10, choices=Outcome)
@@ -228,6 +248,7 @@ class Motion(Final):
     seconded_by = models.CharField(max_length=200)
     roll_call = models.JSONField()  # pairs of name and vote
     carried = models.BooleanField()
+    struck = models.BooleanField(default=False)  # recorded by mistake
 
     class Meta:
         ordering = ["id"]

@@ -26,7 +26,10 @@ def _exhibits(appeal: Appeal) -> Iterator[tuple[str, Document]]:
         ):
             yield f"{case.number}: {letter}", pdf_of(letter)
         for document in case.documents.filter(audience=Audience.RECORD, letter=None, preview=""):
-            yield document.title if case == appeal.case else f"{case.number}: {document}", document
+            yield (
+                document.title if case == appeal.case else f"{case.number}: {document.title} ({document})",
+                document,
+            )
 
 
 def _readable(document: Document) -> PdfReader | None:

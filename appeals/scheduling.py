@@ -10,6 +10,7 @@ from appeals.telling import write_to_both_sides
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
@@ -24,7 +25,7 @@ from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
 CITES = "Wis. Stat. 68.11(1)"
-MOST_DAYS_OFFERED = 14
+MOST_DAYS_OFFERED, LONGEST_EXTENSION = 14, 180 * DAY
 RIGHTS = (
     "You may come with an attorney, present evidence, call witnesses and question the Village's. "
     "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
@@ -104,10 +105,20 @@ class HearingForm(ActForm):
         return super().clean() | {"on": on}
 
 
+def call_off(step: Step, appeal: Appeal) -> None:
+    if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
+        void_letters(step, kind="hearing_notice")
+        with reaching(step, appeal.source) as (there, _):
+            void_letters(there, kind="hearing_notice", html__contains=step.case.number)
+
+
 def call_hearing(
     step: Step, appeal: Appeal, on: date, at: time, place: str, serve_by: date | None, title: str
 ) -> None:
     meeting = Meeting.objects.get_or_create(day=on, at=at, defaults={"place": place})[0]
+    if meeting.place != place and not meeting.hearings.exclude(state=Hearing.State.MOVED).exists():
+        meeting.place, meeting.noticed_at = place, None  # the public must be told of the new place
+        meeting.save()
     if meeting.place != place:
         raise Refused(
             f"A meeting is already called for that time, at {meeting.place}. Enter that place, or another "
@@ -157,8 +168,7 @@ def set_hearing(
                 "on",
             )
         step.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
-    if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
-        void_letters(step, kind="hearing_notice")
+    call_off(step, appeal)
     step.attach(waiver, "Waiver of notice")
     call_hearing(
         step, appeal, on, at, place, None if waiver else on - (first - step.today), "Notice of hearing"
@@ -176,7 +186,8 @@ class ServiceForm(ActForm):
     by=(*COUNTER, Role.COMMISSION),
     cites=CITES,
     form=ServiceForm,
-    when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by and not hearing.served_on,
+    when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by,
+    place=lambda appeal: "more" if appeal.hearing.served_on else "next",
 )
 def serve_hearing_notice(step: Step, appeal: Appeal, *, how: str, on: date) -> None:
     """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
@@ -208,6 +219,8 @@ def _later(step: Step, until: date) -> Deadline:
     deadline = extendable(step.case)
     assert deadline is not None
     not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
+    if until > deadline.due_on + LONGEST_EXTENSION:
+        raise Refused("Check the date. One extension can add at most 180 days.", "until")
     return deadline
 
 

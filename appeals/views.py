@@ -44,7 +44,7 @@ def start_appeal(request: SignedInRequest) -> HttpResponse:
 
 @allow(Role.COMMISSION, *COUNTER)
 def docket(request: SignedInRequest) -> HttpResponse:
-    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").select_related("site")
+    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").select_related("site", "assigned_to")
     context = {
         "pending": appeals.filter(state__in=PENDING).order_by("urgency", "id")[:200],
         "page": page_of(request, appeals.exclude(state__in=PENDING).order_by("-id"), 20),

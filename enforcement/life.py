@@ -5,10 +5,13 @@ from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
 
 C, V = Complaint.State, Violation.State
 
-COMPLAINT = LifeCycle({"dispose_of_complaint": ((C.RECEIVED,), C.DISPOSED), **staying(C.values, "add_note")})
+COMPLAINT = LifeCycle(
+    {"dispose_of_complaint": ((C.RECEIVED,), C.DISPOSED), **staying(C.values, "add_note assign")}
+)
 VIOLATION = LifeCycle(
     {
         "find_corrected": ((V.OPEN,), V.CORRECTED),
+        "reopen_violation": ((V.CORRECTED, V.CLOSED), V.OPEN),
         "close_violation": ((V.OPEN, V.CORRECTED), V.CLOSED),
         **staying((V.OPEN,), "open_violation issue_notice stop_work report_compliance record_reinspection"),
         **staying(

@@ -9,12 +9,12 @@ from django.db.models import Min
 from enforcement.models import Order, Violation
 from enforcement.service import set_order_clocks
 from permits.decisions.overruling import restrain
-from somerset.core.accounts.models import Role
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
-from somerset.core.forms import DayField, ProseField, radios, ticks
+from somerset.core.forms import DayField, PastDayField, ProseField, radios, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
@@ -38,24 +38,25 @@ GROUNDS = {
 
 
 def _follow_on_permit(step: Step, violation: Violation, text: str) -> None:
-    if violation.application is None:
-        return
-    with reaching(step, violation.application.case) as (there, application):
-        orders = Order.objects.filter(violation__application=application, retracted_on=None)
-        kinds = {
-            "stopped_on": Order.STOPPING,
-            "suspended_on": [Kind.SUSPENSION],
-            "revoked_on": [Kind.REVOCATION],
-        }
-        restrain(
-            there,
-            application,
-            **{
-                field: orders.filter(kind__in=each).aggregate(on=Min("issued_on"))["on"]
-                for field, each in kinds.items()
-            },
-        )
-        there.record(f"{text} See {step.case.number}.")
+    """An order binds the permit and each renewal of it."""
+    kinds = {"stopped_on": Order.STOPPING, "suspended_on": [Kind.SUSPENSION], "revoked_on": [Kind.REVOCATION]}
+    waiting = [violation.application] if violation.application else []
+    while waiting:
+        with reaching(step, waiting.pop().case) as (there, application):
+            line = [application]
+            while line[-1].renews:
+                line.append(line[-1].renews)
+            orders = Order.objects.filter(violation__application__in=line, retracted_on=None)
+            restrain(
+                there,
+                application,
+                **{
+                    field: orders.filter(kind__in=each).aggregate(on=Min("issued_on"))["on"]
+                    for field, each in kinds.items()
+                },
+            )
+            there.record(f"{text} See {step.case.number}.")
+            waiting += application.renewals.filter(case__number__isnull=False)
 
 
 def _issue(
@@ -66,13 +67,18 @@ def _issue(
     text: str,
     sections: dict[str, str | list[str]],
     comply_by: date | None = None,
+    issued_on: date | None = None,
 ) -> Order:
+    on = issued_on or step.today
+    not_before(on, violation.began_on, "The violation began", "issued_on")
     if comply_by:
-        not_before(comply_by, step.today, "You are issuing it", "comply_by")
+        not_before(comply_by, on, "It is issued", "comply_by")
     if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
         raise Refused(f"One is already in force: {earlier}.")
     facts = {"Permit case": violation.application.case.number} if violation.application else {}
-    step.record(f"{kind.label} issued.\n{text}")
+    if on != step.today:
+        facts["First issued on paper"] = day(on)
+    step.record(f"{kind.label} issued.\n{text}", on=on)
     letter = write_notice(
         step,
         kind.value,
@@ -82,13 +88,19 @@ def _issue(
         sections={"The violation": violation.nature} | sections,
         must_inform=False,
     )
-    order = violation.orders.create(
-        kind=kind, text=text, letter=letter, issued_on=step.today, comply_by=comply_by
-    )
+    order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
+    for user in User.objects.filter(
+        email=violation.email.lower()
+    ):  # who can then follow it and appeal online
+        step.case.parties.get_or_create(user=user)
     set_order_clocks(step, violation)
     if kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, f"{kind.label} issued.")
     return order
+
+
+def _paper_day() -> PastDayField:
+    return PastDayField("If it was already issued on paper, on what day?", required=False, initial=None)
 
 
 class NoticeForm(ActForm):
@@ -97,6 +109,7 @@ class NoticeForm(ActForm):
     schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
     comply_by = DayField(label="All of it is due by")
     further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
+    issued_on = _paper_day()
 
     def prepare(self) -> None:
         self.about = self.subject.nature
@@ -117,6 +130,7 @@ def issue_notice(
     comply_by: date,
     schedule: str = "",
     further: str = FURTHER_ACTION,
+    issued_on: date | None = None,
 ) -> Order:
     """It gives the four things that the Chapter requires: the violation, the remedy, the schedule and what
     may follow. Then print it, and serve it by hand or certified mail."""
@@ -134,6 +148,7 @@ def issue_notice(
         remedy,
         sections,
         comply_by,
+        issued_on,
     )
 
 
@@ -182,6 +197,7 @@ class StopForm(ActForm):
         ],
     )
     activity = ProseField("What must stop, and what would bring it into compliance?")
+    issued_on = _paper_day()
 
 
 @act(
@@ -191,7 +207,9 @@ class StopForm(ActForm):
     form=StopForm,
     place=lambda violation: "more" if violation.orders.exists() else "next",
 )
-def stop_work(step: Step, violation: Violation, *, kind: str, activity: str) -> Order:
+def stop_work(
+    step: Step, violation: Violation, *, kind: str, activity: str, issued_on: date | None = None
+) -> Order:
     """Any permit's status and public page change at once. The 10 days start only when the order has been
     served, and for a stop work order also posted."""
     start = (
@@ -214,6 +232,7 @@ def stop_work(step: Step, violation: Violation, *, kind: str, activity: str) -> 
             "How long this order lasts": STANDS,
             "What may happen if you do not comply": FURTHER_ACTION,
         },
+        issued_on=issued_on,
     )
 
 
@@ -224,6 +243,11 @@ def _has_permit(violation: Violation) -> bool:
 def _against_permit(
     step: Step, violation: Violation, kind: Order.Kind, lead: str, grounds: Collection[str], reasons: str
 ) -> Order:
+    if violation.application and violation.name != (holder := violation.application.applicant_name):
+        raise Refused(
+            f"The permit is held by {holder}, who must have the written notice (15-8-8(d)(1)). Open a "
+            "violation against them."
+        )
     if violation.noticed_on is None:
         raise Refused(
             "The permittee must first have written notice (15-8-8(d)(1)). Issue a notice of violation, "

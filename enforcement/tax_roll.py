@@ -8,13 +8,14 @@ from django import forms
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
-from enforcement.costs import CITES, set_cost_clocks
+from enforcement.costs import CITES, PAY, set_cost_clocks
 from enforcement.models import Cost, TaxRollItem, Violation
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY
 from somerset.core.forms import AmountField, PastDayField, radios
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
@@ -71,6 +72,8 @@ def record_board_action(
     """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
     equal. Forfeitures never go on the roll."""
     not_before(on, violation.billed_on, "The costs were billed", "on")
+    if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
+        step.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:
         raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")
     if not shares:

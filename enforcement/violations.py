@@ -25,8 +25,8 @@ from somerset.core.cases.models import Case, Document, Parcel, Site
 from somerset.core.cases.photographs import PhotographsField, copy_without_location
 from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import PastDayField, ProseField, radios
-from somerset.core.notices.letters import write_notice
-from somerset.core.notices.outbox import notify_staff
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, money
 
@@ -99,7 +99,7 @@ def _on_site_of(step: Step, violation: Violation, application: Application) -> N
     violation.name, violation.address, violation.email = owner or application.addressee
     if permit:
         violation.basis = (
-            Basis.AGREEMENT if permit.ended_on else Basis.PERMIT if permit.decision.by_id else Basis.DEEMED
+            Basis.AGREEMENT if permit.ended_on else Basis.DEEMED if permit.decision.deemed else Basis.PERMIT
         )
     inherit_interests(step.case, application.case)
     for party in application.case.parties.filter(user__email=violation.email.lower()):
@@ -131,6 +131,11 @@ def open_violation(
     """This starts the file. Nothing is sent until you issue a notice or an order."""
     not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
     case, site = step.case, step.case.site
+    if complaint and nature == complaint.problem:
+        step.effects.append(
+            "The responsible party will read the complainant's own words. Make sure that they point to "
+            "nobody."
+        )
     application = Application.objects.filter(case__number=permit_number.upper()).first()
     if permit_number and application is None:
         raise Refused("No application has that number.", "permit_number")
@@ -168,7 +173,7 @@ def open_violation(
         for each in source.photographs.all()
     ]
     _add_photographs(step, violation, [*brought, *photographs])
-    step.record(f"A violation was opened, as {case.number}.\n{nature}")
+    step.record(f"A violation was opened, as {case.number}.", nature=nature)
     if complaint:
         with reaching(step, complaint.case) as (there, fresh):
             inherit_interests(there.case, case)
@@ -305,6 +310,27 @@ def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
     set_order_clocks(step, violation)
 
 
+class ReopenForm(ActForm):
+    continues = forms.BooleanField(
+        label="The violation itself continues, so its days count again", required=False
+    )
+    reason = ProseField("Why is it reopened?", rows=2)
+
+
+@act("Reopen it", by=COUNTER, cites="15-8-8(c)(7)", form=ReopenForm, place="more")
+def reopen_violation(step: Step, violation: Violation, *, reason: str, continues: bool = False) -> None:
+    """Use this to undo a mistaken finding, or to correct the costs of a closed case."""
+    if continues:
+        violation.ended_on = None
+        violation.save(update_fields=["ended_on"])
+        void_letters(step, kind="corrected")
+    else:
+        VIOLATION.move(violation, "find_corrected")
+    step.record(text := f"The violation was reopened{', and continues' * continues}.\n{reason}")
+    notify_parties(step.case, "The violation was reopened", text)
+    set_order_clocks(step, violation)
+
+
 class DetailsForm(ActForm):
     guarded = True
     name = forms.CharField(label="Responsible party", max_length=200)
@@ -312,6 +338,7 @@ class DetailsForm(ActForm):
     email = forms.EmailField(label="Their e-mail address", max_length=254, required=False)
     parcels = ParcelsField(required=False)
     began_on = PastDayField("First day that it is known to have existed")
+    nature = ProseField("What is the violation?")
     reason = ProseField("Why is it corrected?", rows=2)
 
     def prepare(self) -> None:
@@ -319,7 +346,7 @@ class DetailsForm(ActForm):
 
 
 @act(
-    "Correct the party, parcels or first day",
+    "Correct its details",
     by=INSPECTOR,
     cites="15-8-8(c)(7)",
     form=DetailsForm,
@@ -333,6 +360,7 @@ def correct_violation(
     address: str,
     began_on: date,
     reason: str,
+    nature: str = "",
     email: str = "",
     parcels: Sequence[str] = (),
 ) -> None:
@@ -342,6 +370,7 @@ def correct_violation(
     if violation.ended_on and began_on > violation.ended_on:
         raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
     violation.name, violation.address, violation.email, violation.began_on = name, address, email, began_on
+    violation.nature = nature or violation.nature
     violation.save()
     step.case.parties.exclude(user__email=email.lower()).delete()
     step.case.site.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in parcels])

@@ -27,6 +27,7 @@ REGISTERING = (
     *("inspections.scheduling", "inspections.recording", "inspections.corrections", "inspections.sign_off"),
     *("maintenance.practices", "maintenance.drafting", "maintenance.recording", "maintenance.upkeep"),
     *("guarantees.posting", "guarantees.releases", "off_site.treatment", "construction.transfers"),
+    "locations.acts",
     "applications.kind",
     "applicability.acts",
     "applicability.kind",

@@ -8,6 +8,7 @@ import permits.fees.models
 import permits.guarantees.models
 import permits.hydrology.models
 import permits.inspections.models
+import permits.locations.models
 import permits.maintenance.models
 import permits.meetings.models
 import permits.off_site.models

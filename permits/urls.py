@@ -8,12 +8,15 @@ from permits.construction import views as construction
 from permits.fees import views as fees
 from permits.guided import views as guided
 from permits.hydrology import views as hydrology
+from permits.locations import views as locations
 from permits.maintenance import views as maintenance
 from permits.off_site import views as off_site
 from permits.plans import views as plans
 from permits.review import views as review
 
 urlpatterns = [
+    path("map/", locations.site_map, name="map"),
+    path("map.geojson", locations.geojson, name="geojson"),
     path("applications/", queues.all_applications, name="all_applications"),
     path("applications/new/", applications.start, name="start_application"),
     path("applications/paper/", applications.enter_paper, name="enter_paper"),
@@ -36,7 +39,7 @@ urlpatterns = [
     path("cases/<int:pk>/erosion-log.pdf", construction.erosion_log_pdf, name="erosion_log_pdf"),
     path("cases/<int:pk>/placard.pdf", construction.placard, name="placard"),
     path("cases/<int:pk>/agreement/", maintenance.agreement, name="agreement"),
-    path("permits/<slug:number>/", construction.permit_status, name="permit_status"),
+    path("permits/<path:number>/", construction.permit_status, name="permit_status"),
     path("photographs/<int:pk>/", construction.published_photograph, name="published_photograph"),
     path("reply/<str:token>/", maintenance.reply, name="reply"),
     path("office/rain/", rain.village_rain, name="village_rain"),

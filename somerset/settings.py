@@ -32,6 +32,9 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "django_filters",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "somerset.core",
     "somerset.core.accounts",
     "somerset.core.village",
@@ -101,6 +104,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 SWEEP_SECONDS: int = env.int("SOMERSET_SWEEP_SECONDS", 60)
 CELERY_BEAT_SCHEDULE = {
     "run clocks": {"task": "run_clocks", "schedule": SWEEP_SECONDS},
+    "send digests": {"task": "send_digests", "schedule": 5 * SWEEP_SECONDS},
     "recompute plans": {"task": "recompute_plans", "schedule": SWEEP_SECONDS},
 }
 
@@ -130,11 +134,45 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_RATE_LIMITS = {"public_form": "20/h/ip"}
 ACCOUNT_SESSION_REMEMBER = True
 
+PROXIES: int = env.int("SOMERSET_PROXIES", 0)  # how many stand in front and add to X-Forwarded-For
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.portal.api.protocol.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": [
+        "somerset.portal.api.parsing.BoundedJSON",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "somerset.portal.api.protocol.Pages",
+    "DEFAULT_SCHEMA_CLASS": "somerset.portal.api.schema.Schema",
+    "DEFAULT_THROTTLE_RATES": {"check_plan": "60/hour", "screening": "600/hour", "public_form": "20/hour"},
+    "EXCEPTION_HANDLER": "somerset.portal.api.protocol.answer_error",
+    "NUM_PROXIES": PROXIES,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Storm water permits",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["somerset.portal.api.schema.add_plan"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {
+        "docExpansion": "none",
+        "filter": True,
+        "validatorUrl": None,
+        "defaultModelsExpandDepth": -1,
+    },
+}
+
 LANGUAGE_CODE = "en-us"
 USE_I18N = False
 TIME_ZONE = "America/Chicago"
 USE_TZ = True
 FORMAT_MODULE_PATH = "somerset.core.formats"
+
+MAP_TILES = {"url": env.str("SOMERSET_TILE_URL", ""), "credit": env.str("SOMERSET_TILE_CREDIT", "")}
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]

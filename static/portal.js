@@ -12,3 +12,18 @@ for (const bar of document.querySelectorAll("[data-progress]")) {
     location.reload();
   }, 2000);
 }
+
+for (const button of document.querySelectorAll("[data-add-to]")) {
+  button.addEventListener("click", () => {
+    const box = document.getElementById(button.dataset.addTo);
+    box.value = [box.value.trimEnd(), button.value].filter(Boolean).join("\n");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    box.focus();
+  });
+}
+
+for (const form of document.querySelectorAll("[data-working]")) {
+  const status = Object.assign(document.createElement("p"), { role: "status" });
+  form.append(status);
+  form.addEventListener("submit", () => status.replaceChildren(document.createElement("progress"), ` ${form.dataset.working}`));
+}

@@ -19,7 +19,7 @@ def arrivals(application: Application) -> dict[str, date | None]:
         "the application form": application.form_received_on,
         "the storm water management plan": application.plan_received_on,
         "the maintenance and monitoring agreement": application.agreement_received_on,
-        "the full fee": fee_arrived_on(application),
+        "the full fee": application.form_received_on if application.imported else fee_arrived_on(application),
     }
 
 

@@ -11,6 +11,7 @@ from permits.applications.models import KIND, Application, State, contacts_in_or
 from permits.applications.standing import search_terms, standing
 from permits.applications.views import task_list
 from permits.fees import ledger
+from permits.locations.acts import places
 from permits.review.comments import visible_comments
 from permits.review.findings import reviewed_findings, tally, unreviewed
 from somerset.core.accounts.access import SignedInRequest
@@ -90,6 +91,14 @@ def _details(application: Application, roles: set[Role]) -> Shown:
     )
 
 
+def _on_the_map(application: Application, roles: set[Role]) -> Shown:
+    return (
+        {"places": places(application)}
+        if application.is_filed and roles & {Role.APPLICANT, *OFFICE}
+        else None
+    )
+
+
 def _meeting(application: Application, roles: set[Role]) -> Shown:
     return {"meeting": application.meeting}
 
@@ -99,6 +108,7 @@ KINDS[KIND] = CaseKind(
     subject=lambda case: Application.objects.get(case=case),
     standing=standing,
     search_terms=search_terms,
+    public_terms=lambda application: [application.applicant_name],
     page=_page,
     label="Applications",
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
@@ -114,6 +124,7 @@ KINDS[KIND] = CaseKind(
         Panel("Off-site treatment", "off_site/panel.html", site_panels.off_site),
         Panel("Fee", "fees/panel.html", _fee),
         Panel("Application", "applications/panel.html", _details),
+        Panel("On the map", "locations/panel.html", _on_the_map),
         Panel("Pre-application meeting", "meetings/panel.html", _meeting),
     ],
 )

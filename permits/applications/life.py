@@ -44,7 +44,7 @@ STAYING: dict[tuple[S, ...], str] = {
     (*DRAFT, *PENDING, *BUILDING): """upload_plan_data import_report save_plan_page remove_plan_item say_none
         add_document remove_document upload_files""",
     (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
-    (*DRAFT, *FILED): "invite cancel_invitation remove_party send_message close_messages",
+    (*DRAFT, *FILED): "invite cancel_invitation remove_party send_message close_messages assign",
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",
@@ -65,6 +65,7 @@ STAYING: dict[tuple[S, ...], str] = {
     CORRECTABLE: "correct_date correct_payment cancel_payment",
     FILED: """correct_details record_payment record_returned_check report_payment confirm_payment
     reject_payment
+        place_on_map
         record_delivery record_contact add_note write_memorandum cancel_inspection report_correction
         close_correction renew_instrument release_guarantee give_notice_of_default draw_on_guarantee
         reverse_guarantee_entry record_charge_payment reverse_charge""",

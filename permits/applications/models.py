@@ -40,6 +40,7 @@ class Application(models.Model):
     working_data = models.JSONField(null=True)  # plan data that the applicant has not yet sent
     screening = models.JSONField(default=dict)  # the answers to "Do I need a permit?"
     on_paper = models.BooleanField(default=False)
+    imported = models.BooleanField(default=False)  # from the old register, with no plan, fee or meeting
     copied_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
     renews = models.ForeignKey("self", models.PROTECT, null=True, related_name="renewals")
     waived_items = models.JSONField(default=list)  # documents that the Village has excused, 15-8-9(b)
@@ -50,6 +51,8 @@ class Application(models.Model):
     plan_received_on = models.DateField(null=True)
     agreement_received_on = models.DateField(null=True)
     complete_on = models.DateField(null=True)
+    appeal_conditions = models.JSONField(default=list)  # set on appeal or with a variance, for any approval
+    restraints = models.JSONField(default=dict)  # the orders in force, which bind a later permit too
     remanded_on = models.DateField(null=True)  # review starts afresh from this day
 
     # Fixed at filing.

@@ -11,12 +11,11 @@ from permits.applications.models import State
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Case, CaseQuerySet
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import page_of
-from somerset.core.words import searchable
 
 
 class QueueFilter(django_filters.FilterSet):
@@ -44,10 +43,8 @@ class QueueFilter(django_filters.FilterSet):
         choices=[("", "Any time"), *((days, f"{days} business days") for days in (5, 10, 30))],
     )
 
-    def matching(self, rows: QuerySet[Case], name: str, text: str) -> QuerySet[Case]:
-        for word in searchable(text).split():
-            rows = rows.filter(search_text__contains=word)
-        return rows
+    def matching(self, rows: CaseQuerySet, name: str, text: str) -> QuerySet[Case]:
+        return rows.matching(text)
 
     def due_soon(self, rows: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
         return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
@@ -55,7 +52,9 @@ class QueueFilter(django_filters.FilterSet):
 
 def _queue(request: SignedInRequest, title: str, rows: QuerySet[Case], empty: str) -> HttpResponse:
     first_period = Deadline.objects.filter(case=OuterRef("pk"), clock="first_period", state__in=Deadline.OPEN)
-    rows = rows.select_related("site").annotate(first_period_ends=first_period.values("due_on"))
+    rows = rows.select_related("site", "assigned_to").annotate(
+        first_period_ends=first_period.values("due_on")
+    )
     chosen = QueueFilter(request.GET, rows)
     context = {
         "title": title,

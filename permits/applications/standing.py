@@ -6,6 +6,7 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 from permits.applications.completeness import lacking
+from permits.applications.life import IN_REVIEW
 from permits.applications.models import Application, State
 from permits.decisions.models import Prerequisite
 from permits.fees import ledger
@@ -20,6 +21,8 @@ from somerset.core.words import day, money
 
 def standing(application: Application) -> Standing:
     found = BY_STATE[State(application.state)](application)
+    if application.state in IN_REVIEW:
+        found = found._replace(decide_by=found.due_on)
     if ledger.owes_for_returned_check(application):
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
         found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)

@@ -76,7 +76,7 @@ def approve(
         points=failing,
         special_conditions=[
             *special_conditions,
-            *(condition for each in application.determinations.all() for condition in each.conditions),
+            *application.appeal_conditions,
             *(application.required_notices.create(before=each).condition for each in notices),
         ],
     )

@@ -25,7 +25,10 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
     assert period is not None
     version = version_under_review(application, period)
     decision = application.decisions.create(
-        version=version, outcome=Decision.Outcome.DEEMED_APPROVED, decided_on=on
+        version=version,
+        outcome=Decision.Outcome.DEEMED_APPROVED,
+        decided_on=on,
+        special_conditions=application.appeal_conditions,
     )
     permit = begin_permit(step, application, decision, on)
     text = (

@@ -32,6 +32,7 @@ class ApprovalForm(VersionForm, PrerequisitesForm):
     )
     special_conditions = LinesField(
         "Special conditions",
+        wording="condition",
         help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
     )
     notices = LinesField(
@@ -54,6 +55,7 @@ class DisapprovalForm(PointsForm):
     sends_comments = True
     reasons = ProseField(
         "Other reasons",
+        wording="finding",
         required=False,
         help_text="The letter must give every reason in detail (15-8-8(c)(4)).",
     )

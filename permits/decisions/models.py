@@ -28,6 +28,10 @@ class Decision(models.Model):
     class Meta:
         ordering = ["id"]
 
+    @property
+    def deemed(self) -> bool:
+        return self.outcome == self.Outcome.DEEMED_APPROVED
+
 
 class Prerequisite(models.Model):
     """Something that must come before the permit is issued."""
@@ -106,4 +110,4 @@ class Permit(models.Model):
             return "Permit renewed" if self.renewed_on else "Permit expired"
         if self.completed_on or (self.started_on and self.started_on <= today()):
             return "Construction complete" if self.completed_on else "Under construction"
-        return "Deemed approved" if self.decision.by_id is None else "Permit issued"
+        return "Deemed approved" if self.decision.deemed else "Permit issued"

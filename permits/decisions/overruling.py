@@ -23,6 +23,8 @@ DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
 def restrain(step: Step, application: Application, **since: date | None) -> None:
     """Set the days of the suspension, revocation and stop order in force. The 180 days run on regardless."""
+    application.restraints = {name: on.isoformat() for name, on in since.items() if on}
+    application.save(update_fields=["restraints"])
     application.permits.filter(voided_on=None).update(**since)
     set_log_clocks(step, application)
     set_sign_off_clocks(step, application)
@@ -39,27 +41,23 @@ def _set_aside(step: Step, application: Application) -> None:
 
 def reverse_decision(
     step: Step, application: Application, reasons: str, conditions: Sequence[str] = ()
-) -> None:
+) -> Decision:
     """A reversed disapproval is an approval that awaits issue. A reversed approval is a disapproval."""
     was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
     LIFE.move(application, "reverse_disapproval" if approved else "reverse_approval")
     _set_aside(step, application)
-    application.decisions.create(
+    decision = application.decisions.create(
         version=was.version,
         outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
         decided_on=step.today,
         by=step.by,
         on_appeal=True,
         reasons=reasons,
-        special_conditions=[
-            *conditions,
-            *(condition for each in application.determinations.all() for condition in each.conditions),
-        ]
-        if approved
-        else [],
+        special_conditions=[*conditions, *application.appeal_conditions] if approved else [],
     )
     if approved and shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
+    return decision
 
 
 def remand(step: Step, application: Application) -> None:
@@ -75,22 +73,16 @@ def remand(step: Step, application: Application) -> None:
 
 
 def add_conditions(application: Application, conditions: Sequence[str]) -> None:
+    """They join the approval that stands, and any later one."""
+    application.appeal_conditions = [*application.appeal_conditions, *conditions]
+    application.save(update_fields=["appeal_conditions"])
     if (decision := application.decision) and decision.outcome != Decision.Outcome.DISAPPROVED:
         decision.special_conditions = [*decision.special_conditions, *conditions]
         decision.save(update_fields=["special_conditions"])
 
 
-def grant_variance(
-    step: Step, application: Application, *, rule: str, subject: str, reason: str, conditions: Sequence[str]
-) -> None:
+def grant_variance(step: Step, application: Application, *, rule: str, subject: str, reason: str) -> None:
     application.determinations.create(
-        kind=Kind.VARIANCE,
-        rule=rule,
-        subject=subject,
-        reason=reason,
-        conditions=list(conditions),
-        by=step.by,
-        on=step.today,
+        kind=Kind.VARIANCE, rule=rule, subject=subject, reason=reason, by=step.by, on=step.today
     )
     check(application.versions.latest("number"))
-    add_conditions(application, conditions)

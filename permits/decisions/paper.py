@@ -46,7 +46,7 @@ def _possible(application: Application) -> list[str]:
 
 def earliest_day(application: Application, *, permit: bool = False) -> date:
     approval = application.decision if permit else None
-    if approval and approval.by_id:
+    if approval and not approval.deemed:
         return approval.decided_on
     return application.complete_on or application.form_received_on or date.min
 

@@ -23,6 +23,8 @@ TAKEN_OVER = ("permit_expiry", "erosion_log", "as_built", "final_inspection", "r
 
 
 def _remind(step: Step, deadline: Deadline, left: int) -> None:
+    if Permit.objects.filter(application__case=step.case, voided_on=None, revoked_on__isnull=False).exists():
+        return
     subject = f"Permit expires in {counted(left, 'day')}" if left else "Permit expires tonight"
     valid = f"The permit is valid through {day(deadline.due_on)}."
     notify_parties(
@@ -71,8 +73,15 @@ def begin_permit(
     set_recording_clocks(step, application, issued_on)
     if application.renews:
         _take_over(step, application.renews, issued_on)
+        application.restraints = application.renews.restraints | application.restraints
+        application.save(update_fields=["restraints"])
+    if application.restraints and not deemed:
+        step.effects.append(
+            "An order is in force on this site. It restrains this permit too, until it is retracted."
+        )
+    orders = {name: date.fromisoformat(on) for name, on in application.restraints.items()}
     return application.permits.create(
-        decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper
+        decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper, **orders
     )
 
 

@@ -50,7 +50,7 @@ def send_answers(step: Step, application: Application) -> None:
 
 class CommentForm(ActForm):
     button = "Save the comment"
-    text = ProseField("Comment")
+    text = ProseField("Comment", wording="finding")
     document = UploadField("Marked-up file", required=False)
 
     def prepare(self) -> None:

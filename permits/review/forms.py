@@ -123,7 +123,7 @@ class FindingForm(ActForm):
 
 class OverruleForm(FindingForm):
     status = radios("Your result", ())
-    reason = ProseField("Reason")
+    reason = ProseField("Reason", wording="finding")
 
     def prepare(self) -> None:
         super().prepare()
@@ -137,7 +137,7 @@ class OverruleForm(FindingForm):
 class DeterminationForm(FindingForm):
     kind = radios("Determination", ())
     limit = AmountField("Lower limit", places=3, min_value=Decimal(0), required=False)
-    reason = ProseField("Reason")
+    reason = ProseField("Reason", wording="finding")
 
     def prepare(self) -> None:
         super().prepare()
@@ -196,4 +196,6 @@ class ChecklistForm(VersionForm):
 class RecommendationForm(VersionForm):
     template = "review/letter_form.html"
     outcome = radios("You recommend", Recommendation.Outcome.choices)
-    text = ProseField("Conditions, information needed, or reasons", required=False)
+    text = ProseField(
+        "Conditions, information needed, or reasons", wording="finding condition", required=False
+    )

@@ -34,7 +34,6 @@ class Determination(models.Model):
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     on = models.DateField()
     withdrawn_on = models.DateField(null=True)
-    conditions = models.JSONField(default=list)  # of a variance; they go on the permit
 
     class Meta:
         ordering = ["id"]

@@ -81,7 +81,7 @@ def ran_out_before_decision(application: Application) -> date | None:
     decision, start = application.decision, review_period(application)
     if (
         decision
-        and decision.by_id
+        and not decision.deemed
         and not decision.on_appeal
         and start
         and start.last_day < decision.decided_on

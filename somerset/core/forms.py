@@ -9,6 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 
 from somerset.core.localtime import today
+from somerset.core.village.models import Wording
 
 CSS_CLASSES = {
     "select": "usa-select",
@@ -35,6 +36,11 @@ class BoundField(forms.BoundField):
     def section(self) -> str:
         """The heading that stands above this field in a long form."""
         return getattr(self.form, "sections", {}).get(self.name, "")
+
+    @property
+    def saved_wording(self) -> list[str]:
+        uses = getattr(self.field, "wording", "").split()
+        return list(Wording.objects.filter(use__in=uses).values_list("text", flat=True))
 
     @property
     def first_input_id(self) -> str:
@@ -102,7 +108,8 @@ class AmountField(forms.DecimalField):
 
 
 class ProseField(forms.CharField):
-    def __init__(self, label: str, *, rows: int = 4, **kwargs: Any) -> None:
+    def __init__(self, label: str, *, rows: int = 4, wording: str = "", **kwargs: Any) -> None:
+        self.wording = wording  # which of the office's saved wording it offers
         kwargs.setdefault("max_length", 20_000)
         super().__init__(label=label, widget=forms.Textarea({"rows": rows}), **kwargs)
         del self.widget.attrs["maxlength"]  # a browser would cut pasted text short without a word

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any, TypeVar
 
 from django import forms
-from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -47,8 +46,22 @@ def form_page(
     return render(request, template, {"form": form, **context})
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+class Page(list[Any]):
+    """Nothing is counted: that would read every row of a long list to show one page of it."""
+
+    def __init__(self, rows: Sequence[Any] | QuerySet[Any], number: int, size: int) -> None:
+        found = list(rows[(number - 1) * size : number * size + 1])
+        super().__init__(found[:size])
+        self.number, self.has_previous, self.has_next = number, number > 1, len(found) > size
+
+
+def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 25) -> Page:
+    asked = request.GET.get("page", "")
+    return Page(rows, max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1, size)
+
+
+def search_words(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:200]
 
 
 def not_before(on: date, earliest: date | None, what: str, field: str) -> None:

@@ -1,10 +1,11 @@
 """The one door for exported tables."""
 
 import csv
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from tempfile import TemporaryFile
 
-from django.http import StreamingHttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 
@@ -18,12 +19,46 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def csv_download(
-    name: str, headings: Sequence[str], rows: Iterable[Sequence[object]]
-) -> StreamingHttpResponse:
+Rows = Iterable[Sequence[object]]
+
+
+def csv_lines(headings: Sequence[str], rows: Rows) -> Iterator[str]:
     writer = csv.writer(_Echo())
-    lines = (writer.writerow([_as_text(cell) for cell in row]) for row in chain([headings], rows))
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return (writer.writerow([_as_text(cell) for cell in row]) for row in chain([headings], rows))
+
+
+def csv_download(name: str, headings: Sequence[str], rows: Rows) -> StreamingHttpResponse:
+    lines = chain(["\ufeff"], csv_lines(headings, rows))  # the mark tells Excel that it is UTF-8
+    return streamed(name, lines, "text/csv; charset=utf-8")
+
+
+def streamed(name: str, pieces: Iterator[str], content_type: str) -> StreamingHttpResponse:
+    chunks = iter(lambda: "".join(islice(pieces, 500)), "")
     return StreamingHttpResponse(
-        chain(["\ufeff"], lines), content_type="text/csv; charset=utf-8", headers=headers
-    )  # the mark tells Excel
+        chunks,
+        content_type=content_type,
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+def excel_download(name: str, headings: Sequence[str], rows: Rows) -> FileResponse:
+    from openpyxl import Workbook  # imported late: most processes never need it
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Storm water")
+    sheet.freeze_panes = "A2"
+    for column in range(len(headings)):
+        sheet.column_dimensions[get_column_letter(column + 1)].width = 22
+
+    def text(value: str) -> object:
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+        cell.data_type = "s"
+        return cell
+
+    for row in chain([headings], rows):
+        sheet.append([text(value) if isinstance(value, str) else value for value in row])
+    book.save(file := TemporaryFile())  # noqa: SIM115 (the response closes it)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=name)

@@ -1,5 +1,6 @@
 """Dates and money as pages, letters and mail all write them."""
 
+import re
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from unicodedata import combining, normalize
@@ -26,3 +27,14 @@ def counted(number: int, thing: str) -> str:
 def searchable(text: str) -> str:
     """Without case or accents, so that "muller" finds Müller."""
     return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))
+
+
+CONTACT = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+|(?<![\w-])(\+?1[-. ]?)?(\(\d{3}\) ?|\d{3}[-. ]?)\d{3}[-. "
+    r"]?\d{4}(?![\w-])"
+)
+
+
+def without_contacts(text: str) -> str:
+    """For public pages: people type e-mail addresses and telephone numbers anywhere."""
+    return CONTACT.sub("[withheld]", text)

@@ -15,11 +15,14 @@ from somerset.core.village.models import Village
 from somerset.core.words import counted
 
 NAVIGATION = (
+    ("Your work", "work", STAFF),
     ("Inspector's queue", "inspector_queue", COUNTER),
     ("Engineer's queue", "engineer_queue", (Role.ENGINEER,)),
     ("Payments", "payments_queue", COUNTER),
     ("Docket", "docket", (Role.COMMISSION, *COUNTER)),
     ("All cases", "all_applications", STAFF),
+    ("Map", "map", STAFF),
+    ("Reports", "reports", OFFICE),
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),
 )

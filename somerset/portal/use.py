@@ -1,7 +1,8 @@
 """A database is the demo's or the Village's, for good."""
 
 from django.core.management.base import CommandError
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 
 from somerset.core.accounts.models import User
 from somerset.core.village.models import Village
@@ -21,3 +22,12 @@ def claim(use: Village.Use) -> bool:
     village.use = use
     village.save(update_fields=["use"])
     return not marked
+
+
+def require_database() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise CommandError(
+            "The database is not set up or not up to date. Check SOMERSET_DATA_DIR or DATABASE_URL, and "
+            "run `somerset migrate`."
+        )

@@ -6,7 +6,6 @@ from django.shortcuts import redirect, render
 from permits.applications.models import State
 from permits.fees.models import rate_on
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
-from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Case, Invitation
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
@@ -15,19 +14,11 @@ from somerset.core.pages import page_of
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import PASSWORD, PEOPLE
 
-HOMES = {
-    Role.INSPECTOR: "inspector_queue",
-    Role.ENGINEER: "engineer_queue",
-    Role.CLERK: "inspector_queue",
-    Role.COMMISSION: "docket",
-}
-
 
 @allow(PUBLIC)
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
-        roles = request.user.roles
-        return redirect(next((name for role, name in HOMES.items() if role in roles), "my_applications"))
+        return redirect("work" if request.user.offices else "my_applications")
     demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}
     return render(request, "portal/welcome.html", {"rate": rate_on(today()), **demo})
 

@@ -12,13 +12,17 @@ MOST_BYTES = 5 * 1024 * 1024
 
 
 def read_plan_file(file: IO[bytes]) -> Plan:
+    return validate_plan(read_json(file))
+
+
+def read_json(file: IO[bytes]) -> Any:
     content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise refusal("The file is larger than 5 MB, the limit for plan data.")
     if not content.strip():
         raise refusal("The file is empty.")
     try:
-        data = json.loads(content, object_pairs_hook=_each_field_once)
+        return json.loads(content, object_pairs_hook=_each_field_once)
     except json.JSONDecodeError as error:
         raise refusal(
             f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
@@ -29,7 +33,6 @@ def read_plan_file(file: IO[bytes]) -> Plan:
         raise refusal("The file is nested too deeply to be plan data.") from None
     except ValueError:
         raise refusal("The file holds a number with too many digits.") from None
-    return validate_plan(data)
 
 
 def _each_field_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,11 +3,12 @@ from datetime import date, time, timedelta
 
 import pytest
 from django.core.files.base import ContentFile
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pypdf import PdfReader
 
-from appeals import decisions, filing, scheduling
-from appeals.contested import Contested
+from appeals import decisions, filing, hearings, scheduling
+from appeals.contested import Contested, decisions_on, find_source
 from appeals.filing_days import last_day_to_file
 from appeals.meetings import record_papers
 from appeals.models import Appeal, Meeting, Member
@@ -121,7 +122,17 @@ def test_a_neighbor_sees_their_appeal_and_the_public_record_alone(permitted, peo
         assert neighbor.get(url).status_code == 404
     assert neighbor.get(reverse("packet", args=[story.appeal.case_id])).status_code == 403
     assert mail_to("applicant", "Notice of hearing")
-    story.hear().vote("reverse").decide()
+    submit(
+        as_("applicant"),
+        on_case(source, "answer_appeal", story.appeal.pk),
+        description="Survey",
+        document=SimpleUploadedFile("s.txt", b"S"),
+    )
+    assert "An exhibit was offered" in source.events.last().text
+    with pytest.raises(Refused, match="permit are void"):
+        story.hear().vote("reverse").decide()
+    story.decide(confirmed=True)
+    assert not [each for each in decisions_on(source, permitted.applicant).values() if each.decision]
     assert (fresh(permitted).state, permitted.application.permit, deadlines(permitted)) == (
         "disapproved",
         None,
@@ -336,3 +347,56 @@ def test_the_packet_has_bookmarks_and_lists_what_it_cannot_hold(appealed, people
     )
     assert "Borings" in pages["Exhibit 1: Survey"]
     assert "Exhibit 2: Broken (b.pdf)" in " ".join(page.extract_text() for page in packet.pages)
+
+
+@pytest.mark.parametrize("outcome", ["reverse", "remand"])
+def test_a_permittee_who_wins_keeps_the_permit(permitted, people, to_hearing, outcome):
+    appeal = to_hearing(AppealStory(people, permitted.application.case)).hear().vote(outcome).decide().appeal
+    assert (fresh(permitted).permit.status, "carry_out" in owed(appeal.case)) == ("Permit issued", True)
+
+
+def test_an_appeal_from_a_review_that_approved_never_disapproves_its_appellant(refused, people, to_hearing):
+    review = AppealStory(people, refused.application.case, "review").appeal
+    assert find_source(review.case.number, refused.applicant) is None
+    decisions.decide_review(
+        review, refused.inspector, outcome="modify", reasons="Fine.", conditions=["A fence."]
+    )
+    to_hearing(AppealStory(people, review.case)).hear().vote("reverse").decide()
+    assert fresh(refused).state == "approved"
+
+
+def test_a_second_appeal_of_a_decision_already_set_aside_says_so(appealed, refused, people, to_hearing):
+    second = AppealStory(people, refused.application.case).set_hearing()
+    to_hearing(appealed).hear().vote("remand").decide()
+    with pytest.raises(Refused, match="already been set aside"):
+        second.hear().vote("reverse").decide()
+
+
+def test_the_conditions_of_any_variance_reach_the_permit(refused, people, to_hearing):
+    variance = AppealStory(
+        people, refused.application.case, "variance", contested=Contested("The map scale of 9(a)(3)a")
+    )
+    to_hearing(variance).hear().vote("grant").decide(conditions=["Stake the contours."])
+    assert "under review again" in letter_text(variance.appeal.case, "appeal_decision")
+    assert (
+        fresh(refused).appeal_conditions
+        == refused.permit().application.decision.special_conditions
+        == ["Stake the contours."]
+    )
+
+
+@pytest.mark.parametrize("what", ["vote", "hearing"])
+def test_a_mistyped_meeting_is_struck_and_entered_again(appealed, to_hearing, what):
+    to_hearing(appealed).hear(recused=[appealed.members[6]]).vote("reverse", "aye aye aye aye no no recused")
+    hearings.correct_meeting_record(appealed.appeal, appealed.secretary, what=what, reason="A slip.")
+    last = "recused" if what == "vote" else appealed.hear() and "aye"
+    assert appealed.vote("affirm", f"aye aye aye aye no no {last}").decide().appeal.outcome == "affirm"
+
+
+def test_moving_a_hearing_voids_both_notices(permitted, people):
+    story = AppealStory(people, permitted.application.case, by="applicant2").set_hearing()
+    scheduling.set_hearing(
+        story.appeal, story.secretary, on=date(2027, 3, 13), at=time(18), place="The library"
+    )
+    for case in (story.appeal.case, permitted.application.case):
+        assert [bool(each.voided_on) for each in case.letters.filter(kind="hearing_notice")] == [True, False]

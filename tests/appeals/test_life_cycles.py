@@ -15,15 +15,16 @@ MOVES = {
     "complaint": {"received": {"dispose_of_complaint": "disposed"}, "disposed": {}},
     "violation": {
         "violation_open": {"find_corrected": "corrected", "close_violation": "closed"},
-        "corrected": {"close_violation": "closed"},
-        "closed": {},
+        "corrected": {"close_violation": "closed", "reopen_violation": "violation_open"},
+        "closed": {"reopen_violation": "violation_open"},
     },
     "appeal": {
         "appeal_filed": {"ask_for_review": "review_asked", "set_hearing": "hearing_set"} | GONE,
         "review_asked": {"decide_review": "appeal_decided"} | GONE,
         "hearing_set": {"set_hearing": "hearing_set", "close_hearing": "heard"} | GONE,
-        "heard": {"carry_motion": "voted"} | GONE,
-        "voted": {"issue_decision": "appeal_decided"} | GONE,
+        "heard": {"carry_motion": "voted", "correct_meeting_record": "heard", "strike_hearing": "hearing_set"}
+        | GONE,
+        "voted": {"issue_decision": "appeal_decided", "correct_meeting_record": "heard"} | GONE,
         "appeal_decided": {},
         "appeal_withdrawn": {},
     },

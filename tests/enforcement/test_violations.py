@@ -98,7 +98,9 @@ def test_the_sites_parties_never_learn_who_complained(permitted, people, as_):
     url = f"/violations/new/?complaint={complaint.pk}"
     form = answers_on(as_("inspector").get(url))
     assert (form["nature"], form["location"]) == ("Mud.", "200 Main Street")
-    as_("inspector").post(url, form | {"permit_number": permitted.application.case.number})
+    form["permit_number"] = permitted.application.case.number
+    assert "complainant's own words" in text_of(as_("inspector").post(url, form))
+    as_("inspector").post(url, form | {"nature": "Mud. On the road."})
     violation = Violation.objects.get()
     orders.issue_notice(violation, people["inspector"], remedy="Sweep.", comply_by=today())
     party = as_("applicant")
@@ -216,15 +218,16 @@ def test_costs_come_from_the_guarantee_and_then_a_bill(story, people):
     assert "You owe the Village $900.00" in letter_text(found.violation.case, "bill")
 
 
-def test_the_tax_roll_takes_the_whole_bill_and_keeps_text_as_text(grading, people, as_):
+def test_the_tax_roll_takes_the_whole_bill_and_keeps_text_as_text(grading, people, as_, at):
     violation, shares = (
         grading.village_work("100.01").violation,
         {"181-1000-00-001": Decimal(50), "181-1000-00-002": Decimal(50)},
     )
-    board = {"on": today(), "resolution": "@Res. 1", "kind": "charge", "year": 2027}
+    board = {"on": date(2027, 4, 5), "resolution": "@Res. 1", "kind": "charge", "year": 2027}
     with pytest.raises(Refused, match="no longer called for"):
         record_board_action(violation, people["clerk"], shares=shares, **board)
     costs.bill_costs(violation, grading.inspector)
+    at("2027-04-05")
     with pytest.raises(Refused, match=r"add up to \$100.00"):
         record_board_action(violation, people["clerk"], shares=shares, **board)
     url = on_case(violation.case, "record_board_action")
@@ -282,3 +285,41 @@ def test_users_text_stays_on_one_line_in_a_header(people):
     )
     story.notice()
     assert Notice.objects.get(to="n@example.org").subject.endswith("Road Bcc: x@example.org")
+
+
+def test_an_order_binds_a_permit_that_is_issued_later(story, people):
+    found = ViolationStory(people, "Grading began early.", permit_number=story.application.case.number)
+    order = found.stop()
+    with pytest.raises(Refused, match="An order is in force"):
+        story.permit()
+    assert story.permit(confirmed=True).application.permit.status == "Ordered to stop work"
+    orders.retract_order(found.violation, found.inspector, order=order, reasons="It has a permit.")
+    assert fresh(story).permit.status == "Permit issued"
+
+
+def test_notice_to_someone_else_cannot_revoke_a_permit(permitted, people):
+    found = ViolationStory(
+        people, "Mud.", permit_number=permitted.application.case.number, name="A lot owner", address="A"
+    )
+    found.notice()
+    with pytest.raises(Refused, match="held by Hardware store LLC"):
+        found.revoke()
+
+
+def test_an_order_on_paper_runs_from_its_true_days(grading, at):
+    at("2027-03-04")
+    order = orders.stop_work(
+        grading.violation, grading.inspector, kind="cease", activity="Grading.", issued_on=date(2027, 3, 2)
+    )
+    record_service(
+        grading.violation, grading.inspector, order=order, served_how="hand", served_on=date(2027, 3, 2)
+    )
+    assert owed(grading.violation.case) == {"ten_days": "2027-03-12"}
+
+
+def test_a_mistaken_finding_is_reopened(grading):
+    violations.record_reinspection(
+        grading.violation, grading.inspector, on=today(), found="corrected", notes="Wrong site."
+    )
+    violations.reopen_violation(grading.violation, grading.inspector, reason="Wrong site.", continues=True)
+    assert (grading.violation.state, grading.violation.ended_on) == ("violation_open", None)

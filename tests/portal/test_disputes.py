@@ -29,7 +29,10 @@ def hear(person, people, at):
     def to_a_vote(motion):
         seat_commission()
         secretary = (
-            person("commission").open("/").follow(Appeal.objects.get().case.title).follow("Set the hearing")
+            person("commission")
+            .open("/docket/")
+            .follow(Appeal.objects.get().case.title)
+            .follow("Set the hearing")
         )
         secretary.tick("Friday, March 12").press("Set it").follow("Record that the notice was served").tick(
             "By mail"
@@ -71,7 +74,12 @@ def test_from_a_complaint_to_the_tax_roll(person, at, as_):
         .follow("Open a violation from it")
     )
     inspector.fill(
-        {"Parcel": "181100000001", "Responsible party": "Digger LLC", "mailing address": "PO Box 1"}
+        {
+            "Parcel": "181100000001",
+            "Responsible party": "Digger LLC",
+            "mailing address": "PO Box 1",
+            "What is the violation": "Unpermitted grading.",
+        }
     ).press("Open the violation")
     inspector.follow("Order the work stopped").tick("Stop work").fill(
         {"What must stop": "All grading."}

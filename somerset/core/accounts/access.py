@@ -13,6 +13,7 @@ from somerset.core.accounts.models import Role, User
 
 View = TypeVar("View", bound=Callable[..., Any])
 PUBLIC = "public"
+TOKEN = "token"  # the view itself asks for an API token
 SIGNED_IN = Role.APPLICANT
 
 
@@ -31,7 +32,7 @@ def allow(*who: str) -> Callable[[View], View]:
 class AccessMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         allowed: frozenset[str] = getattr(view, "allowed", frozenset())
-        if PUBLIC in allowed:
+        if allowed & {PUBLIC, TOKEN}:
             return None
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())

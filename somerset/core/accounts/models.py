@@ -1,7 +1,11 @@
 import re
+from hashlib import sha256
+from secrets import token_urlsafe
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+
+from somerset.core.localtime import today
 
 
 class Role(models.TextChoices):
@@ -41,6 +45,8 @@ class User(AbstractBaseUser):
     is_engineer = models.BooleanField(default=False)
     is_commission = models.BooleanField(default=False)
     is_clerk = models.BooleanField(default=False)
+    wants_digest = models.BooleanField(default=True)
+    digest_sent_on = models.DateField(null=True)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects = UserManager()
@@ -67,3 +73,42 @@ class User(AbstractBaseUser):
     @property
     def identifiers(self) -> list[str]:
         return [self.email.lower(), license_identifier(self.license_number)]
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()  # 256 random bits need no slow hash
+
+
+class Token(models.Model):
+    """Its secret is shown once, and only a hash of it is kept."""
+
+    class Use(models.TextChoices):
+        API = "api", "API token"
+        CALENDAR = "calendar", "Calendar feed"
+
+    user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    use = models.CharField(max_length=8, choices=Use)
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    made_on = models.DateField(default=today)
+    used_on = models.DateField(null=True)
+    revoked_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @classmethod
+    def issue(cls, user: User, use: str, name: str) -> str:
+        cls.objects.create(user=user, use=use, name=name, digest=_digest(secret := token_urlsafe(32)))
+        return secret
+
+    @classmethod
+    def holder(cls, secret: str, use: str) -> User | None:
+        token = (
+            cls.objects.filter(digest=_digest(secret), use=use, revoked_on=None, user__is_active=True)
+            .select_related("user")
+            .first()
+        )
+        if token and token.used_on != today():
+            cls.objects.filter(pk=token.pk).update(used_on=today())
+        return token.user if token else None

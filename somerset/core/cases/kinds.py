@@ -1,6 +1,6 @@
 """What a higher app tells the case file about its own kind of case."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from somerset.core.accounts.access import SignedInRequest
-from somerset.core.accounts.models import STAFF, Role
+from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.life import LifeCycle
-from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case
+from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
+from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
-from somerset.core.words import day, searchable
+from somerset.core.words import day, searchable, without_contacts
 
 QUEUED_DAYS_AHEAD = 60
 
@@ -28,6 +29,7 @@ class Standing(NamedTuple):
     party_due_on: date | None = None
     party_step: str = ""
     queued_for: str = ""
+    decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
     yields: bool = False  # a duty that is due sooner takes its place as the next step
 
 
@@ -46,6 +48,7 @@ class CaseKind:
     standing: Callable[[Any], Standing]
     search_terms: Callable[[Any], Iterable[str]]
     page: Callable[[SignedInRequest, Case], HttpResponse]
+    public_terms: Callable[[Any], Iterable[str]] | None = None  # nothing: it is not in the register
     label: str = ""
     states: Sequence[tuple[str, str]] = ()
     panels: list[Panel] = field(default_factory=list)
@@ -67,10 +70,9 @@ def alerted(found: Standing, alert: str, urgency: date) -> Standing:
     )
 
 
-def _with_duties(case: Case, found: Standing) -> Standing:
+def _with_duties(duties: list[Deadline], found: Standing) -> Standing:
     if found.waiting_on == Role.APPLICANT:
         found = found._replace(party_step=found.next_step)
-    duties = list(case.deadlines.duties())
     horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
     mine = next((each for each in duties if each.owed_by == Role.APPLICANT), None)
     if mine and mine.due_on <= (found.party_due_on or date.max):
@@ -92,31 +94,68 @@ def _with_duties(case: Case, found: Standing) -> Standing:
     return found._replace(urgency=urgency, queued_for=" ".join(sorted({each.owed_by for each in queued})))
 
 
-def _with_alerts(case: Case, found: Standing) -> Standing:
+Item = tuple[str, str, date, bool]  # role, text, due date, and whether it counts business days
+
+
+def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
+    """What the counter must see to: its words, its place in the queue, and its due date."""
     if letters := case.letters.uninformed():
         alert = (
             f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, mail it or "
             "hand it over"
         )
         last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
-        found = alerted(found, f"{alert} by {day(last_day)}." if last_day else f"{alert}.", FIRST_IN_QUEUE)
+        yield f"{alert} by {day(last_day)}." if last_day else f"{alert}.", FIRST_IN_QUEUE, letters[0].dated
     if case.messages.filter(awaits_reply=True).exists():
-        found = alerted(found, "A message is waiting for a reply.", LAST_IN_QUEUE)
-    return found
+        yield "A message is waiting for a reply.", LAST_IN_QUEUE, LAST_IN_QUEUE
+
+
+def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
+    yield from ((each.owed_by, f"{each.title}.", each.due_on, each.business) for each in duties)
+    if found.waiting_on and not (found.yields and duties and found.waiting_on in STAFF):
+        yield (
+            found.waiting_on,
+            found.next_step,
+            found.party_due_on or found.due_on or LAST_IN_QUEUE,
+            found.due_in_business_days and not found.party_due_on,
+        )
+    if found.decide_by and found.waiting_on != Role.INSPECTOR:
+        yield Role.INSPECTOR, "Decide the application.", found.decide_by, True
+    if found.office_alert:
+        yield Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, False
+
+
+def _keep_work(case: Case, wanted: set[Item]) -> None:
+    had = {(each.role, each.text, each.due_on, each.business): each.pk for each in case.work.all()}
+    if gone := [pk for item, pk in had.items() if item not in wanted]:
+        case.work.filter(pk__in=gone).delete()
+    WorkItem.objects.bulk_create(
+        WorkItem(case=case, role=role, text=text, due_on=due_on, business=business)
+        for role, text, due_on, business in sorted(wanted - had.keys())
+    )
 
 
 def refresh_standing(case: Case) -> None:
-    kind, subject = KINDS[case.kind], subject_of(case)
-    found = _with_alerts(case, _with_duties(case, kind.standing(subject)))
+    kind, subject, duties = KINDS[case.kind], subject_of(case), list(case.deadlines.duties())
+    found = kind.standing(subject)
+    work = set(_work(found, duties))
+    found = _with_duties(duties, found)
+    for text, urgency, due_on in _alerts(case):
+        found = alerted(found, text, urgency)
+        work |= {(role, text, due_on, False) for role in COUNTER}
+    if case.before_village:
+        _keep_work(case, work)
     standing = found._asdict() | {
         "state": subject.state,
         "status": found.status or subject.get_state_display(),
     }
-    del standing["yields"]
-    parcels = case.site.parcel_numbers
+    del standing["yields"], standing["decide_by"]
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business
+        parcels = case.site.parcel_numbers
         terms += [case.number, case.site.address, parcels, parcels.replace("-", "")]
+    public = list(kind.public_terms(subject)) if kind.public_terms and case.number else []
     standing["search_text"] = searchable(" ".join([*terms, *kind.search_terms(subject)]))
+    standing["public_text"] = searchable(without_contacts(" ".join([*terms, *public]))) if public else ""
     vars(case).update(standing)
     case.save(update_fields=list(standing))

@@ -25,7 +25,7 @@ class LifeCycle:
             subject.save(update_fields=["state"])
 
 
-COMMON_ACTS = "send_message close_messages add_note record_delivery"
+COMMON_ACTS = "send_message close_messages add_note record_delivery assign"
 
 
 def staying(states: Collection[str], acts: str) -> dict[str, tuple[Collection[str], str | None]]:

@@ -9,6 +9,7 @@ from django.utils.timezone import localdate
 from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.localtime import now
 from somerset.core.records import Final
+from somerset.core.words import searchable
 
 
 class Parcel(models.Model):
@@ -49,6 +50,16 @@ class CaseQuerySet(models.QuerySet["Case"]):
         mine = self.of_party(user)
         return mine | self.filter(before_village=True) if user.offices else mine
 
+    def matching(self, text: str, column: str = "search_text") -> "CaseQuerySet":
+        return self.filter(
+            *(models.Q(**{f"{column}__contains": word}) for word in searchable(text).split()[:12])
+        )
+
+    def open_to_office(self, user: User) -> "CaseQuerySet":
+        """Those on which this user may read the office's notes."""
+        named = Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
+        return self.worked_by(user).exclude(pk__in=named) if user.reads_office_notes else self.none()
+
     def worked_by(self, user: User) -> "CaseQuerySet":
         """A party has only a party's rights, whatever their office."""
         others = self.filter(before_village=True).exclude(
@@ -81,6 +92,8 @@ class Case(models.Model):
     office_alert = models.TextField(blank=True)  # for staff alone
     urgency = models.DateField(null=True, db_index=True)  # order in the queue; null once the Village is done
     search_text = models.TextField(blank=True)
+    public_text = models.TextField(blank=True)  # what the register can find it by; blank keeps it out
+    assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     objects = CaseQuerySet.as_manager()
 
@@ -119,6 +132,32 @@ def audiences(roles: set[Role]) -> list[Audience]:
     if roles & set(OFFICE):
         return [Audience.RECORD, Audience.BOTH, Audience.OFFICE]
     return [Audience.RECORD]
+
+
+class WorkItem(models.Model):
+    """One thing that a role must do on a case. Rewritten after every act, for home pages and calendars."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="work")
+    role = models.CharField(max_length=20, choices=Role)
+    text = models.TextField()
+    due_on = models.DateField(default=LAST_IN_QUEUE)
+    business = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["due_on", "id"]
+        indexes = [models.Index(fields=["role", "due_on", "id"]), models.Index(fields=["due_on", "id"])]
+
+    @property
+    def has_deadline(self) -> bool:
+        return self.due_on != LAST_IN_QUEUE
+
+
+class ChainEnd(models.Model):
+    """A case's last event, kept apart so that losing that event shows."""
+
+    case = models.OneToOneField(Case, models.PROTECT, primary_key=True, related_name="+")
+    sequence = models.PositiveIntegerField(default=0)
+    hash = models.CharField(max_length=64, blank=True)
 
 
 class CaseNumbers(models.Model):

@@ -1,9 +1,11 @@
 """What the office can do on a case of any kind."""
 
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
-from somerset.core.accounts.models import COUNTER, OFFICE
+from django import forms
+
+from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, User
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
@@ -11,6 +13,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
 from somerset.core.notices.letters import mark_informed
+from somerset.core.notices.outbox import notify_users
 from somerset.core.pages import Refused
 from somerset.core.words import day
 
@@ -59,3 +62,33 @@ def add_note(step: Step, subject: Any, *, text: str, document: Document | None =
     reach it."""
     step.attach(document, "Staff note", Audience.OFFICE)
     step.record(f"A staff note was added.\n{text}", audience=Audience.OFFICE)
+
+
+class AssignmentForm(ActForm):
+    button = "Assign it"
+    to = forms.ModelChoiceField(
+        User.objects.none(), label="Who looks after it?", empty_label="Nobody in particular", required=False
+    )
+    needed_sometimes = ("to",)
+
+    def prepare(self) -> None:
+        free = [each.pk for each in self.subject.case.staff(*STAFF)]
+        cast("forms.ModelChoiceField[User]", self.fields["to"]).queryset = User.objects.filter(pk__in=free)
+        self.initial["to"] = self.subject.case.assigned_to
+
+
+@act("Assign the case", by=OFFICE, form=AssignmentForm, place="more")
+def assign(step: Step, subject: Any, *, to: User | None = None) -> None:
+    """They get an e-mail, and the case carries their name in every list. Everyone in a role still sees its
+    deadlines, so that a day off misses none."""
+    if to and to not in step.case.staff(*STAFF):
+        raise Refused(f"{to} cannot act on this case for the Village.", "to")
+    step.case.assigned_to = to
+    step.case.save(update_fields=["assigned_to"])
+    step.record(f"The case was assigned to {to or 'nobody in particular'}.", audience=Audience.OFFICE)
+    notify_users(
+        step.case,
+        [to] if to and to != step.actor else [],
+        "Assigned to you",
+        f"{step.by} assigned this case to you.",
+    )

@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.models import Audience, Case, CaseNumbers, Document, Event
+from somerset.core.cases.models import Audience, Case, CaseNumbers, ChainEnd, Document, Event
 from somerset.core.localtime import now
 from somerset.core.pages import Refused
 
@@ -52,14 +52,14 @@ class Step:
         citation: str = "",
         **data: Any,
     ) -> Event:
-        last = self.case.events.last()
+        end = ChainEnd.objects.filter(case=self.case).first() or ChainEnd(case=self.case)
         if self.on_behalf:
             data["by"] = self.on_behalf
         if self._attached:
             data["documents"], self._attached = self._attached, {}
         event = Event(
             case=self.case,
-            sequence=last.sequence + 1 if last else 1,
+            sequence=end.sequence + 1,
             name=self.name,
             text=text,
             citation=citation or self.citation,
@@ -69,8 +69,10 @@ class Step:
             audience=audience,
             data=data,
         )
-        event.hash = hash_of(event, last.hash if last else "")
+        event.hash = hash_of(event, end.hash)
         event.save()
+        end.sequence, end.hash = event.sequence, event.hash
+        end.save()
         return event
 
     def attach(
@@ -109,6 +111,9 @@ def hash_of(event: Event, previous: str) -> str:
 
 def next_number(prefix: str, year: int) -> str:
     numbers, _ = CaseNumbers.objects.select_for_update().get_or_create(series=f"{prefix}-{year}")
-    numbers.last += 1
-    numbers.save()
-    return f"{numbers.series}-{numbers.last:04}"
+    while True:
+        numbers.last += 1
+        number = f"{numbers.series}-{numbers.last:04}"
+        if not Case.objects.filter(number=number).exists():  # an imported case may have it
+            numbers.save()
+            return number

@@ -18,7 +18,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
 from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
-from somerset.core.notices.outbox import notify, notify_parties, notify_staff
+from somerset.core.notices.outbox import IN_SILENCE, notify, notify_parties, notify_staff
 from somerset.core.notices.pdf import qr_code, render_pdf
 from somerset.core.village.models import Village
 
@@ -46,6 +46,8 @@ def issue_letter(
 ) -> Letter:
     """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail: to the parties, or else
     only `to` this person."""
+    if IN_SILENCE.get():
+        return Letter(case=step.case, kind=kind, title=title)
     subject = subject_of(step.case)
     frame = {
         "village": Village.current(),

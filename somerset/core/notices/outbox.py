@@ -1,6 +1,8 @@
 """Writing notices. Nothing here talks to a mail server."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.db import transaction
@@ -11,8 +13,22 @@ from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
 from somerset.core.notices.models import Notice
 
+IN_SILENCE = ContextVar("in_silence", default=False)
+
+
+@contextmanager
+def in_silence() -> Iterator[None]:
+    """For entering the past, about which no letter or notice may go out."""
+    token = IN_SILENCE.set(True)
+    try:
+        yield
+    finally:
+        IN_SILENCE.reset(token)
+
 
 def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
+    if IN_SILENCE.get():
+        return
     subject = " ".join(subject.split())  # a header is one line
     unique = dict.fromkeys(address.lower() for address in addresses if address)
     Notice.objects.bulk_create(Notice(to=to, subject=subject, body=body, **details) for to in unique)

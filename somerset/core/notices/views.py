@@ -23,6 +23,10 @@ def letter(request: SignedInRequest, pk: int) -> FileResponse:
     found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
     if found.audience not in audiences(found.case.roles_of(request.user)):
         raise Http404
+    return letter_file(found)
+
+
+def letter_file(found: Letter) -> FileResponse:
     if found.voided_on:
         return FileResponse(
             BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"

@@ -2,17 +2,20 @@ from datetime import date
 from decimal import Decimal
 
 from django import template
+from django.template.defaultfilters import stringfilter
 from django.urls import reverse
 from django.utils.html import format_html
 
+from somerset.core.accounts.models import Role
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.localtime import today
-from somerset.core.words import counted, money
+from somerset.core.words import counted, money, without_contacts
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 
 register = template.Library()
 register.filter(money)
+register.filter("public", stringfilter(without_contacts))
 
 
 @register.filter
@@ -41,3 +44,8 @@ def act_link(
     url = reverse("act", args=[context["case"].pk, name, *([item] if item else [])])
     which = format_html('<span class="usa-sr-only">: {}</span>', of) if of else ""
     return format_html('<a class="act" href="{}">{}{}</a>', url, label or act.title, which)
+
+
+@register.filter
+def role_name(role: str) -> str:
+    return str(Role(role).label)

@@ -60,3 +60,17 @@ class OfficeChange(Final):
 
     class Meta:
         ordering = ["-id"]
+
+
+class Wording(models.Model):
+    """A sentence that staff write often. A letter copies it, so changing it changes no letter."""
+
+    class Use(models.TextChoices):
+        FINDING = "finding", "Findings, comments and reasons"
+        CONDITION = "condition", "Conditions"
+
+    use = models.CharField("offered for", max_length=10, choices=Use, default=Use.FINDING)
+    text = models.TextField("the words", max_length=2000)
+
+    class Meta:
+        ordering = ["use", "text"]

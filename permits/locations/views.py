@@ -1,0 +1,51 @@
+import json
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from permits.locations.models import Location
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import STAFF
+from somerset.core.pages import page_of
+from somerset.core.tables import streamed
+
+
+def _placed() -> QuerySet[Location]:
+    return (
+        Location.objects.filter(practice__retired_on=None)
+        .select_related("application__case__site", "practice")
+        .defer("application__working_data")
+        .order_by("-application", "id")
+    )
+
+
+@allow(*STAFF)
+def site_map(request: SignedInRequest) -> HttpResponse:
+    return render(
+        request, "locations/map.html", {"page": page_of(request, _placed()), "tiles": settings.MAP_TILES}
+    )
+
+
+def _features() -> Iterator[str]:
+    yield '{"type": "FeatureCollection", "features": ['
+    for index, place in enumerate(_placed().iterator()):
+        case = place.application.case
+        properties = {
+            "kind": "practice" if place.practice else "site",
+            "name": str(place.practice or case.title),
+            "number": case.number,
+            "status": case.status,
+            "address": case.site.address,
+            "link": case.link,
+        }
+        point = {"type": "Point", "coordinates": [float(place.longitude), float(place.latitude)]}
+        yield "," * bool(index) + json.dumps({"type": "Feature", "geometry": point, "properties": properties})
+    yield "]}"
+
+
+@allow(*STAFF)
+def geojson(request: SignedInRequest) -> StreamingHttpResponse:
+    return streamed("Storm water sites.geojson", _features(), "application/geo+json")

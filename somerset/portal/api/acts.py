@@ -1,0 +1,144 @@
+"""One endpoint for each act. It calls the same function as the act's page, through the same form."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from somerset.core.cases.acts import ACTS, Act, AlreadyDone
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.kinds import KINDS, subject_of
+from somerset.core.cases.models import Case, SpentToken
+from somerset.core.cases.views import find_case, open_acts
+from somerset.core.pages import Refused
+from somerset.portal.api.answers import PlanForm, as_typed, asked, inputs_of, once_for
+from somerset.portal.api.schema import request_of
+from somerset.portal.api.serializers import CaseSerializer
+
+OPENING = ("start_application", "receive_on_paper", "open_violation", "file_appeal")
+# Ways of editing a draft's plan data a page at a time. The API takes it whole, through upload_plan_data.
+EDITING_AIDS = ("save_plan_page", "remove_plan_item", "say_none", "import_report")
+FORMS: dict[str, type[ActForm]] = {"upload_plan_data": PlanForm, "enter_plan_data": PlanForm}
+OFFERED = {name: act for name, act in ACTS.items() if name not in (*OPENING, *EDITING_AIDS)}
+ITEM = OpenApiParameter(
+    "item", description="Which contact, payment, order or other thing, where the case has several."
+)
+KEY = OpenApiParameter(
+    "Idempotency-Key", location="header", description="Any text. A retry with the same key does nothing more."
+)
+
+
+class ActSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    citation = serializers.CharField()
+    explains = serializers.CharField()
+
+
+class FieldSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    description = serializers.CharField()
+    needed = serializers.BooleanField()
+    default = serializers.ListField(child=serializers.CharField())
+    choices = serializers.DictField(child=serializers.CharField())
+
+
+def once_only(request: Request, perform: Callable[[], Case], status: int) -> Response:
+    """A retry is answered before its form is read, since the first try may have changed what that accepts."""
+    spent = SpentToken.objects.filter(token=once_for(request))
+    if not spent.exists():
+        try:
+            return Response(CaseSerializer(Case.objects.get(pk=perform().pk)).data, status)
+        except AlreadyDone:
+            pass
+    return Response(CaseSerializer(spent.get().case).data)
+
+
+class OpenActs(APIView):
+    @extend_schema(operation_id="open_acts", tags=["acts"], responses=ActSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """What you can do on this case now."""
+        case, roles = find_case(request, id)
+        return Response(
+            ActSerializer(
+                [act for name, act in open_acts(subject_of(case), roles).items() if name in OFFERED],
+                many=True,
+            ).data
+        )
+
+
+def endpoint(act: Act) -> Any:
+    form_class = FORMS.get(act.name, act.form)
+
+    def form_for(request: Request, pk: int) -> tuple[Any, Callable[..., ActForm]]:
+        case, roles = find_case(request, pk)
+        if act.name not in KINDS[case.kind].life.table:
+            raise Http404
+        if not roles & set(act.by):
+            raise PermissionDenied
+        if not act.open_to(subject := subject_of(case), roles):
+            raise Refused(f'"{act.title}" is not possible now. The status of this case is: {case.status}.')
+
+        def make(**bound: Any) -> ActForm:
+            try:
+                return form_class(
+                    subject, request.query_params.get("item", "").replace("\0", ""), roles, **bound
+                )
+            except ObjectDoesNotExist:
+                raise Http404 from None
+
+        return subject, make
+
+    class Endpoint(APIView):
+        @extend_schema(
+            operation_id=f"{act.name}_fields",
+            summary=f"What it asks on this case: {act.title}",
+            tags=["acts"],
+            parameters=[ITEM],
+            responses=FieldSerializer(many=True),
+        )
+        def get(self, request: Request, id: int) -> Response:
+            fields = asked(form_for(request, id)[1]())
+            return Response(
+                [
+                    {
+                        "name": each.name,
+                        "description": str(each.label),
+                        "needed": each.field.required,
+                        "default": as_typed(each.field, each.initial),
+                        "choices": {
+                            str(key): str(label) for key, label in getattr(each.field, "choices", ())
+                        },
+                    }
+                    for each in fields
+                ]
+            )
+
+        @extend_schema(
+            operation_id=act.name,
+            summary=act.title,
+            description=f"{act.explains}\n\nBy: {', '.join(role.value for role in act.by)}. {act.citation}",
+            tags=["acts"],
+            parameters=[ITEM, KEY],
+            request=request_of(form_class.base_fields),
+            responses=CaseSerializer,
+        )
+        def post(self, request: Request, id: int) -> Response:
+            def perform() -> Case:
+                subject, make = form_for(request, id)
+                act(
+                    subject,
+                    request.user,
+                    **inputs_of(request, make),
+                )
+                return subject.case
+
+            return once_only(request, perform, 200)
+
+    return Endpoint.as_view()

@@ -1,0 +1,76 @@
+"""A request's body as the answers to an act's own form, so that the API checks what the page checks."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+from uuid import NAMESPACE_URL, UUID, uuid4, uuid5
+
+from django import forms
+from django.http import QueryDict
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from somerset.core.cases.forms import ActForm
+from standards.plan import Plan
+from standards.validation import validate_plan
+
+F = TypeVar("F", bound=forms.Form)
+PAGE_ONLY = ("once", "seen")
+
+
+class PlanField(forms.JSONField):
+    def clean(self, value: Any) -> Plan:
+        return validate_plan(super().clean(value))
+
+
+class PlanForm(ActForm):
+    """In place of the page's upload and its look at what would change."""
+
+    plan = PlanField(label="Plan data")
+
+
+def once_for(request: Request) -> UUID:
+    """The same for a retry with the same `Idempotency-Key`."""
+    key = request.headers.get("Idempotency-Key")
+    return uuid5(NAMESPACE_URL, f"{request.user.pk} {request.get_full_path()} {key}") if key else uuid4()
+
+
+def asked(form: forms.Form) -> list[forms.BoundField]:
+    return [field for field in form if field.name not in PAGE_ONLY]
+
+
+def as_typed(field: forms.Field, value: Any) -> list[str]:
+    if isinstance(field, forms.JSONField):
+        return [json.dumps(value)]
+    values = [
+        field.prepare_value(each)
+        for each in (value if isinstance(value, list | tuple) else [value])
+        if each is not None and each is not False
+    ]
+    texts = ["on" if each is True else str(each) for each in values]
+    return texts if isinstance(field, forms.MultipleChoiceField) or len(texts) < 2 else ["\n".join(texts)]
+
+
+def filled(request: Request, make: Callable[..., F]) -> F:
+    """A field that is not sent keeps the value that the page would show in it."""
+    blank, data = make(), QueryDict(mutable=True)
+    sent = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
+    if unknown := sent.keys() - {field.name for field in asked(blank)} - {"confirmed"}:
+        raise ValidationError(
+            {name: ["This act has no such field on this case."] for name in sorted(unknown)}
+        )
+    for field in asked(blank):
+        value = sent.get(field.name, field.initial)
+        if isinstance(value, dict) and not isinstance(field.field, forms.JSONField):
+            raise ValidationError({field.name: ["Send text, a number or a list."]})
+        if field.name not in request.FILES:
+            data.setlist(field.name, as_typed(field.field, value))
+    data["once"] = str(once_for(request))
+    form = make(data=data, files=request.FILES)
+    if not form.is_valid():
+        raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+    return form
+
+
+def inputs_of(request: Request, make: Callable[..., ActForm]) -> dict[str, Any]:
+    return filled(request, make).cleaned_data | {"confirmed": request.data.get("confirmed") in (True, "true")}

@@ -1,0 +1,121 @@
+"""Checking a plan, and screening a project, with no case and no token."""
+
+from typing import Any
+
+from django import forms
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import ScopedRateThrottle
+from rest_framework.views import APIView
+
+from permits.applicability.answers import field_of
+from permits.fees.models import rate_on
+from permits.hydrology.runs import recomputation_of
+from permits.plans.models import village_rainfall
+from permits.review.findings import unreviewed
+from somerset.core.localtime import today
+from somerset.portal.api.parsing import BoundedJSON
+from somerset.portal.api.schema import PLAN, field_schema
+from somerset.portal.api.serializers import FindingSerializer
+from standards.check import check_against
+from standards.plan import Plan
+from standards.screening import QUESTIONS, Unanswered, Verdict, screen
+from standards.validation import validate_plan
+from standards.village import Village
+
+
+class Open(APIView):
+    permission_classes: list[Any] = []
+    parser_classes = [BoundedJSON]
+    throttle_classes = [ScopedRateThrottle]
+
+
+class CheckSerializer(serializers.Serializer):
+    findings = FindingSerializer(many=True)
+    hydrology = serializers.ListField(
+        child=serializers.DictField(),
+        allow_null=True,
+        help_text="Null while a large plan is recomputed. Send it again in a minute.",
+    )
+
+
+class CheckPlan(Open):
+    throttle_scope = "check_plan"
+
+    @extend_schema(
+        operation_id="check_plan",
+        tags=["without a case"],
+        request={"application/json": PLAN},
+        responses=CheckSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """Check plan data against the Chapter."""
+        plan = validate_plan(request.data)
+        hydrology = recomputation_of(plan, keep=False).hydrology
+        findings = unreviewed(check_against(plan, Village(village_rainfall()), hydrology))
+        return Response(
+            {
+                "findings": [each.finding.as_data() | {"key": each.key} for each in findings],
+                "hydrology": hydrology and hydrology.rows(),
+            }
+        )
+
+
+class PlanSchema(Open):
+    @extend_schema(operation_id="plan_schema", tags=["without a case"], responses=dict)
+    def get(self, request: Request) -> Response:
+        """The JSON Schema of plan data."""
+        return Response(
+            {"$schema": "https://json-schema.org/draft/2020-12/schema"} | Plan.model_json_schema()
+        )
+
+
+class ScreeningSerializer(serializers.Serializer):
+    next_question = serializers.CharField(
+        required=False, help_text="Add an answer under this name, and send them all again."
+    )
+    words = serializers.CharField()
+    verdict = serializers.CharField(required=False)
+    citation = serializers.CharField(required=False)
+    reason = serializers.CharField(required=False)
+    fee = serializers.CharField(required=False)
+
+
+class Screening(Open):
+    throttle_scope = "screening"
+    ANSWERS = {
+        "type": "object",
+        "additionalProperties": False,
+        "properties": {key: field_schema(field_of(key)) for key in QUESTIONS},
+    }
+
+    @extend_schema(
+        operation_id="screen",
+        tags=["without a case"],
+        request={"application/json": ANSWERS},
+        responses=ScreeningSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """Whether a project needs a permit. It is advice: the Building Inspector decides."""
+        form = forms.Form({key: str(value) for key, value in request.data.items()})
+        form.fields = {key: field_of(key) for key in request.data if key in QUESTIONS}
+        errors = {key: list(texts) for key, texts in form.errors.items()} | {
+            key: ["There is no such question."] for key in request.data.keys() - QUESTIONS
+        }
+        if errors:
+            raise ValidationError(errors)
+        try:
+            outcome = screen(form.cleaned_data, [])
+        except Unanswered as unanswered:
+            return Response(
+                {"next_question": unanswered.args[0], "words": QUESTIONS[unanswered.args[0]].words}
+            )
+        fee = (
+            {"fee": str(rate_on(today()).fee(form.cleaned_data["acres"]))}
+            if outcome.verdict is Verdict.PERMIT
+            else {}
+        )
+        return Response({"words": outcome.verdict.label, **outcome._asdict(), **fee})

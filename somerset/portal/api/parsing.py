@@ -1,0 +1,24 @@
+"""JSON within the limits of a plan file."""
+
+import json
+from typing import IO, Any
+
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import JSONParser
+
+from standards.importers.plan_file import read_json
+from standards.problems import PlanRefused
+
+
+class BoundedJSON(JSONParser):
+    def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            data = read_json(stream)
+            json.dumps(data, ensure_ascii=False).encode()
+        except PlanRefused as refusal:
+            raise ParseError(str(refusal).replace("The file", "The request")) from None
+        except (UnicodeEncodeError, RecursionError):
+            raise ParseError("The request holds broken text, or is nested too deeply.") from None
+        if not isinstance(data, dict):
+            raise ParseError("Send a JSON object.")
+        return data

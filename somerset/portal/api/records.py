@@ -1,0 +1,215 @@
+"""Reading. Every list starts from the cases that this user may see."""
+
+from typing import Any
+
+import django_filters
+import django_filters.rest_framework
+from django.db.models import Q, QuerySet
+from django.http import FileResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.decorators import action
+from rest_framework.filters import OrderingFilter
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.viewsets import ReadOnlyModelViewSet
+
+from permits.review.findings import reviewed_findings, unreviewed
+from somerset.core.accounts.models import OFFICE, Role, User
+from somerset.core.cases.models import Audience, Case, Document, Event, audiences
+from somerset.core.cases.views import download
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.models import Letter
+from somerset.core.notices.views import letter_file
+from somerset.portal.api import serializers as shown
+
+EXACT, RANGE = ["exact"], ["exact", "gte", "lte"]
+FILE = {(200, "*/*"): bytes}
+
+
+class StableOrdering(OrderingFilter):
+    def get_ordering(self, request: Request, queryset: Any, view: Any) -> list[str]:
+        return [*(super().get_ordering(request, queryset, view) or []), "-pk"]  # or pages could overlap
+
+
+class CaseFilters(django_filters.FilterSet):
+    case = django_filters.NumberFilter(
+        method="of_case", label="The case's id", min_value=1, max_value=2**62, decimal_places=0
+    )
+    number = django_filters.CharFilter(method="numbered", label="The case's number")
+    search = django_filters.CharFilter(
+        method="matching", label="Words of its number, address, parcel or names", max_length=200
+    )
+    path = ""
+
+    def of_case(self, rows: Any, name: str, value: Any) -> Any:
+        return rows.filter(**{self.path: int(value)})
+
+    def numbered(self, rows: Any, name: str, value: str) -> Any:
+        return rows.filter(**{f"{self.path}__number": value})
+
+    def matching(self, rows: Any, name: str, value: str) -> Any:
+        return rows.filter(**{f"{self.path}__in": Case.objects.matching(value)})
+
+
+class Records(ReadOnlyModelViewSet):
+    filter_backends = [django_filters.rest_framework.DjangoFilterBackend, StableOrdering]
+    lookup_value_regex = "[0-9]{1,18}"
+    path = "application__case"  # from a row to its case
+
+    def __init_subclass__(cls, *, choices: str = "", dates: str = "") -> None:
+        if serializer := cls.__dict__.get("serializer_class"):
+            fields = dict.fromkeys(choices.split(), EXACT) | dict.fromkeys(dates.split(), RANGE)
+            meta = type("Meta", (), {"model": serializer.Meta.model, "fields": fields})
+            cls.filterset_class = type("Filters", (CaseFilters,), {"Meta": meta, "path": cls.path})
+            cls.ordering_fields = ["id", *fields]
+
+    def get_queryset(self) -> Any:
+        rows = self.queryset.all()
+        return (
+            rows.filter(self.seen_by(self.request.user))
+            if self.request.user.is_authenticated
+            else rows.none()
+        )
+
+    def in_cases(self, cases: QuerySet[Case]) -> Q:
+        return Q(**{f"{self.path}__in": cases})
+
+    def seen_by(self, user: User) -> Q:
+        """Staff see nothing of a draft."""
+        mine = self.in_cases(Case.objects.of_party(user))
+        return mine | Q(**{f"{self.path}__number__isnull": False}) if user.offices else mine
+
+
+class Subjects(Records):
+    path, lookup_field, lookup_url_kwarg = "case", "case", "id"
+
+
+class ByAudience(Records):
+    path = "case"
+
+    def seen_by(self, user: User) -> Q:
+        as_party = self.in_cases(Case.objects.of_party(user)) & Q(audience__in=audiences({Role.APPLICANT}))
+        in_office = self.in_cases(Case.objects.open_to_office(user)) & Q(audience__in=audiences(set(OFFICE)))
+        return (
+            as_party | in_office | Q(case__before_village=True, audience=Audience.RECORD)
+            if user.offices
+            else as_party
+        )
+
+
+def _rows(serializer: Any, *related: str) -> Any:
+    return serializer.Meta.model.objects.select_related(*related)
+
+
+class Applications(Subjects, choices="state", dates="form_received_on complete_on"):
+    serializer_class = shown.ApplicationSerializer
+    queryset = (
+        _rows(serializer_class, "case__site").prefetch_related("case__site__parcels").defer("working_data")
+    )
+
+
+class PlanVersions(Records, choices="occasion", dates="received_on"):
+    serializer_class = shown.PlanVersionSerializer
+    queryset = _rows(serializer_class, "application").defer("data", "application__working_data")
+
+    def get_serializer_class(self) -> Any:
+        return shown.PlanVersionDataSerializer if self.action == "retrieve" else self.serializer_class
+
+    @extend_schema(
+        responses=shown.FindingSerializer(many=True),
+        parameters=[
+            OpenApiParameter("status"),
+            OpenApiParameter("rule"),
+            OpenApiParameter(
+                "ordering",
+                enum=["rule", "-rule", "subject", "-subject"],
+                description="Worst first, unless given.",
+            ),
+        ],
+    )
+    @action(detail=True, filter_backends=[])
+    def findings(self, request: Request, pk: str) -> Response:
+        """The office sees the Village Engineer's word on the latest version. Others see the portal's own
+        check."""
+        version, asked = self.get_object(), request.query_params
+        application = version.application
+        office = application.case.roles_of(request.user) & set(OFFICE) and version == application.plan
+        found = reviewed_findings(application) if office else unreviewed(version.findings)
+        rows = [each.finding.as_data() | {"status": each.status.value, "key": each.key} for each in found]
+        rows = [
+            row for row in rows if all(row[name] == asked.get(name, row[name]) for name in ("status", "rule"))
+        ]
+        if (by := asked.get("ordering", "")).lstrip("-") in ("rule", "subject"):
+            rows.sort(key=lambda row: row[by.lstrip("-")], reverse=by.startswith("-"))
+        return self.get_paginated_response(self.paginate_queryset(rows))
+
+
+class Permits(Records, dates="issued_on valid_through ended_on"):
+    serializer_class = shown.PermitSerializer
+    queryset = (
+        _rows(serializer_class, "application", "decision")
+        .filter(voided_on=None)
+        .defer("application__working_data")
+    )
+
+
+class Deadlines(ByAudience, choices="state clock owed_by", dates="due_on"):
+    serializer_class = shown.DeadlineSerializer
+    queryset = Deadline.objects.all()
+
+
+class Agreements(Records, dates="signed_on"):
+    serializer_class = shown.AgreementSerializer
+    queryset = _rows(serializer_class, "application").filter(document__audience=Audience.RECORD)
+
+
+class Guarantees(Records):
+    serializer_class = shown.GuaranteeSerializer
+    queryset = _rows(serializer_class, "application").prefetch_related(
+        "application__instruments", "application__guarantee_entries"
+    )
+
+    def seen_by(self, user: User) -> Q:
+        return self.in_cases(Case.objects.of_party(user)) | self.in_cases(Case.objects.open_to_office(user))
+
+
+class Inspections(Records, choices="kind result", dates="scheduled_on done_on"):
+    serializer_class = shown.InspectionSerializer
+    queryset = (
+        _rows(serializer_class, "application").filter(correction=None).prefetch_related("corrective_actions")
+    )
+
+
+class Violations(Subjects, choices="state basis", dates="began_on"):
+    serializer_class = shown.ViolationSerializer
+    queryset = _rows(serializer_class, "case__site").prefetch_related("orders")
+
+
+class Appeals(Subjects, choices="state kind outcome", dates="filed_on decided_on"):
+    serializer_class = shown.AppealSerializer
+    queryset = _rows(serializer_class, "case__site", "source")
+
+
+class Events(ByAudience, choices="name", dates="happened_on"):
+    serializer_class = shown.EventSerializer
+    queryset = Event.objects.all()
+
+
+class Letters(ByAudience, choices="kind", dates="dated"):
+    serializer_class = shown.LetterSerializer
+    queryset = Letter.objects.defer("html")
+
+    @extend_schema(responses=FILE)
+    @action(detail=True, filter_backends=[])
+    def pdf(self, request: Request, pk: str) -> FileResponse:
+        return letter_file(self.get_object())
+
+
+class Documents(ByAudience):
+    serializer_class = shown.DocumentSerializer
+    queryset = Document.objects.filter(letter=None)
+
+    @extend_schema(responses=FILE)
+    @action(detail=True, filter_backends=[])
+    def file(self, request: Request, pk: str) -> FileResponse:
+        return download(self.get_object())

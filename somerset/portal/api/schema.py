@@ -1,0 +1,76 @@
+"""The OpenAPI description: errors on every operation, and each act's form as its request."""
+
+from typing import Any
+
+from django import forms
+from drf_spectacular.openapi import AutoSchema
+
+from somerset.core.cases.uploads import UploadField, UploadsField
+from somerset.core.forms import LinesField
+from somerset.portal.api.protocol import ErrorSerializer
+from standards.plan import Plan
+
+ERRORS = {
+    "400": "Not valid",
+    "401": "No token",
+    "403": "Not your role",
+    "404": "Not found, or not yours to see",
+    "409": "Refused by a rule, or it needs `confirmed`",
+    "415": "Neither JSON nor a multipart form",
+    "429": "Too many requests",
+}
+PLAN = {"$ref": "#/components/schemas/Plan"}
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any) -> Any:
+        operation: Any = super().get_operation(*args)
+        content = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer, "response").ref}}
+        for status, words in ERRORS.items():
+            operation["responses"][status] = {"description": words, "content": content}
+        return operation
+
+
+def add_plan(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    plan = Plan.model_json_schema(ref_template="#/components/schemas/Plan{model}")
+    result["components"]["schemas"] |= {f"Plan{name}": part for name, part in plan.pop("$defs").items()} | {
+        "Plan": plan
+    }
+    return result
+
+
+def field_schema(field: Any) -> dict[str, Any]:
+    kinds: tuple[tuple[Any, dict[str, Any]], ...] = (
+        (UploadsField, {"type": "array", "items": {"type": "string", "format": "binary"}}),
+        (UploadField, {"type": "string", "format": "binary"}),
+        (forms.MultipleChoiceField | LinesField, {"type": "array", "items": {"type": "string"}}),
+        (forms.BooleanField, {"type": "boolean"}),
+        (forms.DateField, {"type": "string", "format": "date"}),
+        (forms.DecimalField, {"type": ["string", "number"]}),
+        (forms.IntegerField, {"type": "integer"}),
+        (forms.JSONField, PLAN),
+        (forms.Field, {"type": "string"}),
+    )
+    choices = [str(key) for key, _ in field.choices] if field.__class__ is forms.ChoiceField else []
+    return (
+        next(schema for kind, schema in kinds if isinstance(field, kind))
+        | {"description": str(field.label or "")}
+        | ({"enum": choices} if choices else {})
+    )
+
+
+def request_of(fields: dict[str, forms.Field]) -> dict[str, Any]:
+    """A case can add fields or drop them, so none is required here. GET tells what this case asks."""
+    properties = {name: field_schema(field) for name, field in fields.items() if name != "once"}
+    body = {
+        "type": "object",
+        "properties": properties
+        | {
+            "confirmed": {
+                "type": "boolean",
+                "description": "Accept the legal effects that a 409 `needs_confirmation` named.",
+            }
+        },
+    }
+    takes_files = any(isinstance(field, UploadField) for field in fields.values())
+    return {"application/json": body} | ({"multipart/form-data": body} if takes_files else {})

@@ -1,0 +1,157 @@
+"""What the API shows of each record: never more than its case page does."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from appeals.models import Appeal
+from enforcement.models import Order, Violation
+from permits.applications.models import Application
+from permits.decisions.models import Permit
+from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument
+from permits.inspections.models import CorrectiveAction, Inspection
+from permits.maintenance.models import Agreement
+from permits.plans.models import PlanVersion
+from somerset.core.cases.models import Case, Document, Event
+from somerset.core.clocks.models import Deadline
+from somerset.core.notices.models import Letter
+from standards.findings import Status
+
+
+def _shows(model: Any, fields: str) -> Any:
+    return type("Meta", (), {"model": model, "fields": fields.split(), "read_only_fields": fields.split()})
+
+
+class CaseSerializer(serializers.ModelSerializer):
+    Meta = _shows(Case, "id kind number title state status waiting_on next_step due_on")
+    waiting_on = serializers.CharField(read_only=True)
+
+
+class OwnsCase(serializers.ModelSerializer):
+    """Its id is its case's."""
+
+    id = serializers.IntegerField(source="case_id")
+    number = serializers.CharField(source="case.number", allow_null=True)
+    title = serializers.CharField(source="case.title")
+    site_address = serializers.CharField(source="case.site.address")
+    status = serializers.CharField(source="case.status")
+    waiting_on = serializers.CharField(source="case.waiting_on")
+    next_step = serializers.CharField(source="case.next_step")
+    due_on = serializers.DateField(source="case.due_on", allow_null=True)
+    FIELDS = "id number title site_address state status waiting_on next_step due_on"
+
+
+class OfApplication(serializers.ModelSerializer):
+    case = serializers.IntegerField(source="application.case_id")
+
+
+class ApplicationSerializer(OwnsCase):
+    Meta = _shows(
+        Application,
+        f"{OwnsCase.FIELDS} description parcels acres applicant_name form_received_on complete_on",
+    )
+    parcels = serializers.ListField(source="case.site.parcels.all", child=serializers.CharField())
+    acres = serializers.DecimalField(11, 4, source="case.site.acres", allow_null=True)
+
+
+class PlanVersionSerializer(OfApplication):
+    Meta = _shows(PlanVersion, "id case number occasion received_on note")
+
+
+class PlanVersionDataSerializer(OfApplication):
+    Meta = _shows(PlanVersion, "id case number occasion received_on note data")
+
+
+class FindingSerializer(serializers.Serializer):
+    rule = serializers.CharField()
+    citation = serializers.CharField()
+    subject = serializers.CharField()
+    status = serializers.ChoiceField([each.value for each in Status])
+    required = serializers.CharField()
+    provided = serializers.CharField()
+    message = serializers.CharField()
+    determinations = serializers.ListField(child=serializers.CharField())
+    key = serializers.CharField(help_text="What acts on a finding take as their `item` or key.")
+
+
+class PermitSerializer(OfApplication):
+    Meta = _shows(
+        Permit,
+        "id case status issued_on valid_through started_on completed_on ended_on suspended_on revoked_on "
+        "stopped_on special_conditions",
+    )
+    status = serializers.CharField()
+    special_conditions = serializers.ListField(
+        source="decision.special_conditions", child=serializers.CharField()
+    )
+
+
+class DeadlineSerializer(serializers.ModelSerializer):
+    Meta = _shows(
+        Deadline,
+        "id case clock key title citation owed_by started_on started_by length business due_on state",
+    )
+    owed_by = serializers.CharField()
+
+
+class AgreementSerializer(OfApplication):
+    Meta = _shows(Agreement, "id case document report_months inspection_months checked_on lacks signed_on")
+
+
+class InstrumentSerializer(serializers.ModelSerializer):
+    Meta = _shows(Instrument, "id kind issuer number expires_on")
+
+
+class GuaranteeEntrySerializer(serializers.ModelSerializer):
+    Meta = _shows(GuaranteeEntry, "id instrument portion kind amount on reason")
+
+
+class GuaranteeSerializer(OfApplication):
+    Meta = _shows(Guarantee, "id case construction maintenance years instruments entries")
+    instruments = InstrumentSerializer(many=True, source="application.instruments")
+    entries = GuaranteeEntrySerializer(many=True, source="application.guarantee_entries")
+
+
+class CorrectiveActionSerializer(serializers.ModelSerializer):
+    Meta = _shows(CorrectiveAction, "id text due_on reported_on closed_on")
+
+
+class InspectionSerializer(OfApplication):
+    Meta = _shows(
+        Inspection, "id case kind requested_on scheduled_on canceled_on done_on result corrective_actions"
+    )
+    result = serializers.CharField()
+    corrective_actions = CorrectiveActionSerializer(many=True)
+
+
+class OrderSerializer(serializers.ModelSerializer):
+    Meta = _shows(Order, "id kind text letter issued_on comply_by served_on posted_on retracted_on lacks")
+    lacks = serializers.ListField(child=serializers.CharField())
+
+
+class ViolationSerializer(OwnsCase):
+    Meta = _shows(Violation, f"{OwnsCase.FIELDS} basis name nature began_on ended_on orders")
+    orders = OrderSerializer(many=True)
+
+
+class AppealSerializer(OwnsCase):
+    Meta = _shows(
+        Appeal,
+        f"{OwnsCase.FIELDS} kind source_number contests name grounds relief filed_on late outcome reasons "
+        "conditions decided_on",
+    )
+    source_number = serializers.CharField(source="source.number")
+    late = serializers.BooleanField()
+    outcome = serializers.CharField()
+
+
+class LetterSerializer(serializers.ModelSerializer):
+    Meta = _shows(Letter, "id case kind title dated appealable informed_on voided_on")
+
+
+class DocumentSerializer(serializers.ModelSerializer):
+    Meta = _shows(Document, "id case title name size sha256 uploaded_at")
+
+
+class EventSerializer(serializers.ModelSerializer):
+    Meta = _shows(Event, "id case sequence name text citation happened_on recorded_at hash")

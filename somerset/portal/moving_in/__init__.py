@@ -1,0 +1,1 @@
+"""Importing the Village's old register, ponds, agreements and guarantees."""

@@ -1,0 +1,262 @@
+"""Putting checked rows on the record. What their dates imply takes effect here, and nobody is written to."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import IO, Any
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from permits.applications.completeness import recount
+from permits.applications.drafts import note_interests, set_site
+from permits.applications.life import LIFE
+from permits.applications.models import KIND, Application
+from permits.decisions.deemed import flag_if_late
+from permits.decisions.models import Decision
+from permits.decisions.permit import EXPIRY, begin_permit
+from permits.guarantees.ledger import held, next_sequence
+from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
+from permits.guarantees.statements import set_lapse_clocks
+from permits.inspections.models import Inspection
+from permits.maintenance.clocks import RECORDING, set_maintenance_clocks
+from permits.maintenance.inventory import POND_CARE
+from permits.maintenance.responsibility import responsible_party
+from permits.plans.models import PlanVersion
+from permits.review.clocks import DEEMED_APPROVAL, set_clocks
+from somerset.core.accounts.models import User
+from somerset.core.cases.interests import note_interest
+from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.locks import lock_calendar, lock_case
+from somerset.core.cases.models import Audience, Case, Site
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import store
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.sweep import settle
+from somerset.core.localtime import as_of, now
+from somerset.core.notices.outbox import in_silence
+from somerset.core.village.models import OfficeChange, Village
+from somerset.core.words import counted, day, money
+from somerset.portal.models import ImportedRow
+from somerset.portal.moving_in.preview import Entry, Preview, preview_of
+from somerset.portal.moving_in.reading import MOST_ROWS
+
+Values = dict[str, Any]
+
+
+def _review(step: Step, application: Application, row: Values) -> PlanVersion:
+    set_site(
+        application,
+        title=row["title"],
+        description=row["land_use"],
+        address=row["address"],
+        parcels=row["parcels"],
+        acres=row["acres"],
+        legal_description="",
+    )
+    application.applicant_name, application.applicant_email = row["applicant"], row["email"]
+    application.form_received_on = application.plan_received_on = application.agreement_received_on = row[
+        "received_on"
+    ]
+    application.strict_deemed_approval = Village.current().strict_deemed_approval
+    application.save()
+    LIFE.move(application, "receive_on_paper")
+    note_interests(application)
+    step.record(
+        "Imported from the Village's earlier register. The application arrived on "
+        f"{day(row['received_on'])}.",
+        on=row["received_on"],
+    )
+    version = application.versions.create(
+        number=1, occasion=PlanVersion.Occasion.FILED, received_on=row["received_on"]
+    )
+    if row["asked_on"]:
+        request = application.requests.create(
+            sent_on=row["asked_on"], on_paper=True, text="The request is in the Village's paper file."
+        )
+        step.record("The Village asked for information.", on=row["asked_on"])
+        if row["answered_on"]:
+            version = application.versions.create(
+                number=2, occasion=PlanVersion.Occasion.ANSWER, received_on=row["answered_on"]
+            )
+            request.answer = application.submittals.create(version=version, received_on=row["answered_on"])
+            request.save()
+            step.record("The information arrived.", on=row["answered_on"])
+    recount(step, application)
+    return version
+
+
+def _application(step: Step, application: Application, row: Values) -> None:
+    version = _review(step, application, row)
+    if on := row["issued_on"] or row["denied_on"]:
+        LIFE.move(application, "approve" if row["issued_on"] else "disapprove")
+        outcome = Decision.Outcome.APPROVED if row["issued_on"] else Decision.Outcome.DISAPPROVED
+        decision = application.decisions.create(
+            version=version, outcome=outcome, decided_on=on, on_paper=True
+        )
+        step.record(
+            "The permit was issued." if row["issued_on"] else "The application was disapproved.", on=on
+        )
+        if row["issued_on"]:
+            LIFE.move(application, "issue_permit")
+            begin_permit(step, application, decision, on, on_paper=True)
+        set_clocks(step, application)
+        flag_if_late(step, application)
+    elif (deadline := DEEMED_APPROVAL.open_on(step.case)) and deadline.due_on < step.today:
+        with as_of(
+            now().replace(
+                **{part: getattr(deadline.first_day_over, part) for part in ("year", "month", "day")}
+            )
+        ):
+            settle(
+                step.case
+            )  # as far as the approval: a final inspection may have come before the permit ran out
+    RECORDING.close(step.case, Deadline.State.STOPPED)  # the register does not say that it is still owed
+    if on := row["final_on"]:
+        application.refresh_from_db()
+        application.permits.update(completed_on=on, ended_on=on)
+        application.inspections.create(kind=Inspection.Kind.FINAL, done_on=on, result=Inspection.Result.PASS)
+        EXPIRY.close(step.case)
+        step.record("The practices passed final inspection, and the permit ended.", on=on)
+        responsible_party(application, settle_on=on)
+        set_maintenance_clocks(step, application)
+
+
+def _practice(step: Step, application: Application, row: Values) -> None:
+    practice = application.practices.create(
+        name=row["practice"],
+        location=row["location"],
+        drainage_acres=row["drainage_acres"],
+        schedule=row["schedule"] or POND_CARE,
+    )
+    if row["latitude"]:
+        application.locations.create(practice=practice, latitude=row["latitude"], longitude=row["longitude"])
+    step.record(f"Imported: the practice {practice}.")
+
+
+def _agreement(step: Step, application: Application, row: Values) -> None:
+    permit, months = (
+        application.permit,
+        {name: row[name] for name in ("report_months", "inspection_months") if row[name]},
+    )
+    note = store(ContentFile(b"The agreement is in the Village's paper file.\n", "Agreement on paper.txt"))
+    step.attach(note, "Maintenance agreement")
+    application.agreements.create(
+        document=note, signed_on=row["signed_on"], checked_on=row["signed_on"], **months
+    )
+    since = (permit and permit.ended_on) or row["signed_on"] or step.today
+    application.responsibilities.create(
+        name=row["party"], address=row["party_address"], email=row["party_email"], since=since
+    )
+    note_interest(step.case, row["party_email"], "the party responsible for maintenance")
+    if row["recorded_on"]:
+        recording = application.recordings.update_or_create(
+            easement="", defaults={name: row[name] for name in ("recorded_on", "document_number")}
+        )[0]
+        RECORDING.close(step.case, key=recording.pk)
+    if row["reported_on"]:
+        application.maintenance_reports.create(
+            received_on=row["reported_on"],
+            reporter=row["party"],
+            maintenance="The report is in the Village's paper file.",
+            working=True,
+        )
+    if row["inspected_on"]:
+        application.inspections.create(
+            kind=Inspection.Kind.MAINTENANCE, done_on=row["inspected_on"], result=Inspection.Result.PASS
+        )
+    step.record(f"Imported: the maintenance agreement, with {row['party']} responsible.")
+    set_maintenance_clocks(step, application)
+
+
+def _guarantee(step: Step, application: Application, row: Values) -> None:
+    required = Guarantee.objects.get_or_create(
+        application=application, defaults={"construction": 0, "maintenance": 0, "years": 0}
+    )[0]
+    instrument = application.instruments.create(
+        kind=row["kind"],
+        issuer=row["issuer"],
+        number=row["instrument_number"],
+        expires_on=row["expires_on"],
+        poster=application.addressee,
+    )
+    sequence = next_sequence(application)
+    for portion in (each for each in Portion.values if row[each]):
+        application.guarantee_entries.create(
+            instrument=instrument,
+            portion=portion,
+            kind=GuaranteeEntry.Kind.POSTING,
+            amount=row[portion],
+            on=row["posted_on"],
+            sequence=sequence,
+        )
+        setattr(required, portion, max(getattr(required, portion), held(application, portion=portion)))
+    required.save()
+    step.record(
+        "Imported: a guarantee of "
+        f"{money(sum((row[each] or Decimal(0) for each in Portion.values), Decimal(0)))}.",
+        on=row["posted_on"],
+        audience=Audience.BOTH,
+    )
+    set_lapse_clocks(step, application)
+
+
+ENTER = {"application": _application, "practice": _practice, "agreement": _agreement, "guarantee": _guarantee}
+
+
+def _enter(entry: Entry, by: User | None) -> None:
+    if entry.what == "application":
+        case = Case.objects.create(
+            kind=KIND, number=entry.number, site=Site.objects.create(), before_village=True
+        )
+        Application.objects.create(case=case, on_paper=True, imported=True)
+    case = lock_case(Case.objects.get(number=entry.number).pk)
+    settle(case)
+    step = Step(case, "import_records", "15-8-8(c)(7)", by)
+    ENTER[entry.what](step, subject_of(case), entry.values)
+    if entry.row.others:
+        step.record(
+            "\n".join(
+                [
+                    "Other columns of the imported row:",
+                    *(f"{heading}: {text}" for heading, text in entry.row.others.items()),
+                ]
+            ),
+            audience=Audience.OFFICE,
+        )
+    ImportedRow.objects.create(case=case, part=entry.part, values=entry.stored)
+    settle(case)
+    calendar = office_calendar()
+    for deadline in case.deadlines.filter(next_on__lte=step.today):  # no reminder for a day that has passed
+        deadline.next_on = CLOCKS[deadline.clock].next_after(step.today, deadline, calendar)
+        deadline.save()
+    refresh_standing(case)
+
+
+@transaction.atomic
+def import_file(
+    file: IO[bytes],
+    by: User | None = None,
+    *,
+    most_rows: int = MOST_ROWS,
+    accept: Callable[[Preview], bool] = lambda preview: True,
+    progress: Callable[[int, int], None] = lambda done, of: None,
+) -> tuple[Preview, bool]:
+    """Whole or not at all. Returns what was found, and whether it went in."""
+    lock_calendar()  # which also keeps a second import out
+    found = preview_of(file, most_rows)
+    if found.problems or not accept(found):
+        return found, False
+    with in_silence(), as_of(now()):
+        for done, entry in enumerate(found.new, 1):
+            _enter(entry, by)
+            progress(done, len(found.new))
+    if found.new:
+        OfficeChange.objects.create(
+            by=by,
+            text=(
+                f"Imported {counted(len(found.new), 'record')}, of which {len(found.deemed):,} were deemed "
+                "approved."
+            ),
+        )
+    return found, True

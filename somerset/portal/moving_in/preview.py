@@ -1,0 +1,171 @@
+"""What importing a file would do. It changes nothing."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import IO, Any, NamedTuple
+
+from permits.applications.models import Application
+from permits.review.periods import REVIEW_PERIOD
+from somerset.core.cases.models import Case
+from somerset.core.clocks.calendar import DAY, OfficeCalendar
+from somerset.core.clocks.models import office_calendar
+from somerset.core.localtime import today
+from somerset.core.village.models import Village
+from somerset.core.words import day
+from somerset.portal.models import ImportedRow
+from somerset.portal.moving_in.columns import RegisterRow, SiteRow
+from somerset.portal.moving_in.reading import MOST_ROWS, Row, read_rows
+from standards.problems import PlanRefused, Problem
+
+
+class Entry(NamedTuple):
+    """One thing to put on one case."""
+
+    row: Row
+    what: str
+    part: str
+    values: dict[str, Any]
+
+    @property
+    def number(self) -> str:
+        number: str = self.row.values["number"]
+        return number
+
+    @property
+    def stored(self) -> Any:
+        """The same for the same values, however they were typed."""
+        given = {name: value for name, value in self.values.items() if value}
+        return json.loads(
+            json.dumps(
+                given,
+                default=lambda value: f"{value.normalize():f}" if isinstance(value, Decimal) else str(value),
+            )
+        )
+
+
+@dataclass
+class Preview:
+    new: list[Entry] = field(default_factory=list)
+    unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    deemed: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def _entries(row: Row) -> Iterator[Entry]:
+    if row.kind is RegisterRow:
+        yield Entry(row, "application", "application", row.values)
+        return
+    for what, names in SiteRow.PARTS.items():
+        if row.values[names[0]]:
+            which = {
+                "practice": names[:1],
+                "agreement": (),
+                "guarantee": ("kind", "issuer", "instrument_number", "posted_on"),
+            }[what]
+            yield Entry(
+                row,
+                what,
+                " ".join([what, *(str(row.values[name]).lower() for name in which)]),
+                {name: row.values[name] for name in names},
+            )
+
+
+def last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict: bool) -> date | None:
+    first = calendar.last_day(values["received_on"], REVIEW_PERIOD)
+    if strict or not values["asked_on"] or values["asked_on"] > first:
+        return first
+    return values["answered_on"] and calendar.last_day(values["answered_on"], REVIEW_PERIOD)
+
+
+def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:
+    values, name = row.values, f"{row.place}, {row.values['number']}"
+    decided_on = values["issued_on"] or values["denied_on"]
+    if decided_on and last_day and decided_on > last_day:
+        found.notes.append(
+            f"{name} was decided after its last day, {day(last_day)}. It will be flagged for the Village "
+            "Attorney."
+        )
+    elif not decided_on and last_day and last_day < today():
+        found.deemed.append(f"{name}: deemed approved from {day(last_day + DAY)}.")
+    if values["final_on"] and not decided_on and not (last_day and last_day < values["final_on"]):
+        found.problems.append(
+            Problem(f'{row.place}, column "Issued"', 'It is needed, because "Final Inspection" is given.')
+        )
+
+
+def _conflict(entry: Entry, in_file: set[str]) -> str:
+    if entry.what == "application":
+        return (
+            "The portal already has a case with this number."
+            if Case.objects.filter(number=entry.number).exists()
+            else ""
+        )
+    application = Application.objects.filter(case__number=entry.number).first()
+    if application is None:
+        return (
+            ""
+            if entry.number in in_file
+            else "No application has this number. Import the register first, with a row for it."
+        )
+    if (
+        entry.what == "practice"
+        and application.practices.filter(name__iexact=entry.values["practice"]).exists()
+    ):
+        return "The case already lists a practice of this name."
+    taken = entry.what == "agreement" and application.agreements.exists()
+    return "The case already has an agreement." if taken else ""
+
+
+def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
+    try:
+        rows, problems = read_rows(file, most_rows)
+    except PlanRefused as refused:
+        return Preview(problems=list(refused.problems))
+    found, calendar, strict = (
+        Preview(problems=problems),
+        office_calendar(),
+        Village.current().strict_deemed_approval,
+    )
+    in_file, seen = (
+        {row.values["number"] for row in rows if row.kind is RegisterRow},
+        dict[tuple[str, str], Entry](),
+    )
+    for row in sorted(rows, key=lambda row: row.kind is not RegisterRow):
+        where = f'{row.place}, column "Permit No"'
+        if not (entries := list(_entries(row))):
+            found.problems.append(Problem(row.place, "It has no practice, responsible party or guarantee."))
+        for entry in entries:
+            if (first := seen.setdefault((entry.number, entry.part), entry)) is not entry:
+                if first.stored != entry.stored or entry.what == "application":
+                    found.problems.append(
+                        Problem(
+                            where, f"{first.row.place} has this {entry.what} of {entry.number} too. Keep one."
+                        )
+                    )
+            elif earlier := ImportedRow.objects.filter(case__number=entry.number, part=entry.part).first():
+                found.unchanged += earlier.values == entry.stored
+                if changed := [
+                    str(row.kind.base_fields[name].label)
+                    for name in entry.values
+                    if earlier.values.get(name) != entry.stored.get(name)
+                ]:
+                    found.problems.append(
+                        Problem(
+                            f'{row.place}, column "{changed[0]}"',
+                            f"{entry.number} was imported before with another value. Correct it on its "
+                            "case page, and take the row out.",
+                        )
+                    )
+            elif conflict := _conflict(entry, in_file):
+                found.problems.append(Problem(where, conflict))
+            else:
+                found.new.append(entry)
+                if entry.what == "application":
+                    _look_at_dates(found, row, last_day_to_decide(row.values, calendar, strict))
+    if others := sorted({heading for row in rows for heading in row.others}):
+        found.notes.append(f"These columns go in a staff note on each case: {', '.join(others)}.")
+    return found

@@ -1,0 +1,164 @@
+"""A CSV or Excel file as clerks save it, read into checked rows. A problem names its row and column."""
+
+import csv
+from collections.abc import Iterator
+from datetime import date
+from io import BytesIO, StringIO
+from typing import IO, Any, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from somerset.portal.moving_in.columns import NOTHING, RegisterRow, RowForm, SiteRow
+from standards.importers.cells import MOST_BYTES, OLD_OR_ENCRYPTED, Cell, read_cells
+from standards.problems import Problem, refusal
+from standards.questions.typed import plain, tidy
+
+MOST_ROWS, HEADER_WITHIN = 20_000, 30
+ALSO_CALLED = {
+    "number": ("Permit Number", "Permit #", "Permit"),
+    "email": ("E-mail address",),
+    "parcels": ("Parcels", "Parcel No", "Parcel Number"),
+    "received_on": ("Date Received",),
+    "issued_on": ("Date Issued",),
+}
+Lines = list[tuple[int, list[str]]]
+
+
+class Row(NamedTuple):
+    place: str
+    kind: type[RowForm]
+    values: dict[str, Any]
+    others: dict[str, str]  # columns that the portal has no place for
+
+
+def _shown(cell: Cell | None) -> str:
+    if cell is None or isinstance(cell.held, date):
+        return f"{cell.held:%Y-%m-%d}" if cell else ""
+    return (str(cell.held) or "A formula with no saved result") if cell.fault else str(cell.value())
+
+
+def _sheets(content: bytes) -> Iterator[tuple[str, Lines]]:
+    if content.startswith((b"PK", OLD_OR_ENCRYPTED)):
+        for title, lines in read_cells(BytesIO(content)).items():
+            yield (
+                f'Sheet "{title}", row',
+                [
+                    (number, [_shown(cells.get(column + 1)) for column in range(max(cells))])
+                    for number, cells in lines
+                ],
+            )
+        return
+    if (text := from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()) is None:
+        raise refusal("This is neither a CSV file nor an Excel workbook. Save it as one of those.")
+    top = str(text).splitlines()[:HEADER_WITHIN]
+    separator = max(
+        ",;\t", key=lambda each: max((len(_columns(line.split(each))[1]) for line in top), default=0)
+    )
+    reader = csv.reader(
+        StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True, strict=False
+    )
+    try:
+        yield (
+            "Row",
+            [
+                (number, cells)
+                for number, cells in enumerate(reader, 1)
+                if any(cell.strip() for cell in cells)
+            ],
+        )
+    except csv.Error as error:
+        raise refusal(
+            f"Line {reader.line_num} cannot be read ({error}). Look for a quotation mark that is never "
+            "closed."
+        ) from None
+
+
+def _columns(cells: list[str]) -> tuple[type[RowForm], dict[int, str]]:
+    """The kind of table that these would be the headings of, and the field of each that is known."""
+    found = []
+    for kind in (RegisterRow, SiteRow):
+        names = {
+            plain(heading): name
+            for name, field in kind.base_fields.items()
+            for heading in (str(field.label), *ALSO_CALLED.get(name, ()))
+        }
+        found.append(
+            (kind, {index: names[plain(cell)] for index, cell in enumerate(cells) if plain(cell) in names})
+        )
+    return max(found, key=lambda each: len(each[1]))
+
+
+def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
+    start = next(
+        (index for index, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if len(_columns(cells)[1]) > 1), None
+    )
+    if start is None:
+        return
+    (top, headings), (kind, columns) = lines[start], _columns(lines[start][1])
+    faults = [
+        f'The column "{field.label}" is {"missing" if not count else "there twice. Keep one"}.'
+        for name, field in kind.base_fields.items()
+        if (count := list(columns.values()).count(name)) > 1 or (field.required and not count)
+    ]
+    lacking = [
+        field.label
+        for name, field in kind.base_fields.items()
+        if name.endswith("_on") and name not in columns.values()
+    ]
+    if (
+        kind is RegisterRow and lacking and not faults
+    ):  # a date under another heading would change a legal result
+        faults = [f'The column "{label}" is missing. Add it, even if it stays empty.' for label in lacking]
+    problems += [Problem(f"{where} {top}", fault) for fault in faults]
+    for number, cells in [] if faults else lines[start + 1 :]:
+        place, cells = (
+            f"{where} {number}",
+            ["" if tidy(cell).lower() in NOTHING else tidy(cell) for cell in cells],
+        )
+        if _columns(cells)[1] == columns:  # the headings again, atop a printed page
+            continue
+        if any(cell and not tidy("".join(headings[index : index + 1])) for index, cell in enumerate(cells)):
+            problems.append(
+                Problem(
+                    place,
+                    "It has a value under no heading. Look for a comma in text that has no quotation "
+                    "marks around it.",
+                )
+            )
+            continue
+        form = kind({name: cells[index] for index, name in columns.items() if index < len(cells)})
+        if form.is_valid():
+            yield Row(
+                place,
+                kind,
+                form.cleaned_data,
+                {
+                    tidy(headings[index]): cell
+                    for index, cell in enumerate(cells)
+                    if cell and index not in columns
+                },
+            )
+        problems += [
+            Problem(
+                f'{place}, column "{form[name].label}"',
+                str(error).replace("This field is required", "It is empty"),
+            )
+            for name, errors in form.errors.items()
+            for error in errors
+        ]
+
+
+def read_rows(file: IO[bytes], most_rows: int = MOST_ROWS) -> tuple[list[Row], list[Problem]]:
+    content = file.read(MOST_BYTES + 1)
+    if not content.strip() or len(content) > MOST_BYTES:
+        raise refusal("The file is larger than 5 MB. Split it." if content.strip() else "The file is empty.")
+    sheets, problems = list(_sheets(content)), list[Problem]()
+    if sum(len(lines) - 1 for _, lines in sheets) > most_rows:
+        raise refusal(f"The file has more than {most_rows:,} rows. Split it, and import each part.")
+    rows = [row for where, lines in sheets for row in _table(where, lines, problems)]
+    if not (rows or problems):
+        raise refusal(
+            'No rows were found under a heading row with "Permit No" and the other columns. Compare the '
+            "file with the template."
+        )
+    return rows, problems

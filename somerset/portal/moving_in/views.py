@@ -1,0 +1,70 @@
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.cases.forms import digest_of
+from somerset.core.cases.uploads import UploadField
+from somerset.core.pages import bind
+from somerset.core.tables import csv_download
+from somerset.core.words import counted
+from somerset.portal.moving_in.columns import RegisterRow, SiteRow
+from somerset.portal.moving_in.entering import import_file
+from somerset.portal.moving_in.preview import Preview
+
+MOST_ROWS_ON_THE_PAGE = 300
+TEMPLATES = {"register": RegisterRow, "sites": SiteRow}
+
+
+class ImportForm(forms.Form):
+    file = UploadField(
+        "File",
+        types=("csv", "xlsx", "txt", "tsv"),
+        most_mb=5,
+        help_text=f"CSV or Excel, up to {MOST_ROWS_ON_THE_PAGE} rows at a time.",
+    )
+
+
+@allow(Role.CLERK)
+def import_records(request: SignedInRequest) -> HttpResponse:
+    form, context = bind(request, ImportForm), {"title": "Import old records"}
+    if not form.is_valid():
+        return render(request, "portal/import.html", {"form": form, **context})
+    document = form.cleaned_data["file"]
+
+    def shown(preview: Preview) -> str:
+        return digest_of([document.sha256, preview.deemed])
+
+    def accepted(preview: Preview) -> bool:
+        """The clerk has seen this very preview, and confirmed its deemed approvals."""
+        return request.POST.get("import") == shown(preview) and (
+            "confirmed" in request.POST or not preview.deemed
+        )
+
+    with document.file.open("rb") as file:
+        preview, done = import_file(file, request.user, most_rows=MOST_ROWS_ON_THE_PAGE, accept=accepted)
+    if done:
+        messages.success(request, f"{counted(len(preview.new), 'record')} imported. No notice was sent.")
+        return redirect("all_applications")
+    return render(
+        request,
+        "portal/import.html",
+        {
+            "form": form,
+            "preview": preview,
+            "shown": shown(preview),
+            "unconfirmed": "import" in request.POST,
+            **context,
+        },
+    )
+
+
+@allow(Role.CLERK)
+def template(request: SignedInRequest, name: str) -> StreamingHttpResponse:
+    if name not in TEMPLATES:
+        raise Http404
+    return csv_download(
+        f"{name}.csv", [str(field.label) for field in TEMPLATES[name].base_fields.values()], []
+    )

@@ -1,0 +1,92 @@
+"""Permits in the columns of the Building and Land Development Specification."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from django.conf import settings
+from django.urls import reverse
+
+from permits.applications.life import BUILDING, REFUSED_OR_ENDED
+from permits.applications.models import Application
+from permits.decisions.models import Permit
+from permits.locations.models import Location
+from somerset.core.cases.models import Parcel
+from somerset.core.words import without_contacts
+
+COLUMNS = (
+    *(
+        "PermitNum",
+        "Description",
+        "AppliedDate",
+        "IssuedDate",
+        "ExpiresDate",
+        "CompletedDate",
+        "StatusCurrent",
+        "StatusCurrentMapped",
+    ),
+    *(
+        "OriginalAddress1",
+        "OriginalCity",
+        "OriginalState",
+        "OriginalZip",
+        "PIN",
+        "Latitude",
+        "Longitude",
+        "Link",
+    ),
+)
+PLACE = ("Somerset", "WI", "54025")
+BATCH = 1000
+
+
+def _mapped(state: str, ended: bool, revoked: bool) -> str:
+    """An expired permit was still issued: the specification has no word for it."""
+    if revoked or state in REFUSED_OR_ENDED:
+        return "Permit Cancelled"
+    return "Permit Finaled" if ended else "Permit Issued" if state in BUILDING else "In Review"
+
+
+def rows() -> Iterator[Sequence[object]]:
+    filed = Application.objects.filter(case__number__isnull=False).order_by("id")
+    columns = filed.values_list(
+        "id",
+        "case__site",
+        "case__number",
+        "case__title",
+        "form_received_on",
+        "state",
+        "case__status",
+        "case__site__address",
+    )
+    last = 0
+    while batch := list(columns.filter(id__gt=last)[:BATCH]):
+        ids, last = [row[0] for row in batch], batch[-1][0]
+        permits = {
+            each.application_id: each for each in Permit.objects.filter(application__in=ids, voided_on=None)
+        }
+        places = {
+            each.application_id: (each.latitude, each.longitude)
+            for each in Location.objects.filter(application__in=ids, practice=None)
+        }
+        parcels = defaultdict(list)
+        for site, parcel in Parcel.objects.filter(sites__in=[row[1] for row in batch]).values_list(
+            "sites", "number"
+        ):
+            parcels[site].append(parcel)
+        for pk, site, number, title, applied_on, state, status, address in batch:
+            permit = permits.get(pk) or Permit()
+            dates = (applied_on, permit.issued_on, permit.valid_through, permit.ended_on)
+            mapped = _mapped(state, bool(permit.ended_on), bool(permit.revoked_on))
+            link = settings.PORTAL_URL + reverse("permit_status", args=[number])
+            yield (
+                number,
+                without_contacts(title),
+                *dates,
+                status,
+                mapped,
+                without_contacts(address),
+                *PLACE,
+                "; ".join(parcels[site]),
+                *places.get(pk, ("", "")),
+                link,
+            )

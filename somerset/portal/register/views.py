@@ -1,0 +1,64 @@
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from appeals.models import Appeal
+from permits.applications.life import BUILDING
+from permits.inspections.models import Inspection
+from somerset.core.accounts.access import PUBLIC, allow
+from somerset.core.cases.models import Case
+from somerset.core.pages import page_of, search_words
+from somerset.core.tables import csv_download
+from somerset.portal.register import blds
+
+LISTS = {
+    "applications": "Applications",
+    "permits": "Permits",
+    "inspections": "Inspection results",
+    "appeals": "Appeal decisions",
+}
+
+
+@allow(PUBLIC)
+def register(request: HttpRequest, what: str = "applications") -> HttpResponse:
+    words = search_words(request)
+    cases = Case.objects.exclude(public_text="").matching(words, "public_text")
+    applications = (
+        cases.filter(kind="application")
+        .select_related("site", "application")
+        .defer("application__working_data")
+        .order_by("-id")
+    )
+    rows = {
+        "applications": applications,
+        "permits": applications.filter(state__in=BUILDING),
+        "inspections": Inspection.objects.filter(
+            application__case__in=cases, done_on__isnull=False, correction=None
+        )
+        .select_related("application__case__site")
+        .order_by("-done_on", "-id"),
+        "appeals": Appeal.objects.filter(case__in=cases)
+        .select_related("case__site")
+        .order_by("-decided_on", "-id"),
+    }
+    return render(
+        request,
+        "register/list.html",
+        {
+            "what": what,
+            "title": LISTS[what],
+            "lists": LISTS,
+            "words": words,
+            "page": page_of(request, rows[what]),
+        },
+    )
+
+
+@allow(PUBLIC)
+def appeal_decision(request: HttpRequest, number: str) -> HttpResponse:
+    appeal = get_object_or_404(Appeal.objects.exclude(case__public_text=""), case__number=number)
+    return render(request, "register/appeal.html", {"appeal": appeal})
+
+
+@allow(PUBLIC)
+def download(request: HttpRequest) -> StreamingHttpResponse:
+    return csv_download("Storm water permits.csv", blds.COLUMNS, blds.rows())

@@ -1,0 +1,1 @@
+"""Reports for the office and the Board."""

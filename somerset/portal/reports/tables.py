@@ -1,0 +1,207 @@
+"""Each report's rows, read one at a time, and how they add up to its chart."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db.models import OuterRef, Subquery
+
+from enforcement.models import Order
+from permits.decisions.models import Decision, Permit
+from permits.fees.models import LedgerEntry
+from permits.guarantees.models import GuaranteeEntry, Instrument
+from somerset.core.accounts.models import Role
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.localtime import today
+from somerset.core.words import money
+
+Rows = Iterator[Sequence[Any]]
+CASE = ("application__case__number", "application__case__title")
+EXPIRING = timedelta(days=90)
+
+
+class Bar(NamedTuple):
+    label: str
+    figure: str
+    percent: int
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    about: str
+    headings: tuple[str, ...]
+    rows: Callable[[date, date], Rows]
+    by: str  # the heading that the chart groups by
+    adds: str = ""  # the heading that it adds up; blank counts rows
+    dated: bool = True  # false: it shows how things stand today
+
+    def chart(self, first: date, last: date) -> list[Bar]:
+        totals: dict[str, Decimal] = {}
+        by, adds = self.headings.index(self.by), self.headings.index(self.adds) if self.adds else None
+        for row in self.rows(first, last):
+            totals[row[by]] = totals.get(row[by], Decimal(0)) + (1 if adds is None else row[adds])
+        longest = max(map(abs, totals.values()), default=0) or 1
+        return [
+            Bar(label, money(total) if self.adds else f"{total:,}", round(100 * abs(total) / longest))
+            for label, total in sorted(totals.items())
+        ]
+
+
+def _review_times(first: date, last: date) -> Rows:
+    def limit(clock: str) -> Subquery:
+        rows = Deadline.objects.filter(
+            case=OuterRef("application__case"), clock=clock, started_on__lte=OuterRef("decided_on")
+        )
+        return Subquery(rows.order_by("-id").values("due_on")[:1])
+
+    calendar = office_calendar()
+    decisions = Decision.objects.filter(
+        decided_on__range=(first, last), voided_on=None, on_appeal=False
+    ).order_by("decided_on", "id")
+    decisions = decisions.annotate(ninety=limit("deemed_approval"), thirty=limit("decision_after_answer"))
+    for *case, complete_on, on, outcome, ninety, thirty in decisions.values_list(
+        *CASE, "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
+    ).iterator():
+        due_on = min(filter(None, (ninety, thirty)), default=None)
+        result = (
+            "Deemed approved"
+            if outcome == Decision.Outcome.DEEMED_APPROVED
+            else "Late"
+            if due_on and on > due_on
+            else "In time"
+        )
+        yield (
+            *case,
+            complete_on,
+            on,
+            Decision.Outcome(outcome).label,
+            calendar.business_days_between(complete_on or on, on),
+            due_on,
+            result,
+        )
+
+
+def _permits(first: date, last: date) -> Rows:
+    permits = Permit.objects.filter(issued_on__range=(first, last), voided_on=None).order_by(
+        "issued_on", "id"
+    )
+    for *row, on, through, status in permits.values_list(
+        *CASE, "application__case__site__acres", "issued_on", "valid_through", "application__case__status"
+    ).iterator():
+        yield (*row, on, through, status, f"{on:%Y-%m}")
+
+
+def _fees(first: date, last: date) -> Rows:
+    money_moved = LedgerEntry.objects.filter(on__range=(first, last)).exclude(
+        kind__in=[LedgerEntry.Kind.FEE, LedgerEntry.Kind.ADJUSTMENT]
+    )
+    for *case, on, kind, receipt, amount in (
+        money_moved.order_by("on", "id")
+        .values_list(*CASE, "on", "kind", "receipt_number", "amount")
+        .iterator()
+    ):
+        yield (*case, on, LedgerEntry.Kind(kind).label, receipt, -amount, f"{on:%Y-%m}")
+
+
+def _guarantees(first: date, last: date) -> Rows:
+    columns = (
+        "instrument",
+        *CASE,
+        "instrument__kind",
+        "instrument__issuer",
+        "instrument__expires_on",
+        "amount",
+    )
+    entries = GuaranteeEntry.objects.order_by("instrument").values_list(*columns).iterator()
+    for (_, *case, kind, issuer, expires_on), rows in groupby(entries, lambda row: row[:-1]):
+        if held := sum(row[-1] for row in rows):
+            left = (expires_on or date.max) - today()
+            standing = (
+                "Lapsed" if left.days < 0 else "Expires within 90 days" if left <= EXPIRING else "In force"
+            )
+            yield (*case, Instrument.Kind(kind).label, issuer, expires_on, held, standing)
+
+
+def _inspections(first: date, last: date) -> Rows:
+    acts = [
+        name
+        for name, clock in CLOCKS.items()
+        if clock.act
+        in ("record_inspection", "schedule_inspection", "record_reinspection", "close_correction")
+    ]
+    due = Deadline.objects.duties().filter(clock__in=acts, owed_by__in=[Role.INSPECTOR, Role.ENGINEER])
+    for *row, due_on in due.values_list(
+        "case__number", "case__title", "case__site__address", "title", "due_on"
+    ).iterator():
+        left = (due_on - today()).days
+        yield (*row, due_on, "Overdue" if left < 0 else "Due within 30 days" if left <= 30 else "Due later")
+
+
+def _enforcement(first: date, last: date) -> Rows:
+    orders = Order.objects.filter(issued_on__range=(first, last)).order_by("issued_on", "id")
+    for *case, kind, on, served_on, retracted_on in orders.values_list(
+        "violation__case__number",
+        "violation__case__site__address",
+        "violation__name",
+        "kind",
+        "issued_on",
+        "served_on",
+        "retracted_on",
+    ).iterator():
+        yield (*case, Order.Kind(kind).label, on, served_on, retracted_on)
+
+
+REPORTS = {
+    "review-times": Report(
+        "Review times",
+        "Each decision against its limit: 90 business days, or 30 after an answer. Days taken count from "
+        "the complete application.",
+        ("Number", "Project", "Complete", "Decided", "Decision", "Business days taken", "Last day", "Result"),
+        _review_times,
+        by="Result",
+    ),
+    "permits": Report(
+        "Permits",
+        "Permits issued or deemed approved.",
+        ("Number", "Project", "Acres", "Issued", "Valid through", "Status now", "Month"),
+        _permits,
+        by="Month",
+    ),
+    "fees": Report(
+        "Fees",
+        "Application fees received, less returned checks and canceled entries.",
+        ("Number", "Project", "Date", "Entry", "Receipt", "Amount", "Month"),
+        _fees,
+        by="Month",
+        adds="Amount",
+    ),
+    "guarantees": Report(
+        "Guarantees held",
+        "What the Village holds today, and when it expires.",
+        ("Number", "Project", "Instrument", "Issuer", "Good through", "Held", "Standing"),
+        _guarantees,
+        by="Standing",
+        adds="Held",
+        dated=False,
+    ),
+    "inspections": Report(
+        "Inspections due",
+        "Every inspection that the Village owes today or later.",
+        ("Number", "Project", "Address", "What is due", "Due", "When"),
+        _inspections,
+        by="When",
+        dated=False,
+    ),
+    "enforcement": Report(
+        "Enforcement actions",
+        "Notices and orders issued.",
+        ("Number", "Site", "Responsible party", "Action", "Issued", "Served", "Retracted"),
+        _enforcement,
+        by="Action",
+    ),
+}

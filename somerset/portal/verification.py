@@ -1,0 +1,81 @@
+"""Checking the record against its own fingerprints (15-8-8(c)(7))."""
+
+from collections.abc import Iterator
+from hashlib import file_digest, sha256
+
+from django.db.models import Q
+
+from permits.plans.models import PlanVersion
+from somerset.core.cases.models import Audience, Case, CaseNumbers, ChainEnd, Document, Event
+from somerset.core.cases.record import hash_of
+
+CASE_SERIES = ("SW", "AD", "C", "V", "A")
+
+
+def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[str]:
+    by_sequence = {event.sequence: event for event in events}
+    for sequence in range(1, max([end.sequence if end else 0, *by_sequence]) + 1):
+        event, before = by_sequence.get(sequence), by_sequence.get(sequence - 1)
+        if event is None:
+            yield f"event {sequence} is missing"
+        elif (before or sequence == 1) and event.hash != hash_of(event, before.hash if before else ""):
+            yield f"event {sequence} was altered"
+    if events and (end is None or (end.sequence in by_sequence and end.hash != events[-1].hash)):
+        yield "its last event is not the one that was recorded"
+    if case.number and not events:
+        yield "it has no events"
+
+
+def _vouched_for(case: Case, events: list[Event]) -> Iterator[str]:
+    """What the events say was filed or issued."""
+    files = {str(pk): digest for pk, digest in case.documents.values_list("pk", "sha256")}
+    letters = {pk: sha256(html.encode()).hexdigest() for pk, html in case.letters.values_list("pk", "html")}
+    plans = {each.digest for each in PlanVersion.objects.filter(application__case=case)}
+    for event in events:
+        for pk, digest in event.data.get("documents", {}).items():
+            if files.get(pk) != digest and (
+                pk in files or event.audience != Audience.PARTIES
+            ):  # a draft's files may be removed
+                yield f"document {pk} {'was replaced' if pk in files else 'is missing'}"
+        if (pk := event.data.get("letter")) and letters.get(pk) != event.data["sha256"]:
+            yield f"letter {pk} {'was altered' if pk in letters else 'is missing'}"
+        if "plan" in event.data and event.data["plan"] not in plans:
+            yield f"the plan data of event {event.sequence} was altered or is missing"
+
+
+def _file(document: Document) -> str:
+    try:
+        with document.file.open("rb") as file:
+            return "" if file_digest(file, "sha256").hexdigest() == document.sha256 else "was altered"
+    except OSError:
+        return "is missing"
+
+
+def faults() -> Iterator[str]:
+    for case in Case.objects.order_by("id").iterator():
+        end = ChainEnd.objects.filter(case=case).first()  # read first: the portal may be adding events
+        events = list(case.events.filter(sequence__lte=end.sequence) if end else case.events.all())
+        yield from (
+            f"{case.number or f'Draft {case.pk}'}: {fault}."
+            for fault in (*_chain(case, events, end), *_vouched_for(case, events))
+        )
+    for document in (
+        Document.objects.filter(Q(case__isnull=False) | Q(audience=Audience.RECORD))
+        .select_related("case")
+        .iterator()
+    ):
+        if fault := _file(document):
+            yield (
+                f"{document.case.number or 'Draft' if document.case else 'Meeting'}: the file of document "
+                f"{document.pk} ({document.name}) {fault}."
+            )
+    for numbers in CaseNumbers.objects.all():
+        if numbers.series.partition("-")[0] in CASE_SERIES:
+            kept = set(
+                Case.objects.filter(number__startswith=numbers.series).values_list("number", flat=True)
+            )
+            yield from (
+                f"{number}: the whole case is missing."
+                for n in range(1, numbers.last + 1)
+                if (number := f"{numbers.series}-{n:04}") not in kept
+            )
