@@ -11,8 +11,10 @@ from permits.guarantees.models import Guarantee, Portion
 from permits.inspections.clocks import lacking_for_sign_off
 from permits.inspections.models import awaited
 from permits.maintenance.provisions import current_agreement
+from permits.maintenance.responsibility import who_owes
 from permits.off_site.models import owed
 from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.cases.models import audiences
 
 Shown = dict[str, Any] | None
 
@@ -41,6 +43,10 @@ def inspections(application: Application, roles: set[Role]) -> Shown:
     return {
         "awaited": awaited(application),
         "done": done.prefetch_related("photographs", "corrective_actions__photographs"),
+        "readable": application.case.letters.filter(audience__in=audiences(roles)).values_list(
+            "pk", flat=True
+        ),
+        "answers": Role.APPLICANT not in roles or who_owes(application) == Role.APPLICANT,
         "as_built": application.as_builts.last(),
         "lacking": lacking_for_sign_off(application)
         if permit and permit.is_open and permit.completed_on
@@ -66,11 +72,13 @@ def guarantee(application: Application, roles: set[Role]) -> Shown:
         *OFFICE,
     }:
         return None
+    held = {each: ledger.held(application, portion=each) for each in Portion}
     return {
         "required": required,
         "portions": required
         and [
-            (each.label, getattr(required, each), ledger.held(application, portion=each)) for each in Portion
+            (each.label, getattr(required, each), there, there - ledger.drawable(application, each))
+            for each, there in held.items()
         ],
         "shortfall": ledger.shortfall(application),
         "instruments": [
@@ -86,4 +94,7 @@ def off_site(application: Application, roles: set[Role]) -> Shown:
         application.charges.select_related("reversal"),
     )
     shown = treatments or charges or application.alternative_submittals
-    return {"treatments": treatments, "charges": charges, "owed": owed(application)} if shown else None
+    balance = owed(application)
+    return (
+        {"treatments": treatments, "charges": charges, "owed": balance, "refund": -balance} if shown else None
+    )

@@ -11,6 +11,7 @@ from permits.decisions.models import Decision, Prerequisite
 from permits.decisions.permit import begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.review.clocks import decide_by, deemed_after, set_clocks
 from permits.review.comments import send_comments
 from permits.review.findings import barring_points, chosen_points
@@ -153,6 +154,7 @@ def disapprove(
     )
     comments = send_comments(step, application)
     set_clocks(step, application)
+    set_guarantee_clocks(step, application)
     step.record(
         "\n".join(["The application was disapproved.", *(point["title"] for point in cited), reasons]).strip()
     )
@@ -215,6 +217,7 @@ def meet_prerequisite(
                 "outcome",
             )
         Guarantee.objects.filter(application=application).update(construction=0, maintenance=0)
+        set_guarantee_clocks(step, application)
     application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=outcome == "waived")
     step.attach(evidence, prerequisite.text)
     step.record(

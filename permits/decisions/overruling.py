@@ -11,6 +11,7 @@ from permits.decisions import prerequisites
 from permits.decisions.models import Decision, Prerequisite
 from permits.decisions.permit import TAKEN_OVER
 from permits.guarantees.ledger import shortfall
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.inspections.clocks import set_sign_off_clocks
 from permits.plans.versions import check
 from somerset.core.cases.record import Step
@@ -35,6 +36,7 @@ def _set_aside(step: Step, application: Application) -> None:
         clock__in=["deemed_approval", "final_notice", "extension", "modification", *TAKEN_OVER]
     ).update(state=Deadline.State.STOPPED, next_on=None)
     void_letters(step, kind__in=DECISION_LETTERS)
+    set_guarantee_clocks(step, application)
 
 
 def reverse_decision(

@@ -8,6 +8,7 @@ from permits.applications.models import Application, State
 from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.models import Decision
 from permits.decisions.permit import begin_permit
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.review.clocks import set_clocks
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
@@ -68,6 +69,7 @@ def _decide(step: Step, application: Application, given: str, given_on: date, te
         LIFE.move(application, given)
         begin_permit(step, application, application.decisions.latest("id"), given_on, on_paper=True)
     set_clocks(step, application)
+    set_guarantee_clocks(step, application)
 
 
 @act(

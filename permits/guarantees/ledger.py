@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
+from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
-from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
+from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.core.words import day, money
@@ -40,24 +41,30 @@ def next_sequence(application: Application) -> int:
 
 
 def take_out(
-    application: Application, kind: str, portion: str, amount: Decimal | None, on: date, reason: str
+    application: Application,
+    kind: str,
+    portion: str,
+    amount: Decimal | None,
+    on: date,
+    reason: str,
+    chosen: Instrument | None = None,
 ) -> list[GuaranteeEntry]:
-    """From the oldest instrument first. No amount means all that is left. Only an instrument in force can
-    be drawn on."""
-    instruments = (
-        application.instruments.exclude(expires_on__lt=on)
-        if kind == Kind.DRAW
-        else application.instruments.all()
-    )
-    available = {
+    """From the chosen instrument, or else the oldest first. No amount means all that is left. Only an
+    instrument in force can be drawn on."""
+    instruments = application.instruments.filter(**{"pk": chosen.pk} if chosen else {})
+    holding = {
         each: there
         for each in instruments
         if (there := held(application, instrument=each, portion=portion)) > 0
     }
+    available = {
+        each: there for each, there in holding.items() if kind != Kind.DRAW or (each.expires_on or on) >= on
+    }
     total = sum(available.values(), ZERO)
     if not total or (amount and amount > total):
-        usable = " in instruments that have not lapsed" if total < held(application, portion=portion) else ""
-        raise Refused(f"The {portion} portion holds only {money(total)}{usable}.", "amount")
+        usable = " in instruments that have not lapsed" if available != holding else ""
+        whose = "That instrument's" if chosen else "The"
+        raise Refused(f"{whose} {portion} portion holds only {money(total)}{usable}.", "amount")
     last = (
         application.guarantee_entries.filter(portion=portion, reversal=None)
         .exclude(kind=Kind.REVERSAL)
@@ -90,3 +97,26 @@ def drawable(application: Application, portion: str) -> Decimal:
     return _total(
         application.guarantee_entries.filter(portion=portion).exclude(instrument__expires_on__lt=today())
     )
+
+
+def covered(application: Application, portion: str) -> bool:
+    """Instruments in force hold all that is required, so anything more is a surplus."""
+    required: Decimal = getattr(Guarantee.objects.get(application=application), portion)
+    return drawable(application, portion) >= required
+
+
+def served(application: Application, portion: str) -> bool:
+    """The portion has nothing left to secure (15-8-11(b)). The work may have ended under a renewal."""
+    if portion == Portion.CONSTRUCTION:
+        done = application.as_builts.exists()
+    else:
+        done = application.responsibilities.filter(passed_on=True).exists()
+    renewals = application.renewals.exclude(state__in=REFUSED_OR_ENDED)
+    return done or application.state in REFUSED_OR_ENDED or any(served(each, portion) for each in renewals)
+
+
+def releasable(application: Application, portion: str) -> bool:
+    if not (there := held(application, portion=portion)):
+        return False
+    surplus = there > getattr(Guarantee.objects.get(application=application), portion)
+    return served(application, portion) or (surplus and covered(application, portion))

@@ -1,6 +1,7 @@
 from django.db import models
 
 from permits.applications.models import Application
+from somerset.core.localtime import today
 from somerset.core.records import Final
 
 
@@ -38,6 +39,10 @@ class Instrument(models.Model):
     def __str__(self) -> str:
         return f"{self.get_kind_display()}{self.number and ' '}{self.number}, {self.issuer}"
 
+    @property
+    def lapsed(self) -> bool:
+        return self.expires_on is not None and self.expires_on < today()
+
 
 class GuaranteeEntry(Final):
     """A posting is positive. A release or a draw is negative."""
@@ -55,7 +60,7 @@ class GuaranteeEntry(Final):
     amount = models.DecimalField(max_digits=14, decimal_places=2)
     on = models.DateField()
     reason = models.TextField(blank=True)
-    sequence = models.PositiveIntegerField()  # entries that were made together, with one letter, share it
+    sequence = models.PositiveIntegerField()  # entries that were made together share it, as do their letters
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
 
     class Meta:

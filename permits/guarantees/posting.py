@@ -11,7 +11,7 @@ from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.guarantees.ledger import ZERO, Kind, held, next_sequence, shortfall
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.guarantees.statements import CITES, send_statement, set_lapse_clocks
+from permits.guarantees.statements import CITES, send_statement, set_guarantee_clocks
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
@@ -29,6 +29,7 @@ def dollars(label: str, **kwargs: object) -> AmountField:
 
 
 def _follow(step: Step, application: Application, on: date) -> None:
+    set_guarantee_clocks(step, application)
     if shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
     else:
@@ -194,7 +195,6 @@ def renew_instrument(
     application.instruments.filter(pk=instrument.pk).update(expires_on=expires_on)
     step.attach(scan, f"Renewal: {instrument}", Audience.OFFICE)
     step.record(f"A guarantee is now good through {day(expires_on)}.\n{instrument}")
-    set_lapse_clocks(step, application)
     _follow(step, application, step.today)
 
 
@@ -236,9 +236,6 @@ def reverse_guarantee_entry(
         for each in wrong
     ]
     void_letters(step, kind=f"guarantee_{entry.sequence}")
-    lead = (
-        f"An entry of {money(abs(sum((each.amount for each in wrong), ZERO)))}, dated {day(entry.on)}, was "
-        "made in error and is reversed."
-    )
+    lead = f"An entry of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."
     send_statement(step, application, entries, "Correction of a guarantee's ledger", lead, reason=reason)
     _follow(step, application, step.today)

@@ -2,11 +2,13 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import cast
 
-from permits.applications.life import REFUSED_OR_ENDED
+from django import forms
+
 from permits.applications.models import Application
-from permits.guarantees.ledger import ZERO, Kind, held, take_out
-from permits.guarantees.models import Guarantee, Portion
+from permits.guarantees.ledger import Kind, covered, held, served, take_out
+from permits.guarantees.models import Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
@@ -23,6 +25,12 @@ INSPECTOR = (Role.INSPECTOR,)
 class PortionForm(ActForm):
     button = "Record it and send the letter"
     portion = radios("From which portion?", ())
+    instrument = forms.ModelChoiceField(
+        Instrument.objects.none(),
+        label="From which instrument?",
+        empty_label="The oldest first",
+        required=False,
+    )
     amount = AmountField("Amount, in dollars", max_value=10**9)
     on = PastDayField("Day")
 
@@ -33,7 +41,12 @@ class PortionForm(ActForm):
             "portion",
             [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()],
         )
-        self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else None
+        self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
+        holding = [each.pk for each in self.subject.instruments.all() if held(self.subject, instrument=each)]
+        field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
+        field.queryset = self.subject.instruments.filter(pk__in=holding)
+        if len(holding) < 2:
+            field.widget = forms.HiddenInput()
 
 
 class ReleaseForm(PortionForm):
@@ -41,7 +54,9 @@ class ReleaseForm(PortionForm):
         "Amount, in dollars",
         max_value=10**9,
         required=False,
-        help_text="Leave it empty to release all that is left in that portion.",
+        help_text=(
+            "Leave it empty to release all that is left in that portion, or in the instrument that you chose."
+        ),
     )
     reason = ProseField(
         "What has been completed?",
@@ -50,21 +65,19 @@ class ReleaseForm(PortionForm):
     )
 
 
-def _check_ground(application: Application, portion: str, amount: Decimal) -> None:
-    there = held(application, portion=portion)
-    required = getattr(Guarantee.objects.get(application=application), portion)
-    if application.state in REFUSED_OR_ENDED or there - amount >= required:  # nothing to secure, or a surplus
+def _check_ground(application: Application, portion: str) -> None:
+    """Judged on what the release leaves."""
+    if served(application, portion) or covered(application, portion):
         return
-    if portion == Portion.MAINTENANCE and not application.responsibilities.filter(passed_on=True).exists():
+    if portion == Portion.MAINTENANCE:
         raise Refused(
             "The maintenance portion is released only once responsibility has passed to someone else "
             "(15-8-11(b)(2)).",
             "portion",
         )
-    if portion == Portion.CONSTRUCTION and not application.permit:
+    if not application.permit:
         raise Refused("No work has been permitted, so no stage of it can be complete.", "portion")
-    built = application.as_builts.exists() or application.renewals.filter(as_builts__isnull=False).exists()
-    if portion == Portion.CONSTRUCTION and amount == there and not built:
+    if not held(application, portion=portion):
         raise Refused(
             "The last of the construction portion is released only on certified as-built plans "
             "(15-8-11(b)(1)).",
@@ -81,18 +94,15 @@ def release_guarantee(
     on: date,
     reason: str,
     amount: Decimal | None = None,
+    instrument: Instrument | None = None,
 ) -> None:
     """Whoever posted it gets a letter to take to the issuer. Draw any costs that the Village has incurred
     first."""
-    there = held(application, portion=portion)
-    if (amount or there) <= there:
-        _check_ground(application, portion, amount or there)
-    entries = take_out(application, Kind.RELEASE, portion, amount, on, reason)
-    released, final = -sum((entry.amount for entry in entries), ZERO), not held(application, portion=portion)
-    lead = (
-        f"The Village releases {money(released)} of the guarantee for "
-        f"{portion}.{' That is all that was left of it.' * final}"
-    )
+    entries = take_out(application, Kind.RELEASE, portion, amount, on, reason, instrument)
+    _check_ground(application, portion)
+    final = not held(application, portion=portion)
+    lead = f"The Village releases {{amount}} of the guarantee for {portion}."
+    lead += " That is all that was left of it." * final
     send_statement(
         step,
         application,
@@ -137,7 +147,14 @@ class DrawForm(PortionForm):
 
 @act("Draw on it", by=INSPECTOR, cites="15-8-11(a)", form=DrawForm, when=held, place="")
 def draw_on_guarantee(
-    step: Step, application: Application, *, portion: str, amount: Decimal, on: date, reason: str
+    step: Step,
+    application: Application,
+    *,
+    portion: str,
+    amount: Decimal,
+    on: date,
+    reason: str,
+    instrument: Instrument | None = None,
 ) -> None:
     """This records the draw and tells whoever posted the guarantee. Present the demand to the issuer
     yourself."""
@@ -151,7 +168,7 @@ def draw_on_guarantee(
             else 'Use "Give notice before a draw" first.'
         )
         raise Refused(f"A draw needs earlier written notice (15-8-11(a)). {why}")
-    draw(step, application, portion, amount, on, reason, notice.dated)
+    draw(step, application, portion, amount, on, reason, notice.dated, instrument)
 
 
 def draw(
@@ -162,10 +179,11 @@ def draw(
     on: date,
     reason: str,
     noticed_on: date,
+    instrument: Instrument | None = None,
 ) -> None:
-    entries = take_out(application, Kind.DRAW, portion, amount, on, reason)
+    entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument)
     lead = (
-        f"The Village has drawn {money(amount)} from the guarantee for {portion}, after its notice of "
+        f"The Village has drawn {{amount}} from the guarantee for {portion}, after its notice of "
         f"{day(noticed_on)}."
     )
     send_statement(step, application, entries, "Draw on a guarantee", lead, reason=reason)

@@ -9,6 +9,7 @@ from permits.construction.log_clocks import set_log_clocks
 from permits.construction.models import open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
 from permits.decisions.permit import EXPIRY
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.inspections.clocks import CITES, lacking_for_sign_off, passed_final, set_sign_off_clocks
 from permits.maintenance.clocks import set_maintenance_clocks
 from permits.maintenance.responsibility import responsible_party, terms_of
@@ -74,6 +75,7 @@ def submit_as_built(
         on=received_on,
     )
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "As-built plans", text)
+    set_guarantee_clocks(step, application)
     set_sign_off_clocks(step, application)
 
 
