@@ -12,6 +12,9 @@ from permits.applications.models import Application, contacts_in_order
 from permits.applications.tasklist import document_tasks, unfinished
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry, rate_on
+from permits.guarantees.statements import set_guarantee_clocks
+from permits.inspections.clocks import CORRECT, VERIFY
+from permits.inspections.models import awaited
 from permits.plans.advice import advice
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
@@ -22,6 +25,7 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
+from somerset.core.clocks.models import Deadline
 from somerset.core.forms import ProseField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import issue_letter
@@ -139,6 +143,12 @@ class WithdrawForm(ActForm):
 
 def end_by_withdrawal(step: Step, application: Application, on: date, reason: str) -> None:
     set_clocks(step, application)
+    # What an inspection found wrong on the land must still be put right.
+    step.case.deadlines.duties().exclude(clock__in=[CORRECT.name, VERIFY.name]).update(
+        state=Deadline.State.STOPPED, next_on=None
+    )
+    awaited(application).update(canceled_on=step.today)
+    set_guarantee_clocks(step, application)
     text = f"The application was withdrawn on {day(on)}."
     step.record(f"{text}\n{reason}".strip(), on=on)
     notify_parties(

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django import forms
 
-from permits.applications.models import Application
+from permits.applications.models import Application, State
 from permits.off_site.models import Charge, owed
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
@@ -37,8 +37,13 @@ PAY = duty(
 def _set_clock(step: Step, application: Application) -> None:
     if owed(application) <= 0:
         PAY.close(step.case)
-    elif not PAY.open_on(step.case):
+    elif application.state != State.WITHDRAWN and not PAY.open_on(step.case):
         PAY.start(step.case, step.today, "it was charged")
+
+
+def check_acres(application: Application, acres: Decimal) -> None:
+    if (whole := application.case.site.acres) and acres > whole:
+        raise Refused(f"The site has only {figure(whole, 'acres')}.", "acres")
 
 
 def charge(step: Step, application: Application, kind: str, amount: Decimal, basis: str) -> None:
@@ -78,6 +83,7 @@ def charge_share(
     of_acres: Decimal,
 ) -> None:
     """The site's share is in proportion to its acres. The applicant gets a letter with the arithmetic."""
+    check_acres(application, acres)
     if acres > of_acres:
         raise Refused("The site's acres cannot be more than all the acres served.", "acres")
     share, citation = to_cents(cost * acres / of_acres), CITATIONS[Kind(kind)]

@@ -9,7 +9,7 @@ from django import forms
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.off_site.charges import charge
+from permits.off_site.charges import charge, check_acres
 from permits.off_site.models import Charge, Facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check
@@ -88,6 +88,7 @@ def approve_off_site(
 ) -> None:
     """The plan is checked again with these standards counted as met. The applicant gets a letter, and owes
     the fee."""
+    check_acres(application, acres)
     facility = Facility.objects.select_for_update().get(
         pk=facility.pk
     )  # two sites must not take the same room
