@@ -6,7 +6,14 @@ from datetime import date
 from permits.applications.models import Application
 from permits.inspections.clocks import CORRECT, VERIFY, set_sign_off_clocks
 from permits.inspections.models import CorrectiveAction, open_actions
-from permits.maintenance.responsibility import notify_site, reply_link, site_addressee, who_owes
+from permits.maintenance.responsibility import (
+    check_responsible,
+    link_audience,
+    notify_site,
+    reply_link,
+    site_addressee,
+    who_owes,
+)
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
@@ -74,6 +81,7 @@ def report_correction(
     photographs: Sequence[Document] = (),
 ) -> None:
     """The Village checks it, and then closes it or says what is still needed."""
+    check_responsible(step, application)
     action = _still_open(application, action)
     action.reported_on, action.report = step.today, report
     action.save()
@@ -150,6 +158,7 @@ def close_correction(
             sections=sections,
             link=link,
             to=site_addressee(application),
+            audience=link_audience(application),
         )
     action.save()
     set_sign_off_clocks(step, application)

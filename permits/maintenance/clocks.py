@@ -6,23 +6,23 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 
 from permits.applications.models import Application
-from permits.maintenance.responsibility import reply_link, site_addressee, terms_of, who_owes
+from permits.maintenance.responsibility import link_audience, report_link, site_addressee, terms_of, who_owes
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
-from somerset.core.clocks.deadlines import Clock
+from somerset.core.clocks.calendar import DAY, Period
+from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
 from somerset.core.notices.letters import write_notice
+from somerset.core.words import day
 
 
 def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> None:
     """By letter, since an owner years on may have no e-mail address on file."""
     application = subject_of(step.case)
-    to, link = (
-        site_addressee(application),
-        reply_link(application, "report", application.maintenance_reports.count()),
-    )
+    to = site_addressee(application)
     sections = {
         "Your practices": [
             f"{each.name}. {each.schedule}" for each in application.practices.filter(retired_on=None)
@@ -41,10 +41,19 @@ def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> 
         body,
         sections=sections,
         appealable=False,
-        link=link,
+        link=report_link(application),
         to=to,
+        audience=link_audience(application),
         must_inform=bool(to and not to.email),
     )
+    if deadline.state == Deadline.State.OVERDUE:
+        last_day = step.today + relativedelta(months=terms_of(application).report_months) - DAY
+        ASK_AGAIN.restart(step.case, step.today, "the overdue report was asked for", due_on=last_day)
+
+
+def _ask_again(step: Step, deadline: Deadline) -> None:
+    if report := OWNERS_REPORT.open_on(step.case):
+        _ask_for_report(step, report, "Overdue", f"{report.title}. This was due by {day(report.due_on)}.")
 
 
 RECORDING = duty(
@@ -65,6 +74,20 @@ OWNERS_REPORT = duty(
     act="submit_maintenance_report",
     reminders=(30,),
     tell=_ask_for_report,
+)
+# An overdue duty never wakes again, and it must keep the date that was missed.
+ASK_AGAIN = register(
+    Clock(
+        "ask_again",
+        "Last day before the overdue report is asked for again",
+        "15-8-10(b)",
+        Period(0, business=False),
+        run_out=_ask_again,
+        remind=lambda step, deadline, left: None,
+        reminders=(),
+        audience=Audience.OFFICE,
+        target=True,
+    )
 )
 VILLAGE_INSPECTION = duty(
     "maintenance_inspection",
@@ -117,6 +140,8 @@ def set_maintenance_clocks(step: Step, application: Application) -> None:
         why,
         who_owes(application),
     )
+    if not step.case.deadlines.filter(clock=OWNERS_REPORT.name, state=Deadline.State.OVERDUE).exists():
+        ASK_AGAIN.close(step.case, Deadline.State.STOPPED)
     made = application.inspections.filter(
         kind="maintenance", result__in=["pass", "fail"], correction=None
     ).last()

@@ -26,7 +26,7 @@ class Practice(models.Model):
 
 
 class Agreement(models.Model):
-    """One text of the agreement. The latest is the one that counts."""
+    """One text of the agreement. The latest that is signed is the one that binds."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="agreements")
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")

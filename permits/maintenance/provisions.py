@@ -28,3 +28,7 @@ def filed_text(application: Application) -> Document | None:
 
 def current_agreement(application: Application) -> Agreement | None:
     return application.agreements.filter(document=text).last() if (text := filed_text(application)) else None
+
+
+def signed_agreement(application: Application) -> Agreement | None:
+    return application.agreements.exclude(signed_on=None).order_by("signed_on", "id").last()

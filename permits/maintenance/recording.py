@@ -45,7 +45,8 @@ class CheckForm(ActForm):
     scan = UploadField("Scan, if it came on paper", required=False)
 
     def prepare(self) -> None:
-        terms, agreement = terms_of(self.subject), current_agreement(self.subject)
+        agreement = current_agreement(self.subject)
+        terms = agreement or terms_of(self.subject)
         self.about = str(filed_text(self.subject) or "")
         self.initial = {"report_months": terms.report_months, "inspection_months": terms.inspection_months}
         if agreement and (agreement.terms or agreement.checked_on):
@@ -121,6 +122,7 @@ def record_signing(
     step.record(f"The maintenance agreement was signed on {day(signed_on)}.", on=signed_on)
     prerequisites.meet(step, application, Prerequisite.Kind.AGREEMENT_SIGNED, signed_on)
     application.recordings.get_or_create(easement="")
+    set_maintenance_clocks(step, application)
 
 
 class EasementForm(ActForm):

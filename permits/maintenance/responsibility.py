@@ -10,20 +10,22 @@ from django.urls import reverse
 
 from permits.applications.models import Application, Contact
 from permits.maintenance.models import Agreement, Responsibility
-from permits.maintenance.provisions import current_agreement
+from permits.maintenance.provisions import current_agreement, signed_agreement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
 from somerset.core.clocks.models import Deadline
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.outbox import notify, notify_parties, notify_staff
+from somerset.core.pages import Refused
 
 LINK_SALT = "one matter"
 
 
 def terms_of(application: Application) -> Agreement:
-    """With the usual intervals, if no agreement has been checked."""
-    return current_agreement(application) or Agreement()
+    """A draft binds nobody while a signed text stands. With neither, the usual intervals."""
+    return signed_agreement(application) or current_agreement(application) or Agreement()
 
 
 def responsible_party(application: Application, *, settle_on: date) -> Responsibility:
@@ -58,6 +60,19 @@ def who_owes(application: Application) -> Role:
     return Role.APPLICANT if has_account else Role.OWNER
 
 
+def check_responsible(step: Step, application: Application) -> None:
+    if step.actor and step.by_party and who_owes(application) != Role.APPLICANT:
+        raise Refused(
+            "Someone else is responsible for maintenance. They report through the link on the Village's "
+            "notice."
+        )
+
+
+def link_audience(application: Application) -> Audience:
+    """Whoever reads a link can answer with it, so a former permittee must not see a later owner's."""
+    return Audience.RECORD if who_owes(application) == Role.APPLICANT else Audience.OFFICE
+
+
 def link_holder(application: Application) -> str:
     """A link dies when the site passes to someone else."""
     party = _in_maintenance(application)
@@ -69,6 +84,10 @@ def reply_link(application: Application, matter: str, key: int) -> str:
         f"{application.pk}-{matter}-{key}-{link_holder(application)}"
     )
     return settings.PORTAL_URL + reverse("reply", args=[token])
+
+
+def report_link(application: Application) -> str:
+    return reply_link(application, "report", application.maintenance_reports.count())
 
 
 def notify_site(step: Step, application: Application, subject: str, body: str) -> None:

@@ -9,13 +9,22 @@ from permits.applications.models import Application
 from permits.construction.models import permit_of
 from permits.construction.notices import EITHER_SIDE
 from permits.construction.transfers import SuccessorForm
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.inspections.clocks import CORRECT
 from permits.inspections.corrections import CHARGE_WARNING
 from permits.inspections.models import open_actions
-from permits.maintenance.clocks import set_maintenance_clocks
+from permits.maintenance.clocks import OWNERS_REPORT, set_maintenance_clocks
 from permits.maintenance.models import Responsibility
 from permits.maintenance.practices import agreement_page
-from permits.maintenance.responsibility import reply_link, responsible_party, terms_of, who_owes
+from permits.maintenance.responsibility import (
+    check_responsible,
+    link_audience,
+    reply_link,
+    report_link,
+    responsible_party,
+    terms_of,
+    who_owes,
+)
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ReceivedForm
@@ -78,11 +87,7 @@ def submit_maintenance_report(
     received_on: date | None = None,
 ) -> None:
     """It goes on the Village's record, and the next report is counted from it."""
-    if step.actor and step.by_party and who_owes(application) != Role.APPLICANT:
-        raise Refused(
-            "Someone else is responsible for maintenance. They report through the link on the Village's "
-            "notice."
-        )
+    check_responsible(step, application)
     received_on = step.received(received_on)
     not_before(received_on, permit_of(application).ended_on, "The permit ended", "received_on")
     report = application.maintenance_reports.create(
@@ -163,20 +168,37 @@ def pass_responsibility(
     note_interest(step.case, email, "the party responsible for maintenance")
     step.case.deadlines.duties().filter(clock=CORRECT.name).update(owed_by=who_owes(application))
     set_maintenance_clocks(step, application)
-    sections = {
+    set_guarantee_clocks(step, application)
+    report = OWNERS_REPORT.open_on(step.case)  # none until the permit ends, and then the site is theirs
+    sections: dict[str, str | list[str]] = {
         "Your practices": [
             f"{each.name}. {each.schedule}" for each in application.practices.filter(retired_on=None)
         ],
         "Corrections still owed": [
-            f"{each.text} Due by {day(each.due_on)}. Answer at "
+            f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < step.today else 'Due'} by "
+            f"{day(each.due_on)}. Answer at "
             f"{reply_link(application, 'inspection', each.inspection_id)}"
             for each in open_actions(application)
+            if report
         ],
+        "Your next report": (
+            f"The maintenance report is {'overdue. It was ' * (report.due_on < step.today)}due by "
+            f"{day(report.due_on)}."
+        )
+        if report
+        else "",
         "What happens next": "The Village will ask you for a report every "
         f"{terms_of(application).report_months} months, and will inspect. {CHARGE_WARNING}",
     }
     write_notice(
-        step, "responsibility", "Responsibility for maintenance", text, sections=sections, to=party.addressee
+        step,
+        "responsibility",
+        "Responsibility for maintenance",
+        text,
+        sections=sections,
+        link=report_link(application) if report else "",
+        to=party.addressee,
+        audience=link_audience(application),
     )
     if not same_party:
         notify([before.email], f"Responsibility has passed on: {step.case}", text, case=step.case)

@@ -15,7 +15,7 @@ from permits.maintenance.upkeep import submit_maintenance_report
 from permits.plans.items import AGREEMENT
 from permits.plans.versions import working_documents
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
-from somerset.core.accounts.models import Role
+from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import AlreadyDone, LinkHolder
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.views import open_acts
@@ -44,6 +44,7 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
         "agreement": current,
         "lacks": [PROVISIONS[number] for number in current.lacks] if current else [],
         "terms": terms_of(application),
+        "office": bool(roles & set(OFFICE)),
         "locked": Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists(),
         "reports": application.maintenance_reports.reverse()
         .select_related("document")

@@ -6,8 +6,12 @@ from decimal import Decimal
 import pypdfium2
 import pytest
 
+from permits.applications.filing import withdraw
 from permits.applications.tasklist import unfinished
+from permits.inspections.models import awaited
+from permits.inspections.scheduling import schedule_inspection
 from permits.maintenance import recording
+from permits.maintenance.drafting import draft_agreement
 from permits.maintenance.provisions import PROVISIONS
 from permits.off_site import charges
 from permits.off_site.models import Facility, owed
@@ -15,7 +19,8 @@ from permits.off_site.treatment import approve_off_site, prescribe_submittals
 from permits.review.findings import barring_points
 from somerset.core.cases.models import Parcel
 from somerset.core.pages import Refused
-from tests.support import duties, pdf_text, text_in_pdf
+from somerset.portal.demo.site_story import TERMS
+from tests.support import act_url, answers_on, case_text, duties, pdf_text, text_in_pdf
 
 TODAY = date(2027, 3, 1)
 
@@ -113,12 +118,12 @@ READY = {
 }
 
 
-def treat(story, by, facility, **more):
+def treat(story, by, facility, acres=6, **more):
     approve_off_site(
         story.application,
         by,
         facility=facility,
-        acres=Decimal(6),
+        acres=Decimal(acres),
         standards=["tss_reduction"],
         fee=Decimal(900),
         basis="A share",
@@ -178,3 +183,54 @@ def test_alternative_submittals_change_the_task_list(new_draft):
         draft.application, draft.inspector, waived=["soils", "drawings"], instead="A capacity letter"
     )
     assert len(unfinished(draft.application)) == before - 2
+
+
+def test_a_later_draft_changes_no_terms_until_it_is_signed(permitted, as_):
+    application = permitted.draft_agreement().record_agreement().application
+    draft_agreement(application, permitted.inspector, **TERMS | {"report_months": 6, "party": "Nobody yet"})
+    permitted.begin_work().complete().sign_off()
+    assert (application.responsibilities.get().name, duties(permitted)["owners_report"]) == (
+        TERMS["party"],
+        "2028-03-01",
+    )
+    assert answers_on(as_("engineer").get(act_url(permitted, "check_agreement")))["report_months"] == "6"
+    recording.record_signing(application, permitted.clerk, signed_on=TODAY)
+    assert duties(permitted)["owners_report"] == "2027-09-01"
+
+
+def share(story, acres=6):
+    charges.charge_share(
+        story.application,
+        story.inspector,
+        kind="oversizing",
+        work="Pipe",
+        cost=Decimal(1000),
+        acres=Decimal(acres),
+        of_acres=Decimal(10),
+    )
+    return story.application.charges.last()
+
+
+def test_no_more_acres_are_served_than_the_site_has(story):
+    facility = Facility.objects.create(name="North", **READY | {"capacity_acres": 50})
+    for attempt in (lambda: share(story, 7), lambda: treat(story, story.inspector, facility, acres=7)):
+        with pytest.raises(Refused, match="site has only 6 acres"):
+            attempt()
+
+
+def test_a_paid_charge_that_is_reversed_shows_as_a_refund(story, as_):
+    entry = share(story)
+    charges.record_charge_payment(
+        story.application, story.clerk, amount=entry.amount, on=TODAY, reference="1"
+    )
+    charges.reverse_charge(story.application, story.clerk, entry=entry, reason="Not built")
+    assert "A refund of $600.00 is due" in case_text(as_("applicant"), story)
+
+
+def test_withdrawal_stops_the_duties_of_a_project_that_will_not_be_built(story):
+    share(story)
+    schedule_inspection(story.application, story.inspector, kind="before_permit", on=TODAY)
+    withdraw(story.application, story.applicant)
+    assert (duties(story), awaited(story.application).count()) == ({}, 0)
+    charges.record_charge_payment(story.application, story.clerk, amount=Decimal(1), on=TODAY, reference="1")
+    assert duties(story) == {}

@@ -7,14 +7,23 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from permits.decisions.acts import issue_permit, meet_prerequisite
+from permits.applications.filing import file_application, withdraw
+from permits.construction.extensions import renew_permit
+from permits.construction.transfers import change_permittee
+from permits.decisions.acts import disapprove, issue_permit, meet_prerequisite
+from permits.decisions.overruling import reverse_decision
+from permits.decisions.paper import record_paper_decision
 from permits.guarantees import posting, releases
 from permits.guarantees.ledger import held
+from permits.maintenance.upkeep import pass_responsibility
+from somerset.core.cases.record import Step
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.notices.letters import pdf_of
 from somerset.core.pages import Refused
-from tests.support import duties, fresh, mail_to, text_in_pdf
+from somerset.portal.demo.site_story import SiteStory
+from somerset.portal.demo.story import sample_file
+from tests.support import act_url, case_text, duties, fresh, mail_to, submit, text_in_pdf
 
 
 def release(story, amount=None, portion="construction", **more):
@@ -173,3 +182,143 @@ def test_every_ledger_stays_balanced(secured, moves):
                 >= 0
             )
         transaction.set_rollback(True)
+
+
+def post(story, amount, **more):
+    posting.post_guarantee(
+        story.application,
+        story.clerk,
+        kind="bond",
+        issuer="Surety",
+        on=today(),
+        construction=Decimal(amount),
+        **more,
+    )
+    return story.application.instruments.last()
+
+
+def test_staff_choose_the_instrument_to_release_or_draw_on(permitted, as_):
+    application, bond = permitted.guarantee().application, post(permitted, 3000)
+    for act, amount, left in (("draw_on_guarantee", "500", 2500), ("release_guarantee", "", 0)):
+        answers = {"portion": "construction", "amount": amount, "on": today(), "reason": "Work"}
+        submit(as_("inspector"), act_url(warn(permitted), act), instrument=bond.pk, **answers)
+        assert held(application, instrument=bond) == left
+    assert held(application, portion="construction") == 8000
+
+
+def test_each_poster_gets_a_letter_with_their_own_amount(permitted):
+    application = permitted.guarantee().application
+    change_permittee(
+        application,
+        permitted.inspector,
+        name="Buyer",
+        address="2 Road",
+        on=today(),
+        evidence=sample_file("deed"),
+    )
+    post(permitted, 3000)
+    draw(warn(permitted), "9000")
+    first, second = application.case.letters.filter(title="Draw on a guarantee").values_list(
+        "html", flat=True
+    )
+    assert ("drawn $8,000.00" in first, "Buyer" in first, "Surety" in first) == (True, False, False)
+    assert ("drawn $1,000.00" in second, "Buyer" in second) == (True, True)
+    posting.reverse_guarantee_entry(
+        application, permitted.clerk, entry=application.guarantee_entries.last(), reason="Error"
+    )
+    assert application.case.letters.filter(title__startswith="Correction of").count() == 2
+
+
+def test_a_lapsed_instrument_is_marked_and_makes_no_surplus(story, at, as_):
+    story.guarantee(expires_on=date(2027, 3, 5))
+    at("2027-03-06")
+    assert "$8,000.00 $8,000.00 lapsed" in case_text(as_("inspector"), story)
+    with pytest.raises(Refused, match="No work has been permitted"):
+        release(story, instrument=post(story, 8000))
+    release(story, instrument=story.application.instruments.first())
+
+
+def owing(story):
+    rows = story.application.case.deadlines.duties().filter(clock__endswith="_guarantee")
+    return {(each.clock, each.key) for each in rows}
+
+
+POST = {("post_guarantee", "")}
+CONSTRUCTION, MAINTENANCE = ({("release_guarantee", each)} for each in ("construction", "maintenance"))
+
+
+def test_posting_and_each_release_are_duties_in_their_time(permitted):
+    application = permitted.application
+    posting.set_guarantee(
+        application, permitted.inspector, construction=Decimal(9), yearly=Decimal(1), years=1
+    )
+    assert owing(permitted) == POST
+    post(permitted, 9, maintenance=Decimal(1))
+    assert owing(permitted) == set()
+    assert owing(permitted.begin_work().complete()) == CONSTRUCTION
+    release(permitted)
+    pass_responsibility(
+        application,
+        permitted.inspector,
+        kind="owner",
+        name="Buyer",
+        address="2 Road",
+        on=today(),
+        evidence=sample_file("deed"),
+    )
+    assert owing(permitted) == MAINTENANCE
+    release(permitted, portion="maintenance")
+    assert owing(permitted) == set()
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda story: withdraw(story.application, story.applicant),
+        lambda story: disapprove(story.application, story.inspector, version=1, reasons="No"),
+        lambda story: record_paper_decision(
+            story.application,
+            story.inspector,
+            given="disapprove",
+            given_on=today(),
+            evidence=sample_file("letter"),
+            text="No",
+        ),
+    ],
+)
+def test_a_guarantee_with_nothing_to_secure_is_queued_for_release_and_not_for_renewal(story, end):
+    end(story.guarantee(expires_on=date(2028, 1, 1)))
+    assert (owing(story), set(duties(story))) == (CONSTRUCTION | MAINTENANCE, {"release_guarantee"})
+    assert fresh(story).case.queued_for == "inspector"
+
+
+def test_a_reversed_disapproval_needs_its_guarantee_again(story):
+    disapprove(story.guarantee().application, story.inspector, version=1, reasons="No")
+    release(story)
+    reverse_decision(Step(story.application.case, "appeal", actor=story.clerk), story.application, "Wrong")
+    assert owing(story) == POST
+
+
+def test_a_guarantee_that_is_dropped_is_no_longer_owed(story):
+    posting.set_guarantee(
+        story.application, story.inspector, construction=Decimal(9), yearly=Decimal(0), years=0
+    )
+    post(story, 5)
+    meet_prerequisite(
+        story.application,
+        story.inspector,
+        prerequisite=story.application.prerequisites.get(),
+        note="",
+        met_on=today(),
+        outcome="waived",
+    )
+    assert owing(story) == CONSTRUCTION
+
+
+def test_as_built_plans_under_a_renewal_free_the_first_permit_s_guarantee(permitted, at, people):
+    permitted.guarantee()
+    at("2027-08-29")
+    renewal = renew_permit(permitted.application, permitted.applicant)
+    file_application(renewal, permitted.applicant, declared=True)
+    SiteStory(people, renewal).pay().permit().begin_work().complete()
+    assert owing(permitted) == CONSTRUCTION
