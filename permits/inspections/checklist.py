@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from django import forms
 
 from permits.applications.models import Application
-from permits.inspections.scheduling import KindForm
+from permits.inspections.models import Inspection
+from permits.inspections.scheduling import KindForm, kinds_for
 from somerset.core.cases.photographs import PhotographsField
-from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, radios
+from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, radios, set_choices
 from somerset.core.localtime import today
 
 ANSWERS = {"ok": "Satisfactory", "correct": "Needs correction", "skipped": "Not looked at"}
@@ -71,25 +72,42 @@ class InspectionForm(KindForm):
 
     def prepare(self) -> None:
         super().prepare()
-        earlier: dict[str, Any] = {}
-        if self.item.startswith("correct-"):
-            self.item = self.item.removeprefix("correct-")
-            wrong = self.pick(self.subject.inspections.filter(done_on__isnull=False, correction=None))
-            self.about, self.chosen = (
-                f"This replaces the report of: {wrong}. The old one stays on the record, marked void.",
-                {"corrects": wrong},
-            )
-            self.initial = {"kind": wrong.kind, "done_on": wrong.done_on, "notes": wrong.notes}
-            earlier = {what: (answer, note) for what, answer, note in wrong.checklist}
-        self.lines = {sha256(what.encode()).hexdigest()[:8]: what for what in checklist_for(self.subject)}
-        for key, what in self.lines.items():
-            answer, note = earlier.get(what, (None, ""))
+        lines = self._start_from_report() if self.item.startswith("correct-") else []
+        self.lines = {}
+        for what, answer, note, due_on in lines or [
+            Checked(each, "") for each in checklist_for(self.subject)
+        ]:
+            key = sha256(what.encode()).hexdigest()[:8]
+            self.lines[key] = what
             self.fields[f"answer-{key}"] = radios(what, list(ANSWERS.items()), required=False, initial=answer)
             self.fields[f"note-{key}"] = forms.CharField(
                 label="What must be corrected?", max_length=1000, required=False, initial=note
             )
-            self.fields[f"due-{key}"] = DayField(label="Its own due date", required=False)
+            self.fields[f"due-{key}"] = DayField(label="Its own due date", required=False, initial=due_on)
         self.needed_sometimes = ["correct_by", *(f"note-{key}" for key in self.lines)]
+
+    def _start_from_report(self) -> list[Checked]:
+        """With its own checklist, since the site's may have changed."""
+        self.item = self.item.removeprefix("correct-")
+        wrong = self.pick(self.subject.inspections.filter(done_on__isnull=False, correction=None))
+        self.about = f"This replaces the report of: {wrong}. The old one stays on the record, marked void."
+        self.chosen = {"corrects": wrong}
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds_for(self.subject, wrong)])
+        due, usual = {each.text: each.due_on for each in wrong.corrective_actions.all()}, wrong.correct_by
+        lines = []
+        for what, answer, note in wrong.checklist:
+            line = Checked(what, answer, note)
+            due_on = due.pop(line.correction, None)
+            lines.append(line if due_on == usual else line._replace(due_on=due_on))
+        self.initial = {
+            "kind": wrong.kind,
+            "done_on": wrong.done_on,
+            "refused": wrong.result == Inspection.Result.REFUSED,
+            "others": "\n".join(due),
+            "notes": wrong.notes,
+            "publishes_photographs": wrong.publishes_photographs,
+        } | ({"correct_by": usual} if usual else {})
+        return lines
 
     def rows(self) -> list[list[forms.BoundField]]:
         return [[self[f"{part}-{key}"] for part in ("answer", "note", "due")] for key in self.lines]

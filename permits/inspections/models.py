@@ -1,3 +1,5 @@
+from datetime import date
+
 from django.db import models
 
 from permits.applications.models import Application
@@ -41,6 +43,10 @@ class Inspection(models.Model):
     def __str__(self) -> str:
         on = self.done_on or self.scheduled_on
         return f"{self.get_kind_display()}, {day(on)}" if on else self.get_kind_display()
+
+    @property
+    def correct_by(self) -> date | None:
+        return min((action.due_on for action in self.corrective_actions.all()), default=None)
 
 
 class CorrectiveAction(models.Model):

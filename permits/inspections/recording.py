@@ -1,19 +1,22 @@
 """Recording an inspection, and writing its report."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
+
+from django.db.models import Q
 
 from permits.applications.models import Application
 from permits.construction.log_clocks import set_log_clocks
+from permits.construction.models import open_permit
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.inspections.checklist import ANSWERS, Checked, InspectionForm
 from permits.inspections.clocks import CORRECT, SCHEDULE, VERIFY, VISIT, WARRANT, set_sign_off_clocks
 from permits.inspections.corrections import CHARGE_WARNING, start_correction
-from permits.inspections.models import Inspection
+from permits.inspections.models import CorrectiveAction, Inspection
 from permits.inspections.scheduling import CITES, check_kind, still_awaited, where_offered
 from permits.maintenance.clocks import set_maintenance_clocks
-from permits.maintenance.responsibility import reply_link, site_addressee
+from permits.maintenance.responsibility import link_audience, reply_link, site_addressee
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Document
@@ -52,17 +55,24 @@ def record_inspection(
 ) -> Inspection:
     """Whoever is responsible for the site gets a written report, with each correction and its due date. The
     result is public."""
-    check_kind(application, kind)
+    check_kind(application, kind, corrects)
     permit = application.permit
     not_before(done_on, application.form_received_on, "The application arrived", "done_on")
-    if permit:
+    if permit and kind == Kind.MAINTENANCE:
         not_before(done_on, permit.ended_on, "The permit ended", "done_on")
+    if permit and kind != Kind.BEFORE_PERMIT:
         not_before(done_on, permit.issued_on, "The permit was issued", "done_on")
-    needed = [(each.correction, each.due_on or correct_by) for each in checklist if each.answer == "correct"]
-    needed += [(text, correct_by) for text in others]
-    _check_answers(kind, checklist, refused, [due_on for _, due_on in needed], step.today)
+    earlier = {action.text: action for action in corrects.corrective_actions.all()} if corrects else {}
+    was_due = {text: action.due_on for text, action in earlier.items()}
+    # The form has one date for all the others, so each keeps its own unless that date is changed.
+    unmoved = was_due if corrects and correct_by == corrects.correct_by else {}
+    needed = {each.correction: each.due_on or correct_by for each in checklist if each.answer == "correct"}
+    needed |= {text: unmoved.get(text, correct_by) for text in others}
+    if any(not on or (on < step.today and on != was_due.get(text)) for text, on in needed.items()):
+        raise Refused("Give every correction a due date of today or later.", "correct_by")
+    _check_answers(kind, checklist, refused or bool(needed))
     if corrects:
-        _withdraw(step, application, corrects)
+        _withdraw(step, application, corrects, needed)
     done = (
         Inspection(application=application, kind=kind)
         if corrects
@@ -86,40 +96,50 @@ def record_inspection(
         on=done_on,
         checklist=[list(each) for each in done.checklist],
     )
-    for text, due_on in needed:
-        start_correction(
-            step, application, done.corrective_actions.create(text=text, due_on=due_on or step.today)
-        )
+    for text, due_on in needed.items():
+        action = earlier.get(text) or CorrectiveAction(text=text)  # one that stays keeps its progress
+        action.inspection, action.due_on = done, due_on or step.today
+        action.save()
+        if due_on != was_due.get(text) and not (action.reported_on or action.closed_on):
+            start_correction(step, application, action)
     _follow_up(step, application, done)
     _report(step, application, done)
     return done
 
 
-def _check_answers(
-    kind: str, checklist: Sequence[Checked], refused: bool, due: list[date | None], today: date
-) -> None:
-    if any(due_on is None or due_on < today for due_on in due):
-        raise Refused("Give every correction a due date of today or later.", "correct_by")
+def _check_answers(kind: str, checklist: Sequence[Checked], fails: bool) -> None:
     skipped = [each.answer == "skipped" for each in checklist]
-    if not (refused or due) and all(skipped):
+    if not fails and all(skipped):
         raise Refused("Answer at least one line of the checklist, or say that entry was refused.")
-    if not (refused or due) and kind == Kind.FINAL and any(skipped):
+    if not fails and kind == Kind.FINAL and any(skipped):
         raise Refused("A final inspection can pass only when every line of the checklist is satisfactory.")
 
 
-def _withdraw(step: Step, application: Application, wrong: Inspection) -> None:
+def _withdraw(step: Step, application: Application, wrong: Inspection, kept: Collection[str]) -> None:
     if application.inspections.filter(corrects=wrong).exists():
         raise Refused("That report has already been corrected.")
     void_letters(step, pk=wrong.report_id)
-    for action in wrong.corrective_actions.filter(closed_on=None):
+    dropped = wrong.corrective_actions.filter(closed_on=None).exclude(text__in=list(kept))
+    for action in dropped:
         for clock in (CORRECT, VERIFY):
             clock.close(step.case, Deadline.State.STOPPED, action.pk)
-    wrong.corrective_actions.filter(closed_on=None).update(closed_on=step.today)
+    dropped.update(closed_on=step.today)
+
+
+def _undo_completion(step: Step, application: Application, wrong: Inspection) -> None:
+    """If only the voided report showed that the practices were finished."""
+    last = step.case.events.filter(Q(name="notify_completion") | Q(data__has_key="finished_by")).last()
+    if (permit := open_permit(application)) and last and last.data.get("finished_by") == wrong.pk:
+        permit.completed_on = None
+        permit.save(update_fields=["completed_on"])
+        step.record("The report that showed the practices as finished is void.")
 
 
 def _follow_up(step: Step, application: Application, done: Inspection) -> None:
     for clock in (SCHEDULE, VISIT):
         clock.close(step.case, key=done.pk)
+    if done.corrects:
+        _undo_completion(step, application, done.corrects)
     permit, on = application.permit, done.done_on or step.today
     if done.result != Result.REFUSED:
         step.case.deadlines.duties().filter(clock__in=[WARRANT.name, "reported_problem"]).update(
@@ -137,8 +157,9 @@ def _follow_up(step: Step, application: Application, done: Inspection) -> None:
             "The practices are finished. Flagged: no notice of completion was given.",
             on=on,
             citation="15-8-8(d)(4)",
+            finished_by=done.pk,
         )
-        set_log_clocks(step, application)
+    set_log_clocks(step, application)
     set_sign_off_clocks(step, application)
     set_maintenance_clocks(step, application)
 
@@ -166,7 +187,9 @@ def _report(step: Step, application: Application, done: Inspection) -> None:
         )
     sections: dict[str, str | list[str]] = {
         "Corrective actions": [
-            f"{action.text.rstrip('.')}. Due by {day(action.due_on)}." for action in actions
+            f"{action.text.rstrip('.')}. "
+            + (f"Closed on {day(action.closed_on)}." if action.closed_on else f"Due by {day(action.due_on)}.")
+            for action in actions
         ],
         "What happens next": then,
         "Notes": done.notes,
@@ -190,6 +213,7 @@ def _report(step: Step, application: Application, done: Inspection) -> None:
         appealable=done.result != Result.PASS,
         link=reply_link(application, "inspection", done.pk) if actions else "",
         to=to,
+        audience=link_audience(application),
         must_inform=done.result != Result.PASS or bool(to and not to.email),
         template="inspection_report",
         context={"rows": rows, "images": [printed(each) for each in done.photographs.all()]},

@@ -19,8 +19,10 @@ CITES = "15-8-13(b)"
 Kind = Inspection.Kind
 
 
-def kinds_for(application: Application) -> list[Inspection.Kind]:
-    """The likeliest first."""
+def kinds_for(application: Application, corrects: Inspection | None = None) -> list[Inspection.Kind]:
+    """The likeliest first. A report that is corrected may keep its kind, though the case has moved on."""
+    if corrects:
+        return list(dict.fromkeys([Kind(corrects.kind), *kinds_for(application)]))
     if (permit := application.permit) is None:
         return [Kind.BEFORE_PERMIT]
     if permit.ended_on:
@@ -33,8 +35,8 @@ def where_offered(application: Application) -> str:
     return "" if application.permit else "more"
 
 
-def check_kind(application: Application, kind: str) -> None:
-    if kind not in kinds_for(application):
+def check_kind(application: Application, kind: str, corrects: Inspection | None = None) -> None:
+    if kind not in kinds_for(application, corrects):
         raise Refused("That kind of inspection does not fit the case as it stands.", "kind")
 
 

@@ -10,12 +10,15 @@ from PIL import Image
 
 from permits.decisions.acts import issue_permit
 from permits.inspections.checklist import checklist_for
-from permits.inspections.corrections import close_correction
+from permits.inspections.corrections import close_correction, report_correction
+from permits.inspections.models import open_actions
 from permits.inspections.scheduling import request_inspection, schedule_inspection
 from permits.inspections.sign_off import give_final_notice, submit_as_built
+from permits.maintenance.practices import agreement_page
 from permits.maintenance.upkeep import pass_responsibility
 from somerset.core.accounts.models import User
 from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file
 from tests.support import (
@@ -24,6 +27,7 @@ from tests.support import (
     deadlines,
     duties,
     fresh,
+    letter_text,
     link_in,
     mail_to,
     pdf_text,
@@ -184,3 +188,135 @@ def test_corrections_go_to_whoever_is_responsible_and_an_old_link_dies_with_the_
         "Sample maintainer company",
         "Homes",
     ]
+
+
+def resave(story, client, wrong, **changes):
+    url = act_url(story, "record_inspection", f"correct-{wrong.pk}")
+    response = client.post(url, answers_on(client.get(url)) | changes)
+    assert response.status_code == 302, response.context["form"].errors
+    return story.application.inspections.get(corrects=wrong)
+
+
+@pytest.mark.parametrize(
+    "found",
+    [{"others": ["Sweep the road"], "publishes_photographs": True}, {"refused": True}, {"fault": "Torn"}],
+)
+def test_a_report_that_is_saved_again_untouched_says_the_same(permitted, as_, at, found):
+    def said(report):
+        report.refresh_from_db()
+        actions = list(report.corrective_actions.values_list("text", "due_on"))
+        return report.result, report.publishes_photographs, report.checklist, actions, duties(permitted)
+
+    wrong = permitted.inspect("construction", correct_by=day("2027-03-05"), **found)
+    before = said(wrong)
+    permitted.application.practices.update(name="Renamed")
+    at("2027-03-10")
+    assert said(resave(permitted, as_("inspector"), wrong)) == before
+
+
+def test_a_corrected_report_keeps_each_correction_s_own_date_and_progress(permitted, as_):
+    wrong = permitted.inspect("construction", others=["Sweep", "Seed", "Mulch"])
+    _, seed, mulch = wrong.corrective_actions.all()
+    for action, outcome in ((seed, "open"), (mulch, "closed")):
+        close_correction(
+            permitted.application,
+            permitted.inspector,
+            action=action,
+            outcome=outcome,
+            note="Seen",
+            due_on=day("2027-05-01"),
+        )
+    right = resave(permitted, as_("inspector"), wrong)
+    assert list(open_actions(permitted.application).values_list("text", "due_on")) == [
+        ("Sweep", day("2027-03-15")),
+        ("Seed", day("2027-05-01")),
+    ]
+    resave(permitted, as_("inspector"), right, correct_by="2027-03-20")
+    assert duties(permitted)["corrective_action"] == "2027-03-20"
+
+
+@pytest.mark.parametrize("noticed", [False, True])
+def test_voiding_a_final_pass_undoes_the_completion_that_only_it_showed(permitted, noticed):
+    wrong = permitted.begin_work().inspect("final")
+    if noticed:
+        permitted.complete()
+    permitted.inspect("construction", corrects=wrong)
+    assert (bool(permitted.application.permit.completed_on), "erosion_log" in duties(permitted)) == (
+        noticed,
+        not noticed,
+    )
+
+
+def test_a_report_keeps_its_kind_and_day_when_it_is_corrected_at_a_later_stage(permitted, as_, at):
+    wrong = permitted.begin_work().inspect("final")
+    at("2027-03-05")
+    submit_as_built(
+        permitted.application,
+        permitted.applicant,
+        document=sample_file("plans"),
+        engineer_name="Anyone",
+        license_number="7",
+    )
+    give_final_notice(permitted.application, permitted.engineer)
+    right = resave(permitted, as_("inspector"), wrong, notes="Misspelled")
+    assert (right.kind, right.done_on, right.result) == ("final", day("2027-03-01"), "pass")
+
+
+def test_an_overdue_report_is_asked_for_each_period_until_it_comes(maintained, at):
+    for on, asked in [("2028-03-02", 1), ("2029-03-01", 1), ("2029-03-02", 2), ("2030-03-02", 3)]:
+        at(on)
+        sweep()
+        assert len(mail_to("maintainer", "report overdue")) == asked
+    assert duties(maintained)["owners_report"] == "2028-03-01"
+    link = link_in(mail_to("maintainer", "report overdue")[-1])
+    submit(Client(), link, reporter="Board", maintenance="Mowed", working="yes")
+    assert deadlines(maintained) == {}
+
+
+def hand_over(story):
+    pass_responsibility(
+        story.application,
+        story.inspector,
+        kind="owner",
+        name="Buyer",
+        address="1 Road",
+        email="buyer@example.org",
+        on=today(),
+        evidence=sample_file("deed"),
+    )
+
+
+def test_whoever_takes_over_is_told_what_is_overdue_and_can_report_at_once(maintained, at):
+    maintained.inspect("maintenance", "Remove the willows")
+    at("2028-04-01")
+    hand_over(maintained)
+    text = letter_text(maintained.application.case, "responsibility")
+    assert "report is overdue. It was due by March 1, 2028" in text
+    assert "Overdue: it was due by March 15, 2027" in text
+    link = link_in(mail_to("buyer", "Responsibility")[0])
+    assert "has your report" in text_of(
+        submit(Client(), link, reporter="Buyer", maintenance="Mowed", working="yes")
+    )
+
+
+def test_a_former_permittee_cannot_read_or_answer_what_goes_to_a_later_owner(maintained, at, as_):
+    application = maintained.application
+    hand_over(maintained)
+    report = maintained.inspect("maintenance", "Remove the willows")
+    action = report.corrective_actions.get()
+    close_correction(
+        application, maintained.inspector, action=action, outcome="open", note="No", due_on=day("2028-04-01")
+    )
+    at("2028-02-01")
+    sweep()
+    former = as_("applicant")
+    letters = application.case.letters.filter(html__contains="/reply/")
+    assert [former.get(each.get_absolute_url()).status_code for each in letters] == [404] * 4
+    with pytest.raises(Refused, match="Someone else is responsible"):
+        report_correction(application, maintained.applicant, action=action, report="Done")
+    case_page = former.get(application.case.get_absolute_url()).content.decode()
+    assert (report.report.get_absolute_url() in case_page, "Report it as done" in case_page) == (False, False)
+    assert [
+        "buyer@example.org" in text_of(client.get(agreement_page(application)))
+        for client in (former, as_("clerk"))
+    ] == [False, True]
