@@ -7,6 +7,7 @@ from permits.applications.models import Application
 from permits.construction.models import Extension, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
 from permits.decisions.permit import EXPIRY
+from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
@@ -162,4 +163,5 @@ def renew_permit(step: Step, application: Application) -> Application:
     for practice in application.practices.filter(retired_on=None):
         practice.pk, practice.application = None, renewal
         practice.save()
+    carry_over(application, renewal)
     return renewal

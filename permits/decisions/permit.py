@@ -8,6 +8,7 @@ from permits.applications.models import Application
 from permits.decisions.models import Decision, Permit
 from permits.maintenance.clocks import set_recording_clocks
 from permits.maintenance.inventory import take_inventory
+from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_case
@@ -19,7 +20,16 @@ from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 
 STAFF_HEAR_FROM_DAYS_LEFT = 14
-TAKEN_OVER = ("permit_expiry", "erosion_log", "as_built", "final_inspection", "recording")
+TAKEN_OVER = (
+    "permit_expiry",
+    "erosion_log",
+    "as_built",
+    "final_inspection",
+    "recording",
+    "extension",
+    "modification",
+    "final_notice",
+)
 
 
 def _remind(step: Step, deadline: Deadline, left: int) -> None:
@@ -68,9 +78,10 @@ def begin_permit(
         step.case, issued_on, "deemed approval took effect" if deemed else "the permit was issued"
     )
     take_inventory(application, decision.version.data)
-    set_recording_clocks(step, application, issued_on)
     if application.renews:
         _take_over(step, application.renews, issued_on)
+        carry_over(application.renews, application)  # whatever was done since the draft was started
+    set_recording_clocks(step, application, issued_on)
     return application.permits.create(
         decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper
     )

@@ -1,0 +1,22 @@
+"""What is signed and recorded runs with the land, so a renewal need not do it again."""
+
+from permits.applications.models import Application
+from permits.maintenance.provisions import filed_text, signed_agreement
+from somerset.core.cases.models import Audience
+
+
+def carry_over(earlier: Application, renewal: Application) -> None:
+    """It never replaces what the renewal has of its own, so it can be repeated."""
+    text = filed_text(renewal)
+    rewritten = text and not earlier.case.documents.filter(sha256=text.sha256).exists()
+    if (agreement := signed_agreement(earlier)) and not (rewritten or signed_agreement(renewal)):
+        document = agreement.document
+        document.pk, document.case, document.audience = None, renewal.case, Audience.RECORD
+        document.save()
+        agreement.pk, agreement.application, agreement.document = None, renewal, document
+        agreement.save()
+    for each in earlier.recordings.all():
+        row, _ = renewal.recordings.get_or_create(easement=each.easement)
+        if not row.recorded_on and (each.easement or not rewritten):
+            row.document_number, row.recorded_on = each.document_number, each.recorded_on
+            row.save()
