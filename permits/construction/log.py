@@ -145,7 +145,7 @@ def record_rain(
     step: Step, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
 ) -> None:
     """Half an inch or more with runoff makes an inspection due within 24 hours. The site's reading takes
-    the place of the Village's, and of any earlier one, for that day."""
+    the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
     not_before(on, permit_of(application).started_on, "Work started", "on")
     Rain.objects.create(
         application=application, ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=step.by
@@ -177,11 +177,8 @@ def declare_shutdown(
     """No log entries fall due during it, unless the Village objects. It does not extend the permit. To
     resume early or change the dates, declare it again."""
     earliest = step.today if step.by_party else permit_of(application).started_on
-    if (
-        earliest
-        and first_day < earliest
-        and not application.shutdowns.filter(first_day=first_day, objected_on=None).exists()
-    ):
+    running = application.shutdowns.filter(first_day=first_day, last_day__gte=step.today, objected_on=None)
+    if earliest and first_day < earliest and not running.exists():
         raise Refused(
             f"A shutdown cannot excuse entries that were already due. Enter {day(earliest)} or later.",
             "first_day",

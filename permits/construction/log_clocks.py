@@ -1,6 +1,6 @@
 """Keeping the erosion log's deadlines in line with its entries, rains and shutdowns."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from django.db.models import Q
@@ -20,6 +20,7 @@ from somerset.core.words import day
 
 CITES = "15-8-8(d)(14)"
 INSPECTED_FROM_IN = Decimal("0.5")
+SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
 EROSION_LOG = duty(
     "erosion_log",
     "Inspect the erosion controls and make the weekly log entry",
@@ -31,8 +32,13 @@ EROSION_LOG = duty(
 )
 
 
+def _replaces(own: Rain, village: Rain) -> bool:
+    """A site's reading says nothing of rain that fell after it."""
+    return village.ended_at <= own.ended_at + (SAME_RAIN if own.pk > village.pk else timedelta())
+
+
 def rains_at(application: Application) -> list[Rain]:
-    """One reading a day: the site's own latest, or else the Village's."""
+    """For each day, the site's own latest reading, and the Village's unless that replaces it."""
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
@@ -41,11 +47,11 @@ def rains_at(application: Application) -> list[Rain]:
         withdrawn_on=None,
         ended_at__date__gte=permit.started_on,
     )
-    by_day = {
-        localtime(rain.ended_at).date(): rain
-        for rain in sorted(readings, key=lambda rain: (rain.application_id is not None, rain.pk))
-    }
-    return [by_day[on] for on in sorted(by_day) if on <= (permit.completed_on or date.max)]
+    own, village = dict[date, Rain](), dict[date, Rain]()
+    for rain in readings.filter(ended_at__date__lte=permit.completed_on or today()).order_by("pk"):
+        (own if rain.application_id else village)[localtime(rain.ended_at).date()] = rain
+    standing = [rain for on, rain in village.items() if not (on in own and _replaces(own[on], rain))]
+    return sorted([*own.values(), *standing], key=lambda rain: rain.ended_at)
 
 
 def owed_entries(application: Application) -> list[Owed]:

@@ -58,8 +58,14 @@ def notify_start(
     step: Step, application: Application, *, start_on: date, received_on: date | None = None
 ) -> None:
     """The Village needs this 5 business days ahead; a later notice is taken, and flagged. The erosion log
-    is due weekly from the day work starts. If the day changes, give notice again."""
+    is due weekly from the day work starts. If the day changes, give notice again before it passes."""
     permit, received_on = permit_of(application), step.received(received_on)
+    if step.by_party and permit.started_on and permit.started_on < step.today:
+        raise Refused(
+            f"Work was to start on {day(permit.started_on)}. That day has passed, so only the Village can "
+            "change it. Send it a message.",
+            "start_on",
+        )
     not_before(start_on, permit.issued_on, "The permit was issued", "start_on")
     if start_on > permit.valid_through:
         raise Refused(

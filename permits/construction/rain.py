@@ -57,7 +57,7 @@ def village_rain(request: SignedInRequest) -> HttpResponse:
 
     intro = (
         "Half an inch or more with runoff makes an inspection due within 24 hours at every site under "
-        "construction, and each permittee is told. A site's own reading for that day takes its place."
+        "construction, and each permittee is told. A site's own reading of the same rain takes its place."
     )
     readings = page_of(request, Rain.objects.filter(application=None).select_related("by").reverse(), 20)
     return form_page(

@@ -113,6 +113,7 @@ def change_owner(
 ) -> None:
     """The recorded agreement binds every later owner, and the new one gets a letter that says so. This does
     not move the permit or the duty to maintain; each has its own action."""
+    not_before(on, application.form_received_on, "The application arrived", "on")
     if lot:
         application.lots.filter(pk=lot).update(owner=f"{name}\n{address}")
     else:

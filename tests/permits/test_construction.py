@@ -11,6 +11,8 @@ from permits.applications.filing import file_application
 from permits.construction import extensions, log, modifications, notices, transfers
 from permits.construction.log_clocks import owed_entries
 from permits.construction.models import Rain
+from permits.maintenance.provisions import current_agreement
+from permits.maintenance.recording import add_easement
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.site_story import SiteStory, sample_photograph
@@ -243,3 +245,81 @@ def test_lots_inherit_the_permit_and_each_can_change_hands(permitted, as_):
     )
     assert "Hardware store" in text_of(as_("clerk").get("/applications/?search=181900100002"))
     assert "Buyer has owned Lot 2" in pdf_text(permitted, "new_owner")
+
+
+def test_only_staff_can_stretch_a_shutdown_that_has_ended(building, at):
+    def declare(by, last_day):
+        log.declare_shutdown(
+            building.application, by, first_day=day("2027-03-08"), last_day=day(last_day), stabilized="Mulch"
+        )
+
+    declare(building.applicant, "2027-03-10")
+    at("2027-03-10")
+    declare(building.applicant, "2027-03-12")
+    at("2027-03-30")
+    with pytest.raises(Refused, match="already due"):
+        declare(building.applicant, "2027-04-30")
+    declare(building.inspector, "2027-04-30")
+    assert missed(building) == []
+
+
+def test_only_staff_can_move_a_start_day_that_has_passed(building, at):
+    building.begin_work(day("2027-03-09"))
+    at("2027-03-30")
+    with pytest.raises(Refused, match="only the Village"):
+        building.begin_work(day("2027-03-29"))
+    notices.notify_start(building.application, building.clerk, start_on=day("2027-03-29"))
+    assert missed(building) == []
+
+
+@pytest.mark.parametrize(
+    ("readings", "due"),
+    [
+        ([("site", "0.1", 7), ("village", "1", 8)], [8]),
+        ([("village", "1", 18), ("site", "0.1", 7)], [18]),
+        ([("site", "1", 7), ("village", "0.1", 18)], [7]),
+        ([("site", "0.1", 7), ("village", "1", 18), ("site", "0.2", 18)], []),
+    ],
+)
+def test_a_site_s_reading_does_not_hide_a_later_storm(building, at, readings, due):
+    at("2027-03-08 20:00")
+    for whose, inches, hour in readings:
+        Rain.objects.create(
+            application=building.application if whose == "site" else None,
+            inches=Decimal(inches),
+            ended_at=log.past_moment(day("2027-03-08"), time(hour)),
+            by=building.clerk,
+        )
+    assert [each.due_at.hour for each in owed_entries(building.application) if each.due_at] == due
+
+
+@pytest.mark.parametrize("recorded_first", [True, False])
+def test_a_renewal_takes_over_the_agreement_and_recordings_and_ends_a_request_to_extend(
+    permitted, at, people, recorded_first
+):
+    add_easement(permitted.draft_agreement(report_months=6).application, permitted.clerk, easement="Access")
+    ask(permitted, "2027-10-01")
+    at("2027-08-29")
+    if recorded_first:
+        permitted.record_agreement()
+    renewal = extensions.renew_permit(permitted.application, permitted.applicant)
+    if not recorded_first:
+        permitted.record_agreement()
+    file_application(renewal, permitted.applicant, declared=True)
+    SiteStory(people, renewal).pay().permit()
+    assert duties(permitted) == {}
+    agreement = current_agreement(renewal)
+    assert (agreement.signed_on, agreement.report_months, agreement.document.case) == (
+        day("2027-08-29"),
+        6,
+        renewal.case,
+    )
+    assert renewal.recordings.get(easement="").document_number == "SAMPLE-1001"
+    assert "the easement (Access)" in renewal.case.deadlines.duties().get().title
+
+
+def test_a_new_owner_cannot_date_from_before_the_application(permitted):
+    with pytest.raises(Refused, match="application arrived on March 1"):
+        transfers.change_owner(
+            permitted.application, permitted.clerk, name="Buyer", address="2 Road", on=day("2027-02-28")
+        )
