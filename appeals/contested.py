@@ -9,7 +9,7 @@ from permits.decisions.models import Decision
 from permits.decisions.overruling import DECISION_LETTERS
 from somerset.core.accounts.models import User
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Audience, Case
+from somerset.core.cases.models import Case, audiences
 from somerset.core.notices.models import Letter
 from somerset.core.words import day
 from standards.rules import RULES
@@ -44,7 +44,9 @@ def find_source(number: str, user: User) -> Case | None:
 
 def decisions_on(case: Case, user: User) -> dict[str, Contested]:
     letters = (
-        case.letters.filter(appealable=True, voided_on=None, audience=Audience.RECORD).defer("html").reverse()
+        case.letters.filter(appealable=True, voided_on=None, audience__in=audiences(case.roles_of(user)))
+        .defer("html")
+        .reverse()
     )
     if not is_insider(case, user):
         letters = letters.filter(kind__in=PUBLIC_LETTERS)

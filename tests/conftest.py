@@ -8,7 +8,7 @@ from django.test import Client
 from hypothesis import settings as hypothesis
 
 from permits.applications.models import Application
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Token, User
 from somerset.core.clocks.models import Closure
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import make_people
@@ -72,6 +72,14 @@ def as_(people):
         return client
 
     return signed_in
+
+
+@pytest.fixture
+def api(people):
+    """A program with the token of one of the sample people."""
+    return lambda handle: Client(
+        headers={"Authorization": f"Bearer {Token.issue(people[handle], 'api', 'Tests')}"}
+    )
 
 
 @pytest.fixture

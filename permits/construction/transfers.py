@@ -12,7 +12,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.fields import MOST_PARCELS, PARCEL
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.models import Capacity, Document, Parcel
+from somerset.core.cases.models import Audience, Capacity, Document, Parcel
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import LinesField, PastDayField, PhoneField, ProseField, radios, set_choices
@@ -113,13 +113,16 @@ def change_owner(
 ) -> None:
     """The recorded agreement binds every later owner, and the new one gets a letter that says so. This does
     not move the permit or the duty to maintain; each has its own action."""
+    not_before(on, application.form_received_on, "The application arrived", "on")
     if lot:
         application.lots.filter(pk=lot).update(owner=f"{name}\n{address}")
     else:
+        # The case's parties can read a contact, and a buyer is not one of them.
         application.contacts.update_or_create(
-            part=Contact.Part.LANDOWNER,
-            defaults={"name": name, "address": address, "phone": phone, "email": email},
+            part=Contact.Part.LANDOWNER, defaults={"name": name, "address": address, "phone": "", "email": ""}
         )
+    if phone or email:
+        step.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
     text = f"{name} has owned {application.lots.get(pk=lot).name if lot else 'the site'} since {day(on)}."
     step.attach(evidence, "Change of owner")
     step.record(text, on=on)

@@ -9,11 +9,14 @@ from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, reverse
 
 from permits.applications.drafts import save_contact
+from permits.applications.life import LIFE
 from permits.decisions.acts import approve
-from somerset.core.accounts.access import PUBLIC, AccessMiddleware
+from somerset.core.accounts.access import PUBLIC, TOKEN, AccessMiddleware
 from somerset.core.accounts.models import User
 from somerset.core.cases.office_acts import add_note
 from somerset.core.village.models import Village
+from somerset.portal.api.acts import OFFERED
+from somerset.portal.api.urls import RECORDS
 from somerset.portal.demo.story import sample_file
 from tests.support import act_url, case_text, submit, text_of
 
@@ -30,7 +33,14 @@ def address(route, story):
         "letter": case.letters.first(),
         "deadline": case.deadlines.first(),
     }
-    known = {"pk": rows.get(route.name, case).pk, "name": "add_note", "year": 2027, "way": "once"}
+    known = {
+        "pk": rows.get(route.name, case).pk,
+        "name": "add_note",
+        "year": 2027,
+        "way": "once",
+        "id": case.pk,
+        "version": "full",
+    }
     return reverse(route.name, kwargs={key: known.get(key, 1) for key in route.pattern.regex.groupindex})
 
 
@@ -50,6 +60,9 @@ def test_every_route_turns_away_whoever_it_does_not_name(story, people, as_):
     for route in routes():
         allowed, url = route.callback.allowed, address(route, story)
         if PUBLIC in allowed:
+            continue
+        if TOKEN in allowed:  # a signed-in browser is no token
+            assert clients["clerk"].get(url).status_code == 401, url
             continue
         assert Client().get(url).url.startswith("/account/sign-in/"), url
         for handle, client in clients.items():
@@ -71,6 +84,19 @@ def test_a_stranger_finds_nothing_of_anothers_case(story, as_):
     for url in private:
         assert {stranger.get(url).status_code, stranger.post(url).status_code} <= {403, 404}, url
     assert "Hardware store" not in text_of(stranger.get("/mine/"))
+
+
+def test_the_api_gives_each_role_only_its_own_acts_and_a_stranger_nothing(story, people, api):
+    clients, case = {handle: api(handle) for handle in people}, story.application.case
+    for act in (act for name, act in OFFERED.items() if name in LIFE.table):
+        url = f"/api/v1/cases/{case.pk}/acts/{act.name}/"
+        assert clients["applicant2"].post(url).status_code == 404
+        for handle in people.keys() - {"applicant2", *(role.replace("lead", "applicant") for role in act.by)}:
+            assert clients[handle].post(url).status_code == 403, (url, handle)
+    for name in ("receive_on_paper", "open_violation"):
+        assert clients["engineer"].post(f"/api/v1/acts/{name}/").status_code == 403
+    for name in RECORDS:
+        assert clients["applicant2"].get(f"/api/v1/{name}/").json()["results"] == []
 
 
 def test_a_draft_is_private_and_a_meeting_request_shows_only_itself(new_draft, as_):

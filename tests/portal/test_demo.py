@@ -16,7 +16,7 @@ from somerset.core.village.models import Village
 from somerset.portal.use import claim
 
 PRINTED = re.compile(
-    r"/letters/|.*(packet.pdf|evidence.zip)"
+    r"/letters/|.*(packet\.pdf|\.zip)"
 )  # slow to make, and each kind is read by its own test
 ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
@@ -33,7 +33,7 @@ def kind_of(url):
     return (
         url
         if url in ALSO or re.fullmatch(r"/cases/\d+/", url)
-        else re.sub(r"[-/][0-9a-f]*[0-9][0-9a-f]*(?=/)|\?.*", "/N", url)
+        else re.sub(r"[-/][0-9a-f]*[0-9][0-9a-f]*(?=[-/.])|\?.*", "/N", url)
     )
 
 

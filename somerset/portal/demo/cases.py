@@ -10,13 +10,16 @@ from django.db.models import F
 
 from permits.applicability.acts import request_determination
 from permits.applications import drafts, filing, paper
+from permits.applications.models import Application
 from permits.decisions import acts as decisions
 from permits.fees.online import report_payment
+from permits.locations.acts import place_on_map, places
 from permits.meetings.acts import schedule_meeting
 from permits.review import comments, information
 from permits.review.findings import open_points
 from permits.review.memorandum import write_memorandum
 from somerset.core.cases.messages import send_message
+from somerset.core.cases.office_acts import assign
 from somerset.core.cases.parties import invite
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.closures import confirm_year, unconfirmed_years
@@ -24,7 +27,7 @@ from somerset.core.clocks.models import office_calendar
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import as_of, now, today
 from somerset.core.notices.models import Notice
-from somerset.core.village.models import Village
+from somerset.core.village.models import Village, Wording
 from somerset.portal.demo.disputes import DISPUTES
 from somerset.portal.demo.people import make_people
 from somerset.portal.demo.sites import SITES
@@ -280,6 +283,28 @@ STORIES: tuple[Callable[[People], Steps], ...] = (
 )
 
 
+def _furnish_office(people: People) -> None:
+    Wording.objects.create(
+        use="condition", text="Stabilize the pond's side slopes before it takes any runoff."
+    )
+    Wording.objects.create(use="finding", text="Show the soil borings that support the infiltration rate.")
+    for number, application in enumerate(Application.objects.filter(permits__isnull=False).order_by("id")):
+        north, west = (
+            Decimal("45.116") + Decimal(number * 7 % 11) / 600,
+            Decimal("-92.690") + Decimal(number) / 350,
+        )
+        for step, (practice, _) in enumerate(places(application)):
+            place_on_map(
+                application,
+                people["inspector"],
+                latitude=round(north + Decimal(step) / 1200, 6),
+                longitude=round(west, 6),
+                practice=practice,
+            )
+    for application in Application.objects.filter(state="under_review")[:1]:
+        assign(application, people["inspector"], to=people["engineer"])
+
+
 def make_demo() -> None:
     Village.objects.update(
         address="1 Sample Street (sample address)\nSomerset, WI 54025",
@@ -302,6 +327,7 @@ def make_demo() -> None:
             sweep()
             if (ago := next(steps, None)) is not None:
                 heappush(queue, (-ago, number, steps))
+    _furnish_office(people)
     sweep()
     Notice.objects.update(try_at=None, sent_at=F("written_at"))
     for year in unconfirmed_years():

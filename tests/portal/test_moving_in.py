@@ -1,0 +1,194 @@
+import csv
+import io
+from datetime import date, datetime
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+from openpyxl import Workbook
+
+from permits.applications.models import Application
+from permits.decisions.acts import approve
+from permits.guarantees.ledger import held
+from somerset.core.cases.models import Case, Event
+from somerset.core.clocks.sweep import sweep
+from somerset.core.notices.models import Letter, Notice
+from somerset.portal.moving_in.entering import import_file
+from somerset.portal.moving_in.preview import preview_of
+from somerset.portal.verification import faults
+from tests.support import DATA, answers_on, body_of, owed, text_of
+
+CLEAN = (DATA / "register.csv").read_text()
+ROWS = list(csv.reader(io.StringIO(CLEAN)))
+SITES = (DATA / "sites.csv").read_text()
+
+
+@pytest.fixture(autouse=True)
+def _today(people, at):
+    at("2026-12-01")
+
+
+def bring_in(text):
+    return import_file(io.BytesIO(text.encode()))[0]
+
+
+def case(number):
+    return Case.objects.get(number=number)
+
+
+def saved(rows, encoding="utf-8", **options):
+    csv.writer(out := io.StringIO(), **options).writerows(rows)
+    return out.getvalue().encode(encoding)
+
+
+def redated(write):
+    return [[write(date.fromisoformat(cell)) if cell[:2] == "20" else cell for cell in row] for row in ROWS]
+
+
+def workbook(rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def test_clocks_resume_from_the_true_dates_and_nobody_is_told():
+    found = bring_in(CLEAN)
+    sweep()
+    assert dict(Case.objects.values_list("number", "status")) == {
+        "SW-2019-004": "Passed final inspection",
+        "SW-2022-001": "Permit expired",
+        "SW-2023-006": "Disapproved",
+        "SW-2025-002": "Permit expired",
+        "SW-2026-003": "Waiting for information",
+    }
+    assert found.deemed == ["Row 5, SW-2025-002: deemed approved from June 11, 2025."]
+    assert case("SW-2025-002").application.permit.issued_on == date(2025, 6, 11)
+    assert case("SW-2026-003").deadlines.get(clock="first_period").due_on == date(2026, 12, 23)
+    assert (Notice.objects.count(), Letter.objects.count(), list(faults())) == (0, 0, [])
+
+
+def test_an_imported_application_can_be_decided(people):
+    bring_in(CLEAN)
+    approve(application := case("SW-2026-003").application, people["inspector"], version=1)
+    assert (application.state, Letter.objects.get().kind) == ("permitted", "permit")
+
+
+def test_importing_again_changes_nothing_and_a_changed_row_is_named():
+    bring_in(CLEAN)
+    events = Event.objects.count()
+    assert (bring_in(CLEAN).unchanged, Event.objects.count()) == (5, events)
+    (problem,) = bring_in(CLEAN.replace("2019-05-20", "2019-05-21")).problems
+    assert problem.path == 'Row 2, column "Issued"'
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        saved([["Permit register, 2019 to date"], [], *ROWS[:3], [""] * 14, *ROWS[3:]]),
+        saved([[cell.upper() for cell in ROWS[0]], *ROWS[1:]], "utf-8-sig", delimiter=";"),
+        saved([row[::-1] for row in ROWS], "cp1252"),
+        saved(ROWS, "utf-16", delimiter="\t"),
+        saved(redated(lambda on: f"{on.month}/{on.day}/{on.year}")),
+        saved(redated(lambda on: f"{on:%B} {on.day}, {on.year}")),
+        workbook([["Register"], *redated(lambda on: datetime.combine(on, datetime.min.time()))]),
+    ],
+    ids=["title", "semicolons", "windows", "unicode", "slashes", "words", "excel"],
+)
+def test_a_file_as_clerks_save_it_gives_the_same_result(content):
+    clean, found = preview_of(io.BytesIO(CLEAN.encode())), preview_of(io.BytesIO(content))
+    assert (found.problems, [each.stored for each in found.new]) == ([], [each.stored for each in clean.new])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("2022-01-18", "18/1/2022", 'Row 3, column "Received": 18/1/2022 seems to have the day first'),
+        ("2022-01-18", "44579", "spreadsheet's number for a date"),
+        ("2019-05-20", "2019-04-01", 'Row 2, column "Issued": It is before "Received"'),
+        ("2026-09-14", "2027-09-14", "has not come yet"),
+        ("SW-2022-001", "SW-2019-004", "Row 2 has this application of SW-2019-004 too"),
+        ("Sample Homes Inc", "Sample Homes, Inc", 'Row 3, column "Email"'),
+        (",Issued,", ",Approved,", 'The column "Issued" is missing'),
+        ("Land Use", "Acres", "there twice"),
+        (",3.2,", ',"3,2",', 'Row 2, column "Acres"'),
+        (CLEAN, "", "empty"),
+    ],
+    ids=range(10),
+)
+def test_one_problem_keeps_the_whole_file_out(tmp_path, old, new, says):
+    (path := tmp_path / "register.csv").write_text(CLEAN.replace(old, new))
+    assert says in "".join(map(str, bring_in(path.read_text()).problems))
+    assert not Case.objects.exists()
+
+
+def test_the_command_previews_imports_and_exports(tmp_path):
+    def run(*arguments):
+        call_command(*arguments, stdout=(out := io.StringIO()))
+        return out.getvalue()
+
+    assert "deemed approved from June 11, 2025" in run("import_records", DATA / "register.csv", "--dry-run")
+    assert not Case.objects.exists()
+    with pytest.raises(CommandError, match="cannot be read"):
+        run("import_records", tmp_path / "none.csv")
+    run("import_records", DATA / "register.csv")
+    rows = list(csv.DictReader(io.StringIO(run("export_permits"))))
+    assert [row["StatusCurrentMapped"] for row in rows] == [
+        "Permit Finaled",
+        "Permit Issued",
+        "Permit Cancelled",
+        "Permit Issued",
+        "In Review",
+    ]
+    assert list(rows[0].values())[:6] == [
+        "SW-2019-004",
+        "Storage buildings",
+        "2019-04-08",
+        "2019-05-20",
+        "2019-11-16",
+        "2019-10-14",
+    ]
+    assert rows[0]["PIN"] == "181-0000-01-000"
+
+
+def test_the_clerk_confirms_deemed_approvals_on_the_page(as_):
+    clerk = as_("clerk")
+    page = clerk.post("/office/import/", {"file": SimpleUploadedFile("r.csv", CLEAN.encode())})
+    form = answers_on(page) | {"import": page.context["shown"]}
+    assert "Confirm these" in text_of(clerk.post("/office/import/", form))
+    assert not Case.objects.exists()
+    assert "5 records imported" in text_of(
+        clerk.post("/office/import/", form | {"confirmed": "on"}, follow=True)
+    )
+    for each in Case.objects.all():
+        assert (
+            clerk.get(each.get_absolute_url()).status_code
+            == clerk.get(f"/permits/{each.number}/").status_code
+            == 200
+        )
+
+
+def test_ponds_agreements_and_guarantees(as_):
+    assert "Import the register first" in str(bring_in(SITES).problems[0])
+    bring_in(CLEAN)
+    assert bring_in(SITES).problems == []
+    application = case("SW-2019-004").application
+    assert ([str(each) for each in application.practices.all()], held(application)) == (
+        ["East pond", "West pond"],
+        2500,
+    )
+    assert owed(application.case)["owners_report"] == "2027-06-01"
+    assert "2027-02-01" in owed(application.case).values()
+    assert (bring_in(SITES).unchanged, Notice.objects.count()) == (4, 0)
+    assert as_("clerk").get(f"/cases/{application.case_id}/agreement/").status_code == 200
+    assert set(SITES.split("\n")[0].split(",")) < set(
+        body_of(as_("clerk").get("/office/import/sites.csv")).decode("utf-8-sig").strip().split(",")
+    )
+
+
+def test_a_new_number_skips_an_imported_one(new_draft):
+    ready = new_draft().meet().fill_in()
+    bring_in(CLEAN.replace("SW-2026-003", "SW-2027-0001"))
+    assert ready.file().application.case.number == "SW-2027-0002"
+    assert Application.objects.count() == 6
