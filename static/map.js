@@ -17,7 +17,7 @@ function popup({ feature: { properties } }) {
 if (points) {
   const layer = L.geoJSON(await (await fetch(points)).json(), { pointToLayer: (feature, at) => dot(at, feature.properties.kind === "site") });
   layer.bindPopup(popup).addTo(map);
-  if (layer.getLayers().length) map.fitBounds(layer.getBounds(), { padding: [30, 30], maxZoom: 16 });
+  if (layer.getLayers().length) map.fitBounds(layer.getBounds(), { padding: [30, 30], maxZoom: 16, animate: false });
 } else {
   const [latitude, longitude] = ["id_latitude", "id_longitude"].map((id) => document.getElementById(id));
   const mark = dot(SOMERSET, true);

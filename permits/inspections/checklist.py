@@ -113,14 +113,13 @@ class InspectionForm(KindForm):
         return [[self[f"{part}-{key}"] for part in ("answer", "note", "due")] for key in self.lines]
 
     def clean(self) -> dict[str, Any]:
-        checklist = []
+        checklist: list[Checked] = []
         for key, what in self.lines.items():
             answer, note, due_on = (
                 self.cleaned_data.pop(f"{part}-{key}", None) for part in ("answer", "note", "due")
             )
             if answer == "correct" and not note:
                 self.add_error(f"note-{key}", "Say what must be done.")
-            checklist.append(
-                Checked(what, answer or "skipped", note or "" if answer == "correct" else "", due_on)
-            )
+            fault = note if note and answer == "correct" else ""
+            checklist.append(Checked(what, answer or "skipped", fault, due_on))
         return super().clean() | {"checklist": checklist}

@@ -221,9 +221,14 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_schema(per
         checks.response_schema_conformance,
     ]
     statuses, examples = [], int(os.environ.get("SOMERSET_EXAMPLES", 2))
-    for operation in (each.ok() for each in schema.get_all_operations()):
+
+    def try_out(operation):
         act = ACTS.get(operation.path.split("/")[-2])
-        role = act.by[0].replace("lead", "applicant") if act else "inspector"
+        headers = {
+            "Authorization": (
+                f"Bearer {tokens[act.by[0].replace('lead', 'applicant') if act else 'inspector']}"
+            )
+        }
         subject = next((each for each in cases if act and act.name in KINDS[each.kind].life.table), case)
 
         @settings(
@@ -233,15 +238,14 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_schema(per
         )
         @given(operation.as_strategy())
         def call(sent):
-            if sent.path_parameters and "/cases/" in sent.path:
-                sent.path_parameters["id"] = subject.pk  # noqa: B023
+            if "/cases/" in sent.path:
+                sent.path_parameters["id"] = subject.pk
             with transaction.atomic():
-                statuses.append(
-                    sent.call_and_validate(
-                        headers={"Authorization": f"Bearer {tokens[role]}"}, checks=wanted
-                    ).status_code
-                )
+                statuses.append(sent.call_and_validate(headers=headers, checks=wanted).status_code)
                 transaction.set_rollback(True)
 
         call()
+
+    for operation in schema.get_all_operations():
+        try_out(operation.ok())
     assert min(statuses.count(200), statuses.count(400)) > 40

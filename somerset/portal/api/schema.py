@@ -24,7 +24,9 @@ PLAN = {"$ref": "#/components/schemas/Plan"}
 
 class Schema(AutoSchema):
     def get_operation(self, *args: Any) -> Any:
-        operation: Any = super().get_operation(*args)
+        operation = super().get_operation(*args)
+        if operation is None:  # left out of the reference
+            return None
         content = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer, "response").ref}}
         for status, words in ERRORS.items():
             operation["responses"][status] = {"description": words, "content": content}
@@ -51,7 +53,8 @@ def field_schema(field: Any) -> dict[str, Any]:
         (forms.JSONField, PLAN),
         (forms.Field, {"type": "string"}),
     )
-    choices = [str(key) for key, _ in field.choices] if field.__class__ is forms.ChoiceField else []
+    fixed = type(field).__name__ == "ChoiceField"  # its subclasses take other values, or ask the database
+    choices = [str(key) for key, _ in field.choices] if fixed else []
     return (
         next(schema for kind, schema in kinds if isinstance(field, kind))
         | {"description": str(field.label or "")}

@@ -16,7 +16,7 @@ from permits.decisions.models import Decision
 from permits.decisions.permit import EXPIRY, begin_permit
 from permits.guarantees.ledger import held, next_sequence
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
-from permits.guarantees.statements import set_lapse_clocks
+from permits.guarantees.statements import set_guarantee_clocks
 from permits.inspections.models import Inspection
 from permits.maintenance.clocks import RECORDING, set_maintenance_clocks
 from permits.maintenance.inventory import POND_CARE
@@ -198,7 +198,7 @@ def _guarantee(step: Step, application: Application, row: Values) -> None:
         on=row["posted_on"],
         audience=Audience.BOTH,
     )
-    set_lapse_clocks(step, application)
+    set_guarantee_clocks(step, application)
 
 
 ENTER = {"application": _application, "practice": _practice, "agreement": _agreement, "guarantee": _guarantee}
