@@ -37,3 +37,9 @@ def secret_key() -> str:
             draft.flush()
             os.link(draft.name, path)
     return path.read_text()
+
+
+def keep_secret_key(key: str) -> None:
+    prepare()
+    (path := location() / "secret-key").touch(mode=0o600)
+    path.write_text(key)

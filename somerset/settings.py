@@ -19,7 +19,27 @@ SECRET_KEY = env.str("SECRET_KEY", "") or SimpleLazyObject(datadir.secret_key)
 PORTAL_URL: str = env.str("SOMERSET_URL", "http://127.0.0.1:8000").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", urlsplit(PORTAL_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PORTAL_URL.startswith("https:")
+# The portal speaks no TLS itself, so an https address means that a proxy stands in front.
+HTTPS = PORTAL_URL.startswith("https:")
+PROXIES: int = env.int("SOMERSET_PROXIES", int(HTTPS))  # how many add to X-Forwarded-For
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXIES
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 86_400 * HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+
+MAP_TILES = {"url": env.str("SOMERSET_TILE_URL", ""), "credit": env.str("SOMERSET_TILE_CREDIT", "")}
+TILE_HOST = urlsplit(MAP_TILES["url"]).netloc.replace("{s}", "*")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
+        **{
+            name: ["'self'"] for name in ("script-src", "style-src", "font-src", "connect-src", "form-action")
+        },
+        "img-src": ["'self'", "data:", *filter(None, [TILE_HOST])],
+    }
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -31,6 +51,7 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_filters",
     "rest_framework",
     "drf_spectacular",
@@ -49,6 +70,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -57,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "somerset.core.accounts.access.AccessMiddleware",
+    "somerset.core.accounts.second_factor.SecondFactorMiddleware",
     "somerset.core.clocks.sweep.settle_first",
 ]
 ROOT_URLCONF = "somerset.urls"
@@ -94,10 +117,17 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL: str = env.str("REDIS_URL", "")
-if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+# Only limits on attempts are cached. In the database, all processes share them and Redis may be down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "attempts",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # due work lives in rows, so the next sweep makes up for a lost task
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
@@ -131,10 +161,17 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "mandatory"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
-ACCOUNT_RATE_LIMITS = {"public_form": "20/h/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "public_form": "20/h/ip",
+    "signup": "20/h/ip",
+    "reset_password": "20/h/ip,5/h/key",
+    "login_failed": "10/m/ip,5/5m/key",
+}
+STAFF_SECOND_FACTOR: bool = env.bool("SOMERSET_SECOND_FACTOR", True)
+MFA_TOTP_ISSUER = "Storm water permits"
+MFA_TOTP_TOLERANCE = 1  # a code that changed while it was being typed
 ACCOUNT_SESSION_REMEMBER = True
 
-PROXIES: int = env.int("SOMERSET_PROXIES", 0)  # how many stand in front and add to X-Forwarded-For
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.portal.api.protocol.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -171,8 +208,6 @@ USE_I18N = False
 TIME_ZONE = "America/Chicago"
 USE_TZ = True
 FORMAT_MODULE_PATH = "somerset.core.formats"
-
-MAP_TILES = {"url": env.str("SOMERSET_TILE_URL", ""), "credit": env.str("SOMERSET_TILE_CREDIT", "")}
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]

@@ -8,3 +8,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
     # A file, as in real use: threads cannot share a database in memory.
     DATA_DIR.mkdir(parents=True, exist_ok=True)  # noqa: F405
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}  # noqa: F405
+STAFF_SECOND_FACTOR = False

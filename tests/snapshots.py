@@ -3,19 +3,18 @@
 from django.apps import apps
 from django.db import connection, transaction
 
+from somerset.portal.backups import kept_models
+
 _TAKEN = {}
-
-
-def _models():
-    every = apps.get_models(include_auto_created=True)
-    return [model for model in every if model._meta.app_label not in ("auth", "contenttypes", "sessions")]
 
 
 def replay(name, play):
     """Leave the database as `play` left it the first time."""
     if name not in _TAKEN:
         play()
-        _TAKEN[name] = {model: rows for model in _models() if (rows := list(model._base_manager.values()))}
+        _TAKEN[name] = {
+            model: rows for model in kept_models(apps) if (rows := list(model._base_manager.values()))
+        }
         return
     with transaction.atomic(), connection.cursor() as cursor:
         for model, rows in _TAKEN[name].items():

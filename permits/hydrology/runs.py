@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from permits.hydrology.models import Recomputation
-from somerset.celery import app
+from somerset.celery import wake
 from somerset.core.localtime import now
 from standards.hydrology.engine import INPUTS, recompute, work_in
 from standards.hydrology.results import ENGINE_VERSION, Gap, Hydrology
@@ -33,7 +33,7 @@ def recomputation_of(plan: Plan, *, keep: bool) -> Recomputation:
     first = {"results": lambda: recompute(plan).as_data()} if small else {"inputs": inputs, "try_at": now()}
     run, _ = Recomputation.objects.get_or_create(digest=digest, defaults={"engine": ENGINE_VERSION, **first})
     if run.results is None:
-        transaction.on_commit(lambda: app.send_task("recompute_plans", retry=False), robust=True)
+        transaction.on_commit(lambda: wake("recompute_plans"), robust=True)
     return run
 
 

@@ -1,7 +1,6 @@
 """What every page shows around its content."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest
@@ -9,10 +8,10 @@ from django.urls import reverse
 
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from somerset.core.clocks.closures import unconfirmed_years
-from somerset.core.localtime import now
 from somerset.core.notices.models import undelivered
 from somerset.core.village.models import Village
 from somerset.core.words import counted
+from somerset.portal.health import clocks_stopped
 
 NAVIGATION = (
     ("Your work", "work", STAFF),
@@ -26,12 +25,27 @@ NAVIGATION = (
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),
 )
-CLOCKS_STALE_AFTER = timedelta(hours=1)
 
 
 def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
     """Each is a sentence, then the words and address of a link."""
-    if not user.roles & set(COUNTER):
+    if not user.offices:
+        return
+    if clocks_stopped(village):
+        yield (
+            "The clocks have stopped, so no reminders or mail are going out. Dates on these pages are "
+            "still right. Tell whoever runs the portal.",
+            "",
+            "",
+        )
+    at_counter = bool(user.roles & set(COUNTER))
+    if failing := undelivered(user).count():
+        yield (
+            f"{counted(failing, 'e-mail')} could not be sent.",
+            "See what failed",
+            reverse("undelivered") if at_counter else "",
+        )
+    if not at_counter:
         return
     if not village.address:
         yield (
@@ -45,15 +59,6 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
             "Deadlines depend on it."
         )
         yield text, "Check the calendar", reverse("calendar", args=[years[0]])
-    if failing := undelivered(user).count():
-        yield f"{counted(failing, 'e-mail')} could not be sent.", "See what failed", reverse("undelivered")
-    if village.last_swept_at and now() - village.last_swept_at > CLOCKS_STALE_AFTER:
-        yield (
-            "Reminders have not been running. Dates on these pages are still right. Tell whoever runs the "
-            "portal.",
-            "",
-            "",
-        )
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:

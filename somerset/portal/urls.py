@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from somerset.portal import preferences, records_request, search, views, work
+from somerset.portal import health, preferences, records_request, search, views, work
 from somerset.portal.moving_in import views as moving_in
 from somerset.portal.register import views as register
 from somerset.portal.reports import views as reports
@@ -9,7 +9,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("mine/", views.my_applications, name="my_applications"),
     path("demo/mail/", views.demo_mail, name="demo_mail"),
-    path("healthz", views.healthz, name="healthz"),
+    path("healthz", health.healthz, name="healthz"),
     path("work/", work.work, name="work"),
     path("calendar/<str:token>.ics", work.calendar_feed, name="calendar_feed"),
     path("account/", preferences.account, name="account"),

@@ -1,6 +1,5 @@
-from django.db import connection
 from django.db.models import F
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from permits.applications.models import State
@@ -47,8 +46,3 @@ def demo_mail(request: HttpRequest) -> HttpResponse:
     if to := request.GET.get("to", "").strip().replace("\0", ""):
         notices = notices.filter(to__icontains=to)
     return render(request, "portal/demo_mail.html", {"page": page_of(request, notices, 25), "to": to})
-
-
-@allow(PUBLIC)
-def healthz(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"database": connection.vendor, "clocks_ran_at": Village.current().last_swept_at})

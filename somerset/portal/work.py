@@ -1,6 +1,6 @@
 """What each member of staff must do, across every kind of case: their home page, digest and calendar."""
 
-from datetime import date, time, timedelta
+from datetime import date, time
 from hashlib import sha256
 from typing import Any
 
@@ -14,13 +14,14 @@ from django.urls import reverse
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, Token, User
 from somerset.core.cases.models import LAST_IN_QUEUE, Interest, Party, WorkItem
+from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import now, today
 from somerset.core.notices.outbox import notify
 from somerset.core.pages import Page, page_of
 from somerset.core.words import day
 
-WEEK, DIGEST_AT = timedelta(days=7), time(7)
+WEEK, DIGEST_AT = Period(5, business=True), time(7)
 SHOWN_AT_HOME, MOST_IN_DIGEST, MOST_IN_FEED = 10, 50, 1000
 
 
@@ -51,8 +52,8 @@ def _roles(user: User) -> list[Role]:
     return [*user.offices, *[Role.COMMISSION] * user.is_clerk]
 
 
-def sections(user: User) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
-    items, week_ends = _items(user), today() + WEEK
+def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
+    items, week_ends = _items(user), calendar.last_day(today(), WEEK)
     mine = items.filter(role__in=_roles(user))
     others = items.exclude(role__in=_roles(user))
     return {
@@ -69,7 +70,8 @@ def sections(user: User) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
 
 @allow(*STAFF)
 def work(request: SignedInRequest) -> HttpResponse:
-    found, only = sections(request.user), request.GET.get("only", "")
+    calendar = office_calendar()
+    found, only = sections(request.user, calendar), request.GET.get("only", "")
     assigned = Q(case__assigned_to=request.user) if "assigned" in request.GET else Q()
     shown = [
         (key, title, page_of(request, rows) if only in found else Page(rows, 1, SHOWN_AT_HOME))
@@ -80,7 +82,7 @@ def work(request: SignedInRequest) -> HttpResponse:
     context = {
         "sections": shown,
         "only": only in found,
-        "calendar": office_calendar(),
+        "calendar": calendar,
         "undated": LAST_IN_QUEUE,
     }
     return render(request, "portal/work.html", context)
@@ -88,7 +90,7 @@ def work(request: SignedInRequest) -> HttpResponse:
 
 def _digest(user: User) -> str:
     parts = []
-    for title, items in list(sections(user).values())[:2]:
+    for title, items in list(sections(user, office_calendar()).values())[:2]:
         page = Page(items.select_related("case"), 1, MOST_IN_DIGEST)
         lines = [f"- {day(each.due_on)}, {each.case}\n  {each.text}\n  {each.case.link}" for each in page]
         parts += [title, *lines, *["More are on your home page."] * page.has_next, ""] if page else []

@@ -15,6 +15,10 @@ class Person:
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": address}])
         self.page, self.faults = context.new_page(), []
         self.page.on("response", lambda response: response.status >= 400 and self.faults.append(response.url))
+        self.page.on(
+            "console",
+            lambda message: "Content Security Policy" in message.text and self.faults.append(message.text),
+        )
         self.page.on("pageerror", lambda error: self.faults.append(error))
 
     def check(self):

@@ -1,4 +1,7 @@
 from allauth.account import views as allauth
+from allauth.mfa.base import views as mfa
+from allauth.mfa.recovery_codes import views as recovery
+from allauth.mfa.totp import views as totp
 from django.urls import path, re_path
 
 from somerset.core.accounts import views
@@ -28,6 +31,21 @@ urlpatterns = [
         public(allauth.password_reset_from_key),
         name="account_reset_password_from_key",
     ),
+    path("account/password/again/", allow(SIGNED_IN)(allauth.reauthenticate), name="account_reauthenticate"),
+    path("account/code/", public(mfa.authenticate), name="mfa_authenticate"),
+    path("account/code/again/", allow(SIGNED_IN)(mfa.reauthenticate), name="mfa_reauthenticate"),
+    path("account/codes/", allow(SIGNED_IN)(mfa.index), name="mfa_index"),
+    path("account/codes/set-up/", allow(SIGNED_IN)(totp.activate_totp), name="mfa_activate_totp"),
+    path("account/codes/remove/", allow(SIGNED_IN)(totp.deactivate_totp), name="mfa_deactivate_totp"),
+    path(
+        "account/codes/spare/", allow(SIGNED_IN)(recovery.view_recovery_codes), name="mfa_view_recovery_codes"
+    ),
+    path(
+        "account/codes/spare/new/",
+        allow(SIGNED_IN)(recovery.generate_recovery_codes),
+        name="mfa_generate_recovery_codes",
+    ),
+    path("office/staff/<int:pk>/lost-phone/", views.lost_phone, name="lost_phone"),
     path("account/first/<str:token>/", first_account, name="first_account"),
     path("office/staff/", views.staff_list, name="staff"),
     path("office/staff/add/", views.staff_member, name="add_staff"),

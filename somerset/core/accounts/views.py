@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, User
+from somerset.core.accounts.second_factor import reset_second_factor
 from somerset.core.accounts.staff import set_roles
 from somerset.core.forms import ticks
 from somerset.core.pages import bind, form_page
@@ -51,3 +52,26 @@ def staff_member(request: SignedInRequest, pk: int | None = None) -> HttpRespons
     form.fields["roles"].required = False
     intro = "When someone leaves, clear every role. Their name stays on what they did."
     return form_page(request, form, save, title=f"Change roles of {member}", intro=intro)
+
+
+@allow(Role.CLERK)
+def lost_phone(request: SignedInRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User.objects.holding(*STAFF), pk=pk)
+
+    def save(form: forms.Form) -> HttpResponse:
+        reset_second_factor(member, request.user)
+        messages.success(request, f"{member} will set up a phone again at their next sign-in.")
+        return redirect("staff")
+
+    intro = (
+        "Do this only if they asked you in person or by telephone. Their old codes, API tokens and "
+        "calendar address stop working."
+    )
+    return form_page(
+        request,
+        bind(request, forms.Form),
+        save,
+        title=f"Reset the sign-in codes of {member}",
+        intro=intro,
+        button="Reset them",
+    )

@@ -3,6 +3,7 @@
 import logging
 from datetime import timedelta
 from email.utils import formataddr
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 FOLDER = "django.core.mail.backends.filebased.EmailBackend"
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
 LEASE = timedelta(minutes=5)  # if a sender dies, another takes over after this long
+MOST_IN_A_BATCH = 2000
 LONGEST_WAIT = timedelta(hours=1)
 BATCH_TIME = timedelta(seconds=45)  # a mail server that hangs must not hold up the next sweep
 
@@ -33,7 +35,7 @@ def backend(village: Village) -> str:
 def deliver() -> int:
     """Send what is due. Returns the number sent."""
     village, sent, stop_at = Village.current(), 0, now() + BATCH_TIME
-    for notice in Notice.objects.filter(try_at__lte=now()).order_by("try_at", "id"):
+    for notice in Notice.objects.filter(try_at__lte=now()).order_by("try_at", "id")[:MOST_IN_A_BATCH]:
         if now() > stop_at:
             break
         mine = Notice.objects.filter(pk=notice.pk)
@@ -60,6 +62,12 @@ def _message(notice: Notice, village: Village) -> EmailMessage:
         formataddr((village.name, sender)),
         [notice.to],
         reply_to=[village.email or sender],
+        # The same on a second try, so that a mailbox can drop the duplicate.
+        headers={
+            "Message-ID": (
+                f"<{notice.pk}.{notice.written_at:%Y%m%d%H%M%S}@{urlsplit(settings.PORTAL_URL).hostname}>"
+            )
+        },
         connection=get_connection(backend(village)),
     )
     if notice.letter:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from somerset.celery import app
+from somerset.celery import wake
 from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
@@ -36,7 +36,7 @@ def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) ->
 
 
 def _wake_worker() -> None:
-    app.send_task("deliver_notices", retry=False)
+    wake("deliver_notices")
 
 
 def has_email(case: Case) -> bool:

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from somerset.core.accounts.models import Token, User
+from somerset.core.accounts.second_factor import lacks_second_factor
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.pages import Refused, page_of
 from standards.problems import PlanRefused
@@ -24,6 +25,8 @@ class BearerToken(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         if (user := Token.holder(key, Token.Use.API)) is None:
             raise exceptions.AuthenticationFailed("That token is unknown or revoked.")
+        if lacks_second_factor(user):
+            raise exceptions.PermissionDenied("Sign in to the portal, and set up your second factor first.")
         return user, None
 
 

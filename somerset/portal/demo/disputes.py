@@ -136,7 +136,7 @@ def revocation_reversed(people: People) -> Steps:
 
 
 def suspended(people: People) -> Steps:
-    story = yield from _permitted(people, 45, "Sample car dealer", 43)
+    story = yield from _permitted(people, 45, "Sample lumber yard", 43)
     violation, inspector = story.violation, story.inspector
     yield 22
     story.serve(

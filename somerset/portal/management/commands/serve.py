@@ -8,11 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from somerset.core.accounts.first_account import first_account_link
-from somerset.core.notices.delivery import FOLDER
-from somerset.core.village.models import Village
 from somerset.portal.embedded import start_worker_and_beat
-from somerset.portal.use import claim
 
 
 class Command(BaseCommand):
@@ -26,7 +22,13 @@ class Command(BaseCommand):
 
     def handle(self, *, demo: bool, port: int, **options: Any) -> None:
         try:
-            server = create_server(get_wsgi_application(), host="127.0.0.1", port=port, threads=8)
+            server = create_server(
+                get_wsgi_application(),
+                host="127.0.0.1",
+                port=port,
+                threads=8,
+                clear_untrusted_proxy_headers=not settings.PROXIES,
+            )
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
         if not os.environ.get("SOMERSET_URL"):
@@ -34,7 +36,7 @@ class Command(BaseCommand):
         if demo:
             call_command("demo", stdout=self.stdout)
         else:
-            self.prepare_live()
+            call_command("prepare", stdout=self.stdout)
         if settings.REDIS_URL:
             self.stdout.write(
                 "Run `celery -A somerset worker` and `celery -A somerset beat` beside this, for reminders "
@@ -45,14 +47,3 @@ class Command(BaseCommand):
         self.stdout.write(f"The portal is at {settings.PORTAL_URL}/ (Ctrl+C stops it).")
         self.stdout.flush()
         server.run()
-
-    def prepare_live(self) -> None:
-        call_command("migrate", verbosity=0)
-        claim(Village.Use.LIVE)
-        self.stdout.write(f"Records are kept in {settings.DATA_DIR}.")
-        if settings.EMAIL_BACKEND == FOLDER:
-            self.stdout.write(
-                f"EMAIL_URL is not set, so no mail is sent. It is written to {settings.EMAIL_FILE_PATH}."
-            )
-        if link := first_account_link():
-            self.stdout.write(f"Make the first staff account at this link, which works once:\n  {link}")

@@ -1,0 +1,132 @@
+"""Install the wheel and a git URL outside the checkout, and serve a permit from each. Then validate the
+compose file, and run its commands and health checks as real processes.
+
+Usage: scripts/with_servers python -m scripts.check_install"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import Request, urlopen
+
+import pypdfium2
+import yaml
+
+from scripts.processes import ROOT, Process, free_port, wait_for
+
+MAKE_A_PERMIT = """
+from somerset.core.accounts.models import Token
+from somerset.portal.demo.people import make_people
+from somerset.portal.demo.site_story import SiteStory
+from somerset.portal.demo.story import site
+people = make_people()
+story = SiteStory.start(people, site("Sample store", "1 Sample Street", "6", 1, "A store"))
+story.meet().fill_in().file().pay().permit()
+print(Token.issue(people["applicant"], "api", "Check"))
+"""
+
+
+def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path = ROOT) -> str:
+    return subprocess.run(command, env=env, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def installed(source: str, folder: Path) -> dict[str, str]:
+    """The environment of a portal that has only this installation to run from."""
+    run("uv", "venv", "--quiet", "--python", sys.executable, folder)
+    run(
+        "uv",
+        "pip",
+        "install",
+        "--quiet",
+        "--compile-bytecode",
+        "--python",
+        folder / "bin/python",
+        "--constraint",
+        "requirements.txt",
+        source,
+    )
+    return {
+        "PATH": f"{folder}/bin:{os.defpath}",
+        "HOME": str(folder),
+        "SOMERSET_DATA_DIR": str(folder / "data"),
+    }
+
+
+def serves_a_permit(address: str, env: dict[str, str]) -> None:
+    def get(path: str, **headers: str) -> bytes:
+        with urlopen(Request(address + path, headers=headers)) as response:
+            content: bytes = response.read()
+            return content
+
+    page = wait_for(lambda: get("/"), "the portal").decode()
+    if not any(b".usa-button" in get(sheet) for sheet in re.findall(r'stylesheet" href="([^"]+)', page)):
+        raise SystemExit("The page has no styles.")
+    token = (
+        "Bearer "
+        + run(
+            "somerset", "shell", "--no-imports", "-c", MAKE_A_PERMIT, env=env, cwd=Path(env["HOME"])
+        ).strip()
+    )
+    (letter,) = json.loads(get("/api/v1/letters/?kind=permit", Authorization=token))["results"]
+    pdf = pypdfium2.PdfDocument(get(f"/api/v1/letters/{letter['id']}/pdf/", Authorization=token))
+    if "Sample store" not in pdf[0].get_textpage().get_text_range():
+        raise SystemExit("The permit was not rendered.")
+
+
+def check_compose(env: dict[str, str]) -> None:
+    folder, port = Path(env["HOME"]), free_port()
+    address, compose = f"http://127.0.0.1:{port}", ("docker-compose", "--env-file", os.devnull, "config")
+    if (
+        subprocess.run(compose, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True).returncode
+        == 0
+    ):
+        raise SystemExit("The compose file starts with no password.")
+    services = yaml.safe_load(
+        run(*compose, env={"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "check", "SOMERSET_URL": address})
+    )["services"]
+    here = {
+        "DATABASE_URL": os.environ["DATABASE_URL"],
+        "REDIS_URL": os.environ["SOMERSET_TEST_REDIS_URL"],
+        "SOMERSET_DATA_DIR": str(folder / "compose"),
+        "SOMERSET_SWEEP_SECONDS": "2",
+    }
+    env = env | services["web"]["environment"] | here
+
+    def on_loopback(command: list[str]) -> list[str]:
+        return [re.sub(r"[\w.]+:8000", f"127.0.0.1:{port}", word) for word in command]
+
+    with ExitStack() as running:
+        for name in ("web", "worker", "beat"):
+            running.enter_context(
+                Process(on_loopback(services[name]["command"]), folder / f"{name}.log", env, folder)
+            )
+            check = on_loopback(services[name]["healthcheck"]["test"][1:])
+            wait_for(
+                lambda check=check: (
+                    subprocess.run(check, env=env, cwd=folder, capture_output=True).returncode == 0
+                ),
+                f"{name} to be healthy",
+            )  # type: ignore[misc]
+        serves_a_permit(address, env)
+        wait_for(lambda: json.load(urlopen(f"{address}/healthz"))["clocks_ran_at"], "beat to start a sweep")
+        wait_for(lambda: list((folder / "compose/mail").iterdir()), "the worker to send mail")
+    print("The compose file is valid, and its commands run the portal.")
+
+
+def main(scratch: Path) -> None:
+    run("uv", "build", "--quiet", "--wheel", "--out-dir", scratch)
+    for name, source in (("git", f"git+{ROOT.as_uri()}"), ("wheel", str(next(scratch.glob("*.whl"))))):
+        env, port = installed(source, folder := scratch / name), free_port()
+        with Process(["somerset", "serve", "--port", str(port)], folder / "serve.log", env, folder):
+            serves_a_permit(f"http://127.0.0.1:{port}", env)
+        print(f"Installed from {name}, the portal serves a styled page and renders a permit.")
+    check_compose(env)
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as name:
+        main(Path(name))

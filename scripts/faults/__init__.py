@@ -1,0 +1,1 @@
+"""Run cases through their deadlines while the portal's processes are killed at random."""

@@ -1,0 +1,74 @@
+"""What the fault run counts. The dates that it expects are counted here, not by the portal."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from permits.applications.models import Application
+from somerset.core.notices.models import Notice
+from somerset.portal.verification import faults
+
+CLOSED = {
+    date(2031, *day)
+    for day in ((1, 1), (1, 20), (5, 26), (7, 4), (9, 1), (11, 27), (12, 24), (12, 25), (12, 31))
+}
+LETTERS = {
+    "deemed": "Notice of deemed approval",
+    "approve": "Storm water management permit",
+    "disapprove": "Notice of disapproval",
+    "request_information": "Request for",
+}
+
+
+class Filing(NamedTuple):
+    number: int
+    filed_on: date
+    fate: str
+    decided_on: date  # unless it is left to be deemed approved
+
+    @property
+    def email(self) -> str:
+        return f"applicant{self.number}@example.org"
+
+
+def day_90(start: date) -> date:
+    days = (start + timedelta(days=n) for n in range(1, 200))
+    return [each for each in days if each.weekday() < 5 and each not in CLOSED][89]
+
+
+def _is_right(filing: Filing, application: Application) -> bool:
+    issued_on = {"deemed": day_90(filing.filed_on) + timedelta(days=1), "approve": filing.decided_on}.get(
+        filing.fate
+    )
+    events = application.case.events
+    found = (
+        list(application.permits.values_list("issued_on", "valid_through")),
+        list(events.filter(name="permit_expiry").values_list("happened_on", flat=True)),
+        application.decisions.count() + application.requests.count(),
+        application.case.letters.filter(title__startswith=LETTERS[filing.fate]).count(),
+        application.ledger.count(),
+    )
+    permits = [(issued_on, issued_on + timedelta(days=180))] if issued_on else []
+    return found == (permits, [through + timedelta(days=1) for _, through in permits], 1, 1, 2)
+
+
+def audit(acknowledged: Collection[Filing], received: list[tuple[int, str, str]]) -> dict[str, int]:
+    """`received` is what the mail server took: each notice's id, address and subject."""
+    cases = {each: list(Application.objects.filter(applicant_email=each.email)) for each in acknowledged}
+    subjects: dict[str, list[str]] = {}
+    for _, to, subject in received:
+        subjects.setdefault(to, []).append(subject)
+    untold = [
+        each
+        for each in acknowledged
+        if not any(subject.startswith(LETTERS[each.fate]) for subject in subjects.get(each.email, []))
+    ]
+    return {
+        "acknowledged filings lost": sum(not found for found in cases.values()),
+        "wrong or doubled legal effects": sum(
+            len(found) > 1 or not _is_right(each, found[0]) for each, found in cases.items() if found
+        ),
+        "notices lost": len(set(Notice.objects.values_list("pk", flat=True)) - {pk for pk, _, _ in received})
+        + len(untold),
+        "faults in the record": len(list(faults())),
+    }

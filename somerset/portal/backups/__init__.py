@@ -1,0 +1,23 @@
+"""A backup is a ZIP file that either database can read.
+
+`manifest.json` names the format and the migrations that had been applied. `tables/` has a file for each
+table: a line of column names, then a JSON list for each row. `files/` has the uploads, and `secret-key`
+the key that signs the links in letters."""
+
+from collections.abc import Iterator
+
+from django.apps.registry import Apps
+from django.db.models import Model
+
+FORMAT = "somerset-backup/1"
+LEFT_OUT = ("auth", "contenttypes", "sessions")
+
+
+class BackupRefused(Exception):
+    pass
+
+
+def kept_models(apps: Apps) -> Iterator[type[Model]]:
+    return (
+        model for model in apps.get_models(include_auto_created=True) if model._meta.app_label not in LEFT_OUT
+    )

@@ -1,0 +1,44 @@
+"""Whether the clocks are running and mail is going out."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.http import HttpRequest, JsonResponse
+
+from somerset.core.accounts.access import PUBLIC, allow
+from somerset.core.localtime import now
+from somerset.core.notices.models import Notice
+from somerset.core.village.models import Village
+
+STARTED_AT = now()
+
+
+def clocks_stopped(village: Village) -> bool:
+    allowed = timedelta(seconds=max(15 * 60, 3 * settings.SWEEP_SECONDS))
+    return now() - (village.last_swept_at or STARTED_AT) > allowed
+
+
+def mail_failing() -> bool:
+    """One bad address is not an outage, so long as later mail gets through."""
+    failed = (
+        Notice.objects.filter(try_at__isnull=False)
+        .exclude(error="")
+        .order_by("-id")
+        .values_list("id", flat=True)
+        .first()
+    )
+    return failed is not None and not Notice.objects.filter(pk__gt=failed, sent_at__isnull=False).exists()
+
+
+@allow(PUBLIC)
+def healthz(request: HttpRequest) -> JsonResponse:
+    """`?only=` answers for one part, so that a mail outage does not get the web server restarted."""
+    village = Village.current()
+    well = {"web": True, "clocks": not clocks_stopped(village), "mail": not mail_failing()}
+    ok = well.get(request.GET.get("only", ""), all(well.values()))
+    details = {"database": connection.vendor, "clocks_ran_at": village.last_swept_at}
+    return JsonResponse(
+        {part: "ok" if fine else "failing" for part, fine in well.items()} | details,
+        status=200 if ok else 503,
+    )

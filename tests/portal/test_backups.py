@@ -1,0 +1,78 @@
+import io
+import json
+from threading import Thread
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from somerset.core.cases.office_acts import add_note
+from somerset.core.notices.letters import pdf_of
+from somerset.portal.backups import kept_models, writing
+from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
+from somerset.portal.demo.site_story import sample_photograph
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def run(*arguments):
+    call_command(*arguments, stdout=(out := io.StringIO()))
+    return out.getvalue()
+
+
+def everything():
+    return {
+        model._meta.db_table: list(model._base_manager.order_by("pk").values()) for model in kept_models(apps)
+    }
+
+
+def test_a_backup_taken_while_the_portal_runs_moves_to_sqlite_and_back(
+    permitted, people, processes, tmp_path, settings, monkeypatch, time_machine
+):
+    time_machine.shift(0.123456)
+    case = permitted.guarantee().begin_work().log(photographs=[sample_photograph()]).application.case
+    ViolationStory(people, "Mud.", permit_number=case.number).notice()
+    AppealStory(people, case).set_hearing()
+    pdf_of(case.letters.last())
+    before = everything()
+
+    def note():
+        add_note(permitted.application, permitted.clerk, text="Written during the backup.")
+        connection.close()
+
+    def interrupted(apps):
+        for number, model in enumerate(kept_models(apps)):
+            if number == 1:
+                (other := Thread(target=note)).start()
+                other.join()
+            yield model
+
+    monkeypatch.setattr(writing, "kept_models", interrupted)
+    run("backup", first := tmp_path / "first.zip")
+    assert everything() != before
+    with pytest.raises(CommandError, match="already has accounts"):
+        run("restore", first)
+
+    assert "The record of 3 cases is whole" in processes.run("restore", first).stdout
+    assert processes.run("backup", second := tmp_path / "second.zip").returncode == 0
+    call_command("flush", interactive=False)
+    settings.MEDIA_ROOT = tmp_path / "restored"
+    assert "The record of 3 cases is whole" in run("restore", second)
+    assert everything() == before
+    add_note(permitted.application, permitted.clerk, text="New rows get new ids.")
+    assert second.stat().st_mode & 0o777 == 0o600
+
+
+def test_what_is_no_backup_of_this_release_is_refused(tmp_path):
+    (tmp_path / "cut.zip").write_bytes(b"PK")
+    with ZipFile(tmp_path / "later.zip", "w") as later:
+        later.writestr(
+            "manifest.json",
+            json.dumps({"format": "somerset-backup/1", "migrations": [["cases", "9999_later"]]}),
+        )
+        later.writestr("secret-key", "key")
+    for name, says in (("none.zip", "No such file"), ("cut.zip", "damaged"), ("later.zip", "later release")):
+        with pytest.raises(CommandError, match=says):
+            run("restore", tmp_path / name)
