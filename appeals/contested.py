@@ -13,6 +13,7 @@ from somerset.core.cases.models import Case, audiences
 from somerset.core.notices.models import Letter
 from somerset.core.words import day
 from standards.rules import RULES
+from standards.village import figures_of
 
 PUBLIC_LETTERS = (*DECISION_LETTERS, "determination", "extension", *Order.Kind.values)
 OTHER = "other"
@@ -25,6 +26,7 @@ class Contested(NamedTuple):
     decision: Decision | None = None
     rule: str = ""
     finding_subject: str = ""
+    figures: str = ""
 
 
 def is_insider(case: Case, user: User) -> bool:
@@ -84,6 +86,7 @@ def standards_on(case: Case) -> dict[str, Contested]:
             f"{RULES[each.rule].title}: {each.subject} ({each.citation})",
             rule=each.rule,
             finding_subject=each.subject,
+            figures=figures_of(each),
         )
         for each in findings
         if each.status.needs_attention and not RULES[each.rule].cross_check

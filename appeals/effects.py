@@ -43,6 +43,7 @@ def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
             application,
             rule=appeal.rule,
             subject=appeal.finding_subject,
+            figures=appeal.figures,
             reason=f"{appeal.case.number}: {appeal.relief}",
         )
     overruling.add_conditions(application, appeal.conditions)

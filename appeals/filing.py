@@ -158,6 +158,7 @@ def file_appeal(
         contests=contested.words,
         rule=contested.rule,
         finding_subject=contested.finding_subject,
+        figures=contested.figures,
     )
     appeal.letter, appeal.decision = contested.letter, contested.decision
     appeal.save()

@@ -3,13 +3,14 @@
 from typing import Any
 
 from appeals.life import LIFE, PENDING
-from appeals.models import Appeal
+from appeals.models import Appeal, Procedure
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.views import case_page
+from somerset.core.notices.letters import FRAMING
 from somerset.core.words import day
 
 
@@ -87,3 +88,11 @@ KINDS["appeal"] = CaseKind(
         Panel("Hearing and vote", "appeals/proceedings.html", _proceedings),
     ],
 )
+
+
+def _times() -> dict[str, int]:
+    procedure = Procedure.current()
+    return {"appeal": procedure.days_to_appeal, "review": procedure.days_to_ask}
+
+
+FRAMING["times"] = _times

@@ -175,6 +175,7 @@ class Appeal(models.Model):
     )  # the decision that it put in that one's place
     rule = models.CharField(max_length=40, blank=True)
     finding_subject = models.TextField(blank=True)
+    figures = models.TextField(blank=True)  # a variance covers these, and no later ones
 
     name = models.CharField(max_length=200)
     address = models.TextField()

@@ -1,5 +1,6 @@
 """Tell the case file what complaints and violations are, and show violations on their permit's page."""
 
+from decimal import Decimal
 from typing import Any
 
 from enforcement.costs import in_guarantee
@@ -7,6 +8,7 @@ from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
+from permits.guarantees.releases import UNPAID_COSTS
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
@@ -91,6 +93,7 @@ KINDS["violation"] = CaseKind(
     standing=_violation_standing,
     search_terms=lambda violation: [violation.name],
     page=lambda request, case: case_page(request, case, "cases/case.html"),
+    rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
     states=Violation.State.choices,
     panels=[
@@ -113,3 +116,6 @@ KINDS["violation"] = CaseKind(
     ],
 )
 KINDS[APPLICATION].panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit))
+UNPAID_COSTS.append(
+    lambda application: sum((max(each.owed, Decimal(0)) for each in application.violations.all()), Decimal(0))
+)

@@ -13,6 +13,8 @@ from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
 from enforcement.service import REINSPECT, set_order_clocks
 from permits.applications.models import Application
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
 from permits.inspections.models import Inspection
 from permits.maintenance.responsibility import site_addressee
 from somerset.core.accounts.models import COUNTER, Role, User
@@ -251,6 +253,9 @@ def record_reinspection(
     REINSPECT.close(step.case)
     if found != "corrected":
         permitted = violation.application and violation.application.permit
+        if found == "refused" and violation.application and not permitted:
+            with reaching(step, violation.application.case) as (_, application):
+                prerequisites.require(application, Prerequisite.Kind.ENTRY)
         refusal = (
             "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
             if permitted

@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
@@ -99,18 +100,16 @@ def check_compose(env: dict[str, str]) -> None:
     def on_loopback(command: list[str]) -> list[str]:
         return [re.sub(r"[\w.]+:8000", f"127.0.0.1:{port}", word) for word in command]
 
+    def passes(check: list[str]) -> bool:
+        return subprocess.run(check, env=env, cwd=folder, capture_output=True).returncode == 0
+
     with ExitStack() as running:
         for name in ("web", "worker", "beat"):
             running.enter_context(
                 Process(on_loopback(services[name]["command"]), folder / f"{name}.log", env, folder)
             )
             check = on_loopback(services[name]["healthcheck"]["test"][1:])
-            wait_for(
-                lambda check=check: (
-                    subprocess.run(check, env=env, cwd=folder, capture_output=True).returncode == 0
-                ),
-                f"{name} to be healthy",
-            )  # type: ignore[misc]
+            wait_for(partial(passes, check), f"{name} to be healthy")
         serves_a_permit(address, env)
         wait_for(lambda: json.load(urlopen(f"{address}/healthz"))["clocks_ran_at"], "beat to start a sweep")
         wait_for(lambda: list((folder / "compose/mail").iterdir()), "the worker to send mail")

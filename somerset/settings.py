@@ -168,6 +168,7 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "10/m/ip,5/5m/key",
 }
 STAFF_SECOND_FACTOR: bool = env.bool("SOMERSET_SECOND_FACTOR", True)
+ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
 MFA_TOTP_ISSUER = "Storm water permits"
 MFA_TOTP_TOLERANCE = 1  # a code that changed while it was being typed
 ACCOUNT_SESSION_REMEMBER = True

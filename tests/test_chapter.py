@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 HEADER = "| Paragraph |"
 NAMED = re.compile(r"`([^`]+)`")
-REASON = re.compile(r"(No software|NOT BUILT): \w")
+REASON = re.compile(r"No software: \w")
 
 
 def rows_of(page):

@@ -30,6 +30,11 @@ class DetailsForm(SiteForm, ApplicantForm):
 
     def prepare(self) -> None:
         self.initial = _details(self.subject)
+        for name in self.fields:
+            if (
+                self.subject.imported and name in self.initial and not self.initial[name]
+            ):  # the old register never had it
+                self.fields[name].required = False
 
 
 def _details(application: Application) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def _comments(application: Application, roles: set[Role]) -> Shown:
 
 
 def _fee(application: Application, roles: set[Role]) -> Shown:
-    if not application.is_filed:
+    if not application.is_filed or application.imported:
         return None
     return {
         "reports": application.payment_reports.filter(settled_on=None),
@@ -100,7 +100,7 @@ def _on_the_map(application: Application, roles: set[Role]) -> Shown:
 
 
 def _meeting(application: Application, roles: set[Role]) -> Shown:
-    return {"meeting": application.meeting}
+    return None if application.imported else {"meeting": application.meeting}
 
 
 KINDS[KIND] = CaseKind(

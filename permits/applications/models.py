@@ -1,8 +1,10 @@
 from __future__ import annotations
 
+from datetime import date
 from typing import TYPE_CHECKING
 
 from django.db import models
+from django.utils.timezone import localdate
 
 from somerset.core.cases.models import Case
 from somerset.core.notices.letters import Addressee
@@ -99,6 +101,16 @@ class Application(models.Model):
     @property
     def permit(self) -> Permit | None:
         return self.permits.filter(voided_on=None).last()
+
+    @property
+    def maintained_since(self) -> date | None:
+        """When reports and inspections began to recur. The old register does not say which were made, nor
+        always that a permit ended."""
+        if (permit := self.permit) is None or not self.imported:
+            return permit.ended_on if permit else None
+        if permit.ended_on or (permit.expired and self.responsibilities.exists()):
+            return max(permit.ended_on or permit.valid_through, localdate(self.case.opened_at))
+        return None
 
     @property
     def approved_plan(self) -> PlanVersion | None:

@@ -22,7 +22,11 @@ from somerset.core.words import day, money
 def standing(application: Application) -> Standing:
     found = BY_STATE[State(application.state)](application)
     if application.state in IN_REVIEW:
-        found = found._replace(decide_by=found.due_on)
+        first = FIRST_PERIOD.open_on(application.case)
+        found = found._replace(
+            decide_by=found.due_on,
+            arguably_by=first.due_on if first and first.state == Deadline.State.RUNNING else None,
+        )
     if ledger.owes_for_returned_check(application):
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
         found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
@@ -77,7 +81,9 @@ def _in_review(application: Application) -> Standing:
     if silence := ANSWER_AWAITED.open_on(application.case):
         if silence.state == Deadline.State.OVERDUE:
             next_step = f"Decide the application: the request of {day(silence.started_on)} has no answer."
-            return Standing("", Role.INSPECTOR, next_step, due_on, min(urgency, silence.due_on))
+            return Standing(
+                "", Role.INSPECTOR, next_step, due_on or silence.due_on, min(urgency, silence.due_on)
+            )
         return Standing(
             "",
             Role.APPLICANT,

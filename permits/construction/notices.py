@@ -52,7 +52,9 @@ class StartForm(ReceivedForm):
     when=lambda application: (
         (permit := open_permit(application)) and not (permit.completed_on or permit.restraint)
     ),
-    place=lambda application: "" if permit_of(application).started_on else "next",
+    place=lambda application: (
+        "" if (permit := permit_of(application)).started_on else "more" if permit.expired else "next"
+    ),
 )
 def notify_start(
     step: Step, application: Application, *, start_on: date, received_on: date | None = None

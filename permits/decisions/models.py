@@ -92,6 +92,11 @@ class Permit(models.Model):
         return not (self.ended_on or self.renewed_on or self.revoked_on)
 
     @property
+    def entry_refused(self) -> bool:
+        """Before a deemed approval, which does not lift that bar (15-8-13(b))."""
+        return self.application.prerequisites.filter(kind=Prerequisite.Kind.ENTRY, met_on=None).exists()
+
+    @property
     def restraint(self) -> str:
         orders = {
             "Permit revoked": self.revoked_on,

@@ -83,8 +83,16 @@ def add_conditions(application: Application, conditions: Sequence[str]) -> None:
         decision.save(update_fields=["special_conditions"])
 
 
-def grant_variance(step: Step, application: Application, *, rule: str, subject: str, reason: str) -> None:
+def grant_variance(
+    step: Step, application: Application, *, rule: str, subject: str, figures: str, reason: str
+) -> None:
     application.determinations.create(
-        kind=Kind.VARIANCE, rule=rule, subject=subject, reason=reason, by=step.by, on=step.today
+        kind=Kind.VARIANCE,
+        rule=rule,
+        subject=subject,
+        figures=figures,
+        reason=reason,
+        by=step.by,
+        on=step.today,
     )
     check(application.versions.latest("number"))

@@ -5,10 +5,12 @@ from datetime import date
 from permits.applications.completeness import recount
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
+from permits.construction.log_clocks import set_log_clocks
 from permits.decisions.deemed import refuse_if_late, void_if_before
-from permits.decisions.models import Decision
-from permits.decisions.permit import begin_permit
+from permits.decisions.models import Decision, Permit
+from permits.decisions.permit import begin_permit, recount_permit
 from permits.guarantees.statements import set_guarantee_clocks
+from permits.inspections.clocks import set_sign_off_clocks
 from permits.review.clocks import set_clocks
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
@@ -49,7 +51,24 @@ def earliest_day(application: Application, *, permit: bool = False) -> date:
     approval = application.decision if permit else None
     if approval and not approval.deemed:
         return approval.decided_on
-    return application.complete_on or application.form_received_on or date.min
+    return max(
+        application.complete_on or application.form_received_on or date.min,
+        application.remanded_on or date.min,
+    )
+
+
+def _go_on_from(step: Step, permit: Permit, deemed: Permit) -> None:
+    """What was done under a deemed approval that proves void was done under the real permit."""
+    permit.started_on, permit.completed_on, permit.ended_on = (
+        deemed.started_on,
+        deemed.completed_on,
+        deemed.ended_on,
+    )
+    permit.save()
+    if deemed.extensions.update(permit=permit) or permit.ended_on:
+        recount_permit(step, permit)
+    for set_its_clocks in (set_log_clocks, set_sign_off_clocks):
+        set_its_clocks(step, permit.application)
 
 
 def _decide(step: Step, application: Application, given: str, given_on: date, text: str) -> None:
@@ -90,6 +109,7 @@ def record_paper_decision(
         raise Refused(
             f"Enter {day(earliest)} or a later day. Nothing could be given before then.", "given_on"
         )
+    deemed = application.permit
     what = f"{GIVEN[given].partition(',')[0]} was given to the applicant on paper"
     if given == "request_information":
         if application.state == State.DEEMED_APPROVED:
@@ -100,6 +120,8 @@ def record_paper_decision(
         if application.state == State.DEEMED_APPROVED:
             void_if_before(step, application, given_on, what, "given_on")
         _decide(step, application, given, given_on, text)
+        if deemed and (permit := application.permit):
+            _go_on_from(step, permit, deemed)
     step.attach(evidence, GIVEN[given])
     step.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
     notify_parties(

@@ -3,11 +3,12 @@
 from datetime import date
 
 from django.db.models import Max
+from django.utils.text import Truncator
 
 from permits.applications.models import Application
 from permits.decisions.models import Decision, Permit
 from permits.maintenance.clocks import set_recording_clocks
-from permits.maintenance.inventory import take_inventory
+from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import refresh_standing
@@ -18,6 +19,7 @@ from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
+from standards.findings import listed
 
 STAFF_HEAR_FROM_DAYS_LEFT = 14
 TAKEN_OVER = (
@@ -90,6 +92,12 @@ def begin_permit(
             "An order is in force on this site. It restrains this permit too, until it is retracted."
         )
     orders = {name: date.fromisoformat(on) for name, on in application.restraints.items()}
+    if (ponds := ponds_after_development(decision.version.data)) and not application.recordings.exclude(
+        easement=""
+    ).exists():
+        application.recordings.create(
+            easement=Truncator(f"drainage, over {listed(ponds)}").chars(200)
+        )  # 15-8-7(c)(1)d
     set_recording_clocks(step, application, issued_on)
     return application.permits.create(
         decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper, **orders

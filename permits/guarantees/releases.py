@@ -1,5 +1,6 @@
 """Releasing a guarantee (15-8-11(b)), and drawing on one (15-8-11(a))."""
 
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import cast
@@ -20,6 +21,7 @@ from somerset.core.pages import Refused
 from somerset.core.words import day, money
 
 INSPECTOR = (Role.INSPECTOR,)
+UNPAID_COSTS: list[Callable[[Application], Decimal]] = []  # enforcement adds what it is owed
 
 
 class PortionForm(ActForm):
@@ -100,6 +102,20 @@ def release_guarantee(
     first."""
     entries = take_out(application, Kind.RELEASE, portion, amount, on, reason, instrument)
     _check_ground(application, portion)
+    if (unpaid := sum((owed(application) for owed in UNPAID_COSTS), Decimal(0))) > held(application):
+        raise Refused(
+            f"The Village is owed {money(unpaid)} for its work here. Take that from the guarantee first "
+            "(15-8-11(b)).",
+            "amount",
+        )
+    if (
+        portion == Portion.MAINTENANCE
+        and application.permit
+        and not (
+            covered(application, portion) or application.agreements.filter(signed_on__isnull=False).exists()
+        )
+    ):
+        step.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
     final = not held(application, portion=portion)
     lead = f"The Village releases {{amount}} of the guarantee for {portion}."
     lead += " That is all that was left of it." * final

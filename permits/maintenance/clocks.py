@@ -128,15 +128,16 @@ def _every(step: Step, clock: Clock, months: int, since: date, why: str, owed_by
 
 
 def set_maintenance_clocks(step: Step, application: Application) -> None:
-    if (permit := application.permit) is None or permit.ended_on is None:
+    if (since := application.maintained_since) is None:
         return
+    began = "its record was imported" if application.imported else "the permit ended"
     terms, report = terms_of(application), application.maintenance_reports.last()
-    why = "the last report arrived" if report else "the permit ended"
+    why = "the last report arrived" if report else began
     _every(
         step,
         OWNERS_REPORT,
         terms.report_months,
-        report.received_on if report else permit.ended_on,
+        report.received_on if report else since,
         why,
         who_owes(application),
     )
@@ -145,5 +146,5 @@ def set_maintenance_clocks(step: Step, application: Application) -> None:
     made = application.inspections.filter(
         kind="maintenance", result__in=["pass", "fail"], correction=None
     ).last()
-    why = "the Village last inspected" if made else "the permit ended"
-    _every(step, VILLAGE_INSPECTION, terms.inspection_months, (made and made.done_on) or permit.ended_on, why)
+    why = "the Village last inspected" if made else began
+    _every(step, VILLAGE_INSPECTION, terms.inspection_months, (made and made.done_on) or since, why)

@@ -39,13 +39,17 @@ def _acres_served(plan: Plan, pond: str) -> Decimal | None:
     )
 
 
+def ponds_after_development(data: dict[str, Any] | None) -> list[str]:
+    return [pond.name for pond in validate_plan(data).ponds or [] if pond.stage is Stage.POST] if data else []
+
+
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:
     """Adds each pond and device that is not yet listed, and returns how many. It never changes what someone
     typed."""
     if data is None:
         return 0
     plan = validate_plan(data)
-    ponds = [pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST]
+    ponds = ponds_after_development(data)
     found = {name: {"schedule": POND_CARE} for name in ponds} | {
         device.name: {"schedule": DEVICE_CARE, "location": device.location or ""}
         for device in plan.infiltration_devices or []

@@ -44,8 +44,7 @@ def responsible_party(application: Application, *, settle_on: date) -> Responsib
 
 
 def _in_maintenance(application: Application) -> Responsibility | None:
-    permit = application.permit
-    return application.responsibilities.last() if permit and permit.ended_on else None
+    return application.responsibilities.last() if application.maintained_since else None
 
 
 def site_addressee(application: Application) -> Addressee | None:

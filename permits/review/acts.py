@@ -103,8 +103,6 @@ def record_determination(
     finding = _current(application, [key])[0].finding
     if Kind(kind) not in forms.determinations_for(finding):
         raise Refused("That determination does not fit this finding.", "kind")
-    if kind == Kind.EASED and not step.by.is_engineer:
-        raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "kind")
     if kind == Kind.GAP_SIGNED_OFF and not step.by.is_engineer:
         raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
     if (kind == Kind.LOWER_LIMIT) != (limit is not None):

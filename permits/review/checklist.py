@@ -62,6 +62,11 @@ CLAUSES = {
         "15-8-9(a)",
         "The plan shows what the discharge does to the temperature of the receiving water.",
     ),
+    "whole_plan": Clause(
+        "The whole plan",
+        "15-8-8(c)(3), 9(a)",
+        "It has every required part. If it is on paper with no plan data, it meets each standard of 15-8-7.",
+    ),
     "map_scale": Clause(
         "Map scale and contours",
         "15-8-9(a)(3)a, (4)c",
@@ -86,8 +91,9 @@ CLAUSES = {
     ),
     "agreement": Clause(
         "Maintenance agreement",
-        "15-8-10(c)",
-        "The draft has all eight required provisions and agrees with the maintenance plan.",
+        "15-8-10(a), (c)",
+        "The draft covers short-term and long-term upkeep, has all eight required provisions, and agrees "
+        "with the maintenance plan.",
     ),
 }
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from permits.applications.models import Application
 from permits.maintenance.provisions import PROVISIONS, current_agreement
+from permits.plans.items import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from somerset.core.pages import Refused
@@ -53,7 +54,7 @@ class Reviewed:
     @property
     def bars_approval(self) -> bool:
         """A standard that is not shown to be met. A cross-check is no standard of the Chapter."""
-        unknown = self.status is Status.MISSING and not RULES[self.finding.rule].cross_check
+        unknown = self.status in (Status.MISSING, Status.REVIEW) and not RULES[self.finding.rule].cross_check
         return self.status is Status.FAIL or unknown
 
 
@@ -85,6 +86,14 @@ class Point(NamedTuple):
     bars_approval: bool
 
 
+def _left_out(application: Application) -> list[str]:
+    """The parts of a paper plan are on the engineer's checklist instead."""
+    if application.on_paper or (plan := application.plan) is None:
+        return []
+    given = {*plan.documents.values_list("item", flat=True), *application.waived_items}
+    return [key for key, item in ITEMS.items() if item.required and key not in given]
+
+
 def open_points(application: Application) -> dict[str, Point]:
     points = {}
     for reviewed in reviewed_findings(application):
@@ -104,6 +113,10 @@ def open_points(application: Application) -> dict[str, Point]:
             points[name] = Point(
                 clause.title, clause.citation, f"Required: {clause.asks} Found: {answer.note}", True
             )
+    for key in _left_out(application):
+        points[f"item-{key}"] = Point(
+            ITEMS[key].title, ITEMS[key].citation, "Required, and not in this version of the plan.", True
+        )
     agreement = current_agreement(application)
     for number in agreement.lacks if agreement else ():
         points[f"provision-{number}"] = Point(

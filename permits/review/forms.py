@@ -14,7 +14,6 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
 from somerset.core.pages import Refused
 from standards.findings import Finding, Status
-from standards.rules import RULES
 from standards.rules.recomputed import GAP_REQUIRED
 from standards.village import Kind
 
@@ -23,7 +22,8 @@ METHOD_RULES = ("hydrology_method", "tss_model")
 
 
 def determinations_for(finding: Finding) -> list[Kind]:
-    """A variance is not among them: only the Plan Commission grants one (15-8-14(b))."""
+    """A variance is not among them: only the Plan Commission grants one (15-8-14(b)). Off-site treatment
+    has its own act, which checks the facility."""
     if finding.required == GAP_REQUIRED and finding.status.needs_attention:
         return [Kind.GAP_SIGNED_OFF]
     kinds = []
@@ -34,8 +34,6 @@ def determinations_for(finding: Finding) -> list[Kind]:
         ]
     if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
         kinds.append(Kind.LOWER_LIMIT)
-    if finding.status.needs_attention and not RULES[finding.rule].cross_check and finding.rule != "off_site":
-        kinds += [Kind.MET_OFF_SITE, Kind.EASED]
     return kinds
 
 

@@ -57,7 +57,7 @@ def freeze_paper(
 @act("Record an answer that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
 def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
     """It closes the request. The decision is due 30 business days after the day it arrived."""
-    asked_on = application.requests.filter(answer=None).earliest("sent_on").sent_on
+    asked_on = application.requests.filter(answer=None, lapsed=False).earliest("sent_on").sent_on
     version = freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
     count_as_information(step, application, version, "The request for information was answered on paper.")
 

@@ -20,7 +20,12 @@ def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[st
             yield f"event {sequence} is missing"
         elif (before or sequence == 1) and event.hash != hash_of(event, before.hash if before else ""):
             yield f"event {sequence} was altered"
-    if events and (end is None or (end.sequence in by_sequence and end.hash != events[-1].hash)):
+    if events and (
+        end is None
+        or (
+            end.sequence in by_sequence and (end.sequence, end.hash) != (events[-1].sequence, events[-1].hash)
+        )
+    ):
         yield "its last event is not the one that was recorded"
     if case.number and not events:
         yield "it has no events"
@@ -37,7 +42,7 @@ def _vouched_for(case: Case, events: list[Event]) -> Iterator[str]:
                 pk in files or event.audience != Audience.PARTIES
             ):  # a draft's files may be removed
                 yield f"document {pk} {'was replaced' if pk in files else 'is missing'}"
-        if (pk := event.data.get("letter")) and letters.get(pk) != event.data["sha256"]:
+        if (pk := event.data.get("letter")) and letters.get(pk) != event.data.get("sha256"):
             yield f"letter {pk} {'was altered' if pk in letters else 'is missing'}"
         if "plan" in event.data and event.data["plan"] not in plans:
             yield f"the plan data of event {event.sequence} was altered or is missing"
@@ -54,7 +59,10 @@ def _file(document: Document) -> str:
 def faults() -> Iterator[str]:
     for case in Case.objects.order_by("id").iterator():
         end = ChainEnd.objects.filter(case=case).first()  # read first: the portal may be adding events
-        events = list(case.events.filter(sequence__lte=end.sequence) if end else case.events.all())
+        events = list(case.events.all())
+        if events and end and events[-1].sequence > end.sequence:
+            end = ChainEnd.objects.get(case=case)
+            events = list(case.events.filter(sequence__lte=max(end.sequence, events[-1].sequence)))
         yield from (
             f"{case.number or f'Draft {case.pk}'}: {fault}."
             for fault in (*_chain(case, events, end), *_vouched_for(case, events))

@@ -15,6 +15,7 @@ from appeals.models import Appeal, Meeting, Member
 from permits.applicability.acts import determine
 from permits.applicability.models import ApplicabilityRequest
 from permits.decisions.acts import disapprove, issue_permit
+from permits.decisions.paper import record_paper_decision
 from permits.review.findings import reviewed_findings
 from somerset.core.cases.uploads import store
 from somerset.core.clocks.sweep import sweep
@@ -400,3 +401,16 @@ def test_moving_a_hearing_voids_both_notices(permitted, people):
     )
     for case in (story.appeal.case, permitted.application.case):
         assert [bool(each.voided_on) for each in case.letters.filter(kind="hearing_notice")] == [True, False]
+
+
+def test_nothing_on_paper_can_predate_a_remand(appealed, refused, to_hearing):
+    to_hearing(appealed).hear().vote("remand").decide()
+    with pytest.raises(Refused, match="Enter March 13, 2027 or a later day"):
+        record_paper_decision(
+            refused.application,
+            refused.inspector,
+            given="issue_permit",
+            given_on=date(2027, 3, 1),
+            evidence=sample_file("permit"),
+            text="None.",
+        )

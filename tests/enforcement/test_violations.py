@@ -4,7 +4,6 @@ from decimal import Decimal
 from zipfile import ZipFile
 
 import pytest
-from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
@@ -83,7 +82,6 @@ def test_a_complaint_is_anonymous_tracked_and_made_once(people, as_):
 
 def test_complaints_are_rate_limited(people, settings):
     settings.ACCOUNT_RATE_LIMITS = {"public_form": "2/h/ip"}
-    cache.clear()
     assert [Client().post("/complaints/new/").status_code for _ in range(3)] == [200, 200, 429]
 
 

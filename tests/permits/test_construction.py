@@ -315,7 +315,7 @@ def test_a_renewal_takes_over_the_agreement_and_recordings_and_ends_a_request_to
         renewal.case,
     )
     assert renewal.recordings.get(easement="").document_number == "SAMPLE-1001"
-    assert "the easement (Access)" in renewal.case.deadlines.duties().get().title
+    assert "the easement (Access)" in " ".join(each.title for each in renewal.case.deadlines.duties())
 
 
 def test_a_new_owner_cannot_date_from_before_the_application(permitted):

@@ -267,7 +267,7 @@ def test_posting_and_each_release_are_duties_in_their_time(permitted):
         evidence=sample_file("deed"),
     )
     assert owing(permitted) == MAINTENANCE
-    release(permitted, portion="maintenance")
+    release(permitted, portion="maintenance", confirmed=True)
     assert owing(permitted) == set()
 
 

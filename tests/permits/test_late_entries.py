@@ -7,6 +7,7 @@ import pytest
 
 from permits.applications.dates import correct_date
 from permits.applications.models import Application
+from permits.construction import extensions
 from permits.decisions.acts import approve, disapprove
 from permits.decisions.paper import record_paper_decision
 from permits.fees import ledger
@@ -179,3 +180,27 @@ def test_an_unsent_request_is_work_until_it_is_answered(story, at):
     answer_request(story.application, story.applicant, note="Here")
     case = fresh(story).case
     assert (case.office_alert, case.waiting_on, case.due_on) == ("", "engineer", day("2027-04-16"))
+
+
+def test_a_paper_permit_takes_over_the_extension_of_a_void_deemed_approval(story, at):
+    at("2027-12-01")
+    extensions.request_extension(
+        story.application, story.applicant, until=date(2028, 6, 1), progress="Steady."
+    )
+    extensions.decide_extension(
+        story.application, story.inspector, granted=True, until=date(2028, 6, 1), finding="Steady."
+    )
+    at("2028-02-02")
+    record_paper_decision(
+        story.application,
+        story.inspector,
+        given="issue_permit",
+        given_on=date(2027, 7, 7),
+        evidence=sample_file("permit"),
+        text="None.",
+        confirmed=True,
+    )
+    assert (story.application.permit.issued_on, story.application.permit.valid_through) == (
+        date(2027, 7, 7),
+        date(2028, 6, 1),
+    )

@@ -75,7 +75,7 @@ class Person:
         return self
 
     def sees(self, words):
-        expect(self.page.locator("main")).to_contain_text(words, timeout=15_000)
+        expect(self.page.locator("#main")).to_contain_text(words, timeout=15_000)
         return self
 
     def sign_in(self, handle):

@@ -1,9 +1,7 @@
 import os
 import re
 
-import pytest
 import schemathesis
-from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
@@ -27,11 +25,6 @@ from somerset.portal.demo.story import sample_plan
 from tests.support import body_of, submit, text_in_pdf
 
 JSON = "application/json"
-
-
-@pytest.fixture(autouse=True)
-def _no_limits_left_over():
-    cache.clear()
 
 
 def do(client, case, act, item="", **body):

@@ -25,7 +25,9 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
         "Request"
     )
 
-    inspector.sign_in("inspector").follow("Corner store").follow("Record the meeting as held")
+    inspector.sign_in("inspector").open("/work/?only=undated").follow("Corner store").follow(
+        "Record the meeting as held"
+    )
     inspector.fill({"Who attended": "Everyone"}).press("Record")
 
     applicant.follow("The applicant").fill({"name": "Corner Store LLC", "mailing address": "1 Road"}).press(
@@ -61,10 +63,12 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     )
     applicant.sees("Filed, not yet complete")
 
-    inspector.open("/").follow("Corner store").follow("Record a payment").fill(
+    inspector.open("/search/?q=corner").follow("Corner store").follow("Record a payment").fill(
         {"Check or confirmation": "1001"}
     ).press("Record")
-    engineer.sign_in("engineer").follow("Corner store").follow("Review the plan").press("Accept all")
+    engineer.sign_in("engineer").open("/queues/engineer/").follow("Corner store").follow(
+        "Review the plan"
+    ).press("Accept all")
     engineer.follow("Open the checklist").tick("Met").press("Save")
     engineer.follow("Add a comment").fill({"Comment": "Label the weir."}).press("Save")
     inspector.follow("Request information").press("Send the request")
@@ -73,13 +77,13 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     applicant.fill({"Your answer": "Labeled on sheet 4."}).press("Save").follow("Check what changed").press(
         "Send your answer"
     )
-    engineer.open("/").follow("Corner store").follow("Review the plan").follow("Close comment 1").press(
-        "Close"
-    )
+    engineer.open("/work/?only=later").follow("Corner store").follow("Review the plan").follow(
+        "Close comment 1"
+    ).press("Close")
     engineer.follow("Make a recommendation").tick("Approve").press("Make").follow("Plan version 2")
-    inspector.open("/").follow("Corner store").follow("How it was counted").follow("Back to").follow(
-        "Approve"
-    ).press("Approve")
+    inspector.open("/search/?q=corner").follow("Corner store").follow("How it was counted").follow(
+        "Back to"
+    ).follow("Approve").press("Approve")
 
     applicant.open("/").follow("Corner store").sees("Permit issued")
     with applicant.page.expect_download() as download:

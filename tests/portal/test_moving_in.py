@@ -114,8 +114,10 @@ def test_a_file_as_clerks_save_it_gives_the_same_result(content):
         ("Land Use", "Acres", "there twice"),
         (",3.2,", ',"3,2",', 'Row 2, column "Acres"'),
         (CLEAN, "", "empty"),
+        ("Ball fields", '"12 in pipe', "quotation mark that is never closed"),
+        (CLEAN, CLEAN + "Total,,,,,,50.25,,,,,,,", "looks like a total"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_one_problem_keeps_the_whole_file_out(tmp_path, old, new, says):
     (path := tmp_path / "register.csv").write_text(CLEAN.replace(old, new))
@@ -192,3 +194,23 @@ def test_a_new_number_skips_an_imported_one(new_draft):
     bring_in(CLEAN.replace("SW-2026-003", "SW-2027-0001"))
     assert ready.file().application.case.number == "SW-2027-0002"
     assert Application.objects.count() == 6
+
+
+def test_a_withdrawn_application_is_not_deemed_approved():
+    header, row = CLEAN.splitlines()[::4]
+    assert bring_in(f"{header},Withdrawn\n{row},3/3/2025").deemed == []
+    assert case("SW-2025-002").state == "withdrawn"
+
+
+def test_upkeep_counts_from_the_import_where_the_register_is_silent():
+    bring_in(CLEAN)
+    assert owed(case("SW-2019-004"))["owners_report"] == "2027-12-01"
+    bring_in(SITES.replace("2019-004", "2022-001"))
+    assert owed(case("SW-2022-001"))["owners_report"] == "2027-06-01"
+    assert {event.recorded_at.year for event in Event.objects.all()} == {2026}
+
+
+def test_a_forgotten_final_inspection_is_added_by_importing_again():
+    bring_in(CLEAN)
+    assert len(bring_in(CLEAN.replace("2022-03-22,,", "2022-03-22,,2022-08-01")).new) == 1
+    assert case("SW-2022-001").status == "Passed final inspection"

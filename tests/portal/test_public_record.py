@@ -9,7 +9,7 @@ from django.test import Client
 from permits.applications.drafts import save_contact
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
-from somerset.core.cases.models import CaseNumbers, Document, Event
+from somerset.core.cases.models import CaseNumbers, ChainEnd, Document, Event
 from somerset.core.cases.office_acts import add_note
 from somerset.core.notices.models import Letter
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
@@ -90,6 +90,7 @@ TAMPERING = {
     r"file of document .* was altered": lambda story: Document.objects.update(
         file=sample_file("forgery").file.name
     ),
+    "last event is not the one": lambda story: ChainEnd.objects.update(sequence=3),
     "plan data of event": lambda story: PlanVersion.objects.update(data={}),
     "SW-2027-0002: the whole case is missing": lambda story: CaseNumbers.objects.update(last=2),
 }

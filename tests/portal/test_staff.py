@@ -11,6 +11,7 @@ from openpyxl import load_workbook
 
 from permits.construction.transfers import split_parcel
 from permits.locations.acts import place_on_map
+from permits.review.information import request_information
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Case
 from somerset.core.cases.office_acts import assign
@@ -164,3 +165,13 @@ def test_reports_add_up_and_keep_text_as_text(story, people, as_, at):
     assert b",'=1+1," in body_of(Client().get("/register/permits.csv"))
     assert "Applications filed 1" in text_in_pdf(body_of(clerk.get("/reports/2027.pdf")))
     assert "on or after the first" in text_of(clerk.get("/reports/fees/?first=2027-02-01&last=2027-01-01"))
+
+
+def test_the_first_90_days_and_a_long_silence_reach_the_home_page(story, as_, at):
+    at("2027-06-01")
+    request_information(story.application, story.inspector, version=1, text="Borings?")
+    story.post_letters()
+    at("2027-07-01")
+    assert home(as_("inspector"))["week"] == [("SW-2027-0001", "Decide by this day")]
+    at("2027-09-01")
+    assert home(as_("inspector"))["overdue"] == [("SW-2027-0001", "Decide the applica")]

@@ -75,6 +75,8 @@ class Act:
                 raise PermissionDenied
             with as_of(now()):
                 settle(case)
+                for pk in KINDS[case.kind].rests_on(case):
+                    settle(lock_case(pk))
                 try:
                     with transaction.atomic():  # a refusal must not undo what a clock has just done
                         result = self._perform(case, actor, once, confirmed, guard, inputs)

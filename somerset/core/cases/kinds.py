@@ -30,6 +30,7 @@ class Standing(NamedTuple):
     party_step: str = ""
     queued_for: str = ""
     decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
+    arguably_by: date | None = None  # and the earlier one that an applicant could claim
     yields: bool = False  # a duty that is due sooner takes its place as the next step
 
 
@@ -49,6 +50,7 @@ class CaseKind:
     search_terms: Callable[[Any], Iterable[str]]
     page: Callable[[SignedInRequest, Case], HttpResponse]
     public_terms: Callable[[Any], Iterable[str]] | None = None  # nothing: it is not in the register
+    rests_on: Callable[[Case], Iterable[int]] = lambda case: ()  # cases whose clocks its acts depend on
     label: str = ""
     states: Sequence[tuple[str, str]] = ()
     panels: list[Panel] = field(default_factory=list)
@@ -121,6 +123,14 @@ def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
         )
     if found.decide_by and found.waiting_on != Role.INSPECTOR:
         yield Role.INSPECTOR, "Decide the application.", found.decide_by, True
+    if found.arguably_by and found.arguably_by != found.decide_by:
+        yield (
+            Role.INSPECTOR,
+            "Decide by this day if you can: an applicant could argue that the first 90 business days end "
+            "on it.",
+            found.arguably_by,
+            True,
+        )
     if found.office_alert:
         yield Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, False
 
@@ -149,7 +159,7 @@ def refresh_standing(case: Case) -> None:
         "state": subject.state,
         "status": found.status or subject.get_state_display(),
     }
-    del standing["yields"], standing["decide_by"]
+    del standing["yields"], standing["decide_by"], standing["arguably_by"]
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business
         parcels = case.site.parcel_numbers

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from datetime import date
 from typing import NamedTuple
 
 from django.db import transaction
@@ -23,10 +24,12 @@ class Swept(NamedTuple):
     failed: int
 
 
-def settle(case: Case) -> list[str]:
+def settle(case: Case, before: date | None = None) -> list[str]:
     """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
     effects, changed = [], False
-    while deadline := case.deadlines.filter(state=Deadline.State.RUNNING, due_on__lt=today()).first():
+    while deadline := case.deadlines.filter(
+        state=Deadline.State.RUNNING, due_on__lt=before or today()
+    ).first():
         clock, changed = CLOCKS[deadline.clock], True
         deadline.state, deadline.next_on = Deadline.State.OVERDUE, None
         deadline.save()

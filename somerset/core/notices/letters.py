@@ -1,6 +1,6 @@
 """Issuing letters, and recording that they reached the applicant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -21,6 +21,9 @@ from somerset.core.notices.models import Letter
 from somerset.core.notices.outbox import IN_SILENCE, notify, notify_parties, notify_staff
 from somerset.core.notices.pdf import qr_code, render_pdf
 from somerset.core.village.models import Village
+
+# What higher apps add to every letter, such as the times to appeal.
+FRAMING: dict[str, Callable[[], object]] = {}
 
 
 class Addressee(NamedTuple):
@@ -59,7 +62,7 @@ def issue_letter(
         "signer": step.actor if signed_as else None,
         "signed_as": signed_as,
     }
-    html = render_to_string(f"letters/{template or kind}.html", frame | context)
+    html = render_to_string(f"letters/{template or kind}.html", FRAMING | frame | context)
     letter = step.case.letters.create(
         kind=kind,
         title=title,
@@ -124,7 +127,7 @@ def write_notice(
 def print_now(title: str, template: str, context: dict[str, Any]) -> bytes:
     """A PDF of how things stand today, which is no letter and is not kept."""
     frame = {"village": Village.current(), "title": title, "dated": today()}
-    return render_pdf(render_to_string(f"letters/{template}.html", frame | context))
+    return render_pdf(render_to_string(f"letters/{template}.html", FRAMING | frame | context))
 
 
 def pdf_of(letter: Letter) -> Document:

@@ -30,7 +30,9 @@ ITEM = OpenApiParameter(
     "item", description="Which contact, payment, order or other thing, where the case has several."
 )
 KEY = OpenApiParameter(
-    "Idempotency-Key", location="header", description="Any text. A retry with the same key does nothing more."
+    "Idempotency-Key",
+    location="header",
+    description="Any text. A retry with the same key and body does nothing more.",
 )
 
 

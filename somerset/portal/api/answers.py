@@ -10,7 +10,7 @@ from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from somerset.core.cases.forms import ActForm
+from somerset.core.cases.forms import ActForm, digest_of
 from standards.plan import Plan
 from standards.validation import validate_plan
 
@@ -30,9 +30,18 @@ class PlanForm(ActForm):
 
 
 def once_for(request: Request) -> UUID:
-    """The same for a retry with the same `Idempotency-Key`."""
+    """The same for a retry with the same `Idempotency-Key` and body."""
     key = request.headers.get("Idempotency-Key")
-    return uuid5(NAMESPACE_URL, f"{request.user.pk} {request.get_full_path()} {key}") if key else uuid4()
+    body = (
+        [(name, list(map(str, values))) for name, values in sorted(request.data.lists())]
+        if isinstance(request.data, QueryDict)
+        else request.data
+    )
+    return (
+        uuid5(NAMESPACE_URL, digest_of([request.user.pk, request.get_full_path(), key, body]))
+        if key
+        else uuid4()
+    )
 
 
 def asked(form: forms.Form) -> list[forms.BoundField]:
@@ -51,6 +60,13 @@ def as_typed(field: forms.Field, value: Any) -> list[str]:
     return texts if isinstance(field, forms.MultipleChoiceField) or len(texts) < 2 else ["\n".join(texts)]
 
 
+def _fits(field: forms.Field, value: Any) -> bool:
+    wrong = dict | list if isinstance(field, forms.BooleanField) else dict | list | bool
+    return isinstance(field, forms.JSONField) or not any(
+        isinstance(each, wrong) for each in (value if isinstance(value, list) else [value])
+    )
+
+
 def filled(request: Request, make: Callable[..., F]) -> F:
     """A field that is not sent keeps the value that the page would show in it."""
     blank, data = make(), QueryDict(mutable=True)
@@ -61,8 +77,14 @@ def filled(request: Request, make: Callable[..., F]) -> F:
         )
     for field in asked(blank):
         value = sent.get(field.name, field.initial)
-        if isinstance(value, dict) and not isinstance(field.field, forms.JSONField):
-            raise ValidationError({field.name: ["Send text, a number or a list."]})
+        if field.name in sent and not _fits(field.field, value):
+            raise ValidationError(
+                {
+                    field.name: [
+                        "Send text, a number or a list of those. Only a yes-or-no field takes true or false."
+                    ]
+                }
+            )
         if field.name not in request.FILES:
             data.setlist(field.name, as_typed(field.field, value))
     data["once"] = str(once_for(request))

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
+from rest_framework.exceptions import ValidationError
 from rest_framework.filters import OrderingFilter
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,6 +29,9 @@ FILE = {(200, "*/*"): bytes}
 
 class StableOrdering(OrderingFilter):
     def get_ordering(self, request: Request, queryset: Any, view: Any) -> list[str]:
+        asked = {name.strip().lstrip("-") for name in request.query_params.get("ordering", "id").split(",")}
+        if asked - {*view.ordering_fields, ""}:
+            raise ValidationError({"ordering": [f"Order by one of: {', '.join(view.ordering_fields)}."]})
         return [*(super().get_ordering(request, queryset, view) or []), "-pk"]  # or pages could overlap
 
 
@@ -45,7 +49,7 @@ class CaseFilters(django_filters.FilterSet):
         return rows.filter(**{self.path: int(value)})
 
     def numbered(self, rows: Any, name: str, value: str) -> Any:
-        return rows.filter(**{f"{self.path}__number": value})
+        return rows.filter(**{f"{self.path}__number": value.upper()})
 
     def matching(self, rows: Any, name: str, value: str) -> Any:
         return rows.filter(**{f"{self.path}__in": Case.objects.matching(value)})

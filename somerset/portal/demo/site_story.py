@@ -78,10 +78,14 @@ class SiteStory(Story):
 
     def record_agreement(self) -> Self:
         recording.record_signing(self.application, self.clerk, signed_on=today())
-        row = self.application.recordings.get(easement="")
-        recording.record_recording(
-            self.application, self.clerk, recording=row, document_number="SAMPLE-1001", recorded_on=today()
-        )
+        for number, row in enumerate(self.application.recordings.order_by("easement"), 1001):
+            recording.record_recording(
+                self.application,
+                self.clerk,
+                recording=row,
+                document_number=f"SAMPLE-{number}",
+                recorded_on=today(),
+            )
         return self
 
     def begin_work(self, on: date | None = None) -> Self:

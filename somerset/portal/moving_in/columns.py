@@ -113,9 +113,13 @@ class RegisterRow(RowForm):
     issued_on = CellDay("Issued")
     denied_on = CellDay("Denied")
     final_on = CellDay("Final Inspection")
+    withdrawn_on = CellDay("Withdrawn")
     parcels.label = "Parcel"
     ORDER = (
-        *(("received_on", later) for later in ("asked_on", "issued_on", "denied_on", "final_on")),
+        *(
+            ("received_on", later)
+            for later in ("asked_on", "issued_on", "denied_on", "final_on", "withdrawn_on")
+        ),
         ("asked_on", "answered_on"),
         *(
             (earlier, later)
@@ -129,6 +133,10 @@ class RegisterRow(RowForm):
     def clean(self) -> None:
         given = dict(self.cleaned_data)
         super().clean()
+        if given.get("withdrawn_on") and any(
+            given.get(name) for name in ("issued_on", "denied_on", "final_on")
+        ):
+            self.add_error("withdrawn_on", "A withdrawn application has no decision. Keep one.")
         if given.get("denied_on") and (given.get("issued_on") or given.get("final_on")):
             self.add_error(
                 "denied_on", "A denied application cannot also be issued or pass final inspection. Keep one."

@@ -9,14 +9,17 @@ from django.db import transaction
 
 from permits.applications.completeness import recount
 from permits.applications.drafts import note_interests, set_site
+from permits.applications.filing import end_by_withdrawal
 from permits.applications.life import LIFE
 from permits.applications.models import KIND, Application
+from permits.construction.log_clocks import set_log_clocks
 from permits.decisions.deemed import flag_if_late
 from permits.decisions.models import Decision
 from permits.decisions.permit import EXPIRY, begin_permit
 from permits.guarantees.ledger import held, next_sequence
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
 from permits.guarantees.statements import set_guarantee_clocks
+from permits.inspections.clocks import set_sign_off_clocks
 from permits.inspections.models import Inspection
 from permits.maintenance.clocks import RECORDING, set_maintenance_clocks
 from permits.maintenance.inventory import POND_CARE
@@ -70,6 +73,7 @@ def _review(step: Step, application: Application, row: Values) -> PlanVersion:
     version = application.versions.create(
         number=1, occasion=PlanVersion.Occasion.FILED, received_on=row["received_on"]
     )
+    recount(step, application)
     if row["asked_on"]:
         request = application.requests.create(
             sent_on=row["asked_on"], on_paper=True, text="The request is in the Village's paper file."
@@ -82,7 +86,7 @@ def _review(step: Step, application: Application, row: Values) -> PlanVersion:
             request.answer = application.submittals.create(version=version, received_on=row["answered_on"])
             request.save()
             step.record("The information arrived.", on=row["answered_on"])
-    recount(step, application)
+        recount(step, application)
     return version
 
 
@@ -102,24 +106,27 @@ def _application(step: Step, application: Application, row: Values) -> None:
             begin_permit(step, application, decision, on, on_paper=True)
         set_clocks(step, application)
         flag_if_late(step, application)
+    elif on := row["withdrawn_on"]:
+        LIFE.move(application, "withdraw")
+        end_by_withdrawal(step, application, on, "")
     elif (deadline := DEEMED_APPROVAL.open_on(step.case)) and deadline.due_on < step.today:
-        with as_of(
-            now().replace(
-                **{part: getattr(deadline.first_day_over, part) for part in ("year", "month", "day")}
-            )
-        ):
-            settle(
-                step.case
-            )  # as far as the approval: a final inspection may have come before the permit ran out
+        settle(
+            step.case, before=deadline.first_day_over
+        )  # a final inspection may have come before the permit ran out
     RECORDING.close(step.case, Deadline.State.STOPPED)  # the register does not say that it is still owed
-    if on := row["final_on"]:
-        application.refresh_from_db()
-        application.permits.update(completed_on=on, ended_on=on)
-        application.inspections.create(kind=Inspection.Kind.FINAL, done_on=on, result=Inspection.Result.PASS)
-        EXPIRY.close(step.case)
-        step.record("The practices passed final inspection, and the permit ended.", on=on)
-        responsible_party(application, settle_on=on)
-        set_maintenance_clocks(step, application)
+    if row["final_on"]:
+        _final_inspection(step, subject_of(step.case), row)
+
+
+def _final_inspection(step: Step, application: Application, row: Values) -> None:
+    on = row["final_on"]
+    application.permits.filter(voided_on=None).update(completed_on=on, ended_on=on)
+    application.inspections.create(kind=Inspection.Kind.FINAL, done_on=on, result=Inspection.Result.PASS)
+    EXPIRY.close(step.case)
+    step.record("The practices passed final inspection, and the permit ended.", on=on)
+    responsible_party(application, settle_on=on)
+    for set_its_clocks in (set_log_clocks, set_sign_off_clocks, set_maintenance_clocks):
+        set_its_clocks(step, application)
 
 
 def _practice(step: Step, application: Application, row: Values) -> None:
@@ -201,7 +208,13 @@ def _guarantee(step: Step, application: Application, row: Values) -> None:
     set_guarantee_clocks(step, application)
 
 
-ENTER = {"application": _application, "practice": _practice, "agreement": _agreement, "guarantee": _guarantee}
+ENTER = {
+    "application": _application,
+    "final inspection": _final_inspection,
+    "practice": _practice,
+    "agreement": _agreement,
+    "guarantee": _guarantee,
+}
 
 
 def _enter(entry: Entry, by: User | None) -> None:
@@ -224,7 +237,7 @@ def _enter(entry: Entry, by: User | None) -> None:
             ),
             audience=Audience.OFFICE,
         )
-    ImportedRow.objects.create(case=case, part=entry.part, values=entry.stored)
+    ImportedRow.objects.update_or_create(case=case, part=entry.part, defaults={"values": entry.stored})
     settle(case)
     calendar = office_calendar()
     for deadline in case.deadlines.filter(next_on__lte=step.today):  # no reminder for a day that has passed

@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import IO, Any, NamedTuple
 
+from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
 from permits.review.periods import REVIEW_PERIOD
 from somerset.core.cases.models import Case
@@ -83,7 +84,14 @@ def last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict:
 
 def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:
     values, name = row.values, f"{row.place}, {row.values['number']}"
-    decided_on = values["issued_on"] or values["denied_on"]
+    decided_on = values["issued_on"] or values["denied_on"] or values["withdrawn_on"]
+    if values["withdrawn_on"] and last_day and values["withdrawn_on"] > last_day:
+        found.problems.append(
+            Problem(
+                f'{row.place}, column "Withdrawn"',
+                f"It was already deemed approved after {day(last_day)}. Leave this date out.",
+            )
+        )
     if decided_on and last_day and decided_on > last_day:
         found.notes.append(
             f"{name} was decided after its last day, {day(last_day)}. It will be flagged for the Village "
@@ -95,6 +103,17 @@ def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:
         found.problems.append(
             Problem(f'{row.place}, column "Issued"', 'It is needed, because "Final Inspection" is given.')
         )
+
+
+def _only_adds_final_inspection(entry: Entry, earlier: ImportedRow) -> bool:
+    if (
+        "final_on" in earlier.values
+        or not entry.values.get("final_on")
+        or entry.stored != earlier.values | {"final_on": entry.stored["final_on"]}
+    ):
+        return False
+    permit = earlier.case.application.permit
+    return bool(permit and permit.is_open and permit.issued_on <= entry.values["final_on"])
 
 
 def _conflict(entry: Entry, in_file: set[str]) -> str:
@@ -111,6 +130,8 @@ def _conflict(entry: Entry, in_file: set[str]) -> str:
             if entry.number in in_file
             else "No application has this number. Import the register first, with a row for it."
         )
+    if entry.what != "guarantee" and application.state in REFUSED_OR_ENDED:
+        return "That application was disapproved or withdrawn. Check the number."
     if (
         entry.what == "practice"
         and application.practices.filter(name__iexact=entry.values["practice"]).exists()
@@ -122,11 +143,11 @@ def _conflict(entry: Entry, in_file: set[str]) -> str:
 
 def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
     try:
-        rows, problems = read_rows(file, most_rows)
+        rows, problems, notes = read_rows(file, most_rows)
     except PlanRefused as refused:
         return Preview(problems=list(refused.problems))
     found, calendar, strict = (
-        Preview(problems=problems),
+        Preview(problems=problems, notes=notes),
         office_calendar(),
         Village.current().strict_deemed_approval,
     )
@@ -140,7 +161,12 @@ def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
             found.problems.append(Problem(row.place, "It has no practice, responsible party or guarantee."))
         for entry in entries:
             if (first := seen.setdefault((entry.number, entry.part), entry)) is not entry:
-                if first.stored != entry.stored or entry.what == "application":
+                if first.stored == entry.stored and entry.what == "guarantee":
+                    found.notes.append(
+                        f"{row.place} repeats the guarantee of {first.row.place}, so it counts once. If "
+                        "there are two, give each an Instrument No."
+                    )
+                elif first.stored != entry.stored or entry.what == "application":
                     found.problems.append(
                         Problem(
                             where, f"{first.row.place} has this {entry.what} of {entry.number} too. Keep one."
@@ -148,7 +174,9 @@ def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
                     )
             elif earlier := ImportedRow.objects.filter(case__number=entry.number, part=entry.part).first():
                 found.unchanged += earlier.values == entry.stored
-                if changed := [
+                if _only_adds_final_inspection(entry, earlier):
+                    found.new.append(entry._replace(what="final inspection"))
+                elif changed := [
                     str(row.kind.base_fields[name].label)
                     for name in entry.values
                     if earlier.values.get(name) != entry.stored.get(name)
@@ -167,5 +195,8 @@ def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
                 if entry.what == "application":
                     _look_at_dates(found, row, last_day_to_decide(row.values, calendar, strict))
     if others := sorted({heading for row in rows for heading in row.others}):
-        found.notes.append(f"These columns go in a staff note on each case: {', '.join(others)}.")
+        found.notes.append(
+            f"The portal does not know these columns: {', '.join(others)}. They go in a staff note on each "
+            "case, and no date in them moves a clock."
+        )
     return found

@@ -55,7 +55,7 @@ def _sheets(content: bytes) -> Iterator[tuple[str, Lines]]:
         ",;\t", key=lambda each: max((len(_columns(line.split(each))[1]) for line in top), default=0)
     )
     reader = csv.reader(
-        StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True, strict=False
+        StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )
     try:
         yield (
@@ -88,11 +88,14 @@ def _columns(cells: list[str]) -> tuple[type[RowForm], dict[int, str]]:
     return max(found, key=lambda each: len(each[1]))
 
 
-def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
+def _table(where: str, lines: Lines, problems: list[Problem], notes: list[str]) -> Iterator[Row]:
     start = next(
         (index for index, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if len(_columns(cells)[1]) > 1), None
     )
     if start is None:
+        notes += [
+            f"{where.removesuffix(', row')} has no heading row that the portal knows, so it is left out."
+        ] * bool(lines)
         return
     (top, headings), (kind, columns) = lines[start], _columns(lines[start][1])
     faults = [
@@ -103,7 +106,7 @@ def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
     lacking = [
         field.label
         for name, field in kind.base_fields.items()
-        if name.endswith("_on") and name not in columns.values()
+        if name.endswith("_on") and name not in (*columns.values(), "withdrawn_on")
     ]
     if (
         kind is RegisterRow and lacking and not faults
@@ -126,6 +129,8 @@ def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
                 )
             )
             continue
+        if where == "Row" and len(cells) <= max(columns):
+            notes.append(f"{place} stops short of the last columns, which are read as empty.")
         form = kind({name: cells[index] for index, name in columns.items() if index < len(cells)})
         if form.is_valid():
             yield Row(
@@ -138,6 +143,11 @@ def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
                     if cell and index not in columns
                 },
             )
+        elif sum(map(bool, cells)) <= 2 and len(form.errors) > 1:
+            problems.append(
+                Problem(place, "It looks like a total or a remark, not a record. Take it out of the file.")
+            )
+            continue
         problems += [
             Problem(
                 f'{place}, column "{form[name].label}"',
@@ -148,17 +158,18 @@ def _table(where: str, lines: Lines, problems: list[Problem]) -> Iterator[Row]:
         ]
 
 
-def read_rows(file: IO[bytes], most_rows: int = MOST_ROWS) -> tuple[list[Row], list[Problem]]:
+def read_rows(file: IO[bytes], most_rows: int = MOST_ROWS) -> tuple[list[Row], list[Problem], list[str]]:
     content = file.read(MOST_BYTES + 1)
     if not content.strip() or len(content) > MOST_BYTES:
         raise refusal("The file is larger than 5 MB. Split it." if content.strip() else "The file is empty.")
     sheets, problems = list(_sheets(content)), list[Problem]()
     if sum(len(lines) - 1 for _, lines in sheets) > most_rows:
         raise refusal(f"The file has more than {most_rows:,} rows. Split it, and import each part.")
-    rows = [row for where, lines in sheets for row in _table(where, lines, problems)]
+    notes: list[str] = []
+    rows = [row for where, lines in sheets for row in _table(where, lines, problems, notes)]
     if not (rows or problems):
         raise refusal(
             'No rows were found under a heading row with "Permit No" and the other columns. Compare the '
             "file with the template."
         )
-    return rows, problems
+    return rows, problems, notes

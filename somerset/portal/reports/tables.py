@@ -30,6 +30,10 @@ class Bar(NamedTuple):
     percent: int
 
 
+class Chart(list[Bar]):
+    total = ""
+
+
 @dataclass(frozen=True)
 class Report:
     title: str
@@ -40,16 +44,19 @@ class Report:
     adds: str = ""  # the heading that it adds up; blank counts rows
     dated: bool = True  # false: it shows how things stand today
 
-    def chart(self, first: date, last: date) -> list[Bar]:
+    def chart(self, first: date, last: date) -> Chart:
         totals: dict[str, Decimal] = {}
         by, adds = self.headings.index(self.by), self.headings.index(self.adds) if self.adds else None
         for row in self.rows(first, last):
             totals[row[by]] = totals.get(row[by], Decimal(0)) + (1 if adds is None else row[adds])
         longest = max(map(abs, totals.values()), default=0) or 1
-        return [
-            Bar(label, money(total) if self.adds else f"{total:,}", round(100 * abs(total) / longest))
+        written = money if self.adds else "{:,}".format
+        chart = Chart(
+            Bar(label, written(total), round(100 * abs(total) / longest))
             for label, total in sorted(totals.items())
-        ]
+        )
+        chart.total = written(sum(totals.values(), Decimal(0)))
+        return chart
 
 
 def _review_times(first: date, last: date) -> Rows:
@@ -191,7 +198,7 @@ REPORTS = {
     ),
     "inspections": Report(
         "Inspections due",
-        "Every inspection that the Village owes today or later.",
+        "Every inspection that the Village still owes.",
         ("Number", "Project", "Address", "What is due", "Due", "When"),
         _inspections,
         by="When",

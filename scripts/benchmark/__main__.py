@@ -1,0 +1,174 @@
+"""Usage: scripts/with_servers python -m scripts.benchmark [--cases 100000] [--rounds 100] [--seconds 60]"""
+
+import os
+import sys
+import time
+import tracemalloc
+from argparse import ArgumentParser
+from io import StringIO
+from pathlib import Path
+from statistics import median
+from timeit import repeat
+from urllib.request import urlopen
+
+import django
+
+from scripts.benchmark.measuring import Page, crowd, medians, megabytes
+from scripts.processes import Process, free_port, wait_for
+
+FOLDER = Path(os.environ["SOMERSET_DATA_DIR"])
+FOLDER.mkdir(parents=True, exist_ok=True)
+PLAIN = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+os.environ["DJANGO_SETTINGS_MODULE"] = "scripts.benchmark.settings"
+django.setup()
+
+from django.core.management import call_command  # noqa: E402
+from django.test import Client  # noqa: E402
+
+from scripts.benchmark.loading import add_copies  # noqa: E402
+from somerset.core.accounts.models import Token, User  # noqa: E402
+from somerset.core.cases.models import Case  # noqa: E402
+from somerset.core.clocks.sweep import sweep  # noqa: E402
+
+LISTS = {
+    "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/queues/inspector/"),
+    "engineer": ("/work/", "/queues/engineer/"),
+    "commission": ("/work/", "/docket/"),
+    "clerk": ("/work/", "/queues/payments/", "/applications/", "/register/"),
+    "applicant": ("/mine/",),
+}
+API = (
+    "applications",
+    "plan-versions",
+    "permits",
+    "deadlines",
+    "agreements",
+    "guarantees",
+    "inspections",
+    "violations",
+    "appeals",
+)
+EXPORTS = (
+    "/register/permits.csv",
+    "/reports/fees/?first=2000-01-01&as=csv",
+    "/reports/fees/?first=2000-01-01&as=xlsx",
+    "/map.geojson",
+)
+
+
+def signed_in(handle: str) -> Client:
+    (client := Client(SERVER_NAME="localhost")).force_login(User.objects.get(email=f"{handle}@example.org"))
+    return client
+
+
+def fixed(path: str, headers: dict[str, str]) -> Page:
+    return Page(lambda chance: path, headers)
+
+
+def pages() -> dict[str, Page]:
+    cookies = {
+        handle: {"Cookie": f"sessionid={signed_in(handle).cookies['sessionid'].value}"} for handle in LISTS
+    }
+    token = {
+        "Authorization": f"Bearer {Token.issue(User.objects.get(is_inspector=True), 'api', 'Benchmark')}"
+    }
+    cases = list(Case.objects.filter(number__isnull=False).values_list("pk", flat=True))
+    names = [
+        title.split()[0]
+        for title in Case.objects.filter(kind="application", pk__gt=10_000).values_list("title", flat=True)
+    ]
+    return (
+        {
+            f"{path} ({handle})": fixed(path, cookies[handle])
+            for handle, paths in LISTS.items()
+            for path in paths
+        }
+        | {
+            "a case page, at random": Page(
+                lambda chance: f"/cases/{chance.choice(cases)}/", cookies["inspector"]
+            )
+        }
+        | {f"/api/v1/{name}/": fixed(f"/api/v1/{name}/", token) for name in API}
+        | {"search": Page(lambda chance: f"/search/?q={chance.choice(names)}", cookies["inspector"])}
+        | {
+            "the admin's search": Page(
+                lambda chance: f"/admin/cases/case/?q={chance.choice(names)}", cookies["inspector"]
+            )
+        }
+    )
+
+
+def export_peaks() -> dict[str, float]:
+    client, peaks = signed_in("clerk"), {}
+    for path in EXPORTS:
+        tracemalloc.start()
+        size = sum(map(len, client.get(path).streaming_content))  # type: ignore[attr-defined]
+        peaks[path] = tracemalloc.get_traced_memory()[1] / 2**20
+        tracemalloc.stop()
+        print(
+            f"  {path}: {size / 2**20:.1f} MB sent, {peaks[path]:.1f} MB of Python memory at the peak",
+            flush=True,
+        )
+    return peaks
+
+
+def embedded_at_rest() -> None:
+    port = free_port()
+    with Process(
+        [sys.executable, "manage.py", "serve", "--port", str(port)],
+        FOLDER / "serve.log",
+        PLAIN | {"SOMERSET_DATA_DIR": str(FOLDER / "embedded")},
+    ) as server:
+        wait_for(lambda: urlopen(f"http://127.0.0.1:{port}/").read(), "the embedded server")
+        time.sleep(5)
+        print(f"The embedded server at rest: {megabytes(server.running.pid):.0f} MB")
+
+
+def main(cases: int, rounds: int, seconds: int) -> None:
+    call_command("demo", stdout=StringIO())
+    originals, copies, port, found = Case.objects.count(), 0, free_port(), []
+    command = [
+        "gunicorn",
+        "somerset.wsgi",
+        "--bind",
+        f"127.0.0.1:{port}",
+        "--workers",
+        "2",
+        "--threads",
+        "8",
+        "--keep-alive",
+        "60",
+    ]
+    for size in (cases // 10, cases):
+        add_copies(copies + 1, copies := size // originals)
+        print(
+            f"{Case.objects.count():,} cases, {Case.objects.filter(urgency__isnull=False).count():,} of "
+            "them open",
+            flush=True,
+        )
+        with Process(command, FOLDER / "web.log"):
+            wait_for(lambda: urlopen(f"http://127.0.0.1:{port}/").read(), "gunicorn")
+            found.append(
+                medians(port, shown := pages(), rounds)
+                | {"an idle sweep": median(repeat(sweep, number=1, repeat=200)) * 1000}
+            )
+            if size == cases and seconds:
+                print(crowd(port, [page for name, page in shown.items() if "admin" not in name], 50, seconds))
+        if seconds:
+            export_peaks()
+    small, large = found
+    print(f"\n{'Median, in ms':<36}{cases // 10:>9,}{cases:>9,}   growth  to floor")
+    for name, took in large.items():
+        print(
+            f"{name:<36}{small[name]:>9.1f}{took:>9.1f}{took / small[name]:>9.2f}{took / large['/floor/ (inspector)']:>10.1f}"
+        )
+    theirs = large["the admin's search"]
+    print(f"Search is {theirs / large['search']:.1f} times as fast as the admin's.")
+    embedded_at_rest()
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    for option, default in (("cases", 100_000), ("rounds", 100), ("seconds", 60)):
+        parser.add_argument(f"--{option}", type=int, default=default)
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,88 @@
+"""Multiplying the demo's cases in SQL. Each copy has its own numbers, names, address and parcels, and its
+whole history."""
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.models import Field, Model
+
+from somerset.portal.backups import kept_models
+
+STRIDE = 10_000  # more than the demo has rows in any table
+SHARED = {
+    "user",
+    "token",
+    "village",
+    "officechange",
+    "wording",
+    "closure",
+    "confirmedyear",
+    "feerate",
+    "rainfalldepths",
+    "facility",
+    "recomputation",
+    "casenumbers",
+    "spenttoken",
+    "typing",
+    "notice",
+    "invitation",
+    "procedure",
+    "member",
+    "meeting",
+    "meetingpaper",
+    "emailaddress",
+    "emailconfirmation",
+    "authenticator",
+    "logentry",
+    "rain",
+}
+NAME = "initcap(translate(substr(md5(copy::text), 1, 8), '0123456789', 'ghiklmnors'))"
+OWN = {
+    "cases_case.number": "number || '-' || copy",
+    "cases_case.title": f"replace(title, 'Sample', {NAME})",
+    "cases_site.address": f"replace(address, 'Sample', {NAME})",
+    "cases_parcel.number": "lpad(copy::text, 4, '0') || right(number, 11)",
+    "permits_application.applicant_name": f"replace(applicant_name, 'Sample', {NAME})",
+    "enforcement_complaint.token": "left(token, 20) || copy",
+    "notices_letter.html": "''",  # which no measured page reads
+    **{
+        f"cases_case.{column}": f"replace({column}, 'sample', lower({NAME}))"
+        for column in ("search_text", "public_text")
+    },
+}
+
+
+def _shared(model: type[Model]) -> bool:
+    return (
+        model._meta.model_name in SHARED
+        and model._meta.label != "permits.Meeting"
+        and model._meta.label != "permits.LogEntry"
+    )
+
+
+def _value(table: str, field: Field[object, object]) -> str:
+    column = connection.ops.quote_name(field.column or "")
+    points_at = field.related_model if field.is_relation else field.model if field.primary_key else None
+    if isinstance(points_at, type) and not _shared(points_at):
+        return f"{column} + copy * {STRIDE}"
+    return OWN.get(f"{table}.{field.column}", column)
+
+
+def add_copies(first: int, last: int) -> None:
+    """The sample applicants stay parties to the originals alone."""
+    models = [
+        model for model in kept_models(apps) if not _shared(model) and model._meta.label != "cases.Party"
+    ]
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in models:
+            table, fields = model._meta.db_table, model._meta.concrete_fields
+            columns = ", ".join(connection.ops.quote_name(field.column or "") for field in fields)
+            values = ", ".join(_value(table, field) for field in fields)
+            cursor.execute(
+                f"INSERT INTO {table} ({columns}) SELECT {values} FROM generate_series({first}, {last}) "
+                f"copy, {table} WHERE {table}.{model._meta.pk.column} < {STRIDE} ORDER BY copy"
+            )
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpResponse
+from django.template import Context, Template
+from django.urls import include, path
+
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Case
+
+HELLO = Template("<!DOCTYPE html><title>Hello</title><p>Hello, {{ user }}")
+
+
+@allow(SIGNED_IN)
+def floor(request: SignedInRequest) -> HttpResponse:
+    return HttpResponse(HELLO.render(Context({"user": request.user})))
+
+
+@admin.register(Case)
+class CaseAdmin(admin.ModelAdmin):
+    list_display = ("number", "title", "status", "due_on")
+    search_fields = (
+        "number",
+        "title",
+        "site__address",
+        "site__parcels__number",
+        "application__applicant_name",
+    )
+
+
+for name in (
+    "is_staff",
+    "has_perm",
+    "has_module_perms",
+):  # the portal's users have no permissions of Django's
+    setattr(User, name, lambda *_: True)
+routes: Any = admin.site.get_urls()
+for route in routes:
+    for each in getattr(route, "url_patterns", [route]):
+        allow(SIGNED_IN)(each.callback)
+
+urlpatterns = [
+    path("floor/", floor),
+    path("admin/", (routes, "admin", "admin")),
+    path("", include("somerset.urls")),
+]
