@@ -1,55 +1,22 @@
 """The legal clocks, written from the readings of Chapter 15-8 and sharing no code with the product.
 
-Each act takes today's date first and returns whether the law allows it. A refused act changes nothing.
+Each act takes today's date first. It returns True if it must be accepted, False if it must be refused, and
+None where the readings do not say. Only True changes anything. `on` is the true date of a paper act.
 """
 
-from datetime import date, timedelta
+from types import SimpleNamespace
 
-DAY = timedelta(days=1)
+from tests.simulation.days import DAY, business_days, rolled
+
 PARTS = ("form", "plan", "agreement", "fee")
-
-
-def nth(day, month, weekday, n):
-    return (day.month, day.weekday(), (day.day + 6) // 7) == (month, weekday, n)
-
-
-def shared_holiday(day):
-    memorial = day.month == 5 and day.weekday() == 0 and day.day > 24
-    return memorial or nth(day, 1, 0, 3) or nth(day, 9, 0, 1) or nth(day, 11, 3, 4)
-
-
-def falls_on(day, *dates):
-    """On one of these dates, or on the Monday after one that is a Sunday."""
-    return any((d.month, d.day) in dates for d in ([day, day - DAY] if day.weekday() == 0 else [day]))
-
-
-def office_open(day):
-    eve = (day.month, day.day) in ((12, 24), (12, 31))
-    return not (day.weekday() > 4 or eve or shared_holiday(day) or falls_on(day, (1, 1), (7, 4), (12, 25)))
-
-
-def business_days(day, count):
-    while count:
-        day += DAY
-        count -= office_open(day)
-    return day
-
-
-def rolled(day):
-    election = day.year % 2 == 0 and (nth(day, 8, 1, 2) or nth(day - DAY, 11, 0, 1))
-    fixed = falls_on(day, (1, 1), (6, 19), (7, 4), (11, 11), (12, 25))
-    holiday = election or fixed or shared_holiday(day) or nth(day, 2, 0, 3) or nth(day, 10, 0, 2)
-    return rolled(day + DAY) if day.weekday() > 4 or holiday else day
 
 
 class Case:
     def __init__(self, strict, arrived):
-        self.strict = strict
-        self.parts = dict(arrived)
-        self.remanded = self.asked = self.answered = self.outcome = self.decided = None
+        self.strict, self.parts = strict, dict(arrived)
+        self.remanded = self.answered = self.outcome = self.decided = None
         self.issued = self.extended = self.extension_asked = self.finished = None
-        self.orders = []
-        self.appeals = []
+        self.requests, self.orders, self.appeals = [], [], []
 
     def complete(self):
         return max(self.parts.values()) if len(self.parts) == len(PARTS) else None
@@ -57,16 +24,15 @@ class Case:
     def first_day_90(self):
         return self.complete() and business_days(self.remanded or self.complete(), 90)
 
-    def decision_due(self):
+    def day_30(self):
         restart = self.answered or self.remanded
-        return business_days(restart, 30) if restart else self.first_day_90()
+        return business_days(restart, 30) if restart and not self.requests else None
 
     def last_day_to_decide(self):
         if self.strict:
             return self.first_day_90()
-        if self.asked:
-            return None
-        return business_days(self.answered, 90) if self.answered else self.first_day_90()
+        last = business_days(self.answered, 90) if self.answered else self.first_day_90()
+        return None if self.requests and min(self.requests) <= last else last
 
     def deemed(self, today):
         last = None if self.outcome else self.last_day_to_decide()
@@ -80,132 +46,164 @@ class Case:
 
     def review(self, today):
         if self.outcome or self.deemed(today):
-            return self.outcome or "deemed"
-        return "incomplete" if not self.complete() else "asked" if self.asked else "review"
+            return "issued" if self.issued else self.outcome or "deemed"
+        return "incomplete" if not self.complete() else "asked" if self.requests else "review"
 
-    def standing(self, kind):
-        return any(order["kind"] == kind and not order["lifted"] for order in self.orders)
+    def standing(self, *kinds):
+        return any(order.kind in kinds and not order.lifted for order in self.orders)
 
     def permit(self, today):
         if not self.issue_date(today):
             return None
-        if self.standing("revocation"):
-            return "revoked"
-        if self.finished:
-            return "finished"
-        if today > self.valid_through(today):
-            return "expired"
-        return "suspended" if self.standing("suspension") else "active"
-
-    def may_work(self, today):
-        return self.permit(today) == "active" and not (self.standing("stop") or self.standing("cease"))
+        for state, kinds in (
+            ("revoked", ["revoke"]),
+            ("suspended", ["suspend"]),
+            ("stopped", ["stop", "cease"]),
+        ):
+            if self.standing(*kinds):
+                return state
+        return "finished" if self.finished else "expired" if today > self.valid_through(today) else "active"
 
     def receive(self, today, part, on):
-        if on > today or self.review(today) != "incomplete" or part in self.parts:
-            return False
-        self.parts[part] = on
-        return True
+        if self.outcome or part in self.parts:
+            return None
+        if on <= today:
+            self.parts[part] = on
+        return on <= today
 
-    def ask(self, today):
-        if self.review(today) not in ("review", "asked"):
+    def in_time(self, today, on):
+        """Whether the application was open to a request, a decision or a withdrawal on that day."""
+        if self.outcome or on > today or self.deemed(on):
             return False
-        self.asked = self.asked or today
-        return True
+        overtaken = self.extension_asked or self.extended or self.finished
+        return None if overtaken or on < (self.answered or self.remanded or on) else True
+
+    def ask(self, today, on=None):
+        if (
+            allowed := bool(self.complete())
+            and (on or today) >= self.complete()
+            and self.in_time(today, on or today)
+        ):
+            self.requests.append(on or today)
+        return allowed
 
     def answer(self, today, on):
-        if self.review(today) != "asked" or not self.asked <= on <= today:
+        if self.review(today) != "asked":
+            return None if self.requests and self.deemed(today) else False
+        if not min(self.requests) <= on <= today:
             return False
-        self.asked, self.answered = None, on
+        self.requests, self.answered = [sent for sent in self.requests if sent > on], on
         return True
 
-    def decide(self, today, outcome, issue=False):
-        if self.review(today) not in ("review", "asked"):
-            return False
-        self.outcome, self.decided, self.asked = outcome, today, None
-        self.issued = today if issue else None
-        return True
+    def decide(self, today, outcome, on=None):
+        day = on or today
+        if self.outcome == "approved" and outcome == "issued":
+            allowed = self.decided <= day <= today
+        elif not self.complete() or day < self.complete():
+            return None if outcome == "disapproved" else False
+        elif allowed := self.in_time(today, day):
+            self.outcome, self.decided = "approved" if outcome == "issued" else outcome, day
+        if allowed and outcome == "issued":
+            allowed, self.issued = not self.issued, self.issued or day
+        return allowed
 
-    def issue(self, today):
-        if self.outcome != "approved" or self.issued:
-            return False
-        self.issued = today
-        return True
+    def withdraw(self, today, on):
+        waiting = self.review(today) == "approved" and on <= today
+        if allowed := on >= self.parts["form"] and (waiting or self.in_time(today, on)):
+            self.outcome = "withdrawn"
+        return allowed
 
-    def withdraw(self, today):
-        if self.issue_date(today) or self.outcome in ("disapproved", "withdrawn"):
-            return False
-        self.outcome = "withdrawn"
-        return True
+    def live(self, today):
+        return bool(self.issue_date(today)) and not (self.finished or self.standing("revoke"))
 
     def ask_extension(self, today, on):
-        if self.permit(today) in (None, "revoked", "finished") or self.extension_asked:
+        if not self.live(today) or self.extension_asked:
             return False
-        if not self.issue_date(today) <= on <= min(today, self.valid_through(today)):
-            return False
-        self.extension_asked = on
-        return True
+        if allowed := self.issue_date(today) <= on <= min(today, self.valid_through(today)):
+            self.extension_asked = on
+        return allowed
 
-    def extend(self, today, through):
-        if not self.extension_asked or self.permit(today) in ("revoked", "finished"):
+    def extend(self, today, through, progress):
+        if not (self.extension_asked and self.live(today)) or (
+            progress and through <= self.valid_through(today)
+        ):
             return False
-        if through <= self.valid_through(today):
-            return False
-        self.extended, self.extension_asked = through, None
+        self.extended, self.extension_asked = through if progress else self.extended, None
         return True
 
     def finish(self, today):
-        if self.permit(today) in (None, "revoked", "finished"):
+        if not self.live(today):
             return False
+        if self.standing("suspend", "stop", "cease"):
+            return None
         self.finished = today
         return True
 
-    def order(self, today, kind):
-        if kind == "suspension" and self.permit(today) != "active":
+    def order(self, today, kind, warned):
+        if kind in ("suspend", "revoke") and not (warned and self.live(today)):
             return False
-        if kind == "revocation" and self.permit(today) not in ("active", "suspended"):
-            return False
-        self.orders.append({"kind": kind, "made": today, "served": {}, "lifted": None})
+        self.orders.append(SimpleNamespace(kind=kind, made=today, served={}, lifted=None))
         return True
 
     def serve(self, today, index, how, on):
         order = self.orders[index]
-        if not order["made"] <= on <= today:
-            return False
-        order["served"][how] = min(on, order["served"].get(how, on))
-        return True
+        if (
+            how in order.served
+            or order.kind not in ("stop", "cease")
+            or (order.kind, how) == ("cease", "posted")
+        ):
+            return None
+        if allowed := order.made <= on <= today:
+            order.served[how] = on
+        return allowed
 
-    def comply_by(self, index):
-        kind, served = self.orders[index]["kind"], self.orders[index]["served"]
-        if kind == "stop" and "posted" in served and "mail" in served:
-            return max(served["posted"], served["mail"]) + 10 * DAY
-        days = [served[how] for how in ("mail", "hand") if how in served]
-        return min(days) + 10 * DAY if kind == "cease" and days else None
+    def comply_by(self, order):
+        served = len(order.served) == (2 if order.kind == "stop" else 1)
+        return max(order.served.values()) + 10 * DAY if served and not order.lifted else None
 
     def retract(self, today, index):
-        if self.orders[index]["lifted"]:
+        if allowed := not self.orders[index].lifted:
+            self.orders[index].lifted = today
+        return allowed
+
+    def appeal(self, today, index, route, learned, on):
+        """Against an order, or with no index against the disapproval."""
+        if index is None and self.outcome != "disapproved":
+            return None
+        if not (self.decided if index is None else self.orders[index].made) <= learned <= on <= today:
             return False
-        self.orders[index]["lifted"] = today
+        last = rolled(learned + 30 * DAY)
+        dates = {"last_day": last, "late": on > last, "due": on + 15 * DAY, "hearing": None, "further": None}
+        self.appeals.append(SimpleNamespace(order=index, route=route, heard=False, stale=False, **dates))
         return True
 
-    def appeal(self, today, index, on, review_first):
-        """Against an order, or with no index against the disapproval."""
-        notice = self.decided if index is None else self.orders[index]["made"]
-        if not notice <= on <= today:
+    def set_hearing(self, today, index, day):
+        appeal, first = self.appeals[index], today + 10 * DAY
+        if appeal.route == "review" or appeal.heard or day < first:
             return False
-        late = on > rolled(notice + 30 * DAY)
-        self.appeals.append({"order": index, "late": late, "due": on + 15 * DAY, "result": None})
+        if day > appeal.due:
+            return False if first <= appeal.due else None
+        appeal.hearing = day
         return True
+
+    def hear(self, today, index):
+        appeal = self.appeals[index]
+        if allowed := bool(appeal.hearing) and appeal.hearing <= today and not appeal.heard:
+            appeal.heard, appeal.due = True, appeal.hearing + 20 * DAY
+        return allowed
 
     def rule(self, today, index, result):
         appeal = self.appeals[index]
-        if appeal["result"]:
+        if appeal.further or not (appeal.heard or (appeal.route == "review" and result != "remand")):
             return False
-        appeal["result"] = result
-        if appeal["order"] is not None:
-            if result == "reversed":
-                self.retract(today, appeal["order"])
-        elif self.outcome == "disapproved" and result == "reversed":
-            self.outcome = "approved"
-        elif self.outcome == "disapproved" and result == "remanded":
-            self.outcome, self.answered, self.remanded = None, None, today
+        appeal.due, appeal.further = None, rolled(today + 30 * DAY)
+        if appeal.order is not None:
+            if result == "reverse":
+                self.retract(today, appeal.order)
+        elif result != "affirm" and not appeal.stale:
+            for each in self.appeals:
+                each.stale = True
+            self.outcome, self.decided = "approved", today
+            if result == "remand":
+                self.outcome, self.answered, self.requests, self.remanded = None, None, [], today
         return True

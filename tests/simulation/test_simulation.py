@@ -1,0 +1,58 @@
+"""Random legal acts over years, against an independent model.
+
+SOMERSET_SEEDS=300 plays the first 300 seeds, and SOMERSET_SEEDS=41-41 plays one again. Add -s for the totals.
+"""
+
+import os
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from permits.decisions import permit
+from somerset.core.clocks.calendar import Period
+from tests.simulation.driver import Disagreement, Run
+
+QUICK = (54, 87, 107, 113)  # few seeds that reach the whole spread between them
+STATES = """incomplete review asked approved issued deemed disapproved withdrawn
+    active expired suspended revoked stopped finished"""
+SPREAD = {
+    *STATES.split(),
+    "overdue",
+    "on day 90",
+    "strictly deemed",
+    "remanded",
+    "extended",
+    "ten days",
+    "late appeal",
+}
+
+
+def seeds():
+    if not (chosen := os.environ.get("SOMERSET_SEEDS")):
+        return QUICK
+    first, _, last = chosen.partition("-")
+    return range(int(first), int(last) + 1) if last else range(int(first))
+
+
+def test_the_product_agrees_with_the_model(people):
+    seen, disagreements = Counter(), []
+    for seed in seeds():
+        try:
+            seen += Run(people, seed).play()
+        except Disagreement as error:
+            disagreements.append(str(error))
+    print(
+        f"{len(seeds())} seeds, {seen['steps']} steps, {seen['days'] / 365.25:.0f} years",
+        dict(sorted(seen.items())),
+    )
+    if disagreements:
+        pytest.fail("\n\n".join([f"{len(disagreements)} seeds disagree.", *disagreements]), pytrace=False)
+    if seeds() == QUICK:
+        assert SPREAD - set(seen) == set()
+
+
+def test_a_permit_that_lasts_a_day_too_long_is_caught(people, monkeypatch):
+    monkeypatch.setattr(permit, "EXPIRY", replace(permit.EXPIRY, period=Period(181, business=False)))
+    with pytest.raises(Disagreement, match=r"(?s)^Seed \d+\n.*valid through: model"):
+        [Run(people, seed).play() for seed in QUICK]
