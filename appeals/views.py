@@ -44,11 +44,17 @@ def start_appeal(request: SignedInRequest) -> HttpResponse:
 
 @allow(Role.COMMISSION, *COUNTER)
 def docket(request: SignedInRequest) -> HttpResponse:
-    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").select_related("site", "assigned_to")
+    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").listed()
+    decided = "decided" in request.GET
     context = {
-        "pending": appeals.filter(state__in=PENDING).order_by("urgency", "id")[:200],
-        "page": page_of(request, appeals.exclude(state__in=PENDING).order_by("-id"), 20),
-        "meetings": Meeting.objects.reverse()[:24],
+        "decided": decided,
+        "page": page_of(
+            request,
+            appeals.exclude(state__in=PENDING).order_by("-id")
+            if decided
+            else appeals.filter(state__in=PENDING).order_by("urgency", "id"),
+        ),
+        "meetings": Meeting.objects.reverse()[:12],
         "calendar": office_calendar(),
     }
     return render(request, "appeals/docket.html", context)

@@ -25,9 +25,8 @@ DECISION_LETTERS = ("approval", "permit", "disapproval", "deemed_approval", "cor
 
 
 def _page(request: SignedInRequest, case: Case) -> HttpResponse:
-    application = subject_of(case)
-    if application.state == State.DRAFT and Role.APPLICANT in case.roles_of(request.user):
-        return task_list(request, application)
+    if case.state == State.DRAFT and Role.APPLICANT in case.roles_of(request.user):
+        return task_list(request, subject_of(case))
     return case_page(request, case, "applications/case.html")
 
 
@@ -75,10 +74,15 @@ def _comments(application: Application, roles: set[Role]) -> Shown:
 def _fee(application: Application, roles: set[Role]) -> Shown:
     if not application.is_filed or application.imported:
         return None
+    entries = ledger.entries(application)
     return {
         "reports": application.payment_reports.filter(settled_on=None),
-        "entries": application.ledger.all(),
-        "reversible": list(ledger.payments(application).filter(reversal=None)),
+        "entries": entries,
+        "reversible": [
+            each
+            for each in entries
+            if each.kind in ledger.PAID and each.pk not in {row.reverses_id for row in entries}
+        ],
         "balance": ledger.balance(application),
     }
 

@@ -8,6 +8,7 @@ from django.utils.timezone import localdate
 
 from somerset.core.cases.models import Case
 from somerset.core.notices.letters import Addressee
+from somerset.core.reading import remembered
 from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
@@ -79,28 +80,34 @@ class Application(models.Model):
         return SUBJECTS.keys() - {"junctions", *(self.working_data or {})}
 
     @property
+    @remembered
     def meeting(self) -> Meeting | None:
         return self.meetings.last()
 
     @property
+    @remembered
     def has_met(self) -> bool:
         return self.meetings.filter(held_on__isnull=False).exists()
 
     @property
+    @remembered
     def plan(self) -> PlanVersion | None:
         return self.versions.last()
 
     @property
+    @remembered
     def open_request(self) -> InformationRequest | None:
         return self.requests.filter(answer=None, lapsed=False).last()
 
     @property
+    @remembered
     def decision(self) -> Decision | None:
         return self.decisions.filter(voided_on=None).last()
 
     @property
+    @remembered
     def permit(self) -> Permit | None:
-        return self.permits.filter(voided_on=None).last()
+        return self.permits.filter(voided_on=None).select_related("decision").last()
 
     @property
     def maintained_since(self) -> date | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import django_filters
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -50,23 +50,20 @@ class QueueFilter(django_filters.FilterSet):
         return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
 
 
-def _queue(request: SignedInRequest, title: str, rows: QuerySet[Case], empty: str) -> HttpResponse:
-    first_period = Deadline.objects.filter(case=OuterRef("pk"), clock="first_period", state__in=Deadline.OPEN)
-    rows = rows.select_related("site", "assigned_to").annotate(
-        first_period_ends=first_period.values("due_on")
+def _queue(request: SignedInRequest, title: str, rows: CaseQuerySet, empty: str) -> HttpResponse:
+    chosen = QueueFilter(request.GET or None, rows.listed())
+    page = page_of(request, chosen.qs)
+    first_periods = Deadline.objects.filter(
+        case__in=[case.pk for case in page], clock="first_period", state__in=Deadline.OPEN
     )
-    chosen = QueueFilter(request.GET, rows)
-    context = {
-        "title": title,
-        "filter": chosen,
-        "page": page_of(request, chosen.qs),
-        "calendar": office_calendar(),
-        "empty": empty,
-    }
+    ends = dict(first_periods.values_list("case", "due_on"))
+    for case in page:
+        case.first_period_ends = ends.get(case.pk)
+    context = {"title": title, "filter": chosen, "page": page, "calendar": office_calendar(), "empty": empty}
     return render(request, "applications/queue.html", context)
 
 
-def _open_work(request: SignedInRequest) -> QuerySet[Case]:
+def _open_work(request: SignedInRequest) -> CaseQuerySet:
     return Case.objects.worked_by(request.user).filter(urgency__isnull=False).order_by("urgency", "id")
 
 
@@ -77,10 +74,9 @@ def inspector_queue(request: SignedInRequest) -> HttpResponse:
 
 @allow(Role.ENGINEER)
 def engineer_queue(request: SignedInRequest) -> HttpResponse:
-    """What still needs a recommendation comes first, then the rest of what is in review."""
+    """What is in review, and any other case on which the Village Engineer owes something."""
     in_review = Q(state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE])
     rows = _open_work(request).filter(in_review | Q(queued_for__contains=Role.ENGINEER))
-    rows = rows.alias(mine=Q(waiting_on=Role.ENGINEER)).order_by("-mine", "urgency", "id")
     return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
 
 

@@ -7,7 +7,7 @@ from permits.applications.models import Application
 from permits.construction.log_clocks import owed_entries
 from permits.construction.models import Modification
 from permits.guarantees import ledger
-from permits.guarantees.models import Guarantee, Portion
+from permits.guarantees.models import Portion
 from permits.inspections.clocks import lacking_for_sign_off
 from permits.inspections.models import awaited
 from permits.maintenance.provisions import current_agreement
@@ -66,7 +66,7 @@ def maintenance(application: Application, roles: set[Role]) -> Shown:
 
 
 def guarantee(application: Application, roles: set[Role]) -> Shown:
-    required = Guarantee.objects.filter(application=application).first()
+    required = ledger.required_of(application)
     if not (required or (application.state in GRANTED and Role.INSPECTOR in roles)) or not roles & {
         Role.APPLICANT,
         *OFFICE,

@@ -19,6 +19,7 @@ from somerset.core.forms import DayField, ProseField, radios
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
+from somerset.core.reading import remembered
 from somerset.core.words import day
 
 CITES = "15-8-8(f)(2)"
@@ -33,6 +34,7 @@ DECISION = duty(
 DECIDED_WITHIN = 14 * DAY
 
 
+@remembered
 def pending(application: Application) -> Extension | None:
     permit = open_permit(application)
     return permit.extensions.filter(decided_on=None).first() if permit else None

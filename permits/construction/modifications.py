@@ -22,6 +22,7 @@ from somerset.core.forms import ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
+from somerset.core.reading import remembered
 
 CITES = "15-8-8(d)(6)"
 Outcome = Modification.Outcome
@@ -49,6 +50,7 @@ RULINGS = {
 }
 
 
+@remembered
 def undecided(application: Application) -> "QuerySet[Modification]":
     return Modification.objects.filter(version__application=application, outcome__in=Modification.OPEN)
 

@@ -1,5 +1,6 @@
 """Reading an application's ledger."""
 
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
@@ -7,21 +8,27 @@ from django.db.models import QuerySet
 
 from permits.applications.models import Application
 from permits.fees.models import LedgerEntry
+from somerset.core.reading import remembered
 
 Kind = LedgerEntry.Kind
 PAID = (Kind.CHECK, Kind.CASH, Kind.ONLINE)
 
 
-def _total(entries: "QuerySet[LedgerEntry]") -> Decimal:
-    return sum(entries.values_list("amount", flat=True), Decimal("0.00"))  # SQLite would add floats
+@remembered
+def entries(application: Application) -> list[LedgerEntry]:
+    return list(application.ledger.all())
+
+
+def _total(rows: Iterable[LedgerEntry]) -> Decimal:
+    return sum((entry.amount for entry in rows), Decimal("0.00"))  # SQLite would add floats
 
 
 def fee(application: Application) -> Decimal:
-    return _total(application.ledger.filter(kind__in=[Kind.FEE, Kind.ADJUSTMENT]))
+    return _total(each for each in entries(application) if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
 
 
 def balance(application: Application) -> Decimal:
-    return _total(application.ledger.all())
+    return _total(entries(application))
 
 
 def payments(application: Application) -> "QuerySet[LedgerEntry]":
@@ -30,9 +37,11 @@ def payments(application: Application) -> "QuerySet[LedgerEntry]":
 
 def fee_arrived_on(application: Application) -> date | None:
     """The day on which payments first covered the fee. A check returned after that resets no clock."""
-    owed = fee(application)
-    money_moved = application.ledger.filter(kind__in=[*PAID, Kind.RETURNED])
-    for entry in money_moved.exclude(reversal__kind=Kind.CANCELED).order_by("on", "id"):
+    rows = entries(application)
+    owed = _total(each for each in rows if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
+    canceled = {each.reverses_id for each in rows if each.kind == Kind.CANCELED}
+    money_moved = (each for each in rows if each.kind in (*PAID, Kind.RETURNED) and each.pk not in canceled)
+    for entry in sorted(money_moved, key=lambda each: each.on):
         owed -= entry.paid
         if owed <= 0:
             return entry.on

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from permits.fees.models import FeeRate, PaymentReport, rate_on
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Party, naming
 from somerset.core.forms import AmountField, DayField
 from somerset.core.localtime import today
 from somerset.core.pages import bind, form_page, page_of
@@ -44,9 +44,10 @@ def fee_rates(request: SignedInRequest) -> HttpResponse:
 
 @allow(*COUNTER)
 def payments_queue(request: SignedInRequest) -> HttpResponse:
-    waiting = PaymentReport.objects.filter(
-        settled_on=None, application__case__in=Case.objects.worked_by(request.user)
+    waiting = PaymentReport.objects.filter(settled_on=None).exclude(
+        application__case__in=Party.objects.filter(user=request.user).values("case")
     )
-    return render(
-        request, "fees/queue.html", {"page": page_of(request, waiting.select_related("application__case"))}
-    )
+    if not request.user.is_clerk:
+        waiting = waiting.exclude(application__case__in=naming(request.user))
+    shown = waiting.select_related("application__case").defer("application__working_data")
+    return render(request, "fees/queue.html", {"page": page_of(request, shown)})

@@ -9,6 +9,7 @@ from permits.applications.models import Application
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
+from somerset.core.reading import remembered
 from somerset.core.words import day, money
 
 Kind = GuaranteeEntry.Kind
@@ -19,13 +20,19 @@ def _total(entries: Iterable[GuaranteeEntry]) -> Decimal:
     return sum((entry.amount for entry in entries), ZERO)  # SQLite would add floats
 
 
+@remembered
 def held(application: Application, **which: object) -> Decimal:
     return _total(application.guarantee_entries.filter(**which))
 
 
+@remembered
+def required_of(application: Application) -> Guarantee | None:
+    return Guarantee.objects.filter(application=application).first()
+
+
 def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
     """What is required and not yet posted. An instrument that has lapsed secures nothing."""
-    if (required := Guarantee.objects.filter(application=application).first()) is None:
+    if (required := required_of(application)) is None:
         return ZERO
     good = application.guarantee_entries.exclude(instrument__expires_on__lt=today())
     if application.permit:  # what is released or drawn afterward need not be posted again

@@ -9,7 +9,7 @@ from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.ledger import ZERO, Kind, held, next_sequence, shortfall
+from permits.guarantees.ledger import ZERO, Kind, held, next_sequence, required_of, shortfall
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import CITES, send_statement, set_guarantee_clocks
 from somerset.core.accounts.models import COUNTER, Role
@@ -122,7 +122,7 @@ class PostingForm(ActForm):
     by=COUNTER,
     cites=CITES,
     form=PostingForm,
-    when=lambda application: hasattr(application, "guarantee"),
+    when=required_of,
     place="",
 )
 def post_guarantee(

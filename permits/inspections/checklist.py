@@ -44,9 +44,9 @@ class Checked(NamedTuple):
 def checklist_for(application: Application) -> list[str]:
     if (permit := application.permit) is None:
         return list(BEFORE_PERMIT)
-    state = "maintained and working" if permit.ended_on else "built as the plan shows"
+    state = "maintained and working" if application.maintained_since else "built as the plan shows"
     practices = [f"{practice.name}: {state}" for practice in application.practices.filter(retired_on=None)]
-    if permit.ended_on:
+    if application.maintained_since:
         return [*practices, "Easements are clear and can be reached (15-8-7(c)(1)d)"]
     return [
         *practices,

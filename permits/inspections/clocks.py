@@ -7,6 +7,7 @@ from permits.maintenance.responsibility import tell_responsible_party
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
+from somerset.core.reading import remembered
 
 CITES = "15-8-8(d)(5)"
 SCHEDULE = duty(
@@ -96,6 +97,7 @@ def passed_final(application: Application) -> Inspection | None:
     return last if last and last.result == Inspection.Result.PASS else None
 
 
+@remembered
 def lacking_for_sign_off(application: Application) -> list[str]:
     lacks = {
         "certified as-built plans": not application.as_builts.exists(),

@@ -6,6 +6,7 @@ from permits.applications.models import Application
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
 from somerset.core.notices.models import Letter
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day
 
@@ -65,10 +66,12 @@ class CorrectiveAction(models.Model):
         return self.text
 
 
+@remembered
 def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]":
     return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
 
 
+@remembered
 def awaited(application: Application) -> "models.QuerySet[Inspection]":
     return application.inspections.filter(done_on=None, canceled_on=None)
 
@@ -82,3 +85,10 @@ class AsBuilt(Final):
 
     class Meta:
         ordering = ["id"]
+
+
+def uncorrected() -> "models.QuerySet[Inspection]":
+    """For lists across cases. PostgreSQL plans `correction=None` as if almost none were."""
+    return Inspection.objects.filter(
+        ~models.Exists(Inspection.objects.filter(corrects=models.OuterRef("pk")))
+    )

@@ -25,7 +25,7 @@ def kinds_for(application: Application, corrects: Inspection | None = None) -> l
         return list(dict.fromkeys([Kind(corrects.kind), *kinds_for(application)]))
     if (permit := application.permit) is None:
         return [Kind.BEFORE_PERMIT]
-    if permit.ended_on:
+    if application.maintained_since:
         return [Kind.MAINTENANCE]
     return [Kind.FINAL, Kind.CONSTRUCTION] if permit.completed_on else [Kind.CONSTRUCTION, Kind.FINAL]
 

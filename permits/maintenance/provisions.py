@@ -4,6 +4,7 @@ from permits.applications.models import Application
 from permits.maintenance.models import Agreement
 from permits.plans.items import AGREEMENT
 from somerset.core.cases.models import Audience, Document
+from somerset.core.reading import remembered
 
 PROVISIONS = {
     "1": "It identifies each facility and the area that drains to it",
@@ -26,6 +27,7 @@ def filed_text(application: Application) -> Document | None:
     )
 
 
+@remembered
 def current_agreement(application: Application) -> Agreement | None:
     return application.agreements.filter(document=text).last() if (text := filed_text(application)) else None
 

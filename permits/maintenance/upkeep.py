@@ -70,7 +70,7 @@ class ReportForm(ReceivedForm):
     by=EITHER_SIDE,
     cites="15-8-10(b)",
     form=ReportForm,
-    when=lambda application: application.permit and application.permit.ended_on,
+    when=lambda application: application.maintained_since,
     place="",
     then=agreement_page,
 )

@@ -4,6 +4,7 @@ from django.db import models
 
 from permits.applications.models import Application
 from permits.review.models import Determination
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 
 
@@ -73,5 +74,6 @@ class Charge(Final):
         ordering = ["id"]
 
 
+@remembered
 def owed(application: Application) -> Decimal:
     return sum((charge.amount for charge in application.charges.all()), Decimal("0.00"))

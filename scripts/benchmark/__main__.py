@@ -22,11 +22,12 @@ PLAIN = {name: value for name, value in os.environ.items() if name != "DATABASE_
 os.environ["DJANGO_SETTINGS_MODULE"] = "scripts.benchmark.settings"
 django.setup()
 
+from allauth.mfa.models import Authenticator  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from scripts.benchmark.loading import add_copies  # noqa: E402
-from somerset.core.accounts.models import Token, User  # noqa: E402
+from somerset.core.accounts.models import STAFF, Token, User  # noqa: E402
 from somerset.core.cases.models import Case  # noqa: E402
 from somerset.core.clocks.sweep import sweep  # noqa: E402
 
@@ -126,6 +127,8 @@ def embedded_at_rest() -> None:
 
 def main(cases: int, rounds: int, seconds: int) -> None:
     call_command("demo", stdout=StringIO())
+    for user in User.objects.holding(*STAFF):  # as in real use
+        Authenticator.objects.create(user=user, type="totp", data={})
     originals, copies, port, found = Case.objects.count(), 0, free_port(), []
     command = [
         "gunicorn",
@@ -159,9 +162,8 @@ def main(cases: int, rounds: int, seconds: int) -> None:
     small, large = found
     print(f"\n{'Median, in ms':<36}{cases // 10:>9,}{cases:>9,}   growth  to floor")
     for name, took in large.items():
-        print(
-            f"{name:<36}{small[name]:>9.1f}{took:>9.1f}{took / small[name]:>9.2f}{took / large['/floor/ (inspector)']:>10.1f}"
-        )
+        growth, to_floor = took / small[name], took / large["/floor/ (inspector)"]
+        print(f"{name:<36}{small[name]:>9.1f}{took:>9.1f}{growth:>9.2f}{to_floor:>10.1f}")
     theirs = large["the admin's search"]
     print(f"Search is {theirs / large['search']:.1f} times as fast as the admin's.")
     embedded_at_rest()

@@ -60,7 +60,7 @@ def _shared(model: type[Model]) -> bool:
     )
 
 
-def _value(table: str, field: Field[object, object]) -> str:
+def _value(table: str, field: "Field[object, object]") -> str:
     column = connection.ops.quote_name(field.column or "")
     points_at = field.related_model if field.is_relation else field.model if field.primary_key else None
     if isinstance(points_at, type) and not _shared(points_at):

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -38,7 +39,7 @@ for name in (
 routes: Any = admin.site.get_urls()
 for route in routes:
     for each in getattr(route, "url_patterns", [route]):
-        allow(SIGNED_IN)(each.callback)
+        each.callback = allow(SIGNED_IN)(partial(each.callback))
 
 urlpatterns = [
     path("floor/", floor),

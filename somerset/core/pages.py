@@ -55,7 +55,7 @@ class Page(list[Any]):
         self.number, self.has_previous, self.has_next = number, number > 1, len(found) > size
 
 
-def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 25) -> Page:
+def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 20) -> Page:
     asked = request.GET.get("page", "")
     return Page(rows, max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1, size)
 

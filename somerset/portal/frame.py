@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from somerset.core.clocks.closures import unconfirmed_years
-from somerset.core.notices.models import undelivered
+from somerset.core.notices.models import failing_notices, undelivered
 from somerset.core.village.models import Village
 from somerset.core.words import counted
 from somerset.portal.health import clocks_stopped
@@ -39,7 +39,7 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
             "",
         )
     at_counter = bool(user.roles & set(COUNTER))
-    if failing := undelivered(user).count():
+    if failing_notices().exists() and (failing := undelivered(user).count()):
         yield (
             f"{counted(failing, 'e-mail')} could not be sent.",
             "See what failed",

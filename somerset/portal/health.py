@@ -8,7 +8,7 @@ from django.http import HttpRequest, JsonResponse
 
 from somerset.core.accounts.access import PUBLIC, allow
 from somerset.core.localtime import now
-from somerset.core.notices.models import Notice
+from somerset.core.notices.models import Notice, failing_notices
 from somerset.core.village.models import Village
 
 STARTED_AT = now()
@@ -21,13 +21,7 @@ def clocks_stopped(village: Village) -> bool:
 
 def mail_failing() -> bool:
     """One bad address is not an outage, so long as later mail gets through."""
-    failed = (
-        Notice.objects.filter(try_at__isnull=False)
-        .exclude(error="")
-        .order_by("-id")
-        .values_list("id", flat=True)
-        .first()
-    )
+    failed = failing_notices().order_by("-id").values_list("id", flat=True).first()
     return failed is not None and not Notice.objects.filter(pk__gt=failed, sent_at__isnull=False).exists()
 
 

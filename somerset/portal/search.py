@@ -19,9 +19,7 @@ def search(request: SignedInRequest) -> HttpResponse:
         number=(number := "-".join(typed.groups())), sites__cases__number__isnull=False
     ).exists():
         return redirect("parcel", number)
-    page = page_of(
-        request, cases.matching(words).select_related("site", "assigned_to").order_by("-id") if words else []
-    )
+    page = page_of(request, cases.matching(words).listed().order_by("-id") if words else [])
     if len(page) == 1 and page[0].number == words.upper():
         return redirect(page[0])
     return render(
@@ -40,7 +38,7 @@ def parcel(request: SignedInRequest, number: str) -> HttpResponse:
         "parcel": found,
         "parents": family,
         "lots": Lot.objects.filter(split_from=found).select_related("parcel"),
-        "cases": cases.select_related("site", "assigned_to").order_by("-id"),
+        "cases": cases.listed().order_by("-id"),
         "page": page_of(
             request,
             Event.objects.filter(case__in=cases, audience=Audience.RECORD)

@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, Token, User
-from somerset.core.cases.models import LAST_IN_QUEUE, Interest, Party, WorkItem
+from somerset.core.cases.models import LAST_IN_QUEUE, Party, WorkItem, naming
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import now, today
@@ -22,15 +22,13 @@ from somerset.core.pages import Page, page_of
 from somerset.core.words import day
 
 WEEK, DIGEST_AT = Period(5, business=True), time(7)
-SHOWN_AT_HOME, MOST_IN_DIGEST, MOST_IN_FEED = 10, 50, 1000
+SHOWN_AT_HOME, MOST_IN_DIGEST, MOST_IN_FEED = 8, 50, 1000
 
 
 def _items(user: User) -> QuerySet[WorkItem]:
     items = WorkItem.objects.exclude(case__in=Party.objects.filter(user=user).values("case"))
     if not user.is_clerk:
-        items = items.exclude(
-            case__in=Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
-        )
+        items = items.exclude(case__in=naming(user))
     return items
 
 
@@ -63,7 +61,7 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
         "later": ("Due later", mine.filter(due_on__gt=week_ends, due_on__lt=LAST_IN_QUEUE)),
         "others": (
             "Waiting on others",
-            others if user.reads_office_notes else others.filter(case__kind="appeal"),
+            others if user.reads_office_notes else others.filter(kind="appeal"),
         ),
     }
 

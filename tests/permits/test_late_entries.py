@@ -188,7 +188,7 @@ def test_a_paper_permit_takes_over_the_extension_of_a_void_deemed_approval(story
         story.application, story.applicant, until=date(2028, 6, 1), progress="Steady."
     )
     extensions.decide_extension(
-        story.application, story.inspector, granted=True, until=date(2028, 6, 1), finding="Steady."
+        story.application, story.inspector, progress="yes", until=date(2028, 6, 1), reasons="Steady."
     )
     at("2028-02-02")
     record_paper_decision(

@@ -1,6 +1,8 @@
 import html
 import io
+import os
 import re
+from itertools import pairwise
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -37,6 +39,15 @@ def kind_of(url):
     )
 
 
+def looks_at_cases(user, url):
+    """The roles with few acts of their own open a share of the cases."""
+    return (
+        not (user.is_engineer or user.is_commission)
+        or int(url.split("/")[2]) % 3 == 0
+        or os.environ.get("SOMERSET_EVERY_PAGE")
+    )
+
+
 def crawl(user, seen):
     """Every kind of page that links lead this user to, and each form as it looks when sent empty."""
     client, waiting, walked = Client(), ["/", *ALSO], set()
@@ -44,7 +55,7 @@ def crawl(user, seen):
         client.force_login(user)
     while waiting:
         if (kind := kind_of(url := waiting.pop())) in walked or (
-            kind in seen and not re.fullmatch(r"/cases/\d+/", url)
+            kind in seen and not (re.fullmatch(r"/cases/\d+/", url) and looks_at_cases(user, url))
         ):
             continue
         walked.add(kind)
@@ -70,6 +81,17 @@ def crawl(user, seen):
                     yield f"{url} with errors", sent.content.decode()
 
 
+def with_new_markup(pages):
+    """axe is slow, so a page whose every piece has been inspected is passed over, unless
+    SOMERSET_EVERY_PAGE is set."""
+    inspected = set()
+    for url, page in sorted(pages, key=lambda each: -len(each[1])):
+        tags = re.findall(r"<\w[^>]*>", re.sub(r'''(?<!class)(?<!type)(?<!role)="[^"]*"''', "", page))
+        if (pieces := set(pairwise(tags))) - inspected or os.environ.get("SOMERSET_EVERY_PAGE"):
+            inspected |= pieces
+            yield url, page
+
+
 @pytest.mark.usefixtures("_demo")
 def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(inspect):
     assert set(Application.objects.values_list("state", flat=True)) == set(State.values) - {"discarded"}
@@ -83,7 +105,7 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
     seen = set()
     pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
     assert len(pages) > 120
-    assert {url: faults for url, page in pages if (faults := inspect(page))} == {}
+    assert {url: faults for url, page in with_new_markup(pages) if (faults := inspect(page))} == {}
 
 
 def test_the_inspection_finds_faults(inspect):

@@ -15,7 +15,6 @@ from permits.fees.acts import record_payment
 from permits.inspections.sign_off import submit_as_built
 from permits.review.information import request_information
 from permits.review.paper import record_paper_answer
-from somerset.core.clocks.sweep import sweep
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.site_story import SiteStory
@@ -95,8 +94,6 @@ class Portal:
 
     def order(self, today, kind, warned):
         """Each has a violation of its own, so that orders of one kind can overlap."""
-        # As every request does. A violation's acts settle only its own clocks, not the application's.
-        sweep(reminders=False)
         story = ViolationStory(self.people, "No pond.", permit_number=self.application.case.number)
         if warned:
             story.notice()

@@ -31,6 +31,8 @@ def note_interest(case: Case, identifier: str, named_as: str) -> None:
 
 def barred_staff(case: Case) -> list[tuple[User, Interest]]:
     interests = list(case.interests.filter(cleared=False))
+    if not interests:
+        return []
     return [
         (user, interest)
         for user in case.non_parties(*STAFF)

@@ -140,7 +140,7 @@ def _keep_work(case: Case, wanted: set[Item]) -> None:
     if gone := [pk for item, pk in had.items() if item not in wanted]:
         case.work.filter(pk__in=gone).delete()
     WorkItem.objects.bulk_create(
-        WorkItem(case=case, role=role, text=text, due_on=due_on, business=business)
+        WorkItem(case=case, kind=case.kind, role=role, text=text, due_on=due_on, business=business)
         for role, text, due_on, business in sorted(wanted - had.keys())
     )
 

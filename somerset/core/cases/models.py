@@ -1,4 +1,5 @@
 from datetime import date
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.localtime import now
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import searchable
 
@@ -31,6 +33,7 @@ class Site(models.Model):
     parcels = models.ManyToManyField(Parcel, related_name="sites")
 
     @property
+    @remembered
     def parcel_numbers(self) -> str:
         return ", ".join(parcel.number for parcel in self.parcels.all())
 
@@ -42,13 +45,25 @@ class Audience(models.TextChoices):
     RECORD = "record"  # whoever may open the case
 
 
+def naming(user: User) -> "models.QuerySet[Interest, Any]":
+    """The cases that name this user, who therefore has no office on them."""
+    return Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
+
+
 class CaseQuerySet(models.QuerySet["Case"]):
     def of_party(self, user: User) -> "CaseQuerySet":
         return self.filter(pk__in=Party.objects.filter(user=user).values("case"))
 
     def visible_to(self, user: User) -> "CaseQuerySet":
-        mine = self.of_party(user)
-        return mine | self.filter(before_village=True) if user.offices else mine
+        mine = models.Q(pk__in=Party.objects.filter(user=user).values("case"))
+        return self.filter(mine | models.Q(before_village=True) if user.offices else mine)
+
+    def listed(self) -> "CaseQuerySet":
+        """With only what a table of cases shows."""
+        shown = "number title state status waiting_on next_step due_on due_in_business_days office_alert"
+        return self.select_related("site", "assigned_to").only(
+            *shown.split(), "site__address", "assigned_to__name"
+        )
 
     def matching(self, text: str, column: str = "search_text") -> "CaseQuerySet":
         return self.filter(
@@ -57,8 +72,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def open_to_office(self, user: User) -> "CaseQuerySet":
         """Those on which this user may read the office's notes."""
-        named = Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
-        return self.worked_by(user).exclude(pk__in=named) if user.reads_office_notes else self.none()
+        return self.worked_by(user).exclude(pk__in=naming(user)) if user.reads_office_notes else self.none()
 
     def worked_by(self, user: User) -> "CaseQuerySet":
         """A party has only a party's rights, whatever their office."""
@@ -67,8 +81,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         )
         if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
             return others
-        named = Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
-        return others.exclude(pk__in=named)
+        return others.exclude(pk__in=naming(user))
 
 
 class Case(models.Model):
@@ -90,12 +103,19 @@ class Case(models.Model):
     party_due_on = models.DateField(null=True)  # when the applicant's own next step is due
     due_in_business_days = models.BooleanField(default=True)
     office_alert = models.TextField(blank=True)  # for staff alone
-    urgency = models.DateField(null=True, db_index=True)  # order in the queue; null once the Village is done
+    urgency = models.DateField(null=True)  # order in the queue; null once the Village is done
     search_text = models.TextField(blank=True)
     public_text = models.TextField(blank=True)  # what the register can find it by; blank keeps it out
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["urgency", "id"]),
+            models.Index(fields=["kind", "urgency", "id"]),
+            models.Index(fields=["waiting_on", "urgency", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.number}: {self.title}" if self.number else self.title
@@ -107,6 +127,7 @@ class Case(models.Model):
     def link(self) -> str:
         return settings.PORTAL_URL + self.get_absolute_url()
 
+    @remembered
     def roles_of(self, user: User) -> set[Role]:
         if party := self.parties.filter(user=user).first():
             return {Role.APPLICANT, Role.LEAD} if party.leads else {Role.APPLICANT}
@@ -138,6 +159,7 @@ class WorkItem(models.Model):
     """One thing that a role must do on a case. Rewritten after every act, for home pages and calendars."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="work")
+    kind = models.CharField(max_length=20)  # the case's
     role = models.CharField(max_length=20, choices=Role)
     text = models.TextField()
     due_on = models.DateField(default=LAST_IN_QUEUE)
@@ -145,11 +167,11 @@ class WorkItem(models.Model):
 
     class Meta:
         ordering = ["due_on", "id"]
-        indexes = [models.Index(fields=["role", "due_on", "id"]), models.Index(fields=["due_on", "id"])]
-
-    @property
-    def has_deadline(self) -> bool:
-        return self.due_on != LAST_IN_QUEUE
+        indexes = [
+            models.Index(fields=["role", "due_on", "id"]),
+            models.Index(fields=["kind", "due_on", "id"]),
+            models.Index(fields=["due_on", "id"]),
+        ]
 
 
 class ChainEnd(models.Model):

@@ -12,6 +12,7 @@ from somerset.core.cases.models import Case, Document, audiences
 from somerset.core.cases.typing import unsent
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import office_calendar
+from somerset.core.reading import note_empty_relations, only_reading
 
 
 def find_case(request: SignedInRequest, pk: int) -> tuple[Case, set[Role]]:
@@ -25,8 +26,9 @@ def open_acts(subject: Any, roles: set[Role]) -> dict[str, Act]:
 
 @allow(SIGNED_IN)
 def case(request: SignedInRequest, pk: int) -> HttpResponse:
-    found, _ = find_case(request, pk)
-    return KINDS[found.kind].page(request, found)
+    with only_reading():
+        found, _ = find_case(request, pk)
+        return KINDS[found.kind].page(request, found)
 
 
 def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
@@ -47,9 +49,11 @@ def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]
 
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
     subject, roles = subject_of(case), case.roles_of(request.user)
+    note_empty_relations(case, subject)
     may_see = audiences(roles)
     acts = open_acts(subject, roles)
     panels = [(panel, panel.context(subject, roles)) for panel in KINDS[case.kind].panels]
+    deadlines = list(case.deadlines.filter(audience__in=may_see).exclude(state="stopped"))
     context = {
         "case": case,
         "subject": subject,
@@ -62,9 +66,9 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "more_acts": [act for act in acts.values() if act.place_on(subject) == "more"],
         "panels": [{"panel": panel, **shown} for panel, shown in panels if shown is not None],
         "duties": [
-            (each, CLOCKS[each.clock].act) for each in case.deadlines.duties().filter(audience__in=may_see)
+            (each, CLOCKS[each.clock].act) for each in deadlines if each.owed_by and each.state in each.OPEN
         ],
-        "deadlines": case.deadlines.filter(audience__in=may_see, owed_by="").exclude(state="stopped"),
+        "deadlines": [each for each in deadlines if not each.owed_by],
         "letters": case.letters.filter(audience__in=may_see).defer("html"),
         "documents": case.documents.filter(audience__in=may_see, letter=None, preview=""),
         "events": case.events.filter(audience__in=may_see).select_related("actor").reverse(),

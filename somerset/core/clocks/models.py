@@ -1,6 +1,8 @@
 from calendar import day_name, month_name
 from dataclasses import fields
 from datetime import date
+from functools import lru_cache
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -48,7 +50,13 @@ class Closure(models.Model):
 
 
 def office_calendar() -> OfficeCalendar:
-    return OfficeCalendar(closure.rule for closure in Closure.objects.all())
+    return _calendar(tuple(Closure.objects.values_list(*(field.name for field in fields(Rule)))))
+
+
+@lru_cache(maxsize=4)
+def _calendar(rules: tuple[tuple[Any, ...], ...]) -> OfficeCalendar:
+    """Kept for as long as the rules stay the same, with the days that it has already looked up."""
+    return OfficeCalendar(Rule(*each) for each in rules)
 
 
 class ConfirmedYear(models.Model):
@@ -91,6 +99,12 @@ class Deadline(models.Model):
 
     class Meta:
         ordering = ["due_on", "id"]
+        indexes = [
+            models.Index(
+                fields=[day], condition=models.Q(next_on__isnull=False, business=True), name=f"counting_{day}"
+            )
+            for day in ("started_on", "due_on")
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["case", "clock", "key"],

@@ -64,7 +64,10 @@ class Notice(models.Model):
         ordering = ["id"]
 
 
+def failing_notices() -> models.QuerySet[Notice]:
+    return Notice.objects.filter(try_at__isnull=False).exclude(error="")
+
+
 def undelivered(user: User) -> models.QuerySet[Notice]:
     """What has failed and is still being tried, outside the cases to which this user is a party."""
-    failing = Notice.objects.filter(try_at__isnull=False).exclude(error="")
-    return failing.exclude(case__in=Case.objects.of_party(user))
+    return failing_notices().exclude(case__in=Case.objects.of_party(user))

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from somerset.core.localtime import now
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 
 
@@ -41,6 +42,7 @@ class Village(models.Model):
         return self.name
 
     @classmethod
+    @remembered
     def current(cls) -> Self:
         return cls.objects.get_or_create(pk=1)[0]
 

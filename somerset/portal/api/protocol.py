@@ -16,7 +16,7 @@ from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.pages import Refused, page_of
 from standards.problems import PlanRefused
 
-PAGE_SIZE = 25
+PAGE_SIZE = 20
 
 
 class BearerToken(TokenAuthentication):

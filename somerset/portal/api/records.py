@@ -4,7 +4,7 @@ from typing import Any
 
 import django_filters
 import django_filters.rest_framework
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import FileResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import action
@@ -14,9 +14,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
+from permits.inspections.models import uncorrected
 from permits.review.findings import reviewed_findings, unreviewed
 from somerset.core.accounts.models import OFFICE, Role, User
-from somerset.core.cases.models import Audience, Case, Document, Event, audiences
+from somerset.core.cases.models import Audience, Case, Document, Event, Party, audiences, naming
 from somerset.core.cases.views import download
 from somerset.core.clocks.models import Deadline
 from somerset.core.notices.models import Letter
@@ -75,12 +76,16 @@ class Records(ReadOnlyModelViewSet):
             else rows.none()
         )
 
-    def in_cases(self, cases: QuerySet[Case]) -> Q:
-        return Q(**{f"{self.path}__in": cases})
+    def is_party(self, user: User) -> Q:
+        return Q(**{f"{self.path}__in": Party.objects.filter(user=user).values("case")})
+
+    def in_office(self, user: User) -> Q:
+        named = Q(**{f"{self.path}__in": naming(user)})
+        return ~self.is_party(user) & ~named if user.reads_office_notes else Q(pk__in=[])
 
     def seen_by(self, user: User) -> Q:
         """Staff see nothing of a draft."""
-        mine = self.in_cases(Case.objects.of_party(user))
+        mine = self.is_party(user)
         return mine | Q(**{f"{self.path}__number__isnull": False}) if user.offices else mine
 
 
@@ -92,13 +97,11 @@ class ByAudience(Records):
     path = "case"
 
     def seen_by(self, user: User) -> Q:
-        as_party = self.in_cases(Case.objects.of_party(user)) & Q(audience__in=audiences({Role.APPLICANT}))
-        in_office = self.in_cases(Case.objects.open_to_office(user)) & Q(audience__in=audiences(set(OFFICE)))
-        return (
-            as_party | in_office | Q(case__before_village=True, audience=Audience.RECORD)
-            if user.offices
-            else as_party
-        )
+        as_party = self.is_party(user) & Q(audience__in=audiences({Role.APPLICANT}))
+        if not user.offices:
+            return as_party
+        in_office = self.in_office(user) & Q(audience__in=audiences(set(OFFICE)))
+        return as_party | (Q(case__before_village=True) & (Q(audience=Audience.RECORD) | in_office))
 
 
 def _rows(serializer: Any, *related: str) -> Any:
@@ -164,23 +167,33 @@ class Deadlines(ByAudience, choices="state clock owed_by", dates="due_on"):
 
 class Agreements(Records, dates="signed_on"):
     serializer_class = shown.AgreementSerializer
-    queryset = _rows(serializer_class, "application").filter(document__audience=Audience.RECORD)
+    queryset = (
+        _rows(serializer_class, "application")
+        .filter(document__audience=Audience.RECORD)
+        .defer("application__working_data")
+    )
 
 
 class Guarantees(Records):
     serializer_class = shown.GuaranteeSerializer
-    queryset = _rows(serializer_class, "application").prefetch_related(
-        "application__instruments", "application__guarantee_entries"
+    queryset = (
+        _rows(serializer_class, "application")
+        .prefetch_related("application__instruments", "application__guarantee_entries")
+        .defer("application__working_data")
     )
 
     def seen_by(self, user: User) -> Q:
-        return self.in_cases(Case.objects.of_party(user)) | self.in_cases(Case.objects.open_to_office(user))
+        named = Q(application__case__in=naming(user))
+        return self.is_party(user) | ~named if user.reads_office_notes else self.is_party(user)
 
 
 class Inspections(Records, choices="kind result", dates="scheduled_on done_on"):
     serializer_class = shown.InspectionSerializer
     queryset = (
-        _rows(serializer_class, "application").filter(correction=None).prefetch_related("corrective_actions")
+        uncorrected()
+        .select_related("application")
+        .prefetch_related("corrective_actions")
+        .defer("application__working_data")
     )
 
 

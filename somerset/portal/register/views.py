@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 
 from appeals.models import Appeal
 from permits.applications.life import BUILDING
-from permits.inspections.models import Inspection
+from permits.inspections.models import uncorrected
 from somerset.core.accounts.access import PUBLIC, allow
 from somerset.core.cases.models import Case
 from somerset.core.pages import page_of, search_words
@@ -31,9 +31,8 @@ def register(request: HttpRequest, what: str = "applications") -> HttpResponse:
     rows = {
         "applications": applications,
         "permits": applications.filter(state__in=BUILDING),
-        "inspections": Inspection.objects.filter(
-            application__case__in=cases, done_on__isnull=False, correction=None
-        )
+        "inspections": uncorrected()
+        .filter(application__case__in=cases, done_on__isnull=False)
         .select_related("application__case__site")
         .order_by("-done_on", "-id"),
         "appeals": Appeal.objects.filter(case__in=cases)
