@@ -1,5 +1,6 @@
 """Settings. What an operator may change comes from the environment; see docs/running.md."""
 
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,6 +8,8 @@ import environ
 from django.utils.functional import SimpleLazyObject
 
 from somerset import datadir
+
+gc.set_threshold(20_000)  # by default Python looks for cycles dozens of times in one page
 
 env = environ.Env()
 

@@ -28,7 +28,10 @@ def chromium():
         pytest.skip("needs Chromium")
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--no-sandbox"])
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=["--no-sandbox", "--disable-gpu", "--in-process-gpu", "--disable-site-isolation-trials"],
+        )
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from permits.applications.models import State
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.models import Case, CaseQuerySet
+from somerset.core.cases.models import ENGINEERS_FIRST, Case, CaseQuerySet
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
@@ -74,9 +74,10 @@ def inspector_queue(request: SignedInRequest) -> HttpResponse:
 
 @allow(Role.ENGINEER)
 def engineer_queue(request: SignedInRequest) -> HttpResponse:
-    """What is in review, and any other case on which the Village Engineer owes something."""
+    """What still needs a recommendation comes first, then the rest of what is in review."""
     in_review = Q(state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE])
     rows = _open_work(request).filter(in_review | Q(queued_for__contains=Role.ENGINEER))
+    rows = rows.order_by(ENGINEERS_FIRST, "urgency", "id")
     return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
 
 

@@ -103,7 +103,7 @@ def export_peaks() -> dict[str, float]:
     client, peaks = signed_in("clerk"), {}
     for path in EXPORTS:
         tracemalloc.start()
-        size = sum(map(len, client.get(path).streaming_content))  # type: ignore[attr-defined]
+        size = sum(len(piece) for piece in client.get(path))
         peaks[path] = tracemalloc.get_traced_memory()[1] / 2**20
         tracemalloc.stop()
         print(

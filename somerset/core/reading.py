@@ -10,7 +10,8 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import connection
 from django.db.models import Model
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 _answers: ContextVar[dict[Hashable, Any] | None] = ContextVar("answers", default=None)
 
 

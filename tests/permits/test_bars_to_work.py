@@ -18,6 +18,7 @@ from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.disputes import NO_PETROLEUM_CONTROLS
+from somerset.portal.demo.story import sample_file
 from tests.support import letter_text, text_of
 
 
@@ -89,7 +90,13 @@ def test_a_release_waits_for_the_villages_costs_and_asks_about_the_agreement(per
         {"on": today(), "reason": "Done."},
     )
     pass_responsibility(
-        application, permitted.clerk, kind="association", name="Owners", address="A", since=today()
+        application,
+        permitted.inspector,
+        kind="association",
+        name="Owners",
+        address="A",
+        on=today(),
+        evidence=sample_file("deed"),
     )
     with pytest.raises(Refused, match="no signed agreement"):
         release_guarantee(application, permitted.inspector, portion="maintenance", **release)

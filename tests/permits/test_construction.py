@@ -301,10 +301,10 @@ def test_a_renewal_takes_over_the_agreement_and_recordings_and_ends_a_request_to
     ask(permitted, "2027-10-01")
     at("2027-08-29")
     if recorded_first:
-        permitted.record_agreement()
+        permitted.record_agreement(easements=False)
     renewal = extensions.renew_permit(permitted.application, permitted.applicant)
     if not recorded_first:
-        permitted.record_agreement()
+        permitted.record_agreement(easements=False)
     file_application(renewal, permitted.applicant, declared=True)
     SiteStory(people, renewal).pay().permit()
     assert duties(permitted) == {}

@@ -52,7 +52,7 @@ class Person:
 
     def fill(self, answers):
         for label, value in answers.items():
-            self.type(self.page.get_by_label(label).first, value)
+            self.type(self.page.locator("#main").get_by_label(label).first, value)
         return self
 
     def type(self, control, text):
@@ -66,7 +66,7 @@ class Person:
 
     def tick(self, *labels):
         for label in labels:
-            if not (control := self.page.get_by_label(label).first).is_checked():
+            if not (control := self.page.locator("#main").get_by_label(label).first).is_checked():
                 self.mark(control)
         return self
 

@@ -84,6 +84,11 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return others.exclude(pk__in=naming(user))
 
 
+ENGINEERS_FIRST = models.ExpressionWrapper(
+    models.Q(waiting_on=Role.ENGINEER.value), models.BooleanField()
+).desc()
+
+
 class Case(models.Model):
     kind = models.CharField(max_length=20)
     number = models.CharField(max_length=20, unique=True, null=True, blank=True)  # given at filing
@@ -114,7 +119,7 @@ class Case(models.Model):
         indexes = [
             models.Index(fields=["urgency", "id"]),
             models.Index(fields=["kind", "urgency", "id"]),
-            models.Index(fields=["waiting_on", "urgency", "id"]),
+            models.Index(ENGINEERS_FIRST, "urgency", "id", name="engineers_queue"),
         ]
 
     def __str__(self) -> str:

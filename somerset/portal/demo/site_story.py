@@ -76,9 +76,11 @@ class SiteStory(Story):
         drafting.draft_agreement(self.application, self.applicant, **TERMS | terms)
         return self
 
-    def record_agreement(self) -> Self:
+    def record_agreement(self, *, easements: bool = True) -> Self:
         recording.record_signing(self.application, self.clerk, signed_on=today())
-        for number, row in enumerate(self.application.recordings.order_by("easement"), 1001):
+        for number, row in enumerate(
+            self.application.recordings.order_by("easement")[: None if easements else 1], 1001
+        ):
             recording.record_recording(
                 self.application,
                 self.clerk,
