@@ -24,13 +24,18 @@ INSPECT = """async (source) => {
 
 @pytest.fixture(scope="session")
 def chromium():
-    if not (program := shutil.which("chromium")):
+    if not (program := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("needs Chromium")
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop in this thread
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=program,
-            args=["--no-sandbox", "--disable-gpu", "--in-process-gpu", "--disable-site-isolation-trials"],
+            args=[
+                "--no-sandbox",
+                "--disable-gpu",
+                "--disable-remote-fonts",
+                "--disable-site-isolation-trials",
+            ],
         )
 
 

@@ -6,8 +6,19 @@ from somerset.portal.demo.story import SAMPLE_PLAN
 from tests.portal.people import Person
 from tests.support import text_in_pdf
 
+# The sample cases take long to make, and have their own test.
+WITHOUT_CASES = """
+from django.core.management import call_command
+from somerset.portal.demo.people import make_people
+from somerset.portal.use import claim
+call_command("migrate")
+claim("demo")
+make_people()
+"""
+
 
 def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
+    assert processes.run("shell", "-c", WITHOUT_CASES).returncode == 0
     address = processes.serve("--demo")
     assert f"password {PASSWORD} as:\n  applicant@example.org" in processes.log("serve")
     applicant, inspector, engineer = (Person(browser, address) for _ in range(3))

@@ -13,6 +13,7 @@ from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
 from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
+from somerset.core.reading import only_reading
 from somerset.core.words import day, searchable, without_contacts
 
 QUEUED_DAYS_AHEAD = 60
@@ -147,7 +148,8 @@ def _keep_work(case: Case, wanted: set[Item]) -> None:
 
 def refresh_standing(case: Case) -> None:
     kind, subject, duties = KINDS[case.kind], subject_of(case), list(case.deadlines.duties())
-    found = kind.standing(subject)
+    with only_reading():
+        found = kind.standing(subject)
     work = set(_work(found, duties))
     found = _with_duties(duties, found)
     for text, urgency, due_on in _alerts(case):
