@@ -12,6 +12,8 @@ x-portal: &portal
     SOMERSET_URL: ${SOMERSET_URL:?Set SOMERSET_URL in .env to the public address}
     EMAIL_URL: ${EMAIL_URL:-}
     SOMERSET_FROM_EMAIL: ${SOMERSET_FROM_EMAIL:-}
+    SECRET_KEY: ${SECRET_KEY:-}
+    SOMERSET_SWEEP_SECONDS: ${SOMERSET_SWEEP_SECONDS:-60}
     SOMERSET_PROXIES: ${SOMERSET_PROXIES:-1}
     SOMERSET_SECOND_FACTOR: ${SOMERSET_SECOND_FACTOR:-1}
     SOMERSET_TILE_URL: ${SOMERSET_TILE_URL:-}
@@ -33,7 +35,7 @@ services:
     healthcheck:
       test: [CMD, python, -m, somerset.probe, "localhost:8000", web]
       interval: 15s
-      start_period: 2m
+      start_period: 30m  # a long migration must not count as a failure
 
   worker:
     <<: *portal

@@ -7,5 +7,5 @@ class AppealsConfig(AppConfig):
     name = "appeals"
 
     def ready(self) -> None:
-        for module in ("scheduling", "hearings", "decisions", "filing", "kind"):
+        for module in ("scheduling", "hearings", "motions", "decisions", "filing", "kind"):
             import_module(f"appeals.{module}")  # which registers its acts

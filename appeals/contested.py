@@ -62,9 +62,8 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
         )
         for each in letters
     }
-    final = Appeal.objects.filter(source=case, replacement=decision).exclude(
-        kind=Appeal.Kind.REVIEW
-    )  # only a court reviews the Commission
+    # Only a court reviews the Commission.
+    final = Appeal.objects.filter(source=case, replacement=decision).exclude(kind=Appeal.Kind.REVIEW)
     if decision and final.exists():
         return {key: each._replace(decision=None) for key, each in found.items()}
     if decision and not any(

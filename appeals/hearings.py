@@ -1,36 +1,26 @@
-"""What the secretary records of a meeting: attendance, recusals, quorum, motions and votes."""
+"""What the secretary records of a meeting: attendance, recusals and quorum."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import date, time
-from typing import Any
 
 from django import forms
 from django.db.models import Q
 
 from appeals.clocks import DECIDE, HEAR, SECRETARY, start_for
 from appeals.life import LIFE
-from appeals.models import Appeal, Hearing, Meeting, Member, Outcome, Procedure
+from appeals.models import Appeal, Hearing, Meeting, Member, Procedure
 from appeals.scheduling import call_hearing, set_hearing_clocks
 from somerset.core.accounts.models import User
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY
-from somerset.core.clocks.models import Deadline
-from somerset.core.forms import ClockTimeField, DayField, ProseField, radios, set_choices, ticks
+from somerset.core.forms import ClockTimeField, DayField, ProseField, set_choices, ticks
 from somerset.core.localtime import today
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, searchable
 from standards.findings import listed
 
-VOTES = [("aye", "Aye"), ("no", "No"), ("abstain", "Abstained"), ("recused", "Recused"), ("absent", "Absent")]
-MOTIONS = {
-    Outcome.AFFIRM: "To affirm the decision",
-    Outcome.REVERSE: "To reverse it",
-    Outcome.MODIFY: "To modify it",
-    Outcome.REMAND: "To send it back to be decided again",
-}
-VARIANCE_MOTIONS = {Outcome.GRANT: "To grant the variance", Outcome.DENY: "To deny it"}
 DECIDING_ACTS = (
     "approve",
     "disapprove",
@@ -68,7 +58,7 @@ def barred_members(appeal: Appeal) -> dict[Member, str]:
     return found
 
 
-def _roster() -> dict[str, Member]:
+def serving_members() -> dict[str, Member]:
     if not (roster := {str(member.pk): member for member in Member.objects.filter(serving=True)}):
         raise Refused(
             "The Commission has no members on its roster. The clerk adds them under Office, Plan Commission."
@@ -76,7 +66,7 @@ def _roster() -> dict[str, Member]:
     return roster
 
 
-def _check_meeting(step: Step, meeting: Meeting, taking_part: int) -> None:
+def check_meeting(step: Step, meeting: Meeting, taking_part: int) -> None:
     if meeting.day > step.today:
         raise Refused(f"The meeting is not until {day(meeting.day)}.")
     if not meeting.duly_noticed:
@@ -104,7 +94,7 @@ class HearingRecordForm(ActForm):
 
     def prepare(self) -> None:
         members, barred = (
-            [(key, member.name) for key, member in _roster().items()],
+            [(key, member.name) for key, member in serving_members().items()],
             barred_members(self.subject),
         )
         set_choices(self, "present", members)
@@ -142,10 +132,10 @@ def record_hearing(
 ) -> None:
     """If it was closed, record the vote next; the time for the written decision runs from the hearing, or
     from the briefs. If it was continued, both sides get a new notice."""
-    hearing, roster = appeal.hearings.get(state=Hearing.State.SET), _roster()
+    hearing, roster = appeal.hearings.get(state=Hearing.State.SET), serving_members()
     meeting, standing_aside = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
     attending = [roster[key] for key in present]
-    _check_meeting(step, meeting, len(set(attending) - standing_aside))
+    check_meeting(step, meeting, len(set(attending) - standing_aside))
     if _short_notice(hearing) and not waived:
         raise Refused(
             "The notice of hearing is not recorded as served in time. Record its service, or the "
@@ -191,127 +181,3 @@ def record_hearing(
         briefs_due_on or meeting.day,
         "the briefs were due" if briefs_due_on else "the hearing closed",
     )
-
-
-class VoteForm(ActForm):
-    button = "Record the vote"
-    meeting = forms.ModelChoiceField(Meeting.objects.none(), label="At which meeting?", empty_label=None)
-    outcome = radios("The motion", ())
-    text = ProseField("Its words", rows=2)
-    moved_by = forms.ChoiceField(label="Moved by")
-    seconded_by = forms.ChoiceField(label="Seconded by")
-
-    def prepare(self) -> None:
-        roster, barred = _roster(), barred_members(self.subject)
-        set_choices(self, "outcome", [(key.value, words) for key, words in motions_for(self.subject).items()])
-        for name in ("moved_by", "seconded_by"):
-            set_choices(
-                self, name, [("", "Choose a member"), *((key, member.name) for key, member in roster.items())]
-            )
-        hearing = self.subject.hearings.filter(state=Hearing.State.CLOSED).latest("id")
-        self.fields["meeting"].queryset = Meeting.objects.filter(day__range=(hearing.meeting.day, today()))  # type: ignore[attr-defined]
-        self.initial["meeting"], present = hearing.meeting, set(hearing.present.all())
-        self.sections = {f"vote_{next(iter(roster))}": "Roll call"}
-        for key, member in roster.items():
-            why = f"{member} {barred[member]}, and cannot vote." if member in barred else ""
-            self.fields[f"vote_{key}"] = radios(
-                member.name,
-                VOTES,
-                help_text=why,
-                initial="recused" if why else None if member in present else "absent",
-            )
-
-    def clean(self) -> dict[str, Any]:
-        votes = {
-            name.removeprefix("vote_"): self.cleaned_data.pop(name, "")
-            for name in self.fields
-            if name.startswith("vote_")
-        }
-        return super().clean() | {"votes": votes}
-
-
-def motions_for(appeal: Appeal) -> dict[Outcome, str]:
-    return VARIANCE_MOTIONS if appeal.kind == Appeal.Kind.VARIANCE else MOTIONS
-
-
-@act("Record a motion and vote", by=SECRETARY, cites="15-8-14(c)", form=VoteForm)
-def record_vote(
-    step: Step,
-    appeal: Appeal,
-    *,
-    meeting: Meeting,
-    outcome: str,
-    text: str,
-    moved_by: str,
-    seconded_by: str,
-    votes: Mapping[str, str],
-) -> None:
-    """A motion carries with more ayes than noes, and a tie fails. If it fails, record the next motion.
-    Nothing takes effect until the written decision."""
-    roster, barred = _roster(), barred_members(appeal)
-    if outcome not in motions_for(appeal):
-        raise Refused("That motion does not fit this case.", "outcome")
-    taking_part = [key for key in roster if votes.get(key) in ("aye", "no", "abstain")]
-    for key in taking_part:
-        if why := barred.get(roster[key]):
-            raise Refused(f"{roster[key]} {why}, and cannot vote.", f"vote_{key}")
-    _check_meeting(step, meeting, len(taking_part))
-    hearing = appeal.hearings.filter(meeting=meeting, state=Hearing.State.CLOSED).first()
-    if hearing and (
-        away := [roster[key].name for key in taking_part if roster[key] not in hearing.present.all()]
-    ):
-        step.effects.append(
-            f"The vote counts {listed(away)}, though absent from the hearing at the same meeting."
-        )
-    if moved_by == seconded_by or not {moved_by, seconded_by} <= set(taking_part):
-        raise Refused(
-            "One member moves and another seconds. Both must be present and not recused.", "seconded_by"
-        )
-    roll_call = [(member.name, votes.get(key, "absent")) for key, member in roster.items()]
-    ayes, noes = ([vote for _, vote in roll_call].count(each) for each in ("aye", "no"))
-    motion = appeal.motions.create(
-        meeting=meeting,
-        outcome=outcome,
-        text=text,
-        moved_by=roster[moved_by].name,
-        seconded_by=roster[seconded_by].name,
-        roll_call=roll_call,
-        carried=ayes > noes,
-    )
-    result = "carried" if motion.carried else "failed on a tie" if ayes == noes else "failed"
-    step.record(
-        f"The motion {motions_for(appeal)[Outcome(outcome)].lower()} {result}, {motion.tally}.\n{text}",
-        on=meeting.day,
-        roll_call=[list(each) for each in roll_call],
-    )
-    if motion.carried:
-        LIFE.move(appeal, "carry_motion")
-
-
-class CorrectionForm(ActForm):
-    button = "Strike it"
-    what = radios(
-        "What was recorded wrongly?",
-        [("vote", "The vote"), ("hearing", "The hearing: who was present or recused, or how it ended")],
-    )
-    reason = ProseField("What was wrong?", rows=2)
-
-
-@act(
-    "Correct the record of the meeting", by=SECRETARY, cites="15-8-8(c)(7)", form=CorrectionForm, place="more"
-)
-def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str) -> None:
-    """The wrong entry stays on the timeline, with your reason. Then record it again. Striking the hearing
-    strikes its votes too."""
-    motions = appeal.motions.filter(struck=False)
-    appeal.motions.filter(
-        pk__in=list(motions.values_list("pk", flat=True))[-1 if what == "vote" else 0 :]
-    ).update(struck=True)
-    if what == "hearing":
-        LIFE.move(appeal, "strike_hearing")
-        hearing = appeal.hearings.filter(state=Hearing.State.CLOSED).latest("id")
-        hearing.state, hearing.summary = Hearing.State.SET, ""
-        hearing.save()
-        hearing.recused.clear()
-        DECIDE.close(step.case, Deadline.State.STOPPED)
-    step.record(f"The record of the {what} was struck, to be entered again.\n{reason}")

@@ -170,9 +170,8 @@ class Appeal(models.Model):
     contests = models.TextField()
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
     decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
-    replacement = models.OneToOneField(
-        Decision, models.PROTECT, null=True, related_name="made_in"
-    )  # the decision that it put in that one's place
+    # The decision that it put in that one's place.
+    replacement = models.OneToOneField(Decision, models.PROTECT, null=True, related_name="made_in")
     rule = models.CharField(max_length=40, blank=True)
     finding_subject = models.TextField(blank=True)
     figures = models.TextField(blank=True)  # a variance covers these, and no later ones

@@ -10,6 +10,7 @@ class EnforcementConfig(AppConfig):
         for module in (
             "complaints",
             "violations",
+            "compliance",
             "service",
             "orders",
             "costs",

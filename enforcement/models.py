@@ -148,7 +148,7 @@ class Order(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} of {day(self.issued_on)}"
+        return f"{self.get_kind_display()} dated {day(self.issued_on)}"
 
     @property
     def lacks(self) -> list[str]:

@@ -27,8 +27,8 @@ def complain(request: HttpRequest) -> HttpResponse:
         return refused
     intro = (
         "The Building Inspector looks into every complaint. You need not give your name. If you do, the "
-        "portal never shows it to the site's owner or builder, though public records law may reach it. If "
-        "anyone is in danger, call 911."
+        "portal shows it only to the Village's staff, though public records law may reach it. If anyone "
+        "is in danger, call 911."
     )
     form = bind(request, ComplaintForm, initial={"location": request.GET.get("at", "")})
     return form_page(

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import SimpleLazyObject
 
 from somerset import datadir
@@ -145,7 +146,12 @@ EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_TIMEOUT = 20
 if env.str("EMAIL_URL", ""):
-    globals().update({name: value for name, value in env.email_url().items() if value})
+    try:
+        globals().update({name: value for name, value in env.email_url().items() if value})
+    except ValueError:  # whose own message would quote the password
+        raise ImproperlyConfigured(
+            "EMAIL_URL cannot be read. Percent-encode punctuation in its password, such as %23 for #."
+        ) from None
 DEFAULT_FROM_EMAIL = env.str("SOMERSET_FROM_EMAIL", "")  # blank: the Village's own address
 
 AUTH_USER_MODEL = "accounts.User"

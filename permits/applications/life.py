@@ -36,8 +36,7 @@ MOVES: dict[str, tuple[tuple[S, ...], S]] = {
     "void_deemed_approval": ((S.DEEMED_APPROVED,), S.UNDER_REVIEW),
 }
 # Acts that leave the state alone, or move it only through a row above. Whether a permit is started, expired
-# or
-# ended is a fact of the permit, which each act's `when` reads.
+# or ended is a fact of the permit, which each act's `when` reads.
 STAYING: dict[tuple[S, ...], str] = {
     DRAFT: "start_application save_site save_applicant request_meeting schedule_meeting",
     (*DRAFT, *PENDING): "record_meeting prescribe_submittals",

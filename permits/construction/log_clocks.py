@@ -87,9 +87,8 @@ def set_log_clocks(step: Step, application: Application) -> None:
     permit, wanted = application.permit, dict[str, Owed]()
     if permit and permit.is_open and not permit.completed_on:
         for owed in (each for each in owed_entries(application) if each.open):
-            wanted.setdefault(
-                "rain" if owed.due_at else "week", owed
-            )  # one entry settles every one before it
+            # One entry settles every one before it.
+            wanted.setdefault("rain" if owed.due_at else "week", owed)
     running = {each.key: each for each in step.case.deadlines.duties().filter(clock=EROSION_LOG.name)}
     for key in running.keys() - wanted.keys():
         EROSION_LOG.close(step.case, key=key)

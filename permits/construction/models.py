@@ -58,9 +58,8 @@ class LogEntry(Final):
 
 
 class Rain(models.Model):
-    application = models.ForeignKey(
-        Application, models.PROTECT, null=True, related_name="rains"
-    )  # null: the whole Village
+    # Null: the whole Village.
+    application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="rains")
     ended_at = models.DateTimeField(db_index=True)
     inches = models.DecimalField(max_digits=4, decimal_places=2)
     runoff = models.BooleanField(default=True)

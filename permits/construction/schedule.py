@@ -46,9 +46,8 @@ def after_rain(
 ) -> Iterator[Owed]:
     for ended_at in rains:
         if active[0] <= ended_at.date() <= active[1] and not _paused_until(ended_at.date(), shutdowns):
-            due_at = (ended_at.astimezone(UTC) + AFTER_RAIN).astimezone(
-                ended_at.tzinfo
-            )  # 24 hours, even as clocks change
+            # 24 hours, even as clocks change.
+            due_at = (ended_at.astimezone(UTC) + AFTER_RAIN).astimezone(ended_at.tzinfo)
             later = [at for at in entries if at >= ended_at]
             if not any(at <= due_at for at in later):
                 yield Owed(ended_at.date(), due_at.date(), due_at < now, not later, due_at)

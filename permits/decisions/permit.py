@@ -95,9 +95,8 @@ def begin_permit(
     if (ponds := ponds_after_development(decision.version.data)) and not application.recordings.exclude(
         easement=""
     ).exists():
-        application.recordings.create(
-            easement=Truncator(f"drainage, over {listed(ponds)}").chars(200)
-        )  # 15-8-7(c)(1)d
+        # A pond must lie in a recorded easement (15-8-7(c)(1)d).
+        application.recordings.create(easement=Truncator(f"drainage, over {listed(ponds)}").chars(200))
     set_recording_clocks(step, application, issued_on)
     return application.permits.create(
         decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper, **orders

@@ -68,9 +68,8 @@ class Responsibility(Final):
     address = models.TextField()
     email = models.EmailField(blank=True)
     since = models.DateField()
-    passed_on = models.BooleanField(
-        default=False
-    )  # from someone else, which frees the guarantee (15-8-11(b)(2))
+    # From someone else, which frees the guarantee (15-8-11(b)(2)).
+    passed_on = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

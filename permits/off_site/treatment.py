@@ -89,9 +89,8 @@ def approve_off_site(
     """The plan is checked again with these standards counted as met. The applicant gets a letter, and owes
     the fee."""
     check_acres(application, acres)
-    facility = Facility.objects.select_for_update().get(
-        pk=facility.pk
-    )  # two sites must not take the same room
+    # Two sites must not take the same room.
+    facility = Facility.objects.select_for_update().get(pk=facility.pk)
     if eased and not step.by.is_engineer:
         raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
     if not eased and (unmet := unmet_conditions(facility, acres, step.today)):

@@ -57,9 +57,8 @@ class PlanDocument(models.Model):
     """A file, standing for one item of 15-8-9(a). One file may stand for several."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="plan_documents")
-    version = models.ForeignKey(
-        PlanVersion, models.PROTECT, null=True, related_name="documents"
-    )  # null: working copy
+    # Null: working copy.
+    version = models.ForeignKey(PlanVersion, models.PROTECT, null=True, related_name="documents")
     item = models.CharField(max_length=24)
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     engineer_name = models.CharField(max_length=200, blank=True)
@@ -80,9 +79,8 @@ class PlanCheck(Final):
     checked_at = models.DateTimeField(default=now)
     rainfall_in = models.JSONField()
     recomputation = models.ForeignKey(Recomputation, models.PROTECT, related_name="checks")
-    provisional = models.BooleanField(
-        default=False, db_index=True
-    )  # made while the hydrology was still running
+    # Made while the hydrology was still running.
+    provisional = models.BooleanField(default=False, db_index=True)
     findings = models.JSONField()
 
     class Meta:

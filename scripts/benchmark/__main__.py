@@ -27,7 +27,8 @@ from django.core.management import call_command  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from scripts.benchmark.loading import add_copies  # noqa: E402
-from somerset.core.accounts.models import STAFF, Token, User  # noqa: E402
+from somerset.core.accounts.models import Token, User  # noqa: E402
+from somerset.core.accounts.second_factor import PROVED  # noqa: E402
 from somerset.core.cases.models import Case  # noqa: E402
 from somerset.core.clocks.sweep import sweep  # noqa: E402
 
@@ -58,7 +59,12 @@ EXPORTS = (
 
 
 def signed_in(handle: str) -> Client:
-    (client := Client(SERVER_NAME="localhost")).force_login(User.objects.get(email=f"{handle}@example.org"))
+    (client := Client(SERVER_NAME="localhost")).force_login(
+        user := User.objects.get(email=f"{handle}@example.org")
+    )
+    session = client.session
+    session[PROVED] = Authenticator.objects.get_or_create(user=user, type="totp", defaults={"data": {}})[0].pk
+    session.save()
     return client
 
 
@@ -127,8 +133,6 @@ def embedded_at_rest() -> None:
 
 def main(cases: int, rounds: int, seconds: int) -> None:
     call_command("demo", stdout=StringIO())
-    for user in User.objects.holding(*STAFF):  # as in real use
-        Authenticator.objects.create(user=user, type="totp", data={})
     originals, copies, port, found = Case.objects.count(), 0, free_port(), []
     command = [
         "gunicorn",

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from somerset.core.clocks.closures import unconfirmed_years
+from somerset.core.notices.delivery import FOLDER
 from somerset.core.notices.models import failing_notices, undelivered
 from somerset.core.village.models import Village
 from somerset.core.words import counted
@@ -33,8 +35,8 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
         return
     if clocks_stopped(village):
         yield (
-            "The clocks have stopped, so no reminders or mail are going out. Dates on these pages are "
-            "still right. Tell whoever runs the portal.",
+            "The clocks have stopped or hit an error, so reminders and mail may not be going out. Tell "
+            "whoever runs the portal.",
             "",
             "",
         )
@@ -47,6 +49,13 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
         )
     if not at_counter:
         return
+    if settings.EMAIL_BACKEND == FOLDER and not village.is_demo:
+        yield (
+            "No mail server is set up, so no e-mail reaches anyone, sign-up links included. Mail every "
+            "letter yourself, and tell whoever runs the portal.",
+            "",
+            "",
+        )
     if not village.address:
         yield (
             "Letters have no return address until the clerk enters the Village's details.",

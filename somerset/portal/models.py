@@ -7,9 +7,8 @@ class ImportedRow(models.Model):
     """What a file said, so that importing it again changes nothing."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
-    part = models.CharField(
-        max_length=500
-    )  # which thing on the case: its register entry, a pond, an instrument
+    # Which thing on the case: its register entry, a pond, an instrument.
+    part = models.CharField(max_length=500)
     values = models.JSONField()
 
     class Meta:

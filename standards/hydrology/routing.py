@@ -15,8 +15,7 @@ class LevelPool:
     def __init__(self, levels: Series, storage: Series, outflow: Series, timeline: Timeline) -> None:
         self.levels, self.outflow, self.timeline = levels, outflow, timeline
         # Where outflow rises faster than a step can follow, the method would overshoot. Such a row is given
-        # the
-        # storage of half a step's flow, which conserves water and delays it by seconds.
+        # the storage of half a step's flow, which conserves water and delays it by seconds.
         half_step, self._more_out = timeline.spans[0][0].step_s / 2, outflow[1:] - outflow[:-1]
         least = self._more_out * half_step
         self._more_stored = np.maximum(storage[1:] - storage[:-1], least) + 1e-9

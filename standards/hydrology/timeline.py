@@ -16,8 +16,7 @@ class Phase(NamedTuple):
     step_h: float
     steps: int
     # The share of a step's flow that is taken at its end. A half is the storage-indication method, and 1
-    # stays
-    # stable however long the step.
+    # stays stable however long the step.
     weight: float = 0.5
 
     @property
@@ -30,7 +29,6 @@ class Phase(NamedTuple):
 
 
 DRAWDOWN = (Phase(0.25, 288, weight=1), Phase(3, 216, weight=1))  # 3 days, then 27 more
-DRAWDOWN_DAYS = 30
 
 
 class Timeline:

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pypdf import PdfReader
 
-from appeals import decisions, filing, hearings, scheduling
+from appeals import decisions, filing, motions, scheduling
 from appeals.contested import Contested, decisions_on, find_source
 from appeals.filing_days import last_day_to_file
 from appeals.meetings import record_papers
@@ -389,7 +389,7 @@ def test_the_conditions_of_any_variance_reach_the_permit(refused, people, to_hea
 @pytest.mark.parametrize("what", ["vote", "hearing"])
 def test_a_mistyped_meeting_is_struck_and_entered_again(appealed, to_hearing, what):
     to_hearing(appealed).hear(recused=[appealed.members[6]]).vote("reverse", "aye aye aye aye no no recused")
-    hearings.correct_meeting_record(appealed.appeal, appealed.secretary, what=what, reason="A slip.")
+    motions.correct_meeting_record(appealed.appeal, appealed.secretary, what=what, reason="A slip.")
     last = "recused" if what == "vote" else appealed.hear() and "aye"
     assert appealed.vote("affirm", f"aye aye aye aye no no {last}").decide().appeal.outcome == "affirm"
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enforcement import costs, court, orders, violations
+from enforcement import compliance, costs, court, orders
 from enforcement.models import Complaint, Violation
 from enforcement.service import record_service
 from enforcement.tax_roll import divided, record_board_action
@@ -189,7 +189,7 @@ def test_suspension_needs_served_notice_and_shows_at_once(on_permit, permitted):
     assert "Permit suspended" in public_page(permitted)
     assert fresh(permitted).case.status == "Permit suspended"
     with pytest.raises(Refused, match="Retract this first"):
-        violations.close_violation(violation, inspector, reason="Done.")
+        compliance.close_violation(violation, inspector, reason="Done.")
     orders.retract_order(violation, inspector, order=order, reasons="Built.")
     assert "Work may go on under this permit through August 28, 2027" in public_page(permitted)
 
@@ -197,7 +197,7 @@ def test_suspension_needs_served_notice_and_shows_at_once(on_permit, permitted):
 @pytest.mark.parametrize(("fixture", "says"), [("grading", "may not go ahead"), ("on_permit", "warrant")])
 def test_refused_entry(request, fixture, says):
     story = request.getfixturevalue(fixture)
-    violations.record_reinspection(
+    compliance.record_reinspection(
         story.violation, story.inspector, on=today(), found="refused", notes="Gate locked."
     )
     assert says in story.violation.case.events.last().text
@@ -316,8 +316,8 @@ def test_an_order_on_paper_runs_from_its_true_days(grading, at):
 
 
 def test_a_mistaken_finding_is_reopened(grading):
-    violations.record_reinspection(
+    compliance.record_reinspection(
         grading.violation, grading.inspector, on=today(), found="corrected", notes="Wrong site."
     )
-    violations.reopen_violation(grading.violation, grading.inspector, reason="Wrong site.", continues=True)
+    compliance.reopen_violation(grading.violation, grading.inspector, reason="Wrong site.", continues=True)
     assert (grading.violation.state, grading.violation.ended_on) == ("violation_open", None)

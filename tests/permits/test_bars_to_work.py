@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from appeals.models import Procedure
-from enforcement.violations import record_reinspection
+from enforcement.compliance import record_reinspection
 from permits.decisions.overruling import add_conditions
 from permits.guarantees.releases import release_guarantee
 from permits.maintenance.upkeep import pass_responsibility

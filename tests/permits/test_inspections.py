@@ -126,8 +126,20 @@ def test_the_engineer_s_notice_waits_for_everything_and_ends_even_an_expired_per
 
 
 @pytest.fixture
-def maintained(permitted):
-    return permitted.draft_agreement().record_agreement().begin_work().complete().sign_off()
+def maintained(_replayed):
+    return _replayed(
+        "maintained",
+        lambda draft: (
+            draft.file()
+            .pay()
+            .permit()
+            .draft_agreement()
+            .record_agreement()
+            .begin_work()
+            .complete()
+            .sign_off()
+        ),
+    )
 
 
 def test_a_far_off_inspection_enters_the_queue_by_itself(maintained, at):

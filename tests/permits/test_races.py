@@ -141,8 +141,7 @@ def test_two_draws_at_once_cannot_overdraw_though_without_the_lock_they_would(
     monkeypatch.setattr(guarantee_ledger, "next_sequence", wait_after_reading_the_balance)
     if not locked:
         monkeypatch.setattr(QuerySet, "select_for_update", lambda rows: rows)
-        monkeypatch.setattr(
-            releases, "send_statement", lambda *arguments, **sections: None
-        )  # its event would collide
+        # Its event would collide.
+        monkeypatch.setattr(releases, "send_statement", lambda *arguments, **sections: None)
     together(draw, draw)
     assert guarantee_ledger.held(story.application, portion="construction") == left

@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from enforcement import costs, court, orders, violations
+from enforcement import compliance, costs, court, orders
 from permits.applicability.acts import determine, request_determination
 from permits.applications.drafts import open_with, start_application
 from permits.applications.filing import withdraw
@@ -236,9 +236,9 @@ def test_a_directive_to_repair_damage_binds_once_served(found):
 def test_a_correction_is_owed_until_a_reinspection_finds_it_made(found, people):
     violation = found.violation
     found.notice()
-    violations.report_compliance(violation, people["applicant"], report="It is built.")
+    compliance.report_compliance(violation, people["applicant"], report="It is built.")
     assert set(owed(violation.case)) == {"comply", "reinspect"}
-    violations.record_reinspection(violation, found.inspector, on=today(), found="corrected", notes="Seen.")
+    compliance.record_reinspection(violation, found.inspector, on=today(), found="corrected", notes="Seen.")
     assert owed(violation.case) == {}
 
 
@@ -270,7 +270,7 @@ def test_a_revocation_gives_its_grounds_and_outlasts_the_violation(found, permit
     )
     letter = letter_text(found.violation.case, "revocation")
     assert ("A material fact was misrepresented" in letter, "Wis. Stat. ch. 68" in letter) == (True, True)
-    violations.close_violation(found.violation, found.inspector, reason="Revoked.")
+    compliance.close_violation(found.violation, found.inspector, reason="Revoked.")
     assert fresh(permitted).permit.status == "Permit revoked"
 
 

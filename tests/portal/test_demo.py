@@ -17,9 +17,8 @@ from somerset.core.cases.models import Party
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
 
-PRINTED = re.compile(
-    r"/letters/|.*(packet\.pdf|\.zip)"
-)  # slow to make, and each kind is read by its own test
+# Slow to make, and each kind is read by its own test.
+PRINTED = re.compile(r"/letters/|.*(packet\.pdf|\.zip)")
 ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
 

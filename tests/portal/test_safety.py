@@ -30,12 +30,14 @@ def test_staff_need_a_second_factor_outside_the_demo(people, settings, api, as_,
     at("2027-03-01")
     assert "Your applications" in text_of(sign_in(Client(), "applicant"))
     assert api("inspector").get("/api/v1/permits/").status_code == 403
+    sign_in(by_password_alone := Client(), "inspector")
     asked_again = sign_in(client, "inspector")
     pages = [client.post(asked_again.redirect_chain[-1][0], {"password": PASSWORD}, follow=True)]
     assert client.post("/applications/paper/").url == "/account/codes/set-up/"
     secret = pages[0].context["form"].secret
     pages.append(client.post("/account/codes/set-up/", {"code": code(secret)}, follow=True))
     assert "Your spare codes" in text_of(pages[1])
+    assert by_password_alone.get("/work/").url.startswith("/account/sign-in/")
     pages += [asked_again] + [client.get(f"/account/codes/{each}") for each in ("", "remove/", "spare/new/")]
     at("2027-03-02")
     pages.append(sign_in(client := Client(), "inspector"))

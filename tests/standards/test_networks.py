@@ -115,9 +115,8 @@ def test_an_outlet_passes_no_more_than_the_culvert_that_it_flows_through():
         for each in ([WEIR], [WEIR | {"through": "Pipe"}, culvert])
     )
     assert held.peak_cfs < 8 < 30 < free.peak_cfs
-    assert held.volume_acft == pytest.approx(
-        free.volume_acft, rel=0.001
-    )  # the pipe draws nothing below the weir
+    # The pipe draws nothing below the weir.
+    assert held.volume_acft == pytest.approx(free.volume_acft, rel=0.001)
 
 
 def test_an_outlet_can_drain_somewhere_else():

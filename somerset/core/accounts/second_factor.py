@@ -2,42 +2,69 @@
 
 from typing import Any
 
+from allauth.account.authentication import get_authentication_records
 from allauth.mfa.models import Authenticator
+from allauth.mfa.totp.views import activate_totp
 from django.conf import settings
+from django.contrib.auth import logout
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 
-from somerset.core.accounts.access import PUBLIC
+from somerset.core.accounts.access import PUBLIC, TOKEN, SignedInRequest
 from somerset.core.accounts.models import User
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify
 from somerset.core.village.models import OfficeChange, Village
 
+PROVED = "second_factor"  # in the session
 ON_THE_WAY = ("mfa_activate_totp", "account_reauthenticate")
 
 
-def lacks_second_factor(user: User) -> bool:
-    if not (settings.STAFF_SECOND_FACTOR and user.offices):
-        return False
-    return (
-        not Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP).exists()
-        and not Village.current().is_demo
+def _phone(user: User) -> int | None:
+    pk: int | None = (
+        Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP)
+        .values_list("pk", flat=True)
+        .first()
     )
+    return pk
+
+
+def _covered(user: User) -> bool:
+    return settings.STAFF_SECOND_FACTOR and bool(user.offices)
+
+
+def lacks_second_factor(user: User) -> bool:
+    return _covered(user) and not _phone(user) and not Village.current().is_demo
+
+
+def set_up_phone(request: SignedInRequest) -> HttpResponse:
+    had, response = _phone(request.user), activate_totp(request)
+    if not had:
+        request.session[PROVED] = _phone(request.user)
+    return response
 
 
 class SecondFactorMiddleware(MiddlewareMixin):
+    """A session must itself have given a code. One that was opened before the phone was set up is ended."""
+
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
-        if PUBLIC in view.allowed or (
-            request.resolver_match and request.resolver_match.url_name in ON_THE_WAY
-        ):
+        if view.allowed & {PUBLIC, TOKEN} or not (isinstance(user := request.user, User) and _covered(user)):
             return None
-        return (
-            redirect("mfa_activate_totp")
-            if isinstance(request.user, User) and lacks_second_factor(request.user)
-            else None
-        )
+        if (phone := _phone(user)) is None:
+            on_the_way = request.resolver_match and request.resolver_match.url_name in ON_THE_WAY
+            return None if on_the_way or Village.current().is_demo else redirect("mfa_activate_totp")
+        if request.session.get(PROVED) != phone:
+            used = [
+                each["id"] for each in get_authentication_records(request, user) if each["method"] == "mfa"
+            ]
+            if not Authenticator.objects.filter(user=user, pk__in=used).exists():
+                logout(request)
+                return redirect_to_login(request.get_full_path())
+            request.session[PROVED] = phone
+        return None
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from django.urls import path, re_path
 from somerset.core.accounts import views
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, allow
 from somerset.core.accounts.first_account import first_account
+from somerset.core.accounts.second_factor import set_up_phone
 
 public = allow(PUBLIC)
 
@@ -35,7 +36,7 @@ urlpatterns = [
     path("account/code/", public(mfa.authenticate), name="mfa_authenticate"),
     path("account/code/again/", allow(SIGNED_IN)(mfa.reauthenticate), name="mfa_reauthenticate"),
     path("account/codes/", allow(SIGNED_IN)(mfa.index), name="mfa_index"),
-    path("account/codes/set-up/", allow(SIGNED_IN)(totp.activate_totp), name="mfa_activate_totp"),
+    path("account/codes/set-up/", allow(SIGNED_IN)(set_up_phone), name="mfa_activate_totp"),
     path("account/codes/remove/", allow(SIGNED_IN)(totp.deactivate_totp), name="mfa_deactivate_totp"),
     path(
         "account/codes/spare/", allow(SIGNED_IN)(recovery.view_recovery_codes), name="mfa_view_recovery_codes"

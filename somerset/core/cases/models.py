@@ -250,9 +250,8 @@ class Document(models.Model):
     title = models.CharField(max_length=200, blank=True)
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=_storage_name)
-    preview = models.FileField(
-        upload_to=_storage_name, blank=True
-    )  # of a photograph, without its location data
+    # Of a photograph, without its location data.
+    preview = models.FileField(upload_to=_storage_name, blank=True)
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
     uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

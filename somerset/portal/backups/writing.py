@@ -43,9 +43,8 @@ def _write_tables(archive: ZipFile) -> None:
             for row in chain(
                 [columns], model._base_manager.order_by("pk").values_list(*columns).iterator(200)
             ):
-                table.write(
-                    json.dumps(row, default=str).encode() + b"\n"
-                )  # str keeps the microseconds that events are hashed with
+                # str() keeps the microseconds that events are hashed with.
+                table.write(json.dumps(row, default=str).encode() + b"\n")
 
 
 def _write_files(archive: ZipFile) -> Iterator[str]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, Self
 from uuid import uuid4
 
-from appeals import decisions, hearings, scheduling
+from appeals import decisions, hearings, motions, scheduling
 from appeals.contested import decisions_on, standards_on
 from appeals.filing import open_appeal
 from appeals.meetings import record_papers
@@ -150,12 +150,12 @@ class AppealStory:
         return self
 
     def vote(self, outcome: str, votes: str = "aye aye aye aye aye no no") -> Self:
-        hearings.record_vote(
+        motions.record_vote(
             self.appeal,
             self.secretary,
             meeting=self.appeal.hearings.latest("id").meeting,
             outcome=outcome,
-            text=f"{hearings.motions_for(self.appeal)[Outcome(outcome)]}, on the evidence heard.",
+            text=f"{motions.motions_for(self.appeal)[Outcome(outcome)]}, on the evidence heard.",
             moved_by=self.members[0],
             seconded_by=self.members[1],
             votes=dict(zip(self.members, votes.split(), strict=True)),

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from appeals.decisions import decide_review
 from appeals.filing import withdraw_appeal
-from enforcement import costs, court, orders, violations
+from appeals.scheduling import offer_extension
+from enforcement import compliance, costs, court, orders
 from enforcement.complaints import dispose_of_complaint
 from enforcement.tax_roll import record_board_action
 from permits.decisions.acts import disapprove
@@ -69,7 +70,7 @@ def on_the_tax_roll(people: People) -> Steps:
     court.refer_to_attorney(
         violation, inspector, request="A forfeiture, and an injunction against more grading."
     )
-    violations.record_reinspection(
+    compliance.record_reinspection(
         violation, inspector, on=today(), found="corrected", notes="The site is stable."
     )
     post_letters(people, violation.case)
@@ -84,6 +85,9 @@ def on_the_tax_roll(people: People) -> Steps:
         kind="charge",
         year=today().year,
         shares=shares,
+    )
+    orders.retract_order(
+        violation, inspector, order=violation.orders.get(kind="stop_work"), reasons="The site is stable."
     )
     court.record_judgment(
         violation,
@@ -130,7 +134,7 @@ def revocation_reversed(people: People) -> Steps:
     appeal = AppealStory(people, story.violation.case).set_hearing()
     yield 48
     appeal.hear().vote("affirm", "aye aye aye no no no absent").vote("reverse").decide()
-    violations.close_violation(
+    compliance.close_violation(
         story.violation, story.inspector, reason="The pond is built, and the Commission reversed."
     )
 
@@ -172,7 +176,9 @@ def variance(people: People) -> Steps:
     heard.hear()
     voted.hear().vote("affirm")
     yield 1
-    AppealStory(people, story.application.case)
+    last = AppealStory(people, story.application.case)
+    offer_extension(last.appeal, last.secretary, until=today() + 40 * DAY)
+    post_letters(people, last.appeal.case)
 
 
 DISPUTES = (complaints, on_the_tax_roll, order_lacking_a_step, revocation_reversed, suspended, variance)

@@ -159,6 +159,13 @@ def in_maintenance(people: People) -> Steps:
         on=today(),
         reason="Clearing the bank.",
     )
+    releases.release_guarantee(
+        story.application,
+        story.inspector,
+        portion="maintenance",
+        on=today(),
+        reason="The association has taken it on.",
+    )
     story.post_letters().close_corrections()
 
 

@@ -110,9 +110,8 @@ def _application(step: Step, application: Application, row: Values) -> None:
         LIFE.move(application, "withdraw")
         end_by_withdrawal(step, application, on, "")
     elif (deadline := DEEMED_APPROVAL.open_on(step.case)) and deadline.due_on < step.today:
-        settle(
-            step.case, before=deadline.first_day_over
-        )  # a final inspection may have come before the permit ran out
+        # A final inspection may have come before the permit ran out.
+        settle(step.case, before=deadline.first_day_over)
     RECORDING.close(step.case, Deadline.State.STOPPED)  # the register does not say that it is still owed
     if row["final_on"]:
         _final_inspection(step, subject_of(step.case), row)

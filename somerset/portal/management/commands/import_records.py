@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
 from somerset.core.words import counted
 from somerset.portal.moving_in.entering import import_file
 from somerset.portal.moving_in.preview import preview_of
+from somerset.portal.use import require_database
 from standards.problems import PlanRefused, opened
 
 
@@ -24,7 +24,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
+        require_database()
         try:
             with opened(Path(file)) as source:
                 found = preview_of(source) if dry_run else import_file(source, progress=self.show_progress)[0]

@@ -1,0 +1,172 @@
+"""Re-inspecting a violation, closing it and reopening it."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django import forms
+
+from enforcement.life import VIOLATION
+from enforcement.models import Order, Violation
+from enforcement.service import REINSPECT, set_order_clocks
+from enforcement.violations import INSPECTOR, add_photographs
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.linked import reaching
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import PhotographsField
+from somerset.core.cases.record import Step
+from somerset.core.forms import PastDayField, ProseField, radios
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day, money
+
+
+class ReportForm(ActForm):
+    report = ProseField("What was done?")
+    photographs = PhotographsField()
+
+
+@act(
+    "Report that it is corrected",
+    by=(Role.APPLICANT, *COUNTER),
+    cites="15-8-13(d)",
+    form=ReportForm,
+    when=lambda violation: violation.in_force,
+    place="more",
+)
+def report_compliance(
+    step: Step, violation: Violation, *, report: str, photographs: Sequence[Document] = ()
+) -> None:
+    """The Building Inspector will come and look. Every order stands until it is retracted."""
+    add_photographs(step, violation, photographs)
+    step.record(text := f"The violation was reported as corrected.\n{report}")
+    notify_staff(step.case, INSPECTOR, "Ready for re-inspection", text)
+    REINSPECT.restart(step.case, step.today, "it was reported as corrected")
+
+
+class ReinspectionForm(ActForm):
+    button = "Record it"
+    on = PastDayField("Day of the re-inspection")
+    found = radios(
+        "What did you find?",
+        [("corrected", "It is corrected"), ("continues", "It continues"), ("refused", "Entry was refused")],
+    )
+    last_day = PastDayField(
+        "If it is corrected, the last day on which it existed",
+        required=False,
+        initial=None,
+        help_text="Leave it empty for the day of the re-inspection.",
+    )
+    notes = ProseField("Notes", rows=3)
+    photographs = PhotographsField()
+
+
+@act(
+    "Record a re-inspection",
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites="15-8-13(d)",
+    form=ReinspectionForm,
+    place="more",
+)
+def record_reinspection(
+    step: Step,
+    violation: Violation,
+    *,
+    on: date,
+    found: str,
+    notes: str,
+    last_day: date | None = None,
+    photographs: Sequence[Document] = (),
+) -> None:
+    """If it is corrected, its days stop counting and the responsible party gets a letter. An order still
+    stands until you retract it."""
+    not_before(on, violation.began_on, "The violation began", "on")
+    add_photographs(step, violation, photographs)
+    REINSPECT.close(step.case)
+    if found != "corrected":
+        permitted = violation.application and violation.application.permit
+        if found == "refused" and violation.application and not permitted:
+            with reaching(step, violation.application.case) as (_, application):
+                prerequisites.require(application, Prerequisite.Kind.ENTRY)
+        refusal = (
+            "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
+            if permitted
+            else "Entry was refused, so the work may not go ahead (15-8-13(b))."
+        )
+        said = refusal if found == "refused" else "A re-inspection found that the violation continues."
+        step.record(f"{said}\n{notes}", on=on)
+        REINSPECT.start(
+            step.case,
+            on,
+            "it was last found to continue",
+            title="Re-inspect, or take the next step in enforcement",
+        )
+        return
+    not_before(last_day or on, violation.began_on, "The violation began", "last_day")
+    not_before(on, last_day, "It last existed", "on")
+    VIOLATION.move(violation, "find_corrected")
+    violation.ended_on = last_day or on
+    violation.save()
+    step.record(f"A re-inspection found the violation corrected.\n{notes}", on=on)
+    set_order_clocks(step, violation)
+    then = (
+        "Any stop work order, suspension or revocation stands until the Village retracts it in writing. "
+        "Costs already incurred are still owed."
+    )
+    write_notice(
+        step,
+        "corrected",
+        "Finding that a violation is corrected",
+        f"The Village inspected on {day(on)} and found the violation corrected.",
+        sections={"What happens next": then},
+        appealable=False,
+    )
+
+
+class CloseForm(ActForm):
+    reason = ProseField("Why is it closed?", rows=2)
+
+
+@act(
+    "Close the violation",
+    by=INSPECTOR,
+    cites="15-8-13",
+    form=CloseForm,
+    place=lambda violation: "more" if violation.state == Violation.State.OPEN else "next",
+)
+def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
+    """It leaves the queue and stays on the record. A revocation stays in force."""
+    if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
+        raise Refused(f"Retract this first: {order}.")
+    if violation.owed > 0:
+        raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
+    violation.ended_on = violation.ended_on or step.today
+    violation.save(update_fields=["ended_on"])
+    step.record(f"The violation was closed.\n{reason}")
+    REINSPECT.close(step.case)
+    set_order_clocks(step, violation)
+
+
+class ReopenForm(ActForm):
+    continues = forms.BooleanField(
+        label="The violation itself continues, so its days count again", required=False
+    )
+    reason = ProseField("Why is it reopened?", rows=2)
+
+
+@act("Reopen it", by=COUNTER, cites="15-8-8(c)(7)", form=ReopenForm, place="more")
+def reopen_violation(step: Step, violation: Violation, *, reason: str, continues: bool = False) -> None:
+    """Use this to undo a mistaken finding, or to correct the costs of a closed case."""
+    if continues:
+        violation.ended_on = None
+        violation.save(update_fields=["ended_on"])
+        void_letters(step, kind="corrected")
+    else:
+        VIOLATION.move(violation, "find_corrected")
+    step.record(text := f"The violation was reopened{', and continues' * continues}.\n{reason}")
+    notify_parties(step.case, "The violation was reopened", text)
+    set_order_clocks(step, violation)
