@@ -45,15 +45,17 @@ def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:
     )
 
 
-def _roles(user: User) -> list[Role]:
-    """The clerk is the Commission's secretary."""
-    return [*user.offices, *[Role.COMMISSION] * user.is_clerk]
+def _mine(user: User) -> QuerySet[WorkItem]:
+    return _items(user).filter(role__in=user.offices).exclude(shared_by__in=user.offices)
 
 
 def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
-    items, week_ends = _items(user), calendar.last_day(today(), WEEK)
-    mine = items.filter(role__in=_roles(user))
-    others = items.exclude(role__in=_roles(user))
+    mine, week_ends = _mine(user), calendar.last_day(today(), WEEK)
+    others = _items(user).filter(shared_by="")
+    if user.reads_office_notes:
+        others = others.exclude(role__in=[*user.offices, *[Role.COMMISSION] * user.is_clerk])
+    else:
+        others = others.filter(kind="appeal", role=Role.CLERK)
     return {
         "overdue": ("Overdue", mine.filter(due_on__lt=today())),
         "week": ("Due this week", mine.filter(due_on__range=(today(), week_ends))),
@@ -61,7 +63,7 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
         "later": ("Due later", mine.filter(due_on__gt=week_ends, due_on__lt=LAST_IN_QUEUE)),
         "others": (
             "Waiting on others",
-            others if user.reads_office_notes else others.filter(kind="appeal"),
+            others,
         ),
     }
 
@@ -123,11 +125,7 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
             "x-wr-calname": "Storm water deadlines",
         }
     )
-    for item in (
-        _items(user)
-        .filter(role__in=_roles(user), due_on__lt=LAST_IN_QUEUE)
-        .select_related("case")[:MOST_IN_FEED]
-    ):
+    for item in _mine(user).filter(due_on__lt=LAST_IN_QUEUE).select_related("case")[:MOST_IN_FEED]:
         on: date = max(item.due_on, today())  # what is overdue stays in sight
         late = f"Overdue since {day(item.due_on)}: " * (on != item.due_on)
         event = Event()

@@ -51,6 +51,7 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
         ["C-2027-0001"],
         ["V-2027-0001"],
     ]
+    assert home(as_("clerk"))["week"] == home(as_("commission"))["week"]
     assert home(as_("commission")) == {
         "overdue": [("A-2027-0001", "Set the hearing, i")],
         "week": [("A-2027-0001", "Hold the hearing.")],

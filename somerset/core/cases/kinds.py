@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from somerset.core.accounts.access import SignedInRequest
-from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
 from somerset.core.clocks.models import Deadline
@@ -97,7 +97,15 @@ def _with_duties(duties: list[Deadline], found: Standing) -> Standing:
     return found._replace(urgency=urgency, queued_for=" ".join(sorted({each.owed_by for each in queued})))
 
 
-Item = tuple[str, str, date, bool]  # role, text, due date, and whether it counts business days
+class Item(NamedTuple):
+    role: str
+    text: str
+    due_on: date
+    business: bool = False
+    shared_by: str = ""
+
+    def for_the_clerk(self) -> "Item":
+        return self._replace(role=Role.CLERK, shared_by=self.role)
 
 
 def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
@@ -114,35 +122,33 @@ def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
 
 
 def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
-    yield from ((each.owed_by, f"{each.title}.", each.due_on, each.business) for each in duties)
+    for each in duties:
+        yield (item := Item(each.owed_by, f"{each.title}.", each.due_on, each.business))
+        if item.role == Role.COMMISSION:  # whose secretary the clerk is
+            yield item.for_the_clerk()
     if found.waiting_on and not (found.yields and duties and found.waiting_on in STAFF):
-        yield (
-            found.waiting_on,
-            found.next_step,
-            found.party_due_on or found.due_on or LAST_IN_QUEUE,
-            found.due_in_business_days and not found.party_due_on,
+        due_on = found.party_due_on or found.due_on or LAST_IN_QUEUE
+        yield Item(
+            found.waiting_on, found.next_step, due_on, found.due_in_business_days and not found.party_due_on
         )
     if found.decide_by and found.waiting_on != Role.INSPECTOR:
-        yield Role.INSPECTOR, "Decide the application.", found.decide_by, True
+        yield Item(Role.INSPECTOR, "Decide the application.", found.decide_by, business=True)
     if found.arguably_by and found.arguably_by != found.decide_by:
-        yield (
-            Role.INSPECTOR,
+        text = (
             "Decide by this day if you can: an applicant could argue that the first 90 business days end "
-            "on it.",
-            found.arguably_by,
-            True,
+            "on it."
         )
+        yield Item(Role.INSPECTOR, text, found.arguably_by, business=True)
     if found.office_alert:
-        yield Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, False
+        yield Item(Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE)
 
 
 def _keep_work(case: Case, wanted: set[Item]) -> None:
-    had = {(each.role, each.text, each.due_on, each.business): each.pk for each in case.work.all()}
+    had = {Item(*values): pk for pk, *values in case.work.values_list("pk", *Item._fields)}
     if gone := [pk for item, pk in had.items() if item not in wanted]:
         case.work.filter(pk__in=gone).delete()
     WorkItem.objects.bulk_create(
-        WorkItem(case=case, kind=case.kind, role=role, text=text, due_on=due_on, business=business)
-        for role, text, due_on, business in sorted(wanted - had.keys())
+        WorkItem(case=case, kind=case.kind, **item._asdict()) for item in sorted(wanted - had.keys())
     )
 
 
@@ -154,7 +160,7 @@ def refresh_standing(case: Case) -> None:
     found = _with_duties(duties, found)
     for text, urgency, due_on in _alerts(case):
         found = alerted(found, text, urgency)
-        work |= {(role, text, due_on, False) for role in COUNTER}
+        work |= {item := Item(Role.INSPECTOR, text, due_on), item.for_the_clerk()}
     if case.before_village:
         _keep_work(case, work)
     standing = found._asdict() | {

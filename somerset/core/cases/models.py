@@ -166,6 +166,7 @@ class WorkItem(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="work")
     kind = models.CharField(max_length=20)  # the case's
     role = models.CharField(max_length=20, choices=Role)
+    shared_by = models.CharField(max_length=20, blank=True)  # on the clerk's copy of another role's item
     text = models.TextField()
     due_on = models.DateField(default=LAST_IN_QUEUE)
     business = models.BooleanField(default=False)
@@ -174,8 +175,12 @@ class WorkItem(models.Model):
         ordering = ["due_on", "id"]
         indexes = [
             models.Index(fields=["role", "due_on", "id"]),
-            models.Index(fields=["kind", "due_on", "id"]),
             models.Index(fields=["due_on", "id"]),
+            models.Index(
+                fields=["role", "due_on", "id"],
+                condition=models.Q(kind="appeal", shared_by=""),
+                name="work_on_appeals",
+            ),
         ]
 
 
