@@ -80,15 +80,11 @@ def serves_a_permit(address: str, env: dict[str, str]) -> None:
 
 def check_compose(env: dict[str, str]) -> None:
     folder, port = Path(env["HOME"]), free_port()
-    address, compose = f"http://127.0.0.1:{port}", ("docker-compose", "--env-file", os.devnull, "config")
-    if (
-        subprocess.run(compose, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True).returncode
-        == 0
-    ):
-        raise SystemExit("The compose file starts with no password.")
-    services = yaml.safe_load(
-        run(*compose, env={"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "check", "SOMERSET_URL": address})
-    )["services"]
+    (settings := folder / "env").write_text(f"SOMERSET_URL={(address := f'http://127.0.0.1:{port}')}\n")
+    compose, plain = ("docker-compose", "--env-file", str(settings), "config"), {"PATH": os.environ["PATH"]}
+    if b"POSTGRES_PASSWORD" not in subprocess.run(compose, cwd=ROOT, env=plain, capture_output=True).stderr:
+        raise SystemExit("The compose file does not insist on a password.")
+    services = yaml.safe_load(run(*compose, env=plain | {"POSTGRES_PASSWORD": "check"}))["services"]
     here = {
         "DATABASE_URL": os.environ["DATABASE_URL"],
         "REDIS_URL": os.environ["SOMERSET_TEST_REDIS_URL"],

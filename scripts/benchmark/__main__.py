@@ -26,6 +26,7 @@ from allauth.mfa.models import Authenticator  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.test import Client  # noqa: E402
 
+from permits.applications.models import Application  # noqa: E402
 from scripts.benchmark.loading import add_copies  # noqa: E402
 from somerset.core.accounts.models import Token, User  # noqa: E402
 from somerset.core.accounts.second_factor import PROVED  # noqa: E402
@@ -105,18 +106,18 @@ def pages() -> dict[str, Page]:
     )
 
 
-def export_peaks() -> dict[str, float]:
-    client, peaks = signed_in("clerk"), {}
+def weigh_exports() -> None:
+    client = signed_in("clerk")
+    print(f"Exports with {Application.objects.filter(case__number__isnull=False).count():,} applications:")
     for path in EXPORTS:
         tracemalloc.start()
         size = sum(len(piece) for piece in client.get(path))
-        peaks[path] = tracemalloc.get_traced_memory()[1] / 2**20
-        tracemalloc.stop()
         print(
-            f"  {path}: {size / 2**20:.1f} MB sent, {peaks[path]:.1f} MB of Python memory at the peak",
+            f"  {path}: {size / 2**20:.1f} MB sent, {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB of "
+            "Python memory at the peak",
             flush=True,
         )
-    return peaks
+        tracemalloc.stop()
 
 
 def embedded_at_rest() -> None:
@@ -161,8 +162,9 @@ def main(cases: int, rounds: int, seconds: int) -> None:
             )
             if size == cases and seconds:
                 print(crowd(port, [page for name, page in shown.items() if "admin" not in name], 50, seconds))
-        if seconds:
-            export_peaks()
+        if seconds:  # about half of the cases are applications
+            add_copies(copies + 1, copies := 2 * copies)
+            weigh_exports()
     small, large = found
     print(f"\n{'Median, in ms':<36}{cases // 10:>9,}{cases:>9,}   growth  to floor")
     for name, took in large.items():
