@@ -35,10 +35,10 @@ class Checked(NamedTuple):
     note: str = ""
     due_on: Any = None
 
-    @property
-    def correction(self) -> str:
-        """Named for its practice, where it has one."""
-        return ": ".join([*self.what.rsplit(": ", 1)[:-1], self.note])
+
+def correction_for(line: Checked) -> str:
+    """Named for its practice, where it has one."""
+    return ": ".join([*line.what.rsplit(": ", 1)[:-1], line.note])
 
 
 def checklist_for(application: Application) -> list[str]:
@@ -97,7 +97,7 @@ class InspectionForm(KindForm):
         lines = []
         for what, answer, note in wrong.checklist:
             line = Checked(what, answer, note)
-            due_on = due.pop(line.correction, None)
+            due_on = due.pop(correction_for(line), None)
             lines.append(line if due_on == usual else line._replace(due_on=due_on))
         self.initial = {
             "kind": wrong.kind,

@@ -10,7 +10,7 @@ from permits.construction.log_clocks import set_log_clocks
 from permits.construction.models import open_permit
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.inspections.checklist import ANSWERS, Checked, InspectionForm
+from permits.inspections.checklist import ANSWERS, Checked, InspectionForm, correction_for
 from permits.inspections.clocks import CORRECT, SCHEDULE, VERIFY, VISIT, WARRANT, set_sign_off_clocks
 from permits.inspections.corrections import CHARGE_WARNING, start_correction
 from permits.inspections.models import CorrectiveAction, Inspection
@@ -66,7 +66,9 @@ def record_inspection(
     was_due = {text: action.due_on for text, action in earlier.items()}
     # The form has one date for all the others, so each keeps its own unless that date is changed.
     unmoved = was_due if corrects and correct_by == corrects.correct_by else {}
-    needed = {each.correction: each.due_on or correct_by for each in checklist if each.answer == "correct"}
+    needed = {
+        correction_for(each): each.due_on or correct_by for each in checklist if each.answer == "correct"
+    }
     needed |= {text: unmoved.get(text, correct_by) for text in others}
     if any(not on or (on < step.today and on != was_due.get(text)) for text, on in needed.items()):
         raise Refused("Give every correction a due date of today or later.", "correct_by")
