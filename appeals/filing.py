@@ -23,7 +23,6 @@ from somerset.core.cases.linked import inherit_interests, reaching
 from somerset.core.cases.models import Case, Document
 from somerset.core.cases.record import Step, next_number
 from somerset.core.cases.uploads import UploadField
-from somerset.core.clocks.models import Deadline
 from somerset.core.forms import PastDayField, PhoneField, ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties, notify_staff
@@ -268,7 +267,7 @@ def withdraw_appeal(
         raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
     not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
     call_off(step, appeal)
-    step.case.deadlines.duties().update(state=Deadline.State.STOPPED, next_on=None)
+    step.case.deadlines.duties().stop()
     step.attach(document, "Withdrawal")
     step.record(f"It was withdrawn.\n{reason}".strip(), on=on)
     notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)

@@ -25,7 +25,6 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
-from somerset.core.clocks.models import Deadline
 from somerset.core.forms import ProseField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import issue_letter
@@ -144,9 +143,7 @@ class WithdrawForm(ActForm):
 def end_by_withdrawal(step: Step, application: Application, on: date, reason: str) -> None:
     set_clocks(step, application)
     # What an inspection found wrong on the land must still be put right.
-    step.case.deadlines.duties().exclude(clock__in=[CORRECT.name, VERIFY.name]).update(
-        state=Deadline.State.STOPPED, next_on=None
-    )
+    step.case.deadlines.duties().exclude(clock__in=[CORRECT.name, VERIFY.name]).stop()
     awaited(application).update(canceled_on=step.today)
     set_guarantee_clocks(step, application)
     text = f"The application was withdrawn on {day(on)}."

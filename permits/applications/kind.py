@@ -10,6 +10,7 @@ from permits.applications.life import FILED, LIFE
 from permits.applications.models import KIND, Application, State, contacts_in_order
 from permits.applications.standing import search_terms, standing
 from permits.applications.views import task_list
+from permits.decisions.overruling import DECISION_LETTERS
 from permits.fees import ledger
 from permits.locations.acts import places
 from permits.review.comments import visible_comments
@@ -21,7 +22,6 @@ from somerset.core.cases.models import Case
 from somerset.core.cases.views import case_page
 
 Shown = dict[str, Any] | None
-DECISION_LETTERS = ("approval", "permit", "disapproval", "deemed_approval", "correction")
 
 
 def _page(request: SignedInRequest, case: Case) -> HttpResponse:
@@ -34,7 +34,9 @@ def _decision(application: Application, roles: set[Role]) -> Shown:
     decision, prerequisites = application.decision, list(application.prerequisites.all())
     if not (decision or prerequisites):
         return None
-    letters = application.case.letters.filter(kind__in=DECISION_LETTERS, voided_on=None).defer("html")
+    letters = application.case.letters.filter(
+        kind__in=[*DECISION_LETTERS, "correction"], voided_on=None
+    ).defer("html")
     letter = letters.last()
     if letter and letter.kind == "correction":
         letter = None

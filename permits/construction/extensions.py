@@ -14,7 +14,6 @@ from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.models import Deadline
 from somerset.core.forms import DayField, ProseField, radios
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
@@ -120,7 +119,7 @@ def decide_extension(
         lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
         asked.granted_until = permit.valid_through = until
         permit.save(update_fields=["valid_through"])
-        step.case.deadlines.filter(clock=EXPIRY.name).update(state=Deadline.State.STOPPED, next_on=None)
+        step.case.deadlines.filter(clock=EXPIRY.name).stop()
         EXPIRY.start(step.case, min(step.today, until), "the permit was extended", due_on=until)
     asked.decided_on = step.today
     asked.save()

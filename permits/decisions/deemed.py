@@ -1,5 +1,6 @@
 """Deemed approval (15-8-8(c)(6)), and voiding one that rested on a wrong date."""
 
+from collections.abc import Collection
 from datetime import date
 
 from permits.applications.life import LIFE
@@ -60,18 +61,21 @@ def missed_deadline(application: Application) -> Deadline:
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
+def set_aside(step: Step, application: Application, letters: Collection[str]) -> None:
+    """Void the decision that stands, with any permit, its clocks and these kinds of letter."""
+    application.decisions.filter(voided_on=None).update(voided_on=step.today)
+    application.permits.filter(voided_on=None).update(voided_on=step.today)
+    void_letters(step, kind__in=letters)
+    step.case.deadlines.filter(clock__in=["deemed_approval", *TAKEN_OVER]).stop()
+
+
 def void_deemed_approval(
     step: Step, application: Application, reason: str, *, replaced: bool = False
 ) -> None:
     """`replaced`: the corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
     LIFE.move(application, "void_deemed_approval")
-    application.decisions.filter(voided_on=None).update(voided_on=step.today)
-    application.permits.filter(voided_on=None).update(voided_on=step.today)
-    void_letters(step, kind="deemed_approval")
-    step.case.deadlines.filter(clock__in=[missed.clock, *TAKEN_OVER]).update(
-        state=Deadline.State.STOPPED, next_on=None
-    )
+    set_aside(step, application, ["deemed_approval"])
     outcome = "is replaced by one with a corrected date" if replaced else "is void"
     text = f"The deemed approval dated {day(missed.first_day_over)} {outcome}."
     advice = (

@@ -8,15 +8,13 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application, State
 from permits.construction.log_clocks import set_log_clocks
 from permits.decisions import prerequisites
+from permits.decisions.deemed import set_aside
 from permits.decisions.models import Decision, Prerequisite
-from permits.decisions.permit import TAKEN_OVER
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.statements import set_guarantee_clocks
 from permits.inspections.clocks import set_sign_off_clocks
 from permits.plans.versions import check
 from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
-from somerset.core.notices.letters import void_letters
 from standards.village import Kind
 
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
@@ -32,12 +30,7 @@ def restrain(step: Step, application: Application, **since: date | None) -> None
 
 
 def _set_aside(step: Step, application: Application) -> None:
-    application.decisions.filter(voided_on=None).update(voided_on=step.today)
-    application.permits.filter(voided_on=None).update(voided_on=step.today)
-    step.case.deadlines.filter(
-        clock__in=["deemed_approval", "final_notice", "extension", "modification", *TAKEN_OVER]
-    ).update(state=Deadline.State.STOPPED, next_on=None)
-    void_letters(step, kind__in=DECISION_LETTERS)
+    set_aside(step, application, DECISION_LETTERS)
     set_guarantee_clocks(step, application)
 
 

@@ -20,6 +20,7 @@ from somerset.core.clocks.models import Deadline
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 from standards.findings import listed
+from standards.validation import validate_plan
 
 STAFF_HEAR_FROM_DAYS_LEFT = 14
 TAKEN_OVER = (
@@ -92,9 +93,8 @@ def begin_permit(
             "An order is in force on this site. It restrains this permit too, until it is retracted."
         )
     orders = {name: date.fromisoformat(on) for name, on in application.restraints.items()}
-    if (ponds := ponds_after_development(decision.version.data)) and not application.recordings.exclude(
-        easement=""
-    ).exists():
+    ponds = ponds_after_development(validate_plan(data)) if (data := decision.version.data) else []
+    if ponds and not application.recordings.exclude(easement="").exists():
         # A pond must lie in a recorded easement (15-8-7(c)(1)d).
         application.recordings.create(easement=Truncator(f"drainage, over {listed(ponds)}").chars(200))
     set_recording_clocks(step, application, issued_on)
@@ -107,9 +107,7 @@ def _take_over(step: Step, earlier: Application, on: date) -> None:
     """The work goes on under the new permit. The old case keeps its guarantee and open corrective actions."""
     case = lock_case(earlier.case_id)
     if earlier.permits.filter(voided_on=None, ended_on=None).update(renewed_on=on):
-        case.deadlines.filter(clock__in=TAKEN_OVER, state__in=Deadline.OPEN).update(
-            state=Deadline.State.STOPPED, next_on=None
-        )
+        case.deadlines.filter(clock__in=TAKEN_OVER, state__in=Deadline.OPEN).stop()
         Step(case, step.name, actor=step.actor).record(
             f"The permit was renewed as {step.case.number}.", on=on
         )
@@ -118,7 +116,7 @@ def _take_over(step: Step, earlier: Application, on: date) -> None:
 
 def recount_permit(step: Step, permit: Permit) -> None:
     """After its day of issue has been corrected."""
-    step.case.deadlines.filter(clock=EXPIRY.name).update(state=Deadline.State.STOPPED, next_on=None)
+    step.case.deadlines.filter(clock=EXPIRY.name).stop()
     extended_to = permit.extensions.aggregate(last=Max("granted_until"))["last"]
     deadline = EXPIRY.start(step.case, permit.issued_on, "the permit was issued", due_on=extended_to)
     permit.valid_through = deadline.due_on

@@ -23,8 +23,12 @@ def _total(rows: Iterable[LedgerEntry]) -> Decimal:
     return sum((entry.amount for entry in rows), Decimal("0.00"))  # SQLite would add floats
 
 
+def _charged(rows: Iterable[LedgerEntry]) -> Decimal:
+    return _total(each for each in rows if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
+
+
 def fee(application: Application) -> Decimal:
-    return _total(each for each in entries(application) if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
+    return _charged(entries(application))
 
 
 def balance(application: Application) -> Decimal:
@@ -38,7 +42,7 @@ def payments(application: Application) -> "QuerySet[LedgerEntry]":
 def fee_arrived_on(application: Application) -> date | None:
     """The day on which payments first covered the fee. A check returned after that resets no clock."""
     rows = entries(application)
-    owed = _total(each for each in rows if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
+    owed = _charged(rows)
     canceled = {each.reverses_id for each in rows if each.kind == Kind.CANCELED}
     money_moved = (each for each in rows if each.kind in (*PAID, Kind.RETURNED) and each.pk not in canceled)
     for entry in sorted(money_moved, key=lambda each: each.on):

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from permits.fees.models import FeeRate, PaymentReport, rate_on
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.models import Party, naming
+from somerset.core.cases.models import free_to_work
 from somerset.core.forms import AmountField, DayField
 from somerset.core.localtime import today
 from somerset.core.pages import bind, form_page, page_of
@@ -44,10 +44,6 @@ def fee_rates(request: SignedInRequest) -> HttpResponse:
 
 @allow(*COUNTER)
 def payments_queue(request: SignedInRequest) -> HttpResponse:
-    waiting = PaymentReport.objects.filter(settled_on=None).exclude(
-        application__case__in=Party.objects.filter(user=request.user).values("case")
-    )
-    if not request.user.is_clerk:
-        waiting = waiting.exclude(application__case__in=naming(request.user))
+    waiting = PaymentReport.objects.filter(free_to_work(request.user, "application__case"), settled_on=None)
     shown = waiting.select_related("application__case").defer("application__working_data")
     return render(request, "fees/queue.html", {"page": page_of(request, shown)})

@@ -11,6 +11,7 @@ from permits.applications.models import Application
 from permits.guarantees.ledger import Kind, covered, held, served, take_out
 from permits.guarantees.models import Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
+from permits.maintenance.provisions import signed_agreement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
@@ -111,9 +112,7 @@ def release_guarantee(
     if (
         portion == Portion.MAINTENANCE
         and application.permit
-        and not (
-            covered(application, portion) or application.agreements.filter(signed_on__isnull=False).exists()
-        )
+        and not (covered(application, portion) or signed_agreement(application))
     ):
         step.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
     final = not held(application, portion=portion)

@@ -20,7 +20,6 @@ from somerset.core.cases.forms import ReceivedForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
-from somerset.core.clocks.models import Deadline
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
@@ -94,9 +93,7 @@ def give_final_notice(step: Step, application: Application) -> None:
     permit.ended_on = step.today
     permit.save(update_fields=["ended_on"])
     EXPIRY.close(step.case)
-    step.case.deadlines.duties().filter(clock__in=["extension", "modification"]).update(
-        state=Deadline.State.STOPPED, next_on=None
-    )
+    step.case.deadlines.duties().filter(clock__in=["extension", "modification"]).stop()
     step.record(f"The practices passed final inspection, and the permit has ended.{lapsed}")
     party = responsible_party(application, settle_on=step.today)
     for set_clocks in (set_log_clocks, set_sign_off_clocks, set_maintenance_clocks):

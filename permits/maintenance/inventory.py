@@ -39,8 +39,8 @@ def _acres_served(plan: Plan, pond: str) -> Decimal | None:
     )
 
 
-def ponds_after_development(data: dict[str, Any] | None) -> list[str]:
-    return [pond.name for pond in validate_plan(data).ponds or [] if pond.stage is Stage.POST] if data else []
+def ponds_after_development(plan: Plan) -> list[str]:
+    return [pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST]
 
 
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:
@@ -49,7 +49,7 @@ def take_inventory(application: Application, data: dict[str, Any] | None) -> int
     if data is None:
         return 0
     plan = validate_plan(data)
-    ponds = ponds_after_development(data)
+    ponds = ponds_after_development(plan)
     found = {name: {"schedule": POND_CARE} for name in ponds} | {
         device.name: {"schedule": DEVICE_CARE, "location": device.location or ""}
         for device in plan.infiltration_devices or []

@@ -7,6 +7,7 @@ from zipfile import ZipFile
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import FileResponse, Http404
 
+from permits.decisions.overruling import DECISION_LETTERS
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
@@ -17,16 +18,7 @@ from somerset.core.notices.letters import print_now
 from somerset.core.notices.pdf import render_pdf
 from somerset.core.words import without_contacts
 
-PUBLIC_LETTERS = (
-    "approval",
-    "permit",
-    "deemed_approval",
-    "disapproval",
-    "extension",
-    "final_notice",
-    "hearing_notice",
-    "appeal_decision",
-)
+PUBLIC_LETTERS = (*DECISION_LETTERS, "extension", "final_notice", "hearing_notice", "appeal_decision")
 
 
 def _full(archive: ZipFile, case: Case) -> None:

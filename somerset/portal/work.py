@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, Token, User
-from somerset.core.cases.models import LAST_IN_QUEUE, Party, WorkItem, naming
+from somerset.core.cases.models import LAST_IN_QUEUE, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import now, today
@@ -26,10 +26,7 @@ SHOWN_AT_HOME, MOST_IN_DIGEST, MOST_IN_FEED = 8, 50, 1000
 
 
 def _items(user: User) -> QuerySet[WorkItem]:
-    items = WorkItem.objects.exclude(case__in=Party.objects.filter(user=user).values("case"))
-    if not user.is_clerk:
-        items = items.exclude(case__in=naming(user))
-    return items
+    return WorkItem.objects.filter(free_to_work(user, "case"))
 
 
 def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:

@@ -50,6 +50,14 @@ def naming(user: User) -> "models.QuerySet[Interest, Any]":
     return Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
 
 
+def free_to_work(user: User, case: str) -> models.Q:
+    """For rows whose field `case` is their case. A party has only a party's rights, whatever their office."""
+    free = ~models.Q(**{f"{case}__in": Party.objects.filter(user=user).values("case")})
+    if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
+        return free
+    return free & ~models.Q(**{f"{case}__in": naming(user)})
+
+
 class CaseQuerySet(models.QuerySet["Case"]):
     def of_party(self, user: User) -> "CaseQuerySet":
         return self.filter(pk__in=Party.objects.filter(user=user).values("case"))
@@ -75,13 +83,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.worked_by(user).exclude(pk__in=naming(user)) if user.reads_office_notes else self.none()
 
     def worked_by(self, user: User) -> "CaseQuerySet":
-        """A party has only a party's rights, whatever their office."""
-        others = self.filter(before_village=True).exclude(
-            pk__in=Party.objects.filter(user=user).values("case")
-        )
-        if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
-            return others
-        return others.exclude(pk__in=naming(user))
+        return self.filter(free_to_work(user, "pk"), before_village=True)
 
 
 ENGINEERS_FIRST = models.ExpressionWrapper(

@@ -69,6 +69,9 @@ class DeadlineQuerySet(models.QuerySet["Deadline"]):
     def duties(self) -> "DeadlineQuerySet":
         return self.filter(state__in=Deadline.OPEN).exclude(owed_by="")
 
+    def stop(self) -> None:
+        self.update(state=Deadline.State.STOPPED, next_on=None)
+
 
 class Deadline(models.Model):
     class State(models.TextChoices):
