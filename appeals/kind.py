@@ -9,7 +9,7 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
-from somerset.core.cases.views import case_page
+from somerset.core.cases.page import case_page
 from somerset.core.notices.letters import FRAMING
 from somerset.core.words import day
 
@@ -63,7 +63,7 @@ for kind in KINDS.values():
     kind.life = LifeCycle(
         {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
     )
-    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source))
+    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, "case__appeals__case"))
 
 KINDS["appeal"] = CaseKind(
     life=LIFE,
@@ -84,8 +84,14 @@ KINDS["appeal"] = CaseKind(
             "What is asked",
             "appeals/appeal.html",
             lambda appeal, roles: {"office": bool(roles) and Role.APPLICANT not in roles},
+            "source",
         ),
-        Panel("Hearing and vote", "appeals/proceedings.html", _proceedings),
+        Panel(
+            "Hearing and vote",
+            "appeals/proceedings.html",
+            _proceedings,
+            "hearings__meeting hearings__present hearings__recused motions__meeting",
+        ),
     ],
 )
 

@@ -15,10 +15,11 @@ from appeals.models import Appeal, Meeting, MeetingPaper, Procedure
 from appeals.scheduling import set_hearing_clocks
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, User
-from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import UploadField
 from somerset.core.cases.views import download
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios

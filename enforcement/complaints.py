@@ -14,10 +14,10 @@ from enforcement.models import Complaint
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.models import Audience, Case, Document, Site, SpentToken
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.duties import duty
 from somerset.core.forms import PastDayField, PhoneField, ProseField, radios
 from somerset.core.localtime import today

@@ -12,7 +12,7 @@ from permits.guarantees.releases import UNPAID_COSTS
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
-from somerset.core.cases.views import case_page
+from somerset.core.cases.page import case_page
 
 Shown = dict[str, Any] | None
 
@@ -57,9 +57,9 @@ def _costs(violation: Violation, roles: set[Role]) -> Shown:
 
 
 def _on_permit(application: Application, roles: set[Role]) -> Shown:
-    violations = application.violations.select_related("case")
+    violations = list(application.violations.select_related("case"))
     if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
-        violations = violations.filter(orders__isnull=False).distinct()
+        violations = [each for each in violations if each.orders.exists()]
     may_open = Role.INSPECTOR in roles and application.is_filed
     failed = (
         application.inspections.filter(result__in=["fail", "refused"], correction=None).last()
@@ -84,6 +84,7 @@ KINDS["complaint"] = CaseKind(
             "The complaint",
             "enforcement/complaint.html",
             lambda complaint, roles: {} if roles & set(OFFICE) else None,
+            "violations__case photographs",
         )
     ],
 )
@@ -101,21 +102,31 @@ KINDS["violation"] = CaseKind(
             "Notices and orders",
             "enforcement/orders.html",
             lambda violation, roles: {} if violation.orders.exists() else None,
+            "orders",
         ),
         Panel(
             "The violation",
             "enforcement/violation.html",
             lambda violation, roles: {"office": bool(roles & set(OFFICE))},
+            "application__case complaint__case photographs",
         ),
-        Panel("The Village's work and costs", "enforcement/costs.html", _costs),
+        Panel(
+            "The Village's work and costs",
+            "enforcement/costs.html",
+            _costs,
+            "works costs__reversal application__guarantee_entries__instrument application__permits",
+        ),
         Panel(
             "Forfeiture and court",
             "enforcement/court.html",
             lambda violation, roles: {"office": bool(roles & set(OFFICE))},
+            "judgments",
         ),
     ],
 )
-KINDS[APPLICATION].panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit))
+KINDS[APPLICATION].panels.append(
+    Panel("Enforcement", "enforcement/on_permit.html", _on_permit, "violations__case violations__orders")
+)
 UNPAID_COSTS.append(
     lambda application: sum((max(each.owed, Decimal(0)) for each in application.violations.all()), Decimal(0))
 )

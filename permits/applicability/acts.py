@@ -13,9 +13,9 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.models import Case, Document, Parcel, Site, SpentToken
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PhoneField, ProseField, radios
 from somerset.core.localtime import today

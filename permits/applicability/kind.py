@@ -7,7 +7,7 @@ from permits.applicability.models import KIND, ApplicabilityRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
-from somerset.core.cases.views import case_page
+from somerset.core.cases.page import case_page
 
 State = ApplicabilityRequest.State
 AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
@@ -44,6 +44,7 @@ KINDS[KIND] = CaseKind(
     standing=_standing,
     search_terms=lambda asked: [asked.name],
     page=lambda request, case: case_page(request, case, "cases/case.html"),
+    related_name="applicability_request",
     label="Determinations",
     states=State.choices,
     panels=[

@@ -15,9 +15,9 @@ from permits.plans.versions import working_documents
 from somerset.core.accounts.models import Role, User, license_identifier
 from somerset.core.cases.acts import Act, act
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.models import Audience, Case, Document, Parcel, Site
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 
 APPLICANT = (Role.APPLICANT,)
 

@@ -19,7 +19,7 @@ from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, subject_of
 from somerset.core.cases.models import Case
-from somerset.core.cases.views import case_page
+from somerset.core.cases.page import case_page
 
 Shown = dict[str, Any] | None
 
@@ -61,6 +61,7 @@ def _findings(application: Application, roles: set[Role]) -> Shown:
     return {
         "plan": plan,
         "versions": application.versions.defer("data"),
+        "checked": bool(findings),
         "office": office,
         "tally": tally(findings),
         "attention": [reviewed for reviewed in findings if reviewed.status.needs_attention],
@@ -119,18 +120,60 @@ KINDS[KIND] = CaseKind(
     label="Applications",
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
     panels=[
-        Panel("Construction", "construction/panel.html", site_panels.construction),
-        Panel("Inspections", "inspections/panel.html", site_panels.inspections),
-        Panel("Decision", "decisions/panel.html", _decision),
-        Panel("Financial guarantee", "guarantees/panel.html", site_panels.guarantee),
-        Panel("Request for information", "review/request_panel.html", _request),
-        Panel("Plan and findings", "plans/panel.html", _findings),
-        Panel("Engineer's comments", "review/comments_panel.html", _comments),
-        Panel("Maintenance", "maintenance/panel.html", site_panels.maintenance),
-        Panel("Off-site treatment", "off_site/panel.html", site_panels.off_site),
-        Panel("Fee", "fees/panel.html", _fee),
-        Panel("Application", "applications/panel.html", _details),
-        Panel("On the map", "locations/panel.html", _on_the_map),
-        Panel("Pre-application meeting", "meetings/panel.html", _meeting),
+        Panel(
+            "Construction",
+            "construction/panel.html",
+            site_panels.construction,
+            "permits__extensions required_notices log_entries__correction shutdowns versions__modification "
+            "lots__parcel lots__split_from renewals__case",
+        ),
+        Panel(
+            "Inspections",
+            "inspections/panel.html",
+            site_panels.inspections,
+            "inspections__correction inspections__photographs inspections__corrective_actions__photographs "
+            "as_builts__document",
+        ),
+        Panel(
+            "Decision",
+            "decisions/panel.html",
+            _decision,
+            "decisions__by decisions__version decisions__made_in prerequisites",
+        ),
+        Panel(
+            "Financial guarantee",
+            "guarantees/panel.html",
+            site_panels.guarantee,
+            "guarantee instruments guarantee_entries__instrument guarantee_entries__reversal",
+        ),
+        Panel("Request for information", "review/request_panel.html", _request, "requests"),
+        Panel(
+            "Plan and findings",
+            "plans/panel.html",
+            _findings,
+            "versions__recommendations__by versions__submittal dispositions__by",
+        ),
+        Panel(
+            "Engineer's comments",
+            "review/comments_panel.html",
+            _comments,
+            "comments",
+        ),
+        Panel(
+            "Maintenance",
+            "maintenance/panel.html",
+            site_panels.maintenance,
+            "practices plan_documents__document agreements__document recordings responsibilities",
+        ),
+        Panel(
+            "Off-site treatment",
+            "off_site/panel.html",
+            site_panels.off_site,
+            "treatments__facility treatments__determinations charges__reversal",
+        ),
+        Panel("Fee", "fees/panel.html", _fee, "ledger payment_reports"),
+        Panel("Application", "applications/panel.html", _details, "contacts"),
+        Panel("On the map", "locations/panel.html", _on_the_map, "locations"),
+        Panel("Pre-application meeting", "meetings/panel.html", _meeting, "meetings"),
     ],
 )

@@ -5,7 +5,6 @@ from typing import Any
 from permits.applications.life import GRANTED
 from permits.applications.models import Application
 from permits.construction.log_clocks import owed_entries
-from permits.construction.models import Modification
 from permits.guarantees import ledger
 from permits.guarantees.models import Portion
 from permits.inspections.clocks import lacking_for_sign_off
@@ -27,9 +26,7 @@ def construction(application: Application, roles: set[Role]) -> Shown:
         "notices": application.required_notices.all(),
         "entries": application.log_entries.filter(correction=None).count(),
         "missed": sum(each.missed for each in owed_entries(application)),
-        "modifications": Modification.objects.filter(version__application=application).select_related(
-            "version"
-        ),
+        "modifications": [each.modification for each in application.versions.exclude(modification=None)],
         "lots": application.lots.select_related("parcel", "split_from"),
         "renewals": application.renewals.filter(case__number__isnull=False).select_related("case"),
     }
@@ -43,9 +40,9 @@ def inspections(application: Application, roles: set[Role]) -> Shown:
     return {
         "awaited": awaited(application),
         "done": done.prefetch_related("photographs", "corrective_actions__photographs"),
-        "readable": application.case.letters.filter(audience__in=audiences(roles)).values_list(
-            "pk", flat=True
-        ),
+        "readable": [
+            each.pk for each in application.case.letters.filter(audience__in=audiences(roles)).defer("html")
+        ],
         "answers": Role.APPLICANT not in roles or who_owes(application) == Role.APPLICANT,
         "as_built": application.as_builts.last(),
         "lacking": lacking_for_sign_off(application)

@@ -13,8 +13,9 @@ from permits.fees import ledger
 from permits.guarantees.ledger import shortfall
 from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from somerset.core.accounts.models import Role
-from somerset.core.cases.kinds import Standing, alerted
+from somerset.core.cases.kinds import Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.cases.standing import alerted
 from somerset.core.clocks.models import Deadline
 from somerset.core.words import day, money
 

@@ -12,7 +12,8 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.act_pages import act_page
 from somerset.core.cases.acts import Act
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.views import find_case, open_acts, working_together
+from somerset.core.cases.page import open_acts, working_together
+from somerset.core.cases.views import find_case
 from somerset.core.pages import bind
 
 

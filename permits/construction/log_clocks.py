@@ -62,10 +62,7 @@ def owed_entries(application: Application) -> list[Owed]:
         permit.started_on,
         permit.completed_on or permit.ended_on or permit.renewed_on or permit.revoked_on or date.max,
     )
-    entries = [
-        localtime(at)
-        for at in application.log_entries.filter(correction=None).values_list("inspected_at", flat=True)
-    ]
+    entries = [localtime(each.inspected_at) for each in application.log_entries.filter(correction=None)]
     rains = [
         localtime(rain.ended_at)
         for rain in rains_at(application)

@@ -6,6 +6,7 @@ from permits.plans.models import PlanVersion
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document, Parcel
 from somerset.core.localtime import now
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import counted
 
@@ -122,3 +123,8 @@ class Lot(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+
+@remembered
+def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":
+    return application.versions.filter(modification__outcome__in=Modification.OPEN)

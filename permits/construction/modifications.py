@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from permits.applications.drafts import APPLICANT
 from permits.applications.models import Application
-from permits.construction.models import Modification, open_permit, permit_of
+from permits.construction.models import Modification, awaiting_ruling, open_permit, permit_of
 from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
 from permits.review.findings import barring_points
@@ -22,7 +22,6 @@ from somerset.core.forms import ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
-from somerset.core.reading import remembered
 
 CITES = "15-8-8(d)(6)"
 Outcome = Modification.Outcome
@@ -50,9 +49,8 @@ RULINGS = {
 }
 
 
-@remembered
 def undecided(application: Application) -> "QuerySet[Modification]":
-    return Modification.objects.filter(version__application=application, outcome__in=Modification.OPEN)
+    return Modification.objects.filter(version__in=awaiting_ruling(application))
 
 
 def _notified(step: Step, application: Application, version: PlanVersion) -> None:
@@ -123,7 +121,7 @@ class RulingForm(VersionForm):
         )
 
 
-@act("Rule on the modification", by=(Role.INSPECTOR,), cites=CITES, form=RulingForm, when=undecided)
+@act("Rule on the modification", by=(Role.INSPECTOR,), cites=CITES, form=RulingForm, when=awaiting_ruling)
 def rule_on_modification(
     step: Step, application: Application, *, version: int, outcome: str, reasons: str = ""
 ) -> None:

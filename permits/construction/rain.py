@@ -13,9 +13,10 @@ from permits.construction.models import Rain
 from permits.decisions.models import Permit
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, User
-from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.sweep import settle
 from somerset.core.localtime import today
 from somerset.core.pages import bind, form_page, page_of

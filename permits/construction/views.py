@@ -13,8 +13,9 @@ from permits.construction.log_clocks import owed_entries, rains_at
 from permits.inspections.models import Inspection
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from somerset.core.cases.models import Document
+from somerset.core.cases.page import open_acts
 from somerset.core.cases.photographs import printed
-from somerset.core.cases.views import open_acts, show_photograph
+from somerset.core.cases.views import show_photograph
 from somerset.core.localtime import today
 from somerset.core.notices.letters import print_now
 from somerset.core.notices.pdf import qr_code

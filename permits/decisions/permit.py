@@ -11,9 +11,9 @@ from permits.maintenance.clocks import set_recording_clocks
 from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline

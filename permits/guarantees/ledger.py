@@ -9,7 +9,7 @@ from permits.applications.models import Application
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
-from somerset.core.reading import remembered
+from somerset.core.reading import is_only_reading, remembered
 from somerset.core.words import day, money
 
 Kind = GuaranteeEntry.Kind
@@ -25,8 +25,9 @@ def held(application: Application, **which: object) -> Decimal:
     return _total(application.guarantee_entries.filter(**which))
 
 
-@remembered
 def required_of(application: Application) -> Guarantee | None:
+    if is_only_reading():  # Django keeps what this finds, which an act may go on to change
+        return getattr(application, "guarantee", None)
     return Guarantee.objects.filter(application=application).first()
 
 

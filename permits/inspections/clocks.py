@@ -2,7 +2,7 @@
 targets."""
 
 from permits.applications.models import Application
-from permits.inspections.models import Inspection, awaited, open_actions
+from permits.inspections.models import Inspection, awaited, has_open_actions
 from permits.maintenance.responsibility import tell_responsible_party
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
@@ -103,7 +103,7 @@ def lacking_for_sign_off(application: Application) -> list[str]:
         "certified as-built plans": not application.as_builts.exists(),
         "a passed final inspection": not passed_final(application),
         "every order against it retracted": bool(application.permit and application.permit.restraint),
-        "every corrective action closed": open_actions(application).exists(),
+        "every corrective action closed": has_open_actions(application),
     }
     return [what for what, lacking in lacks.items() if lacking]
 
@@ -115,7 +115,7 @@ def set_sign_off_clocks(step: Step, application: Application) -> None:
     final_in_hand = (
         passed_final(application)
         or awaited(application).filter(kind=Inspection.Kind.FINAL).exists()
-        or open_actions(application).exists()
+        or has_open_actions(application)
     )
     for clock, wanted, why in (
         (

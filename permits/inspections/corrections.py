@@ -5,7 +5,7 @@ from datetime import date
 
 from permits.applications.models import Application
 from permits.inspections.clocks import CORRECT, VERIFY, set_sign_off_clocks
-from permits.inspections.models import CorrectiveAction, open_actions
+from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
 from permits.maintenance.responsibility import (
     check_responsible,
     link_audience,
@@ -69,7 +69,7 @@ def _still_open(application: Application, action: CorrectiveAction) -> Correctiv
     by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
     form=ReportForm,
-    when=open_actions,
+    when=has_open_actions,
     place="",
 )
 def report_correction(
@@ -117,7 +117,7 @@ class CloseForm(ActionForm):
     by=(Role.INSPECTOR, Role.ENGINEER),
     cites=CITES,
     form=CloseForm,
-    when=open_actions,
+    when=has_open_actions,
     place="",
 )
 def close_correction(

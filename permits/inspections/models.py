@@ -66,9 +66,13 @@ class CorrectiveAction(models.Model):
         return self.text
 
 
-@remembered
 def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]":
     return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
+
+
+@remembered
+def has_open_actions(application: Application) -> bool:
+    return application.inspections.exists() and open_actions(application).exists()
 
 
 @remembered

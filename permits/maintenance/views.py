@@ -18,7 +18,7 @@ from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, al
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import AlreadyDone, LinkHolder
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.views import open_acts
+from somerset.core.cases.page import open_acts
 from somerset.core.pages import bind, form_page
 
 

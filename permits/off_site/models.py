@@ -5,6 +5,7 @@ from django.db import models
 from permits.applications.models import Application
 from permits.review.models import Determination
 from somerset.core.reading import remembered
+from somerset.core.reading.office_lists import office_list
 from somerset.core.records import Final
 
 
@@ -39,6 +40,9 @@ class Facility(models.Model):
             determinations__withdrawn_on=None, determinations__isnull=False
         ).exclude(application__state__in=["withdrawn", "disapproved"])
         return self.capacity_acres - sum(each.acres for each in in_use.distinct())
+
+
+a_facility = office_list(lambda: Facility.objects.all()[:1])
 
 
 class Treatment(models.Model):

@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.off_site.charges import charge, check_acres
-from permits.off_site.models import Charge, Facility
+from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check
 from somerset.core.accounts.models import Role
@@ -72,7 +72,7 @@ class TreatmentForm(ActForm):
     by=DECIDERS,
     cites="15-8-7(e)(2)",
     form=TreatmentForm,
-    when=lambda application: Facility.objects.exists(),
+    when=lambda application: a_facility(),
     place="more",
 )
 def approve_off_site(

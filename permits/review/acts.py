@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from permits.applications.life import PENDING
 from permits.applications.models import Application
+from permits.construction.models import awaiting_ruling
 from permits.plans.versions import check
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
@@ -32,8 +33,7 @@ def review_page(application: Application) -> str:
 
 def in_review(application: Application) -> bool:
     """After the permit, only a modification that awaits a ruling is reviewed."""
-    undecided = application.versions.filter(modification__outcome__in=["notified", "needs_approval"])
-    return application.state in PENDING or undecided.exists()
+    return application.state in PENDING or awaiting_ruling(application).exists()
 
 
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:

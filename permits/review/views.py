@@ -9,7 +9,7 @@ from permits.review.findings import reviewed_findings, tally
 from permits.review.forms import determinations_for
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
-from somerset.core.cases.views import open_acts
+from somerset.core.cases.page import open_acts
 from somerset.core.clocks.models import office_calendar
 
 

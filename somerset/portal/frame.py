@@ -10,7 +10,8 @@ from django.urls import reverse
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from somerset.core.clocks.closures import unconfirmed_years
 from somerset.core.notices.delivery import FOLDER
-from somerset.core.notices.models import failing_notices, undelivered
+from somerset.core.notices.models import a_failing_notice, undelivered
+from somerset.core.reading import only_reading
 from somerset.core.village.models import Village
 from somerset.core.words import counted
 from somerset.portal.health import clocks_stopped
@@ -41,7 +42,7 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
             "",
         )
     at_counter = bool(user.roles & set(COUNTER))
-    if failing_notices().exists() and (failing := undelivered(user).count()):
+    if a_failing_notice() and (failing := undelivered(user).count()):
         yield (
             f"{counted(failing, 'e-mail')} could not be sent.",
             "See what failed",
@@ -70,6 +71,7 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
         yield text, "Check the calendar", reverse("calendar", args=[years[0]])
 
 
+@only_reading()
 def frame(request: HttpRequest) -> dict[str, Any]:
     village, user = Village.current(), getattr(request, "user", None)
     if not isinstance(user, User):

@@ -13,12 +13,14 @@ from appeals.models import Appeal
 from enforcement.models import Complaint, Violation
 from permits.applications.models import Application, State
 from somerset.core.accounts.models import User
-from somerset.core.cases.models import Party
+from somerset.core.cases.models import Case, Party
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
+from tests.portal.whole_cases import both_ways, rows_that_read_differently
 
 # Slow to make, and each kind is read by its own test.
 PRINTED = re.compile(r"/letters/|.*(packet\.pdf|\.zip)")
+MOST_QUERIES = 14
 ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
 
@@ -101,10 +103,23 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
     )
     with pytest.raises(CommandError, match="holds the demo"):
         claim(Village.Use.LIVE)
+    check_whole_cases()
     seen = set()
     pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
     assert len(pages) > 120
     assert {url: faults for url, page in with_new_markup(pages) if (faults := inspect(page))} == {}
+
+
+def check_whole_cases():
+    assert list(rows_that_read_differently()) == []
+    for case in Case.objects.exclude(number=None):
+        party = case.parties.first()
+        other = party.user if party and case.pk % 3 else User.objects.get(is_commission=True)
+        for user in (User.objects.get(is_inspector=True), other):
+            whole, piecemeal, queries = both_ways(user, case)
+            assert case.title in html.unescape(whole)
+            assert whole == piecemeal, (user, case)
+            assert queries <= MOST_QUERIES, (user, case)
 
 
 def test_the_inspection_finds_faults(inspect):

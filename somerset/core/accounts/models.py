@@ -30,10 +30,13 @@ def license_identifier(number: str) -> str:
     return digits and f"license {digits.lstrip('0')}"
 
 
+def _in_any_of(roles: tuple[Role, ...]) -> models.Q:
+    return models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
+
+
 class UserManager(BaseUserManager["User"]):
     def holding(self, *roles: Role) -> models.QuerySet["User"]:
-        any_role = models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
-        return self.filter(any_role, is_active=True)
+        return self.filter(_in_any_of(roles), is_active=True)
 
 
 class User(AbstractBaseUser):
@@ -53,6 +56,7 @@ class User(AbstractBaseUser):
 
     class Meta:
         ordering = ["name"]
+        indexes = [models.Index(fields=["name"], condition=_in_any_of(STAFF), name="staff")]
 
     def __str__(self) -> str:
         return self.name

@@ -12,10 +12,11 @@ from django.db import transaction
 
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
-from somerset.core.cases.kinds import KINDS, refresh_standing, subject_of
+from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.sweep import settle
 from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now

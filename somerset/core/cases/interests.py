@@ -13,6 +13,7 @@ from somerset.core.cases.record import Step
 from somerset.core.forms import ProseField
 from somerset.core.notices.outbox import notify_users
 from somerset.core.pages import bind, form_page
+from somerset.core.reading.office_lists import office_list
 
 
 def note_interest(case: Case, identifier: str, named_as: str) -> None:
@@ -29,15 +30,16 @@ def note_interest(case: Case, identifier: str, named_as: str) -> None:
         notify_users(case, case.non_parties(*OFFICE), "A member of staff cannot act on this case", text)
 
 
+_staff = office_list(lambda: User.objects.holding(*STAFF))
+
+
 def barred_staff(case: Case) -> list[tuple[User, Interest]]:
-    interests = list(case.interests.filter(cleared=False))
-    if not interests:
-        return []
+    interests = case.interests.filter(cleared=False)
     return [
         (user, interest)
-        for user in case.non_parties(*STAFF)
+        for user in (_staff() if interests else ())
         for interest in interests
-        if interest.identifier in user.identifiers
+        if interest.identifier in user.identifiers and not case.parties.filter(user=user).exists()
     ]
 
 

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.sweep import settle
 
 

@@ -314,8 +314,10 @@ class Message(models.Model):
 class Typing(models.Model):
     """What one person has typed on one page in one tab, and not yet sent."""
 
+    LONG = ("answers",)
+
     token = models.UUIDField(unique=True)
-    case = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="typing")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     act = models.CharField(max_length=60)
     path = models.CharField(max_length=300)

@@ -17,10 +17,10 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Capacity, Event, Invitation, Party
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.forms import radios
 from somerset.core.notices.outbox import notify, notify_users
 from somerset.core.pages import Refused

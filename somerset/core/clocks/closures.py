@@ -3,20 +3,21 @@
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Max, Min
+from django.db.models import QuerySet
 
 from somerset.core import words
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_calendar
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Closure, ConfirmedYear, Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
+from somerset.core.reading.office_lists import office_list
 from somerset.core.village.models import OfficeChange
 
 FEWEST_OPEN_DAYS = 40  # in the year ahead: under one day a week, a clock might never end
@@ -90,10 +91,18 @@ def confirm_year(by: User, year: int) -> None:
     OfficeChange.objects.create(by=by, text=f"The office calendar for {year} was confirmed.")
 
 
+def _counting() -> QuerySet[Deadline]:
+    return Deadline.objects.filter(next_on__isnull=False, business=True)
+
+
+_first_to_start = office_list(lambda: _counting().order_by("started_on")[:1])
+_last_to_end = office_list(lambda: _counting().order_by("-due_on")[:1])
+_confirmed = office_list(lambda: ConfirmedYear.objects.all())
+
+
 def unconfirmed_years() -> list[int]:
     """This year, and every year that a running count of business days reaches."""
-    running = Deadline.objects.filter(next_on__isnull=False, business=True)
-    span = running.aggregate(first=Min("started_on"), last=Max("due_on"))
-    first, last = ((span[end] or today()).year for end in ("first", "last"))
-    confirmed = set(ConfirmedYear.objects.values_list("year", flat=True))
-    return [year for year in range(first, max(last, today().year) + 1) if year not in confirmed]
+    first = min((each.started_on for each in _first_to_start()), default=today())
+    last = max([today(), *(each.due_on for each in _last_to_end())])
+    confirmed = {each.year for each in _confirmed()}
+    return [year for year in range(first.year, last.year + 1) if year not in confirmed]

@@ -4,8 +4,8 @@ a queue."""
 from collections.abc import Callable
 
 from somerset.core.accounts.models import STAFF, Role
-from somerset.core.cases.kinds import QUEUED_DAYS_AHEAD
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import QUEUED_DAYS_AHEAD
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline

@@ -2,6 +2,7 @@ from calendar import day_name, month_name
 from dataclasses import fields
 from datetime import date
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from django.db import models
@@ -11,8 +12,10 @@ from somerset.core import words
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Audience, Case
 from somerset.core.clocks.calendar import DAY, LAST, OfficeCalendar, Period, Rule
+from somerset.core.reading.office_lists import office_list
 
 NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
+_RULE_OF = attrgetter(*(field.name for field in fields(Rule)))
 
 
 class Closure(models.Model):
@@ -35,7 +38,7 @@ class Closure(models.Model):
 
     @property
     def rule(self) -> Rule:
-        return Rule(**{field.name: getattr(self, field.name) for field in fields(Rule)})
+        return Rule(*_RULE_OF(self))
 
     @property
     def when(self) -> str:
@@ -49,8 +52,13 @@ class Closure(models.Model):
         return " to ".join(dict.fromkeys(words.day(day) for day in (self.first_day, self.last_day) if day))
 
 
+@office_list
+def _closures() -> models.QuerySet[Closure]:
+    return Closure.objects.all()
+
+
 def office_calendar() -> OfficeCalendar:
-    return _calendar(tuple(Closure.objects.values_list(*(field.name for field in fields(Rule)))))
+    return _calendar(tuple(map(_RULE_OF, _closures())))
 
 
 @lru_cache(maxsize=4)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.deadlines import CLOCKS, days_left
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import as_of, now, today

@@ -10,9 +10,9 @@ from django.core.mail import EmailMessage, get_connection
 from django.db import transaction
 from django.db.models import F
 
-from somerset.core.cases.kinds import refresh_standing
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.localtime import now, today
 from somerset.core.notices.letters import mark_informed, pdf_of
 from somerset.core.notices.models import Letter, Notice

@@ -4,6 +4,7 @@ from django.urls import reverse
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Audience, Case, Document
 from somerset.core.localtime import now
+from somerset.core.reading.office_lists import office_list
 
 
 class LetterQuerySet(models.QuerySet["Letter"]):
@@ -13,6 +14,8 @@ class LetterQuerySet(models.QuerySet["Letter"]):
 
 class Letter(models.Model):
     """Its text is frozen when it is issued. The PDF is made from that text, later, and kept."""
+
+    LONG = ("html",)
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="letters")
     kind = models.CharField(max_length=40)
@@ -66,6 +69,9 @@ class Notice(models.Model):
 
 def failing_notices() -> models.QuerySet[Notice]:
     return Notice.objects.filter(try_at__isnull=False).exclude(error="")
+
+
+a_failing_notice = office_list(lambda: failing_notices().order_by()[:1])
 
 
 def undelivered(user: User) -> models.QuerySet[Notice]:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from somerset.core.localtime import now
-from somerset.core.reading import remembered
+from somerset.core.reading.office_lists import office_list
 from somerset.core.records import Final
 
 
@@ -42,9 +42,8 @@ class Village(models.Model):
         return self.name
 
     @classmethod
-    @remembered
-    def current(cls) -> Self:
-        return cls.objects.get_or_create(pk=1)[0]
+    def current(cls) -> "Village":
+        return next(iter(_the_village()), None) or cls.objects.get_or_create(pk=1)[0]
 
     @classmethod
     def lock(cls) -> Self:
@@ -53,6 +52,11 @@ class Village(models.Model):
     @property
     def is_demo(self) -> bool:
         return self.use == self.Use.DEMO
+
+
+@office_list
+def _the_village() -> models.QuerySet[Village]:
+    return Village.objects.all()
 
 
 class OfficeChange(Final):

@@ -28,10 +28,11 @@ from permits.plans.models import PlanVersion
 from permits.review.clocks import DEEMED_APPROVAL, set_clocks
 from somerset.core.accounts.models import User
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.kinds import refresh_standing, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_calendar, lock_case
 from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
+from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import store
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline, office_calendar
