@@ -7,5 +7,14 @@ class AppealsConfig(AppConfig):
     name = "appeals"
 
     def ready(self) -> None:
-        for module in ("scheduling", "hearings", "motions", "decisions", "filing", "kind"):
+        for module in (
+            "scheduling",
+            "extensions",
+            "hearings",
+            "motions",
+            "decisions",
+            "filing",
+            "exhibits",
+            "kind",
+        ):
             import_module(f"appeals.{module}")  # which registers its acts

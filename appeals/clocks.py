@@ -46,6 +46,18 @@ HEAR = duty(
     act="record_hearing",
     tell=_tell_secretary,
 )
+ENTER_AGAIN = duty(
+    "record_hearing_again",
+    "Record the hearing again, or set a new one",
+    "Wis. Stat. 68.11",
+    owed_by=Role.COMMISSION,
+    act="record_hearing",
+    days=3,
+    business=True,
+    reminders=(),
+    target=True,
+    tell=_tell_secretary,
+)
 SERVE = duty(
     "hearing_notice",
     "Mail or hand over the notice of hearing",

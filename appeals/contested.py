@@ -7,7 +7,7 @@ from appeals.models import Appeal
 from enforcement.models import Order
 from permits.decisions.models import Decision
 from permits.decisions.overruling import DECISION_LETTERS
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case, audiences
 from somerset.core.notices.models import Letter
@@ -15,7 +15,7 @@ from somerset.core.words import day
 from standards.rules import RULES
 from standards.village import figures_of
 
-PUBLIC_LETTERS = (*DECISION_LETTERS, "determination", "extension", *Order.Kind.values)
+OPEN_TO_NEIGHBORS = (*DECISION_LETTERS, "determination", "extension", *Order.Kind.values)
 OTHER = "other"
 
 
@@ -29,8 +29,17 @@ class Contested(NamedTuple):
     figures: str = ""
 
 
+def is_own(case: Case, user: User) -> bool:
+    """They are a party to it, or it has been addressed to them."""
+    addressed = subject_of(case).addressee.email.lower() == user.email.lower()
+    told = case.kind != "violation" or case.letters.exists()
+    return Role.APPLICANT in case.roles_of(user) or (addressed and told)
+
+
 def is_insider(case: Case, user: User) -> bool:
-    return bool(case.roles_of(user)) or subject_of(case).addressee.email.lower() == user.email.lower()
+    """A review concerns the parties to the case that it reviewed, too."""
+    other_side = case.kind == "appeal" and is_own(case.appeal.source, user)
+    return bool(case.roles_of(user)) or is_own(case, user) or other_side
 
 
 def find_source(number: str, user: User) -> Case | None:
@@ -40,7 +49,7 @@ def find_source(number: str, user: User) -> Case | None:
         case.kind == "appeal" and not (case.appeal.kind == Appeal.Kind.REVIEW and case.appeal.outcome)
     ):
         return None
-    known = case.kind == "application" or case.letters.filter(kind__in=PUBLIC_LETTERS).exists()
+    known = case.kind == "application" or case.letters.filter(kind__in=OPEN_TO_NEIGHBORS).exists()
     return case if known or is_insider(case, user) else None
 
 
@@ -51,7 +60,7 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
         .reverse()
     )
     if not is_insider(case, user):
-        letters = letters.filter(kind__in=PUBLIC_LETTERS)
+        letters = letters.filter(kind__in=OPEN_TO_NEIGHBORS)
     decision = case.application.decision if case.kind == "application" else None
     found = {
         str(each.pk): Contested(

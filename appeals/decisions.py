@@ -55,11 +55,18 @@ def _decide(
     }
 
 
+def _asked(appeal: Appeal) -> str:
+    return f"About {appeal.source.number}: {appeal.contests}.\n{appeal.name} asks: {appeal.relief}"
+
+
 class ReviewForm(ActForm):
     button = "Issue the decision"
     outcome = radios("On review, you", ON_REVIEW)
     reasons = ProseField("Reasons")
     conditions = LinesField("Changes or conditions, one on each line", wording="condition")
+
+    def prepare(self) -> None:
+        self.about = f"{_asked(self.subject)}\nTheir grounds: {self.subject.grounds}"
 
 
 @act("Decide the review", by=(Role.INSPECTOR,), cites="Wis. Stat. 68.09", form=ReviewForm)
@@ -95,7 +102,7 @@ class DecisionForm(ActForm):
 
     def prepare(self) -> None:
         motion = self.subject.motions.filter(carried=True).latest("id")
-        self.about = f"{motion.get_outcome_display()}, {motion.tally}: {motion.text}"
+        self.about = f"{_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
         if motion.outcome == Outcome.GRANT:
             self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
             self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
@@ -114,8 +121,9 @@ def issue_decision(
     conditions: Sequence[str] = (),
     findings: Mapping[str, str] | None = None,
 ) -> None:
-    """It follows the motion that carried, and takes effect at once on the case that was appealed. Both
-    sides get the letter. It cannot be undone."""
+    """It follows the motion that carried, and cannot be undone. Both sides get the letter. A disapproval,
+    an order, a variance or a permit that a neighbor contested changes at once. Anything else becomes the
+    Building Inspector's duty, and a permit that its own holder contested stands."""
     motion = appeal.motions.filter(carried=True).latest("id")
     if motion.outcome == Outcome.GRANT:
         appeal.findings = dict(findings or {})
@@ -131,6 +139,8 @@ def issue_decision(
         "Vote": f"{motion.tally}, on {day(motion.meeting.day)}",
         "Roll call": "; ".join(f"{name}: {vote}" for name, vote in motion.roll_call),
     }
+    if motion.outcome == Outcome.GRANT:
+        sections = {"What is allowed": f"{appeal.relief}\n\nThe motion: {motion.text}"} | sections
     lead = f"The Plan Commission has decided. {motion.get_outcome_display()}."
     write_to_both_sides(
         step,
@@ -170,7 +180,8 @@ def record_receipt(step: Step, appeal: Appeal, *, on: date) -> None:
         if appeal.kind == Appeal.Kind.REVIEW
         else (clocks.TO_COURT, procedure.days_to_court)
     )
-    clock.restart(
+    step.case.deadlines.filter(clock=clock.name).stop()  # even one that has run out
+    clock.start(
         step.case,
         on,
         f"it was received ({days} days, and then past any weekend or legal holiday)",

@@ -11,11 +11,13 @@ from permits.applicability.kind import LIFE as DETERMINATION_LIFE
 from permits.applicability.models import ApplicabilityRequest
 from permits.applications.models import Application, State
 from permits.decisions import overruling
+from permits.review.clocks import decide_by
 from somerset.core.accounts.models import Role
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_staff
+from somerset.core.words import day
 from standards.findings import listed
 
 
@@ -33,7 +35,8 @@ def _remand(step: Step, application: Application) -> str:
     overruling.remand(step, application)
     if application.complete_on is None:
         return "The application is open again. Review starts once it is complete."
-    return f"{void}The application is under review again. A decision is due in 30 business days."
+    due = f"by {day(due_on)}" if (due_on := decide_by(application)) else "in 30 business days"
+    return f"{void}The application is under review again. A decision is due {due}."
 
 
 def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
@@ -47,7 +50,9 @@ def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
             reason=f"{appeal.case.number}: {appeal.relief}",
         )
     overruling.add_conditions(application, appeal.conditions)
-    shown = "The variance now shows on the finding that it covers. " * bool(appeal.rule)
+    shown = "The plan need not meet that standard, so long as its figures stay as they were heard. " * bool(
+        appeal.rule
+    )
     reopened = _remand(step, application) if application.state == State.DISAPPROVED else ""
     return Effect(f"{shown}{reopened}".strip(), whole=bool(appeal.rule))
 
@@ -70,7 +75,7 @@ def _on_application(step: Step, appeal: Appeal, application: Application) -> Eff
         return Effect(
             "The application is approved. No work may start until the Building Inspector issues the permit."
         )
-    if application.state != State.DISAPPROVED and not has_other_side(appeal):
+    if application.state != State.DISAPPROVED and (appeal.by_holder or not has_other_side(appeal)):
         return Effect("The approval stands.", whole=False)  # its holder contests a term of it, not the permit
     if appeal.outcome == Outcome.REMAND:
         return Effect(_remand(step, application))
@@ -93,16 +98,7 @@ def _on_violation(step: Step, appeal: Appeal, violation: Violation) -> Effect:
         "the Building Inspector" if appeal.kind == Appeal.Kind.REVIEW else "the Plan Commission",
         step.today,
     )
-    if (
-        order.kind in (Order.Kind.SUSPENSION, Order.Kind.REVOCATION)
-        and violation.application
-        and (permit := violation.application.permit)
-    ):
-        text += (
-            " Another order still restrains the permit."
-            if permit.restraint
-            else " The permit is restored, with its old last day."
-        )
+    void_letters(step, pk=order.letter_id)
     if order.kind == Order.Kind.NOTICE and (others := [str(each) for each in violation.in_force]):
         return Effect(
             f"{text} These may rest on it, and stand until they are retracted: {listed(others)}.", whole=False

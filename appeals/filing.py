@@ -1,22 +1,24 @@
 """Filing an appeal, a request for review or a variance request. A late one is flagged, never refused."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.utils.text import Truncator
 
 from appeals.clocks import HEAR, RECEIPT, REVIEW, SECRETARY, TO_APPEAL, start_for
-from appeals.contested import OTHER, Contested, decisions_on, is_insider, standards_on
+from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
 from appeals.filing_days import last_day_to_file
-from appeals.life import LIFE, PENDING
+from appeals.life import LIFE
 from appeals.models import Appeal, Procedure
 from appeals.scheduling import call_off, set_hearing_clocks
-from appeals.telling import note_on_source
-from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
+from appeals.telling import is_same, note_on_source
+from somerset.core.accounts.models import COUNTER, Role, User
 from somerset.core.cases.acts import act
-from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.forms import ReceivedForm
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.linked import inherit_interests, reaching
@@ -36,6 +38,11 @@ ROUTES = [
 ]
 
 
+def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
+    """The counter enters what came on paper, unless its member says that the appeal is their own."""
+    return COUNTER if source.roles_of(user) & set(COUNTER) and not own else [Role.APPLICANT]
+
+
 class AppealForm(ReceivedForm):
     kind = radios("What do you want?", ROUTES, initial=Kind.APPEAL.value)
     contested = radios("Which decision?", ())
@@ -48,23 +55,38 @@ class AppealForm(ReceivedForm):
     address = ProseField("Mailing address", rows=3, max_length=300)
     email = forms.EmailField(label="E-mail address", max_length=254, required=False)
     phone = PhoneField()
+    by_holder = forms.BooleanField(
+        label="They hold the permit or are under the order, or act for whoever is",
+        help_text="A permit's holder who appeals one of its terms cannot lose the permit.",
+        required=False,
+    )
     sections = {"name": "Who is filing it"}
     needed_sometimes = ("other",)
     button = "File it"
 
     def start_from(self, source: Case, user: User, *, variance: bool = False, letter: str = "") -> None:
-        on_paper, insider = Role.APPLICANT not in self.roles, is_insider(source, user)
-        if variance and not (insider and source.kind == "application"):
+        on_paper, own = Role.APPLICANT not in self.roles, is_own(source, user)
+        if variance and not ((own or on_paper) and source.kind == "application"):
             raise PermissionDenied
         self.options = standards_on(source) if variance else decisions_on(source, user)
         self.about, self.chosen = str(source), {"source": source, "on_paper": on_paper}
         self.title = "Ask for a variance" if variance else "Appeal a decision"
         choices = [(key, each.words) for key, each in self.options.items()]
         set_choices(self, "contested", [*choices, (OTHER, "Something else")])
-        if not on_paper:
+        if on_paper:
+            self.title = "Enter a paper variance request" if variance else "Enter a paper appeal"
+            self.fields["kind"].label = "What do they want?"
+            self.fields["learned_on"].label = "Day the appellant received or learned of the decision"
+        else:
+            del self.fields["by_holder"]
             self.initial = {"name": user.name, "email": user.email}
-            if insider:
+            if own:
                 self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
+        procedure = Procedure.current()
+        self.fields["learned_on"].help_text = (
+            f"An appeal is due within {procedure.days_to_appeal} days of that day, and a request for "
+            f"review within {procedure.days_to_ask}."
+        )
         if picked := self.options.get(letter):
             self.initial |= {"contested": letter, "learned_on": picked.on}
         if variance:
@@ -131,6 +153,7 @@ def file_appeal(
     learned_on: date | None = None,
     received_on: date | None = None,
     document: Document | None = None,
+    by_holder: bool = False,
     **written: str,
 ) -> None:
     """There is no fee. You will get a receipt, and notice of any hearing. Filing does not put an order or
@@ -144,6 +167,13 @@ def file_appeal(
             "learned_on",
         )
         not_before(filed_on, learned_on, "The decision was received", "received_on")
+        review = appeal.source.appeal if appeal.source.kind == "appeal" else None
+        if (
+            review
+            and review.decision_received_on
+            and is_same(review.addressee, written["name"], written.get("email", ""))
+        ):
+            learned_on = min(learned_on, review.decision_received_on)  # as the Village recorded it
         appeal.last_day = last_day_to_file(
             learned_on, procedure.days_to_ask if kind == Kind.REVIEW else procedure.days_to_appeal
         )
@@ -160,8 +190,9 @@ def file_appeal(
         figures=contested.figures,
     )
     appeal.letter, appeal.decision = contested.letter, contested.decision
+    appeal.by_holder = by_holder or (step.by_party and is_own(appeal.source, step.by))
     appeal.save()
-    case.title = f"{Kind(kind).label}: {appeal.source.title}"[:200]
+    case.title = f"{Kind(kind).label} by {Truncator(appeal.name).chars(60)}: {appeal.source.title}"[:200]
     case.save()
     for party in appeal.source.parties.filter(user__email=appeal.email.lower()):  # who filed on paper
         case.parties.get_or_create(user=party.user)
@@ -207,45 +238,6 @@ def file_appeal(
     note_on_source(
         step, appeal, f"{Kind(kind).label} {case.number} was filed, about: {contested.words}.", tell=True
     )
-
-
-class ExhibitForm(ActForm):
-    button = "Add it"
-    description = forms.CharField(label="What is it, and who offers it?", max_length=160)
-    document = UploadField("File")
-
-
-@act(
-    "Add an exhibit or brief",
-    by=(Role.APPLICANT, *OFFICE, Role.COMMISSION),
-    cites="Wis. Stat. 68.11(3)",
-    form=ExhibitForm,
-    place="more",
-)
-def add_exhibit(step: Step, appeal: Appeal, *, description: str, document: Document) -> None:
-    """It joins the record, where the appellant can read it, and goes in the Commission's packet."""
-    title = f"Exhibit {step.case.events.filter(name='add_exhibit').count() + 1}: {description}"
-    step.attach(document, title)
-    step.record(f"{title}.")
-    if not step.by_party:
-        notify_parties(step.case, "An exhibit was added", title)
-
-
-class AnswerForm(ExhibitForm):
-    def prepare(self) -> None:
-        appeal = self.pick(self.subject.case.appeals.filter(state__in=PENDING))
-        self.about, self.chosen = str(appeal.case), {"appeal": appeal}
-
-
-@act(
-    "Offer an exhibit or brief", by=(Role.APPLICANT,), cites="Wis. Stat. 68.11(3)", form=AnswerForm, place=""
-)
-def answer_appeal(step: Step, subject: Any, *, appeal: Appeal, description: str, document: Document) -> None:
-    """It joins this case's record and goes in the Commission's packet, and the appellant may ask to see
-    it. You may also come to the hearing."""
-    step.attach(document, title := f"For {appeal.case.number}: {description}")
-    step.record(f"An exhibit was offered. {title}.")
-    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "An exhibit was offered", title)
 
 
 class WithdrawalForm(ReceivedForm):

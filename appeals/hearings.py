@@ -6,7 +6,7 @@ from datetime import date, time
 from django import forms
 from django.db.models import Q
 
-from appeals.clocks import DECIDE, HEAR, SECRETARY, start_for
+from appeals.clocks import DECIDE, ENTER_AGAIN, HEAR, SECRETARY, start_for
 from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Member, Procedure
 from appeals.scheduling import call_hearing, set_hearing_clocks
@@ -66,12 +66,13 @@ def serving_members() -> dict[str, Member]:
     return roster
 
 
-def check_meeting(step: Step, meeting: Meeting, taking_part: int) -> None:
+def check_meeting(step: Step, appeal: Appeal, meeting: Meeting, taking_part: int) -> None:
     if meeting.day > step.today:
         raise Refused(f"The meeting is not until {day(meeting.day)}.")
-    if not meeting.duly_noticed:
+    if not meeting.noticed_for(appeal):
         raise Refused(
-            "The meeting needs 24 hours' public notice (Wis. Stat. 19.84). Record it on the meeting's "
+            "The meeting needs 24 hours' public notice of this matter (Wis. Stat. 19.84). Record it on "
+            "the meeting's "
             "page, or set another meeting."
         )
     if taking_part < (quorum := Procedure.current().quorum):
@@ -102,6 +103,8 @@ class HearingRecordForm(ActForm):
         self.initial["recused"] = [str(member.pk) for member in barred]
         self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
         if hearing := self.subject.hearing:
+            if hearing.meeting.day > today():
+                raise Refused(f"The hearing is not until {hearing.meeting}. Record it afterward.")
             self.about = f"The meeting of {hearing.meeting}"
             if not _short_notice(hearing):
                 del self.fields["waived"]
@@ -135,7 +138,7 @@ def record_hearing(
     hearing, roster = appeal.hearings.get(state=Hearing.State.SET), serving_members()
     meeting, standing_aside = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
     attending = [roster[key] for key in present]
-    check_meeting(step, meeting, len(set(attending) - standing_aside))
+    check_meeting(step, appeal, meeting, len(set(attending) - standing_aside))
     if _short_notice(hearing) and not waived:
         raise Refused(
             "The notice of hearing is not recorded as served in time. Record its service, or the "
@@ -158,6 +161,9 @@ def record_hearing(
         "\n".join([*said, *["The appellant waived the short notice."] * waived, summary]), on=meeting.day
     )
     HEAR.close(step.case)
+    ENTER_AGAIN.close(step.case)
+    appeal.offered_until = None  # it was a request to put off this hearing
+    appeal.save(update_fields=["offered_until"])
     if continued_to:
         not_before(continued_to, meeting.day + DAY, "The first day after this hearing falls", "continued_to")
         HEAR.start(

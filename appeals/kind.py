@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from appeals.clocks import CARRY_OUT, DECIDE, HEAR
 from appeals.life import LIFE, PENDING
-from appeals.models import Appeal, Procedure
+from appeals.models import Appeal, Outcome, Procedure
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.page import case_page
@@ -17,19 +18,26 @@ from somerset.core.words import day
 def _standing(appeal: Appeal) -> Standing:
     if appeal.state not in PENDING:
         status = appeal.outcome and appeal.get_outcome_display()
-        return Standing(
-            status,
-            next_step="The decision is in effect." if status else "The decision stands as it was.",
-            yields=True,
-        )
+        result = f"{appeal.contests}: {status.lower()}." if status else "The decision stands as it was."
+        return Standing(status, next_step=result, yields=True)
     late = (
         f"It was filed after the last day, {day(appeal.last_day)}." if appeal.late and appeal.last_day else ""
     )
-    status = f"Hearing on {day(hearing.meeting.day)}" if (hearing := appeal.hearing) else ""
-    asked = (
-        f"Say whether the Village may have until {day(appeal.offered_until)}." if appeal.offered_until else ""
-    )
-    return Standing(status, urgency=LAST_IN_QUEUE, office_alert=late, party_step=asked, yields=True)
+    found = Standing("", urgency=LAST_IN_QUEUE, office_alert=late, yields=True)
+    if hearing := appeal.hearing:
+        meeting, where = hearing.meeting, f"on {hearing.meeting}, at {hearing.meeting.place}"
+        found = found._replace(
+            status=f"Hearing on {day(meeting.day)}",
+            party_step=f"Come to the hearing {where}.",
+            party_due_on=meeting.day,
+            restates=Restated(HEAR.name, f"Hold the hearing {where}", meeting.day),
+        )
+    elif appeal.state == Appeal.State.HEARD:
+        found = found._replace(restates=Restated(DECIDE.name, "Vote, and then decide in writing"))
+    if appeal.offered_until:
+        asked = f"The Village asks to have until {day(appeal.offered_until)}. You do not have to agree."
+        found = found._replace(party_step=f"{found.party_step} {asked}".strip())
+    return found
 
 
 def _proceedings(appeal: Appeal, roles: set[Role]) -> dict[str, Any] | None:
@@ -59,10 +67,17 @@ def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     )
 
 
+def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
+    changing = subject.case.appeals.exclude(outcome__in=["", Outcome.AFFIRM, Outcome.DENY])
+    appeals = [each for each in changing if CARRY_OUT.open_on(each.case)]
+    return {"appeals": appeals} if appeals else None
+
+
 for kind in KINDS.values():
     kind.life = LifeCycle(
         {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
     )
+    kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, "case__appeals__case"))
 
 KINDS["appeal"] = CaseKind(
@@ -77,6 +92,7 @@ KINDS["appeal"] = CaseKind(
     ),
     page=lambda request, case: case_page(request, case, "cases/case.html"),
     label="Appeals",
+    party="Appellant",
     states=Appeal.State.choices,
     panels=[
         Panel("Decision", "appeals/decision.html", lambda appeal, roles: {} if appeal.outcome else None),

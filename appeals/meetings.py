@@ -22,7 +22,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import UploadField
 from somerset.core.cases.views import download
-from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios
+from somerset.core.forms import ClockTimeField, DayField, optional_day, radios
 from somerset.core.localtime import now
 from somerset.core.pages import Refused, bind, form_page
 from somerset.core.village.models import OfficeChange
@@ -35,7 +35,7 @@ class PapersForm(forms.Form):
         required=False,
         help_text="A web page alone is not notice.",
     )
-    noticed_on = PastDayField("On what day?", required=False, initial=None)
+    noticed_on = optional_day("On what day?")
     noticed_at = ClockTimeField(label="At what time?", required=False)
     proof = UploadField("Proof of posting", required=False)
     agenda = UploadField("Agenda", required=False)

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.formats import time_format
-from django.utils.timezone import get_current_timezone, make_aware
+from django.utils.timezone import get_current_timezone, localdate, make_aware
 
 from permits.decisions.models import Decision
 from somerset.core.cases.models import Case, Document
@@ -123,6 +123,10 @@ class Meeting(models.Model):
     def duly_noticed(self) -> bool:
         return bool(self.noticed_at and self.noticed_at <= self.notice_due_at)
 
+    def noticed_for(self, appeal: Appeal) -> bool:
+        """The notice must give the subject (Wis. Stat. 19.84(2)), and cannot have before it was filed."""
+        return self.duly_noticed and localdate(self.noticed_at) >= appeal.filed_on
+
 
 class MeetingPaper(Final):
     class Kind(models.TextChoices):
@@ -180,6 +184,7 @@ class Appeal(models.Model):
     address = models.TextField()
     email = models.EmailField(blank=True)
     phone = models.CharField(max_length=40)
+    by_holder = models.BooleanField(default=False)  # for whoever holds the permit or is under the order
     grounds = models.TextField()
     relief = models.TextField()
     filed_on = models.DateField(default=today)
@@ -237,6 +242,10 @@ class Hearing(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def duly_noticed(self) -> bool:
+        return self.meeting.noticed_for(self.appeal)
 
 
 class Motion(models.Model):

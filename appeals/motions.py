@@ -5,10 +5,11 @@ from typing import Any
 
 from django import forms
 
-from appeals.clocks import DECIDE, SECRETARY
+from appeals.clocks import DECIDE, ENTER_AGAIN, HEAR, SECRETARY
 from appeals.hearings import barred_members, check_meeting, serving_members
 from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Outcome
+from appeals.scheduling import call_off, set_hearing_clocks
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
@@ -90,7 +91,7 @@ def record_vote(
     for key in taking_part:
         if why := barred.get(roster[key]):
             raise Refused(f"{roster[key]} {why}, and cannot vote.", f"vote_{key}")
-    check_meeting(step, meeting, len(taking_part))
+    check_meeting(step, appeal, meeting, len(taking_part))
     hearing = appeal.hearings.filter(meeting=meeting, state=Hearing.State.CLOSED).first()
     if hearing and (
         away := [roster[key].name for key in taking_part if roster[key] not in hearing.present.all()]
@@ -132,21 +133,36 @@ class CorrectionForm(ActForm):
     reason = ProseField("What was wrong?", rows=2)
 
 
+def _held(appeal: Appeal) -> Hearing | None:
+    return appeal.hearings.filter(state__in=[Hearing.State.CLOSED, Hearing.State.CONTINUED]).last()
+
+
 @act(
-    "Correct the record of the meeting", by=SECRETARY, cites="15-8-8(c)(7)", form=CorrectionForm, place="more"
+    "Correct the record of the meeting",
+    by=SECRETARY,
+    cites="15-8-8(c)(7)",
+    form=CorrectionForm,
+    when=_held,
+    place="more",
 )
 def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str) -> None:
     """The wrong entry stays on the timeline, with your reason. Then record it again. Striking the hearing
-    strikes its votes too."""
+    strikes its votes too, and calls off any day that it was continued to."""
     motions = appeal.motions.filter(struck=False)
-    appeal.motions.filter(
-        pk__in=list(motions.values_list("pk", flat=True))[-1 if what == "vote" else 0 :]
-    ).update(struck=True)
-    if what == "hearing":
+    if what == "vote":
+        if (last := motions.last()) is None:
+            raise Refused("No vote has been recorded.", "what")
+        LIFE.move(appeal, "strike_vote")
+        motions.filter(pk=last.pk).update(struck=True)
+    elif hearing := _held(appeal):
         LIFE.move(appeal, "strike_hearing")
-        hearing = appeal.hearings.filter(state=Hearing.State.CLOSED).latest("id")
+        motions.update(struck=True)
+        call_off(step, appeal)
         hearing.state, hearing.summary = Hearing.State.SET, ""
         hearing.save()
         hearing.recused.clear()
-        DECIDE.close(step.case, Deadline.State.STOPPED)
+        for clock in (HEAR, DECIDE):
+            clock.close(step.case, Deadline.State.STOPPED)
+        ENTER_AGAIN.restart(step.case, step.today, "its record was struck")
+        set_hearing_clocks(step, appeal)
     step.record(f"The record of the {what} was struck, to be entered again.\n{reason}")

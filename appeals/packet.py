@@ -18,7 +18,8 @@ MOST_BYTES, MOST_PAGES = 100 * 2**20, 1500
 def _exhibits(appeal: Appeal) -> Iterator[tuple[str, Document]]:
     if appeal.letter:
         yield f"The decision: {appeal.letter}", pdf_of(appeal.letter)
-    for case in (appeal.case, appeal.source):
+    reviews = appeal.source.appeals.filter(kind=Appeal.Kind.REVIEW, letter=appeal.letter).exclude(outcome="")
+    for case in (appeal.case, *(each.case for each in reviews), appeal.source):
         for letter in (
             case.letters.filter(audience=Audience.RECORD, voided_on=None)
             .exclude(pk=appeal.letter_id or 0)

@@ -1,31 +1,29 @@
-"""Setting a hearing within the 15 days and on 10 days' notice, and extending a time by agreement."""
+"""Setting a hearing within the 15 days and on 10 days' notice."""
 
 from datetime import date, time
 
 from django import forms
 
-from appeals.clocks import HEAR, POST, SECRETARY, SERVE, SET, extendable
+from appeals.clocks import ENTER_AGAIN, HEAR, POST, SECRETARY, SERVE, SET
 from appeals.models import Appeal, Hearing, Meeting, Procedure
 from appeals.telling import write_to_both_sides
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
-from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
-from somerset.core.clocks.deadlines import CLOCKS
-from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.models import office_calendar
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
 from somerset.core.localtime import today
-from somerset.core.notices.letters import void_letters, write_notice
-from somerset.core.notices.outbox import notify_staff
+from somerset.core.notices.letters import void_letters
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
 CITES = "Wis. Stat. 68.11(1)"
-MOST_DAYS_OFFERED, LONGEST_EXTENSION = 14, 180 * DAY
+MOST_DAYS_OFFERED = 14
 RIGHTS = (
     "You may come with an attorney, present evidence, call witnesses and question the Village's. "
     "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
@@ -38,7 +36,7 @@ def set_hearing_clocks(step: Step, appeal: Appeal) -> None:
     wanted = {
         SET: hear.due_on - Procedure.current().days_of_notice * DAY if hear and not hearing else None,
         SERVE: hearing.serve_by if hearing and not hearing.served_on else None,
-        POST: hearing.meeting.notice_due_at.date() if hearing and not hearing.meeting.duly_noticed else None,
+        POST: hearing.meeting.notice_due_at.date() if hearing and not hearing.duly_noticed else None,
     }
     for clock, due_on in wanted.items():
         if due_on != getattr(clock.open_on(step.case), "due_on", None):
@@ -88,8 +86,17 @@ class HearingForm(ActForm):
         }
         called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}
         special = [each for each in days if not calendar.closed_for(each)][-MOST_DAYS_OFFERED:]
+
+        def serve_by(hearing_on: date) -> str:
+            on = hearing_on - procedure.days_of_notice * DAY
+            closed = ", when the office is closed" if calendar.closed_for(on) else ""
+            return f"Notice must go out {'today' if on == today() else f'by {day(on)}'}{closed}."
+
         choices = [
-            (each.isoformat(), f"{each:%A}, {day(each)}: {called.get(each, 'a special meeting')}")
+            (
+                each.isoformat(),
+                f"{each:%A}, {day(each)}: {called.get(each, 'a special meeting')}. {serve_by(each)}",
+            )
             for each in sorted({*called, *special})
         ]
         set_choices(self, "offered", choices)
@@ -105,11 +112,17 @@ class HearingForm(ActForm):
         return super().clean() | {"on": on}
 
 
+def _void_last_notice(step: Step, **which: object) -> None:
+    """Any before it is of a hearing that was held."""
+    if letter := step.case.letters.filter(kind="hearing_notice", **which).defer("html").last():
+        void_letters(step, pk=letter.pk)
+
+
 def call_off(step: Step, appeal: Appeal) -> None:
     if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
-        void_letters(step, kind="hearing_notice")
+        _void_last_notice(step)
         with reaching(step, appeal.source) as (there, _):
-            void_letters(there, kind="hearing_notice", html__contains=step.case.number)
+            _void_last_notice(there, html__contains=step.case.number)
 
 
 def call_hearing(
@@ -169,6 +182,9 @@ def set_hearing(
             )
         step.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
     call_off(step, appeal)
+    if ENTER_AGAIN.open_on(step.case):
+        ENTER_AGAIN.close(step.case)
+        HEAR.start(step.case, step.today, "it was set again", due_on=on)
     step.attach(waiver, "Waiver of notice")
     call_hearing(
         step, appeal, on, at, place, None if waiver else on - (first - step.today), "Notice of hearing"
@@ -202,100 +218,4 @@ def serve_hearing_notice(step: Step, appeal: Appeal, *, how: str, on: date) -> N
         else ""
     )
     step.record(f"The notice of hearing was {how}.{late}", on=on)
-    set_hearing_clocks(step, appeal)
-
-
-class OfferForm(ActForm):
-    button = "Send the request"
-    until = DayField(label="Until what day?")
-
-    def prepare(self) -> None:
-        if deadline := extendable(self.subject.case):
-            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}."
-        self.initial["until"] = regular_meeting_too_late(self.subject)
-
-
-def _later(step: Step, until: date) -> Deadline:
-    deadline = extendable(step.case)
-    assert deadline is not None
-    not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
-    if until > deadline.due_on + LONGEST_EXTENSION:
-        raise Refused("Check the date. One extension can add at most 180 days.", "until")
-    return deadline
-
-
-@act(
-    "Ask the appellant for more time",
-    by=(*SECRETARY, Role.INSPECTOR),
-    cites="Wis. Stat. ch. 68",
-    form=OfferForm,
-    when=lambda appeal: extendable(appeal.case),
-    place="more",
-)
-def offer_extension(step: Step, appeal: Appeal, *, until: date) -> None:
-    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
-    deadline = _later(step, until)
-    appeal.offered_until = until
-    appeal.save(update_fields=["offered_until"])
-    lead = (
-        f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
-        f"which is now due by {day(deadline.due_on)}."
-    )
-    step.record(f"The appellant was asked to extend the time to {day(until)}.")
-    how = (
-        "You do not have to agree. To agree, use the case page online, or sign below and return this to "
-        "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
-    )
-    write_notice(
-        step,
-        "extension_request",
-        "Request for more time",
-        lead,
-        sections={"How to answer": how},
-        appealable=False,
-        must_inform=True,
-    )
-
-
-class AgreementForm(ReceivedForm):
-    until = DayField(label="The Village may have until")
-    document = UploadField("The signed agreement")
-
-    def prepare(self) -> None:
-        self.initial["until"] = self.subject.offered_until
-        if Role.APPLICANT in self.roles:
-            del self.fields["document"]
-
-
-@act(
-    "Agree to more time",
-    by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
-    cites="Wis. Stat. ch. 68",
-    form=AgreementForm,
-    when=lambda appeal: extendable(appeal.case),
-    place=lambda appeal: "next" if appeal.offered_until else "more",
-)
-def agree_to_extension(
-    step: Step,
-    appeal: Appeal,
-    *,
-    until: date,
-    document: Document | None = None,
-    received_on: date | None = None,
-) -> None:
-    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
-    if not (step.by_party or document):
-        raise Refused("Attach the appellant's written agreement.", "document")
-    not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
-    deadline = _later(step, until)
-    CLOCKS[deadline.clock].restart(step.case, on, "more time was agreed", due_on=until)
-    appeal.offered_until = None
-    appeal.save(update_fields=["offered_until"])
-    step.attach(document, "Agreement to more time")
-    step.record(
-        text
-        := f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}.",
-        on=on,
-    )
-    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)
     set_hearing_clocks(step, appeal)

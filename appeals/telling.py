@@ -6,14 +6,20 @@ from appeals.models import Appeal
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
-from somerset.core.notices.letters import write_notice
+from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.notices.outbox import notify_parties
+from somerset.core.words import searchable
+
+
+def is_same(person: Addressee, name: str, email: str) -> bool:
+    if person.email and email:
+        return person.email.lower() == email.lower()
+    return searchable(person.name).split() == searchable(name).split()
 
 
 def has_other_side(appeal: Appeal) -> bool:
     """Whether someone besides the appellant holds the permit or is under the order."""
-    theirs = subject_of(appeal.source).addressee
-    same = theirs.email.lower() == appeal.email.lower() if theirs.email else theirs.name == appeal.name
+    same = is_same(subject_of(appeal.source).addressee, appeal.name, appeal.email)
     return appeal.source.kind != "complaint" and not same
 
 

@@ -1,13 +1,15 @@
+from typing import Any, cast
+
 from django import forms
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from appeals.contested import find_source
-from appeals.filing import AppealForm, file_appeal, open_appeal
+from appeals.filing import AppealForm, file_appeal, filing_roles, open_appeal
 from appeals.life import PENDING
-from appeals.models import Appeal, Meeting
+from appeals.models import Appeal, Meeting, Procedure
 from appeals.packet import packet_of
-from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.act_pages import act_page
 from somerset.core.cases.models import Case
@@ -24,8 +26,15 @@ class SourceForm(forms.Form):
     )
 
 
-@allow(SIGNED_IN)
-def start_appeal(request: SignedInRequest) -> HttpResponse:
+@allow(PUBLIC)
+def start_appeal(request: HttpRequest) -> HttpResponse:
+    page = {"title": "Appeal a decision", "procedure": Procedure.current()}
+    if not request.user.is_authenticated:
+        return render(request, "appeals/start.html", page)
+    return _appeal(cast(SignedInRequest, request), page)
+
+
+def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
     asked = SourceForm(request.GET or None)
     source = find_source(asked.cleaned_data["case"], request.user) if asked.is_valid() else None
     if source is None:
@@ -33,9 +42,10 @@ def start_appeal(request: SignedInRequest) -> HttpResponse:
             asked.add_error(
                 "case", "No decision with that number was found. Check it, or call the Village office."
             )
-        return render(request, "appeals/start.html", {"form": asked, "title": "Appeal a decision"})
-    at_counter = source.roles_of(request.user) & set(COUNTER) and "own" not in request.GET
-    form = bind(request, AppealForm, subject=None, roles=COUNTER if at_counter else [Role.APPLICANT])
+        return render(request, "appeals/start.html", page | {"form": asked})
+    form = bind(
+        request, AppealForm, subject=None, roles=filing_roles(source, request.user, own="own" in request.GET)
+    )
     form.start_from(
         source, request.user, variance="variance" in request.GET, letter=request.GET.get("letter", "")
     )

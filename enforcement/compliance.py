@@ -7,7 +7,7 @@ from django import forms
 
 from enforcement.life import VIOLATION
 from enforcement.models import Order, Violation
-from enforcement.service import REINSPECT, set_order_clocks
+from enforcement.service import REINSPECT, REPORTED, set_order_clocks
 from enforcement.violations import INSPECTOR, add_photographs
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
@@ -29,9 +29,13 @@ class ReportForm(ActForm):
     report = ProseField("What was done?")
     photographs = PhotographsField()
 
+    def prepare(self) -> None:
+        self.about = "\n".join(f"{order}: {order.text}" for order in self.subject.in_force)
+
 
 @act(
     "Report that it is corrected",
+    recorded_as="Record their report that it is corrected",
     by=(Role.APPLICANT, *COUNTER),
     cites="15-8-13(d)",
     form=ReportForm,
@@ -45,7 +49,7 @@ def report_compliance(
     add_photographs(step, violation, photographs)
     step.record(text := f"The violation was reported as corrected.\n{report}")
     notify_staff(step.case, INSPECTOR, "Ready for re-inspection", text)
-    REINSPECT.restart(step.case, step.today, "it was reported as corrected")
+    REINSPECT.restart(step.case, step.today, REPORTED)
 
 
 class ReinspectionForm(ActForm):
@@ -127,8 +131,37 @@ def record_reinspection(
     )
 
 
+class RepairForm(ActForm):
+    button = "Record it"
+    on = PastDayField("Day you found it repaired")
+
+    def prepare(self) -> None:
+        order = self.pick(self.subject.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None))
+        self.about, self.chosen = f"{order}: {order.text}", {"order": order}
+
+
+@act("Record the repair", by=INSPECTOR, cites="15-8-8(d)(9), (16)", form=RepairForm, place="")
+def record_repair(step: Step, violation: Violation, *, order: Order, on: date) -> None:
+    """The directive's deadline is met, and the responsible party is told."""
+    not_before(on, order.issued_on, "It was issued", "on")
+    violation.orders.filter(pk=order.pk).update(repaired_on=on)
+    step.record(text := f"{order}: the damage was found repaired on {day(on)}.", on=on)
+    notify_parties(step.case, "The repair is accepted", text)
+    set_order_clocks(step, violation)
+
+
+def _check_closing(violation: Violation) -> None:
+    if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
+        raise Refused(f"Retract this first: {order}.")
+    if violation.owed > 0:
+        raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
+
+
 class CloseForm(ActForm):
     reason = ProseField("Why is it closed?", rows=2)
+
+    def prepare(self) -> None:
+        _check_closing(self.subject)
 
 
 @act(
@@ -140,10 +173,9 @@ class CloseForm(ActForm):
 )
 def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
     """It leaves the queue and stays on the record. A revocation stays in force."""
-    if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
-        raise Refused(f"Retract this first: {order}.")
-    if violation.owed > 0:
-        raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
+    _check_closing(violation)
+    for order in violation.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None):
+        step.effects.append(f"{order} is not recorded as carried out, and will no longer be followed.")
     violation.ended_on = violation.ended_on or step.today
     violation.save(update_fields=["ended_on"])
     step.record(f"The violation was closed.\n{reason}")

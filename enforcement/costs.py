@@ -2,25 +2,30 @@
 
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
 from django import forms
 
+from enforcement.guarantees import guaranteed_under, in_guarantee
 from enforcement.models import Cost, Violation
+from enforcement.violations import let_party_in
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import Portion
+from permits.guarantees.posting import reverse_entries
 from permits.guarantees.releases import draw
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
-from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.notices.outbox import notify_parties
+from somerset.core.notices.receipts import PaymentTowardForm, issue_receipt, void_receipt
 from somerset.core.pages import Refused, not_before
 from somerset.core.village.models import Village
 from somerset.core.words import day, money
@@ -52,16 +57,8 @@ def set_cost_clocks(step: Step, violation: Violation) -> None:
         if clock is not wanted:
             clock.close(step.case)
         elif not clock.open_on(step.case):
-            clock.start(step.case, step.today, "it was billed" if clock is PAY else "the cost was entered")
-
-
-def in_guarantee(violation: Violation) -> dict[str, Decimal]:
-    application = violation.application
-    return {
-        portion: there
-        for portion in Portion.values
-        if application and (there := drawable(application, portion))
-    }
+            on = violation.billed_on or step.today
+            clock.start(step.case, on, "it was billed" if clock is PAY else "the cost was entered")
 
 
 class WorkForm(ActForm):
@@ -86,6 +83,7 @@ def record_work(step: Step, violation: Violation, *, why: str, on: date, descrip
         raise Refused(
             "Outside an emergency, a notice or order must have been served by the day of the work.", "why"
         )
+    let_party_in(violation)
     violation.works.create(emergency=emergency, on=on, description=description)
     lead = f"The Village {'took emergency action' if emergency else 'did work'} on the site on {day(on)}."
     step.record(f"{lead}\n{description}", on=on)
@@ -162,24 +160,26 @@ def take_from_guarantee(step: Step, violation: Violation) -> None:
             "A draw needs earlier written notice (15-8-11(a)). Record that the notice of violation was "
             "served, or that the notice of work went out."
         )
-    assert violation.application is not None
-    with reaching(step, violation.application.case) as (there, application):
-        for portion in sorted(Portion.values, reverse=violation.basis == Violation.Basis.AGREEMENT):
+    portions = sorted(Portion.values, reverse=violation.basis == Violation.Basis.AGREEMENT)
+    for portion, holder in product(portions, guaranteed_under(violation)):
+        with reaching(step, holder.case) as (there, application):
             if amount := min(violation.owed, drawable(application, portion)):
-                draw(
-                    there,
-                    application,
-                    portion,
-                    amount,
-                    step.today,
-                    f"The Village's costs in {step.case.number}.",
-                    noticed_on,
-                )
+                reason = f"The Village's costs in {step.case.number}."
                 violation.costs.create(
                     kind=Kind.GUARANTEE,
                     description=f"From the {portion} portion",
                     amount=-amount,
                     on=step.today,
+                    draw=draw(
+                        there,
+                        application,
+                        portion,
+                        amount,
+                        step.today,
+                        reason,
+                        noticed_on,
+                        drawn_for=step.case,
+                    ),
                 )
                 step.record(f"{money(amount)} was taken from the guarantee's {portion} portion.")
     set_cost_clocks(step, violation)
@@ -195,8 +195,8 @@ def bill_costs(step: Step, violation: Violation) -> None:
     """The responsible party gets an itemized bill, due in 30 days."""
     if in_guarantee(violation):
         raise Refused("The guarantee must be used first (15-8-13(l)).")
-    violation.billed_on = step.today
-    violation.save(update_fields=["billed_on"])
+    violation.billed_on, violation.billed = step.today, violation.owed
+    violation.save(update_fields=["billed_on", "billed"])
     set_cost_clocks(step, violation)
     lead = (
         f"You owe the Village {money(violation.owed)} for its work on the site. Pay it by "
@@ -217,12 +217,7 @@ def bill_costs(step: Step, violation: Violation) -> None:
     write_notice(step, "bill", "Bill for the Village's costs", lead, sections=sections)
 
 
-class PaymentForm(ActForm):
-    button = "Record it and issue a receipt"
-    amount = AmountField("Amount, in dollars", max_value=10**8)
-    on = PastDayField("Day it reached the Village")
-    reference = forms.CharField(label="How it was paid, with any check number", max_length=100)
-
+class PaymentForm(PaymentTowardForm):
     def prepare(self) -> None:
         self.initial["amount"] = self.subject.owed
 
@@ -239,20 +234,9 @@ def record_cost_payment(
     step: Step, violation: Violation, *, amount: Decimal, on: date, reference: str
 ) -> None:
     """The responsible party gets a receipt."""
-    if not 0 < amount <= violation.owed:
-        raise Refused(f"Only {money(violation.owed)} is owed.", "amount")
     not_before(on, violation.began_on, "The violation began", "on")
-    receipt = f"Receipt {next_number('R', step.today.year)}"
-    violation.costs.create(kind=Kind.PAYMENT, description=f"{receipt}: {reference}", amount=-amount, on=on)
-    step.record(lead := f"The Village received {money(amount)} toward its costs on {day(on)}.", on=on)
-    write_notice(
-        step,
-        "cost_receipt",
-        receipt,
-        lead,
-        facts={"Paid by": reference, "Still owed": money(violation.owed)},
-        appealable=False,
-    )
+    words = issue_receipt(step, "cost_receipt", "its costs", violation.owed, amount, on, reference)
+    violation.costs.create(kind=Kind.PAYMENT, description=words, amount=-amount, on=on)
     set_cost_clocks(step, violation)
 
 
@@ -264,23 +248,38 @@ class ReversalForm(ActForm):
         self.about, self.chosen = f"{cost.get_kind_display()}: {money(abs(cost.amount))}", {"cost": cost}
 
 
+def _undo(step: Step, violation: Violation, cost: Cost, reason: str) -> None:
+    """What the entry did outside this ledger."""
+    if cost.kind == Kind.PAYMENT:
+        void_receipt(step, cost.description)
+    elif cost.kind == Kind.TAX_ROLL:  # each such entry was made with one letter
+        earlier = violation.costs.filter(kind=Kind.TAX_ROLL, pk__lt=cost.pk).count()
+        void_letters(step, pk=step.case.letters.filter(kind="tax_roll")[earlier].pk)
+    elif cost.draw:
+        with reaching(step, cost.draw.application.case) as (there, application):
+            reverse_entries(there, application, cost.draw, reason)
+
+
 @act("Reverse this cost entry", by=COUNTER, cites="15-8-8(c)(7)", form=ReversalForm, place="")
 def reverse_cost(step: Step, violation: Violation, *, cost: Cost, reason: str) -> None:
-    """It stays in the accounting beside its reversal. An amount on the tax roll leaves the export. A draw
-    must also be reversed in the guarantee's own ledger."""
+    """It stays in the accounting beside its reversal. A draw goes back into the guarantee, and a charge on
+    the tax roll leaves the export. If more is then owed than was billed, bill it again."""
     if violation.costs.filter(reverses=cost).exists():
         raise Refused("That entry has already been reversed.")
+    if cost.amount > violation.owed and violation.costs.filter(kind=Kind.TAX_ROLL, reversal=None).exists():
+        raise Refused("That cost is on the tax roll. Reverse the tax roll's entry first.")
     violation.costs.create(
         kind=Kind.REVERSAL, description=reason, amount=-cost.amount, on=step.today, reverses=cost
     )
-    if cost.kind == Kind.PAYMENT:
-        void_letters(step, title=cost.description.partition(":")[0])
-    step.record(
-        text := (
-            f"An entry of {money(abs(cost.amount))} was reversed. {money(violation.owed)} is now "
-            f"owed.\n{reason}"
-        )
+    _undo(step, violation, cost, reason)
+    owed = violation.owed
+    balance = (
+        f"{money(owed)} is now owed." if owed >= 0 else f"The Village has recovered {money(-owed)} too much."
     )
+    step.record(text := f"An entry of {money(abs(cost.amount))} was reversed. {balance}\n{reason}")
     if violation.billed_on:
         notify_parties(step.case, "The Village's costs were corrected", text)
+        if violation.billed is not None and owed > violation.billed:
+            violation.billed_on = None
+            violation.save(update_fields=["billed_on"])
     set_cost_clocks(step, violation)

@@ -1,11 +1,11 @@
 """Tell the case file what complaints and violations are, and show violations on their permit's page."""
 
-from decimal import Decimal
 from typing import Any
 
-from enforcement.costs import in_guarantee
+from enforcement.guarantees import in_guarantee, unpaid_costs
 from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
+from enforcement.service import REINSPECT, REPORTED
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
 from permits.guarantees.releases import UNPAID_COSTS
@@ -13,6 +13,7 @@ from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.page import case_page
+from somerset.core.words import day
 
 Shown = dict[str, Any] | None
 
@@ -41,7 +42,14 @@ def _violation_standing(violation: Violation) -> Standing:
         if violation.state == Violation.State.OPEN
         else "Retract any order, recover any costs, and close it."
     )
-    return Standing(status, Role.INSPECTOR, next_step, None, LAST_IN_QUEUE, yields=True)
+    found = Standing(status, Role.INSPECTOR, next_step, None, LAST_IN_QUEUE, yields=True)
+    if (visit := REINSPECT.open_on(violation.case)) and visit.started_by == REPORTED:
+        caution = (
+            f"It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
+            f"look by {day(visit.due_on)}."
+        )
+        return found._replace(caution=caution)
+    return found
 
 
 def _costs(violation: Violation, roles: set[Role]) -> Shown:
@@ -96,6 +104,7 @@ KINDS["violation"] = CaseKind(
     page=lambda request, case: case_page(request, case, "cases/case.html"),
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
+    party="Responsible party",
     states=Violation.State.choices,
     panels=[
         Panel(
@@ -114,7 +123,8 @@ KINDS["violation"] = CaseKind(
             "The Village's work and costs",
             "enforcement/costs.html",
             _costs,
-            "works costs__reversal application__guarantee_entries__instrument application__permits",
+            "works costs__reversal application__guarantee_entries__instrument application__permits "
+            "application__instruments application__responsibilities",
         ),
         Panel(
             "Forfeiture and court",
@@ -127,6 +137,4 @@ KINDS["violation"] = CaseKind(
 KINDS[APPLICATION].panels.append(
     Panel("Enforcement", "enforcement/on_permit.html", _on_permit, "violations__case violations__orders")
 )
-UNPAID_COSTS.append(
-    lambda application: sum((max(each.owed, Decimal(0)) for each in application.violations.all()), Decimal(0))
-)
+UNPAID_COSTS.append(unpaid_costs)

@@ -5,12 +5,13 @@ from secrets import token_urlsafe
 from django.db import models
 
 from permits.applications.models import Application
+from permits.guarantees.models import GuaranteeEntry
 from somerset.core.cases.models import Case, Document, Parcel
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.models import Letter
 from somerset.core.records import Final
-from somerset.core.words import day
+from somerset.core.words import day, searchable
 
 LEAST_A_DAY, MOST_A_DAY = Decimal(10), Decimal(200)  # 15-8-13(j)
 
@@ -76,6 +77,7 @@ class Violation(models.Model):
     ended_on = models.DateField(null=True)
     photographs = models.ManyToManyField(Document, related_name="+")
     billed_on = models.DateField(null=True)
+    billed = models.DecimalField(max_digits=14, decimal_places=2, null=True)
     referred_on = models.DateField(null=True)
 
     class Meta:
@@ -104,11 +106,13 @@ class Violation(models.Model):
 
     @property
     def noticed_on(self) -> date | None:
-        """When a notice of violation was first served."""
-        return min(
-            filter(None, self.in_force.filter(kind=Order.Kind.NOTICE).values_list("served_on", flat=True)),
-            default=None,
-        )
+        """When a notice of violation was first served on the party that the case now names."""
+        notices = self.in_force.filter(kind=Order.Kind.NOTICE).exclude(served_on=None)
+        served = (each.served_on for each in notices if self.is_against(each.addressed_to or self.name))
+        return min(filter(None, served), default=None)
+
+    def is_against(self, name: str) -> bool:
+        return searchable(name).split() == searchable(self.name).split()
 
 
 class Order(models.Model):
@@ -127,11 +131,13 @@ class Order(models.Model):
         CERTIFIED = "certified", "By certified mail"
 
     STOPPING = (Kind.STOP_WORK, Kind.CEASE)
-    RESTRAINING = (*STOPPING, Kind.SUSPENSION, Kind.REVOCATION)
+    AGAINST_PERMIT = (Kind.SUSPENSION, Kind.REVOCATION)
+    RESTRAINING = (*STOPPING, *AGAINST_PERMIT)
 
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="orders")
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
+    addressed_to = models.CharField(max_length=200, blank=True)  # if no longer the responsible party
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="order")
     issued_on = models.DateField()
     comply_by = models.DateField(null=True)
@@ -141,6 +147,7 @@ class Order(models.Model):
     delivered_on = models.DateField(null=True)
     posted_on = models.DateField(null=True)
     attorney_copied_on = models.DateField(null=True)
+    repaired_on = models.DateField(null=True)  # under a directive
     retracted_on = models.DateField(null=True)
     retracted_by = models.CharField(max_length=60, blank=True)
 
@@ -208,6 +215,7 @@ class Cost(Final):
     amount = models.DecimalField(max_digits=14, decimal_places=2)
     on = models.DateField()
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    draw = models.ForeignKey(GuaranteeEntry, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["id"]

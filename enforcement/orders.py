@@ -8,13 +8,14 @@ from django.db.models import Min
 
 from enforcement.models import Order, Violation
 from enforcement.service import set_order_clocks
+from enforcement.violations import let_party_in
 from permits.decisions.overruling import restrain
-from somerset.core.accounts.models import Role, User
+from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
-from somerset.core.forms import DayField, PastDayField, ProseField, radios, ticks
+from somerset.core.forms import DayField, PastDayField, ProseField, optional_day, radios, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
@@ -43,10 +44,9 @@ def _follow_on_permit(step: Step, violation: Violation, text: str) -> None:
     waiting = [violation.application] if violation.application else []
     while waiting:
         with reaching(step, waiting.pop().case) as (there, application):
-            line = [application]
-            while line[-1].renews:
-                line.append(line[-1].renews)
-            orders = Order.objects.filter(violation__application__in=line, retracted_on=None)
+            orders = Order.objects.filter(
+                violation__application__in=application.with_those_it_renews, retracted_on=None
+            )
             restrain(
                 there,
                 application,
@@ -89,10 +89,7 @@ def _issue(
         must_inform=False,
     )
     order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
-    for user in User.objects.filter(
-        email=violation.email.lower()
-    ):  # who can then follow it and appeal online
-        step.case.parties.get_or_create(user=user)
+    let_party_in(violation)
     set_order_clocks(step, violation)
     if kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, f"{kind.label} issued.")
@@ -100,7 +97,7 @@ def _issue(
 
 
 def _paper_day() -> PastDayField:
-    return PastDayField("If it was already issued on paper, on what day?", required=False, initial=None)
+    return optional_day("If it was already issued on paper, on what day?")
 
 
 class NoticeForm(ActForm):
@@ -229,6 +226,10 @@ def stop_work(
         activity,
         {
             "The activity": activity,
+            "The 10 days": (
+                "They are your time to comply, and no permission to go on. Each day of violation is a "
+                "separate offense (15-8-13(j))."
+            ),
             "How long this order lasts": STANDS,
             "What may happen if you do not comply": FURTHER_ACTION,
         },
@@ -243,7 +244,7 @@ def _has_permit(violation: Violation) -> bool:
 def _against_permit(
     step: Step, violation: Violation, kind: Order.Kind, lead: str, grounds: Collection[str], reasons: str
 ) -> Order:
-    if violation.application and violation.name != (holder := violation.application.applicant_name):
+    if violation.application and not violation.is_against(holder := violation.application.applicant_name):
         raise Refused(
             f"The permit is held by {holder}, who must have the written notice (15-8-8(d)(1)). Open a "
             "violation against them."
@@ -316,6 +317,14 @@ def retract(step: Step, violation: Violation, order: Order, by: str, on: date) -
     set_order_clocks(step, violation)
     if order.kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, text)
+    if order.kind in Order.AGAINST_PERMIT and (
+        permit := violation.application and violation.application.permit
+    ):
+        text += (
+            " Another order still restrains the permit."
+            if permit.restraint
+            else " The permit is restored, with its old last day."
+        )
     return text
 
 
@@ -335,7 +344,7 @@ def retract_order(step: Step, violation: Violation, *, order: Order, reasons: st
     text = retract(step, violation, order, "the Building Inspector", step.today)
     step.record(f"{text}\n{reasons}")
     others = [str(each) for each in violation.in_force.filter(kind__in=Order.RESTRAINING)]
-    title = (
-        "Reinstatement of the permit" if order.kind in (Kind.SUSPENSION, Kind.REVOCATION) else "Retraction"
-    )
+    permit = violation.application and violation.application.permit
+    reinstated = order.kind in Order.AGAINST_PERMIT and permit and not permit.restraint
+    title = "Reinstatement of the permit" if reinstated else "Retraction"
     write_notice(step, "retraction", title, text, sections={"Reasons": reasons, "Still in force": others})

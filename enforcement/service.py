@@ -13,11 +13,13 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
-from somerset.core.forms import PastDayField, radios, set_choices
+from somerset.core.clocks.models import Deadline
+from somerset.core.forms import optional_day, radios
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 from standards.findings import listed
 
+REPORTED = "it was reported as corrected"
 SERVE = duty(
     "serve",
     "Serve it",
@@ -29,15 +31,6 @@ SERVE = duty(
     reminders=(),
     target=True,
 )
-COMPLY = duty("comply", "Comply", "15-8-13(d)", owed_by=Role.APPLICANT, act="report_compliance")
-TEN_DAYS = duty(
-    "ten_days",
-    "Cease, or bring the work into compliance",
-    "15-8-13(f)",
-    owed_by=Role.APPLICANT,
-    act="report_compliance",
-    days=10,
-)
 REINSPECT = duty(
     "reinspect",
     "Re-inspect the site",
@@ -48,6 +41,30 @@ REINSPECT = duty(
     business=True,
     reminders=(),
     target=True,
+)
+
+
+def _go_and_look(step: Step, deadline: Deadline) -> None:
+    if step.case.state == Violation.State.OPEN and not REINSPECT.open_on(step.case):
+        REINSPECT.start(step.case, deadline.due_on, "the time to comply ran out")
+
+
+COMPLY = duty(
+    "comply",
+    "Comply",
+    "15-8-13(d)",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    when_missed=_go_and_look,
+)
+TEN_DAYS = duty(
+    "ten_days",
+    "Cease, or bring the work into compliance",
+    "15-8-13(f)",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    days=10,
+    when_missed=_go_and_look,
 )
 
 
@@ -66,7 +83,10 @@ def set_order_clocks(step: Step, violation: Violation) -> None:
             if title:
                 SERVE.start(step.case, order.issued_on, "it was issued", key=key, title=title)
         clock = TEN_DAYS if order.kind in Order.STOPPING else COMPLY
-        binding = standing and violation.state == Violation.State.OPEN and order.runs_from
+        to_do = violation.state == Violation.State.OPEN
+        if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
+            to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
+        binding = standing and to_do and order.runs_from
         due_on = order.comply_by if binding else None
         if due_on != getattr(running.get((clock.name, key)), "due_on", None):
             clock.close(step.case, key=key)
@@ -86,19 +106,15 @@ def set_order_clocks(step: Step, violation: Violation) -> None:
                 )
 
 
-def _optional_day(label: str) -> PastDayField:
-    return PastDayField(label, required=False, initial=None)
-
-
 class ServiceForm(ActForm):
     button = "Record it"
     guarded = True
-    posted_on = _optional_day("Day it was posted at the site")
+    posted_on = optional_day("Day it was posted at the site")
     served_how = radios("How was it served?", Order.Service.choices, required=False)
-    served_on = _optional_day("Day it was handed over or mailed")
+    served_on = optional_day("Day it was handed over or mailed")
     tracking = forms.CharField(label="Certified mail tracking number", max_length=60, required=False)
-    delivered_on = _optional_day("Day the certified mail was delivered")
-    attorney_copied_on = _optional_day("Day the Village Attorney was given a copy")
+    delivered_on = optional_day("Day the certified mail was delivered")
+    attorney_copied_on = optional_day("Day the Village Attorney was given a copy")
     proof = UploadField("Proof, such as the receipt or a photograph of the posting", required=False)
 
     def prepare(self) -> None:
@@ -106,7 +122,8 @@ class ServiceForm(ActForm):
         self.about, self.chosen, self.initial = str(order), {"order": order}, dict(vars(order))
         self.needed_sometimes = set(self.fields) - {"proof", "delivered_on"}
         if order.kind == Order.Kind.STOP_WORK:
-            set_choices(self, "served_how", [(Order.Service.CERTIFIED.value, Order.Service.CERTIFIED.label)])
+            self.fields["served_on"].label = "Day it was sent by certified mail"
+            del self.fields["served_how"]
         else:
             del self.fields["posted_on"], self.fields["attorney_copied_on"]
 
@@ -130,13 +147,15 @@ def record_service(
         if on:
             not_before(on, order.issued_on, "It was issued", field)
             setattr(order, field, on)
+    if order.kind == Order.Kind.STOP_WORK and order.served_on:
+        served_how = served_how or Order.Service.CERTIFIED
     order.served_how, order.tracking = served_how or order.served_how, tracking or order.tracking
-    if not any(days.values()) or bool(order.served_on) != bool(order.served_how):
-        raise Refused("Enter both how it was served and the day, or the day of another step.", "served_on")
+    if order.served_on and not order.served_how:
+        raise Refused("Choose how it was served.", "served_how")
+    if not any(days.values()) or (order.served_how and not order.served_on):
+        raise Refused("Enter the day that it was served, or the day of another step.", "served_on")
     if order.kind == Order.Kind.STOP_WORK and order.served_how == Order.Service.HAND:
-        raise Refused(
-            "A stop work order must go by certified mail, even if it is also handed over.", "served_how"
-        )
+        raise Refused("A stop work order must go by certified mail, even if it is also handed over.")
     if order.served_how == Order.Service.CERTIFIED and not order.tracking:
         raise Refused("Enter the tracking number.", "tracking")
     if order.delivered_on:

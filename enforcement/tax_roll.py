@@ -5,12 +5,9 @@ from datetime import date
 from decimal import Decimal
 
 from django import forms
-from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import render
 
 from enforcement.costs import CITES, PAY, set_cost_clocks
 from enforcement.models import Cost, TaxRollItem, Violation
-from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
@@ -20,7 +17,6 @@ from somerset.core.forms import AmountField, PastDayField, radios
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
-from somerset.core.tables import csv_download
 from somerset.core.words import day, money
 
 
@@ -93,7 +89,17 @@ def record_board_action(
     lead = f"On {day(on)} the Village Board placed {money(total)} on the {year} tax roll."
     step.record(f"{lead}\n{resolution}", on=on)
     facts = {"Imposed as": TaxRollItem.Kind(kind).label, "Board's action": resolution}
-    sections = {"Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items]}
+    sections: dict[str, str | list[str]] = {
+        "What it is for": (
+            f"The Village's work on the site, which it billed on {day(violation.billed_on or on)} and "
+            "which has not been paid."
+        ),
+        "Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items],
+        "What happens next": (
+            f"It is added to each parcel's {year} property tax bill, and collected with the taxes. Ask the "
+            "Village Clerk if you have a question or want to pay it sooner."
+        ),
+    }
     write_notice(
         step,
         "tax_roll",
@@ -105,39 +111,3 @@ def record_board_action(
         must_inform=True,
     )
     set_cost_clocks(step, violation)
-
-
-@allow(Role.CLERK)
-def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
-    items = TaxRollItem.objects.filter(cost__reversal=None).select_related(
-        "parcel", "cost__violation__case__site"
-    )
-    if year is None:
-        return render(request, "enforcement/tax_roll.html", {"items": items.order_by("-year", "id")})
-    headings = (
-        "Parcel",
-        "Amount",
-        "Kind",
-        "Year",
-        "Responsible party",
-        "Site",
-        "Case",
-        "Board action",
-        "Board date",
-    )
-    rows = (
-        (
-            item.parcel.number,
-            item.amount,
-            item.get_kind_display(),
-            year,
-            violation.name,
-            violation.case.site.address,
-            violation.case.number,
-            item.cost.description,
-            item.cost.on,
-        )
-        for item in items.filter(year=min(year, 9999)).iterator()
-        for violation in [item.cost.violation]
-    )
-    return csv_download(f"Storm water tax roll {year}.csv", headings, rows)

@@ -1,7 +1,6 @@
 from django.urls import path
 
 from enforcement import views
-from enforcement.tax_roll import tax_roll
 
 urlpatterns = [
     path("complaints/new/", views.complain, name="complain"),
@@ -9,6 +8,6 @@ urlpatterns = [
     path("violations/new/", views.new_violation, name="open_violation"),
     path("cases/<int:pk>/poster.pdf", views.poster, name="poster"),
     path("cases/<int:pk>/evidence.zip", views.evidence, name="evidence"),
-    path("office/tax-roll/", tax_roll, name="tax_roll"),
-    path("office/tax-roll/<int:year>.csv", tax_roll, name="tax_roll"),
+    path("office/tax-roll/", views.tax_roll, name="tax_roll"),
+    path("office/tax-roll/<int:year>.csv", views.tax_roll, name="tax_roll"),
 ]

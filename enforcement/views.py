@@ -1,13 +1,11 @@
-from io import BytesIO
-
 from allauth.core import ratelimit
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from enforcement.complaints import ComplaintForm, make_complaint, tracking_link
 from enforcement.evidence import evidence_of
-from enforcement.models import Complaint, Order, Violation
+from enforcement.models import Complaint, Order, TaxRollItem, Violation
 from enforcement.violations import ViolationForm, open_new, open_violation
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
@@ -17,8 +15,9 @@ from somerset.core.cases.act_pages import act_page
 from somerset.core.cases.forms import Row
 from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
-from somerset.core.notices.letters import print_now
+from somerset.core.notices.letters import pdf_download
 from somerset.core.pages import bind, form_page
+from somerset.core.tables import csv_download
 
 
 @allow(PUBLIC)
@@ -81,10 +80,7 @@ def _violation(request: SignedInRequest, pk: int) -> Violation:
 def poster(request: SignedInRequest, pk: int) -> FileResponse:
     violation = _violation(request, pk)
     order = get_object_or_404(violation.in_force, kind=Order.Kind.STOP_WORK)
-    pdf = print_now("Stop work order", "stop_work_poster", {"case": violation.case, "order": order})
-    return FileResponse(
-        BytesIO(pdf), as_attachment=True, filename=f"{violation.case.number} Stop work poster.pdf"
-    )
+    return pdf_download("Stop work poster", "stop_work_poster", {"case": violation.case, "order": order})
 
 
 @allow(*COUNTER)
@@ -93,3 +89,39 @@ def evidence(request: SignedInRequest, pk: int) -> FileResponse:
     return FileResponse(
         evidence_of(violation), as_attachment=True, filename=f"{violation.case.number} Evidence.zip"
     )
+
+
+@allow(Role.CLERK)
+def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
+    items = TaxRollItem.objects.filter(cost__reversal=None).select_related(
+        "parcel", "cost__violation__case__site"
+    )
+    if year is None:
+        return render(request, "enforcement/tax_roll.html", {"items": items.order_by("-year", "id")})
+    headings = (
+        "Parcel",
+        "Amount",
+        "Kind",
+        "Year",
+        "Responsible party",
+        "Site",
+        "Case",
+        "Board action",
+        "Board date",
+    )
+    rows = (
+        (
+            item.parcel.number,
+            item.amount,
+            item.get_kind_display(),
+            year,
+            violation.name,
+            violation.case.site.address,
+            violation.case.number,
+            item.cost.description,
+            item.cost.on,
+        )
+        for item in items.filter(year=min(year, 9999)).iterator()
+        for violation in [item.cost.violation]
+    )
+    return csv_download(f"Storm water tax roll {year}.csv", headings, rows)

@@ -20,7 +20,7 @@ from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.linked import inherit_interests, reaching
-from somerset.core.cases.models import Case, Document, Parcel, Site
+from somerset.core.cases.models import Case, Document, Site
 from somerset.core.cases.photographs import PhotographsField, copy_without_location
 from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import PastDayField, ProseField
@@ -99,8 +99,13 @@ def _on_site_of(step: Step, violation: Violation, application: Application) -> N
             Basis.AGREEMENT if permit.ended_on else Basis.DEEMED if permit.decision.deemed else Basis.PERMIT
         )
     inherit_interests(step.case, application.case)
-    for party in application.case.parties.filter(user__email=violation.email.lower()):
-        step.case.parties.create(user=party.user)
+
+
+def let_party_in(violation: Violation) -> None:
+    """With its first letter, they can follow the case and appeal online. Until then it is the office's
+    own."""
+    for user in User.objects.filter(email=violation.email.lower()):
+        violation.case.parties.get_or_create(user=user)
 
 
 @act(
@@ -139,7 +144,7 @@ def open_violation(
     if application:
         _on_site_of(step, violation, application)
         location, parcels = (
-            application.case.site.address,
+            application.case.site.address or location,
             parcels or [each.number for each in application.case.site.parcels.filter(split=None)],
         )
     if party.get("name"):  # someone other than the permittee, such as a lot's owner
@@ -148,7 +153,9 @@ def open_violation(
             party.get("address", ""),
             party.get("email", ""),
         )
-        case.parties.exclude(user__email=violation.email.lower()).delete()
+    else:  # an imported case may have neither
+        violation.address = party.get("address") or violation.address
+        violation.email = party.get("email") or violation.email
     for field, given in (("location", location), ("name", violation.name), ("address", violation.address)):
         if not given:
             raise Refused("Enter this, or the number of the site's application.", field)
@@ -158,7 +165,7 @@ def open_violation(
         next_number("V", step.today.year),
     )
     site.save()
-    site.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in parcels])
+    site.set_parcels(parcels)
     case.save()
     violation.nature, violation.began_on, violation.complaint = nature, began_on, complaint
     violation.save()
@@ -222,11 +229,14 @@ def correct_violation(
     not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
     if violation.ended_on and began_on > violation.ended_on:
         raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
+    if violation.noticed_on and not violation.is_against(name):
+        step.effects.append(f"The notice served on {violation.name} will not count as notice to {name}.")
+    violation.orders.filter(addressed_to="").update(addressed_to=violation.name)
     violation.name, violation.address, violation.email, violation.began_on = name, address, email, began_on
     violation.nature = nature or violation.nature
     violation.save()
     step.case.parties.exclude(user__email=email.lower()).delete()
-    step.case.site.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in parcels])
+    step.case.site.set_parcels(parcels)
     note_interest(step.case, email, "the responsible party")
     step.record(
         f"The details were corrected: {name}; from {day(began_on)}; parcels: "

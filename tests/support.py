@@ -123,3 +123,9 @@ def on_case(case, *act):
 
 def body_of(response):
     return b"".join(response.streaming_content) if response.streaming else response.content
+
+
+REGISTER = (
+    "Permit No,Project,Applicant,Address,Received,Info Requested,Info Received,Issued,Denied,Final "
+    "Inspection,Withdrawn"
+)

@@ -13,7 +13,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.models import Case, Document, Parcel, Site, SpentToken
+from somerset.core.cases.models import Case, Document, Site, SpentToken
 from somerset.core.cases.record import Step, next_number
 from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import UploadField
@@ -73,7 +73,7 @@ def request_determination(
         transaction.set_rollback(True)  # gives the number back
         return case
     site = Site.objects.create(address=site_address)
-    site.parcels.set([Parcel.objects.get_or_create(number=each)[0] for each in parcels])
+    site.set_parcels(parcels)
     case = Case.objects.create(
         kind=KIND,
         number=number,

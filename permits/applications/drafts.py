@@ -15,7 +15,7 @@ from permits.plans.versions import working_documents
 from somerset.core.accounts.models import Role, User, license_identifier
 from somerset.core.cases.acts import Act, act
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.models import Audience, Case, Document, Parcel, Site
+from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
 
@@ -71,7 +71,7 @@ def set_site(
     case.save(update_fields=["title"])
     application.save(update_fields=["description"])
     site.save()
-    site.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in parcels])
+    site.set_parcels(parcels)
 
 
 @act("The site", by=APPLICANT, form=SiteForm, place="")

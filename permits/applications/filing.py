@@ -28,7 +28,7 @@ from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import ProseField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import issue_letter
-from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.notices.outbox import has_email, notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.village.models import Village
 from somerset.core.words import day, money
@@ -75,6 +75,7 @@ def acknowledge(step: Step, application: Application) -> None:
         context=context,
         signed_as="",
         appealable=False,
+        must_inform=bool(still_lacking) and not has_email(step.case),  # or nothing tells them what is lacking
     )
 
 

@@ -56,7 +56,8 @@ STAYING: dict[tuple[S, ...], str] = {
         *PENDING,
         *GRANTED,
     ): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing add_easement
-        record_recording request_inspection schedule_inspection record_inspection charge_share""",
+        record_recording report_recording request_inspection schedule_inspection record_inspection
+        charge_share""",
     BUILDING: """notify_start notify_completion require_notice give_required_notice add_log_entry record_rain
         declare_shutdown object_to_shutdown send_modification record_paper_modification rule_on_modification
         request_extension decide_extension renew_permit change_permittee change_owner split_parcel

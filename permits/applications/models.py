@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from permits.meetings.models import Meeting
     from permits.plans.models import PlanVersion
     from permits.review.models import InformationRequest
+    from somerset.core.clocks.models import Deadline
 
 KIND = "application"
 
@@ -76,6 +77,10 @@ class Application(models.Model):
         return self.form_received_on is not None
 
     @property
+    def with_those_it_renews(self) -> list[Application]:
+        return [self, *(self.renews.with_those_it_renews if self.renews else ())]
+
+    @property
     def subjects_left(self) -> set[str]:
         """The pages of plan data that have no answer yet. No answer about junctions means that there are
         none."""
@@ -110,6 +115,10 @@ class Application(models.Model):
     @remembered
     def permit(self) -> Permit | None:
         return self.permits.filter(voided_on=None).select_related("decision").last()
+
+    @property
+    def still_to_record(self) -> models.QuerySet[Deadline]:
+        return self.case.deadlines.duties().filter(clock="recording")
 
     @property
     def maintained_since(self) -> date | None:

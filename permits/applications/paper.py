@@ -24,17 +24,13 @@ from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import AmountField, PastDayField, radios, set_choices
+from somerset.core.forms import AmountField, PastDayField, optional_day, radios, set_choices
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
 
 NOT_YET = "Leave empty if it has not arrived."
 PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
-
-
-def _optional_day(label: str, help_text: str = NOT_YET) -> PastDayField:
-    return PastDayField(label, required=False, initial=None, help_text=help_text)
 
 
 class PaperApplicationForm(SiteForm, ApplicantForm):
@@ -46,15 +42,15 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
         help_text="Without one, you will print and mail each letter.",
     )
     form_received_on = PastDayField("Day the application form arrived", initial=None)
-    plan_received_on = _optional_day("Day the storm water management plan arrived")
-    agreement_received_on = _optional_day("Day the maintenance agreement arrived")
-    met_on = _optional_day(
+    plan_received_on = optional_day("Day the storm water management plan arrived")
+    agreement_received_on = optional_day("Day the maintenance agreement arrived")
+    met_on = optional_day(
         "Day of the pre-application meeting",
         "Leave empty if there was none. The application is accepted and flagged.",
     )
     license_number = LicenseField(help_text="Of the engineer who certified the plan.")
     scan = UploadField("Scan of the papers", required=False)
-    paid_on = _optional_day("Day the fee arrived")
+    paid_on = optional_day("Day the fee arrived")
     method = radios("Paid by", METHODS, required=False)
     amount = AmountField("Amount paid, in dollars", required=False)
     reference = forms.CharField(label="Check number", max_length=40, required=False)

@@ -17,6 +17,16 @@ from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import page_of
 
+SITE_STATUSES = (
+    "Under construction",
+    "Construction complete",
+    "Passed final inspection",
+    "Permit expired",
+    "Ordered to stop work",
+    "Permit suspended",
+    "Permit revoked",
+)
+
 
 class QueueFilter(django_filters.FilterSet):
     search = django_filters.CharFilter(
@@ -28,11 +38,15 @@ class QueueFilter(django_filters.FilterSet):
     state = django_filters.ChoiceFilter(
         label="Status",
         empty_label="Any",
-        choices=lambda: [(kind.label, list(kind.states)) for kind in KINDS.values()],
+        method="standing_as",
+        choices=lambda: [
+            ("Permits, as they stand today", [(each, each) for each in SITE_STATUSES]),
+            *((kind.label, list(kind.states)) for kind in KINDS.values()),
+        ],
     )
     waiting_on = django_filters.ChoiceFilter(
-        "waiting_on",
-        label="Who acts next",
+        method="owed_by",
+        label="Who must act",
         empty_label="Anyone",
         choices=[(role, role.label) for role in (*STAFF, Role.APPLICANT)],
     )
@@ -45,6 +59,12 @@ class QueueFilter(django_filters.FilterSet):
 
     def matching(self, rows: CaseQuerySet, name: str, text: str) -> QuerySet[Case]:
         return rows.matching(text)
+
+    def standing_as(self, rows: QuerySet[Case], name: str, chosen: str) -> QuerySet[Case]:
+        return rows.filter(status=chosen) if chosen in SITE_STATUSES else rows.filter(state=chosen)
+
+    def owed_by(self, rows: QuerySet[Case], name: str, role: str) -> QuerySet[Case]:
+        return rows.filter(Q(waiting_on=role) | Q(queued_for__contains=role))
 
     def due_soon(self, rows: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
         return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))

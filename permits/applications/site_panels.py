@@ -14,6 +14,7 @@ from permits.maintenance.responsibility import who_owes
 from permits.off_site.models import owed
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.models import audiences
+from somerset.core.localtime import today
 
 Shown = dict[str, Any] | None
 
@@ -25,6 +26,7 @@ def construction(application: Application, roles: set[Role]) -> Shown:
         "permit": permit,
         "notices": application.required_notices.all(),
         "entries": application.log_entries.filter(correction=None).count(),
+        "shutdowns": application.shutdowns.filter(objected_on=None, last_day__gte=today()),
         "missed": sum(each.missed for each in owed_entries(application)),
         "modifications": [each.modification for each in application.versions.exclude(modification=None)],
         "lots": application.lots.select_related("parcel", "split_from"),

@@ -10,8 +10,8 @@ from permits.applications.life import IN_REVIEW
 from permits.applications.models import Application, State
 from permits.decisions.models import Prerequisite
 from permits.fees import ledger
-from permits.guarantees.ledger import shortfall
-from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
+from permits.guarantees.ledger import amount_awaited, shortfall
+from permits.review.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by, deemed_after
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
@@ -24,6 +24,10 @@ def standing(application: Application) -> Standing:
     found = BY_STATE[State(application.state)](application)
     if application.state in IN_REVIEW:
         first = FIRST_PERIOD.open_on(application.case)
+        if found.waiting_on != Role.APPLICANT and (last_day := deemed_after(application)):
+            found = found._replace(
+                next_step=f"{found.next_step} With no decision by {day(last_day)}, it is deemed approved."
+            )
         found = found._replace(
             decide_by=found.due_on,
             arguably_by=first.due_on if first and first.state == Deadline.State.RUNNING else None,
@@ -68,6 +72,8 @@ def _incomplete(application: Application) -> Standing:
         f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
         "part arrives."
     )
+    if (owed := ledger.balance(application)) > 0:
+        next_step += f" Of the fee, {money(owed)} is still owed."
     return Standing("", Role.APPLICANT, next_step, None, LAST_IN_QUEUE)
 
 
@@ -111,6 +117,9 @@ def _unmet(application: Application) -> str:
 
 
 def _approved(application: Application) -> Standing:
+    if amount_awaited(application):
+        next_step = "No work may start yet. Set the guarantee's amount, so that the applicant can post it."
+        return Standing("", Role.INSPECTOR, next_step, None, application.decisions.latest("id").decided_on)
     if unmet := _unmet(application) or (shortfall(application) and Prerequisite.Kind.GUARANTEE.label):
         return Standing(
             "",
@@ -133,10 +142,8 @@ def _permitted(application: Application) -> Standing:
     assert permit is not None
     found = Standing(permit.status, due_in_business_days=False, yields=True)
     if permit.restraint:
-        return found._replace(
-            next_step="No work may go on, except to make the corrections that the Village has ordered.",
-            yields=False,
-        )
+        caution = "No work may go on, except to make the corrections that the Village has ordered."
+        return found._replace(next_step=caution, caution=caution, yields=False)
     if permit.ended_on:
         return found._replace(
             next_step="The permit has ended. The practices must be maintained as the agreement says."
@@ -144,17 +151,19 @@ def _permitted(application: Application) -> Standing:
     if permit.renewed_on:
         return found._replace(next_step="The work goes on under the renewal.")
     if permit.expired:
-        return found._replace(
-            next_step=f"The permit was valid through {day(permit.valid_through)}. No more land may be "
-            "disturbed under it."
+        caution = (
+            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
+            "under it."
         )
+        return found._replace(next_step=caution, caution=caution)
     if permit.completed_on:
         return found._replace(next_step="The practices are built, and await the Village's sign-off.")
     next_step = (
         "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     )
     if not permit.started_on:
-        next_step = f"Tell the Building Inspector 5 business days before work starts. {next_step}"
+        found = found._replace(caution="Tell the Building Inspector 5 business days before work starts.")
+        next_step = f"{found.caution} {next_step}"
     if unmet := _unmet(application):
         next_step, found = (
             f"Overdue conditions: {unmet}. {next_step}",
@@ -182,7 +191,8 @@ BY_STATE = {
     State.PERMITTED: _permitted,
     State.DEEMED_APPROVED: _permitted,
     State.DISAPPROVED: lambda application: _closed(
-        "No work may start. The applicant may appeal to the Plan Commission, or file a new application."
+        "No work may start. The applicant may appeal to the Plan Commission in the time that the letter "
+        "gives, or file a new application."
     ),
     State.WITHDRAWN: lambda application: _closed(
         "No work may start. The applicant may file a new application."

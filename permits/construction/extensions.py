@@ -15,6 +15,7 @@ from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
 from somerset.core.forms import DayField, ProseField, radios
+from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
@@ -44,6 +45,14 @@ def _later_than_now(application: Application, until: date) -> None:
         raise Refused(f"The permit is already valid through {day(last)}. Enter a later day.", "until")
 
 
+def _check_in_time(application: Application, received_on: date) -> None:
+    if received_on > (last := permit_of(application).valid_through):
+        raise Refused(
+            f"The permit expired after {day(last)}, so it cannot be extended. It can be renewed from its "
+            "approved plan."
+        )
+
+
 class RequestForm(ReceivedForm):
     until = DayField(label="Day through which the permit is needed")
     progress = ProseField(
@@ -51,9 +60,14 @@ class RequestForm(ReceivedForm):
         help_text="The Village must find that progress has been continuous.",
     )
 
+    def prepare(self) -> None:
+        if Role.APPLICANT in self.roles:  # staff may be entering one that came in time
+            _check_in_time(self.subject, today())
+
 
 @act(
     "Ask for an extension",
+    recorded_as="Record their request for an extension",
     by=EITHER_SIDE,
     cites=CITES,
     form=RequestForm,
@@ -66,11 +80,7 @@ def request_extension(
     """Ask before the permit expires. Asking does not extend it: if the last day passes with no answer, stop
     work until you have one."""
     permit, received_on = permit_of(application), step.received(received_on)
-    if received_on > permit.valid_through:
-        raise Refused(
-            f"The permit expired after {day(permit.valid_through)}, so it cannot be extended. It can be "
-            "renewed from its approved plan."
-        )
+    _check_in_time(application, received_on)
     not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
     _later_than_now(application, until)
     permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
@@ -98,7 +108,8 @@ class DecisionForm(ActForm):
     def prepare(self) -> None:
         if asked := pending(self.subject):
             self.about, self.initial = (
-                f"Asked on {day(asked.requested_on)}: {asked.progress}",
+                f"The permit's last day is now {day(asked.permit.valid_through)}.\nAsked on "
+                f"{day(asked.requested_on)}: {asked.progress}",
                 {"until": asked.asked_until},
             )
 

@@ -9,6 +9,7 @@ from permits.applications.models import Application
 from permits.construction.models import Modification, awaiting_ruling, open_permit, permit_of
 from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
+from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
 from permits.review.information import SendForm, send_working_copy
@@ -18,10 +19,12 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.models import Deadline
 from somerset.core.forms import ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
+from somerset.core.words import day
 
 CITES = "15-8-8(d)(6)"
 Outcome = Modification.Outcome
@@ -37,14 +40,17 @@ RULING = duty(
 )
 RULINGS = {
     Outcome.ACCEPTED: (
-        "Accept it: it needs no approval",
+        "Accept it as a minor change that needs no approval",
         "Your modification is accepted, and is now part of the approved plan.",
     ),
     Outcome.NEEDS_APPROVAL: (
         "Require that it be approved first",
         "Your modification must be approved before you build it. Until then, follow the approved plan.",
     ),
-    Outcome.APPROVED: ("Approve it", "Your modification is approved, and is now part of the approved plan."),
+    Outcome.APPROVED: (
+        "Approve it, as a change that needed approval",
+        "Your modification is approved, and is now part of the approved plan.",
+    ),
     Outcome.REFUSED: ("Do not approve it", "Your modification is not approved. Follow the approved plan."),
 }
 
@@ -59,7 +65,8 @@ def _notified(step: Step, application: Application, version: PlanVersion) -> Non
     text = f"A modification of the approved plan arrived, as plan version {version.number}."
     step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "Plan modification", text)
-    RULING.restart(step.case, version.received_on, "the modification arrived")
+    for clock in (RULING, MODIFICATION_REVIEW):
+        clock.restart(step.case, version.received_on, "the modification arrived")
 
 
 @act("Send your modification", by=APPLICANT, cites=CITES, form=SendForm, when=open_permit, place="")
@@ -112,6 +119,8 @@ class RulingForm(VersionForm):
 
     def prepare(self) -> None:
         super().prepare()
+        plan = self.subject.plan
+        self.about = f"{plan}, received {day(plan.received_on)}.\n{plan.note}".strip()
         self.approves_over = barring_points(self.subject)
         held = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
         set_choices(
@@ -153,6 +162,8 @@ def rule_on_modification(
         sections=sections,
     )
     RULING.close(step.case)
+    if outcome != Outcome.NEEDS_APPROVAL:
+        MODIFICATION_REVIEW.close(step.case, Deadline.State.STOPPED)
     if outcome == Outcome.NEEDS_APPROVAL:
         RULING.start(
             step.case,

@@ -17,6 +17,7 @@ from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.forms import DayField, PastDayField
+from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
@@ -43,9 +44,16 @@ def _short_by(received_on: date, work_on: date, needed: int) -> str:
 class StartForm(ReceivedForm):
     start_on = DayField(label="Day the work starts, or started")
 
+    def prepare(self) -> None:
+        earliest = office_calendar().last_day(today(), Period(NOTICE_DAYS, business=True))
+        self.fields[
+            "start_on"
+        ].help_text = f"Notice given today is in time for work that starts on {day(earliest)} or later."
+
 
 @act(
     "Give notice that work starts",
+    recorded_as="Record their notice that work starts",
     by=EITHER_SIDE,
     cites=CITES,
     form=StartForm,

@@ -1,10 +1,10 @@
-from io import BytesIO
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from permits.applications.models import Application
@@ -17,7 +17,7 @@ from somerset.core.cases.page import open_acts
 from somerset.core.cases.photographs import printed
 from somerset.core.cases.views import show_photograph
 from somerset.core.localtime import today
-from somerset.core.notices.letters import print_now
+from somerset.core.notices.letters import pdf_download
 from somerset.core.notices.pdf import qr_code
 from somerset.core.pages import page_of
 
@@ -43,6 +43,7 @@ def _log(application: Application) -> dict[str, Any]:
             "photographs"
         ),
         "missed": [each for each in owed if each.missed],
+        "overdue": any(each.missed and each.open for each in owed),
         "coming": [each for each in owed if not each.missed],
         "rains": rains_at(application),
         "shutdowns": application.shutdowns.filter(last_day__gte=F("first_day")),
@@ -70,25 +71,20 @@ def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
         (entry, [printed(each) for each, _ in zip(entry.photographs.all(), room, strict=False)])
         for entry in context["entries"]
     ]
-    return _pdf("Erosion control log", "erosion_log", context)
+    return pdf_download("Erosion control log", "erosion_log", context)
 
 
 @allow(SIGNED_IN)
-def placard(request: SignedInRequest, pk: int) -> FileResponse:
+def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
     context = _permitted(request, pk)
+    if not context["permit"].allows_work:
+        messages.warning(request, "There is no placard while the permit allows no work.")
+        return redirect(context["case"])
     address = settings.PORTAL_URL + reverse("permit_status", args=[context["case"].number])
-    return _pdf(
+    return pdf_download(
         "Job site placard",
         "placard",
         context | {"address": address, "code": qr_code(address)},
-    )
-
-
-def _pdf(title: str, template: str, context: dict[str, Any]) -> FileResponse:
-    return FileResponse(
-        BytesIO(print_now(title, template, context)),
-        as_attachment=True,
-        filename=f"{context['case'].number} {title}.pdf",
     )
 
 

@@ -7,7 +7,7 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
-from permits.decisions.permit import TAKEN_OVER, begin_permit
+from permits.decisions.permit import TAKEN_OVER, begin_permit, go_on_from
 from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
@@ -31,7 +31,10 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
         decided_on=on,
         special_conditions=application.appeal_conditions,
     )
+    misdated = application.permits.filter(decision__outcome=decision.outcome, voided_on__gte=on).last()
     permit = begin_permit(step, application, decision, on)
+    if misdated:
+        go_on_from(step, permit, misdated)
     text = (
         f"The application is deemed approved from {day(on)}, because the Village gave no decision by "
         f"{day(deadline.due_on)}."

@@ -1,14 +1,16 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
 
 from permits.decisions.models import Prerequisite
 from permits.fees.ledger import owes_for_returned_check
-from permits.review.findings import barring_points
+from permits.review.findings import Point, barring_points, reviewed_findings
 from permits.review.forms import PointsForm, VersionForm
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import LinesField, PastDayField, ProseField, ticks
+from standards.findings import Status
 
 
 class PrerequisitesForm(ActForm):
@@ -67,6 +69,14 @@ class DisapprovalForm(PointsForm):
             self.initial["reasons"] = (
                 "The application fee is unpaid, because a check was returned (15-8-8(b)(2))."
             )
+
+    def ticks_by_default(self, key: str, point: Point) -> bool:
+        """What nobody has judged yet is no reason to disapprove."""
+        return point.bars_approval and key not in self.unjudged
+
+    @cached_property
+    def unjudged(self) -> set[str]:
+        return {each.key for each in reviewed_findings(self.subject) if each.status is Status.REVIEW}
 
 
 class PrerequisiteMetForm(ActForm):

@@ -41,7 +41,7 @@ class Prerequisite(models.Model):
         AGREEMENT_SIGNED = "agreement_signed", "Sign the maintenance and monitoring agreement (15-8-10)"
         AGREEMENT_RECORDED = (
             "agreement_recorded",
-            "Record that agreement with the Register of Deeds (15-8-10(a)(1))",
+            "Record the signed maintenance agreement with the Register of Deeds (15-8-10(a)(1))",
         )
         FEE_IN_LIEU = "fee_in_lieu", "Agree on a fee in place of practices (15-8-8(c)(3))"
         NEIGHBORS = "neighbors", "Make legal arrangements with affected neighbors (15-8-8(d)(11))"
@@ -104,6 +104,10 @@ class Permit(models.Model):
             "Ordered to stop work": self.stopped_on,
         }
         return next((words for words, since in orders.items() if since), "")
+
+    @property
+    def allows_work(self) -> bool:
+        return self.is_open and not (self.expired or self.restraint or self.entry_refused)
 
     @property
     def status(self) -> str:

@@ -41,6 +41,9 @@ def reverse_decision(
     was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
     LIFE.move(application, "reverse_disapproval" if approved else "reverse_approval")
     _set_aside(step, application)
+    # An approval that comes back, after a review reversed it, comes back with its conditions.
+    restored = application.decisions.filter(pk__lt=was.pk).last() if was.on_appeal else None
+    every = [*(restored.special_conditions if restored else ()), *conditions, *application.appeal_conditions]
     decision = application.decisions.create(
         version=was.version,
         outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
@@ -48,7 +51,7 @@ def reverse_decision(
         by=step.by,
         on_appeal=True,
         reasons=reasons,
-        special_conditions=[*conditions, *application.appeal_conditions] if approved else [],
+        special_conditions=list(dict.fromkeys(every)) if approved else [],
     )
     if approved and shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)

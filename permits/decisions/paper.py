@@ -5,12 +5,10 @@ from datetime import date
 from permits.applications.completeness import recount
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
-from permits.construction.log_clocks import set_log_clocks
 from permits.decisions.deemed import refuse_if_late, void_if_before
-from permits.decisions.models import Decision, Permit
-from permits.decisions.permit import begin_permit, recount_permit
+from permits.decisions.models import Decision
+from permits.decisions.permit import begin_permit, go_on_from
 from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import set_sign_off_clocks
 from permits.review.clocks import set_clocks
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
@@ -57,20 +55,6 @@ def earliest_day(application: Application, *, permit: bool = False) -> date:
     )
 
 
-def _go_on_from(step: Step, permit: Permit, deemed: Permit) -> None:
-    """What was done under a deemed approval that proves void was done under the real permit."""
-    permit.started_on, permit.completed_on, permit.ended_on = (
-        deemed.started_on,
-        deemed.completed_on,
-        deemed.ended_on,
-    )
-    permit.save()
-    if deemed.extensions.update(permit=permit) or permit.ended_on:
-        recount_permit(step, permit)
-    for set_its_clocks in (set_log_clocks, set_sign_off_clocks):
-        set_its_clocks(step, permit.application)
-
-
 def _decide(step: Step, application: Application, given: str, given_on: date, text: str) -> None:
     if application.state != State.APPROVED:
         approved = given != "disapprove"
@@ -82,7 +66,7 @@ def _decide(step: Step, application: Application, given: str, given_on: date, te
             by=step.by,
             on_paper=True,
             reasons="" if approved else text,
-            special_conditions=[text] if approved else [],
+            special_conditions=[text, *application.appeal_conditions] if approved else [],
         )
     if given == "issue_permit":
         LIFE.move(application, given)
@@ -121,7 +105,7 @@ def record_paper_decision(
             void_if_before(step, application, given_on, what, "given_on")
         _decide(step, application, given, given_on, text)
         if deemed and (permit := application.permit):
-            _go_on_from(step, permit, deemed)
+            go_on_from(step, permit, deemed)
     step.attach(evidence, GIVEN[given])
     step.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
     notify_parties(

@@ -6,7 +6,9 @@ from django.db.models import Max
 from django.utils.text import Truncator
 
 from permits.applications.models import Application
+from permits.construction.log_clocks import set_log_clocks
 from permits.decisions.models import Decision, Permit
+from permits.inspections.clocks import set_sign_off_clocks
 from permits.maintenance.clocks import set_recording_clocks
 from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
@@ -31,6 +33,7 @@ TAKEN_OVER = (
     "recording",
     "extension",
     "modification",
+    "modification_review",
     "final_notice",
 )
 
@@ -124,3 +127,17 @@ def recount_permit(step: Step, permit: Permit) -> None:
         EXPIRY.close(step.case)
     permit.save(update_fields=["valid_through"])
     step.effects.append(f"The permit is valid through {day(permit.valid_through)}.")
+
+
+def go_on_from(step: Step, permit: Permit, void: Permit) -> None:
+    """What was done under a deemed approval that proves void was done under the permit that replaces it."""
+    permit.started_on, permit.completed_on, permit.ended_on = (
+        void.started_on,
+        void.completed_on,
+        void.ended_on,
+    )
+    permit.save()
+    if void.extensions.update(permit=permit) or permit.ended_on:
+        recount_permit(step, permit)
+    for set_its_clocks in (set_log_clocks, set_sign_off_clocks):
+        set_its_clocks(step, permit.application)

@@ -43,6 +43,11 @@ class PaymentForm(ActForm):
     needed_sometimes = ("reference",)
 
     def prepare(self) -> None:
+        if report := self.subject.payment_reports.filter(settled_on=None).first():
+            self.about = (
+                f"The applicant has reported {report}. If this is that payment, go back and confirm it "
+                "instead, so that the clock runs from its day."
+            )
         self.initial = {"amount": ledger.balance(self.subject), "payer": self.subject.applicant_name}
 
 
@@ -105,6 +110,7 @@ def issue_receipt(step: Step, application: Application, payment: LedgerEntry) ->
     cites=CITES,
     form=PaymentForm,
     when=lambda application: ledger.balance(application) > 0,
+    place=lambda application: "more" if application.payment_reports.filter(settled_on=None) else "next",
 )
 def record_payment(
     step: Step,

@@ -6,7 +6,9 @@ from decimal import Decimal
 
 from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
+from permits.decisions.models import Prerequisite
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
+from somerset.core.cases.models import Case
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.core.reading import is_only_reading, remembered
@@ -29,6 +31,12 @@ def required_of(application: Application) -> Guarantee | None:
     if is_only_reading():  # Django keeps what this finds, which an act may go on to change
         return getattr(application, "guarantee", None)
     return Guarantee.objects.filter(application=application).first()
+
+
+def amount_awaited(application: Application) -> bool:
+    """A guarantee must come before the permit, and the Village has not said how much."""
+    unmet = application.prerequisites.filter(kind=Prerequisite.Kind.GUARANTEE, met_on=None)
+    return unmet.exists() and required_of(application) is None
 
 
 def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
@@ -56,6 +64,7 @@ def take_out(
     on: date,
     reason: str,
     chosen: Instrument | None = None,
+    drawn_for: Case | None = None,
 ) -> list[GuaranteeEntry]:
     """From the chosen instrument, or else the oldest first. No amount means all that is left. Only an
     instrument in force can be drawn on."""
@@ -96,6 +105,7 @@ def take_out(
                     on=on,
                     reason=reason,
                     sequence=sequence,
+                    drawn_for=drawn_for,
                 )
             )
     return entries

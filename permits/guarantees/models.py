@@ -1,6 +1,7 @@
 from django.db import models
 
 from permits.applications.models import Application
+from somerset.core.cases.models import Case
 from somerset.core.localtime import today
 from somerset.core.records import Final
 
@@ -62,6 +63,7 @@ class GuaranteeEntry(Final):
     reason = models.TextField(blank=True)
     sequence = models.PositiveIntegerField()  # entries that were made together share it, as do their letters
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    drawn_for = models.ForeignKey(Case, models.PROTECT, null=True, related_name="+")  # whose costs it paid
 
     class Meta:
         ordering = ["id"]

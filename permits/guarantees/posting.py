@@ -9,7 +9,7 @@ from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.ledger import ZERO, Kind, held, next_sequence, required_of, shortfall
+from permits.guarantees.ledger import ZERO, Kind, amount_awaited, held, next_sequence, required_of, shortfall
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import CITES, send_statement, set_guarantee_clocks
 from somerset.core.accounts.models import COUNTER, Role
@@ -55,6 +55,11 @@ class AmountForm(ActForm):
         self.about = (
             f"The figures start from the cost estimates of {len(costed)} of the "
             f"{counted(len(practices), 'practice')} listed. Check them against the plan's."
+            if costed
+            else (
+                "No practice on this case has a cost estimate yet. Take the figures from the plan's cost "
+                "estimates."
+            )
         )
         self.initial = {
             "construction": sum(each.construction_cost for each in costed) or None,
@@ -67,7 +72,9 @@ class AmountForm(ActForm):
     by=(Role.INSPECTOR,),
     cites="15-8-11(a)",
     form=AmountForm,
-    place=lambda application: "more" if application.state in PENDING else "",
+    place=lambda application: (
+        "next" if amount_awaited(application) else "more" if application.state in PENDING else ""
+    ),
 )
 def set_guarantee(
     step: Step, application: Application, *, construction: Decimal, yearly: Decimal, years: int
@@ -212,6 +219,15 @@ def reverse_guarantee_entry(
 ) -> None:
     """The entry, and any made with it, stay in the ledger beside their reversal, and their letter is marked
     void. Then record what really happened."""
+    if entry.drawn_for:
+        raise Refused(
+            f"That draw paid the Village's costs in {entry.drawn_for.number}. Reverse it under that case's "
+            "costs, which corrects both ledgers."
+        )
+    reverse_entries(step, application, entry, reason)
+
+
+def reverse_entries(step: Step, application: Application, entry: GuaranteeEntry, reason: str) -> None:
     wrong, sequence = (
         list(application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None)),
         next_sequence(application),

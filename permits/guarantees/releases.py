@@ -9,12 +9,13 @@ from django import forms
 
 from permits.applications.models import Application
 from permits.guarantees.ledger import Kind, covered, held, served, take_out
-from permits.guarantees.models import Instrument, Portion
+from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
@@ -22,6 +23,7 @@ from somerset.core.pages import Refused
 from somerset.core.words import day, money
 
 INSPECTOR = (Role.INSPECTOR,)
+NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice before a draw" first.'
 UNPAID_COSTS: list[Callable[[Application], Decimal]] = []  # enforcement adds what it is owed
 
 
@@ -115,14 +117,17 @@ def release_guarantee(
         and not (covered(application, portion) or signed_agreement(application))
     ):
         step.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
-    final = not held(application, portion=portion)
-    lead = f"The Village releases {{amount}} of the guarantee for {portion}."
-    lead += " That is all that was left of it." * final
+    left, lead = held(application), f"The Village releases {{amount}} of the guarantee for {portion}."
+    title = "Partial release of a guarantee" if left else "Final release of a guarantee"
+    if not held(application, portion=portion):
+        title = f"Release of the guarantee's {portion} portion" if left else title
+        lead += " That is all that was left of that portion."
+    lead += f" The Village still holds {money(left)}." if left else ""
     send_statement(
         step,
         application,
         entries,
-        f"{'Final' if final else 'Partial'} release of a guarantee",
+        title,
         lead,
         reason=reason,
     )
@@ -159,6 +164,11 @@ def give_notice_of_default(step: Step, application: Application, *, unmet: str) 
 class DrawForm(PortionForm):
     reason = ProseField("What work does it pay for?", rows=2)
 
+    def prepare(self) -> None:
+        if not self.subject.case.letters.filter(kind="default", voided_on=None).exists():
+            raise Refused(NO_NOTICE)
+        super().prepare()
+
 
 @act("Draw on it", by=INSPECTOR, cites="15-8-11(a)", form=DrawForm, when=held, place="")
 def draw_on_guarantee(
@@ -177,12 +187,8 @@ def draw_on_guarantee(
         raise Refused("Enter an amount.", "amount")
     notices = step.case.letters.filter(kind="default", voided_on=None)
     if (notice := notices.filter(informed_on__lte=on).last()) is None:
-        why = (
-            "The notice had not gone out by that day."
-            if notices.exists()
-            else 'Use "Give notice before a draw" first.'
-        )
-        raise Refused(f"A draw needs earlier written notice (15-8-11(a)). {why}")
+        late = "A draw needs earlier written notice (15-8-11(a)). The notice had not gone out by that day."
+        raise Refused(late if notices.exists() else NO_NOTICE)
     draw(step, application, portion, amount, on, reason, notice.dated, instrument)
 
 
@@ -195,10 +201,12 @@ def draw(
     reason: str,
     noticed_on: date,
     instrument: Instrument | None = None,
-) -> None:
-    entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument)
+    drawn_for: Case | None = None,
+) -> GuaranteeEntry:
+    entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument, drawn_for)
     lead = (
         f"The Village has drawn {{amount}} from the guarantee for {portion}, after its notice of "
         f"{day(noticed_on)}."
     )
     send_statement(step, application, entries, "Draw on a guarantee", lead, reason=reason)
+    return entries[0]

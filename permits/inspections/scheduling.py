@@ -58,6 +58,14 @@ class KindForm(ActForm):
 class RequestForm(KindForm):
     note = ProseField("What should be seen, and when suits you?", rows=2)
 
+    def prepare(self) -> None:
+        super().prepare()
+        if waiting := [str(each) for each in awaited(self.subject)]:
+            self.about = (
+                f"Already requested or scheduled: {'; '.join(waiting)}. To change one, send a message "
+                "instead."
+            )
+
 
 @act("Request an inspection", by=(Role.APPLICANT,), cites=CITES, form=RequestForm, place=where_offered)
 def request_inspection(

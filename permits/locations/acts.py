@@ -71,7 +71,8 @@ def place_on_map(
     longitude: Decimal,
     practice: Practice | None = None,
 ) -> None:
-    """Click the map, or type the place. A site's place is shown in the public register's download."""
+    """Type the latitude and longitude, which a phone's map shows when you hold a finger on the spot. A
+    site's place is shown in the public register's download."""
     application.locations.update_or_create(
         practice=practice, defaults={"latitude": latitude, "longitude": longitude}
     )

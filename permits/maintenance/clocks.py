@@ -61,7 +61,7 @@ RECORDING = duty(
     "Record it",
     "15-8-10(a)(1)",
     owed_by=Role.APPLICANT,
-    act="record_recording",
+    act="record_recording report_recording",
     days=60,
     reminders=(14,),
     target=True,

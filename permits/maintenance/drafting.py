@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 
 from permits.applications.life import PENDING
 from permits.applications.models import Application, Contact, State
+from permits.maintenance.models import Practice
 from permits.maintenance.practices import BOTH_SIDES, ShapingForm, agreement_page, audience_of, may_shape
 from permits.plans.acts import add_document
 from permits.plans.items import AGREEMENT
@@ -30,6 +31,17 @@ SHORT_TERM = (
 MONITORING = (
     "At each inspection, note whether each practice holds, drains and discharges as it was designed to."
 )
+
+
+def _practices_to_cover(application: Application) -> list[Practice]:
+    practices = list(application.practices.filter(retired_on=None))
+    if not application.case.site.legal_description:
+        raise Refused("Fill in the site and its legal description first.")
+    if not practices:
+        raise Refused("List at least one practice first.")
+    if unfinished := [each.name for each in practices if not (each.location and each.drainage_acres)]:
+        raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
+    return practices
 
 
 class DraftForm(ShapingForm):
@@ -61,6 +73,7 @@ class DraftForm(ShapingForm):
 
     def prepare(self) -> None:
         super().prepare()
+        _practices_to_cover(self.subject)
         contacts = {contact.part: contact for contact in self.subject.contacts.all()}
         if owner := contacts.get(Contact.Part.LANDOWNER):
             self.initial["owner"] = owner.name
@@ -77,13 +90,7 @@ def draft_agreement(step: Step, application: Application, **terms: Any) -> None:
     """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,
     ready to sign and record. It takes the place of any earlier draft."""
     may_shape(application, step.case.roles_of(step.by))
-    site, practices = step.case.site, list(application.practices.filter(retired_on=None))
-    if not site.legal_description:
-        raise Refused("Fill in the site and its legal description first.")
-    if not practices:
-        raise Refused("List at least one practice first.")
-    if unfinished := [each.name for each in practices if not (each.location and each.drainage_acres)]:
-        raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
+    site, practices = step.case.site, _practices_to_cover(application)
     parcels = [parcel.number for parcel in site.parcels.all()]
     context = {"case": step.case, "terms": terms, "practices": practices, "parcels": parcels}
     document = store(ContentFile(print_now(TITLE, "agreement", context), "Maintenance agreement.pdf"))

@@ -16,6 +16,7 @@ from permits.maintenance.responsibility import terms_of
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.messages import send_message
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
@@ -178,3 +179,19 @@ def record_recording(
         f"Recorded as document {document_number} on {day(recorded_on)}.{instead}\n{recording}", on=recorded_on
     )
     RECORDING.close(step.case, key=recording.pk)
+
+
+@act("Give the Village its number", by=(Role.APPLICANT,), cites=CITES, form=RecordingForm, place="")
+def report_recording(
+    step: Step,
+    application: Application,
+    *,
+    recording: Recording,
+    document_number: str,
+    recorded_on: date,
+    scan: Document | None = None,
+) -> None:
+    """Copy these from the Register of Deeds' stamp. They go to the office as a message, and the duty is met
+    once the clerk has checked and entered them."""
+    text = f"{recording} was recorded on {day(recorded_on)}, as document {document_number}."
+    send_message.run(step, application, text=text, document=scan)

@@ -3,18 +3,17 @@
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-
 from permits.applications.models import Application, State
 from permits.off_site.models import Charge, owed
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
-from somerset.core.forms import AmountField, PastDayField, ProseField, radios
-from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.forms import AmountField, ProseField, radios
+from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties
+from somerset.core.notices.receipts import PaymentTowardForm, issue_receipt, void_receipt
 from somerset.core.pages import Refused, not_before
 from somerset.core.village.models import Village
 from somerset.core.words import day, money, to_cents
@@ -49,6 +48,20 @@ def check_acres(application: Application, acres: Decimal) -> None:
 def charge(step: Step, application: Application, kind: str, amount: Decimal, basis: str) -> None:
     application.charges.create(kind=kind, amount=amount, on=step.today, basis=basis)
     _set_clock(step, application)
+
+
+def what_to_pay(application: Application) -> dict[str, str | list[str]]:
+    """The sections of a letter that adds a charge."""
+    if (deadline := PAY.open_on(application.case)) is None:
+        return {}
+    entries = [
+        f"{day(each.on)}. {each.get_kind_display()}: {money(each.amount)}"
+        for each in application.charges.all()
+    ]
+    pay = (
+        f"Pay {money(owed(application))} by {day(deadline.due_on)}. {Village.current().payment_instructions}"
+    )
+    return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": pay}
 
 
 class ShareForm(ActForm):
@@ -90,23 +103,17 @@ def charge_share(
     basis = f"{work.rstrip('.')}: {figure(acres)} of {figure(of_acres, 'acres')}, of {money(cost)}."
     charge(step, application, kind, share, basis)
     step.record(f"{Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
-    sections = {"How it was figured": basis, "How to pay": Village.current().payment_instructions}
+    sections = {"How it was figured": basis, **what_to_pay(application)}
     write_notice(
         step,
         "share",
         Kind(kind).label,
         f"This site's share is {money(share)} ({citation}).",
-        facts={"Owed in all": money(owed(application))},
         sections=sections,
     )
 
 
-class PaymentForm(ActForm):
-    button = "Record it and issue a receipt"
-    amount = AmountField("Amount, in dollars", max_value=10**9)
-    on = PastDayField("Day it reached the Village")
-    reference = forms.CharField(label="How it was paid, with any check number", max_length=100)
-
+class PaymentForm(PaymentTowardForm):
     def prepare(self) -> None:
         self.initial["amount"] = owed(self.subject)
 
@@ -123,20 +130,9 @@ def record_charge_payment(
     step: Step, application: Application, *, amount: Decimal, on: date, reference: str
 ) -> None:
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
-    if amount > owed(application):
-        raise Refused(f"Only {money(owed(application))} is owed.", "amount")
     not_before(on, application.form_received_on, "The application arrived", "on")
-    receipt = f"Receipt {next_number('R', step.today.year)}"
-    application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=f"{receipt}: {reference}")
-    step.record(lead := f"The Village received {money(amount)} toward off-site costs on {day(on)}.", on=on)
-    write_notice(
-        step,
-        "charge_receipt",
-        receipt,
-        lead,
-        facts={"Paid by": reference, "Still owed": money(owed(application))},
-        appealable=False,
-    )
+    basis = issue_receipt(step, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
+    application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=basis)
     _set_clock(step, application)
 
 
@@ -157,7 +153,7 @@ def reverse_charge(step: Step, application: Application, *, entry: Charge, reaso
         kind=Kind.REVERSAL, amount=-entry.amount, on=step.today, basis=reason, reverses=entry
     )
     if entry.kind == Kind.PAYMENT:
-        void_letters(step, title=entry.basis.partition(":")[0])
+        void_receipt(step, entry.basis)
     step.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
     notify_parties(step.case, "Off-site costs corrected", text)
     _set_clock(step, application)

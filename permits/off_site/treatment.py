@@ -9,7 +9,7 @@ from django import forms
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.off_site.charges import charge, check_acres
+from permits.off_site.charges import charge, check_acres, what_to_pay
 from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check
@@ -64,7 +64,8 @@ class TreatmentForm(ActForm):
     )
 
     def prepare(self) -> None:
-        self.initial["acres"] = f"{self.subject.case.site.acres.normalize():f}"
+        if acres := self.subject.case.site.acres:  # an imported case may have none
+            self.initial["acres"] = f"{acres.normalize():f}"
 
 
 @act(
@@ -121,6 +122,7 @@ def approve_off_site(
     sections: dict[str, str | list[str]] = {
         "Standards that it covers": titles,
         "The fee": f"{money(fee)}. {basis}",
+        **what_to_pay(application),
         "What happens next": then,
     }
     write_notice(

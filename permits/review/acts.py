@@ -16,6 +16,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
+from somerset.core.clocks.duties import duty
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import counted
@@ -29,6 +30,17 @@ CHANGED = "The plan or its findings changed while you were working. Look at them
 
 def review_page(application: Application) -> str:
     return reverse("review", args=[application.case_id])
+
+
+MODIFICATION_REVIEW = duty(
+    "modification_review",
+    "Review the plan modification, and make a recommendation",
+    "15-8-8(d)(6)",
+    owed_by=Role.ENGINEER,
+    days=7,
+    business=True,
+    target=True,
+)
 
 
 def in_review(application: Application) -> bool:
@@ -191,3 +203,4 @@ def recommend(step: Step, application: Application, *, version: int, outcome: st
     ).strip()
     step.record(summary, audience=Audience.OFFICE)
     notify_staff(step.case, [Role.INSPECTOR], "Ready for your decision", summary)
+    MODIFICATION_REVIEW.close(step.case)

@@ -8,7 +8,7 @@ from permits.applications.models import Application
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.models import PlanVersion
 from permits.review import checklist
-from permits.review.findings import Reviewed, open_points, reviewed_findings
+from permits.review.findings import Point, Reviewed, open_points, reviewed_findings
 from permits.review.models import ChecklistAnswer, Recommendation
 from somerset.core.cases.forms import ActForm
 from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
@@ -41,6 +41,7 @@ class VersionForm(ActForm):
     """Remembers which plan version its user was looking at."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
+    warns_of_failures = False  # most such forms list them in full
 
     def prepare(self) -> None:
         self.initial["version"] = self.subject.plan.number
@@ -53,10 +54,13 @@ class VersionForm(ActForm):
     def review(self) -> dict[str, Any]:
         """What someone about to recommend or decide should know."""
         application = self.subject
-        undecided = sum(reviewed.status is Status.REVIEW for reviewed in reviewed_findings(application))
+        findings = reviewed_findings(application)
+        undecided = sum(each.status is Status.REVIEW for each in findings)
+        failing = [each.title for each in findings if each.status is Status.FAIL and self.warns_of_failures]
         unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
         comments = application.comments.filter(closed_on=None)
         cautions = {
+            f"Standards that the plan does not meet: {'; '.join(failing)}.": failing,
             f"Findings that still need the Village's judgment: {undecided}.": undecided,
             f"Checklist clauses not answered: {unanswered}.": unanswered,
             f"Comments still open: {len(comments)}.": comments and not getattr(self, "sends_comments", False),
@@ -90,9 +94,12 @@ class PointsForm(VersionForm):
         super().prepare()
         points = open_points(self.subject)
         set_choices(self, "points", [(key, f"{point.title}. {point.text}") for key, point in points.items()])
-        self.initial["points"] = [key for key, point in points.items() if point.bars_approval]
+        self.initial["points"] = [key for key in points if self.ticks_by_default(key, points[key])]
         if not points and not self.data.get("points"):
             del self.fields["points"]
+
+    def ticks_by_default(self, key: str, point: Point) -> bool:
+        return True
 
 
 class AcceptForm(ActForm):
@@ -193,6 +200,7 @@ class ChecklistForm(VersionForm):
 
 class RecommendationForm(VersionForm):
     template = "review/letter_form.html"
+    warns_of_failures = True
     outcome = radios("You recommend", Recommendation.Outcome.choices)
     text = ProseField(
         "Conditions, information needed, or reasons", wording="finding condition", required=False

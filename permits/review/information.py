@@ -16,7 +16,7 @@ from permits.plans.versions import (
     preview,
     working_documents,
 )
-from permits.review.clocks import decide_by, deemed_after, set_clocks
+from permits.review.clocks import ANSWER_AWAITED, decide_by, deemed_after, set_clocks
 from permits.review.comments import send_answers, send_comments
 from permits.review.findings import chosen_points, unreviewed
 from permits.review.forms import PointsForm, unchanged_plan
@@ -78,6 +78,7 @@ def request_information(
             "comments": comments,
             "text": text,
             "amends": amends,
+            "answer_awaited": ANSWER_AWAITED.open_on(step.case),
             "last_day": deemed_after(application),
         },
         must_inform=True,

@@ -2,8 +2,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from permits.applications.views import find_application
+from permits.construction.modifications import RULING
 from permits.plans.advice import advice
 from permits.review import checklist
+from permits.review.clocks import decide_by
 from permits.review.comments import visible_comments
 from permits.review.findings import reviewed_findings, tally
 from permits.review.forms import determinations_for
@@ -30,6 +32,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "case": application.case,
         "subject": application,
         "plan": plan,
+        "due_on": ruling.due_on if (ruling := RULING.open_on(application.case)) else decide_by(application),
         "calendar": office_calendar(),
         "acts": open_acts(application, roles),
         "tally": tally(findings),

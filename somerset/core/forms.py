@@ -83,6 +83,10 @@ class PastDayField(DayField):
             raise forms.ValidationError("Enter today's date or an earlier one.")
 
 
+def optional_day(label: str, help_text: str = "") -> PastDayField:
+    return PastDayField(label, required=False, initial=None, help_text=help_text)
+
+
 class AmountField(forms.DecimalField):
     """Reads `$1,250.00` and `6.5 acres`. A comma anywhere but between thousands is refused."""
 

@@ -1,1 +1,1 @@
-"""What spans the apps: home pages, the demo and the server."""
+"""What spans the apps: home pages, search, the API, the register, reports, import, backup and the demo."""

@@ -53,6 +53,12 @@ def _full(archive: ZipFile, case: Case) -> None:
         archive.writestr(f"{folder}/data/{name}.json", json.dumps(rows, cls=DjangoJSONEncoder, indent=1))
 
 
+def _redacted(html: str) -> str:
+    """The letterhead's contacts are the Village's own."""
+    letterhead, end, rest = html.partition("</header>")
+    return f"{letterhead}{end}{without_contacts(rest)}" if end else without_contacts(html)
+
+
 def _public(archive: ZipFile, case: Case) -> None:
     """An uploaded file can hold anything, so it is counted and left for a person to read first."""
     letters = case.letters.filter(kind__in=PUBLIC_LETTERS, audience=Audience.RECORD, voided_on=None)
@@ -63,9 +69,7 @@ def _public(archive: ZipFile, case: Case) -> None:
     }
     archive.writestr("000 Public record.pdf", print_now("Public record", "public_record", context))
     for number, letter in enumerate(letters, 1):
-        archive.writestr(
-            f"{number:03} {file_name(letter.title)}.pdf", render_pdf(without_contacts(letter.html))
-        )
+        archive.writestr(f"{number:03} {file_name(letter.title)}.pdf", render_pdf(_redacted(letter.html)))
 
 
 @allow(*OFFICE)

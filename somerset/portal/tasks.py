@@ -1,7 +1,7 @@
 from somerset.celery import app
-from somerset.portal import work
+from somerset.portal import digest
 
 
 @app.task(name="send_digests")
 def send_digests() -> None:
-    work.send_digests()
+    digest.send_digests()

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from somerset.portal import health, preferences, records_request, search, views, work
+from somerset.portal.calendar_feed import calendar_feed
 from somerset.portal.moving_in import views as moving_in
 from somerset.portal.register import views as register
 from somerset.portal.reports import views as reports
@@ -11,7 +12,7 @@ urlpatterns = [
     path("demo/mail/", views.demo_mail, name="demo_mail"),
     path("healthz", health.healthz, name="healthz"),
     path("work/", work.work, name="work"),
-    path("calendar/<str:token>.ics", work.calendar_feed, name="calendar_feed"),
+    path("calendar/<str:token>.ics", calendar_feed, name="calendar_feed"),
     path("account/", preferences.account, name="account"),
     path("account/feed/", preferences.make_feed, name="make_feed"),
     path("account/digest/", preferences.switch_digest, name="switch_digest"),

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pypdf import PdfReader
 
-from appeals import filing, motions, scheduling
+from appeals import exhibits, filing, motions, scheduling
 from appeals.contested import decisions_on
 from appeals.filing_days import last_day_to_file
 from appeals.meetings import record_papers
@@ -211,7 +211,7 @@ def test_the_packet_has_bookmarks_and_lists_what_it_cannot_hold(appealed, people
         "Notes": sample_file("notes"),
     }
     for description, document in files.items():
-        filing.add_exhibit(appealed.appeal, people["applicant"], description=description, document=document)
+        exhibits.add_exhibit(appealed.appeal, people["applicant"], description=description, document=document)
     packet = PdfReader(
         io.BytesIO(body_of(as_("commission").get(reverse("packet", args=[appealed.appeal.case_id]))))
     )

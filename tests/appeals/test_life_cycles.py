@@ -21,10 +21,15 @@ MOVES = {
     "appeal": {
         "appeal_filed": {"ask_for_review": "review_asked", "set_hearing": "hearing_set"} | GONE,
         "review_asked": {"decide_review": "appeal_decided"} | GONE,
-        "hearing_set": {"set_hearing": "hearing_set", "close_hearing": "heard"} | GONE,
-        "heard": {"carry_motion": "voted", "correct_meeting_record": "heard", "strike_hearing": "hearing_set"}
+        "hearing_set": {
+            "set_hearing": "hearing_set",
+            "close_hearing": "heard",
+            "strike_hearing": "hearing_set",
+        }
         | GONE,
-        "voted": {"issue_decision": "appeal_decided", "correct_meeting_record": "heard"} | GONE,
+        "heard": {"carry_motion": "voted", "strike_vote": "heard", "strike_hearing": "hearing_set"} | GONE,
+        "voted": {"issue_decision": "appeal_decided", "strike_vote": "heard", "strike_hearing": "hearing_set"}
+        | GONE,
         "appeal_decided": {},
         "appeal_withdrawn": {},
     },

@@ -204,3 +204,30 @@ def test_a_paper_permit_takes_over_the_extension_of_a_void_deemed_approval(story
         date(2027, 7, 7),
         date(2028, 6, 1),
     )
+
+
+def test_a_deemed_approval_with_a_corrected_date_keeps_what_was_done_under_it(story, at):
+    at("2027-07-20")
+    sweep()
+    story.begin_work()
+    at("2027-12-20")
+    until = date(2028, 6, 1)
+    extensions.request_extension(story.application, story.applicant, until=until, progress="Half built.")
+    extensions.decide_extension(
+        story.application, story.inspector, progress="yes", reasons="It is.", until=until
+    )
+    at("2028-02-01")
+    correct_date(
+        story.application,
+        story.clerk,
+        which="plan",
+        arrived_on=date(2027, 3, 2),
+        reason="The stamp.",
+        confirmed=True,
+    )
+    permit = fresh(story).permit
+    assert (permit.issued_on, permit.started_on, permit.valid_through) == (
+        date(2027, 7, 9),
+        date(2027, 7, 20),
+        until,
+    )

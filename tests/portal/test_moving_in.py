@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import date, datetime
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,13 +11,14 @@ from openpyxl import Workbook
 from permits.applications.models import Application
 from permits.decisions.acts import approve
 from permits.guarantees.ledger import held
+from permits.off_site.models import Facility
 from somerset.core.cases.models import Case, Event
 from somerset.core.clocks.sweep import sweep
 from somerset.core.notices.models import Letter, Notice
 from somerset.portal.moving_in.entering import import_file
 from somerset.portal.moving_in.preview import preview_of
 from somerset.portal.verification import faults
-from tests.support import DATA, answers_on, body_of, owed, text_of
+from tests.support import DATA, REGISTER, answers_on, body_of, on_case, owed, text_of
 
 CLEAN = (DATA / "register.csv").read_text()
 ROWS = list(csv.reader(io.StringIO(CLEAN)))
@@ -214,3 +216,28 @@ def test_a_forgotten_final_inspection_is_added_by_importing_again():
     bring_in(CLEAN)
     assert len(bring_in(CLEAN.replace("2022-03-22,,", "2022-03-22,,2022-08-01")).new) == 1
     assert case("SW-2022-001").status == "Passed final inspection"
+
+
+def test_an_import_does_not_silence_a_live_cases_deemed_approval(story, at):
+    at("2027-07-08 00:00")
+    assert import_file(BytesIO(f"Permit No,Practice\n{story.application.case.number},Pond Z\n".encode()))[1]
+    assert story.application.case.letters.filter(kind="deemed_approval").count() == 1
+
+
+def test_a_practice_on_a_denied_application_is_refused_within_one_workbook(people, at):
+    at("2027-03-01")
+    book = Workbook()
+    book.active.append(REGISTER.split(","))
+    book.active.append(["A1", "Shop", "Acme", "", "2027-01-04", "", "", "", "2027-02-01"])
+    (sites := book.create_sheet("Sites")).append(["Permit No", "Practice"])
+    sites.append(["A1", "Pond"])
+    book.save(file := BytesIO())
+    file.seek(0)
+    assert "disapproved or withdrawn" in str(import_file(file)[0].problems)
+
+
+def test_off_site_treatment_opens_on_an_imported_case_with_no_acres(people, at, as_):
+    at("2027-03-01")
+    import_file(BytesIO(f"{REGISTER}\nA1,Shop,Acme,,2027-01-04,,,,,,\n".encode()))
+    Facility.objects.create(name="North pond", location="North", capacity_acres=80)
+    assert as_("inspector").get(on_case(Case.objects.get(), "approve_off_site")).status_code == 200

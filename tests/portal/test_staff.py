@@ -10,6 +10,7 @@ from icalendar import Calendar
 from openpyxl import load_workbook
 
 from permits.construction.transfers import split_parcel
+from permits.decisions.acts import disapprove
 from permits.locations.acts import place_on_map
 from permits.review.information import request_information
 from somerset.core.accounts.models import User
@@ -17,8 +18,8 @@ from somerset.core.cases.models import Case
 from somerset.core.cases.office_acts import assign
 from somerset.core.clocks.sweep import sweep
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
+from somerset.portal.digest import send_digests
 from somerset.portal.reports.tables import REPORTS
-from somerset.portal.work import send_digests
 from tests.portal.people import Person
 from tests.support import act_url, body_of, mail_to, submit, text_in_pdf, text_of
 
@@ -153,8 +154,8 @@ def test_reports_add_up_and_keep_text_as_text(story, people, as_, at):
     charts = {name: [bar[:2] for bar in clerk.get(f"/reports/{name}/").context["bars"]] for name in REPORTS}
     assert charts == {
         "review-times": [("Deemed approved", "1")],
-        "permits": [("2027-07", "1")],
-        "fees": [("2027-03", "$300.00")],
+        "permits": [("July 2027", "1")],
+        "fees": [("March 2027", "$300.00")],
         "guarantees": [("Expires within 90 days", "$10,000.00")],
         "inspections": [("Due within 30 days", "1")],
         "enforcement": [("Stop work order", "1")],
@@ -176,3 +177,21 @@ def test_the_first_90_days_and_a_long_silence_reach_the_home_page(story, as_, at
     assert home(as_("inspector"))["week"] == [("SW-2027-0001", "Decide by this day")]
     at("2027-09-01")
     assert home(as_("inspector"))["overdue"] == [("SW-2027-0001", "Decide the applica")]
+
+
+def test_a_decision_after_an_unanswered_request_is_not_reported_as_late(story, at):
+    request_information(story.application, story.inspector, version=1, text="The soil borings.")
+    at("2027-08-02")
+    disapprove(story.application, story.inspector, version=1, reasons="No answer.")
+    assert [row[-1] for row in REPORTS["review-times"].rows(date(2027, 1, 1), date(2027, 12, 31))] == [
+        "In time"
+    ]
+
+
+def test_a_chart_by_month_names_every_month_between():
+    rows = [[None] * 6 + [month] for month in ("2027-02", "2026-12", "2027-02")]
+    assert [bar[:2] for bar in REPORTS["permits"].chart_of(rows)] == [
+        ("December 2026", "1"),
+        ("January 2027", "0"),
+        ("February 2027", "2"),
+    ]

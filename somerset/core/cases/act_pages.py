@@ -28,6 +28,7 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
         raise Http404
     if not roles & set(chosen.by):
         raise PermissionDenied
+    chosen = chosen.as_seen_by(roles)
     if "X-Autosave" in request.headers or "discard_typing" in request.POST:
         return _keep_or_discard(request, case, chosen)
     # A form sent too late is shown again with its answers, unless that would show a draft's contents.

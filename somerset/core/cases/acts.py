@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -46,8 +46,16 @@ class Act:
     # Where its button stands: "next", "more", or "" when a page of its own offers it.
     place: str | Callable[[Any], str]
     then: Callable[[Any], str] | None  # where to go afterwards, if not the case page
+    recorded_as: str = ""  # its title for staff, who only record that a party did it
 
     do_not_call_in_templates = True
+
+    def as_seen_by(self, roles: Collection[str]) -> Act:
+        return (
+            replace(self, title=self.recorded_as)
+            if self.recorded_as and Role.APPLICANT not in roles
+            else self
+        )
 
     def place_on(self, subject: Any) -> str:
         return self.place(subject) if callable(self.place) else self.place
@@ -135,6 +143,7 @@ def act(
     when: Callable[[Any], object] | None = None,
     place: str | Callable[[Any], str] = "next",
     then: Callable[[Any], str] | None = None,
+    recorded_as: str = "",
 ) -> Callable[[Callable[..., Any]], Act]:
     """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life
     cycle."""
@@ -142,7 +151,9 @@ def act(
     def register(run: Callable[..., Any]) -> Act:
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
         explains = " ".join((run.__doc__ or "").split())
-        ACTS[run.__name__] = Act(run.__name__, title, by, cites, form, run, explains, when, place, then)
+        ACTS[run.__name__] = Act(
+            run.__name__, title, by, cites, form, run, explains, when, place, then, recorded_as
+        )
         return ACTS[run.__name__]
 
     return register

@@ -13,6 +13,14 @@ from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import Case
 
 
+class Restated(NamedTuple):
+    """A duty in the words, and with the day, that its people now work to."""
+
+    clock: str
+    title: str
+    on: date | None = None
+
+
 class Standing(NamedTuple):
     status: str
     waiting_on: str = ""
@@ -27,6 +35,8 @@ class Standing(NamedTuple):
     decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
     arguably_by: date | None = None  # and the earlier one that an applicant could claim
     yields: bool = False  # a duty that is due sooner takes its place as the next step
+    caution: str = ""  # said first even then
+    restates: Restated | None = None
 
 
 class Panel(NamedTuple):
@@ -48,6 +58,7 @@ class CaseKind:
     public_terms: Callable[[Any], Iterable[str]] | None = None  # nothing: it is not in the register
     rests_on: Callable[[Case], Iterable[int]] = lambda case: ()  # cases whose clocks its acts depend on
     label: str = ""
+    party: str = Role.APPLICANT.label  # what it calls the side that is not the Village
     states: Sequence[tuple[str, str]] = ()
     panels: list[Panel] = field(default_factory=list)
     related_name: str = ""  # of the subject, on its case, where that is not the kind's own name

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 from uuid import uuid4
@@ -37,6 +38,9 @@ class Site(models.Model):
     def parcel_numbers(self) -> str:
         return ", ".join(parcel.number for parcel in self.parcels.all())
 
+    def set_parcels(self, numbers: Iterable[str]) -> None:
+        self.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in numbers])
+
 
 class Audience(models.TextChoices):
     PARTIES = "parties"  # drafts
@@ -68,7 +72,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def listed(self) -> "CaseQuerySet":
         """With only what a table of cases shows."""
-        shown = "number title state status waiting_on next_step due_on due_in_business_days office_alert"
+        shown = "kind number title state status waiting_on next_step due_on due_in_business_days office_alert"
         return self.select_related("site", "assigned_to").only(
             *shown.split(), "site__address", "assigned_to__name"
         )

@@ -38,7 +38,6 @@ class DeliveryForm(ActForm):
 @act(
     "Record that a letter was mailed or handed over",
     by=COUNTER,
-    cites="15-8-8(c)(2)",
     form=DeliveryForm,
     when=lambda subject: subject.case.letters.uninformed(),
 )

@@ -1,6 +1,7 @@
 """What a case's page shows to one person."""
 
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -11,11 +12,14 @@ from somerset.core.cases.acts import ACTS, Act
 from somerset.core.cases.interests import barred_staff
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import Case, audiences
+from somerset.core.cases.standing import QUEUED_DAYS_AHEAD
 from somerset.core.cases.typing import unsent
 from somerset.core.clocks.deadlines import CLOCKS
-from somerset.core.clocks.models import office_calendar
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.localtime import today
 from somerset.core.reading.related import fetch_related
 
+MOST_DUTY_BUTTONS = 2
 EVERY_CASE_READS = (
     "site__parcels assigned_to parties__user invitations interests messages__by messages__document deadlines "
     "letters documents__letter events__actor typing"
@@ -31,7 +35,36 @@ def read_whole(case: Case) -> Any:
 
 
 def open_acts(subject: Any, roles: set[Role]) -> dict[str, Act]:
-    return {name: act for name, act in ACTS.items() if act.open_to(subject, roles)}
+    return {name: act.as_seen_by(roles) for name, act in ACTS.items() if act.open_to(subject, roles)}
+
+
+class Duty(NamedTuple):
+    deadline: Deadline
+    act: Act | None  # with which this person can discharge it
+    target: bool
+
+
+def _duty(deadline: Deadline, acts: dict[str, Act]) -> Duty:
+    clock = CLOCKS[deadline.clock]
+    return Duty(
+        deadline, next((acts[name] for name in clock.act.split() if name in acts), None), clock.target
+    )
+
+
+def _buttons(subject: Any, acts: dict[str, Act], own: list[Duty]) -> list[tuple[Act, str]]:
+    """Each with its item. An unsent letter comes first, then this person's own duties, and last what they
+    only record for someone else."""
+    offered = [act for act in acts.values() if act.place_on(subject) == "next"]
+    owed = [
+        (act, deadline.key)
+        for deadline, act, _ in own[:MOST_DUTY_BUTTONS]
+        if act and (isinstance(act.place, str) or act.place_on(subject))
+    ]
+    found = {act.name: (act, key) for act, key in reversed(owed)}
+    buttons = [*reversed(found.values()), *((act, "") for act in offered if act.name not in found)]
+    return sorted(
+        buttons, key=lambda each: (each[0].name != "record_delivery", each[0].title == each[0].recorded_as)
+    )
 
 
 def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
@@ -56,6 +89,11 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
     acts = open_acts(subject, roles)
     panels = [(panel, panel.context(subject, roles)) for panel in KINDS[case.kind].panels]
     deadlines = list(case.deadlines.filter(audience__in=may_see).exclude(state="stopped"))
+    duties = [_duty(each, acts) for each in deadlines if each.owed_by and each.state in each.OPEN]
+    horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
+    own = [each for each in duties if each.deadline.owed_by in roles and each.deadline.due_on <= horizon]
+    buttons = _buttons(subject, acts, own)
+    in_box = {act.name for act, _ in buttons}
     context = {
         "case": case,
         "subject": subject,
@@ -64,12 +102,13 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "barred": barred_staff(case) if request.user.offices else [],
         "acts": acts,
         **working_together(request.user, case, roles),
-        "next_acts": [act for act in acts.values() if act.place_on(subject) == "next"],
-        "more_acts": [act for act in acts.values() if act.place_on(subject) == "more"],
-        "panels": [{"panel": panel, **shown} for panel, shown in panels if shown is not None],
-        "duties": [
-            (each, CLOCKS[each.clock].act) for each in deadlines if each.owed_by and each.state in each.OPEN
+        "buttons": buttons,
+        "more_acts": [
+            act for act in acts.values() if act.name not in in_box and act.place_on(subject) == "more"
         ],
+        "panels": [{"panel": panel, **shown} for panel, shown in panels if shown is not None],
+        "duties": duties,
+        "own_duty": own[0].deadline if own and case.waiting_on not in roles else None,
         "deadlines": [each for each in deadlines if not each.owed_by],
         "letters": case.letters.filter(audience__in=may_see).defer("html"),
         "documents": case.documents.filter(audience__in=may_see, letter=None, preview=""),

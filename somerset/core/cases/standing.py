@@ -5,8 +5,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from somerset.core.accounts.models import STAFF, Role
-from somerset.core.cases.kinds import KINDS, Standing, subject_of
+from somerset.core.cases.kinds import KINDS, Restated, Standing, subject_of
 from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
+from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
 from somerset.core.reading import only_reading
@@ -21,27 +22,44 @@ def alerted(found: Standing, alert: str, urgency: date) -> Standing:
     )
 
 
+def _after_caution(found: Standing, duty: Deadline) -> str:
+    return f"{found.caution} Also due: {duty.title}." if found.caution else f"{duty.title}."
+
+
+def _urgency(duty: Deadline) -> date:
+    """A party who misses one of the Village's own targets must not outrank a legal deadline."""
+    return LAST_IN_QUEUE if duty.owed_by not in STAFF and CLOCKS[duty.clock].target else duty.due_on
+
+
+def _duties(case: Case, restates: Restated | None) -> list[Deadline]:
+    duties = list(case.deadlines.duties())
+    for each in duties:
+        if restates and each.clock == restates.clock:  # here only: the deadline itself is not saved
+            each.title, each.due_on = restates.title, restates.on or each.due_on
+    return sorted(duties, key=lambda each: each.due_on)
+
+
 def _with_duties(duties: list[Deadline], found: Standing) -> Standing:
     if found.waiting_on == Role.APPLICANT:
         found = found._replace(party_step=found.next_step)
     horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
     mine = next((each for each in duties if each.owed_by == Role.APPLICANT), None)
     if mine and mine.due_on <= (found.party_due_on or date.max):
-        found = found._replace(party_step=f"{mine.title}.", party_due_on=mine.due_on)
+        found = found._replace(party_step=_after_caution(found, mine), party_due_on=mine.due_on)
     if found.yields and duties and duties[0].due_on <= (found.due_on or date.max):
         first = duties[0]
         found = found._replace(
             waiting_on=first.owed_by,
-            next_step=f"{first.title}.",
+            next_step=_after_caution(found, first),
             due_on=first.due_on,
             due_in_business_days=first.business,
         )
     queued = [
         each for each in duties if each.due_on <= horizon and (each.owed_by in STAFF or each.due_on < today())
     ]
-    if queued and f"{queued[0].title}." != found.next_step:
-        found = alerted(found, f"{queued[0].title}, by {day(queued[0].due_on)}.", queued[0].due_on)
-    urgency = min(filter(None, [found.urgency, *(each.due_on for each in queued)]), default=None)
+    if queued and not found.next_step.endswith(f"{queued[0].title}."):
+        found = alerted(found, f"{queued[0].title}, by {day(queued[0].due_on)}.", _urgency(queued[0]))
+    urgency = min(filter(None, [found.urgency, *map(_urgency, queued)]), default=None)
     return found._replace(urgency=urgency, queued_for=" ".join(sorted({each.owed_by for each in queued})))
 
 
@@ -60,21 +78,24 @@ def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
     """What the counter must see to: its words, its place in the queue, and its due date."""
     if letters := case.letters.uninformed():
         alert = (
-            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, mail it or "
-            "hand it over"
+            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, the clerk or "
+            "the Building Inspector must mail it or hand it over now."
         )
-        last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
-        yield f"{alert} by {day(last_day)}." if last_day else f"{alert}.", FIRST_IN_QUEUE, letters[0].dated
+        if last_day := min(filter(None, (letter.inform_by for letter in letters)), default=None):
+            alert += f" After {day(last_day)} it is late."
+        yield alert, FIRST_IN_QUEUE, letters[0].dated
     if case.messages.filter(awaits_reply=True).exists():
         yield "A message is waiting for a reply.", LAST_IN_QUEUE, LAST_IN_QUEUE
 
 
 def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
     for each in duties:
-        yield (item := Item(each.owed_by, f"{each.title}.", each.due_on, each.business))
+        aim = " (the Village's own target)" * CLOCKS[each.clock].target
+        yield (item := Item(each.owed_by, f"{each.title}{aim}.", each.due_on, each.business))
         if item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
-    if found.waiting_on and not (found.yields and duties and found.waiting_on in STAFF):
+    alerted_instead = found.waiting_on == Role.CLERK and found.office_alert
+    if found.waiting_on and not (alerted_instead or (found.yields and duties and found.waiting_on in STAFF)):
         due_on = found.party_due_on or found.due_on or LAST_IN_QUEUE
         yield Item(
             found.waiting_on, found.next_step, due_on, found.due_in_business_days and not found.party_due_on
@@ -101,9 +122,10 @@ def _keep_work(case: Case, wanted: set[Item]) -> None:
 
 
 def refresh_standing(case: Case) -> None:
-    kind, subject, duties = KINDS[case.kind], subject_of(case), list(case.deadlines.duties())
+    kind, subject = KINDS[case.kind], subject_of(case)
     with only_reading():
         found = kind.standing(subject)
+    duties = _duties(case, found.restates)
     work = set(_work(found, duties))
     found = _with_duties(duties, found)
     for text, urgency, due_on in _alerts(case):
@@ -115,7 +137,8 @@ def refresh_standing(case: Case) -> None:
         "state": subject.state,
         "status": found.status or subject.get_state_display(),
     }
-    del standing["yields"], standing["decide_by"], standing["arguably_by"]
+    for name in ("yields", "decide_by", "arguably_by", "caution", "restates"):
+        del standing[name]
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business
         parcels = case.site.parcel_numbers

@@ -27,7 +27,7 @@ class Clock:
     reminders: tuple[int, ...]  # days left, in the period's own kind of day
     audience: Audience = Audience.RECORD
     owed_by: str = ""
-    act: str = ""  # what discharges the duty; the deadline's key is its item
+    act: str = ""  # the acts that discharge the duty; the deadline's key is their item
     target: bool = False  # the Village's own aim, where the Chapter sets no time
 
     def start(

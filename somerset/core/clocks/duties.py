@@ -34,6 +34,7 @@ def duty(
     reminders: tuple[int, ...] = (3,),
     target: bool = False,
     tell: Tell = tell_whoever_owes,
+    when_missed: Callable[[Step, Deadline], None] = lambda step, deadline: None,
 ) -> Clock:
     def remind(step: Step, deadline: Deadline, left: int) -> None:
         if left <= max(reminders, default=-1):  # an earlier waking only brings it into the queue
@@ -51,6 +52,7 @@ def duty(
         tell(step, deadline, "Overdue", text)
         if deadline.owed_by not in STAFF:
             notify_staff(step.case, [Role.INSPECTOR], "Overdue on a site", text)
+        when_missed(step, deadline)
 
     wakes = (QUEUED_DAYS_AHEAD, *reminders)
     return register(

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
+from io import BytesIO
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.http import FileResponse
 from django.template.loader import render_to_string
 
 from somerset.core import words
@@ -23,7 +26,7 @@ from somerset.core.notices.pdf import qr_code, render_pdf
 from somerset.core.village.models import Village
 
 # What higher apps add to every letter, such as the times to appeal.
-FRAMING: dict[str, Callable[[], object]] = {}
+FRAMING: dict[str, Callable[[], object]] = {"portal": lambda: settings.PORTAL_URL}
 
 
 class Addressee(NamedTuple):
@@ -130,6 +133,13 @@ def print_now(title: str, template: str, context: dict[str, Any]) -> bytes:
     return render_pdf(render_to_string(f"letters/{template}.html", FRAMING | frame | context))
 
 
+def pdf_download(title: str, template: str, context: dict[str, Any]) -> FileResponse:
+    name = f"{context['case'].number} {title}" if "case" in context else title
+    return FileResponse(
+        BytesIO(print_now(title, template, context)), as_attachment=True, filename=f"{name}.pdf"
+    )
+
+
 def pdf_of(letter: Letter) -> Document:
     if letter.pdf is None:
         name = f"{letter.case.number or 'Case'} {letter.title}.pdf"
@@ -160,7 +170,7 @@ def stamped_void(letter: Letter) -> bytes:
 def mark_informed(step: Step, letter: Letter, on: date, how: str) -> None:
     letter.informed_on = on
     letter.save(update_fields=["informed_on"])
-    step.record(f'"{letter}" was {how}.', on=on)
+    step.record(f'"{letter}" was {how}.', on=on, citation="15-8-8(c)(2)" if letter.inform_by else "")
     if letter.informed_late and letter.inform_by:
         text = (
             f'For the Village Attorney: "{letter}" was issued on {words.day(letter.dated)} but went out on '

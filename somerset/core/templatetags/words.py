@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import KINDS
+from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.localtime import today
 from somerset.core.words import counted, money, without_contacts
@@ -29,8 +31,11 @@ def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> 
     if due_on < today():
         words = f"Overdue by {counted((today() - due_on).days, 'day')}"
     else:
-        words = "Today is the last day" if due_on == today() else f"{Period(left, business)} left"
-    tone = "overdue" if left <= URGENT_DAYS else "soon" if left <= SOON_DAYS else "plain"
+        words = "Due today" if due_on == today() else f"{Period(left, business)} left"
+    # One measure, so that one date has one color.
+    far = (due_on - today()).days > 3 * SOON_DAYS
+    working = left if business or far else calendar.business_days_between(today(), due_on)
+    tone = "overdue" if working <= URGENT_DAYS else "soon" if working <= SOON_DAYS else "plain"
     return format_html('<span class="tag tag--{}">{}</span>', tone, words)
 
 
@@ -41,11 +46,16 @@ def act_link(
     """A link to an act, if this user can do it now. `of` tells a screen reader which row it is for."""
     if (act := context["acts"].get(name)) is None:
         return ""
-    url = reverse("act", args=[context["case"].pk, name, *([item] if item else [])])
+    url = act_url(context["case"], name, item)
     which = format_html('<span class="usa-sr-only">: {}</span>', of) if of else ""
     return format_html('<a class="act" href="{}">{}{}</a>', url, label or act.title, which)
 
 
 @register.filter
-def role_name(role: str) -> str:
-    return str(Role(role).label)
+def role_name(role: str, kind: str = "") -> str:
+    return str(KINDS[kind].party if kind and role == Role.APPLICANT else Role(role).label)
+
+
+@register.simple_tag
+def act_url(case: Case, name: str, item: object = "") -> str:
+    return reverse("act", args=[case.pk, name, *([item] if item else [])])

@@ -15,7 +15,7 @@ from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
 from appeals.contested import find_source
-from appeals.filing import AppealForm, open_appeal
+from appeals.filing import AppealForm, filing_roles, open_appeal
 from enforcement.complaints import ComplaintForm, make_complaint
 from enforcement.models import Complaint
 from enforcement.violations import ViolationForm, open_new
@@ -112,6 +112,7 @@ def _violation(request: Request) -> Case:
             description="Of the case appealed. `contested` is a letter's id, or `other`.",
         ),
         OpenApiParameter("variance", bool, description="`contested` is then `rule:subject` of a finding."),
+        OpenApiParameter("own", bool, description="For staff: it is their own, not one that came on paper."),
     ),
 )
 def _appeal(request: Request) -> Case:
@@ -120,7 +121,7 @@ def _appeal(request: Request) -> Case:
         source := find_source(request.query_params.get("number", "").replace("\0", ""), request.user)
     ) is None:
         raise Http404
-    roles = COUNTER if source.roles_of(request.user) & set(COUNTER) else [Role.APPLICANT]
+    roles = filing_roles(source, request.user, own=request.query_params.get("own") == "true")
 
     def make(**bound: Any) -> AppealForm:
         (form := AppealForm(None, roles=roles, **bound)).start_from(

@@ -4,8 +4,8 @@ from collections.abc import Generator
 from decimal import Decimal
 
 from appeals.decisions import decide_review
+from appeals.extensions import offer_extension
 from appeals.filing import withdraw_appeal
-from appeals.scheduling import offer_extension
 from enforcement import compliance, costs, court, orders
 from enforcement.complaints import dispose_of_complaint
 from enforcement.tax_roll import record_board_action

@@ -78,16 +78,19 @@ class SiteStory(Story):
 
     def record_agreement(self, *, easements: bool = True) -> Self:
         recording.record_signing(self.application, self.clerk, signed_on=today())
-        for number, row in enumerate(
-            self.application.recordings.order_by("easement")[: None if easements else 1], 1001
-        ):
-            recording.record_recording(
-                self.application,
-                self.clerk,
-                recording=row,
-                document_number=f"SAMPLE-{number}",
-                recorded_on=today(),
-            )
+        return self.record_the_rest(None if easements else 1)
+
+    def record_the_rest(self, most: int | None = None) -> Self:
+        rows = self.application.recordings.order_by("easement")[:most]
+        for number, row in enumerate(rows, 1001):
+            if not row.recorded_on:
+                recording.record_recording(
+                    self.application,
+                    self.clerk,
+                    recording=row,
+                    document_number=f"SAMPLE-{number}",
+                    recorded_on=today(),
+                )
         return self
 
     def begin_work(self, on: date | None = None) -> Self:

@@ -29,7 +29,7 @@ def _permitted(
     yield ago
     if good_for_days:
         story.guarantee(expires_on=today() + good_for_days * DAY)
-    return story.record_agreement().permit(notices=["excavating the infiltration basin"])
+    return story.record_agreement().permit(notices=["excavating the infiltration basin"]).record_the_rest()
 
 
 def under_construction(people: People) -> Steps:

@@ -36,7 +36,7 @@ from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import store
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline, office_calendar
-from somerset.core.clocks.sweep import settle
+from somerset.core.clocks.sweep import settle, sweep
 from somerset.core.localtime import as_of, now
 from somerset.core.notices.outbox import in_silence
 from somerset.core.village.models import OfficeChange, Village
@@ -257,13 +257,15 @@ def import_file(
 ) -> tuple[Preview, bool]:
     """Whole or not at all. Returns what was found, and whether it went in."""
     lock_calendar()  # which also keeps a second import out
-    found = preview_of(file, most_rows)
-    if found.problems or not accept(found):
-        return found, False
-    with in_silence(), as_of(now()):
-        for done, entry in enumerate(found.new, 1):
-            _enter(entry, by)
-            progress(done, len(found.new))
+    with as_of(now()):
+        sweep(reminders=False)  # what has run out on a live case must not do so in silence
+        found = preview_of(file, most_rows)
+        if found.problems or not accept(found):
+            return found, False
+        with in_silence():
+            for done, entry in enumerate(found.new, 1):
+                _enter(entry, by)
+                progress(done, len(found.new))
     if found.new:
         OfficeChange.objects.create(
             by=by,

@@ -116,7 +116,7 @@ def _only_adds_final_inspection(entry: Entry, earlier: ImportedRow) -> bool:
     return bool(permit and permit.is_open and permit.issued_on <= entry.values["final_on"])
 
 
-def _conflict(entry: Entry, in_file: set[str]) -> str:
+def _conflict(entry: Entry, in_file: dict[str, Row]) -> str:
     if entry.what == "application":
         return (
             "The portal already has a case with this number."
@@ -124,14 +124,16 @@ def _conflict(entry: Entry, in_file: set[str]) -> str:
             else ""
         )
     application = Application.objects.filter(case__number=entry.number).first()
-    if application is None:
-        return (
-            ""
-            if entry.number in in_file
-            else "No application has this number. Import the register first, with a row for it."
-        )
-    if entry.what != "guarantee" and application.state in REFUSED_OR_ENDED:
+    if application is None and entry.number not in in_file:
+        return "No application has this number. Import the register first, with a row for it."
+    if application:
+        ended = application.state in REFUSED_OR_ENDED
+    else:
+        ended = any(in_file[entry.number].values[name] for name in ("denied_on", "withdrawn_on"))
+    if entry.what != "guarantee" and ended:
         return "That application was disapproved or withdrawn. Check the number."
+    if application is None:
+        return ""
     if (
         entry.what == "practice"
         and application.practices.filter(name__iexact=entry.values["practice"]).exists()
@@ -152,7 +154,7 @@ def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
         Village.current().strict_deemed_approval,
     )
     in_file, seen = (
-        {row.values["number"] for row in rows if row.kind is RegisterRow},
+        {row.values["number"]: row for row in rows if row.kind is RegisterRow},
         dict[tuple[str, str], Entry](),
     )
     for row in sorted(rows, key=lambda row: row.kind is not RegisterRow):

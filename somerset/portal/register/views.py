@@ -30,7 +30,7 @@ def register(request: HttpRequest, what: str = "applications") -> HttpResponse:
     )
     rows = {
         "applications": applications,
-        "permits": applications.filter(state__in=BUILDING),
+        "permits": applications.filter(state__in=BUILDING).prefetch_related("application__permits"),
         "inspections": uncorrected()
         .filter(application__case__in=cases, done_on__isnull=False)
         .select_related("application__case__site")

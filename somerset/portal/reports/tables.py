@@ -1,18 +1,20 @@
 """Each report's rows, read one at a time, and how they add up to its chart."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Subquery
+from dateutil.rrule import MONTHLY, rrule
+from django.db.models import Exists, OuterRef, Q, Subquery
 
 from enforcement.models import Order
 from permits.decisions.models import Decision, Permit
 from permits.fees.models import LedgerEntry
 from permits.guarantees.models import GuaranteeEntry, Instrument
+from permits.review.models import InformationRequest
 from somerset.core.accounts.models import Role
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline, office_calendar
@@ -34,6 +36,14 @@ class Chart(list[Bar]):
     total = ""
 
 
+def _every_month(totals: dict[str, Decimal]) -> dict[str, Decimal]:
+    """By name, with the empty ones between, so that the bars are evenly spaced in time."""
+    first, last = (date.fromisoformat(f"{end(totals)}-01") for end in (min, max))
+    return {
+        f"{each:%B %Y}": totals.get(f"{each:%Y-%m}", Decimal(0)) for each in rrule(MONTHLY, first, until=last)
+    }
+
+
 @dataclass(frozen=True)
 class Report:
     title: str
@@ -45,15 +55,18 @@ class Report:
     dated: bool = True  # false: it shows how things stand today
 
     def chart(self, first: date, last: date) -> Chart:
+        return self.chart_of(self.rows(first, last))
+
+    def chart_of(self, rows: Iterable[Sequence[Any]]) -> Chart:
         totals: dict[str, Decimal] = {}
         by, adds = self.headings.index(self.by), self.headings.index(self.adds) if self.adds else None
-        for row in self.rows(first, last):
+        for row in rows:
             totals[row[by]] = totals.get(row[by], Decimal(0)) + (1 if adds is None else row[adds])
+        totals = _every_month(totals) if totals and self.by == "Month" else dict(sorted(totals.items()))
         longest = max(map(abs, totals.values()), default=0) or 1
         written = money if self.adds else "{:,}".format
         chart = Chart(
-            Bar(label, written(total), round(100 * abs(total) / longest))
-            for label, total in sorted(totals.items())
+            Bar(label, written(total), round(100 * abs(total) / longest)) for label, total in totals.items()
         )
         chart.total = written(sum(totals.values(), Decimal(0)))
         return chart
@@ -61,8 +74,16 @@ class Report:
 
 def _review_times(first: date, last: date) -> Rows:
     def limit(clock: str) -> Subquery:
+        """Not one that a later request or answer had stopped while it still ran."""
+        within = {"application__case": OuterRef("case")}
+        asked = InformationRequest.objects.filter(
+            **within, sent_on__range=(OuterRef("started_on"), OuterRef("due_on"))
+        )
         rows = Deadline.objects.filter(
-            case=OuterRef("application__case"), clock=clock, started_on__lte=OuterRef("decided_on")
+            ~Q(Exists(asked), state=Deadline.State.STOPPED),
+            case=OuterRef("application__case"),
+            clock=clock,
+            started_on__lte=OuterRef("decided_on"),
         )
         return Subquery(rows.order_by("-id").values("due_on")[:1])
 

@@ -1,7 +1,6 @@
 from collections import Counter
 from datetime import date
-from io import BytesIO
-from itertools import islice
+from itertools import chain, islice
 
 from django import forms
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
@@ -15,7 +14,7 @@ from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
 from somerset.core.forms import DayField
 from somerset.core.localtime import today
-from somerset.core.notices.letters import print_now
+from somerset.core.notices.letters import pdf_download
 from somerset.core.tables import csv_download, excel_download
 from somerset.portal.reports.tables import REPORTS
 
@@ -53,13 +52,11 @@ def report(request: SignedInRequest, name: str) -> HttpResponseBase:
         period = form.cleaned_data["first"], form.cleaned_data["last"]
         if (kind := request.GET.get("as", "")) in DOWNLOADS:
             return DOWNLOADS[kind](f"{chosen.title}.{kind}", chosen.headings, chosen.rows(*period))
-        rows = [
-            list(zip(chosen.headings, row, strict=True))
-            for row in islice(chosen.rows(*period), MOST_ROWS_SHOWN + 1)
-        ]
+        rest = chosen.rows(*period)
+        rows = list(islice(rest, MOST_ROWS_SHOWN + 1))
         context |= {
-            "bars": chosen.chart(*period),
-            "rows": rows[:MOST_ROWS_SHOWN],
+            "bars": chosen.chart_of(chain(rows, rest)),
+            "rows": [list(zip(chosen.headings, row, strict=True)) for row in rows[:MOST_ROWS_SHOWN]],
             "more": len(rows) > MOST_ROWS_SHOWN,
         }
     return render(request, "reports/report.html", context)
@@ -82,14 +79,6 @@ def yearly_report(request: SignedInRequest, year: int) -> FileResponse:
     }
     charts = [(each, each.chart(date(year, 1, 1), date(year, 12, 31))) for each in REPORTS.values()]
     title = f"Storm water report for {year}"
-    return FileResponse(
-        BytesIO(
-            print_now(
-                title,
-                "yearly_report",
-                {"counts": counts, "charts": charts, "unfinished": year == today().year},
-            )
-        ),
-        as_attachment=True,
-        filename=f"{title}.pdf",
+    return pdf_download(
+        title, "yearly_report", {"counts": counts, "charts": charts, "unfinished": year == today().year}
     )

@@ -1,0 +1,125 @@
+"""Extending one of the Village's times, by the appellant's written agreement."""
+
+from datetime import date
+
+from appeals.clocks import SECRETARY, extendable
+from appeals.models import Appeal
+from appeals.scheduling import regular_meeting_too_late, set_hearing_clocks
+from somerset.core.accounts.models import Role
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm, ReceivedForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline
+from somerset.core.forms import DayField
+from somerset.core.notices.letters import write_notice
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused, not_before
+from somerset.core.words import day
+
+LONGEST_EXTENSION = 180 * DAY
+
+
+class OfferForm(ActForm):
+    button = "Send the request"
+    until = DayField(label="Until what day?")
+
+    def prepare(self) -> None:
+        if deadline := extendable(self.subject.case):
+            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}."
+        self.initial["until"] = regular_meeting_too_late(self.subject)
+
+
+def _later(step: Step, until: date) -> Deadline:
+    deadline = extendable(step.case)
+    assert deadline is not None
+    not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
+    if until > deadline.due_on + LONGEST_EXTENSION:
+        raise Refused("Check the date. One extension can add at most 180 days.", "until")
+    return deadline
+
+
+@act(
+    "Ask the appellant for more time",
+    by=(*SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=OfferForm,
+    when=lambda appeal: extendable(appeal.case),
+    place="more",
+)
+def offer_extension(step: Step, appeal: Appeal, *, until: date) -> None:
+    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
+    deadline = _later(step, until)
+    appeal.offered_until = until
+    appeal.save(update_fields=["offered_until"])
+    lead = (
+        f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
+        f"which is now due by {day(deadline.due_on)}."
+    )
+    step.record(f"The appellant was asked to extend the time to {day(until)}.")
+    how = (
+        "You do not have to agree. To agree, use the case page online, or sign below and return this to "
+        "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
+    )
+    write_notice(
+        step,
+        "extension_request",
+        "Request for more time",
+        lead,
+        sections={"How to answer": how},
+        appealable=False,
+        must_inform=True,
+    )
+
+
+class AgreementForm(ReceivedForm):
+    until = DayField(label="The Village may have until")
+    document = UploadField("The signed agreement")
+
+    def prepare(self) -> None:
+        self.initial["until"] = self.subject.offered_until
+        if Role.APPLICANT in self.roles:
+            del self.fields["document"]
+        if deadline := extendable(self.subject.case):
+            optional = " You do not have to agree. If you do nothing, that day stands." * (
+                Role.APPLICANT in self.roles
+            )
+            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}.{optional}"
+
+
+@act(
+    "Agree to more time",
+    recorded_as="Record the appellant's agreement to more time",
+    by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=AgreementForm,
+    when=lambda appeal: extendable(appeal.case),
+    place=lambda appeal: "next" if appeal.offered_until else "more",
+)
+def agree_to_extension(
+    step: Step,
+    appeal: Appeal,
+    *,
+    until: date,
+    document: Document | None = None,
+    received_on: date | None = None,
+) -> None:
+    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
+    if not (step.by_party or document):
+        raise Refused("Attach the appellant's written agreement.", "document")
+    not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
+    deadline = _later(step, until)
+    CLOCKS[deadline.clock].restart(step.case, on, "more time was agreed", due_on=until)
+    appeal.offered_until = None
+    appeal.save(update_fields=["offered_until"])
+    step.attach(document, "Agreement to more time")
+    step.record(
+        text
+        := f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}.",
+        on=on,
+    )
+    notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)
+    set_hearing_clocks(step, appeal)

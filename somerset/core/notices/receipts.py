@@ -1,0 +1,37 @@
+"""Taking a payment toward a debt that has its own ledger, and voiding its receipt."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step, next_number
+from somerset.core.forms import AmountField, PastDayField
+from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.pages import Refused
+from somerset.core.words import day, money
+
+
+class PaymentTowardForm(ActForm):
+    button = "Record it and issue a receipt"
+    amount = AmountField("Amount, in dollars", max_value=10**9)
+    on = PastDayField("Day it reached the Village")
+    reference = forms.CharField(label="How it was paid, with any check number", max_length=100)
+
+
+def issue_receipt(
+    step: Step, kind: str, toward: str, owed: Decimal, amount: Decimal, on: date, reference: str
+) -> str:
+    """Returns the words for the ledger's entry, which start with the receipt's title."""
+    if not 0 < amount <= owed:
+        raise Refused(f"Only {money(owed)} is owed.", "amount")
+    title = f"Receipt {next_number('R', step.today.year)}"
+    step.record(lead := f"The Village received {money(amount)} toward {toward} on {day(on)}.", on=on)
+    facts = {"Paid by": reference, "Still owed": money(owed - amount)}
+    write_notice(step, kind, title, lead, facts=facts, appealable=False)
+    return f"{title}: {reference}"
+
+
+def void_receipt(step: Step, entry_words: str) -> None:
+    void_letters(step, title=entry_words.partition(":")[0])

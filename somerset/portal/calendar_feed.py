@@ -1,0 +1,46 @@
+"""A member of staff's deadlines, for their calendar program."""
+
+from datetime import date
+from hashlib import sha256
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from somerset.core.accounts.access import PUBLIC, allow
+from somerset.core.accounts.models import Token
+from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.localtime import now, today
+from somerset.core.words import day
+from somerset.portal.work import work_of
+
+MOST_IN_FEED = 1000
+
+
+@allow(PUBLIC)
+def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
+    from icalendar import Calendar, Event  # imported late: most processes never need it
+
+    if (user := Token.holder(token, Token.Use.CALENDAR)) is None or not user.offices:
+        raise Http404
+    feed = Calendar(
+        {
+            "version": "2.0",
+            "prodid": "-//Somerset//Storm water permits//EN",
+            "x-wr-calname": "Storm water deadlines",
+        }
+    )
+    for item in work_of(user).filter(due_on__lt=LAST_IN_QUEUE).select_related("case")[:MOST_IN_FEED]:
+        on: date = max(item.due_on, today())  # what is overdue stays in sight
+        late = f"Overdue since {day(item.due_on)}: " * (on != item.due_on)
+        event = Event()
+        uid = sha256(f"{item.case.link} {item.role} {item.text} {item.due_on}".encode()).hexdigest()
+        for name, value in (
+            ("uid", uid),
+            ("dtstamp", now()),
+            ("dtstart", on),
+            ("summary", f"{late}{item.text} {item.case}"),
+            ("description", item.case.link),
+            ("transp", "TRANSPARENT"),
+        ):
+            event.add(name, value)
+        feed.add_component(event)
+    return HttpResponse(feed.to_ical(), content_type="text/calendar; charset=utf-8")

@@ -1,0 +1,41 @@
+"""The morning e-mail of what is overdue and coming due."""
+
+from datetime import time
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from somerset.core.accounts.models import STAFF, User
+from somerset.core.clocks.models import office_calendar
+from somerset.core.localtime import now, today
+from somerset.core.notices.outbox import notify
+from somerset.core.pages import Page
+from somerset.core.words import day
+from somerset.portal.work import sections
+
+DIGEST_AT, MOST_IN_DIGEST = time(7), 50
+
+
+def _digest(user: User) -> str:
+    parts = []
+    for title, items in list(sections(user, office_calendar()).values())[:2]:
+        page = Page(items.select_related("case"), 1, MOST_IN_DIGEST)
+        lines = [f"- {day(each.due_on)}, {each.case}\n  {each.text}\n  {each.case.link}" for each in page]
+        parts += [title, *lines, *["More are on your home page."] * page.has_next, ""] if page else []
+    return "\n".join(parts)
+
+
+def send_digests() -> None:
+    """Once each business day, to those who have something due."""
+    waiting = User.objects.holding(*STAFF).filter(wants_digest=True).exclude(digest_sent_on=today())
+    if now().time() < DIGEST_AT or not waiting or office_calendar().closed_for(today()):
+        return
+    for user in waiting:
+        with transaction.atomic():
+            if waiting.filter(pk=user.pk).update(digest_sent_on=today()) and (text := _digest(user)):
+                notify(
+                    [user.email],
+                    f"Your storm water work for {day(today())}",
+                    f"{text}\nAll your work: {settings.PORTAL_URL}{reverse('work')}",
+                )

@@ -1,0 +1,94 @@
+"""Who has had notice, and what is still owed after it."""
+
+import io
+from datetime import date
+
+import pytest
+
+from appeals.contested import find_source
+from enforcement import compliance, orders
+from enforcement.violations import correct_violation
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
+from somerset.core.pages import Refused
+from somerset.portal.demo.dispute_story import ViolationStory
+from somerset.portal.moving_in.entering import import_file
+from tests.support import REGISTER, fresh, letter_text, owed, text_of
+
+
+@pytest.fixture
+def against(permitted, people):
+    number = permitted.application.case.number
+    return lambda **party: ViolationStory(people, "Mud in the road.", permit_number=number, **party)
+
+
+def test_the_permittee_learns_of_a_violation_only_with_its_first_letter(against, as_, people):
+    found, browser = against(), as_("applicant")
+    case = found.violation.case
+    assert browser.get(case.get_absolute_url()).status_code == 404
+    assert find_source(case.number, people["applicant"]) is None
+    found.notice()
+    assert "Mud in the road." in text_of(browser.get(case.get_absolute_url()))
+
+
+def test_notice_to_one_party_is_not_notice_to_the_next(against, permitted):
+    (found := against(name="Lot Owner", address="9 Elm Street")).notice()
+    details = {"name": permitted.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
+    correct_violation(found.violation, found.inspector, reason="The wrong party.", confirmed=True, **details)
+    with pytest.raises(Refused, match="must first have written notice"):
+        found.revoke()
+    found.notice()
+    found.revoke()
+    assert fresh(permitted).permit.status == "Permit revoked"
+
+
+def test_a_permit_that_another_order_still_revokes_is_not_called_reinstated(against):
+    first, second = against(), against()
+    first.notice()
+    second.notice()
+    suspension = orders.suspend_permit(first.violation, first.inspector, reasons="No fence.")
+    second.revoke()
+    orders.retract_order(first.violation, first.inspector, order=suspension, reasons="It is fenced.")
+    text = letter_text(first.violation.case, "retraction")
+    assert "Another order still restrains the permit." in text
+    assert "Reinstatement" not in text
+
+
+def test_damage_must_be_repaired_though_the_violation_is_corrected(against):
+    found = against()
+    directive = found.serve(
+        orders.direct_repair(
+            found.violation, found.inspector, damage="The ditch.", comply_by=date(2027, 4, 1)
+        )
+    )
+    compliance.record_reinspection(
+        found.violation, found.inspector, on=today(), found="corrected", notes="Clean."
+    )
+    assert owed(found.violation.case)["comply"] == "2027-04-01"
+    with pytest.raises(Refused, match="not recorded as carried out"):
+        compliance.close_violation(found.violation, found.inspector, reason="Done.")
+    compliance.record_repair(found.violation, found.inspector, order=directive, on=today())
+    assert "comply" not in owed(found.violation.case)
+
+
+def test_a_missed_day_to_comply_sends_the_inspector_to_look(against, at, as_):
+    (found := against()).notice()
+    at("2027-03-09")
+    sweep()
+    assert owed(found.violation.case)["reinspect"] == "2027-03-15"
+    page = as_("inspector").get(found.violation.case.get_absolute_url())
+    assert page.context["buttons"][0][0].name == "record_reinspection"
+    assert "Your part Re-inspect the site, by March 15, 2027." in text_of(page)
+
+
+def test_what_an_imported_permit_lacks_can_be_typed(people, at):
+    at("2027-03-01")
+    import_file(io.BytesIO(f"{REGISTER}\nOLD-1,Shop,Acme,,2027-01-04,,,2027-02-01,,,\n".encode()))
+    violation = ViolationStory(
+        people, "Mud.", permit_number="OLD-1", location="5 Elm Street", name="", address="Box 1"
+    ).violation
+    assert (violation.name, violation.address, violation.case.site.address) == (
+        "Acme",
+        "Box 1",
+        "5 Elm Street",
+    )

@@ -1,0 +1,122 @@
+"""Whose guarantee answers for the Village's costs, and what a reversal undoes."""
+
+from decimal import Decimal
+
+import pytest
+
+from enforcement import costs
+from enforcement.tax_roll import record_board_action
+from permits.construction.extensions import renew_permit
+from permits.guarantees.ledger import drawable
+from permits.guarantees.posting import reverse_guarantee_entry
+from permits.guarantees.releases import release_guarantee
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
+from somerset.core.pages import Refused
+from somerset.portal.demo.dispute_story import ViolationStory
+from somerset.portal.demo.site_story import SiteStory
+from tests.support import fresh, letter_text, owed
+
+
+def worked_on(site, **party):
+    """The Village has spent $2,400 there."""
+    found = ViolationStory(
+        {"inspector": site.inspector, "clerk": site.clerk},
+        "No pond.",
+        permit_number=fresh(site).case.number,
+        **party,
+    )
+    found.notice()
+    return found.village_work().violation
+
+
+def reverse(violation, people, kind):
+    costs.reverse_cost(
+        violation, people["clerk"], cost=violation.costs.filter(kind=kind).first(), reason="A slip."
+    )
+
+
+def onto_the_roll(violation, people):
+    shares = {"181-9001-00-000": violation.owed}
+    record_board_action(
+        violation, people["clerk"], on=today(), resolution="R-1", kind="charge", year=2027, shares=shares
+    )
+
+
+def test_a_lot_owner_is_billed_and_the_permittees_guarantee_is_left_alone(story):
+    violation = worked_on(story.guarantee().permit(), name="Lot Owner", address="9 Elm Street")
+    with pytest.raises(Refused):
+        costs.take_from_guarantee(violation, story.inspector)
+    costs.bill_costs(violation, story.inspector)
+    assert drawable(fresh(story), "construction") == 8000
+    assert "You owe the Village $2,400.00" in letter_text(violation.case, "bill")
+
+
+def test_the_guarantee_of_a_renewed_permit_answers_for_the_renewal(story, people, at):
+    story.guarantee().permit()
+    at("2027-09-15")
+    sweep()
+    violation = worked_on(
+        SiteStory(people, renew_permit(story.application, story.applicant)).file().pay().permit()
+    )
+    with pytest.raises(Refused, match="guarantee must be used first"):
+        costs.bill_costs(violation, story.inspector)
+    with pytest.raises(Refused, match=r"is owed \$2,400"):
+        release_guarantee(
+            story.application,
+            story.inspector,
+            portion="construction",
+            amount=Decimal(7900),
+            on=today(),
+            reason="Most of it.",
+        )
+    costs.take_from_guarantee(violation, story.inspector)
+    assert (violation.owed, drawable(fresh(story), "construction")) == (0, 5600)
+
+
+def test_a_draw_is_reversed_in_both_ledgers_or_neither(story, people):
+    violation = worked_on(story.guarantee().permit())
+    costs.take_from_guarantee(violation, story.inspector)
+    with pytest.raises(Refused, match=violation.case.number):
+        reverse_guarantee_entry(
+            story.application,
+            story.inspector,
+            entry=story.application.guarantee_entries.get(kind="draw"),
+            reason="A slip.",
+        )
+    reverse(violation, people, "guarantee")
+    assert (violation.owed, drawable(fresh(story), "construction")) == (2400, 8000)
+
+
+def test_more_than_was_billed_cannot_go_on_the_tax_roll(story, people, at):
+    violation = worked_on(story.guarantee("1000", "200").permit())
+    costs.take_from_guarantee(violation, story.inspector)
+    costs.bill_costs(violation, story.inspector)
+    reverse(violation, people, "guarantee")
+    at("2027-05-01")
+    assert "recover_costs" in owed(violation.case)
+    with pytest.raises(Refused, match="no longer called for"):
+        onto_the_roll(violation, people)
+
+
+def test_a_returned_check_gives_no_more_time(permitted, people, at):
+    costs.bill_costs(violation := worked_on(permitted), permitted.inspector)
+    due_on = owed(violation.case)["pay_costs"]
+    costs.record_cost_payment(
+        violation, permitted.inspector, amount=Decimal(2400), on=today(), reference="Check 7"
+    )
+    at("2027-04-15")
+    reverse(violation, people, "payment")
+    assert owed(violation.case)["pay_costs"] == due_on
+    assert violation.case.letters.get(kind="cost_receipt").voided_on == today()
+
+
+def test_a_cost_leaves_the_tax_roll_before_it_is_reversed(permitted, people, at):
+    costs.bill_costs(violation := worked_on(permitted), permitted.inspector)
+    at("2027-05-01")
+    onto_the_roll(violation, people)
+    with pytest.raises(Refused, match="tax roll's entry first"):
+        reverse(violation, people, "labor")
+    reverse(violation, people, "tax_roll")
+    reverse(violation, people, "labor")
+    assert (violation.owed, violation.case.letters.get(kind="tax_roll").voided_on) == (0, today())
