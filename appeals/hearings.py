@@ -119,7 +119,7 @@ def _short_notice(hearing: Hearing) -> bool:
     by=SECRETARY,
     cites="Wis. Stat. 68.11",
     form=HearingRecordForm,
-    place=lambda appeal: "next" if appeal.hearing and appeal.hearing.meeting.day <= today() else "",
+    place=lambda appeal: "next" if appeal.hearing and appeal.hearing.meeting.day <= today() else "more",
 )
 def record_hearing(
     step: Step,

@@ -181,7 +181,7 @@ def record_recording(
     RECORDING.close(step.case, key=recording.pk)
 
 
-@act("Give the Village its number", by=(Role.APPLICANT,), cites=CITES, form=RecordingForm, place="")
+@act("Report that it is recorded", by=(Role.APPLICANT,), cites=CITES, form=RecordingForm, place="")
 def report_recording(
     step: Step,
     application: Application,

@@ -30,6 +30,7 @@ def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:
         "text",
         "due_on",
         "business",
+        "target",
         "case__number",
         "case__title",
         "case__assigned_to__name",

@@ -176,6 +176,7 @@ class WorkItem(models.Model):
     text = models.TextField()
     due_on = models.DateField(default=LAST_IN_QUEUE)
     business = models.BooleanField(default=False)
+    target = models.BooleanField(default=False)  # the day is the Village's own aim, not the law's
 
     class Meta:
         ordering = ["due_on", "id"]

@@ -58,7 +58,7 @@ def _buttons(subject: Any, acts: dict[str, Act], own: list[Duty]) -> list[tuple[
     owed = [
         (act, deadline.key)
         for deadline, act, _ in own[:MOST_DUTY_BUTTONS]
-        if act and (isinstance(act.place, str) or act.place_on(subject))
+        if act and not (callable(act.place) and act.place_on(subject) == "more")  # which says "not yet"
     ]
     found = {act.name: (act, key) for act, key in reversed(owed)}
     buttons = [*reversed(found.values()), *((act, "") for act in offered if act.name not in found)]

@@ -69,6 +69,7 @@ class Item(NamedTuple):
     due_on: date
     business: bool = False
     shared_by: str = ""
+    target: bool = False
 
     def for_the_clerk(self) -> "Item":
         return self._replace(role=Role.CLERK, shared_by=self.role)
@@ -90,8 +91,11 @@ def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
 
 def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
     for each in duties:
-        aim = " (the Village's own target)" * CLOCKS[each.clock].target
-        yield (item := Item(each.owed_by, f"{each.title}{aim}.", each.due_on, each.business))
+        yield (
+            item := Item(
+                each.owed_by, f"{each.title}.", each.due_on, each.business, target=CLOCKS[each.clock].target
+            )
+        )
         if item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
     alerted_instead = found.waiting_on == Role.CLERK and found.office_alert
