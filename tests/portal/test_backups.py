@@ -7,12 +7,21 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.test import Client
 
+from appeals.models import Appeal
+from enforcement.costs import reverse_cost
+from enforcement.models import Violation
+from permits.guarantees.ledger import drawable
+from somerset import datadir
+from somerset.core.accounts.models import User
+from somerset.core.cases.models import Case
 from somerset.core.cases.office_acts import add_note
 from somerset.core.notices.letters import pdf_of
 from somerset.portal.backups import kept_models, writing
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.site_story import sample_photograph
+from tests.support import ROOT, text_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -63,6 +72,20 @@ def test_a_backup_taken_while_the_portal_runs_moves_to_sqlite_and_back(
     assert everything() == before
     add_note(permitted.application, permitted.clerk, text="New rows get new ids.")
     assert second.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_earlier_releases_backup_is_restored_and_migrated(at, monkeypatch):
+    """Sample data: a permit, a violation whose costs emptied its guarantee, and an appeal from that."""
+    at("2026-12-02")
+    monkeypatch.setattr(datadir, "keep_secret_key", lambda key: None)
+    assert "The record of 3 cases is whole" in run("restore", ROOT / "tests/data/earlier-backup.zip")
+    (browser := Client()).force_login(clerk := User.objects.get(is_clerk=True))
+    for case in Case.objects.all():
+        assert case.number in text_of(browser.get(case.get_absolute_url()))
+    violation = Violation.objects.get()
+    assert (Appeal.objects.get().by_holder, violation.billed) == (True, violation.owed)
+    reverse_cost(violation, clerk, cost=violation.costs.filter(kind="guarantee").first(), reason="A slip.")
+    assert (drawable(violation.application, "construction"), violation.billed_on) == (8000, None)
 
 
 def test_what_is_no_backup_of_this_release_is_refused(tmp_path):
