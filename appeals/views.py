@@ -8,7 +8,6 @@ from appeals.contested import find_source
 from appeals.filing import AppealForm, file_appeal, filing_roles, open_appeal
 from appeals.life import PENDING
 from appeals.models import Appeal, Meeting, Procedure
-from appeals.packet import packet_of
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.act_pages import act_page
@@ -73,6 +72,8 @@ def docket(request: SignedInRequest) -> HttpResponse:
 @allow(*STAFF)
 def packet(request: SignedInRequest, pk: int) -> FileResponse:
     """It holds the applicant's file, so it is for staff who are free to act on the case."""
+    from appeals.packet import packet_of  # imported late: pypdf is large, and seldom needed
+
     case, roles = find_case(request, pk)
     if not roles & set(STAFF):
         raise Http404

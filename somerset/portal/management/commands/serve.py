@@ -1,14 +1,24 @@
 import os
+import subprocess
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from somerset import datadir
 from somerset.portal.embedded import start_worker_and_beat
+
+
+def _run_apart(command: str) -> None:
+    """In a process of its own, since migrating takes 45 MB that Python never gives back."""
+    path = os.pathsep.join([str(datadir.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])])
+    env = os.environ | {"SOMERSET_URL": settings.PORTAL_URL, "PYTHONPATH": path}
+    if status := subprocess.call([sys.executable, "-m", "django", command], env=env):
+        sys.exit(status)
 
 
 class Command(BaseCommand):
@@ -33,10 +43,7 @@ class Command(BaseCommand):
             raise CommandError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
         if not os.environ.get("SOMERSET_URL"):
             settings.PORTAL_URL = f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
-        if demo:
-            call_command("demo", stdout=self.stdout)
-        else:
-            call_command("prepare", stdout=self.stdout)
+        _run_apart("demo" if demo else "prepare")
         if settings.REDIS_URL:
             self.stdout.write(
                 "Run `celery -A somerset worker` and `celery -A somerset beat` beside this, for reminders "
