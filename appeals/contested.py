@@ -9,7 +9,7 @@ from permits.decisions.models import Decision
 from permits.decisions.overruling import DECISION_LETTERS
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Case, audiences
+from somerset.core.cases.models import Audience, Case, audiences
 from somerset.core.notices.models import Letter
 from somerset.core.words import day
 from standards.rules import RULES
@@ -32,7 +32,7 @@ class Contested(NamedTuple):
 def is_own(case: Case, user: User) -> bool:
     """They are a party to it, or it has been addressed to them."""
     addressed = subject_of(case).addressee.email.lower() == user.email.lower()
-    told = case.kind != "violation" or case.letters.exists()
+    told = case.kind != "violation" or case.letters.filter(audience=Audience.RECORD).exists()
     return Role.APPLICANT in case.roles_of(user) or (addressed and told)
 
 

@@ -50,7 +50,7 @@ def _decide(
     return {
         "Reasons": reasons,
         "Findings": appeal.findings_in_words,
-        "Conditions": appeal.conditions,
+        "What is changed" if outcome == Outcome.MODIFY else "Conditions": appeal.conditions,
         "What follows": take_effect(step, appeal),
     }
 
@@ -104,6 +104,14 @@ class DecisionForm(ActForm):
         motion = self.subject.motions.filter(carried=True).latest("id")
         self.about = f"{_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
         if motion.outcome == Outcome.GRANT:
+            self.fields["allowed"] = ProseField(
+                "What is allowed?",
+                rows=2,
+                required=False,
+                initial=self.subject.relief,
+                help_text="This starts as what was asked. Change it if less was granted.",
+            )
+            self.needed_sometimes = ("allowed",)
             self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
             self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
 
@@ -120,13 +128,14 @@ def issue_decision(
     reasons: str,
     conditions: Sequence[str] = (),
     findings: Mapping[str, str] | None = None,
+    allowed: str = "",
 ) -> None:
     """It follows the motion that carried, and cannot be undone. Both sides get the letter. A disapproval,
     an order, a variance or a permit that a neighbor contested changes at once. Anything else becomes the
     Building Inspector's duty, and a permit that its own holder contested stands."""
     motion = appeal.motions.filter(carried=True).latest("id")
     if motion.outcome == Outcome.GRANT:
-        appeal.findings = dict(findings or {})
+        appeal.findings, appeal.allowed = dict(findings or {}), allowed or appeal.relief
         for key, words in VARIANCE_FINDINGS.items():
             if not appeal.findings.get(key):
                 raise Refused(f"A variance needs this finding: {words.lower()} (15-8-14(b)).", key)
@@ -139,9 +148,13 @@ def issue_decision(
         "Vote": f"{motion.tally}, on {day(motion.meeting.day)}",
         "Roll call": "; ".join(f"{name}: {vote}" for name, vote in motion.roll_call),
     }
+    said = {"The motion that carried": motion.text}
     if motion.outcome == Outcome.GRANT:
-        sections = {"What is allowed": f"{appeal.relief}\n\nThe motion: {motion.text}"} | sections
-    lead = f"The Plan Commission has decided. {motion.get_outcome_display()}."
+        required, _, provided = appeal.figures.partition(" | ")
+        heard = f"Required: {required}. Provided: {provided}." if required or provided else ""
+        said |= {"What is allowed": appeal.allowed, "The figures that were heard": heard}
+    sections = said | sections
+    lead = f"The Plan Commission has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
     write_to_both_sides(
         step,
         appeal,

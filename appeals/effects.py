@@ -47,7 +47,7 @@ def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
             rule=appeal.rule,
             subject=appeal.finding_subject,
             figures=appeal.figures,
-            reason=f"{appeal.case.number}: {appeal.relief}",
+            reason=f"{appeal.case.number}: {appeal.allowed or appeal.relief}",
         )
     overruling.add_conditions(application, appeal.conditions)
     shown = "The plan need not meet that standard, so long as its figures stay as they were heard. " * bool(

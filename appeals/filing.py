@@ -190,11 +190,14 @@ def file_appeal(
         figures=contested.figures,
     )
     appeal.letter, appeal.decision = contested.letter, contested.decision
-    appeal.by_holder = by_holder or (step.by_party and is_own(appeal.source, step.by))
+    among_parties = appeal.source.parties.filter(user__email=appeal.email.lower())
+    appeal.by_holder = (
+        is_own(appeal.source, step.by) if step.by_party else by_holder or among_parties.exists()
+    )
     appeal.save()
     case.title = f"{Kind(kind).label} by {Truncator(appeal.name).chars(60)}: {appeal.source.title}"[:200]
     case.save()
-    for party in appeal.source.parties.filter(user__email=appeal.email.lower()):  # who filed on paper
+    for party in among_parties:  # who filed on paper
         case.parties.get_or_create(user=party.user)
     inherit_interests(case, appeal.source)
     note_interest(case, appeal.email, "the appellant")

@@ -21,6 +21,10 @@ from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, searchable
 from standards.findings import listed
 
+NO_PUBLIC_NOTICE = (
+    "The meeting needs 24 hours' public notice of this matter (Wis. Stat. 19.84). Record it under Public "
+    "notice, agenda and minutes, or set another meeting."
+)
 DECIDING_ACTS = (
     "approve",
     "disapprove",
@@ -70,11 +74,7 @@ def check_meeting(step: Step, appeal: Appeal, meeting: Meeting, taking_part: int
     if meeting.day > step.today:
         raise Refused(f"The meeting is not until {day(meeting.day)}.")
     if not meeting.noticed_for(appeal):
-        raise Refused(
-            "The meeting needs 24 hours' public notice of this matter (Wis. Stat. 19.84). Record it on "
-            "the meeting's "
-            "page, or set another meeting."
-        )
+        raise Refused(NO_PUBLIC_NOTICE)
     if taking_part < (quorum := Procedure.current().quorum):
         raise Refused(
             f"There was no quorum. It takes {quorum} members who are present and not recused, and there "
@@ -104,7 +104,9 @@ class HearingRecordForm(ActForm):
         self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
         if hearing := self.subject.hearing:
             if hearing.meeting.day > today():
-                raise Refused(f"The hearing is not until {hearing.meeting}. Record it afterward.")
+                raise Refused(f"The hearing is not until {day(hearing.meeting.day)}. Record it afterward.")
+            if not hearing.duly_noticed:
+                raise Refused(NO_PUBLIC_NOTICE)
             self.about = f"The meeting of {hearing.meeting}"
             if not _short_notice(hearing):
                 del self.fields["waived"]

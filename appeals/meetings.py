@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 from django.utils.timezone import make_aware
 
 from appeals.clocks import SECRETARY
-from appeals.models import Appeal, Meeting, MeetingPaper, Procedure
+from appeals.models import Appeal, Hearing, Meeting, MeetingPaper, Procedure
 from appeals.scheduling import set_hearing_clocks
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, User
@@ -61,6 +61,10 @@ def record_papers(
             raise Refused("Enter a time that has passed.", "noticed_at")
         meeting.noticed_how, meeting.noticed_at = how, at
         meeting.save()
+        # A further notice is for the matters that lack one. If none does, it corrects the last.
+        hearings = meeting.hearings.filter(state=Hearing.State.SET)
+        covered = hearings.filter(noticed_at=None) or hearings
+        covered.filter(appeal__filed_on__lte=at.date()).update(noticed_at=at)
         short = "" if meeting.duly_noticed else " That is less than 24 hours ahead."
         said.append(f"{meeting.get_noticed_how_display()} on {date_format(at, 'DATETIME_FORMAT')}{short}")
     for kind, document in papers.items():
@@ -99,6 +103,9 @@ def meeting(request: SignedInRequest, pk: int) -> HttpResponse:
         save,
         "appeals/meeting.html",
         meeting=found,
+        unnamed=found.hearings.filter(state=Hearing.State.SET, noticed_at=None).select_related(
+            "appeal__case"
+        ),
         title=f"Meeting of {found}",
     )
 

@@ -124,7 +124,9 @@ class Meeting(models.Model):
         return bool(self.noticed_at and self.noticed_at <= self.notice_due_at)
 
     def noticed_for(self, appeal: Appeal) -> bool:
-        """The notice must give the subject (Wis. Stat. 19.84(2)), and cannot have before it was filed."""
+        """The notice must give the subject (Wis. Stat. 19.84(2))."""
+        if hearing := appeal.hearings.filter(meeting=self).exclude(state=Hearing.State.MOVED).last():
+            return hearing.duly_noticed
         return self.duly_noticed and localdate(self.noticed_at) >= appeal.filed_on
 
 
@@ -194,6 +196,7 @@ class Appeal(models.Model):
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
     reasons = models.TextField(blank=True)
     conditions = models.JSONField(default=list)
+    allowed = models.TextField(blank=True)  # by a variance, which may be less than was asked
     findings = models.JSONField(default=dict)  # of 15-8-14(b)
     decided_on = models.DateField(null=True)
     decision_received_on = models.DateField(null=True)
@@ -236,6 +239,7 @@ class Hearing(models.Model):
     set_on = models.DateField()
     serve_by = models.DateField(null=True)  # null if the appellant waived the notice or heard it continued
     served_on = models.DateField(null=True)
+    noticed_at = models.DateTimeField(null=True)  # the meeting's public notice that named this matter
     present = models.ManyToManyField(Member, related_name="+")
     recused = models.ManyToManyField(Member, related_name="+")
     summary = models.TextField(blank=True)
@@ -245,7 +249,7 @@ class Hearing(models.Model):
 
     @property
     def duly_noticed(self) -> bool:
-        return self.meeting.noticed_for(self.appeal)
+        return bool(self.noticed_at and self.noticed_at <= self.meeting.notice_due_at)
 
 
 class Motion(models.Model):

@@ -34,7 +34,8 @@ def _saved(request: SignedInRequest, form: "forms.ModelForm[Any]", what: str) ->
     form.save()
     if changes := "; ".join(f"{form[name].label}: {form.cleaned_data[name]}" for name in form.changed_data):
         OfficeChange.objects.create(by=request.user, text=f"{what}. {changes}")
-    messages.success(request, "Saved. Deadlines that are already running keep their dates.")
+    kept = " Deadlines that are already running keep their dates." * isinstance(form, ProcedureForm)
+    messages.success(request, f"Saved.{kept}")
     return redirect("commission")
 
 

@@ -15,7 +15,7 @@ from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
-from somerset.core.clocks.models import office_calendar
+from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
 from somerset.core.localtime import today
 from somerset.core.notices.letters import void_letters
@@ -53,6 +53,8 @@ def set_hearing_clocks(step: Step, appeal: Appeal) -> None:
 def window(appeal: Appeal) -> tuple[date, date | None]:
     """The first day that gives notice if it goes out today, and the last day allowed."""
     hear = HEAR.open_on(appeal.case)
+    if ENTER_AGAIN.open_on(appeal.case):  # the hearing that met it was struck
+        hear = appeal.case.deadlines.filter(clock=HEAR.name, state=Deadline.State.MET).last()
     return today() + Procedure.current().days_of_notice * DAY, hear.due_on if hear else None
 
 
@@ -184,7 +186,7 @@ def set_hearing(
     call_off(step, appeal)
     if ENTER_AGAIN.open_on(step.case):
         ENTER_AGAIN.close(step.case)
-        HEAR.start(step.case, step.today, "it was set again", due_on=on)
+        HEAR.start(step.case, step.today, "it was set again", due_on=last or on)
     step.attach(waiver, "Waiver of notice")
     call_hearing(
         step, appeal, on, at, place, None if waiver else on - (first - step.today), "Notice of hearing"

@@ -7,7 +7,8 @@ from django import forms
 
 from enforcement.life import VIOLATION
 from enforcement.models import Order, Violation
-from enforcement.service import REINSPECT, REPORTED, set_order_clocks
+from enforcement.party import let_party_in
+from enforcement.service import REINSPECT, REPORTED, send_to_look, set_order_clocks
 from enforcement.violations import INSPECTOR, add_photographs
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
@@ -39,7 +40,9 @@ class ReportForm(ActForm):
     by=(Role.APPLICANT, *COUNTER),
     cites="15-8-13(d)",
     form=ReportForm,
-    when=lambda violation: violation.in_force,
+    when=lambda violation: (
+        violation.in_force if violation.state == Violation.State.OPEN else violation.to_repair
+    ),
     place="more",
 )
 def report_compliance(
@@ -49,7 +52,7 @@ def report_compliance(
     add_photographs(step, violation, photographs)
     step.record(text := f"The violation was reported as corrected.\n{report}")
     notify_staff(step.case, INSPECTOR, "Ready for re-inspection", text)
-    REINSPECT.restart(step.case, step.today, REPORTED)
+    send_to_look(step, violation, step.today, REPORTED)
 
 
 class ReinspectionForm(ActForm):
@@ -113,6 +116,7 @@ def record_reinspection(
     not_before(last_day or on, violation.began_on, "The violation began", "last_day")
     not_before(on, last_day, "It last existed", "on")
     VIOLATION.move(violation, "find_corrected")
+    let_party_in(violation)
     violation.ended_on = last_day or on
     violation.save()
     step.record(f"A re-inspection found the violation corrected.\n{notes}", on=on)
@@ -136,7 +140,7 @@ class RepairForm(ActForm):
     on = PastDayField("Day you found it repaired")
 
     def prepare(self) -> None:
-        order = self.pick(self.subject.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None))
+        order = self.pick(self.subject.to_repair)
         self.about, self.chosen = f"{order}: {order.text}", {"order": order}
 
 
@@ -174,7 +178,7 @@ class CloseForm(ActForm):
 def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
     """It leaves the queue and stays on the record. A revocation stays in force."""
     _check_closing(violation)
-    for order in violation.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None):
+    for order in violation.to_repair:
         step.effects.append(f"{order} is not recorded as carried out, and will no longer be followed.")
     violation.ended_on = violation.ended_on or step.today
     violation.save(update_fields=["ended_on"])

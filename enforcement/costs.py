@@ -6,9 +6,9 @@ from itertools import product
 
 from django import forms
 
-from enforcement.guarantees import guaranteed_under, in_guarantee
+from enforcement.guarantees import guaranteed_under, in_guarantee, use_guarantee_first
 from enforcement.models import Cost, Violation
-from enforcement.violations import let_party_in
+from enforcement.party import let_party_in
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import Portion
 from permits.guarantees.posting import reverse_entries
@@ -79,7 +79,7 @@ def record_work(step: Step, violation: Violation, *, why: str, on: date, descrip
     """The responsible party is told, and warned that they will owe the cost. Then itemize each cost."""
     not_before(on, violation.began_on, "The violation began", "on")
     emergency = why == "emergency"
-    if not emergency and not violation.in_force.filter(served_on__lte=on).exists():
+    if not emergency and not any(each.served_on and each.served_on <= on for each in violation.served):
         raise Refused(
             "Outside an emergency, a notice or order must have been served by the day of the work.", "why"
         )
@@ -154,7 +154,7 @@ def add_cost(
 def take_from_guarantee(step: Step, violation: Violation) -> None:
     """As much as is owed is drawn: for a maintenance violation from that portion first, and otherwise from
     construction first. Whoever posted it gets a letter."""
-    told = step.case.letters.filter(kind="village_work", informed_on__isnull=False).first()
+    told = step.case.letters.filter(kind="village_work", informed_on__isnull=False, voided_on=None).first()
     if (noticed_on := violation.noticed_on or (told.informed_on if told else None)) is None:
         raise Refused(
             "A draw needs earlier written notice (15-8-11(a)). Record that the notice of violation was "
@@ -185,16 +185,31 @@ def take_from_guarantee(step: Step, violation: Violation) -> None:
     set_cost_clocks(step, violation)
 
 
+def _accounting(violation: Violation) -> list[str]:
+    return [
+        f"{day(each.on)}. {each.get_kind_display()}: {each.description}. {money(each.amount)}"
+        for each in violation.costs.all()
+    ]
+
+
+class BillForm(ActForm):
+    def prepare(self) -> None:
+        use_guarantee_first(self.subject)
+        self.about = "\n".join(
+            [f"{self.subject.name} owes {money(self.subject.owed)}.", *_accounting(self.subject)]
+        )
+
+
 @act(
     "Bill the costs",
+    form=BillForm,
     by=COUNTER,
     cites=CITES,
     when=lambda violation: violation.owed > 0 and not violation.billed_on,
 )
 def bill_costs(step: Step, violation: Violation) -> None:
     """The responsible party gets an itemized bill, due in 30 days."""
-    if in_guarantee(violation):
-        raise Refused("The guarantee must be used first (15-8-13(l)).")
+    use_guarantee_first(violation)
     violation.billed_on, violation.billed = step.today, violation.owed
     violation.save(update_fields=["billed_on", "billed"])
     set_cost_clocks(step, violation)
@@ -204,10 +219,7 @@ def bill_costs(step: Step, violation: Violation) -> None:
     )
     step.record(f"{money(violation.owed)} was billed.")
     sections: dict[str, str | list[str]] = {
-        "The accounting": [
-            f"{day(each.on)}. {each.get_kind_display()}: {each.description}. {money(each.amount)}"
-            for each in violation.costs.all()
-        ],
+        "The accounting": _accounting(violation),
         "How to pay": Village.current().payment_instructions,
         "If you do not pay": (
             "The Village Board may place it on the tax roll as a special charge or assessment against the "
@@ -279,7 +291,8 @@ def reverse_cost(step: Step, violation: Violation, *, cost: Cost, reason: str) -
     step.record(text := f"An entry of {money(abs(cost.amount))} was reversed. {balance}\n{reason}")
     if violation.billed_on:
         notify_parties(step.case, "The Village's costs were corrected", text)
-        if violation.billed is not None and owed > violation.billed:
+        credited_on_bill = cost.kind == Kind.GUARANTEE or (cost.amount < 0 and cost.on < violation.billed_on)
+        if credited_on_bill or owed > (violation.billed or 0):
             violation.billed_on = None
             violation.save(update_fields=["billed_on"])
     set_cost_clocks(step, violation)

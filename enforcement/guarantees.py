@@ -8,6 +8,7 @@ from permits.applications.models import Application
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import Portion
 from somerset.core.notices.letters import Addressee
+from somerset.core.pages import Refused
 
 
 def _answerable(application: Application) -> Iterator[str]:
@@ -29,6 +30,11 @@ def in_guarantee(violation: Violation) -> dict[str, Decimal]:
         portion: sum((drawable(each, portion) for each in line), Decimal(0)) for portion in Portion.values
     }
     return {portion: there for portion, there in held.items() if there}
+
+
+def use_guarantee_first(violation: Violation) -> None:
+    if in_guarantee(violation):
+        raise Refused("The guarantee must be used first (15-8-13(l)).")
 
 
 def unpaid_costs(application: Application) -> Decimal:

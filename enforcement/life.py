@@ -13,12 +13,12 @@ VIOLATION = LifeCycle(
         "find_corrected": ((V.OPEN,), V.CORRECTED),
         "reopen_violation": ((V.CORRECTED, V.CLOSED), V.OPEN),
         "close_violation": ((V.OPEN, V.CORRECTED), V.CLOSED),
-        **staying((V.OPEN,), "open_violation issue_notice stop_work report_compliance record_reinspection"),
+        **staying((V.OPEN,), "open_violation issue_notice stop_work record_reinspection"),
         **staying(
             (V.OPEN, V.CORRECTED),
             """direct_repair record_repair suspend_permit revoke_permit record_work add_cost
             take_from_guarantee bill_costs record_cost_payment record_board_action reverse_cost
-            refer_to_attorney correct_violation""",
+            refer_to_attorney correct_violation report_compliance""",
         ),
         **staying(V.values, f"record_service retract_order record_judgment {COMMON_ACTS}"),
     }

@@ -105,11 +105,21 @@ class Violation(models.Model):
         return self.orders.filter(retracted_on=None)
 
     @property
+    def to_repair(self) -> "models.QuerySet[Order]":
+        return self.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None)
+
+    @property
+    def served(self) -> "list[Order]":
+        """Those in force that were served on the party whom the case now names."""
+        return [each for each in self.in_force if each.served_on and each.binds]
+
+    @property
     def noticed_on(self) -> date | None:
-        """When a notice of violation was first served on the party that the case now names."""
-        notices = self.in_force.filter(kind=Order.Kind.NOTICE).exclude(served_on=None)
-        served = (each.served_on for each in notices if self.is_against(each.addressed_to or self.name))
-        return min(filter(None, served), default=None)
+        """When a notice of violation was first served."""
+        return min(
+            filter(None, (each.served_on for each in self.served if each.kind == Order.Kind.NOTICE)),
+            default=None,
+        )
 
     def is_against(self, name: str) -> bool:
         return searchable(name).split() == searchable(self.name).split()
@@ -137,7 +147,7 @@ class Order(models.Model):
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="orders")
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
-    addressed_to = models.CharField(max_length=200, blank=True)  # if no longer the responsible party
+    addressed_to = models.CharField(max_length=200, blank=True)  # set once the case names someone else
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="order")
     issued_on = models.DateField()
     comply_by = models.DateField(null=True)
@@ -156,6 +166,11 @@ class Order(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} dated {day(self.issued_on)}"
+
+    @property
+    def binds(self) -> bool:
+        """It is addressed to the party whom the case now names."""
+        return self.violation.is_against(self.addressed_to or self.violation.name)
 
     @property
     def lacks(self) -> list[str]:

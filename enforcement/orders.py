@@ -7,8 +7,8 @@ from datetime import date
 from django.db.models import Min
 
 from enforcement.models import Order, Violation
+from enforcement.party import let_party_in
 from enforcement.service import set_order_clocks
-from enforcement.violations import let_party_in
 from permits.decisions.overruling import restrain
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
@@ -209,14 +209,10 @@ def stop_work(
 ) -> Order:
     """Any permit's status and public page change at once. The 10 days start only when the order has been
     served, and for a stop work order also posted."""
-    start = (
-        "the later of this order's posting and its mailing"
-        if kind == Kind.STOP_WORK
-        else "the day this order is served"
-    )
+    start = "posted or mailed, whichever is later" if kind == Kind.STOP_WORK else "served"
     lead = (
         "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within 10 "
-        f"calendar days of {start}."
+        f"calendar days. They run from the day this order is {start}."
     )
     return _issue(
         step,
@@ -227,7 +223,7 @@ def stop_work(
         {
             "The activity": activity,
             "The 10 days": (
-                "They are your time to comply, and no permission to go on. Each day of violation is a "
+                "They are not permission to keep working. Each day of violation is a "
                 "separate offense (15-8-13(j))."
             ),
             "How long this order lasts": STANDS,

@@ -8,6 +8,7 @@ from enforcement.models import Order, Violation
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
@@ -44,9 +45,30 @@ REINSPECT = duty(
 )
 
 
+CHECK_REPAIR = duty(
+    "check_repair",
+    "See whether the damage is repaired",
+    "15-8-8(d)(9), (16)",
+    owed_by=Role.INSPECTOR,
+    act="record_repair",
+    days=5,
+    business=True,
+    reminders=(),
+    target=True,
+)
+
+
+def send_to_look(step: Step, violation: Violation, on: date, why: str) -> None:
+    if violation.state == Violation.State.OPEN:
+        REINSPECT.restart(step.case, on, why)
+    else:
+        for order in violation.to_repair:
+            CHECK_REPAIR.restart(step.case, on, why, key=order.pk)
+
+
 def _go_and_look(step: Step, deadline: Deadline) -> None:
-    if step.case.state == Violation.State.OPEN and not REINSPECT.open_on(step.case):
-        REINSPECT.start(step.case, deadline.due_on, "the time to comply ran out")
+    if not REINSPECT.open_on(step.case):
+        send_to_look(step, subject_of(step.case), deadline.due_on, "the time to comply ran out")
 
 
 COMPLY = duty(
@@ -86,7 +108,9 @@ def set_order_clocks(step: Step, violation: Violation) -> None:
         to_do = violation.state == Violation.State.OPEN
         if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
             to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
-        binding = standing and to_do and order.runs_from
+        binding = standing and to_do and order.binds and order.runs_from
+        if not binding:
+            CHECK_REPAIR.close(step.case, key=key)
         due_on = order.comply_by if binding else None
         if due_on != getattr(running.get((clock.name, key)), "due_on", None):
             clock.close(step.case, key=key)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django import forms
 
 from enforcement.costs import CITES, PAY, set_cost_clocks
+from enforcement.guarantees import use_guarantee_first
 from enforcement.models import Cost, TaxRollItem, Violation
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
@@ -18,6 +19,12 @@ from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, money
+
+ROLL_CLOSES = (11, 15)  # not the law's day: about when the county needs the Village's charges
+
+
+def next_roll(on: date) -> int:
+    return on.year + ((on.month, on.day) > ROLL_CLOSES)
 
 
 def divided(total: Decimal, parts: int) -> list[Decimal]:
@@ -31,7 +38,11 @@ class BoardForm(ActForm):
     on = PastDayField("Day the Board acted")
     resolution = forms.CharField(label="Resolution or motion", max_length=200)
     kind = radios("Imposed as", TaxRollItem.Kind.choices)
-    year = forms.IntegerField(label="Year of the tax roll", initial=lambda: today().year)
+    year = forms.IntegerField(
+        label="Year of the tax roll",
+        initial=lambda: next_roll(today()),
+        help_text="This year's bills go out in December. From mid-November, it is usually next year's roll.",
+    )
 
     def prepare(self) -> None:
         self.about = f"{money(self.subject.owed)} is unpaid."
@@ -67,11 +78,14 @@ def record_board_action(
 ) -> None:
     """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
     equal. Forfeitures never go on the roll."""
+    use_guarantee_first(violation)
     not_before(on, violation.billed_on, "The costs were billed", "on")
     if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
         step.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:
         raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")
+    if year < next_roll(step.today):
+        step.effects.append(f"It goes on the {year} roll, whose bills may already have been made.")
     if not shares:
         raise Refused(
             "The violation has no parcel number. The Building Inspector can add one under Other actions."

@@ -9,8 +9,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from enforcement.complaints import dispose
+from enforcement.costs import set_cost_clocks
 from enforcement.life import COMPLAINT
 from enforcement.models import Complaint, Violation
+from enforcement.party import let_party_in
+from enforcement.service import set_order_clocks
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from permits.maintenance.responsibility import site_addressee
@@ -20,10 +23,11 @@ from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.linked import inherit_interests, reaching
-from somerset.core.cases.models import Case, Document, Site
+from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.photographs import PhotographsField, copy_without_location
 from somerset.core.cases.record import Step, next_number
 from somerset.core.forms import PastDayField, ProseField
+from somerset.core.notices.letters import void_letters
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
@@ -99,13 +103,6 @@ def _on_site_of(step: Step, violation: Violation, application: Application) -> N
             Basis.AGREEMENT if permit.ended_on else Basis.DEEMED if permit.decision.deemed else Basis.PERMIT
         )
     inherit_interests(step.case, application.case)
-
-
-def let_party_in(violation: Violation) -> None:
-    """With its first letter, they can follow the case and appeal online. Until then it is the office's
-    own."""
-    for user in User.objects.filter(email=violation.email.lower()):
-        violation.case.parties.get_or_create(user=user)
 
 
 @act(
@@ -229,15 +226,26 @@ def correct_violation(
     not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
     if violation.ended_on and began_on > violation.ended_on:
         raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
-    if violation.noticed_on and not violation.is_against(name):
-        step.effects.append(f"The notice served on {violation.name} will not count as notice to {name}.")
-    violation.orders.filter(addressed_to="").update(addressed_to=violation.name)
+    written_to = step.case.letters.filter(audience=Audience.RECORD).exists()
+    same_party = violation.is_against(name)
+    if written_to and not same_party:
+        step.effects.append(
+            f"What was sent to {violation.name} will not count against {name}, who must have any notice, "
+            "order or bill afresh."
+        )
+        violation.orders.filter(addressed_to="").update(addressed_to=violation.name)
+        void_letters(step, kind__in=["village_work", "bill"])
+        violation.billed_on = None
     violation.name, violation.address, violation.email, violation.began_on = name, address, email, began_on
     violation.nature = nature or violation.nature
     violation.save()
     step.case.parties.exclude(user__email=email.lower()).delete()
     step.case.site.set_parcels(parcels)
     note_interest(step.case, email, "the responsible party")
+    if written_to and same_party:  # perhaps at a new address
+        let_party_in(violation)
+    set_order_clocks(step, violation)
+    set_cost_clocks(step, violation)
     step.record(
         f"The details were corrected: {name}; from {day(began_on)}; parcels: "
         f"{', '.join(parcels) or 'none'}.\n{reason}"

@@ -1,6 +1,7 @@
 """A case is played through the real acts once in each process. Later tests get a copy of its rows."""
 
 from django.apps import apps
+from django.core.management.color import no_style
 from django.db import connection, transaction
 
 from somerset.portal.backups import kept_models
@@ -20,3 +21,5 @@ def replay(name, play):
         for model, rows in _TAKEN[name].items():
             cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
             model._base_manager.bulk_create(model(**row) for row in rows)
+        for statement in connection.ops.sequence_reset_sql(no_style(), _TAKEN[name]):  # a restore lowers them
+            cursor.execute(statement)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils.timezone import localdate
 
+from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Case
 from somerset.core.notices.letters import Addressee
 from somerset.core.reading import remembered
@@ -118,7 +119,7 @@ class Application(models.Model):
 
     @property
     def still_to_record(self) -> models.QuerySet[Deadline]:
-        return self.case.deadlines.duties().filter(clock="recording")
+        return self.case.deadlines.duties().filter(clock="recording", owed_by=Role.APPLICANT)
 
     @property
     def maintained_since(self) -> date | None:

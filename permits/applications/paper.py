@@ -42,15 +42,15 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
         help_text="Without one, you will print and mail each letter.",
     )
     form_received_on = PastDayField("Day the application form arrived", initial=None)
-    plan_received_on = optional_day("Day the storm water management plan arrived")
-    agreement_received_on = optional_day("Day the maintenance agreement arrived")
+    plan_received_on = optional_day("Day the storm water management plan arrived", NOT_YET)
+    agreement_received_on = optional_day("Day the maintenance agreement arrived", NOT_YET)
     met_on = optional_day(
         "Day of the pre-application meeting",
         "Leave empty if there was none. The application is accepted and flagged.",
     )
     license_number = LicenseField(help_text="Of the engineer who certified the plan.")
     scan = UploadField("Scan of the papers", required=False)
-    paid_on = optional_day("Day the fee arrived")
+    paid_on = optional_day("Day the fee arrived", NOT_YET)
     method = radios("Paid by", METHODS, required=False)
     amount = AmountField("Amount paid, in dollars", required=False)
     reference = forms.CharField(label="Check number", max_length=40, required=False)

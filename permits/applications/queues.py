@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from permits.applications.models import State
+from permits.decisions.models import SiteStatus
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.kinds import KINDS
@@ -16,16 +17,6 @@ from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import page_of
-
-SITE_STATUSES = (
-    "Under construction",
-    "Construction complete",
-    "Passed final inspection",
-    "Permit expired",
-    "Ordered to stop work",
-    "Permit suspended",
-    "Permit revoked",
-)
 
 
 class QueueFilter(django_filters.FilterSet):
@@ -40,7 +31,7 @@ class QueueFilter(django_filters.FilterSet):
         empty_label="Any",
         method="standing_as",
         choices=lambda: [
-            ("Permits, as they stand today", [(each, each) for each in SITE_STATUSES]),
+            ("Permits, as they stand today", [(each, each) for each in SiteStatus]),
             *((kind.label, list(kind.states)) for kind in KINDS.values()),
         ],
     )
@@ -61,7 +52,7 @@ class QueueFilter(django_filters.FilterSet):
         return rows.matching(text)
 
     def standing_as(self, rows: QuerySet[Case], name: str, chosen: str) -> QuerySet[Case]:
-        return rows.filter(status=chosen) if chosen in SITE_STATUSES else rows.filter(state=chosen)
+        return rows.filter(status=chosen) if chosen in set(SiteStatus) else rows.filter(state=chosen)
 
     def owed_by(self, rows: QuerySet[Case], name: str, role: str) -> QuerySet[Case]:
         return rows.filter(Q(waiting_on=role) | Q(queued_for__contains=role))

@@ -34,7 +34,10 @@ def standing(application: Application) -> Standing:
         )
     if ledger.owes_for_returned_check(application):
         owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
-        found = found._replace(next_step=found.next_step + owed, urgency=found.urgency or LAST_IN_QUEUE)
+        pay = f"Pay {money(ledger.balance(application))}, because a check was returned."
+        found = found._replace(
+            next_step=found.next_step + owed, party_step=pay, urgency=found.urgency or LAST_IN_QUEUE
+        )
     for report in application.payment_reports.filter(settled_on=None):
         alert = (
             f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "

@@ -40,7 +40,7 @@ def save_village_rain(by: User, rain: Rain) -> str:
         f"{'withdrawn' if rain.withdrawn_on else 'entered'}."
     )
     OfficeChange.objects.create(by=by, text=text)
-    return f"{text} It bears on {counted(len(sites), 'site')} under construction."
+    return f"{text} It was checked against the logs of {counted(len(sites), 'site')} under construction."
 
 
 @allow(*OFFICE)

@@ -7,6 +7,7 @@ from django import forms
 from permits.applications.drafts import note_interests
 from permits.applications.models import Application, Contact
 from permits.construction.models import open_permit, permit_of
+from permits.maintenance.responsibility import site_addressee
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.fields import MOST_PARCELS, PARCEL
@@ -121,18 +122,21 @@ def change_owner(
         application.contacts.update_or_create(
             part=Contact.Part.LANDOWNER, defaults={"name": name, "address": address, "phone": "", "email": ""}
         )
-    if phone or email:
-        step.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
     text = f"{name} has owned {application.lots.get(pk=lot).name if lot else 'the site'} since {day(on)}."
     step.attach(evidence, "Change of owner")
     step.record(text, on=on)
+    if phone or email:
+        step.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
     note_interest(step.case, email, "an owner")
     lead = (
-        "Your land is under a storm water permit and its maintenance agreement, which binds every owner "
-        "once it is recorded."
+        "Your land has storm water practices under a maintenance agreement, which binds every owner once "
+        "it is recorded."
     )
     sections = {
         "What the Village has recorded": text,
+        "Who is responsible for maintaining them": (
+            site_addressee(application) or application.addressee
+        ).name,
         "What this means": "Do not fill, build on or change a pond, swale or other practice. The Village "
         "may enter to inspect them. Call the Village office for a copy of the agreement.",
     }

@@ -1,3 +1,5 @@
+from enum import StrEnum
+
 from django.db import models
 
 from permits.applications.models import Application
@@ -61,6 +63,17 @@ class Prerequisite(models.Model):
         return self.text
 
 
+class SiteStatus(StrEnum):
+    UNDER_CONSTRUCTION = "Under construction"
+    COMPLETE = "Construction complete"
+    PASSED = "Passed final inspection"
+    RENEWED = "Permit renewed"
+    EXPIRED = "Permit expired"
+    STOPPED = "Ordered to stop work"
+    SUSPENDED = "Permit suspended"
+    REVOKED = "Permit revoked"
+
+
 class Permit(models.Model):
     """Issued, or deemed. Whether it has expired is a fact of its dates, not a state."""
 
@@ -99,9 +112,9 @@ class Permit(models.Model):
     @property
     def restraint(self) -> str:
         orders = {
-            "Permit revoked": self.revoked_on,
-            "Permit suspended": self.suspended_on,
-            "Ordered to stop work": self.stopped_on,
+            SiteStatus.REVOKED: self.revoked_on,
+            SiteStatus.SUSPENDED: self.suspended_on,
+            SiteStatus.STOPPED: self.stopped_on,
         }
         return next((words for words, since in orders.items() if since), "")
 
@@ -114,9 +127,9 @@ class Permit(models.Model):
         if self.restraint:
             return self.restraint
         if self.ended_on:
-            return "Passed final inspection"
+            return SiteStatus.PASSED
         if self.renewed_on or self.expired:
-            return "Permit renewed" if self.renewed_on else "Permit expired"
+            return SiteStatus.RENEWED if self.renewed_on else SiteStatus.EXPIRED
         if self.completed_on or (self.started_on and self.started_on <= today()):
-            return "Construction complete" if self.completed_on else "Under construction"
+            return SiteStatus.COMPLETE if self.completed_on else SiteStatus.UNDER_CONSTRUCTION
         return "Deemed approved" if self.decision.deemed else "Permit issued"

@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 
 from permits.applications.models import Application
 from permits.construction.log_clocks import set_log_clocks
+from permits.construction.models import awaiting_ruling
 from permits.decisions.models import Decision, Permit
 from permits.inspections.clocks import set_sign_off_clocks
 from permits.maintenance.clocks import set_recording_clocks
@@ -18,7 +19,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 from standards.findings import listed
@@ -121,6 +122,8 @@ def recount_permit(step: Step, permit: Permit) -> None:
     """After its day of issue has been corrected."""
     step.case.deadlines.filter(clock=EXPIRY.name).stop()
     extended_to = permit.extensions.aggregate(last=Max("granted_until"))["last"]
+    if extended_to and extended_to <= office_calendar().last_day(permit.issued_on, EXPIRY.period):
+        extended_to = None  # an extension never shortens a permit
     deadline = EXPIRY.start(step.case, permit.issued_on, "the permit was issued", due_on=extended_to)
     permit.valid_through = deadline.due_on
     if not permit.is_open:
@@ -136,8 +139,18 @@ def go_on_from(step: Step, permit: Permit, void: Permit) -> None:
         void.completed_on,
         void.ended_on,
     )
+    permit.renewed_on = void.renewed_on
     permit.save()
-    if void.extensions.update(permit=permit) or permit.ended_on:
+    if void.extensions.update(permit=permit) or not permit.is_open:
         recount_permit(step, permit)
+    undecided = {
+        "extension": permit.extensions.filter(decided_on=None),
+        "modification": awaiting_ruling(permit.application),
+    }
+    for clock, waiting in undecided.items():  # whose duties were stopped with the void permit
+        stopped = step.case.deadlines.filter(clock=clock).order_by("id").last()
+        if waiting and stopped and stopped.state == Deadline.State.STOPPED:
+            stopped.state, stopped.next_on = Deadline.State.RUNNING, stopped.first_day_over
+            stopped.save()
     for set_its_clocks in (set_log_clocks, set_sign_off_clocks):
         set_its_clocks(step, permit.application)

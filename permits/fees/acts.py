@@ -84,8 +84,16 @@ def enter_payment(
     return payment
 
 
-def issue_receipt(step: Step, application: Application, payment: LedgerEntry) -> None:
+def issue_receipt(
+    step: Step,
+    application: Application,
+    payment: LedgerEntry,
+    replaces: LedgerEntry | None = None,
+    reason: str = "",
+) -> None:
     context = {
+        "replaces": replaces,
+        "reason": reason,
         "payment": payment,
         "fee": ledger.fee(application),
         "balance": ledger.balance(application),

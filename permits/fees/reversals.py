@@ -105,4 +105,4 @@ def correct_payment(
     )
     corrected = enter_payment(step, application, **true)
     recount(step, application, reason)
-    issue_receipt(step, application, corrected)
+    issue_receipt(step, application, corrected, payment, reason)

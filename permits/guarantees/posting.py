@@ -210,7 +210,10 @@ class ReversalForm(ActForm):
 
     def prepare(self) -> None:
         entry = self.pick(self.subject.guarantee_entries.filter(reversal=None, reverses=None))
-        self.about, self.chosen = f"{entry.get_kind_display()} on {day(entry.on)}", {"entry": entry}
+        self.about, self.chosen = (
+            f"{entry.get_kind_display()} on {day(entry.on)}: {money(abs(entry.amount))} for {entry.portion}",
+            {"entry": entry},
+        )
 
 
 @act("Reverse an entry made in error", by=COUNTER, cites=CITES, form=ReversalForm, place="")
@@ -252,6 +255,7 @@ def reverse_entries(step: Step, application: Application, entry: GuaranteeEntry,
         for each in wrong
     ]
     void_letters(step, kind=f"guarantee_{entry.sequence}")
-    lead = f"An entry of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."
+    lead = f"The {entry.kind} of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."
+    lead += " That amount is back in the guarantee." * (entry.amount < 0)
     send_statement(step, application, entries, "Correction of a guarantee's ledger", lead, reason=reason)
     _follow(step, application, step.today)

@@ -119,7 +119,7 @@ class InspectionForm(KindForm):
                 self.cleaned_data.pop(f"{part}-{key}", None) for part in ("answer", "note", "due")
             )
             if answer == "correct" and not note:
-                self.add_error(f"note-{key}", "Say what must be done.")
+                self.add_error(f"note-{key}", f"Say what must be done about: {what}")
             fault = note if note and answer == "correct" else ""
             checklist.append(Checked(what, answer or "skipped", fault, due_on))
         return super().clean() | {"checklist": checklist}

@@ -93,7 +93,7 @@ def give_final_notice(step: Step, application: Application) -> None:
     permit.ended_on = step.today
     permit.save(update_fields=["ended_on"])
     EXPIRY.close(step.case)
-    step.case.deadlines.duties().filter(clock__in=["extension", "modification"]).stop()
+    step.case.deadlines.duties().filter(clock__in=["extension", "modification", "modification_review"]).stop()
     step.record(f"The practices passed final inspection, and the permit has ended.{lapsed}")
     party = responsible_party(application, settle_on=step.today)
     for set_clocks in (set_log_clocks, set_sign_off_clocks, set_maintenance_clocks):

@@ -61,6 +61,10 @@ def start_inventory(step: Step, application: Application) -> None:
     added = take_inventory(
         application, application.working_data if step.by_party and not application.permit else filed
     )
+    if not (added or application.practices.exists()):
+        raise Refused(
+            "The plan data has no pond or device yet. Enter them there first, or add each practice by hand."
+        )
     step.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
 
 

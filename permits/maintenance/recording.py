@@ -1,7 +1,7 @@
 """Checking the agreement, and following it and each easement to the Register of Deeds."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, timedelta
 
 from django import forms
 
@@ -16,12 +16,11 @@ from permits.maintenance.responsibility import terms_of
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.messages import send_message
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ticks
-from somerset.core.notices.outbox import notify_parties
+from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
@@ -144,12 +143,16 @@ def add_easement(step: Step, application: Application, *, easement: str) -> None
 
 class RecordingForm(ActForm):
     document_number = forms.CharField(label="Register of Deeds' document number", max_length=40)
-    recorded_on = PastDayField("Day it was recorded")
+    recorded_on = PastDayField("Day it was recorded", initial=None)
     scan = UploadField("Copy, with the recording stamp", required=False)
 
     def prepare(self) -> None:
         recording = self.pick(self.subject.recordings.all())
         self.about, self.chosen = str(recording), {"recording": recording}
+        if report := self.subject.case.events.filter(
+            name="report_recording", data__recording=recording.pk
+        ).last():
+            self.about, self.initial = report.text, report.data
 
 
 @act("Enter its recording", by=COUNTER, cites=CITES, form=RecordingForm, place="", then=agreement_page)
@@ -181,6 +184,9 @@ def record_recording(
     RECORDING.close(step.case, key=recording.pk)
 
 
+CHECKED_WITHIN = timedelta(days=14)
+
+
 @act("Report that it is recorded", by=(Role.APPLICANT,), cites=CITES, form=RecordingForm, place="")
 def report_recording(
     step: Step,
@@ -191,7 +197,24 @@ def report_recording(
     recorded_on: date,
     scan: Document | None = None,
 ) -> None:
-    """Copy these from the Register of Deeds' stamp. They go to the office as a message, and the duty is met
-    once the clerk has checked and entered them."""
-    text = f"{recording} was recorded on {day(recorded_on)}, as document {document_number}."
-    send_message.run(step, application, text=text, document=scan)
+    """Copy these from the Register of Deeds' stamp. The clerk then checks them and enters them."""
+    if recording.recorded_on:
+        raise Refused("The Village already has that recording.")
+    step.attach(scan, f"Recorded copy: {recording}")
+    text = (
+        f"It was reported that this is recorded, on {day(recorded_on)}, as document {document_number}: "
+        f"{recording}."
+    )
+    step.record(
+        text, recording=recording.pk, document_number=document_number, recorded_on=recorded_on.isoformat()
+    )
+    notify_staff(step.case, [Role.CLERK], "A recording to check", text)
+    RECORDING.restart(
+        step.case,
+        step.today,
+        "it was reported as recorded",
+        key=recording.pk,
+        title=f"Check the recording that was reported, and enter it: {recording}",
+        due_on=step.today + CHECKED_WITHIN,
+        owed_by=Role.CLERK,
+    )

@@ -68,7 +68,11 @@ def reply(request: HttpRequest, token: str) -> HttpResponse:
         if matter == "inspection"
         else None
     )
-    context = {"site_case": application.case, "actions": actions}
+    context = {
+        "site_case": application.case,
+        "actions": actions,
+        "report": application.maintenance_reports.last(),
+    }
     if actions is None and application.maintenance_reports.count() == int(key):
         act, item = submit_maintenance_report, ""
     elif actions is not None and (item := request.GET.get("action", "")) in [

@@ -61,6 +61,8 @@ def what_to_pay(application: Application) -> dict[str, str | list[str]]:
     pay = (
         f"Pay {money(owed(application))} by {day(deadline.due_on)}. {Village.current().payment_instructions}"
     )
+    if len(entries) > 1:
+        pay += "\n\nThat is the whole balance. It includes anything that an earlier letter asked for."
     return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": pay}
 
 

@@ -9,17 +9,27 @@ from pypdf import PdfReader
 from appeals import decisions, extensions, motions, scheduling
 from appeals.contested import Contested, find_source
 from appeals.filing import withdraw_appeal
+from appeals.meetings import record_papers
 from appeals.models import Procedure
 from appeals.packet import packet_of
 from permits.decisions.paper import record_paper_decision
 from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
+from somerset.core.localtime import now, today
+from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import AppealStory
 from somerset.portal.demo.story import sample_file
-from tests.support import fresh, owed, text_of
+from tests.support import fresh, letter_text, owed, text_of
 
 
-@pytest.mark.parametrize("details", [{"email": ""}, {"by": "applicant2"}], ids=["no e-mail", "the owner"])
+@pytest.mark.parametrize(
+    "details",
+    [
+        {"email": ""},
+        {"by": "applicant2"},
+        {"by": "clerk", "on_paper": True, "email": "applicant2@example.org"},
+    ],
+    ids=["no e-mail", "the owner", "the owner, on paper"],
+)
 def test_the_permittees_side_cannot_lose_the_permit_by_winning(permitted, people, to_hearing, as_, details):
     (case := permitted.application.case).parties.create(user=people["applicant2"], capacity="owner")
     to_hearing(AppealStory(people, case, **details)).hear().vote("reverse").decide()
@@ -40,7 +50,8 @@ def test_an_approval_that_comes_back_has_its_conditions(story, people, to_hearin
 
 def test_a_permit_given_on_paper_keeps_the_conditions_of_a_variance(story, people, to_hearing):
     variance = AppealStory(people, story.application.case, "variance", contested=Contested("The scale"))
-    to_hearing(variance).hear().vote("grant").decide(conditions=["Stake it."])
+    to_hearing(variance).hear().vote("grant").decide(conditions=["Stake it."], allowed="Only on sheet 2.")
+    assert "What is allowed Only on sheet 2." in letter_text(variance.appeal.case, "appeal_decision")
     record_paper_decision(
         story.application,
         story.inspector,
@@ -95,7 +106,9 @@ def test_public_notice_from_before_an_appeal_was_filed_does_not_cover_it(appeale
         later.appeal, later.secretary, on=date(2027, 3, 15), at=procedure.at, place=procedure.place
     )
     assert "meeting_notice" in owed(later.appeal.case)
-    assert "meeting_notice" not in owed(appealed.appeal.case)
+    at("2027-03-15 09:00")  # too late for the second, and no harm to the first
+    record_papers(later.appeal.hearing.meeting, people["clerk"], how="posted", at=now())
+    assert [each.appeal.hearing.duly_noticed for each in (appealed, later)] == [True, False]
 
 
 def test_a_request_to_put_off_the_hearing_ends_with_the_hearing(appealed, to_hearing):
@@ -110,6 +123,15 @@ def test_a_hearing_that_is_struck_is_owed_again(appealed, to_hearing, ended):
     assert owed(appealed.appeal.case) == {"record_hearing_again": "2027-03-17"}
     assert appealed.appeal.hearing.meeting.day == date(2027, 3, 13)
     assert set(owed(appealed.hear().appeal.case)) == {"written_decision"}
+
+
+def test_striking_a_hearing_does_not_lift_the_last_day_to_hold_it(appealed, to_hearing):
+    to_hearing(appealed).hear()
+    motions.correct_meeting_record(
+        appealed.appeal, appealed.secretary, what="hearing", reason="It never met."
+    )
+    with pytest.raises(Refused, match="after its last day, March 16"):
+        appealed.set_hearing(200)
 
 
 def test_withdrawing_voids_only_the_notice_of_the_hearing_to_come(appealed, to_hearing, people):

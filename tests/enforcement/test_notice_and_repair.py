@@ -67,8 +67,10 @@ def test_damage_must_be_repaired_though_the_violation_is_corrected(against):
     assert owed(found.violation.case)["comply"] == "2027-04-01"
     with pytest.raises(Refused, match="not recorded as carried out"):
         compliance.close_violation(found.violation, found.inspector, reason="Done.")
+    compliance.report_compliance(found.violation, found.people["applicant"], report="It is regraded.")
+    assert "check_repair" in owed(found.violation.case)
     compliance.record_repair(found.violation, found.inspector, order=directive, on=today())
-    assert "comply" not in owed(found.violation.case)
+    assert owed(found.violation.case) == {}
 
 
 def test_a_missed_day_to_comply_sends_the_inspector_to_look(against, at, as_):

@@ -1,11 +1,13 @@
 """Whose guarantee answers for the Village's costs, and what a reversal undoes."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 
 from enforcement import costs
-from enforcement.tax_roll import record_board_action
+from enforcement.tax_roll import next_roll, record_board_action
+from enforcement.violations import correct_violation
 from permits.construction.extensions import renew_permit
 from permits.guarantees.ledger import drawable
 from permits.guarantees.posting import reverse_guarantee_entry
@@ -120,3 +122,29 @@ def test_a_cost_leaves_the_tax_roll_before_it_is_reversed(permitted, people, at)
     reverse(violation, people, "tax_roll")
     reverse(violation, people, "labor")
     assert (violation.owed, violation.case.letters.get(kind="tax_roll").voided_on) == (0, today())
+
+
+def test_what_was_sent_to_the_wrong_party_lets_nothing_be_taken_from_the_right_one(story, people):
+    violation = worked_on(story.guarantee().permit(), name="Lot Owner", address="9 Elm Street")
+    costs.bill_costs(violation, story.inspector)
+    details = {"name": story.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
+    correct_violation(violation, story.inspector, reason="The wrong party.", confirmed=True, **details)
+    assert set(owed(violation.case)) == {"recover_costs"}
+    with pytest.raises(Refused, match="earlier written notice"):
+        costs.take_from_guarantee(violation, story.inspector)
+    with pytest.raises(Refused, match="must have been served"):
+        costs.record_work(violation, story.inspector, why="default", on=today(), description="Mowing.")
+
+
+def test_a_draw_that_is_reversed_after_the_bill_was_paid_is_billed_afresh(story, people):
+    violation = worked_on(story.guarantee("1000", "10").permit())
+    costs.take_from_guarantee(violation, story.inspector)
+    costs.bill_costs(violation, story.inspector)
+    costs.record_cost_payment(violation, story.inspector, amount=violation.owed, on=today(), reference="Cash")
+    reverse(violation, people, "guarantee")
+    assert (violation.owed, violation.billed_on) == (1000, None)
+
+
+@pytest.mark.parametrize(("on", "year"), [(date(2027, 11, 15), 2027), (date(2027, 11, 16), 2028)])
+def test_the_roll_that_is_offered_is_one_still_to_be_billed(on, year):
+    assert next_roll(on) == year

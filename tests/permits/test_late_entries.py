@@ -19,7 +19,7 @@ from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file
-from tests.support import case_text, deadlines, fresh, mail_to, pdf_text
+from tests.support import case_text, deadlines, fresh, mail_to, owed, pdf_text
 
 day = date.fromisoformat
 
@@ -231,3 +231,24 @@ def test_a_deemed_approval_with_a_corrected_date_keeps_what_was_done_under_it(st
         date(2027, 7, 20),
         until,
     )
+
+
+def test_a_redated_deemed_approval_keeps_its_180_days_and_its_open_request(story, at):
+    at("2027-12-20")
+    for until in (date(2028, 1, 14), date(2028, 6, 1)):
+        extensions.request_extension(story.application, story.applicant, until=until, progress="Half built.")
+        if until.month == 1:
+            extensions.decide_extension(
+                story.application, story.inspector, progress="yes", reasons="It is.", until=until
+            )
+    correct_date(
+        story.application,
+        story.clerk,
+        which="plan",
+        arrived_on=date(2027, 3, 30),
+        reason="The stamp.",
+        confirmed=True,
+    )
+    permit = fresh(story).permit
+    assert (permit.valid_through - permit.issued_on).days == 180
+    assert "extension" in owed(story.application.case)

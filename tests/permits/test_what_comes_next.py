@@ -55,7 +55,7 @@ def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
     sweep()
     case = fresh(permitted).case
     for step in (case.next_step, case.party_step):
-        assert "No more land may be disturbed under it. Also due: Record the easement" in step
+        assert "No more land may be disturbed under it. By the date shown: Record the easement" in step
     assert text_of(as_("inspector").get("/applications/?state=Permit+expired")).count(case.number) == 1
     assert case.number not in text_of(as_("inspector").get("/applications/?state=Under+construction"))
     assert case.urgency > date(2100, 1, 1)  # a missed target of the Village's own outranks no legal deadline
@@ -76,5 +76,8 @@ def test_the_permit_lists_what_must_be_recorded_and_its_holder_can_report_it(per
     )
     url = on_case(case, "report_recording", permitted.application.recordings.first().pk)
     assert url in browser.get(case.get_absolute_url()).content.decode()
-    browser.post(url, answers_on(browser.get(url)) | {"document_number": "1234567"})
-    assert "as document 1234567" in case.messages.get(awaits_reply=True).text
+    given = {"document_number": "1234567", "recorded_on": "2027-02-26"}
+    browser.post(url, answers_on(browser.get(url)) | given)
+    assert "Check the recording that was reported" in text_of(as_("clerk").get("/work/"))
+    theirs = answers_on(as_("clerk").get(url.replace("report_", "record_")))
+    assert {name: theirs[name] for name in given} == given

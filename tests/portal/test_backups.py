@@ -82,6 +82,7 @@ def test_an_earlier_releases_backup_is_restored_and_migrated(at, monkeypatch):
     (browser := Client()).force_login(clerk := User.objects.get(is_clerk=True))
     for case in Case.objects.all():
         assert case.number in text_of(browser.get(case.get_absolute_url()))
+    assert Appeal.objects.get().hearing.duly_noticed
     violation = Violation.objects.get()
     assert (Appeal.objects.get().by_holder, violation.billed) == (True, violation.owed)
     reverse_cost(violation, clerk, cost=violation.costs.filter(kind="guarantee").first(), reason="A slip.")

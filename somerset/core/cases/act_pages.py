@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.cases import typing
-from somerset.core.cases.acts import ACTS, Act, AlreadyDone
+from somerset.core.cases.acts import ACTS, REPEATED, Act, AlreadyDone
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case, SpentToken
@@ -48,7 +48,7 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
             request, case, "What you chose has changed or is gone. This is where the case stands."
         )
     except Refused as refusal:
-        return _turn_away(request, case, str(refusal))
+        return _turn_away(request, case, REPEATED if _is_repeat(request) else str(refusal))
     if resumed:
         form.errors.clear()
         return render(request, form.template, _context(chosen, form, case) | {"form": form, "resumed": True})
@@ -60,9 +60,18 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
     def perform(**inputs: Any) -> Case:
         chosen(subject, request.user, guard=form.guard, **inputs)
         typing.named(request, case).delete()
+        # What was left off on this page is still offered there, but is no longer worth a reminder.
+        typing.unsent(case, request.user).filter(path=request.path).update(title="")
         return case
 
     return act_page(request, chosen, form, perform, case)
+
+
+def _is_repeat(request: SignedInRequest) -> bool:
+    try:
+        return SpentToken.objects.filter(token=UUID(request.POST.get("once", ""))).exists()
+    except ValueError:
+        return False
 
 
 def _turn_away(request: SignedInRequest, case: Case, why: str) -> HttpResponse:
@@ -98,7 +107,7 @@ def act_page(
     def repeated() -> HttpResponse | None:
         spent = SpentToken.objects.filter(token__in=[form.cleaned_data.get("once")]).first()
         if spent:
-            messages.info(request, "That was already recorded. Nothing was done twice.")
+            messages.info(request, REPEATED)
         return onward(spent.case) if spent else None
 
     def save(form: ActForm) -> HttpResponse:

@@ -22,6 +22,8 @@ from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
 
+REPEATED = "That was already recorded. Nothing was done twice."
+
 
 class LinkHolder(NamedTuple):
     """Someone with no account. Their view has checked that their link opens this one matter."""
@@ -106,7 +108,7 @@ class Act:
         inputs: dict[str, Any],
     ) -> Any:
         if once and not SpentToken.objects.get_or_create(token=once, defaults={"case": case})[1]:
-            raise AlreadyDone("That was already recorded. Nothing was done twice.")
+            raise AlreadyDone(REPEATED)
         subject = subject_of(case)
         ready = self.when is None or self.when(subject)
         KINDS[case.kind].life.move(subject, self.name)

@@ -23,7 +23,8 @@ def alerted(found: Standing, alert: str, urgency: date) -> Standing:
 
 
 def _after_caution(found: Standing, duty: Deadline) -> str:
-    return f"{found.caution} Also due: {duty.title}." if found.caution else f"{duty.title}."
+    """The date that is shown beside it is the duty's."""
+    return f"{found.caution} By the date shown: {duty.title}." if found.caution else f"{duty.title}."
 
 
 def _urgency(duty: Deadline) -> date:

@@ -17,7 +17,9 @@ NEVER_KEPT = ("csrfmiddlewaretoken", "confirmed", "shown")
 
 def unsent(case: Case, user: User) -> "QuerySet[Typing]":
     """A late autosave can arrive after its form was sent, so spent ones are left out here."""
-    return case.typing.filter(user=user).exclude(token__in=SpentToken.objects.values("token"))
+    return case.typing.filter(user=user).exclude(
+        token__in=SpentToken.objects.filter(case=case).values("token")
+    )
 
 
 def named(request: SignedInRequest, case: Case) -> "QuerySet[Typing]":

@@ -119,10 +119,14 @@ class Rows:
     def count(self) -> int:
         return len(self._rows)
 
-    def all(self, *fields: str) -> "Rows":
+    def all(self) -> "Rows":
         return self
 
-    select_related = defer = all  # advice on how to read what is already read
+    def select_related(self, *fields: str) -> "Rows":
+        return Rows(self.model, self._rows, lambda: self._query().select_related(*fields))
+
+    def defer(self, *fields: str) -> "Rows":
+        return Rows(self.model, self._rows, lambda: self._query().defer(*fields))
 
     def prefetch_related(self, *lookups: Any) -> Any:
         narrows = self._rows and not all(isinstance(each, str) for each in lookups)  # as a Prefetch can

@@ -196,6 +196,7 @@ def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
                 found.new.append(entry)
                 if entry.what == "application":
                     _look_at_dates(found, row, last_day_to_decide(row.values, calendar, strict))
+    found.problems = list(dict.fromkeys(found.problems))  # a row of several parts can repeat one
     if others := sorted({heading for row in rows for heading in row.others}):
         found.notes.append(
             f"The portal does not know these columns: {', '.join(others)}. They go in a staff note on each "

@@ -160,7 +160,13 @@ def _inspections(first: date, last: date) -> Rows:
         name
         for name, clock in CLOCKS.items()
         if clock.act
-        in ("record_inspection", "schedule_inspection", "record_reinspection", "close_correction")
+        in (
+            "record_inspection",
+            "schedule_inspection",
+            "record_reinspection",
+            "record_repair",
+            "close_correction",
+        )
     ]
     due = Deadline.objects.duties().filter(clock__in=acts, owed_by__in=[Role.INSPECTOR, Role.ENGINEER])
     for *row, due_on in due.values_list(
