@@ -15,6 +15,7 @@ from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
 from somerset.core.clocks.models import office_calendar
 from somerset.core.pages import bind, page_of
+from somerset.core.reading import only_reading
 
 
 class SourceForm(forms.Form):
@@ -52,6 +53,7 @@ def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
 
 
 @allow(Role.COMMISSION, *COUNTER)
+@only_reading()
 def docket(request: SignedInRequest) -> HttpResponse:
     appeals = Case.objects.worked_by(request.user).filter(kind="appeal").listed()
     decided = "decided" in request.GET

@@ -110,6 +110,11 @@ def _meeting(application: Application, roles: set[Role]) -> Shown:
     return None if application.imported else {"meeting": application.meeting}
 
 
+def _if_permitted(lookups: str) -> str:
+    """By way of the permit, so that a case with none does not ask for them."""
+    return " ".join(f"permits__application__{each}" for each in lookups.split())
+
+
 KINDS[KIND] = CaseKind(
     life=LIFE,
     subject=lambda case: Application.objects.get(case=case),
@@ -124,15 +129,17 @@ KINDS[KIND] = CaseKind(
             "Construction",
             "construction/panel.html",
             site_panels.construction,
-            "permits__extensions required_notices log_entries__correction shutdowns versions__modification "
-            "lots__parcel lots__split_from renewals__case",
+            _if_permitted(
+                "required_notices log_entries__correction shutdowns lots__parcel lots__split_from "
+                "renewals__case as_builts__document"
+            )
+            + " permits__extensions versions__modification",
         ),
         Panel(
             "Inspections",
             "inspections/panel.html",
             site_panels.inspections,
-            "inspections__correction inspections__photographs inspections__corrective_actions__photographs "
-            "as_builts__document",
+            "inspections__correction inspections__photographs inspections__corrective_actions__photographs",
         ),
         Panel(
             "Decision",

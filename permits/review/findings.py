@@ -69,7 +69,9 @@ def unreviewed(findings: list[Finding]) -> list[Reviewed]:
 def reviewed_findings(application: Application) -> list[Reviewed]:
     latest = {d.fingerprint: d for d in application.dispositions.select_related("by")}
     findings = plan.findings if (plan := application.plan) else []
-    return worst_first([Reviewed(finding, latest.get(fingerprint(finding))) for finding in findings])
+    return worst_first(
+        [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
+    )
 
 
 def tally(findings: list[Reviewed]) -> list[tuple[Status, int]]:

@@ -5,6 +5,9 @@ import sys
 import time
 import tracemalloc
 from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import StringIO
 from pathlib import Path
 from statistics import median
@@ -24,6 +27,7 @@ django.setup()
 
 from allauth.mfa.models import Authenticator  # noqa: E402
 from django.core.management import call_command  # noqa: E402
+from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from permits.applications.models import Application  # noqa: E402
@@ -132,40 +136,59 @@ def embedded_at_rest() -> None:
         print(f"The embedded server at rest: {megabytes(server.running.pid):.0f} MB")
 
 
+def grow(first: int, last: int) -> None:
+    add_copies(first, last)
+    open_cases = Case.objects.filter(urgency__isnull=False).count()
+    print(f"{Case.objects.count():,} cases, {open_cases:,} of them open", flush=True)
+
+
+def set_aside_a_copy() -> str:
+    """Of the database as it stands, so that both sizes can be measured in the same minutes."""
+    with connection.cursor() as cursor:
+        cursor.execute("DROP DATABASE IF EXISTS smaller")
+        cursor.execute(f"CREATE DATABASE smaller TEMPLATE {connection.settings_dict['NAME']}")
+    return f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/smaller"
+
+
+@contextmanager
+def gunicorn(database_url: str) -> Iterator[int]:
+    port = free_port()
+    command = f"gunicorn somerset.wsgi --bind 127.0.0.1:{port} --workers 2 --threads 8 --keep-alive 60"
+    with Process(command.split(), FOLDER / f"web-{port}.log", os.environ | {"DATABASE_URL": database_url}):
+        wait_for(lambda: urlopen(f"http://127.0.0.1:{port}/").read(), "gunicorn")
+        yield port
+
+
+def idle_sweeps() -> list[float]:
+    """On the smaller database and the larger, in turn."""
+    own, times = connection.settings_dict["NAME"], defaultdict[str, list[float]](list)
+    for name in ["smaller", own] * 10:
+        connection.close()
+        connection.settings_dict["NAME"] = name
+        times[name] += repeat(sweep, number=1, repeat=25)[5:]
+    return [median(each) * 1000 for each in times.values()]
+
+
 def main(cases: int, rounds: int, seconds: int) -> None:
     call_command("demo", stdout=StringIO())
-    originals, copies, port, found = Case.objects.count(), 0, free_port(), []
-    command = [
-        "gunicorn",
-        "somerset.wsgi",
-        "--bind",
-        f"127.0.0.1:{port}",
-        "--workers",
-        "2",
-        "--threads",
-        "8",
-        "--keep-alive",
-        "60",
-    ]
-    for size in (cases // 10, cases):
-        add_copies(copies + 1, copies := size // originals)
-        print(
-            f"{Case.objects.count():,} cases, {Case.objects.filter(urgency__isnull=False).count():,} of "
-            "them open",
-            flush=True,
-        )
-        with Process(command, FOLDER / "web.log"):
-            wait_for(lambda: urlopen(f"http://127.0.0.1:{port}/").read(), "gunicorn")
-            found.append(
-                medians(port, shown := pages(), rounds)
-                | {"an idle sweep": median(repeat(sweep, number=1, repeat=200)) * 1000}
+    originals = Case.objects.count()
+    few, many = cases // 10 // originals, cases // originals
+    grow(1, few)
+    small_pages, smaller = pages(), set_aside_a_copy()
+    grow(few + 1, many)
+    large_pages = pages()
+    with gunicorn(smaller) as small_port, gunicorn(os.environ["DATABASE_URL"]) as port:
+        small, large = medians({small_port: small_pages, port: large_pages}, rounds)
+        if seconds:
+            print(
+                crowd(port, [page for name, page in large_pages.items() if "admin" not in name], 50, seconds)
             )
-            if size == cases and seconds:
-                print(crowd(port, [page for name, page in shown.items() if "admin" not in name], 50, seconds))
-        if seconds:  # about half of the cases are applications
-            add_copies(copies + 1, copies := 2 * copies)
-            weigh_exports()
-    small, large = found
+    small["an idle sweep"], large["an idle sweep"] = idle_sweeps()
+    if seconds:
+        weigh_exports()
+        connection.close()
+        connection.settings_dict["NAME"] = "smaller"
+        weigh_exports()
     print(f"\n{'Median, in ms':<36}{cases // 10:>9,}{cases:>9,}   growth  to floor")
     for name, took in large.items():
         growth, to_floor = took / small[name], took / large["/floor/ (inspector)"]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 from typing import NamedTuple
@@ -23,20 +24,17 @@ def fetch(server: HTTPConnection, page: Page, chance: random.Random) -> tuple[in
     return response.status, (time.perf_counter() - started) * 1000
 
 
-def medians(port: int, pages: dict[str, Page], rounds: int) -> dict[str, float]:
-    """The pages take turns, so that a slow moment falls on all alike."""
-    server, chance, times = (
-        HTTPConnection("127.0.0.1", port),
-        random.Random(1),
-        {name: list[float]() for name in pages},
-    )
-    for _ in range(rounds + 5):
+def medians(servers: dict[int, dict[str, Page]], rounds: int) -> list[dict[str, float]]:
+    """For each server's port. Servers and pages take turns, so that a slow moment falls on all alike."""
+    chance, connections = random.Random(1), {port: HTTPConnection("127.0.0.1", port) for port in servers}
+    times = {port: {name: list[float]() for name in pages} for port, pages in servers.items()}
+    for _, (port, pages) in product(range(rounds + 5), servers.items()):
         for name, page in pages.items():
-            status, took = fetch(server, page, chance)
+            status, took = fetch(connections[port], page, chance)
             if status != 200:
                 raise SystemExit(f"{name} answered {status}.")
-            times[name].append(took)
-    return {name: median(each[5:]) for name, each in times.items()}
+            times[port][name].append(took)
+    return [{name: median(each[5:]) for name, each in pages.items()} for pages in times.values()]
 
 
 def crowd(port: int, pages: list[Page], users: int, seconds: int) -> str:

@@ -11,7 +11,7 @@ _fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
 
 
 def now() -> datetime:
-    return timezone.localtime(_fixed.get() or timezone.now())
+    return (_fixed.get() or timezone.now()).astimezone(timezone.get_default_timezone())
 
 
 def today() -> date:

@@ -1,6 +1,7 @@
 """What every page shows around its content."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -28,6 +29,11 @@ NAVIGATION = (
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),
 )
+
+
+@cache
+def _navigation(held: frozenset[Role]) -> list[tuple[str, str]]:
+    return [(title, reverse(name)) for title, name, roles in NAVIGATION if held & set(roles)]
 
 
 def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
@@ -78,8 +84,6 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         return {"village": village}
     return {
         "village": village,
-        "navigation": [
-            (title, reverse(name)) for title, name, roles in NAVIGATION if user.roles & set(roles)
-        ],
+        "navigation": _navigation(frozenset(user.roles)),
         "warnings": list(_warnings(user, village)),
     }

@@ -10,6 +10,7 @@ from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.notices.models import Notice
 from somerset.core.pages import page_of
+from somerset.core.reading import only_reading
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import PASSWORD, PEOPLE
 
@@ -23,6 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 @allow(SIGNED_IN)
+@only_reading()
 def my_applications(request: SignedInRequest) -> HttpResponse:
     mine = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
     context = {

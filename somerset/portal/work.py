@@ -13,6 +13,7 @@ from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import Page, page_of
+from somerset.core.reading import only_reading
 
 WEEK = Period(5, business=True)
 SHOWN_AT_HOME = {"overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
@@ -61,6 +62,7 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
 
 
 @allow(*STAFF)
+@only_reading()
 def work(request: SignedInRequest) -> HttpResponse:
     calendar = office_calendar()
     found, only = sections(request.user, calendar), request.GET.get("only", "")

@@ -5,10 +5,10 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import OFFICE, Role, User
+from somerset.core.links import link_to
 from somerset.core.localtime import now
 from somerset.core.reading import remembered
 from somerset.core.records import Final
@@ -132,7 +132,7 @@ class Case(models.Model):
         return f"{self.number}: {self.title}" if self.number else self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("case", args=[self.pk])
+        return link_to("case", self.pk)
 
     @property
     def link(self) -> str:
@@ -276,7 +276,7 @@ class Document(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("document", args=[self.pk])
+        return link_to("document", self.pk)
 
 
 class Event(Final):

@@ -1,8 +1,8 @@
 from django.db import models
-from django.urls import reverse
 
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Audience, Case, Document
+from somerset.core.links import link_to
 from somerset.core.localtime import now
 from somerset.core.reading.office_lists import office_list
 
@@ -40,7 +40,7 @@ class Letter(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("letter", args=[self.pk])
+        return link_to("letter", self.pk)
 
     @property
     def informed_late(self) -> bool:

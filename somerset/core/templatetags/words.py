@@ -10,6 +10,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.links import link_to
 from somerset.core.localtime import today
 from somerset.core.words import counted, money, without_contacts
 
@@ -17,6 +18,7 @@ URGENT_DAYS, SOON_DAYS = 5, 15
 
 register = template.Library()
 register.filter(money)
+register.simple_tag(link_to)
 register.filter("public", stringfilter(without_contacts))
 
 
@@ -58,4 +60,4 @@ def role_name(role: str, kind: str = "") -> str:
 
 @register.simple_tag
 def act_url(case: Case, name: str, item: object = "") -> str:
-    return reverse("act", args=[case.pk, name, *([item] if item else [])])
+    return reverse("act", args=[case.pk, name, item]) if item else link_to("act", case.pk, name)
