@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.utils.text import Truncator
 
 from appeals.clocks import HEAR, RECEIPT, REVIEW, SECRETARY, TO_APPEAL, start_for
 from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
@@ -195,7 +194,9 @@ def file_appeal(
         is_own(appeal.source, step.by) if step.by_party else by_holder or among_parties.exists()
     )
     appeal.save()
-    case.title = f"{Kind(kind).label} by {Truncator(appeal.name).chars(60)}: {appeal.source.title}"[:200]
+    case.title = f"{Kind(kind).label}: {appeal.source.title}"[
+        :200
+    ]  # public, so it does not name the appellant
     case.save()
     for party in among_parties:  # who filed on paper
         case.parties.get_or_create(user=party.user)

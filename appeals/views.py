@@ -1,6 +1,7 @@
 from typing import Any, cast
 
 from django import forms
+from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -55,7 +56,12 @@ def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
 @allow(Role.COMMISSION, *COUNTER)
 @only_reading()
 def docket(request: SignedInRequest) -> HttpResponse:
-    appeals = Case.objects.worked_by(request.user).filter(kind="appeal").listed()
+    appeals = (
+        Case.objects.worked_by(request.user)
+        .filter(kind="appeal")
+        .listed()
+        .annotate(appellant=F("appeal__name"))
+    )
     decided = "decided" in request.GET
     context = {
         "decided": decided,

@@ -48,6 +48,16 @@ def test_an_approval_that_comes_back_has_its_conditions(story, people, to_hearin
     assert fresh(story).decision.special_conditions == ["Fence the pond."]
 
 
+def test_a_neighbor_is_named_on_the_docket_and_not_in_the_public_register(
+    permitted, people, to_hearing, as_, client
+):
+    appeal = AppealStory(people, permitted.application.case, by="applicant2", name="Nora Neighbor")
+    assert "By Nora Neighbor" in text_of(as_("commission").get("/docket/"))
+    number = to_hearing(appeal).hear().vote("affirm").decide().appeal.case.number
+    for page in (text_of(client.get(url)) for url in ("/register/appeals/", f"/register/appeals/{number}/")):
+        assert (number in page, "Nora" in page) == (True, False)
+
+
 def test_a_permit_given_on_paper_keeps_the_conditions_of_a_variance(story, people, to_hearing):
     variance = AppealStory(people, story.application.case, "variance", contested=Contested("The scale"))
     to_hearing(variance).hear().vote("grant").decide(conditions=["Stake it."], allowed="Only on sheet 2.")
