@@ -6,12 +6,12 @@ from django.test.utils import CaptureQueriesContext
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 
 QUERIES = {
-    "/work/": 10,
-    "/queues/inspector/": 7,
+    "/work/": 9,
+    "/queues/inspector/": 6,
     "/queues/payments/": 5,
-    "/applications/": 7,
-    "/docket/": 7,
-    "/mine/": 8,
+    "/applications/": 6,
+    "/docket/": 6,
+    "/mine/": 7,
     "/search/?q=main": 6,
     "/parcels/181-9001-00-000/": 10,
     "/map/": 5,
