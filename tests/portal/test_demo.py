@@ -41,9 +41,9 @@ def kind_of(url):
 
 
 def looks_at_cases(user, url):
-    """The roles with few acts of their own open a share of the cases."""
+    """The clerk, the engineer and the Commission open a share of the cases."""
     return (
-        not (user.is_engineer or user.is_commission)
+        not (user.is_engineer or user.is_commission or user.is_clerk)
         or int(url.split("/")[2]) % 3 == 0
         or os.environ.get("SOMERSET_EVERY_PAGE")
     )
@@ -115,7 +115,12 @@ def check_whole_cases():
     for case in Case.objects.exclude(number=None):
         party = case.parties.first()
         other = party.user if party and case.pk % 3 else User.objects.get(is_commission=True)
-        for user in (User.objects.get(is_inspector=True), other):
+        inspector = User.objects.get(is_inspector=True)
+        for user in (
+            (inspector, other)
+            if os.environ.get("SOMERSET_EVERY_PAGE")
+            else [other if case.pk % 2 else inspector]
+        ):
             whole, piecemeal, queries = both_ways(user, case)
             assert case.title in html.unescape(whole)
             assert whole == piecemeal, (user, case)
