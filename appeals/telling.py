@@ -8,13 +8,13 @@ from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.notices.outbox import notify_parties
-from somerset.core.words import searchable
+from somerset.core.words import same_name
 
 
 def is_same(person: Addressee, name: str, email: str) -> bool:
     if person.email and email:
         return person.email.lower() == email.lower()
-    return searchable(person.name).split() == searchable(name).split()
+    return same_name(person.name, name)
 
 
 def has_other_side(appeal: Appeal) -> bool:

@@ -19,7 +19,7 @@ from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step
-from somerset.core.forms import PastDayField, ProseField, radios
+from somerset.core.forms import PastDayField, ProseField, optional_day, radios
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused, not_before
@@ -62,11 +62,9 @@ class ReinspectionForm(ActForm):
         "What did you find?",
         [("corrected", "It is corrected"), ("continues", "It continues"), ("refused", "Entry was refused")],
     )
-    last_day = PastDayField(
+    last_day = optional_day(
         "If it is corrected, the last day on which it existed",
-        required=False,
-        initial=None,
-        help_text="Leave it empty for the day of the re-inspection.",
+        "Leave it empty for the day of the re-inspection.",
     )
     notes = ProseField("Notes", rows=3)
     photographs = PhotographsField()

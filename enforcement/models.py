@@ -11,7 +11,7 @@ from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.models import Letter
 from somerset.core.records import Final
-from somerset.core.words import day, searchable
+from somerset.core.words import day, same_name
 
 LEAST_A_DAY, MOST_A_DAY = Decimal(10), Decimal(200)  # 15-8-13(j)
 
@@ -122,7 +122,7 @@ class Violation(models.Model):
         )
 
     def is_against(self, name: str) -> bool:
-        return searchable(name).split() == searchable(self.name).split()
+        return same_name(name, self.name)
 
 
 class Order(models.Model):

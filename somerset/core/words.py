@@ -29,6 +29,10 @@ def searchable(text: str) -> str:
     return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))
 
 
+def same_name(one: str, other: str) -> bool:
+    return searchable(one).split() == searchable(other).split()
+
+
 CONTACT = re.compile(
     r"(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+|(?<![\w-])(\+?1[-. ]?)?(\(\d{3}\) ?|\d{3}[-. ]?)\d{3}[-. "
     r"]?\d{4}(?![\w-])"

@@ -54,16 +54,16 @@ def _duty(deadline: Deadline, acts: dict[str, Act]) -> Duty:
 def _buttons(subject: Any, acts: dict[str, Act], own: list[Duty]) -> list[tuple[Act, str]]:
     """Each with its item. An unsent letter comes first, then this person's own duties, and last what they
     only record for someone else."""
-    offered = [act for act in acts.values() if act.place_on(subject) == "next"]
-    owed = [
-        (act, deadline.key)
-        for deadline, act, _ in own[:MOST_DUTY_BUTTONS]
-        if act and not (callable(act.place) and act.place_on(subject) == "more")  # which says "not yet"
-    ]
-    found = {act.name: (act, key) for act, key in reversed(owed)}
-    buttons = [*reversed(found.values()), *((act, "") for act in offered if act.name not in found)]
+    buttons: dict[str, tuple[Act, str]] = {}
+    for deadline, act, _ in own[:MOST_DUTY_BUTTONS]:
+        if act and not (callable(act.place) and act.place_on(subject) == "more"):  # which says "not yet"
+            buttons.setdefault(act.name, (act, deadline.key))
+    for act in acts.values():
+        if act.place_on(subject) == "next":
+            buttons.setdefault(act.name, (act, ""))
     return sorted(
-        buttons, key=lambda each: (each[0].name != "record_delivery", each[0].title == each[0].recorded_as)
+        buttons.values(),
+        key=lambda each: (each[0].name != "record_delivery", each[0].title == each[0].recorded_as),
     )
 
 
