@@ -94,7 +94,11 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["somerset.core.templatetags.words", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "somerset.core.templatetags.words",
+                "somerset.core.templatetags.paging",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
+from standards.basis import with_basis
 from standards.findings import Finding, Status
 from standards.hydrology.engine import recompute
 from standards.hydrology.results import Hydrology
@@ -20,11 +22,31 @@ def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
 def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> list[Finding]:
     """With hydrology that was computed earlier, or None while it still is."""
     inputs = {"village": village, "hydrology": hydrology}
-    return [
+    findings = [
         village.apply(finding)
         for rule in RULES.values()
         for finding in _named(rule, list(rule.check(plan, **{name: inputs[name] for name in rule.needs})))
     ]
+    return with_basis(findings)
+
+
+def stored_findings(rows: list[dict[str, Any]]) -> list[Finding]:
+    """Those stored before findings had a basis get the one that the cross-checks of their day support."""
+    findings = [Finding.from_data(row) for row in rows]
+    if any("basis" in row for row in rows):
+        return findings
+    return with_basis(
+        [
+            each if each.determinations else replace(each, rests_on=_claims(RULES[each.rule], each))
+            for each in findings
+        ]
+    )
+
+
+def _claims(rule: Rule, finding: Finding) -> tuple[str, ...]:
+    if rule.cross_check or finding.status is not Status.PASS:
+        return ()
+    return finding.rests_on or (rule.name,)
 
 
 def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
@@ -38,4 +60,6 @@ def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
             seen[finding.subject] += 1
             subject = f"{finding.subject} ({seen[finding.subject]})"
         seen[subject] += 1
-        yield replace(finding, rule=rule.name, citation=rule.citation, subject=subject)
+        yield replace(
+            finding, rule=rule.name, citation=rule.citation, subject=subject, rests_on=_claims(rule, finding)
+        )

@@ -88,6 +88,25 @@ class OutletType(Choice):
     EXFILTRATION = "exfiltration"
 
 
+class SoakedArea(Choice):
+    SURFACE = "surface", "Surface area"
+    WETTED = "wetted", "Wetted area"
+    HORIZONTAL = "horizontal", "Horizontal area"
+
+
+class VolumeType(Choice):
+    STAGES = "stages", "Table of stages"
+    PRISMATOID = "prismatoid", "Box or prismatoid"
+    CYLINDER = "cylinder", "Upright cylinder or cone"
+    PIPE = "pipe", "Round pipe"
+    CHAMBER = "chamber", "Arched chamber"
+
+
+class SliceShape(Choice):
+    PRISMATIC = "prismatic"
+    CONIC = "conic", "Conic or irregular"
+
+
 class QualityModel(Choice):
     P8 = "p8", "P8"
     WINSLAMM = "winslamm", "WinSLAMM"

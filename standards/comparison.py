@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from standards.storage import DIMENSIONS
+
 UNITS = {
     "in_per_h": "in/h",
     "cfs": "cfs",
@@ -25,6 +27,14 @@ WORDS = {
     "tc": "time of concentration",
     "amc": "antecedent moisture condition",
     "n": "Manning's n",
+    "count": "how many",
+    "over": "soaks in over",
+    "through": "flows through",
+    "filtered": "an underdrain returns it",
+    "wetted": "wetted area",
+    "outside": "outside volume",
+    "max_elevation": "highest elevation that soaks",
+    "unread": "inputs that the import did not understand",
     "two_year": "2-year storm",
     "pretreatment_tss": "solids removed by pretreatment",
 }
@@ -52,13 +62,15 @@ def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
             if key != "format":
                 yield from entries(inner, (*place, _label(key)))
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        # Rows are matched by name, so that reordering them is no change.
+        # Rows are matched by name, so that reordering them is no change. Stages that follow from a
+        # volume's dimensions would only repeat a change in those.
         seen: Counter[str] = Counter()
         for number, row in enumerate(value, 1):
             name = row.get("name", f"Row {number}")
             name += f" ({WORDS[row['stage']]})" if "stage" in row else ""
             seen[name] += 1
-            rest = {key: inner for key, inner in row.items() if key not in ("name", "stage")}
+            unsaid = ("name", "stage", "stages") if row.get("type") in DIMENSIONS else ("name", "stage")
+            rest = {key: inner for key, inner in row.items() if key not in unsaid}
             yield from entries(
                 rest or "listed", (*place, name if seen[name] == 1 else f"{name} {seen[name]}")
             )

@@ -5,7 +5,7 @@ These read the raw data, so that they are reported together with faults in singl
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from typing import Any, NamedTuple
 
 from standards.choices import Stage
 from standards.problems import Problem
@@ -17,11 +17,28 @@ NOUNS = {
 RECEIVERS = ("discharge_points", "ponds", "junctions")
 
 
+class Link(NamedTuple):
+    """How one of a pond's outlets or volumes names another."""
+
+    rows: str
+    field: str
+    noun: str
+    one: str
+    joiner: str
+    loop: str
+
+
+LINKS = (
+    Link("outlets", "through", "outlet", "an outlet", " to ", "Water would run in a loop: {}."),
+    Link("volumes", "inside", "volume", "a volume", " inside ", "A volume cannot be inside itself: {}."),
+)
+
+
 def connection_problems(data: Row) -> list[Problem]:
     problems = [problem for stage in Stage for problem in _within(data, stage)]
     problems += _unstaged(data)
     for path, pond in _rows(data, "ponds"):
-        problems += _through(path, pond)
+        problems += (problem for link in LINKS for problem in _links(path, pond, link))
     return list(dict.fromkeys(problems))
 
 
@@ -88,20 +105,20 @@ def _unstaged(data: Row) -> Iterator[Problem]:
                 yield Problem(place, f'No pond, junction or discharge point is named "{target}".')
 
 
-def _through(pond_path: str, pond: Row) -> Iterator[Problem]:
-    outlets = [(f"{pond_path}.{path}", outlet) for path, outlet in _rows(pond, "outlets")]
+def _links(pond_path: str, pond: Row, link: Link) -> Iterator[Problem]:
+    rows = [(f"{pond_path}.{path}", row) for path, row in _rows(pond, link.rows)]
     paths: dict[str, str] = {}
-    for path, outlet in outlets:
-        if (name := _text(outlet, "name")) and paths.setdefault(name, path) != path:
-            yield Problem(f"{path}.name", f'This pond already has an outlet named "{name}". Rename one.')
-    flows: dict[str, list[str]] = {}
-    for path, outlet in outlets:
-        if (through := _text(outlet, "through")) in paths:
-            flows[_text(outlet, "name")] = [through]
-        elif through:
-            yield Problem(f"{path}.through", f'This pond has no outlet named "{through}".')
-    if loop := _loop(flows):
-        yield Problem(f"{paths[loop[0]]}.through", f"Water would run in a loop: {' to '.join(loop)}.")
+    for path, row in rows:
+        if (name := _text(row, "name")) and paths.setdefault(name, path) != path:
+            yield Problem(f"{path}.name", f'This pond already has {link.one} named "{name}". Rename one.')
+    named: dict[str, list[str]] = {}
+    for path, row in rows:
+        if (other := _text(row, link.field)) in paths:
+            named[_text(row, "name")] = [other]
+        elif other:
+            yield Problem(f"{path}.{link.field}", f'This pond has no {link.noun} named "{other}".')
+    if loop := _loop(named):
+        yield Problem(f"{paths[loop[0]]}.{link.field}", link.loop.format(link.joiner.join(loop)))
 
 
 def _loop(graph: dict[str, list[str]]) -> list[str]:

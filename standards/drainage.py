@@ -1,39 +1,33 @@
 """The parts of plan data that describe where water goes."""
 
 from decimal import Decimal
-from itertools import pairwise
+from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from standards.choices import CoverType, FlowType, OutletType, SoilGroup, Stage, Weighting
-from standards.values import BY_STORM, Amount, Angle, CurveNumber, Name, Number, Part, Storm, YesNo
+from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
+from standards.outlets import OUTLET_FIELDS, Outlet, RatingPoint  # noqa: F401  (released from here)
+from standards.storage import PondStage, Volume, rising_stages
+from standards.values import (
+    BY_STORM,
+    Amount,
+    CurveNumber,
+    Name,
+    Number,
+    Part,
+    Storm,
+    Text,
+    YesNo,
+    fits_the_type,
+)
 
 FLOW_FIELDS = {
     FlowType.SHEET: ("n",),
     FlowType.SHALLOW: ("paved",),
     FlowType.CHANNEL: ("n", "area_sf", "wetted_perimeter_ft"),
 }
-OUTLET_FIELDS = {
-    OutletType.ORIFICE: ("invert_ft", "diameter_in", "coefficient"),
-    OutletType.RISER: ("invert_ft", "diameter_in", "coefficient"),
-    OutletType.WEIR: ("invert_ft", "length_ft", "coefficient"),
-    OutletType.V_NOTCH: ("invert_ft", "angle_deg"),
-    OutletType.CULVERT: ("invert_ft", "diameter_in"),
-    OutletType.RATING: ("points",),
-    OutletType.EXFILTRATION: ("rate_in_per_h",),
-}
-
-
-def _belongs(value: Any, info: ValidationInfo, fields: dict[Any, tuple[str, ...]]) -> Any:
-    kind = info.data.get("type")
-    if kind and info.field_name not in fields[kind]:
-        raise ValueError(f'The type "{kind}" has no such field. It takes: {", ".join(fields[kind])}.')
-    return value
-
-
-def _rises(values: list[Decimal | None]) -> bool:
-    return all(low < high for low, high in pairwise(value for value in values if value is not None))
+MOST_VOLUMES = 30
 
 
 class Claim(Part):
@@ -55,6 +49,7 @@ class Node(Part):
     name: Name
     stage: Stage | None = None
     drains_to: Name | None = None
+    unread: Text = ""  # inputs of its model that an import did not understand. With any, it is not computed
 
 
 class Junction(Node):
@@ -80,7 +75,7 @@ class FlowSegment(Part):
     @field_validator("n", "paved", "area_sf", "wetted_perimeter_ft")
     @classmethod
     def _fits_the_type(cls, value: Any, info: ValidationInfo) -> Any:
-        return _belongs(value, info, FLOW_FIELDS)
+        return fits_the_type(value, info, FLOW_FIELDS)
 
 
 class Subcatchment(Node):
@@ -90,53 +85,56 @@ class Subcatchment(Node):
     covers: list[Cover] | None = None
 
 
-class PondStage(Part):
-    elevation_ft: Number | None = None
-    area_sf: Amount | None = None
-    storage_cf: Amount | None = None
-
-
-class RatingPoint(Part):
-    elevation_ft: Number | None = None
-    flow_cfs: Amount | None = None
-
-
-class Outlet(Part):
-    type: OutletType | None = None
-    name: Name | None = None
-    invert_ft: Number | None = None
-    diameter_in: Amount | None = None
-    length_ft: Amount | None = None
-    angle_deg: Angle | None = None
-    coefficient: Amount | None = None
-    rate_in_per_h: Amount | None = None
-    points: list[RatingPoint] | None = None
-    through: Name | None = None
-    drains_to: Name | None = None
-
-    @field_validator(*{field for fields in OUTLET_FIELDS.values() for field in fields})
-    @classmethod
-    def _fits_the_type(cls, value: Any, info: ValidationInfo) -> Any:
-        return _belongs(value, info, OUTLET_FIELDS)
-
-    @field_validator("points")
-    @classmethod
-    def _points_rise(cls, points: list[RatingPoint]) -> list[RatingPoint]:
-        if not _rises([point.elevation_ft for point in points]):
-            raise ValueError("Each elevation must be higher than the one before it.")
-        return points
-
-
 class Pond(Node):
     stages: list[PondStage] | None = None
+    volumes: Annotated[list[Volume], Field(max_length=MOST_VOLUMES)] | None = None
     start_elevation_ft: Number | None = None
+    tailwater_ft: Number | None = None
+    flood_elevation_ft: Number | None = None
+    permanent_pool_cf: Amount = Decimal(0)
     outlets: list[Outlet] | None = None
 
     @field_validator("stages")
     @classmethod
     def _stages_rise(cls, stages: list[PondStage]) -> list[PondStage]:
-        if not _rises([stage.elevation_ft for stage in stages]):
-            raise ValueError("Each stage must be higher than the one before it.")
-        if not _rises([stage.storage_cf for stage in stages]):
-            raise ValueError("Each stage must store more than the one before it. Give cumulative storage.")
-        return stages
+        return rising_stages(stages)
+
+    @field_validator("volumes")
+    @classmethod
+    def _one_or_the_other(cls, volumes: list[Volume], info: ValidationInfo) -> list[Volume]:
+        if volumes and info.data.get("stages"):
+            raise ValueError(
+                "Give the pond's stages or its volumes, not both. To keep those stages, make them a volume."
+            )
+        return volumes
+
+    @property
+    def is_catch_basin(self) -> bool:
+        return self.volumes == [] and not self.stages
+
+    @property
+    def soaks(self) -> bool | None:
+        """Whether water soaks away from it. None while that is unknown."""
+        outlets = self.outlets or []
+        if any(
+            each.soaks_away and each.count and 0 not in (each.rate_in_per_h, each.flow_cfs)
+            for each in outlets
+        ):
+            return True
+        return (
+            None if self.outlets is None or self.unread or not all(each.type for each in outlets) else False
+        )
+
+    @cached_property
+    def storage(self) -> list[Volume]:
+        """Its volumes. A pond that is given by stages has one."""
+        if self.stages:
+            return [Volume.model_construct(stages=self.stages)]
+        return self.volumes or []
+
+    @property
+    def top_ft(self) -> Decimal | None:
+        """Its highest stage. A catch basin has no stages, and overflows at its flood elevation."""
+        if self.is_catch_basin:
+            return self.flood_elevation_ft
+        return max((elevation for volume in self.storage for elevation in volume.elevations), default=None)

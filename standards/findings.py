@@ -1,7 +1,7 @@
 """What a check says about one thing in a plan."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self
 
@@ -22,6 +22,19 @@ class Status(Choice):
         return self in (Status.FAIL, Status.MISSING, Status.REVIEW)
 
 
+class Basis(Choice):
+    """How far the claim on which a standard passes was checked."""
+
+    RECOMPUTED = "recomputed"
+    PLAUSIBLE = "plausible"
+    DOUBTED = "doubted"
+    AS_CLAIMED = "as_claimed"
+
+    @property
+    def result(self) -> str:
+        return f"{Status.PASS.label} ({self.label.lower()})"
+
+
 def worst(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=list(Status).index)
 
@@ -36,6 +49,14 @@ class Finding:
     rule: str = ""
     citation: str = ""
     determinations: tuple[str, ...] = ()  # what the Village decided that bears on it
+    basis: Basis | None = None
+    rests_on: tuple[str, ...] = ()  # the claims by which a standard passes, any one of which would do
+    bears_on: tuple[str, ...] = ()  # the subjects, besides its own, on which a cross-check casts doubt
+
+    @property
+    def label(self) -> str:
+        """Its result in words."""
+        return self.basis.result if self.basis else self.status.label
 
     @property
     def figures(self) -> str:
@@ -43,13 +64,14 @@ class Finding:
         return " ".join(f"{side}: {value}." for side, value in sides if value)
 
     def as_data(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         typed: dict[str, Any] = {
             "status": Status(data["status"]),
-            "determinations": tuple(data["determinations"]),
+            "basis": data.get("basis") and Basis(data["basis"]),
+            **{name: tuple(data.get(name, ())) for name in ("determinations", "rests_on", "bears_on")},
         }
         return cls(**data | typed)
 

@@ -69,11 +69,19 @@ class AnnualInfiltration(Part):
     post_cf: Amount | None = None
     reused_cf: Amount = Decimal(0)
 
+    @property
+    def is_given(self) -> bool:
+        return self.pre_cf is not None or self.post_cf is not None or bool(self.reused_cf)
+
 
 class TwoYearInfiltration(Part):
     runoff_cf: Amount | None = None
     infiltrated_cf: Amount | None = None
     reused_cf: Amount = Decimal(0)
+
+    @property
+    def is_given(self) -> bool:
+        return self.runoff_cf is not None or self.infiltrated_cf is not None or bool(self.reused_cf)
 
 
 class Infiltration(Part):

@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 from standards.connections import connection_problems
 from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused, Problem
+from standards.storage import misfits
 
 MOST = {
     "subcatchments": 2000,
@@ -51,6 +52,12 @@ def validate_plan(data: Any) -> Plan:
         plan = Plan.model_validate(data)
     except ValidationError as refusal:
         raise PlanRefused(*map(_problem, refusal.errors(include_url=False)), *problems) from None
+    if not problems:
+        problems = [
+            Problem(f"ponds.{at}.volumes.{index}.inside", message)
+            for at, pond in enumerate(plan.ponds or [])
+            for index, message in misfits(pond.volumes or [])
+        ]
     if problems:
         raise PlanRefused(*problems)
     return plan

@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
     PlainSerializer,
     StrictBool,
     StringConstraints,
+    ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
@@ -68,6 +70,8 @@ Percent = Annotated[Decimal, Field(ge=0, le=100), *_DECIMAL]
 CurveNumber = Annotated[Decimal, Field(ge=1, le=100), *_DECIMAL]
 Angle = Annotated[Decimal, Field(gt=0, lt=180), *_DECIMAL]
 MoistureCondition = Annotated[int, Field(ge=1, le=3), BeforeValidator(_whole)]
+Count = Annotated[int, Field(ge=0), BeforeValidator(_whole)]
+Contractions = Annotated[int, Field(ge=0, le=2), BeforeValidator(_whole)]
 YesNo = StrictBool
 Text = Annotated[
     str, StringConstraints(strict=True, strip_whitespace=True, max_length=20_000), AfterValidator(_printable)
@@ -79,6 +83,18 @@ Name = Annotated[
 ]
 Storm = Annotated[str, AfterValidator(_return_period)]
 BY_STORM = (Field(max_length=20), BeforeValidator(_known_only))
+
+
+def fits_the_type(value: Any, info: ValidationInfo, fields: dict[Any, tuple[str, ...]]) -> Any:
+    """For a field that only some types of outlet, flow or volume have."""
+    kind = info.data.get("type")
+    if kind and info.field_name not in fields[kind]:
+        raise ValueError(f'The type "{kind.label}" has no such field. Leave it out, or change the type.')
+    return value
+
+
+def rises(values: list[Decimal | None]) -> bool:
+    return all(low < high for low, high in pairwise(value for value in values if value is not None))
 
 
 class Part(BaseModel):

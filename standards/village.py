@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
-from standards.choices import Choice
+from standards.choices import Choice, SoilGroup
 from standards.findings import Finding, Status
 
 # 24-hour depths for St. Croix County, from the NRCS county table.
 COUNTY_RAINFALL_IN = {"2": Decimal("2.82"), "10": Decimal("4.12"), "100": Decimal("6.89")}
+# The fastest design rate that each soil group is believed to have. They are generous.
+SOIL_LIMITS_IN_PER_H = dict(zip(SoilGroup, map(Decimal, ("3.6", "1.63", "0.5", "0.2")), strict=True))
 
 
 class Kind(Choice):
@@ -67,6 +69,7 @@ def figures_of(finding: Finding) -> str:
 class Village:
     rainfall_in: Mapping[str, Decimal] = field(default_factory=lambda: COUNTY_RAINFALL_IN)
     determinations: tuple[Determination, ...] = ()
+    soil_limits_in_per_h: Mapping[SoilGroup, Decimal] = field(default_factory=lambda: SOIL_LIMITS_IN_PER_H)
 
     def lower_limit(self, rule: str, subject: str) -> Determination | None:
         """The latest limit that the Village set for this discharge point and storm."""

@@ -106,7 +106,7 @@ class FilingForm(ActForm):
             "documents": document_tasks(application),
             "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
             "attention": [
-                reviewed for reviewed in unreviewed(preview(application)) if reviewed.status.needs_attention
+                reviewed for reviewed in unreviewed(preview(application)) if reviewed.needs_a_person
             ],
             "advice": advice(application, application.working_data),
             "rate": rate,

@@ -14,7 +14,7 @@ from permits.decisions.overruling import DECISION_LETTERS
 from permits.fees import ledger
 from permits.locations.acts import places
 from permits.review.comments import visible_comments
-from permits.review.findings import reviewed_findings, tally, unreviewed
+from permits.review.findings import arranged, reviewed_findings, unreviewed
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, subject_of
@@ -63,8 +63,7 @@ def _findings(application: Application, roles: set[Role]) -> Shown:
         "versions": application.versions.defer("data"),
         "checked": bool(findings),
         "office": office,
-        "tally": tally(findings),
-        "attention": [reviewed for reviewed in findings if reviewed.status.needs_attention],
+        **arranged(findings),
         "recommendation": plan.recommendations.last() if office else None,
     }
 

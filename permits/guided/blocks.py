@@ -30,6 +30,10 @@ class Asked:
     condition: str  # for the script that hides what does not apply
     only_for: str  # the same in words, for when there is no script
 
+    @property
+    def is_answered(self) -> bool:
+        return self.field.value() not in (None, "")
+
 
 @dataclass
 class Listing:
@@ -40,6 +44,10 @@ class Listing:
     rows: list["Block"] = field(default_factory=list)
     none: forms.BoundField | None = None
     ids: str = ""
+
+    @property
+    def is_answered(self) -> bool:
+        return bool(self.rows) or (self.none is not None and bool(self.none.value()))
 
 
 class Block:
@@ -57,12 +65,24 @@ class Block:
     ) -> None:
         self.form, self.prefix, self.receivers = form, prefix, receivers
         self.questions = {question.path: question for question in questions}
-        self.asked = [self._ask(question, row) for question in questions]
+        self.asked = [self._ask(question, row) for question in questions if self._shows(question, row)]
         if len(form.fields) > MOST_FIELDS:
             raise Refused(
                 "That has too many rows to edit on a page. Download the workbook and edit it there."
             )
         self.listings = [self._list(table, row) for table in tables]
+
+    @property
+    def usual(self) -> list[Asked]:
+        return [each for each in self.asked if not each.question.rare]
+
+    @property
+    def rare(self) -> list[Asked]:
+        return [each for each in self.asked if each.question.rare]
+
+    @property
+    def needs_the_rare(self) -> bool:
+        return any(each.is_answered or each.field.errors for each in self.rare)
 
     def _condition(self, when: When | None) -> tuple[str, str]:
         if when is None or (other := self.questions.get(when.path)) is None:
@@ -72,6 +92,10 @@ class Block:
             getattr(answer, "label", "empty" if answer is None else "yes").lower() for answer in when.answers
         )
         return json.dumps([_name(self.prefix, when.path), values]), f"Only if “{other.label}” is: {words}."
+
+    def _shows(self, question: Question, row: Row) -> bool:
+        was_sent = _name(self.prefix, question.path) in self.form.data
+        return not question.imported or was_sent or row.answers.get(question.path) is not None
 
     def _ask(self, question: Question, row: Row) -> Asked:
         name = _name(self.prefix, question.path)
@@ -99,7 +123,7 @@ class Block:
         listing.ids = ",".join(map(str, rows))
         if table.asks_any and not rows:
             form.fields[f"{name}-none"] = forms.BooleanField(
-                label=f"There are no {table.title.lower()}", required=False
+                label=table.says_none or f"There are no {table.title.lower()}", required=False
             )
             form.initial[f"{name}-none"] = holder.answers.get(table.path) is False
             listing.none = form[f"{name}-none"]

@@ -10,12 +10,11 @@ from permits.applications.models import Application
 from permits.applications.views import find_application
 from permits.guided.editing import NEW, items_of
 from permits.plans.versions import preview, working_copy_page
-from permits.review.findings import tally, unreviewed
+from permits.review.findings import WORST_FIRST, arranged, unreviewed
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from standards.choices import Stage
 from standards.drainage import Node
-from standards.findings import Status
 from standards.hydrology.network import title_of
 from standards.importers.workbook_writer import write_workbook
 from standards.questions.shapes import Subject
@@ -43,7 +42,8 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk, Role.APPLICANT)
     if not LIFE.allows(application, "save_plan_page"):
         return redirect(application.case)
-    data, findings = application.working_data or {}, preview(application)
+    data, findings = application.working_data or {}, unreviewed(preview(application))
+    attention = [each for each in findings if each.needs_a_person]
     pages = []
     for subject in SUBJECTS.values():
         # Of the recomputed hydrology, a page answers only for its own nodes.
@@ -56,17 +56,20 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
             else set()
         )
         mine = [
-            each.status
-            for each in findings
-            if (each.subject in own if each.rule == "recomputed_hydrology" else each.rule in subject.rules)
+            each.verdict
+            for each in attention
+            if (
+                each.finding.subject in own
+                if each.finding.rule == "recomputed_hydrology"
+                else each.finding.rule in subject.rules
+            )
         ]
-        status = next((status for status in Status if status.needs_attention and status in mine), None)
         pages.append(
             {
                 "page": subject,
                 "url": _way_in(application, subject),
                 "started": subject.key in data,
-                "status": status,
+                "verdict": min(mine, key=WORST_FIRST.index, default=None),
             }
         )
     return render(request, "guided/plan_data.html", _frame(application) | {"pages": pages})
@@ -80,7 +83,9 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         raise Http404
     data, order = application.working_data or {}, list(SUBJECTS.values())
     findings = (
-        unreviewed([each for each in preview(application) if each.rule in page.rules]) if name in data else []
+        [each for each in unreviewed(preview(application)) if each.finding.rule in page.rules]
+        if name in data
+        else []
     )
     following = next(iter(order[order.index(page) + 1 :]), None)
     items = items_of(data, page) if page.listed else {}
@@ -93,9 +98,7 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         ],
         "said_none": data.get(name) == [],
         "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
-        "tally": tally(findings),
-        "attention": [each for each in findings if each.status.needs_attention],
-        "settled": [each for each in findings if not each.status.needs_attention],
+        **arranged(findings),
         "following": following,
         "following_url": _way_in(application, following)
         if following

@@ -1,12 +1,16 @@
 """The geometry of the hydrograph and pond charts. Templates draw it as SVG, for pages and PDFs alike."""
 
+from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
-from standards.hydrology.results import Result
+import numpy as np
+
+from standards.hydrology.results import Rating, Result
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 328, 12, 172
-LINE_HEIGHT = 14
+LINE_HEIGHT, VOLUME_WIDTH = 14, 20
+MOST_MARKS, MOST_VOLUMES = 12, 6  # that a chart has room for. The text beside it gives them all
 
 
 class Axis(NamedTuple):
@@ -55,6 +59,7 @@ def hydrograph_chart(results: list[Result], most_cfs: float) -> dict[str, Any]:
 class Mark(NamedTuple):
     label: str
     elevation_ft: float
+    is_top: bool = False
 
 
 def _spread(marks: list[Mark], y: Axis) -> list[dict[str, Any]]:
@@ -65,6 +70,7 @@ def _spread(marks: list[Mark], y: Axis) -> list[dict[str, Any]]:
         placed.append(
             {
                 "label": mark.label,
+                "is_top": mark.is_top,
                 "y": at,
                 "label_y": max(at, placed[-1]["label_y"] + LINE_HEIGHT) if placed else at,
             }
@@ -76,17 +82,56 @@ def _spread(marks: list[Mark], y: Axis) -> list[dict[str, Any]]:
     return placed
 
 
-def pond_chart(bottom_ft: float, fixtures: list[Mark], levels: list[Mark]) -> dict[str, Any]:
-    """A bar for the peak level in each storm, across the lines of the outlets and the top."""
+class Span(NamedTuple):
+    label: str
+    from_ft: float
+    to_ft: float
+
+
+def _placed(span: Span, y: Axis, x: float = LEFT) -> dict[str, Any]:
+    top, foot = y.px(span.to_ft), y.px(span.from_ft)
+    return {"label": span.label, "x": x, "y": top, "height": round(foot - top, 1)}
+
+
+def pond_chart(
+    bottom_ft: float, fixtures: list[Mark], levels: list[Mark], volumes: Sequence[Span] = ()
+) -> dict[str, Any]:
+    """A bar for each volume and for the peak level in each storm, across the lines of the outlets and the
+    top."""
     elevations = [bottom_ft, *(mark.elevation_ft for mark in (*fixtures, *levels))]
     y = Axis.over(min(elevations), max(elevations), BOTTOM, TOP)
+    volumes = volumes[:MOST_VOLUMES]
+    room = VOLUME_WIDTH * len(volumes)
     bars = [
-        {
-            "label": mark.label,
-            "x": 56 + 52 * index,
-            "y": y.px(mark.elevation_ft),
-            "height": round(y.px(bottom_ft) - y.px(mark.elevation_ft), 1),
-        }
+        _placed(Span(mark.label, bottom_ft, mark.elevation_ft), y, 56 + room + 52 * index)
         for index, mark in enumerate(levels)
     ]
-    return {"y": y, "bars": bars, "marks": _spread(fixtures[:12], y)}
+    return {
+        "y": y,
+        "right": 210 + room,
+        "volumes": [_placed(span, y, 54 + VOLUME_WIDTH * index) for index, span in enumerate(volumes)],
+        "bars": bars,
+        "marks": _spread(fixtures[:MOST_MARKS], y),
+    }
+
+
+def rating_chart(rating: Rating, peaks: list[Mark]) -> dict[str, Any]:
+    """Discharge against the water's level, on a band for each outlet that governs."""
+    (lowest_ft, _), (highest_ft, _) = rating.points[0], rating.points[-1]
+    x = Axis.over(0, max(cfs for _, cfs in rating.points), LEFT, 210)
+    y = Axis.over(lowest_ft, highest_ft, BOTTOM, TOP)
+    bands = [Span(control.outlet, control.from_ft, control.to_ft) for control in rating.controls]
+    middles = [Mark(band.label, (band.from_ft + band.to_ft) / 2) for band in bands]
+    levels, flows = zip(*rating.points, strict=True)
+    return {
+        "x": x,
+        "y": y,
+        "right": 210,
+        "line": " ".join(f"{x.px(cfs)},{y.px(level)}" for level, cfs in rating.points),
+        "bands": [_placed(band, y) for band in bands],
+        "marks": _spread(middles[:MOST_MARKS], y),
+        "peaks": [
+            {"x": x.px(float(np.interp(peak.elevation_ft, levels, flows))), "y": y.px(peak.elevation_ft)}
+            for peak in peaks
+        ],
+    }

@@ -40,7 +40,7 @@ def _acres_served(plan: Plan, pond: str) -> Decimal | None:
 
 
 def ponds_after_development(plan: Plan) -> list[str]:
-    return [pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST]
+    return [pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST and not pond.is_catch_basin]
 
 
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:

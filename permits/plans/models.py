@@ -12,8 +12,10 @@ from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
 from somerset.core.localtime import now
 from somerset.core.records import Final
+from standards.check import stored_findings
+from standards.choices import SoilGroup
 from standards.findings import Finding
-from standards.village import COUNTY_RAINFALL_IN
+from standards.village import COUNTY_RAINFALL_IN, SOIL_LIMITS_IN_PER_H, Village
 
 
 class PlanVersion(Final):
@@ -80,6 +82,7 @@ class PlanCheck(Final):
     version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checks")
     checked_at = models.DateTimeField(default=now)
     rainfall_in = models.JSONField()
+    soil_limits_in_per_h = models.JSONField(default=dict)  # empty: the portal's own
     recomputation = models.ForeignKey(Recomputation, models.PROTECT, related_name="checks")
     # Made while the hydrology was still running.
     provisional = models.BooleanField(default=False, db_index=True)
@@ -90,15 +93,19 @@ class PlanCheck(Final):
 
     @cached_property
     def results(self) -> list[Finding]:
-        return [Finding.from_data(finding) for finding in self.findings]
+        return stored_findings(self.findings)
 
 
 class RainfallDepths(Final):
-    """The Village's 24-hour depths, in inches. The Chapter names none."""
+    """The Village's 24-hour depths, in inches, and limits on infiltration rates. The Chapter names none."""
 
     two_year = models.DecimalField(max_digits=4, decimal_places=2)
     ten_year = models.DecimalField(max_digits=4, decimal_places=2)
     hundred_year = models.DecimalField(max_digits=4, decimal_places=2)
+    soil_a = models.DecimalField(max_digits=4, decimal_places=2, default=SOIL_LIMITS_IN_PER_H[SoilGroup.A])
+    soil_b = models.DecimalField(max_digits=4, decimal_places=2, default=SOIL_LIMITS_IN_PER_H[SoilGroup.B])
+    soil_c = models.DecimalField(max_digits=4, decimal_places=2, default=SOIL_LIMITS_IN_PER_H[SoilGroup.C])
+    soil_d = models.DecimalField(max_digits=4, decimal_places=2, default=SOIL_LIMITS_IN_PER_H[SoilGroup.D])
     set_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     set_at = models.DateTimeField(default=now)
 
@@ -110,3 +117,18 @@ def village_rainfall() -> dict[str, Decimal]:
     if depths := RainfallDepths.objects.last():
         return {"2": depths.two_year, "10": depths.ten_year, "100": depths.hundred_year}
     return COUNTY_RAINFALL_IN
+
+
+def village_soil_limits() -> dict[SoilGroup, Decimal]:
+    if row := RainfallDepths.objects.last():
+        return dict(zip(SoilGroup, (row.soil_a, row.soil_b, row.soil_c, row.soil_d), strict=True))
+    return SOIL_LIMITS_IN_PER_H
+
+
+def village_settings(first: PlanCheck | None = None) -> Village:
+    """What plans are checked against today, or what a version was when it was first checked."""
+    if first is None:
+        return Village(village_rainfall(), soil_limits_in_per_h=village_soil_limits())
+    limits = {SoilGroup(soil): Decimal(rate) for soil, rate in first.soil_limits_in_per_h.items()}
+    rainfall = {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()}
+    return Village(rainfall, soil_limits_in_per_h=SOIL_LIMITS_IN_PER_H | limits)

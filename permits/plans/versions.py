@@ -1,8 +1,8 @@
 """Freezing plan versions, and checking them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -12,7 +12,7 @@ from django.urls import reverse
 from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
 from permits.hydrology.runs import recomputation_of
-from permits.plans.models import PlanDocument, PlanVersion, village_rainfall
+from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
 from standards.check import check_against
@@ -100,23 +100,22 @@ def freeze_working_copy(
     )
 
 
-def _village(application: Application, rainfall_in: dict[str, Decimal]) -> Village:
+def _village(application: Application, first: PlanCheck | None = None) -> Village:
     standing = application.determinations.filter(withdrawn_on=None).select_related("by")
-    return Village(rainfall_in, tuple(row.as_input() for row in standing))
+    return replace(village_settings(first), determinations=tuple(row.as_input() for row in standing))
 
 
 def check(version: PlanVersion) -> None:
-    """A version that is checked again keeps the rainfall and the hydrology of its first check."""
+    """A version that is checked again keeps the settings and the hydrology of its first check."""
     if version.data is None:
         return
     plan, first = validate_plan(version.data), version.checks.first()
-    rainfall = (
-        {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()} if first else village_rainfall()
-    )
+    village = _village(version.application, first)
     run = first.recomputation if first else recomputation_of(plan, keep=True)
-    findings = check_against(plan, _village(version.application, rainfall), run.hydrology)
+    findings = check_against(plan, village, run.hydrology)
     version.checks.create(
-        rainfall_in={storm: str(depth) for storm, depth in rainfall.items()},
+        rainfall_in={storm: str(depth) for storm, depth in village.rainfall_in.items()},
+        soil_limits_in_per_h={soil: str(rate) for soil, rate in village.soil_limits_in_per_h.items()},
         recomputation=run,
         provisional=run.hydrology is None,
         findings=[finding.as_data() for finding in findings],
@@ -145,7 +144,7 @@ class Preview(NamedTuple):
 
 def preview_of(application: Application, plan: Plan) -> Preview:
     run = recomputation_of(plan, keep=False)
-    return Preview(plan, run, check_against(plan, _village(application, village_rainfall()), run.hydrology))
+    return Preview(plan, run, check_against(plan, _village(application), run.hydrology))
 
 
 def preview(application: Application) -> list[Finding]:
@@ -167,9 +166,7 @@ def differences(
         return {title: ", ".join(names) for title, names in titled.items()}
 
     def results(rows: list[Finding]) -> dict[str, str]:
-        return {
-            f"{RULES[row.rule].title}: {row.subject}": f"{row.status.label}. {row.figures}" for row in rows
-        }
+        return {f"{RULES[row.rule].title}: {row.subject}": f"{row.label}. {row.figures}" for row in rows}
 
     def compared(old: dict[str, str], new: dict[str, str]) -> list[Change]:
         return [

@@ -12,27 +12,24 @@ from permits.applications.tasklist import document_tasks
 from permits.applications.views import find_application
 from permits.hydrology.report import report
 from permits.plans.advice import advice
-from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall
+from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
 from permits.plans.versions import differences, preview_of
 from permits.review.comments import visible_comments
-from permits.review.findings import tally, unreviewed
+from permits.review.findings import arranged, unreviewed
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.forms import AmountField
 from somerset.core.pages import Refused, bind, form_page
 from somerset.core.village.models import OfficeChange
+from standards.choices import SoilGroup
 from standards.comparison import entries
-from standards.findings import Finding
+from standards.findings import Finding, figure, listed
 from standards.validation import validate_plan
 
 
 def _findings(findings: list[Finding], data: dict[str, Any] | None) -> dict[str, Any]:
-    rows = unreviewed(findings)
-    return {
-        "tally": tally(rows),
-        "attention": [row for row in rows if row.status.needs_attention],
-        "settled": [row for row in rows if not row.status.needs_attention],
-        "entries": [(" › ".join(place), value) for place, value in entries(data or {})],
+    return arranged(unreviewed(findings)) | {
+        "entries": [(" › ".join(place), value) for place, value in entries(data or {})]
     }
 
 
@@ -93,33 +90,56 @@ def version_data(request: SignedInRequest, pk: int, number: int) -> HttpResponse
     return JsonResponse(plan.data, json_dumps_params={"indent": 2}, headers={"Content-Disposition": name})
 
 
+def _soil_limit(soil: SoilGroup) -> AmountField:
+    return AmountField(
+        f"Fastest believable rate on soil group {soil}, in inches an hour",
+        unit="in/h",
+        max_value=99,
+        required=False,
+    )
+
+
 class RainfallForm(forms.Form):
     two_year = AmountField("2-year storm, in inches", unit="in", max_value=30)
     ten_year = AmountField("10-year storm, in inches", unit="in", max_value=30)
     hundred_year = AmountField("100-year storm, in inches", unit="in", max_value=30)
+    soil_a, soil_b, soil_c, soil_d = (_soil_limit(soil) for soil in SoilGroup)
+    needed_sometimes = ("soil_a", "soil_b", "soil_c", "soil_d")  # an empty one stays as it is
 
 
 @allow(Role.ENGINEER)
 def rainfall(request: SignedInRequest) -> HttpResponse:
+    current = [*village_rainfall().values(), *village_soil_limits().values()]
+    initial = dict(zip(RainfallForm.base_fields, current, strict=True))
+
     @transaction.atomic
     def save(form: RainfallForm) -> HttpResponse:
-        two, ten, hundred = form.cleaned_data.values()
+        values = initial | {name: value for name, value in form.cleaned_data.items() if value is not None}
+        two, ten, hundred, *limits = values.values()
         if not two < ten < hundred:
             raise Refused("A rarer storm must be deeper than a more common one.")
-        RainfallDepths.objects.create(set_by=request.user, **form.cleaned_data)
-        text = f"The Village's rainfall depths are {two}, {ten} and {hundred} inches."
+        if limits != sorted(limits, reverse=True):
+            raise Refused("Soil group A drains fastest and D slowest. Check the order of the rates.")
+        RainfallDepths.objects.create(set_by=request.user, **values)
+        text = (
+            f"The Village's rainfall depths are {two}, {ten} and {hundred} inches. The fastest believable "
+            f"rates on soil groups A to D are {listed(map(figure, limits))} inches an hour."
+        )
         OfficeChange.objects.create(by=request.user, text=text)
         messages.success(request, text)
         return redirect("office")
 
-    form = bind(
-        request,
-        RainfallForm,
-        initial=dict(zip(RainfallForm.base_fields, village_rainfall().values(), strict=True)),
-    )
     intro = (
         "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, "
-        "and flags "
-        "a plan whose depth is more than 0.1 inch lower. A change reaches only plan versions sent after it."
+        "and flags a plan whose depth is more than 0.1 inch lower. It also flags an infiltration device that "
+        "is faster than the rate for its soil. A change reaches only plan versions sent after it."
     )
-    return form_page(request, form, save, title="Rainfall depths", intro=intro, button="Confirm these depths")
+    form = bind(request, RainfallForm, initial=initial)
+    return form_page(
+        request,
+        form,
+        save,
+        title="Rainfall depths and soil rates",
+        intro=intro,
+        button="Confirm these figures",
+    )

@@ -11,7 +11,7 @@ from permits.construction.models import awaiting_ruling
 from permits.plans.versions import check
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
-from permits.review.models import Determination, Recommendation
+from permits.review.models import Determination, Disposition, Recommendation
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience
@@ -49,8 +49,9 @@ def in_review(application: Application) -> bool:
 
 
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
-    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in keys]
-    if len(found) < len(set(keys)):
+    wanted = set(keys)
+    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
+    if len(found) < len(wanted):
         raise Refused(CHANGED)
     return found
 
@@ -68,10 +69,16 @@ def accept_findings(step: Step, application: Application, *, keys: Collection[st
     """You agree with what the portal found. Your word carries to later versions while a finding is
     unchanged."""
     accepted = _current(application, keys)
-    for reviewed in accepted:
-        application.dispositions.create(
-            fingerprint=reviewed.key, status=reviewed.finding.status, by=step.by, on=step.today
+    Disposition.objects.bulk_create(
+        Disposition(
+            application=application,
+            fingerprint=each.key,
+            status=each.finding.status,
+            by=step.by,
+            on=step.today,
         )
+        for each in accepted
+    )
     step.record(
         f"{counted(len(accepted), 'finding')} accepted.", audience=Audience.OFFICE, findings=sorted(keys)
     )

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -13,8 +14,30 @@ from permits.plans.items import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from somerset.core.pages import Refused
-from standards.findings import Finding, Status
+from standards.basis import Evidence
+from standards.findings import Basis, Finding, Status
 from standards.rules import RULES
+
+MOST_DOUBTS_SHOWN = 2  # of one cross-check, beside one standard
+
+
+class Verdict(NamedTuple):
+    """A result as people see it."""
+
+    label: str
+    tone: str  # which color its tag has
+
+
+NO_DOUBT = Verdict("No doubt raised", "plain")  # a cross-check is no standard, so it meets nothing
+BY_STATUS = {status: Verdict(status.label, status.value) for status in Status}
+BY_BASIS = {basis: Verdict(basis.result, basis.value) for basis in Basis}
+WORST_FIRST = (
+    *(BY_STATUS[status] for status in Status if status.needs_attention),
+    *(BY_BASIS[basis] for basis in (Basis.DOUBTED, Basis.RECOMPUTED, Basis.PLAUSIBLE, Basis.AS_CLAIMED)),
+    BY_STATUS[Status.PASS],
+    NO_DOUBT,
+    BY_STATUS[Status.NOT_APPLICABLE],
+)
 
 
 def fingerprint(finding: Finding) -> str:
@@ -33,8 +56,9 @@ def fingerprint(finding: Finding) -> str:
 class Reviewed:
     finding: Finding
     disposition: Disposition | None = None
+    doubts: tuple["Reviewed", ...] = ()  # the cross-checks that doubt its claim
 
-    @property
+    @cached_property
     def key(self) -> str:
         return fingerprint(self.finding)
 
@@ -45,6 +69,30 @@ class Reviewed:
     @property
     def overruled(self) -> bool:
         return self.status is not self.finding.status
+
+    @property
+    def basis(self) -> Basis | None:
+        return None if self.overruled else self.finding.basis
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.basis:
+            return BY_BASIS[self.basis]
+        if self.status is Status.PASS and RULES[self.finding.rule].cross_check and not self.is_ruled_on:
+            return NO_DOUBT
+        return BY_STATUS[self.status]
+
+    @property
+    def is_ruled_on(self) -> bool:
+        return self.overruled or bool(self.finding.determinations)
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.basis is Basis.DOUBTED
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self.status.needs_attention or self.is_doubted
 
     @property
     def title(self) -> str:
@@ -59,19 +107,68 @@ class Reviewed:
 
 
 def worst_first(findings: list[Reviewed]) -> list[Reviewed]:
-    return sorted(findings, key=lambda reviewed: list(Status).index(reviewed.status))
+    """A doubted standard stands right after the first doubt on it."""
+    ordered = sorted(findings, key=lambda reviewed: WORST_FIRST.index(reviewed.verdict))
+    places = {reviewed.key: place for place, reviewed in enumerate(ordered)}
+    return sorted(ordered, key=lambda each: places.get((each.doubts or [each])[0].key, places[each.key]))
+
+
+def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> list[Reviewed]:
+    latest = {disposition.fingerprint: disposition for disposition in dispositions}
+    rows = [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
+    # The engineer's word on a cross-check raises or settles a doubt, as a determination does.
+    as_ruled = {
+        replace(row.finding, status=row.status, determinations=("Overruled",))
+        if row.overruled
+        else row.finding: row
+        for row in rows
+    }
+    evidence, any_overruled = Evidence(as_ruled), any(row.overruled for row in rows)
+
+    def weighed(row: Reviewed) -> Reviewed:
+        if any_overruled:
+            row = replace(row, finding=replace(row.finding, basis=evidence.basis(row.finding)))
+        if not row.is_doubted:
+            return row
+        return replace(
+            row, doubts=tuple(as_ruled[each] for each in evidence.doubts(row.finding, MOST_DOUBTS_SHOWN))
+        )
+
+    return worst_first([weighed(row) for row in rows])
 
 
 def unreviewed(findings: list[Finding]) -> list[Reviewed]:
-    return worst_first([Reviewed(finding) for finding in findings])
+    return _joined(findings, ())
 
 
 def reviewed_findings(application: Application) -> list[Reviewed]:
-    latest = {d.fingerprint: d for d in application.dispositions.select_related("by")}
     findings = plan.findings if (plan := application.plan) else []
-    return worst_first(
-        [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
-    )
+    return _joined(findings, application.dispositions.select_related("by"))
+
+
+def verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
+    """How many have each result."""
+    counts = Counter(reviewed.verdict for reviewed in findings)
+    return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
+
+
+def arranged(findings: list[Reviewed]) -> dict[str, Any]:
+    """As every page of findings shows them."""
+    return {
+        "tally": verdicts(findings),
+        "attention": [each for each in findings if each.needs_a_person],
+        "settled": [each for each in findings if not each.needs_a_person],
+    }
+
+
+def awaiting_acceptance(findings: list[Reviewed]) -> list[Reviewed]:
+    """Those that the engineer may accept all at once."""
+    return [each for each in findings if not (each.needs_a_person or each.disposition)]
+
+
+def key_of_all(findings: list[Reviewed]) -> str:
+    """Stands for exactly these findings, so that a page need not carry thousands of keys."""
+    return "all-" + sha256("".join(sorted(each.key for each in findings)).encode()).hexdigest()[:32]
 
 
 def tally(findings: list[Reviewed]) -> list[tuple[Status, int]]:

@@ -8,7 +8,14 @@ from permits.applications.models import Application
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.models import PlanVersion
 from permits.review import checklist
-from permits.review.findings import Point, Reviewed, open_points, reviewed_findings
+from permits.review.findings import (
+    Point,
+    Reviewed,
+    awaiting_acceptance,
+    key_of_all,
+    open_points,
+    reviewed_findings,
+)
 from permits.review.models import ChecklistAnswer, Recommendation
 from somerset.core.cases.forms import ActForm
 from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
@@ -57,11 +64,13 @@ class VersionForm(ActForm):
         findings = reviewed_findings(application)
         undecided = sum(each.status is Status.REVIEW for each in findings)
         failing = [each.title for each in findings if each.status is Status.FAIL and self.warns_of_failures]
+        doubted = sum(each.is_doubted for each in findings)
         unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
         comments = application.comments.filter(closed_on=None)
         cautions = {
             f"Standards that the plan does not meet: {'; '.join(failing)}.": failing,
             f"Findings that still need the Village's judgment: {undecided}.": undecided,
+            f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,
             f"Checklist clauses not answered: {unanswered}.": unanswered,
             f"Comments still open: {len(comments)}.": comments and not getattr(self, "sends_comments", False),
             "The fee is unpaid, because a check was returned.": owes_for_returned_check(application),
@@ -110,9 +119,17 @@ class AcceptForm(ActForm):
 
     def prepare(self) -> None:
         findings = reviewed_findings(self.subject)
-        set_choices(
-            self, "keys", [(each.key, f"{each.title}: {each.finding.status.label}") for each in findings]
-        )
+        choices = [(each.key, f"{each.title}: {each.verdict.label}") for each in findings]
+        self.unaccepted = awaiting_acceptance(findings)
+        if self.unaccepted:
+            choices.insert(
+                0, (key_of_all(self.unaccepted), "All that need nothing, and are not yet accepted")
+            )
+        set_choices(self, "keys", choices)
+
+    def clean_keys(self) -> list[str]:
+        everything = {key_of_all(self.unaccepted): [each.key for each in self.unaccepted]}
+        return [key for chosen in self.cleaned_data["keys"] for key in everything.get(chosen, [chosen])]
 
 
 class FindingForm(ActForm):
@@ -122,7 +139,7 @@ class FindingForm(ActForm):
             raise ObjectDoesNotExist
         self.reviewed: Reviewed = found[0]
         finding = self.reviewed.finding
-        self.about = f"{self.reviewed.title}: {finding.status.label.lower()}. {finding.figures}"
+        self.about = f"{self.reviewed.title}: {Reviewed(finding).verdict.label.lower()}. {finding.figures}"
         self.chosen = {"key": self.item}
 
 

@@ -144,7 +144,7 @@ class SendForm(ActForm):
                 application.plan, application.working_data, working_documents(application), findings
             ),
             "unanswered": open_comments.exclude(replies__in=drafts),
-            "attention": [reviewed for reviewed in unreviewed(findings) if reviewed.status.needs_attention],
+            "attention": [reviewed for reviewed in unreviewed(findings) if reviewed.needs_a_person],
         }
 
 

@@ -7,7 +7,7 @@ from permits.hydrology.report import report
 from permits.review import checklist
 from permits.review.acts import CITES, ENGINEER, review_page
 from permits.review.comments import send_comments, visible_comments
-from permits.review.findings import reviewed_findings, tally
+from permits.review.findings import reviewed_findings, verdicts
 from permits.review.forms import VersionForm, unchanged_plan
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
@@ -42,22 +42,13 @@ def write_memorandum(
     if (run := plan.recomputation) and run.hydrology is None:
         raise Refused("The hydrology is still being recomputed. Try again in a minute.")
     answers = checklist.answers(application)
-    noted = [
-        each
-        for each in findings
-        if each.status.needs_attention or each.overruled or each.finding.determinations
-    ]
     context = {
         "plan": plan,
         "notes": notes,
         "recommendation": plan.recommendations.last(),
-        "tally": tally(findings),
-        "noted": noted,
-        "settled": [
-            each
-            for each in findings
-            if not (each.status.needs_attention or each.overruled or each.finding.determinations)
-        ],
+        "tally": verdicts(findings),
+        "noted": [each for each in findings if each.needs_a_person or each.is_ruled_on],
+        "settled": [each for each in findings if not (each.needs_a_person or each.is_ruled_on)],
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "comments": send_comments(step, application)
         if shared

@@ -7,7 +7,7 @@ from permits.plans.advice import advice
 from permits.review import checklist
 from permits.review.clocks import decide_by
 from permits.review.comments import visible_comments
-from permits.review.findings import reviewed_findings, tally
+from permits.review.findings import arranged, awaiting_acceptance, key_of_all, reviewed_findings
 from permits.review.forms import determinations_for
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
@@ -22,12 +22,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
     if (plan := application.plan) is None:
         return redirect(application.case)
     findings, answers = reviewed_findings(application), checklist.answers(application)
-    attention = [
-        each for each in findings if each.status.needs_attention or each.finding.status.needs_attention
-    ]
-    settled = [
-        each for each in findings if not (each.status.needs_attention or each.finding.status.needs_attention)
-    ]
+    unaccepted = awaiting_acceptance(findings)
     context = {
         "case": application.case,
         "subject": application,
@@ -35,10 +30,9 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "due_on": ruling.due_on if (ruling := RULING.open_on(application.case)) else decide_by(application),
         "calendar": office_calendar(),
         "acts": open_acts(application, roles),
-        "tally": tally(findings),
-        "attention": attention,
-        "settled": settled,
-        "unaccepted": [each for each in settled if not each.disposition],
+        **arranged(findings),
+        "unaccepted": len(unaccepted),
+        "key_of_unaccepted": key_of_all(unaccepted),
         "determinable": {each.key for each in findings if determinations_for(each.finding)},
         "advice": advice(application, plan.data, for_applicant=False),
         "documents": plan.documents.select_related("document"),

@@ -11,6 +11,7 @@ from standards.choices import Distribution, Stage, Weighting
 from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.network import Network, kind_of, nodes_of
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
+from standards.hydrology.ratings import rating
 from standards.hydrology.results import Gap, Hydrology, Kind, Result
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.storms import fraction_fallen
@@ -26,7 +27,7 @@ def work_in(plan: Plan) -> int:
     """Roughly the number of subcatchment hydrographs that would take as long. A pond is worth several."""
     by_cover = (each for each in plan.subcatchments or [] if each.weighting is Weighting.WEIGHTED_RUNOFF)
     covers = sum(len(each.covers or []) for each in by_cover)
-    ponds = sum(6 + len(pond.outlets or []) for pond in plan.ponds or [])
+    ponds = sum(6 + len(pond.outlets or []) + len(pond.volumes or []) for pond in plan.ponds or [])
     a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + covers // 4
     return a_storm * len(plan.method.rainfall_in or {})
 
@@ -52,7 +53,17 @@ def recompute(plan: Plan, progress: Callable[[float], None] = lambda share: None
         for storm in DESIGN_STORMS
         if storm not in rainfall
     ]
-    return Hydrology(results, [*no_depth, *gaps.values()])
+    highest: dict[tuple[str, Stage], float] = {}
+    for result in results:
+        if (level := result.peak_elevation_ft) is not None:
+            highest[result.node, result.stage] = max(level, highest.get((result.node, result.stage), level))
+    ratings = [
+        rating(table, network.stage, highest[name, network.stage])
+        for network in networks
+        for name, table in network.ponds.items()
+        if (name, network.stage) in highest
+    ]
+    return Hydrology(results, [*no_depth, *gaps.values()], ratings=ratings)
 
 
 def _storm(method: Method) -> Series:
@@ -103,14 +114,18 @@ class _Run:
                 del inflows[point]
 
     def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:
-        pool = LevelPool(table.depths, table.storage, table.outflow, self.timeline)
-        depths = pool.route(inflow, table.start_depth)
+        if table.pond.is_catch_basin and inflow.max() < table.outflow[-1]:
+            depths, held_cf = np.interp(inflow, table.outflow, table.depths), 0.0
+        else:
+            pool = LevelPool(table.depths, table.storage, table.outflow, self.timeline)
+            depths = pool.route(inflow, table.start_depth)
+            first, last = np.interp(depths[[0, -1]], table.depths, pool.storage)
+            held_cf = max(float(last - first), 0)
         outflows = {to: np.interp(depths, table.depths, flows) for to, flows in table.flows.items()}
-        first, last = np.interp(depths[[0, -1]], table.depths, pool.storage)
         return outflows, {
             "peak_elevation_ft": round(float(table.bottom) + float(depths.max()), 3),
             "soaked_acft": self._acre_feet(outflows.pop(SOAKS_AWAY)) if SOAKS_AWAY in outflows else 0,
-            "held_acft": round(max(float(last - first), 0) / SQ_FT_AN_ACRE, 5),
+            "held_acft": round(held_cf / SQ_FT_AN_ACRE, 5),
         }
 
     def _acre_feet(self, flows: Series) -> float:

@@ -25,6 +25,10 @@ def number(value: Decimal | None, what: str) -> float:
     return float(known(value, what))
 
 
+def given_or(value: Decimal | None, usual: float) -> float:
+    return usual if value is None else float(value)
+
+
 def positive(value: Decimal | None, what: str) -> float:
     if (given := number(value, what)) < 1e-9:
         raise CannotCompute(f"Water would never arrive, because {what} is zero.")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
+from textwrap import shorten
 
-from standards.choices import OutletType, Stage
+from standards.choices import Stage
 from standards.drainage import Node, Pond, Subcatchment
 from standards.hydrology.gaps import CannotCompute, Unknown
 from standards.hydrology.ponds import PondTable
@@ -32,8 +33,27 @@ def destinations(node: Node) -> list[str | None]:
     """Where its surface water goes. None is a place that the plan does not name."""
     if not isinstance(node, Pond) or node.outlets is None:
         return [node.drains_to]
-    surface = (each for each in node.outlets if not each.through and each.type is not OutletType.EXFILTRATION)
+    surface = (each for each in node.outlets if not (each.through or each.soaks_away))
     return list(dict.fromkeys(outlet.drains_to or node.drains_to for outlet in surface))
+
+
+def drainage(plan: Plan, stage: Stage) -> dict[str, list[str]]:
+    """The places to which each node of the stage is known to drain."""
+    return {
+        node.name: [to for to in destinations(node) if to] for node in nodes_of(plan) if node.stage is stage
+    }
+
+
+def points_reached(plan: Plan, stage: Stage) -> dict[str, dict[str, None]]:
+    """The discharge points that each node's water reaches, in order."""
+    drains = drainage(plan, stage)
+    reached: dict[str, dict[str, None]] = {
+        point.name: {point.name: None} for point in plan.discharge_points or []
+    }
+    for name in TopologicalSorter(drains).static_order():
+        if name in drains:
+            reached[name] = {point: None for to in drains[name] for point in reached.get(to, ())}
+    return reached
 
 
 class Network:
@@ -46,9 +66,9 @@ class Network:
         self.gaps: list[Gap] = []
         self.blocked: set[str] = set()
         self._astray = False
-        self._drains = {name: [to for to in destinations(node) if to] for name, node in self.nodes.items()}
+        self._drains = drainage(plan, stage)
         self._order = list(TopologicalSorter(self._drains).static_order())  # downstream first
-        self._reaches = self._points_reached()
+        self._reaches = points_reached(plan, stage)
         for node in nodes_of(plan):
             if node.stage in (stage, None):
                 self._prepare(node, plan)
@@ -72,6 +92,11 @@ class Network:
         try:
             if node.stage is None:
                 raise Unknown("whether it is before or after development")
+            if node.unread:
+                raise CannotCompute(
+                    f"Its model has an input that the import did not understand: {shorten(node.unread, 300)} "
+                    "If the plan data can describe it, enter it and then clear that note."
+                )
             if isinstance(node, Subcatchment):
                 self.runoff[node.name] = Runoff(node, (plan.method.rainfall_in or {}).get("2"))
             elif isinstance(node, Pond):
@@ -93,15 +118,6 @@ class Network:
             self.blocked.update(filter(None, targets))
             points = [point for to in filter(None, targets) for point in self._reaches.get(to, ())]
         self.gaps.append(Gap(title_of(node), str(why), isinstance(why, Unknown), self._named(points)))
-
-    def _points_reached(self) -> dict[str, tuple[str, ...]]:
-        reaches: dict[str, tuple[str, ...]] = {point: (point,) for point in self.points}
-        for name in self._order:
-            if name in self._drains:
-                reaches[name] = self._named(
-                    [point for to in self._drains[name] for point in reaches.get(to, ())]
-                )
-        return reaches
 
     @staticmethod
     def _named(points: list[str]) -> tuple[str, ...]:

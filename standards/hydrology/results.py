@@ -7,8 +7,9 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from standards.choices import Stage
+from standards.plan import DESIGN_STORMS
 
-ENGINE_VERSION = "1"  # raise it with any change that moves a result
+ENGINE_VERSION = "2"  # raise it with any change that moves a result
 Kind = Literal["subcatchment", "pond", "junction", "discharge point"]
 
 
@@ -29,6 +30,26 @@ class Result:
     hydrograph: list[tuple[float, float]] | None = None  # hours and cfs, thinned for a chart
 
 
+@dataclass(frozen=True, slots=True)
+class Control:
+    """The levels between which one outlet governs a pond's discharge."""
+
+    outlet: str
+    from_ft: float
+    to_ft: float
+    to_cfs: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    """A pond's stage-discharge curve, kept with the results so that a later engine never redraws it."""
+
+    node: str
+    stage: Stage
+    points: list[tuple[float, float]]  # feet and cfs, thinned for a chart
+    controls: list[Control]
+
+
 @dataclass(frozen=True)
 class Gap:
     subject: str
@@ -42,6 +63,7 @@ class Hydrology:
     results: list[Result] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     engine: str = ENGINE_VERSION
+    ratings: list[Rating] = field(default_factory=list)
 
     @cached_property
     def _by_node(self) -> dict[tuple[str, Stage, str], Result]:
@@ -49,6 +71,12 @@ class Hydrology:
 
     def at(self, node: str, stage: Stage, storm: str) -> Result | None:
         return self._by_node.get((node, stage, storm))
+
+    def design_storms(self, node: str, stage: Stage) -> list[Result]:
+        return [result for storm in DESIGN_STORMS if (result := self.at(node, stage, storm))]
+
+    def rating_of(self, pond: str, stage: Stage) -> Rating | None:
+        return next((each for each in self.ratings if (each.node, each.stage) == (pond, stage)), None)
 
     def rows(self) -> list[dict[str, Any]]:
         """As `check_plan --json` prints them."""

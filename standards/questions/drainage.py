@@ -1,17 +1,32 @@
 """The questions about where water goes."""
 
-from typing import Any
-
-from standards.choices import CoverType, FlowType, OutletType, SoilGroup, Stage, Weighting
-from standards.drainage import FLOW_FIELDS, OUTLET_FIELDS
-from standards.questions.shapes import NAME, STORM, Table, When, number, one, text, yes_no
-
-
-def _for(fields: dict[Any, tuple[str, ...]], name: str) -> When:
-    return When("type", tuple(kind for kind, takes in fields.items() if name in takes))
-
+from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
+from standards.drainage import FLOW_FIELDS
+from standards.questions.ponds import OUTLETS, RATING, STAGES, VOLUMES  # noqa: F401  (released from here)
+from standards.questions.shapes import (
+    NAME,
+    STORM,
+    Kind,
+    Question,
+    Table,
+    When,
+    number,
+    of_types,
+    one,
+    rare,
+    text,
+    yes_no,
+)
 
 NODE = (NAME, one("stage", "Before or after", Stage), text("drains_to", "Drains to"))
+UNREAD = Question(
+    "unread",
+    "Inputs that the import did not understand",
+    Kind.PROSE,
+    hint="The portal does not recompute this while anything is written here. Enter those inputs yourself "
+    "and then clear this, or leave it for the Village Engineer.",
+    imported=True,
+)
 
 CLAIMS = Table(
     "claims",
@@ -61,11 +76,11 @@ FLOW_PATH = Table(
         one("type", "Type of flow", FlowType),
         number("length_ft", "Length", "ft"),
         number("slope", "Slope", "ft/ft"),
-        number("n", "Manning's n", when=_for(FLOW_FIELDS, "n")),
-        yes_no("paved", "Paved", when=_for(FLOW_FIELDS, "paved")),
-        number("area_sf", "Flow area", "sq ft", when=_for(FLOW_FIELDS, "area_sf")),
+        number("n", "Manning's n", when=of_types(FLOW_FIELDS, "n")),
+        yes_no("paved", "Paved", when=of_types(FLOW_FIELDS, "paved")),
+        number("area_sf", "Flow area", "sq ft", when=of_types(FLOW_FIELDS, "area_sf")),
         number(
-            "wetted_perimeter_ft", "Wetted perimeter", "ft", when=_for(FLOW_FIELDS, "wetted_perimeter_ft")
+            "wetted_perimeter_ft", "Wetted perimeter", "ft", when=of_types(FLOW_FIELDS, "wetted_perimeter_ft")
         ),
     ),
     when=When("tc_min", (None,)),
@@ -79,52 +94,11 @@ SUBCATCHMENTS = Table(
         *NODE,
         number("tc_min", "Time of concentration", "min", "Leave it empty to give the flow path instead."),
         one("weighting", "Weighting", Weighting, "If you do not say, the curve number is weighted."),
+        UNREAD,
     ),
     (COVERS, FLOW_PATH),
 )
 
-STAGES = Table(
-    "stages",
-    "Pond stages",
-    "stage",
-    (
-        number("elevation_ft", "Elevation", "ft"),
-        number("area_sf", "Surface area", "sq ft"),
-        number("storage_cf", "Cumulative storage", "cu ft"),
-    ),
-    hint="From the bottom up. Give the area of every stage, or else the storage of every stage.",
-)
-RATING = Table(
-    "points",
-    "Rating points",
-    "rating point",
-    (number("elevation_ft", "Elevation", "ft"), number("flow_cfs", "Flow", "cfs")),
-    when=_for(OUTLET_FIELDS, "points"),
-)
-OUTLETS = Table(
-    "outlets",
-    "Outlets",
-    "outlet",
-    (
-        one("type", "Type of outlet", OutletType),
-        *(
-            number(name, label, unit, hint, _for(OUTLET_FIELDS, name))
-            for name, label, unit, hint in (
-                ("invert_ft", "Invert or crest", "ft", ""),
-                ("diameter_in", "Diameter", "in", ""),
-                ("length_ft", "Length", "ft", ""),
-                ("angle_deg", "Angle", "degrees", ""),
-                ("coefficient", "Coefficient", "", "If empty: 0.6, or 2.6 for a weir."),
-                ("rate_in_per_h", "Rate", "in/h", ""),
-            )
-        ),
-        text("name", "Outlet name", "Only if another flows through it."),
-        text("through", "Flows through", "Another outlet's name, if any."),
-        text("drains_to", "Outlet drains to", "Only if not where the pond does."),
-    ),
-    (RATING,),
-    asks_any="Has outlets",
-)
 PONDS = Table(
     "ponds",
     "Ponds",
@@ -137,8 +111,20 @@ PONDS = Table(
             "ft",
             "Leave it empty if the pond starts at its lowest stage.",
         ),
+        *rare(
+            number(
+                "tailwater_ft", "Fixed tailwater", "ft", "Leave it empty if the outlets discharge freely."
+            ),
+            number(
+                "flood_elevation_ft", "Flood elevation", "ft", "The rim at which a catch basin overflows."
+            ),
+            number(
+                "permanent_pool_cf", "Permanent pool", "cu ft", "Water that stays under the lowest stage."
+            ),
+        ),
+        UNREAD,
     ),
-    (STAGES, OUTLETS),
+    (STAGES, VOLUMES, OUTLETS),
     asks_any="There are ponds",
 )
-JUNCTIONS = Table("junctions", "Junctions", "junction", NODE, asks_any="There are junctions")
+JUNCTIONS = Table("junctions", "Junctions", "junction", (*NODE, UNREAD), asks_any="There are junctions")

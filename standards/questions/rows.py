@@ -46,6 +46,10 @@ def _storm_groups(table: Table) -> list[Path]:
     return list(dict.fromkeys(path_of(question.path.partition(".*")[0]) for question in table.questions[1:]))
 
 
+def _is_derived(table: Table, data: Data) -> bool:
+    return table.derived and table.when is not None and data.get(table.when.path) not in table.when.answers
+
+
 def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -> Row:
     row = Row({question.path: value_at(data, path_of(question.path)) for question in questions})
     for table in tables:
@@ -59,7 +63,7 @@ def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -
                 for storm in sorted(storms, key=float)
             ]
         else:
-            items = value_at(data, path_of(table.path))
+            items = None if _is_derived(table, data) else value_at(data, path_of(table.path))
             row.answers[table.path] = None if items is None else bool(items)
             row.tables[table.path] = [row_of(item, table.questions, table.tables) for item in items or []]
     return row

@@ -1,8 +1,9 @@
 """What a question, a table and a subject are."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from standards.choices import Choice
 
@@ -24,6 +25,11 @@ class When(NamedTuple):
     answers: tuple[object, ...]
 
 
+def of_types(fields: Mapping[Any, tuple[str, ...]], name: str) -> When:
+    """For a field that only some types of outlet, flow or volume have."""
+    return When("type", tuple(kind for kind, takes in fields.items() if name in takes))
+
+
 @dataclass(frozen=True)
 class Question:
     path: str  # from whatever holds it. In a table by storm, "*" stands for the storm
@@ -33,6 +39,8 @@ class Question:
     choices: type[Choice] | None = None
     hint: str = ""
     when: When | None = None
+    rare: bool = False  # a page folds it away until it has an answer
+    imported: bool = False  # it comes from a file, so a page shows it only where it has an answer
 
     @property
     def heading(self) -> str:
@@ -49,6 +57,9 @@ class Table:
     asks_any: str = ""  # where "there are none" is an answer, and differs from not saying
     when: When | None = None
     hint: str = ""
+    rare: str = ""  # a page folds it away under these words until it has rows
+    derived: bool = False  # where `when` does not hold, the portal makes its rows from other answers
+    says_none: str = ""  # in place of "There are no ..."
 
     @property
     def by_storm(self) -> bool:
@@ -88,12 +99,16 @@ def prose(path: str, label: str, hint: str = "", when: When | None = None) -> Qu
     return Question(path, label, Kind.PROSE, hint=hint, when=when)
 
 
-def one(path: str, label: str, choices: type[Choice], hint: str = "") -> Question:
-    return Question(path, label, Kind.ONE, choices=choices, hint=hint)
+def one(path: str, label: str, choices: type[Choice], hint: str = "", when: When | None = None) -> Question:
+    return Question(path, label, Kind.ONE, choices=choices, hint=hint, when=when)
 
 
 def several(path: str, label: str, choices: type[Choice]) -> Question:
     return Question(path, label, Kind.SEVERAL, choices=choices)
+
+
+def rare(*questions: Question) -> tuple[Question, ...]:
+    return tuple(replace(question, rare=True) for question in questions)
 
 
 NAME = text("name", "Name")

@@ -79,6 +79,7 @@ _SUBJECTS = (
         drainage.PONDS,
         "Start with the one farthest downstream, so that you can say where each drains.",
         "recomputed_hydrology",
+        "device_model",
     ),
     _listed(
         drainage.SUBCATCHMENTS,
@@ -92,7 +93,7 @@ _SUBJECTS = (
         "water_quality",
         "Water quality",
         "Total suspended solids in an average year, from your water quality model.",
-        ("tss_reduction", "tss_model"),
+        ("tss_reduction", "tss_model", "solids_claim"),
         (
             one("water_quality.model", "Water quality model", QualityModel),
             one("water_quality.rainfall_record", "Rainfall record", RainfallRecord),
@@ -105,7 +106,7 @@ _SUBJECTS = (
         "infiltration",
         "Infiltration volume",
         "Give the annual figures, the 2-year figures, or both. Meeting either test is enough.",
-        ("infiltration_volume", "infiltration_claim"),
+        ("infiltration_volume", "infiltration_claim", "recomputed_infiltration", "annual_claim"),
         (
             number("infiltration.annual.pre_cf", "Annual infiltration before development", "cu ft"),
             number("infiltration.annual.post_cf", "Annual infiltration after development", "cu ft"),
@@ -121,6 +122,7 @@ _SUBJECTS = (
         "Basins, trenches, rain gardens and anything else built to soak runoff into the ground.",
         *("infiltration_data", "pretreatment", "infiltration_source", "karst_setback"),
         *("groundwater_separation", "well_setback", "contaminated_soil", "soil_filter"),
+        *("device_model", "drawdown"),
     ),
     _listed(
         practices.PROTECTIVE_AREAS,

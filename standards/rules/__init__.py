@@ -12,6 +12,9 @@ from standards.rules import (  # noqa: F401
     off_site,
     cross_checks,
     recomputed,
+    infiltration_claims,
+    device_claims,
+    solids_claims,
 )
 from standards.rules.registry import RULES
 

@@ -10,8 +10,9 @@ from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.covers import each_cover, judge_curve_number
+from standards.rules.land import acres_of, covers_of, subcatchments_of
 from standards.rules.registry import rule
-from standards.rules.unknowns import ZERO, Fact, amount, judge, missing
+from standards.rules.unknowns import Fact, amount, judge, missing
 from standards.village import Village
 
 AREA_TOLERANCE = Decimal("0.01")
@@ -39,11 +40,8 @@ def area_balance(plan: Plan) -> Iterator[Finding]:
 
 
 def _acres(plan: Plan, stage: Stage) -> Decimal | None:
-    subcatchments = [each for each in plan.subcatchments or [] if each.stage in (stage, None)]
-    if not subcatchments or not all(each.stage and each.covers for each in subcatchments):
-        return None
-    acres = [cover.acres for each in subcatchments for cover in each.covers or []]
-    return None if None in acres else sum(filter(None, acres), ZERO)
+    subcatchments = subcatchments_of(plan, stage)
+    return None if subcatchments is None else acres_of(covers_of(subcatchments))
 
 
 @rule("Curve numbers after development", cites="15-8-7(c)(1)f", cross_check=True)
@@ -79,6 +77,9 @@ def curve_numbers(plan: Plan) -> Iterator[Finding]:
 @rule("Infiltration claimed", cites="15-8-7(c)(3)e", cross_check=True)
 def infiltration_claim(plan: Plan) -> Iterator[Finding]:
     storm, devices = plan.infiltration.two_year, plan.infiltration_devices
+    if not storm.is_given:
+        yield Finding(Status.NOT_APPLICABLE, "The plan gives no 2-year figures.")
+        return
 
     def clause(runoff_cf: Decimal, infiltrated_cf: Decimal, has_device: bool) -> Finding:
         required = "no more than the 2-year runoff, through a device"

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from standards.basis import ANNUAL, TWO_YEAR, TWO_YEAR_WITH_REUSE
 from standards.choices import LandUse, Source
 from standards.findings import Finding, Status, figure, percent
 from standards.plan import InfiltrationDevice, Plan
 from standards.rules.devices import by_land_use, each_device, land_use, sources
 from standards.rules.registry import rule
-from standards.rules.unknowns import amount, judge, missing
+from standards.rules.unknowns import ZERO, amount, judge, missing
 
 # Percent of annual pre-development infiltration, or of the 2-year storm's runoff.
 RESIDENTIAL_PCT = (90, 25)  # 15-8-7(c)(3)f
@@ -49,7 +50,11 @@ def infiltration_volume(plan: Plan) -> Iterator[Finding]:
         required = " or ".join(f"{share}% {of}" for share, of in zip(shares, tests, strict=True))
         met = [_reaches(share, *figures) for share, figures in zip(shares, tests.values(), strict=True)]
         if True in met:
-            return Finding(Status.PASS, "The site infiltrates enough runoff.", required)
+            by_annual, by_storm = met
+            unaided = _reaches(shares[1], storm.infiltrated_cf, ZERO, storm.runoff_cf)
+            claims = {ANNUAL: by_annual, TWO_YEAR if unaided else TWO_YEAR_WITH_REUSE: by_storm}
+            rests_on = tuple(claim for claim, suffices in claims.items() if suffices)
+            return Finding(Status.PASS, "The site infiltrates enough runoff.", required, rests_on=rests_on)
         if False not in met:
             return Finding(Status.MISSING, "Give the annual or the 2-year infiltration figures.", required)
         if plan.infiltration.explanation:

@@ -1,12 +1,12 @@
 """The applicant's claims beside the portal's own hydrology. Like every cross-check, it never fails a plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from standards.choices import Stage
 from standards.drainage import DischargePoint, Pond
 from standards.findings import Finding, Status, figure, listed
-from standards.hydrology.network import title_of
+from standards.hydrology.network import points_reached, title_of
 from standards.hydrology.results import Gap, Hydrology, Result
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.peak_and_volume import point_and_storm
@@ -36,6 +36,7 @@ PEAK = Measure("peak_cfs", "peak", "cfs", 2, 0.10, 0.1)
 VOLUME = Measure("volume_acft", "volume", "acre-ft", 3, 0.05, 0.01)
 PEAK_RISE = PEAK._replace(share=0.05)
 GAP_REQUIRED = "figures that the portal can recompute"
+STILL_RUNNING = Finding(Status.MISSING, "This large plan is still being recomputed. Look again in a minute.")
 
 
 def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
@@ -60,7 +61,7 @@ def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
 @rule("Recomputed hydrology", cites="15-8-7(c)(1)f", needs=("hydrology",), cross_check=True)
 def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
     if hydrology is None:
-        yield Finding(Status.MISSING, "This large plan is still being recomputed. Look again in a minute.")
+        yield STILL_RUNNING
         return
     yield from map(_gap, hydrology.gaps)
     if not plan.discharge_points:
@@ -68,8 +69,10 @@ def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Fi
     for point in plan.discharge_points or []:
         for storm in DESIGN_STORMS:
             yield from _claims(point, storm, hydrology)
+    reached = {stage: points_reached(plan, stage) for stage in Stage}
     for pond in plan.ponds or []:
-        yield from _level(pond, hydrology)
+        if pond.stage:
+            yield from _level(pond, hydrology, reached[pond.stage][pond.name])
 
 
 def _gap(gap: Gap) -> Finding:
@@ -121,21 +124,24 @@ def _claims(point: DischargePoint, storm: str, hydrology: Hydrology) -> Iterator
         yield Finding(Status.PASS, "No claim errs in the applicant's favor.", required, provided, subject)
 
 
-def _level(pond: Pond, hydrology: Hydrology) -> Iterator[Finding]:
+def _level(pond: Pond, hydrology: Hydrology, below: Iterable[str]) -> Iterator[Finding]:
     results = (hydrology.at(pond.name, pond.stage, storm) for storm in DESIGN_STORMS if pond.stage)
     levels = {
         each.storm: each.peak_elevation_ft for each in results if each and each.peak_elevation_ft is not None
     }
-    if not levels or not pond.stages or (top := pond.stages[-1].elevation_ft) is None:
+    if not levels or (top := pond.top_ft) is None:
         return
     highest = max(levels.values())
-    figures = (f"a level of at most {figure(top, 'ft')}, its top stage", f"{highest:,.2f} ft", title_of(pond))
-    if over := [f"{storm}-year" for storm, level in levels.items() if level > round(float(top), 3)]:
+    limit, remedy = ("top stage", "Add the higher stages and the spillway, or enlarge the pond.")
+    if pond.is_catch_basin:
+        limit, remedy = ("flood elevation", "Add the way that it overflows, or enlarge its outlet.")
+    figures = (f"a level of at most {figure(top, 'ft')}, its {limit}", f"{highest:,.2f} ft", title_of(pond))
+    if over := [storm for storm, level in levels.items() if level > round(float(top), 3)]:
         message = (
-            f"The water rises above the top stage in the {listed(over)} storm{'s' * (len(over) > 1)}, by "
-            f"up to {highest - float(top):,.2f} ft. Add the higher stages and the spillway, or enlarge the "
-            "pond."
+            f"The water rises above the {limit} in the {listed(f'{storm}-year' for storm in over)} "
+            f"storm{'s' * (len(over) > 1)}, by up to {highest - float(top):,.2f} ft. {remedy}"
         )
-        yield Finding(Status.REVIEW, message, *figures)
+        flows = tuple(point_and_storm(point, storm) for point in below for storm in over)
+        yield Finding(Status.REVIEW, message, *figures, bears_on=flows)
     else:
-        yield Finding(Status.PASS, "The water stays below the top stage.", *figures)
+        yield Finding(Status.PASS, f"The water stays below the {limit}.", *figures)

@@ -76,7 +76,7 @@ class Command(BaseCommand):
             advice = finding.message if finding.status.needs_attention else ""
             rows.append(
                 (
-                    finding.status.value,
+                    finding.status.value + (f" ({finding.basis.label.lower()})" if finding.basis else ""),
                     finding.rule,
                     finding.citation,
                     finding.subject,

@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from permits.applicability.answers import field_of
 from permits.fees.models import rate_on
 from permits.hydrology.runs import recomputation_of
-from permits.plans.models import village_rainfall
+from permits.plans.models import village_settings
 from permits.review.findings import unreviewed
 from somerset.core.localtime import today
 from somerset.portal.api.parsing import BoundedJSON
@@ -24,7 +24,6 @@ from standards.check import check_against
 from standards.plan import Plan
 from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 from standards.validation import validate_plan
-from standards.village import Village
 
 
 class Open(APIView):
@@ -55,7 +54,7 @@ class CheckPlan(Open):
         """Check plan data against the Chapter."""
         plan = validate_plan(request.data)
         hydrology = recomputation_of(plan, keep=False).hydrology
-        findings = unreviewed(check_against(plan, Village(village_rainfall()), hydrology))
+        findings = unreviewed(check_against(plan, village_settings(), hydrology))
         return Response(
             {
                 "findings": [each.finding.as_data() | {"key": each.key} for each in findings],

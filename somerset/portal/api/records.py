@@ -142,12 +142,15 @@ class PlanVersions(Records, choices="occasion", dates="received_on"):
         application = version.application
         office = application.case.roles_of(request.user) & set(OFFICE) and version == application.plan
         found = reviewed_findings(application) if office else unreviewed(version.findings)
-        rows = [each.finding.as_data() | {"status": each.status.value, "key": each.key} for each in found]
+        rows = [
+            each.finding.as_data() | {"status": each.status.value, "basis": each.basis, "key": each.key}
+            for each in found
+        ]
         rows = [
             row for row in rows if all(row[name] == asked.get(name, row[name]) for name in ("status", "rule"))
         ]
         if (by := asked.get("ordering", "")).lstrip("-") in ("rule", "subject"):
-            rows.sort(key=lambda row: row[by.lstrip("-")], reverse=by.startswith("-"))
+            rows.sort(key=lambda row: str(row[by.lstrip("-")]), reverse=by.startswith("-"))
         return self.get_paginated_response(self.paginate_queryset(rows))
 
 

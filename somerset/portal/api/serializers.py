@@ -15,7 +15,7 @@ from permits.plans.models import PlanVersion
 from somerset.core.cases.models import Case, Document, Event
 from somerset.core.clocks.models import Deadline
 from somerset.core.notices.models import Letter
-from standards.findings import Status
+from standards.findings import Basis, Status
 
 
 def _shows(model: Any, fields: str) -> Any:
@@ -71,6 +71,18 @@ class FindingSerializer(serializers.Serializer):
     provided = serializers.CharField()
     message = serializers.CharField()
     determinations = serializers.ListField(child=serializers.CharField())
+    basis = serializers.ChoiceField(
+        [each.value for each in Basis],
+        allow_null=True,
+        help_text="How far the claim was checked, for a standard that passes on one.",
+    )
+    rests_on = serializers.ListField(
+        child=serializers.CharField(), help_text="The claims by which it passes."
+    )
+    bears_on = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="The subjects, besides its own, on which a cross-check casts doubt.",
+    )
     key = serializers.CharField(help_text="What acts on a finding take as their `item` or key.")
 
 

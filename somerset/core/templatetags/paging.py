@@ -1,0 +1,30 @@
+"""Several long lists on one page, each shown a part at a time."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django import template
+from django.core.paginator import Page, Paginator
+
+register = template.Library()
+
+
+class Part(NamedTuple):
+    rows: "Page[Any]"
+    name: str  # in the address, and of the element that a link comes back to
+    asked_for: bool
+    previous_url: str
+    next_url: str
+
+
+@register.simple_tag(takes_context=True)
+def part_of(context: template.RequestContext, rows: Sequence[Any], size: int, *name_parts: object) -> Part:
+    name, query = "-".join(map(str, name_parts)), context.request.GET
+    page = Paginator(rows, size).get_page(query.get(name))
+
+    def url(number: int) -> str:
+        changed = query.copy()
+        changed[name] = str(number)
+        return f"?{changed.urlencode()}#{name}" if number in page.paginator.page_range else ""
+
+    return Part(page, name, name in query, url(page.number - 1), url(page.number + 1))

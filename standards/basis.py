@@ -1,0 +1,94 @@
+"""How far the claim on which a standard passes was checked. It changes no status."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from standards.findings import Basis, Finding, Status
+
+
+class Checks(NamedTuple):
+    """The cross-checks on one claim. The first bound is the one that makes it plausible."""
+
+    recomputed_by: str = ""
+    bounded_by: tuple[str, ...] = ()
+
+
+ANNUAL, TWO_YEAR, TWO_YEAR_WITH_REUSE = "annual_infiltration", "two_year_infiltration", "two_year_with_reuse"
+_FLOWS = Checks("recomputed_hydrology", ("area_balance", "curve_numbers", "rainfall_depth", "device_model"))
+_DEVICES = ("device_model", "drawdown")
+CHECKS = {
+    "peak_flow": _FLOWS,
+    "runoff_volume": _FLOWS,
+    TWO_YEAR: Checks("recomputed_infiltration", ("infiltration_claim", *_DEVICES)),
+    # Nothing recomputes reuse.
+    TWO_YEAR_WITH_REUSE: Checks(bounded_by=("infiltration_claim", "recomputed_infiltration", *_DEVICES)),
+    ANNUAL: Checks(bounded_by=("annual_claim", *_DEVICES)),
+    "tss_reduction": Checks(bounded_by=("solids_claim",)),
+}
+# Where either of two claims would do, only a recomputed one answers a doubt on the other.
+PRECEDENCE = (Basis.RECOMPUTED, Basis.DOUBTED, Basis.PLAUSIBLE, Basis.AS_CLAIMED)
+
+
+class _Outcome:
+    """What one cross-check said of one standard's subject, or of them all."""
+
+    def __init__(self) -> None:
+        self.doubts: list[Finding] = []
+        self.passed = self.unknown = self.settled = False
+
+    def add(self, finding: Finding) -> None:
+        if finding.status in (Status.REVIEW, Status.FAIL):
+            self.doubts.append(finding)
+        elif finding.determinations:
+            self.settled = True  # a person's word, which is no recomputation
+        elif finding.status is Status.PASS:
+            self.passed = True
+        elif finding.status is Status.MISSING:
+            self.unknown = True
+
+    @property
+    def holds(self) -> bool:
+        return self.passed and not self.unknown
+
+
+class Evidence:
+    """The cross-checks among a plan's findings."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self._outcomes: dict[tuple[str, str], _Outcome] = defaultdict(_Outcome)
+        for finding in findings:
+            subjects = (finding.subject, *finding.bears_on) if finding.rule == _FLOWS.recomputed_by else ("",)
+            for subject in subjects:
+                self._outcomes[finding.rule, subject].add(finding)
+
+    def _on(self, claim: str, subject: str) -> list[_Outcome]:
+        """The recomputation, and then the bounds."""
+        checks = CHECKS.get(claim, Checks())
+        rules = (checks.recomputed_by, *checks.bounded_by)
+        return [self._outcomes[rule, subject if rule == _FLOWS.recomputed_by else ""] for rule in rules]
+
+    def _basis_of(self, claim: str, subject: str) -> Basis:
+        recomputation, *bounds = outcomes = self._on(claim, subject)
+        if any(outcome.doubts for outcome in outcomes):
+            return Basis.DOUBTED
+        if any(outcome.settled for outcome in outcomes):
+            return Basis.AS_CLAIMED
+        if recomputation.holds:
+            return Basis.RECOMPUTED
+        return Basis.PLAUSIBLE if bounds and bounds[0].holds else Basis.AS_CLAIMED
+
+    def basis(self, finding: Finding) -> Basis | None:
+        bases = (self._basis_of(claim, finding.subject) for claim in finding.rests_on)
+        return min(bases, key=PRECEDENCE.index, default=None)
+
+    def doubts(self, finding: Finding, most: int) -> list[Finding]:
+        """The first few of each cross-check that doubts it."""
+        outcomes = (outcome for claim in finding.rests_on for outcome in self._on(claim, finding.subject))
+        return list(dict.fromkeys(doubt for outcome in outcomes for doubt in outcome.doubts[:most]))
+
+
+def with_basis(findings: list[Finding]) -> list[Finding]:
+    evidence = Evidence(findings)
+    return [replace(each, basis=evidence.basis(each)) if each.rests_on else each for each in findings]

@@ -1,0 +1,149 @@
+"""What a pond's volumes hold at each depth, and the areas through which water can soak away."""
+
+from decimal import Decimal
+from math import pi
+
+import numpy as np
+
+from standards.choices import SliceShape, SoakedArea
+from standards.drainage import Pond
+from standards.hydrology.gaps import CannotCompute, Unknown, known
+from standards.hydrology.timeline import Series
+from standards.storage import DIMENSIONS, Volume, column
+
+JUST_WET_FT = 0.001  # a floor is dry at its own level, and under water from this much above it
+STANDPIPE_SF = 1.0  # above a closed top, or in a catch basin, water has next to no room
+
+
+class _Table:
+    """One copy of one volume, as if it were empty. Its levels are feet above the pond's floor."""
+
+    def __init__(self, volume: Volume, bottom: Decimal) -> None:
+        stages = volume.stages or []
+        self.volume, self.conic = volume, volume.shape is SliceShape.CONIC
+        self.levels: Series = np.array([float(each - bottom) for each in volume.elevations]).round(6)
+        self.heights = self.levels[1:] - self.levels[:-1]
+        if not self.heights.all():
+            raise CannotCompute("Two of its stages are at all but the same elevation. Remove one.")
+        # Each slice has an area at its foot and at its head.
+        if areas := column(stages, "area_sf"):
+            self.feet, self.heads = np.array(areas[:-1]), np.array(areas[1:])
+        elif stored := column(stages, "storage_cf"):
+            self.feet = self.heads = np.diff(stored) / self.heights
+        else:
+            raise Unknown(f"an area for every stage{_of(volume)}, or else a storage for every stage")
+
+    def at(self, depths: Series) -> tuple[Series, Series]:
+        """The surface and the storage. Above its own top it keeps that top's surface, and stores no more."""
+        row = self.levels[1:-1].searchsorted(depths)
+        wet = np.minimum(np.maximum(depths - self.levels[row], 0), self.heights[row])
+        foot, head, share = self.feet[row], self.heads[row], wet / self.heights[row]
+        if self.conic:
+            surface = (np.sqrt(foot) * (1 - share) + np.sqrt(head) * share) ** 2
+        else:
+            surface = foot + (head - foot) * share
+        whole = self.heights * self._mean(self.feet, self.heads)
+        stored = (whole.cumsum() - whole)[row] + wet * self._mean(foot, surface)
+        return surface * (depths > self.levels[0]), stored
+
+    def _mean(self, low: Series, high: Series) -> Series:
+        return (low + high + np.sqrt(low * high)) / 3 if self.conic else (low + high) / 2
+
+    def wetted(self, depths: Series) -> Series:
+        stages = self.volume.stages or []
+        if given := column(stages, "wetted_sf"):
+            return np.interp(depths, self.levels, given) * (depths > self.levels[0])
+        if perimeters := column(stages, "perimeter_ft"):
+            around = np.array(perimeters)
+        elif self.conic:
+            around = 2 * np.sqrt(pi * np.append(self.feet, self.heads[-1]))
+        else:
+            raise Unknown(f"the perimeter of every stage{_of(self.volume)}, for the wetted area")
+        slant = np.hypot(self.heights, np.diff(around) / (2 * pi))
+        # Up the slope, the perimeter is linear between stages, so the mean of its two ends is exact.
+        climbed = np.interp(depths, self.levels, np.append(0, slant.cumsum()))
+        row = self.levels[1:-1].searchsorted(depths)
+        whole = slant * (around[1:] + around[:-1]) / 2
+        part = (
+            (climbed - (slant.cumsum() - slant)[row])
+            * (around[row] + np.interp(depths, self.levels, around))
+            / 2
+        )
+        return (self.feet[0] + (whole.cumsum() - whole)[row] + part) * (depths > self.levels[0])
+
+
+def _of(volume: Volume) -> str:
+    return f' of "{volume.name}"' if volume.name else ""
+
+
+def _require_stages(volume: Volume) -> None:
+    if volume.type in DIMENSIONS:
+        for field, words in ({"invert_ft": "bottom elevation"} | DIMENSIONS[volume.type]).items():
+            known(getattr(volume, field), f"the {words}{_of(volume) or ' of each volume'}")
+    if len(volume.stages or []) < 2:
+        raise Unknown(f"at least two stages{_of(volume)}" if _of(volume) else "at least two of its stages")
+    if len(volume.elevations) < len(volume.stages or []):
+        raise Unknown(f"the elevation of each stage{_of(volume)}")
+
+
+class Storage:
+    """All the volumes of a pond that has any. Depths are feet above the lowest stage."""
+
+    def __init__(self, pond: Pond) -> None:
+        if not pond.storage:
+            raise Unknown("at least two of its stages")
+        for volume in pond.storage:
+            _require_stages(volume)
+        self.bottom = min(volume.elevations[0] for volume in pond.storage)
+        self._tables = [_Table(volume, self.bottom) for volume in pond.storage]
+        self._open = bool(pond.stages)
+        self._outer = [table for table in self._tables if not table.volume.inside]
+        self._voids = {volume.name: float(volume.voids_pct) / 100 for volume in pond.storage}
+        floors = [table.levels[0] + JUST_WET_FT for table in self._tables]
+        self.levels: Series = np.concatenate([floors, *(table.levels for table in self._tables)])
+        self.top = max(table.levels[-1] for table in self._tables)
+
+    @property
+    def floor_sf(self) -> float:
+        return sum(float(each.feet[0]) * each.volume.count for each in self._outer if each.levels[0] == 0)
+
+    @property
+    def holds_water(self) -> bool:
+        """A pipe or a chamber closes at its top. A pond's own stages that do have a figure wrong."""
+        if self._open:
+            return self.open_sf > 1e-6
+        return (
+            sum(self._weight(each) * float(each.heads.max() + each.feet[0]) for each in self._tables) > 1e-6
+        )
+
+    @property
+    def open_sf(self) -> float:
+        """The room for water at the top stage."""
+        return sum(
+            float(each.heads[-1]) * self._weight(each) for each in self._tables if each.levels[-1] == self.top
+        )
+
+    def _weight(self, table: _Table) -> float:
+        """What a cubic foot of its shape adds to the pond: its own voids, less those that it displaces."""
+        volume = table.volume
+        weight = float(volume.voids_pct) / 100
+        if volume.inside and (whole_cf := volume.whole_cf):
+            weight -= self._voids[volume.inside] * (volume.displaced_cf or 0) / whole_cf
+        return weight * volume.count
+
+    def stored(self, depths: Series) -> Series:
+        """Above the top stage the walls are vertical."""
+        stored = max(self.open_sf, STANDPIPE_SF) * np.maximum(depths - self.top, 0)
+        for table in self._tables:
+            stored += self._weight(table) * table.at(depths)[1]
+        return np.maximum.accumulate(stored)  # thick walls can seem to displace more than a slice holds
+
+    def area(self, depths: Series, over: SoakedArea) -> Series:
+        """An embedded volume does not touch the soil, so it gives none."""
+        total = np.zeros_like(depths)
+        for table in self._outer:
+            area = table.wetted(depths) if over is SoakedArea.WETTED else table.at(depths)[0]
+            total += table.volume.count * (
+                np.maximum.accumulate(area) if over is SoakedArea.HORIZONTAL else area
+            )
+        return total

@@ -1,0 +1,40 @@
+"""The acres of a plan's land, for the cross-checks that weigh a claim against them."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from standards.choices import CoverType, Stage
+from standards.curve_numbers import IMPERVIOUS_CN
+from standards.drainage import Cover, Subcatchment
+from standards.plan import Plan
+from standards.rules.unknowns import ZERO
+
+
+def subcatchments_of(plan: Plan, stage: Stage) -> list[Subcatchment] | None:
+    """None while any of them, or of their covers' acres, is unknown."""
+    found = [each for each in plan.subcatchments or [] if each.stage in (stage, None)]
+    if not found or not all(each.stage and each.covers for each in found):
+        return None
+    return None if any(cover.acres is None for cover in covers_of(found)) else found
+
+
+def covers_of(subcatchments: Iterable[Subcatchment]) -> list[Cover]:
+    return [cover for each in subcatchments for cover in each.covers or []]
+
+
+def acres_of(covers: Iterable[Cover]) -> Decimal:
+    return sum((cover.acres or ZERO for cover in covers), ZERO)
+
+
+def is_impervious(cover: Cover) -> bool | None:
+    """A cover of no particular type is told by its curve number."""
+    if cover.cover in (CoverType.OTHER, None):
+        return None if cover.cn is None else cover.cn >= IMPERVIOUS_CN
+    return cover.cover is CoverType.IMPERVIOUS
+
+
+def impervious_acres(subcatchments: Iterable[Subcatchment]) -> Decimal | None:
+    covers = covers_of(subcatchments)
+    if any(is_impervious(cover) is None for cover in covers):
+        return None
+    return acres_of(filter(is_impervious, covers))

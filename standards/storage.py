@@ -1,0 +1,201 @@
+"""A pond's storage, as plan data: its stages, or its volumes."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from itertools import pairwise
+from math import isclose, sqrt
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from standards import dimensions
+from standards.choices import SliceShape, VolumeType
+from standards.findings import figure
+from standards.values import Amount, Count, Name, Number, Part, Percent, fits_the_type, rises
+
+# What each type must be given, in the words that ask for it.
+DIMENSIONS = {
+    VolumeType.PRISMATOID: {"width_ft": "width", "length_ft": "length", "height_ft": "height"},
+    VolumeType.CYLINDER: {"diameter_ft": "diameter", "height_ft": "height"},
+    VolumeType.PIPE: {"diameter_in": "diameter", "length_ft": "length"},
+    VolumeType.CHAMBER: {"height_in": "height", "storage_cf": "storage"},
+}
+VOLUME_FIELDS = {
+    VolumeType.STAGES: ("shape",),
+    VolumeType.PRISMATOID: ("invert_ft", *DIMENSIONS[VolumeType.PRISMATOID], "side_slope"),
+    VolumeType.CYLINDER: ("invert_ft", *DIMENSIONS[VolumeType.CYLINDER], "side_slope"),
+    VolumeType.PIPE: ("invert_ft", *DIMENSIONS[VolumeType.PIPE], "slope"),
+    VolumeType.CHAMBER: ("invert_ft", *DIMENSIONS[VolumeType.CHAMBER]),
+}
+ROUNDING_FT, ROUNDING_SHARE = Decimal("0.02"), 0.01  # what a model's printed figures may be off by
+Height = Annotated[Amount, Field(ge=Decimal("0.01"), le=1000)]
+Size = Annotated[Amount, Field(le=10_000)]
+Slope = Annotated[Amount, Field(le=100)]
+
+
+class PondStage(Part):
+    elevation_ft: Number | None = None
+    area_sf: Amount | None = None
+    storage_cf: Amount | None = None
+    perimeter_ft: Amount | None = None
+    wetted_sf: Amount | None = None
+
+
+def rising_stages(stages: list[PondStage]) -> list[PondStage]:
+    if not rises([stage.elevation_ft for stage in stages]):
+        raise ValueError("Each stage must be higher than the one before it.")
+    if not rises([stage.storage_cf for stage in stages]):
+        raise ValueError("Each stage must store more than the one before it. Give cumulative storage.")
+    return stages
+
+
+def column(stages: list[PondStage], field: str) -> list[float] | None:
+    """One figure of every stage, if every stage gives it."""
+    values = [getattr(stage, field) for stage in stages]
+    return None if not values or None in values else [float(value) for value in values]
+
+
+def held_cf(stages: list[PondStage], shape: SliceShape = SliceShape.PRISMATIC) -> float | None:
+    """All that the stages hold, if they say."""
+    elevations, areas = column(stages, "elevation_ft"), column(stages, "area_sf")
+    if elevations and areas:
+        return sum(
+            (top - floor)
+            * ((low + high + sqrt(low * high)) / 3 if shape is SliceShape.CONIC else (low + high) / 2)
+            for (floor, low), (top, high) in pairwise(zip(elevations, areas, strict=True))
+        )
+    stored = column(stages, "storage_cf")
+    return stored[-1] - stored[0] if stored else None
+
+
+class Volume(Part):
+    """One that is given by its dimensions keeps them, beside the stages that they make."""
+
+    name: Name | None = None
+    type: VolumeType = VolumeType.STAGES
+    voids_pct: Percent = Decimal(100)
+    count: Count = 1
+    inside: Name | None = None
+    outside_cf: Amount | None = (
+        None  # of one, with its walls: what it takes from the volume that it is inside
+    )
+    shape: SliceShape = SliceShape.PRISMATIC
+    invert_ft: Number | None = None
+    width_ft: Size | None = None
+    length_ft: Size | None = None
+    height_ft: Height | None = None
+    diameter_ft: Size | None = None
+    side_slope: Slope | None = None
+    diameter_in: Height | None = None
+    slope: Slope | None = None
+    height_in: Height | None = None
+    storage_cf: Amount | None = None
+    stages: list[PondStage] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _dimensions_ask_for_stages(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("invert_ft") is not None and data.get("stages") is None:
+            return data | {"stages": []}
+        return data
+
+    @field_validator(*{field for fields in VOLUME_FIELDS.values() for field in fields})
+    @classmethod
+    def _fits_the_type(cls, value: Any, info: ValidationInfo) -> Any:
+        return fits_the_type(value, info, VOLUME_FIELDS)
+
+    @field_validator("stages")
+    @classmethod
+    def _stages_of_its_dimensions(cls, given: list[PondStage], info: ValidationInfo) -> list[PondStage]:
+        made = _stages_from(info.data)
+        if given and made and not _alike(given, made):
+            raise ValueError(
+                "These stages are not those of its dimensions. Remove the stages or the dimensions."
+            )
+        return rising_stages(given or made)
+
+    @property
+    def elevations(self) -> list[Decimal]:
+        return [stage.elevation_ft for stage in self.stages or [] if stage.elevation_ft is not None]
+
+    @property
+    def whole_cf(self) -> float | None:
+        """Of all its copies, as if they were empty."""
+        each = held_cf(self.stages or [], self.shape)
+        return None if each is None else each * self.count
+
+    @property
+    def displaced_cf(self) -> float | None:
+        return self.whole_cf if self.outside_cf is None else float(self.outside_cf) * self.count
+
+
+def _stages_from(given: Mapping[str, Any]) -> list[PondStage]:
+    kind = given.get("type")
+    if kind not in DIMENSIONS or any(given.get(name) is None for name in ("invert_ft", *DIMENSIONS[kind])):
+        return []
+
+    def size(name: str) -> float:
+        return float(given.get(name) or 0)
+
+    if kind is VolumeType.PRISMATOID:
+        profile = dimensions.prismatoid(*map(size, ("width_ft", "length_ft", "height_ft", "side_slope")))
+    elif kind is VolumeType.CYLINDER:
+        profile = dimensions.cylinder(*map(size, ("diameter_ft", "height_ft", "side_slope")))
+    elif kind is VolumeType.PIPE:
+        profile = dimensions.pipe(size("diameter_in") / 12, size("length_ft"), size("slope"))
+    else:
+        profile = dimensions.chamber(size("height_in") / 12, size("storage_cf"))
+    return [
+        PondStage.model_validate(
+            {
+                "elevation_ft": round(size("invert_ft") + depth, 6),
+                "area_sf": round(area, 3),
+                "wetted_sf": round(wet, 3),
+            }
+        )
+        for depth, area, wet in zip(*(each.tolist() for each in profile), strict=True)
+    ]
+
+
+def _alike(given: list[PondStage], made: list[PondStage]) -> bool:
+    ends = [(given[at].elevation_ft, made[at].elevation_ft) for at in (0, -1)]
+    return all(one is not None and abs(one - (other or 0)) <= ROUNDING_FT for one, other in ends) and isclose(
+        held_cf(given) or 0, held_cf(made) or 0, rel_tol=ROUNDING_SHARE / 10
+    )
+
+
+def misfits(volumes: list[Volume]) -> Iterator[tuple[int, str]]:
+    """Each volume that does not fit in the one that it is inside, by its place in the list."""
+    named = {volume.name: volume for volume in volumes}
+    taken_cf = dict.fromkeys(named, 0.0)
+    for index, volume in enumerate(volumes):
+        if volume.inside is None:
+            continue
+        bed = named[volume.inside]
+        if len(volume.elevations) < 2 or len(bed.elevations) < 2 or bed.whole_cf is None:
+            continue
+        taken_cf[bed.name] += volume.displaced_cf or 0
+        low, high, floor, top = (
+            volume.elevations[0],
+            volume.elevations[-1],
+            bed.elevations[0],
+            bed.elevations[-1],
+        )
+        if low < floor - ROUNDING_FT or high > top + ROUNDING_FT:
+            yield (
+                index,
+                (
+                    f'This does not fit inside "{bed.name}". It runs from {figure(round(low, 2))} to '
+                    f"{figure(round(high, 2), 'ft')}, and that volume from {figure(round(floor, 2))} to "
+                    f"{figure(round(top, 2), 'ft')}. Check the elevations and heights."
+                ),
+            )
+        elif taken_cf[bed.name] > bed.whole_cf * (1 + ROUNDING_SHARE):
+            yield (
+                index,
+                (
+                    f'This does not fit inside "{bed.name}". That volume is {bed.whole_cf:,.0f} cu ft, '
+                    f"and would have {taken_cf[bed.name]:,.0f} cu ft inside it. Check the sizes and the "
+                    "count."
+                ),
+            )
