@@ -2,6 +2,8 @@
 
 import json
 import tracemalloc
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from statistics import median
@@ -15,58 +17,58 @@ from scripts.swmm_ponds import (
     HOURS,
     OWN_TIMELINE,
     STEP_S,
+    Routed,
+    Trial,
+    built_trial,
     by_portal,
     by_swmm,
     random_trial,
-    with_swmm_orifice,
 )
 from standards.check import check_plan
+from standards.importers.hydrocad.placing import Placing, suggested_parts
+from standards.importers.hydrocad.report import read_report
 from standards.importers.plan_file import read_plan_file
 
 PONDS, REPEATS = 50, 7
+REPORT = Path(__file__).parent.parent / "tests/data/hydrocad-chambers.txt"
 SAMPLE = Path(__file__).parent.parent / "somerset/portal/demo/commercial-site.json"
 
 
-def against_swmm() -> None:
-    times, differences, like_for_like = [], [], []
+def _timed(route: Callable[[], Routed]) -> Routed:
+    """The median of several runs in a row, as timeit takes them."""
+    return Routed(*np.median([route() for _ in range(REPEATS)], axis=0))
+
+
+def against_swmm(title: str, make: Callable[[int], Trial]) -> None:
+    times, differences = [], []
     with TemporaryDirectory() as folder:
-        for trial in map(random_trial, range(PONDS)):
-            runs = [
-                (by_portal(trial), by_portal(trial, OWN_TIMELINE), by_swmm(trial, Path(folder)))
-                for _ in range(REPEATS)
-            ]
-            times.append(
-                np.median([(a.seconds, b.seconds, c.seconds, c.loop_seconds) for a, b, c in runs], axis=0)
-            )
-            _, ours, theirs = runs[0]
-            differences.append(abs(ours.peak_cfs / theirs.peak_cfs - 1))
-            like_for_like.append(
-                abs(by_portal(with_swmm_orifice(trial), OWN_TIMELINE).peak_cfs / theirs.peak_cfs - 1)
-            )
+        for trial in map(make, range(PONDS)):
+            same, own = _timed(partial(by_portal, trial)), _timed(partial(by_portal, trial, OWN_TIMELINE))
+            theirs = _timed(partial(by_swmm, trial, Path(folder)))
+            times.append((same.seconds, own.seconds, theirs.seconds, theirs.loop_seconds))
+            differences.append(abs(own.peak_cfs / theirs.peak_cfs - 1))
     same_step, own_step, whole, loop = 1000 * np.mean(times, axis=0)
-    print(f"A pond: mean of {PONDS}, each the median of {REPEATS} runs")
+    print(f"{title}: mean of {PONDS}, each the median of {REPEATS} runs")
     print(f"  SWMM, {HOURS} hours at {STEP_S} s: {whole:.2f} ms, of which its routing loop is {loop:.2f} ms")
     for name, taken in (("the same hours and step", same_step), ("its own steps, for 31 days", own_step)):
         print(
             f"  portal, {name}: {taken:.2f} ms, {whole / taken:.1f} times as fast ({loop / taken:.1f} "
             "times the loop)"
         )
-    for name, each in (("as built", differences), ("with SWMM's orifice equation", like_for_like)):
-        print(
-            f"  peak outflow, {name}: median difference {median(each):.2%}, largest {max(each):.2%}, "
-            f"{sum(d > 0.03 for d in each)} over 3%"
-        )
+    print(
+        f"  peak outflow: median difference {median(differences):.2%}, largest {max(differences):.2%}, "
+        f"{sum(each > 0.03 for each in differences)} over 3%"
+    )
 
 
 def plan_file(scale: int) -> bytes:
-    """The sample plan's parts, as 20 subcatchments, 5 ponds and a discharge point for each unit of scale."""
+    """The sample plan's parts, as 20 subcatchments, 5 ponds and a discharge point for each unit of scale.
+    Each pond is the sample report's, with five volumes and seven outlets."""
     plan: dict[str, Any] = json.loads(SAMPLE.read_text())
-    point, before, after, pond = (
-        plan["discharge_points"][0],
-        plan["subcatchments"][0],
-        plan["subcatchments"][2],
-        plan["ponds"][1],
-    )
+    point, before, after = plan["discharge_points"][0], plan["subcatchments"][0], plan["subcatchments"][2]
+    with REPORT.open("rb") as file:
+        report = read_report(file)
+    pond = Placing(report, suggested_parts(report)).plan.as_data()["ponds"][0]
     plan["discharge_points"] = [point | {"name": f"Point {n}"} for n in range(scale)]
     plan["ponds"] = [
         pond | {"name": f"Pond {n}", "drains_to": f"Point {n // 5}" if n % 5 == 4 else f"Pond {n + 1}"}
@@ -101,7 +103,8 @@ def whole_check(scale: int) -> tuple[float, int]:
 
 
 if __name__ == "__main__":
-    against_swmm()
+    against_swmm("A pond of stages, an orifice and a weir", random_trial)
+    against_swmm("A pond of volumes, openings, a spillway and exfiltration", built_trial)
     print("Reading and fully checking a plan")
     small, large, _ = map(whole_check, (1, 10, 100))
     print(

@@ -1,15 +1,15 @@
 """Seeded random ponds, routed by the portal and by EPA SWMM. For the tests and the benchmark."""
 
 from dataclasses import dataclass, replace
-from math import radians, tan
 from pathlib import Path
 from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
-from swmm.toolkit import solver
+from swmm.toolkit import shared_enum, solver
 
+from scripts.swmm_input import DEPTH_FT, swmm_input
 from standards.choices import Distribution
 from standards.drainage import Outlet, Pond, Subcatchment
 from standards.hydrology.ponds import PondTable
@@ -21,7 +21,6 @@ from standards.hydrology.timeline import Phase, Series, Timeline
 HOURS, STEP_S = 48, 30
 TIMELINE = Timeline(Phase(STEP_S / 3600, HOURS * 3600 // STEP_S))
 OWN_TIMELINE = Timeline.covering(27)  # as the portal runs a plan
-DEPTH_FT = 12  # no pond here fills, and SWMM would spill what ours holds behind vertical walls
 
 
 @dataclass
@@ -69,6 +68,37 @@ def random_trial(seed: int) -> Trial:
     return Trial(pond, timeline.hours[within], inflow[within])
 
 
+def built_trial(seed: int) -> Trial:
+    """A pond as engineers build them, of the volumes and outlets that SWMM can model too."""
+    trial, pick = random_trial(seed), Random(-seed)
+    side = round(float((trial.pond.stages or [])[0].area_sf or 0) ** 0.5)
+    box = {"type": "prismatoid", "invert_ft": 0, "height_ft": DEPTH_FT}
+    stone = box | {"name": "Stone", "width_ft": side, "length_ft": 2 * side, "voids_pct": 40}
+    buried = {"inside": "Stone", "invert_ft": 0.5}
+    volumes: list[dict[str, Any]] = [
+        [stone, buried | {"type": "chamber", "height_in": 45, "storage_cf": 110, "count": side**2 // 40}],
+        [stone, buried | {"type": "pipe", "diameter_in": 48, "length_ft": 2 * side, "count": side // 7}],
+        [box | {"width_ft": side, "length_ft": side, "side_slope": 3}],
+        [box | {"type": "cylinder", "diameter_ft": side, "side_slope": 4}],
+    ][seed % 4]
+    crest = round(pick.uniform(2, 4), 1)
+    opening = {
+        "width_in": pick.choice([6, 12]),
+        "height_in": pick.choice([4, 6]),
+        "count": pick.randint(1, 3),
+    }
+    spillways: list[dict[str, Any]] = [
+        {"type": "riser", "width_in": 24, "height_in": 24},
+        {"type": "weir", "length_ft": pick.randint(6, 20), "end_contractions": 2},
+        {"type": "v_notch", "angle_deg": 90, "length_ft": pick.randint(2, 8)},
+    ]
+    outlets = [{"type": "orifice", "invert_ft": 0, **opening}, spillways[seed % 3] | {"invert_ft": crest}]
+    if len(volumes) == 1:  # SWMM would soak over only the voids of stone
+        outlets.append({"type": "exfiltration", "rate_in_per_h": pick.choice([0.5, 1.63])})
+    pond = Pond.model_validate({"name": "P", "drains_to": "Out", "volumes": volumes, "outlets": outlets})
+    return replace(trial, pond=pond)
+
+
 def with_swmm_orifice(trial: Trial) -> Trial:
     """SWMM takes a part-full orifice as a weir that meets the full-orifice flow at the crown."""
     orifice, spillway = trial.pond.outlets or []
@@ -90,52 +120,23 @@ def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
     table = PondTable(trial.pond)
     inflow = np.interp(timeline.hours, trial.hours, trial.inflow_cfs)
     depths = LevelPool(table.depths, table.storage, table.outflow, timeline).route(inflow, 0)
-    outflow = np.interp(depths, table.depths, table.outflow)
+    outflow = np.interp(depths, table.depths, table.flows["Out"])
     return Routed(float(outflow.max()), float(depths.max()), perf_counter() - began)
 
 
 def by_swmm(trial: Trial, folder: Path) -> Routed:
     """The time covers reading the model and routing it. No results are saved, and no report is written."""
-    (folder / "pond.inp").write_text(_swmm_input(trial))
+    (folder / "pond.inp").write_text(swmm_input(trial.pond, trial.hours, trial.inflow_cfs, STEP_S))
     opened = perf_counter()
     solver.swmm_open(*(str(folder / f"pond.{kind}") for kind in ("inp", "rpt", "out")))
     solver.swmm_start(False)
     began = perf_counter()
     solver.swmm_stride(HOURS * 3600)
     ended = perf_counter()
-    # Both outlets peak with the level, so their peaks add.
-    peak = sum(solver.link_get_stats(link).maxFlow for link in range(2))
+    # Every outlet peaks with the level, so their peaks add.
+    links = range(solver.project_get_count(shared_enum.ObjectType.LINK))
+    peak = sum(solver.link_get_stats(link).maxFlow for link in links)
     depth = solver.node_get_stats(0).maxDepth
     solver.swmm_end()
     solver.swmm_close()
     return Routed(peak, depth, ended - opened, ended - began)
-
-
-def _swmm_input(trial: Trial) -> str:
-    orifice, spillway = trial.pond.outlets or []
-    if spillway.angle_deg:
-        width = 2 * DEPTH_FT * tan(radians(spillway.angle_deg) / 2)
-        weir, section = f"V-NOTCH {spillway.invert_ft} 2.5", f"TRIANGULAR {DEPTH_FT} {width} 0 0"
-    else:
-        weir = f"TRANSVERSE {spillway.invert_ft} {spillway.coefficient}"
-        section = f"RECT_OPEN {DEPTH_FT} {spillway.length_ft} 0 0"
-    sections = {
-        "OPTIONS": [
-            *("FLOW_UNITS CFS", "FLOW_ROUTING KINWAVE", f"ROUTING_STEP {STEP_S}", "VARIABLE_STEP 0"),
-            *("START_DATE 01/01/2027", "END_DATE 01/03/2027", "END_TIME 00:00", "REPORT_STEP 01:00:00"),
-        ],
-        "STORAGE": [f"P 0 {DEPTH_FT} 0 TABULAR Shape"],
-        "OUTFALLS": ["A -10 FREE", "B -10 FREE"],
-        "ORIFICES": ["Low P A SIDE 0 0.6"],
-        "WEIRS": [f"High P B {weir}"],
-        "XSECTIONS": [f"Low CIRCULAR {(orifice.diameter_in or 0) / 12} 0 0 0", f"High {section}"],
-        "CURVES": [
-            f"Shape {'' if index else 'STORAGE'} {stage.elevation_ft} {stage.area_sf}"
-            for index, stage in enumerate(trial.pond.stages or [])
-        ],
-        "INFLOWS": ["P FLOW Runoff"],
-        "TIMESERIES": [
-            f"Runoff {hour:.4f} {cfs:.5f}" for hour, cfs in zip(trial.hours, trial.inflow_cfs, strict=True)
-        ],
-    }
-    return "".join(f"[{name}]\n" + "\n".join(lines) + "\n" for name, lines in sections.items())

@@ -60,7 +60,7 @@ def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
     if isinstance(value, dict):
         for key, inner in value.items():
             if key != "format":
-                yield from entries(inner, (*place, _label(key)))
+                yield from entries(inner, (*place, label_of(key)))
     elif isinstance(value, list) and value and isinstance(value[0], dict):
         # Rows are matched by name, so that reordering them is no change. Stages that follow from a
         # volume's dimensions would only repeat a change in those.
@@ -84,7 +84,7 @@ def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
         yield place, f"{value:,}"
 
 
-def _label(key: str) -> str:
+def label_of(key: str) -> str:
     if key[0].isdigit():
         return f"{key}-year storm"
     suffix = next((suffix for suffix in UNITS if key.endswith(f"_{suffix}")), "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 from math import isclose, sqrt
 from typing import Annotated, Any
@@ -39,6 +40,7 @@ class PondStage(Part):
     storage_cf: Amount | None = None
     perimeter_ft: Amount | None = None
     wetted_sf: Amount | None = None
+    voids_pct: Percent | None = None  # of the layer under this stage, as in a rain garden's soil and stone
 
 
 def rising_stages(stages: list[PondStage]) -> list[PondStage]:
@@ -51,8 +53,8 @@ def rising_stages(stages: list[PondStage]) -> list[PondStage]:
 
 def column(stages: list[PondStage], field: str) -> list[float] | None:
     """One figure of every stage, if every stage gives it."""
-    values = [getattr(stage, field) for stage in stages]
-    return None if not values or None in values else [float(value) for value in values]
+    values = [float(value) for stage in stages if (value := getattr(stage, field)) is not None]
+    return values if values and len(values) == len(stages) else None
 
 
 def held_cf(stages: list[PondStage], shape: SliceShape = SliceShape.PRISMATIC) -> float | None:
@@ -76,9 +78,7 @@ class Volume(Part):
     voids_pct: Percent = Decimal(100)
     count: Count = 1
     inside: Name | None = None
-    outside_cf: Amount | None = (
-        None  # of one, with its walls: what it takes from the volume that it is inside
-    )
+    outside_cf: Amount | None = None  # of one, with its walls: what it takes from its bed
     shape: SliceShape = SliceShape.PRISMATIC
     invert_ft: Number | None = None
     width_ft: Size | None = None
@@ -114,11 +114,11 @@ class Volume(Part):
             )
         return rising_stages(given or made)
 
-    @property
+    @cached_property
     def elevations(self) -> list[Decimal]:
         return [stage.elevation_ft for stage in self.stages or [] if stage.elevation_ft is not None]
 
-    @property
+    @cached_property
     def whole_cf(self) -> float | None:
         """Of all its copies, as if they were empty."""
         each = held_cf(self.stages or [], self.shape)

@@ -33,7 +33,8 @@ def _as_typed(value: object) -> Decimal:
         raise ValueError(f"Must be no larger than {LARGEST:,}.")
     # str() gives a float's shortest form, which is the decimal that was typed.
     # Digits that a stored plan could not keep are dropped first.
-    return Decimal(str(value if Decimal(str(float(value))) == value else float(value))) + 0
+    is_kept = not isinstance(value, Decimal) or Decimal(str(float(value))) == value
+    return Decimal(str(value if is_kept else float(value))) + 0
 
 
 def _as_json(value: Decimal) -> int | float:

@@ -1,7 +1,7 @@
 """Plan data from a file. Nothing is replaced until the applicant has seen what would change."""
 
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from django import forms
 
@@ -10,14 +10,17 @@ from somerset.core.cases.uploads import UploadField
 from somerset.core.pages import Refused
 from standards.choices import Stage
 from standards.comparison import Change, changes
-from standards.importers.hydrocad.placing import Part, Placing, suggested_parts
-from standards.importers.hydrocad.report import Node, Report, read_report
+from standards.importers.hydrocad.nodes import Node, Report
+from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.report import read_report
+from standards.importers.hydrocad.suggestions import Part, doubts, models_of, suggested_parts
 from standards.importers.plan_file import read_plan_file
 from standards.importers.workbook import Imported, read_workbook
 from standards.problems import PlanRefused
 
 MOST_PROBLEMS_SHOWN = 50
 LEAVE_OUT = "out"
+STAGES = [(stage.value, stage.label) for stage in Stage] + [(LEAVE_OUT, "Leave it out")]
 
 
 def _errors(refusal: PlanRefused) -> forms.ValidationError:
@@ -108,17 +111,36 @@ class PaperPlanDataForm(PlanDataForm):
         return self.subject.plan.data
 
 
+class NodeRow(NamedTuple):
+    node: Node
+    fields: list[forms.BoundField]
+    goes: str  # where its water goes, by the answers as they stand
+    doubt: str
+
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(self.doubt or not self.goes or any(field.errors for field in self.fields))
+
+
+class ModelRows(NamedTuple):
+    name: str
+    stage: forms.BoundField
+    is_proposed: bool  # it prints no routes
+    rows: list[NodeRow]
+
+
 class ReportForm(ImportForm):
-    """Three steps on one page: the file, what each node stands for, and what would change."""
+    """Three steps on one page: the file, what its nodes stand for, and what would change."""
 
     template = "plans/import_report.html"
     button = "Read the report"
     always_reviewed = True
     report = ReadField(
-        "HydroCAD report",
-        {"pdf": read_report, "txt": read_report},
+        "HydroCAD report or project file",
+        {"pdf": read_report, "txt": read_report, "hcp": read_report},
         most_mb=25,
-        help_text="A PDF or text file with the node summaries for each storm. Up to 25 MB and 1,000 pages.",
+        help_text="A PDF or text file with the node summaries for each storm, or the project file (.hcp). Up "
+        "to 25 MB and 1,000 pages.",
     )
     mapped = forms.CharField(widget=forms.HiddenInput, required=False)
 
@@ -127,48 +149,74 @@ class ReportForm(ImportForm):
         self.just_read = False
         field: Any = self.fields["report"]
         try:
-            report: Report = field.clean(self["report"].data if self.is_bound else None)
+            self.read: Report = field.clean(self["report"].data if self.is_bound else None)
         except forms.ValidationError:
             return
-        self.just_read, self.button = (
-            self.data.get("mapped") != str(field.widget.kept.pk),
-            "Show what will change",
-        )
-        routed, suggestions = (
-            any(node.routes for node in report.nodes.values()),
-            {"mapped": str(field.widget.kept.pk)},
-        )
-        for number, (key, part) in enumerate(suggested_parts(report).items()):
-            asked: dict[str, forms.Field] = {
-                f"stage-{number}": forms.ChoiceField(
-                    label="Before or after",
-                    choices=[
-                        ("", "Choose"),
-                        *((stage.value, stage.label) for stage in Stage),
-                        (LEAVE_OUT, "Leave it out"),
-                    ],
-                ),
-                f"point-{number}": forms.CharField(
-                    label="Leaves the site at", max_length=200, required=False
-                ),
-            }
-            if not routed:
-                asked[f"to-{number}"] = forms.CharField(
-                    label="Or drains to node number", max_length=40, required=False
-                )
+        self.just_read = self.data.get("mapped") != str(field.widget.kept.pk)
+        self.button = "Show what will change"
+        self.models = models_of(self.read)
+        self.unrouted = {
+            name for name, nodes in self.models.items() if not any(node.routes for node in nodes)
+        }
+        self.stage_fields = {name: f"model-{number}" for number, name in enumerate(self.models)}
+        for name in self.stage_fields.values():
+            self.fields[name] = forms.ChoiceField(
+                label="This model is", choices=[("", "Choose"), *STAGES], required=False
+            )
+        for number, node in enumerate(self.read.nodes.values()):
+            asked = self._questions(number, node)
             self.fields |= asked
-            self.nodes.append((report.nodes[key], list(asked)))
-            suggestions |= {
-                f"stage-{number}": part.stage or "",
-                f"point-{number}": part.point,
-                f"to-{number}": "",
-            }
+            self.nodes.append((node, list(asked)))
         self.needed_sometimes = set(self.fields)
         if self.just_read:
-            self.revise(**suggestions)
+            self.revise(mapped=str(field.widget.kept.pk), **self._suggestions())
+
+    def _questions(self, number: int, node: Node) -> dict[str, forms.Field]:
+        asked: dict[str, forms.Field] = {
+            f"stage-{number}": forms.ChoiceField(
+                label="Before or after", choices=[("", "The same as its model"), *STAGES], required=False
+            ),
+            f"point-{number}": forms.CharField(label="Leaves the site at", max_length=200, required=False),
+        }
+        if node.key[0] in self.unrouted:
+            asked[f"to-{number}"] = forms.CharField(
+                label="Or drains to node number", max_length=40, required=False
+            )
+        return asked
+
+    def _suggestions(self) -> dict[str, str]:
+        parts, answers = suggested_parts(self.read), {}
+        for name, nodes in self.models.items():
+            stages = {parts[node.key].stage or "" for node in nodes}
+            answers[self.stage_fields[name]] = stages.pop() if len(stages) == 1 else ""
+        for number, (key, part) in enumerate(parts.items()):
+            answers[f"stage-{number}"] = "" if answers[self.stage_fields[key[0]]] else part.stage or ""
+            answers[f"point-{number}"] = part.point
+            answers[f"to-{number}"] = part.drains_to[1] if part.drains_to else ""
+        return answers
 
     def rows(self) -> list[tuple[Node, list[forms.BoundField]]]:
         return [(node, [self[name] for name in names]) for node, names in self.nodes]
+
+    def by_model(self) -> list[ModelRows]:
+        shown = {
+            name: ModelRows(name, self[field], name in self.unrouted, [])
+            for name, field in self.stage_fields.items()
+        }
+        doubted = doubts(self.read)
+        for number, (node, fields) in enumerate(self.rows()):
+            shown[node.key[0]].rows.append(
+                NodeRow(node, fields, self._goes(number, node), doubted.get(node.key, ""))
+            )
+        return list(shown.values())
+
+    def _goes(self, number: int, node: Node) -> str:
+        if self.data.get(f"stage-{number}") == LEAVE_OUT:
+            return "is left out"
+        if point := self.data.get(f"point-{number}", "").strip():
+            return f"leaves the site at {point}"
+        to = node.routes.get("primary") or (node.key[0], self.data.get(f"to-{number}", "").strip())
+        return f"drains to {self.read.nodes[to]}" if to in self.read.nodes else ""
 
     def paused(self) -> bool:
         if self.just_read:
@@ -177,22 +225,29 @@ class ReportForm(ImportForm):
 
     def clean(self) -> dict[str, Any]:
         answers = self.cleaned_data
+        parts = {} if self.errors else self._parts(dict(answers))
         if self.errors:
             return answers
-        report, parts = answers["report"], {}
-        for number, (node, _) in enumerate(self.nodes):
-            target = (node.key[0], to) if (to := answers.get(f"to-{number}")) else None
-            if target and target not in report.nodes:
-                self.add_error(
-                    f"to-{number}", "The report has no node with that number. Enter one such as 1P."
-                )
-            elif (stage := answers[f"stage-{number}"]) != LEAVE_OUT:
-                parts[node.key] = Part(Stage(stage), answers[f"point-{number}"], target)
         try:
-            placed = Placing(report, parts, self.before())
+            placed = Placing(self.read, parts, self.before())
         except PlanRefused as refusal:
             raise _errors(refusal) from None
         self.skipped, self.assumed = (
             list(dict.fromkeys(each)) for each in (placed.notes.skipped, placed.notes.assumed)
         )
         return {"plan": placed.plan, "once": answers["once"]}
+
+    def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], Part]:
+        parts = {}
+        for number, (node, _) in enumerate(self.nodes):
+            of_model, to = self.stage_fields[node.key[0]], answers.get(f"to-{number}")
+            stage, target = answers[f"stage-{number}"] or answers[of_model], (node.key[0], to) if to else None
+            if target and target not in self.read.nodes:
+                self.add_error(
+                    f"to-{number}", "The report has no node with that number. Enter one such as 1P."
+                )
+            elif not stage and of_model not in self.errors:
+                self.add_error(of_model, "Say whether this model is before or after development.")
+            elif stage and stage != LEAVE_OUT:
+                parts[node.key] = Part(Stage(stage), answers[f"point-{number}"], target)
+        return parts

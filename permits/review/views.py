@@ -31,7 +31,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "calendar": office_calendar(),
         "acts": open_acts(application, roles),
         **arranged(findings),
-        "unaccepted": len(unaccepted),
+        "unaccepted": unaccepted,
         "key_of_unaccepted": key_of_all(unaccepted),
         "determinable": {each.key for each in findings if determinations_for(each.finding)},
         "advice": advice(application, plan.data, for_applicant=False),

@@ -93,6 +93,7 @@ class AmountField(forms.DecimalField):
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
     TYPED = re.compile(r"\$?\s*([1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(.*)")
     UNITS = {
+        "in/h": r"in(ches)? ?(/|per|an) ?h(r|our)?",
         "dollars": "dollars?",
         "acres": r"ac\.?|acres?",
         "in": r'in\.?|inch(es)?|"',

@@ -16,9 +16,8 @@ FPS_AN_INCH_AN_HOUR = 1 / 12 / 3600
 def exfiltration(outlet: Outlet, depths: Series, areas: Series, bottom: Decimal) -> Series:
     lowest_ft = bottom if outlet.invert_ft is None else max(outlet.invert_ft, bottom)
     head = np.maximum(depths - float(lowest_ft - bottom), 0)
-    flow: Series
     if outlet.flow_cfs is not None:
-        flow = float(outlet.flow_cfs) * (head > JUST_WET_FT / 2)
+        flow = np.where(head > JUST_WET_FT / 2, float(outlet.flow_cfs), 0.0)
     else:
         rate = number(outlet.rate_in_per_h, "the rate of its exfiltration") * FPS_AN_INCH_AN_HOUR
         areas = _within_limits(outlet, depths, areas, bottom)

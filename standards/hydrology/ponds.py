@@ -56,7 +56,7 @@ class PondTable:
         if storage and not (np.isfinite(self.storage).all() and storage.holds_water):
             raise CannotCompute("It holds no water at its top stage. Check its areas or storage.")
         self.flows = self._by_destination()
-        self.outflow: Series = sum(self.flows.values(), np.zeros_like(self.depths))
+        self.outflow: Series = sum(self.flows.values(), np.zeros(len(self.depths)))
         if (self.outflow[1:] - self.outflow[:-1] < -1e-9 * self.outflow[1:]).any():
             self._hold_outflow()
 
@@ -67,7 +67,7 @@ class PondTable:
             if storage and outlet.rate_in_per_h is not None:
                 areas = storage.area(self.depths, outlet.over)
             else:
-                areas = np.zeros_like(self.depths)
+                areas = np.zeros(len(self.depths))
             passed[index] = flow = capacity(outlet, self.depths, areas, self.bottom, self.pond.tailwater_ft)
             flow[0] = 0  # an empty pond passes nothing, even through an outlet below its floor
             if feeders := self._feeders[index]:
@@ -75,7 +75,7 @@ class PondTable:
         return passed
 
     def _by_destination(self) -> dict[str, Series]:
-        flows: dict[str, Series] = defaultdict(lambda: np.zeros_like(self.depths))
+        flows: dict[str, Series] = defaultdict(lambda: np.zeros(len(self.depths)))
         for index, outlet in enumerate(self.outlets):
             if outlet.soaks_away:
                 flows[SOAKS_AWAY] += self._passed[index]

@@ -2,10 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from math import expm1, log1p
 
 import numpy as np
 
 from standards.hydrology.timeline import Phase, Series, Timeline
+
+LEAST_SHARE = 1e-15
 
 
 class LevelPool:
@@ -34,11 +37,39 @@ class LevelPool:
         rise = self._more_stored + held_s * self._more_out
         indicator = np.concatenate([[0], rise.cumsum()])
         # Within a row of the table, one step is: indicator * kept + shift + what arrives.
-        slope = phase.step_s * self._more_out / rise
+        slope = np.minimum(phase.step_s * self._more_out / rise, 1)
         kept, shift = 1 - slope, slope * indicator[:-1] - phase.step_s * self.outflow[:-1]
-        start = float(np.interp(level, self.levels, indicator))
-        steps = _steps(start, arriving.data, indicator.data, kept.data, shift.data)
-        return np.interp(np.fromiter(steps, float, phase.steps + 1), indicator, self.levels)
+        values = np.zeros(phase.steps + 1)
+        values[0] = np.interp(level, self.levels, indicator)
+        # An empty pond waits for its first water, and after the last it only drains.
+        wet = arriving.nonzero()[0]
+        first = wet[0] if len(wet) and not values[0] else 0
+        last = wet[-1] + 1 if len(wet) else 0
+        steps = _steps(float(values[first]), arriving[first:last].data, indicator.data, kept.data, shift.data)
+        values[first : last + 1] = np.fromiter(steps, float, last + 1 - first)
+        if last < phase.steps and values[last] > 0:
+            values[last + 1 :] = _draining(
+                float(values[last]), phase.steps - int(last), indicator, slope, shift
+            )
+        return np.interp(values, indicator, self.levels)
+
+
+def _draining(value: float, steps: int, rows: Series, slope: Series, shift: Series) -> Series:
+    """With nothing arriving, the steps within a row are a geometric series, so each row is one sum."""
+    runs, bounds, slopes, shifts = [], rows.data, slope.data, shift.data
+    while steps:
+        row = bisect(bounds, value, 1, len(slopes)) - 1
+        lost = slopes[row] * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
+        fall, room = slopes[row] * value - shifts[row], value - bounds[row]
+        decay, whole_fall = log1p(-lost), fall / lost
+        count = min(int(log1p(-room / whole_fall) / decay) + 1, steps) if whole_fall > room >= 0 else steps
+        runs.append((count, value, whole_fall, decay))
+        value += whole_fall * expm1(decay * count)
+        steps -= count
+    counts, *figures = np.array(runs).T
+    lengths = counts.astype(int)
+    start, whole, rate, before = np.repeat([*figures, counts.cumsum() - counts], lengths, axis=1)
+    return start + whole * np.expm1(rate * (np.arange(1, len(start) + 1) - before))
 
 
 def _steps(
@@ -53,7 +84,7 @@ def _steps(
     low = high = factor = term = 0.0
     yield value
     for added in arriving:
-        if value < low or value >= high:
+        if value >= high or value < low:
             row = bisect(rows, value, 1, last) - 1
             low, high, factor, term = rows[row], rows[row + 1], kept[row], shift[row]
         value = value * factor + term + added

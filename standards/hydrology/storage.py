@@ -7,7 +7,7 @@ import numpy as np
 
 from standards.choices import SliceShape, SoakedArea
 from standards.drainage import Pond
-from standards.hydrology.gaps import CannotCompute, Unknown, known
+from standards.hydrology.gaps import CannotCompute, Unknown, given_or, known
 from standards.hydrology.timeline import Series
 from standards.storage import DIMENSIONS, Volume, column
 
@@ -25,6 +25,7 @@ class _Table:
         self.heights = self.levels[1:] - self.levels[:-1]
         if not self.heights.all():
             raise CannotCompute("Two of its stages are at all but the same elevation. Remove one.")
+        self.voids = np.array([given_or(stage.voids_pct, 100) / 100 for stage in stages[1:]])
         # Each slice has an area at its foot and at its head.
         if areas := column(stages, "area_sf"):
             self.feet, self.heads = np.array(areas[:-1]), np.array(areas[1:])
@@ -42,8 +43,8 @@ class _Table:
             surface = (np.sqrt(foot) * (1 - share) + np.sqrt(head) * share) ** 2
         else:
             surface = foot + (head - foot) * share
-        whole = self.heights * self._mean(self.feet, self.heads)
-        stored = (whole.cumsum() - whole)[row] + wet * self._mean(foot, surface)
+        whole = self.heights * self._mean(self.feet, self.heads) * self.voids
+        stored = (whole.cumsum() - whole)[row] + wet * self._mean(foot, surface) * self.voids[row]
         return surface * (depths > self.levels[0]), stored
 
     def _mean(self, low: Series, high: Series) -> Series:
@@ -96,6 +97,11 @@ class Storage:
             _require_stages(volume)
         self.bottom = min(volume.elevations[0] for volume in pond.storage)
         self._tables = [_Table(volume, self.bottom) for volume in pond.storage]
+        layered = {table.volume.name for table in self._tables if table.voids.min() < 1}
+        if any(volume.inside in layered for volume in pond.storage if volume.inside):
+            raise CannotCompute(
+                "A volume is inside one whose voids change by stage. Split that one into layers."
+            )
         self._open = bool(pond.stages)
         self._outer = [table for table in self._tables if not table.volume.inside]
         self._voids = {volume.name: float(volume.voids_pct) / 100 for volume in pond.storage}

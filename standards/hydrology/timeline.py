@@ -40,6 +40,10 @@ class Timeline:
             first += phase.steps
         steps = np.repeat([phase.step_h for phase in phases], [phase.steps for phase in phases])
         self.hours: Series = np.concatenate([[0.0], steps.cumsum()])
+        self._seconds = self.zeros()  # for which the flow at each time counts
+        for phase, span in self.spans:
+            self._seconds[span][:-1] += phase.step_s * (1 - phase.weight)
+            self._seconds[span][1:] += phase.step_s * phase.weight
 
     @classmethod
     def covering(cls, runoff_ends_h: float) -> "Timeline":
@@ -49,4 +53,4 @@ class Timeline:
         return np.zeros(len(self.hours))
 
     def cubic_feet(self, flows: Series) -> float:
-        return sum(float(phase.volumes(flows[span]).sum()) for phase, span in self.spans)
+        return float(flows @ self._seconds)

@@ -10,6 +10,7 @@ from standards.problems import refusal
 
 MOST_BYTES, MOST_PAGES, MOST_CHARACTERS = 25 * 2**20, 1000, 5_000_000
 TOO_LONG = "Print only the node summaries, for the 2-, 10- and 100-year storms."
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Windows saves. Left to guess among all, it garbles names
 _one_at_a_time = Lock()  # PDFium is not safe across threads
 
 
@@ -24,8 +25,10 @@ def report_text(file: IO[bytes]) -> str:
             return _pdf_text(content)
     if len(content) > MOST_CHARACTERS:
         raise refusal(f"The report has more than {MOST_CHARACTERS:,} characters. {TOO_LONG}")
-    if (text := from_bytes(content).best()) is None:
-        raise refusal("This is neither a PDF nor a text file. In HydroCAD, print the report to PDF.")
+    if (text := from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()) is None:
+        raise refusal(
+            "This is neither a PDF nor text in UTF-8 or Windows-1252. In HydroCAD, print the report to PDF."
+        )
     return str(text)
 
 

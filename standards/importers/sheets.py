@@ -26,7 +26,9 @@ class Sheet(NamedTuple):
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        return _with_any(self.table.questions, self.table.tables)
+        """What most plans need comes first."""
+        columns = _with_any(self.table.questions, self.table.tables)
+        return tuple(sorted(columns, key=lambda each: each.rare or each.imported))
 
 
 def _sheets(tables: tuple[Table, ...], parents: tuple[Table, ...] = ()) -> Iterator[Sheet]:

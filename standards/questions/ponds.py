@@ -22,10 +22,13 @@ STAGE = (
     number("storage_cf", "Cumulative storage", "cu ft"),
 )
 PERIMETER = number("perimeter_ft", "Perimeter", "ft", "Only for a wetted area.")
-WETTED = Question("wetted_sf", "Wetted area", unit="sq ft", imported=True)
+IMPORTED = (
+    Question("wetted_sf", "Wetted area", unit="sq ft", imported=True),
+    Question("voids_pct", "Voids under this stage", unit="%", imported=True),
+)
 STAGE_HINT = "From the bottom up. Give the area of every stage, or else the storage of every stage."
 STAGES = Table(
-    "stages", "Pond stages", "stage", (*STAGE, replace(PERIMETER, imported=True), WETTED), hint=STAGE_HINT
+    "stages", "Pond stages", "stage", (*STAGE, replace(PERIMETER, imported=True), *IMPORTED), hint=STAGE_HINT
 )
 
 BY_STAGES = When("type", (VolumeType.STAGES, None))
@@ -33,7 +36,7 @@ VOLUME_STAGES = Table(
     "stages",
     "Volume stages",
     "stage",
-    (*STAGE, PERIMETER, WETTED),
+    (*STAGE, PERIMETER, *IMPORTED),
     when=BY_STAGES,
     hint=STAGE_HINT,
     derived=True,
@@ -66,8 +69,8 @@ VOLUMES = Table(
     (VOLUME_STAGES,),
     asks_any="Has volumes",
     says_none="It has no volumes. With no stages either, it is a catch basin, which stores nothing",
-    hint="In place of the pond's stages, for storage in several parts, stone, chambers or pipes. For chambers "
-    "in stone, enter the whole bed with its voids, and then the chambers inside it.",
+    hint="In place of the pond's stages, for storage in several parts, stone, chambers or pipes. For "
+    "chambers in stone, enter the whole bed with its voids, and then the chambers inside it.",
     rare="Stone, chambers, pipes, several volumes or a catch basin",
 )
 

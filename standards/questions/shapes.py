@@ -67,7 +67,9 @@ class Table:
 
     @property
     def any_question(self) -> Question | None:
-        return Question(self.path, self.asks_any, Kind.YES_NO) if self.asks_any else None
+        return (
+            Question(self.path, self.asks_any, Kind.YES_NO, rare=bool(self.rare)) if self.asks_any else None
+        )
 
 
 @dataclass(frozen=True)

@@ -40,16 +40,16 @@ def test_both_sides_see_the_claim_beside_the_recomputed_figure_with_charts(ready
     for handle in ("applicant", "engineer"):
         page = plan_page(as_(handle), ready)
         assert SAYS in text_of(page)
-        assert page.content.count(b"<svg") == 2 * 3 + 2 + 2  # points by storms, ponds, networks
+        assert page.content.count(b"<svg") == 2 * 3 + 2 * 2 + 2  # points by storms, two for a pond, networks
 
 
 def test_a_new_engine_does_not_change_a_past_review(story, as_, monkeypatch):
     before = story.application.plan.findings
-    monkeypatch.setattr(runs, "ENGINE_VERSION", "2")
+    monkeypatch.setattr(runs, "ENGINE_VERSION", "3")
     monkeypatch.setattr(runs, "recompute", lambda plan: pytest.fail("recomputed"))
     check(story.application.plan)
     assert story.application.plan.findings == before
-    assert "engine version 1" in text_of(plan_page(as_("engineer"), story))
+    assert "engine version 2" in text_of(plan_page(as_("engineer"), story))
 
 
 def test_the_engineer_alone_can_sign_off_a_gap(ready):

@@ -96,7 +96,7 @@ def test_a_report_is_mapped_reviewed_and_confirmed_and_leaves_the_other_stage_al
     mapping = client.post(
         url, {"report": SimpleUploadedFile("Report.txt", (DATA / "hydrocad-report.txt").read_bytes())}
     )
-    assert (answers_on(mapping)["stage-0"], answers_on(mapping)["point-5"]) == ("post", "North ditch")
+    assert (answers_on(mapping)["model-0"], answers_on(mapping)["point-5"]) == ("post", "North ditch")
     review = client.post(url, answers_on(mapping) | {"stage-2": "out"})
     for words in (
         "Time of concentration (min) 30 8",

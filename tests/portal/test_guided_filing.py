@@ -1,5 +1,7 @@
 """Filing the sample site in a browser, with no plan file."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +14,7 @@ from standards.questions.rows import row_of
 from standards.questions.shapes import Kind
 from standards.questions.subjects import QUESTIONS, SUBJECTS, TABLES
 from tests.portal.people import Person, Typist
-from tests.support import act_url, fresh
+from tests.support import DATA, act_url, fresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -89,7 +91,7 @@ def test_each_way_in_gives_the_findings_of_the_plan_file(
     type(application).objects.update(working_data=None)
     person = kind(browser, live_server.url, as_("applicant"), java_script_enabled=scripts)
     enter(person.open(application.case.get_absolute_url()).follow("Enter the plan data"))
-    person.sees("meets every standard").follow("Continue").follow("Check your answers").tick(
+    person.sees("No finding needs attention").follow("Continue").follow("Check your answers").tick(
         "I am the applicant"
     ).press("File the application")
     assert set(fresh(ready).plan.findings) == set(check_plan(sample_plan()))
@@ -142,3 +144,36 @@ def test_several_files_upload_with_progress_and_one_bad_file_costs_no_other(
         ("other", "maps.pdf"),
         ("soils", "soils.pdf"),
     }
+
+
+def test_a_report_with_stone_a_grate_and_a_culvert_reaches_a_permit_with_no_figure_retyped(
+    browser, live_server, ready, as_
+):
+    report, chambers = ((DATA / f"hydrocad-{name}.txt").read_text() for name in ("report", "chambers"))
+    built = chambers[chambers.index("Volume    Invert") : chambers.index("Discarded OutFlow")]
+    built = re.sub(r"  #6 .*\n.*\n", "", built)  # its exfiltration would need a device of its own
+    report = re.sub(r"(?s)Volume    Invert(?=.{40,60}872.00').*?(?=Summary for)", lambda _: built, report)
+    page = ready.application.case.get_absolute_url()
+    applicant, engineer, inspector = (
+        Person(browser, live_server.url, as_(each)) for each in ("applicant", "engineer", "inspector")
+    )
+    applicant.open(act_url(ready, "import_report"))
+    applicant.choose_file({"name": "Report.txt", "mimeType": "text/plain", "buffer": report.encode()})
+    applicant.press("Read the report").sees("Pond 1P (Wet pond) drains to Pond 2P").press(
+        "Show what will change"
+    )
+    applicant.press("Use this plan data").open(page).follow("Check your answers")
+    applicant.tick("I am the applicant").press("File the application")
+    inspector.open(page).follow("Record a payment").fill({"Check or confirmation": "1001"}).press("Record")
+    engineer.open(page).follow("Review the plan").sees("Meets (recomputed)").follow(
+        "See the recomputed hydrology"
+    )
+    engineer.sees("V1. Field A (#1): box or prismatoid, 40% voids").sees("Grate: at 874.50 ft")
+    engineer.sees("Which outlet governs Wet pond").sees("Culvert, 15 in")
+    engineer.open(page).follow("Review the plan").press("Accept all").follow("Open the checklist").tick(
+        "Met"
+    ).press("Save")
+    engineer.follow("Make a recommendation").tick("Approve").press("Make")
+    inspector.open(page).follow("Approve").press("Approve")
+    applicant.open(page).sees("Permit issued")
+    assert len(fresh(ready).plan.data["ponds"][0]["volumes"]) == 5

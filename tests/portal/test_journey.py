@@ -66,7 +66,7 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
         applicant.press("Save")
     applicant.follow("Enter the plan data").follow("Upload a workbook").choose_file(SAMPLE_PLAN).press(
         "Upload"
-    ).sees("meets every standard").follow("Continue")
+    ).sees("No finding needs attention").follow("Continue")
     applicant.follow("Site maps before").choose_file(report).tick(*(item.title for item in ITEMS.values()))
     applicant.fill({"Engineer who certified": "Project Engineer", "license number": "E-4242"}).press("Upload")
     applicant.follow("Check your answers").sees("$300.00").tick("I am the applicant").press(

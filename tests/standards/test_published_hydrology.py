@@ -6,12 +6,13 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from scripts.swmm_ponds import OWN_TIMELINE, by_portal, by_swmm, random_trial, with_swmm_orifice
+from scripts.swmm_ponds import OWN_TIMELINE, built_trial, by_portal, by_swmm, random_trial, with_swmm_orifice
 from somerset.portal.demo.story import sample_plan
 from standards.choices import Distribution, Stage
 from standards.drainage import FlowSegment, Outlet
 from standards.hydrology.engine import recompute
 from standards.hydrology.outlets import capacity
+from standards.hydrology.ponds import PondTable
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.runoff import runoff_in
 from standards.hydrology.storms import fraction_fallen
@@ -84,13 +85,45 @@ def test_published_model_results(case):
             assert abs(getattr(found, name) - expected[name]) <= share * expected[name] + amount
 
 
+@pytest.mark.parametrize("case", cases("ponds"), ids=lambda case: case["name"])
+def test_published_ponds(case):
+    expected = case["computed"]
+    found = recompute(sample_plan(case["set"])).at("Pond", Stage.POST, expected["storm"])
+    assert found.peak_cfs == pytest.approx(expected["peak_cfs"], rel=0.02, abs=0.02)
+    assert found.peak_elevation_ft == pytest.approx(expected["peak_elevation_ft"], abs=0.03)
+
+
+GRATE = {"type": "riser", "width_in": 2, "height_in": 2, "count": 36, "frame_perimeter_ft": 8}
+BARREL = {
+    "type": "culvert",
+    "diameter_in": 12,
+    "length_ft": 50,
+    "outlet_invert_ft": -0.25,
+    "n": 0.013,
+    "entrance_loss": 0.5,
+}
+
+
 @pytest.mark.parametrize(
     ("outlet", "head", "cfs"),
     [
         ({"type": "orifice", "diameter_in": 12}, 20.5, 0.6 * 0.7854 * (64.35 * 20) ** 0.5),
-        # Half full: the integral of √head over a half circle is 0.4793 D^2.5 / √8.
-        ({"type": "orifice", "diameter_in": 12}, 0.5, 0.6 * 8.022 * 0.16945),
-        ({"type": "riser", "diameter_in": 24}, 0.2, 3.33 * 6.283 * 0.2**1.5),
+        # Half full: the wet half acts at half its depth.
+        ({"type": "orifice", "diameter_in": 12}, 0.5, 0.6 * 0.3927 * (64.4 * 0.25) ** 0.5),
+        (
+            {"type": "orifice", "width_in": 24, "height_in": 12, "count": 3},
+            4,
+            3 * 0.4 * 2 * 8.025 * (8 - 3**1.5),
+        ),
+        (GRATE, 0.01, 3.27 * 8 * 0.001),
+        (GRATE, 1, 0.6 * 1 * 8.025),
+        *((BARREL, head, cfs) for head, cfs in ((0.5, 0.702), (1, 2.175), (3, 5.401))),
+        *((BARREL | {"outlet_invert_ft": -20}, head, cfs) for head, cfs in ((0.5, 0.945), (3, 5.979))),
+        ({"type": "weir", "length_ft": 10, "breadth_ft": 2}, 1, 2.66 * 10),
+        ({"type": "weir", "length_ft": 10, "end_contractions": 2, "crest_height_ft": 2}, 1, 3.47 * 9.8),
+        ({"type": "weir", "length_ft": 1, "end_contractions": 0, "rise_ft": 3}, 4, 3.27 * (8 - 1)),
+        ({"type": "v_notch", "angle_deg": 90, "length_ft": 2}, 1, 2.5 + 3.27 * 2),
+        ({"type": "riser", "diameter_in": 24}, 0.2, 3.27 * 6.283 * 0.2**1.5),
         ({"type": "riser", "diameter_in": 24}, 3, 0.6 * 3.1416 * (64.35 * 3) ** 0.5),
         ({"type": "weir", "length_ft": 10}, 4, 2.6 * 10 * 8),
         ({"type": "v_notch", "angle_deg": 90}, 4, 2.5 * 32),
@@ -115,3 +148,20 @@ def test_fifty_random_ponds_agree_with_swmm_but_for_its_part_full_orifice(tmp_pa
         like_for_like.append(abs(by_portal(with_swmm_orifice(trial), OWN_TIMELINE).peak_cfs / peak - 1))
     assert max(like_for_like) < 0.03
     assert sum(difference > 0.03 for difference in as_built) <= 3
+
+
+def test_ponds_of_volumes_grates_and_exfiltration_agree_with_swmm(tmp_path):
+    for trial in map(built_trial, range(24)):
+        ours, theirs = by_portal(trial, OWN_TIMELINE), by_swmm(trial, tmp_path)
+        assert ours.peak_cfs == pytest.approx(theirs.peak_cfs, rel=0.04)
+        assert ours.peak_depth_ft == pytest.approx(theirs.peak_depth_ft, abs=0.05)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_draining_by_whole_rows_is_the_same_as_by_steps(seed):
+    trial = built_trial(seed)
+    table = PondTable(trial.pond)
+    pool = LevelPool(table.depths, table.storage, table.outflow, OWN_TIMELINE)
+    inflow = np.interp(OWN_TIMELINE.hours, trial.hours, trial.inflow_cfs)
+    # A trickle leaves no step dry, so each is taken singly.
+    assert pool.route(inflow, 1) == pytest.approx(pool.route(inflow + 1e-30, 1), abs=1e-6)

@@ -26,7 +26,8 @@ def test_the_sample_report_gives_the_sample_plan_s_figures():
     (data, skipped), sample = imported(REPORT), sample_plan().as_data()
     for pond in (*data["ponds"], *sample["ponds"]):
         for outlet in pond["outlets"]:
-            outlet.pop("coefficient", None)  # the report prints none for a weir
+            outlet.pop("coefficient", None)  # the report prints none for a weir, but a breadth
+            outlet.pop("breadth_ft", None)
     assert (data["ponds"], data["subcatchments"], skipped) == (
         sample["ponds"],
         sample["subcatchments"][2:],
@@ -81,7 +82,6 @@ def test_square_feet_cubic_feet_and_other_storm_names():
 
 def test_a_riser_through_a_culvert():
     devices = """#1 Primary 1,872.00' 12.0" Round Culvert
-        L= 40.0' RCP
         #2 Device 1 1,874.50' 24.0" Horiz. Orifice/Grate C= 0.600 Limited to weir flow"""
     start = REPORT.index("#1    Primary    872")
     data, _ = imported(REPORT[:start] + devices + REPORT[REPORT.index("\n\n", start) :])
@@ -107,7 +107,7 @@ def test_two_models_in_one_file_share_their_discharge_points():
     [
         ("1.600   61", "1.600   74/98", "curve number 74/98"),
         ("1.600   61", "1.6OO   61", "do not add up"),
-        ('6.0" Vert.', '6.0" W x 4.0" H Vert.', "not a kind that the portal routes"),
+        ('6.0" Vert. Orifice/Grate', "Sample Vortex Valve", "not a kind that the portal routes"),
         ("100-Year", "Water quality", 'event "Water quality"'),
         ("Proposed", "Job 12", "before or after development"),
     ],
@@ -143,14 +143,10 @@ def test_refusals(content, says):
         imported(content())
 
 
-def test_voids_scale_the_storage_and_a_large_multiplier_is_not_dropped():
-    data, skipped = imported(
-        REPORT.replace("34,000 cf  Custom", "13,600 cf  Custom").replace(
-            "Orifice/Grate    C", "Orifice/Grate X 120.00 C"
-        )
-    )
-    assert [stage["storage_cf"] for stage in data["ponds"][1]["stages"]] == [0, 5760, 13_600]
-    assert "several openings" in skipped
+def test_storage_that_is_not_what_the_report_prints_is_a_gap():
+    data, skipped = imported(REPORT.replace("34,000 cf  Custom", "13,600 cf  Custom"))
+    assert "on page 3 comes to 34,000 cu ft as it was read, and the report gives 13,600" in skipped
+    assert ["unread" in each for each in data["ponds"]] == [False, True]
 
 
 def test_two_models_under_one_name_are_refused():

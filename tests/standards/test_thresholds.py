@@ -155,6 +155,12 @@ THRESHOLDS = [
     ("area_balance", lambda acres: {"site.disturbed_acres": acres}, 6, 6.01, "review"),
     ("curve_numbers", lambda cn: {"subcatchments.2.covers.0.cn": cn}, 98, 97.9, "review"),
     ("curve_numbers", lambda cn: {"subcatchments.2.covers.1.cn": cn}, 61, 60.9, "review"),
+    ("drawdown", lambda ft: {D + "depth_ft": ft, D + "rate_in_per_h": 0.5}, 3, 3.01, "review"),
+    ("device_model", lambda rate: {D + "rate_in_per_h": rate, D + "soil": "B"}, 1.63, 1.64, "review"),
+    ("device_model", lambda rate: {"ponds.1.outlets.0.rate_in_per_h": rate}, 0.5, 0.51, "review"),
+    ("device_model", lambda sf: {D + "area_sf": sf}, 3000, 2999, "review"),
+    ("annual_claim", lambda cf: {"infiltration.annual.post_cf": cf}, 696_960, 696_961, "review"),
+    ("annual_claim", lambda cf: {"infiltration.annual.pre_cf": cf}, 348_480, 348_479, "review"),
     ("infiltration_claim", lambda cf: infiltrates(two_year=cf), 1000, 1000.1, "review"),
     *(
         (
@@ -207,7 +213,7 @@ def test_every_rule_reports_on_an_empty_plan():
     assert sum(not rule.cross_check for rule in RULES.values()) == 23
 
 
-@pytest.mark.parametrize("case", cases("rules"), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", cases("rules") + cases("claims"), ids=lambda case: case["name"])
 def test_the_model_labelled_cases_hold(case):
     if "refused" in case:
         with pytest.raises(PlanRefused) as refusal:

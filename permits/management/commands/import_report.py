@@ -8,13 +8,14 @@ from django.core.management.base import BaseCommand
 
 from standards.choices import Stage
 from standards.comparison import entries
-from standards.importers.hydrocad.placing import Placing, suggested_parts
+from standards.importers.hydrocad.placing import Placing
 from standards.importers.hydrocad.report import read_report
+from standards.importers.hydrocad.suggestions import assumptions, suggested_parts
 from standards.problems import PlanRefused, opened
 
 
 class Command(BaseCommand):
-    help = "Read HydroCAD reports, as PDF or text, into plan data. Exits 2 if a file is refused."
+    help = "Read HydroCAD reports and project files into plan data. Exits 2 if a file is refused."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -23,7 +24,7 @@ class Command(BaseCommand):
             "--stage",
             type=Stage,
             choices=list(Stage),
-            help='of every node; otherwise from words such as "Proposed"',
+            help='of every node; otherwise from a word such as "Proposed" in the name of its model',
         )
         parser.add_argument("files", nargs="+", metavar="FILE")
 
@@ -53,14 +54,11 @@ def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
         report = read_report(file)
     parts = {key: part._replace(stage=stage or part.stage) for key, part in suggested_parts(report).items()}
     placed = Placing(report, parts)
+    for what in assumptions(report, parts):
+        placed.notes.assume(what)
     if not stage:
-        for each in {part.stage for part in parts.values() if part.stage}:
-            placed.notes.assume(
-                f"Nodes are {each.label.lower()} where their own or their project's name suggests it"
-            )
-    for key, part in parts.items():
-        if part.point:
-            placed.notes.assume(f"{report.nodes[key]} is a discharge point, since it drains to no other node")
+        for each in dict.fromkeys(part.stage for part in parts.values() if part.stage):
+            placed.notes.assume(f"Nodes are {each.label.lower()} where their model's name suggests it")
     return {
         "plan": placed.plan.as_data(),
         "skipped": list(dict.fromkeys(placed.notes.skipped)),

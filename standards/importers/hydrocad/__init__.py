@@ -1,1 +1,1 @@
-"""HydroCAD 10 reports, into plan data."""
+"""HydroCAD reports and project files, into plan data."""

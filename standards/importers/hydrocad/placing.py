@@ -1,48 +1,14 @@
 """Putting a report's nodes into a plan, once someone has said what each stands for."""
 
-import re
 from collections import Counter
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any
 
-from standards.choices import Stage
+from standards.importers.hydrocad.nodes import LISTS, Key, Node, Report
 from standards.importers.hydrocad.notes import Notes
-from standards.importers.hydrocad.report import Key, Node, Report
+from standards.importers.hydrocad.suggestions import STAGE_WORDS, Part, suggested_parts  # noqa: F401  (released from here)
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
-
-LISTS = {"Subcatchment": "subcatchments", "Pond": "ponds", "Link": "junctions", "Reach": "junctions"}
-STAGE_WORDS = {Stage.PRE: r"\b(existing|pre)\b", Stage.POST: r"\b(proposed|post)\b"}
-
-
-class Part(NamedTuple):
-    """What one node stands for. A node with no Part is left out."""
-
-    stage: Stage | None
-    point: str = ""  # the discharge point at which its water leaves the site
-    drains_to: Key | None = None  # where an older report does not say
-
-
-def suggested_parts(report: Report) -> dict[Key, Part]:
-    """A stage from words such as "Proposed", and a discharge point for each link or reach that leads
-    nowhere."""
-    routed = any(node.routes for node in report.nodes.values())
-    parts = {}
-    for key, node in report.nodes.items():
-        hints = (
-            [stage for stage, words in STAGE_WORDS.items() if re.search(words, text, re.I)]
-            for text in (node.name, key[0])
-        )
-        stage = next((found[0] for found in hints if len(found) == 1), None)
-        last = not node.routes and (routed or LISTS[node.kind] == "junctions")
-        parts[key] = Part(
-            stage,
-            node.name
-            if last
-            and (LISTS[node.kind] == "junctions" or any(each["peak_cfs"] for each in node.claims.values()))
-            else "",
-        )
-    return parts
 
 
 class Placing:
@@ -65,12 +31,14 @@ class Placing:
             if key not in parts:
                 self.notes.skip(f"{node}, which you left out")
             elif not self._is_point(key):
-                data.setdefault(LISTS[node.kind], []).append(self._entry(node))
+                data.setdefault(node.list_name, []).append(self._entry(node))
         self._claim()
         self.plan: Plan = validate_plan(data)
 
     def _is_point(self, key: Key) -> bool:
-        return bool(self.parts[key].point) and LISTS[self.report.nodes[key].kind] == "junctions"
+        """A link with a gap stays a junction above its point, so that the point is not recomputed."""
+        node = self.report.nodes[key]
+        return bool(self.parts[key].point) and node.list_name == "junctions" and "unread" not in node.data
 
     def _unique_names(self) -> dict[Key, str]:
         points = {part.point for part in self.parts.values()} | {
@@ -110,11 +78,6 @@ class Placing:
                 outlet["drains_to"] = to
                 if to is None:
                     self.notes.on(str(node)).assume(f"its {way} outflow goes where its primary outflow does")
-            elif way and outlet.get("type") and (way == "discarded") != (outlet["type"] == "exfiltration"):
-                self.notes.on(str(node)).assume(
-                    "exfiltration soaks away and all else is discharge, though the report routes one "
-                    f"outlet as {way}"
-                )
         return entry
 
     def _claim(self) -> None:
@@ -124,6 +87,8 @@ class Placing:
             if not part.point:
                 continue
             point, node = points.setdefault(part.point, {"name": part.point}), self.report.nodes[key]
+            if not node.claims:
+                continue
             if part.stage is None:
                 self.notes.on(str(node)).skip(
                     "its results, because nothing says whether it is before or after development"

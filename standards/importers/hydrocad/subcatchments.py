@@ -5,8 +5,9 @@ from decimal import Decimal
 from typing import Any
 
 from standards.choices import CoverType
+from standards.importers.hydrocad.lines import NUMBER, decimal, layout, quoted
 from standards.importers.hydrocad.notes import Notes
-from standards.importers.hydrocad.summaries import NUMBER, decimal
+from standards.importers.hydrocad.results import is_result
 
 COVER_ROW = re.compile(rf"\*? ?({NUMBER}) (\d{{1,3}}(?:\.\d+)?)(/\d+)?(?: (.*))?")
 COVER_WORDS = {
@@ -24,21 +25,36 @@ COVER_WORDS = {
 }
 
 
+AREA_HEADING = layout(r"Area \((sf|ac)\w*\) CN( Adj)?.*")
+METHOD = layout(r"Runoff by (.*?) method(?:, UH=([^,]+))?.*")
+TOTALS = layout(r"{x}(?: \d+)?(?: {x}%)? (?:(?:Im)?pervious Area|Unconnected)")
+# The time of each segment is printed, so what it was worked out from changes nothing.
+SEGMENT = layout(r"{x}(?: {x}){0,4} [A-Za-z].*")
+WORKINGS = layout(r"Tc Length .*|\(min\) .*|.*\b(?:n|P2|Kv|Perim|Bot\.W|Mean Depth)=.*")
+
+
 def read_subcatchment(lines: list[str], notes: Notes) -> dict[str, Any]:
-    text = "\n".join(lines)
+    lines = [line for line in lines if not is_result(line)]
     tc_at = next((at for at, line in enumerate(lines) if re.match(r"Tc Length", line, re.I)), len(lines))
-    weighting = {"weighting": "weighted_runoff"} if re.search("Weighted-Q|Split Pervious", text, re.I) else {}
-    if (
-        method := re.search(r"Runoff by (.*?) method(?:, UH ?= ?([^,]+))?", text)
-    ) and method.groups() not in (("SCS TR-20", "SCS"), ("SCS TR-20", None)):
-        notes.skip(f'its method, "{method[0]}". The portal recomputes with the NRCS unit hydrograph')
-    return {"covers": _covers(lines[:tc_at], notes), "tc_min": _tc(lines[tc_at:], notes), **weighting}
+    covers_at = next((at for at, line in enumerate(lines[:tc_at]) if AREA_HEADING.fullmatch(line)), tc_at)
+    weighting = {}
+    for line in lines[:covers_at]:
+        if not (method := METHOD.fullmatch(line)):
+            notes.skip(f"the line {quoted(line)}")
+            continue
+        if re.search("Weighted-Q|Split Pervious", line, re.I):
+            weighting = {"weighting": "weighted_runoff"}
+        if method.groups() not in (("SCS TR-20", "SCS"), ("SCS TR-20", None)):
+            notes.skip(f"its method, {quoted(line)}. The portal recomputes with the NRCS unit hydrograph")
+    return {
+        "covers": _covers(lines[covers_at:tc_at], notes),
+        "tc_min": _tc(lines[tc_at:], notes),
+        **weighting,
+    }
 
 
 def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
-    heading = next(
-        (found for line in lines if (found := re.match(r"Area \((sf|ac)\w*\) CN( Adj)?", line, re.I))), None
-    )
+    heading = AREA_HEADING.fullmatch(lines[0]) if lines else None
     if heading is None:
         notes.skip("its covers, because it has no table of areas")
         return None
@@ -46,14 +62,14 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
         notes.skip("its adjustment for unconnected pavement")
     covers: list[dict[str, Any]] = []
     per_acre, total = 43_560 if heading[1].lower() == "sf" else 1, None
-    for line in lines[lines.index(heading.string) + 1 :]:
+    for line in lines:
         if re.search("Weighted Average", line, re.I) and (area := re.match(NUMBER, line)):
             total = decimal(area[0]) / per_acre
-            break
-        if line == heading.string or re.search(r"% (Im)?pervious Area|% Unconnected$", line, re.I):
             continue
-        if not (row := COVER_ROW.fullmatch(line)):
-            notes.skip(f'the line "{line}"')
+        if line == lines[0] or TOTALS.fullmatch(line):
+            continue
+        if total is not None or not (row := COVER_ROW.fullmatch(line)):
+            notes.skip(f"the line {quoted(line)}")
             continue
         if row[3]:
             notes.skip(
@@ -64,7 +80,7 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
             {
                 "acres": round(decimal(row[1]) / per_acre, 6),
                 "cn": None if row[3] else decimal(row[2]),
-                **_described(row[4] or "", notes),
+                **described(row[4] or "", notes),
             }
         )
     if total is not None and abs(sum(cover["acres"] for cover in covers) - total) > total / 100 + Decimal(
@@ -75,7 +91,7 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
     return covers or None
 
 
-def _described(words: str, notes: Notes) -> dict[str, str | None]:
+def described(words: str, notes: Notes) -> dict[str, str | None]:
     cover = next(
         (kind.value for kind, pattern in COVER_WORDS.items() if re.search(pattern, words, re.I)), None
     )
@@ -88,11 +104,14 @@ def _described(words: str, notes: Notes) -> dict[str, str | None]:
 
 
 def _tc(lines: list[str], notes: Notes) -> Decimal | None:
+    for line in lines:
+        if not (SEGMENT.fullmatch(line) or WORKINGS.fullmatch(line)):
+            notes.skip(f"the line {quoted(line)}")
     text = "\n".join(lines)
     for pattern in (rf"minimum Tc ?= ?({NUMBER})", rf"^({NUMBER})(?: {NUMBER})? Total"):
         if found := re.search(pattern, text, re.I | re.M):
             return decimal(found[1])
-    if len(segments := re.findall(rf"^({NUMBER})(?: {NUMBER}){{0,4}} [A-Za-z]", text, re.M)) == 1:
-        return decimal(segments[0])
+    if len(segments := list(filter(None, map(SEGMENT.fullmatch, lines)))) == 1:
+        return decimal(segments[0][1])
     notes.skip("its time of concentration")
     return None

@@ -1,27 +1,33 @@
 """Cutting a report into its node summaries, with the page headers taken out."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
 from standards.choices import Distribution
+from standards.importers.hydrocad.lines import NUMBER, Line, decimal
 from standards.questions.typed import tidy
 
-NUMBER = r"-?\d[\d,]{0,14}(?:\.\d{1,9})?"
 KINDS = r"(Subcatchment|Pond|Link|Reach)"
 HEADING = re.compile(rf"Summary for {KINDS} (.+?) ?: ?(.*)", re.I)
-STORM = r"(?:Type I[IA]{0,2} [\d.]+-hr|MSE ?(?:[\d.]+-hr \d|\d [\d.]+-hr)|\S+ [\d.]+-hr(?: [A-Z]\d?\b)?)"
-HEADER = re.compile(rf"(?:(.*?) )??({STORM})(?: (.*?))? ?Rainfall ?= ?({NUMBER})(?:\"|”|″|'')?(.*)", re.I)
-FURNITURE = re.compile(r"Prepared by |HydroCAD.{0,2} ?\d|Printed \d+/|Page \d+$", re.I)
+STORM = (
+    r"(?:Type I[IA]{0,2} [\d.]+-hr|MSE ?(?:[\d.]+-hr \d|\d [\d.]+-hr)"
+    r"|(?:Atlas )?\S+ [\d.]+-hr(?: [A-Z]\d?\b)?)"
+)
+HEADER = re.compile(rf"(?:(.*?) )??({STORM})(?: (.*?))? ?Rainfall ?= ?({NUMBER})(?:\"|”|′′|'')?(.*)", re.I)
+SETTINGS = re.compile(
+    r"(?:,? ?(?:AMC|Ia/S|P2) ?= ?[\d.]+\"?|, Smoothing=Off)*"
+)  # of a storm, after its depth
+FURNITURE = re.compile(r"Prepared by |HydroCAD.{0,2} ?\d|Printed \d+/|Page \d+(?:$| ?HydroCAD)", re.I)
+PAGE = re.compile(r"Page (\d{1,5})(?:$| ?HydroCAD)", re.I)
 OTHER_SECTION = re.compile(
-    rf"(?:Hydrograph|Stage-\S+|Events) for |{KINDS} \S+ ?:|Time span ?=|\w+ Listing\b|Routing Diagram", re.I
+    rf"(?:Hydrograph|Stage-\S+|Events) for |{KINDS} \S+ ?:|Time span ?=|(?:\w+ ){{1,2}}Listing\b"
+    r"|Routing Diagram|Ground Covers \(|Multi-Event Tables|Table of Contents",
+    re.I,
 )
 LONGEST_LINE = 400
-
-
-def decimal(text: str) -> Decimal:
-    return Decimal(text.replace(",", ""))
 
 
 class Event(NamedTuple):
@@ -44,6 +50,8 @@ class Event(NamedTuple):
 
     @property
     def hours(self) -> Decimal:
+        if stretched := re.match(r"(\d+(?:\.\d+)?) hrs", self.name):
+            return decimal(stretched[1])
         return decimal(re.findall(r"(\d+(?:\.\d+)?)\.?-hr|$", self.storm, re.I)[0] or "0")
 
 
@@ -57,20 +65,82 @@ class Summary:
     lines: list[str] = field(default_factory=list)
 
 
+class _Headers:
+    """Which lines are page headers, and the project and storm that each names."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.storms = {
+            at: header
+            for at, line in enumerate(lines)
+            if "rainfall" in line.lower() and (header := HEADER.fullmatch(line))
+        }
+        # A subcatchment repeats its storm with no project beside it, which shows where that name begins.
+        repeated = (header for at, header in self.storms.items() if self._is_repeat(at))
+        self._names = list(dict.fromkeys(f"{header[1] or ''} {header[2]}".strip() for header in repeated))[
+            :50
+        ]
+        self._uses = Counter(lines)
+        self._above = Counter(lines[at - 1] for at in self.storms if at)
+        self.project_lines = {
+            line_at: at for at in self.storms if (line_at := self._project_line(at)) is not None
+        }
+        self._own_lines = {at: lines[line_at] for line_at, at in self.project_lines.items()}
+
+    def _line(self, at: int) -> str:
+        return self.lines[at] if 0 <= at < len(self.lines) else ""
+
+    def _is_repeat(self, at: int) -> bool:
+        return self._line(at - 1).startswith("Runoff by") and not any(
+            FURNITURE.match(self._line(at + below)) for below in (1, 2)
+        )
+
+    def _split(self, at: int) -> tuple[str, Event]:
+        before, storm, name, depth, after = self.storms[at].groups("")
+        whole = f"{before} {storm}".strip()
+        storm = next((each for each in self._names if f" {whole}".endswith(f" {each}")), storm)
+        project = SETTINGS.sub("", after, count=1)
+        settings = after.removesuffix(project)
+        return whole.removesuffix(storm).strip() or project.strip(), Event(
+            storm, name, decimal(depth), settings
+        )
+
+    def _project_line(self, at: int) -> int | None:
+        """Of a header whose storm stands alone on its line."""
+        if self._is_repeat(at) or self._split(at)[0]:
+            return None
+        below, above = self._line(at + 1), self._line(at - 1)
+        if not FURNITURE.match(below):
+            return at + 1 if FURNITURE.match(self._line(at + 2)) and at + 1 not in self.storms else None
+        only_ever_there = self._uses[above] == self._above[above]
+        return at - 1 if above and only_ever_there and "=" not in above and not HEADING.match(above) else None
+
+    def read(self, at: int) -> tuple[str, Event]:
+        project, event = self._split(at)
+        return self._own_lines.get(at, project), event
+
+
 def summaries_in(text: str) -> list[Summary]:
+    tidied = (tidy(each) for each in text.splitlines())
+    lines = [f"{line[:LONGEST_LINE]}…" if len(line) > LONGEST_LINE else line for line in tidied if line]
+    headers = _Headers(lines)
     found: list[Summary] = []
-    project, event, lines = "", None, []
-    for line in (tidy(each)[:LONGEST_LINE] for each in text.splitlines()):
-        if "rainfall" in line.lower() and (header := HEADER.fullmatch(line)):
-            project = header[1] or project
-            event = Event(header[2], header[3] or "", decimal(header[4]), header[5])
+    kept: list[str] = []
+    project, event, page = "", None, 1
+    for at, line in enumerate(lines):
+        if at in headers.storms:
+            named, event = headers.read(at)
+            project = named or project
         elif heading := HEADING.fullmatch(line):
             found.append(
                 Summary(project, heading[1].capitalize(), heading[2], heading[3] or heading[2], event)
             )
-            lines = found[-1].lines
+            kept = found[-1].lines
+        elif FURNITURE.match(line):
+            number = PAGE.search(line)
+            page = int(number[1]) if number else page
         elif OTHER_SECTION.match(line):
-            lines = []
-        elif line and not FURNITURE.match(line):
-            lines.append(line)
+            kept = []
+        elif at not in headers.project_lines and line != project:
+            kept.append(Line.on(page, line))
     return found

@@ -1,0 +1,38 @@
+"""Links and reaches. The portal passes their inflow on unchanged, and says so where the model does not."""
+
+from typing import Any
+
+from standards.importers.hydrocad.lines import layout, page_of, quoted
+from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.results import FLOW, is_result
+
+UNCHANGED = layout(r"Primary outflow=Inflow(?: x 1\.0+)?(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?")
+LEVEL = layout(r"Fixed water surface Elevation={x}'")  # a pond above it prints this as its own tailwater
+
+
+def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
+    begun = False
+    for line in lines:
+        begun = begun or bool(FLOW.match(line))
+        if is_result(line) or UNCHANGED.fullmatch(line):
+            continue
+        if LEVEL.fullmatch(line) or not (begun or "=" in line):
+            notes.skip(f"the line {quoted(line)}")
+        else:
+            notes.gap(f"the line {quoted(line)}, which changes its flow")
+    return {}
+
+
+def read_reach(lines: list[str], notes: Notes) -> dict[str, Any]:
+    channel = []
+    for line in (line for line in lines if not is_result(line)):
+        if FLOW.match(line):
+            notes.gap(f"the line {quoted(line)}, which changes its flow")
+        else:
+            channel.append(line)
+    if channel:
+        words = "; ".join(f'"{line}"' for line in channel[:20])
+        notes.skip(
+            f"its routing{page_of(channel[0])}: {words}. The portal passes a reach's inflow on unchanged"
+        )
+    return {}

@@ -1,0 +1,60 @@
+"""The lines of a summary that are the model's results. None of them is an input."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from standards.importers.hydrocad.lines import decimal, layout
+
+SQ_FT_AN_ACRE = 43_560
+_FLOW = (
+    r"(Runoff|Inflow|Outflow|Discarded|Primary|Secondary|Tertiary)(?:=| ?> ?){x} cfs(?: @ [\d.,]+ hrs)?,? "
+    r"Volume(?:=| ?> ?){x} (af|cf)"
+)
+_AT_A_LEVEL = (
+    r"(?: @ {x} hrs)?(?: Surf\.Area={x} (?:sf|ac))?(?: Storage={x} (?:cf|af))?(?: \(.* above start\))?"
+)
+FLOW = layout(_FLOW)
+INFLOW_AREA = layout(r"Inflow Area={x} (ac|sf)")
+ROUTED = layout(r"Routed to (?:Subcatchment|Pond|Link|Reach) (.+?) ?:")
+LEVEL = layout(r"(Starting|Flood) Elev={x}'" + _AT_A_LEVEL)
+TAILWATER = layout(
+    r"(Primary|Secondary|Tertiary|Discarded) OutFlow Max={x} cfs(?: @ {x} hrs)? HW={x}'"
+    r"(?: TW=(?P<level>{x})')?(?: \((?P<kind>.*)\))?"
+)
+RESULTS = layout(
+    "|".join(
+        (
+            _FLOW + r"""(?:, Depth(?:=| ?> ?){x}"|, Atten={x}%|, Lag={x} min)*""",
+            r"""Inflow Area={x} (?:ac|sf),?(?:~{x}% Impervious,?)?"""
+            r"""(?: Inflow Depth(?:=| ?> ?){x}")?(?: for .* event)?""",
+            r"Routed to .*",
+            r"Routing by .* method(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?(?: / \d+)?",
+            r"Peak Elev={x}'" + _AT_A_LEVEL,
+            r"Plug-Flow detention time=.*|Center-of-Mass det\. time=.*",
+            r"\W*\d+=.*\(.*(?:Controls|Passes).*\)",
+            r"\[\d+\] (?:Hint|Warning).*",
+            r"(?:Max|Avg)\. Velocity=.*|Peak Storage=.*|(?:Average Depth at Peak Storage|Peak Depth)=.*",
+            r"Bank-Full Depth=.*|Capacity at bank full=.*",
+        )
+    )
+)
+
+
+class Flow(NamedTuple):
+    peak_cfs: Decimal
+    volume_acft: Decimal
+
+
+def is_result(line: str) -> bool:
+    return bool(RESULTS.fullmatch(line))
+
+
+def flow_of(found: re.Match[str]) -> Flow:
+    per_acre_foot = SQ_FT_AN_ACRE if found[4].lower() == "cf" else 1
+    return Flow(decimal(found[2]), round(decimal(found[3]) / per_acre_foot, 5))
+
+
+def inflow_acres(lines: list[str]) -> Decimal | None:
+    found = next(filter(None, map(INFLOW_AREA.match, lines)), None)
+    return None if found is None else decimal(found[1]) / (SQ_FT_AN_ACRE if found[2].lower() == "sf" else 1)

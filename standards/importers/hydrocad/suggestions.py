@@ -1,0 +1,106 @@
+"""What each node of a report probably stands for, for the applicant to confirm."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from standards.choices import Stage
+from standards.importers.hydrocad.nodes import Key, Node, Report
+from standards.importers.hydrocad.routes import Proposal, propose_routes
+
+STAGE_WORDS = {
+    Stage.PRE: r"(?<![a-z])(existing|pre|predev\w*)(?![a-z])",
+    Stage.POST: r"(?<![a-z])(proposed|post|postdev\w*)(?![a-z])",
+}
+
+
+class Part(NamedTuple):
+    """What one node stands for. A node with no Part is left out."""
+
+    stage: Stage | None
+    point: str = ""  # the discharge point at which its water leaves the site
+    drains_to: Key | None = None  # where an older report does not say
+
+
+def models_of(report: Report) -> dict[str, list[Node]]:
+    models = defaultdict(list)
+    for (project, _), node in report.nodes.items():
+        models[project].append(node)
+    return dict(models)
+
+
+def proposals(report: Report) -> dict[str, Proposal]:
+    """For each model that has results and prints no routes."""
+    return {
+        project: propose_routes(nodes)
+        for project, nodes in models_of(report).items()
+        if not any(node.routes for node in nodes) and any(node.claims for node in nodes)
+    }
+
+
+def suggested_parts(report: Report) -> dict[Key, Part]:
+    """A stage from the model's name, the routes that the inflows allow, and a discharge point for each node
+    that leads nowhere."""
+    parts, proposed = {}, proposals(report)
+    for project, nodes in models_of(report).items():
+        routes, _, unexplained = proposed.get(project, Proposal({}, [], []))
+        printed = {node.key: node.routes["primary"] for node in nodes if "primary" in node.routes}
+        stages = _stages(project, nodes, routes | printed)
+        for node in nodes:
+            discharges = not node.claims or any(claim["peak_cfs"] for claim in node.claims.values())
+            is_last = not node.routes and node.key not in routes
+            is_point = is_last and (node.list_name == "junctions" or (discharges and not unexplained))
+            parts[node.key] = Part(stages[node.key], node.name if is_point else "", routes.get(node.key))
+    return {key: parts[key] for key in report.nodes}
+
+
+def doubts(report: Report) -> dict[Key, str]:
+    """The nodes for which the proposed routes need a closer look."""
+    found: dict[Key, str] = {}
+    for proposal in proposals(report).values():
+        found |= {node.key: "Other nodes add up to its inflow too" for node in proposal.uncertain}
+        found |= {node.key: "No nodes add up to its inflow" for node in proposal.unexplained}
+    return found
+
+
+def assumptions(report: Report, parts: dict[Key, Part]) -> Iterator[str]:
+    """The suggestions in words, where nobody is there to confirm them."""
+    for key, part in parts.items():
+        if part.point:
+            yield f"{report.nodes[key]} is a discharge point, since it drains to no other node"
+        elif part.drains_to:
+            yield f"{report.nodes[key]} drains to {report.nodes[part.drains_to]}, as the inflow areas allow"
+    for key, doubt in doubts(report).items():
+        yield f"{report.nodes[key]}: {doubt}, so check what drains to it"
+
+
+def _named(text: str) -> Stage | None:
+    found = [stage for stage, words in STAGE_WORDS.items() if re.search(words, text, re.I)]
+    return found[0] if len(found) == 1 else None
+
+
+def _stages(project: str, nodes: list[Node], routes: dict[Key, Key]) -> dict[Key, Stage | None]:
+    """A node's stage is its model's. Where the model's name does not say, it may hold a network of each."""
+    if stage := _named(project):
+        return {node.key: stage for node in nodes}
+    networks = defaultdict(list)
+    for node in nodes:
+        networks[_end_of(node.key, routes)].append(node)
+    stages: dict[Key, Stage | None] = {}
+    for network in networks.values():
+        # What is there already often keeps its name after development, so one "Existing" says nothing.
+        land = {_named(node.name) for node in network if node.kind == "Subcatchment"}
+        stage = Stage.POST if Stage.POST in land else None
+        if land == {Stage.PRE}:
+            stage = Stage.PRE
+        stages |= {node.key: stage for node in network}
+    return stages
+
+
+def _end_of(key: Key, routes: dict[Key, Key]) -> Key:
+    passed = set()
+    while key in routes and key not in passed:
+        passed.add(key)
+        key = routes[key]
+    return key
