@@ -39,7 +39,7 @@ def _timed(route: Callable[[], Routed]) -> Routed:
     return Routed(*np.median([route() for _ in range(REPEATS)], axis=0))
 
 
-def against_swmm(title: str, make: Callable[[int], Trial]) -> None:
+def against_swmm(title: str = "A pond", make: Callable[[int], Trial] = random_trial) -> None:
     times, differences = [], []
     with TemporaryDirectory() as folder:
         for trial in map(make, range(PONDS)):

@@ -1,9 +1,9 @@
 """A pond's outlets, as plan data."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from standards.choices import OutletType, SoakedArea
 from standards.findings import figure
@@ -50,6 +50,7 @@ EITHER_OR = {
     "height_in": ("diameter_in", "Give a diameter, or a width and a height, but not both."),
     "flow_cfs": ("rate_in_per_h", "Give a rate or a constant flow, but not both."),
     "groundwater_ft": ("flow_cfs", "A groundwater level goes with a rate, not with a constant flow."),
+    "max_elevation_ft": ("flow_cfs", "A highest elevation goes with a rate, not with a constant flow."),
     "crest_height_ft": ("breadth_ft", "A crest height is for a sharp-crested weir, which has no breadth."),
 }
 
@@ -70,7 +71,7 @@ class Outlet(Part):
     frame_perimeter_ft: Amount | None = None
     length_ft: Amount | None = None
     outlet_invert_ft: Number | None = None
-    n: Amount | None = None
+    n: Annotated[Amount, Field(le=1)] | None = None
     entrance_loss: Amount | None = None
     contraction: Amount | None = None
     angle_deg: Angle | None = None

@@ -104,6 +104,13 @@ class Volume(Part):
     def _fits_the_type(cls, value: Any, info: ValidationInfo) -> Any:
         return fits_the_type(value, info, VOLUME_FIELDS)
 
+    @field_validator("voids_pct")
+    @classmethod
+    def _is_a_percentage(cls, voids_pct: Decimal) -> Decimal:
+        if 0 < voids_pct < 1:
+            raise ValueError("Enter a percentage, such as 40, not a fraction.")
+        return voids_pct
+
     @field_validator("stages")
     @classmethod
     def _stages_of_its_dimensions(cls, given: list[PondStage], info: ValidationInfo) -> list[PondStage]:

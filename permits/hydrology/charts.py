@@ -9,8 +9,8 @@ import numpy as np
 from standards.hydrology.results import Rating, Result
 
 LEFT, RIGHT, TOP, BOTTOM = 46, 328, 12, 172
-LINE_HEIGHT, VOLUME_WIDTH = 14, 20
-MOST_MARKS, MOST_VOLUMES = 12, 6  # that a chart has room for. The text beside it gives them all
+LINE_HEIGHT, VOLUME_WIDTH = 14, 15
+MOST_MARKS, MOST_VOLUMES = 12, 5  # that a chart has room for. The text beside it gives them all
 
 
 class Axis(NamedTuple):
@@ -102,14 +102,17 @@ def pond_chart(
     y = Axis.over(min(elevations), max(elevations), BOTTOM, TOP)
     volumes = volumes[:MOST_VOLUMES]
     room = VOLUME_WIDTH * len(volumes)
+    pitch = (156 - room) // max(len(levels), 1)
     bars = [
-        _placed(Span(mark.label, bottom_ft, mark.elevation_ft), y, 56 + room + 52 * index)
+        _placed(Span(mark.label, bottom_ft, mark.elevation_ft), y, 54 + room + pitch * index)
         for index, mark in enumerate(levels)
     ]
     return {
         "y": y,
-        "right": 210 + room,
-        "volumes": [_placed(span, y, 54 + VOLUME_WIDTH * index) for index, span in enumerate(volumes)],
+        "right": 210,
+        "bar_width": pitch - 6,
+        "bar_middle": (pitch - 6) // 2,
+        "volumes": [_placed(span, y, 50 + VOLUME_WIDTH * index) for index, span in enumerate(volumes)],
         "bars": bars,
         "marks": _spread(fixtures[:MOST_MARKS], y),
     }

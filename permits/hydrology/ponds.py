@@ -3,13 +3,16 @@
 from typing import Any
 
 from permits.hydrology.charts import Mark, Span, pond_chart, rating_chart
+from standards.comparison import entries
 from standards.drainage import Pond
 from standards.findings import figure
 from standards.hydrology.network import title_of
 from standards.hydrology.results import Hydrology
+from standards.outlets import Outlet
 from standards.storage import Volume
 
 UNDRAINED_ACFT = 0.01
+IN_THE_LABEL = {"type", "invert_ft", "diameter_in", "points"}
 
 
 def pond_report(pond: Pond, hydrology: Hydrology) -> dict[str, Any]:
@@ -18,7 +21,7 @@ def pond_report(pond: Pond, hydrology: Hydrology) -> dict[str, Any]:
         hydrology.design_storms(pond.name, pond.stage),
         hydrology.rating_of(pond.name, pond.stage),
     )
-    levels = [Mark(f"{result.storm}-yr", result.peak_elevation_ft or 0) for result in results]
+    levels = [Mark(result.storm, result.peak_elevation_ft or 0) for result in results]
     fixtures, top_ft = _fixtures(pond), pond.top_ft
     floors = [float(volume.elevations[0]) for volume in pond.storage]
     bottom_ft = min(floors or [mark.elevation_ft for mark in (*fixtures, *levels)])
@@ -32,6 +35,7 @@ def pond_report(pond: Pond, hydrology: Hydrology) -> dict[str, Any]:
         "title": title_of(pond),
         "is_catch_basin": pond.is_catch_basin,
         "fixtures": fixtures,
+        "outlets": list(filter(None, map(_settings, pond.outlets or []))),
         "rows": [
             {
                 "result": result,
@@ -72,3 +76,10 @@ def _described(volume: Volume) -> str:
     if volume.inside:
         words.append(f"inside {volume.inside}")
     return f"{volume.name or 'Unnamed'}: {', '.join(words)}"
+
+
+def _settings(outlet: Outlet) -> str:
+    """What the chart's label does not say."""
+    rest = outlet.model_dump(mode="json", exclude_unset=True, exclude=IN_THE_LABEL)
+    said = [f"{place[-1]}: {value}" for place, value in entries(rest)]
+    return f"{outlet.description}. {'. '.join(said)}" if said else ""

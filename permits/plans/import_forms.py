@@ -247,7 +247,9 @@ class ReportForm(ImportForm):
                     f"to-{number}", "The report has no node with that number. Enter one such as 1P."
                 )
             elif not stage and of_model not in self.errors:
-                self.add_error(of_model, "Say whether this model is before or after development.")
+                self.add_error(
+                    of_model, f'Say whether "{node.key[0] or "it"}" is before or after development.'
+                )
             elif stage and stage != LEAVE_OUT:
                 parts[node.key] = Part(Stage(stage), answers[f"point-{number}"], target)
         return parts

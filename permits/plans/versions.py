@@ -13,6 +13,7 @@ from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
 from permits.hydrology.runs import recomputation_of
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
+from permits.review.findings import Reviewed
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
 from standards.check import check_against
@@ -166,7 +167,10 @@ def differences(
         return {title: ", ".join(names) for title, names in titled.items()}
 
     def results(rows: list[Finding]) -> dict[str, str]:
-        return {f"{RULES[row.rule].title}: {row.subject}": f"{row.label}. {row.figures}" for row in rows}
+        return {
+            f"{RULES[row.rule].title}: {row.subject}": f"{Reviewed(row).verdict.label}. {row.figures}"
+            for row in rows
+        }
 
     def compared(old: dict[str, str], new: dict[str, str]) -> list[Change]:
         return [

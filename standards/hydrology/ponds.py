@@ -86,11 +86,12 @@ class PondTable:
         return dict(flows)
 
     def governing(self) -> list[Outlet | None]:
-        """At each depth, the outlet that sets most of the discharge. None where nothing is discharged."""
+        """At each depth, the outlet that sets how the discharge rises. None where nothing is discharged."""
         governs: dict[int, Series] = {}
 
         def of_the_largest(indexes: list[int]) -> Series:
-            largest = np.argmax([self._passed[index] for index in indexes], axis=0)
+            flows = np.array([self._passed[index] for index in indexes])
+            largest = np.argmax(np.diff(flows, prepend=0) + 1e-9 * flows, axis=0)  # a tie goes to the larger
             return np.array([governs[index] for index in indexes])[largest, np.arange(len(self.depths))]
 
         for index in self._order:

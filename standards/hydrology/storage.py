@@ -1,5 +1,6 @@
 """What a pond's volumes hold at each depth, and the areas through which water can soak away."""
 
+from collections import defaultdict
 from decimal import Decimal
 from math import pi
 
@@ -111,7 +112,11 @@ class Storage:
 
     @property
     def floor_sf(self) -> float:
-        return sum(float(each.feet[0]) * each.volume.count for each in self._outer if each.levels[0] == 0)
+        """The largest at any one level, so that a small sump does not stand for the pond."""
+        floors: dict[float, float] = defaultdict(float)
+        for each in self._outer:
+            floors[each.levels[0]] += float(each.feet[0]) * each.volume.count
+        return max(floors.values())
 
     @property
     def holds_water(self) -> bool:

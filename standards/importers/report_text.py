@@ -1,5 +1,6 @@
 """The text of a modeling report, from a PDF or a text file, within limits."""
 
+import re
 from threading import Lock
 from typing import IO
 
@@ -29,7 +30,7 @@ def report_text(file: IO[bytes]) -> str:
         raise refusal(
             "This is neither a PDF nor text in UTF-8 or Windows-1252. In HydroCAD, print the report to PDF."
         )
-    return str(text)
+    return re.sub(r"[\x00-\x08\x0e-\x1f\x7f]", "", str(text))
 
 
 def _pdf_text(content: bytes) -> str:

@@ -70,7 +70,9 @@ VOLUMES = Table(
     asks_any="Has volumes",
     says_none="It has no volumes. With no stages either, it is a catch basin, which stores nothing",
     hint="In place of the pond's stages, for storage in several parts, stone, chambers or pipes. For "
-    "chambers in stone, enter the whole bed with its voids, and then the chambers inside it.",
+    "chambers in stone, enter the whole bed with its voids, and then the chambers inside it. For a catch "
+    "basin, give no "
+    "stages and say that it has no volumes.",
     rare="Stone, chambers, pipes, several volumes or a catch basin",
 )
 
@@ -86,7 +88,9 @@ OUTLETS = Table(
     "Outlets",
     "outlet",
     (
-        one("type", "Type of outlet", OutletType),
+        one(
+            "type", "Type of outlet", OutletType, "A grate is a riser, with its openings under More options."
+        ),
         _of_outlet("invert_ft", "Invert or crest", "ft"),
         _of_outlet("diameter_in", "Diameter", "in"),
         _of_outlet("length_ft", "Length", "ft"),

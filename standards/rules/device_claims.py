@@ -17,6 +17,7 @@ from standards.plan import InfiltrationDevice, Plan
 from standards.rules.devices import each_device
 from standards.rules.registry import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, judge, missing
+from standards.values import LARGEST
 from standards.village import Village
 
 DRAWDOWN_H = 72
@@ -81,7 +82,7 @@ def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Findin
     floor_sf, doubts = _floor_sf(pond), []
     area_sf = floor_sf if device.area_sf is None else device.area_sf
     rate = _rate_in_per_h(outlets, area_sf) if outlets and area_sf is not None else None
-    shown = figure(round(rate, 3), "in/h") if rate is not None and rate.is_finite() else "a constant flow"
+    shown = figure(round(rate, 3), "in/h") if rate is not None and rate < LARGEST else "a constant flow"
     if rate is not None and device.rate_in_per_h is not None and rate > device.rate_in_per_h:
         doubts.append("The pond soaks faster than its device does. Use one rate for both.")
     if floor_sf is not None and device.area_sf is not None and 2 * device.area_sf < floor_sf:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from standards.choices import Stage
 from standards.drainage import DischargePoint, Pond
 from standards.findings import Finding, Status, figure, listed
-from standards.hydrology.network import points_reached, title_of
+from standards.hydrology.network import MOST_POINTS_NAMED, points_reached, title_of
 from standards.hydrology.results import Gap, Hydrology, Result
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.peak_and_volume import point_and_storm
@@ -63,7 +63,13 @@ def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Fi
     if hydrology is None:
         yield STILL_RUNNING
         return
-    yield from map(_gap, hydrology.gaps)
+    unchecked = [
+        (point.name, storm)
+        for point in plan.discharge_points or []
+        for storm in DESIGN_STORMS
+        if not all(hydrology.at(point.name, stage, storm) for stage in Stage)
+    ]
+    yield from (_gap(gap, unchecked) for gap in hydrology.gaps)
     if not plan.discharge_points:
         yield missing("each point where runoff leaves the site")
     for point in plan.discharge_points or []:
@@ -75,7 +81,13 @@ def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Fi
             yield from _level(pond, hydrology, reached[pond.stage][pond.name])
 
 
-def _gap(gap: Gap) -> Finding:
+def _gap(gap: Gap, unchecked: list[tuple[str, str]]) -> Finding:
+    names_them_all = 0 < len(gap.blocks) < MOST_POINTS_NAMED
+    flows = (
+        point_and_storm(point, storm)
+        for point, storm in unchecked
+        if point in gap.blocks or not names_them_all
+    )
     message = f"This was not recomputed. {gap.reason}"
     if gap.blocks:
         message += f" Until then the flow at {listed(gap.blocks)} is unchecked."
@@ -85,6 +97,7 @@ def _gap(gap: Gap) -> Finding:
         GAP_REQUIRED,
         "too few" if gap.unknown else "figures outside its method",
         gap.subject,
+        bears_on=() if gap.unknown else tuple(flows),
     )
 
 

@@ -32,6 +32,8 @@ def bases(changes, rule):
         ({}, "peak_flow", ["recomputed"] * 6),
         (ABSURD, "peak_flow", ["recomputed", "recomputed", "doubted", *["recomputed"] * 3]),
         ({"method.rainfall_in.2": 2}, "peak_flow", ["doubted"] * 6),
+        ({"method.distribution": "other"}, "peak_flow", ["doubted"] * 6),
+        ({"ponds.0.unread": "A pump."}, "peak_flow", ["doubted"] * 3 + ["recomputed"] * 3),
         ({}, "infiltration_volume", ["recomputed"]),
         ({"infiltration.two_year": None}, "infiltration_volume", ["plausible"]),
         (ABSURD, "infiltration_volume", ["doubted"]),

@@ -125,6 +125,12 @@ def test_no_line_can_be_added_to_a_summary_without_a_word():
         ("#5    Secondary", "#5    Discarded", "only exfiltration can soak away"),
         ("(Fixed TW Elev= 870.25')", "(Dynamic Tailwater)", "moves with the storm"),
         ("Cone/Cylinder", "Cone/Cylinder -Impervious", "keeps volume 3 from soaking"),
+        ("rise Weir wall", "rise x 1.0' high Weir wall", "1.0' high"),
+        ("smooth interior,", "smooth interior, half blocked,", "half blocked"),
+        ("Flow Area= 1.23", "Flow Area= 0.60", "not a kind that the portal routes"),
+        ("(Fixed TW Elev= 870.25')", "", "moves with the storm"),
+        ("x 100  Inside", "x 1000  Inside", "not a shape"),
+        ("  #6 ", "Link 2: see plan\n  #6 ", "Link 2: see plan"),
         ("Inside #1", "Inside #2", "cannot be inside itself"),
         ("Volume=     16,700 cf\n", "Volume= 16,700 cf, Incl. 0.10 cfs Base Flow\n", "Base Flow"),
     ],
@@ -285,3 +291,24 @@ def test_a_key_that_is_not_understood_makes_its_pond_a_gap(old, new, says):
 def test_a_metric_project_file_is_refused():
     with pytest.raises(PlanRefused, match='in "Metric" units'):
         imported(PROJECT.replace("English", "Metric"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (r"Volume +Invert.*\n.*\n", ""),
+        (
+            "    874.00 .*\n",
+            r"\g<0>Elevation Surf.Area Inc.Store Cum.Store\n(feet) (sq-ft) (cubic-feet) (cubic-feet)\n",
+        ),
+        ("Summary for Pond 1P.*\n", r"\g<0>Pond A: east basin\nRate = 0.5 in/hr by boring B-2\n"),
+        ("872.00'  6.0", "872.00'\n6.0"),
+    ],
+    ids=["no row for the table", "a heading twice", "notes", "a break before the description"],
+)
+def test_what_changes_no_input_changes_no_pond(old, new):
+    assert pond_of(re.sub(old, new, REPORT))[0] == pond_of(REPORT)[0]
+
+
+def test_a_project_s_moisture_condition_is_not_assumed_over():
+    assert imported(PROJECT.replace("UH=SCS", "UH=SCS\nAMC=3"))[0]["method"]["amc"] == 3

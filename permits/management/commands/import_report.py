@@ -58,7 +58,9 @@ def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
         placed.notes.assume(what)
     if not stage:
         for each in dict.fromkeys(part.stage for part in parts.values() if part.stage):
-            placed.notes.assume(f"Nodes are {each.label.lower()} where their model's name suggests it")
+            placed.notes.assume(
+                f"Nodes are {each.label.lower()} where the name of their model, or of all its land, says so"
+            )
     return {
         "plan": placed.plan.as_data(),
         "skipped": list(dict.fromkeys(placed.notes.skipped)),

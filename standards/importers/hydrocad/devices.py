@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from standards.drainage import MOST_VOLUMES
+from standards.hydrology.ponds import MOST_OUTLETS
 from standards.hydrology.weirs import SHARP_CREST, broad_crested_coefficient
 from standards.importers.hydrocad.lines import NUMBER, Row, decimal, layout, quoted
 from standards.importers.hydrocad.notes import Notes
@@ -12,6 +14,12 @@ from standards.importers.hydrocad.notes import Notes
 Outlet = dict[str, Any]
 DEVICE = layout(r"#(\d+) (Primary|Secondary|Tertiary|Discarded|Device \d+) {x}'~(.*)")
 NUMBERS = rf"((?: {NUMBER})+)"
+SIZE = r"""^{x}"(?:~W)?(?: x {x}"(?:~H)?)?~"""
+MATERIAL = (
+    r"(?: (?:concrete|corrugated|pvc|pe|hdpe|cast iron|steel|clay|brickwork|smooth|metal|pipe|interior|sewer|"
+    r"straight|clean|finished|bends|connections|manholes|inlets|coated|riveted|spiral|tile|w/|&),?)*"
+)
+TOO_MANY = f"it has over {MOST_OUTLETS} outlets or {MOST_VOLUMES} volumes"
 PI = Decimal("3.14159")
 MOST_ROWS = 20  # of openings, one above another
 COEFFICIENT_ROUNDING = 0.021
@@ -31,6 +39,8 @@ def read_outlets(devices: list[Device], notes: Notes) -> list[Outlet]:
         is_fed = f"device {device.number}" in fed
         words = device.words
         read = _read(device, notes.on(f"{notes.about.removesuffix(': ')}, outlet {device.number}"))
+        if read and device.typed_name:
+            notes.assume(f'"{device.typed_name}" is only the name of outlet {device.number}')
         if not read or (is_fed and len(read) > 1):
             notes.gap(
                 f"outlet {device.number}, {quoted(device.lines[0], words)}, is not a kind that the portal "
@@ -57,7 +67,7 @@ def routed(outlet: Outlet, number: str, routing: str, notes: Notes, *, is_fed: b
 
 
 def _read(device: Device, notes: Notes) -> list[Outlet]:
-    if device.has(r"""^{x}"(?:~W)?(?: x {x}"(?:~H)?)?~(?:Vert|Horiz)\."""):
+    if device.has(SIZE + r"(?:Vert|Horiz)\."):
         return _openings(device, notes)
     if device.has(r"^{x} (?:in/hr|fpm)|^{x} cfs .*(?:Exfiltration|at all elevations|when above)"):
         return [_exfiltration(device)]
@@ -76,7 +86,8 @@ def _read(device: Device, notes: Notes) -> list[Outlet]:
 
 
 def _openings(device: Device, notes: Notes) -> list[Outlet]:
-    outlet: Outlet = {"type": "riser" if device.has(r"Horiz\.") else "orifice", "invert_ft": device.invert_ft}
+    is_level = device.has(SIZE + r"Horiz\.")
+    outlet: Outlet = {"type": "riser" if is_level else "orifice", "invert_ft": device.invert_ft}
     outlet |= device.figures(r"""^{x}"(?:~W)? x {x}"(?:~H)?~(?:Vert|Horiz)\.""", "width_in", "height_in")
     outlet |= device.figures(r"""^{x}"~(?:Vert|Horiz)\.""", "diameter_in")
     outlet |= device.figures(r"C={x}", "coefficient")
@@ -106,15 +117,19 @@ def _openings(device: Device, notes: Notes) -> list[Outlet]:
 def _culvert(device: Device, notes: Notes) -> Outlet:
     outlet: Outlet = {"type": "culvert", "invert_ft": device.invert_ft}
     outlet |= device.figures(r"""^{x}"(?:~Round| x {x}' long)""", "diameter_in", "length_ft")
-    outlet |= device.figures(r"(?:RCP|CMP|CPP|Box)[ ,][a-z\d°/ ,-]{0,80}?Ke={x}", "entrance_loss")
+    outlet |= device.figures(r"L={x}'(?: [^\x3d\0]{0,80}?Ke={x})?", "length_ft", "entrance_loss")
+    outlet |= device.figures(r"(?:RCP|CMP|CPP)[^\x3d\0]{0,80}?Ke={x}", "entrance_loss")
     outlet |= device.figures(r"Ke={x}", "entrance_loss")
-    outlet |= device.figures(r"L={x}'", "length_ft")
     inverts = device.figures(r"(?:Inlet / )?Outlet Invert=(?:{x}' / )?{x}'", "invert_ft", "outlet_invert_ft")
     outlet |= inverts | device.figures(r"Cc={x}", "contraction")
     # The material only says where n came from, and the slope and the area follow from the rest.
-    outlet |= device.figures(r"\bn={x}(?:[a-z\d/ ,&.-]{0,80}, ?(?=Flow Area)|(?: [a-z ,&.-]{0,80})?$)?", "n")
+    outlet |= device.figures(r"\bn={x}" + MATERIAL, "n")
     device.take(r"S={x} ?'/'")
-    device.take(r"Flow Area={x} sf")
+    full_sf = PI * (outlet["diameter_in"] / 24) ** 2
+    if abs(
+        device.figures(r"Flow Area={x} sf", "area").get("area", full_sf) - full_sf
+    ) > full_sf / 50 + Decimal("0.01"):
+        return {}
     device.take_name("Culvert")
     if "length_ft" not in outlet:
         notes.assume("the culvert is under inlet control, since the report gives no barrel")
@@ -198,6 +213,7 @@ def _exfiltration(device: Device) -> Outlet:
         outlet["invert_ft"] = device.invert_ft
     outlet |= device.figures(r"Conductivity to Groundwater Elevation={x}'", "groundwater_ft")
     outlet |= device.figures(r"Phase-In={x}'", "phase_in_ft")
-    device.take(r"Excluded \w+ area={x} (?:sf|ac)")  # what lies under the invert
+    if "invert_ft" in outlet:
+        device.take(r"Excluded \w+ area={x} (?:sf|ac)")  # which is what lies under the invert
     device.take_name("Exfiltration")
     return outlet

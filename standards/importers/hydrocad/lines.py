@@ -8,6 +8,9 @@ NUMBER = r"-?\d[\d,]{0,14}(?:\.\d{1,9})?"
 TOKENS = {"{x}": f"({NUMBER})", "'": "['’′](?!['′])", '"': "(?:\"|”|′′|'')", "=": " ?= ?", "~": " ?"}
 TAKEN = "\0"
 MOST_QUOTED = 400
+SETTING = re.compile(
+    r"=|w/|\bx ?\d|\d['’′]|\bover .*area|\b(above|below|from) \d", re.I
+)  # and so no typed name
 
 
 def decimal(text: str) -> Decimal:
@@ -44,11 +47,11 @@ class Row:
     """A row of a table of volumes or outlets, which may wrap anywhere. Each part is taken as it is read."""
 
     def __init__(self, first: str, words: str) -> None:
-        self.lines, self.words = [first], words
+        self.lines, self.words, self.typed_name = [first], words, ""
 
     def add(self, line: str) -> None:
         self.lines.append(line)
-        self.words += f" {line}"
+        self.words = f"{self.words} {line}".lstrip()
 
     def has(self, words: str) -> bool:
         return bool(layout(words).search(self.words))
@@ -70,9 +73,9 @@ class Row:
             return found[0]
         before, _, after = self.words.partition(TAKEN)
         name = (before.strip() or after.partition(TAKEN)[0]).strip()
-        if "=" in name or "w/" in name or name not in self.lines[0]:
+        if SETTING.search(name):
             return ""
-        self.words = self.words.replace(name, "", 1)
+        self.words, self.typed_name = self.words.replace(name, "", 1), name
         return name
 
     def left_over(self) -> list[str]:

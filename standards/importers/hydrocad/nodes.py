@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 from textwrap import shorten
 from typing import Any
 
@@ -65,7 +66,7 @@ class Node:
         except PlanRefused as refused:
             dropped = [self._drop(problem.path.split(".")[2:]) for problem in refused.problems]
             for problem, place in zip(refused.problems, dropped, strict=True):
-                notes.gap(f"{place or 'a figure'} was left out. {problem.message.removesuffix('.')}")
+                notes.gap(f"{place or 'a figure'} could not be used. {problem.message.removesuffix('.')}")
             if any(dropped):
                 self.settle(notes)
         if notes.unread:
@@ -80,8 +81,8 @@ class Node:
             del holder[path[-1]]
         except (LookupError, TypeError):
             return ""
-        steps = (str(int(step) + 1) if step.isdigit() else label_of(step).lower() for step in path)
-        return f"its {' › '.join(steps)}"
+        rows = [f" of {part.removesuffix('s')} {int(at) + 1}" for part, at in pairwise(path) if at.isdigit()]
+        return f'the "{label_of(path[-1])}"{"".join(reversed(rows))}'
 
 
 @dataclass

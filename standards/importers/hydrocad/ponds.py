@@ -4,7 +4,10 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from standards.importers.hydrocad.devices import DEVICE, Device, read_outlets
+from standards.drainage import MOST_VOLUMES
+from standards.hydrology.ponds import MOST_OUTLETS
+from standards.hydrology.weirs import SHARP_CREST, WEIR_COEFFICIENT
+from standards.importers.hydrocad.devices import DEVICE, TOO_MANY, Device, read_outlets
 from standards.importers.hydrocad.lines import NUMBER, Row, decimal, layout, quoted
 from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.results import FLOW, LEVEL, TAILWATER, is_result
@@ -14,10 +17,13 @@ HEADINGS = layout(
     r"Volume Invert Avail\.Storage Storage Description|Device Routing Invert Outlet Devices"
     r"|Storage Group \w created with Chamber Wizard"
 )
-STAGE_HEADING = layout(r"Elevation .*Cum\.Store.*")
+STAGE_HEADING = layout(r"Elevation (?:.* )?Cum\.Store(?: .*)?")
 TOTAL = layout(r"[\d,.]+ (?:cf|af) (?:x {x}=[\d,.]+ (?:cf|af) )?Total Available Storage")
 FIXED = layout(r"\(?Fixed TW Elev={x}'\)?")
 MOST_ROW_LINES = 30
+# Released names. The reader no longer uses them.
+INCHES, FEET = rf"({NUMBER})(?:\"|”|′′)", rf"({NUMBER})['’′]"
+WEIR_COEFFICIENTS = {"sharp": Decimal(str(SHARP_CREST)), "broad": Decimal(str(WEIR_COEFFICIENT))}
 
 
 class _Sorted:
@@ -36,7 +42,7 @@ class _Sorted:
             begun = begun or bool(FLOW.match(line))
             if self._begins_something(line) or self._goes_on(line):
                 continue
-            if begun or "=" in line:
+            if begun or self.volumes or self.devices:
                 notes.gap(f"the line {quoted(line)}")
             else:
                 notes.skip(f"its note {quoted(line)}")
@@ -48,6 +54,11 @@ class _Sorted:
         elif found := VOLUME.fullmatch(line):
             self.volumes.append(opened := Listed(line, *found.groups()))
         elif STAGE_HEADING.fullmatch(line):
+            if self.tables and len(self.tables) >= sum(
+                row.has("Listed below") for row in self.volumes[:MOST_VOLUMES]
+            ):
+                self._open = self.tables[-1]  # its heading again, on a new page
+                return True
             self.tables.append(opened := StageTable(line))
         elif found := LEVEL.fullmatch(line):
             self.levels[found[1].lower()] = decimal(found[2])
@@ -70,7 +81,11 @@ class _Sorted:
                 self._open.rows.append([decimal(each) for each in line.split()])
             else:
                 return False
-        elif self._open and not line.startswith("#") and len(self._open.lines) < MOST_ROW_LINES:
+        elif (
+            self._open
+            and not re.match(r"#\d+\w? [\w,.]+ ?[\d']", line)
+            and len(self._open.lines) < MOST_ROW_LINES
+        ):
             self._open.add(line)
         else:
             self._open = None
@@ -81,7 +96,13 @@ class _Sorted:
 def read_pond(lines: list[str], notes: Notes) -> dict[str, Any]:
     """Each outlet also has a `routing`, such as "primary", for the caller to turn into a destination."""
     found = _Sorted(lines, notes)
+    if len(found.devices) > MOST_OUTLETS or len(found.volumes) > MOST_VOLUMES:
+        notes.gap(TOO_MANY)
+        return {}
+    if len(found.tables) == 1 and not found.volumes:
+        found.volumes.append(Listed.of_table(found.tables[0]))
     outlets = read_outlets(found.devices, notes)
+    _note_raised_exfiltration(found, notes)
     if not outlets:
         notes.skip("its outlets, because it has no table of them")
     pond = {
@@ -99,6 +120,17 @@ def read_pond(lines: list[str], notes: Notes) -> dict[str, Any]:
     if not found.volumes and "volumes" not in pond:
         notes.skip("its storage, because it has no table of volumes")
     return pond
+
+
+def _note_raised_exfiltration(found: _Sorted, notes: Notes) -> None:
+    floor_ft = min((row.invert_ft for row in found.volumes), default=None)
+    for device in found.devices:
+        words = " ".join(device.lines)
+        soaks_everywhere = "in/hr" in words and not re.search("above|from", words)
+        if soaks_everywhere and floor_ft is not None and device.invert_ft > floor_ft:
+            notes.assume(
+                f'outlet {device.number} soaks from the floor up, since it does not say "above" its invert'
+            )
 
 
 def _check_the_lining(found: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> None:
@@ -119,11 +151,11 @@ def _tailwater(found: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> D
     }
     tailwater_ft = max(fixed.values(), default=found.levels.get("tailwater"))
     for each in found.tailwaters:
-        way, kind = each[1].lower(), (each["kind"] or "free discharge").lower()
-        last = [outlet for outlet in outlets if outlet.get("routing") == way and "invert_ft" in outlet]
-        if way == "discarded" or not last:
+        way, kind = each[1].lower(), (each["kind"] or ("" if each["level"] else "free discharge")).lower()
+        inverts = [device.invert_ft for device in found.devices if device.routing == way]
+        if way == "discarded" or not inverts:
             continue
-        inlet_ft = min(outlet["invert_ft"] for outlet in last)
+        last, inlet_ft = [outlet for outlet in outlets if outlet.get("routing") == way], min(inverts)
         level_ft = decimal(each["level"]) if each["level"] else None
         if way in fixed or kind == "free discharge":
             if fixed and fixed.get(way) != tailwater_ft and max(fixed.values()) > inlet_ft:

@@ -1,5 +1,6 @@
 """A HydroCAD project file (.hcp). It holds inputs only, in feet and seconds."""
 
+import re
 from decimal import Decimal
 
 from standards.importers.hydrocad.nodes import MOST_NODES, WAYS, Node, Report, method_of
@@ -42,7 +43,7 @@ NO_RESULTS = (
 
 
 def is_project(text: str) -> bool:
-    return text.lstrip("\ufeff \t\r\n")[:10].lower() == "[hydrocad]"
+    return bool(re.match(r"[\ufeff\s]*\[HydroCAD\][ \t]*(\r|\n|$)", text, re.I))
 
 
 def read_project(text: str) -> Report:
@@ -57,8 +58,9 @@ def read_project(text: str) -> Report:
     notes.skip(NO_RESULTS)
     project = header.text("Name")
     timing = Timing(header.number("P2", 12), header.number("MinTc", Decimal(1) / 60))
+    moisture = header.text("AMC")
     _settings(header, notes)
-    events = [_event(section, notes) for section in sections if section.name == "EVENT"]
+    events = [_event(section, moisture, notes) for section in sections if section.name == "EVENT"]
     report = Report(method_of([event for event in events if event], notes), {}, notes)
     for section in sections:
         if section.name not in ("NODE", "EVENT"):
@@ -79,7 +81,8 @@ def _settings(header: Section, notes: Notes) -> None:
         notes.skip(f"The setting {setting}")
 
 
-def _event(section: Section, notes: Notes) -> Event | None:
+def _event(section: Section, moisture: str, notes: Notes) -> Event | None:
+    moisture = section.text("AMC") or moisture
     name, storm = section.text("RainEvent"), section.text("StormType")
     depth_in, hours = section.number("StormDepth", 12), section.number("StormDurat", Decimal(1) / 3600)
     for setting in section.left_over():
@@ -87,7 +90,7 @@ def _event(section: Section, notes: Notes) -> Event | None:
     if depth_in is None:
         notes.skip(f'The event "{name}", which has no depth')
         return None
-    event = Event(storm, name, Decimal(f"{float(depth_in):.4g}"), "")
+    event = Event(storm, name, Decimal(f"{float(depth_in):.4g}"), moisture and f"AMC={moisture}")
     return event if hours in (None, event.hours) else event._replace(name=f"{hours:f} hrs {name}")
 
 

@@ -4,7 +4,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from standards.importers.hydrocad.devices import Outlet, routed, with_coefficients
+from standards.drainage import MOST_VOLUMES
+from standards.hydrology.ponds import MOST_OUTLETS
+from standards.importers.hydrocad.devices import TOO_MANY, Outlet, routed, with_coefficients
 from standards.importers.hydrocad.lines import NUMBER, decimal
 from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.project_text import Section
@@ -24,6 +26,10 @@ def read_project_pond(node: Section, notes: Notes) -> dict[str, Any]:
         elif part.name != "DEVICE":
             notes.gap(f"the section [{part.name}] on line {part.line}")
     devices = [part for part in node.parts if part.name == "DEVICE"]
+    if len(devices) > MOST_OUTLETS or len(volumes) > MOST_VOLUMES:
+        notes.gap(TOO_MANY)
+        node.parts.clear()
+        return {}
     routings = [part.text("Routing").lower() or "primary" for part in devices]
     outlets = []
     for number, (device, routing) in enumerate(zip(devices, routings, strict=True), 1):
@@ -51,13 +57,14 @@ def _outlet(device: Section, number: int, notes: Notes) -> Outlet:
     kind = device.text("Type")
     device.forget("Desc")
     outlet: Outlet = device.numbers(invert_ft="Invert")
+    plane = device.text("Plane").lower()[:4] if kind == "Orifice" else ""
     if kind == "Culvert":
         outlet |= {"type": "culvert", **_inches(device, diameter_in="Diam")}
         outlet |= device.numbers(
             length_ft="Length", outlet_invert_ft="OutletInvert", n="n", entrance_loss="Ke", contraction="CC"
         )
-    elif kind == "Orifice":
-        outlet["type"] = "riser" if device.text("Plane").startswith("Horiz") else "orifice"
+    elif kind == "Orifice" and plane in ("", "vert", "hori"):
+        outlet["type"] = "riser" if plane == "hori" else "orifice"
         outlet |= _inches(device, diameter_in="Diam", width_in="Width", height_in="Height")
         outlet |= device.numbers(coefficient="C")
     elif kind == "SCVWeir":

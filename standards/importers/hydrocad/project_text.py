@@ -16,13 +16,15 @@ class Section:
         return [value for _, value in self.values.pop(key, [])]
 
     def text(self, key: str) -> str:
-        return next(iter(self.all(key)), "")
+        """A second value stays, to be listed."""
+        given = self.values.get(key)
+        return given.pop(0)[1] if given else ""
 
     def number(self, key: str, times: Decimal | int = 1) -> Decimal | None:
         """One that is no plain number stays, to be listed."""
         given = self.values.get(key, [])
         if len(given) != 1 or not re.fullmatch(
-            r"-?(\d{1,12}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?", given[0][1], re.I
+            r"-?(\d{1,12}\.?\d{0,30}|\.\d{1,30})(e-\d{1,3})?", given[0][1], re.I
         ):
             return None
         return Decimal(f"{float(Decimal(self.text(key)) * times):.8g}")

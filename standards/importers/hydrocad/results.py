@@ -32,7 +32,7 @@ RESULTS = layout(
             r"Routing by .* method(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?(?: / \d+)?",
             r"Peak Elev={x}'" + _AT_A_LEVEL,
             r"Plug-Flow detention time=.*|Center-of-Mass det\. time=.*",
-            r"\W*\d+=.*\(.*(?:Controls|Passes).*\)",
+            r"\W*\d+=.*\((?:\w* ?Controls|Passes)[^()]*\)",
             r"\[\d+\] (?:Hint|Warning).*",
             r"(?:Max|Avg)\. Velocity=.*|Peak Storage=.*|(?:Average Depth at Peak Storage|Peak Depth)=.*",
             r"Bank-Full Depth=.*|Capacity at bank full=.*",

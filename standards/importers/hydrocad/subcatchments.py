@@ -26,7 +26,10 @@ COVER_WORDS = {
 
 
 AREA_HEADING = layout(r"Area \((sf|ac)\w*\) CN( Adj)?.*")
-METHOD = layout(r"Runoff by (.*?) method(?:, UH=([^,]+))?.*")
+METHOD = layout(
+    r"Runoff by (.*?) method(?:, UH=([^,]+))?(?:, Weighted-\w+|, Split Pervious/Imperv\.)*"
+    r"(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?"
+)
 TOTALS = layout(r"{x}(?: \d+)?(?: {x}%)? (?:(?:Im)?pervious Area|Unconnected)")
 # The time of each segment is printed, so what it was worked out from changes nothing.
 SEGMENT = layout(r"{x}(?: {x}){0,4} [A-Za-z].*")
@@ -44,7 +47,7 @@ def read_subcatchment(lines: list[str], notes: Notes) -> dict[str, Any]:
             continue
         if re.search("Weighted-Q|Split Pervious", line, re.I):
             weighting = {"weighting": "weighted_runoff"}
-        if method.groups() not in (("SCS TR-20", "SCS"), ("SCS TR-20", None)):
+        if method.groups()[:2] not in (("SCS TR-20", "SCS"), ("SCS TR-20", None)):
             notes.skip(f"its method, {quoted(line)}. The portal recomputes with the NRCS unit hydrograph")
     return {
         "covers": _covers(lines[covers_at:tc_at], notes),

@@ -81,21 +81,15 @@ def _named(text: str) -> Stage | None:
 
 
 def _stages(project: str, nodes: list[Node], routes: dict[Key, Key]) -> dict[Key, Stage | None]:
-    """A node's stage is its model's. Where the model's name does not say, it may hold a network of each."""
-    if stage := _named(project):
-        return {node.key: stage for node in nodes}
-    networks = defaultdict(list)
+    """A node's stage is its model's. Where the model's name does not say, all its land must agree, or else
+    it holds whole networks of each stage. One node named "Existing" says nothing."""
+    said: dict[Key, set[Stage | None]] = defaultdict(set)
     for node in nodes:
-        networks[_end_of(node.key, routes)].append(node)
-    stages: dict[Key, Stage | None] = {}
-    for network in networks.values():
-        # What is there already often keeps its name after development, so one "Existing" says nothing.
-        land = {_named(node.name) for node in network if node.kind == "Subcatchment"}
-        stage = Stage.POST if Stage.POST in land else None
-        if land == {Stage.PRE}:
-            stage = Stage.PRE
-        stages |= {node.key: stage for node in network}
-    return stages
+        if node.kind == "Subcatchment":
+            said[_end_of(node.key, routes)].add(_named(node.name))
+    if _named(project) or not all(each in ({Stage.PRE}, {Stage.POST}) for each in said.values()):
+        return {node.key: _named(project) for node in nodes}
+    return {node.key: next(iter(said[_end_of(node.key, routes)]), None) for node in nodes}
 
 
 def _end_of(key: Key, routes: dict[Key, Key]) -> Key:

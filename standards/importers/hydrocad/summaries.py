@@ -127,7 +127,10 @@ def summaries_in(text: str) -> list[Summary]:
     found: list[Summary] = []
     kept: list[str] = []
     project, event, page = "", None, 1
+    # A node's charts have its title. Any other section starts a page, so a note cannot be taken for one.
+    titles = {line.partition(" for ")[2] for line in lines if HEADING.fullmatch(line)}
     for at, line in enumerate(lines):
+        starts_a_page = at - 1 in headers.storms or bool(FURNITURE.match(lines[at - 1]))
         if at in headers.storms:
             named, event = headers.read(at)
             project = named or project
@@ -139,7 +142,7 @@ def summaries_in(text: str) -> list[Summary]:
         elif FURNITURE.match(line):
             number = PAGE.search(line)
             page = int(number[1]) if number else page
-        elif OTHER_SECTION.match(line):
+        elif OTHER_SECTION.match(line) and (starts_a_page or line in titles or "for" in line.split()[1:2]):
             kept = []
         elif at not in headers.project_lines and line != project:
             kept.append(Line.on(page, line))

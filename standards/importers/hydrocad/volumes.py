@@ -55,6 +55,15 @@ class Listed(Row):
         self.is_lined = False
         self.data: Data = {}
 
+    @classmethod
+    def of_table(cls, table: StageTable) -> "Listed":
+        """For a table of stages that has no row of its own."""
+        columns = table.heading.lower().split()
+        rows = [row for row in table.rows if len(row) == len(columns)] or [[Decimal(0)] * len(columns)]
+        stored = rows[-1][columns.index("cum.store")] - rows[0][columns.index("cum.store")]
+        words = f"Custom Stage Data {'(Irregular) ' if 'perim.' in columns else ''}Listed below"
+        return cls(table.heading, "1", str(rows[0][0]), str(stored), "af" if table.in_acres else "cf", words)
+
     def agrees(self, one_cf: float, other_cf: Decimal) -> bool:
         rounding = 0.001 * SQ_FT_AN_ACRE if self.scale > 1 else 2
         return abs(one_cf - float(other_cf)) <= AGREES_WITHIN * float(other_cf) + rounding
@@ -132,16 +141,16 @@ def _pipe(row: Listed) -> Data:
 
 def _chambers(row: Listed, count: Decimal, notes: Notes) -> Data:
     size = row.figures(
-        r"""(?:Effective Size|Inside)={x}"W x {x}"H=>~{x} sf x [\d,.]+'L=[\d,.]+ cf""",
-        "width",
-        "height",
-        "area",
+        r"""(?:Effective Size|Inside)={x}"W x {x}"H=>~{x} sf x [\d,.]+'L={x} cf""",
+        *("width", "height", "area", "each"),
     )
     if not size or not all(size.values()) or not count:
         return {}
     for working in CHAMBER_WORKINGS:
         row.take(working)
     each_cf, height_ft = row.available_cf / count, size["height"] / 12
+    if not size["each"] / 2 < each_cf < size["each"] * 2:  # caps and headers explain a smaller difference
+        return {}
     fill = size["area"] * 144 / (size["width"] * size["height"])
     shape: Data = {"invert_ft": row.invert_ft}
     if fill >= BOX_FILL:
