@@ -15,6 +15,8 @@ class AppealsConfig(AppConfig):
             "decisions",
             "filing",
             "exhibits",
+            "duties",
+            "linking",
             "kind",
         ):
             import_module(f"appeals.{module}")  # which registers its acts

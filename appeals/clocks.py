@@ -73,6 +73,13 @@ POST = duty(
     owed_by=Role.CLERK,
     reminders=(3, 0),
 )
+NEWSPAPER = duty(
+    "newspaper_notice",
+    "Send the meeting's notice to the official newspaper, and to any news media that asked for it",
+    "Wis. Stat. 19.84(1)(b)",
+    owed_by=Role.CLERK,
+    reminders=(3, 0),
+)
 DECIDE = duty(
     "written_decision",
     "Decide in writing",
@@ -115,7 +122,11 @@ def _right(name: str, title: str, citation: str) -> Clock:
 
 
 TO_APPEAL = _right("time_to_appeal", "Last day to appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
-TO_COURT = _right("time_to_court", "Last day to ask a court to review it", "Wis. Stat. 68.13(1)")
+TO_COURT = _right(
+    "time_to_court",
+    "Last day to ask a court to review it. File by this day even if it is a weekend or holiday",
+    "Wis. Stat. 68.13(1)",
+)
 
 
 def start_for(days: int, clock: Clock, case: Case, on: date, why: str) -> Deadline:

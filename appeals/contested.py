@@ -62,10 +62,12 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
     if not is_insider(case, user):
         letters = letters.filter(kind__in=OPEN_TO_NEIGHBORS)
     decision = case.application.decision if case.kind == "application" else None
+    # An earlier release dated an order's letter on the day that it was typed in.
+    issued = dict(Order.objects.filter(violation__case=case).values_list("letter", "issued_on"))
     found = {
         str(each.pk): Contested(
-            f"{each}, {day(each.dated)}",
-            each.dated,
+            f"{each}, {day(issued.get(each.pk, each.dated))}",
+            issued.get(each.pk, each.dated),
             each,
             decision if each.kind in DECISION_LETTERS else None,
         )

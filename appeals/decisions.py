@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
-from appeals import clocks
+from django import forms
+
 from appeals.clocks import SECRETARY
 from appeals.effects import take_effect
-from appeals.filing_days import last_day_to_file
 from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.telling import write_to_both_sides
+from appeals.variances import figure_allowed, units_of
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import final, struck
 from somerset.core.forms import LinesField, PastDayField, ProseField, radios
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
+from standards.measures import limit_in_words
 
 ON_REVIEW = [
     (Outcome.AFFIRM.value, "Affirm it"),
@@ -44,9 +48,6 @@ def _decide(
     step.record(
         f"{appeal.get_outcome_display()}.\n{reasons}", conditions=appeal.conditions, findings=appeal.findings
     )
-    for clock in clocks.EXTENDABLE:
-        clock.close(step.case)
-    clocks.RECEIPT.start(step.case, step.today, "it was decided")
     return {
         "Reasons": reasons,
         "Findings": appeal.findings_in_words,
@@ -69,7 +70,13 @@ class ReviewForm(ActForm):
         self.about = f"{_asked(self.subject)}\nTheir grounds: {self.subject.grounds}"
 
 
-@act("Decide the review", by=(Role.INSPECTOR,), cites="Wis. Stat. 68.09", form=ReviewForm)
+@act(
+    "Decide the review",
+    by=(Role.INSPECTOR,),
+    cites="Wis. Stat. 68.09",
+    form=ReviewForm,
+    undo=final("It took effect when it was issued. It can be changed only on appeal to the Plan Commission."),
+)
 def decide_review(
     step: Step, appeal: Appeal, *, outcome: str, reasons: str, conditions: Sequence[str] = ()
 ) -> None:
@@ -111,7 +118,24 @@ class DecisionForm(ActForm):
                 initial=self.subject.relief,
                 help_text="This starts as what was asked. Change it if less was granted.",
             )
-            self.needed_sometimes = ("allowed",)
+            self.needed_sometimes = ("allowed", "limit", "unit")
+            if units := units_of(self.subject):
+                self.fields["limit"] = forms.DecimalField(
+                    label=f"The figure that it allows, in {units[0]}"
+                    if len(units) == 1
+                    else "The figure that it allows",
+                    help_text=(
+                        "The plan is checked against it, now and after any revision. Without one, the "
+                        "variance covers only the figures that were heard."
+                    ),
+                    widget=forms.TextInput({"inputmode": "decimal"}),
+                    min_value=0,
+                    max_digits=10,
+                    decimal_places=3,
+                    required=False,
+                )
+            if len(units) > 1:
+                self.fields["unit"] = radios("Of what?", [(each, each) for each in units], required=False)
             self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
             self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
 
@@ -120,7 +144,15 @@ class DecisionForm(ActForm):
         return super().clean() | {"findings": findings}
 
 
-@act("Issue the written decision", by=SECRETARY, cites="15-8-14", form=DecisionForm)
+@act(
+    "Issue the written decision",
+    by=SECRETARY,
+    cites="15-8-14",
+    form=DecisionForm,
+    undo=final(
+        "It is the Village's final decision, and took effect when it was issued. Only a court can change it."
+    ),
+)
 def issue_decision(
     step: Step,
     appeal: Appeal,
@@ -129,6 +161,8 @@ def issue_decision(
     conditions: Sequence[str] = (),
     findings: Mapping[str, str] | None = None,
     allowed: str = "",
+    limit: Decimal | None = None,
+    unit: str = "",
 ) -> None:
     """It follows the motion that carried, and cannot be undone. Both sides get the letter. A disapproval,
     an order, a variance or a permit that a neighbor contested changes at once. Anything else becomes the
@@ -136,13 +170,15 @@ def issue_decision(
     motion = appeal.motions.filter(carried=True).latest("id")
     if motion.outcome == Outcome.GRANT:
         appeal.findings, appeal.allowed = dict(findings or {}), allowed or appeal.relief
+        appeal.limit, appeal.unit = figure_allowed(appeal, limit, unit)
         for key, words in VARIANCE_FINDINGS.items():
             if not appeal.findings.get(key):
                 raise Refused(f"A variance needs this finding: {words.lower()} (15-8-14(b)).", key)
     sections = _decide(step, appeal, motion.outcome, reasons, conditions)
     sections["Review by a court"] = (
         "This is the Village's final decision. A party may ask the circuit court to review it within "
-        f"{Procedure.current().days_to_court} days of receiving it (Wis. Stat. 68.13)."
+        f"{Procedure.current().days_to_court} days of receiving it (Wis. Stat. 68.13). File by that day even "
+        "if it is a weekend or holiday."
     )
     facts = {
         "Vote": f"{motion.tally}, on {day(motion.meeting.day)}",
@@ -152,7 +188,13 @@ def issue_decision(
     if motion.outcome == Outcome.GRANT:
         required, _, provided = appeal.figures.partition(" | ")
         heard = f"Required: {required}. Provided: {provided}." if required or provided else ""
-        said |= {"What is allowed": appeal.allowed, "The figures that were heard": heard}
+        said |= {
+            "What is allowed": appeal.allowed,
+            "The new limit": ""
+            if appeal.limit is None
+            else limit_in_words(appeal.limit, appeal.unit).capitalize(),
+            "The figures that were heard": heard,
+        }
     sections = said | sections
     lead = f"The Plan Commission has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
     write_to_both_sides(
@@ -180,26 +222,14 @@ class ReceiptForm(ActForm):
     cites="Wis. Stat. 68.13(1)",
     form=ReceiptForm,
     place=lambda appeal: "more" if appeal.decision_received_on else "next",
+    undo=struck("decision_received_on", corrected_by="record_receipt"),
 )
 def record_receipt(step: Step, appeal: Appeal, *, on: date) -> None:
     """Their time to take it further runs from that day. To correct it, enter it again."""
     not_before(on, appeal.decided_on, "It was decided", "on")
-    appeal.decision_received_on, procedure = on, Procedure.current()
+    appeal.decision_received_on = on
     appeal.save(update_fields=["decision_received_on"])
     step.record("The appellant received the decision.", on=on)
-    clocks.RECEIPT.close(step.case)
-    clock, days = (
-        (clocks.TO_APPEAL, procedure.days_to_appeal)
-        if appeal.kind == Appeal.Kind.REVIEW
-        else (clocks.TO_COURT, procedure.days_to_court)
-    )
-    step.case.deadlines.filter(clock=clock.name).stop()  # even one that has run out
-    clock.start(
-        step.case,
-        on,
-        f"it was received ({days} days, and then past any weekend or legal holiday)",
-        due_on=last_day_to_file(on, days),
-    )
 
 
 class CarriedOutForm(ActForm):
@@ -211,9 +241,11 @@ class CarriedOutForm(ActForm):
     by=(Role.INSPECTOR,),
     cites="15-8-14",
     form=CarriedOutForm,
-    when=lambda appeal: clocks.CARRY_OUT.open_on(appeal.case),
+    when=lambda appeal: appeal.to_carry_out,
+    undo=struck("to_carry_out"),
 )
 def record_carried_out(step: Step, appeal: Appeal, *, text: str) -> None:
     """First do what the decision calls for on the case that was appealed."""
     step.record(f"The decision was carried out.\n{text}")
-    clocks.CARRY_OUT.close(step.case)
+    appeal.to_carry_out = False
+    appeal.save(update_fields=["to_carry_out"])

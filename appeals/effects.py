@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from appeals.clocks import CARRY_OUT
 from appeals.models import Appeal, Outcome
 from appeals.telling import has_other_side
 from enforcement.models import Order, Violation
@@ -19,6 +18,7 @@ from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.words import day
 from standards.findings import listed
+from standards.measures import limit_in_words
 
 
 class Effect(NamedTuple):
@@ -39,6 +39,12 @@ def _remand(step: Step, application: Application) -> str:
     return f"{void}The application is under review again. A decision is due {due}."
 
 
+def _add_conditions(step: Step, application: Application, appeal: Appeal) -> None:
+    if new := [each for each in appeal.conditions if each not in application.appeal_conditions]:
+        overruling.add_conditions(application, new)
+        overruling.amend_permit(step, application)
+
+
 def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
     if appeal.rule:
         overruling.grant_variance(
@@ -48,11 +54,15 @@ def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
             subject=appeal.finding_subject,
             figures=appeal.figures,
             reason=f"{appeal.case.number}: {appeal.allowed or appeal.relief}",
+            limit=appeal.limit,
+            unit=appeal.unit,
         )
-    overruling.add_conditions(application, appeal.conditions)
-    shown = "The plan need not meet that standard, so long as its figures stay as they were heard. " * bool(
-        appeal.rule
-    )
+    _add_conditions(step, application, appeal)
+    shown = ""
+    if appeal.limit is not None:
+        shown = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}. "
+    elif appeal.rule:
+        shown = "The plan need not meet that standard, so long as its figures stay as they were heard. "
     reopened = _remand(step, application) if application.state == State.DISAPPROVED else ""
     return Effect(f"{shown}{reopened}".strip(), whole=bool(appeal.rule))
 
@@ -80,7 +90,7 @@ def _on_application(step: Step, appeal: Appeal, application: Application) -> Eff
     if appeal.outcome == Outcome.REMAND:
         return Effect(_remand(step, application))
     if appeal.outcome == Outcome.MODIFY:
-        overruling.add_conditions(application, appeal.conditions)
+        _add_conditions(step, application, appeal)
         return Effect("These conditions are now part of the approval.")
     appeal.replacement = overruling.reverse_decision(step, application, appeal.reasons)
     step.effects.append(void := "The approval and any permit are void, and the application is disapproved.")
@@ -142,7 +152,6 @@ def take_effect(step: Step, appeal: Appeal) -> str:
         notify_staff(
             there.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {step.case.number}", text
         )
-    appeal.save(update_fields=["replacement"])
-    if not effect.whole:
-        CARRY_OUT.start(step.case, step.today, "it was decided")
+    appeal.to_carry_out = not effect.whole
+    appeal.save(update_fields=["replacement", "to_carry_out"])
     return text

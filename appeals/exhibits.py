@@ -12,6 +12,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.notices.outbox import notify_parties, notify_staff
 
@@ -28,6 +29,7 @@ class ExhibitForm(ActForm):
     cites="Wis. Stat. 68.11(3)",
     form=ExhibitForm,
     place="more",
+    undo=struck(),
 )
 def add_exhibit(step: Step, appeal: Appeal, *, description: str, document: Document) -> None:
     """It joins the record, where the appellant can read it, and goes in the Commission's packet."""
@@ -45,7 +47,12 @@ class AnswerForm(ExhibitForm):
 
 
 @act(
-    "Offer an exhibit or brief", by=(Role.APPLICANT,), cites="Wis. Stat. 68.11(3)", form=AnswerForm, place=""
+    "Offer an exhibit or brief",
+    by=(Role.APPLICANT,),
+    cites="Wis. Stat. 68.11(3)",
+    form=AnswerForm,
+    place="",
+    undo=struck(),
 )
 def answer_appeal(step: Step, subject: Any, *, appeal: Appeal, description: str, document: Document) -> None:
     """It joins this case's record and goes in the Commission's packet, and the appellant may ask to see

@@ -3,16 +3,17 @@
 from datetime import date
 
 from appeals.clocks import SECRETARY, extendable
+from appeals.duties import hearings_held
 from appeals.models import Appeal
-from appeals.scheduling import regular_meeting_too_late, set_hearing_clocks
+from appeals.scheduling import regular_meeting_too_late
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
-from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline
 from somerset.core.forms import DayField
 from somerset.core.notices.letters import write_notice
@@ -49,6 +50,7 @@ def _later(step: Step, until: date) -> Deadline:
     form=OfferForm,
     when=lambda appeal: extendable(appeal.case),
     place="more",
+    undo=struck("offered_until"),
 )
 def offer_extension(step: Step, appeal: Appeal, *, until: date) -> None:
     """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
@@ -98,6 +100,7 @@ class AgreementForm(ReceivedForm):
     form=AgreementForm,
     when=lambda appeal: extendable(appeal.case),
     place=lambda appeal: "next" if appeal.offered_until else "more",
+    undo=struck("offered_until"),
 )
 def agree_to_extension(
     step: Step,
@@ -112,7 +115,6 @@ def agree_to_extension(
         raise Refused("Attach the appellant's written agreement.", "document")
     not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
     deadline = _later(step, until)
-    CLOCKS[deadline.clock].restart(step.case, on, "more time was agreed", due_on=until)
     appeal.offered_until = None
     appeal.save(update_fields=["offered_until"])
     step.attach(document, "Agreement to more time")
@@ -120,6 +122,7 @@ def agree_to_extension(
         text
         := f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}.",
         on=on,
+        until=until.isoformat(),
+        held=len(hearings_held(appeal)),
     )
     notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)
-    set_hearing_clocks(step, appeal)

@@ -8,12 +8,12 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from appeals.clocks import HEAR, RECEIPT, REVIEW, SECRETARY, TO_APPEAL, start_for
+from appeals.clocks import SECRETARY
 from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
 from appeals.filing_days import last_day_to_file
-from appeals.life import LIFE
+from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Procedure
-from appeals.scheduling import call_off, set_hearing_clocks
+from appeals.scheduling import call_off
 from appeals.telling import is_same, note_on_source
 from somerset.core.accounts.models import COUNTER, Role, User
 from somerset.core.cases.acts import act
@@ -23,8 +23,10 @@ from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.linked import inherit_interests, reaching
 from somerset.core.cases.models import Case, Document
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import PastDayField, PhoneField, ProseField, radios, set_choices
+from somerset.core.clocks.calendar import DAY
+from somerset.core.forms import PastDayField, PhoneField, ProseField, optional_day, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused, not_before
@@ -59,6 +61,9 @@ class AppealForm(ReceivedForm):
         help_text="A permit's holder who appeals one of its terms cannot lose the permit.",
         required=False,
     )
+    mailed_on = optional_day(
+        "If it came by mail, the day of its postmark", "It is in time if it was mailed by the last day."
+    )
     sections = {"name": "Who is filing it"}
     needed_sometimes = ("other",)
     button = "File it"
@@ -77,7 +82,7 @@ class AppealForm(ReceivedForm):
             self.fields["kind"].label = "What do they want?"
             self.fields["learned_on"].label = "Day the appellant received or learned of the decision"
         else:
-            del self.fields["by_holder"]
+            del self.fields["by_holder"], self.fields["mailed_on"]
             self.initial = {"name": user.name, "email": user.email}
             if own:
                 self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
@@ -124,8 +129,6 @@ def _after_review(step: Step, appeal: Appeal, contested: Contested) -> Contested
     """An appeal from a review is an appeal from the decision that the review left standing."""
     with reaching(step, appeal.source) as (there, review):
         there.record(f"It was appealed to the Plan Commission, as {step.case.number}.")
-        TO_APPEAL.close(there.case)
-        RECEIPT.close(there.case)
     appeal.source = review.source
     changed = "changed on review" if review.replacement else "reviewed"
     return contested._replace(
@@ -142,6 +145,7 @@ def _after_review(step: Step, appeal: Appeal, contested: Contested) -> Contested
     form=AppealForm,
     when=lambda appeal: not appeal.case.number,
     place="",
+    undo=struck(then=lambda step, appeal: LIFE.move(appeal, "strike_filing")),
 )
 def file_appeal(
     step: Step,
@@ -153,11 +157,16 @@ def file_appeal(
     received_on: date | None = None,
     document: Document | None = None,
     by_holder: bool = False,
+    mailed_on: date | None = None,
     **written: str,
 ) -> None:
     """There is no fee. You will get a receipt, and notice of any hearing. Filing does not put an order or
     a permit's term on hold. What you write here is a public record."""
     case, procedure, filed_on = step.case, Procedure.current(), step.received(received_on)
+    if mailed_on and not step.by_party:
+        not_before(filed_on, mailed_on, "It was mailed", "received_on")
+        not_before(mailed_on, learned_on, "The decision was received", "mailed_on")
+        appeal.mailed_on = mailed_on
     if learned_on:
         not_before(
             learned_on,
@@ -194,6 +203,14 @@ def file_appeal(
         is_own(appeal.source, step.by) if step.by_party else by_holder or among_parties.exists()
     )
     appeal.save()
+    twins = appeal.source.appeals.filter(kind=kind, contests=appeal.contests, state__in=PENDING).exclude(
+        pk=appeal.pk
+    )
+    for twin in twins:
+        step.question_twin(
+            is_same(twin.addressee, appeal.name, appeal.email),
+            f"The same {Kind(kind).label.lower()}, {twin.case.number},",
+        )
     case.title = f"{Kind(kind).label}: {appeal.source.title}"[
         :200
     ]  # public, so it does not name the appellant
@@ -211,17 +228,13 @@ def file_appeal(
     )
     if kind == Kind.REVIEW:
         LIFE.move(appeal, "ask_for_review")
-        then = (
-            "The Building Inspector will review it by "
-            f"{day(start_for(procedure.days_to_review, REVIEW, case, filed_on, 'it was filed').due_on)}."
-        )
+        then = f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
     else:
-        due_on = start_for(procedure.days_to_hear, HEAR, case, filed_on, "it was filed").due_on
+        due_on = filed_on + procedure.days_to_hear * DAY
         then = (
             f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
             f"day. You will have {procedure.days_of_notice} days' notice."
         )
-        set_hearing_clocks(step, appeal)
     if appeal.late and appeal.last_day:
         then += (
             f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
@@ -249,7 +262,14 @@ class WithdrawalForm(ReceivedForm):
     document = UploadField("The written withdrawal, if it came on paper", required=False)
 
 
-@act("Withdraw it", by=(Role.LEAD, *COUNTER), cites="15-8-14", form=WithdrawalForm, place="more")
+@act(
+    "Withdraw it",
+    by=(Role.LEAD, *COUNTER),
+    cites="15-8-14",
+    form=WithdrawalForm,
+    place="more",
+    undo=struck("state hearings"),
+)
 def withdraw_appeal(
     step: Step,
     appeal: Appeal,
@@ -258,12 +278,11 @@ def withdraw_appeal(
     received_on: date | None = None,
     document: Document | None = None,
 ) -> None:
-    """The decision stands as it was, and any hearing is called off. This cannot be undone."""
+    """The decision stands as it was, and any hearing is called off."""
     if not (step.by_party or document):
         raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
     not_before(on := step.received(received_on), appeal.filed_on, "It was filed", "received_on")
     call_off(step, appeal)
-    step.case.deadlines.duties().stop()
     step.attach(document, "Withdrawal")
     step.record(f"It was withdrawn.\n{reason}".strip(), on=on)
     notify_staff(step.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)

@@ -1,7 +1,7 @@
 """A filing under Wis. Stat. ch. 68 rolls past weekends and legal holidays (Wis. Stat. 990.001(4), 995.20)."""
 
 from calendar import MONDAY, SATURDAY, SUNDAY, THURSDAY, TUESDAY
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 from somerset.core.clocks.calendar import DAY, LAST, Rule
 
@@ -25,8 +25,29 @@ def _is_election_day(on: date) -> bool:
     return on.year % 2 == 0 and (PRIMARY.closes(on) or EVE_OF_GENERAL_ELECTION.closes(on - DAY))
 
 
+def _is_closed(on: date) -> bool:
+    return _is_election_day(on) or any(rule.closes(on) for rule in NO_FILING)
+
+
 def last_day_to_file(start: date, days: int) -> date:
     last = start + days * DAY
-    while _is_election_day(last) or any(rule.closes(last) for rule in NO_FILING):
+    while _is_closed(last):
         last += DAY
     return last
+
+
+def _has_no_hours(on: date) -> bool:
+    """A Sunday or a legal holiday (Wis. Stat. 990.001(4)(a))."""
+    holiday = any(rule.closes(on) for rule in NO_FILING if rule.month)
+    return on.weekday() == SUNDAY or holiday or _is_election_day(on)
+
+
+def hours_before(moment: datetime, period: timedelta) -> datetime:
+    """In the Village's own time. Clocks change on a Sunday, which is skipped, so every hour counted is
+    whole."""
+    on = moment.date()
+    there = moment - datetime.combine(on, time())
+    while _has_no_hours(on) or there < period:
+        period -= timedelta() if _has_no_hours(on) else there
+        on, there = on - DAY, DAY
+    return datetime.combine(on, time()) + there - period

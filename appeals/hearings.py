@@ -6,19 +6,20 @@ from datetime import date, time
 from django import forms
 from django.db.models import Q
 
-from appeals.clocks import DECIDE, ENTER_AGAIN, HEAR, SECRETARY, start_for
+from appeals.clocks import SECRETARY
 from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Member, Procedure
-from appeals.scheduling import call_hearing, set_hearing_clocks
+from appeals.scheduling import call_hearing
 from somerset.core.accounts.models import User
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.calendar import DAY
 from somerset.core.forms import ClockTimeField, DayField, ProseField, set_choices, ticks
-from somerset.core.localtime import today
+from somerset.core.localtime import now, today
 from somerset.core.pages import Refused, not_before
-from somerset.core.words import day, searchable
+from somerset.core.words import searchable
 from standards.findings import listed
 
 NO_PUBLIC_NOTICE = (
@@ -41,7 +42,9 @@ DECIDING_ACTS = (
 
 def barred_members(appeal: Appeal) -> dict[Member, str]:
     """Who may not vote, with the reason."""
-    events = appeal.source.events.filter(Q(name__in=DECIDING_ACTS) | Q(data__letter=appeal.letter_id or 0))
+    events = appeal.source.events.standing().filter(
+        Q(name__in=DECIDING_ACTS) | Q(data__letter=appeal.letter_id or 0)
+    )
     deciders = User.objects.filter(pk__in=events.values("actor"))
     took_part = {key for user in deciders for key in (user.email.lower(), searchable(user.name))}
     named = {
@@ -71,8 +74,8 @@ def serving_members() -> dict[str, Member]:
 
 
 def check_meeting(step: Step, appeal: Appeal, meeting: Meeting, taking_part: int) -> None:
-    if meeting.day > step.today:
-        raise Refused(f"The meeting is not until {day(meeting.day)}.")
+    if meeting.starts_at > step.now:
+        raise Refused(f"The meeting is not until {meeting}")
     if not meeting.noticed_for(appeal):
         raise Refused(NO_PUBLIC_NOTICE)
     if taking_part < (quorum := Procedure.current().quorum):
@@ -103,8 +106,8 @@ class HearingRecordForm(ActForm):
         self.initial["recused"] = [str(member.pk) for member in barred]
         self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
         if hearing := self.subject.hearing:
-            if hearing.meeting.day > today():
-                raise Refused(f"The hearing is not until {day(hearing.meeting.day)}. Record it afterward.")
+            if hearing.meeting.starts_at > now():
+                raise Refused(f"Record the hearing after it is held. It is not until {hearing.meeting}")
             if not hearing.duly_noticed:
                 raise Refused(NO_PUBLIC_NOTICE)
             self.about = f"The meeting of {hearing.meeting}"
@@ -122,6 +125,9 @@ def _short_notice(hearing: Hearing) -> bool:
     cites="Wis. Stat. 68.11",
     form=HearingRecordForm,
     place=lambda appeal: "next" if appeal.hearing and appeal.hearing.meeting.day <= today() else "more",
+    undo=struck(
+        "state offered_until hearings", needed_by="record_vote", corrected_by="correct_meeting_record"
+    ),
 )
 def record_hearing(
     step: Step,
@@ -151,6 +157,7 @@ def record_hearing(
         Hearing.State.CONTINUED if continued_to else Hearing.State.CLOSED,
         summary,
     )
+    hearing.briefs_due_on = None if continued_to else briefs_due_on
     hearing.save()
     hearing.present.set(attending)
     hearing.recused.set(standing_aside)
@@ -162,30 +169,13 @@ def record_hearing(
     step.record(
         "\n".join([*said, *["The appellant waived the short notice."] * waived, summary]), on=meeting.day
     )
-    HEAR.close(step.case)
-    ENTER_AGAIN.close(step.case)
     appeal.offered_until = None  # it was a request to put off this hearing
     appeal.save(update_fields=["offered_until"])
     if continued_to:
         not_before(continued_to, meeting.day + DAY, "The first day after this hearing falls", "continued_to")
-        HEAR.start(
-            step.case,
-            meeting.day,
-            "it was continued",
-            title="Hold the continued hearing",
-            due_on=continued_to,
-        )
         call_hearing(
             step, appeal, continued_to, at or meeting.at, meeting.place, None, "Notice of continued hearing"
         )
         return
     not_before(briefs_due_on or meeting.day, meeting.day, "The hearing was held", "briefs_due_on")
     LIFE.move(appeal, "close_hearing")
-    set_hearing_clocks(step, appeal)
-    start_for(
-        Procedure.current().days_to_decide,
-        DECIDE,
-        step.case,
-        briefs_due_on or meeting.day,
-        "the briefs were due" if briefs_due_on else "the hearing closed",
-    )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from appeals.clocks import CARRY_OUT, DECIDE, HEAR
+from appeals.clocks import DECIDE, HEAR
 from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Outcome, Procedure
 from permits.applications.models import State
@@ -69,7 +69,7 @@ def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
 
 def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     changing = subject.case.appeals.exclude(outcome__in=["", Outcome.AFFIRM, Outcome.DENY])
-    appeals = [each for each in changing if CARRY_OUT.open_on(each.case)]
+    appeals = [each for each in changing if each.to_carry_out]
     return {"appeals": appeals} if appeals else None
 
 

@@ -17,6 +17,8 @@ LIFE = LifeCycle(
         "strike_hearing": ((S.SET, S.HEARD, S.VOTED), S.SET),
         "issue_decision": ((S.VOTED,), S.DECIDED),
         "withdraw_appeal": (PENDING, S.WITHDRAWN),
+        "strike_filing": ((S.FILED, S.IN_REVIEW), S.STRUCK),
+        **staying((*PENDING, S.DECIDED), "link_decision"),
         **staying((S.FILED,), "file_appeal"),
         **staying((S.SET,), "serve_hearing_notice record_hearing"),
         **staying((S.HEARD,), "record_vote"),

@@ -1,6 +1,6 @@
 """The Commission's meetings: their public notice, agenda, proof of posting and minutes."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django import forms
 from django.contrib import messages
@@ -12,20 +12,19 @@ from django.utils.timezone import make_aware
 
 from appeals.clocks import SECRETARY
 from appeals.models import Appeal, Hearing, Meeting, MeetingPaper, Procedure
-from appeals.scheduling import set_hearing_clocks
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, User
-from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import UploadField
 from somerset.core.cases.views import download
+from somerset.core.clocks.sweep import catch_up
 from somerset.core.forms import ClockTimeField, DayField, optional_day, radios
 from somerset.core.localtime import now
 from somerset.core.pages import Refused, bind, form_page
 from somerset.core.village.models import OfficeChange
+from somerset.core.words import day
 
 
 class PapersForm(forms.Form):
@@ -37,6 +36,10 @@ class PapersForm(forms.Form):
     )
     noticed_on = optional_day("On what day?")
     noticed_at = ClockTimeField(label="At what time?", required=False)
+    corrects = forms.BooleanField(label="This corrects the notice that was entered before", required=False)
+    newspaper_told_on = optional_day(
+        "Day it went to the official newspaper", "And to any news media that asked for it."
+    )
     proof = UploadField("Proof of posting", required=False)
     agenda = UploadField("Agenda", required=False)
     minutes = UploadField("Minutes", required=False)
@@ -51,22 +54,37 @@ class PapersForm(forms.Form):
         )
 
 
+def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> str:
+    """A timely notice goes on counting for what it named, whatever notice follows it."""
+    if at > now():
+        raise Refused("Enter a time that has passed.", "noticed_at")
+    timely = at <= meeting.notice_due_at
+    if timely or corrects or not meeting.duly_noticed:
+        meeting.noticed_how, meeting.noticed_at = how, at
+    for hearing in meeting.hearings.filter(state=Hearing.State.SET, appeal__filed_on__lte=at.date()):
+        if corrects or not hearing.duly_noticed:
+            hearing.noticed_at = at
+            hearing.save(update_fields=["noticed_at"])
+    short = "" if timely else " That is less than 24 hours ahead, leaving out any Sunday or holiday."
+    return f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}{short}"
+
+
 @transaction.atomic
 def record_papers(
-    meeting: Meeting, by: User, *, how: str = "", at: datetime | None = None, **papers: Document | None
+    meeting: Meeting,
+    by: User,
+    *,
+    how: str = "",
+    at: datetime | None = None,
+    corrects: bool = False,
+    newspaper_told_on: date | None = None,
+    **papers: Document | None,
 ) -> None:
-    said = []
-    if at:
-        if at > now():
-            raise Refused("Enter a time that has passed.", "noticed_at")
-        meeting.noticed_how, meeting.noticed_at = how, at
-        meeting.save()
-        # A further notice is for the matters that lack one. If none does, it corrects the last.
-        hearings = meeting.hearings.filter(state=Hearing.State.SET)
-        covered = hearings.filter(noticed_at=None) or hearings
-        covered.filter(appeal__filed_on__lte=at.date()).update(noticed_at=at)
-        short = "" if meeting.duly_noticed else " That is less than 24 hours ahead."
-        said.append(f"{meeting.get_noticed_how_display()} on {date_format(at, 'DATETIME_FORMAT')}{short}")
+    said = [_give_notice(meeting, how, at, corrects)] if at else []
+    if newspaper_told_on:
+        meeting.newspaper_told_on = newspaper_told_on
+        said.append(f"The notice went to the official newspaper on {day(newspaper_told_on)}.")
+    meeting.save()
     for kind, document in papers.items():
         if document:
             Document.objects.filter(pk=document.pk, case=None).update(
@@ -82,10 +100,9 @@ def record_papers(
         .values_list("case", flat=True)
         .distinct()
     ):
-        step = Step(case := lock_case(pk), "record_papers", "Wis. Stat. 19.84", by)
+        step = Step(lock_case(pk), "record_papers", "Wis. Stat. 19.84", by)
         step.record(text)
-        set_hearing_clocks(step, subject_of(case))
-        refresh_standing(case)
+        catch_up(step)
 
 
 @allow(*SECRETARY)

@@ -9,8 +9,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.formats import time_format
-from django.utils.timezone import get_current_timezone, localdate, make_aware
+from django.utils.timezone import localdate, make_aware
 
+from appeals.filing_days import hours_before
 from permits.decisions.models import Decision
 from somerset.core.cases.models import Case, Document
 from somerset.core.clocks.models import NTH
@@ -101,6 +102,7 @@ class Meeting(models.Model):
     place = models.CharField(max_length=200)
     noticed_at = models.DateTimeField(null=True)
     noticed_how = models.CharField(max_length=16, choices=Notice, blank=True)
+    newspaper_told_on = models.DateField(null=True)  # with any news media that asked (Wis. Stat. 19.84(1)(b))
 
     class Meta:
         ordering = ["day", "at"]
@@ -113,11 +115,12 @@ class Meeting(models.Model):
         return reverse("commission_meeting", args=[self.pk])
 
     @property
+    def starts_at(self) -> datetime:
+        return make_aware(datetime.combine(self.day, self.at))
+
+    @property
     def notice_due_at(self) -> datetime:
-        return datetime.fromtimestamp(
-            make_aware(datetime.combine(self.day, self.at)).timestamp() - PUBLIC_NOTICE.total_seconds(),
-            get_current_timezone(),
-        )
+        return make_aware(hours_before(datetime.combine(self.day, self.at), PUBLIC_NOTICE))
 
     @property
     def duly_noticed(self) -> bool:
@@ -167,6 +170,7 @@ class Appeal(models.Model):
         VOTED = "voted", "Awaiting the written decision"
         DECIDED = "appeal_decided", "Decided"
         WITHDRAWN = "appeal_withdrawn", "Withdrawn"
+        STRUCK = "struck", "Entered in error"
 
     case = models.OneToOneField(Case, models.PROTECT, related_name="appeal")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.APPEAL)
@@ -190,6 +194,7 @@ class Appeal(models.Model):
     grounds = models.TextField()
     relief = models.TextField()
     filed_on = models.DateField(default=today)
+    mailed_on = models.DateField(null=True)  # it is in time if it was mailed in time (Wis. Stat. 68.10(3))
     last_day = models.DateField(null=True)  # to file it; a variance has none
 
     offered_until = models.DateField(null=True)  # an extension that the Village has asked for
@@ -197,6 +202,13 @@ class Appeal(models.Model):
     reasons = models.TextField(blank=True)
     conditions = models.JSONField(default=list)
     allowed = models.TextField(blank=True)  # by a variance, which may be less than was asked
+    limit = models.DecimalField(
+        max_digits=10, decimal_places=3, null=True
+    )  # the figure that a variance allows
+    unit = models.CharField(max_length=60, blank=True)
+    to_carry_out = models.BooleanField(
+        default=False
+    )  # the decision leaves the Building Inspector something to do
     findings = models.JSONField(default=dict)  # of 15-8-14(b)
     decided_on = models.DateField(null=True)
     decision_received_on = models.DateField(null=True)
@@ -218,7 +230,7 @@ class Appeal(models.Model):
 
     @property
     def late(self) -> bool:
-        return bool(self.last_day and self.filed_on > self.last_day)
+        return bool(self.last_day and (self.mailed_on or self.filed_on) > self.last_day)
 
     @property
     def hearing(self) -> Hearing | None:
@@ -243,6 +255,7 @@ class Hearing(models.Model):
     present = models.ManyToManyField(Member, related_name="+")
     recused = models.ManyToManyField(Member, related_name="+")
     summary = models.TextField(blank=True)
+    briefs_due_on = models.DateField(null=True)
 
     class Meta:
         ordering = ["id"]

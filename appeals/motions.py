@@ -5,15 +5,15 @@ from typing import Any
 
 from django import forms
 
-from appeals.clocks import DECIDE, ENTER_AGAIN, HEAR, SECRETARY
+from appeals.clocks import SECRETARY
 from appeals.hearings import barred_members, check_meeting, serving_members
 from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Outcome
-from appeals.scheduling import call_off, set_hearing_clocks
+from appeals.scheduling import call_off
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
+from somerset.core.cases.undoing import final, struck
 from somerset.core.forms import ProseField, radios, set_choices
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
@@ -70,7 +70,13 @@ def motions_for(appeal: Appeal) -> dict[Outcome, str]:
     return VARIANCE_MOTIONS if appeal.kind == Appeal.Kind.VARIANCE else MOTIONS
 
 
-@act("Record a motion and vote", by=SECRETARY, cites="15-8-14(c)", form=VoteForm)
+@act(
+    "Record a motion and vote",
+    by=SECRETARY,
+    cites="15-8-14(c)",
+    form=VoteForm,
+    undo=struck("state motions", corrected_by="correct_meeting_record"),
+)
 def record_vote(
     step: Step,
     appeal: Appeal,
@@ -144,6 +150,9 @@ def _held(appeal: Appeal) -> Hearing | None:
     form=CorrectionForm,
     when=_held,
     place="more",
+    undo=final(
+        "It struck an earlier entry. Record the hearing or the vote again.", "record_hearing record_vote"
+    ),
 )
 def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str) -> None:
     """The wrong entry stays on the timeline, with your reason. Then record it again. Striking the hearing
@@ -161,8 +170,4 @@ def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str
         hearing.state, hearing.summary = Hearing.State.SET, ""
         hearing.save()
         hearing.recused.clear()
-        for clock in (HEAR, DECIDE):
-            clock.close(step.case, Deadline.State.STOPPED)
-        ENTER_AGAIN.restart(step.case, step.today, "its record was struck")
-        set_hearing_clocks(step, appeal)
     step.record(f"The record of the {what} was struck, to be entered again.\n{reason}")

@@ -13,6 +13,9 @@ from somerset.core.accounts.models import Role
 from somerset.core.forms import ClockTimeField
 from somerset.core.pages import bind, form_page
 from somerset.core.village.models import OfficeChange
+from somerset.core.words import counted
+
+USUAL_MEMBERS = 7  # until the roster is entered
 
 
 class ProcedureForm(forms.ModelForm):
@@ -22,6 +25,16 @@ class ProcedureForm(forms.ModelForm):
     class Meta:
         model = Procedure
         fields = [field.name for field in Procedure._meta.fields if not field.primary_key]
+
+    def clean_quorum(self) -> int:
+        quorum: int = self.cleaned_data["quorum"]
+        members = Member.objects.filter(serving=True).count() or USUAL_MEMBERS
+        if quorum > members and "quorum" in self.changed_data:
+            raise forms.ValidationError(
+                f"The Commission has {counted(members, 'member')}, so the quorum cannot be higher. Add any "
+                "other members first."
+            )
+        return quorum
 
 
 class MemberForm(forms.ModelForm):

@@ -4,7 +4,7 @@ from datetime import date, time
 
 from django import forms
 
-from appeals.clocks import ENTER_AGAIN, HEAR, POST, SECRETARY, SERVE, SET
+from appeals.clocks import ENTER_AGAIN, HEAR, SECRETARY
 from appeals.models import Appeal, Hearing, Meeting, Procedure
 from appeals.telling import write_to_both_sides
 from somerset.core.accounts.models import COUNTER, Role
@@ -13,9 +13,11 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.reconciling import reconcile
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
 from somerset.core.localtime import today
 from somerset.core.notices.letters import void_letters
@@ -32,22 +34,7 @@ RIGHTS = (
 
 
 def set_hearing_clocks(step: Step, appeal: Appeal) -> None:
-    hearing, hear = appeal.hearing, HEAR.open_on(step.case)
-    wanted = {
-        SET: hear.due_on - Procedure.current().days_of_notice * DAY if hear and not hearing else None,
-        SERVE: hearing.serve_by if hearing and not hearing.served_on else None,
-        POST: hearing.meeting.notice_due_at.date() if hearing and not hearing.duly_noticed else None,
-    }
-    for clock, due_on in wanted.items():
-        if due_on != getattr(clock.open_on(step.case), "due_on", None):
-            clock.close(step.case)
-            if due_on:
-                clock.start(
-                    step.case,
-                    hearing.set_on if hearing else appeal.filed_on,
-                    "the hearing was set" if hearing else "it was filed",
-                    due_on=due_on,
-                )
+    reconcile(step)
 
 
 def window(appeal: Appeal) -> tuple[date, date | None]:
@@ -153,7 +140,6 @@ def call_hearing(
         appealable=False,
         must_inform=serve_by is None,
     )
-    set_hearing_clocks(step, appeal)
 
 
 @act(
@@ -162,6 +148,7 @@ def call_hearing(
     cites=CITES,
     form=HearingForm,
     place=lambda appeal: "more" if appeal.hearing else "next",
+    undo=struck("state hearings", corrected_by="set_hearing"),
 )
 def set_hearing(
     step: Step, appeal: Appeal, *, on: date, at: time, place: str, waiver: Document | None = None
@@ -184,9 +171,6 @@ def set_hearing(
             )
         step.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
     call_off(step, appeal)
-    if ENTER_AGAIN.open_on(step.case):
-        ENTER_AGAIN.close(step.case)
-        HEAR.start(step.case, step.today, "it was set again", due_on=last or on)
     step.attach(waiver, "Waiver of notice")
     call_hearing(
         step, appeal, on, at, place, None if waiver else on - (first - step.today), "Notice of hearing"
@@ -206,6 +190,7 @@ class ServiceForm(ActForm):
     form=ServiceForm,
     when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by,
     place=lambda appeal: "more" if appeal.hearing.served_on else "next",
+    undo=struck("hearings", corrected_by="serve_hearing_notice"),
 )
 def serve_hearing_notice(step: Step, appeal: Appeal, *, how: str, on: date) -> None:
     """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
@@ -220,4 +205,3 @@ def serve_hearing_notice(step: Step, appeal: Appeal, *, how: str, on: date) -> N
         else ""
     )
     step.record(f"The notice of hearing was {how}.{late}", on=on)
-    set_hearing_clocks(step, appeal)

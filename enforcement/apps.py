@@ -9,6 +9,8 @@ class EnforcementConfig(AppConfig):
     def ready(self) -> None:
         for module in (
             "complaints",
+            "sites",
+            "party",
             "violations",
             "compliance",
             "service",

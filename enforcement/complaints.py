@@ -1,7 +1,7 @@
 """Complaints. The Village must look into every one (15-8-13(b)), and the site's parties never learn who
 made it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from uuid import UUID, uuid4
 
@@ -13,12 +13,15 @@ from django.urls import reverse
 from enforcement.models import Complaint
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
+from somerset.core.cases.fields import PARCEL
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Case, Document, Site, SpentToken
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step, next_number
-from somerset.core.cases.standing import refresh_standing
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
+from somerset.core.clocks.sweep import catch_up
 from somerset.core.forms import PastDayField, PhoneField, ProseField, radios
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify, notify_staff
@@ -36,6 +39,12 @@ INVESTIGATE = duty(
     reminders=(1,),
     target=True,
 )
+
+
+@derives("complaint", INVESTIGATE)
+def duty_to_investigate(complaint: Complaint) -> Iterator[Due]:
+    if complaint.state == Complaint.State.RECEIVED:
+        yield Due(INVESTIGATE, "it arrived", complaint.received_on)
 
 
 def tracking_link(complaint: Complaint) -> str:
@@ -93,8 +102,8 @@ def make_complaint(
     for photograph in photographs:
         step.attach(photograph, "From the complainant", Audience.OFFICE)
     step.record("A complaint arrived.", problem=problem)
-    INVESTIGATE.start(case, today(), "it arrived")
-    refresh_standing(case)
+    case.site.set_parcels("-".join(parts) for parts in PARCEL.findall(location))
+    catch_up(step)
     notify_staff(case, [Role.INSPECTOR], "New complaint", "Open it to see what was reported.")
     notify(
         [complaint.email],
@@ -109,7 +118,6 @@ def make_complaint(
 def dispose(step: Step, complaint: Complaint, disposition: str, explanation: str) -> None:
     complaint.disposition, complaint.explanation, complaint.disposed_on = disposition, explanation, step.today
     complaint.save()
-    INVESTIGATE.close(step.case)
     text = f"{complaint.get_disposition_display()}.\n{explanation}"
     step.record(text)
     notify(
@@ -128,7 +136,14 @@ class DispositionForm(ActForm):
     explanation = ProseField("What did you find?", help_text="The complainant can read this.")
 
 
-@act("Close it with no new violation", by=(Role.INSPECTOR,), cites=CITES, form=DispositionForm, place="")
+@act(
+    "Close it with no new violation",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=DispositionForm,
+    place="",
+    undo=struck("state disposition explanation disposed_on"),
+)
 def dispose_of_complaint(step: Step, complaint: Complaint, *, disposition: str, explanation: str) -> None:
     """If you found a violation, go back and open one from the complaint instead. That closes it too."""
     dispose(step, complaint, disposition, explanation)

@@ -8,7 +8,6 @@ from django import forms
 from enforcement.life import VIOLATION
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
-from enforcement.service import REINSPECT, REPORTED, send_to_look, set_order_clocks
 from enforcement.violations import INSPECTOR, add_photographs
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
@@ -19,6 +18,7 @@ from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import PastDayField, ProseField, optional_day, radios
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.notices.outbox import notify_parties, notify_staff
@@ -44,6 +44,7 @@ class ReportForm(ActForm):
         violation.in_force if violation.state == Violation.State.OPEN else violation.to_repair
     ),
     place="more",
+    undo=struck(),
 )
 def report_compliance(
     step: Step, violation: Violation, *, report: str, photographs: Sequence[Document] = ()
@@ -52,7 +53,6 @@ def report_compliance(
     add_photographs(step, violation, photographs)
     step.record(text := f"The violation was reported as corrected.\n{report}")
     notify_staff(step.case, INSPECTOR, "Ready for re-inspection", text)
-    send_to_look(step, violation, step.today, REPORTED)
 
 
 class ReinspectionForm(ActForm):
@@ -76,6 +76,7 @@ class ReinspectionForm(ActForm):
     cites="15-8-13(d)",
     form=ReinspectionForm,
     place="more",
+    undo=struck("state ended_on"),
 )
 def record_reinspection(
     step: Step,
@@ -91,7 +92,6 @@ def record_reinspection(
     stands until you retract it."""
     not_before(on, violation.began_on, "The violation began", "on")
     add_photographs(step, violation, photographs)
-    REINSPECT.close(step.case)
     if found != "corrected":
         permitted = violation.application and violation.application.permit
         if found == "refused" and violation.application and not permitted:
@@ -104,12 +104,6 @@ def record_reinspection(
         )
         said = refusal if found == "refused" else "A re-inspection found that the violation continues."
         step.record(f"{said}\n{notes}", on=on)
-        REINSPECT.start(
-            step.case,
-            on,
-            "it was last found to continue",
-            title="Re-inspect, or take the next step in enforcement",
-        )
         return
     not_before(last_day or on, violation.began_on, "The violation began", "last_day")
     not_before(on, last_day, "It last existed", "on")
@@ -118,7 +112,6 @@ def record_reinspection(
     violation.ended_on = last_day or on
     violation.save()
     step.record(f"A re-inspection found the violation corrected.\n{notes}", on=on)
-    set_order_clocks(step, violation)
     then = (
         "Any stop work order, suspension or revocation stands until the Village retracts it in writing. "
         "Costs already incurred are still owed."
@@ -142,14 +135,20 @@ class RepairForm(ActForm):
         self.about, self.chosen = f"{order}: {order.text}", {"order": order}
 
 
-@act("Record the repair", by=INSPECTOR, cites="15-8-8(d)(9), (16)", form=RepairForm, place="")
+@act(
+    "Record the repair",
+    by=INSPECTOR,
+    cites="15-8-8(d)(9), (16)",
+    form=RepairForm,
+    place="",
+    undo=struck("orders"),
+)
 def record_repair(step: Step, violation: Violation, *, order: Order, on: date) -> None:
     """The directive's deadline is met, and the responsible party is told."""
     not_before(on, order.issued_on, "It was issued", "on")
     violation.orders.filter(pk=order.pk).update(repaired_on=on)
     step.record(text := f"{order}: the damage was found repaired on {day(on)}.", on=on)
     notify_parties(step.case, "The repair is accepted", text)
-    set_order_clocks(step, violation)
 
 
 def _check_closing(violation: Violation) -> None:
@@ -172,6 +171,7 @@ class CloseForm(ActForm):
     cites="15-8-13",
     form=CloseForm,
     place=lambda violation: "more" if violation.state == Violation.State.OPEN else "next",
+    undo=struck("state ended_on", corrected_by="reopen_violation"),
 )
 def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
     """It leaves the queue and stays on the record. A revocation stays in force."""
@@ -181,8 +181,6 @@ def close_violation(step: Step, violation: Violation, *, reason: str) -> None:
     violation.ended_on = violation.ended_on or step.today
     violation.save(update_fields=["ended_on"])
     step.record(f"The violation was closed.\n{reason}")
-    REINSPECT.close(step.case)
-    set_order_clocks(step, violation)
 
 
 class ReopenForm(ActForm):
@@ -192,7 +190,14 @@ class ReopenForm(ActForm):
     reason = ProseField("Why is it reopened?", rows=2)
 
 
-@act("Reopen it", by=COUNTER, cites="15-8-8(c)(7)", form=ReopenForm, place="more")
+@act(
+    "Reopen it",
+    by=COUNTER,
+    cites="15-8-8(c)(7)",
+    form=ReopenForm,
+    place="more",
+    undo=struck("state ended_on"),
+)
 def reopen_violation(step: Step, violation: Violation, *, reason: str, continues: bool = False) -> None:
     """Use this to undo a mistaken finding, or to correct the costs of a closed case."""
     if continues:
@@ -203,4 +208,3 @@ def reopen_violation(step: Step, violation: Violation, *, reason: str, continues
         VIOLATION.move(violation, "find_corrected")
     step.record(text := f"The violation was reopened{', and continues' * continues}.\n{reason}")
     notify_parties(step.case, "The violation was reopened", text)
-    set_order_clocks(step, violation)

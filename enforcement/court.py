@@ -1,6 +1,6 @@
 """Referral to the Village Attorney, and what a court then orders (15-8-13(i) to (k))."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date
 from decimal import Decimal
 
@@ -13,8 +13,10 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import AmountField, PastDayField, ProseField, set_choices, ticks
 from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.pages import Refused, not_before
@@ -31,6 +33,17 @@ FOLLOW_UP = duty(
 )
 
 
+@derives("violation", FOLLOW_UP)
+def duty_to_follow_up(violation: Violation) -> Iterator[Due]:
+    last = (
+        violation.case.events.of("refer_to_attorney", "record_judgment").last()
+        if violation.referred_on
+        else None
+    )
+    if last and last.name == "refer_to_attorney":
+        yield Due(FOLLOW_UP, "it was referred", violation.referred_on)
+
+
 class ReferralForm(ActForm):
     button = "Write the referral"
     request = ProseField(
@@ -40,7 +53,12 @@ class ReferralForm(ActForm):
 
 
 @act(
-    "Refer it to the Village Attorney", by=(Role.INSPECTOR,), cites="15-8-13(i)", form=ReferralForm, place=""
+    "Refer it to the Village Attorney",
+    by=(Role.INSPECTOR,),
+    cites="15-8-13(i)",
+    form=ReferralForm,
+    place="",
+    undo=struck("referred_on"),
 )
 def refer_to_attorney(step: Step, violation: Violation, *, request: str) -> None:
     """This writes a referral letter for staff only. Then download the evidence file, which holds it, and
@@ -76,7 +94,6 @@ def refer_to_attorney(step: Step, violation: Violation, *, request: str) -> None
         audience=Audience.OFFICE,
         to=Addressee("The Village Attorney", "", ""),
     )
-    FOLLOW_UP.restart(step.case, step.today, "it was referred")
 
 
 class JudgmentForm(ActForm):
@@ -99,7 +116,14 @@ class JudgmentForm(ActForm):
             del self.fields["retracted"]
 
 
-@act("Record a court's outcome", by=COUNTER, cites="15-8-13(j), (k)", form=JudgmentForm, place="")
+@act(
+    "Record a court's outcome",
+    by=COUNTER,
+    cites="15-8-13(j), (k)",
+    form=JudgmentForm,
+    place="",
+    undo=struck("judgments orders"),
+)
 def record_judgment(
     step: Step,
     violation: Violation,
@@ -123,6 +147,9 @@ def record_judgment(
         raise Refused("Enter both the amount for each day and the number of days.", "days")
     if days and days > (most := min(violation.days, (on - violation.began_on).days + 1)):
         raise Refused(f"The violation had lasted only {counted(most, 'day')}.", "days")
+    step.question_twin(
+        violation.judgments.filter(on=on, court__iexact=court).exists(), f"That court's order of {day(on)}"
+    )
     judgment = violation.judgments.create(
         on=on,
         court=court,
@@ -141,4 +168,3 @@ def record_judgment(
         said.append(retract(step, violation, order, "a court", on))
     step.attach(copy, "The court's order")
     step.record("\n".join(said), on=on)
-    FOLLOW_UP.close(step.case)

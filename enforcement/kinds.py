@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from enforcement.guarantees import in_guarantee, unpaid_costs
+from enforcement.guarantees import debts_on, in_guarantee, unpaid_costs
 from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
 from enforcement.service import REINSPECT, REPORTED
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
+from permits.guarantees.ledger import DEBTS
 from permits.guarantees.releases import UNPAID_COSTS
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
@@ -25,7 +26,7 @@ def _complaint_standing(complaint: Complaint) -> Standing:
 
 
 def _violation_standing(violation: Violation) -> Standing:
-    if violation.state == Violation.State.CLOSED:
+    if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
         return Standing("", next_step="Nothing more is needed.", yields=True)
     order = violation.in_force.filter(kind__in=Order.RESTRAINING).last()
     status = f"{order.get_kind_display()} in force" if order else ""
@@ -57,6 +58,7 @@ def _costs(violation: Violation, roles: set[Role]) -> Shown:
     return (
         {
             "costs": violation.costs.select_related("reversal"),
+            "surplus": -violation.owed,
             "guarantee": sum(in_guarantee(violation).values()),
         }
         if shown
@@ -92,7 +94,7 @@ KINDS["complaint"] = CaseKind(
             "The complaint",
             "enforcement/complaint.html",
             lambda complaint, roles: {} if roles & set(OFFICE) else None,
-            "violations__case photographs",
+            "violations__case photographs about",
         )
     ],
 )
@@ -105,6 +107,10 @@ KINDS["violation"] = CaseKind(
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
     party="Responsible party",
+    balances={
+        "What is owed of the Village's costs": lambda violation: violation.owed,
+        "What is on the tax roll": lambda violation: violation.on_roll,
+    },
     states=Violation.State.choices,
     panels=[
         Panel(
@@ -138,3 +144,4 @@ KINDS[APPLICATION].panels.append(
     Panel("Enforcement", "enforcement/on_permit.html", _on_permit, "violations__case violations__orders")
 )
 UNPAID_COSTS.append(unpaid_costs)
+DEBTS.append(debts_on)

@@ -46,6 +46,7 @@ class Complaint(models.Model):
     disposition = models.CharField(max_length=10, choices=Disposition, blank=True)
     explanation = models.TextField(blank=True)
     disposed_on = models.DateField(null=True)
+    about = models.ManyToManyField(Case, related_name="complaints")  # the sites that staff have linked it to
 
     @property
     def addressee(self) -> Addressee:
@@ -57,6 +58,7 @@ class Violation(models.Model):
         OPEN = "violation_open", "Violation open"
         CORRECTED = "corrected", "Violation corrected"
         CLOSED = "closed", "Violation closed"
+        STRUCK = "struck", "Entered in error"
 
     class Basis(models.TextChoices):
         PERMIT = "permit", "Under a permit"
@@ -99,6 +101,18 @@ class Violation(models.Model):
     @property
     def owed(self) -> Decimal:
         return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
+
+    @property
+    def on_roll(self) -> Decimal:
+        kinds = (Cost.Kind.TAX_ROLL, Cost.Kind.OFF_ROLL)
+        return -sum(
+            (cost.amount for cost in self.costs.filter(kind__in=kinds, reversal=None)), Decimal("0.00")
+        )
+
+    @property
+    def payable(self) -> Decimal:
+        """What is on the tax roll can still be paid at the office. Negative: the Village owes it back."""
+        return self.owed + self.on_roll
 
     @property
     def in_force(self) -> "models.QuerySet[Order]":
@@ -220,6 +234,8 @@ class Cost(Final):
         GUARANTEE = "guarantee", "Taken from the guarantee"
         PAYMENT = "payment", "Paid"
         TAX_ROLL = "tax_roll", "Placed on the tax roll"
+        OFF_ROLL = "off_roll", "Taken off the tax roll"
+        REFUND = "refund", "Paid back"
         REVERSAL = "reversal", "Entry reversed"
 
     SPENT = (Kind.LABOR, Kind.EQUIPMENT, Kind.MATERIALS, Kind.CONTRACTOR, Kind.INTEREST, Kind.LEGAL)
@@ -231,6 +247,8 @@ class Cost(Final):
     on = models.DateField()
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
     draw = models.ForeignKey(GuaranteeEntry, models.PROTECT, null=True, related_name="+")
+    # What comes off the tax roll does so because of this payment.
+    payment = models.ForeignKey("self", models.PROTECT, null=True, related_name="off_roll")
 
     class Meta:
         ordering = ["id"]
@@ -246,9 +264,23 @@ class TaxRollItem(Final):
     kind = models.CharField(max_length=10, choices=Kind)
     year = models.PositiveSmallIntegerField(db_index=True)
     amount = models.DecimalField(max_digits=14, decimal_places=2)
+    # As they were when the Board acted.
+    party = models.CharField(max_length=200, blank=True)
+    site = models.CharField(max_length=200, blank=True)
+    offsets = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="payments"
+    )  # if it is negative
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def unpaid(self) -> Decimal:
+        return self.amount + sum(each.amount for each in self.payments.filter(cost__reversal=None))
+
+
+def on_the_roll() -> "models.QuerySet[TaxRollItem]":
+    return TaxRollItem.objects.filter(cost__reversal=None, offsets=None)
 
 
 class Judgment(Final):

@@ -4,17 +4,18 @@ none."""
 from collections.abc import Collection
 from datetime import date
 
-from django.db.models import Min
-
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
-from enforcement.service import set_order_clocks
+from permits.applications.models import KIND as APPLICATION
+from permits.applications.models import Application
 from permits.decisions.overruling import restrain
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
+from somerset.core.clocks.reconciling import follows
 from somerset.core.forms import DayField, PastDayField, ProseField, optional_day, radios, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
@@ -30,6 +31,7 @@ STANDS = (
     "It stays in force until the Village, the Plan Commission or a court retracts it. An appeal does not "
     "put it on hold (15-8-13(h))."
 )
+AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
 GROUNDS = {
     "condition": "A condition of the permit was violated (15-8-8(d)(1))",
     "chapter": "A provision of the Chapter was violated (15-8-13(g))",
@@ -38,23 +40,25 @@ GROUNDS = {
 }
 
 
-def _follow_on_permit(step: Step, violation: Violation, text: str) -> None:
+@follows(APPLICATION)
+def follow_orders(step: Step, application: Application) -> None:
     """An order binds the permit and each renewal of it."""
     kinds = {"stopped_on": Order.STOPPING, "suspended_on": [Kind.SUSPENSION], "revoked_on": [Kind.REVOCATION]}
+    orders = list(
+        Order.objects.filter(violation__application__in=application.with_those_it_renews, retracted_on=None)
+    )
+    since = {
+        field: min((order.issued_on for order in orders if order.kind in each), default=None)
+        for field, each in kinds.items()
+    }
+    if application.restraints != {field: on.isoformat() for field, on in since.items() if on}:
+        restrain(step, application, **since)
+
+
+def _follow_on_permit(step: Step, violation: Violation, text: str) -> None:
     waiting = [violation.application] if violation.application else []
     while waiting:
         with reaching(step, waiting.pop().case) as (there, application):
-            orders = Order.objects.filter(
-                violation__application__in=application.with_those_it_renews, retracted_on=None
-            )
-            restrain(
-                there,
-                application,
-                **{
-                    field: orders.filter(kind__in=each).aggregate(on=Min("issued_on"))["on"]
-                    for field, each in kinds.items()
-                },
-            )
             there.record(f"{text} See {step.case.number}.")
             waiting += application.renewals.filter(case__number__isnull=False)
 
@@ -75,9 +79,13 @@ def _issue(
         not_before(comply_by, on, "It is issued", "comply_by")
     if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
         raise Refused(f"One is already in force: {earlier}.")
+    step.question_twin(
+        violation.in_force.filter(kind=kind, text=text, issued_on=on, addressed_to="").exists(),
+        f"That {kind.label.lower()}",
+    )
     facts = {"Permit case": violation.application.case.number} if violation.application else {}
     if on != step.today:
-        facts["First issued on paper"] = day(on)
+        facts["First issued on paper"] = f"{day(on)}. This copy was made on {day(step.today)}."
     step.record(f"{kind.label} issued.\n{text}", on=on)
     letter = write_notice(
         step,
@@ -87,10 +95,11 @@ def _issue(
         facts=facts,
         sections={"The violation": violation.nature} | sections,
         must_inform=False,
+        dated=on,
+        served=True,
     )
     order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
     let_party_in(violation)
-    set_order_clocks(step, violation)
     if kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, f"{kind.label} issued.")
     return order
@@ -118,6 +127,9 @@ class NoticeForm(ActForm):
     cites="15-8-13(c)",
     form=NoticeForm,
     place=lambda violation: "more" if violation.orders.exists() else "next",
+    undo=struck(
+        "orders case__parties", needed_by="suspend_permit revoke_permit", corrected_by="retract_order/{}"
+    ),
 )
 def issue_notice(
     step: Step,
@@ -162,6 +174,7 @@ class DirectiveForm(ActForm):
     form=DirectiveForm,
     when=lambda violation: violation.basis != Violation.Basis.NO_PERMIT,
     place="more",
+    undo=AN_ORDER,
 )
 def direct_repair(step: Step, violation: Violation, *, damage: str, comply_by: date) -> Order:
     """For damage to neighbors, roads or drains from runoff, where the approved plan was not followed.
@@ -203,6 +216,7 @@ class StopForm(ActForm):
     cites="15-8-13(f)",
     form=StopForm,
     place=lambda violation: "more" if violation.orders.exists() else "next",
+    undo=AN_ORDER,
 )
 def stop_work(
     step: Step, violation: Violation, *, kind: str, activity: str, issued_on: date | None = None
@@ -276,6 +290,7 @@ class SuspensionForm(ActForm):
     form=SuspensionForm,
     when=_has_permit,
     place="more",
+    undo=AN_ORDER,
 )
 def suspend_permit(step: Step, violation: Violation, *, reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
@@ -296,7 +311,13 @@ class RevocationForm(ActForm):
 
 
 @act(
-    "Revoke the permit", by=INSPECTOR, cites="15-8-13(g)", form=RevocationForm, when=_has_permit, place="more"
+    "Revoke the permit",
+    by=INSPECTOR,
+    cites="15-8-13(g)",
+    form=RevocationForm,
+    when=_has_permit,
+    place="more",
+    undo=AN_ORDER,
 )
 def revoke_permit(step: Step, violation: Violation, *, grounds: Collection[str], reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
@@ -310,7 +331,6 @@ def retract(step: Step, violation: Violation, order: Order, by: str, on: date) -
     if not violation.in_force.filter(pk=order.pk).update(retracted_on=on, retracted_by=by):
         raise Refused("That has already been retracted.")
     text = f"{order} was retracted by {by} on {day(on)}."
-    set_order_clocks(step, violation)
     if order.kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, text)
     if order.kind in Order.AGAINST_PERMIT and (
@@ -333,7 +353,7 @@ class RetractionForm(ActForm):
         self.about, self.chosen = str(order), {"order": order}
 
 
-@act("Retract it", by=INSPECTOR, cites="15-8-13(h)", form=RetractionForm, place="")
+@act("Retract it", by=INSPECTOR, cites="15-8-13(h)", form=RetractionForm, place="", undo=struck("orders"))
 def retract_order(step: Step, violation: Violation, *, order: Order, reasons: str) -> None:
     """The responsible party gets a letter. Retracting a suspension or revocation reinstates the permit,
     with its old last day. A court's retraction is recorded with its outcome."""

@@ -1,5 +1,6 @@
 """Serving a notice or order, and the clocks that run from that. E-mail is never service."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from django import forms
@@ -8,19 +9,20 @@ from enforcement.models import Order, Violation
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.forms import optional_day, radios
+from somerset.core.localtime import today
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 from standards.findings import listed
 
-REPORTED = "it was reported as corrected"
+REPORTED, RAN_OUT = "it was reported as corrected", "the time to comply ran out"
 SERVE = duty(
     "serve",
     "Serve it",
@@ -59,16 +61,7 @@ CHECK_REPAIR = duty(
 
 
 def send_to_look(step: Step, violation: Violation, on: date, why: str) -> None:
-    if violation.state == Violation.State.OPEN:
-        REINSPECT.restart(step.case, on, why)
-    else:
-        for order in violation.to_repair:
-            CHECK_REPAIR.restart(step.case, on, why, key=order.pk)
-
-
-def _go_and_look(step: Step, deadline: Deadline) -> None:
-    if not REINSPECT.open_on(step.case):
-        send_to_look(step, subject_of(step.case), deadline.due_on, "the time to comply ran out")
+    reconcile(step)
 
 
 COMPLY = duty(
@@ -77,7 +70,6 @@ COMPLY = duty(
     "15-8-13(d)",
     owed_by=Role.APPLICANT,
     act="report_compliance",
-    when_missed=_go_and_look,
 )
 TEN_DAYS = duty(
     "ten_days",
@@ -86,48 +78,73 @@ TEN_DAYS = duty(
     owed_by=Role.APPLICANT,
     act="report_compliance",
     days=10,
-    when_missed=_go_and_look,
 )
 
 
-def set_order_clocks(step: Step, violation: Violation) -> None:
-    running = {(each.clock, each.key): each for each in step.case.deadlines.duties()}
-    for order in violation.orders.all():
-        standing, key = not order.retracted_on, str(order.pk)
-        needs_serving = standing and (
-            violation.state == Violation.State.OPEN
-            or order.kind in Order.RESTRAINING
-            or order.kind == Order.Kind.DIRECTIVE
+def _to_comply_with(violation: Violation, order: Order) -> bool:
+    to_do = violation.state == Violation.State.OPEN
+    if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
+        to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
+    return bool(to_do and order.binds and order.runs_from and order.comply_by)
+
+
+@derives("violation", SERVE, COMPLY, TEN_DAYS)
+def order_duties(violation: Violation) -> Iterator[Due]:
+    for order in violation.in_force:
+        outlasts = order.kind in (*Order.RESTRAINING, Order.Kind.DIRECTIVE)
+        if order.lacks and (outlasts or violation.state == Violation.State.OPEN):
+            yield Due(
+                SERVE,
+                "it was issued",
+                order.issued_on,
+                key=order.pk,
+                title=f"{order} still lacks {listed(order.lacks)}",
+            )
+        if _to_comply_with(violation, order):
+            clock = TEN_DAYS if order.kind in Order.STOPPING else COMPLY
+            why = (
+                "it had been both posted and mailed"
+                if order.kind == Order.Kind.STOP_WORK
+                else "it was served"
+            )
+            title = f"{clock.title}, under the {str(order)[0].lower()}{str(order)[1:]}"
+            yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
+
+
+def _ran_out(violation: Violation, order: Order) -> date | None:
+    """Its last day to comply, if that passed while it stood."""
+    last_day = order.comply_by if _to_comply_with(violation, order) else None
+    return last_day if last_day and last_day < (order.retracted_on or today()) else None
+
+
+@derives("violation", REINSPECT, CHECK_REPAIR)
+def duties_to_look(violation: Violation) -> Iterator[Due]:
+    events = violation.case.events
+    reopened = events.of("reopen_violation").last()
+    news = events.of("report_compliance", "record_reinspection").filter(
+        sequence__gt=reopened.sequence if reopened else 0
+    )
+    last = news.order_by("happened_on", "sequence").last()
+    reported_on = last.happened_on if last and last.name == "report_compliance" else None
+    if violation.state != Violation.State.OPEN:
+        for order in violation.to_repair:
+            if _to_comply_with(violation, order) and (on := reported_on or _ran_out(violation, order)):
+                yield Due(CHECK_REPAIR, REPORTED if reported_on else RAN_OUT, on, key=order.pk)
+    elif reported_on:
+        yield Due(REINSPECT, REPORTED, reported_on)
+    elif last:
+        yield Due(
+            REINSPECT,
+            "it was last found to continue",
+            last.happened_on,
+            title="Re-inspect, or take the next step in enforcement",
         )
-        title = f"{order} still lacks {listed(order.lacks)}" if needs_serving and order.lacks else ""
-        if title != getattr(running.get((SERVE.name, key)), "title", ""):
-            SERVE.close(step.case, key=key)
-            if title:
-                SERVE.start(step.case, order.issued_on, "it was issued", key=key, title=title)
-        clock = TEN_DAYS if order.kind in Order.STOPPING else COMPLY
-        to_do = violation.state == Violation.State.OPEN
-        if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
-            to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
-        binding = standing and to_do and order.binds and order.runs_from
-        if not binding:
-            CHECK_REPAIR.close(step.case, key=key)
-        due_on = order.comply_by if binding else None
-        if due_on != getattr(running.get((clock.name, key)), "due_on", None):
-            clock.close(step.case, key=key)
-            if due_on and order.runs_from:
-                why = (
-                    "it had been both posted and mailed"
-                    if order.kind == Order.Kind.STOP_WORK
-                    else "it was served"
-                )
-                clock.start(
-                    step.case,
-                    order.runs_from,
-                    why,
-                    key=key,
-                    title=f"{clock.title}, under the {str(order)[0].lower()}{str(order)[1:]}",
-                    due_on=due_on,
-                )
+    elif missed := [on for order in violation.orders.all() if (on := _ran_out(violation, order))]:
+        yield Due(REINSPECT, RAN_OUT, min(missed))
+
+
+def set_order_clocks(step: Step, violation: Violation) -> None:
+    reconcile(step)
 
 
 class ServiceForm(ActForm):
@@ -152,7 +169,14 @@ class ServiceForm(ActForm):
             del self.fields["posted_on"], self.fields["attorney_copied_on"]
 
 
-@act("Record its service", by=COUNTER, cites="15-8-13(c)", form=ServiceForm, place="")
+@act(
+    "Record its service",
+    by=COUNTER,
+    cites="15-8-13(c)",
+    form=ServiceForm,
+    place="",
+    undo=struck("orders", needed_by="suspend_permit revoke_permit", corrected_by="record_service/{}"),
+)
 def record_service(
     step: Step,
     violation: Violation,
@@ -188,6 +212,11 @@ def record_service(
         not_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
     if order.kind in Order.STOPPING and order.runs_from and order.runs_from != was:
         order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY
+    if order.runs_from and order.runs_from != was and order.comply_by and order.runs_from > order.comply_by:
+        step.effects.append(
+            f"It was served after its own due date, {day(order.comply_by)}, so it left no time to comply. "
+            "Consider issuing a new one."
+        )
     order.save()
     steps = {
         "posted": order.posted_on,
@@ -197,4 +226,3 @@ def record_service(
     }
     step.attach(proof, f"Proof of service: {order}")
     step.record(f"{order}: {'; '.join(f'{what} on {day(on)}' for what, on in steps.items() if on)}.")
-    set_order_clocks(step, violation)

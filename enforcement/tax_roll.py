@@ -6,13 +6,14 @@ from decimal import Decimal
 
 from django import forms
 
-from enforcement.costs import CITES, PAY, set_cost_clocks
+from enforcement.costs import CITES, PAY
 from enforcement.guarantees import use_guarantee_first
 from enforcement.models import Cost, TaxRollItem, Violation
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.calendar import DAY
 from somerset.core.forms import AmountField, PastDayField, radios
 from somerset.core.localtime import today
@@ -65,6 +66,7 @@ class BoardForm(ActForm):
     cites=CITES,
     form=BoardForm,
     when=lambda violation: violation.owed > 0 and violation.billed_on,
+    undo=struck("costs costs__tax_roll_items"),
 )
 def record_board_action(
     step: Step,
@@ -95,7 +97,12 @@ def record_board_action(
     cost = violation.costs.create(kind=Cost.Kind.TAX_ROLL, description=resolution, amount=-total, on=on)
     items = [
         cost.tax_roll_items.create(
-            parcel=step.case.site.parcels.get(number=number), kind=kind, year=year, amount=share
+            parcel=step.case.site.parcels.get(number=number),
+            kind=kind,
+            year=year,
+            amount=share,
+            party=violation.name,
+            site=step.case.site.address,
         )
         for number, share in shares.items()
         if share
@@ -124,4 +131,3 @@ def record_board_action(
         appealable=False,
         must_inform=True,
     )
-    set_cost_clocks(step, violation)

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from enforcement.complaints import ComplaintForm, make_complaint, tracking_link
 from enforcement.evidence import evidence_of
-from enforcement.models import Complaint, Order, TaxRollItem, Violation
+from enforcement.models import Complaint, Order, Violation, on_the_roll
 from enforcement.violations import ViolationForm, open_new, open_violation
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
@@ -93,11 +93,10 @@ def evidence(request: SignedInRequest, pk: int) -> FileResponse:
 
 @allow(Role.CLERK)
 def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
-    items = TaxRollItem.objects.filter(cost__reversal=None).select_related(
-        "parcel", "cost__violation__case__site"
-    )
+    items = on_the_roll().select_related("parcel", "cost__violation__case")
     if year is None:
-        return render(request, "enforcement/tax_roll.html", {"items": items.order_by("-year", "id")})
+        unpaid = [item for item in items.order_by("-year", "id") if item.unpaid]
+        return render(request, "enforcement/tax_roll.html", {"items": unpaid})
     headings = (
         "Parcel",
         "Amount",
@@ -112,16 +111,16 @@ def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse 
     rows = (
         (
             item.parcel.number,
-            item.amount,
+            item.unpaid,
             item.get_kind_display(),
             year,
-            violation.name,
-            violation.case.site.address,
-            violation.case.number,
+            item.party,
+            item.site,
+            item.cost.violation.case.number,
             item.cost.description,
             item.cost.on,
         )
         for item in items.filter(year=min(year, 9999)).iterator()
-        for violation in [item.cost.violation]
+        if item.unpaid
     )
     return csv_download(f"Storm water tax roll {year}.csv", headings, rows)

@@ -1,19 +1,18 @@
 """Opening a violation, and correcting its details."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 
 from enforcement.complaints import dispose
-from enforcement.costs import set_cost_clocks
-from enforcement.life import COMPLAINT
+from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Violation
 from enforcement.party import let_party_in
-from enforcement.service import set_order_clocks
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from permits.maintenance.responsibility import site_addressee
@@ -26,8 +25,10 @@ from somerset.core.cases.linked import inherit_interests, reaching
 from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.photographs import PhotographsField, copy_without_location
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.undoing import corrected, struck
 from somerset.core.forms import PastDayField, ProseField
 from somerset.core.notices.letters import void_letters
+from somerset.core.notices.outbox import readdress
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
@@ -105,6 +106,10 @@ def _on_site_of(step: Step, violation: Violation, application: Application) -> N
     inherit_interests(step.case, application.case)
 
 
+def _its_complaint(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    return [Complaint.objects.filter(pk=complaint.pk)] if (complaint := inputs.get("complaint")) else []
+
+
 @act(
     "Open a violation",
     by=INSPECTOR,
@@ -112,6 +117,11 @@ def _on_site_of(step: Step, violation: Violation, application: Application) -> N
     form=ViolationForm,
     when=lambda violation: not violation.case.number,
     place="",
+    undo=struck(
+        also=_its_complaint,
+        then=lambda step, violation: VIOLATION.move(violation, "strike_opening"),
+        corrected_by="correct_violation",
+    ),
 )
 def open_violation(
     step: Step,
@@ -153,6 +163,7 @@ def open_violation(
     else:  # an imported case may have neither
         violation.address = party.get("address") or violation.address
         violation.email = party.get("email") or violation.email
+    location = location or (f"Parcel {', '.join(parcels)}"[:180] if parcels else "")
     for field, given in (("location", location), ("name", violation.name), ("address", violation.address)):
         if not given:
             raise Refused("Enter this, or the number of the site's application.", field)
@@ -166,6 +177,11 @@ def open_violation(
     case.save()
     violation.nature, violation.began_on, violation.complaint = nature, began_on, complaint
     violation.save()
+    twins = Violation.objects.filter(
+        state=Violation.State.OPEN, nature=nature, began_on=began_on, case__site__address__iexact=location
+    )
+    for twin in twins.exclude(pk=violation.pk):
+        step.question_twin(twin.is_against(violation.name), f"That violation, {twin.case.number},")
     note_interest(case, violation.email, "the responsible party")
     brought = [
         copy_without_location(each)
@@ -208,6 +224,7 @@ class DetailsForm(ActForm):
     cites="15-8-8(c)(7)",
     form=DetailsForm,
     place="more",
+    undo=corrected("correct_violation"),
 )
 def correct_violation(
     step: Step,
@@ -236,6 +253,8 @@ def correct_violation(
         violation.orders.filter(addressed_to="").update(addressed_to=violation.name)
         void_letters(step, kind__in=["village_work", "bill"])
         violation.billed_on = None
+    if same_party:
+        readdress(step.case, violation.email, email)
     violation.name, violation.address, violation.email, violation.began_on = name, address, email, began_on
     violation.nature = nature or violation.nature
     violation.save()
@@ -244,8 +263,6 @@ def correct_violation(
     note_interest(step.case, email, "the responsible party")
     if written_to and same_party:  # perhaps at a new address
         let_party_in(violation)
-    set_order_clocks(step, violation)
-    set_cost_clocks(step, violation)
     step.record(
         f"The details were corrected: {name}; from {day(began_on)}; parcels: "
         f"{', '.join(parcels) or 'none'}.\n{reason}"

@@ -27,12 +27,13 @@ REGISTERING = (
     *("inspections.scheduling", "inspections.recording", "inspections.corrections", "inspections.sign_off"),
     *("maintenance.practices", "maintenance.drafting", "maintenance.recording", "maintenance.upkeep"),
     *("guarantees.posting", "guarantees.releases", "off_site.treatment", "construction.transfers"),
+    *("construction.misses", "maintenance.takeovers"),
     "locations.acts",
     "applications.kind",
     "applicability.acts",
     "applicability.kind",
 )
-SHARED = ("messages", "parties", "office_acts")
+SHARED = ("messages", "parties", "office_acts", "wrong_entries", "money")
 
 
 class PermitsConfig(AppConfig):

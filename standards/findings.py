@@ -1,7 +1,7 @@
 """What a check says about one thing in a plan."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Self
 
@@ -53,6 +53,9 @@ class Finding:
     rests_on: tuple[str, ...] = ()  # the claims by which a standard passes, any one of which would do
     bears_on: tuple[str, ...] = ()  # the subjects, besides its own, on which a cross-check casts doubt
 
+    # What it provides, by unit, for a variance to test while the plan is checked. It is not stored.
+    measures: tuple[tuple[str, Decimal], ...] = field(default=(), compare=False)
+
     @property
     def label(self) -> str:
         """Its result in words."""
@@ -64,7 +67,7 @@ class Finding:
         return " ".join(f"{side}: {value}." for side, value in sides if value)
 
     def as_data(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {name: value for name, value in vars(self).items() if name != "measures"}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:

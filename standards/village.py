@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
+from standards.basis import ANNUAL, TWO_YEAR_WITH_REUSE
 from standards.choices import Choice, SoilGroup
 from standards.findings import Finding, Status
+from standards.measures import OF_ANNUAL, OF_TWO_YEAR, is_within, limit_in_words
 
 # 24-hour depths for St. Croix County, from the NRCS county table.
 COUNTY_RAINFALL_IN = {"2": Decimal("2.82"), "10": Decimal("4.12"), "100": Decimal("6.89")}
@@ -47,6 +49,7 @@ class Determination:
     subject: str = ""  # blank: every finding of the rule
     figures: str = ""  # what was judged; a judgment does not follow a finding whose figures change
     limit: Decimal | None = None
+    unit: str = ""  # of a variance's limit
 
     def __str__(self) -> str:
         clause = f" ({CITATIONS[self.kind]})" if self.kind in CITATIONS else ""
@@ -56,9 +59,27 @@ class Determination:
     def reaches(self, finding: Finding) -> bool:
         if self.kind is Kind.LOWER_LIMIT or self.rule != finding.rule:
             return False
+        if self.unit:  # a variance with a figure follows the finding through any revision
+            known = self.unit in dict(finding.measures)
+            return known and self.subject in ("", finding.subject) and finding.status.needs_attention
         if self.subject not in ("", finding.subject) or self.figures not in ("", figures_of(finding)):
             return False
         return finding.status is Status.REVIEW if self.kind in SETTLING else finding.status.needs_attention
+
+
+def _under_variance(finding: Finding, variance: Determination, limit: Decimal) -> Finding:
+    met = is_within(dict(finding.measures)[variance.unit], limit, variance.unit)
+    claim = {OF_ANNUAL: ANNUAL, OF_TWO_YEAR: TWO_YEAR_WITH_REUSE}.get(variance.unit, finding.rule)
+    return replace(
+        finding,
+        status=Status.PASS if met else Status.FAIL,
+        message="It is within what the variance allows."
+        if met
+        else "It falls short even of what the variance allows. Revise the plan.",
+        required=f"{limit_in_words(limit, variance.unit)}, by variance",
+        determinations=(*finding.determinations, str(variance)),
+        rests_on=(claim,) if met else (),
+    )
 
 
 def figures_of(finding: Finding) -> str:
@@ -78,7 +99,9 @@ class Village:
 
     def apply(self, finding: Finding) -> Finding:
         for determination in self.determinations:
-            if determination.reaches(finding):
+            if determination.reaches(finding) and determination.limit is not None:
+                finding = _under_variance(finding, determination, determination.limit)
+            elif determination.reaches(finding):
                 met = determination.kind is not Kind.SETTLED_NOT_MET
                 finding = replace(
                     finding,

@@ -8,8 +8,10 @@ import pypdfium2
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from somerset.core.cases.wrong_entries import strike_entry
 from somerset.core.notices.letters import pdf_of
 from somerset.core.notices.models import Notice
+from somerset.portal.work import work_of
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
@@ -129,3 +131,21 @@ REGISTER = (
     "Permit No,Project,Applicant,Address,Received,Info Requested,Info Received,Issued,Denied,Final "
     "Inspection,Withdrawn"
 )
+
+
+def entry_of(case, act):
+    return case.events.of(act).filter(entry=case.events.of(act).last().entry).first()
+
+
+def strike(subject, by, act):
+    """The latest entry of that act."""
+    strike_entry(subject, by, event=entry_of(subject.case, act), reason="A slip.", confirmed=True)
+    subject.case.refresh_from_db()
+
+
+def live_letters(case, kind):
+    return list(case.letters.filter(kind=kind, voided_on=None))
+
+
+def work_text(user):
+    return " ".join(each.text for each in work_of(user))

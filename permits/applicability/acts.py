@@ -16,6 +16,7 @@ from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Case, Document, Site, SpentToken
 from somerset.core.cases.record import Step, next_number
 from somerset.core.cases.standing import refresh_standing
+from somerset.core.cases.undoing import DECISION_STANDS, struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PhoneField, ProseField, radios
 from somerset.core.localtime import today
@@ -107,7 +108,13 @@ class DeterminationForm(ActForm):
     reasons = ProseField("Reasons", help_text="They are printed in the letter.")
 
 
-@act("Make the determination", by=(Role.INSPECTOR,), cites=CITES, form=DeterminationForm)
+@act(
+    "Make the determination",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=DeterminationForm,
+    undo=struck("state finding reasons determined_on", final_once_sent=DECISION_STANDS),
+)
 def determine(step: Step, asked: ApplicabilityRequest, *, finding: str, reasons: str) -> None:
     """The person who asked gets a letter with your reasons and their right of appeal. If you need to know
     more first, send them a message."""

@@ -3,13 +3,14 @@
 from datetime import date
 
 from permits.applications.life import CORRECTABLE, DECIDED, IN_REVIEW, LIFE
-from permits.applications.models import Application, State
-from permits.decisions.deemed import flag_if_late, missed_deadline, void_deemed_approval
+from permits.applications.models import KIND, Application, State
+from permits.decisions.deemed import flag_if_late, void_deemed_approval
 from permits.fees.ledger import fee_arrived_on
-from permits.review.clocks import deemed_after, set_clocks
 from permits.review.periods import match_answers, review_period
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY
+from somerset.core.clocks.reconciling import follows
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import day
 
@@ -27,24 +28,29 @@ def lacking(application: Application) -> list[str]:
     return [part for part, on in arrivals(application).items() if on is None]
 
 
+@follows(KIND)
 def recount(step: Step, application: Application, reason: str = "") -> None:
-    """Bring the state and the clocks into line with the dates on the record. `reason` explains a
+    """Bring the state into line with the dates on the record. `reason` explains a
     correction."""
     if application.state not in CORRECTABLE:
         return
     dates = list(arrivals(application).values())
     was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
-    application.complete_on = complete_on
-    application.save(update_fields=["complete_on"])
+    if complete_on != was:
+        application.complete_on = complete_on
+        application.save(update_fields=["complete_on"])
     match_answers(application)
     if application.state in DECIDED:
         flag_if_late(step, application)
         return
     if application.state == State.DEEMED_APPROVED:
         start = review_period(application)
-        if start and start.on == missed_deadline(application).started_on:
+        if (
+            start
+            and start.last_day + DAY == application.decisions.filter(voided_on=None).latest("id").decided_on
+        ):
             return
-        reason = reason or "A payment had reached the Village earlier than its record showed."
+        reason = reason or "The dates on the record have changed."
         void_deemed_approval(step, application, reason, replaced=bool(start and start.last_day < step.today))
     if complete_on and application.state == State.INCOMPLETE:
         LIFE.move(application, "become_complete")
@@ -53,7 +59,6 @@ def recount(step: Step, application: Application, reason: str = "") -> None:
         step.effects.append("The application is no longer complete, and its review clock stops.")
     if application.state in IN_REVIEW:
         LIFE.move(application, "request_information" if application.open_request else "prove_answered")
-    set_clocks(step, application)
     if complete_on != was:
         _announce(step, application)
 
@@ -69,8 +74,12 @@ def _announce(step: Step, application: Application) -> None:
             "Application complete",
             f"The application was complete on {day(application.complete_on)}.",
         )
-        if last_day := deemed_after(application):
-            text += f" The Village has until {day(last_day)} to decide."
+        period = review_period(application)
+        if period and period.last_day < step.today:  # the notice of deemed approval tells everyone
+            step.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+            return
+        if period:
+            text += f" The Village has until {day(period.last_day)} to decide."
     step.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
     notify_parties(step.case, subject, text)
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)

@@ -14,8 +14,9 @@ from permits.fees.models import LedgerEntry
 from somerset.core.accounts.models import COUNTER
 from somerset.core.cases.acts import act
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected, struck
 from somerset.core.forms import ProseField
-from somerset.core.notices.outbox import notify_parties
+from somerset.core.notices.outbox import notify_parties, readdress
 from somerset.core.pages import Refused
 from somerset.core.words import money
 
@@ -30,6 +31,7 @@ class DetailsForm(SiteForm, ApplicantForm):
 
     def prepare(self) -> None:
         self.initial = _details(self.subject)
+        self.needs_a_place = not self.subject.imported
         for name in self.fields:
             if (
                 self.subject.imported and name in self.initial and not self.initial[name]
@@ -44,7 +46,14 @@ def _details(application: Application) -> dict[str, Any]:
 APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
 
 
-@act("Correct the site or the applicant's details", by=COUNTER, cites=CITES, form=DetailsForm, place="more")
+@act(
+    "Correct the site or the applicant's details",
+    by=COUNTER,
+    cites=CITES,
+    form=DetailsForm,
+    place="more",
+    undo=corrected("correct_details"),
+)
 def correct_details(step: Step, application: Application, *, reason: str, **details: Any) -> None:
     """Letters already issued stay as they are. Until there is a decision, a corrected area corrects the fee,
     at the rate under which the application was filed."""
@@ -52,6 +61,7 @@ def correct_details(step: Step, application: Application, *, reason: str, **deta
     for name in APPLICANT_FIELDS:
         setattr(application, name, details.pop(name))
     application.save()
+    readdress(step.case, before["applicant_email"], application.applicant_email)
     set_site(application, **details)
     changes = [
         f'{DetailsForm.base_fields[name].label}: "{now}", not "{before[name]}".'
@@ -74,7 +84,9 @@ def correct_details(step: Step, application: Application, *, reason: str, **deta
     recount(step, application, reason)
 
 
-@act("Record a contact", by=COUNTER, cites="15-8-9(a)(1)", form=ContactForm, place="")
+@act(
+    "Record a contact", by=COUNTER, cites="15-8-9(a)(1)", form=ContactForm, place="", undo=struck("contacts")
+)
 def record_contact(step: Step, application: Application, **contact: str) -> None:
     """Use this for a paper application, or when the applicant tells you of a change."""
     save_contact.run(step, application, **contact)

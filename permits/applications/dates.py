@@ -3,24 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 from django.db.models import Model
 
 from permits.applications.completeness import recount
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.decisions.models import Permit
 from permits.decisions.paper import earliest_day
 from permits.decisions.permit import recount_permit
+from permits.fees import ledger
+from permits.fees.models import LedgerEntry, rate_on
 from somerset.core.accounts.models import COUNTER
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected
 from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.reconciling import follows
+from somerset.core.clocks.upgrading import upgrades
 from somerset.core.forms import PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused
-from somerset.core.words import day
+from somerset.core.words import day, money
 
 PARTS = {
     "form": "application form",
@@ -80,7 +86,14 @@ class DateCorrectionForm(ActForm):
         )
 
 
-@act("Correct a date", by=COUNTER, cites="15-8-8(c)(7)", form=DateCorrectionForm, place="more")
+@act(
+    "Correct a date",
+    by=COUNTER,
+    cites="15-8-8(c)(7)",
+    form=DateCorrectionForm,
+    place="more",
+    undo=corrected("correct_date"),
+)
 def correct_date(
     step: Step,
     application: Application,
@@ -109,4 +122,44 @@ def correct_date(
     notify_parties(step.case, "A date was corrected", f"{text}\n\n{reason}")
     if isinstance(wrong.row, Permit):
         recount_permit(step, wrong.row)
+    if which == "form":
+        refigure_fee(step, application)
     recount(step, application, f"{text} {reason}")
+
+
+@follows(KIND)
+def date_versions(step: Step, application: Application) -> None:
+    """A plan version bears the day on which its papers arrived, whenever that is learned."""
+    arrived: dict[int, date | None] = dict(
+        application.submittals.values_list("version__number", "received_on")
+    )
+    arrived[1] = application.plan_received_on or application.form_received_on
+    for number, was in application.versions.filter(number__in=arrived).values_list("number", "received_on"):
+        if (on := arrived[number]) and on != was:
+            application.versions.filter(number=number).update(received_on=on)
+            step.record(f"Plan version {number} now bears the day it arrived, {day(on)}, not {day(was)}.")
+
+
+def refigure_fee(step: Step, application: Application) -> None:
+    """At the rate in force on the day that the form really arrived."""
+    if not (application.fee_rate and application.form_received_on):
+        return
+    was, rate = application.fee_rate, rate_on(application.form_received_on)
+    if (rate.per_acre, rate.minimum) == (was.per_acre, was.minimum):
+        return
+    application.fee_rate = rate
+    application.save(update_fields=["fee_rate"])
+    if more := rate.fee(application.case.site.acres or Decimal(0)) - ledger.fee(application):
+        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=more, on=step.today)
+        text = (
+            f"The fee is now {money(ledger.fee(application))}, at the rate on the day the form arrived: "
+            f"{rate}."
+        )
+        step.record(text, citation="15-8-12")
+        notify_parties(step.case, "The fee was corrected", text)
+
+
+@upgrades(KIND)
+def _refigure_after_a_corrected_arrival(step: Step, application: Application) -> None:
+    if step.case.events.of("correct_date").filter(data__which="form").exists():
+        refigure_fee(step, application)

@@ -18,6 +18,7 @@ from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
+from somerset.core.cases.undoing import WORKING_COPY, final, struck
 
 APPLICANT = (Role.APPLICANT,)
 
@@ -45,6 +46,7 @@ def open_with(first: Act, actor: User, **inputs: Any) -> Application:
     form=StartForm,
     when=lambda application: not application.case.title,
     place="",
+    undo=WORKING_COPY,
 )
 def start_application(step: Step, application: Application, *, title: str, screening: str = "") -> None:
     """A draft is free and private, and you can come back to it. Next you get a list of what to fill in."""
@@ -74,13 +76,13 @@ def set_site(
     site.set_parcels(parcels)
 
 
-@act("The site", by=APPLICANT, form=SiteForm, place="")
+@act("The site", by=APPLICANT, form=SiteForm, place="", undo=WORKING_COPY)
 def save_site(step: Step, application: Application, **site: Any) -> None:
     """This is printed on the permit, so copy the parcel numbers and legal description exactly."""
     set_site(application, **site)
 
 
-@act("The applicant", by=APPLICANT, form=ApplicantForm, place="")
+@act("The applicant", by=APPLICANT, form=ApplicantForm, place="", undo=WORKING_COPY)
 def save_applicant(
     step: Step, application: Application, *, applicant_name: str, applicant_address: str
 ) -> None:
@@ -89,7 +91,7 @@ def save_applicant(
     application.save(update_fields=["applicant_name", "applicant_address"])
 
 
-@act("Contact", by=APPLICANT, cites="15-8-9(a)(1)", form=ContactForm, place="")
+@act("Contact", by=APPLICANT, cites="15-8-9(a)(1)", form=ContactForm, place="", undo=struck("contacts"))
 def save_contact(
     step: Step, application: Application, *, part: str, name: str, address: str, phone: str, email: str = ""
 ) -> None:
@@ -112,7 +114,12 @@ def note_interests(application: Application) -> None:
         note_interest(case, license_identifier(number), "the certifying engineer")
 
 
-@act("Discard this draft", by=(Role.LEAD,), place="more")
+@act(
+    "Discard this draft",
+    by=(Role.LEAD,),
+    place="more",
+    undo=final("The draft was the applicant's own. They can start another."),
+)
 def discard_draft(step: Step, application: Application) -> None:
     """The draft leaves your list and cannot be filed. Any meeting that you asked for is called off."""
     step.record("The draft was discarded.")
@@ -126,6 +133,7 @@ def latest_copy(application: Application) -> str:
     "Start a new application from this one",
     by=(Role.LEAD,),
     then=latest_copy,
+    undo=final("It only made a draft, which the applicant can discard."),
 )
 def file_again(step: Step, application: Application) -> Application:
     """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new

@@ -12,19 +12,18 @@ from permits.applications.models import Application, contacts_in_order
 from permits.applications.tasklist import document_tasks, unfinished
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry, rate_on
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import CORRECT, VERIFY
 from permits.inspections.models import awaited
 from permits.plans.advice import advice
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.versions import freeze_working_copy, preview, working_documents
-from permits.review.clocks import deemed_after, set_clocks
-from permits.review.findings import unreviewed
+from permits.review.clocks import deemed_after
+from permits.review.findings import as_ruled
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.undoing import final
 from somerset.core.forms import ProseField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import issue_letter
@@ -106,7 +105,9 @@ class FilingForm(ActForm):
             "documents": document_tasks(application),
             "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
             "attention": [
-                reviewed for reviewed in unreviewed(preview(application)) if reviewed.needs_a_person
+                reviewed
+                for reviewed in as_ruled(application, preview(application))
+                if reviewed.needs_a_person
             ],
             "advice": advice(application, application.working_data),
             "rate": rate,
@@ -114,7 +115,17 @@ class FilingForm(ActForm):
         }
 
 
-@act("Check your answers and file", by=APPLICANT, cites=CITES, form=FilingForm, place="")
+@act(
+    "Check your answers and file",
+    by=APPLICANT,
+    cites=CITES,
+    form=FilingForm,
+    place="",
+    undo=final(
+        "It is the applicant's own filing. Only they can withdraw it.",
+        "correct_date correct_details record_paper_withdrawal",
+    ),
+)
 def file_application(step: Step, application: Application, *, declared: bool) -> None:
     """When you file, your plan is frozen as version 1 and you get a receipt with the invoice."""
     if not declared:
@@ -129,7 +140,7 @@ def file_application(step: Step, application: Application, *, declared: bool) ->
     take_in(step, application, step.today)
     step.record(f"The application was filed, as {step.case.number}.", plan=version.digest)
     recount(step, application)
-    acknowledge(step, application)
+    step.afterward(lambda: acknowledge(step, application))
     body = (
         "It was filed online. Its clock starts on the day that the Village has "
         f"{' and '.join(lacking(application))}."
@@ -142,11 +153,7 @@ class WithdrawForm(ActForm):
 
 
 def end_by_withdrawal(step: Step, application: Application, on: date, reason: str) -> None:
-    set_clocks(step, application)
-    # What an inspection found wrong on the land must still be put right.
-    step.case.deadlines.duties().exclude(clock__in=[CORRECT.name, VERIFY.name]).stop()
     awaited(application).update(canceled_on=step.today)
-    set_guarantee_clocks(step, application)
     text = f"The application was withdrawn on {day(on)}."
     step.record(f"{text}\n{reason}".strip(), on=on)
     notify_parties(
@@ -159,7 +166,14 @@ def end_by_withdrawal(step: Step, application: Application, on: date, reason: st
     )
 
 
-@act("Withdraw the application", by=(Role.LEAD,), cites=CITES, form=WithdrawForm, place="more")
+@act(
+    "Withdraw the application",
+    by=(Role.LEAD,),
+    cites=CITES,
+    form=WithdrawForm,
+    place="more",
+    undo=final("It is the applicant's own withdrawal. They can file again."),
+)
 def withdraw(step: Step, application: Application, *, reason: str = "") -> None:
     """This ends the review and cannot be undone. The fee is not refunded. To go ahead later you would file
     again, with a new fee."""

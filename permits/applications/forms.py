@@ -1,5 +1,6 @@
 """What an application asks, online or on paper."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -22,9 +23,15 @@ class SiteForm(ActForm):
     title = forms.CharField(label="Project name", max_length=200)
     description = ProseField("What will be built?", rows=2)
     address = forms.CharField(
-        label="Site address", max_length=200, help_text="If it has none yet, name the nearest roads."
+        label="Site address",
+        max_length=200,
+        required=False,
+        help_text=(
+            "For work on a road, name the road and the nearest crossings. An address or a parcel number is "
+            "enough."
+        ),
     )
-    parcels = ParcelsField()
+    parcels = ParcelsField(required=False)
     acres = AmountField(
         "Area of the whole site, in acres",
         places=4,
@@ -40,9 +47,18 @@ class SiteForm(ActForm):
         "block of a recorded plat.",
     )
 
+    needed_sometimes: Collection[str] = ("address", "parcels")
+    needs_a_place = True
+
     def prepare(self) -> None:
         if self.subject:
             self.initial |= site_answers(self.subject)
+
+    def clean(self) -> dict[str, Any]:
+        placed = any(self.cleaned_data.get(name) or name in self.errors for name in ("address", "parcels"))
+        if self.needs_a_place and not placed:
+            self.add_error("address", "Enter the site's address or a parcel number. Either is enough.")
+        return super().clean()
 
 
 def site_answers(application: Application) -> dict[str, Any]:

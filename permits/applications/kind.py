@@ -12,9 +12,11 @@ from permits.applications.standing import search_terms, standing
 from permits.applications.views import task_list
 from permits.decisions.overruling import DECISION_LETTERS
 from permits.fees import ledger
+from permits.guarantees.ledger import held
 from permits.locations.acts import places
+from permits.off_site.models import owed
 from permits.review.comments import visible_comments
-from permits.review.findings import arranged, reviewed_findings, unreviewed
+from permits.review.findings import arranged, as_ruled, reviewed_findings
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, subject_of
@@ -57,7 +59,7 @@ def _findings(application: Application, roles: set[Role]) -> Shown:
     if (plan := application.plan) is None:
         return None
     office = bool(roles & set(OFFICE))
-    findings = reviewed_findings(application) if office else unreviewed(plan.findings)
+    findings = reviewed_findings(application) if office else as_ruled(application, plan.findings)
     return {
         "plan": plan,
         "versions": application.versions.defer("data"),
@@ -86,6 +88,7 @@ def _fee(application: Application, roles: set[Role]) -> Shown:
             if each.kind in ledger.PAID and each.pk not in {row.reverses_id for row in entries}
         ],
         "balance": ledger.balance(application),
+        "overpaid": -ledger.balance(application),
     }
 
 
@@ -119,10 +122,17 @@ KINDS[KIND] = CaseKind(
     subject=lambda case: Application.objects.get(case=case),
     standing=standing,
     search_terms=search_terms,
-    public_terms=lambda application: [application.applicant_name],
+    public_terms=lambda application: (
+        [] if application.state == State.STRUCK else [application.applicant_name]
+    ),
+    balances={
+        "What is owed of the fee": ledger.balance,
+        "What is owed for off-site costs": owed,
+        "What the guarantee holds": held,
+    },
     page=_page,
     label="Applications",
-    states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in FILED)],
+    states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in (*FILED, State.STRUCK))],
     panels=[
         Panel(
             "Construction",
@@ -130,7 +140,7 @@ KINDS[KIND] = CaseKind(
             site_panels.construction,
             _if_permitted(
                 "required_notices log_entries__correction shutdowns lots__parcel lots__split_from "
-                "renewals__case as_builts__document"
+                "renewals__case as_builts__document disputed_misses sales"
             )
             + " permits__extensions versions__modification",
         ),
@@ -169,7 +179,7 @@ KINDS[KIND] = CaseKind(
             "Maintenance",
             "maintenance/panel.html",
             site_panels.maintenance,
-            "practices plan_documents__document agreements__document recordings responsibilities",
+            "practices plan_documents__document agreements__document recordings__agreement responsibilities",
         ),
         Panel(
             "Off-site treatment",

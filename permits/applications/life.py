@@ -24,6 +24,7 @@ MOVES: dict[str, tuple[tuple[S, ...], S]] = {
     "issue_permit": ((S.APPROVED,), S.PERMITTED),
     "disapprove": (PENDING, S.DISAPPROVED),
     "withdraw": ((*PENDING, S.APPROVED), S.WITHDRAWN),
+    "strike_filing": ((*PENDING, S.DEEMED_APPROVED), S.STRUCK),
     # What a decision on review or appeal brings about.
     "reverse_disapproval": ((S.DISAPPROVED,), S.APPROVED),
     "reverse_approval": (GRANTED, S.DISAPPROVED),
@@ -43,7 +44,9 @@ STAYING: dict[tuple[S, ...], str] = {
     (*DRAFT, *PENDING, *BUILDING): """upload_plan_data import_report save_plan_page remove_plan_item say_none
         add_document remove_document upload_files""",
     (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
-    (*DRAFT, *FILED): "invite cancel_invitation remove_party send_message close_messages assign",
+    (*DRAFT, *FILED, S.STRUCK): """invite cancel_invitation remove_party send_message close_messages assign
+        strike_entry strike_photograph pass_on_notices""",
+    (*FILED, S.STRUCK): "record_delivery add_note",
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",
@@ -61,12 +64,13 @@ STAYING: dict[tuple[S, ...], str] = {
     BUILDING: """notify_start notify_completion require_notice give_required_notice add_log_entry record_rain
         declare_shutdown object_to_shutdown send_modification record_paper_modification rule_on_modification
         request_extension decide_extension renew_permit change_permittee change_owner split_parcel
-        submit_as_built give_final_notice submit_maintenance_report pass_responsibility""",
+        submit_as_built give_final_notice submit_maintenance_report pass_responsibility record_takeover
+        rule_on_miss""",
     CORRECTABLE: "correct_date correct_payment cancel_payment",
     FILED: """correct_details record_payment record_returned_check report_payment confirm_payment
     reject_payment
         place_on_map
-        record_delivery record_contact add_note write_memorandum cancel_inspection report_correction
+        record_refund transfer_payment record_contact write_memorandum cancel_inspection report_correction
         close_correction renew_instrument release_guarantee give_notice_of_default draw_on_guarantee
         reverse_guarantee_entry record_charge_payment reverse_charge""",
     REFUSED_OR_ENDED: "file_again",

@@ -33,6 +33,7 @@ class State(models.TextChoices):
     DEEMED_APPROVED = "deemed_approved", "Deemed approved"
     DISAPPROVED = "disapproved"
     WITHDRAWN = "withdrawn"
+    STRUCK = "struck", "Entered in error"
 
 
 class Application(models.Model):

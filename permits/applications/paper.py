@@ -5,29 +5,32 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from permits.applications.completeness import recount
 from permits.applications.drafts import note_interests, set_site
 from permits.applications.filing import CITES, WithdrawForm, acknowledge, end_by_withdrawal, take_in
 from permits.applications.forms import ApplicantForm, SiteForm
-from permits.applications.life import LIFE
+from permits.applications.life import FILED, LIFE, PENDING
 from permits.applications.models import Application, State
-from permits.decisions.deemed import void_if_before
+from permits.decisions.deemed import set_aside, void_if_before
 from permits.fees.acts import METHODS, enter_payment, issue_receipt
 from permits.plans.forms import LicenseField
 from permits.plans.models import PlanVersion
 from permits.plans.versions import freeze
+from permits.review.periods import review_period
 from somerset.core.accounts.models import COUNTER, Role, license_identifier
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import AmountField, PastDayField, optional_day, radios, set_choices
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
-from somerset.core.words import day
+from somerset.core.words import day, same_name
 
 NOT_YET = "Leave empty if it has not arrived."
 PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
@@ -63,6 +66,25 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
     field_order = ["applicant_name", "applicant_address", "applicant_email"]
 
 
+def question_twin_filing(step: Step, application: Application) -> None:
+    """One for the same land that is still undecided, or that arrived on the same day."""
+    site = step.case.site
+    same_land = Q(case__site__parcels__in=site.parcels.all())
+    if site.address:
+        same_land |= Q(case__site__address__iexact=site.address)
+    live = Q(state__in=PENDING) | Q(state__in=FILED, form_received_on=application.form_received_on)
+    for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
+        if same_name(twin.applicant_name, application.applicant_name) or same_name(
+            twin.case.title, step.case.title
+        ):
+            step.question_twin(twin, f"An application for this site, {twin.case.number},")
+
+
+def _strike_filing(step: Step, application: Application) -> None:
+    LIFE.move(application, "strike_filing")
+    set_aside(step, application, ["deemed_approval"])
+
+
 @act(
     "Enter a paper application",
     by=COUNTER,
@@ -70,6 +92,7 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
     form=PaperApplicationForm,
     when=lambda application: application.on_paper,
     place="",
+    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details"),
 )
 def receive_on_paper(
     step: Step,
@@ -102,6 +125,7 @@ def receive_on_paper(
     application.applicant_email = applicant_email
     application.plan_received_on, application.agreement_received_on = plan_received_on, agreement_received_on
     take_in(step, application, form_received_on)
+    question_twin_filing(step, application)
     note_interest(step.case, license_identifier(license_number), "the certifying engineer")
     freeze(
         step,
@@ -130,9 +154,11 @@ def receive_on_paper(
             reference=reference,
         )
     recount(step, application)
-    acknowledge(step, application)
-    if payment:
-        issue_receipt(step, application, payment)
+    period = review_period(application)
+    if period is None or period.last_day >= step.today:  # otherwise the notice of deemed approval says it all
+        step.afterward(lambda: acknowledge(step, application))
+        if payment:
+            issue_receipt(step, application, payment)
     notify_staff(step.case, [Role.INSPECTOR], "New application", "It came on paper.")
 
 
@@ -153,7 +179,14 @@ class ArrivalForm(ActForm):
         set_choices(self, "part", _awaited(self.subject))
 
 
-@act("Record a missing part that came on paper", by=COUNTER, cites=CITES, form=ArrivalForm, when=_awaited)
+@act(
+    "Record a missing part that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=ArrivalForm,
+    when=_awaited,
+    undo=struck("plan_received_on agreement_received_on", corrected_by="correct_date"),
+)
 def record_arrival(
     step: Step, application: Application, *, part: str, received_on: date, scan: Document | None = None
 ) -> None:
@@ -174,12 +207,17 @@ class PaperWithdrawalForm(WithdrawForm):
 
 
 @act(
-    "Record a withdrawal that came on paper", by=COUNTER, cites=CITES, form=PaperWithdrawalForm, place="more"
+    "Record a withdrawal that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperWithdrawalForm,
+    place="more",
+    undo=struck("state inspections decisions permits"),
 )
 def record_paper_withdrawal(
     step: Step, application: Application, *, received_on: date, evidence: Document, reason: str = ""
 ) -> None:
-    """This ends the review and cannot be undone. The fee is not refunded."""
+    """This ends the review. The fee is not refunded."""
     if application.form_received_on and received_on < application.form_received_on:
         raise Refused(
             f"The application arrived on {day(application.form_received_on)}. Enter that day or a later one.",

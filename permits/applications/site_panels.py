@@ -11,7 +11,7 @@ from permits.inspections.clocks import lacking_for_sign_off
 from permits.inspections.models import awaited
 from permits.maintenance.provisions import current_agreement
 from permits.maintenance.responsibility import who_owes
-from permits.off_site.models import owed
+from permits.off_site.models import lapsed_fees, owed
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.models import audiences
 from somerset.core.localtime import today
@@ -59,7 +59,8 @@ def maintenance(application: Application, roles: set[Role]) -> Shown:
     return {
         "practices": application.practices.filter(retired_on=None).count(),
         "agreement": current_agreement(application),
-        "recorded": application.recordings.filter(easement="", recorded_on__isnull=False).first(),
+        "recorded": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
+        "to_record": application.recordings.filter(easement="", recorded_on=None).exists(),
         "party": application.responsibilities.last(),
     }
 
@@ -95,5 +96,13 @@ def off_site(application: Application, roles: set[Role]) -> Shown:
     shown = treatments or charges or application.alternative_submittals
     balance = owed(application)
     return (
-        {"treatments": treatments, "charges": charges, "owed": balance, "refund": -balance} if shown else None
+        {
+            "treatments": treatments,
+            "charges": charges,
+            "owed": balance,
+            "refund": -balance,
+            "lapsed": lapsed_fees(application),
+        }
+        if shown
+        else None
     )

@@ -187,6 +187,7 @@ def _closed(next_step: str) -> Standing:
 BY_STATE = {
     State.DRAFT: _draft,
     State.DISCARDED: lambda application: _closed("This draft was never filed."),
+    State.STRUCK: lambda application: _closed("This case was entered in error. It counts for nothing."),
     State.INCOMPLETE: _incomplete,
     State.UNDER_REVIEW: _in_review,
     State.AWAITING_INFORMATION: _in_review,

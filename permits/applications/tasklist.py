@@ -39,8 +39,8 @@ def form_tasks(application: Application) -> list[Task]:
         Task(
             "Site, parcels and legal description",
             _url(application, "save_site"),
-            bool(site.address),
-            site.address,
+            bool(site.place),
+            site.place,
         ),
     ]
 

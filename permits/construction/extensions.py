@@ -1,19 +1,21 @@
 """Extending a permit (15-8-8(f)(2)), and renewing one."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from permits.applications.drafts import copy_of, latest_copy
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.construction.models import Extension, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
-from permits.decisions.permit import EXPIRY
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import final, struck
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import DayField, ProseField, radios
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
@@ -38,6 +40,13 @@ DECIDED_WITHIN = 14 * DAY
 def pending(application: Application) -> Extension | None:
     permit = open_permit(application)
     return permit.extensions.filter(decided_on=None).first() if permit else None
+
+
+@derives(KIND, DECISION)
+def duty_to_decide(application: Application) -> Iterator[Due]:
+    if asked := pending(application):
+        due_on = min(asked.requested_on + DECIDED_WITHIN, asked.permit.valid_through)
+        yield Due(DECISION, "the request arrived", asked.requested_on, due_on=due_on)
 
 
 def _later_than_now(application: Application, until: date) -> None:
@@ -73,6 +82,7 @@ class RequestForm(ReceivedForm):
     form=RequestForm,
     when=lambda application: open_permit(application) and not pending(application),
     place="",
+    undo=struck("permits__extensions"),
 )
 def request_extension(
     step: Step, application: Application, *, until: date, progress: str, received_on: date | None = None
@@ -87,12 +97,6 @@ def request_extension(
     text = f"An extension through {day(until)} was requested.\n{progress}"
     step.record(text, on=received_on)
     notify_staff(step.case, [Role.INSPECTOR], "Extension requested", text)
-    DECISION.start(
-        step.case,
-        received_on,
-        "the request arrived",
-        due_on=min(received_on + DECIDED_WITHIN, permit.valid_through),
-    )
 
 
 class DecisionForm(ActForm):
@@ -114,7 +118,14 @@ class DecisionForm(ActForm):
             )
 
 
-@act("Decide the extension", by=(Role.INSPECTOR,), cites=CITES, form=DecisionForm, when=pending)
+@act(
+    "Decide the extension",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=DecisionForm,
+    when=pending,
+    undo=struck("permits__extensions"),
+)
 def decide_extension(
     step: Step, application: Application, *, progress: str, reasons: str, until: date | None = None
 ) -> None:
@@ -129,12 +140,8 @@ def decide_extension(
         _later_than_now(application, until)
         lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
         asked.granted_until = permit.valid_through = until
-        permit.save(update_fields=["valid_through"])
-        step.case.deadlines.filter(clock=EXPIRY.name).stop()
-        EXPIRY.start(step.case, min(step.today, until), "the permit was extended", due_on=until)
     asked.decided_on = step.today
     asked.save()
-    DECISION.close(step.case)
     step.record(
         f"The permit was extended through {day(permit.valid_through)}.\n{reasons}"
         if asked.granted_until
@@ -163,6 +170,7 @@ def decide_extension(
         (permit := open_permit(application)) and permit.expired and not permit.completed_on
     ),
     then=latest_copy,
+    undo=final("It only made a draft, which the applicant can discard."),
 )
 def renew_permit(step: Step, application: Application) -> Application:
     """You get a new draft that holds the approved plan, ready to check and file. It is a new application,

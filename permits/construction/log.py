@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils.timezone import localtime, make_aware
 
 from permits.applications.models import Application
-from permits.construction.log_clocks import CITES, set_log_clocks
+from permits.construction.log_clocks import CITES
+from permits.construction.misses import minding_misses
 from permits.construction.models import LogEntry, Rain, Shutdown, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
 from somerset.core.accounts.models import OFFICE, Role
@@ -18,6 +19,7 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import AmountField, ClockTimeField, DayField, PastDayField, ProseField
 from somerset.core.localtime import now, today
@@ -79,6 +81,7 @@ class EntryForm(ActForm):
     when=has_started,
     place="",
     then=log_page,
+    undo=struck("log_entries", corrected_by="add_log_entry/{}"),
 )
 def add_log_entry(
     step: Step,
@@ -100,6 +103,10 @@ def add_log_entry(
         raise Refused("Say what you found, or attach a report.", "findings")
     if corrects and application.log_entries.filter(corrects=corrects).exists():
         raise Refused("That entry has already been corrected.")
+    twins = application.log_entries.filter(
+        inspected_at=past_moment(on, at), correction=None, findings=findings
+    )
+    step.question_twin(twins.exists() and not corrects, "That entry")
     entry = application.log_entries.create(
         inspected_at=past_moment(on, at),
         inspector=inspector,
@@ -118,7 +125,6 @@ def add_log_entry(
         findings=findings,
         repairs=repairs,
     )
-    set_log_clocks(step, application)
 
 
 class RainFields(forms.Form):
@@ -140,6 +146,7 @@ class RainForm(RainFields, ActForm):
     when=has_started,
     place="",
     then=log_page,
+    undo=struck("rains disputed_misses", corrected_by="record_rain"),
 )
 def record_rain(
     step: Step, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
@@ -147,13 +154,14 @@ def record_rain(
     """Half an inch or more with runoff makes an inspection due within 24 hours. The site's reading takes
     the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
     not_before(on, permit_of(application).started_on, "Work started", "on")
-    Rain.objects.create(
-        application=application, ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=step.by
-    )
-    step.record(
-        f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff.", on=on
-    )
-    set_log_clocks(step, application)
+    with minding_misses(step, application, "the site's rain reading"):
+        Rain.objects.create(
+            application=application, ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=step.by
+        )
+        step.record(
+            f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff.",
+            on=on,
+        )
 
 
 class ShutdownForm(ActForm):
@@ -170,6 +178,7 @@ class ShutdownForm(ActForm):
     when=has_started,
     place="",
     then=log_page,
+    undo=struck("shutdowns disputed_misses", corrected_by="declare_shutdown"),
 )
 def declare_shutdown(
     step: Step, application: Application, *, first_day: date, last_day: date, stabilized: str
@@ -194,19 +203,19 @@ def declare_shutdown(
             "The Village objected to a shutdown for these days. Ask the Building Inspector to record a new "
             "one."
         )
-    application.shutdowns.filter(objected_on=None, last_day__gte=first_day).update(
-        last_day=first_day - timedelta(days=1)
-    )
-    application.shutdowns.create(first_day=first_day, last_day=last_day, stabilized=stabilized)
     text = f"A winter shutdown was declared, from {day(first_day)} through {day(last_day)}.\n{stabilized}"
-    step.record(text)
+    with minding_misses(step, application, "the winter shutdown"):
+        application.shutdowns.filter(objected_on=None, last_day__gte=first_day).update(
+            last_day=first_day - timedelta(days=1)
+        )
+        application.shutdowns.create(first_day=first_day, last_day=last_day, stabilized=stabilized)
+        step.record(text)
     notify_staff(
         step.case,
         [Role.INSPECTOR],
         "Winter shutdown declared",
         f"{text}\n\nIt pauses the erosion log unless you object.",
     )
-    set_log_clocks(step, application)
 
 
 class ObjectionForm(ActForm):
@@ -228,6 +237,7 @@ class ObjectionForm(ActForm):
     when=open_permit,
     place="",
     then=log_page,
+    undo=struck("shutdowns"),
 )
 def object_to_shutdown(step: Step, application: Application, *, shutdown: Shutdown, reasons: str) -> None:
     """The permittee gets a letter, and log entries fall due again from today."""
@@ -240,4 +250,3 @@ def object_to_shutdown(step: Step, application: Application, *, shutdown: Shutdo
     write_notice(
         step, "shutdown_objection", "Objection to a winter shutdown", lead, sections={"Reasons": reasons}
     )
-    set_log_clocks(step, application)

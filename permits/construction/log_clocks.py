@@ -1,19 +1,21 @@
 """Keeping the erosion log's deadlines in line with its entries, rains and shutdowns."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
 
 from django.db.models import Q
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.construction.models import Rain
 from permits.construction.schedule import Owed, after_rain, weekly
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.localtime import now, today
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.words import day
@@ -77,33 +79,46 @@ def owed_entries(application: Application) -> list[Owed]:
         *weekly(active, [at.date() for at in entries], shutdowns, today()),
         *after_rain(active, entries, rains, shutdowns, now()),
     ]
+    days = {(each.since, each.due_on) for each in owed}
+    for miss in application.disputed_misses.filter(excused=False):
+        if (miss.since, miss.due_on) not in days:
+            owed.append(Owed(miss.since, miss.due_on, missed=True, open=False, due_at=miss.due_at))
     return sorted(owed, key=lambda each: each.due_on)
 
 
+def _tell_of_rain(title: str, step: Step) -> None:
+    if not step.by_party:
+        notify_parties(
+            step.case, "Inspect your site after the rain", f"{title}, and make an entry in the erosion log."
+        )
+
+
+@derives(KIND, EROSION_LOG)
+def log_duties(application: Application) -> Iterator[Due]:
+    """Only the first of each kind that is open, since one entry settles every one before it."""
+    permit = application.permit
+    if not (permit and permit.is_open) or permit.completed_on:
+        return
+    owed = [each for each in owed_entries(application) if each.open]
+    if week := next((each for each in owed if not each.due_at), None):
+        why = "the site was last inspected, or work started or resumed"
+        yield Due(EROSION_LOG, why, week.since, key="week", due_on=week.due_on)
+    if (rain := next((each for each in owed if each.due_at), None)) and rain.due_at:
+        title = (
+            f"Inspect the erosion controls after the rain of {day(rain.since)}, by "
+            f"{date_format(rain.due_at, 'g:i a')} the next day"
+        )
+        tell = None if rain.missed else partial(_tell_of_rain, title)
+        yield Due(
+            EROSION_LOG,
+            "the rain ended",
+            rain.since,
+            key="rain",
+            title=title,
+            due_on=rain.due_on,
+            on_start=tell,
+        )
+
+
 def set_log_clocks(step: Step, application: Application) -> None:
-    permit, wanted = application.permit, dict[str, Owed]()
-    if permit and permit.is_open and not permit.completed_on:
-        for owed in (each for each in owed_entries(application) if each.open):
-            # One entry settles every one before it.
-            wanted.setdefault("rain" if owed.due_at else "week", owed)
-    running = {each.key: each for each in step.case.deadlines.duties().filter(clock=EROSION_LOG.name)}
-    for key in running.keys() - wanted.keys():
-        EROSION_LOG.close(step.case, key=key)
-    for key, owed in wanted.items():
-        title = EROSION_LOG.title
-        if owed.due_at:
-            title = (
-                f"Inspect the erosion controls after the rain of {day(owed.since)}, by "
-                f"{date_format(owed.due_at, 'g:i a')} the next day"
-            )
-        if key in running and (running[key].due_on, running[key].title) == (owed.due_on, title):
-            continue
-        EROSION_LOG.close(step.case, Deadline.State.MET, key)
-        why = "the rain ended" if owed.due_at else "the site was last inspected, or work started or resumed"
-        EROSION_LOG.start(step.case, owed.since, why, key=key, title=title, due_on=owed.due_on)
-        if owed.due_at and not (owed.missed or step.by_party):
-            notify_parties(
-                step.case,
-                "Inspect your site after the rain",
-                f"{title}, and make an entry in the erosion log.",
-            )
+    reconcile(step)

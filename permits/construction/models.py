@@ -58,6 +58,21 @@ class LogEntry(Final):
         ordering = ["inspected_at", "id"]
 
 
+class DisputedMiss(models.Model):
+    """A missed entry that the permittee's own later entry would have erased."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="disputed_misses")
+    since = models.DateField()
+    due_on = models.DateField()
+    due_at = models.DateTimeField(null=True)  # after a rain
+    ground = models.CharField(max_length=100)
+    ruled_on = models.DateField(null=True)
+    excused = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+
 class Rain(models.Model):
     # Null: the whole Village.
     application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="rains")
@@ -123,6 +138,25 @@ class Lot(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+
+class Sale(models.Model):
+    """Of the site or one lot. It is someone's task until the Village knows who takes over."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="sales")
+    lot = models.ForeignKey(Lot, models.PROTECT, null=True, related_name="sales")
+    name = models.CharField(max_length=200)
+    address = models.TextField()
+    email = models.EmailField(blank=True)
+    on = models.DateField()
+    settled_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def land(self) -> str:
+        return self.lot.name if self.lot else "the site"
 
 
 @remembered

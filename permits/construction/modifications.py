@@ -1,14 +1,16 @@
 """Changes to an approved plan (15-8-8(d)(6))."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from django.db.models import QuerySet
 
 from permits.applications.drafts import APPLICANT
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.construction.models import Modification, awaiting_ruling, open_permit, permit_of
 from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
+from permits.plans.versions import A_VERSION
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
@@ -18,8 +20,9 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import AS_SENT, struck
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
@@ -59,17 +62,39 @@ def undecided(application: Application) -> "QuerySet[Modification]":
     return Modification.objects.filter(version__in=awaiting_ruling(application))
 
 
+@derives(KIND, RULING, MODIFICATION_REVIEW)
+def modification_duties(application: Application) -> Iterator[Due]:
+    version = awaiting_ruling(application).last() if open_permit(application) else None
+    if version is None:
+        return
+    if version.modification.outcome == Outcome.NEEDS_APPROVAL:
+        held_on = application.case.events.of("rule_on_modification").latest("sequence").happened_on
+        yield Due(
+            RULING, "approval was required", held_on, title="Approve the plan modification, or refuse it"
+        )
+    else:
+        yield Due(RULING, "the modification arrived", version.received_on)
+    if not version.recommendations.exists():
+        yield Due(MODIFICATION_REVIEW, "the modification arrived", version.received_on)
+
+
 def _notified(step: Step, application: Application, version: PlanVersion) -> None:
     undecided(application).update(outcome=Outcome.REPLACED)
     Modification.objects.create(version=version)
     text = f"A modification of the approved plan arrived, as plan version {version.number}."
     step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "Plan modification", text)
-    for clock in (RULING, MODIFICATION_REVIEW):
-        clock.restart(step.case, version.received_on, "the modification arrived")
 
 
-@act("Send your modification", by=APPLICANT, cites=CITES, form=SendForm, when=open_permit, place="")
+@act(
+    "Send your modification",
+    by=APPLICANT,
+    cites=CITES,
+    form=SendForm,
+    when=open_permit,
+    place="",
+    undo=AS_SENT,
+)
 def send_modification(step: Step, application: Application, *, note: str = "") -> None:
     """Your working copy is frozen as a new version and checked again. The Village will accept it, or tell
     you that it must be approved first. Until you hear, follow the approved plan."""
@@ -85,6 +110,7 @@ def send_modification(step: Step, application: Application, *, note: str = "") -
     form=PaperForm,
     when=open_permit,
     place="",
+    undo=struck(f"{A_VERSION} versions__modification"),
 )
 def record_paper_modification(
     step: Step, application: Application, *, received_on: date, scan: Document, note: str = ""
@@ -130,7 +156,14 @@ class RulingForm(VersionForm):
         )
 
 
-@act("Rule on the modification", by=(Role.INSPECTOR,), cites=CITES, form=RulingForm, when=awaiting_ruling)
+@act(
+    "Rule on the modification",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=RulingForm,
+    when=awaiting_ruling,
+    undo=struck("versions__modification practices"),
+)
 def rule_on_modification(
     step: Step, application: Application, *, version: int, outcome: str, reasons: str = ""
 ) -> None:
@@ -161,15 +194,5 @@ def rule_on_modification(
         facts={"Plan": plan},
         sections=sections,
     )
-    RULING.close(step.case)
-    if outcome != Outcome.NEEDS_APPROVAL:
-        MODIFICATION_REVIEW.close(step.case, Deadline.State.STOPPED)
-    if outcome == Outcome.NEEDS_APPROVAL:
-        RULING.start(
-            step.case,
-            step.today,
-            "approval was required",
-            title="Approve the plan modification, or refuse it",
-        )
     if adopted:
         take_inventory(application, plan.data)

@@ -7,13 +7,13 @@ from django import forms
 from django.utils.timezone import localtime
 
 from permits.applications.models import Application
-from permits.construction.log_clocks import set_log_clocks
+from permits.construction.misses import minding_misses
 from permits.construction.models import RequiredNotice, open_permit, permit_of
-from permits.inspections.clocks import set_sign_off_clocks
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.forms import DayField, PastDayField
@@ -63,6 +63,11 @@ class StartForm(ReceivedForm):
     place=lambda application: (
         "" if (permit := permit_of(application)).started_on else "more" if permit.expired else "next"
     ),
+    undo=struck(
+        "permits__started_on disputed_misses",
+        needed_by="add_log_entry record_rain declare_shutdown notify_completion",
+        corrected_by="notify_start",
+    ),
 )
 def notify_start(
     step: Step, application: Application, *, start_on: date, received_on: date | None = None
@@ -91,17 +96,13 @@ def notify_start(
             "have started after it.",
             "start_on",
         )
-    was, permit.started_on = permit.started_on, start_on
-    permit.save(update_fields=["started_on"])
+    was = permit.started_on
     text = f"Notice was given that work starts on {day(start_on)}" + (f", not {day(was)}." if was else ".")
-    _announce(
-        step,
-        "Work is starting",
-        text,
-        received_on,
-        "" if was and was <= start_on else _short_by(received_on, start_on, NOTICE_DAYS),
-    )
-    set_log_clocks(step, application)
+    late = "" if was and was <= start_on else _short_by(received_on, start_on, NOTICE_DAYS)
+    with minding_misses(step, application, "the later start of work"):
+        permit.started_on = start_on
+        permit.save(update_fields=["started_on"])
+        _announce(step, "Work is starting", text, received_on, late)
 
 
 class CompletionForm(ReceivedForm):
@@ -115,6 +116,11 @@ class CompletionForm(ReceivedForm):
     form=CompletionForm,
     when=lambda application: (permit := open_permit(application)) and permit.started_on,
     place="",
+    undo=struck(
+        "permits__completed_on disputed_misses",
+        needed_by="give_final_notice",
+        corrected_by="notify_completion",
+    ),
 )
 def notify_completion(
     step: Step, application: Application, *, completed_on: date, received_on: date | None = None
@@ -124,21 +130,16 @@ def notify_completion(
     permit, received_on = permit_of(application), step.received(received_on)
     not_before(completed_on, permit.started_on, "Work started", "completed_on")
     not_before(received_on, completed_on, "The practices were finished", "received_on")
-    was, permit.completed_on = permit.completed_on, completed_on
-    permit.save(update_fields=["completed_on"])
-    late = received_on > office_calendar().last_day(completed_on, Period(NOTICE_DAYS, business=True))
+    was = permit.completed_on
+    in_time = received_on <= office_calendar().last_day(completed_on, Period(NOTICE_DAYS, business=True))
+    late = "" if in_time else f"it came more than {NOTICE_DAYS} business days afterward"
     text = f"Notice was given that the practices were finished on {day(completed_on)}" + (
         f", not {day(was)}." if was else "."
     )
-    _announce(
-        step,
-        "Construction is complete",
-        text,
-        received_on,
-        f"it came more than {NOTICE_DAYS} business days afterward" if late else "",
-    )
-    set_log_clocks(step, application)
-    set_sign_off_clocks(step, application)
+    with minding_misses(step, application, "the notice of completion"):
+        permit.completed_on = completed_on
+        permit.save(update_fields=["completed_on"])
+        _announce(step, "Construction is complete", text, received_on, late)
 
 
 class RequireNoticeForm(ActForm):
@@ -155,6 +156,7 @@ class RequireNoticeForm(ActForm):
     form=RequireNoticeForm,
     when=open_permit,
     place="",
+    undo=struck("required_notices"),
 )
 def require_notice(step: Step, application: Application, *, before: str, days_ahead: int) -> None:
     """Use this where a special condition calls for notices. The permittee gets a letter, and a button with
@@ -181,7 +183,15 @@ class StepNoticeForm(ReceivedForm):
         self.about, self.chosen = notice.condition, {"notice": notice}
 
 
-@act("Give this notice", by=EITHER_SIDE, cites=CITES, form=StepNoticeForm, when=open_permit, place="")
+@act(
+    "Give this notice",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=StepNoticeForm,
+    when=open_permit,
+    place="",
+    undo=struck("required_notices"),
+)
 def give_required_notice(
     step: Step,
     application: Application,

@@ -8,16 +8,14 @@ from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
 from permits.construction.log import RainFields, past_moment
-from permits.construction.log_clocks import CITES, set_log_clocks
+from permits.construction.log_clocks import CITES
 from permits.construction.models import Rain
 from permits.decisions.models import Permit
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, User
-from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
-from somerset.core.clocks.sweep import settle
+from somerset.core.clocks.sweep import catch_up, settle
 from somerset.core.localtime import today
 from somerset.core.pages import bind, form_page, page_of
 from somerset.core.village.models import OfficeChange
@@ -32,9 +30,8 @@ def save_village_rain(by: User, rain: Rain) -> str:
     )
     sites = sorted(active.values_list("application__case", flat=True))
     for case in map(lock_case, sites):
-        set_log_clocks(Step(case, "village_rain", CITES, by), subject_of(case))
         settle(case)
-        refresh_standing(case)
+        catch_up(Step(case, "village_rain", CITES, by))
     text = (
         f"The reading of {rain.inches} inches on {day(localtime(rain.ended_at).date())} was "
         f"{'withdrawn' if rain.withdrawn_on else 'entered'}."

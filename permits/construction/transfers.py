@@ -1,20 +1,25 @@
 """A new permittee or owner, and a parcel that is split into lots."""
 
+from collections.abc import Collection, Mapping
 from datetime import date
+from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from permits.applications.drafts import note_interests
 from permits.applications.models import Application, Contact
-from permits.construction.models import open_permit, permit_of
-from permits.maintenance.responsibility import site_addressee
+from permits.construction.models import Sale, open_permit, permit_of
+from permits.maintenance.responsibility import who_maintains
+from permits.maintenance.takeovers import TakeoverFields, settle_sale
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.fields import MOST_PARCELS, PARCEL
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.interests import note_interest
-from somerset.core.cases.models import Audience, Capacity, Document, Parcel
+from somerset.core.cases.models import Audience, Capacity, Document, Parcel, Site
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import LinesField, PastDayField, PhoneField, ProseField, radios, set_choices
 from somerset.core.notices.letters import Addressee, write_notice
@@ -40,6 +45,10 @@ class SuccessorForm(ActForm):
     form=SuccessorForm,
     when=open_permit,
     place="more",
+    undo=struck(
+        "applicant_name applicant_address applicant_email case__parties case__invitations",
+        corrected_by="correct_details",
+    ),
 )
 def change_permittee(
     step: Step,
@@ -84,11 +93,11 @@ def change_permittee(
     )
 
 
-class OwnerForm(SuccessorForm):
+class OwnerForm(SuccessorForm, TakeoverFields):
     lot = forms.ChoiceField(label="Of what?", required=False)
     phone = PhoneField(required=False)
     evidence = UploadField("The deed", required=False)
-    field_order = ["lot", "name", "address", "phone"]
+    field_order = ["lot", "name", "address", "phone", "email", "on", "evidence"]
 
     def prepare(self) -> None:
         lots = [
@@ -97,9 +106,17 @@ class OwnerForm(SuccessorForm):
         set_choices(self, "lot", [("", "The whole site"), *lots])
         if not lots:
             del self.fields["lot"]
+        self.offer_practices(unknown=True)
 
 
-@act("Record a new owner", by=COUNTER, cites="15-8-10(a)(1)", form=OwnerForm, place="more")
+@act(
+    "Record a new owner",
+    by=COUNTER,
+    cites="15-8-10(a)(1)",
+    form=OwnerForm,
+    place="more",
+    undo=struck("contacts lots sales practices responsibilities"),
+)
 def change_owner(
     step: Step,
     application: Application,
@@ -111,9 +128,12 @@ def change_owner(
     phone: str = "",
     email: str = "",
     evidence: Document | None = None,
+    takes_over: str = "",
+    practices: Collection[str] = (),
 ) -> None:
-    """The recorded agreement binds every later owner, and the new one gets a letter that says so. This does
-    not move the permit or the duty to maintain; each has its own action."""
+    """The recorded agreement binds every later owner, and the new one gets a letter that says so. If you do
+    not yet know who will maintain the practices, finding out joins the Building Inspector's work. To move
+    an open permit to them, change the permittee too."""
     not_before(on, application.form_received_on, "The application arrived", "on")
     if lot:
         application.lots.filter(pk=lot).update(owner=f"{name}\n{address}")
@@ -128,15 +148,26 @@ def change_owner(
     if phone or email:
         step.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
     note_interest(step.case, email, "an owner")
+    sale = Sale(
+        application=application,
+        lot_id=int(lot) if lot else None,
+        name=name,
+        address=address,
+        email=email,
+        on=on,
+    )
+    step.question_twin(application.sales.filter(lot=sale.lot, name__iexact=name, on=on).exists(), "That sale")
+    sale.save()
+    if takes_over:
+        settle_sale(step, application, sale, takes_over, practices)
     lead = (
         "Your land has storm water practices under a maintenance agreement, which binds every owner once "
         "it is recorded."
     )
     sections = {
         "What the Village has recorded": text,
-        "Who is responsible for maintaining them": (
-            site_addressee(application) or application.addressee
-        ).name,
+        "Who is responsible for maintaining them": who_maintains(application)
+        + ("" if sale.settled_on else " The Village will ask you whether you take over any of this."),
         "What this means": "Do not fill, build on or change a pond, swale or other practice. The Village "
         "may enter to inspect them. Call the Village office for a copy of the agreement.",
     }
@@ -166,7 +197,18 @@ class SplitForm(ActForm):
         )
 
 
-@act("Split a parcel into lots", by=COUNTER, cites="15-8-10(a)(1)", form=SplitForm, place="more")
+def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    return [Site.parcels.through.objects.filter(site=application.case.site)]
+
+
+@act(
+    "Split a parcel into lots",
+    by=COUNTER,
+    cites="15-8-10(a)(1)",
+    form=SplitForm,
+    place="more",
+    undo=struck("lots", also=_parcels_of),
+)
 def split_parcel(step: Step, application: Application, *, parcel: str, lots: list[str]) -> None:
     """Each lot is under this permit and agreement, and a search for its number finds this case. The old
     number stays too."""

@@ -12,6 +12,7 @@ from permits.applications.views import find_application
 from permits.construction.log_clocks import owed_entries, rains_at
 from permits.inspections.models import Inspection
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from somerset.core.cases.life import STRUCK
 from somerset.core.cases.models import Document
 from somerset.core.cases.page import open_acts
 from somerset.core.cases.photographs import printed
@@ -91,7 +92,7 @@ def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
 @allow(PUBLIC)
 def permit_status(request: HttpRequest, number: str) -> HttpResponse:
     """What the placard's code opens. It shows no contact details, money or staff notes."""
-    application = get_object_or_404(Application, case__number=number)
+    application = get_object_or_404(Application.objects.exclude(state=STRUCK), case__number=number)
     inspections = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
     context = {
         "site_case": application.case,

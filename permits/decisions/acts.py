@@ -8,24 +8,27 @@ from permits.applications.models import Application, State
 from permits.decisions import forms
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision, Prerequisite
-from permits.decisions.permit import begin_permit
+from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.review.clocks import decide_by, deemed_after, set_clocks
-from permits.review.comments import send_comments
+from permits.review.clocks import decide_by, deemed_after
+from permits.review.comments import mark_ups, send_comments
 from permits.review.findings import barring_points, chosen_points
 from permits.review.forms import unchanged_plan
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import DECISION_STANDS, struck
 from somerset.core.notices.letters import issue_letter
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
 
 INSPECTOR = (Role.INSPECTOR,)
+UNTIL_SENT = struck(
+    f"{A_DECISION} prerequisites required_notices comments comments__replies", final_once_sent=DECISION_STANDS
+)
 
 
 def _require(application: Application, kinds: Collection[str], others: Sequence[str]) -> list[str]:
@@ -47,7 +50,7 @@ def _inform_by(step: Step, application: Application) -> date | None:
     return due_on if due_on and due_on >= step.today else deemed_after(application)
 
 
-@act("Approve", by=INSPECTOR, cites="15-8-8(c)(2)", form=forms.ApprovalForm)
+@act("Approve", by=INSPECTOR, cites="15-8-8(c)(2)", form=forms.ApprovalForm, undo=UNTIL_SENT)
 def approve(
     step: Step,
     application: Application,
@@ -86,7 +89,6 @@ def approve(
         [*before_issue, *([Prerequisite.Kind.GUARANTEE] if shortfall(application) else [])],
         others_before_issue,
     )
-    set_clocks(step, application)
     over = (
         f"\nIt was approved over: {'; '.join(point['title'] for point in failing)}. Ground: {ground}"
         if failing
@@ -114,32 +116,36 @@ def _issue(step: Step, application: Application, decision: Decision, inform_by: 
     permit = begin_permit(step, application, decision, step.today)
     valid = f"It is valid through {day(permit.valid_through)}."
     step.record(f"The permit was issued. {valid}", citation="15-8-8(c)(3)")
-    issue_letter(
-        step,
-        "permit",
-        "Storm water management permit",
-        announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
-        "5 business days before "
-        "you start work.",
-        context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
-        must_inform=True,
-        inform_by=inform_by,
-    )
+
+    def write() -> None:
+        issue_letter(
+            step,
+            "permit",
+            "Storm water management permit",
+            announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
+            "5 business days before "
+            "you start work.",
+            context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
+            must_inform=True,
+            inform_by=inform_by,
+        )
+
+    step.afterward(write)
 
 
-@act("Issue the permit", by=INSPECTOR, cites="15-8-8(c)(3)", when=_all_met)
+@act("Issue the permit", by=INSPECTOR, cites="15-8-8(c)(3)", when=_all_met, undo=UNTIL_SENT)
 def issue_permit(step: Step, application: Application) -> None:
     """Everything that had to come first is done. The applicant gets the permit, and its 180 days start
     today."""
     _issue(step, application, application.decisions.latest("id"))
 
 
-@act("Disapprove", by=INSPECTOR, cites="15-8-8(c)(4)", form=forms.DisapprovalForm)
+@act("Disapprove", by=INSPECTOR, cites="15-8-8(c)(4)", form=forms.DisapprovalForm, undo=UNTIL_SENT)
 def disapprove(
     step: Step, application: Application, *, version: int, points: Collection[str] = (), reasons: str = ""
 ) -> None:
-    """The applicant gets a letter with your reasons and their right of appeal. This cannot be undone: filing
-    again is a new application, with a new fee."""
+    """The applicant gets a letter with your reasons and their right of appeal. Once the letter has gone out
+    it cannot be undone: filing again is a new application, with a new fee."""
     plan, cited = unchanged_plan(application, version), chosen_points(application, points)
     if not (cited or reasons):
         raise Refused("Give your reasons: choose a finding, or write them.", "reasons")
@@ -153,8 +159,6 @@ def disapprove(
         points=cited,
     )
     comments = send_comments(step, application)
-    set_clocks(step, application)
-    set_guarantee_clocks(step, application)
     step.record(
         "\n".join(["The application was disapproved.", *(point["title"] for point in cited), reasons]).strip()
     )
@@ -166,6 +170,7 @@ def disapprove(
         "letter gives the reasons and "
         "your right of appeal.",
         context={"decision": decision, "comments": comments},
+        enclosures=mark_ups(comments),
         must_inform=True,
         inform_by=inform_by,
     )
@@ -177,6 +182,7 @@ def disapprove(
     cites="15-8-8(e)",
     form=forms.PrerequisitesForm,
     place="more",
+    undo=struck("prerequisites"),
 )
 def require_before_issue(
     step: Step,
@@ -195,7 +201,12 @@ def require_before_issue(
 
 
 @act(
-    "Record a requirement as done", by=COUNTER, cites="15-8-8(c)(3)", form=forms.PrerequisiteMetForm, place=""
+    "Record a requirement as done",
+    by=COUNTER,
+    cites="15-8-8(c)(3)",
+    form=forms.PrerequisiteMetForm,
+    place="",
+    undo=struck("prerequisites guarantee"),
 )
 def meet_prerequisite(
     step: Step,
@@ -217,7 +228,6 @@ def meet_prerequisite(
                 "outcome",
             )
         Guarantee.objects.filter(application=application).update(construction=0, maintenance=0)
-        set_guarantee_clocks(step, application)
     application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=outcome == "waived")
     step.attach(evidence, prerequisite.text)
     step.record(

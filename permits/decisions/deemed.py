@@ -7,7 +7,8 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
-from permits.decisions.permit import TAKEN_OVER, begin_permit, go_on_from
+from permits.decisions.permit import begin_permit, go_on_from
+from permits.fees import ledger
 from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
@@ -40,22 +41,28 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
         f"{day(deadline.due_on)}."
     )
     step.record(text, on=on)
-    issue_letter(
-        step,
-        "deemed_approval",
-        "Notice of deemed approval",
-        announcement=f"{text} The approval serves as a permit, valid through "
-        f"{day(permit.valid_through)}, on the "
-        "conditions in the notice.",
-        context={
-            "deadline": deadline,
-            "permit": permit,
-            "conditions": STANDARD_CONDITIONS,
-            "overdue": application.prerequisites.filter(met_on=None),
-        },
-        signed_as="",
-        must_inform=not has_email(step.case),
-    )
+
+    def write() -> None:
+        issue_letter(
+            step,
+            "deemed_approval",
+            "Notice of deemed approval",
+            announcement=(
+                f"{text} The approval {'served' if permit.expired else 'serves'} as a permit, valid through "
+                f"{day(permit.valid_through)}, on the conditions in the notice."
+            ),
+            context={
+                "deadline": deadline,
+                "permit": permit,
+                "conditions": STANDARD_CONDITIONS,
+                "unreceipted": [] if step.case.letters.exists() else list(ledger.payments(application)),
+                "overdue": application.prerequisites.filter(met_on=None),
+            },
+            signed_as="",
+            must_inform=not has_email(step.case),
+        )
+
+    step.afterward(write)
     notify_staff(step.case, OFFICE, "Deemed approved", text)
     return text
 
@@ -65,11 +72,10 @@ def missed_deadline(application: Application) -> Deadline:
 
 
 def set_aside(step: Step, application: Application, letters: Collection[str]) -> None:
-    """Void the decision that stands, with any permit, its clocks and these kinds of letter."""
+    """Void the decision that stands, with any permit and these kinds of letter."""
     application.decisions.filter(voided_on=None).update(voided_on=step.today)
     application.permits.filter(voided_on=None).update(voided_on=step.today)
     void_letters(step, kind__in=letters)
-    step.case.deadlines.filter(clock__in=["deemed_approval", *TAKEN_OVER]).stop()
 
 
 def void_deemed_approval(

@@ -66,9 +66,8 @@ class DisapprovalForm(PointsForm):
         super().prepare()
         self.initial["reasons"] = self.recommended("disapprove")
         if owes_for_returned_check(self.subject):
-            self.initial["reasons"] = (
-                "The application fee is unpaid, because a check was returned (15-8-8(b)(2))."
-            )
+            unpaid = "The application fee is unpaid, because a check was returned (15-8-8(b)(2))."
+            self.initial["reasons"] = f"{self.initial['reasons']}\n\n{unpaid}".strip()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:
         """What nobody has judged yet is no reason to disapprove."""

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
+
+from django.utils.html import escape
 
 from permits.applications.completeness import recount
 from permits.applications.life import LIFE
-from permits.applications.models import Application, State
-from permits.construction.log_clocks import set_log_clocks
+from permits.applications.models import KIND, Application, State
 from permits.decisions import prerequisites
+from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deemed import set_aside
 from permits.decisions.models import Decision, Prerequisite
 from permits.guarantees.ledger import shortfall
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import set_sign_off_clocks
 from permits.plans.versions import check
 from somerset.core.cases.record import Step
+from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.upgrading import upgrades
+from somerset.core.notices.letters import issue_letter
 from standards.village import Kind
 
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
@@ -25,13 +29,6 @@ def restrain(step: Step, application: Application, **since: date | None) -> None
     application.restraints = {name: on.isoformat() for name, on in since.items() if on}
     application.save(update_fields=["restraints"])
     application.permits.filter(voided_on=None).update(**since)
-    set_log_clocks(step, application)
-    set_sign_off_clocks(step, application)
-
-
-def _set_aside(step: Step, application: Application) -> None:
-    set_aside(step, application, DECISION_LETTERS)
-    set_guarantee_clocks(step, application)
 
 
 def reverse_decision(
@@ -40,7 +37,7 @@ def reverse_decision(
     """A reversed disapproval is an approval that awaits issue. A reversed approval is a disapproval."""
     was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
     LIFE.move(application, "reverse_disapproval" if approved else "reverse_approval")
-    _set_aside(step, application)
+    set_aside(step, application, DECISION_LETTERS)
     # An approval that comes back, after a review reversed it, comes back with its conditions.
     restored = application.decisions.filter(pk__lt=was.pk).last() if was.on_appeal else None
     every = [*(restored.special_conditions if restored else ()), *conditions, *application.appeal_conditions]
@@ -55,19 +52,21 @@ def reverse_decision(
     )
     if approved and shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
+    reconcile(step)  # for the words in which the caller says what follows
     return decision
 
 
 def remand(step: Step, application: Application) -> None:
     """A new 90 business days start today, with the decision due in 30."""
     LIFE.move(application, "remand")
-    _set_aside(step, application)
+    set_aside(step, application, DECISION_LETTERS)
     application.requests.update(lapsed=True)
     application.remanded_on = step.today
     application.save(update_fields=["remanded_on"])
     if application.complete_on is None:
         LIFE.move(application, "prove_incomplete")
     recount(step, application)
+    reconcile(step)
 
 
 def add_conditions(application: Application, conditions: Sequence[str]) -> None:
@@ -79,14 +78,61 @@ def add_conditions(application: Application, conditions: Sequence[str]) -> None:
         decision.save(update_fields=["special_conditions"])
 
 
+def amend_permit(step: Step, application: Application) -> None:
+    """The permit that its holder has in hand must show every condition."""
+    if (permit := application.permit) is None:
+        return
+    step.record("The permit was amended to carry the conditions set on appeal.", citation="15-8-8(e)")
+    issue_letter(
+        step,
+        "permit",
+        "Amended storm water management permit",
+        announcement=(
+            "Your permit has new special conditions. This amended permit takes the place of the one that "
+            "you have. Its dates are unchanged."
+        ),
+        context={
+            "decision": permit.decision,
+            "permit": permit,
+            "conditions": STANDARD_CONDITIONS,
+            "amended": True,
+        },
+        signed_as="",
+        must_inform=True,
+    )
+
+
+@upgrades(KIND)
+def _amend_for_conditions_left_out(step: Step, application: Application) -> None:
+    letter = step.case.letters.filter(kind__in=("permit", "deemed_approval"), voided_on=None).last()
+    permit = application.permit
+    if (
+        letter
+        and permit
+        and permit.is_open
+        and any(escape(each) not in letter.html for each in application.appeal_conditions)
+    ):
+        amend_permit(step, application)
+
+
 def grant_variance(
-    step: Step, application: Application, *, rule: str, subject: str, figures: str, reason: str
+    step: Step,
+    application: Application,
+    *,
+    rule: str,
+    subject: str,
+    figures: str,
+    reason: str,
+    limit: Decimal | None = None,
+    unit: str = "",
 ) -> None:
     application.determinations.create(
         kind=Kind.VARIANCE,
         rule=rule,
         subject=subject,
         figures=figures,
+        limit=limit,
+        unit=unit,
         reason=reason,
         by=step.by,
         on=step.today,

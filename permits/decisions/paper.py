@@ -7,15 +7,14 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application, State
 from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.models import Decision
-from permits.decisions.permit import begin_permit, go_on_from
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.review.clocks import set_clocks
+from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.outbox import notify_parties
@@ -71,8 +70,6 @@ def _decide(step: Step, application: Application, given: str, given_on: date, te
     if given == "issue_permit":
         LIFE.move(application, given)
         begin_permit(step, application, application.decisions.latest("id"), given_on, on_paper=True)
-    set_clocks(step, application)
-    set_guarantee_clocks(step, application)
 
 
 @act(
@@ -81,6 +78,7 @@ def _decide(step: Step, application: Application, given: str, given_on: date, te
     cites="15-8-8(c)",
     form=PaperDecisionForm,
     place="more",
+    undo=struck(f"{A_DECISION} requests", corrected_by="correct_date"),
 )
 def record_paper_decision(
     step: Step, application: Application, *, given: str, given_on: date, evidence: Document, text: str

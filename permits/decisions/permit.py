@@ -1,31 +1,35 @@
 """A permit's 180 days (15-8-8(f))."""
 
+from collections.abc import Iterator
 from datetime import date
+from typing import Any
 
-from django.db.models import Max
 from django.utils.text import Truncator
 
-from permits.applications.models import Application
-from permits.construction.log_clocks import set_log_clocks
-from permits.construction.models import awaiting_ruling
+from permits.applications.models import KIND, Application
 from permits.decisions.models import Decision, Permit
-from permits.inspections.clocks import set_sign_off_clocks
-from permits.maintenance.clocks import set_recording_clocks
+from permits.inspections.clocks import passed_final
 from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
+from somerset.core.cases.striking import after_striking
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.reconciling import Due, derives, follows
+from somerset.core.clocks.sweep import catch_up
 from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused
 from somerset.core.words import counted, day
 from standards.findings import listed
 from standards.validation import validate_plan
 
 STAFF_HEAR_FROM_DAYS_LEFT = 14
+# What an act that decides an application, or issues its permit, writes.
+A_DECISION = "state restraints decisions permits permits__extensions practices agreements recordings"
+# The clocks that end when a renewal takes over the work. Each now says so itself.
 TAKEN_OVER = (
     "permit_expiry",
     "erosion_log",
@@ -79,16 +83,16 @@ EXPIRY = register(
 )
 
 
+def _last_day(issued_on: date) -> date:
+    return office_calendar().last_day(issued_on, EXPIRY.period)
+
+
 def begin_permit(
     step: Step, application: Application, decision: Decision, issued_on: date, *, on_paper: bool = False
 ) -> Permit:
     deemed = decision.outcome == Decision.Outcome.DEEMED_APPROVED
-    deadline = EXPIRY.start(
-        step.case, issued_on, "deemed approval took effect" if deemed else "the permit was issued"
-    )
     take_inventory(application, decision.version.data)
     if application.renews:
-        _take_over(step, application.renews, issued_on)
         carry_over(application.renews, application)  # whatever was done since the draft was started
         application.restraints = application.renews.restraints | application.restraints
         application.save(update_fields=["restraints"])
@@ -101,56 +105,89 @@ def begin_permit(
     if ponds and not application.recordings.exclude(easement="").exists():
         # A pond must lie in a recorded easement (15-8-7(c)(1)d).
         application.recordings.create(easement=Truncator(f"drainage, over {listed(ponds)}").chars(200))
-    set_recording_clocks(step, application, issued_on)
     return application.permits.create(
-        decision=decision, issued_on=issued_on, valid_through=deadline.due_on, on_paper=on_paper, **orders
+        decision=decision,
+        issued_on=issued_on,
+        valid_through=_last_day(issued_on),
+        on_paper=on_paper,
+        **orders,
     )
 
 
-def _take_over(step: Step, earlier: Application, on: date) -> None:
-    """The work goes on under the new permit. The old case keeps its guarantee and open corrective actions."""
-    case = lock_case(earlier.case_id)
-    if earlier.permits.filter(voided_on=None, ended_on=None).update(renewed_on=on):
-        case.deadlines.filter(clock__in=TAKEN_OVER, state__in=Deadline.OPEN).stop()
-        Step(case, step.name, actor=step.actor).record(
-            f"The permit was renewed as {step.case.number}.", on=on
+def _last_extension(permit: Permit) -> Any:
+    """An extension never shortens a permit."""
+    return (
+        permit.extensions.filter(granted_until__gt=_last_day(permit.issued_on))
+        .order_by("granted_until")
+        .last()
+    )
+
+
+def _count(permit: Permit) -> None:
+    extension = _last_extension(permit)
+    valid_through = extension.granted_until if extension else _last_day(permit.issued_on)
+    if valid_through != permit.valid_through:
+        permit.valid_through = valid_through
+        permit.save(update_fields=["valid_through"])
+
+
+@follows(KIND)
+def follow_permit(step: Step, application: Application) -> None:
+    """Its last day, and whether a renewal has taken over the work. The old case keeps its guarantee and its
+    open corrective actions."""
+    if permit := application.permit:
+        _count(permit)
+        renewal = (
+            None
+            if permit.ended_on
+            else Permit.objects.filter(application__renews=application, voided_on=None).first()
         )
-        refresh_standing(case)
+        renewed_on = renewal.issued_on if renewal else None
+        if renewed_on != permit.renewed_on and not permit.ended_on:
+            permit.renewed_on = renewed_on
+            permit.save(update_fields=["renewed_on"])
+            text = (
+                f"The permit was renewed as {renewal.application.case.number}."
+                if renewal
+                else "The permit's renewal no longer stands."
+            )
+            step.record(text, on=renewed_on)
+    if application.renews:
+        catch_up(Step(lock_case(application.renews.case_id), "renewal", actor=step.actor))
+
+
+@derives(KIND, EXPIRY)
+def permit_clock(application: Application) -> Iterator[Due]:
+    if (permit := application.permit) is None:
+        return
+    since, why = (
+        permit.issued_on,
+        "deemed approval took effect" if permit.decision.deemed else "the permit was issued",
+    )
+    if extension := _last_extension(permit):
+        since, why = extension.decided_on, "the permit was extended"
+    ended = Deadline.State.MET if permit.ended_on else Deadline.State.STOPPED if permit.renewed_on else None
+    yield Due(EXPIRY, why, since, due_on=permit.valid_through, ended=ended)
 
 
 def recount_permit(step: Step, permit: Permit) -> None:
     """After its day of issue has been corrected."""
-    step.case.deadlines.filter(clock=EXPIRY.name).stop()
-    extended_to = permit.extensions.aggregate(last=Max("granted_until"))["last"]
-    if extended_to and extended_to <= office_calendar().last_day(permit.issued_on, EXPIRY.period):
-        extended_to = None  # an extension never shortens a permit
-    deadline = EXPIRY.start(step.case, permit.issued_on, "the permit was issued", due_on=extended_to)
-    permit.valid_through = deadline.due_on
-    if not permit.is_open:
-        EXPIRY.close(step.case)
-    permit.save(update_fields=["valid_through"])
+    _count(permit)
     step.effects.append(f"The permit is valid through {day(permit.valid_through)}.")
 
 
 def go_on_from(step: Step, permit: Permit, void: Permit) -> None:
     """What was done under a deemed approval that proves void was done under the permit that replaces it."""
-    permit.started_on, permit.completed_on, permit.ended_on = (
-        void.started_on,
-        void.completed_on,
-        void.ended_on,
-    )
-    permit.renewed_on = void.renewed_on
+    for name in ("started_on", "completed_on", "ended_on", "renewed_on"):
+        setattr(permit, name, getattr(void, name))
     permit.save()
     if void.extensions.update(permit=permit) or not permit.is_open:
         recount_permit(step, permit)
-    undecided = {
-        "extension": permit.extensions.filter(decided_on=None),
-        "modification": awaiting_ruling(permit.application),
-    }
-    for clock, waiting in undecided.items():  # whose duties were stopped with the void permit
-        stopped = step.case.deadlines.filter(clock=clock).order_by("id").last()
-        if waiting and stopped and stopped.state == Deadline.State.STOPPED:
-            stopped.state, stopped.next_on = Deadline.State.RUNNING, stopped.first_day_over
-            stopped.save()
-    for set_its_clocks in (set_log_clocks, set_sign_off_clocks):
-        set_its_clocks(step, permit.application)
+
+
+@after_striking(KIND)
+def _needs_its_final_inspection(step: Step, application: Application) -> None:
+    if (permit := application.permit) and permit.ended_on and not passed_final(application):
+        raise Refused(
+            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
+        )

@@ -7,11 +7,12 @@ from permits.applications.completeness import lacking, recount
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry
-from permits.review.clocks import deemed_after
+from permits.review.clocks import decide_by
 from somerset.core.accounts.models import COUNTER
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, PastDayField, radios
 from somerset.core.notices.letters import issue_letter
 from somerset.core.pages import Refused
@@ -63,6 +64,10 @@ def enter_payment(
 ) -> LedgerEntry:
     if method == Kind.CHECK and not reference:
         raise Refused("Enter the check's number.", "reference")
+    twins = ledger.payments(application).filter(reversal=None, amount=-amount, reference__iexact=reference)
+    step.question_twin(
+        (twins if reference else twins.filter(on=received_on)).exists(), f"That payment of {money(amount)}"
+    )
     payment = application.ledger.create(
         kind=method,
         amount=-amount,
@@ -91,25 +96,27 @@ def issue_receipt(
     replaces: LedgerEntry | None = None,
     reason: str = "",
 ) -> None:
-    context = {
-        "replaces": replaces,
-        "reason": reason,
-        "payment": payment,
-        "fee": ledger.fee(application),
-        "balance": ledger.balance(application),
-        "lacking": lacking(application),
-        "last_day": deemed_after(application),
-    }
-    announcement = f"The Village has recorded your payment of {money(payment.paid)}."
-    issue_letter(
-        step,
-        "payment_receipt",
-        f"Receipt {payment.receipt_number}",
-        announcement=announcement,
-        context=context,
-        signed_as="",
-        appealable=False,
-    )
+    def write() -> None:
+        context = {
+            "replaces": replaces,
+            "reason": reason,
+            "payment": payment,
+            "fee": ledger.fee(application),
+            "balance": ledger.balance(application),
+            "lacking": lacking(application),
+            "last_day": None if application.open_request else decide_by(application),
+        }
+        issue_letter(
+            step,
+            "payment_receipt",
+            f"Receipt {payment.receipt_number}",
+            announcement=f"The Village has recorded your payment of {money(payment.paid)}.",
+            context=context,
+            signed_as="",
+            appealable=False,
+        )
+
+    step.afterward(write)
 
 
 @act(
@@ -119,6 +126,7 @@ def issue_receipt(
     form=PaymentForm,
     when=lambda application: ledger.balance(application) > 0,
     place=lambda application: "more" if application.payment_reports.filter(settled_on=None) else "next",
+    undo=struck("ledger", corrected_by="correct_payment/{} transfer_payment"),
 )
 def record_payment(
     step: Step,
@@ -140,5 +148,5 @@ def record_payment(
         payer=payer,
         reference=reference,
     )
-    recount(step, application)
+    recount(step, application, "A payment had reached the Village earlier than its record showed.")
     issue_receipt(step, application, payment)

@@ -41,6 +41,7 @@ class LedgerEntry(Final):
         ONLINE = "online", "Paid online"
         RETURNED = "returned", "Check returned unpaid"
         CANCELED = "canceled", "Entry canceled"
+        REFUND = "refund", "Overpayment paid back"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="ledger")
     kind = models.CharField(max_length=12, choices=Kind)

@@ -14,6 +14,7 @@ from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, PastDayField, ProseField
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
@@ -44,6 +45,7 @@ class ReportForm(ActForm):
     form=ReportForm,
     when=_may_report,
     place="",
+    undo=struck("payment_reports"),
 )
 def report_payment(
     step: Step, application: Application, *, confirmation: str, amount: Decimal, paid_on: date
@@ -83,7 +85,14 @@ def _settle(step: Step, application: Application, report: PaymentReport) -> None
         raise Refused("Someone has already dealt with that report.")
 
 
-@act("Confirm an online payment", by=COUNTER, cites=CITES, form=ConfirmForm, place="")
+@act(
+    "Confirm an online payment",
+    by=COUNTER,
+    cites=CITES,
+    form=ConfirmForm,
+    place="",
+    undo=struck("ledger payment_reports", corrected_by="transfer_payment"),
+)
 def confirm_payment(
     step: Step, application: Application, *, report: PaymentReport, amount: Decimal, paid_on: date
 ) -> None:
@@ -104,7 +113,14 @@ class RejectForm(SettleForm):
     reason = ProseField("What should the applicant know?", rows=2)
 
 
-@act("Turn down a payment report", by=COUNTER, cites=CITES, form=RejectForm, place="")
+@act(
+    "Turn down a payment report",
+    by=COUNTER,
+    cites=CITES,
+    form=RejectForm,
+    place="",
+    undo=struck("payment_reports"),
+)
 def reject_payment(step: Step, application: Application, *, report: PaymentReport, reason: str) -> None:
     """Use this if the payment cannot be found or is already recorded. The applicant is told, and can report
     again."""

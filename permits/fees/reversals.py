@@ -4,14 +4,24 @@ from datetime import date
 from typing import Any
 
 from permits.applications.completeness import recount
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.fees import ledger
-from permits.fees.acts import CITES, Kind, PaymentForm, described, enter_payment, issue_receipt
+from permits.fees.acts import (
+    CITES,
+    Kind,
+    PaymentForm,
+    described,
+    enter_payment,
+    issue_receipt,
+    record_payment,
+)
 from permits.fees.models import LedgerEntry
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.money import LEDGERS, Ledger, Payment
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import PastDayField, ProseField
 from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_parties, notify_staff
@@ -37,7 +47,14 @@ class ReturnedCheckForm(ReversalForm):
     returned_on = PastDayField("Day the bank returned it")
 
 
-@act("Record a returned check", by=COUNTER, cites=CITES, form=ReturnedCheckForm, place="")
+@act(
+    "Record a returned check",
+    by=COUNTER,
+    cites=CITES,
+    form=ReturnedCheckForm,
+    place="",
+    undo=struck("ledger"),
+)
 def record_returned_check(
     step: Step, application: Application, *, payment: LedgerEntry, returned_on: date
 ) -> None:
@@ -73,7 +90,14 @@ def _cancel(step: Step, application: Application, payment: LedgerEntry, done: st
     notify_parties(step.case, f"Receipt {payment.receipt_number} is canceled", text)
 
 
-@act("Cancel a payment entered in error", by=COUNTER, cites=CITES, form=CancelPaymentForm, place="")
+@act(
+    "Cancel a payment entered in error",
+    by=COUNTER,
+    cites=CITES,
+    form=CancelPaymentForm,
+    place="",
+    undo=struck("ledger"),
+)
 def cancel_payment(step: Step, application: Application, *, payment: LedgerEntry, reason: str) -> None:
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
     record, the applicant is told, and the review clock is counted again."""
@@ -94,7 +118,7 @@ class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
         }
 
 
-@act("Correct a payment", by=COUNTER, cites=CITES, form=CorrectPaymentForm, place="")
+@act("Correct a payment", by=COUNTER, cites=CITES, form=CorrectPaymentForm, place="", undo=struck("ledger"))
 def correct_payment(
     step: Step, application: Application, *, payment: LedgerEntry, reason: str, **true: Any
 ) -> None:
@@ -106,3 +130,39 @@ def correct_payment(
     corrected = enter_payment(step, application, **true)
     recount(step, application, reason)
     issue_receipt(step, application, corrected, payment, reason)
+
+
+def _standing_payments(application: Application) -> list[Payment]:
+    return [
+        Payment(each, each.paid, each.on, each.reference, each.payer, each.kind)
+        for each in ledger.payments(application).filter(reversal=None)
+    ]
+
+
+def _take_moved(step: Step, application: Application, moved: Payment) -> None:
+    record_payment.run(
+        step,
+        application,
+        method=moved.method or Kind.CHECK,
+        amount=moved.amount,
+        received_on=moved.on,
+        payer=moved.payer or application.applicant_name,
+        reference=moved.reference[:200],
+    )
+
+
+LEDGERS["fee"] = Ledger(
+    "fee",
+    KIND,
+    "the application fee",
+    rows=lambda application: application.ledger.all(),
+    balance=ledger.balance,
+    payments=_standing_payments,
+    pay=_take_moved,
+    cancel=lambda step, application, payment, reason: cancel_payment.run(
+        step, application, payment=payment, reason=reason
+    ),
+    pay_back=lambda application, amount, on, words: application.ledger.create(
+        kind=Kind.REFUND, amount=amount, on=on, reference=words
+    ),
+)

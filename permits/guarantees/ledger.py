@@ -1,18 +1,21 @@
 """A guarantee's balances, which are sums of its entries, and the one way of taking money out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from somerset.core.cases.models import Case
+from somerset.core.cases.record import Step
 from somerset.core.localtime import today
+from somerset.core.notices.letters import Addressee
 from somerset.core.pages import Refused
 from somerset.core.reading import is_only_reading, remembered
-from somerset.core.words import day, money
+from somerset.core.words import day, money, same_name
 
 Kind = GuaranteeEntry.Kind
 ZERO = Decimal("0.00")
@@ -43,12 +46,16 @@ def shortfall(application: Application, portions: Iterable[str] = Portion.values
     """What is required and not yet posted. An instrument that has lapsed secures nothing."""
     if (required := required_of(application)) is None:
         return ZERO
-    good = application.guarantee_entries.exclude(instrument__expires_on__lt=today())
-    if application.permit:  # what is released or drawn afterward need not be posted again
-        good = application.guarantee_entries.filter(kind=Kind.POSTING, reversal=None)
-    return sum(
-        (max(getattr(required, each) - _total(good.filter(portion=each)), ZERO) for each in portions), ZERO
-    )
+    entries, lacking = application.guarantee_entries, ZERO
+    for portion in portions:
+        good = drawable(application, portion)
+        if application.permit:  # what is released or drawn afterward need not be posted again
+            good = _total(entries.filter(portion=portion, kind=Kind.POSTING, reversal=None))
+            lapsed = held(application, portion=portion) - drawable(application, portion)
+            if lapsed and not served(application, portion):
+                good -= lapsed
+        lacking += max(getattr(required, portion) - good, ZERO)
+    return lacking
 
 
 def next_sequence(application: Application) -> int:
@@ -123,12 +130,24 @@ def covered(application: Application, portion: str) -> bool:
     return drawable(application, portion) >= required
 
 
+def _anothers_from_the_start(application: Application) -> bool:
+    """The permit has ended, and the recorded agreement makes someone other than the poster responsible."""
+    party = application.responsibilities.first()
+    if party is None or not application.maintained_since:
+        return False
+    posters = (Addressee(*each.poster).name for each in application.instruments.all())
+    recorded = application.recordings.filter(easement="", recorded_on__isnull=False).exists()
+    return recorded and not any(same_name(party.name, name) for name in posters)
+
+
 def served(application: Application, portion: str) -> bool:
     """The portion has nothing left to secure (15-8-11(b)). The work may have ended under a renewal."""
     if portion == Portion.CONSTRUCTION:
         done = application.as_builts.exists()
     else:
-        done = application.responsibilities.filter(passed_on=True).exists()
+        done = application.responsibilities.filter(passed_on=True).exists() or _anothers_from_the_start(
+            application
+        )
     renewals = application.renewals.exclude(state__in=REFUSED_OR_ENDED)
     return done or application.state in REFUSED_OR_ENDED or any(served(each, portion) for each in renewals)
 
@@ -138,3 +157,19 @@ def releasable(application: Application, portion: str) -> bool:
         return False
     surplus = there > getattr(Guarantee.objects.get(application=application), portion)
     return served(application, portion) or (surplus and covered(application, portion))
+
+
+class Debt(NamedTuple):
+    """What the Village has spent on a site in one case, and has yet to recover."""
+
+    case: Case
+    owed: Decimal
+    paid_by: list[GuaranteeEntry]  # the draws that count toward it
+    credit: Callable[[Step, GuaranteeEntry, Decimal], None]
+
+
+DEBTS: list[Callable[[Application], list[Debt]]] = []  # enforcement adds its own
+
+
+def unpaid_debts(application: Application) -> list[Debt]:
+    return [debt for debts in DEBTS for debt in debts(application) if debt.owed > 0]

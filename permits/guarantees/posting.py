@@ -5,19 +5,30 @@ from decimal import Decimal
 
 from django import forms
 
-from permits.applications.life import PENDING
-from permits.applications.models import Application
+from permits.applications.life import PENDING, REFUSED_OR_ENDED
+from permits.applications.models import KIND, Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.ledger import ZERO, Kind, amount_awaited, held, next_sequence, required_of, shortfall
+from permits.guarantees.ledger import (
+    DEBTS,
+    ZERO,
+    Kind,
+    amount_awaited,
+    held,
+    next_sequence,
+    required_of,
+    shortfall,
+)
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.guarantees.statements import CITES, send_statement, set_guarantee_clocks
+from permits.guarantees.statements import CITES, send_statement
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.reconciling import follows
 from somerset.core.forms import AmountField, DayField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.pages import Refused, not_before
@@ -28,12 +39,15 @@ def dollars(label: str, **kwargs: object) -> AmountField:
     return AmountField(label, min_value=0, max_value=10**9, **kwargs)  # type: ignore[arg-type]
 
 
-def _follow(step: Step, application: Application, on: date) -> None:
-    set_guarantee_clocks(step, application)
+@follows(KIND)
+def _follow(step: Step, application: Application, on: date | None = None) -> None:
+    """Posting the guarantee is a prerequisite for as long as any of it is lacking."""
+    if required_of(application) is None or application.state in REFUSED_OR_ENDED:
+        return
     if shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
     else:
-        prerequisites.meet(step, application, Prerequisite.Kind.GUARANTEE, on)
+        prerequisites.meet(step, application, Prerequisite.Kind.GUARANTEE, on or step.today)
 
 
 class AmountForm(ActForm):
@@ -75,6 +89,7 @@ class AmountForm(ActForm):
     place=lambda application: (
         "next" if amount_awaited(application) else "more" if application.state in PENDING else ""
     ),
+    undo=struck("guarantee prerequisites", needed_by="post_guarantee", corrected_by="set_guarantee"),
 )
 def set_guarantee(
     step: Step, application: Application, *, construction: Decimal, yearly: Decimal, years: int
@@ -103,7 +118,6 @@ def set_guarantee(
     write_notice(
         step, "guarantee_required", "Financial guarantee required", lead, facts=facts, sections=sections
     )
-    _follow(step, application, step.today)
 
 
 class PostingForm(ActForm):
@@ -131,6 +145,7 @@ class PostingForm(ActForm):
     form=PostingForm,
     when=required_of,
     place="",
+    undo=struck("instruments guarantee_entries prerequisites"),
 )
 def post_guarantee(
     step: Step,
@@ -152,6 +167,19 @@ def post_guarantee(
         raise Refused("Enter the day on which the letter of credit expires.", "expires_on")
     not_before(expires_on or on, on, "It was posted", "expires_on")
     not_before(on, application.form_received_on, "The application arrived", "on")
+    twins = application.instruments.filter(
+        kind=kind,
+        issuer__iexact=issuer,
+        number__iexact=number,
+        entries__kind=Kind.POSTING,
+        entries__reversal=None,
+    )
+    step.question_twin(
+        (
+            twins if number else twins.filter(entries__on=on, entries__amount=construction or maintenance)
+        ).exists(),
+        "That guarantee",
+    )
     instrument = application.instruments.create(
         kind=kind, issuer=issuer, number=number, expires_on=expires_on, poster=application.addressee
     )
@@ -167,7 +195,11 @@ def post_guarantee(
     _follow(step, application, on)
     owed = shortfall(application)
     then = f"{money(owed)} must still be posted." if owed else "The whole guarantee is now posted."
-    then += f" Keep it in force: it lapses after {day(expires_on)}." if expires_on else ""
+    if expires_on and instrument.lapsed:
+        step.effects.append(lapsed := f"It lapsed after {day(expires_on)}, so it secures nothing.")
+        then = f"{lapsed} {then}"
+    elif expires_on:
+        then += f" Keep it in force: it lapses after {day(expires_on)}."
     send_statement(
         step,
         application,
@@ -187,7 +219,14 @@ class RenewalForm(ActForm):
         self.about, self.chosen = str(instrument), {"instrument": instrument}
 
 
-@act("Record its renewal", by=COUNTER, cites=CITES, form=RenewalForm, place="")
+@act(
+    "Record its renewal",
+    by=COUNTER,
+    cites=CITES,
+    form=RenewalForm,
+    place="",
+    undo=struck("instruments prerequisites", corrected_by="renew_instrument/{}"),
+)
 def renew_instrument(
     step: Step,
     application: Application,
@@ -202,7 +241,6 @@ def renew_instrument(
     application.instruments.filter(pk=instrument.pk).update(expires_on=expires_on)
     step.attach(scan, f"Renewal: {instrument}", Audience.OFFICE)
     step.record(f"A guarantee is now good through {day(expires_on)}.\n{instrument}")
-    _follow(step, application, step.today)
 
 
 class ReversalForm(ActForm):
@@ -216,7 +254,14 @@ class ReversalForm(ActForm):
         )
 
 
-@act("Reverse an entry made in error", by=COUNTER, cites=CITES, form=ReversalForm, place="")
+@act(
+    "Reverse an entry made in error",
+    by=COUNTER,
+    cites=CITES,
+    form=ReversalForm,
+    place="",
+    undo=struck("guarantee_entries prerequisites"),
+)
 def reverse_guarantee_entry(
     step: Step, application: Application, *, entry: GuaranteeEntry, reason: str
 ) -> None:
@@ -227,6 +272,11 @@ def reverse_guarantee_entry(
             f"That draw paid the Village's costs in {entry.drawn_for.number}. Reverse it under that case's "
             "costs, which corrects both ledgers."
         )
+    for debt in (each for debts in DEBTS for each in debts(application)):
+        if any(each.sequence == entry.sequence for each in debt.paid_by):
+            raise Refused(
+                f"That draw counts toward the Village's costs in {debt.case.number}. Reverse it there first."
+            )
     reverse_entries(step, application, entry, reason)
 
 
@@ -258,4 +308,3 @@ def reverse_entries(step: Step, application: Application, entry: GuaranteeEntry,
     lead = f"The {entry.kind} of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."
     lead += " That amount is back in the guarantee." * (entry.amount < 0)
     send_statement(step, application, entries, "Correction of a guarantee's ledger", lead, reason=reason)
-    _follow(step, application, step.today)

@@ -1,22 +1,26 @@
 """Releasing a guarantee (15-8-11(b)), and drawing on one (15-8-11(a))."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
-from typing import cast
+from typing import Any, cast
 
 from django import forms
+from django.db.models import QuerySet
 
 from permits.applications.models import Application
-from permits.guarantees.ledger import Kind, covered, held, served, take_out
+from permits.guarantees.ledger import Kind, covered, held, served, take_out, unpaid_debts
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
+from somerset.core.cases.money import LEDGERS
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused
@@ -90,7 +94,15 @@ def _check_ground(application: Application, portion: str) -> None:
         )
 
 
-@act("Release some or all", by=INSPECTOR, cites="15-8-11(b)", form=ReleaseForm, when=held, place="")
+@act(
+    "Release some or all",
+    by=INSPECTOR,
+    cites="15-8-11(b)",
+    form=ReleaseForm,
+    when=held,
+    place="",
+    undo=struck("guarantee_entries"),
+)
 def release_guarantee(
     step: Step,
     application: Application,
@@ -103,6 +115,8 @@ def release_guarantee(
 ) -> None:
     """Whoever posted it gets a letter to take to the issuer. Draw any costs that the Village has incurred
     first."""
+    that_day = application.guarantee_entries.filter(kind=Kind.RELEASE, reversal=None, on=on, portion=portion)
+    step.question_twin(amount and that_day.filter(amount=-amount).exists(), f"That release on {day(on)}")
     entries = take_out(application, Kind.RELEASE, portion, amount, on, reason, instrument)
     _check_ground(application, portion)
     if (unpaid := sum((owed(application) for owed in UNPAID_COSTS), Decimal(0))) > held(application):
@@ -138,7 +152,15 @@ class DefaultForm(ActForm):
     unmet = ProseField("Which requirements have not been met?")
 
 
-@act("Give notice before a draw", by=INSPECTOR, cites="15-8-11(a)", form=DefaultForm, when=held, place="")
+@act(
+    "Give notice before a draw",
+    by=INSPECTOR,
+    cites="15-8-11(a)",
+    form=DefaultForm,
+    when=held,
+    place="",
+    undo=struck(needed_by="draw_on_guarantee"),
+)
 def give_notice_of_default(step: Step, application: Application, *, unmet: str) -> None:
     """The Village can draw on the guarantee only after this written notice has gone out."""
     step.record(f"Notice was given that the Chapter's requirements have not been met.\n{unmet}")
@@ -168,9 +190,33 @@ class DrawForm(PortionForm):
         if not self.subject.case.letters.filter(kind="default", voided_on=None).exists():
             raise Refused(NO_NOTICE)
         super().prepare()
+        self.about = "\n".join(
+            f"It first pays the {money(debt.owed)} of the Village's costs in {debt.case.number}."
+            for debt in unpaid_debts(self.subject)
+        )
 
 
-@act("Draw on it", by=INSPECTOR, cites="15-8-11(a)", form=DrawForm, when=held, place="")
+def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int]:
+    return [debt.case.pk for debt in unpaid_debts(application)]
+
+
+def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
+    return [
+        each.rows(subject_of(case)) for case in cases for each in LEDGERS.values() if each.kind == case.kind
+    ]
+
+
+@act(
+    "Draw on it",
+    by=INSPECTOR,
+    cites="15-8-11(a)",
+    form=DrawForm,
+    when=held,
+    place="",
+    above=_cases_paid,
+    undo=struck("guarantee_entries", also=_their_costs),
+)
 def draw_on_guarantee(
     step: Step,
     application: Application,
@@ -181,15 +227,27 @@ def draw_on_guarantee(
     reason: str,
     instrument: Instrument | None = None,
 ) -> None:
-    """This records the draw and tells whoever posted the guarantee. Present the demand to the issuer
-    yourself."""
+    """This records the draw and tells whoever posted the guarantee. It first pays any costs that are unpaid
+    on the site's violations. Present the demand to the issuer yourself."""
     if amount <= 0:
         raise Refused("Enter an amount.", "amount")
     notices = step.case.letters.filter(kind="default", voided_on=None)
     if (notice := notices.filter(informed_on__lte=on).last()) is None:
         late = "A draw needs earlier written notice (15-8-11(a)). The notice had not gone out by that day."
         raise Refused(late if notices.exists() else NO_NOTICE)
-    draw(step, application, portion, amount, on, reason, notice.dated, instrument)
+    that_day = application.guarantee_entries.filter(kind=Kind.DRAW, reversal=None, on=on, portion=portion)
+    step.question_twin(that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}")
+    for debt in unpaid_debts(application):
+        if part := min(amount, debt.owed):
+            amount -= part
+            paying = f"{reason}\nIt pays the Village's costs in {debt.case.number}."
+            debt.credit(
+                step,
+                draw(step, application, portion, part, on, paying, notice.dated, instrument, debt.case),
+                part,
+            )
+    if amount:
+        draw(step, application, portion, amount, on, reason, notice.dated, instrument)
 
 
 def draw(

@@ -1,19 +1,27 @@
 """The letter that follows each entry, and the duties to post, renew and release."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import product
 
 from permits.applications.life import REFUSED_OR_ENDED
-from permits.applications.models import Application
-from permits.guarantees.ledger import ZERO, held, releasable, shortfall
+from permits.applications.models import KIND, Application
+from permits.guarantees.ledger import ZERO, held, releasable, required_of, shortfall
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
+from somerset.core.cases.striking import after_striking
+from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.reconciling import Due, derives, reconcile
+from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.notices.outbox import notify, notify_staff
+from somerset.core.pages import Refused
 from somerset.core.words import day, money
 
 CITES = "15-8-11"
@@ -70,47 +78,63 @@ RELEASE = duty(
 )
 
 
-def set_guarantee_clocks(step: Step, application: Application) -> None:
-    _set_lapse_clocks(step, application)
-    if application.state in REFUSED_OR_ENDED:
-        POST.close(step.case, Deadline.State.STOPPED)
-    elif not shortfall(application):
-        POST.close(step.case)
-    elif not POST.open_on(step.case):
-        POST.start(step.case, step.today, "it was required")
-    for portion in Portion.values:
-        if not releasable(application, portion):
-            RELEASE.close(step.case, key=portion)
-        elif not step.case.deadlines.duties().filter(clock=RELEASE.name, key=portion).exists():
-            title = f"Release what is no longer needed of the guarantee for {portion}"
-            RELEASE.start(step.case, step.today, "it could be released", key=portion, title=title)
-    if application.renews:  # the earlier case keeps its guarantee
-        with reaching(step, application.renews.case) as (there, earlier):
-            set_guarantee_clocks(there, earlier)
+def _short_by_lapse_since(application: Application) -> date | None:
+    lapsed = application.instruments.filter(expires_on__lt=today()).order_by("expires_on").last()
+    if lapsed is None or lapsed.expires_on is None:
+        return None
+    changes = application.case.events.of("set_guarantee", "renew_instrument", "reverse_guarantee_entry")
+    return max([lapsed.expires_on + DAY, *(each.happened_on for each in changes)])
 
 
-def _set_lapse_clocks(step: Step, application: Application) -> None:
-    running = {each.key: each.due_on for each in step.case.deadlines.duties().filter(clock=LAPSE.name)}
-    for instrument in application.instruments.all():
-        needed = application.state not in REFUSED_OR_ENDED and held(application, instrument=instrument) > 0
-        due_on = instrument.expires_on if needed else None
-        if running.get(str(instrument.pk)) != due_on:
-            LAPSE.close(step.case, key=instrument.pk)
-            if due_on:
-                LAPSE.start(
-                    step.case,
-                    step.today,
+@derives(KIND, LAPSE, POST, RELEASE)
+def guarantee_duties(application: Application) -> Iterator[Due]:
+    if required_of(application) is None:
+        return
+    if application.state not in REFUSED_OR_ENDED:
+        if shortfall(application):
+            yield Due(POST, "it was required", arose_on=_short_by_lapse_since(application))
+        for instrument in application.instruments.exclude(expires_on=None):
+            if held(application, instrument=instrument) > 0:
+                title = f"Have this guarantee renewed before it lapses: {instrument}"
+                yield Due(
+                    LAPSE,
                     "its expiry was entered",
                     key=instrument.pk,
-                    title=f"Have this guarantee renewed before it lapses: {instrument}",
-                    due_on=due_on,
+                    title=title,
+                    due_on=instrument.expires_on,
                 )
+    for portion in Portion.values:
+        if releasable(application, portion):
+            title = f"Release what is no longer needed of the guarantee for {portion}"
+            yield Due(RELEASE, "it could be released", key=portion, title=title)
+
+
+def set_guarantee_clocks(step: Step, application: Application) -> None:
+    reconcile(step)
+
+
+@after_striking(KIND)
+def _holds_what_was_taken_out(step: Step, application: Application) -> None:
+    for instrument, portion in product(application.instruments.all(), Portion.values):
+        if held(application, instrument=instrument, portion=portion) < 0:
+            raise Refused("Some of that money has since been released or drawn. Strike those entries first.")
 
 
 def poster_of(application: Application, instrument: Instrument) -> Addressee | None:
     """None while it is still the case's own applicant."""
     poster = Addressee(*instrument.poster)
     return None if poster.name == application.applicant_name else poster
+
+
+def _each_instrument(application: Application, entries: Sequence[GuaranteeEntry]) -> str:
+    """An issuer reads only its own line, so each has its own amount."""
+    amounts: dict[Instrument, Decimal] = defaultdict(Decimal)
+    for entry in entries:
+        amounts[entry.instrument] += entry.amount
+    return "\n".join(
+        f"{each}: {money(abs(amount))}. It now holds {money(held(application, instrument=each))}."
+        for each, amount in amounts.items()
+    )
 
 
 def send_statement(
@@ -134,7 +158,7 @@ def send_statement(
     for entry in entries:
         by_poster.setdefault(poster_of(application, entry.instrument), []).append(entry)
     for poster, theirs in by_poster.items():
-        instruments = "\n".join(dict.fromkeys(str(entry.instrument) for entry in theirs))
+        instruments = _each_instrument(application, theirs)
         write_notice(
             step,
             f"guarantee_{first.sequence}",
@@ -145,4 +169,3 @@ def send_statement(
             appealable=first.kind in (GuaranteeEntry.Kind.RELEASE, GuaranteeEntry.Kind.DRAW),
             to=poster,
         )
-    set_guarantee_clocks(step, application)

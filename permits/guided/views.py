@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.applications.views import find_application
 from permits.guided.editing import NEW, items_of
 from permits.plans.versions import preview, working_copy_page
-from permits.review.findings import WORST_FIRST, arranged, unreviewed
+from permits.review.findings import WORST_FIRST, arranged, as_ruled
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from standards.choices import Stage
@@ -42,7 +42,7 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk, Role.APPLICANT)
     if not LIFE.allows(application, "save_plan_page"):
         return redirect(application.case)
-    data, findings = application.working_data or {}, unreviewed(preview(application))
+    data, findings = application.working_data or {}, as_ruled(application, preview(application))
     attention = [each for each in findings if each.needs_a_person]
     pages = []
     for subject in SUBJECTS.values():
@@ -83,7 +83,7 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         raise Http404
     data, order = application.working_data or {}, list(SUBJECTS.values())
     findings = (
-        [each for each in unreviewed(preview(application)) if each.finding.rule in page.rules]
+        [each for each in as_ruled(application, preview(application)) if each.finding.rule in page.rules]
         if name in data
         else []
     )

@@ -1,12 +1,15 @@
 """The duties around inspections. The Chapter sets no time for most, so those are the Village's own
 targets."""
 
-from permits.applications.models import Application
-from permits.inspections.models import Inspection, awaited, has_open_actions
-from permits.maintenance.responsibility import tell_responsible_party
+from collections.abc import Iterator
+
+from permits.applications.models import KIND, Application
+from permits.inspections.models import Inspection, awaited, has_open_actions, open_actions
+from permits.maintenance.responsibility import tell_responsible_party, who_owes
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.reading import remembered
 
 CITES = "15-8-8(d)(5)"
@@ -108,29 +111,70 @@ def lacking_for_sign_off(application: Application) -> list[str]:
     return [what for what, lacking in lacks.items() if lacking]
 
 
-def set_sign_off_clocks(step: Step, application: Application) -> None:
+def last_inspection(application: Application, *results: str) -> Inspection | None:
+    return application.inspections.filter(result__in=results, correction=None).last()
+
+
+@derives(KIND, SCHEDULE, VISIT, WARRANT)
+def inspection_duties(application: Application) -> Iterator[Due]:
+    for each in awaited(application):
+        if each.scheduled_on:
+            title = each.get_kind_display()
+            yield Due(
+                VISIT,
+                "it was scheduled",
+                key=each.pk,
+                title=title,
+                due_on=each.scheduled_on,
+                owed_by=each.owed_by,
+            )
+        else:
+            yield Due(SCHEDULE, "it was requested", each.requested_on, key=each.pk)
+    last = last_inspection(application, *Inspection.Result.values) if application.permit else None
+    # Before a permit, a refusal bars the permit instead.
+    if last and last.result == Inspection.Result.REFUSED and last.kind != Inspection.Kind.BEFORE_PERMIT:
+        yield Due(WARRANT, "entry was refused", last.done_on)
+
+
+@derives(KIND, CORRECT, VERIFY)
+def correction_duties(application: Application) -> Iterator[Due]:
+    """They outlast the application, since what is wrong on the land must still be put right."""
+    for action in open_actions(application):
+        text = action.text.rstrip(".")
+        if action.reported_on:
+            yield Due(
+                VERIFY,
+                "it was reported as done",
+                action.reported_on,
+                key=action.pk,
+                title=f"Check this correction: {text}",
+            )
+        else:
+            yield Due(
+                CORRECT,
+                "the Village set its date",
+                key=action.pk,
+                title=f"Correct this: {text}",
+                due_on=action.due_on,
+                owed_by=who_owes(application),
+            )
+
+
+@derives(KIND, AS_BUILT, FINAL, FINAL_NOTICE)
+def sign_off_duties(application: Application) -> Iterator[Due]:
     permit = application.permit
-    is_open = bool(permit and permit.is_open)
-    built = is_open and bool(permit and permit.completed_on)
-    final_in_hand = (
-        passed_final(application)
-        or awaited(application).filter(kind=Inspection.Kind.FINAL).exists()
-        or has_open_actions(application)
-    )
-    for clock, wanted, why in (
-        (
-            AS_BUILT,
-            built and not application.as_builts.exists(),
-            "the Village learned that the practices were finished",
-        ),
-        (FINAL, built and not final_in_hand, "the site was ready for it"),
-        (
-            FINAL_NOTICE,
-            is_open and not lacking_for_sign_off(application),
-            "the last thing needed for it was done",
-        ),
-    ):
-        if not wanted:
-            clock.close(step.case)
-        elif not clock.open_on(step.case):
-            clock.start(step.case, step.today, why)
+    if not (permit and permit.is_open):
+        return
+    if not lacking_for_sign_off(application):
+        yield Due(FINAL_NOTICE, "the last thing needed for it was done")
+    if not permit.completed_on:
+        return
+    if not application.as_builts.exists():
+        yield Due(AS_BUILT, "the Village learned that the practices were finished")
+    final_awaited = awaited(application).filter(kind=Inspection.Kind.FINAL).exists()
+    if not (final_awaited or passed_final(application) or has_open_actions(application)):
+        yield Due(FINAL, "the site was ready for it")
+
+
+def set_sign_off_clocks(step: Step, application: Application) -> None:
+    reconcile(step)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 
 from permits.applications.models import Application
-from permits.inspections.clocks import CORRECT, VERIFY, set_sign_off_clocks
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
 from permits.maintenance.responsibility import (
     check_responsible,
@@ -12,7 +11,6 @@ from permits.maintenance.responsibility import (
     notify_site,
     reply_link,
     site_addressee,
-    who_owes,
 )
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
@@ -20,6 +18,8 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
+from somerset.core.clocks.reconciling import reconcile
 from somerset.core.forms import DayField, ProseField, radios
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
@@ -34,16 +34,7 @@ CHARGE_WARNING = (
 
 
 def start_correction(step: Step, application: Application, action: CorrectiveAction) -> None:
-    title = f"Correct this: {action.text.rstrip('.')}"
-    CORRECT.restart(
-        step.case,
-        step.today,
-        "the Village set its date",
-        key=action.pk,
-        title=title,
-        due_on=action.due_on,
-        owed_by=who_owes(application),
-    )
+    reconcile(step)
 
 
 class ActionForm(ActForm):
@@ -71,6 +62,7 @@ def _still_open(application: Application, action: CorrectiveAction) -> Correctiv
     form=ReportForm,
     when=has_open_actions,
     place="",
+    undo=struck("inspections__corrective_actions"),
 )
 def report_correction(
     step: Step,
@@ -83,7 +75,9 @@ def report_correction(
     """The Village checks it, and then closes it or says what is still needed."""
     check_responsible(step, application)
     action = _still_open(application, action)
-    action.reported_on, action.report = step.today, report
+    # A second report, such as from another tab, adds to the first.
+    action.report = f"{action.report}\n\n{report}" if action.reported_on else report
+    action.reported_on = step.today
     action.save()
     action.photographs.add(*photographs)
     for photograph in photographs:
@@ -91,14 +85,6 @@ def report_correction(
     text = f"A correction was reported as done.\n{action}\n{report}"
     step.record(text)
     notify_staff(step.case, [Role.INSPECTOR], "Correction to check", text)
-    CORRECT.close(step.case, key=action.pk)
-    VERIFY.restart(
-        step.case,
-        step.today,
-        "it was reported as done",
-        key=action.pk,
-        title=f"Check this correction: {action.text.rstrip('.')}",
-    )
 
 
 class CloseForm(ActionForm):
@@ -119,6 +105,7 @@ class CloseForm(ActionForm):
     form=CloseForm,
     when=has_open_actions,
     place="",
+    undo=struck("inspections__corrective_actions"),
 )
 def close_correction(
     step: Step,
@@ -131,8 +118,6 @@ def close_correction(
 ) -> None:
     """Whoever owes it is told. If it is still needed, they get a letter with the new date."""
     action = _still_open(application, action)
-    for clock in (CORRECT, VERIFY):
-        clock.close(step.case, key=action.pk)
     if outcome == "closed":
         action.closed_on = step.today
         step.record(text := f"A corrective action was closed.\n{action}\n{note}")
@@ -143,7 +128,6 @@ def close_correction(
         not_before(due_on, step.today, "You are checking it", "due_on")
         action.due_on, action.reported_on = due_on, None
         step.record(f"A correction is still needed, by {day(due_on)}.\n{action}\n{note}")
-        start_correction(step, application, action)
         sections = {
             "The correction": action.text,
             "What the Village found": note,
@@ -161,4 +145,3 @@ def close_correction(
             audience=link_audience(application),
         )
     action.save()
-    set_sign_off_clocks(step, application)

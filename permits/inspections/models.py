@@ -3,7 +3,7 @@ from datetime import date
 from django.db import models
 
 from permits.applications.models import Application
-from somerset.core.accounts.models import User
+from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Document
 from somerset.core.notices.models import Letter
 from somerset.core.reading import remembered
@@ -27,6 +27,7 @@ class Inspection(models.Model):
     kind = models.CharField(max_length=14, choices=Kind)
     requested_on = models.DateField(null=True)
     scheduled_on = models.DateField(null=True)
+    owed_by = models.CharField(max_length=20, choices=Role, default=Role.INSPECTOR)  # once it is scheduled
     canceled_on = models.DateField(null=True)
     done_on = models.DateField(null=True)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -58,6 +59,7 @@ class CorrectiveAction(models.Model):
     report = models.TextField(blank=True)
     photographs = models.ManyToManyField(Document, related_name="+")
     closed_on = models.DateField(null=True)
+    replaced = models.BooleanField(default=False)  # closed only because a corrected report took its place
 
     class Meta:
         ordering = ["id"]

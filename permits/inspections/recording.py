@@ -6,26 +6,24 @@ from datetime import date
 from django.db.models import Q
 
 from permits.applications.models import Application
-from permits.construction.log_clocks import set_log_clocks
 from permits.construction.models import open_permit
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.inspections.checklist import ANSWERS, Checked, InspectionForm, correction_for
-from permits.inspections.clocks import CORRECT, SCHEDULE, VERIFY, VISIT, WARRANT, set_sign_off_clocks
-from permits.inspections.corrections import CHARGE_WARNING, start_correction
+from permits.inspections.corrections import CHARGE_WARNING
 from permits.inspections.models import CorrectiveAction, Inspection
 from permits.inspections.scheduling import CITES, check_kind, still_awaited, where_offered
-from permits.maintenance.clocks import set_maintenance_clocks
-from permits.maintenance.responsibility import link_audience, reply_link, site_addressee
+from permits.maintenance.responsibility import keepers, link_audience, reply_link, site_addressee
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
-from somerset.core.cases.models import Document
+from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.photographs import printed
 from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
+from somerset.core.cases.undoing import struck
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
+from standards.findings import listed
 
 Kind, Result = Inspection.Kind, Inspection.Result
 
@@ -36,6 +34,10 @@ Kind, Result = Inspection.Kind, Inspection.Result
     cites=CITES,
     form=InspectionForm,
     place=where_offered,
+    undo=struck(
+        "inspections inspections__corrective_actions prerequisites permits__completed_on",
+        corrected_by="record_inspection/correct-{}",
+    ),
 )
 def record_inspection(
     step: Step,
@@ -75,6 +77,15 @@ def record_inspection(
     _check_answers(kind, checklist, refused or bool(needed))
     if corrects:
         _withdraw(step, application, corrects, needed)
+    else:
+        result = Result.REFUSED if refused else Result.FAIL if needed else Result.PASS
+        twins = application.inspections.filter(
+            kind=kind, done_on=done_on, result=result, notes=notes, correction=None
+        )
+        answers = [list(each[:3]) for each in checklist]
+        step.question_twin(
+            any(each.checklist == answers for each in twins), f"That inspection of {day(done_on)}"
+        )
     done = (
         Inspection(application=application, kind=kind)
         if corrects
@@ -102,8 +113,6 @@ def record_inspection(
         action = earlier.get(text) or CorrectiveAction(text=text)  # one that stays keeps its progress
         action.inspection, action.due_on = done, due_on or step.today
         action.save()
-        if due_on != was_due.get(text) and not (action.reported_on or action.closed_on):
-            start_correction(step, application, action)
     _follow_up(step, application, done)
     _report(step, application, done)
     return done
@@ -121,16 +130,19 @@ def _withdraw(step: Step, application: Application, wrong: Inspection, kept: Col
     if application.inspections.filter(corrects=wrong).exists():
         raise Refused("That report has already been corrected.")
     void_letters(step, pk=wrong.report_id)
+    if wrong.report:
+        void_letters(step, kind="inspection_copy", dated=wrong.report.dated, pk__gt=wrong.report.pk)
     dropped = wrong.corrective_actions.filter(closed_on=None).exclude(text__in=list(kept))
-    for action in dropped:
-        for clock in (CORRECT, VERIFY):
-            clock.close(step.case, Deadline.State.STOPPED, action.pk)
-    dropped.update(closed_on=step.today)
+    dropped.update(closed_on=step.today, replaced=True)
 
 
 def _undo_completion(step: Step, application: Application, wrong: Inspection) -> None:
     """If only the voided report showed that the practices were finished."""
-    last = step.case.events.filter(Q(name="notify_completion") | Q(data__has_key="finished_by")).last()
+    last = (
+        step.case.events.standing()
+        .filter(Q(name="notify_completion") | Q(data__has_key="finished_by"))
+        .last()
+    )
     if (permit := open_permit(application)) and last and last.data.get("finished_by") == wrong.pk:
         permit.completed_on = None
         permit.save(update_fields=["completed_on"])
@@ -138,19 +150,12 @@ def _undo_completion(step: Step, application: Application, wrong: Inspection) ->
 
 
 def _follow_up(step: Step, application: Application, done: Inspection) -> None:
-    for clock in (SCHEDULE, VISIT):
-        clock.close(step.case, key=done.pk)
     if done.corrects:
         _undo_completion(step, application, done.corrects)
     permit, on = application.permit, done.done_on or step.today
     if done.result != Result.REFUSED:
-        step.case.deadlines.duties().filter(clock__in=[WARRANT.name, "reported_problem"]).update(
-            state=Deadline.State.MET, next_on=None
-        )
         prerequisites.meet(step, application, Prerequisite.Kind.ENTRY, on)
-    elif permit:
-        WARRANT.restart(step.case, on, "entry was refused")
-    else:
+    elif not permit:
         prerequisites.require(application, Prerequisite.Kind.ENTRY)
     if permit and done.kind == Kind.FINAL and done.result == Result.PASS and not permit.completed_on:
         permit.completed_on = on
@@ -161,9 +166,6 @@ def _follow_up(step: Step, application: Application, done: Inspection) -> None:
             citation="15-8-8(d)(4)",
             finished_by=done.pk,
         )
-    set_log_clocks(step, application)
-    set_sign_off_clocks(step, application)
-    set_maintenance_clocks(step, application)
 
 
 def _report(step: Step, application: Application, done: Inspection) -> None:
@@ -221,3 +223,23 @@ def _report(step: Step, application: Application, done: Inspection) -> None:
         context={"rows": rows, "images": [printed(each) for each in done.photographs.all()]},
     )
     done.save(update_fields=["report"])
+    for keeper, practices in keepers(application).items():
+        theirs = [
+            each
+            for each in sections["Corrective actions"]
+            if any(practice.name in each for practice in practices)
+        ]
+        write_notice(
+            step,
+            "inspection_copy",
+            f"Report of {done.get_kind_display().lower()}, for {keeper.name}",
+            f"The Village inspected the site on {day(done.done_on or step.today)}. You maintain: "
+            f"{listed(map(str, practices))}.",
+            sections={
+                "Corrective actions": theirs or "None names your practices.",
+                "What happens next": then if theirs else "",
+            },
+            appealable=bool(theirs),
+            to=keeper,
+            audience=Audience.OFFICE,
+        )

@@ -3,14 +3,13 @@
 from datetime import date
 
 from permits.applications.models import Application
-from permits.inspections.clocks import SCHEDULE, VISIT, set_sign_off_clocks
 from permits.inspections.models import Inspection, awaited
 from permits.maintenance.responsibility import notify_site, who_owes
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import DayField, ProseField, radios, set_choices
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
@@ -67,7 +66,14 @@ class RequestForm(KindForm):
             )
 
 
-@act("Request an inspection", by=(Role.APPLICANT,), cites=CITES, form=RequestForm, place=where_offered)
+@act(
+    "Request an inspection",
+    by=(Role.APPLICANT,),
+    cites=CITES,
+    form=RequestForm,
+    place=where_offered,
+    undo=struck("inspections"),
+)
 def request_inspection(
     step: Step, application: Application, *, kind: str, note: str, inspection: Inspection | None = None
 ) -> None:
@@ -80,8 +86,6 @@ def request_inspection(
     inspection = application.inspections.create(kind=kind, requested_on=step.today)
     step.record(f"An inspection was requested: {inspection}.\n{note}")
     notify_staff(step.case, [Role.INSPECTOR], "Inspection requested", f"{inspection}.\n\n{note}")
-    SCHEDULE.start(step.case, step.today, "it was requested", key=inspection.pk)
-    set_sign_off_clocks(step, application)
 
 
 class ScheduleForm(KindForm):
@@ -89,7 +93,14 @@ class ScheduleForm(KindForm):
     note = ProseField("Time, and anything to have ready", rows=2, required=False)
 
 
-@act("Schedule an inspection", by=OFFICE, cites=CITES, form=ScheduleForm, place=where_offered)
+@act(
+    "Schedule an inspection",
+    by=OFFICE,
+    cites=CITES,
+    form=ScheduleForm,
+    place=where_offered,
+    undo=struck("inspections", corrected_by="schedule_inspection/{}"),
+)
 def schedule_inspection(
     step: Step,
     application: Application,
@@ -105,22 +116,11 @@ def schedule_inspection(
         raise Refused("Choose today or a later day. If it has been done, record it instead.", "on")
     inspection = still_awaited(application, inspection, kind)
     inspection.scheduled_on = on
+    inspection.owed_by = Role.INSPECTOR if step.by.is_inspector or not step.by.is_engineer else Role.ENGINEER
     inspection.save()
     text = f"An inspection is scheduled: {inspection}.\n{note}".strip()
     step.record(text)
     notify_site(step, application, "Inspection scheduled", text)
-    SCHEDULE.close(step.case, key=inspection.pk)
-    owed_by = Role.INSPECTOR if step.by.is_inspector or not step.by.is_engineer else Role.ENGINEER
-    VISIT.restart(
-        step.case,
-        step.today,
-        "it was scheduled",
-        key=inspection.pk,
-        title=inspection.get_kind_display(),
-        due_on=on,
-        owed_by=owed_by,
-    )
-    set_sign_off_clocks(step, application)
 
 
 def still_awaited(application: Application, chosen: Inspection | None, kind: str) -> Inspection:
@@ -140,13 +140,10 @@ class CancelForm(ActForm):
         self.about, self.chosen = str(inspection), {"inspection": inspection}
 
 
-@act("Call off the inspection", by=OFFICE, cites=CITES, form=CancelForm, place="")
+@act("Call off the inspection", by=OFFICE, cites=CITES, form=CancelForm, place="", undo=struck("inspections"))
 def cancel_inspection(step: Step, application: Application, *, inspection: Inspection, reason: str) -> None:
     """Whoever is responsible for the site is told."""
     awaited(application).filter(pk=inspection.pk).update(canceled_on=step.today)
     text = f"An inspection was called off: {inspection}.\n{reason}"
     step.record(text)
     notify_site(step, application, "Inspection called off", text)
-    for clock in (SCHEDULE, VISIT):
-        clock.close(step.case, Deadline.State.STOPPED, inspection.pk)
-    set_sign_off_clocks(step, application)

@@ -5,13 +5,10 @@ from datetime import date
 from django import forms
 
 from permits.applications.models import Application
-from permits.construction.log_clocks import set_log_clocks
 from permits.construction.models import open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
-from permits.decisions.permit import EXPIRY
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import CITES, lacking_for_sign_off, passed_final, set_sign_off_clocks
-from permits.maintenance.clocks import set_maintenance_clocks
+from permits.inspections.clocks import CITES, lacking_for_sign_off, passed_final
+from permits.maintenance.handing_over import write_duties
 from permits.maintenance.responsibility import responsible_party, terms_of
 from permits.plans.forms import LicenseField
 from somerset.core.accounts.models import Role, User, license_identifier
@@ -19,11 +16,12 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ReceivedForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import DECISION_STANDS, struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
-from somerset.core.words import day, searchable
+from somerset.core.words import day, same_name, searchable
 
 
 class AsBuiltForm(ReceivedForm):
@@ -39,7 +37,15 @@ def _words_of(name: str) -> set[str]:
     }
 
 
-@act("Send the as-built plans", by=EITHER_SIDE, cites=CITES, form=AsBuiltForm, when=open_permit, place="")
+@act(
+    "Send the as-built plans",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=AsBuiltForm,
+    when=open_permit,
+    place="",
+    undo=struck("as_builts", needed_by="give_final_notice", corrected_by="submit_as_built"),
+)
 def submit_as_built(
     step: Step,
     application: Application,
@@ -74,8 +80,6 @@ def submit_as_built(
         on=received_on,
     )
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "As-built plans", text)
-    set_guarantee_clocks(step, application)
-    set_sign_off_clocks(step, application)
 
 
 @act(
@@ -83,21 +87,22 @@ def submit_as_built(
     by=(Role.ENGINEER,),
     cites="15-8-8(f)(1)",
     when=lambda application: open_permit(application) and not lacking_for_sign_off(application),
+    undo=struck(
+        "permits__ended_on responsibilities",
+        needed_by="submit_maintenance_report",
+        final_once_sent=DECISION_STANDS,
+    ),
 )
 def give_final_notice(step: Step, application: Application) -> None:
-    """This ends the permit today, and cannot be undone. Maintenance reports and the Village's inspections
-    start to recur, and the construction part of any guarantee can be released."""
+    """This ends the permit today. Once the letter has gone out, it cannot be undone. Maintenance reports and
+    the Village's inspections start to recur, and the construction part of any guarantee can be released."""
     permit, final, terms = permit_of(application), passed_final(application), terms_of(application)
     assert final is not None
     lapsed = f" It had already expired after {day(permit.valid_through)}." if permit.expired else ""
     permit.ended_on = step.today
     permit.save(update_fields=["ended_on"])
-    EXPIRY.close(step.case)
-    step.case.deadlines.duties().filter(clock__in=["extension", "modification", "modification_review"]).stop()
     step.record(f"The practices passed final inspection, and the permit has ended.{lapsed}")
     party = responsible_party(application, settle_on=step.today)
-    for set_clocks in (set_log_clocks, set_sign_off_clocks, set_maintenance_clocks):
-        set_clocks(step, application)
     notify_staff(
         step.case,
         [Role.INSPECTOR],
@@ -122,3 +127,9 @@ def give_final_notice(step: Step, application: Application) -> None:
         sections={"What happens next": then},
         signed_as=Role.ENGINEER.label,
     )
+    if not same_name(party.name, application.applicant_name):
+        lead = (
+            f"The storm water practices on this site passed final inspection. From {day(step.today)} you are "
+            "responsible for maintaining them."
+        )
+        write_duties(step, application, party, lead)

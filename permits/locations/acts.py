@@ -11,6 +11,7 @@ from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 
 
 class DegreesField(forms.DecimalField):
@@ -62,7 +63,7 @@ class PlaceForm(ActForm):
         )
 
 
-@act("Place it on the map", by=(Role.APPLICANT, *OFFICE), form=PlaceForm, place="")
+@act("Place it on the map", by=(Role.APPLICANT, *OFFICE), form=PlaceForm, place="", undo=struck("locations"))
 def place_on_map(
     step: Step,
     application: Application,

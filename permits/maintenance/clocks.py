@@ -1,20 +1,32 @@
 """The duties that recur for as long as the practices stand, and the recording that binds later owners to
 them."""
 
-from datetime import date
+from collections.abc import Iterator
+from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from permits.applications.models import Application
-from permits.maintenance.responsibility import link_audience, report_link, site_addressee, terms_of, who_owes
+from permits.applications.models import KIND, Application, State
+from permits.maintenance.models import Recording
+from permits.maintenance.provisions import current_agreement
+from permits.maintenance.responsibility import (
+    keepers,
+    link_audience,
+    report_link,
+    site_addressee,
+    terms_of,
+    who_owes,
+)
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Audience
+from somerset.core.cases.models import Audience, Event
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY, Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.reconciling import Due, derives, follows, reconcile
+from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.words import day
 
@@ -23,9 +35,10 @@ def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> 
     """By letter, since an owner years on may have no e-mail address on file."""
     application = subject_of(step.case)
     to = site_addressee(application)
-    sections = {
+    sections: dict[str, str | list[str]] = {
         "Your practices": [
-            f"{each.name}. {each.schedule}" for each in application.practices.filter(retired_on=None)
+            f"{each.name}. {each.schedule}"
+            for each in application.practices.filter(retired_on=None, maintainer_address="")
         ],
         "What to report": "Say what maintenance was done, what your monitoring showed, and whether each "
         "practice is working as designed (15-8-10(b)). If it is not maintained, the Village may do the "
@@ -46,9 +59,19 @@ def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> 
         audience=link_audience(application),
         must_inform=bool(to and not to.email),
     )
-    if deadline.state == Deadline.State.OVERDUE:
-        last_day = step.today + relativedelta(months=terms_of(application).report_months) - DAY
-        ASK_AGAIN.restart(step.case, step.today, "the overdue report was asked for", due_on=last_day)
+    for keeper, practices in keepers(application).items():
+        theirs = sections | {"Your practices": [f"{each.name}. {each.schedule}" for each in practices]}
+        write_notice(
+            step,
+            "report_due",
+            f"{title}, for {keeper.name}",
+            body,
+            sections=theirs,
+            appealable=False,
+            to=keeper,
+            audience=Audience.OFFICE,
+            must_inform=not keeper.email,
+        )
 
 
 def _ask_again(step: Step, deadline: Deadline) -> None:
@@ -100,51 +123,103 @@ VILLAGE_INSPECTION = duty(
 )
 
 
-def set_recording_clocks(step: Step, application: Application, since: date) -> None:
-    application.recordings.get_or_create(easement="")
-    running = set(step.case.deadlines.duties().filter(clock=RECORDING.name).values_list("key", flat=True))
+CHECKED_WITHIN = timedelta(days=14)
+
+
+def reported_recording(application: Application, recording: Recording) -> Event | None:
+    return application.case.events.of("report_recording").filter(data__recording=recording.pk).last()
+
+
+@follows(KIND)
+def list_for_recording(step: Step, application: Application) -> None:
+    """Each text of the agreement is recorded on its own, so an amendment is due to be recorded too."""
+    last, text = application.recordings.filter(easement="").last(), current_agreement(application)
+    if last is None:
+        if application.permit or (text and text.signed_on):
+            application.recordings.create(agreement=text)
+    elif text and text.pk != last.agreement_id:
+        if last.recorded_on and last.agreement_id:
+            application.recordings.create(agreement=text, due_from=step.today)
+        else:
+            application.recordings.filter(pk=last.pk).update(agreement=text)
+
+
+@derives(KIND, RECORDING)
+def recording_duties(application: Application) -> Iterator[Due]:
+    permit = application.permit
+    if application.state == State.WITHDRAWN or (permit and permit.renewed_on):
+        return
     for recording in application.recordings.filter(recorded_on=None):
-        if str(recording.pk) not in running:
+        if report := reported_recording(application, recording):
+            title, on = (
+                f"Check the recording that was reported, and enter it: {recording}",
+                report.happened_on,
+            )
+            yield Due(
+                RECORDING,
+                "it was reported as recorded",
+                on,
+                key=recording.pk,
+                title=title,
+                due_on=on + CHECKED_WITHIN,
+                owed_by=Role.CLERK,
+            )
+        elif permit and (
+            recording.due_from or not application.imported
+        ):  # the old register does not say what is still owed
             what = (
                 f"the easement ({recording.easement})"
                 if recording.easement
                 else "the signed maintenance agreement"
             )
-            RECORDING.start(
-                step.case,
-                since,
+            title = f"Record {what} with the Register of Deeds, and give the Village its number"
+            yield Due(
+                RECORDING,
                 "it became due",
+                max(permit.issued_on, recording.due_from or date.min),
                 key=recording.pk,
-                title=f"Record {what} with the Register of Deeds, and give the Village its number",
+                title=title,
             )
 
 
-def _every(step: Step, clock: Clock, months: int, since: date, why: str, owed_by: str = "") -> None:
-    due_on, running = since + relativedelta(months=months), clock.open_on(step.case)
-    if running and (running.due_on, running.owed_by) == (due_on, owed_by or clock.owed_by):
-        return
-    clock.close(step.case)
-    clock.start(step.case, since, why, due_on=due_on, owed_by=owed_by)
-
-
-def set_maintenance_clocks(step: Step, application: Application) -> None:
-    if (since := application.maintained_since) is None:
-        return
-    began = "its record was imported" if application.imported else "the permit ended"
-    terms, report = terms_of(application), application.maintenance_reports.last()
-    why = "the last report arrived" if report else began
-    _every(
-        step,
-        OWNERS_REPORT,
-        terms.report_months,
-        report.received_on if report else since,
-        why,
-        who_owes(application),
+def _asking_again(application: Application, overdue_after: date, months: int) -> Due:
+    asked = application.case.letters.filter(kind="report_due", dated__gt=overdue_after).defer("html").last()
+    since = asked.dated if asked else today()  # an imported case was written to by nobody
+    last_day = since + relativedelta(months=months) - DAY
+    why = "the overdue report was asked for"
+    return (
+        Due(ASK_AGAIN, why, since, due_on=last_day)
+        if asked
+        else Due(ASK_AGAIN, why, days=(last_day - since).days)
     )
-    if not step.case.deadlines.filter(clock=OWNERS_REPORT.name, state=Deadline.State.OVERDUE).exists():
-        ASK_AGAIN.close(step.case, Deadline.State.STOPPED)
+
+
+@derives(KIND, OWNERS_REPORT, ASK_AGAIN, VILLAGE_INSPECTION)
+def recurring_duties(application: Application) -> Iterator[Due]:
+    if (began_on := application.maintained_since) is None:
+        return
+    began, terms = (
+        "its record was imported" if application.imported else "the permit ended",
+        terms_of(application),
+    )
+
+    report = application.maintenance_reports.last()
+    since, why = (report.received_on, "the last report arrived") if report else (began_on, began)
+    due_on = since + relativedelta(months=terms.report_months)
+    yield Due(OWNERS_REPORT, why, since, due_on=due_on, owed_by=who_owes(application))
+    if due_on < today():
+        yield _asking_again(application, due_on, terms.report_months)
+
     made = application.inspections.filter(
         kind="maintenance", result__in=["pass", "fail"], correction=None
     ).last()
-    why = "the Village last inspected" if made else began
-    _every(step, VILLAGE_INSPECTION, terms.inspection_months, (made and made.done_on) or since, why)
+    since, why = (made.done_on, "the Village last inspected") if made and made.done_on else (began_on, began)
+    yield Due(VILLAGE_INSPECTION, why, since, due_on=since + relativedelta(months=terms.inspection_months))
+
+
+def set_recording_clocks(step: Step, application: Application, since: date) -> None:
+    reconcile(step)
+
+
+def set_maintenance_clocks(step: Step, application: Application) -> None:
+    reconcile(step)

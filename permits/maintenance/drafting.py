@@ -16,6 +16,7 @@ from somerset.core.accounts.models import Role, User
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import store
 from somerset.core.forms import ProseField
 from somerset.core.notices.letters import print_now
@@ -85,7 +86,15 @@ class DraftForm(ShapingForm):
             self.initial |= last.terms
 
 
-@act("Draft the agreement", by=BOTH_SIDES, cites=CITES, form=DraftForm, place="", then=agreement_page)
+@act(
+    "Draft the agreement",
+    by=BOTH_SIDES,
+    cites=CITES,
+    form=DraftForm,
+    place="",
+    then=agreement_page,
+    undo=struck("agreements recordings", corrected_by="draft_agreement"),
+)
 def draft_agreement(step: Step, application: Application, **terms: Any) -> None:
     """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,
     ready to sign and record. It takes the place of any earlier draft."""

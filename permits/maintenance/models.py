@@ -16,6 +16,9 @@ class Practice(models.Model):
     construction_cost = models.DecimalField(max_digits=12, decimal_places=2, null=True)
     yearly_cost = models.DecimalField(max_digits=12, decimal_places=2, null=True)
     maintained_by = models.CharField(max_length=200, blank=True)  # blank: the agreement's responsible party
+    # Given when a buyer takes it over, so that its notices reach them.
+    maintainer_address = models.TextField(blank=True)
+    maintainer_email = models.EmailField(blank=True)
     retired_on = models.DateField(null=True)
 
     class Meta:
@@ -46,6 +49,10 @@ class Recording(models.Model):
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="recordings")
     easement = models.CharField(max_length=300, blank=True)  # blank: the agreement itself
+    agreement = models.ForeignKey(
+        Agreement, models.PROTECT, null=True, related_name="recordings"
+    )  # which text
+    due_from = models.DateField(null=True)  # if it was added after the permit issued
     document_number = models.CharField(max_length=40, blank=True)
     recorded_on = models.DateField(null=True)
 

@@ -14,6 +14,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, ProseField
 from somerset.core.pages import Refused
 from somerset.core.words import counted
@@ -51,6 +52,7 @@ class ShapingForm(ActForm):
     form=ShapingForm,
     place="",
     then=agreement_page,
+    undo=struck("practices"),
 )
 def start_inventory(step: Step, application: Application) -> None:
     """Each one that is not yet listed is added, with its drainage area and a usual schedule. Check each
@@ -103,7 +105,15 @@ class PracticeForm(ShapingForm):
                 field.required = False
 
 
-@act("Storm water practice", by=BOTH_SIDES, cites=CITES, form=PracticeForm, place="", then=agreement_page)
+@act(
+    "Storm water practice",
+    by=BOTH_SIDES,
+    cites=CITES,
+    form=PracticeForm,
+    place="",
+    then=agreement_page,
+    undo=struck("practices", corrected_by="save_practice/{}"),
+)
 def save_practice(
     step: Step,
     application: Application,
@@ -115,6 +125,8 @@ def save_practice(
     """The agreement, the guarantee and each inspection's checklist are made from this list."""
     may_shape(application, step.case.roles_of(step.by))
     practice = practice or Practice(application=application)
+    if details.get("maintained_by", practice.maintained_by) != practice.maintained_by and not retired:
+        practice.maintainer_address = practice.maintainer_email = ""  # which were the earlier party's
     vars(practice).update({"retired_on": step.today} if retired else details)
     practice.save()
     said = {name: str(value) for name, value in details.items() if value is not None}

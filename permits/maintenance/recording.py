@@ -1,14 +1,17 @@
 """Checking the agreement, and following it and each easement to the Register of Deeds."""
 
 from collections.abc import Collection
-from datetime import date, timedelta
+from datetime import date
 
 from django import forms
 
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.maintenance.clocks import RECORDING, set_maintenance_clocks, set_recording_clocks
+from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
+from permits.maintenance.clocks import (
+    reported_recording,
+)
 from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.practices import agreement_page
 from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
@@ -18,6 +21,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ticks
 from somerset.core.notices.outbox import notify_parties, notify_staff
@@ -60,6 +64,7 @@ class CheckForm(ActForm):
     form=CheckForm,
     place="",
     then=agreement_page,
+    undo=struck("agreements recordings", needed_by="record_signing", corrected_by="check_agreement"),
 )
 def check_agreement(
     step: Step,
@@ -91,7 +96,6 @@ def check_agreement(
             "Your maintenance agreement needs changes",
             f"{text}\n\nThis is not a formal request for information.",
         )
-    set_maintenance_clocks(step, application)
 
 
 class SignedForm(ActForm):
@@ -99,7 +103,17 @@ class SignedForm(ActForm):
     scan = UploadField("Scan of the signed agreement", required=False)
 
 
-@act("Record that it is signed", by=COUNTER, cites=CITES, form=SignedForm, place="", then=agreement_page)
+@act(
+    "Record that it is signed",
+    by=COUNTER,
+    cites=CITES,
+    form=SignedForm,
+    place="",
+    then=agreement_page,
+    undo=struck(
+        "agreements recordings prerequisites", needed_by="record_recording", corrected_by="record_signing"
+    ),
+)
 def record_signing(
     step: Step, application: Application, *, signed_on: date, scan: Document | None = None
 ) -> None:
@@ -110,7 +124,7 @@ def record_signing(
             "The Building Inspector or Village Engineer must first find that it has all eight provisions."
         )
     if (
-        recorded := application.recordings.filter(easement="", recorded_on__lt=signed_on).first()
+        recorded := application.recordings.filter(agreement=agreement, recorded_on__lt=signed_on).first()
     ) and agreement.signed_on:
         raise Refused(
             f"It was recorded on {day(recorded.recorded_on or signed_on)}, so it cannot have been signed "
@@ -121,8 +135,6 @@ def record_signing(
     agreement.save()
     step.record(f"The maintenance agreement was signed on {day(signed_on)}.", on=signed_on)
     prerequisites.meet(step, application, Prerequisite.Kind.AGREEMENT_SIGNED, signed_on)
-    application.recordings.get_or_create(easement="")
-    set_maintenance_clocks(step, application)
 
 
 class EasementForm(ActForm):
@@ -131,14 +143,22 @@ class EasementForm(ActForm):
     )
 
 
-@act("Add an easement", by=OFFICE, cites="15-8-7(c)(1)d", form=EasementForm, place="", then=agreement_page)
+@act(
+    "Add an easement",
+    by=OFFICE,
+    cites="15-8-7(c)(1)d",
+    form=EasementForm,
+    place="",
+    then=agreement_page,
+    undo=struck("recordings"),
+)
 def add_easement(step: Step, application: Application, *, easement: str) -> None:
     """Each easement is its own document. Once the permit is issued, the permittee is reminded until it is
     recorded."""
-    application.recordings.get_or_create(easement=easement)
+    application.recordings.get_or_create(
+        easement=easement, defaults={"due_from": step.today if application.permit else None}
+    )
     step.record(f"An easement must be recorded: {easement}")
-    if application.permit:
-        set_recording_clocks(step, application, step.today)
 
 
 class RecordingForm(ActForm):
@@ -149,13 +169,19 @@ class RecordingForm(ActForm):
     def prepare(self) -> None:
         recording = self.pick(self.subject.recordings.all())
         self.about, self.chosen = str(recording), {"recording": recording}
-        if report := self.subject.case.events.filter(
-            name="report_recording", data__recording=recording.pk
-        ).last():
+        if report := reported_recording(self.subject, recording):
             self.about, self.initial = report.text, report.data
 
 
-@act("Enter its recording", by=COUNTER, cites=CITES, form=RecordingForm, place="", then=agreement_page)
+@act(
+    "Enter its recording",
+    by=COUNTER,
+    cites=CITES,
+    form=RecordingForm,
+    place="",
+    then=agreement_page,
+    undo=struck("recordings prerequisites", corrected_by="record_recording/{}"),
+)
 def record_recording(
     step: Step,
     application: Application,
@@ -167,7 +193,9 @@ def record_recording(
 ) -> None:
     """Copy these from the Register of Deeds' stamp. To correct them, enter them again."""
     if not recording.easement:
-        if (agreement := current_agreement(application)) is None or agreement.signed_on is None:
+        if (
+            agreement := recording.agreement or current_agreement(application)
+        ) is None or agreement.signed_on is None:
             raise Refused("Record that the agreement is signed first.")
         not_before(recorded_on, agreement.signed_on, "It was signed", "recorded_on")
         prerequisites.meet(step, application, Prerequisite.Kind.AGREEMENT_RECORDED, recorded_on)
@@ -181,13 +209,16 @@ def record_recording(
     step.record(
         f"Recorded as document {document_number} on {day(recorded_on)}.{instead}\n{recording}", on=recorded_on
     )
-    RECORDING.close(step.case, key=recording.pk)
 
 
-CHECKED_WITHIN = timedelta(days=14)
-
-
-@act("Report that it is recorded", by=(Role.APPLICANT,), cites=CITES, form=RecordingForm, place="")
+@act(
+    "Report that it is recorded",
+    by=(Role.APPLICANT,),
+    cites=CITES,
+    form=RecordingForm,
+    place="",
+    undo=struck(),
+)
 def report_recording(
     step: Step,
     application: Application,
@@ -209,12 +240,3 @@ def report_recording(
         text, recording=recording.pk, document_number=document_number, recorded_on=recorded_on.isoformat()
     )
     notify_staff(step.case, [Role.CLERK], "A recording to check", text)
-    RECORDING.restart(
-        step.case,
-        step.today,
-        "it was reported as recorded",
-        key=recording.pk,
-        title=f"Check the recording that was reported, and enter it: {recording}",
-        due_on=step.today + CHECKED_WITHIN,
-        owed_by=Role.CLERK,
-    )

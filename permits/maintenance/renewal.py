@@ -1,5 +1,7 @@
 """What is signed and recorded runs with the land, so a renewal need not do it again."""
 
+from django.db.models import Q
+
 from permits.applications.models import Application
 from permits.maintenance.provisions import filed_text, signed_agreement
 from somerset.core.cases.models import Audience
@@ -15,8 +17,12 @@ def carry_over(earlier: Application, renewal: Application) -> None:
         document.save()
         agreement.pk, agreement.application, agreement.document = None, renewal, document
         agreement.save()
-    for each in earlier.recordings.all():
-        row, _ = renewal.recordings.get_or_create(easement=each.easement)
+    signed = signed_agreement(earlier)
+    for each in earlier.recordings.filter(~Q(easement="") | Q(agreement=None) | Q(agreement=signed)):
+        row = renewal.recordings.filter(easement=each.easement).last() or renewal.recordings.create(
+            easement=each.easement
+        )
         if not row.recorded_on and (each.easement or not rewritten):
             row.document_number, row.recorded_on = each.document_number, each.recorded_on
+            row.agreement = None if each.easement else signed_agreement(renewal)
             row.save()

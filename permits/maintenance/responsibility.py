@@ -9,7 +9,7 @@ from django.core import signing
 from django.urls import reverse
 
 from permits.applications.models import Application, Contact
-from permits.maintenance.models import Agreement, Responsibility
+from permits.maintenance.models import Agreement, Practice, Responsibility
 from permits.maintenance.provisions import current_agreement, signed_agreement
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
@@ -19,6 +19,7 @@ from somerset.core.clocks.models import Deadline
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.outbox import notify, notify_parties, notify_staff
 from somerset.core.pages import Refused
+from standards.findings import listed
 
 LINK_SALT = "one matter"
 
@@ -51,6 +52,27 @@ def site_addressee(application: Application) -> Addressee | None:
     """None means the case's own parties."""
     party = _in_maintenance(application)
     return party.addressee if party else None
+
+
+def keepers(application: Application) -> dict[Addressee, list[Practice]]:
+    """The buyers who have taken over single practices."""
+    found: dict[Addressee, list[Practice]] = {}
+    for each in application.practices.filter(retired_on=None).exclude(maintainer_address=""):
+        found.setdefault(
+            Addressee(each.maintained_by, each.maintainer_address, each.maintainer_email), []
+        ).append(each)
+    return found
+
+
+def who_maintains(application: Application) -> str:
+    """In a sentence."""
+    party = application.responsibilities.last()
+    others = [
+        f"{keeper.name} maintains {listed(map(str, practices))}."
+        for keeper, practices in keepers(application).items()
+    ]
+    name = party.name if party else application.applicant_name
+    return " ".join([*others, f"{name} maintains {'the rest' if others else 'them'}."])
 
 
 def who_owes(application: Application) -> Role:
@@ -92,9 +114,15 @@ def report_link(application: Application) -> str:
 def notify_site(step: Step, application: Application, subject: str, body: str) -> None:
     if (to := site_addressee(application)) is None:
         notify_parties(step.case, subject, body)
-    elif to.email:
-        notify([to.email], f"{subject}: {step.case}", body, case=step.case)
-    else:
+        return
+    notify(
+        [to.email],
+        f"{subject}: {step.case}",
+        body if to.email else f"For {to.name}:\n\n{body}",
+        case=step.case,
+        informs=True,
+    )
+    if not to.email:
         notify_staff(
             step.case,
             [Role.INSPECTOR],

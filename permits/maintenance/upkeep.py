@@ -1,42 +1,35 @@
 """After the permit: the owner's reports, and responsibility passing on."""
 
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 
 from django import forms
 
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.construction.models import permit_of
 from permits.construction.notices import EITHER_SIDE
 from permits.construction.transfers import SuccessorForm
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import CORRECT
-from permits.inspections.corrections import CHARGE_WARNING
-from permits.inspections.models import open_actions
-from permits.maintenance.clocks import OWNERS_REPORT, set_maintenance_clocks
+from permits.inspections.clocks import last_inspection
+from permits.maintenance.handing_over import hand_over
 from permits.maintenance.models import Responsibility
 from permits.maintenance.practices import agreement_page
 from permits.maintenance.responsibility import (
     check_responsible,
-    link_audience,
-    reply_link,
-    report_link,
-    responsible_party,
-    terms_of,
-    who_owes,
 )
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ReceivedForm
-from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import ProseField, radios
-from somerset.core.notices.letters import write_notice
-from somerset.core.notices.outbox import notify, notify_staff
+from somerset.core.notices.letters import Addressee
+from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 
@@ -49,6 +42,20 @@ LOOK_INTO = duty(
     days=30,
     target=True,
 )
+
+
+@derives(KIND, LOOK_INTO)
+def duty_to_look(application: Application) -> Iterator[Due]:
+    problems = application.maintenance_reports.filter(working=False) if application.maintained_since else None
+    if not problems:
+        return
+    if (looked := last_inspection(application, "pass", "fail")) and looked.done_on:
+        # Of two on one day, the order in which they were entered decides.
+        last = application.case.events.of("record_inspection", "submit_maintenance_report").last()
+        reported_since = last and last.name == "submit_maintenance_report"
+        problems = problems.filter(received_on__gte=looked.done_on + (timedelta() if reported_since else DAY))
+    if first := problems.first():
+        yield Due(LOOK_INTO, "the report arrived", first.received_on)
 
 
 class ReportForm(ReceivedForm):
@@ -73,6 +80,7 @@ class ReportForm(ReceivedForm):
     when=lambda application: application.maintained_since,
     place="",
     then=agreement_page,
+    undo=struck("maintenance_reports"),
 )
 def submit_maintenance_report(
     step: Step,
@@ -90,6 +98,8 @@ def submit_maintenance_report(
     check_responsible(step, application)
     received_on = step.received(received_on)
     not_before(received_on, permit_of(application).ended_on, "The permit ended", "received_on")
+    twins = application.maintenance_reports.filter(received_on=received_on, maintenance=maintenance)
+    step.question_twin(not step.by_party and twins.exists(), "That report")
     report = application.maintenance_reports.create(
         received_on=received_on,
         reporter=reporter,
@@ -109,9 +119,6 @@ def submit_maintenance_report(
     notify_staff(
         step.case, [Role.INSPECTOR], "Maintenance report", f"{text}\n\n{maintenance}\n\n{monitoring}"
     )
-    if not (report.working or LOOK_INTO.open_on(step.case)):
-        LOOK_INTO.start(step.case, received_on, "the report arrived")
-    set_maintenance_clocks(step, application)
 
 
 class PassForm(SuccessorForm):
@@ -131,6 +138,7 @@ class PassForm(SuccessorForm):
     when=lambda application: application.permit,
     place="",
     then=agreement_page,
+    undo=struck("responsibilities", corrected_by="pass_responsibility"),
 )
 def pass_responsibility(
     step: Step,
@@ -146,59 +154,7 @@ def pass_responsibility(
 ) -> None:
     """Once the permit has ended, notices and inspection reports go to them. They get a letter with their
     duties, and links sent to the earlier party stop working."""
-    before = responsible_party(application, settle_on=permit_of(application).issued_on)
-    not_before(on, before.since, f"{before.name} became responsible", "on")
     if not (same_party or evidence):
         raise Refused("Attach the paper by which they took it on.", "evidence")
-    party = application.responsibilities.create(
-        kind=kind,
-        name=name,
-        address=address,
-        email=email,
-        since=before.since if same_party else on,
-        passed_on=not same_party,
-    )
-    text = (
-        f"The details of {name}, who is responsible for maintenance, were corrected."
-        if same_party
-        else f"Responsibility for maintenance passed from {before.name} to {name} on {day(on)}."
-    )
     step.attach(evidence, "Transfer of responsibility")
-    step.record(text, on=on)
-    note_interest(step.case, email, "the party responsible for maintenance")
-    step.case.deadlines.duties().filter(clock=CORRECT.name).update(owed_by=who_owes(application))
-    set_maintenance_clocks(step, application)
-    set_guarantee_clocks(step, application)
-    report = OWNERS_REPORT.open_on(step.case)  # none until the permit ends, and then the site is theirs
-    sections: dict[str, str | list[str]] = {
-        "Your practices": [
-            f"{each.name}. {each.schedule}" for each in application.practices.filter(retired_on=None)
-        ],
-        "Corrections still owed": [
-            f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < step.today else 'Due'} by "
-            f"{day(each.due_on)}. Answer at "
-            f"{reply_link(application, 'inspection', each.inspection_id)}"
-            for each in open_actions(application)
-            if report
-        ],
-        "Your next report": (
-            f"The maintenance report is {'overdue. It was ' * (report.due_on < step.today)}due by "
-            f"{day(report.due_on)}."
-        )
-        if report
-        else "",
-        "What happens next": "The Village will ask you for a report every "
-        f"{terms_of(application).report_months} months, and will inspect. {CHARGE_WARNING}",
-    }
-    write_notice(
-        step,
-        "responsibility",
-        "Responsibility for maintenance",
-        text,
-        sections=sections,
-        link=report_link(application) if report else "",
-        to=party.addressee,
-        audience=link_audience(application),
-    )
-    if not same_party:
-        notify([before.email], f"Responsibility has passed on: {step.case}", text, case=step.case)
+    hand_over(step, application, kind, Addressee(name, address, email), on, same_party=same_party)

@@ -42,6 +42,7 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
         if working and Role.APPLICANT in roles and working.document.audience == "parties"
         else None,
         "agreement": current,
+        "recordings": application.recordings.select_related("agreement__document"),
         "lacks": [PROVISIONS[number] for number in current.lacks] if current else [],
         "terms": terms_of(application),
         "office": bool(roles & set(OFFICE)),
@@ -73,7 +74,8 @@ def reply(request: HttpRequest, token: str) -> HttpResponse:
         "actions": actions,
         "report": application.maintenance_reports.last(),
     }
-    if actions is None and application.maintenance_reports.count() == int(key):
+    # A report that was typed in a second tab is kept too.
+    if actions is None and (application.maintenance_reports.count() == int(key) or request.method == "POST"):
         act, item = submit_maintenance_report, ""
     elif actions is not None and (item := request.GET.get("action", "")) in [
         str(each.pk) for each in actions if not each.closed_on
@@ -91,5 +93,5 @@ def reply(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(request.path)
 
     form = bind(request, act.form, subject=application, item=item, roles=[Role.APPLICANT])
-    intro = f"For {application.case.site.address}. {form.about} {act.explains}"
+    intro = f"For {application.case.site.place}. {form.about} {act.explains}"
     return form_page(request, form, save, title=act.title, intro=intro, button="Send it to the Village")

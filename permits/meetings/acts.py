@@ -11,6 +11,7 @@ from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected, final, struck
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, PhoneField, ProseField
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
@@ -33,6 +34,7 @@ class RequestForm(ActForm):
     form=RequestForm,
     when=lambda application: not application.meeting,
     place="",
+    undo=final("It is the applicant's own request.", "schedule_meeting"),
 )
 def request_meeting(step: Step, application: Application, *, request: str, phone: str) -> None:
     """You must meet with the Village before you file. The meeting covers the approvals you need and the
@@ -57,6 +59,7 @@ class ScheduleForm(ActForm):
     cites=CITES,
     form=ScheduleForm,
     when=lambda application: application.meeting and not application.has_met,
+    undo=corrected("schedule_meeting"),
 )
 def schedule_meeting(step: Step, application: Application, *, day: date, at: time, place: str) -> None:
     """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting,
@@ -88,6 +91,7 @@ class HeldForm(ActForm):
     form=HeldForm,
     when=lambda application: not application.has_met,
     place=lambda application: "more" if application.is_filed else "next",
+    undo=struck("meetings", needed_by="file_application"),
 )
 def record_meeting(
     step: Step, application: Application, *, held_on: date, attendees: str, notes: str = ""

@@ -1,19 +1,23 @@
 """What a site owes for facilities beyond its own land, and its payment."""
 
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from permits.applications.models import Application, State
+from permits.applications.models import KIND, Application, State
 from permits.off_site.models import Charge, owed
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.money import LEDGERS, Ledger, Payment
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import AmountField, ProseField, radios
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties
-from somerset.core.notices.receipts import PaymentTowardForm, issue_receipt, void_receipt
+from somerset.core.notices.receipts import PaymentTowardForm, is_the_same_payment, issue_receipt, void_receipt
 from somerset.core.pages import Refused, not_before
 from somerset.core.village.models import Village
 from somerset.core.words import day, money, to_cents
@@ -33,11 +37,10 @@ PAY = duty(
 )
 
 
-def _set_clock(step: Step, application: Application) -> None:
-    if owed(application) <= 0:
-        PAY.close(step.case)
-    elif application.state != State.WITHDRAWN and not PAY.open_on(step.case):
-        PAY.start(step.case, step.today, "it was charged")
+@derives(KIND, PAY)
+def duty_to_pay(application: Application) -> Iterator[Due]:
+    if application.state != State.WITHDRAWN and owed(application) > 0:
+        yield Due(PAY, "it was charged")
 
 
 def check_acres(application: Application, acres: Decimal) -> None:
@@ -46,8 +49,9 @@ def check_acres(application: Application, acres: Decimal) -> None:
 
 
 def charge(step: Step, application: Application, kind: str, amount: Decimal, basis: str) -> None:
+    twins = application.charges.filter(kind=kind, amount=amount, reversal=None)
+    step.question_twin(twins.exists(), f"That charge of {money(amount)}")
     application.charges.create(kind=kind, amount=amount, on=step.today, basis=basis)
-    _set_clock(step, application)
 
 
 def what_to_pay(application: Application) -> dict[str, str | list[str]]:
@@ -86,6 +90,7 @@ class ShareForm(ActForm):
     cites="15-8-8(d)(12)",
     form=ShareForm,
     place="more",
+    undo=struck("charges"),
 )
 def charge_share(
     step: Step,
@@ -105,13 +110,15 @@ def charge_share(
     basis = f"{work.rstrip('.')}: {figure(acres)} of {figure(of_acres, 'acres')}, of {money(cost)}."
     charge(step, application, kind, share, basis)
     step.record(f"{Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
-    sections = {"How it was figured": basis, **what_to_pay(application)}
-    write_notice(
-        step,
-        "share",
-        Kind(kind).label,
-        f"This site's share is {money(share)} ({citation}).",
-        sections=sections,
+    lead = f"This site's share is {money(share)} ({citation})."
+    step.afterward(
+        lambda: write_notice(
+            step,
+            "share",
+            Kind(kind).label,
+            lead,
+            sections={"How it was figured": basis, **what_to_pay(application)},
+        )
     )
 
 
@@ -127,15 +134,19 @@ class PaymentForm(PaymentTowardForm):
     form=PaymentForm,
     when=lambda application: owed(application) > 0,
     place="",
+    undo=struck("charges", corrected_by="transfer_payment"),
 )
 def record_charge_payment(
     step: Step, application: Application, *, amount: Decimal, on: date, reference: str
 ) -> None:
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
     not_before(on, application.form_received_on, "The application arrived", "on")
+    twins = application.charges.filter(kind=Kind.PAYMENT, amount=-amount, on=on, reversal=None)
+    step.question_twin(
+        any(is_the_same_payment(each.basis, reference) for each in twins), f"That payment of {money(amount)}"
+    )
     basis = issue_receipt(step, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
     application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=basis)
-    _set_clock(step, application)
 
 
 class ReversalForm(ActForm):
@@ -146,7 +157,14 @@ class ReversalForm(ActForm):
         self.about, self.chosen = f"{entry.get_kind_display()}: {money(abs(entry.amount))}", {"entry": entry}
 
 
-@act("Reverse this entry", by=COUNTER, cites="15-8-8(c)(7)", form=ReversalForm, place="")
+@act(
+    "Reverse this entry",
+    by=COUNTER,
+    cites="15-8-8(c)(7)",
+    form=ReversalForm,
+    place="",
+    undo=struck("charges"),
+)
 def reverse_charge(step: Step, application: Application, *, entry: Charge, reason: str) -> None:
     """It stays in the ledger beside its reversal, and the applicant is told."""
     if application.charges.filter(reverses=entry).exists():
@@ -158,4 +176,25 @@ def reverse_charge(step: Step, application: Application, *, entry: Charge, reaso
         void_receipt(step, entry.basis)
     step.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
     notify_parties(step.case, "Off-site costs corrected", text)
-    _set_clock(step, application)
+
+
+LEDGERS["off_site"] = Ledger(
+    "off_site",
+    KIND,
+    "off-site costs",
+    rows=lambda application: application.charges.all(),
+    balance=owed,
+    payments=lambda application: [
+        Payment(each, -each.amount, each.on, each.basis.partition(": ")[2])
+        for each in application.charges.filter(kind=Kind.PAYMENT, reversal=None)
+    ],
+    pay=lambda step, application, moved: record_charge_payment.run(
+        step, application, amount=moved.amount, on=moved.on, reference=moved.reference
+    ),
+    cancel=lambda step, application, entry, reason: reverse_charge.run(
+        step, application, entry=entry, reason=reason
+    ),
+    pay_back=lambda application, amount, on, words: application.charges.create(
+        kind=Kind.REFUND, amount=amount, on=on, basis=words
+    ),
+)

@@ -2,6 +2,7 @@ from decimal import Decimal
 
 from django.db import models
 
+from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
 from permits.review.models import Determination
 from somerset.core.reading import remembered
@@ -35,11 +36,20 @@ class Facility(models.Model):
         return self.name
 
     @property
+    def acres_by_site(self) -> dict[int, Decimal]:
+        """A site counts once, however often its use was approved, and its renewals with it."""
+        in_use = self.treatments.filter(determinations__withdrawn_on=None, determinations__isnull=False)
+        found: dict[int, Decimal] = {}
+        for each in (
+            in_use.exclude(application__state__in=REFUSED_OR_ENDED).select_related("application").distinct()
+        ):
+            site = each.application.with_those_it_renews[-1].pk
+            found[site] = max(each.acres, found.get(site, each.acres))
+        return found
+
+    @property
     def acres_left(self) -> Decimal:
-        in_use = self.treatments.filter(
-            determinations__withdrawn_on=None, determinations__isnull=False
-        ).exclude(application__state__in=["withdrawn", "disapproved"])
-        return self.capacity_acres - sum(each.acres for each in in_use.distinct())
+        return self.capacity_acres - sum(self.acres_by_site.values())
 
 
 a_facility = office_list(lambda: Facility.objects.all()[:1])
@@ -66,6 +76,7 @@ class Charge(Final):
         OFF_SITE = "off_site", "Share of off-site improvements"
         PAYMENT = "payment", "Paid"
         REVERSAL = "reversal", "Entry reversed"
+        REFUND = "refund", "Paid back"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="charges")
     kind = models.CharField(max_length=12, choices=Kind)
@@ -78,6 +89,18 @@ class Charge(Final):
         ordering = ["id"]
 
 
+def lapsed_fees(application: Application) -> Decimal:
+    """A fee for treating a site's runoff is not due for a site that is not built."""
+    if application.state not in REFUSED_OR_ENDED:
+        return Decimal(0)
+    return sum(
+        (each.amount for each in application.charges.filter(kind=Charge.Kind.FEE_IN_LIEU, reversal=None)),
+        Decimal(0),
+    )
+
+
 @remembered
 def owed(application: Application) -> Decimal:
-    return sum((charge.amount for charge in application.charges.all()), Decimal("0.00"))
+    return sum((charge.amount for charge in application.charges.all()), Decimal("0.00")) - lapsed_fees(
+        application
+    )

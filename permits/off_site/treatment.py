@@ -12,11 +12,12 @@ from permits.decisions.models import Prerequisite
 from permits.off_site.charges import charge, check_acres, what_to_pay
 from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
-from permits.plans.versions import check
+from permits.plans.versions import check, check_again
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, ProseField, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties
@@ -75,6 +76,7 @@ class TreatmentForm(ActForm):
     form=TreatmentForm,
     when=lambda application: a_facility(),
     place="more",
+    undo=struck("treatments determinations prerequisites charges", then=check_again),
 )
 def approve_off_site(
     step: Step,
@@ -94,7 +96,8 @@ def approve_off_site(
     facility = Facility.objects.select_for_update().get(pk=facility.pk)
     if eased and not step.by.is_engineer:
         raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
-    if not eased and (unmet := unmet_conditions(facility, acres, step.today)):
+    had = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
+    if not eased and (unmet := unmet_conditions(facility, acres - had, step.today)):
         raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
     kind, reason = (
         Kind.EASED if eased else Kind.MET_OFF_SITE,
@@ -119,20 +122,24 @@ def approve_off_site(
     then = "This is not a permit. Every other standard still applies on the site." + (
         f" No work may start until {facility} is operating." if waits else ""
     )
-    sections: dict[str, str | list[str]] = {
-        "Standards that it covers": titles,
-        "The fee": f"{money(fee)}. {basis}",
-        **what_to_pay(application),
-        "What happens next": then,
-    }
-    write_notice(
-        step,
-        "off_site",
-        "Approval of off-site treatment",
-        reason,
-        facts={"Decided": day(step.today)},
-        sections=sections,
-    )
+
+    def write() -> None:
+        sections: dict[str, str | list[str]] = {
+            "Standards that it covers": titles,
+            "The fee": f"{money(fee)}. {basis}",
+            **what_to_pay(application),
+            "What happens next": then,
+        }
+        write_notice(
+            step,
+            "off_site",
+            "Approval of off-site treatment",
+            reason,
+            facts={"Decided": day(step.today)},
+            sections=sections,
+        )
+
+    step.afterward(write)
 
 
 class SubmittalsForm(ActForm):
@@ -153,6 +160,7 @@ class SubmittalsForm(ActForm):
     cites="15-8-9(b)",
     form=SubmittalsForm,
     place="more",
+    undo=struck("waived_items alternative_submittals"),
 )
 def prescribe_submittals(
     step: Step, application: Application, *, instead: str, waived: Collection[str] = ()

@@ -13,11 +13,19 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import WORKING_COPY
 from somerset.core.cases.uploads import Batch
 from somerset.core.pages import Refused
 
 
-@act("Add a document", by=(Role.APPLICANT,), form=DocumentForm, place="", then=working_copy_page)
+@act(
+    "Add a document",
+    by=(Role.APPLICANT,),
+    form=DocumentForm,
+    place="",
+    then=working_copy_page,
+    undo=WORKING_COPY,
+)
 def add_document(
     step: Step,
     application: Application,
@@ -56,7 +64,7 @@ def add_document(
     step.record(f"{document} was added to the working copy, for: {covers}.", audience=Audience.PARTIES)
 
 
-@act("Upload several files", by=(Role.APPLICANT,), form=FilesForm, place="")
+@act("Upload several files", by=(Role.APPLICANT,), form=FilesForm, place="", undo=WORKING_COPY)
 def upload_files(step: Step, application: Application, *, files_chosen: Batch) -> None:
     """They are listed under "Other information" until you say what each one contains."""
     for document in files_chosen.documents:
@@ -66,7 +74,14 @@ def upload_files(step: Step, application: Application, *, files_chosen: Batch) -
     step.record(" ".join([text, *files_chosen.refusals]), audience=Audience.PARTIES)
 
 
-@act("Remove this document", by=(Role.APPLICANT,), form=RemoveDocumentForm, place="", then=working_copy_page)
+@act(
+    "Remove this document",
+    by=(Role.APPLICANT,),
+    form=RemoveDocumentForm,
+    place="",
+    then=working_copy_page,
+    undo=WORKING_COPY,
+)
 def remove_document(step: Step, application: Application, *, row: PlanDocument) -> None:
     """It is taken out of your working copy. Whatever you have already sent stays on the record."""
     _take_out(application, working_documents(application).filter(pk=row.pk))

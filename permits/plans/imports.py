@@ -7,10 +7,11 @@ from django.urls import reverse
 from permits.applications.models import Application
 from permits.plans.import_forms import PaperPlanDataForm, PlanDataForm, ReportForm
 from permits.plans.models import PlanVersion
-from permits.plans.versions import freeze, save_working_data
+from permits.plans.versions import A_VERSION, freeze, save_working_data
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import WORKING_COPY, struck
 from standards.plan import Plan
 
 
@@ -18,14 +19,28 @@ def _page(name: str) -> Callable[[Application], str]:
     return lambda application: reverse(name, args=[application.case_id])
 
 
-@act("Upload plan data", by=(Role.APPLICANT,), form=PlanDataForm, place="", then=_page("working_findings"))
+@act(
+    "Upload plan data",
+    by=(Role.APPLICANT,),
+    form=PlanDataForm,
+    place="",
+    then=_page("working_findings"),
+    undo=WORKING_COPY,
+)
 def upload_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
     """The portal checks it against the Chapter at once and shows you the findings. If it would replace
     anything, you see the changes first."""
     save_working_data(application, plan)
 
 
-@act("Import a HydroCAD report", by=(Role.APPLICANT,), form=ReportForm, place="", then=_page("plan_data"))
+@act(
+    "Import a HydroCAD report",
+    by=(Role.APPLICANT,),
+    form=ReportForm,
+    place="",
+    then=_page("plan_data"),
+    undo=WORKING_COPY,
+)
 def import_report(step: Step, application: Application, *, plan: Plan) -> None:
     """It fills in your storms, subcatchments, ponds, outlets and claimed flows. If before and after are two
     reports, import one and then the other. Nothing is saved until you have seen what will change."""
@@ -39,6 +54,7 @@ def import_report(step: Step, application: Application, *, plan: Plan) -> None:
     form=PaperPlanDataForm,
     when=lambda application: application.on_paper,
     place="more",
+    undo=struck(A_VERSION, corrected_by="enter_plan_data"),
 )
 def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
     """This is optional. It lets the portal check a plan that came on paper, and moves no clock."""

@@ -74,7 +74,8 @@ def freeze(
     documents: Iterable[PlanDocument],
     note: str = "",
 ) -> PlanVersion:
-    number = application.versions.count() + 1
+    last = application.plan
+    number = last.number + 1 if last else 1
     version = application.versions.create(
         number=number, occasion=occasion, received_on=received_on, data=data, note=note
     )
@@ -188,3 +189,12 @@ def differences(
 
 def working_copy_page(application: Application) -> str:
     return reverse("revise" if application.is_filed else "case", args=[application.case_id])
+
+
+def check_again(step: Step, application: Application) -> None:
+    """After the Village's determinations have changed."""
+    check(application.versions.latest("number"))
+
+
+# What an act that makes a plan version writes.
+A_VERSION = "versions versions__checks plan_documents"

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from permits.applications.life import LIFE
+from permits.applications.models import Application
 from permits.applications.tasklist import document_tasks
 from permits.applications.views import find_application
 from permits.hydrology.report import report
@@ -15,7 +16,7 @@ from permits.plans.advice import advice
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
 from permits.plans.versions import differences, preview_of
 from permits.review.comments import visible_comments
-from permits.review.findings import arranged, unreviewed
+from permits.review.findings import arranged, as_ruled
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.forms import AmountField
@@ -27,8 +28,10 @@ from standards.findings import Finding, figure, listed
 from standards.validation import validate_plan
 
 
-def _findings(findings: list[Finding], data: dict[str, Any] | None) -> dict[str, Any]:
-    return arranged(unreviewed(findings)) | {
+def _findings(
+    application: Application, findings: list[Finding], data: dict[str, Any] | None
+) -> dict[str, Any]:
+    return arranged(as_ruled(application, findings)) | {
         "entries": [(" › ".join(place), value) for place, value in entries(data or {})]
     }
 
@@ -41,7 +44,7 @@ def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {"case": application.case, "subject": application, "advice": advice(application, data)}
     plan, run, findings = preview_of(application, validate_plan(data))
     context["hydrology"] = report(plan, run, request.GET.get("page"))
-    return render(request, "plans/working_findings.html", context | _findings(findings, data))
+    return render(request, "plans/working_findings.html", context | _findings(application, findings, data))
 
 
 @allow(SIGNED_IN)
@@ -67,7 +70,7 @@ def _version(request: SignedInRequest, pk: int, number: int) -> PlanVersion:
 def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     plan = _version(request, pk, number)
     application = plan.application
-    last = application.versions.filter(number=number - 1).first()
+    last = application.versions.filter(number__lt=number).last()
     context = {
         "case": application.case,
         "plan": plan,
@@ -78,7 +81,7 @@ def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "hydrology": plan.data
         and report(validate_plan(plan.data), plan.recomputation, request.GET.get("page")),
     }
-    return render(request, "plans/version.html", context | _findings(plan.findings, plan.data))
+    return render(request, "plans/version.html", context | _findings(application, plan.findings, plan.data))
 
 
 @allow(SIGNED_IN)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.construction.models import awaiting_ruling
-from permits.plans.versions import check
+from permits.plans.versions import check, check_again
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
 from permits.review.models import Determination, Disposition, Recommendation
@@ -16,6 +16,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.clocks.duties import duty
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
@@ -64,6 +65,7 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
     when=in_review,
     place="",
     then=review_page,
+    undo=struck("dispositions"),
 )
 def accept_findings(step: Step, application: Application, *, keys: Collection[str]) -> None:
     """You agree with what the portal found. Your word carries to later versions while a finding is
@@ -92,10 +94,11 @@ def accept_findings(step: Step, application: Application, *, keys: Collection[st
     when=in_review,
     place="",
     then=review_page,
+    undo=struck("dispositions"),
 )
 def overrule_finding(step: Step, application: Application, *, key: str, status: str, reason: str) -> None:
-    """Your result replaces the portal's. The applicant sees your reason only if a letter cites this
-    finding."""
+    """Your result replaces the portal's, for the applicant too. They see your reason only if a letter cites
+    this finding."""
     [reviewed] = _current(application, [key])
     application.dispositions.create(fingerprint=key, status=status, reason=reason, by=step.by, on=step.today)
     text = (
@@ -113,6 +116,7 @@ def overrule_finding(step: Step, application: Application, *, key: str, status: 
     when=in_review,
     place="",
     then=review_page,
+    undo=struck("determinations", then=check_again),
 )
 def record_determination(
     step: Step, application: Application, *, key: str, kind: str, reason: str, limit: Decimal | None = None
@@ -152,6 +156,7 @@ def record_determination(
     when=in_review,
     place="",
     then=review_page,
+    undo=struck("determinations", then=check_again),
 )
 def withdraw_determination(
     step: Step, application: Application, *, determination: Determination, reason: str
@@ -172,6 +177,7 @@ def withdraw_determination(
     when=in_review,
     place="",
     then=review_page,
+    undo=struck("versions__checklist", corrected_by="answer_checklist"),
 )
 def answer_checklist(
     step: Step, application: Application, *, version: int, answers: dict[str, tuple[str, str]]
@@ -197,12 +203,19 @@ def answer_checklist(
     form=forms.RecommendationForm,
     when=in_review,
     place="",
+    undo=struck("versions__recommendations", corrected_by="recommend"),
 )
 def recommend(step: Step, application: Application, *, version: int, outcome: str, text: str = "") -> None:
     """It goes to the Building Inspector, who decides. The applicant is not told."""
     if outcome != Recommendation.Outcome.APPROVE and not text:
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
     plan = forms.unchanged_plan(application, version)
+    failing = [each.title for each in reviewed_findings(application) if each.status is Status.FAIL]
+    if failing and outcome == Recommendation.Outcome.APPROVE:
+        step.effects.append(
+            f"You recommend approval of a plan that fails {counted(len(failing), 'standard')}, such as "
+            f"{failing[0]}."
+        )
     made = plan.recommendations.create(outcome=outcome, text=text, by=step.by, on=step.today)
     summary = (
         f"The Village Engineer recommends, for plan version {plan.number}: "
@@ -210,4 +223,3 @@ def recommend(step: Step, application: Application, *, version: int, outcome: st
     ).strip()
     step.record(summary, audience=Audience.OFFICE)
     notify_staff(step.case, [Role.INSPECTOR], "Ready for your decision", summary)
-    MODIFICATION_REVIEW.close(step.case)

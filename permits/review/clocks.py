@@ -1,16 +1,21 @@
 """The clocks of review. They are set from the case's facts, so any order of entry gives the same dates."""
 
+from collections.abc import Iterator
 from datetime import date
 
-from permits.applications.models import Application, State
+from permits.applications.life import IN_REVIEW
+from permits.applications.models import KIND, Application, State
 from permits.decisions.deemed import deem_approved
+from permits.decisions.models import Decision
 from permits.review.periods import REVIEW_PERIOD, Start, required_submittals, review_period
 from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 
@@ -39,8 +44,8 @@ def _tell_office(step: Step, deadline: Deadline, subject: str, text: str) -> Non
 
 
 def _review_period_over(step: Step, deadline: Deadline) -> str:
-    for clock in (DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED):
-        clock.close(step.case, Deadline.State.STOPPED)
+    if subject_of(step.case).state == State.DEEMED_APPROVED:  # only the counting was corrected
+        return "The deemed approval stands."
     return deem_approved(step, deadline)
 
 
@@ -150,23 +155,37 @@ def starts(application: Application) -> dict[Clock, Start]:
     return wanted
 
 
+def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
+    """The Chapter requires informing the applicant, so a decision meets its deadline only by going out."""
+    letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
+    days = list(letters.values_list("informed_on", flat=True))
+    if decision.on_paper or not days:
+        return Deadline.State.MET
+    if not any(days):
+        return Deadline.State.UNSENT
+    return Deadline.State.LATE if last_day and min(filter(None, days)) > last_day else Deadline.State.MET
+
+
+@derives(KIND, DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED)
+def review_clocks(application: Application) -> Iterator[Due]:
+    if application.state in IN_REVIEW:
+        yield from (Due(clock, start.why, start.on) for clock, start in starts(application).items())
+    elif (decision := application.decision) is None:
+        return
+    elif decision.on_appeal:
+        yield Due(DEEMED_APPROVAL, ended=Deadline.State.STOPPED)
+    elif decision.deemed:
+        if period := review_period(application):
+            yield Due(DEEMED_APPROVAL, period.why, period.on)
+    else:
+        started, calendar = starts(application), office_calendar()
+        for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER):
+            last_day = calendar.last_day(started[clock].on, clock.period) if clock in started else None
+            yield Due(clock, ended=_ending(application, decision, last_day))
+
+
 def set_clocks(step: Step, application: Application) -> None:
-    in_review = application.state in (State.UNDER_REVIEW, State.AWAITING_INFORMATION)
-    decided = application.state in (State.APPROVED, State.PERMITTED, State.DISAPPROVED)
-    wanted = starts(application) if in_review else {}
-    for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED):
-        deadline, start = clock.open_on(step.case), wanted.get(clock)
-        if deadline and start and deadline.started_on == start.on:
-            continue
-        if deadline:
-            met = (
-                decided
-                and deadline.state == Deadline.State.RUNNING
-                and clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
-            )
-            clock.close(step.case, Deadline.State.MET if met else Deadline.State.STOPPED)
-        if start:
-            clock.start(step.case, start.on, start.why)
+    reconcile(step)
 
 
 def decide_by(application: Application) -> date | None:
@@ -178,3 +197,12 @@ def decide_by(application: Application) -> date | None:
 def deemed_after(application: Application) -> date | None:
     deadline = DEEMED_APPROVAL.open_on(application.case)
     return deadline.due_on if deadline else None
+
+
+def decision_due_on(application: Application) -> date | None:
+    """As `decide_by`, from the facts, for an act that has just changed them."""
+    started = starts(application) if application.state in IN_REVIEW else {}
+    clocks = (clock for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER) if clock in started)
+    return min(
+        (office_calendar().last_day(started[clock].on, clock.period) for clock in clocks), default=None
+    )

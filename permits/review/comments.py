@@ -12,6 +12,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import WORKING_COPY, struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import ProseField
 
@@ -41,6 +42,15 @@ def send_comments(step: Step, application: Application) -> list[Comment]:
     return [comment for comment in visible_comments(application, set()) if not comment.closed_on]
 
 
+def mark_ups(comments: list[Comment]) -> list[Document]:
+    """The engineer's files that a letter with these comments names, and so encloses."""
+    follow_ups = (
+        reply for comment in comments for reply in comment.replies.all() if not reply.from_applicant
+    )
+    files = [*(comment.document for comment in comments), *(reply.document for reply in follow_ups)]
+    return [document for document in files if document]
+
+
 def send_answers(step: Step, application: Application) -> None:
     unsent = Reply.objects.filter(comment__application=application, from_applicant=True, sent_on=None)
     for reply in unsent:
@@ -60,13 +70,22 @@ class CommentForm(ActForm):
         self.chosen = {"about": self.about}
 
 
-@act("Add a comment", by=ENGINEER, cites=CITES, form=CommentForm, place="", then=review_page)
+@act(
+    "Add a comment",
+    by=ENGINEER,
+    cites=CITES,
+    form=CommentForm,
+    place="",
+    then=review_page,
+    undo=struck("comments"),
+)
 def add_comment(
     step: Step, application: Application, *, text: str, about: str = "", document: Document | None = None
 ) -> None:
     """The applicant sees it only when the Building Inspector sends it, with a request for information or
     a disapproval."""
-    number = application.comments.count() + 1
+    last = application.comments.last()
+    number = last.number + 1 if last else 1
     step.attach(document, f"Mark-up for comment {number}", Audience.OFFICE)
     application.comments.create(number=number, about=about, text=text, document=document, by=step.by)
     step.record(f"Comment {number} was added. It has not been sent.\n{text}", audience=Audience.OFFICE)
@@ -86,7 +105,15 @@ class FollowUpForm(OpenCommentForm):
     document = UploadField("Marked-up file", required=False)
 
 
-@act("Follow up on a comment", by=ENGINEER, cites=CITES, form=FollowUpForm, place="", then=review_page)
+@act(
+    "Follow up on a comment",
+    by=ENGINEER,
+    cites=CITES,
+    form=FollowUpForm,
+    place="",
+    then=review_page,
+    undo=struck("comments__replies"),
+)
 def follow_up_comment(
     step: Step, application: Application, *, comment: Comment, text: str, document: Document | None = None
 ) -> None:
@@ -98,7 +125,15 @@ def follow_up_comment(
     )
 
 
-@act("Close this comment", by=ENGINEER, cites=CITES, form=OpenCommentForm, place="", then=review_page)
+@act(
+    "Close this comment",
+    by=ENGINEER,
+    cites=CITES,
+    form=OpenCommentForm,
+    place="",
+    then=review_page,
+    undo=struck("comments"),
+)
 def close_comment(step: Step, application: Application, *, comment: Comment) -> None:
     """It is left out of later letters. If it was never sent, the applicant does not see it."""
     application.comments.filter(pk=comment.pk).update(closed_on=step.today)
@@ -128,6 +163,7 @@ class AnswerForm(OpenCommentForm):
     when=lambda application: application.state != State.INCOMPLETE,
     place="",
     then=lambda application: reverse("revise", args=[application.case_id]),
+    undo=WORKING_COPY,
 )
 def answer_comment(
     step: Step, application: Application, *, comment: Comment, text: str, document: Document | None = None

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -139,6 +140,15 @@ def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> lis
 
 def unreviewed(findings: list[Finding]) -> list[Reviewed]:
     return _joined(findings, ())
+
+
+def as_ruled(application: Application, findings: list[Finding]) -> list[Reviewed]:
+    """For readers outside the office: the engineer's results, without the notes behind them."""
+    latest = {each.fingerprint: each for each in application.dispositions.select_related("by")}
+    rulings = [copy(each) for each in latest.values() if each.reason]
+    for ruling in rulings:
+        ruling.reason = "The Village Engineer's result takes the place of the portal's."
+    return _joined(findings, rulings)
 
 
 def reviewed_findings(application: Application) -> list[Reviewed]:

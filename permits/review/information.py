@@ -6,6 +6,7 @@ from typing import Any
 
 from permits.applications.completeness import recount
 from permits.applications.drafts import APPLICANT, note_interests
+from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
@@ -16,17 +17,24 @@ from permits.plans.versions import (
     preview,
     working_documents,
 )
-from permits.review.clocks import ANSWER_AWAITED, decide_by, deemed_after, set_clocks
-from permits.review.comments import send_answers, send_comments
-from permits.review.findings import chosen_points, unreviewed
+from permits.review.clocks import ANSWER_AWAITED, decision_due_on, deemed_after
+from permits.review.comments import mark_ups, send_answers, send_comments
+from permits.review.findings import as_ruled, chosen_points
 from permits.review.forms import PointsForm, unchanged_plan
 from permits.review.models import Reply
 from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import AS_SENT, struck
 from somerset.core.forms import ProseField
-from somerset.core.notices.letters import issue_letter, mark_informed
+from somerset.core.notices.letters import (
+    STILL_TO_GO,
+    is_the_latest,
+    issue_letter,
+    mark_informed,
+    void_letters,
+)
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -46,7 +54,13 @@ class RequestForm(PointsForm):
         self.initial["text"] = self.recommended("request_information")
 
 
-@act("Request information", by=(Role.INSPECTOR,), cites=CITES, form=RequestForm)
+@act(
+    "Request information",
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=RequestForm,
+    undo=struck("requests comments comments__replies", corrected_by="request_information"),
+)
 def request_information(
     step: Step, application: Application, *, version: int, points: Collection[str] = (), text: str = ""
 ) -> None:
@@ -58,32 +72,49 @@ def request_information(
     if not (cited or comments or text):
         raise Refused("Choose a finding, or write what you need.", "text")
     inform_by = deemed_after(application)
+    unsent = step.case.letters.uninformed().filter(kind="information_request").last()
+    if amends and unsent:  # which the applicant will never see, so this letter must say it all
+        cited = [*(point for point in amends.points if point not in cited), *cited]
+        text = text if amends.text in text else f"{amends.text}\n\n{text}".strip()
+        inform_by = inform_by or unsent.inform_by
+        void_letters(step, pk=unsent.pk)
+        amends = application.requests.filter(answer=None, lapsed=False, sent_on__lt=unsent.dated).last()
     application.requests.create(sent_on=step.today, text=text, points=cited)
-    set_clocks(step, application)
     step.record(
         "The Village amended its request for information."
-        if amends
+        if amends or unsent
         else "The Village asked for more information."
     )
-    issue_letter(
-        step,
-        "information_request",
-        "Amended request for information" if amends else "Request for information",
-        announcement="The Village needs more information before it can decide your "
-        "application. Read the letter, "
-        "then send your answer.",
-        context={
-            "plan": plan,
-            "points": cited,
-            "comments": comments,
-            "text": text,
-            "amends": amends,
-            "answer_awaited": ANSWER_AWAITED.open_on(step.case),
-            "last_day": deemed_after(application),
-        },
-        must_inform=True,
-        inform_by=inform_by,
-    )
+
+    def write() -> None:
+        issue_letter(
+            step,
+            "information_request",
+            "Amended request for information" if amends or unsent else "Request for information",
+            announcement=(
+                "The Village needs more information before it can decide your application. Read the letter, "
+                "then send your answer."
+            ),
+            context={
+                "plan": plan,
+                "points": cited,
+                "comments": comments,
+                "text": text,
+                "amends": amends,
+                "answer_awaited": ANSWER_AWAITED.open_on(step.case),
+                "last_day": deemed_after(application),
+            },
+            must_inform=True,
+            inform_by=inform_by,
+            enclosures=mark_ups(comments),
+        )
+
+    step.afterward(write)
+
+
+STILL_TO_GO["information_request"] = lambda application, letter: (
+    application.state in PENDING and is_the_latest(application, letter)
+)
 
 
 def count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
@@ -97,7 +128,7 @@ def count_as_information(step: Step, application: Application, version: PlanVers
     text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."
     if request := application.open_request:
         text += f" The request of {day(request.sent_on)} is still open."
-    elif due_on := decide_by(application):
+    elif due_on := decision_due_on(application):
         text += f" The decision is due by {day(due_on)}."
     step.record(text, on=version.received_on, plan=version.digest)
     notify_parties(step.case, "Additional information received", text)
@@ -144,11 +175,13 @@ class SendForm(ActForm):
                 application.plan, application.working_data, working_documents(application), findings
             ),
             "unanswered": open_comments.exclude(replies__in=drafts),
-            "attention": [reviewed for reviewed in unreviewed(findings) if reviewed.needs_a_person],
+            "attention": [
+                reviewed for reviewed in as_ruled(application, findings) if reviewed.needs_a_person
+            ],
         }
 
 
-@act("Send your answer", by=APPLICANT, cites=CITES, form=SendForm, place="")
+@act("Send your answer", by=APPLICANT, cites=CITES, form=SendForm, place="", undo=AS_SENT)
 def answer_request(step: Step, application: Application, *, note: str = "") -> None:
     """This is your formal answer, and it closes the request. Your working copy is frozen as a new
     version, and the Village then has 30 business days to decide."""
@@ -156,7 +189,7 @@ def answer_request(step: Step, application: Application, *, note: str = "") -> N
     count_as_information(step, application, version, "The request for information was answered.")
 
 
-@act("Send your revision", by=APPLICANT, cites=CITES, form=SendForm, place="")
+@act("Send your revision", by=APPLICANT, cites=CITES, form=SendForm, place="", undo=AS_SENT)
 def send_revision(step: Step, application: Application, *, note: str = "") -> None:
     """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
     deadline, unless the Building Inspector accepts it as additional information."""
@@ -182,6 +215,7 @@ def _acceptable_revision(application: Application) -> PlanVersion | None:
     by=(Role.INSPECTOR,),
     cites=CITES,
     when=_acceptable_revision,
+    undo=struck("submittals requests"),
 )
 def accept_revision(step: Step, application: Application) -> None:
     """Your decision is then due 30 business days after the revision arrived, whether that is sooner or later

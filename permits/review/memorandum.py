@@ -13,6 +13,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.forms import ProseField
 from somerset.core.notices.letters import issue_letter
 from somerset.core.pages import Refused
@@ -32,7 +33,15 @@ class MemorandumForm(VersionForm):
     )
 
 
-@act("Write the review memorandum", by=ENGINEER, cites=CITES, form=MemorandumForm, place="", then=review_page)
+@act(
+    "Write the review memorandum",
+    by=ENGINEER,
+    cites=CITES,
+    form=MemorandumForm,
+    place="",
+    then=review_page,
+    undo=struck(corrected_by="write_memorandum"),
+)
 def write_memorandum(
     step: Step, application: Application, *, version: int, notes: str = "", shared: bool = False
 ) -> None:

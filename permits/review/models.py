@@ -30,6 +30,7 @@ class Determination(models.Model):
     subject = models.TextField(blank=True)
     figures = models.TextField(blank=True)
     limit = models.DecimalField(max_digits=10, decimal_places=3, null=True)
+    unit = models.CharField(max_length=60, blank=True)  # of a variance's limit
     reason = models.TextField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     on = models.DateField()
@@ -55,6 +56,7 @@ class Determination(models.Model):
             self.subject,
             self.figures,
             self.limit,
+            self.unit,
         )
 
 

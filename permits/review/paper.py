@@ -6,6 +6,7 @@ from typing import Any
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.plans.versions import (
+    A_VERSION,
     freeze,
 )
 from permits.review.information import CITES, Occasion, count_as_information, note_revision
@@ -14,6 +15,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ProseField
 from somerset.core.pages import Refused
@@ -54,7 +56,14 @@ def freeze_paper(
     return version
 
 
-@act("Record an answer that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
+@act(
+    "Record an answer that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperForm,
+    place="more",
+    undo=struck(f"{A_VERSION} submittals requests", corrected_by="correct_date"),
+)
 def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
     """It closes the request. The decision is due 30 business days after the day it arrived."""
     asked_on = application.requests.filter(answer=None, lapsed=False).earliest("sent_on").sent_on
@@ -62,7 +71,14 @@ def record_paper_answer(step: Step, application: Application, **papers: Any) -> 
     count_as_information(step, application, version, "The request for information was answered on paper.")
 
 
-@act("Record a revision that came on paper", by=COUNTER, cites=CITES, form=PaperForm, place="more")
+@act(
+    "Record a revision that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperForm,
+    place="more",
+    undo=struck(A_VERSION),
+)
 def record_paper_revision(step: Step, application: Application, **papers: Any) -> None:
     """It moves no deadline unless the Building Inspector accepts it as additional information."""
     earliest = application.form_received_on or step.today

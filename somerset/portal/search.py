@@ -41,7 +41,8 @@ def parcel(request: SignedInRequest, number: str) -> HttpResponse:
         "cases": cases.listed().order_by("-id"),
         "page": page_of(
             request,
-            Event.objects.filter(case__in=cases, audience=Audience.RECORD)
+            Event.objects.standing()
+            .filter(case__in=cases, audience=Audience.RECORD)
             .select_related("case")
             .order_by("-happened_on", "-id"),
             100,

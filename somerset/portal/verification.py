@@ -44,7 +44,7 @@ def _vouched_for(case: Case, events: list[Event]) -> Iterator[str]:
                 yield f"document {pk} {'was replaced' if pk in files else 'is missing'}"
         if (pk := event.data.get("letter")) and letters.get(pk) != event.data.get("sha256"):
             yield f"letter {pk} {'was altered' if pk in letters else 'is missing'}"
-        if "plan" in event.data and event.data["plan"] not in plans:
+        if "plan" in event.data and event.data["plan"] not in plans and not event.struck_on:
             yield f"the plan data of event {event.sequence} was altered or is missing"
 
 

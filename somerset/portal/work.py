@@ -8,12 +8,13 @@ from django.shortcuts import render
 
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, User
+from somerset.core.cases.interests import all_staff
 from somerset.core.cases.models import LAST_IN_QUEUE, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import Page, page_of
-from somerset.core.reading import only_reading
+from somerset.core.reading import only_reading, remembered
 
 WEEK = Period(5, business=True)
 SHOWN_AT_HOME = {"overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
@@ -38,15 +39,23 @@ def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:
     )
 
 
+@remembered
+def _roles_worked(user: User) -> list[Role]:
+    """The clerk also has the work of any role that nobody holds, so that none goes unseen."""
+    held = {role for each in all_staff() for role in each.offices} if user.is_clerk else set(STAFF)
+    return [role for role in STAFF if role in user.offices or role not in held]
+
+
 def work_of(user: User) -> QuerySet[WorkItem]:
-    return _items(user).filter(role__in=user.offices).exclude(shared_by__in=user.offices)
+    roles = _roles_worked(user)
+    return _items(user).filter(role__in=roles).exclude(shared_by__in=roles)
 
 
 def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
     mine, week_ends = work_of(user), calendar.last_day(today(), WEEK)
     others = _items(user).filter(shared_by="")
     if user.reads_office_notes:
-        others = others.exclude(role__in=[*user.offices, *[Role.COMMISSION] * user.is_clerk])
+        others = others.exclude(role__in=[*_roles_worked(user), *[Role.COMMISSION] * user.is_clerk])
     else:
         others = others.filter(kind="appeal", role=Role.CLERK)
     return {

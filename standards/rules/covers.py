@@ -6,6 +6,7 @@ from dataclasses import replace
 from standards.choices import CoverType, SoilGroup, Stage
 from standards.drainage import Cover
 from standards.findings import Finding, figure
+from standards.measures import measured
 from standards.plan import Plan
 from standards.rules.unknowns import Fact, judge, missing
 
@@ -32,6 +33,7 @@ def judge_curve_number(clause: Callable[..., Finding], cover: Cover) -> Finding:
         Fact(cover.cn, "the curve number", (1, 100)),
         provided="" if cover.cn is None else f"CN {figure(cover.cn)}",
     )
+    finding = replace(finding, measures=measured("CN", cover.cn))
     return finding if cover.cover else replace(finding, required="")
 
 

@@ -1,11 +1,13 @@
 """How much must infiltrate, and with what pretreatment: 15-8-7(c)(3)e to h."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from standards.basis import ANNUAL, TWO_YEAR, TWO_YEAR_WITH_REUSE
 from standards.choices import LandUse, Source
 from standards.findings import Finding, Status, figure, percent
+from standards.measures import measured
 from standards.plan import InfiltrationDevice, Plan
 from standards.rules.devices import by_land_use, each_device, land_use, sources
 from standards.rules.registry import rule
@@ -71,7 +73,12 @@ def infiltration_volume(plan: Plan) -> Iterator[Finding]:
         for of, (infiltrated, reused, whole) in tests.items()
         if whole and infiltrated is not None
     ]
-    yield judge(clause, land_use(plan), provided="; ".join(provided))
+    shares = tuple(
+        (f"% {of}", (infiltrated + reused) * 100 / whole)
+        for of, (infiltrated, reused, whole) in tests.items()
+        if whole and infiltrated is not None
+    )
+    yield replace(judge(clause, land_use(plan), provided="; ".join(provided)), measures=shares)
 
 
 def _reaches(share: int, infiltrated: Decimal | None, reused: Decimal, whole: Decimal | None) -> bool | None:
@@ -96,10 +103,11 @@ def pretreatment(plan: Plan, device: InfiltrationDevice) -> Finding:
         return Finding(Status.FAIL, "Add pretreatment, such as a forebay or a filter strip.", required)
 
     removed = device.pretreatment_tss_pct
-    return judge(
+    finding = judge(
         clause,
         land_use(plan),
         sources(device),
         amount(removed, "the share of suspended solids that pretreatment removes"),
         provided=figure(removed, "%"),
     )
+    return replace(finding, measures=measured("%", removed))

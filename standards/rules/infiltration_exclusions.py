@@ -1,10 +1,12 @@
 """Where infiltration is prohibited, 15-8-7(c)(3)i and j."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from standards.choices import Position, Source, WellKind
 from standards.findings import NOT_GIVEN, Finding, Status, figure, yes_no
+from standards.measures import measured
 from standards.plan import InfiltrationDevice, Plan, SoilLayer
 from standards.rules.devices import by_land_use, each_device, land_use, named_sources, sources
 from standards.rules.registry import rule
@@ -49,7 +51,8 @@ def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
 
     features = None if device.karst is None else [(each.position, each.distance_ft) for each in device.karst]
     unknown = "the position and distance of each karst feature (or say that there are none)"
-    return judge(clause, Fact(_within(KARST_SETBACK_FT, features), unknown), provided=_distances(features))
+    finding = judge(clause, Fact(_within(KARST_SETBACK_FT, features), unknown), provided=_distances(features))
+    return replace(finding, measures=measured("ft", _nearest_too_close(KARST_SETBACK_FT, features)))
 
 
 @rule("Depth to groundwater or bedrock", cites="15-8-7(c)(3)i.5")
@@ -68,13 +71,14 @@ def groundwater_separation(plan: Plan, device: InfiltrationDevice) -> Finding:
             return Finding(Status.PASS, "The device is far enough above groundwater and bedrock.", required)
         return Finding(Status.FAIL, "Raise the bottom of the device, or move it to deeper soil.", required)
 
-    return judge(
+    finding = judge(
         clause,
         land_use(plan),
         sources(device),
         amount(device.separation_ft, "its separation from groundwater or bedrock"),
         provided=figure(device.separation_ft, "ft"),
     )
+    return replace(finding, measures=measured("ft", device.separation_ft))
 
 
 @rule("Distance from wells", cites="15-8-7(c)(3)i.6")
@@ -92,7 +96,8 @@ def well_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
     wells = None if device.wells is None else [(well.kind, well.distance_ft) for well in device.wells]
     unknown = "the kind and distance of each well (or say that there are none)"
     too_close = Fact(_within(WELL_SETBACK_FT, wells), unknown)
-    return judge(clause, land_use(plan), too_close, provided=_distances(wells))
+    finding = judge(clause, land_use(plan), too_close, provided=_distances(wells))
+    return replace(finding, measures=measured("ft", _nearest_too_close(WELL_SETBACK_FT, wells)))
 
 
 @rule("Contaminated soil", cites="15-8-7(c)(3)i.7")
@@ -166,6 +171,11 @@ def _within(setbacks: dict[Any, int], features: list[Feature] | None) -> bool | 
         None if distance is None else agreed(distance <= setbacks[k] for k in ([kind] if kind else setbacks))
         for kind, distance in features
     )
+
+
+def _nearest_too_close(setbacks: dict[Any, int], features: list[Feature] | None) -> Decimal | None:
+    distances = [feet for kind, feet in features or [] if _within(setbacks, [(kind, feet)]) is not False]
+    return None if None in distances else min((feet for feet in distances if feet is not None), default=None)
 
 
 def _distances(features: list[Feature] | None) -> str:

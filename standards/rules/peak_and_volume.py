@@ -8,6 +8,7 @@ from functools import partial
 from standards.choices import CoverType, SoilGroup, Stage
 from standards.curve_numbers import GOOD_CONDITION, SEALED
 from standards.findings import Finding, Status, figure
+from standards.measures import measured
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.registry import rule
@@ -71,6 +72,7 @@ def _no_increase(
         finding,
         required=f"at most {figure(min(known), unit)}" if known else "no more than before development",
         determinations=(str(lowered),) if lowered else (),
+        measures=measured(unit, post),
     )
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from standards.choices import WaterKind
 from standards.findings import Finding, Status, figure, yes_no
+from standards.measures import measured
 from standards.plan import Plan, ProtectiveArea
 from standards.rules.registry import rule
 from standards.rules.unknowns import Fact, amount, judge, missing
@@ -88,6 +89,7 @@ def _width(area: ProtectiveArea) -> Finding:
         amount(area.impervious_setback_ft, "the distance to the closest impervious surface"),
         provided=figure(area.impervious_setback_ft, "ft"),
     )
+    finding = replace(finding, measures=measured("ft", area.impervious_setback_ft if area.kinds else None))
     return replace(finding, required="") if area.kinds is None else finding
 
 

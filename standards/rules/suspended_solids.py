@@ -1,10 +1,12 @@
 """Total suspended solids, 15-8-7(c)(2)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from standards.choices import Development, ParticleDistribution, QualityModel, RainfallRecord
 from standards.findings import Finding, Status, figure, percent
+from standards.measures import measured
 from standards.plan import Plan, QualityArea
 from standards.rules.registry import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, judge, missing
@@ -37,7 +39,10 @@ def tss_reduction(plan: Plan) -> Iterator[Finding]:
         return Finding(Status.FAIL, message, required)
 
     unknown = "each area's load before and after controls, and whether it is new or redevelopment"
-    yield judge(clause, Fact(met, unknown), provided=provided)
+    finding = judge(clause, Fact(met, unknown), provided=provided)
+    load = sum(area.load_lb or ZERO for area in areas)
+    removed = load - sum(area.discharged_lb or ZERO for area in areas)
+    yield replace(finding, measures=measured("%", removed * 100 / load if provided and load else None))
 
 
 def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:

@@ -152,6 +152,7 @@ def test_an_extension_moves_nothing_until_the_appellant_agrees(appealed, as_):
     assert owed(case) == {
         "hearing_notice": "2027-03-22",
         "meeting_notice": "2027-03-31",
+        "newspaper_notice": "2027-03-31",
         "hear": "2027-04-01",
     }
 
@@ -171,7 +172,11 @@ def test_a_hearing_needs_its_notices(appealed, people, at):
 
 def test_a_continued_hearing_and_briefs_set_the_time_to_decide(appealed, to_hearing, people, at):
     to_hearing(appealed).hear(continued_to=date(2027, 4, 1))
-    assert owed(appealed.appeal.case) == {"meeting_notice": "2027-03-31", "hear": "2027-04-01"}
+    assert owed(appealed.appeal.case) == {
+        "meeting_notice": "2027-03-31",
+        "newspaper_notice": "2027-03-31",
+        "hear": "2027-04-01",
+    }
     record_papers(Meeting.objects.last(), people["clerk"], how="published", at=now())
     at("2027-04-01 20:00")
     appealed.hear(briefs_due_on=date(2027, 4, 8))

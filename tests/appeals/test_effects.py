@@ -139,7 +139,7 @@ def test_an_appeal_from_a_review_that_approved_never_disapproves_its_appellant(r
 
 
 def test_a_second_appeal_of_a_decision_already_set_aside_says_so(appealed, refused, people, to_hearing):
-    second = AppealStory(people, refused.application.case).set_hearing()
+    second = AppealStory(people, refused.application.case, confirmed=True).set_hearing()
     to_hearing(appealed).hear().vote("remand").decide()
     with pytest.raises(Refused, match="already been set aside"):
         second.hear().vote("reverse").decide()

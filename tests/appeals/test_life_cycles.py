@@ -14,13 +14,24 @@ MOVES = {
     "applicability": {"asked": {"determine": "determined"}, "determined": {"remand": "asked"}},
     "complaint": {"received": {"dispose_of_complaint": "disposed"}, "disposed": {}},
     "violation": {
-        "violation_open": {"find_corrected": "corrected", "close_violation": "closed"},
+        "violation_open": {
+            "find_corrected": "corrected",
+            "close_violation": "closed",
+            "strike_opening": "struck",
+        },
+        "struck": {},
         "corrected": {"close_violation": "closed", "reopen_violation": "violation_open"},
         "closed": {"reopen_violation": "violation_open"},
     },
     "appeal": {
-        "appeal_filed": {"ask_for_review": "review_asked", "set_hearing": "hearing_set"} | GONE,
-        "review_asked": {"decide_review": "appeal_decided"} | GONE,
+        "appeal_filed": {
+            "ask_for_review": "review_asked",
+            "set_hearing": "hearing_set",
+            "strike_filing": "struck",
+        }
+        | GONE,
+        "review_asked": {"decide_review": "appeal_decided", "strike_filing": "struck"} | GONE,
+        "struck": {},
         "hearing_set": {
             "set_hearing": "hearing_set",
             "close_hearing": "heard",
@@ -64,4 +75,4 @@ def test_every_act_is_refused_in_every_state_that_does_not_allow_it(permitted, p
                 with pytest.raises(Refused, match="cannot be done now"):
                     act(subject, people[act.by[-1]])
         assert subject.case.events.count() == events
-    assert Appeal.objects.get().state == "appeal_withdrawn"
+    assert Appeal.objects.get().state == "struck"

@@ -159,5 +159,5 @@ def test_a_corrected_receipt_leaves_one_last_day_to_go_to_court(appealed, to_hea
     sweep()
     decisions.record_receipt(appealed.appeal, people["clerk"], on=date(2027, 4, 1))
     assert appealed.appeal.case.deadlines.exclude(state="stopped").get(clock="time_to_court").due_on == date(
-        2027, 5, 3
+        2027, 5, 1
     )

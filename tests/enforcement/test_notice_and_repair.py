@@ -19,7 +19,9 @@ from tests.support import REGISTER, fresh, letter_text, owed, text_of
 @pytest.fixture
 def against(permitted, people):
     number = permitted.application.case.number
-    return lambda **party: ViolationStory(people, "Mud in the road.", permit_number=number, **party)
+    return lambda **party: ViolationStory(
+        people, "Mud in the road.", permit_number=number, confirmed=True, **party
+    )
 
 
 def test_the_permittee_learns_of_a_violation_only_with_its_first_letter(against, as_, people):

@@ -31,7 +31,7 @@ def test_a_decision_at_2359_on_day_90_stands(story, at):
     at("2027-07-08 00:00")
     sweep()
     assert (fresh(story).state, story.application.permit) == ("disapproved", None)
-    assert story.application.case.deadlines.get().state == "met"
+    assert story.application.case.deadlines.get().state == "unsent"
 
 
 @pytest.mark.parametrize(("act", "words"), [(disapprove, "reasons"), (request_information, "text")])

@@ -48,7 +48,7 @@ def test_a_notice_of_completion_is_due_in_five_business_days_and_stops_the_log(b
         completed_on=day("2027-03-08"),
         received_on=day("2027-03-08"),
     )
-    assert building.application.case.events.get(name="notify_completion").data["late"] is late
+    assert building.application.case.events.of("notify_completion").first().data["late"] is late
     assert set(duties(building)) == {"recording", "as_built", "final_inspection"}
 
 
@@ -250,7 +250,12 @@ def test_lots_inherit_the_permit_and_each_can_change_hands(permitted, as_):
 def test_only_staff_can_stretch_a_shutdown_that_has_ended(building, at):
     def declare(by, last_day):
         log.declare_shutdown(
-            building.application, by, first_day=day("2027-03-08"), last_day=day(last_day), stabilized="Mulch"
+            building.application,
+            by,
+            confirmed=True,
+            first_day=day("2027-03-08"),
+            last_day=day(last_day),
+            stabilized="Mulch",
         )
 
     declare(building.applicant, "2027-03-10")
@@ -268,7 +273,7 @@ def test_only_staff_can_move_a_start_day_that_has_passed(building, at):
     at("2027-03-30")
     with pytest.raises(Refused, match="only the Village"):
         building.begin_work(day("2027-03-29"))
-    notices.notify_start(building.application, building.clerk, start_on=day("2027-03-29"))
+    notices.notify_start(building.application, building.clerk, start_on=day("2027-03-29"), confirmed=True)
     assert missed(building) == []
 
 

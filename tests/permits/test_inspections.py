@@ -323,7 +323,7 @@ def test_a_former_permittee_cannot_read_or_answer_what_goes_to_a_later_owner(mai
     sweep()
     former = as_("applicant")
     letters = application.case.letters.filter(html__contains="/reply/")
-    assert [former.get(each.get_absolute_url()).status_code for each in letters] == [404] * 4
+    assert [former.get(each.get_absolute_url()).status_code for each in letters] == [404] * 5
     with pytest.raises(Refused, match="Someone else is responsible"):
         report_correction(application, maintained.applicant, action=action, report="Done")
     case_page = former.get(application.case.get_absolute_url()).content.decode()

@@ -17,7 +17,13 @@ MOVES = {
         "receive_on_paper": "incomplete",
     },
     "discarded": {},
-    "incomplete": {"become_complete": "under_review", "disapprove": "disapproved", "withdraw": "withdrawn"},
+    "incomplete": {
+        "become_complete": "under_review",
+        "disapprove": "disapproved",
+        "withdraw": "withdrawn",
+        "strike_filing": "struck",
+    },
+    "struck": {},
     "under_review": {
         "prove_answered": "under_review",
         "request_information": "awaiting_information",
@@ -26,6 +32,7 @@ MOVES = {
         "withdraw": "withdrawn",
         "prove_incomplete": "incomplete",
         "deem_approved": "deemed_approved",
+        "strike_filing": "struck",
     },
     "awaiting_information": {
         "prove_answered": "under_review",
@@ -37,10 +44,11 @@ MOVES = {
         "withdraw": "withdrawn",
         "prove_incomplete": "incomplete",
         "deem_approved": "deemed_approved",
+        "strike_filing": "struck",
     },
     "approved": {"issue_permit": "permitted", "withdraw": "withdrawn"} | UNDONE,
     "permitted": UNDONE,
-    "deemed_approved": {"void_deemed_approval": "under_review"} | UNDONE,
+    "deemed_approved": {"void_deemed_approval": "under_review", "strike_filing": "struck"} | UNDONE,
     "disapproved": {"reverse_disapproval": "approved", "remand": "under_review"},
     "withdrawn": {},
 }

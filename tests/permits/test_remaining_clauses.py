@@ -219,7 +219,9 @@ def test_no_violation_dates_from_before_the_chapter(people):
     site = {"location": "Pit Road", "name": "Digger", "address": "PO Box 1"}
     with pytest.raises(Refused, match="took effect on July 20, 2005"):
         ViolationStory(people, "Grading.", began_on=date(2005, 7, 19), **site)
-    violation = ViolationStory(people, "Grading.", began_on=date(2005, 7, 20), **site).violation
+    violation = ViolationStory(
+        people, "Grading.", began_on=date(2005, 7, 20), confirmed=True, **site
+    ).violation
     assert violation.basis == "no_permit"
 
 
@@ -259,7 +261,9 @@ def test_other_work_by_the_village_follows_a_served_notice(found):
     with pytest.raises(Refused, match="must have been served"):
         costs.record_work(found.violation, found.inspector, **work)
     found.notice()
-    costs.record_work(found.violation, found.inspector, **work)
+    with pytest.raises(Refused, match="had until March 8, 2027 to comply"):
+        costs.record_work(found.violation, found.inspector, **work)
+    costs.record_work(found.violation, found.inspector, confirmed=True, **work)
     assert "You owe the cost" in letter_text(found.violation.case, "village_work")
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+from datetime import date
 from threading import Thread
 from zipfile import ZipFile
 
@@ -12,12 +13,17 @@ from django.test import Client
 from appeals.models import Appeal
 from enforcement.costs import reverse_cost
 from enforcement.models import Violation
+from permits.applications.models import Application
+from permits.fees import ledger
 from permits.guarantees.ledger import drawable
 from somerset import datadir
 from somerset.core.accounts.models import User
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Case, Event
 from somerset.core.cases.office_acts import add_note
+from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.sweep import sweep
 from somerset.core.notices.letters import pdf_of
+from somerset.core.notices.models import Letter
 from somerset.portal.backups import kept_models, writing
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.site_story import sample_photograph
@@ -87,6 +93,39 @@ def test_an_earlier_releases_backup_is_restored_and_migrated(at, monkeypatch):
     assert (Appeal.objects.get().by_holder, violation.billed) == (True, violation.owed)
     reverse_cost(violation, clerk, cost=violation.costs.filter(kind="guarantee").first(), reason="A slip.")
     assert (drawable(violation.application, "construction"), violation.billed_on) == (8000, None)
+
+
+def test_the_released_database_changes_only_where_it_was_wrong_and_says_so(at, monkeypatch):
+    """Sample data from the first release: a permit, a violation, a disapproval and two appeals."""
+    at("2026-11-19 21:00")
+    monkeypatch.setattr(datadir, "keep_secret_key", lambda key: None)
+    run("restore", ROOT / "tests/data/released-backup.zip")
+
+    def stored():
+        deadlines = Deadline.objects.filter(state__in=Deadline.OPEN)
+        return {
+            *deadlines.values_list("case__number", "clock", "due_on", "owed_by"),
+            *Letter.objects.filter(voided_on=None).values_list("case__number", "kind", "dated"),
+            *((each.case.number, "fee", ledger.balance(each)) for each in Application.objects.all()),
+            *((each.case.number, "costs", each.owed) for each in Violation.objects.all()),
+        }
+
+    before = stored()
+    assert sweep().failed == 0
+    assert before - stored() == {
+        ("SW-2026-0001", "fee", 0),
+        ("V-2026-0001", "bill", date(2026, 11, 2)),
+        ("A-2026-0001", "time_to_court", date(2026, 12, 21), ""),
+    }
+    assert stored() - before == {
+        ("SW-2026-0001", "fee", -65),
+        ("SW-2026-0001", "refund", date(2026, 12, 19), "clerk"),
+        ("SW-2026-0001", "recording", date(2027, 1, 18), "applicant"),
+        ("A-2026-0001", "time_to_court", date(2026, 12, 19), ""),
+    }
+    told = Event.objects.filter(name="upgrade", text__contains="compared this case with its facts")
+    assert set(told.values_list("case__number", flat=True)) == {"SW-2026-0001", "V-2026-0001", "A-2026-0001"}
+    assert "is whole" in run("verify_record")
 
 
 def test_what_is_no_backup_of_this_release_is_refused(tmp_path):

@@ -17,11 +17,11 @@ QUERIES = {
     "/map/": 5,
     "/register/": 5,
     "/register/inspections/": 5,
-    "/permits/SW-2027-0001/": 15,
+    "/permits/SW-2027-0001/": 16,
     "/reports/permits/": 5,
-    "/cases/{permit}/": 11,
-    "/cases/{violation}/": 8,
-    "/cases/{appeal}/": 7,
+    "/cases/{permit}/": 13,
+    "/cases/{violation}/": 9,
+    "/cases/{appeal}/": 8,
     "/api/v1/applications/": 4,
     "/api/v1/plan-versions/": 3,
     "/api/v1/permits/": 3,
@@ -48,8 +48,11 @@ def test_each_page_makes_exactly_these_queries(permitted, people, as_, api):
         return found
 
     def add_cases():
-        (found := ViolationStory(people, "Mud.", permit_number=case.number)).notice()
-        return {"violation": found.violation.case_id, "appeal": AppealStory(people, case).appeal.case_id}
+        (found := ViolationStory(people, "Mud.", permit_number=case.number, confirmed=True)).notice()
+        return {
+            "violation": found.violation.case_id,
+            "appeal": AppealStory(people, case, confirmed=True).appeal.case_id,
+        }
 
     permitted.guarantee().inspect("construction", "Reset the fence.")
     ids = add_cases() | {"permit": case.pk}

@@ -94,7 +94,9 @@ class Portal:
 
     def order(self, today, kind, warned):
         """Each has a violation of its own, so that orders of one kind can overlap."""
-        story = ViolationStory(self.people, "No pond.", permit_number=self.application.case.number)
+        story = ViolationStory(
+            self.people, "No pond.", permit_number=self.application.case.number, confirmed=True
+        )
         if warned:
             story.notice()
         if kind == "suspend":

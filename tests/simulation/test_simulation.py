@@ -28,9 +28,9 @@ SPREAD = {
 }
 
 
-def seeds():
+def seeds(quick=QUICK):
     if not (chosen := os.environ.get("SOMERSET_SEEDS")):
-        return QUICK
+        return quick
     first, _, last = chosen.partition("-")
     return range(int(first), int(last) + 1) if last else range(int(first))
 

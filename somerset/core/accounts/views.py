@@ -1,5 +1,8 @@
 """The clerk's pages for staff accounts."""
 
+from typing import Any
+
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,9 +11,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, User
 from somerset.core.accounts.second_factor import reset_second_factor
-from somerset.core.accounts.staff import set_roles
-from somerset.core.forms import ticks
+from somerset.core.accounts.staff import pass_address_on, set_roles
+from somerset.core.cases.models import Case
+from somerset.core.forms import radios, ticks
 from somerset.core.pages import bind, form_page
+from somerset.core.words import counted
 
 
 class StaffForm(forms.Form):
@@ -27,31 +32,90 @@ class StaffForm(forms.Form):
     )
 
 
+class NewStaffForm(StaffForm):
+    """It asks a further question if the address already has an account."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.holder = User.objects.filter(
+            email=self.data.get("email", "").strip().lower().replace("\0", "")
+        ).first()
+        # Anyone could have signed up with an address that was never confirmed.
+        if self.holder and EmailAddress.objects.filter(user=self.holder, verified=True).exists():
+            self.fields["who"] = radios(
+                f"{self.holder} already has an account with this address. Is this the same person?",
+                [
+                    ("same", f"Yes. Add these roles, and keep the name {self.holder}"),
+                    (
+                        "new",
+                        f"No. Someone new has this address. Close the account of {self.holder}, who keeps "
+                        "their name on what they did",
+                    ),
+                ],
+                error_messages={
+                    "required": f"This address belongs to {self.holder}. Say whether this is the same person."
+                },
+            )
+
+
 @allow(Role.CLERK)
 def staff_list(request: SignedInRequest) -> HttpResponse:
     return render(request, "accounts/staff.html", {"staff": User.objects.holding(*STAFF)})
 
 
+def _saved(request: SignedInRequest, user: User) -> HttpResponse:
+    invited = user.offices and not user.has_usable_password()
+    messages.success(
+        request, f"Saved. {user} has an e-mail with a link to choose a password." if invited else "Saved."
+    )
+    return redirect("staff" if user != request.user or user.is_clerk else "home")
+
+
+def _add_member(request: SignedInRequest) -> HttpResponse:
+    def save(form: NewStaffForm) -> HttpResponse:
+        details, holder = dict(form.cleaned_data), form.holder
+        who = details.pop("who", "")
+        if holder and who == "new":
+            return _saved(request, pass_address_on(request.user, holder, **details))
+        if holder and who == "same":
+            license_number = details["license_number"] or holder.license_number
+            details |= {
+                "name": holder.name,
+                "roles": [*holder.offices, *details["roles"]],
+                "license_number": license_number,
+            }
+        return _saved(request, set_roles(request.user, **details))
+
+    intro = "Someone who has no account yet gets an e-mail with a link to choose a password."
+    return form_page(request, bind(request, NewStaffForm), save, title="Add a staff member", intro=intro)
+
+
 @allow(Role.CLERK)
 def staff_member(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    def save(form: StaffForm) -> HttpResponse:
-        user = set_roles(request.user, **form.cleaned_data)
-        invited = user.offices and not user.has_usable_password()
-        messages.success(
-            request, f"Saved. {user} has an e-mail with a link to choose a password." if invited else "Saved."
-        )
-        return redirect("staff" if user != request.user or user.is_clerk else "home")
-
-    form = bind(request, StaffForm)
     if pk is None:
-        intro = "Someone who has no account yet gets an e-mail with a link to choose a password."
-        return form_page(request, form, save, title="Add a staff member", intro=intro)
-    member = get_object_or_404(User.objects.holding(*STAFF), pk=pk)
+        return _add_member(request)
+    member, form = get_object_or_404(User.objects.holding(*STAFF), pk=pk), bind(request, StaffForm)
     form.initial = vars(member) | {"roles": member.offices}
     form.fields["email"].disabled = True
     form.fields["roles"].required = False
-    intro = "When someone leaves, clear every role. Their name stays on what they did."
-    return form_page(request, form, save, title=f"Change roles of {member}", intro=intro)
+    if assigned := Case.objects.filter(assigned_to=member).count():
+        form.fields["hand_to"] = forms.ModelChoiceField(
+            User.objects.holding(*STAFF).exclude(pk=member.pk),
+            label=f"If they are leaving, who takes their {counted(assigned, 'case')}?",
+            empty_label="Someone else in their role",
+            required=False,
+        )
+    intro = (
+        "When someone leaves, clear every role. Their name stays on what they did, and their cases are "
+        "handed on."
+    )
+    return form_page(
+        request,
+        form,
+        lambda form: _saved(request, set_roles(request.user, **form.cleaned_data)),
+        title=f"Change roles of {member}",
+        intro=intro,
+    )
 
 
 @allow(Role.CLERK)

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from dateutil.relativedelta import relativedelta
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
+from somerset.core.cases.journal import Journal, Watched, watched
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
-from somerset.core.clocks.sweep import settle
+from somerset.core.cases.undoing import Undo
+from somerset.core.clocks.sweep import catch_up, settle
 from somerset.core.forms import PastDayField
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
+from somerset.core.words import counted, day
 
 REPEATED = "That was already recorded. Nothing was done twice."
+FAR_YEARS_AGO, FAR_YEARS_AHEAD = 1, 3
 
 
 class LinkHolder(NamedTuple):
@@ -49,6 +54,9 @@ class Act:
     place: str | Callable[[Any], str]
     then: Callable[[Any], str] | None  # where to go afterwards, if not the case page
     recorded_as: str = ""  # its title for staff, who only record that a party did it
+
+    undo: Undo | None = None
+    above: Callable[[Any, Mapping[str, Any]], Iterable[int]] | None = None  # higher cases, to lock first
 
     do_not_call_in_templates = True
 
@@ -81,6 +89,7 @@ class Act:
     ) -> Any:
         refusal = result = None
         with transaction.atomic():
+            above = [lock_case(pk).pk for pk in sorted(self.above(subject, inputs))] if self.above else []
             case = lock_case(subject.case.pk)
             if not (isinstance(actor, LinkHolder) or case.roles_of(actor) & set(self.by)):
                 raise PermissionDenied
@@ -90,7 +99,7 @@ class Act:
                     settle(lock_case(pk))
                 try:
                     with transaction.atomic():  # a refusal must not undo what a clock has just done
-                        result = self._perform(case, actor, once, confirmed, guard, inputs)
+                        result = self._perform(case, actor, once, confirmed, guard, inputs, above)
                 except Refused as error:
                     refusal = error
         subject.refresh_from_db()
@@ -106,11 +115,13 @@ class Act:
         confirmed: bool | str,
         guard: Callable[[Any], None],
         inputs: dict[str, Any],
+        above: list[int],
     ) -> Any:
         if once and not SpentToken.objects.get_or_create(token=once, defaults={"case": case})[1]:
             raise AlreadyDone(REPEATED)
         subject = subject_of(case)
         ready = self.when is None or self.when(subject)
+        journal = self._journal(subject, inputs)
         KINDS[case.kind].life.move(subject, self.name)
         if not ready:
             raise Refused(
@@ -122,15 +133,40 @@ class Act:
         for name, field in self.form.base_fields.items():
             if isinstance(field, PastDayField) and (inputs.get(name) or step.today) > step.today:
                 raise Refused("Enter today's date or an earlier one.", name)
+        step.entry = case.entries.create(above=above) if journal else None
+        step.effects += _far_dates(inputs, step.today)
         result = self.run(step, subject, **inputs)
-        if effects := step.effects + settle(case):
-            question = NeedsConfirmation(
-                f"Check what you entered. As soon as you record it: {' '.join(effects)}"
-            )
+        catch_up(step)
+        if step.effects:
+            question = NeedsConfirmation.of(step.effects)
             if confirmed not in (True, question.digest):
                 raise question
-        refresh_standing(case)
+        if journal and step.entry:
+            step.entry.changes = [*journal.changes(), *step.entry.changes]
+            step.entry.save()
         return result
+
+    def _journal(self, subject: Any, inputs: Mapping[str, Any]) -> Journal | None:
+        if self.undo is None or self.undo.writes is None:
+            return None
+        lookups = [*self.undo.writes.split(), "case__letters__voided_on", "case__letters__informed_on"]
+        others = self.undo.also(subject, inputs) if self.undo.also else ()
+        return Journal(
+            [
+                *watched(subject, lookups),
+                *map(Watched, others),
+            ]
+        )
+
+
+def _far_dates(inputs: Mapping[str, Any], today: date) -> Iterator[str]:
+    """A slip in the year is the likeliest way to get one."""
+    for on in dict.fromkeys(value for value in inputs.values() if type(value) is date):
+        years = abs(relativedelta(on, today).years)
+        if on < today and years >= FAR_YEARS_AGO:
+            yield f"{day(on)} is over {counted(years, 'year')} ago. Check the year."
+        elif on > today and years >= FAR_YEARS_AHEAD:
+            yield f"{day(on)} is over {counted(years, 'year')} from now. Check the year."
 
 
 ACTS: dict[str, Act] = {}
@@ -146,6 +182,8 @@ def act(
     place: str | Callable[[Any], str] = "next",
     then: Callable[[Any], str] | None = None,
     recorded_as: str = "",
+    undo: Undo | None = None,
+    above: Callable[[Any, Mapping[str, Any]], Iterable[int]] | None = None,
 ) -> Callable[[Callable[..., Any]], Act]:
     """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life
     cycle."""
@@ -154,7 +192,7 @@ def act(
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
         explains = " ".join((run.__doc__ or "").split())
         ACTS[run.__name__] = Act(
-            run.__name__, title, by, cites, form, run, explains, when, place, then, recorded_as
+            run.__name__, title, by, cites, form, run, explains, when, place, then, recorded_as, undo, above
         )
         return ACTS[run.__name__]
 

@@ -1,7 +1,7 @@
 """The form of an act."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from hashlib import sha256
 from typing import Any, TypeVar, cast
@@ -26,6 +26,15 @@ def digest_of(value: Any) -> str:
 
 class NeedsConfirmation(Refused):
     """What was entered would have a legal effect at once."""
+
+    effects: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, effects: Iterable[str]) -> "NeedsConfirmation":
+        effects = list(dict.fromkeys(effects))
+        question = cls(f"Check what you entered. As soon as you record it: {' '.join(effects)}")
+        question.effects = effects
+        return question
 
     @property
     def digest(self) -> str:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, STAFF, Role, User
 from somerset.core.cases.locks import lock_case
-from somerset.core.cases.models import Case, Interest
+from somerset.core.cases.models import COMPLAINT, Case, Interest
 from somerset.core.cases.record import Step
 from somerset.core.forms import ProseField
 from somerset.core.notices.outbox import notify_users
@@ -27,17 +27,18 @@ def note_interest(case: Case, identifier: str, named_as: str) -> None:
             f"The case names {member} as {named_as}, so they cannot act on it for the Village. Its clocks "
             "keep running. If the match is mistaken, the clerk can clear it on the case page."
         )
-        notify_users(case, case.non_parties(*OFFICE), "A member of staff cannot act on this case", text)
+        told = case.staff(*OFFICE) if case.kind == COMPLAINT else case.non_parties(*OFFICE)
+        notify_users(case, told, "A member of staff cannot act on this case", text)
 
 
-_staff = office_list(lambda: User.objects.holding(*STAFF))
+all_staff = office_list(lambda: User.objects.holding(*STAFF))
 
 
 def barred_staff(case: Case) -> list[tuple[User, Interest]]:
     interests = case.interests.filter(cleared=False)
     return [
         (user, interest)
-        for user in (_staff() if interests else ())
+        for user in (all_staff() if interests else ())
         for interest in interests
         if interest.identifier in user.identifiers and not case.parties.filter(user=user).exists()
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -62,6 +63,7 @@ class CaseKind:
     states: Sequence[tuple[str, str]] = ()
     panels: list[Panel] = field(default_factory=list)
     related_name: str = ""  # of the subject, on its case, where that is not the kind's own name
+    balances: dict[str, Callable[[Any], Decimal]] = field(default_factory=dict)  # by their words
 
 
 KINDS: dict[str, CaseKind] = {}

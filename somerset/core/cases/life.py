@@ -7,6 +7,7 @@ from typing import Any
 from somerset.core.pages import Refused
 
 STAYS = None
+STRUCK = "struck"  # the state of a case that was opened in error, whatever its kind
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,11 @@ class LifeCycle:
             subject.save(update_fields=["state"])
 
 
-COMMON_ACTS = "send_message close_messages add_note record_delivery assign"
+MONEY_ACTS = "record_refund transfer_payment"
+COMMON_ACTS = (
+    "send_message close_messages add_note record_delivery pass_on_notices assign strike_entry "
+    "strike_photograph"
+)
 
 
 def staying(states: Collection[str], acts: str) -> dict[str, tuple[Collection[str], str | None]]:

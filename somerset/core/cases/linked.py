@@ -9,8 +9,7 @@ from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
-from somerset.core.clocks.sweep import settle
+from somerset.core.clocks.sweep import catch_up, settle
 
 
 @contextmanager
@@ -18,9 +17,9 @@ def reaching(step: Step, other: Case) -> Iterator[tuple[Step, Any]]:
     """The same act's step on the other case, and that case's subject."""
     case = lock_case(other.pk)
     settle(case)
-    yield Step(case, step.name, step.citation, step.actor, effects=step.effects), subject_of(case)
-    step.effects += settle(case)
-    refresh_standing(case)
+    there = step.on_case(case)
+    yield there, subject_of(case)
+    catch_up(there)
 
 
 def inherit_interests(case: Case, source: Case) -> None:

@@ -14,6 +14,8 @@ from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import searchable
 
+COMPLAINT = "complaint"  # the kind of case that is hidden from whoever it is about
+
 
 class Parcel(models.Model):
     number = models.CharField(max_length=15, unique=True)
@@ -38,6 +40,11 @@ class Site(models.Model):
     def parcel_numbers(self) -> str:
         return ", ".join(parcel.number for parcel in self.parcels.all())
 
+    @property
+    def place(self) -> str:
+        """A field may have no address, and a road no parcel."""
+        return self.address or (self.parcel_numbers and f"Parcel {self.parcel_numbers}")
+
     def set_parcels(self, numbers: Iterable[str]) -> None:
         self.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in numbers])
 
@@ -58,7 +65,7 @@ def free_to_work(user: User, case: str) -> models.Q:
     """For rows whose field `case` is their case. A party has only a party's rights, whatever their office."""
     free = ~models.Q(**{f"{case}__in": Party.objects.filter(user=user).values("case")})
     if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
-        return free
+        return free & ~models.Q(**{f"{case}__in": naming(user).filter(case__kind=COMPLAINT)})
     return free & ~models.Q(**{f"{case}__in": naming(user)})
 
 
@@ -68,7 +75,10 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def visible_to(self, user: User) -> "CaseQuerySet":
         mine = models.Q(pk__in=Party.objects.filter(user=user).values("case"))
-        return self.filter(mine | models.Q(before_village=True) if user.offices else mine)
+        if not user.offices:
+            return self.filter(mine)
+        about_them = models.Q(kind=COMPLAINT, pk__in=naming(user))
+        return self.filter(mine | (models.Q(before_village=True) & ~about_them))
 
     def listed(self) -> "CaseQuerySet":
         """With only what a table of cases shows."""
@@ -119,6 +129,9 @@ class Case(models.Model):
     public_text = models.TextField(blank=True)  # what the register can find it by; blank keeps it out
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
+    # Stored by a release that kept its duties by hand, and not yet compared with its facts.
+    awaits_upgrade = models.BooleanField(default=False)
+
     objects = CaseQuerySet.as_manager()
 
     class Meta:
@@ -126,6 +139,7 @@ class Case(models.Model):
             models.Index(fields=["urgency", "id"]),
             models.Index(fields=["kind", "urgency", "id"]),
             models.Index(ENGINEERS_FIRST, "urgency", "id", name="engineers_queue"),
+            models.Index(fields=["id"], condition=models.Q(awaits_upgrade=True), name="awaiting_upgrade"),
         ]
 
     def __str__(self) -> str:
@@ -268,6 +282,7 @@ class Document(models.Model):
     sha256 = models.CharField(max_length=64)
     uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     uploaded_at = models.DateTimeField(default=now)
+    struck_on = models.DateField(null=True)  # it was added in error, so only the office still sees it
 
     class Meta:
         ordering = ["id"]
@@ -279,6 +294,33 @@ class Document(models.Model):
         return link_to("document", self.pk)
 
 
+class Entry(models.Model):
+    """What one act changed, kept so that it can be struck."""
+
+    LONG = ("changes", "closed")
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="entries")
+    changes = models.JSONField(
+        default=list
+    )  # each a `Change`. Once struck, it holds every row that was taken out
+    closed = models.JSONField(default=dict)  # the deadlines that it ended, with the state that each was in
+    above = models.JSONField(default=list)  # the cases that it locked before its own
+    reached = models.JSONField(default=list)  # every other case that it bore on
+    struck_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def standing(self) -> "EventQuerySet":
+        return self.filter(entry__struck_on=None)
+
+    def of(self, *acts: str) -> "EventQuerySet":
+        """What these acts recorded, without their letters and without what was struck."""
+        return self.standing().filter(name__in=acts).exclude(data__has_key="letter")
+
+
 class Event(Final):
     case = models.ForeignKey(Case, models.PROTECT, related_name="events")
     sequence = models.PositiveIntegerField()
@@ -286,15 +328,27 @@ class Event(Final):
     text = models.TextField()
     citation = models.CharField(max_length=60, blank=True)
     actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a clock
+    actor_name = models.CharField(max_length=200, blank=True)  # as it was then
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="events")
     happened_on = models.DateField()
     recorded_at = models.DateTimeField()
     audience = models.CharField(max_length=10, choices=Audience)
     data = models.JSONField(default=dict)
     hash = models.CharField(max_length=64)
 
+    objects = EventQuerySet.as_manager()
+
     class Meta:
         ordering = ["sequence"]
         constraints = [models.UniqueConstraint(fields=["case", "sequence"], name="one_chain_a_case")]
+
+    @property
+    def by(self) -> str:
+        return self.actor_name or self.data.get("by") or "Automatic"
+
+    @property
+    def struck_on(self) -> date | None:
+        return self.entry.struck_on if self.entry else None
 
     @property
     def recorded_later(self) -> bool:

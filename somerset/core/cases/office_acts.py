@@ -4,18 +4,27 @@ from datetime import date
 from typing import Any, cast
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, User
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected, struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
 from somerset.core.notices.letters import mark_informed
+from somerset.core.notices.models import Letter, Notice
 from somerset.core.notices.outbox import notify_users
 from somerset.core.pages import Refused
-from somerset.core.words import day
+from somerset.core.words import counted, day
+
+
+def _with_enclosures(letter: Letter) -> str:
+    names = [document.name for document in letter.enclosures.all()]
+    return f", with {'; '.join(names)} enclosed" if names else ""
 
 
 class DeliveryForm(ActForm):
@@ -28,7 +37,7 @@ class DeliveryForm(ActForm):
 
     def prepare(self) -> None:
         choices = [
-            (str(letter.pk), f"{letter}, {day(letter.dated)}")
+            (str(letter.pk), f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}")
             for letter in self.subject.case.letters.uninformed()
         ]
         set_choices(self, "letters", choices)
@@ -40,6 +49,7 @@ class DeliveryForm(ActForm):
     by=COUNTER,
     form=DeliveryForm,
     when=lambda subject: subject.case.letters.uninformed(),
+    undo=struck(),
 )
 def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, on: date) -> None:
     """No mail server has accepted these letters. Print them
@@ -50,12 +60,50 @@ def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, o
         mark_informed(step, letter, on, how)
 
 
+def _stranded(subject: Any) -> "QuerySet[Notice]":
+    return subject.case.notices.filter(stranded=True)
+
+
+class PassOnForm(ActForm):
+    template = "notices/pass_on.html"
+    button = "Record it"
+    notices = ticks("Which have you passed on?")
+    how = radios("How?", [("mailed", "By mail"), ("handed over", "By hand"), ("read out", "By telephone")])
+
+    def prepare(self) -> None:
+        self.stranded = list(_stranded(self.subject).select_related("letter"))
+        choices = [
+            (str(each.pk), f"{each.subject}, {day(localdate(each.written_at))}") for each in self.stranded
+        ]
+        set_choices(self, "notices", choices)
+        self.initial["notices"] = [pk for pk, _ in choices]
+
+
+@act(
+    "Pass on what e-mail could not carry",
+    by=COUNTER,
+    form=PassOnForm,
+    when=_stranded,
+    undo=struck("case__notices__stranded"),
+)
+def pass_on_notices(step: Step, subject: Any, *, notices: list[str], how: str) -> None:
+    """These had no e-mail address or no mail server, or their e-mail failed. Print them or telephone, and
+    record it here."""
+    passed = _stranded(subject).filter(pk__in=notices)
+    if not (subjects := list(passed.values_list("subject", flat=True))):
+        raise Refused("Those have already gone out.", "notices")
+    passed.update(stranded=False, owed=False)
+    step.record(
+        "\n".join([f"{counted(len(subjects), 'notice')} {how}.", *subjects]), audience=Audience.OFFICE
+    )
+
+
 class NoteForm(ActForm):
     text = ProseField("Note")
     document = UploadField("File", required=False)
 
 
-@act("Add a staff note", by=OFFICE, form=NoteForm, place="more")
+@act("Add a staff note", by=OFFICE, form=NoteForm, place="more", undo=struck())
 def add_note(step: Step, subject: Any, *, text: str, document: Document | None = None) -> None:
     """The portal does not show it to the applicant. It stays on the record, and public records law may
     reach it."""
@@ -76,7 +124,7 @@ class AssignmentForm(ActForm):
         self.initial["to"] = self.subject.case.assigned_to
 
 
-@act("Assign the case", by=OFFICE, form=AssignmentForm, place="more")
+@act("Assign the case", by=OFFICE, form=AssignmentForm, place="more", undo=corrected("assign"))
 def assign(step: Step, subject: Any, *, to: User | None = None) -> None:
     """They get an e-mail, and the case carries their name in every list. Everyone in a role still sees its
     deadlines, so that a day off misses none."""

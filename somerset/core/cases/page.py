@@ -1,6 +1,6 @@
 """What a case's page shows to one person."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -11,7 +11,7 @@ from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.cases.acts import ACTS, Act
 from somerset.core.cases.interests import barred_staff
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.models import Case, audiences
+from somerset.core.cases.models import Case, Event, audiences
 from somerset.core.cases.standing import QUEUED_DAYS_AHEAD
 from somerset.core.cases.typing import unsent
 from somerset.core.clocks.deadlines import CLOCKS
@@ -22,7 +22,7 @@ from somerset.core.reading.related import fetch_related
 MOST_DUTY_BUTTONS = 2
 EVERY_CASE_READS = (
     "site__parcels assigned_to parties__user invitations interests messages__by messages__document deadlines "
-    "letters documents__letter events__actor typing"
+    "letters documents__letter events__entry typing"
 )
 
 
@@ -83,6 +83,15 @@ def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]
     }
 
 
+def _correctable(events: list[Event]) -> set[int]:
+    """The first event of each act that a person did, and that still stands."""
+    first: dict[tuple[str, datetime, int | None], int] = {}
+    for event in events:
+        if event.name in ACTS and not event.struck_on and "letter" not in event.data:
+            first.setdefault((event.name, event.recorded_at, event.entry_id), event.pk)
+    return set(first.values())
+
+
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
     subject, roles = read_whole(case), case.roles_of(request.user)
     may_see = audiences(roles)
@@ -93,6 +102,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
     horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
     own = [each for each in duties if each.deadline.owed_by in roles and each.deadline.due_on <= horizon]
     buttons = _buttons(subject, acts, own)
+    events = list(case.events.filter(audience__in=may_see).select_related("entry"))
     in_box = {act.name for act, _ in buttons}
     context = {
         "case": case,
@@ -112,6 +122,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "deadlines": [each for each in deadlines if not each.owed_by],
         "letters": case.letters.filter(audience__in=may_see).defer("html"),
         "documents": case.documents.filter(audience__in=may_see, letter=None, preview=""),
-        "events": case.events.filter(audience__in=may_see).select_related("actor").reverse(),
+        "events": events[::-1],
+        "correctable": _correctable(events) if "strike_entry" in acts else (),
     }
     return render(request, template, context)

@@ -20,13 +20,15 @@ from somerset.core.cases.interests import note_interest
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Capacity, Event, Invitation, Party
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
+from somerset.core.cases.undoing import final
+from somerset.core.clocks.sweep import catch_up
 from somerset.core.forms import radios
 from somerset.core.notices.outbox import notify, notify_users
 from somerset.core.pages import Refused
 
 LEAD = (Role.LEAD,)
 MOST_INVITATIONS_A_DAY = 20
+BY_THE_LEAD = final("The applicant decides who is on their side of the case, and can change that again.")
 
 
 class InviteForm(ActForm):
@@ -37,7 +39,7 @@ class InviteForm(ActForm):
     )
 
 
-@act("Invite someone", by=LEAD, form=InviteForm, place="")
+@act("Invite someone", by=LEAD, form=InviteForm, place="", undo=BY_THE_LEAD)
 def invite(step: Step, subject: Any, *, email: str, capacity: str) -> None:
     """Once they accept, they see all that you see on this case, get its e-mails, and can edit, file and
     answer for you. Only you can invite or remove people, or withdraw."""
@@ -67,7 +69,7 @@ class InvitationForm(ActForm):
         self.about, self.chosen = invitation.email, {"invitation": invitation}
 
 
-@act("Cancel the invitation", by=LEAD, form=InvitationForm, place="")
+@act("Cancel the invitation", by=LEAD, form=InvitationForm, place="", undo=BY_THE_LEAD)
 def cancel_invitation(step: Step, subject: Any, *, invitation: Invitation) -> None:
     """It can no longer be accepted."""
     if not step.case.invitations.filter(pk=invitation.pk).delete()[0]:
@@ -81,7 +83,7 @@ class PartyForm(ActForm):
         self.about, self.chosen = f"{party.user} ({party.user.email})", {"party": party}
 
 
-@act("Remove from this case", by=LEAD, form=PartyForm, place="")
+@act("Remove from this case", by=LEAD, form=PartyForm, place="", undo=BY_THE_LEAD)
 def remove_party(step: Step, subject: Any, *, party: Party) -> None:
     """They can no longer open the case, and they are told. Their work stays."""
     step.case.parties.filter(pk=party.pk).exclude(capacity=Capacity.APPLICANT).delete()
@@ -109,7 +111,7 @@ def answer_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
     if accepted:
         case.parties.get_or_create(user=user, defaults={"capacity": invitation.capacity})
         note_interest(case, user.email, f"the applicant's {invitation.capacity}")  # this outlasts a removal
-        refresh_standing(case)
+        catch_up(Step(case, "answer_invitation", actor=user))
     Step(case, "answer_invitation", actor=user).record(text, audience=Audience.PARTIES)
     notify_users(case, [invitation.by], "Your invitation was answered", text)
     messages.success(request, text)

@@ -1,13 +1,14 @@
 """Writing to a case's record."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from hashlib import sha256
 from typing import Any
 
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.models import Audience, Case, CaseNumbers, ChainEnd, Document, Event
+from somerset.core.cases.models import Audience, Case, CaseNumbers, ChainEnd, Document, Entry, Event
 from somerset.core.localtime import now
 from somerset.core.pages import Refused
 
@@ -24,6 +25,23 @@ class Step:
     effects: list[str] = field(default_factory=list)  # legal effects that the actor must confirm
     on_behalf: str = ""  # who acted through a link, with no account
     _attached: dict[str, str] = field(default_factory=dict)
+    entry: Entry | None = None  # of an act that can be struck
+    struck: Entry | None = None  # the one that this step strikes
+    later: list[Callable[[], object]] = field(default_factory=list)
+
+    def on_case(self, case: Case) -> "Step":
+        """The same step, on another case that it bears on."""
+        if self.entry and case.pk not in (self.entry.case_id, *self.entry.reached):
+            self.entry.reached.append(case.pk)
+        return replace(self, case=case, _attached={}, later=[])
+
+    def afterward(self, write: Callable[[], object]) -> None:
+        """For words about where the case stands, which must wait until its clocks have caught up."""
+        self.later.append(write)
+
+    def question_twin(self, is_twin: object, what: str) -> None:
+        if is_twin:
+            self.effects.append(f"{what} is already on the record, so it will be there twice.")
 
     @property
     def today(self) -> date:
@@ -64,6 +82,8 @@ class Step:
             text=text,
             citation=citation or self.citation,
             actor=self.actor,
+            actor_name=self.actor.name if self.actor else "",
+            entry=self.entry,
             happened_on=on or self.today,
             recorded_at=self.now,
             audience=audience,

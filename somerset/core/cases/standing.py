@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from django.utils.timezone import localdate
+
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.kinds import KINDS, Restated, Standing, subject_of
 from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
@@ -11,7 +13,7 @@ from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
 from somerset.core.reading import only_reading
-from somerset.core.words import day, searchable, without_contacts
+from somerset.core.words import counted, day, searchable, without_contacts
 
 QUEUED_DAYS_AHEAD = 60
 
@@ -136,6 +138,12 @@ def refresh_standing(case: Case) -> None:
     for text, urgency, due_on in _alerts(case):
         found = alerted(found, text, urgency)
         work |= {item := Item(Role.INSPECTOR, text, due_on), item.for_the_clerk()}
+    if stranded := list(case.notices.filter(stranded=True).values_list("written_at", flat=True)):
+        text = f"Pass on {counted(len(stranded), 'notice')} that e-mail could not carry."
+        work |= {
+            item := Item(Role.INSPECTOR, text, localdate(stranded[0]), target=True),
+            item.for_the_clerk(),
+        }
     if case.before_village:
         _keep_work(case, work)
     standing = found._asdict() | {

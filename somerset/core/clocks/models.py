@@ -86,6 +86,8 @@ class Deadline(models.Model):
         RUNNING = "running"
         OVERDUE = "overdue"  # missed, and still owed
         MET = "met"
+        UNSENT = "unsent", "Not met until the letter goes out"
+        LATE = "late", "Decided in time, sent late"
         RAN_OUT = "ran_out", "Ran out"  # missed, and its legal effect followed
         STOPPED = "stopped"  # held off, replaced or voided
 

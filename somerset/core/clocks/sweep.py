@@ -14,9 +14,12 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.deadlines import CLOCKS, days_left
 from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.upgrading import upgrade
 from somerset.core.localtime import as_of, now, today
 
 log = logging.getLogger(__name__)
+UPGRADED_A_SWEEP = 1000
 
 
 class Swept(NamedTuple):
@@ -26,6 +29,7 @@ class Swept(NamedTuple):
 
 def settle(case: Case, before: date | None = None) -> list[str]:
     """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
+    upgrade(case)
     effects, changed = [], False
     while deadline := case.deadlines.filter(
         state=Deadline.State.RUNNING, due_on__lt=before or today()
@@ -33,13 +37,32 @@ def settle(case: Case, before: date | None = None) -> list[str]:
         clock, changed = CLOCKS[deadline.clock], True
         deadline.state, deadline.next_on = Deadline.State.OVERDUE, None
         deadline.save()
-        if effect := clock.run_out(Step(case, clock.name, clock.citation), deadline):
+        step = Step(case, clock.name, clock.citation)
+        if effect := clock.run_out(step, deadline):
             deadline.state = Deadline.State.RAN_OUT
             deadline.save()
             effects.append(effect)
+        reconcile(step)
+        _write_what_waited(step)
     if changed:
         refresh_standing(case)
     return effects
+
+
+def _write_what_waited(step: Step) -> None:
+    if step.later:
+        while step.later:
+            step.later.pop(0)()
+        reconcile(step)
+
+
+def catch_up(step: Step) -> None:
+    """After anything has changed a locked case: its duties, then its clocks, then the words that say where it
+    stands. What a clock brings about is added to the step's effects."""
+    reconcile(step)
+    step.effects += settle(step.case)
+    _write_what_waited(step)
+    refresh_standing(step.case)
 
 
 def _remind(case: Case) -> None:
@@ -57,6 +80,8 @@ def sweep(*, reminders: bool = True) -> Swept:
     if not reminders:
         due = due.filter(due_on__lt=today())
     pks, failed = set(due.order_by().values_list("case", flat=True)), 0
+    if reminders:
+        pks.update(Case.objects.filter(awaits_upgrade=True).values_list("pk", flat=True)[:UPGRADED_A_SWEEP])
     for pk in sorted(pks):
         try:
             with transaction.atomic():

@@ -13,17 +13,19 @@ from django.db.models import F
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
+from somerset.core.clocks.sweep import catch_up
 from somerset.core.localtime import now, today
 from somerset.core.notices.letters import mark_informed, pdf_of
 from somerset.core.notices.models import Letter, Notice
+from somerset.core.notices.outbox import FOLDER
 from somerset.core.village.models import Village
 
 log = logging.getLogger(__name__)
 
-FOLDER = "django.core.mail.backends.filebased.EmailBackend"
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
 LEASE = timedelta(minutes=5)  # if a sender dies, another takes over after this long
 MOST_IN_A_BATCH = 2000
+MOST_ATTACHED = 10 * 2**20  # bytes of one enclosure
 LONGEST_WAIT = timedelta(hours=1)
 BATCH_TIME = timedelta(seconds=45)  # a mail server that hangs must not hold up the next sweep
 
@@ -47,6 +49,7 @@ def deliver() -> int:
             log.warning("Notice %s was not sent: %r", notice.pk, error)
             wait = min(timedelta(minutes=2 ** min(notice.attempts, 10)), LONGEST_WAIT)
             mine.update(try_at=now() + wait, error=f"{type(error).__name__}: {error}"[:1000])
+            set_stranded(notice, notice.owed)
         else:
             _mark_sent(notice, village)
             sent += 1
@@ -71,20 +74,36 @@ def _message(notice: Notice, village: Village) -> EmailMessage:
         connection=get_connection(backend(village)),
     )
     if notice.letter:
-        pdf = pdf_of(notice.letter)
-        with pdf.file.open("rb") as file:
-            message.attach(pdf.name, file.read(), "application/pdf")
+        for document in (pdf_of(notice.letter), *notice.letter.enclosures.filter(size__lte=MOST_ATTACHED)):
+            with document.file.open("rb") as file:
+                message.attach(document.name, file.read())
     return message
+
+
+@transaction.atomic
+def set_stranded(notice: Notice, stranded: bool) -> None:
+    if notice.case_id and notice.stranded != stranded:
+        case = lock_case(notice.case_id)
+        case.notices.filter(pk=notice.pk).update(stranded=stranded)
+        refresh_standing(case)
+
+
+def _went_whole(letter: Letter, notice: Notice) -> bool:
+    """Someone with an account can download an enclosure that was too large to attach."""
+    too_large = letter.enclosures.filter(size__gt=MOST_ATTACHED).exists()
+    return not too_large or letter.case.parties.filter(user__email=notice.to).exists()
 
 
 @transaction.atomic
 def _mark_sent(notice: Notice, village: Village) -> None:
     if notice.letter_id and notice.case_id and notice.informs and backend(village) == SMTP:
         case = lock_case(notice.case_id)
-        if letter := Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first():
-            mark_informed(
-                Step(case, "mail_accepted"), letter, today(), "accepted by the mail server for its addressee"
-            )
-            refresh_standing(case)
+        letter = Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first()
+        if letter and _went_whole(letter, notice):
+            step = Step(case, "mail_accepted")
+            mark_informed(step, letter, today(), "accepted by the mail server for its addressee")
+            catch_up(step)
+    if backend(village) != FOLDER:
+        set_stranded(notice, False)
     body = "" if notice.secret and not village.is_demo else notice.body
     Notice.objects.filter(pk=notice.pk).update(try_at=None, sent_at=now(), error="", body=body)

@@ -14,11 +14,13 @@ from django.template.loader import render_to_string
 
 from somerset.core import words
 from somerset.core.accounts.models import Role
+from somerset.core.cases.journal import Change
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
+from somerset.core.clocks.reconciling import EVERY_KIND, follows
 from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
 from somerset.core.notices.outbox import IN_SILENCE, notify, notify_parties, notify_staff
@@ -49,6 +51,9 @@ def issue_letter(
     to: Addressee | None = None,
     template: str = "",
     appealable: bool = True,
+    dated: date | None = None,  # if it first went out on paper
+    enclosures: Sequence[Document] = (),
+    served: bool = False,  # a duty of its own follows its service
 ) -> Letter:
     """Freeze `letters/<kind>.html`, put it on the record and announce it by e-mail: to the parties, or else
     only `to` this person."""
@@ -61,7 +66,8 @@ def issue_letter(
         "subject": subject,
         "addressee": to or subject.addressee,
         "title": title,
-        "dated": step.today,
+        "dated": dated or step.today,
+        "enclosures": enclosures,
         "signer": step.actor if signed_as else None,
         "signed_as": signed_as,
     }
@@ -69,13 +75,15 @@ def issue_letter(
     letter = step.case.letters.create(
         kind=kind,
         title=title,
-        dated=step.today,
+        dated=dated or step.today,
+        addressed_to=to,
         html=html,
         must_inform=must_inform,
         inform_by=inform_by,
         audience=audience,
         appealable=appealable,
     )
+    letter.enclosures.add(*enclosures)
     step.record(
         f"Letter issued: {title}.",
         audience=audience,
@@ -83,10 +91,21 @@ def issue_letter(
         sha256=sha256(html.encode()).hexdigest(),
     )
     body = f"{announcement}\n\nThe letter is attached as a PDF."
+    owed = not (must_inform or served)  # otherwise it is already someone's work until it goes
     if to:
-        notify([to.email], f"{title}: {step.case}", body, case=step.case, letter=letter, informs=True)
+        reachable = bool(to.address or to.email)
+        subject_line = f"{title}: {step.case}"
+        notify(
+            [to.email],
+            subject_line,
+            body,
+            case=step.case,
+            letter=letter,
+            informs=True,
+            owed=owed and reachable,
+        )
     elif audience == Audience.RECORD:
-        notify_parties(step.case, title, body, letter=letter)
+        notify_parties(step.case, title, body, letter=letter, owed=owed)
     return letter
 
 
@@ -158,7 +177,38 @@ def pdf_of(letter: Letter) -> Document:
 
 def void_letters(step: Step, **which: Any) -> None:
     """The letter stays on the record as it was issued. Whoever downloads it later sees that it is void."""
-    step.case.letters.filter(voided_on=None, **which).update(voided_on=step.today)
+    letters = step.case.letters.filter(voided_on=None, **which)
+    step.case.notices.filter(letter__in=letters).update(try_at=None, stranded=False)
+    if step.entry and step.entry.case_id != step.case.pk:  # its journal watches only its own case
+        voided = {"voided_on": step.today.isoformat()}
+        step.entry.changes += [
+            Change(Letter._meta.label, each.pk, {"voided_on": None}, voided) for each in letters.only("pk")
+        ]
+    letters.update(voided_on=step.today)
+
+
+# For a kind of letter that can be overtaken before it goes out: whether it must still go.
+STILL_TO_GO: dict[str, Callable[[Any, Letter], bool]] = {}
+
+
+def is_the_latest(subject: Any, letter: Letter) -> bool:
+    return not subject.case.letters.filter(
+        kind=letter.kind,
+        pk__gt=letter.pk,
+        voided_on=None,
+        **({"addressed_to": letter.addressed_to} if letter.addressed_to else {}),
+    ).exists()
+
+
+@follows(EVERY_KIND)
+def withdraw_overtaken_letters(step: Step, subject: Any) -> None:
+    for letter in step.case.letters.uninformed().filter(kind__in=STILL_TO_GO):
+        if not STILL_TO_GO[letter.kind](subject, letter):
+            void_letters(step, pk=letter.pk)
+            step.record(
+                f'"{letter}" of {words.day(letter.dated)} was withdrawn before it went out.',
+                audience=Audience(letter.audience),
+            )
 
 
 def stamped_void(letter: Letter) -> bytes:

@@ -30,6 +30,8 @@ class Letter(models.Model):
     must_inform = models.BooleanField(default=False)
     inform_by = models.DateField(null=True)
     informed_on = models.DateField(null=True)
+    addressed_to = models.JSONField(null=True)  # name, address and e-mail. Null: the case's own parties
+    enclosures = models.ManyToManyField(Document, related_name="+")
 
     objects = LetterQuerySet.as_manager()
 
@@ -41,6 +43,15 @@ class Letter(models.Model):
 
     def get_absolute_url(self) -> str:
         return link_to("letter", self.pk)
+
+    @property
+    def has_gone_out(self) -> bool:
+        """As far as anyone can know. One that need not be sent may have been handed over or read online."""
+        if self.audience == Audience.OFFICE and not (
+            self.addressed_to and (self.addressed_to[1] or self.addressed_to[2])
+        ):
+            return False
+        return bool(self.informed_on) or not self.must_inform
 
     @property
     def informed_late(self) -> bool:
@@ -62,9 +73,13 @@ class Notice(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     sent_at = models.DateTimeField(null=True)
+    # Someone outside the office is owed it, so it is the counter's work whenever e-mail cannot carry it.
+    owed = models.BooleanField(default=False)
+    stranded = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["case"], condition=models.Q(stranded=True), name="stranded_notices")]
 
 
 def failing_notices() -> models.QuerySet[Notice]:

@@ -5,14 +5,19 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
 
 from somerset.celery import wake
 from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
 from somerset.core.notices.models import Notice
+from somerset.core.village.models import Village
 
+FOLDER = "django.core.mail.backends.filebased.EmailBackend"
 IN_SILENCE = ContextVar("in_silence", default=False)
 
 
@@ -27,12 +32,32 @@ def in_silence() -> Iterator[None]:
 
 
 def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
+    """A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
     if IN_SILENCE.get():
         return
     subject = " ".join(subject.split())  # a header is one line
+    owed = details.setdefault("owed", "case" in details)
     unique = dict.fromkeys(address.lower() for address in addresses if address)
-    Notice.objects.bulk_create(Notice(to=to, subject=subject, body=body, **details) for to in unique)
+    if owed and not unique and details.get("informs"):
+        Notice.objects.create(to="", subject=subject, body=body, try_at=None, stranded=True, **details)
+    stranded = owed and bool(unique) and not has_mail_server()
+    Notice.objects.bulk_create(
+        Notice(to=to, subject=subject, body=body, stranded=stranded, **details) for to in unique
+    )
     transaction.on_commit(_wake_worker, robust=True)
+
+
+def has_mail_server() -> bool:
+    """The demo's mail has a page of its own."""
+    return settings.EMAIL_BACKEND != FOLDER or Village.current().is_demo
+
+
+def readdress(case: Case, was: str, now: str) -> None:
+    """What has not reached someone goes to their corrected address."""
+    if now and was.lower() != now.lower():
+        waiting = case.notices.filter(Q(stranded=True) | Q(try_at__isnull=False), to=was.lower())
+        waiting.update(to=now.lower(), try_at=timezone.now(), attempts=0)
+        transaction.on_commit(_wake_worker, robust=True)
 
 
 def _wake_worker() -> None:
@@ -43,23 +68,25 @@ def has_email(case: Case) -> bool:
     return bool(subject_of(case).addressee.email) or case.parties.exists()
 
 
-def notify_parties(case: Case, subject: str, body: str, **details: Any) -> None:
+def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **details: Any) -> None:
     if not has_email(case):
         ask = "The applicant gave no e-mail address. Mail or telephone this to them:"
         notify_staff(case, COUNTER, f"Pass this on to the applicant: {subject}", f"{ask}\n\n{body}")
+        notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)
         return
     accounts = {party.user.email: party.leads for party in case.parties.select_related("user")}
     subject = f"{subject}: {case}"
     for email, leads in accounts.items():  # a copy to the contractor does not inform the applicant
-        notify([email], subject, f"{body}\n\nOpen the case: {case.link}", case=case, informs=leads, **details)
+        linked = f"{body}\n\nOpen the case: {case.link}"
+        notify([email], subject, linked, case=case, informs=leads, owed=owed and leads, **details)
     # Whoever filed on paper has no account to open the case with.
-    if (on_paper := subject_of(case).addressee.email.lower()) not in accounts:
-        notify([on_paper], subject, body, case=case, informs=True, **details)
+    if (on_paper := subject_of(case).addressee.email.lower()) and on_paper not in accounts:
+        notify([on_paper], subject, body, case=case, informs=True, owed=owed, **details)
 
 
 def notify_users(case: Case, people: Iterable[User], subject: str, body: str) -> None:
     addresses = (user.email for user in people)
-    notify(addresses, f"{subject}: {case}", f"{body}\n\nOpen the case: {case.link}", case=case)
+    notify(addresses, f"{subject}: {case}", f"{body}\n\nOpen the case: {case.link}", case=case, owed=False)
 
 
 def notify_staff(case: Case, roles: Iterable[Role], subject: str, body: str) -> None:

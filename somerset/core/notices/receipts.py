@@ -35,3 +35,7 @@ def issue_receipt(
 
 def void_receipt(step: Step, entry_words: str) -> None:
     void_letters(step, title=entry_words.partition(":")[0])
+
+
+def is_the_same_payment(entry_words: str, reference: str) -> bool:
+    return entry_words.partition(": ")[2].casefold() == reference.casefold()

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from permits.inspections.models import uncorrected
-from permits.review.findings import reviewed_findings, unreviewed
+from permits.review.findings import as_ruled, reviewed_findings
 from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.cases.models import Audience, Case, Document, Event, Party, audiences, naming
 from somerset.core.cases.views import download
@@ -136,12 +136,11 @@ class PlanVersions(Records, choices="occasion", dates="received_on"):
     )
     @action(detail=True, filter_backends=[])
     def findings(self, request: Request, pk: str) -> Response:
-        """The office sees the Village Engineer's word on the latest version. Others see the portal's own
-        check."""
+        """Where the Village Engineer has overruled a finding, its status is the engineer's."""
         version, asked = self.get_object(), request.query_params
         application = version.application
         office = application.case.roles_of(request.user) & set(OFFICE) and version == application.plan
-        found = reviewed_findings(application) if office else unreviewed(version.findings)
+        found = reviewed_findings(application) if office else as_ruled(application, version.findings)
         rows = [
             each.finding.as_data() | {"status": each.status.value, "basis": each.basis, "key": each.key}
             for each in found

@@ -166,4 +166,7 @@ class DocumentSerializer(serializers.ModelSerializer):
 
 
 class EventSerializer(serializers.ModelSerializer):
-    Meta = _shows(Event, "id case sequence name text citation happened_on recorded_at hash")
+    Meta = _shows(Event, "id case sequence name text citation happened_on recorded_at hash struck_on")
+    struck_on = serializers.DateField(
+        read_only=True, allow_null=True, help_text="A struck entry counts for nothing."
+    )

@@ -18,7 +18,7 @@ from enforcement.violations import open_new
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
 from somerset.core.cases.office_acts import record_delivery
-from somerset.core.localtime import now, today
+from somerset.core.localtime import as_of, now, today
 from somerset.portal.demo.story import People, sample_file
 
 DAY = timedelta(days=1)
@@ -134,32 +134,41 @@ class AppealStory:
             self.people["clerk"],
             how="posted",
             at=now(),
+            newspaper_told_on=today(),
             agenda=sample_file("agenda"),
         )
         post_letters(self.people, self.appeal.source)
         return self
 
+    def _in_session(self) -> Any:
+        """On the day of the meeting, a story does not wait for the evening."""
+        hearing = self.appeal.hearings.last()
+        early = hearing and hearing.meeting.day == today() and hearing.meeting.starts_at > now()
+        return as_of(hearing.meeting.starts_at if hearing and early else now())
+
     def hear(self, **details: Any) -> Self:
         details.setdefault("present", self.members)
-        hearings.record_hearing(
-            self.appeal,
-            self.secretary,
-            summary="The appellant and the Building Inspector testified.",
-            **details,
-        )
+        with self._in_session():
+            hearings.record_hearing(
+                self.appeal,
+                self.secretary,
+                summary="The appellant and the Building Inspector testified.",
+                **details,
+            )
         return self
 
     def vote(self, outcome: str, votes: str = "aye aye aye aye aye no no") -> Self:
-        motions.record_vote(
-            self.appeal,
-            self.secretary,
-            meeting=self.appeal.hearings.latest("id").meeting,
-            outcome=outcome,
-            text=f"{motions.motions_for(self.appeal)[Outcome(outcome)]}, on the evidence heard.",
-            moved_by=self.members[0],
-            seconded_by=self.members[1],
-            votes=dict(zip(self.members, votes.split(), strict=True)),
-        )
+        with self._in_session():
+            motions.record_vote(
+                self.appeal,
+                self.secretary,
+                meeting=self.appeal.hearings.latest("id").meeting,
+                outcome=outcome,
+                text=f"{motions.motions_for(self.appeal)[Outcome(outcome)]}, on the evidence heard.",
+                moved_by=self.members[0],
+                seconded_by=self.members[1],
+                votes=dict(zip(self.members, votes.split(), strict=True)),
+            )
         return self
 
     def decide(self, **details: Any) -> Self:

@@ -170,13 +170,14 @@ def variance(people: People) -> Steps:
     story.permit()
     yield 30
     heard, voted = (
-        AppealStory(people, story.application.case, by="applicant").set_hearing() for _ in range(2)
+        AppealStory(people, story.application.case, by="applicant", confirmed=True).set_hearing()
+        for _ in range(2)
     )
     yield 12
     heard.hear()
     voted.hear().vote("affirm")
     yield 1
-    last = AppealStory(people, story.application.case)
+    last = AppealStory(people, story.application.case, confirmed=True)
     offer_extension(last.appeal, last.secretary, until=today() + 40 * DAY)
     post_letters(people, last.appeal.case)
 

@@ -66,6 +66,7 @@ class SiteStory(Story):
             issuer="Sample Bank",
             on=today(),
             expires_on=expires_on,
+            confirmed=True,
             **amounts,
         )
         return self

@@ -12,20 +12,16 @@ from permits.applications.drafts import note_interests, set_site
 from permits.applications.filing import end_by_withdrawal
 from permits.applications.life import LIFE
 from permits.applications.models import KIND, Application
-from permits.construction.log_clocks import set_log_clocks
 from permits.decisions.deemed import flag_if_late
 from permits.decisions.models import Decision
-from permits.decisions.permit import EXPIRY, begin_permit
+from permits.decisions.permit import begin_permit
 from permits.guarantees.ledger import held, next_sequence
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
-from permits.guarantees.statements import set_guarantee_clocks
-from permits.inspections.clocks import set_sign_off_clocks
 from permits.inspections.models import Inspection
-from permits.maintenance.clocks import RECORDING, set_maintenance_clocks
 from permits.maintenance.inventory import POND_CARE
 from permits.maintenance.responsibility import responsible_party
 from permits.plans.models import PlanVersion
-from permits.review.clocks import DEEMED_APPROVAL, set_clocks
+from permits.review.periods import review_period
 from somerset.core.accounts.models import User
 from somerset.core.cases.interests import note_interest
 from somerset.core.cases.kinds import subject_of
@@ -34,9 +30,11 @@ from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import store
+from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.deadlines import CLOCKS
-from somerset.core.clocks.models import Deadline, office_calendar
-from somerset.core.clocks.sweep import settle, sweep
+from somerset.core.clocks.models import office_calendar
+from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.sweep import catch_up, settle, sweep
 from somerset.core.localtime import as_of, now
 from somerset.core.notices.outbox import in_silence
 from somerset.core.village.models import OfficeChange, Village
@@ -105,15 +103,14 @@ def _application(step: Step, application: Application, row: Values) -> None:
         if row["issued_on"]:
             LIFE.move(application, "issue_permit")
             begin_permit(step, application, decision, on, on_paper=True)
-        set_clocks(step, application)
         flag_if_late(step, application)
     elif on := row["withdrawn_on"]:
         LIFE.move(application, "withdraw")
         end_by_withdrawal(step, application, on, "")
-    elif (deadline := DEEMED_APPROVAL.open_on(step.case)) and deadline.due_on < step.today:
+    elif (period := review_period(application)) and period.last_day < step.today:
         # A final inspection may have come before the permit ran out.
-        settle(step.case, before=deadline.first_day_over)
-    RECORDING.close(step.case, Deadline.State.STOPPED)  # the register does not say that it is still owed
+        reconcile(step)
+        settle(step.case, before=period.last_day + DAY)
     if row["final_on"]:
         _final_inspection(step, subject_of(step.case), row)
 
@@ -122,11 +119,8 @@ def _final_inspection(step: Step, application: Application, row: Values) -> None
     on = row["final_on"]
     application.permits.filter(voided_on=None).update(completed_on=on, ended_on=on)
     application.inspections.create(kind=Inspection.Kind.FINAL, done_on=on, result=Inspection.Result.PASS)
-    EXPIRY.close(step.case)
     step.record("The practices passed final inspection, and the permit ended.", on=on)
     responsible_party(application, settle_on=on)
-    for set_its_clocks in (set_log_clocks, set_sign_off_clocks, set_maintenance_clocks):
-        set_its_clocks(step, application)
 
 
 def _practice(step: Step, application: Application, row: Values) -> None:
@@ -148,7 +142,7 @@ def _agreement(step: Step, application: Application, row: Values) -> None:
     )
     note = store(ContentFile(b"The agreement is in the Village's paper file.\n", "Agreement on paper.txt"))
     step.attach(note, "Maintenance agreement")
-    application.agreements.create(
+    agreement = application.agreements.create(
         document=note, signed_on=row["signed_on"], checked_on=row["signed_on"], **months
     )
     since = (permit and permit.ended_on) or row["signed_on"] or step.today
@@ -157,10 +151,8 @@ def _agreement(step: Step, application: Application, row: Values) -> None:
     )
     note_interest(step.case, row["party_email"], "the party responsible for maintenance")
     if row["recorded_on"]:
-        recording = application.recordings.update_or_create(
-            easement="", defaults={name: row[name] for name in ("recorded_on", "document_number")}
-        )[0]
-        RECORDING.close(step.case, key=recording.pk)
+        recorded = {name: row[name] for name in ("recorded_on", "document_number")} | {"agreement": agreement}
+        application.recordings.update_or_create(easement="", recorded_on=None, defaults=recorded)
     if row["reported_on"]:
         application.maintenance_reports.create(
             received_on=row["reported_on"],
@@ -173,7 +165,6 @@ def _agreement(step: Step, application: Application, row: Values) -> None:
             kind=Inspection.Kind.MAINTENANCE, done_on=row["inspected_on"], result=Inspection.Result.PASS
         )
     step.record(f"Imported: the maintenance agreement, with {row['party']} responsible.")
-    set_maintenance_clocks(step, application)
 
 
 def _guarantee(step: Step, application: Application, row: Values) -> None:
@@ -205,7 +196,6 @@ def _guarantee(step: Step, application: Application, row: Values) -> None:
         on=row["posted_on"],
         audience=Audience.BOTH,
     )
-    set_guarantee_clocks(step, application)
 
 
 ENTER = {
@@ -238,7 +228,7 @@ def _enter(entry: Entry, by: User | None) -> None:
             audience=Audience.OFFICE,
         )
     ImportedRow.objects.update_or_create(case=case, part=entry.part, defaults={"values": entry.stored})
-    settle(case)
+    catch_up(step)
     calendar = office_calendar()
     for deadline in case.deadlines.filter(next_on__lte=step.today):  # no reminder for a day that has passed
         deadline.next_on = CLOCKS[deadline.clock].next_after(step.today, deadline, calendar)

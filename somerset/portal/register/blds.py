@@ -10,6 +10,7 @@ from permits.applications.life import BUILDING, REFUSED_OR_ENDED
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.locations.models import Location
+from somerset.core.cases.life import STRUCK
 from somerset.core.cases.models import Parcel
 from somerset.core.words import without_contacts
 
@@ -47,7 +48,7 @@ def _mapped(state: str, ended: bool, revoked: bool) -> str:
 
 
 def rows() -> Iterator[Sequence[object]]:
-    filed = Application.objects.filter(case__number__isnull=False).order_by("id")
+    filed = Application.objects.filter(case__number__isnull=False).exclude(state=STRUCK).order_by("id")
     columns = filed.values_list(
         "id",
         "case__site",

@@ -208,7 +208,7 @@ REPORTS = {
     ),
     "fees": Report(
         "Fees",
-        "Application fees received, less returned checks and canceled entries.",
+        "Application fees received, less returned checks, refunds and canceled entries.",
         ("Number", "Project", "Date", "Entry", "Receipt", "Amount", "Month"),
         _fees,
         by="Month",

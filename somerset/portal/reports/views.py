@@ -12,6 +12,7 @@ from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
+from somerset.core.cases.life import STRUCK
 from somerset.core.forms import DayField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import pdf_download
@@ -68,11 +69,17 @@ def yearly_report(request: SignedInRequest, year: int) -> FileResponse:
         raise Http404
     decided = Counter(Appeal.objects.filter(decided_on__year=year).values_list("outcome", flat=True))
     counts = {
-        "Applications filed": Application.objects.filter(form_received_on__year=year).count(),
+        "Applications filed": Application.objects.exclude(state=STRUCK)
+        .filter(form_received_on__year=year)
+        .count(),
         "Inspections made": Inspection.objects.filter(done_on__year=year, correction=None).count(),
         "Complaints received": Complaint.objects.filter(received_on__year=year).count(),
-        "Violations opened": Violation.objects.filter(case__opened_at__year=year).count(),
-        "Appeals, reviews and variance requests filed": Appeal.objects.filter(filed_on__year=year).count(),
+        "Violations opened": Violation.objects.exclude(state=STRUCK)
+        .filter(case__opened_at__year=year)
+        .count(),
+        "Appeals, reviews and variance requests filed": Appeal.objects.exclude(state=STRUCK)
+        .filter(filed_on__year=year)
+        .count(),
     } | {
         f"Decided on appeal or review: {Outcome(outcome).label.lower()}": count
         for outcome, count in sorted(decided.items())

@@ -1,0 +1,83 @@
+"""Which sites a complaint is about. Their parties may not read it, whatever office they hold."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from enforcement.complaints import CITES
+from enforcement.models import Complaint
+from somerset.core.accounts.models import OFFICE
+from somerset.core.cases.acts import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.linked import inherit_interests
+from somerset.core.cases.models import Audience, Case, Site
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
+from somerset.core.clocks.reconciling import EVERY_KIND, follows
+from somerset.core.pages import Refused
+from somerset.core.words import searchable
+
+SITES = ("application", "violation", "applicability")
+# A house number and its street's own name, however the rest of the address is spelled.
+STREET = re.compile(r"\b(\d+)\s+(?:(?:[nsew]|north|south|east|west)\b\.?\s+)?(\w+)")
+
+
+def _matching(site: Site, cases: "QuerySet[Case]") -> list[Case]:
+    address = searchable(site.address)
+    streets = set(STREET.findall(address))
+    found = set(cases.filter(site__parcels__in=site.parcels.all()))
+    found.update(cases.filter(site__address__iexact=site.address) if address else ())
+    for number, _ in streets:
+        near = cases.filter(site__address__contains=f"{number} ").select_related("site")
+        found.update(each for each in near if streets & set(STREET.findall(searchable(each.site.address))))
+    return list(found)
+
+
+@follows("complaint")
+def shut_out_its_sites(step: Step, complaint: Complaint) -> None:
+    sites = Case.objects.filter(kind__in=SITES, number__isnull=False)
+    for site in {*_matching(step.case.site, sites), *complaint.about.all()}:
+        inherit_interests(step.case, site)
+
+
+@follows(EVERY_KIND)
+def shut_out_of_its_complaints(step: Step, subject: Any) -> None:
+    """A site may be filed, or gain a party, after the complaint came."""
+    if step.case.kind in SITES and (complaints := Case.objects.filter(kind="complaint")).exists():
+        for complaint in {
+            *_matching(step.case.site, complaints),
+            *complaints.filter(complaint__about=step.case),
+        }:
+            inherit_interests(complaint, step.case)
+
+
+class LinkForm(ActForm):
+    button = "Link them"
+    number = forms.CharField(
+        label="Number of the site's case", max_length=20, help_text="Such as SW-2027-0001."
+    )
+
+
+def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    return [Complaint.about.through.objects.filter(complaint=complaint)]
+
+
+@act(
+    "Link it to a site",
+    by=OFFICE,
+    cites=CITES,
+    form=LinkForm,
+    place="more",
+    undo=struck("case__interests", also=_links),
+)
+def link_complaint(step: Step, complaint: Complaint, *, number: str) -> None:
+    """Any member of staff who is a party to that site can then no longer read this complaint. The portal does
+    this by itself where the address or parcel number matches."""
+    site = Case.objects.filter(kind__in=SITES, number=number.strip().upper()).first()
+    if site is None:
+        raise Refused("No application, violation or determination has that number.", "number")
+    complaint.about.add(site)
+    step.record(f"The complaint was linked to {site}.", audience=Audience.OFFICE)

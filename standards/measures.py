@@ -1,0 +1,35 @@
+"""The standards that require a figure, so that a variance can set another."""
+
+from decimal import Decimal
+
+from standards.findings import figure
+
+OF_ANNUAL, OF_TWO_YEAR = "% of the annual volume before development", "% of the 2-year runoff"
+UNITS = {
+    "tss_reduction": ("%",),
+    "peak_flow": ("cfs",),
+    "runoff_volume": ("acre-ft",),
+    "pre_development_cn": ("CN",),
+    "infiltration_volume": (OF_ANNUAL, OF_TWO_YEAR),
+    "pretreatment": ("%",),
+    "karst_setback": ("ft",),
+    "groundwater_separation": ("ft",),
+    "well_setback": ("ft",),
+    "protective_width": ("ft",),
+}
+CEILINGS = ("cfs", "acre-ft", "CN")  # every other figure is a least
+
+
+def measured(unit: str, value: Decimal | None) -> tuple[tuple[str, Decimal], ...]:
+    return () if value is None else ((unit, value),)
+
+
+def is_within(value: Decimal, limit: Decimal, unit: str) -> bool:
+    return value <= limit if unit in CEILINGS else value >= limit
+
+
+def limit_in_words(limit: Decimal, unit: str) -> str:
+    return (
+        f"{'at most' if unit in CEILINGS else 'at least'} "
+        f"{figure(limit)}{'' if unit.startswith('%') else ' '}{unit}"
+    )

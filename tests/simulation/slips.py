@@ -1,0 +1,195 @@
+"""Plays one seed three ways: straight, with slips that are struck, and with its facts in another order."""
+
+from collections import Counter
+from datetime import datetime
+from random import Random
+
+from enforcement.models import on_the_roll
+from permits.fees import ledger as fee
+from permits.guarantees.ledger import held
+from permits.maintenance.responsibility import who_maintains
+from permits.off_site.models import owed
+from somerset.core.accounts.models import STAFF, User
+from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.models import Case, Entry, WorkItem
+from somerset.core.cases.wrong_entries import strike_entry
+from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
+from somerset.core.notices.models import Letter
+from somerset.core.pages import Refused
+from somerset.portal.work import work_of
+from tests.simulation.driver import Disagreement, at, undone
+from tests.simulation.office import COMMUTING, DAY, DEEDS, NothingToDo, Office
+
+STEPS, START = 14, datetime.fromisoformat("2027-03-01 10:00")
+
+
+def total(rows):
+    return sum(row.amount for row in rows)
+
+
+def outcome(office):
+    """Every state, date and balance, with nothing that depends on a row's id."""
+    site, violation = subject_of(office.site.case), subject_of(office.violation.case)
+    found = {
+        "balances": (fee.balance(site), owed(site), held(site), violation.owed, violation.on_roll),
+        "permit": [getattr(site.permit, name) for name in ("valid_through", "completed_on", "stopped_on")],
+        "responsible": who_maintains(site),
+        "parcels": site.case.site.parcel_numbers,
+    }
+    for case in Case.objects.all():
+        deadlines = case.deadlines.filter(state__in=Deadline.OPEN)
+        letters = case.letters.uninformed().exclude(kind="struck")
+        found |= {
+            f"{case.kind} status": case.status,
+            f"{case.kind} deadlines": sorted(
+                deadlines.values_list("clock", "title", "due_on", "owed_by", "state")
+            ),
+            f"{case.kind} to send": sorted(letters.values_list("title", "dated")),
+        }
+    return found
+
+
+def unbalanced(office):
+    site, violation, till = office.site, office.violation, office.till
+    standing = {"reversal": None, "reverses": None}
+    received = -total(
+        [
+            *site.ledger.filter(kind__in=["check", "refund"], **standing),
+            *site.charges.filter(kind__in=["payment", "refund"], **standing),
+            *violation.costs.filter(kind__in=["payment", "refund"], **standing),
+        ]
+    )
+    if received != till["received"]:
+        yield f"The ledgers show {received} received, and the till {till['received']}."
+    draws = site.guarantee_entries.filter(kind="draw", reversal=None)
+    if till["posted"] != held(site) + till["released"] - total(draws):
+        yield "What was posted is not what is held, released and drawn."
+    credits = violation.costs.filter(kind="guarantee", reversal=None)
+    if not total(draws) <= total(credits) <= total(draws.exclude(drawn_for=None)):
+        yield "The draws and the costs that they paid differ."
+    if violation.on_roll != sum(item.unpaid for item in on_the_roll()):
+        yield "The tax file and the ledger differ."
+
+
+def unseen(office):
+    """Whatever is in the work of nobody who holds a role."""
+    staff = {(each.case_id, each.text) for user in User.objects.holding(*STAFF) for each in work_of(user)}
+    anyone = set(WorkItem.objects.values_list("case", "role", "due_on"))
+
+    def is_seen(case, words):
+        return any(pk == case and words in text for pk, text in staff)
+
+    for letter in Letter.objects.uninformed():
+        if not is_seen(letter.case_id, letter.title):
+            yield f"Nobody is to send {letter}."
+    for duty in Deadline.objects.duties():
+        restated = duty.clock == "hear" and is_seen(duty.case_id, "Hold the hearing")
+        if not (
+            restated
+            or (
+                is_seen(duty.case_id, duty.title)
+                if duty.owed_by in STAFF
+                else (duty.case_id, duty.owed_by, duty.due_on) in anyone
+            )
+        ):
+            yield f"Nobody has the duty: {duty.title}."
+
+
+class Slips:
+    def __init__(self, story, people, seed):
+        self.seed, self.seen, self.log = seed, Counter(), []
+        with at(START):
+            self.office = Office(story, people)
+        random = Random(seed)
+        if random.random() < 0.5:  # a vacant role's work must still be someone's
+            User.objects.filter(pk=people["commission"].pk).update(is_commission=False)
+        self.script = [
+            (
+                random.choice([0, 0, 1, 3, 9, 20]),
+                random.choice(DEEDS),
+                random.choice(DEEDS),
+                random.choice([0, 0, 2, 8]),
+            )
+            for _ in range(STEPS)
+        ]
+
+    def play(self):
+        self.compare("without its slips", self.run(self.straight), self.run(self.slipping))
+        facts = list(enumerate(Random(self.seed).sample(COMMUTING, 6)))
+        self.compare("in another order", *(self.run(self.entering, order) for order in (facts, facts[::-1])))
+        return self.seen
+
+    def run(self, how, *arguments):
+        till, self.log = self.office.till.copy(), []
+        with undone():
+            outcomes = list(how(*arguments))
+        self.office.till = till
+        return outcomes
+
+    def straight(self):
+        return self.slipping(slips=False)
+
+    def slipping(self, slips=True):
+        now = START
+        for number, (days, deed, slip, noticed_after) in enumerate(self.script):
+            now += days * DAY
+            self.attempt(now, deed, number)
+            till = self.office.till.copy()
+            slipped = slips and self.attempt(now, slip, -number - 1)
+            now += noticed_after * DAY
+            with at(now):
+                sweep(reminders=False)
+                if slipped:
+                    self.office.till = till
+                    self.strike(slip)
+                yield outcome(self.office), list(self.log)
+
+    def entering(self, facts):
+        for number, deed in facts:
+            self.attempt(START + 12 * DAY, deed, number)
+        with at(START + 12 * DAY):
+            yield outcome(self.office), list(self.log)
+
+    def attempt(self, now, deed, number):
+        with at(now):
+            for subject in (self.office.site, self.office.violation, self.office.appeal):
+                subject.refresh_from_db()
+            try:
+                getattr(self.office, deed)(Random(f"{self.seed} {number}"))
+            except (Refused, NothingToDo):
+                return False
+            self.log.append(f"{now:%F} {deed}")
+            self.seen[deed] += 1
+            self.check()
+        return True
+
+    def strike(self, slip):
+        entry = Entry.objects.last()
+        self.log[-1] += f", struck on {today()}"
+        by = self.office.people["clerk" if slip in ("board", "set_hearing") else "inspector"]
+        try:
+            strike_entry(
+                subject_of(entry.case),
+                by,
+                event=entry.events.filter(case=entry.case).first(),
+                reason="A slip.",
+                confirmed=True,
+            )
+        except Refused as refusal:
+            self.fail(f"It could not be struck: {refusal}")
+        self.seen["struck"] += 1
+        self.check()
+
+    def check(self):
+        if problems := [*unbalanced(self.office), *unseen(self.office)]:
+            self.fail(*problems)
+
+    def compare(self, how, expected, found):
+        for (ours, _), (theirs, self.log) in zip(expected, found, strict=True):
+            if wrong := [name for name in ours if ours[name] != theirs[name]]:
+                self.fail(*(f"{name}: {theirs[name]}\n{how}: {ours[name]}" for name in wrong))
+
+    def fail(self, *problems):
+        raise Disagreement("\n".join([f"Seed {self.seed}", *self.log, *problems]))

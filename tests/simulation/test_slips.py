@@ -1,0 +1,34 @@
+"""Random slips, struck, against the same run without them. SOMERSET_SEEDS chooses the seeds here too."""
+
+from collections import Counter
+
+import pytest
+
+from somerset.core.clocks import reconciling
+from tests.simulation.driver import Disagreement, undone
+from tests.simulation.slips import Slips
+from tests.simulation.test_simulation import seeds
+
+QUICK = (3, 7)
+
+
+def test_slips_that_are_struck_leave_no_trace(permitted, people):
+    seen, disagreements = Counter(), []
+    for seed in seeds(QUICK):
+        try:
+            with undone():
+                seen += Slips(permitted, people, seed).play()
+        except Disagreement as error:
+            disagreements.append(str(error))
+    print(f"{len(seeds(QUICK))} seeds", dict(sorted(seen.items())))
+    if disagreements:
+        pytest.fail("\n\n".join([f"{len(disagreements)} seeds disagree.", *disagreements]), pytrace=False)
+    assert seen["struck"]
+
+
+def test_a_duty_that_starts_afresh_after_a_strike_is_caught(permitted, people, monkeypatch):
+    monkeypatch.setattr(reconciling, "_revived", lambda step, due: False)
+    run = Slips(permitted, people, 0)
+    run.script = [(0, "log", "take", 8)]
+    with pytest.raises(Disagreement, match="violation deadlines"):
+        run.play()

@@ -1,0 +1,17 @@
+import pytest
+
+from somerset.portal.demo.dispute_story import ViolationStory
+from tests.appeals.conftest import appealed, refused, to_hearing  # noqa: F401
+
+
+@pytest.fixture
+def violated(permitted, people):
+    return ViolationStory(people, "Mud in the road.", permit_number=permitted.application.case.number)
+
+
+@pytest.fixture
+def costly(permitted, violated):
+    """$500 of the Village's work, on a site with a guarantee."""
+    permitted.guarantee()
+    violated.notice()
+    return violated.village_work("500")
