@@ -11,7 +11,11 @@ from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.page import case_page
+from somerset.core.cases.record import Step
+from somerset.core.cases.striking import after_striking, letters_of
+from somerset.core.clocks.reconciling import EVERY_KIND
 from somerset.core.notices.letters import FRAMING
+from somerset.core.pages import Refused
 from somerset.core.words import day
 
 
@@ -71,6 +75,18 @@ def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     changing = subject.case.appeals.exclude(outcome__in=["", Outcome.AFFIRM, Outcome.DENY])
     appeals = [each for each in changing if each.to_carry_out]
     return {"appeals": appeals} if appeals else None
+
+
+@after_striking(EVERY_KIND)
+def _is_not_contested(step: Step, subject: Any) -> None:
+    letters = letters_of(step.struck).filter(case=step.case) if step.struck else []
+    contesting = Appeal.objects.filter(letter__in=letters).exclude(
+        state__in=[Appeal.State.STRUCK, Appeal.State.WITHDRAWN]
+    )
+    if appeal := contesting.select_related("case").first():
+        raise Refused(
+            f"{appeal.case.number} contests it, so it stays on the record. Retract or reverse it instead."
+        )
 
 
 for kind in KINDS.values():

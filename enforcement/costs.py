@@ -34,7 +34,7 @@ from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.reconciling import Due, derives, reconcile
+from somerset.core.clocks.reconciling import Due, derives, follows, reconcile
 from somerset.core.clocks.upgrading import upgrades
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import STILL_TO_GO, Addressee, void_letters, write_notice
@@ -92,7 +92,20 @@ def _keep_one_bill(step: Step, violation: Violation) -> None:
     void_letters(step, pk__in=[bill.pk for bill in _replaced_bills(violation)][:-1])
 
 
-STILL_TO_GO["bill"] = lambda violation, letter: violation.payable > 0
+@follows("violation")
+def keep_the_bill_true(step: Step, violation: Violation) -> None:
+    """Nothing goes to the Board that has not been on a bill, and no bill goes out with the wrong balance."""
+    if not violation.billed_on or violation.owed in (0, violation.billed):
+        return
+    if (
+        violation.owed > (violation.billed or 0)
+        or step.case.letters.uninformed().filter(kind="bill").exists()
+    ):
+        violation.billed_on = None
+        violation.save(update_fields=["billed_on"])
+
+
+STILL_TO_GO["bill"] = lambda violation, letter: bool(violation.billed_on) and violation.payable > 0
 
 
 class WorkForm(ActForm):
@@ -219,7 +232,7 @@ class TakeForm(ActForm):
     cites=CITES,
     form=TakeForm,
     when=lambda violation: violation.owed > 0 and (in_guarantee(violation) or uncounted_draws(violation)),
-    undo=struck("costs", also=draws_of),
+    undo=struck("costs billed_on", also=draws_of),
 )
 def take_from_guarantee(step: Step, violation: Violation, *, afresh: bool = False) -> None:
     """As much as is owed is drawn: for a maintenance violation from that portion first, and otherwise from
@@ -306,7 +319,7 @@ class PaymentForm(PaymentTowardForm):
     form=PaymentForm,
     when=lambda violation: violation.payable > 0,
     place="",
-    undo=struck("costs costs__tax_roll_items", corrected_by="transfer_payment"),
+    undo=struck("costs costs__tax_roll_items billed_on", corrected_by="transfer_payment"),
 )
 def record_cost_payment(
     step: Step, violation: Violation, *, amount: Decimal, on: date, reference: str
@@ -439,5 +452,8 @@ LEDGERS["costs"] = Ledger(
         kind=Kind.REFUND, amount=amount, on=on, description=words
     ),
     payee=_payee,
-    also=lambda violation: [TaxRollItem.objects.filter(cost__violation=violation)],
+    also=lambda violation: [
+        TaxRollItem.objects.filter(cost__violation=violation),
+        Violation.objects.filter(pk=violation.pk),
+    ],
 )

@@ -135,6 +135,13 @@ def change_owner(
     not yet know who will maintain the practices, finding out joins the Building Inspector's work. To move
     an open permit to them, change the permittee too."""
     not_before(on, application.form_received_on, "The application arrived", "on")
+    if later := application.sales.filter(lot=int(lot) if lot else None, on__gt=on).last():
+        step.effects.append(
+            stays := f"{later.name} bought it after that, on {day(later.on)}, and stays its owner."
+        )
+        step.attach(evidence, "Change of owner")
+        step.record(f"{name} owned {later.land} from {day(on)}. {stays}", on=on)
+        return
     if lot:
         application.lots.filter(pk=lot).update(owner=f"{name}\n{address}")
     else:

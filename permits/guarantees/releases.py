@@ -18,7 +18,7 @@ from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
-from somerset.core.cases.money import LEDGERS
+from somerset.core.cases.money import ledger_rows
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices
@@ -202,9 +202,7 @@ def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int
 
 def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
-    return [
-        each.rows(subject_of(case)) for case in cases for each in LEDGERS.values() if each.kind == case.kind
-    ]
+    return [rows for case in cases for rows in ledger_rows(subject_of(case), inputs)]
 
 
 @act(

@@ -95,9 +95,12 @@ def with_new_markup(pages):
 
 @pytest.mark.usefixtures("_demo")
 def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(inspect):
-    assert set(Application.objects.values_list("state", flat=True)) == set(State.values) - {"discarded"}
+    assert set(Application.objects.values_list("state", flat=True)) == set(State.values) - {
+        "discarded",
+        "struck",
+    }
     for model in (Complaint, Violation, Appeal):
-        assert set(model.objects.values_list("state", flat=True)) == set(model.State.values)
+        assert set(model.objects.values_list("state", flat=True)) == set(model.State.values) - {"struck"}
     assert not set(Party.objects.filter(user__email="applicant@example.org").values_list("case")) & set(
         Party.objects.filter(user__email="applicant2@example.org").values_list("case")
     )

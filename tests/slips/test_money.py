@@ -279,3 +279,36 @@ def test_maintenance_is_released_when_the_recorded_agreement_names_another(permi
     permitted.guarantee().draft_agreement(party=party).record_agreement().begin_work().complete()
     assert not served(permitted.application, "maintenance")
     assert served(permitted.sign_off().application, "maintenance") == releasable
+
+
+def test_a_bill_never_stands_for_less_than_is_owed_or_goes_out_for_more(violated, people):
+    violation, inspector = violated.village_work("500").violation, violated.inspector
+    costs.record_cost_payment(violation, inspector, amount=Decimal(400), on=today(), reference="Check")
+    costs.bill_costs(violation, inspector)
+    post_letters(people, violation.case)
+    strike(violation, inspector, "record_cost_payment")
+    assert (violation.billed_on, set(owed(violation.case))) == (None, {"recover_costs"})
+    add_cost(violated, 5000)
+    costs.bill_costs(violation, inspector)
+    strike(violation, inspector, "add_cost")
+    assert (violation.billed_on, list(violation.case.letters.uninformed().filter(kind="bill"))) == (None, [])
+
+
+def test_a_refund_follows_its_payment_and_names_the_payer(ready):
+    application, clerk = ready.file().application, ready.clerk
+    record_payment(
+        application,
+        clerk,
+        method="cash",
+        amount=Decimal(3000),
+        received_on=today(),
+        payer="Sample Bank",
+        confirmed=True,
+    )
+    refund = {"ledger": "fee", "amount": Decimal(2700), "reference": "Check 9"}
+    with pytest.raises(Refused, match="The money arrived on March 1"):
+        record_refund(application, clerk, on=date(2027, 2, 1), **refund)
+    record_refund(application, clerk, on=today(), **refund)
+    assert "Paid back to Sample Bank" in letter_text(application.case, "refund")
+    with pytest.raises(Refused, match="since been paid back"):
+        strike(application, clerk, "record_payment")

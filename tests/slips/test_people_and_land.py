@@ -13,6 +13,7 @@ from somerset.core.accounts.models import User
 from somerset.core.accounts.staff import set_roles
 from somerset.core.cases.office_acts import assign
 from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import ViolationStory, complain
 from tests.support import (
     act_url,
@@ -143,3 +144,12 @@ def test_an_address_or_a_parcel_is_enough(ready, as_, left_out, place):
     assert "Either is enough" in text_of(browser.post(url, answers | {"address": "", "parcels": ""}))
     browser.post(url, answers | dict.fromkeys(left_out, ""))
     assert f"Site {place}; 6 acres" in letter_text(fresh(ready.file()).case, "application_receipt")
+
+
+def test_an_earlier_sale_entered_late_leaves_the_owner_alone(permitted, at):
+    at("2027-04-01")
+    transfers.change_owner(permitted.application, permitted.clerk, **BUYER | {"on": today()})
+    transfers.change_owner(
+        permitted.application, permitted.clerk, confirmed=True, **BUYER | {"name": "Earlier buyer"}
+    )
+    assert permitted.application.contacts.get(part="landowner").name == "Sample buyer"

@@ -232,3 +232,10 @@ def test_recommending_approval_over_a_failure_is_questioned(new_draft):
     story = new_draft().meet().fill_in({"water_quality.areas.0.discharged_lb": 1900}).file().pay()
     with pytest.raises(NeedsConfirmation, match="recommend approval of a plan that fails"):
         story.review()
+
+
+def test_an_order_that_is_under_appeal_cannot_be_struck(violated, people):
+    violated.stop()
+    AppealStory(people, violated.violation.case)
+    with pytest.raises(Refused, match="A-2027-0001 contests it"):
+        strike(violated.violation, violated.inspector, "stop_work")

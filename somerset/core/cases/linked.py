@@ -17,9 +17,10 @@ def reaching(step: Step, other: Case) -> Iterator[tuple[Step, Any]]:
     """The same act's step on the other case, and that case's subject."""
     case = lock_case(other.pk)
     settle(case)
-    there = step.on_case(case)
+    there, had = step.on_case(case), len(step.effects)
     yield there, subject_of(case)
     catch_up(there)
+    step.effects[had:] = [f"In {case.number}: {effect}" for effect in step.effects[had:]]
 
 
 def inherit_interests(case: Case, source: Case) -> None:

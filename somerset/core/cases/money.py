@@ -12,17 +12,19 @@ from django.db.models import QuerySet
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.cases.acts import act
 from somerset.core.cases.forms import ActForm
+from somerset.core.cases.journal import Change
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.striking import after_striking
 from somerset.core.cases.undoing import struck
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import EVERY_KIND, Due, derives
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee, write_notice
-from somerset.core.pages import Refused
+from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, money
 
 CITES = "15-8-8(c)(7)"
@@ -80,17 +82,46 @@ def refunds_due(subject: Any) -> Iterator[Due]:
         yield Due(PAY_BACK, "it came to be owed back", key=name, title=title)
 
 
+def _paid_by(subject: Any, ledger: Ledger) -> str:
+    payments = ledger.payments(subject)
+    return (payments[-1].payer if payments else "") or (ledger.payee(subject) or subject.addressee).name
+
+
+@after_striking(EVERY_KIND)
+def _leaves_refunds_covered(step: Step, subject: Any) -> None:
+    if not (step.struck and step.case.events.of("record_refund").filter(entry__gt=step.struck).exists()):
+        return
+    written = {Change(*each).model for each in step.struck.changes}
+    for ledger in _ledgers(subject):
+        rows = ledger.rows(subject)
+        if (
+            rows.model._meta.label in written
+            and ledger.balance(subject) > 0
+            and rows.filter(kind="refund").exists()
+        ):
+            raise Refused(
+                "Some of that money has since been paid back. If the refund is wrong too, strike it first."
+            )
+
+
 def _pay_back(step: Step, subject: Any, ledger: Ledger, amount: Decimal, on: date, how: str) -> None:
     surplus = surpluses(subject).get(ledger.name, Decimal(0))
     if not 0 < amount <= surplus:
         raise Refused(f"Only {money(surplus)} is owed back. What was due is not refunded.", "amount")
+    not_before(
+        on, max((each.on for each in ledger.payments(subject)), default=None), "The money arrived", "on"
+    )
     title = f"Receipt {next_number('R', step.today.year)}"
     ledger.pay_back(subject, amount, on, f"{title}: {how}")
     lead = (
         f"On {day(on)} the Village paid back {money(amount)}, which was more than is due for {ledger.toward}."
     )
     step.record(f"{lead}\n{how}", on=on)
-    facts = {"Paid back by": how, "Still owed back": money(surplus - amount)}
+    facts = {
+        "Paid back to": _paid_by(subject, ledger),
+        "Paid back by": how,
+        "Still owed back": money(surplus - amount),
+    }
     write_notice(step, "refund", title, lead, facts=facts, appealable=False, to=ledger.payee(subject))
 
 
@@ -110,12 +141,10 @@ class RefundForm(ActForm):
         )
         if first := (self.item if self.item in owed else next(iter(owed), "")):
             self.initial |= {"ledger": first, "amount": owed[first]}
-            self.about = (
-                f"It goes back to {(LEDGERS[first].payee(self.subject) or self.subject.addressee).name}."
-            )
+            self.about = f"It goes back to {_paid_by(self.subject, LEDGERS[first])}."
 
 
-def _own_rows(subject: Any, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+def ledger_rows(subject: Any, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     return [rows for ledger in _ledgers(subject) for rows in (ledger.rows(subject), *ledger.also(subject))]
 
 
@@ -126,13 +155,13 @@ def _own_rows(subject: Any, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     form=RefundForm,
     when=surpluses,
     place="more",
-    undo=struck(also=_own_rows),
+    undo=struck(also=ledger_rows),
 )
 def record_refund(
     step: Step, subject: Any, *, ledger: str, amount: Decimal, on: date, reference: str
 ) -> None:
     """Only what was paid beyond what is due goes back, so the application fee itself is never refunded.
-    Whoever paid gets a receipt."""
+    The case gets a receipt, which names who was paid back."""
     _pay_back(step, subject, LEDGERS[ledger], amount, on, reference)
 
 
@@ -175,7 +204,7 @@ def _case_numbered(number: str) -> Case | None:
 
 def _rows_of_both(subject: Any, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     other = _case_numbered(inputs.get("to", ""))
-    return [*_own_rows(subject, inputs), *(_own_rows(subject_of(other), inputs) if other else ())]
+    return [*ledger_rows(subject, inputs), *(ledger_rows(subject_of(other), inputs) if other else ())]
 
 
 def _higher(subject: Any, inputs: Mapping[str, Any]) -> list[int]:

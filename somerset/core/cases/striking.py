@@ -13,7 +13,7 @@ from somerset.core.cases.models import Audience, Case, Document, Entry, Event
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import Undo
 from somerset.core.clocks.outlook import Outlook
-from somerset.core.clocks.reconciling import Follower, registers
+from somerset.core.clocks.reconciling import EVERY_KIND, Follower, registers
 from somerset.core.clocks.sweep import catch_up
 from somerset.core.notices.letters import Addressee, void_letters, write_notice
 from somerset.core.notices.models import Letter
@@ -30,7 +30,12 @@ TOO_OLD = "It was recorded before the portal could strike entries."
 def undo_of(event: Event) -> Undo:
     act = ACTS.get(event.name)
     if act is None or act.undo is None or not (event.actor_id or "by" in event.data):
-        return Undo(why_final="The portal recorded this from other entries. Correct the one that is wrong.")
+        return Undo(
+            why_final=(
+                "It was not entered on this case. Correct it where it was entered, or correct the entry "
+                "that it follows from."
+            )
+        )
     return act.undo
 
 
@@ -38,7 +43,7 @@ def in_words(event: Event) -> str:
     return f'"{event.text.partition(chr(10))[0]}"'
 
 
-def _letters(entry: Entry) -> QuerySet[Letter]:
+def letters_of(entry: Entry) -> QuerySet[Letter]:
     issued = [event.data["letter"] for event in entry.events.all() if "letter" in event.data]
     return Letter.objects.filter(pk__in=issued).defer("html")
 
@@ -54,7 +59,7 @@ def why_it_stands(event: Event) -> str:
         return f"It was struck on {day(entry.struck_on)}."
     if entry.case_id != event.case_id:
         return f"It was entered on {entry.case.number}. Strike it there."
-    if undo.final_once_sent and any(letter.has_gone_out for letter in _letters(entry)):
+    if undo.final_once_sent and any(letter.has_gone_out for letter in letters_of(entry)):
         return undo.final_once_sent
     return ""
 
@@ -111,11 +116,14 @@ def _refuse_if_needed(first: Event, undo: Undo) -> None:
             raise _rests_on_it(later)
 
 
-def _last_to_touch(first: Event, key: Key) -> Event | None:
-    for entry in first.case.entries.filter(pk__gt=first.entry_id or 0, struck_on=None).reverse():
-        if key in {Change(*each).key for each in entry.changes}:
-            return entry.events.order_by("id").first()
-    return None
+def _last_to_touch(first: Event, key: Key, changes: list[Change]) -> Event | None:
+    """That row, or else one of the lists that the entry wrote to."""
+    later = list(first.case.entries.filter(pk__gt=first.entry_id or 0, struck_on=None).reverse())
+    touched = {entry: [Change(*each) for each in entry.changes] for entry in later}
+    lists = {each.model for each in changes} - {Letter._meta.label}
+    found = [entry for entry in later if key in {each.key for each in touched[entry]}]
+    found += [entry for entry in later if lists & {each.model for each in touched[entry]}]
+    return found[0].events.order_by("id").first() if found else None
 
 
 def _is_a_fact(name: str) -> bool:
@@ -131,7 +139,7 @@ def _take_out(step: Step, entry: Entry, first: Event, undo: Undo) -> None:
     try:
         entry.changes = put_back(facts)
     except RestsOnIt as conflict:
-        raise _rests_on_it(_last_to_touch(first, conflict.key)) from None
+        raise _rests_on_it(_last_to_touch(first, conflict.key, facts)) from None
     entry.struck_on = step.today
     entry.save()
     step.case.refresh_from_db()
@@ -154,9 +162,9 @@ def _put_away_files(step: Step, entry: Entry) -> None:
 
 
 def _follow(step: Step, entry: Entry, first: Event, reason: str) -> list[str]:
-    for follow in AFTER_STRIKING[step.case.kind]:
+    for follow in (*AFTER_STRIKING[step.case.kind], *AFTER_STRIKING[EVERY_KIND]):
         follow(step, subject_of(step.case))
-    letters = list(_letters(entry).filter(case=step.case, voided_on=None))
+    letters = list(letters_of(entry).filter(case=step.case, voided_on=None))
     by_addressee: dict[tuple[Addressee | None, str], list[Letter]] = defaultdict(list)
     for letter in letters:
         if letter.has_gone_out:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case
 from somerset.core.clocks.models import Deadline
+from somerset.core.localtime import today
 from somerset.core.words import day, money
 
 
@@ -12,10 +13,9 @@ class Outlook:
     def __init__(self, case: Case) -> None:
         subject = subject_of(case)
         self.status = case.status
-        self.deadlines = {
-            (each.clock, each.key): (each.title.rstrip("."), each.due_on)
-            for each in case.deadlines.filter(state__in=(*Deadline.OPEN, Deadline.State.UNSENT))
-        }
+        open_or_unsent = case.deadlines.filter(state__in=(*Deadline.OPEN, Deadline.State.UNSENT))
+        self.deadlines = {(each.title.rstrip("."), each.due_on) for each in open_or_unsent}
+        self.unsent = dict(case.letters.uninformed().values_list("pk", "title"))
         self.balances = {title: balance(subject) for title, balance in KINDS[case.kind].balances.items()}
         self.letters = dict(case.letters.filter(voided_on=None).values_list("pk", "title"))
 
@@ -25,10 +25,13 @@ class Outlook:
         for title, balance in self.balances.items():
             if balance != before.balances[title]:
                 yield f"{title} changes from {money(before.balances[title])} to {money(balance)}."
-        for key, (title, due_on) in self.deadlines.items():
-            if key not in before.deadlines or before.deadlines[key][1] != due_on:
-                yield f"{title}: {day(due_on)}."
-        for key in sorted(before.deadlines.keys() - self.deadlines.keys()):
-            yield f"No longer due: {before.deadlines[key][0]}."
+        for title, due_on in sorted(self.deadlines - before.deadlines):
+            yield f"{'Overdue since' if due_on < today() else 'Due by'} {day(due_on)}: {title}."
+        for title in sorted(dict(before.deadlines).keys() - dict(self.deadlines).keys()):
+            yield f"No longer due: {title}."
+        for pk in sorted(self.letters.keys() - before.letters.keys()):
+            yield f'The letter "{self.letters[pk]}" is issued.'
+        for pk in sorted((self.unsent.keys() - before.unsent.keys()) & before.letters.keys()):
+            yield f'The letter "{self.unsent[pk]}" must still be sent.'
         for pk in sorted(before.letters.keys() - self.letters.keys()):
             yield f'The letter "{before.letters[pk]}" is void.'
