@@ -13,7 +13,7 @@ from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.telling import write_to_both_sides
 from appeals.variances import figure_allowed, units_of
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import final, struck

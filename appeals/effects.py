@@ -10,9 +10,9 @@ from permits.applicability.kind import LIFE as DETERMINATION_LIFE
 from permits.applicability.models import ApplicabilityRequest
 from permits.applications.models import Application, State
 from permits.decisions import overruling
-from permits.review.clocks import decide_by
+from permits.decisions.clocks import decide_by
 from somerset.core.accounts.models import Role
-from somerset.core.cases.linked import reaching
+from somerset.core.acts.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_staff

@@ -8,7 +8,7 @@ from appeals.clocks import SECRETARY
 from appeals.life import PENDING
 from appeals.models import Appeal
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

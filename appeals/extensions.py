@@ -7,7 +7,7 @@ from appeals.duties import hearings_held
 from appeals.models import Appeal
 from appeals.scheduling import regular_meeting_too_late
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

@@ -16,11 +16,11 @@ from appeals.models import Appeal, Procedure
 from appeals.scheduling import call_off
 from appeals.telling import is_same, note_on_source
 from somerset.core.accounts.models import COUNTER, Role, User
-from somerset.core.cases.acts import act
+from somerset.core.acts.interests import note_interest
+from somerset.core.acts.linked import inherit_interests, reaching
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ReceivedForm
-from somerset.core.cases.interests import note_interest
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.linked import inherit_interests, reaching
 from somerset.core.cases.models import Case, Document
 from somerset.core.cases.record import Step, next_number
 from somerset.core.cases.undoing import struck

@@ -11,7 +11,7 @@ from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Member, Procedure
 from appeals.scheduling import call_hearing
 from somerset.core.accounts.models import User
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

@@ -7,13 +7,13 @@ from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Outcome, Procedure
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.acts.case_page import case_page
+from somerset.core.acts.striking import after_striking, letters_of
+from somerset.core.cases.following import EVERY_KIND
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
-from somerset.core.cases.page import case_page
 from somerset.core.cases.record import Step
-from somerset.core.cases.striking import after_striking, letters_of
-from somerset.core.clocks.reconciling import EVERY_KIND
 from somerset.core.notices.letters import FRAMING
 from somerset.core.pages import Refused
 from somerset.core.words import day

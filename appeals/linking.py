@@ -6,7 +6,7 @@ from appeals.models import Appeal, Outcome
 from appeals.telling import write_to_both_sides
 from appeals.variances import figure_allowed
 from somerset.core.accounts.models import COUNTER, STAFF, Role, User
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

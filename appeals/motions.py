@@ -10,7 +10,7 @@ from appeals.hearings import barred_members, check_meeting, serving_members
 from appeals.life import LIFE
 from appeals.models import Appeal, Hearing, Meeting, Outcome
 from appeals.scheduling import call_off
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import final, struck

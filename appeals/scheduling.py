@@ -8,9 +8,9 @@ from appeals.clocks import ENTER_AGAIN, HEAR, SECRETARY
 from appeals.models import Appeal, Hearing, Meeting, Procedure
 from appeals.telling import write_to_both_sides
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.linked import reaching
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

@@ -3,8 +3,8 @@
 from typing import Any
 
 from appeals.models import Appeal
+from somerset.core.acts.linked import reaching
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.notices.outbox import notify_parties

@@ -11,7 +11,7 @@ from appeals.life import PENDING
 from appeals.models import Appeal, Meeting, Procedure
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
-from somerset.core.cases.act_pages import act_page
+from somerset.core.acts.pages import act_page
 from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
 from somerset.core.clocks.models import office_calendar

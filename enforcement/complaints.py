@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from enforcement.models import Complaint
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.fields import PARCEL
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Case, Document, Site, SpentToken

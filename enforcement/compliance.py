@@ -9,12 +9,12 @@ from enforcement.life import VIOLATION
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
 from enforcement.violations import INSPECTOR, add_photographs
-from permits.decisions import prerequisites
-from permits.decisions.models import Prerequisite
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.linked import reaching
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
 from somerset.core.cases.record import Step

@@ -23,18 +23,19 @@ from permits.guarantees.models import Portion
 from permits.guarantees.posting import reverse_entries
 from permits.guarantees.releases import draw
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.linked import reaching
+from somerset.core.acts.money import LEDGERS, Ledger, Payment
+from somerset.core.acts.striking import after_striking
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.following import follows
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.models import Document
-from somerset.core.cases.money import LEDGERS, Ledger, Payment
 from somerset.core.cases.record import Step
-from somerset.core.cases.striking import after_striking
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
-from somerset.core.clocks.reconciling import Due, derives, follows, reconcile
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.clocks.upgrading import upgrades
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import STILL_TO_GO, Addressee, void_letters, write_notice

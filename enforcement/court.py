@@ -9,7 +9,7 @@ from django import forms
 from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
 from enforcement.orders import retract
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step

@@ -12,7 +12,7 @@ from permits.applications.models import Application
 from permits.guarantees.ledger import Debt, drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
 from somerset.core.accounts.models import Role
-from somerset.core.cases.linked import reaching
+from somerset.core.acts.linked import reaching
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.upgrading import upgrades

@@ -11,9 +11,9 @@ from permits.applications.models import Application
 from permits.guarantees.ledger import DEBTS
 from permits.guarantees.releases import UNPAID_COSTS
 from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.case_page import case_page
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE
-from somerset.core.cases.page import case_page
 from somerset.core.words import day
 
 Shown = dict[str, Any] | None

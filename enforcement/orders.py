@@ -10,12 +10,12 @@ from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
 from permits.decisions.overruling import restrain
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.linked import reaching
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.following import follows
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
-from somerset.core.clocks.reconciling import follows
 from somerset.core.forms import DayField, PastDayField, ProseField, optional_day, radios, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before

@@ -7,7 +7,7 @@ from django import forms
 
 from enforcement.models import Order, Violation
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

@@ -10,13 +10,13 @@ from django.db.models import QuerySet
 from enforcement.complaints import CITES
 from enforcement.models import Complaint
 from somerset.core.accounts.models import OFFICE
-from somerset.core.cases.acts import act
+from somerset.core.acts.linked import inherit_interests
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.following import EVERY_KIND, follows
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.linked import inherit_interests
 from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
-from somerset.core.clocks.reconciling import EVERY_KIND, follows
 from somerset.core.pages import Refused
 from somerset.core.words import searchable
 

@@ -10,7 +10,7 @@ from enforcement.costs import CITES, PAY
 from enforcement.guarantees import use_guarantee_first
 from enforcement.models import Cost, TaxRollItem, Violation
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

@@ -11,7 +11,7 @@ from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
-from somerset.core.cases.act_pages import act_page
+from somerset.core.acts.pages import act_page
 from somerset.core.cases.forms import Row
 from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case

@@ -17,11 +17,11 @@ from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from permits.maintenance.responsibility import site_addressee
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.acts import act
+from somerset.core.acts.interests import note_interest
+from somerset.core.acts.linked import inherit_interests, reaching
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.interests import note_interest
-from somerset.core.cases.linked import inherit_interests, reaching
 from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.photographs import PhotographsField, copy_without_location
 from somerset.core.cases.record import Step, next_number

@@ -5,31 +5,31 @@ from django.apps import AppConfig
 # Importing these registers their acts, in the order in which the case page offers them.
 REGISTERING = (
     "meetings.acts",
-    "applications.drafts",
-    "applications.filing",
+    "drafts.acts",
+    "intake.filing",
     "plans.acts",
     "plans.imports",
     "guided.acts",
-    "fees.acts",
-    "fees.online",
-    "fees.reversals",
+    "payments.acts",
+    "payments.online",
+    "payments.reversals",
     "decisions.acts",
-    "review.information",
+    "information.requests",
     "review.acts",
     "review.comments",
     "review.memorandum",
-    "applications.paper",
+    "intake.paper",
     "decisions.paper",
-    "review.paper",
-    "applications.dates",
-    "applications.corrections",
+    "information.paper",
+    "intake.dates",
+    "intake.corrections",
     *("construction.notices", "construction.log", "construction.modifications", "construction.extensions"),
-    *("inspections.scheduling", "inspections.recording", "inspections.corrections", "inspections.sign_off"),
-    *("maintenance.practices", "maintenance.drafting", "maintenance.recording", "maintenance.upkeep"),
-    *("guarantees.posting", "guarantees.releases", "off_site.treatment", "construction.transfers"),
-    *("construction.misses", "maintenance.takeovers"),
+    *("inspections.scheduling", "inspections.recording", "inspections.corrections", "upkeep.sign_off"),
+    *("maintenance.practices", "maintenance.drafting", "maintenance.recording", "upkeep.reports"),
+    *("guarantees.posting", "guarantees.releases", "off_site.treatment", "upkeep.transfers"),
+    *("construction.misses", "upkeep.takeovers"),
     "locations.acts",
-    "applications.kind",
+    "pages.kind",
     "applicability.acts",
     "applicability.kind",
 )
@@ -43,4 +43,4 @@ class PermitsConfig(AppConfig):
         for module in REGISTERING:
             import_module(f"permits.{module}")
         for module in SHARED:
-            import_module(f"somerset.core.cases.{module}")
+            import_module(f"somerset.core.acts.{module}")

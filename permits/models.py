@@ -13,4 +13,5 @@ import permits.maintenance.models
 import permits.meetings.models
 import permits.off_site.models
 import permits.plans.models
+import permits.prerequisites.models
 import permits.review.models  # noqa: F401

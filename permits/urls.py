@@ -1,18 +1,16 @@
 from django.urls import path
 
 from permits.applicability import views as applicability
-from permits.applications import queues
-from permits.applications import views as applications
 from permits.construction import rain
-from permits.construction import views as construction
 from permits.fees import views as fees
 from permits.guided import views as guided
 from permits.hydrology import views as hydrology
 from permits.locations import views as locations
-from permits.maintenance import views as maintenance
 from permits.off_site import views as off_site
-from permits.plans import views as plans
-from permits.review import views as review
+from permits.pages import drafts as applications
+from permits.pages import plans, queues, review
+from permits.pages import site as construction
+from permits.upkeep import views as maintenance
 
 urlpatterns = [
     path("map/", locations.site_map, name="map"),

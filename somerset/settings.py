@@ -83,7 +83,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "somerset.core.accounts.access.AccessMiddleware",
-    "somerset.core.accounts.second_factor.SecondFactorMiddleware",
+    "somerset.core.sign_in.second_factor.SecondFactorMiddleware",
     "somerset.core.clocks.sweep.settle_first",
 ]
 ROOT_URLCONF = "somerset.urls"
@@ -166,7 +166,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "somerset.core.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "somerset.core.sign_in.adapter.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "somerset.core.accounts.signup.SignupForm"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from standards.basis import with_basis
-from standards.findings import Finding, Status
+from standards.findings import NO_DOUBT_RAISED, Finding, Status
 from standards.hydrology.engine import recompute
 from standards.hydrology.results import Hydrology
 from standards.plan import Plan
@@ -63,3 +63,9 @@ def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
         yield replace(
             finding, rule=rule.name, citation=rule.citation, subject=subject, rests_on=_claims(rule, finding)
         )
+
+
+def result_in_words(finding: Finding) -> str:
+    """A cross-check is no standard, so it meets nothing."""
+    unremarked = finding.status is Status.PASS and not finding.determinations
+    return NO_DOUBT_RAISED if unremarked and RULES[finding.rule].cross_check else finding.label

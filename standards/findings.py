@@ -80,6 +80,7 @@ class Finding:
 
 
 NOT_GIVEN = "not given"
+NO_DOUBT_RAISED = "No doubt raised"
 
 
 def figure(value: Decimal | int | None, unit: str = "") -> str:

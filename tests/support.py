@@ -8,7 +8,7 @@ import pypdfium2
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from somerset.core.cases.wrong_entries import strike_entry
+from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.notices.letters import pdf_of
 from somerset.core.notices.models import Notice
 from somerset.portal.work import work_of

@@ -9,15 +9,15 @@ from django.db import transaction
 from permits.applicability.answers import as_text, read_answers
 from permits.applicability.models import KIND, ApplicabilityRequest
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.acts import act
+from somerset.core.acts.interests import note_interest
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.interests import note_interest
 from somerset.core.cases.models import Case, Document, Site, SpentToken
 from somerset.core.cases.record import Step, next_number
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.undoing import DECISION_STANDS, struck
 from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.standing import refresh_standing
 from somerset.core.forms import PhoneField, ProseField, radios
 from somerset.core.localtime import today
 from somerset.core.notices.letters import issue_letter

@@ -5,9 +5,9 @@ from datetime import timedelta
 from permits.applicability.answers import in_words
 from permits.applicability.models import KIND, ApplicabilityRequest
 from somerset.core.accounts.models import Role
+from somerset.core.acts.case_page import case_page
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
 from somerset.core.cases.life import COMMON_ACTS, LifeCycle, staying
-from somerset.core.cases.page import case_page
 
 State = ApplicabilityRequest.State
 AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue

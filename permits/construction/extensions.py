@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-from permits.applications.drafts import copy_of, latest_copy
 from permits.applications.models import KIND, Application
 from permits.construction.models import Extension, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
+from permits.drafts.acts import copy_of, latest_copy
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import final, struck

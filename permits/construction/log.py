@@ -14,7 +14,7 @@ from permits.construction.misses import minding_misses
 from permits.construction.models import LogEntry, Rain, Shutdown, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField

@@ -11,7 +11,7 @@ from permits.construction.log_clocks import CITES, owed_entries
 from permits.construction.models import DisputedMiss
 from permits.construction.schedule import Owed
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

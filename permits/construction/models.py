@@ -2,11 +2,11 @@ from django.db import models
 
 from permits.applications.models import Application
 from permits.decisions.models import Permit
-from permits.plans.models import PlanVersion
+from permits.review.models import Modification as Modification
+from permits.review.models import awaiting_ruling as awaiting_ruling
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document, Parcel
 from somerset.core.localtime import now
-from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import counted
 
@@ -97,24 +97,6 @@ class Shutdown(models.Model):
         ordering = ["id"]
 
 
-class Modification(models.Model):
-    class Outcome(models.TextChoices):
-        NOTIFIED = "notified", "Waiting for the Village"
-        NEEDS_APPROVAL = "needs_approval", "Needs approval first"
-        ACCEPTED = "accepted"
-        APPROVED = "approved"
-        REFUSED = "refused", "Not approved"
-        REPLACED = "replaced", "Replaced by a later one"
-
-    OPEN = (Outcome.NOTIFIED, Outcome.NEEDS_APPROVAL)
-
-    version = models.OneToOneField(PlanVersion, models.PROTECT, related_name="modification")
-    outcome = models.CharField(max_length=16, choices=Outcome, default=Outcome.NOTIFIED)
-
-    class Meta:
-        ordering = ["id"]
-
-
 class Extension(models.Model):
     permit = models.ForeignKey(Permit, models.PROTECT, related_name="extensions")
     requested_on = models.DateField()
@@ -157,8 +139,3 @@ class Sale(models.Model):
     @property
     def land(self) -> str:
         return self.lot.name if self.lot else "the site"
-
-
-@remembered
-def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":
-    return application.versions.filter(modification__outcome__in=Modification.OPEN)

@@ -5,19 +5,20 @@ from datetime import date
 
 from django.db.models import QuerySet
 
-from permits.applications.drafts import APPLICANT
 from permits.applications.models import KIND, Application
-from permits.construction.models import Modification, awaiting_ruling, open_permit, permit_of
+from permits.construction.models import open_permit, permit_of
+from permits.drafts.acts import APPLICANT
+from permits.information.paper import PaperForm, freeze_paper
+from permits.information.requests import SendForm, send_working_copy
 from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
 from permits.plans.versions import A_VERSION
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
-from permits.review.information import SendForm, send_working_copy
-from permits.review.paper import PaperForm, freeze_paper
+from permits.review.models import Modification, awaiting_ruling
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import AS_SENT, struck

@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.construction.misses import minding_misses
 from permits.construction.models import RequiredNotice, open_permit, permit_of
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

@@ -6,17 +6,18 @@ from datetime import date
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
 from permits.decisions import forms
+from permits.decisions.clocks import decide_by, deemed_after
 from permits.decisions.conditions import STANDARD_CONDITIONS
-from permits.decisions.models import Decision, Prerequisite
+from permits.decisions.models import Decision
 from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
-from permits.review.clocks import decide_by, deemed_after
+from permits.prerequisites.models import Prerequisite
 from permits.review.comments import mark_ups, send_comments
 from permits.review.findings import barring_points, chosen_points
 from permits.review.forms import unchanged_plan
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import DECISION_STANDS, struck

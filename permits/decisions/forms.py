@@ -3,8 +3,8 @@ from typing import Any
 
 from django import forms
 
-from permits.decisions.models import Prerequisite
 from permits.fees.ledger import owes_for_returned_check
+from permits.prerequisites.models import Prerequisite
 from permits.review.findings import Point, barring_points, reviewed_findings
 from permits.review.forms import PointsForm, VersionForm
 from somerset.core.cases.forms import ActForm

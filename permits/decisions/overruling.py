@@ -6,15 +6,16 @@ from decimal import Decimal
 
 from django.utils.html import escape
 
-from permits.applications.completeness import recount
 from permits.applications.life import LIFE
 from permits.applications.models import KIND, Application, State
-from permits.decisions import prerequisites
+from permits.decisions.completeness import recount
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deemed import set_aside
-from permits.decisions.models import Decision, Prerequisite
+from permits.decisions.models import Decision
 from permits.guarantees.ledger import shortfall
 from permits.plans.versions import check
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.cases.record import Step
 from somerset.core.clocks.reconciling import reconcile
 from somerset.core.clocks.upgrading import upgrades

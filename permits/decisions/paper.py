@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from permits.applications.completeness import recount
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
+from permits.decisions.completeness import recount
 from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.models import Decision
 from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

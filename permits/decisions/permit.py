@@ -8,20 +8,18 @@ from django.utils.text import Truncator
 
 from permits.applications.models import KIND, Application
 from permits.decisions.models import Decision, Permit
-from permits.inspections.clocks import passed_final
 from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
+from somerset.core.cases.following import follows
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from somerset.core.cases.striking import after_striking
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline, office_calendar
-from somerset.core.clocks.reconciling import Due, derives, follows
+from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.clocks.sweep import catch_up
 from somerset.core.notices.outbox import notify_parties, notify_staff
-from somerset.core.pages import Refused
 from somerset.core.words import counted, day
 from standards.findings import listed
 from standards.validation import validate_plan
@@ -183,11 +181,3 @@ def go_on_from(step: Step, permit: Permit, void: Permit) -> None:
     permit.save()
     if void.extensions.update(permit=permit) or not permit.is_open:
         recount_permit(step, permit)
-
-
-@after_striking(KIND)
-def _needs_its_final_inspection(step: Step, application: Application) -> None:
-    if (permit := application.permit) and permit.ended_on and not passed_final(application):
-        raise Refused(
-            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
-        )

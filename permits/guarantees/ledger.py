@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
-from permits.decisions.models import Prerequisite
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
+from permits.prerequisites.models import Prerequisite
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.localtime import today

@@ -7,8 +7,6 @@ from django import forms
 
 from permits.applications.life import PENDING, REFUSED_OR_ENDED
 from permits.applications.models import KIND, Application
-from permits.decisions import prerequisites
-from permits.decisions.models import Prerequisite
 from permits.guarantees.ledger import (
     DEBTS,
     ZERO,
@@ -21,14 +19,16 @@ from permits.guarantees.ledger import (
 )
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import CITES, send_statement
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.following import follows
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
-from somerset.core.clocks.reconciling import follows
 from somerset.core.forms import AmountField, DayField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import void_letters, write_notice
 from somerset.core.pages import Refused, not_before

@@ -14,11 +14,11 @@ from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.money import ledger_rows
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
-from somerset.core.cases.money import ledger_rows
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios, set_choices

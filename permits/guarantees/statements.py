@@ -11,9 +11,9 @@ from permits.applications.models import KIND, Application
 from permits.guarantees.ledger import ZERO, held, releasable, required_of, shortfall
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.acts.striking import after_striking
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.record import Step
-from somerset.core.cases.striking import after_striking
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline

@@ -3,7 +3,7 @@ from permits.guided import editing
 from permits.guided.forms import PageForm, RemoveForm, SubjectForm
 from permits.plans.versions import save_working_data
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY
 from somerset.core.pages import Refused

@@ -5,9 +5,9 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from permits.applications.finding import find_application
 from permits.applications.life import LIFE
 from permits.applications.models import Application
-from permits.applications.views import find_application
 from permits.guided.editing import NEW, items_of
 from permits.plans.versions import preview, working_copy_page
 from permits.review.findings import WORST_FIRST, arranged, as_ruled

@@ -3,13 +3,16 @@ targets."""
 
 from collections.abc import Iterator
 
-from permits.applications.models import KIND, Application
+from permits.applications.models import KIND, Application, State
 from permits.inspections.models import Inspection, awaited, has_open_actions, open_actions
 from permits.maintenance.responsibility import tell_responsible_party, who_owes
 from somerset.core.accounts.models import Role
+from somerset.core.acts.striking import after_striking
+from somerset.core.cases.following import follows
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import Due, derives, reconcile
+from somerset.core.pages import Refused
 from somerset.core.reading import remembered
 
 CITES = "15-8-8(d)(5)"
@@ -178,3 +181,17 @@ def sign_off_duties(application: Application) -> Iterator[Due]:
 
 def set_sign_off_clocks(step: Step, application: Application) -> None:
     reconcile(step)
+
+
+@after_striking(KIND)
+def _needs_its_final_inspection(step: Step, application: Application) -> None:
+    if (permit := application.permit) and permit.ended_on and not passed_final(application):
+        raise Refused(
+            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
+        )
+
+
+@follows(KIND)
+def call_off_when_withdrawn(step: Step, application: Application) -> None:
+    if application.state == State.WITHDRAWN:
+        awaited(application).update(canceled_on=step.today)

@@ -13,7 +13,7 @@ from permits.maintenance.responsibility import (
     site_addressee,
 )
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField

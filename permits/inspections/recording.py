@@ -7,15 +7,15 @@ from django.db.models import Q
 
 from permits.applications.models import Application
 from permits.construction.models import open_permit
-from permits.decisions import prerequisites
-from permits.decisions.models import Prerequisite
 from permits.inspections.checklist import ANSWERS, Checked, InspectionForm, correction_for
 from permits.inspections.corrections import CHARGE_WARNING
 from permits.inspections.models import CorrectiveAction, Inspection
 from permits.inspections.scheduling import CITES, check_kind, still_awaited, where_offered
 from permits.maintenance.responsibility import keepers, link_audience, reply_link, site_addressee
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.photographs import printed
 from somerset.core.cases.record import Step

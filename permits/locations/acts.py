@@ -8,7 +8,7 @@ from permits.applications.models import Application
 from permits.locations.models import Location
 from permits.maintenance.models import Practice
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

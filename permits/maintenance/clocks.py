@@ -18,6 +18,7 @@ from permits.maintenance.responsibility import (
     who_owes,
 )
 from somerset.core.accounts.models import Role
+from somerset.core.cases.following import follows
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience, Event
 from somerset.core.cases.record import Step
@@ -25,7 +26,7 @@ from somerset.core.clocks.calendar import DAY, Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
-from somerset.core.clocks.reconciling import Due, derives, follows, reconcile
+from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.words import day

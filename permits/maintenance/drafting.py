@@ -13,7 +13,7 @@ from permits.maintenance.practices import BOTH_SIDES, ShapingForm, agreement_pag
 from permits.plans.acts import add_document
 from permits.plans.items import AGREEMENT
 from somerset.core.accounts.models import Role, User
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

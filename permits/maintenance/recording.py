@@ -6,8 +6,6 @@ from datetime import date
 from django import forms
 
 from permits.applications.models import Application
-from permits.decisions import prerequisites
-from permits.decisions.models import Prerequisite
 from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
 from permits.maintenance.clocks import (
     reported_recording,
@@ -16,8 +14,10 @@ from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.practices import agreement_page
 from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
 from permits.maintenance.responsibility import terms_of
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step

@@ -7,9 +7,9 @@ from decimal import Decimal
 from permits.applications.models import KIND, Application, State
 from permits.off_site.models import Charge, owed
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.money import LEDGERS, Ledger, Payment
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.money import LEDGERS, Ledger, Payment
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.clocks.duties import duty

@@ -7,14 +7,14 @@ from decimal import Decimal
 from django import forms
 
 from permits.applications.models import Application
-from permits.decisions import prerequisites
-from permits.decisions.models import Prerequisite
 from permits.off_site.charges import charge, check_acres, what_to_pay
 from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check, check_again
+from permits.prerequisites import meeting as prerequisites
+from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

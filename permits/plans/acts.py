@@ -10,7 +10,7 @@ from permits.plans.items import ITEMS, OTHER
 from permits.plans.models import PlanDocument
 from permits.plans.versions import working_copy_page, working_documents
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY

@@ -9,7 +9,7 @@ from permits.plans.import_forms import PaperPlanDataForm, PlanDataForm, ReportFo
 from permits.plans.models import PlanVersion
 from permits.plans.versions import A_VERSION, freeze, save_working_data
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, struck
 from standards.plan import Plan

@@ -13,10 +13,9 @@ from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
 from permits.hydrology.runs import recomputation_of
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
-from permits.review.findings import Reviewed
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from standards.check import check_against
+from standards.check import check_against, result_in_words
 from standards.comparison import Change, changes
 from standards.findings import Finding
 from standards.plan import Plan
@@ -169,7 +168,7 @@ def differences(
 
     def results(rows: list[Finding]) -> dict[str, str]:
         return {
-            f"{RULES[row.rule].title}: {row.subject}": f"{Reviewed(row).verdict.label}. {row.figures}"
+            f"{RULES[row.rule].title}: {row.subject}": f"{result_in_words(row)}. {row.figures}"
             for row in rows
         }
 

@@ -7,13 +7,12 @@ from django.urls import reverse
 
 from permits.applications.life import PENDING
 from permits.applications.models import Application
-from permits.construction.models import awaiting_ruling
 from permits.plans.versions import check, check_again
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
-from permits.review.models import Determination, Disposition, Recommendation
+from permits.review.models import Determination, Disposition, Recommendation, awaiting_ruling
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

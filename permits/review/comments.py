@@ -8,7 +8,7 @@ from permits.review.acts import CITES, ENGINEER, review_page
 from permits.review.findings import reviewed_findings
 from permits.review.models import Comment, Reply
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step

@@ -16,7 +16,7 @@ from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from somerset.core.pages import Refused
 from standards.basis import Evidence
-from standards.findings import Basis, Finding, Status
+from standards.findings import NO_DOUBT_RAISED, Basis, Finding, Status
 from standards.rules import RULES
 
 MOST_DOUBTS_SHOWN = 2  # of one cross-check, beside one standard
@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
     tone: str  # which color its tag has
 
 
-NO_DOUBT = Verdict("No doubt raised", "plain")  # a cross-check is no standard, so it meets nothing
+NO_DOUBT = Verdict(NO_DOUBT_RAISED, "plain")
 BY_STATUS = {status: Verdict(status.label, status.value) for status in Status}
 BY_BASIS = {basis: Verdict(basis.result, basis.value) for basis in Basis}
 WORST_FIRST = (

@@ -10,7 +10,7 @@ from permits.review.comments import send_comments, visible_comments
 from permits.review.findings import reviewed_findings, verdicts
 from permits.review.forms import VersionForm, unchanged_plan
 from somerset.core.accounts.models import Role
-from somerset.core.cases.acts import act
+from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck

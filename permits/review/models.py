@@ -4,6 +4,7 @@ from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Document
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from standards import village
 from standards.rules import RULES
@@ -146,3 +147,26 @@ class InformationRequest(models.Model):
 
     class Meta:
         ordering = ["sent_on", "id"]
+
+
+class Modification(models.Model):
+    class Outcome(models.TextChoices):
+        NOTIFIED = "notified", "Waiting for the Village"
+        NEEDS_APPROVAL = "needs_approval", "Needs approval first"
+        ACCEPTED = "accepted"
+        APPROVED = "approved"
+        REFUSED = "refused", "Not approved"
+        REPLACED = "replaced", "Replaced by a later one"
+
+    OPEN = (Outcome.NOTIFIED, Outcome.NEEDS_APPROVAL)
+
+    version = models.OneToOneField(PlanVersion, models.PROTECT, related_name="modification")
+    outcome = models.CharField(max_length=16, choices=Outcome, default=Outcome.NOTIFIED)
+
+    class Meta:
+        ordering = ["id"]
+
+
+@remembered
+def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":
+    return application.versions.filter(modification__outcome__in=Modification.OPEN)

@@ -33,9 +33,9 @@ from django.test import Client  # noqa: E402
 from permits.applications.models import Application  # noqa: E402
 from scripts.benchmark.loading import add_copies  # noqa: E402
 from somerset.core.accounts.models import Token, User  # noqa: E402
-from somerset.core.accounts.second_factor import PROVED  # noqa: E402
 from somerset.core.cases.models import Case  # noqa: E402
 from somerset.core.clocks.sweep import sweep  # noqa: E402
+from somerset.core.sign_in.second_factor import PROVED  # noqa: E402
 
 LISTS = {
     "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/queues/inspector/"),

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from somerset.core.clocks.closures import unconfirmed_years
-from somerset.core.notices.delivery import FOLDER
+from somerset.core.mail.delivery import FOLDER
 from somerset.core.notices.models import a_failing_notice, undelivered
 from somerset.core.reading import only_reading
 from somerset.core.village.models import Village

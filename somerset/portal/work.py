@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, Role, User
-from somerset.core.cases.interests import all_staff
+from somerset.core.acts.interests import all_staff
 from somerset.core.cases.models import LAST_IN_QUEUE, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar

@@ -3,7 +3,7 @@
 import pytest
 
 from appeals.models import Appeal
-from somerset.core.cases.acts import ACTS
+from somerset.core.acts.wrapper import ACTS
 from somerset.core.cases.kinds import KINDS
 from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain

@@ -3,10 +3,10 @@ import re
 import pytest
 from django.test import Client
 
-from somerset.core.accounts.first_account import first_account_link
 from somerset.core.accounts.models import User, license_identifier
-from somerset.core.notices.delivery import deliver
+from somerset.core.mail.delivery import deliver
 from somerset.core.notices.models import Notice
+from somerset.core.sign_in.first_account import first_account_link
 from tests.support import submit, text_of
 
 PASSWORD = "a long quiet river"

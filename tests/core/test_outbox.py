@@ -7,7 +7,7 @@ from aiosmtpd.handlers import Sink
 
 from permits.decisions.acts import approve
 from somerset.core.cases.models import FIRST_IN_QUEUE
-from somerset.core.notices.delivery import FOLDER, SMTP, deliver
+from somerset.core.mail.delivery import FOLDER, SMTP, deliver
 from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village
 from tests.support import case_text, fresh, mail_to, text_in_pdf, text_of

@@ -6,10 +6,10 @@ from decimal import Decimal
 import pypdfium2
 import pytest
 
-from permits.applications.filing import withdraw
-from permits.applications.tasklist import unfinished
+from permits.drafts.tasklist import unfinished
 from permits.inspections.models import awaited
 from permits.inspections.scheduling import schedule_inspection
+from permits.intake.filing import withdraw
 from permits.maintenance import recording
 from permits.maintenance.drafting import draft_agreement
 from permits.maintenance.provisions import PROVISIONS

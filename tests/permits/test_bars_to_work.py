@@ -7,12 +7,12 @@ from appeals.models import Procedure
 from enforcement.compliance import record_reinspection
 from permits.decisions.overruling import add_conditions
 from permits.guarantees.releases import release_guarantee
-from permits.maintenance.upkeep import pass_responsibility
+from permits.information.requests import send_revision
 from permits.plans.acts import remove_document
 from permits.plans.versions import working_documents
 from permits.review.findings import barring_points, reviewed_findings
 from permits.review.forms import determinations_for
-from permits.review.information import send_revision
+from permits.upkeep.reports import pass_responsibility
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.pages import Refused

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from permits.decisions.acts import approve, disapprove, issue_permit, meet_prerequisite, require_before_issue
-from permits.review.information import accept_revision, answer_request, request_information, send_revision
+from permits.information.requests import accept_revision, answer_request, request_information, send_revision
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
 from somerset.core.notices.models import Notice

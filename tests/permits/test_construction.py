@@ -7,12 +7,13 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from permits.applications.filing import file_application
-from permits.construction import extensions, log, modifications, notices, transfers
+from permits.construction import extensions, log, modifications, notices
 from permits.construction.log_clocks import owed_entries
 from permits.construction.models import Rain
+from permits.intake.filing import file_application
 from permits.maintenance.provisions import current_agreement
 from permits.maintenance.recording import add_easement
+from permits.upkeep import transfers
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.site_story import SiteStory, sample_photograph

@@ -4,15 +4,16 @@ from decimal import Decimal
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from permits.applications import drafts, filing
 from permits.applications.models import Application
 from permits.decisions.acts import disapprove
+from permits.drafts import acts as drafts
 from permits.fees import ledger
-from permits.fees.acts import record_payment
 from permits.fees.models import FeeRate
-from permits.fees.reversals import cancel_payment, record_returned_check
+from permits.information.requests import send_revision
+from permits.intake import filing
+from permits.payments.acts import record_payment
+from permits.payments.reversals import cancel_payment, record_returned_check
 from permits.plans.acts import add_document
-from permits.review.information import send_revision
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import Story, sample_file

@@ -7,15 +7,15 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from permits.applications.filing import file_application, withdraw
 from permits.construction.extensions import renew_permit
-from permits.construction.transfers import change_permittee
 from permits.decisions.acts import disapprove, issue_permit, meet_prerequisite
 from permits.decisions.overruling import reverse_decision
 from permits.decisions.paper import record_paper_decision
 from permits.guarantees import posting, releases
 from permits.guarantees.ledger import held
-from permits.maintenance.upkeep import pass_responsibility
+from permits.intake.filing import file_application, withdraw
+from permits.upkeep.reports import pass_responsibility
+from permits.upkeep.transfers import change_permittee
 from somerset.core.cases.record import Step
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today

@@ -13,9 +13,9 @@ from permits.inspections.checklist import checklist_for
 from permits.inspections.corrections import close_correction, report_correction
 from permits.inspections.models import open_actions
 from permits.inspections.scheduling import request_inspection, schedule_inspection
-from permits.inspections.sign_off import give_final_notice, submit_as_built
 from permits.maintenance.practices import agreement_page
-from permits.maintenance.upkeep import pass_responsibility
+from permits.upkeep.reports import pass_responsibility
+from permits.upkeep.sign_off import give_final_notice, submit_as_built
 from somerset.core.accounts.models import User
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today

@@ -5,16 +5,16 @@ from decimal import Decimal
 
 import pytest
 
-from permits.applications.dates import correct_date
 from permits.applications.models import Application
 from permits.construction import extensions
 from permits.decisions.acts import approve, disapprove
 from permits.decisions.paper import record_paper_decision
 from permits.fees import ledger
-from permits.fees.acts import record_payment
-from permits.fees.reversals import correct_payment, record_returned_check
-from permits.review.information import accept_revision, answer_request, request_information, send_revision
-from permits.review.paper import record_paper_answer
+from permits.information.paper import record_paper_answer
+from permits.information.requests import accept_revision, answer_request, request_information, send_revision
+from permits.intake.dates import correct_date
+from permits.payments.acts import record_payment
+from permits.payments.reversals import correct_payment, record_returned_check
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from permits.applications.life import LIFE
 from permits.applications.models import Application, State
-from somerset.core.cases.acts import ACTS
+from somerset.core.acts.wrapper import ACTS
 from somerset.core.pages import Refused
 
 UNDONE = {"reverse_approval": "disapproved", "remand": "under_review"}

@@ -5,13 +5,13 @@ from decimal import Decimal
 
 import pytest
 
-from permits.applications.dates import correct_date
 from permits.applications.models import Application
-from permits.applications.paper import record_arrival, record_paper_withdrawal
 from permits.decisions.paper import record_paper_decision
 from permits.fees import ledger
-from permits.review.information import request_information
-from permits.review.paper import record_paper_answer
+from permits.information.paper import record_paper_answer
+from permits.information.requests import request_information
+from permits.intake.dates import correct_date
+from permits.intake.paper import record_arrival, record_paper_withdrawal
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused

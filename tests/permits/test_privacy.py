@@ -1,8 +1,8 @@
 """What staff may not see or do: drafts, and cases that name them."""
 
-from permits.applications.drafts import save_contact
+from permits.drafts.acts import save_contact
 from permits.plans.acts import add_document
-from somerset.core.cases.acts import ACTS
+from somerset.core.acts.wrapper import ACTS
 from tests.support import act_url, mail_to, text_of
 
 

@@ -12,12 +12,12 @@ import pytest
 from django.db import connection
 from django.db.models import QuerySet
 
-from permits.applications.filing import file_application
 from permits.applications.models import Application
 from permits.decisions.acts import disapprove
 from permits.guarantees import ledger as guarantee_ledger
 from permits.guarantees import releases
 from permits.guarantees.releases import draw_on_guarantee, give_notice_of_default
+from permits.intake.filing import file_application
 from somerset.core.cases.life import LifeCycle
 from somerset.core.clocks.calendar import OfficeCalendar
 from somerset.core.clocks.closures import add_closure

@@ -10,13 +10,13 @@ from django.urls import reverse
 
 from enforcement import compliance, costs, court, orders
 from permits.applicability.acts import determine, request_determination
-from permits.applications.drafts import open_with, start_application
-from permits.applications.filing import withdraw
 from permits.applications.forms import SiteForm
-from permits.applications.tasklist import unfinished
 from permits.construction.extensions import decide_extension, request_extension
 from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.drafts.acts import open_with, start_application
+from permits.drafts.tasklist import unfinished
 from permits.fees import ledger
+from permits.intake.filing import withdraw
 from permits.off_site.charges import charge_share
 from permits.plans.acts import add_document
 from permits.review.acts import answer_checklist

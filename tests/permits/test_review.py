@@ -3,12 +3,12 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
-from permits.applications.drafts import save_applicant
 from permits.decisions.acts import approve, disapprove
 from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.drafts.acts import save_applicant
+from permits.information.requests import answer_request, request_information, send_revision
 from permits.review import acts, comments
 from permits.review.findings import open_points, reviewed_findings
-from permits.review.information import answer_request, request_information, send_revision
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file
 from tests.support import act_url, case_text, fresh, pdf_text, squeeze, submit, text_of

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from permits.decisions.acts import approve
-from permits.fees.online import report_payment
+from permits.payments.online import report_payment
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.village.models import Village

@@ -7,10 +7,10 @@ import pytest
 from django.urls import reverse
 
 from permits.fees import ledger
-from permits.fees.online import reject_payment, report_payment
-from permits.review.information import request_information
-from somerset.core.cases.messages import send_message
-from somerset.core.cases.parties import invite, remove_party
+from permits.information.requests import request_information
+from permits.payments.online import reject_payment, report_payment
+from somerset.core.acts.messages import send_message
+from somerset.core.acts.parties import invite, remove_party
 from somerset.core.pages import Refused
 from somerset.core.village.models import Village
 from tests.support import act_url, answers_on, case_text, deadlines, fresh, mail_to, pdf_text, submit, text_of

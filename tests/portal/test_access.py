@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, reverse
 
-from permits.applications.drafts import save_contact
 from permits.applications.life import LIFE
 from permits.decisions.acts import approve
+from permits.drafts.acts import save_contact
 from somerset.core.accounts.access import PUBLIC, TOKEN, AccessMiddleware
 from somerset.core.accounts.models import User
-from somerset.core.cases.office_acts import add_note
+from somerset.core.acts.office_acts import add_note
 from somerset.core.village.models import Village
 from somerset.portal.api.acts import OFFERED
 from somerset.portal.api.urls import RECORDS

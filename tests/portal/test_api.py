@@ -16,9 +16,9 @@ from schemathesis.specs.openapi import checks
 from permits.applications.models import Application, Contact
 from permits.plans.items import ITEMS
 from somerset.core.accounts.models import Token
-from somerset.core.cases.acts import ACTS
+from somerset.core.acts.office_acts import add_note
+from somerset.core.acts.wrapper import ACTS
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.office_acts import add_note
 from somerset.portal.api.urls import RECORDS
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.story import sample_plan

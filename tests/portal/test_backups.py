@@ -18,8 +18,8 @@ from permits.fees import ledger
 from permits.guarantees.ledger import drawable
 from somerset import datadir
 from somerset.core.accounts.models import User
+from somerset.core.acts.office_acts import add_note
 from somerset.core.cases.models import Case, Event
-from somerset.core.cases.office_acts import add_note
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
 from somerset.core.notices.letters import pdf_of

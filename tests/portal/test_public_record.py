@@ -6,11 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from permits.applications.drafts import save_contact
 from permits.applications.models import Application
+from permits.drafts.acts import save_contact
 from permits.plans.models import PlanVersion
+from somerset.core.acts.office_acts import add_note
 from somerset.core.cases.models import CaseNumbers, ChainEnd, Document, Event
-from somerset.core.cases.office_acts import add_note
 from somerset.core.notices.models import Letter
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.portal.demo.story import sample_file

@@ -7,7 +7,7 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.test import Client
 
-from somerset.core.clocks.tasks import run_clocks
+from somerset.core.mail.sweeping import run_clocks
 from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import PASSWORD

@@ -9,13 +9,13 @@ from django.test import Client
 from icalendar import Calendar
 from openpyxl import load_workbook
 
-from permits.construction.transfers import split_parcel
 from permits.decisions.acts import disapprove
+from permits.information.requests import request_information
 from permits.locations.acts import place_on_map
-from permits.review.information import request_information
+from permits.upkeep.transfers import split_parcel
 from somerset.core.accounts.models import User
+from somerset.core.acts.office_acts import assign
 from somerset.core.cases.models import Case
-from somerset.core.cases.office_acts import assign
 from somerset.core.clocks.sweep import sweep
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.portal.digest import send_digests

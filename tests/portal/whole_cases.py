@@ -36,7 +36,7 @@ def both_ways(user, case):
         whole = page()
     count = len(queries)
     with (
-        patch("somerset.core.cases.page.fetch_related"),
+        patch("somerset.core.acts.case_page.fetch_related"),
         patch("somerset.core.cases.views.only_reading", nullcontext),
     ):
         return whole, page(), count

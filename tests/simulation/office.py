@@ -9,12 +9,13 @@ from decimal import Decimal
 from appeals import extensions as more_time
 from appeals import filing, scheduling
 from enforcement import compliance, costs, court, orders, service, tax_roll
-from permits.construction import extensions, log, notices, transfers
+from permits.construction import extensions, log, notices
 from permits.guarantees import posting, releases
-from permits.maintenance import takeovers, upkeep
 from permits.off_site import charges
-from somerset.core.cases import money
-from somerset.core.cases.office_acts import record_delivery
+from permits.upkeep import reports as upkeep
+from permits.upkeep import takeovers, transfers
+from somerset.core.acts import money
+from somerset.core.acts.office_acts import record_delivery
 from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.story import sample_file

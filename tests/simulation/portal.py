@@ -6,15 +6,15 @@ from appeals.contested import decisions_on
 from appeals.decisions import decide_review, record_receipt
 from enforcement import orders
 from enforcement.service import record_service
-from permits.applications.drafts import open_with
-from permits.applications.paper import receive_on_paper, record_arrival, record_paper_withdrawal
 from permits.construction.extensions import decide_extension, request_extension
 from permits.decisions.acts import approve, disapprove, issue_permit, meet_prerequisite
 from permits.decisions.paper import record_paper_decision
-from permits.fees.acts import record_payment
-from permits.inspections.sign_off import submit_as_built
-from permits.review.information import request_information
-from permits.review.paper import record_paper_answer
+from permits.drafts.acts import open_with
+from permits.information.paper import record_paper_answer
+from permits.information.requests import request_information
+from permits.intake.paper import receive_on_paper, record_arrival, record_paper_withdrawal
+from permits.payments.acts import record_payment
+from permits.upkeep.sign_off import submit_as_built
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.site_story import SiteStory

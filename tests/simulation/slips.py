@@ -10,9 +10,9 @@ from permits.guarantees.ledger import held
 from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
 from somerset.core.accounts.models import STAFF, User
+from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case, Entry, WorkItem
-from somerset.core.cases.wrong_entries import strike_entry
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today

@@ -9,19 +9,19 @@ from django.urls import reverse
 
 from appeals.contested import Contested
 from enforcement import orders
-from permits.applications.corrections import correct_details
-from permits.applications.drafts import open_with
-from permits.applications.filing import withdraw
-from permits.applications.paper import receive_on_paper, record_arrival
 from permits.decisions.acts import disapprove, require_before_issue
+from permits.drafts.acts import open_with
 from permits.fees import ledger
-from permits.fees.reversals import correct_payment, record_returned_check
+from permits.information.requests import answer_request, request_information, send_revision
+from permits.intake.corrections import correct_details
+from permits.intake.filing import withdraw
+from permits.intake.paper import receive_on_paper, record_arrival
+from permits.payments.reversals import correct_payment, record_returned_check
 from permits.review import acts as review
 from permits.review.comments import add_comment
 from permits.review.findings import reviewed_findings
-from permits.review.information import answer_request, request_information, send_revision
 from somerset.core.localtime import today
-from somerset.core.notices.delivery import FOLDER
+from somerset.core.mail.delivery import FOLDER
 from somerset.core.notices.models import Notice
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.story import sample_file, sample_plan, site

@@ -7,19 +7,19 @@ import pytest
 
 from enforcement import compliance, costs, tax_roll
 from enforcement.violations import correct_violation
-from permits.applications.dates import correct_date
-from permits.applications.filing import withdraw
 from permits.fees import ledger
-from permits.fees.acts import record_payment
 from permits.fees.models import FeeRate
 from permits.guarantees import posting, releases
 from permits.guarantees.ledger import held, served, shortfall
+from permits.intake.dates import correct_date
+from permits.intake.filing import withdraw
 from permits.off_site import charges
 from permits.off_site.models import Facility
 from permits.off_site.models import owed as off_site_owed
 from permits.off_site.treatment import approve_off_site
+from permits.payments.acts import record_payment
+from somerset.core.acts.money import record_refund, transfer_payment
 from somerset.core.cases.forms import NeedsConfirmation
-from somerset.core.cases.money import record_refund, transfer_payment
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import post_letters

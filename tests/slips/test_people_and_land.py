@@ -7,13 +7,13 @@ from django.test import Client
 from django.urls import reverse
 
 from enforcement.sites import link_complaint
-from permits.construction import transfers
-from permits.maintenance.takeovers import record_takeover
+from permits.upkeep import transfers
+from permits.upkeep.takeovers import record_takeover
 from somerset.core.accounts.models import User
-from somerset.core.accounts.staff import set_roles
-from somerset.core.cases.office_acts import assign
+from somerset.core.acts.office_acts import assign
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
+from somerset.core.sign_in.staff import set_roles
 from somerset.portal.demo.dispute_story import ViolationStory, complain
 from tests.support import (
     act_url,

@@ -8,17 +8,18 @@ from django.test import Client
 from appeals.models import Appeal
 from enforcement.models import Complaint, Violation
 from permits.applicability.models import ApplicabilityRequest
-from permits.applications.drafts import open_with
 from permits.applications.models import Application
-from permits.applications.paper import receive_on_paper
-from permits.construction import extensions, notices, transfers
+from permits.construction import extensions, notices
 from permits.decisions.acts import approve
+from permits.drafts.acts import open_with
 from permits.fees import ledger
-from somerset.core.cases.acts import ACTS
+from permits.intake.paper import receive_on_paper
+from permits.upkeep import transfers
+from somerset.core.acts.wrapper import ACTS
+from somerset.core.acts.wrong_entries import strike_photograph
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.cases.journal import watched
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.wrong_entries import strike_photograph
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.reconciling import DERIVED_CLOCKS
 from somerset.core.localtime import today

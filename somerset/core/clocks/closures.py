@@ -10,10 +10,10 @@ from somerset.core.accounts.models import Role, User
 from somerset.core.cases.locks import lock_calendar
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Closure, ConfirmedYear, Deadline, office_calendar
+from somerset.core.clocks.standing import refresh_standing
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused

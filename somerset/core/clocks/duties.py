@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import QUEUED_DAYS_AHEAD
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.standing import QUEUED_DAYS_AHEAD
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import day
 

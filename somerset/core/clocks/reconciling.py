@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from django.db.models import Q
 from django.utils.text import Truncator
 
+from somerset.core.cases.following import EVERY_KIND, FOLLOWERS
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.record import Step
 from somerset.core.clocks.deadlines import CLOCKS, Clock
@@ -17,7 +18,6 @@ from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.reading import only_reading
 
 State = Deadline.State
-EVERY_KIND = ""
 STOOD = (State.MET, State.UNSENT, State.LATE)  # it was ended by something done in time
 
 
@@ -44,11 +44,8 @@ class Due:
 
 
 Deriver = Callable[[Any], Iterable[Due]]
-Follower = Callable[[Step, Any], object]
 AnyDeriver = TypeVar("AnyDeriver", bound=Deriver)
-AnyFollower = TypeVar("AnyFollower", bound=Follower)
 DERIVERS: dict[str, list[Deriver]] = defaultdict(list)
-FOLLOWERS: dict[str, list[Follower]] = defaultdict(list)
 DERIVED_CLOCKS: set[str] = set()
 
 
@@ -61,21 +58,6 @@ def derives(kind: str, *clocks: Clock) -> Callable[[AnyDeriver], AnyDeriver]:
         return deriver
 
     return register
-
-
-def registers(lists: dict[str, list[Follower]]) -> Callable[[str], Callable[[AnyFollower], AnyFollower]]:
-    def for_kind(kind: str) -> Callable[[AnyFollower], AnyFollower]:
-        def register(follower: AnyFollower) -> AnyFollower:
-            lists[kind].append(follower)
-            return follower
-
-        return register
-
-    return for_kind
-
-
-# Declare a function that keeps one stored thing in line with the facts. Running it twice changes nothing.
-follows = registers(FOLLOWERS)
 
 
 def reconcile(step: Step, *_: object) -> None:

@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.deadlines import CLOCKS, days_left
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.standing import refresh_standing
 from somerset.core.clocks.upgrading import upgrade
 from somerset.core.localtime import as_of, now, today
 

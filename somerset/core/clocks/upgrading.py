@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 
+from somerset.core.cases.following import Follower, registers
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.clocks.outlook import Outlook
-from somerset.core.clocks.reconciling import Follower, reconcile, registers
+from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.standing import refresh_standing
 
 UPGRADES: dict[str, list[Follower]] = defaultdict(list)
 # Declare a correction of something that an earlier release stored wrongly.

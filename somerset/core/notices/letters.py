@@ -14,13 +14,13 @@ from django.template.loader import render_to_string
 
 from somerset.core import words
 from somerset.core.accounts.models import Role
+from somerset.core.cases.following import EVERY_KIND, follows
 from somerset.core.cases.journal import Change
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
-from somerset.core.clocks.reconciling import EVERY_KIND, follows
 from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
 from somerset.core.notices.outbox import IN_SILENCE, notify, notify_parties, notify_staff

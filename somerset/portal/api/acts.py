@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from somerset.core.cases.acts import ACTS, Act, AlreadyDone
+from somerset.core.acts.case_page import open_acts
+from somerset.core.acts.wrapper import ACTS, Act, AlreadyDone
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case, SpentToken
-from somerset.core.cases.page import open_acts
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused
 from somerset.portal.api.answers import PlanForm, as_typed, asked, inputs_of, once_for

@@ -20,10 +20,10 @@ from enforcement.complaints import ComplaintForm, make_complaint
 from enforcement.models import Complaint
 from enforcement.violations import ViolationForm, open_new
 from permits.applicability.acts import AskForm, request_determination
-from permits.applications.drafts import open_with, start_application
-from permits.applications.paper import receive_on_paper
+from permits.drafts.acts import open_with, start_application
+from permits.intake.paper import receive_on_paper
 from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.cases.acts import Act
+from somerset.core.acts.wrapper import Act
 from somerset.core.cases.models import Case
 from somerset.portal.api.acts import KEY, once_only
 from somerset.portal.api.answers import filled, inputs_of

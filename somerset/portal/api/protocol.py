@@ -11,9 +11,9 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from somerset.core.accounts.models import Token, User
-from somerset.core.accounts.second_factor import lacks_second_factor
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.pages import Refused, page_of
+from somerset.core.sign_in.second_factor import lacks_second_factor
 from standards.problems import PlanRefused
 
 PAGE_SIZE = 20

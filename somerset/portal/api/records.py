@@ -20,8 +20,8 @@ from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.cases.models import Audience, Case, Document, Event, Party, audiences, naming
 from somerset.core.cases.views import download
 from somerset.core.clocks.models import Deadline
+from somerset.core.mail.views import letter_file
 from somerset.core.notices.models import Letter
-from somerset.core.notices.views import letter_file
 from somerset.portal.api import serializers as shown
 
 EXACT, RANGE = ["exact"], ["exact", "gte", "lte"]

@@ -9,18 +9,20 @@ from uuid import uuid4
 from django.db.models import F
 
 from permits.applicability.acts import request_determination
-from permits.applications import drafts, filing, paper
 from permits.applications.models import Application
 from permits.decisions import acts as decisions
-from permits.fees.online import report_payment
+from permits.drafts import acts as drafts
+from permits.information import requests as information
+from permits.intake import filing, paper
 from permits.locations.acts import place_on_map, places
 from permits.meetings.acts import schedule_meeting
-from permits.review import comments, information
+from permits.payments.online import report_payment
+from permits.review import comments
 from permits.review.findings import open_points
 from permits.review.memorandum import write_memorandum
-from somerset.core.cases.messages import send_message
-from somerset.core.cases.office_acts import assign
-from somerset.core.cases.parties import invite
+from somerset.core.acts.messages import send_message
+from somerset.core.acts.office_acts import assign
+from somerset.core.acts.parties import invite
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.closures import confirm_year, unconfirmed_years
 from somerset.core.clocks.models import office_calendar

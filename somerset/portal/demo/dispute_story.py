@@ -15,9 +15,9 @@ from enforcement.complaints import make_complaint
 from enforcement.models import Complaint, Order
 from enforcement.service import record_service
 from enforcement.violations import open_new
+from somerset.core.acts.office_acts import record_delivery
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
-from somerset.core.cases.office_acts import record_delivery
 from somerset.core.localtime import as_of, now, today
 from somerset.portal.demo.story import People, sample_file
 

@@ -3,7 +3,7 @@ from typing import NamedTuple
 from django.contrib.auth.hashers import make_password
 
 from somerset.core.accounts.models import Role, User
-from somerset.core.accounts.staff import confirm_address
+from somerset.core.sign_in.staff import confirm_address
 
 PASSWORD = "somerset-demo"
 

@@ -11,12 +11,12 @@ from PIL import Image, ImageDraw
 from permits.construction import log, notices
 from permits.decisions.acts import approve
 from permits.guarantees.posting import post_guarantee, set_guarantee
-from permits.inspections import sign_off
 from permits.inspections.checklist import Checked, checklist_for
 from permits.inspections.corrections import close_correction
 from permits.inspections.models import Inspection, open_actions
 from permits.inspections.recording import record_inspection
 from permits.maintenance import drafting, practices, recording
+from permits.upkeep import sign_off
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import store_photograph
 from somerset.core.localtime import today

@@ -6,14 +6,14 @@ from decimal import Decimal
 
 from permits.construction import extensions, log, modifications, rain
 from permits.construction.models import Rain
-from permits.construction.transfers import split_parcel
 from permits.guarantees import releases
 from permits.inspections.scheduling import request_inspection
 from permits.maintenance.recording import add_easement
-from permits.maintenance.upkeep import pass_responsibility, submit_maintenance_report
 from permits.off_site.charges import charge_share
 from permits.off_site.models import Facility
 from permits.off_site.treatment import approve_off_site
+from permits.upkeep.reports import pass_responsibility, submit_maintenance_report
+from permits.upkeep.transfers import split_parcel
 from somerset.core.localtime import now, today
 from somerset.portal.demo.site_story import SiteStory, sample_photograph
 from somerset.portal.demo.story import People, Steps, sample_file, site

@@ -8,11 +8,12 @@ from typing import Any, Self
 
 from django.core.files.base import ContentFile
 
-from permits.applications import drafts, filing
 from permits.applications.models import Application, Contact
+from permits.drafts import acts as drafts
 from permits.fees import ledger
-from permits.fees.acts import record_payment
+from permits.intake import filing
 from permits.meetings.acts import record_meeting, request_meeting
+from permits.payments.acts import record_payment
 from permits.plans.acts import add_document
 from permits.plans.imports import upload_plan_data
 from permits.plans.items import AGREEMENT, ITEMS
@@ -20,8 +21,8 @@ from permits.review import acts as review
 from permits.review.checklist import CLAUSES
 from permits.review.findings import reviewed_findings
 from somerset.core.accounts.models import User
+from somerset.core.acts.office_acts import record_delivery
 from somerset.core.cases.models import Document
-from somerset.core.cases.office_acts import record_delivery
 from somerset.core.cases.uploads import store
 from somerset.core.localtime import today
 from standards.plan import Plan

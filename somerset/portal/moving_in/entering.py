@@ -7,33 +7,33 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from permits.applications.completeness import recount
-from permits.applications.drafts import note_interests, set_site
-from permits.applications.filing import end_by_withdrawal
 from permits.applications.life import LIFE
 from permits.applications.models import KIND, Application
+from permits.decisions.completeness import recount
 from permits.decisions.deemed import flag_if_late
 from permits.decisions.models import Decision
 from permits.decisions.permit import begin_permit
+from permits.drafts.acts import note_interests, set_site
 from permits.guarantees.ledger import held, next_sequence
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
 from permits.inspections.models import Inspection
+from permits.intake.filing import end_by_withdrawal
 from permits.maintenance.inventory import POND_CARE
 from permits.maintenance.responsibility import responsible_party
 from permits.plans.models import PlanVersion
 from permits.review.periods import review_period
 from somerset.core.accounts.models import User
-from somerset.core.cases.interests import note_interest
+from somerset.core.acts.interests import note_interest
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_calendar, lock_case
 from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
-from somerset.core.cases.standing import refresh_standing
 from somerset.core.cases.uploads import store
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import office_calendar
 from somerset.core.clocks.reconciling import reconcile
+from somerset.core.clocks.standing import refresh_standing
 from somerset.core.clocks.sweep import catch_up, settle, sweep
 from somerset.core.localtime import as_of, now
 from somerset.core.notices.outbox import in_silence

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from somerset.core.accounts.first_account import first_account_link
-from somerset.core.notices.delivery import FOLDER
+from somerset.core.mail.delivery import FOLDER
+from somerset.core.sign_in.first_account import first_account_link
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
 

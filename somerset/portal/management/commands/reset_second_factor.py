@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from somerset.core.accounts.models import User
-from somerset.core.accounts.second_factor import reset_second_factor
+from somerset.core.sign_in.second_factor import reset_second_factor
 from somerset.portal.use import require_database
 
 

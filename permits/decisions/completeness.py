@@ -1,0 +1,85 @@
+"""An application is complete on the day that the last of its four parts arrived (15-8-8(b)(2), (c)(2))."""
+
+from datetime import date
+
+from permits.applications.life import CORRECTABLE, DECIDED, IN_REVIEW, LIFE
+from permits.applications.models import KIND, Application, State
+from permits.decisions.deemed import flag_if_late, void_deemed_approval
+from permits.fees.ledger import fee_arrived_on
+from permits.review.periods import match_answers, review_period
+from somerset.core.accounts.models import Role
+from somerset.core.cases.following import follows
+from somerset.core.cases.record import Step
+from somerset.core.clocks.calendar import DAY
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.words import day
+
+
+def arrivals(application: Application) -> dict[str, date | None]:
+    return {
+        "the application form": application.form_received_on,
+        "the storm water management plan": application.plan_received_on,
+        "the maintenance and monitoring agreement": application.agreement_received_on,
+        "the full fee": application.form_received_on if application.imported else fee_arrived_on(application),
+    }
+
+
+def lacking(application: Application) -> list[str]:
+    return [part for part, on in arrivals(application).items() if on is None]
+
+
+@follows(KIND)
+def recount(step: Step, application: Application, reason: str = "") -> None:
+    """Bring the state into line with the dates on the record. `reason` explains a
+    correction."""
+    if application.state not in CORRECTABLE:
+        return
+    dates = list(arrivals(application).values())
+    was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
+    if complete_on != was:
+        application.complete_on = complete_on
+        application.save(update_fields=["complete_on"])
+    match_answers(application)
+    if application.state in DECIDED:
+        flag_if_late(step, application)
+        return
+    if application.state == State.DEEMED_APPROVED:
+        start = review_period(application)
+        if (
+            start
+            and start.last_day + DAY == application.decisions.filter(voided_on=None).latest("id").decided_on
+        ):
+            return
+        reason = reason or "The dates on the record have changed."
+        void_deemed_approval(step, application, reason, replaced=bool(start and start.last_day < step.today))
+    if complete_on and application.state == State.INCOMPLETE:
+        LIFE.move(application, "become_complete")
+    elif not complete_on and application.state in IN_REVIEW:
+        LIFE.move(application, "prove_incomplete")
+        step.effects.append("The application is no longer complete, and its review clock stops.")
+    if application.state in IN_REVIEW:
+        LIFE.move(application, "request_information" if application.open_request else "prove_answered")
+    if complete_on != was:
+        _announce(step, application)
+
+
+def _announce(step: Step, application: Application) -> None:
+    if application.complete_on is None:
+        subject, text = (
+            "Application not complete",
+            f"The application is not complete. It lacks {' and '.join(lacking(application))}.",
+        )
+    else:
+        subject, text = (
+            "Application complete",
+            f"The application was complete on {day(application.complete_on)}.",
+        )
+        period = review_period(application)
+        if period and period.last_day < step.today:  # the notice of deemed approval tells everyone
+            step.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+            return
+        if period:
+            text += f" The Village has until {day(period.last_day)} to decide."
+    step.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+    notify_parties(step.case, subject, text)
+    notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)

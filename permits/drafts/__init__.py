@@ -1,0 +1,1 @@
+"""Filling in an application before it is filed."""

@@ -1,0 +1,1 @@
+"""Filing, online or on paper, and correcting what was filed."""

@@ -1,0 +1,165 @@
+"""Correcting a date that staff typed in. The wrong one stays in the timeline."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Model
+
+from permits.applications.models import KIND, Application
+from permits.decisions.completeness import recount
+from permits.decisions.models import Permit
+from permits.decisions.paper import earliest_day
+from permits.decisions.permit import recount_permit
+from permits.fees import ledger
+from permits.fees.models import LedgerEntry, rate_on
+from somerset.core.accounts.models import COUNTER
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.following import follows
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected
+from somerset.core.cases.uploads import UploadField
+from somerset.core.clocks.upgrading import upgrades
+from somerset.core.forms import PastDayField, ProseField, radios, set_choices
+from somerset.core.notices.outbox import notify_parties
+from somerset.core.pages import Refused
+from somerset.core.words import day, money
+
+PARTS = {
+    "form": "application form",
+    "plan": "storm water management plan",
+    "agreement": "maintenance agreement",
+}
+
+
+@dataclass
+class Dated:
+    key: str
+    happened: str
+    row: Model
+    field: str
+    earliest: date = date.min
+
+    @property
+    def on(self) -> date:
+        return getattr(self.row, self.field)
+
+
+def _dates(application: Application) -> Iterator[Dated]:
+    for part, words in PARTS.items():
+        if getattr(application, f"{part}_received_on"):
+            yield Dated(part, f"The {words} arrived", application, f"{part}_received_on")
+    for submittal in application.submittals.select_related("version"):
+        request = submittal.requests.first()
+        happened = f"The additional information in plan version {submittal.version.number} arrived"
+        earliest = request.sent_on if request else earliest_day(application)
+        yield Dated(f"submittal-{submittal.pk}", happened, submittal, "received_on", earliest)
+    for request in application.requests.filter(on_paper=True):
+        happened = "A request for information went out on paper"
+        yield Dated(f"request-{request.pk}", happened, request, "sent_on", earliest_day(application))
+    if (decision := application.decision) and decision.on_paper:
+        yield Dated(
+            "decision", "The decision went out on paper", decision, "decided_on", earliest_day(application)
+        )
+    if (permit := application.permit) and permit.on_paper:
+        yield Dated(
+            "permit",
+            "The permit went out on paper",
+            permit,
+            "issued_on",
+            earliest_day(application, permit=True),
+        )
+
+
+class DateCorrectionForm(ActForm):
+    which = radios("Which date is wrong?", (), help_text="A payment is corrected from its entry under Fee.")
+    arrived_on = PastDayField("The true day", initial=None)
+    reason = ProseField("How do you know?", rows=2)
+    evidence = UploadField("Evidence, such as the date stamp", required=False)
+
+    def prepare(self) -> None:
+        set_choices(
+            self, "which", [(each.key, f"{each.happened} on {day(each.on)}") for each in _dates(self.subject)]
+        )
+
+
+@act(
+    "Correct a date",
+    by=COUNTER,
+    cites="15-8-8(c)(7)",
+    form=DateCorrectionForm,
+    place="more",
+    undo=corrected("correct_date"),
+)
+def correct_date(
+    step: Step,
+    application: Application,
+    *,
+    which: str,
+    arrived_on: date,
+    reason: str,
+    evidence: Document | None = None,
+) -> None:
+    """The clocks are counted again and the applicant is told. If this would bring about a deemed approval, or
+    void one, you are asked to confirm first."""
+    wrong = next((each for each in _dates(application) if each.key == which), None)
+    if wrong is None:
+        raise Refused("That date is no longer on the record.", "which")
+    if arrived_on == (was := wrong.on):
+        raise Refused("That is the date already on the record.", "arrived_on")
+    if arrived_on < wrong.earliest:
+        raise Refused(
+            f"It follows a step of {day(wrong.earliest)}. Enter that day or a later one.", "arrived_on"
+        )
+    setattr(wrong.row, wrong.field, arrived_on)
+    wrong.row.save(update_fields=[wrong.field])
+    text = f"{wrong.happened} on {day(arrived_on)}, not on {day(was)}."
+    step.attach(evidence, "Evidence for a corrected date")
+    step.record(f"A date was corrected. {text}\n{reason}", which=which, was=str(was), now=str(arrived_on))
+    notify_parties(step.case, "A date was corrected", f"{text}\n\n{reason}")
+    if isinstance(wrong.row, Permit):
+        recount_permit(step, wrong.row)
+    if which == "form":
+        refigure_fee(step, application)
+    recount(step, application, f"{text} {reason}")
+
+
+@follows(KIND)
+def date_versions(step: Step, application: Application) -> None:
+    """A plan version bears the day on which its papers arrived, whenever that is learned."""
+    arrived: dict[int, date | None] = dict(
+        application.submittals.values_list("version__number", "received_on")
+    )
+    arrived[1] = application.plan_received_on or application.form_received_on
+    for number, was in application.versions.filter(number__in=arrived).values_list("number", "received_on"):
+        if (on := arrived[number]) and on != was:
+            application.versions.filter(number=number).update(received_on=on)
+            step.record(f"Plan version {number} now bears the day it arrived, {day(on)}, not {day(was)}.")
+
+
+def refigure_fee(step: Step, application: Application) -> None:
+    """At the rate in force on the day that the form really arrived."""
+    if not (application.fee_rate and application.form_received_on):
+        return
+    was, rate = application.fee_rate, rate_on(application.form_received_on)
+    if (rate.per_acre, rate.minimum) == (was.per_acre, was.minimum):
+        return
+    application.fee_rate = rate
+    application.save(update_fields=["fee_rate"])
+    if more := rate.fee(application.case.site.acres or Decimal(0)) - ledger.fee(application):
+        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=more, on=step.today)
+        text = (
+            f"The fee is now {money(ledger.fee(application))}, at the rate on the day the form arrived: "
+            f"{rate}."
+        )
+        step.record(text, citation="15-8-12")
+        notify_parties(step.case, "The fee was corrected", text)
+
+
+@upgrades(KIND)
+def _refigure_after_a_corrected_arrival(step: Step, application: Application) -> None:
+    if step.case.events.of("correct_date").filter(data__which="form").exists():
+        refigure_fee(step, application)

@@ -1,0 +1,178 @@
+"""Filing and withdrawing."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from permits.applications.models import Application, contacts_in_order
+from permits.decisions.clocks import deemed_after
+from permits.decisions.completeness import arrivals, lacking, recount
+from permits.drafts.acts import APPLICANT, note_interests
+from permits.drafts.tasklist import document_tasks, unfinished
+from permits.fees import ledger
+from permits.fees.models import LedgerEntry, rate_on
+from permits.plans.advice import advice
+from permits.plans.items import AGREEMENT
+from permits.plans.models import PlanVersion
+from permits.plans.versions import freeze_working_copy, preview, working_documents
+from permits.review.findings import as_ruled
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step, next_number
+from somerset.core.cases.undoing import final
+from somerset.core.forms import ProseField
+from somerset.core.localtime import today
+from somerset.core.notices.letters import issue_letter
+from somerset.core.notices.outbox import has_email, notify_parties, notify_staff
+from somerset.core.pages import Refused
+from somerset.core.village.models import Village
+from somerset.core.words import day, money
+
+CITES = "15-8-8(b)"
+
+
+def take_in(step: Step, application: Application, received_on: date) -> None:
+    """Number the case, fix the rate and the reading under which it is filed, and invoice the fee."""
+    case = step.case
+    case.number, case.before_village = next_number("SW", received_on.year), True
+    case.save(update_fields=["number", "before_village"])
+    application.form_received_on = received_on
+    application.fee_rate = rate = rate_on(received_on)
+    application.strict_deemed_approval = Village.current().strict_deemed_approval
+    application.save()
+    application.ledger.create(
+        kind=LedgerEntry.Kind.FEE, amount=rate.fee(case.site.acres or Decimal(0)), on=received_on
+    )
+    note_interests(application)
+
+
+def acknowledge(step: Step, application: Application) -> None:
+    owed, still_lacking = ledger.balance(application), lacking(application)
+    announcement = f"The Village has your application, number {step.case.number}."
+    if still_lacking:
+        announcement += f" Review starts once it also has {' and '.join(still_lacking)}."
+    if owed > 0:
+        announcement += f" You owe {money(owed)}. {Village.current().payment_instructions}"
+        if url := Village.current().payment_url:
+            announcement += f" Or pay online at {url} and then give the Village the confirmation number."
+    context = {
+        "arrivals": arrivals(application),
+        "lacking": still_lacking,
+        "fee": ledger.fee(application),
+        "balance": owed,
+        "last_day": deemed_after(application),
+    }
+    issue_letter(
+        step,
+        "application_receipt",
+        "Receipt of application and invoice",
+        announcement=announcement,
+        context=context,
+        signed_as="",
+        appealable=False,
+        must_inform=bool(still_lacking) and not has_email(step.case),  # or nothing tells them what is lacking
+    )
+
+
+class FilingForm(ActForm):
+    """Check your answers."""
+
+    template = "applications/check_answers.html"
+    button = "File the application"
+    keeps_typing = False
+    declared = forms.BooleanField(
+        label="I am the applicant or act for them. This application is true and complete as far as I know.",
+        error_messages={"required": "Confirm that the application is true before you file it."},
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if number := self.subject.case.number:
+            raise forms.ValidationError(
+                f"This application is already filed, as {number}. Nothing was filed twice."
+            )
+        return super().clean()
+
+    def answers(self) -> dict[str, Any]:
+        application, rate = self.subject, rate_on(today())
+        acres = application.case.site.acres
+        return {
+            "unfinished": unfinished(application),
+            "contacts": contacts_in_order(application),
+            "documents": document_tasks(application),
+            "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
+            "attention": [
+                reviewed
+                for reviewed in as_ruled(application, preview(application))
+                if reviewed.needs_a_person
+            ],
+            "advice": advice(application, application.working_data),
+            "rate": rate,
+            "fee": acres and rate.fee(acres),
+        }
+
+
+@act(
+    "Check your answers and file",
+    by=APPLICANT,
+    cites=CITES,
+    form=FilingForm,
+    place="",
+    undo=final(
+        "It is the applicant's own filing. Only they can withdraw it.",
+        "correct_date correct_details record_paper_withdrawal",
+    ),
+)
+def file_application(step: Step, application: Application, *, declared: bool) -> None:
+    """When you file, your plan is frozen as version 1 and you get a receipt with the invoice."""
+    if not declared:
+        raise Refused("Confirm that the application is true before you file it.", "declared")
+    if tasks := unfinished(application):
+        raise Refused(f"Finish these before you file: {'; '.join(task.title for task in tasks)}.")
+    version = freeze_working_copy(step, application, PlanVersion.Occasion.FILED)
+    application.plan_received_on = step.today
+    application.agreement_received_on = (
+        step.today if version.documents.filter(item=AGREEMENT).exists() else None
+    )
+    take_in(step, application, step.today)
+    step.record(f"The application was filed, as {step.case.number}.", plan=version.digest)
+    recount(step, application)
+    step.afterward(lambda: acknowledge(step, application))
+    body = (
+        "It was filed online. Its clock starts on the day that the Village has "
+        f"{' and '.join(lacking(application))}."
+    )
+    notify_staff(step.case, COUNTER, "New application", body)
+
+
+class WithdrawForm(ActForm):
+    reason = ProseField("Why is it withdrawn?", rows=2, required=False)
+
+
+def end_by_withdrawal(step: Step, application: Application, on: date, reason: str) -> None:
+    text = f"The application was withdrawn on {day(on)}."
+    step.record(f"{text}\n{reason}".strip(), on=on)
+    notify_parties(
+        step.case,
+        "Application withdrawn",
+        f"{text} The fee is not refunded. To go ahead later, file a new application.",
+    )
+    notify_staff(
+        step.case, [Role.INSPECTOR, Role.ENGINEER], "Application withdrawn", f"{text} No decision is due."
+    )
+
+
+@act(
+    "Withdraw the application",
+    by=(Role.LEAD,),
+    cites=CITES,
+    form=WithdrawForm,
+    place="more",
+    undo=final("It is the applicant's own withdrawal. They can file again."),
+)
+def withdraw(step: Step, application: Application, *, reason: str = "") -> None:
+    """This ends the review and cannot be undone. The fee is not refunded. To go ahead later you would file
+    again, with a new fee."""
+    end_by_withdrawal(step, application, step.today, reason)

@@ -1,0 +1,232 @@
+"""Paper, entered by staff with its true dates."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from permits.applications.forms import ApplicantForm, SiteForm
+from permits.applications.life import FILED, LIFE, PENDING
+from permits.applications.models import Application, State
+from permits.decisions.completeness import recount
+from permits.decisions.deemed import set_aside, void_if_before
+from permits.drafts.acts import note_interests, set_site
+from permits.intake.filing import CITES, WithdrawForm, acknowledge, end_by_withdrawal, take_in
+from permits.payments.acts import METHODS, enter_payment, issue_receipt
+from permits.plans.forms import LicenseField
+from permits.plans.models import PlanVersion
+from permits.plans.versions import freeze
+from permits.review.periods import review_period
+from somerset.core.accounts.models import COUNTER, Role, license_identifier
+from somerset.core.acts.interests import note_interest
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import AmountField, PastDayField, optional_day, radios, set_choices
+from somerset.core.notices.outbox import notify_staff
+from somerset.core.pages import Refused
+from somerset.core.words import day, same_name
+
+NOT_YET = "Leave empty if it has not arrived."
+PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
+
+
+class PaperApplicationForm(SiteForm, ApplicantForm):
+    button = "Enter the application"
+    applicant_email = forms.EmailField(
+        label="Applicant's e-mail address",
+        max_length=254,
+        required=False,
+        help_text="Without one, you will print and mail each letter.",
+    )
+    form_received_on = PastDayField("Day the application form arrived", initial=None)
+    plan_received_on = optional_day("Day the storm water management plan arrived", NOT_YET)
+    agreement_received_on = optional_day("Day the maintenance agreement arrived", NOT_YET)
+    met_on = optional_day(
+        "Day of the pre-application meeting",
+        "Leave empty if there was none. The application is accepted and flagged.",
+    )
+    license_number = LicenseField(help_text="Of the engineer who certified the plan.")
+    scan = UploadField("Scan of the papers", required=False)
+    paid_on = optional_day("Day the fee arrived", NOT_YET)
+    method = radios("Paid by", METHODS, required=False)
+    amount = AmountField("Amount paid, in dollars", required=False)
+    reference = forms.CharField(label="Check number", max_length=40, required=False)
+    sections = {
+        "applicant_name": "The applicant",
+        "title": "The site",
+        "form_received_on": "What arrived, and when",
+        "paid_on": "The fee",
+    }
+    field_order = ["applicant_name", "applicant_address", "applicant_email"]
+
+
+def question_twin_filing(step: Step, application: Application) -> None:
+    """One for the same land that is still undecided, or that arrived on the same day."""
+    site = step.case.site
+    same_land = Q(case__site__parcels__in=site.parcels.all())
+    if site.address:
+        same_land |= Q(case__site__address__iexact=site.address)
+    live = Q(state__in=PENDING) | Q(state__in=FILED, form_received_on=application.form_received_on)
+    for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
+        if same_name(twin.applicant_name, application.applicant_name) or same_name(
+            twin.case.title, step.case.title
+        ):
+            step.question_twin(twin, f"An application for this site, {twin.case.number},")
+
+
+def _strike_filing(step: Step, application: Application) -> None:
+    LIFE.move(application, "strike_filing")
+    set_aside(step, application, ["deemed_approval"])
+
+
+@act(
+    "Enter a paper application",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperApplicationForm,
+    when=lambda application: application.on_paper,
+    place="",
+    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details"),
+)
+def receive_on_paper(
+    step: Step,
+    application: Application,
+    *,
+    applicant_name: str,
+    applicant_address: str,
+    form_received_on: date,
+    applicant_email: str = "",
+    plan_received_on: date | None = None,
+    agreement_received_on: date | None = None,
+    met_on: date | None = None,
+    license_number: str = "",
+    scan: Document | None = None,
+    paid_on: date | None = None,
+    method: str = "",
+    amount: Decimal | None = None,
+    reference: str = "",
+    **site: Any,
+) -> None:
+    """Enter the days on which the papers really arrived. The 90 business days run from the last of the form,
+    the plan, the agreement and the fee, however late you enter them. The applicant needs no account."""
+    payment_answers = {"paid_on": paid_on, "method": method, "amount": amount}
+    if (reference or any(payment_answers.values())) and (
+        gap := next((n for n, v in payment_answers.items() if not v), None)
+    ):
+        raise Refused("For a payment, enter its day, how it was paid and the amount.", gap)
+    set_site(application, **site)
+    application.applicant_name, application.applicant_address = applicant_name, applicant_address
+    application.applicant_email = applicant_email
+    application.plan_received_on, application.agreement_received_on = plan_received_on, agreement_received_on
+    take_in(step, application, form_received_on)
+    question_twin_filing(step, application)
+    note_interest(step.case, license_identifier(license_number), "the certifying engineer")
+    freeze(
+        step,
+        application,
+        PlanVersion.Occasion.FILED,
+        received_on=plan_received_on or form_received_on,
+        data=None,
+        documents=[],
+    )
+    step.attach(scan, "Paper application")
+    step.record(
+        f"The paper application was entered as {step.case.number}. It arrived on {day(form_received_on)}.",
+        on=form_received_on,
+    )
+    if met_on:
+        application.meetings.create(held_on=met_on)
+    payment = None
+    if paid_on and amount:
+        payment = enter_payment(
+            step,
+            application,
+            method=method,
+            amount=amount,
+            received_on=paid_on,
+            payer=applicant_name,
+            reference=reference,
+        )
+    recount(step, application)
+    period = review_period(application)
+    if period is None or period.last_day >= step.today:  # otherwise the notice of deemed approval says it all
+        step.afterward(lambda: acknowledge(step, application))
+        if payment:
+            issue_receipt(step, application, payment)
+    notify_staff(step.case, [Role.INSPECTOR], "New application", "It came on paper.")
+
+
+def _awaited(application: Application) -> list[tuple[str, str]]:
+    return [
+        (part, f"The {words}")
+        for part, words in PARTS.items()
+        if not getattr(application, f"{part}_received_on")
+    ]
+
+
+class ArrivalForm(ActForm):
+    part = radios("What arrived?", ())
+    received_on = PastDayField("Day it arrived")
+    scan = UploadField("Scan", required=False)
+
+    def prepare(self) -> None:
+        set_choices(self, "part", _awaited(self.subject))
+
+
+@act(
+    "Record a missing part that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=ArrivalForm,
+    when=_awaited,
+    undo=struck("plan_received_on agreement_received_on", corrected_by="correct_date"),
+)
+def record_arrival(
+    step: Step, application: Application, *, part: str, received_on: date, scan: Document | None = None
+) -> None:
+    """If it is the last part, the 90 business days run from the day it arrived."""
+    if part not in dict(_awaited(application)):
+        raise Refused("That part has already arrived.", "part")
+    setattr(application, f"{part}_received_on", received_on)
+    application.save()
+    step.attach(scan, PARTS[part].capitalize())
+    step.record(f"The {PARTS[part]} arrived on {day(received_on)}.", on=received_on)
+    note_interests(application)
+    recount(step, application)
+
+
+class PaperWithdrawalForm(WithdrawForm):
+    received_on = PastDayField("Day the applicant's written withdrawal arrived")
+    evidence = UploadField("Scan of the withdrawal")
+
+
+@act(
+    "Record a withdrawal that came on paper",
+    by=COUNTER,
+    cites=CITES,
+    form=PaperWithdrawalForm,
+    place="more",
+    undo=struck("state inspections decisions permits"),
+)
+def record_paper_withdrawal(
+    step: Step, application: Application, *, received_on: date, evidence: Document, reason: str = ""
+) -> None:
+    """This ends the review. The fee is not refunded."""
+    if application.form_received_on and received_on < application.form_received_on:
+        raise Refused(
+            f"The application arrived on {day(application.form_received_on)}. Enter that day or a later one.",
+            "received_on",
+        )
+    if application.state == State.DEEMED_APPROVED:
+        void_if_before(
+            step, application, received_on, "The applicant withdrew the application", "received_on"
+        )
+    LIFE.move(application, "withdraw")
+    step.attach(evidence, "Withdrawal")
+    end_by_withdrawal(step, application, received_on, reason)

@@ -1,0 +1,1 @@
+"""The pages that show several of a permit's subjects together."""

@@ -1,0 +1,148 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+
+from permits.applications.finding import find_application
+from permits.applications.life import LIFE
+from permits.applications.models import Application
+from permits.drafts.tasklist import document_tasks
+from permits.hydrology.report import report
+from permits.plans.advice import advice
+from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
+from permits.plans.versions import differences, preview_of
+from permits.review.comments import visible_comments
+from permits.review.findings import arranged, as_ruled
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import Role
+from somerset.core.forms import AmountField
+from somerset.core.pages import Refused, bind, form_page
+from somerset.core.village.models import OfficeChange
+from standards.choices import SoilGroup
+from standards.comparison import entries
+from standards.findings import Finding, figure, listed
+from standards.validation import validate_plan
+
+
+def _findings(
+    application: Application, findings: list[Finding], data: dict[str, Any] | None
+) -> dict[str, Any]:
+    return arranged(as_ruled(application, findings)) | {
+        "entries": [(" › ".join(place), value) for place, value in entries(data or {})]
+    }
+
+
+@allow(SIGNED_IN)
+def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    if (data := application.working_data) is None:
+        return redirect("plan_data", pk)
+    context = {"case": application.case, "subject": application, "advice": advice(application, data)}
+    plan, run, findings = preview_of(application, validate_plan(data))
+    context["hydrology"] = report(plan, run, request.GET.get("page"))
+    return render(request, "plans/working_findings.html", context | _findings(application, findings, data))
+
+
+@allow(SIGNED_IN)
+def revise(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, roles = find_application(request, pk, Role.APPLICANT)
+    if not LIFE.allows(application, "save_plan_page"):
+        return redirect(application.case)
+    context = {
+        "case": application.case,
+        "subject": application,
+        "requests": application.requests.filter(answer=None),
+        "comments": [comment for comment in visible_comments(application, roles) if not comment.closed_on],
+        "documents": document_tasks(application),
+    }
+    return render(request, "plans/revise.html", context)
+
+
+def _version(request: SignedInRequest, pk: int, number: int) -> PlanVersion:
+    return get_object_or_404(find_application(request, pk)[0].versions, number=number)
+
+
+@allow(SIGNED_IN)
+def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    plan = _version(request, pk, number)
+    application = plan.application
+    last = application.versions.filter(number__lt=number).last()
+    context = {
+        "case": application.case,
+        "plan": plan,
+        "last": last,
+        "documents": plan.documents.select_related("document"),
+        "changes": last and differences(last, plan.data, plan.documents.all(), plan.findings),
+        "advice": advice(application, plan.data),
+        "hydrology": plan.data
+        and report(validate_plan(plan.data), plan.recomputation, request.GET.get("page")),
+    }
+    return render(request, "plans/version.html", context | _findings(application, plan.findings, plan.data))
+
+
+@allow(SIGNED_IN)
+def version_data(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    plan = _version(request, pk, number)
+    if plan.data is None:
+        raise Http404
+    name = content_disposition_header(True, f"{plan.application.case.number} plan version {number}.json")
+    return JsonResponse(plan.data, json_dumps_params={"indent": 2}, headers={"Content-Disposition": name})
+
+
+def _soil_limit(soil: SoilGroup) -> AmountField:
+    return AmountField(
+        f"Fastest believable rate on soil group {soil}, in inches an hour",
+        unit="in/h",
+        max_value=99,
+        required=False,
+    )
+
+
+class RainfallForm(forms.Form):
+    two_year = AmountField("2-year storm, in inches", unit="in", max_value=30)
+    ten_year = AmountField("10-year storm, in inches", unit="in", max_value=30)
+    hundred_year = AmountField("100-year storm, in inches", unit="in", max_value=30)
+    soil_a, soil_b, soil_c, soil_d = (_soil_limit(soil) for soil in SoilGroup)
+    needed_sometimes = ("soil_a", "soil_b", "soil_c", "soil_d")  # an empty one stays as it is
+
+
+@allow(Role.ENGINEER)
+def rainfall(request: SignedInRequest) -> HttpResponse:
+    current = [*village_rainfall().values(), *village_soil_limits().values()]
+    initial = dict(zip(RainfallForm.base_fields, current, strict=True))
+
+    @transaction.atomic
+    def save(form: RainfallForm) -> HttpResponse:
+        values = initial | {name: value for name, value in form.cleaned_data.items() if value is not None}
+        two, ten, hundred, *limits = values.values()
+        if not two < ten < hundred:
+            raise Refused("A rarer storm must be deeper than a more common one.")
+        if limits != sorted(limits, reverse=True):
+            raise Refused("Soil group A drains fastest and D slowest. Check the order of the rates.")
+        RainfallDepths.objects.create(set_by=request.user, **values)
+        text = (
+            f"The Village's rainfall depths are {two}, {ten} and {hundred} inches. The fastest believable "
+            f"rates on soil groups A to D are {listed(map(figure, limits))} inches an hour."
+        )
+        OfficeChange.objects.create(by=request.user, text=text)
+        messages.success(request, text)
+        return redirect("office")
+
+    intro = (
+        "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, "
+        "and flags a plan whose depth is more than 0.1 inch lower. It also flags an infiltration device that "
+        "is faster than the rate for its soil. A change reaches only plan versions sent after it."
+    )
+    form = bind(request, RainfallForm, initial=initial)
+    return form_page(
+        request,
+        form,
+        save,
+        title="Rainfall depths and soil rates",
+        intro=intro,
+        button="Confirm these figures",
+    )

@@ -1,0 +1,46 @@
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from permits.applications.finding import find_application
+from permits.construction.modifications import RULING
+from permits.decisions.clocks import decide_by
+from permits.plans.advice import advice
+from permits.review import checklist
+from permits.review.comments import visible_comments
+from permits.review.findings import arranged, awaiting_acceptance, key_of_all, reviewed_findings
+from permits.review.forms import determinations_for
+from somerset.core.accounts.access import SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE
+from somerset.core.acts.case_page import open_acts
+from somerset.core.clocks.models import office_calendar
+
+
+@allow(*OFFICE)
+def review(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The engineer's desk: what needs attention first, and the passes together."""
+    application, roles = find_application(request, pk, *OFFICE)
+    if (plan := application.plan) is None:
+        return redirect(application.case)
+    findings, answers = reviewed_findings(application), checklist.answers(application)
+    unaccepted = awaiting_acceptance(findings)
+    context = {
+        "case": application.case,
+        "subject": application,
+        "plan": plan,
+        "due_on": ruling.due_on if (ruling := RULING.open_on(application.case)) else decide_by(application),
+        "calendar": office_calendar(),
+        "acts": open_acts(application, roles),
+        **arranged(findings),
+        "unaccepted": unaccepted,
+        "key_of_unaccepted": key_of_all(unaccepted),
+        "determinable": {each.key for each in findings if determinations_for(each.finding)},
+        "advice": advice(application, plan.data, for_applicant=False),
+        "documents": plan.documents.select_related("document"),
+        "comments": visible_comments(application, roles),
+        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "answered": len(answers),
+        "determinations": application.determinations.filter(withdrawn_on=None).select_related("by"),
+        "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
+        "recommendation": plan.recommendations.last(),
+    }
+    return render(request, "review/review.html", context)

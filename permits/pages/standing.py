@@ -1,0 +1,212 @@
+"""Where an application stands, who must act next, and by when."""
+
+from collections.abc import Iterator
+
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from permits.applications.life import IN_REVIEW
+from permits.applications.models import Application, State
+from permits.decisions.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by, deemed_after
+from permits.decisions.completeness import lacking
+from permits.fees import ledger
+from permits.guarantees.ledger import amount_awaited, shortfall
+from permits.prerequisites.models import Prerequisite
+from somerset.core.accounts.models import Role
+from somerset.core.cases.kinds import Standing
+from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.standing import alerted
+from somerset.core.words import day, money
+
+
+def standing(application: Application) -> Standing:
+    found = BY_STATE[State(application.state)](application)
+    if application.state in IN_REVIEW:
+        first = FIRST_PERIOD.open_on(application.case)
+        if found.waiting_on != Role.APPLICANT and (last_day := deemed_after(application)):
+            found = found._replace(
+                next_step=f"{found.next_step} With no decision by {day(last_day)}, it is deemed approved."
+            )
+        found = found._replace(
+            decide_by=found.due_on,
+            arguably_by=first.due_on if first and first.state == Deadline.State.RUNNING else None,
+        )
+    if ledger.owes_for_returned_check(application):
+        owed = f" A check was returned, and {money(ledger.balance(application))} is owed."
+        pay = f"Pay {money(ledger.balance(application))}, because a check was returned."
+        found = found._replace(
+            next_step=found.next_step + owed, party_step=pay, urgency=found.urgency or LAST_IN_QUEUE
+        )
+    for report in application.payment_reports.filter(settled_on=None):
+        alert = (
+            f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
+            "the clock."
+        )
+        found = alerted(found, alert, report.paid_on)
+    return found
+
+
+def _draft(application: Application) -> Standing:
+    meeting = application.meeting
+    if meeting is None:
+        return Standing("", Role.APPLICANT, "Request a pre-application meeting, and fill in the draft.")
+    if meeting.held_on:
+        return Standing("", Role.APPLICANT, "Finish the draft and file it.")
+    if meeting.scheduled_for:
+        at = localtime(meeting.scheduled_for)
+        next_step = (
+            f"Hold the pre-application meeting ({date_format(at, 'DATETIME_FORMAT')}), then record it."
+        )
+        return Standing("Meeting scheduled", Role.INSPECTOR, next_step, at.date(), at.date())
+    return Standing(
+        "Meeting requested", Role.INSPECTOR, "Schedule the pre-application meeting.", None, LAST_IN_QUEUE
+    )
+
+
+def _incomplete(application: Application) -> Standing:
+    if (
+        len(lacking(application)) == 1
+        and application.payment_reports.filter(settled_on=None).exists()
+        and not ledger.fee_arrived_on(application)
+    ):
+        return Standing("", Role.CLERK, "Confirm the online payment. Review counts from the day it was paid.")
+    next_step = (
+        f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
+        "part arrives."
+    )
+    if (owed := ledger.balance(application)) > 0:
+        next_step += f" Of the fee, {money(owed)} is still owed."
+    return Standing("", Role.APPLICANT, next_step, None, LAST_IN_QUEUE)
+
+
+def _in_review(application: Application) -> Standing:
+    due_on, first_period = decide_by(application), FIRST_PERIOD.open_on(application.case)
+    arguable = (
+        first_period.due_on
+        if first_period and first_period.state == Deadline.State.RUNNING
+        else LAST_IN_QUEUE
+    )
+    urgency = min(due_on or LAST_IN_QUEUE, arguable)
+    if silence := ANSWER_AWAITED.open_on(application.case):
+        if silence.state == Deadline.State.OVERDUE:
+            next_step = f"Decide the application: the request of {day(silence.started_on)} has no answer."
+            return Standing(
+                "", Role.INSPECTOR, next_step, due_on or silence.due_on, min(urgency, silence.due_on)
+            )
+        return Standing(
+            "",
+            Role.APPLICANT,
+            f"Answer the Village's request of {day(silence.started_on)}.",
+            due_on,
+            urgency,
+            party_due_on=silence.due_on,
+        )
+    if application.versions.latest("number").recommendations.exists():
+        return Standing("", Role.INSPECTOR, "Approve, disapprove or request information.", due_on, urgency)
+    return Standing(
+        "",
+        Role.ENGINEER,
+        "Review the plan and make a recommendation, so that the Building Inspector can decide.",
+        due_on,
+        urgency,
+    )
+
+
+def _unmet(application: Application) -> str:
+    return "; ".join(
+        prerequisite.text.rstrip(".") for prerequisite in application.prerequisites.filter(met_on=None)
+    )
+
+
+def _approved(application: Application) -> Standing:
+    if amount_awaited(application):
+        next_step = "No work may start yet. Set the guarantee's amount, so that the applicant can post it."
+        return Standing("", Role.INSPECTOR, next_step, None, application.decisions.latest("id").decided_on)
+    if unmet := _unmet(application) or (shortfall(application) and Prerequisite.Kind.GUARANTEE.label):
+        return Standing(
+            "",
+            Role.APPLICANT,
+            f"No work may start yet. Before the permit is issued: {unmet}.",
+            None,
+            LAST_IN_QUEUE,
+        )
+    return Standing(
+        "",
+        Role.INSPECTOR,
+        "Issue the permit. No work may start until then.",
+        None,
+        application.decisions.latest("id").decided_on,
+    )
+
+
+def _permitted(application: Application) -> Standing:
+    permit = application.permit
+    assert permit is not None
+    found = Standing(permit.status, due_in_business_days=False, yields=True)
+    if permit.restraint:
+        caution = "No work may go on, except to make the corrections that the Village has ordered."
+        return found._replace(next_step=caution, caution=caution, yields=False)
+    if permit.ended_on:
+        return found._replace(
+            next_step="The permit has ended. The practices must be maintained as the agreement says."
+        )
+    if permit.renewed_on:
+        return found._replace(next_step="The work goes on under the renewal.")
+    if permit.expired:
+        caution = (
+            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
+            "under it."
+        )
+        return found._replace(next_step=caution, caution=caution)
+    if permit.completed_on:
+        return found._replace(next_step="The practices are built, and await the Village's sign-off.")
+    next_step = (
+        "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
+    )
+    if not permit.started_on:
+        found = found._replace(caution="Tell the Building Inspector 5 business days before work starts.")
+        next_step = f"{found.caution} {next_step}"
+    if unmet := _unmet(application):
+        next_step, found = (
+            f"Overdue conditions: {unmet}. {next_step}",
+            found._replace(urgency=permit.issued_on, yields=False),
+        )
+    return found._replace(
+        waiting_on=Role.APPLICANT,
+        next_step=next_step,
+        due_on=permit.valid_through,
+        party_due_on=permit.valid_through,
+    )
+
+
+def _closed(next_step: str) -> Standing:
+    return Standing("", "", next_step)
+
+
+BY_STATE = {
+    State.DRAFT: _draft,
+    State.DISCARDED: lambda application: _closed("This draft was never filed."),
+    State.STRUCK: lambda application: _closed("This case was entered in error. It counts for nothing."),
+    State.INCOMPLETE: _incomplete,
+    State.UNDER_REVIEW: _in_review,
+    State.AWAITING_INFORMATION: _in_review,
+    State.APPROVED: _approved,
+    State.PERMITTED: _permitted,
+    State.DEEMED_APPROVED: _permitted,
+    State.DISAPPROVED: lambda application: _closed(
+        "No work may start. The applicant may appeal to the Plan Commission in the time that the letter "
+        "gives, or file a new application."
+    ),
+    State.WITHDRAWN: lambda application: _closed(
+        "No work may start. The applicant may file a new application."
+    ),
+}
+
+
+def search_terms(application: Application) -> Iterator[str]:
+    if application.is_filed:
+        yield application.applicant_name
+        for people in (application.contacts, application.responsibilities, application.lots):
+            yield from people.values_list("name", flat=True)
+    yield from application.case.parties.values_list("user__name", flat=True)

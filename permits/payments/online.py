@@ -1,0 +1,130 @@
+"""Payments on the Village's own page: the applicant reports one, and the clerk confirms it."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+from django.urls import reverse
+
+from permits.applications.models import Application
+from permits.fees import ledger
+from permits.fees.models import PaymentReport
+from permits.payments.acts import CITES, Kind, record_payment
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import struck
+from somerset.core.forms import AmountField, PastDayField, ProseField
+from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.pages import Refused
+from somerset.core.village.models import Village
+
+
+def _may_report(application: Application) -> bool:
+    waiting = application.payment_reports.filter(settled_on=None).exists()
+    return bool(Village.current().payment_url) and ledger.balance(application) > 0 and not waiting
+
+
+class ReportForm(ActForm):
+    button = "Tell the Village"
+    confirmation = forms.CharField(
+        label="Confirmation number", max_length=40, help_text="From the payment page or its e-mail."
+    )
+    amount = AmountField("Amount, in dollars", help_text="Leave out any card fee.")
+    paid_on = PastDayField("Day you paid")
+
+    def prepare(self) -> None:
+        self.initial["amount"] = ledger.balance(self.subject)
+
+
+@act(
+    "Report your online payment",
+    by=(Role.APPLICANT,),
+    cites=CITES,
+    form=ReportForm,
+    when=_may_report,
+    place="",
+    undo=struck("payment_reports"),
+)
+def report_payment(
+    step: Step, application: Application, *, confirmation: str, amount: Decimal, paid_on: date
+) -> None:
+    """The clerk checks it against the Village's account and sends your receipt. The fee then counts from
+    the day you paid."""
+    if (
+        ledger.payments(application)
+        .filter(kind=Kind.ONLINE, reference__iexact=confirmation, reversal=None)
+        .exists()
+    ):
+        raise Refused("That payment is already recorded.", "confirmation")
+    report = application.payment_reports.create(confirmation=confirmation, amount=amount, paid_on=paid_on)
+    step.record(f"The applicant reported {report}. The clerk will confirm it.")
+    notify_staff(step.case, [Role.CLERK], "Online payment to confirm", f"The applicant reports {report}.")
+
+
+class SettleForm(ActForm):
+    def prepare(self) -> None:
+        report = self.pick(self.subject.payment_reports.filter(settled_on=None))
+        self.about, self.chosen = f"Reported: {report}", {"report": report}
+        self.initial |= {"amount": report.amount, "paid_on": report.paid_on}
+        self.next_url = reverse("payments_queue")
+
+
+class ConfirmForm(SettleForm):
+    button = "Confirm it and issue a receipt"
+    amount = AmountField("Amount received, in dollars")
+    paid_on = PastDayField(
+        "Day it was paid",
+        help_text="As the Village's own payment record shows. The review clock runs from this day.",
+    )
+
+
+def _settle(step: Step, application: Application, report: PaymentReport) -> None:
+    if not application.payment_reports.filter(pk=report.pk, settled_on=None).update(settled_on=step.today):
+        raise Refused("Someone has already dealt with that report.")
+
+
+@act(
+    "Confirm an online payment",
+    by=COUNTER,
+    cites=CITES,
+    form=ConfirmForm,
+    place="",
+    undo=struck("ledger payment_reports", corrected_by="transfer_payment"),
+)
+def confirm_payment(
+    step: Step, application: Application, *, report: PaymentReport, amount: Decimal, paid_on: date
+) -> None:
+    """Find it in the Village's own payment record first. The applicant then gets a receipt."""
+    _settle(step, application, report)
+    record_payment.run(
+        step,
+        application,
+        method=Kind.ONLINE,
+        amount=amount,
+        received_on=paid_on,
+        payer=application.applicant_name,
+        reference=report.confirmation,
+    )
+
+
+class RejectForm(SettleForm):
+    reason = ProseField("What should the applicant know?", rows=2)
+
+
+@act(
+    "Turn down a payment report",
+    by=COUNTER,
+    cites=CITES,
+    form=RejectForm,
+    place="",
+    undo=struck("payment_reports"),
+)
+def reject_payment(step: Step, application: Application, *, report: PaymentReport, reason: str) -> None:
+    """Use this if the payment cannot be found or is already recorded. The applicant is told, and can report
+    again."""
+    _settle(step, application, report)
+    text = f"The Village did not confirm the report of {report}.\n{reason}"
+    step.record(text)
+    notify_parties(step.case, "Your payment was not confirmed", text)

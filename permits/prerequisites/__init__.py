@@ -1,0 +1,1 @@
+"""What must come before a permit is issued."""

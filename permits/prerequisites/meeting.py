@@ -1,0 +1,28 @@
+"""Prerequisites that another act sets or meets, such as by posting a guarantee."""
+
+from datetime import date
+
+from permits.applications.models import Application, State
+from permits.prerequisites.models import Prerequisite
+from somerset.core.accounts.models import Role
+from somerset.core.cases.record import Step
+from somerset.core.notices.outbox import notify_staff
+
+
+def require(application: Application, kind: Prerequisite.Kind) -> None:
+    application.prerequisites.get_or_create(kind=kind, text=kind.label, met_on=None)
+
+
+def meet(step: Step, application: Application, kind: Prerequisite.Kind, on: date) -> None:
+    unmet = application.prerequisites.filter(met_on=None)
+    if (
+        unmet.filter(kind=kind).update(met_on=on)
+        and application.state == State.APPROVED
+        and not unmet.exists()
+    ):
+        notify_staff(
+            step.case,
+            [Role.INSPECTOR],
+            "Ready to issue",
+            "Everything that had to come before the permit is done.",
+        )

@@ -1,0 +1,1 @@
+"""Signing a site off, and who looks after it from then on."""

@@ -1,0 +1,76 @@
+"""Responsibility for maintenance passing to someone else, and the letter that tells them their duties."""
+
+from datetime import date
+
+from permits.applications.models import Application
+from permits.construction.models import permit_of
+from permits.inspections.corrections import CHARGE_WARNING
+from permits.inspections.models import open_actions
+from permits.maintenance.clocks import OWNERS_REPORT
+from permits.maintenance.models import Responsibility
+from permits.maintenance.responsibility import (
+    link_audience,
+    reply_link,
+    report_link,
+    responsible_party,
+    terms_of,
+)
+from somerset.core.acts.interests import note_interest
+from somerset.core.cases.record import Step
+from somerset.core.notices.letters import Addressee, write_notice
+from somerset.core.notices.outbox import notify, readdress
+from somerset.core.pages import not_before
+from somerset.core.words import day
+
+
+def hand_over(
+    step: Step, application: Application, kind: str, to: Addressee, on: date, *, same_party: bool = False
+) -> None:
+    before = responsible_party(application, settle_on=permit_of(application).issued_on)
+    not_before(on, before.since, f"{before.name} became responsible", "on")
+    party = application.responsibilities.create(
+        kind=kind, **to._asdict(), since=before.since if same_party else on, passed_on=not same_party
+    )
+    if same_party:
+        text = f"The details of {to.name}, who is responsible for maintenance, were corrected."
+        readdress(step.case, before.email, to.email)
+    else:
+        text = f"Responsibility for maintenance passed from {before.name} to {to.name} on {day(on)}."
+        notify([before.email], f"Responsibility has passed on: {step.case}", text, case=step.case)
+    step.record(text, on=on)
+    note_interest(step.case, to.email, "the party responsible for maintenance")
+    write_duties(step, application, party, text)
+
+
+def write_duties(step: Step, application: Application, party: Responsibility, lead: str) -> None:
+    step.afterward(lambda: _write_duties(step, application, party, lead))
+
+
+def _write_duties(step: Step, application: Application, party: Responsibility, lead: str) -> None:
+    report = OWNERS_REPORT.open_on(step.case)  # none until the permit ends, and then the site is theirs
+    practices = application.practices.filter(retired_on=None, maintainer_address="")
+    sections: dict[str, str | list[str]] = {
+        "Your practices": [f"{each.name}. {each.schedule}" for each in practices]
+    }
+    if report:
+        sections["Corrections still owed"] = [
+            f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < step.today else 'Due'} by "
+            f"{day(each.due_on)}. Answer at {reply_link(application, 'inspection', each.inspection_id)}"
+            for each in open_actions(application)
+        ]
+        overdue = "overdue. It was " if report.due_on < step.today else ""
+        sections["Your next report"] = f"The maintenance report is {overdue}due by {day(report.due_on)}."
+    sections["What happens next"] = (
+        f"The Village will ask you for a report every {terms_of(application).report_months} months, and will "
+        f"inspect. {CHARGE_WARNING}"
+    )
+    write_notice(
+        step,
+        "responsibility",
+        "Responsibility for maintenance",
+        lead,
+        sections=sections,
+        link=report_link(application) if report else "",
+        to=party.addressee,
+        audience=link_audience(application),
+    )

@@ -1,0 +1,97 @@
+from contextlib import suppress
+
+from allauth.core import ratelimit
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from permits.applications.finding import find_application
+from permits.applications.models import Application
+from permits.inspections.corrections import report_correction
+from permits.inspections.models import CorrectiveAction
+from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
+from permits.maintenance.responsibility import LINK_SALT, link_holder, site_addressee, terms_of
+from permits.plans.items import AGREEMENT
+from permits.plans.versions import working_documents
+from permits.upkeep.reports import submit_maintenance_report
+from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.case_page import open_acts
+from somerset.core.acts.wrapper import AlreadyDone, LinkHolder
+from somerset.core.cases.forms import ActForm
+from somerset.core.pages import bind, form_page
+
+
+@allow(SIGNED_IN)
+def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, roles = find_application(request, pk)
+    if not (application.is_filed or Role.APPLICANT in roles):
+        raise Http404
+    current, working = (
+        current_agreement(application),
+        working_documents(application).filter(item=AGREEMENT).last(),
+    )
+    text = filed_text(application)
+    context = {
+        "case": application.case,
+        "subject": application,
+        "acts": open_acts(application, roles),
+        "practices": application.practices.filter(retired_on=None),
+        "text": text,
+        "unsent": working.document
+        if working and Role.APPLICANT in roles and working.document.audience == "parties"
+        else None,
+        "agreement": current,
+        "recordings": application.recordings.select_related("agreement__document"),
+        "lacks": [PROVISIONS[number] for number in current.lacks] if current else [],
+        "terms": terms_of(application),
+        "office": bool(roles & set(OFFICE)),
+        "locked": Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists(),
+        "reports": application.maintenance_reports.reverse()
+        .select_related("document")
+        .prefetch_related("photographs"),
+    }
+    return render(request, "maintenance/agreement.html", context)
+
+
+@allow(PUBLIC)
+def reply(request: HttpRequest, token: str) -> HttpResponse:
+    """What the link on a notice opens: one report that is due, or the corrections from one inspection."""
+    try:
+        pk, matter, key, holder = signing.Signer(salt=LINK_SALT, sep=".").unsign(token).split("-")
+    except signing.BadSignature:
+        raise Http404 from None
+    application = get_object_or_404(Application, pk=pk)
+    if holder != link_holder(application):
+        return render(request, "maintenance/reply.html", {"stale": True})
+    actions = (
+        CorrectiveAction.objects.filter(inspection=int(key), inspection__application=application)
+        if matter == "inspection"
+        else None
+    )
+    context = {
+        "site_case": application.case,
+        "actions": actions,
+        "report": application.maintenance_reports.last(),
+    }
+    # A report that was typed in a second tab is kept too.
+    if actions is None and (application.maintenance_reports.count() == int(key) or request.method == "POST"):
+        act, item = submit_maintenance_report, ""
+    elif actions is not None and (item := request.GET.get("action", "")) in [
+        str(each.pk) for each in actions if not each.closed_on
+    ]:
+        act = report_correction
+    else:
+        return render(request, "maintenance/reply.html", context)
+    if refused := ratelimit.consume_or_429(request, action="public_form"):
+        return refused
+
+    def save(form: ActForm) -> HttpResponse:
+        name = (site_addressee(application) or application.addressee).name
+        with suppress(AlreadyDone):
+            act(application, LinkHolder(f"{name}, through the link on a notice"), **form.cleaned_data)
+        return redirect(request.path)
+
+    form = bind(request, act.form, subject=application, item=item, roles=[Role.APPLICANT])
+    intro = f"For {application.case.site.place}. {form.about} {act.explains}"
+    return form_page(request, form, save, title=act.title, intro=intro, button="Send it to the Village")

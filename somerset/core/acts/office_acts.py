@@ -1,0 +1,141 @@
+"""What the office can do on a case of any kind."""
+
+from datetime import date
+from typing import Any, cast
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.timezone import localdate
+
+from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, User
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.models import Audience, Document
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected, struck
+from somerset.core.cases.uploads import UploadField
+from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
+from somerset.core.notices.letters import mark_informed
+from somerset.core.notices.models import Letter, Notice
+from somerset.core.notices.outbox import notify_users
+from somerset.core.pages import Refused
+from somerset.core.words import counted, day
+
+
+def _with_enclosures(letter: Letter) -> str:
+    names = [document.name for document in letter.enclosures.all()]
+    return f", with {'; '.join(names)} enclosed" if names else ""
+
+
+class DeliveryForm(ActForm):
+    letters = ticks("Which letters?")
+    how = radios(
+        "How did they go out?",
+        [("mailed", "By mail"), ("handed over", "By hand")],
+    )
+    on = PastDayField("Day they went out")
+
+    def prepare(self) -> None:
+        choices = [
+            (str(letter.pk), f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}")
+            for letter in self.subject.case.letters.uninformed()
+        ]
+        set_choices(self, "letters", choices)
+        self.initial["letters"] = [pk for pk, _ in choices]
+
+
+@act(
+    "Record that a letter was mailed or handed over",
+    by=COUNTER,
+    form=DeliveryForm,
+    when=lambda subject: subject.case.letters.uninformed(),
+    undo=struck(),
+)
+def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, on: date) -> None:
+    """No mail server has accepted these letters. Print them
+    from the case page, send them, and record it here."""
+    for letter in step.case.letters.uninformed().filter(pk__in=letters):
+        if on < letter.dated:
+            raise Refused(f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.', "on")
+        mark_informed(step, letter, on, how)
+
+
+def _stranded(subject: Any) -> "QuerySet[Notice]":
+    return subject.case.notices.filter(stranded=True)
+
+
+class PassOnForm(ActForm):
+    template = "notices/pass_on.html"
+    button = "Record it"
+    notices = ticks("Which have you passed on?")
+    how = radios("How?", [("mailed", "By mail"), ("handed over", "By hand"), ("read out", "By telephone")])
+
+    def prepare(self) -> None:
+        self.stranded = list(_stranded(self.subject).select_related("letter"))
+        choices = [
+            (str(each.pk), f"{each.subject}, {day(localdate(each.written_at))}") for each in self.stranded
+        ]
+        set_choices(self, "notices", choices)
+        self.initial["notices"] = [pk for pk, _ in choices]
+
+
+@act(
+    "Pass on what e-mail could not carry",
+    by=COUNTER,
+    form=PassOnForm,
+    when=_stranded,
+    undo=struck("case__notices__stranded"),
+)
+def pass_on_notices(step: Step, subject: Any, *, notices: list[str], how: str) -> None:
+    """These had no e-mail address or no mail server, or their e-mail failed. Print them or telephone, and
+    record it here."""
+    passed = _stranded(subject).filter(pk__in=notices)
+    if not (subjects := list(passed.values_list("subject", flat=True))):
+        raise Refused("Those have already gone out.", "notices")
+    passed.update(stranded=False, owed=False)
+    step.record(
+        "\n".join([f"{counted(len(subjects), 'notice')} {how}.", *subjects]), audience=Audience.OFFICE
+    )
+
+
+class NoteForm(ActForm):
+    text = ProseField("Note")
+    document = UploadField("File", required=False)
+
+
+@act("Add a staff note", by=OFFICE, form=NoteForm, place="more", undo=struck())
+def add_note(step: Step, subject: Any, *, text: str, document: Document | None = None) -> None:
+    """The portal does not show it to the applicant. It stays on the record, and public records law may
+    reach it."""
+    step.attach(document, "Staff note", Audience.OFFICE)
+    step.record(f"A staff note was added.\n{text}", audience=Audience.OFFICE)
+
+
+class AssignmentForm(ActForm):
+    button = "Assign it"
+    to = forms.ModelChoiceField(
+        User.objects.none(), label="Who looks after it?", empty_label="Nobody in particular", required=False
+    )
+    needed_sometimes = ("to",)
+
+    def prepare(self) -> None:
+        free = [each.pk for each in self.subject.case.staff(*STAFF)]
+        cast("forms.ModelChoiceField[User]", self.fields["to"]).queryset = User.objects.filter(pk__in=free)
+        self.initial["to"] = self.subject.case.assigned_to
+
+
+@act("Assign the case", by=OFFICE, form=AssignmentForm, place="more", undo=corrected("assign"))
+def assign(step: Step, subject: Any, *, to: User | None = None) -> None:
+    """They get an e-mail, and the case carries their name in every list. Everyone in a role still sees its
+    deadlines, so that a day off misses none."""
+    if to and to not in step.case.staff(*STAFF):
+        raise Refused(f"{to} cannot act on this case for the Village.", "to")
+    step.case.assigned_to = to
+    step.case.save(update_fields=["assigned_to"])
+    step.record(f"The case was assigned to {to or 'nobody in particular'}.", audience=Audience.OFFICE)
+    notify_users(
+        step.case,
+        [to] if to and to != step.actor else [],
+        "Assigned to you",
+        f"{step.by} assigned this case to you.",
+    )

@@ -1,0 +1,136 @@
+"""The page of any act."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.acts.wrapper import ACTS, REPEATED, Act, AlreadyDone
+from somerset.core.cases import typing
+from somerset.core.cases.forms import ActForm, NeedsConfirmation
+from somerset.core.cases.kinds import KINDS, subject_of
+from somerset.core.cases.models import Case, SpentToken
+from somerset.core.cases.views import find_case
+from somerset.core.pages import Refused, bind, form_page
+
+
+@allow(SIGNED_IN)
+def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpResponse:
+    """`item` names the thing acted on, where a case has several."""
+    case, roles = find_case(request, pk)
+    chosen, subject = ACTS.get(name), subject_of(case)
+    if chosen is None or name not in KINDS[case.kind].life.table:
+        raise Http404
+    if not roles & set(chosen.by):
+        raise PermissionDenied
+    chosen = chosen.as_seen_by(roles)
+    if "X-Autosave" in request.headers or "discard_typing" in request.POST:
+        return _keep_or_discard(request, case, chosen)
+    # A form sent too late is shown again with its answers, unless that would show a draft's contents.
+    if not chosen.open_to(subject, roles) and (request.method != "POST" or not case.number):
+        return _turn_away(
+            request, case, f'"{chosen.title}" is not possible now. This is where the case stands.'
+        )
+    resumed = typing.resume(request, case) if request.method == "GET" else None
+    try:
+        form = (
+            chosen.form(subject, item, roles, data=resumed)
+            if resumed
+            else bind(request, chosen.form, subject=subject, item=item, roles=roles)
+        )
+    except ObjectDoesNotExist:
+        return _turn_away(
+            request, case, "What you chose has changed or is gone. This is where the case stands."
+        )
+    except Refused as refusal:
+        return _turn_away(request, case, REPEATED if _is_repeat(request) else str(refusal))
+    if resumed:
+        form.errors.clear()
+        return render(request, form.template, _context(chosen, form, case) | {"form": form, "resumed": True})
+    if request.method == "GET" and (left_off := typing.unsent(case, request.user).filter(path=request.path)):
+        return render(
+            request, form.template, _context(chosen, form, case) | {"form": form, "left_off": left_off}
+        )
+
+    def perform(**inputs: Any) -> Case:
+        chosen(subject, request.user, guard=form.guard, **inputs)
+        typing.named(request, case).delete()
+        # What was left off on this page is still offered there, but is no longer worth a reminder.
+        typing.unsent(case, request.user).filter(path=request.path).update(title="")
+        return case
+
+    return act_page(request, chosen, form, perform, case)
+
+
+def _is_repeat(request: SignedInRequest) -> bool:
+    try:
+        return SpentToken.objects.filter(token=UUID(request.POST.get("once", ""))).exists()
+    except ValueError:
+        return False
+
+
+def _turn_away(request: SignedInRequest, case: Case, why: str) -> HttpResponse:
+    typing.named(request, case).update(title="")  # no longer worth a reminder
+    messages.warning(request, why)
+    return redirect(case)
+
+
+def _keep_or_discard(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
+    if "discard_typing" in request.POST:
+        typing.named(request, case).delete()
+        return redirect(request.path)
+    try:
+        token = UUID(request.POST.get("once", ""))
+    except ValueError:
+        return HttpResponse(status=400)
+    typing.keep(request, case, token, act.name, request.POST.get("page_title", act.title).replace("\0", ""))
+    return HttpResponse(status=204)
+
+
+def _context(act: Act, form: ActForm, case: Case | None) -> dict[str, Any]:
+    return {"case": case, "subject": form.subject, "act": act, "title": getattr(form, "title", act.title)}
+
+
+def act_page(
+    request: SignedInRequest, act: Act, form: ActForm, perform: Callable[..., Case], case: Case | None = None
+) -> HttpResponse:
+    """`case` is None when the act opens one."""
+
+    def onward(case: Case) -> HttpResponse:
+        return redirect(form.next_url or (act.then(subject_of(case)) if act.then else case))
+
+    def repeated() -> HttpResponse | None:
+        spent = SpentToken.objects.filter(token__in=[form.cleaned_data.get("once")]).first()
+        if spent:
+            messages.info(request, REPEATED)
+        return onward(spent.case) if spent else None
+
+    def save(form: ActForm) -> HttpResponse:
+        before = case.events.count() if case else 0
+        try:
+            acted_on = perform(**form.cleaned_data)
+        except AlreadyDone:
+            return repeated() or redirect("home")
+        except NeedsConfirmation as effects:
+            form.ask_to_confirm(effects)
+            raise
+        first = acted_on.events.filter(sequence__gt=before, actor=request.user).first()
+        messages.success(request, first.text.partition("\n")[0] if first else "Saved.")
+        return onward(acted_on)
+
+    if "confirmed" in request.POST:
+        form.ask_to_confirm()
+    if form.is_bound and form.paused():
+        return render(request, form.template, _context(act, form, case) | {"form": form})
+    # The first sending may have changed what the form accepts, so a repeat is noticed before its errors are.
+    response = (form.errors and repeated()) or form_page(
+        request, form, save, form.template, **_context(act, form, case)
+    )
+    if "X-Upload" in request.headers:  # the script that sends files one by one wants only the outcome
+        return JsonResponse({"errors": [error for errors in form.errors.values() for error in errors]})
+    return response

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from somerset.core.acts import interests, parties
+from somerset.core.acts import pages as act_pages
+from somerset.core.cases import views
+
+urlpatterns = [
+    path("cases/<int:pk>/", views.case, name="case"),
+    path("cases/<int:pk>/acts/<slug:name>/", act_pages.act, name="act"),
+    path("cases/<int:pk>/acts/<slug:name>/<slug:item>/", act_pages.act, name="act"),
+    path("cases/<int:pk>/interests/<int:interest>/", interests.clear, name="clear_interest"),
+    path("invitations/<int:pk>/", parties.answer_invitation, name="answer_invitation"),
+    path("documents/<int:pk>/photograph/", views.photograph, name="photograph"),
+    path("documents/<int:pk>/", views.document, name="document"),
+]

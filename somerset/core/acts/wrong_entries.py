@@ -1,0 +1,154 @@
+"""The page behind "This is wrong": what can be done about an entry, and what would follow."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+
+from somerset.core.accounts.models import COUNTER, OFFICE, STAFF, Role
+from somerset.core.acts.striking import in_words, strike, undo_of, why_it_stands
+from somerset.core.acts.wrapper import ACTS, act
+from somerset.core.cases.forms import ActForm, NeedsConfirmation
+from somerset.core.cases.journal import Change
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Audience, Document, Event, audiences
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import final
+from somerset.core.forms import ProseField, set_choices, ticks
+from somerset.core.pages import Refused
+from somerset.core.words import day
+
+CITES = "15-8-8(c)(7)"
+NOTHING_ELSE = "No status, deadline, balance or letter changes."
+
+
+def _why_not_theirs(event: Event, roles: Collection[str]) -> str:
+    """Whoever could have made an entry may strike it, and the counter may strike a party's."""
+    may = [role for role in ACTS[event.name].by if role in STAFF] or list(COUNTER)
+    return (
+        ""
+        if set(may) & set(roles)
+        else f"Only the {' or the '.join(role.label for role in may)} can strike it."
+    )
+
+
+def _strike(step: Step, event: Event, reason: str) -> None:
+    step.effects += strike(step, event, reason) or [NOTHING_ELSE]
+
+
+def _above(subject: Any, inputs: Mapping[str, Any]) -> list[int]:
+    entry = inputs["event"].entry if "event" in inputs else None
+    return entry.above if entry else []
+
+
+class StrikeForm(ActForm):
+    template = "cases/wrong_entry.html"
+    title = "This is wrong"
+    button = "Strike the entry"
+    keeps_typing = False
+    reason = ProseField(
+        "What was wrong with it?", rows=2, help_text="Whoever could read the entry can read this."
+    )
+
+    def prepare(self) -> None:
+        visible = self.subject.case.events.filter(audience__in=audiences(set(map(Role, self.roles))))
+        self.event = event = self.pick(visible)
+        self.about, self.chosen = f"{day(event.happened_on)}, {event.by}\n{event.text}", {"event": event}
+        self.why_not = why_it_stands(event) or _why_not_theirs(event, self.roles)
+        self.follows = None if self.why_not else self._tried()
+        if self.follows:
+            self.ask_to_confirm()
+            self.fields["confirmed"].label = "This is right. Strike it, with all that follows."
+            self.needed_sometimes = ("confirmed",)
+            self.initial["shown"] = self.follows.digest
+
+    def _tried(self) -> NeedsConfirmation | None:
+        """It is struck for a moment, to see what follows."""
+        try:
+            with transaction.atomic():
+                for pk in _above(self.subject, self.chosen):
+                    lock_case(pk)
+                step = Step(lock_case(self.subject.case.pk), "strike_entry")
+                _strike(step, self.event, "")
+                transaction.set_rollback(True)
+        except Refused as refusal:
+            self.why_not = str(refusal)
+            return None
+        return NeedsConfirmation.of(step.effects)
+
+    def ask_to_confirm(self, effects: NeedsConfirmation | None = None) -> None:
+        if effects or "confirmed" not in self.fields:
+            super().ask_to_confirm(effects)
+
+    def corrections(self) -> Iterator[tuple[str, str]]:
+        """The acts that correct it and that this person can do now, each with its address."""
+        entry, case = self.event.entry, self.subject.case
+        row = Change(*entry.changes[0]).pk if entry and entry.changes and not entry.struck_on else None
+        for way in undo_of(self.event).corrected_by.split():
+            name, _, item = way.partition("/")
+            chosen = ACTS[name].as_seen_by(self.roles)
+            if chosen.open_to(self.subject, set(map(Role, self.roles))):
+                url = reverse("act", args=[case.pk, name, *([item.format(row)] if item else [])])
+                yield chosen.title, url if row or not item else ""
+        if strike_photograph.open_to(self.subject, set(map(Role, self.roles))) and photographs_of(self.event):
+            yield strike_photograph.title, reverse("act", args=[case.pk, "strike_photograph", self.event.pk])
+
+
+@act(
+    "Strike an entry",
+    by=STAFF,
+    cites=CITES,
+    form=StrikeForm,
+    when=lambda subject: subject.case.before_village,
+    place="",
+    undo=final("If the entry was right after all, enter it again."),
+    above=_above,
+)
+def strike_entry(step: Step, subject: Any, *, event: Event, reason: str) -> None:
+    """The entry stays in the history, marked as struck, and counts for nothing. The case becomes what it
+    would have been without it. A letter that has gone out is answered by another."""
+    if why := why_it_stands(event) or _why_not_theirs(event, step.case.roles_of(step.by)):
+        raise Refused(why)
+    _strike(step, event, reason)
+
+
+def photographs_of(event: Event) -> list[Document]:
+    attached = event.case.documents.filter(pk__in=event.data.get("documents", {}), struck_on=None)
+    return list(attached.exclude(preview=""))
+
+
+class PhotographForm(ActForm):
+    button = "Strike them"
+    photographs = ticks("Which photographs are wrong?")
+    reason = ProseField("What is wrong with them?", rows=2)
+
+    def prepare(self) -> None:
+        self.event = self.pick(self.subject.case.events.all())
+        self.about = in_words(self.event)
+        set_choices(self, "photographs", [(str(each.pk), each.name) for each in photographs_of(self.event)])
+
+
+@act(
+    "Strike only a photograph",
+    by=OFFICE,
+    cites=CITES,
+    form=PhotographForm,
+    when=lambda subject: subject.case.before_village,
+    place="",
+    undo=final("The file is kept for the office. If it was right after all, add it again."),
+)
+def strike_photograph(step: Step, subject: Any, *, photographs: Collection[str], reason: str) -> None:
+    """It leaves every page that the applicant or the public can see, and is kept for the office. A report
+    that printed it stays as it was issued until you correct that report."""
+    wrong = list(step.case.documents.filter(pk__in=photographs, struck_on=None).exclude(preview=""))
+    if not wrong:
+        raise Refused("Choose a photograph that has not been struck.", "photographs")
+    for relation in Document._meta.get_fields(include_hidden=True):
+        link: Any = relation.related_model
+        if relation.one_to_many and link._meta.auto_created:
+            link._base_manager.filter(document__in=wrong).delete()
+    step.case.documents.filter(pk__in=[each.pk for each in wrong]).update(
+        struck_on=step.today, audience=Audience.OFFICE
+    )
+    step.record(f"Struck, as added in error: {', '.join(each.name for each in wrong)}.\n{reason}")

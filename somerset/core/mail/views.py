@@ -1,0 +1,59 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.accounts.models import COUNTER
+from somerset.core.cases.models import Case, audiences
+from somerset.core.cases.views import download
+from somerset.core.localtime import now
+from somerset.core.mail.delivery import SMTP, backend
+from somerset.core.notices.letters import pdf_of, stamped_void
+from somerset.core.notices.models import Letter, undelivered
+from somerset.core.pages import page_of
+from somerset.core.village.models import OfficeChange, Village
+
+
+@allow(SIGNED_IN)
+def letter(request: SignedInRequest, pk: int) -> FileResponse:
+    found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if found.audience not in audiences(found.case.roles_of(request.user)):
+        raise Http404
+    return letter_file(found)
+
+
+def letter_file(found: Letter) -> FileResponse:
+    if found.voided_on:
+        return FileResponse(
+            BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"
+        )
+    return download(pdf_of(found))
+
+
+@allow(*COUNTER)
+def undelivered_mail(request: SignedInRequest) -> HttpResponse:
+    context = {
+        "page": page_of(request, undelivered(request.user)),
+        "has_server": backend(Village.current()) == SMTP,
+    }
+    return render(request, "notices/undelivered.html", context)
+
+
+@allow(*COUNTER)
+@require_POST
+@transaction.atomic
+def retry_or_give_up(request: SignedInRequest, pk: int) -> HttpResponse:
+    notice = get_object_or_404(undelivered(request.user), pk=pk)
+    if "give_up" in request.POST:
+        notice.try_at = None
+        OfficeChange.objects.create(by=request.user, text=f"Stopped trying to send an e-mail to {notice.to}.")
+        messages.success(request, "The portal has stopped trying. Reach this person another way.")
+    else:
+        notice.try_at = now()
+        messages.success(request, "The portal will try again within a minute.")
+    notice.save(update_fields=["try_at"])
+    return redirect("undelivered")

@@ -1,9 +1,0 @@
-from django.urls import path
-
-from somerset.core.notices import views
-
-urlpatterns = [
-    path("letters/<int:pk>/", views.letter, name="letter"),
-    path("office/undelivered/", views.undelivered_mail, name="undelivered"),
-    path("office/undelivered/<int:pk>/", views.retry_or_give_up, name="retry_or_give_up"),
-]
