@@ -27,6 +27,7 @@ REVIEW = duty(
     owed_by=Role.INSPECTOR,
     act="decide_review",
     reminders=(5, 1),
+    consequence="State law requires the written answer by {last_day}.",
 )
 SET = duty(
     "set_hearing",
@@ -45,6 +46,7 @@ HEAR = duty(
     owed_by=Role.COMMISSION,
     act="record_hearing",
     tell=_tell_secretary,
+    consequence="State law requires the hearing by {last_day}, unless the appellant agrees to more time.",
 )
 ENTER_AGAIN = duty(
     "record_hearing_again",
@@ -65,6 +67,7 @@ SERVE = duty(
     owed_by=Role.CLERK,
     act="serve_hearing_notice",
     reminders=(1, 0),
+    consequence="After {last_day} the hearing must be moved, unless the appellant waives the notice.",
 )
 POST = duty(
     "meeting_notice",
@@ -72,6 +75,7 @@ POST = duty(
     "Wis. Stat. 19.84",
     owed_by=Role.CLERK,
     reminders=(3, 0),
+    consequence="Without it, the Commission cannot hear or vote on the matter.",
 )
 NEWSPAPER = duty(
     "newspaper_notice",
@@ -79,6 +83,7 @@ NEWSPAPER = duty(
     "Wis. Stat. 19.84(1)(b)",
     owed_by=Role.CLERK,
     reminders=(3, 0),
+    consequence="The open meetings law requires it by {last_day}.",
 )
 DECIDE = duty(
     "written_decision",
@@ -88,6 +93,7 @@ DECIDE = duty(
     act="issue_decision",
     reminders=(7, 2),
     tell=_tell_secretary,
+    consequence="State law requires the written decision by {last_day}.",
 )
 RECEIPT = duty(
     "decision_receipt",
@@ -118,7 +124,18 @@ def _lapse(step: Step, deadline: Deadline) -> str:
 
 
 def _right(name: str, title: str, citation: str) -> Clock:
-    return register(Clock(name, title, citation, Period(0, business=False), _lapse, lambda *_: None, ()))
+    return register(
+        Clock(
+            name,
+            title,
+            citation,
+            Period(0, business=False),
+            _lapse,
+            lambda *_: None,
+            (),
+            consequence="That right ends after {last_day}.",
+        )
+    )
 
 
 TO_APPEAL = _right("time_to_appeal", "Last day to appeal to the Plan Commission", "Wis. Stat. 68.10(2)")

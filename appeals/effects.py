@@ -11,6 +11,7 @@ from permits.applicability.models import ApplicabilityRequest
 from permits.applications.models import Application, State
 from permits.decisions import overruling
 from permits.decisions.clocks import decide_by
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.acts.linked import reaching
 from somerset.core.cases.record import Step
@@ -35,7 +36,7 @@ def _remand(step: Step, application: Application) -> str:
     overruling.remand(step, application)
     if application.complete_on is None:
         return "The application is open again. Review starts once it is complete."
-    due = f"by {day(due_on)}" if (due_on := decide_by(application)) else "in 30 business days"
+    due = f"by {day(due_on)}" if (due_on := decide_by(application)) else f"in {limits.AFTER_ANSWER}"
     return f"{void}The application is under review again. A decision is due {due}."
 
 

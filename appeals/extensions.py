@@ -39,7 +39,9 @@ def _later(step: Step, until: date) -> Deadline:
     assert deadline is not None
     not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
     if until > deadline.due_on + LONGEST_EXTENSION:
-        raise Refused("Check the date. One extension can add at most 180 days.", "until")
+        raise Refused(
+            f"Check the date. One extension can add at most {LONGEST_EXTENSION.days} days.", "until"
+        )
     return deadline
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 from appeals.clocks import DECIDE, HEAR
 from appeals.life import LIFE, PENDING
-from appeals.models import Appeal, Outcome, Procedure
+from appeals.models import Appeal, Procedure
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.striking import after_striking, letters_of
 from somerset.core.cases.following import EVERY_KIND
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing, Tab
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.record import Step
@@ -23,11 +23,11 @@ def _standing(appeal: Appeal) -> Standing:
     if appeal.state not in PENDING:
         status = appeal.outcome and appeal.get_outcome_display()
         result = f"{appeal.contests}: {status.lower()}." if status else "The decision stands as it was."
-        return Standing(status, next_step=result, yields=True)
+        return Standing(status=status, next_step=result, yields=True)
     late = (
         f"It was filed after the last day, {day(appeal.last_day)}." if appeal.late and appeal.last_day else ""
     )
-    found = Standing("", urgency=LAST_IN_QUEUE, office_alert=late, yields=True)
+    found = Standing(urgency=LAST_IN_QUEUE, office_alert=late, yields=True)
     if hearing := appeal.hearing:
         meeting, where = hearing.meeting, f"on {hearing.meeting}, at {hearing.meeting.place}"
         found = found._replace(
@@ -72,8 +72,7 @@ def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
 
 
 def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
-    changing = subject.case.appeals.exclude(outcome__in=["", Outcome.AFFIRM, Outcome.DENY])
-    appeals = [each for each in changing if each.to_carry_out]
+    appeals = list(subject.case.appeals.filter(to_carry_out=True).select_related("case"))
     return {"appeals": appeals} if appeals else None
 
 
@@ -93,8 +92,12 @@ for kind in KINDS.values():
     kind.life = LifeCycle(
         {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
     )
+    if not any(tab.slug == "disputes" for tab in kind.tabs):
+        kind.tabs.append(
+            Tab("disputes", "Appeals", lambda subject, roles: _on_source(subject, roles) is not None)
+        )
     kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
-    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, "case__appeals__case"))
+    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
 
 KINDS["appeal"] = CaseKind(
     life=LIFE,
@@ -109,6 +112,20 @@ KINDS["appeal"] = CaseKind(
     page=lambda request, case: case_page(request, case, "cases/case.html"),
     label="Appeals",
     party="Appellant",
+    tabs=[
+        Tab("appeal", "What is asked", modules="filing linking exhibits"),
+        Tab(
+            "hearing",
+            "Hearing and vote",
+            lambda appeal, roles: _proceedings(appeal, roles) is not None,
+            "scheduling hearings motions",
+        ),
+    ],
+    facts=lambda appeal: {
+        "Filed by": appeal.name,
+        "About": f"{appeal.source.number}: {appeal.contests}",
+        "Filed": appeal.filed_on,
+    },
     states=Appeal.State.choices,
     panels=[
         Panel("Decision", "appeals/decision.html", lambda appeal, roles: {} if appeal.outcome else None),
@@ -116,14 +133,9 @@ KINDS["appeal"] = CaseKind(
             "What is asked",
             "appeals/appeal.html",
             lambda appeal, roles: {"office": bool(roles) and Role.APPLICANT not in roles},
-            "source",
+            tab="appeal",
         ),
-        Panel(
-            "Hearing and vote",
-            "appeals/proceedings.html",
-            _proceedings,
-            "hearings__meeting hearings__present hearings__recused motions__meeting",
-        ),
+        Panel("Hearing and vote", "appeals/proceedings.html", _proceedings, tab="hearing"),
     ],
 )
 

@@ -155,7 +155,7 @@ def _held(appeal: Appeal) -> Hearing | None:
     ),
 )
 def correct_meeting_record(step: Step, appeal: Appeal, *, what: str, reason: str) -> None:
-    """The wrong entry stays on the timeline, with your reason. Then record it again. Striking the hearing
+    """The wrong entry stays in the history, with your reason. Then record it again. Striking the hearing
     strikes its votes too, and calls off any day that it was continued to."""
     motions = appeal.motions.filter(struck=False)
     if what == "vote":

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from appeals.models import Member, Procedure
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import Role
+from somerset.core.cases.forms import in_words
 from somerset.core.forms import ClockTimeField
 from somerset.core.pages import bind, form_page
 from somerset.core.village.models import OfficeChange
@@ -45,7 +46,9 @@ class MemberForm(forms.ModelForm):
 
 def _saved(request: SignedInRequest, form: "forms.ModelForm[Any]", what: str) -> HttpResponse:
     form.save()
-    if changes := "; ".join(f"{form[name].label}: {form.cleaned_data[name]}" for name in form.changed_data):
+    if changes := "; ".join(
+        f"{form[name].label}: {in_words(form[name]) or 'no'}" for name in form.changed_data
+    ):
         OfficeChange.objects.create(by=request.user, text=f"{what}. {changes}")
     kept = " Deadlines that are already running keep their dates." * isinstance(form, ProcedureForm)
     messages.success(request, f"Saved.{kept}")

@@ -1,4 +1,4 @@
-"""Setting a hearing within the 15 days and on 10 days' notice."""
+"""Setting a hearing in time, and on enough notice."""
 
 from datetime import date, time
 

@@ -284,7 +284,7 @@ class BillForm(ActForm):
     undo=struck("billed_on billed", needed_by="record_board_action"),
 )
 def bill_costs(step: Step, violation: Violation) -> None:
-    """The responsible party gets an itemized bill, due in 30 days."""
+    """The responsible party gets an itemized bill, which gives its due date."""
     use_guarantee_first(violation)
     violation.billed_on, violation.billed = step.today, violation.owed
     violation.save(update_fields=["billed_on", "billed"])

@@ -8,6 +8,7 @@ from django import forms
 
 from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
 from enforcement.orders import retract
+from somerset.core import limits
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
@@ -142,7 +143,11 @@ def record_judgment(
     roll. An order that the court retracted ends at once."""
     not_before(on, violation.began_on, "The violation began", "on")
     if a_day is not None and not LEAST_A_DAY <= a_day <= MOST_A_DAY:
-        raise Refused("The Chapter allows from $10 to $200 for each day (15-8-13(j)).", "a_day")
+        raise Refused(
+            f"The Chapter allows from ${limits.LEAST_A_DAY} to ${limits.MOST_A_DAY} for each day "
+            "(15-8-13(j)).",
+            "a_day",
+        )
     if (a_day is None) != (days is None):
         raise Refused("Enter both the amount for each day and the number of days.", "days")
     if days and days > (most := min(violation.days, (on - violation.began_on).days + 1)):

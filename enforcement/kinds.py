@@ -2,18 +2,20 @@
 
 from typing import Any
 
+from django.utils.text import Truncator
+
 from enforcement.guarantees import debts_on, in_guarantee, unpaid_costs
 from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
-from enforcement.service import REINSPECT, REPORTED
+from enforcement.service import REINSPECT, latest_news
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
 from permits.guarantees.ledger import DEBTS
 from permits.guarantees.releases import UNPAID_COSTS
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing
-from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Standing, Tab
+from somerset.core.cases.models import LAST_IN_QUEUE, Stage
 from somerset.core.words import day
 
 Shown = dict[str, Any] | None
@@ -21,30 +23,38 @@ Shown = dict[str, Any] | None
 
 def _complaint_standing(complaint: Complaint) -> Standing:
     return Standing(
-        "", next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "", yields=True
+        next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "", yields=True
     )
 
 
 def _violation_standing(violation: Violation) -> Standing:
     if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
-        return Standing("", next_step="Nothing more is needed.", yields=True)
+        return Standing(next_step="Nothing more is needed.", yields=True)
     order = violation.in_force.filter(kind__in=Order.RESTRAINING).last()
     status = f"{order.get_kind_display()} in force" if order else ""
     if not violation.orders.exists() and violation.state == Violation.State.OPEN:
         return Standing(
-            status,
-            Role.INSPECTOR,
-            "Issue a notice of violation, or order the work stopped.",
-            None,
-            violation.began_on,
+            status=status,
+            waiting_on=Role.INSPECTOR,
+            act="issue_notice",
+            next_step="Issue a notice of violation, or order the work stopped.",
+            urgency=violation.began_on,
         )
     next_step = (
         "Re-inspect, or take the next step."
         if violation.state == Violation.State.OPEN
         else "Retract any order, recover any costs, and close it."
     )
-    found = Standing(status, Role.INSPECTOR, next_step, None, LAST_IN_QUEUE, yields=True)
-    if (visit := REINSPECT.open_on(violation.case)) and visit.started_by == REPORTED:
+    found = Standing(
+        status=status,
+        waiting_on=Role.INSPECTOR,
+        next_step=next_step,
+        urgency=LAST_IN_QUEUE,
+        stage=Stage.STOPPED if order else None,
+        yields=True,
+    )
+    visit, news = REINSPECT.open_on(violation.case), latest_news(violation)
+    if visit and news and news.name == "report_compliance":
         caution = (
             f"It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
             f"look by {day(visit.due_on)}."
@@ -94,7 +104,6 @@ KINDS["complaint"] = CaseKind(
             "The complaint",
             "enforcement/complaint.html",
             lambda complaint, roles: {} if roles & set(OFFICE) else None,
-            "violations__case photographs about",
         )
     ],
 )
@@ -106,6 +115,21 @@ KINDS["violation"] = CaseKind(
     page=lambda request, case: case_page(request, case, "cases/case.html"),
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
+    tabs=[
+        Tab("orders", "Violation and orders", modules="violations compliance service orders"),
+        Tab(
+            "costs",
+            "Costs",
+            lambda violation, roles: Role.INSPECTOR in roles or violation.works.exists(),
+            "costs tax_roll money",
+        ),
+        Tab("court", "Court", modules="court"),
+    ],
+    facts=lambda violation: {
+        "Responsible party": violation.name,
+        "What is wrong": Truncator(violation.nature).words(40),
+        "Since": violation.began_on,
+    },
     party="Responsible party",
     balances={
         "What is owed of the Village's costs": lambda violation: violation.owed,
@@ -117,31 +141,28 @@ KINDS["violation"] = CaseKind(
             "Notices and orders",
             "enforcement/orders.html",
             lambda violation, roles: {} if violation.orders.exists() else None,
-            "orders",
+            tab="orders",
         ),
         Panel(
             "The violation",
             "enforcement/violation.html",
             lambda violation, roles: {"office": bool(roles & set(OFFICE))},
-            "application__case complaint__case photographs",
+            tab="orders",
         ),
-        Panel(
-            "The Village's work and costs",
-            "enforcement/costs.html",
-            _costs,
-            "works costs__reversal application__guarantee_entries__instrument application__permits "
-            "application__instruments application__responsibilities",
-        ),
+        Panel("The Village's work and costs", "enforcement/costs.html", _costs, tab="costs"),
         Panel(
             "Forfeiture and court",
             "enforcement/court.html",
             lambda violation, roles: {"office": bool(roles & set(OFFICE))},
-            "judgments",
+            tab="court",
         ),
     ],
 )
+KINDS[APPLICATION].tabs.append(
+    Tab("disputes", "Violations and appeals", lambda application, roles: application.is_filed)
+)
 KINDS[APPLICATION].panels.append(
-    Panel("Enforcement", "enforcement/on_permit.html", _on_permit, "violations__case violations__orders")
+    Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes")
 )
 UNPAID_COSTS.append(unpaid_costs)
 DEBTS.append(debts_on)

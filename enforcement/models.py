@@ -6,6 +6,7 @@ from django.db import models
 
 from permits.applications.models import Application
 from permits.guarantees.models import GuaranteeEntry
+from somerset.core import limits
 from somerset.core.cases.models import Case, Document, Parcel
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
@@ -13,7 +14,7 @@ from somerset.core.notices.models import Letter
 from somerset.core.records import Final
 from somerset.core.words import day, same_name
 
-LEAST_A_DAY, MOST_A_DAY = Decimal(10), Decimal(200)  # 15-8-13(j)
+LEAST_A_DAY, MOST_A_DAY = limits.LEAST_A_DAY, limits.MOST_A_DAY
 
 
 def _token() -> str:

@@ -9,6 +9,7 @@ from enforcement.party import let_party_in
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application
 from permits.decisions.overruling import restrain
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.acts.linked import reaching
 from somerset.core.acts.wrapper import act
@@ -24,7 +25,8 @@ from somerset.core.words import day
 INSPECTOR, Kind = (Role.INSPECTOR,), Order.Kind
 FURTHER_ACTION = (
     "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
-    "for a forfeiture of $10 to $200 for each day. It may also do the work itself, and take the cost from "
+    f"for a forfeiture of ${limits.LEAST_A_DAY} to ${limits.MOST_A_DAY} for each day. It may also do the "
+    "work itself, and take the cost from "
     "any financial guarantee, bill you, or place it on the tax roll as a special charge (15-8-13)."
 )
 STANDS = (
@@ -221,12 +223,12 @@ class StopForm(ActForm):
 def stop_work(
     step: Step, violation: Violation, *, kind: str, activity: str, issued_on: date | None = None
 ) -> Order:
-    """Any permit's status and public page change at once. The 10 days start only when the order has been
+    """Any permit's status and public page change at once. The {to_cease} start only when the order has been
     served, and for a stop work order also posted."""
     start = "posted or mailed, whichever is later" if kind == Kind.STOP_WORK else "served"
     lead = (
-        "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within 10 "
-        f"calendar days. They run from the day this order is {start}."
+        "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within "
+        f"{limits.TO_CEASE.length} calendar days. They run from the day this order is {start}."
     )
     return _issue(
         step,
@@ -236,7 +238,7 @@ def stop_work(
         activity,
         {
             "The activity": activity,
-            "The 10 days": (
+            f"The {limits.TO_CEASE}": (
                 "They are not permission to keep working. Each day of violation is a "
                 "separate offense (15-8-13(j))."
             ),

@@ -6,10 +6,11 @@ from datetime import date
 from django import forms
 
 from enforcement.models import Order, Violation
+from somerset.core import limits
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.models import Document
+from somerset.core.cases.models import Document, Event
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
@@ -70,6 +71,7 @@ COMPLY = duty(
     "15-8-13(d)",
     owed_by=Role.APPLICANT,
     act="report_compliance",
+    consequence="After {last_day} the Village may do the work and charge its cost, or go to court.",
 )
 TEN_DAYS = duty(
     "ten_days",
@@ -77,7 +79,8 @@ TEN_DAYS = duty(
     "15-8-13(f)",
     owed_by=Role.APPLICANT,
     act="report_compliance",
-    days=10,
+    days=limits.TO_CEASE.length,
+    consequence="After {last_day} the Village may revoke any permit, or go to court.",
 )
 
 
@@ -117,14 +120,19 @@ def _ran_out(violation: Violation, order: Order) -> date | None:
     return last_day if last_day and last_day < (order.retracted_on or today()) else None
 
 
-@derives("violation", REINSPECT, CHECK_REPAIR)
-def duties_to_look(violation: Violation) -> Iterator[Due]:
+def latest_news(violation: Violation) -> Event | None:
+    """The last report that it is corrected, or re-inspection, since it was opened or reopened."""
     events = violation.case.events
     reopened = events.of("reopen_violation").last()
     news = events.of("report_compliance", "record_reinspection").filter(
         sequence__gt=reopened.sequence if reopened else 0
     )
-    last = news.order_by("happened_on", "sequence").last()
+    return news.order_by("happened_on", "sequence").last()
+
+
+@derives("violation", REINSPECT, CHECK_REPAIR)
+def duties_to_look(violation: Violation) -> Iterator[Due]:
+    last = latest_news(violation)
     reported_on = last.happened_on if last and last.name == "report_compliance" else None
     if violation.state != Violation.State.OPEN:
         for order in violation.to_repair:

@@ -90,7 +90,8 @@ def record_board_action(
         step.effects.append(f"It goes on the {year} roll, whose bills may already have been made.")
     if not shares:
         raise Refused(
-            "The violation has no parcel number. The Building Inspector can add one under Other actions."
+            "The violation has no parcel number. The Building Inspector can add one by correcting its "
+            "details."
         )
     if (total := sum(shares.values(), Decimal(0))) != violation.owed:
         raise Refused(f"The shares add up to {money(total)}, and {money(violation.owed)} is unpaid.")

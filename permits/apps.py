@@ -33,7 +33,7 @@ REGISTERING = (
     "applicability.acts",
     "applicability.kind",
 )
-SHARED = ("messages", "parties", "office_acts", "wrong_entries", "money")
+SHARED = ("messages", "parties", "office_acts", "wrong_entries", "money", "checks")
 
 
 class PermitsConfig(AppConfig):

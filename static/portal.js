@@ -27,3 +27,11 @@ for (const form of document.querySelectorAll("[data-working]")) {
   form.append(status);
   form.addEventListener("submit", () => status.replaceChildren(document.createElement("progress"), ` ${form.dataset.working}`));
 }
+
+// A link to a section of the case page opens the tab that now holds it.
+const moved = document.getElementById(location.hash.slice(1))?.closest(".tabs--case a");
+if (moved) location.replace(moved.href + location.hash);
+if (location.hash === "#other-actions") document.getElementById("other-actions")?.setAttribute("open", "");
+for (const current of document.querySelectorAll(".tabs [aria-current]")) {
+  current.closest("ul").scrollLeft = current.offsetLeft - 40;
+}

@@ -43,7 +43,22 @@ def act_url(story, *act):
 
 
 def case_text(client, story):
-    return text_of(client.get(story.application.case.get_absolute_url()))
+    return page_text(client, story.application.case)
+
+
+def pages_of(client, case):
+    """The overview, and each tab that it links to."""
+    overview = client.get(case.get_absolute_url())
+    tabs = dict.fromkeys(re.findall(rf'href="(/cases/{case.pk}/tab/\w+/)"', overview.content.decode()))
+    return [overview, *map(client.get, tabs)]
+
+
+def page_text(client, case):
+    return " ".join(map(text_of, pages_of(client, case)))
+
+
+def page_html(client, case):
+    return " ".join(squeeze(each.content.decode()) for each in pages_of(client, case))
 
 
 def hidden_fields(response):

@@ -23,18 +23,19 @@ LIFE = LifeCycle(
 def _standing(asked: ApplicabilityRequest) -> Standing:
     if asked.state == State.ASKED:
         return Standing(
-            "",
-            Role.INSPECTOR,
-            "Say by letter whether this work needs a permit.",
-            None,
-            asked.received_on + AIM,
+            waiting_on=Role.INSPECTOR,
+            act="determine",
+            next_step="Say by letter whether this work needs a permit.",
+            urgency=asked.received_on + AIM,
         )
     if asked.needs_permit:
         return Standing(
-            "Permit needed", "", "No work may start without a permit. The determination can be appealed."
+            status="Permit needed",
+            next_step="No work may start without a permit. The determination can be appealed.",
         )
     return Standing(
-        "No permit needed", "", "The work may go ahead as it was described, with erosion control."
+        status="No permit needed",
+        next_step="The work may go ahead as it was described, with erosion control.",
     )
 
 

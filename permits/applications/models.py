@@ -37,8 +37,6 @@ class State(models.TextChoices):
 
 
 class Application(models.Model):
-    LONG = ("working_data",)
-
     case = models.OneToOneField(Case, models.PROTECT, related_name="application")
     state = models.CharField(max_length=24, choices=State, default=State.DRAFT, db_index=True)
     description = models.TextField(blank=True)

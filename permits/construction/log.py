@@ -97,7 +97,7 @@ def add_log_entry(
     report: Document | None = None,
     corrects: LogEntry | None = None,
 ) -> None:
-    """Inspect at least once a week, and within 24 hours after half an inch of rain that causes runoff."""
+    """Inspect at least once a week, and within {after_rain} after {log_rain} of rain that causes runoff."""
     not_before(on, permit_of(application).started_on, "Work started", "on")
     if not (findings or report):
         raise Refused("Say what you found, or attach a report.", "findings")
@@ -151,8 +151,8 @@ class RainForm(RainFields, ActForm):
 def record_rain(
     step: Step, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
 ) -> None:
-    """Half an inch or more with runoff makes an inspection due within 24 hours. The site's reading takes
-    the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
+    """Rain of {log_rain} or more with runoff makes an inspection due within {after_rain}. The site's reading
+    takes the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
     not_before(on, permit_of(application).started_on, "Work started", "on")
     with minding_misses(step, application, "the site's rain reading"):
         Rain.objects.create(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from decimal import Decimal
 from functools import partial
 
 from django.db.models import Q
@@ -12,6 +11,7 @@ from django.utils.timezone import localtime
 from permits.applications.models import KIND, Application
 from permits.construction.models import Rain
 from permits.construction.schedule import Owed, after_rain, weekly
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
@@ -21,7 +21,7 @@ from somerset.core.notices.outbox import notify_parties
 from somerset.core.words import day
 
 CITES = "15-8-8(d)(14)"
-INSPECTED_FROM_IN = Decimal("0.5")
+INSPECTED_FROM_IN = limits.LOG_RAIN_IN
 SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
 EROSION_LOG = duty(
     "erosion_log",
@@ -29,8 +29,9 @@ EROSION_LOG = duty(
     CITES,
     owed_by=Role.APPLICANT,
     act="add_log_entry",
-    days=7,
+    days=limits.LOG_INTERVAL.length,
     reminders=(1,),
+    consequence="A missed entry breaks a condition of the permit.",
 )
 
 

@@ -9,6 +9,7 @@ from django.utils.timezone import localtime
 from permits.applications.models import Application
 from permits.construction.misses import minding_misses
 from permits.construction.models import RequiredNotice, open_permit, permit_of
+from somerset.core import limits
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, ReceivedForm
@@ -24,7 +25,7 @@ from somerset.core.pages import Refused, not_before
 from somerset.core.words import counted, day
 
 CITES = "15-8-8(d)(4)"
-NOTICE_DAYS = 5
+NOTICE_DAYS = limits.WORK_NOTICE.length
 EITHER_SIDE = (Role.APPLICANT, *COUNTER)
 
 
@@ -72,7 +73,7 @@ class StartForm(ReceivedForm):
 def notify_start(
     step: Step, application: Application, *, start_on: date, received_on: date | None = None
 ) -> None:
-    """The Village needs this 5 business days ahead; a later notice is taken, and flagged. The erosion log
+    """The Village needs this {work_notice} ahead; a later notice is taken, and flagged. The erosion log
     is due weekly from the day work starts. If the day changes, give notice again before it passes."""
     permit, received_on = permit_of(application), step.received(received_on)
     if step.by_party and permit.started_on and permit.started_on < step.today:
@@ -125,7 +126,7 @@ class CompletionForm(ReceivedForm):
 def notify_completion(
     step: Step, application: Application, *, completed_on: date, received_on: date | None = None
 ) -> None:
-    """The Village needs this within 5 business days; a later notice is taken, and flagged. The erosion log
+    """The Village needs this within {work_notice}; a later notice is taken, and flagged. The erosion log
     stops. Next come the as-built plans and the final inspection."""
     permit, received_on = permit_of(application), step.received(received_on)
     not_before(completed_on, permit.started_on, "Work started", "completed_on")

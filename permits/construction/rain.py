@@ -11,6 +11,7 @@ from permits.construction.log import RainFields, past_moment
 from permits.construction.log_clocks import CITES
 from permits.construction.models import Rain
 from permits.decisions.models import Permit
+from somerset.core import limits
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, User
 from somerset.core.cases.locks import lock_case
@@ -54,7 +55,8 @@ def village_rain(request: SignedInRequest) -> HttpResponse:
         return redirect("village_rain")
 
     intro = (
-        "Half an inch or more with runoff makes an inspection due within 24 hours at every site under "
+        f"Rain of {limits.LOG_RAIN_IN} inch or more with runoff makes an inspection due within "
+        f"{limits.LOG_RAIN_HOURS} hours at every site under "
         "construction, and each permittee is told. A site's own reading of the same rain takes its place."
     )
     readings = page_of(request, Rain.objects.filter(application=None).select_related("by").reverse(), 20)

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
-WEEK, AFTER_RAIN = timedelta(days=7), timedelta(hours=24)
+from somerset.core import limits
+
+WEEK, AFTER_RAIN = timedelta(days=limits.LOG_INTERVAL.length), timedelta(hours=limits.LOG_RAIN_HOURS)
 Span = tuple[date, date]
 
 
@@ -46,7 +48,7 @@ def after_rain(
 ) -> Iterator[Owed]:
     for ended_at in rains:
         if active[0] <= ended_at.date() <= active[1] and not _paused_until(ended_at.date(), shutdowns):
-            # 24 hours, even as clocks change.
+            # Whole hours, even as clocks change.
             due_at = (ended_at.astimezone(UTC) + AFTER_RAIN).astimezone(ended_at.tzinfo)
             later = [at for at in entries if at >= ended_at]
             if not any(at <= due_at for at in later):

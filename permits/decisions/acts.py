@@ -16,6 +16,7 @@ from permits.prerequisites.models import Prerequisite
 from permits.review.comments import mark_ups, send_comments
 from permits.review.findings import barring_points, chosen_points
 from permits.review.forms import unchanged_plan
+from somerset.core import limits
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Document
@@ -64,8 +65,8 @@ def approve(
     others_before_issue: Sequence[str] = (),
 ) -> None:
     """This approves the application, plan and maintenance agreement, and stops the review clock. If nothing
-    must come first, the permit is issued now and is valid for 180 days. Otherwise the applicant gets a notice
-    of approval, and you issue the permit later."""
+    must come first, the permit is issued now and is valid for {permit_term}. Otherwise the applicant gets a
+    notice of approval, and you issue the permit later."""
     plan, failing = unchanged_plan(application, version), barring_points(application)
     if failing and not ground:
         raise Refused(
@@ -124,7 +125,7 @@ def _issue(step: Step, application: Application, decision: Decision, inform_by: 
             "permit",
             "Storm water management permit",
             announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
-            "5 business days before "
+            f"{limits.WORK_NOTICE} before "
             "you start work.",
             context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
             must_inform=True,
@@ -136,7 +137,7 @@ def _issue(step: Step, application: Application, decision: Decision, inform_by: 
 
 @act("Issue the permit", by=INSPECTOR, cites="15-8-8(c)(3)", when=_all_met, undo=UNTIL_SENT)
 def issue_permit(step: Step, application: Application) -> None:
-    """Everything that had to come first is done. The applicant gets the permit, and its 180 days start
+    """Everything that had to come first is done. The applicant gets the permit, and its {permit_term} start
     today."""
     _issue(step, application, application.decisions.latest("id"))
 

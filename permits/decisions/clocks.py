@@ -8,6 +8,7 @@ from permits.applications.models import KIND, Application, State
 from permits.decisions.deemed import deem_approved
 from permits.decisions.models import Decision
 from permits.review.periods import REVIEW_PERIOD, Start, required_submittals, review_period
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience
@@ -19,7 +20,7 @@ from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import counted, day
 
-ANSWER_PERIOD = Period(30, business=True)  # 15-8-8(c)(5)
+ANSWER_PERIOD = limits.AFTER_ANSWER
 SILENCE = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
 
@@ -62,7 +63,7 @@ def _first_period_over(step: Step, deadline: Deadline) -> None:
         f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as "
         "holding off deemed approval here, but the applicant could argue otherwise."
     )
-    _tell_office(step, deadline, "The first 90 business days have ended", text)
+    _tell_office(step, deadline, f"The first {limits.REVIEW} have ended", text)
 
 
 def _silence_over(step: Step, deadline: Deadline) -> None:
@@ -92,6 +93,9 @@ DEEMED_APPROVAL = register(
             step, deadline, left, "After that it is approved by law."
         ),
         reminders=(30, 15, 10, 5, 2, 1, 0),
+        consequence=(
+            "Approved automatically on {next_day} unless the Building Inspector decides by {last_day}."
+        ),
     )
 )
 DECISION_AFTER_ANSWER = register(
@@ -105,12 +109,13 @@ DECISION_AFTER_ANSWER = register(
             step, deadline, left, "After that the decision is overdue."
         ),
         reminders=(15, 10, 5, 2, 1, 0),
+        consequence="The decision is late after {last_day}. That does not approve the project.",
     )
 )
 FIRST_PERIOD = register(
     Clock(
         "first_period",
-        "End of the first 90 business days, if they never stop",
+        f"End of the first {limits.REVIEW}, if they never stop",
         "15-8-8(c)(2)",
         REVIEW_PERIOD,
         run_out=_first_period_over,
@@ -118,11 +123,12 @@ FIRST_PERIOD = register(
             step,
             deadline,
             left,
-            "That is the end of the first 90 business days. The Village's reading holds off deemed "
+            f"That is the end of the first {limits.REVIEW}. The Village's reading holds off deemed "
             "approval, but the applicant could argue that they never stopped.",
         ),
         reminders=(15, 5, 1, 0),
         audience=Audience.OFFICE,
+        consequence="The applicant could argue that it is approved automatically on {next_day}.",
     )
 )
 ANSWER_AWAITED = register(

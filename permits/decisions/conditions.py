@@ -1,5 +1,7 @@
 """The conditions of every permit (15-8-8(d)), in plain words. The Chapter's own text governs."""
 
+from somerset.core import limits
+
 STANDARD_CONDITIONS = {
     1: (
         "By holding this permit you accept these conditions. If you break one, the Village may suspend or "
@@ -12,8 +14,9 @@ STANDARD_CONDITIONS = {
         "installation schedule."
     ),
     4: (
-        "Tell the Building Inspector at least 5 business days before you start work, and within 5 "
-        "business days after the storm water practices are finished. Give any other notice that a special "
+        f"Tell the Building Inspector at least {limits.WORK_NOTICE} before you start work, and within "
+        f"{limits.WORK_NOTICE} after the storm water practices are finished. Give any other notice that a "
+        "special "
         "condition asks for."
     ),
     5: (
@@ -52,8 +55,10 @@ STANDARD_CONDITIONS = {
     ),
     13: "Keep a copy of the storm water plan at the job site while work is going on.",
     14: (
-        "During active construction, inspect the practices at least once a week, and within 24 hours "
-        "after each rain of 0.5 inch or more that causes runoff. Make the repairs needed. Keep an erosion "
+        "During active construction, inspect the practices at least once a week, and within "
+        f"{limits.LOG_RAIN_HOURS} hours "
+        f"after each rain of {limits.LOG_RAIN_IN} inch or more that causes runoff. Make the repairs needed. "
+        "Keep an erosion "
         "control log with the findings, the date, the inspector's name and the phase of construction."
     ),
     15: "In a flood hazard area on the Official Map, follow the Village's floodplain zoning standards.",

@@ -26,7 +26,8 @@ DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
 
 def restrain(step: Step, application: Application, **since: date | None) -> None:
-    """Set the days of the suspension, revocation and stop order in force. The 180 days run on regardless."""
+    """Set the days of the suspension, revocation and stop order in force. The permit's term runs on
+    regardless."""
     application.restraints = {name: on.isoformat() for name, on in since.items() if on}
     application.save(update_fields=["restraints"])
     application.permits.filter(voided_on=None).update(**since)
@@ -58,7 +59,7 @@ def reverse_decision(
 
 
 def remand(step: Step, application: Application) -> None:
-    """A new 90 business days start today, with the decision due in 30."""
+    """A new review period starts today, with the decision due as after an answer."""
     LIFE.move(application, "remand")
     set_aside(step, application, DECISION_LETTERS)
     application.requests.update(lapsed=True)

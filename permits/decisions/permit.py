@@ -1,4 +1,4 @@
-"""A permit's 180 days (15-8-8(f))."""
+"""A permit's term (15-8-8(f))."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -10,11 +10,11 @@ from permits.applications.models import KIND, Application
 from permits.decisions.models import Decision, Permit
 from permits.maintenance.inventory import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.following import follows
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.record import Step
-from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.reconciling import Due, derives
@@ -73,10 +73,13 @@ EXPIRY = register(
         "permit_expiry",
         "Last day of the permit",
         "15-8-8(f)",
-        Period(180, business=False),
+        limits.PERMIT_TERM,
         run_out=_expire,
         remind=_remind,
         reminders=(30, 14, 7, 1),
+        consequence=(
+            "The permit expires after {last_day}. No land may be disturbed after that unless it is extended."
+        ),
     )
 )
 

@@ -33,13 +33,13 @@ def form_tasks(application: Application) -> list[Task]:
         Task(
             "The applicant",
             _url(application, "save_applicant"),
-            bool(application.applicant_name),
+            bool(application.applicant_name and application.applicant_address),
             application.applicant_name,
         ),
         Task(
             "Site, parcels and legal description",
             _url(application, "save_site"),
-            bool(site.place),
+            bool(site.place and site.acres and site.legal_description),
             site.place,
         ),
     ]

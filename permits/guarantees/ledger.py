@@ -11,10 +11,9 @@ from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Por
 from permits.prerequisites.models import Prerequisite
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
-from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.pages import Refused
-from somerset.core.reading import is_only_reading, remembered
+from somerset.core.reading import remembered
 from somerset.core.words import day, money, same_name
 
 Kind = GuaranteeEntry.Kind
@@ -26,13 +25,21 @@ def _total(entries: Iterable[GuaranteeEntry]) -> Decimal:
 
 
 @remembered
+def _entries(application: Application) -> list[GuaranteeEntry]:
+    return list(application.guarantee_entries.select_related("instrument", "reversal"))
+
+
 def held(application: Application, **which: object) -> Decimal:
-    return _total(application.guarantee_entries.filter(**which))
+    """In all, or in one `portion` or `instrument`."""
+    return _total(
+        each
+        for each in _entries(application)
+        if all(getattr(each, name) == value for name, value in which.items())
+    )
 
 
+@remembered
 def required_of(application: Application) -> Guarantee | None:
-    if is_only_reading():  # Django keeps what this finds, which an act may go on to change
-        return getattr(application, "guarantee", None)
     return Guarantee.objects.filter(application=application).first()
 
 
@@ -46,11 +53,14 @@ def shortfall(application: Application, portions: Iterable[str] = Portion.values
     """What is required and not yet posted. An instrument that has lapsed secures nothing."""
     if (required := required_of(application)) is None:
         return ZERO
-    entries, lacking = application.guarantee_entries, ZERO
+    postings = [
+        each for each in _entries(application) if each.kind == Kind.POSTING and not hasattr(each, "reversal")
+    ]
+    lacking = ZERO
     for portion in portions:
         good = drawable(application, portion)
         if application.permit:  # what is released or drawn afterward need not be posted again
-            good = _total(entries.filter(portion=portion, kind=Kind.POSTING, reversal=None))
+            good = _total(each for each in postings if each.portion == portion)
             lapsed = held(application, portion=portion) - drawable(application, portion)
             if lapsed and not served(application, portion):
                 good -= lapsed
@@ -120,7 +130,7 @@ def take_out(
 
 def drawable(application: Application, portion: str) -> Decimal:
     return _total(
-        application.guarantee_entries.filter(portion=portion).exclude(instrument__expires_on__lt=today())
+        each for each in _entries(application) if each.portion == portion and not each.instrument.lapsed
     )
 
 

@@ -160,7 +160,7 @@ def post_guarantee(
     expires_on: date | None = None,
     scan: Document | None = None,
 ) -> None:
-    """Record only an instrument that the Village accepts. You are warned from 90 days before it lapses."""
+    """Record only an instrument that the Village accepts. You are warned well before it lapses."""
     if min(construction, maintenance) < 0 or not construction + maintenance:
         raise Refused("Enter an amount.", "construction")
     if kind == Instrument.Kind.LETTER_OF_CREDIT and not expires_on:

@@ -55,6 +55,7 @@ LAPSE = duty(
     act="renew_instrument",
     reminders=(90, 60, 30, 14, 7, 1),
     tell=_warn,
+    consequence="After {last_day} the Village cannot draw on it.",
 )
 POST = duty(
     "post_guarantee",

@@ -65,7 +65,7 @@ def freeze_paper(
     undo=struck(f"{A_VERSION} submittals requests", corrected_by="correct_date"),
 )
 def record_paper_answer(step: Step, application: Application, **papers: Any) -> None:
-    """It closes the request. The decision is due 30 business days after the day it arrived."""
+    """It closes the request. The decision is due {after_answer} after the day it arrived."""
     asked_on = application.requests.filter(answer=None, lapsed=False).earliest("sent_on").sent_on
     version = freeze_paper(step, application, Occasion.ANSWER, asked_on, **papers)
     count_as_information(step, application, version, "The request for information was answered on paper.")

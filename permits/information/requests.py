@@ -65,7 +65,7 @@ def request_information(
     step: Step, application: Application, *, version: int, points: Collection[str] = (), text: str = ""
 ) -> None:
     """The applicant gets a letter with what you choose below and the engineer's open comments. Your
-    decision is then due 30 business days after the answer arrives. If a request is already open, this one
+    decision is then due {after_answer} after the answer arrives. If a request is already open, this one
     amends it."""
     plan, amends = unchanged_plan(application, version), application.open_request
     cited, comments = chosen_points(application, points), send_comments(step, application)
@@ -184,7 +184,7 @@ class SendForm(ActForm):
 @act("Send your answer", by=APPLICANT, cites=CITES, form=SendForm, place="", undo=AS_SENT)
 def answer_request(step: Step, application: Application, *, note: str = "") -> None:
     """This is your formal answer, and it closes the request. Your working copy is frozen as a new
-    version, and the Village then has 30 business days to decide."""
+    version, and the Village then has {after_answer} to decide."""
     version = send_working_copy(step, application, Occasion.ANSWER, note)
     count_as_information(step, application, version, "The request for information was answered.")
 
@@ -218,7 +218,7 @@ def _acceptable_revision(application: Application) -> PlanVersion | None:
     undo=struck("submittals requests"),
 )
 def accept_revision(step: Step, application: Application) -> None:
-    """Your decision is then due 30 business days after the revision arrived, whether that is sooner or later
+    """Your decision is then due {after_answer} after the revision arrived, whether that is sooner or later
     than it is due now. The applicant is told."""
     version = _acceptable_revision(application)
     assert version is not None

@@ -52,6 +52,7 @@ CORRECT = duty(
     owed_by=Role.APPLICANT,
     act="report_correction",
     tell=tell_responsible_party,
+    consequence="After {last_day} the Village may make the correction and charge its cost.",
 )
 VERIFY = duty(
     "verify_correction",

@@ -113,7 +113,7 @@ def receive_on_paper(
     reference: str = "",
     **site: Any,
 ) -> None:
-    """Enter the days on which the papers really arrived. The 90 business days run from the last of the form,
+    """Enter the days on which the papers really arrived. The {review} run from the last of the form,
     the plan, the agreement and the fee, however late you enter them. The applicant needs no account."""
     payment_answers = {"paid_on": paid_on, "method": method, "amount": amount}
     if (reference or any(payment_answers.values())) and (
@@ -190,7 +190,7 @@ class ArrivalForm(ActForm):
 def record_arrival(
     step: Step, application: Application, *, part: str, received_on: date, scan: Document | None = None
 ) -> None:
-    """If it is the last part, the 90 business days run from the day it arrived."""
+    """If it is the last part, the {review} run from the day it arrived."""
     if part not in dict(_awaited(application)):
         raise Refused("That part has already arrived.", "part")
     setattr(application, f"{part}_received_on", received_on)

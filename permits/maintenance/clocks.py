@@ -98,6 +98,7 @@ OWNERS_REPORT = duty(
     act="submit_maintenance_report",
     reminders=(30,),
     tell=_ask_for_report,
+    consequence="A missed report breaks the maintenance agreement.",
 )
 # An overdue duty never wakes again, and it must keep the date that was missed.
 ASK_AGAIN = register(

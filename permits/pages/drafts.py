@@ -10,7 +10,7 @@ from permits.drafts.acts import open_with, start_application
 from permits.intake.paper import receive_on_paper
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER
-from somerset.core.acts.case_page import open_acts, working_together
+from somerset.core.acts.case_page import OpenActs, working_together
 from somerset.core.acts.pages import act_page
 from somerset.core.acts.wrapper import Act
 from somerset.core.pages import bind
@@ -41,7 +41,7 @@ def enter_paper(request: SignedInRequest) -> HttpResponse:
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
     roles = application.case.roles_of(request.user)
     context = {
-        "acts": open_acts(application, roles),
+        "acts": OpenActs(application, roles),
         **working_together(request.user, application.case, roles),
         "screening_query": urlencode(application.screening),
         "case": application.case,

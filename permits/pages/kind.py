@@ -3,8 +3,9 @@
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.text import Truncator
 
-from permits.applications.life import FILED, LIFE
+from permits.applications.life import BUILDING, FILED, GRANTED, LIFE
 from permits.applications.models import KIND, Application, State, contacts_in_order
 from permits.decisions.completeness import arrivals
 from permits.decisions.overruling import DECISION_LETTERS
@@ -20,8 +21,10 @@ from permits.review.findings import arranged, as_ruled, reviewed_findings
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, subject_of
+from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Tab, subject_of
 from somerset.core.cases.models import Case
+from somerset.core.notices.models import Letter
+from standards.findings import figure
 
 Shown = dict[str, Any] | None
 
@@ -32,21 +35,28 @@ def _page(request: SignedInRequest, case: Case) -> HttpResponse:
     return case_page(request, case, "applications/case.html")
 
 
+def _decision_letter(application: Application) -> Letter | None:
+    """None once a notice of correction has taken it back."""
+    letters = application.case.letters.filter(kind__in=[*DECISION_LETTERS, "correction"], voided_on=None)
+    letter = letters.defer("html").last()
+    return None if letter is None or letter.kind == "correction" else letter
+
+
+def _permit_in_hand(application: Application, roles: set[Role]) -> Shown:
+    permit = application.permit if Role.APPLICANT in roles else None
+    letter = _decision_letter(application) if permit and permit.is_open else None
+    return {"letter": letter} if letter else None
+
+
 def _decision(application: Application, roles: set[Role]) -> Shown:
     decision, prerequisites = application.decision, list(application.prerequisites.all())
     if not (decision or prerequisites):
         return None
-    letters = application.case.letters.filter(
-        kind__in=[*DECISION_LETTERS, "correction"], voided_on=None
-    ).defer("html")
-    letter = letters.last()
-    if letter and letter.kind == "correction":
-        letter = None
     return {
         "decision": decision,
         "permit": application.permit,
         "prerequisites": prerequisites,
-        "letter": letter,
+        "letter": _decision_letter(application),
     }
 
 
@@ -112,9 +122,42 @@ def _meeting(application: Application, roles: set[Role]) -> Shown:
     return None if application.imported else {"meeting": application.meeting}
 
 
-def _if_permitted(lookups: str) -> str:
-    """By way of the permit, so that a case with none does not ask for them."""
-    return " ".join(f"permits__application__{each}" for each in lookups.split())
+def _facts(application: Application) -> dict[str, object]:
+    site, permit = application.case.site, application.permit
+    if not application.is_filed:  # a draft's details are still its parties' own
+        return {}
+    return {
+        "Applicant": application.applicant_name,
+        "Parcel": Truncator(site.parcel_numbers).chars(70),
+        "Area": site.acres and figure(site.acres, "acres"),
+        "Filed": application.form_received_on,
+        "Permit issued": permit and permit.issued_on,
+        "Permit ended": permit and permit.ended_on,
+    }
+
+
+def _is_filed(application: Application, roles: set[Role]) -> bool:
+    return application.is_filed
+
+
+def _has_work(application: Application, roles: set[Role]) -> bool:
+    return application.state in BUILDING or (application.is_filed and application.inspections.exists())
+
+
+def _is_decided(application: Application, roles: set[Role]) -> bool:
+    return application.state in (*GRANTED, State.DISAPPROVED) or (
+        application.is_filed and bool(_decision(application, roles))
+    )
+
+
+TABS = [
+    Tab("application", "Application", modules="intake meetings drafts locations"),
+    Tab("plan", "Plan", _is_filed, "plans guided review information treatment"),
+    Tab("permit", "Decision", _is_decided, "decisions"),
+    Tab("construction", "Construction", _has_work, "construction inspections sign_off"),
+    Tab("upkeep", "Maintenance", _is_filed, "maintenance reports transfers takeovers"),
+    Tab("money", "Money", _is_filed, "payments guarantees charges money"),
+]
 
 
 KINDS[KIND] = CaseKind(
@@ -132,64 +175,24 @@ KINDS[KIND] = CaseKind(
     },
     page=_page,
     label="Applications",
+    tabs=TABS,
+    facts=_facts,
+    pages={"review": "Review the plan", "case": "Decide"},
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in (*FILED, State.STRUCK))],
     panels=[
-        Panel(
-            "Construction",
-            "construction/panel.html",
-            site_panels.construction,
-            _if_permitted(
-                "required_notices log_entries__correction shutdowns lots__parcel lots__split_from "
-                "renewals__case as_builts__document disputed_misses sales"
-            )
-            + " permits__extensions versions__modification",
-        ),
-        Panel(
-            "Inspections",
-            "inspections/panel.html",
-            site_panels.inspections,
-            "inspections__correction inspections__photographs inspections__corrective_actions__photographs",
-        ),
-        Panel(
-            "Decision",
-            "decisions/panel.html",
-            _decision,
-            "decisions__by decisions__version decisions__made_in prerequisites",
-        ),
-        Panel(
-            "Financial guarantee",
-            "guarantees/panel.html",
-            site_panels.guarantee,
-            "guarantee instruments guarantee_entries__instrument guarantee_entries__reversal",
-        ),
-        Panel("Request for information", "review/request_panel.html", _request, "requests"),
-        Panel(
-            "Plan and findings",
-            "plans/panel.html",
-            _findings,
-            "versions__recommendations__by versions__submittal dispositions__by",
-        ),
-        Panel(
-            "Engineer's comments",
-            "review/comments_panel.html",
-            _comments,
-            "comments",
-        ),
-        Panel(
-            "Maintenance",
-            "maintenance/panel.html",
-            site_panels.maintenance,
-            "practices plan_documents__document agreements__document recordings__agreement responsibilities",
-        ),
-        Panel(
-            "Off-site treatment",
-            "off_site/panel.html",
-            site_panels.off_site,
-            "treatments__facility treatments__determinations charges__reversal",
-        ),
-        Panel("Fee", "fees/panel.html", _fee, "ledger payment_reports"),
-        Panel("Application", "applications/panel.html", _details, "contacts"),
-        Panel("On the map", "locations/panel.html", _on_the_map, "locations"),
-        Panel("Pre-application meeting", "meetings/panel.html", _meeting, "meetings"),
+        Panel("Your permit", "decisions/in_hand.html", _permit_in_hand),
+        Panel("Construction", "construction/panel.html", site_panels.construction, tab="construction"),
+        Panel("Inspections", "inspections/panel.html", site_panels.inspections, tab="construction"),
+        Panel("Decision", "decisions/panel.html", _decision, tab="permit"),
+        Panel("Financial guarantee", "guarantees/panel.html", site_panels.guarantee, tab="money"),
+        Panel("Request for information", "review/request_panel.html", _request, tab="plan"),
+        Panel("Plan and findings", "plans/panel.html", _findings, tab="plan"),
+        Panel("Engineer's comments", "review/comments_panel.html", _comments, tab="plan"),
+        Panel("Maintenance", "maintenance/panel.html", site_panels.maintenance, tab="upkeep"),
+        Panel("Off-site treatment", "off_site/panel.html", site_panels.off_site, tab="money"),
+        Panel("Fee", "fees/panel.html", _fee, tab="money"),
+        Panel("Application", "applications/panel.html", _details, tab="application"),
+        Panel("On the map", "locations/panel.html", _on_the_map, tab="application"),
+        Panel("Pre-application meeting", "meetings/panel.html", _meeting, tab="application"),
     ],
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import django_filters
+from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -12,7 +13,7 @@ from permits.decisions.models import SiteStatus
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
 from somerset.core.cases.kinds import KINDS
-from somerset.core.cases.models import ENGINEERS_FIRST, Case, CaseQuerySet
+from somerset.core.cases.models import ENGINEERS_FIRST, Case, CaseQuerySet, Stage
 from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
@@ -27,9 +28,10 @@ class QueueFilter(django_filters.FilterSet):
     kind = django_filters.ChoiceFilter(
         label="Kind", empty_label="Any", choices=lambda: [(name, kind.label) for name, kind in KINDS.items()]
     )
+    stage = django_filters.ChoiceFilter(label="Status", empty_label="Any", choices=Stage.choices)
+    # For saved addresses that name an exact state.
     state = django_filters.ChoiceFilter(
-        label="Status",
-        empty_label="Any",
+        widget=forms.HiddenInput,
         method="standing_as",
         choices=lambda: [
             ("Permits, as they stand today", [(each, each) for each in SiteStatus]),
@@ -82,7 +84,7 @@ def _open_work(request: SignedInRequest) -> CaseQuerySet:
 
 @allow(*COUNTER)
 def inspector_queue(request: SignedInRequest) -> HttpResponse:
-    return _queue(request, "Building Inspector's queue", _open_work(request), "Nothing is open.")
+    return _queue(request, "Open cases", _open_work(request), "Nothing is open.")
 
 
 @allow(Role.ENGINEER)
@@ -91,10 +93,15 @@ def engineer_queue(request: SignedInRequest) -> HttpResponse:
     in_review = Q(state__in=[State.UNDER_REVIEW, State.AWAITING_INFORMATION, State.INCOMPLETE])
     rows = _open_work(request).filter(in_review | Q(queued_for__contains=Role.ENGINEER))
     rows = rows.order_by(ENGINEERS_FIRST, "urgency", "id")
-    return _queue(request, "Village Engineer's queue", rows, "No plan is waiting for review.")
+    return _queue(request, "Cases in review", rows, "No plan is waiting for review.")
 
 
 @allow(*STAFF)
 def all_applications(request: SignedInRequest) -> HttpResponse:
-    rows = Case.objects.filter(before_village=True).exclude(state=State.DISCARDED).order_by("-id")
+    rows = (
+        Case.objects.visible_to(request.user)
+        .filter(before_village=True)
+        .exclude(state=State.DISCARDED)
+        .order_by("-id")
+    )
     return _queue(request, "All cases", rows, "No application has been filed yet.")

@@ -11,7 +11,7 @@ from permits.review.findings import arranged, awaiting_acceptance, key_of_all, r
 from permits.review.forms import determinations_for
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
-from somerset.core.acts.case_page import open_acts
+from somerset.core.acts.case_page import OpenActs
 from somerset.core.clocks.models import office_calendar
 
 
@@ -29,7 +29,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "plan": plan,
         "due_on": ruling.due_on if (ruling := RULING.open_on(application.case)) else decide_by(application),
         "calendar": office_calendar(),
-        "acts": open_acts(application, roles),
+        "acts": OpenActs(application, roles),
         **arranged(findings),
         "unaccepted": unaccepted,
         "key_of_unaccepted": key_of_all(unaccepted),

@@ -7,14 +7,16 @@ from django.utils.timezone import localtime
 
 from permits.applications.life import IN_REVIEW
 from permits.applications.models import Application, State
-from permits.decisions.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by, deemed_after
+from permits.decisions.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from permits.decisions.completeness import lacking
+from permits.decisions.models import Permit
 from permits.fees import ledger
 from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.prerequisites.models import Prerequisite
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import Standing
-from somerset.core.cases.models import LAST_IN_QUEUE
+from somerset.core.cases.models import LAST_IN_QUEUE, Stage
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.standing import alerted
 from somerset.core.words import day, money
@@ -22,12 +24,10 @@ from somerset.core.words import day, money
 
 def standing(application: Application) -> Standing:
     found = BY_STATE[State(application.state)](application)
+    if application.state in (State.DRAFT, State.DISCARDED):
+        found = found._replace(stage=Stage.BEFORE_FILING)
     if application.state in IN_REVIEW:
         first = FIRST_PERIOD.open_on(application.case)
-        if found.waiting_on != Role.APPLICANT and (last_day := deemed_after(application)):
-            found = found._replace(
-                next_step=f"{found.next_step} With no decision by {day(last_day)}, it is deemed approved."
-            )
         found = found._replace(
             decide_by=found.due_on,
             arguably_by=first.due_on if first and first.state == Deadline.State.RUNNING else None,
@@ -50,17 +50,30 @@ def standing(application: Application) -> Standing:
 def _draft(application: Application) -> Standing:
     meeting = application.meeting
     if meeting is None:
-        return Standing("", Role.APPLICANT, "Request a pre-application meeting, and fill in the draft.")
+        return Standing(
+            waiting_on=Role.APPLICANT, next_step="Request a pre-application meeting, and fill in the draft."
+        )
     if meeting.held_on:
-        return Standing("", Role.APPLICANT, "Finish the draft and file it.")
+        return Standing(waiting_on=Role.APPLICANT, next_step="Finish the draft and file it.")
     if meeting.scheduled_for:
         at = localtime(meeting.scheduled_for)
         next_step = (
             f"Hold the pre-application meeting ({date_format(at, 'DATETIME_FORMAT')}), then record it."
         )
-        return Standing("Meeting scheduled", Role.INSPECTOR, next_step, at.date(), at.date())
+        return Standing(
+            status="Meeting scheduled",
+            act="record_meeting",
+            waiting_on=Role.INSPECTOR,
+            next_step=next_step,
+            due_on=at.date(),
+            urgency=at.date(),
+        )
     return Standing(
-        "Meeting requested", Role.INSPECTOR, "Schedule the pre-application meeting.", None, LAST_IN_QUEUE
+        status="Meeting requested",
+        act="schedule_meeting",
+        waiting_on=Role.INSPECTOR,
+        next_step="Schedule the pre-application meeting.",
+        urgency=LAST_IN_QUEUE,
     )
 
 
@@ -70,14 +83,18 @@ def _incomplete(application: Application) -> Standing:
         and application.payment_reports.filter(settled_on=None).exists()
         and not ledger.fee_arrived_on(application)
     ):
-        return Standing("", Role.CLERK, "Confirm the online payment. Review counts from the day it was paid.")
+        return Standing(
+            waiting_on=Role.CLERK,
+            act="money",
+            next_step="Confirm the online payment. Review counts from the day it was paid.",
+        )
     next_step = (
         f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
         "part arrives."
     )
     if (owed := ledger.balance(application)) > 0:
         next_step += f" Of the fee, {money(owed)} is still owed."
-    return Standing("", Role.APPLICANT, next_step, None, LAST_IN_QUEUE)
+    return Standing(waiting_on=Role.APPLICANT, next_step=next_step, urgency=LAST_IN_QUEUE)
 
 
 def _in_review(application: Application) -> Standing:
@@ -92,24 +109,33 @@ def _in_review(application: Application) -> Standing:
         if silence.state == Deadline.State.OVERDUE:
             next_step = f"Decide the application: the request of {day(silence.started_on)} has no answer."
             return Standing(
-                "", Role.INSPECTOR, next_step, due_on or silence.due_on, min(urgency, silence.due_on)
+                waiting_on=Role.INSPECTOR,
+                act="case",
+                next_step=next_step,
+                due_on=due_on or silence.due_on,
+                urgency=min(urgency, silence.due_on),
             )
         return Standing(
-            "",
-            Role.APPLICANT,
-            f"Answer the Village's request of {day(silence.started_on)}.",
-            due_on,
-            urgency,
+            waiting_on=Role.APPLICANT,
+            next_step=f"Answer the Village's request of {day(silence.started_on)}.",
+            due_on=due_on,
+            urgency=urgency,
             party_due_on=silence.due_on,
         )
     if application.versions.latest("number").recommendations.exists():
-        return Standing("", Role.INSPECTOR, "Approve, disapprove or request information.", due_on, urgency)
+        return Standing(
+            waiting_on=Role.INSPECTOR,
+            act="case",
+            next_step="Approve, disapprove or request information.",
+            due_on=due_on,
+            urgency=urgency,
+        )
     return Standing(
-        "",
-        Role.ENGINEER,
-        "Review the plan and make a recommendation, so that the Building Inspector can decide.",
-        due_on,
-        urgency,
+        waiting_on=Role.ENGINEER,
+        act="review",
+        next_step="Review the plan and make a recommendation, so that the Building Inspector can decide.",
+        due_on=due_on,
+        urgency=urgency,
     )
 
 
@@ -122,28 +148,38 @@ def _unmet(application: Application) -> str:
 def _approved(application: Application) -> Standing:
     if amount_awaited(application):
         next_step = "No work may start yet. Set the guarantee's amount, so that the applicant can post it."
-        return Standing("", Role.INSPECTOR, next_step, None, application.decisions.latest("id").decided_on)
+        return Standing(
+            act="set_guarantee",
+            waiting_on=Role.INSPECTOR,
+            next_step=next_step,
+            urgency=application.decisions.latest("id").decided_on,
+        )
     if unmet := _unmet(application) or (shortfall(application) and Prerequisite.Kind.GUARANTEE.label):
         return Standing(
-            "",
-            Role.APPLICANT,
-            f"No work may start yet. Before the permit is issued: {unmet}.",
-            None,
-            LAST_IN_QUEUE,
+            waiting_on=Role.APPLICANT,
+            next_step=f"No work may start yet. Before the permit is issued: {unmet}.",
+            urgency=LAST_IN_QUEUE,
         )
     return Standing(
-        "",
-        Role.INSPECTOR,
-        "Issue the permit. No work may start until then.",
-        None,
-        application.decisions.latest("id").decided_on,
+        waiting_on=Role.INSPECTOR,
+        act="issue_permit",
+        next_step="Issue the permit. No work may start until then.",
+        urgency=application.decisions.latest("id").decided_on,
     )
+
+
+def _stage_of(permit: Permit) -> Stage:
+    if permit.restraint or (permit.expired and permit.is_open):
+        return Stage.STOPPED
+    if permit.is_open:
+        return Stage.BUILDING
+    return Stage.MAINTAINED if permit.ended_on else Stage.CLOSED
 
 
 def _permitted(application: Application) -> Standing:
     permit = application.permit
     assert permit is not None
-    found = Standing(permit.status, due_in_business_days=False, yields=True)
+    found = Standing(status=permit.status, stage=_stage_of(permit), due_in_business_days=False, yields=True)
     if permit.restraint:
         caution = "No work may go on, except to make the corrections that the Village has ordered."
         return found._replace(next_step=caution, caution=caution, yields=False)
@@ -165,7 +201,9 @@ def _permitted(application: Application) -> Standing:
         "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     )
     if not permit.started_on:
-        found = found._replace(caution="Tell the Building Inspector 5 business days before work starts.")
+        found = found._replace(
+            caution=f"Tell the Building Inspector {limits.WORK_NOTICE} before work starts."
+        )
         next_step = f"{found.caution} {next_step}"
     if unmet := _unmet(application):
         next_step, found = (
@@ -181,7 +219,7 @@ def _permitted(application: Application) -> Standing:
 
 
 def _closed(next_step: str) -> Standing:
-    return Standing("", "", next_step)
+    return Standing(next_step=next_step)
 
 
 BY_STATE = {

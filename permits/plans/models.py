@@ -26,8 +26,6 @@ class PlanVersion(Final):
         MODIFICATION = "modified", "Modification of the approved plan"
         ENTERED = "entered", "Plan data entered by the Village"
 
-    LONG = ("data",)
-
     application = models.ForeignKey(Application, models.PROTECT, related_name="versions")
     number = models.PositiveSmallIntegerField()
     occasion = models.CharField(max_length=10, choices=Occasion)

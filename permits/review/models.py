@@ -126,7 +126,7 @@ class Recommendation(Final):
 
 
 class AdditionalInformation(models.Model):
-    """A submittal that starts the 30 and the 90 business days afresh (15-8-8(c)(5), (6))."""
+    """A submittal that starts the times to decide afresh (15-8-8(c)(5), (6))."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="submittals")
     version = models.OneToOneField(PlanVersion, models.PROTECT, related_name="submittal")

@@ -1,4 +1,4 @@
-"""Which 90 business days count toward deemed approval (15-8-8(c)(6)), replayed from the case's dates."""
+"""Which period counts toward deemed approval (15-8-8(c)(6)), replayed from the case's dates."""
 
 from datetime import date
 from typing import NamedTuple
@@ -6,10 +6,11 @@ from typing import NamedTuple
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.review.models import AdditionalInformation
-from somerset.core.clocks.calendar import Period
+from somerset.core import limits
 from somerset.core.clocks.models import office_calendar
+from somerset.core.reading import remembered
 
-REVIEW_PERIOD = Period(90, business=True)
+REVIEW_PERIOD = limits.REVIEW
 
 
 class Start(NamedTuple):
@@ -22,6 +23,7 @@ class Start(NamedTuple):
         return office_calendar().last_day(self.on, REVIEW_PERIOD)
 
 
+@remembered
 def required_submittals(application: Application) -> list[Start]:
     """The complete application, then each answer."""
     if (complete_on := application.complete_on) is None:
@@ -42,15 +44,29 @@ def required_submittals(application: Application) -> list[Start]:
     ]
 
 
-def review_period(application: Application) -> Start | None:
-    """The first period that nothing held off by its last day. Whatever came later came too late."""
-    starts, requests = required_submittals(application), list(application.requests.filter(lapsed=False))
+def period_that_counts(
+    starts: list[Start], requests: list[tuple[date, Start | None]], strict: bool
+) -> Start | None:
+    """The first period that nothing held off by its last day. Whatever came later came too late. Each request
+    has the day it was sent, and its answer."""
     for position, start in enumerate(starts):
-        later = {each.submittal.pk: each.on for each in starts[position + 1 :] if each.submittal}
-        asked = [request.sent_on for request in requests if request.answer_id in (None, *later)]
-        if application.strict_deemed_approval or min([*asked, *later.values(), date.max]) > start.last_day:
+        later = starts[position + 1 :]
+        asked = [sent_on for sent_on, answer in requests if answer is None or answer in later]
+        if strict or min([*asked, *(each.on for each in later), date.max]) > start.last_day:
             return start
     return None
+
+
+@remembered
+def review_period(application: Application) -> Start | None:
+    starts = required_submittals(application)
+    answers = {each.submittal.pk: each for each in starts if each.submittal}
+    requests = [
+        (request.sent_on, answers.get(request.answer_id or 0))
+        for request in application.requests.filter(lapsed=False)
+        if request.answer_id in (None, *answers)
+    ]
+    return period_that_counts(starts, requests, application.strict_deemed_approval)
 
 
 def match_answers(application: Application) -> None:
@@ -67,7 +83,7 @@ def version_on(application: Application, on: date) -> PlanVersion:
 
 
 def version_under_review(application: Application, start: Start) -> PlanVersion:
-    """The plan that started the period. A later revision has not had its 90 days."""
+    """The plan that started the period. A later revision has not had its own period."""
     version = start.submittal.version if start.submittal else version_on(application, start.on)
     for later in application.versions.filter(number__gt=version.number):
         if later.occasion != PlanVersion.Occasion.ENTERED:  # which is the same plan, typed in

@@ -16,7 +16,7 @@ from permits.plans.versions import working_documents
 from permits.upkeep.reports import submit_maintenance_report
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.acts.case_page import open_acts
+from somerset.core.acts.case_page import OpenActs
 from somerset.core.acts.wrapper import AlreadyDone, LinkHolder
 from somerset.core.cases.forms import ActForm
 from somerset.core.pages import bind, form_page
@@ -35,7 +35,7 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "case": application.case,
         "subject": application,
-        "acts": open_acts(application, roles),
+        "acts": OpenActs(application, roles),
         "practices": application.practices.filter(retired_on=None),
         "text": text,
         "unsent": working.document

@@ -28,18 +28,21 @@ django.setup()
 from allauth.mfa.models import Authenticator  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.db import connection  # noqa: E402
+from django.db.models import Count  # noqa: E402
 from django.test import Client  # noqa: E402
 
 from permits.applications.models import Application  # noqa: E402
-from scripts.benchmark.loading import add_copies  # noqa: E402
-from somerset.core.accounts.models import Token, User  # noqa: E402
+from scripts.benchmark.loading import STRIDE, add_copies, lengthen_history  # noqa: E402
+from somerset.core.accounts.models import Role, Token, User  # noqa: E402
+from somerset.core.acts.tabs import tab_url, tabs_of  # noqa: E402
+from somerset.core.cases.kinds import subject_of  # noqa: E402
 from somerset.core.cases.models import Case  # noqa: E402
 from somerset.core.clocks.sweep import sweep  # noqa: E402
 from somerset.core.sign_in.second_factor import PROVED  # noqa: E402
 
 LISTS = {
-    "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/queues/inspector/"),
-    "engineer": ("/work/", "/queues/engineer/"),
+    "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/queues/inspector/?search="),
+    "engineer": ("/work/", "/queues/engineer/?search="),
     "commission": ("/work/", "/docket/"),
     "clerk": ("/work/", "/queues/payments/", "/applications/", "/register/"),
     "applicant": ("/mine/",),
@@ -77,6 +80,24 @@ def fixed(path: str, headers: dict[str, str]) -> Page:
     return Page(lambda chance: path, headers)
 
 
+def tabs_of_cases(headers: dict[str, str]) -> dict[str, Page]:
+    """The overview and each tab of the demo's busiest and median cases, and of one with a long history."""
+    filed = Case.objects.filter(number__isnull=False, pk__lt=STRIDE)
+    by_events = list(filed.alias(length=Count("events")).order_by("length", "pk"))
+    cases = {
+        "busiest": by_events[-1],
+        "median": by_events[len(by_events) // 2],
+        "5,000 events": Case.objects.get(pk=by_events[-1].pk + STRIDE),
+    }
+    lengthen_history(cases["5,000 events"], 5000)
+    return {
+        f"{name}: {tab.title}": fixed(tab_url(case, tab.slug), headers)
+        for name, case in cases.items()
+        for tab in tabs_of(case)
+        if tab.reached(subject_of(case), {Role.INSPECTOR})
+    }
+
+
 def pages() -> dict[str, Page]:
     cookies = {
         handle: {"Cookie": f"sessionid={signed_in(handle).cookies['sessionid'].value}"} for handle in LISTS
@@ -100,6 +121,7 @@ def pages() -> dict[str, Page]:
                 lambda chance: f"/cases/{chance.choice(cases)}/", cookies["inspector"]
             )
         }
+        | tabs_of_cases(cookies["inspector"])
         | {f"/api/v1/{name}/": fixed(f"/api/v1/{name}/", token) for name in API}
         | {"search": Page(lambda chance: f"/search/?q={chance.choice(names)}", cookies["inspector"])}
         | {

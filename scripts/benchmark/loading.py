@@ -6,6 +6,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
+from somerset.core.cases.models import Case, Event
 from somerset.portal.backups import kept_models
 
 STRIDE = 10_000  # more than the demo has rows in any table
@@ -80,9 +81,18 @@ def add_copies(first: int, last: int) -> None:
             values = ", ".join(_value(table, field) for field in fields)
             cursor.execute(
                 f"INSERT INTO {table} ({columns}) SELECT {values} FROM generate_series({first}, {last}) "
-                f"copy, {table} WHERE {table}.{model._meta.pk.column} < {STRIDE} ORDER BY copy"
+                f"copy, {table} WHERE {table}.{model._meta.pk.column} BETWEEN 0 AND {STRIDE} ORDER BY copy"
             )
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")
+
+
+def lengthen_history(case: Case, events: int) -> None:
+    """With copies of its last event. Their ids are negative, to stay clear of those that copies will take."""
+    last = case.events.values().latest("pk")
+    Event.objects.bulk_create(
+        Event(**last | {"id": -number, "sequence": last["sequence"] + number})
+        for number in range(1, events - case.events.count() + 1)
+    )

@@ -12,16 +12,21 @@ from somerset.core.localtime import now, today
 from somerset.core.notices.outbox import notify
 from somerset.core.pages import Page
 from somerset.core.words import day
-from somerset.portal.work import sections
+from somerset.portal.work import WEEK, sections
 
 DIGEST_AT, MOST_IN_DIGEST = time(7), 50
 
 
 def _digest(user: User) -> str:
     parts = []
-    for title, items in list(sections(user, office_calendar()).values())[:2]:
-        page = Page(items.select_related("case"), 1, MOST_IN_DIGEST)
-        lines = [f"- {day(each.due_on)}, {each.case}\n  {each.text}\n  {each.case.link}" for each in page]
+    calendar = office_calendar()
+    for title, items in list(sections(user, calendar).values())[:3]:
+        near = items.filter(due_on__lte=calendar.last_day(today(), WEEK))
+        page = Page(near.select_related("case"), 1, MOST_IN_DIGEST)
+        lines = [
+            f"- {day(each.due_on)}, {each.case}\n  {each.text} {each.consequence}\n  {each.case.link}"
+            for each in page
+        ]
         parts += [title, *lines, *["More are on your home page."] * page.has_next, ""] if page else []
     return "\n".join(parts)
 

@@ -19,11 +19,8 @@ from somerset.portal.health import clocks_stopped
 
 NAVIGATION = (
     ("Your work", "work", STAFF),
-    ("Inspector's queue", "inspector_queue", COUNTER),
-    ("Engineer's queue", "engineer_queue", (Role.ENGINEER,)),
-    ("Payments", "payments_queue", COUNTER),
-    ("Docket", "docket", (Role.COMMISSION, *COUNTER)),
     ("All cases", "all_applications", STAFF),
+    ("Appeals", "docket", (Role.COMMISSION, *COUNTER)),
     ("Map", "map", STAFF),
     ("Reports", "reports", OFFICE),
     ("Office", "office", OFFICE),
@@ -38,8 +35,6 @@ def _navigation(held: frozenset[Role]) -> list[tuple[str, str]]:
 
 def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
     """Each is a sentence, then the words and address of a link."""
-    if not user.offices:
-        return
     if clocks_stopped(village):
         yield (
             "The clocks have stopped or hit an error, so reminders and mail may not be going out. Tell "
@@ -77,6 +72,14 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
         yield text, "Check the calendar", reverse("calendar", args=[years[0]])
 
 
+def _is_for_staff(request: HttpRequest) -> bool:
+    """A member of staff can be an applicant too, and sees none of the office's troubles on those pages."""
+    allowed: frozenset[str] = getattr(
+        request.resolver_match and request.resolver_match.func, "allowed", frozenset()
+    )
+    return bool(allowed) and allowed <= set(STAFF)
+
+
 @only_reading()
 def frame(request: HttpRequest) -> dict[str, Any]:
     village, user = Village.current(), getattr(request, "user", None)
@@ -85,5 +88,5 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     return {
         "village": village,
         "navigation": _navigation(frozenset(user.roles)),
-        "warnings": list(_warnings(user, village)),
+        "warnings": list(_warnings(user, village)) if user.offices and _is_for_staff(request) else [],
     }

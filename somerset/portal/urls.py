@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-from somerset.portal import health, preferences, records_request, search, views, work
+from somerset.portal import (
+    health,
+    preferences,
+    records_request,
+    search,
+    setting_up,  # noqa: F401 (it joins the Office page)
+    views,
+    work,
+)
 from somerset.portal.calendar_feed import calendar_feed
 from somerset.portal.moving_in import views as moving_in
 from somerset.portal.register import views as register
@@ -12,6 +20,8 @@ urlpatterns = [
     path("demo/mail/", views.demo_mail, name="demo_mail"),
     path("healthz", health.healthz, name="healthz"),
     path("work/", work.work, name="work"),
+    path("queues/inspector/", work.inspector_queue, name="inspector_queue"),
+    path("queues/engineer/", work.engineer_queue, name="engineer_queue"),
     path("calendar/<str:token>.ics", calendar_feed, name="calendar_feed"),
     path("account/", preferences.account, name="account"),
     path("account/feed/", preferences.make_feed, name="make_feed"),

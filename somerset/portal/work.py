@@ -1,14 +1,19 @@
 """What each member of staff must do, across every kind of case."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
+from permits.pages import queues
 from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import STAFF, Role, User
+from somerset.core.accounts.models import COUNTER, STAFF, Role, User
 from somerset.core.acts.interests import all_staff
+from somerset.core.acts.wrapper import ACTS
+from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import LAST_IN_QUEUE, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
@@ -17,7 +22,9 @@ from somerset.core.pages import Page, page_of
 from somerset.core.reading import only_reading, remembered
 
 WEEK = Period(5, business=True)
-SHOWN_AT_HOME = {"overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
+LEGAL_AHEAD = timedelta(days=150)  # long enough to hold a whole review period
+ON_TABS = {"messages": "Read the message", "money": "Confirm the payment"}
+SHOWN_AT_HOME = {"legal": 10, "overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
 
 
 def _items(user: User) -> QuerySet[WorkItem]:
@@ -33,6 +40,9 @@ def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:
         "due_on",
         "business",
         "target",
+        "consequence",
+        "act",
+        "item",
         "case__number",
         "case__title",
         "case__assigned_to__name",
@@ -58,16 +68,32 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
         others = others.exclude(role__in=[*_roles_worked(user), *[Role.COMMISSION] * user.is_clerk])
     else:
         others = others.filter(kind="appeal", role=Role.CLERK)
+    legal, mine = (
+        mine.exclude(consequence="").filter(due_on__lte=today() + LEGAL_AHEAD),
+        mine.filter(Q(consequence="") | Q(due_on__gt=today() + LEGAL_AHEAD)),
+    )
     return {
+        "legal": ("Legal deadlines", legal),
         "overdue": ("Overdue", mine.filter(due_on__lt=today())),
-        "week": (f"Due within {WEEK}", mine.filter(due_on__range=(today(), week_ends))),
+        "week": ("This week", mine.filter(due_on__range=(today(), week_ends))),
         "undated": ("To do, with no deadline", mine.filter(due_on=LAST_IN_QUEUE)),
         "later": ("Due later", mine.filter(due_on__gt=week_ends, due_on__lt=LAST_IN_QUEUE)),
-        "others": (
-            "Waiting on others",
-            others,
-        ),
+        "others": ("Waiting on others", others),
     }
+
+
+def _action(item: dict[str, Any], user: User) -> tuple[str, str]:
+    """The words and address of the one thing to do about it."""
+    pk, pages = item["case_id"], KINDS[item["kind"]].pages
+    for name in item["act"].split():
+        if name in ACTS and set(ACTS[name].by) & set(user.offices):
+            title = ACTS[name].as_seen_by(user.offices).title
+            return title, reverse("act", args=[pk, name, *filter(None, [item["item"]])])
+        if name in pages:
+            return pages[name], reverse(name, args=[pk])
+        if name in ON_TABS:
+            return ON_TABS[name], reverse("case_tab", args=[pk, name])
+    return "Open the case", reverse("case", args=[pk])
 
 
 @allow(*STAFF)
@@ -82,6 +108,9 @@ def work(request: SignedInRequest) -> HttpResponse:
         if only not in found or key == only
         for rows in [_shown(items.filter(assigned))]
     ]
+    for key, _, page in shown:
+        for item in page if key != "others" else ():
+            item["action"], item["url"] = _action(item, request.user)
     context = {
         "sections": shown,
         "only": only in found,
@@ -89,3 +118,18 @@ def work(request: SignedInRequest) -> HttpResponse:
         "undated": LAST_IN_QUEUE,
     }
     return render(request, "portal/work.html", context)
+
+
+@allow(*COUNTER)
+def inspector_queue(request: SignedInRequest) -> HttpResponse:
+    """The queue's address shows the person's work. With a search, it lists the open cases that match."""
+    return queues.inspector_queue(request) if _searches(request) else work(request)
+
+
+@allow(Role.ENGINEER)
+def engineer_queue(request: SignedInRequest) -> HttpResponse:
+    return queues.engineer_queue(request) if _searches(request) else work(request)
+
+
+def _searches(request: SignedInRequest) -> bool:
+    return bool(request.GET.keys() & queues.QueueFilter.base_filters.keys())

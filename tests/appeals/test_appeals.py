@@ -28,6 +28,7 @@ from tests.support import (
     mail_to,
     on_case,
     owed,
+    page_text,
     submit,
     text_of,
 )
@@ -91,7 +92,7 @@ def test_a_neighbor_sees_their_appeal_and_the_public_record_alone(permitted, peo
     )
     assert neighbor.get(f"/appeals/new/?case={source.number}&variance=1").status_code == 403
     story = to_hearing(AppealStory(people, source, by="applicant2"))
-    assert "The public record of" in text_of(neighbor.get(story.appeal.case.get_absolute_url()))
+    assert "The public record of" in page_text(neighbor, story.appeal.case)
     for url in (source.get_absolute_url(), story.appeal.letter.get_absolute_url()):
         assert neighbor.get(url).status_code == 404
     assert neighbor.get(reverse("packet", args=[story.appeal.case_id])).status_code == 403

@@ -101,7 +101,7 @@ def test_lateness_counts_from_the_receipt_that_the_village_recorded(refused, peo
 
 def test_a_set_hearing_is_shown_on_its_own_day(appealed, as_):
     appealed.set_hearing()
-    assert "Come to the hearing on March 13, 2027 at 6 p.m., at Village Hall. March 13" in text_of(
+    assert "Come to the hearing on March 13, 2027 at 6 p.m., at Village Hall. Mar 13" in text_of(
         as_("applicant").get("/mine/")
     )
     assert appealed.appeal.case.work.get(role="commission").due_on == date(2027, 3, 13)

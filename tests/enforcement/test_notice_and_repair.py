@@ -82,7 +82,7 @@ def test_a_missed_day_to_comply_sends_the_inspector_to_look(against, at, as_):
     assert owed(found.violation.case)["reinspect"] == "2027-03-15"
     page = as_("inspector").get(found.violation.case.get_absolute_url())
     assert page.context["buttons"][0][0].name == "record_reinspection"
-    assert "Your part Re-inspect the site, by March 15, 2027." in text_of(page)
+    assert "Your next step Re-inspect the site. By when Mar 15, 2027" in text_of(page)
 
 
 def test_what_an_imported_permit_lacks_can_be_typed(people, at):

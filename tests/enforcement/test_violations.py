@@ -29,6 +29,7 @@ from tests.support import (
     letter_text,
     on_case,
     owed,
+    page_text,
     submit,
     text_in_pdf,
     text_of,
@@ -157,8 +158,8 @@ def test_the_notice_has_its_four_parts_and_binds_only_once_served(grading):
 def test_a_stop_work_order_says_what_it_lacks_and_runs_from_the_later_step(grading, at, as_):
     violation, order = grading.violation, grading.stop()
     record_service(violation, grading.inspector, order=order, posted_on=today())
-    assert "Still lacks certified mail, a copy to the Village Attorney" in text_of(
-        as_("clerk").get(violation.case.get_absolute_url())
+    assert "Still lacks certified mail, a copy to the Village Attorney" in page_text(
+        as_("clerk"), violation.case
     )
     assert "ten_days" not in owed(violation.case)
     at("2027-03-03")

@@ -123,7 +123,9 @@ def test_an_open_request_holds_off_deemed_approval_and_staff_still_see_the_first
     at("2027-04-01")
     ask(story)
     assert deadlines(story) == {"first_period": "2027-07-07", "answer_awaited": "2027-06-30"}
-    assert "First 90 days end Jul 7, 2027" in text_of(as_("inspector").get("/queues/inspector/"))
+    work = text_of(as_("inspector").get("/queues/inspector/")).partition("Overdue")[0]
+    assert "Decide by this day if you can." in work
+    assert "Jul 7, 2027" in work
     at("2027-05-01")
     sweep()
     assert mail_to("applicant", "waiting for your answer")

@@ -196,7 +196,9 @@ def test_queues_put_the_most_urgent_first_and_can_be_searched_and_filtered(story
     later.file().pay()
 
     def titles(who, url, **query):
-        return [application.title for application in as_(who).get(url, query).context["page"]]
+        return [
+            application.title for application in as_(who).get(url, {"search": ""} | query).context["page"]
+        ]
 
     inspector, engineer = reverse("inspector_queue"), reverse("engineer_queue")
     assert titles("inspector", inspector) == ["Hardware store", "Müller's barn"]

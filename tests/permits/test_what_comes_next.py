@@ -9,7 +9,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import ViolationStory
-from tests.support import answers_on, fresh, letter_text, on_case, text_of
+from tests.support import answers_on, fresh, letter_text, on_case, page_text, text_of
 
 
 def box(browser, story):
@@ -18,7 +18,11 @@ def box(browser, story):
 
 
 def test_the_inspector_is_told_which_day_approves_it(story, as_):
-    assert "With no decision by July 7, 2027, it is deemed approved." in box(as_("inspector"), story)[0]
+    warning = "Approved automatically on July 8, 2027 unless the Building Inspector decides by July 7, 2027."
+    assert warning in box(as_("inspector"), story)[0]
+    legal = text_of(as_("inspector").get("/work/")).partition("Legal deadlines")[2].partition("Overdue")[0]
+    assert warning in legal
+    assert "Decide : Hardware store" in legal or "Decide: Hardware store" in legal
 
 
 def test_a_guarantee_with_no_amount_is_the_inspectors_step(story, as_):
@@ -47,7 +51,7 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
     assert "Confirm the payment of March 1, 2027" in text
     assert "Record a payment" not in buttons
     assert ready.application.case.work.filter(role="clerk").count() == 1
-    assert "Do not pay it twice." in box(as_("applicant"), ready)[0]
+    assert "Do not pay it twice." in page_text(as_("applicant"), ready.application.case)
 
 
 def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):

@@ -45,6 +45,15 @@ class Person:
             self.activate(self.find("a", words))
         return self.check()
 
+    def tab(self, title):
+        with self.page.expect_event("load"):
+            self.activate(self.find(".tabs--case a", title))
+        return self.check()
+
+    def more(self):
+        self.activate(self.find("summary", "More actions"))
+        return self
+
     def press(self, words):
         with self.page.expect_event("load"):
             self.activate(self.find("button", words))

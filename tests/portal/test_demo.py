@@ -6,8 +6,11 @@ from itertools import pairwise
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import Count
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from appeals.models import Appeal
 from enforcement.models import Complaint, Violation
@@ -16,11 +19,11 @@ from somerset.core.accounts.models import User
 from somerset.core.cases.models import Case, Party
 from somerset.core.village.models import Village
 from somerset.portal.use import claim
-from tests.portal.whole_cases import both_ways, rows_that_read_differently
 
 # Slow to make, and each kind is read by its own test.
 PRINTED = re.compile(r"/letters/|.*(packet\.pdf|\.zip)")
-MOST_QUERIES = 14
+MOST_QUERIES = 45
+RAW = re.compile(r"\['|\{'|\bNone\b(?! (is|has|was|of|names)\b|\.)|\b(True|False)\b|Decimal\(|\{\w+\}|<\w+: ")
 ALSO = ("/do-i-need-a-permit/?in_village=yes&work=other&acres=2", "/do-i-need-a-permit/?asked=in_village")
 
 
@@ -106,28 +109,30 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
     )
     with pytest.raises(CommandError, match="holds the demo"):
         claim(Village.Use.LIVE)
-    check_whole_cases()
+    check_overviews()
     seen = set()
     pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
     assert len(pages) > 120
+    assert {url: raw[0] for url, page in pages if (raw := RAW.search(html.unescape(strip_tags(page))))} == {}
     assert {url: faults for url, page in with_new_markup(pages) if (faults := inspect(page))} == {}
 
 
-def check_whole_cases():
-    assert list(rows_that_read_differently()) == []
-    for case in Case.objects.exclude(number=None):
-        party = case.parties.first()
-        other = party.user if party and case.pk % 3 else User.objects.get(is_commission=True)
-        inspector = User.objects.get(is_inspector=True)
-        for user in (
-            (inspector, other)
-            if os.environ.get("SOMERSET_EVERY_PAGE")
-            else [other if case.pk % 2 else inspector]
-        ):
-            whole, piecemeal, queries = both_ways(user, case)
-            assert case.title in html.unescape(whole)
-            assert whole == piecemeal, (user, case)
-            assert queries <= MOST_QUERIES, (user, case)
+def check_overviews():
+    """Short, and made with few queries, however long the site's history."""
+    (client := Client()).force_login(User.objects.get(is_inspector=True))
+    for case in Case.objects.exclude(number=None).alias(length=Count("events")).order_by("-length")[:8]:
+        with CaptureQueriesContext(connection) as queries:
+            main = (
+                client.get(case.get_absolute_url())
+                .content.decode()
+                .partition("<main")[2]
+                .partition("</main>")[0]
+            )
+        size = main.count("<a "), len(strip_tags(main.replace("<", " <")).split()), len(queries)
+        assert all(found <= most for found, most in zip(size, (40, 450, MOST_QUERIES), strict=True)), (
+            case,
+            size,
+        )
 
 
 def test_the_inspection_finds_faults(inspect):

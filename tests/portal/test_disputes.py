@@ -83,13 +83,13 @@ def test_from_a_complaint_to_the_tax_roll(person, at, as_):
     ).press("Open the violation")
     inspector.follow("Order the work stopped").tick("Stop work").fill(
         {"What must stop": "All grading."}
-    ).press("Issue").sees("Still lacks posting")
+    ).press("Issue").sees("still lacks posting")
     served = dict.fromkeys(("Day it was posted", "Day it was sent", "Day the Village Attorney"), "2027-03-01")
     inspector.follow("Record its service").fill(served | {"tracking": "9407"}).press("Record it").sees(
         "Comply by March 11, 2027"
     )
     at("2027-03-15")
-    inspector.follow("Record work by the Village").tick("did not comply").fill(
+    inspector.tab("Costs").follow("Record work by the Village").tick("did not comply").fill(
         {"What was done": "Silt fence."}
     ).press("Record it")
     inspector.follow("Add a cost").tick("Contractor").fill(
@@ -114,11 +114,11 @@ def test_a_revocation_is_reversed_on_appeal(permitted, people, person, hear):
     found = ViolationStory(people, "No pond.", permit_number=number)
     found.notice()
     case = found.violation.case.get_absolute_url()
-    person("inspector").open(case).follow("Revoke the permit").tick("The approved plan").fill(
-        {"The facts": "No pond."}
-    ).press("Revoke")
+    person("inspector").open(case).tab("Violation").more().follow("Revoke the permit").tick(
+        "The approved plan"
+    ).fill({"The facts": "No pond."}).press("Revoke")
     public = person().open(f"/permits/{number}/").sees("Permit revoked")
-    permittee = person("applicant").open(case).follow("Appeal Revocation")
+    permittee = person("applicant").open(case).tab("Letters").follow("Appeal Revocation")
     permittee.fill(
         {"How does it": "It is built.", "What should": "Restore it.", "Telephone": "715-555-0100"}
     ).press("File it")
@@ -130,7 +130,13 @@ def test_a_disapproval_a_variance_and_a_permit(new_draft, person, hear):
     story = new_draft().meet().fill_in(NO_PETROLEUM_CONTROLS).file().pay()
     disapprove(story.application, story.inspector, version=1, points=open_points(story.application))
     case = story.post_letters().application.case.get_absolute_url()
-    applicant = person("applicant").open(case).follow("Ask for a variance").tick("7(c)(5)")
+    applicant = (
+        person("applicant")
+        .open(case)
+        .tab("Violations and appeals")
+        .follow("Ask for a variance")
+        .tick("7(c)(5)")
+    )
     applicant.fill(
         {"What is special": "Bedrock.", "What do you propose": "A canopy.", "Telephone": "715-555-0100"}
     ).press("File it")
@@ -138,6 +144,6 @@ def test_a_disapproval_a_variance_and_a_permit(new_draft, person, hear):
     for box in secretary.page.locator("main textarea").all()[1:]:
         box.fill("Fuel under the canopy.")
     secretary.press("Issue the decision").sees("Variance granted")
-    person("inspector").open(case).follow("Approve").press("Approve").sees("Permit issued").sees(
-        "Fuel under the canopy."
-    )
+    person("inspector").open(case).follow("Approve").press("Approve").sees("Permit issued").tab(
+        "Decision"
+    ).sees("Fuel under the canopy.")

@@ -88,9 +88,9 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     applicant.fill({"Your answer": "Labeled on sheet 4."}).press("Save").follow("Check what changed").press(
         "Send your answer"
     )
-    engineer.open("/work/?only=later").follow("Corner store").follow("Review the plan").follow(
-        "Close comment 1"
-    ).press("Close")
+    engineer.open("/work/").follow("Corner store").follow("Review the plan").follow("Close comment 1").press(
+        "Close"
+    )
     engineer.follow("Make a recommendation").tick("Approve").press("Make").follow("Plan version 2")
     inspector.open("/search/?q=corner").follow("Corner store").follow("How it was counted").follow(
         "Back to"

@@ -48,14 +48,16 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
     ).sees("Weekly, due March 17")
 
     at("2027-03-16")
-    permittee.open(case).follow("Give notice of completion").press("Give notice").follow(
+    permittee.open(case).tab("Construction").follow("Give notice of completion").press("Give notice").follow(
         "Send the certified as-built"
     )
     permittee.choose_file(pdf).fill({"Engineer who": "Independent", "license": "E-7"}).press("Send")
-    answer_checklist(inspector.open(case).follow("Record an inspection"), "Needs correction")
-    inspector.fill({"What must be corrected": "Clear the outlet"}).press("Record it").sees(
-        "Corrections needed"
+    answer_checklist(
+        inspector.open(case).tab("Construction").follow("Record an inspection"), "Needs correction"
     )
+    inspector.fill({"What must be corrected": "Clear the outlet"}).press("Record it").tab(
+        "Construction"
+    ).sees("Corrections needed")
     permittee.open(case).follow("Correct this").fill({"What was done": "Cleared"}).press("Report")
     inspector.open(case).follow("Check this correction").tick("It is corrected").fill(
         {"How do you know": "Seen"}
@@ -65,9 +67,9 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
         "Give notice"
     ).sees("Passed final inspection")
 
-    inspector.follow("Open the practices").follow("Record that it is signed").press("Record").follow(
-        "Enter it"
-    )
+    inspector.tab("Maintenance").follow("Open the practices").follow("Record that it is signed").press(
+        "Record"
+    ).follow("Enter it")
     inspector.fill({"document number": "1100234", "Day it was recorded": "2027-03-01"}).press("Enter").sees(
         "Document 1100234"
     )
@@ -81,7 +83,9 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
         inspector.open("/").follow("Hardware store").follow("Make the Village's maintenance inspection"),
         "Needs correction",
     )
-    inspector.fill({"What must be corrected": "Remove the willows"}).press("Record it").sees("Mar 1, 2033")
+    inspector.fill({"What must be corrected": "Remove the willows"}).press("Record it").tab("Deadlines").sees(
+        "Mar 1, 2033"
+    )
     owner = Person(browser, live_server.url).open(link_in(mail_to("maintainer", "Report of maintenance")[0]))
     owner.follow("Report it as done").fill({"What was done": "Cut"}).press("Send").sees(
         "You reported it done"

@@ -35,10 +35,10 @@ def home(client, query=""):
 def test_the_inspector_keeps_the_deadline_while_the_engineer_has_the_case(story, as_, at):
     at("2027-07-01")
     assert home(as_("inspector")) == {
-        "week": [("SW-2027-0001", "Decide the applica")],
+        "legal": [("SW-2027-0001", "Decide the applica")],
         "others": [("SW-2027-0001", "Review the plan an")],
     }
-    assert list(home(as_("engineer"))) == ["week", "others"]
+    assert list(home(as_("engineer"))) == ["legal", "others"]
     assert home(as_("commission")) == {}
 
 
@@ -52,10 +52,10 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
         ["C-2027-0001"],
         ["V-2027-0001"],
     ]
-    assert home(as_("clerk"))["week"] == home(as_("commission"))["week"]
+    assert home(as_("clerk"))["legal"] == home(as_("commission"))["legal"]
     assert home(as_("commission")) == {
         "overdue": [("A-2027-0001", "Set the hearing, i")],
-        "week": [("A-2027-0001", "Hold the hearing.")],
+        "legal": [("A-2027-0001", "Hold the hearing.")],
     }
 
 
@@ -140,7 +140,9 @@ def test_the_map_saved_wording_and_api_reference_in_a_browser(story, as_, browse
         "summary", "Saved wording"
     ).click()
     inspector.find("button", "Add").click()
-    inspector.press("Approve").sees("Fence the <pond>.").open("/api/docs/").sees("opening a case").check()
+    inspector.press("Approve").tab("Decision").sees("Fence the <pond>.").open("/api/docs/").sees(
+        "opening a case"
+    ).check()
 
 
 def test_reports_add_up_and_keep_text_as_text(story, people, as_, at):
@@ -174,7 +176,7 @@ def test_the_first_90_days_and_a_long_silence_reach_the_home_page(story, as_, at
     request_information(story.application, story.inspector, version=1, text="Borings?")
     story.post_letters()
     at("2027-07-01")
-    assert home(as_("inspector"))["week"] == [("SW-2027-0001", "Decide by this day")]
+    assert home(as_("inspector"))["legal"] == [("SW-2027-0001", "Decide by this day")]
     at("2027-09-01")
     assert home(as_("inspector"))["overdue"] == [("SW-2027-0001", "Decide the applica")]
 

@@ -219,7 +219,7 @@ def test_the_applicant_sees_the_engineers_ruling_but_not_the_note(story, as_, ap
         story.application, story.engineer, key=key, status="fail", reason="A private note."
     )
     for url in (
-        story.application.case.get_absolute_url(),
+        reverse("case_tab", args=[story.application.case_id, "plan"]),
         reverse("plan_version", args=[story.application.case_id, 1]),
     ):
         text = text_of(as_("applicant").get(url))

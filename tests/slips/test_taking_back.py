@@ -39,6 +39,7 @@ from tests.support import (
     fresh,
     on_case,
     owed,
+    page_html,
     strike,
     text_of,
 )
@@ -80,7 +81,7 @@ def test_every_clock_is_derived_from_facts():
 def test_staff_see_what_follows_before_they_strike_an_entry(story, as_):
     case, clerk = story.application.case, as_("clerk")
     url = on_case(case, "strike_entry", entry_of(case, "record_payment").pk)
-    assert url in clerk.get(case.get_absolute_url()).content.decode()
+    assert url in page_html(clerk, case)
     assert "This is wrong" not in case_text(as_("applicant"), story)
     page = clerk.get(url)
     for follows in (

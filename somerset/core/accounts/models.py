@@ -1,5 +1,7 @@
 import re
+from functools import reduce
 from hashlib import sha256
+from operator import or_
 from secrets import token_urlsafe
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -31,7 +33,7 @@ def license_identifier(number: str) -> str:
 
 
 def _in_any_of(roles: tuple[Role, ...]) -> models.Q:
-    return models.Q(*((f"is_{role}", True) for role in roles), _connector=models.Q.OR)
+    return reduce(or_, (models.Q(**{f"is_{role}": True}) for role in roles))
 
 
 class UserManager(BaseUserManager["User"]):

@@ -5,15 +5,16 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
+from somerset.core.acts.tabs import page_for
 from somerset.core.acts.wrapper import ACTS, REPEATED, Act, AlreadyDone
 from somerset.core.cases import typing
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
-from somerset.core.cases.kinds import KINDS, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused, bind, form_page
@@ -24,15 +25,14 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
     """`item` names the thing acted on, where a case has several."""
     case, roles = find_case(request, pk)
     chosen, subject = ACTS.get(name), subject_of(case)
-    if chosen is None or name not in KINDS[case.kind].life.table:
+    if chosen is None:
         raise Http404
-    if not roles & set(chosen.by):
-        raise PermissionDenied
+    refusal = chosen.refusal(subject, roles)
     chosen = chosen.as_seen_by(roles)
     if "X-Autosave" in request.headers or "discard_typing" in request.POST:
         return _keep_or_discard(request, case, chosen)
     # A form sent too late is shown again with its answers, unless that would show a draft's contents.
-    if not chosen.open_to(subject, roles) and (request.method != "POST" or not case.number):
+    if refusal and (request.method != "POST" or not case.number):
         return _turn_away(
             request, case, f'"{chosen.title}" is not possible now. This is where the case stands.'
         )
@@ -47,8 +47,8 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
         return _turn_away(
             request, case, "What you chose has changed or is gone. This is where the case stands."
         )
-    except Refused as refusal:
-        return _turn_away(request, case, REPEATED if _is_repeat(request) else str(refusal))
+    except Refused as unready:
+        return _turn_away(request, case, REPEATED if _is_repeat(request) else str(unready))
     if resumed:
         form.errors.clear()
         return render(request, form.template, _context(chosen, form, case) | {"form": form, "resumed": True})
@@ -93,7 +93,14 @@ def _keep_or_discard(request: SignedInRequest, case: Case, act: Act) -> HttpResp
 
 
 def _context(act: Act, form: ActForm, case: Case | None) -> dict[str, Any]:
-    return {"case": case, "subject": form.subject, "act": act, "title": getattr(form, "title", act.title)}
+    back = page_for(act, case) if case else ""
+    return {
+        "case": case,
+        "subject": form.subject,
+        "act": act,
+        "title": getattr(form, "title", act.title),
+        "back": back,
+    }
 
 
 def act_page(
@@ -102,7 +109,7 @@ def act_page(
     """`case` is None when the act opens one."""
 
     def onward(case: Case) -> HttpResponse:
-        return redirect(form.next_url or (act.then(subject_of(case)) if act.then else case))
+        return redirect(form.next_url or (act.then(subject_of(case)) if act.then else page_for(act, case)))
 
     def repeated() -> HttpResponse | None:
         spent = SpentToken.objects.filter(token__in=[form.cleaned_data.get("once")]).first()

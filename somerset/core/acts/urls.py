@@ -6,6 +6,7 @@ from somerset.core.cases import views
 
 urlpatterns = [
     path("cases/<int:pk>/", views.case, name="case"),
+    path("cases/<int:pk>/tab/<slug:tab>/", views.case, name="case_tab"),
     path("cases/<int:pk>/acts/<slug:name>/", act_pages.act, name="act"),
     path("cases/<int:pk>/acts/<slug:name>/<slug:item>/", act_pages.act, name="act"),
     path("cases/<int:pk>/interests/<int:interest>/", interests.clear, name="clear_interest"),

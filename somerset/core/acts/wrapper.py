@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from enum import Enum
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from dateutil.relativedelta import relativedelta
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import Http404
 
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
@@ -22,6 +24,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import Undo
 from somerset.core.clocks.sweep import catch_up, settle
 from somerset.core.forms import PastDayField
+from somerset.core.limits import IN_WORDS
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
 from somerset.core.words import counted, day
@@ -38,6 +41,15 @@ class LinkHolder(NamedTuple):
 
 class AlreadyDone(Refused):
     pass
+
+
+class Bar(Enum):
+    """Why an act cannot be done."""
+
+    KIND = "It is not an act of this kind of case."
+    ROLE = "It is not this person's to do."
+    STATE = "That cannot be done now."
+    NOT_NEEDED = "That is no longer called for on this case. Go back to the case to see where it stands."
 
 
 @dataclass(frozen=True)
@@ -70,11 +82,30 @@ class Act:
     def place_on(self, subject: Any) -> str:
         return self.place(subject) if callable(self.place) else self.place
 
-    def open_to(self, subject: Any, roles: set[Role]) -> bool:
+    def bar(self, subject: Any, roles: Collection[str]) -> Bar | None:
+        """The one check of right and state, for pages, the API and the act itself."""
         life = KINDS[subject.case.kind].life
-        if not (roles & set(self.by) and self.name in life.table and life.allows(subject, self.name)):
-            return False
-        return self.when is None or bool(self.when(subject))
+        if not set(roles) & set(self.by):
+            return Bar.ROLE
+        if self.name not in life.table:
+            return Bar.KIND
+        if not life.allows(subject, self.name):
+            return Bar.STATE
+        return Bar.NOT_NEEDED if self.when and not self.when(subject) else None
+
+    def open_to(self, subject: Any, roles: set[Role]) -> bool:
+        return self.bar(subject, roles) is None
+
+    def refusal(self, subject: Any, roles: Collection[str]) -> Refused | None:
+        """Someone who has no right to the act gets no reasons: that is raised."""
+        bar = self.bar(subject, roles)
+        if bar is Bar.KIND:
+            raise Http404
+        if bar is Bar.ROLE:
+            raise PermissionDenied
+        if bar is Bar.STATE:
+            return Refused(f"{bar.value} The status of this case is: {subject.get_state_display().lower()}.")
+        return Refused(bar.value) if bar else None
 
     def __call__(
         self,
@@ -91,8 +122,6 @@ class Act:
         with transaction.atomic():
             above = [lock_case(pk).pk for pk in sorted(self.above(subject, inputs))] if self.above else []
             case = lock_case(subject.case.pk)
-            if not (isinstance(actor, LinkHolder) or case.roles_of(actor) & set(self.by)):
-                raise PermissionDenied
             with as_of(now()):
                 settle(case)
                 for pk in KINDS[case.kind].rests_on(case):
@@ -117,16 +146,14 @@ class Act:
         inputs: dict[str, Any],
         above: list[int],
     ) -> Any:
+        subject = subject_of(case)
+        refusal = self.refusal(subject, self.by if isinstance(actor, LinkHolder) else case.roles_of(actor))
         if once and not SpentToken.objects.get_or_create(token=once, defaults={"case": case})[1]:
             raise AlreadyDone(REPEATED)
-        subject = subject_of(case)
-        ready = self.when is None or self.when(subject)
+        if refusal:
+            raise refusal
         journal = self._journal(subject, inputs)
         KINDS[case.kind].life.move(subject, self.name)
-        if not ready:
-            raise Refused(
-                "That is no longer called for on this case. Go back to the case to see where it stands."
-            )
         guard(subject)
         by: dict[str, Any] = {"on_behalf": actor.name} if isinstance(actor, LinkHolder) else {"actor": actor}
         step = Step(case, self.name, self.citation, **by)
@@ -190,7 +217,7 @@ def act(
 
     def register(run: Callable[..., Any]) -> Act:
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
-        explains = " ".join((run.__doc__ or "").split())
+        explains = " ".join((run.__doc__ or "").split()).format_map(IN_WORDS)
         ACTS[run.__name__] = Act(
             run.__name__, title, by, cites, form, run, explains, when, place, then, recorded_as, undo, above
         )

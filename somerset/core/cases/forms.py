@@ -115,9 +115,9 @@ class ActForm(forms.Form):
 
     def conflict_with(self, theirs: "ActForm") -> str:
         differences = [
-            f"{getattr(field.field, 'row_name', '')}{field.label}: {_in_words(field) or 'empty'}"
+            f"{getattr(field.field, 'row_name', '')}{field.label}: {in_words(field) or 'empty'}"
             for field in theirs.visible_fields()
-            if _in_words(field) != (_in_words(self[field.name]) if field.name in self.fields else "")
+            if in_words(field) != (in_words(self[field.name]) if field.name in self.fields else "")
         ]
         saved = (
             " Where it differs from yours, the saved page has "
@@ -132,7 +132,7 @@ class ActForm(forms.Form):
         )
 
 
-def _in_words(field: forms.BoundField) -> str:
+def in_words(field: forms.BoundField) -> str:
     value, labels = (
         field.value(),
         {str(key): label for key, label in getattr(field.field, "choices", ()) if key != ""},

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.life import LifeCycle
-from somerset.core.cases.models import Case
+from somerset.core.cases.models import Case, Stage
 
 
 class Restated(NamedTuple):
@@ -23,7 +23,7 @@ class Restated(NamedTuple):
 
 
 class Standing(NamedTuple):
-    status: str
+    status: str = ""  # blank: the words for its state
     waiting_on: str = ""
     next_step: str = ""
     due_on: date | None = None
@@ -38,15 +38,27 @@ class Standing(NamedTuple):
     yields: bool = False  # a duty that is due sooner takes its place as the next step
     caution: str = ""  # said first even then
     restates: Restated | None = None
+    stage: Stage | None = None  # None: told from who acts next
+    act: str = ""  # the act, or the kind's page, with which the next step is taken
+
+
+class Tab(NamedTuple):
+    """A part of the case page, with its own address."""
+
+    slug: str
+    title: str
+    reached: Callable[[Any, set[Role]], object] = lambda subject, roles: True
+    modules: str = ""  # those whose acts belong on it
 
 
 class Panel(NamedTuple):
-    """A section of the case page. `context` returns None to leave it out."""
+    """A section of a tab. `context` returns None to leave it out."""
 
     title: str
     template: str
     context: Callable[[Any, set[Role]], dict[str, Any] | None]
-    reads: str = ""  # the subject's lookups that it shows, so that all are fetched together
+    reads: str = ""  # the subject's lookups to prefetch for it
+    tab: str = ""  # blank: the overview
 
 
 @dataclass
@@ -64,6 +76,9 @@ class CaseKind:
     panels: list[Panel] = field(default_factory=list)
     related_name: str = ""  # of the subject, on its case, where that is not the kind's own name
     balances: dict[str, Callable[[Any], Decimal]] = field(default_factory=dict)  # by their words
+    tabs: list[Tab] = field(default_factory=list)  # besides those that every case has
+    facts: Callable[[Any], dict[str, object]] = lambda subject: {}  # the few that identify it
+    pages: dict[str, str] = field(default_factory=dict)  # the titles of routes that a next step may lead to
 
 
 KINDS: dict[str, CaseKind] = {}

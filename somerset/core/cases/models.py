@@ -5,10 +5,10 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import OFFICE, Role, User
-from somerset.core.links import link_to
 from somerset.core.localtime import now
 from somerset.core.reading import remembered
 from somerset.core.records import Final
@@ -63,26 +63,43 @@ def naming(user: User) -> "models.QuerySet[Interest, Any]":
 
 def free_to_work(user: User, case: str) -> models.Q:
     """For rows whose field `case` is their case. A party has only a party's rights, whatever their office."""
-    free = ~models.Q(**{f"{case}__in": Party.objects.filter(user=user).values("case")})
+    free = ~is_party(user, case)
     if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
         return free & ~models.Q(**{f"{case}__in": naming(user).filter(case__kind=COMPLAINT)})
     return free & ~models.Q(**{f"{case}__in": naming(user)})
 
 
+def is_party(user: User, case: str) -> models.Q:
+    return models.Q(**{f"{case}__in": Party.objects.filter(user=user).values("case")})
+
+
+def may_open(user: User, case: str) -> models.Q:
+    if not user.offices:
+        return is_party(user, case)
+    before_village = models.Q(**{"before_village" if case == "pk" else f"{case}__before_village": True})
+    about_them = models.Q(**{f"{case}__in": naming(user).filter(case__kind=COMPLAINT)})
+    return is_party(user, case) | (before_village & ~about_them)
+
+
+def reads_notes(user: User, case: str) -> models.Q:
+    if not user.reads_office_notes:
+        return models.Q(pk__in=[])
+    return ~is_party(user, case) & ~models.Q(**{f"{case}__in": naming(user)})
+
+
 class CaseQuerySet(models.QuerySet["Case"]):
     def of_party(self, user: User) -> "CaseQuerySet":
-        return self.filter(pk__in=Party.objects.filter(user=user).values("case"))
+        return self.filter(is_party(user, "pk"))
 
     def visible_to(self, user: User) -> "CaseQuerySet":
-        mine = models.Q(pk__in=Party.objects.filter(user=user).values("case"))
-        if not user.offices:
-            return self.filter(mine)
-        about_them = models.Q(kind=COMPLAINT, pk__in=naming(user))
-        return self.filter(mine | (models.Q(before_village=True) & ~about_them))
+        return self.filter(may_open(user, "pk"))
 
     def listed(self) -> "CaseQuerySet":
         """With only what a table of cases shows."""
-        shown = "kind number title state status waiting_on next_step due_on due_in_business_days office_alert"
+        shown = (
+            "kind number title state stage status waiting_on next_step due_on due_in_business_days "
+            "office_alert"
+        )
         return self.select_related("site", "assigned_to").only(
             *shown.split(), "site__address", "assigned_to__name"
         )
@@ -94,7 +111,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def open_to_office(self, user: User) -> "CaseQuerySet":
         """Those on which this user may read the office's notes."""
-        return self.worked_by(user).exclude(pk__in=naming(user)) if user.reads_office_notes else self.none()
+        return self.filter(reads_notes(user, "pk"), before_village=True)
 
     def worked_by(self, user: User) -> "CaseQuerySet":
         return self.filter(free_to_work(user, "pk"), before_village=True)
@@ -103,6 +120,18 @@ class CaseQuerySet(models.QuerySet["Case"]):
 ENGINEERS_FIRST = models.ExpressionWrapper(
     models.Q(waiting_on=Role.ENGINEER.value), models.BooleanField()
 ).desc()
+
+
+class Stage(models.TextChoices):
+    """The few places that people mean when they ask where a case is."""
+
+    BEFORE_FILING = "before_filing", "Not yet filed"
+    APPLICANT = "applicant", "Waiting on the applicant"
+    VILLAGE = "village", "With the Village"
+    BUILDING = "building", "Permit in force"
+    STOPPED = "stopped", "Work not allowed"
+    MAINTAINED = "maintained", "Built and maintained"
+    CLOSED = "closed", "Closed"
 
 
 class Case(models.Model):
@@ -116,6 +145,7 @@ class Case(models.Model):
     # Where the case stands: rewritten after every act, so that lists read no other table.
     state = models.CharField(max_length=24, blank=True)
     status = models.CharField(max_length=80, blank=True)
+    stage = models.CharField(max_length=14, choices=Stage, default=Stage.BEFORE_FILING)
     waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
@@ -146,7 +176,7 @@ class Case(models.Model):
         return f"{self.number}: {self.title}" if self.number else self.title
 
     def get_absolute_url(self) -> str:
-        return link_to("case", self.pk)
+        return reverse("case", args=[self.pk])
 
     @property
     def link(self) -> str:
@@ -191,12 +221,18 @@ class WorkItem(models.Model):
     due_on = models.DateField(default=LAST_IN_QUEUE)
     business = models.BooleanField(default=False)
     target = models.BooleanField(default=False)  # the day is the Village's own aim, not the law's
+    consequence = models.TextField(blank=True)  # of missing a legal deadline
+    act = models.CharField(max_length=60, blank=True)  # the acts or the page with which it is done
+    item = models.CharField(max_length=40, blank=True)
 
     class Meta:
         ordering = ["due_on", "id"]
         indexes = [
             models.Index(fields=["role", "due_on", "id"]),
             models.Index(fields=["due_on", "id"]),
+            models.Index(
+                fields=["due_on", "id"], condition=~models.Q(consequence=""), name="legal_deadlines"
+            ),
             models.Index(
                 fields=["role", "due_on", "id"],
                 condition=models.Q(kind="appeal", shared_by=""),
@@ -291,13 +327,11 @@ class Document(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return link_to("document", self.pk)
+        return reverse("document", args=[self.pk])
 
 
 class Entry(models.Model):
     """What one act changed, kept so that it can be struck."""
-
-    LONG = ("changes", "closed")
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="entries")
     changes = models.JSONField(
@@ -372,8 +406,6 @@ class Message(models.Model):
 
 class Typing(models.Model):
     """What one person has typed on one page in one tab, and not yet sent."""
-
-    LONG = ("answers",)
 
     token = models.UUIDField(unique=True)
     case = models.ForeignKey(Case, models.PROTECT, related_name="typing")

@@ -9,7 +9,9 @@ from somerset.core.reading import only_reading
 
 
 def _visible_case(request: SignedInRequest, pk: int) -> Case:
-    return get_object_or_404(Case.objects.visible_to(request.user).select_related("site"), pk=pk)
+    return get_object_or_404(
+        Case.objects.visible_to(request.user).select_related("site", "assigned_to"), pk=pk
+    )
 
 
 def find_case(request: SignedInRequest, pk: int) -> tuple[Case, set[Role]]:
@@ -18,7 +20,7 @@ def find_case(request: SignedInRequest, pk: int) -> tuple[Case, set[Role]]:
 
 
 @allow(SIGNED_IN)
-def case(request: SignedInRequest, pk: int) -> HttpResponse:
+def case(request: SignedInRequest, pk: int, tab: str = "") -> HttpResponse:
     with only_reading():
         found = _visible_case(request, pk)
         return KINDS[found.kind].page(request, found)

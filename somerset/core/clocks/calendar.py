@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta, weekday
 
+from somerset.core.limits import Period as Period
+
 DAY = timedelta(days=1)
 LAST = -1
 
@@ -59,14 +61,6 @@ DEFAULT_RULES = (
     Rule("Christmas Day", month=12, day=25, monday_after_sunday=True),
     Rule("New Year's Eve", month=12, day=31),
 )
-
-
-class Period(NamedTuple):
-    length: int
-    business: bool
-
-    def __str__(self) -> str:
-        return f"{self.length} {'business ' if self.business else ''}day{'' if self.length == 1 else 's'}"
 
 
 class CountedDay(NamedTuple):

@@ -7,9 +7,10 @@ from typing import Any
 
 from django.utils.text import Truncator
 
+from somerset.core import words
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
-from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.clocks.calendar import DAY, OfficeCalendar, Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 
@@ -29,6 +30,10 @@ class Clock:
     owed_by: str = ""
     act: str = ""  # the acts that discharge the duty; the deadline's key is their item
     target: bool = False  # the Village's own aim, where the Chapter sets no time
+    consequence: str = ""  # of missing a day that the law sets. It may use {last_day} and {next_day}
+
+    def if_missed(self, due_on: date) -> str:
+        return self.consequence.format(last_day=words.day(due_on), next_day=words.day(due_on + DAY))
 
     def start(
         self,

@@ -33,6 +33,7 @@ def duty(
     business: bool = False,
     reminders: tuple[int, ...] = (3,),
     target: bool = False,
+    consequence: str = "",
     tell: Tell = tell_whoever_owes,
     when_missed: Callable[[Step, Deadline], None] = lambda step, deadline: None,
 ) -> Clock:
@@ -67,5 +68,6 @@ def duty(
             owed_by=owed_by,
             act=act,
             target=target,
+            consequence=consequence,
         )
     )

@@ -6,12 +6,12 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import models
+from django.urls import reverse
 
 from somerset.core import words
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Audience, Case
 from somerset.core.clocks.calendar import DAY, LAST, OfficeCalendar, Period, Rule
-from somerset.core.links import link_to
 from somerset.core.reading.office_lists import office_list
 
 NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
@@ -127,7 +127,7 @@ class Deadline(models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return link_to("deadline", self.pk)
+        return reverse("deadline", args=[self.pk])
 
     @property
     def period(self) -> Period:

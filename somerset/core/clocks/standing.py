@@ -8,7 +8,7 @@ from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.kinds import KINDS, Restated, Standing, subject_of
-from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, WorkItem
+from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, Stage, WorkItem
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
@@ -34,8 +34,8 @@ def _urgency(duty: Deadline) -> date:
     return LAST_IN_QUEUE if duty.owed_by not in STAFF and CLOCKS[duty.clock].target else duty.due_on
 
 
-def _duties(case: Case, restates: Restated | None) -> list[Deadline]:
-    duties = list(case.deadlines.duties())
+def _duties(deadlines: list[Deadline], restates: Restated | None) -> list[Deadline]:
+    duties = [each for each in deadlines if each.owed_by]
     for each in duties:
         if restates and each.clock == restates.clock:  # here only: the deadline itself is not saved
             each.title, each.due_on = restates.title, restates.on or each.due_on
@@ -49,8 +49,8 @@ def _with_duties(duties: list[Deadline], found: Standing) -> Standing:
     mine = next((each for each in duties if each.owed_by == Role.APPLICANT), None)
     if mine and mine.due_on <= (found.party_due_on or date.max):
         found = found._replace(party_step=_after_caution(found, mine), party_due_on=mine.due_on)
-    if found.yields and duties and duties[0].due_on <= (found.due_on or date.max):
-        first = duties[0]
+    first = duties[0] if found.yields and duties and duties[0].due_on <= (found.due_on or date.max) else None
+    if first:
         found = found._replace(
             waiting_on=first.owed_by,
             next_step=_after_caution(found, first),
@@ -60,7 +60,7 @@ def _with_duties(duties: list[Deadline], found: Standing) -> Standing:
     queued = [
         each for each in duties if each.due_on <= horizon and (each.owed_by in STAFF or each.due_on < today())
     ]
-    if queued and not found.next_step.endswith(f"{queued[0].title}."):
+    if queued and queued[0] is not first:
         found = alerted(found, f"{queued[0].title}, by {day(queued[0].due_on)}.", _urgency(queued[0]))
     urgency = min(filter(None, [found.urgency, *map(_urgency, queued)]), default=None)
     return found._replace(urgency=urgency, queued_for=" ".join(sorted({each.owed_by for each in queued})))
@@ -73,50 +73,102 @@ class Item(NamedTuple):
     business: bool = False
     shared_by: str = ""
     target: bool = False
+    consequence: str = ""
+    act: str = ""
+    item: str = ""
 
     def for_the_clerk(self) -> "Item":
         return self._replace(role=Role.CLERK, shared_by=self.role)
 
 
-def _alerts(case: Case) -> Iterator[tuple[str, date, date]]:
-    """What the counter must see to: its words, its place in the queue, and its due date."""
+def _alerts(case: Case) -> Iterator[tuple[Item, date]]:
+    """What the counter must see to, with its place in the queue."""
     if letters := case.letters.uninformed():
-        alert = (
-            f"Not yet sent: {'; '.join(map(str, letters))}. Unless a mail server accepts it, the clerk or "
-            "the Building Inspector must mail it or hand it over now."
-        )
-        if last_day := min(filter(None, (letter.inform_by for letter in letters)), default=None):
-            alert += f" After {day(last_day)} it is late."
-        yield alert, FIRST_IN_QUEUE, letters[0].dated
-    if case.messages.filter(awaits_reply=True).exists():
-        yield "A message is waiting for a reply.", LAST_IN_QUEUE, LAST_IN_QUEUE
-
-
-def _work(found: Standing, duties: list[Deadline]) -> Iterator[Item]:
-    for each in duties:
+        titles = "; ".join(dict.fromkeys(map(str, letters)))
+        text = f"Not yet sent: {titles}. Mail it or hand it over now, and record that."
+        last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
+        late = f"After {day(last_day)} it is late." if last_day else ""
         yield (
-            item := Item(
-                each.owed_by, f"{each.title}.", each.due_on, each.business, target=CLOCKS[each.clock].target
-            )
+            Item(Role.INSPECTOR, text, letters[0].dated, consequence=late, act="record_delivery"),
+            FIRST_IN_QUEUE,
         )
+    if case.messages.filter(awaits_reply=True).exists():
+        yield (
+            Item(Role.INSPECTOR, "A message is waiting for a reply.", LAST_IN_QUEUE, act="messages"),
+            LAST_IN_QUEUE,
+        )
+
+
+def _consequence(deadlines: list[Deadline], due_on: date | None) -> str:
+    """Of missing that day, if the law sets it."""
+    return " ".join(
+        CLOCKS[each.clock].if_missed(due_on) for each in deadlines if due_on and each.due_on == due_on
+    ).strip()
+
+
+def _work(
+    found: Standing, duties: list[Deadline], legal: list[Deadline], consequences: dict[int, str]
+) -> Iterator[Item]:
+    for each in duties:
+        clock = CLOCKS[each.clock]
+        item = Item(
+            each.owed_by,
+            f"{each.title}.",
+            each.due_on,
+            each.business,
+            target=clock.target,
+            consequence=consequences[each.pk],
+            act=clock.act,
+            item=each.key,
+        )
+        yield item
         if item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
     alerted_instead = found.waiting_on == Role.CLERK and found.office_alert
     if found.waiting_on and not (alerted_instead or (found.yields and duties and found.waiting_on in STAFF)):
-        due_on = found.party_due_on or found.due_on or LAST_IN_QUEUE
+        due_on = found.party_due_on or found.due_on
+        business = found.due_in_business_days and not found.party_due_on
         yield Item(
-            found.waiting_on, found.next_step, due_on, found.due_in_business_days and not found.party_due_on
+            found.waiting_on,
+            found.next_step,
+            due_on or LAST_IN_QUEUE,
+            business,
+            consequence=_consequence(legal, due_on),
+            act=found.act,
         )
     if found.decide_by and found.waiting_on != Role.INSPECTOR:
-        yield Item(Role.INSPECTOR, "Decide the application.", found.decide_by, business=True)
-    if found.arguably_by and found.arguably_by != found.decide_by:
-        text = (
-            "Decide by this day if you can: an applicant could argue that the first 90 business days end "
-            "on it."
+        yield Item(
+            Role.INSPECTOR,
+            "Decide the application.",
+            found.decide_by,
+            business=True,
+            consequence=_consequence(legal, found.decide_by),
+            act="case",
         )
-        yield Item(Role.INSPECTOR, text, found.arguably_by, business=True)
+    if found.arguably_by and found.arguably_by != found.decide_by:
+        yield Item(
+            Role.INSPECTOR,
+            "Decide by this day if you can.",
+            found.arguably_by,
+            business=True,
+            consequence=_consequence(legal, found.arguably_by),
+            act="case",
+        )
     if found.office_alert:
-        yield Item(Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE)
+        yield Item(
+            Role.CLERK,
+            found.office_alert,
+            found.urgency or LAST_IN_QUEUE,
+            act=found.act if alerted_instead else "",
+        )
+
+
+def _stage(found: Standing) -> Stage:
+    if found.stage:
+        return found.stage
+    if not found.waiting_on:
+        return Stage.CLOSED
+    return Stage.VILLAGE if found.waiting_on in STAFF else Stage.APPLICANT
 
 
 def _keep_work(case: Case, wanted: set[Item]) -> None:
@@ -132,25 +184,26 @@ def refresh_standing(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
     with only_reading():
         found = kind.standing(subject)
-    duties = _duties(case, found.restates)
-    work = set(_work(found, duties))
+    deadlines = list(case.deadlines.filter(state__in=Deadline.OPEN))
+    consequences = {each.pk: CLOCKS[each.clock].if_missed(each.due_on) for each in deadlines}
+    duties = _duties(deadlines, found.restates)
+    work = set(_work(found, duties, [each for each in deadlines if not each.owed_by], consequences))
     found = _with_duties(duties, found)
-    for text, urgency, due_on in _alerts(case):
-        found = alerted(found, text, urgency)
-        work |= {item := Item(Role.INSPECTOR, text, due_on), item.for_the_clerk()}
+    for item, urgency in _alerts(case) if case.before_village else ():
+        found = alerted(found, f"{item.text} {item.consequence}".strip(), urgency)
+        work |= {item, item.for_the_clerk()}
     if stranded := list(case.notices.filter(stranded=True).values_list("written_at", flat=True)):
         text = f"Pass on {counted(len(stranded), 'notice')} that e-mail could not carry."
-        work |= {
-            item := Item(Role.INSPECTOR, text, localdate(stranded[0]), target=True),
-            item.for_the_clerk(),
-        }
+        item = Item(Role.INSPECTOR, text, localdate(stranded[0]), target=True, act="pass_on_notices")
+        work |= {item, item.for_the_clerk()}
     if case.before_village:
         _keep_work(case, work)
     standing = found._asdict() | {
         "state": subject.state,
+        "stage": _stage(found),
         "status": found.status or subject.get_state_display(),
     }
-    for name in ("yields", "decide_by", "arguably_by", "caution", "restates"):
+    for name in ("yields", "decide_by", "arguably_by", "caution", "restates", "act"):
         del standing[name]
     terms = [case.title]
     if case.number:  # a draft's site is still its parties' own business

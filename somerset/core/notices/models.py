@@ -1,8 +1,8 @@
 from django.db import models
+from django.urls import reverse
 
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Audience, Case, Document
-from somerset.core.links import link_to
 from somerset.core.localtime import now
 from somerset.core.reading.office_lists import office_list
 
@@ -14,8 +14,6 @@ class LetterQuerySet(models.QuerySet["Letter"]):
 
 class Letter(models.Model):
     """Its text is frozen when it is issued. The PDF is made from that text, later, and kept."""
-
-    LONG = ("html",)
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="letters")
     kind = models.CharField(max_length=40)
@@ -42,7 +40,7 @@ class Letter(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return link_to("letter", self.pk)
+        return reverse("letter", args=[self.pk])
 
     @property
     def has_gone_out(self) -> bool:

@@ -7,9 +7,12 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from somerset.core.accounts.models import Role
+from somerset.core.acts.tabs import tab_url
+from somerset.core.acts.wrapper import ACTS
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.limits import IN_WORDS
 from somerset.core.links import link_to
 from somerset.core.localtime import today
 from somerset.core.words import counted, money, without_contacts
@@ -46,9 +49,9 @@ def act_link(
     context: template.Context, name: str, item: object = "", *, label: str = "", of: object = ""
 ) -> str:
     """A link to an act, if this user can do it now. `of` tells a screen reader which row it is for."""
-    if (act := context["acts"].get(name)) is None:
+    url, act = act_url(context["case"], name, item), context["acts"].get(name)
+    if act is None:
         return ""
-    url = act_url(context["case"], name, item)
     which = format_html('<span class="usa-sr-only">: {}</span>', of) if of else ""
     return format_html('<a class="act" href="{}">{}{}</a>', url, label or act.title, which)
 
@@ -60,4 +63,19 @@ def role_name(role: str, kind: str = "") -> str:
 
 @register.simple_tag
 def act_url(case: Case, name: str, item: object = "") -> str:
-    return reverse("act", args=[case.pk, name, item]) if item else link_to("act", case.pk, name)
+    return reverse("act", args=[case.pk, ACTS[name].name, *([item] if item else [])])
+
+
+@register.simple_tag
+def limit(name: str) -> str:
+    return IN_WORDS[name]
+
+
+@register.filter
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
+@register.simple_tag
+def tab_link(case: Case, slug: str) -> str:
+    return tab_url(case, slug)

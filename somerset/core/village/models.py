@@ -3,6 +3,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 
+from somerset.core import limits
 from somerset.core.localtime import now
 from somerset.core.reading.office_lists import office_list
 from somerset.core.records import Final
@@ -28,7 +29,7 @@ class Village(models.Model):
     )
     payment_url = models.CharField(max_length=300, blank=True)
     strict_deemed_approval = models.BooleanField(
-        "the first 90 business days never stop",
+        f"the first {limits.REVIEW} never stop",
         default=False,
         help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
         "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",

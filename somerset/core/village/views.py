@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import NamedTuple
+
 from django import forms
 from django.contrib import messages
 from django.core.validators import URLValidator
@@ -35,13 +38,25 @@ class VillageForm(forms.ModelForm):
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("address", "payment_instructions")}
 
 
+class SetUpTask(NamedTuple):
+    title: str
+    url: str
+    done: bool
+    summary: str = ""
+
+
+SET_UP: list[Callable[[], list[SetUpTask]]] = []  # the portal adds its own
+
+
 @allow(*OFFICE)
 def office(request: SignedInRequest) -> HttpResponse:
-    return render(
-        request,
-        "village/office.html",
-        {"page": page_of(request, OfficeChange.objects.select_related("by"), 20)},
-    )
+    tasks = [task for listed in SET_UP for task in listed()]
+    context = {
+        "page": page_of(request, OfficeChange.objects.select_related("by"), 10),
+        "set_up": tasks,
+        "left": sum(not task.done for task in tasks),
+    }
+    return render(request, "village/office.html", context)
 
 
 @allow(Role.CLERK)

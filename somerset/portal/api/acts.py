@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from somerset.core.acts.case_page import open_acts
 from somerset.core.acts.wrapper import ACTS, Act, AlreadyDone
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.kinds import KINDS, subject_of
+from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused
@@ -81,11 +81,8 @@ def endpoint(act: Act) -> Any:
 
     def form_for(request: Request, pk: int) -> tuple[Any, Callable[..., ActForm]]:
         case, roles = find_case(request, pk)
-        if act.name not in KINDS[case.kind].life.table:
-            raise Http404
-        if not roles & set(act.by):
-            raise PermissionDenied
-        if not act.open_to(subject := subject_of(case), roles):
+        subject = subject_of(case)
+        if act.refusal(subject, roles):
             raise Refused(f'"{act.title}" is not possible now. The status of this case is: {case.status}.')
 
         def make(**bound: Any) -> ActForm:

@@ -17,7 +17,17 @@ from rest_framework.viewsets import ReadOnlyModelViewSet
 from permits.inspections.models import uncorrected
 from permits.review.findings import as_ruled, reviewed_findings
 from somerset.core.accounts.models import OFFICE, Role, User
-from somerset.core.cases.models import Audience, Case, Document, Event, Party, audiences, naming
+from somerset.core.cases.models import (
+    Audience,
+    Case,
+    Document,
+    Event,
+    audiences,
+    is_party,
+    may_open,
+    naming,
+    reads_notes,
+)
 from somerset.core.cases.views import download
 from somerset.core.clocks.models import Deadline
 from somerset.core.mail.views import letter_file
@@ -77,16 +87,15 @@ class Records(ReadOnlyModelViewSet):
         )
 
     def is_party(self, user: User) -> Q:
-        return Q(**{f"{self.path}__in": Party.objects.filter(user=user).values("case")})
+        return is_party(user, self.path)
 
     def in_office(self, user: User) -> Q:
-        named = Q(**{f"{self.path}__in": naming(user)})
-        return ~self.is_party(user) & ~named if user.reads_office_notes else Q(pk__in=[])
+        return reads_notes(user, self.path)
 
     def seen_by(self, user: User) -> Q:
         """Staff see nothing of a draft."""
-        mine = self.is_party(user)
-        return mine | Q(**{f"{self.path}__number__isnull": False}) if user.offices else mine
+        filed = Q(**{f"{self.path}__number__isnull": False})
+        return may_open(user, self.path) & (self.is_party(user) | filed)
 
 
 class Subjects(Records):
@@ -101,7 +110,7 @@ class ByAudience(Records):
         if not user.offices:
             return as_party
         in_office = self.in_office(user) & Q(audience__in=audiences(set(OFFICE)))
-        return as_party | (Q(case__before_village=True) & (Q(audience=Audience.RECORD) | in_office))
+        return as_party | (may_open(user, self.path) & (Q(audience=Audience.RECORD) | in_office))
 
 
 def _rows(serializer: Any, *related: str) -> Any:
@@ -211,7 +220,7 @@ class Appeals(Subjects, choices="state kind outcome", dates="filed_on decided_on
 
 class Events(ByAudience, choices="name", dates="happened_on"):
     serializer_class = shown.EventSerializer
-    queryset = Event.objects.all()
+    queryset = Event.objects.select_related("entry").defer("entry__changes")
 
 
 class Letters(ByAudience, choices="kind", dates="dated"):

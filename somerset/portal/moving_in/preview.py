@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 
 from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
-from permits.review.periods import REVIEW_PERIOD
+from permits.review.periods import REVIEW_PERIOD, Start, period_that_counts
 from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import DAY, OfficeCalendar
 from somerset.core.clocks.models import office_calendar
@@ -76,10 +76,10 @@ def _entries(row: Row) -> Iterator[Entry]:
 
 
 def last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict: bool) -> date | None:
-    first = calendar.last_day(values["received_on"], REVIEW_PERIOD)
-    if strict or not values["asked_on"] or values["asked_on"] > first:
-        return first
-    return values["answered_on"] and calendar.last_day(values["answered_on"], REVIEW_PERIOD)
+    answer = Start(values["answered_on"], "the information arrived") if values["answered_on"] else None
+    starts = [Start(values["received_on"], "the application arrived"), *([answer] if answer else [])]
+    period = period_that_counts(starts, [(values["asked_on"], answer)] if values["asked_on"] else [], strict)
+    return calendar.last_day(period.on, REVIEW_PERIOD) if period else None
 
 
 def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:

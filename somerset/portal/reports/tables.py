@@ -15,6 +15,7 @@ from permits.decisions.models import Decision, Permit
 from permits.fees.models import LedgerEntry
 from permits.guarantees.models import GuaranteeEntry, Instrument
 from permits.review.models import InformationRequest
+from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline, office_calendar
@@ -193,7 +194,8 @@ def _enforcement(first: date, last: date) -> Rows:
 REPORTS = {
     "review-times": Report(
         "Review times",
-        "Each decision against its limit: 90 business days, or 30 after an answer. Days taken count from "
+        f"Each decision against its limit: {limits.REVIEW}, or {limits.AFTER_ANSWER} after an answer. Days "
+        "taken count from "
         "the complete application.",
         ("Number", "Project", "Complete", "Decided", "Decision", "Business days taken", "Last day", "Result"),
         _review_times,

@@ -1,0 +1,47 @@
+"""The tabs of a case's page, and which of them each act belongs on."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.wrapper import Act
+from somerset.core.cases.kinds import KINDS, Tab
+from somerset.core.cases.models import Case
+
+OVERVIEW = Tab("", "Overview")
+
+
+def _in_touch(subject: Any, roles: set[Role]) -> bool:
+    return bool(roles & {Role.APPLICANT, *OFFICE}) and "send_message" in KINDS[subject.case.kind].life.table
+
+
+EVERY_CASES = (
+    Tab("deadlines", "Deadlines", lambda subject, roles: subject.case.number),
+    Tab("messages", "Messages", _in_touch, "messages parties"),
+    Tab("letters", "Letters"),
+    Tab("history", "History", modules="wrong_entries"),
+)
+OPENING = ("file_application", "receive_on_paper", "open_violation", "file_appeal")
+ELSEWHERE = {"record_delivery": "letters", "pass_on_notices": "letters", "add_note": "history"}
+
+
+def tabs_of(case: Case) -> list[Tab]:
+    return [OVERVIEW, *KINDS[case.kind].tabs, *EVERY_CASES]
+
+
+def tab_of(act: Act, case: Case) -> str:
+    """By the module or the package that it is declared in."""
+    declared_in = set(act.run.__module__.split("."))
+    found = (tab.slug for tab in tabs_of(case) if declared_in & set(tab.modules.split()))
+    return ELSEWHERE.get(act.name) or next(found, OVERVIEW.slug)
+
+
+def tab_url(case: Case, slug: str) -> str:
+    return reverse("case_tab", args=[case.pk, slug]) if slug else case.get_absolute_url()
+
+
+def page_for(act: Act, case: Case) -> str:
+    """Where someone who has done this act came from. A next step, and a draft, have only the overview."""
+    on_a_tab = case.number and act.place in ("", "more") and act.name not in OPENING
+    return tab_url(case, tab_of(act, case) if on_a_tab else "")
