@@ -118,6 +118,9 @@ def permitted(_replayed):
     return _replayed("permitted", lambda draft: draft.file().pay().permit())
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The slow ones first, so that no process is left with them at the end."""
-    items.sort(key=lambda item: not {"browser", "processes"} & set(item.fixturenames))
+    """A test that needs a browser or real processes is a walk."""
+    for item in items:
+        if {"browser", "processes"} & set(item.fixturenames):
+            item.add_marker("walk")

@@ -1,12 +1,14 @@
 """A case is played through the real acts once in each process. Later tests get a copy of its rows."""
 
+from copy import deepcopy
+
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
 from somerset.portal.backups import kept_models
 
-_TAKEN = {}
+_TAKEN, _STORIES = {}, {}
 
 
 def replay(name, play):
@@ -23,3 +25,13 @@ def replay(name, play):
             model._base_manager.bulk_create(model(**row) for row in rows)
         for statement in connection.ops.sequence_reset_sql(no_style(), _TAKEN[name]):  # a restore lowers them
             cursor.execute(statement)
+
+
+def replay_story(name, play):
+    """`replay`, for a `play` that returns the story that it began."""
+
+    def keep():
+        _STORIES[name] = deepcopy(play())
+
+    replay(name, keep)
+    return deepcopy(_STORIES[name])

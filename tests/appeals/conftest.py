@@ -5,18 +5,25 @@ import pytest
 from permits.decisions.acts import disapprove
 from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import AppealStory
+from tests.snapshots import replay, replay_story
+from tests.support import fresh
 
 
 @pytest.fixture
 def refused(story):
-    disapprove(story.application, story.inspector, version=1, reasons="The pond is too small.")
-    return story.post_letters()
+    def play():
+        disapprove(story.application, story.inspector, version=1, reasons="The pond is too small.")
+        story.post_letters()
+
+    replay("refused", play)
+    fresh(story)
+    return story
 
 
 @pytest.fixture
 def appealed(refused, people):
     """Filed on March 1, 2027."""
-    return AppealStory(people, refused.application.case)
+    return replay_story("appealed", lambda: AppealStory(people, refused.application.case))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import os
 import re
 
+import pytest
 import schemathesis
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.signals import request_finished, request_started
@@ -193,6 +194,7 @@ def test_checking_and_screening_need_no_case_and_are_limited(people, monkeypatch
     assert client.post("/api/v1/screening/", {"in_village": "no"}, JSON).json()["verdict"] == "not_covered"
 
 
+@pytest.mark.walk
 def test_schemathesis_finds_no_server_error_and_no_departure_from_the_schema(permitted, people, request):
     """Set SOMERSET_EXAMPLES for a longer run."""
     for signal in (request_started, request_finished):  # which would end this test's transaction

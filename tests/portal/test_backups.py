@@ -80,6 +80,7 @@ def test_a_backup_taken_while_the_portal_runs_moves_to_sqlite_and_back(
     assert second.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.walk
 def test_an_earlier_releases_backup_is_restored_and_migrated(at, monkeypatch):
     """Sample data: a permit, a violation whose costs emptied its guarantee, and an appeal from that."""
     at("2026-12-02")
@@ -95,6 +96,7 @@ def test_an_earlier_releases_backup_is_restored_and_migrated(at, monkeypatch):
     assert (drawable(violation.application, "construction"), violation.billed_on) == (8000, None)
 
 
+@pytest.mark.walk
 def test_the_released_database_changes_only_where_it_was_wrong_and_says_so(at, monkeypatch):
     """Sample data from the first release: a permit, a violation, a disapproval and two appeals."""
     at("2026-11-19 21:00")

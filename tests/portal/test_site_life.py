@@ -48,9 +48,9 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
     ).sees("Weekly, due March 17")
 
     at("2027-03-16")
-    permittee.open(case).tab("Construction").follow("Give notice of completion").press("Give notice").follow(
-        "Send the certified as-built"
-    )
+    permittee.open(case).tab("Construction").follow("Give notice of completion").press("Give notice").tab(
+        "Overview"
+    ).follow("Send the certified as-built")
     permittee.choose_file(pdf).fill({"Engineer who": "Independent", "license": "E-7"}).press("Send")
     answer_checklist(
         inspector.open(case).tab("Construction").follow("Record an inspection"), "Needs correction"

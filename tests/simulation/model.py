@@ -170,6 +170,8 @@ class Case:
         """Against an order, or with no index against the disapproval."""
         if index is None and self.outcome != "disapproved":
             return None
+        if index is not None and self.orders[index].lifted:  # its unsent letter has been withdrawn
+            return None
         if not (self.decided if index is None else self.orders[index].made) <= learned <= on <= today:
             return False
         last = rolled(learned + 30 * DAY)
@@ -196,7 +198,7 @@ class Case:
         appeal = self.appeals[index]
         if appeal.further or not (appeal.heard or (appeal.route == "review" and result != "remand")):
             return False
-        appeal.due, appeal.further = None, rolled(today + 30 * DAY)
+        appeal.due, appeal.further = None, today + 30 * DAY  # the last day for court is not rolled
         if appeal.order is not None:
             if result == "reverse":
                 self.retract(today, appeal.order)

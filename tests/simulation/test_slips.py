@@ -12,6 +12,7 @@ from tests.simulation.test_simulation import seeds
 QUICK = (3, 7)
 
 
+@pytest.mark.walk
 def test_slips_that_are_struck_leave_no_trace(permitted, people):
     seen, disagreements = Counter(), []
     for seed in seeds(QUICK):

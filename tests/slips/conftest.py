@@ -2,6 +2,7 @@ import pytest
 
 from somerset.portal.demo.dispute_story import ViolationStory
 from tests.appeals.conftest import appealed, refused, to_hearing  # noqa: F401
+from tests.snapshots import replay
 
 
 @pytest.fixture
@@ -12,6 +13,12 @@ def violated(permitted, people):
 @pytest.fixture
 def costly(permitted, violated):
     """$500 of the Village's work, on a site with a guarantee."""
-    permitted.guarantee()
-    violated.notice()
-    return violated.village_work("500")
+
+    def play():
+        permitted.guarantee()
+        violated.notice()
+        violated.village_work("500")
+
+    replay("costly", play)
+    violated.violation.refresh_from_db()
+    return violated
