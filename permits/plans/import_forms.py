@@ -1,7 +1,8 @@
 """Plan data from a file. Nothing is replaced until the applicant has seen what would change."""
 
 from collections.abc import Callable
-from typing import IO, Any, NamedTuple
+from dataclasses import dataclass
+from typing import IO, Any
 
 from django import forms
 
@@ -111,7 +112,8 @@ class PaperPlanDataForm(PlanDataForm):
         return self.subject.plan.data
 
 
-class NodeRow(NamedTuple):
+@dataclass(frozen=True)
+class NodeRow:
     node: Node
     fields: list[forms.BoundField]
     goes: str  # where its water goes, by the answers as they stand
@@ -122,7 +124,8 @@ class NodeRow(NamedTuple):
         return bool(self.doubt or not self.goes or any(field.errors for field in self.fields))
 
 
-class ModelRows(NamedTuple):
+@dataclass(frozen=True)
+class ModelRows:
     name: str
     stage: forms.BoundField
     is_proposed: bool  # it prints no routes
