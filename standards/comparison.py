@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from standards.choices import Choice
 from standards.storage import DIMENSIONS
 
 UNITS = {
@@ -37,6 +38,14 @@ WORDS = {
     "unread": "inputs that the import did not understand",
     "two_year": "2-year storm",
     "pretreatment_tss": "solids removed by pretreatment",
+}
+# The stored words that are not plain as they stand, such as "v_notch".
+LABELS = {
+    each.value: each.label
+    for kind in Choice.__subclasses__()
+    if kind.__module__ == Choice.__module__
+    for each in kind
+    if "_" in each
 }
 
 
@@ -79,7 +88,7 @@ def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
     elif isinstance(value, bool):
         yield place, "yes" if value else "no"
     elif isinstance(value, str):
-        yield place, value
+        yield place, LABELS.get(value, value)
     else:
         yield place, f"{value:,}"
 

@@ -203,3 +203,8 @@ def test_a_changed_dimension_is_one_change():
     assert changes(before.as_data(), after.as_data()) == [
         ("Ponds › Wet pond (after development) › Volumes › Row 1 › Length (ft)", "100", "120")
     ]
+
+
+def test_a_changed_choice_is_shown_in_words():
+    (change,) = changes({"outlets": [{"type": "weir"}]}, {"outlets": [{"type": "v_notch"}]})
+    assert (change.before, change.after) == ("weir", "V-notch weir")
