@@ -22,9 +22,9 @@ from somerset.core.pages import Page, page_of
 from somerset.core.reading import only_reading, remembered
 
 WEEK = Period(5, business=True)
-LEGAL_AHEAD = timedelta(days=150)  # long enough to hold a whole review period
+NEAR = timedelta(days=30)  # a legal deadline this close is never left off the page without a warning
 ON_TABS = {"messages": "Read the message", "money": "Confirm the payment"}
-SHOWN_AT_HOME = {"legal": 10, "overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
+SHOWN_AT_HOME = {"legal": 8, "overdue": 12, "week": 12, "undated": 5, "later": 5, "others": 5}
 
 
 def _items(user: User) -> QuerySet[WorkItem]:
@@ -68,10 +68,7 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
         others = others.exclude(role__in=[*_roles_worked(user), *[Role.COMMISSION] * user.is_clerk])
     else:
         others = others.filter(kind="appeal", role=Role.CLERK)
-    legal, mine = (
-        mine.exclude(consequence="").filter(due_on__lte=today() + LEGAL_AHEAD),
-        mine.filter(Q(consequence="") | Q(due_on__gt=today() + LEGAL_AHEAD)),
-    )
+    legal, mine = mine.exclude(consequence=""), mine.filter(consequence="")
     return {
         "legal": ("Legal deadlines", legal),
         "overdue": ("Overdue", mine.filter(due_on__lt=today())),
@@ -96,6 +93,10 @@ def _action(item: dict[str, Any], user: User) -> tuple[str, str]:
     return "Open the case", reverse("case", args=[pk])
 
 
+def _may_hide_something_near(key: str, page: Page) -> bool:
+    return key in ("legal", "overdue", "week") and page.has_next and page[-1]["due_on"] <= today() + NEAR
+
+
 @allow(*STAFF)
 @only_reading()
 def work(request: SignedInRequest) -> HttpResponse:
@@ -115,6 +116,7 @@ def work(request: SignedInRequest) -> HttpResponse:
         "sections": shown,
         "only": only in found,
         "calendar": calendar,
+        "pressing": {key for key, _, page in shown if _may_hide_something_near(key, page)},
         "undated": LAST_IN_QUEUE,
     }
     return render(request, "portal/work.html", context)

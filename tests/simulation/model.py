@@ -198,7 +198,8 @@ class Case:
         appeal = self.appeals[index]
         if appeal.further or not (appeal.heard or (appeal.route == "review" and result != "remand")):
             return False
-        appeal.due, appeal.further = None, today + 30 * DAY  # the last day for court is not rolled
+        last = today + 30 * DAY  # after a review, to appeal; after an appeal, for court, which is not rolled
+        appeal.due, appeal.further = None, rolled(last) if appeal.route == "review" else last
         if appeal.order is not None:
             if result == "reverse":
                 self.retract(today, appeal.order)

@@ -231,7 +231,10 @@ class WorkItem(models.Model):
             models.Index(fields=["role", "due_on", "id"]),
             models.Index(fields=["due_on", "id"]),
             models.Index(
-                fields=["due_on", "id"], condition=~models.Q(consequence=""), name="legal_deadlines"
+                fields=["role", "due_on", "id"], condition=~models.Q(consequence=""), name="legal_deadlines"
+            ),
+            models.Index(
+                fields=["role", "due_on", "id"], condition=models.Q(consequence=""), name="other_work"
             ),
             models.Index(
                 fields=["role", "due_on", "id"],

@@ -32,6 +32,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='workitem',
-            index=models.Index(condition=models.Q(('consequence', ''), _negated=True), fields=['due_on', 'id'], name='legal_deadlines'),
+            index=models.Index(condition=models.Q(('consequence', ''), _negated=True), fields=['role', 'due_on', 'id'], name='legal_deadlines'),
+        ),
+        migrations.AddIndex(
+            model_name='workitem',
+            index=models.Index(condition=models.Q(('consequence', '')), fields=['role', 'due_on', 'id'], name='other_work'),
         ),
     ]
