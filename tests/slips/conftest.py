@@ -2,12 +2,13 @@ import pytest
 
 from somerset.portal.demo.dispute_story import ViolationStory
 from tests.appeals.conftest import appealed, refused, to_hearing  # noqa: F401
-from tests.snapshots import replay
+from tests.snapshots import replay, replay_story
 
 
 @pytest.fixture
 def violated(permitted, people):
-    return ViolationStory(people, "Mud in the road.", permit_number=permitted.application.case.number)
+    number = permitted.application.case.number
+    return replay_story("violated", lambda: ViolationStory(people, "Mud in the road.", permit_number=number))
 
 
 @pytest.fixture
