@@ -100,7 +100,7 @@ class AgreementForm(ReceivedForm):
     cites="Wis. Stat. ch. 68",
     form=AgreementForm,
     when=lambda appeal: extendable(appeal.case),
-    place=lambda appeal: "next" if appeal.offered_until else "more",
+    place=lambda appeal: "next" if appeal.is_more_time_wanted else "more",
     undo=struck("offered_until"),
 )
 def agree_to_extension(

@@ -1,5 +1,6 @@
 """Tell the case file what an appeal is, and show appeals on the case that they contest."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from appeals.clocks import DECIDE, HEAR, extendable
@@ -8,6 +9,7 @@ from appeals.models import Appeal, Procedure
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.case_page import case_page
+from somerset.core.acts.offshoots import GROWN_FROM
 from somerset.core.acts.striking import after_striking, letters_of
 from somerset.core.cases.following import EVERY_KIND
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing, Tab
@@ -45,7 +47,7 @@ def _standing(appeal: Appeal) -> Standing:
         )
     elif appeal.state == Appeal.State.FILED:
         found = found._replace(restates=Restated(HEAR.name, act="set_hearing"))
-    if appeal.offered_until and (duty := extendable(appeal.case)):
+    if appeal.offered_until and appeal.is_more_time_wanted and (duty := extendable(appeal.case)):
         asked = (
             f"The Village asks to have until {day(appeal.offered_until)} to {duty.title.lower()}. You do not "
             "have to agree."
@@ -82,6 +84,10 @@ def _public_parts(appeal: Appeal) -> dict[str, tuple[str, str]]:
     }
 
 
+def _pending_from(sources: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
+    return Appeal.objects.filter(source__in=sources, state__in=PENDING).values_list("source_id", "case_id")
+
+
 def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     case = subject.case
     may_file = bool(case.number and roles & {Role.APPLICANT, *COUNTER})
@@ -93,7 +99,7 @@ def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
 
 
 def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
-    appeals = list(subject.case.appeals.filter(to_carry_out=True).select_related("case"))
+    appeals = list(subject.case.appeals.filter(to_carry_out=True).prefetch_related("case"))
     return {"appeals": appeals} if appeals else None
 
 
@@ -168,3 +174,4 @@ def _times() -> dict[str, int]:
 
 
 FRAMING["times"] = _times
+GROWN_FROM.append(_pending_from)

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.formats import time_format
 from django.utils.timezone import localdate, make_aware
 
+from appeals.clocks import extendable
 from appeals.filing_days import hours_before
 from permits.decisions.models import Decision
 from somerset.core.cases.models import Case, Document
@@ -18,6 +19,7 @@ from somerset.core.clocks.models import NTH
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.models import Letter
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day
 
@@ -63,6 +65,7 @@ class Procedure(models.Model):
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_procedure")]
 
     @classmethod
+    @remembered
     def current(cls) -> Self:
         return cls.objects.get_or_create(pk=1)[0]
 
@@ -234,9 +237,17 @@ class Appeal(models.Model):
         return bool(self.last_day and (self.mailed_on or self.filed_on) > self.last_day)
 
     @property
+    @remembered
     def hearing(self) -> Hearing | None:
         """The one that is set and not yet held."""
         return self.hearings.filter(state=Hearing.State.SET).select_related("meeting").last()
+
+    @property
+    def is_more_time_wanted(self) -> bool:
+        """The Village asked for it, and has not since set a hearing that is in time."""
+        if not self.offered_until or (duty := extendable(self.case)) is None:
+            return False
+        return not (self.hearing and self.hearing.meeting.day <= duty.due_on)
 
 
 class Hearing(models.Model):

@@ -16,7 +16,7 @@ from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
 from somerset.core.clocks.models import office_calendar
 from somerset.core.pages import bind, page_of
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 
 
 class SourceForm(forms.Form):
@@ -54,7 +54,7 @@ def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
 
 
 @allow(Role.COMMISSION, *COUNTER)
-@only_reading()
+@remembering()
 def docket(request: SignedInRequest) -> HttpResponse:
     cases = Case.objects.worked_by(request.user).filter(kind="appeal").listed()
     appeals = cases.annotate(appellant=F("appeal__name"))

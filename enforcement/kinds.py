@@ -1,5 +1,6 @@
 """Tell the case file what complaints and violations are, and show violations on their permit's page."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.text import Truncator
@@ -8,7 +9,7 @@ from enforcement.complaints import INVESTIGATE
 from enforcement.guarantees import debts_on, in_guarantee, unpaid_costs
 from enforcement.life import COMPLAINT, VIOLATION
 from enforcement.models import Complaint, Order, Violation
-from enforcement.service import REINSPECT, latest_news
+from enforcement.service import COMPLY, COMPLY_OTHERWISE, REINSPECT, TEN_DAYS, latest_news
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import LISTING, Application
 from permits.guarantees.ledger import DEBTS
@@ -17,8 +18,12 @@ from permits.inspections.clocks import last_inspection
 from permits.pages.standing import NO_WORK
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
+from somerset.core.acts.offshoots import GROWN_FROM
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing, Tab, Way
-from somerset.core.cases.models import LAST_IN_QUEUE, Stage
+from somerset.core.cases.models import LAST_IN_QUEUE, Event, Stage
+from somerset.core.clocks.models import office_calendar
+from somerset.core.localtime import today
+from somerset.core.records import last_of
 from somerset.core.words import day
 
 Shown = dict[str, Any] | None
@@ -28,16 +33,23 @@ def _complaint_standing(complaint: Complaint) -> Standing:
     return Standing(
         next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "",
         yields=True,
-        restates=Restated(INVESTIGATE.name, act="look"),
+        restates=Restated(INVESTIGATE.name, act="look dispose_of_complaint"),
     )
+
+
+def _is_ordered_since(violation: Violation, report: Event) -> bool:
+    """A report of compliance says nothing of a later order."""
+    letters = {order.letter_id for order in violation.in_force}
+    later = violation.case.events.filter(sequence__gt=report.sequence)
+    return any(each.data.get("letter") in letters for each in later)
 
 
 def _violation_standing(violation: Violation) -> Standing:
     if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
         return Standing(next_step="Nothing more is needed.", yields=True)
-    order = violation.in_force.filter(kind__in=Order.RESTRAINING).last()
+    order = last_of(each for each in violation.in_force if each.kind in Order.RESTRAINING)
     status = f"{order.get_kind_display()} in force" if order else ""
-    if not violation.orders.exists() and violation.state == Violation.State.OPEN:
+    if violation.state == Violation.State.OPEN and not (violation.in_force or violation.orders.exists()):
         return Standing(
             status=status,
             waiting_on=Role.INSPECTOR,
@@ -58,16 +70,26 @@ def _violation_standing(violation: Violation) -> Standing:
         stage=Stage.STOPPED if order else None,
         yields=True,
     )
-    if order:
-        found = found._replace(party_step=NO_WORK, aside=NO_WORK)
+    if order and violation.state == Violation.State.CORRECTED:
+        return found._replace(
+            caution="The violation is corrected, but no work may go on until the order is retracted.",
+            next_step=f"Retract the {order.get_kind_display().lower()}, so that work can go on.",
+            act="retract_order",
+            item=str(order.pk),
+            due_on=office_calendar().last_day(violation.ended_on or today(), REINSPECT.period),
+            target=True,
+            yields=False,
+        )
+    caution = NO_WORK if order else ""
     visit, news = REINSPECT.open_on(violation.case), latest_news(violation)
     if visit and news and news.name == "report_compliance":
-        caution = (
-            f"It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
+        caution += (
+            f" It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
             f"look by {day(visit.due_on)}."
         )
-        return found._replace(caution=caution)
-    return found
+        if not _is_ordered_since(violation, news):
+            found = found._replace(set_aside=(COMPLY.name, COMPLY_OTHERWISE.name, TEN_DAYS.name))
+    return found._replace(caution=caution.strip())
 
 
 def _has_costs(violation: Violation, roles: set[Role]) -> bool:
@@ -104,6 +126,14 @@ def _on_permit(application: Application, roles: set[Role]) -> Shown:
         return None
     failed = last_inspection(application, "fail", "refused") if may_open else None
     return {"violations": violations, "may_open": may_open, "failed": failed}
+
+
+def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
+    still_open = (Violation.State.OPEN, Violation.State.CORRECTED)
+    found = Violation.objects.filter(application__case__in=sites, state__in=still_open)
+    if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
+        found = found.exclude(orders=None)
+    return found.values_list("application__case_id", "case_id")
 
 
 KINDS["complaint"] = CaseKind(
@@ -171,3 +201,4 @@ for site_kind in (KINDS[APPLICATION], KINDS[LISTING]):
     site_kind.panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes"))
 UNPAID_COSTS.append(unpaid_costs)
 DEBTS.append(debts_on)
+GROWN_FROM.append(_open_violations)

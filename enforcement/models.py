@@ -10,6 +10,7 @@ from somerset.core.cases.models import Case, Document, Parcel
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.models import Letter
+from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day, same_name
 
@@ -101,6 +102,7 @@ class Violation(models.Model):
         return self.days * LEAST_A_DAY, self.days * MOST_A_DAY
 
     @property
+    @remembered
     def owed(self) -> Decimal:
         return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
 
@@ -116,6 +118,7 @@ class Violation(models.Model):
         return self.owed + self.on_roll
 
     @property
+    @remembered
     def in_force(self) -> "models.QuerySet[Order]":
         return self.orders.filter(retracted_on=None)
 

@@ -19,7 +19,7 @@ from somerset.core.cases.undoing import struck
 from somerset.core.forms import ProseField
 from somerset.core.notices.letters import Addressee, void_letters
 from somerset.core.notices.outbox import notify_parties
-from somerset.core.notices.receipts import CREDIT, refuse_to_lose_credit, void_receipt
+from somerset.core.notices.receipts import refuse_to_lose_credit, void_receipt
 from somerset.core.pages import Refused
 from somerset.core.words import money
 
@@ -113,11 +113,8 @@ LEDGERS["costs"] = Ledger(
         step, violation, amount=moved.amount, on=moved.on, reference=moved.reference, method=moved.method
     ),
     cancel=lambda step, violation, cost, reason: reverse_cost.run(step, violation, cost=cost, reason=reason),
-    pay_back=lambda violation, amount, on, words: violation.costs.create(
-        kind=Kind.REFUND, amount=amount, on=on, description=words
-    ),
-    move_out=lambda violation, amount, on, words: violation.costs.create(
-        kind=Kind.REFUND, amount=amount, on=on, description=words, method=CREDIT
+    pay_back=lambda violation, amount, on, words, method: violation.costs.create(
+        kind=Kind.REFUND, amount=amount, on=on, description=words, method=method
     ),
     payee=_payee,
     also=lambda violation: [

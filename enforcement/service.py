@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from django import forms
+from django.utils.text import Truncator
 
 from enforcement.models import Order, Violation
 from somerset.core import limits
@@ -21,6 +22,8 @@ from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.forms import optional_day, radios
 from somerset.core.localtime import today
 from somerset.core.pages import Refused, not_before
+from somerset.core.reading import remembered
+from somerset.core.records import last_of
 from somerset.core.words import day
 from standards.findings import listed
 
@@ -119,6 +122,8 @@ def order_duties(violation: Violation) -> Iterator[Due]:
             posted = order.kind == Order.Kind.STOP_WORK
             why = "it had been both posted and mailed" if posted else "it was served"
             title = f"{clock.title}, under the {named}"
+            if clock is not TEN_DAYS:
+                title = f"{Truncator(order.text).words(25).rstrip('.')} (the {named})"
             yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
 
 
@@ -128,14 +133,13 @@ def _ran_out(violation: Violation, order: Order) -> date | None:
     return last_day if last_day and last_day < (order.retracted_on or today()) else None
 
 
+@remembered
 def latest_news(violation: Violation) -> Event | None:
     """The last report that it is corrected, or re-inspection, since it was opened or reopened."""
-    events = violation.case.events
-    reopened = events.of("reopen_violation").last()
-    news = events.of("report_compliance", "record_reinspection").filter(
-        sequence__gt=reopened.sequence if reopened else 0
-    )
-    return news.order_by("happened_on", "sequence").last()
+    events = violation.case.events.of("reopen_violation", "report_compliance", "record_reinspection")
+    reopened = last_of(each for each in events if each.name == "reopen_violation")
+    news = (each for each in events if not reopened or each.sequence > reopened.sequence)
+    return max(news, key=lambda each: (each.happened_on, each.sequence), default=None)
 
 
 @derives("violation", REINSPECT, CHECK_REPAIR)

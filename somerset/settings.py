@@ -1,6 +1,7 @@
 """Settings. What an operator may change comes from the environment; see docs/running.md."""
 
 import gc
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from django.utils.functional import SimpleLazyObject
 from somerset import datadir, mail_server
 
 gc.set_threshold(20_000)  # by default Python looks for cycles dozens of times in one page
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's other threads would only spin
 
 env = environ.Env()
 

@@ -1,20 +1,24 @@
+from contextlib import contextmanager
 from datetime import datetime
 from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis
 
 from permits.applications.models import Application
+from permits.parcels import loading
 from somerset.core.accounts.models import Token, User
 from somerset.core.clocks.models import Closure
 from somerset.core.village.models import Village
 from somerset.portal.demo.people import make_people
 from somerset.portal.demo.site_story import SiteStory
 from somerset.portal.demo.story import site
-from tests.snapshots import replay, replay_story
+from tests.snapshots import go_on, replay, replay_story
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
@@ -34,10 +38,44 @@ def pytest_runtest_makereport(item):
     return report
 
 
+def _add_first_rows():
+    """A test with real commits empties what the migrations put in."""
+    if not Closure.objects.exists():
+        import_module("somerset.core.clocks.migrations.0002_default_closures").add_closures(apps, None)
+        import_module("permits.migrations.0002_chapter_fee_rate").add_rate(apps, None)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """What the migrations make besides the models' tables."""
+    with django_db_blocker.unblock():
+        call_command("migrate", fake=True, verbosity=0)
+        with connection.schema_editor() as editor:
+            import_module("somerset.core.cases.migrations.0002_search_and_attempts").add(apps, editor)
+        _add_first_rows()
+
+
 @pytest.fixture(autouse=True)
 def _own_folders(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path.parent / "files"
     settings.EMAIL_FILE_PATH = tmp_path / "mail"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _each_map_file_read_once():
+    """Starting GDAL takes half a second, and many tests load the same parcels."""
+    read, rows_in = {}, loading.rows_in
+
+    @contextmanager
+    def once(document, *how):
+        if (key := (document.sha256, document.name, repr(how))) not in read:
+            with rows_in(document, *how) as (count, rows):
+                read[key] = count, list(rows)
+        yield read[key][0], iter(read[key][1])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loading, "rows_in", once)
+        yield
 
 
 @pytest.fixture
@@ -54,9 +92,7 @@ def at(time_machine):
 @pytest.fixture
 def people(db):
     def set_up():
-        if not Closure.objects.exists():  # a test with real commits empties what the migrations put in
-            import_module("somerset.core.clocks.migrations.0002_default_closures").add_closures(apps, None)
-            import_module("permits.migrations.0002_chapter_fee_rate").add_rate(apps, None)
+        _add_first_rows()
         details = {"address": "1 Sample Street", "email": "permits@example.org"}
         Village.objects.update_or_create(pk=1, defaults=details)
         return make_people()
@@ -118,6 +154,24 @@ def story(_replayed):
 def permitted(_replayed):
     """Issued on March 1, 2027, and valid through August 28."""
     return _replayed("permitted", lambda draft: draft.file().pay().permit())
+
+
+@pytest.fixture
+def guaranteed(permitted):
+    """With $8,000 posted for construction, and $2,000 for maintenance."""
+    return go_on(permitted, "guaranteed", permitted.guarantee)
+
+
+@pytest.fixture
+def begun(permitted):
+    """Work began on the day that the permit was issued."""
+    return go_on(permitted, "begun", permitted.begin_work)
+
+
+@pytest.fixture
+def recorded(permitted):
+    """Its agreement and its easement are both recorded."""
+    return go_on(permitted, "recorded", lambda: permitted.draft_agreement().record_agreement())
 
 
 @pytest.hookimpl(tryfirst=True)

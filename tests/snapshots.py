@@ -26,6 +26,8 @@ def _as_statements():
             model._base_manager.bulk_create(model(**row) for row in rows)
         for statement in connection.ops.sequence_reset_sql(no_style(), taken):  # a restore lowers them
             cursor.execute(statement)
+        if connection.vendor == "postgresql":  # which takes them all at once, with their values written in
+            return [(b";".join(cursor.mogrify(*each) for each in statements).decode(),)]
     return statements
 
 
@@ -48,3 +50,10 @@ def replay_story(name, play):
 
     replay(name, keep)
     return deepcopy(_STORIES[name])
+
+
+def go_on(story, name, play):
+    """`replay`, for a `play` that carries this story further."""
+    replay(name, play)
+    story.application.refresh_from_db()
+    return story

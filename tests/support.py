@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -12,6 +13,10 @@ from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.notices.letters import pdf_of
 from somerset.core.notices.models import Notice
 from somerset.portal.work import work_of
+from standards.check import check_against
+from standards.hydrology.engine import INPUTS, recompute
+from standards.validation import validate_plan
+from standards.village import Village
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
@@ -164,3 +169,14 @@ def live_letters(case, kind):
 
 def work_text(user):
     return " ".join(each.text for each in work_of(user))
+
+
+@cache
+def _recomputed(inputs):
+    return recompute(validate_plan(json.loads(inputs)))
+
+
+def findings_on(plan, village=None):
+    """As `check_plan`, with the hydrology of plans that share it computed once."""
+    inputs = json.dumps({key: value for key, value in plan.as_data().items() if key in INPUTS})
+    return check_against(plan, village or Village(), _recomputed(inputs))

@@ -10,6 +10,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Case
 from somerset.core.notices.letters import Addressee
 from somerset.core.reading import remembered
+from somerset.core.records import last_of
 from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
@@ -144,8 +145,12 @@ class Application(models.Model):
 
     @property
     @remembered
+    def every_request(self) -> list[InformationRequest]:
+        return list(self.requests.select_related("answer"))
+
+    @property
     def open_request(self) -> InformationRequest | None:
-        return self.requests.filter(answer=None, lapsed=False).last()
+        return last_of(each for each in self.every_request if not (each.answer_id or each.lapsed))
 
     @property
     @remembered
@@ -156,6 +161,11 @@ class Application(models.Model):
     @remembered
     def permit(self) -> Permit | None:
         return self.permits.filter(voided_on=None).select_related("decision").last()
+
+    @property
+    @remembered
+    def has_as_built(self) -> bool:
+        return self.as_builts.exists()
 
     @property
     def awaits_agreement(self) -> bool:
@@ -181,8 +191,14 @@ class Application(models.Model):
 
     @property
     @remembered
+    def modified_plans(self) -> list[PlanVersion]:
+        return list(self.versions.exclude(modification=None).select_related("modification").defer("data"))
+
+    @property
+    @remembered
     def approved_plan(self) -> PlanVersion | None:
-        modified = self.versions.filter(modification__outcome__in=["accepted", "approved"]).last()
+        allowed = ("accepted", "approved")
+        modified = last_of(each for each in self.modified_plans if each.modification.outcome in allowed)
         return modified or (self.decision.version if self.permit and self.decision else None)
 
 

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 from permits.applications.models import KIND, Application
-from permits.construction.models import Rain
+from permits.construction.models import LogEntry, Rain, Shutdown
 from permits.construction.schedule import Owed, after_rain, weekly
 from somerset.core import limits
 from somerset.core.accounts.models import Role
@@ -18,6 +18,7 @@ from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.localtime import now, today
 from somerset.core.notices.outbox import notify_parties
+from somerset.core.reading import remembered
 from somerset.core.words import day
 
 CITES = "15-8-8(d)(14)"
@@ -57,13 +58,25 @@ def rains_at(application: Application) -> list[Rain]:
     return sorted([*own.values(), *standing], key=lambda rain: rain.ended_at)
 
 
+@remembered
+def entries_of(application: Application) -> list[LogEntry]:
+    """When each was made, without the entries that were corrected."""
+    return list(application.log_entries.filter(correction=None).only("application", "inspected_at"))
+
+
+@remembered
+def shutdowns_of(application: Application) -> list[Shutdown]:
+    return list(application.shutdowns.all())
+
+
+@remembered
 def owed_entries(application: Application) -> list[Owed]:
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
     last_active = permit.completed_on or permit.closed_on
     active = (permit.started_on, last_active or date.max)
-    entries = [localtime(each.inspected_at) for each in application.log_entries.filter(correction=None)]
+    entries = [localtime(each.inspected_at) for each in entries_of(application)]
     rains = [
         localtime(rain.ended_at)
         for rain in rains_at(application)
@@ -72,7 +85,7 @@ def owed_entries(application: Application) -> list[Owed]:
     # An objection ends a shutdown that day. The time before it stays excused.
     shutdowns = [
         (each.first_day, min(each.last_day, each.objected_on or date.max))
-        for each in application.shutdowns.all()
+        for each in shutdowns_of(application)
     ]
     owed = [
         *weekly(active, [at.date() for at in entries], shutdowns, today()),

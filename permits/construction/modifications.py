@@ -16,7 +16,7 @@ from permits.plans.versions import A_VERSION
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
-from permits.review.models import Modification, awaiting_ruling
+from permits.review.models import Modification, awaiting_ruling, plan_to_rule_on
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
 from somerset.core.cases.models import Document
@@ -65,7 +65,7 @@ def undecided(application: Application) -> "QuerySet[Modification]":
 
 @derives(KIND, RULING, MODIFICATION_REVIEW)
 def modification_duties(application: Application) -> Iterator[Due]:
-    version = awaiting_ruling(application).last() if open_permit(application) else None
+    version = plan_to_rule_on(application) if open_permit(application) else None
     if version is None:
         return
     if version.modification.outcome == Outcome.NEEDS_APPROVAL:
@@ -147,7 +147,7 @@ class RulingForm(VersionForm):
     by=(Role.INSPECTOR,),
     cites=CITES,
     form=RulingForm,
-    when=awaiting_ruling,
+    when=plan_to_rule_on,
     undo=struck("versions__modification practices"),
     writes=Writes.LETTER,
 )

@@ -115,6 +115,7 @@ class CompletionForm(ReceivedForm):
     by=EITHER_SIDE,
     cites=CITES,
     form=CompletionForm,
+    recorded_as="Record their notice of completion",
     when=lambda application: (permit := open_permit(application)) and permit.started_on,
     place="",
     undo=struck(
@@ -185,6 +186,7 @@ class StepNoticeForm(ReceivedForm):
     by=EITHER_SIDE,
     cites=CITES,
     form=StepNoticeForm,
+    recorded_as="Record their notice",
     when=open_permit,
     place="",
     undo=struck("required_notices"),

@@ -13,7 +13,7 @@ from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
 from permits.prerequisites.meeting import tell_if_ready_to_issue
-from permits.prerequisites.models import Prerequisite
+from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.comments import comments_for_a_letter
 from permits.review.findings import barring_points, chosen_points
 from permits.review.forms import unchanged_plan
@@ -43,7 +43,7 @@ def _require(application: Application, kinds: Collection[str], others: Sequence[
 
 
 def _all_met(application: Application) -> bool:
-    return not (application.prerequisites.filter(met_on=None).exists() or shortfall(application))
+    return not (unmet_prerequisites(application) or shortfall(application))
 
 
 def _inform_by(step: Step, application: Application) -> date | None:
@@ -110,7 +110,7 @@ def approve(
         "Notice of approval",
         announcement="Your application is approved, but do not start work yet. The letter lists what must "
         "come before the permit is issued.",
-        context={"decision": decision, "prerequisites": application.prerequisites.filter(met_on=None)},
+        context={"decision": decision, "prerequisites": unmet_prerequisites(application)},
         must_inform=True,
         inform_by=inform_by,
     )

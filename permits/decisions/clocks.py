@@ -19,6 +19,7 @@ from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.reading import remembered
 from somerset.core.words import counted, day
 
 ANSWER_PERIOD = limits.AFTER_ANSWER
@@ -123,7 +124,10 @@ FIRST_PERIOD = register(
         ),
         reminders=(15, 5, 1, 0),
         audience=Audience.OFFICE,
-        consequence="The applicant could argue that it is approved automatically on {next_day}.",
+        consequence=(
+            "Unless it is decided by {last_day}, the applicant could argue that it is approved "
+            "automatically on {next_day}."
+        ),
     )
 )
 ANSWER_AWAITED = register(
@@ -157,10 +161,15 @@ def starts(application: Application) -> dict[Clock, Start]:
     return wanted
 
 
+@remembered
+def _informed_on(application: Application) -> list[date | None]:
+    letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
+    return list(letters.values_list("informed_on", flat=True))
+
+
 def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
     """The Chapter requires informing the applicant, so a decision meets its deadline only by going out."""
-    letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
-    days = list(letters.values_list("informed_on", flat=True))
+    days = _informed_on(application)
     if decision.on_paper or not days:
         return Deadline.State.MET
     if not any(days):

@@ -9,6 +9,7 @@ from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
 from permits.decisions.permit import begin_permit, go_on_from
 from permits.fees import ledger
+from permits.prerequisites.models import unmet_prerequisites
 from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
 from somerset.core.cases.kinds import subject_of
@@ -56,7 +57,7 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
                 "permit": permit,
                 "conditions": STANDARD_CONDITIONS,
                 "unreceipted": [] if step.case.letters.exists() else list(ledger.payments(application)),
-                "overdue": application.prerequisites.filter(met_on=None),
+                "overdue": unmet_prerequisites(application),
             },
             signed_as="",
             must_inform=not has_email(step.case),

@@ -20,6 +20,7 @@ from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.clocks.sweep import catch_up
 from somerset.core.notices.outbox import notify_parties, notify_staff
+from somerset.core.reading import remembered
 from somerset.core.words import counted, day
 from standards.findings import listed
 from standards.validation import validate_plan
@@ -117,6 +118,7 @@ def begin_permit(
     )
 
 
+@remembered
 def _last_extension(permit: Permit) -> "Extension | None":
     """An extension never shortens a permit."""
     longer = permit.extensions.filter(granted_until__gt=_last_day(permit.issued_on))

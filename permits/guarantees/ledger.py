@@ -8,7 +8,8 @@ from typing import NamedTuple
 from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.prerequisites.models import Prerequisite
+from permits.maintenance.provisions import is_recorded
+from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import Addressee
@@ -45,8 +46,8 @@ def required_of(application: Application) -> Guarantee | None:
 
 def amount_awaited(application: Application) -> bool:
     """A guarantee must come before the permit, and the Village has not said how much."""
-    unmet = application.prerequisites.filter(kind=Prerequisite.Kind.GUARANTEE, met_on=None)
-    return unmet.exists() and required_of(application) is None
+    is_unmet = any(each.kind == Prerequisite.Kind.GUARANTEE for each in unmet_prerequisites(application))
+    return is_unmet and required_of(application) is None
 
 
 def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
@@ -136,7 +137,7 @@ def drawable(application: Application, portion: str) -> Decimal:
 
 def covered(application: Application, portion: str) -> bool:
     """Instruments in force hold all that is required, so anything more is a surplus."""
-    required: Decimal = getattr(Guarantee.objects.get(application=application), portion)
+    required: Decimal = getattr(required_of(application), portion)
     return drawable(application, portion) >= required
 
 
@@ -146,26 +147,30 @@ def _anothers_from_the_start(application: Application) -> bool:
     if party is None or not application.maintained_since:
         return False
     posters = (Addressee(*each.poster).name for each in application.instruments.all())
-    recorded = application.recordings.filter(easement="", recorded_on__isnull=False).exists()
-    return recorded and not any(same_name(party.name, name) for name in posters)
+    return is_recorded(application) and not any(same_name(party.name, name) for name in posters)
+
+
+@remembered
+def _live_renewals(application: Application) -> list[Application]:
+    return list(application.renewals.exclude(state__in=REFUSED_OR_ENDED))
 
 
 def served(application: Application, portion: str) -> bool:
     """The portion has nothing left to secure (15-8-11(b)). The work may have ended under a renewal."""
     if portion == Portion.CONSTRUCTION:
-        done = application.as_builts.exists()
+        done = application.has_as_built
     else:
         done = application.responsibilities.filter(passed_on=True).exists() or _anothers_from_the_start(
             application
         )
-    renewals = application.renewals.exclude(state__in=REFUSED_OR_ENDED)
+    renewals = _live_renewals(application)
     return done or application.state in REFUSED_OR_ENDED or any(served(each, portion) for each in renewals)
 
 
 def releasable(application: Application, portion: str) -> bool:
     if not (there := held(application, portion=portion)):
         return False
-    surplus = there > getattr(Guarantee.objects.get(application=application), portion)
+    surplus = there > getattr(required_of(application), portion)
     return served(application, portion) or (surplus and covered(application, portion))
 
 

@@ -91,7 +91,7 @@ def guarantee_duties(application: Application) -> Iterator[Due]:
             yield Due(POST, "it was required", arose_on=_short_by_lapse_since(application))
         for instrument in application.instruments.exclude(expires_on=None):
             if held(application, instrument=instrument) > 0:
-                title = f"Have this guarantee renewed before it lapses: {instrument}"
+                title = f"See that whoever posted this guarantee renews it: {instrument}"
                 why = "its expiry was entered"
                 yield Due(LAPSE, why, key=instrument.pk, title=title, due_on=instrument.expires_on)
     for portion in Portion.values:

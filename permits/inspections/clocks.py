@@ -4,7 +4,14 @@ targets."""
 from collections.abc import Iterator
 
 from permits.applications.models import KIND, Application, State
-from permits.inspections.models import Inspection, awaited, has_open_actions, open_actions
+from permits.inspections.models import (
+    Inspection,
+    awaited,
+    has_open_actions,
+    inspections_of,
+    still_to_correct,
+    yet_to_make,
+)
 from permits.maintenance.responsibility import authority_over, tell_responsible_party, who_owes
 from somerset.core.accounts.models import Role
 from somerset.core.acts.striking import after_striking
@@ -13,7 +20,7 @@ from somerset.core.cases.record import Step
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.pages import Refused
-from somerset.core.reading import remembered
+from somerset.core.records import last_of
 
 CITES = "15-8-8(d)(5)"
 SCHEDULE = duty(
@@ -107,16 +114,15 @@ FINAL_NOTICE = duty(
 
 
 def passed_final(application: Application) -> Inspection | None:
-    last = application.inspections.filter(
-        kind=Inspection.Kind.FINAL, done_on__isnull=False, correction=None
-    ).last()
+    last = last_of(
+        each for each in inspections_of(application) if each.kind == Inspection.Kind.FINAL and each.done_on
+    )
     return last if last and last.result == Inspection.Result.PASS else None
 
 
-@remembered
 def lacking_for_sign_off(application: Application) -> list[str]:
     lacks = {
-        "certified as-built plans": not application.as_builts.exists(),
+        "certified as-built plans": not application.has_as_built,
         "a passed final inspection": not passed_final(application),
         "every order against it retracted": bool(application.permit and application.permit.restraint),
         "every corrective action closed": has_open_actions(application),
@@ -125,12 +131,12 @@ def lacking_for_sign_off(application: Application) -> list[str]:
 
 
 def last_inspection(application: Application, *results: str) -> Inspection | None:
-    return application.inspections.filter(result__in=results, correction=None).last()
+    return last_of(each for each in inspections_of(application) if each.result in results)
 
 
 @derives(KIND, SCHEDULE, VISIT, WARRANT)
 def inspection_duties(application: Application) -> Iterator[Due]:
-    for each in awaited(application):
+    for each in yet_to_make(application):
         if each.scheduled_on:
             why, title = "it was scheduled", each.get_kind_display()
             yield Due(VISIT, why, key=each.pk, title=title, due_on=each.scheduled_on, owed_by=each.owed_by)
@@ -146,7 +152,7 @@ def inspection_duties(application: Application) -> Iterator[Due]:
 @derives(KIND, CORRECT, FOLLOW_UP, VERIFY)
 def correction_duties(application: Application) -> Iterator[Due]:
     """They outlast the application, since what is wrong on the land must still be put right."""
-    for action in open_actions(application):
+    for action in still_to_correct(application):
         text = action.text.rstrip(".")
         if action.reported_on:
             title = f"Check this correction: {text}"
@@ -168,9 +174,9 @@ def sign_off_duties(application: Application) -> Iterator[Due]:
         yield Due(FINAL_NOTICE, "the last thing needed for it was done")
     if not permit.completed_on:
         return
-    if not application.as_builts.exists():
+    if not application.has_as_built:
         yield Due(AS_BUILT, "the Village learned that the practices were finished")
-    final_awaited = awaited(application).filter(kind=Inspection.Kind.FINAL).exists()
+    final_awaited = any(each.kind == Inspection.Kind.FINAL for each in yet_to_make(application))
     if not (final_awaited or passed_final(application) or has_open_actions(application)):
         yield Due(FINAL, "the site was ready for it")
 

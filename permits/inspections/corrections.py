@@ -59,6 +59,7 @@ def _still_open(application: Application, action: CorrectiveAction) -> Correctiv
     by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
     form=ReportForm,
+    recorded_as="Record their report that a correction is done",
     when=has_open_actions,
     place="",
     undo=struck("inspections__corrective_actions"),

@@ -93,11 +93,26 @@ def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]
 
 
 @remembered
-def has_open_actions(application: Application) -> bool:
-    return application.inspections.exists() and open_actions(application).exists()
+def inspections_of(application: Application) -> list[Inspection]:
+    """Awaited, canceled and done, without the reports that were corrected."""
+    return list(application.inspections.filter(correction=None))
 
 
 @remembered
+def still_to_correct(application: Application) -> list[CorrectiveAction]:
+    """`open_actions` as a list, for code that only reads them."""
+    return list(open_actions(application)) if inspections_of(application) else []
+
+
+def has_open_actions(application: Application) -> bool:
+    return bool(still_to_correct(application))
+
+
+def yet_to_make(application: Application) -> list[Inspection]:
+    """`awaited` as a list, for code that only reads them."""
+    return [each for each in inspections_of(application) if not (each.done_on or each.canceled_on)]
+
+
 def awaited(application: Application) -> "models.QuerySet[Inspection]":
     return application.inspections.filter(done_on=None, canceled_on=None)
 

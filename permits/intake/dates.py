@@ -14,6 +14,7 @@ from permits.decisions.paper import earliest_day
 from permits.decisions.permit import recount_permit
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry, rate_on
+from permits.review.periods import submittals_of
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.following import follows
@@ -130,12 +131,11 @@ def correct_date(
 @follows(KIND)
 def date_versions(step: Step, application: Application) -> None:
     """A plan version bears the day on which its papers arrived, whenever that is learned."""
-    arrived: dict[int, date | None] = dict(
-        application.submittals.values_list("version__number", "received_on")
-    )
-    arrived[1] = application.plan_received_on or application.form_received_on
-    for number, was in application.versions.filter(number__in=arrived).values_list("number", "received_on"):
-        if (on := arrived[number]) and on != was:
+    answered_on = {each.version_id: each.received_on for each in submittals_of(application)}
+    first_on = application.plan_received_on or application.form_received_on
+    for pk, number, was in application.versions.values_list("pk", "number", "received_on"):
+        on = first_on if number == 1 else answered_on.get(pk)
+        if on and on != was:
             application.versions.filter(number=number).update(received_on=on)
             step.record(f"Plan version {number} now bears the day it arrived, {day(on)}, not {day(was)}.")
 

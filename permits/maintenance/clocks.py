@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from permits.applications.models import KIND, Application, State
 from permits.maintenance.models import Recording
-from permits.maintenance.provisions import current_agreement
+from permits.maintenance.provisions import current_agreement, recordings_of
 from permits.maintenance.responsibility import (
     authority_over,
     keepers,
@@ -30,6 +30,8 @@ from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.reconciling import Due, derives, reconcile
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
+from somerset.core.reading import remembered
+from somerset.core.records import last_of
 from somerset.core.words import day
 
 
@@ -135,14 +137,21 @@ CHECKED_WITHIN = timedelta(days=14)
 FIRST_LOOK_MONTHS = 12  # for a listed site, which has had no final inspection
 
 
+@remembered
+def _reports_of_recording(application: Application) -> list[Event]:
+    return list(application.case.events.of("report_recording"))
+
+
 def reported_recording(application: Application, recording: Recording) -> Event | None:
-    return application.case.events.of("report_recording").filter(data__recording=recording.pk).last()
+    reports = _reports_of_recording(application)
+    return last_of(each for each in reports if each.data.get("recording") == recording.pk)
 
 
 @follows(KIND)
 def list_for_recording(step: Step, application: Application) -> None:
     """Each text of the agreement is recorded on its own, so an amendment is due to be recorded too."""
-    last, text = application.recordings.filter(easement="").last(), current_agreement(application)
+    last = last_of(each for each in recordings_of(application) if not each.easement)
+    text = current_agreement(application)
     if last is None:
         if application.permit or (text and text.signed_on):
             application.recordings.create(agreement=text)
@@ -158,7 +167,9 @@ def recording_duties(application: Application) -> Iterator[Due]:
     permit = application.permit
     if application.state == State.WITHDRAWN or (permit and permit.renewed_on):
         return
-    for recording in application.recordings.filter(recorded_on=None):
+    for recording in recordings_of(application):
+        if recording.recorded_on:
+            continue
         if report := reported_recording(application, recording):
             title = f"Check the recording that was reported, and enter it: {recording}"
             on = report.happened_on

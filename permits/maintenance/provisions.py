@@ -1,10 +1,13 @@
 """What a maintenance agreement must say (15-8-10(c))."""
 
+from datetime import date
+
 from permits.applications.models import Application
-from permits.maintenance.models import Agreement
+from permits.maintenance.models import Agreement, Recording
 from permits.plans.items import AGREEMENT
 from somerset.core.cases.models import Audience, Document
 from somerset.core.reading import remembered
+from somerset.core.records import last_of
 
 PROVISIONS = {
     "1": "It identifies each facility and the area that drains to it",
@@ -18,19 +21,36 @@ PROVISIONS = {
 }
 
 
+@remembered
+def _agreements(application: Application) -> list[Agreement]:
+    return list(application.agreements.select_related("document"))
+
+
+@remembered
+def recordings_of(application: Application) -> list[Recording]:
+    return list(application.recordings.all())
+
+
+def is_recorded(application: Application) -> bool:
+    """The agreement itself, whatever has become of its easements."""
+    return any(each.recorded_on and not each.easement for each in recordings_of(application))
+
+
 def filed_text(application: Application) -> Document | None:
     """The latest agreement that the Village has, whoever drafted it."""
-    sent = application.plan_documents.filter(item=AGREEMENT).exclude(version=None).last()
-    known = application.agreements.filter(document__audience=Audience.RECORD).last()
-    return max(
-        (each.document for each in (sent, known) if each), key=lambda document: document.pk, default=None
-    )
+    sent = application.plan_documents.filter(item=AGREEMENT).exclude(version=None).select_related("document")
+    known = last_of(each for each in _agreements(application) if each.document.audience == Audience.RECORD)
+    texts = [each.document for each in (sent.last(), known) if each]
+    return max(texts, key=lambda document: document.pk, default=None)
 
 
 @remembered
 def current_agreement(application: Application) -> Agreement | None:
-    return application.agreements.filter(document=text).last() if (text := filed_text(application)) else None
+    agreements = _agreements(application)
+    text = filed_text(application) if agreements else None
+    return last_of(each for each in agreements if each.document == text)
 
 
 def signed_agreement(application: Application) -> Agreement | None:
-    return application.agreements.exclude(signed_on=None).order_by("signed_on", "id").last()
+    signed = [each for each in _agreements(application) if each.signed_on]
+    return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))

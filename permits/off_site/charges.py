@@ -18,7 +18,6 @@ from somerset.core.forms import AmountField, ProseField, radios
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.notices.receipts import (
-    CREDIT,
     PaymentTowardForm,
     issue_receipt,
     question_twin_payment,
@@ -199,10 +198,7 @@ LEDGERS["off_site"] = Ledger(
     cancel=lambda step, application, entry, reason: reverse_charge.run(
         step, application, entry=entry, reason=reason
     ),
-    pay_back=lambda application, amount, on, words: application.charges.create(
-        kind=Kind.REFUND, amount=amount, on=on, basis=words
-    ),
-    move_out=lambda application, amount, on, words: application.charges.create(
-        kind=Kind.REFUND, amount=amount, on=on, basis=words, method=CREDIT
+    pay_back=lambda application, amount, on, words, method: application.charges.create(
+        kind=Kind.REFUND, amount=amount, on=on, basis=words, method=method
     ),
 )

@@ -10,8 +10,9 @@ from permits.drafts.acts import open_with, start_application
 from permits.intake.paper import receive_on_paper
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER
-from somerset.core.acts.case_page import OpenActs, working_together
+from somerset.core.acts.case_page import working_together
 from somerset.core.acts.pages import act_page
+from somerset.core.acts.reader import OpenActs
 from somerset.core.acts.wrapper import Act
 from somerset.core.pages import bind
 

@@ -23,7 +23,7 @@ from permits.review.comments import visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
 from permits.sheets.views import approved_panel, drawings_panel
 from somerset.core.accounts.access import SignedInRequest
-from somerset.core.accounts.models import COUNTER, OFFICE, Role
+from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Tab, Way, subject_of
 from somerset.core.cases.models import Case
@@ -178,7 +178,7 @@ TABS = [
 
 KINDS[KIND] = CaseKind(
     life=LIFE,
-    subject=lambda case: Application.objects.get(case=case),
+    subject=lambda case: Application.objects.defer("working_data").get(case=case),  # which can be vast
     standing=standing,
     search_terms=search_terms,
     public_terms=lambda application: (
@@ -196,8 +196,8 @@ KINDS[KIND] = CaseKind(
     facts=_facts,
     ways={
         "review": Way("Review the plan", (Role.ENGINEER,), "plan", route="review"),
+        "guarantee": Way("See what must be posted", (Role.APPLICANT,), "money"),
         "case": Way("Decide", (Role.INSPECTOR,)),
-        "money": Way("Confirm the payment", COUNTER, "money"),
     },
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in (*FILED, State.STRUCK))],
     panels=[

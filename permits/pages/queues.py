@@ -18,7 +18,7 @@ from somerset.core.clocks.calendar import Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import page_of
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 
 
 class QueueFilter(django_filters.FilterSet):
@@ -64,7 +64,7 @@ class QueueFilter(django_filters.FilterSet):
         return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
 
 
-@only_reading()
+@remembering()
 def _queue(request: SignedInRequest, title: str, rows: CaseQuerySet, empty: str) -> HttpResponse:
     chosen = QueueFilter(request.GET or None, rows.listed())
     page = page_of(request, chosen.qs)

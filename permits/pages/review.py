@@ -12,7 +12,7 @@ from permits.review.forms import determinations_for
 from permits.sheets.views import drawings_panel
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE
-from somerset.core.acts.case_page import OpenActs
+from somerset.core.acts.reader import OpenActs
 from somerset.core.clocks.models import office_calendar
 
 

@@ -2,19 +2,22 @@
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from permits.applications.life import GRANTED
 from permits.applications.models import Application
-from permits.construction.log_clocks import owed_entries
+from permits.construction.log_clocks import entries_of, owed_entries, shutdowns_of
 from permits.guarantees import ledger
 from permits.guarantees.models import Portion
 from permits.inspections.clocks import lacking_for_sign_off
-from permits.inspections.models import awaited
-from permits.maintenance.provisions import current_agreement
+from permits.inspections.models import inspections_of, yet_to_make
+from permits.maintenance.provisions import current_agreement, recordings_of
 from permits.maintenance.responsibility import who_owes
 from permits.off_site.models import lapsed_fees, owed
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.cases.models import audiences
 from somerset.core.localtime import today
+from somerset.core.records import last_of
 
 Shown = dict[str, Any] | None
 
@@ -25,33 +28,31 @@ def construction(application: Application, roles: set[Role]) -> Shown:
     return {
         "permit": permit,
         "notices": application.required_notices.all(),
-        "entries": application.log_entries.filter(correction=None).count(),
-        "shutdowns": application.shutdowns.filter(objected_on=None, last_day__gte=today()),
-        "missed": sum(each.missed for each in owed_entries(application)),
-        "modifications": [
-            each.modification
-            for each in application.versions.exclude(modification=None)
-            .select_related("modification")
-            .defer("data")
+        "entries": len(entries_of(application)),
+        "shutdowns": [
+            each for each in shutdowns_of(application) if not each.objected_on and each.last_day >= today()
         ],
-        "lots": application.lots.select_related("parcel", "split_from"),
-        "renewals": application.renewals.filter(case__number__isnull=False).select_related("case"),
+        "missed": sum(each.missed for each in owed_entries(application)),
+        "modifications": [each.modification for each in application.modified_plans],
+        "lots": application.lots.prefetch_related("parcel", "split_from"),
+        "renewals": application.renewals.exclude(case__number=None).values_list("case__number", flat=True),
     }
 
 
 def inspections(application: Application, roles: set[Role]) -> Shown:
     permit = application.permit
-    if not (permit or application.is_listed or application.inspections.exists()):
+    if not (permit or application.is_listed or inspections_of(application)):
         return None
-    done = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
+    done = [each for each in reversed(inspections_of(application)) if each.done_on]
+    prefetch_related_objects(done, "photographs", "corrective_actions__photographs")
     letters = application.case.letters.filter(audience__in=audiences(roles))
     at_sign_off = permit and permit.is_open and permit.completed_on
     return {
-        "awaited": awaited(application),
-        "done": done.prefetch_related("photographs", "corrective_actions__photographs"),
+        "awaited": yet_to_make(application),
+        "done": done,
         "readable": list(letters.values_list("pk", flat=True)),
         "answers": Role.APPLICANT not in roles or who_owes(application) == Role.APPLICANT,
-        "as_built": application.as_builts.last(),
+        "as_built": application.as_builts.select_related("document").last(),
         "lacking": lacking_for_sign_off(application) if at_sign_off else [],
     }
 
@@ -59,11 +60,12 @@ def inspections(application: Application, roles: set[Role]) -> Shown:
 def maintenance(application: Application, roles: set[Role]) -> Shown:
     if not application.is_filed:
         return None
+    texts = [each for each in recordings_of(application) if not each.easement]
     return {
         "practices": application.practices.filter(retired_on=None).count(),
         "agreement": current_agreement(application),
-        "recorded": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
-        "to_record": application.recordings.filter(easement="", recorded_on=None).exists(),
+        "recorded": last_of(each for each in texts if each.recorded_on),
+        "to_record": any(not each.recorded_on for each in texts),
         "party": application.responsibilities.last(),
     }
 

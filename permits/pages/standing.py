@@ -11,18 +11,23 @@ from permits.decisions.completeness import lacking
 from permits.decisions.models import Permit
 from permits.fees import ledger
 from permits.guarantees.ledger import amount_awaited, shortfall
+from permits.guarantees.statements import POST
+from permits.maintenance.provisions import signed_agreement
 from permits.ponds.models import InventoryLine
-from permits.prerequisites.models import Prerequisite
+from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.acts import MODIFICATION_REVIEW
 from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import Restated, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE, Stage
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.standing import alerted
 from somerset.core.words import day, money
 
 NO_WORK = "No work may go on, except to make the corrections that the Village has ordered."
+NO_WORK_YET = "No work may start yet."
+TO_CONFIRM = Period(2, business=True)
 
 
 def standing(application: Application) -> Standing:
@@ -37,6 +42,8 @@ def standing(application: Application) -> Standing:
             urgency=found.urgency or LAST_IN_QUEUE,
         )
     for report in application.payment_reports.filter(settled_on=None):
+        if (found.act, found.item) == ("confirm_payment", str(report.pk)):  # which has said it
+            continue
         alert = (
             f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
             "the clock."
@@ -55,14 +62,14 @@ def _draft(application: Application) -> Standing:
         return Standing(waiting_on=Role.APPLICANT, next_step="Finish the draft and file it.")
     if meeting.scheduled_for:
         at = localtime(meeting.scheduled_for)
-        next_step = (
-            f"Hold the pre-application meeting ({date_format(at, 'DATETIME_FORMAT')}), then record it."
-        )
+        when = date_format(at, "DATETIME_FORMAT")
         return Standing(
             status="Meeting scheduled",
             act="record_meeting",
             waiting_on=Role.INSPECTOR,
-            next_step=next_step,
+            next_step=f"Hold the pre-application meeting ({when}), then record it.",
+            party_step=f"Come to the pre-application meeting ({when}), and go on with the draft.",
+            party_due_on=at.date(),
             due_on=at.date(),
             urgency=at.date(),
         )
@@ -77,11 +84,18 @@ def _draft(application: Application) -> Standing:
 
 def _incomplete(application: Application) -> Standing:
     lacks_only_the_fee = len(lacking(application)) == 1 and not ledger.fee_arrived_on(application)
-    if lacks_only_the_fee and application.payment_reports.filter(settled_on=None).exists():
+    if lacks_only_the_fee and (report := application.payment_reports.filter(settled_on=None).first()):
         return Standing(
             waiting_on=Role.CLERK,
-            act="money",
-            next_step="Confirm the online payment. Review counts from the day it was paid.",
+            act="confirm_payment",
+            item=str(report.pk),
+            next_step=(
+                f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was "
+                "paid."
+            ),
+            due_on=office_calendar().last_day(report.paid_on, TO_CONFIRM),
+            target=True,
+            urgency=report.paid_on,
         )
     next_step = (
         f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
@@ -114,7 +128,9 @@ def _in_review(application: Application) -> Standing:
             f"Answer the Village's request of {day(silence.started_on)}. Without an answer, it may decide on "
             "what it has."
         )
-        return found._replace(waiting_on=Role.APPLICANT, next_step=next_step, party_due_on=silence.due_on)
+        return found._replace(
+            waiting_on=Role.APPLICANT, next_step=next_step, party_due_on=silence.due_on, target=True
+        )
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
         return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
@@ -123,22 +139,40 @@ def _in_review(application: Application) -> Standing:
 
 
 def _unmet(application: Application) -> str:
-    return "; ".join(
-        prerequisite.text.rstrip(".") for prerequisite in application.prerequisites.filter(met_on=None)
-    )
+    return "; ".join(prerequisite.text.rstrip(".") for prerequisite in unmet_prerequisites(application))
+
+
+def _before_the_permit(application: Application) -> str:
+    """Apart from a guarantee, which is a duty with a day of its own."""
+    unmet = [each for each in unmet_prerequisites(application) if each.kind != Prerequisite.Kind.GUARANTEE]
+    steps, kinds = [each.text.rstrip(".") for each in unmet], {each.kind for each in unmet}
+    is_to_record = Prerequisite.Kind.AGREEMENT_RECORDED in kinds
+    if is_to_record and Prerequisite.Kind.AGREEMENT_SIGNED not in kinds and not signed_agreement(application):
+        steps.insert(0, "Sign the maintenance agreement")
+    return f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
 
 
 def _approved(application: Application) -> Standing:
     for_inspector = Standing(waiting_on=Role.INSPECTOR, urgency=application.decisions.latest("id").decided_on)
+    others = _before_the_permit(application)
     if amount_awaited(application):
-        next_step = "No work may start yet. Set the guarantee's amount, so that the applicant can post it."
-        theirs = application.prerequisites.filter(met_on=None).exclude(kind=Prerequisite.Kind.GUARANTEE)
-        own = "; ".join(each.text.rstrip(".") for each in theirs)
-        party_step = own and f"No work may start yet. Before the permit is issued: {own}."
-        return for_inspector._replace(act="set_guarantee", next_step=next_step, party_step=party_step)
-    if unmet := _unmet(application) or (shortfall(application) and Prerequisite.Kind.GUARANTEE.label):
-        next_step = f"No work may start yet. Before the permit is issued: {unmet}."
-        return Standing(waiting_on=Role.APPLICANT, next_step=next_step, urgency=LAST_IN_QUEUE)
+        return for_inspector._replace(
+            caution=NO_WORK_YET,
+            act="set_guarantee",
+            next_step="Set the guarantee's amount, so that the applicant can post it.",
+            party_step=others
+            and f"{others} You must also post a guarantee, once the Village sets its amount.",
+        )
+    for_applicant = Standing(caution=NO_WORK_YET, urgency=LAST_IN_QUEUE)
+    if lacking_amount := shortfall(application):
+        title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
+        for_applicant = for_applicant._replace(
+            restates=Restated(POST.name, title, act="post_guarantee guarantee")
+        )
+    if others:
+        return for_applicant._replace(waiting_on=Role.APPLICANT, next_step=others)
+    if lacking_amount:
+        return for_applicant._replace(yields=True)
     next_step = "Issue the permit. No work may start until then."
     return for_inspector._replace(act="issue_permit", next_step=next_step)
 
@@ -167,7 +201,7 @@ def _permitted(application: Application) -> Standing:
     if permit.expired:
         caution = (
             f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
-            "under it."
+            "under it, and more work needs a renewal."
         )
         return found._replace(next_step=caution, caution=caution)
     if permit.completed_on:
@@ -233,4 +267,4 @@ def search_terms(application: Application) -> Iterator[str]:
             )
         )
         yield from sorted(each.partition("\n")[0] for each in names.union(*others))
-    yield from application.case.parties.values_list("user__name", flat=True)
+    yield from (party.user.name for party in application.case.every_party)

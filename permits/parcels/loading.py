@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 from math import isfinite
 from pathlib import Path
@@ -30,11 +31,15 @@ READING = 0.3  # of the whole time
 Row = dict[str, Any]
 
 
-def layers_in(document: Document) -> list[dict[str, Any]]:
-    found: list[dict[str, Any]] = apart(
-        reading.layers_in, Path(document.file.path), document.name, other_drivers(), seconds=90
-    )
+@lru_cache(maxsize=4)
+def _layers_in(path: str, name: str) -> list[dict[str, Any]]:
+    """Each step of a load asks again, and a stored file never changes."""
+    found: list[dict[str, Any]] = apart(reading.layers_in, Path(path), name, other_drivers(), seconds=90)
     return found
+
+
+def layers_in(document: Document) -> list[dict[str, Any]]:
+    return _layers_in(document.file.path, document.name)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from somerset.core.cases.undoing import struck
 from somerset.core.forms import PastDayField, ProseField
 from somerset.core.notices.letters import void_letters
 from somerset.core.notices.outbox import notify_parties, notify_staff
-from somerset.core.notices.receipts import refuse_to_lose_credit
+from somerset.core.notices.receipts import CREDIT, refuse_to_lose_credit
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import money
 
@@ -169,10 +169,7 @@ LEDGERS["fee"] = Ledger(
     cancel=lambda step, application, payment, reason: cancel_payment.run(
         step, application, payment=payment, reason=reason
     ),
-    pay_back=lambda application, amount, on, words: application.ledger.create(
-        kind=Kind.REFUND, amount=amount, on=on, reference=words
-    ),
-    move_out=lambda application, amount, on, words: application.ledger.create(
-        kind=Kind.MOVED, amount=amount, on=on, reference=words
+    pay_back=lambda application, amount, on, words, method: application.ledger.create(
+        kind=Kind.MOVED if method == CREDIT else Kind.REFUND, amount=amount, on=on, reference=words
     ),
 )

@@ -1,24 +1,25 @@
 """Keeping each practice's line in the inventory true."""
 
 from datetime import date
+from operator import attrgetter
 from typing import Any
 
 from permits.applications.life import BUILDING
 from permits.applications.models import KIND, LISTING, Application, Contact
-from permits.inspections.models import open_actions
+from permits.inspections.models import inspections_of, still_to_correct
 from permits.maintenance.clocks import OWNERS_REPORT, VILLAGE_INSPECTION, recurring_duties
 from permits.maintenance.models import Authority
-from permits.maintenance.provisions import signed_agreement
+from permits.maintenance.provisions import is_recorded, signed_agreement
 from permits.maintenance.responsibility import authority_over
 from permits.ponds.models import InventoryLine
 from somerset.core.cases.following import follows
 from somerset.core.cases.record import Step
-from somerset.core.reading import only_reading
 from somerset.core.spelling import findable
 from somerset.core.village.models import Village
 
 Agreement, Basis = InventoryLine.Agreement, Authority.Basis
 WITHOUT_ONE = {Basis.NONE: Agreement.NONE, Basis.OTHER: Agreement.OTHER, Basis.VILLAGE: Agreement.VILLAGE}
+_AS_STORED = attrgetter(*(field.attname for field in InventoryLine._meta.concrete_fields))
 
 
 def _agreement(application: Application) -> str:
@@ -27,7 +28,7 @@ def _agreement(application: Application) -> str:
         return WITHOUT_ONE.get(
             Basis(known.basis), Agreement.RECORDED if known.document_number else Agreement.SIGNED
         )
-    if application.recordings.filter(easement="", recorded_on__isnull=False).exists():
+    if is_recorded(application):
         return Agreement.RECORDED
     return Agreement.SIGNED if signed_agreement(application) else Agreement.NONE
 
@@ -37,7 +38,7 @@ def _of_the_site(application: Application) -> dict[str, Any]:
     days = {
         "Inspection": recurring.get(VILLAGE_INSPECTION),
         "Owner's report": recurring.get(OWNERS_REPORT),
-        "Correction": min(open_actions(application).values_list("due_on", flat=True), default=None),
+        "Correction": min((each.due_on for each in still_to_correct(application)), default=None),
     }
     soonest = min(days, key=lambda what: days[what] or date.max)
     return {
@@ -52,7 +53,6 @@ def _of_the_site(application: Application) -> dict[str, Any]:
     }
 
 
-@only_reading()
 def _lines(application: Application) -> list[InventoryLine]:
     permit = application.permit if application.state in BUILDING else None
     stands = application.is_listed or (permit and not permit.renewed_on)  # a renewal has its own
@@ -66,12 +66,8 @@ def _lines(application: Application) -> list[InventoryLine]:
         responsible = Village.current().name
     owner = landowner.name if landowner and not (party and party.passed_on) else responsible
     places = {each.practice_id: each for each in application.locations.all()}
-    visits = application.inspections.filter(correction=None, done_on__isnull=False).exclude(conditions={})
-    seen = {
-        pk: (found, on)
-        for on, all_found in visits.values_list("done_on", "conditions")
-        for pk, found in all_found.items()
-    }
+    visits = (each for each in inspections_of(application) if each.done_on)
+    seen = {pk: (found, each.done_on) for each in visits for pk, found in each.conditions.items()}
     lines = []
     for practice in practices:
         condition, inspected_on = seen.get(str(practice.pk), ("", None))
@@ -106,10 +102,11 @@ def _lines(application: Application) -> list[InventoryLine]:
 @follows(KIND)
 @follows(LISTING)
 def keep_the_inventory(step: Step, application: Application) -> None:
-    stored = InventoryLine.objects.filter(case=step.case)
-    if (lines := _lines(application)) or stored.exists():
-        stored.exclude(pk__in=[each.pk for each in lines]).delete()
-        columns = [field.name for field in InventoryLine._meta.concrete_fields if not field.primary_key]
-        InventoryLine.objects.bulk_create(
-            lines, update_conflicts=True, update_fields=columns, unique_fields=["practice"]
-        )
+    lines, stored = _lines(application), InventoryLine.objects.filter(case=step.case)
+    if set(map(_AS_STORED, lines)) == set(map(_AS_STORED, stored)):
+        return
+    stored.exclude(pk__in=[each.pk for each in lines]).delete()
+    columns = [field.name for field in InventoryLine._meta.concrete_fields if not field.primary_key]
+    InventoryLine.objects.bulk_create(
+        lines, update_conflicts=True, update_fields=columns, unique_fields=["practice"]
+    )

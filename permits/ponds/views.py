@@ -21,12 +21,12 @@ from permits.ponds.acts import list_site, open_listing
 from permits.ponds.models import InventoryLine, concerns
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, STAFF, Role
-from somerset.core.acts.case_page import OpenActs
 from somerset.core.acts.pages import act_page
+from somerset.core.acts.reader import OpenActs
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.views import find_case
 from somerset.core.pages import bind, page_of
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 from somerset.core.spelling import has_words
 from somerset.core.tables import excel_download, streamed
 
@@ -71,7 +71,7 @@ def _as_a_row(line: InventoryLine) -> list[Any]:
 
 
 @allow(*STAFF)
-@only_reading()
+@remembering()
 def ponds(request: SignedInRequest) -> HttpResponseBase:
     form = FilterForm(request.GET)
     if request.GET.get("as") == "xlsx":
@@ -128,7 +128,7 @@ def add(request: SignedInRequest) -> HttpResponse:
 
 
 @allow(SIGNED_IN)
-@only_reading()
+@remembering()
 def pond(request: SignedInRequest, pk: int) -> HttpResponse:
     line = get_object_or_404(InventoryLine.objects.select_related("practice"), pk=pk)
     case, roles = find_case(request, line.case_id)

@@ -3,7 +3,7 @@
 from datetime import date
 
 from permits.applications.models import Application, State
-from permits.prerequisites.models import Prerequisite
+from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
 from somerset.core.notices.outbox import notify_staff
@@ -14,8 +14,12 @@ def require(application: Application, kind: Prerequisite.Kind) -> None:
 
 
 def meet(step: Step, application: Application, kind: Prerequisite.Kind, on: date) -> None:
-    unmet = application.prerequisites.filter(met_on=None)
-    if unmet.filter(kind=kind).update(met_on=on) and not unmet.exists():
+    unmet = unmet_prerequisites(application)
+    now_met = [each.pk for each in unmet if each.kind == kind]
+    if not now_met:
+        return
+    application.prerequisites.filter(pk__in=now_met).update(met_on=on)
+    if len(now_met) == len(unmet):
         tell_if_ready_to_issue(step, application)
 
 

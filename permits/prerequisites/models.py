@@ -1,6 +1,7 @@
 from django.db import models
 
 from permits.applications.models import Application
+from somerset.core.reading import remembered
 
 
 class Prerequisite(models.Model):
@@ -29,3 +30,8 @@ class Prerequisite(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+@remembered
+def unmet_prerequisites(application: Application) -> list[Prerequisite]:
+    return list(application.prerequisites.filter(met_on=None))

@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.plans.versions import check, check_again
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
-from permits.review.models import Determination, Disposition, Recommendation, awaiting_ruling
+from permits.review.models import Determination, Disposition, Recommendation, plan_to_rule_on
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience
@@ -45,7 +45,7 @@ MODIFICATION_REVIEW = duty(
 
 def in_review(application: Application) -> bool:
     """After the permit, only a modification that awaits a ruling is reviewed."""
-    return application.state in PENDING or awaiting_ruling(application).exists()
+    return application.state in PENDING or bool(plan_to_rule_on(application))
 
 
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:

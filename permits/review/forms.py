@@ -6,6 +6,7 @@ from django import forms
 from permits.applications.models import Application
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.models import PlanVersion
+from permits.prerequisites.models import unmet_prerequisites
 from permits.review import checklist
 from permits.review.findings import (
     Point,
@@ -79,7 +80,7 @@ class VersionForm(ActForm):
             "recommendation": application.plan.recommendations.last(),
             "cautions": [caution for caution, applies in cautions.items() if applies],
             "comments": comments,
-            "prerequisites": application.prerequisites.filter(met_on=None),
+            "prerequisites": unmet_prerequisites(application),
         }
 
 

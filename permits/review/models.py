@@ -4,8 +4,7 @@ from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Document
-from somerset.core.reading import remembered
-from somerset.core.records import Final
+from somerset.core.records import Final, last_of
 from standards import village
 from standards.rules import RULES
 
@@ -185,6 +184,12 @@ class Modification(models.Model):
         ordering = ["id"]
 
 
-@remembered
+def plan_to_rule_on(application: Application) -> PlanVersion | None:
+    """The last of `awaiting_ruling`, with no query of its own."""
+    return last_of(
+        each for each in application.modified_plans if each.modification.outcome in Modification.OPEN
+    )
+
+
 def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":
     return application.versions.filter(modification__outcome__in=Modification.OPEN)

@@ -24,17 +24,19 @@ class Start(NamedTuple):
 
 
 @remembered
+def submittals_of(application: Application) -> list[AdditionalInformation]:
+    return list(application.submittals.all())
+
+
 def required_submittals(application: Application) -> list[Start]:
     """The complete application, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
     first = Start(complete_on, "the application was complete")
-    submittals = application.submittals.all()
+    submittals = submittals_of(application)
     if remanded_on := application.remanded_on:
-        first, submittals = (
-            Start(max(remanded_on, complete_on), "it was sent back for review"),
-            submittals.filter(received_on__gte=remanded_on),
-        )
+        first = Start(max(remanded_on, complete_on), "it was sent back for review")
+        submittals = [each for each in submittals if each.received_on >= remanded_on]
     return [
         first,
         *(
@@ -57,24 +59,25 @@ def period_that_counts(
     return None
 
 
-@remembered
 def review_period(application: Application) -> Start | None:
     starts = required_submittals(application)
     answers = {each.submittal.pk: each for each in starts if each.submittal}
     requests = [
         (request.sent_on, answers.get(request.answer_id or 0))
-        for request in application.requests.filter(lapsed=False)
-        if request.answer_id in (None, *answers)
+        for request in application.every_request
+        if not request.lapsed and request.answer_id in (None, *answers)
     ]
     return period_that_counts(starts, requests, application.strict_deemed_approval)
 
 
 def match_answers(application: Application) -> None:
     """Each request is closed by the first answer after it, however late either was entered."""
-    for request in application.requests.select_related("answer"):
+    for request in application.every_request:
         if request.answer is None or request.answer.received_on < request.sent_on:
-            request.answer = application.submittals.filter(received_on__gt=request.sent_on).first()
-            request.save(update_fields=["answer"])
+            later = (each for each in submittals_of(application) if each.received_on > request.sent_on)
+            if (answer := next(later, None)) != request.answer:
+                request.answer = answer
+                request.save(update_fields=["answer"])
 
 
 def version_on(application: Application, on: date) -> PlanVersion:

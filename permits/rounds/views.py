@@ -28,7 +28,7 @@ from somerset.core.forms import DayField
 from somerset.core.localtime import today
 from somerset.core.notices.letters import pdf_download
 from somerset.core.pages import Refused, bind, page_of
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 from somerset.core.words import counted
 
 GOES = (Role.INSPECTOR, Role.ENGINEER)
@@ -107,7 +107,7 @@ def one_round(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @allow(*OFFICE)
-@only_reading()
+@remembering()
 def printed(request: SignedInRequest, pk: int) -> FileResponse:
     chosen = get_object_or_404(Round, pk=pk)
     stops = [

@@ -30,7 +30,7 @@ from permits.sheets.models import Scale
 from permits.sheets.pictures import TURNS, find_sheet, turn_of
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.acts.case_page import OpenActs, left_off
+from somerset.core.acts.reader import OpenActs, left_off
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.sheets import SheetSet

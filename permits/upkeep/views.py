@@ -18,7 +18,7 @@ from permits.plans.versions import working_documents
 from permits.upkeep.reports import submit_maintenance_report
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.acts.case_page import OpenActs
+from somerset.core.acts.reader import OpenActs
 from somerset.core.acts.wrapper import AlreadyDone, LinkHolder
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience

@@ -1,8 +1,11 @@
 """The record only grows (15-8-8(c)(7))."""
 
-from typing import Any, NoReturn
+from collections.abc import Iterable
+from typing import Any, NoReturn, TypeVar
 
 from django.db import models
+
+Row = TypeVar("Row")
 
 
 class RecordIsFinal(Exception):
@@ -22,3 +25,8 @@ class Final(models.Model):
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise RecordIsFinal(f"{type(self).__name__} {self.pk} cannot be deleted.")
+
+
+def last_of(rows: Iterable[Row]) -> Row | None:
+    """As a QuerySet's `last`, for rows that have been read."""
+    return next(reversed(list(rows)), None)

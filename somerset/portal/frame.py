@@ -13,7 +13,7 @@ from somerset.core.clocks.closures import unconfirmed_years
 from somerset.core.disk import has_room
 from somerset.core.mail.delivery import FOLDER
 from somerset.core.notices.models import a_failing_notice, undelivered
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 from somerset.core.village.models import Village
 from somerset.core.words import counted
 from somerset.portal.health import clocks_stopped
@@ -87,7 +87,7 @@ def _is_for_staff(request: HttpRequest) -> bool:
     return bool(allowed) and allowed <= set(STAFF)
 
 
-@only_reading()
+@remembering()
 def frame(request: HttpRequest) -> dict[str, Any]:
     village, user = Village.current(), getattr(request, "user", None)
     if not isinstance(user, User):

@@ -1,7 +1,6 @@
 """What each member of staff must do, across every kind of case."""
 
-from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
@@ -11,41 +10,30 @@ from permits.pages import queues
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role, User
 from somerset.core.acts.interests import all_staff
+from somerset.core.acts.next_step import NEAR
 from somerset.core.acts.tabs import action_for
 from somerset.core.cases.models import LAST_IN_QUEUE, Case, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import Page, page_of
-from somerset.core.reading import only_reading, remembered
+from somerset.core.reading import remembered, remembering
 
 WEEK = Period(5, business=True)
-NEAR = timedelta(days=30)  # a legal deadline this close is never left off the page without a warning
 
-SHOWN_AT_HOME = {"legal": 8, "overdue": 12, "week": 12, "undated": 5, "later": 3, "others": 3}
-FEWEST_LEGAL_SHOWN = 4
+SHOWN_AT_HOME = {"legal": 8, "overdue": 6, "week": 6, "undated": 4, "later": 3, "others": 3}
+FEWEST_LEGAL_SHOWN = 2
+NOT_PRESSING, A_FULL_PAGE = ("later", "others"), 16  # after so many rows, those sections are only links
+
+
+class Section(NamedTuple):
+    key: str
+    title: str
+    page: Page
 
 
 def _items(user: User) -> QuerySet[WorkItem]:
     return WorkItem.objects.filter(free_to_work(user, "case"))
-
-
-def _shown(items: QuerySet[WorkItem]) -> QuerySet[WorkItem, Any]:
-    return items.values(
-        "case_id",
-        "kind",
-        "role",
-        "text",
-        "due_on",
-        "business",
-        "target",
-        "consequence",
-        "act",
-        "item",
-        "case__number",
-        "case__title",
-        "case__assigned_to__name",
-    )
 
 
 @remembered
@@ -86,40 +74,62 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
 
 
 def _may_hide_something_near(key: str, page: Page) -> bool:
-    return key in ("legal", "overdue", "week") and page.has_next and page[-1]["due_on"] <= today() + NEAR
+    return key in ("legal", "overdue", "week") and page.has_next and page[-1].due_on <= today() + NEAR
 
 
-def _at_home(key: str, rows: QuerySet[WorkItem, Any]) -> Page:
-    """Legal deadlines that are months away must not push today's work off the screen."""
-    page = Page(rows, 1, SHOWN_AT_HOME[key])
-    while key == "legal" and len(page) > FEWEST_LEGAL_SHOWN and page[-2]["due_on"] > today() + NEAR:
-        page.pop()
-        page.has_next = True
-    return page
+def _at_home(shown: list[Section]) -> list[Section]:
+    """Neither legal deadlines that are months away nor a long list of what is overdue may push today's
+    work off the screen."""
+    pages = {each.key: each.page for each in shown}
+    legal, week = pages["legal"], pages["week"]
+    while len(legal) > FEWEST_LEGAL_SHOWN and legal[-1].due_on > today() + NEAR:
+        legal.pop()
+        legal.has_next = True
+    due_today = Page([each for each in week if each.due_on == today()], 1, len(week))
+    del week[: len(due_today)]
+    return [shown[0], Section("today", "Due today", due_today), *shown[1:]]
+
+
+def _add_cases_and_actions(rows: list[Any], user: User) -> None:
+    cases = Case.objects.only("kind", "number", "title", "assigned_to").in_bulk(
+        {item.case_id for item in rows}
+    )
+    staff = {each.pk: each for each in all_staff()}
+    for item in rows:
+        item.case = cases[item.case_id]
+        item.assignee = staff.get(item.case.assigned_to_id)
+        item.action = action_for(item.case, item.act, item.item, user.offices)
 
 
 @allow(*STAFF)
-@only_reading()
+@remembering()
 def work(request: SignedInRequest) -> HttpResponse:
     calendar = office_calendar()
     found, only = sections(request.user, calendar), request.GET.get("only", "")
     assigned = Q()
     if "assigned" in request.GET:
         assigned = Q(case__assigned_to__in=[request.user, *_stood_in_for(request.user)])
-    shown = []
+    shown, linked = list[Section](), []
     for key in [only] if only in found else SHOWN_AT_HOME:
         title, items = found[key]
-        rows = _shown(items.filter(assigned))
-        page = page_of(request, rows) if key == only else _at_home(key, rows)
-        for item in page if key != "others" else ():
-            case = Case(pk=item["case_id"], kind=item["kind"])
-            item["action"] = action_for(case, item["act"], item["item"], request.user.offices)
-        shown.append((key, title, page))
+        if key != "legal":  # which no filter may hide
+            items = items.filter(assigned)
+        if key == only:
+            shown.append(Section(key, title, page_of(request, items)))
+        elif key in NOT_PRESSING and sum(len(each.page) for each in shown) >= A_FULL_PAGE:
+            linked.append((key, title))
+        else:
+            shown.append(Section(key, title, Page(items, 1, SHOWN_AT_HOME[key])))
+    pressing = {key for key, _, page in shown if _may_hide_something_near(key, page)}
+    if only not in found:
+        shown = _at_home(shown)
+    _add_cases_and_actions([item for each in shown for item in each.page], request.user)
     context = {
         "sections": shown,
+        "linked": linked,
         "only": only in found,
         "calendar": calendar,
-        "pressing": {key for key, _, page in shown if _may_hide_something_near(key, page)},
+        "pressing": pressing,
         "undated": LAST_IN_QUEUE,
     }
     return render(request, "portal/work.html", context)

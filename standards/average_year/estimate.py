@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
+from functools import partial
 from typing import NamedTuple
 
 from standards.average_year.results import AverageYear, Lack
@@ -98,12 +98,17 @@ def estimate(
 ) -> AverageYear:
     """A stage with any gap gets no totals. Its ponds above the gap still get their own figures."""
     runs = [[SiteRun(network, each.of(settings)) for network in networks] for each in variations]
-    parts, done = sum(1 for _ in weather_in(settings.record)), count(1)
-    work = parts * sum(len(run.tanks) for pair in runs for run in pair)
+    work, done = settings.record.days * 24 * sum(len(run.tanks) for pair in runs for run in pair), 0.0
+
+    def routed(hours: float) -> None:
+        nonlocal done
+        done += hours
+        progress(min(done / work, 1))
+
     for weather in weather_in(settings.record):
         for variation, pair in zip(variations, runs, strict=True):
             for run in pair:
-                run.run(weather.times(variation.rain), lambda: progress(next(done) / work))
+                run.run(weather.times(variation.rain), partial(routed, float(weather.hours.sum())))
 
     unmodeled, filters = list(_unmodeled(plan)), _filters(plan)
     has_gap = [bool(each.gaps or (each.stage is Stage.POST and unmodeled)) for each in networks]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,14 +36,15 @@ class Weather:
         return Weather(self.hours, self.rain_in * factor, self.fallen_in * factor)
 
 
-def _dry(hours: int) -> list[float]:
+@lru_cache(maxsize=500)
+def _dry(hours: int) -> tuple[float, ...]:
     steps: list[float] = []
     left = float(hours)
     for length, most in (*DRY_STEPS, (24, hours), (3, hours), (1, hours)):
         count = min(int(left / length), most)
         steps += [length] * count
         left -= length * count
-    return steps
+    return tuple(steps)
 
 
 def weather_in(record: Record) -> Iterator[Weather]:

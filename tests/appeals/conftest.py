@@ -5,8 +5,7 @@ import pytest
 from permits.decisions.acts import disapprove
 from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import AppealStory
-from tests.snapshots import replay, replay_story
-from tests.support import fresh
+from tests.snapshots import go_on, replay_story
 
 
 @pytest.fixture
@@ -15,9 +14,7 @@ def refused(story):
         disapprove(story.application, story.inspector, version=1, reasons="The pond is too small.")
         story.post_letters()
 
-    replay("refused", play)
-    fresh(story)
-    return story
+    return go_on(story, "refused", play)
 
 
 @pytest.fixture

@@ -99,18 +99,17 @@ def test_an_applicant_s_own_draft_must_have_all_eight_provisions_before_it_is_si
     assert story.record_agreement().application.recordings.get().document_number == "SAMPLE-1001"
 
 
-def test_each_easement_is_on_a_clock_until_it_is_recorded(permitted):
-    permitted.draft_agreement().record_agreement()
-    recording.add_easement(permitted.application, permitted.engineer, easement="Pond access")
-    assert duties(permitted) == {"recording": "2027-04-30"}
+def test_each_easement_is_on_a_clock_until_it_is_recorded(recorded):
+    recording.add_easement(recorded.application, recorded.engineer, easement="Pond access")
+    assert duties(recorded) == {"recording": "2027-04-30"}
     recording.record_recording(
-        permitted.application,
-        permitted.clerk,
-        recording=permitted.application.recordings.last(),
+        recorded.application,
+        recorded.clerk,
+        recording=recorded.application.recordings.last(),
         document_number="7",
         recorded_on=TODAY,
     )
-    assert duties(permitted) == {}
+    assert duties(recorded) == {}
 
 
 READY = {
@@ -189,17 +188,17 @@ def test_alternative_submittals_change_the_task_list(new_draft):
     assert len(unfinished(draft.application)) == before - 2
 
 
-def test_a_later_draft_changes_no_terms_until_it_is_signed(permitted, as_):
-    application = permitted.draft_agreement().record_agreement().application
-    draft_agreement(application, permitted.inspector, **TERMS | {"report_months": 6, "party": "Nobody yet"})
-    permitted.begin_work().complete().sign_off()
-    assert (application.responsibilities.get().name, duties(permitted)["owners_report"]) == (
+def test_a_later_draft_changes_no_terms_until_it_is_signed(recorded, as_):
+    application = recorded.application
+    draft_agreement(application, recorded.inspector, **TERMS | {"report_months": 6, "party": "Nobody yet"})
+    recorded.begin_work().complete().sign_off()
+    assert (application.responsibilities.get().name, duties(recorded)["owners_report"]) == (
         TERMS["party"],
         "2028-03-01",
     )
-    assert answers_on(as_("engineer").get(act_url(permitted, "check_agreement")))["report_months"] == "6"
-    recording.record_signing(application, permitted.clerk, signed_on=TODAY)
-    assert duties(permitted)["owners_report"] == "2027-09-01"
+    assert answers_on(as_("engineer").get(act_url(recorded, "check_agreement")))["report_months"] == "6"
+    recording.record_signing(application, recorded.clerk, signed_on=TODAY)
+    assert duties(recorded)["owners_report"] == "2027-09-01"
 
 
 def share(story, acres=6):

@@ -11,8 +11,8 @@ from permits.review.findings import reviewed_findings
 from permits.review.memorandum import write_memorandum
 from scripts.benchmark_hydrology import plan_file
 from somerset.portal.demo.story import sample_plan
-from standards.check import check_plan, stored_findings
-from tests.support import act_url, answers_on, letter_text, text_of
+from standards.check import stored_findings
+from tests.support import act_url, answers_on, findings_on, letter_text, text_of
 
 ABSURD = {
     "discharge_points.0.post.100.peak_cfs": 0.01,
@@ -23,7 +23,7 @@ ABSURD = {
 
 
 def bases(changes, rule):
-    return [each.basis for each in check_plan(sample_plan(changes)) if each.rule == rule]
+    return [each.basis for each in findings_on(sample_plan(changes)) if each.rule == rule]
 
 
 @pytest.mark.parametrize(
@@ -56,13 +56,13 @@ def test_a_pond_that_cannot_be_computed_leaves_its_point_not_recomputed():
 def test_yearly_infiltration_figures_alone_are_complete():
     assert not [
         each
-        for each in check_plan(sample_plan({"infiltration.two_year": None}))
+        for each in findings_on(sample_plan({"infiltration.two_year": None}))
         if each.status.needs_attention
     ]
 
 
 def test_findings_stored_before_there_was_a_basis_get_one():
-    findings = check_plan(sample_plan(ABSURD))
+    findings = findings_on(sample_plan(ABSURD))
     old = [
         {
             name: value

@@ -18,6 +18,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.site_story import SiteStory, sample_photograph
 from somerset.portal.demo.story import sample_file
+from tests.snapshots import go_on
 from tests.support import case_text, deadlines, duties, fresh, mail_to, pdf_text, submit, text_in_pdf, text_of
 
 day = date.fromisoformat
@@ -25,7 +26,7 @@ day = date.fromisoformat
 
 @pytest.fixture
 def building(permitted, at):
-    permitted.begin_work(day("2027-03-08"))
+    go_on(permitted, "building", lambda: permitted.begin_work(day("2027-03-08")))
     at("2027-03-08")
     return permitted
 

@@ -206,25 +206,25 @@ def test_staff_choose_the_instrument_to_release_or_draw_on(permitted, as_):
     assert held(application, portion="construction") == 8000
 
 
-def test_each_poster_gets_a_letter_with_their_own_amount(permitted):
-    application = permitted.guarantee().application
+def test_each_poster_gets_a_letter_with_their_own_amount(guaranteed):
+    application = guaranteed.application
     change_permittee(
         application,
-        permitted.inspector,
+        guaranteed.inspector,
         name="Buyer",
         address="2 Road",
         on=today(),
         evidence=sample_file("deed"),
     )
-    post(permitted, 3000)
-    draw(warn(permitted), "9000")
+    post(guaranteed, 3000)
+    draw(warn(guaranteed), "9000")
     first, second = application.case.letters.filter(title="Draw on a guarantee").values_list(
         "html", flat=True
     )
     assert ("drawn $8,000.00" in first, "Buyer" in first, "Surety" in first) == (True, False, False)
     assert ("drawn $1,000.00" in second, "Buyer" in second) == (True, True)
     posting.reverse_guarantee_entry(
-        application, permitted.clerk, entry=application.guarantee_entries.last(), reason="Error"
+        application, guaranteed.clerk, entry=application.guarantee_entries.last(), reason="Error"
     )
     assert application.case.letters.filter(title__startswith="Correction of").count() == 2
 
@@ -315,10 +315,9 @@ def test_a_guarantee_that_is_dropped_is_no_longer_owed(story):
     assert owing(story) == CONSTRUCTION
 
 
-def test_as_built_plans_under_a_renewal_free_the_first_permit_s_guarantee(permitted, at, people):
-    permitted.guarantee()
+def test_as_built_plans_under_a_renewal_free_the_first_permit_s_guarantee(guaranteed, at, people):
     at("2027-08-29")
-    renewal = renew_permit(permitted.application, permitted.applicant)
-    file_application(renewal, permitted.applicant, declared=True)
+    renewal = renew_permit(guaranteed.application, guaranteed.applicant)
+    file_application(renewal, guaranteed.applicant, declared=True)
     SiteStory(people, renewal).pay().permit().begin_work().complete()
-    assert owing(permitted) == CONSTRUCTION
+    assert owing(guaranteed) == CONSTRUCTION

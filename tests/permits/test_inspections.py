@@ -109,16 +109,16 @@ def test_neither_official_may_certify_the_as_built_plans(permitted, name, number
         )
 
 
-def test_the_engineer_s_notice_waits_for_everything_and_ends_even_an_expired_permit(permitted, at):
-    permitted.begin_work().complete().inspect("final", "Outlet is blocked")
+def test_the_engineer_s_notice_waits_for_everything_and_ends_even_an_expired_permit(begun, at):
+    begun.complete().inspect("final", "Outlet is blocked")
     for _ in range(2):
         with pytest.raises(Refused):
-            give_final_notice(permitted.application, permitted.engineer)
-        permitted.close_corrections()
+            give_final_notice(begun.application, begun.engineer)
+        begun.close_corrections()
     at("2027-09-10")
-    permitted.sign_off()
-    assert (deadlines(permitted), fresh(permitted).case.status) == ({}, "Passed final inspection")
-    assert duties(permitted) == {
+    begun.sign_off()
+    assert (deadlines(begun), fresh(begun).case.status) == ({}, "Passed final inspection")
+    assert duties(begun) == {
         "recording": "2027-04-30",
         "owners_report": "2028-09-10",
         "maintenance_inspection": "2030-09-10",
@@ -248,29 +248,29 @@ def test_a_corrected_report_keeps_each_correction_s_own_date_and_progress(permit
 
 
 @pytest.mark.parametrize("noticed", [False, True])
-def test_voiding_a_final_pass_undoes_the_completion_that_only_it_showed(permitted, noticed):
-    wrong = permitted.begin_work().inspect("final")
+def test_voiding_a_final_pass_undoes_the_completion_that_only_it_showed(begun, noticed):
+    wrong = begun.inspect("final")
     if noticed:
-        permitted.complete()
-    permitted.inspect("construction", corrects=wrong)
-    assert (bool(permitted.application.permit.completed_on), "erosion_log" in duties(permitted)) == (
+        begun.complete()
+    begun.inspect("construction", corrects=wrong)
+    assert (bool(begun.application.permit.completed_on), "erosion_log" in duties(begun)) == (
         noticed,
         not noticed,
     )
 
 
-def test_a_report_keeps_its_kind_and_day_when_it_is_corrected_at_a_later_stage(permitted, as_, at):
-    wrong = permitted.begin_work().inspect("final")
+def test_a_report_keeps_its_kind_and_day_when_it_is_corrected_at_a_later_stage(begun, as_, at):
+    wrong = begun.inspect("final")
     at("2027-03-05")
     submit_as_built(
-        permitted.application,
-        permitted.applicant,
+        begun.application,
+        begun.applicant,
         document=sample_file("plans"),
         engineer_name="Anyone",
         license_number="7",
     )
-    give_final_notice(permitted.application, permitted.engineer)
-    right = resave(permitted, as_("inspector"), wrong, notes="Misspelled")
+    give_final_notice(begun.application, begun.engineer)
+    right = resave(begun, as_("inspector"), wrong, notes="Misspelled")
     assert (right.kind, right.done_on, right.result) == ("final", day("2027-03-01"), "pass")
 
 

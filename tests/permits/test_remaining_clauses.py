@@ -27,9 +27,8 @@ from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import ViolationStory
 from somerset.portal.demo.story import Story, sample_file, sample_plan
-from standards.check import check_plan
 from standards.findings import worst
-from tests.support import act_url, fresh, letter_text, mail_to, owed, text_in_pdf, text_of
+from tests.support import act_url, findings_on, fresh, letter_text, mail_to, owed, text_in_pdf, text_of
 
 D, A = "infiltration_devices.0.", "protective_areas.0."
 FUELING = {"site.fueling_or_vehicle_maintenance": True}
@@ -64,7 +63,7 @@ SHORT = {"annual": {"pre_cf": 1000, "post_cf": 1}, "two_year": {"runoff_cf": 100
     ],
 )
 def test_the_exceptions_and_provisos_of_the_standards(rule, changes, status):
-    assert worst(each.status for each in check_plan(sample_plan(changes)) if each.rule == rule) == status
+    assert worst(each.status for each in findings_on(sample_plan(changes)) if each.rule == rule) == status
 
 
 def test_likely_harm_needs_a_permit_whatever_the_questionnaire_said(people):
@@ -204,10 +203,10 @@ def test_an_inspection_s_result_is_public_and_its_corrections_are_sent_in_writin
     assert "Clear the outlet. Due by March 15, 2027" in letter_text(case, "inspection_report")
 
 
-def test_the_engineer_s_notice_ends_a_permit_early(permitted):
-    permitted.begin_work().complete().sign_off()
-    assert fresh(permitted).permit.ended_on == date(2027, 3, 1)
-    assert "have passed final inspection" in letter_text(permitted.application.case, "final_notice")
+def test_the_engineer_s_notice_ends_a_permit_early(begun):
+    begun.complete().sign_off()
+    assert fresh(begun).permit.ended_on == date(2027, 3, 1)
+    assert "have passed final inspection" in letter_text(begun.application.case, "final_notice")
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from permits.review import acts, comments
 from permits.review.findings import open_points, reviewed_findings
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file
+from tests.snapshots import go_on
 from tests.support import act_url, case_text, fresh, pdf_text, squeeze, submit, text_of
 
 FAULTS = {"infiltration_devices.0.separation_ft": 4, "water_quality.model": "winslamm"}
@@ -18,7 +19,7 @@ FAULTS = {"infiltration_devices.0.separation_ft": 4, "water_quality.model": "win
 
 @pytest.fixture
 def failing(ready):
-    return ready.upload(FAULTS).file().pay()
+    return go_on(ready, "failing", lambda: ready.upload(FAULTS).file().pay())
 
 
 def finding(story, rule):

@@ -1,14 +1,22 @@
 """The status box, the buttons and the work lists must agree on what comes next."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
+from enforcement.compliance import record_reinspection, report_compliance
+from enforcement.orders import issue_notice
 from permits.decisions.acts import approve
+from permits.guarantees.posting import set_guarantee
+from permits.information.requests import request_information
 from permits.payments.online import report_payment
+from somerset.core.accounts.models import User
+from somerset.core.acts.interests import note_interest
+from somerset.core.cases.models import Case, WorkItem
+from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.village.models import Village
-from somerset.portal.demo.dispute_story import ViolationStory
+from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
 from tests.support import answers_on, fresh, letter_text, on_case, page_text, text_of
 
 
@@ -35,7 +43,8 @@ def test_a_guarantee_with_no_amount_is_the_inspectors_step(story, as_):
 
 def test_an_unsent_letter_comes_before_what_staff_only_record(story, as_):
     approve(story.application, story.inspector, version=1)
-    buttons = box(as_("inspector"), story)[1]
+    text, buttons = box(as_("inspector"), story)
+    assert text.count("After July 7, 2027 it is late.") == 1
     assert (buttons[0], buttons[-1]) == (
         "Record that a letter was mailed or handed over",
         "Record their notice that work starts",
@@ -48,8 +57,12 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
         ready.file().application, ready.applicant, confirmation="A1", amount=Decimal(300), paid_on=today()
     )
     text, buttons = box(as_("clerk"), ready)
-    assert "Confirm the payment of March 1, 2027" in text
-    assert "Record a payment" not in buttons
+    for page in (text, box(as_("applicant"), ready)[0]):
+        assert (
+            "Confirm the online payment of March 1, 2027. Review counts from the day it was paid. By when "
+            "Mar 3" in page
+        )
+    assert buttons == ["Confirm an online payment"]
     assert ready.application.case.work.filter(role="clerk").count() == 1
     assert "Do not pay it twice." in page_text(as_("applicant"), ready.application.case)
 
@@ -59,7 +72,10 @@ def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
     sweep()
     case = fresh(permitted).case
     for step in (case.next_step, case.party_step):
-        assert "No more land may be disturbed under it. By April 30, 2027: Record the easement" in step
+        assert (
+            "disturbed under it, and more work needs a renewal. By April 30, 2027: Record the easement"
+            in step
+        )
     assert text_of(as_("inspector").get("/applications/?state=Permit+expired")).count(case.number) == 1
     assert case.number not in text_of(as_("inspector").get("/applications/?state=Under+construction"))
     assert case.urgency > date(2100, 1, 1)  # a missed target of the Village's own outranks no legal deadline
@@ -85,3 +101,128 @@ def test_the_permit_lists_what_must_be_recorded_and_its_holder_can_report_it(per
     assert "Check the recording that was reported" in text_of(as_("clerk").get("/work/"))
     theirs = answers_on(as_("clerk").get(url.replace("report_", "record_")))
     assert {name: theirs[name] for name in given} == given
+
+
+def test_a_suspended_permit_leads_to_the_correction_that_was_ordered(permitted, people, as_):
+    case = permitted.application.case
+    found = ViolationStory(people, "No pond.", permit_number=case.number)
+    order, violation = found.notice(), found.violation.case
+    found.revoke()
+    page = as_("applicant").get(case.get_absolute_url())
+    assert f"has ordered. In {violation.number}: Your next step {order.text.rstrip('.')} (" in text_of(page)
+    assert page.context["ways"][0].url == on_case(violation, "report_compliance", order.pk)
+    for address in ("/mine/", f"/cases/{case.pk}/tab/deadlines/"):
+        assert f"{violation.number}: {order.text.rstrip('.')} (" in text_of(as_("applicant").get(address))
+    assert "Nothing is needed from you now." in box(as_("engineer"), permitted)[0]
+
+    report_compliance(found.violation, people["applicant"], report="It is built.")
+    text = box(as_("applicant"), permitted)[0]
+    assert ("It was reported as corrected on March 1" in text, "Report that it is corrected" in text) == (
+        True,
+        False,
+    )
+    record_reinspection(found.violation, people["inspector"], on=today(), found="corrected", notes="Seen.")
+    page = as_("inspector").get(case.get_absolute_url())
+    assert page.context["ways"][0].url == on_case(
+        violation, "retract_order", found.violation.orders.last().pk
+    )
+    assert "Retract the revocation of the permit" in text_of(as_("inspector").get("/work/"))
+
+
+def test_a_violation_that_has_had_no_notice_stays_off_the_permittees_overview(permitted, people, as_):
+    number = permitted.application.case.number
+    violation = ViolationStory(
+        people,
+        "Mud.",
+        permit_number=number,
+        name="Digger LLC",
+        address="PO Box 1",
+        email="d@example.org",
+        confirmed=True,
+    )
+    assert violation.violation.case.number in box(as_("inspector"), permitted)[0]
+    for handle in ("applicant", "commission"):
+        assert violation.violation.case.number not in box(as_(handle), permitted)[0]
+
+
+def test_a_hearing_has_one_day_on_every_page(permitted, people, as_):
+    case = AppealStory(people, permitted.application.case).set_hearing().appeal.case
+    for handle in ("applicant", "commission"):
+        tasks = as_(handle).get(f"/cases/{case.pk}/tab/deadlines/").context["tasks"]
+        days = {work.due_on for work, _ in tasks if work.role in ("applicant", "commission")}
+        assert days == {case.appeal.hearing.meeting.day}
+
+
+def test_the_day_that_could_be_argued_is_the_inspectors_and_hidden_from_the_applicant(story, as_, at):
+    at("2027-04-08")  # so that the day for the answer is day 90 too
+    request_information(story.application, story.inspector, version=1, text="Send the borings.")
+    story.post_letters()
+    assert (
+        "Also for you to do What By when Decide the application, to be safe. Jul 7"
+        in box(as_("inspector"), story)[0]
+    )
+    theirs = page_text(as_("applicant"), story.application.case) + text_of(as_("applicant").get("/mine/"))
+    assert ("Jul 7, 2027" in theirs, "could argue" in theirs, "to be safe" in theirs) == (True, False, False)
+
+
+def test_an_upgrade_that_only_rewords_a_duty_claims_no_correction(permitted):
+    Deadline.objects.filter(clock="recording").update(title="As an earlier release put it")
+    Case.objects.update(awaits_upgrade=True)
+    sweep()
+    assert not permitted.application.case.events.filter(name="upgrade").exists()
+    assert not Deadline.objects.filter(title="As an earlier release put it").exists()
+
+
+def test_a_complaint_offers_both_ways_to_dispose_of_it(people, as_):
+    complain("Pit Road", "Mud.")
+    page = text_of(as_("inspector").get(Case.objects.get().get_absolute_url()))
+    assert ("Open a violation from it" in page, "Close it with no new violation" in page) == (True, True)
+
+
+def test_targets_push_no_legal_deadline_off_the_overview(permitted, as_):
+    permitted.guarantee(expires_on=today() + timedelta(days=20))
+    for number in range(5):
+        permitted.application.case.work.create(
+            role="inspector", text=f"Task {number}.", due_on=today(), target=True
+        )
+    assert "the Village cannot draw on it" in box(as_("inspector"), permitted)[0]
+
+
+def test_a_clerk_whom_an_appeal_names_is_not_sent_to_it(permitted, people, as_):
+    appeal = AppealStory(people, permitted.application.case).appeal.case
+    assert "Set the hearing" in box(as_("clerk"), permitted)[0]
+    note_interest(appeal, "clerk@example.org", "the appellant")
+    assert "Set the hearing" not in box(as_("clerk"), permitted)[0]
+
+
+def test_the_clerk_is_not_put_at_ease_while_nobody_holds_the_office_that_must_act(story, as_):
+    assert "Nothing is needed from you" in box(as_("clerk"), story)[0]
+    User.objects.filter(is_engineer=True).update(is_active=False)
+    assert "Nothing is needed from you" not in box(as_("clerk"), story)[0]
+
+
+def test_a_guarantee_to_post_is_said_once_with_its_amount(story, as_):
+    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
+    set_guarantee(story.application, story.inspector, construction=Decimal(8000), yearly=Decimal(0), years=0)
+    page = as_("applicant").get(story.application.case.get_absolute_url())
+    assert "No work may start yet. Your next step Post the guarantee of $8,000.00" in text_of(page)
+    assert (page.context["tasks"], page.context["ways"][0].tab) == ([], "money")
+
+
+def test_a_case_that_awaits_its_upgrade_gets_it_when_it_is_opened(permitted, people, as_):
+    ViolationStory(people, "Mud.", permit_number=permitted.application.case.number).stop()
+    Case.objects.update(caution="", awaits_upgrade=True)
+    WorkItem.objects.update(deadline=None, audience="office")
+    assert "No work may go on" in box(as_("applicant"), permitted)[0]
+
+
+def test_an_order_that_follows_a_report_of_compliance_is_not_set_aside(permitted, people):
+    found = ViolationStory(people, "Mud.", permit_number=permitted.application.case.number)
+    found.notice()
+    report_compliance(found.violation, people["applicant"], report="It is swept.")
+    theirs = found.violation.case.work.filter(role="applicant")
+    assert not theirs.exists()
+    found.serve(
+        issue_notice(found.violation, people["inspector"], remedy="Seed it", comply_by=date(2027, 4, 1))
+    )
+    assert theirs.filter(deadline__clock="comply", text__startswith="Seed it").exists()

@@ -52,7 +52,7 @@ def test_the_home_page_says_what_to_do_and_by_when(story, as_):
     request_information(story.application, story.inspector, version=1, text="Borings")
     assert (
         "Answer the Village's request of March 1, 2027. Without an answer, it may decide on what it has. "
-        "May 30, 2027 90 days left" in text_of(as_("applicant").get("/mine/"))
+        "May 30, 2027 (the Village's target) 90 days left" in text_of(as_("applicant").get("/mine/"))
     )
 
 

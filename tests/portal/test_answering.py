@@ -123,8 +123,8 @@ def test_a_moved_overpayment_is_in_no_deposit_and_cannot_be_lost(permitted, viol
     assert by_method() == before
 
 
-def test_a_cash_escrow_and_its_draw_are_in_their_accounts(permitted):
-    application = permitted.guarantee().application
+def test_a_cash_escrow_and_its_draw_are_in_their_accounts(guaranteed):
+    application = guaranteed.application
     application.instruments.update(kind="cash")
     posted, held = application.guarantee_entries.first(), total("guarantees", 0)
     application.guarantee_entries.create(

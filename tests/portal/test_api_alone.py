@@ -38,9 +38,9 @@ def test_a_contacts_keys_are_in_the_schema_the_list_of_acts_and_the_error(ready,
 
 
 @pytest.mark.parametrize("handle", ["applicant", "inspector", "engineer"])
-def test_every_item_that_is_listed_can_be_named_and_an_act_that_needs_one_says_so(permitted, api, handle):
-    permitted.guarantee().begin_work().log().inspect("construction", "Reset the fence.")
-    client, case = api(handle), permitted.application.case_id
+def test_every_item_that_is_listed_can_be_named_and_an_act_that_needs_one_says_so(guaranteed, api, handle):
+    guaranteed.begin_work().log().inspect("construction", "Reset the fence.")
+    client, case = api(handle), guaranteed.application.case_id
     acts = acts_of(client, case)
     assert sum(bool(each["items"]) for each in acts.values()) > 3
     for name, act in acts.items():

@@ -10,7 +10,7 @@ from django.urls import reverse
 from enforcement.orders import issue_notice
 from enforcement.service import record_service
 from somerset.core.acts.checks import check_act_names
-from somerset.core.acts.office_acts import add_note
+from somerset.core.cases.record import Step
 from somerset.core.village.models import Village
 from somerset.moved import MOVED
 from somerset.portal.demo.dispute_story import ViolationStory
@@ -63,7 +63,7 @@ def test_the_overview_says_a_far_deadline_once_with_what_follows(permitted, peop
 
 def test_history_is_paged_with_the_newest_first(story, as_):
     for number in range(41):
-        add_note(story.application, story.inspector, text=f"Note {number}.")
+        Step(story.application.case, "add_note", actor=story.inspector).record(f"Note {number}.")
     history = reverse("case_tab", args=[story.application.case_id, "history"])
     first, second = (text_of(as_("inspector").get(history, {"page": page})) for page in (1, 2))
     assert ("Note 40." in first, "Note 0." in first, "Note 0." in second) == (True, False, True)

@@ -99,24 +99,23 @@ def test_a_visit_closes_the_correction_that_it_was_made_to_check(people, as_, at
     assert open_actions(pond)
 
 
-def test_field_work_that_arrives_after_the_permit_ended_is_recorded(permitted, as_, at):
-    permitted.begin_work()
+def test_field_work_that_arrives_after_the_permit_ended_is_recorded(begun, as_, at):
     at("2027-03-20")
-    engineer, url = as_("engineer"), act_url(permitted, "record_inspection") + "?field=log"
+    engineer, url = as_("engineer"), act_url(begun, "record_inspection") + "?field=log"
     visit = answers_on(engineer.get(url)) | {"others": "Reset the fence", "correct_by": "2027-04-30"}
     at("2027-03-22")
-    permitted.complete().sign_off()
+    begun.complete().sign_off()
     at("2027-03-23")
     entry = {"once": uuid4(), "at": "09:00", "inspector": "Pat", "phase": "Grading", "findings": "Fine"}
-    applicant, log = as_("applicant"), act_url(permitted, "add_log_entry") + "?field=log"
+    applicant, log = as_("applicant"), act_url(begun, "add_log_entry") + "?field=log"
     for who, client, address, answers, day_box in (
-        (permitted.engineer, as_("engineer"), url, visit, "done_on"),
-        (permitted.applicant, applicant, log, entry, "on"),
+        (begun.engineer, as_("engineer"), url, visit, "done_on"),
+        (begun.applicant, applicant, log, entry, "on"),
     ):
         assert from_the_phone(client, who, address, answers | {day_box: "2027-03-23"}).json()["problem"]
         assert not from_the_phone(client, who, address, answers | {day_box: "2027-03-20"}).json()["problem"]
-    assert permitted.application.inspections.get(done_on="2027-03-20").kind == "construction"
-    assert "Inspect the site today" not in text_of(applicant.get(log_page(permitted.application)))
+    assert begun.application.inspections.get(done_on="2027-03-20").kind == "construction"
+    assert "Inspect the site today" not in text_of(applicant.get(log_page(begun.application)))
 
 
 def test_a_blank_visit_is_not_offered_as_one_with_nothing_to_correct(people, as_):
@@ -128,10 +127,9 @@ def test_a_blank_visit_is_not_offered_as_one_with_nothing_to_correct(people, as_
     assert "No line of its checklist was answered" in text_of(client.get(f"/rounds/{made.pk}/review/"))
 
 
-def test_a_log_entry_is_recorded_once_or_else_kept(permitted, as_, at):
-    permitted.begin_work()
+def test_a_log_entry_is_recorded_once_or_else_kept(begun, as_, at):
     at("2027-03-20")
-    client, url = as_("applicant"), act_url(permitted, "add_log_entry") + "?field=log"
+    client, url = as_("applicant"), act_url(begun, "add_log_entry") + "?field=log"
     entry = {
         "once": uuid4(),
         "on": "2027-03-18",
@@ -140,12 +138,12 @@ def test_a_log_entry_is_recorded_once_or_else_kept(permitted, as_, at):
         "phase": "Grading",
         "findings": "Fence down",
     }
-    assert from_the_phone(client, permitted.clerk, url, entry).status_code == 409
+    assert from_the_phone(client, begun.clerk, url, entry).status_code == 409
     for _ in range(2):
-        from_the_phone(client, permitted.applicant, url, entry)
-    assert permitted.application.log_entries.get().inspected_at.date() == date(2027, 3, 18)
+        from_the_phone(client, begun.applicant, url, entry)
+    assert begun.application.log_entries.get().inspected_at.date() == date(2027, 3, 18)
     refused = from_the_phone(
-        client, permitted.applicant, url, entry | {"once": uuid4(), "on": "2027-01-18"}
+        client, begun.applicant, url, entry | {"once": uuid4(), "on": "2027-01-18"}
     ).json()
     assert "Work started" in refused["problem"]
     assert "Fence down" in text_of(client.get(refused["url"]))

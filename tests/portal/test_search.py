@@ -62,8 +62,8 @@ def test_a_case_number_needs_no_zeros_or_hyphens(story, as_):
     assert case.number not in text_of(clerk.get("/search/", {"q": "sw 2027 11"}))
 
 
-def test_numbers_former_owners_and_ponds_are_found(permitted, people, as_):
-    application = permitted.guarantee().draft_agreement().record_agreement().application
+def test_numbers_former_owners_and_ponds_are_found(guaranteed, people, as_):
+    application = guaranteed.draft_agreement().record_agreement().application
     application.contacts.filter(part="landowner").update(name="Sample Seller")
     application.instruments.update(number="LC-55871")
     application.ledger.filter(kind="check").update(reference="90417")

@@ -75,9 +75,9 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
     inspector.fill({"document number": "1100234", "Day it was recorded": "2027-03-01"}).press("Enter").sees(
         "Document 1100234"
     )
-    inspector.open(case).follow("Release some or all").fill({"What has been": "All"}).press("Record").sees(
-        "releases $10,000.00"
-    )
+    inspector.open(case).tab("Money").follow("Release some or all").fill({"What has been": "All"}).press(
+        "Record"
+    ).sees("releases $10,000.00")
 
     at("2030-03-01")
     sweep()

@@ -26,7 +26,7 @@ from tests.support import act_url, body_of, mail_to, submit, text_in_pdf, text_o
 
 def home(client, query=""):
     return {
-        key: [(item["case__number"], item["text"][:18]) for item in page]
+        key: [(item.case.number, item.text[:18]) for item in page]
         for key, _, page in client.get(f"/work/{query}").context["sections"]
         if page
     }
@@ -59,14 +59,33 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     }
 
 
+def test_what_is_due_today_comes_before_what_is_overdue(people, as_, at):
+    for on in ("2027-03-01", "2027-03-08"):
+        at(on)
+        complain("Pit Road", "Mud.")
+    at("2027-03-15")
+    assert {key: rows[0][0] for key, rows in home(as_("inspector")).items()} == {
+        "today": "C-2027-0002",
+        "overdue": "C-2027-0001",
+    }
+    assert list(home(as_("inspector"))) == ["today", "overdue"]
+
+
+def test_on_a_full_page_what_is_not_pressing_is_a_link(story, as_, monkeypatch):
+    monkeypatch.setattr("somerset.portal.work.A_FULL_PAGE", 1)
+    assert list(home(as_("inspector"))) == ["legal"]
+    assert '<a href="?only=others">Waiting on others</a>' in as_("inspector").get("/work/").content.decode()
+    assert list(home(as_("inspector"), "?only=others")) == ["others"]
+
+
 def test_assignment_tells_the_assignee_and_hides_nothing(story, as_):
     assign(story.application, story.clerk, to=story.engineer)
     assert mail_to("engineer", "Assigned to you")
     assert (
         bool(home(as_("inspector"))),
-        home(as_("inspector"), "?assigned=1"),
+        list(home(as_("inspector"), "?assigned=1")),
         bool(home(as_("engineer"), "?assigned=1")),
-    ) == (True, {}, True)
+    ) == (True, ["legal"], True)
 
 
 def test_the_digest_goes_once_on_a_business_morning(story, at):
@@ -179,7 +198,7 @@ def test_the_first_90_days_and_a_long_silence_reach_the_home_page(story, as_, at
     request_information(story.application, story.inspector, version=1, text="Borings?")
     story.post_letters()
     at("2027-07-01")
-    assert home(as_("inspector"))["legal"] == [("SW-2027-0001", "Decide by this day")]
+    assert home(as_("inspector"))["legal"] == [("SW-2027-0001", "Decide the applica")]
     at("2027-09-01")
     assert home(as_("inspector"))["overdue"] == [("SW-2027-0001", "Decide the applica")]
 

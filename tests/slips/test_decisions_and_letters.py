@@ -25,7 +25,6 @@ from somerset.core.mail.delivery import FOLDER
 from somerset.core.notices.models import Notice
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.story import sample_file, sample_plan, site
-from standards.check import check_plan
 from standards.measures import UNITS
 from standards.village import Determination, Kind, Village
 from tests.support import (
@@ -33,6 +32,7 @@ from tests.support import (
     answers_on,
     case_text,
     deadlines,
+    findings_on,
     fresh,
     letter_text,
     owed,
@@ -110,7 +110,7 @@ def test_each_kind_of_figure_is_tested_against_its_variance(rule, change, enough
         )
         return any(
             each.status == "fail"
-            for each in check_plan(sample_plan(change), Village(determinations=(variance,)))
+            for each in findings_on(sample_plan(change), Village(determinations=(variance,)))
             if each.rule == rule
         )
 

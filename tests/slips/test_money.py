@@ -275,10 +275,10 @@ def test_a_release_tells_each_issuer_its_own_amount(required):
 @pytest.mark.parametrize(
     ("party", "releasable"), [("Sample Association", True), ("Hardware store LLC", False)]
 )
-def test_maintenance_is_released_when_the_recorded_agreement_names_another(permitted, party, releasable):
-    permitted.guarantee().draft_agreement(party=party).record_agreement().begin_work().complete()
-    assert not served(permitted.application, "maintenance")
-    assert served(permitted.sign_off().application, "maintenance") == releasable
+def test_maintenance_is_released_when_the_recorded_agreement_names_another(guaranteed, party, releasable):
+    guaranteed.draft_agreement(party=party).record_agreement().begin_work().complete()
+    assert not served(guaranteed.application, "maintenance")
+    assert served(guaranteed.sign_off().application, "maintenance") == releasable
 
 
 def test_a_bill_never_stands_for_less_than_is_owed_or_goes_out_for_more(violated, people):

@@ -15,6 +15,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.sign_in.staff import set_roles
 from somerset.portal.demo.dispute_story import ViolationStory, complain
+from tests.snapshots import go_on
 from tests.support import (
     act_url,
     answers_on,
@@ -32,7 +33,10 @@ BUYER = {"name": "Sample buyer", "address": "9 Road", "email": "buyer@example.or
 
 @pytest.fixture
 def maintained(permitted):
-    return permitted.draft_agreement().record_agreement().begin_work().complete().sign_off()
+    def play():
+        permitted.draft_agreement().record_agreement().begin_work().complete().sign_off()
+
+    return go_on(permitted, "signed off", play)
 
 
 def test_an_address_that_has_an_account_is_asked_about_and_the_past_keeps_its_names(permitted, people, as_):

@@ -121,18 +121,18 @@ def test_a_decision_can_be_struck_only_until_its_letter_goes_out(story):
         strike(story.application, story.inspector, "approve")
 
 
-def test_an_entry_on_which_a_later_one_rests_names_it(permitted):
-    permitted.begin_work().log()
+def test_an_entry_on_which_a_later_one_rests_names_it(begun):
+    begun.log()
     with pytest.raises(Refused, match=r"A later entry rests on it.*erosion log entry was made"):
-        strike(permitted.application, permitted.inspector, "notify_start")
+        strike(begun.application, begun.inspector, "notify_start")
 
 
-def test_a_completion_that_never_happened_is_struck(permitted, at):
-    before = duties(permitted.begin_work())
+def test_a_completion_that_never_happened_is_struck(begun, at):
+    before = duties(begun)
     at("2027-03-04")
-    notices.notify_completion(permitted.application, permitted.clerk, completed_on=today())
-    strike(permitted.application, permitted.clerk, "notify_completion")
-    assert (duties(permitted), permitted.application.case.status) == (before, "Under construction")
+    notices.notify_completion(begun.application, begun.clerk, completed_on=today())
+    strike(begun.application, begun.clerk, "notify_completion")
+    assert (duties(begun), begun.application.case.status) == (before, "Under construction")
 
 
 def test_a_service_that_never_happened_is_struck(violated):

@@ -134,6 +134,13 @@ def test_every_volume_and_outlet_holds_water(volumes, acres, tc, tailwater, rain
         assert routed.peak_cfs <= found["S"].peak_cfs
 
 
+@pytest.mark.parametrize("volumes", [name for name in VOLUMES if VOLUMES[name]])
+def test_every_volume_holds_a_years_water_with_every_outlet(volumes):
+    outlets = [*OUTLETS.values(), CULVERT | {"name": "Pipe"}]
+    (pond,) = recompute(chain({"volumes": VOLUMES[volumes], "outlets": outlets})).average_year.practices
+    assert pond.soaked_cf + pond.out_cf == pytest.approx(pond.in_cf, rel=0.01)
+
+
 def test_a_catch_basin_passes_its_inflow_and_an_underdrain_is_discharge():
     found = results(chain({"volumes": [], "outlets": [CULVERT]}, acres=1))
     assert found["Out"].peak_cfs == found["S"].peak_cfs

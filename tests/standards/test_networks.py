@@ -11,7 +11,8 @@ from somerset.portal.demo.story import sample_plan
 from standards.check import check_plan
 from standards.choices import Stage
 from standards.findings import Status, worst
-from standards.hydrology.engine import recompute
+from standards.hydrology.engine import design_storms, recompute
+from standards.hydrology.network import Network
 from standards.hydrology.results import Hydrology
 
 POST = Stage.POST
@@ -72,7 +73,8 @@ def chain(*links, acres=10, cn=85, tc=10, rain=4.12):
 
 
 def results(plan):
-    return {result.node: result for result in recompute(plan).results}
+    storms = design_storms(plan, [Network(plan, stage) for stage in Stage])
+    return {result.node: result for result in storms.results}
 
 
 @given(

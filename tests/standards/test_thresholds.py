@@ -7,14 +7,14 @@ from standards.check import check_plan
 from standards.findings import worst
 from standards.problems import PlanRefused
 from standards.rules import RULES
-from tests.support import cases
+from tests.support import cases, findings_on
 
 D, A, Q = "infiltration_devices.0.", "protective_areas.0.", "water_quality.areas"
 HOMES = {"site.land_use": "residential"}
 
 
 def status(rule, changes):
-    return worst(finding.status for finding in check_plan(sample_plan(changes)) if finding.rule == rule)
+    return worst(finding.status for finding in findings_on(sample_plan(changes)) if finding.rule == rule)
 
 
 def solids(development):

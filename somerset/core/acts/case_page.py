@@ -1,31 +1,31 @@
 """What a case's page shows to one person: a short overview, and a tab for each part of the case."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db import transaction
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import OFFICE, Role, User
-from somerset.core.acts.interests import barred_staff
-from somerset.core.acts.next_step import next_step
-from somerset.core.acts.tabs import action_for, tab_of, tab_url, tabs_of
+from somerset.core.acts.next_step import seen_by, work_on
+from somerset.core.acts.overview import overview
+from somerset.core.acts.reader import Duty, OpenActs, Reader, left_off
+from somerset.core.acts.tabs import action_for, tab_url, tabs_of
 from somerset.core.acts.wrapper import ACTS, Act
 from somerset.core.cases.kinds import KINDS, Tab, subject_of
-from somerset.core.cases.models import LAST_IN_QUEUE, Case, Event, Typing, WorkItem, audiences
-from somerset.core.cases.typing import unsent
-from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Case, Event, audiences
 from somerset.core.clocks.models import Deadline, office_calendar
-from somerset.core.clocks.standing import QUEUED_DAYS_AHEAD
-from somerset.core.localtime import today
+from somerset.core.clocks.upgrading import upgrade
 from somerset.core.pages import page_of
 
-MOST_DUTY_BUTTONS, MOST_DUTIES, LATEST_EVENTS, EVENTS_A_PAGE = 2, 3, 3, 40
+MOST_DUTY_BUTTONS, EVENTS_A_PAGE = 2, 40
 EVERY_CASE_READS = "site__parcels"
 # The sections of the one long page that tabs replaced, for links that still name them.
 OLD_ANCHORS = {"history": ["timeline"], "messages": ["messages"], "letters": ["letters"]}
@@ -36,76 +36,8 @@ def read_whole(case: Case) -> Any:
     return subject_of(case)
 
 
-class OpenActs(Mapping[str, Act]):
-    """The acts that this person can do now. Each is checked only when a page asks about it."""
-
-    def __init__(self, subject: Any, roles: set[Role]) -> None:
-        self.subject, self.roles, self._open = subject, roles, dict[str, bool]()
-
-    def __getitem__(self, name: str) -> Act:
-        if name not in self._open:
-            self._open[name] = ACTS[name].open_to(self.subject, self.roles)
-        if not self._open[name]:
-            raise KeyError(name)
-        return ACTS[name].as_seen_by(self.roles)
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in ACTS if name in self)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def placed(self, place: str, tab: str | None = None) -> list[Act]:
-        may_be = (act for act in ACTS.values() if act.place == place or callable(act.place))
-        here = (act.name for act in may_be if tab in (None, tab_of(act, self.subject.case)))
-        return [self[name] for name in here if name in self and ACTS[name].place_on(self.subject) == place]
-
-
 def open_acts(subject: Any, roles: set[Role]) -> dict[str, Act]:
     return dict(OpenActs(subject, roles))
-
-
-class Duty(NamedTuple):
-    deadline: Deadline
-    act: Act | None  # with which this person can discharge it
-    target: bool
-
-    @property
-    def consequence(self) -> str:
-        return CLOCKS[self.deadline.clock].if_missed(self.deadline.due_on)
-
-
-def _duty(deadline: Deadline, acts: OpenActs) -> Duty:
-    clock = CLOCKS[deadline.clock]
-    return Duty(
-        deadline, next((acts[name] for name in clock.act.split() if name in acts), None), clock.target
-    )
-
-
-def _buttons(subject: Any, acts: OpenActs, own: list[Deadline], tab: str | None) -> list[tuple[Act, str]]:
-    """Each with its item. An unsent letter comes first, then this person's own duties, and last what they
-    only record for someone else. The overview has them all, and a tab has its own."""
-    buttons: dict[str, tuple[Act, str]] = {}
-    for deadline, act, _ in (_duty(each, acts) for each in own[:MOST_DUTY_BUTTONS]):
-        if act is None or tab not in (None, tab_of(act, subject.case)):
-            continue
-        if not (callable(act.place) and act.place_on(subject) == "more"):  # which says "not yet"
-            buttons.setdefault(act.name, (act, deadline.key))
-    for act in acts.placed("next", tab):
-        buttons.setdefault(act.name, (act, ""))
-    return sorted(
-        buttons.values(),
-        key=lambda each: (each[0].name != "record_delivery", each[0].title == each[0].recorded_as),
-    )
-
-
-def left_off(case: Case, user: User) -> list[Typing]:
-    table = KINDS[case.kind].life.table
-    return [
-        each
-        for each in unsent(case, user).exclude(title="").defer("answers")
-        if case.state in table[each.act][0]
-    ]
 
 
 def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
@@ -128,62 +60,12 @@ def _correctable(events: list[Event]) -> set[int]:
     return set(first.values())
 
 
-class Reader(NamedTuple):
-    request: SignedInRequest
-    case: Case
-    subject: Any
-    roles: set[Role]
-    acts: OpenActs
-    deadlines: list[Deadline]  # that are open
-    work: list[WorkItem]  # this person's, that is near or has no day
-
-    @property
-    def events(self) -> "QuerySet[Event]":
-        visible = self.case.events.filter(audience__in=audiences(self.roles))
-        return visible.select_related("entry").defer("entry__changes").reverse()
-
-    def own(self, deadlines: list[Deadline]) -> list[Deadline]:
-        """This person's duties that are near. The clerk is the Commission's secretary."""
-        roles = self.roles | ({Role.COMMISSION} if Role.CLERK in self.roles else set())
-        horizon = today() + timedelta(days=QUEUED_DAYS_AHEAD)
-        return [each for each in deadlines if each.owed_by in roles and each.due_on <= horizon]
-
-
-def _overview(reader: Reader) -> dict[str, Any]:
-    """Each deadline is said once: as the next step, as one that the law sets for this person, or below."""
-    own = reader.own(reader.deadlines)
-    step = next_step(reader.case, reader.roles, reader.work, reader.deadlines, has_duty=bool(own))
-    forceful = [each for each in reader.deadlines if CLOCKS[each.clock].consequence]
-    theirs = [*[each for each in own if each in forceful][:MOST_DUTIES], step and step.duty]
-    legal = [each for each in forceful if not each.owed_by or each in theirs]
-    said = [*legal, step and step.duty]
-    duties = [each for each in dict.fromkeys([*own, *reader.deadlines]) if each.owed_by and each not in said]
-    is_their_step = step and step.role in reader.roles
-    if step and step.duty and is_their_step:  # which has its button, however far off it is
-        own = list(dict.fromkeys([step.duty, *own]))
-    return {
-        "next_step": step,
-        "is_their_step": is_their_step,
-        "buttons": _buttons(reader.subject, reader.acts, own, None),
-        "legal": [_duty(each, reader.acts) for each in legal],
-        "duties": [_duty(each, reader.acts) for each in duties[:MOST_DUTIES]],
-        "more_duties": len(duties[MOST_DUTIES:]),
-        "facts": KINDS[reader.case.kind].facts(reader.subject),
-        "events": reader.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
-        "unsent_typing": left_off(reader.case, reader.request.user),
-        "barred": barred_staff(reader.case)
-        if reader.request.user.offices and Role.APPLICANT not in reader.roles
-        else [],
-    }
-
-
 def _deadlines(reader: Reader) -> dict[str, Any]:
-    legal = reader.case.deadlines.filter(audience__in=audiences(reader.roles), owed_by="").exclude(
-        state=Deadline.State.STOPPED
-    )
+    still_running_first = sorted(reader.legal, key=lambda each: each.state not in Deadline.OPEN)
+    work = sorted(seen_by(reader.roles, reader.work_with(reader.offshoots())), key=lambda each: each.due_on)
     return {
-        "deadlines": [Duty(each, None, CLOCKS[each.clock].target) for each in legal],
-        "duties": [_duty(each, reader.acts) for each in reader.deadlines if each.owed_by],
+        "deadlines": [Duty(each) for each in still_running_first],
+        "tasks": [reader.task(each) for each in work],
     }
 
 
@@ -206,7 +88,7 @@ def _history(reader: Reader) -> dict[str, Any]:
 
 
 OWN_CONTEXT: dict[str, Callable[[Reader], dict[str, Any]]] = {
-    "": _overview,
+    "": overview,
     "deadlines": _deadlines,
     "messages": lambda reader: working_together(reader.request.user, reader.case, reader.roles),
     "letters": _letters,
@@ -214,14 +96,9 @@ OWN_CONTEXT: dict[str, Callable[[Reader], dict[str, Any]]] = {
 }
 
 
-def _work_of(case: Case, roles: set[Role]) -> list[WorkItem]:
-    near = Q(due_on=LAST_IN_QUEUE) | Q(due_on__lte=today() + timedelta(days=QUEUED_DAYS_AHEAD))
-    return list(case.work.filter(near, role__in=roles).exclude(shared_by__in=roles))
-
-
 def _navigation(reader: Reader, tabs: list[Tab]) -> list[dict[str, Any]]:
     case = reader.case
-    counts = Counter(action_for(case, each.act, "", reader.roles).tab for each in reader.work)
+    counts = Counter(action_for(case, each.act, "", reader.roles).tab for each in reader.own)
     return [
         {
             "tab": tab,
@@ -242,6 +119,9 @@ def _navigation(reader: Reader, tabs: list[Tab]) -> list[dict[str, Any]]:
 
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
     """`template` is the kind's own overview."""
+    if case.awaits_upgrade:  # and no sweep has reached it yet
+        with transaction.atomic():
+            upgrade(case := lock_case(case.pk))
     subject, roles = subject_of(case), case.roles_of(request.user)
     slug = request.resolver_match.kwargs.get("tab", "") if request.resolver_match else ""
     if slug not in {tab.slug for tab in tabs_of(case)}:
@@ -250,8 +130,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
     tab = next((each for each in tabs if each.slug == slug), None)
     if tab is None:
         return redirect(case)
-    deadlines = list(case.deadlines.filter(audience__in=audiences(roles), state__in=Deadline.OPEN))
-    reader = Reader(request, case, subject, roles, OpenActs(subject, roles), deadlines, _work_of(case, roles))
+    reader = Reader(request, case, subject, roles, OpenActs(subject, roles), work_on(case))
     panels = []
     for panel in KINDS[case.kind].panels:
         if panel.tab == slug and (shown := panel.context(subject, roles)) is not None:
@@ -266,7 +145,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "tab": tab,
         "tabs": _navigation(reader, tabs),
         "panels": panels,
-        "buttons": _buttons(subject, reader.acts, reader.own(deadlines), slug) if slug else [],
+        "buttons": reader.buttons(reader.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
         "more_acts": reader.acts.placed("more", slug),
     }
     if slug in OWN_CONTEXT:

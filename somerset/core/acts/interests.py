@@ -22,7 +22,9 @@ def note_interest(case: Case, identifier: str, named_as: str) -> None:
     interest, new = case.interests.get_or_create(
         identifier=identifier.lower(), defaults={"named_as": named_as}
     )
-    for member in (user for user, named in barred_staff(case) if new and named == interest):
+    if not new:
+        return
+    for member in (user for user, named in barred_staff(case) if named == interest):
         text = (
             f"The case names {member} as {named_as}, so they cannot act on it for the Village. Its clocks "
             "keep running. If the match is mistaken, the clerk can clear it on the case page."
@@ -35,12 +37,12 @@ all_staff = office_list(lambda: User.objects.holding(*STAFF))
 
 
 def barred_staff(case: Case) -> list[tuple[User, Interest]]:
-    interests = case.interests.filter(cleared=False)
+    interests = case.standing_interests
     return [
         (user, interest)
         for user in (all_staff() if interests else ())
         for interest in interests
-        if interest.identifier in user.identifiers and not case.parties.filter(user=user).exists()
+        if interest.identifier in user.identifiers and Role.APPLICANT not in case.roles_of(user)
     ]
 
 

@@ -53,10 +53,9 @@ class Ledger:
     payments: Callable[[Any], list[Payment]]  # that stand
     pay: Callable[[Step, Any, Payment], object]  # with a receipt
     cancel: Callable[[Step, Any, Any, str], object]  # given a payment's row and the reason
-    pay_back: Callable[[Any, Decimal, date, str], object]  # writes its row, given the words for it
+    pay_back: Callable[[Any, Decimal, date, str, str], object]  # writes its row, given its words and method
     payee: Callable[[Any], Addressee | None] = lambda subject: None  # None: the case's own party
     also: Callable[[Any], list[QuerySet[Any]]] = lambda subject: []  # other rows that a payment writes
-    move_out: Callable[[Any, Decimal, date, str], object] | None = None  # `pay_back`, as a credit
 
 
 LEDGERS: dict[str, Ledger] = {}
@@ -111,7 +110,7 @@ def _leaves_refunds_covered(step: Step, subject: Any) -> None:
 
 
 def _pay_back(
-    step: Step, subject: Any, ledger: Ledger, amount: Decimal, on: date, how: str, *, as_credit: bool = False
+    step: Step, subject: Any, ledger: Ledger, amount: Decimal, on: date, how: str, method: str = ""
 ) -> None:
     surplus = surpluses(subject).get(ledger.name, Decimal(0))
     if not 0 < amount <= surplus:
@@ -120,8 +119,7 @@ def _pay_back(
         on, max((each.on for each in ledger.payments(subject)), default=None), "The money arrived", "on"
     )
     title = f"Receipt {next_number('R', step.today.year)}"
-    write_row = ledger.move_out if as_credit and ledger.move_out else ledger.pay_back
-    write_row(subject, amount, on, f"{title}: {how}")
+    ledger.pay_back(subject, amount, on, f"{title}: {how}", method)
     lead = (
         f"On {day(on)} the Village paid back {money(amount)}, which was more than is due for {ledger.toward}."
     )
@@ -253,9 +251,7 @@ def transfer_payment(step: Step, subject: Any, *, payment: str, to: str, toward:
     if moved.row:
         ledger.cancel(step, subject, moved.row, f"It belongs to {other.number}. {reason}")
     else:
-        _pay_back(
-            step, subject, ledger, moved.amount, step.today, f"Credit to {other.number}", as_credit=True
-        )
+        _pay_back(step, subject, ledger, moved.amount, step.today, f"Credit to {other.number}", CREDIT)
     with reaching(step, other) as (there, its_subject):
         if (
             not KINDS[other.kind].life.allows(its_subject, "transfer_payment")

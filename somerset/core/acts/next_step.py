@@ -1,46 +1,62 @@
-"""The one next step that a case's overview shows to one person."""
+"""What one person must do on a case, and which of it comes first. The overview, the Deadlines tab and
+an applicant's home page share it."""
 
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Iterable
+from datetime import date, timedelta
 
-from somerset.core.accounts.models import Role
-from somerset.core.cases.models import Case, WorkItem
-from somerset.core.clocks.deadlines import CLOCKS
-from somerset.core.clocks.models import Deadline
+from somerset.core.accounts.models import STAFF, Role
+from somerset.core.cases.models import Case, WorkItem, audiences
+from somerset.core.clocks.standing import QUEUED_DAYS_AHEAD
+from somerset.core.localtime import today
 
-
-class NextStep(NamedTuple):
-    role: str
-    text: str
-    due_on: date | None
-    business: bool = False
-    target: bool = False
-    duty: Deadline | None = None  # that it is, if it is one
+NEAR = timedelta(days=30)  # a legal deadline this close comes before anything else that a party owes
 
 
-def _of_staff(case: Case, roles: set[Role], work: list[WorkItem]) -> NextStep:
-    """In the words and with the day that "Your work" gives it."""
-    said = [each for each in work if each.text in case.next_step]
-    item = (said or work)[0]
-    text = case.next_step if case.waiting_on in roles else item.text
-    return NextStep(item.role, text, item.last_day, item.business, item.target)
+def _horizon() -> date:
+    return today() + timedelta(days=QUEUED_DAYS_AHEAD)
 
 
-def next_step(
-    case: Case, roles: set[Role], work: list[WorkItem], deadlines: list[Deadline], has_duty: bool
-) -> NextStep | None:
-    """Their own, or else that of whoever the case waits on."""
-    if Role.APPLICANT in roles and case.party_step:
-        step = NextStep(Role.APPLICANT, case.party_step, case.party_due_on)
-    elif Role.APPLICANT not in roles and work and (has_duty or case.waiting_on in roles):
-        step = _of_staff(case, roles, work)
-    elif case.waiting_on == Role.APPLICANT and not case.due_on:
-        step = NextStep(case.waiting_on, case.next_step, case.party_due_on)
-    elif case.waiting_on:
-        step = NextStep(case.waiting_on, case.next_step, case.due_on, case.due_in_business_days)
-    else:
-        return None
-    for duty in deadlines:
-        if (duty.owed_by, duty.due_on) == (step.role, step.due_on) and duty.title in step.text:
-            return step._replace(duty=duty, target=CLOCKS[duty.clock].target)
-    return step
+def is_current(item: WorkItem) -> bool:
+    """It is near, or has no day."""
+    return item.last_day is None or item.last_day <= _horizon()
+
+
+def urgency(item: WorkItem) -> tuple[bool, date]:
+    """A party who has missed one of the Village's own targets is told of a legal deadline first."""
+    is_pressing = item.role in STAFF or (item.consequence and item.due_on <= today() + NEAR)
+    return not is_pressing, item.last_day or _horizon()
+
+
+def work_on(*cases: Case) -> list[WorkItem]:
+    """Everyone's, the most urgent first. A draft that the Village has not seen is in no queue, and has only
+    its parties' step."""
+    by_id = {case.pk: case for case in cases}
+    work = list(WorkItem.objects.filter(case__in=by_id))
+    for item in work:
+        item.case = by_id[item.case_id]
+    drafts = (case for case in cases if case.party_step and not case.before_village)
+    work += [WorkItem(case=case, role=Role.APPLICANT, text=case.party_step) for case in drafts]
+    return sorted(work, key=urgency)
+
+
+def owed_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
+    return [each for each in work if each.role in roles and each.shared_by not in roles]
+
+
+def seen_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
+    """Each thing once, under the role that owes it."""
+    return [
+        each
+        for each in work
+        if not each.shared_by and (each.role in roles or each.audience in audiences(roles))
+    ]
+
+
+def next_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
+    """Their own, unless it is far off and the case, or else an offshoot, waits on someone else."""
+    own = owed_by(roles, work)
+    steps = [each for each in seen_by(roles, work) if each.role == each.case.waiting_on and not each.is_alert]
+    awaited = min(steps, key=lambda each: each.case != case, default=None)
+    if own and (is_current(own[0]) or Role.APPLICANT in roles or awaited is None or awaited.role in roles):
+        return own[0]
+    return awaited

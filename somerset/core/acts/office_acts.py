@@ -17,7 +17,7 @@ from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.reminders import to_pass_on
 from somerset.core.forms import PastDayField, ProseField, radios, set_choices, ticks
 from somerset.core.notices.letters import mark_informed
-from somerset.core.notices.models import Letter, Notice
+from somerset.core.notices.models import Letter, Notice, unsent_letters
 from somerset.core.notices.outbox import notify_users
 from somerset.core.pages import Refused
 from somerset.core.words import counted, day
@@ -39,7 +39,7 @@ class DeliveryForm(ActForm):
     def prepare(self) -> None:
         choices = [
             (str(letter.pk), f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}")
-            for letter in self.subject.case.letters.uninformed()
+            for letter in unsent_letters(self.subject.case)
         ]
         set_choices(self, "letters", choices)
         self.initial["letters"] = [pk for pk, _ in choices]
@@ -49,7 +49,7 @@ class DeliveryForm(ActForm):
     "Record that a letter was mailed or handed over",
     by=COUNTER,
     form=DeliveryForm,
-    when=lambda subject: subject.case.letters.uninformed(),
+    when=lambda subject: unsent_letters(subject.case),
     undo=struck(),
 )
 def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, on: date) -> None:

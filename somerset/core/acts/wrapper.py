@@ -27,6 +27,7 @@ from somerset.core.forms import PastDayField
 from somerset.core.limits import IN_WORDS
 from somerset.core.localtime import as_of, now
 from somerset.core.pages import Refused
+from somerset.core.reading import remembering
 from somerset.core.words import counted, day
 
 REPEATED = "That was already recorded. Nothing was done twice."
@@ -104,6 +105,7 @@ class Act:
     def open_to(self, subject: Any, roles: set[Role]) -> bool:
         return self.bar(subject, roles) is None
 
+    @remembering()
     def refusal(self, subject: Any, roles: Collection[str]) -> Refused | None:
         """Someone who has no right to the act gets no reasons: that is raised."""
         bar = self.bar(subject, roles)
@@ -130,7 +132,7 @@ class Act:
         refusal = result = None
         with transaction.atomic():
             above = [lock_case(pk).pk for pk in sorted(self.above(subject, inputs))] if self.above else []
-            case = lock_case(subject.case.pk)
+            case = lock_case(subject.case_id)
             with as_of(now()):
                 settle(case)
                 for pk in KINDS[case.kind].rests_on(case):
@@ -191,14 +193,9 @@ class Act:
     def _journal(self, subject: Any, inputs: Mapping[str, Any]) -> Journal | None:
         if self.undo is None or self.undo.writes is None:
             return None
-        lookups = [*self.undo.writes.split(), "case__letters__voided_on", "case__letters__informed_on"]
+        letters = Watched(subject.case.letters.all(), ("voided_on", "informed_on"))
         others = self.undo.also(subject, inputs) if self.undo.also else ()
-        return Journal(
-            [
-                *watched(subject, lookups),
-                *map(Watched, others),
-            ]
-        )
+        return Journal([*watched(subject, self.undo.writes.split()), letters, *map(Watched, others)])
 
 
 def _far_dates(inputs: Mapping[str, Any], today: date) -> Iterator[str]:

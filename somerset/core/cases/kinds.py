@@ -12,6 +12,7 @@ from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import Role
 from somerset.core.cases.life import LifeCycle
 from somerset.core.cases.models import Case, Stage
+from somerset.core.reading import remembered
 
 
 class Restated(NamedTuple):
@@ -37,11 +38,14 @@ class Standing(NamedTuple):
     decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
     arguably_by: date | None = None  # and the earlier one that an applicant could claim
     yields: bool = False  # a duty that is due sooner takes its place as the next step
-    caution: str = ""  # said first even then
+    caution: str = ""  # said first, whatever the next step is
     restates: Restated | None = None
     stage: Stage | None = None  # None: told from who acts next
     act: str = ""  # the act, or the kind's way, by which the next step is taken
     aside: str = ""  # said after a party's duty that takes the next step's place
+    item: str = ""  # which one the act is for, where the case has several
+    target: bool = False  # the next step's day is the Village's own aim
+    set_aside: tuple[str, ...] = ()  # clocks that still run, but ask nothing of anyone for now
 
 
 class Tab(NamedTuple):
@@ -97,8 +101,13 @@ class CaseKind:
 KINDS: dict[str, CaseKind] = {}
 
 
+@remembered
+def _subject(case: Case) -> Any:
+    return KINDS[case.kind].subject(case)
+
+
 def subject_of(case: Case) -> Any:
-    """The application, violation or appeal that owns the case, read afresh."""
-    subject = KINDS[case.kind].subject(case)
+    """The application, violation or appeal that owns the case, as it now stands."""
+    subject = _subject(case)
     subject.case = case
     return subject

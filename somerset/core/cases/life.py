@@ -21,7 +21,8 @@ class LifeCycle:
         if not self.allows(subject, name):
             state = subject.get_state_display().lower()
             raise Refused(f"That cannot be done now. The status of this case is: {state}.")
-        if (to := self.table[name][1]) is not STAYS:
+        _, to = self.table[name]
+        if to not in (STAYS, subject.state):
             subject.state = to
             subject.save(update_fields=["state"])
 

@@ -5,25 +5,23 @@ from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import Case, Document, audiences
-from somerset.core.reading import only_reading
-
-
-def _visible_case(request: SignedInRequest, pk: int) -> Case:
-    return get_object_or_404(
-        Case.objects.visible_to(request.user).select_related("site", "assigned_to"), pk=pk
-    )
+from somerset.core.reading import remembering
 
 
 def find_case(request: SignedInRequest, pk: int) -> tuple[Case, set[Role]]:
-    case = _visible_case(request, pk)
-    return case, case.roles_of(request.user)
+    """Whoever has a role on it may open it. So may some staff who are barred from acting on it."""
+    case = get_object_or_404(Case.objects.select_related("site"), pk=pk)
+    roles = case.roles_of(request.user)
+    if not (roles or Case.objects.visible_to(request.user).filter(pk=pk).exists()):
+        raise Http404("No Case matches the given query.")  # as for a case that does not exist
+    return case, roles
 
 
 @allow(SIGNED_IN)
+@remembering()
 def case(request: SignedInRequest, pk: int, tab: str = "") -> HttpResponse:
-    with only_reading():
-        found = _visible_case(request, pk)
-        return KINDS[found.kind].page(request, found)
+    found, _ = find_case(request, pk)
+    return KINDS[found.kind].page(request, found)
 
 
 def download(document: Document) -> FileResponse:

@@ -3,7 +3,7 @@
 from datetime import date
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, Min
 
 from somerset.core import words
 from somerset.core.accounts.models import Role, User
@@ -17,7 +17,7 @@ from somerset.core.clocks.standing import refresh_standing
 from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
-from somerset.core.reading.office_lists import office_list
+from somerset.core.reading import remembered
 from somerset.core.village.models import OfficeChange
 
 FEWEST_OPEN_DAYS = 40  # in the year ahead: under one day a week, a clock might never end
@@ -91,18 +91,11 @@ def confirm_year(by: User, year: int) -> None:
     OfficeChange.objects.create(by=by, text=f"The office calendar for {year} was confirmed.")
 
 
-def _counting() -> QuerySet[Deadline]:
-    return Deadline.objects.filter(next_on__isnull=False, business=True)
-
-
-_first_to_start = office_list(lambda: _counting().order_by("started_on")[:1])
-_last_to_end = office_list(lambda: _counting().order_by("-due_on")[:1])
-_confirmed = office_list(lambda: ConfirmedYear.objects.all())
-
-
+@remembered
 def unconfirmed_years() -> list[int]:
     """This year, and every year that a running count of business days reaches."""
-    first = min((each.started_on for each in _first_to_start()), default=today())
-    last = max([today(), *(each.due_on for each in _last_to_end())])
-    confirmed = {each.year for each in _confirmed()}
+    counting = Deadline.objects.filter(next_on__isnull=False, business=True)
+    span = counting.aggregate(first=Min("started_on"), last=Max("due_on"))
+    first, last = span["first"] or today(), max(span["last"] or today(), today())
+    confirmed = set(ConfirmedYear.objects.values_list("year", flat=True))
     return [year for year in range(first.year, last.year + 1) if year not in confirmed]

@@ -11,7 +11,7 @@ from somerset.core import words
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY, OfficeCalendar, Period
-from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.models import Deadline, office_calendar, open_deadlines
 from somerset.core.localtime import today
 
 
@@ -72,7 +72,7 @@ class Clock:
         return self.start(case, on, started_by, key=key, **details)
 
     def open_on(self, case: Case) -> Deadline | None:
-        return case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN).first()
+        return next((each for each in open_deadlines(case) if each.clock == self.name), None)
 
     def close(self, case: Case, state: Deadline.State = Deadline.State.MET, key: object = None) -> None:
         """With no key, every one that is open."""

@@ -12,6 +12,7 @@ from somerset.core import words
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Audience, Case
 from somerset.core.clocks.calendar import DAY, LAST, OfficeCalendar, Period, Rule
+from somerset.core.reading import remembered
 from somerset.core.reading.office_lists import office_list
 
 NTH = {1: "first", 2: "second", 3: "third", 4: "fourth", LAST: "last"}
@@ -137,3 +138,14 @@ class Deadline(models.Model):
     def first_day_over(self) -> date:
         """The day on which whatever follows from missing it takes effect."""
         return self.due_on + DAY
+
+
+@remembered
+def shown_deadlines(case: Case) -> list[Deadline]:
+    """Soonest first. A duty that is closed is history, and any other deadline stays on the case's page."""
+    of_the_law = models.Q(owed_by="") & ~models.Q(state=Deadline.State.STOPPED)
+    return list(case.deadlines.filter(models.Q(state__in=Deadline.OPEN) | of_the_law))
+
+
+def open_deadlines(case: Case) -> list[Deadline]:
+    return [each for each in shown_deadlines(case) if each.state in Deadline.OPEN]

@@ -1,6 +1,7 @@
 """Where a case stands, in a few lines that can be compared before and after a change."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case
@@ -14,10 +15,15 @@ class Outlook:
         subject = subject_of(case)
         self.status = case.status
         open_or_unsent = case.deadlines.filter(state__in=(*Deadline.OPEN, Deadline.State.UNSENT))
-        self.deadlines = {(each.title.rstrip("."), each.due_on) for each in open_or_unsent}
+        self.deadlines = {each.pk: (each.title.rstrip("."), each.due_on) for each in open_or_unsent}
         self.unsent = dict(case.letters.uninformed().values_list("pk", "title"))
         self.balances = {title: balance(subject) for title, balance in KINDS[case.kind].balances.items()}
         self.letters = dict(case.letters.filter(voided_on=None).values_list("pk", "title"))
+
+    def _deadlines_not_in(self, other: "Outlook") -> set[tuple[str, date]]:
+        """One that is only reworded has not changed."""
+        days = {(pk, due_on) for pk, (_, due_on) in other.deadlines.items()}
+        return {(title, due_on) for pk, (title, due_on) in self.deadlines.items() if (pk, due_on) not in days}
 
     def changes_from(self, before: "Outlook") -> Iterator[str]:
         if self.status != before.status:
@@ -25,9 +31,10 @@ class Outlook:
         for title, balance in self.balances.items():
             if balance != before.balances[title]:
                 yield f"{title} changes from {money(before.balances[title])} to {money(balance)}."
-        for title, due_on in sorted(self.deadlines - before.deadlines):
+        now, was = self._deadlines_not_in(before), before._deadlines_not_in(self)
+        for title, due_on in sorted(now - was):
             yield f"{'Overdue since' if due_on < today() else 'Due by'} {day(due_on)}: {title}."
-        for title in sorted(dict(before.deadlines).keys() - dict(self.deadlines).keys()):
+        for title in sorted(dict(was).keys() - dict(self.deadlines.values()).keys()):
             yield f"No longer due: {title}."
         for pk in sorted(self.letters.keys() - before.letters.keys()):
             yield f'The letter "{self.letters[pk]}" is issued.'

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, TypeVar
 
-from django.db.models import Q
 from django.utils.text import Truncator
 
 from somerset.core.cases.following import EVERY_KIND, FOLLOWERS
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.record import Step
 from somerset.core.clocks.deadlines import CLOCKS, Clock
-from somerset.core.clocks.models import Deadline, office_calendar
-from somerset.core.reading import only_reading
+from somerset.core.clocks.models import Deadline, office_calendar, shown_deadlines
+from somerset.core.reading import remembering
 
 State = Deadline.State
 STOOD = (State.MET, State.UNSENT, State.LATE)  # it was ended by something done in time
@@ -60,6 +59,7 @@ def derives(kind: str, *clocks: Clock) -> Callable[[AnyDeriver], AnyDeriver]:
     return register
 
 
+@remembering()
 def reconcile(step: Step) -> None:
     case = step.case
     if not case.number:  # a draft has no duties
@@ -67,13 +67,10 @@ def reconcile(step: Step) -> None:
     subject = subject_of(case)
     for follow in (*FOLLOWERS[case.kind], *FOLLOWERS[EVERY_KIND]):
         follow(step, subject)
-    with only_reading():
-        derivers = (*DERIVERS[case.kind], *DERIVERS[EVERY_KIND])
-        wanted = {(due.clock.name, str(due.key)): due for derive in derivers for due in derive(subject)}
-    # A duty that is closed is history. Any other deadline stays on the page, so its ending is kept true.
-    shown = Q(state__in=Deadline.OPEN) | (Q(owed_by="") & ~Q(state=State.STOPPED))
+    derivers = (*DERIVERS[case.kind], *DERIVERS[EVERY_KIND])
+    wanted = {(due.clock.name, str(due.key)): due for derive in derivers for due in derive(subject)}
     kept = set()
-    for row in case.deadlines.filter(shown).order_by("-id"):
+    for row in sorted(shown_deadlines(case), key=lambda each: each.pk, reverse=True):
         due = None if (row.clock, row.key) in kept else wanted.get((row.clock, row.key))
         if due and not due.ended and row.state not in STOOD and due.is_kept_by(row):
             kept.add((row.clock, row.key))

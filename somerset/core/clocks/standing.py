@@ -1,6 +1,7 @@
 """Rewriting where a case stands, and who has work on it, after every act."""
 
 from collections.abc import Iterator
+from copy import copy
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
@@ -8,12 +9,21 @@ from django.utils.timezone import localdate
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.kinds import KINDS, Restated, Standing, subject_of
-from somerset.core.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Case, Stage, WorkItem
+from somerset.core.cases.models import (
+    FIRST_IN_QUEUE,
+    LAST_IN_QUEUE,
+    Audience,
+    Case,
+    Stage,
+    WorkItem,
+    audiences,
+)
 from somerset.core.clocks.deadlines import CLOCKS
-from somerset.core.clocks.models import Deadline
+from somerset.core.clocks.models import Deadline, open_deadlines
 from somerset.core.clocks.reminders import to_pass_on
 from somerset.core.localtime import today
-from somerset.core.reading import only_reading
+from somerset.core.notices.models import unsent_letters
+from somerset.core.reading import remembering
 from somerset.core.spelling import findable
 from somerset.core.words import counted, day
 
@@ -37,8 +47,9 @@ def _urgency(duty: Deadline) -> date:
     return LAST_IN_QUEUE if duty.owed_by not in STAFF and CLOCKS[duty.clock].target else duty.due_on
 
 
-def _duties(deadlines: list[Deadline], restates: Restated | None) -> list[Deadline]:
-    duties = [each for each in deadlines if each.owed_by]
+def _duties(deadlines: list[Deadline], found: Standing) -> list[Deadline]:
+    duties = [copy(each) for each in deadlines if each.owed_by and each.clock not in found.set_aside]
+    restates = found.restates
     for each in duties:
         if restates and each.clock == restates.clock:  # here only: the deadline itself is not saved
             each.title, each.due_on = restates.title or each.title, restates.on or each.due_on
@@ -79,6 +90,9 @@ class Item(NamedTuple):
     consequence: str = ""
     act: str = ""
     item: str = ""
+    deadline_id: int | None = None
+    audience: str = Audience.OFFICE
+    is_alert: bool = False
 
     def for_the_clerk(self) -> "Item":
         return self._replace(role=Role.CLERK, shared_by=self.role)
@@ -86,15 +100,19 @@ class Item(NamedTuple):
 
 def _alerts(case: Case) -> Iterator[tuple[Item, date]]:
     """What the counter must see to, with its place in the queue."""
-    if letters := case.letters.uninformed():
+    if letters := unsent_letters(case):
         titles = "; ".join(dict.fromkeys(map(str, letters)))
         text = f"Not yet sent: {titles}. Mail it or hand it over now, and record that."
         last_day = min(filter(None, (letter.inform_by for letter in letters)), default=None)
         late = f"After {day(last_day)} it is late." if last_day else ""
-        item = Item(Role.INSPECTOR, text, letters[0].dated, consequence=late, act="record_delivery")
+        item = Item(
+            Role.INSPECTOR, text, letters[0].dated, consequence=late, act="record_delivery", is_alert=True
+        )
         yield item, FIRST_IN_QUEUE
     if case.messages.filter(awaits_reply=True).exists():
-        item = Item(Role.INSPECTOR, "A message is waiting for a reply.", LAST_IN_QUEUE, act="messages")
+        item = Item(
+            Role.INSPECTOR, "A message is waiting for a reply.", LAST_IN_QUEUE, act="messages", is_alert=True
+        )
         yield item, LAST_IN_QUEUE
 
 
@@ -105,11 +123,11 @@ def _consequence(deadlines: list[Deadline], due_on: date | None) -> str:
     ).strip()
 
 
-def _work(
-    found: Standing, duties: list[Deadline], legal: list[Deadline], consequences: dict[int, str]
+def _of_duties(
+    duties: list[Deadline], restates: Restated | None, consequences: dict[int, str]
 ) -> Iterator[Item]:
     for each in duties:
-        clock, restates = CLOCKS[each.clock], found.restates
+        clock = CLOCKS[each.clock]
         act = restates.act if restates and restates.clock == clock.name else None
         item = Item(
             each.owed_by,
@@ -120,42 +138,47 @@ def _work(
             consequence=consequences[each.pk],
             act=clock.act if act is None else act,
             item=each.key,
+            deadline_id=each.pk,
+            audience=each.audience,
         )
         yield item
         if item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
+
+
+def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> Iterator[Item]:
     # A day that could be argued, and that comes after the one to decide by, needs no row of its own.
     is_argued_later = found.arguably_by and found.decide_by and found.arguably_by > found.decide_by
 
-    def if_missed(due_on: date | None) -> str:
-        argued = (
-            _consequence(legal, found.arguably_by) if is_argued_later and due_on == found.decide_by else ""
-        )
-        return f"{_consequence(legal, due_on)} {argued}".strip()
+    def step(role: str, text: str, due_on: date | None, **details: Any) -> Item:
+        # Only the role that owes it is shown this consequence, which may be for the office alone.
+        known = [each for each in legal if each.audience in audiences({Role(role)})]
+        consequence = _consequence(known, due_on)
+        if is_argued_later and due_on == found.decide_by and role in STAFF:
+            consequence += f" {_consequence(legal, found.arguably_by)}"
+        item = Item(role, text, due_on or LAST_IN_QUEUE, consequence=consequence, audience=Audience.RECORD)
+        return item._replace(**details)
 
-    alerted_instead = found.waiting_on == Role.CLERK and found.office_alert
-    if found.waiting_on and not (alerted_instead or (found.yields and duties and found.waiting_on in STAFF)):
-        due_on = found.party_due_on or found.due_on
+    details: dict[str, Any] = {"act": found.act, "item": found.item, "target": found.target}
+    if found.waiting_on == Role.APPLICANT:
         business = found.due_in_business_days and not found.party_due_on
-        yield Item(
-            found.waiting_on,
-            found.next_step,
-            due_on or LAST_IN_QUEUE,
-            business,
-            consequence=if_missed(due_on),
-            act=found.act,
+        yield step(
+            Role.APPLICANT, found.next_step, found.party_due_on or found.due_on, business=business, **details
         )
+    elif found.waiting_on and not (found.yields and has_duties):
+        yield step(
+            found.waiting_on, found.next_step, found.due_on, business=found.due_in_business_days, **details
+        )
+    if found.party_step and found.waiting_on != Role.APPLICANT:
+        yield step(Role.APPLICANT, found.party_step, found.party_due_on)
 
-    def to_decide(text: str, by: date) -> Item:
-        return Item(Role.INSPECTOR, text, by, business=True, consequence=if_missed(by), act="case")
-
+    details = {"business": True, "act": "case", "audience": Audience.OFFICE}
     if found.decide_by and found.waiting_on != Role.INSPECTOR:
-        yield to_decide("Decide the application.", found.decide_by)
+        yield step(Role.INSPECTOR, "Decide the application.", found.decide_by, **details)
     if found.arguably_by and found.arguably_by != found.decide_by and not is_argued_later:
-        yield to_decide("Decide by this day if you can.", found.arguably_by)
+        yield step(Role.INSPECTOR, "Decide the application, to be safe.", found.arguably_by, **details)
     if found.office_alert:
-        act = found.act if alerted_instead else ""
-        yield Item(Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, target=True, act=act)
+        yield Item(Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, target=True, is_alert=True)
 
 
 def _stage(found: Standing) -> Stage:
@@ -171,7 +194,10 @@ def _keep_work(case: Case, wanted: set[Item]) -> None:
     if gone := [pk for item, pk in had.items() if item not in wanted]:
         case.work.filter(pk__in=gone).delete()
     WorkItem.objects.bulk_create(
-        WorkItem(case=case, kind=case.kind, **item._asdict()) for item in sorted(wanted - had.keys())
+        WorkItem(case=case, kind=case.kind, **item._asdict())
+        for item in sorted(
+            wanted - had.keys(), key=lambda each: (each.deadline_id or 0, each.role, each.text)
+        )
     )
 
 
@@ -188,35 +214,39 @@ def public_text_of(subject: Any) -> str:
     return findable(" ".join(map(case.site.in_public, [*_terms(case), *public]))) if public else ""
 
 
+@remembering()
 def refresh_standing(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
-    with only_reading():
-        found = kind.standing(subject)
-        texts = {
-            "search_text": findable(" ".join([*_terms(case), *kind.search_terms(subject)])),
-            "public_text": public_text_of(subject),
-        }
-    deadlines = list(case.deadlines.filter(state__in=Deadline.OPEN))
+    found = kind.standing(subject)
+    texts = {
+        "search_text": findable(" ".join([*_terms(case), *kind.search_terms(subject)])),
+        "public_text": public_text_of(subject),
+    }
+    deadlines = open_deadlines(case)
     consequences = {each.pk: CLOCKS[each.clock].if_missed(each.due_on) for each in deadlines}
-    duties = _duties(deadlines, found.restates)
-    work = set(_work(found, duties, [each for each in deadlines if not each.owed_by], consequences))
+    duties = _duties(deadlines, found)
+    legal = [each for each in deadlines if not each.owed_by]
+    work = {*_of_duties(duties, found.restates, consequences), *_of_standing(found, legal, bool(duties))}
     found = _with_duties(duties, found)
     for item, urgency in _alerts(case) if case.before_village else ():
         found = alerted(found, f"{item.text} {item.consequence}".strip(), urgency)
         work |= {item, item.for_the_clerk()}
     if stranded := list(to_pass_on(case.notices.all()).values_list("written_at", flat=True)):
-        text = f"Pass on {counted(len(stranded), 'notice')} that e-mail could not carry."
-        item = Item(Role.INSPECTOR, text, localdate(stranded[0]), target=True, act="pass_on_notices")
+        text = (
+            f"Pass on {counted(len(stranded), 'notice')} that e-mail could not carry, by mail or telephone."
+        )
+        item = Item(
+            Role.INSPECTOR, text, localdate(stranded[0]), target=True, act="pass_on_notices", is_alert=True
+        )
         work |= {item, item.for_the_clerk()}
     if case.before_village:
         _keep_work(case, work)
-    standing = found._asdict() | {
+    columns = {field.name for field in Case._meta.concrete_fields}
+    standing = {name: value for name, value in found._asdict().items() if name in columns} | {
         "state": subject.state,
         "stage": _stage(found),
         "status": found.status or subject.get_state_display(),
     }
-    for name in ("yields", "decide_by", "arguably_by", "caution", "restates", "act", "aside"):
-        del standing[name]
     standing |= texts
     vars(case).update(standing)
     case.save(update_fields=list(standing))

@@ -12,11 +12,12 @@ from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.deadlines import CLOCKS, days_left
-from somerset.core.clocks.models import Deadline, office_calendar
+from somerset.core.clocks.models import Deadline, office_calendar, open_deadlines
 from somerset.core.clocks.reconciling import reconcile
 from somerset.core.clocks.standing import refresh_standing
 from somerset.core.clocks.upgrading import upgrade
 from somerset.core.localtime import as_of, now, today
+from somerset.core.reading import remembering
 
 log = logging.getLogger(__name__)
 UPGRADED_A_SWEEP = 1000
@@ -27,12 +28,17 @@ class Swept(NamedTuple):
     failed: int
 
 
+def _first_past(case: Case, before: date) -> Deadline | None:
+    running = (each for each in open_deadlines(case) if each.state == Deadline.State.RUNNING)
+    return next((each for each in running if each.due_on < before), None)
+
+
+@remembering()
 def settle(case: Case, before: date | None = None) -> list[str]:
     """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
     upgrade(case)
     effects, changed = [], False
-    past = case.deadlines.filter(state=Deadline.State.RUNNING, due_on__lt=before or today())
-    while deadline := past.first():  # read afresh each time, since one effect can start another clock
+    while deadline := _first_past(case, before or today()):  # one effect can start another clock
         clock, changed = CLOCKS[deadline.clock], True
         deadline.state, deadline.next_on = Deadline.State.OVERDUE, None
         deadline.save()
@@ -55,6 +61,7 @@ def _write_what_waited(step: Step) -> None:
         reconcile(step)
 
 
+@remembering()
 def catch_up(step: Step) -> None:
     """After anything has changed a locked case: its duties, then its clocks, then the words that say where it
     stands. What a clock brings about is added to the step's effects."""

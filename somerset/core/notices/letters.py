@@ -22,9 +22,10 @@ from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
 from somerset.core.localtime import today
-from somerset.core.notices.models import Letter
+from somerset.core.notices.models import Letter, unsent_letters
 from somerset.core.notices.outbox import IN_SILENCE, notify, notify_parties, notify_staff
 from somerset.core.notices.pdf import qr_code, render_pdf
+from somerset.core.reading import remembering
 from somerset.core.village.models import Letterhead, Village
 
 # What higher apps add to every letter, such as the times to appeal.
@@ -44,6 +45,7 @@ class Addressee(NamedTuple):
         return f"{self.name}\n{self.address}"
 
 
+@remembering()
 def issue_letter(
     step: Step,
     kind: str,
@@ -216,8 +218,8 @@ def is_the_latest(subject: Any, letter: Letter) -> bool:
 
 @follows(EVERY_KIND)
 def withdraw_overtaken_letters(step: Step, subject: Any) -> None:
-    for letter in step.case.letters.uninformed().filter(kind__in=STILL_TO_GO):
-        if not STILL_TO_GO[letter.kind](subject, letter):
+    for letter in unsent_letters(step.case):
+        if letter.kind in STILL_TO_GO and not STILL_TO_GO[letter.kind](subject, letter):
             void_letters(step, pk=letter.pk)
             step.record(
                 f'"{letter}" of {words.day(letter.dated)} was withdrawn before it went out.',

@@ -5,6 +5,7 @@ from django.utils.timezone import localdate
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Audience, Case, Document, Message
 from somerset.core.localtime import now
+from somerset.core.reading import remembered
 from somerset.core.reading.office_lists import office_list
 from somerset.core.words import day
 
@@ -93,15 +94,18 @@ class Notice(models.Model):
         ]
 
 
+FAILING = models.Q(try_at__isnull=False) & ~models.Q(error="")
+
+
 def failing_notices() -> models.QuerySet[Notice]:
-    return Notice.objects.filter(try_at__isnull=False).exclude(error="")
+    return Notice.objects.filter(FAILING)
 
 
 def _failing_or_refused() -> models.QuerySet[Notice]:
-    return failing_notices() | Notice.objects.filter(refused=True)
+    return Notice.objects.filter(FAILING | models.Q(refused=True))
 
 
-a_failing_notice = office_list(lambda: _failing_or_refused().order_by()[:1])
+a_failing_notice = office_list(lambda: _failing_or_refused().order_by().only("id")[:1])
 
 
 def undelivered(user: User) -> models.QuerySet[Notice]:
@@ -139,3 +143,8 @@ class Seal(models.Model):
         if self.message:
             return f"The message of {day(localdate(self.message.sent_at))}"
         return str(self.original)
+
+
+@remembered
+def unsent_letters(case: Case) -> list[Letter]:
+    return list(case.letters.uninformed())

@@ -15,6 +15,7 @@ from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case
 from somerset.core.notices.models import Notice
+from somerset.core.reading import remembering
 from somerset.core.village.models import Village
 
 FOLDER = "django.core.mail.backends.filebased.EmailBackend"
@@ -67,16 +68,17 @@ def _wake_worker() -> None:
 
 
 def has_email(case: Case) -> bool:
-    return bool(subject_of(case).addressee.email) or case.parties.exists()
+    return bool(subject_of(case).addressee.email) or bool(case.every_party)
 
 
+@remembering()
 def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **details: Any) -> None:
     if not has_email(case):
         ask = "The applicant gave no e-mail address. Mail or telephone this to them:"
         notify_staff(case, COUNTER, f"Pass this on to the applicant: {subject}", f"{ask}\n\n{body}")
         notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)
         return
-    accounts = {party.user.email: party.leads for party in case.parties.select_related("user")}
+    accounts = {party.user.email: party.leads for party in case.every_party}
     subject = f"{subject}: {case}"
     for email, leads in accounts.items():  # a copy to the contractor does not inform the applicant
         linked = f"{body}\n\nOpen the case: {case.link}"

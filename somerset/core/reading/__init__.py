@@ -1,4 +1,4 @@
-"""While nothing is being written, a question need be put to the database only once."""
+"""Until something is written, a question need be put to the database only once."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -6,26 +6,40 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+from django.db import connection
+
 P = ParamSpec("P")
 T = TypeVar("T")
 _answers: ContextVar[dict[Hashable, Any] | None] = ContextVar("answers", default=None)
 
 
 @contextmanager
-def only_reading() -> Iterator[None]:
-    token = _answers.set(_answers.get() or {})
-    try:
+def remembering() -> Iterator[None]:
+    """Any write forgets every answer. So does locking a row, before which another person may have written."""
+    if is_remembering():
         yield
+        return
+    answers: dict[Hashable, Any] = {}
+
+    def watch(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        if not sql.lstrip("(").startswith("SELECT") or "FOR UPDATE" in sql:
+            answers.clear()
+        return execute(sql, *arguments)
+
+    token = _answers.set(answers)
+    try:
+        with connection.execute_wrapper(watch):
+            yield
     finally:
         _answers.reset(token)
 
 
-def is_only_reading() -> bool:
+def is_remembering() -> bool:
     return _answers.get() is not None
 
 
 def remembered(ask: Callable[P, T]) -> Callable[P, T]:
-    """Only inside `only_reading`. An act always reads afresh."""
+    """Only inside `remembering`. An act's own function always reads afresh."""
 
     @wraps(ask)
     def answer(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -37,3 +51,6 @@ def remembered(ask: Callable[P, T]) -> Callable[P, T]:
         return found
 
     return answer
+
+
+only_reading, is_only_reading = remembering, is_remembering  # their released names

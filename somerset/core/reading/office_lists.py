@@ -12,5 +12,5 @@ Query = Callable[[], QuerySet[Any]]
 
 
 def office_list(query: Callable[[], QuerySet[M]]) -> Callable[[], list[M]]:
-    """Read once for each page, and afresh in an act."""
+    """Read once for as long as answers are remembered."""
     return remembered(lambda: list(query()))

@@ -39,14 +39,15 @@ def figure(value: Decimal | None) -> str:
 
 @register.simple_tag
 def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> str:
-    left = calendar.business_days_between(today(), due_on) if business else (due_on - today()).days
-    if due_on < today():
-        words = f"Overdue by {counted((today() - due_on).days, 'day')}"
+    on = today()
+    days = (due_on - on).days
+    # Business days set the color, so that one date has one color.
+    is_far = days > 3 * SOON_DAYS
+    working = days if is_far and not business else calendar.business_days_between(on, due_on)
+    if days < 0:
+        words = f"Overdue by {counted(-days, 'day')}"
     else:
-        words = "Due today" if due_on == today() else f"{Period(left, business)} left"
-    # One measure, so that one date has one color.
-    far = (due_on - today()).days > 3 * SOON_DAYS
-    working = left if business or far else calendar.business_days_between(today(), due_on)
+        words = f"{Period(working if business else days, business)} left" if days else "Due today"
     tone = "overdue" if working <= URGENT_DAYS else "soon" if working <= SOON_DAYS else "plain"
     return format_html('<span class="tag tag--{}">{}</span>', tone, words)
 

@@ -5,6 +5,7 @@ from django.db import models
 
 from somerset.core import limits
 from somerset.core.localtime import now
+from somerset.core.reading import remembered
 from somerset.core.reading.office_lists import office_list
 from somerset.core.records import Final
 
@@ -113,5 +114,6 @@ class Letterhead(models.Model):
     signer_title = models.CharField("their title", max_length=100, blank=True)
 
     @classmethod
+    @remembered
     def current(cls) -> "Letterhead":
         return cls.objects.first() or cls(pk=1)

@@ -18,7 +18,7 @@ from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Case, SpentToken
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused
-from somerset.core.reading import only_reading
+from somerset.core.reading import remembering
 from somerset.portal.api.answers import PlanForm, as_typed, asked, inputs_of, once_for
 from somerset.portal.api.items import MOST_LISTED, ItemSerializer, items_of
 from somerset.portal.api.schema import request_of
@@ -75,7 +75,7 @@ class OpenActs(APIView):
         """What you can do on this case now, and to which things."""
         case, roles = find_case(request, id)
         subject = subject_of(case)
-        with only_reading():
+        with remembering():
             acts = [act for name, act in open_acts(subject, roles).items() if name in OFFERED]
             rows = [vars(act) | items_of(act.form, partial(act.form, subject, roles=roles)) for act in acts]
         return Response(ActSerializer(rows, many=True).data)

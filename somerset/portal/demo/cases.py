@@ -292,7 +292,7 @@ def _furnish_office(people: People) -> None:
         [parcel(lot, **{"OWNERNME1": "SAMPLE BUYER"} if lot == sold else {}) for lot in range(LOTS)],
     )
     make_round(people["inspector"], [each.case_id for each in visits_due(people["inspector"])[:5]])
-    for application in Application.objects.filter(state="under_review")[:1]:
+    for application in Application.objects.filter(state="under_review", case__waiting_on="engineer")[:1]:
         assign(application, people["inspector"], to=people["engineer"])
 
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 from somerset.core.accounts.models import OFFICE, Role, User
 from somerset.core.cases.models.sites import Site
 from somerset.core.localtime import now
-from somerset.core.reading import remembered
+from somerset.core.reading import remembered, remembering
 from somerset.core.spelling import has_words
 
 COMPLAINT = "complaint"  # the kind of case that is hidden from whoever it is about
@@ -42,12 +42,20 @@ def naming(user: User) -> "models.QuerySet[Interest, Any]":
     return Interest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
 
 
-def free_to_work(user: User, case: str) -> models.Q:
-    """For rows whose field `case` is their case. A party has only a party's rights, whatever their office."""
-    free = ~is_party(user, case)
+@remembered
+def _not_theirs_to_work(user: User) -> list[int]:
+    """A party has only a party's rights, whatever their office."""
+    named = naming(user)
     if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
-        return free & ~models.Q(**{f"{case}__in": naming(user).filter(case__kind=COMPLAINT)})
-    return free & ~models.Q(**{f"{case}__in": naming(user)})
+        named = named.filter(case__kind=COMPLAINT)
+    own = Party.objects.filter(user=user).order_by().values_list("case", flat=True)
+    return list(own.union(named))
+
+
+def free_to_work(user: User, case: str) -> models.Q:
+    """For rows whose field `case` is their case."""
+    barred = _not_theirs_to_work(user)
+    return ~models.Q(**{f"{case}__in": barred}) if barred else models.Q()
 
 
 def is_party(user: User, case: str) -> models.Q:
@@ -121,6 +129,7 @@ class Case(models.Model):
     status = models.CharField(max_length=80, blank=True)
     stage = models.CharField(max_length=14, choices=Stage, default=Stage.BEFORE_FILING)
     waiting_on = models.CharField(max_length=20, choices=Role, blank=True)
+    caution = models.TextField(blank=True)  # said before anyone's next step
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
     queued_for = models.CharField(max_length=80, blank=True)  # the roles that have a duty coming due
@@ -156,16 +165,33 @@ class Case(models.Model):
     def link(self) -> str:
         return settings.PORTAL_URL + self.get_absolute_url()
 
+    @property
     @remembered
+    def every_party(self) -> list["Party"]:
+        return list(self.parties.select_related("user"))
+
+    @property
+    @remembered
+    def standing_interests(self) -> list["Interest"]:
+        return list(self.interests.filter(cleared=False))
+
+    @remembered
+    def _parties_by_user(self) -> dict[int, "Party"]:
+        """Without their accounts, which every page would otherwise read."""
+        return {party.user_id: party for party in self.parties.all()}
+
     def roles_of(self, user: User) -> set[Role]:
-        if party := self.parties.filter(user=user).first():
+        if party := self._parties_by_user().get(user.pk):
             return {Role.APPLICANT, Role.LEAD} if party.leads else {Role.APPLICANT}
-        named = self.interests.filter(identifier__in=user.identifiers, cleared=False)
-        return set(user.offices) if self.before_village and not named.exists() else set()
+        if not (self.before_village and user.offices):
+            return set()
+        is_named = any(each.identifier in user.identifiers for each in self.standing_interests)
+        return set() if is_named else set(user.offices)
 
     def non_parties(self, *roles: Role) -> "models.QuerySet[User]":
         return User.objects.holding(*roles).exclude(pk__in=self.parties.values("user"))
 
+    @remembering()
     def staff(self, *roles: Role) -> list[User]:
         """Those in these roles who are free to act on this case."""
         return [user for user in User.objects.holding(*roles) if self.roles_of(user) & set(roles)]

@@ -5,11 +5,12 @@ from datetime import date
 from django.db import models
 
 from somerset.core.accounts.models import Role
-from somerset.core.cases.models.case import LAST_IN_QUEUE, Case
+from somerset.core.cases.models.case import LAST_IN_QUEUE, Audience, Case
 
 
 class WorkItem(models.Model):
-    """One thing that a role must do on a case. Rewritten after every act, for home pages and calendars."""
+    """One thing that a role must do on a case. Rewritten after every act, for overviews, home pages and
+    calendars."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="work")
     kind = models.CharField(max_length=20)  # the case's
@@ -22,6 +23,10 @@ class WorkItem(models.Model):
     consequence = models.TextField(blank=True)  # of missing a legal deadline
     act = models.CharField(max_length=60, blank=True)  # the acts or the page with which it is done
     item = models.CharField(max_length=40, blank=True)
+    is_alert = models.BooleanField(default=False)  # the rest of the staff are shown it too
+    # The duty that it is, if it is one, and who may see it besides the role that owes it.
+    deadline = models.ForeignKey("clocks.Deadline", models.CASCADE, null=True, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.OFFICE)
 
     class Meta:
         ordering = ["due_on", "id"]
@@ -50,3 +55,8 @@ class WorkItem(models.Model):
     @property
     def last_day(self) -> date | None:
         return None if self.due_on == LAST_IN_QUEUE else self.due_on
+
+    @property
+    def own_consequence(self) -> str:
+        """Blank where the day is one that the law sets for the whole case, since that is said apart."""
+        return self.consequence if self.deadline_id or self.is_alert else ""

@@ -1,0 +1,58 @@
+"""A case's first page: where it stands, what this person must do, and by when."""
+
+from typing import Any
+
+from somerset.core.accounts.models import STAFF, Role
+from somerset.core.acts.interests import all_staff, barred_staff
+from somerset.core.acts.next_step import next_step, owed_by, seen_by
+from somerset.core.acts.reader import Duty, Reader, left_off
+from somerset.core.cases.kinds import KINDS
+from somerset.core.cases.models import WorkItem
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline
+
+MOST_TASKS, LATEST_EVENTS = 3, 3
+
+
+def _is_in_other_hands(step: WorkItem) -> bool:
+    """The work of an office that is vacant, or whose holder is away, falls to the rest of the staff."""
+    return step.role not in STAFF or any(
+        step.role in each.offices and not each.covered_by for each in all_staff()
+    )
+
+
+def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
+    own, step = owed_by(reader.roles, work), next_step(reader.case, reader.roles, work)
+    theirs = [each for each in own if each is step]
+    legal_first = sorted((each for each in own if each is not step), key=lambda each: not each.consequence)
+    also = sorted(legal_first[:MOST_TASKS], key=lambda each: each.due_on)
+    said = {each.text for each in (*theirs, *also)}
+    return {
+        "next_step": step,
+        "is_their_step": bool(theirs),
+        "at_ease": step and not theirs and (Role.APPLICANT in reader.roles or _is_in_other_hands(step)),
+        "own_later": own[0] if own else None,
+        "caution": (step and step.case.caution) or reader.case.caution,
+        # A step is taken by one of this case's acts, or else on another page.
+        "buttons": reader.buttons(theirs, None),
+        "ways": [reader.task(each).action for each in theirs if not reader.act_for(each)],
+        "tasks": [reader.task(each) for each in also],
+        "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],
+        "alerts": [
+            each for each in reader.work if each.is_alert and not each.shared_by and each.text not in said
+        ],
+    }
+
+
+def overview(reader: Reader) -> dict[str, Any]:
+    case, user, offshoots = reader.case, reader.request.user, reader.offshoots()
+    running = [each for each in reader.legal if each.state in Deadline.OPEN]
+    is_for_staff = user.offices and Role.APPLICANT not in reader.roles
+    return _what_to_do(reader, reader.work_with(offshoots)) | {
+        "legal": [Duty(each) for each in running if CLOCKS[each.clock].consequence],
+        "offshoots": offshoots,
+        "facts": KINDS[case.kind].facts(reader.subject),
+        "events": reader.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
+        "unsent_typing": left_off(case, user),
+        "barred": barred_staff(case) if is_for_staff else [],
+    }

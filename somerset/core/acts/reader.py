@@ -1,0 +1,130 @@
+"""One person reading one case: what they may do on it, and what it asks of them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from somerset.core.accounts.access import SignedInRequest
+from somerset.core.accounts.models import Role, User
+from somerset.core.acts.next_step import is_current, owed_by, urgency, work_on
+from somerset.core.acts.offshoots import offshoots_of
+from somerset.core.acts.tabs import Action, action_for, tab_of
+from somerset.core.acts.wrapper import ACTS, Act
+from somerset.core.cases.kinds import KINDS
+from somerset.core.cases.models import Case, Event, Typing, WorkItem, audiences
+from somerset.core.cases.typing import unsent
+from somerset.core.clocks.deadlines import CLOCKS
+from somerset.core.clocks.models import Deadline, shown_deadlines
+
+
+class OpenActs(Mapping[str, Act]):
+    """The acts that this person can do now. Each is checked only when a page asks about it."""
+
+    def __init__(self, subject: Any, roles: set[Role]) -> None:
+        self.subject, self.roles, self._open = subject, roles, dict[str, bool]()
+
+    def __getitem__(self, name: str) -> Act:
+        if name not in self._open:
+            self._open[name] = ACTS[name].open_to(self.subject, self.roles)
+        if not self._open[name]:
+            raise KeyError(name)
+        return ACTS[name].as_seen_by(self.roles)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in ACTS if name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def placed(self, place: str, tab: str | None = None) -> list[Act]:
+        may_be = (act for act in ACTS.values() if act.place == place or callable(act.place))
+        here = (act.name for act in may_be if tab in (None, tab_of(act, self.subject.case)))
+        return [self[name] for name in here if name in self and ACTS[name].place_on(self.subject) == place]
+
+
+class Duty(NamedTuple):
+    deadline: Deadline
+    act: Act | None = None  # with which this person can discharge it
+    target: bool = False
+
+    @property
+    def consequence(self) -> str:
+        return CLOCKS[self.deadline.clock].if_missed(self.deadline.due_on)
+
+
+class Task(NamedTuple):
+    work: WorkItem
+    action: Action | None  # by which this person can do it now
+
+
+def left_off(case: Case, user: User) -> list[Typing]:
+    table = KINDS[case.kind].life.table
+    return [
+        each
+        for each in unsent(case, user).exclude(title="").defer("answers")
+        if case.state in table[each.act][0]
+    ]
+
+
+class Reader(NamedTuple):
+    request: SignedInRequest
+    case: Case
+    subject: Any
+    roles: set[Role]
+    acts: OpenActs
+    work: list[WorkItem]  # everyone's, the most urgent first
+
+    @property
+    def own(self) -> list[WorkItem]:
+        """This person's work that is near, or has no day."""
+        return [each for each in owed_by(self.roles, self.work) if is_current(each)]
+
+    @property
+    def legal(self) -> list[Deadline]:
+        """The days that the law sets for the case, which are nobody's duty."""
+        visible = (each for each in shown_deadlines(self.case) if each.audience in audiences(self.roles))
+        return [each for each in visible if not (each.owed_by or CLOCKS[each.clock].target)]
+
+    @property
+    def events(self) -> "QuerySet[Event]":
+        visible = self.case.events.filter(audience__in=audiences(self.roles))
+        return visible.select_related("entry").defer("entry__changes").reverse()
+
+    def offshoots(self) -> list[Case]:
+        return offshoots_of([self.case], self.request.user, self.roles)[self.case]
+
+    def work_with(self, offshoots: list[Case]) -> list[WorkItem]:
+        return sorted([*self.work, *work_on(*offshoots)], key=urgency) if offshoots else self.work
+
+    def task(self, work: WorkItem) -> Task:
+        """A link is offered only if it will open. Another case's own page checks its acts."""
+        if act := self.act_for(work):
+            return Task(work, action_for(self.case, act.name, work.item, self.roles))
+        names = [name for name in work.act.split() if work.case != self.case or name not in ACTS]
+        action = action_for(work.case, " ".join(names), work.item, self.roles)
+        if action.url != work.case.get_absolute_url():
+            return Task(work, action)
+        return Task(
+            work, None if work.case == self.case else action._replace(title=f"Open {work.case.number}")
+        )
+
+    def act_for(self, work: WorkItem) -> Act | None:
+        """The open act by which this person can do it, if it is this case's."""
+        names = work.act.split() if work.case == self.case else []
+        return next((self.acts[name] for name in names if name in ACTS and name in self.acts), None)
+
+    def buttons(self, own: list[WorkItem], tab: str | None) -> list[tuple[Act, str]]:
+        """Each with its item. This person's own work comes first, and last what they only record for
+        someone else. The overview has them all, and a tab has its own."""
+        buttons: dict[str, tuple[Act, str]] = {}
+        for work in own:
+            act = self.act_for(work)
+            if act is None or tab not in (None, tab_of(act, self.case)):
+                continue
+            if not (callable(act.place) and act.place_on(self.subject) == "more"):  # which says "not yet"
+                buttons.setdefault(act.name, (act, work.item))
+        placed = sorted(self.acts.placed("next", tab), key=lambda act: act.title == act.recorded_as)
+        for act in placed:
+            buttons.setdefault(act.name, (act, ""))
+        return list(buttons.values())
