@@ -15,6 +15,7 @@ from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
     from permits.decisions.models import Decision, Permit
+    from permits.maintenance.models import Practice
     from permits.meetings.models import Meeting
     from permits.plans.models import PlanVersion
     from permits.review.models import InformationRequest
@@ -166,6 +167,10 @@ class Application(models.Model):
     @remembered
     def has_as_built(self) -> bool:
         return self.as_builts.exists()
+
+    @property
+    def current_practices(self) -> models.QuerySet[Practice]:
+        return self.practices.filter(retired_on=None)
 
     @property
     def awaits_agreement(self) -> bool:

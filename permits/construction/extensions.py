@@ -170,7 +170,7 @@ def renew_permit(step: Step, application: Application) -> Application:
     renewal = copy_of(step, application, plan.data, plan.documents.all())
     renewal.renews = application
     renewal.save(update_fields=["renews"])
-    for practice in application.practices.filter(retired_on=None):
+    for practice in application.current_practices:
         practice.pk, practice.application = None, renewal
         practice.save()
     carry_over(application, renewal)

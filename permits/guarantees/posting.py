@@ -63,7 +63,7 @@ class AmountForm(ActForm):
     )
 
     def prepare(self) -> None:
-        practices = list(self.subject.practices.filter(retired_on=None))
+        practices = list(self.subject.current_practices)
         costed = [
             each for each in practices if each.construction_cost is not None and each.yearly_cost is not None
         ]

@@ -77,15 +77,12 @@ def still_pictured(inspection: Inspection) -> dict[str, list[int]]:
 
 def checklist_for(application: Application) -> list[str]:
     if application.maintained_since:
-        lines = [each.what for each in lines_for(application.practices.filter(retired_on=None))]
+        lines = [each.what for each in lines_for(application.current_practices)]
         return lines if application.is_listed else [*lines, EASEMENTS]
     if (permit := application.permit) is None:
         return list(BEFORE_PERMIT)
-    practices = [
-        f"{each.name}: built as the plan shows" for each in application.practices.filter(retired_on=None)
-    ]
     return [
-        *practices,
+        *(f"{each.name}: built as the plan shows" for each in application.current_practices),
         *CONDITIONS,
         *(f"Special condition: {each}" for each in permit.decision.special_conditions),
     ]
@@ -116,8 +113,7 @@ class InspectionForm(KindForm):
         lines = self._start_from_report() if self.item.startswith(self.item_prefix) else []
         self._ask_about_corrections()
         lines = lines or [Checked(each, "") for each in self._lines_as_shown() or checklist_for(self.subject)]
-        practices = self.subject.practices.filter(retired_on=None)
-        measured = {each.what for each in lines_for(practices) if each.is_measured}
+        measured = {each.what for each in lines_for(self.subject.current_practices) if each.is_measured}
         self.lines = {}
         for line in lines:
             key = sha256(line.what.encode()).hexdigest()[:8]

@@ -110,7 +110,7 @@ def record_inspection(
     if kind == Kind.MAINTENANCE and not refused:
         as_now = renamer(application)
         named = [(as_now(each.what), each.answer) for each in checklist]
-        done.conditions = conditions_from(named, application.practices.filter(retired_on=None))
+        done.conditions = conditions_from(named, application.current_practices)
     photographs = [*(one for each in checklist for one in each.photographs), *photographs]
     done.save()
     done.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])

@@ -41,7 +41,7 @@ def places(application: Application) -> list[tuple[Practice | None, Location | N
     placed = {each.practice_id: each for each in application.locations.all()}
     return [
         (None, placed.get(None)),
-        *((each, placed.get(each.pk)) for each in application.practices.filter(retired_on=None)),
+        *((each, placed.get(each.pk)) for each in application.current_practices),
     ]
 
 

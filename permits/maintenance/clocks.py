@@ -13,7 +13,9 @@ from permits.maintenance.responsibility import (
     authority_over,
     keepers,
     link_audience,
+    own_practices,
     report_link,
+    schedules_of,
     site_addressee,
     terms_of,
     who_owes,
@@ -46,10 +48,7 @@ def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> 
             "land."
         )
     sections: dict[str, str | list[str]] = {
-        "Your practices": [
-            f"{each.name}. {each.schedule}"
-            for each in application.practices.filter(retired_on=None, maintainer_address="")
-        ],
+        "Your practices": schedules_of(own_practices(application)),
         "What to report": "Say what maintenance was done, what your monitoring showed, and whether each "
         f"practice is working as designed{why}",
     }
@@ -69,13 +68,12 @@ def _ask_for_report(step: Step, deadline: Deadline, subject: str, body: str) -> 
         must_inform=bool(to and not to.email),
     )
     for keeper, practices in keepers(application).items():
-        theirs = sections | {"Your practices": [f"{each.name}. {each.schedule}" for each in practices]}
         write_notice(
             step,
             "report_due",
             f"{title}, for {keeper.name}",
             body,
-            sections=theirs,
+            sections=sections | {"Your practices": schedules_of(practices)},
             appealable=False,
             to=keeper,
             audience=Audience.OFFICE,
@@ -199,7 +197,7 @@ def _asking_again(application: Application, overdue_after: date, months: int) ->
 def recurring_duties(application: Application) -> Iterator[Due]:
     if (began_on := application.maintained_since) is None:
         return
-    if application.is_listed and not application.practices.filter(retired_on=None).exists():
+    if application.is_listed and not application.current_practices.exists():
         return  # it was filled in, say
     began = "its record was imported" if application.imported else "the permit ended"
     began, terms = "it was listed" if application.is_listed else began, terms_of(application)

@@ -35,7 +35,7 @@ MONITORING = (
 
 
 def _practices_to_cover(application: Application) -> list[Practice]:
-    practices = list(application.practices.filter(retired_on=None))
+    practices = list(application.current_practices)
     if not application.case.site.legal_description:
         raise Refused("Fill in the site and its legal description first.")
     if not practices:

@@ -101,7 +101,7 @@ class PracticeForm(ShapingForm):
         if not self.item:
             del self.fields["retired"]
             return
-        practice = self.pick(self.subject.practices.filter(retired_on=None))
+        practice = self.pick(self.subject.current_practices)
         acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
         self.initial, self.chosen = vars(practice) | {"drainage_acres": acres}, {"practice": practice}
         if self.data.get("retired"):

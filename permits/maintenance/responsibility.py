@@ -2,6 +2,7 @@
 maintenance."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from hashlib import sha256
 from typing import NamedTuple
@@ -78,10 +79,20 @@ def site_addressee(application: Application) -> Addressee | None:
     return party.addressee if party else None
 
 
+def own_practices(application: Application) -> list[Practice]:
+    """Those that no buyer has taken over."""
+    return list(application.current_practices.filter(maintainer_address=""))
+
+
+def schedules_of(practices: Iterable[Practice]) -> list[str]:
+    """As a letter lists them."""
+    return [f"{each.name}. {each.schedule}" for each in practices]
+
+
 def keepers(application: Application) -> dict[Addressee, list[Practice]]:
     """The buyers who have taken over single practices."""
     found: dict[Addressee, list[Practice]] = {}
-    for each in application.practices.filter(retired_on=None).exclude(maintainer_address=""):
+    for each in application.current_practices.exclude(maintainer_address=""):
         keeper = Addressee(each.maintained_by, each.maintainer_address, each.maintainer_email)
         found.setdefault(keeper, []).append(each)
     return found

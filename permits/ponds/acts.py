@@ -16,7 +16,9 @@ from permits.maintenance.responsibility import (
     authority_over,
     keepers,
     link_audience,
+    own_practices,
     report_link,
+    schedules_of,
     site_addressee,
 )
 from permits.ponds.forms import AuthorityForm, DescriptionForm, ListedPlaceForm, ListingForm, OwnerForm
@@ -234,16 +236,13 @@ def awaits_reminder(application: Application, year: int) -> bool:
 def remind_of_upkeep(step: Step, application: Application) -> None:
     """Whoever maintains the practices gets a letter with their schedule and anything that is still owed."""
     authority, report = authority_over(application), OWNERS_REPORT.open_on(step.case)
-    own = application.practices.filter(retired_on=None, maintainer_address="")
     step.record(f"The reminder for {step.today.year} was written.")
     lead = "Please look after the storm water practices below this year."
     if authority.binds:
         lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
     site = site_addressee(application) or application.addressee
-    for to, practices in {site: list(own), **keepers(application)}.items():
-        sections: dict[str, str | list[str]] = {
-            "Your practices": [f"{each.name}. {each.schedule}" for each in practices]
-        }
+    for to, practices in {site: own_practices(application), **keepers(application)}.items():
+        sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
         if to == site:
             sections["Still to be seen to"] = [
                 f"{each.text.rstrip('.')}. The Village asked for it by {day(each.due_on)}."

@@ -115,7 +115,7 @@ class DescriptionForm(ActForm):
     outline = OutlineField("Outline", help_text="Each corner's latitude and longitude, on a line of its own.")
 
     def prepare(self) -> None:
-        practice = self.pick(self.subject.practices.filter(retired_on=None))
+        practice = self.pick(self.subject.current_practices)
         self.initial = vars(practice) | {"outline": "\n".join(f"{y}, {x}" for x, y in practice.outline)}
         self.about, self.chosen, self.tiles = str(practice), {"practice": practice}, settings.MAP_TILES
         self.next_url, self.line = practice.get_absolute_url(), getattr(practice, "line", None)

@@ -56,7 +56,7 @@ def _of_the_site(application: Application) -> dict[str, Any]:
 def _lines(application: Application) -> list[InventoryLine]:
     permit = application.permit if application.state in BUILDING else None
     stands = application.is_listed or (permit and not permit.renewed_on)  # a renewal has its own
-    practices = list(application.practices.filter(retired_on=None)) if stands else []
+    practices = list(application.current_practices) if stands else []
     if not practices:
         return []
     shared, party = _of_the_site(application), application.responsibilities.last()

@@ -10,9 +10,11 @@ from permits.maintenance.clocks import OWNERS_REPORT
 from permits.maintenance.models import Responsibility
 from permits.maintenance.responsibility import (
     link_audience,
+    own_practices,
     reply_link,
     report_link,
     responsible_party,
+    schedules_of,
     terms_of,
 )
 from somerset.core.acts.interests import note_interest
@@ -48,10 +50,7 @@ def write_duties(step: Step, application: Application, party: Responsibility, le
 
 def _write_duties(step: Step, application: Application, party: Responsibility, lead: str) -> None:
     report = OWNERS_REPORT.open_on(step.case)  # none until the permit ends, and then the site is theirs
-    practices = application.practices.filter(retired_on=None, maintainer_address="")
-    sections: dict[str, str | list[str]] = {
-        "Your practices": [f"{each.name}. {each.schedule}" for each in practices]
-    }
+    sections: dict[str, str | list[str]] = {"Your practices": schedules_of(own_practices(application))}
     if report:
         sections["Corrections still owed"] = [
             f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < step.today else 'Due'} by "

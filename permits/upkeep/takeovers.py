@@ -8,7 +8,7 @@ from permits.applications.models import KIND, Application
 from permits.construction.models import Sale
 from permits.inspections.corrections import CHARGE_WARNING
 from permits.maintenance.models import Responsibility
-from permits.maintenance.responsibility import notify_site, who_maintains
+from permits.maintenance.responsibility import notify_site, schedules_of, who_maintains
 from permits.upkeep.handing_over import hand_over
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
@@ -56,10 +56,10 @@ class TakeoverFields(ActForm):
     practices = ticks("The buyer's practices", required=False)
 
     def offer_practices(self, *, unknown: bool = False) -> None:
-        practices = self.subject.practices.filter(retired_on=None)
-        set_choices(
-            self, "practices", [(str(each.pk), f"{each}. {each.location}".strip()) for each in practices]
-        )
+        choices = [
+            (str(each.pk), f"{each}. {each.location}".strip()) for each in self.subject.current_practices
+        ]
+        set_choices(self, "practices", choices)
         if unknown:
             self.fields["takes_over"].required = False
             set_choices(self, "takes_over", [*TAKEOVERS, ("", "I do not know yet")])
@@ -70,7 +70,7 @@ def settle_sale(
     step: Step, application: Application, sale: Sale, takes_over: str, practices: Collection[str]
 ) -> None:
     buyer = Addressee(sale.name, sale.address, sale.email)
-    chosen = application.practices.filter(retired_on=None, pk__in=practices)
+    chosen = application.current_practices.filter(pk__in=practices)
     if (takes_over == "some") != chosen.exists():
         raise Refused(
             "Tick practices if the buyer takes over only some, and otherwise tick none.", "practices"
@@ -93,7 +93,7 @@ def settle_sale(
         step.record(text, on=sale.on, citation=CITES)
         notify_site(step, application, "A buyer has taken over some practices", text)
         sections: dict[str, str | list[str]] = {
-            "Your practices": [f"{each.name}. {each.schedule}" for each in chosen],
+            "Your practices": schedules_of(chosen),
             "What happens next": f"The Village will ask you for reports, and will inspect. {CHARGE_WARNING}",
         }
         write_notice(

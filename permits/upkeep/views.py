@@ -37,7 +37,7 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
         "case": application.case,
         "subject": application,
         "acts": OpenActs(application, roles),
-        "practices": application.practices.filter(retired_on=None),
+        "practices": application.current_practices,
         "text": filed_text(application),
         "unsent": working.document if working and unsent else None,
         "agreement": current,
