@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from permits.applications.models import Application
-from permits.fees.models import LedgerEntry
+from permits.fees.models import FeeRate, LedgerEntry, PaymentReport
 from somerset.core.reading import remembered
 
 Kind = LedgerEntry.Kind
@@ -38,6 +38,18 @@ def balance(application: Application) -> Decimal:
 
 def payments(application: Application) -> "QuerySet[LedgerEntry]":
     return application.ledger.filter(kind__in=PAID)
+
+
+def unsettled_reports(application: Application) -> "QuerySet[PaymentReport]":
+    return application.payment_reports.filter(settled_on=None)
+
+
+def adjust_fee(application: Application, rate: FeeRate, on: date) -> bool:
+    """To what the site's acres come to at this rate. Returns whether that changed it."""
+    more = rate.fee(application.case.site.acres or Decimal(0)) - fee(application)
+    if more:
+        application.ledger.create(kind=Kind.ADJUSTMENT, amount=more, on=on)
+    return bool(more)
 
 
 def fee_arrived_on(application: Application) -> date | None:

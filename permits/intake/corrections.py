@@ -10,7 +10,6 @@ from permits.applications.models import Application
 from permits.decisions.completeness import recount
 from permits.drafts.acts import note_interests, question_acres, save_contact, set_site
 from permits.fees import ledger
-from permits.fees.models import LedgerEntry
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
@@ -21,6 +20,7 @@ from somerset.core.pages import Refused
 from somerset.core.words import money
 
 CITES = "15-8-8(c)(7)"
+APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
 
 
 class DetailsForm(SiteForm, ApplicantForm):
@@ -31,19 +31,15 @@ class DetailsForm(SiteForm, ApplicantForm):
 
     def prepare(self) -> None:
         self.initial = _details(self.subject)
-        self.needs_a_place = not self.subject.imported
-        for name in self.fields:
-            if (
-                self.subject.imported and name in self.initial and not self.initial[name]
-            ):  # the old register never had it
-                self.fields[name].required = False
+        if self.subject.imported:  # what the old register never had is not required
+            self.needs_a_place = False
+            for name, value in self.initial.items():
+                if not value:
+                    self.fields[name].required = False
 
 
 def _details(application: Application) -> dict[str, Any]:
     return dict(zip(APPLICANT_FIELDS, application.addressee, strict=True)) | site_answers(application)
-
-
-APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
 
 
 @act(
@@ -71,12 +67,8 @@ def correct_details(step: Step, application: Application, *, reason: str, **deta
     ]
     if not changes:
         raise Refused("Nothing was changed.")
-    if (
-        application.state in PENDING
-        and application.fee_rate
-        and (more := application.fee_rate.fee(details["acres"]) - ledger.fee(application))
-    ):
-        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=more, on=step.today)
+    rate = application.fee_rate
+    if application.state in PENDING and rate and ledger.adjust_fee(application, rate, step.today):
         changes.append(f"The fee is now {money(ledger.fee(application))}.")
     text = "\n".join(["The application's details were corrected.", *changes, reason])
     step.record(text)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 
 from django.db.models import Model
 
@@ -13,7 +12,7 @@ from permits.decisions.models import Permit
 from permits.decisions.paper import earliest_day
 from permits.decisions.permit import recount_permit
 from permits.fees import ledger
-from permits.fees.models import LedgerEntry, rate_on
+from permits.fees.models import rate_on
 from permits.review.periods import submittals_of
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.wrapper import act
@@ -50,29 +49,24 @@ class Dated:
 
 
 def _dates(application: Application) -> Iterator[Dated]:
+    first_day = earliest_day(application)
     for part, words in PARTS.items():
         if getattr(application, f"{part}_received_on"):
             yield Dated(part, f"The {words} arrived", application, f"{part}_received_on")
     for submittal in application.submittals.select_related("version"):
         request = submittal.requests.first()
         happened = f"The additional information in plan version {submittal.version.number} arrived"
-        earliest = request.sent_on if request else earliest_day(application)
+        earliest = request.sent_on if request else first_day
         yield Dated(f"submittal-{submittal.pk}", happened, submittal, "received_on", earliest)
     for request in application.requests.filter(on_paper=True):
         happened = "A request for information went out on paper"
-        yield Dated(f"request-{request.pk}", happened, request, "sent_on", earliest_day(application))
-    if (decision := application.decision) and decision.on_paper:
-        yield Dated(
-            "decision", "The decision went out on paper", decision, "decided_on", earliest_day(application)
-        )
-    if (permit := application.permit) and permit.on_paper:
-        yield Dated(
-            "permit",
-            "The permit went out on paper",
-            permit,
-            "issued_on",
-            earliest_day(application, permit=True),
-        )
+        yield Dated(f"request-{request.pk}", happened, request, "sent_on", first_day)
+    decision, permit = application.decision, application.permit
+    if decision and decision.on_paper:
+        yield Dated("decision", "The decision went out on paper", decision, "decided_on", first_day)
+    if permit and permit.on_paper:
+        earliest = earliest_day(application, permit=True)
+        yield Dated("permit", "The permit went out on paper", permit, "issued_on", earliest)
 
 
 class DateCorrectionForm(ActForm):
@@ -149,12 +143,9 @@ def refigure_fee(step: Step, application: Application) -> None:
         return
     application.fee_rate = rate
     application.save(update_fields=["fee_rate"])
-    if more := rate.fee(application.case.site.acres or Decimal(0)) - ledger.fee(application):
-        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=more, on=step.today)
-        text = (
-            f"The fee is now {money(ledger.fee(application))}, at the rate on the day the form arrived: "
-            f"{rate}."
-        )
+    if ledger.adjust_fee(application, rate, step.today):
+        fee = money(ledger.fee(application))
+        text = f"The fee is now {fee}, at the rate on the day the form arrived: {rate}."
         step.record(text, citation="15-8-12")
         notify_parties(step.case, "The fee was corrected", text)
 

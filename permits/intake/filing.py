@@ -158,9 +158,8 @@ def file_application(step: Step, application: Application, *, declared: bool) ->
         raise Refused(f"Finish these before you file: {'; '.join(task.title for task in tasks)}.")
     version = freeze_working_copy(step, application, PlanVersion.Occasion.FILED)
     application.plan_received_on = step.today
-    application.agreement_received_on = (
-        step.today if version.documents.filter(item=AGREEMENT).exists() else None
-    )
+    has_agreement = version.documents.filter(item=AGREEMENT).exists()
+    application.agreement_received_on = step.today if has_agreement else None
     take_in(step, application, step.today)
     step.record(f"The application was filed, as {step.case.number}.", plan=version.digest)
     recount(step, application)

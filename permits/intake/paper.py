@@ -30,7 +30,7 @@ from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import AmountField, PastDayField, optional_day, radios, set_choices
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.notices.receipts import METHODS
-from somerset.core.pages import Refused
+from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, same_name
 
 NOT_YET = "Leave empty if it has not arrived."
@@ -75,9 +75,8 @@ def question_twin_filing(step: Step, application: Application) -> None:
         same_land |= Q(case__site__address__iexact=site.address)
     live = Q(state__in=PENDING) | Q(state__in=FILED, form_received_on=application.form_received_on)
     for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
-        if same_name(twin.applicant_name, application.applicant_name) or same_name(
-            twin.case.title, step.case.title
-        ):
+        same_applicant = same_name(twin.applicant_name, application.applicant_name)
+        if same_applicant or same_name(twin.case.title, step.case.title):
             step.question_twin(twin, f"An application for this site, {twin.case.number},")
 
 
@@ -117,10 +116,9 @@ def receive_on_paper(
     """Enter the days on which the papers really arrived. The {review} run from the last of the form,
     the plan, the agreement and the fee, however late you enter them. The applicant needs no account."""
     payment_answers = {"paid_on": paid_on, "method": method, "amount": amount}
-    if (reference or any(payment_answers.values())) and (
-        gap := next((n for n, v in payment_answers.items() if not v), None)
-    ):
-        raise Refused("For a payment, enter its day, how it was paid and the amount.", gap)
+    gaps = [name for name, answer in payment_answers.items() if not answer]
+    if gaps and (reference or paid_on or method or amount):
+        raise Refused("For a payment, enter its day, how it was paid and the amount.", gaps[0])
     question_acres(step, site["acres"])
     set_site(application, **site)
     application.applicant_name, application.applicant_address = applicant_name, applicant_address
@@ -220,11 +218,7 @@ def record_paper_withdrawal(
     step: Step, application: Application, *, received_on: date, evidence: Document, reason: str = ""
 ) -> None:
     """This ends the review. The fee is not refunded."""
-    if application.form_received_on and received_on < application.form_received_on:
-        raise Refused(
-            f"The application arrived on {day(application.form_received_on)}. Enter that day or a later one.",
-            "received_on",
-        )
+    not_before(received_on, application.form_received_on, "The application arrived", "received_on")
     if application.state == State.DEEMED_APPROVED:
         void_if_before(
             step, application, received_on, "The applicant withdrew the application", "received_on"

@@ -44,7 +44,7 @@ class PaymentForm(ActForm):
     needed_sometimes = ("reference",)
 
     def prepare(self) -> None:
-        if report := self.subject.payment_reports.filter(settled_on=None).first():
+        if report := ledger.unsettled_reports(self.subject).first():
             self.about = (
                 f"The applicant has reported {report}. If this is that payment, go back and confirm it "
                 "instead, so that the clock runs from its day."
@@ -124,7 +124,7 @@ def issue_receipt(
     cites=CITES,
     form=PaymentForm,
     when=lambda application: ledger.balance(application) > 0,
-    place=lambda application: "more" if application.payment_reports.filter(settled_on=None) else "next",
+    place=lambda application: "more" if ledger.unsettled_reports(application) else "next",
     undo=struck("ledger", corrected_by="correct_payment/{} transfer_payment"),
     writes=Writes.INSTRUMENT,
 )

@@ -22,7 +22,7 @@ from somerset.core.village.models import Village
 
 
 def _may_report(application: Application) -> bool:
-    waiting = application.payment_reports.filter(settled_on=None).exists()
+    waiting = ledger.unsettled_reports(application).exists()
     return bool(Village.current().payment_url) and ledger.balance(application) > 0 and not waiting
 
 
@@ -62,7 +62,7 @@ def report_payment(
 
 class SettleForm(ActForm):
     def prepare(self) -> None:
-        report = self.pick(self.subject.payment_reports.filter(settled_on=None))
+        report = self.pick(ledger.unsettled_reports(self.subject))
         self.about, self.chosen = f"Reported: {report}", {"report": report}
         self.initial |= {"amount": report.amount, "paid_on": report.paid_on}
         self.next_url = reverse("payments_queue")
@@ -78,7 +78,7 @@ class ConfirmForm(SettleForm):
 
 
 def _settle(step: Step, application: Application, report: PaymentReport) -> None:
-    if not application.payment_reports.filter(pk=report.pk, settled_on=None).update(settled_on=step.today):
+    if not ledger.unsettled_reports(application).filter(pk=report.pk).update(settled_on=step.today):
         raise Refused("Someone has already dealt with that report.")
 
 
