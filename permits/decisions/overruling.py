@@ -13,7 +13,7 @@ from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deemed import set_aside
 from permits.decisions.models import Decision
 from permits.guarantees.ledger import shortfall
-from permits.plans.versions import check
+from permits.plans.versions import check_again
 from permits.prerequisites import meeting as prerequisites
 from permits.prerequisites.models import Prerequisite
 from somerset.core.cases.record import Step
@@ -136,4 +136,4 @@ def grant_variance(
         by=step.by,
         on=step.today,
     )
-    check(application.versions.latest("number"))
+    check_again(step, application)

@@ -24,7 +24,7 @@ from permits.review.comments import (
     draft_answers,
     send_answers,
 )
-from permits.review.findings import as_ruled, chosen_points
+from permits.review.findings import as_ruled, chosen_points, needing_a_person
 from permits.review.forms import PointsForm, unchanged_plan
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import Writes, act
@@ -183,9 +183,7 @@ class SendForm(AsShownForm):
             ),
             "answers": drafts.order_by("comment__number", "id"),
             "unanswered": open_comments.exclude(replies__in=drafts),
-            "attention": [
-                reviewed for reviewed in as_ruled(application, findings) if reviewed.needs_a_person
-            ],
+            "attention": needing_a_person(as_ruled(application, findings)),
         }
 
 

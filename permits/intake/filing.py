@@ -18,7 +18,7 @@ from permits.plans.advice import advice
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.versions import freeze_working_copy, preview, working_copy_in_brief, working_documents
-from permits.review.findings import as_ruled
+from permits.review.findings import as_ruled, needing_a_person
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, AsShownForm
@@ -128,11 +128,7 @@ class FilingForm(AsShownForm):
             "contacts": contacts_in_order(application),
             "documents": document_tasks(application),
             "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
-            "attention": [
-                reviewed
-                for reviewed in as_ruled(application, preview(application))
-                if reviewed.needs_a_person
-            ],
+            "attention": needing_a_person(as_ruled(application, preview(application))),
             "advice": advice(application, application.working_data),
             "rate": rate,
             "fee": acres and rate.fee(acres),

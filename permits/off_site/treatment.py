@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.off_site.charges import charge, check_acres, what_to_pay
 from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
-from permits.plans.versions import check, check_again
+from permits.plans.versions import check_again
 from permits.prerequisites import meeting as prerequisites
 from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import Role
@@ -107,7 +107,7 @@ def approve_off_site(
         for rule in (*standards, *(() if eased else ("off_site",)))
     ]
     application.treatments.create(facility=facility, acres=acres).determinations.set(made)
-    check(application.versions.latest("number"))
+    check_again(step, application)
     titles = [RULES[name].title for name in standards]
     step.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
     prerequisites.meet(step, application, Prerequisite.Kind.FEE_IN_LIEU, step.today)

@@ -39,6 +39,11 @@ def drawings_in(rows: "QuerySet[PlanDocument]") -> list[Document]:
     return [each for each in documents if each.has_sheets]
 
 
+def latest_drawings(application: Application) -> list[Document]:
+    plan = application.plan
+    return drawings_in(plan.documents.all()) if plan else []
+
+
 def save_working_data(application: Application, plan: Plan) -> None:
     application.working_data = plan.as_data()
     application.save(update_fields=["working_data"])

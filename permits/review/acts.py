@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from permits.applications.life import PENDING
 from permits.applications.models import Application
-from permits.plans.versions import check, check_again
+from permits.plans.versions import check_again
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
 from permits.review.models import Determination, Disposition, Recommendation, plan_to_rule_on
@@ -139,7 +139,7 @@ def record_determination(
         by=step.by,
         on=step.today,
     )
-    check(application.versions.latest("number"))
+    check_again(step, application)
     lowered = "" if limit is None else f" The limit is {figure(limit, forms.LIMIT_UNITS[finding.rule])}."
     step.record(
         f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
@@ -164,7 +164,7 @@ def withdraw_determination(
     if determination.kind == Kind.VARIANCE:
         raise Refused("Only the Plan Commission can change a variance.")
     application.determinations.filter(pk=determination.pk).update(withdrawn_on=step.today)
-    check(application.versions.latest("number"))
+    check_again(step, application)
     step.record(f"A determination was withdrawn.\n{determination}\n{reason}")
 
 

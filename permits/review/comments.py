@@ -29,30 +29,29 @@ MOST_OFFERED = 100  # findings in one list, the worst first
 
 
 def visible_comments(application: Application, roles: set[Role]) -> list[Comment]:
-    comments, seen = (
-        application.comments.select_related("document", "drawing", "by"),
-        Q(sent_on__isnull=False),
-    )
+    comments = application.comments.select_related("document", "drawing", "by")
+    seen = Q(sent_on__isnull=False)
     if roles & set(OFFICE):
         seen |= Q(from_applicant=False)
     else:
         comments = comments.filter(sent_on__isnull=False)
-        seen |= Q(from_applicant=True) if Role.APPLICANT in roles else Q()
-    return list(
-        comments.prefetch_related(
-            Prefetch("replies", Reply.objects.filter(seen).select_related("document", "by"))
-        )
-    )
+        if Role.APPLICANT in roles:
+            seen |= Q(from_applicant=True)
+    replies = Reply.objects.filter(seen).select_related("document", "by")
+    return list(comments.prefetch_related(Prefetch("replies", replies)))
+
+
+def _send(step: Step, unsent: QuerySet[Comment] | QuerySet[Reply]) -> None:
+    for row in unsent:
+        step.attach(row.document)
+    unsent.update(sent_on=step.today)
 
 
 def send_comments(step: Step, application: Application) -> list[Comment]:
     """Release every open comment to the applicant, with a letter."""
     comments = application.comments.filter(closed_on=None)
-    follow_ups = Reply.objects.filter(comment__in=comments, from_applicant=False, sent_on=None)
-    for unsent in (comments.filter(sent_on=None), follow_ups):
-        for row in unsent:
-            step.attach(row.document)
-        unsent.update(sent_on=step.today)
+    _send(step, comments.filter(sent_on=None))
+    _send(step, Reply.objects.filter(comment__in=comments, from_applicant=False, sent_on=None))
     return [comment for comment in visible_comments(application, set()) if not comment.closed_on]
 
 
@@ -75,10 +74,7 @@ def comments_for_a_letter(step: Step, application: Application) -> tuple[dict[st
 
 
 def send_answers(step: Step, application: Application) -> None:
-    unsent = draft_answers(application)
-    for reply in unsent:
-        step.attach(reply.document)
-    unsent.update(sent_on=step.today)
+    _send(step, draft_answers(application))
 
 
 class CommentForm(MarkForm):

@@ -114,16 +114,17 @@ def worst_first(findings: list[Reviewed]) -> list[Reviewed]:
     return sorted(ordered, key=lambda each: places.get((each.doubts or [each])[0].key, places[each.key]))
 
 
+def _as_evidence(row: Reviewed) -> Finding:
+    """The engineer's word on a cross-check raises or settles a doubt, as a determination does."""
+    if row.overruled:
+        return replace(row.finding, status=row.status, determinations=("Overruled",))
+    return row.finding
+
+
 def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> list[Reviewed]:
     latest = {disposition.fingerprint: disposition for disposition in dispositions}
     rows = [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
-    # The engineer's word on a cross-check raises or settles a doubt, as a determination does.
-    as_ruled = {
-        replace(row.finding, status=row.status, determinations=("Overruled",))
-        if row.overruled
-        else row.finding: row
-        for row in rows
-    }
+    as_ruled = {_as_evidence(row): row for row in rows}
     evidence, any_overruled = Evidence(as_ruled), any(row.overruled for row in rows)
 
     def weighed(row: Reviewed) -> Reviewed:
@@ -152,8 +153,8 @@ def as_ruled(application: Application, findings: list[Finding]) -> list[Reviewed
 
 
 def reviewed_findings(application: Application) -> list[Reviewed]:
-    findings = plan.findings if (plan := application.plan) else []
-    return _joined(findings, application.dispositions.select_related("by"))
+    plan = application.plan
+    return _joined(plan.findings if plan else [], application.dispositions.select_related("by"))
 
 
 def verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
@@ -162,11 +163,15 @@ def verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
     return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
 
 
+def needing_a_person(findings: list[Reviewed]) -> list[Reviewed]:
+    return [each for each in findings if each.needs_a_person]
+
+
 def arranged(findings: list[Reviewed]) -> dict[str, Any]:
     """As every page of findings shows them."""
     return {
         "tally": verdicts(findings),
-        "attention": [each for each in findings if each.needs_a_person],
+        "attention": needing_a_person(findings),
         "settled": [each for each in findings if not each.needs_a_person],
     }
 
@@ -207,14 +212,9 @@ def open_points(application: Application) -> dict[str, Point]:
     points = {}
     for reviewed in reviewed_findings(application):
         if reviewed.status.needs_attention:
-            finding, overruling = reviewed.finding, reviewed.disposition if reviewed.overruled else None
-            text = " ".join(
-                [
-                    finding.figures,
-                    overruling.reason if overruling else finding.message,
-                    *finding.determinations,
-                ]
-            ).strip()
+            finding, ruling = reviewed.finding, reviewed.disposition
+            why = ruling.reason if ruling and reviewed.overruled else finding.message
+            text = " ".join([finding.figures, why, *finding.determinations]).strip()
             points[reviewed.key] = Point(reviewed.title, finding.citation, text, reviewed.bars_approval)
     for name, answer in checklist.answers(application).items():
         if answer.answer == ChecklistAnswer.Answer.SHORT:

@@ -36,10 +36,8 @@ def determinations_for(finding: Finding) -> list[Kind]:
         return [Kind.GAP_SIGNED_OFF]
     kinds = []
     if finding.status is Status.REVIEW:
-        kinds += [
-            Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET,
-            Kind.SETTLED_NOT_MET,
-        ]
+        met = Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET
+        kinds += [met, Kind.SETTLED_NOT_MET]
     if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
         kinds.append(Kind.LOWER_LIMIT)
     return kinds
@@ -50,6 +48,7 @@ class VersionForm(ActForm):
 
     version = forms.IntegerField(widget=forms.HiddenInput)
     warns_of_failures = False  # most such forms list them in full
+    sends_comments = False
 
     def prepare(self) -> None:
         self.initial["version"] = self.subject.plan.number
@@ -73,7 +72,7 @@ class VersionForm(ActForm):
             f"Findings that still need the Village's judgment: {undecided}.": undecided,
             f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,
             f"Checklist clauses not answered: {unanswered}.": unanswered,
-            f"Comments still open: {len(comments)}.": comments and not getattr(self, "sends_comments", False),
+            f"Comments still open: {len(comments)}.": comments and not self.sends_comments,
             "The fee is unpaid, because a check was returned.": owes_for_returned_check(application),
         }
         return {
@@ -153,11 +152,8 @@ class OverruleForm(FindingForm):
 
     def prepare(self) -> None:
         super().prepare()
-        set_choices(
-            self,
-            "status",
-            [(s.value, s.label) for s in Status if s not in (self.reviewed.finding.status, Status.REVIEW)],
-        )
+        others = [each for each in Status if each not in (self.reviewed.finding.status, Status.REVIEW)]
+        set_choices(self, "status", [(each.value, each.label) for each in others])
 
 
 class DeterminationForm(FindingForm):

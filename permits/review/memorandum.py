@@ -51,6 +51,7 @@ def write_memorandum(
     if (run := plan.recomputation) and run.hydrology is None:
         raise Refused("The hydrology is still being recomputed. Try again in a minute.")
     answers = checklist.answers(application)
+    comments = send_comments(step, application) if shared else visible_comments(application, {Role.ENGINEER})
     context = {
         "plan": plan,
         "notes": notes,
@@ -59,9 +60,7 @@ def write_memorandum(
         "noted": [each for each in findings if each.needs_a_person or each.is_ruled_on],
         "settled": [each for each in findings if not (each.needs_a_person or each.is_ruled_on)],
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
-        "comments": send_comments(step, application)
-        if shared
-        else visible_comments(application, {Role.ENGINEER}),
+        "comments": comments,
         "hydrology": plan.data and report(validate_plan(plan.data), run),
         "most": MOST_PRINTED,
     }

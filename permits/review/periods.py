@@ -37,13 +37,8 @@ def required_submittals(application: Application) -> list[Start]:
     if remanded_on := application.remanded_on:
         first = Start(max(remanded_on, complete_on), "it was sent back for review")
         submittals = [each for each in submittals if each.received_on >= remanded_on]
-    return [
-        first,
-        *(
-            Start(max(each.received_on, first.on), "the additional information arrived", each)
-            for each in submittals
-        ),
-    ]
+    why = "the additional information arrived"
+    return [first, *(Start(max(each.received_on, first.on), why, each) for each in submittals)]
 
 
 def period_that_counts(
@@ -98,12 +93,6 @@ def version_under_review(application: Application, start: Start) -> PlanVersion:
 def ran_out_before_decision(application: Application) -> date | None:
     """The last day that a decision missed, as dates entered after it show."""
     decision, start = application.decision, review_period(application)
-    if (
-        decision
-        and not decision.deemed
-        and not decision.on_appeal
-        and start
-        and start.last_day < decision.decided_on
-    ):
-        return start.last_day
-    return None
+    if decision is None or decision.deemed or decision.on_appeal:
+        return None
+    return start.last_day if start and start.last_day < decision.decided_on else None

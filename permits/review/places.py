@@ -14,7 +14,7 @@ from drawings.comparing import matches
 from drawings.frames import Point
 from drawings.marks import Mark
 from permits.applications.models import Application
-from permits.plans.versions import drawings_in
+from permits.plans.versions import latest_drawings
 from permits.review.models import Comment
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
@@ -67,16 +67,21 @@ def placed(
     return found
 
 
+def _left_out(comments: Sequence[Comment], places: list[Placed]) -> list[Comment]:
+    have_a_place = {each.comment for each in places}
+    return [each for each in comments if each not in have_a_place]
+
+
 def on_the_latest_plan(application: Application, comments: Sequence[Comment]) -> list[Placed]:
     """A comment whose sheet is gone stays on the sheet on which it was made. It reads every sheet that it
     needs, so a form calls it before its act locks the case."""
     marked = {each.drawing for each in comments if each.drawing}
-    latest = drawings_in(application.plan.documents.all()) if marked and application.plan else []
-    for document in {*marked, *latest} if marked - set(latest) else ():
-        SheetSet(document).read_all()
+    latest = latest_drawings(application) if marked else []
+    if marked - set(latest):
+        for document in {*marked, *latest}:
+            SheetSet(document).read_all()
     found = placed(application, comments, latest)
-    left = [each for each in comments if each not in {one.comment for one in found}]
-    found += placed(application, left, list(marked))
+    found += placed(application, _left_out(comments, found), list(marked))
     return sorted(found, key=lambda each: (each.on.document.pk, each.on.sheet.number, each.comment.number))
 
 
@@ -117,5 +122,5 @@ def by_sheet(comments: Sequence[Comment], places: list[Placed]) -> list[tuple[st
         (f"{on.sheet}, in {on.document}" if several else str(on.sheet), [each.comment for each in on_it])
         for on, on_it in groupby(places, lambda each: each.on)
     ]
-    general = [each for each in comments if each not in {one.comment for one in places}]
+    general = _left_out(comments, places)
     return [("General" if groups else "", general), *groups] if general else groups
