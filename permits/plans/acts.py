@@ -45,23 +45,20 @@ def add_document(
         raise Refused("Enter the name of the engineer who certified this file.", "engineer_name")
     if certified and not license_number:
         raise Refused("Enter the license number of the engineer who certified this file.", "license_number")
-    step.attach(
-        document, ITEMS[next(iter(items))].title if len(items) == 1 else "Plan documents", Audience.PARTIES
-    )
+    only_item = ITEMS[next(iter(items))].title if len(items) == 1 else ""
+    step.attach(document, only_item or "Plan documents", Audience.PARTIES)
     if relabel:
         working_documents(application).filter(document=document).delete()
     if replaces:
         _take_out(
             application, working_documents(application).filter(item__in=items).exclude(document=document)
         )
+    seal = {"engineer_name": engineer_name, "license_number": license_number}
     for item in items:
-        seal = (
-            {"engineer_name": engineer_name, "license_number": license_number}
-            if ITEMS[item].certified
-            else {}
+        application.plan_documents.get_or_create(
+            version=None, item=item, document=document, defaults=seal if ITEMS[item].certified else {}
         )
-        application.plan_documents.get_or_create(version=None, item=item, document=document, defaults=seal)
-    covers = ITEMS[next(iter(items))].title if len(items) == 1 else f"{len(items)} items"
+    covers = only_item or f"{len(items)} items"
     text = f"{document} was added to the working copy, for: {covers}."
     if problem := why_unreadable(document):
         text += f" The Village cannot view it in the portal. {problem}"

@@ -12,11 +12,8 @@ STATE_PERMIT_FROM_ACRES = 1  # disturbed; Wis. Adm. Code NR 216
 def advice(application: Application, data: dict[str, Any] | None, *, for_applicant: bool = True) -> list[str]:
     site = (data or {}).get("site") or {}
     applied_for, notes = application.case.site.acres, []
-    if (
-        applied_for
-        and site.get("acres") is not None
-        and (planned := Decimal(str(site["acres"]))) != applied_for
-    ):
+    planned = None if site.get("acres") is None else Decimal(str(site["acres"]))
+    if applied_for and planned not in (None, applied_for):
         notes.append(
             f"The plan data gives the site as {figure(planned, 'acres')}, but the application says "
             f"{figure(applied_for, 'acres')}. The fee is figured on the application's area."
@@ -24,9 +21,8 @@ def advice(application: Application, data: dict[str, Any] | None, *, for_applica
     if for_applicant and Decimal(str(site.get("disturbed_acres") or 0)) >= STATE_PERMIT_FROM_ACRES:
         notes.append(
             "State rules also apply from one acre disturbed. Send the Wisconsin DNR a notice of intent at "
-            "least 14 "
-            "working days before work starts, with a copy to the Village. NR 151 may ask for more than "
-            "the Village "
-            "does: infiltration of 90, 75 or 60%, by connected impervious area, with no 2-year alternative."
+            "least 14 working days before work starts, with a copy to the Village. NR 151 may ask for more "
+            "than the Village does: infiltration of 90, 75 or 60%, by connected impervious area, with no "
+            "2-year alternative."
         )
     return notes

@@ -46,20 +46,15 @@ class DocumentForm(ActForm):
     needed_sometimes = ("engineer_name", "license_number")
 
     def prepare(self) -> None:
+        rows = working_documents(self.subject)
         self.initial["items"] = [self.item]
         if self.item.isdecimal():  # a file that is already here, and only needs labeling
-            document = self.pick(working_documents(self.subject)).document
-            self.about, self.chosen, self.button = (
-                document.name,
-                {"document": document, "relabel": True},
-                "Save",
-            )
-            self.initial["items"] = [
-                row.item
-                for row in working_documents(self.subject).filter(document=document).exclude(item=OTHER)
-            ]
+            document = self.pick(rows).document
+            self.about, self.button = document.name, "Save"
+            self.chosen = {"document": document, "relabel": True}
+            self.initial["items"] = [row.item for row in rows.filter(document=document).exclude(item=OTHER)]
             del self.fields["document"]
-        if not (working_documents(self.subject).filter(item=self.item).exists() or "replaces" in self.data):
+        if not (rows.filter(item=self.item).exists() or "replaces" in self.data):
             del self.fields["replaces"]
         elif others := self._also_covered():
             titles = "; ".join(ITEMS[each].title for each in others)
@@ -69,7 +64,7 @@ class DocumentForm(ActForm):
                 ("no", "Keep it, and add this file beside it"),
             ]
             set_choices(self, "replaces", choices)
-        if last := working_documents(self.subject).exclude(engineer_name="").last():
+        if last := rows.exclude(engineer_name="").last():
             self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}
 
     def _also_covered(self) -> list[str]:

@@ -18,6 +18,7 @@ from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import Part, doubts, models_of, suggested_parts
 from standards.importers.plan_file import read_plan_file
 from standards.importers.workbook import Imported, Workbook, open_workbook
+from standards.plan import Plan
 from standards.problems import PlanRefused
 
 MOST_PROBLEMS_SHOWN = 50
@@ -42,11 +43,10 @@ class ReadField(UploadField):
     def clean(self, value: Any) -> Any:
         if self._outcome is None:
             document = super().clean(value)
+            read = self.readers.get(document.name.rpartition(".")[2].lower(), read_plan_file)
             with document.file.open("rb") as file:
                 try:
-                    self._outcome = self.readers.get(
-                        document.name.rpartition(".")[2].lower(), read_plan_file
-                    )(file)
+                    self._outcome = read(file)
                 except PlanRefused as refusal:
                     self.widget.kept, self._outcome = None, errors_of(refusal)
         if isinstance(self._outcome, forms.ValidationError):
@@ -96,9 +96,8 @@ class ImportForm(ActForm):
             return False
         before, after = self.before(), self.cleaned_data["plan"].as_data()
         self.changes, digest = changes(before or {}, after), digest_of([before, after])
-        if self.data.get("reviewed") != digest and (
-            self.always_reviewed or self.skipped or (before and self.changes)
-        ):
+        needs_review = self.always_reviewed or self.skipped or (before and self.changes)
+        if needs_review and self.data.get("reviewed") != digest:
             self.revise(reviewed=digest)
             self.reviewing, self.button = True, "Use this plan data"
         return self.reviewing
@@ -127,6 +126,25 @@ class PaperPlanDataForm(PlanDataForm):
         return self.subject.plan.data
 
 
+class PartialImportForm(ImportForm):
+    """What it reads is only a part of the plan data, and is joined to the rest."""
+
+    button = "Show what will change"
+    always_reviewed = True
+
+    def joined(self) -> Plan:
+        """Raises PlanRefused. It is asked only of valid answers."""
+        raise NotImplementedError
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        try:
+            return {"plan": self.joined(), "once": self.cleaned_data["once"]}
+        except PlanRefused as refusal:
+            raise errors_of(refusal) from None
+
+
 @dataclass(frozen=True)
 class NodeRow:
     node: Node
@@ -147,12 +165,11 @@ class ModelRows:
     rows: list[NodeRow]
 
 
-class ReportForm(ImportForm):
+class ReportForm(PartialImportForm):
     """Three steps on one page: the file, what its nodes stand for, and what would change."""
 
     template = "plans/import_report.html"
     button = "Read the report"
-    always_reviewed = True
     report = ReadField(
         "HydroCAD report or project file",
         {"pdf": read_report, "txt": read_report, "hcp": read_report},
@@ -242,18 +259,14 @@ class ReportForm(ImportForm):
         return self.just_read or super().paused()
 
     def clean(self) -> dict[str, Any]:
-        answers = self.cleaned_data
-        parts = {} if self.errors else self._parts(dict(answers))
-        if self.errors:
-            return answers
-        try:
-            placed = Placing(self.read, parts, self.before())
-        except PlanRefused as refusal:
-            raise errors_of(refusal) from None
-        self.skipped, self.assumed = (
-            list(dict.fromkeys(each)) for each in (placed.notes.skipped, placed.notes.assumed)
-        )
-        return {"plan": placed.plan, "once": answers["once"]}
+        self.parts = {} if self.errors else self._parts(dict(self.cleaned_data))
+        return super().clean()
+
+    def joined(self) -> Plan:
+        placed = Placing(self.read, self.parts, self.before())
+        self.skipped = list(dict.fromkeys(placed.notes.skipped))
+        self.assumed = list(dict.fromkeys(placed.notes.assumed))
+        return placed.plan
 
     def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], Part]:
         parts = {}

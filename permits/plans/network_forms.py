@@ -3,21 +3,19 @@
 import re
 from typing import Any
 
-from permits.plans.import_forms import ImportForm, ReadField, errors_of
+from permits.plans.import_forms import PartialImportForm, ReadField
 from somerset.core.forms import ProseField, radios
 from standards.choices import Stage
 from standards.importers.pasted_pipes import pipes_in
 from standards.importers.swmm.model import read_model
 from standards.importers.swmm.placing import place
-from standards.plan import FORMAT
+from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused, Problem
 from standards.questions.sewers import PIPES
 from standards.validation import validate_plan
 
 
-class SwmmForm(ImportForm):
-    button = "Show what will change"
-    always_reviewed = True
+class SwmmForm(PartialImportForm):
     model = ReadField(
         "SWMM input file",
         {"inp": read_model},
@@ -26,21 +24,13 @@ class SwmmForm(ImportForm):
     )
     stage = radios("This model is", [(each.value, each.label) for each in Stage])
 
-    def clean(self) -> dict[str, Any]:
-        if self.errors:
-            return self.cleaned_data
-        try:
-            plan, self.skipped, self.assumed = place(
-                self.cleaned_data["model"], Stage(self.cleaned_data["stage"]), self.before()
-            )
-        except PlanRefused as refusal:
-            raise errors_of(refusal) from None
-        return {"plan": plan, "once": self.cleaned_data["once"]}
+    def joined(self) -> Plan:
+        model, stage = self.cleaned_data["model"], Stage(self.cleaned_data["stage"])
+        plan, self.skipped, self.assumed = place(model, stage, self.before())
+        return plan
 
 
-class PastedPipesForm(ImportForm):
-    button = "Show what will change"
-    always_reviewed = True
+class PastedPipesForm(PartialImportForm):
     table = ProseField(
         "Pipes",
         rows=12,
@@ -52,19 +42,15 @@ class PastedPipesForm(ImportForm):
         ),
     )
 
-    def clean(self) -> dict[str, Any]:
-        if self.errors:
-            return self.cleaned_data
+    def joined(self) -> Plan:
         data, rows = self.before() or {"format": FORMAT}, []
         self.skipped = []
         try:
             rows = pipes_in(self.cleaned_data["table"], self.skipped)
-            plan = validate_plan(
-                data | {"storm_sewers": data.get("storm_sewers", {}) | {"pipes": [pipe for _, pipe in rows]}}
-            )
+            sewers = data.get("storm_sewers", {}) | {"pipes": [pipe for _, pipe in rows]}
+            return validate_plan(data | {"storm_sewers": sewers})
         except PlanRefused as refusal:
-            raise errors_of(PlanRefused(*(_on_its_line(each, rows) for each in refusal.problems))) from None
-        return {"plan": plan, "once": self.cleaned_data["once"]}
+            raise PlanRefused(*(_on_its_line(each, rows) for each in refusal.problems)) from None
 
 
 def _on_its_line(problem: Problem, rows: list[tuple[int, Any]]) -> Problem:
