@@ -45,17 +45,13 @@ def screening(request: HttpRequest) -> HttpResponse:
             form.add_error(key, f"{doubted[key]} Change it, or press Continue again if it is right.")
         context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": given}
         return render(request, "applicability/question.html", context)
-    rate = rate_on(today())
-    if (
-        outcome.verdict is Verdict.PERMIT
-    ):  # signing up leaves for an e-mail, and comes back without this address
+    rate, fee = rate_on(today()), None
+    if outcome.verdict is Verdict.PERMIT:
+        fee = rate.fee(answers["acres"])
+        # Signing up leaves for an e-mail, and comes back without this address.
         request.session["screening"] = context["query"]
-    fee = rate.fee(answers["acres"]) if outcome.verdict is Verdict.PERMIT else None
-    return render(
-        request,
-        "applicability/outcome.html",
-        context | {"outcome": outcome, "rate": rate, "fee": fee, "today": today()},
-    )
+    context |= {"outcome": outcome, "rate": rate, "fee": fee, "today": today()}
+    return render(request, "applicability/outcome.html", context)
 
 
 @allow(PUBLIC)
@@ -69,9 +65,9 @@ def ask(request: HttpRequest) -> HttpResponse:
         request.session["asked"] = case.number
         return redirect(case if user else "asked_for_determination")
 
-    initial = {"screening": request.GET.urlencode()} | (
-        {"name": user.name, "email": user.email} if user else {}
-    )
+    initial = {"screening": request.GET.urlencode()}
+    if user:
+        initial |= {"name": user.name, "email": user.email}
     intro = (
         "It is free, and you need no engineer and no account. The Building Inspector answers by letter, "
         "and you can appeal the answer."

@@ -40,9 +40,8 @@ class SiteForm(ActForm):
         places=4,
         unit="acres",
         max_value=100_000,
-        help_text="All the land in the legal description, not only the part you will "
-        "disturb. The fee depends "
-        "on it.",
+        help_text="All the land in the legal description, not only the part you will disturb. The fee "
+        "depends on it.",
     )
     legal_description = ProseField(
         "Legal description",

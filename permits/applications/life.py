@@ -56,12 +56,9 @@ STAYING: dict[tuple[S, ...], str] = {
         withdraw_determination recommend discard_changes""",
     IN_REVIEW: "require_before_issue",
     (*PENDING, S.APPROVED, S.DEEMED_APPROVED): "record_paper_decision record_paper_withdrawal",
-    (
-        *PENDING,
-        *GRANTED,
-    ): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing add_easement
-        record_recording report_recording request_inspection schedule_inspection record_inspection
-        charge_share place_stamp""",
+    (*PENDING, *GRANTED): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing
+        add_easement record_recording report_recording request_inspection schedule_inspection
+        record_inspection charge_share place_stamp""",
     BUILDING: """notify_start notify_completion require_notice give_required_notice add_log_entry record_rain
         declare_shutdown object_to_shutdown send_modification record_paper_modification rule_on_modification
         request_extension decide_extension renew_permit change_permittee change_owner split_parcel
@@ -69,8 +66,7 @@ STAYING: dict[tuple[S, ...], str] = {
         rule_on_miss describe_practice remind_of_upkeep""",
     CORRECTABLE: "correct_date correct_payment cancel_payment",
     FILED: """correct_details record_payment record_returned_check report_payment confirm_payment
-    reject_payment
-        place_on_map settle_parcel_change
+        reject_payment place_on_map settle_parcel_change
         record_refund transfer_payment record_contact write_memorandum cancel_inspection report_correction
         close_correction renew_instrument release_guarantee give_notice_of_default draw_on_guarantee
         reverse_guarantee_entry record_charge_payment reverse_charge""",

@@ -22,9 +22,8 @@ if TYPE_CHECKING:
     from somerset.core.clocks.models import Deadline
 
 KIND = "application"
-LISTING = (
-    "listing"  # the kind of case whose site has practices and no permit. It keeps the same rows of upkeep
-)
+# The kind of case whose site has practices and no permit. It keeps the same rows of upkeep.
+LISTING = "listing"
 
 
 class State(models.TextChoices):
@@ -104,9 +103,8 @@ class Application(models.Model):
     @property
     def subjects_left(self) -> set[str]:
         """The pages of plan data that need an answer, and have none yet."""
-        return {key for key, subject in SUBJECTS.items() if not subject.optional} - {
-            *(self.working_data or {})
-        }
+        answered = self.working_data or {}
+        return {key for key, subject in SUBJECTS.items() if not (subject.optional or key in answered)}
 
     @property
     @remembered

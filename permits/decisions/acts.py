@@ -235,19 +235,18 @@ def meet_prerequisite(
     evidence: Document | None = None,
 ) -> None:
     """When the last one is done, the Building Inspector can issue the permit."""
-    if outcome == "waived" and not step.by.is_inspector:
+    waived = outcome == "waived"
+    if waived and not step.by.is_inspector:
         raise Refused("Only the Building Inspector can drop a requirement.", "outcome")
     if prerequisite.kind == Prerequisite.Kind.GUARANTEE:
-        if outcome != "waived":
+        if not waived:
             raise Refused(
                 "Record the guarantee under Financial guarantee. This is done once all of it is posted.",
                 "outcome",
             )
         Guarantee.objects.filter(application=application).update(construction=0, maintenance=0)
-    application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=outcome == "waived")
+    application.prerequisites.filter(pk=prerequisite.pk).update(met_on=met_on, waived=waived)
     step.attach(evidence, prerequisite.text)
-    step.record(
-        f"{'No longer required' if outcome == 'waived' else 'Done'}: {prerequisite}\n{note}", on=met_on
-    )
+    step.record(f"{'No longer required' if waived else 'Done'}: {prerequisite}\n{note}", on=met_on)
     if _all_met(application):
         tell_if_ready_to_issue(step, application)

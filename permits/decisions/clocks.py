@@ -143,6 +143,7 @@ ANSWER_AWAITED = register(
         audience=Audience.OFFICE,
     )
 )
+TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
 
 
 def starts(application: Application) -> dict[Clock, Start]:
@@ -159,6 +160,14 @@ def starts(application: Application) -> dict[Clock, Start]:
     if period != complete:
         wanted[FIRST_PERIOD] = complete
     return wanted
+
+
+def _last_days(application: Application) -> dict[Clock, date]:
+    """Those that the Chapter sets for the decision, counted from the facts."""
+    started, calendar = starts(application), office_calendar()
+    return {
+        clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
+    }
 
 
 @remembered
@@ -189,10 +198,9 @@ def review_clocks(application: Application) -> Iterator[Due]:
         if period := review_period(application):
             yield Due(DEEMED_APPROVAL, period.why, period.on)
     else:
-        started, calendar = starts(application), office_calendar()
-        for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER):
-            last_day = calendar.last_day(started[clock].on, clock.period) if clock in started else None
-            yield Due(clock, ended=_ending(application, decision, last_day))
+        last_days = _last_days(application)
+        for clock in TO_DECIDE:
+            yield Due(clock, ended=_ending(application, decision, last_days.get(clock)))
 
 
 def set_clocks(step: Step, application: Application) -> None:
@@ -201,7 +209,7 @@ def set_clocks(step: Step, application: Application) -> None:
 
 def decide_by(application: Application) -> date | None:
     """The earlier of the days that the Chapter sets for the decision, while one is open."""
-    deadlines = (clock.open_on(application.case) for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER))
+    deadlines = (clock.open_on(application.case) for clock in TO_DECIDE)
     return min((deadline.due_on for deadline in deadlines if deadline), default=None)
 
 
@@ -212,8 +220,4 @@ def deemed_after(application: Application) -> date | None:
 
 def decision_due_on(application: Application) -> date | None:
     """As `decide_by`, from the facts, for an act that has just changed them."""
-    started = starts(application) if application.state in IN_REVIEW else {}
-    clocks = (clock for clock in (DEEMED_APPROVAL, DECISION_AFTER_ANSWER) if clock in started)
-    return min(
-        (office_calendar().last_day(started[clock].on, clock.period) for clock in clocks), default=None
-    )
+    return min(_last_days(application).values(), default=None) if application.state in IN_REVIEW else None

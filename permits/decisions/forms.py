@@ -9,15 +9,13 @@ from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import LinesField, PastDayField, ProseField, radios, ticks
 from standards.findings import Status
 
+NOT_OFFERED = (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
+
 
 class PrerequisitesForm(ActForm):
     before_issue = ticks(
         "What must come before the permit is issued?",
-        [
-            choice
-            for choice in Prerequisite.Kind.choices
-            if choice[0] not in (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
-        ],
+        [(kind.value, kind.label) for kind in Prerequisite.Kind if kind not in NOT_OFFERED],
         required=False,
     )
     others_before_issue = LinesField("Anything else that must come first", help_text="One on each line.")

@@ -110,8 +110,12 @@ class Permit(models.Model):
             return self.restraint
         if self.ended_on:
             return SiteStatus.PASSED
-        if self.renewed_on or self.expired:
-            return SiteStatus.RENEWED if self.renewed_on else SiteStatus.EXPIRED
-        if self.completed_on or (self.started_on and self.started_on <= today()):
-            return SiteStatus.COMPLETE if self.completed_on else SiteStatus.UNDER_CONSTRUCTION
+        if self.renewed_on:
+            return SiteStatus.RENEWED
+        if self.expired:
+            return SiteStatus.EXPIRED
+        if self.completed_on:
+            return SiteStatus.COMPLETE
+        if self.started_on and self.started_on <= today():
+            return SiteStatus.UNDER_CONSTRUCTION
         return "Deemed approved" if self.decision.deemed else "Permit issued"

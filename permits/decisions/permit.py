@@ -95,7 +95,8 @@ def _last_day(issued_on: date) -> date:
 def begin_permit(
     step: Step, application: Application, decision: Decision, issued_on: date, *, on_paper: bool = False
 ) -> Permit:
-    take_inventory(application, decision.version.data)
+    data = decision.version.data
+    take_inventory(application, data)
     if application.renews:
         carry_over(application.renews, application)  # whatever was done since the draft was started
         application.restraints = application.renews.restraints | application.restraints
@@ -105,7 +106,7 @@ def begin_permit(
             "An order is in force on this site. It restrains this permit too, until it is retracted."
         )
     orders = {name: date.fromisoformat(on) for name, on in application.restraints.items()}
-    ponds = ponds_after_development(validate_plan(data)) if (data := decision.version.data) else []
+    ponds = ponds_after_development(validate_plan(data)) if data else []
     if ponds and not application.recordings.exclude(easement="").exists():
         # A pond must lie in a recorded easement (15-8-7(c)(1)d).
         application.recordings.create(easement=Truncator(f"drainage, over {listed(ponds)}").chars(200))
