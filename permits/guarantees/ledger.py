@@ -12,7 +12,6 @@ from permits.maintenance.provisions import is_recorded
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
-from somerset.core.notices.letters import Addressee
 from somerset.core.pages import Refused
 from somerset.core.reading import remembered
 from somerset.core.words import day, money, same_name
@@ -37,6 +36,10 @@ def held(application: Application, **which: object) -> Decimal:
         for each in _entries(application)
         if all(getattr(each, name) == value for name, value in which.items())
     )
+
+
+def instruments_holding(application: Application) -> list[Instrument]:
+    return [each for each in application.instruments.all() if held(application, instrument=each)]
 
 
 @remembered
@@ -87,11 +90,8 @@ def take_out(
     """From the chosen instrument, or else the oldest first. No amount means all that is left. Only an
     instrument in force can be drawn on."""
     instruments = application.instruments.filter(**{"pk": chosen.pk} if chosen else {})
-    holding = {
-        each: there
-        for each in instruments
-        if (there := held(application, instrument=each, portion=portion)) > 0
-    }
+    balances = {each: held(application, instrument=each, portion=portion) for each in instruments}
+    holding = {each: there for each, there in balances.items() if there > 0}
     available = {
         each: there for each, there in holding.items() if kind != Kind.DRAW or (each.expires_on or on) >= on
     }
@@ -100,12 +100,10 @@ def take_out(
         usable = " in instruments that have not lapsed" if available != holding else ""
         whose = "That instrument's" if chosen else "The"
         raise Refused(f"{whose} {portion} portion holds only {money(total)}{usable}.", "amount")
-    last = (
-        application.guarantee_entries.filter(portion=portion, reversal=None)
-        .exclude(kind=Kind.REVERSAL)
-        .order_by("on")
-        .last()
+    standing = application.guarantee_entries.filter(portion=portion, reversal=None).exclude(
+        kind=Kind.REVERSAL
     )
+    last = standing.order_by("on").last()
     if last and on < last.on:
         raise Refused(
             f"This portion's last entry is dated {day(last.on)}. Enter that day or a later one.", "on"
@@ -146,7 +144,7 @@ def _anothers_from_the_start(application: Application) -> bool:
     party = application.responsibilities.first()
     if party is None or not application.maintained_since:
         return False
-    posters = (Addressee(*each.poster).name for each in application.instruments.all())
+    posters = (each.posted_by.name for each in application.instruments.all())
     return is_recorded(application) and not any(same_name(party.name, name) for name in posters)
 
 
@@ -160,9 +158,8 @@ def served(application: Application, portion: str) -> bool:
     if portion == Portion.CONSTRUCTION:
         done = application.has_as_built
     else:
-        done = application.responsibilities.filter(passed_on=True).exists() or _anothers_from_the_start(
-            application
-        )
+        passed_on = application.responsibilities.filter(passed_on=True).exists()
+        done = passed_on or _anothers_from_the_start(application)
     renewals = _live_renewals(application)
     return done or application.state in REFUSED_OR_ENDED or any(served(each, portion) for each in renewals)
 
@@ -186,5 +183,9 @@ class Debt(NamedTuple):
 DEBTS: list[Callable[[Application], list[Debt]]] = []  # enforcement adds its own
 
 
+def debts_of(application: Application) -> list[Debt]:
+    return [debt for debts in DEBTS for debt in debts(application)]
+
+
 def unpaid_debts(application: Application) -> list[Debt]:
-    return [debt for debts in DEBTS for debt in debts(application) if debt.owed > 0]
+    return [debt for debt in debts_of(application) if debt.owed > 0]

@@ -3,6 +3,7 @@ from django.db import models
 from permits.applications.models import Application
 from somerset.core.cases.models import Case
 from somerset.core.localtime import today
+from somerset.core.notices.letters import Addressee
 from somerset.core.records import Final
 
 
@@ -39,6 +40,10 @@ class Instrument(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}{self.number and ' '}{self.number}, {self.issuer}"
+
+    @property
+    def posted_by(self) -> Addressee:
+        return Addressee(*self.poster)
 
     @property
     def lapsed(self) -> bool:

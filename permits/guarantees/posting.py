@@ -9,10 +9,10 @@ from django import forms
 from permits.applications.life import PENDING, REFUSED_OR_ENDED
 from permits.applications.models import KIND, Application
 from permits.guarantees.ledger import (
-    DEBTS,
     ZERO,
     Kind,
     amount_awaited,
+    debts_of,
     held,
     next_sequence,
     required_of,
@@ -270,7 +270,7 @@ def reverse_guarantee_entry(
             f"That draw paid the Village's costs in {entry.drawn_for.number}. Reverse it under that case's "
             "costs, which corrects both ledgers."
         )
-    for debt in (each for debts in DEBTS for each in debts(application)):
+    for debt in debts_of(application):
         if any(each.sequence == entry.sequence for each in debt.paid_by):
             raise Refused(
                 f"That draw counts toward the Village's costs in {debt.case.number}. Reverse it there first."

@@ -9,7 +9,7 @@ from django import forms
 from django.db.models import QuerySet
 
 from permits.applications.models import Application
-from permits.guarantees.ledger import Kind, covered, held, served, take_out, unpaid_debts
+from permits.guarantees.ledger import Kind, covered, held, instruments_holding, served, take_out, unpaid_debts
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
@@ -48,7 +48,7 @@ class PortionForm(ActForm):
         choices = [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()]
         set_choices(self, "portion", choices)
         self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
-        holding = [each.pk for each in self.subject.instruments.all() if held(self.subject, instrument=each)]
+        holding = [each.pk for each in instruments_holding(self.subject)]
         field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
         field.queryset = self.subject.instruments.filter(pk__in=holding)
         if len(holding) < 2:
@@ -126,12 +126,17 @@ def release_guarantee(
     still_needed = portion == Portion.MAINTENANCE and application.permit and not covered(application, portion)
     if still_needed and not signed_agreement(application):
         step.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
-    left, lead = held(application), f"The Village releases {{amount}} of the guarantee for {portion}."
-    title = "Partial release of a guarantee" if left else "Final release of a guarantee"
+    title, lead = (
+        "Partial release of a guarantee",
+        f"The Village releases {{amount}} of the guarantee for {portion}.",
+    )
     if not held(application, portion=portion):
-        title = f"Release of the guarantee's {portion} portion" if left else title
+        title = f"Release of the guarantee's {portion} portion"
         lead += " That is all that was left of that portion."
-    lead += f" The Village still holds {money(left)}." if left else ""
+    if left := held(application):
+        lead += f" The Village still holds {money(left)}."
+    else:
+        title = "Final release of a guarantee"
     send_statement(step, application, entries, title, lead, reason=reason)
 
 
@@ -157,8 +162,7 @@ def give_notice_of_default(step: Step, application: Application, *, unmet: str) 
         "Unless you put this right at once, the Village may use your guarantee to finish or maintain the "
         "practices. A cost beyond it may be billed to you, or placed on the tax roll as a special charge."
     )
-    holding = [each for each in application.instruments.all() if held(application, instrument=each)]
-    for to in dict.fromkeys(poster_of(application, each) for each in holding):
+    for to in dict.fromkeys(poster_of(application, each) for each in instruments_holding(application)):
         write_notice(
             step,
             "default",

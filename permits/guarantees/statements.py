@@ -38,7 +38,7 @@ def _warn(step: Step, deadline: Deadline, subject: str, body: str) -> None:
         advice = "Have it renewed, or draw on it in time."
     notify_staff(step.case, COUNTER, subject, f"{text} {advice}")
     body = f"{text} Have it renewed, and send the Village proof."
-    poster = Addressee(*instrument.poster)
+    poster = instrument.posted_by
     notify([poster.email], f"{subject}: {step.case}", body, case=step.case, post_to=poster.on_envelope)
 
 
@@ -113,8 +113,7 @@ def _holds_what_was_taken_out(step: Step, application: Application) -> None:
 
 def poster_of(application: Application, instrument: Instrument) -> Addressee | None:
     """None while it is still the case's own applicant."""
-    poster = Addressee(*instrument.poster)
-    return None if poster.name == application.applicant_name else poster
+    return None if instrument.posted_by.name == application.applicant_name else instrument.posted_by
 
 
 def _each_instrument(application: Application, entries: Sequence[GuaranteeEntry]) -> str:

@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 from django.db import models
@@ -34,6 +35,9 @@ class Facility(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def is_in_place(self, on: date) -> bool:
+        return self.in_place_on is not None and self.in_place_on <= on
 
     @property
     def acres_by_site(self) -> dict[int, Decimal]:

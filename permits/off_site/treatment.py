@@ -33,10 +33,11 @@ STANDARDS = ("water_quality_facility", "tss_reduction", "peak_flow", "runoff_vol
 
 def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[str]:
     """Of 15-8-7(e)(2)a and b."""
+    left = facility.acres_left
     conditions = {
         "no approved system plan covers it": not facility.system_plan,
-        "it is not yet in place": not (facility.in_place_on and facility.in_place_on <= today),
-        f"it has room for only {figure(facility.acres_left, 'more acres')}": acres > facility.acres_left,
+        "it is not yet in place": not facility.is_in_place(today),
+        f"it has room for only {figure(left, 'more acres')}": acres > left,
         "nobody is bound to maintain it": not facility.maintainer,
         "its easements are not recorded": not facility.easements,
     }
@@ -112,7 +113,7 @@ def approve_off_site(
     step.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
     prerequisites.meet(step, application, Prerequisite.Kind.FEE_IN_LIEU, step.today)
     then = "This is not a permit. Every other standard still applies on the site."
-    if eased and not (facility.in_place_on and facility.in_place_on <= step.today):
+    if eased and not facility.is_in_place(step.today):
         then += f" No work may start until {facility} is operating."
         application.prerequisites.create(
             kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
