@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.text import capfirst
 
 from permits.applications.models import Application
@@ -14,7 +15,7 @@ from permits.inspections.models import CorrectiveAction, Inspection, open_action
 from permits.inspections.scheduling import KindForm, kinds_for, permit_ended_on
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
-from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, radios, set_choices
+from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, radios
 from somerset.core.localtime import today
 from somerset.core.words import day
 
@@ -75,6 +76,10 @@ def still_pictured(inspection: Inspection) -> dict[str, list[int]]:
     return {what: [pk for pk in ids if pk in standing] for what, ids in inspection.pictured.items()}
 
 
+def _reports(application: Application) -> QuerySet[Inspection]:
+    return application.inspections.filter(done_on__isnull=False, correction=None)
+
+
 def checklist_for(application: Application) -> list[str]:
     if application.maintained_since:
         lines = [each.what for each in lines_for(application.current_practices)]
@@ -108,8 +113,7 @@ class InspectionForm(KindForm):
     def prepare(self) -> None:
         super().prepare()
         if self.data.get("kind") == Inspection.Kind.CONSTRUCTION and permit_ended_on(self.subject):
-            kinds = [Inspection.Kind.CONSTRUCTION, *kinds_for(self.subject)]
-            set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+            self.offer([Inspection.Kind.CONSTRUCTION, *kinds_for(self.subject)])
         lines = self._start_from_report() if self.item.startswith(self.item_prefix) else []
         self._ask_about_corrections()
         lines = lines or [Checked(each, "") for each in self._lines_as_shown() or checklist_for(self.subject)]
@@ -160,10 +164,10 @@ class InspectionForm(KindForm):
     def _start_from_report(self) -> list[Checked]:
         """With its own checklist, since the site's may have changed."""
         self.item = self.item.removeprefix(self.item_prefix)
-        wrong = self.pick(self.subject.inspections.filter(done_on__isnull=False, correction=None))
+        wrong = self.pick(_reports(self.subject))
         self.about = f"This replaces the report of: {wrong}. The old one stays on the record, marked void."
         self.chosen = {"corrects": wrong}
-        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds_for(self.subject, wrong)])
+        self.offer(kinds_for(self.subject, wrong))
         due, usual = {each.text: each.due_on for each in wrong.corrective_actions.all()}, wrong.correct_by
         lines = []
         for what, answer, note in wrong.checklist:
@@ -181,12 +185,7 @@ class InspectionForm(KindForm):
         return lines
 
     def rows(self) -> Iterator[Row]:
-        last = (
-            self.subject.inspections.filter(done_on__isnull=False, correction=None)
-            .exclude(checklist=[])
-            .last()
-            or Inspection()
-        )
+        last = _reports(self.subject).exclude(checklist=[]).last() or Inspection()
         as_now = renamer(self.subject)
         answers = {as_now(what): ANSWERS[answer] for what, answer, _ in last.checklist}
         readings = {as_now(what): text for what, text in last.readings.items()}

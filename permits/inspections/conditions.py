@@ -15,21 +15,16 @@ BANKS = "the embankment has no erosion, seepage, burrows or trees"
 DRAINS = "no water stands 72 hours after rain"
 PLANTS, TRASH = "vegetation is healthy and cut as the plan says", "there is no trash or debris"
 ACCESS, SEDIMENT = "it can be reached for maintenance", "the depth of sediment is acceptable"
+CHANNEL, STRUCTURE = "the channel is not eroded or blocked", "it shows no cracks or settling"
+POOL = "the pool is at its normal level"
+# The lines on which any fault makes it poor, the others, and those that also take a measurement.
 USUAL = {
-    Kind.WET_POND: (
-        [OUTLET, BANKS],
-        [INLETS, "the pool is at its normal level", PLANTS, TRASH, ACCESS],
-        [SEDIMENT],
-    ),
+    Kind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
     Kind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
     Kind.INFILTRATION_BASIN: ([DRAINS, BANKS], [INLETS, OUTLET, PLANTS, TRASH, ACCESS], [SEDIMENT]),
     Kind.RAIN_GARDEN: ([DRAINS], [INLETS, OUTLET, PLANTS, TRASH], [SEDIMENT]),
-    Kind.SWALE: (["the channel is not eroded or blocked"], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
-    Kind.UNDERGROUND: (
-        [OUTLET, "it shows no cracks or settling"],
-        [INLETS, DRAINS, TRASH, ACCESS],
-        [SEDIMENT],
-    ),
+    Kind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
+    Kind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
 }
 _edited = office_list(Checklist.objects.all)
 

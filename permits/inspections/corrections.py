@@ -121,7 +121,8 @@ def close_correction(
     action = _still_open(application, action)
     if outcome == "closed":
         action.closed_on = step.today
-        step.record(text := f"A corrective action was closed.\n{action}\n{note}")
+        text = f"A corrective action was closed.\n{action}\n{note}"
+        step.record(text)
         notify_site(step, application, "Corrective action closed", text)
     else:
         if due_on is None:
@@ -135,17 +136,17 @@ def close_correction(
             "What the Village found": note,
             "What happens next": authority.if_not_corrected,
         }
-        link = reply_link(application, "inspection", action.inspection_id)
+        is_owed = has_someone_to_tell(application)
         write_notice(
             step,
             "still_needed",
             "Correction still needed",
             f"{'Make' if authority.binds else 'Please make'} this correction by {day(due_on)}.",
             appealable=authority.binds,
-            must_inform=has_someone_to_tell(application),
-            served=not has_someone_to_tell(application),  # so that nobody is asked to pass it on
+            must_inform=is_owed,
+            served=not is_owed,  # so that nobody is asked to pass it on
             sections=sections,
-            link=link,
+            link=reply_link(application, "inspection", action.inspection_id),
             to=site_addressee(application),
             audience=link_audience(application),
         )

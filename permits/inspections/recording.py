@@ -76,15 +76,13 @@ def record_inspection(
     if permit and kind != Kind.BEFORE_PERMIT:
         not_before(done_on, permit.issued_on, "The permit was issued", "done_on")
     earlier = {action.text: action for action in corrects.corrective_actions.all()} if corrects else {}
-    was_due = {text: action.due_on for text, action in earlier.items()}
     # The form has one date for all the others, so each keeps its own unless that date is changed.
-    unmoved = was_due if corrects and correct_by == corrects.correct_by else {}
-    needed = {
+    unmoved = earlier if corrects and correct_by == corrects.correct_by else {}
+    asked = {
         correction_for(each): each.due_on or correct_by for each in checklist if each.answer == "correct"
     }
-    needed |= {text: unmoved.get(text, correct_by) for text in others}
-    if any(not on or (on < step.today and on != was_due.get(text)) for text, on in needed.items()):
-        raise Refused("Give every correction a due date of today or later.", "correct_by")
+    asked |= {text: unmoved[text].due_on if text in unmoved else correct_by for text in others}
+    needed = {text: _due_date(step, on, earlier.get(text)) for text, on in asked.items()}
     _check_answers(kind, checklist, refused or bool(needed))
     result = Result.FAIL if needed else Result.PASS
     if refused:
@@ -120,11 +118,18 @@ def record_inspection(
     closed = [] if refused else _close(step, application, seen_done, done)
     for text, due_on in needed.items():
         action = earlier.get(text) or CorrectiveAction(text=text)  # one that stays keeps its progress
-        action.inspection, action.due_on = done, due_on or step.today
+        action.inspection, action.due_on = done, due_on
         action.save()
     _follow_up(step, application, done)
     _report(step, application, done, closed)
     return done
+
+
+def _due_date(step: Step, on: date | None, earlier: CorrectiveAction | None) -> date:
+    """In a corrected report, one that has passed may stay as it was."""
+    if on and (on >= step.today or (earlier and on == earlier.due_on)):
+        return on
+    raise Refused("Give every correction a due date of today or later.", "correct_by")
 
 
 def _close(
@@ -199,29 +204,26 @@ def _measured(done: Inspection, what: str) -> str:
     return f"Measured: {done.readings[what]}" if what in done.readings else ""
 
 
+def _after_refusal(application: Application, authority: Authority) -> tuple[str, str]:
+    if not authority.is_the_chapters:
+        rests = (
+            f"The Village asks to enter under {authority}." if authority.binds else authority.if_not_corrected
+        )
+        then = f"Please call the Village office to arrange a visit. {rests}"
+        return "The Village could not enter to look at the site.", then
+    if application.permit or application.is_listed:
+        then = "The Village may now ask a court for a special inspection warrant (Wis. Stat. 66.0119)."
+    else:
+        then = "The work may not go ahead, and no permit will be issued, until the Village has been let in."
+    then += " Call the Village office to arrange entry (15-8-13(b))."
+    return "The Village was refused entry to inspect the site.", then
+
+
 def _lead_and_what_follows(
     application: Application, authority: Authority, done: Inspection, has_actions: bool
 ) -> tuple[str, str]:
     if done.result == Result.REFUSED:
-        if not authority.is_the_chapters:
-            rests = (
-                f"The Village asks to enter under {authority}."
-                if authority.binds
-                else authority.if_not_corrected
-            )
-            return (
-                "The Village could not enter to look at the site.",
-                f"Please call the Village office to arrange a visit. {rests}",
-            )
-        then = (
-            "The Village may now ask a court for a special inspection warrant (Wis. Stat. 66.0119)."
-            if application.permit or application.is_listed
-            else "The work may not go ahead, and no permit will be issued, until the Village has been let in."
-        )
-        return (
-            "The Village was refused entry to inspect the site.",
-            f"{then} Call the Village office to arrange entry (15-8-13(b)).",
-        )
+        return _after_refusal(application, authority)
     if has_actions and authority.binds:
         then = f"Tell the Village when each is done, and it will check. {authority.if_not_corrected}"
         return "The inspection found things that you must correct.", then

@@ -54,12 +54,15 @@ class KindForm(ActForm):
 
     def prepare(self) -> None:
         kinds = kinds_for(self.subject)
-        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+        self.offer(kinds)
         self.initial["kind"] = kinds[0]
         if self.item.isdecimal():
             inspection = self.pick(awaited(self.subject))
             self.about, self.chosen = str(inspection), {"inspection": inspection}
             self.initial["kind"] = inspection.kind if inspection.kind in kinds else kinds[0]
+
+    def offer(self, kinds: list[Inspection.Kind]) -> None:
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
 
 
 class RequestForm(KindForm):

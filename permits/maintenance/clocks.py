@@ -200,7 +200,9 @@ def recurring_duties(application: Application) -> Iterator[Due]:
     if application.is_listed and not application.current_practices.exists():
         return  # it was filled in, say
     began = "its record was imported" if application.imported else "the permit ended"
-    began, terms = "it was listed" if application.is_listed else began, terms_of(application)
+    if application.is_listed:
+        began = "it was listed"
+    terms = terms_of(application)
 
     if terms.report_months:
         report = application.maintenance_reports.last()

@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -135,38 +134,33 @@ class ReviewForm(forms.Form):
 def _letter_for(site: Application) -> str:
     if has_no_known_owner(site):
         return "No owner is known, so its report is only kept."
-    if authority_over(site).basis == Authority.Basis.VILLAGE:
+    authority = authority_over(site)
+    if authority.basis == Authority.Basis.VILLAGE:
         return "It is the Village's own, so its report is only kept."
     name = (site_addressee(site) or site.addressee).name
-    return (
-        f"{name} gets the report." if authority_over(site).binds else f"{name} gets a report that only asks."
-    )
+    return f"{name} gets the report." if authority.binds else f"{name} gets a report that only asks."
 
 
-def _to_review(visits: list[Visit]) -> Iterator[dict[str, Any]]:
-    for visit, typing in ((each, typing) for each in visits for typing in each.kept):
-        shown: dict[str, Any] = {"site": visit.site, "typing": typing, "letter": _letter_for(visit.site)}
-        try:
-            form = form_of(typing)
-        except Refused as why:
-            yield shown | {"problem": str(why)}
-            continue
-        if not (typing.is_finished and form.is_valid()):
-            yield shown | {"problem": faults_in(form) or "It was started or changed, and not finished."}
-            continue
-        given = form.cleaned_data
-        is_blank = all(each.answer == "skipped" for each in given["checklist"])
-        if is_blank and not (given["refused"] or given["others"]):
-            yield shown | {"problem": "No line of its checklist was answered."}
-            continue
-        faults = [correction_for(each) for each in given["checklist"] if each.answer == "correct"]
-        yield shown | {
-            "given": given,
-            "faults": [*faults, *given["others"]],
-            "skipped": sum(each.answer == "skipped" for each in given["checklist"]),
-            "still_open": open_actions(visit.site).exclude(pk__in=[each.pk for each in given["seen_done"]]),
-            "photographs": typing.documents.count(),
-        }
+def _what_it_says(site: Application, typing: Typing) -> dict[str, Any]:
+    """Or else the problem that keeps it from being recorded."""
+    try:
+        form = form_of(typing)
+    except Refused as why:
+        return {"problem": str(why)}
+    if not (typing.is_finished and form.is_valid()):
+        return {"problem": faults_in(form) or "It was started or changed, and not finished."}
+    given = form.cleaned_data
+    skipped = sum(each.answer == "skipped" for each in given["checklist"])
+    if skipped == len(given["checklist"]) and not (given["refused"] or given["others"]):
+        return {"problem": "No line of its checklist was answered."}
+    faults = [correction_for(each) for each in given["checklist"] if each.answer == "correct"]
+    return {
+        "given": given,
+        "faults": [*faults, *given["others"]],
+        "skipped": skipped,
+        "still_open": open_actions(site).exclude(pk__in=[each.pk for each in given["seen_done"]]),
+        "photographs": typing.documents.count(),
+    }
 
 
 def _record_all(request: SignedInRequest, ready: list[dict[str, Any]], correct_by: date) -> None:
@@ -184,7 +178,16 @@ def _record_all(request: SignedInRequest, ready: list[dict[str, Any]], correct_b
 def review(request: SignedInRequest, pk: int) -> HttpResponse:
     chosen, form = get_object_or_404(Round, pk=pk), bind(request, ReviewForm)
     visits = _visits(request, chosen)
-    waiting = list(_to_review(visits))
+    waiting = [
+        {
+            "site": each.site,
+            "typing": typing,
+            "letter": _letter_for(each.site),
+            **_what_it_says(each.site, typing),
+        }
+        for each in visits
+        for typing in each.kept
+    ]
     ready = [each for each in waiting if "given" in each]
     if form.is_valid():
         _record_all(request, ready, form.cleaned_data["correct_by"])
