@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from drawings.apart import Unreadable
+from drawings.marks import SQ_FT_AN_ACRE
 from maps.distances import FEET_A_DEGREE, miles_from_the_village
 from maps.files import NOT_A_MAP, datasets_in, shut_in
 
 MOST_SHAPES, AT_ONCE = 200_000, 2000
 NEAR_MILES = 3  # some shape must lie this near the middle of the Village
-SQ_FT_AN_ACRE = 43_560
 
 
 @contextmanager
@@ -26,15 +26,13 @@ def _opened(
     gdal = shut_in(left_out)
     try:
         with TemporaryDirectory() as folder:
-            yield (
-                gdal,
-                {
-                    str(layer): (path, str(layer))
-                    for path in datasets_in(source, name, Path(folder))
-                    for layer, shape in gdal.list_layers(path)
-                    if shape
-                },
-            )
+            layers = {
+                str(layer): (path, str(layer))
+                for path in datasets_in(source, name, Path(folder))
+                for layer, shape in gdal.list_layers(path)
+                if shape
+            }
+            yield gdal, layers
     except (gdal.errors.DataSourceError, gdal.errors.DataLayerError, UnicodeDecodeError):
         raise Unreadable(NOT_A_MAP) from None
 
@@ -76,11 +74,9 @@ def _in_degrees(crs: str | None, layer: str) -> Any:
 def _text(value: Any) -> str:
     if value is None or value != value:  # which is how NaN and NaT show
         return ""
-    return (
-        str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        .replace("\0", "")
-        .strip()
-    )
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).replace("\0", "").strip()
 
 
 def _check_whereabouts(middles: list[tuple[float, float]]) -> None:
@@ -116,6 +112,23 @@ def _shapes(stored: Any, transform: Any, labels: Sequence[str], mends: bool) -> 
     )
 
 
+def _described(shapes: Any) -> Iterator[dict[str, Any]]:
+    """Nothing, for one that is missing or empty."""
+    import shapely
+
+    boxes, middles = shapely.bounds(shapes).tolist(), shapely.point_on_surface(shapes)
+    for shape, box, middle in zip(shapes, boxes, middles, strict=True):
+        if shape is None or shape.is_empty:
+            yield {}
+            continue
+        yield {
+            "shape": shapely.to_geojson(shape),
+            "box": box,
+            "middle": tuple(shapely.get_coordinates(middle)[0].tolist()),
+            "acres": shape.area * FEET_A_DEGREE[0] * FEET_A_DEGREE[1] / SQ_FT_AN_ACRE,
+        }
+
+
 def write_rows(
     source: Path,
     name: str,
@@ -128,8 +141,6 @@ def write_rows(
     """One line of JSON for each shape in the wanted layers. The first column names a shape in messages."""
     middles: list[tuple[float, float]] = []
     with _opened(source, name, left_out) as (gdal, layers), target.open("w") as out:
-        import shapely
-
         for title in wanted:
             about, _, stored, values = gdal.raw.read(
                 *layers[title], columns=columns, force_2d=True, datetime_as_string=True
@@ -149,24 +160,9 @@ def write_rows(
                     for at, row in enumerate(rows)
                 ]
                 shapes = _shapes(stored[part], transform, labels, mends)
-                for row, shape, box, middle in zip(
-                    rows,
-                    shapes,
-                    shapely.bounds(shapes).tolist(),
-                    shapely.point_on_surface(shapes),
-                    strict=True,
-                ):
-                    if shape is None or shape.is_empty:
-                        print(json.dumps({"cells": row}), file=out)
-                        continue
-                    middles.append(tuple(shapely.get_coordinates(middle)[0].tolist()))
-                    acres = shape.area * FEET_A_DEGREE[0] * FEET_A_DEGREE[1] / SQ_FT_AN_ACRE
-                    found = {
-                        "shape": shapely.to_geojson(shape),
-                        "box": box,
-                        "middle": middles[-1],
-                        "acres": acres,
-                    }
+                for row, found in zip(rows, _described(shapes), strict=True):
                     print(json.dumps({"cells": row, **found}), file=out)
+                    if found:
+                        middles.append(found["middle"])
     _check_whereabouts(middles)
     return len(middles)

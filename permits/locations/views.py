@@ -1,5 +1,7 @@
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -12,6 +14,8 @@ from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF
 from somerset.core.pages import page_of
 from somerset.core.tables import streamed
+
+Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its properties
 
 
 def _placed() -> QuerySet[Location]:
@@ -31,23 +35,28 @@ def site_map(request: SignedInRequest) -> HttpResponse:
     )
 
 
-def _features() -> Iterator[str]:
-    yield '{"type": "FeatureCollection", "features": ['
-    for index, place in enumerate(_placed().iterator()):
-        case = place.application.case
-        properties = {
-            "kind": "practice" if place.practice else "site",
-            "name": str(place.practice or case.title),
-            "number": case.number,
-            "status": case.status,
-            "address": case.site.address,
-            "link": case.link,
-        }
-        point = {"type": "Point", "coordinates": [float(place.longitude), float(place.latitude)]}
-        yield "," * bool(index) + json.dumps({"type": "Feature", "geometry": point, "properties": properties})
-    yield "]}"
+def geojson_download(name: str, features: Iterable[Mapped]) -> StreamingHttpResponse:
+    pieces = (
+        ("," if at else "") + json.dumps({"type": "Feature", "geometry": shape, "properties": properties})
+        for at, (shape, properties) in enumerate(features)
+    )
+    whole = chain(['{"type": "FeatureCollection", "features": ['], pieces, ["]}"])
+    return streamed(name, whole, "application/geo+json")
+
+
+def _feature(place: Location) -> Mapped:
+    case = place.application.case
+    properties = {
+        "kind": "practice" if place.practice else "site",
+        "name": str(place.practice or case.title),
+        "number": case.number,
+        "status": case.status,
+        "address": case.site.address,
+        "link": case.link,
+    }
+    return {"type": "Point", "coordinates": [float(place.longitude), float(place.latitude)]}, properties
 
 
 @allow(*STAFF)
 def geojson(request: SignedInRequest) -> StreamingHttpResponse:
-    return streamed("Storm water sites.geojson", _features(), "application/geo+json")
+    return geojson_download("Storm water sites.geojson", map(_feature, _placed().iterator()))

@@ -28,6 +28,7 @@ from somerset.core.words import counted
 
 AT_ONCE, PAUSE_S = 1000, 0.12  # SQLite's other writers look for their turn every 0.1 s
 READING = 0.3  # of the whole time
+DEGREES = ("longitude", "latitude", "west", "south", "east", "north")  # its middle, and then its box
 Row = dict[str, Any]
 
 
@@ -48,9 +49,8 @@ def rows_in(
 ) -> Iterator[tuple[int, Iterator[Row]]]:
     with TemporaryDirectory() as folder:
         file = (Path(document.file.path), document.name, other_drivers())
-        count = apart(
-            reading.write_rows, *file, layers, columns, mends, target := Path(folder, "rows"), seconds=170
-        )
+        target = Path(folder, "rows")
+        count = apart(reading.write_rows, *file, layers, columns, mends, target, seconds=170)
         with target.open() as lines:
             yield count, map(json.loads, lines)
 
@@ -81,21 +81,14 @@ def _feature(layer: Layer, row: Row, columns: Mapping[str, str]) -> Feature | No
         mailing_address=cell.get("mailing_address", "")[:300],
         acres=_stated_acres(cell.get("acres", "")) or row["acres"],
         shape=row["shape"],
-        **dict(
-            zip(
-                ("longitude", "latitude", "west", "south", "east", "north"),
-                [*row["middle"], *row["box"]],
-                strict=True,
-            )
-        ),
+        **dict(zip(DEGREES, [*row["middle"], *row["box"]], strict=True)),
     )
 
 
 def _discard_unused(kind: str) -> None:
     for layer in Layer.objects.filter(kind=kind, in_use=False):
-        while Feature.objects.filter(
-            pk__in=list(layer.features.values_list("pk", flat=True)[: 5 * AT_ONCE])
-        ).delete()[0]:
+        while some := list(layer.features.values_list("pk", flat=True)[: 5 * AT_ONCE]):
+            Feature.objects.filter(pk__in=some).delete()
             sleep(PAUSE_S)
         layer.delete()
 
@@ -117,10 +110,10 @@ def load_layer(
     with rows_in(file, [part], list(dict.fromkeys(filter(None, columns.values()))), mends) as (count, rows):
         new = Layer.objects.create(kind=kind, file_name=file.name, sha256=file.sha256, loaded_by_id=by)
         while some := list(islice(rows, AT_ONCE)):
-            new.count += len(
-                Feature.objects.bulk_create(filter(None, (_feature(new, row, columns) for row in some)))
-            )
-            progress(READING + 0.65 * min((done := done + len(some)) / count, 1))
+            made = Feature.objects.bulk_create(filter(None, (_feature(new, row, columns) for row in some)))
+            new.count += len(made)
+            done += len(some)
+            progress(READING + 0.65 * min(done / count, 1))
             sleep(PAUSE_S if len(some) == AT_ONCE else 0)
     if not new.count:
         new.delete()

@@ -29,11 +29,8 @@ def parcels_like(typed: str) -> QuerySet[Feature]:
         return parcels.filter(name="-".join(number.groups()))
     if not words:
         return parcels.none()
-    by_house = (
-        Q(house=words[0])
-        if any(map(str.isdecimal, words[0])) and words[0][-2:] not in ("st", "nd", "rd", "th")
-        else Q()
-    )
+    is_a_house = any(map(str.isdecimal, words[0])) and not words[0].endswith(("st", "nd", "rd", "th"))
+    by_house = Q(house=words[0]) if is_a_house else Q()
     return parcels.filter(by_house, *(Q(search_text__contains=f" {word}") for word in words))
 
 
@@ -45,9 +42,9 @@ def _about(feature: Feature, with_owner: bool) -> dict[str, Any]:
         "latitude": round(feature.latitude, 6),
         "longitude": round(feature.longitude, 6),
     }
-    return about | (
-        {"owner": feature.owner, "mailing_address": feature.mailing_address} if with_owner else {}
-    )
+    if with_owner:
+        about |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
+    return about
 
 
 def _in_view(request: SignedInRequest) -> list[Feature]:
@@ -55,12 +52,11 @@ def _in_view(request: SignedInRequest) -> list[Feature]:
         west, south, east, north = box = [float(each) for each in request.GET["box"].split(",")]
     except ValueError:
         return []
-    kind = kind if (kind := request.GET.get("layer", "")) in Layer.Kind.values else Layer.Kind.PARCELS
-    return (
-        list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
-        if all(map(isfinite, box))
-        else []
-    )
+    if not all(map(isfinite, box)):
+        return []
+    asked = request.GET.get("layer", "")
+    kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
+    return list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
 
 
 @allow(SIGNED_IN)

@@ -40,26 +40,25 @@ def advice(layers: list[Layer], parcels: list[Feature], data: dict[str, Any] | N
         near, one = _near(layer, parcels), layer.kind.removesuffix("s")
         if layer.kind == Kind.SOILS:
             names = sorted({each.name for _, each in near if each.name})
-            yield (
-                f"The mapped soils on the site are: {listed(names)}."
-                if names
-                else "The soil map names nothing on the site."
-            )
+            if names:
+                yield f"The mapped soils on the site are: {listed(names)}."
+            else:
+                yield "The soil map names nothing on the site."
         elif not near:
             yield f"No mapped {one} lies within {WITHIN_FT[Kind(layer.kind)]} ft."
         else:
             feet, nearest = near[0]
             where = f"{feet:,.0f} ft away" if feet >= 1 else "on the site"
-            unlisted = (
-                ", and the plan lists none" if data is not None and not _plan_lists(data, layer.kind) else ""
-            )
-            yield f"A mapped {one}{nearest.name and f' ({nearest.name})'} lies {where}{unlisted}."
+            if data is not None and not _plan_lists(data, layer.kind):
+                where += ", and the plan lists none"
+            yield f"A mapped {one}{nearest.name and f' ({nearest.name})'} lies {where}."
 
 
 def nearby_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    if not roles & set(OFFICE) or not (
-        layers := list(Layer.objects.filter(in_use=True).exclude(kind=Kind.PARCELS).order_by("id"))
-    ):
+    if not roles & set(OFFICE):
+        return None
+    layers = list(Layer.objects.filter(in_use=True).exclude(kind=Kind.PARCELS).order_by("id"))
+    if not layers:
         return None
     parcels, plan = list(parcels_of(application)), application.plan
     return {"advice": list(advice(layers, parcels, plan.data if plan else None)) if parcels else []}

@@ -20,6 +20,7 @@ from somerset.core.cases.models import reads_notes
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import radios
 from somerset.core.jobs.models import Job
+from somerset.core.pages import bind
 from somerset.core.village.models import OfficeChange
 
 Kind = Layer.Kind
@@ -81,15 +82,11 @@ class ColumnsForm(forms.Form):
 
 def _matching(request: SignedInRequest, form: LayerForm) -> HttpResponse:
     kind, document = form.cleaned_data["kind"], form.cleaned_data["file"]
-    columns = ColumnsForm(
-        kind, layers_in(document), request.POST if "load" in request.POST and not request.FILES else None
-    )
+    is_confirmed = "load" in request.POST and not request.FILES
+    columns = ColumnsForm(kind, layers_in(document), request.POST if is_confirmed else None)
     if not columns.is_valid():
-        return render(
-            request,
-            "parcels/columns.html",
-            {"form": columns, "upload": form, "title": f"Check the columns of {document}"},
-        )
+        context = {"form": columns, "upload": form, "title": f"Check the columns of {document}"}
+        return render(request, "parcels/columns.html", context)
     chosen = columns.cleaned_data
     asked = {
         "kind": kind,
@@ -105,9 +102,8 @@ def _matching(request: SignedInRequest, form: LayerForm) -> HttpResponse:
 @transaction.atomic
 def _remove(request: SignedInRequest) -> HttpResponse:
     layer = get_object_or_404(Layer, kind=request.POST["remove"].replace("\0", ""), in_use=True)
-    OfficeChange.objects.create(
-        by=request.user, text=(said := f"Removed the {layer.kind} of {layer.file_name}.")
-    )
+    said = f"Removed the {layer.kind} of {layer.file_name}."
+    OfficeChange.objects.create(by=request.user, text=said)
     layer.delete()
     messages.success(request, said)
     return redirect("parcel_layers")
@@ -117,7 +113,7 @@ def _remove(request: SignedInRequest) -> HttpResponse:
 def layers(request: SignedInRequest) -> HttpResponse:
     if "remove" in request.POST:
         return _remove(request)
-    form = LayerForm(request.POST, request.FILES) if request.method == "POST" else LayerForm()
+    form = bind(request, LayerForm)
     if form.is_valid():
         try:
             return _matching(request, form)

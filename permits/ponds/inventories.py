@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from django import forms
 from drawings.apart import Unreadable
 from maps.distances import miles_from_the_village
 from maps.files import TYPES as MAP_TYPES
+from permits.applications.models import State
 from permits.inspections.models import Condition
 from permits.maintenance.inventory import kind_named
 from permits.maintenance.models import Practice
@@ -49,6 +51,7 @@ HEADINGS = {
 KNOWN = {plain(heading): name for name, headings in HEADINGS.items() for heading in headings}
 EARLIER = ("document_number", "recorded_on", "inspected_on", "condition")
 NOTHING = ("", "-", "n/a", "na", "none", "unknown", "?", "none known")
+THE_VILLAGE = ("village", "the village", "village of somerset")
 # What KML gives every placemark, whether or not anyone filled it in.
 OF_KML = {
     "timestamp",
@@ -101,24 +104,28 @@ def _from_tables(document: Document, notes: list[str]) -> Iterator[Found]:
         tables = list(tables_in(file, notes, _known))
     for where, lines in tables:
         top = next((at for at, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if _known(cells) > 1), None)
-        for number, cells in [] if top is None else lines[top + 1 :]:
-            headings = [tidy(each) for each in lines[top or 0][1]]
-            if any(tidy(cell) and not "".join(headings[at : at + 1]) for at, cell in enumerate(cells)):
+        if top is None:
+            continue
+        top_number, top_cells = lines[top]
+        headings = [tidy(each) for each in top_cells]
+        for number, cells in lines[top + 1 :]:
+            if any(
+                tidy(cell) and not heading for heading, cell in zip_longest(headings, cells, fillvalue="")
+            ):
                 raise Unreadable(
                     f"{where} {number} has a value under no heading. Look for a comma in text that has no "
                     "quotation marks around it."
                 )
             if [tidy(each) for each in cells] != headings:
                 yield Found(f"{where} {number}", dict(zip(headings, cells, strict=False)))
-        if top is not None and _known(lines[top][1]) < sum(plain(each) in KNOWN for each in lines[top][1]):
-            raise Unreadable(f"{where} {lines[top][0]} has two columns for the same thing. Keep one.")
+        if _known(top_cells) < sum(plain(each) in KNOWN for each in top_cells):
+            raise Unreadable(f"{where} {top_number} has two columns for the same thing. Keep one.")
 
 
 def _outline(shape: dict[str, Any]) -> list[list[float]]:
-    rings = {"Polygon": [shape.get("coordinates", [])], "MultiPolygon": shape.get("coordinates", [])}.get(
-        shape["type"]
-    ) or []
-    corners: list[list[float]] = max((each[0] for each in rings), key=len, default=[])[:-1]
+    given = shape.get("coordinates", [])
+    polygons = {"Polygon": [given], "MultiPolygon": given}.get(shape["type"], [])
+    corners: list[list[float]] = max((each[0] for each in polygons), key=len, default=[])[:-1]
     return corners[:: len(corners) // MOST_CORNERS + 1]
 
 
@@ -149,34 +156,31 @@ def _answers(found: Found) -> dict[str, Any]:
         if KNOWN.get(plain(heading)) in (None, "own_id")
     ]
     kind = kind_named(answers.get("kind") or answers.get("name", ""))
-    others += [f"Kind: {answers['kind']}"] if answers.get("kind") and not kind else []
+    if answers.get("kind") and not kind:
+        others.append(f"Kind: {answers['kind']}")
     return answers | {
         "name": answers.get("name") or answers.get("own_id", ""),
         "kind": kind,
         "condition": answers.get("condition", "").lower(),
         "design": "\n".join(filter(None, [answers.get("design"), *others])),
-        "is_the_villages": as_searched(answers.get("owner", ""))
-        in ("village", "the village", "village of somerset"),
+        "is_the_villages": as_searched(answers.get("owner", "")) in THE_VILLAGE,
         **{name: answers.get(name, "").partition("T0")[0] for name in ("recorded_on", "inspected_on")},
     }
 
 
 def _faults(form: RowForm) -> list[str]:
-    if form.is_valid():
-        given = form.cleaned_data
-        miles = given["latitude"] and miles_from_the_village(
-            (float(given["longitude"]), float(given["latitude"]))
-        )
-        if miles and miles > MOST_MILES:
+    if not form.is_valid():
+        if form.data.get("latitude", "").startswith("-") and form.data.get("longitude", "").startswith("4"):
+            return ["Its latitude and longitude are swapped."]
+        return [f"{HEADINGS[name][0]}: {error}" for name in form.errors for error in form[name].errors]
+    given = form.cleaned_data
+    if given["latitude"]:
+        miles = miles_from_the_village((float(given["longitude"]), float(given["latitude"])))
+        if miles > MOST_MILES:
             return [f"It lies {miles:,.0f} miles from the Village."]
-        return (
-            ["It has a condition, and no day under “Last inspected”."]
-            if given["condition"] and not given["inspected_on"]
-            else []
-        )
-    if form.data.get("latitude", "").startswith("-") and form.data.get("longitude", "").startswith("4"):
-        return ["Its latitude and longitude are swapped."]
-    return [f"{HEADINGS[name][0]}: {error}" for name in form.errors for error in form[name].errors]
+    if given["condition"] and not given["inspected_on"]:
+        return ["It has a condition, and no day under “Last inspected”."]
+    return []
 
 
 def _marks(name: str, address: str, latitude: Any, longitude: Any) -> set[tuple[str, str]]:
@@ -197,7 +201,8 @@ def preview_of(document: Document, mends: bool = False) -> Preview:
             [], 0, [f"It needs 1 to {MOST_ROWS:,} rows, under headings such as those of the template."], notes
         )
     for found in every:
-        form = RowForm(None, data=(answers := _answers(found)))
+        answers = _answers(found)
+        form = RowForm(None, data=answers)
         if faults := _faults(form):
             problems += [f"{found.place}. {each}" for each in faults]
             continue
@@ -214,7 +219,7 @@ def preview_of(document: Document, mends: bool = False) -> Preview:
         rows[key] = given | {"loaded_as": key, "outline": found.outline}
     had = set(
         Practice.objects.exclude(loaded_as="")
-        .exclude(application__state="struck")
+        .exclude(application__state=State.STRUCK)
         .values_list("loaded_as", flat=True)
     )
     lines = InventoryLine.objects.values_list("name", "place", "latitude", "longitude")

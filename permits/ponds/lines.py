@@ -68,7 +68,7 @@ def _lines(application: Application) -> list[InventoryLine]:
     places = {each.practice_id: each for each in application.locations.all()}
     visits = (each for each in inspections_of(application) if each.done_on)
     seen = {pk: (found, each.done_on) for each in visits for pk, found in each.conditions.items()}
-    lines = []
+    lines, of_the_case = [], [application.case.title, application.case.site.parcel_numbers]
     for practice in practices:
         condition, inspected_on = seen.get(str(practice.pk), ("", None))
         place = places.get(practice.pk) or places.get(None)
@@ -84,17 +84,8 @@ def _lines(application: Application) -> list[InventoryLine]:
             longitude=float(place.longitude) if place else None,
             **shared,
         )
-        case = application.case
-        named = [
-            line.name,
-            line.number,
-            line.place,
-            line.owner,
-            line.responsible,
-            case.title,
-            case.site.parcel_numbers,
-        ]
-        line.search_text = findable(" ".join([*named, practice.get_kind_display()]))
+        named = [line.name, line.number, line.place, line.owner, line.responsible]
+        line.search_text = findable(" ".join([*named, *of_the_case, practice.get_kind_display()]))
         lines.append(line)
     return lines
 

@@ -33,6 +33,7 @@ from somerset.core.words import counted
 
 FEW = 25  # are done while a person waits
 MOST_LINES = 30
+LISTS = ("serious", "others", "measured")  # of a checklist
 
 
 class InventoryForm(forms.Form):
@@ -77,23 +78,16 @@ def load(request: SignedInRequest) -> HttpResponseBase:
             asked = {"document": document.pk, "by": request.user.pk, "mends": mends}
             job = load_inventory.now_or_later(document.pk, is_small=len(preview.new) <= FEW, **asked)
             return redirect(reverse("load_ponds", query={"job": job.token}))
-        return render(
-            request, "ponds/load.html", context | {"preview": preview, "shown": document.sha256, "job": None}
-        )
+        context |= {"preview": preview, "shown": document.sha256, "job": None}
     return render(request, "ponds/load.html", context)
 
 
 def _to_remind(user: User) -> list[Application]:
     written_to = Letter.objects.filter(kind=REMINDER, dated__year=today().year, voided_on=None).values("case")
     built = InventoryLine.objects.filter(is_built=True).exclude(responsible="").values("case")
-    sites = Application.objects.filter(free_to_work(user, "case"), case__in=built).exclude(
-        case__in=written_to
-    )
-    return [
-        each
-        for each in sites.select_related("case").defer("working_data")
-        if awaits_reminder(each, today().year)
-    ]
+    sites = Application.objects.filter(free_to_work(user, "case"), case__in=built)
+    unreminded = sites.exclude(case__in=written_to).select_related("case").defer("working_data")
+    return [each for each in unreminded if awaits_reminder(each, today().year)]
 
 
 @long_work
@@ -131,9 +125,7 @@ class ChecklistForm(forms.Form):
     measured = LinesField("Lines that also take a measurement")
 
     def clean(self) -> None:
-        lines = [
-            line for name in ("serious", "others", "measured") for line in self.cleaned_data.get(name, ())
-        ]
+        lines = [line for name in LISTS for line in self.cleaned_data.get(name, ())]
         if len(lines) > MOST_LINES or any(len(line) > 200 or ": " in line for line in lines):
             raise forms.ValidationError(
                 f"Use at most {MOST_LINES} lines of 200 characters, with no colon in them."
@@ -144,20 +136,17 @@ class ChecklistForm(forms.Form):
 def save_checklist(by: User, form: ChecklistForm) -> str:
     lines = dict(form.cleaned_data)
     checklist, _ = Checklist.objects.update_or_create(kind=lines.pop("kind"), defaults=lines)
-    OfficeChange.objects.create(
-        by=by, text=(said := f"Changed the checklist: {checklist.get_kind_display()}.")
-    )
+    said = f"Changed the checklist: {checklist.get_kind_display()}."
+    OfficeChange.objects.create(by=by, text=said)
     return f"{said} Inspections that were already made stay as they are."
 
 
 @allow(*OFFICE)
 def checklists(request: SignedInRequest) -> HttpResponse:
-    kind = kind if (kind := request.GET.get("kind", "")) in Practice.Kind.values else Practice.Kind.WET_POND
+    asked = request.GET.get("kind", "")
+    kind = asked if asked in Practice.Kind.values else Practice.Kind.WET_POND
     own = checklist_of(kind)
-    initial = {
-        "kind": kind,
-        **{name: "\n".join(getattr(own, name)) for name in ("serious", "others", "measured")},
-    }
+    initial = {"kind": kind} | {name: "\n".join(getattr(own, name)) for name in LISTS}
     page = replace(save_checklist, start=lambda: {"initial": initial}).page
     context: dict[str, Any] = {"kinds": Practice.Kind.choices, "kind": kind, "poor_from": POOR_FROM_FAULTS}
     return page(request, request.get_full_path(), template="ponds/checklists.html", **context)

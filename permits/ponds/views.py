@@ -1,7 +1,6 @@
 """The inventory's list and map, and one practice's page."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django import forms
@@ -14,7 +13,8 @@ from django.urls import reverse
 from permits.applications.models import Application
 from permits.inspections.checklist import still_pictured
 from permits.inspections.conditions import renamer
-from permits.inspections.models import Condition, open_actions
+from permits.inspections.models import Condition, Inspection, open_actions
+from permits.locations.views import Mapped, geojson_download
 from permits.maintenance.models import Practice
 from permits.maintenance.responsibility import authority_over
 from permits.ponds.acts import list_site, open_listing
@@ -28,7 +28,7 @@ from somerset.core.cases.views import find_case
 from somerset.core.pages import bind, page_of
 from somerset.core.reading import remembering
 from somerset.core.spelling import has_words
-from somerset.core.tables import excel_download, streamed
+from somerset.core.tables import excel_download
 
 COLUMNS = {
     "Number": "number",
@@ -91,15 +91,13 @@ def ponds(request: SignedInRequest) -> HttpResponseBase:
     return render(request, "ponds/list.html", context)
 
 
-def _features(lines: QuerySet[InventoryLine]) -> Iterator[str]:
+def _features(lines: QuerySet[InventoryLine]) -> Iterator[Mapped]:
     words = {name: each for name, (each, _) in concerns().items()}
     flagged = lines.exclude(latitude=None).annotate(
         **{name: which for name, (_, which) in concerns().items()}
     )
-    yield '{"type": "FeatureCollection", "features": ['
-    for at, row in enumerate(
-        flagged.values("pk", "name", "kind", "latitude", "longitude", "practice__outline", *words).iterator()
-    ):
+    columns = ("pk", "name", "kind", "latitude", "longitude", "practice__outline", *words)
+    for row in flagged.values(*columns).iterator():
         has, corners = [name for name in words if row[name]], row["practice__outline"]
         point = {"type": "Point", "coordinates": [row["longitude"], row["latitude"]]}
         properties = {
@@ -110,21 +108,35 @@ def _features(lines: QuerySet[InventoryLine]) -> Iterator[str]:
             "link": reverse("pond", args=[row["pk"]]),
         }
         shape = {"type": "Polygon", "coordinates": [[*corners, corners[0]]]} if corners else point
-        yield "," * bool(at) + json.dumps({"type": "Feature", "geometry": shape, "properties": properties})
-    yield "]}"
+        yield shape, properties
 
 
 @allow(*STAFF)
 def geojson(request: SignedInRequest) -> StreamingHttpResponse:
-    return streamed(
-        "Ponds and practices.geojson", _features(FilterForm(request.GET).lines()), "application/geo+json"
-    )
+    return geojson_download("Ponds and practices.geojson", _features(FilterForm(request.GET).lines()))
 
 
 @allow(*OFFICE)
 def add(request: SignedInRequest) -> HttpResponse:
     form = bind(request, list_site.form, subject=None)
     return act_page(request, list_site, form, lambda **inputs: open_listing(request.user, **inputs).case)
+
+
+def _seen(line: InventoryLine, visit: Inspection, as_now: Callable[[str], str]) -> dict[str, Any]:
+    """What one inspection found of this practice."""
+    prefix = f"{line.name}: "
+
+    def is_own(what: str) -> bool:
+        return as_now(what).startswith(prefix)
+
+    readings = {what: text for what, text in visit.readings.items() if is_own(what)}
+    return {
+        "inspection": visit,
+        "condition": dict(Condition.choices).get(visit.conditions[str(line.pk)], "Not rated"),
+        "faults": [note for what, answer, note in visit.checklist if is_own(what) and answer == "correct"],
+        "readings": [f"{as_now(what).removeprefix(prefix)}: {text}" for what, text in readings.items()],
+        "photographs": [pk for what, ids in still_pictured(visit).items() if is_own(what) for pk in ids],
+    }
 
 
 @allow(SIGNED_IN)
@@ -134,40 +146,18 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
     case, roles = find_case(request, line.case_id)
     application: Application = subject_of(case)
     visits = application.inspections.filter(correction=None, conditions__has_key=str(pk)).reverse()
-    own, as_now = f"{line.name}: ", renamer(application)
+    authority, as_now = authority_over(application), renamer(application)
     context = {
         "case": case,
         "subject": application,
         "acts": OpenActs(application, roles),
         "line": line,
         "practice": line.practice,
-        "authority": authority_over(application),
+        "authority": authority,
         "recording": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
-        "history": [
-            {
-                "inspection": each,
-                "condition": dict(Condition.choices).get(each.conditions[str(pk)], "Not rated"),
-                "faults": [
-                    note
-                    for what, answer, note in each.checklist
-                    if as_now(what).startswith(own) and answer == "correct"
-                ],
-                "readings": [
-                    f"{as_now(what).removeprefix(own)}: {text}"
-                    for what, text in each.readings.items()
-                    if as_now(what).startswith(own)
-                ],
-                "photographs": [
-                    one
-                    for what, ids in still_pictured(each).items()
-                    if as_now(what).startswith(own)
-                    for one in ids
-                ],
-            }
-            for each in visits.prefetch_related("photographs")
-        ],
+        "history": [_seen(line, each, as_now) for each in visits.prefetch_related("photographs")],
         "still_open": open_actions(application),
-        "may_enforce": Role.INSPECTOR in roles and authority_over(application).binds,
+        "may_enforce": Role.INSPECTOR in roles and authority.binds,
     }
     return render(request, "ponds/pond.html", context)
 
