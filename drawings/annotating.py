@@ -138,11 +138,9 @@ def _shape_of(annotation: Any, frame: Frame) -> tuple[Shape, list[Point]]:
 
 def _words(annotation: Any, key: str) -> str:
     text = annotation[key] if key in annotation else ""  # noqa: SIM401 (`get` does not follow a reference)
-    return (
-        text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
-        if isinstance(text, str)
-        else ""
-    )
+    if not isinstance(text, str):
+        return ""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
 
 
 def read_marks(source: Path) -> list[Mark]:

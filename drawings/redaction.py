@@ -1,7 +1,7 @@
 """A copy with parts taken out. Each page is drawn as a picture and painted on, so none of the file's own
 text, pictures, attachments or history comes along. Run this through `apart`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from PIL import Image, ImageDraw
 
 from drawings.apart import Unreadable
-from drawings.frames import POINTS_AN_INCH, Box
-from drawings.rendering import frame_of, opened
+from drawings.frames import POINTS_AN_INCH, Box, around
+from drawings.rendering import boxes_of, opened
 
 DOTS_AN_INCH, LONGEST_PX, MARGIN_PT = 150, 4000, 2
 MOST_PAGES = 60
@@ -24,14 +24,6 @@ class Area(NamedTuple):
     top: float = 0
     right: float = 100
     bottom: float = 100
-
-
-def _boxes_around(page: Any, words: str) -> Iterator[Box]:
-    frame, writing = frame_of(page), page.get_textpage()
-    for start, length in iter(writing.search(words).get_next, None):
-        for line in range(writing.count_rects(start, length)):
-            left, top, right, bottom = frame.box_on_sheet(writing.get_rect(line))
-            yield left - MARGIN_PT, top - MARGIN_PT, right + MARGIN_PT, bottom + MARGIN_PT
 
 
 def _painted(page: Any, boxes: Sequence[Box]) -> BytesIO:
@@ -54,9 +46,9 @@ def redact(
         with opened(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             page = pdf[number - 1]
             width, height = page.get_size()
-            found = {words: list(_boxes_around(page, words)) for words in phrases}
+            found = {words: list(boxes_of(page, words)) for words in phrases}
             unfound -= {words for words in found if found[words]}
-            boxes = [box for each in found.values() for box in each]
+            boxes = [around([box[:2], box[2:]], MARGIN_PT) for each in found.values() for box in each]
             boxes += [
                 (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
                 for at, left, top, right, bottom in areas

@@ -152,11 +152,13 @@ def draw_in_gray(source: Path, target: Path, number: int, longest_px: int) -> No
         _drawn(opened(source)[number - 1], longest_px, grayscale=True).save(draft, "JPEG", quality=90)
 
 
-def find(source: Path, number: int, words: str) -> list[Box]:
-    page = opened(source)[number - 1]
+def boxes_of(page: Any, words: str, most: int | None = None) -> Iterator[Box]:
+    """Around each line of each place where the page has these words."""
     frame, writing = frame_of(page), page.get_textpage()
-    return [
-        frame.box_on_sheet(writing.get_rect(line))
-        for start, length in islice(iter(writing.search(words).get_next, None), MOST_FOUND)
-        for line in range(writing.count_rects(start, length))
-    ]
+    for start, length in islice(iter(writing.search(words).get_next, None), most):
+        for line in range(writing.count_rects(start, length)):
+            yield frame.box_on_sheet(writing.get_rect(line))
+
+
+def find(source: Path, number: int, words: str) -> list[Box]:
+    return list(boxes_of(opened(source)[number - 1], words, MOST_FOUND))

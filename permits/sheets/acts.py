@@ -18,7 +18,7 @@ from permits.review.acts import CITES, ENGINEER, review_page
 from permits.review.comments import next_comment
 from permits.review.place_fields import OnSheetForm, place_on
 from permits.review.places import successors
-from permits.sheets.approved import EVERY_SHEET, sheets_to_stamp
+from permits.sheets.approved import EVERY_SHEET, sheet_key, sheets_to_stamp
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, digest_of
@@ -51,7 +51,7 @@ class WhichSheetsForm(ActForm):
         for each in drawings:
             SheetSet(each).reading()
         sheets = [
-            (f"{on.document.pk} {on.sheet.number}", f"{on.sheet}, in {on.document}")
+            (sheet_key(on.document, on.sheet.number), f"{on.sheet}, in {on.document}")
             for on in sheets_in(drawings)
         ]
         if not (names and sheets):
@@ -62,7 +62,7 @@ class WhichSheetsForm(ActForm):
             self.fields[field] = forms.ChoiceField(
                 label=name, choices=[("", "Not said"), *sheets], required=False
             )
-            self.initial[field] = now and f"{now.document.pk} {now.sheet.number}"
+            self.initial[field] = now and sheet_key(now.document, now.sheet.number)
 
     def clean(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data.pop(field, "") for field, name in self.names.items()}
@@ -91,8 +91,12 @@ def _is_filed_too(mark: Mark, filed: list[Mark]) -> bool:
     return any((each.text, each.shape, each.author) == (mark.text, mark.shape, mark.author) for each in filed)
 
 
+def _marks_in(drawing: SheetSet) -> list[Mark]:
+    return [Mark(*each) for each in apart(read_marks, drawing.pdf)]
+
+
 def _places(marked: SheetSet, drawings: list[Document]) -> Iterator[tuple[Mark, dict[str, Any]]]:
-    marks = [Mark(*each) for each in apart(read_marks, marked.pdf)]
+    marks = _marks_in(marked)
     if len(marks) > MOST_MARKS:
         raise Unreadable(f"It has {len(marks):,} marks, and at most {MOST_MARKS} can be brought in at once.")
     numbers = sorted({each.sheet for each in marks})
@@ -102,10 +106,7 @@ def _places(marked: SheetSet, drawings: list[Document]) -> Iterator[tuple[Mark, 
     filed = [each for each in sheets_in(drawings) if not each.sheet.problem]
     found = matches([each.sheet for each in filed], [marked.sheet(number) for number in numbers])
     sheets = {numbers[new]: filed[old] for new, old in found.items()}
-    own = {
-        each: [Mark(*one) for one in apart(read_marks, SheetSet(each).pdf)]
-        for each in {on.document for on in sheets.values()}
-    }
+    own = {each: _marks_in(SheetSet(each)) for each in {on.document for on in sheets.values()}}
     for mark in marks:
         on, was = sheets.get(mark.sheet), marked.sheet(mark.sheet)
         if on is None or was.problem:
@@ -162,16 +163,13 @@ def import_marks(
 
     made = [next_comment(step, application, **each) for each in comments if is_new(each)]
     if not made:
-        why = (
-            "All of them were brought in before."
-            if comments
-            else "Marks that were flattened into the sheets cannot be read."
-        )
+        flattened = "Marks that were flattened into the sheets cannot be read."
+        why = "All of them were brought in before." if comments else flattened
         raise Refused(f"It has no new annotations. {why}", "document")
-    lost = sum(each.drawing_id is None for each in made)
-    unplaced = f" {lost} of them are on a sheet that is not in the plan, so they have no place." * bool(lost)
     step.attach(document, "Marked in another program", Audience.OFFICE)
-    text = f"{counted(len(made), 'comment')} came from {document}. None has been sent.{unplaced}"
+    text = f"{counted(len(made), 'comment')} came from {document}. None has been sent."
+    if lost := sum(each.drawing_id is None for each in made):
+        text += f" {lost} of them are on a sheet that is not in the plan, so they have no place."
     step.record("\n".join([text, *map(str, made)]), audience=Audience.OFFICE)
 
 
@@ -222,7 +220,7 @@ def place_stamp(
             step.effects.append(
                 "The stamp will lie where a title block usually is, and hide what is under it."
             )
-        own = {**application.stamp_places, f"{on.document.pk} {on.sheet.number}": center}
+        own = {**application.stamp_places, sheet_key(on.document, on.sheet.number): center}
         places = {EVERY_SHEET: center} if sheets == "every" else own
         text = f"The stamp's place was chosen for {'every sheet' if sheets == 'every' else on.sheet}."
     application.stamp_places = places

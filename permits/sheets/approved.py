@@ -1,6 +1,6 @@
 """The approved set: which drawings it is of, whether it is still current, and stamping it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,9 @@ from django.core.files import File
 from django.db import transaction
 
 from drawings.apart import apart
+from drawings.frames import Box, Point
 from drawings.names import key_of
+from drawings.sheets import Sheet
 from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
 from permits.applications.life import GRANTED
 from permits.applications.models import KIND, Application
@@ -71,6 +73,16 @@ def sheets_to_stamp(version: PlanVersion) -> list[Document]:
     return [each for each in application.case.documents.filter(pk__in=scans, letter=None) if each.has_sheets]
 
 
+def sheet_key(document: Document, number: int) -> str:
+    return f"{document.pk} {number}"
+
+
+def chosen_box(places: Mapping[str, Point], document: Document, sheet: Sheet) -> Box | None:
+    """Where staff have put the stamp on this sheet, if they have."""
+    center = places.get(sheet_key(document, sheet.number)) or places.get(EVERY_SHEET)
+    return box_at(center, (sheet.width, sheet.height)) if center else None
+
+
 def current_set(application: Application) -> ApprovedSet | None:
     approval = approval_of(application)
     return application.approved_sets.filter(stands_for=approval.key).last() if approval else None
@@ -84,8 +96,7 @@ def _question_twin_sheets(step: Step, sources: list[Document]) -> None:
         if sheet.called and other != document:
             step.effects.append(
                 f"{other} and {document} both have a sheet {sheet.called}, and both will be stamped as "
-                "approved. "
-                "If one is out of date, have the applicant take it out first."
+                "approved. If one is out of date, have the applicant take it out first."
             )
             return
 
@@ -119,14 +130,14 @@ def _sheets(approved: ApprovedSet, progress: Progress, left_out: list[str]) -> I
     for done, document in enumerate(documents):
         drawing = SheetSet(document)
         drawing.read_all(partial(_share_of, progress, done, len(documents)), urgent=False)
-        left_out += [f"{document}. {drawing.problem}"] if drawing.problem else []
+        if drawing.problem:
+            left_out.append(f"{document}. {drawing.problem}")
         for sheet in drawing.sheets():
             if sheet.problem:
                 left_out.append(f"{sheet.label} of {document}. {sheet.problem}")
                 continue
-            size = sheet.width, sheet.height
-            chosen = approved.places.get(f"{document.pk} {sheet.number}") or approved.places.get(EVERY_SHEET)
-            box = box_at(chosen, size) if chosen else clearest_place(drawing.picture(sheet.number), size)
+            box = chosen_box(approved.places, document, sheet)
+            box = box or clearest_place(drawing.picture(sheet.number), (sheet.width, sheet.height))
             yield Stamped(drawing.pdf, sheet.number, str(sheet), box)
 
 

@@ -20,12 +20,12 @@ from drawings.sheets import PICTURE_PX, TILE_PX, ZOOMS, Sheet
 from drawings.stamping import box_at
 from permits.applications.finding import find_application
 from permits.applications.models import KIND, Application
-from permits.plans.versions import drawings_in, working_documents
+from permits.plans.versions import drawings_in, latest_drawings, working_documents
 from permits.review.comments import AnswerForm, CommentForm, visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
 from permits.review.places import Placed, placed
 from permits.sheets.acts import StampForm, sheet_showing, sheets_under_review
-from permits.sheets.approved import EVERY_SHEET, current_set
+from permits.sheets.approved import chosen_box, current_set
 from permits.sheets.models import Scale
 from permits.sheets.pictures import TURNS, find_sheet, turn_of
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
@@ -58,11 +58,11 @@ def _set_of(application: Application, document: Document) -> list[Document]:
     return drawings_in(application.plan_documents.filter(version=row.version_id))
 
 
-def _answer_form(application: Application, roles: set[Role], mark: Placed) -> AnswerForm:
-    initial = {"back_to": mark.on.get_absolute_url()}
-    return AnswerForm(
-        application, str(mark.comment.pk), roles, initial=initial, auto_id=f"id_{mark.comment.pk}_%s"
-    )
+def _answer_form(application: Application, roles: set[Role], mark: Placed) -> AnswerForm | None:
+    if mark.comment.closed_on:
+        return None
+    pk, initial = mark.comment.pk, {"back_to": mark.on.get_absolute_url()}
+    return AnswerForm(application, str(pk), roles, initial=initial, auto_id=f"id_{pk}_%s")
 
 
 def _under_review(
@@ -78,7 +78,7 @@ def _under_review(
         each for each in placed(application, comments, drawings or [document]) if each.on.document == document
     ]
     is_filed = bool(drawings) and document.audience == Audience.RECORD
-    is_old = is_filed and document not in {*_latest(application), *sheets_under_review(application)}
+    is_old = is_filed and document not in sheets_under_review(application)
     stamped = application.approved_sets.filter(document=document).first()
     here = {"drawing": document.pk, "sheet": sheet.number}
     findings = reviewed_findings(application) if roles & set(OFFICE) else []
@@ -90,12 +90,7 @@ def _under_review(
         "is_no_longer_approved": stamped and stamped != current_set(application),
         "elsewhere": [each for each in marks if each.on.sheet.number != sheet.number],
         "marks": [
-            (
-                each,
-                "answer_comment" in acts
-                and not each.comment.closed_on
-                and _answer_form(application, roles, each),
-            )
+            (each, "answer_comment" in acts and _answer_form(application, roles, each))
             for each in marks
             if each.on.sheet.number == sheet.number
         ],
@@ -106,9 +101,7 @@ def _under_review(
         del form.fields["document"]
     if is_filed and not is_old and "place_stamp" in acts:
         context["stamp_form"] = StampForm(application, "", roles, initial=here, auto_id="id_stamp_%s")
-        chosen = application.stamp_places
-        center = chosen.get(f"{document.pk} {sheet.number}") or chosen.get(EVERY_SHEET)
-        context["stamp"] = center and box_at(center, (sheet.width, sheet.height))
+        context["stamp"] = chosen_box(application.stamp_places, document, sheet)
     return context
 
 
@@ -221,10 +214,6 @@ def set_scale(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     return JsonResponse({"scale": float(feet)})
 
 
-def _latest(application: Application) -> list[Document]:
-    return drawings_in(application.plan.documents.all()) if application.plan else []
-
-
 @allow(SIGNED_IN)
 def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     """On the latest version, if it has been carried there."""
@@ -232,21 +221,20 @@ def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpRespons
     comment = get_object_or_404(application.comments.exclude(drawing=None), number=number)
     if comment not in visible_comments(application, roles):
         raise Http404
-    for each in _latest(application):
+    drawings = latest_drawings(application)
+    for each in drawings:
         SheetSet(each).reading()
-    now = placed(application, [comment], _latest(application))
-    document, sheet = (
-        (now[0].on.document.pk, now[0].on.sheet.number) if now else (comment.drawing_id, comment.sheet)
-    )
+    document, sheet = comment.drawing_id, comment.sheet
+    if now := placed(application, [comment], drawings):
+        document, sheet = now[0].on.document.pk, now[0].on.sheet.number
     return redirect(reverse("sheet", args=[document, sheet], fragment=f"comment-{number}"))
 
 
 @allow(SIGNED_IN)
 def showing(request: SignedInRequest, pk: int) -> HttpResponse:
     application, roles = find_application(request, pk)
-    drawings = (
-        drawings_in(working_documents(application)) if Role.APPLICANT in roles else _latest(application)
-    )
+    is_party = Role.APPLICANT in roles
+    drawings = drawings_in(working_documents(application)) if is_party else latest_drawings(application)
     for each in drawings:
         SheetSet(each).reading()
     if found := sheet_showing(application, request.GET.get("name", ""), drawings):

@@ -9,6 +9,7 @@ from permits.applications.finding import find_application
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.plans.versions import drawings_in
+from permits.sheets.acts import sheets_under_review
 from permits.sheets.approved import approval_of, current_set, sheets_to_stamp, stamp_set
 from permits.sheets.comparisons import comparison_url
 from permits.sheets.models import ApprovedSet
@@ -24,9 +25,8 @@ def approved_panel(application: Application, roles: set[Role]) -> dict[str, Any]
 
 
 def drawings_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    if (plan := application.plan) is None or not (
-        drawings := drawings_in(plan.documents.all()) or sheets_to_stamp(plan)
-    ):
+    plan, drawings = application.plan, sheets_under_review(application)
+    if not (plan and drawings):
         return None
     return {"drawings": drawings, "comparison": comparison_with_the_last(plan)}
 
