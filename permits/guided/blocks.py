@@ -110,7 +110,8 @@ class Block:
         if form.is_bound:
             ids = dict.fromkeys(map(int, re.findall(r"[0-9]{1,6}", form.data.get(f"{name}-rows", ""))))
             if form.data.get("add") == name:
-                ids[added := max(ids, default=-1) + 1] = None
+                added = max(ids, default=-1) + 1
+                ids[added] = None
             rows = {number: Row() for number in ids if form.data.get("remove") != f"{name}-{number}-"}
         for number, row in rows.items():
             listing.rows.append(
@@ -144,10 +145,8 @@ class Block:
         row = Row(origins={"": self.asked[0].field.name} if self.asked else {})
         for each in self.asked:
             value = cleaned.get(each.field.name)
-            row.answers[each.question.path], row.origins[each.question.path] = (
-                None if value == "" else value,
-                each.field.name,
-            )
+            row.answers[each.question.path] = None if value == "" else value
+            row.origins[each.question.path] = each.field.name
         for listing in self.listings:
             rows = [block.answers(cleaned) for block in listing.rows]
             row.tables[listing.table.path] = [each for each in rows if _says_something(each)]
@@ -156,6 +155,5 @@ class Block:
 
 
 def _says_something(row: Row) -> bool:
-    return any(value is not None for path, value in row.answers.items() if path != "storm") or any(
-        row.tables.values()
-    )
+    answered = any(value is not None for path, value in row.answers.items() if path != "storm")
+    return answered or any(row.tables.values())

@@ -29,11 +29,8 @@ def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
     """Raises PlanRefused with each problem at its form field."""
     data, assembly = _copy(data), Assembly()
     if subject.listed:
-        table, rows, item = (
-            subject.tables[0],
-            data.setdefault(subject.key, []),
-            items_of(data, subject).get(key),
-        )
+        table, rows = subject.tables[0], data.setdefault(subject.key, [])
+        item = items_of(data, subject).get(key)
         if item is None:
             rows.append(item := {})
         was, index = item.get("name"), next(at for at, each in enumerate(rows) if each is item)

@@ -125,11 +125,8 @@ class PageForm(SubjectForm):
             if isinstance(value, list) and set(value) == set(row.answers.get(path) or ()):
                 row.answers[path] = value
         for cover in (each.answers for each in row.tables.get("covers", [])):
-            cover["cn"] = (
-                USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")
-                if cover["cn"] is None
-                else cover["cn"]
-            )
+            if cover["cn"] is None:
+                cover["cn"] = USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")
         try:
             if not self.errors:
                 with_page(self.plan_data, self.page, self.key, row)

@@ -10,11 +10,12 @@ from permits.applications.life import LIFE
 from permits.applications.models import Application
 from permits.guided.editing import NEW, items_of
 from permits.plans.versions import preview, working_copy_page
-from permits.review.findings import WORST_FIRST, arranged, as_ruled
+from permits.review.findings import WORST_FIRST, Reviewed, Verdict, arranged, as_ruled, needing_a_person
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from standards.choices import Stage
 from standards.drainage import Node
+from standards.findings import Finding
 from standards.hydrology.network import title_of
 from standards.importers.workbook_writer import write_workbook
 from standards.questions.shapes import Subject
@@ -26,10 +27,23 @@ def _form_url(application: Application, item: str) -> str:
 
 
 def _way_in(application: Application, subject: Subject) -> str:
-    return (
-        reverse("plan_subject", args=[application.case_id, subject.key])
-        if subject.listed
-        else _form_url(application, subject.key)
+    if subject.listed:
+        return reverse("plan_subject", args=[application.case_id, subject.key])
+    return _form_url(application, subject.key)
+
+
+def _worst_on(page: Subject, data: dict[str, Any], findings: list[Reviewed]) -> Verdict | None:
+    rows = items_of(data, page).values() if page.listed else []
+    nodes = {title_of(Node.model_validate({"name": row["name"], "stage": row.get("stage")})) for row in rows}
+
+    def is_own(finding: Finding) -> bool:
+        """Of the recomputed hydrology, a page answers only for its own nodes."""
+        return (
+            finding.subject in nodes if finding.rule == "recomputed_hydrology" else finding.rule in page.rules
+        )
+
+    return min(
+        (each.verdict for each in findings if is_own(each.finding)), key=WORST_FIRST.index, default=None
     )
 
 
@@ -42,36 +56,17 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk, Role.APPLICANT)
     if not LIFE.allows(application, "save_plan_page"):
         return redirect(application.case)
-    data, findings = application.working_data or {}, as_ruled(application, preview(application))
-    attention = [each for each in findings if each.needs_a_person]
-    pages = []
-    for subject in SUBJECTS.values():
-        # Of the recomputed hydrology, a page answers only for its own nodes.
-        own = (
-            {
-                title_of(Node.model_validate({"name": row["name"], "stage": row.get("stage")}))
-                for row in items_of(data, subject).values()
-            }
-            if subject.listed
-            else set()
-        )
-        mine = [
-            each.verdict
-            for each in attention
-            if (
-                each.finding.subject in own
-                if each.finding.rule == "recomputed_hydrology"
-                else each.finding.rule in subject.rules
-            )
-        ]
-        pages.append(
-            {
-                "page": subject,
-                "url": _way_in(application, subject),
-                "started": subject.key in data,
-                "verdict": min(mine, key=WORST_FIRST.index, default=None),
-            }
-        )
+    data = application.working_data or {}
+    attention = needing_a_person(as_ruled(application, preview(application)))
+    pages = [
+        {
+            "page": page,
+            "url": _way_in(application, page),
+            "started": page.key in data,
+            "verdict": _worst_on(page, data, attention),
+        }
+        for page in SUBJECTS.values()
+    ]
     return render(request, "guided/plan_data.html", _frame(application) | {"pages": pages})
 
 
@@ -82,12 +77,9 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
     if (page := SUBJECTS.get(name)) is None:
         raise Http404
     data, order = application.working_data or {}, list(SUBJECTS.values())
-    findings = (
-        [each for each in as_ruled(application, preview(application)) if each.finding.rule in page.rules]
-        if name in data
-        else []
-    )
+    findings = as_ruled(application, preview(application)) if name in data else []
     following = next(iter(order[order.index(page) + 1 :]), None)
+    onward = _way_in(application, following) if following else reverse("working_findings", args=[pk])
     items = items_of(data, page) if page.listed else {}
     context = {
         "page": page,
@@ -98,11 +90,9 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         ],
         "said_none": data.get(name) == [],
         "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
-        **arranged(findings),
+        **arranged([each for each in findings if each.finding.rule in page.rules]),
         "following": following,
-        "following_url": _way_in(application, following)
-        if following
-        else reverse("working_findings", args=[pk]),
+        "following_url": onward,
     }
     return render(request, "guided/subject.html", _frame(application) | context)
 

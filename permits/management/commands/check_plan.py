@@ -52,38 +52,27 @@ class Command(BaseCommand):
         hydrology = recompute(plan)
         findings = check_against(plan, Village(), hydrology)
         if as_json:
-            year = hydrology.average_year and hydrology.average_year.figures()
-            self.stdout.write(
-                json.dumps(
-                    {
-                        "file": name,
-                        "plan": plan.as_data(),
-                        "findings": [finding.as_data() for finding in findings],
-                        "hydrology": hydrology.rows(),
-                        **({"average_year": year} if year else {}),
-                    }
-                )
-            )
+            result: dict[str, Any] = {
+                "file": name,
+                "plan": plan.as_data(),
+                "findings": [finding.as_data() for finding in findings],
+                "hydrology": hydrology.rows(),
+            }
+            if year := hydrology.average_year and hydrology.average_year.figures():
+                result["average_year"] = year
+            self.stdout.write(json.dumps(result))
         else:
             self.print_table(name, findings)
-        return (
-            FALLS_SHORT
-            if any(finding.status in (Status.FAIL, Status.MISSING) for finding in findings)
-            else MEETS
-        )
+        falls_short = any(finding.status in (Status.FAIL, Status.MISSING) for finding in findings)
+        return FALLS_SHORT if falls_short else MEETS
 
     def print_table(self, name: str, findings: list[Finding]) -> None:
         rows = [("STATUS", "RULE", "CLAUSE", "SUBJECT", "")]
         for finding in sorted(findings, key=lambda finding: list(Status).index(finding.status)):
             advice = finding.message if finding.status.needs_attention else ""
+            status = finding.status.value + (f" ({finding.basis.label.lower()})" if finding.basis else "")
             rows.append(
-                (
-                    finding.status.value + (f" ({finding.basis.label.lower()})" if finding.basis else ""),
-                    finding.rule,
-                    finding.citation,
-                    finding.subject,
-                    f"{finding.figures} {advice}",
-                )
+                (status, finding.rule, finding.citation, finding.subject, f"{finding.figures} {advice}")
             )
         widths = [max(len(row[column]) for row in rows) for column in range(3)]
         self.stdout.write(name)
