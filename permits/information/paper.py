@@ -6,10 +6,7 @@ from typing import Any
 from permits.applications.models import Application
 from permits.information.requests import CITES, Occasion, count_as_information, note_revision
 from permits.plans.models import PlanVersion
-from permits.plans.versions import (
-    A_VERSION,
-    freeze,
-)
+from permits.plans.versions import A_VERSION, freeze
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm

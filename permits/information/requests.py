@@ -19,11 +19,7 @@ from permits.plans.versions import (
     working_copy_in_brief,
     working_documents,
 )
-from permits.review.comments import (
-    comments_for_a_letter,
-    draft_answers,
-    send_answers,
-)
+from permits.review.comments import comments_for_a_letter, draft_answers, send_answers
 from permits.review.findings import as_ruled, chosen_points, needing_a_person
 from permits.review.forms import PointsForm, unchanged_plan
 from somerset.core.accounts.models import Role

@@ -7,9 +7,7 @@ from django import forms
 
 from permits.applications.models import Application
 from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
-from permits.maintenance.clocks import (
-    reported_recording,
-)
+from permits.maintenance.clocks import reported_recording
 from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.practices import agreement_page
 from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text

@@ -10,9 +10,7 @@ from permits.construction.notices import EITHER_SIDE
 from permits.inspections.clocks import last_inspection
 from permits.maintenance.models import Responsibility
 from permits.maintenance.practices import agreement_page
-from permits.maintenance.responsibility import (
-    check_responsible,
-)
+from permits.maintenance.responsibility import check_responsible
 from permits.upkeep.handing_over import hand_over
 from permits.upkeep.transfers import SuccessorForm
 from somerset.core.accounts.models import Role

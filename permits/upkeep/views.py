@@ -8,11 +8,7 @@ from permits.applications.finding import find_application
 from permits.inspections.corrections import report_correction
 from permits.inspections.models import CorrectiveAction
 from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
-from permits.maintenance.responsibility import (
-    read_reply_link,
-    site_addressee,
-    terms_of,
-)
+from permits.maintenance.responsibility import read_reply_link, site_addressee, terms_of
 from permits.plans.items import AGREEMENT
 from permits.plans.versions import working_documents
 from permits.upkeep.reports import submit_maintenance_report
