@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import date
+from itertools import takewhile
 
 from django.db.models import Q
 
@@ -30,6 +31,7 @@ from somerset.core.cases.photographs import printed
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.notices.letters import void_letters, write_notice
+from somerset.core.notices.models import Letter
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 from standards.findings import listed
@@ -153,12 +155,19 @@ def _check_answers(kind: str, checklist: Sequence[Checked], fails: bool) -> None
         raise Refused("A final inspection can pass only when every line of the checklist is satisfactory.")
 
 
+def _copies_of(report: Letter) -> list[int]:
+    """Those for the buyers of single practices. They are issued after it, and before the next report."""
+    later = report.case.letters.filter(kind__in=("inspection_report", "inspection_copy"), pk__gt=report.pk)
+    letters = later.order_by("pk").only("kind", "case")
+    return [each.pk for each in takewhile(lambda each: each.kind == "inspection_copy", letters)]
+
+
 def _withdraw(step: Step, application: Application, wrong: Inspection, kept: Collection[str]) -> None:
     if application.inspections.filter(corrects=wrong).exists():
         raise Refused("That report has already been corrected.")
     void_letters(step, pk=wrong.report_id)
     if wrong.report:
-        void_letters(step, kind="inspection_copy", dated=wrong.report.dated, pk__gt=wrong.report.pk)
+        void_letters(step, pk__in=_copies_of(wrong.report))
     wrong.seen_done.update(closed_on=None, seen_done_in=None)
     dropped = wrong.corrective_actions.filter(closed_on=None).exclude(text__in=list(kept))
     dropped.update(closed_on=step.today, replaced=True)

@@ -96,6 +96,16 @@ def test_a_corrected_report_voids_the_old_one_and_its_corrections(permitted):
     assert (wrong.report.voided_on, "corrective_action" in duties(permitted)) == (day("2027-03-01"), False)
 
 
+def test_a_corrected_report_voids_only_its_own_copies_to_buyers(maintained):
+    pond = maintained.application.practices.filter(name="Wet pond")
+    pond.update(maintained_by="A buyer", maintainer_address="1 Elm St")
+    wrong = maintained.inspect("maintenance", "Wrong site")
+    maintained.inspect("maintenance", "Trees on the bank.")
+    maintained.inspect("maintenance", corrects=wrong)
+    copies = maintained.application.case.letters.filter(kind="inspection_copy").order_by("pk")
+    assert [bool(each.voided_on) for each in copies] == [True, False, False]
+
+
 @pytest.mark.parametrize(("name", "number"), [("Anyone", "E-4242"), ("Inspector, Sample P.E.", "7")])
 def test_neither_official_may_certify_the_as_built_plans(permitted, name, number):
     User.objects.filter(pk=permitted.engineer.pk).update(license_number="4242-6")
