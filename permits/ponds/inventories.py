@@ -1,6 +1,7 @@
 """Reading an existing inventory, from a spreadsheet or a map file."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -52,6 +53,7 @@ KNOWN = {plain(heading): name for name, headings in HEADINGS.items() for heading
 EARLIER = ("document_number", "recorded_on", "inspected_on", "condition")
 NOTHING = ("", "-", "n/a", "na", "none", "unknown", "?", "none known")
 THE_VILLAGE = ("village", "the village", "village of somerset")
+TIME_OF_DAY = re.compile(r"T\d.*")  # as it follows a date in a map file
 # What KML gives every placemark, whether or not anyone filled it in.
 OF_KML = {
     "timestamp",
@@ -164,7 +166,7 @@ def _answers(found: Found) -> dict[str, Any]:
         "condition": answers.get("condition", "").lower(),
         "design": "\n".join(filter(None, [answers.get("design"), *others])),
         "is_the_villages": as_searched(answers.get("owner", "")) in THE_VILLAGE,
-        **{name: answers.get(name, "").partition("T0")[0] for name in ("recorded_on", "inspected_on")},
+        **{name: TIME_OF_DAY.sub("", answers.get(name, "")) for name in ("recorded_on", "inspected_on")},
     }
 
 

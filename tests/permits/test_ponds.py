@@ -348,6 +348,13 @@ def test_an_inventory_loads_from_each_format_and_only_once(as_, tmp_path, make):
     assert line.condition == "poor" if name.endswith((".csv", ".xlsx")) else len(line.practice.outline) == 4
 
 
+@pytest.mark.parametrize("inspected", ["2021-05-06T09:30:00", "2021-05-06T14:30:00"])
+def test_a_map_may_give_the_time_of_the_last_inspection(as_, inspected):
+    shapes = [feature(outline(1), Name="Mill pond", Inspected=inspected, Condition="Good")]
+    assert "Added 1 practice" in bring_in(as_("clerk"), "ponds.geojson", geojson(shapes))
+    assert InventoryLine.objects.get().inspected_on == date(2021, 5, 6)
+
+
 def test_the_portals_own_download_adds_nothing(people, as_):
     open_listing(people["clerk"], name="Far pond", kind="wet_pond", **place_in(1))
     download = body_of(as_("clerk").get("/ponds/", {"as": "xlsx"}))
