@@ -12,19 +12,20 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from somerset.core.acts.case_page import open_acts
-from somerset.core.acts.wrapper import ACTS, Act, AlreadyDone
+from somerset.core.acts.wrapper import ACTS, Act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Case, SpentToken
+from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused
 from somerset.core.reading import remembering
-from somerset.portal.api.answers import PlanForm, as_typed, asked, inputs_of, once_for
+from somerset.portal.api import opening
+from somerset.portal.api.answers import KEY, PlanForm, as_typed, asked, inputs_of, once_only
 from somerset.portal.api.items import MOST_LISTED, ItemSerializer, items_of
 from somerset.portal.api.schema import request_of
 from somerset.portal.api.serializers import CaseSerializer
 
-OPENING = ("start_application", "receive_on_paper", "list_site", "open_violation", "file_appeal")
+OPENING = tuple(name for name in opening.ENDPOINTS if name in ACTS)
 # Ways of editing a draft's plan data a page at a time. The API takes it whole, through upload_plan_data.
 EDITING_AIDS = ("save_plan_page", "remove_plan_item", "say_none", "import_report")
 FORMS: dict[str, type[ActForm]] = {"upload_plan_data": PlanForm, "enter_plan_data": PlanForm}
@@ -33,11 +34,6 @@ ITEM = OpenApiParameter(
     "item",
     description="Which payment, order or other thing, where the case has several. `GET cases/ID/acts/` lists "
     "each act's items.",
-)
-KEY = OpenApiParameter(
-    "Idempotency-Key",
-    location="header",
-    description="Any text. A retry with the same key and body does nothing more.",
 )
 
 
@@ -56,17 +52,6 @@ class FieldSerializer(serializers.Serializer):
     needed = serializers.BooleanField()
     default = serializers.ListField(child=serializers.CharField())
     choices = serializers.DictField(child=serializers.CharField())
-
-
-def once_only(request: Request, perform: Callable[[], Case], status: int) -> Response:
-    """A retry is answered before its form is read, since the first try may have changed what that accepts."""
-    spent = SpentToken.objects.filter(token=once_for(request))
-    if not spent.exists():
-        try:
-            return Response(CaseSerializer(Case.objects.get(pk=perform().pk)).data, status)
-        except AlreadyDone:
-            pass
-    return Response(CaseSerializer(spent.get().case).data)
 
 
 class OpenActs(APIView):
@@ -96,10 +81,9 @@ def fields_of(form: forms.Form) -> list[dict[str, Any]]:
 
 def _item_of(form: type[ActForm]) -> OpenApiParameter:
     """Items that are the same on every case are in the schema too."""
-    fixed = getattr(form, "ITEMS", None)
-    return (
-        OpenApiParameter("item", required=True, enum=list(fixed), description="Which one.") if fixed else ITEM
-    )
+    if fixed := getattr(form, "ITEMS", None):
+        return OpenApiParameter("item", required=True, enum=list(fixed), description="Which one.")
+    return ITEM
 
 
 def endpoint(act: Act) -> Any:
@@ -110,11 +94,8 @@ def endpoint(act: Act) -> Any:
         subject = subject_of(case)
         if act.refusal(subject, roles):
             raise Refused(f'"{act.title}" is not possible now. The status of this case is: {case.status}.')
-
-        def make(**bound: Any) -> ActForm:
-            return form_class(subject, request.query_params.get("item", "").replace("\0", ""), roles, **bound)
-
-        return subject, make
+        item = request.query_params.get("item", "").replace("\0", "")
+        return subject, partial(form_class, subject, item, roles)
 
     class Endpoint(APIView):
         @extend_schema(
@@ -125,7 +106,8 @@ def endpoint(act: Act) -> Any:
             responses=FieldSerializer(many=True),
         )
         def get(self, request: Request, id: int) -> Response:
-            return Response(fields_of(form_for(request, id)[1]()))
+            _, make = form_for(request, id)
+            return Response(fields_of(make()))
 
         @extend_schema(
             operation_id=act.name,

@@ -9,15 +9,25 @@ from uuid import NAMESPACE_URL, UUID, uuid4, uuid5
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
+from rest_framework.response import Response
 
+from somerset.core.acts.wrapper import AlreadyDone
 from somerset.core.cases.forms import ActForm, digest_of
+from somerset.core.cases.models import Case, SpentToken
+from somerset.portal.api.serializers import CaseSerializer
 from standards.plan import Plan
 from standards.validation import validate_plan
 
 F = TypeVar("F", bound=forms.Form)
 PAGE_ONLY = ("once", "seen", "back_to")
+KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location="header",
+    description="Any text. A retry with the same key and body does nothing more.",
+)
 
 
 class PlanField(forms.JSONField):
@@ -48,6 +58,17 @@ def once_for(request: Request) -> UUID:
     return uuid5(NAMESPACE_URL, digest_of([request.user.pk, request.get_full_path(), key, body]))
 
 
+def once_only(request: Request, perform: Callable[[], Case], status: int) -> Response:
+    """A retry is answered before its form is read, since the first try may have changed what that accepts."""
+    spent = SpentToken.objects.filter(token=once_for(request))
+    if not spent.exists():
+        try:
+            return Response(CaseSerializer(Case.objects.get(pk=perform().pk)).data, status)
+        except AlreadyDone:
+            pass
+    return Response(CaseSerializer(spent.get().case).data)
+
+
 def asked(form: forms.Form) -> list[forms.BoundField]:
     return [field for field in form if field.name not in PAGE_ONLY]
 
@@ -71,6 +92,10 @@ def _fits(field: forms.Field, value: Any) -> bool:
     )
 
 
+def errors_of(form: forms.Form) -> dict[str, list[Any]]:
+    return {name: list(errors) for name, errors in form.errors.items()}
+
+
 def filled(request: Request, make: Callable[..., F]) -> F:
     """A field that is not sent keeps the value that the page would show in it."""
     blank, data = make(), QueryDict(mutable=True)
@@ -82,19 +107,14 @@ def filled(request: Request, make: Callable[..., F]) -> F:
     for field in asked(blank):
         value = sent.get(field.name, field.initial)
         if field.name in sent and not _fits(field.field, value):
-            raise ValidationError(
-                {
-                    field.name: [
-                        "Send text, a number or a list of those. Only a yes-or-no field takes true or false."
-                    ]
-                }
-            )
+            advice = "Send text, a number or a list of those. Only a yes-or-no field takes true or false."
+            raise ValidationError({field.name: [advice]})
         if field.name not in request.FILES:
             data.setlist(field.name, as_typed(field.field, value))
     data["once"] = str(once_for(request))
     form = make(data=data, files=request.FILES)
     if not form.is_valid():
-        raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        raise ValidationError(errors_of(form))
     return form
 
 

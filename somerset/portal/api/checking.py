@@ -17,6 +17,7 @@ from permits.hydrology.runs import recomputation_of
 from permits.plans.models import village_settings
 from permits.review.findings import unreviewed
 from somerset.core.localtime import today
+from somerset.portal.api.answers import errors_of
 from somerset.portal.api.parsing import BoundedJSON
 from somerset.portal.api.schema import PLAN, field_schema
 from somerset.portal.api.serializers import FindingSerializer
@@ -86,6 +87,18 @@ class ScreeningSerializer(serializers.Serializer):
     )
 
 
+def _screened(answers: dict[str, Any]) -> dict[str, Any]:
+    try:
+        outcome = screen(answers, [])
+    except Unanswered as unanswered:
+        key = unanswered.args[0]
+        return {"next_question": key, "words": QUESTIONS[key].words}
+    reply = {"words": outcome.verdict.label, **outcome._asdict()}
+    if outcome.verdict is Verdict.PERMIT:
+        reply["fee"] = str(rate_on(today()).fee(answers["acres"]))
+    return reply
+
+
 class Screening(Open):
     throttle_scope = "screening"
     ANSWERS = {
@@ -104,21 +117,10 @@ class Screening(Open):
         """Whether a project needs a permit. It is advice: the Building Inspector decides."""
         form = forms.Form({key: str(value) for key, value in request.data.items()})
         form.fields = {key: field_of(key) for key in request.data if key in QUESTIONS}
-        errors = {key: list(texts) for key, texts in form.errors.items()} | {
-            key: ["There is no such question."] for key in request.data.keys() - QUESTIONS
-        }
-        if errors:
+        unknown = {key: ["There is no such question."] for key in request.data.keys() - QUESTIONS}
+        if errors := errors_of(form) | unknown:
             raise ValidationError(errors)
-        doubted = {"doubts": doubts(form.cleaned_data)} if doubts(form.cleaned_data) else {}
-        try:
-            outcome = screen(form.cleaned_data, [])
-        except Unanswered as unanswered:
-            return Response(
-                {"next_question": unanswered.args[0], "words": QUESTIONS[unanswered.args[0]].words, **doubted}
-            )
-        fee = (
-            {"fee": str(rate_on(today()).fee(form.cleaned_data["acres"]))}
-            if outcome.verdict is Verdict.PERMIT
-            else {}
-        )
-        return Response({"words": outcome.verdict.label, **outcome._asdict(), **fee, **doubted})
+        reply = _screened(form.cleaned_data)
+        if doubted := doubts(form.cleaned_data):
+            reply["doubts"] = doubted
+        return Response(reply)

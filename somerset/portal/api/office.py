@@ -17,8 +17,8 @@ from somerset.core.acts.wrapper import REPEATED
 from somerset.core.cases.forms import NoSuchItem, in_brief
 from somerset.core.village.models import SavedOnce
 from somerset.core.village.settings import SETTINGS, Setting
-from somerset.portal.api.acts import KEY, FieldSerializer, fields_of
-from somerset.portal.api.answers import filled, once_for
+from somerset.portal.api.acts import FieldSerializer, fields_of
+from somerset.portal.api.answers import KEY, filled, once_for
 from somerset.portal.api.items import MOST_LISTED, ItemSerializer
 from somerset.portal.api.schema import request_of
 
@@ -80,9 +80,8 @@ def _row(request: Request, setting: Setting) -> Model | None:
     item = request.query_params.get("item", "")
     if not (setting.changes and setting.rows) or (setting.adds and not item):
         return None
-    row: Model | None = (
-        setting.rows().filter(pk=item).first() if item.isdecimal() and len(item) < 18 else None
-    )
+    is_an_id = item.isdecimal() and len(item) < 18
+    row: Model | None = setting.rows().filter(pk=item).first() if is_an_id else None
     if row is None:
         raise NoSuchItem(setting.rows())
     return row

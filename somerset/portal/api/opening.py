@@ -23,11 +23,10 @@ from permits.applicability.acts import AskForm, request_determination
 from permits.drafts.acts import open_with, start_application
 from permits.intake.paper import receive_on_paper
 from permits.ponds.acts import list_site, open_listing
-from somerset.core.accounts.models import COUNTER, OFFICE, Role
+from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import Act
 from somerset.core.cases.models import Case
-from somerset.portal.api.acts import KEY, once_only
-from somerset.portal.api.answers import filled, inputs_of
+from somerset.portal.api.answers import KEY, filled, inputs_of, once_only
 from somerset.portal.api.schema import request_of
 from somerset.portal.api.serializers import CaseSerializer
 
@@ -68,19 +67,19 @@ def _application(request: Request, first: Act) -> Case:
     return open_with(first, request.user, **inputs_of(request, partial(first.form, None))).case
 
 
-@_opens("start_application", start_application.form, Role.APPLICANT)
+@_opens("start_application", start_application.form, *start_application.by)
 def _start(request: Request) -> Case:
     """Start an application"""
     return _application(request, start_application)
 
 
-@_opens("receive_on_paper", receive_on_paper.form, *COUNTER)
+@_opens("receive_on_paper", receive_on_paper.form, *receive_on_paper.by)
 def _paper(request: Request) -> Case:
     """Enter a paper application"""
     return _application(request, receive_on_paper)
 
 
-@_opens("list_site", list_site.form, *OFFICE)
+@_opens("list_site", list_site.form, *list_site.by)
 def _listing(request: Request) -> Case:
     """Add a pond or practice that has no permit"""
     return open_listing(request.user, **inputs_of(request, partial(list_site.form, None))).case
@@ -102,7 +101,8 @@ def _violation(request: Request) -> Case:
         )
 
     def make(**bound: Any) -> ViolationForm:
-        (form := ViolationForm(None, **bound)).start_from(complaint, None, None)
+        form = ViolationForm(None, **bound)
+        form.start_from(complaint, None, None)
         return form
 
     return open_new(request.user, **inputs_of(request, make)).case
@@ -124,16 +124,15 @@ def _violation(request: Request) -> Case:
 )
 def _appeal(request: Request) -> Case:
     """File an appeal, a request for review or a variance request"""
-    if (
-        source := find_source(request.query_params.get("number", "").replace("\0", ""), request.user)
-    ) is None:
+    asked = request.query_params
+    source = find_source(asked.get("number", "").replace("\0", ""), request.user)
+    if source is None:
         raise Http404
-    roles = filing_roles(source, request.user, own=request.query_params.get("own") == "true")
+    roles = filing_roles(source, request.user, own=asked.get("own") == "true")
 
     def make(**bound: Any) -> AppealForm:
-        (form := AppealForm(None, roles=roles, **bound)).start_from(
-            source, request.user, variance=request.query_params.get("variance") == "true"
-        )
+        form = AppealForm(None, roles=roles, **bound)
+        form.start_from(source, request.user, variance=asked.get("variance") == "true")
         return form
 
     return open_appeal(request.user, **inputs_of(request, make)).case

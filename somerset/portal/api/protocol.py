@@ -1,5 +1,6 @@
 """What every endpoint shares: tokens, paging and the one shape of an error."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
@@ -37,14 +38,12 @@ class Pages(BasePagination):
         return self.page
 
     def get_paginated_response(self, data: Any) -> Response:
-        links = {
-            name: replace_query_param(self.address, "page", self.page.number + step) if there else None
-            for name, step, there in (
-                ("next", 1, self.page.has_next),
-                ("previous", -1, self.page.has_previous),
-            )
-        }
-        return Response(links | {"results": data})
+        def link(step: int) -> str:
+            return str(replace_query_param(self.address, "page", self.page.number + step))
+
+        after = link(1) if self.page.has_next else None
+        before = link(-1) if self.page.has_previous else None
+        return Response({"next": after, "previous": before, "results": data})
 
     def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
         link = {"type": ["string", "null"]}
@@ -69,15 +68,9 @@ class ErrorSerializer(serializers.Serializer):
     problems = ProblemSerializer(many=True)
 
 
-def error(status: int, code: str, message: str, problems: Any = ()) -> Response:
-    return Response(
-        {
-            "code": code,
-            "message": message,
-            "problems": [{"field": field, "message": str(text)} for field, text in problems],
-        },
-        status,
-    )
+def error(status: int, code: str, message: str, problems: Iterable[tuple[str, object]] = ()) -> Response:
+    named = [{"field": field, "message": str(text)} for field, text in problems]
+    return Response({"code": code, "message": message, "problems": named}, status)
 
 
 def answer_error(raised: Exception, context: dict[str, Any]) -> Response | None:
@@ -101,7 +94,6 @@ def answer_error(raised: Exception, context: dict[str, Any]) -> Response | None:
         ]
         response.data = error(400, "invalid", "Some of what was sent is not valid.", problems).data
     else:
-        response.data = error(
-            response.status_code, response.data["detail"].code, str(response.data["detail"])
-        ).data
+        detail = response.data["detail"]
+        response.data = error(response.status_code, detail.code, str(detail)).data
     return response

@@ -81,12 +81,8 @@ class Records(ReadOnlyModelViewSet):
             cls.ordering_fields = ["id", *fields]
 
     def get_queryset(self) -> Any:
-        rows = self.queryset.all()
-        return (
-            rows.filter(self.seen_by(self.request.user))
-            if self.request.user.is_authenticated
-            else rows.none()
-        )
+        user = self.request.user
+        return self.queryset.filter(self.seen_by(user)) if user.is_authenticated else self.queryset.none()
 
     def is_party(self, user: User) -> Q:
         return is_party(user, self.path)
@@ -119,6 +115,10 @@ def _rows(serializer: Any, *related: str) -> Any:
     return serializer.Meta.model.objects.select_related(*related)
 
 
+def _of_applications(serializer: Any, *related: str) -> Any:
+    return _rows(serializer, "application", *related).defer("application__working_data")
+
+
 class Applications(Subjects, choices="state", dates="form_received_on complete_on"):
     serializer_class = shown.ApplicationSerializer
     queryset = (
@@ -131,7 +131,7 @@ class Applications(Subjects, choices="state", dates="form_received_on complete_o
 
 class PlanVersions(Records, choices="occasion", dates="received_on"):
     serializer_class = shown.PlanVersionSerializer
-    queryset = _rows(serializer_class, "application").defer("data", "application__working_data")
+    queryset = _of_applications(serializer_class).defer("data")
 
     def get_serializer_class(self) -> Any:
         return shown.PlanVersionDataSerializer if self.action == "retrieve" else self.serializer_class
@@ -159,21 +159,17 @@ class PlanVersions(Records, choices="occasion", dates="received_on"):
             each.finding.as_data() | {"status": each.status.value, "basis": each.basis, "key": each.key}
             for each in found
         ]
-        rows = [
-            row for row in rows if all(row[name] == asked.get(name, row[name]) for name in ("status", "rule"))
-        ]
-        if (by := asked.get("ordering", "")).lstrip("-") in ("rule", "subject"):
-            rows.sort(key=lambda row: str(row[by.lstrip("-")]), reverse=by.startswith("-"))
+        for name in {"status", "rule"} & asked.keys():
+            rows = [row for row in rows if row[name] == asked[name]]
+        ordering = asked.get("ordering", "")
+        if (by := ordering.lstrip("-")) in ("rule", "subject"):
+            rows.sort(key=lambda row: str(row[by]), reverse=ordering.startswith("-"))
         return self.get_paginated_response(self.paginate_queryset(rows))
 
 
 class Permits(Records, dates="issued_on valid_through ended_on"):
     serializer_class = shown.PermitSerializer
-    queryset = (
-        _rows(serializer_class, "application", "decision")
-        .filter(voided_on=None)
-        .defer("application__working_data")
-    )
+    queryset = _of_applications(serializer_class, "decision").filter(voided_on=None)
 
 
 class Deadlines(ByAudience, choices="state clock owed_by", dates="due_on"):
@@ -183,19 +179,13 @@ class Deadlines(ByAudience, choices="state clock owed_by", dates="due_on"):
 
 class Agreements(Records, dates="signed_on"):
     serializer_class = shown.AgreementSerializer
-    queryset = (
-        _rows(serializer_class, "application")
-        .filter(document__audience=Audience.RECORD)
-        .defer("application__working_data")
-    )
+    queryset = _of_applications(serializer_class).filter(document__audience=Audience.RECORD)
 
 
 class Guarantees(Records):
     serializer_class = shown.GuaranteeSerializer
-    queryset = (
-        _rows(serializer_class, "application")
-        .prefetch_related("application__instruments", "application__guarantee_entries")
-        .defer("application__working_data")
+    queryset = _of_applications(serializer_class).prefetch_related(
+        "application__instruments", "application__guarantee_entries"
     )
 
     def seen_by(self, user: User) -> Q:
@@ -246,10 +236,6 @@ class Documents(ByAudience):
     @action(detail=True, filter_backends=[])
     def file(self, request: Request, pk: str) -> FileResponse:
         return download(self.get_object())
-
-
-def _of_applications(serializer: Any, *related: str) -> Any:
-    return _rows(serializer, "application", *related).defer("application__working_data")
 
 
 class Contacts(Records, choices="part"):

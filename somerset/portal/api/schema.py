@@ -37,9 +37,8 @@ class Schema(AutoSchema):
 
 def add_plan(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     plan = plan_schema(ref_template="#/components/schemas/Plan{model}")
-    result["components"]["schemas"] |= {f"Plan{name}": part for name, part in plan.pop("$defs").items()} | {
-        "Plan": plan
-    }
+    parts = {f"Plan{name}": part for name, part in plan.pop("$defs").items()}
+    result["components"]["schemas"] |= parts | {"Plan": plan}
     return result
 
 
@@ -69,15 +68,10 @@ def request_of(fields: dict[str, forms.Field]) -> dict[str, Any]:
     properties = {
         name: field_schema(field) for name, field in fields.items() if name not in ("once", "back_to")
     }
-    body = {
-        "type": "object",
-        "properties": properties
-        | {
-            "confirmed": {
-                "type": "boolean",
-                "description": "Accept the legal effects that a 409 `needs_confirmation` named.",
-            }
-        },
+    properties["confirmed"] = {
+        "type": "boolean",
+        "description": "Accept the legal effects that a 409 `needs_confirmation` named.",
     }
+    body = {"type": "object", "properties": properties}
     takes_files = any(isinstance(field, UploadField) for field in fields.values())
     return {"application/json": body} | ({"multipart/form-data": body} if takes_files else {})

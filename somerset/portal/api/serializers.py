@@ -1,7 +1,6 @@
 """What the API shows of each record: never more than its case page does."""
 
-from typing import Any
-
+from django.db.models import Model
 from rest_framework import serializers
 
 from appeals.models import Appeal, Hearing
@@ -20,7 +19,7 @@ from somerset.core.notices.models import Letter
 from standards.findings import Basis, Status
 
 
-def _shows(model: Any, fields: str) -> Any:
+def _shows(model: type[Model], fields: str) -> type:
     return type("Meta", (), {"model": model, "fields": fields.split(), "read_only_fields": fields.split()})
 
 
