@@ -103,7 +103,7 @@ def test_a_moved_overpayment_is_in_no_deposit_and_cannot_be_lost(permitted, viol
     record_payment(source, clerk, confirmed=True, **cash)
 
     def by_method():
-        return replace(REPORTS["receipts"], by="Method").totals_of(REPORTS["receipts"].rows(*EVER))
+        return replace(REPORTS["receipts"], by="Method").totals(*EVER)
 
     before = by_method()
     move = {"payment": "fee", "to": target.case.number, "toward": toward, "reason": "Asked for"}

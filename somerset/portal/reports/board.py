@@ -18,10 +18,11 @@ from permits.ponds.models import InventoryLine
 from somerset.core.cases.life import STRUCK
 from somerset.core.localtime import today
 from somerset.core.words import counted, day, money
-from somerset.portal.reports.tables import EXPIRING, REPORTS
+from somerset.portal.reports.tables import EXPIRING, IN_FORCE, IN_TIME, REPORTS
 
 BOARDS_REPORTS = ("review-times", "permits", "fees", "guarantees", "inspections", "enforcement")
 MOST_NAMED = 8
+FILED, INSPECTED, COMPLAINED = "Applications filed", "Inspections made", "Complaints received"
 
 
 def practice_counts(year: int) -> dict[str, int]:
@@ -46,22 +47,18 @@ def practice_counts(year: int) -> dict[str, int]:
 
 
 def counts_for(year: int) -> dict[str, int]:
+    applications = Application.objects.exclude(state=STRUCK)
+    violations, appeals = Violation.objects.exclude(state=STRUCK), Appeal.objects.exclude(state=STRUCK)
     decided = Counter(Appeal.objects.filter(decided_on__year=year).values_list("outcome", flat=True))
     visits = Inspection.objects.filter(done_on__year=year, correction=None)
     return {
-        "Applications filed": Application.objects.exclude(state=STRUCK)
-        .filter(form_received_on__year=year)
-        .count(),
-        "Inspections made": visits.exclude(result=Inspection.Result.REFUSED).count(),
+        FILED: applications.filter(form_received_on__year=year).count(),
+        INSPECTED: visits.exclude(result=Inspection.Result.REFUSED).count(),
         "Visits on which entry was refused": visits.filter(result=Inspection.Result.REFUSED).count(),
         **practice_counts(year),
-        "Complaints received": Complaint.objects.filter(received_on__year=year).count(),
-        "Violations opened": Violation.objects.exclude(state=STRUCK)
-        .filter(case__opened_at__year=year)
-        .count(),
-        "Appeals, reviews and variance requests filed": Appeal.objects.exclude(state=STRUCK)
-        .filter(filed_on__year=year)
-        .count(),
+        COMPLAINED: Complaint.objects.filter(received_on__year=year).count(),
+        "Violations opened": violations.filter(case__opened_at__year=year).count(),
+        "Appeals, reviews and variance requests filed": appeals.filter(filed_on__year=year).count(),
     } | {
         f"Decided on appeal or review: {Outcome(outcome).label.lower()}": count
         for outcome, count in sorted(decided.items())
@@ -74,20 +71,27 @@ class Compared(NamedTuple):
     before: int
 
 
-def _rows(name: str, year: int) -> list[Sequence[Any]]:
-    return list(REPORTS[name].rows(date(year, 1, 1), date(year, 12, 31)))
+def _totals(report: str, year: int) -> dict[Any, Decimal]:
+    return REPORTS[report].totals(date(year, 1, 1), date(year, 12, 31))
+
+
+def _in_all(report: str, year: int) -> Decimal:
+    return sum(_totals(report, year).values(), Decimal(0))
 
 
 def compared(year: int, counts: dict[str, int], before: dict[str, int]) -> list[Compared]:
-    permits, orders = (
-        [len(_rows(name, each)) for each in (year, year - 1)] for name in ("permits", "enforcement")
-    )
+    def of_count(label: str) -> Compared:
+        return Compared(label, counts[label], before[label])
+
+    def of_report(label: str, report: str) -> Compared:
+        return Compared(label, int(_in_all(report, year)), int(_in_all(report, year - 1)))
+
     return [
-        Compared("Applications filed", counts["Applications filed"], before["Applications filed"]),
-        Compared("Permits", *permits),
-        Compared("Inspections made", counts["Inspections made"], before["Inspections made"]),
-        Compared("Complaints received", counts["Complaints received"], before["Complaints received"]),
-        Compared("Notices and orders", *orders),
+        of_count(FILED),
+        of_report("Permits", "permits"),
+        of_count(INSPECTED),
+        of_count(COMPLAINED),
+        of_report("Notices and orders", "enforcement"),
     ]
 
 
@@ -99,11 +103,12 @@ def sentences(year: int, figures: list[Compared]) -> Iterator[str]:
 
     filed, permits, inspections, complaints, orders = figures
     yield f"The Village received {against(filed, 'application')}. It granted {against(permits, 'permit')}."
-    if results := [row[-1] for row in _rows("review-times", year)]:
-        yield f"Of {counted(len(results), 'decision')}, it made {results.count('In time'):,} in time."
+    if results := _totals("review-times", year):
+        decisions = counted(int(sum(results.values())), "decision")
+        yield f"Of {decisions}, it made {results.get(IN_TIME, 0):,} in time."
     yield f"Staff made {against(inspections, 'inspection')}."
     yield f"It took {against(complaints, 'complaint')}, and issued {against(orders, 'enforcement paper')}."
-    now, before = (sum((row[-2] for row in _rows("fees", each)), Decimal(0)) for each in (year, year - 1))
+    now, before = _in_all("fees", year), _in_all("fees", year - 1)
     yield f"Application fees brought in {money(now)}, against {money(before)} in {year - 1}."
 
 
@@ -127,9 +132,11 @@ def for_the_board(year: int) -> Iterator[str]:
     if numbers := list(deemed.values_list("application__case__number", flat=True)):
         yield (
             f"A missed deadline approved {counted(len(numbers), 'project')}: {_named(numbers)}. Ask what "
-            "would "
-            "prevent another."
+            "would prevent another."
         )
     held = REPORTS["guarantees"].rows(today(), today())
-    if numbers := [row[0] for row in held if row[4] and row[4] - today() <= EXPIRING]:
-        yield f"Guarantees have lapsed, or will within 90 days, on {_named(numbers)}. Ask about renewal."
+    if numbers := [number for number, *_, standing in held if standing != IN_FORCE]:
+        yield (
+            f"Guarantees have lapsed, or will within {EXPIRING.days} days, on {_named(numbers)}. Ask about "
+            "renewal."
+        )

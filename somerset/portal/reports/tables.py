@@ -1,11 +1,12 @@
 """Each report's rows, read one at a time, and how they add up to its chart."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import MONTHLY, rrule
@@ -30,6 +31,8 @@ from somerset.portal.reports import treasurer
 Rows = Iterator[Sequence[Any]]
 CASE = ("application__case__number", "application__case__title")
 EXPIRING = timedelta(days=90)
+MONTH = "Month"  # the heading of a column of YYYY-MM, which a chart shows by name
+IN_TIME, IN_FORCE = "In time", "In force"
 
 
 class Bar(NamedTuple):
@@ -65,32 +68,50 @@ class Report:
     def chart(self, first: date, last: date) -> Chart:
         return self.chart_of(self.rows(first, last))
 
-    def totals_of(self, rows: Iterable[Sequence[Any]]) -> dict[Any, Decimal]:
-        totals: dict[Any, Decimal] = {}
-        by, adds = self.headings.index(self.by), self.headings.index(self.adds) if self.adds else None
-        for row in rows:
-            totals[row[by]] = totals.get(row[by], Decimal(0)) + (1 if adds is None else row[adds])
-        return _every_month(totals) if totals and self.by == "Month" else dict(sorted(totals.items()))
+    def chart_of(self, rows: Iterable[Sequence[Any]]) -> Chart:
+        return Tally(self).read(rows).chart(self.by)
 
-    def sheets_of_totals(self, first: date, last: date) -> Iterator[Sheet]:
-        """The figures of each chart."""
-        for by in (self.by, *self.also_by):
-            totals = replace(self, by=by).totals_of(self.rows(first, last))
+    def totals(self, first: date, last: date) -> dict[Any, Decimal]:
+        return Tally(self).read(self.rows(first, last)).totals(self.by)
+
+
+class Tally:
+    """Adds up a report's rows as they pass, so that one reading gives the table and all of its totals."""
+
+    def __init__(self, report: Report) -> None:
+        self.headings, self.adds = report.headings, report.adds
+        self.sums = {by: defaultdict[Any, Decimal](Decimal) for by in (report.by, *report.also_by)}
+
+    def add(self, row: Sequence[Any]) -> Sequence[Any]:
+        amount = row[self.headings.index(self.adds)] if self.adds else 1
+        for by, sums in self.sums.items():
+            sums[row[self.headings.index(by)]] += amount
+        return row
+
+    def read(self, rows: Iterable[Sequence[Any]]) -> Self:
+        for row in rows:
+            self.add(row)
+        return self
+
+    def totals(self, by: str) -> dict[Any, Decimal]:
+        sums = self.sums[by]
+        return _every_month(sums) if sums and by == MONTH else dict(sorted(sums.items()))
+
+    def sheets(self) -> Iterator[Sheet]:
+        """The figures of each chart, as they stand when its sheet is reached."""
+        for by in self.sums:
+            totals = self.totals(by)
             rows = [*totals.items(), ("Total", sum(totals.values(), Decimal(0)))]
             yield Sheet(f"By {by.lower()}", (by, self.adds or "Number"), rows)
 
-    def chart_of(self, rows: Iterable[Sequence[Any]]) -> Chart:
-        totals = self.totals_of(rows)
+    def chart(self, by: str) -> Chart:
+        totals = self.totals(by)
         longest = max(map(abs, totals.values()), default=0) or 1
         written = money if self.adds else "{:,}".format
-        chart = Chart(
-            Bar(
-                day(label) if isinstance(label, date) else label,
-                written(total),
-                round(100 * abs(total) / longest),
-            )
-            for label, total in totals.items()
-        )
+        chart = Chart()
+        for key, total in totals.items():
+            label = day(key) if isinstance(key, date) else key
+            chart.append(Bar(label, written(total), round(100 * abs(total) / longest)))
         chart.total = written(sum(totals.values(), Decimal(0)))
         return chart
 
@@ -119,22 +140,11 @@ def _review_times(first: date, last: date) -> Rows:
         *CASE, "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
     ).iterator():
         due_on = min(filter(None, (ninety, thirty)), default=None)
-        result = (
-            "Deemed approved"
-            if outcome == Decision.Outcome.DEEMED_APPROVED
-            else "Late"
-            if due_on and on > due_on
-            else "In time"
-        )
-        yield (
-            *case,
-            complete_on,
-            on,
-            Decision.Outcome(outcome).label,
-            calendar.business_days_between(complete_on or on, on),
-            due_on,
-            result,
-        )
+        result = "Late" if due_on and on > due_on else IN_TIME
+        if outcome == Decision.Outcome.DEEMED_APPROVED:
+            result = "Deemed approved"
+        taken = calendar.business_days_between(complete_on or on, on)
+        yield (*case, complete_on, on, Decision.Outcome(outcome).label, taken, due_on, result)
 
 
 def _permits(first: date, last: date) -> Rows:
@@ -159,46 +169,47 @@ def _fees(first: date, last: date) -> Rows:
         yield (*case, on, LedgerEntry.Kind(kind).label, receipt, -amount, f"{on:%Y-%m}")
 
 
+def _standing(left: timedelta) -> str:
+    if left.days < 0:
+        return "Lapsed"
+    return f"Expires within {EXPIRING.days} days" if left <= EXPIRING else IN_FORCE
+
+
 def _guarantees(first: date, last: date) -> Rows:
-    columns = (
-        "instrument",
-        *CASE,
-        "instrument__kind",
-        "instrument__issuer",
-        "instrument__expires_on",
-        "amount",
-    )
     entries = (
-        GuaranteeEntry.objects.filter(on__lte=last).order_by("instrument").values_list(*columns).iterator()
+        GuaranteeEntry.objects.filter(on__lte=last)
+        .order_by("instrument")
+        .values_list(
+            "instrument", *CASE, "instrument__kind", "instrument__issuer", "instrument__expires_on", "amount"
+        )
     )
-    for (_, *case, kind, issuer, expires_on), rows in groupby(entries, lambda row: row[:-1]):
+    for (_, *case, kind, issuer, expires_on), rows in groupby(entries.iterator(), lambda row: row[:-1]):
         if held := sum(row[-1] for row in rows):
-            left = (expires_on or date.max) - min(last, today())
-            standing = (
-                "Lapsed" if left.days < 0 else "Expires within 90 days" if left <= EXPIRING else "In force"
-            )
+            standing = _standing((expires_on or date.max) - min(last, today()))
             yield (*case, Instrument.Kind(kind).label, issuer, expires_on, held, standing)
 
 
+def _when(due_on: date) -> str:
+    left = (due_on - today()).days
+    if left < 0:
+        return "Overdue"
+    return "Due within 30 days" if left <= 30 else "Due later"
+
+
 def _inspections(first: date, last: date) -> Rows:
-    acts = [
-        name
-        for name, clock in CLOCKS.items()
-        if clock.act
-        in (
-            "record_inspection",
-            "schedule_inspection",
-            "record_reinspection",
-            "record_repair",
-            "close_correction",
-        )
-    ]
-    due = Deadline.objects.duties().filter(clock__in=acts, owed_by__in=[Role.INSPECTOR, Role.ENGINEER])
+    acts = (
+        "record_inspection",
+        "schedule_inspection",
+        "record_reinspection",
+        "record_repair",
+        "close_correction",
+    )
+    clocks = [name for name, clock in CLOCKS.items() if clock.act in acts]
+    due = Deadline.objects.duties().filter(clock__in=clocks, owed_by__in=[Role.INSPECTOR, Role.ENGINEER])
     for *row, due_on in due.values_list(
         "case__number", "case__title", "case__site__address", "title", "due_on"
     ).iterator():
-        left = (due_on - today()).days
-        yield (*row, due_on, "Overdue" if left < 0 else "Due within 30 days" if left <= 30 else "Due later")
+        yield (*row, due_on, _when(due_on))
 
 
 def _enforcement(first: date, last: date) -> Rows:
@@ -227,8 +238,7 @@ REPORTS = {
     "review-times": Report(
         "Review times",
         f"Each decision against its limit: {limits.REVIEW}, or {limits.AFTER_ANSWER} after an answer. Days "
-        "taken count from "
-        "the complete application.",
+        "taken count from the complete application.",
         ("Number", "Project", "Complete", "Decided", "Decision", "Business days taken", "Last day", "Result"),
         _review_times,
         by="Result",
@@ -236,16 +246,16 @@ REPORTS = {
     "permits": Report(
         "Permits",
         "Permits issued or deemed approved.",
-        ("Number", "Project", "Acres", "Issued", "Valid through", "Status now", "Month"),
+        ("Number", "Project", "Acres", "Issued", "Valid through", "Status now", MONTH),
         _permits,
-        by="Month",
+        by=MONTH,
     ),
     "fees": Report(
         "Fees",
         "Application fees received, less returned checks, refunds and canceled entries.",
-        ("Number", "Project", "Date", "Entry", "Receipt", "Amount", "Month"),
+        ("Number", "Project", "Date", "Entry", "Receipt", "Amount", MONTH),
         _fees,
-        by="Month",
+        by=MONTH,
         adds="Amount",
     ),
     "guarantees": Report(

@@ -14,6 +14,7 @@ from permits.fees.models import LedgerEntry
 from permits.guarantees.models import GuaranteeEntry, Instrument
 from permits.off_site.models import Charge
 from somerset.core.acts.money import LEDGERS, PAID_OUT
+from somerset.core.cases import models as cases
 from somerset.core.cases.life import STRUCK
 from somerset.core.localtime import today
 from somerset.core.notices.receipts import CREDIT, METHODS
@@ -32,7 +33,7 @@ AGES = {30: "0 to 30 days", 60: "31 to 60 days", 90: "61 to 90 days"}
 
 
 class Moved(NamedTuple):
-    number: str
+    number: str | None
     project: str
     on: date
     entry: str
@@ -54,7 +55,7 @@ def _of_kinds(
     return chosen.select_related("reverses").order_by("day", "id").iterator()
 
 
-def _moved(case: Any, row: Any, reference: str, how: str, account: str, amount: Decimal) -> Moved:
+def _moved(case: cases.Case, row: Any, reference: str, how: str, account: str, amount: Decimal) -> Moved:
     method = HOW.get(how, how or "Not recorded")
     return Moved(case.number, case.title, row.day, row.get_kind_display(), reference, method, account, amount)
 
@@ -99,25 +100,18 @@ def receipts(first: date, last: date) -> Iterator[Sequence[Any]]:
         yield each._replace(account=f"{codes[each.account]} {ACCOUNTS[each.account]}".strip())
 
 
-def _aged(subject: Any, name: str, left: Decimal) -> Iterator[Sequence[Any]]:
+def _aged(subject: Application | Violation, name: str, left: Decimal) -> Iterator[Sequence[Any]]:
     """Payments go to the oldest debt first, so what is left is the newest."""
     debts = LEDGERS[name].rows(subject).filter(amount__gt=0, reverses=None, reversal=None)
     dated = list(
         debts.exclude(kind__in=(*PAID_OUT, "off_roll")).order_by("-on", "-id").values_list("on", "amount")
     )
+    case, debtor = subject.case, subject.addressee.name
     for on, amount in [*dated, (dated[-1][0] if dated else today(), left)]:
         if (part := min(left, amount)) > 0:
             left -= part
             age = next((words for most, words in AGES.items() if (today() - on).days <= most), "Over 90 days")
-            yield (
-                subject.case.number,
-                subject.case.title,
-                subject.addressee.name,
-                ACCOUNTS[name],
-                on,
-                part,
-                age,
-            )
+            yield case.number, case.title, debtor, ACCOUNTS[name], on, part, age
 
 
 def owed(first: date, last: date) -> Iterator[Sequence[Any]]:

@@ -14,7 +14,7 @@ from somerset.core.localtime import today
 from somerset.core.notices.letters import pdf_download
 from somerset.core.tables import csv_download, excel_download
 from somerset.portal.reports import board
-from somerset.portal.reports.tables import REPORTS
+from somerset.portal.reports.tables import REPORTS, Report, Rows, Tally
 
 MOST_ROWS_SHOWN = 100
 DOWNLOADS: dict[str, Callable[..., HttpResponseBase]] = {"csv": csv_download, "xlsx": excel_download}
@@ -38,6 +38,17 @@ def reports(request: SignedInRequest) -> HttpResponse:
     )
 
 
+def _on_the_page(chosen: Report, rows: Rows) -> dict[str, object]:
+    first = list(islice(rows, MOST_ROWS_SHOWN + 1))
+    tally = Tally(chosen).read(chain(first, rows))
+    return {
+        "bars": tally.chart(chosen.by),
+        "other_charts": [(replace(chosen, by=by), tally.chart(by)) for by in chosen.also_by],
+        "rows": [list(zip(chosen.headings, row, strict=True)) for row in first[:MOST_ROWS_SHOWN]],
+        "more": len(first) > MOST_ROWS_SHOWN,
+    }
+
+
 @allow(*OFFICE)
 def report(request: SignedInRequest, name: str) -> HttpResponseBase:
     if (chosen := REPORTS.get(name)) is None:
@@ -48,26 +59,21 @@ def report(request: SignedInRequest, name: str) -> HttpResponseBase:
         form.fields["first"].widget, form.fields["last"].label = forms.HiddenInput(), "On"
     context: dict[str, object] = {"report": chosen, "title": chosen.title, "form": form}
     if form.is_valid():
-        period = form.cleaned_data["first"], form.cleaned_data["last"]
-        rest, kind = chosen.rows(*period), request.GET.get("as", "")
+        rows, kind = chosen.rows(form.cleaned_data["first"], form.cleaned_data["last"]), request.GET.get("as")
+        if kind == "xlsx":
+            tally = Tally(chosen)  # its sheets are written after the rows have passed
+            return excel_download(
+                f"{chosen.title}.xlsx", chosen.headings, map(tally.add, rows), tally.sheets()
+            )
         if kind in DOWNLOADS:
-            totals = [chosen.sheets_of_totals(*period)] if kind == "xlsx" else []
-            return DOWNLOADS[kind](f"{chosen.title}.{kind}", chosen.headings, rest, *totals)
-        rows = list(islice(rest, MOST_ROWS_SHOWN + 1))
-        context |= {
-            "bars": chosen.chart_of(chain(rows, rest)),
-            "other_charts": [
-                (other, other.chart(*period)) for other in (replace(chosen, by=by) for by in chosen.also_by)
-            ],
-            "rows": [list(zip(chosen.headings, row, strict=True)) for row in rows[:MOST_ROWS_SHOWN]],
-            "more": len(rows) > MOST_ROWS_SHOWN,
-        }
+            return DOWNLOADS[kind](f"{chosen.title}.{kind}", chosen.headings, rows)
+        context |= _on_the_page(chosen, rows)
     return render(request, "reports/report.html", context)
 
 
 @allow(*OFFICE)
 def yearly_report(request: SignedInRequest, year: int) -> FileResponse:
-    if not 2000 <= year <= today().year:
+    if not DayField.earliest_year <= year <= today().year:
         raise Http404
     counts, before = board.counts_for(year), board.counts_for(year - 1)
     figures, period = board.compared(year, counts, before), (date(year, 1, 1), date(year, 12, 31))
