@@ -42,10 +42,8 @@ class CellDay(DayField):
         self.past = past
 
     def to_python(self, value: Any) -> date | None:
-        text = " ".join(re.sub(r",|(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])\.", " ", value or "").split()).replace(
-            "Sept ", "Sep "
-        )
-        text = TIME.sub("", WEEKDAY.sub("", text))
+        words = re.sub(r",|(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])\.", " ", value or "").split()
+        text = TIME.sub("", WEEKDAY.sub("", " ".join(words).replace("Sept ", "Sep ")))
         if re.fullmatch(r"\d{5}(\.\d+)?", text):
             raise forms.ValidationError(
                 f"{text} is a spreadsheet's number for a date. Format the column as dates, and save it again."
@@ -85,6 +83,11 @@ class RowForm(forms.Form):
     )
     ORDER: tuple[tuple[str, str], ...] = ()  # pairs of dates: the first cannot be after the second
     NEEDS: dict[str, tuple[str, ...]] = {}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.error_messages["required"] = "It is empty."
 
     def clean(self) -> None:
         given = dict(self.cleaned_data)

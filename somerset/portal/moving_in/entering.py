@@ -61,21 +61,14 @@ def _review(step: Step, application: Application, row: Values) -> PlanVersion:
         legal_description="",
     )
     application.applicant_name, application.applicant_email = row["applicant"], row["email"]
-    application.form_received_on = application.plan_received_on = application.agreement_received_on = row[
-        "received_on"
-    ]
+    on = row["received_on"]
+    application.form_received_on = application.plan_received_on = application.agreement_received_on = on
     application.strict_deemed_approval = Village.current().strict_deemed_approval
     application.save()
     LIFE.move(application, "receive_on_paper")
     note_interests(application)
-    step.record(
-        "Imported from the Village's earlier register. The application arrived on "
-        f"{day(row['received_on'])}.",
-        on=row["received_on"],
-    )
-    version = application.versions.create(
-        number=1, occasion=PlanVersion.Occasion.FILED, received_on=row["received_on"]
-    )
+    step.record(f"Imported from the Village's earlier register. The application arrived on {day(on)}.", on=on)
+    version = application.versions.create(number=1, occasion=PlanVersion.Occasion.FILED, received_on=on)
     recount(step, application)
     if row["asked_on"]:
         request = application.requests.create(
@@ -140,10 +133,8 @@ def _practice(step: Step, application: Application, row: Values) -> None:
 
 
 def _agreement(step: Step, application: Application, row: Values) -> None:
-    permit, months = (
-        application.permit,
-        {name: row[name] for name in ("report_months", "inspection_months") if row[name]},
-    )
+    permit = application.permit
+    months = {name: row[name] for name in ("report_months", "inspection_months") if row[name]}
     note = store(ContentFile(b"The agreement is in the Village's paper file.\n", "Agreement on paper.txt"))
     step.attach(note, "Maintenance agreement")
     agreement = application.agreements.create(
@@ -194,12 +185,8 @@ def _guarantee(step: Step, application: Application, row: Values) -> None:
         )
         setattr(required, portion, max(getattr(required, portion), held(application, portion=portion)))
     required.save()
-    step.record(
-        "Imported: a guarantee of "
-        f"{money(sum((row[each] or Decimal(0) for each in Portion.values), Decimal(0)))}.",
-        on=row["posted_on"],
-        audience=Audience.BOTH,
-    )
+    total = sum((row[each] for each in Portion.values if row[each]), Decimal(0))
+    step.record(f"Imported: a guarantee of {money(total)}.", on=row["posted_on"], audience=Audience.BOTH)
 
 
 ENTER = {
@@ -222,15 +209,8 @@ def _enter(entry: Entry, by: User | None) -> None:
     step = Step(case, "import_records", "15-8-8(c)(7)", by)
     ENTER[entry.what](step, subject_of(case), entry.values)
     if entry.row.others:
-        step.record(
-            "\n".join(
-                [
-                    "Other columns of the imported row:",
-                    *(f"{heading}: {text}" for heading, text in entry.row.others.items()),
-                ]
-            ),
-            audience=Audience.OFFICE,
-        )
+        others = [f"{heading}: {text}" for heading, text in entry.row.others.items()]
+        step.record("\n".join(["Other columns of the imported row:", *others]), audience=Audience.OFFICE)
     ImportedRow.objects.update_or_create(case=case, part=entry.part, defaults={"values": entry.stored})
     catch_up(step)
     calendar = office_calendar()
@@ -242,7 +222,7 @@ def _enter(entry: Entry, by: User | None) -> None:
 
 def _is_still_new(entry: Entry) -> bool:
     """Others have had their turn at the database since the preview."""
-    done = ImportedRow.objects.filter(case__number=entry.number, part=entry.part).first()
+    done = entry.imported()
     if done and done.values == entry.stored:
         return False
     if entry.what == "application" and Case.objects.filter(number=entry.number).exists():
@@ -286,11 +266,8 @@ def import_file(
         _enter_some(waiting, by, lambda: progress(len(found.new) - len(waiting), len(found.new)))
         sleep(PAUSE_S if waiting else 0)
     if found.new:
+        records, deemed = counted(len(found.new), "record"), len(found.deemed)
         OfficeChange.objects.create(
-            by=by,
-            text=(
-                f"Imported {counted(len(found.new), 'record')}, of which {len(found.deemed):,} were deemed "
-                "approved."
-            ),
+            by=by, text=f"Imported {records}, of which {deemed:,} were deemed approved."
         )
     return found, True

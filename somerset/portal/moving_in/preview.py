@@ -21,6 +21,13 @@ from somerset.portal.moving_in.columns import RegisterRow, SiteRow
 from somerset.portal.moving_in.reading import MOST_ROWS, Row, read_rows
 from standards.problems import PlanRefused, Problem
 
+# The columns that tell one such thing on a case from another.
+TOLD_APART_BY = {"practice": ("practice",), "guarantee": ("kind", "issuer", "instrument_number", "posted_on")}
+
+
+def _as_text(value: object) -> str:
+    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value)
+
 
 class Entry(NamedTuple):
     """One thing to put on one case."""
@@ -39,12 +46,10 @@ class Entry(NamedTuple):
     def stored(self) -> Any:
         """The same for the same values, however they were typed."""
         given = {name: value for name, value in self.values.items() if value}
-        return json.loads(
-            json.dumps(
-                given,
-                default=lambda value: f"{value.normalize():f}" if isinstance(value, Decimal) else str(value),
-            )
-        )
+        return json.loads(json.dumps(given, default=_as_text))
+
+    def imported(self) -> ImportedRow | None:
+        return ImportedRow.objects.filter(case__number=self.number, part=self.part).first()
 
 
 @dataclass
@@ -55,6 +60,9 @@ class Preview:
     deemed: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def refuse(self, row: Row, field: str, why: str) -> None:
+        self.problems.append(Problem(f'{row.place}, column "{row.kind.base_fields[field].label}"', why))
+
 
 def _entries(row: Row) -> Iterator[Entry]:
     if row.kind is RegisterRow:
@@ -62,17 +70,8 @@ def _entries(row: Row) -> Iterator[Entry]:
         return
     for what, names in SiteRow.PARTS.items():
         if row.values[names[0]]:
-            which = {
-                "practice": names[:1],
-                "agreement": (),
-                "guarantee": ("kind", "issuer", "instrument_number", "posted_on"),
-            }[what]
-            yield Entry(
-                row,
-                what,
-                " ".join([what, *(str(row.values[name]).lower() for name in which)]),
-                {name: row.values[name] for name in names},
-            )
+            which = [str(row.values[name]).lower() for name in TOLD_APART_BY.get(what, ())]
+            yield Entry(row, what, " ".join([what, *which]), {name: row.values[name] for name in names})
 
 
 def last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict: bool) -> date | None:
@@ -86,12 +85,8 @@ def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:
     values, name = row.values, f"{row.place}, {row.values['number']}"
     decided_on = values["issued_on"] or values["denied_on"] or values["withdrawn_on"]
     if values["withdrawn_on"] and last_day and values["withdrawn_on"] > last_day:
-        found.problems.append(
-            Problem(
-                f'{row.place}, column "Withdrawn"',
-                f"It was already deemed approved after {day(last_day)}. Leave this date out.",
-            )
-        )
+        why = f"It was already deemed approved after {day(last_day)}. Leave this date out."
+        found.refuse(row, "withdrawn_on", why)
     if decided_on and last_day and decided_on > last_day:
         found.notes.append(
             f"{name} was decided after its last day, {day(last_day)}. It will be flagged for the Village "
@@ -100,9 +95,7 @@ def _look_at_dates(found: Preview, row: Row, last_day: date | None) -> None:
     elif not decided_on and last_day and last_day < today():
         found.deemed.append(f"{name}: deemed approved from {day(last_day + DAY)}.")
     if values["final_on"] and not decided_on and not (last_day and last_day < values["final_on"]):
-        found.problems.append(
-            Problem(f'{row.place}, column "Issued"', 'It is needed, because "Final Inspection" is given.')
-        )
+        found.refuse(row, "issued_on", 'It is needed, because "Final Inspection" is given.')
 
 
 def _only_adds_final_inspection(entry: Entry, earlier: ImportedRow) -> bool:
@@ -118,11 +111,8 @@ def _only_adds_final_inspection(entry: Entry, earlier: ImportedRow) -> bool:
 
 def _conflict(entry: Entry, in_file: dict[str, Row]) -> str:
     if entry.what == "application":
-        return (
-            "The portal already has a case with this number."
-            if Case.objects.filter(number=entry.number).exists()
-            else ""
-        )
+        taken = Case.objects.filter(number=entry.number).exists()
+        return "The portal already has a case with this number." if taken else ""
     application = Application.objects.filter(case__number=entry.number).first()
     if application is None and entry.number not in in_file:
         return "No application has this number. Import the register first, with a row for it."
@@ -143,55 +133,49 @@ def _conflict(entry: Entry, in_file: dict[str, Row]) -> str:
     return "The case already has an agreement." if taken else ""
 
 
+def _repeated_in_the_file(found: Preview, entry: Entry, first: Entry) -> None:
+    if first.stored == entry.stored and entry.what == "guarantee":
+        found.notes.append(
+            f"{entry.row.place} repeats the guarantee of {first.row.place}, so it counts once. If there are "
+            "two, give each an Instrument No."
+        )
+    elif first.stored != entry.stored or entry.what == "application":
+        why = f"{first.row.place} has this {entry.what} of {entry.number} too. Keep one."
+        found.refuse(entry.row, "number", why)
+
+
+def _imported_before(found: Preview, entry: Entry, earlier: ImportedRow) -> None:
+    if earlier.values == entry.stored:
+        found.unchanged += 1
+    elif _only_adds_final_inspection(entry, earlier):
+        found.new.append(entry._replace(what="final inspection"))
+    elif changed := [name for name in entry.values if earlier.values.get(name) != entry.stored.get(name)]:
+        why = (
+            f"{entry.number} was imported before with another value. Correct it on its case page, and take "
+            "the row out."
+        )
+        found.refuse(entry.row, changed[0], why)
+
+
 def preview_of(file: IO[bytes], most_rows: int = MOST_ROWS) -> Preview:
     try:
         rows, problems, notes = read_rows(file, most_rows)
     except PlanRefused as refused:
         return Preview(problems=list(refused.problems))
-    found, calendar, strict = (
-        Preview(problems=problems, notes=notes),
-        office_calendar(),
-        Village.current().strict_deemed_approval,
-    )
-    in_file, seen = (
-        {row.values["number"]: row for row in rows if row.kind is RegisterRow},
-        dict[tuple[str, str], Entry](),
-    )
+    found = Preview(problems=problems, notes=notes)
+    calendar, strict = office_calendar(), Village.current().strict_deemed_approval
+    in_file = {row.values["number"]: row for row in rows if row.kind is RegisterRow}
+    seen: dict[tuple[str, str], Entry] = {}
     for row in sorted(rows, key=lambda row: row.kind is not RegisterRow):
-        where = f'{row.place}, column "Permit No"'
         if not (entries := list(_entries(row))):
             found.problems.append(Problem(row.place, "It has no practice, responsible party or guarantee."))
         for entry in entries:
             if (first := seen.setdefault((entry.number, entry.part), entry)) is not entry:
-                if first.stored == entry.stored and entry.what == "guarantee":
-                    found.notes.append(
-                        f"{row.place} repeats the guarantee of {first.row.place}, so it counts once. If "
-                        "there are two, give each an Instrument No."
-                    )
-                elif first.stored != entry.stored or entry.what == "application":
-                    found.problems.append(
-                        Problem(
-                            where, f"{first.row.place} has this {entry.what} of {entry.number} too. Keep one."
-                        )
-                    )
-            elif earlier := ImportedRow.objects.filter(case__number=entry.number, part=entry.part).first():
-                found.unchanged += earlier.values == entry.stored
-                if _only_adds_final_inspection(entry, earlier):
-                    found.new.append(entry._replace(what="final inspection"))
-                elif changed := [
-                    str(row.kind.base_fields[name].label)
-                    for name in entry.values
-                    if earlier.values.get(name) != entry.stored.get(name)
-                ]:
-                    found.problems.append(
-                        Problem(
-                            f'{row.place}, column "{changed[0]}"',
-                            f"{entry.number} was imported before with another value. Correct it on its "
-                            "case page, and take the row out.",
-                        )
-                    )
+                _repeated_in_the_file(found, entry, first)
+            elif earlier := entry.imported():
+                _imported_before(found, entry, earlier)
             elif conflict := _conflict(entry, in_file):
-                found.problems.append(Problem(where, conflict))
+                found.refuse(row, "number", conflict)
             else:
                 found.new.append(entry)
                 if entry.what == "application":

@@ -30,9 +30,13 @@ class ImportForm(forms.Form):
 
 @allow(Role.CLERK)
 def import_records(request: SignedInRequest) -> HttpResponse:
-    form, context = bind(request, ImportForm), {"title": "Import old records"}
+    form = bind(request, ImportForm)
+
+    def page(**context: object) -> HttpResponse:
+        return render(request, "portal/import.html", {"form": form, "title": "Import old records", **context})
+
     if not form.is_valid():
-        return render(request, "portal/import.html", {"form": form, **context})
+        return page()
     document = form.cleaned_data["file"]
 
     def shown(preview: Preview) -> str:
@@ -49,21 +53,11 @@ def import_records(request: SignedInRequest) -> HttpResponse:
             preview, done = import_file(file, request.user, most_rows=MOST_ROWS_ON_THE_PAGE, accept=accepted)
     except PlanRefused as stopped:
         form.add_error(None, str(stopped))
-        return render(request, "portal/import.html", {"form": form, **context})
+        return page()
     if done:
         messages.success(request, f"{counted(len(preview.new), 'record')} imported. No notice was sent.")
         return redirect("all_applications")
-    return render(
-        request,
-        "portal/import.html",
-        {
-            "form": form,
-            "preview": preview,
-            "shown": shown(preview),
-            "unconfirmed": "import" in request.POST,
-            **context,
-        },
-    )
+    return page(preview=preview, shown=shown(preview), unconfirmed="import" in request.POST)
 
 
 @allow(Role.CLERK)

@@ -33,14 +33,8 @@ class Command(BaseCommand):
         for line in (*found.notes, *found.deemed):
             self.stdout.write(line)
         if found.problems:
-            raise CommandError(
-                "\n  ".join(
-                    [
-                        f"Nothing was imported. The file has {counted(len(found.problems), 'problem')}:",
-                        *map(str, found.problems),
-                    ]
-                )
-            )
+            lead = f"Nothing was imported. The file has {counted(len(found.problems), 'problem')}:"
+            raise CommandError("\n  ".join([lead, *map(str, found.problems)]))
         self.stdout.write(
             f"{counted(len(found.new), 'record')} {'would be ' * dry_run}imported. The portal already had "
             f"{found.unchanged:,}."
