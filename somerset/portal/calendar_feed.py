@@ -32,7 +32,7 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
     feed.add_component(Timezone.from_tzid(settings.TIME_ZONE, first_date=today()))  # a feed may not be empty
     for item in work_of(user).filter(due_on__lt=LAST_IN_QUEUE).select_related("case")[:MOST_IN_FEED]:
         on: date = max(item.due_on, today())  # what is overdue stays in sight
-        late = f"Overdue since {day(item.due_on)}: " * (on != item.due_on)
+        late = f"Overdue since {day(item.due_on)}: " if on != item.due_on else ""
         event = Event()
         uid = sha256(f"{item.case.link} {item.role} {item.text} {item.due_on}".encode()).hexdigest()
         for name, value in (

@@ -27,7 +27,10 @@ def _digest(user: User) -> str:
             f"- {day(each.due_on)}, {each.case}\n  {each.text} {each.consequence}\n  {each.case.link}"
             for each in page
         ]
-        parts += [title, *lines, *["More are on your home page."] * page.has_next, ""] if page else []
+        if page.has_next:
+            lines.append("More are on your home page.")
+        if lines:
+            parts += [title, *lines, ""]
     return "\n".join(parts)
 
 

@@ -134,8 +134,10 @@ def _public(case: Case) -> Iterator[Member]:
 def archive(request: SignedInRequest, pk: int, version: str) -> StreamingHttpResponse:
     case, roles = find_case(request, pk)
     number = file_name(case.number or "")
-    if version == "full" and case.number and roles & set(OFFICE):
+    if not roles & set(OFFICE):
+        raise Http404
+    if version == "full" and case.number:
         return zip_download(f"{number} full NOT REDACTED.zip", _full(case, request.user))
-    if version == "public" and case.public_text and roles & set(OFFICE):
+    if version == "public" and case.public_text:
         return zip_download(f"{number} public.zip", _public(case))
     raise Http404

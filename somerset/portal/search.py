@@ -57,9 +57,9 @@ def _respelled(rows: QuerySet[Any], words: str) -> str:
 @allow(*STAFF)
 def search(request: SignedInRequest) -> HttpResponse:
     words, cases = NAMES_A_NUMBER.sub("", search_words(request)), Case.objects.worked_by(request.user)
-    if (typed := PARCEL.fullmatch(words)) and Parcel.objects.filter(
-        number=(number := "-".join(typed.groups())), sites__cases__number__isnull=False
-    ).exists():
+    typed = PARCEL.fullmatch(words)
+    number = typed and "-".join(typed.groups())
+    if number and Parcel.objects.filter(number=number, sites__cases__number__isnull=False).exists():
         return redirect("parcel", number)
     numbered = list(cases.filter(number__in=_numbers_meant(words)).listed())
     if len(numbered) == 1 and (words[0].isalpha() or numbered[0].number == words):
@@ -82,7 +82,7 @@ def search(request: SignedInRequest) -> HttpResponse:
     found = found_by(words) if searchable(words).strip() else {}
     if found and not any(found.values()) and (meant := _respelled(cases, words)):
         found = found_by(meant) | {"meant": meant}
-    context = {"words": words, "calendar": office_calendar(), "parcel": typed and "-".join(typed.groups())}
+    context = {"words": words, "calendar": office_calendar(), "parcel": number}
     return render(request, "portal/search.html", found | context)
 
 

@@ -82,14 +82,13 @@ def _outstanding(cases: QuerySet[Case]) -> Iterator[str]:
         orders = "".join(f" {order}." for order in each.in_force)
         yield f"Violation {each.case.number}, since {day(each.began_on)}.{orders}"
     corrections = CorrectiveAction.objects.filter(inspection__application__case__in=cases, closed_on=None)
-    for number in (
-        corrections.order_by().values_list("inspection__application__case__number", flat=True).distinct()
-    ):
+    numbers = corrections.order_by().values_list("inspection__application__case__number", flat=True)
+    for number in numbers.distinct():
         yield f"An inspection called for a correction that is not yet closed ({number})."
 
 
-def _charges(parcel: str, cases: QuerySet[Case]) -> Iterator[str]:
-    for application in Application.objects.filter(case__in=cases):
+def _charges(parcel: str, cases: QuerySet[Case], applications: list[Application]) -> Iterator[str]:
+    for application in applications:
         for ledger in (LEDGERS["fee"], LEDGERS["off_site"]):
             if (owed := ledger.balance(application)) > 0:
                 yield f"{money(owed)} is unpaid for {ledger.toward} ({application.case.number})."
@@ -116,7 +115,7 @@ def findings_on(parcel: str) -> dict[str, list[str]]:
         "Maintenance agreements and easements": [line for each in applications for line in _recorded(each)],
         "Responsible for maintenance": [line for each in applications for line in _responsible(each)],
         "Open violations and corrections": list(_outstanding(cases)),
-        "Unpaid and pending charges": list(_charges(parcel, cases)),
+        "Unpaid and pending charges": list(_charges(parcel, cases, applications)),
     }
 
 

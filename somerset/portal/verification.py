@@ -13,6 +13,13 @@ from somerset.core.notices.models import Seal
 CASE_SERIES = ("SW", "AD", "C", "V", "A", "P")
 
 
+def _ends_at(end: ChainEnd | None, events: list[Event]) -> bool:
+    if end is None:
+        return False
+    is_missing = all(event.sequence != end.sequence for event in events)  # which is a fault of its own
+    return is_missing or (end.sequence, end.hash) == (events[-1].sequence, events[-1].hash)
+
+
 def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[str]:
     by_sequence = {event.sequence: event for event in events}
     for sequence in range(1, max([end.sequence if end else 0, *by_sequence]) + 1):
@@ -21,12 +28,7 @@ def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[st
             yield f"event {sequence} is missing"
         elif (before or sequence == 1) and event.hash != hash_of(event, before.hash if before else ""):
             yield f"event {sequence} was altered"
-    if events and (
-        end is None
-        or (
-            end.sequence in by_sequence and (end.sequence, end.hash) != (events[-1].sequence, events[-1].hash)
-        )
-    ):
+    if events and not _ends_at(end, events):
         yield "its last event is not the one that was recorded"
     if case.number and not events:
         yield "it has no events"
@@ -49,12 +51,12 @@ def _vouched_for(case: Case, events: list[Event], seals: list[Seal]) -> Iterator
     plans = {each.digest for each in PlanVersion.objects.filter(application__case=case)}
     for event in events:
         for pk, digest in event.data.get("documents", {}).items():
-            if (
-                (pk, digest) not in once_held
-                and files.get(pk) != digest
-                and (pk in files or event.audience != Audience.PARTIES)
-            ):  # a draft's files may be removed
-                yield f"document {pk} {'was replaced' if pk in files else 'is missing'}"
+            if (pk, digest) in once_held or files.get(pk) == digest:
+                continue
+            if pk in files:
+                yield f"document {pk} was replaced"
+            elif event.audience != Audience.PARTIES:  # a draft's files may be removed
+                yield f"document {pk} is missing"
         if (pk := event.data.get("letter")) and letters.get(pk) != event.data.get("sha256"):
             yield f"letter {pk} {'was altered' if pk in letters else 'is missing'}"
         if "plan" in event.data and event.data["plan"] not in plans and not event.struck_on:
@@ -69,39 +71,36 @@ def _file(document: Document) -> str:
         return "is missing"
 
 
+def _in_case(case: Case) -> Iterator[str]:
+    end = ChainEnd.objects.filter(case=case).first()  # read first: the portal may be adding events
+    events = list(case.events.all())
+    if events and end and events[-1].sequence > end.sequence:
+        end = ChainEnd.objects.get(case=case)
+        events = list(case.events.filter(sequence__lte=max(end.sequence, events[-1].sequence)))
+    seals = list(Seal.objects.filter(case__site=case.site_id).select_related("original"))
+    sealed = {pk: seal.text for seal in seals if not seal.lifted_on for pk in seal.events}
+    for event in events:
+        if event.pk in sealed:
+            event.data["message"] = sealed[event.pk]
+    yield from _chain(case, events, end)
+    yield from _vouched_for(case, events, seals)
+
+
+def _lost_numbers(numbers: CaseNumbers) -> list[str]:
+    kept = set(Case.objects.filter(number__startswith=numbers.series).values_list("number", flat=True))
+    given = (f"{numbers.series}-{n:04}" for n in range(1, numbers.last + 1))
+    return [number for number in given if number not in kept]
+
+
 def faults() -> Iterator[str]:
     for case in Case.objects.order_by("id").iterator():
-        end = ChainEnd.objects.filter(case=case).first()  # read first: the portal may be adding events
-        events = list(case.events.all())
-        if events and end and events[-1].sequence > end.sequence:
-            end = ChainEnd.objects.get(case=case)
-            events = list(case.events.filter(sequence__lte=max(end.sequence, events[-1].sequence)))
-        seals = list(Seal.objects.filter(case__site=case.site_id).select_related("original"))
-        sealed = {pk: seal.text for seal in seals if not seal.lifted_on for pk in seal.events}
-        for event in events:
-            if event.pk in sealed:
-                event.data["message"] = sealed[event.pk]
-        yield from (
-            f"{case.number or f'Draft {case.pk}'}: {fault}."
-            for fault in (*_chain(case, events, end), *_vouched_for(case, events, seals))
-        )
-    for document in (
-        Document.objects.filter(Q(case__isnull=False) | Q(audience=Audience.RECORD))
-        .select_related("case")
-        .iterator()
-    ):
+        for fault in _in_case(case):
+            yield f"{case.number or f'Draft {case.pk}'}: {fault}."
+    kept = Document.objects.filter(Q(case__isnull=False) | Q(audience=Audience.RECORD))
+    for document in kept.select_related("case").iterator():
         if fault := _file(document):
-            yield (
-                f"{document.case.number or 'Draft' if document.case else 'Office'}: the file of document "
-                f"{document.pk} ({document.name}) {fault}."
-            )
+            whose = (document.case.number or "Draft") if document.case else "Office"
+            yield f"{whose}: the file of document {document.pk} ({document.name}) {fault}."
     for numbers in CaseNumbers.objects.all():
         if numbers.series.partition("-")[0] in CASE_SERIES:
-            kept = set(
-                Case.objects.filter(number__startswith=numbers.series).values_list("number", flat=True)
-            )
-            yield from (
-                f"{number}: the whole case is missing."
-                for n in range(1, numbers.last + 1)
-                if (number := f"{numbers.series}-{n:04}") not in kept
-            )
+            yield from (f"{number}: the whole case is missing." for number in _lost_numbers(numbers))

@@ -29,9 +29,9 @@ class Paragraph(NamedTuple):
 
     @property
     def in_the_portal(self) -> str:
-        return NOTES.get(self.note) or (
-            self.note and f"{self.note.replace('No software', 'The portal has no part in this')}."
-        )
+        if not self.note:
+            return ""
+        return NOTES.get(self.note, f"{self.note.replace('No software', 'The portal has no part in this')}.")
 
 
 class Reading(NamedTuple):

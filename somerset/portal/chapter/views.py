@@ -65,10 +65,10 @@ def save_official_text(by: User, form: OfficialTextForm) -> str:
     if document := given["document"]:
         document.audience = Audience.RECORD
         document.save()
-    official.url, official.document = (
-        given["url"],
-        document or (None if given["no_document"] else official.document),
-    )
+        official.document = document
+    elif given["no_document"]:
+        official.document = None
+    official.url = given["url"]
     official.save()
     OfficeChange.objects.create(by=by, text="The Chapter's official text was changed.")
     return "Saved. Anyone can reach it from the pages that explain the Chapter."

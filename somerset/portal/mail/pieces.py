@@ -40,15 +40,17 @@ class Piece:
     order: Order | None = None  # which this serves
 
     @property
+    def is_readdressed(self) -> bool:
+        return bool(self.notices and self.notices[0].post_to)
+
+    @property
     def is_certified(self) -> bool:
         """An order is, also when it came back and goes to a new address."""
-        return bool(
-            self.order or (self.notices and self.notices[0].post_to and hasattr(self.letter, "order"))
-        )
+        return bool(self.order) or (self.is_readdressed and hasattr(self.letter, "order"))
 
     @property
     def key(self) -> str:
-        if self.letter and not (self.notices and self.notices[0].post_to):
+        if self.letter and not self.is_readdressed:
             return f"letter-{self.letter.pk}"
         return f"notice-{self.notices[0].pk}"
 
@@ -87,14 +89,9 @@ class Piece:
         if self.letter and self.case.letters.uninformed().filter(pk=self.letter.pk).exists():
             record_delivery(subject, by, letters=[str(self.letter.pk)], how="mailed", on=on)
         if self.notices:
+            notices = [str(each.pk) for each in self.notices]
             with suppress(Refused):  # they have gone since
-                pass_on_notices(
-                    subject,
-                    by,
-                    notices=[str(each.pk) for each in self.notices],
-                    how="mailed",
-                    tracking=tracking,
-                )
+                pass_on_notices(subject, by, notices=notices, how="mailed", tracking=tracking)
 
 
 def _addressed(case: Case, letter: Letter | None = None) -> str:

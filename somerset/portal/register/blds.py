@@ -14,27 +14,23 @@ from somerset.core.cases.life import STRUCK
 from somerset.core.cases.models import Parcel, Site
 
 COLUMNS = (
-    *(
-        "PermitNum",
-        "Description",
-        "AppliedDate",
-        "IssuedDate",
-        "ExpiresDate",
-        "CompletedDate",
-        "StatusCurrent",
-        "StatusCurrentMapped",
-    ),
-    *(
-        "OriginalAddress1",
-        "OriginalCity",
-        "OriginalState",
-        "OriginalZip",
-        "PIN",
-        "Latitude",
-        "Longitude",
-        "Link",
-        "OriginalAddress2",  # last, so that the others stay where programs expect them
-    ),
+    "PermitNum",
+    "Description",
+    "AppliedDate",
+    "IssuedDate",
+    "ExpiresDate",
+    "CompletedDate",
+    "StatusCurrent",
+    "StatusCurrentMapped",
+    "OriginalAddress1",
+    "OriginalCity",
+    "OriginalState",
+    "OriginalZip",
+    "PIN",
+    "Latitude",
+    "Longitude",
+    "Link",
+    "OriginalAddress2",  # last, so that the others stay where programs expect them
 )
 PLACE = ("Somerset", "WI", "54025")
 BATCH = 1000
@@ -44,7 +40,9 @@ def _mapped(state: str, ended: bool, revoked: bool) -> str:
     """An expired permit was still issued: the specification has no word for it."""
     if revoked or state in REFUSED_OR_ENDED:
         return "Permit Cancelled"
-    return "Permit Finaled" if ended else "Permit Issued" if state in BUILDING else "In Review"
+    if ended:
+        return "Permit Finaled"
+    return "Permit Issued" if state in BUILDING else "In Review"
 
 
 def rows() -> Iterator[Sequence[object]]:
