@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from enforcement.guarantees import (
-    CITES,
-    use_guarantee_first,
-)
+from enforcement.guarantees import CITES, use_guarantee_first
 from enforcement.models import Cost, Violation
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
@@ -73,8 +70,7 @@ def keep_the_bill_true(step: Step, violation: Violation) -> None:
         return
     unsent = step.case.letters.uninformed().filter(kind="bill")
     if violation.owed > (violation.billed or 0) or unsent.exists():
-        violation.billed_on = None
-        violation.save(update_fields=["billed_on"])
+        violation.mark_unbilled()
 
 
 STILL_TO_GO["bill"] = lambda violation, letter: bool(violation.billed_on) and violation.payable > 0

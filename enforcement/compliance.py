@@ -70,6 +70,17 @@ class ReinspectionForm(ActForm):
     photographs = PhotographsField()
 
 
+def _entry_refused(step: Step, violation: Violation) -> str:
+    """Returns what follows, in words."""
+    site = violation.application
+    if site and (site.permit or site.is_listed):
+        return "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
+    if site:
+        with reaching(step, site.case) as (_, application):
+            prerequisites.require(application, Prerequisite.Kind.ENTRY)
+    return "Entry was refused, so the work may not go ahead (15-8-13(b))."
+
+
 @act(
     "Record a re-inspection",
     by=(Role.INSPECTOR, Role.ENGINEER),
@@ -91,21 +102,15 @@ def record_reinspection(
 ) -> None:
     """If it is corrected, its days stop counting and the responsible party gets a letter. An order still
     stands until you retract it."""
-    not_before(on, violation.began_on, "The violation began", "on")
+    violation.refuse_before_it_began(on, "on")
     add_photographs(step, violation, photographs)
     if found != "corrected":
-        if found != "refused":
-            said = "A re-inspection found that the violation continues."
-        elif violation.application and (violation.application.permit or violation.application.is_listed):
-            said = "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
-        else:
-            said = "Entry was refused, so the work may not go ahead (15-8-13(b))."
-            if violation.application:
-                with reaching(step, violation.application.case) as (_, application):
-                    prerequisites.require(application, Prerequisite.Kind.ENTRY)
+        said = "A re-inspection found that the violation continues."
+        if found == "refused":
+            said = _entry_refused(step, violation)
         step.record(f"{said}\n{notes}", on=on)
         return
-    not_before(last_day or on, violation.began_on, "The violation began", "last_day")
+    violation.refuse_before_it_began(last_day or on, "last_day")
     not_before(on, last_day, "It last existed", "on")
     VIOLATION.move(violation, "find_corrected")
     let_party_in(violation)

@@ -21,7 +21,7 @@ from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.reconciling import reconcile
 from somerset.core.forms import AmountField, PastDayField, ProseField, radios
 from somerset.core.notices.letters import write_notice
-from somerset.core.pages import Refused, not_before
+from somerset.core.pages import Refused
 from somerset.core.words import day, money
 
 INSPECTOR, Kind = (Role.INSPECTOR,), Cost.Kind
@@ -55,7 +55,7 @@ class WorkForm(ActForm):
 )
 def record_work(step: Step, violation: Violation, *, why: str, on: date, description: str) -> None:
     """The responsible party is told, and warned that they will owe the cost. Then itemize each cost."""
-    not_before(on, violation.began_on, "The violation began", "on")
+    violation.refuse_before_it_began(on, "on")
     emergency = why == "emergency"
     if not emergency and not any(each.served_on and each.served_on <= on for each in violation.served):
         raise Refused(
@@ -127,13 +127,12 @@ def add_cost(
     cost."""
     if kind not in Cost.SPENT or amount <= 0:
         raise Refused("Enter a kind of cost and an amount.", "amount")
-    not_before(on, violation.began_on, "The violation began", "on")
+    violation.refuse_before_it_began(on, "on")
     twins = violation.costs.filter(
         kind=kind, description__iexact=description, amount=amount, on=on, reversal=None
     )
     step.question_twin(twins.exists(), f"That cost of {money(amount)}")
     cost = violation.costs.create(kind=kind, description=description, amount=amount, on=on)
-    violation.billed_on = None  # nothing goes to the Board that has not been on a bill
-    violation.save(update_fields=["billed_on"])
+    violation.mark_unbilled()
     step.attach(invoice, f"Invoice: {description}")
     step.record(f"{cost.get_kind_display()}: {money(amount)}.\n{description}", on=on)

@@ -142,7 +142,7 @@ def record_judgment(
 ) -> None:
     """The court collects a forfeiture; it is not one of the Village's costs and never goes on the tax
     roll. An order that the court retracted ends at once."""
-    not_before(on, violation.began_on, "The violation began", "on")
+    violation.refuse_before_it_began(on, "on")
     if a_day is not None and not violation.authority and not LEAST_A_DAY <= a_day <= MOST_A_DAY:
         allowed = limits.IN_WORDS["forfeiture"]
         raise Refused(f"The Chapter allows from {allowed} for each day (15-8-13(j)).", "a_day")

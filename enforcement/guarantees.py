@@ -36,10 +36,14 @@ def _answerable(application: Application) -> Iterator[str]:
     yield from (Addressee(*each.poster).name for each in application.instruments.all())
 
 
+def _renewal_line(violation: Violation) -> list[Application]:
+    return violation.application.with_those_it_renews if violation.application else []
+
+
 def guaranteed_under(violation: Violation) -> list[Application]:
     """A renewal leaves the guarantee on the earlier case. None answers for a stranger, such as a lot's
     owner."""
-    line = violation.application.with_those_it_renews if violation.application else []
+    line = _renewal_line(violation)
     return line if any(violation.is_against(name) for each in line for name in _answerable(each)) else []
 
 
@@ -104,8 +108,7 @@ def debts_on(application: Application) -> list[Debt]:
 
 def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """What an act on its costs may write on the site."""
-    line = violation.application.with_those_it_renews if violation.application else []
-    return [GuaranteeEntry.objects.filter(application__in=line)]
+    return [GuaranteeEntry.objects.filter(application__in=_renewal_line(violation))]
 
 
 class TakeForm(ActForm):
@@ -166,8 +169,7 @@ def _point_out_a_double_draw(step: Step, violation: Violation) -> None:
         if amount in taken:
             text = (
                 f"{money(amount)} was drawn on the site's page on {day(entry.on)}, and the same amount was "
-                "taken for these costs. "
-                "If both paid for the same work, reverse the site's draw."
+                "taken for these costs. If both paid for the same work, reverse the site's draw."
             )
             step.record(text, audience=Audience.OFFICE)
             notify_staff(step.case, [Role.INSPECTOR], "A cost may have been drawn twice", text)

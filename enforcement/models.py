@@ -4,12 +4,14 @@ from decimal import Decimal
 from django.db import models
 
 from permits.applications.models import Application
+from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
 from somerset.core import codes, limits
 from somerset.core.cases.models import Case, Document, Parcel
 from somerset.core.localtime import today
 from somerset.core.notices.letters import Addressee
 from somerset.core.notices.models import Letter
+from somerset.core.pages import not_before
 from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day, same_name
@@ -93,6 +95,10 @@ class Violation(models.Model):
         return Addressee(self.name, self.address, self.email)
 
     @property
+    def its_permit(self) -> Permit | None:
+        return self.application.permit if self.application else None
+
+    @property
     def days(self) -> int:
         """Each is a separate offense, the first and the last included."""
         return ((self.ended_on or today()) - self.began_on).days + 1
@@ -147,6 +153,14 @@ class Violation(models.Model):
 
     def is_against(self, name: str) -> bool:
         return same_name(name, self.name)
+
+    def refuse_before_it_began(self, on: date, field: str) -> None:
+        not_before(on, self.began_on, "The violation began", field)
+
+    def mark_unbilled(self) -> None:
+        """Nothing goes to the Board that has not been on a bill."""
+        self.billed_on = None
+        self.save(update_fields=["billed_on"])
 
 
 class Order(models.Model):

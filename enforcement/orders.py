@@ -76,7 +76,7 @@ def _issue(
     issued_on: date | None = None,
 ) -> Order:
     on = issued_on or step.today
-    not_before(on, violation.began_on, "The violation began", "issued_on")
+    violation.refuse_before_it_began(on, "issued_on")
     if comply_by:
         not_before(comply_by, on, "It is issued", "comply_by")
     if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
@@ -153,9 +153,11 @@ def issue_notice(
     """It gives the four things that the Chapter requires: the violation, the remedy, the schedule and what
     may follow. Then print it, and serve it by hand or certified mail."""
     # Whatever staff write, a notice under the Chapter must warn of the charge.
-    warning = further if "special charge" in further else f"{further}\n\n{FURTHER_ACTION}"
-    if violation.authority:
-        warning = further_action(violation) if further == FURTHER_ACTION else further
+    warning = further
+    if not violation.authority and "special charge" not in further:
+        warning = f"{further}\n\n{FURTHER_ACTION}"
+    elif further == FURTHER_ACTION:
+        warning = further_action(violation)
     sections = {
         "What you must do": remedy,
         "By when": f"{schedule}\n\nAll of it by {day(comply_by)}.".strip(),
@@ -239,7 +241,8 @@ def stop_work(
 
 
 def _has_permit(violation: Violation) -> bool:
-    return bool(violation.application and (permit := violation.application.permit) and permit.is_open)
+    permit = violation.its_permit
+    return bool(permit and permit.is_open)
 
 
 def _against_permit(
@@ -313,7 +316,7 @@ def retract(step: Step, violation: Violation, order: Order, by: str, on: date) -
     text = f"{order} was retracted by {by} on {day(on)}."
     if order.kind in Order.RESTRAINING:
         _follow_on_permit(step, violation, text)
-    permit = violation.application and violation.application.permit
+    permit = violation.its_permit
     if order.kind not in Order.AGAINST_PERMIT or not permit:
         return text
     if permit.restraint:
@@ -345,7 +348,7 @@ def retract_order(step: Step, violation: Violation, *, order: Order, reasons: st
     text = retract(step, violation, order, "the Building Inspector", step.today)
     step.record(f"{text}\n{reasons}")
     others = [str(each) for each in violation.in_force.filter(kind__in=Order.RESTRAINING)]
-    permit = violation.application and violation.application.permit
+    permit = violation.its_permit
     reinstated = order.kind in Order.AGAINST_PERMIT and permit and not permit.restraint
     title = "Reinstatement of the permit" if reinstated else "Retraction"
     write_notice(step, "retraction", title, text, sections={"Reasons": reasons, "Still in force": others})

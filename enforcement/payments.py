@@ -11,7 +11,6 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.notices.receipts import PaymentTowardForm, issue_receipt, question_twin_payment
-from somerset.core.pages import not_before
 from somerset.core.words import money
 
 Kind = Cost.Kind
@@ -36,7 +35,7 @@ def record_cost_payment(
     step: Step, violation: Violation, *, amount: Decimal, on: date, reference: str, method: str = ""
 ) -> None:
     """The responsible party gets a receipt. What they pay of a charge on the tax roll comes off the roll."""
-    not_before(on, violation.began_on, "The violation began", "on")
+    violation.refuse_before_it_began(on, "on")
     twins = violation.costs.filter(kind=Kind.PAYMENT, amount=-amount, on=on, reversal=None)
     question_twin_payment(step, [each.description for each in twins], amount, reference)
     words = issue_receipt(step, "cost_receipt", "its costs", violation.payable, amount, on, reference)

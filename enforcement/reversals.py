@@ -2,9 +2,7 @@
 
 from django.db.models import Q
 
-from enforcement.guarantees import (
-    draws_of,
-)
+from enforcement.guarantees import draws_of
 from enforcement.models import Cost, TaxRollItem, Violation
 from enforcement.payments import record_cost_payment
 from permits.guarantees.posting import reverse_entries
@@ -34,13 +32,17 @@ class ReversalForm(ActForm):
         self.about, self.chosen = f"{cost.get_kind_display()}: {money(abs(cost.amount))}", {"cost": cost}
 
 
+def _enter_reversal(step: Step, violation: Violation, cost: Cost, reason: str) -> None:
+    violation.costs.create(
+        kind=Kind.REVERSAL, description=reason, amount=-cost.amount, on=step.today, reverses=cost
+    )
+
+
 def _undo(step: Step, violation: Violation, cost: Cost, reason: str) -> None:
     """What the entry did outside this ledger."""
     off_roll = violation.costs.filter(Q(payment=cost) | Q(tax_roll_items__offsets__cost=cost), reversal=None)
     for each in off_roll:
-        violation.costs.create(
-            kind=Kind.REVERSAL, description=reason, amount=-each.amount, on=step.today, reverses=each
-        )
+        _enter_reversal(step, violation, each, reason)
     if cost.kind == Kind.PAYMENT:
         void_receipt(step, cost.description)
     elif cost.kind == Kind.TAX_ROLL:  # each such entry was made with one letter
@@ -68,9 +70,7 @@ def reverse_cost(step: Step, violation: Violation, *, cost: Cost, reason: str) -
     refuse_to_lose_credit(step, cost.method)
     if cost.amount > violation.owed and violation.on_roll:
         raise Refused("That cost is on the tax roll. Reverse the tax roll's entry first.")
-    violation.costs.create(
-        kind=Kind.REVERSAL, description=reason, amount=-cost.amount, on=step.today, reverses=cost
-    )
+    _enter_reversal(step, violation, cost, reason)
     _undo(step, violation, cost, reason)
     owed = violation.owed
     balance = f"{money(owed)} is now owed."
@@ -82,8 +82,7 @@ def reverse_cost(step: Step, violation: Violation, *, cost: Cost, reason: str) -
         notify_parties(step.case, "The Village's costs were corrected", text)
         # The bill gave credit for it.
         if cost.kind == Kind.GUARANTEE or (cost.amount < 0 and cost.on < violation.billed_on):
-            violation.billed_on = None
-            violation.save(update_fields=["billed_on"])
+            violation.mark_unbilled()
 
 
 @after_striking("violation")
