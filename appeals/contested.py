@@ -28,6 +28,10 @@ class Contested(NamedTuple):
     finding_subject: str = ""
     figures: str = ""
 
+    def put_on(self, appeal: Appeal) -> None:
+        appeal.contests, appeal.letter, appeal.decision = self.words, self.letter, self.decision
+        appeal.rule, appeal.finding_subject, appeal.figures = self.rule, self.finding_subject, self.figures
+
 
 def is_own(case: Case, user: User) -> bool:
     """They are a party to it, or it has been addressed to them."""
@@ -82,7 +86,8 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
 
 def standards_on(case: Case) -> dict[str, Contested]:
     """The findings that the plan does not meet."""
-    findings = plan.findings if (plan := case.application.plan) else []
+    plan = case.application.plan
+    findings = plan.findings if plan else []
     return {
         f"{each.rule}:{each.subject}": Contested(
             f"{RULES[each.rule].title}: {each.subject} ({each.citation})",

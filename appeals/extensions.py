@@ -24,13 +24,17 @@ from somerset.core.words import day
 LONGEST_EXTENSION = 180 * DAY
 
 
+def _now_due(appeal: Appeal) -> str:
+    deadline = extendable(appeal.case)
+    return f"{deadline.title}: now due by {day(deadline.due_on)}." if deadline else ""
+
+
 class OfferForm(ActForm):
     button = "Send the request"
     until = DayField(label="Until what day?")
 
     def prepare(self) -> None:
-        if deadline := extendable(self.subject.case):
-            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}."
+        self.about = _now_due(self.subject)
         self.initial["until"] = regular_meeting_too_late(self.subject)
 
 
@@ -86,8 +90,7 @@ class AgreementForm(ReceivedForm):
 
     def prepare(self) -> None:
         self.initial["until"] = self.subject.offered_until
-        if deadline := extendable(self.subject.case):
-            self.about = f"{deadline.title}: now due by {day(deadline.due_on)}."
+        self.about = _now_due(self.subject)
         if Role.APPLICANT in self.roles:
             del self.fields["document"]
             self.about += " You do not have to agree. If you do nothing, that day stands."

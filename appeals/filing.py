@@ -136,6 +136,34 @@ def _after_review(step: Step, appeal: Appeal, contested: Contested) -> Contested
     )
 
 
+def _send_receipt(step: Step, appeal: Appeal, procedure: Procedure) -> None:
+    filed_on = appeal.filed_on
+    if appeal.kind == Kind.REVIEW:
+        then = f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
+    else:
+        due_on = filed_on + procedure.days_to_hear * DAY
+        then = (
+            f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
+            f"day. You will have {procedure.days_of_notice} days' notice."
+        )
+    if appeal.late and appeal.last_day:
+        then += (
+            f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
+            "that reason."
+        )
+    sections = {"Your grounds": appeal.grounds, "What you ask for": appeal.relief, "What happens next": then}
+    write_notice(
+        step,
+        "appeal_receipt",
+        f"Receipt of {appeal.get_kind_display().lower()}",
+        f"The Village received it on {day(filed_on)}.",
+        facts={"About": f"{appeal.source.number}: {appeal.contests}"},
+        sections=sections,
+        appealable=False,
+        signed_as="",
+    )
+
+
 @act(
     "File an appeal",
     by=(Role.APPLICANT, *COUNTER),
@@ -178,16 +206,8 @@ def file_appeal(
     case.number = next_number("A", step.today.year)
     if appeal.source.kind == "appeal":
         contested = _after_review(step, appeal, contested)
-    vars(appeal).update(
-        written,
-        kind=kind,
-        filed_on=filed_on,
-        contests=contested.words,
-        rule=contested.rule,
-        finding_subject=contested.finding_subject,
-        figures=contested.figures,
-    )
-    appeal.letter, appeal.decision = contested.letter, contested.decision
+    vars(appeal).update(written, kind=kind, filed_on=filed_on)
+    contested.put_on(appeal)
     among_parties = appeal.source.parties.filter(user__email=appeal.email.lower())
     appeal.by_holder = (
         is_own(appeal.source, step.by) if step.by_party else by_holder or among_parties.exists()
@@ -209,29 +229,7 @@ def file_appeal(
     step.record(text, on=filed_on, grounds=appeal.grounds, relief=appeal.relief)
     if kind == Kind.REVIEW:
         LIFE.move(appeal, "ask_for_review")
-        then = f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
-    else:
-        due_on = filed_on + procedure.days_to_hear * DAY
-        then = (
-            f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
-            f"day. You will have {procedure.days_of_notice} days' notice."
-        )
-    if appeal.late and appeal.last_day:
-        then += (
-            f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
-            "that reason."
-        )
-    sections = {"Your grounds": appeal.grounds, "What you ask for": appeal.relief, "What happens next": then}
-    write_notice(
-        step,
-        "appeal_receipt",
-        f"Receipt of {label.lower()}",
-        f"The Village received it on {day(filed_on)}.",
-        facts={"About": f"{appeal.source.number}: {contested.words}"},
-        sections=sections,
-        appealable=False,
-        signed_as="",
-    )
+    _send_receipt(step, appeal, procedure)
     notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {label.lower()}", contested.words)
     note_on_source(step, appeal, f"{label} {case.number} was filed, about: {contested.words}.", tell=True)
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from appeals.clocks import SECRETARY
 from appeals.life import LIFE
-from appeals.models import Appeal, Hearing, Meeting, Member, Procedure
+from appeals.models import PUBLIC_NOTICE_HOURS, Appeal, Hearing, Meeting, Member, Procedure
 from appeals.scheduling import call_hearing
 from somerset.core.accounts.models import User
 from somerset.core.acts.wrapper import act
@@ -23,8 +23,8 @@ from somerset.core.words import searchable
 from standards.findings import listed
 
 NO_PUBLIC_NOTICE = (
-    "The meeting needs 24 hours' public notice of this matter (Wis. Stat. 19.84). Record it under Public "
-    "notice, agenda and minutes, or set another meeting."
+    f"The meeting needs {PUBLIC_NOTICE_HOURS} hours' public notice of this matter (Wis. Stat. 19.84). Record "
+    "it under Public notice, agenda and minutes, or set another meeting."
 )
 DECIDING_ACTS = (
     "approve",

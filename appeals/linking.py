@@ -60,8 +60,7 @@ def link_decision(step: Step, appeal: Appeal, *, contested: str) -> None:
     if (meant := _options(appeal, step.by).get(contested)) is None:
         raise Refused("That decision no longer stands.", "contested")
     step.record(f'What was filed as "{appeal.contests}" is about: {meant.words}.')
-    appeal.letter, appeal.decision, appeal.contests = meant.letter, meant.decision, meant.words
-    appeal.rule, appeal.finding_subject, appeal.figures = meant.rule, meant.finding_subject, meant.figures
+    meant.put_on(appeal)
     if appeal.outcome == Outcome.GRANT:
         appeal.limit, appeal.unit = figure_allowed(appeal, None, "")
     appeal.save()

@@ -11,7 +11,7 @@ from django.utils.formats import date_format
 from django.utils.timezone import make_aware
 
 from appeals.clocks import SECRETARY
-from appeals.models import Hearing, Meeting, MeetingPaper, Procedure
+from appeals.models import PUBLIC_NOTICE_HOURS, Hearing, Meeting, MeetingPaper, Procedure
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF, User
 from somerset.core.cases.locks import lock_case
@@ -66,8 +66,10 @@ def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> st
         if corrects or not hearing.duly_noticed:
             hearing.noticed_at = at
             hearing.save(update_fields=["noticed_at"])
-    short = "" if timely else " That is less than 24 hours ahead, leaving out any Sunday or holiday."
-    return f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}{short}"
+    said = f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}"
+    if not timely:
+        said += f" That is less than {PUBLIC_NOTICE_HOURS} hours ahead, leaving out any Sunday or holiday."
+    return said
 
 
 @transaction.atomic

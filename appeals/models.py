@@ -23,7 +23,8 @@ from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day
 
-PUBLIC_NOTICE = timedelta(hours=24)  # Wis. Stat. 19.84(3)
+PUBLIC_NOTICE_HOURS = 24  # Wis. Stat. 19.84(3)
+PUBLIC_NOTICE = timedelta(hours=PUBLIC_NOTICE_HOURS)
 
 VARIANCE_FINDINGS = {
     "public_interest": "It is not contrary to the public interest",

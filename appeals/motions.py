@@ -96,8 +96,8 @@ def record_vote(
             raise Refused(f"{roster[key]} {why}, and cannot vote.", f"vote_{key}")
     check_meeting(step, appeal, meeting, len(taking_part))
     hearing = appeal.hearings.filter(meeting=meeting, state=Hearing.State.CLOSED).first()
-    away = [roster[key].name for key in taking_part if hearing and roster[key] not in hearing.present.all()]
-    if away:
+    heard_it = set(hearing.present.all() if hearing else roster.values())
+    if away := [roster[key].name for key in taking_part if roster[key] not in heard_it]:
         step.effects.append(
             f"The vote counts {listed(away)}, though absent from the hearing at the same meeting."
         )
@@ -106,7 +106,8 @@ def record_vote(
             "One member moves and another seconds. Both must be present and not recused.", "seconded_by"
         )
     roll_call = [(member.name, votes.get(key, "absent")) for key, member in roster.items()]
-    ayes, noes = ([vote for _, vote in roll_call].count(each) for each in ("aye", "no"))
+    cast = [vote for _, vote in roll_call]
+    ayes, noes = cast.count("aye"), cast.count("no")
     motion = appeal.motions.create(
         meeting=meeting,
         outcome=outcome,
@@ -116,7 +117,9 @@ def record_vote(
         roll_call=roll_call,
         carried=ayes > noes,
     )
-    result = "carried" if motion.carried else "failed on a tie" if ayes == noes else "failed"
+    result = "carried" if motion.carried else "failed"
+    if ayes == noes:
+        result = "failed on a tie"
     step.record(
         f"The motion {motions_for(appeal)[Outcome(outcome)].lower()} {result}, {motion.tally}.\n{text}",
         on=meeting.day,
