@@ -13,6 +13,7 @@ from standards.importers.cells import MOST_BYTES, OLD_OR_ENCRYPTED, Cell, read_c
 from standards.problems import refusal
 
 HEADER_WITHIN = 30
+IN_CSV = "Row"  # what stands before a row's number where there are no sheets
 NO_NAME_HAS = re.compile("[ŽŸÕÒÔÐŒ‡ˆ‰‹›˜]|[a-z]Š")
 MAC_ROMAN = 'It may be in the old Mac format (Mac Roman). In Excel, save it again as "CSV UTF-8" or as .xlsx.'
 Lines = list[tuple[int, list[str]]]
@@ -71,14 +72,7 @@ def tables_in(
         StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )
     try:
-        yield (
-            "Row",
-            [
-                (number, cells)
-                for number, cells in enumerate(reader, 1)
-                if any(cell.strip() for cell in cells)
-            ],
-        )
+        yield IN_CSV, [(number, cells) for number, cells in enumerate(reader, 1) if "".join(cells).strip()]
     except csv.Error as error:
         raise refusal(
             f"Line {reader.line_num} cannot be read ({error}). Look for a quotation mark that is never "

@@ -124,15 +124,22 @@ def test_a_file_as_clerks_save_it_gives_the_same_result(content):
         ("Land Use", "Acres", "there twice"),
         (",3.2,", ',"3,2",', 'Row 2, column "Acres"'),
         (CLEAN, "", "empty"),
+        ("2022-01-18", "", 'Row 3, column "Received": It is empty.'),
         ("Ball fields", '"12 in pipe', "quotation mark that is never closed"),
         (CLEAN, CLEAN + "Total,,,,,,50.25,,,,,,,", "looks like a total"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_one_problem_keeps_the_whole_file_out(tmp_path, old, new, says):
     (path := tmp_path / "register.csv").write_text(CLEAN.replace(old, new))
     assert says in "".join(map(str, bring_in(path.read_text()).problems))
     assert not Case.objects.exists()
+
+
+def test_a_csv_file_with_no_headings_is_not_spoken_of_as_a_sheet():
+    (problem,) = bring_in("Name,Town\nSample,Somerset\n").problems
+    assert problem.message.startswith("No rows were found")
+    assert problem.message.endswith("Compare the file with the template.")
 
 
 def test_the_command_previews_imports_and_exports(tmp_path):

@@ -8,7 +8,7 @@ from django import forms
 
 from somerset.core.cases.fields import ParcelsField
 from somerset.portal.moving_in.columns import NOTHING, RegisterRow, RowForm, SiteRow
-from standards.importers.tables import HEADER_WITHIN, Lines, tables_in
+from standards.importers.tables import HEADER_WITHIN, IN_CSV, Lines, tables_in
 from standards.problems import Problem, refusal
 from standards.questions.typed import plain, plain_digits, tidy
 
@@ -84,7 +84,7 @@ def _faults_in_headings(kind: type[RowForm], names: list[str]) -> list[str]:
 def _table(where: str, lines: Lines, problems: list[Problem], notes: list[str]) -> Iterator[Row]:
     start = next((at for at, (_, cells) in enumerate(lines[:HEADER_WITHIN]) if _known(cells) > 1), None)
     if start is None:
-        if lines:
+        if lines and where != IN_CSV:  # which is the whole file, and is refused
             sheet = where.removesuffix(", row")
             notes.append(f"{sheet} has no heading row that the portal knows, so it is left out.")
         return
@@ -100,7 +100,7 @@ def _table(where: str, lines: Lines, problems: list[Problem], notes: list[str]) 
         if any(cell and not tidy("".join(headings[at : at + 1])) for at, cell in enumerate(cells)):
             problems.append(Problem(place, UNDER_NO_HEADING))
             continue
-        if where == "Row" and len(cells) <= max(columns):
+        if where == IN_CSV and len(cells) <= max(columns):
             notes.append(f"{place} stops short of the last columns, which are read as empty.")
         given = {name: typed[at] for at, name in columns.items() if at < len(typed)}
         form = kind({name: _answer(kind.base_fields[name], cell) for name, cell in given.items()})
