@@ -23,7 +23,7 @@ RAINFALL_TOLERANCE_IN = Decimal("0.1")
 def area_balance(plan: Plan) -> Iterator[Finding]:
     pre, post = (_acres(plan, stage) for stage in Stage)
     disturbed = plan.site.disturbed_acres
-    required = "the same acres before and after, within 1%, covering all disturbed land"
+    required = f"the same acres before and after, within {AREA_TOLERANCE:.0%}, covering all disturbed land"
     provided = f"before: {figure(pre)}; after: {figure(post)}; disturbed: {figure(disturbed)}"
     if pre is not None and post is not None and abs(post - pre) > pre * AREA_TOLERANCE:
         message = f"Account for the {figure(abs(post - pre), 'acres')} that only one of the models covers."

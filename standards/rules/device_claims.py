@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import ROUND_CEILING, Decimal
 
-from standards.choices import SoilGroup, Stage
+from standards.choices import SoilGroup
 from standards.drainage import Pond
 from standards.findings import Finding, Status, figure
 from standards.hydrology.gaps import CannotCompute
@@ -14,7 +14,7 @@ from standards.hydrology.ponds import MOST_OUTLETS
 from standards.hydrology.storage import Storage
 from standards.outlets import Outlet
 from standards.plan import InfiltrationDevice, Plan
-from standards.rules.devices import each_device
+from standards.rules.devices import each_device, ponds_that_may_soak
 from standards.rules.registry import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, judge, missing
 from standards.values import LARGEST
@@ -30,7 +30,7 @@ def _plain(name: str) -> str:
 
 @rule("Infiltration as modeled", cites="15-8-7(c)(3)e", needs=("village",), cross_check=True)
 def device_model(plan: Plan, village: Village) -> Iterator[Finding]:
-    ponds = [pond for pond in plan.ponds or [] if pond.stage is not Stage.PRE and pond.soaks is not False]
+    ponds = ponds_that_may_soak(plan)
     devices = {_plain(device.name): device for device in plan.infiltration_devices or []}
     if plan.ponds is None or plan.infiltration_devices is None:
         yield missing("the ponds and the infiltration devices (or say that there are none)")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
-from standards.choices import LandUse, Source
+from standards.choices import LandUse, Source, Stage
+from standards.drainage import Pond
 from standards.findings import NOT_GIVEN, Finding, Status
 from standards.plan import InfiltrationDevice, Plan
 from standards.rules.unknowns import Fact, missing
@@ -24,6 +25,11 @@ def each_device(check: Callable[[Plan, InfiltrationDevice], Finding]) -> Callabl
             yield replace(check(plan, device), subject=device.name)
 
     return over_devices
+
+
+def ponds_that_may_soak(plan: Plan) -> list[Pond]:
+    """After development. One whose stage or outlets are unknown counts."""
+    return [pond for pond in plan.ponds or [] if pond.stage is not Stage.PRE and pond.soaks is not False]
 
 
 def by_land_use(clause: Callable[..., Finding]) -> Callable[..., Finding]:

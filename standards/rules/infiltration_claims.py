@@ -9,6 +9,7 @@ from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.plan import Plan
+from standards.rules.devices import ponds_that_may_soak
 from standards.rules.land import acres_of, covers_of, impervious_acres, subcatchments_of
 from standards.rules.recomputed import GAP_REQUIRED, STILL_RUNNING
 from standards.rules.registry import rule
@@ -34,8 +35,7 @@ def _runoff_cf(plan: Plan, hydrology: Hydrology) -> Decimal | None:
 
 
 def _soaked_cf(plan: Plan, hydrology: Hydrology) -> Decimal | None:
-    soaking = [pond for pond in plan.ponds or [] if pond.stage is not Stage.PRE and pond.soaks is not False]
-    return None if plan.ponds is None else _recomputed_cf(hydrology, soaking, "soaked_acft")
+    return None if plan.ponds is None else _recomputed_cf(hydrology, ponds_that_may_soak(plan), "soaked_acft")
 
 
 @rule("Recomputed 2-year infiltration", cites="15-8-7(c)(3)f, g", needs=("hydrology",), cross_check=True)
@@ -59,7 +59,7 @@ def recomputed_infiltration(plan: Plan, hydrology: Hydrology | None) -> Iterator
             f"The infiltration claimed, {figure(claimed.infiltrated_cf, 'cu ft')}, is well over the "
             f"{figure(soaked_cf, 'cu ft')} that soaks away from the plan's ponds."
         )
-    required = "claims within 10% of the recomputed " + " and ".join(
+    required = f"claims within {CLAIM_TOLERANCE:.0%} of the recomputed " + " and ".join(
         f"{figure(cubic_feet, 'cu ft')} {what}"
         for cubic_feet, what in ((runoff_cf, "of runoff"), (soaked_cf, "soaked away"))
         if cubic_feet is not None
