@@ -149,11 +149,8 @@ class _Reader:
             self.problems.append(Problem(title, 'It needs the headings "Question" and "Answer".'))
             return
         for number, cells in lines:
-            asked, answer, place = (
-                cells.get(at[QUESTION], Cell("")),
-                cells.get(at[ANSWER]),
-                _place(title, at[ANSWER], number),
-            )
+            asked, answer = cells.get(at[QUESTION], Cell("")), cells.get(at[ANSWER])
+            place = _place(title, at[ANSWER], number)
             if (question := known.get(plain(asked.held))) is None:
                 self.skipped += [f"{place}: the portal does not know its question."] if answer else []
             elif question.path in self.plan.origins:
@@ -209,10 +206,8 @@ def _by_name(rows: list[Row], noun: str) -> dict[str, list[Row]]:
     names: dict[str, list[Row]] = {}
     labels = labels_of([row.answers for row in rows], noun)
     for row, label in zip(rows, labels, strict=True):
-        name, stage = (
-            row.answers.get("name") or label,
-            {"pre": "before", "post": "after"}.get(row.answers.get("stage") or ""),
-        )
+        name = row.answers.get("name") or label
+        stage = {"pre": "before", "post": "after"}.get(row.answers.get("stage") or "")
         for words in {tidy(each).casefold() for each in (name, label, f"{name} ({stage})")}:
             names.setdefault(words, []).append(row)
     return names | {label: [row] for label, row in zip(labels, rows, strict=True)}

@@ -68,7 +68,7 @@ class Hydraulics:
         )
         return {
             "stages": stages,
-            "outlets": [{"type": "exfiltration", "rate_in_per_h": round(rate, 4)}] * bool(rate),
+            "outlets": [{"type": "exfiltration", "rate_in_per_h": round(rate, 4)}] if rate else [],
             **start,
         }
 

@@ -63,10 +63,8 @@ class _Stage:
         soaking, with_lid, found = self.model.by_name("INFILTRATION"), self.model.by_name("LID_USAGE"), []
         usual = self.model.option("INFILTRATION", "HORTON")
         for key, line in self.land.items():
-            acres, paved = (
-                line.figure(3) * (ACRES_A_HECTARE if self.model.is_metric else 1),
-                line.figure(4) / 100,
-            )
+            acres = line.figure(3) * (ACRES_A_HECTARE if self.model.is_metric else 1)
+            paved = line.figure(4) / 100
             own = soaking.get(key)
             method = own.word(len(own.words) - 1) if own and own.words[-1][:1].isalpha() else usual
             cn = own.figure(1) if own and method == "CURVE_NUMBER" else None
@@ -79,11 +77,9 @@ class _Stage:
             ]
             drains_to = self._outlet_of(line)
             self.acres_at[(drains_to or "").upper()] += acres
+            unread = ["its LID controls"] if key in with_lid else []
             node = self._node(
-                line,
-                ["its LID controls"] * (key in with_lid),
-                drains_to=drains_to,
-                covers=[each for each in covers if each["acres"]],
+                line, unread, drains_to=drains_to, covers=[each for each in covers if each["acres"]]
             )
             found.append(node | ({"name": f"Subcatchment {line.name}"} if key in self.nodes else {}))
         return found
@@ -107,7 +103,7 @@ class _Stage:
 
     def junction(self, node: Line) -> Data:
         links = self.leaving[node.word(0)]
-        unread = ["how its flow divides"] * (len({link.word(2) for link in links}) > 1)
+        unread = ["how its flow divides"] if len({link.word(2) for link in links}) > 1 else []
         unread += [f"{link.name}, which is no conduit" for link in links if link.section != "CONDUITS"]
         return self._node(node, unread, drains_to=self._below(node))
 
@@ -121,9 +117,10 @@ class _Stage:
         for link in self.model.sections["CONDUITS"]:
             ends = {"upper_end": self.nodes[link.word(1)].name, "lower_end": self.nodes[link.word(2)].name}
             if link.word(1) in held_back:
-                self.skipped += [f"The conduit {link.name} as a storm sewer, since it lies below a pond"] * (
-                    self.nodes[link.word(1)].section != "STORAGE"
-                )
+                if self.nodes[link.word(1)].section != "STORAGE":
+                    self.skipped.append(
+                        f"The conduit {link.name} as a storm sewer, since it lies below a pond"
+                    )
                 continue
             pipe = ends | {"acres": round(self.acres_at[link.word(1)], 4)}
             try:
@@ -145,13 +142,12 @@ def place(model: Model, stage: Stage | None, before: Data | None = None) -> Plac
     for key, rows in nodes.items():
         data[key] = [*(row for row in data.get(key) or [] if row.get("stage") != stage), *rows]
     points = {each["name"]: each for each in data.get("discharge_points") or []}
-    data["discharge_points"] = list(
-        ({each.name: {"name": each.name} for each in model.sections["OUTFALLS"]} | points).values()
-    )
-    read.assumed += [TO_ASK] * bool(nodes["subcatchments"])
-    read.assumed += ["Conduits pass their flow on at once, and every outlet discharges freely."] * any(
-        read.leaving.values()
-    )
+    outfalls = {each.name: {"name": each.name} for each in model.sections["OUTFALLS"]}
+    data["discharge_points"] = list((outfalls | points).values())
+    if nodes["subcatchments"]:
+        read.assumed.append(TO_ASK)
+    if any(read.leaving.values()):
+        read.assumed.append("Conduits pass their flow on at once, and every outlet discharges freely.")
     if stage is not Stage.PRE and (pipes := read.pipes()):
         data["storm_sewers"] = data.get("storm_sewers", {}) | {"pipes": pipes}
         read.assumed.append(
