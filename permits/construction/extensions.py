@@ -7,6 +7,7 @@ from permits.applications.models import KIND, Application
 from permits.construction.models import Extension, open_permit, permit_of
 from permits.construction.notices import EITHER_SIDE
 from permits.drafts.acts import copy_of, latest_copy
+from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import Writes, act
@@ -22,6 +23,7 @@ from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused, not_before
 from somerset.core.reading import remembered
+from somerset.core.records import duplicate
 from somerset.core.words import day
 
 CITES = "15-8-8(f)(2)"
@@ -170,8 +172,12 @@ def renew_permit(step: Step, application: Application) -> Application:
     renewal = copy_of(step, application, plan.data, plan.documents.all())
     renewal.renews = application
     renewal.save(update_fields=["renews"])
+    copies: dict[int | None, Practice | None] = {None: None}  # a place with no practice is the site's
     for practice in application.current_practices:
-        practice.pk, practice.application = None, renewal
-        practice.save()
+        copies[practice.pk] = copy = duplicate(practice, application=renewal)
+        copy.drawings.set(duplicate(each, case=renewal.case) for each in practice.drawings.all())
+    for place in application.locations.all():
+        if place.practice_id in copies:
+            duplicate(place, application=renewal, practice=copies[place.practice_id])
     carry_over(application, renewal)
     return renewal

@@ -19,6 +19,7 @@ from somerset.core.cases.models import Audience, Case, Document, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, final, struck
 from somerset.core.clocks.standing import refresh_standing
+from somerset.core.records import duplicate
 from standards.screening import doubt_about
 
 APPLICANT = (Role.APPLICANT,)
@@ -160,19 +161,12 @@ def copy_of(
     copy.copied_from, copy.working_data = application, data
     copy.save()
     for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
-        _duplicate(row, application=copy)
+        duplicate(row, application=copy)
     documents: dict[int, Document] = {}
     for row in rows:
         if row.document_id not in documents:
-            documents[row.document_id] = _duplicate(row.document, case=copy.case, audience=Audience.PARTIES)
-        _duplicate(row, application=copy, version=None, document=documents[row.document_id])
+            documents[row.document_id] = duplicate(row.document, case=copy.case, audience=Audience.PARTIES)
+        duplicate(row, application=copy, version=None, document=documents[row.document_id])
     Step(copy.case, step.name, actor=step.actor).record(f"A draft was started from {step.case.number}.")
     refresh_standing(copy.case)
     return copy
-
-
-def _duplicate(row: Any, **changes: Any) -> Any:
-    values = {
-        field.name: getattr(row, field.name) for field in row._meta.concrete_fields if not field.primary_key
-    }
-    return type(row).objects.create(**values | changes)

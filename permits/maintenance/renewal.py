@@ -5,6 +5,7 @@ from django.db.models import Q
 from permits.applications.models import Application
 from permits.maintenance.provisions import filed_text, signed_agreement
 from somerset.core.cases.models import Audience
+from somerset.core.records import duplicate
 
 
 def carry_over(earlier: Application, renewal: Application) -> None:
@@ -13,11 +14,8 @@ def carry_over(earlier: Application, renewal: Application) -> None:
     rewritten = text and not earlier.case.documents.filter(sha256=text.sha256).exists()
     agreement = signed_agreement(earlier)
     if agreement and not (rewritten or signed_agreement(renewal)):
-        document = agreement.document
-        document.pk, document.case, document.audience = None, renewal.case, Audience.RECORD
-        document.save()
-        agreement.pk, agreement.application, agreement.document = None, renewal, document
-        agreement.save()
+        document = duplicate(agreement.document, case=renewal.case, audience=Audience.RECORD)
+        duplicate(agreement, application=renewal, document=document)
     signed = signed_agreement(earlier)
     for each in earlier.recordings.filter(~Q(easement="") | Q(agreement=None) | Q(agreement=signed)):
         row = renewal.recordings.filter(easement=each.easement).last()

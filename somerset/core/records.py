@@ -30,3 +30,9 @@ class Final(models.Model):
 def last_of(rows: Iterable[Row]) -> Row | None:
     """As a QuerySet's `last`, for rows that have been read."""
     return next(reversed(list(rows)), None)
+
+
+def duplicate(row: Any, **changes: Any) -> Any:
+    """A new row with the same values, but for these."""
+    fields = (field for field in row._meta.concrete_fields if not field.primary_key)
+    return type(row).objects.create(**{field.name: getattr(row, field.name) for field in fields} | changes)

@@ -11,8 +11,10 @@ from permits.construction import extensions, log, modifications, notices
 from permits.construction.log_clocks import owed_entries
 from permits.construction.models import Rain
 from permits.intake.filing import file_application
+from permits.locations.acts import place_on_map
 from permits.maintenance.provisions import current_agreement
 from permits.maintenance.recording import add_easement
+from permits.ponds.models import InventoryLine
 from permits.upkeep import transfers
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
@@ -211,6 +213,20 @@ def test_an_expired_permit_is_renewed_from_its_approved_plan_and_not_extended(bu
     file_application(renewal, building.applicant, declared=True)
     SiteStory(people, renewal).pay().permit()
     assert (fresh(building).case.status, duties(building)) == ("Permit renewed", {})
+
+
+def test_a_renewal_keeps_the_site_and_its_practices_on_the_map(permitted, at, people):
+    pond = permitted.draft_agreement().application.current_practices[0]
+    for practice, latitude in ((None, "45.12"), (pond, "45.13")):
+        where = {"latitude": Decimal(latitude), "longitude": Decimal("-92.67"), "practice": practice}
+        place_on_map(permitted.application, permitted.inspector, **where)
+    at("2027-08-29")
+    renewal = extensions.renew_permit(permitted.application, permitted.applicant)
+    file_application(renewal, permitted.applicant, declared=True)
+    SiteStory(people, renewal).pay().permit()
+    line = InventoryLine.objects.get(practice__name=pond.name)
+    assert (line.case, float(line.latitude)) == (renewal.case, 45.13)
+    assert renewal.locations.get(practice=None).latitude == Decimal("45.12")
 
 
 def test_a_new_permittee_takes_the_case_and_the_old_one_loses_it(permitted, as_):
