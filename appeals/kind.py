@@ -1,18 +1,21 @@
 """Tell the case file what an appeal is, and show appeals on the case that they contest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+from django.urls import reverse
 
 from appeals.clocks import DECIDE, HEAR, extendable
 from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Procedure
+from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
 from somerset.core.acts.striking import after_striking, letters_of
 from somerset.core.cases.following import EVERY_KIND
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing, Tab
+from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.record import Step
@@ -89,13 +92,25 @@ def _pending_from(sources: list[int], roles: set[Role]) -> Iterable[tuple[int, i
 
 
 def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
-    case = subject.case
-    may_file = bool(case.number and roles & {Role.APPLICANT, *COUNTER})
-    variance = may_file and case.kind == "application" and case.state != State.WITHDRAWN
-    appeals = list(case.appeals.select_related("case"))
-    if not (appeals or may_file):
-        return None
-    return {"appeals": appeals, "pending": PENDING, "may_file": may_file, "variance": variance}
+    appeals = subject.case.appeals.select_related("case")
+    return {"appeals": appeals, "pending": PENDING} if appeals else None
+
+
+def _openings(subject: Any, roles: set[Role]) -> Iterator[Opening]:
+    case, is_party = subject.case, Role.APPLICANT in roles
+    if not (case.number and roles & {Role.APPLICANT, *COUNTER}):
+        return
+    url = reverse("start_appeal", query={"case": case.number})
+    yield Opening("Appeal a decision" if is_party else "Enter a paper appeal", url)
+    if case.kind == APPLICATION and case.state != State.WITHDRAWN:
+        title = "Ask for a variance" if is_party else "Enter a paper variance request"
+        yield Opening(title, f"{url}&variance=1")
+
+
+def _with_appeals(tab: Tab) -> Tab:
+    return tab._replace(
+        reached=lambda subject, roles: tab.reached(subject, roles) or subject.case.appeals.exists()
+    )
 
 
 def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
@@ -115,14 +130,17 @@ def _is_not_contested(step: Step, subject: Any) -> None:
         )
 
 
+APPEALS_ALONE = Tab("disputes", "Appeals", lambda subject, roles: False, lists_openings=True)
+
 for kind in KINDS.values():
     kind.life = LifeCycle(
         {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
     )
-    if not any(tab.slug == "disputes" for tab in kind.tabs):
-        kind.tabs.append(
-            Tab("disputes", "Appeals", lambda subject, roles: _on_source(subject, roles) is not None)
-        )
+    # A site's appeals share the tab of its violations.
+    tabs = {"disputes": APPEALS_ALONE} | {tab.slug: tab for tab in kind.tabs}
+    disputes = tabs.pop("disputes")
+    kind.tabs = [*tabs.values(), _with_appeals(disputes)]
+    kind.openings.append(_openings)
     kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
 

@@ -1,8 +1,10 @@
 """Tell the case file what complaints and violations are, and show violations on their permit's page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.text import Truncator
 
 from enforcement.complaints import INVESTIGATE
@@ -19,7 +21,7 @@ from permits.pages.standing import NO_WORK
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
-from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Restated, Standing, Tab, Way
+from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab, Way
 from somerset.core.cases.models import LAST_IN_QUEUE, Event, Stage
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
@@ -117,15 +119,28 @@ def _for_office(violation: Violation, roles: set[Role]) -> Shown:
     return {"office": bool(roles & set(OFFICE))}
 
 
+def _violations_shown(application: Application, roles: set[Role]) -> QuerySet[Violation]:
+    """One that has had no notice yet is the office's own business."""
+    violations = application.violations.all()
+    return violations if roles & set(OFFICE) else violations.exclude(orders=None)
+
+
+def _has_violations(application: Application, roles: set[Role]) -> bool:
+    return application.is_filed and _violations_shown(application, roles).exists()
+
+
 def _on_permit(application: Application, roles: set[Role]) -> Shown:
-    violations = list(application.violations.select_related("case"))
-    if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
-        violations = [each for each in violations if each.orders.exists()]
-    may_open = Role.INSPECTOR in roles and application.is_filed
-    if not (violations or may_open):
-        return None
-    failed = last_inspection(application, "fail", "refused") if may_open else None
-    return {"violations": violations, "may_open": may_open, "failed": failed}
+    violations = _violations_shown(application, roles).select_related("case")
+    return {"violations": violations} if violations else None
+
+
+def _openings(application: Application, roles: set[Role]) -> Iterator[Opening]:
+    if Role.INSPECTOR not in roles or not application.is_filed:
+        return
+    yield Opening("Open a violation", reverse("open_violation", query={"application": application.pk}))
+    if failed := last_inspection(application, "fail", "refused"):
+        url = reverse("open_violation", query={"inspection": failed.pk})
+        yield Opening("Open a violation from the last failed inspection", url)
 
 
 def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
@@ -195,9 +210,8 @@ KINDS["violation"] = CaseKind(
     ],
 )
 for site_kind in (KINDS[APPLICATION], KINDS[LISTING]):
-    site_kind.tabs.append(
-        Tab("disputes", "Violations and appeals", lambda application, roles: application.is_filed)
-    )
+    site_kind.tabs.append(Tab("disputes", "Violations and appeals", _has_violations, lists_openings=True))
+    site_kind.openings.append(_openings)
     site_kind.panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes"))
 UNPAID_COSTS.append(unpaid_costs)
 DEBTS.append(debts_on)

@@ -130,13 +130,7 @@ def test_a_disapproval_a_variance_and_a_permit(new_draft, person, hear):
     story = new_draft().meet().fill_in(NO_PETROLEUM_CONTROLS).file().pay()
     disapprove(story.application, story.inspector, version=1, points=open_points(story.application))
     case = story.post_letters().application.case.get_absolute_url()
-    applicant = (
-        person("applicant")
-        .open(case)
-        .tab("Violations and appeals")
-        .follow("Ask for a variance")
-        .tick("7(c)(5)")
-    )
+    applicant = person("applicant").open(case).follow("Ask for a variance").tick("7(c)(5)")
     applicant.fill(
         {"What is special": "Bedrock.", "What do you propose": "A canopy.", "Telephone": "715-555-0100"}
     ).press("File it")

@@ -19,7 +19,7 @@ QUERIES = {
     "/register/inspections/": 5,
     "/permits/SW-2027-0001/": 16,
     "/reports/permits/": 8,
-    "/cases/{permit}/": 29,
+    "/cases/{permit}/": 31,
     "/cases/{violation}/": 24,
     "/cases/{appeal}/": 22,
     "/api/v1/applications/": 4,

@@ -136,6 +136,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         if panel.tab == slug and (shown := panel.context(subject, roles)) is not None:
             prefetch_related_objects([subject], *panel.reads.split())
             panels.append({"panel": panel, **shown})
+    offers = KINDS[case.kind].openings if tab.lists_openings else []
     context = {
         "case": case,
         "subject": subject,
@@ -147,6 +148,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "panels": panels,
         "buttons": reader.buttons(reader.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
         "more_acts": reader.acts.placed("more", slug),
+        "openings": [each for offer in offers for each in offer(subject, roles)],
     }
     if slug in OWN_CONTEXT:
         context |= OWN_CONTEXT[slug](reader)

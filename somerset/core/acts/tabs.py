@@ -10,7 +10,7 @@ from somerset.core.acts.wrapper import ACTS, Act
 from somerset.core.cases.kinds import KINDS, Tab, Way
 from somerset.core.cases.models import Case
 
-OVERVIEW = Tab("", "Overview")
+OVERVIEW = Tab("", "Overview", lists_openings=True)
 
 
 def _in_touch(subject: Any, roles: set[Role]) -> bool:

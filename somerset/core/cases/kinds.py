@@ -55,6 +55,7 @@ class Tab(NamedTuple):
     title: str
     reached: Callable[[Any, set[Role]], object] = lambda subject, roles: True
     modules: str = ""  # those whose acts belong on it
+    lists_openings: bool = False  # under its "More actions"
 
 
 class Panel(NamedTuple):
@@ -74,6 +75,13 @@ class Way(NamedTuple):
     by: tuple[Role, ...]
     tab: str = ""
     route: str = ""  # blank: the tab itself
+
+
+class Opening(NamedTuple):
+    """A link to the form that opens another case from this one."""
+
+    title: str
+    url: str
 
 
 @dataclass
@@ -96,6 +104,7 @@ class CaseKind:
     tabs: list[Tab] = field(default_factory=list)  # besides those that every case has
     facts: Callable[[Any], dict[str, object]] = lambda subject: {}  # the few that identify it
     ways: dict[str, Way] = field(default_factory=dict)  # by the name that a `Standing` gives as its act
+    openings: list[Callable[[Any, set[Role]], Iterable[Opening]]] = field(default_factory=list)
 
 
 KINDS: dict[str, CaseKind] = {}
