@@ -6,9 +6,10 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from permits.applications.life import GRANTED
 from permits.applications.models import KIND, Application, State
 from permits.maintenance.models import Recording
-from permits.maintenance.provisions import current_agreement, recordings_of
+from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
 from permits.maintenance.responsibility import (
     authority_over,
     keepers,
@@ -86,6 +87,17 @@ def _ask_again(step: Step, deadline: Deadline) -> None:
         _ask_for_report(step, report, "Overdue", f"{report.title}. This was due by {day(report.due_on)}.")
 
 
+AGREEMENT_CHECK = duty(
+    "check_agreement",
+    "Check the maintenance agreement, so that it can be signed",
+    "15-8-10(c)",
+    owed_by=Role.INSPECTOR,
+    act="check_agreement",
+    days=10,
+    business=True,
+    reminders=(),
+    target=True,
+)
 RECORDING = duty(
     "recording",
     "Record it",
@@ -160,6 +172,13 @@ def list_for_recording(step: Step, application: Application) -> None:
             application.recordings.filter(pk=last.pk).update(agreement=text)
 
 
+@derives(KIND, AGREEMENT_CHECK)
+def duty_to_check(application: Application) -> Iterator[Due]:
+    permit = application.permit
+    if application.state in GRANTED and not (permit and permit.renewed_on) and awaits_check(application):
+        yield Due(AGREEMENT_CHECK, "the plan stood approved, with its agreement not yet checked")
+
+
 @derives(KIND, RECORDING)
 def recording_duties(application: Application) -> Iterator[Due]:
     permit = application.permit
@@ -179,6 +198,8 @@ def recording_duties(application: Application) -> Iterator[Due]:
             if recording.easement:
                 what = f"the easement ({recording.easement})"
             title = f"Record {what} with the Register of Deeds, and give the Village its number"
+            if not (recording.easement or signed_agreement(application)):
+                title = f"Sign the maintenance agreement once the Village has checked it. {title}"
             since = max(permit.issued_on, recording.due_from or date.min)
             yield Due(RECORDING, "it became due", since, key=recording.pk, title=title)
 

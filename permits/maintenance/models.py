@@ -118,6 +118,11 @@ class Agreement(models.Model):
     class Meta:
         ordering = ["id"]
 
+    @property
+    def is_checked(self) -> bool:
+        """The portal's own draft needs no check."""
+        return bool(self.terms or self.checked_on)
+
 
 class Recording(models.Model):
     """The agreement, or an easement, at the St. Croix County Register of Deeds."""

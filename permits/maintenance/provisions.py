@@ -54,3 +54,11 @@ def current_agreement(application: Application) -> Agreement | None:
 def signed_agreement(application: Application) -> Agreement | None:
     signed = [each for each in _agreements(application) if each.signed_on]
     return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))
+
+
+def awaits_check(application: Application) -> bool:
+    """Nobody can sign it until the Village has found the eight provisions in it."""
+    if application.imported or is_recorded(application):
+        return False
+    agreement = current_agreement(application)
+    return not (agreement and agreement.is_checked)

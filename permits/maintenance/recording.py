@@ -5,6 +5,7 @@ from datetime import date
 
 from django import forms
 
+from permits.applications.life import GRANTED
 from permits.applications.models import Application
 from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
 from permits.maintenance.clocks import reported_recording
@@ -51,7 +52,7 @@ class CheckForm(ActForm):
         terms = agreement or terms_of(self.subject)
         self.about = str(filed_text(self.subject) or "")
         self.initial = {"report_months": terms.report_months, "inspection_months": terms.inspection_months}
-        if agreement and (agreement.terms or agreement.checked_on):
+        if agreement and agreement.is_checked:
             self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
 
 
@@ -74,7 +75,7 @@ def check_agreement(
     scan: Document | None = None,
 ) -> None:
     """Read it against the eight provisions that the Chapter requires. The applicant is told what it lacks,
-    and that is offered for your next letter."""
+    and that is offered for your next letter. Once the plan is approved, they are told when they can sign."""
     agreement = _agreement(step, application, scan, "Maintenance agreement")
     agreement.checked_on, agreement.lacks = step.today, [number for number in PROVISIONS if number not in has]
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
@@ -85,6 +86,9 @@ def check_agreement(
         text = "\n".join(["The maintenance agreement does not yet meet these:", *lacks])
         body = f"{text}\n\nThis is not a formal request for information."
         notify_parties(step.case, "Your maintenance agreement needs changes", body)
+    elif application.state in GRANTED and not agreement.signed_on:
+        body = f"{text} Print it, sign it in black ink before a notary, and bring it to the Village."
+        notify_parties(step.case, "Your maintenance agreement can be signed", body)
     step.record(text, report_months=report_months, inspection_months=inspection_months)
 
 
@@ -109,7 +113,7 @@ def record_signing(
 ) -> None:
     """Next it must be recorded with the St. Croix County Register of Deeds."""
     agreement = _agreement(step, application, scan, "Signed maintenance agreement")
-    if agreement.lacks or not (agreement.terms or agreement.checked_on):
+    if agreement.lacks or not agreement.is_checked:
         raise Refused(
             "The Building Inspector or Village Engineer must first find that it has all eight provisions."
         )

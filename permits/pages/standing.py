@@ -12,7 +12,7 @@ from permits.decisions.models import Permit
 from permits.fees import ledger
 from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.guarantees.statements import POST
-from permits.maintenance.provisions import signed_agreement
+from permits.maintenance.provisions import awaits_check, current_agreement, signed_agreement
 from permits.ponds.models import InventoryLine
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.acts import MODIFICATION_REVIEW
@@ -27,6 +27,8 @@ from somerset.core.words import day, money
 
 NO_WORK = "No work may go on, except to make the corrections that the Village has ordered."
 NO_WORK_YET = "No work may start yet."
+NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
+OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
 TO_CONFIRM = Period(2, business=True)
 
 
@@ -134,7 +136,7 @@ def _in_review(application: Application) -> Standing:
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
         return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
-    next_step = "Review the plan and make a recommendation, so that the Building Inspector can decide."
+    next_step = "Review the plan and make a recommendation, well before the Building Inspector must decide."
     return found._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
 
 
@@ -143,38 +145,44 @@ def _unmet(application: Application) -> str:
 
 
 def _before_the_permit(application: Application) -> str:
-    """Apart from a guarantee, which is a duty with a day of its own."""
+    """What the applicant can do now, apart from a guarantee, which is a duty with a day of its own."""
     unmet = [each for each in unmet_prerequisites(application) if each.kind != Prerequisite.Kind.GUARANTEE]
-    steps, kinds = [each.text.rstrip(".") for each in unmet], {each.kind for each in unmet}
-    is_to_record = Prerequisite.Kind.AGREEMENT_RECORDED in kinds
-    if is_to_record and Prerequisite.Kind.AGREEMENT_SIGNED not in kinds and not signed_agreement(application):
-        steps.insert(0, "Sign the maintenance agreement")
+    steps = [each.text.rstrip(".") for each in unmet if each.kind not in OF_THE_AGREEMENT]
+    on_agreement = {each.kind: each.text.rstrip(".") for each in unmet if each.kind in OF_THE_AGREEMENT}
+    if on_agreement and not awaits_check(application):
+        agreement = current_agreement(application)
+        if agreement and agreement.lacks:
+            steps.append("Add what the maintenance agreement lacks, and give the Village the new text")
+        elif Prerequisite.Kind.AGREEMENT_SIGNED not in on_agreement and not signed_agreement(application):
+            steps.append("Sign the maintenance agreement")
+        steps += on_agreement.values()
     return f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
 
 
 def _approved(application: Application) -> Standing:
-    for_inspector = Standing(waiting_on=Role.INSPECTOR, urgency=application.decisions.latest("id").decided_on)
+    approved_on = application.decisions.latest("id").decided_on
+    found = Standing(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
     others = _before_the_permit(application)
+    needs_agreement = any(each.kind in OF_THE_AGREEMENT for each in unmet_prerequisites(application))
+    is_held_up = needs_agreement and awaits_check(application)
+    if is_held_up:
+        found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
-        return for_inspector._replace(
-            caution=NO_WORK_YET,
+        return found._replace(
             act="set_guarantee",
             next_step="Set the guarantee's amount, so that the applicant can post it.",
             party_step=others
             and f"{others} You must also post a guarantee, once the Village sets its amount.",
         )
-    for_applicant = Standing(caution=NO_WORK_YET, urgency=LAST_IN_QUEUE)
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
-        for_applicant = for_applicant._replace(
-            restates=Restated(POST.name, title, act="post_guarantee guarantee")
-        )
+        found = found._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
     if others:
-        return for_applicant._replace(waiting_on=Role.APPLICANT, next_step=others)
-    if lacking_amount:
-        return for_applicant._replace(yields=True)
+        return found._replace(waiting_on=Role.APPLICANT, next_step=others, urgency=LAST_IN_QUEUE)
+    if lacking_amount or is_held_up:  # each is a duty, which becomes the next step
+        return found._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
     next_step = "Issue the permit. No work may start until then."
-    return for_inspector._replace(act="issue_permit", next_step=next_step)
+    return found._replace(caution="", act="issue_permit", next_step=next_step)
 
 
 def _stage_of(permit: Permit) -> Stage:

@@ -1,4 +1,5 @@
 import socket
+from datetime import date
 from email import message_from_bytes, policy
 
 import pytest
@@ -11,6 +12,8 @@ from somerset.core.mail.delivery import FOLDER, SMTP, deliver
 from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village
 from tests.support import case_text, fresh, mail_to, text_in_pdf, text_of
+
+TO_CHECK_THE_AGREEMENT = date(2027, 7, 21)  # all that the office then has left to do
 
 
 class Inbox(Sink):
@@ -49,14 +52,14 @@ def test_a_decision_tops_the_queue_until_a_mail_server_takes_it(permitted, serve
     [message] = server.handler.messages
     [attachment] = message.iter_attachments()
     assert "Valid through January 3, 2028" in text_in_pdf(attachment.get_content())
-    assert fresh(permitted).case.urgency is None
+    assert fresh(permitted).case.urgency == TO_CHECK_THE_AGREEMENT
 
 
 def test_mail_written_to_a_folder_informs_nobody(permitted, settings):
     settings.EMAIL_BACKEND = FOLDER
     assert deliver() == len(list(settings.EMAIL_FILE_PATH.iterdir())) == 1
     assert fresh(permitted).case.urgency == FIRST_IN_QUEUE
-    assert fresh(permitted.post_letters()).case.urgency is None
+    assert fresh(permitted.post_letters()).case.urgency == TO_CHECK_THE_AGREEMENT
 
 
 def test_a_notice_outlasts_a_dead_server_and_a_late_decision_is_flagged(permitted, server, at, as_):

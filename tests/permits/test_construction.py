@@ -53,7 +53,12 @@ def test_a_notice_of_completion_is_due_in_five_business_days_and_stops_the_log(b
         received_on=day("2027-03-08"),
     )
     assert building.application.case.events.of("notify_completion").first().data["late"] is late
-    assert set(duties(building)) - {"disputed_miss"} == {"recording", "as_built", "final_inspection"}
+    assert set(duties(building)) - {"disputed_miss"} == {
+        "check_agreement",
+        "recording",
+        "as_built",
+        "final_inspection",
+    }
 
 
 def test_dates_out_of_order_are_refused_with_the_reason(building):
