@@ -53,9 +53,12 @@ def _standing(appeal: Appeal) -> Standing:
     if appeal.offered_until and appeal.is_more_time_wanted and (duty := extendable(appeal.case)):
         asked = (
             f"The Village asks to have until {day(appeal.offered_until)} to {duty.title.lower()}. You do not "
-            "have to agree."
+            f"have to agree. If you do nothing, its last day stays {day(duty.due_on)}."
         )
-        found = found._replace(party_step=f"{found.party_step} {asked}".strip())
+        answer_by = duty.due_on if duty.due_on >= today() else None
+        found = found._replace(
+            party_step=f"{found.party_step} {asked}".strip(), party_due_on=found.party_due_on or answer_by
+        )
     return found
 
 

@@ -11,6 +11,7 @@ from appeals.life import PENDING
 from appeals.models import Appeal, Meeting, Procedure
 from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.acts.next_step import with_steps
 from somerset.core.acts.pages import act_page
 from somerset.core.cases.models import Case
 from somerset.core.cases.views import find_case
@@ -65,7 +66,7 @@ def docket(request: SignedInRequest) -> HttpResponse:
         appeals = appeals.filter(state__in=PENDING).order_by("urgency", "id")
     context = {
         "decided": decided,
-        "page": page_of(request, appeals),
+        "page": with_steps(page_of(request, appeals)),
         "meetings": Meeting.objects.reverse()[:12],
         "calendar": office_calendar(),
     }

@@ -114,7 +114,10 @@ def log_duties(application: Application) -> Iterator[Due]:
     owed = [each for each in owed_entries(application) if each.open]
     if week := next((each for each in owed if not each.due_at), None):
         why = "the site was last inspected, or work started or resumed"
-        yield Due(EROSION_LOG, why, week.since, key="week", due_on=week.due_on)
+        title = EROSION_LOG.title
+        if week.since > today():
+            title += f", once work resumes on {day(week.since)}"
+        yield Due(EROSION_LOG, why, week.since, key="week", title=title, due_on=week.due_on)
     rain = next((each for each in owed if each.due_at), None)
     if rain and rain.due_at:
         title = (

@@ -113,7 +113,7 @@ DECISION_AFTER_ANSWER = register(
 FIRST_PERIOD = register(
     Clock(
         "first_period",
-        f"End of the first {limits.REVIEW}, if they never stop",
+        f"End of the first {limits.REVIEW}, counted without a pause",
         "15-8-8(c)(2)",
         REVIEW_PERIOD,
         run_out=_first_period_over,

@@ -12,6 +12,7 @@ from permits.applications.models import State
 from permits.decisions.models import SiteStatus
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, STAFF, Role
+from somerset.core.acts.next_step import with_steps
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import ENGINEERS_FIRST, Case, CaseQuerySet, Stage
 from somerset.core.clocks.calendar import Period
@@ -67,7 +68,7 @@ class QueueFilter(django_filters.FilterSet):
 @remembering()
 def _queue(request: SignedInRequest, title: str, rows: CaseQuerySet, empty: str) -> HttpResponse:
     chosen = QueueFilter(request.GET or None, rows.listed())
-    page = page_of(request, chosen.qs)
+    page = with_steps(page_of(request, chosen.qs))
     first_periods = Deadline.objects.filter(
         case__in=[case.pk for case in page], clock="first_period", state__in=Deadline.OPEN
     )

@@ -76,13 +76,19 @@ def guarantee(application: Application, roles: set[Role]) -> Shown:
     if not (required or may_require) or not roles & {Role.APPLICANT, *OFFICE}:
         return None
     held = {each: ledger.held(application, portion=each) for each in Portion}
+    portions = (
+        {
+            "name": each.label,
+            "required": getattr(required, each),
+            "held": there,
+            "lapsed": there - ledger.drawable(application, each),
+            "has_served": ledger.served(application, each),
+        }
+        for each, there in held.items()
+    )
     return {
         "required": required,
-        "portions": required
-        and [
-            (each.label, getattr(required, each), there, there - ledger.drawable(application, each))
-            for each, there in held.items()
-        ],
+        "portions": list(portions) if required else [],
         "shortfall": ledger.shortfall(application),
         "instruments": [
             (each, ledger.held(application, instrument=each)) for each in application.instruments.all()

@@ -53,6 +53,14 @@ def has_unsent_changes(application: Application) -> bool:
     return application.differs_from_plan
 
 
+def changed_parts(application: Application) -> set[str]:
+    """Where the working copy differs from the last version: the documents' items, and "data"."""
+    last = application.versions.latest("number")
+    sent = set(last.documents.values_list("item", "document"))
+    items = {item for item, _ in sent ^ set(working_documents(application).values_list("item", "document"))}
+    return items if application.working_data == last.data else items | {"data"}
+
+
 def working_copy_in_brief(application: Application) -> dict[str, str]:
     """Enough to tell whether any of it has changed."""
     files = working_documents(application).values_list("item", "document", "engineer_name", "license_number")

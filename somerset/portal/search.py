@@ -11,6 +11,7 @@ from permits.construction.models import Lot
 from permits.ponds.models import InventoryLine
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import STAFF
+from somerset.core.acts.next_step import with_steps
 from somerset.core.cases.fields import PARCEL
 from somerset.core.cases.models import Audience, Case, Event, Parcel, Site
 from somerset.core.clocks.models import office_calendar
@@ -75,7 +76,7 @@ def search(request: SignedInRequest) -> HttpResponse:
             *has_words("search_text", text), case__in=[each.pk for each in page]
         )
         return {
-            "page": page,
+            "page": with_steps(page),
             "ponds": Page(ponds.order_by("-pk"), 1, MOST_PONDS) if request.user.reads_office_notes else [],
         }
 
@@ -97,7 +98,7 @@ def parcel(request: SignedInRequest, number: str) -> HttpResponse:
         "parcel": found,
         "parents": family,
         "lots": Lot.objects.filter(split_from=found).select_related("parcel"),
-        "cases": cases.listed().order_by("-id"),
+        "cases": with_steps(list(cases.listed().order_by("-id"))),
         "page": page_of(
             request,
             Event.objects.standing()

@@ -130,7 +130,7 @@ def work(request: SignedInRequest) -> HttpResponse:
         "only": only in found,
         "calendar": calendar,
         "pressing": pressing,
-        "undated": LAST_IN_QUEUE,
+        "near": NEAR,
     }
     return render(request, "portal/work.html", context)
 

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pypdf import PdfReader
 
-from appeals import exhibits, filing, motions, scheduling
+from appeals import exhibits, extensions, filing, motions, scheduling
 from appeals.contested import decisions_on
 from appeals.filing_days import last_day_to_file
 from appeals.meetings import record_papers
@@ -139,6 +139,12 @@ def test_the_hearing_page_offers_only_days_that_meet_both_limits(appealed, as_):
     for on, why in ((date(2027, 3, 10), "first long enough"), (date(2027, 3, 17), "written agreement")):
         with pytest.raises(Refused, match=why):
             scheduling.set_hearing(appealed.appeal, appealed.secretary, on=on, **HALL)
+
+
+def test_the_appellant_is_told_what_follows_from_not_agreeing_to_more_time(appealed, as_):
+    extensions.offer_extension(appealed.appeal, appealed.secretary, until=date(2027, 4, 1))
+    text = text_of(as_("applicant").get(appealed.appeal.case.get_absolute_url()))
+    assert "If you do nothing, its last day stays March 16, 2027. By when Mar 16, 2027" in text
 
 
 def test_an_extension_moves_nothing_until_the_appellant_agrees(appealed, as_):

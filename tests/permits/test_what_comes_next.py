@@ -8,7 +8,10 @@ from enforcement.orders import issue_notice
 from permits.decisions.acts import approve
 from permits.guarantees.posting import set_guarantee
 from permits.information.requests import request_information
+from permits.maintenance.provisions import PROVISIONS
+from permits.maintenance.recording import check_agreement
 from permits.payments.online import report_payment
+from permits.plans.acts import add_document
 from somerset.core.accounts.models import User
 from somerset.core.acts.interests import note_interest
 from somerset.core.cases.models import Case, WorkItem
@@ -17,6 +20,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
+from somerset.portal.demo.story import sample_file
 from tests.support import answers_on, fresh, letter_text, on_case, page_text, text_of
 
 
@@ -33,7 +37,13 @@ def test_the_inspector_is_told_which_day_approves_it(story, as_):
     assert "Decide : Hardware store" in legal or "Decide: Hardware store" in legal
 
 
+def checked(story, has=PROVISIONS):
+    check_agreement(story.application, story.inspector, has=has, report_months=12, inspection_months=36)
+    return story
+
+
 def test_a_guarantee_with_no_amount_is_the_inspectors_step(story, as_):
+    checked(story)
     approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
     story.post_letters()
     assert fresh(story).case.waiting_on == "inspector"
@@ -68,6 +78,7 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
 
 
 def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
+    checked(permitted)
     at("2027-08-30")
     sweep()
     case = fresh(permitted).case
@@ -109,7 +120,10 @@ def test_a_suspended_permit_leads_to_the_correction_that_was_ordered(permitted, 
     order, violation = found.notice(), found.violation.case
     found.revoke()
     page = as_("applicant").get(case.get_absolute_url())
-    assert f"has ordered. In {violation.number}: Your next step {order.text.rstrip('.')} (" in text_of(page)
+    assert (
+        f"has ordered. In violation {violation.number}: Your next step {order.text.rstrip('.')} ("
+        in text_of(page)
+    )
     assert page.context["ways"][0].url == on_case(violation, "report_compliance", order.pk)
     for address in ("/mine/", f"/cases/{case.pk}/tab/deadlines/"):
         assert f"{violation.number}: {order.text.rstrip('.')} (" in text_of(as_("applicant").get(address))
@@ -226,3 +240,49 @@ def test_an_order_that_follows_a_report_of_compliance_is_not_set_aside(permitted
         issue_notice(found.violation, people["inspector"], remedy="Seed it", comply_by=date(2027, 4, 1))
     )
     assert theirs.filter(deadline__clock="comply", text__startswith="Seed it").exists()
+
+
+def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(story, as_):
+    approve(story.application, story.inspector, version=1, before_issue=["agreement_recorded"])
+    story.post_letters()
+    text = box(as_("applicant"), story)[0]
+    assert "The next step is the Village's." in text
+    assert "cannot be signed until the Village has checked it" in text
+    text, buttons = box(as_("inspector"), story)
+    assert "Check the maintenance agreement, so that it can be signed. By when Mar 15, 2027" in text
+    assert buttons == ["Check the agreement"]
+
+    checked(story, has="1234567")
+    assert "Your next step Before the permit is issued: Add what the" in box(as_("applicant"), story)[0]
+    checked(story)
+    assert "issued: Sign the maintenance agreement. Record the" in box(as_("applicant"), story)[0]
+    assert "agreement can be signed" in story.application.case.notices.last().subject
+    assert "Nothing is needed from you now." in box(as_("inspector"), story)[0]
+
+
+def test_the_list_of_cases_gives_the_step_and_day_that_the_overview_gives(story, as_):
+    request_information(story.application, story.inspector, version=1, text="Borings.")
+    story.post_letters()
+    step = "it may decide on what it has."
+    assert f"{step} By when May 30, 2027 (target)" in box(as_("clerk"), story)[0]
+    assert f"{step} May 30, 2027 (target)" in text_of(as_("clerk").get("/applications/"))
+
+
+def test_no_part_of_a_revision_is_called_done(story, as_):
+    def tags():
+        text = text_of(as_("applicant").get(f"/cases/{story.application.case_id}/revise/"))
+        return text.count("Done"), text.count("Changed, not sent")
+
+    assert tags() == (0, 0)
+    add_document(story.application, story.applicant, document=sample_file("text"), items=["agreement"])
+    assert tags() == (0, 1)
+    story.upload({"site.acres": 7})
+    assert tags() == (0, 2)
+
+
+def test_a_site_has_a_tab_of_disputes_only_once_it_has_one(permitted, people, as_):
+    text = box(as_("inspector"), permitted)[0]
+    assert ("Violations and appeals" in text, "Open a violation" in text) == (False, True)
+    ViolationStory(people, "No pond.", permit_number=permitted.application.case.number)
+    assert "Violations and appeals" in box(as_("inspector"), permitted)[0]
+    assert "Violations and appeals" not in box(as_("applicant"), permitted)[0]  # it has had no notice

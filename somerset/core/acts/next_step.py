@@ -3,12 +3,14 @@ an applicant's home page share it."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import Any, TypeVar
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.cases.models import Case, WorkItem, audiences
 from somerset.core.clocks.standing import QUEUED_DAYS_AHEAD
 from somerset.core.localtime import today
 
+Cases = TypeVar("Cases", bound=list[Any])
 NEAR = timedelta(days=30)  # a legal deadline this close comes before anything else that a party owes
 
 
@@ -52,10 +54,22 @@ def seen_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
     ]
 
 
+def _is_awaited(item: WorkItem) -> bool:
+    return item.role == item.case.waiting_on and not (item.is_alert or item.shared_by)
+
+
+def with_steps(cases: Cases) -> Cases:
+    """For a table of cases: gives each its `step`, which is the one that its overview says is awaited."""
+    awaited = list(filter(_is_awaited, work_on(*cases)))
+    for case in cases:
+        case.step = next((each for each in awaited if each.case is case), None)
+    return cases
+
+
 def next_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
     """Their own, unless it is far off and the case, or else an offshoot, waits on someone else."""
     own = owed_by(roles, work)
-    steps = [each for each in seen_by(roles, work) if each.role == each.case.waiting_on and not each.is_alert]
+    steps = [each for each in seen_by(roles, work) if _is_awaited(each)]
     awaited = min(steps, key=lambda each: each.case != case, default=None)
     if own and (is_current(own[0]) or Role.APPLICANT in roles or awaited is None or awaited.role in roles):
         return own[0]

@@ -4,12 +4,13 @@ from typing import Any
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.acts.interests import all_staff, barred_staff
-from somerset.core.acts.next_step import next_step, owed_by, seen_by
+from somerset.core.acts.next_step import NEAR, next_step, owed_by, seen_by
 from somerset.core.acts.reader import Duty, Reader, left_off
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import WorkItem
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import Deadline
+from somerset.core.localtime import today
 
 MOST_TASKS, LATEST_EVENTS = 3, 3
 
@@ -37,6 +38,7 @@ def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
         "buttons": reader.buttons(theirs, None),
         "ways": [reader.task(each).action for each in theirs if not reader.act_for(each)],
         "tasks": [reader.task(each) for each in also],
+        "own_not_shown": len(own) - len(theirs) - len(also),
         "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],
         "alerts": [
             each for each in reader.work if each.is_alert and not each.shared_by and each.text not in said
@@ -48,8 +50,15 @@ def overview(reader: Reader) -> dict[str, Any]:
     case, user, offshoots = reader.case, reader.request.user, reader.offshoots()
     running = [each for each in reader.legal if each.state in Deadline.OPEN]
     is_for_staff = user.offices and Role.APPLICANT not in reader.roles
-    return _what_to_do(reader, reader.work_with(offshoots)) | {
-        "legal": [Duty(each) for each in running if CLOCKS[each.clock].consequence],
+    to_do = _what_to_do(reader, reader.work_with(offshoots))
+    legal = [Duty(each) for each in running if CLOCKS[each.clock].consequence]
+    # A day that is months off must not push this person's nearer legal deadlines off the screen.
+    near = today() + NEAR
+    is_pressed = any(each.work.consequence and each.work.due_on <= near for each in to_do["tasks"])
+    later = [each for each in legal if is_pressed and each.deadline.due_on > near]
+    return to_do | {
+        "legal": [each for each in legal if each not in later],
+        "legal_later": later,
         "offshoots": offshoots,
         "facts": KINDS[case.kind].facts(reader.subject),
         "events": reader.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
