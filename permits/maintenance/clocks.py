@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from permits.applications.life import GRANTED
 from permits.applications.models import KIND, Application, State
 from permits.maintenance.models import Recording
-from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
+from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of
 from permits.maintenance.responsibility import (
     authority_over,
     keepers,
@@ -198,8 +198,6 @@ def recording_duties(application: Application) -> Iterator[Due]:
             if recording.easement:
                 what = f"the easement ({recording.easement})"
             title = f"Record {what} with the Register of Deeds, and give the Village its number"
-            if not (recording.easement or signed_agreement(application)):
-                title = f"Sign the maintenance agreement once the Village has checked it. {title}"
             since = max(permit.issued_on, recording.due_from or date.min)
             yield Due(RECORDING, "it became due", since, key=recording.pk, title=title)
 
