@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 from datetime import datetime
 from importlib import import_module
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -64,7 +65,12 @@ def _own_folders(settings, tmp_path):
 @pytest.fixture(scope="session", autouse=True)
 def _each_map_file_read_once():
     """Starting GDAL takes half a second, and many tests load the same parcels."""
-    read, rows_in = {}, loading.rows_in
+    read, rows_in, layers_in = {}, loading.rows_in, loading._layers_in
+
+    def layers_once(path, name):
+        if (key := (Path(path).read_bytes(), name)) not in read:
+            read[key] = layers_in(path, name)
+        return read[key]
 
     @contextmanager
     def once(document, *how):
@@ -75,6 +81,7 @@ def _each_map_file_read_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(loading, "rows_in", once)
+        patch.setattr(loading, "_layers_in", layers_once)
         yield
 
 
@@ -160,6 +167,12 @@ def permitted(_replayed):
 def guaranteed(permitted):
     """With $8,000 posted for construction, and $2,000 for maintenance."""
     return go_on(permitted, "guaranteed", permitted.guarantee)
+
+
+@pytest.fixture
+def bonded(story):
+    """The guarantee was posted first, and then the permit was issued."""
+    return go_on(story, "bonded", lambda: story.guarantee().permit())
 
 
 @pytest.fixture

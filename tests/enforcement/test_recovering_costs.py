@@ -45,49 +45,48 @@ def onto_the_roll(violation, people):
     )
 
 
-def test_a_lot_owner_is_billed_and_the_permittees_guarantee_is_left_alone(story):
-    violation = worked_on(story.guarantee().permit(), name="Lot Owner", address="9 Elm Street")
+def test_a_lot_owner_is_billed_and_the_permittees_guarantee_is_left_alone(bonded):
+    violation = worked_on(bonded, name="Lot Owner", address="9 Elm Street")
     with pytest.raises(Refused):
-        costs.take_from_guarantee(violation, story.inspector)
-    costs.bill_costs(violation, story.inspector)
-    assert drawable(fresh(story), "construction") == 8000
+        costs.take_from_guarantee(violation, bonded.inspector)
+    costs.bill_costs(violation, bonded.inspector)
+    assert drawable(fresh(bonded), "construction") == 8000
     assert "You owe the Village $2,400.00" in letter_text(violation.case, "bill")
 
 
-def test_the_guarantee_of_a_renewed_permit_answers_for_the_renewal(story, people, at):
-    story.guarantee().permit()
+def test_the_guarantee_of_a_renewed_permit_answers_for_the_renewal(bonded, people, at):
     at("2027-09-15")
     sweep()
     violation = worked_on(
-        SiteStory(people, renew_permit(story.application, story.applicant)).file().pay().permit()
+        SiteStory(people, renew_permit(bonded.application, bonded.applicant)).file().pay().permit()
     )
     with pytest.raises(Refused, match="guarantee must be used first"):
-        costs.bill_costs(violation, story.inspector)
+        costs.bill_costs(violation, bonded.inspector)
     with pytest.raises(Refused, match=r"is owed \$2,400"):
         release_guarantee(
-            story.application,
-            story.inspector,
+            bonded.application,
+            bonded.inspector,
             portion="construction",
             amount=Decimal(7900),
             on=today(),
             reason="Most of it.",
         )
-    costs.take_from_guarantee(violation, story.inspector)
-    assert (violation.owed, drawable(fresh(story), "construction")) == (0, 5600)
+    costs.take_from_guarantee(violation, bonded.inspector)
+    assert (violation.owed, drawable(fresh(bonded), "construction")) == (0, 5600)
 
 
-def test_a_draw_is_reversed_in_both_ledgers_or_neither(story, people):
-    violation = worked_on(story.guarantee().permit())
-    costs.take_from_guarantee(violation, story.inspector)
+def test_a_draw_is_reversed_in_both_ledgers_or_neither(bonded, people):
+    violation = worked_on(bonded)
+    costs.take_from_guarantee(violation, bonded.inspector)
     with pytest.raises(Refused, match=violation.case.number):
         reverse_guarantee_entry(
-            story.application,
-            story.inspector,
-            entry=story.application.guarantee_entries.get(kind="draw"),
+            bonded.application,
+            bonded.inspector,
+            entry=bonded.application.guarantee_entries.get(kind="draw"),
             reason="A slip.",
         )
     reverse(violation, people, "guarantee")
-    assert (violation.owed, drawable(fresh(story), "construction")) == (2400, 8000)
+    assert (violation.owed, drawable(fresh(bonded), "construction")) == (2400, 8000)
 
 
 def test_more_than_was_billed_cannot_go_on_the_tax_roll(story, people, at):
@@ -124,16 +123,16 @@ def test_a_cost_leaves_the_tax_roll_before_it_is_reversed(permitted, people, at)
     assert (violation.owed, violation.case.letters.get(kind="tax_roll").voided_on) == (0, today())
 
 
-def test_what_was_sent_to_the_wrong_party_lets_nothing_be_taken_from_the_right_one(story, people):
-    violation = worked_on(story.guarantee().permit(), name="Lot Owner", address="9 Elm Street")
-    costs.bill_costs(violation, story.inspector)
-    details = {"name": story.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
-    correct_violation(violation, story.inspector, reason="The wrong party.", confirmed=True, **details)
+def test_what_was_sent_to_the_wrong_party_lets_nothing_be_taken_from_the_right_one(bonded, people):
+    violation = worked_on(bonded, name="Lot Owner", address="9 Elm Street")
+    costs.bill_costs(violation, bonded.inspector)
+    details = {"name": bonded.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
+    correct_violation(violation, bonded.inspector, reason="The wrong party.", confirmed=True, **details)
     assert set(owed(violation.case)) == {"recover_costs"}
     with pytest.raises(Refused, match="earlier written notice"):
-        costs.take_from_guarantee(violation, story.inspector)
+        costs.take_from_guarantee(violation, bonded.inspector)
     with pytest.raises(Refused, match="must have been served"):
-        costs.record_work(violation, story.inspector, why="default", on=today(), description="Mowing.")
+        costs.record_work(violation, bonded.inspector, why="default", on=today(), description="Mowing.")
 
 
 def test_a_draw_that_is_reversed_after_the_bill_was_paid_is_billed_afresh(story, people):

@@ -99,23 +99,22 @@ def test_a_permit_cannot_issue_while_the_guarantee_is_missing_short_or_lapsed(st
     assert application.state == "permitted"
 
 
-def test_what_the_chapter_forbids_is_refused_with_the_reason(story, at):
-    story.guarantee().permit()
+def test_what_the_chapter_forbids_is_refused_with_the_reason(bonded, at):
     at("2027-03-10")
     for attempt, says in [
-        (lambda: release(story, "8000.01"), r"holds only \$8,000.00"),
-        (lambda: release(story, "1", on=date(2027, 2, 1)), "last entry is dated March 1"),
-        (lambda: release(story, "1", on=date(2027, 3, 11)), "today's date"),
-        (lambda: release(story, "1", "maintenance"), "responsibility has passed"),
-        (lambda: draw(story, "1"), "needs earlier written notice"),
+        (lambda: release(bonded, "8000.01"), r"holds only \$8,000.00"),
+        (lambda: release(bonded, "1", on=date(2027, 2, 1)), "last entry is dated March 1"),
+        (lambda: release(bonded, "1", on=date(2027, 3, 11)), "today's date"),
+        (lambda: release(bonded, "1", "maintenance"), "responsibility has passed"),
+        (lambda: draw(bonded, "1"), "needs earlier written notice"),
         (
             lambda: (
-                releases.give_notice_of_default(story.application, story.inspector, unmet="Pond")
-                or draw(story, "1")
+                releases.give_notice_of_default(bonded.application, bonded.inspector, unmet="Pond")
+                or draw(bonded, "1")
             ),
             "had not gone out",
         ),
-        (lambda: draw(story.post_letters(), "2000.01", "maintenance"), r"holds only \$2,000.00"),
+        (lambda: draw(bonded.post_letters(), "2000.01", "maintenance"), r"holds only \$2,000.00"),
     ]:
         with pytest.raises(Refused, match=says):
             attempt()
@@ -142,8 +141,8 @@ MOVES = st.lists(
 
 
 @pytest.fixture
-def secured(story):
-    return warn(story.guarantee().permit().begin_work().complete())
+def secured(bonded):
+    return warn(bonded.begin_work().complete())
 
 
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
