@@ -232,20 +232,20 @@ def act(
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
         explains = " ".join((run.__doc__ or "").split()).format_map(IN_WORDS)
         ACTS[run.__name__] = Act(
-            run.__name__,
-            title,
-            by,
-            cites,
-            form,
-            run,
-            explains,
-            when,
-            place,
-            then,
-            recorded_as,
-            undo,
-            above,
-            writes,
+            name=run.__name__,
+            title=title,
+            by=by,
+            citation=cites,
+            form=form,
+            run=run,
+            explains=explains,
+            when=when,
+            place=place,
+            then=then,
+            recorded_as=recorded_as,
+            undo=undo,
+            above=above,
+            writes=writes,
         )
         return ACTS[run.__name__]
 
