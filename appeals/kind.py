@@ -6,10 +6,11 @@ from typing import Any
 from django.urls import reverse
 
 from appeals.clocks import DECIDE, HEAR, extendable
+from appeals.filing_days import last_day_to_file
 from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Procedure
 from permits.applications.models import KIND as APPLICATION
-from permits.applications.models import State
+from permits.applications.models import Application, State
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
@@ -121,6 +122,13 @@ def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     return {"appeals": appeals} if appeals else None
 
 
+def _time_to_appeal(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+    if application.state != State.DISAPPROVED or application.case.appeals.exists():
+        return None
+    days, decided_on = Procedure.current().days_to_appeal, application.decisions.latest("id").decided_on
+    return {"days": days, "decided_on": decided_on, "last_day": last_day_to_file(decided_on, days)}
+
+
 @after_striking(EVERY_KIND)
 def _is_not_contested(step: Step, subject: Any) -> None:
     letters = letters_of(step.struck).filter(case=step.case) if step.struck else []
@@ -146,6 +154,7 @@ for kind in KINDS.values():
     kind.openings.append(_openings)
     kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
+KINDS[APPLICATION].panels.append(Panel("Time to appeal", "appeals/time_to_appeal.html", _time_to_appeal))
 
 KINDS["appeal"] = CaseKind(
     life=LIFE,

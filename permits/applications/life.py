@@ -55,6 +55,7 @@ STAYING: dict[tuple[S, ...], str] = {
     (*PENDING, *BUILDING): """accept_findings overrule_finding answer_checklist record_determination
         withdraw_determination recommend discard_changes""",
     IN_REVIEW: "require_before_issue",
+    GRANTED: "send_agreement",
     (*PENDING, S.APPROVED, S.DEEMED_APPROVED): "record_paper_decision record_paper_withdrawal",
     (*PENDING, *GRANTED): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing
         add_easement record_recording report_recording request_inspection schedule_inspection

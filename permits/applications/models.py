@@ -177,6 +177,10 @@ class Application(models.Model):
         return self.prerequisites.filter(kind__in=kinds, met_on=None).exists()
 
     @property
+    def awaits_guarantee(self) -> bool:
+        return self.prerequisites.filter(kind="guarantee", met_on=None).exists()
+
+    @property
     def still_to_record(self) -> models.QuerySet[Deadline]:
         return self.case.deadlines.duties().filter(clock="recording", owed_by=Role.APPLICANT)
 

@@ -211,7 +211,7 @@ def require_before_issue(
     application is deemed approved, whatever is still undone becomes an overdue condition."""
     if not (required := _require(application, before_issue, others_before_issue)):
         raise Refused("Choose or write at least one thing.", "before_issue")
-    text = "\n".join(["The Village requires this before a permit is issued:", *required])
+    text = "\n".join(["The Village set what must be done before a permit is issued.", *required])
     step.record(text)
     notify_parties(step.case, "Required before your permit", text)
 

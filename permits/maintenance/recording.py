@@ -10,7 +10,7 @@ from permits.applications.models import Application
 from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
 from permits.maintenance.clocks import reported_recording
 from permits.maintenance.models import Agreement, Recording
-from permits.maintenance.practices import agreement_page
+from permits.maintenance.practices import ShapingForm, agreement_page, may_shape
 from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
 from permits.maintenance.responsibility import terms_of
 from permits.prerequisites import meeting as prerequisites
@@ -77,19 +77,49 @@ def check_agreement(
     """Read it against the eight provisions that the Chapter requires. The applicant is told what it lacks,
     and that is offered for your next letter. Once the plan is approved, they are told when they can sign."""
     agreement = _agreement(step, application, scan, "Maintenance agreement")
-    agreement.checked_on, agreement.lacks = step.today, [number for number in PROVISIONS if number not in has]
+    lacking = [number for number in PROVISIONS if number not in has]
+    is_news = not (agreement.checked_on and agreement.lacks == lacking)
+    agreement.checked_on, agreement.lacks = step.today, lacking
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
     agreement.save()
     text = "The maintenance agreement has all eight provisions."
-    if agreement.lacks:
-        lacks = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in agreement.lacks)
-        text = "\n".join(["The maintenance agreement does not yet meet these:", *lacks])
+    if lacking:
+        lacks = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
+        text = "\n".join([f"The maintenance agreement lacks {len(lacking)} of the eight provisions.", *lacks])
+    if is_news and lacking:
         body = f"{text}\n\nThis is not a formal request for information."
         notify_parties(step.case, "Your maintenance agreement needs changes", body)
-    elif application.state in GRANTED and not agreement.signed_on:
+    elif is_news and application.state in GRANTED and not agreement.signed_on:
         body = f"{text} Print it, sign it in black ink before a notary, and bring it to the Village."
         notify_parties(step.case, "Your maintenance agreement can be signed", body)
     step.record(text, report_months=report_months, inspection_months=inspection_months)
+
+
+class CorrectedTextForm(ShapingForm):
+    button = "Send it"
+    document = UploadField("The corrected agreement")
+
+
+@act(
+    "Send a corrected agreement",
+    recorded_as="Record a corrected agreement",
+    by=(Role.APPLICANT, *COUNTER),
+    cites="15-8-10(c)",
+    form=CorrectedTextForm,
+    place="",
+    then=agreement_page,
+    undo=struck("agreements recordings", needed_by="check_agreement"),
+)
+def send_agreement(step: Step, application: Application, *, document: Document) -> None:
+    """It takes the place of the earlier text. The Village checks it, and then says whether it can be
+    signed."""
+    may_shape(application, step.case.roles_of(step.by))
+    terms = terms_of(application)
+    step.attach(document, "Maintenance agreement, corrected")
+    application.agreements.create(
+        document=document, report_months=terms.report_months, inspection_months=terms.inspection_months
+    )
+    step.record("A corrected maintenance agreement reached the Village.")
 
 
 class SignedForm(ActForm):

@@ -6,13 +6,15 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 from permits.applications.models import Application, State
+from permits.construction.extensions import pending
 from permits.decisions.clocks import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from permits.decisions.completeness import lacking
 from permits.decisions.models import Permit
 from permits.fees import ledger
 from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.guarantees.statements import POST
-from permits.maintenance.provisions import awaits_check, current_agreement, signed_agreement
+from permits.maintenance.clocks import reported_recording
+from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
 from permits.ponds.models import InventoryLine
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.acts import MODIFICATION_REVIEW
@@ -144,28 +146,31 @@ def _unmet(application: Application) -> str:
     return "; ".join(prerequisite.text.rstrip(".") for prerequisite in unmet_prerequisites(application))
 
 
-def _before_the_permit(application: Application) -> str:
-    """What the applicant can do now, apart from a guarantee, which is a duty with a day of its own."""
-    unmet = [each for each in unmet_prerequisites(application) if each.kind != Prerequisite.Kind.GUARANTEE]
-    steps = [each.text.rstrip(".") for each in unmet if each.kind not in OF_THE_AGREEMENT]
-    on_agreement = {each.kind: each.text.rstrip(".") for each in unmet if each.kind in OF_THE_AGREEMENT}
-    if on_agreement and not awaits_check(application):
-        agreement = current_agreement(application)
-        if agreement and agreement.lacks:
-            steps.append("Add what the maintenance agreement lacks, and give the Village the new text")
-        elif Prerequisite.Kind.AGREEMENT_SIGNED not in on_agreement and not signed_agreement(application):
-            steps.append("Sign the maintenance agreement")
-        steps += on_agreement.values()
-    return f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
+def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
+    """The applicant's next step with it. There is none while the Village checks it, or its recording."""
+    agreement = current_agreement(application)
+    if not unmet or awaits_check(application):
+        return []
+    if agreement and agreement.lacks:
+        return ["Add what the maintenance agreement lacks, and send the Village the corrected text"]
+    if not signed_agreement(application):
+        return ["Sign the maintenance agreement before a notary, and bring it to the Village"]
+    unrecorded = (each for each in recordings_of(application) if not (each.easement or each.recorded_on))
+    if any(reported_recording(application, each) for each in unrecorded):
+        return []
+    return [each.text.rstrip(".") for each in unmet]
 
 
 def _approved(application: Application) -> Standing:
     approved_on = application.decisions.latest("id").decided_on
     found = Standing(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
-    others = _before_the_permit(application)
-    needs_agreement = any(each.kind in OF_THE_AGREEMENT for each in unmet_prerequisites(application))
-    is_held_up = needs_agreement and awaits_check(application)
-    if is_held_up:
+    unmet = unmet_prerequisites(application)
+    of_the_agreement = [each for each in unmet if each.kind in OF_THE_AGREEMENT]
+    # A guarantee is a duty, with a day of its own.
+    rest = (each for each in unmet if each.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE))
+    steps = [*(each.text.rstrip(".") for each in rest), *_for_the_agreement(application, of_the_agreement)]
+    others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
+    if of_the_agreement and awaits_check(application):
         found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
         return found._replace(
@@ -179,7 +184,7 @@ def _approved(application: Application) -> Standing:
         found = found._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
     if others:
         return found._replace(waiting_on=Role.APPLICANT, next_step=others, urgency=LAST_IN_QUEUE)
-    if lacking_amount or is_held_up:  # each is a duty, which becomes the next step
+    if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
         return found._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
     next_step = "Issue the permit. No work may start until then."
     return found._replace(caution="", act="issue_permit", next_step=next_step)
@@ -217,6 +222,8 @@ def _permitted(application: Application) -> Standing:
     next_step = (
         "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     )
+    if pending(application):
+        next_step += " The request to extend the permit is not yet decided, so its last day stands."
     if not permit.started_on:
         notice = f"the Building Inspector {limits.WORK_NOTICE} before work starts."
         found, next_step = found._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"

@@ -5,15 +5,22 @@ from decimal import Decimal
 
 from enforcement.compliance import record_reinspection, report_compliance
 from enforcement.orders import issue_notice
-from permits.decisions.acts import approve
+from permits.decisions.acts import approve, disapprove
 from permits.guarantees.posting import set_guarantee
 from permits.information.requests import request_information
-from permits.maintenance.provisions import PROVISIONS
-from permits.maintenance.recording import check_agreement
+from permits.maintenance.provisions import PROVISIONS, filed_text
+from permits.maintenance.recording import (
+    check_agreement,
+    record_recording,
+    record_signing,
+    report_recording,
+    send_agreement,
+)
 from permits.payments.online import report_payment
 from permits.plans.acts import add_document
 from somerset.core.accounts.models import User
 from somerset.core.acts.interests import note_interest
+from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.cases.models import Case, WorkItem
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
@@ -21,7 +28,7 @@ from somerset.core.localtime import today
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.portal.demo.story import sample_file
-from tests.support import answers_on, fresh, letter_text, on_case, page_text, text_of
+from tests.support import answers_on, duties, fresh, letter_text, mail_to, on_case, page_text, text_of
 
 
 def box(browser, story):
@@ -253,11 +260,59 @@ def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(st
     assert buttons == ["Check the agreement"]
 
     checked(story, has="1234567")
-    assert "Your next step Before the permit is issued: Add what the" in box(as_("applicant"), story)[0]
+    checked(story, has="1234567")
+    assert len(mail_to("applicant", "needs changes")) == 1
+    text = box(as_("applicant"), story)[0]
+    assert "Your next step Before the permit is issued: Add what the" in text
+    assert "The maintenance agreement lacks 1 of the eight provisions." in text
+
+
+def test_the_overviews_lead_from_a_faulty_agreement_to_the_permit(story, as_):
+    def awaited():
+        step = as_("engineer").get(case.get_absolute_url()).context["next_step"]
+        return step.role, step.text.removeprefix("Before the permit is issued: ")[:30]
+
+    application, case = story.application, story.application.case
+    approve(application, story.inspector, version=1, before_issue=["agreement_recorded"])
+    checked(story.post_letters(), has="1234567")
+    assert "Send a corrected agreement" in text_of(as_("applicant").get(f"/cases/{case.pk}/agreement/"))
+    send_agreement(application, story.applicant, document=(corrected := sample_file("corrected agreement")))
+    assert awaited() == ("inspector", "Check the maintenance agreemen")
     checked(story)
-    assert "issued: Sign the maintenance agreement. Record the" in box(as_("applicant"), story)[0]
-    assert "agreement can be signed" in story.application.case.notices.last().subject
-    assert "Nothing is needed from you now." in box(as_("inspector"), story)[0]
+    assert awaited() == ("applicant", "Sign the maintenance agreement")
+    assert "agreement can be signed" in case.notices.last().subject
+    assert "Open the maintenance agreement" in box(as_("clerk"), story)[0]
+    record_signing(application, story.clerk, signed_on=today())
+    assert awaited() == ("applicant", "Record the signed maintenance ")
+    stamp = {"recording": application.recordings.get(), "document_number": "1234567", "recorded_on": today()}
+    assert stamp["recording"].agreement.document == corrected
+    report_recording(application, story.applicant, **stamp)
+    assert awaited() == ("clerk", "Check the recording that was r")
+    record_recording(application, story.clerk, **stamp)
+    assert awaited() == ("inspector", "Issue the permit. No work may ")
+
+
+def test_a_corrected_agreement_that_is_struck_leaves_the_earlier_text(story):
+    approve(story.application, story.inspector, version=1, before_issue=["agreement_signed"])
+    earlier = filed_text(checked(story.post_letters()).application)
+    send_agreement(story.application, story.clerk, document=sample_file("wrong file"))
+    assert "check_agreement" in duties(story)
+    event = story.application.case.events.of("send_agreement").get()
+    strike_entry(story.application, story.clerk, event=event, reason="Wrong file", confirmed=True)
+    assert (filed_text(story.application), duties(story)) == (earlier, {})
+
+
+def test_the_guarantee_that_is_awaited_says_how_it_is_posted_and_recorded(story, as_):
+    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
+    set_guarantee(story.application, story.inspector, construction=Decimal(8000), yearly=Decimal(0), years=1)
+    assert "Record a guarantee as posted" in box(as_("clerk"), story)[0]
+    money = as_("applicant").get(f"/cases/{story.application.case_id}/tab/money/")
+    assert "Bring the Village a letter of credit" in text_of(money)
+
+
+def test_a_disapproval_gives_the_last_day_to_appeal(story, as_):
+    disapprove(story.application, story.inspector, version=1, reasons="The pond is too small.")
+    assert "March 1, 2027, the last day is March 31, 2027" in box(as_("applicant"), story)[0]
 
 
 def test_the_list_of_cases_gives_the_step_and_day_that_the_overview_gives(story, as_):

@@ -29,6 +29,7 @@ def _with_enclosures(letter: Letter) -> str:
 
 
 class DeliveryForm(ActForm):
+    template = "notices/delivery.html"
     letters = ticks("Which letters?")
     how = radios(
         "How did they go out?",
@@ -37,9 +38,10 @@ class DeliveryForm(ActForm):
     on = PastDayField("Day they went out")
 
     def prepare(self) -> None:
+        self.unsent = unsent_letters(self.subject.case)
         choices = [
             (str(letter.pk), f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}")
-            for letter in unsent_letters(self.subject.case)
+            for letter in self.unsent
         ]
         set_choices(self, "letters", choices)
         self.initial["letters"] = [pk for pk, _ in choices]
@@ -53,8 +55,7 @@ class DeliveryForm(ActForm):
     undo=struck(),
 )
 def record_delivery(step: Step, subject: Any, *, letters: list[str], how: str, on: date) -> None:
-    """No mail server has accepted these letters. Print them
-    from the case page, send them, and record it here."""
+    """These letters have not gone by e-mail. Print them, send them, and record it here."""
     for letter in step.case.letters.uninformed().filter(pk__in=letters):
         if on < letter.dated:
             raise Refused(f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.', "on")
