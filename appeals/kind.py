@@ -123,9 +123,11 @@ def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
 
 
 def _time_to_appeal(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    if application.state != State.DISAPPROVED or application.case.appeals.exists():
+    if application.state != State.DISAPPROVED:
         return None
     days, decided_on = Procedure.current().days_to_appeal, application.decisions.latest("id").decided_on
+    if application.case.appeals.filter(filed_on__gte=decided_on).exclude(kind=Appeal.Kind.VARIANCE).exists():
+        return None
     return {"days": days, "decided_on": decided_on, "last_day": last_day_to_file(decided_on, days)}
 
 

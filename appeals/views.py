@@ -66,7 +66,7 @@ def docket(request: SignedInRequest) -> HttpResponse:
         appeals = appeals.filter(state__in=PENDING).order_by("urgency", "id")
     context = {
         "decided": decided,
-        "page": with_steps(page_of(request, appeals)),
+        "page": with_steps(page_of(request, appeals), request.user),
         "meetings": Meeting.objects.reverse()[:12],
         "calendar": office_calendar(),
     }

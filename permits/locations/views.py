@@ -4,10 +4,11 @@ from itertools import chain
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
+from permits.applications.life import BUILDING
 from permits.applications.models import State
 from permits.locations.models import Location
 from somerset.core.accounts.access import SignedInRequest, allow
@@ -19,8 +20,17 @@ Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its pr
 
 
 def _placed() -> QuerySet[Location]:
+    """A renewal has a copy of its permit's places, and stands in for them once it is issued."""
+    copies = Location.objects.filter(
+        application__renews=OuterRef("application"),
+        application__state__in=BUILDING,
+        latitude=OuterRef("latitude"),
+        longitude=OuterRef("longitude"),
+    )
     return (
         Location.objects.filter(practice__retired_on=None)
+        .filter(Q(application__renews=None) | Q(application__state__in=BUILDING))
+        .exclude(Exists(copies))
         .exclude(application__state=State.STRUCK)
         .select_related("application__case__site", "practice")
         .defer("application__working_data")

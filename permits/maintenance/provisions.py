@@ -57,8 +57,12 @@ def signed_agreement(application: Application) -> Agreement | None:
 
 
 def awaits_check(application: Application) -> bool:
-    """Nobody can sign it until the Village has found the eight provisions in it."""
-    if application.imported or is_recorded(application):
+    """Nobody can sign it until the Village has found the eight provisions in it. The text that came with an
+    application is let be once that no longer matters."""
+    agreement, permit = current_agreement(application), application.permit
+    if agreement:  # the old register's may be unchecked too, and is on paper
+        return not agreement.is_checked and application.case.events.of("send_agreement").exists()
+    if permit and (application.imported or permit.expired or not permit.is_open):
         return False
-    agreement = current_agreement(application)
-    return not (agreement and agreement.is_checked)
+    settled = application.prerequisites.filter(kind="agreement_recorded", met_on__isnull=False)
+    return not (is_recorded(application) or settled.exists())

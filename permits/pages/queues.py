@@ -68,7 +68,7 @@ class QueueFilter(django_filters.FilterSet):
 @remembering()
 def _queue(request: SignedInRequest, title: str, rows: CaseQuerySet, empty: str) -> HttpResponse:
     chosen = QueueFilter(request.GET or None, rows.listed())
-    page = with_steps(page_of(request, chosen.qs))
+    page = with_steps(page_of(request, chosen.qs), request.user)
     first_periods = Deadline.objects.filter(
         case__in=[case.pk for case in page], clock="first_period", state__in=Deadline.OPEN
     )

@@ -146,6 +146,15 @@ def _unmet(application: Application) -> str:
     return "; ".join(prerequisite.text.rstrip(".") for prerequisite in unmet_prerequisites(application))
 
 
+def _is_signed(application: Application) -> bool:
+    """The latest text is, or staff have said so without entering it."""
+    agreement = current_agreement(application)
+    if signed_agreement(application):
+        return bool(agreement and agreement.signed_on)
+    met = application.prerequisites.filter(met_on__isnull=False)
+    return met.filter(kind=Prerequisite.Kind.AGREEMENT_SIGNED).exists()
+
+
 def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
     """The applicant's next step with it. There is none while the Village checks it, or its recording."""
     agreement = current_agreement(application)
@@ -153,7 +162,7 @@ def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> l
         return []
     if agreement and agreement.lacks:
         return ["Add what the maintenance agreement lacks, and send the Village the corrected text"]
-    if not signed_agreement(application):
+    if not _is_signed(application):
         return ["Sign the maintenance agreement before a notary, and bring it to the Village"]
     unrecorded = (each for each in recordings_of(application) if not (each.easement or each.recorded_on))
     if any(reported_recording(application, each) for each in unrecorded):
@@ -170,7 +179,7 @@ def _approved(application: Application) -> Standing:
     rest = (each for each in unmet if each.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE))
     steps = [*(each.text.rstrip(".") for each in rest), *_for_the_agreement(application, of_the_agreement)]
     others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
-    if of_the_agreement and awaits_check(application):
+    if of_the_agreement and awaits_check(application) and not _is_signed(application):
         found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
         return found._replace(

@@ -56,8 +56,11 @@ def has_unsent_changes(application: Application) -> bool:
 def changed_parts(application: Application) -> set[str]:
     """Where the working copy differs from the last version: the documents' items, and "data"."""
     last = application.versions.latest("number")
-    sent = set(last.documents.values_list("item", "document"))
-    items = {item for item, _ in sent ^ set(working_documents(application).values_list("item", "document"))}
+    columns = ("item", "document", "engineer_name", "license_number")
+    sent, working = (
+        set(rows.values_list(*columns)) for rows in (last.documents, working_documents(application))
+    )
+    items = {row[0] for row in sent ^ working}
     return items if application.working_data == last.data else items | {"data"}
 
 

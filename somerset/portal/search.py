@@ -76,7 +76,7 @@ def search(request: SignedInRequest) -> HttpResponse:
             *has_words("search_text", text), case__in=[each.pk for each in page]
         )
         return {
-            "page": with_steps(page),
+            "page": with_steps(page, request.user),
             "ponds": Page(ponds.order_by("-pk"), 1, MOST_PONDS) if request.user.reads_office_notes else [],
         }
 
@@ -98,7 +98,7 @@ def parcel(request: SignedInRequest, number: str) -> HttpResponse:
         "parcel": found,
         "parents": family,
         "lots": Lot.objects.filter(split_from=found).select_related("parcel"),
-        "cases": with_steps(list(cases.listed().order_by("-id"))),
+        "cases": with_steps(list(cases.listed().order_by("-id")), request.user),
         "page": page_of(
             request,
             Event.objects.standing()

@@ -1,5 +1,6 @@
 """Notices, the erosion log, modifications, extensions and transfers."""
 
+import json
 from datetime import date, time
 from decimal import Decimal
 
@@ -21,7 +22,18 @@ from somerset.core.pages import Refused
 from somerset.portal.demo.site_story import SiteStory, sample_photograph
 from somerset.portal.demo.story import sample_file
 from tests.snapshots import go_on
-from tests.support import case_text, deadlines, duties, fresh, mail_to, pdf_text, submit, text_in_pdf, text_of
+from tests.support import (
+    body_of,
+    case_text,
+    deadlines,
+    duties,
+    fresh,
+    mail_to,
+    pdf_text,
+    submit,
+    text_in_pdf,
+    text_of,
+)
 
 day = date.fromisoformat
 
@@ -220,15 +232,21 @@ def test_an_expired_permit_is_renewed_from_its_approved_plan_and_not_extended(bu
     assert (fresh(building).case.status, duties(building)) == ("Permit renewed", {})
 
 
-def test_a_renewal_keeps_the_site_and_its_practices_on_the_map(permitted, at, people):
+def test_a_renewal_keeps_the_site_and_its_practices_on_the_map(permitted, at, people, as_):
+    def mapped():
+        features = json.loads(body_of(as_("commission").get("/map.geojson")))["features"]
+        return [each["properties"]["number"] for each in features]
+
     pond = permitted.draft_agreement().application.current_practices[0]
     for practice, latitude in ((None, "45.12"), (pond, "45.13")):
         where = {"latitude": Decimal(latitude), "longitude": Decimal("-92.67"), "practice": practice}
         place_on_map(permitted.application, permitted.inspector, **where)
     at("2027-08-29")
     renewal = extensions.renew_permit(permitted.application, permitted.applicant)
+    assert mapped() == ["SW-2027-0001"] * 2  # the draft is its parties' own business
     file_application(renewal, permitted.applicant, declared=True)
     SiteStory(people, renewal).pay().permit()
+    assert mapped() == ["SW-2027-0002"] * 2
     line = InventoryLine.objects.get(practice__name=pond.name)
     assert (line.case, float(line.latitude)) == (renewal.case, 45.13)
     assert renewal.locations.get(practice=None).latitude == Decimal("45.12")

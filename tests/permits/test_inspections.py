@@ -129,7 +129,6 @@ def test_the_engineer_s_notice_waits_for_everything_and_ends_even_an_expired_per
     begun.sign_off()
     assert (deadlines(begun), fresh(begun).case.status) == ({}, "Passed final inspection")
     assert duties(begun) == {
-        "check_agreement": "2027-03-15",
         "recording": "2027-04-30",
         "owners_report": "2028-09-10",
         "maintenance_inspection": "2030-09-10",

@@ -7,7 +7,7 @@ from enforcement.compliance import record_reinspection, report_compliance
 from enforcement.orders import issue_notice
 from permits.decisions.acts import approve, disapprove
 from permits.guarantees.posting import set_guarantee
-from permits.information.requests import request_information
+from permits.information.requests import answer_request, request_information
 from permits.maintenance.provisions import PROVISIONS, filed_text
 from permits.maintenance.recording import (
     check_agreement,
@@ -85,7 +85,6 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
 
 
 def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
-    checked(permitted)
     at("2027-08-30")
     sweep()
     case = fresh(permitted).case
@@ -341,3 +340,26 @@ def test_a_site_has_a_tab_of_disputes_only_once_it_has_one(permitted, people, as
     ViolationStory(people, "No pond.", permit_number=permitted.application.case.number)
     assert "Violations and appeals" in box(as_("inspector"), permitted)[0]
     assert "Violations and appeals" not in box(as_("applicant"), permitted)[0]  # it has had no notice
+
+
+def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
+    at("2027-06-25")
+    request_information(story.application, story.inspector, version=1, text="Borings.")
+    at("2027-07-02")
+    answer_request(story.post_letters().application, story.applicant, note="Here.")
+    story.review()
+    shown = ["to be safe" in text_of(as_(handle).get("/applications/")) for handle in ("clerk", "commission")]
+    assert shown == [True, False]
+
+
+def test_a_text_that_comes_after_signing_is_checked_and_signed_in_its_turn(story):
+    approve(story.application, story.inspector, version=1, before_issue=["agreement_recorded"])
+    record_signing(checked(story.post_letters()).application, story.clerk, signed_on=today())
+    send_agreement(story.application, story.clerk, document=sample_file("amended agreement"))
+    assert "Sign the maintenance agreement" in fresh(checked(story)).case.party_step
+
+
+def test_a_text_that_comes_after_recording_is_checked(recorded):
+    assert "check_agreement" not in duties(recorded)
+    send_agreement(recorded.application, recorded.clerk, document=sample_file("amended agreement"))
+    assert "check_agreement" in duties(recorded)

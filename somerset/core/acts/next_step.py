@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, TypeVar
 
-from somerset.core.accounts.models import STAFF, Role
+from somerset.core.accounts.models import STAFF, Role, User
 from somerset.core.cases.models import Case, WorkItem, audiences
 from somerset.core.clocks.standing import QUEUED_DAYS_AHEAD
 from somerset.core.localtime import today
@@ -55,12 +55,12 @@ def seen_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
 
 
 def _is_awaited(item: WorkItem) -> bool:
-    return item.role == item.case.waiting_on and not (item.is_alert or item.shared_by)
+    return item.role == item.case.waiting_on and not item.is_alert
 
 
-def with_steps(cases: Cases) -> Cases:
+def with_steps(cases: Cases, user: User) -> Cases:
     """For a table of cases: gives each its `step`, which is the one that its overview says is awaited."""
-    awaited = list(filter(_is_awaited, work_on(*cases)))
+    awaited = list(filter(_is_awaited, seen_by(set(user.offices), work_on(*cases))))
     for case in cases:
         case.step = next((each for each in awaited if each.case is case), None)
     return cases
