@@ -122,16 +122,22 @@ class Application(models.Model):
         return self.versions.last()
 
     @property
+    def changed_parts(self) -> set[str]:
+        """Where the working copy differs from the latest version: the documents' items, and "data"."""
+        if (plan := self.plan) is None:
+            return set()
+        files = self.plan_documents.values_list("item", "document", "engineer_name", "license_number")
+        differing = set(files.filter(version=None)) ^ set(files.filter(version=plan))
+        parts = {item for item, *_ in differing}
+        if self.working_data != plan.data:
+            parts.add("data")
+        return parts
+
+    @property
     def differs_from_plan(self) -> bool:
         """The working copy holds something that the latest version does not."""
-        if (plan := self.plan) is None:
-            return False
-        files = self.plan_documents.values_list("item", "document", "engineer_name", "license_number")
-        return (
-            self.working_data != plan.data
-            or set(files.filter(version=None)) != set(files.filter(version=plan))
-            or self.comments.filter(replies__from_applicant=True, replies__sent_on=None).exists()
-        )
+        unsent_answers = self.comments.filter(replies__from_applicant=True, replies__sent_on=None)
+        return self.plan is not None and (bool(self.changed_parts) or unsent_answers.exists())
 
     @property
     def has_changes_to_send(self) -> bool:

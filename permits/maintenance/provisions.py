@@ -5,6 +5,7 @@ from datetime import date
 from permits.applications.models import Application
 from permits.maintenance.models import Agreement, Recording
 from permits.plans.items import AGREEMENT
+from permits.prerequisites.models import Prerequisite, is_met
 from somerset.core.cases.models import Audience, Document
 from somerset.core.reading import remembered
 from somerset.core.records import last_of
@@ -56,6 +57,7 @@ def signed_agreement(application: Application) -> Agreement | None:
     return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))
 
 
+@remembered
 def awaits_check(application: Application) -> bool:
     """Nobody can sign it until the Village has found the eight provisions in it. The text that came with an
     application is let be once that no longer matters."""
@@ -64,5 +66,4 @@ def awaits_check(application: Application) -> bool:
         return not agreement.is_checked and application.case.events.of("send_agreement").exists()
     if permit and (application.imported or permit.expired or not permit.is_open):
         return False
-    settled = application.prerequisites.filter(kind="agreement_recorded", met_on__isnull=False)
-    return not (is_recorded(application) or settled.exists())
+    return not (is_recorded(application) or is_met(application, Prerequisite.Kind.AGREEMENT_RECORDED))

@@ -12,7 +12,7 @@ from permits.drafts.tasklist import document_tasks
 from permits.hydrology.report import report
 from permits.plans.advice import advice
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
-from permits.plans.versions import changed_parts, differences, preview_of
+from permits.plans.versions import differences, preview_of
 from permits.review.comments import visible_comments
 from permits.review.findings import arranged, as_ruled
 from permits.sheets.views import comparison_with_the_last
@@ -58,7 +58,7 @@ def revise(request: SignedInRequest, pk: int) -> HttpResponse:
         "requests": application.requests.filter(answer=None),
         "comments": [comment for comment in visible_comments(application, roles) if not comment.closed_on],
         "documents": document_tasks(application),
-        "changed": changed_parts(application),
+        "changed": application.changed_parts,
     }
     return render(request, "plans/revise.html", context)
 

@@ -8,7 +8,7 @@ from permits.applications.life import GRANTED
 from permits.applications.models import Application
 from permits.construction.log_clocks import entries_of, owed_entries, shutdowns_of
 from permits.guarantees import ledger
-from permits.guarantees.models import Portion
+from permits.guarantees.models import Guarantee, Portion
 from permits.inspections.clocks import lacking_for_sign_off
 from permits.inspections.models import inspections_of, yet_to_make
 from permits.maintenance.provisions import current_agreement, recordings_of
@@ -70,25 +70,25 @@ def maintenance(application: Application, roles: set[Role]) -> Shown:
     }
 
 
+def _portion(application: Application, required: Guarantee, portion: Portion) -> dict[str, object]:
+    held = ledger.held(application, portion=portion)
+    return {
+        "name": portion.label,
+        "required": getattr(required, portion),
+        "held": held,
+        "lapsed": held - ledger.drawable(application, portion),
+        "has_served": ledger.served(application, portion),
+    }
+
+
 def guarantee(application: Application, roles: set[Role]) -> Shown:
     required = ledger.required_of(application)
     may_require = application.state in GRANTED and Role.INSPECTOR in roles
     if not (required or may_require) or not roles & {Role.APPLICANT, *OFFICE}:
         return None
-    held = {each: ledger.held(application, portion=each) for each in Portion}
-    portions = (
-        {
-            "name": each.label,
-            "required": getattr(required, each),
-            "held": there,
-            "lapsed": there - ledger.drawable(application, each),
-            "has_served": ledger.served(application, each),
-        }
-        for each, there in held.items()
-    )
     return {
         "required": required,
-        "portions": list(portions) if required else [],
+        "portions": [_portion(application, required, each) for each in Portion] if required else [],
         "shortfall": ledger.shortfall(application),
         "instruments": [
             (each, ledger.held(application, instrument=each)) for each in application.instruments.all()

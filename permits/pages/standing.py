@@ -16,7 +16,7 @@ from permits.guarantees.statements import POST
 from permits.maintenance.clocks import reported_recording
 from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
 from permits.ponds.models import InventoryLine
-from permits.prerequisites.models import Prerequisite, unmet_prerequisites
+from permits.prerequisites.models import Prerequisite, is_met, unmet_prerequisites
 from permits.review.acts import MODIFICATION_REVIEW
 from somerset.core import limits
 from somerset.core.accounts.models import Role
@@ -151,8 +151,7 @@ def _is_signed(application: Application) -> bool:
     agreement = current_agreement(application)
     if signed_agreement(application):
         return bool(agreement and agreement.signed_on)
-    met = application.prerequisites.filter(met_on__isnull=False)
-    return met.filter(kind=Prerequisite.Kind.AGREEMENT_SIGNED).exists()
+    return is_met(application, Prerequisite.Kind.AGREEMENT_SIGNED)
 
 
 def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:

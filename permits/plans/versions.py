@@ -53,17 +53,6 @@ def has_unsent_changes(application: Application) -> bool:
     return application.differs_from_plan
 
 
-def changed_parts(application: Application) -> set[str]:
-    """Where the working copy differs from the last version: the documents' items, and "data"."""
-    last = application.versions.latest("number")
-    columns = ("item", "document", "engineer_name", "license_number")
-    sent, working = (
-        set(rows.values_list(*columns)) for rows in (last.documents, working_documents(application))
-    )
-    items = {row[0] for row in sent ^ working}
-    return items if application.working_data == last.data else items | {"data"}
-
-
 def working_copy_in_brief(application: Application) -> dict[str, str]:
     """Enough to tell whether any of it has changed."""
     files = working_documents(application).values_list("item", "document", "engineer_name", "license_number")

@@ -35,3 +35,8 @@ class Prerequisite(models.Model):
 @remembered
 def unmet_prerequisites(application: Application) -> list[Prerequisite]:
     return list(application.prerequisites.filter(met_on=None))
+
+
+def is_met(application: Application, kind: Prerequisite.Kind) -> bool:
+    """It was required, and has been met or waived."""
+    return application.prerequisites.filter(kind=kind, met_on__isnull=False).exists()

@@ -86,8 +86,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
     def listed(self) -> "CaseQuerySet":
         """With only what a table of cases shows."""
         shown = (
-            "kind number title state stage status waiting_on next_step due_on due_in_business_days "
-            "office_alert party_step before_village"
+            "kind number title state stage status waiting_on next_step office_alert party_step before_village"
         )
         return self.select_related("site", "assigned_to").only(
             *shown.split(), "site__address", "assigned_to__name"
