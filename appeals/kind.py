@@ -16,7 +16,7 @@ from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
 from somerset.core.acts.striking import after_striking, letters_of
 from somerset.core.cases.following import EVERY_KIND
-from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab
+from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab, tab_of_panels
 from somerset.core.cases.life import LifeCycle, staying
 from somerset.core.cases.models import LAST_IN_QUEUE
 from somerset.core.cases.record import Step
@@ -111,12 +111,6 @@ def _openings(subject: Any, roles: set[Role]) -> Iterator[Opening]:
         yield Opening(title, f"{url}&variance=1")
 
 
-def _with_appeals(tab: Tab) -> Tab:
-    return tab._replace(
-        reached=lambda subject, roles: tab.reached(subject, roles) or subject.case.appeals.exists()
-    )
-
-
 def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     appeals = list(subject.case.appeals.filter(to_carry_out=True).prefetch_related("case"))
     return {"appeals": appeals} if appeals else None
@@ -143,16 +137,12 @@ def _is_not_contested(step: Step, subject: Any) -> None:
         )
 
 
-APPEALS_ALONE = Tab("disputes", "Appeals", lambda subject, roles: False, lists_openings=True)
-
 for kind in KINDS.values():
     kind.life = LifeCycle(
         {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
     )
-    # A site's appeals share the tab of its violations.
-    tabs = {"disputes": APPEALS_ALONE} | {tab.slug: tab for tab in kind.tabs}
-    disputes = tabs.pop("disputes")
-    kind.tabs = [*tabs.values(), _with_appeals(disputes)]
+    if "disputes" not in {tab.slug for tab in kind.tabs}:  # a site's appeals share the tab of its violations
+        kind.tabs.append(tab_of_panels("disputes", "Appeals"))
     kind.openings.append(_openings)
     kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.text import Truncator
 
@@ -21,7 +20,17 @@ from permits.pages.standing import NO_WORK
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
-from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab, Way
+from somerset.core.cases.kinds import (
+    KINDS,
+    CaseKind,
+    Opening,
+    Panel,
+    Restated,
+    Standing,
+    Tab,
+    Way,
+    tab_of_panels,
+)
 from somerset.core.cases.models import LAST_IN_QUEUE, Event, Stage
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
@@ -119,19 +128,11 @@ def _for_office(violation: Violation, roles: set[Role]) -> Shown:
     return {"office": bool(roles & set(OFFICE))}
 
 
-def _violations_shown(application: Application, roles: set[Role]) -> QuerySet[Violation]:
-    """One that has had no notice yet is the office's own business."""
-    violations = application.violations.all()
-    return violations if roles & set(OFFICE) else violations.exclude(orders=None)
-
-
-def _has_violations(application: Application, roles: set[Role]) -> bool:
-    return application.is_filed and _violations_shown(application, roles).exists()
-
-
 def _on_permit(application: Application, roles: set[Role]) -> Shown:
-    violations = _violations_shown(application, roles).select_related("case")
-    return {"violations": violations} if violations else None
+    violations = application.violations.select_related("case")
+    if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
+        violations = violations.exclude(orders=None)
+    return {"violations": violations} if application.is_filed and violations else None
 
 
 def _openings(application: Application, roles: set[Role]) -> Iterator[Opening]:
@@ -210,7 +211,7 @@ KINDS["violation"] = CaseKind(
     ],
 )
 for site_kind in (KINDS[APPLICATION], KINDS[LISTING]):
-    site_kind.tabs.append(Tab("disputes", "Violations and appeals", _has_violations, lists_openings=True))
+    site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals"))
     site_kind.openings.append(_openings)
     site_kind.panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes"))
 UNPAID_COSTS.append(unpaid_costs)

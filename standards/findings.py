@@ -80,7 +80,7 @@ class Finding:
 
 
 NOT_GIVEN = "not given"
-NO_DOUBT_RAISED = "No doubt raised"
+NO_DOUBT_RAISED = "No problem found"
 
 
 def figure(value: Decimal | int | None, unit: str = "") -> str:

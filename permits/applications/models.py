@@ -177,16 +177,6 @@ class Application(models.Model):
         return self.practices.filter(retired_on=None)
 
     @property
-    def awaits_agreement(self) -> bool:
-        """The permit waits until it is signed or recorded."""
-        kinds = ("agreement_signed", "agreement_recorded")
-        return self.prerequisites.filter(kind__in=kinds, met_on=None).exists()
-
-    @property
-    def awaits_guarantee(self) -> bool:
-        return self.prerequisites.filter(kind="guarantee", met_on=None).exists()
-
-    @property
     def still_to_record(self) -> models.QuerySet[Deadline]:
         return self.case.deadlines.duties().filter(clock="recording", owed_by=Role.APPLICANT)
 

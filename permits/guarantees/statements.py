@@ -51,6 +51,7 @@ LAPSE = duty(
     reminders=(90, 60, 30, 14, 7, 1),
     tell=_warn,
     consequence="After {last_day} the Village cannot draw on it.",
+    for_the_party="Have the financial guarantee renewed before it lapses, and send the Village proof",
 )
 POST = duty(
     "post_guarantee",

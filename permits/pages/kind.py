@@ -23,7 +23,7 @@ from permits.review.comments import visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
 from permits.sheets.views import approved_panel, drawings_panel
 from somerset.core.accounts.access import SignedInRequest
-from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.accounts.models import COUNTER, OFFICE, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.cases.kinds import KINDS, CaseKind, Panel, Tab, Way, subject_of
 from somerset.core.cases.models import Case
@@ -197,6 +197,12 @@ KINDS[KIND] = CaseKind(
     ways={
         "review": Way("Review the plan", (Role.ENGINEER,), "plan", route="review"),
         "guarantee": Way("See what must be posted", (Role.APPLICANT,), "money"),
+        "fee": Way("See the fee, and how to pay", (Role.APPLICANT,), "money"),
+        "answer": Way("Prepare your answer", (Role.APPLICANT,), "plan", route="revise"),
+        "add_agreement": Way("Add the agreement", (Role.APPLICANT,), "plan", route="revise"),
+        "agreement": Way(
+            "Open the maintenance agreement", (Role.APPLICANT, *COUNTER), "upkeep", route="agreement"
+        ),
         "case": Way("Decide", (Role.INSPECTOR,)),
     },
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in (*FILED, State.STRUCK))],

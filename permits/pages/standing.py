@@ -1,6 +1,7 @@
 """Where an application stands, who must act next, and by when."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
@@ -31,7 +32,7 @@ NO_WORK = "No work may go on, except to make the corrections that the Village ha
 NO_WORK_YET = "No work may start yet."
 NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
 OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
-TO_CONFIRM = Period(2, business=True)
+TO_CONFIRM, WEEK = Period(2, business=True), Period(5, business=True)
 
 
 def standing(application: Application) -> Standing:
@@ -42,9 +43,12 @@ def standing(application: Application) -> Standing:
         owed = money(ledger.balance(application))
         found = found._replace(
             next_step=f"{found.next_step} A check was returned, and {owed} is owed.",
-            party_step=f"Pay {owed}, because a check was returned.",
+            party_step=f"Pay {owed}, because a check was returned. {found.party_step}".strip(),
+            party_act=f"{found.party_act} fee",
             urgency=found.urgency or LAST_IN_QUEUE,
         )
+        if found.waiting_on == Role.APPLICANT:
+            found = found._replace(act=f"{found.act} fee")
     for report in application.payment_reports.filter(settled_on=None):
         if (found.act, found.item) == ("confirm_payment", str(report.pk)):  # which has said it
             continue
@@ -54,6 +58,15 @@ def standing(application: Application) -> Standing:
         )
         found = alerted(found, alert, report.paid_on)
     return found
+
+
+def _wanted(ways: dict[str, object]) -> str:
+    return " ".join(name for name, is_wanted in ways.items() if is_wanted)
+
+
+def _within_a_week(found: Standing, since: date) -> Standing:
+    """A step of the Village's that holds the applicant up has a target, though the Chapter sets no day."""
+    return found._replace(due_on=office_calendar().last_day(since, WEEK), target=True)
 
 
 def _draft(application: Application) -> Standing:
@@ -77,13 +90,14 @@ def _draft(application: Application) -> Standing:
             due_on=at.date(),
             urgency=at.date(),
         )
-    return Standing(
+    found = Standing(
         status="Meeting requested",
         act="schedule_meeting",
         waiting_on=Role.INSPECTOR,
         next_step="Schedule the pre-application meeting.",
         urgency=LAST_IN_QUEUE,
     )
+    return _within_a_week(found, meeting.requested_on) if meeting.requested_on else found
 
 
 def _incomplete(application: Application) -> Standing:
@@ -107,7 +121,32 @@ def _incomplete(application: Application) -> Standing:
     )
     if (owed := ledger.balance(application)) > 0:
         next_step += f" Of the fee, {money(owed)} is still owed."
-    return Standing(waiting_on=Role.APPLICANT, next_step=next_step, urgency=LAST_IN_QUEUE)
+    ways: dict[str, object] = {"fee": owed > 0, "add_agreement": not application.agreement_received_on}
+    return Standing(waiting_on=Role.APPLICANT, next_step=next_step, act=_wanted(ways), urgency=LAST_IN_QUEUE)
+
+
+def _unanswered(found: Standing, silence: Deadline) -> Standing:
+    request = f"request of {day(silence.started_on)}"
+    answer = f"Answer the Village's {request}. Without an answer, it may decide on what it has."
+    if silence.state != Deadline.State.OVERDUE:
+        return found._replace(
+            waiting_on=Role.APPLICANT,
+            next_step=answer,
+            act="answer",
+            party_due_on=silence.due_on,
+            target=True,
+        )
+    return found._replace(
+        waiting_on=Role.INSPECTOR,
+        act="case",
+        next_step=f"Decide the application: the {request} has no answer.",
+        due_on=found.due_on or silence.due_on,
+        decide_by=found.due_on or silence.due_on,
+        urgency=min(found.urgency or LAST_IN_QUEUE, silence.due_on),
+        party_step=answer,
+        party_act="answer",
+        party_due_on=silence.due_on,
+    )
 
 
 def _in_review(application: Application) -> Standing:
@@ -117,24 +156,8 @@ def _in_review(application: Application) -> Standing:
         arguably_by = first_period.due_on
     urgency = min(due_on or LAST_IN_QUEUE, arguably_by or LAST_IN_QUEUE)
     found = Standing(due_on=due_on, decide_by=due_on, arguably_by=arguably_by, urgency=urgency)
-    silence = ANSWER_AWAITED.open_on(application.case)
-    if silence and silence.state == Deadline.State.OVERDUE:
-        return found._replace(
-            waiting_on=Role.INSPECTOR,
-            act="case",
-            next_step=f"Decide the application: the request of {day(silence.started_on)} has no answer.",
-            due_on=due_on or silence.due_on,
-            decide_by=due_on or silence.due_on,
-            urgency=min(urgency, silence.due_on),
-        )
-    if silence:
-        next_step = (
-            f"Answer the Village's request of {day(silence.started_on)}. Without an answer, it may decide on "
-            "what it has."
-        )
-        return found._replace(
-            waiting_on=Role.APPLICANT, next_step=next_step, party_due_on=silence.due_on, target=True
-        )
+    if silence := ANSWER_AWAITED.open_on(application.case):
+        return _unanswered(found, silence)
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
         return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
@@ -176,26 +199,31 @@ def _approved(application: Application) -> Standing:
     of_the_agreement = [each for each in unmet if each.kind in OF_THE_AGREEMENT]
     # A guarantee is a duty, with a day of its own.
     rest = (each for each in unmet if each.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE))
-    steps = [*(each.text.rstrip(".") for each in rest), *_for_the_agreement(application, of_the_agreement)]
+    on_the_agreement = _for_the_agreement(application, of_the_agreement)
+    steps = [*(each.text.rstrip(".") for each in rest), *on_the_agreement]
     others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
     if of_the_agreement and awaits_check(application) and not _is_signed(application):
         found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
-        return found._replace(
+        return _within_a_week(found, approved_on)._replace(
             act="set_guarantee",
             next_step="Set the guarantee's amount, so that the applicant can post it.",
             party_step=others
             and f"{others} You must also post a guarantee, once the Village sets its amount.",
+            party_act=_wanted({"agreement": on_the_agreement}),
         )
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
         found = found._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
     if others:
-        return found._replace(waiting_on=Role.APPLICANT, next_step=others, urgency=LAST_IN_QUEUE)
+        ways = _wanted({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
+        return found._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
     if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
         return found._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
-    next_step = "Issue the permit. No work may start until then."
-    return found._replace(caution="", act="issue_permit", next_step=next_step)
+    met_on = (each.met_on for each in application.prerequisites.all() if each.met_on)
+    return _within_a_week(found, max([approved_on, *met_on]))._replace(
+        caution="", act="issue_permit", next_step="Issue the permit. No work may start until then."
+    )
 
 
 def _stage_of(permit: Permit) -> Stage:

@@ -3,6 +3,8 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
+import pytest
+
 from enforcement.compliance import record_reinspection, report_compliance
 from enforcement.orders import issue_notice
 from permits.decisions.acts import approve, disapprove
@@ -21,6 +23,7 @@ from permits.plans.acts import add_document
 from somerset.core.accounts.models import User
 from somerset.core.acts.interests import note_interest
 from somerset.core.acts.wrong_entries import strike_entry
+from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.cases.models import Case, WorkItem
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
@@ -44,8 +47,9 @@ def test_the_inspector_is_told_which_day_approves_it(story, as_):
     assert "Decide : Hardware store" in legal or "Decide: Hardware store" in legal
 
 
-def checked(story, has=PROVISIONS):
-    check_agreement(story.application, story.inspector, has=has, report_months=12, inspection_months=36)
+def checked(story, has=PROVISIONS, **more):
+    months = {"report_months": 12, "inspection_months": 36}
+    check_agreement(story.application, story.inspector, has=has, **months, **more)
     return story
 
 
@@ -178,11 +182,15 @@ def test_the_day_that_could_be_argued_is_the_inspectors_and_hidden_from_the_appl
     request_information(story.application, story.inspector, version=1, text="Send the borings.")
     story.post_letters()
     assert (
-        "Also for you to do What By when Decide the application, to be safe. Jul 7"
+        "Also for you to do What By when Decide the application by this day, to avoid a dispute. Jul 7"
         in box(as_("inspector"), story)[0]
     )
     theirs = page_text(as_("applicant"), story.application.case) + text_of(as_("applicant").get("/mine/"))
-    assert ("Jul 7, 2027" in theirs, "could argue" in theirs, "to be safe" in theirs) == (True, False, False)
+    assert ("Jul 7, 2027" in theirs, "could argue" in theirs, "a dispute" in theirs) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_an_upgrade_that_only_rewords_a_duty_claims_no_correction(permitted):
@@ -259,7 +267,9 @@ def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(st
     assert buttons == ["Check the agreement"]
 
     checked(story, has="1234567")
-    checked(story, has="1234567")
+    with pytest.raises(NeedsConfirmation, match="same check of this text is already on the record"):
+        checked(story, has="1234567")
+    checked(story, has="1234567", confirmed=True)
     assert len(mail_to("applicant", "needs changes")) == 1
     text = box(as_("applicant"), story)[0]
     assert "Your next step Before the permit is issued: Add what the" in text
@@ -302,9 +312,9 @@ def test_a_corrected_agreement_that_is_struck_leaves_the_earlier_text(story):
 
 
 def test_the_guarantee_that_is_awaited_says_how_it_is_posted_and_recorded(story, as_):
-    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
+    approve(checked(story).application, story.inspector, version=1, before_issue=["guarantee"])
     set_guarantee(story.application, story.inspector, construction=Decimal(8000), yearly=Decimal(0), years=1)
-    assert "Record a guarantee as posted" in box(as_("clerk"), story)[0]
+    assert box(as_("clerk"), story.post_letters())[1] == ["Record a guarantee as posted"]
     money = as_("applicant").get(f"/cases/{story.application.case_id}/tab/money/")
     assert "Bring the Village a letter of credit" in text_of(money)
 
@@ -348,7 +358,7 @@ def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
     at("2027-07-02")
     answer_request(story.post_letters().application, story.applicant, note="Here.")
     story.review()
-    shown = ["to be safe" in text_of(as_(handle).get("/applications/")) for handle in ("clerk", "commission")]
+    shown = ["a dispute" in text_of(as_(handle).get("/applications/")) for handle in ("clerk", "commission")]
     assert shown == [True, False]
 
 
@@ -363,3 +373,48 @@ def test_a_text_that_comes_after_recording_is_checked(recorded):
     assert "check_agreement" not in duties(recorded)
     send_agreement(recorded.application, recorded.clerk, document=sample_file("amended agreement"))
     assert "check_agreement" in duties(recorded)
+
+
+def ways(browser, story):
+    return [each.title for each in browser.get(story.application.case.get_absolute_url()).context["ways"]]
+
+
+def test_an_incomplete_application_offers_only_what_it_lacks(ready, as_):
+    assert ways(as_("applicant"), ready.file()) == ["See the fee, and how to pay"]
+    assert ways(as_("clerk"), ready) == []
+    assert ways(as_("applicant"), ready.pay()) == []
+
+
+def test_an_applicant_who_never_answered_is_still_asked_to(story, at, as_):
+    request_information(story.application, story.inspector, version=1, text="Send the borings.")
+    assert ways(as_("applicant"), story.post_letters()) == ["Prepare your answer"]
+    at("2027-06-15")
+    text = box(as_("applicant"), story)[0]
+    assert fresh(story).case.waiting_on == "inspector"
+    assert "Your next step Answer the Village's request of March 1, 2027." in text
+    assert ways(as_("applicant"), story) == ["Prepare your answer"]
+
+
+def test_each_step_between_approval_and_permit_has_a_target(story, at, as_):
+    approve(checked(story).application, story.inspector, version=1, before_issue=["guarantee"])
+    assert "post it. By when Mar 8, 2027 (target)" in box(as_("inspector"), story.post_letters())[0]
+    at("2027-03-10")
+    story.guarantee().post_letters()
+    assert "until then. By when Mar 17, 2027 (target)" in box(as_("inspector"), story)[0]
+    assert "Expect the Village's next step by March 17, 2027." in text_of(as_("applicant").get("/mine/"))
+
+
+def test_the_permittee_is_asked_to_renew_a_guarantee_until_it_lapses(story, at, as_):
+    story.guarantee(expires_on=date(2027, 3, 20)).permit()
+    renew = "Have the financial guarantee renewed before it lapses"
+    assert renew in text_of(as_("applicant").get("/mine/"))
+    assert renew not in box(as_("inspector"), story)[0]
+    at("2027-03-21")
+    text = box(as_("applicant"), story)[0]
+    assert (renew in text, "Post the financial guarantee" in text) == (False, True)
+
+
+def test_what_is_overdue_is_counted_beside_a_legal_deadline_that_comes_first(permitted, at, as_):
+    assert "that you must do" not in box(as_("applicant"), permitted)[0]
+    at("2027-08-20")
+    assert "2 other things that you must do are overdue." in box(as_("applicant"), permitted)[0]

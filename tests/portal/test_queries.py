@@ -20,7 +20,7 @@ QUERIES = {
     "/permits/SW-2027-0001/": 16,
     "/reports/permits/": 8,
     "/cases/{permit}/": 31,
-    "/cases/{violation}/": 24,
+    "/cases/{violation}/": 25,
     "/cases/{appeal}/": 22,
     "/api/v1/applications/": 4,
     "/api/v1/plan-versions/": 3,

@@ -25,6 +25,8 @@ def _is_in_other_hands(step: WorkItem) -> bool:
 def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
     own, step = owed_by(reader.roles, work), next_step(reader.case, reader.roles, work)
     theirs = [each for each in own if each is step]
+    is_recorded_by_staff = step and step.role == Role.APPLICANT and step.case == reader.case
+    taken_here = [step] if step and is_recorded_by_staff else theirs
     legal_first = sorted((each for each in own if each is not step), key=lambda each: not each.consequence)
     also = sorted(legal_first[:MOST_TASKS], key=lambda each: each.due_on)
     said = {each.text for each in (*theirs, *also)}
@@ -34,9 +36,10 @@ def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
         "at_ease": step and not theirs and (Role.APPLICANT in reader.roles or _is_in_other_hands(step)),
         "own_later": own[0] if own else None,
         "caution": (step and step.case.caution) or reader.case.caution,
-        # A step is taken by one of this case's acts, or else on another page.
-        "buttons": reader.buttons(theirs, None),
-        "ways": [reader.task(each).action for each in theirs if not reader.act_for(each)],
+        # A step is taken by one of this case's acts, or else on other pages.
+        "buttons": reader.buttons(taken_here, None),
+        "ways": [way for each in taken_here for way in reader.ways(each)],
+        "overdue": sum(each.due_on < today() for each in own if each is not step),
         "tasks": [reader.task(each) for each in also],
         "own_not_shown": len(own) - len(theirs) - len(also),
         "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],

@@ -109,6 +109,14 @@ class Reader(NamedTuple):
             work, None if work.case == self.case else action._replace(title=f"Open {work.case.number}")
         )
 
+    def ways(self, work: WorkItem) -> list[Action]:
+        """The pages, besides the forms of this case's acts, on which this person can do it."""
+        if work.case != self.case:
+            return [action] if (action := self.task(work).action) else []
+        names = dict.fromkeys(name for name in work.act.split() if name not in ACTS)
+        actions = [action_for(self.case, name, work.item, self.roles) for name in names]
+        return [each for each in actions if each.url != self.case.get_absolute_url()]
+
     def act_for(self, work: WorkItem) -> Act | None:
         """The open act by which this person can do it, if it is this case's."""
         names = work.act.split() if work.case == self.case else []

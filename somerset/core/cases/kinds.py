@@ -41,7 +41,8 @@ class Standing(NamedTuple):
     caution: str = ""  # said first, whatever the next step is
     restates: Restated | None = None
     stage: Stage | None = None  # None: told from who acts next
-    act: str = ""  # the act, or the kind's way, by which the next step is taken
+    act: str = ""  # the acts, or the kind's ways, by which the next step is taken
+    party_act: str = ""  # the same for a party's step, while someone else acts next
     aside: str = ""  # said after a party's duty that takes the next step's place
     item: str = ""  # which one the act is for, where the case has several
     target: bool = False  # the next step's day is the Village's own aim
@@ -108,6 +109,16 @@ class CaseKind:
 
 
 KINDS: dict[str, CaseKind] = {}
+
+
+def tab_of_panels(slug: str, title: str) -> Tab:
+    """One that several apps fill. It is there once any of its panels has something to show."""
+
+    def has_a_panel(subject: Any, roles: set[Role]) -> bool:
+        panels = (each for each in KINDS[subject.case.kind].panels if each.tab == slug)
+        return any(each.context(subject, roles) is not None for each in panels)
+
+    return Tab(slug, title, has_a_panel, lists_openings=True)
 
 
 @remembered

@@ -37,6 +37,7 @@ def duty(
     reminders: tuple[int, ...] = (3,),
     target: bool = False,
     consequence: str = "",
+    for_the_party: str = "",
     tell: Tell = tell_whoever_owes,
     when_missed: Callable[[Step, Deadline], None] = lambda step, deadline: None,
 ) -> Clock:
@@ -70,5 +71,6 @@ def duty(
             act=act,
             target=target,
             consequence=consequence,
+            for_the_party=for_the_party,
         )
     )

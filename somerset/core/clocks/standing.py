@@ -144,6 +144,9 @@ def _of_duties(
         yield item
         if item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
+        if clock.for_the_party and each.state == Deadline.State.RUNNING:
+            text = f"{clock.for_the_party}."
+            yield item._replace(role=Role.APPLICANT, shared_by=item.role, text=text, act="")
 
 
 def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> Iterator[Item]:
@@ -170,13 +173,14 @@ def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> It
             found.waiting_on, found.next_step, found.due_on, business=found.due_in_business_days, **details
         )
     if found.party_step and found.waiting_on != Role.APPLICANT:
-        yield step(Role.APPLICANT, found.party_step, found.party_due_on)
+        yield step(Role.APPLICANT, found.party_step, found.party_due_on, act=found.party_act)
 
     details = {"business": True, "act": "case", "audience": Audience.OFFICE}
     if found.decide_by and found.waiting_on != Role.INSPECTOR:
         yield step(Role.INSPECTOR, "Decide the application.", found.decide_by, **details)
     if found.arguably_by and found.arguably_by != found.decide_by and not is_argued_later:
-        yield step(Role.INSPECTOR, "Decide the application, to be safe.", found.arguably_by, **details)
+        text = "Decide the application by this day, to avoid a dispute."
+        yield step(Role.INSPECTOR, text, found.arguably_by, **details)
     if found.office_alert:
         yield Item(Role.CLERK, found.office_alert, found.urgency or LAST_IN_QUEUE, target=True, is_alert=True)
 

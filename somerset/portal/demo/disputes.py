@@ -1,5 +1,6 @@
 """The demo's complaints, violations and appeals."""
 
+from calendar import SATURDAY
 from collections.abc import Generator
 from decimal import Decimal
 
@@ -36,6 +37,11 @@ def _unpermitted(people: People, location: str, lot: int, **details: object) -> 
         address=ADDRESS,
         **details,
     )
+
+
+def _to_a_weekday() -> int:
+    """Days from now to a hearing that leaves time for its notice."""
+    return next(days for days in (12, 13, 14) if (today() + days * DAY).weekday() < SATURDAY)
 
 
 def complaints(people: People) -> Steps:
@@ -123,7 +129,7 @@ def revocation_reversed(people: People) -> Steps:
     story = yield from _permitted(people, 90, "Sample feed mill", 42)
     yield 65
     story.revoke()
-    appeal = AppealStory(people, story.violation.case).set_hearing()
+    appeal = AppealStory(people, story.violation.case).set_hearing(_to_a_weekday())
     yield 48
     appeal.hear().vote("affirm", "aye aye aye no no no absent").vote("reverse").decide()
     compliance.close_violation(
@@ -147,7 +153,7 @@ def suspended(people: People) -> Steps:
     decide_review(review, inspector, outcome="affirm", reasons="The pond is still not built.")
     post_letters(people, review.case)
     yield 3
-    AppealStory(people, review.case).set_hearing()
+    AppealStory(people, review.case).set_hearing(_to_a_weekday())
     AppealStory(people, violation.case, "review")
 
 
@@ -156,13 +162,17 @@ def variance(people: People) -> Steps:
     details = site("Sample bus garage", "44 Sample Park Drive", "6", 44, "A garage for school buses")
     story = SiteStory.start(people, details).meet().fill_in(NO_PETROLEUM_CONTROLS).file().pay()
     disapprove(story.application, story.inspector, version=1, points=open_points(story.application))
-    appeal = AppealStory(people, story.post_letters().application.case, "variance").set_hearing()
+    appeal = AppealStory(people, story.post_letters().application.case, "variance").set_hearing(
+        _to_a_weekday()
+    )
     yield 63
     appeal.hear().vote("grant").decide(conditions=["Fuel only under the canopy."])
     story.permit()
     yield 30
     heard, voted = (
-        AppealStory(people, story.application.case, by="applicant", confirmed=True).set_hearing()
+        AppealStory(people, story.application.case, by="applicant", confirmed=True).set_hearing(
+            _to_a_weekday()
+        )
         for _ in range(2)
     )
     yield 12
