@@ -38,6 +38,7 @@ SERVE = duty(
     business=True,
     reminders=(),
     target=True,
+    with_the_clerk=True,  # who takes the day's mail to the post office
 )
 REINSPECT = duty(
     "reinspect",

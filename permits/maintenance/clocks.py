@@ -98,6 +98,16 @@ AGREEMENT_CHECK = duty(
     reminders=(),
     target=True,
 )
+AGREEMENT_CORRECTION = duty(
+    "correct_agreement",
+    "Add what the maintenance agreement lacks, and send the Village the corrected text",
+    "15-8-10(c)",
+    owed_by=Role.APPLICANT,
+    act="send_agreement",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
 RECORDING = duty(
     "recording",
     "Record it",
@@ -172,11 +182,16 @@ def list_for_recording(step: Step, application: Application) -> None:
             application.recordings.filter(pk=last.pk).update(agreement=text)
 
 
-@derives(KIND, AGREEMENT_CHECK)
-def duty_to_check(application: Application) -> Iterator[Due]:
+@derives(KIND, AGREEMENT_CHECK, AGREEMENT_CORRECTION)
+def duties_before_signing(application: Application) -> Iterator[Due]:
     permit = application.permit
-    if application.state in GRANTED and not (permit and permit.renewed_on) and awaits_check(application):
+    if application.state not in GRANTED or (permit and permit.renewed_on):
+        return
+    agreement = current_agreement(application)
+    if awaits_check(application):
         yield Due(AGREEMENT_CHECK, "the plan stood approved, with its agreement not yet checked")
+    elif agreement and agreement.lacks:
+        yield Due(AGREEMENT_CORRECTION, "the plan stood approved, with its agreement lacking a provision")
 
 
 @derives(KIND, RECORDING)

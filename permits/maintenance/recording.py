@@ -56,6 +56,11 @@ class CheckForm(ActForm):
             self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
 
 
+def _what_it_lacks(lacking: list[str]) -> str:
+    lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
+    return "\n".join([f"The maintenance agreement lacks {len(lacking)} of the eight provisions.", *lines])
+
+
 @act(
     "Check the agreement",
     by=(Role.INSPECTOR, Role.ENGINEER),
@@ -84,10 +89,7 @@ def check_agreement(
     agreement.checked_on, agreement.lacks = step.today, lacking
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
     agreement.save()
-    text = "The maintenance agreement has all eight provisions."
-    if lacking:
-        lacks = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
-        text = "\n".join([f"The maintenance agreement lacks {len(lacking)} of the eight provisions.", *lacks])
+    text = _what_it_lacks(lacking) if lacking else "The maintenance agreement has all eight provisions."
     if is_news and lacking:
         body = f"{text}\n\nThis is not a formal request for information."
         notify_parties(step.case, "Your maintenance agreement needs changes", body)
@@ -100,6 +102,11 @@ def check_agreement(
 class CorrectedTextForm(ShapingForm):
     button = "Send it"
     document = UploadField("The corrected agreement")
+
+    def prepare(self) -> None:
+        agreement = current_agreement(self.subject)
+        if agreement and agreement.lacks:
+            self.about = _what_it_lacks(agreement.lacks)
 
 
 @act(

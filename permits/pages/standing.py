@@ -178,12 +178,11 @@ def _is_signed(application: Application) -> bool:
 
 
 def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
-    """The applicant's next step with it. There is none while the Village checks it, or its recording."""
+    """The applicant's next step with it. Having it checked or corrected, and checking its recording, are
+    duties of their own."""
     agreement = current_agreement(application)
-    if not unmet or awaits_check(application):
+    if not unmet or awaits_check(application) or (agreement and agreement.lacks):
         return []
-    if agreement and agreement.lacks:
-        return ["Add what the maintenance agreement lacks, and send the Village the corrected text"]
     if not _is_signed(application):
         return ["Sign the maintenance agreement before a notary, and bring it to the Village"]
     unrecorded = (each for each in recordings_of(application) if not (each.easement or each.recorded_on))

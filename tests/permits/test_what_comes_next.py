@@ -272,7 +272,7 @@ def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(st
     checked(story, has="1234567", confirmed=True)
     assert len(mail_to("applicant", "needs changes")) == 1
     text = box(as_("applicant"), story)[0]
-    assert "Your next step Before the permit is issued: Add what the" in text
+    assert "Your next step Add what the maintenance agreement lacks" in text
     assert "The maintenance agreement lacks 1 of the eight provisions." in text
 
 
@@ -418,3 +418,20 @@ def test_what_is_overdue_is_counted_beside_a_legal_deadline_that_comes_first(per
     assert "that you must do" not in box(as_("applicant"), permitted)[0]
     at("2027-08-20")
     assert "2 other things that you must do are overdue." in box(as_("applicant"), permitted)[0]
+
+
+def test_a_permittee_whose_agreement_lacks_a_provision_is_led_to_correct_it(permitted, as_):
+    checked(permitted, has="1234567")
+    assert duties(permitted)["correct_agreement"] == "2027-03-31"
+    assert box(as_("applicant"), permitted)[1][0] == "Send a corrected agreement"
+    form = as_("applicant").get(on_case(permitted.application.case, "send_agreement"))
+    assert PROVISIONS["8"] in text_of(form)
+    send_agreement(permitted.application, permitted.applicant, document=sample_file("corrected agreement"))
+    assert duties(permitted).keys() & {"correct_agreement", "check_agreement"} == {"check_agreement"}
+
+
+def test_an_order_that_waits_to_be_mailed_is_in_the_clerks_work(permitted, people, as_):
+    violation = ViolationStory(people, "Mud.", permit_number=permitted.application.case.number).violation
+    issue_notice(violation, people["inspector"], remedy="Sweep", comply_by=date(2027, 4, 1))
+    page = as_("clerk").get(violation.case.get_absolute_url())
+    assert (page.context["is_their_step"], page.context["next_step"].act) == (True, "record_service")

@@ -31,6 +31,7 @@ class Clock:
     act: str = ""  # the acts that discharge the duty; the deadline's key is their item
     target: bool = False  # the Village's own aim, where the Chapter sets no time
     consequence: str = ""  # of missing a day that the law sets. It may use {last_day} and {next_day}
+    with_the_clerk: bool = False  # it is in the clerk's work too
     for_the_party: str = ""  # what the applicant must do by the same day, if the duty is the office's
 
     def if_missed(self, due_on: date) -> str:

@@ -37,6 +37,7 @@ def duty(
     reminders: tuple[int, ...] = (3,),
     target: bool = False,
     consequence: str = "",
+    with_the_clerk: bool = False,
     for_the_party: str = "",
     tell: Tell = tell_whoever_owes,
     when_missed: Callable[[Step, Deadline], None] = lambda step, deadline: None,
@@ -71,6 +72,7 @@ def duty(
             act=act,
             target=target,
             consequence=consequence,
+            with_the_clerk=with_the_clerk,
             for_the_party=for_the_party,
         )
     )

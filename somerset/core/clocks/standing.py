@@ -142,7 +142,7 @@ def _of_duties(
             audience=each.audience,
         )
         yield item
-        if item.role == Role.COMMISSION:  # whose secretary the clerk is
+        if clock.with_the_clerk or item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
         if clock.for_the_party and each.state == Deadline.State.RUNNING:
             text = f"{clock.for_the_party}."
