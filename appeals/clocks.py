@@ -7,7 +7,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY, Period
-from somerset.core.clocks.deadlines import Clock, register
+from somerset.core.clocks.deadlines import CLOCKS, Clock, register
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
 from somerset.core.words import day
@@ -108,31 +108,32 @@ EXTENDABLE = (REVIEW, HEAR, DECIDE)
 
 
 def _lapse(step: Step, deadline: Deadline) -> str:
-    text = f"{deadline.title}: that day, {day(deadline.due_on)}, has passed."
+    text = f"{CLOCKS[deadline.clock].title}: that day, {day(deadline.due_on)}, has passed."
     step.record(text, on=deadline.first_day_over)
     return text
 
 
-def _right(name: str, title: str, citation: str) -> Clock:
+def _right(name: str, right: str, citation: str, advice: str = "") -> Clock:
     return register(
         Clock(
             name,
-            title,
+            f"Last day to {right}",
             citation,
             Period(0, business=False),
             _lapse,
             lambda *_: None,
             (),
-            consequence="That right ends after {last_day}.",
+            consequence=f"The right to {right} ends after {{last_day}}. {advice}".strip(),
         )
     )
 
 
-TO_APPEAL = _right("time_to_appeal", "Last day to appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
+TO_APPEAL = _right("time_to_appeal", "appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
 TO_COURT = _right(
     "time_to_court",
-    "Last day to ask a court to review it. File by this day even if it is a weekend or holiday",
+    "ask a court to review it",
     "Wis. Stat. 68.13(1)",
+    "File by that day even if it is a weekend or holiday.",
 )
 
 

@@ -50,7 +50,9 @@ def _standing(appeal: Appeal) -> Standing:
             restates=Restated(DECIDE.name, "Vote, and then decide in writing", act="record_vote")
         )
     elif appeal.state == Appeal.State.FILED:
-        found = found._replace(restates=Restated(HEAR.name, act="set_hearing"))
+        found = found._replace(
+            restates=Restated(HEAR.name, "Hold the hearing, once it is set", act="set_hearing")
+        )
     if appeal.offered_until and appeal.is_more_time_wanted and (duty := extendable(appeal.case)):
         asked = (
             f"The Village asks to have until {day(appeal.offered_until)} to {duty.title.lower()}. You do not "

@@ -148,7 +148,7 @@ class MeetingForm(forms.Form):
 def call_meeting(by: User, form: Any) -> str:
     place = form.cleaned_data.pop("place")
     form.row, _ = Meeting.objects.get_or_create(defaults={"place": place}, **form.cleaned_data)
-    return f"The meeting is on {form.row}."
+    return f"The meeting is on {form.row}"
 
 
 @allow(*SECRETARY)

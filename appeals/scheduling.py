@@ -3,6 +3,7 @@
 from datetime import date, time
 
 from django import forms
+from django.utils.formats import time_format
 
 from appeals.clocks import ENTER_AGAIN, HEAR, SECRETARY
 from appeals.models import Appeal, Hearing, Meeting, Procedure
@@ -69,7 +70,7 @@ class HearingForm(ActForm):
         last = self.last or self.first + 45 * DAY
         days = [self.first + n * DAY for n in range((last - self.first).days + 1)]
         called = {
-            each.day: f"a meeting is called for {each}"
+            each.day: f"the {time_format(each.at)} meeting that is already called"
             for each in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
         }
         called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}

@@ -228,12 +228,12 @@ def stop_work(
     start = "posted or mailed, whichever is later" if kind == Kind.STOP_WORK else "served"
     lead = (
         "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within "
-        f"{limits.IN_WORDS['to_cease_calendar']}. They run from the day this order is {start}."
+        f"{limits.IN_WORDS['to_cease_calendar']}. They run from the day this order is {start}. They are not "
+        "permission to keep working."
     )
     sections = {
         "The activity": activity,
-        f"The {limits.TO_CEASE}": "They are not permission to keep working. Each day of violation is a "
-        "separate offense (15-8-13(j)).",
+        f"The {limits.TO_CEASE}": "Each day of violation is a separate offense (15-8-13(j)).",
         "How long this order lasts": STANDS,
         "What may happen if you do not comply": FURTHER_ACTION,
     }

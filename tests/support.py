@@ -180,3 +180,9 @@ def findings_on(plan, village=None):
     """As `check_plan`, with the hydrology of plans that share it computed once."""
     inputs = json.dumps({key: value for key, value in plan.as_data().items() if key in INPUTS})
     return check_against(plan, village or Village(), _recomputed(inputs))
+
+
+def box(browser, story):
+    """What the overview says, and its buttons."""
+    page = browser.get(story.application.case.get_absolute_url())
+    return text_of(page), [act.title for act, _ in page.context["buttons"]]

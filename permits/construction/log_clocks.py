@@ -116,7 +116,7 @@ def log_duties(application: Application) -> Iterator[Due]:
         why = "the site was last inspected, or work started or resumed"
         title = EROSION_LOG.title
         if week.since > today():
-            title += f", once work resumes on {day(week.since)}"
+            title += f", for the week of work that begins on {day(week.since)}"
         yield Due(EROSION_LOG, why, week.since, key="week", title=title, due_on=week.due_on)
     rain = next((each for each in owed if each.due_at), None)
     if rain and rain.due_at:

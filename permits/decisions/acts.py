@@ -12,6 +12,7 @@ from permits.decisions.models import Decision
 from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
+from permits.maintenance.provisions import can_be_signed
 from permits.prerequisites.meeting import tell_if_ready_to_issue
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.comments import comments_for_a_letter
@@ -110,7 +111,11 @@ def approve(
         "Notice of approval",
         announcement="Your application is approved, but do not start work yet. The letter lists what must "
         "come before the permit is issued.",
-        context={"decision": decision, "prerequisites": unmet_prerequisites(application)},
+        context={
+            "decision": decision,
+            "prerequisites": unmet_prerequisites(application),
+            "can_be_signed": can_be_signed(application),
+        },
         must_inform=True,
         inform_by=inform_by,
     )

@@ -52,6 +52,11 @@ def current_agreement(application: Application) -> Agreement | None:
     return last_of(each for each in agreements if each.document == text)
 
 
+def can_be_signed(application: Application) -> bool:
+    agreement = current_agreement(application)
+    return bool(agreement and agreement.is_checked and not agreement.lacks)
+
+
 def signed_agreement(application: Application) -> Agreement | None:
     signed = [each for each in _agreements(application) if each.signed_on]
     return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))

@@ -6,16 +6,17 @@ from datetime import date
 from django import forms
 
 from permits.applications.life import GRANTED
-from permits.applications.models import Application
+from permits.applications.models import KIND, Application
 from permits.maintenance.clocks import CHECKED_WITHIN as CHECKED_WITHIN
 from permits.maintenance.clocks import reported_recording
 from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.practices import ShapingForm, agreement_page, may_shape
-from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
+from permits.maintenance.provisions import PROVISIONS, can_be_signed, current_agreement, filed_text
 from permits.maintenance.responsibility import terms_of
 from permits.prerequisites import meeting as prerequisites
 from permits.prerequisites.models import Prerequisite
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
+from somerset.core.acts.striking import after_striking
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
@@ -54,11 +55,14 @@ class CheckForm(ActForm):
         self.initial = {"report_months": terms.report_months, "inspection_months": terms.inspection_months}
         if agreement and agreement.is_checked:
             self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
+        elif (earlier := self.subject.agreements.exclude(checked_on=None).last()) and earlier.lacks:
+            self.about += f"\n\nThe check of the earlier text said: {_what_it_lacks(earlier.lacks)}"
 
 
 def _what_it_lacks(lacking: list[str]) -> str:
     lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
-    return "\n".join([f"The maintenance agreement lacks {len(lacking)} of the eight provisions.", *lines])
+    lacks = f"The maintenance agreement lacks {len(lacking)} of the eight provisions."
+    return "\n".join([lacks, "It must be changed so that this is true:", *lines])
 
 
 @act(
@@ -91,12 +95,20 @@ def check_agreement(
     agreement.save()
     text = _what_it_lacks(lacking) if lacking else "The maintenance agreement has all eight provisions."
     if is_news and lacking:
-        body = f"{text}\n\nThis is not a formal request for information."
+        body = f"{text}\n\nSend the Village the corrected text. This is not a formal request for information."
         notify_parties(step.case, "Your maintenance agreement needs changes", body)
     elif is_news and application.state in GRANTED and not agreement.signed_on:
         body = f"{text} Print it, sign it in black ink before a notary, and bring it to the Village."
         notify_parties(step.case, "Your maintenance agreement can be signed", body)
     step.record(text, report_months=report_months, inspection_months=inspection_months)
+
+
+@after_striking(KIND)
+def _no_signing_on_a_struck_check(step: Step, application: Application) -> None:
+    was_a_check = step.struck and step.struck.events.filter(name=check_agreement.name).exists()
+    if was_a_check and application.state in GRANTED and not can_be_signed(application):
+        body = "The Village has withdrawn its check of the text, and will tell you when it can be signed."
+        notify_parties(step.case, "Do not sign your maintenance agreement yet", body)
 
 
 class CorrectedTextForm(ShapingForm):

@@ -2,7 +2,7 @@ from datetime import date, datetime, time
 
 from django import forms
 from django.utils.formats import date_format
-from django.utils.timezone import make_aware
+from django.utils.timezone import localdate, make_aware
 
 from permits.applications.models import Application
 from permits.meetings.models import Meeting
@@ -13,6 +13,7 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import corrected, final, struck
 from somerset.core.forms import ClockTimeField, DayField, PastDayField, PhoneField, ProseField
+from somerset.core.localtime import today
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused
 
@@ -54,7 +55,7 @@ class ScheduleForm(ActForm):
 
 
 @act(
-    "Schedule the meeting",
+    "Schedule or move the meeting",
     by=OFFICE,
     cites=CITES,
     form=ScheduleForm,
@@ -84,13 +85,19 @@ class HeldForm(ActForm):
     )
 
 
+def _where_held_is_offered(application: Application) -> str:
+    meeting = application.meeting
+    is_to_come = meeting and meeting.scheduled_for and localdate(meeting.scheduled_for) > today()
+    return "more" if application.is_filed or is_to_come else "next"
+
+
 @act(
     "Record the meeting as held",
     by=OFFICE,
     cites=CITES,
     form=HeldForm,
     when=lambda application: not application.has_met,
-    place=lambda application: "more" if application.is_filed else "next",
+    place=_where_held_is_offered,
     undo=struck("meetings", needed_by="file_application"),
 )
 def record_meeting(

@@ -33,6 +33,7 @@ NO_WORK_YET = "No work may start yet."
 NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
 OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
 TO_CONFIRM, WEEK = Period(2, business=True), Period(5, business=True)
+LEFT_TO_DECIDE = Period(10, business=True)  # after the Village Engineer's target
 
 
 def standing(application: Application) -> Standing:
@@ -161,8 +162,12 @@ def _in_review(application: Application) -> Standing:
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
         return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
-    next_step = "Review the plan and make a recommendation, well before the Building Inspector must decide."
-    return found._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
+    return found._replace(
+        waiting_on=Role.ENGINEER,
+        act="review",
+        next_step="Review the plan and make a recommendation, in time for the Building Inspector to decide.",
+        aim_for=due_on and office_calendar().before(due_on, LEFT_TO_DECIDE),
+    )
 
 
 def _unmet(application: Application) -> str:
@@ -268,6 +273,7 @@ def _permitted(application: Application) -> Standing:
     return found._replace(
         waiting_on=Role.APPLICANT,
         next_step=next_step,
+        act="notify_completion" if permit.started_on else "notify_start",
         due_on=permit.valid_through,
         party_due_on=permit.valid_through,
     )

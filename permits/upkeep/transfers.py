@@ -94,7 +94,7 @@ def change_permittee(
 
 
 class OwnerForm(SuccessorForm, TakeoverFields):
-    lot = forms.ChoiceField(label="Of what?", required=False)
+    lot = forms.ChoiceField(label="What was sold?", required=False)
     phone = PhoneField(required=False)
     evidence = UploadField("The deed", required=False)
     field_order = ["lot", "name", "address", "phone", "email", "on", "evidence"]

@@ -65,7 +65,8 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
     legal, mine = mine.exclude(consequence=""), mine.filter(consequence="")
     return {
         "legal": ("Legal deadlines", legal),
-        "overdue": ("Overdue", mine.filter(due_on__lt=today())),
+        # The newest first, or old chores would hide what has just been missed.
+        "overdue": ("Overdue", mine.filter(due_on__lt=today()).reverse()),
         "week": ("This week", mine.filter(due_on__range=(today(), week_ends))),
         "undated": ("To do, with no deadline", mine.filter(due_on=LAST_IN_QUEUE)),
         "later": ("Due later", mine.filter(due_on__gt=week_ends, due_on__lt=LAST_IN_QUEUE)),

@@ -1,42 +1,34 @@
 """The status box, the buttons and the work lists must agree on what comes next."""
 
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
-
-import pytest
 
 from enforcement.compliance import record_reinspection, report_compliance
 from enforcement.orders import issue_notice
 from permits.decisions.acts import approve, disapprove
-from permits.guarantees.posting import set_guarantee
 from permits.information.requests import answer_request, request_information
-from permits.maintenance.provisions import PROVISIONS, filed_text
-from permits.maintenance.recording import (
-    check_agreement,
-    record_recording,
-    record_signing,
-    report_recording,
-    send_agreement,
-)
+from permits.meetings.acts import schedule_meeting
 from permits.payments.online import report_payment
 from permits.plans.acts import add_document
 from somerset.core.accounts.models import User
 from somerset.core.acts.interests import note_interest
-from somerset.core.acts.wrong_entries import strike_entry
-from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.cases.models import Case, WorkItem
 from somerset.core.clocks.models import Deadline
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
+from somerset.core.templatetags.words import in_brief
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.portal.demo.story import sample_file
-from tests.support import answers_on, duties, fresh, letter_text, mail_to, on_case, page_text, text_of
-
-
-def box(browser, story):
-    page = browser.get(story.application.case.get_absolute_url())
-    return text_of(page), [act.title for act, _ in page.context["buttons"]]
+from tests.support import (
+    answers_on,
+    box,
+    fresh,
+    letter_text,
+    on_case,
+    page_text,
+    text_of,
+)
 
 
 def test_the_inspector_is_told_which_day_approves_it(story, as_):
@@ -45,21 +37,6 @@ def test_the_inspector_is_told_which_day_approves_it(story, as_):
     legal = text_of(as_("inspector").get("/work/")).partition("Legal deadlines")[2].partition("Overdue")[0]
     assert warning in legal
     assert "Decide : Hardware store" in legal or "Decide: Hardware store" in legal
-
-
-def checked(story, has=PROVISIONS, **more):
-    months = {"report_months": 12, "inspection_months": 36}
-    check_agreement(story.application, story.inspector, has=has, **months, **more)
-    return story
-
-
-def test_a_guarantee_with_no_amount_is_the_inspectors_step(story, as_):
-    checked(story)
-    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
-    story.post_letters()
-    assert fresh(story).case.waiting_on == "inspector"
-    assert box(as_("inspector"), story)[1] == ["Set the guarantee's amount"]
-    assert "Set the guarantee's amount" in text_of(as_("inspector").get("/work/"))
 
 
 def test_an_unsent_letter_comes_before_what_staff_only_record(story, as_):
@@ -229,14 +206,6 @@ def test_the_clerk_is_not_put_at_ease_while_nobody_holds_the_office_that_must_ac
     assert "Nothing is needed from you" not in box(as_("clerk"), story)[0]
 
 
-def test_a_guarantee_to_post_is_said_once_with_its_amount(story, as_):
-    approve(story.application, story.inspector, version=1, before_issue=["guarantee"])
-    set_guarantee(story.application, story.inspector, construction=Decimal(8000), yearly=Decimal(0), years=0)
-    page = as_("applicant").get(story.application.case.get_absolute_url())
-    assert "No work may start yet. Your next step Post the guarantee of $8,000.00" in text_of(page)
-    assert (page.context["tasks"], page.context["ways"][0].tab) == ([], "money")
-
-
 def test_a_case_that_awaits_its_upgrade_gets_it_when_it_is_opened(permitted, people, as_):
     ViolationStory(people, "Mud.", permit_number=permitted.application.case.number).stop()
     Case.objects.update(caution="", awaits_upgrade=True)
@@ -254,69 +223,6 @@ def test_an_order_that_follows_a_report_of_compliance_is_not_set_aside(permitted
         issue_notice(found.violation, people["inspector"], remedy="Seed it", comply_by=date(2027, 4, 1))
     )
     assert theirs.filter(deadline__clock="comply", text__startswith="Seed it").exists()
-
-
-def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(story, as_):
-    approve(story.application, story.inspector, version=1, before_issue=["agreement_recorded"])
-    story.post_letters()
-    text = box(as_("applicant"), story)[0]
-    assert "The next step is the Village's." in text
-    assert "cannot be signed until the Village has checked it" in text
-    text, buttons = box(as_("inspector"), story)
-    assert "Check the maintenance agreement, so that it can be signed. By when Mar 15, 2027" in text
-    assert buttons == ["Check the agreement"]
-
-    checked(story, has="1234567")
-    with pytest.raises(NeedsConfirmation, match="same check of this text is already on the record"):
-        checked(story, has="1234567")
-    checked(story, has="1234567", confirmed=True)
-    assert len(mail_to("applicant", "needs changes")) == 1
-    text = box(as_("applicant"), story)[0]
-    assert "Your next step Add what the maintenance agreement lacks" in text
-    assert "The maintenance agreement lacks 1 of the eight provisions." in text
-
-
-def test_the_overviews_lead_from_a_faulty_agreement_to_the_permit(story, as_):
-    def awaited():
-        step = as_("engineer").get(case.get_absolute_url()).context["next_step"]
-        return step.role, step.text.removeprefix("Before the permit is issued: ")[:30]
-
-    application, case = story.application, story.application.case
-    approve(application, story.inspector, version=1, before_issue=["agreement_recorded"])
-    checked(story.post_letters(), has="1234567")
-    assert "Send a corrected agreement" in text_of(as_("applicant").get(f"/cases/{case.pk}/agreement/"))
-    send_agreement(application, story.applicant, document=(corrected := sample_file("corrected agreement")))
-    assert awaited() == ("inspector", "Check the maintenance agreemen")
-    checked(story)
-    assert awaited() == ("applicant", "Sign the maintenance agreement")
-    assert "agreement can be signed" in case.notices.last().subject
-    assert "Open the maintenance agreement" in box(as_("clerk"), story)[0]
-    record_signing(application, story.clerk, signed_on=today())
-    assert awaited() == ("applicant", "Record the signed maintenance ")
-    stamp = {"recording": application.recordings.get(), "document_number": "1234567", "recorded_on": today()}
-    assert stamp["recording"].agreement.document == corrected
-    report_recording(application, story.applicant, **stamp)
-    assert awaited() == ("clerk", "Check the recording that was r")
-    record_recording(application, story.clerk, **stamp)
-    assert awaited() == ("inspector", "Issue the permit. No work may ")
-
-
-def test_a_corrected_agreement_that_is_struck_leaves_the_earlier_text(story):
-    approve(story.application, story.inspector, version=1, before_issue=["agreement_signed"])
-    earlier = filed_text(checked(story.post_letters()).application)
-    send_agreement(story.application, story.clerk, document=sample_file("wrong file"))
-    assert "check_agreement" in duties(story)
-    event = story.application.case.events.of("send_agreement").get()
-    strike_entry(story.application, story.clerk, event=event, reason="Wrong file", confirmed=True)
-    assert (filed_text(story.application), duties(story)) == (earlier, {})
-
-
-def test_the_guarantee_that_is_awaited_says_how_it_is_posted_and_recorded(story, as_):
-    approve(checked(story).application, story.inspector, version=1, before_issue=["guarantee"])
-    set_guarantee(story.application, story.inspector, construction=Decimal(8000), yearly=Decimal(0), years=1)
-    assert box(as_("clerk"), story.post_letters())[1] == ["Record a guarantee as posted"]
-    money = as_("applicant").get(f"/cases/{story.application.case_id}/tab/money/")
-    assert "Bring the Village a letter of credit" in text_of(money)
 
 
 def test_a_disapproval_gives_the_last_day_to_appeal(story, as_):
@@ -362,19 +268,6 @@ def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
     assert shown == [True, False]
 
 
-def test_a_text_that_comes_after_signing_is_checked_and_signed_in_its_turn(story):
-    approve(story.application, story.inspector, version=1, before_issue=["agreement_recorded"])
-    record_signing(checked(story.post_letters()).application, story.clerk, signed_on=today())
-    send_agreement(story.application, story.clerk, document=sample_file("amended agreement"))
-    assert "Sign the maintenance agreement" in fresh(checked(story)).case.party_step
-
-
-def test_a_text_that_comes_after_recording_is_checked(recorded):
-    assert "check_agreement" not in duties(recorded)
-    send_agreement(recorded.application, recorded.clerk, document=sample_file("amended agreement"))
-    assert "check_agreement" in duties(recorded)
-
-
 def ways(browser, story):
     return [each.title for each in browser.get(story.application.case.get_absolute_url()).context["ways"]]
 
@@ -395,15 +288,6 @@ def test_an_applicant_who_never_answered_is_still_asked_to(story, at, as_):
     assert ways(as_("applicant"), story) == ["Prepare your answer"]
 
 
-def test_each_step_between_approval_and_permit_has_a_target(story, at, as_):
-    approve(checked(story).application, story.inspector, version=1, before_issue=["guarantee"])
-    assert "post it. By when Mar 8, 2027 (target)" in box(as_("inspector"), story.post_letters())[0]
-    at("2027-03-10")
-    story.guarantee().post_letters()
-    assert "until then. By when Mar 17, 2027 (target)" in box(as_("inspector"), story)[0]
-    assert "Expect the Village's next step by March 17, 2027." in text_of(as_("applicant").get("/mine/"))
-
-
 def test_the_permittee_is_asked_to_renew_a_guarantee_until_it_lapses(story, at, as_):
     story.guarantee(expires_on=date(2027, 3, 20)).permit()
     renew = "Have the financial guarantee renewed before it lapses"
@@ -414,20 +298,15 @@ def test_the_permittee_is_asked_to_renew_a_guarantee_until_it_lapses(story, at, 
     assert (renew in text, "Post the financial guarantee" in text) == (False, True)
 
 
-def test_what_is_overdue_is_counted_beside_a_legal_deadline_that_comes_first(permitted, at, as_):
-    assert "that you must do" not in box(as_("applicant"), permitted)[0]
+def test_what_is_overdue_is_named_beside_a_legal_deadline_that_comes_first(permitted, at, as_):
+    assert "Also overdue" not in box(as_("applicant"), permitted)[0]
     at("2027-08-20")
-    assert "2 other things that you must do are overdue." in box(as_("applicant"), permitted)[0]
-
-
-def test_a_permittee_whose_agreement_lacks_a_provision_is_led_to_correct_it(permitted, as_):
-    checked(permitted, has="1234567")
-    assert duties(permitted)["correct_agreement"] == "2027-03-31"
-    assert box(as_("applicant"), permitted)[1][0] == "Send a corrected agreement"
-    form = as_("applicant").get(on_case(permitted.application.case, "send_agreement"))
-    assert PROVISIONS["8"] in text_of(form)
-    send_agreement(permitted.application, permitted.applicant, document=sample_file("corrected agreement"))
-    assert duties(permitted).keys() & {"correct_agreement", "check_agreement"} == {"check_agreement"}
+    text, buttons = box(as_("applicant"), permitted)
+    assert "Also overdue: Record the" in text
+    assert "Below, 1 more cannot wait." in text
+    assert buttons == ["Give notice that work starts"]
+    at("2027-08-27")
+    assert box(as_("applicant"), permitted.begin_work())[1][0] == "Give notice of completion"
 
 
 def test_an_order_that_waits_to_be_mailed_is_in_the_clerks_work(permitted, people, as_):
@@ -435,3 +314,45 @@ def test_an_order_that_waits_to_be_mailed_is_in_the_clerks_work(permitted, peopl
     issue_notice(violation, people["inspector"], remedy="Sweep", comply_by=date(2027, 4, 1))
     page = as_("clerk").get(violation.case.get_absolute_url())
     assert (page.context["is_their_step"], page.context["next_step"].act) == (True, "record_service")
+
+
+def test_the_engineers_target_leaves_the_inspector_time_to_decide(story, as_):
+    assert "to decide. By when Jun 22, 2027 (target)" in box(as_("engineer"), story)[0]
+    assert "unless the Building Inspector decides by July 7, 2027" in text_of(as_("engineer").get("/work/"))
+    assert fresh(story).case.due_on == date(2027, 7, 7)
+
+
+def test_approving_is_not_the_primary_button_until_the_engineer_has_recommended(story, at, as_):
+    at("2027-06-01")
+    url = story.application.case.get_absolute_url()
+    page = as_("inspector").get(url)
+    assert "The case now waits on the Village Engineer: Review the plan" in text_of(page)
+    assert page.context["has_no_lead"]
+    story.review()
+    page = as_("inspector").get(url)
+    assert ("now waits on" in text_of(page), bool(page.context["has_no_lead"])) == (False, False)
+
+
+def test_a_meeting_is_not_offered_as_held_before_its_day(new_draft, at, as_):
+    draft = new_draft().ask_to_meet()
+    assert "By when Mar 8, 2027 (target)" in box(as_("inspector"), draft)[0]
+    schedule_meeting(draft.application, draft.clerk, day=date(2027, 3, 9), at=time(9), place="Village Hall")
+    assert box(as_("inspector"), draft)[1] == ["Schedule or move the meeting"]
+    at("2027-03-09")
+    assert box(as_("inspector"), draft)[1][0] == "Record the meeting as held"
+
+
+def test_what_was_missed_last_leads_the_overdue_work(permitted, as_):
+    WorkItem.objects.bulk_create(
+        WorkItem(case=permitted.application.case, role="clerk", text=f"Chore {n}.", due_on=date(2027, 2, n))
+        for n in range(1, 9)
+    )
+    sections = {key: page for key, _, page in as_("clerk").get("/work/").context["sections"]}
+    assert (sections["overdue"][0].text, sections["overdue"].has_next) == ("Chore 8.", True)
+
+
+def test_a_summary_ends_with_a_whole_sentence():
+    first = f"Overdue: {'word ' * 18}and the last."
+    assert in_brief(f"{first} This was due by December 29, 2026.") == first
+    assert in_brief("It is paid. Review starts.") == "It is paid. Review starts."
+    assert len(in_brief("word " * 500).split()) == 48

@@ -55,7 +55,7 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     assert home(as_("clerk"))["legal"] == home(as_("commission"))["legal"]
     assert home(as_("commission")) == {
         "overdue": [("A-2027-0001", "Set the hearing, i")],
-        "legal": [("A-2027-0001", "Hold the hearing.")],
+        "legal": [("A-2027-0001", "Hold the hearing, ")],
     }
 
 
@@ -156,7 +156,7 @@ def test_the_map_saved_wording_and_api_reference_in_a_browser(story, as_, browse
         ".map:has(canvas)"
     ).click()
     inspector.sees("SW-2027-0001: Hardware store (Under review)").open(act_url(story, "approve")).find(
-        "summary", "Saved wording"
+        "summary", "Reusable wording"
     ).click()
     inspector.find("button", "Add").click()
     inspector.press("Approve").tab("Decision").sees("Fence the <pond>.").open("/api/docs/").sees(

@@ -66,11 +66,15 @@ def with_steps(cases: Cases, user: User) -> Cases:
     return cases
 
 
+def awaited_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
+    """What the case, or else an offshoot, waits on."""
+    steps = [each for each in seen_by(roles, work) if _is_awaited(each)]
+    return min(steps, key=lambda each: each.case != case, default=None)
+
+
 def next_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
     """Their own, unless it is far off and the case, or else an offshoot, waits on someone else."""
-    own = owed_by(roles, work)
-    steps = [each for each in seen_by(roles, work) if _is_awaited(each)]
-    awaited = min(steps, key=lambda each: each.case != case, default=None)
+    own, awaited = owed_by(roles, work), awaited_step(case, roles, work)
     if own and (is_current(own[0]) or Role.APPLICANT in roles or awaited is None or awaited.role in roles):
         return own[0]
     return awaited

@@ -83,7 +83,7 @@ class PassOnForm(ActForm):
 
 
 @act(
-    "Pass on what e-mail could not carry",
+    "Pass on notices by mail or phone",
     by=COUNTER,
     form=PassOnForm,
     when=_stranded,

@@ -1,10 +1,11 @@
 """A case's first page: where it stands, what this person must do, and by when."""
 
+from datetime import timedelta
 from typing import Any
 
 from somerset.core.accounts.models import STAFF, Role
 from somerset.core.acts.interests import all_staff, barred_staff
-from somerset.core.acts.next_step import NEAR, next_step, owed_by, seen_by
+from somerset.core.acts.next_step import NEAR, awaited_step, next_step, owed_by, seen_by
 from somerset.core.acts.reader import Duty, Reader, left_off
 from somerset.core.cases.kinds import KINDS
 from somerset.core.cases.models import WorkItem
@@ -13,6 +14,7 @@ from somerset.core.clocks.models import Deadline
 from somerset.core.localtime import today
 
 MOST_TASKS, LATEST_EVENTS = 3, 3
+SOON = timedelta(days=7)
 
 
 def _is_in_other_hands(step: WorkItem) -> bool:
@@ -22,11 +24,20 @@ def _is_in_other_hands(step: WorkItem) -> bool:
     )
 
 
+def _is_pressing(item: WorkItem) -> bool:
+    return item.is_overdue or bool(item.consequence and item.due_on <= today() + SOON)
+
+
 def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
     own, step = owed_by(reader.roles, work), next_step(reader.case, reader.roles, work)
     theirs = [each for each in own if each is step]
     is_recorded_by_staff = step and step.role == Role.APPLICANT and step.case == reader.case
     taken_here = [step] if step and is_recorded_by_staff else theirs
+    ways = [way for each in taken_here for way in reader.ways(each)]
+    awaited = awaited_step(reader.case, reader.roles, reader.work)
+    if not theirs or (awaited and awaited.role in (*reader.roles, theirs[0].shared_by)):
+        awaited = None  # the step says it already
+    pressing = [each for each in own if each is not step and _is_pressing(each)]
     legal_first = sorted((each for each in own if each is not step), key=lambda each: not each.consequence)
     also = sorted(legal_first[:MOST_TASKS], key=lambda each: each.due_on)
     said = {each.text for each in (*theirs, *also)}
@@ -38,8 +49,11 @@ def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
         "caution": (step and step.case.caution) or reader.case.caution,
         # A step is taken by one of this case's acts, or else on other pages.
         "buttons": reader.buttons(taken_here, None),
-        "ways": [way for each in taken_here for way in reader.ways(each)],
-        "overdue": sum(each.due_on < today() for each in own if each is not step),
+        "ways": ways,
+        "pressing": sorted(pressing, key=lambda each: each.is_overdue),  # what can still be met comes first
+        "awaited": awaited,
+        # No button is the primary one while the step is someone else's, or should wait for theirs.
+        "has_no_lead": step and not (theirs and (ways or reader.act_for(step) or not awaited)),
         "tasks": [reader.task(each) for each in also],
         "own_not_shown": len(own) - len(theirs) - len(also),
         "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],

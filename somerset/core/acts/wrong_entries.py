@@ -60,7 +60,7 @@ class StrikeForm(ActForm):
         self.follows = None if self.why_not else self._tried()
         if self.follows:
             self.ask_to_confirm()
-            self.fields["confirmed"].label = "This is right. Strike it, with all that follows."
+            self.fields["confirmed"].label = "I have read what would change. Strike this entry."
             self.needed_sometimes = ("confirmed",)
             self.initial["shown"] = self.follows.digest
 

@@ -169,9 +169,10 @@ def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> It
             Role.APPLICANT, found.next_step, found.party_due_on or found.due_on, business=business, **details
         )
     elif found.waiting_on and not (found.yields and has_duties):
-        yield step(
+        item = step(
             found.waiting_on, found.next_step, found.due_on, business=found.due_in_business_days, **details
         )
+        yield item._replace(due_on=found.aim_for, target=True) if found.aim_for else item
     if found.party_step and found.waiting_on != Role.APPLICANT:
         yield step(Role.APPLICANT, found.party_step, found.party_due_on, act=found.party_act)
 
@@ -236,9 +237,7 @@ def refresh_standing(case: Case) -> None:
         found = alerted(found, f"{item.text} {item.consequence}".strip(), urgency)
         work |= {item, item.for_the_clerk()}
     if stranded := list(to_pass_on(case.notices.all()).values_list("written_at", flat=True)):
-        text = (
-            f"Pass on {counted(len(stranded), 'notice')} that e-mail could not carry, by mail or telephone."
-        )
+        text = f"Pass on {counted(len(stranded), 'notice')} that could not be e-mailed, by mail or phone."
         item = Item(
             Role.INSPECTOR, text, localdate(stranded[0]), target=True, act="pass_on_notices", is_alert=True
         )

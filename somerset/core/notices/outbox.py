@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from somerset.celery import wake
 from somerset.core.accounts.models import COUNTER, OFFICE, Role, User
-from somerset.core.cases.kinds import subject_of
+from somerset.core.cases.kinds import KINDS, subject_of
 from somerset.core.cases.models import Case
 from somerset.core.notices.models import Notice
 from somerset.core.reading import remembering
@@ -74,8 +74,9 @@ def has_email(case: Case) -> bool:
 @remembering()
 def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **details: Any) -> None:
     if not has_email(case):
-        ask = "The applicant gave no e-mail address. Mail or telephone this to them:"
-        notify_staff(case, COUNTER, f"Pass this on to the applicant: {subject}", f"{ask}\n\n{body}")
+        party = KINDS[case.kind].party.lower()
+        ask = f"The {party} gave no e-mail address. Mail or telephone this to them:"
+        notify_staff(case, COUNTER, f"Pass this on to the {party}: {subject}", f"{ask}\n\n{body}")
         notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)
         return
     accounts = {party.user.email: party.leads for party in case.every_party}

@@ -6,6 +6,7 @@ from django import template
 from django.template.defaultfilters import stringfilter
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import Truncator
 
 from somerset.core.accounts.models import Role, User
 from somerset.core.acts.tabs import tab_url
@@ -22,6 +23,7 @@ URGENT_DAYS, SOON_DAYS = 5, 15
 CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
 
 register = template.Library()
+BRIEF_WORDS = 24
 register.filter(money)
 register.simple_tag(link_to)
 
@@ -82,6 +84,17 @@ def limit(name: str) -> str:
 @register.filter
 def first_line(text: str) -> str:
     return text.partition("\n")[0]
+
+
+@register.filter
+def in_brief(text: str) -> str:
+    """As many whole sentences as fit, so that no date is cut in half."""
+    brief, *later = re.split(r"(?<=\.) (?=[A-Z])", text)
+    for sentence in later:
+        if len(f"{brief} {sentence}".split()) > BRIEF_WORDS:
+            break
+        brief += f" {sentence}"
+    return Truncator(brief).words(2 * BRIEF_WORDS)
 
 
 @register.simple_tag

@@ -6,6 +6,7 @@ from django.db import models
 
 from somerset.core.accounts.models import Role
 from somerset.core.cases.models.case import LAST_IN_QUEUE, Audience, Case
+from somerset.core.localtime import today
 
 
 class WorkItem(models.Model):
@@ -55,6 +56,10 @@ class WorkItem(models.Model):
     @property
     def last_day(self) -> date | None:
         return None if self.due_on == LAST_IN_QUEUE else self.due_on
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_on < today()
 
     @property
     def own_consequence(self) -> str:
