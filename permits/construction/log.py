@@ -79,6 +79,7 @@ class EntryForm(ActForm):
 
 @act(
     "Make an erosion log entry",
+    recorded_as="Record their log entry",
     by=EITHER_SIDE,
     cites=CITES,
     form=EntryForm,

@@ -9,7 +9,13 @@ from dateutil.relativedelta import relativedelta
 from permits.applications.life import GRANTED
 from permits.applications.models import KIND, Application, State
 from permits.maintenance.models import Recording
-from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of
+from permits.maintenance.provisions import (
+    awaits_check,
+    current_agreement,
+    is_recorded,
+    recordings_of,
+    signed_agreement,
+)
 from permits.maintenance.responsibility import (
     authority_over,
     keepers,
@@ -191,7 +197,12 @@ def duties_before_signing(application: Application) -> Iterator[Due]:
     if awaits_check(application):
         yield Due(AGREEMENT_CHECK, "the plan stood approved, with its agreement not yet checked")
     elif agreement and agreement.lacks:
-        yield Due(AGREEMENT_CORRECTION, "the plan stood approved, with its agreement lacking a provision")
+        why = "the plan stood approved, with its agreement lacking a provision"
+        if not signed_agreement(application):
+            yield Due(AGREEMENT_CORRECTION, why)
+        elif not is_recorded(application):  # once a text is signed, only the Village can enter another
+            title = "Get a corrected maintenance agreement from the applicant, and enter it"
+            yield Due(AGREEMENT_CORRECTION, why, title=title, owed_by=Role.CLERK)
 
 
 @derives(KIND, RECORDING)

@@ -116,6 +116,7 @@ class CorrectedTextForm(ShapingForm):
     document = UploadField("The corrected agreement")
 
     def prepare(self) -> None:
+        super().prepare()
         agreement = current_agreement(self.subject)
         if agreement and agreement.lacks:
             self.about = _what_it_lacks(agreement.lacks)

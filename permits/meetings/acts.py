@@ -2,7 +2,7 @@ from datetime import date, datetime, time
 
 from django import forms
 from django.utils.formats import date_format
-from django.utils.timezone import localdate, make_aware
+from django.utils.timezone import localdate, localtime, make_aware
 
 from permits.applications.models import Application
 from permits.meetings.models import Meeting
@@ -52,6 +52,12 @@ class ScheduleForm(ActForm):
     day = DayField(label="Day")
     at = ClockTimeField(label="Time")
     place = forms.CharField(max_length=200, initial="The Village office")
+
+    def prepare(self) -> None:
+        meeting = self.subject.meeting
+        if meeting and meeting.scheduled_for:
+            at = localtime(meeting.scheduled_for)
+            self.initial = {"day": at.date(), "at": at.time(), "place": meeting.place}
 
 
 @act(

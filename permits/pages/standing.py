@@ -67,7 +67,7 @@ def _wanted(ways: dict[str, object]) -> str:
 
 def _within_a_week(found: Standing, since: date) -> Standing:
     """A step of the Village's that holds the applicant up has a target, though the Chapter sets no day."""
-    return found._replace(due_on=office_calendar().last_day(since, WEEK), target=True)
+    return found._replace(aim_for=office_calendar().last_day(since, WEEK))
 
 
 def _draft(application: Application) -> Standing:
@@ -162,12 +162,11 @@ def _in_review(application: Application) -> Standing:
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
         return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
-    return found._replace(
-        waiting_on=Role.ENGINEER,
-        act="review",
-        next_step="Review the plan and make a recommendation, in time for the Building Inspector to decide.",
-        aim_for=due_on and office_calendar().before(due_on, LEFT_TO_DECIDE),
-    )
+    next_step = "Review the plan and make a recommendation."
+    if due_on:
+        next_step += f" The Building Inspector must decide by {day(due_on)}."
+        found = found._replace(aim_for=office_calendar().before(due_on, LEFT_TO_DECIDE))
+    return found._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
 
 
 def _unmet(application: Application) -> str:

@@ -38,6 +38,7 @@ def _words_of(name: str) -> set[str]:
 
 @act(
     "Send the as-built plans",
+    recorded_as="Record their as-built plans",
     by=EITHER_SIDE,
     cites=CITES,
     form=AsBuiltForm,

@@ -14,6 +14,7 @@ from somerset.core.acts.next_step import NEAR
 from somerset.core.acts.tabs import action_for
 from somerset.core.cases.models import LAST_IN_QUEUE, Case, WorkItem, free_to_work
 from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import Page, page_of
@@ -60,6 +61,9 @@ def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, Query
     others = _items(user).filter(shared_by="")
     if user.reads_office_notes:
         others = others.exclude(role__in=[*_roles_worked(user), *[Role.COMMISSION] * user.is_clerk])
+        if user.is_clerk:  # who has a copy of each of these
+            shared = [clock.act for clock in CLOCKS.values() if clock.with_the_clerk]
+            others = others.exclude(Q(is_alert=True) | Q(act__in=shared))
     else:
         others = others.filter(kind="appeal", role=Role.CLERK)
     legal, mine = mine.exclude(consequence=""), mine.filter(consequence="")

@@ -126,7 +126,7 @@ def test_each_step_between_approval_and_permit_has_a_target(story, at, as_):
     at("2027-03-10")
     story.guarantee().post_letters()
     assert "until then. By when Mar 17, 2027 (target)" in box(as_("inspector"), story)[0]
-    assert "Expect the Village's next step by March 17, 2027." in text_of(as_("applicant").get("/mine/"))
+    assert fresh(story).case.due_on is None  # which programs read as a day that binds
 
 
 def test_a_permittee_whose_agreement_lacks_a_provision_is_led_to_correct_it(permitted, as_):
@@ -151,3 +151,13 @@ def test_letter_and_mail_say_when_the_agreement_must_not_be_signed(story):
 def test_an_approval_does_not_warn_against_signing_a_text_that_has_passed(story):
     approve(checked(story).application, story.inspector, version=1, before_issue=["agreement_signed"])
     assert "Do not sign" not in letter_text(story.application.case, "approval")
+
+
+def test_a_signed_agreement_that_proves_faulty_is_the_clerks_to_replace(story, as_):
+    approve(checked(story).application, story.inspector, version=1, before_issue=["agreement_recorded"])
+    record_signing(story.post_letters().application, story.clerk, signed_on=today())
+    checked(story, has="1234567")
+    assert box(as_("clerk"), story)[1] == ["Record a corrected agreement"]
+    assert box(as_("applicant"), story)[1] == []
+    form = as_("applicant").get(on_case(story.application.case, "send_agreement"), follow=True)
+    assert "only the Village can change this" in text_of(form)

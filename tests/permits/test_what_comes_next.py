@@ -299,11 +299,10 @@ def test_the_permittee_is_asked_to_renew_a_guarantee_until_it_lapses(story, at, 
 
 
 def test_what_is_overdue_is_named_beside_a_legal_deadline_that_comes_first(permitted, at, as_):
-    assert "Also overdue" not in box(as_("applicant"), permitted)[0]
+    assert "cannot wait" not in box(as_("applicant"), permitted)[0]
     at("2027-08-20")
     text, buttons = box(as_("applicant"), permitted)
-    assert "Also overdue: Record the" in text
-    assert "Below, 1 more cannot wait." in text
+    assert "2 more things cannot wait What By when Record the" in text
     assert buttons == ["Give notice that work starts"]
     at("2027-08-27")
     assert box(as_("applicant"), permitted.begin_work())[1][0] == "Give notice of completion"
@@ -314,11 +313,12 @@ def test_an_order_that_waits_to_be_mailed_is_in_the_clerks_work(permitted, peopl
     issue_notice(violation, people["inspector"], remedy="Sweep", comply_by=date(2027, 4, 1))
     page = as_("clerk").get(violation.case.get_absolute_url())
     assert (page.context["is_their_step"], page.context["next_step"].act) == (True, "record_service")
+    assert text_of(as_("clerk").get("/work/")).count(page.context["next_step"].text) == 1
 
 
 def test_the_engineers_target_leaves_the_inspector_time_to_decide(story, as_):
-    assert "to decide. By when Jun 22, 2027 (target)" in box(as_("engineer"), story)[0]
-    assert "unless the Building Inspector decides by July 7, 2027" in text_of(as_("engineer").get("/work/"))
+    assert "must decide by July 7, 2027. By when Jun 22, 2027 (target)" in box(as_("engineer"), story)[0]
+    assert "No legal deadline is yours" in text_of(as_("engineer").get("/work/"))
     assert fresh(story).case.due_on == date(2027, 7, 7)
 
 
@@ -326,11 +326,11 @@ def test_approving_is_not_the_primary_button_until_the_engineer_has_recommended(
     at("2027-06-01")
     url = story.application.case.get_absolute_url()
     page = as_("inspector").get(url)
-    assert "The case now waits on the Village Engineer: Review the plan" in text_of(page)
+    assert "Meanwhile, for the Village Engineer, by June 22, 2027: Review the plan" in text_of(page)
     assert page.context["has_no_lead"]
     story.review()
     page = as_("inspector").get(url)
-    assert ("now waits on" in text_of(page), bool(page.context["has_no_lead"])) == (False, False)
+    assert ("Meanwhile" in text_of(page), bool(page.context["has_no_lead"])) == (False, False)
 
 
 def test_a_meeting_is_not_offered_as_held_before_its_day(new_draft, at, as_):
@@ -338,6 +338,8 @@ def test_a_meeting_is_not_offered_as_held_before_its_day(new_draft, at, as_):
     assert "By when Mar 8, 2027 (target)" in box(as_("inspector"), draft)[0]
     schedule_meeting(draft.application, draft.clerk, day=date(2027, 3, 9), at=time(9), place="Village Hall")
     assert box(as_("inspector"), draft)[1] == ["Schedule or move the meeting"]
+    form = as_("clerk").get(on_case(draft.application.case, "schedule_meeting"))
+    assert answers_on(form)["place"] == "Village Hall"
     at("2027-03-09")
     assert box(as_("inspector"), draft)[1][0] == "Record the meeting as held"
 
@@ -356,3 +358,14 @@ def test_a_summary_ends_with_a_whole_sentence():
     assert in_brief(f"{first} This was due by December 29, 2026.") == first
     assert in_brief("It is paid. Review starts.") == "It is paid. Review starts."
     assert len(in_brief("word " * 500).split()) == 48
+
+
+def test_a_guarantee_that_lapses_next_year_asks_nothing_of_the_permittee_yet(story, at, as_):
+    story.guarantee(expires_on=date(2028, 3, 1)).permit()
+    deadlines = f"/cases/{story.application.case_id}/tab/deadlines/"
+    assert "before it lapses" not in text_of(as_("applicant").get(deadlines))
+    at("2027-12-02")
+    sweep()
+    assert "and send the Village proof. You" in text_of(as_("applicant").get(deadlines)).replace(
+        " Legal deadline After March 1, 2028 the Village cannot draw on it.", ""
+    )

@@ -38,7 +38,7 @@ def test_the_inspector_keeps_the_deadline_while_the_engineer_has_the_case(story,
         "legal": [("SW-2027-0001", "Decide the applica")],
         "others": [("SW-2027-0001", "Review the plan an")],
     }
-    assert list(home(as_("engineer"))) == ["legal", "others"]
+    assert list(home(as_("engineer"))) == ["overdue", "others"]  # past their own target
     assert home(as_("commission")) == {}
 
 

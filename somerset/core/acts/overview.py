@@ -37,9 +37,9 @@ def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
     awaited = awaited_step(reader.case, reader.roles, reader.work)
     if not theirs or (awaited and awaited.role in (*reader.roles, theirs[0].shared_by)):
         awaited = None  # the step says it already
-    pressing = [each for each in own if each is not step and _is_pressing(each)]
-    legal_first = sorted((each for each in own if each is not step), key=lambda each: not each.consequence)
-    also = sorted(legal_first[:MOST_TASKS], key=lambda each: each.due_on)
+    others = [each for each in own if each is not step]
+    first = sorted(others, key=lambda each: (not _is_pressing(each), not each.consequence))[:MOST_TASKS]
+    also = sorted(first, key=lambda each: each.due_on)
     said = {each.text for each in (*theirs, *also)}
     return {
         "next_step": step,
@@ -50,11 +50,11 @@ def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
         # A step is taken by one of this case's acts, or else on other pages.
         "buttons": reader.buttons(taken_here, None),
         "ways": ways,
-        "pressing": sorted(pressing, key=lambda each: each.is_overdue),  # what can still be met comes first
+        "pressing": [reader.task(each) for each in also if _is_pressing(each)],
         "awaited": awaited,
         # No button is the primary one while the step is someone else's, or should wait for theirs.
         "has_no_lead": step and not (theirs and (ways or reader.act_for(step) or not awaited)),
-        "tasks": [reader.task(each) for each in also],
+        "tasks": [reader.task(each) for each in also if not _is_pressing(each)],
         "own_not_shown": len(own) - len(theirs) - len(also),
         "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],
         "alerts": [
@@ -71,8 +71,11 @@ def overview(reader: Reader) -> dict[str, Any]:
     legal = [Duty(each) for each in running if CLOCKS[each.clock].consequence]
     # A day that is months off must not push this person's nearer legal deadlines off the screen.
     near = today() + NEAR
-    is_pressed = any(each.work.consequence and each.work.due_on <= near for each in to_do["tasks"])
+    tasks = (*to_do["pressing"], *to_do["tasks"])
+    is_pressed = any(each.work.consequence and each.work.due_on <= near for each in tasks)
     later = [each for each in legal if is_pressed and each.deadline.due_on > near]
+    if to_do["pressing"] and Role.APPLICANT in reader.roles:  # whose step already gives the nearest of them
+        later = legal
     return to_do | {
         "legal": [each for each in legal if each not in later],
         "legal_later": later,

@@ -46,7 +46,7 @@ class Standing(NamedTuple):
     aside: str = ""  # said after a party's duty that takes the next step's place
     item: str = ""  # which one the act is for, where the case has several
     target: bool = False  # the next step's day is the Village's own aim
-    aim_for: date | None = None  # a target before `due_on`, where another step must follow by then
+    aim_for: date | None = None  # the Village's own target for the step, before any `due_on`
     set_aside: tuple[str, ...] = ()  # clocks that still run, but ask nothing of anyone for now
 
 

@@ -144,9 +144,9 @@ def _of_duties(
         yield item
         if clock.with_the_clerk or item.role == Role.COMMISSION:  # whose secretary the clerk is
             yield item.for_the_clerk()
-        if clock.for_the_party and each.state == Deadline.State.RUNNING:
-            text = f"{clock.for_the_party}."
-            yield item._replace(role=Role.APPLICANT, shared_by=item.role, text=text, act="")
+        is_reminding = 0 <= (each.due_on - today()).days <= max(clock.reminders, default=0)
+        if clock.for_the_party and is_reminding:
+            yield item._replace(role=Role.APPLICANT, text=f"{clock.for_the_party}.", act="")
 
 
 def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> Iterator[Item]:
@@ -172,7 +172,7 @@ def _of_standing(found: Standing, legal: list[Deadline], has_duties: bool) -> It
         item = step(
             found.waiting_on, found.next_step, found.due_on, business=found.due_in_business_days, **details
         )
-        yield item._replace(due_on=found.aim_for, target=True) if found.aim_for else item
+        yield item._replace(due_on=found.aim_for, target=True, consequence="") if found.aim_for else item
     if found.party_step and found.waiting_on != Role.APPLICANT:
         yield step(Role.APPLICANT, found.party_step, found.party_due_on, act=found.party_act)
 

@@ -16,7 +16,7 @@ class WorkItem(models.Model):
     case = models.ForeignKey(Case, models.CASCADE, related_name="work")
     kind = models.CharField(max_length=20)  # the case's
     role = models.CharField(max_length=20, choices=Role)
-    shared_by = models.CharField(max_length=20, blank=True)  # on a copy of another role's item
+    shared_by = models.CharField(max_length=20, blank=True)  # on the clerk's copy of another role's item
     text = models.TextField()
     due_on = models.DateField(default=LAST_IN_QUEUE)
     business = models.BooleanField(default=False)
