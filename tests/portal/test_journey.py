@@ -36,7 +36,7 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
         "Request"
     )
 
-    inspector.sign_in("inspector").open("/work/?only=undated").follow("Corner store").follow(
+    inspector.sign_in("inspector").open("/work/?only=week").follow("Corner store").follow(
         "Record the meeting as held"
     )
     inspector.fill({"Who attended": "Everyone"}).press("Record")
