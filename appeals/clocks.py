@@ -7,7 +7,7 @@ from somerset.core.accounts.models import Role
 from somerset.core.cases.models import Case
 from somerset.core.cases.record import Step
 from somerset.core.clocks.calendar import DAY, Period
-from somerset.core.clocks.deadlines import CLOCKS, Clock, register
+from somerset.core.clocks.deadlines import Clock, register
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.models import Deadline
 from somerset.core.words import day
@@ -108,7 +108,7 @@ EXTENDABLE = (REVIEW, HEAR, DECIDE)
 
 
 def _lapse(step: Step, deadline: Deadline) -> str:
-    text = f"{CLOCKS[deadline.clock].title}: that day, {day(deadline.due_on)}, has passed."
+    text = f"{deadline.title}: that day, {day(deadline.due_on)}, has passed."
     step.record(text, on=deadline.first_day_over)
     return text
 

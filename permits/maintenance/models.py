@@ -123,6 +123,10 @@ class Agreement(models.Model):
         """The portal's own draft needs no check."""
         return bool(self.terms or self.checked_on)
 
+    @property
+    def has_every_provision(self) -> bool:
+        return self.is_checked and not self.lacks
+
 
 class Recording(models.Model):
     """The agreement, or an easement, at the St. Croix County Register of Deeds."""

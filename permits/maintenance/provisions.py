@@ -54,7 +54,7 @@ def current_agreement(application: Application) -> Agreement | None:
 
 def can_be_signed(application: Application) -> bool:
     agreement = current_agreement(application)
-    return bool(agreement and agreement.is_checked and not agreement.lacks)
+    return bool(agreement and agreement.has_every_provision)
 
 
 def signed_agreement(application: Application) -> Agreement | None:

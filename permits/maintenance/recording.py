@@ -165,7 +165,7 @@ def record_signing(
 ) -> None:
     """Next it must be recorded with the St. Croix County Register of Deeds."""
     agreement = _agreement(step, application, scan, "Signed maintenance agreement")
-    if agreement.lacks or not agreement.is_checked:
+    if not agreement.has_every_provision:
         raise Refused(
             "The Building Inspector or Village Engineer must first find that it has all eight provisions."
         )

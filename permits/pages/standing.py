@@ -23,7 +23,7 @@ from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.cases.kinds import Restated, Standing
 from somerset.core.cases.models import LAST_IN_QUEUE, Stage
-from somerset.core.clocks.calendar import Period
+from somerset.core.clocks.calendar import WEEK, Period
 from somerset.core.clocks.models import Deadline, office_calendar
 from somerset.core.clocks.standing import alerted
 from somerset.core.words import day, money
@@ -32,7 +32,7 @@ NO_WORK = "No work may go on, except to make the corrections that the Village ha
 NO_WORK_YET = "No work may start yet."
 NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
 OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
-TO_CONFIRM, WEEK = Period(2, business=True), Period(5, business=True)
+TO_CONFIRM = Period(2, business=True)
 LEFT_TO_DECIDE = Period(10, business=True)  # after the Village Engineer's target
 
 

@@ -7,12 +7,13 @@ from django.db import transaction
 from django.urls import reverse
 
 from somerset.core.accounts.models import STAFF, User
+from somerset.core.clocks.calendar import WEEK
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import now, today
 from somerset.core.notices.outbox import notify
 from somerset.core.pages import Page
 from somerset.core.words import day
-from somerset.portal.work import WEEK, sections
+from somerset.portal.work import sections
 
 DIGEST_AT, MOST_IN_DIGEST = time(7), 50
 

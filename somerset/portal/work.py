@@ -13,14 +13,12 @@ from somerset.core.acts.interests import all_staff
 from somerset.core.acts.next_step import NEAR
 from somerset.core.acts.tabs import action_for
 from somerset.core.cases.models import LAST_IN_QUEUE, Case, WorkItem, free_to_work
-from somerset.core.clocks.calendar import OfficeCalendar, Period
+from somerset.core.clocks.calendar import WEEK, OfficeCalendar
 from somerset.core.clocks.deadlines import CLOCKS
 from somerset.core.clocks.models import office_calendar
 from somerset.core.localtime import today
 from somerset.core.pages import Page, page_of
 from somerset.core.reading import remembered, remembering
-
-WEEK = Period(5, business=True)
 
 SHOWN_AT_HOME = {"legal": 8, "overdue": 6, "week": 6, "undated": 4, "later": 3, "others": 3}
 FEWEST_LEGAL_SHOWN = 2

@@ -14,7 +14,6 @@ from permits.maintenance.recording import (
     report_recording,
     send_agreement,
 )
-from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.localtime import today
 from somerset.portal.demo.story import sample_file
@@ -42,6 +41,7 @@ def test_a_guarantee_to_post_is_said_once_with_its_amount(story, as_):
     page = as_("applicant").get(story.application.case.get_absolute_url())
     assert "No work may start yet. Your next step Post the guarantee of $8,000.00" in text_of(page)
     assert (page.context["tasks"], page.context["ways"][0].tab) == ([], "money")
+    assert page.context["pressing"] == []
 
 
 def test_nobody_is_told_to_sign_an_agreement_that_the_village_has_not_checked(story, as_):
@@ -94,8 +94,7 @@ def test_a_corrected_agreement_that_is_struck_leaves_the_earlier_text(story):
     earlier = filed_text(checked(story.post_letters()).application)
     send_agreement(story.application, story.clerk, document=sample_file("wrong file"))
     assert "check_agreement" in duties(story)
-    event = story.application.case.events.of("send_agreement").get()
-    strike_entry(story.application, story.clerk, event=event, reason="Wrong file", confirmed=True)
+    strike(story.application, story.clerk, "send_agreement")
     assert (filed_text(story.application), duties(story)) == (earlier, {})
 
 

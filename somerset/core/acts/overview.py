@@ -28,34 +28,45 @@ def _is_pressing(item: WorkItem) -> bool:
     return item.is_overdue or bool(item.consequence and item.due_on <= today() + SOON)
 
 
+def _meanwhile(reader: Reader, own_step: WorkItem) -> WorkItem | None:
+    """What the case waits on, where that is someone else's."""
+    awaited = awaited_step(reader.case, reader.roles, reader.work)
+    return None if awaited is None or awaited.role in (*reader.roles, own_step.shared_by) else awaited
+
+
+def _the_step(reader: Reader, step: WorkItem | None, is_theirs: bool) -> dict[str, Any]:
+    """It is taken by one of this case's acts, or else on other pages. Staff can record a party's."""
+    if step is None:
+        return {"buttons": reader.buttons([], None), "ways": []}
+    is_offered = is_theirs or (step.role == Role.APPLICANT and step.case == reader.case)
+    ways = reader.ways(step) if is_offered else []
+    awaited = _meanwhile(reader, step) if is_theirs else None
+    must_wait = awaited and not ways and not reader.act_for(step)
+    return {
+        "at_ease": not is_theirs and (Role.APPLICANT in reader.roles or _is_in_other_hands(step)),
+        "buttons": reader.buttons([step] if is_offered else [], None),
+        "ways": ways,
+        "awaited": awaited,
+        # No button is the primary one while the step is someone else's, or should wait for theirs.
+        "has_no_lead": not is_theirs or must_wait,
+    }
+
+
 def _what_to_do(reader: Reader, work: list[WorkItem]) -> dict[str, Any]:
     own, step = owed_by(reader.roles, work), next_step(reader.case, reader.roles, work)
     theirs = [each for each in own if each is step]
-    is_recorded_by_staff = step and step.role == Role.APPLICANT and step.case == reader.case
-    taken_here = [step] if step and is_recorded_by_staff else theirs
-    ways = [way for each in taken_here for way in reader.ways(each)]
-    awaited = awaited_step(reader.case, reader.roles, reader.work)
-    if not theirs or (awaited and awaited.role in (*reader.roles, theirs[0].shared_by)):
-        awaited = None  # the step says it already
     others = [each for each in own if each is not step]
     first = sorted(others, key=lambda each: (not _is_pressing(each), not each.consequence))[:MOST_TASKS]
     also = sorted(first, key=lambda each: each.due_on)
     said = {each.text for each in (*theirs, *also)}
-    return {
+    return _the_step(reader, step, bool(theirs)) | {
         "next_step": step,
         "is_their_step": bool(theirs),
-        "at_ease": step and not theirs and (Role.APPLICANT in reader.roles or _is_in_other_hands(step)),
         "own_later": own[0] if own else None,
         "caution": (step and step.case.caution) or reader.case.caution,
-        # A step is taken by one of this case's acts, or else on other pages.
-        "buttons": reader.buttons(taken_here, None),
-        "ways": ways,
         "pressing": [reader.task(each) for each in also if _is_pressing(each)],
-        "awaited": awaited,
-        # No button is the primary one while the step is someone else's, or should wait for theirs.
-        "has_no_lead": step and not (theirs and (ways or reader.act_for(step) or not awaited)),
         "tasks": [reader.task(each) for each in also if not _is_pressing(each)],
-        "own_not_shown": len(own) - len(theirs) - len(also),
+        "own_not_shown": len(others) - len(also),
         "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],
         "alerts": [
             each for each in reader.work if each.is_alert and not each.shared_by and each.text not in said
@@ -72,8 +83,8 @@ def overview(reader: Reader) -> dict[str, Any]:
     # A day that is months off must not push this person's nearer legal deadlines off the screen.
     near = today() + NEAR
     tasks = (*to_do["pressing"], *to_do["tasks"])
-    is_pressed = any(each.work.consequence and each.work.due_on <= near for each in tasks)
-    later = [each for each in legal if is_pressed and each.deadline.due_on > near]
+    has_nearer = any(each.work.consequence and each.work.due_on <= near for each in tasks)
+    later = [each for each in legal if has_nearer and each.deadline.due_on > near]
     if to_do["pressing"] and Role.APPLICANT in reader.roles:  # whose step already gives the nearest of them
         later = legal
     return to_do | {

@@ -11,6 +11,7 @@ from dateutil.relativedelta import relativedelta, weekday
 from somerset.core.limits import Period as Period
 
 DAY = timedelta(days=1)
+WEEK = Period(5, business=True)
 LAST = -1
 
 
