@@ -5,6 +5,7 @@ from math import ceil
 from pathlib import Path
 
 MOST_SHEETS = 500
+LARGE_PT = 16 * 72  # longer than legal paper, as a sheet of 11 by 17 inches is
 PICTURE_PX, THUMBNAIL_PX, TILE_PX = 2048, 240, 1024  # the longer side. Each zoom doubles the picture's
 ZOOMS, BLOCK = (1, 2), 4
 LIKENESS = (48, 32)  # a tiny gray picture, by which sheets with no names are matched
@@ -35,6 +36,10 @@ class Sheet:
     @property
     def label(self) -> str:
         return self.called or f"Sheet {self.number}"
+
+    @property
+    def is_large(self) -> bool:
+        return max(self.width, self.height) >= LARGE_PT
 
     @property
     def is_read(self) -> bool:

@@ -25,8 +25,9 @@ from scripts.swmm_ponds import (
     random_trial,
 )
 from standards.check import check_plan
-from standards.importers.hydrocad.placing import Placing, suggested_parts
+from standards.importers.hydrocad.placing import Placing
 from standards.importers.hydrocad.report import read_report
+from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.importers.plan_file import read_plan_file
 
 PONDS, REPEATS = 50, 7

@@ -58,10 +58,19 @@ class Change(NamedTuple):
 def changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]:
     old, new = dict(entries(before)), dict(entries(after))
     return [
-        Change(" › ".join(place), old.get(place, ""), new.get(place, ""))
+        Change(place_in_words(place), old.get(place, ""), new.get(place, ""))
         for place in new | old
         if old.get(place) != new.get(place)
     ]
+
+
+def place_in_words(place: tuple[str, ...]) -> str:
+    return " › ".join(place)
+
+
+def place_of(only: dict[str, Any]) -> tuple[str, ...]:
+    """Return the place of the one value, or the one named row, in this piece of plan data."""
+    return next(entries(only))[0]
 
 
 def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -16,6 +16,7 @@ for (const bar of document.querySelectorAll("[data-progress]")) {
     if (!done) return;
     clearInterval(timer);
     if ("stay" in bar.dataset) bar.nextElementSibling.textContent = "It is done. Show the result.";
+    else if ("resend" in bar.dataset) bar.closest("form").requestSubmit(); // a reload would upload its file again
     else location.reload();
   }, 2000);
 }

@@ -9,9 +9,11 @@ import pypdfium2
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from permits.plans.papers import Paper
 from somerset.core.acts.wrong_entries import strike_entry
 from somerset.core.notices.letters import pdf_of
 from somerset.core.notices.models import Notice
+from somerset.portal.demo.story import sample_file
 from somerset.portal.work import work_of
 from standards.check import check_against
 from standards.hydrology.engine import INPUTS, recompute
@@ -186,3 +188,7 @@ def box(browser, story):
     """What the overview says, and its buttons."""
     page = browser.get(story.application.case.get_absolute_url())
     return text_of(page), [act.title for act, _ in page.context["buttons"]]
+
+
+def papers(name, role="report"):
+    return [Paper(sample_file(name), role)]

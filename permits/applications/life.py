@@ -42,7 +42,7 @@ STAYING: dict[tuple[S, ...], str] = {
     DRAFT: "start_application save_site save_applicant request_meeting schedule_meeting",
     (*DRAFT, *PENDING): "record_meeting prescribe_submittals",
     (*DRAFT, *PENDING, *BUILDING): """upload_plan_data import_report save_plan_page remove_plan_item say_none
-        add_document remove_document upload_files say_which_sheets import_swmm paste_pipes""",
+        add_document remove_document upload_files say_which_sheets import_swmm paste_pipes enter_headlines""",
     (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
     (*DRAFT, *FILED, S.STRUCK): """invite cancel_invitation remove_party send_message close_messages assign
         strike_entry strike_photograph pass_on_notices""",
@@ -50,16 +50,16 @@ STAYING: dict[tuple[S, ...], str] = {
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",
-    PENDING: """enter_plan_data add_comment follow_up_comment close_comment answer_comment change_answer
+    PENDING: """add_comment follow_up_comment close_comment answer_comment change_answer
         approve_off_site import_marks""",
     (*PENDING, *BUILDING): """accept_findings overrule_finding answer_checklist record_determination
-        withdraw_determination recommend discard_changes""",
+        withdraw_determination recommend discard_changes enter_plan_data discard_entered_data""",
     IN_REVIEW: "require_before_issue",
     GRANTED: "send_agreement",
     (*PENDING, S.APPROVED, S.DEEMED_APPROVED): "record_paper_decision record_paper_withdrawal",
     (*PENDING, *GRANTED): """meet_prerequisite set_guarantee post_guarantee check_agreement record_signing
         add_easement record_recording report_recording request_inspection schedule_inspection
-        record_inspection charge_share place_stamp""",
+        record_inspection charge_share place_stamp choose_sheets correct_files""",
     BUILDING: """notify_start notify_completion require_notice give_required_notice add_log_entry record_rain
         declare_shutdown object_to_shutdown send_modification record_paper_modification rule_on_modification
         request_extension decide_extension renew_permit change_permittee change_owner split_parcel

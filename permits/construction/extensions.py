@@ -169,7 +169,7 @@ def renew_permit(step: Step, application: Application) -> Application:
     with a new fee and review. No land may be disturbed until its permit is issued."""
     plan = application.approved_plan
     assert plan is not None
-    renewal = copy_of(step, application, plan.data, plan.documents.all())
+    renewal = copy_of(step, application, plan.data, plan.documents.in_order_of_arrival())
     renewal.renews = application
     renewal.save(update_fields=["renews"])
     copies: dict[int | None, Practice | None] = {None: None}  # a place with no practice is the site's

@@ -1,6 +1,6 @@
 """Changes to an approved plan (15-8-8(d)(6))."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 
 from django.db.models import QuerySet
@@ -12,6 +12,8 @@ from permits.information.paper import PaperForm, freeze_paper
 from permits.information.requests import SendForm, send_working_copy
 from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
+from permits.plans.papers import Paper, listed_papers
+from permits.plans.sheet_choices import SheetsForm, save_sheet_choices
 from permits.plans.versions import A_VERSION
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
@@ -19,7 +21,6 @@ from permits.review.forms import VersionForm, unchanged_plan
 from permits.review.models import Modification, awaiting_ruling, plan_to_rule_on
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
-from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import AS_SENT, struck
 from somerset.core.clocks.duties import duty
@@ -79,11 +80,11 @@ def modification_duties(application: Application) -> Iterator[Due]:
         yield Due(MODIFICATION_REVIEW, "the modification arrived", version.received_on)
 
 
-def _notified(step: Step, application: Application, version: PlanVersion) -> None:
+def _notified(step: Step, application: Application, version: PlanVersion, files: str = "") -> None:
     undecided(application).update(outcome=Outcome.REPLACED)
     Modification.objects.create(version=version)
     text = f"A modification of the approved plan arrived, as plan version {version.number}."
-    step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
+    step.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
     notify_staff(step.case, [Role.INSPECTOR, Role.ENGINEER], "Plan modification", text)
 
 
@@ -110,19 +111,21 @@ def send_modification(step: Step, application: Application, *, note: str = "") -
     form=PaperForm,
     when=open_permit,
     place="",
-    undo=struck(f"{A_VERSION} versions__modification"),
+    undo=struck(f"{A_VERSION} versions__modification", corrected_by="correct_files"),
 )
 def record_paper_modification(
-    step: Step, application: Application, *, received_on: date, scan: Document, note: str = ""
+    step: Step, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
 ) -> None:
-    """It becomes a new plan version, for the Building Inspector to rule on."""
+    """Use this for e-mail too. Its files make a new plan version, for the Building Inspector to rule on."""
     occasion, since = PlanVersion.Occasion.MODIFICATION, permit_of(application).issued_on
-    version = freeze_paper(step, application, occasion, since, received_on=received_on, scan=scan, note=note)
-    _notified(step, application, version)
+    version = freeze_paper(
+        step, application, occasion, since, received_on=received_on, papers=papers, note=note
+    )
+    _notified(step, application, version, listed_papers(papers))
 
 
-class RulingForm(VersionForm):
-    template = "review/letter_form.html"
+class RulingForm(SheetsForm, VersionForm):
+    template = "review/approval_form.html"
     button = "Send the letter"
     outcome = radios("Your ruling", ())
     reasons = ProseField(
@@ -148,11 +151,18 @@ class RulingForm(VersionForm):
     cites=CITES,
     form=RulingForm,
     when=plan_to_rule_on,
-    undo=struck("versions__modification practices"),
+    undo=struck("versions__modification practices plan_documents"),
     writes=Writes.LETTER,
 )
 def rule_on_modification(
-    step: Step, application: Application, *, version: int, outcome: str, reasons: str = ""
+    step: Step,
+    application: Application,
+    *,
+    version: int,
+    outcome: str,
+    reasons: str = "",
+    leave_out: Collection[str] = (),
+    put_in: Collection[str] = (),
 ) -> None:
     """The permittee gets a letter. An accepted or approved modification becomes the plan that the site must
     follow."""
@@ -163,9 +173,8 @@ def rule_on_modification(
     if failing and not reasons:
         raise Refused("The plan is not shown to meet every standard. Give your ground.", "reasons")
     undecided(application).update(outcome=outcome)
-    step.record(
-        f"Modification in plan version {plan.number}: {Outcome(outcome).label.lower()}.\n{reasons}".strip()
-    )
+    text = f"Modification in plan version {plan.number}: {Outcome(outcome).label.lower()}.\n{reasons}".strip()
+    step.record(text + (save_sheet_choices(plan, leave_out, put_in) if adopted else ""))
     sections = {
         "Reasons": reasons,
         "Standards not shown to be met": [f"{each['title']}. {each['text']}" for each in failing],

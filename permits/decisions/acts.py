@@ -13,6 +13,7 @@ from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
 from permits.maintenance.provisions import can_be_signed
+from permits.plans.sheet_choices import save_sheet_choices
 from permits.prerequisites.meeting import tell_if_ready_to_issue
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.comments import comments_for_a_letter
@@ -31,7 +32,8 @@ from somerset.core.words import day
 
 INSPECTOR = (Role.INSPECTOR,)
 UNTIL_SENT = struck(
-    f"{A_DECISION} prerequisites required_notices comments comments__replies", final_once_sent=DECISION_STANDS
+    f"{A_DECISION} prerequisites required_notices comments comments__replies plan_documents",
+    final_once_sent=DECISION_STANDS,
 )
 
 
@@ -71,6 +73,8 @@ def approve(
     notices: Sequence[str] = (),
     before_issue: Collection[str] = (),
     others_before_issue: Sequence[str] = (),
+    leave_out: Collection[str] = (),
+    put_in: Collection[str] = (),
 ) -> None:
     """This approves the application, plan and maintenance agreement, and stops the review clock. If nothing
     must come first, the permit is issued now and is valid for {permit_term}. Otherwise the applicant gets a
@@ -100,7 +104,7 @@ def approve(
     text = f"The application was approved, with plan version {plan.number}."
     if failing:
         text += f"\nIt was approved over: {'; '.join(point['title'] for point in failing)}. Ground: {ground}"
-    step.record(text)
+    step.record(text + save_sheet_choices(plan, leave_out, put_in))
     if _all_met(application):
         LIFE.move(application, "issue_permit")
         _issue(step, application, decision, inform_by)

@@ -1,6 +1,7 @@
 from functools import cached_property
 
 from permits.fees.ledger import owes_for_returned_check
+from permits.plans.sheet_choices import SheetsForm
 from permits.prerequisites.models import Prerequisite
 from permits.review.findings import Point, barring_points, reviewed_findings
 from permits.review.forms import PointsForm, VersionForm
@@ -21,8 +22,8 @@ class PrerequisitesForm(ActForm):
     others_before_issue = LinesField("Anything else that must come first", help_text="One on each line.")
 
 
-class ApprovalForm(VersionForm, PrerequisitesForm):
-    template = "review/letter_form.html"
+class ApprovalForm(SheetsForm, VersionForm, PrerequisitesForm):
+    template = "review/approval_form.html"
     button = "Approve and send the letter"
     ground = ProseField(
         "Your ground for approving anyway", help_text="It goes on the record and in the letter."

@@ -10,12 +10,13 @@ from django.db import transaction
 from permits.applicability.answers import as_text, read_answers
 from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
 from permits.applications.models import KIND, Application, Contact
+from permits.plans.items import FileRole
 from permits.plans.models import PlanDocument
 from permits.plans.versions import working_documents
 from somerset.core.accounts.models import Role, User, license_identifier
 from somerset.core.acts.interests import note_interest
 from somerset.core.acts.wrapper import Act, act
-from somerset.core.cases.models import Audience, Case, Document, Site
+from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, final, struck
 from somerset.core.clocks.standing import refresh_standing
@@ -145,7 +146,7 @@ def latest_copy(application: Application) -> str:
 )
 def file_again(step: Step, application: Application) -> Application:
     """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new
-    application, with a new fee and a new review clock."""
+    application, with a new fee and a new review clock. A variance does not carry over."""
     return copy_of(step, application, application.working_data, working_documents(application))
 
 
@@ -162,11 +163,34 @@ def copy_of(
     copy.save()
     for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
         duplicate(row, application=copy)
-    documents: dict[int, Document] = {}
-    for row in rows:
-        if row.document_id not in documents:
-            documents[row.document_id] = duplicate(row.document, case=copy.case, audience=Audience.PARTIES)
-        duplicate(row, application=copy, version=None, document=documents[row.document_id])
+    _copy_files(rows, copy)
     Step(copy.case, step.name, actor=step.actor).record(f"A draft was started from {step.case.number}.")
     refresh_standing(copy.case)
     return copy
+
+
+def _copy_files(rows: Iterable[PlanDocument], copy: Application) -> None:
+    """Give a new draft its own copy of each file, with all that is known of which sheets are current."""
+    rows = [row for row in rows if row.role is not FileRole.FORM]
+    documents = {
+        document.pk: duplicate(document, case=copy.case, audience=Audience.PARTIES)
+        for document in dict.fromkeys(row.document for row in rows)
+    }
+
+    def in_the_copy(sheet_key: str) -> str:
+        pk, _, number = sheet_key.partition(" ")
+        return f"{documents[int(pk)].pk} {number}" if pk and int(pk) in documents else ""
+
+    for row in rows:
+        duplicate(
+            row,
+            application=copy,
+            version=None,
+            came_with=None,
+            document=documents[row.document_id],
+            replaces_sheets={number: in_the_copy(key) for number, key in row.replaces_sheets.items()},
+            sheet_choices={
+                number: choice | {"rival": in_the_copy(choice["rival"])}
+                for number, choice in row.sheet_choices.items()
+            },
+        )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from permits.applications.models import Application, contacts_in_order
-from permits.plans.items import ITEMS, Item
+from permits.plans.items import ITEMS, ON_PAPER_ONLY, Item
 from permits.plans.models import PlanDocument
 from permits.plans.versions import working_documents
 
@@ -59,7 +59,8 @@ def contact_tasks(application: Application) -> list[Task]:
 
 def document_tasks(application: Application) -> list[DocumentTask]:
     rows = list(working_documents(application))
-    return [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in ITEMS.items()]
+    tasks = [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in ITEMS.items()]
+    return [task for task in tasks if task.rows or task.key not in ON_PAPER_ONLY]
 
 
 def unfinished(application: Application) -> list[Task]:

@@ -8,6 +8,7 @@ from permits.applicability.answers import plan_answers
 from permits.guided.blocks import Block
 from permits.guided.editing import NEW, items_of, with_page
 from permits.guided.merging import TableMerge
+from permits.plans.working_data import working_data
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.merging import Answers, Merge
 from standards.choices import SoilGroup
@@ -30,7 +31,7 @@ class SubjectForm(ActForm):
         name, _, self.key = self.item.partition("-")
         if name not in SUBJECTS:
             raise ObjectDoesNotExist
-        self.page, self.plan_data = SUBJECTS[name], self.subject.working_data or {}
+        self.page, self.plan_data = SUBJECTS[name], working_data(self.subject, self.roles) or {}
         self.entry = items_of(self.plan_data, self.page).get(self.key) if self.page.listed else None
         self.chosen = {"page": name, "key": self.key}
         self.next_url = reverse("plan_subject", args=[self.subject.case_id, name])

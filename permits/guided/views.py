@@ -6,10 +6,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from permits.applications.finding import find_application
-from permits.applications.life import LIFE
 from permits.applications.models import Application
+from permits.guided.acts import save_plan_page
 from permits.guided.editing import NEW, items_of
+from permits.plans.offers import offers_for
 from permits.plans.versions import preview, working_copy_page
+from permits.plans.working_data import EDITORS, unrecorded_data, working_data
 from permits.review.findings import WORST_FIRST, Reviewed, Verdict, arranged, as_ruled, needing_a_person
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
@@ -47,17 +49,30 @@ def _worst_on(page: Subject, data: dict[str, Any], findings: list[Reviewed]) -> 
     )
 
 
-def _frame(application: Application) -> dict[str, Any]:
-    return {"case": application.case, "subject": application, "back": working_copy_page(application)}
+def find_working_copy(request: SignedInRequest, pk: int) -> tuple[Application, set[Role], dict[str, Any]]:
+    """Return the application, the user's roles, and the context of any page of their working copy."""
+    application, roles = find_application(request, pk, *EDITORS)
+    is_applicant = Role.APPLICANT in roles
+    if not (is_applicant or application.is_filed):
+        raise Http404
+    context = {
+        "case": application.case,
+        "subject": application,
+        "for_applicant": is_applicant,
+        "data": working_data(application, roles),
+        "unrecorded": not is_applicant and unrecorded_data(application),
+        "back": working_copy_page(application) if is_applicant else reverse("review", args=[pk]),
+    }
+    return application, roles, context
 
 
 @allow(SIGNED_IN)
 def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
-    application, _ = find_application(request, pk, Role.APPLICANT)
-    if not LIFE.allows(application, "save_plan_page"):
+    application, roles, context = find_working_copy(request, pk)
+    if not save_plan_page.open_to(application, roles):
         return redirect(application.case)
-    data = application.working_data or {}
-    attention = needing_a_person(as_ruled(application, preview(application)))
+    data = context["data"] or {}
+    attention = needing_a_person(as_ruled(application, preview(application, context["data"])))
     pages = [
         {
             "page": page,
@@ -67,17 +82,21 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
         }
         for page in SUBJECTS.values()
     ]
-    return render(request, "guided/plan_data.html", _frame(application) | {"pages": pages})
+    return render(
+        request, "guided/plan_data.html", context | offers_for(application, roles) | {"pages": pages}
+    )
 
 
 @allow(SIGNED_IN)
 def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
     """What a subject holds, and its findings."""
-    application, _ = find_application(request, pk, Role.APPLICANT)
+    application, roles, frame = find_working_copy(request, pk)
     if (page := SUBJECTS.get(name)) is None:
         raise Http404
-    data, order = application.working_data or {}, list(SUBJECTS.values())
-    findings = as_ruled(application, preview(application)) if name in data else []
+    if not save_plan_page.open_to(application, roles):
+        return redirect(application.case)
+    data, order = frame["data"] or {}, list(SUBJECTS.values())
+    findings = as_ruled(application, preview(application, data)) if name in data else []
     following = next(iter(order[order.index(page) + 1 :]), None)
     onward = _way_in(application, following) if following else reverse("working_findings", args=[pk])
     items = items_of(data, page) if page.listed else {}
@@ -94,16 +113,16 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         "following": following,
         "following_url": onward,
     }
-    return render(request, "guided/subject.html", _frame(application) | context)
+    return render(request, "guided/subject.html", frame | context)
 
 
 @allow(SIGNED_IN)
 def workbook(request: SignedInRequest, pk: int) -> FileResponse:
-    application, _ = find_application(request, pk, Role.APPLICANT)
+    application, _, context = find_working_copy(request, pk)
     blank = "blank" in request.GET
     name = "Plan data" if blank else f"{' '.join(application.case.title.replace('/', ' ').split())} plan data"
     return FileResponse(
-        BytesIO(write_workbook({} if blank else application.working_data or {})),
+        BytesIO(write_workbook({} if blank else context["data"] or {})),
         as_attachment=True,
         filename=f"{name}.xlsx",
     )

@@ -119,26 +119,29 @@ STILL_TO_GO["information_request"] = lambda application, letter: (
 )
 
 
-def count_as_information(step: Step, application: Application, version: PlanVersion, what: str) -> None:
+def count_as_information(
+    step: Step, application: Application, version: PlanVersion, what: str, files: str = ""
+) -> None:
     submittal = application.submittals.create(version=version, received_on=version.received_on)
     application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
-    unsent = step.case.letters.uninformed().filter(kind="information_request")
-    for letter in unsent.filter(dated__lte=version.received_on):
-        mark_informed(step, letter, version.received_on, "answered, so it had reached the applicant")
     recount(step, application)
     text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."
     if request := application.open_request:
         text += f" The request of {day(request.sent_on)} is still open."
     elif due_on := decision_due_on(application):
         text += f" The decision is due by {day(due_on)}."
-    step.record(text, on=version.received_on, plan=version.digest)
+    step.record(text + files, on=version.received_on, plan=version.digest)
+    # After the entry above, since an act's first entry is what its page reports.
+    unsent = step.case.letters.uninformed().filter(kind="information_request")
+    for letter in unsent.filter(dated__lte=version.received_on):
+        mark_informed(step, letter, version.received_on, "answered, so it had reached the applicant")
     notify_parties(step.case, "Additional information received", text)
     notify_staff(step.case, REVIEWERS, "Additional information received", text)
 
 
-def note_revision(step: Step, application: Application, version: PlanVersion) -> None:
+def note_revision(step: Step, application: Application, version: PlanVersion, files: str = "") -> None:
     text = f"A revision arrived on {day(version.received_on)}, as plan version {version.number}."
-    step.record(f"{text}\n{version.note}".strip(), on=version.received_on, plan=version.digest)
+    step.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
     if application.complete_on:
         text += " It moves no deadline unless the Building Inspector accepts it as additional information."
     notify_parties(step.case, "Revision received", text)
@@ -169,14 +172,13 @@ class SendForm(AsShownForm):
         return working_copy_in_brief(self.subject) | {"The answers to comments": digest_of(answers)}
 
     def review(self) -> dict[str, Any]:
-        application, findings = self.subject, preview(self.subject)
+        application, findings = self.subject, preview(self.subject, self.subject.working_data)
         open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
         drafts = draft_answers(application).select_related("comment", "by")
+        last = application.approved_plan or application.plan
         return {
-            "last": application.plan,
-            "changes": differences(
-                application.plan, application.working_data, working_documents(application), findings
-            ),
+            "last": last,
+            "changes": differences(last, application.working_data, working_documents(application), findings),
             "answers": drafts.order_by("comment__number", "id"),
             "unanswered": open_comments.exclude(replies__in=drafts),
             "attention": needing_a_person(as_ruled(application, findings)),

@@ -128,7 +128,9 @@ class FilingForm(AsShownForm):
             "contacts": contacts_in_order(application),
             "documents": document_tasks(application),
             "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
-            "attention": needing_a_person(as_ruled(application, preview(application))),
+            "attention": needing_a_person(
+                as_ruled(application, preview(application, application.working_data))
+            ),
             "advice": advice(application, application.working_data),
             "rate": rate,
             "fee": acres and rate.fee(acres),

@@ -1,5 +1,6 @@
 """Paper, entered by staff with its true dates."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -13,16 +14,18 @@ from permits.applications.models import Application, State
 from permits.decisions.completeness import recount
 from permits.decisions.deemed import set_aside, void_if_before
 from permits.drafts.acts import note_interests, question_acres, set_site
+from permits.information.paper import ARRIVALS, PARTS, awaited_parts, note_parts_arrived
 from permits.intake.filing import CITES, WithdrawForm, acknowledge, end_by_withdrawal, take_in
 from permits.payments.acts import enter_payment, issue_receipt
 from permits.plans.forms import LicenseField
 from permits.plans.models import PlanVersion
+from permits.plans.paper_forms import PapersForm
+from permits.plans.papers import Paper, add_papers, listed_papers, parts_among, take_out_struck_papers
 from permits.plans.versions import freeze
 from permits.review.periods import review_period
 from somerset.core.accounts.models import COUNTER, Role, license_identifier
 from somerset.core.acts.interests import note_interest
 from somerset.core.acts.wrapper import act
-from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
@@ -34,10 +37,9 @@ from somerset.core.pages import Refused, not_before
 from somerset.core.words import day, same_name
 
 NOT_YET = "Leave empty if it has not arrived."
-PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
 
 
-class PaperApplicationForm(SiteForm, ApplicantForm):
+class PaperApplicationForm(PapersForm, SiteForm, ApplicantForm):
     button = "Enter the application"
     applicant_email = forms.EmailField(
         label="Applicant's e-mail address",
@@ -53,7 +55,6 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
         "Leave empty if there was none. The application is accepted and flagged.",
     )
     license_number = LicenseField(help_text="Of the engineer who certified the plan.")
-    scan = UploadField("Scan of the papers", required=False)
     paid_on = optional_day("Day the fee arrived", NOT_YET)
     method = radios("Paid by", METHODS, required=False)
     amount = AmountField("Amount paid, in dollars", required=False)
@@ -63,8 +64,12 @@ class PaperApplicationForm(SiteForm, ApplicantForm):
         "title": "The site",
         "form_received_on": "What arrived, and when",
         "paid_on": "The fee",
+        "scan": "The papers",
     }
     field_order = ["applicant_name", "applicant_address", "applicant_email"]
+
+    def parts_arrived(self) -> list[str]:
+        return ["form", *(part for part in PARTS if self.data.get(f"{part}_received_on"))]
 
 
 def question_twin_filing(step: Step, application: Application) -> None:
@@ -92,7 +97,7 @@ def _strike_filing(step: Step, application: Application) -> None:
     form=PaperApplicationForm,
     when=lambda application: application.on_paper,
     place="",
-    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details"),
+    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details correct_files"),
 )
 def receive_on_paper(
     step: Step,
@@ -106,7 +111,7 @@ def receive_on_paper(
     agreement_received_on: date | None = None,
     met_on: date | None = None,
     license_number: str = "",
-    scan: Document | None = None,
+    papers: Sequence[Paper] = (),
     paid_on: date | None = None,
     method: str = "",
     amount: Decimal | None = None,
@@ -124,20 +129,26 @@ def receive_on_paper(
     application.applicant_name, application.applicant_address = applicant_name, applicant_address
     application.applicant_email = applicant_email
     application.plan_received_on, application.agreement_received_on = plan_received_on, agreement_received_on
+    for part in parts_among(papers) & awaited_parts(application).keys():
+        raise Refused(
+            f"The {PARTS[part]} is among the files. Enter the day it arrived.", f"{part}_received_on"
+        )
     take_in(step, application, form_received_on)
     question_twin_filing(step, application)
     note_interest(step.case, license_identifier(license_number), "the certifying engineer")
-    freeze(
+    version = freeze(
         step,
         application,
         PlanVersion.Occasion.FILED,
         received_on=plan_received_on or form_received_on,
         data=None,
         documents=[],
+        on_paper=True,
     )
-    step.attach(scan, "Paper application")
+    add_papers(step, application, version, papers)
     step.record(
-        f"The paper application was entered as {step.case.number}. It arrived on {day(form_received_on)}.",
+        f"The paper application was entered as {step.case.number}. It arrived on {day(form_received_on)}."
+        + listed_papers(papers),
         on=form_received_on,
     )
     if met_on:
@@ -162,21 +173,21 @@ def receive_on_paper(
     notify_staff(step.case, [Role.INSPECTOR], "New application", "It came on paper.")
 
 
-def _awaited(application: Application) -> list[tuple[str, str]]:
-    return [
-        (part, f"The {words}")
-        for part, words in PARTS.items()
-        if not getattr(application, f"{part}_received_on")
-    ]
-
-
-class ArrivalForm(ActForm):
+class ArrivalForm(PapersForm):
     part = radios("What arrived?", ())
     received_on = PastDayField("Day it arrived")
-    scan = UploadField("Scan", required=False)
+
+    def builds_on(self) -> PlanVersion:
+        return self.subject.versions.earliest("number")
+
+    def parts_arrived(self) -> list[str]:
+        return [self.data.get("part", "plan")]
 
     def prepare(self) -> None:
-        set_choices(self, "part", _awaited(self.subject))
+        set_choices(
+            self, "part", [(part, f"The {words}") for part, words in awaited_parts(self.subject).items()]
+        )
+        super().prepare()
 
 
 @act(
@@ -184,19 +195,23 @@ class ArrivalForm(ActForm):
     by=COUNTER,
     cites=CITES,
     form=ArrivalForm,
-    when=_awaited,
-    undo=struck("plan_received_on agreement_received_on", corrected_by="correct_date"),
+    when=awaited_parts,
+    undo=struck(
+        f"{ARRIVALS} plan_documents", then=take_out_struck_papers, corrected_by="correct_date correct_files"
+    ),
 )
 def record_arrival(
-    step: Step, application: Application, *, part: str, received_on: date, scan: Document | None = None
+    step: Step, application: Application, *, part: str, received_on: date, papers: Sequence[Paper] = ()
 ) -> None:
-    """If it is the last part, the {review} run from the day it arrived."""
-    if part not in dict(_awaited(application)):
+    """Its files join the plan as it was filed. If it is the last part, the {review} run from the day it
+    arrived."""
+    if part not in awaited_parts(application):
         raise Refused("That part has already arrived.", "part")
     setattr(application, f"{part}_received_on", received_on)
     application.save()
-    step.attach(scan, PARTS[part].capitalize())
-    step.record(f"The {PARTS[part]} arrived on {day(received_on)}.", on=received_on)
+    add_papers(step, application, application.versions.earliest("number"), papers)
+    step.record(f"The {PARTS[part]} arrived on {day(received_on)}.{listed_papers(papers)}", on=received_on)
+    note_parts_arrived(step, application, papers, received_on)
     note_interests(application)
     recount(step, application)
 

@@ -8,6 +8,7 @@ from permits.applications.models import Application
 from permits.drafts import tasklist
 from permits.drafts.acts import open_with, start_application
 from permits.intake.paper import receive_on_paper
+from permits.plans.offers import offers_for
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.case_page import working_together
@@ -48,5 +49,6 @@ def task_list(request: SignedInRequest, application: Application) -> HttpRespons
         "contact_tasks": tasklist.contact_tasks(application),
         "documents": tasklist.document_tasks(application),
         "unfinished": tasklist.unfinished(application),
+        **offers_for(application, roles),
     }
     return render(request, "applications/task_list.html", context)

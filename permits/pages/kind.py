@@ -18,10 +18,11 @@ from permits.pages import site_panels
 from permits.pages.drafts import task_list
 from permits.pages.standing import search_terms, standing
 from permits.parcels.nearby import nearby_panel
+from permits.plans.papers import unchecked_reports
 from permits.ponds.views import practices_panel
 from permits.review.comments import visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
-from permits.sheets.views import approved_panel, drawings_panel
+from permits.sheets.views import approved_panel, files_panel
 from somerset.core.accounts.access import SignedInRequest
 from somerset.core.accounts.models import COUNTER, OFFICE, Role
 from somerset.core.acts.case_page import case_page
@@ -78,6 +79,7 @@ def _findings(application: Application, roles: set[Role]) -> Shown:
         "plan": plan,
         "versions": application.versions.defer("data"),
         "checked": bool(findings),
+        "unchecked": unchecked_reports(plan),
         "office": office,
         **arranged(findings),
         "recommendation": plan.recommendations.last() if office else None,
@@ -214,7 +216,7 @@ KINDS[KIND] = CaseKind(
         Panel("Approved drawings", "sheets/approved_panel.html", approved_panel, tab="permit"),
         Panel("Financial guarantee", "guarantees/panel.html", site_panels.guarantee, tab="money"),
         Panel("Request for information", "review/request_panel.html", _request, tab="plan"),
-        Panel("Drawings", "sheets/panel.html", drawings_panel, tab="plan"),
+        Panel("Drawings and documents", "sheets/panel.html", files_panel, tab="plan"),
         Panel("What the maps show", "parcels/nearby.html", nearby_panel, tab="plan"),
         Panel("Plan and findings", "plans/panel.html", _findings, tab="plan"),
         Panel("Engineer's comments", "review/comments_panel.html", _comments, tab="plan"),

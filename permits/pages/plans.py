@@ -9,13 +9,18 @@ from permits.applications.finding import find_application
 from permits.applications.life import LIFE
 from permits.applications.models import Application
 from permits.drafts.tasklist import document_tasks
+from permits.guided.views import find_working_copy
 from permits.hydrology.report import report
 from permits.plans.advice import advice
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
+from permits.plans.offers import offers_for
+from permits.plans.papers import unchecked_reports
+from permits.plans.submittal import versions_before
 from permits.plans.versions import differences, preview_of
+from permits.plans.working_data import is_under_review
 from permits.review.comments import visible_comments
 from permits.review.findings import arranged, as_ruled
-from permits.sheets.views import comparison_with_the_last
+from permits.sheets.comparisons import comparison_with_the_last
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role, User
 from somerset.core.forms import AmountField
@@ -23,7 +28,7 @@ from somerset.core.pages import Refused
 from somerset.core.village.models import OfficeChange
 from somerset.core.village.settings import setting
 from standards.choices import SoilGroup
-from standards.comparison import entries
+from standards.comparison import entries, place_in_words
 from standards.findings import Finding, figure, listed
 from standards.validation import validate_plan
 
@@ -32,16 +37,16 @@ def _findings(
     application: Application, findings: list[Finding], data: dict[str, Any] | None
 ) -> dict[str, Any]:
     return arranged(as_ruled(application, findings)) | {
-        "entries": [(" › ".join(place), value) for place, value in entries(data or {})]
+        "entries": [(place_in_words(place), value) for place, value in entries(data or {})]
     }
 
 
 @allow(SIGNED_IN)
 def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
-    application, _ = find_application(request, pk, Role.APPLICANT)
-    if (data := application.working_data) is None:
+    application, _, context = find_working_copy(request, pk)
+    if (data := context["data"]) is None or not (context["for_applicant"] or is_under_review(application)):
         return redirect("plan_data", pk)
-    context = {"case": application.case, "subject": application, "advice": advice(application, data)}
+    context["advice"] = advice(application, data, for_applicant=context["for_applicant"])
     plan, run, findings = preview_of(application, validate_plan(data))
     context["hydrology"] = report(plan, run, request.GET.get("page"))
     return render(request, "plans/working_findings.html", context | _findings(application, findings, data))
@@ -59,6 +64,7 @@ def revise(request: SignedInRequest, pk: int) -> HttpResponse:
         "comments": [comment for comment in visible_comments(application, roles) if not comment.closed_on],
         "documents": document_tasks(application),
         "changed": application.changed_parts,
+        **offers_for(application, roles),
     }
     return render(request, "plans/revise.html", context)
 
@@ -71,14 +77,15 @@ def _version(request: SignedInRequest, pk: int, number: int) -> PlanVersion:
 def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     plan = _version(request, pk, number)
     application = plan.application
-    last = application.versions.filter(number__lt=number).last()
+    last = versions_before(plan).last()
     context = {
         "case": application.case,
         "plan": plan,
         "last": last,
+        "unchecked": unchecked_reports(plan),
         "comparison": comparison_with_the_last(plan),
-        "documents": plan.documents.select_related("document"),
-        "changes": last and differences(last, plan.data, plan.documents.all(), plan.findings),
+        "documents": plan.documents.in_order_of_arrival(),
+        "changes": last and differences(last, plan.data, plan.documents.in_order_of_arrival(), plan.findings),
         "advice": advice(application, plan.data),
         "hydrology": plan.data
         and report(validate_plan(plan.data), plan.recomputation, request.GET.get("page")),

@@ -1,6 +1,7 @@
 """Changes to the applicant's working copy. None of it reaches the Village until it is filed or sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -8,6 +9,7 @@ from permits.applications.models import Application
 from permits.plans.forms import DocumentForm, FilesForm, RemoveDocumentForm
 from permits.plans.items import ITEMS, OTHER
 from permits.plans.models import PlanDocument
+from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
 from permits.plans.versions import copy_documents, working_copy_page, working_documents
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
@@ -47,17 +49,20 @@ def add_document(
         raise Refused("Enter the license number of the engineer who certified this file.", "license_number")
     only_item = ITEMS[next(iter(items))].title if len(items) == 1 else ""
     step.attach(document, only_item or "Plan documents", Audience.PARTIES)
+    own = working_documents(application).filter(document=document)
+    known: Mapping[str, Any] = own.values("came_with_id", "replaces_sheets", "sheet_choices").first() or {}
     if relabel:
-        working_documents(application).filter(document=document).delete()
+        own.delete()
     if replaces:
         _take_out(
             application, working_documents(application).filter(item__in=items).exclude(document=document)
         )
     seal = {"engineer_name": engineer_name, "license_number": license_number}
     for item in items:
-        application.plan_documents.get_or_create(
-            version=None, item=item, document=document, defaults=seal if ITEMS[item].certified else {}
-        )
+        details = {**known, **(seal if ITEMS[item].certified else {})}
+        application.plan_documents.get_or_create(version=None, item=item, document=document, defaults=details)
+    if any(ITEMS[item].role in MAY_HOLD_FIGURES for item in items):
+        survey_ahead([document])
     covers = only_item or f"{len(items)} items"
     text = f"{document} was added to the working copy, for: {covers}."
     if problem := why_unreadable(document):
@@ -71,6 +76,7 @@ def upload_files(step: Step, application: Application, *, files_chosen: Batch) -
     for document in files_chosen.documents:
         step.attach(document, ITEMS[OTHER].title, Audience.PARTIES)
         application.plan_documents.create(item=OTHER, document=document)
+    survey_ahead(files_chosen.documents)
     text = f"Uploaded: {', '.join(map(str, files_chosen.documents))}. Say what each file contains."
     step.record(" ".join([text, *files_chosen.refusals]), audience=Audience.PARTIES)
 
@@ -99,8 +105,10 @@ def discard_changes(step: Step, application: Application) -> None:
     """Your plan data and documents go back to the version that the Village has. This cannot be undone.
     Answers to comments are kept."""
     plan = application.versions.latest("number")
-    _take_out(application, working_documents(application))
-    copy_documents(plan.documents.all(), application, None)
+    sent, working = plan.documents.in_order_of_arrival(), working_documents(application)
+    unchanged = {row.as_sent for row in sent} & {row.as_sent for row in working}
+    _take_out(application, working.filter(pk__in=[row.pk for row in working if row.as_sent not in unchanged]))
+    copy_documents((row for row in sent if row.as_sent not in unchanged), None)
     application.working_data = plan.data
     application.save(update_fields=["working_data"])
     step.record(f"The working copy was put back to plan version {plan.number}.", audience=Audience.PARTIES)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from permits.plans.items import ITEMS, OTHER
+from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER
 from permits.plans.versions import working_copy_page, working_documents
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.sheets import why_unreadable
@@ -24,14 +24,14 @@ class DocumentForm(ActForm):
     document = UploadField("File")
     items = ticks(
         "What does this file contain?",
-        [(key, item.title) for key, item in ITEMS.items()],
+        [(key, item.title) for key, item in ITEMS.items() if key not in ON_PAPER_ONLY],
         help_text="Choose everything that it covers. One report can cover the whole plan.",
     )
     engineer_name = forms.CharField(
         label="Engineer who certified it",
         max_length=200,
         required=False,
-        help_text="Needed for everything but the agreement and other information.",
+        help_text="Needed for everything but the agreement, model files and other information.",
     )
     license_number = LicenseField()
     replaces = forms.TypedChoiceField(

@@ -1,29 +1,28 @@
-"""Plan data from a file. Nothing is replaced until the applicant has seen what would change."""
+"""Plan data from a file. Nothing is replaced until its user has seen what would change."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
 
 from django import forms
+from django.urls import reverse
 
+from drawings.sheets import MOST_SHEETS
+from permits.plans.offers import files_in_view
+from permits.plans.papers import unchecked_reports
+from permits.plans.working_data import working_data
 from somerset.core.cases.forms import ActForm, digest_of
+from somerset.core.cases.models import Document
 from somerset.core.cases.uploads import UploadField
 from somerset.core.pages import Refused
-from standards.choices import Stage
 from standards.comparison import Change, changes
-from standards.importers.hydrocad.nodes import Node, Report
-from standards.importers.hydrocad.placing import Placing
-from standards.importers.hydrocad.report import read_report
-from standards.importers.hydrocad.suggestions import Part, doubts, models_of, suggested_parts
 from standards.importers.plan_file import read_plan_file
 from standards.importers.workbook import Imported, Workbook, open_workbook
 from standards.plan import Plan
 from standards.problems import PlanRefused
+from standards.validation import validate_plan
 
 MOST_PROBLEMS_SHOWN = 50
-LEAVE_OUT = "out"
-STAGES = [(stage.value, stage.label) for stage in Stage] + [(LEAVE_OUT, "Leave it out")]
 
 
 def errors_of(refusal: PlanRefused) -> forms.ValidationError:
@@ -64,15 +63,35 @@ class ImportForm(ActForm):
     assumed: list[str] = []
     changes: list[Change] = []
     as_downloaded: dict[str, Any] | None = None
+    as_reviewed: dict[str, Any] | None = None  # the plan data that its user saw it would change
+    file_field = ""  # the field that a file of the case can fill, when `item` names one
+    document: Document | None = None
+    pages: dict[str, tuple[str, int]] = {}  # by a figure's place: its value, and its page in the document
+
+    def prepare(self) -> None:
+        if self.item:
+            self.document = self.pick(files_in_view(self.subject, self.roles))
+        if self.file_field and not self.is_bound:
+            self.fields[self.file_field].widget.kept = self.document
 
     def before(self) -> dict[str, Any] | None:
-        return self.subject.working_data
+        return working_data(self.subject, self.roles)
 
     def guard(self, subject: Any) -> None:
-        if subject.working_data != self.subject.working_data:
+        if working_data(subject, self.roles) != self.as_reviewed:
             raise Refused(
                 "The plan data changed a moment ago. Send this again to see what the file would replace."
             )
+
+    def page_url(self, page: int) -> str:
+        """Return the address of a page of the file, if it is on the case and the viewer can show it."""
+        document = self._on_the_case
+        return reverse("sheet", args=[document.pk, page]) if document and 0 < page <= MOST_SHEETS else ""
+
+    @cached_property
+    def _on_the_case(self) -> Document | None:
+        sha256 = self.document.sha256 if self.document else ""
+        return files_in_view(self.subject, self.roles).filter(sha256=sha256).last()
 
     @cached_property
     def undone(self) -> list[Change]:
@@ -82,19 +101,26 @@ class ImportForm(ActForm):
         edited = {each.place for each in changes(self.as_downloaded, self.before() or {})}
         return [each for each in self.changes if each.place in edited]
 
-    def change_groups(self) -> list[tuple[str, list[Change]]]:
+    def change_groups(self) -> list[tuple[str, list[tuple[Change, int, str]]]]:
+        """Return the changes under their headings, each with its page in the file and that page's address."""
         undone = set(self.undone)
         own = [each for each in self.changes if each not in undone]
-        return [
+        groups = [
             ("Later edits that would be undone", self.undone),
             ("Answers that would be changed or removed", [each for each in own if each.before]),
             ("New answers that were read", [each for each in own if not each.before]),
+        ]
+        pages = {place: page for place, (_, page) in self.pages.items()}
+        return [
+            (heading, [(row, page := pages.get(row.place, 0), self.page_url(page)) for row in rows])
+            for heading, rows in groups
         ]
 
     def paused(self) -> bool:
         if not self.is_valid():
             return False
         before, after = self.before(), self.cleaned_data["plan"].as_data()
+        self.as_reviewed = before
         self.changes, digest = changes(before or {}, after), digest_of([before, after])
         needs_review = self.always_reviewed or self.skipped or (before and self.changes)
         if needs_review and self.data.get("reviewed") != digest:
@@ -121,9 +147,30 @@ class PlanDataForm(ImportForm):
         return super().clean()
 
 
-class PaperPlanDataForm(PlanDataForm):
-    def before(self) -> dict[str, Any] | None:
-        return self.subject.plan.data
+class RecordDataForm(ImportForm):
+    """Shows how the Village's working copy differs from the latest version, and sends just that."""
+
+    template = "plans/record_data.html"
+    button = "Use these figures for the review"
+
+    def prepare(self) -> None:
+        if (data := working_data(self.subject, self.roles)) is None:
+            raise Refused("No plan data has been entered yet.")
+        self.as_reviewed = data
+        self.changes = changes(self.subject.plan.data or {}, data)
+        self.unchecked = unchecked_reports(self.subject.plan)
+        self.initial["reviewed"] = digest_of(data)
+
+    def paused(self) -> bool:
+        return False
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.pop("reviewed", "") != self.initial["reviewed"]:
+            self.revise(reviewed=self.initial["reviewed"])
+            raise forms.ValidationError(
+                "The plan data changed after you opened this page. Check it again below."
+            )
+        return super().clean() | {"plan": validate_plan(self.as_reviewed)}
 
 
 class PartialImportForm(ImportForm):
@@ -140,147 +187,9 @@ class PartialImportForm(ImportForm):
         if self.errors:
             return self.cleaned_data
         try:
-            return {"plan": self.joined(), "once": self.cleaned_data["once"]}
+            answers = {"plan": self.joined(), "once": self.cleaned_data["once"]}
         except PlanRefused as refusal:
             raise errors_of(refusal) from None
-
-
-@dataclass(frozen=True)
-class NodeRow:
-    node: Node
-    fields: list[forms.BoundField]
-    goes: str  # where its water goes, by the answers as they stand
-    doubt: str
-
-    @property
-    def needs_a_look(self) -> bool:
-        return bool(self.doubt or not self.goes or any(field.errors for field in self.fields))
-
-
-@dataclass(frozen=True)
-class ModelRows:
-    name: str
-    stage: forms.BoundField
-    is_proposed: bool  # it prints no routes
-    rows: list[NodeRow]
-
-
-class ReportForm(PartialImportForm):
-    """Three steps on one page: the file, what its nodes stand for, and what would change."""
-
-    template = "plans/import_report.html"
-    button = "Read the report"
-    report = ReadField(
-        "HydroCAD report or project file",
-        {"pdf": read_report, "txt": read_report, "hcp": read_report},
-        most_mb=25,
-        help_text="A PDF or text file with the node summaries for each storm, or the project file (.hcp). Up "
-        "to 25 MB and 1,000 pages.",
-    )
-    mapped = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def prepare(self) -> None:
-        self.nodes: list[tuple[Node, list[str]]] = []
-        self.just_read = False
-        field: Any = self.fields["report"]
-        try:
-            self.read: Report = field.clean(self["report"].data if self.is_bound else None)
-        except forms.ValidationError:
-            return
-        self.just_read = self.data.get("mapped") != str(field.widget.kept.pk)
-        self.button = "Show what will change"
-        self.models = models_of(self.read)
-        self.unrouted = {
-            name for name, nodes in self.models.items() if not any(node.routes for node in nodes)
-        }
-        self.stage_fields = {name: f"model-{number}" for number, name in enumerate(self.models)}
-        for name in self.stage_fields.values():
-            self.fields[name] = forms.ChoiceField(
-                label="This model is", choices=[("", "Choose"), *STAGES], required=False
-            )
-        for number, node in enumerate(self.read.nodes.values()):
-            asked = self._questions(number, node)
-            self.fields |= asked
-            self.nodes.append((node, list(asked)))
-        self.needed_sometimes = set(self.fields)
-        if self.just_read:
-            self.revise(mapped=str(field.widget.kept.pk), **self._suggestions())
-
-    def _questions(self, number: int, node: Node) -> dict[str, forms.Field]:
-        asked: dict[str, forms.Field] = {
-            f"stage-{number}": forms.ChoiceField(
-                label="Before or after", choices=[("", "The same as its model"), *STAGES], required=False
-            ),
-            f"point-{number}": forms.CharField(label="Leaves the site at", max_length=200, required=False),
-        }
-        if node.key[0] in self.unrouted:
-            asked[f"to-{number}"] = forms.CharField(
-                label="Or drains to node number", max_length=40, required=False
-            )
-        return asked
-
-    def _suggestions(self) -> dict[str, str]:
-        parts, answers = suggested_parts(self.read), {}
-        for name, nodes in self.models.items():
-            stages = {parts[node.key].stage or "" for node in nodes}
-            answers[self.stage_fields[name]] = stages.pop() if len(stages) == 1 else ""
-        for number, (key, part) in enumerate(parts.items()):
-            answers[f"stage-{number}"] = "" if answers[self.stage_fields[key[0]]] else part.stage or ""
-            answers[f"point-{number}"] = part.point
-            answers[f"to-{number}"] = part.drains_to[1] if part.drains_to else ""
-        return answers
-
-    def rows(self) -> list[tuple[Node, list[forms.BoundField]]]:
-        return [(node, [self[name] for name in names]) for node, names in self.nodes]
-
-    def by_model(self) -> list[ModelRows]:
-        shown = {
-            name: ModelRows(name, self[field], name in self.unrouted, [])
-            for name, field in self.stage_fields.items()
-        }
-        doubted = doubts(self.read)
-        for number, (node, fields) in enumerate(self.rows()):
-            shown[node.key[0]].rows.append(
-                NodeRow(node, fields, self._goes(number, node), doubted.get(node.key, ""))
-            )
-        return list(shown.values())
-
-    def _goes(self, number: int, node: Node) -> str:
-        if self.data.get(f"stage-{number}") == LEAVE_OUT:
-            return "is left out"
-        if point := self.data.get(f"point-{number}", "").strip():
-            return f"leaves the site at {point}"
-        to = node.routes.get("primary") or (node.key[0], self.data.get(f"to-{number}", "").strip())
-        return f"drains to {self.read.nodes[to]}" if to in self.read.nodes else ""
-
-    def paused(self) -> bool:
-        if self.just_read:
-            self.errors.clear()
-        return self.just_read or super().paused()
-
-    def clean(self) -> dict[str, Any]:
-        self.parts = {} if self.errors else self._parts(dict(self.cleaned_data))
-        return super().clean()
-
-    def joined(self) -> Plan:
-        placed = Placing(self.read, self.parts, self.before())
-        self.skipped = list(dict.fromkeys(placed.notes.skipped))
-        self.assumed = list(dict.fromkeys(placed.notes.assumed))
-        return placed.plan
-
-    def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], Part]:
-        parts = {}
-        for number, (node, _) in enumerate(self.nodes):
-            of_model, to = self.stage_fields[node.key[0]], answers.get(f"to-{number}")
-            stage, target = answers[f"stage-{number}"] or answers[of_model], (node.key[0], to) if to else None
-            if target and target not in self.read.nodes:
-                self.add_error(
-                    f"to-{number}", "The report has no node with that number. Enter one such as 1P."
-                )
-            elif not stage and of_model not in self.errors:
-                self.add_error(
-                    of_model, f'Say whether "{node.key[0] or "it"}" is before or after development.'
-                )
-            elif stage and stage != LEAVE_OUT:
-                parts[node.key] = Part(Stage(stage), answers[f"point-{number}"], target)
-        return parts
+        return answers | (
+            {"source": (self.document.sha256, self.pages)} if self.document and self.pages else {}
+        )

@@ -1,19 +1,32 @@
 """Taking in plan data from a workbook, a plan file or a modeling report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from django.urls import reverse
 
 from permits.applications.models import Application
-from permits.plans.import_forms import PaperPlanDataForm, PlanDataForm, ReportForm
-from permits.plans.models import PlanVersion
+from permits.plans.headline_forms import HeadlineForm
+from permits.plans.import_forms import PlanDataForm, RecordDataForm
+from permits.plans.models import EnteredData, PlanVersion
 from permits.plans.network_forms import PastedPipesForm, SwmmForm
-from permits.plans.versions import A_VERSION, freeze, save_working_data
-from somerset.core.accounts.models import Role
+from permits.plans.papers import unchecked_reports
+from permits.plans.report_forms import ReportForm
+from permits.plans.versions import A_VERSION, freeze
+from permits.plans.working_data import (
+    EDITORS,
+    REVIEWERS,
+    is_under_review,
+    note_source,
+    save_working_data,
+    unrecorded_data,
+)
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
-from somerset.core.cases.undoing import WORKING_COPY, struck
+from somerset.core.cases.undoing import WORKING_COPY, final, struck
+from somerset.core.pages import Refused
 from standards.plan import Plan
+
+Source = tuple[str, Mapping[str, tuple[str, int]]]  # a file's fingerprint, and the page of each figure in it
 
 
 def _page(name: str) -> Callable[[Application], str]:
@@ -22,7 +35,8 @@ def _page(name: str) -> Callable[[Application], str]:
 
 @act(
     "Upload plan data",
-    by=(Role.APPLICANT,),
+    by=EDITORS,
+    staff_when=is_under_review,
     form=PlanDataForm,
     place="",
     then=_page("working_findings"),
@@ -31,26 +45,46 @@ def _page(name: str) -> Callable[[Application], str]:
 def upload_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
     """The portal checks it against the Chapter at once and shows you the findings. If it would replace
     anything, you see the changes first."""
-    save_working_data(application, plan)
+    save_working_data(step, application, plan)
 
 
 @act(
     "Import a HydroCAD report",
-    by=(Role.APPLICANT,),
+    by=EDITORS,
+    staff_when=is_under_review,
     form=ReportForm,
     place="",
     then=_page("plan_data"),
     undo=WORKING_COPY,
 )
-def import_report(step: Step, application: Application, *, plan: Plan) -> None:
-    """It fills in your storms, subcatchments, ponds, outlets and claimed flows. If before and after are two
+def import_report(step: Step, application: Application, *, plan: Plan, source: Source = ("", {})) -> None:
+    """It fills in the storms, subcatchments, ponds, outlets and claimed flows. If before and after are two
     reports, import one and then the other. Nothing is saved until you have seen what will change."""
-    save_working_data(application, plan)
+    save_working_data(step, application, plan)
+    note_source(application, *source)
+
+
+@act(
+    "Enter the headline figures",
+    by=EDITORS,
+    staff_when=is_under_review,
+    form=HeadlineForm,
+    place="",
+    then=_page("working_findings"),
+    undo=WORKING_COPY,
+)
+def enter_headlines(step: Step, application: Application, *, plan: Plan, source: Source = ("", {})) -> None:
+    """Use this for a report from a program that the portal cannot import, such as Hydraflow, WinSLAMM or P8.
+    Leave empty whatever the report does not give. Without a model, the portal can hold these figures to the
+    Chapter, but cannot recompute them."""
+    save_working_data(step, application, plan)
+    note_source(application, *source)
 
 
 @act(
     "Import a SWMM model",
-    by=(Role.APPLICANT,),
+    by=EDITORS,
+    staff_when=is_under_review,
     form=SwmmForm,
     place="",
     then=_page("plan_data"),
@@ -59,12 +93,13 @@ def import_report(step: Step, application: Application, *, plan: Plan) -> None:
 def import_swmm(step: Step, application: Application, *, plan: Plan) -> None:
     """It fills in areas, imperviousness, any curve numbers, storage, outlets and pipes. SWMM figures runoff
     another way, so you enter the rest. Nothing is saved until you have seen what will change."""
-    save_working_data(application, plan)
+    save_working_data(step, application, plan)
 
 
 @act(
     "Paste storm sewers",
-    by=(Role.APPLICANT,),
+    by=EDITORS,
+    staff_when=is_under_review,
     form=PastedPipesForm,
     place="",
     then=_page("plan_data"),
@@ -73,27 +108,50 @@ def import_swmm(step: Step, application: Application, *, plan: Plan) -> None:
 def paste_pipes(step: Step, application: Application, *, plan: Plan) -> None:
     """They take the place of any pipes that are listed now. Enter the design storm's intensities under Storm
     sewers."""
-    save_working_data(application, plan)
+    save_working_data(step, application, plan)
 
 
 @act(
-    "Enter plan data for a paper plan",
-    by=(Role.ENGINEER, Role.INSPECTOR),
+    "Use the entered plan data for the review",
+    by=REVIEWERS,
     cites="15-8-9",
-    form=PaperPlanDataForm,
-    when=lambda application: application.on_paper,
-    place="more",
-    undo=struck(A_VERSION, corrected_by="enter_plan_data"),
+    form=RecordDataForm,
+    when=is_under_review,
+    place="",
+    then=_page("review"),
+    undo=struck(f"{A_VERSION} versions__modification working_data"),
 )
 def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
-    """This is optional. It lets the portal check a plan that came on paper, and moves no clock."""
+    """These figures become a new plan version, with the same files, and the review goes by its findings. The
+    applicant can see them. It moves no deadline."""
     last = application.versions.latest("number")
+    if plan.as_data() == last.data and not unchecked_reports(last):
+        raise Refused(f"Plan version {last.number} already has these figures.")
     version = freeze(
         step,
         application,
         PlanVersion.Occasion.ENTERED,
-        received_on=step.today,
+        received_on=last.received_on,
         data=plan.as_data(),
-        documents=last.documents.all(),
+        documents=last.documents.in_order_of_arrival(),
     )
-    step.record(f"Plan data was entered from the paper plan, as version {version.number}.")
+    if modification := getattr(last, "modification", None):  # it is still the same plan that awaits a ruling
+        modification.version = version
+        modification.save(update_fields=["version"])
+    if application.working_data == last.data:  # or their next revision would bring back the old figures
+        application.working_data = version.data
+        application.save(update_fields=["working_data"])
+    step.record(f"The Village entered the plan's figures, as version {version.number}.", plan=version.digest)
+
+
+@act(
+    "Discard the entered plan data",
+    by=REVIEWERS,
+    when=unrecorded_data,
+    place="",
+    then=_page("review"),
+    undo=final("It was only the Village's working copy, and had not been used."),
+)
+def discard_entered_data(step: Step, application: Application) -> None:
+    """The Village's working copy goes back to the latest plan version. This cannot be undone."""
+    EnteredData.objects.filter(application=application).delete()

@@ -2,6 +2,34 @@
 
 from typing import NamedTuple
 
+from django.db import models
+
+
+class FileRole(models.TextChoices):
+    """What a file is to the plan. Each is also the key of the item for a file of which no more is known."""
+
+    FORM = "form", "Application form"
+    REPORT = "report"
+    DRAWINGS = "drawings"
+    AGREEMENT = "agreement", "Maintenance agreement"
+    MODEL = "model", "Model file"
+    OTHER = "other", "Other information"
+
+    @property
+    def items(self) -> list[str]:
+        return [key for key, item in ITEMS.items() if item.role is self]
+
+    @property
+    def part(self) -> str:
+        """Return the part of an application that it is (15-8-8(b)(2)), if it is one."""
+        parts = {"form": "form", "report": "plan", "drawings": "plan", "agreement": "agreement"}
+        return parts.get(self.value, "")
+
+
+WHOLE_PLAN = "report_and_drawings"
+# What staff can say that a file is.
+ROLES_OF = {role.value: (role,) for role in FileRole} | {WHOLE_PLAN: (FileRole.REPORT, FileRole.DRAWINGS)}
+
 
 class Item(NamedTuple):
     title: str
@@ -9,15 +37,18 @@ class Item(NamedTuple):
     holds: str
     required: bool = True
     certified: bool = True  # by a licensed professional engineer, 15-8-9(a)(9)
+    role: FileRole = FileRole.REPORT
 
 
 AGREEMENT, OTHER = "agreement", "other"
+ON_PAPER_ONLY = ("form", "report")  # online, the form is typed and the report's parts are named
 ITEMS = {
     "pre_maps": Item(
         "Site maps before development",
         "15-8-9(a)(3)a",
         "At 1 inch to 100 feet or larger: soils, cover, 2-foot contours, drainage, watersheds, waters, "
         "floodplain and wells.",
+        role=FileRole.DRAWINGS,
     ),
     "pre_computations": Item(
         "Computations before development",
@@ -38,6 +69,7 @@ ITEMS = {
         "Site maps after development",
         "15-8-9(a)(4)c",
         "At the same scale: surfaces, contours, drainage, easements, practices, outlets and watersheds.",
+        role=FileRole.DRAWINGS,
     ),
     "post_computations": Item(
         "Computations after development", "15-8-9(a)(4)d", "For each discharge point, keyed to the maps."
@@ -51,6 +83,7 @@ ITEMS = {
         "Detailed drawings",
         "15-8-9(a)(4)e",
         "Cross-sections and profiles of every permanent conveyance and treatment practice.",
+        role=FileRole.DRAWINGS,
     ),
     "schedule": Item(
         "Practices and installation schedule",
@@ -61,19 +94,38 @@ ITEMS = {
         "Maintenance plan", "15-8-9(a)(6)", "The work and its schedule, for the life of each practice."
     ),
     "costs": Item("Cost estimates", "15-8-9(a)(7)", "To build, operate and maintain each practice."),
+    "model": Item(
+        "Model files",
+        "15-8-9(a)(4)d",
+        "The files behind the computations, such as a HydroCAD project or a SWMM model.",
+        required=False,
+        certified=False,
+        role=FileRole.MODEL,
+    ),
     OTHER: Item(
         "Other information",
         "15-8-9(a)(8)",
         "Anything else that the Village has asked for in writing.",
-        False,
-        False,
+        required=False,
+        certified=False,
+        role=FileRole.OTHER,
     ),
     AGREEMENT: Item(
         "Draft maintenance and monitoring agreement",
         "15-8-10",
         "Unsigned for now. It says who maintains each practice and when, and lets the Village inspect and "
         "repair.",
-        False,
-        False,
+        required=False,
+        certified=False,
+        role=FileRole.AGREEMENT,
     ),
+    "form": Item(
+        "Application form",
+        "15-8-8(b)(1)",
+        "As it came on paper.",
+        required=False,
+        certified=False,
+        role=FileRole.FORM,
+    ),
+    "report": Item("Report", "15-8-9(a)", "As it came on paper.", required=False, certified=False),
 }

@@ -2,12 +2,14 @@ import json
 from decimal import Decimal
 from functools import cached_property
 from hashlib import sha256
+from typing import Self
 
 from django.db import models
+from django.db.models import F
 
 from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
-from permits.plans.items import ITEMS
+from permits.plans.items import ITEMS, FileRole
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
 from somerset.core.localtime import now
@@ -32,6 +34,7 @@ class PlanVersion(Final):
     received_on = models.DateField()
     note = models.TextField(blank=True)
     data = models.JSONField(null=True)  # null for a plan that exists only on paper
+    on_paper = models.BooleanField(default=False)  # or by e-mail: staff entered it, and no figures came
 
     class Meta:
         ordering = ["number"]
@@ -55,6 +58,14 @@ class PlanVersion(Final):
         return check.results if check else []
 
 
+class PlanDocumentQuerySet(models.QuerySet["PlanDocument"]):
+    def in_order_of_arrival(self) -> Self:
+        """Order the rows by when the Village got their files, however late staff entered them."""
+        arrived = F("came_with__received_on").asc(nulls_last=True)
+        rows = self.select_related("document", "came_with").defer("came_with__data")
+        return rows.order_by(arrived, "came_with__number", "id")
+
+
 class PlanDocument(models.Model):
     """A file, standing for one item of 15-8-9(a). One file may stand for several."""
 
@@ -65,6 +76,14 @@ class PlanDocument(models.Model):
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     engineer_name = models.CharField(max_length=200, blank=True)
     license_number = models.CharField(max_length=30, blank=True)
+    # The version that first had the file. Null: the applicant has not sent it.
+    came_with = models.ForeignKey(PlanVersion, models.PROTECT, null=True, related_name="+")
+    # By the number of one of its sheets: the key of the earlier sheet that it replaces, where no name says.
+    replaces_sheets = models.JSONField(default=dict)
+    # By the number of one of its sheets: whether staff want it stamped, and over which later sheet.
+    sheet_choices = models.JSONField(default=dict)
+
+    objects = PlanDocumentQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
@@ -75,6 +94,34 @@ class PlanDocument(models.Model):
     @property
     def title(self) -> str:
         return ITEMS[self.item].title
+
+    @property
+    def role(self) -> FileRole:
+        return ITEMS[self.item].role
+
+    @property
+    def as_sent(self) -> tuple[str, int, str, str]:
+        """Return all that the applicant says of the file."""
+        return self.item, self.document_id, self.engineer_name, self.license_number
+
+
+class EnteredData(models.Model):
+    """The Village's working copy of the plan data. The applicant's is private, and is kept apart."""
+
+    application = models.OneToOneField(Application, models.PROTECT, related_name="+")
+    started_from = models.CharField(max_length=64)  # the digest of a version. Other figures outdate it
+    data = models.JSONField()
+
+
+class FigureSource(models.Model):
+    """The pages of one file from which figures were read."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="figure_sources")
+    sha256 = models.CharField(max_length=64)  # of the file, which may join the plan only later
+    pages = models.JSONField()  # by a figure's place in the plan data: its value, and its page
+
+    class Meta:
+        ordering = ["id"]
 
 
 class PlanCheck(Final):

@@ -16,6 +16,7 @@ from standards.validation import validate_plan
 
 
 class SwmmForm(PartialImportForm):
+    file_field = "model"
     model = ReadField(
         "SWMM input file",
         {"inp": read_model},

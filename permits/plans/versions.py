@@ -1,6 +1,6 @@
 """Freezing plan versions, and checking them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -12,13 +12,15 @@ from django.urls import reverse
 from permits.applications.models import Application
 from permits.hydrology.models import Recomputation
 from permits.hydrology.runs import recomputation_of
-from permits.plans.items import AGREEMENT
+from permits.plans.items import ITEMS
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
+from permits.plans.submittal import PlanFile, Submittal, submittal_of
+from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
 from somerset.core.cases.forms import digest_of
 from somerset.core.cases.locks import lock_case
-from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.sheets import read_ahead
+from somerset.core.records import duplicate
 from standards.check import check_against, result_in_words
 from standards.comparison import Change, changes
 from standards.findings import Finding
@@ -30,23 +32,7 @@ from standards.village import Village
 
 
 def working_documents(application: Application) -> "QuerySet[PlanDocument]":
-    return application.plan_documents.filter(version=None).select_related("document")
-
-
-def drawings_in(rows: "QuerySet[PlanDocument]") -> list[Document]:
-    """The files of a version, or of the working copy, that can be shown as sheets."""
-    documents = dict.fromkeys(row.document for row in rows.exclude(item=AGREEMENT).select_related("document"))
-    return [each for each in documents if each.has_sheets]
-
-
-def latest_drawings(application: Application) -> list[Document]:
-    plan = application.plan
-    return drawings_in(plan.documents.all()) if plan else []
-
-
-def save_working_data(application: Application, plan: Plan) -> None:
-    application.working_data = plan.as_data()
-    application.save(update_fields=["working_data"])
+    return application.plan_documents.filter(version=None).in_order_of_arrival()
 
 
 def has_unsent_changes(application: Application) -> bool:
@@ -59,20 +45,10 @@ def working_copy_in_brief(application: Application) -> dict[str, str]:
     return {"The plan data": digest_of(application.working_data), "The documents": digest_of(sorted(files))}
 
 
-def copy_documents(
-    rows: Iterable[PlanDocument], application: Application, version: PlanVersion | None
-) -> None:
-    PlanDocument.objects.bulk_create(
-        PlanDocument(
-            application=application,
-            version=version,
-            item=row.item,
-            document=row.document,
-            engineer_name=row.engineer_name,
-            license_number=row.license_number,
-        )
-        for row in rows
-    )
+def copy_documents(rows: Iterable[PlanDocument], version: PlanVersion | None) -> None:
+    """Copy the rows into a version, or into the working copy."""
+    for row in rows:
+        duplicate(row, version=version, came_with=row.came_with or version)
 
 
 def freeze(
@@ -84,17 +60,22 @@ def freeze(
     data: dict[str, Any] | None,
     documents: Iterable[PlanDocument],
     note: str = "",
+    on_paper: bool = False,
 ) -> PlanVersion:
     last = application.plan
-    number = last.number + 1 if last else 1
     version = application.versions.create(
-        number=number, occasion=occasion, received_on=received_on, data=data, note=note
+        number=last.number + 1 if last else 1,
+        occasion=occasion,
+        received_on=received_on,
+        data=data,
+        note=note,
+        on_paper=on_paper,
     )
     rows = list(documents)
-    copy_documents(rows, application, version)
+    copy_documents(rows, version)
     for document in {row.document for row in rows}:
         step.attach(document)
-    read_ahead({row.document for row in rows})
+    read_files_ahead(version)
     check(version)
     return version
 
@@ -102,16 +83,24 @@ def freeze(
 def freeze_working_copy(
     step: Step, application: Application, occasion: PlanVersion.Occasion, note: str = ""
 ) -> PlanVersion:
-    documents = working_documents(application)
-    return freeze(
+    version = freeze(
         step,
         application,
         occasion,
         received_on=step.today,
         data=application.working_data,
-        documents=documents,
+        documents=working_documents(application),
         note=note,
     )
+    application.plan_documents.filter(version=None, came_with=None).update(came_with=version)
+    return version
+
+
+def read_files_ahead(version: PlanVersion) -> None:
+    """Start reading its reports and its drawings, so that they are ready when someone looks."""
+    submittal = submittal_of(version)
+    survey_ahead(file.document for file in submittal.with_role(*MAY_HOLD_FIGURES))
+    read_ahead(submittal.drawings)
 
 
 def _village(application: Application, first: PlanCheck | None = None) -> Village:
@@ -165,23 +154,15 @@ def preview_of(application: Application, plan: Plan) -> Preview:
     return Preview(plan, run, findings_on(application, plan, run.hydrology))
 
 
-def preview(application: Application) -> list[Finding]:
-    """The findings on the working copy."""
-    if application.working_data is None:
-        return []
-    return preview_of(application, validate_plan(application.working_data)).findings
+def preview(application: Application, data: dict[str, Any] | None) -> list[Finding]:
+    """Return the findings on a working copy's plan data."""
+    return [] if data is None else preview_of(application, validate_plan(data)).findings
 
 
 def differences(
     last: PlanVersion, data: dict[str, Any] | None, documents: Iterable[PlanDocument], findings: list[Finding]
 ) -> dict[str, list[Change]]:
     """What a version, or the working copy, changes from the last version."""
-
-    def files(rows: Iterable[PlanDocument]) -> dict[str, str]:
-        titled: dict[str, list[str]] = {}
-        for row in rows:
-            titled.setdefault(row.title, []).append(f"{row.document} (file {row.document_id})")
-        return {title: ", ".join(names) for title, names in titled.items()}
 
     def results(rows: list[Finding]) -> dict[str, str]:
         return {
@@ -199,8 +180,20 @@ def differences(
     return {
         "Findings": compared(results(last.findings), results(findings)),
         "Plan data": changes(last.data or {}, data or {}),
-        "Documents": compared(files(last.documents.all()), files(documents)),
+        "Documents": list(_file_changes(submittal_of(last), Submittal(documents))),
     }
+
+
+def _file_changes(before: Submittal, after: Submittal) -> Iterator[Change]:
+    """Yield each item whose files changed. Two files of one name are told apart by their versions."""
+
+    def named(files: list[PlanFile]) -> str:
+        return ", ".join(f"{file.document} ({file.arrival})" for file in files)
+
+    for key, item in ITEMS.items():
+        old, new = ([file for file in side.files if key in file.items] for side in (before, after))
+        if [file.document for file in old] != [file.document for file in new]:
+            yield Change(item.title, named(old), named(new))
 
 
 def working_copy_page(application: Application) -> str:

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from django.urls import reverse
 
-from permits.applications.life import PENDING
 from permits.applications.models import Application
 from permits.plans.versions import check_again
+from permits.plans.working_data import is_under_review
 from permits.review import checklist, forms
 from permits.review.findings import Reviewed, reviewed_findings
-from permits.review.models import Determination, Disposition, Recommendation, plan_to_rule_on
+from permits.review.models import Determination, Disposition, Recommendation
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.models import Audience
@@ -43,11 +43,6 @@ MODIFICATION_REVIEW = duty(
 )
 
 
-def in_review(application: Application) -> bool:
-    """After the permit, only a modification that awaits a ruling is reviewed."""
-    return application.state in PENDING or bool(plan_to_rule_on(application))
-
-
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
     wanted = set(keys)
     found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
@@ -61,7 +56,7 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
     by=ENGINEER,
     cites=CITES,
     form=forms.AcceptForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     then=review_page,
     undo=struck("dispositions"),
@@ -90,7 +85,7 @@ def accept_findings(step: Step, application: Application, *, keys: Collection[st
     by=ENGINEER,
     cites=CITES,
     form=forms.OverruleForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     then=review_page,
     undo=struck("dispositions"),
@@ -112,7 +107,7 @@ def overrule_finding(step: Step, application: Application, *, key: str, status: 
     by=(Role.ENGINEER, Role.INSPECTOR),
     cites="15-8-7",
     form=forms.DeterminationForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     then=review_page,
     undo=struck("determinations", then=check_again),
@@ -152,7 +147,7 @@ def record_determination(
     by=(Role.ENGINEER, Role.INSPECTOR),
     cites="15-8-7",
     form=forms.WithdrawDeterminationForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     then=review_page,
     undo=struck("determinations", then=check_again),
@@ -173,7 +168,7 @@ def withdraw_determination(
     by=ENGINEER,
     cites=CITES,
     form=forms.ChecklistForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     then=review_page,
     undo=struck("versions__checklist", corrected_by="answer_checklist"),
@@ -200,7 +195,7 @@ def answer_checklist(
     by=ENGINEER,
     cites="15-8-8(c)(2)",
     form=forms.RecommendationForm,
-    when=in_review,
+    when=is_under_review,
     place="",
     undo=struck("versions__recommendations", corrected_by="recommend"),
 )

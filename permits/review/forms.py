@@ -6,6 +6,8 @@ from django import forms
 from permits.applications.models import Application
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.models import PlanVersion
+from permits.plans.papers import unchecked_reports
+from permits.plans.working_data import unrecorded_data
 from permits.prerequisites.models import unmet_prerequisites
 from permits.review import checklist
 from permits.review.findings import (
@@ -67,7 +69,11 @@ class VersionForm(ActForm):
         doubted = sum(each.is_doubted for each in findings)
         unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
         comments = application.comments.filter(closed_on=None)
+        unchecked = ", ".join(map(str, unchecked_reports(application.plan)))
         cautions = {
+            "The portal has none of this plan's figures, so it has checked no standard.": not findings,
+            f"The findings are on earlier figures. Nobody has checked them against {unchecked}.": unchecked,
+            "Plan data was entered that the review does not use yet.": unrecorded_data(application),
             f"Standards that the plan does not meet: {'; '.join(failing)}.": failing,
             f"Findings that still need the Village's judgment: {undecided}.": undecided,
             f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,

@@ -14,7 +14,7 @@ from drawings.comparing import matches
 from drawings.frames import Point
 from drawings.marks import Mark
 from permits.applications.models import Application
-from permits.plans.versions import latest_drawings
+from permits.plans.submittal import Submittal, submittal_of
 from permits.review.models import Comment
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
@@ -34,36 +34,48 @@ class Placed(NamedTuple):
         return self.on.document.pk != self.comment.drawing_id
 
 
-def successors(
-    application: Application, old: Document, drawings: Sequence[Document]
-) -> dict[int, OfDocument]:
-    """What has become of each of its sheets, by number, among these later drawings."""
-    if old in drawings:
-        return {each.sheet.number: each for each in sheets_in([old])}
+def successors(application: Application, old: Document, submittal: Submittal) -> dict[int, OfDocument]:
+    """Return what has become of each of its sheets in this submittal, by number."""
+    if old in submittal.markable:
+        replaced = (sheet for sheet in submittal.set_aside if sheet.on.document == old)
+        own = {page.sheet.number: page for page in sheets_in([old])}
+        return own | {sheet.on.sheet.number: sheet.latest.on for sheet in replaced}
     versions = application.plan_documents.filter(document=old).values("version")
     alongside = set(
         application.plan_documents.filter(version__in=versions).values_list("document", flat=True)
     )
-    later = sheets_in(each for each in drawings if each.pk not in alongside and each.pk > old.pk)
-    found = matches(SheetSet(old).sheets(), [each.sheet for each in later]) if later else {}
+    later = [
+        page for page in submittal.pages if page.document.pk not in alongside and page.document.pk > old.pk
+    ]
+    found = matches(SheetSet(old).sheets(), [page.sheet for page in later]) if later else {}
     return {before + 1: later[after] for after, before in found.items()}
 
 
-def placed(
-    application: Application, comments: Iterable[Comment], drawings: Sequence[Document]
-) -> list[Placed]:
-    """Those that stand on these drawings. An open comment follows its sheet into a later version."""
-    found, followed = [], dict[Document, dict[int, OfDocument]]()
+def where_made(comments: Iterable[Comment]) -> list[Placed]:
+    """Return those that have a place, each on the sheet on which it was made."""
+    found = []
     for comment in comments:
-        if (old := comment.drawing) is None or (comment.closed_on and old not in drawings):
-            continue
-        if old not in followed:
-            followed[old] = successors(application, old, drawings)
-        on = followed[old].get(comment.sheet or 0)
+        drawing = comment.drawing and SheetSet(comment.drawing)
+        if drawing and 0 < (comment.sheet or 0) <= len(drawing):
+            on = OfDocument(drawing.document, drawing.sheet(comment.sheet or 0))
+            found.append(Placed(comment, on, [(x, y) for x, y in comment.points]))
+    return [place for place in found if not place.on.sheet.problem]
+
+
+def placed(application: Application, comments: Iterable[Comment], submittal: Submittal) -> list[Placed]:
+    """Return those that stand on this submittal. An open comment follows its sheet into a later issue."""
+    found, followed = [], dict[Document, dict[int, OfDocument]]()
+    for comment, made_on, points in where_made(comments):
+        old, was = made_on
+        if comment.closed_on:
+            on = made_on if old in submittal.markable else None
+        else:
+            if old not in followed:
+                followed[old] = successors(application, old, submittal)
+            on = followed[old].get(was.number)
         if on and not on.sheet.problem:
-            was = on.sheet if old == on.document else SheetSet(old).sheet(comment.sheet or 0)
             across, down = on.sheet.width / was.width, on.sheet.height / was.height
-            found.append(Placed(comment, on, [(x * across, y * down) for x, y in comment.points]))
+            found.append(Placed(comment, on, [(x * across, y * down) for x, y in points]))
     return found
 
 
@@ -76,12 +88,15 @@ def on_the_latest_plan(application: Application, comments: Sequence[Comment]) ->
     """A comment whose sheet is gone stays on the sheet on which it was made. It reads every sheet that it
     needs, so a form calls it before its act locks the case."""
     marked = {each.drawing for each in comments if each.drawing}
-    latest = latest_drawings(application) if marked else []
-    if marked - set(latest):
-        for document in {*marked, *latest}:
+    latest = submittal_of(application.plan if marked else None)
+    if gone := marked - set(latest.markable):
+        for document in {*gone, *latest.markable}:
+            SheetSet(document).read_all()
+    elif len(latest.drawings) > 1:
+        for document in latest.drawings:
             SheetSet(document).read_all()
     found = placed(application, comments, latest)
-    found += placed(application, _left_out(comments, found), list(marked))
+    found += where_made(_left_out(comments, found))
     return sorted(found, key=lambda each: (each.on.document.pk, each.on.sheet.number, each.comment.number))
 
 

@@ -13,18 +13,19 @@ from drawings.frames import Point
 from drawings.marks import Mark
 from drawings.stamping import box_at, may_cover_title_block
 from permits.applications.models import Application
-from permits.plans.versions import drawings_in, working_copy_page, working_documents
+from permits.plans.submittal import Submittal, submittal_of, working_submittal
+from permits.plans.versions import working_copy_page
 from permits.review.acts import CITES, ENGINEER, review_page
 from permits.review.comments import next_comment
 from permits.review.place_fields import OnSheetForm, place_on
 from permits.review.places import successors
-from permits.sheets.approved import EVERY_SHEET, sheet_key, sheets_to_stamp
+from permits.sheets.stamping import EVERY_SHEET
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm, digest_of
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
-from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
+from somerset.core.cases.sheets import OfDocument, SheetSet
 from somerset.core.cases.undoing import WORKING_COPY, corrected, struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.forms import radios
@@ -35,10 +36,10 @@ MOST_MARKS, MOST_THINGS = 300, 50
 NO_WORDS = "See the mark."
 
 
-def sheet_showing(application: Application, name: str, drawings: Sequence[Document]) -> OfDocument | None:
+def sheet_showing(application: Application, name: str, submittal: Submittal) -> OfDocument | None:
     document, number = application.shown_on.get(name, (0, 0))
     old = application.case.documents.filter(pk=document).first()
-    return successors(application, old, drawings).get(number) if old else None
+    return successors(application, old, submittal).get(number) if old else None
 
 
 class WhichSheetsForm(ActForm):
@@ -46,23 +47,19 @@ class WhichSheetsForm(ActForm):
     guarded = True
 
     def prepare(self) -> None:
-        data, drawings = self.subject.working_data or {}, drawings_in(working_documents(self.subject))
+        data, submittal = self.subject.working_data or {}, working_submittal(self.subject)
         names = [each["name"] for kind in ("ponds", "infiltration_devices") for each in data.get(kind) or []]
-        for each in drawings:
-            SheetSet(each).reading()
-        sheets = [
-            (sheet_key(on.document, on.sheet.number), f"{on.sheet}, in {on.document}")
-            for on in sheets_in(drawings)
-        ]
+        submittal.reading()
+        sheets = [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in submittal.current]
         if not (names and sheets):
             raise Refused("First enter a pond or a device in the plan data, and add your drawings as a PDF.")
         self.names = {f"shows_{digest_of(name)[:8]}": name for name in names[:MOST_THINGS]}
         for field, name in self.names.items():
-            now = sheet_showing(self.subject, name, drawings)
+            now = sheet_showing(self.subject, name, submittal)
             self.fields[field] = forms.ChoiceField(
                 label=name, choices=[("", "Not said"), *sheets], required=False
             )
-            self.initial[field] = now and sheet_key(now.document, now.sheet.number)
+            self.initial[field] = now and now.key
 
     def clean(self) -> dict[str, Any]:
         chosen = {name: self.cleaned_data.pop(field, "") for field, name in self.names.items()}
@@ -95,15 +92,15 @@ def _marks_in(drawing: SheetSet) -> list[Mark]:
     return [Mark(*each) for each in apart(read_marks, drawing.pdf)]
 
 
-def _places(marked: SheetSet, drawings: list[Document]) -> Iterator[tuple[Mark, dict[str, Any]]]:
+def _places(marked: SheetSet, submittal: Submittal) -> Iterator[tuple[Mark, dict[str, Any]]]:
     marks = _marks_in(marked)
     if len(marks) > MOST_MARKS:
         raise Unreadable(f"It has {len(marks):,} marks, and at most {MOST_MARKS} can be brought in at once.")
     numbers = sorted({each.sheet for each in marks})
     marked.read(numbers)
-    for each in drawings:
-        SheetSet(each).read_all()
-    filed = [each for each in sheets_in(drawings) if not each.sheet.problem]
+    for document in submittal.markable:
+        SheetSet(document).read_all()
+    filed = [each for each in submittal.pages if not each.sheet.problem]
     found = matches([each.sheet for each in filed], [marked.sheet(number) for number in numbers])
     sheets = {numbers[new]: filed[old] for new, old in found.items()}
     own = {each: _marks_in(SheetSet(each)) for each in {on.document for on in sheets.values()}}
@@ -128,17 +125,12 @@ class MarkedFileForm(ActForm):
         try:
             if marked.problem:
                 raise Unreadable(marked.problem)
-            found = list(_places(marked, sheets_under_review(self.subject)))
+            found = list(_places(marked, submittal_of(self.subject.plan)))
         except Unreadable as why:
             raise forms.ValidationError({"document": str(why)}) from None
         return super().clean() | {
             "comments": [{"text": mark.text[:20_000] or NO_WORDS, **at} for mark, at in found]
         }
-
-
-def sheets_under_review(application: Application) -> list[Document]:
-    plan = application.plan
-    return (drawings_in(plan.documents.all()) or sheets_to_stamp(plan)) if plan else []
 
 
 @act(
@@ -220,7 +212,7 @@ def place_stamp(
             step.effects.append(
                 "The stamp will lie where a title block usually is, and hide what is under it."
             )
-        own = {**application.stamp_places, sheet_key(on.document, on.sheet.number): center}
+        own = {**application.stamp_places, on.key: center}
         places = {EVERY_SHEET: center} if sheets == "every" else own
         text = f"The stamp's place was chosen for {'every sheet' if sheets == 'every' else on.sheet}."
     application.stamp_places = places

@@ -2,18 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from PIL import Image
 
 from drawings.apart import Unreadable
 from drawings.comparing import OVERLAY_PX, best_shift, matches, overlay
+from permits.applications.finding import find_application
+from permits.applications.models import KIND
+from permits.plans.models import PlanVersion
+from permits.plans.submittal import Submittal, submittal_of, versions_before
 from permits.sheets.pictures import as_jpeg, find_sheet
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.cases.models import Case, Document, audiences
@@ -39,21 +43,53 @@ class Pair(NamedTuple):
         return SAME if self.old.sheet.digest == self.new.sheet.digest else CHANGED
 
 
-def pairs(old: Sequence[Document], new: Sequence[Document]) -> Iterator[Pair]:
-    """In the new set's order, and then those that are gone."""
-    before, after = sheets_in(old), sheets_in(new)
-    found = matches([each.sheet for each in before], [each.sheet for each in after])
+class Side(NamedTuple):
+    """One side of a comparison: some files, or the current sheets of a plan version."""
+
+    name: str
+    documents: list[Document]
+    submittal: Submittal | None = None
+
+    def sheets(self) -> list[OfDocument]:
+        return [sheet.on for sheet in self.submittal.current] if self.submittal else sheets_in(self.documents)
+
+
+def pairs(old: Side, new: Side) -> Iterator[Pair]:
+    """Yield the sheets in the new set's order, and then those that are gone."""
+    before, after = old.sheets(), new.sheets()
+    places = {on.key: at for at, on in enumerate(before)}
+    found = {at: places[on.key] for at, on in enumerate(after) if on.key in places}
+    if new.submittal:  # which knows what replaced what, even where staff had to say
+        later = {on.key: at for at, on in enumerate(after)}
+        for sheet in new.submittal.set_aside:
+            if sheet.on.key in places and sheet.rival in later:
+                found.setdefault(later[sheet.rival], places[sheet.on.key])
+    olds = [at for at in range(len(before)) if at not in found.values()]
+    news = [at for at in range(len(after)) if at not in found]
+    alike = matches([before[at].sheet for at in olds], [after[at].sheet for at in news])
+    found |= {news[one]: olds[other] for one, other in alike.items()}
     yield from (Pair(before[found[at]] if at in found else None, each) for at, each in enumerate(after))
     yield from (Pair(each, None) for at, each in enumerate(before) if at not in found.values())
 
 
-def comparison_url(case: Case, old: Sequence[Document], new: Sequence[Document]) -> str:
-    """Blank if there is nothing to compare. A file that both have is left out."""
-    sides = {
-        "old": [each.pk for each in old if each not in new],
-        "new": [each.pk for each in new if each not in old],
-    }
-    return reverse("compare", args=[case.pk], query=sides) if all(sides.values()) else ""
+def comparison_with_the_last(plan: PlanVersion) -> str:
+    """Return the address that compares its drawings with the last ones that differed. Blank if none did."""
+    submittal = submittal_of(plan)
+    for earlier in versions_before(plan).defer("data").reverse() if submittal.drawings else ():
+        if (drawings := submittal_of(earlier).drawings) and drawings != submittal.drawings:
+            sides = {"old_plan": earlier.number, "new_plan": plan.number}
+            return reverse("compare", args=[plan.application.case_id], query=sides)
+    return ""
+
+
+def _side(request: SignedInRequest, case: Case, files: list[Document], side: str) -> Side:
+    number = request.GET.get(f"{side}_plan", "")
+    if case.kind == KIND and re.fullmatch("[0-9]{1,4}", number):
+        version = get_object_or_404(find_application(request, case.pk)[0].versions, number=number)
+        submittal = submittal_of(version)
+        return Side(str(version).lower(), submittal.drawings, submittal)
+    chosen = [file for file in files if str(file.pk) in request.GET.getlist(side)][:MOST_FILES]
+    return Side(", ".join(map(str, chosen)), chosen)
 
 
 @allow(SIGNED_IN)
@@ -67,11 +103,9 @@ def compare(request: SignedInRequest, pk: int) -> HttpResponse:
         for each in case.documents.filter(audience__in=audiences(roles), letter=None, preview="")
         if each.has_sheets
     ]
-    old, new = (
-        [each for each in files if str(each.pk) in request.GET.getlist(side)][:MOST_FILES]
-        for side in ("old", "new")
-    )
-    drawings = [SheetSet(each) for each in (*old, *new)] if old and new else []
+    old, new = (_side(request, case, files, side) for side in ("old", "new"))
+    compared = dict.fromkeys([*old.documents, *new.documents]) if old.documents and new.documents else ()
+    drawings = [SheetSet(document) for document in compared]
     waiting = [job for each in drawings if (job := each.reading())]
     found = list(pairs(old, new)) if drawings and not waiting else []
     counts = Counter(each.result for each in found)

@@ -37,6 +37,10 @@ class ApprovedSet(models.Model):
     approved_on = models.DateField()
     deemed = models.BooleanField()
     sources = models.JSONField()  # the ids of the filed documents
+    submittal_digest = models.CharField(max_length=64, blank=True)  # other sheets call for another set
+    sheets = models.JSONField(null=True)  # their keys, once it is stamped
+    # An earlier release may have made it from the wrong sheets, and nobody has checked.
+    in_doubt = models.BooleanField(default=False)
     places = models.JSONField()
     document = models.OneToOneField(Document, models.PROTECT, null=True, related_name="approved_set")
     left_out = models.JSONField(default=list)  # what could not be stamped, in words

@@ -13,6 +13,7 @@ urlpatterns = [
     path(SHEET + "against/<int:old>/<int:old_number>/overlay/", comparisons.overlaid, name="sheet_overlay"),
     path("cases/<int:pk>/comments/<int:number>/place/", viewer.comment_place, name="comment_place"),
     path("cases/<int:pk>/sheet-showing/", viewer.showing, name="sheet_showing"),
+    path("cases/<int:pk>/plans/<int:number>/sheets/", views.current_sheets, name="current_sheets"),
     path("cases/<int:pk>/compare/", comparisons.compare, name="compare"),
     path("cases/<int:pk>/compare/as-built/", views.as_built, name="compare_as_built"),
     path("cases/<int:pk>/approved-set/", views.approved_set, name="approved_set"),

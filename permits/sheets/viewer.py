@@ -20,20 +20,21 @@ from drawings.sheets import PICTURE_PX, TILE_PX, ZOOMS, Sheet
 from drawings.stamping import box_at
 from permits.applications.finding import find_application
 from permits.applications.models import KIND, Application
-from permits.plans.versions import drawings_in, latest_drawings, working_documents
+from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.review.comments import AnswerForm, CommentForm, visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
-from permits.review.places import Placed, placed
-from permits.sheets.acts import StampForm, sheet_showing, sheets_under_review
-from permits.sheets.approved import chosen_box, current_set
+from permits.review.places import Placed, placed, successors, where_made
+from permits.sheets.acts import StampForm, sheet_showing
+from permits.sheets.approved import approval_of, is_still_good, plan_in_force
 from permits.sheets.models import Scale
 from permits.sheets.pictures import TURNS, find_sheet, turn_of
+from permits.sheets.stamping import chosen_box
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
 from somerset.core.acts.reader import OpenActs, left_off
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience, Document
-from somerset.core.cases.sheets import SheetSet
+from somerset.core.cases.sheets import OfDocument, SheetSet
 from somerset.core.cases.views import visible_document
 from somerset.core.pages import search_words
 
@@ -48,14 +49,17 @@ def _hits(drawing: SheetSet, sheets: list[Sheet], words: str) -> Iterator[tuple[
             yield sheet, text[max(at - AROUND_A_HIT, 0) : at + len(words) + AROUND_A_HIT]
 
 
-def _set_of(application: Application, document: Document) -> list[Document]:
-    """The drawings of the latest version that has this one, or else of the working copy. A copy that the
-    portal marked or stamped belongs to no set."""
+def _submittal_with(application: Application, document: Document, number: int) -> Submittal | None:
+    """Return the latest version that has this sheet as a current one, or else the working copy if it has the
+    file. A copy that the portal marked or stamped belongs to none."""
     rows = application.plan_documents.filter(document=document)
-    row = rows.exclude(version=None).last() or rows.last()
-    if row is None:
-        return [document] if document in sheets_under_review(application) else []
-    return drawings_in(application.plan_documents.filter(version=row.version_id))
+    versions = application.versions.filter(pk__in=rows.values("version")).defer("data").reverse()
+    submittals = [submittal_of(version) for version in versions]
+    if not submittals:
+        return working_submittal(application) if rows.exists() else None
+    submittals[0].reading()
+    key = f"{document.pk} {number}"
+    return next((found for found in submittals if not found.is_replaced(key)), submittals[0])
 
 
 def _answer_form(application: Application, roles: set[Role], mark: Placed) -> AnswerForm | None:
@@ -68,17 +72,19 @@ def _answer_form(application: Application, roles: set[Role], mark: Placed) -> An
 def _under_review(
     application: Application, roles: set[Role], document: Document, sheet: Sheet
 ) -> dict[str, Any]:
-    acts, drawings = OpenActs(application, roles), _set_of(application, document)
+    acts, on = OpenActs(application, roles), OfDocument(document, sheet)
+    submittal, latest = _submittal_with(application, document, sheet.number), submittal_of(application.plan)
     comments = [
         each
         for each in visible_comments(application, roles)
-        if (drawings or each.drawing == document) and (each.sent_on or not each.closed_on)  # not taken back
+        if each.sent_on or not each.closed_on  # not taken back
     ]
-    marks = [
-        each for each in placed(application, comments, drawings or [document]) if each.on.document == document
-    ]
-    is_filed = bool(drawings) and document.audience == Audience.RECORD
-    is_old = is_filed and document not in sheets_under_review(application)
+    is_markable = submittal and document in submittal.markable
+    places = placed(application, comments, submittal) if submittal and is_markable else where_made(comments)
+    marks = [each for each in places if each.on.document == document]
+    is_filed = is_markable and document.audience == Audience.RECORD
+    is_old = is_filed and (document not in latest.markable or latest.is_replaced(on.key))
+    in_force = submittal_of(plan_in_force(application)).sheet(on.key) if is_filed else None
     stamped = application.approved_sets.filter(document=document).first()
     here = {"drawing": document.pk, "sheet": sheet.number}
     findings = reviewed_findings(application) if roles & set(OFFICE) else []
@@ -87,7 +93,10 @@ def _under_review(
     context: dict[str, Any] = {
         "acts": acts,
         "is_old": is_old,
-        "is_no_longer_approved": stamped and stamped != current_set(application),
+        "successor": is_old and successors(application, document, latest).get(sheet.number),
+        "is_still_approved": is_old and in_force and in_force.is_current and approval_of(application),
+        "is_no_longer_approved": stamped and not is_still_good(stamped),
+        "is_in_doubt": stamped and stamped.in_doubt,
         "elsewhere": [each for each in marks if each.on.sheet.number != sheet.number],
         "marks": [
             (each, "answer_comment" in acts and _answer_form(application, roles, each))
@@ -99,9 +108,9 @@ def _under_review(
     if is_filed and not is_old and "add_comment" in acts:
         context["comment_form"] = form = CommentForm(application, "", roles, initial=here)
         del form.fields["document"]
-    if is_filed and not is_old and "place_stamp" in acts:
+    if in_force and in_force.is_current and "place_stamp" in acts:
         context["stamp_form"] = StampForm(application, "", roles, initial=here, auto_id="id_stamp_%s")
-        context["stamp"] = chosen_box(application.stamp_places, document, sheet)
+        context["stamp"] = chosen_box(application.stamp_places, on)
     return context
 
 
@@ -221,11 +230,10 @@ def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpRespons
     comment = get_object_or_404(application.comments.exclude(drawing=None), number=number)
     if comment not in visible_comments(application, roles):
         raise Http404
-    drawings = latest_drawings(application)
-    for each in drawings:
-        SheetSet(each).reading()
+    submittal = submittal_of(application.plan)
+    submittal.reading()
     document, sheet = comment.drawing_id, comment.sheet
-    if now := placed(application, [comment], drawings):
+    if now := placed(application, [comment], submittal):
         document, sheet = now[0].on.document.pk, now[0].on.sheet.number
     return redirect(reverse("sheet", args=[document, sheet], fragment=f"comment-{number}"))
 
@@ -234,10 +242,9 @@ def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpRespons
 def showing(request: SignedInRequest, pk: int) -> HttpResponse:
     application, roles = find_application(request, pk)
     is_party = Role.APPLICANT in roles
-    drawings = drawings_in(working_documents(application)) if is_party else latest_drawings(application)
-    for each in drawings:
-        SheetSet(each).reading()
-    if found := sheet_showing(application, request.GET.get("name", ""), drawings):
+    submittal = working_submittal(application) if is_party else submittal_of(application.plan)
+    submittal.reading()
+    if found := sheet_showing(application, request.GET.get("name", ""), submittal):
         return redirect(found.get_absolute_url())
     messages.warning(request, "The sheet that the applicant named is not in this version of the plan.")
     return redirect(application.case)

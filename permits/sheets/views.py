@@ -1,58 +1,73 @@
-"""The approved set, and what its code opens."""
+"""A plan's current sheets, the approved set, and what its code opens."""
 
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from permits.applications.finding import find_application
 from permits.applications.models import Application
-from permits.plans.models import PlanVersion
-from permits.plans.versions import drawings_in
-from permits.sheets.acts import sheets_under_review
-from permits.sheets.approved import approval_of, current_set, sheets_to_stamp, stamp_set
-from permits.sheets.comparisons import comparison_url
+from permits.plans.submittal import submittal_of
+from permits.sheets.approved import approval_of, current_set, is_still_good, plan_in_force
+from permits.sheets.comparisons import comparison_with_the_last
 from permits.sheets.models import ApprovedSet
+from permits.sheets.stamping import stamp_set
 from somerset.core import codes
 from somerset.core.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
-from somerset.core.accounts.models import Role
+from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.reader import OpenActs
 from somerset.core.cases.models import Document
 from somerset.core.cases.sheets import READ_AT_ONCE, SheetSet
 
 
+def _stamped_set(application: Application) -> ApprovedSet | None:
+    approved = current_set(application)
+    return approved if approved and approved.sources else None
+
+
 def approved_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    return {"approved": approved} if (approved := current_set(application)) else None
+    return {"approved": approved} if (approved := _stamped_set(application)) else None
 
 
-def drawings_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    plan, drawings = application.plan, sheets_under_review(application)
-    if not (plan and drawings):
+def files_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+    """Return the latest version's files, and what can be done with them."""
+    plan = application.plan
+    submittal = submittal_of(plan)
+    if plan is None or not (submittal.files or roles & set(OFFICE)):
         return None
-    return {"drawings": drawings, "comparison": comparison_with_the_last(plan)}
+    return {"plan": plan, "submittal": submittal, "comparison": comparison_with_the_last(plan)}
 
 
-def comparison_with_the_last(plan: PlanVersion) -> str:
-    last = plan.application.versions.filter(number__lt=plan.number).defer("data").last()
-    if last is None:
-        return ""
-    return comparison_url(
-        plan.application.case, drawings_in(last.documents.all()), drawings_in(plan.documents.all())
-    )
+@allow(SIGNED_IN)
+def current_sheets(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
+    application, roles = find_application(request, pk)
+    plan = get_object_or_404(application.versions.defer("data"), number=number)
+    submittal = submittal_of(plan)
+    context = {
+        "case": application.case,
+        "plan": plan,
+        "job": submittal.reading(),
+        "submittal": submittal,
+        "comparison": comparison_with_the_last(plan),
+        "acts": OpenActs(application, roles),
+        "is_in_force": plan == plan_in_force(application),
+    }
+    return render(request, "sheets/current.html", context)
 
 
 @allow(SIGNED_IN)
 def as_built(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk)
     built, approval = application.as_builts.last(), approval_of(application)
-    approved = sheets_to_stamp(approval.version) if approval else []
-    url = comparison_url(application.case, approved, [built.document] if built else [])
-    return redirect(url) if url else redirect("compare", pk)
+    sides = {"old_plan": approval.version.number, "new": built.document_id} if built and approval else {}
+    return redirect(reverse("compare", args=[pk], query=sides))
 
 
 @allow(SIGNED_IN)
 def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
-    application, _ = find_application(request, pk)
-    if (approved := current_set(application)) is None:
+    application, roles = find_application(request, pk)
+    if (approved := _stamped_set(application)) is None:
         raise Http404
     job = None
     if approved.document is None:
@@ -61,9 +76,13 @@ def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
             approved.code, is_small=sheets <= READ_AT_ONCE, again=True, code=approved.code
         )
         approved.refresh_from_db()
-    return render(
-        request, "sheets/approved_set.html", {"case": application.case, "approved": approved, "job": job}
-    )
+    context = {
+        "case": application.case,
+        "approved": approved,
+        "job": job,
+        "acts": OpenActs(application, roles),
+    }
+    return render(request, "sheets/approved_set.html", context)
 
 
 @allow(PUBLIC)
@@ -75,7 +94,8 @@ def approved_set_status(request: HttpRequest, code: str) -> HttpResponse:
         "site_case": application.case,
         "approved": approved,
         "approval": approval,
-        "is_current": approval and approval.key == approved.stands_for,
+        "is_current": is_still_good(approved),
+        "is_in_doubt": (current := current_set(application)) and current.in_doubt,
         "permit": application.permit,
     }
     return render(request, "sheets/approved_set_status.html", context)

@@ -122,6 +122,8 @@ class AmountField(forms.DecimalField):
         "dollars": "dollars?",
         "acres": r"ac\.?|acres?",
         "in": r'in\.?|inch(es)?|"',
+        "cfs": r"c\.?f\.?s\.?",
+        "lb": r"lbs?\.?(/yr)?|pounds?",
         "cu ft": r"c\.?f\.?|cu\.? ?ft\.?|cubic (feet|foot)",
         "sq ft": r"s\.?f\.?|sq\.? ?ft\.?|square (feet|foot)",
     }

@@ -19,7 +19,7 @@ from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.clocks.sweep import sweep
 from somerset.core.pages import Refused
 from somerset.portal.demo.story import sample_file
-from tests.support import case_text, deadlines, fresh, mail_to, owed, pdf_text
+from tests.support import case_text, deadlines, fresh, mail_to, owed, papers, pdf_text
 
 day = date.fromisoformat
 
@@ -75,7 +75,7 @@ def test_a_paper_answer_closes_only_the_requests_sent_before_it(story, at):
     at("2027-04-01")
     ask(story)
     record_paper_answer(
-        story.application, story.clerk, received_on=day("2027-03-15"), scan=sample_file("answer")
+        story.application, story.clerk, received_on=day("2027-03-15"), papers=papers("answer")
     )
     assert (story.application.state, story.application.open_request.sent_on) == (
         "awaiting_information",

@@ -23,6 +23,7 @@ from tests.support import (
     fresh,
     hidden_fields,
     mail_to,
+    papers,
     submit,
     text_in_pdf,
     text_of,
@@ -176,11 +177,9 @@ def test_a_paper_answer_runs_from_the_day_it_arrived(story, at):
     at("2027-04-01")
     with pytest.raises(Refused, match="before March 1"):
         record_paper_answer(
-            story.application, story.clerk, received_on=date(2027, 2, 26), scan=sample_file("answer")
+            story.application, story.clerk, received_on=date(2027, 2, 26), papers=papers("answer")
         )
-    record_paper_answer(
-        story.application, story.clerk, received_on=date(2027, 3, 6), scan=sample_file("answer")
-    )
+    record_paper_answer(story.application, story.clerk, received_on=date(2027, 3, 6), papers=papers("answer"))
     assert deadlines(story)["decision_after_answer"] == "2027-04-16"
 
 

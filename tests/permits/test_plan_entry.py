@@ -7,7 +7,7 @@ from permits.guided.editing import items_of
 from somerset.portal.demo.story import sample_plan
 from standards.importers.workbook_writer import write_workbook
 from standards.questions.subjects import SUBJECTS
-from tests.support import DATA, act_url, answers_on, fresh, text_of
+from tests.support import ROOT, act_url, answers_on, fresh, text_of
 
 
 def page_of(story, subject, name):
@@ -94,7 +94,12 @@ def test_a_report_is_mapped_reviewed_and_confirmed_and_leaves_the_other_stage_al
     ready.upload({"subcatchments.2.tc_min": 30})
     client, url, before = as_("applicant"), act_url(ready, "import_report"), ready.application.working_data
     mapping = client.post(
-        url, {"report": SimpleUploadedFile("Report.txt", (DATA / "hydrocad-report.txt").read_bytes())}
+        url,
+        {
+            "report": SimpleUploadedFile(
+                "Report.txt", (ROOT / "somerset/portal/demo/hydrocad-proposed.txt").read_bytes()
+            )
+        },
     )
     assert (answers_on(mapping)["model-0"], answers_on(mapping)["point-5"]) == ("post", "North ditch")
     review = client.post(url, answers_on(mapping) | {"stage-2": "out"})

@@ -17,10 +17,10 @@ from drawings.sheets import MOST_SHEETS
 from permits.decisions.acts import approve
 from permits.information.requests import answer_request, request_information, send_revision
 from permits.plans.acts import add_document
-from permits.plans.versions import drawings_in, working_documents
+from permits.plans.submittal import submittal_of, working_submittal
 from permits.review.findings import open_points
 from permits.sheets.approved import current_set
-from permits.sheets.comparisons import pairs
+from permits.sheets.comparisons import Side, pairs
 from somerset.core.acts.office_acts import add_note
 from somerset.core.acts.sealing import lift_seal, seal_file
 from somerset.core.cases.forms import NeedsConfirmation
@@ -28,7 +28,7 @@ from somerset.core.cases.sheets import SheetSet
 from somerset.core.cases.uploads import store
 from somerset.core.clocks.sweep import sweep
 from somerset.core.notices.models import Letter
-from somerset.portal.demo.plan_set import sample_drawings
+from somerset.portal.demo.plan_set import SETS, sample_drawings
 from tests.support import DATA, act_url, body_of, fresh, letter_text, strike, submit, text_in_pdf, text_of
 
 
@@ -38,7 +38,7 @@ def drawn(_replayed):
 
 
 def latest(story):
-    return drawings_in(story.application.versions.latest("number").documents.all())[0]
+    return submittal_of(story.application.plan).drawings[0]
 
 
 def sheet_url(document, number=3, name="sheet", *more):
@@ -144,7 +144,8 @@ def test_a_mark_is_private_until_sent_and_then_follows_its_sheet(drawn, as_):
     answer_request(drawn.draw(2).application, drawn.applicant, note="Moved.")
     for each in (first, second := latest(drawn)):
         SheetSet(each).read_all()
-    assert [((pair.new or pair.old).sheet.label, pair.result) for pair in pairs([first], [second])] == [
+    compared = pairs(Side("", [first]), Side("", [second]))
+    assert [((pair.new or pair.old).sheet.label, pair.result) for pair in compared] == [
         ("C-001", "Changed"),
         ("C-101", "The same"),
         ("C-102", "New"),
@@ -290,7 +291,7 @@ def test_a_drawing_that_is_a_picture_is_marked_up_and_stamped(ready, as_):
     )
 
 
-def test_a_new_issue_can_replace_the_old_everywhere_and_two_issues_are_questioned(drawn, as_):
+def test_a_new_issue_can_replace_the_old_everywhere_or_sheet_by_sheet(drawn, as_):
     def send_issue_two(replaces):
         with sample_drawings(2).file.open("rb") as file:
             answers = {"document": ContentFile(file.read(), "Issue 2.pdf"), "items": ["drawings"]}
@@ -298,7 +299,7 @@ def test_a_new_issue_can_replace_the_old_everywhere_and_two_issues_are_questione
         submit(
             as_("applicant"), act_url(drawn, "add_document", "drawings"), replaces=replaces, **answers, **seal
         )
-        return drawings_in(working_documents(drawn.application))
+        return working_submittal(drawn.application).drawings
 
     with transaction.atomic():
         assert [each.name for each in send_issue_two("everywhere")] == ["Issue 2.pdf"]
@@ -308,8 +309,18 @@ def test_a_new_issue_can_replace_the_old_everywhere_and_two_issues_are_questione
     assert len(both) == 2
     send_revision(drawn.application, drawn.applicant, confirmed=True, note="Issue 2")
     drawn.review()
-    with pytest.raises(NeedsConfirmation, match="both have a sheet C-"):
-        approve(drawn.application, drawn.inspector, version=drawn.version)
+    approve(drawn.application, drawn.inspector, version=drawn.version)
+    sheets = {sheet.name: sheet.on.document for sheet in submittal_of(drawn.application.plan).current}
+    assert sheets == dict.fromkeys(SETS[2], both[1]) | {"L-101": both[0]}
+
+
+def test_two_sheets_of_one_name_that_came_together_as_different_parts_are_questioned(ready):
+    for version, item in ((1, "pre_maps"), (2, "drawings")):
+        seal = {"engineer_name": "Pat", "license_number": "E-99999"}
+        SheetSet(document := sample_drawings(version)).read_all()
+        add_document(ready.application, ready.applicant, document=document, items=[item], **seal)
+    with pytest.raises(NeedsConfirmation, match="Two sheets are named C-001"):
+        approve(ready.file().pay().application, ready.inspector, version=1)
 
 
 def test_a_locked_drawing_is_named_when_it_is_uploaded(ready, as_):

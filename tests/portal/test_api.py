@@ -15,7 +15,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from permits.applications.models import Application, Contact
-from permits.plans.items import ITEMS
+from permits.plans.items import ITEMS, ON_PAPER_ONLY
 from somerset.core.accounts.models import Token
 from somerset.core.acts.office_acts import add_note
 from somerset.core.acts.wrapper import ACTS
@@ -62,7 +62,7 @@ def test_from_a_draft_to_a_permit_through_the_api_alone(api, at):
         case,
         "add_document",
         document=SimpleUploadedFile("plan.pdf", b"%PDF"),
-        items=list(ITEMS),
+        items=[key for key in ITEMS if key not in ON_PAPER_ONLY],
         engineer_name="E",
         license_number="E-1",
     )

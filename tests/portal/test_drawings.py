@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from permits.information.requests import answer_request, request_information
-from permits.plans.versions import drawings_in
+from permits.plans.submittal import submittal_of
 from permits.review.findings import open_points
 from tests.portal.people import Person
 from tests.support import text_in_pdf
@@ -14,7 +14,7 @@ from tests.support import text_in_pdf
 def test_from_a_pin_to_the_stamped_set(browser, live_server, ready, as_, inspect):
     story = ready.draw().file().pay()
     application, case = story.application, story.application.case
-    first = drawings_in(application.plan.documents.all())[0]
+    first = submittal_of(application.plan).drawings[0]
     engineer, applicant = (Person(browser, live_server.url, as_(each)) for each in ("engineer", "applicant"))
 
     engineer.open(f"/documents/{first.pk}/sheets/1/").follow("C-301")
@@ -62,7 +62,7 @@ def test_from_a_pin_to_the_stamped_set(browser, live_server, ready, as_, inspect
 @pytest.mark.django_db(transaction=True)
 def test_a_mark_and_the_view_outlast_a_change_of_tool_and_a_save(browser, live_server, ready, as_):
     application = ready.draw().file().pay().application
-    drawing = drawings_in(application.plan.documents.all())[0]
+    drawing = submittal_of(application.plan).drawings[0]
     engineer = Person(browser, live_server.url, as_("engineer"))
     page = engineer.open(f"/documents/{drawing.pk}/sheets/3/?turn=90").page
     page.locator(".sheet").press("+")

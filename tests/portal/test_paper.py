@@ -104,7 +104,7 @@ def test_the_blank_application_follows_the_page_where_staff_enter_it(as_):
     labels = [box.label for box in clerk.get("/applications/paper/").context["form"].visible_fields()]
     at = 0
     for label in labels:
-        if label != "Scan of the papers":
+        if label != "Files":
             at = paper.index(label, at)
 
 

@@ -14,6 +14,7 @@ from permits.information.paper import record_paper_answer
 from permits.information.requests import request_information
 from permits.intake.paper import receive_on_paper, record_arrival, record_paper_withdrawal
 from permits.payments.acts import record_payment
+from permits.plans.papers import Paper
 from permits.upkeep.sign_off import submit_as_built
 from somerset.core.village.models import Village
 from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
@@ -63,7 +64,7 @@ class Portal:
             self.enter(request_information, version=self.story.version, text="Send the borings.")
 
     def answer(self, today, on):
-        self.enter(record_paper_answer, received_on=on, scan=self.scan)
+        self.enter(record_paper_answer, received_on=on, papers=[Paper(self.scan, "report")])
 
     def decide(self, today, outcome, on=None):
         self.application.refresh_from_db()

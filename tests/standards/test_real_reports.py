@@ -103,7 +103,9 @@ def test_a_pond_of_stone_chambers_a_grate_and_a_culvert_is_read_whole():
     ids=["PDF", "spaces lost", "wrapped anywhere"],
 )
 def test_it_reads_the_same_however_its_rows_were_broken(saved):
-    assert imported(saved()) == imported(CHAMBERS)
+    content, (data, skipped) = saved(), imported(CHAMBERS)
+    page = "page 1" if isinstance(content, bytes) else "page 7"  # a PDF's own, and not the one printed on it
+    assert imported(content) == (data, skipped.replace("page 7", page))
 
 
 def test_no_line_can_be_added_to_a_summary_without_a_word():

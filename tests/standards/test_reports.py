@@ -8,12 +8,13 @@ import pytest
 
 from somerset.core.notices.pdf import render_pdf
 from somerset.portal.demo.story import sample_plan
-from standards.importers.hydrocad.placing import Placing, suggested_parts
+from standards.importers.hydrocad.placing import Placing
 from standards.importers.hydrocad.report import read_report
+from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.problems import PlanRefused
-from tests.support import DATA
+from tests.support import DATA, ROOT
 
-REPORT = (DATA / "hydrocad-report.txt").read_text()
+REPORT = (ROOT / "somerset/portal/demo/hydrocad-proposed.txt").read_text()
 
 
 def imported(content):

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from standards.choices import Stage
-from standards.comparison import entries
+from standards.comparison import entries, place_in_words
 from standards.importers.hydrocad.placing import Placing
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import assumptions, suggested_parts
@@ -45,7 +45,7 @@ class Command(BaseCommand):
             if options["json"]:
                 self.stdout.write(json.dumps({"file": name, **result}))
             elif "plan" in result:
-                read = [f"{' › '.join(place)}: {value}" for place, value in entries(result["plan"])]
+                read = [f"{place_in_words(place)}: {value}" for place, value in entries(result["plan"])]
                 notes = [
                     f"{kind.capitalize()}: {note}" for kind in ("assumed", "skipped") for note in result[kind]
                 ]

@@ -78,6 +78,7 @@ class Act:
     undo: Undo | None = None
     above: Callable[[Any, Mapping[str, Any]], Iterable[int]] | None = None  # higher cases, to lock first
     writes: Writes | None = None
+    staff_when: Callable[[Any], object] | None = None  # a further condition, for all but a party
 
     do_not_call_in_templates = True
 
@@ -100,6 +101,8 @@ class Act:
             return Bar.KIND
         if not life.allows(subject, self.name):
             return Bar.STATE
+        if self.staff_when and Role.APPLICANT not in roles and not self.staff_when(subject):
+            return Bar.NOT_NEEDED
         return Bar.NOT_NEEDED if self.when and not self.when(subject) else None
 
     def open_to(self, subject: Any, roles: set[Role]) -> bool:
@@ -224,6 +227,7 @@ def act(
     undo: Undo | None = None,
     above: Callable[[Any, Mapping[str, Any]], Iterable[int]] | None = None,
     writes: Writes | None = None,
+    staff_when: Callable[[Any], object] | None = None,
 ) -> Callable[[Callable[..., Any]], Act]:
     """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life
     cycle."""
@@ -246,6 +250,7 @@ def act(
             undo=undo,
             above=above,
             writes=writes,
+            staff_when=staff_when,
         )
         return ACTS[run.__name__]
 

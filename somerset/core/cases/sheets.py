@@ -145,6 +145,10 @@ class OfDocument(NamedTuple):
     document: Document
     sheet: Sheet
 
+    @property
+    def key(self) -> str:
+        return f"{self.document.pk} {self.sheet.number}"
+
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.document.pk, self.sheet.number])
 

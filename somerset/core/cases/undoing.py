@@ -34,7 +34,7 @@ def final(why: str, instead: str = "") -> Undo:
     return Undo(why_final=why, corrected_by=instead)
 
 
-WORKING_COPY = final("It changed only the applicant's own working copy, which they can change again.")
+WORKING_COPY = final("It changed only a working copy, which its owner can change again.")
 AS_SENT = final("It is what the applicant sent. They can send another in its place.")
 DECISION_STANDS = (
     "Its letter has gone out, so the decision stands. It can be changed only on review or appeal, or by an "

@@ -22,7 +22,7 @@ from somerset.core.localtime import now
 
 DOCUMENT_TYPES = (
     *("pdf", "doc", "docx", "odt", "rtf", "txt", "xls", "xlsx", "ods", "csv", "json", "eml", "msg"),
-    *("jpg", "jpeg", "png", "heic", "tif", "tiff", "dwg", "dxf", "hcp", "p8c", "mdb", "zip"),
+    *("jpg", "jpeg", "png", "heic", "tif", "tiff", "dwg", "dxf", "hcp", "inp", "p8c", "mdb", "zip"),
 )
 
 PROGRAMS = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")

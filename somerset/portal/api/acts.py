@@ -27,7 +27,7 @@ from somerset.portal.api.serializers import CaseSerializer
 
 OPENING = tuple(name for name in opening.ENDPOINTS if name in ACTS)
 # Ways of editing a draft's plan data a page at a time. The API takes it whole, through upload_plan_data.
-EDITING_AIDS = ("save_plan_page", "remove_plan_item", "say_none", "import_report")
+EDITING_AIDS = ("save_plan_page", "remove_plan_item", "say_none", "import_report", "enter_headlines")
 FORMS: dict[str, type[ActForm]] = {"upload_plan_data": PlanForm, "enter_plan_data": PlanForm}
 OFFERED = {name: act for name, act in ACTS.items() if name not in (*OPENING, *EDITING_AIDS)}
 ITEM = OpenApiParameter(

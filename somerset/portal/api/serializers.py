@@ -179,7 +179,8 @@ class ContactSerializer(OfApplication):
 
 
 class PlanDocumentSerializer(OfApplication):
-    Meta = _shows(PlanDocument, "id case version item title document name engineer_name license_number")
+    Meta = _shows(PlanDocument, "id case version item title role document name engineer_name license_number")
+    role = serializers.CharField(help_text="form, report, drawings, agreement, model or other.")
     version = serializers.IntegerField(
         source="version_id", allow_null=True, help_text="Null: the working copy."
     )

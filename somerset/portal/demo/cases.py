@@ -18,6 +18,8 @@ from permits.intake import filing, paper
 from permits.locations.acts import place_on_map, places
 from permits.meetings.acts import schedule_meeting
 from permits.payments.online import report_payment
+from permits.plans.items import FileRole
+from permits.plans.papers import Paper
 from permits.review import comments
 from permits.review.findings import open_points
 from permits.review.memorandum import write_memorandum
@@ -36,8 +38,9 @@ from somerset.core.notices.models import Notice
 from somerset.core.village.models import Village, Wording
 from somerset.portal.demo.disputes import DISPUTES
 from somerset.portal.demo.land import LOTS, load, load_sample_map, parcel, place_in
+from somerset.portal.demo.papers import sample_report, typed_file
 from somerset.portal.demo.people import make_people
-from somerset.portal.demo.plan_set import at
+from somerset.portal.demo.plan_set import at, sample_drawings
 from somerset.portal.demo.ponds import FIRST_LOT, PONDS
 from somerset.portal.demo.sites import SITES
 from somerset.portal.demo.story import People, Steps, Story, sample_file, site
@@ -191,15 +194,20 @@ def on_paper(people: People) -> Steps:
     drafts.open_with(
         paper.receive_on_paper,
         people["clerk"],
-        **site("Sample pole barn", "1877 Sample Town Line Road", "3.2", 10, "A pole barn and driveway"),
+        **site("Sample pole barn", "1877 Sample Town Line Road", "6", 10, "A pole barn and driveway"),
         **dict.fromkeys(
             ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), arrived
         ),
         applicant_name="Sample paper applicant",
         applicant_address="1877 Sample Town Line Road\nSomerset, WI 54025",
-        scan=sample_file("scanned application"),
+        papers=[
+            Paper(typed_file("Sample application form.pdf", ["A sample of a scanned form"]), FileRole.FORM),
+            Paper(sample_report(), FileRole.REPORT),
+            Paper(sample_drawings(1), FileRole.DRAWINGS),
+            Paper(sample_file("maintenance agreement"), FileRole.AGREEMENT),
+        ],
         method="cash",
-        amount=Decimal(200),
+        amount=Decimal(300),
     )
 
 

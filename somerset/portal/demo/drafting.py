@@ -17,8 +17,8 @@ FONTS = {
 
 
 class Pen:
-    def __init__(self) -> None:
-        self.strokes = [f"1 0 0 -1 0 {HEIGHT} cm 1 j"]
+    def __init__(self, size: Point = (WIDTH, HEIGHT)) -> None:
+        self.size, self.strokes = size, [f"1 0 0 -1 0 {size[1]} cm 1 j"]
 
     def line(
         self,
@@ -57,7 +57,7 @@ class Pen:
 def as_one_file(sheets: Iterable[Pen]) -> bytes:
     writer = PdfWriter()
     for sheet in sheets:
-        page = writer.add_blank_page(WIDTH, HEIGHT)
+        page = writer.add_blank_page(*sheet.size)
         page[NameObject("/Resources")] = as_pdf({"Font": FONTS})
         (strokes := ContentStream(None, writer)).set_data("\n".join(sheet.strokes).encode())
         page.replace_contents(strokes)

@@ -18,7 +18,7 @@ from permits.payments.acts import record_payment
 from permits.plans.acts import add_document
 from permits.plans.imports import upload_plan_data
 from permits.plans.items import AGREEMENT, ITEMS
-from permits.plans.versions import drawings_in
+from permits.plans.submittal import submittal_of
 from permits.review import acts as review
 from permits.review.checklist import CLAUSES
 from permits.review.comments import add_comment
@@ -155,7 +155,7 @@ class Story:
         return self
 
     def mark(self, sheet: int, shape: str, points: list[Point], text: str, **more: Any) -> Self:
-        drawing = drawings_in(self.application.versions.latest("number").documents.all())[0]
+        drawing = submittal_of(self.application.plan).drawings[-1]
         place = place_on(OfDocument(drawing, SheetSet(drawing).drawn(sheet)), shape, points)
         add_comment(self.application, self.engineer, text=text, place=place | more)
         return self

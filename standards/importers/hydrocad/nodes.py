@@ -34,6 +34,8 @@ class Node:
     inflows: dict[str, Flow] = field(default_factory=dict)  # by storm
     primary: dict[str, Flow] = field(default_factory=dict)
     is_undescribed: bool = False  # a pond that only marks a place
+    page: int = 0  # of its first summary, in a PDF
+    claim_pages: dict[str, int] = field(default_factory=dict)  # by storm
 
     @property
     def list_name(self) -> str:
@@ -90,6 +92,7 @@ class Report:
     method: dict[str, Any]
     nodes: dict[Key, Node]
     notes: Notes
+    dividers: dict[str, str] = field(default_factory=dict)  # by model, the page that announces it
 
 
 def method_of(found: list[Event | None], notes: Notes) -> dict[str, Any]:

@@ -4,9 +4,10 @@ from collections import Counter
 from copy import deepcopy
 from typing import Any
 
+from standards.comparison import entries, place_in_words, place_of
 from standards.importers.hydrocad.nodes import LISTS, Key, Node, Report
 from standards.importers.hydrocad.notes import Notes
-from standards.importers.hydrocad.suggestions import STAGE_WORDS, Part, suggested_parts  # noqa: F401  (released from here)
+from standards.importers.hydrocad.suggestions import Part
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 
@@ -19,6 +20,7 @@ class Placing:
         self.notes = Notes("", list(report.notes.skipped), list(report.notes.assumed))
         self._data = data = deepcopy(data or {"format": FORMAT})
         self._names = self._unique_names()
+        self._pages: dict[tuple[str, ...], int] = {}  # by the place of a node, a claim or a depth
         method = data.setdefault("method", {})
         rainfall = method.get("rainfall_in", {}) | report.method["rainfall_in"]
         method |= report.method | {"rainfall_in": rainfall}
@@ -31,8 +33,21 @@ class Placing:
                 self.notes.skip(f"{node}, which you left out")
             elif not self._is_point(key):
                 data.setdefault(node.list_name, []).append(self._entry(node))
+                row = {"name": self._names[key]} | ({"stage": parts[key].stage} if parts[key].stage else {})
+                self._pages[place_of({node.list_name: [row]})] = node.page
+            for storm, page in node.claim_pages.items():
+                self._pages.setdefault(place_of({"method": {"rainfall_in": {storm: 0}}}), page)
         self._claim()
         self.plan: Plan = validate_plan(data)
+
+    def pages(self) -> dict[str, tuple[str, int]]:
+        """Return each value that came from a PDF, with the page where its summary starts, by its place."""
+        found = {}
+        for place, value in entries(self.plan.as_data()):
+            pages = (self._pages.get(place[:length]) for length in range(2, len(place) + 1))
+            if page := next(filter(None, pages), None):
+                found[place_in_words(place)] = value, page
+        return found
 
     def _is_point(self, key: Key) -> bool:
         """A link with a gap stays a junction above its point, so that the point is not recomputed."""
@@ -96,5 +111,8 @@ class Placing:
                 )
             else:
                 point[part.stage.value] = node.claims
+                for storm, page in node.claim_pages.items():
+                    claim = {"name": part.point, part.stage.value: {storm: 0}}
+                    self._pages[place_of({"discharge_points": [claim]})] = page
         if points:
             self._data["discharge_points"] = list(points.values())

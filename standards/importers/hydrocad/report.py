@@ -1,9 +1,11 @@
 """A HydroCAD report or project file, read into its storms and nodes."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import IO
 
+from standards.importers.hydrocad.finding import printouts_in, told_apart
 from standards.importers.hydrocad.junctions import read_link, read_reach
 from standards.importers.hydrocad.lines import page_of
 from standards.importers.hydrocad.nodes import MOST_NODES, WAYS, Key, Node, Report, method_of
@@ -13,17 +15,32 @@ from standards.importers.hydrocad.project import is_project, read_project
 from standards.importers.hydrocad.results import FLOW, ROUTED, flow_of, inflow_acres
 from standards.importers.hydrocad.subcatchments import read_subcatchment
 from standards.importers.hydrocad.summaries import Event, Summary, summaries_in
-from standards.importers.report_text import report_text
+from standards.importers.report_text import PageText, is_pdf, pdf_pages, plain_text
 from standards.problems import refusal
 
 READERS = {"Subcatchment": read_subcatchment, "Pond": read_pond, "Link": read_link, "Reach": read_reach}
 
 
 def read_report(file: IO[bytes]) -> Report:
-    text = report_text(file)
-    if is_project(text):
-        return read_project(text)
-    summaries, notes = summaries_in(text), Notes()
+    if is_pdf(file):
+        return read_pages(pdf_pages(file)[0])
+    text = plain_text(file)
+    return read_project(text) if is_project(text) else _report(summaries_in({0: text}), {})
+
+
+def read_pages(pages: Sequence[PageText]) -> Report:
+    """Read the models in a PDF, and pass over whatever else it holds."""
+    if "" in pages and not any(text and text.strip() for text in pages):
+        raise refusal(
+            "The PDF has no text, so it is probably a scan. Print the report to PDF straight from HydroCAD."
+        )
+    printouts = printouts_in(pages)
+    own = {number: text for printout in printouts for number, text in printout.pages.items()}
+    return _report(*told_apart(summaries_in(own), printouts))
+
+
+def _report(summaries: list[Summary], dividers: dict[str, str]) -> Report:
+    notes = Notes()
     if not summaries:
         raise refusal(
             'No "Summary for Subcatchment" or "Summary for Pond" was found. Either this is not a HydroCAD '
@@ -42,14 +59,17 @@ def read_report(file: IO[bytes]) -> Report:
         raise refusal(f"The report has more than {MOST_NODES:,} nodes.")
     method = method_of([each.event for each in summaries], notes)
     return Report(
-        method, {key: _node(key, list(storms.values()), notes) for key, storms in by_node.items()}, notes
+        method,
+        {key: _node(key, list(storms.values()), notes) for key, storms in by_node.items()},
+        notes,
+        dividers,
     )
 
 
 def _node(key: Key, summaries: list[Summary], of_the_report: Notes) -> Node:
     """Every storm's summary is read, since a tailwater or an added line may be in only one."""
     first = summaries[0]
-    node = Node(key, first.kind, first.name, {}, acres=inflow_acres(first.lines))
+    node = Node(key, first.kind, first.name, {}, acres=inflow_acres(first.lines), page=first.page)
     node.is_undescribed = first.kind == "Pond" and any("Not Described" in line for line in first.lines)
     notes, reader = Notes().on(str(node)), read_link if node.is_undescribed else READERS[first.kind]
     node.data = reader(first.lines, notes)
@@ -90,6 +110,7 @@ def _flows(node: Node, summary: Summary, notes: Notes) -> None:
     if not flows:
         notes.skip("its results, which could not be read")
     elif summary.event and (storm := summary.event.years):
+        node.claim_pages[storm] = summary.page
         surface = [flows[way] for way in WAYS if way in flows]
         node.claims[storm] = {
             "peak_cfs": sum(flow.peak_cfs for flow in surface),

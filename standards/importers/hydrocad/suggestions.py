@@ -46,7 +46,7 @@ def suggested_parts(report: Report) -> dict[Key, Part]:
     for project, nodes in models_of(report).items():
         routes, _, unexplained = proposed.get(project, Proposal({}, [], []))
         printed = {node.key: node.routes["primary"] for node in nodes if "primary" in node.routes}
-        stages = _stages(project, nodes, routes | printed)
+        stages = _stages(project, nodes, routes | printed, report.dividers.get(project, ""))
         for node in nodes:
             discharges = not node.claims or any(claim["peak_cfs"] for claim in node.claims.values())
             is_last = not node.routes and node.key not in routes
@@ -75,20 +75,21 @@ def assumptions(report: Report, parts: dict[Key, Part]) -> Iterator[str]:
         yield f"{report.nodes[key]}: {doubt}, so check what drains to it"
 
 
-def _named(text: str) -> Stage | None:
+def stage_named_in(text: str) -> Stage | None:
     found = [stage for stage, words in STAGE_WORDS.items() if re.search(words, text, re.I)]
     return found[0] if len(found) == 1 else None
 
 
-def _stages(project: str, nodes: list[Node], routes: dict[Key, Key]) -> dict[Key, Stage | None]:
+def _stages(project: str, nodes: list[Node], routes: dict[Key, Key], divider: str) -> dict[Key, Stage | None]:
     """A node's stage is its model's. Where the model's name does not say, all its land must agree, or else
-    it holds whole networks of each stage. One node named "Existing" says nothing."""
+    it holds whole networks of each stage. One node named "Existing" says nothing. Failing those, the page
+    that announces it may say."""
     said: dict[Key, set[Stage | None]] = defaultdict(set)
     for node in nodes:
         if node.kind == "Subcatchment":
-            said[_end_of(node.key, routes)].add(_named(node.name))
-    if _named(project) or not all(each in ({Stage.PRE}, {Stage.POST}) for each in said.values()):
-        return {node.key: _named(project) for node in nodes}
+            said[_end_of(node.key, routes)].add(stage_named_in(node.name))
+    if stage_named_in(project) or not all(each in ({Stage.PRE}, {Stage.POST}) for each in said.values()):
+        return {node.key: stage_named_in(project) or stage_named_in(divider) for node in nodes}
     return {node.key: next(iter(said[_end_of(node.key, routes)]), None) for node in nodes}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -61,6 +62,7 @@ class Summary:
     name: str
     event: Event | None
     lines: list[str] = field(default_factory=list)
+    page: int = field(default=0, compare=False)  # of a PDF
 
 
 class _Headers:
@@ -115,9 +117,11 @@ class _Headers:
         return self._own_lines.get(at, project), event
 
 
-def summaries_in(text: str) -> list[Summary]:
-    tidied = (tidy(each) for each in text.splitlines())
-    lines = [f"{line[:LONGEST_LINE]}…" if len(line) > LONGEST_LINE else line for line in tidied if line]
+def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
+    """`pages` are by their numbers in a PDF. Plain text is page 0, and goes by the numbers printed in it."""
+    tidied = [(number, tidy(line)) for number, text in pages.items() for line in text.splitlines()]
+    numbers = [number for number, line in tidied if line]
+    lines = [f"{line[:LONGEST_LINE]}…" if len(line) > LONGEST_LINE else line for _, line in tidied if line]
     headers = _Headers(lines)
     found: list[Summary] = []
     kept: list[str] = []
@@ -131,7 +135,14 @@ def summaries_in(text: str) -> list[Summary]:
             project = named or project
         elif heading := HEADING.fullmatch(line):
             found.append(
-                Summary(project, heading[1].capitalize(), heading[2], heading[3] or heading[2], event)
+                Summary(
+                    project,
+                    heading[1].capitalize(),
+                    heading[2],
+                    heading[3] or heading[2],
+                    event,
+                    page=numbers[at],
+                )
             )
             kept = found[-1].lines
         elif FURNITURE.match(line):
@@ -140,5 +151,5 @@ def summaries_in(text: str) -> list[Summary]:
         elif OTHER_SECTION.match(line) and (starts_a_page or line in titles or "for" in line.split()[1:2]):
             kept = []
         elif at not in headers.project_lines and line != project:
-            kept.append(Line.on(page, line))
+            kept.append(Line.on(numbers[at] or page, line))
     return found

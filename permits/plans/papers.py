@@ -1,0 +1,103 @@
+"""Putting files that came on paper or by e-mail into the plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Q, QuerySet
+
+from permits.applications.models import Application
+from permits.plans.items import ITEMS, ROLES_OF, WHOLE_PLAN, FileRole
+from permits.plans.models import PlanDocument, PlanVersion
+from permits.plans.versions import read_files_ahead
+from somerset.core.cases.models import Document
+from somerset.core.cases.record import Step
+
+ROLES_IN_WORDS = {
+    **{role.value: str(role.label) for role in FileRole},
+    WHOLE_PLAN: "Report and drawings, in one file",
+}
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A file, with what staff have confirmed about it."""
+
+    document: Document
+    role: str  # a key of ROLES_OF
+    replaces: Document | None = None  # altogether, in that role
+    replaces_sheets: Mapping[str, str] = field(default_factory=dict)  # as on PlanDocument
+
+    def __str__(self) -> str:
+        in_place_of = f", in place of {self.replaces}" if self.replaces else ""
+        return f"{self.document}: {ROLES_IN_WORDS[self.role].lower()}{in_place_of}."
+
+
+def parts_among(papers: Sequence[Paper]) -> set[str]:
+    """Return the parts of an application (15-8-8(b)(2)) that these files hold."""
+    return {role.part for paper in papers for role in ROLES_OF[paper.role]} - {""}
+
+
+def rows_from(version: PlanVersion) -> QuerySet[PlanDocument]:
+    """Return the rows of this version and of all that is built on it, the working copy included."""
+    return version.application.plan_documents.filter(Q(version=None) | Q(version__number__gte=version.number))
+
+
+def holders_from(version: PlanVersion) -> list[PlanVersion | None]:
+    """Return this version, each later one, and None for the working copy."""
+    return [*version.application.versions.filter(number__gte=version.number).defer("data"), None]
+
+
+def add_papers(step: Step, application: Application, version: PlanVersion, papers: Sequence[Paper]) -> None:
+    """Add files that came with this version. The applicant's working copy gets them too, or their next
+    revision would bring back what these replace."""
+    for paper in papers:
+        step.attach(paper.document, ROLES_IN_WORDS[paper.role])
+        for holder in holders_from(version):
+            _add(application, holder, version, paper)
+    read_files_ahead(version)
+
+
+def _add(application: Application, holder: PlanVersion | None, version: PlanVersion, paper: Paper) -> None:
+    rows = application.plan_documents.filter(version=holder)
+    for role in ROLES_OF[paper.role]:
+        replaced = rows.filter(document=paper.replaces, item__in=role.items)
+        # It answers for whatever the file that it replaces did.
+        items = list(replaced.values_list("item", flat=True)) or [role.value]
+        replaced.delete()
+        for item in items:
+            details = {"came_with": version, "replaces_sheets": dict(paper.replaces_sheets)}
+            rows.get_or_create(
+                application=application, version=holder, item=item, document=paper.document, defaults=details
+            )
+
+
+def listed_papers(papers: Sequence[Paper]) -> str:
+    """Return a line for each file, to follow an event's first line."""
+    return "".join(f"\n{paper}" for paper in papers)
+
+
+def take_out_struck_papers(step: Step, application: Application) -> None:
+    """Take the files of an entry that was struck out of the versions that have copied them since."""
+    assert step.struck is not None
+    files = [pk for event in step.struck.events.all() for pk in event.data.get("documents", {})]
+    application.plan_documents.filter(document__in=files).delete()
+
+
+def unchecked_reports(version: PlanVersion) -> list[Document]:
+    """Return the reports and models that came on paper after the version's plan data was last given, so
+    that its findings may be about figures that the plan no longer claims."""
+    if version.data is None:
+        return []
+    versions = version.application.versions.filter(number__lte=version.number)
+    entered = versions.filter(occasion=PlanVersion.Occasion.ENTERED).defer("data").last()
+    rows = version.documents.filter(
+        came_with__on_paper=True, came_with__number__gt=entered.number if entered else 0
+    ).select_related("document", "came_with")
+    found = (
+        row.document
+        for row in rows
+        if ITEMS[row.item].role in (FileRole.REPORT, FileRole.MODEL)
+        and row.came_with
+        and row.came_with.data == version.data
+    )
+    return list(dict.fromkeys(found))

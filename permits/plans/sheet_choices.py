@@ -1,0 +1,74 @@
+"""Staff's word on which sheets are stamped, asked wherever a plan is approved."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from django import forms
+
+from permits.plans.items import FileRole
+from permits.plans.models import PlanVersion
+from permits.plans.papers import rows_from
+from permits.plans.submittal import PlanSheet, Submittal, submittal_of
+from somerset.core.cases.forms import ActForm
+from somerset.core.cases.sheets import SheetSet, why_unreadable
+from somerset.core.forms import set_choices, ticks
+from somerset.core.pages import Refused
+
+
+class SheetsForm(ActForm):
+    """Shows the sheets that will be stamped. With nothing ticked, they are stamped as shown."""
+
+    leave_out = ticks("Sheets to leave out of the approved set", required=False)
+    put_in = ticks("Replaced or left-out sheets to stamp all the same", required=False)
+
+    def version_to_stamp(self) -> PlanVersion:
+        return self.subject.plan
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.submittal = submittal_of(self.version_to_stamp())
+        self.sheets_job = self.submittal.reading()  # which never holds up a decision
+        for name, sheets in (("leave_out", self.submittal.current), ("put_in", self.submittal.set_aside)):
+            set_choices(self, name, [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in sheets])
+
+    def current_sheets(self) -> list[tuple[PlanSheet, Any]]:
+        return list(zip(self.submittal.current, self["leave_out"], strict=True))
+
+    def sheets_set_aside(self) -> list[tuple[PlanSheet, Any]]:
+        return list(zip(self.submittal.set_aside, self["put_in"], strict=True))
+
+    def sheet_cautions(self) -> list[str]:
+        return list(_cautions(self.submittal))
+
+    def plain_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in ("leave_out", "put_in")]
+
+
+def _cautions(submittal: Submittal) -> Iterator[str]:
+    for file in submittal.with_role(FileRole.DRAWINGS):
+        if not file.document.has_sheets or why_unreadable(file.document):
+            yield f"{file.document} cannot be stamped. {SheetSet(file.document).problem}"
+    for file in submittal.with_role(FileRole.OTHER):
+        is_drawn = any(sheet.is_large for sheet in SheetSet(file.document).sheets())
+        if is_drawn and file.document not in submittal.drawings and not file.document.is_picture:
+            yield f"{file.document} looks like drawings, but as other information it is not stamped."
+    unnamed = [sheet for sheet in submittal.current if not sheet.name and sheet.on.sheet.is_read]
+    if unnamed and len({sheet.file.row.came_with_id for sheet in submittal.current}) > 1:
+        yield "Some sheets have no name that the portal can read. Check that no earlier issue is among them."
+
+
+def save_sheet_choices(version: PlanVersion, leave_out: Collection[str], put_in: Collection[str]) -> str:
+    """Keep the choices, for this version and those built on it. Return them as lines for an event."""
+    submittal, lines = submittal_of(version), []
+    for keys, stamp in ((leave_out, False), (put_in, True)):
+        for key in keys:
+            if (sheet := submittal.sheet(key)) is None:
+                raise Refused("The plan's files changed while you were working. Look at the sheets again.")
+            choice = {str(sheet.on.sheet.number): {"stamp": stamp, "rival": sheet.rival}}
+            for row in rows_from(version).filter(document=sheet.on.document):
+                row.sheet_choices |= choice
+                row.save(update_fields=["sheet_choices"])
+            lines.append(
+                f"\n{'Put in' if stamp else 'Left out of'} the set: {sheet}, in {sheet.on.document}."
+            )
+    return "".join(lines)

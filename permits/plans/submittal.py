@@ -1,0 +1,214 @@
+"""A submittal: the files of one plan version or of the working copy, and which of their sheets are current.
+The viewer, the marks, the comparison and the stamp all read the drawings from here."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from drawings.names import key_of
+from permits.applications.models import Application
+from permits.plans.items import ITEMS, FileRole
+from permits.plans.models import PlanDocument, PlanVersion
+from somerset.core.cases.forms import digest_of
+from somerset.core.cases.models import Document
+from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
+from somerset.core.jobs.models import Job
+
+MOST_OF_ONE_NAME = 2  # in one file. More is a job number that was taken for the sheet's name
+
+
+@dataclass
+class PlanFile:
+    """One file of a submittal, with every item that it stands for."""
+
+    row: PlanDocument
+    items: set[str] = field(default_factory=set)
+
+    @property
+    def document(self) -> Document:
+        return self.row.document
+
+    @property
+    def roles(self) -> list[FileRole]:
+        held = {ITEMS[item].role for item in self.items}
+        return [role for role in FileRole if role in held]
+
+    @property
+    def roles_in_words(self) -> str:
+        return " and ".join(str(role.label) for role in self.roles).capitalize()
+
+    @property
+    def arrival(self) -> str:
+        came_with = self.row.came_with
+        return f"came with version {came_with.number}" if came_with else "new"
+
+    def stands_beside(self, other: "PlanFile") -> bool:
+        """Say whether the two came together as different parts of the plan, so that neither is the later."""
+        return self.row.came_with_id == other.row.came_with_id and not self.items & other.items
+
+
+@dataclass(eq=False)
+class PlanSheet:
+    """One page of a file of drawings."""
+
+    file: PlanFile
+    on: OfDocument
+    name: str  # its own, or that of the sheet that staff said it replaces
+    is_text: bool = False  # a page of a report or a cover letter, bound in with the drawings
+    replaced_by: "PlanSheet | None" = None
+
+    def __str__(self) -> str:
+        sheet = self.on.sheet
+        return f"{self.name} (sheet {sheet.number})" if self.name and not sheet.called else str(sheet)
+
+    @property
+    def latest(self) -> "PlanSheet":
+        return self.replaced_by.latest if self.replaced_by else self
+
+    @property
+    def rival(self) -> str:
+        """Return the key of the sheet that now stands in its place, if one does."""
+        return self.latest.on.key if self.replaced_by else ""
+
+    @property
+    def choice(self) -> bool | None:
+        """Return staff's word on whether it is stamped. That lapses when a newer issue of it arrives."""
+        chosen = self.file.row.sheet_choices.get(str(self.on.sheet.number))
+        return chosen["stamp"] if chosen and chosen["rival"] == self.rival else None
+
+    @property
+    def is_current(self) -> bool:
+        return not (self.replaced_by or self.is_text) if self.choice is None else self.choice
+
+    @property
+    def why_not_current(self) -> str:
+        if self.replaced_by:
+            return f"It was replaced by {self.latest}, in {self.latest.on.document}."
+        return "Staff left it out." if self.choice is False else "It is a page of text among the drawings."
+
+
+class Submittal:
+    def __init__(self, rows: Iterable[PlanDocument]) -> None:
+        """`rows` are in the order in which their files arrived."""
+        files: dict[int, PlanFile] = {}
+        for row in rows:
+            files.setdefault(row.document_id, PlanFile(row)).items.add(row.item)
+        self.files = list(files.values())
+
+    def with_role(self, *roles: FileRole) -> list[PlanFile]:
+        return [file for file in self.files if set(roles) & set(file.roles)]
+
+    @cached_property
+    def _drawn(self) -> list[PlanFile]:
+        return [file for file in self.with_role(FileRole.DRAWINGS) if file.document.has_sheets]
+
+    @property
+    def drawings(self) -> list[Document]:
+        return [file.document for file in self._drawn]
+
+    @property
+    def markable(self) -> list[Document]:
+        """Return the files on which the Village Engineer can put a comment."""
+        files = self.with_role(FileRole.DRAWINGS, FileRole.REPORT, FileRole.MODEL, FileRole.OTHER)
+        return [file.document for file in files if file.document.has_sheets]
+
+    @property
+    def digest(self) -> str:
+        """Return a fingerprint of all that decides which sheets are current, without opening a file."""
+        return digest_of(
+            [(file.document.pk, file.row.replaces_sheets, file.row.sheet_choices) for file in self._drawn]
+        )
+
+    def reading(self) -> Job | None:
+        """Have the sheets' names read. Return the job to wait for, if that takes long."""
+        jobs = [SheetSet(document).reading() for document in self.drawings]
+        return next(filter(None, jobs), None)
+
+    @cached_property
+    def sheets(self) -> list[PlanSheet]:
+        """Return every sheet of the drawings, each new issue right after the one that it replaces. It is
+        whole only once `reading` has nothing left to do."""
+        places: list[list[PlanSheet]] = []
+        for file in self._drawn:
+            for sheet in _sheets_of(file):
+                is_placeable = sheet.name or file.row.replaces_sheets
+                earlier = [place for place in places if _replaces(sheet, place)] if is_placeable else []
+                for place in earlier:
+                    place[-1].replaced_by = sheet
+                    sheet.name = sheet.name or place[-1].name
+                if earlier:
+                    earlier[0].append(sheet)
+                else:
+                    places.append([sheet])
+        return [sheet for place in places for sheet in place]
+
+    @property
+    def current(self) -> list[PlanSheet]:
+        return [sheet for sheet in self.sheets if sheet.is_current]
+
+    @property
+    def set_aside(self) -> list[PlanSheet]:
+        return [sheet for sheet in self.sheets if not sheet.is_current]
+
+    @cached_property
+    def pages(self) -> list[OfDocument]:
+        """Return what a comment can stand on: any page of a markable file that has not been replaced."""
+        return [page for page in sheets_in(self.markable) if not self.is_replaced(page.key)]
+
+    @cached_property
+    def _by_key(self) -> dict[str, PlanSheet]:
+        return {sheet.on.key: sheet for sheet in self.sheets}
+
+    def is_replaced(self, key: str) -> bool:
+        sheet = self.sheet(key)
+        return bool(sheet and sheet.replaced_by and not sheet.is_current)
+
+    def sheet(self, key: str) -> PlanSheet | None:
+        return self._by_key.get(key)
+
+
+def _sheets_of(file: PlanFile) -> list[PlanSheet]:
+    pages = sheets_in([file.document])
+    uses = Counter(key_of(page.sheet.called) for page in pages)
+    has_large = any(page.sheet.is_large for page in pages)
+    return [
+        PlanSheet(
+            file,
+            page,
+            name=page.sheet.called if uses[key_of(page.sheet.called)] <= MOST_OF_ONE_NAME else "",
+            is_text=has_large and not (page.sheet.is_large or page.sheet.called or page.sheet.problem),
+        )
+        for page in pages
+    ]
+
+
+def _replaces(new: PlanSheet, issues: list[PlanSheet]) -> bool:
+    """Say whether it is the next of these issues of one sheet."""
+    old = issues[-1]
+    if old.replaced_by or new.on.sheet.problem:
+        return False
+    if new.file.row.replaces_sheets.get(str(new.on.sheet.number)) in (issue.on.key for issue in issues):
+        return True
+    if not new.name or key_of(new.name) != key_of(old.name):
+        return False
+    if new.file is old.file:
+        return new.on.sheet.title == old.on.sheet.title
+    return not new.file.stands_beside(old.file)
+
+
+def submittal_of(version: PlanVersion | None) -> Submittal:
+    return Submittal(version.documents.in_order_of_arrival() if version else ())
+
+
+def working_submittal(application: Application) -> Submittal:
+    return Submittal(application.plan_documents.filter(version=None).in_order_of_arrival())
+
+
+def versions_before(version: PlanVersion) -> QuerySet[PlanVersion]:
+    """Return the earlier versions, without any modification that was not adopted."""
+    earlier = version.application.versions.filter(number__lt=version.number)
+    is_modification = Q(occasion=PlanVersion.Occasion.MODIFICATION) | Q(modification__isnull=False)
+    return earlier.filter(~is_modification | Q(modification__outcome__in=("accepted", "approved")))

@@ -1,0 +1,58 @@
+"""The plan data that a person is working on. The applicant and the Village each have a copy of their own,
+and neither counts until it becomes a plan version."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from permits.applications.life import PENDING
+from permits.applications.models import Application
+from permits.plans.models import EnteredData
+from somerset.core.accounts.models import Role
+from somerset.core.cases.record import Step
+from standards.plan import Plan
+
+Data = dict[str, Any]
+REVIEWERS = (Role.ENGINEER, Role.INSPECTOR)
+EDITORS = (Role.APPLICANT, *REVIEWERS)
+
+
+def is_under_review(application: Application) -> bool:
+    """Say whether the latest version still awaits the Village's word."""
+    if application.state in PENDING:
+        return True
+    modified = application.modified_plans
+    return bool(modified) and modified[-1].modification.outcome in modified[-1].modification.OPEN
+
+
+def unrecorded_data(application: Application) -> Data | None:
+    """Return what staff have entered since the latest figures, if that is any different."""
+    entered, plan = EnteredData.objects.filter(application=application).first(), application.plan
+    if entered is None or plan is None or entered.started_from != plan.digest:
+        return None
+    return None if entered.data == plan.data else entered.data
+
+
+def working_data(application: Application, roles: Collection[str]) -> Data | None:
+    if Role.APPLICANT in roles:
+        return application.working_data
+    return unrecorded_data(application) or (application.plan.data if application.plan else None)
+
+
+def data_of(step: Step, application: Application) -> Data | None:
+    """Return the copy that the step's actor works on."""
+    return working_data(application, step.case.roles_of(step.by))
+
+
+def save_working_data(step: Step, application: Application, plan: Plan) -> None:
+    if step.by_party:
+        application.working_data = plan.as_data()
+        application.save(update_fields=["working_data"])
+        return
+    entered = {"data": plan.as_data(), "started_from": application.versions.latest("number").digest}
+    EnteredData.objects.update_or_create(application=application, defaults=entered)
+
+
+def note_source(application: Application, sha256: str, pages: Mapping[str, tuple[str, int]]) -> None:
+    """Keep the page of a file from which each figure was read."""
+    if pages:
+        application.figure_sources.create(sha256=sha256, pages=dict(pages))

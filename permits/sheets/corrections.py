@@ -1,0 +1,187 @@
+"""Putting right what a plan's files are, and which of their sheets are stamped."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from django import forms
+
+from permits.applications.models import KIND, Application, State
+from permits.information.paper import version_to_build_on
+from permits.plans.items import ROLES_OF, FileRole
+from permits.plans.models import PlanVersion
+from permits.plans.paper_forms import PapersForm
+from permits.plans.papers import ROLES_IN_WORDS, Paper, add_papers, holders_from, listed_papers
+from permits.plans.sheet_choices import SheetsForm, save_sheet_choices
+from permits.plans.submittal import PlanFile, Submittal, submittal_of
+from permits.plans.versions import read_files_ahead
+from permits.sheets.approved import approval_of, current_set, plan_in_force
+from somerset.core.accounts.models import COUNTER, Role
+from somerset.core.acts.wrapper import act
+from somerset.core.cases.record import Step
+from somerset.core.cases.undoing import corrected
+from somerset.core.clocks.duties import duty
+from somerset.core.clocks.reconciling import Due, derives
+from somerset.core.forms import ProseField
+from somerset.core.pages import Refused
+from somerset.core.records import duplicate
+
+CITES = "15-8-8(c)(7)"
+OUT = "out"
+CHECK_SET = duty(
+    "approved_set",
+    "Check the approved set, which may have been stamped from the wrong sheets",
+    "15-8-8(d)(13)",
+    owed_by=Role.INSPECTOR,
+    act="choose_sheets",
+    days=5,
+    business=True,
+    target=True,
+)
+
+
+@derives(KIND, CHECK_SET)
+def duty_to_check_the_set(application: Application) -> Iterator[Due]:
+    approved, permit = current_set(application), application.permit
+    may_be_built_from = application.state == State.APPROVED or (permit and permit.is_open)
+    if approved and approved.in_doubt and may_be_built_from:
+        yield Due(CHECK_SET, "the portal was upgraded")
+
+
+class ChooseSheetsForm(SheetsForm):
+    template = "sheets/choose.html"
+    button = "These are the sheets"
+
+    def version_to_stamp(self) -> PlanVersion:
+        return plan_in_force(self.subject)
+
+    def stamped_set(self) -> Any:
+        return current_set(self.subject)
+
+
+def _has_drawings_or_a_set(application: Application) -> bool:
+    return bool(current_set(application) or submittal_of(plan_in_force(application)).drawings)
+
+
+@act(
+    "Choose the sheets to stamp",
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites="15-8-8(d)(13)",
+    form=ChooseSheetsForm,
+    when=_has_drawings_or_a_set,
+    place="",
+    undo=corrected("choose_sheets"),
+)
+def choose_sheets(
+    step: Step, application: Application, *, leave_out: Collection[str] = (), put_in: Collection[str] = ()
+) -> None:
+    """If the plan is already approved and the sheets differ, a new set is stamped and the permittee is told.
+    The code on the earlier set then says not to build from it."""
+    version, approved = plan_in_force(application), current_set(application)
+    if not (leave_out or put_in or (approved and approved.in_doubt)):
+        raise Refused("Nothing was changed. Tick a sheet, or cancel.")
+    choices = save_sheet_choices(version, leave_out, put_in)
+    application.approved_sets.filter(pk=approved.pk if approved else 0).update(in_doubt=False)
+    step.record(f"The sheets of plan version {version.number} were checked.{choices}")
+
+
+def _role_of(file: PlanFile | None) -> str:
+    """Return the answer that stands for the file's roles. Drawings and a report outweigh the others."""
+    if file is None:
+        return OUT
+    held = set(file.roles)
+    answers = [answer for answer, roles in ROLES_OF.items() if set(roles) <= held]
+    return max(answers, key=lambda answer: (len(ROLES_OF[answer]), FileRole.DRAWINGS in ROLES_OF[answer]))
+
+
+def _files_up_to(version: PlanVersion) -> list[PlanFile]:
+    """Return every file that this version or an earlier one has had."""
+    rows = version.application.plan_documents.filter(version__number__lte=version.number)
+    return Submittal(rows.in_order_of_arrival()).files
+
+
+def _version_to_correct(application: Application) -> PlanVersion:
+    approval = approval_of(application)
+    return approval.version if approval and not application.permit else version_to_build_on(application)
+
+
+class CorrectFilesForm(PapersForm):
+    button = "Save the correction"
+    reason = ProseField("Why is it corrected?", rows=2)
+
+    def builds_on(self) -> PlanVersion:
+        return _version_to_correct(self.subject)
+
+    def prepare(self) -> None:
+        version = self.builds_on()
+        self.about = f"{version}, which arrived on {version.received_on:%B %-d, %Y}."
+        self.held = {file.document: file for file in submittal_of(version).files}
+        self.listed = {f"role_{file.document.pk}": file for file in _files_up_to(version)}
+        choices = [*ROLES_IN_WORDS.items(), (OUT, "Not part of this version")]
+        for name, file in self.listed.items():
+            self.fields[name] = forms.ChoiceField(
+                label=f"{file.document} ({file.arrival})",
+                choices=choices,
+                initial=_role_of(self.held.get(file.document)),
+            )
+        self.order_fields([*self.listed, "reason"])
+        self.fields["scan"].label = "Files that came with it, and were left out"
+        if not (version.on_paper or self.subject.on_paper):
+            self.fields["scan"].help_text += " Anything that came later is an answer or a revision instead."
+        super().prepare()
+
+    def clean(self) -> dict[str, Any]:
+        answers = {name: self.cleaned_data.pop(name, "") for name in self.listed}
+        relabeled = {
+            self.listed[name].document.pk: role
+            for name, role in answers.items()
+            if role and role != self.fields[name].initial
+        }
+        return super().clean() | {"relabeled": relabeled}
+
+
+@act(
+    "Correct the plan's files",
+    by=(*COUNTER, Role.ENGINEER),
+    cites=CITES,
+    form=CorrectFilesForm,
+    place="",
+    undo=corrected("correct_files"),
+)
+def correct_files(
+    step: Step,
+    application: Application,
+    *,
+    reason: str,
+    relabeled: Mapping[int, str] | None = None,
+    papers: Sequence[Paper] = (),
+) -> None:
+    """Use this when a file was given the wrong role, or was never scanned. It makes no new version and moves
+    no deadline. If it changes an approved plan's drawings, a new set is stamped."""
+    version, lines = _version_to_correct(application), []
+    before, files = submittal_of(version).digest, {file.document.pk: file for file in _files_up_to(version)}
+    for pk, role in (relabeled or {}).items():
+        _relabel(version, files[pk], role)
+        words = ROLES_IN_WORDS[role].lower() if role != OUT else "not part of this version"
+        lines.append(f"\n{files[pk].document}: {words}.")
+    if not (lines or papers):
+        raise Refused("Nothing was changed.")
+    add_papers(step, application, version, papers)
+    approval = approval_of(application)
+    if approval and approval.version == version and submittal_of(version).digest != before:
+        step.effects.append("This changes which drawings are approved, so a new set will be stamped.")
+    changes = "".join(lines) + listed_papers(papers)
+    step.record(f"The files of plan version {version.number} were corrected.{changes}\n{reason}")
+    read_files_ahead(version)
+
+
+def _relabel(version: PlanVersion, file: PlanFile, role: str) -> None:
+    """Give a file this role, in the version and in whatever was built on it and still has the file."""
+    roles, rows = ROLES_OF.get(role, ()), version.application.plan_documents.filter(document=file.document)
+    was_out = not rows.filter(version=version).exists()
+    for holder in holders_from(version):
+        own = list(rows.filter(version=holder))
+        if not (own or was_out):
+            continue
+        for missing in set(roles) - {row.role for row in own}:
+            duplicate(own[0] if own else file.row, version=holder, item=missing.value)
+        rows.filter(pk__in=[row.pk for row in own if row.role not in roles]).delete()

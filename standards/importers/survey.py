@@ -1,0 +1,111 @@
+"""All that can be read from an engineer's report. The functions that open one return plain JSON, so that
+they can run in a process of their own."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from standards.findings import listed
+from standards.importers.headlines import LikelyPage, Proposed, likely_pages, proposed_figures
+from standards.importers.hydrocad.finding import printouts_in
+from standards.importers.hydrocad.nodes import Node, Report
+from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.report import read_pages, read_report
+from standards.importers.report_text import PageText, pdf_pages, refuse_if_too_long
+from standards.problems import PlanRefused
+
+MOST_RANGES_NAMED = 4
+
+
+@dataclass
+class Survey:
+    page_count: int = 0
+    scanned: list[int] = field(default_factory=list)  # the pages that have no text
+    is_scan: bool = False
+    model_pages: list[int] = field(default_factory=list)
+    model: str = ""  # a HydroCAD model, as JSON
+    problem: str = ""  # why there is no model to import
+    likely: list[LikelyPage] = field(default_factory=list)
+    proposed: list[Proposed] = field(default_factory=list)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        return TypeAdapter(cls).validate_python(data)
+
+    @property
+    def report(self) -> Report:
+        data = json.loads(self.model, object_hook=lambda item: Decimal(item["$"]) if "$" in item else item)
+        nodes = TypeAdapter(list[Node]).validate_python(data["nodes"])
+        return Report(
+            data["method"], {node.key: node for node in nodes}, Notes(**data["notes"]), data["dividers"]
+        )
+
+    @property
+    def model_pages_in_words(self) -> str:
+        return pages_in_words(self.model_pages)
+
+    @property
+    def likely_in_words(self) -> str:
+        return pages_in_words(sorted({found.page for found in self.likely}))
+
+    @property
+    def scanned_in_words(self) -> str:
+        return pages_in_words(self.scanned)
+
+
+def pages_in_words(pages: Sequence[int]) -> str:
+    """Return such as "pages 41 to 118"."""
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
+    if len(runs) > MOST_RANGES_NAMED:
+        return f"{len(pages)} pages from {pages[0]} to {pages[-1]}"
+    ranges = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"page{'s' * (len(pages) > 1)} {listed(ranges)}" if pages else ""
+
+
+def _as_json(report: Report) -> str:
+    nodes = [asdict(node) for node in report.nodes.values()]
+    data = {
+        "method": report.method,
+        "nodes": nodes,
+        "notes": asdict(report.notes),
+        "dividers": report.dividers,
+    }
+    return json.dumps(data, default=lambda number: {"$": str(number)})  # a Decimal must not become a float
+
+
+def some_pages(source: Path, start: int, most: int) -> dict[str, Any]:
+    try:
+        texts, count = pdf_pages(source, start, most)
+    except PlanRefused as refusal:
+        return {"problem": str(refusal)}
+    return {"texts": texts, "count": count}
+
+
+def survey_pages(pages: Sequence[PageText]) -> dict[str, Any]:
+    found = Survey(
+        page_count=len(pages),
+        scanned=[number for number, text in enumerate(pages, 1) if text is not None and not text.strip()],
+    )
+    found.is_scan = bool(found.scanned) and not any(text and text.strip() for text in pages)
+    try:
+        refuse_if_too_long(sum(len(text or "") for text in pages))
+        found.likely, found.proposed = likely_pages(pages), proposed_figures(pages)
+        found.model_pages = [page for printout in printouts_in(pages) for page in printout.pages]
+        found.model = _as_json(read_pages(pages))
+    except PlanRefused as refusal:
+        found.problem = str(refusal)
+    return asdict(found)
+
+
+def survey_text(source: Path) -> dict[str, Any]:
+    try:
+        with source.open("rb") as file:
+            return asdict(Survey(model=_as_json(read_report(file))))
+    except PlanRefused as refusal:
+        return asdict(Survey(problem=str(refusal)))
