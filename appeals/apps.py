@@ -17,6 +17,8 @@ class AppealsConfig(AppConfig):
             "exhibits",
             "duties",
             "linking",
+            "figures",
+            "upgrading",
             "kind",
         ):
             import_module(f"appeals.{module}")  # which registers its acts

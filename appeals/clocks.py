@@ -104,6 +104,15 @@ CARRY_OUT = duty(
     days=10,
     target=True,
 )
+CHECK_FIGURE = duty(
+    "check_figure",
+    "Check the variance's figure against the minutes, and confirm or correct it",
+    "15-8-14(b)",
+    owed_by=Role.COMMISSION,
+    act="check_figure",
+    days=10,
+    target=True,
+)
 EXTENDABLE = (REVIEW, HEAR, DECIDE)
 
 

@@ -5,13 +5,13 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from django import forms
+from django.utils.text import capfirst
 
 from appeals.clocks import SECRETARY
 from appeals.effects import take_effect
 from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.telling import write_to_both_sides
-from appeals.variances import figure_allowed, units_of
+from appeals.variances import figure_allowed, figure_fields, warn_if_not_covered
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
 from somerset.core.cases.forms import ActForm
@@ -119,19 +119,9 @@ class DecisionForm(ActForm):
             help_text="This starts as what was asked. Change it if less was granted.",
         )
         self.needed_sometimes = ("allowed", "limit", "unit")
-        if units := units_of(self.subject):
-            self.fields["limit"] = forms.DecimalField(
-                label="The figure that it allows" + (f", in {units[0]}" if len(units) == 1 else ""),
-                help_text="The plan is checked against it, now and after any revision. Without one, the "
-                "variance covers only the figures that were heard.",
-                widget=forms.TextInput({"inputmode": "decimal"}),
-                min_value=0,
-                max_digits=10,
-                decimal_places=3,
-                required=False,
-            )
-        if len(units) > 1:
-            self.fields["unit"] = radios("Of what?", [(each, each) for each in units], required=False)
+        if self.subject.figures_heard:
+            self.about += f"\nThe figures that were heard. {self.subject.figures_heard}"
+        self.fields |= figure_fields(self.subject)
         self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
         self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
 
@@ -146,7 +136,8 @@ class DecisionForm(ActForm):
     cites="15-8-14",
     form=DecisionForm,
     undo=final(
-        "It is the Village's final decision, and took effect when it was issued. Only a court can change it."
+        "It is the Village's final decision, and took effect when it was issued. Only a court can change it.",
+        "check_figure",
     ),
     writes=Writes.INSTRUMENT,
 )
@@ -183,12 +174,11 @@ def issue_decision(
     }
     said = {"The motion that carried": motion.text}
     if motion.outcome == Outcome.GRANT:
+        warn_if_not_covered(step, appeal)
         said["What is allowed"] = appeal.allowed
         if appeal.limit is not None:
-            said["The new limit"] = limit_in_words(appeal.limit, appeal.unit).capitalize()
-        required, _, provided = appeal.figures.partition(" | ")
-        if required or provided:
-            said["The figures that were heard"] = f"Required: {required}. Provided: {provided}."
+            said["The new limit"] = capfirst(limit_in_words(appeal.limit, appeal.unit))
+        said["The figures that were heard"] = appeal.figures_heard
     sections = said | sections
     lead = f"The Plan Commission has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
     write_to_both_sides(

@@ -6,6 +6,7 @@ from datetime import date
 
 from appeals.clocks import (
     CARRY_OUT,
+    CHECK_FIGURE,
     DECIDE,
     ENTER_AGAIN,
     HEAR,
@@ -103,12 +104,16 @@ def _was_appealed(review: Appeal) -> bool:
     return bool(last and last.name == "file_appeal")
 
 
-@derives("appeal", RECEIPT, CARRY_OUT, TO_APPEAL, TO_COURT)
+@derives("appeal", RECEIPT, CARRY_OUT, CHECK_FIGURE, TO_APPEAL, TO_COURT)
 def duties_after_deciding(appeal: Appeal) -> Iterator[Due]:
     if appeal.state != State.DECIDED:
         return
     if appeal.to_carry_out:
-        yield Due(CARRY_OUT, "it was decided", appeal.decided_on)
+        corrected_on = appeal.figure_corrected_on
+        why = "its figure was corrected" if corrected_on else "it was decided"
+        yield Due(CARRY_OUT, why, corrected_on or appeal.decided_on)
+    if appeal.is_figure_in_doubt:
+        yield Due(CHECK_FIGURE, "the figure came into doubt")
     is_review, procedure = appeal.kind == Appeal.Kind.REVIEW, Procedure.current()
     appealed = is_review and _was_appealed(appeal)
     if (on := appeal.decision_received_on) is None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from appeals.models import Appeal, Outcome
 from appeals.telling import has_other_side
+from appeals.variances import units_of
 from enforcement.models import Order, Violation
 from enforcement.orders import retract
 from permits.applicability.kind import LIFE as DETERMINATION_LIFE
@@ -12,20 +13,24 @@ from permits.applicability.models import ApplicabilityRequest
 from permits.applications.models import Application, State
 from permits.decisions import overruling
 from permits.decisions.clocks import decide_by
+from permits.maintenance.renewal import filed_renewals
+from permits.plans.versions import check_again
 from somerset.core import limits
 from somerset.core.accounts.models import Role
 from somerset.core.acts.linked import reaching
 from somerset.core.cases.record import Step
 from somerset.core.notices.letters import void_letters
-from somerset.core.notices.outbox import notify_staff
+from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.words import day
 from standards.findings import listed
 from standards.measures import limit_in_words
+from standards.village import Kind
 
 
 class Effect(NamedTuple):
     words: str = ""
     whole: bool = True  # false leaves something for the Building Inspector to do
+    carries_over: bool = False  # to the renewals of the permit
 
 
 BY_HAND = Effect(whole=False)
@@ -44,32 +49,62 @@ def _remand(step: Step, application: Application) -> str:
     return f"{void} The application is under review again. A decision is due {due}.".strip()
 
 
-def _add_conditions(step: Step, application: Application, appeal: Appeal) -> None:
-    if new := [each for each in appeal.conditions if each not in application.appeal_conditions]:
-        overruling.add_conditions(application, new)
+def _add_terms(step: Step, appeal: Appeal, application: Application) -> None:
+    """Check the plan with a variance, add the conditions to the approval, and amend the permit."""
+    if appeal.determination:
+        check_again(step, application)
+    if overruling.join_conditions(application) or appeal.outcome == Outcome.GRANT:
         overruling.amend_permit(step, application)
 
 
+def _add_terms_to_renewals(step: Step, appeal: Appeal) -> str:
+    """Carry a variance or conditions to each renewal that is already filed, and say so."""
+    renewals = filed_renewals(appeal.source.application)
+    text = f"What was decided in {appeal.case.number}, about {appeal.source.number}, applies to this renewal too."
+    text = "\n".join(filter(None, [text, appeal.allowed, appeal.extent, *appeal.conditions]))
+    for renewal in renewals:
+        with reaching(step, renewal.case) as (there, application):
+            there.record(text)
+            _add_terms(there, appeal, application)
+            if application.permit is None:  # its holder gets the amended permit instead
+                notify_parties(there.case, "A decision that applies to your renewal", text)
+    numbers = [str(renewal.case.number) for renewal in renewals]
+    return f"It carries over to the permit's renewal, {listed(numbers)}." if numbers else ""
+
+
+def apply_figure(step: Step, appeal: Appeal) -> None:
+    """Bring the application and its renewals into line with a variance's confirmed or corrected figure."""
+    with reaching(step, appeal.source) as (there, application):
+        _add_terms(there, appeal, application)
+    _add_terms_to_renewals(step, appeal)
+
+
 def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
+    shown = ""
     if appeal.rule:
-        overruling.grant_variance(
-            step,
-            application,
+        appeal.determination = application.determinations.create(
+            kind=Kind.VARIANCE,
             rule=appeal.rule,
             subject=appeal.finding_subject,
             figures=appeal.figures,
-            reason=f"{appeal.case.number}: {appeal.allowed or appeal.relief}",
             limit=appeal.limit,
             unit=appeal.unit,
+            # A decision that was issued before its standard was known had no box for a figure.
+            in_doubt=step.name == "link_decision" and bool(units_of(appeal)),
+            reason=f"{appeal.case.number}: {appeal.allowed or appeal.relief}",
+            by=step.by,
+            on=step.today,
         )
-    _add_conditions(step, application, appeal)
-    shown = ""
-    if appeal.limit is not None:
-        shown = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}. "
-    elif appeal.rule:
-        shown = "The plan need not meet that standard, so long as its figures stay as they were heard. "
+        appeal.save(update_fields=["determination"])
+        shown = "The plan need not meet that standard, so long as its figures stay as they were heard."
+    if appeal.is_figure_in_doubt:
+        shown = appeal.extent
+    elif appeal.limit is not None:
+        shown = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}."
+    overruling.add_conditions(application, appeal.conditions)
+    _add_terms(step, appeal, application)
     reopened = _remand(step, application) if application.state == State.DISAPPROVED else ""
-    return Effect(f"{shown}{reopened}".strip(), whole=bool(appeal.rule))
+    return Effect(f"{shown} {reopened}".strip(), whole=bool(appeal.rule), carries_over=True)
 
 
 def _on_application(step: Step, appeal: Appeal, application: Application) -> Effect:
@@ -94,8 +129,9 @@ def _on_application(step: Step, appeal: Appeal, application: Application) -> Eff
     if appeal.outcome == Outcome.REMAND:
         return Effect(_remand(step, application))
     if appeal.outcome == Outcome.MODIFY:
-        _add_conditions(step, application, appeal)
-        return Effect("These conditions are now part of the approval.")
+        overruling.add_conditions(application, appeal.conditions)
+        _add_terms(step, appeal, application)
+        return Effect("These conditions are now part of the approval.", carries_over=True)
     appeal.replacement = overruling.reverse_decision(step, application, appeal.reasons)
     step.effects.append(void := "The approval and any permit are void, and the application is disapproved.")
     return Effect(void)
@@ -149,6 +185,8 @@ def take_effect(step: Step, appeal: Appeal) -> str:
         notify_staff(
             there.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {step.case.number}", text
         )
+    if effect.carries_over:
+        text = f"{text} {_add_terms_to_renewals(step, appeal)}".strip()
     appeal.to_carry_out = not effect.whole
     appeal.save(update_fields=["replacement", "to_carry_out"])
     return text

@@ -9,8 +9,10 @@ from appeals.clocks import DECIDE, HEAR, extendable
 from appeals.filing_days import last_day_to_file
 from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Procedure
+from appeals.variances import variances_left_behind, variances_of
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application, State
+from permits.maintenance.renewal import conditions_set_on_appeal
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.case_page import case_page
 from somerset.core.acts.offshoots import GROWN_FROM
@@ -84,6 +86,8 @@ def _public_parts(appeal: Appeal) -> dict[str, tuple[str, str]]:
         "title": ("Title", appeal.case.title),
         "address": ("Site address", appeal.case.site.address),
         "contests": ("What it concerned", appeal.contests),
+        "allowed": ("What is allowed", appeal.allowed),
+        "figures": ("The figures that were heard", appeal.figures_heard),
         "reasons": ("Reasons", appeal.reasons),
         **{
             f"{label.lower()}_{number}": (f"{label} {number}", text)
@@ -118,6 +122,15 @@ def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
     return {"appeals": appeals} if appeals else None
 
 
+def _variances(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+    shown = {
+        "variances": list(variances_of(application)),
+        "conditions": conditions_set_on_appeal(application),
+        "elsewhere": list(variances_left_behind(application)),
+    }
+    return shown if any(shown.values()) else None
+
+
 def _time_to_appeal(application: Application, roles: set[Role]) -> dict[str, Any] | None:
     if application.state != State.DISAPPROVED:
         return None
@@ -149,6 +162,9 @@ for kind in KINDS.values():
     kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
     kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
 KINDS[APPLICATION].panels.append(Panel("Time to appeal", "appeals/time_to_appeal.html", _time_to_appeal))
+KINDS[APPLICATION].panels.insert(
+    1, Panel("Variances and conditions set on appeal", "appeals/variances.html", _variances, tab="plan")
+)
 
 KINDS["appeal"] = CaseKind(
     life=LIFE,

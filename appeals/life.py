@@ -24,7 +24,7 @@ LIFE = LifeCycle(
         **staying((S.HEARD,), "record_vote"),
         **staying((S.SET, S.HEARD, S.VOTED), "correct_meeting_record"),
         **staying(PENDING, "add_exhibit offer_extension agree_to_extension"),
-        **staying((S.DECIDED,), "record_receipt record_carried_out"),
+        **staying((S.DECIDED,), "record_receipt record_carried_out check_figure"),
         **staying(S.values, COMMON_ACTS),
     }
 )

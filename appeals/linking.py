@@ -2,9 +2,8 @@
 
 from appeals.contested import Contested, decisions_on, standards_on
 from appeals.effects import take_effect
-from appeals.models import Appeal, Outcome
+from appeals.models import Appeal
 from appeals.telling import write_to_both_sides
-from appeals.variances import figure_allowed
 from somerset.core.accounts.models import COUNTER, STAFF, Role, User
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
@@ -61,8 +60,6 @@ def link_decision(step: Step, appeal: Appeal, *, contested: str) -> None:
         raise Refused("That decision no longer stands.", "contested")
     step.record(f'What was filed as "{appeal.contests}" is about: {meant.words}.')
     meant.put_on(appeal)
-    if appeal.outcome == Outcome.GRANT:
-        appeal.limit, appeal.unit = figure_allowed(appeal, None, "")
     appeal.save()
     if appeal.changes_something:
         follows = take_effect(step, appeal)

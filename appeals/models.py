@@ -14,6 +14,7 @@ from django.utils.timezone import localdate, make_aware
 from appeals.clocks import extendable
 from appeals.filing_days import hours_before
 from permits.decisions.models import Decision
+from permits.review.models import Determination
 from somerset.core.cases.models import Case, Document
 from somerset.core.clocks.models import NTH
 from somerset.core.localtime import today
@@ -22,6 +23,7 @@ from somerset.core.notices.models import Letter
 from somerset.core.reading import remembered
 from somerset.core.records import Final
 from somerset.core.words import day
+from standards.measures import limit_in_words
 
 PUBLIC_NOTICE_HOURS = 24  # Wis. Stat. 19.84(3)
 PUBLIC_NOTICE = timedelta(hours=PUBLIC_NOTICE_HOURS)
@@ -208,6 +210,8 @@ class Appeal(models.Model):
     allowed = models.TextField(blank=True)  # by a variance, which may be less than was asked
     limit = models.DecimalField(max_digits=10, decimal_places=3, null=True)  # that a variance allows
     unit = models.CharField(max_length=60, blank=True)
+    # What a granted variance puts into the check of the plan.
+    determination = models.OneToOneField(Determination, models.PROTECT, null=True, related_name="+")
     to_carry_out = models.BooleanField(default=False)  # the Building Inspector is left something to do
     findings = models.JSONField(default=dict)  # of 15-8-14(b)
     decided_on = models.DateField(null=True)
@@ -227,6 +231,32 @@ class Appeal(models.Model):
             for key, words in VARIANCE_FINDINGS.items()
             if key in self.findings
         ]
+
+    @property
+    def figures_heard(self) -> str:
+        sides = zip(("Required", "Provided"), self.figures.split(" | ", 1), strict=False)
+        return " ".join(f"{side}: {value}." for side, value in sides if value)
+
+    @property
+    def is_figure_in_doubt(self) -> bool:
+        return bool(self.determination and self.determination.in_doubt)
+
+    @property
+    def extent(self) -> str:
+        """Say how far a granted variance goes. It is blank for one that is linked to no finding."""
+        if self.outcome != Outcome.GRANT or not self.rule:
+            return ""
+        if self.is_figure_in_doubt:
+            return "The Plan Commission's secretary has yet to confirm what figure, if any, it allows."
+        if self.limit is not None:
+            return f"The new limit is {limit_in_words(self.limit, self.unit)}."
+        covers = "It sets no new limit, and covers only the finding as it was heard."
+        return f"{covers} {self.figures_heard}".strip()
+
+    @property
+    def figure_corrected_on(self) -> date | None:
+        correction = self.case.events.of("check_figure").filter(data__corrected=True).last()
+        return correction.happened_on if correction else None
 
     @property
     def changes_something(self) -> bool:

@@ -103,6 +103,7 @@ TEMPLATES = [
                 "somerset.core.templatetags.paging",
                 "permits.parcels.tags",
                 "permits.sheets.tags",
+                "appeals.tags",
                 "django.contrib.humanize.templatetags.humanize",
             ],
             "context_processors": [

@@ -1,6 +1,6 @@
 """The standards that require a figure, so that a variance can set another."""
 
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from standards.findings import figure
 
@@ -18,6 +18,7 @@ UNITS = {
     "protective_width": ("ft",),
 }
 CEILINGS = ("cfs", "acre-ft", "CN")  # every other figure is a least
+PRECISION = Decimal("0.001")  # of a variance's figure
 
 
 def measured(unit: str, value: Decimal | None) -> tuple[tuple[str, Decimal], ...]:
@@ -28,7 +29,16 @@ def is_within(value: Decimal, limit: Decimal, unit: str) -> bool:
     return value <= limit if unit in CEILINGS else value >= limit
 
 
+def strictest_limit_met(value: Decimal, unit: str) -> Decimal:
+    """Round a plan's figure to a variance's precision, in the direction that still covers the plan."""
+    return value.quantize(PRECISION, ROUND_CEILING if unit in CEILINGS else ROUND_FLOOR)
+
+
+def with_unit(value: Decimal, unit: str) -> str:
+    space = "" if unit.startswith("%") else " "
+    return f"{figure(value)}{space}{unit}"
+
+
 def limit_in_words(limit: Decimal, unit: str) -> str:
     side = "at most" if unit in CEILINGS else "at least"
-    space = "" if unit.startswith("%") else " "
-    return f"{side} {figure(limit)}{space}{unit}"
+    return f"{side} {with_unit(limit, unit)}"

@@ -50,6 +50,7 @@ class Determination:
     figures: str = ""  # what was judged; a judgment does not follow a finding whose figures change
     limit: Decimal | None = None
     unit: str = ""  # of a variance's limit
+    in_doubt: bool = False  # a variance's figure, or its lack of one, has yet to be confirmed
 
     def __str__(self) -> str:
         clause = f" ({CITATIONS[self.kind]})" if self.kind in CITATIONS else ""
@@ -70,6 +71,11 @@ class Determination:
 def _ruled(finding: Finding, ruling: Determination) -> Finding:
     finding = replace(finding, determinations=(*finding.determinations, str(ruling)))
     if ruling.limit is not None:
+        finding = replace(finding, required=f"{limit_in_words(ruling.limit, ruling.unit)}, by variance")
+    if ruling.in_doubt:
+        message = "The Plan Commission's secretary must first confirm the figure that the variance allows."
+        return replace(finding, status=Status.REVIEW, message=message, rests_on=())
+    if ruling.limit is not None:
         return _under_variance(finding, ruling.limit, ruling.unit)
     if ruling.kind is Kind.SETTLED_NOT_MET:
         message = "The Village has judged that this falls short. Revise the plan as its reason says."
@@ -79,7 +85,6 @@ def _ruled(finding: Finding, ruling: Determination) -> Finding:
 
 
 def _under_variance(finding: Finding, limit: Decimal, unit: str) -> Finding:
-    finding = replace(finding, required=f"{limit_in_words(limit, unit)}, by variance")
     if not is_within(dict(finding.measures)[unit], limit, unit):
         message = "It falls short even of what the variance allows. Revise the plan."
         return replace(finding, status=Status.FAIL, message=message, rests_on=())

@@ -166,7 +166,8 @@ def decide_extension(
 )
 def renew_permit(step: Step, application: Application) -> Application:
     """You get a new draft that holds the approved plan, ready to check and file. It is a new application,
-    with a new fee and review. No land may be disturbed until its permit is issued."""
+    with a new fee and review. Any variance, and any condition that was set on appeal, carries over. No land
+    may be disturbed until its permit is issued."""
     plan = application.approved_plan
     assert plan is not None
     renewal = copy_of(step, application, plan.data, plan.documents.all())

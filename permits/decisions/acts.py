@@ -13,6 +13,7 @@ from permits.decisions.permit import A_DECISION, begin_permit
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
 from permits.maintenance.provisions import can_be_signed
+from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.prerequisites.meeting import tell_if_ready_to_issue
 from permits.prerequisites.models import Prerequisite, unmet_prerequisites
 from permits.review.comments import comments_for_a_letter
@@ -90,7 +91,7 @@ def approve(
         points=failing,
         special_conditions=[
             *special_conditions,
-            *application.appeal_conditions,
+            *conditions_set_on_appeal(application),
             *(application.required_notices.create(before=each).condition for each in notices),
         ],
     )

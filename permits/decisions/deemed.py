@@ -9,6 +9,7 @@ from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision
 from permits.decisions.permit import begin_permit, go_on_from
 from permits.fees import ledger
+from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.prerequisites.models import unmet_prerequisites
 from permits.review.periods import ran_out_before_decision, review_period, version_under_review
 from somerset.core.accounts.models import OFFICE
@@ -31,7 +32,7 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
         version=version,
         outcome=Decision.Outcome.DEEMED_APPROVED,
         decided_on=on,
-        special_conditions=application.appeal_conditions,
+        special_conditions=conditions_set_on_appeal(application),
     )
     misdated = application.permits.filter(decision__outcome=decision.outcome, voided_on__gte=on).last()
     permit = begin_permit(step, application, decision, on)

@@ -2,25 +2,20 @@
 
 from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
-
-from django.utils.html import escape
 
 from permits.applications.life import LIFE
-from permits.applications.models import KIND, Application, State
+from permits.applications.models import Application, State
 from permits.decisions.completeness import recount
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deemed import set_aside
 from permits.decisions.models import Decision
 from permits.guarantees.ledger import shortfall
-from permits.plans.versions import check_again
+from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.prerequisites import meeting as prerequisites
 from permits.prerequisites.models import Prerequisite
 from somerset.core.cases.record import Step
 from somerset.core.clocks.reconciling import reconcile
-from somerset.core.clocks.upgrading import upgrades
 from somerset.core.notices.letters import issue_letter
-from standards.village import Kind
 
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
@@ -42,7 +37,8 @@ def reverse_decision(
     set_aside(step, application, DECISION_LETTERS)
     # An approval that comes back, after a review reversed it, comes back with its conditions.
     restored = application.decisions.filter(pk__lt=was.pk).last() if was.on_appeal else None
-    every = [*(restored.special_conditions if restored else ()), *conditions, *application.appeal_conditions]
+    every = [*(restored.special_conditions if restored else ()), *conditions]
+    every += conditions_set_on_appeal(application)
     decision = application.decisions.create(
         version=was.version,
         outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
@@ -72,68 +68,47 @@ def remand(step: Step, application: Application) -> None:
 
 
 def add_conditions(application: Application, conditions: Sequence[str]) -> None:
-    """They join the approval that stands, and any later one."""
-    application.appeal_conditions = [*application.appeal_conditions, *conditions]
+    """Keep conditions set on appeal, for the approval that stands, any later one, and any renewal."""
+    application.appeal_conditions = list(dict.fromkeys([*application.appeal_conditions, *conditions]))
     application.save(update_fields=["appeal_conditions"])
-    if (decision := application.decision) and decision.outcome != Decision.Outcome.DISAPPROVED:
-        decision.special_conditions = [*decision.special_conditions, *conditions]
+
+
+def join_conditions(application: Application) -> list[str]:
+    """Add to the approval that stands the conditions set on appeal that it lacks, and return them."""
+    decision = application.decision
+    if decision is None or decision.outcome == Decision.Outcome.DISAPPROVED:
+        return []
+    owed = conditions_set_on_appeal(application)
+    lacking = [condition for condition in owed if condition not in decision.special_conditions]
+    if lacking:
+        decision.special_conditions = [*decision.special_conditions, *lacking]
         decision.save(update_fields=["special_conditions"])
+    return lacking
 
 
 def amend_permit(step: Step, application: Application) -> None:
-    """The permit that its holder has in hand must show every condition."""
-    if (permit := application.permit) is None:
+    """Issue the permit again, so that the one in its holder's hand shows every variance and condition."""
+    permit = application.permit
+    if permit is None or permit.renewed_on or permit.ended_on:
         return
-    step.record("The permit was amended to carry the conditions set on appeal.", citation="15-8-8(e)")
+    step.record(
+        "The permit was amended to carry what was decided on appeal or with a variance.", citation="15-8-8(e)"
+    )
     issue_letter(
         step,
         "permit",
         "Amended storm water management permit",
         announcement=(
-            "Your permit has new special conditions. This amended permit takes the place of the one that "
-            "you have. Its dates are unchanged."
+            "Your permit now states what was decided on appeal or with a variance. This amended permit takes "
+            "the place of the one that you have. Its dates are unchanged."
         ),
         context={
             "decision": permit.decision,
             "permit": permit,
             "conditions": STANDARD_CONDITIONS,
             "amended": True,
+            "extended": permit.extensions.filter(granted_until=permit.valid_through).exists(),
         },
         signed_as="",
         must_inform=True,
     )
-
-
-@upgrades(KIND)
-def _amend_for_conditions_left_out(step: Step, application: Application) -> None:
-    letter = step.case.letters.filter(kind__in=("permit", "deemed_approval"), voided_on=None).last()
-    permit = application.permit
-    if not (letter and permit and permit.is_open):
-        return
-    if any(escape(each) not in letter.html for each in application.appeal_conditions):
-        amend_permit(step, application)
-
-
-def grant_variance(
-    step: Step,
-    application: Application,
-    *,
-    rule: str,
-    subject: str,
-    figures: str,
-    reason: str,
-    limit: Decimal | None = None,
-    unit: str = "",
-) -> None:
-    application.determinations.create(
-        kind=Kind.VARIANCE,
-        rule=rule,
-        subject=subject,
-        figures=figures,
-        limit=limit,
-        unit=unit,
-        reason=reason,
-        by=step.by,
-        on=step.today,
-    )
-    check_again(step, application)

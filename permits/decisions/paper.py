@@ -8,6 +8,8 @@ from permits.decisions.completeness import recount
 from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.models import Decision
 from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
+from permits.maintenance.renewal import conditions_set_on_appeal
+from permits.plans.versions import determinations_in_force
 from permits.review.periods import version_on
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
@@ -20,6 +22,7 @@ from somerset.core.forms import PastDayField, ProseField, radios, set_choices
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused
 from somerset.core.words import day
+from standards.village import Kind
 
 GIVEN = {
     "request_information": "A request for information",
@@ -63,11 +66,18 @@ def _decide(step: Step, application: Application, given: str, given_on: date, te
             by=step.by,
             on_paper=True,
             reasons="" if approved else text,
-            special_conditions=[text, *application.appeal_conditions] if approved else [],
+            special_conditions=[text, *conditions_set_on_appeal(application)] if approved else [],
         )
     if given == "issue_permit":
         LIFE.move(application, given)
         begin_permit(step, application, application.decisions.latest("id"), given_on, on_paper=True)
+
+
+def _terms_set_on_appeal(application: Application) -> list[str]:
+    """Return the variances and conditions that bind a paper approval, whether or not its letter has them."""
+    variances = determinations_in_force(application).filter(kind=Kind.VARIANCE)
+    terms = [*map(str, variances), *conditions_set_on_appeal(application)]
+    return ["What was decided on appeal or with a variance applies too:", *terms] if terms else []
 
 
 @act(
@@ -104,6 +114,7 @@ def record_paper_decision(
             go_on_from(step, permit, deemed)
     step.attach(evidence, GIVEN[given])
     step.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
-    notify_parties(
-        step.case, "The record was brought up to date", f"{what} on {day(given_on)}. The portal now shows it."
-    )
+    told = [f"{what} on {day(given_on)}. The portal now shows it."]
+    if given in ("approve", "issue_permit"):
+        told += _terms_set_on_appeal(application)
+    notify_parties(step.case, "The record was brought up to date", "\n".join(told))

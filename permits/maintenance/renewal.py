@@ -1,11 +1,32 @@
-"""What is signed and recorded runs with the land, so a renewal need not do it again."""
+"""What runs with the land, and so passes to a renewal: the signed agreement, the recordings and the
+conditions that were set on appeal."""
 
 from django.db.models import Q
 
+from permits.applications.life import FILED
 from permits.applications.models import Application
 from permits.maintenance.provisions import filed_text, signed_agreement
 from somerset.core.cases.models import Audience
 from somerset.core.records import duplicate
+
+
+def conditions_set_on_appeal(application: Application) -> list[str]:
+    """Return the conditions from appeals and variances that any approval of this application must carry,
+    beginning with those of the permits that it renews."""
+    conditions = []
+    for renewed in reversed(application.with_those_it_renews[1:]):
+        if (approval := renewed.decision) and approval.on_appeal:  # in place of a disapproval
+            conditions += approval.special_conditions
+        conditions += renewed.appeal_conditions
+    return list(dict.fromkeys([*conditions, *application.appeal_conditions]))
+
+
+def filed_renewals(application: Application) -> list[Application]:
+    """Return its renewals, each followed by its own. A draft stores no findings, so it is left out."""
+    found = []
+    for renewal in application.renewals.filter(state__in=FILED).select_related("case").order_by("id"):
+        found += [renewal, *filed_renewals(renewal)]
+    return found
 
 
 def carry_over(earlier: Application, renewal: Application) -> None:

@@ -5,6 +5,7 @@ from permits.applications.finding import find_application
 from permits.construction.modifications import RULING
 from permits.decisions.clocks import decide_by
 from permits.plans.advice import advice
+from permits.plans.versions import determinations_in_force
 from permits.review import checklist
 from permits.review.comments import visible_comments
 from permits.review.findings import arranged, awaiting_acceptance, key_of_all, reviewed_findings
@@ -41,7 +42,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "comments": visible_comments(application, roles),
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "answered": len(answers),
-        "determinations": application.determinations.filter(withdrawn_on=None).select_related("by"),
+        "determinations": determinations_in_force(application),
         "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
         "recommendation": plan.recommendations.last(),
     }

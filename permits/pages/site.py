@@ -94,7 +94,6 @@ def permit_status(request: HttpRequest, number: str) -> HttpResponse:
         "site_case": application.case,
         "subject": application,
         "permit": application.permit,
-        "appeals": application.case.appeals.exclude(case__public_text="").select_related("case"),
         "inspections": inspections.prefetch_related("photographs", "corrective_actions"),
     }
     return render(request, "construction/status.html", context)

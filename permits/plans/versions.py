@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -26,7 +26,10 @@ from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.rules import RULES
 from standards.validation import validate_plan
-from standards.village import Village
+from standards.village import Kind, Village
+
+if TYPE_CHECKING:
+    from permits.review.models import Determination
 
 
 def working_documents(application: Application) -> "QuerySet[PlanDocument]":
@@ -114,8 +117,16 @@ def freeze_working_copy(
     )
 
 
+def determinations_in_force(application: Application) -> "QuerySet[Determination]":
+    """Return its own determinations, and the variances of the permits that it renews."""
+    standing = application.determinations.all()
+    for renewed in application.with_those_it_renews[1:]:
+        standing |= renewed.determinations.filter(kind=Kind.VARIANCE)
+    return standing.filter(withdrawn_on=None).select_related("by")
+
+
 def _village(application: Application, first: PlanCheck | None = None) -> Village:
-    standing = application.determinations.filter(withdrawn_on=None).select_related("by")
+    standing = determinations_in_force(application)
     return replace(village_settings(first), determinations=tuple(row.as_input() for row in standing))
 
 

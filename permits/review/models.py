@@ -31,6 +31,7 @@ class Determination(models.Model):
     figures = models.TextField(blank=True)
     limit = models.DecimalField(max_digits=10, decimal_places=3, null=True)
     unit = models.CharField(max_length=60, blank=True)  # of a variance's limit
+    in_doubt = models.BooleanField(default=False)  # a variance's figure awaits the Commission's secretary
     reason = models.TextField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     on = models.DateField()
@@ -57,6 +58,7 @@ class Determination(models.Model):
             self.figures,
             self.limit,
             self.unit,
+            self.in_doubt,
         )
 
 

@@ -5,6 +5,7 @@ import pytest
 from permits.decisions.acts import disapprove
 from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import AppealStory
+from tests.appeals.variances import removing
 from tests.snapshots import go_on, replay_story
 
 
@@ -31,3 +32,21 @@ def to_hearing(at):
         return appeal
 
     return advance
+
+
+@pytest.fixture
+def short(_replayed):
+    """Complete on March 1, 2027, with a plan that removes 73.6% of solids."""
+    return _replayed("short of solids", lambda draft: draft.upload(removing("73.6")).file().pay())
+
+
+@pytest.fixture
+def voted(short, people, to_hearing, at):
+    """On March 13, 2027, the Commission voted for a variance from the standard for solids."""
+
+    def play():
+        return to_hearing(AppealStory(people, short.application.case, "variance")).hear().vote("grant")
+
+    variance = replay_story("variance voted", play)
+    at("2027-03-13 20:00")
+    return variance

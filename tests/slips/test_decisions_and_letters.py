@@ -27,6 +27,7 @@ from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
 from somerset.portal.demo.story import sample_file, sample_plan, site
 from standards.measures import UNITS
 from standards.village import Determination, Kind, Village
+from tests.appeals.variances import removing, solids
 from tests.support import (
     act_url,
     answers_on,
@@ -40,29 +41,18 @@ from tests.support import (
     work_text,
 )
 
-LOAD = sum(area.load_lb for area in sample_plan().water_quality.areas)
 PAPER = {"applicant_name": "Sample applicant", "applicant_address": "1 Road", "confirmed": True} | site(
     "Barn", "1 Road", "6", 1, "A barn"
 )
 
 
-def removing(percent):
-    others = sum(area.discharged_lb for area in sample_plan().water_quality.areas[1:])
-    return {"water_quality.areas.0.discharged_lb": float(LOAD * (100 - Decimal(percent)) / 100 - others)}
-
-
-def solids(story):
-    return next(each for each in fresh(story).plan.findings if each.rule == "tss_reduction")
-
-
-@pytest.mark.parametrize("figure", [{"limit": Decimal(75)}, {"allowed": "Solids removal of 75%."}])
-def test_a_variance_carries_its_figure(new_draft, people, to_hearing, figure):
+def test_a_variance_carries_its_figure(new_draft, people, to_hearing):
     story = new_draft().meet().fill_in(removing("73.6")).file().pay()
     variance = (
         to_hearing(AppealStory(people, story.application.case, "variance"))
         .hear()
         .vote("grant")
-        .decide(**figure)
+        .decide(limit=Decimal(75), confirmed=True)
     )
     assert (solids(story).status, solids(story).required) == ("fail", "at least 75%, by variance")
     assert "At least 75%" in letter_text(variance.appeal.case, "appeal_decision")
