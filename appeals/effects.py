@@ -10,6 +10,7 @@ from enforcement.models import Order, Violation
 from enforcement.orders import retract
 from permits.applicability.kind import LIFE as DETERMINATION_LIFE
 from permits.applicability.models import ApplicabilityRequest
+from permits.applications.life import REFUSED_OR_ENDED
 from permits.applications.models import Application, State
 from permits.decisions import overruling
 from permits.decisions.clocks import decide_by
@@ -59,17 +60,19 @@ def _add_terms(step: Step, appeal: Appeal, application: Application) -> None:
 
 def _add_terms_to_renewals(step: Step, appeal: Appeal) -> str:
     """Carry a variance or conditions to each renewal that is already filed, and say so."""
-    renewals = filed_renewals(appeal.source.application)
-    text = f"What was decided in {appeal.case.number}, about {appeal.source.number}, applies to this renewal too."
-    text = "\n".join(filter(None, [text, appeal.allowed, appeal.extent, *appeal.conditions]))
-    for renewal in renewals:
+    lead = f"{appeal.case.number} was decided on {appeal.source.number}, and applies to this renewal too."
+    text = "\n".join(filter(None, [lead, appeal.allowed, appeal.extent, *appeal.conditions]))
+    numbers = []
+    for renewal in filed_renewals(appeal.source.application):
         with reaching(step, renewal.case) as (there, application):
             there.record(text)
             _add_terms(there, appeal, application)
+            if application.state in REFUSED_OR_ENDED:
+                continue
+            numbers.append(str(there.case.number))
             if application.permit is None:  # its holder gets the amended permit instead
                 notify_parties(there.case, "A decision that applies to your renewal", text)
-    numbers = [str(renewal.case.number) for renewal in renewals]
-    return f"It carries over to the permit's renewal, {listed(numbers)}." if numbers else ""
+    return f"It carries over to the renewal of the permit ({listed(numbers)})." if numbers else ""
 
 
 def apply_figure(step: Step, appeal: Appeal) -> None:
@@ -91,7 +94,7 @@ def _variance(step: Step, appeal: Appeal, application: Application) -> Effect:
             unit=appeal.unit,
             # A decision that was issued before its standard was known had no box for a figure.
             in_doubt=step.name == "link_decision" and bool(units_of(appeal)),
-            reason=f"{appeal.case.number}: {appeal.allowed or appeal.relief}",
+            reason=f"{appeal.case.number}: {appeal.allowed}",
             by=step.by,
             on=step.today,
         )

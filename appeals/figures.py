@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from django.utils.text import capfirst
+
 from appeals.clocks import SECRETARY
 from appeals.effects import apply_figure
 from appeals.models import Appeal, Procedure
@@ -29,7 +31,7 @@ AS_RECORDED, ANOTHER, NO_FIGURE = "as_recorded", "another", "none"
 
 
 def _recorded(appeal: Appeal) -> str:
-    return "no figure" if appeal.limit is None else limit_in_words(appeal.limit, appeal.unit)
+    return "none" if appeal.limit is None else limit_in_words(appeal.limit, appeal.unit)
 
 
 def _applications_under(appeal: Appeal) -> list[Application]:
@@ -51,9 +53,9 @@ class FigureForm(ActForm):
         appeal = self.subject
         motion = appeal.motions.filter(carried=True, struck=False).latest("id")
         lines = [
-            f"The portal has {_recorded(appeal)} for: {appeal.contests}.",
+            f"{appeal.contests}. The figure on record: {_recorded(appeal)}.",
             f"The motion of {day(motion.meeting.day)}: {motion.text}",
-            f"The decision allows: {appeal.allowed or appeal.relief}",
+            f"The decision allows: {appeal.allowed}",
             appeal.figures_heard and f"The figures that were heard. {appeal.figures_heard}",
         ]
         choices = [(ANOTHER, "The figure that I enter below"), (NO_FIGURE, "It set no figure")]
@@ -104,8 +106,9 @@ def _send_correction(step: Step, appeal: Appeal, was: str, reason: str) -> None:
         appeal,
         "appeal_decision",
         "Correction of the Plan Commission's decision",
-        f"The record of the variance granted on {day(appeal.decided_on or step.today)} had {was}, and is "
-        f"corrected. {appeal.extent}",
+        f"The record of the variance granted on {day(appeal.decided_on or step.today)} is corrected. "
+        f"{appeal.extent}",
+        facts={"Figure that was on record": capfirst(was)},
         sections={
             "Reason": reason,
             "What is allowed": appeal.allowed,
@@ -155,14 +158,14 @@ def check_figure(
     was, figure = _recorded(appeal), _figure_given(appeal, answer, limit, unit)
     corrected = figure != (appeal.limit, appeal.unit)
     if not (corrected or appeal.is_figure_in_doubt):
-        raise Refused(f"The record already has {was}.", "answer")
+        raise Refused(f"That is already the figure on record: {was}.", "answer")
     variance = appeal.determination
     assert variance is not None
     appeal.limit, appeal.unit = variance.limit, variance.unit = figure
     variance.in_doubt = False
     variance.save()
     appeal.save()
-    done = f"corrected from {was} to {_recorded(appeal)}" if corrected else f"confirmed: {was}"
+    done = f'corrected from "{was}" to "{_recorded(appeal)}"' if corrected else f"confirmed: {was}"
     text = f"The record of the variance's figure was {done}."
     step.record(f"{text}\n{reason}", corrected=corrected)
     apply_figure(step, appeal)

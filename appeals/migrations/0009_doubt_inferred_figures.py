@@ -8,6 +8,7 @@ import re
 from decimal import Decimal
 
 from django.db import migrations
+from django.db.models import F
 
 
 def may_have_been_inferred(appeal):
@@ -20,11 +21,14 @@ def may_have_been_inferred(appeal):
 
 def forward(apps, schema_editor):
     variances = apps.get_model("permits", "Determination").objects.filter(kind="variance")
-    for appeal in apps.get_model("appeals", "Appeal").objects.filter(outcome="grant").exclude(rule=""):
+    granted = apps.get_model("appeals", "Appeal").objects.filter(outcome="grant")
+    for appeal in granted.exclude(rule=""):
         own = variances.filter(application__case=appeal.source_id, reason__startswith=f"{appeal.case.number}: ")
         own.update(in_doubt=may_have_been_inferred(appeal))
         appeal.determination = own.first()
         appeal.save(update_fields=["determination"])
+    # The first variances had no wording of their own, and allowed what was asked.
+    granted.filter(allowed="").update(allowed=F("relief"))
 
 
 class Migration(migrations.Migration):

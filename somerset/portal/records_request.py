@@ -95,6 +95,15 @@ def _redacted(html: str, site: Site) -> str:
     return letterhead + end + rest
 
 
+def _as_published(letter: Letter, case: Case) -> str:
+    """A renewal's letters quote what was decided on earlier permits, where staff may have reworded it."""
+    renewed = case.application.with_those_it_renews[1:] if case.kind == KIND else []
+    html = letter.html
+    for site in (case.site, *(earlier.case.site for earlier in renewed)):
+        html = _redacted(html, site)
+    return html
+
+
 def _orders(case: Case) -> QuerySet[Order]:
     orders = Order.objects.filter(violation__application__case=case, kind__in=Order.RESTRAINING)
     return orders.exclude(violation__state=STRUCK)
@@ -127,7 +136,7 @@ def _public(case: Case) -> Iterator[Member]:
     }
     yield "000 Public record.pdf", [print_now("Public record", "public_record", context)]
     for number, letter in enumerate(letters.filter(audience=Audience.RECORD, voided_on=None), 1):
-        yield f"{number:03} {file_name(letter.title)}.pdf", [render_pdf(_redacted(letter.html, case.site))]
+        yield f"{number:03} {file_name(letter.title)}.pdf", [render_pdf(_as_published(letter, case))]
 
 
 @allow(*OFFICE)

@@ -15,12 +15,14 @@ from permits.intake.filing import withdraw
 from permits.plans.versions import preview
 from permits.review.models import Determination
 from somerset.core.acts.public_text import edit_public_text
+from somerset.core.cases.models import Case
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.portal.demo.dispute_story import AppealStory
 from somerset.portal.demo.site_story import SiteStory
 from somerset.portal.demo.story import sample_file
+from somerset.portal.records_request import _as_published
 from tests.appeals.variances import removing, solids, upgrade
 from tests.snapshots import go_on
 from tests.support import case_text, fresh, letter_text, live_letters, mail_to, strike, text_of
@@ -161,11 +163,12 @@ def test_an_amended_permit_names_a_variance_that_has_no_finding_or_conditions(pe
     assert "valid through December 26, 2027, as it was extended." in permit_text(permitted)
 
 
-def test_what_staff_reword_for_the_public_stays_reworded_on_a_renewals_page(varied, renew, client):
-    renewal = renew(varied).file()
+def test_what_staff_reword_for_the_public_stays_reworded_on_a_renewal(varied, renew, client):
+    case = renew(varied).file().pay().permit().application.case
     edit_public_text(Appeal.objects.get(), varied.clerk, allowed="Reworded.")
-    page = text_of(client.get(f"/permits/{renewal.application.case.number}/"))
-    assert ("What is allowed: Reworded." in page, "Less removal" in page) == (True, False)
+    released = _as_published(case.letters.get(kind="permit"), Case.objects.get(pk=case.pk))
+    for text in (text_of(client.get(f"/permits/{case.number}/")), released):
+        assert ("What is allowed: Reworded." in text, "Less removal" in text) == (True, False)
 
 
 def test_a_new_application_has_no_variance_and_says_so(short, voted, people, as_):

@@ -142,7 +142,8 @@ def test_removing_a_figure_leaves_only_what_was_heard(short, voted):
     appeal = as_upgraded(voted, "7 percent short", 7)
     correct(voted)
     letter = letter_text(appeal.case, "appeal_decision")
-    assert "had at least 7%, and is corrected. It sets no new limit" in letter
+    assert "Figure that was on record At least 7%" in letter
+    assert "is corrected. It sets no new limit" in letter
     assert (solids(short).status, revise(short, "20")) == ("pass", "fail")
 
 
@@ -195,7 +196,7 @@ def test_so_does_a_disapproval(short, voted):
     [
         ({"answer": "another"}, "Enter the figure"),
         ({"answer": "none", "limit": Decimal(70)}, "Empty this box"),
-        ({"answer": "another", "limit": Decimal("73.0")}, "already has at least 73%"),
+        ({"answer": "another", "limit": Decimal("73.0")}, "already the figure on record: at least 73%"),
     ],
 )
 def test_answers_that_disagree_or_change_nothing_are_refused(voted, answers, refusal):
