@@ -9,6 +9,7 @@ from permits.decisions.clocks import decide_by
 from permits.plans.advice import advice
 from permits.plans.offers import offers_for
 from permits.plans.papers import unchecked_reports
+from permits.plans.versions import determinations_in_force
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
 from permits.review.comments import visible_comments
@@ -46,7 +47,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "comments": visible_comments(application, roles),
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "answered": len(answers),
-        "determinations": application.determinations.filter(withdrawn_on=None).select_related("by"),
+        "determinations": determinations_in_force(application),
         "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
         "recommendation": plan.recommendations.last(),
     }

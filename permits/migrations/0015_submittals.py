@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('permits', '0013_credits_closures_and_missing_parcels'),
+        ('permits', '0014_variance_figures'),
     ]
 
     operations = [

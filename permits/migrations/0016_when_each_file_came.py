@@ -10,5 +10,5 @@ def note_first_versions(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("permits", "0014_submittals")]
+    dependencies = [("permits", "0015_submittals")]
     operations = [migrations.RunPython(note_first_versions, migrations.RunPython.noop)]
