@@ -17,7 +17,7 @@ from somerset.core.acts.wrapper import Writes, act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import final, struck
-from somerset.core.forms import LinesField, PastDayField, ProseField, radios
+from somerset.core.forms import LinesField, PastDayField, ProseField, public, radios
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
 from standards.measures import limit_in_words
@@ -103,27 +103,29 @@ def decide_review(
 
 class DecisionForm(ActForm):
     button = "Issue the decision"
-    reasons = ProseField("The Commission's reasons", rows=8)
-    conditions = LinesField("Changes or conditions, one on each line", wording="condition")
+    reasons = public(ProseField("The Commission's reasons", rows=8))
+    conditions = public(LinesField("Changes or conditions, one on each line", wording="condition"))
 
     def prepare(self) -> None:
         motion = self.subject.motions.filter(carried=True).latest("id")
         self.about = f"{_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
         if motion.outcome != Outcome.GRANT:
             return
-        self.fields["allowed"] = ProseField(
-            "What is allowed?",
-            rows=2,
-            required=False,
-            initial=self.subject.relief,
-            help_text="This starts as what was asked. Change it if less was granted.",
+        self.fields["allowed"] = public(
+            ProseField(
+                "What is allowed?",
+                rows=2,
+                required=False,
+                initial=self.subject.relief,
+                help_text="This starts as what was asked. Change it if less was granted.",
+            )
         )
         self.needed_sometimes = ("allowed", "limit", "unit")
         if self.subject.figures_heard:
             self.about += f"\nThe figures that were heard. {self.subject.figures_heard}"
         self.fields |= figure_fields(self.subject)
         self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
-        self.fields |= {key: ProseField(words, rows=2) for key, words in VARIANCE_FINDINGS.items()}
+        self.fields |= {key: public(ProseField(words, rows=2)) for key, words in VARIANCE_FINDINGS.items()}
 
     def clean(self) -> dict[str, Any]:
         findings = {key: self.cleaned_data.pop(key, "") for key in VARIANCE_FINDINGS if key in self.fields}

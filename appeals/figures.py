@@ -20,7 +20,7 @@ from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Event
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
-from somerset.core.forms import ProseField, radios, set_choices
+from somerset.core.forms import ProseField, public, radios, set_choices
 from somerset.core.notices.models import Letter
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -42,10 +42,12 @@ def _applications_under(appeal: Appeal) -> list[Application]:
 class FigureForm(ActForm):
     button = "Record it"
     answer = radios("What figure did the Commission set?", ())
-    reason = ProseField(
-        "What shows that?",
-        rows=2,
-        help_text="Such as the minutes, with their date. If the figure changes, this goes in the letter.",
+    reason = public(
+        ProseField(
+            "What shows that?",
+            rows=2,
+            help_text="Such as the minutes, with their date. If the figure changes, this goes in the letter.",
+        )
     )
     needed_sometimes = ("limit", "unit")
 

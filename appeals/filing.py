@@ -26,7 +26,15 @@ from somerset.core.cases.record import Step, next_number
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
 from somerset.core.clocks.calendar import DAY
-from somerset.core.forms import PastDayField, PhoneField, ProseField, optional_day, radios, set_choices
+from somerset.core.forms import (
+    PastDayField,
+    PhoneField,
+    ProseField,
+    optional_day,
+    public,
+    radios,
+    set_choices,
+)
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_parties, notify_staff
 from somerset.core.pages import Refused, not_before
@@ -47,10 +55,10 @@ def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
 class AppealForm(ReceivedForm):
     kind = radios("What do you want?", ROUTES, initial=Kind.APPEAL.value)
     contested = radios("Which decision?", ())
-    other = forms.CharField(label="If it is something else, say what", max_length=300, required=False)
+    other = public(forms.CharField(label="If it is something else, say what", max_length=300, required=False))
     learned_on = PastDayField("Day you received or learned of it", initial=None)
     grounds = ProseField("How does it affect you, and why is it wrong?")
-    relief = ProseField("What should be done instead?", rows=2)
+    relief = public(ProseField("What should be done instead?", rows=2))
     document = UploadField("A file that supports it", required=False)
     name = forms.CharField(label="Name", max_length=200)
     address = ProseField("Mailing address", rows=3, max_length=300)

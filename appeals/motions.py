@@ -15,7 +15,7 @@ from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import final, struck
-from somerset.core.forms import ProseField, radios, set_choices
+from somerset.core.forms import ProseField, public, radios, set_choices
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from standards.findings import listed
@@ -34,7 +34,7 @@ class VoteForm(ActForm):
     button = "Record the vote"
     meeting = forms.ModelChoiceField(Meeting.objects.none(), label="At which meeting?", empty_label=None)
     outcome = radios("The motion", ())
-    text = ProseField("Its words", rows=2)
+    text = public(ProseField("Its words", rows=2))
     moved_by = forms.ChoiceField(label="Moved by")
     seconded_by = forms.ChoiceField(label="Seconded by")
 

@@ -1,4 +1,4 @@
-"""Marks as PDF annotations, out and in. Run these through `apart`."""
+"""Writing marks as PDF annotations. Run this through `apart`."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,19 +9,14 @@ from typing import Any
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, TextStringObject
 
-from drawings.copying import (
-    OURS,
-    add_plain_copy,
-    add_stream,
-    annotations_of,
-    as_pdf,
-    frame_of,
-    keep_layers,
-    opened,
-)
+from drawings.appearances import path_through
+from drawings.copying import add_stream, as_pdf, frame_of, operands
+from drawings.flattening import add_plain_copy, as_shown
 from drawings.frames import Frame, Point, around
-from drawings.marks import MOST_POINTS, Mark, Shape
+from drawings.layers import keep_layers
+from drawings.marks import Mark, Shape
 
+OURS = "somerset-"  # starts the name of each annotation that the portal writes
 RED, PRINTED = (0.71, 0.04, 0.04), 4
 SUBTYPES = {
     Shape.PIN: "/Circle",
@@ -31,12 +26,7 @@ SUBTYPES = {
     Shape.LENGTH: "/PolyLine",
     Shape.AREA: "/Polygon",
 }
-NOT_COMMENTS = ("/Link", "/Popup", "/Widget", "/Watermark", "/PrinterMark", "/Screen", "/3D")
 HELVETICA = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica-Bold"}
-
-
-def _line(points: Sequence[Point]) -> str:
-    return " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points))
 
 
 def _arc(center: Point, radius: float, start: float, sweep: float) -> list[Point]:
@@ -69,8 +59,8 @@ def _drawing(mark: Mark, points: Sequence[Point], unit: float) -> str:
         outline = [*points, points[0]]
     color, digits = " ".join(map(str, RED)), str(mark.number)
     return (
-        f"{color} RG {color} rg {unit / 6:.2f} w 1 j {_line(outline)} S "
-        f"{_line(_arc((x, y), unit, 0, 2 * pi))} f "
+        f"{color} RG {color} rg {unit / 6:.2f} w 1 j {path_through(outline)} S "
+        f"{path_through(_arc((x, y), unit, 0, 2 * pi))} f "
         f"1 g BT /H {unit:.2f} Tf 1 0 0 -1 {x - 0.278 * unit * len(digits):.2f} {y + 0.36 * unit:.2f} Tm "
         f"({digits}) Tj ET"
     )
@@ -80,9 +70,9 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
     unit = max(max(frame.size) / 160, 8)  # the radius of its number
     points = [(x, y) for x, y in mark.points] or [(2 * unit, (2 + 2.5 * (mark.number % 10)) * unit)]
     in_pdf = [frame.to_pdf(each) for each in points]
-    box = around(in_pdf, 0 if mark.shape in (Shape.BOX, Shape.CLOUD) else 1.5 * unit)
+    box = around(in_pdf, 0 if mark.shape in (Shape.BOX, Shape.CLOUD) else 1.5 * unit / frame.unit)
     form = {"Type": "/XObject", "Subtype": "/Form", "BBox": box, "Resources": {"Font": {"H": HELVETICA}}}
-    drawn = f"{' '.join(f'{each:.3f}' for each in frame.matrix)} cm {_drawing(mark, points, unit)}"
+    drawn = f"{operands(*frame.matrix)} cm {_drawing(mark, points, unit)}"
     flat = [each for point in in_pdf for each in point]
     particular: dict[str, dict[str, Any]] = {
         Shape.CLOUD: {"BE": {"S": "/C", "I": 2}},
@@ -108,55 +98,12 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
 
 def write_marked(source: Path, target: Path, sheets: dict[int, str], marks: Sequence[Mark]) -> None:
     """These sheets, each under a bookmark with its name."""
-    with opened(source) as reader:
+    with as_shown(source) as reader:
         writer = PdfWriter()
         for number, name in sheets.items():
-            page = add_plain_copy(writer, reader.pages[number - 1])
+            page = add_plain_copy(writer, reader, number)
             writer.add_outline_item(title=name, page_number=page)
             for mark in (each for each in marks if each.sheet == number):
                 writer.add_annotation(page, _annotation(writer, mark, frame_of(page)))
-        keep_layers(writer, [reader])
+        keep_layers(writer, reader)
         writer.write(target)
-
-
-def _shape_of(annotation: Any, frame: Frame) -> tuple[Shape, list[Point]]:
-    subtype, (left, top, right, bottom) = annotation.get("/Subtype"), frame.box_on_sheet(annotation["/Rect"])
-    given = [
-        float(each) for key in ("/L", "/Vertices", "/CL") if key in annotation for each in annotation[key]
-    ]
-    points = [frame.to_sheet(each) for each in zip(given[::2], given[1::2], strict=False)][:MOST_POINTS]
-    if subtype == "/Text":
-        return Shape.PIN, [((left + right) / 2, (top + bottom) / 2)]
-    if subtype == "/FreeText" and len(points) > 1:  # a callout, whose line starts at what it points to
-        return Shape.ARROW, [points[-1], points[0]]
-    if subtype == "/Line" and len(points) == 2:
-        ends = list(annotation["/LE"]) if "/LE" in annotation else []
-        return Shape.ARROW, points[:: -1 if ends[1:] == ["/None"] and "Arrow" in ends[0] else 1]
-    is_cloudy = "/BE" in annotation and annotation["/BE"].get("/S") == "/C"
-    return Shape.CLOUD if is_cloudy else Shape.BOX, [(left, top), (right, bottom)]
-
-
-def _words(annotation: Any, key: str) -> str:
-    text = annotation[key] if key in annotation else ""  # noqa: SIM401 (`get` does not follow a reference)
-    if not isinstance(text, str):
-        return ""
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
-
-
-def read_marks(source: Path) -> list[Mark]:
-    """What people have marked, without the portal's own marks. A reply joins what it answers."""
-    marks = []
-    with opened(source) as reader:
-        for number, page in enumerate(reader.pages, 1):
-            frame, replies = frame_of(page), dict[int, list[str]]()
-            found = [each for each in annotations_of(page) if each.get("/Subtype") not in NOT_COMMENTS]
-            for each in found:
-                if "/IRT" in each:
-                    replies.setdefault(id(each["/IRT"]), []).append(_words(each, "/Contents"))
-            for each in found:
-                author = _words(each, "/T")
-                if "/IRT" in each or _words(each, "/NM").startswith(OURS) or author == "AutoCAD SHX Text":
-                    continue
-                text = "\n".join(filter(None, [_words(each, "/Contents"), *replies.get(id(each), ())]))
-                marks.append(Mark(number, *_shape_of(each, frame), text, author=author))
-    return marks

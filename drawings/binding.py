@@ -1,18 +1,32 @@
-"""Several PDFs as one. Run this through `apart`, since some are users' files."""
+"""Several PDFs as one, each as the viewer shows it. Run these through `apart`."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
-from drawings.rendering import opened
+from pypdf import PdfWriter
+
+from drawings.flattening import add_plain_copy, as_shown
+from drawings.layers import keep_layers
 
 
-def bind(parts: Sequence[Path], target: Path) -> int:
-    """Returns how many pages it has."""
-    import pypdfium2
+def count_pages(source: Path) -> int:
+    """Return how many pages the file has, or refuse one that cannot be bound."""
+    with as_shown(source) as reader:
+        return len(reader.pages)
 
-    whole = pypdfium2.PdfDocument.new()
-    for part in parts:
-        with opened(part) as pdf:
-            whole.import_pages(pdf)
-    whole.save(target)
-    return len(whole)
+
+def bind(parts: Sequence[Path], target: Path, bookmarks: Sequence[str] = ()) -> int:
+    """Write the parts in order, each under its bookmark if it has one. Return the number of pages."""
+    writer = PdfWriter()
+    for part, bookmark in zip_longest(parts, bookmarks):
+        first = len(writer.pages)
+        with as_shown(part) as reader:
+            for number in range(1, len(reader.pages) + 1):
+                add_plain_copy(writer, reader, number)
+            keep_layers(writer, reader)
+        if bookmark:
+            writer.add_outline_item(title=bookmark, page_number=first)
+            writer.page_mode = "/UseOutlines"
+    writer.write(target)
+    return len(writer.pages)

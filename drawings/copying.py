@@ -1,10 +1,10 @@
-"""Copies of sheets that carry nothing that could run: no script, link, form or attached file."""
+"""Taking a PDF apart, and making the objects of a new one."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from pypdf import PageObject, PdfReader, PdfWriter
 from pypdf.errors import PyPdfError
@@ -14,16 +14,15 @@ from pypdf.generic import (
     FloatObject,
     IndirectObject,
     NameObject,
+    NullObject,
     NumberObject,
     StreamObject,
-    TextStringObject,
 )
 
 from drawings.apart import Unreadable
-from drawings.frames import Frame, around
+from drawings.frames import Box, Frame, Point, around
 
-OURS = "somerset-"  # starts the name of each annotation that the portal writes
-LOOKS = ("Rect", "AP", "AS", "F", "OC")
+HIDDEN, NO_ROTATE, NO_VIEW = 2, 16, 32  # an annotation's flags
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on every flaw that it gets past
 
 
@@ -43,58 +42,86 @@ def add_stream(writer: PdfWriter, content: bytes, **entries: Any) -> IndirectObj
     return writer._add_object(stream)  # pypdf has no public way to add a stream
 
 
+def entry_in(within: Any, key: str, default: Any = None) -> Any:
+    """Return a dictionary's entry. Unlike `get`, this follows a reference, and takes null for no entry."""
+    found = within[key] if key in within else None  # noqa: SIM401
+    return default if found is None or isinstance(found, NullObject) else found
+
+
 def dictionary_in(within: DictionaryObject, key: str) -> DictionaryObject:
-    found = within.get(key, DictionaryObject()).get_object()
+    found = entry_in(within, key)
     return found if isinstance(found, DictionaryObject) else DictionaryObject()
+
+
+def list_in(within: DictionaryObject, key: str) -> list[Any]:
+    found = entry_in(within, key)
+    return list(found) if isinstance(found, list) else []
+
+
+def numbers_in(within: DictionaryObject, key: str) -> list[float]:
+    items = (item.get_object() for item in list_in(within, key))
+    return [float(item) for item in items if isinstance(item, int | float)]
+
+
+def points_in(within: DictionaryObject, key: str) -> list[Point]:
+    numbers = numbers_in(within, key)
+    return list(zip(numbers[::2], numbers[1::2], strict=False))
+
+
+def text_in(within: DictionaryObject, key: str) -> str:
+    """Return a text entry, which may be a string or a stream, with plain line ends."""
+    text = entry_in(within, key, "")
+    data = text.get_data() if isinstance(text, StreamObject) else getattr(text, "original_bytes", b"")
+    if data.startswith(b"\xfe\xff"):
+        text = data.decode("utf-16", "replace")
+    elif data.startswith(b"\xef\xbb\xbf") or not isinstance(text, str):
+        text = data.decode("utf-8-sig", "replace")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
+
+
+def operands(*numbers: float) -> str:
+    return " ".join(f"{number:.5f}" for number in numbers)
+
+
+@contextmanager
+def parsed(file: IO[bytes]) -> Iterator[PdfReader]:
+    try:
+        yield PdfReader(file)
+    except (PyPdfError, ValueError, KeyError, IndexError, TypeError, AttributeError, RecursionError):
+        raise Unreadable("It is damaged or locked, so the portal cannot take it apart.") from None
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[PdfReader]:
-    try:
-        with path.open("rb") as file:
-            yield PdfReader(file)
-    except (PyPdfError, ValueError, KeyError, IndexError, TypeError, AttributeError, RecursionError):
-        raise Unreadable("It is damaged or locked, so the portal cannot take it apart.") from None
+    with path.open("rb") as file, parsed(file) as reader:
+        yield reader
+
+
+def unit_of(page: PageObject) -> float:
+    """Return how many points one of the page's own units stands for."""
+    unit = entry_in(page, "/UserUnit")
+    return float(unit) if isinstance(unit, int | float) and unit > 0 else 1
 
 
 def frame_of(page: PageObject) -> Frame:
     paper, shown = (around([box.lower_left, box.upper_right]) for box in (page.mediabox, page.cropbox))
     left, bottom = max(paper[0], shown[0]), max(paper[1], shown[1])
-    return Frame(
-        left, bottom, min(paper[2], shown[2]), min(paper[3], shown[3]), page.rotation // 90 * 90 % 360
-    )
+    right, top = min(paper[2], shown[2]), min(paper[3], shown[3])
+    return Frame(left, bottom, right, top, page.rotation // 90 * 90 % 360, unit_of(page))
+
+
+def has_place(annotation: DictionaryObject) -> bool:
+    return len(points_in(annotation, "/Rect")) > 1
 
 
 def annotations_of(page: PageObject) -> list[Any]:
-    found = (each.get_object() for each in page.annotations or ())
-    return [each for each in found if isinstance(each, DictionaryObject) and "/Rect" in each]
+    found = (item.get_object() for item in list_in(page, "/Annots"))
+    return [item for item in found if isinstance(item, DictionaryObject) and has_place(item)]
 
 
-def add_plain_copy(writer: PdfWriter, page: PageObject) -> PageObject:
-    """What an annotation looks like is kept, as a picture. An engineer's seal is often one."""
-    copy = writer.add_page(page, excluded_keys=("/Annots", "/AA"))
-    for at, each in enumerate(annotations_of(page)):
-        if "/AP" in each and each.get("/Subtype") not in ("/Link", "/Popup"):
-            looks = {key: each[f"/{key}"].clone(writer) for key in LOOKS if f"/{key}" in each}
-            name = TextStringObject(f"{OURS}copy-{at}")
-            writer.add_annotation(copy, as_pdf({"Type": "/Annot", "Subtype": "/Stamp", "NM": name, **looks}))
-    return copy
+def rectangle_of(annotation: DictionaryObject) -> Box:
+    return around(points_in(annotation, "/Rect")[:2])
 
 
-def _listed(within: Any, key: str) -> list[Any]:
-    return list(within[key]) if key in within else []
-
-
-def keep_layers(writer: PdfWriter, readers: Iterable[PdfReader]) -> None:
-    """Which layers are off is said apart from the pages. Without it, a copy shows what its author hid."""
-    layers, hidden = [], []
-    for reader in readers:
-        stated = dictionary_in(reader.root_object, "/OCProperties")
-        states = dictionary_in(stated, "/D")
-        on, off = _listed(states, "/ON"), _listed(states, "/OFF")
-        for each in _listed(stated, "/OCGs"):
-            layers.append(each.clone(writer))
-            if each in off or (states.get("/BaseState") == "/OFF" and each not in on):
-                hidden.append(layers[-1])
-    if layers:
-        writer.root_object.update(as_pdf({"OCProperties": {"OCGs": layers, "D": {"OFF": hidden}}}))
+def has_flag(annotation: DictionaryObject, flags: int) -> bool:
+    return bool(int(entry_in(annotation, "/F", 0)) & flags)

@@ -22,20 +22,22 @@ class Frame:
     right: float
     top: float
     rotation: int
+    unit: float = 1  # the points in one of the PDF's own units, which a very large sheet may enlarge
 
     @property
     def size(self) -> Point:
-        wide, high = self.right - self.left, self.top - self.bottom
+        wide, high = (self.right - self.left) * self.unit, (self.top - self.bottom) * self.unit
         return (high, wide) if self.rotation % 180 else (wide, high)
 
     @property
     def matrix(self) -> tuple[float, ...]:
         """From the sheet to the PDF."""
+        step = 1 / self.unit
         return {
-            0: (1, 0, 0, -1, self.left, self.top),
-            90: (0, 1, 1, 0, self.left, self.bottom),
-            180: (-1, 0, 0, 1, self.right, self.bottom),
-            270: (0, -1, -1, 0, self.right, self.top),
+            0: (step, 0, 0, -step, self.left, self.top),
+            90: (0, step, step, 0, self.left, self.bottom),
+            180: (-step, 0, 0, step, self.right, self.bottom),
+            270: (0, -step, -step, 0, self.right, self.top),
         }[self.rotation % 360]
 
     def to_pdf(self, point: Point) -> Point:
@@ -43,8 +45,8 @@ class Frame:
         return a * x + c * y + e, b * x + d * y + f
 
     def to_sheet(self, point: Point) -> Point:
-        a, b, c, d, e, f = self.matrix  # whose turning part is its own inverse
-        x, y = point[0] - e, point[1] - f
+        a, b, c, d, e, f = self.matrix  # whose turning part is its own inverse, but for the unit
+        x, y = (point[0] - e) * self.unit**2, (point[1] - f) * self.unit**2
         return a * x + c * y, b * x + d * y
 
     def box_on_sheet(self, box: Sequence[float]) -> Box:

@@ -1,19 +1,23 @@
 """A copy with parts taken out. Each page is drawn as a picture and painted on, so none of the file's own
 text, pictures, attachments or history comes along. Run this through `apart`."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from PIL import Image, ImageDraw
 
-from drawings.apart import Unreadable
-from drawings.frames import POINTS_AN_INCH, Box, around
-from drawings.rendering import boxes_of, opened
+from drawings.frames import POINTS_AN_INCH, Box, Frame, around
+from drawings.pages import frame_of, notes_on, opened, units_of
+from drawings.phrases import Glyph, Piece, Writing, glyphs_of, glyphs_on
 
 DOTS_AN_INCH, LONGEST_PX, MARGIN_PT = 150, 4000, 2
 MOST_PAGES = 60
+BOX_SEGMENTS, LETTERING_SEGMENTS = 5, 40  # a ruled line or a box has no more; a word in outline has as many
+NO_TEXT, PICTURES = "no text, as in a scan", "a picture"
+UNKNOWN_LETTERS, LINE_WORK = "letters that the file does not identify", "line work, which may spell words"
 
 
 class Area(NamedTuple):
@@ -26,44 +30,126 @@ class Area(NamedTuple):
     bottom: float = 100
 
 
-def _painted(page: Any, boxes: Sequence[Box]) -> BytesIO:
-    scale = min(DOTS_AN_INCH / POINTS_AN_INCH, LONGEST_PX / max(page.get_size()))
-    picture: Image.Image = page.render(scale=scale).to_pil().convert("RGB")
+class Report(NamedTuple):
+    """What the search for words found, and where it could not look."""
+
+    mentions: list[list[list[Area]]]  # for each phrase, each mention, as an area for each of its lines
+    unsearched: list[tuple[int, str]]  # a page, and what on it could not be read
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Report":
+        mentions, unsearched = data
+        return cls([[[Area(*area) for area in lines] for lines in found] for found in mentions], unsearched)
+
+
+def _unsearchable(page: Any, glyphs: Sequence[Glyph]) -> Iterator[str]:
+    from pypdfium2 import raw
+
+    objects = list(page.get_objects(max_depth=64))
+    if objects and not any(glyph.text.strip() for glyph in glyphs):
+        yield NO_TEXT
+        return
+    if any(drawn.type == raw.FPDF_PAGEOBJ_IMAGE for drawn in objects):
+        yield PICTURES
+    if any(glyph.text in "\ufffd\0" or unicodedata.category(glyph.text) == "Co" for glyph in glyphs):
+        yield UNKNOWN_LETTERS
+    paths = (raw.FPDFPath_CountSegments(drawn) for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_PATH)
+    if sum(segments for segments in paths if segments > BOX_SEGMENTS) >= LETTERING_SEGMENTS:
+        yield LINE_WORK
+
+
+def _whole(boxes: Iterable[Box]) -> Box:
+    return around([corner for box in boxes for corner in (box[:2], box[2:])])
+
+
+def _overlap(one: Piece, other: Piece) -> bool:
+    (left, bottom, right, top), box = _whole(one.boxes), _whole(other.boxes)
+    return one.page == other.page and left < box[2] and box[0] < right and bottom < box[3] and box[1] < top
+
+
+def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
+    """Return where the phrase is drawn, and each annotation that holds it without drawing it as text."""
+    found = list(drawn.find(phrase))
+    pieces = [piece for mention in found for piece in mention]
+    for mention in noted.find(phrase):
+        if not all(any(_overlap(own, piece) for piece in pieces) for own in mention):
+            found.append(mention)
+    return found
+
+
+def _area_of(piece: Piece, frame: Frame) -> Area:
+    left, top, right, bottom = frame.box_on_sheet(_whole(piece.boxes))
+    width, height = frame.size
+    shares = (left / width, top / height, right / width, bottom / height)
+    return Area(piece.page, *(round(100 * min(max(share, 0), 1), 1) for share in shares))
+
+
+def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[Area]) -> BytesIO:
+    width, height = frame.size
+    found = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
+    boxes = [around([box[:2], box[2:]], MARGIN_PT) for box in found]
+    boxes += [
+        (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
+        for _, left, top, right, bottom in areas
+    ]
+    scale = min(DOTS_AN_INCH / POINTS_AN_INCH, LONGEST_PX / max(width, height))
+    picture: Image.Image = page.render(scale=scale * frame.unit).to_pil().convert("RGB")
     for box in boxes:
-        ImageDraw.Draw(picture).rectangle([each * scale for each in box], fill="black")
+        ImageDraw.Draw(picture).rectangle([side * scale for side in box], fill="black")
     picture.save(jpeg := BytesIO(), "JPEG", quality=85)
     jpeg.seek(0)
     return jpeg
 
 
-def redact(
-    source: Path, target: Path, phrases: Sequence[str], areas: Sequence[Area], as_picture: bool
-) -> None:
+def _search(
+    source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
+) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
+    drawn, noted, unsearched = Writing(), Writing(), []
+    for number in numbers if phrases else ():
+        with opened(flat) as pdf, opened(source) as original:
+            page = pdf[number - 1]
+            drawn.add(number, glyphs := list(glyphs_on(page)))
+            noted.add(number, glyphs_of(notes_on(original[number - 1])))
+            unsearched += [(number, what) for what in _unsearchable(page, glyphs)]
+    return [_mentions(phrase, drawn, noted) for phrase in phrases], unsearched
+
+
+def _add_picture(copy: Any, jpeg: BytesIO, frame: Frame) -> None:
     import pypdfium2
 
-    copy, unfound = pypdfium2.PdfDocument.new(), set(phrases)
-    for number in range(1, len(opened(source)) + 1):
-        with opened(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
+    image, sheet = pypdfium2.PdfImage.new(copy), copy.new_page(*frame.size)
+    image.load_jpeg(jpeg, inline=True)
+    image.set_matrix(pypdfium2.PdfMatrix().scale(*frame.size))
+    sheet.insert_obj(image)
+    sheet.gen_content()
+
+
+def redact(
+    source: Path, target: Path, phrases: Sequence[str], areas: Sequence[Area], as_picture: bool
+) -> Report:
+    """Write the copy. What is searched is what is drawn: a plain copy, whose annotations are part of it."""
+    import pypdfium2
+
+    from drawings.binding import bind  # imported late: the portal needs only this module's names
+
+    numbers = range(1, bind([source], flat := target.with_name(f"flat-{target.name}")) + 1)
+    mentions, unsearched = _search(source, flat, phrases, numbers)
+    pieces = [piece for found in mentions for mention in found for piece in mention]
+    copy, frames = pypdfium2.PdfDocument.new(), {}
+    for number, unit in zip(numbers, units_of(flat), strict=True):
+        with opened(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             page = pdf[number - 1]
-            width, height = page.get_size()
-            found = {words: list(boxes_of(page, words)) for words in phrases}
-            unfound -= {words for words in found if found[words]}
-            boxes = [around([box[:2], box[2:]], MARGIN_PT) for each in found.values() for box in each]
-            boxes += [
-                (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
-                for at, left, top, right, bottom in areas
-                if at == number
-            ]
-            jpeg = _painted(page, boxes)
+            frames[number] = frame = frame_of(page, unit)
+            found = (piece for piece in pieces if piece.page == number)
+            jpeg = _painted(page, frame, found, (area for area in areas if area.page == number))
         if as_picture:
             target.write_bytes(jpeg.getvalue())
-            break
-        image, sheet = pypdfium2.PdfImage.new(copy), copy.new_page(width, height)
-        image.load_jpeg(jpeg, inline=True)
-        image.set_matrix(pypdfium2.PdfMatrix().scale(width, height))
-        sheet.insert_obj(image)
-        sheet.gen_content()
-    if unfound:
-        raise Unreadable(f'"{min(unfound)}" was not found in its text. Check the spelling, or mark its area.')
+        else:
+            _add_picture(copy, jpeg, frame)
     if not as_picture:
         copy.save(target)
+    flat.unlink()
+    return Report(
+        [[[_area_of(piece, frames[piece.page]) for piece in lines] for lines in found] for found in mentions],
+        [(number, what) for number, what in unsearched if Area(number) not in areas],
+    )

@@ -15,9 +15,19 @@ from PIL import Image
 from drawings import names, pictures
 from drawings.apart import Unreadable
 from drawings.frames import POINTS_AN_INCH, Box, Frame
-from drawings.sheets import BLOCK, LIKENESS, MOST_SHEETS, PICTURE_PX, THUMBNAIL_PX, TILE_PX, pdf_in
+from drawings.pages import Note, frame_of, notes_on, opened, shown_page, units_of
+from drawings.sheets import (
+    BLOCK,
+    LEAST_INCHES,
+    LIKENESS,
+    MOST_INCHES,
+    MOST_SHEETS,
+    PICTURE_PX,
+    THUMBNAIL_PX,
+    TILE_PX,
+    pdf_in,
+)
 
-MOST_INCHES, LEAST_INCHES = 200, 0.5
 MOST_TEXT, MOST_FOUND = 200_000, 200
 BESIDE_THE_SHEET = "#dfe1e2"
 
@@ -33,24 +43,9 @@ def whole(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def opened(path: Path) -> Any:
-    import pypdfium2  # only the process that draws needs it
-
+def _size_of(pdf: Any, index: int, unit: float) -> dict[str, Any]:
     try:
-        pdf = pypdfium2.PdfDocument(path)
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise Unreadable("It is protected by a password. Send a copy that has none.") from None
-        raise Unreadable("It is damaged, or is not a PDF. Save it again, and send that copy.") from None
-    pdf.init_forms()  # or a digital seal, and what was typed into a form, would be left out
-    if pdf.formenv:
-        pypdfium2.raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)
-    return pdf
-
-
-def _size_of(pdf: Any, index: int) -> dict[str, Any]:
-    try:
-        width, height = pdf.get_page_size(index)
+        width, height = (side * unit for side in pdf.get_page_size(index))
     except RuntimeError:
         return {"problem": "This sheet is damaged."}
     across, down = width / POINTS_AN_INCH, height / POINTS_AN_INCH
@@ -66,7 +61,7 @@ def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]
     if is_picture:
         with whole(folder / "sheets.pdf") as draft:
             pictures.save_as_pdf(source, draft)
-    pdf = opened(pdf_in(folder, source))
+    pdf = opened(source := pdf_in(folder, source))
     if len(pdf) > MOST_SHEETS:
         raise Unreadable(f"It has {len(pdf):,} sheets, and the portal shows at most {MOST_SHEETS}. Split it.")
     titles: dict[int, list[str]] = {}
@@ -74,16 +69,11 @@ def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]
         if leads_to := bookmark.get_dest():
             titles.setdefault(leads_to.get_index(), []).append(bookmark.get_title())
     sheets = []
-    for index in range(len(pdf)):
+    for index, unit in enumerate(units_of(source)):
         called = [names.from_title(each) for each in (*titles.get(index, ()), pdf.get_page_label(index))]
         number, title = next((each for each in called if each.number), called[0])
-        sheets.append({"name": number, "title": title, **_size_of(pdf, index)})
+        sheets.append({"name": number, "title": title, **_size_of(pdf, index, unit)})
     return sheets
-
-
-def frame_of(page: Any) -> Frame:
-    left, bottom, right, top = page.get_bbox()
-    return Frame(left, bottom, right, top, page.get_rotation())
 
 
 def _drawn(page: Any, longest_px: int, **options: Any) -> Image.Image:
@@ -91,13 +81,28 @@ def _drawn(page: Any, longest_px: int, **options: Any) -> Image.Image:
     return picture
 
 
-def _read(page: Any, stem: Path) -> dict[str, Any]:
-    frame, writing = frame_of(page), page.get_textpage()
+def _first_letter(note: Note) -> Box:
+    """Return a square as high as a note's lettering, at its start."""
+    left, bottom, right, top = note.box
+    side = min(right - left, top - bottom)
+    return left, bottom, left + side, bottom + side
+
+
+def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
+    frame, writing = frame_of(page, unit), page.get_textpage()
     text = writing.get_text_range(count=min(writing.count_chars(), MOST_TEXT))
     numbers = [
         (found[0], writing.get_charbox(found.start()))
         for found in names.NUMBER.finditer(text[: writing.count_chars()])
     ]
+    notes = list(notes_on(page))
+    numbers += [
+        (found[0], _first_letter(note))
+        for note in notes
+        if note.is_shx
+        for found in names.NUMBER.finditer(note.text)
+    ]
+    text = "\n".join([text, *(note.text for note in notes)])[:MOST_TEXT]
 
     def block_name(shown: Frame) -> str:
         return names.from_title_block([(word, shown.box_on_sheet(box)) for word, box in numbers], shown.size)
@@ -121,16 +126,17 @@ def _read(page: Any, stem: Path) -> dict[str, Any]:
 
 def read(source: Path, folder: Path, numbers: Sequence[int]) -> None:
     """Each sheet's picture, thumbnail, words and fingerprint."""
+    units = units_of(source)
     for number in numbers:
         with opened(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
-            found = _read(pdf[number - 1], folder / str(number))
+            found = _read(shown_page(pdf, source, number), units[number - 1], folder / str(number))
         with whole(folder / f"{number}.json") as draft:
             draft.write_text(json.dumps(found))
 
 
 def draw_tiles(source: Path, folder: Path, number: int, turn: int, zoom: int, block: tuple[int, int]) -> None:
     """A block at a time, since opening a sheet takes longer than drawing a tile of it."""
-    page = opened(source)[number - 1]
+    page = shown_page(opened(source), source, number)
     width, height = page.get_size()[:: -1 if turn % 180 else 1]
     scale = PICTURE_PX * 2**zoom / max(width, height)
     side = BLOCK * TILE_PX / scale
@@ -148,17 +154,16 @@ def draw_tiles(source: Path, folder: Path, number: int, turn: int, zoom: int, bl
 
 
 def draw_in_gray(source: Path, target: Path, number: int, longest_px: int) -> None:
+    page = shown_page(opened(source), source, number)
     with whole(target) as draft:
-        _drawn(opened(source)[number - 1], longest_px, grayscale=True).save(draft, "JPEG", quality=90)
-
-
-def boxes_of(page: Any, words: str, most: int | None = None) -> Iterator[Box]:
-    """Around each line of each place where the page has these words."""
-    frame, writing = frame_of(page), page.get_textpage()
-    for start, length in islice(iter(writing.search(words).get_next, None), most):
-        for line in range(writing.count_rects(start, length)):
-            yield frame.box_on_sheet(writing.get_rect(line))
+        _drawn(page, longest_px, grayscale=True).save(draft, "JPEG", quality=90)
 
 
 def find(source: Path, number: int, words: str) -> list[Box]:
-    return list(boxes_of(opened(source)[number - 1], words, MOST_FOUND))
+    """Return a box around each line of each place where the sheet has these words."""
+    page = opened(source)[number - 1]
+    frame, writing = frame_of(page, units_of(source)[number - 1]), page.get_textpage()
+    boxes = [note.box for note in notes_on(page) if words.lower() in " ".join(note.text.lower().split())]
+    for start, length in islice(iter(writing.search(words).get_next, None), MOST_FOUND):
+        boxes += [writing.get_rect(line) for line in range(writing.count_rects(start, length))]
+    return [frame.box_on_sheet(box) for box in boxes]

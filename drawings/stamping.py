@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple
-from uuid import uuid4
+from typing import NamedTuple
 
 from PIL import Image, ImageStat
 from pypdf import PageObject, PdfWriter, Transformation
-from pypdf.generic import ArrayObject, DictionaryObject, IndirectObject, NameObject
+from pypdf.generic import IndirectObject
 
-from drawings.copying import add_plain_copy, add_stream, as_pdf, dictionary_in, frame_of, keep_layers, opened
+from drawings.copying import add_stream, frame_of, opened
+from drawings.flattening import Overlay, add_plain_copy, as_shown
 from drawings.frames import Box, Point, around
+from drawings.layers import keep_layers
 
 STAMP_PT, CLEARANCE_PT = (324, 126), 18
 MOST_OF_THE_WIDTH = 0.34  # on a small sheet, the stamp shrinks to this
@@ -64,31 +65,21 @@ def _as_form(writer: PdfWriter, stamp: PageObject) -> IndirectObject:
     )
 
 
-def _lay_on(writer: PdfWriter, page: PageObject, form: IndirectObject, place: Transformation) -> None:
-    """Nothing that the page already has is rewritten, since other pages may share it."""
-    name = f"/Stamp{uuid4().hex}"  # a sheet from an earlier approved set already has one
-    own: Any = page.get("/Contents", ArrayObject())
-    parts = own.get_object() if isinstance(own.get_object(), list) else [own]
-    after = f"\nQ q {' '.join(f'{each:.5f}' for each in place.ctm)} cm {name} Do Q"
-    resources = DictionaryObject(dictionary_in(page, "/Resources"))
-    forms = DictionaryObject({**dictionary_in(resources, "/XObject"), NameObject(name): form})
-    resources[NameObject("/XObject")] = forms
-    contents = [add_stream(writer, b"q\n"), *parts, add_stream(writer, after.encode())]
-    page.update(as_pdf({"Contents": contents, "Resources": resources}))
-
-
 def write_stamped(sheets: Sequence[Stamped], stamp: Path, target: Path) -> None:
-    """Run it through `apart`. The stamp becomes part of each page, so no viewer can hide or remove it."""
+    """Run it through `apart`. The stamp becomes part of each page, over all else, so no viewer can hide or
+    remove it."""
     with ExitStack() as files:
         writer, mark = PdfWriter(), files.enter_context(opened(stamp)).pages[0]
-        readers = {source: files.enter_context(opened(source)) for source in {each.source for each in sheets}}
+        sources = {sheet.source for sheet in sheets}
+        readers = {source: files.enter_context(as_shown(source)) for source in sources}
         form = _as_form(writer, mark)
         for source, number, name, (left, _, right, bottom) in sheets:
-            page = add_plain_copy(writer, readers[source].pages[number - 1])
             shrink = (right - left) / float(mark.mediabox.width)
             onto_sheet = Transformation((shrink, 0, 0, -shrink, left, bottom))
-            a, b, c, d, e, f = frame_of(page).matrix
-            _lay_on(writer, page, form, onto_sheet.transform(Transformation((a, b, c, d, e, f))))
+            a, b, c, d, e, f = frame_of(readers[source].pages[number - 1]).matrix
+            on_top = Overlay(form, onto_sheet.transform(Transformation((a, b, c, d, e, f))))
+            page = add_plain_copy(writer, readers[source], number, on_top)
             writer.add_outline_item(title=name, page_number=page)
-        keep_layers(writer, readers.values())
+        for reader in readers.values():
+            keep_layers(writer, reader)
         writer.write(target)

@@ -17,7 +17,7 @@ from somerset.core.cases.following import follows
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
-from somerset.core.forms import DayField, PastDayField, ProseField, optional_day, radios, ticks
+from somerset.core.forms import DayField, PastDayField, ProseField, optional_day, public, radios, ticks
 from somerset.core.notices.letters import write_notice
 from somerset.core.pages import Refused, not_before
 from somerset.core.words import day
@@ -268,7 +268,7 @@ def _against_permit(
 
 
 class SuspensionForm(ActForm):
-    reasons = ProseField("Which condition was violated, and how?")
+    reasons = public(ProseField("Which condition was violated, and how?"))
 
 
 @act(
@@ -290,7 +290,7 @@ def suspend_permit(step: Step, violation: Violation, *, reasons: str) -> Order:
 
 class RevocationForm(ActForm):
     grounds = ticks("On what grounds?", list(GROUNDS.items()))
-    reasons = ProseField("The facts")
+    reasons = public(ProseField("The facts"))
 
 
 @act(

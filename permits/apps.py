@@ -29,7 +29,7 @@ REGISTERING = (
     *("guarantees.posting", "guarantees.releases", "off_site.treatment", "upkeep.transfers"),
     *("construction.misses", "upkeep.takeovers"),
     "locations.acts",
-    *("sheets.acts", "sheets.corrections", "sheets.upgrading"),
+    *("sheets.acts", "sheets.corrections", "sheets.rereading", "sheets.upgrading"),
     *("parcels.changes", "parcels.loading", "parcels.lookup", "ponds.acts", "ponds.lines", "ponds.office"),
     "pages.kind",
     "pages.listing",

@@ -1,11 +1,13 @@
 // Dragging over a page writes a line in "Areas to take out", and each line there is drawn on its page.
+// So is each place where the words were found.
 const lines = document.querySelector("[name=areas]");
+const found = JSON.parse(document.getElementById("found-areas").textContent);
 const AREA = /^page (\d+)(?:: ([\d.]+), ([\d.]+) to ([\d.]+), ([\d.]+))?$/i;
 
 function draw(text) {
   for (const box of document.querySelectorAll(".to-redact span")) box.remove();
-  for (const line of text.split("\n")) {
-    const [, page, left = 0, top = 0, right = 100, bottom = 100] = line.trim().match(AREA) ?? [];
+  const typed = text.split("\n").map((line) => line.trim().match(AREA)?.slice(1) ?? []);
+  for (const [page, left = 0, top = 0, right = 100, bottom = 100] of [...found, ...typed]) {
     const box = document.createElement("span");
     box.style.inset = `${top}% ${100 - right}% ${100 - bottom}% ${left}%`;
     document.querySelector(`.to-redact[data-page="${page}"] div`)?.append(box);

@@ -8,28 +8,32 @@ from django import forms
 from permits.applications.models import Application, Contact, contacts_in_order
 from somerset.core.cases.fields import ParcelsField
 from somerset.core.cases.forms import ActForm
-from somerset.core.forms import AmountField, PhoneField, ProseField, set_choices
+from somerset.core.forms import AmountField, PhoneField, ProseField, public, set_choices
 
 
 class StartForm(ActForm):
     button = "Start the draft"
-    title = forms.CharField(label="Project name", max_length=200, help_text="You can change it later.")
+    title = public(
+        forms.CharField(label="Project name", max_length=200, help_text="You can change it later.")
+    )
     screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
 
 
 class SiteForm(ActForm):
     guarded = True
     button = "Save"
-    title = forms.CharField(label="Project name", max_length=200)
-    description = ProseField("What will be built?", rows=2)
-    address = forms.CharField(
-        label="Site address",
-        max_length=200,
-        required=False,
-        help_text=(
-            "For work on a road, name the road and the nearest crossings. An address or a parcel number is "
-            "enough."
-        ),
+    title = public(forms.CharField(label="Project name", max_length=200))
+    description = public(ProseField("What will be built?", rows=2))
+    address = public(
+        forms.CharField(
+            label="Site address",
+            max_length=200,
+            required=False,
+            help_text=(
+                "For work on a road, name the road and the nearest crossings. An address or a parcel "
+                "number is enough."
+            ),
+        )
     )
     parcels = ParcelsField(
         {"address": "address", "owner": "applicant_name", "mailing_address": "applicant_address"},
@@ -43,10 +47,12 @@ class SiteForm(ActForm):
         help_text="All the land in the legal description, not only the part you will disturb. The fee "
         "depends on it.",
     )
-    legal_description = ProseField(
-        "Legal description",
-        help_text="From the deed or survey: by section, town and range, or by lot and "
-        "block of a recorded plat.",
+    legal_description = public(
+        ProseField(
+            "Legal description",
+            help_text="From the deed or survey: by section, town and range, or by lot and "
+            "block of a recorded plat.",
+        )
     )
 
     needed_sometimes: Collection[str] = ("address", "parcels")
@@ -78,10 +84,12 @@ def site_answers(application: Application) -> dict[str, Any]:
 class ApplicantForm(ActForm):
     guarded = True
     button = "Save"
-    applicant_name = forms.CharField(
-        label="Applicant's name",
-        max_length=200,
-        help_text="The person or company responsible for the work. The permit is issued in this name.",
+    applicant_name = public(
+        forms.CharField(
+            label="Applicant's name",
+            max_length=200,
+            help_text="The person or company responsible for the work. The permit is issued in this name.",
+        )
     )
     applicant_address = ProseField("Applicant's mailing address", rows=3, max_length=300)
 

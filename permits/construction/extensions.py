@@ -17,7 +17,7 @@ from somerset.core.cases.undoing import final, struck
 from somerset.core.clocks.calendar import DAY
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import Due, derives
-from somerset.core.forms import DayField, ProseField, radios
+from somerset.core.forms import DayField, ProseField, public, radios
 from somerset.core.localtime import today
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
@@ -108,7 +108,7 @@ class DecisionForm(ActForm):
         [("yes", "Yes: extend the permit"), ("no", "No: deny the extension")],
     )
     until = DayField(label="New last day", required=False)
-    reasons = ProseField("What you found", rows=3)
+    reasons = public(ProseField("What you found", rows=3))
     needed_sometimes = ("until",)
 
     def prepare(self) -> None:

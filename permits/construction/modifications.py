@@ -25,7 +25,7 @@ from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import AS_SENT, struck
 from somerset.core.clocks.duties import duty
 from somerset.core.clocks.reconciling import Due, derives
-from somerset.core.forms import ProseField, radios, set_choices
+from somerset.core.forms import ProseField, public, radios, set_choices
 from somerset.core.notices.letters import write_notice
 from somerset.core.notices.outbox import notify_staff
 from somerset.core.pages import Refused
@@ -128,10 +128,12 @@ class RulingForm(SheetsForm, VersionForm):
     template = "review/approval_form.html"
     button = "Send the letter"
     outcome = radios("Your ruling", ())
-    reasons = ProseField(
-        "Reasons",
-        required=False,
-        help_text="Needed unless you accept or approve a plan that meets every standard.",
+    reasons = public(
+        ProseField(
+            "Reasons",
+            required=False,
+            help_text="Needed unless you accept or approve a plan that meets every standard.",
+        )
     )
     needed_sometimes = ("reasons",)
 

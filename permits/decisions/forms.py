@@ -7,7 +7,7 @@ from permits.review.findings import Point, barring_points, reviewed_findings
 from permits.review.forms import PointsForm, VersionForm
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import LinesField, PastDayField, ProseField, radios, ticks
+from somerset.core.forms import LinesField, PastDayField, ProseField, public, radios, ticks
 from standards.findings import Status
 
 NOT_OFFERED = (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
@@ -19,24 +19,30 @@ class PrerequisitesForm(ActForm):
         [(kind.value, kind.label) for kind in Prerequisite.Kind if kind not in NOT_OFFERED],
         required=False,
     )
-    others_before_issue = LinesField("Anything else that must come first", help_text="One on each line.")
+    others_before_issue = public(
+        LinesField("Anything else that must come first", help_text="One on each line.")
+    )
 
 
 class ApprovalForm(SheetsForm, VersionForm, PrerequisitesForm):
     template = "review/approval_form.html"
     button = "Approve and send the letter"
-    ground = ProseField(
-        "Your ground for approving anyway", help_text="It goes on the record and in the letter."
+    ground = public(
+        ProseField("Your ground for approving anyway", help_text="It goes on the record and in the letter.")
     )
-    special_conditions = LinesField(
-        "Special conditions",
-        wording="condition",
-        help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
+    special_conditions = public(
+        LinesField(
+            "Special conditions",
+            wording="condition",
+            help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
+        )
     )
-    notices = LinesField(
-        "Steps of the work that you must be told of",
-        help_text="One on each line, such as: excavating the basin. The permittee must tell you 2 business "
-        "days ahead.",
+    notices = public(
+        LinesField(
+            "Steps of the work that you must be told of",
+            help_text="One on each line, such as: excavating the basin. The permittee must tell you 2 "
+            "business days ahead.",
+        )
     )
     field_order = ["ground", "special_conditions", "notices"]
 
@@ -51,11 +57,13 @@ class ApprovalForm(SheetsForm, VersionForm, PrerequisitesForm):
 class DisapprovalForm(PointsForm):
     button = "Disapprove and send the letter"
     sends_comments = True
-    reasons = ProseField(
-        "Other reasons",
-        wording="finding",
-        required=False,
-        help_text="The letter must give every reason in detail (15-8-8(c)(4)).",
+    reasons = public(
+        ProseField(
+            "Other reasons",
+            wording="finding",
+            required=False,
+            help_text="The letter must give every reason in detail (15-8-8(c)(4)).",
+        )
     )
 
     def prepare(self) -> None:

@@ -18,7 +18,7 @@ from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import PastDayField, ProseField, radios, set_choices
+from somerset.core.forms import PastDayField, ProseField, public, radios, set_choices
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused
 from somerset.core.words import day
@@ -36,7 +36,7 @@ class PaperDecisionForm(ActForm):
     given = radios("What was the applicant given?", ())
     given_on = PastDayField("Day it was mailed or handed over", initial=None)
     evidence = UploadField("Scan of the letter")
-    text = ProseField("Its reasons, conditions or questions")
+    text = public(ProseField("Its reasons, conditions or questions"))
 
     def prepare(self) -> None:
         set_choices(self, "given", [(given, GIVEN[given]) for given in _possible(self.subject)])

@@ -15,7 +15,7 @@ from permits.inspections.models import CorrectiveAction, Inspection, open_action
 from permits.inspections.scheduling import KindForm, kinds_for, permit_ended_on
 from somerset.core.cases.models import Document
 from somerset.core.cases.photographs import PhotographsField
-from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, radios
+from somerset.core.forms import DayField, LinesField, PastDayField, ProseField, public, radios
 from somerset.core.localtime import today
 from somerset.core.words import day
 
@@ -99,7 +99,7 @@ class InspectionForm(KindForm):
     works_offline = True
     done_on = PastDayField("Day of the inspection")
     refused = forms.BooleanField(label="Entry was refused", required=False)
-    others = LinesField("Other corrections needed", help_text="One on each line.")
+    others = public(LinesField("Other corrections needed", help_text="One on each line."))
     correct_by = DayField(
         label="Corrections are due by", initial=lambda: today() + USUAL_TIME, required=False
     )
@@ -125,8 +125,10 @@ class InspectionForm(KindForm):
             self.fields[f"answer-{key}"] = radios(
                 line.what, list(ANSWERS.items()), required=False, initial=line.answer
             )
-            self.fields[f"note-{key}"] = forms.CharField(
-                label="What must be corrected?", max_length=1000, required=False, initial=line.note
+            self.fields[f"note-{key}"] = public(
+                forms.CharField(
+                    label="What must be corrected?", max_length=1000, required=False, initial=line.note
+                )
             )
             self.fields[f"due-{key}"] = DayField(
                 label="Its own due date", required=False, initial=line.due_on

@@ -23,7 +23,7 @@ from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, struck
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import ProseField, set_choices
+from somerset.core.forms import PUBLIC_IN_A_DECISION, ProseField, public, set_choices
 
 MOST_OFFERED = 100  # findings in one list, the worst first
 
@@ -79,7 +79,7 @@ def send_answers(step: Step, application: Application) -> None:
 
 class CommentForm(MarkForm):
     button = "Save the comment"
-    text = ProseField("Comment", wording="finding")
+    text = public(ProseField("Comment", wording="finding"), PUBLIC_IN_A_DECISION)
     tied_to = forms.ChoiceField(label="Finding or clause that it is about", required=False)
     document = UploadField("Marked-up file", required=False)
 
@@ -157,7 +157,7 @@ class OpenCommentForm(ActForm):
 
 
 class FollowUpForm(OpenCommentForm):
-    text = ProseField("Your follow-up")
+    text = public(ProseField("Your follow-up"), PUBLIC_IN_A_DECISION)
     document = UploadField("Marked-up file", required=False)
 
 
@@ -202,7 +202,10 @@ def close_comment(step: Step, application: Application, *, comment: Comment) -> 
 class AnswerForm(OpenCommentForm):
     only_sent = True
     button = "Save the answer"
-    text = ProseField("Your answer", help_text="Say what you changed and where, or why no change is needed.")
+    text = public(
+        ProseField("Your answer", help_text="Say what you changed and where, or why no change is needed."),
+        PUBLIC_IN_A_DECISION,
+    )
     document = UploadField("File", required=False)
 
     def prepare(self) -> None:
@@ -244,7 +247,10 @@ def draft_answers(application: Application) -> QuerySet[Reply]:
 class ChangeAnswerForm(ActForm):
     guarded = True
     button = "Save the answer"
-    text = ProseField("Your answer", required=False, help_text="Leave it empty to take this answer out.")
+    text = public(
+        ProseField("Your answer", required=False, help_text="Leave it empty to take this answer out."),
+        PUBLIC_IN_A_DECISION,
+    )
     document = UploadField("File", required=False)
     needed_sometimes = ("text",)
 

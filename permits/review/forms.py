@@ -21,7 +21,15 @@ from permits.review.findings import (
 from permits.review.models import ChecklistAnswer, Recommendation
 from permits.review.places import on_the_latest_plan
 from somerset.core.cases.forms import ActForm
-from somerset.core.forms import AmountField, ProseField, radios, set_choices, ticks
+from somerset.core.forms import (
+    PUBLIC_IN_A_DECISION,
+    AmountField,
+    ProseField,
+    public,
+    radios,
+    set_choices,
+    ticks,
+)
 from somerset.core.pages import Refused
 from standards.findings import Finding, Status
 from standards.rules.recomputed import GAP_REQUIRED
@@ -154,7 +162,7 @@ class FindingForm(ActForm):
 
 class OverruleForm(FindingForm):
     status = radios("Your result", ())
-    reason = ProseField("Reason", wording="finding")
+    reason = public(ProseField("Reason", wording="finding"), PUBLIC_IN_A_DECISION)
 
     def prepare(self) -> None:
         super().prepare()

@@ -121,6 +121,7 @@ def mark_up(step: Step, places: list[Placed]) -> list[Document]:
     """A copy of each drawing that has comments. One that cannot be made never holds up the letter."""
     copies = []
     for document, on_it in groupby(places, lambda each: each.on.document):
+        document.refresh_from_db()  # it may have been sealed since its sheets were read
         try:
             copies.append(_marked_up(document, list(on_it)))
             copies[-1].made_from.add(document)

@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 from django.urls import reverse
 
-from drawings.annotating import read_marks
 from drawings.apart import Unreadable, apart
+from drawings.comments import read_marks
 from drawings.comparing import matches
 from drawings.frames import Point
 from drawings.marks import Mark
@@ -146,7 +146,8 @@ def import_marks(
     step: Step, application: Application, *, document: Document, comments: Sequence[Mapping[str, Any]]
 ) -> None:
     """Each annotation becomes a comment that has not been sent, in its place on the matching sheet of the
-    plan. Those that were brought in before are left out."""
+    plan, with its replies. Hidden and canceled ones are left out, and so are those that were brought in
+    before."""
     had = {(each.text, each.drawing_id, each.sheet, str(each.points)) for each in application.comments.all()}
 
     def is_new(each: Mapping[str, Any]) -> bool:

@@ -22,6 +22,12 @@ class Scale(models.Model):
         ]
 
 
+class SizeToCheck(models.Model):
+    """A file with places or scales from a release that mistook some sheets' sizes. It goes once they fit."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="+")
+
+
 def new_code() -> str:
     return codes.random_code(12)
 

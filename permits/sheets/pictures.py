@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
+from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, HttpResponseNotModified
 from PIL import Image
 
 from drawings.apart import Unreadable
@@ -40,12 +41,16 @@ def as_jpeg(view: Callable[..., Path | Image.Image]) -> Callable[..., HttpRespon
             drawn = view(request, **named)
         except Unreadable as why:
             return HttpResponse(str(why), "text/plain; charset=utf-8", 422)
-        file: IO[bytes] = drawn.open("rb") if isinstance(drawn, Path) else BytesIO()
         if isinstance(drawn, Image.Image):
-            drawn.save(file, "JPEG", quality=85, subsampling=0)
-            file.seek(0)
-        headers = {"Cache-Control": "private, max-age=300"}
-        return FileResponse(file, content_type="image/jpeg", filename="sheet.jpg", headers=headers)
+            drawn.save(jpeg := BytesIO(), "JPEG", quality=85, subsampling=0)
+        content = drawn.read_bytes() if isinstance(drawn, Path) else jpeg.getvalue()
+        # A browser may keep it, but asks each time, since the file may have been sealed.
+        headers = {"Cache-Control": "private, no-cache", "ETag": f'"{sha256(content).hexdigest()}"'}
+        if request.headers.get("If-None-Match") == headers["ETag"]:
+            return HttpResponseNotModified(headers=headers)
+        return FileResponse(
+            BytesIO(content), content_type="image/jpeg", filename="sheet.jpg", headers=headers
+        )
 
     return allow(SIGNED_IN)(picture)
 

@@ -135,10 +135,20 @@ def stamp_set(progress: Progress, *, code: str) -> None:
     document = _write(approved, sheets)
     with transaction.atomic():
         step = Step(lock_case(approved.application.case_id), "approved_set", "15-8-8(d)(13)")
+        was_sealed = _has_changed({sheet.on.document for sheet in sheets})
         unstamped = ApprovedSet.objects.filter(pk=approved.pk, document=None)
-        if unstamped.update(document=document, left_out=left_out, sheets=[sheet.on.key for sheet in sheets]):
+        keys = [sheet.on.key for sheet in sheets]
+        if not was_sealed and unstamped.update(document=document, left_out=left_out, sheets=keys):
             document.made_from.set({sheet.on.document for sheet in sheets})
             _announce(step, ApprovedSet.objects.get(pk=approved.pk))
+    if was_sealed:  # meanwhile, so the set is made again, from the stand-in
+        document.file.delete(save=False)
+        document.delete()
+        stamp_set.run(progress, code=code)
+
+
+def _has_changed(documents: set[Document]) -> bool:
+    return not all(Document.objects.filter(pk=read.pk, sha256=read.sha256).exists() for read in documents)
 
 
 def _announce(step: Step, approved: ApprovedSet) -> None:

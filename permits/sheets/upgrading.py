@@ -96,7 +96,7 @@ def _is_as_it_would_be_now(approved: ApprovedSet, submittal: Submittal) -> bool:
     """Say whether it is known to hold no sheet that another replaces."""
     if set(approved.sources) != {document.pk for document in submittal.drawings}:
         return False
-    if len(approved.sources) > 1 and not all(sheet.on.sheet.is_read for sheet in submittal.sheets):
+    if len(approved.sources) > 1 and submittal.reading():
         return False
     return not any(sheet.replaced_by for sheet in submittal.sheets)
 

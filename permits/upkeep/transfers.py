@@ -21,7 +21,7 @@ from somerset.core.cases.models import Audience, Capacity, Document, Parcel, Sit
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import struck
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import LinesField, PastDayField, PhoneField, ProseField, radios, set_choices
+from somerset.core.forms import LinesField, PastDayField, PhoneField, ProseField, public, radios, set_choices
 from somerset.core.notices.letters import Addressee, write_notice
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.pages import Refused, not_before
@@ -38,11 +38,15 @@ class SuccessorForm(ActForm):
     evidence = UploadField("Their signed acceptance, or the deed")
 
 
+class PermitteeForm(SuccessorForm):
+    name = public(forms.CharField(label="Their name", max_length=200))
+
+
 @act(
     "Change the permittee",
     by=(Role.INSPECTOR,),
     cites=CITES,
-    form=SuccessorForm,
+    form=PermitteeForm,
     when=open_permit,
     place="more",
     undo=struck(

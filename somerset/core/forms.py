@@ -3,7 +3,7 @@
 import re
 from datetime import date
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -31,6 +31,9 @@ PLAINER = {
     "invalid_choice": "Choose one of those that are offered. The list may have changed.",
 }
 STOCK = re.compile("Ensure |Select a valid|This field is required")
+
+PUBLIC, PUBLIC_IN_A_DECISION = "This will be public.", "If a decision quotes this, it will be public."
+Box = TypeVar("Box", bound=forms.Field)
 
 
 class BoundField(forms.BoundField):
@@ -153,6 +156,12 @@ class ProseField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def public(field: Box, note: str = PUBLIC) -> Box:
+    """Return the field, with a note that what is typed in it shows in the register or a public record."""
+    field.help_text = f"{field.help_text} {note}".strip()
+    return field
 
 
 def radios(label: str, choices: Any, **kwargs: Any) -> forms.ChoiceField:

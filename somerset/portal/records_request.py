@@ -20,6 +20,7 @@ from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.life import STRUCK
 from somerset.core.cases.models import Audience, Case, Site, audiences
 from somerset.core.cases.views import find_case
+from somerset.core.contacts import WITHHELD
 from somerset.core.notices.archive import Member, case_members, file_name, zip_download
 from somerset.core.notices.letters import print_now
 from somerset.core.notices.models import Letter
@@ -30,6 +31,9 @@ PUBLIC_LETTERS = (
     *("extension", "modification", "transfer", "final_notice", "hearing_notice", "appeal_decision"),
 )
 RULINGS = ("change_permittee", "rule_on_modification", "decide_extension", "give_final_notice")
+UNDER_A_NAME = re.compile(
+    r'((?:<p class="addressee[^>]*>|>Issued to</th>\s*<td>)[^<]*<br>)(?:[^<]|<br>)*(?=</p>|</td>)'
+)
 WARNING = """NOT REDACTED. Do not release this archive as it is.
 
 It holds all that the Village has on this case and on its violations and appeals. That includes telephone
@@ -95,10 +99,15 @@ def _redacted(html: str, site: Site) -> str:
     return letterhead + end + rest
 
 
+def _without_mailing_addresses(html: str) -> str:
+    """Take the address out from under each name, in a letter's window and on a permit."""
+    return UNDER_A_NAME.sub(rf"\1 {WITHHELD}", html)
+
+
 def _as_published(letter: Letter, case: Case) -> str:
     """A renewal's letters quote what was decided on earlier permits, where staff may have reworded it."""
     renewed = case.application.with_those_it_renews[1:] if case.kind == KIND else []
-    html = letter.html
+    html = _without_mailing_addresses(letter.html)
     for site in (case.site, *(earlier.case.site for earlier in renewed)):
         html = _redacted(html, site)
     return html

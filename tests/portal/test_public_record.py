@@ -13,6 +13,7 @@ from permits.drafts.acts import save_contact
 from permits.plans.models import PlanVersion
 from permits.upkeep.transfers import change_permittee
 from somerset.core.acts.office_acts import add_note
+from somerset.core.acts.wrapper import ACTS
 from somerset.core.cases.models import CaseNumbers, ChainEnd, Document, Event
 from somerset.core.notices import archive
 from somerset.core.notices.models import Letter
@@ -216,3 +217,46 @@ def test_a_refused_entry_is_no_inspection_in_the_boards_report(permitted, as_):
     permitted.inspect("construction").application.inspections.update(result="refused")
     report = text_in_pdf(body_of(as_("clerk").get("/reports/2027.pdf")))
     assert ("Inspections made 0" in report, "entry was refused 1" in report) == (True, True)
+
+
+def test_the_public_archive_has_no_mailing_address(story, as_):
+    Application.objects.update(applicant_address="77 Quiet Lane\nHudson, WI 54016")
+    case = fresh(story.permit()).case
+    successor = {"name": "Buyer Inc", "address": "9 Hidden Road\nHudson, WI", "on": date(2027, 3, 1)}
+    change_permittee(story.application, story.inspector, evidence=sample_file("deed"), **successor)
+    public, full = (
+        unzipped(as_("clerk").get(f"/cases/{case.pk}/archive/{version}.zip"))
+        for version in ("public", "full")
+    )
+    for part in ("Quiet Lane", "Hidden Road", "Hudson"):
+        assert (part in full, part in public) == (True, False)
+    assert "Issued to" in public
+
+
+PUBLIC_BOXES = {
+    "start_application": "title",
+    "save_site": "title description address legal_description",
+    "save_applicant": "applicant_name",
+    "receive_on_paper": "applicant_name title description address legal_description",
+    "correct_details": "applicant_name title description address legal_description",
+    "approve": "others_before_issue ground special_conditions notices",
+    "disapprove": "reasons",
+    "add_comment": "text",
+    "answer_comment": "text",
+    "decide_extension": "reasons",
+    "rule_on_modification": "reasons",
+    "change_permittee": "name",
+    "change_owner": "",
+    "record_inspection": "others",
+    "suspend_permit": "reasons",
+    "revoke_permit": "reasons",
+    "file_appeal": "other relief",
+    "record_vote": "text",
+    "issue_decision": "reasons conditions",
+}
+
+
+@pytest.mark.parametrize("act", PUBLIC_BOXES)
+def test_the_boxes_whose_text_is_public_say_so_and_no_others_do(act):
+    saying = {name for name, box in ACTS[act].form.base_fields.items() if "will be public" in box.help_text}
+    assert saying == set(PUBLIC_BOXES[act].split())

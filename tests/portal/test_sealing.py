@@ -18,8 +18,9 @@ from somerset.core.notices.models import Letter, Notice, Seal
 from somerset.core.notices.pdf import render_pdf
 from somerset.core.pages import Refused
 from somerset.portal.verification import faults
+from tests.pdfs import sample
 from tests.portal.people import Person
-from tests.support import act_url, body_of, page_html, strike, submit, text_in_pdf, text_of
+from tests.support import act_url, answers_on, body_of, page_html, strike, submit, text_in_pdf, text_of
 
 SECRET = "4417-9920"
 STATEMENT = f"""<style>@page {{ size: letter; margin: 1in }}</style>
@@ -174,3 +175,29 @@ def test_a_redaction_in_a_browser(browser, live_server, story, statement, as_):
     clerk.press("Seal it").sees("a redacted copy was put in its place")
     red, blue = colors_in(body_of(as_("applicant").get(statement.get_absolute_url())))
     assert red == 0 < blue
+
+
+def test_each_mention_is_shown_before_sealing_and_counted_after(story, as_):
+    document, clerk = sent(story, sample("redact-wrapped-name").read_bytes()), as_("clerk")
+    url = act_url(story, "seal_file", document.pk)
+    looked = submit(clerk, url, words="robin sample", find="")
+    assert "“robin sample”: 2 times (2 on page 1)" in text_of(looked)
+    assert (len(looked.context["form"].found_areas()), looked.context["form"].errors) == (3, {})
+    assert "Enter the words to find" in text_of(submit(clerk, url, reason="Private", find=""))
+    assert not Seal.objects.exists()
+    submit(clerk, url, reason="Private", words="robin sample")
+    recorded = story.application.case.events.last().text
+    assert recorded == "Why it was sealed: Private\nPhrase 1 was blacked out 2 times (2 on page 1)."
+
+
+def test_a_page_that_could_not_be_searched_is_named_before_anything_is_sealed(story, as_):
+    writer = PdfWriter(clone_from=BytesIO(render_pdf(STATEMENT)))
+    Image.new("L", (99, 99)).save(scan := BytesIO(), "PDF")
+    writer.append(scan)
+    writer.write(both := BytesIO())
+    clerk, url = as_("clerk"), act_url(story, "seal_file", sent(story, both.getvalue()).pk)
+    asked = submit(clerk, url, reason="Private", words=SECRET)
+    assert "Page 2 has no text, as in a scan." in text_of(asked)
+    assert not Seal.objects.exists()
+    clerk.post(url, answers_on(asked) | {"confirmed": "on"})
+    assert Seal.objects.count() == 1

@@ -12,8 +12,9 @@ from pypdf.annotations import Link
 from pypdf.generic import RectangleObject, StreamObject, TextStringObject
 
 from drawings import names, rendering
-from drawings.annotating import read_marks, write_marked
+from drawings.annotating import write_marked
 from drawings.apart import Unreadable, apart
+from drawings.comments import read_marks
 from drawings.comparing import best_shift, overlay
 from drawings.copying import as_pdf
 from drawings.frames import around

@@ -24,7 +24,8 @@ class ParagraphForm(forms.Form):
         rows=3,
         required=False,
         max_length=5000,
-        help_text="It stands before the signature and any right of appeal, and changes no deadline.",
+        help_text="It stands before the signature and any right of appeal, and changes no deadline. "
+        "In a decision, it will be public.",
     )
 
 

@@ -1,160 +1,129 @@
 """Sealing what should not be in view, with a redacted copy in its place (15-8-8(c)(7))."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from django import forms
-from django.core.files import File
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 
-from drawings.apart import Unreadable, apart
-from drawings.redaction import MOST_PAGES, Area, redact
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.redacting import WHY, SealFileForm
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.models import Audience, Case, Document, Message, audiences
-from somerset.core.cases.photographs import store_photograph
+from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Audience, Case, Document, Message
+from somerset.core.cases.photographs import without_location
 from somerset.core.cases.record import Step
-from somerset.core.cases.sheets import SheetSet
 from somerset.core.cases.undoing import corrected, final
-from somerset.core.cases.uploads import UploadField, store
 from somerset.core.cases.views import download
-from somerset.core.forms import LinesField, ProseField
+from somerset.core.forms import ProseField
 from somerset.core.notices import seals
+from somerset.core.notices.copies import Copy, Made, copied_photographs, is_sealed, with_its_copies
 from somerset.core.notices.models import Seal
 from somerset.core.pages import Refused
 
 CITES = "15-8-8(c)(7)"
-WHY = "Only staff see this. Do not repeat what you are sealing."
-AREA = re.compile(r"page (\d{1,3})(?:: ([\d.]{1,5}), ([\d.]{1,5}) to ([\d.]{1,5}), ([\d.]{1,5}))?", re.I)
 
 
-def _area(line: str, pages: int) -> Area:
-    try:
-        page, *corners = filter(None, (found.groups() if (found := AREA.fullmatch(line)) else ()))
-        area = Area(int(page), *map(float, corners))
-    except ValueError:
-        raise forms.ValidationError(
-            f'Write "{line[:40]}" as "page 2" or as "page 2: 10, 20 to 60, 25".'
-        ) from None
-    if not 1 <= area.page <= pages:
-        raise forms.ValidationError(f"It has no page {area.page}.")
-    if not (area.left < area.right <= 100 and area.top < area.bottom <= 100):
-        raise forms.ValidationError(f'In "{line}", give the top left corner first, and no figure over 100.')
-    return area
+def _cases_with_its_photograph(subject: Any, inputs: Mapping[str, Any]) -> set[int]:
+    """Return the violations that it was copied to, which are locked before the case that it came from."""
+    document = inputs["seal"].document if "seal" in inputs else inputs["document"]
+    copies = copied_photographs(document) if document else Document.objects.none()
+    return {copy.case_id for copy in copies if copy.case_id and copy.case_id != subject.case_id}
 
 
-def _redacted(document: Document, phrases: Sequence[str], areas: Sequence[Area]) -> Document:
-    with TemporaryDirectory() as folder:
-        target, is_photograph = Path(folder, "copy"), bool(document.preview)
-        apart(redact, SheetSet(document).pdf, target, phrases, areas, is_photograph, seconds=90)
-        with target.open("rb") as file:
-            if is_photograph:
-                return store_photograph(File(file, "Redacted copy.jpg"))
-            return store(File(file, "Redacted copy.pdf"))
+def _step_for(step: Step, document: Document) -> Step:
+    """Return the same step, on the case that has this document."""
+    assert document.case_id is not None
+    return step if document.case_id == step.case.pk else step.on_case(lock_case(document.case_id))
 
 
-class SealFileForm(ActForm):
-    template, button, previewed = "cases/seal.html", "Seal it", "the redacted copy"
-    keeps_typing = False  # which would keep the very words that are being taken out
-    reason = ProseField("Why is it sealed?", rows=2, help_text=WHY)
-    words = LinesField(
-        "Words to take out",
-        max_length=2000,
-        help_text="One name, number or phrase on each line. Words in a scan or in a form's boxes are not "
-        "found, so mark those areas.",
-    )
-    areas = LinesField(
-        "Areas to take out",
-        help_text='Drag over a page below, or type one on each line: "page 2" for all of it, or '
-        '"page 2: 10, 20 to 60, 25" for a box, in percent from the top left.',
-    )
-    copy = UploadField("Or a copy that you have redacted elsewhere", required=False)
+def _question_what_stays(step: Step, document: Document, family: Sequence[Copy]) -> None:
+    """Ask about each file that shows the same thing, and that this seal does not reach."""
+    related = Document.objects.filter(sha256=document.sha256) | document.made_from.exclude(preview="")
+    staying = related.exclude(pk__in=[copy.document.pk for copy in family]).values("pk")
+    elsewhere = Case.objects.visible_to(step.by).filter(documents__in=staying, number__isnull=False)
+    for number in elsewhere.exclude(pk=step.case.pk).values_list("number", flat=True).distinct():
+        step.effects.append(f"The same file stays in view on {number}, until you seal it there too.")
 
-    def prepare(self) -> None:
-        uploads = self.subject.case.documents.filter(audience__in=audiences(set(OFFICE)), letter=None)
-        self.document = self.pick(uploads)
-        self.about = str(self.document)
 
-    def pages(self) -> range:
-        """Those that can be redacted here."""
-        count = len(SheetSet(self.document))
-        return range(1, count + 1 if count <= MOST_PAGES else 1)
-
-    def clean_areas(self) -> list[Area]:
-        return [
-            _area(" ".join(line.split()), len(SheetSet(self.document))) for line in self.cleaned_data["areas"]
-        ]
-
-    def clean(self) -> dict[str, Any]:
-        answers = super().clean() | {"document": self.document}
-        words, areas, copy = answers.pop("words", ()), answers.pop("areas", ()), answers.get("copy")
-        if copy and (words or areas):
-            raise forms.ValidationError("Give your own copy, or words and areas to take out, but not both.")
-        if (words or areas) and not self.pages():
-            raise forms.ValidationError(
-                f"Only a picture, or a PDF of up to {MOST_PAGES} pages, is redacted here."
+def _seal_copies(step: Step, seal: Seal, copies: Sequence[Copy], stand_in: Document) -> None:
+    visible = set(Case.objects.visible_to(step.by).filter(documents__in=[copy.document for copy in copies]))
+    reached = set()
+    for document, made in copies:
+        there = _step_for(step, document)
+        is_known = there.case in visible and there.case.number
+        named = f'"{document}" on {there.case.number}' if is_known else "A file on another case"
+        named = f'"{document}"' if there is step else named
+        if is_sealed(document):
+            step.effects.append(
+                f"{named} was made from it, and is already sealed. Check what its stand-in shows."
             )
-        if (words or areas) and not self.errors:
-            try:
-                answers["copy"] = _redacted(self.document, words, areas)
-            except Unreadable as why:
-                raise forms.ValidationError(str(why)) from None
-        elif copy and self.document.preview:
-            with copy.file.open("rb") as file:
-                answers["copy"] = store_photograph(File(file, copy.name))
-        return answers
+            continue
+        if made is Made.FROM_ITS_SHEETS:
+            step.effects.append(
+                f"{named} was made from it, so all of that is sealed too. To keep part of it in view, go "
+                "back and redact it first."
+            )
+            seals.seal_document(there, document, seals.placeholder_for(document), seal.reason)
+        else:
+            own = stand_in if made is Made.AS_IT_IS else without_location(stand_in)
+            seals.seal_document(there, document, own, seal.reason, follows=seal)
+        if there is not step:
+            there.record(
+                "A file was sealed, with the one that it came from.", audience=Audience(document.audience)
+            )
+            reached.add(str(there.case.number) if is_known else "another case")
+    if reached:
+        text = f"Copies were sealed too, on {', '.join(sorted(reached))}."
+        step.afterward(lambda: step.record(text, audience=Audience.OFFICE))
 
-    def preview(self) -> bytes:
-        if not ((copy := self.cleaned_data.get("copy")) and len(SheetSet(copy))):
-            raise Refused("There is no redacted copy to show. Enter words or areas.")
-        return SheetSet(copy).pdf.read_bytes()
 
-
-@act("Seal a file", by=OFFICE, cites=CITES, form=SealFileForm, place="", undo=corrected("lift_seal"))
+@act(
+    "Seal a file",
+    by=OFFICE,
+    cites=CITES,
+    form=SealFileForm,
+    place="",
+    undo=corrected("lift_seal"),
+    above=_cases_with_its_photograph,
+)
 def seal_file(
-    step: Step, subject: Any, *, document: Document, reason: str, copy: Document | None = None
+    step: Step,
+    subject: Any,
+    *,
+    document: Document,
+    reason: str,
+    copy: Document | None = None,
+    taken_out: str = "",
+    unsearched: Sequence[str] = (),
 ) -> None:
     """The original stays in the record, where only the Village Clerk can open it. Everyone else gets the
     redacted copy, or else a sheet that says it is sealed. What was already sent or downloaded cannot be
-    called back. A stamped set or a marked-up copy that was made from it is sealed too."""
+    called back. Whatever the portal has made from it is sealed too, on any case."""
     document.refresh_from_db()
+    if document.case_id != step.case.pk:
+        raise Refused("That file is no longer on this case.")
     if copy and copy.sha256 == document.sha256:
         raise Refused("That copy is the same file as the original.", "copy")
-    if step.case.seals.standing().filter(document=document).exists():
+    if is_sealed(document):
         raise Refused(
             "It is already sealed. To redact it differently, the Village Clerk first lifts the seal."
         )
-    elsewhere = Case.objects.visible_to(step.by).filter(
-        documents__sha256=document.sha256, number__isnull=False
-    )
-    for number in elsewhere.exclude(pk=step.case.pk).values_list("number", flat=True).distinct():
-        step.effects.append(f"The same file stays in view on {number}, until you seal it there too.")
+    if unsearched:
+        step.effects.append(
+            f"Your words may stay readable where the portal could not search. {' '.join(unsearched)} Read "
+            "those pages first."
+        )
+    family = with_its_copies(document)
+    _question_what_stays(step, document, family)
     stand_in = copy or seals.placeholder_for(document)
-    sealed = step.case.seals.standing().filter(document__isnull=False).values("document")
-    in_view = step.case.documents.exclude(pk__in=sealed)
-    twins = list(in_view.filter(sha256=document.sha256))  # the same file may have been added twice
-    for each in twins:
-        seals.seal_document(step, each, stand_in, reason)
-    for seal in step.case.seals.standing().filter(document__made_from__in=twins).distinct():
-        step.effects.append(
-            f'"{seal}" was made from it, and is already sealed. Check what its stand-in shows.'
-        )
-    for each in in_view.filter(made_from__in=twins).distinct():
-        step.effects.append(
-            f'"{each}" was made from it, so all of that is sealed too. To keep part of it in view, go back '
-            "and redact it first."
-        )
-        seals.seal_document(step, each, seals.placeholder_for(each), reason)
+    _seal_copies(step, seals.seal_document(step, document, stand_in, reason), family[1:], stand_in)
     replaced = ", and a redacted copy was put in its place" if copy else ""
     step.record(f"A file was sealed{replaced}.", audience=Audience(document.audience))
-    step.record(f"Why it was sealed: {reason}", audience=Audience.OFFICE)
+    step.record(f"Why it was sealed: {reason}\n{taken_out}".strip(), audience=Audience.OFFICE)
 
 
 class SealMessageForm(ActForm):
@@ -186,6 +155,34 @@ class LiftForm(ActForm):
         self.about, self.chosen = str(seal), {"seal": seal}
 
 
+def _copied_while_sealed(seal: Seal) -> list[Copy]:
+    """Return the copies that were made of a sealed file's stand-in, and that nobody has sealed since."""
+    if seal.document is None or (seal.follows and not seal.follows.lifted_on):
+        return []
+    same = Document.objects.filter(file=seal.document.file.name).exclude(case=None)
+    photographs = seal.document.copies.exclude(preview="").exclude(case=None)
+    copies = [
+        *(Copy(document, Made.AS_IT_IS) for document in same),
+        *(Copy(document, Made.WITHOUT_LOCATION) for document in photographs),
+    ]
+    return [copy for copy in copies if not copy.document.seals.exists()]
+
+
+def _restore_copies(step: Step, seal: Seal, later: Sequence[Copy]) -> None:
+    assert seal.original is not None
+    followers = list(seal.followers.filter(lifted_on=None).exclude(document__case=None))
+    for document, made in later:  # each is put on the record as if it had been sealed with the rest
+        there = _step_for(step, document)
+        held = seal.original if made is Made.AS_IT_IS else without_location(seal.original)
+        followers.append(seals.as_if_sealed(there, document, held, seal))
+    for follower in followers:
+        assert follower.document is not None
+        seals.lift(there := _step_for(step, follower.document), follower)
+        if there is not step:
+            text = "A seal was lifted, with that of the file that it came from."
+            there.record(text, audience=Audience(follower.document.audience))
+
+
 @act(
     "Lift the seal",
     by=(Role.CLERK,),
@@ -194,13 +191,17 @@ class LiftForm(ActForm):
     when=lambda subject: subject.case.seals.standing(),
     place="",
     undo=final("It can be sealed again."),
+    above=_cases_with_its_photograph,
 )
 def lift_seal(step: Step, subject: Any, *, seal: Seal, reason: str) -> None:
-    """The original goes back in view, for everyone who could see it before."""
+    """The original goes back in view, for everyone who could see it before. So do its copies on other
+    cases."""
     if (standing := step.case.seals.standing().filter(pk=seal.pk).first()) is None:
         raise Refused("That seal has already been lifted.")
+    later = _copied_while_sealed(standing)
     seals.lift(step, standing)
     if standing.document:
+        _restore_copies(step, standing, later)
         for copy in step.case.seals.standing().filter(document__made_from=standing.document):
             step.effects.append(f'"{copy}" was made from it, and stays sealed until you lift that seal too.')
     audience = Audience(standing.document.audience) if standing.document else Audience.BOTH

@@ -2,6 +2,7 @@
 data."""
 
 from base64 import b64encode
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,8 +14,9 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from drawings.apart import Unreadable, apart
+from drawings.pictures import DEEP_GRAYS, opened, redraw, redrawn
 from drawings.pictures import MOST_PIXELS as MOST_PIXELS
-from drawings.pictures import opened, redraw, redrawn
+from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Document
 from somerset.core.cases.uploads import UploadsField, store
 
@@ -51,10 +53,29 @@ def store_photograph(file: File) -> Document:
     return document
 
 
-def copy_without_location(document: Document) -> Document:
-    """For another case, whose parties should learn neither where it was taken from nor its file's name."""
+def redraw_if_deep_gray(photograph: Document) -> None:
+    """Draw its preview again if it has more than 8 bits of gray, which an earlier release showed white."""
+    with suppress(Unreadable, FileNotFoundError), photograph.file.open("rb") as file:
+        with opened(file, SHOWN_PX) as picture:
+            is_deep = picture.mode in DEEP_GRAYS
+        if is_deep:
+            photograph.preview.save("preview", ContentFile(_preview_of(file)))
+
+
+def without_location(document: Document) -> Document:
+    """Store a photograph as pages show it, with neither where it was taken from nor its file's name."""
     with document.preview.open("rb") as file:
         return store_photograph(ContentFile(file.read(), "Photograph.jpg"))
+
+
+def copy_without_location(document: Document) -> Document:
+    """Return a copy for another case, which follows any seal on the photograph."""
+    if document.case_id:
+        lock_case(document.case_id)  # so that a seal comes wholly before the copy, or wholly after it
+        document.refresh_from_db()
+    copy = without_location(document)
+    copy.made_from.add(document)
+    return copy
 
 
 def printed(document: Document) -> str:

@@ -120,7 +120,8 @@ class Step:
         document.case = self.case
         document.title = (title or document.title)[:200]
         document.uploaded_by = document.uploaded_by or self.actor
-        document.save()
+        # Not its content, which a seal may have replaced since this row was read.
+        document.save(update_fields=["case", "audience", "title", "uploaded_by"])
         self._attached[str(document.pk)] = document.sha256
 
 

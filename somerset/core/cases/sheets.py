@@ -17,7 +17,7 @@ from django.urls import reverse
 
 from drawings import rendering
 from drawings.apart import Unreadable, apart
-from drawings.sheets import BLOCK, Sheet, pdf_in
+from drawings.sheets import BLOCK, READING, Sheet, pdf_in
 from somerset.core.cases.models import Document
 from somerset.core.jobs.models import Job
 from somerset.core.jobs.running import Progress, long_work
@@ -47,7 +47,7 @@ def _keep(path: Path, content: object) -> None:
 class SheetSet:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.folder = _drawn() / f"{document.sha256}{'-picture' * document.is_picture}"
+        self.folder = _drawn() / f"{document.sha256}-{READING}{'-picture' * document.is_picture}"
 
     @cached_property
     def _outline(self) -> dict[str, Any]:

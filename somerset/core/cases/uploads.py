@@ -90,9 +90,8 @@ def store(file: File) -> Document:
 
 
 def discard_unclaimed() -> None:
-    for document in Document.objects.filter(case=None, typing=None, uploaded_at__lt=now() - KEPT_FOR).exclude(
-        audience=Audience.RECORD
-    ):
+    unclaimed = Document.objects.filter(case=None, typing=None, seals=None, uploaded_at__lt=now() - KEPT_FOR)
+    for document in unclaimed.exclude(audience=Audience.RECORD):
         # A draft that was copied from another case shares that case's files.
         if not Document.objects.filter(file=document.file.name).exclude(pk=document.pk).exists():
             document.file.delete(save=False)

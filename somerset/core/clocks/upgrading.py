@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from somerset.core.cases.following import Follower, registers
+from somerset.core.cases.following import EVERY_KIND, Follower, registers
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.models import Audience, Case
 from somerset.core.cases.record import Step
@@ -11,7 +11,8 @@ from somerset.core.clocks.reconciling import reconcile
 from somerset.core.clocks.standing import refresh_standing
 
 UPGRADES: dict[str, list[Follower]] = defaultdict(list)
-# Declare a correction of something that an earlier release stored wrongly.
+# Declare a correction of something that an earlier release stored wrongly. One for every kind of case
+# reaches drafts too.
 upgrades = registers(UPGRADES)
 
 
@@ -22,7 +23,7 @@ def upgrade(case: Case) -> None:
     case.awaits_upgrade = False
     case.save(update_fields=["awaits_upgrade"])
     step, before = Step(case, "upgrade", "15-8-8(c)(7)"), Outlook(case)
-    for correct in UPGRADES[case.kind] if case.number else ():
+    for correct in (*UPGRADES[EVERY_KIND], *(UPGRADES[case.kind] if case.number else ())):
         correct(step, subject_of(case))
     reconcile(step)
     for write in step.later:

@@ -126,7 +126,9 @@ class Seal(models.Model):
     on = models.DateField()
     reason = models.TextField()
     lifted_on = models.DateField(null=True)
-    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="seals")
+    # The seal on the file that this one is a copy of. Both are lifted together.
+    follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="followers")
     original = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")  # which is on no case
     message = models.ForeignKey(Message, models.PROTECT, null=True, related_name="+")
     text = models.TextField(blank=True)  # of the message

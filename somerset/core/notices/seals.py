@@ -10,6 +10,7 @@ from somerset.core.cases.models import Audience, Document, Event, Message
 from somerset.core.cases.photographs import printed, store_photograph
 from somerset.core.cases.record import Step
 from somerset.core.cases.uploads import store
+from somerset.core.jobs.models import Job
 from somerset.core.notices.letters import print_now
 from somerset.core.notices.models import Letter, Seal
 from somerset.core.notices.pdf import render_pdf
@@ -27,11 +28,15 @@ def placeholder_for(document: Document) -> Document:
     return store_photograph(ContentFile(jpeg.getvalue(), "Sealed.jpg"))
 
 
-def _replace(seal: Seal, document: Document, by: Document) -> Document:
-    """Returns what the document held, which is kept for good."""
-    kept = Document.objects.create(
+def _keep(document: Document) -> Document:
+    return Document.objects.create(
         audience=Audience.RECORD, **{name: getattr(document, name) for name in CONTENT}
     )
+
+
+def _replace(seal: Seal, document: Document, by: Document) -> Document:
+    """Returns what the document held, which is kept for good."""
+    kept = _keep(document)
     seal.fingerprints.append([document.pk, document.sha256])
     for name in CONTENT:
         setattr(document, name, getattr(by, name))
@@ -55,14 +60,30 @@ def _take_out_of_letters(step: Step, seal: Seal, old: str, new: str, **which: st
             seal.in_letters.append([letter.pk, old, new])
 
 
-def seal_document(step: Step, document: Document, stand_in: Document, reason: str) -> None:
-    seal = step.case.seals.create(on=step.today, reason=reason, document=document)
+def seal_document(
+    step: Step, document: Document, stand_in: Document, reason: str, follows: Seal | None = None
+) -> Seal:
+    seal = step.case.seals.create(on=step.today, reason=reason, document=document, follows=follows)
+    Job.objects.filter(key__startswith=document.sha256).delete()  # with all that each has read from the file
     if document.preview:
         marked = f'data-seal="{seal.pk}" src="{printed(stand_in)}"'
         _take_out_of_letters(step, seal, f'src="{printed(document)}"', marked)
     seal.original = _replace(seal, document, stand_in)
     seal.save()
     step.attach(document, audience=Audience(document.audience))
+    return seal
+
+
+def as_if_sealed(step: Step, copy: Document, original: Document, follows: Seal) -> Seal:
+    """Return a seal for a copy that was made of a stand-in, so that lifting it brings in the original."""
+    return step.case.seals.create(
+        on=step.today,
+        reason=follows.reason,
+        document=copy,
+        original=(kept := _keep(original)),
+        fingerprints=[[copy.pk, kept.sha256]],
+        follows=follows,
+    )
 
 
 def _quote(events: list[int], text: str) -> None:

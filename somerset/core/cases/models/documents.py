@@ -30,7 +30,7 @@ class Document(models.Model):
     uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     uploaded_at = models.DateTimeField(default=now)
     struck_on = models.DateField(null=True)  # it was added in error, so only the office still sees it
-    # Of a stamped or marked-up copy, which is sealed with them.
+    # Of a stamped or marked-up copy or a copied photograph, which is sealed with them.
     made_from = models.ManyToManyField("self", symmetrical=False, related_name="copies")
 
     class Meta:

@@ -1,0 +1,137 @@
+"""A PDF's pages as PDFium opens them, with all that a viewer shows on them. Use these through `apart`."""
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
+
+from drawings.apart import Unreadable
+from drawings.frames import Box, Frame, around
+
+SHX = "AutoCAD SHX Text"  # the author of the annotations that hold what AutoCAD has lettered in lines
+DRAWN_BY_PDFIUM, DRAWN_BY_US = "PDFIUM_HasGeneratedAP", "DrawnByThePortal"  # keys on an annotation
+WE_DRAW = ("Line", "PolyLine", "Polygon", "FreeText", "Stamp", "Caret", "FileAttachment", "Redact", "Widget")
+
+
+class Note(NamedTuple):
+    """Words that an annotation puts on the page, and their place in the PDF's own coordinates."""
+
+    text: str
+    box: Box
+    is_shx: bool
+
+
+def opened(path: Path) -> Any:
+    import pypdfium2  # only the process that draws needs it
+
+    try:
+        pdf = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise Unreadable("It is protected by a password. Send a copy that has none.") from None
+        raise Unreadable("It is damaged, or is not a PDF. Save it again, and send that copy.") from None
+    pdf.init_forms()  # or a digital seal, and what was typed into a form, would be left out
+    if pdf.formenv:
+        pypdfium2.raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)
+    return pdf
+
+
+def _annotations(page: Any) -> Iterator[tuple[int, Any]]:
+    from pypdfium2 import raw
+
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            yield index, annotation
+            raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _text(annotation: Any, key: str) -> str:
+    from pypdfium2 import raw
+
+    size = raw.FPDFAnnot_GetStringValue(annotation, key.encode(), None, 0)
+    buffer = (ctypes.c_ushort * (size // 2))()
+    raw.FPDFAnnot_GetStringValue(annotation, key.encode(), buffer, size)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
+
+
+def _wide(text: str) -> Any:
+    return (ctypes.c_ushort * (len(text) + 1))(*map(ord, text))
+
+
+def _may_lack_appearance(annotation: Any) -> bool:
+    """PDFium may have drawn one in by now, which looks the same as one that it saved in the file."""
+    from pypdfium2 import raw
+
+    has_own = raw.FPDFAnnot_HasKey(annotation, b"AP") and not raw.FPDFAnnot_HasKey(
+        annotation, DRAWN_BY_PDFIUM.encode()
+    )
+    return not has_own and _text(annotation, "Subtype") in WE_DRAW
+
+
+def shown_page(pdf: Any, source: Path, number: int) -> Any:
+    """Return a page of the open file, on which each annotation that stores no appearance is given one."""
+    from pypdfium2 import raw
+
+    page = pdf[number - 1]
+    if lacking := {index for index, annotation in _annotations(page) if _may_lack_appearance(annotation)}:
+        from drawings import appearances, copying  # imported late: pypdf is large, and seldom needed
+
+        with saved(source) as file, copying.parsed(file) as reader:
+            stored = copying.list_in(reader.pages[number - 1], "/Annots")
+            for index, annotation in _annotations(page):
+                if index in lacking and (drawing := appearances.appearance_of(stored[index].get_object())):
+                    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, _wide(drawing))
+                    raw.FPDFAnnot_SetStringValue(annotation, DRAWN_BY_US.encode(), _wide("yes"))
+    return page
+
+
+@contextmanager
+def saved(source: Path, drawing: Iterable[int] = ()) -> Iterator[IO[bytes]]:
+    """Yield the file as PDFium writes it: repaired, unlocked, and with an appearance stored for every
+    annotation on the pages that are named."""
+    from pypdfium2 import raw
+
+    with TemporaryFile() as file:
+        with opened(source) as pdf:
+            for number in drawing:
+                page = shown_page(pdf, source, number)
+                width, height = page.get_size()
+                page.render(crop=(0, 0, max(width - 2, 0), max(height - 2, 0)))  # which makes PDFium's own
+                page.close()
+            pdf.save(file, flags=raw.FPDF_REMOVE_SECURITY)
+        yield file
+
+
+def units_of(source: Path) -> list[float]:
+    """Return, for each page, how many points one of its own units stands for. PDFium ignores that."""
+    from drawings import copying
+
+    with opened(source) as pdf:
+        count = len(pdf)
+    for opening in (source.open("rb"), saved(source)):  # the second takes longer, but mends a damaged file
+        with suppress(Unreadable), opening as file, copying.parsed(file) as reader:
+            if len(reader.pages) == count:
+                return [copying.unit_of(page) for page in reader.pages]
+    return [1] * count
+
+
+def frame_of(page: Any, unit: float) -> Frame:
+    left, bottom, right, top = page.get_bbox()
+    return Frame(left, bottom, right, top, page.get_rotation(), unit)
+
+
+def notes_on(page: Any) -> Iterator[Note]:
+    """Yield the words of the page's text boxes and form fields, and of what AutoCAD lettered in lines."""
+    from pypdfium2 import raw
+
+    unseen = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+    for _, annotation in _annotations(page):
+        is_shx, subtype = _text(annotation, "T") == SHX, _text(annotation, "Subtype")
+        is_hidden = raw.FPDFAnnot_GetFlags(annotation) & unseen
+        if is_shx or (subtype in ("FreeText", "Widget") and not is_hidden):
+            raw.FPDFAnnot_GetRect(annotation, place := raw.FS_RECTF())
+            box = around([(place.left, place.bottom), (place.right, place.top)])
+            if text := _text(annotation, "V" if subtype == "Widget" else "Contents"):
+                yield Note(text, box, is_shx)

@@ -1,0 +1,187 @@
+"""Finding a phrase wherever it is drawn. Only its letters and digits count, so that case, accents, spacing
+and punctuation hide nothing. It is followed by where the letters lie, and not only by the order in which
+the file holds them, so it may run in any direction and go on in the next line, column or page."""
+
+import ctypes
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from math import hypot, inf
+from typing import Any, NamedTuple
+
+from drawings.frames import Box, Point, around
+from drawings.pages import Note
+
+HYPHENS = "-\u00ad\u2010\u2011\x02\ufffe"  # PDFium gives the last two for one that ends a line
+PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+# In heights of a letter.
+SAME_LINE, MOST_GAP, MOST_LEADING = 0.5, 2, 3.5
+
+
+def folded(text: str) -> str:
+    """Return the text's letters and digits, in lower case and without their accents."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(PLAIN)
+    return "".join(letter for letter in letters if letter.isalnum() and unicodedata.category(letter) != "Lm")
+
+
+class Glyph(NamedTuple):
+    """One character, in its page's own coordinates."""
+
+    text: str
+    box: Box
+    origin: Point
+    heading: Point  # of length 1, the way that its line runs
+    height: float
+    is_inferred: bool = False  # a space that PDFium put in for a gap
+
+    def offset_of(self, other: "Glyph") -> Point | None:
+        """Return how far ahead of this one, and how far below it, another lies, if both run the same way."""
+        (across, up), height = self.heading, max(self.height, other.height, 0.01)
+        if across * other.heading[0] + up * other.heading[1] < 0.95:
+            return None
+        x, y = other.origin[0] - self.origin[0], other.origin[1] - self.origin[1]
+        return (x * across + y * up) / height, (x * up - y * across) / height
+
+
+@dataclass(eq=False)
+class Letter:
+    text: str
+    glyph: Glyph
+    page: int
+    line: int  # letters that were drawn one after another along a baseline share it
+    before: str = ""  # the spaces and punctuation on either side
+    after: str = ""
+    starts_line: bool = False
+    following: "Letter | None" = field(default=None, repr=False)  # in the file's order
+
+    @property
+    def ends_line(self) -> bool:
+        return self.following is None or self.following.starts_line
+
+
+class Piece(NamedTuple):
+    """The part of a mention that is on one line, as boxes that together cover it."""
+
+    page: int
+    boxes: list[Box]
+
+
+def glyphs_on(page: Any) -> Iterator[Glyph]:
+    from pypdfium2 import raw
+
+    writing, matrix, x, y = page.get_textpage(), raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+    for index in range(writing.count_chars()):
+        raw.FPDFText_GetMatrix(writing, index, matrix)
+        raw.FPDFText_GetCharOrigin(writing, index, x, y)
+        loose, tight = writing.get_charbox(index, loose=True), writing.get_charbox(index)
+        length = hypot(matrix.a, matrix.b) or 1
+        is_known = raw.FPDFText_HasUnicodeMapError(writing, index) != 1
+        yield Glyph(
+            chr(min(raw.FPDFText_GetUnicode(writing, index), 0x10FFFF)) if is_known else "\ufffd",
+            around([loose[:2], loose[2:], tight[:2], tight[2:]]),
+            (x.value, y.value),
+            (matrix.a / length, matrix.b / length),
+            abs(raw.FPDFText_GetFontSize(writing, index)) * hypot(matrix.c, matrix.d),
+            raw.FPDFText_IsGenerated(writing, index) == 1,
+        )
+
+
+def glyphs_of(notes: Iterable[Note]) -> Iterator[Glyph]:
+    """Yield the characters of annotations. Each takes its whole note's box, since no more is known."""
+    for text, (left, bottom, right, top), _ in notes:
+        for character in f"{text} ":
+            yield Glyph(character, (left, bottom, right, top), (left, bottom), (1, 0), top - bottom)
+
+
+def _letters(glyphs: Iterable[Glyph], page: int) -> Iterator[Letter]:
+    last, between, line = None, "", 0
+    for glyph in glyphs:
+        if not (texts := folded(glyph.text)):
+            between += "~" if glyph.is_inferred else glyph.text
+        for text in texts:
+            ahead, below = (last and last.glyph.offset_of(glyph)) or (inf, inf)
+            goes_on = -0.1 < ahead < MOST_GAP + len(between) and abs(below) < SAME_LINE
+            line += not goes_on
+            letter = Letter(text, glyph, page, line, between, starts_line=not goes_on)
+            if last:
+                last.after, last.following = between, letter
+            yield letter
+            last, between = letter, ""
+    if last:
+        last.after = between
+
+
+def _may_follow(last: Letter, letter: Letter, *, at_a_break: bool) -> bool:
+    """Say whether a line that starts with `letter` can go on from one that ends with `last`. Between words,
+    or after a hyphen, that may also be in another cell, column or page."""
+    may_leap = at_a_break or any(hyphen in last.after for hyphen in HYPHENS)
+    if letter.page != last.page:
+        return may_leap and letter.page == last.page + 1
+    if (offset := last.glyph.offset_of(letter.glyph)) is None:
+        return False
+    ahead, below = offset
+    if abs(below) < SAME_LINE:
+        return ahead > 0 and (may_leap or ahead < MOST_GAP)
+    if below > 0:
+        return below < MOST_LEADING and ahead < MOST_GAP
+    return may_leap and ahead > 0
+
+
+def _is_by_chance(letters: Sequence[Letter], breaks: set[int]) -> bool:
+    """Say whether the letters only happen to run on from one word into the next, as Lee does in "while
+    eating"."""
+    first, last = letters[0], letters[-1]
+    is_whole = (first.starts_line or first.before) and (last.ends_line or last.after)
+    spaced = (at for at, letter in enumerate(letters[:-1], 1) if letter.after.startswith(" "))
+    return not is_whole and not breaks.issuperset(spaced)
+
+
+class Writing:
+    """The letters of some pages, to search."""
+
+    def __init__(self) -> None:
+        self._all: dict[str, list[Letter]] = defaultdict(list)
+        self._line_starts: dict[tuple[int, str], list[Letter]] = defaultdict(list)
+
+    def add(self, page: int, glyphs: Iterable[Glyph]) -> None:
+        for letter in _letters(glyphs, page):
+            self._all[letter.text].append(letter)
+            if letter.starts_line:
+                self._line_starts[page, letter.text].append(letter)
+
+    def _next(self, last: Letter, text: str, *, at_a_break: bool) -> Iterator[Letter]:
+        if last.following and last.following.text == text:
+            yield last.following
+        if last.ends_line:
+            for page in (last.page, last.page + 1):
+                for letter in self._line_starts[page, text]:
+                    if letter is not last.following and _may_follow(last, letter, at_a_break=at_a_break):
+                        yield letter
+
+    def find(self, phrase: str) -> Iterator[list[Piece]]:
+        """Yield each mention of the phrase."""
+        words = [word for part in re.split(r"[\W_]+", phrase) if (word := folded(part))]
+        wanted = "".join(words)
+        breaks = {len("".join(words[:count])) for count in range(1, len(words))}
+        for first in self._all[wanted[:1]]:
+            paths = {first: [first]}  # by the letter that each has reached
+            for at, text in enumerate(wanted[1:], 1):
+                paths = {
+                    letter: [*path, letter]
+                    for last, path in paths.items()
+                    for letter in self._next(last, text, at_a_break=at in breaks)
+                }
+                if not paths:
+                    break
+            if found := [path for path in paths.values() if not _is_by_chance(path, breaks)]:
+                yield [piece for path in found for piece in _pieces(path)]
+
+
+def _pieces(letters: Sequence[Letter]) -> Iterator[Piece]:
+    for (page, _), on_line in groupby(letters, lambda letter: (letter.page, letter.line)):
+        boxes = [letter.glyph.box for letter in on_line]
+        pairs = pairwise([boxes[0], *boxes])  # a box over each two also covers what is between them
+        yield Piece(page, [around([one[:2], one[2:], other[:2], other[2:]]) for one, other in pairs])

@@ -1,0 +1,147 @@
+"""Whatever is made from a file follows its seal, at any moment and on any case."""
+
+from datetime import timedelta
+from io import BytesIO
+
+import pytest
+from django.core.files.base import ContentFile
+from django.urls import reverse
+from PIL import Image
+
+from permits.construction.extensions import renew_permit
+from permits.drafts.acts import file_again
+from permits.plans.acts import add_document
+from permits.plans.surveys import survey_job
+from permits.review.places import Placed, mark_up
+from permits.sheets import stamping
+from permits.sheets.approved import current_set
+from somerset.core.acts.sealing import lift_seal, seal_file
+from somerset.core.cases.forms import NeedsConfirmation
+from somerset.core.cases.models import Document
+from somerset.core.cases.photographs import store_photograph
+from somerset.core.cases.record import Step
+from somerset.core.cases.sheets import sheets_in
+from somerset.core.cases.uploads import discard_unclaimed, store
+from somerset.core.jobs.models import Job
+from somerset.core.notices.models import Seal
+from somerset.portal.demo.dispute_story import ViolationStory, complain
+from somerset.portal.demo.sites import SiteStory
+from somerset.portal.verification import faults
+from tests.plan_files import drawings
+from tests.support import body_of, fresh, text_in_pdf
+
+SECRET = "issue 4417"
+
+
+@pytest.fixture
+def drawing(ready):
+    document = store(ContentFile(drawings(4417, "C-101"), "Drawings.pdf"))
+    engineer = {"engineer_name": "Pat", "license_number": "E-99999"}
+    add_document(ready.application, ready.applicant, document=document, items=["drawings"], **engineer)
+    ready.file().pay()
+    return document
+
+
+def content_of(document):
+    with Document.objects.get(pk=document.pk).file.open("rb") as file:
+        return file.read()
+
+
+def showing_the_secret():
+    pdfs = Document.objects.exclude(case=None).filter(name__endswith=".pdf", letter=None)
+    return [document for document in pdfs if SECRET in text_in_pdf(content_of(document))]
+
+
+def seal(story, document, **more):
+    seal_file(story.application, story.clerk, document=document, reason="Private", confirmed=True, **more)
+
+
+def lift(subject, clerk, document):
+    lift_seal(subject, clerk, seal=document.seals.get(lifted_on=None), reason="A slip", confirmed=True)
+
+
+def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, drawing, monkeypatch):
+    write = stamping._write
+
+    def seal_meanwhile(*arguments):
+        made = write(*arguments)
+        if not Seal.objects.exists():
+            seal(ready, Document.objects.get(pk=drawing.pk))
+        return made
+
+    ready.permit()
+    monkeypatch.setattr(stamping, "_write", seal_meanwhile)
+    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
+    assert "This was sealed" in text_in_pdf(content_of(current_set(fresh(ready)).document))
+    assert showing_the_secret() == []
+
+
+def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing, as_):
+    comment = ready.application.comments.create(number=1, text="Look.", by=ready.engineer)
+    places = [Placed(comment, sheets_in([drawing])[0], [])]
+    stale = Document.objects.get(pk=drawing.pk)
+    seal(ready, Document.objects.get(pk=drawing.pk))
+    step = Step(ready.application.case, "request_information")
+    assert len(mark_up(step, places)) == 1
+    step.attach(stale)
+    assert showing_the_secret() == []
+
+
+def test_a_seal_reaches_a_renewal_its_stamped_set_and_a_new_draft(ready, drawing, people, at):
+    at((fresh(ready.permit()).permit.valid_through + timedelta(1)).isoformat())
+    renewal = SiteStory(people, renew_permit(ready.application, ready.applicant)).file().pay().permit()
+    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(renewal)).code)
+    file_again(renewal.application, ready.applicant)
+    assert len(showing_the_secret()) == 4
+    with pytest.raises(NeedsConfirmation, match=f"on {fresh(renewal).case.number} was made from it"):
+        seal_file(ready.application, ready.clerk, document=drawing, reason="Private")
+    seal(ready, drawing)
+    file_again(ready.application, ready.applicant)
+    assert (showing_the_secret(), list(faults())) == ([], [])
+    lift(ready.application, ready.clerk, drawing)
+    assert [document.name for document in showing_the_secret()] == ["Drawings.pdf"] * 4
+    assert list(faults()) == []
+
+
+def test_a_sealed_copy_that_leaves_its_draft_stops_neither_the_sweep_nor_the_lifting(ready, drawing, at):
+    draft = file_again(ready.application, ready.applicant)
+    seal(ready, drawing)
+    draft.plan_documents.all().delete()
+    draft.case.documents.update(case=None)
+    at("2027-03-10")
+    discard_unclaimed()
+    lift(ready.application, ready.clerk, drawing)
+    assert showing_the_secret() == [drawing]
+
+
+@pytest.mark.parametrize("is_linked", [True, False], ids=["new", "from an earlier release"])
+def test_a_copied_photograph_follows_its_seal_and_never_gets_the_original(people, at, is_linked):
+    Image.effect_noise((90, 70), 60).save(noise := BytesIO(), "JPEG")
+    photograph = store_photograph(ContentFile(noise.getvalue(), "From my porch.jpg"))
+    complaint = complain("1 Main Street", "Mud.", photographs=[photograph])
+    copy = ViolationStory(people, "Mud in the street.", complaint=complaint).violation.photographs.get()
+    was = content_of(copy)
+    if not is_linked:
+        copy.made_from.clear()
+    seal_file(complaint, people["clerk"], document=photograph, reason="It shows a child.")
+    assert Image.open(BytesIO(content_of(copy))).size == (600, 400)
+    lift(complaint, people["clerk"], photograph)
+    assert (content_of(copy), list(faults())) == (was, [])
+
+
+def test_what_was_read_from_a_file_goes_with_its_seal(ready, drawing):
+    assert survey_job(drawing, wait_if_small=True).result
+    digest = drawing.sha256
+    seal(ready, drawing)
+    assert not Job.objects.filter(key__contains=digest).exists()
+
+
+def test_a_browser_asks_before_it_shows_a_picture_again(ready, drawing, as_):
+    client, url = as_("applicant"), reverse("sheet_picture", args=[drawing.pk, 1])
+    before = client.get(url)
+    kept = {"If-None-Match": before["ETag"]}
+    assert (before["Cache-Control"], client.get(url, headers=kept).status_code) == ("private, no-cache", 304)
+    seal(ready, drawing)
+    after = client.get(url, headers=kept)
+    assert after.status_code == 200
+    assert body_of(after) != body_of(before)
