@@ -70,11 +70,9 @@ def _may_lack_appearance(annotation: Any) -> bool:
     return not has_own and _text(annotation, "Subtype") in WE_DRAW
 
 
-def shown_page(pdf: Any, source: Path, number: int) -> Any:
-    """Return a page of the open file, on which each annotation that stores no appearance is given one."""
+def _draw_missing_appearances(page: Any, source: Path, number: int) -> None:
     from pypdfium2 import raw
 
-    page = pdf[number - 1]
     if lacking := {index for index, annotation in _annotations(page) if _may_lack_appearance(annotation)}:
         from drawings import appearances, copying  # imported late: pypdf is large, and seldom needed
 
@@ -84,6 +82,19 @@ def shown_page(pdf: Any, source: Path, number: int) -> Any:
                 if index in lacking and (drawing := appearances.appearance_of(stored[index].get_object())):
                     raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, _wide(drawing))
                     raw.FPDFAnnot_SetStringValue(annotation, DRAWN_BY_US.encode(), _wide("yes"))
+
+
+def shown_page(pdf: Any, source: Path, number: int) -> Any:
+    """Return a page of the open file, ready to draw with the annotations that PDFium would leave out: those
+    that store no appearance, and fields that belong to no form, as after files were joined."""
+    from pypdfium2 import raw
+
+    page = pdf[number - 1]
+    _draw_missing_appearances(page, source, number)
+    for _, annotation in _annotations(page):
+        is_field = _text(annotation, "Subtype") == "Widget"
+        if is_field and not (pdf.formenv and raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) >= 0):
+            raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", _wide("Stamp"))
     return page
 
 

@@ -8,8 +8,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
-from math import hypot, inf
+from itertools import pairwise
+from math import hypot
 from typing import Any, NamedTuple
 
 from drawings.frames import Box, Point, around
@@ -17,6 +17,7 @@ from drawings.pages import Note
 
 HYPHENS = "-\u00ad\u2010\u2011\x02\ufffe"  # PDFium gives the last two for one that ends a line
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+MOST_BETWEEN = 2  # spaces and marks between two letters that are blacked out as one stretch
 # In heights of a letter.
 SAME_LINE, MOST_GAP, MOST_LEADING = 0.5, 2, 3.5
 
@@ -36,6 +37,11 @@ class Glyph(NamedTuple):
     heading: Point  # of length 1, the way that its line runs
     height: float
     is_inferred: bool = False  # a space that PDFium put in for a gap
+    string: int | None = None  # the same for characters that were drawn in one go
+
+    @property
+    def along(self) -> float:
+        return self.origin[0] * self.heading[0] + self.origin[1] * self.heading[1]
 
     def offset_of(self, other: "Glyph") -> Point | None:
         """Return how far ahead of this one, and how far below it, another lies, if both run the same way."""
@@ -45,13 +51,17 @@ class Glyph(NamedTuple):
         x, y = other.origin[0] - self.origin[0], other.origin[1] - self.origin[1]
         return (x * across + y * up) / height, (x * up - y * across) / height
 
+    def goes_on_from(self, last: "Glyph", between: int) -> bool:
+        """Say whether it is next on the same line, with this many other characters between the two."""
+        offset = last.offset_of(self)
+        return offset is not None and -0.1 < offset[0] < MOST_GAP + between and abs(offset[1]) < SAME_LINE
+
 
 @dataclass(eq=False)
 class Letter:
     text: str
     glyph: Glyph
     page: int
-    line: int  # letters that were drawn one after another along a baseline share it
     before: str = ""  # the spaces and punctuation on either side
     after: str = ""
     starts_line: bool = False
@@ -86,6 +96,7 @@ def glyphs_on(page: Any) -> Iterator[Glyph]:
             (matrix.a / length, matrix.b / length),
             abs(raw.FPDFText_GetFontSize(writing, index)) * hypot(matrix.c, matrix.d),
             raw.FPDFText_IsGenerated(writing, index) == 1,
+            ctypes.cast(raw.FPDFText_GetTextObject(writing, index), ctypes.c_void_p).value,
         )
 
 
@@ -97,15 +108,14 @@ def glyphs_of(notes: Iterable[Note]) -> Iterator[Glyph]:
 
 
 def _letters(glyphs: Iterable[Glyph], page: int) -> Iterator[Letter]:
-    last, between, line = None, "", 0
+    last: Letter | None = None
+    between = ""
     for glyph in glyphs:
         if not (texts := folded(glyph.text)):
             between += "~" if glyph.is_inferred else glyph.text
         for text in texts:
-            ahead, below = (last and last.glyph.offset_of(glyph)) or (inf, inf)
-            goes_on = -0.1 < ahead < MOST_GAP + len(between) and abs(below) < SAME_LINE
-            line += not goes_on
-            letter = Letter(text, glyph, page, line, between, starts_line=not goes_on)
+            goes_on = last is not None and glyph.goes_on_from(last.glyph, len(between))
+            letter = Letter(text, glyph, page, between, starts_line=not goes_on)
             if last:
                 last.after, last.following = between, letter
             yield letter
@@ -139,49 +149,82 @@ def _is_by_chance(letters: Sequence[Letter], breaks: set[int]) -> bool:
     return not is_whole and not breaks.issuperset(spaced)
 
 
+class _Reading(NamedTuple):
+    """One way to spell the start of a phrase, and the letters of every way that ends where it does."""
+
+    path: list[Letter]
+    letters: set[Letter]
+
+
 class Writing:
     """The letters of some pages, to search."""
 
     def __init__(self) -> None:
         self._all: dict[str, list[Letter]] = defaultdict(list)
-        self._line_starts: dict[tuple[int, str], list[Letter]] = defaultdict(list)
+        self._starts: dict[tuple[int, str], list[Letter]] = defaultdict(list)  # of lines and of strings
 
     def add(self, page: int, glyphs: Iterable[Glyph]) -> None:
+        string = None
         for letter in _letters(glyphs, page):
             self._all[letter.text].append(letter)
-            if letter.starts_line:
-                self._line_starts[page, letter.text].append(letter)
+            if letter.starts_line or letter.glyph.string != string:
+                self._starts[page, letter.text].append(letter)
+            string = letter.glyph.string
 
     def _next(self, last: Letter, text: str, *, at_a_break: bool) -> Iterator[Letter]:
-        if last.following and last.following.text == text:
-            yield last.following
-        if last.ends_line:
-            for page in (last.page, last.page + 1):
-                for letter in self._line_starts[page, text]:
-                    if letter is not last.following and _may_follow(last, letter, at_a_break=at_a_break):
-                        yield letter
+        following = last.following
+        if following and following.text == text:
+            yield following
+        if following and not last.ends_line and following.glyph.string == last.glyph.string:
+            return
+        for letter in (*self._starts[last.page, text], *self._starts[last.page + 1, text]):
+            if last.ends_line and letter.starts_line:
+                if _may_follow(last, letter, at_a_break=at_a_break):
+                    yield letter
+            elif letter is not last and letter.page == last.page and letter.glyph.goes_on_from(last.glyph, 0):
+                yield letter  # PDFium shuffles a slanting line that was drawn a letter at a time
 
-    def find(self, phrase: str) -> Iterator[list[Piece]]:
-        """Yield each mention of the phrase."""
+    def _readings(self, phrase: str) -> Iterator[set[Letter]]:
         words = [word for part in re.split(r"[\W_]+", phrase) if (word := folded(part))]
         wanted = "".join(words)
         breaks = {len("".join(words[:count])) for count in range(1, len(words))}
         for first in self._all[wanted[:1]]:
-            paths = {first: [first]}  # by the letter that each has reached
+            readings = {first: _Reading([first], {first})}  # by the letter that each has reached
             for at, text in enumerate(wanted[1:], 1):
-                paths = {
-                    letter: [*path, letter]
-                    for last, path in paths.items()
-                    for letter in self._next(last, text, at_a_break=at in breaks)
-                }
-                if not paths:
+                earlier, readings = readings, {}
+                for last, (path, letters) in earlier.items():
+                    for letter in self._next(last, text, at_a_break=at in breaks):
+                        readings.setdefault(letter, _Reading([*path, letter], {letter})).letters.update(
+                            letters
+                        )
+                if not readings:
                     break
-            if found := [path for path in paths.values() if not _is_by_chance(path, breaks)]:
-                yield [piece for path in found for piece in _pieces(path)]
+            yield from (letters for path, letters in readings.values() if not _is_by_chance(path, breaks))
+
+    def find(self, phrase: str) -> list[list[Piece]]:
+        """Return each mention of the phrase. Two readings that share a letter are one mention."""
+        mentions: list[set[Letter]] = []
+        for letters in self._readings(phrase):
+            joined = letters.union(*(mention for mention in mentions if mention & letters))
+            mentions = [*(mention for mention in mentions if not mention & letters), joined]
+        return [[_piece(line) for line in _lines(mention)] for mention in mentions]
 
 
-def _pieces(letters: Sequence[Letter]) -> Iterator[Piece]:
-    for (page, _), on_line in groupby(letters, lambda letter: (letter.page, letter.line)):
-        boxes = [letter.glyph.box for letter in on_line]
-        pairs = pairwise([boxes[0], *boxes])  # a box over each two also covers what is between them
-        yield Piece(page, [around([one[:2], one[2:], other[:2], other[2:]]) for one, other in pairs])
+def _lines(letters: Iterable[Letter]) -> list[list[Letter]]:
+    """Return the letters as they lie in lines, from the top down."""
+    lines: list[list[Letter]] = []
+    for letter in sorted(letters, key=lambda letter: (letter.page, letter.glyph.along)):
+        for line in lines:
+            last = line[-1]
+            if last.page == letter.page and letter.glyph.goes_on_from(last.glyph, MOST_BETWEEN):
+                line.append(letter)
+                break
+        else:
+            lines.append([letter])
+    return sorted(lines, key=lambda line: (line[0].page, -line[0].glyph.box[3]))
+
+
+def _piece(line: Sequence[Letter]) -> Piece:
+    boxes = [letter.glyph.box for letter in line]
+    pairs = pairwise([boxes[0], *boxes])  # a box over each two also covers what is between them
+    return Piece(line[0].page, [around([one[:2], one[2:], other[:2], other[2:]]) for one, other in pairs])

@@ -69,7 +69,7 @@ def _overlap(one: Piece, other: Piece) -> bool:
 
 def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
     """Return where the phrase is drawn, and each annotation that holds it without drawing it as text."""
-    found = list(drawn.find(phrase))
+    found = drawn.find(phrase)
     pieces = [piece for mention in found for piece in mention]
     for mention in noted.find(phrase):
         if not all(any(_overlap(own, piece) for piece in pieces) for own in mention):

@@ -10,6 +10,7 @@ from PIL import Image
 
 from permits.construction.extensions import renew_permit
 from permits.drafts.acts import file_again
+from permits.intake.filing import withdraw
 from permits.plans.acts import add_document
 from permits.plans.surveys import survey_job
 from permits.review.places import Placed, mark_up
@@ -25,7 +26,7 @@ from somerset.core.cases.uploads import discard_unclaimed, store
 from somerset.core.jobs.models import Job
 from somerset.core.notices.models import Seal
 from somerset.portal.demo.dispute_story import ViolationStory, complain
-from somerset.portal.demo.sites import SiteStory
+from somerset.portal.demo.site_story import SiteStory
 from somerset.portal.verification import faults
 from tests.plan_files import drawings
 from tests.support import body_of, fresh, text_in_pdf
@@ -87,24 +88,37 @@ def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing,
     assert showing_the_secret() == []
 
 
-def test_a_seal_reaches_a_renewal_its_stamped_set_and_a_new_draft(ready, drawing, people, at):
+def test_a_seal_reaches_a_renewal_and_its_stamped_set(ready, drawing, people, at):
     at((fresh(ready.permit()).permit.valid_through + timedelta(1)).isoformat())
     renewal = SiteStory(people, renew_permit(ready.application, ready.applicant)).file().pay().permit()
     stamping.stamp_set.run(lambda share: None, code=current_set(fresh(renewal)).code)
-    file_again(renewal.application, ready.applicant)
-    assert len(showing_the_secret()) == 4
+    assert len(showing_the_secret()) == 3
     with pytest.raises(NeedsConfirmation, match=f"on {fresh(renewal).case.number} was made from it"):
         seal_file(ready.application, ready.clerk, document=drawing, reason="Private")
     seal(ready, drawing)
-    file_again(ready.application, ready.applicant)
     assert (showing_the_secret(), list(faults())) == ([], [])
     lift(ready.application, ready.clerk, drawing)
-    assert [document.name for document in showing_the_secret()] == ["Drawings.pdf"] * 4
+    assert [document.name for document in showing_the_secret()] == ["Drawings.pdf"] * 2
     assert list(faults()) == []
 
 
+def filed_again(story):
+    if fresh(story).state != "withdrawn":
+        withdraw(story.application, story.applicant, reason="To start over.", confirmed=True)
+    return file_again(story.application, story.applicant)
+
+
+def test_drafts_follow_a_seal_whether_they_were_started_before_it_or_under_it(ready, drawing):
+    filed_again(ready)
+    seal(ready, drawing)
+    filed_again(ready)
+    assert showing_the_secret() == []
+    lift(ready.application, ready.clerk, drawing)
+    assert (len(showing_the_secret()), list(faults())) == (3, [])
+
+
 def test_a_sealed_copy_that_leaves_its_draft_stops_neither_the_sweep_nor_the_lifting(ready, drawing, at):
-    draft = file_again(ready.application, ready.applicant)
+    draft = filed_again(ready)
     seal(ready, drawing)
     draft.plan_documents.all().delete()
     draft.case.documents.update(case=None)
@@ -119,7 +133,10 @@ def test_a_copied_photograph_follows_its_seal_and_never_gets_the_original(people
     Image.effect_noise((90, 70), 60).save(noise := BytesIO(), "JPEG")
     photograph = store_photograph(ContentFile(noise.getvalue(), "From my porch.jpg"))
     complaint = complain("1 Main Street", "Mud.", photographs=[photograph])
-    copy = ViolationStory(people, "Mud in the street.", complaint=complaint).violation.photographs.get()
+    party = {"location": "1 Main Street", "name": "Pat", "address": "A road"}
+    copy = ViolationStory(
+        people, "Mud in the street.", complaint=complaint, **party
+    ).violation.photographs.get()
     was = content_of(copy)
     if not is_linked:
         copy.made_from.clear()

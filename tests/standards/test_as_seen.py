@@ -101,8 +101,8 @@ def test_an_annotation_that_stores_no_appearance_is_shown_and_copied(tmp_path, s
     pdf.set(AcroForm={"Fields": [annotation] if subtype == "/Widget" else []})
     source = pdf.save(tmp_path / "source.pdf")
     assert count_of("red", source) > 50
-    for copy in copies(source, tmp_path):
-        assert abs(pixels(copy) - pixels(source))[2:].max() < 40, copy.name
+    for copy in copies(source, tmp_path):  # a form's letters are smoothed a little differently
+        assert abs(pixels(copy) - pixels(source))[2:].max() < 100, copy.name
 
 
 @pytest.mark.parametrize("flags", [0, 2, 4, 20, 36])

@@ -1,11 +1,12 @@
 """Words are taken out wherever they are drawn. What must go is drawn in red, and what must stay in blue."""
 
+import re
 from math import cos, radians, sin
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -13,7 +14,7 @@ from drawings.pages import opened
 from drawings.redaction import LINE_WORK, NO_TEXT, PICTURES, UNKNOWN_LETTERS, Area, redact
 from tests.pdfs import FONTS, Handmade, count_of, pixels, sample
 
-RED, BLUE, SIZE = "1 0 0", "0 0 1", 14
+RED, BLUE, BLACK, SIZE = "1 0 0", "0 0 1", "0 0 0", 14
 SPELLINGS = {
     "Lee O'Sample": ["Lee O'Sample", "LEE O’SAMPLE", "lee o‘sample", "Lee  O`Sample", "Lee\xa0OSample"],
     "Renée Sample-Roe": ["Renee Sample–Roe", "RENÉE SAMPLE ROE", "R e n é e  S a m p l e - R o e"],
@@ -51,7 +52,15 @@ def mentions(draw):
     return phrase, [written[:cut].rstrip() + hyphen, written[cut:].lstrip()]
 
 
-@settings(max_examples=80)
+@example(
+    mention=("715-555-0177", ["71", "55550177"]),
+    angle=245,
+    turn=90,
+    unit=1,
+    carrier="/Stamp",
+    singly=True,
+    backward=False,
+)
 @given(
     mention=mentions(),
     angle=st.sampled_from([0, 90, 180, 270]) | st.integers(0, 359),
@@ -65,9 +74,12 @@ def test_no_phrase_is_left_however_it_is_spelled_broken_turned_or_carried(
     mention, angle, turn, unit, carrier, singly, backward
 ):
     phrase, parts = mention
-    lines = [[(RED, part)] for part in parts]
-    lines[0].insert(0, ("0 0 0", "To "))
-    lines[-1].append(("0 0 0", " today"))
+    edged = [
+        re.fullmatch(r"(\W*)(.*?)(\W*)", part).groups() for part in parts
+    ]  # a hyphen or bracket may stay
+    lines = [list(zip((BLACK, RED, BLACK), line, strict=True)) for line in edged]
+    lines[0].insert(0, (BLACK, "To "))
+    lines[-1].append((BLACK, " today"))
     drawn = lettered(lines, angle, singly=singly, backward=backward)
     pdf, other = Handmade(), f"BT /F 20 Tf {BLUE} rg 20 20 Td (Leek Samp 555) Tj ET"
     if carrier == "form":
@@ -75,13 +87,14 @@ def test_no_phrase_is_left_however_it_is_spelled_broken_turned_or_carried(
         pdf.page(f"{other} /X Do", Rotate=turn, UserUnit=unit, Resources=resources)
     else:
         pdf.page(f"{other} {drawn if carrier == 'page' else ''}", Rotate=turn, UserUnit=unit)
+    bare = [letters for _, letters, _ in edged]
     typed = {"DA": f"/Helv 14 Tf {RED} rg", "Rotate": angle // 90 * 90}
     if carrier.startswith("/"):
         pdf.annotate(carrier, (0, 0, 600, 600), AP={"N": pdf.form(drawn)})
     elif carrier == "bare box":
-        pdf.annotate("/FreeText", (100, 200, 500, 550), Contents="\n".join(parts), **typed)
+        pdf.annotate("/FreeText", (100, 200, 500, 550), Contents="\n".join(bare), **typed)
     elif carrier == "bare field":
-        field = pdf.annotate("/Widget", (100, 200, 500, 550), FT="/Tx", T="A", V=" ".join(parts), **typed)
+        field = pdf.annotate("/Widget", (100, 200, 500, 550), FT="/Tx", T="A", V=" ".join(bare), **typed)
         if singly:  # which here stands for a file that lists its fields
             pdf.set(AcroForm={"Fields": [field]})
     with TemporaryDirectory() as folder:

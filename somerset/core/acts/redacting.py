@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.core.files import File
@@ -41,7 +42,8 @@ def _area(line: str, pages: int) -> Area:
     return area
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True)
+class Found:
     """A phrase, and each mention of it as an area for each of its lines."""
 
     phrase: str
