@@ -5,23 +5,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from pypdf import PdfReader
-
 from appeals.models import Appeal
 from drawings.apart import Unreadable, apart
-from drawings.binding import bind, count_pages
+from drawings.binding import bind, page_counts
 from somerset.core.cases.models import Audience, Document
 from somerset.core.cases.photographs import printed
 from somerset.core.notices.letters import pdf_of, print_now
 
 MOST_BYTES, MOST_PAGES = 100 * 2**20, 1500
-TITLE = "Hearing packet"
+TITLE, SECONDS = "Hearing packet", 120
 
 
 class Exhibit(NamedTuple):
     title: str
     document: Document
     is_letter: bool = False
+
+    @property
+    def path(self) -> Path:
+        return Path(self.document.file.path)
 
 
 def _exhibits(appeal: Appeal) -> Iterator[Exhibit]:
@@ -37,13 +39,20 @@ def _exhibits(appeal: Appeal) -> Iterator[Exhibit]:
             yield Exhibit(document.title if case == appeal.case else titled, document)
 
 
-def _pages_in(exhibit: Exhibit) -> int:
-    """Return its number of pages, or 0 if it is damaged or locked. Only our own letters are opened here."""
-    path = Path(exhibit.document.file.path)
-    try:
-        return len(PdfReader(path).pages) if exhibit.is_letter else int(apart(count_pages, path))
-    except (Unreadable, FileNotFoundError):
-        return 0
+def _fitting(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
+    """Return those that can be bound, for as long as there is room."""
+    pdfs, room = [], MOST_BYTES
+    for exhibit in exhibits:
+        if exhibit.document.name.lower().endswith(".pdf") and exhibit.document.size <= room:
+            pdfs.append(exhibit)
+            room -= exhibit.document.size
+    parts, pages_left = [], MOST_PAGES
+    counts = apart(page_counts, [exhibit.path for exhibit in pdfs], seconds=SECONDS)
+    for exhibit, pages in zip(pdfs, counts, strict=True):
+        if 0 < pages <= pages_left:
+            parts.append(exhibit)
+            pages_left -= pages
+    return parts
 
 
 def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]) -> bytes:
@@ -63,29 +72,20 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
     return print_now(TITLE, "packet", context)
 
 
-def _written(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]) -> IO[bytes]:
+def _written(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibit]) -> IO[bytes]:
     with TemporaryDirectory() as folder:
         cover, whole = Path(folder, "cover"), Path(folder, "packet")
-        cover.write_bytes(_cover(appeal, parts, left_out))
+        cover.write_bytes(_cover(appeal, parts, [exhibit for exhibit in exhibits if exhibit not in parts]))
         if not parts:
             return cover.open("rb")  # with its tags for screen readers, which binding loses
-        paths = [cover, *(Path(exhibit.document.file.path) for exhibit in parts)]
-        apart(bind, paths, whole, [TITLE, *(exhibit.title for exhibit in parts)], seconds=120)
+        paths, titles = [exhibit.path for exhibit in parts], [exhibit.title for exhibit in parts]
+        apart(bind, [cover, *paths], whole, [TITLE, *titles], seconds=SECONDS)
         return whole.open("rb")  # an open file outlasts its folder
 
 
 def packet_of(appeal: Appeal) -> IO[bytes]:
-    parts, left_out, room, pages_left = [], [], MOST_BYTES, MOST_PAGES
-    for exhibit in _exhibits(appeal):
-        document = exhibit.document
-        fits = document.name.lower().endswith(".pdf") and document.size <= room
-        if fits and 0 < (pages := _pages_in(exhibit)) <= pages_left:
-            parts.append(exhibit)
-            room, pages_left = room - document.size, pages_left - pages
-        else:
-            left_out.append(exhibit)
+    exhibits = list(_exhibits(appeal))
     try:
-        return _written(appeal, parts, left_out)
+        return _written(appeal, exhibits, _fitting(exhibits))
     except Unreadable:  # the Commission still gets the letters, and a list of the files
-        letters = [exhibit for exhibit in parts if exhibit.is_letter]
-        return _written(appeal, letters, [*(part for part in parts if not part.is_letter), *left_out])
+        return _written(appeal, exhibits, [exhibit for exhibit in exhibits if exhibit.is_letter])

@@ -6,14 +6,28 @@ from pathlib import Path
 
 from pypdf import PdfWriter
 
+from drawings.apart import Unreadable
 from drawings.flattening import add_plain_copy, as_shown
 from drawings.layers import keep_layers
 
 
-def count_pages(source: Path) -> int:
-    """Return how many pages the file has, or refuse one that cannot be bound."""
-    with as_shown(source) as reader:
-        return len(reader.pages)
+def _add(writer: PdfWriter, part: Path) -> None:
+    with as_shown(part) as reader:
+        for number in range(1, len(reader.pages) + 1):
+            add_plain_copy(writer, reader, number)
+        keep_layers(writer, reader)
+
+
+def page_counts(parts: Sequence[Path]) -> list[int]:
+    """Return how many pages each part has, or 0 for one that is missing, damaged or locked."""
+    counts = []
+    for part in parts:
+        try:
+            _add(trial := PdfWriter(), part)
+            counts.append(len(trial.pages))
+        except (Unreadable, FileNotFoundError):
+            counts.append(0)
+    return counts
 
 
 def bind(parts: Sequence[Path], target: Path, bookmarks: Sequence[str] = ()) -> int:
@@ -21,10 +35,7 @@ def bind(parts: Sequence[Path], target: Path, bookmarks: Sequence[str] = ()) -> 
     writer = PdfWriter()
     for part, bookmark in zip_longest(parts, bookmarks):
         first = len(writer.pages)
-        with as_shown(part) as reader:
-            for number in range(1, len(reader.pages) + 1):
-                add_plain_copy(writer, reader, number)
-            keep_layers(writer, reader)
+        _add(writer, part)
         if bookmark:
             writer.add_outline_item(title=bookmark, page_number=first)
             writer.page_mode = "/UseOutlines"

@@ -23,6 +23,7 @@ from drawings.apart import Unreadable
 from drawings.frames import Box, Frame, Point, around
 
 HIDDEN, NO_ROTATE, NO_VIEW = 2, 16, 32  # an annotation's flags
+FLAWS = (PyPdfError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, AssertionError)
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on every flaw that it gets past
 
 
@@ -87,7 +88,7 @@ def operands(*numbers: float) -> str:
 def parsed(file: IO[bytes]) -> Iterator[PdfReader]:
     try:
         yield PdfReader(file)
-    except (PyPdfError, ValueError, KeyError, IndexError, TypeError, AttributeError, RecursionError):
+    except FLAWS:
         raise Unreadable("It is damaged or locked, so the portal cannot take it apart.") from None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.core.files import File
 
 from drawings.apart import apart
-from drawings.binding import bind
+from drawings.binding import bind, page_counts
 from somerset.core.accounts.models import User
 from somerset.core.cases.models import Document
 from somerset.core.cases.sheets import SheetSet
@@ -23,8 +23,16 @@ from somerset.portal.mail.pieces import Piece, waiting
 MOST_PAGES_ENCLOSED = 30
 
 
-def _prints(enclosure: Document) -> bool:
-    return 0 < len(SheetSet(enclosure)) <= MOST_PAGES_ENCLOSED
+def _printable(pieces: Iterable[Piece]) -> set[Document]:
+    """Return the enclosures that go in the stack. One that cannot be copied holds up no other mail."""
+    enclosures = {
+        enclosure for piece in pieces if piece.letter for enclosure in piece.letter.enclosures.all()
+    }
+    short = [enclosure for enclosure in enclosures if 0 < len(SheetSet(enclosure)) <= MOST_PAGES_ENCLOSED]
+    counts = (
+        apart(page_counts, [SheetSet(enclosure).pdf for enclosure in short], seconds=120) if short else []
+    )
+    return {enclosure for enclosure, pages in zip(short, counts, strict=True) if pages}
 
 
 def _shows_in_window(html: str, to: str) -> bool:
@@ -43,14 +51,14 @@ def is_current(printed: dict[str, Any], pieces: dict[str, Piece]) -> bool:
     return bool(printed.get("contents") == _contents(pieces[key] for key in printed["keys"] if key in pieces))
 
 
-def _parts_of(piece: Piece) -> Iterator[Path | bytes]:
+def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
     name, _, address = piece.to.partition("\n")
     frame = {"case": piece.case, "addressee": Addressee(name, address, "")}
     if (letter := piece.letter) is None:
         yield print_now(piece.title, "free", frame | {"text": piece.notices[0].body, "dated": piece.dated})
         return
     enclosures = list(letter.enclosures.all())
-    by_hand = [each for each in enclosures if not _prints(each)]
+    by_hand = [each for each in enclosures if each not in printable]
     if by_hand or not _shows_in_window(letter.html, piece.to):
         yield print_now(letter.title, "cover", frame | {"letter": letter, "by_hand": by_hand})
     yield Path(pdf_of(letter).file.path)
@@ -63,10 +71,11 @@ def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str,
     if not pieces:
         raise Refused("All of that mail has gone since you asked for it.")
     contents, certified = _contents(pieces), [each for each in pieces if each.is_certified]
+    printable = _printable(pieces)
     with TemporaryDirectory() as folder:
         paths: list[Path] = []
         for piece in with_progress(pieces, progress):
-            parts = list(_parts_of(piece))
+            parts = list(_parts_of(piece, printable))
             if certified and piece is certified[0]:
                 parts.insert(0, print_now("Certified mail", "certified", {"pieces": certified}))
             for part in parts:
@@ -81,7 +90,7 @@ def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str,
         for each in pieces
         if each.letter
         for enclosure in each.letter.enclosures.all()
-        if not _prints(enclosure)
+        if enclosure not in printable
     ]
     return {
         "document": stack.pk,
