@@ -2,7 +2,7 @@
 text, pictures, attachments or history comes along. Run this through `apart`."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,6 +84,10 @@ def _area_of(piece: Piece, frame: Frame) -> Area:
     return Area(piece.page, *(round(100 * min(max(share, 0), 1), 1) for share in shares))
 
 
+def _areas_of(mention: Iterable[Piece], frames: Mapping[int, Frame]) -> list[Area]:
+    return [_area_of(piece, frames[piece.page]) for piece in mention]
+
+
 def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[Area]) -> BytesIO:
     width, height = frame.size
     found = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
@@ -150,6 +154,12 @@ def redact(
         copy.save(target)
     flat.unlink()
     return Report(
-        [[[_area_of(piece, frames[piece.page]) for piece in lines] for lines in found] for found in mentions],
+        [
+            sorted(
+                (_areas_of(mention, frames) for mention in found),
+                key=lambda areas: (areas[0].page, areas[0].top),
+            )
+            for found in mentions
+        ],
         [(number, what) for number, what in unsearched if Area(number) not in areas],
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,14 +66,28 @@ def start_set(application: Application, approval: Approval, submittal: Submittal
     return approved
 
 
+def _shows_a_stand_in_no_longer_needed(approved: ApprovedSet | None) -> bool:
+    """Say whether it was stamped while one of its drawings was sealed, and that seal is now lifted."""
+    if approved is None or approved.document_id is None:
+        return False
+    events = approved.application.case.events.of("approved_set", "lift_seal").order_by("sequence")
+    attached = [set(map(int, data.get("documents", ()))) for data in events.values_list("data", flat=True)]
+    since = dropwhile(lambda documents: approved.document_id not in documents, attached)
+    # One that was stamped before the seal was sealed with the drawing, and has a seal of its own to lift.
+    return any(documents & set(approved.sources) for documents in since) and not (
+        approved.document and approved.document.seals.exists()
+    )
+
+
 @follows(KIND)
 def follow_approval(step: Step, application: Application) -> None:
-    """Start a new set whenever the approval, its sheets or the stamp's place has changed."""
+    """Start a new set whenever the approval, its sheets or the stamp's place has changed, or a seal is lifted."""
     approval, current = approval_of(application), current_set(application)
     if approval and not (current and current.in_doubt):
         submittal = submittal_of(approval.version)
         as_stamped = current and (current.submittal_digest, current.places)
-        if as_stamped != (submittal.digest, application.stamp_places) and (current or submittal.drawings):
+        has_changed = as_stamped != (submittal.digest, application.stamp_places)
+        if (has_changed or _shows_a_stand_in_no_longer_needed(current)) and (current or submittal.drawings):
             _question_twin_sheets(step, submittal)
             current = start_set(application, approval, submittal)
     for made in sets_of(application):

@@ -16,6 +16,7 @@ from permits.plans.surveys import survey_job
 from permits.review.places import Placed, mark_up
 from permits.sheets import stamping
 from permits.sheets.approved import current_set
+from somerset.core.acts.office_acts import add_note
 from somerset.core.acts.sealing import lift_seal, seal_file
 from somerset.core.cases.forms import NeedsConfirmation
 from somerset.core.cases.models import Document
@@ -75,6 +76,11 @@ def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, d
     stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
     assert "This was sealed" in text_in_pdf(content_of(current_set(fresh(ready)).document))
     assert showing_the_secret() == []
+    lift(ready.application, ready.clerk, drawing)
+    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
+    assert showing_the_secret() == [drawing, current_set(fresh(ready)).document]
+    add_note(ready.application, ready.clerk, text="A later act stamps no more.")
+    assert ready.application.approved_sets.count() == 2
 
 
 def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing, as_):

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
+from somerset.core.acts.linked import reaching
 from somerset.core.acts.redacting import WHY, SealFileForm
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.forms import ActForm
@@ -177,8 +178,11 @@ def _restore_copies(step: Step, seal: Seal, later: Sequence[Copy]) -> None:
         followers.append(seals.as_if_sealed(there, document, held, seal))
     for follower in followers:
         assert follower.document is not None
-        seals.lift(there := _step_for(step, follower.document), follower)
-        if there is not step:
+        if follower.case_id == step.case.pk:
+            seals.lift(step, follower)
+            continue
+        with reaching(step, follower.case) as (there, _):
+            seals.lift(there, follower)
             text = "A seal was lifted, with that of the file that it came from."
             there.record(text, audience=Audience(follower.document.audience))
 
