@@ -81,7 +81,7 @@ def _shows_a_stand_in_no_longer_needed(approved: ApprovedSet | None) -> bool:
 
 @follows(KIND)
 def follow_approval(step: Step, application: Application) -> None:
-    """Start a new set whenever the approval, its sheets or the stamp's place has changed, or a seal is lifted."""
+    """Start a new set when the approval, its sheets or the stamp's place changes, or a seal is lifted."""
     approval, current = approval_of(application), current_set(application)
     if approval and not (current and current.in_doubt):
         submittal = submittal_of(approval.version)
