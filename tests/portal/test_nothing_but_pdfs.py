@@ -55,15 +55,15 @@ def test_from_the_counter_to_the_stamped_set(browser, live_server, as_, at, insp
     findings = case.application.plan.findings
     assert [finding.basis for finding in findings if finding.rule == "peak_flow"] == ["recomputed"] * 6
 
-    inspector.open(f"/cases/{case.pk}/do/request_information/").fill({"Anything else": "Regrade the pond."})
+    inspector.open(f"/cases/{case.pk}/acts/request_information/").fill({"Anything else": "Regrade the pond."})
     inspector.press("Send the request")
     at("2027-03-08")
     files = pdfs(letter=typed("Dear Building Inspector"), revised=drawings("B", "C-301", "C-302"))
-    clerk.open(f"/cases/{case.pk}/do/record_paper_answer/").choose_file(files).press("Record an answer")
+    clerk.open(f"/cases/{case.pk}/acts/record_paper_answer/").choose_file(files).press("Record an answer")
     clerk.sees("It has a new issue of C-301.").press("Record an answer").sees("due by April 19, 2027")
     engineer.open(f"/cases/{case.pk}/review/").follow("Compare the sheets").sees("Changed: 1").sees("New: 1")
 
-    inspector.open(f"/cases/{case.pk}/do/approve/").sees("Sheets that approval stamps: 4")
+    inspector.open(f"/cases/{case.pk}/acts/approve/").sees("Sheets that approval stamps: 4")
     assert inspect(inspector.page.content()) == []
     inspector.tick("Leave out C-101").fill({"Your ground": "The rest was checked on paper."})
     inspector.press("Approve and send the letter").sees("approved")
