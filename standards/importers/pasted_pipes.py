@@ -2,77 +2,135 @@
 
 import csv
 import re
+from collections.abc import Iterator
+from io import StringIO
 from typing import Any
 
-from standards.importers.tables import HEADER_WITHIN
+from standards.importers.columns import Column
+from standards.importers.pipe_headings import Headings, headings_in
+from standards.importers.tables import Lines
 from standards.problems import PlanRefused, Problem, refusal
 from standards.questions.sewers import PIPES
-from standards.questions.shapes import Question
-from standards.questions.typed import Unreadable, plain, plain_digits, read_answer
+from standards.questions.shapes import Kind
+from standards.questions.typed import Unreadable, plain, read_answer, tidy
+from standards.questions.units import unit_named
+from standards.rules.sewers import UNLIKELY_SLOPE
 from standards.sewers import MOST_PIPES
 
-ALSO_CALLED = {
-    "upper_end": ("Upstream", "From node", "From structure"),
-    "lower_end": ("Downstream", "To node", "To structure"),
-    "acres": ("A", "Drainage area"),
-    "runoff_coefficient": ("C", "Runoff coeff"),
-    "inlet_time_min": ("Tc", "Ti"),
-    "length_ft": ("L",),
-    "slope": ("S",),
-    "diameter_in": ("Size", "Dia", "Diam", "Pipe size"),
-    "n": ("n", "Manning's n", "Manning n"),
-    "flow_cfs": ("Q", "Flow", "Design flow"),
+IN_THE_FORMS_ORDER = {
+    at: Column(question.heading, question, question.unit) for at, question in enumerate(PIPES.questions)
 }
-KNOWN = {plain(name): each for each in PIPES.questions for name in (each.label, *ALSO_CALLED[each.path])}
-Column = tuple[Question | None, str]  # with the unit in its heading. None: it is left out
+NO_FIGURE = re.compile(r"(?i)[-–—]*|n/a")
+MATERIAL = re.compile(r"(?i)[ -]*(?:RCP|HDPE|PVC|CMP|CPP|DIP)$")  # as in 12" RCP
+FEWEST_NUMBERED_COLUMNS = 5
 
 
-def _columns(headings: list[str], skipped: list[str]) -> list[Column] | None:
-    """None if this row is no row of headings."""
-    parts = [re.fullmatch(r"(.*?)\s*(?:\((.*)\))?\s*", plain_digits(each), re.S) for each in headings]
-    columns = [(KNOWN.get(plain(each[1])), each[2] or "") for each in parts if each]
-    asked = [question for question, _ in columns if question]
-    if len(asked) < 3:
-        return None
-    if twice := [each.label for at, each in enumerate(asked) if each in asked[:at]]:
-        raise refusal(f'Two columns give "{twice[0]}". Leave one of them out.')
+def _rows(text: str) -> Lines:
+    separator = max("\t;,", key=text.count)
+    reader, rows, number = csv.reader(StringIO(text, newline=""), delimiter=separator), [], 1
+    try:
+        for cells in reader:
+            if any(separator in cell and "\n" in cell for cell in cells):
+                raise csv.Error
+            if "".join(cells).strip():
+                rows.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error:
+        raise refusal(f"Line {number} has a quotation mark that is never closed. Take it out.") from None
+    return rows
+
+
+def _numbers_the_columns(cells: list[str]) -> bool:
+    numbers = [plain(cell).removeprefix("col") for cell in cells if cell.strip()]
+    in_order = numbers == [str(number) for number in range(1, len(numbers) + 1)]
+    return in_order and len(numbers) >= FEWEST_NUMBERED_COLUMNS
+
+
+def _faults_in(headings: Headings, line: int) -> Iterator[Problem]:
+    first: dict[str, Column] = {}
+    for column in headings.columns.values():
+        label = column.question.label
+        if (other := first.setdefault(label, column)) is not column:
+            both = f'"{other.heading[:40]}" and "{column.heading[:40]}"'
+            yield Problem(f"Line {line}", f'Two columns give "{label}": {both}. Leave one of them out.')
+        elif column.fault:
+            yield Problem(f"Line {line}, {label}", column.fault)
+
+
+def _is_its_unit(cell: str, column: Column | None) -> bool:
+    unit = unit_named(cell)
+    return bool(unit) and (column is None or unit == column.unit)
+
+
+def _why_no_pipe(cells: list[str], headings: Headings, heading_rows: list[list[str]]) -> str:
+    """Return what a row under the headings is instead of a pipe, or nothing."""
+    filled = [at for at, cell in enumerate(cells) if cell.strip()]
+    kinds = [headings.columns[at].question.kind for at in filled if at in headings.columns]
+    if cells in heading_rows or all(_is_its_unit(cells[at], headings.columns.get(at)) for at in filled):
+        return "repeats the headings"
+    if plain(cells[filled[0]]) in ("total", "totals") and kinds.count(Kind.TEXT) < 2:
+        return "is a total"
+    return "is a note" if len(filled) == 1 and Kind.NUMBER not in kinds else ""
+
+
+def _under(headings: Headings, rows: Lines, skipped: list[str]) -> Lines:
+    """Return the rows that are pipes, and add all that is left out to `skipped`."""
+    if faults := list(_faults_in(headings, rows[headings.top][0])):
+        raise PlanRefused(*faults)
     skipped += [
-        f'The column "{heading.strip()[:40]}"'
-        for heading, (question, _) in zip(headings, columns, strict=True)
-        if heading.strip() and not question
+        f'The column "{text[:40]}"'
+        for at, text in enumerate(headings.texts)
+        if text and at not in headings.columns
     ]
-    return columns
+    skipped += [f"Line {number}, which is above the headings" for number, _ in rows[: headings.top]]
+    heading_rows, pipes = [cells for _, cells in rows[headings.top : headings.bottom + 1]], []
+    for number, cells in rows[headings.bottom + 1 :]:
+        if why := _why_no_pipe(cells, headings, heading_rows):
+            skipped.append(f"Line {number}, which {why}")
+        else:
+            pipes.append((number, cells))
+    return pipes
+
+
+def _answer(column: Column, cell: str) -> Any:
+    question, typed = column.question, tidy(cell)
+    if NO_FIGURE.fullmatch(typed):
+        return None
+    if question.path == "diameter_in":
+        typed = MATERIAL.sub("", typed)
+    answer = read_answer(question, typed, column.unit)
+    has_no_unit = not column.unit and typed[-1:].isdecimal()
+    if question.path == "slope" and has_no_unit and float(answer) >= UNLIKELY_SLOPE:
+        raise Unreadable(
+            f'{typed[:20]} could be a percent or ft/ft. Head the column "Slope (%)" or "Slope (ft/ft)".'
+        )
+    return answer
 
 
 def pipes_in(text: str, skipped: list[str] | None = None) -> list[tuple[int, dict[str, Any]]]:
-    """Each with its line. With no headings, the columns are in the order of the form. Those that it does
-    not know are added to `skipped`."""
+    """Return each pipe with its line. With no headings, the columns are in the order of the form. Columns and
+    lines that are left out are added to `skipped`."""
     skipped = [] if skipped is None else skipped
-    reader = csv.reader(text.splitlines(), delimiter=next((each for each in "\t;" if each in text), ","))
-    rows = [(number, cells) for number, cells in enumerate(reader, 1) if "".join(cells).strip()]
-    columns: list[Column] = [(each, "") for each in PIPES.questions]
-    for at, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
-        if headed := _columns(cells, skipped):
-            skipped += [f"Line {number}, which is above the headings" for number, _ in rows[:at]]
-            rows, columns = rows[at + 1 :], headed
-            break
+    rows = _rows(text)
+    numbering = {number for number, cells in rows if _numbers_the_columns(cells)}
+    skipped += [f"Line {number}, which numbers the columns" for number in sorted(numbering)]
+    rows = [(number, cells) for number, cells in rows if number not in numbering]
+    columns, width = IN_THE_FORMS_ORDER, len(IN_THE_FORMS_ORDER)
+    if headings := headings_in(rows):
+        rows, columns, width = _under(headings, rows, skipped), headings.columns, len(headings.texts)
     if not 0 < len(rows) <= MOST_PIPES:
         raise refusal(f"Paste 1 to {MOST_PIPES:,} pipes, one on each line.")
     pipes, problems = [], []
     for number, cells in rows:
-        if "".join(cells[len(columns) :]).strip():
-            problems.append(Problem(f"Line {number}", f"It has more than {len(columns)} columns."))
+        if "".join(cells[width:]).strip():
+            problems.append(Problem(f"Line {number}", f"It has more than {width} columns."))
         pipe = {}
-        for (question, unit), cell in zip(columns, cells, strict=False):
-            if question is None:
-                continue
-            cell = "" if cell.strip() in ("-", "--", "–") else cell
-            try:
-                pipe[question.path] = read_answer(
-                    question, f"{cell} {unit}" if unit and cell.strip()[-1:].isdecimal() else cell
-                )
-            except Unreadable as why:
-                problems.append(Problem(f"Line {number}, {question.label}", str(why)))
+        for at, cell in enumerate(cells):
+            if column := columns.get(at):
+                try:
+                    pipe[column.question.path] = _answer(column, cell)
+                except Unreadable as why:
+                    problems.append(Problem(f"Line {number}, {column.question.label}", str(why)))
         pipes.append((number, pipe))
     if problems:
         raise PlanRefused(*problems)

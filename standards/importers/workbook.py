@@ -9,6 +9,7 @@ from openpyxl.utils import get_column_letter
 
 from standards.connections import RECEIVERS
 from standards.importers.cells import Cell, Line, read_cells
+from standards.importers.columns import Column, best_columns, column_headed
 from standards.importers.plan_file import read_plan_file
 from standards.importers.sheets import (
     AS_DOWNLOADED,
@@ -25,6 +26,7 @@ from standards.questions.rows import Assembly, Row, labels_of
 from standards.questions.shapes import Kind, Question, Table, text
 from standards.questions.subjects import QUESTIONS, TABLES
 from standards.questions.typed import Unreadable, plain, read_answer, tidy
+from standards.questions.units import key_of
 from standards.validation import validate_plan
 
 QUESTION, ANSWER, HELP = text("question", "Question"), text("answer", "Answer"), text("help", "Help")
@@ -69,8 +71,19 @@ def open_workbook(file: IO[bytes]) -> Workbook:
     return Workbook(Imported(plan, reader.skipped), as_downloaded)
 
 
-def _by_heading(questions: Sequence[Question]) -> dict[str, Question]:
-    return {plain(words): each for each in questions for words in (each.path, each.label, each.heading)}
+def _headed(cells: dict[int, Cell], questions: Sequence[Question]) -> dict[int, Column]:
+    """Return the cells that name one of the questions, each with any unit that it gives."""
+    exact = {
+        key_of(words): asked for asked in questions for words in (asked.path, asked.label, asked.heading)
+    }
+    labeled = {key_of(asked.label): asked for asked in questions}
+    columns = {}
+    for at, cell in cells.items():
+        if question := exact.get(key_of(cell.held)):
+            columns[at] = Column(tidy(cell.held), question)
+        elif column := column_headed(cell.held, lambda words: labeled.get("".join(words))):
+            columns[at] = column
+    return columns
 
 
 def _place(title: str, column: int, number: int) -> str:
@@ -103,10 +116,10 @@ class _Reader:
 
     def _columns(
         self, title: str, lines: list[Line], questions: Sequence[Question]
-    ) -> tuple[dict[int, Question], list[Line]]:
+    ) -> tuple[dict[int, Column], list[Line]]:
         """The heading row is the first with the most known headings, so a title may stand above it."""
-        known = _by_heading(questions)
-        scores = [sum(plain(cell.held) in known for cell in cells.values()) for _, cells in lines[:20]]
+        known = [_headed(cells, questions) for _, cells in lines[:20]]
+        scores = [len(columns) for columns in known]
         if not any(scores):
             if lines:
                 self.problems.append(
@@ -115,57 +128,58 @@ class _Reader:
             return {}, []
         at = scores.index(max(scores))
         (number, headings), below = lines[at], lines[at + 1 :]
-        columns: dict[int, Question] = {}
-        for column, cell in headings.items():
-            if (question := known.get(plain(cell.held))) in columns.values():
-                self.problems.append(
-                    Problem(_place(title, column, number), "This heading appears twice. Keep one.")
-                )
-            elif question:
-                columns[column] = question
+        columns: dict[int, Column] = {}
+        for column, headed in best_columns(known[at]).items():
+            is_twice = any(other.question == headed.question for other in columns.values())
+            if fault := "This heading appears twice. Keep one." if is_twice else headed.fault:
+                self.problems.append(Problem(_place(title, column, number), fault))
+            else:
+                columns[column] = headed
         for column in sorted({column for _, cells in below for column in cells} - columns.keys()):
-            heading = (
-                f'"{tidy(headings[column].held)[:60]}" is not a heading that the portal knows'
-                if column in headings
-                else "it has no heading"
-            )
-            self.skipped.append(f"{title}, column {get_column_letter(column)}: {heading}.")
+            why = "it has no heading"
+            if column in known[at]:
+                why = f'another column gives "{known[at][column].question.label}"'
+            elif column in headings:
+                why = f'"{tidy(headings[column].held)[:60]}" is not a heading that the portal knows'
+            self.skipped.append(f"{title}, column {get_column_letter(column)}: {why}.")
         return columns, [
             (number, cells) for number, cells in below if cells.keys() & columns and cells != headings
         ]
 
-    def _answer(self, row: Row, question: Question, cell: Cell | None, place: str) -> None:
+    def _answer(self, row: Row, column: Column, cell: Cell | None, place: str) -> None:
+        question = column.question
         row.origins[question.path] = place
         try:
             typed = cell and (cell.text() if question.kind in (Kind.TEXT, Kind.PROSE) else cell.value())
-            row.answers[question.path] = read_answer(question, typed)
+            row.answers[question.path] = read_answer(question, typed, column.unit)
         except Unreadable as error:
             self.problems.append(Problem(place, str(error)))
 
     def _general(self, title: str, lines: list[Line]) -> None:
         columns, lines = self._columns(title, lines, (QUESTION, ANSWER, HELP))
-        at, known = {question: column for column, question in columns.items()}, _by_heading(GENERAL_QUESTIONS)
+        at = {headed.question: column for column, headed in columns.items()}
         if lines and not at.keys() >= {QUESTION, ANSWER}:
             self.problems.append(Problem(title, 'It needs the headings "Question" and "Answer".'))
             return
+        wordings = {number: cells.get(at[QUESTION], Cell("")) for number, cells in lines}
+        known = best_columns(_headed(wordings, GENERAL_QUESTIONS))
         for number, cells in lines:
-            asked, answer = cells.get(at[QUESTION], Cell("")), cells.get(at[ANSWER])
-            place = _place(title, at[ANSWER], number)
-            if (question := known.get(plain(asked.held))) is None:
+            answer, place = cells.get(at[ANSWER]), _place(title, at[ANSWER], number)
+            if (asked := known.get(number)) is None:
                 self.skipped += [f"{place}: the portal does not know its question."] if answer else []
-            elif question.path in self.plan.origins:
-                self.problems.append(
-                    Problem(place, f"This question is also at {self.plan.origins[question.path]}. Keep one.")
-                )
+            elif other := self.plan.origins.get(asked.question.path):
+                self.problems.append(Problem(place, f"This question is also at {other}. Keep one."))
+            elif asked.fault:
+                self.problems.append(Problem(_place(title, at[QUESTION], number), asked.fault))
             else:
-                self._answer(self.plan, question, answer, place)
+                self._answer(self.plan, asked, answer, place)
 
     def _table(self, sheet: Sheet, title: str, lines: list[Line]) -> None:
         columns, lines = self._columns(title, lines, (*sheet.links, *sheet.questions))
         for number, cells in lines:
             row = Row(origins={"": f"{title}, row {number}"})
-            for column, question in columns.items():
-                self._answer(row, question, cells.get(column), _place(title, column, number))
+            for column, headed in columns.items():
+                self._answer(row, headed, cells.get(column), _place(title, column, number))
             owner: Row | None = self.plan
             for parent, link in zip(sheet.parents, sheet.links, strict=True):
                 owner = owner and self._owner(

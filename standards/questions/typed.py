@@ -8,25 +8,11 @@ from unicodedata import normalize
 from standards.choices import Choice
 from standards.findings import listed
 from standards.questions.shapes import Kind, Question
+from standards.questions.units import convert, unit_named
 
 NUMBER = re.compile(
     r"([-+]?(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?) ?(.*)", re.ASCII
 )
-SPELLINGS = {
-    "acres": ("ac", "acre"),
-    "acre-ft": ("af", "acft", "acrefeet"),
-    "cu ft": ("cf", "ft3", "cubicfeet"),
-    "sq ft": ("sf", "ft2", "squarefeet"),
-    "ft": ("feet", "foot", "'"),
-    "in": ("inch", "inches", '"'),
-    "in/h": ("inhr",),
-    "min": ("minutes", "mins"),
-    "hours": ("h", "hr", "hrs", "hour"),
-    "years": ("year", "yr"),
-    "lb a year": ("lb", "lbs", "lbyr"),
-    "degrees": ("deg", "°"),
-    "%": ("percent",),
-}
 YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 NONE = "None"
 
@@ -50,21 +36,23 @@ def plain_digits(text: object) -> str:
     return normalize("NFKC", tidy(text))
 
 
-def read_number(typed: object, unit: str = "") -> Decimal:
+def read_number(typed: object, unit: str = "", heading_unit: str = "") -> Decimal:
+    """Return the figure in `unit`. If it names no unit of its own, it is in its heading's."""
     text = plain_digits(typed).lower().replace("−", "-")
     if isinstance(typed, bool) or not (found := NUMBER.fullmatch(text)):
         raise Unreadable(
             f'"{tidy(typed)[:40]}" is not a number. Enter one such as 1,200.5, or leave it empty.'
         )
     value, rest = Decimal(found[1].replace(",", "")), found[2]
-    if (unit, rest) == ("ft/ft", "%"):
-        return value / 100
-    if rest and (plain(rest) or rest) not in (plain(unit) or unit, *SPELLINGS.get(unit, ())):
+    if not rest:
+        return convert(value, heading_unit or unit, unit)
+    named = unit_named(rest)
+    if not named or named not in (unit_named(unit), heading_unit, "%" if unit == "ft/ft" else ""):
         advice = f"Enter it in {unit}." if unit else "Enter the number alone."
         if rest[0] == ",":
             advice = "Use a period for decimals."
         raise Unreadable(f'"{tidy(typed)[:40]}" cannot be read. {advice}')
-    return value
+    return convert(value, named, unit)
 
 
 def _choice(typed: object, choices: type[Choice]) -> str:
@@ -76,12 +64,12 @@ def _choice(typed: object, choices: type[Choice]) -> str:
     )
 
 
-def read_answer(question: Question, typed: Any) -> Any:
+def read_answer(question: Question, typed: Any, heading_unit: str = "") -> Any:
     """None if it is blank."""
     if typed is None or not tidy(typed):
         return None
     if question.kind is Kind.NUMBER:
-        return read_number(typed, question.unit)
+        return read_number(typed, question.unit, heading_unit)
     if question.kind is Kind.STORM:
         return f"{read_number(typed, question.unit).normalize():f}"
     if question.kind is Kind.YES_NO:

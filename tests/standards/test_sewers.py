@@ -92,7 +92,7 @@ def test_a_pasted_table_reads_with_or_without_its_headings():
     assert (titled, skipped) == (wider, ["Line 1, which is above the headings"])
     with pytest.raises(PlanRefused, match='Two columns give "Diameter"'):
         pipes_in("From,To,Size,Dia\nA,B,12,15")
-    with pytest.raises(PlanRefused, match="Line 2, Diameter"):
+    with pytest.raises(PlanRefused, match=r'Line 1, Diameter: .* names "mm"'):
         pipes_in("From\tTo\tDiameter (mm)\nA\tB\t300")
 
 
