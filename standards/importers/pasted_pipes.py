@@ -59,7 +59,7 @@ def _faults_in(headings: Headings, line: int) -> Iterator[Problem]:
 
 def _is_its_unit(cell: str, column: Column | None) -> bool:
     unit = unit_named(cell)
-    return bool(unit) and (column is None or unit == column.unit)
+    return (column is None or unit == column.unit) if unit else bool(NO_FIGURE.fullmatch(cell.strip()))
 
 
 def _why_no_pipe(cells: list[str], headings: Headings, heading_rows: list[list[str]]) -> str:

@@ -118,7 +118,7 @@ def test_a_computation_sheet_with_grouped_headings_and_a_row_of_units():
         (["||Area (sf)|", "From|To|Total|Incr", "A|B|90000|21780"], pipe(acres=0.5)),
         (["|||Sizes (mm)|", "From|To|n|Wall|Dia", "A|B|0.01|20|300"], pipe(n=0.01)),
         (["Line|U/S MH|D/S MH|Len", "7|A|B|50"], pipe(length_ft=50)),
-        (["From|To|Slope %|Len", "||%|", "A|B|0.5|50"], pipe(slope=0.005, length_ft=50)),
+        (["From|To|Slope %|Len", "||%|-", "A|B|0.5|50"], pipe(slope=0.005, length_ft=50)),
         (["From,To,Len,Note", "MH\xa01,B,50,new; deep"], pipe("MH 1", length_ft=50)),
         (["Project:|Store|By:|JD", "From|To|Len", "A|B|50", "From|To|Len"], pipe(length_ft=50)),
     ],
