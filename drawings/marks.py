@@ -29,6 +29,10 @@ POINTS = dict.fromkeys(Shape, (2, 2)) | {
 }
 
 
+class CrossedOutline(ValueError):
+    pass
+
+
 class Mark(NamedTuple):
     sheet: int
     shape: str  # blank: the whole sheet
@@ -46,10 +50,20 @@ def outline(shape: str, points: Sequence[Point]) -> Sequence[Point]:
     return [*points, points[0]] if shape == Shape.AREA else points
 
 
+def crosses_itself(corners: Sequence[Sequence[float]]) -> bool:
+    """Return whether a closed outline crosses, touches or doubles back on itself."""
+    import shapely  # late, since it is slow to load
+
+    return not shapely.Polygon(corners).is_valid
+
+
 def measurement(shape: str, points: Sequence[Point], feet_an_inch: float) -> str:
+    """Return a length or an area in words. Raise `CrossedOutline` for an outline whose loops would cancel."""
     feet, scale = feet_an_inch / POINTS_AN_INCH, f"at 1 in = {feet_an_inch:,.4g} ft"
     if shape == Shape.LENGTH:
         return f"{sum(dist(*leg) for leg in pairwise(points)) * feet:,.1f} ft, {scale}"
+    if crosses_itself(points):
+        raise CrossedOutline
     twice = sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in pairwise([*points, points[0]]))
     area = abs(twice) / 2 * feet**2
     return f"{area:,.0f} sq ft ({area / SQ_FT_AN_ACRE:,.2f} acres), {scale}"

@@ -8,7 +8,7 @@ from django import forms
 
 from drawings.apart import Unreadable
 from drawings.frames import Point
-from drawings.marks import MOST_POINTS, POINTS, Shape, measurement
+from drawings.marks import MOST_POINTS, POINTS, CrossedOutline, Shape, measurement
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Audience
 from somerset.core.cases.sheets import OfDocument, SheetSet
@@ -74,7 +74,13 @@ class MarkForm(OnSheetForm):
         measures = shape in (Shape.LENGTH, Shape.AREA)
         if measures and not scale:
             raise forms.ValidationError("Set the sheet's scale before you keep a measurement.")
-        measured = measurement(shape, points, float(scale)) if measures else ""
+        try:
+            measured = measurement(shape, points, float(scale)) if measures else ""
+        except CrossedOutline:
+            raise forms.ValidationError(
+                "That outline crosses itself, so it has no area. Go back to the sheet, and point to each "
+                "corner in turn around its edge."
+            ) from None
         return place_on(on, shape or "", points) | {"measurement": measured} if on else {}
 
 

@@ -28,6 +28,21 @@ export function outline(shape, points, unit) {
   return shape === "area" ? [...points, points[0]] : points;
 }
 
+// Which side of a line a point is on, or 0 if it is on the line.
+const side = ([[x, y], [toX, toY]], [atX, atY]) => Math.sign((toX - x) * (atY - y) - (toY - y) * (atX - x));
+const isOn = (leg, point) => !side(leg, point) && point.every((value, axis) => (value - leg[0][axis]) * (value - leg[1][axis]) <= 0);
+const straddles = (leg, [from, to]) => side(leg, from) * side(leg, to) < 0;
+
+// Whether a closed outline crosses, touches or doubles back on itself. Its loops would cancel, so it has no area.
+export function crossesItself(points) {
+  const edges = legs([...points, points[0]]).filter((leg) => distance(...leg));
+  const meet = (edge, at, other, otherAt) => {
+    const sharesTheCorner = [at, (at + 1) % edges.length].includes(otherAt);
+    return (straddles(edge, other) && straddles(other, edge)) || (!sharesTheCorner && isOn(edge, other[0]));
+  };
+  return edges.length < 3 || edges.some((edge, at) => edges.some((other, otherAt) => meet(edge, at, other, otherAt)));
+}
+
 export function measured(shape, points, feetAnInch) {
   const feet = feetAnInch / POINTS_AN_INCH;
   const shown = (value, places) => value.toLocaleString("en-US", { minimumFractionDigits: places, maximumFractionDigits: places });

@@ -2,7 +2,7 @@
 
 import { csrfToken } from "../unsent.js";
 import { paper } from "./paper.js";
-import { corners, measured, outline, scaleFrom } from "./shapes.js";
+import { corners, crossesItself, measured, outline, scaleFrom } from "./shapes.js";
 
 const ASKS = {
   pin: "Point to the place.",
@@ -96,11 +96,14 @@ function redraw(pointer) {
 function respond() {
   redraw();
   const measures = points.length >= FEWEST_TO_MEASURE[tool];
+  const isCrossed = measures && tool === "area" && crossesItself(points);
   byId("measured").hidden = !measures;
+  if (byId("keep")) byId("keep").hidden = isCrossed;
   byId("scale").hidden = tool !== "scale";
   byId("feet-label").textContent = points.length === 2 ? "That length is this many feet" : "One inch is this many feet";
   if (byId("stamp")) byId("stamp").hidden = tool !== "stamp";
   if (byId("stamp")) byId("stamp").elements.points.value = asText(points);
+  if (isCrossed) return say("The outline crosses itself, so it has no area.");
   if (measures) return say(`${measured(tool, points, scale)}, at ${ratio()}.`); // short, so that the sheet does not move
   if (points.length !== MOST_POINTS[tool]) return say(ASKS[tool] ?? scaleInWords());
   say("");

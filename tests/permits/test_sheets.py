@@ -165,6 +165,7 @@ def test_a_mark_is_private_until_sent_and_then_follows_its_sheet(drawn, as_):
         ({"points": "nan,nan"}, "such as 120,80"),
         ({"shape": "box"}, "not finished"),
         ({"shape": "length", "points": "1,1 9,9"}, "Set the sheet's scale"),
+        ({"shape": "area", "points": "0,0 90,90 90,0 0,90", "scale": 30}, "crosses itself"),
     ],
 )
 def test_a_wrong_place_is_refused_and_the_words_are_kept(drawn, as_, wrong, message):
