@@ -1,6 +1,6 @@
 // Sends what is typed to the server as it is typed, where it waits for the form to be finished.
 
-import { hold, isWaiting, sendWaiting } from "./unsent.js";
+import { forget, hold, isWaiting, onTheirWay, sendWaiting } from "./unsent.js";
 
 const PAUSE_MS = 800;
 const RETRY_MS = 5000;
@@ -44,6 +44,20 @@ async function catchUp(form) {
   else location.reload();
 }
 
+// Typing that reached the portal after it was discarded would be kept again, so none may wait or be on its way.
+async function discard(event) {
+  const { target: form, submitter } = event;
+  clearTimeout(timer);
+  timer = null;
+  forget(form.elements.once.value);
+  forget(new URL(openedAt).searchParams.get("typing"));
+  if (!onTheirWay.size) return;
+  event.preventDefault();
+  await Promise.all(onTheirWay);
+  form.requestSubmit(submitter);
+}
+
+document.getElementById("discard")?.addEventListener("submit", discard);
 for (const form of forms) form.addEventListener("input", keep);
 if (forms.length) {
   forms[0].append(status);

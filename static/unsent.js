@@ -14,6 +14,11 @@ export function hold(token, url, body) {
 
 export const isWaiting = (token) => localStorage.getItem(PREFIX + token) !== null;
 
+export const forget = (token) => localStorage.removeItem(PREFIX + token);
+
+// The requests that have left and have no answer yet.
+export const onTheirWay = new Set();
+
 const everyKey = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 const ownKeys = () => everyKey().filter((key) => JSON.parse(localStorage.getItem(key)).user === user);
 
@@ -24,7 +29,10 @@ async function sendOne(key) {
   const headers = { "X-Autosave": "1", "X-Typed-By": user, "X-CSRFToken": csrfToken() };
   const signal = AbortSignal.timeout(10_000);
   const options = { method: "POST", body: new URLSearchParams(body), headers, signal, redirect: "manual" };
-  const status = await fetch(url, { ...options, keepalive: body.length < MOST_KEEPALIVE }).then((sent) => sent.status, () => 0);
+  const request = fetch(url, { ...options, keepalive: body.length < MOST_KEEPALIVE }).then((sent) => sent.status, () => 0);
+  onTheirWay.add(request);
+  const status = await request;
+  onTheirWay.delete(request);
   const isSettled = [204, 400, 404].includes(status);
   if (isSettled && localStorage.getItem(key) === held) localStorage.removeItem(key);
   return isSettled;

@@ -19,7 +19,7 @@ MOST_FIELDS = 5000
 STARTING_ROWS = {"covers": 1, "stages": 2, "points": 2, "water_quality.areas": 1}
 
 
-def _name(prefix: str, path: str) -> str:
+def box_name(prefix: str, path: str) -> str:
     return prefix + path.replace(".*", "").replace(".", "_")
 
 
@@ -91,20 +91,20 @@ class Block:
         words = ", ".join(
             getattr(answer, "label", "empty" if answer is None else "yes").lower() for answer in when.answers
         )
-        return json.dumps([_name(self.prefix, when.path), values]), f"Only if “{other.label}” is: {words}."
+        return json.dumps([box_name(self.prefix, when.path), values]), f"Only if “{other.label}” is: {words}."
 
     def _shows(self, question: Question, row: Row) -> bool:
-        was_sent = _name(self.prefix, question.path) in self.form.data
+        was_sent = box_name(self.prefix, question.path) in self.form.data
         return not question.imported or was_sent or row.answers.get(question.path) is not None
 
     def _ask(self, question: Question, row: Row) -> Asked:
-        name = _name(self.prefix, question.path)
+        name = box_name(self.prefix, question.path)
         self.form.fields[name] = field_for(question, in_row=bool(self.prefix), receivers=self.receivers)
         self.form.initial[name] = row.answers.get(question.path)
         return Asked(question, self.form[name], *self._condition(question.when))
 
     def _list(self, table: Table, holder: Row) -> Listing:
-        form, name = self.form, _name(self.prefix, table.path)
+        form, name = self.form, box_name(self.prefix, table.path)
         listing, rows = Listing(table, name, *self._condition(table.when)), self._starting(table, holder)
         added = None
         if form.is_bound:

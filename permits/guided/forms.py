@@ -1,15 +1,17 @@
 import json
 from typing import Any, Self
 
+from django import forms
 from django.core.exceptions import ObjectDoesNotExist
 from django.urls import reverse
 
 from permits.applicability.answers import plan_answers
 from permits.guided.blocks import Block
 from permits.guided.editing import NEW, items_of, with_page
-from permits.guided.merging import TableMerge
+from permits.guided.merging import TableMerge, Versions
+from permits.guided.renaming import apart_from_its_name, key_after_renaming
 from somerset.core.cases.forms import ActForm
-from somerset.core.cases.merging import Answers, Merge
+from somerset.core.cases.merging import Answers, Merge, from_text
 from standards.choices import SoilGroup
 from standards.connections import RECEIVERS
 from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
@@ -52,14 +54,20 @@ class PageForm(SubjectForm):
 
     def prepare(self) -> None:
         super().prepare()
-        page = self.page
+        page, self.was_renamed = self.page, False
+        if self.is_gone and self.is_bound:
+            self._follow_renaming()
         holder = page.tables[0] if page.listed else page
+        self.tables = holder.tables
         questions = [question for question in holder.questions if self._applies(question)]
         self.row = row_of((self.entry or {}) if page.listed else self.plan_data, questions, holder.tables)
         self.title = page.title
         if page.listed:
             noun = page.tables[0].noun
             self.title = f"{noun.capitalize()}: {self.entry['name']}" if self.entry else f"New {noun}"
+        if page.listed and self.key != NEW:
+            keys = " ".join(items_of(self.plan_data, page))
+            self.fields["listed"] = forms.CharField(widget=forms.HiddenInput, required=False, initial=keys)
         receivers = [
             each["name"]
             for kind in RECEIVERS
@@ -72,6 +80,20 @@ class PageForm(SubjectForm):
         self.needed_sometimes = set(self.fields)  # any answer can wait, so none is marked optional
         if "name" in self.fields:
             self.fields["name"].required = True
+
+    def _follow_renaming(self) -> None:
+        """Become the page of the same thing under its new name, if it has one."""
+
+        def shown_now(key: str) -> Answers:
+            return type(self)(self.subject, f"{self.page.key}-{key}", self.roles).stored()
+
+        items, shown_then = items_of(self.plan_data, self.page), from_text(self.data.get("seen", ""))
+        if key := key_after_renaming(items, self.data.get("listed", "").split(), shown_then, shown_now):
+            self.item, self.was_renamed = f"{self.page.key}-{key}", True
+            super().prepare()
+
+    def stored(self) -> Answers:
+        return {name: values for name, values in super().stored().items() if name != "listed"}
 
     def _applies(self, question: Question) -> bool:
         """A condition on this page's own answers is left to the page."""
@@ -100,14 +122,19 @@ class PageForm(SubjectForm):
     def merge(self, before: Answers, ours: Answers, theirs: Self) -> Merge:
         if self.is_gone:
             return Merge(ours, doubts={"name": "Check this name against the list."})
-        merge = TableMerge()
-        merge.join(before, ours, theirs.stored())
+        merge, now = TableMerge(), theirs.stored()
+        merge.join_block(Versions(before, ours, now), self.tables)
+        if self.was_renamed and apart_from_its_name(before) != apart_from_its_name(now):
+            merge.doubts["name"] = (
+                f"They changed “{''.join(before.get('name', []))}” to “{''.join(now['name'])}”, with other "
+                "answers too. Check that yours still belong here."
+            )
         return merge
 
     def conflict_with(self, theirs: ActForm) -> str:
         if self.is_gone:
             return (
-                f"Someone else, or another tab, renamed or removed this {self.page.tables[0].noun} while "
+                f"Someone else, or another tab, removed or replaced this {self.page.tables[0].noun} while "
                 "you were working. Your answers are still below and are not saved. Saving again adds them "
                 "as one more; cancel to see the list."
             )

@@ -1,13 +1,28 @@
-"""Two people's edits of a page that has tables. Rows are matched by what they hold, since their numbers shift
-when one is removed."""
+"""Two people's edits of a page that has tables."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from permits.guided.blocks import box_name
+from permits.guided.matching import Rows, is_replaced, pair_rows
 from somerset.core.cases.merging import Answers, Merge
+from standards.questions.shapes import Table
 
 OF_A_TABLE = re.compile(r"(\w+)-(?:rows$|([0-9]{1,6})-(.+))")
-Rows = dict[int, Answers]
+THEY_REMOVED = "They removed this row, and you changed it. Remove it, or keep it."
+YOU_REMOVED = "You removed this row, and they changed it. Remove it, or keep it."
+BOTH_ADDED = "They added this row. Remove it if it repeats yours."
+
+
+class Versions(NamedTuple):
+    """One row as it was, and as each person has it."""
+
+    was: Answers
+    ours: Answers
+    theirs: Answers
+    doubt: str = ""
 
 
 def _split(answers: Answers) -> tuple[Answers, dict[str, Rows]]:
@@ -21,57 +36,54 @@ def _split(answers: Answers) -> tuple[Answers, dict[str, Rows]]:
     return boxes, {table: dict(sorted(rows.items())) for table, rows in tables.items()}
 
 
-def _in_common(one: Answers, other: Answers) -> int:
-    return sum(other.get(name) == values for name, values in one.items())
-
-
-def _matched(before: Rows, theirs: Rows) -> tuple[Rows, list[Answers]]:
-    """Their rows under the numbers that they had before, and those that they added."""
-    left, found = list(theirs.values()), Rows()
-    for number, row in before.items():
-        if row in left:
-            found[number] = left.pop(left.index(row))
-    likeness = sorted(
-        (-_in_common(row, other), number, at)
-        for number, row in before.items()
-        if number not in found
-        for at, other in enumerate(left)
-    )
-    used = set()
-    for unlike, number, at in likeness:
-        if unlike and number not in found and at not in used:
-            found[number] = left[at]
-            used.add(at)
-    return found, [row for at, row in enumerate(left) if at not in used]
+def _lined_up(before: Rows, ours: Rows, theirs: Rows, known_by: Sequence[str]) -> list[Versions]:
+    """Return the rows to keep, in their order. One that only we have follows the row that was above it."""
+    pairs, placed, place = pair_rows(before, theirs, known_by), list[tuple[int, Versions]](), -1
+    for number, was in before.items():
+        place = pairs.get(number, place)
+        our, their = ours.get(number), theirs[place] if number in pairs else None
+        if our and their:
+            placed.append((place, Versions(was, our, their)))
+        elif our and our != was:
+            placed.append((place, Versions({}, our, {}, THEY_REMOVED)))
+        elif their and their != was:
+            placed.append((place, Versions({}, {}, their, YOU_REMOVED)))
+    our_new = [row for number, row in ours.items() if number not in before]
+    placed += [(max(pairs.values(), default=-1), Versions({}, row, {})) for row in our_new]
+    own = [versions.ours for _, versions in placed if not versions.theirs]
+    placed += [
+        (number, Versions({}, {}, row, BOTH_ADDED if our_new else ""))
+        for number, row in theirs.items()
+        if number not in pairs.values() and row not in own
+    ]
+    return [versions for _, versions in sorted(placed, key=lambda entry: entry[0])]
 
 
 @dataclass
 class TableMerge(Merge):
-    def join(self, before: Answers, ours: Answers, theirs: Answers, prefix: str = "") -> None:
-        boxes, tables = zip(*map(_split, (before, ours, theirs)), strict=True)
-        super().join(boxes[0], boxes[1], boxes[2], prefix)
-        for name in tables[1] | tables[2]:
-            self._join_rows(prefix + name, *(each.get(name, {}) for each in tables))
+    def join_block(
+        self, block: Versions, tables: Sequence[Table], prefix: str = "", whole: bool = False
+    ) -> None:
+        """Join a page or a row, and the tables in it. If `whole`, its boxes are not mixed: ours all stay, and
+        each of theirs that differs is asked about."""
+        (was, rows_before), (ours, our_rows), (theirs, their_rows) = map(_split, block[:3])
+        if whole:
+            self.keep_ours(ours, theirs, prefix)
+        else:
+            self.join(was, ours, theirs, prefix)
+        for table in tables:
+            name = box_name("", table.path)
+            rows = (side.get(name, {}) for side in (rows_before, our_rows, their_rows))
+            self._join_rows(table, prefix + name, *rows)
 
-    def _join_rows(self, table: str, before: Rows, ours: Rows, theirs: Rows) -> None:
-        same, added = _matched(before, theirs)
-        kept: list[tuple[Answers, Answers, Answers, str]] = []
-        for number in sorted(before | ours):
-            was, our, their = before.get(number), ours.get(number), same.get(number)
-            if was and our and their:
-                kept.append((was, our, their, ""))
-            elif our and our != was:
-                doubt = "They removed this row, and you changed it. Remove it, or keep it." if was else ""
-                kept.append(({}, our, {}, doubt))
-            elif their and their != was:
-                kept.append(
-                    ({}, {}, their, "You removed this row, and they changed it. Remove it, or keep it.")
-                )
-        both_added = "They added this row. Remove it if it repeats yours." if ours.keys() - before else ""
-        our_new = [row for number, row in ours.items() if number not in before]
-        kept += [({}, {}, row, both_added) for row in added if row not in our_new]
-        for number, (was, our, their, doubt) in enumerate(kept):
-            self.join(was, our, their, f"{table}-{number}-")
-            if doubt:
-                self.doubts[f"{table}-{number}-{next(iter(our or their))}"] = doubt
-        self.answers[f"{table}-rows"] = [",".join(map(str, range(len(kept))))]
+    def _join_rows(self, table: Table, name: str, before: Rows, ours: Rows, theirs: Rows) -> None:
+        known_by = table.known_by or (table.questions[0].path,)
+        rows = _lined_up(before, ours, theirs, known_by)
+        for number, row in enumerate(rows):
+            # What one typed for a lawn must not land on the woods that the other put in its place.
+            edits = [edit for edit in (row.ours, row.theirs) if edit and edit != row.was]
+            whole = len(edits) == 2 and any(is_replaced(row.was, edit, known_by) for edit in edits)
+            self.join_block(row, table.tables, f"{name}-{number}-", whole)
+            if row.doubt:
+                self.doubts[f"{name}-{number}-{next(iter(row.ours or row.theirs))}"] = row.doubt
+        self.answers[f"{name}-rows"] = [",".join(map(str, range(len(rows))))]

@@ -22,7 +22,7 @@ from standards.importers.sheets import (
 )
 from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused, Problem, refusal
-from standards.questions.rows import Assembly, Row, labels_of
+from standards.questions.rows import Assembly, Data, Row, labels_of
 from standards.questions.shapes import Kind, Question, Table, text
 from standards.questions.subjects import QUESTIONS, TABLES
 from standards.questions.typed import Unreadable, plain, read_answer, tidy
@@ -60,6 +60,7 @@ def open_workbook(file: IO[bytes]) -> Workbook:
     as_downloaded = _as_downloaded(pages.pop(own_copy, []))
     reader, assembly = _Reader(pages), Assembly()
     data = assembly.fill({"format": FORMAT}, reader.plan, QUESTIONS, TABLES)
+    _move_outlets_with_their_ponds(data.get("ponds") or [], (as_downloaded or {}).get("ponds") or [])
     problems = reader.problems + assembly.problems
     try:
         plan = validate_plan(data)
@@ -69,6 +70,26 @@ def open_workbook(file: IO[bytes]) -> Workbook:
     if problems:
         raise PlanRefused(*problems)
     return Workbook(Imported(plan, reader.skipped), as_downloaded)
+
+
+def _move_outlets_with_their_ponds(ponds: list[Data], downloaded: list[Data]) -> None:
+    """A workbook may have been downloaded with its pond's destination repeated on the outlets. If the pond's
+    has been changed and theirs left alone, they go with it."""
+
+    def identity(outlet: Data) -> tuple[str | None, str | None]:
+        return outlet.get("name"), outlet.get("type")
+
+    by_name = {(pond["name"], pond.get("stage")): pond for pond in downloaded}
+    for at, pond in enumerate(ponds):
+        in_its_place = downloaded[at] if len(downloaded) == len(ponds) else {}
+        was = by_name.get((pond.get("name"), pond.get("stage")), in_its_place)
+        if (old := was.get("drains_to")) in (None, pond.get("drains_to")):
+            continue
+        repeated = [identity(outlet) for outlet in was.get("outlets", []) if outlet.get("drains_to") == old]
+        kept = [outlet for outlet in pond.get("outlets") or [] if identity(outlet) in repeated]
+        if all(outlet.get("drains_to") == old for outlet in kept):
+            for outlet in kept:
+                del outlet["drains_to"]
 
 
 def _headed(cells: dict[int, Cell], questions: Sequence[Question]) -> dict[int, Column]:

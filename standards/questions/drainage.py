@@ -67,6 +67,7 @@ COVERS = Table(
         number("acres", "Area", "acres"),
         number("cn", "Curve number"),
     ),
+    known_by=("cover", "soil"),
 )
 FLOW_PATH = Table(
     "flow_path",

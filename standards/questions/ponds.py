@@ -67,6 +67,7 @@ VOLUMES = Table(
         ),
     ),
     (VOLUME_STAGES,),
+    known_by=("name", "type"),
     asks_any="Has volumes",
     says_none="It has no volumes. With no stages either, it is a catch basin, which stores nothing",
     hint="In place of the pond's stages, for storage in several parts, stone, chambers or pipes. For "
@@ -99,7 +100,7 @@ OUTLETS = Table(
         _of_outlet("rate_in_per_h", "Rate", "in/h"),
         text("name", "Outlet name", "Only if another flows through it."),
         text("through", "Flows through", "Another outlet's name, if any."),
-        text("drains_to", "Outlet drains to", "Only if not where the pond does."),
+        replace(text("drains_to", "Outlet drains to", "Only if not where the pond does."), inherited=True),
         _of_outlet(
             "outlet_invert_ft", "Invert at its far end", "ft", "Give this with the length, or neither."
         ),

@@ -66,7 +66,17 @@ def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -
             items = None if _is_derived(table, data) else value_at(data, path_of(table.path))
             row.answers[table.path] = None if items is None else bool(items)
             row.tables[table.path] = [row_of(item, table.questions, table.tables) for item in items or []]
+            _empty_the_inherited(table, row)
     return row
+
+
+def _empty_the_inherited(table: Table, holder: Row) -> None:
+    """Leave out an answer that only repeats its holder's. Otherwise an outlet would stay on the old outfall
+    when its pond is given a new one."""
+    for path in (question.path for question in table.questions if question.inherited):
+        for row in holder.tables[table.path]:
+            if row.answers[path] == holder.answers.get(path):
+                row.answers[path] = None
 
 
 class Assembly:

@@ -25,6 +25,7 @@ PIPES = Table(
         number("n", "Roughness", hint="Manning's n."),
         number("flow_cfs", "Claimed flow", "cfs"),
     ),
+    known_by=("upper_end", "lower_end"),
 )
 SEWERS = Subject(
     "storm_sewers",

@@ -41,6 +41,7 @@ class Question:
     when: When | None = None
     rare: bool = False  # a page folds it away until it has an answer
     imported: bool = False  # it comes from a file, so a page shows it only where it has an answer
+    inherited: bool = False  # left empty, it has the answer of the row that holds its table
 
     @property
     def heading(self) -> str:
@@ -60,6 +61,7 @@ class Table:
     rare: str = ""  # a page folds it away under these words until it has rows
     derived: bool = False  # where `when` does not hold, the portal makes its rows from other answers
     says_none: str = ""  # in place of "There are no ..."
+    known_by: tuple[str, ...] = ()  # the answers that say which thing a row is, if not just the first
 
     @property
     def by_storm(self) -> bool:

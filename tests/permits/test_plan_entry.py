@@ -111,11 +111,11 @@ def test_a_report_is_mapped_reviewed_and_confirmed_and_leaves_the_other_stage_al
     assert after["discharge_points"] == before["discharge_points"]
 
 
-def test_the_second_editor_of_something_renamed_is_told_that_saving_adds_another(ready, as_):
+def test_the_second_editor_of_something_removed_is_told_that_saving_adds_another(ready, as_):
     client, url = as_("applicant"), act_url(ready, "save_plan_page", page_of(ready, "subcatchments", "P1"))
     mine = answers_on(client.get(url))
-    change(client, url, name="Parking")
-    assert "renamed or removed this subcatchment" in text_of(client.post(url, mine))
+    change(client, url.replace("save_plan_page", "remove_plan_item"))
+    assert "removed or replaced this subcatchment" in text_of(client.post(url, mine))
 
 
 def test_digits_that_cannot_be_stored_do_not_make_a_stage_rise(ready, as_):

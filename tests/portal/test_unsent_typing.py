@@ -50,3 +50,30 @@ def test_typing_is_never_kept_under_whoever_signed_in_next(story, as_):
     url = reverse("act", args=[story.application.case_id, "send_message"])
     sent = as_("inspector").post(url, {"once": "1" * 32, "text": "Mine"}, headers=headers)
     assert (sent.status_code, Typing.objects.count()) == (409, 0)
+
+
+def test_cancel_discards_typing_that_is_kept_waiting_or_on_its_way(browser, live_server, story, as_):
+    url, person = act_url(story, "send_message"), Person(browser, live_server.url, as_("applicant"))
+
+    def nothing_is_left():
+        person.open("/mine/").page.wait_for_load_state("networkidle")
+        return (Typing.objects.count(), person.page.evaluate("localStorage.length")) == (0, 0)
+
+    assert kept(person.open(url).fill({"Message": "kept"}), "kept")
+    person.open(Typing.objects.get().get_absolute_url()).fill({"Message": "waiting"})
+    person.press("Cancel").sees("What you had typed was discarded")
+    assert nothing_is_left()
+
+    slow = []
+    person.open(url).page.route(f"**{url}", lambda route: slow.append(route), times=1)
+    with person.page.expect_request(f"**{url}"):
+        person.fill({"Message": "on its way"})
+    person.activate(person.find("button", "Cancel"))
+    with person.page.expect_event("load"):
+        slow[0].continue_()
+    assert nothing_is_left()
+
+    assert kept(person.open(url).fill({"Message": "scriptless"}), "scriptless")
+    scriptless = Person(browser, live_server.url, as_("applicant"), java_script_enabled=False)
+    scriptless.open(url).follow("Go on with it").press("Cancel")
+    assert not Typing.objects.exists()

@@ -9,6 +9,8 @@ from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
@@ -19,7 +21,7 @@ from somerset.core.acts.wrapper import ACTS, REPEATED, Act, AlreadyDone, Writes
 from somerset.core.cases import typing
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
 from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Case, SpentToken
+from somerset.core.cases.models import Case, SpentToken, Typing
 from somerset.core.cases.views import find_case
 from somerset.core.pages import Refused, bind, form_page
 
@@ -58,7 +60,7 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
     if resumed:
         form.errors.clear()
         return render(request, form.template, _context(chosen, form, case) | {"form": form, "resumed": True})
-    if request.method == "GET" and (left_off := typing.unsent(case, request.user).filter(path=request.path)):
+    if request.method == "GET" and (left_off := _left_off_on(request, case, chosen, form)):
         return render(
             request, form.template, _context(chosen, form, case) | {"form": form, "left_off": left_off}
         )
@@ -80,13 +82,28 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
         return form_page(request, form, preview, form.template, **context)
 
     def perform(**inputs: Any) -> Case:
+        left_off = [kept.pk for kept in _left_off_on(request, case, chosen, form)]
         do(**inputs)
         typing.named(request, case).delete()
         # What was left off on this page is still offered there, but is no longer worth a reminder.
-        typing.unsent(case, request.user).filter(path=request.path).update(title="")
+        case.typing.filter(pk__in=left_off).update(title="")
         return case
 
     return act_page(request, chosen, form, perform, case)
+
+
+def _left_off_on(request: SignedInRequest, case: Case, act: Act, form: ActForm) -> list[Typing]:
+    """Return this person's unsent typing for the page, even if it was typed when the page had another
+    address, as before a pond was renamed."""
+
+    def is_for_this_item(kept: Typing) -> bool:
+        try:
+            return form.guarded and field_work.form_of(kept).item == form.item
+        except Refused:
+            return False
+
+    unsent = typing.unsent(case, request.user).filter(act=act.name)
+    return [kept for kept in unsent if kept.path == request.path or is_for_this_item(kept)]
 
 
 def _is_repeat(request: SignedInRequest) -> bool:
@@ -104,8 +121,11 @@ def _turn_away(request: SignedInRequest, case: Case, why: str) -> HttpResponse:
 
 def _keep_or_discard(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
     if "discard_typing" in request.POST:
-        typing.named(request, case).delete()
-        return redirect(request.path)
+        if typing.discard(request, case):
+            messages.info(request, "What you had typed was discarded.")
+        onward = request.POST["discard_typing"]
+        is_own_page = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+        return redirect(onward if is_own_page else request.path)
     if request.headers.get("X-Typed-By", str(request.user.pk)) != str(request.user.pk):
         return HttpResponse(status=409)  # someone else has signed in since
     try:
@@ -127,6 +147,7 @@ def _context(act: Act, form: ActForm, case: Case | None) -> dict[str, Any]:
         "act": act,
         "title": getattr(form, "title", act.title),
         "back": back,
+        "cancel_url": form.next_url or back or reverse("home"),
     }
 
 

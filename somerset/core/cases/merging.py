@@ -59,3 +59,10 @@ class Merge:
                 self.taken.append(prefix + name)
             else:
                 self.clashes[prefix + name] = their
+
+    def keep_ours(self, ours: Answers, theirs: Answers, prefix: str = "") -> None:
+        """Take none of their answers, and ask about each that differs from ours."""
+        for name in ours | theirs:
+            self.answers[prefix + name] = ours.get(name, [])
+            if ours.get(name) != theirs.get(name):
+                self.clashes[prefix + name] = theirs.get(name, [])

@@ -22,12 +22,16 @@ def unsent(case: Case, user: User) -> "QuerySet[Typing]":
     )
 
 
-def named(request: SignedInRequest, case: Case) -> "QuerySet[Typing]":
-    """The typing that this tab's address names: its own, or what it chose to go on with."""
+def _under(token: str, request: SignedInRequest, case: Case) -> "QuerySet[Typing]":
     try:
-        return unsent(case, request.user).filter(token=UUID(request.GET.get("typing", "")), path=request.path)
+        return unsent(case, request.user).filter(token=UUID(token), path=request.path)
     except ValueError:
         return Typing.objects.none()
+
+
+def named(request: SignedInRequest, case: Case) -> "QuerySet[Typing]":
+    """The typing that this tab's address names: its own, or what it chose to go on with."""
+    return _under(request.GET.get("typing", ""), request, case)
 
 
 def keep(request: SignedInRequest, case: Case, token: UUID, act: str, title: str) -> None:
@@ -54,6 +58,12 @@ def resume(request: SignedInRequest, case: Case) -> QueryDict | None:
     answers = QueryDict(typing.answers, mutable=True)
     answers["once"] = str(uuid4())
     return answers
+
+
+def discard(request: SignedInRequest, case: Case) -> bool:
+    """Delete what this tab typed, and what it went on with. Return whether there was any."""
+    deleted, _ = (named(request, case) | _under(request.POST.get("once", ""), request, case)).delete()
+    return bool(deleted)
 
 
 def discard_stale() -> None:

@@ -91,12 +91,15 @@ class _Stage:
             pond = self.parts.storage(unit)
         except NotUnderstood as what:
             unread.append(str(what))
+        drains_to = self._below(unit)
         for link in self.leaving[unit.word(0)]:
+            leads_to = self.nodes[link.word(2)].name
+            own_route = {} if leads_to == drains_to else {"drains_to": leads_to}  # the rest follow the pond
             try:
-                pond["outlets"].append(self.parts.outlet(link) | {"drains_to": self.nodes[link.word(2)].name})
+                pond["outlets"].append(self.parts.outlet(link) | own_route)
             except NotUnderstood as what:
                 unread.append(str(what))
-        return self._node(unit, unread, drains_to=self._below(unit), **pond)
+        return self._node(unit, unread, drains_to=drains_to, **pond)
 
     def _below(self, node: Line) -> str | None:
         return next((self.nodes[link.word(2)].name for link in self.leaving[node.word(0)]), None)
