@@ -21,7 +21,7 @@ IN_THE_FORMS_ORDER = {
     at: Column(question.heading, question, question.unit) for at, question in enumerate(PIPES.questions)
 }
 NO_FIGURE = re.compile(r"(?i)[-–—]*|n/a")
-MATERIAL = re.compile(r"(?i)[ -]*(?:RCP|HDPE|PVC|CMP|CPP|DIP)$")  # as in 12" RCP
+MATERIAL = re.compile(r"(?i)[ -]?(?:RCP|HDPE|PVC|CMP|CPP|DIP)$")  # as in 12" RCP
 FEWEST_NUMBERED_COLUMNS = 5
 
 
