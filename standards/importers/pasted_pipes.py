@@ -22,7 +22,7 @@ IN_THE_FORMS_ORDER = {
 }
 NO_FIGURE = re.compile(r"(?i)[-–—]*|n/a")
 MATERIAL = re.compile(r"(?i)[ -]?(?:RCP|HDPE|PVC|CMP|CPP|DIP)$")  # as in 12" RCP
-FEWEST_NUMBERED_COLUMNS = 5
+FEWEST_NUMBERED_COLUMNS, MOST_COLUMNS = 5, 100
 
 
 def _rows(text: str) -> Lines:
@@ -32,8 +32,12 @@ def _rows(text: str) -> Lines:
         for cells in reader:
             if any(separator in cell and "\n" in cell for cell in cells):
                 raise csv.Error
+            if "".join(cells[MOST_COLUMNS:]).strip():
+                raise refusal(
+                    f"Line {number} has more than {MOST_COLUMNS} columns. Copy only the pipes' own."
+                )
             if "".join(cells).strip():
-                rows.append((number, cells))
+                rows.append((number, cells[:MOST_COLUMNS]))
             number = reader.line_num + 1
     except csv.Error:
         raise refusal(f"Line {number} has a quotation mark that is never closed. Take it out.") from None

@@ -63,6 +63,7 @@ def test_a_headings_unit_is_honored(heading, cell, figure):
         ("Q (L/s)", "70", 'Line 1, Claimed flow: .* names "L/s"'),
         ("Slope", "0.5", "Line 2, Slope: 0.5 could be a percent or ft/ft"),
         ("Length (ft)", "30 m", 'Line 2, Length: "30 m" cannot be read'),
+        ("Size" + "|x" * 98, "12", "Line 1 has more than 100 columns"),
         ("Size", '"\nB|C|12', "Line 2 has a quotation mark that is never closed"),
     ],
 )
