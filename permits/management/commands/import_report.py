@@ -2,7 +2,7 @@ import json
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import BaseCommand
 
@@ -10,7 +10,7 @@ from standards.choices import Stage
 from standards.comparison import entries, place_in_words
 from standards.importers.hydrocad.placing import Placing
 from standards.importers.hydrocad.report import read_report
-from standards.importers.hydrocad.suggestions import assumptions, suggested_parts
+from standards.importers.hydrocad.suggestions import assumptions, stage_named_in, suggested_parts
 from standards.importers.swmm.model import read_model
 from standards.importers.swmm.placing import place
 from standards.problems import PlanRefused, opened
@@ -54,11 +54,18 @@ class Command(BaseCommand):
             sys.exit(2)
 
 
+def _import_swmm(file: IO[bytes], name: str, stage: Stage | None) -> dict[str, Any]:
+    named = None if stage else stage_named_in(name)
+    plan, skipped, assumed = place(read_model(file), stage or named)
+    if named:
+        assumed.append(f"Nodes are {named.label.lower()}, since the name of the file says so.")
+    return {"plan": plan.as_data(), "skipped": skipped, "assumed": assumed}
+
+
 def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
     with opened(path) as file:
         if path.suffix.lower() == ".inp":
-            plan, skipped, assumed = place(read_model(file), stage)
-            return {"plan": plan.as_data(), "skipped": skipped, "assumed": assumed}
+            return _import_swmm(file, path.stem, stage)
         report = read_report(file)
     parts = {key: part._replace(stage=stage or part.stage) for key, part in suggested_parts(report).items()}
     placed = Placing(report, parts)

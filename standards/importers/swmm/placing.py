@@ -1,21 +1,36 @@
 """A SWMM model as one stage of a plan. SWMM figures runoff another way, so times are left to be asked for."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
-from typing import Any, NamedTuple
+from textwrap import shorten
+from typing import NamedTuple
 
 from standards.choices import Stage
 from standards.curve_numbers import IMPERVIOUS_CN
-from standards.importers.swmm.hydraulics import Data, Hydraulics, NotUnderstood
-from standards.importers.swmm.model import ACRES_A_HECTARE, LINKS, Line, Model
+from standards.importers.hydrocad.notes import Notes
+from standards.importers.swmm.links import flow_limit_cfs, pipe_of
+from standards.importers.swmm.model import ACRES_A_HECTARE, LINKS, Data, Line, Model, NotUnderstood
+from standards.importers.swmm.ponds import PondReader
+from standards.importers.swmm.routes import Routes, reach
 from standards.plan import FORMAT, Plan
 from standards.problems import refusal
-from standards.validation import validate_plan
+from standards.sewers import MOST_PIPES
+from standards.validation import MOST, validate_plan
 
 LEAST_CN = 30  # anything lower is left over from another method
+NODE_LISTS = ("subcatchments", "ponds", "junctions")
+NOUNS = {"SUBCATCHMENTS": "Subcatchment", "STORAGE": "Pond", "OUTFALLS": "Outfall"}
+LIMITS = {
+    "subcatchments": (("SUBCATCHMENTS",), MOST["subcatchments"]),
+    "storage units": (("STORAGE",), MOST["ponds"]),
+    "junctions": (("JUNCTIONS", "DIVIDERS"), MOST["junctions"]),
+    "outfalls": (("OUTFALLS",), MOST["discharge_points"]),
+    "links": (LINKS, 5000),
+}
 TO_ASK = (
     "Enter each subcatchment's time of concentration, the type and soil of its pervious cover, and any "
-    "curve number that is missing."
+    "curve number that is missing"
 )
 
 
@@ -26,134 +41,178 @@ class Placed(NamedTuple):
 
 
 class _Stage:
-    def __init__(self, model: Model, stage: Stage | None) -> None:
-        self.model, self.stage, self.parts = model, stage, Hydraulics(model)
-        self.nodes, self.land = self.parts.nodes, model.by_name("SUBCATCHMENTS")
-        self.skipped = [f"The section [{each}], which the portal does not use" for each in model.others]
-        self.assumed: list[str] = []
-        self.leaving: dict[str, list[Line]] = defaultdict(list)
-        self.acres_at: dict[str, float] = defaultdict(float)
-        for link in (link for section in LINKS for link in model.sections[section]):
-            if lacking := {link.word(1), link.word(2)} - self.nodes.keys():
-                raise refusal(
-                    f'Line {link.number}: {link.name} joins "{lacking.pop()}", which is no node of the model.'
-                )
-            self.leaving[link.word(1)].append(link)
-
-    def _node(self, line: Line, unread: list[str], **details: Any) -> Data:
-        self.skipped += [f"{line.name}: {each}" for each in unread]
-        return {
-            "name": line.name,
-            "stage": self.stage,
-            "unread": f"{'; '.join(unread)}." if unread else None,
-            **details,
+    def __init__(self, model: Model, stage: Stage | None, kept: Data) -> None:
+        """`kept` is the plan data that this stage joins."""
+        self.model, self.stage, self.routes, self.notes = model, stage, Routes(model), Notes()
+        self.notes.skipped += [
+            f"The section [{name}], which the portal does not use" for name in model.others
+        ]
+        self.points = [line for line in model.sections["OUTFALLS"] if line.word(0) not in self.routes.onto]
+        self.limits_read: set[str] = set()
+        self.names: dict[str, str] = {}
+        # A discharge point is in both stages, so no node of either may have its name.
+        self._taken = {row["name"] for key in NODE_LISTS for row in kept.get(key) or []}
+        self.names |= {line.word(0): self._free_name(line) for line in self.points}
+        self._taken = {*self.names.values(), *(row["name"] for row in kept.get("discharge_points") or [])}
+        self.names |= {
+            key: self._free_name(line) for key, line in model.nodes.items() if key not in self.names
         }
 
-    def _outlet_of(self, line: Line) -> str | None:
-        for _ in self.land:
-            if line.word(2) in self.nodes or line.word(2) not in self.land:
-                break
-            self.assumed.append(
-                f"{line.name} runs onto another subcatchment, and is taken to drain where that one does."
-            )
-            line = self.land[line.word(2)]
-        return self.nodes[line.word(2)].name if line.word(2) in self.nodes else None
+    def _free_name(self, line: Line, is_shared: bool = False) -> str:
+        """Return the line's name, or one that says what it is if another part of the plan has that name."""
+        name, noun, number = line.name, NOUNS.get(line.section, "Junction"), 1
+        while name in self._taken or (is_shared and number == 1):
+            name, number = f"{noun} {line.name}" + f" ({number})" * (number > 1), number + 1
+        if name != line.name:
+            self.notes.assume(f'The {noun.lower()} {line.name} is called "{name}", since its name is taken')
+        self._taken.add(name)
+        return name
 
-    def subcatchments(self) -> list[Data]:
-        soaking, with_lid, found = self.model.by_name("INFILTRATION"), self.model.by_name("LID_USAGE"), []
-        usual = self.model.option("INFILTRATION", "HORTON")
-        for key, line in self.land.items():
-            acres = line.figure(3) * (ACRES_A_HECTARE if self.model.is_metric else 1)
-            paved = line.figure(4) / 100
-            own = soaking.get(key)
-            method = own.word(len(own.words) - 1) if own and own.words[-1][:1].isalpha() else usual
-            cn = own.figure(1) if own and method == "CURVE_NUMBER" else None
-            if cn is not None and not LEAST_CN <= cn <= 100:
-                self.skipped.append(f"{line.name}: its curve number, {cn:g}, which is not believable")
-                cn = None
+    def _node(self, name: str, unread: list[str], details: Data) -> Data:
+        unread = list(dict.fromkeys(unread))
+        self.notes.skipped += [f"{name}: {what}" for what in unread]
+        note = shorten(f"{'; '.join(unread)}.", 2000, placeholder=" …") if unread else None
+        return {"name": name, "stage": self.stage, "unread": note, **details}
+
+    def _acres(self, land: Line) -> float:
+        if min(land.figure(3), land.figure(4)) < 0:
+            raise land.refusal("an area or a percentage cannot be negative.")
+        return land.figure(3) * (ACRES_A_HECTARE if self.model.is_metric else 1)
+
+    def subcatchments(self) -> Iterator[Data]:
+        soaking, with_lid = self.model.by_name("INFILTRATION"), self.model.by_name("LID_USAGE")
+        for key, land in self.model.land.items():
+            acres, paved = self._acres(land), min(land.figure(4) / 100, 1)
             covers: list[Data] = [
                 {"cover": "impervious", "acres": round(acres * paved, 4), "cn": IMPERVIOUS_CN},
-                {"acres": round(acres * (1 - paved), 4), "cn": cn},
+                {"acres": round(acres * (1 - paved), 4), "cn": self._curve_number(soaking.get(key))},
             ]
-            drains_to = self._outlet_of(line)
-            self.acres_at[(drains_to or "").upper()] += acres
-            unread = ["its LID controls"] if key in with_lid else []
-            node = self._node(
-                line, unread, drains_to=drains_to, covers=[each for each in covers if each["acres"]]
+            if (receiver := self.routes.receivers[key]) is None:
+                self.notes.skipped.append(f"{land.name}: where it drains, since that leads to no node")
+            elif receiver != land.word(2):
+                self.notes.assume(
+                    f"{land.name} runs onto another subcatchment, and is taken to drain where that one does"
+                )
+            yield self._node(
+                self._free_name(land, is_shared=key in self.model.nodes),
+                ["its LID controls"] if key in with_lid else [],
+                {
+                    "drains_to": self.names.get(receiver or ""),
+                    "covers": [cover for cover in covers if cover["acres"]],
+                },
             )
-            found.append(node | ({"name": f"Subcatchment {line.name}"} if key in self.nodes else {}))
-        return found
 
-    def pond(self, unit: Line) -> Data:
-        unread: list[str] = []
-        pond: Data = {"outlets": []}
-        try:
-            pond = self.parts.storage(unit)
-        except NotUnderstood as what:
-            unread.append(str(what))
-        drains_to = self._below(unit)
-        for link in self.leaving[unit.word(0)]:
-            leads_to = self.nodes[link.word(2)].name
-            own_route = {} if leads_to == drains_to else {"drains_to": leads_to}  # the rest follow the pond
-            try:
-                pond["outlets"].append(self.parts.outlet(link) | own_route)
-            except NotUnderstood as what:
-                unread.append(str(what))
-        return self._node(unit, unread, drains_to=drains_to, **pond)
+    def _curve_number(self, soil: Line | None) -> float | None:
+        if soil is None:
+            return None
+        own_method = soil.word(len(soil.words) - 1) if soil.words[-1][:1].isalpha() else ""
+        if (own_method or self.model.option("INFILTRATION", "HORTON")) != "CURVE_NUMBER":
+            return None
+        if LEAST_CN <= (cn := soil.figure(1)) <= 100:
+            return cn
+        self.notes.skipped.append(f"{soil.name}: its curve number, {cn:g}, which is not believable")
+        return None
 
-    def _below(self, node: Line) -> str | None:
-        return next((self.nodes[link.word(2)].name for link in self.leaving[node.word(0)]), None)
+    def ponds(self) -> Iterator[Data]:
+        for unit in self.model.sections["STORAGE"]:
+            name = self.names[unit.word(0)]
+            pond = PondReader(self.routes, unit, self.names, self.notes.on(name))
+            self.limits_read |= pond.limits_read
+            yield self._node(name, pond.unread, pond.data)
 
-    def junction(self, node: Line) -> Data:
-        links = self.leaving[node.word(0)]
-        unread = ["how its flow divides"] if len({link.word(2) for link in links}) > 1 else []
-        unread += [f"{link.name}, which is no conduit" for link in links if link.section != "CONDUITS"]
-        return self._node(node, unread, drains_to=self._below(node))
+    def junctions(self) -> Iterator[Data]:
+        """Ask for these after the ponds, which take up the flow limits of their own barrels."""
+        for key, line in self.model.nodes.items():
+            if key in self.routes.onto:
+                self.notes.assume(
+                    f"The outfall {line.name} runs onto a subcatchment, and is a junction that drains where "
+                    "that one does"
+                )
+            elif not self.routes.is_junction(key):
+                continue
+            links, onward = self.routes.leaving[key], self.routes.onward(key)
+            unread = ["how its flow divides"] if len(set(self.routes.below[key])) > 1 else []
+            unread += [f"{link.name}, which is no conduit" for link in links if link.section != "CONDUITS"]
+            unread += [
+                f"the flow limit of {link.name}"
+                for link in links
+                if flow_limit_cfs(self.model, link) and link.word(0) not in self.limits_read
+            ]
+            # With no one destination, every place that its water might reach is left unchecked.
+            has_one_way = len(onward) == 1 and key not in self.routes.with_inlets
+            drains_to = self.names[onward[0]] if has_one_way else None
+            yield self._node(self.names[key], unread + self.routes.unread[key], {"drains_to": drains_to})
 
-    def pipes(self) -> list[Data]:
-        """Only those that gather runoff: the Rational Method does not hold below a pond."""
-        held_back, waiting, found = set[str](), list(self.model.by_name("STORAGE")), []
-        while waiting:
-            if (node := waiting.pop()) not in held_back:
-                held_back.add(node)
-                waiting += [link.word(2) for link in self.leaving[node]]
+    def discharge_points(self) -> Iterator[Data]:
+        for outfall in self.points:
+            name = self.names[outfall.word(0)]
+            self.notes.skipped += [f"{name}: {what}" for what in self.routes.unread[outfall.word(0)]]
+            yield {"name": name}
+
+    def pipes(self) -> Iterator[Data]:
+        """Yield only those that gather runoff: the Rational Method does not hold below a pond."""
+        held_back, acres_at = (
+            reach(self.model.by_name("STORAGE"), self.routes.below),
+            defaultdict[str, float](float),
+        )
+        for key, land in self.model.land.items():
+            acres_at[self.routes.receivers[key] or ""] += self._acres(land)
         for link in self.model.sections["CONDUITS"]:
-            ends = {"upper_end": self.nodes[link.word(1)].name, "lower_end": self.nodes[link.word(2)].name}
-            if link.word(1) in held_back:
-                if self.nodes[link.word(1)].section != "STORAGE":
-                    self.skipped.append(
+            if (upper := link.word(1)) in held_back:
+                if self.model.nodes[upper].section != "STORAGE":
+                    self.notes.skipped.append(
                         f"The conduit {link.name} as a storm sewer, since it lies below a pond"
                     )
                 continue
-            pipe = ends | {"acres": round(self.acres_at[link.word(1)], 4)}
+            pipe: Data = {"upper_end": self.names[upper], "lower_end": self.names[link.word(2)]}
+            by_pipe_alone = all(above.section == "CONDUITS" for above in self.routes.entering[upper])
+            if by_pipe_alone and upper not in self.routes.fed_aside:
+                pipe["acres"] = round(acres_at[upper], 4)
+            else:
+                self.notes.skipped.append(
+                    f"The area that enters {link.name}, since other water joins it there"
+                )
             try:
-                pipe |= self.parts.pipe(link)
+                pipe |= pipe_of(self.model, link)
             except NotUnderstood as what:
-                self.skipped.append(f"As a storm sewer, {what}")
-            found.append(pipe)
-        return found
+                self.notes.skipped.append(f"As a storm sewer, {what}")
+            yield pipe
+
+    def note_seepage(self) -> None:
+        for key, losses in self.model.losses.items():
+            if key in self.model.links and losses.figure(5, 0) > 0:
+                self.notes.skipped.append(f"What seeps out of the conduit {losses.name}")
 
 
 def place(model: Model, stage: Stage | None, before: Data | None = None) -> Placed:
-    """It takes the place of that stage's nodes, and keeps everything else."""
-    read, data = _Stage(model, stage), deepcopy(before or {"format": FORMAT})
-    nodes = {
-        "subcatchments": read.subcatchments(),
-        "ponds": [read.pond(each) for each in model.sections["STORAGE"]],
-        "junctions": [read.junction(each) for each in model.by_name("JUNCTIONS", "DIVIDERS").values()],
-    }
-    for key, rows in nodes.items():
-        data[key] = [*(row for row in data.get(key) or [] if row.get("stage") != stage), *rows]
-    points = {each["name"]: each for each in data.get("discharge_points") or []}
-    outfalls = {each.name: {"name": each.name} for each in model.sections["OUTFALLS"]}
-    data["discharge_points"] = list((outfalls | points).values())
-    if nodes["subcatchments"]:
-        read.assumed.append(TO_ASK)
-    if any(read.leaving.values()):
-        read.assumed.append("Conduits pass their flow on at once, and every outlet discharges freely.")
-    if stage is not Stage.PRE and (pipes := read.pipes()):
+    """Return the plan with this model in the place of that stage's nodes, and everything else kept."""
+    for what, (sections, most) in LIMITS.items():
+        if (count := sum(len(model.sections[section]) for section in sections)) > most:
+            raise refusal(
+                f"It has {count:,} {what}, and the portal takes {most:,}. Send only the site's part."
+            )
+    data = deepcopy(before or {"format": FORMAT})
+    for key in NODE_LISTS:
+        data[key] = [row for row in data.get(key) or [] if row.get("stage") != stage]
+    read = _Stage(model, stage, data)
+    data["subcatchments"] += read.subcatchments()
+    data["ponds"] += read.ponds()
+    data["junctions"] += read.junctions()
+    points = [*read.discharge_points(), *(data.get("discharge_points") or [])]
+    data["discharge_points"] = list({point["name"]: point for point in points}.values())
+    read.note_seepage()
+    asked = Notes()
+    if model.land:
+        asked.assume(TO_ASK)
+    if model.links:
+        asked.assume("Conduits pass their flow on at once, and store none of it")
+    pipes = [] if stage is Stage.PRE else list(read.pipes())
+    if len(pipes) > MOST_PIPES:
+        read.notes.skipped.append(f"The conduits as storm sewers, since there are over {MOST_PIPES:,}")
+    elif pipes:
         data["storm_sewers"] = data.get("storm_sewers", {}) | {"pipes": pipes}
-        read.assumed.append(
-            "Enter each pipe's runoff coefficient and inlet time, and the design storm's intensities."
+        asked.assume(
+            "Enter each pipe's runoff coefficient and inlet time, and the design storm's intensities"
         )
-    return Placed(validate_plan(data), read.skipped, list(dict.fromkeys(read.assumed)))
+    skipped, assumed = read.notes.skipped, asked.assumed + read.notes.assumed
+    return Placed(validate_plan(data), list(dict.fromkeys(skipped)), list(dict.fromkeys(assumed)))
