@@ -67,8 +67,8 @@ def from_pond_down(sections: Sections, pond: list[str]) -> Sections:
     part["OPTIONS"] += map(list, RUN.items())
     for name in NODES:
         part[name] = [list(row) for row in sections[name] if row[0].upper() in nodes[1:]]
-    for node in (*part["JUNCTIONS"], *part["STORAGE"]):
-        node[3:4] = ["0"] * len(node[3:4])  # its starting depth
+    for below in (*part["JUNCTIONS"], *part["STORAGE"]):
+        below[3:4] = ["0"] * len(below[3:4])  # its starting depth
     part["STORAGE"].insert(0, list(pond))
     for name in (*LINKS, "XSECTIONS", "LOSSES"):
         part[name] = [list(row) for row in sections[name] if row[0].upper() in links]

@@ -86,7 +86,10 @@ def test_a_pond_that_none_of_its_outlets_follow_asks_for_review(kept, asks):
     pond["outlets"][:kept] = [outlet | {"drains_to": old} for outlet in pond["outlets"][:kept]]
     pond["drains_to"] = "Creek"
     data["discharge_points"].append({"name": "Creek"})
-    found = [finding for finding in check_plan(validate_plan(data)) if "is said to drain" in finding.message]
+    findings = (
+        finding for finding in check_plan(validate_plan(data)) if finding.rule == "recomputed_hydrology"
+    )
+    found = [finding for finding in findings if "is said to drain" in finding.message]
     assert [finding.status for finding in found] == ["review"] * asks
     for finding in found:
         assert f"drain to Creek, but its outlets all drain to {old}." in finding.message

@@ -52,10 +52,9 @@ class Routes:
             self.below[outfall.word(0)] = [receiver] if receiver else []
             self.fed_aside.update(self.below[outfall.word(0)])
         self.controlled = dict(self._controlled_links())
-        for link, rule in self.controlled.items():
-            self.unread[model.links[link].word(1)].append(
-                f"the control rule {rule}, which works {model.links[link].name}"
-            )
+        for name, rule in self.controlled.items():
+            link = model.links[name]
+            self.unread[link.word(1)].append(f"the control rule {rule}, which sets {link.name}")
         self._note_outside_water()
         self.with_inlets = set(self._note_inlets())
         self.cut: set[tuple[str, str]] = set()  # the steps that are left out, so that no loop remains
