@@ -11,7 +11,9 @@ document.querySelector("[data-print]")?.addEventListener("click", () => print())
 // Work in the background: move its bar, and show the result when it is done.
 for (const bar of document.querySelectorAll("[data-progress]")) {
   const timer = setInterval(async () => {
-    const { percent, done } = await (await fetch(bar.dataset.progress)).json();
+    const answer = await fetch(bar.dataset.progress);
+    // An old job is cleared away as soon as it ends.
+    const { percent, done } = answer.status === 404 ? { percent: 100, done: true } : await answer.json();
     bar.value = percent;
     if (!done) return;
     clearInterval(timer);

@@ -15,7 +15,7 @@ from standards.importers.workbook_writer import write_workbook
 from standards.validation import validate_plan
 from tests.permits.test_plan_entry import change, page_of
 from tests.standards.test_sewers import MODEL, imported
-from tests.support import DATA, act_url, fresh
+from tests.support import DATA, ROOT, act_url, fresh
 
 OUTFALLS = MODEL.format(units="CFS").replace("Ditch 98 FREE", "Ditch 98 FREE\nCreek 97 FREE\nRoad 99 FREE")
 
@@ -40,9 +40,11 @@ def test_a_swmm_ponds_outlets_follow_it(weir_to, after):
     assert goes_to(data) == after
 
 
-@pytest.mark.parametrize("name", ["hydrocad-report.txt", "hydrocad-project.hcp"])
-def test_no_hydrocad_outlet_repeats_where_its_pond_drains(name):
-    report = read_report(BytesIO((DATA / name).read_bytes()))
+@pytest.mark.parametrize(
+    "path", [ROOT / "somerset/portal/demo/hydrocad-proposed.txt", DATA / "hydrocad-project.hcp"]
+)
+def test_no_hydrocad_outlet_repeats_where_its_pond_drains(path):
+    report = read_report(BytesIO(path.read_bytes()))
     ponds = Placing(report, suggested_parts(report), None).plan.ponds
     repeats = [
         outlet.drains_to == pond.drains_to for pond in ponds if pond.drains_to for outlet in pond.outlets
