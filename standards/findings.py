@@ -55,6 +55,8 @@ class Finding:
 
     # What it provides, by unit, for a variance to test while the plan is checked. It is not stored.
     measures: tuple[tuple[str, Decimal], ...] = field(default=(), compare=False)
+    # The claim behind each of those measures, where a standard has several. It is not stored either.
+    claims: tuple[tuple[str, str], ...] = field(default=(), compare=False)
 
     @property
     def label(self) -> str:
@@ -67,7 +69,7 @@ class Finding:
         return " ".join(f"{side}: {value}." for side, value in sides if value)
 
     def as_data(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "measures"}
+        return {name: value for name, value in vars(self).items() if name not in ("measures", "claims")}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:

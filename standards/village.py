@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
-from standards.basis import ANNUAL_WITH_REUSE, TWO_YEAR_WITH_REUSE
 from standards.choices import Choice, SoilGroup
 from standards.findings import Finding, Status
-from standards.measures import OF_ANNUAL, OF_TWO_YEAR, is_within, limit_in_words
+from standards.measures import is_within, limit_in_words
 
 # 24-hour depths for St. Croix County, from the NRCS county table.
 COUNTY_RAINFALL_IN = {"2": Decimal("2.82"), "10": Decimal("4.12"), "100": Decimal("6.89")}
@@ -83,7 +82,7 @@ def _under_variance(finding: Finding, limit: Decimal, unit: str) -> Finding:
     if not is_within(dict(finding.measures)[unit], limit, unit):
         message = "It falls short even of what the variance allows. Revise the plan."
         return replace(finding, status=Status.FAIL, message=message, rests_on=())
-    claim = {OF_ANNUAL: ANNUAL_WITH_REUSE, OF_TWO_YEAR: TWO_YEAR_WITH_REUSE}.get(unit, finding.rule)
+    claim = dict(finding.claims).get(unit, finding.rule)
     message = "It is within what the variance allows."
     return replace(finding, status=Status.PASS, message=message, rests_on=(claim,))
 
@@ -102,6 +101,16 @@ class Village:
         """The latest limit that the Village set for this discharge point and storm."""
         limits = (d for d in reversed(self.determinations) if d.kind is Kind.LOWER_LIMIT)
         return next((d for d in limits if (d.rule, d.subject) == (rule, subject)), None)
+
+    def variance_limits(self, rule: str, subject: str, unit: str) -> list[Decimal]:
+        """Return each figure that a variance allows in place of the Chapter's."""
+        return [
+            ruling.limit
+            for ruling in self.determinations
+            if (ruling.kind, ruling.rule, ruling.unit) == (Kind.VARIANCE, rule, unit)
+            and ruling.subject in ("", subject)
+            and ruling.limit is not None
+        ]
 
     def apply(self, finding: Finding) -> Finding:
         for determination in self.determinations:

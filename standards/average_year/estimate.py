@@ -136,6 +136,7 @@ def estimate(
         ],
         gaps=list(dict.fromkeys(gaps)),
         notes=list(_notes(plan)),
+        dry_ponds=[name for name in runs[0][-1].dry_ponds() if name not in filters],
         removed_range_pct=_range([each.removed_pct for each in years]),
         kept_range_pct=_range([each.kept_pct for each in years]),
     )

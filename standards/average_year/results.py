@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from standards.findings import listed
+
+MOST_PONDS_NAMED = 5
+
 
 @dataclass(frozen=True)
 class Practice:
@@ -40,7 +44,7 @@ class Totals:
 
     @property
     def removed_pct(self) -> float | None:
-        return 100 * (1 - self.discharged_lb / self.load_lb) if self.load_lb else None
+        return max(100 * (1 - self.discharged_lb / self.load_lb), 0.0) if self.load_lb else None
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,21 @@ class AverageYear:
     has_solids: bool = True
     removed_range_pct: list[float] = field(default_factory=list)  # the least and the most
     kept_range_pct: list[float] = field(default_factory=list)
+    dry_ponds: list[str] = field(default_factory=list)
+
+    @property
+    def dry_ponds_in_words(self) -> str:
+        """Say which ponds earn nothing by settling, and ask for their pools."""
+        names = [f'"{name}"' for name in self.dry_ponds[:MOST_PONDS_NAMED]]
+        if others := len(self.dry_ponds) - len(names):
+            names.append(f"{others:,} more")
+        if not names:
+            return ""
+        return (
+            f"The portal counts no settling in {listed(names)}. A pond that holds no water below its lowest "
+            "outlet is a dry pond, where what settles rises again in the next storm. If there is a permanent "
+            "pool, state its volume."
+        )
 
     @property
     def removed_pct(self) -> float | None:

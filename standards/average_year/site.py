@@ -103,9 +103,24 @@ class SiteRun:
                 sums[name] += getattr(tank, name)
             sums["held_cf"] += tank.held_cf - tank.first_cf
             sums["held_lb"] += tank.held_lb.sum()
+        # Solids that are still passing through a dry pond when the record ends fare as the rest did.
+        passing_lb = sum(tank.held_lb.sum() for tank in self.tanks.values() if not tank.can_settle)
+        if passing_lb:
+            gone_lb = sums["load_lb"] - passing_lb
+            leaving_lb = passing_lb * (min(sums["discharged_lb"] / gone_lb, 1) if gone_lb > 0 else 1)
+            sums["held_lb"] -= leaving_lb
+            sums["discharged_lb"] += leaving_lb
         return Totals(
             **{each.name: float(sums[each.name]) / self.settings.record.years for each in fields(Totals)}
         )
+
+    def dry_ponds(self) -> list[str]:
+        """Return the names of the ponds that solids reach, and in which none settle."""
+        return [
+            name
+            for name, tank in self.tanks.items()
+            if tank.in_lb and not (tank.can_settle or tank.table.pond.is_catch_basin)
+        ]
 
     def practices(self) -> list[Practice]:
         figures = [each.name for each in fields(Practice)][1:]

@@ -8,6 +8,7 @@ import numpy as np
 
 from standards.average_year.weather import STEPS_H
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
+from standards.hydrology.storage import JUST_WET_FT
 from standards.hydrology.timeline import Series
 
 SECONDS_AN_HOUR, TINY = 3600, 1e-12
@@ -29,12 +30,27 @@ def _carried_on(kept: Series, added: Series, first: Series) -> Series:
     return total
 
 
+def is_dry(table: PondTable) -> bool:
+    """Return whether the pond has no permanent pool and holds no water below its lowest outlet. Soaking
+    away is no outlet, and a storm's tailwater makes no pool."""
+    pond = table.pond
+    if pond.permanent_pool_cf:
+        return False
+    if pond.tailwater_ft is not None:
+        table = PondTable(pond.model_copy(update={"tailwater_ft": None}))
+    surface = (flows for to, flows in table.flows.items() if to != SOAKS_AWAY)
+    discharges = sum(surface, np.zeros_like(table.depths)) > 0
+    return bool(discharges.any() and table.depths[discharges.argmax() - 1] <= JUST_WET_FT)
+
+
 class Tank:
     def __init__(self, table: PondTable, settles_ft_per_h: Sequence[float]) -> None:
         self.table, self.settles = table, np.array(settles_ft_per_h)[:, None]
         self.pool_cf = float(table.pond.permanent_pool_cf)
         self.stored = table.storage + 1e-6 * table.depths  # so that it always rises
-        self.area_sf = np.diff(self.stored) / np.diff(table.depths) * (not table.pond.is_catch_basin)
+        # What settles in a dry pond rises again in the next storm.
+        self.can_settle = not (table.pond.is_catch_basin or is_dry(table))
+        self.area_sf = np.diff(self.stored) / np.diff(table.depths) * self.can_settle
         top_ft = np.inf if table.top is None else float(table.top - table.bottom)
         self.full_cf = np.interp(top_ft, table.depths, self.stored)
         # It starts at the level to which it drains.

@@ -10,7 +10,7 @@ from standards.average_year.results import AverageYear
 from standards.choices import Stage
 from standards.plan import DESIGN_STORMS
 
-ENGINE_VERSION = "2"  # raise it with any change that moves a result
+ENGINE_VERSION = "3"  # raise it with any change that moves a result
 Kind = Literal["subcatchment", "pond", "junction", "discharge point"]
 
 

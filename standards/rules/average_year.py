@@ -1,16 +1,22 @@
 """A plan's yearly claims, against the portal's own estimate. It never fails a plan."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from standards.average_year.results import AverageYear
 from standards.basis import YEARLY_INFILTRATION, YEARLY_SOLIDS
-from standards.findings import Finding, Status
+from standards.findings import Finding, Status, figure, percent
 from standards.hydrology.results import Hydrology
+from standards.measures import OF_ANNUAL
 from standards.plan import Plan
+from standards.rules.infiltration import infiltration_shortfall
 from standards.rules.recomputed import STILL_RUNNING
 from standards.rules.registry import rule
+from standards.rules.shares import Share, recomputed_shares
+from standards.rules.suspended_solids import required_removal_pct
 from standards.rules.unknowns import ZERO, missing
+from standards.village import Village
 
 MOST_POINTS_BETTER = 10
 
@@ -21,7 +27,7 @@ def claimed_removal_pct(plan: Plan) -> Decimal | None:
         load := sum(area.load_lb or ZERO for area in areas)
     ):
         return None
-    return 100 - 100 * sum((area.discharged_lb or ZERO for area in areas), ZERO) / load
+    return 100 * (load - sum((area.discharged_lb or ZERO for area in areas), ZERO)) / load
 
 
 def claimed_kept_pct(plan: Plan) -> Decimal | None:
@@ -36,43 +42,64 @@ def _not_estimated(year: AverageYear, subject: str) -> Finding:
     return Finding(status, f"The portal could not estimate it. {why}", subject=subject)
 
 
-def _compared(subject: str, claimed: Decimal, estimated: float, of: str, advice: str) -> Finding:
-    required, provided = (
-        f"within {MOST_POINTS_BETTER} points of the portal's estimate, {estimated:.0f}% {of}",
-        f"{claimed:.0f}% claimed",
-    )
+def _compared(
+    subject: str, claimed: Decimal, estimated: float, of: str, shortfall: str, advice: str
+) -> Finding:
+    required = f"within {MOST_POINTS_BETTER} points of the portal's estimate, {estimated:.0f}% {of}"
+    provided = f"{claimed:.0f}% claimed"
+    doubts = [shortfall] if shortfall else []
     if float(claimed) - estimated > MOST_POINTS_BETTER:
-        return Finding(
-            Status.REVIEW,
-            f"The claim is well above the portal's estimate. {advice}",
-            required,
-            provided,
-            subject,
-        )
+        doubts.insert(0, "The claim is well above the portal's estimate.")
+    if doubts:
+        return Finding(Status.REVIEW, " ".join([*doubts, advice]), required, provided, subject)
     return Finding(Status.PASS, "The portal's estimate supports the claim.", required, provided, subject)
 
 
-@rule("Average year, estimated", cites="15-8-7(c)(2), (3)f, g", needs=("hydrology",), cross_check=True)
-def recomputed_average_year(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
+def _solids_shortfall(plan: Plan, village: Village, claimed_pct: Decimal, estimated_pct: float) -> str:
+    """Say how the estimate falls short of a standard that the claim meets, if it does."""
+    chapter_pct = required_removal_pct(plan)
+    least_pct = min([chapter_pct, *village.variance_limits("tss_reduction", "Site", "%")])
+    if not estimated_pct < least_pct <= claimed_pct:
+        return ""
+    source = "the standard requires" if least_pct == chapter_pct else "the variance requires"
+    return (
+        f"The portal's own figure is {percent(Decimal(estimated_pct), Decimal(100))} removed. That is short "
+        f"of the {figure(round(least_pct, 2), '%')} that {source}."
+    )
+
+
+def _solids(plan: Plan, village: Village, year: AverageYear) -> Finding:
+    if year.removed_pct is None:
+        return _not_estimated(year, YEARLY_SOLIDS)
+    if (claimed := claimed_removal_pct(plan)) is None:
+        return missing("each water quality area's load before and after controls", subject=YEARLY_SOLIDS)
+    shortfall = _solids_shortfall(plan, village, claimed, year.removed_pct)
+    advice = "Show what removes the rest, or check the water quality model against the ponds."
+    finding = _compared(YEARLY_SOLIDS, claimed, year.removed_pct, "removed", shortfall, advice)
+    return replace(finding, message=f"{finding.message} {year.dry_ponds_in_words}".strip())
+
+
+def _infiltration(plan: Plan, village: Village, year: AverageYear, recomputed: Share) -> Finding:
+    if year.kept_pct is None:
+        return _not_estimated(year, YEARLY_INFILTRATION)
+    if (claimed := claimed_kept_pct(plan)) is None:
+        return missing("the yearly infiltration before and after development", subject=YEARLY_INFILTRATION)
+    shortfall = infiltration_shortfall(plan, village, recomputed, OF_ANNUAL)
+    advice = "Show where the rest soaks in, or check the model against the plan's land and ponds."
+    of = "of that before development"
+    return _compared(YEARLY_INFILTRATION, claimed, year.kept_pct, of, shortfall, advice)
+
+
+@rule(
+    "Average year, estimated", cites="15-8-7(c)(2), (3)f, g", needs=("village", "hydrology"), cross_check=True
+)
+def recomputed_average_year(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
     if hydrology is None:
         yield STILL_RUNNING
         return
     if (year := hydrology.average_year) is None:
         yield Finding(Status.NOT_APPLICABLE, "The portal made no estimate for this version.")
         return
-    if year.removed_pct is None:
-        yield _not_estimated(year, YEARLY_SOLIDS)
-    elif (removal := claimed_removal_pct(plan)) is None:
-        yield missing("each water quality area's load before and after controls", subject=YEARLY_SOLIDS)
-    else:
-        advice = "Show what removes the rest, or check the water quality model against the ponds."
-        yield _compared(YEARLY_SOLIDS, removal, year.removed_pct, "removed", advice)
-    if not plan.infiltration.annual.is_given:
-        return
-    if year.kept_pct is None:
-        yield _not_estimated(year, YEARLY_INFILTRATION)
-    elif (kept := claimed_kept_pct(plan)) is None:
-        yield missing("the yearly infiltration before and after development", subject=YEARLY_INFILTRATION)
-    else:
-        advice = "Show where the rest soaks in, or check the model against the plan's land and ponds."
-        yield _compared(YEARLY_INFILTRATION, kept, year.kept_pct, "of that before development", advice)
+    yield _solids(plan, village, year)
+    if plan.infiltration.annual.is_given:
+        yield _infiltration(plan, village, year, recomputed_shares(plan, hydrology)[OF_ANNUAL])

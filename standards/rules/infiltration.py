@@ -6,17 +6,22 @@ from decimal import Decimal
 
 from standards.basis import ANNUAL, ANNUAL_WITH_REUSE, TWO_YEAR, TWO_YEAR_WITH_REUSE
 from standards.choices import LandUse, Source
-from standards.findings import Finding, Status, figure, percent
+from standards.findings import Finding, Status, figure
+from standards.hydrology.results import Hydrology
 from standards.measures import OF_ANNUAL, OF_TWO_YEAR, measured
 from standards.plan import InfiltrationDevice, Plan
 from standards.rules.devices import by_land_use, each_device, land_use, sources
 from standards.rules.registry import rule
-from standards.rules.unknowns import ZERO, amount, judge, missing
+from standards.rules.shares import Share, claimed_shares, recomputed_shares
+from standards.rules.unknowns import amount, judge, missing
+from standards.village import Village
 
 # Percent of annual pre-development infiltration, or of the 2-year storm's runoff.
 RESIDENTIAL_PCT = (90, 25)  # 15-8-7(c)(3)f
 OTHER_USES_PCT = (60, 10)  # 15-8-7(c)(3)g
 PRETREATMENT_TSS_PCT = 80  # 15-8-5(a)(56)
+WITHOUT_REUSE = {OF_ANNUAL: ANNUAL, OF_TWO_YEAR: TWO_YEAR}
+WITH_REUSE = {OF_ANNUAL: ANNUAL_WITH_REUSE, OF_TWO_YEAR: TWO_YEAR_WITH_REUSE}
 
 
 @rule("Infiltration device details", cites="15-8-7(c)(3)e")
@@ -38,53 +43,64 @@ def infiltration_data(plan: Plan, device: InfiltrationDevice) -> Finding:
     return Finding(Status.PASS, "The device is described.", "location, area, depth, soil and rate", provided)
 
 
-@rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k")
-def infiltration_volume(plan: Plan) -> Iterator[Finding]:
+def _least_pcts(use: LandUse | None) -> dict[str, int]:
+    """Return what each test asks of this land use. One that is unknown could be the stricter."""
+    least = RESIDENTIAL_PCT if use in (LandUse.RESIDENTIAL, None) else OTHER_USES_PCT
+    return dict(zip((OF_ANNUAL, OF_TWO_YEAR), least, strict=True))
+
+
+@rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology",))
+def infiltration_volume(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
     """Either test suffices, and reused runoff counts as infiltrated."""
-    annual, storm = plan.infiltration.annual, plan.infiltration.two_year
-    tests = {
-        OF_ANNUAL: (annual.post_cf, annual.reused_cf, annual.pre_cf),
-        OF_TWO_YEAR: (storm.infiltrated_cf, storm.reused_cf, storm.runoff_cf),
-    }
+    claimed, recomputed = claimed_shares(plan), recomputed_shares(plan, hydrology)
+
+    def claim_of(unit: str, least_pct: int) -> str:
+        """Name the claim. It rests on reuse if the plan's figure, or the portal's, is short without it."""
+        is_unaided = claimed[unit].reaches(least_pct, with_reuse=False) and (
+            recomputed[unit].reaches(least_pct, with_reuse=False) is not False
+        )
+        return (WITH_REUSE if claimed[unit].reused_cf and not is_unaided else WITHOUT_REUSE)[unit]
 
     def clause(use: LandUse) -> Finding:
-        shares = RESIDENTIAL_PCT if use is LandUse.RESIDENTIAL else OTHER_USES_PCT
-        required = " or ".join(f"{share}{unit}" for share, unit in zip(shares, tests, strict=True))
-        met = [_reaches(share, *figures) for share, figures in zip(shares, tests.values(), strict=True)]
-        if True in met:
-            by_annual, by_storm = met
-            unaided = _reaches(shares[1], storm.infiltrated_cf, ZERO, storm.runoff_cf)
-            yearly = ANNUAL if _reaches(shares[0], annual.post_cf, ZERO, annual.pre_cf) else ANNUAL_WITH_REUSE
-            claims = {yearly: by_annual, TWO_YEAR if unaided else TWO_YEAR_WITH_REUSE: by_storm}
-            rests_on = tuple(claim for claim, suffices in claims.items() if suffices)
+        least = _least_pcts(use)
+        required = " or ".join(f"{pct}{unit}" for unit, pct in least.items())
+        met = {unit: claimed[unit].reaches(pct) for unit, pct in least.items()}
+        if rests_on := tuple(claim_of(unit, pct) for unit, pct in least.items() if met[unit]):
             return Finding(Status.PASS, "The site infiltrates enough runoff.", required, rests_on=rests_on)
-        if False not in met:
+        if False not in met.values():
             return Finding(Status.MISSING, "Give the annual or the 2-year infiltration figures.", required)
         if plan.infiltration.explanation:
             message = "The Village must judge whether the plan infiltrates as much as is practicable."
             return Finding(Status.REVIEW, message, required)
-        if None in met:
+        if None in met.values():
             message = "One test falls short. Give the figures for the other, or infiltrate more."
             return Finding(Status.MISSING, message, required)
         message = "Infiltrate or reuse more runoff, or explain in writing why this site cannot."
         return Finding(Status.FAIL, message, required)
 
-    given = {
-        unit: (infiltrated + reused, whole)
-        for unit, (infiltrated, reused, whole) in tests.items()
-        if whole and infiltrated is not None
-    }
-    provided = "; ".join(percent(*figures) + unit.removeprefix("%") for unit, figures in given.items())
-    shares = tuple((unit, part * 100 / whole) for unit, (part, whole) in given.items())
-    yield replace(judge(clause, land_use(plan), provided=provided), measures=shares)
+    provided = "; ".join(filter(None, (share.in_words(unit) for unit, share in claimed.items())))
+    yield replace(
+        judge(clause, land_use(plan), provided=provided),
+        measures=tuple((unit, share.pct) for unit, share in claimed.items() if share.pct is not None),
+        claims=tuple(
+            (unit, (WITH_REUSE if share.reused_cf else WITHOUT_REUSE)[unit])
+            for unit, share in claimed.items()
+        ),
+    )
 
 
-def _reaches(share: int, infiltrated: Decimal | None, reused: Decimal, whole: Decimal | None) -> bool | None:
-    if whole is None:
-        return None
-    if ((infiltrated or 0) + reused) * 100 >= share * whole:
-        return True
-    return None if infiltrated is None else False
+def infiltration_shortfall(plan: Plan, village: Village, recomputed: Share, unit: str) -> str:
+    """Say how the portal's figure falls short of a test that the plan's own figures meet, if it does."""
+    chapter_pct = Decimal(_least_pcts(plan.site.land_use)[unit])
+    least_pct = min([chapter_pct, *village.variance_limits("infiltration_volume", "Site", unit)])
+    if not claimed_shares(plan)[unit].reaches(least_pct) or recomputed.reaches(least_pct) is not False:
+        return ""
+    reuse = ", even with the reuse that is claimed" if recomputed.reused_cf else ""
+    source = "this test requires" if least_pct == chapter_pct else "the variance requires"
+    return (
+        f"The portal's own figure is {recomputed.in_words(unit)}{reuse}. That is short of the "
+        f"{figure(least_pct, '%')} that {source}."
+    )
 
 
 @rule("Pretreatment", cites="15-8-7(c)(3)h")

@@ -1,19 +1,21 @@
 """Whether the infiltration that a plan claims can be believed. These never fail a plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 
 from standards.choices import CoverType, Stage
-from standards.drainage import Node
 from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
+from standards.measures import OF_TWO_YEAR
 from standards.plan import Plan
-from standards.rules.devices import ponds_that_may_soak
+from standards.rules.infiltration import infiltration_shortfall
 from standards.rules.land import acres_of, covers_of, impervious_acres, subcatchments_of
 from standards.rules.recomputed import GAP_REQUIRED, STILL_RUNNING
 from standards.rules.registry import rule
+from standards.rules.shares import recomputed_shares
 from standards.rules.unknowns import missing
+from standards.village import Village
 
 CLAIM_TOLERANCE = Decimal("0.1")
 YEARLY_PRECIPITATION_IN = 32  # Wisconsin's, snow included
@@ -21,25 +23,13 @@ LEAST_ON_PERVIOUS_LAND_IN = 16
 CU_FT_AN_ACRE_INCH = Decimal(SQ_FT_AN_ACRE) / 12
 
 
-def _recomputed_cf(hydrology: Hydrology, nodes: Sequence[Node], field: str) -> Decimal | None:
-    """The 2-year total over those after development, if each of them was recomputed."""
-    results = [node.stage and hydrology.at(node.name, node.stage, "2") for node in nodes]
-    if None in results:
-        return None
-    return Decimal(round(SQ_FT_AN_ACRE * sum(getattr(result, field) for result in results)))
-
-
-def _runoff_cf(plan: Plan, hydrology: Hydrology) -> Decimal | None:
-    land = [each for each in plan.subcatchments or [] if each.stage is not Stage.PRE]
-    return _recomputed_cf(hydrology, land, "volume_acft") if land else None
-
-
-def _soaked_cf(plan: Plan, hydrology: Hydrology) -> Decimal | None:
-    return None if plan.ponds is None else _recomputed_cf(hydrology, ponds_that_may_soak(plan), "soaked_acft")
-
-
-@rule("Recomputed 2-year infiltration", cites="15-8-7(c)(3)f, g", needs=("hydrology",), cross_check=True)
-def recomputed_infiltration(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
+@rule(
+    "Recomputed 2-year infiltration",
+    cites="15-8-7(c)(3)f, g",
+    needs=("village", "hydrology"),
+    cross_check=True,
+)
+def recomputed_infiltration(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
     claimed = plan.infiltration.two_year
     if not claimed.is_given:
         yield Finding(Status.NOT_APPLICABLE, "The plan gives no 2-year figures.")
@@ -47,7 +37,8 @@ def recomputed_infiltration(plan: Plan, hydrology: Hydrology | None) -> Iterator
     if hydrology is None:
         yield STILL_RUNNING
         return
-    runoff_cf, soaked_cf = _runoff_cf(plan, hydrology), _soaked_cf(plan, hydrology)
+    recomputed = recomputed_shares(plan, hydrology)[OF_TWO_YEAR]
+    runoff_cf, soaked_cf = recomputed.whole_cf, recomputed.infiltrated_cf
     doubts = []
     if runoff_cf and claimed.runoff_cf is not None and claimed.runoff_cf < runoff_cf * (1 - CLAIM_TOLERANCE):
         doubts.append(
@@ -59,6 +50,8 @@ def recomputed_infiltration(plan: Plan, hydrology: Hydrology | None) -> Iterator
             f"The infiltration claimed, {figure(claimed.infiltrated_cf, 'cu ft')}, is well over the "
             f"{figure(soaked_cf, 'cu ft')} that soaks away from the plan's ponds."
         )
+    if shortfall := infiltration_shortfall(plan, village, recomputed, OF_TWO_YEAR):
+        doubts.append(shortfall)
     required = f"claims within {CLAIM_TOLERANCE:.0%} of the recomputed " + " and ".join(
         f"{figure(cubic_feet, 'cu ft')} {what}"
         for cubic_feet, what in ((runoff_cf, "of runoff"), (soaked_cf, "soaked away"))

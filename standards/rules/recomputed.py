@@ -12,9 +12,11 @@ from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.registry import rule
 from standards.rules.unknowns import missing
+from standards.village import Village
 
 
 class Measure(NamedTuple):
+    rule: str  # the standard that limits it
     field: str
     words: str
     unit: str
@@ -32,9 +34,10 @@ class Measure(NamedTuple):
         return self.show(by) + (f" ({by / of:,.0%})" if of >= self.amount else "")
 
 
-PEAK = Measure("peak_cfs", "peak", "cfs", 2, 0.10, 0.1)
-VOLUME = Measure("volume_acft", "volume", "acre-ft", 3, 0.05, 0.01)
-PEAK_RISE = PEAK._replace(share=0.05)
+PEAK = Measure("peak_flow", "peak_cfs", "peak", "cfs", 2, 0.10, 0.1)
+VOLUME = Measure("runoff_volume", "volume_acft", "volume", "acre-ft", 3, 0.05, 0.01)
+# The engine's accuracy. Its own figure falls short of a standard only by more than this.
+ACCURACY = {PEAK: PEAK._replace(share=0.02, amount=0.02), VOLUME: VOLUME._replace(share=0.02, amount=0.002)}
 GAP_REQUIRED = "figures that the portal can recompute"
 STILL_RUNNING = Finding(Status.MISSING, "This large plan is still being recomputed. Look again in a minute.")
 
@@ -57,8 +60,37 @@ def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
     )
 
 
-@rule("Recomputed hydrology", cites="15-8-7(c)(1)f", needs=("hydrology",), cross_check=True)
-def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
+class Shortfall(NamedTuple):
+    message: str
+    limit: str = ""  # in words, where it is the Village's and not the figure before development
+
+
+def _shortfall(
+    village: Village, subject: str, measure: Measure, before: Result | None, after: Result
+) -> Shortfall | None:
+    """Return how the portal's own figure exceeds the standard, as the Village has lowered or varied it."""
+    ours, lowered = getattr(after, measure.field), village.lower_limit(measure.rule, subject)
+    limits = [(getattr(before, measure.field), "")] if before else []
+    if lowered and lowered.limit is not None:
+        limits.append((float(lowered.limit), "the Village's lower limit"))
+    if not limits:
+        return None
+    varied = village.variance_limits(measure.rule, subject, measure.unit)
+    limit, source = max([min(limits), *((float(allowed), "the variance's limit") for allowed in varied)])
+    if not ACCURACY[measure].passed(ours - limit, limit):
+        return None
+    if not source:
+        rise = measure.difference(ours - limit, limit)
+        return Shortfall(f"As recomputed, development raises the {measure.words} by {rise}.")
+    return Shortfall(
+        f"As recomputed, the {measure.words} is {measure.show(ours)}, which is over {source} of "
+        f"{measure.show(limit)}.",
+        f"a recomputed {measure.words} of at most {measure.show(limit)}",
+    )
+
+
+@rule("Recomputed hydrology", cites="15-8-7(c)(1)f", needs=("village", "hydrology"), cross_check=True)
+def recomputed_hydrology(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
     if hydrology is None:
         yield STILL_RUNNING
         return
@@ -73,7 +105,7 @@ def recomputed_hydrology(plan: Plan, hydrology: Hydrology | None) -> Iterator[Fi
         yield missing("each point where runoff leaves the site")
     for point in plan.discharge_points or []:
         for storm in DESIGN_STORMS:
-            yield from _claims(point, storm, hydrology)
+            yield from _claims(point, storm, village, hydrology)
     reached = {stage: points_reached(plan, stage) for stage in Stage}
     for pond in plan.ponds or []:
         if pond.stage:
@@ -100,20 +132,22 @@ def _gap(gap: Gap, unchecked: list[tuple[str, str]]) -> Finding:
     )
 
 
-def _claims(point: DischargePoint, storm: str, hydrology: Hydrology) -> Iterator[Finding]:
+def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydrology) -> Iterator[Finding]:
     results = [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]
     pairs = [(result, measure) for result in results for measure in (PEAK, VOLUME)]
     doubts = [doubt for pair in pairs if (doubt := suspect(point, *pair))]
     whole = len(results) == len(Stage)
-    if whole:
-        before, rise = results[0].peak_cfs, results[1].peak_cfs - results[0].peak_cfs
-        if PEAK_RISE.passed(rise, before):
-            doubts.append(f"As recomputed, development raises the peak by {PEAK.difference(rise, before)}.")
     subject = point_and_storm(point.name, storm)
     required = "claims near the recomputed " + "; ".join(
         f"{PEAK.show(each.peak_cfs)} and {VOLUME.show(each.volume_acft)} {each.stage.label.lower()}"
         for each in results
     )
+    before, after = (hydrology.at(point.name, stage, storm) for stage in Stage)
+    for measure in (PEAK, VOLUME) if point.positive_outlet is False else (PEAK,):
+        if after and (shortfall := _shortfall(village, subject, measure, before, after)):
+            doubts.append(shortfall.message)
+            # A judgment follows a finding's figures, so one made before this limit must not settle it.
+            required += shortfall.limit and f"; {shortfall.limit}"
     claims = [point.claim(each.stage, storm) for each in results]
     provided = "; ".join(
         f"{figure(claim.peak_cfs, PEAK.unit)} and {figure(claim.volume_acft, VOLUME.unit)}"

@@ -45,6 +45,16 @@ def tss_reduction(plan: Plan) -> Iterator[Finding]:
     yield replace(finding, measures=measured("%", removed * 100 / load if provided and load else None))
 
 
+def required_removal_pct(plan: Plan) -> Decimal:
+    """Return the share that a site with a load must remove. An area that could be new counts as new."""
+    areas = plan.water_quality.areas or []
+    owed = sum(
+        (area.load_lb or ZERO) * REDUCTION[area.development or plan.site.development or Development.NEW]
+        for area in areas
+    )
+    return 100 * owed / sum((area.load_lb or ZERO for area in areas), ZERO)
+
+
 def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:
     """At least and at most, given what is unknown."""
     shares = [REDUCTION[development]] if development else list(REDUCTION.values())

@@ -47,11 +47,11 @@ def test_both_sides_see_the_claim_beside_the_recomputed_figure_with_charts(ready
 
 def test_a_new_engine_does_not_change_a_past_review(story, as_, monkeypatch):
     before = story.application.plan.findings
-    monkeypatch.setattr(runs, "ENGINE_VERSION", "3")
+    monkeypatch.setattr(runs, "ENGINE_VERSION", "later")
     monkeypatch.setattr(runs, "recompute", lambda plan: pytest.fail("recomputed"))
     check(story.application.plan)
     assert story.application.plan.findings == before
-    assert "engine version 2" in text_of(plan_page(as_("engineer"), story))
+    assert "engine version 3" in text_of(plan_page(as_("engineer"), story))
 
 
 def test_the_engineer_alone_can_sign_off_a_gap(ready):

@@ -59,6 +59,46 @@ def test_more_pool_or_more_floor_never_removes_less(seed):
     assert (by_pool, by_floor) == (sorted(by_pool), sorted(by_floor))
 
 
+AT_THE_FLOOR = {"type": "orifice", "invert_ft": 0, "diameter_in": 3}
+RAISED = AT_THE_FLOOR | {"invert_ft": 2}
+
+
+@pytest.mark.parametrize(
+    ("pond", "is_dry"),
+    [
+        ({"outlets": [AT_THE_FLOOR]}, True),
+        ({"outlets": [AT_THE_FLOOR | {"invert_ft": -1}, RAISED]}, True),
+        ({"outlets": [AT_THE_FLOOR], "tailwater_ft": 1}, True),
+        ({"outlets": [{"type": "v_notch", "invert_ft": 0, "angle_deg": 20}]}, True),
+        ({"outlets": [AT_THE_FLOOR], "permanent_pool_cf": 5000}, False),
+        ({"outlets": [RAISED]}, False),
+        ({"outlets": [RAISED, AT_THE_FLOOR | {"count": 0}]}, False),
+        ({"outlets": [AT_THE_FLOOR | {"name": "Barrel"}, RAISED | {"through": "Barrel"}]}, False),
+    ],
+)
+def test_a_dry_pond_earns_nothing_by_settling(pond, is_dry):
+    year = year_of(Design(3, 5000, 700, 0, 3, 0).as_plan(**pond))
+    site = year.post
+    assert year.dry_ponds == ["Pond"] * is_dry
+    assert year.removed_pct == pytest.approx(0, abs=1e-6) if is_dry else year.removed_pct > 60
+    assert site.settled_lb + site.held_lb + site.discharged_lb == pytest.approx(site.load_lb)
+
+
+def test_what_soaks_away_from_a_dry_pond_still_counts():
+    site = year_of(Design(3, 5000, 700, 0, 3, 0.5).as_plan()).post
+    assert site.settled_lb == 0
+    assert site.removed_pct == pytest.approx(100 * site.soaked_cf / (site.soaked_cf + site.discharged_cf), abs=1)
+    assert site.soaked_lb + site.held_lb + site.discharged_lb == pytest.approx(site.load_lb)
+
+
+def test_the_finding_names_a_dry_pond_and_asks_for_its_pool():
+    solids = ("recomputed_average_year", "Suspended solids")
+    assert "dry pond" not in found({})[solids].message
+    message = found({"ponds.0.permanent_pool_cf": None})[solids].message
+    assert 'no settling in "Wet pond".' in message
+    assert "permanent pool, state its volume" in message
+
+
 def test_a_steady_flow_through_a_mixed_tank_matches_its_closed_form():
     tank = Tank(PondTable(Design(1, 5000, 0, 3, 6, 0).as_plan().ponds[0]), [0.03, 1.5])
     out = tank.route(np.ones(2000), Flow(np.full(2000, 1800.0), np.ones((2, 2000))))["Out"]
