@@ -18,6 +18,7 @@ REGISTERING = (
     "review.acts",
     "review.comments",
     "review.memorandum",
+    "review.rechecking",
     "intake.paper",
     "decisions.paper",
     "information.paper",

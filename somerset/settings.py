@@ -102,6 +102,7 @@ TEMPLATES = [
                 "somerset.core.templatetags.words",
                 "somerset.core.templatetags.paging",
                 "permits.parcels.tags",
+                "permits.review.tags",
                 "permits.sheets.tags",
                 "django.contrib.humanize.templatetags.humanize",
             ],

@@ -37,6 +37,12 @@ BY_SUBJECT = (_FLOWS.recomputed_by, _YEAR)
 PRECEDENCE = (Basis.RECOMPUTED, Basis.DOUBTED, Basis.PLAUSIBLE, Basis.AS_CLAIMED)
 
 
+def claim_key(claim: str, subject: str) -> tuple[str, str]:
+    """Return what stands for one claimed figure: its claim and subject, or a yearly one's cross-check."""
+    checks = CHECKS.get(claim, Checks())
+    return (_YEAR, checks.subject) if checks.subject else (claim, subject)
+
+
 class _Outcome:
     """What one cross-check said of one standard's subject, or of them all."""
 
@@ -90,6 +96,12 @@ class Evidence:
     def basis(self, finding: Finding) -> Basis | None:
         bases = (self._basis_of(claim, finding.subject) for claim in finding.rests_on)
         return min(bases, key=PRECEDENCE.index, default=None)
+
+    def is_vouched_for(self, finding: Finding) -> bool:
+        """Return whether a person has settled a cross-check on a claim by which it passes."""
+        return any(
+            outcome.settled for claim in finding.rests_on for outcome in self._on(claim, finding.subject)
+        )
 
     def doubts(self, finding: Finding, most: int) -> list[Finding]:
         """The first few of each cross-check that doubts it."""

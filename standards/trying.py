@@ -7,8 +7,11 @@ from typing import Any
 from standards.choices import OutletType, Stage
 from standards.drainage import Pond
 from standards.hydrology.results import Hydrology
-from standards.hydrology.timeline import SQ_FT_AN_ACRE
+from standards.measures import OF_ANNUAL, OF_TWO_YEAR
 from standards.plan import DESIGN_STORMS, Plan
+from standards.resizing import resized
+from standards.rules.device_claims import floor_of
+from standards.rules.shares import recomputed_shares
 from standards.validation import validate_plan
 
 Data = dict[str, Any]
@@ -22,34 +25,19 @@ def orifices_of(pond: Pond) -> list[int]:
     ]
 
 
-def floor_of(pond: Pond) -> Decimal | None:
-    """None unless it is given by the areas of its stages."""
-    areas = [each.area_sf for each in pond.stages or []]
-    return (
-        areas[0]
-        if areas and None not in areas and not any(each.storage_cf for each in pond.stages or [])
-        else None
-    )
-
-
 def changed(
-    plan: Plan, at: int, floor_sf: Decimal | None, pool_cf: Decimal | None, diameters_in: dict[int, Decimal]
+    plan: Plan, at: int, sizes: dict[int, Decimal], pool_cf: Decimal, diameters_in: dict[int, Decimal]
 ) -> Plan:
-    """Every stage gains as much area as the floor does, and so does a device of the pond's name."""
+    """Return the plan with one pond changed. A device of the pond's name gains as much area as its floor."""
     data, was = plan.as_data(), (plan.ponds or [])[at]
-    pond, floor = data["ponds"][at], floor_of(was)
-    if floor_sf is not None and floor is not None:
-        devices = [
-            each
-            for each in data.get("infiltration_devices") or []
-            if each["name"] == was.name and "area_sf" in each
-        ]
-        for row in (*pond["stages"], *devices):
-            row["area_sf"] = max(Decimal(str(row["area_sf"])) + floor_sf - floor, Decimal(0))
-    if pool_cf is not None:
-        pond["permanent_pool_cf"] = pool_cf
+    pond = data["ponds"][at]
+    pond |= resized(was, sizes) | {"permanent_pool_cf": pool_cf}
     for outlet, diameter in diameters_in.items():
         pond["outlets"][outlet]["diameter_in"] = diameter
+    old_sf, new_sf = floor_of(was), floor_of((validate_plan(data).ponds or [])[at])
+    for device in data.get("infiltration_devices") or []:
+        if device["name"] == was.name and "area_sf" in device and old_sf is not None and new_sf is not None:
+            device["area_sf"] = max(Decimal(str(device["area_sf"])) + new_sf - old_sf, Decimal(0))
     return validate_plan(data)
 
 
@@ -66,27 +54,26 @@ def as_recomputed(plan: Plan, hydrology: Hydrology) -> Plan:
         point |= {stage.value: dict(_claims(point["name"], stage, hydrology)) for stage in Stage}
     data["infiltration"] = {"explanation": plan.infiltration.explanation}
     data["water_quality"] = data.get("water_quality", {}) | {"areas": None}
+    shares = recomputed_shares(plan, hydrology)
+    storm, annual = shares[OF_TWO_YEAR], shares[OF_ANNUAL]
+    if storm.whole_cf is not None and storm.infiltrated_cf is not None:
+        data["infiltration"]["two_year"] = {
+            "runoff_cf": storm.whole_cf,
+            "infiltrated_cf": storm.infiltrated_cf,
+            "reused_cf": storm.reused_cf,
+        }
     if not (year and year.post):
         return validate_plan(data)
-    two_year = [each for each in hydrology.results if (each.stage, each.storm) == (Stage.POST, "2")]
     data["infiltration"]["annual"] = {
-        "pre_cf": year.pre and round(year.pre.infiltration_cf),
-        "post_cf": round(year.post.infiltration_cf),
-        "reused_cf": plan.infiltration.annual.reused_cf,
+        "pre_cf": annual.whole_cf,
+        "post_cf": annual.infiltrated_cf,
+        "reused_cf": annual.reused_cf,
     }
-    if two_year:
-        data["infiltration"]["two_year"] = {
-            "runoff_cf": round(
-                SQ_FT_AN_ACRE * sum(each.volume_acft for each in two_year if each.kind == "subcatchment")
-            ),
-            "infiltrated_cf": round(SQ_FT_AN_ACRE * sum(each.soaked_acft or 0 for each in two_year)),
-            "reused_cf": plan.infiltration.two_year.reused_cf,
-        }
     if year.removed_pct is not None:
         # Each area keeps its share of the load, since that weighs new development against redevelopment.
         areas = [each for each in plan.water_quality.areas or [] if each.load_lb]
         whole = float(sum(each.load_lb or 0 for each in areas))
-        shares = [(each.name, each.development, float(each.load_lb or 0) / whole) for each in areas] or [
+        parts = [(each.name, each.development, float(each.load_lb or 0) / whole) for each in areas] or [
             ("Site", None, 1)
         ]
         data["water_quality"]["areas"] = [
@@ -96,6 +83,6 @@ def as_recomputed(plan: Plan, hydrology: Hydrology) -> Plan:
                 "load_lb": round(share * year.post.load_lb, 1),
                 "discharged_lb": round(share * year.post.discharged_lb, 1),
             }
-            for name, kind, share in shares
+            for name, kind, share in parts
         ]
     return validate_plan(data)

@@ -10,12 +10,14 @@ from permits.hydrology.diagram import diagram
 from permits.hydrology.models import Recomputation
 from permits.hydrology.ponds import UNDRAINED_ACFT, pond_report  # noqa: F401  (released from here)
 from permits.hydrology.yearly import sewer_report, year_report
+from standards.basis import claim_key
 from standards.choices import Stage
 from standards.drainage import DischargePoint, Pond
 from standards.findings import figure
 from standards.hydrology.network import destinations, kind_of, nodes_of
 from standards.hydrology.results import Hydrology
 from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.recomputed import PEAK, VOLUME, Measure, suspect
 
 CHARTED_TOGETHER = 8
@@ -23,7 +25,7 @@ CHARTED_TOGETHER = 8
 
 def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> dict[str, Any]:
     if run is None or (hydrology := run.hydrology) is None:
-        return {"run": run}
+        return {"plan": plan, "run": run}
     ponds = [
         pond for pond in plan.ponds or [] if pond.stage and hydrology.design_storms(pond.name, pond.stage)
     ]
@@ -34,6 +36,7 @@ def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> di
     ]
     shown = Paginator([*points, *ponds], CHARTED_TOGETHER).get_page(page)
     return {
+        "plan": plan,
         "run": run,
         "method": plan.method,
         "gaps": hydrology.gaps,
@@ -48,13 +51,14 @@ def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> di
 
 def _compared(
     point: DischargePoint, stage: Stage, storm: str, measure: Measure, hydrology: Hydrology
-) -> dict[str, str]:
+) -> dict[str, Any]:
     result = hydrology.at(point.name, stage, storm)
     return {
         "label": f"{measure.words.capitalize()} {'before' if stage is Stage.PRE else 'after'}, "
         f"{measure.unit}",
-        "claimed": figure(getattr(point.claim(stage, storm), measure.field)),
-        "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}" if result else "Could not be",
+        "claimed": figure(getattr(point.claim(stage, storm), measure.field)).capitalize(),
+        "claim": claim_key(measure.rule, point_and_storm(point.name, storm)) if stage is Stage.POST else None,
+        "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}" if result else "Not recomputed",
         "suspect": suspect(point, result, measure) if result else "",
     }
 

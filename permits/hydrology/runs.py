@@ -5,12 +5,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 
-from permits.hydrology.models import Recomputation, year_settings
+from permits.hydrology.models import Recomputation, YearSettings, year_settings
 from somerset.celery import wake
 from somerset.core.localtime import now
 from standards.average_year.settings import Settings
@@ -37,17 +38,33 @@ def _at_once(inputs: str) -> Hydrology:
     return _recomputed(json.loads(inputs))
 
 
-def recomputation_of(plan: Plan, *, keep: bool) -> Recomputation:
+def _inputs(plan: Plan, year: Settings) -> dict[str, Any]:
+    return {key: value for key, value in plan.as_data().items() if key in INPUTS} | {YEAR: year.as_data()}
+
+
+def _digest(engine: str, inputs: dict[str, Any]) -> str:
+    return sha256(f"{engine} {json.dumps(inputs, sort_keys=True)}".encode()).hexdigest()
+
+
+def settings_behind(plan: Plan, engine: str, digest: str) -> Settings | None:
+    """Return the settings of the average year with which a stored run was made. A run keeps only a digest
+    of its inputs, so each that the Village has ever had is tried. The first engine had none."""
+    confirmed = (Settings.from_data(row.data) for row in YearSettings.objects.iterator(1))
+    candidates = chain([Settings()], confirmed)
+    return next((year for year in candidates if _digest(engine, _inputs(plan, year)) == digest), None)
+
+
+def recomputation_of(plan: Plan, *, keep: bool, year: Settings | None = None) -> Recomputation:
     """`keep` is for a plan version. A small working copy is quicker to run again than to store."""
-    year = year_settings()
+    year = year or year_settings()
     small = work_in(plan) * year.record.years <= MOST_WORK_IN_A_REQUEST
-    inputs = {key: value for key, value in plan.as_data().items() if key in INPUTS} | {YEAR: year.as_data()}
+    inputs = _inputs(plan, year)
     as_text = json.dumps(inputs, sort_keys=True)
     if small and not keep:
         run = Recomputation(engine=ENGINE_VERSION)
         run.hydrology = _at_once(as_text)
         return run
-    digest = sha256(f"{ENGINE_VERSION} {as_text}".encode()).hexdigest()
+    digest = _digest(ENGINE_VERSION, inputs)
     first = {"results": lambda: _at_once(as_text).as_data()} if small else {"inputs": inputs, "try_at": now()}
     run, _ = Recomputation.objects.get_or_create(digest=digest, defaults={"engine": ENGINE_VERSION, **first})
     if run.results is None:

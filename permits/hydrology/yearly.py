@@ -4,6 +4,7 @@ from typing import Any
 
 from standards.average_year.estimate import RANGE_IN_WORDS
 from standards.average_year.results import AverageYear, Totals
+from standards.basis import ANNUAL, claim_key
 from standards.findings import NOT_GIVEN
 from standards.hydrology.rational import recompute_sewers
 from standards.plan import Plan
@@ -11,6 +12,8 @@ from standards.rules.average_year import claimed_kept_pct, claimed_removal_pct
 from standards.rules.sewers import doubts_on
 
 NONE = "No figure"
+KEPT, REMOVED = "After, as a share of before", "Share of solids removed"
+CLAIMS = {KEPT: claim_key(ANNUAL, "Site"), REMOVED: claim_key("tss_reduction", "Site")}
 
 
 def _whole(value: Any, otherwise: str = NONE, unit: str = "") -> str:
@@ -60,10 +63,10 @@ def year_report(plan: Plan, year: AverageYear) -> dict[str, Any]:
     compared = [
         ("Infiltration before, cu ft", annual.pre_cf, pre and pre.infiltration_cf, ""),
         ("Infiltration after, cu ft", annual.post_cf, post and post.infiltration_cf, ""),
-        ("After, as a share of before", claimed_kept_pct(plan), year.kept_pct, "%"),
+        (KEPT, claimed_kept_pct(plan), year.kept_pct, "%"),
         ("Solids with no controls, lb", claimed("load_lb"), solids and solids.load_lb, ""),
         ("Solids discharged, lb", claimed("discharged_lb"), solids and solids.discharged_lb, ""),
-        ("Share of solids removed", claimed_removal_pct(plan), year.removed_pct, "%"),
+        (REMOVED, claimed_removal_pct(plan), year.removed_pct, "%"),
         ("Runoff before, cu ft", None, pre and pre.runoff_cf, ""),
         ("Runoff after, before any pond, cu ft", None, post and post.runoff_cf, ""),
     ]
@@ -71,7 +74,7 @@ def year_report(plan: Plan, year: AverageYear) -> dict[str, Any]:
     return {
         "estimate": year,
         "compared": [
-            (words, _whole(claim, NOT_GIVEN.capitalize(), unit), _whole(own, NONE, unit))
+            (words, _whole(claim, NOT_GIVEN.capitalize(), unit), _whole(own, NONE, unit), CLAIMS.get(words))
             for words, claim, own, unit in compared
         ],
         "charts": [each for each in charts if each and each["rows"]],

@@ -1,5 +1,6 @@
 """An applicant tries a change to a pond. The draft is never touched."""
 
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -10,29 +11,56 @@ from permits.applications.finding import find_application
 from permits.applications.models import Application
 from permits.hydrology.runs import recomputation_of
 from permits.plans.versions import findings_on
+from permits.review.findings import Reviewed, as_ruled
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
 from somerset.core.accounts.models import Role
 from somerset.core.forms import AmountField
 from standards.choices import Stage
+from standards.comparison import label_of
 from standards.drainage import Pond
-from standards.findings import Finding, Status, figure
+from standards.findings import Status, figure, listed
 from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.problems import PlanRefused
+from standards.resizing import Size, size_of, sizes_of
 from standards.rules import RULES
-from standards.trying import as_recomputed, changed, floor_of, orifices_of
+from standards.trying import as_recomputed, changed, orifices_of
 from standards.validation import validate_plan
 
-MOST_ROWS = 200
+MOST_ROWS, MOST_DOUBTS = 200, 10
+UNITS_IN_WORDS = {"sq ft": ", in square feet", "ft": ", in feet", "": ""}
+
+
+def _size_label(pond: Pond, place: int, size: Size) -> str:
+    if pond.stages:
+        return size.measure.capitalize()
+    volume = pond.storage[place]
+    of_each = " of each" if size.unit and volume.count != 1 else ""
+    return f"{volume.name or f'Volume {place + 1}'}: {size.measure}{of_each}"
+
+
+def _size_field(pond: Pond, place: int, size: Size) -> forms.Field:
+    name = pond.storage[place].name
+    buried = [volume.name or "a volume" for volume in pond.storage if name and volume.inside == name]
+    label = _size_label(pond, place, size) + UNITS_IN_WORDS[size.unit]
+    details: dict[str, Any] = {
+        "help_text": f"What is inside it changes in proportion: {listed(buried)}." if buried else "",
+        "max_value": 10**8,
+    }
+    if not size.unit:
+        return forms.IntegerField(label=label, min_value=0, initial=size.amount, **details)
+    if not size.amount:  # a basin that comes to a point
+        details["min_value"] = 0
+    return AmountField(label, unit=size.unit, initial=figure(Decimal(str(size.amount))), **details)
 
 
 class ChangeForm(forms.Form):
     def __init__(self, pond: Pond, data: Any) -> None:
         super().__init__(data)
-        if (floor := floor_of(pond)) is not None:
-            self.fields["floor"] = AmountField(
-                "Floor, in square feet", unit="sq ft", max_value=10**8, initial=figure(floor)
-            )
+        self.size_fields = {}
+        for place, size in sizes_of(pond).items():
+            self.size_fields[place] = "floor" if pond.stages else f"volume_{place}"
+            self.fields[self.size_fields[place]] = _size_field(pond, place, size)
         self.fields["pool"] = AmountField(
             "Permanent pool below its lowest stage, in cubic feet",
             unit="cu ft",
@@ -48,11 +76,24 @@ class ChangeForm(forms.Form):
             )
 
 
-def _standards(application: Application, plan: Plan, hydrology: Hydrology) -> dict[tuple[str, str], Finding]:
-    findings = findings_on(application, as_recomputed(plan, hydrology), hydrology)
+def _standards(application: Application, plan: Plan, hydrology: Hydrology) -> dict[tuple[str, str], Reviewed]:
+    findings = as_ruled(application, findings_on(application, as_recomputed(plan, hydrology), hydrology))
     return {
-        (RULES[each.rule].title, each.subject): each for each in findings if not RULES[each.rule].cross_check
+        (RULES[reviewed.finding.rule].title, reviewed.finding.subject): reviewed
+        for reviewed in findings
+        if not RULES[reviewed.finding.rule].cross_check
     }
+
+
+def _resized(was: Pond, tried: Pond) -> list[str]:
+    """Say how each buried volume changed with its bed, since the form does not ask for those."""
+    sentences = []
+    for place, (old, new) in enumerate(zip(was.storage, tried.storage, strict=True)):
+        before, after = size_of(old), size_of(new)
+        if old.inside and before and after and before != after:
+            first, second = (figure(Decimal(str(size.amount)), size.unit) for size in (before, after))
+            sentences.append(f"{_size_label(was, place, before)} goes from {first} to {second}.")
+    return sentences
 
 
 def _overtopped(plan: Plan, hydrology: Hydrology) -> list[str]:
@@ -83,10 +124,16 @@ def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any
     shown = [
         (key, old, new)
         for key, old, new in known
-        if new.status.needs_attention or not old or (old.status, old.provided) != (new.status, new.provided)
+        if new.needs_a_person
+        or not old
+        or (old.verdict, old.finding.provided) != (new.verdict, new.finding.provided)
     ]
     return {
         "rows": shown[:MOST_ROWS],
+        "not_shown": max(len(shown) - MOST_ROWS, 0),
+        "doubts": list({doubt.key: doubt for *_, new in shown for doubt in new.doubts}.values())[
+            :MOST_DOUBTS
+        ],
         "unchanged": len(known) - len(shown),
         "lacking": len(rows) - len(known),
         "overtopped": _overtopped(tried, then),
@@ -110,10 +157,12 @@ def try_a_change(request: SignedInRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         diameters = {each: given[f"orifice_{each}"] for each in orifices_of(ponds[at])}
+        sizes = {place: Decimal(given[name]) for place, name in form.size_fields.items()}
         try:
-            context["outcome"] = _outcome(
-                application, plan, changed(plan, at, given.get("floor"), given["pool"], diameters)
-            )
+            tried = changed(plan, at, sizes, given["pool"], diameters)
+            context["resized"] = _resized(ponds[at], (tried.ponds or [])[at])
+            context["outcome"] = _outcome(application, plan, tried)
         except PlanRefused as why:
-            form.add_error(None, why.problems[0].message)
+            path, message = why.problems[0]
+            form.add_error(None, f"The pond cannot be that size. {label_of(path.split('.')[-1])}: {message}")
     return render(request, "plans/try.html", context)

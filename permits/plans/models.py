@@ -47,7 +47,7 @@ class PlanVersion(Final):
 
     @property
     def recomputation(self) -> Recomputation | None:
-        return Recomputation.objects.filter(checks__version=self).first()
+        return Recomputation.objects.filter(checks__version=self).order_by("checks__id").last()
 
     @property
     def findings(self) -> list[Finding]:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from permits.applications.models import Application
@@ -14,6 +14,7 @@ from permits.hydrology.models import Recomputation
 from permits.hydrology.runs import recomputation_of
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
+from somerset.core.cases import journal
 from somerset.core.cases.forms import digest_of
 from somerset.core.cases.locks import lock_case
 from somerset.core.cases.models import Document
@@ -119,13 +120,13 @@ def _village(application: Application, first: PlanCheck | None = None) -> Villag
     return replace(village_settings(first), determinations=tuple(row.as_input() for row in standing))
 
 
-def check(version: PlanVersion) -> None:
-    """A version that is checked again keeps the settings and the hydrology of its first check."""
+def check(version: PlanVersion, run: Recomputation | None = None) -> None:
+    """A version that is checked again keeps its first settings, and its hydrology unless given another."""
     if version.data is None:
         return
     plan, first = validate_plan(version.data), version.checks.first()
     village = _village(version.application, first)
-    run = first.recomputation if first else recomputation_of(plan, keep=True)
+    run = run or (first and version.recomputation) or recomputation_of(plan, keep=True)
     findings = check_against(plan, village, run.hydrology)
     version.checks.create(
         rainfall_in={storm: str(depth) for storm, depth in village.rainfall_in.items()},
@@ -136,15 +137,26 @@ def check(version: PlanVersion) -> None:
     )
 
 
+def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> None:
+    """Check a version again with no act behind it. The check joins the entry that made the version, so that
+    it does not keep that entry from being struck."""
+    check(version, run)
+    made = journal.Change(PlanCheck._meta.label, version.checks.only("pk").latest("pk").pk, None, {})
+    for entry in version.application.case.entries.all():
+        if any((model, pk) == (version._meta.label, version.pk) for model, pk, *_ in entry.changes):
+            entry.changes = [*entry.changes, made]
+            entry.save(update_fields=["changes"])
+
+
 def finish_provisional_checks() -> None:
-    ready = PlanVersion.objects.filter(checks__provisional=True, checks__recomputation__try_at=None).exclude(
-        checks__provisional=False
-    )
+    later = PlanCheck.objects.filter(version=OuterRef("version"), pk__gt=OuterRef("pk"))
+    waiting = PlanCheck.objects.filter(~Exists(later), provisional=True, recomputation__try_at=None)
+    ready = PlanVersion.objects.filter(pk__in=waiting.values("version"))
     for pk, case_pk in set(ready.values_list("pk", "application__case")):
         with transaction.atomic():
             case = lock_case(case_pk)
             if version := ready.filter(pk=pk).first():
-                check(version)
+                check_unasked(version)
                 Step(case, "recomputed").record(
                     f"The hydrology of plan version {version.number} was recomputed."
                 )

@@ -15,7 +15,7 @@ from permits.plans.items import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from somerset.core.pages import Refused
-from standards.basis import Evidence
+from standards.basis import Evidence, claim_key
 from standards.findings import NO_DOUBT_RAISED, Basis, Finding, Status
 from standards.rules import RULES
 
@@ -58,6 +58,7 @@ class Reviewed:
     finding: Finding
     disposition: Disposition | None = None
     doubts: tuple["Reviewed", ...] = ()  # the cross-checks that doubt its claim
+    is_vouched_for: bool = False  # the Village settled a cross-check on its claim
 
     @cached_property
     def key(self) -> str:
@@ -130,6 +131,8 @@ def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> lis
     def weighed(row: Reviewed) -> Reviewed:
         if any_overruled:
             row = replace(row, finding=replace(row.finding, basis=evidence.basis(row.finding)))
+        if row.basis is Basis.AS_CLAIMED and evidence.is_vouched_for(row.finding):
+            return replace(row, is_vouched_for=True)
         if not row.is_doubted:
             return row
         return replace(
@@ -167,11 +170,29 @@ def needing_a_person(findings: list[Reviewed]) -> list[Reviewed]:
     return [each for each in findings if each.needs_a_person]
 
 
+def claims_in_doubt(findings: list[Reviewed]) -> set[tuple[str, str]]:
+    """Return the `claim_key` of each claim that is doubted, for the tables that show its figure. A yearly
+    claim is doubted by its own estimate even where the standard does not rest on it."""
+    keys = set()
+    for reviewed in findings:
+        finding = reviewed.finding
+        if reviewed.is_doubted:
+            keys |= {claim_key(claim, finding.subject) for claim in finding.rests_on}
+        elif finding.rule == "recomputed_average_year" and reviewed.status in (Status.REVIEW, Status.FAIL):
+            keys.add((finding.rule, finding.subject))
+    return keys
+
+
 def arranged(findings: list[Reviewed]) -> dict[str, Any]:
-    """As every page of findings shows them."""
+    """As every page of findings shows them. Beside a scorecard, `attention` is shown in two parts: the
+    findings that are `unresolved`, and the standards that those leave `doubted`."""
     return {
+        "findings": findings,
         "tally": verdicts(findings),
         "attention": needing_a_person(findings),
+        "unresolved": [reviewed for reviewed in findings if reviewed.status.needs_attention],
+        "doubted": [reviewed for reviewed in findings if reviewed.is_doubted],
+        "claims_in_doubt": claims_in_doubt(findings),
         "settled": [each for each in findings if not each.needs_a_person],
     }
 
@@ -184,11 +205,6 @@ def awaiting_acceptance(findings: list[Reviewed]) -> list[Reviewed]:
 def key_of_all(findings: list[Reviewed]) -> str:
     """Stands for exactly these findings, so that a page need not carry thousands of keys."""
     return "all-" + sha256("".join(sorted(each.key for each in findings)).encode()).hexdigest()[:32]
-
-
-def tally(findings: list[Reviewed]) -> list[tuple[Status, int]]:
-    counts = Counter(reviewed.status for reviewed in findings)
-    return [(status, counts[status]) for status in Status if counts[status]]
 
 
 class Point(NamedTuple):

@@ -7,7 +7,7 @@ from permits.hydrology.report import report
 from permits.review import checklist
 from permits.review.acts import CITES, ENGINEER, review_page
 from permits.review.comments import send_comments, visible_comments
-from permits.review.findings import reviewed_findings, verdicts
+from permits.review.findings import claims_in_doubt, reviewed_findings, verdicts
 from permits.review.forms import VersionForm, unchanged_plan
 from somerset.core.accounts.models import Role
 from somerset.core.acts.wrapper import act
@@ -56,6 +56,8 @@ def write_memorandum(
         "plan": plan,
         "notes": notes,
         "recommendation": plan.recommendations.last(),
+        "findings": findings,
+        "claims_in_doubt": claims_in_doubt(findings),
         "tally": verdicts(findings),
         "noted": [each for each in findings if each.needs_a_person or each.is_ruled_on],
         "settled": [each for each in findings if not (each.needs_a_person or each.is_ruled_on)],

@@ -122,6 +122,7 @@ class AmountField(forms.DecimalField):
         "dollars": "dollars?",
         "acres": r"ac\.?|acres?",
         "in": r'in\.?|inch(es)?|"',
+        "ft": r"ft\.?|feet|foot|'",
         "cu ft": r"c\.?f\.?|cu\.? ?ft\.?|cubic (feet|foot)",
         "sq ft": r"s\.?f\.?|sq\.? ?ft\.?|square (feet|foot)",
     }

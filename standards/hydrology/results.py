@@ -11,6 +11,7 @@ from standards.choices import Stage
 from standards.plan import DESIGN_STORMS
 
 ENGINE_VERSION = "3"  # raise it with any change that moves a result
+FIRST_ENGINE_TO_TEST_STANDARDS = 3  # before it, a claim was only compared with the engine's figure
 Kind = Literal["subcatchment", "pond", "junction", "discharge point"]
 
 

@@ -61,7 +61,8 @@ def _rate_in_per_h(outlets: list[Outlet], area_sf: Decimal) -> Decimal:
     )
 
 
-def _floor_sf(pond: Pond) -> Decimal | None:
+def floor_of(pond: Pond) -> Decimal | None:
+    """Return the area of the pond's floor, if the plan gives enough to tell."""
     try:
         return ZERO if pond.is_catch_basin else Decimal(f"{Storage(pond).floor_sf:.2f}")
     except CannotCompute:
@@ -80,7 +81,7 @@ def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Findin
         )
         return Finding(Status.REVIEW, message, "an infiltration device of the same name", "none")
     outlets = [each for each in (pond.outlets or [])[:MOST_OUTLETS] if each.soaks_away]
-    floor_sf, doubts = _floor_sf(pond), []
+    floor_sf, doubts = floor_of(pond), []
     area_sf = floor_sf if device.area_sf is None else device.area_sf
     rate = _rate_in_per_h(outlets, area_sf) if outlets and area_sf is not None else None
     shown = figure(round(rate, 3), "in/h") if rate is not None and rate < LARGEST else "a constant flow"

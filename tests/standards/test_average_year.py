@@ -87,7 +87,9 @@ def test_a_dry_pond_earns_nothing_by_settling(pond, is_dry):
 def test_what_soaks_away_from_a_dry_pond_still_counts():
     site = year_of(Design(3, 5000, 700, 0, 3, 0.5).as_plan()).post
     assert site.settled_lb == 0
-    assert site.removed_pct == pytest.approx(100 * site.soaked_cf / (site.soaked_cf + site.discharged_cf), abs=1)
+    assert site.removed_pct == pytest.approx(
+        100 * site.soaked_cf / (site.soaked_cf + site.discharged_cf), abs=1
+    )
     assert site.soaked_lb + site.held_lb + site.discharged_lb == pytest.approx(site.load_lb)
 
 

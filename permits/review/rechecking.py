@@ -1,0 +1,53 @@
+"""A plan that is under review is judged by today's engine. A decided review stays as it was."""
+
+from permits.applications.models import KIND, Application
+from permits.hydrology.runs import recomputation_of, settings_behind
+from permits.plans.versions import check_unasked
+from permits.review.acts import CITES, in_review
+from permits.review.findings import Reviewed, reviewed_findings
+from somerset.core.accounts.models import Role
+from somerset.core.cases.following import follows
+from somerset.core.cases.record import Step
+from somerset.core.clocks.upgrading import upgrades
+from somerset.core.notices.outbox import notify_staff
+from standards.hydrology.results import ENGINE_VERSION
+from standards.validation import validate_plan
+
+MOST_CHANGES_NAMED = 10
+
+
+def _changes(before: list[Reviewed], after: list[Reviewed]) -> list[str]:
+    """Return a sentence for each finding whose result is no longer the same."""
+    results = {row.title: row.verdict for row in before}
+    changes = [
+        f"{row.title} was “{results[row.title].label}” and is now “{row.verdict.label}”."
+        for row in after
+        if results.get(row.title, row.verdict) != row.verdict
+    ]
+    if (others := len(changes) - MOST_CHANGES_NAMED) > 0:
+        return [*changes[:MOST_CHANGES_NAMED], f"{others:,} more changed too."]
+    return changes
+
+
+@upgrades(KIND)
+@follows(KIND)  # a plan that was decided before the upgrade can come back, as on a remand
+def check_with_the_current_engine(step: Step, application: Application) -> None:
+    """Check the version under review again if an earlier engine checked it, with the settings that it was
+    first checked against, and tell the office of any result that changes."""
+    if not in_review(application) or (version := application.plan) is None:
+        return
+    last = version.checks.values_list("recomputation__engine", "recomputation__digest").last()
+    if last is None or last[0] == ENGINE_VERSION:
+        return
+    plan, before = validate_plan(version.data), reviewed_findings(application)
+    run = recomputation_of(plan, keep=True, year=settings_behind(plan, *last))
+    check_unasked(version, run)
+    if run.hydrology is None:
+        changes = ["It is a large plan, so its results will follow in a few minutes, and may differ."]
+    else:
+        changes = _changes(before, reviewed_findings(application))
+    opening = f"The portal's checks have changed, so plan version {version.number} was checked again."
+    text = "\n".join([opening, *(changes or ["No result changed."])])
+    Step(step.case, "recomputed", CITES).record(text)
+    if changes:
+        notify_staff(step.case, [Role.ENGINEER, Role.INSPECTOR], "The plan's findings have changed", text)
