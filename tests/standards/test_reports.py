@@ -24,6 +24,7 @@ def imported(content):
 
 def test_the_sample_report_gives_the_sample_plan_s_figures():
     (data, skipped), sample = imported(REPORT), sample_plan().as_data()
+    del sample["ponds"][0]["permanent_pool_cf"]  # the report's stages begin above it
     for pond in (*data["ponds"], *sample["ponds"]):
         for outlet in pond["outlets"]:
             outlet.pop("coefficient", None)  # the report prints none for a weir, but a breadth
