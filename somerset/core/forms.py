@@ -124,6 +124,7 @@ class AmountField(forms.DecimalField):
         "in": r'in\.?|inch(es)?|"',
         "cfs": r"c\.?f\.?s\.?",
         "lb": r"lbs?\.?(/yr)?|pounds?",
+        "ft": r"ft\.?|feet|foot|'",
         "cu ft": r"c\.?f\.?|cu\.? ?ft\.?|cubic (feet|foot)",
         "sq ft": r"s\.?f\.?|sq\.? ?ft\.?|square (feet|foot)",
     }
