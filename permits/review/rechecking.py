@@ -3,7 +3,8 @@
 from permits.applications.models import KIND, Application
 from permits.hydrology.runs import recomputation_of, settings_behind
 from permits.plans.versions import check_unasked
-from permits.review.acts import CITES, in_review
+from permits.plans.working_data import is_under_review
+from permits.review.acts import CITES
 from permits.review.findings import Reviewed, reviewed_findings
 from somerset.core.accounts.models import Role
 from somerset.core.cases.following import follows
@@ -34,7 +35,7 @@ def _changes(before: list[Reviewed], after: list[Reviewed]) -> list[str]:
 def check_with_the_current_engine(step: Step, application: Application) -> None:
     """Check the version under review again if an earlier engine checked it, with the settings that it was
     first checked against, and tell the office of any result that changes."""
-    if not in_review(application) or (version := application.plan) is None:
+    if not is_under_review(application) or (version := application.plan) is None:
         return
     last = version.checks.values_list("recomputation__engine", "recomputation__digest").last()
     if last is None or last[0] == ENGINE_VERSION:
