@@ -67,7 +67,9 @@ def test_they_carry_over_to_a_renewal_and_to_its_renewal(varied, renew, client, 
     story = varied
     for _ in range(2):
         story = renew(story)
-        assert not any(finding.status == "fail" for finding in preview(story.application))
+        assert not any(
+            finding.status == "fail" for finding in preview(story.application, story.application.working_data)
+        )
         story.file().pay()
         assert (solids(story).status, solids(story).required) == ("pass", "at least 73%, by variance")
         review = as_("engineer").get(f"/cases/{story.application.case_id}/review/")
