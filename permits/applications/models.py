@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 KIND = "application"
 # The kind of case whose site has practices and no permit. It keeps the same rows of upkeep.
 LISTING = "listing"
+ADOPTED = ("accepted", "approved")  # the rulings that make a modification part of the approved plan
 
 
 class State(models.TextChoices):
@@ -122,9 +123,15 @@ class Application(models.Model):
         return self.versions.last()
 
     @property
+    def plan_to_build_on(self) -> PlanVersion | None:
+        """Return the latest version or, if that is a modification that was refused, the approved one."""
+        last = last_of(self.modified_plans) if self.permit else None
+        return self.approved_plan if last and last.modification.outcome == "refused" else self.plan
+
+    @property
     def changed_parts(self) -> set[str]:
-        """Where the working copy differs from the latest version: the documents' items, and "data"."""
-        if (plan := self.plan) is None:
+        """Where the working copy differs from the Village's: the documents' items, and "data"."""
+        if (plan := self.plan_to_build_on) is None:
             return set()
         files = self.plan_documents.values_list("item", "document", "engineer_name", "license_number")
         differing = set(files.filter(version=None)) ^ set(files.filter(version=plan))
@@ -200,8 +207,7 @@ class Application(models.Model):
     @property
     @remembered
     def approved_plan(self) -> PlanVersion | None:
-        allowed = ("accepted", "approved")
-        modified = last_of(each for each in self.modified_plans if each.modification.outcome in allowed)
+        modified = last_of(each for each in self.modified_plans if each.modification.outcome in ADOPTED)
         return modified or (self.decision.version if self.permit and self.decision else None)
 
 

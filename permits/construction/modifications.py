@@ -14,7 +14,7 @@ from permits.maintenance.inventory import take_inventory
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, listed_papers
 from permits.plans.sheet_choices import SheetsForm, save_sheet_choices
-from permits.plans.versions import A_VERSION
+from permits.plans.versions import A_VERSION, drop_from_working_copy, release_struck_version
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
@@ -56,7 +56,10 @@ RULINGS = {
         "Approve it, as a change that needed approval",
         "Your modification is approved, and is now part of the approved plan.",
     ),
-    Outcome.REFUSED: ("Do not approve it", "Your modification is not approved. Follow the approved plan."),
+    Outcome.REFUSED: (
+        "Do not approve it",
+        "Your modification is not approved. Follow the approved plan. Any new modification starts from that.",
+    ),
 }
 
 
@@ -111,7 +114,9 @@ def send_modification(step: Step, application: Application, *, note: str = "") -
     form=PaperForm,
     when=open_permit,
     place="",
-    undo=struck(f"{A_VERSION} versions__modification", corrected_by="correct_files"),
+    undo=struck(
+        f"{A_VERSION} versions__modification", first=release_struck_version, corrected_by="correct_files"
+    ),
 )
 def record_paper_modification(
     step: Step, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
@@ -151,7 +156,7 @@ class RulingForm(SheetsForm, VersionForm):
     cites=CITES,
     form=RulingForm,
     when=plan_to_rule_on,
-    undo=struck("versions__modification practices plan_documents"),
+    undo=struck("versions__modification practices plan_documents working_data"),
     writes=Writes.LETTER,
 )
 def rule_on_modification(
@@ -183,3 +188,5 @@ def rule_on_modification(
     write_notice(step, "modification", title, lead, facts={"Plan": plan}, sections=sections)
     if adopted:
         take_inventory(application, plan.data)
+    elif outcome == Outcome.REFUSED:
+        drop_from_working_copy(application, plan)

@@ -1,5 +1,6 @@
 """Starting a draft and filling it in."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -12,6 +13,7 @@ from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, Sta
 from permits.applications.models import KIND, Application, Contact
 from permits.plans.items import FileRole
 from permits.plans.models import PlanDocument
+from permits.plans.submittal import Submittal
 from permits.plans.versions import working_documents
 from somerset.core.accounts.models import Role, User, license_identifier
 from somerset.core.acts.interests import note_interest
@@ -181,6 +183,12 @@ def _copy_files(rows: Iterable[PlanDocument], copy: Application) -> None:
         pk, _, number = sheet_key.partition(" ")
         return f"{documents[int(pk)].pk} {number}" if pk and int(pk) in documents else ""
 
+    # In the copy they all come together, so their order alone would no longer say which replaces which.
+    (submittal := Submittal(rows)).reading()
+    replaces: dict[int, dict[str, str]] = defaultdict(dict)
+    for sheet in submittal.sheets:
+        if later := sheet.replaced_by:
+            replaces[later.on.document.pk][str(later.on.sheet.number)] = in_the_copy(sheet.on.key)
     for row in rows:
         duplicate(
             row,
@@ -188,7 +196,7 @@ def _copy_files(rows: Iterable[PlanDocument], copy: Application) -> None:
             version=None,
             came_with=None,
             document=documents[row.document_id],
-            replaces_sheets={number: in_the_copy(key) for number, key in row.replaces_sheets.items()},
+            replaces_sheets=replaces[row.document_id],
             sheet_choices={
                 number: choice | {"rival": in_the_copy(choice["rival"])}
                 for number, choice in row.sheet_choices.items()

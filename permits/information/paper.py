@@ -9,8 +9,7 @@ from permits.information.requests import CITES, Occasion, count_as_information, 
 from permits.plans.models import PlanVersion
 from permits.plans.paper_forms import PapersField, PapersForm
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among
-from permits.plans.versions import A_VERSION, freeze
-from permits.review.models import plan_to_rule_on
+from permits.plans.versions import A_VERSION, freeze, release_struck_version
 from somerset.core.accounts.models import COUNTER
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
@@ -39,18 +38,13 @@ def note_parts_arrived(step: Step, application: Application, papers: Sequence[Pa
         recount(step, application)
 
 
-def version_to_build_on(application: Application) -> PlanVersion:
-    """Return the version that the next papers change. A modification that was refused is no part of it."""
-    return plan_to_rule_on(application) or application.approved_plan or application.versions.latest("number")
-
-
 class PaperForm(PapersForm):
     received_on = PastDayField("Day it arrived")
     note = ProseField("What does it change?", rows=2, required=False)
     scan = PapersField()
 
     def builds_on(self) -> PlanVersion:
-        return version_to_build_on(self.subject)
+        return self.subject.plan_to_build_on
 
 
 def freeze_paper(
@@ -68,7 +62,8 @@ def freeze_paper(
         raise Refused(
             f"It cannot have arrived before {day(earliest)}, the day of what it follows.", "received_on"
         )
-    last = version_to_build_on(application)
+    last = application.plan_to_build_on
+    assert last is not None
     version = freeze(
         step,
         application,
@@ -89,7 +84,11 @@ def freeze_paper(
     cites=CITES,
     form=PaperForm,
     place="more",
-    undo=struck(f"{A_VERSION} submittals requests", corrected_by="correct_date correct_files"),
+    undo=struck(
+        f"{A_VERSION} submittals requests",
+        first=release_struck_version,
+        corrected_by="correct_date correct_files",
+    ),
 )
 def record_paper_answer(
     step: Step, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
@@ -110,7 +109,7 @@ def record_paper_answer(
     cites=CITES,
     form=PaperForm,
     place="more",
-    undo=struck(f"{A_VERSION} {ARRIVALS}", corrected_by="correct_files"),
+    undo=struck(f"{A_VERSION} {ARRIVALS}", first=release_struck_version, corrected_by="correct_files"),
 )
 def record_paper_revision(
     step: Step, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""

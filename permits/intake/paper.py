@@ -207,6 +207,12 @@ def record_arrival(
     arrived."""
     if part not in awaited_parts(application):
         raise Refused("That part has already arrived.", "part")
+    if "plan" in parts_among(papers) - awaited_parts(application).keys():
+        raise Refused(
+            "The plan arrived earlier, so a new report or drawings are a revision of it. Record all these "
+            "files as a revision that came on paper. The agreement then counts as having arrived with them.",
+            "scan",
+        )
     setattr(application, f"{part}_received_on", received_on)
     application.save()
     add_papers(step, application, application.versions.earliest("number"), papers)

@@ -104,7 +104,8 @@ def remove_document(step: Step, application: Application, *, row: PlanDocument) 
 def discard_changes(step: Step, application: Application) -> None:
     """Your plan data and documents go back to the version that the Village has. This cannot be undone.
     Answers to comments are kept."""
-    plan = application.versions.latest("number")
+    plan = application.plan_to_build_on
+    assert plan is not None
     sent, working = plan.documents.in_order_of_arrival(), working_documents(application)
     unchanged = {row.as_sent for row in sent} & {row.as_sent for row in working}
     _take_out(application, working.filter(pk__in=[row.pk for row in working if row.as_sent not in unchanged]))

@@ -93,14 +93,15 @@ class HeadlineForm(PartialImportForm):
         self.initial[name] = None if stored is None else f"{Decimal(str(stored)):f}"
         if (found := self.proposed.get(proposal)) and self.document:
             self.read_from[name] = found
-            self.initial[name] = found.value
             url = reverse("sheet", args=[self.document.pk, found.page])
-            field.help_text = format_html(
-                'Proposed from <a href="{}" data-page="{}">page {}</a>. Check it.',
-                url,
-                found.page,
-                found.page,
-            )
+            page = format_html('<a href="{}" data-page="{}">page {}</a>', url, found.page, found.page)
+            if stored is None:
+                self.initial[name], field.help_text = (
+                    found.value,
+                    format_html("Proposed from {}. Check it.", page),
+                )
+            else:  # which someone may have corrected by hand
+                field.help_text = format_html("The portal reads {} on {}.", found.value, page)
         return self[name]
 
     def _peaks(self) -> Iterator[Group]:
@@ -135,7 +136,7 @@ class HeadlineForm(PartialImportForm):
         )
         self.paths["model"] = ("water_quality", "model")
         program = self.proposed["load_lb"].program.lower() if "load_lb" in self.proposed else None
-        self.initial["model"] = program or _at(self.plan_data, self.paths["model"])
+        self.initial["model"] = _at(self.plan_data, self.paths["model"]) or program
         for number in range(min(len(self.areas), MOST_POINTS) or 1):
             fields = []
             for name, label in SOLIDS.items():

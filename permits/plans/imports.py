@@ -11,7 +11,7 @@ from permits.plans.models import EnteredData, PlanVersion
 from permits.plans.network_forms import PastedPipesForm, SwmmForm
 from permits.plans.papers import unchecked_reports
 from permits.plans.report_forms import ReportForm
-from permits.plans.versions import A_VERSION, freeze
+from permits.plans.versions import A_VERSION, freeze, release_struck_version
 from permits.plans.working_data import (
     EDITORS,
     REVIEWERS,
@@ -119,7 +119,7 @@ def paste_pipes(step: Step, application: Application, *, plan: Plan) -> None:
     when=is_under_review,
     place="",
     then=_page("review"),
-    undo=struck(f"{A_VERSION} versions__modification working_data"),
+    undo=struck(f"{A_VERSION} versions__modification working_data", first=release_struck_version),
 )
 def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None:
     """These figures become a new plan version, with the same files, and the review goes by its findings. The

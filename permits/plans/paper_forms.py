@@ -12,7 +12,14 @@ from django import forms
 from permits.plans.items import ROLES_OF, FileRole
 from permits.plans.models import PlanDocument, PlanVersion
 from permits.plans.papers import ROLES_IN_WORDS, Paper
-from permits.plans.proposals import Proposal, names_matched, propose_replaced, propose_roles, sheets_to_match
+from permits.plans.proposals import (
+    Proposal,
+    names_in_both,
+    names_matched,
+    propose_replaced,
+    propose_roles,
+    sheets_to_match,
+)
 from permits.plans.submittal import PlanSheet, Submittal
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.models import Document
@@ -78,6 +85,7 @@ class FileQuestions:
     replaces: forms.BoundField | None
     sheets: list[SheetQuestion]
     notes: list[str]
+    order: forms.BoundField | None = None  # where another of these files has a sheet of the same name
 
 
 class PapersForm(ActForm):
@@ -113,6 +121,7 @@ class PapersForm(ActForm):
         super().prepare()
         self.fields["scan"] = self.fields.pop("scan")  # last, beside the questions about its files
         self.files_asked: list[FileQuestions] = []
+        self.drawings: list[Document] = []
         self.proposals: dict[str, Proposal] = {}
         field: Any = self.fields["scan"]
         documents = field.batch(self["scan"].data).documents if self.is_bound else []
@@ -158,9 +167,20 @@ class PapersForm(ActForm):
                 propose_replaced(document, role, self.earlier),
             )
         if FileRole.DRAWINGS in ROLES_OF[role]:
+            asked.order = self._ask_which_is_later(document)
+            self.drawings.append(document)
             for number, alike in sheets_to_match(document, self.earlier).items():
                 asked.sheets.append(self._ask_about_sheet(document, number, alike))
         return asked
+
+    def _ask_which_is_later(self, document: Document) -> forms.BoundField | None:
+        """Ask which is the later, where two files that came together have a sheet of one name."""
+        for other in self.drawings:
+            if names := names_in_both(other, document):
+                choices = [(NOTHING, "This file"), (str(other.pk), str(other))]
+                label = f"{other} also has {', '.join(names)}. Which has the later issue?"
+                return self._ask(f"file-{document.pk}-later", label, choices, Proposal("", is_sure=False))
+        return None
 
     def _ask_about_sheet(self, document: Document, number: int, alike: PlanSheet | None) -> SheetQuestion:
         choices = [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in self.earlier.current]
@@ -197,7 +217,12 @@ class PapersForm(ActForm):
 
     def _papers(self, answers: dict[str, str]) -> Iterator[Paper]:
         earlier = {str(file.document.pk): file.document for file in self.earlier.files}
+        ordered: list[FileQuestions] = []
         for asked in self.files_asked:
+            later = answers[asked.order.name] if asked.order else NOTHING
+            places = [place for place, other in enumerate(ordered) if str(other.document.pk) == later]
+            ordered.insert(places[0] if places else len(ordered), asked)
+        for asked in ordered:
             if (role := answers[asked.role.name]) != DISCARD:
                 replaces = earlier.get(answers[asked.replaces.name]) if asked.replaces else None
                 sheets = {str(sheet.number): answers[sheet.field.name] for sheet in asked.sheets}

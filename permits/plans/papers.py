@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
-
-from permits.applications.models import Application
+from permits.applications.models import ADOPTED, Application
 from permits.plans.items import ITEMS, ROLES_OF, WHOLE_PLAN, FileRole
-from permits.plans.models import PlanDocument, PlanVersion
+from permits.plans.models import PlanVersion
 from permits.plans.versions import read_files_ahead
 from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
@@ -37,14 +35,18 @@ def parts_among(papers: Sequence[Paper]) -> set[str]:
     return {role.part for paper in papers for role in ROLES_OF[paper.role]} - {""}
 
 
-def rows_from(version: PlanVersion) -> QuerySet[PlanDocument]:
-    """Return the rows of this version and of all that is built on it, the working copy included."""
-    return version.application.plan_documents.filter(Q(version=None) | Q(version__number__gte=version.number))
-
-
 def holders_from(version: PlanVersion) -> list[PlanVersion | None]:
-    """Return this version, each later one, and None for the working copy."""
-    return [*version.application.versions.filter(number__gte=version.number).defer("data"), None]
+    """Return this version and all that is built on it, with None for the working copy. Nothing is built on a
+    modification once it is refused."""
+    later = version.application.versions.filter(number__gte=version.number).defer("data")
+    holders: list[PlanVersion | None] = []
+    awaits_ruling = version.occasion == PlanVersion.Occasion.MODIFICATION
+    for holder, outcome in zip(later, later.values_list("modification__outcome", flat=True), strict=True):
+        holders.append(holder)
+        if awaits_ruling and outcome == "refused":
+            return holders
+        awaits_ruling = awaits_ruling and outcome not in ADOPTED
+    return [*holders, None]
 
 
 def add_papers(step: Step, application: Application, version: PlanVersion, papers: Sequence[Paper]) -> None:

@@ -110,6 +110,14 @@ def names_matched(document: Document, earlier: Submittal) -> list[str]:
     return [sheet.called for sheet in SheetSet(document).sheets() if key_of(sheet.called) in names]
 
 
+def names_in_both(one: Document, other: Document) -> list[str]:
+    """Return the sheet names that two files share. Of a large set, only those that have been read count."""
+    for document in (one, other):
+        SheetSet(document).reading()
+    names = {key_of(sheet.called) for sheet in SheetSet(one).sheets()} - {""}
+    return [sheet.called for sheet in SheetSet(other).sheets() if key_of(sheet.called) in names]
+
+
 def sheets_to_match(document: Document, earlier: Submittal) -> dict[int, PlanSheet | None]:
     """Return, by number, each of its sheets that no name can place, with the earlier one that it looks like.
     A scan has no names."""

@@ -7,7 +7,7 @@ from django import forms
 
 from permits.plans.items import FileRole
 from permits.plans.models import PlanVersion
-from permits.plans.papers import rows_from
+from permits.plans.papers import holders_from
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.sheets import SheetSet, why_unreadable
@@ -20,16 +20,36 @@ class SheetsForm(ActForm):
 
     leave_out = ticks("Sheets to leave out of the approved set", required=False)
     put_in = ticks("Replaced or left-out sheets to stamp all the same", required=False)
+    sheets_shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def version_to_stamp(self) -> PlanVersion:
         return self.subject.plan
 
     def prepare(self) -> None:
         super().prepare()
-        self.submittal = submittal_of(self.version_to_stamp())
+        self.stamped_version = self.version_to_stamp()
+        self.submittal = submittal_of(self.stamped_version)
+        self.initial["sheets_shown"] = self.submittal.digest
         self.sheets_job = self.submittal.reading()  # which never holds up a decision
         for name, sheets in (("leave_out", self.submittal.current), ("put_in", self.submittal.set_aside)):
             set_choices(self, name, [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in sheets])
+
+    def clean(self) -> dict[str, Any]:
+        self.cleaned_data.pop("sheets_shown", None)
+        return super().clean()
+
+    def guard(self, subject: Any) -> None:
+        super().guard(subject)
+        now = submittal_of(self.stamped_version).digest
+        is_same_version = self.data.get("version", "") in ("", str(self.stamped_version.number))
+        if is_same_version and self.data.get("sheets_shown", "") not in (
+            "",
+            now,
+        ):  # a new one is refused anyway
+            self.revise(sheets_shown=now)
+            raise Refused(
+                "The plan's drawings changed while you were working. Look at the sheets again below."
+            )
 
     def current_sheets(self) -> list[tuple[PlanSheet, Any]]:
         return list(zip(self.submittal.current, self["leave_out"], strict=True))
@@ -60,12 +80,14 @@ def _cautions(submittal: Submittal) -> Iterator[str]:
 def save_sheet_choices(version: PlanVersion, leave_out: Collection[str], put_in: Collection[str]) -> str:
     """Keep the choices, for this version and those built on it. Return them as lines for an event."""
     submittal, lines = submittal_of(version), []
+    holders = {holder and holder.pk for holder in holders_from(version)} if leave_out or put_in else set()
     for keys, stamp in ((leave_out, False), (put_in, True)):
         for key in keys:
             if (sheet := submittal.sheet(key)) is None:
                 raise Refused("The plan's files changed while you were working. Look at the sheets again.")
             choice = {str(sheet.on.sheet.number): {"stamp": stamp, "rival": sheet.rival}}
-            for row in rows_from(version).filter(document=sheet.on.document):
+            rows = version.application.plan_documents.filter(document=sheet.on.document)
+            for row in (row for row in rows if row.version_id in holders):
                 row.sheet_choices |= choice
                 row.save(update_fields=["sheet_choices"])
             lines.append(

@@ -2,22 +2,25 @@
 The viewer, the marks, the comparison and the stamp all read the drawings from here."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
 from drawings.names import key_of
-from permits.applications.models import Application
+from drawings.sheets import Sheet
+from permits.applications.models import ADOPTED, Application
 from permits.plans.items import ITEMS, FileRole
 from permits.plans.models import PlanDocument, PlanVersion
 from somerset.core.cases.forms import digest_of
 from somerset.core.cases.models import Document
 from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
 from somerset.core.jobs.models import Job
+from somerset.core.notices.models import Seal
 
-MOST_OF_ONE_NAME = 2  # in one file. More is a job number that was taken for the sheet's name
+MOST_OF_ONE_NAME = 2  # among sheets that came together. More is a job number that was taken for a name
+SEALED = "It is sealed."
 
 
 @dataclass
@@ -63,6 +66,11 @@ class PlanSheet:
     def __str__(self) -> str:
         sheet = self.on.sheet
         return f"{self.name} (sheet {sheet.number})" if self.name and not sheet.called else str(sheet)
+
+    @property
+    def said_to_replace(self) -> str:
+        """Return the key of the earlier sheet that it was said to replace, whatever their names."""
+        return self.file.row.replaces_sheets.get(str(self.on.sheet.number), "")
 
     @property
     def latest(self) -> "PlanSheet":
@@ -122,28 +130,37 @@ class Submittal:
             [(file.document.pk, file.row.replaces_sheets, file.row.sheet_choices) for file in self._drawn]
         )
 
+    @cached_property
+    def _unsealed(self) -> dict[Document, Document]:
+        """Return what each file of drawings held before any seal. A stand-in has no sheet names, and without
+        them the issues that it replaced would come back."""
+        seals = Seal.objects.standing().filter(document__in=self.drawings) if self.drawings else ()
+        originals = {seal.document_id: seal.original for seal in seals}
+        return {document: originals.get(document.pk) or document for document in self.drawings}
+
+    @property
+    def to_read(self) -> list[Document]:
+        """Return the files whose sheets must be read before `sheets` is whole."""
+        return list(dict.fromkeys([*self.drawings, *self._unsealed.values()]))
+
     def reading(self) -> Job | None:
         """Have the sheets' names read. Return the job to wait for, if that takes long."""
-        jobs = [SheetSet(document).reading() for document in self.drawings]
+        jobs = [SheetSet(document).reading() for document in self.to_read]
         return next(filter(None, jobs), None)
 
     @cached_property
     def sheets(self) -> list[PlanSheet]:
-        """Return every sheet of the drawings, each new issue right after the one that it replaces. It is
-        whole only once `reading` has nothing left to do."""
+        """Return every sheet of the drawings, each new issue right after the one that it replaces."""
+        sheets = [sheet for file in self._drawn for sheet in _sheets_of(file, self._unsealed[file.document])]
+        _drop_job_numbers(sheets)
         places: list[list[PlanSheet]] = []
-        for file in self._drawn:
-            for sheet in _sheets_of(file):
-                is_placeable = sheet.name or file.row.replaces_sheets
-                earlier = [place for place in places if _replaces(sheet, place)] if is_placeable else []
-                for place in earlier:
-                    place[-1].replaced_by = sheet
-                    sheet.name = sheet.name or place[-1].name
-                if earlier:
-                    earlier[0].append(sheet)
-                else:
-                    places.append([sheet])
-        return [sheet for place in places for sheet in place]
+        for sheet in sheets:
+            if (issues := _place_of(sheet, places)) is None:
+                places.append([sheet])
+            else:
+                issues[-1].replaced_by, sheet.name = sheet, sheet.name or issues[-1].name
+                issues.append(sheet)
+        return [sheet for issues in places for sheet in issues]
 
     @property
     def current(self) -> list[PlanSheet]:
@@ -170,29 +187,43 @@ class Submittal:
         return self._by_key.get(key)
 
 
-def _sheets_of(file: PlanFile) -> list[PlanSheet]:
-    pages = sheets_in([file.document])
-    uses = Counter(key_of(page.sheet.called) for page in pages)
-    has_large = any(page.sheet.is_large for page in pages)
-    return [
-        PlanSheet(
-            file,
-            page,
-            name=page.sheet.called if uses[key_of(page.sheet.called)] <= MOST_OF_ONE_NAME else "",
-            is_text=has_large and not (page.sheet.is_large or page.sheet.called or page.sheet.problem),
-        )
-        for page in pages
-    ]
+def _sheets_of(file: PlanFile, unsealed: Document) -> Iterator[PlanSheet]:
+    filed, shown = SheetSet(unsealed).sheets(), SheetSet(file.document).sheets()
+    if len(shown) != len(filed):
+        shown = [Sheet(sheet.number, problem=SEALED) for sheet in filed]
+    has_large = any(sheet.is_large for sheet in filed)
+    for sheet, stand_in in zip(filed, shown, strict=True):
+        is_text = has_large and not (sheet.is_large or sheet.called or sheet.problem)
+        yield PlanSheet(file, OfDocument(file.document, stand_in), sheet.called, is_text)
 
 
-def _replaces(new: PlanSheet, issues: list[PlanSheet]) -> bool:
-    """Say whether it is the next of these issues of one sheet."""
-    old = issues[-1]
-    if old.replaced_by or new.on.sheet.problem:
-        return False
-    if new.file.row.replaces_sheets.get(str(new.on.sheet.number)) in (issue.on.key for issue in issues):
-        return True
-    if not new.name or key_of(new.name) != key_of(old.name):
+def _drop_job_numbers(sheets: list[PlanSheet]) -> None:
+    def use_of(sheet: PlanSheet) -> tuple[int | None, str]:
+        return sheet.file.row.came_with_id, key_of(sheet.name)
+
+    uses = Counter(use_of(sheet) for sheet in sheets if not sheet.said_to_replace)
+    for sheet in [sheet for sheet in sheets if uses[use_of(sheet)] > MOST_OF_ONE_NAME]:
+        sheet.name = ""
+
+
+def _place_of(new: PlanSheet, places: list[list[PlanSheet]]) -> list[PlanSheet] | None:
+    """Return the issues of the one sheet that it replaces. Where that could be either of two, it replaces
+    neither, and whoever approves the plan is asked."""
+    if new.on.sheet.problem not in ("", SEALED):
+        return None
+    for issues in places if new.said_to_replace else ():
+        if any(issue.on.key == new.said_to_replace for issue in issues):
+            return issues
+    found = [issues for issues in places if _has_its_name(new, issues[-1])] if new.name else []
+    if len(found) > 1:
+        found = [issues for issues in found if new.file.items & issues[-1].file.items] or found
+    if len(found) > 1:
+        found = [issues for issues in found if new.on.sheet.title == issues[-1].on.sheet.title]
+    return found[0] if len(found) == 1 else None
+
+
+def _has_its_name(new: PlanSheet, old: PlanSheet) -> bool:
+    if key_of(new.name) != key_of(old.name):
         return False
     if new.file is old.file:
         return new.on.sheet.title == old.on.sheet.title
@@ -211,4 +242,4 @@ def versions_before(version: PlanVersion) -> QuerySet[PlanVersion]:
     """Return the earlier versions, without any modification that was not adopted."""
     earlier = version.application.versions.filter(number__lt=version.number)
     is_modification = Q(occasion=PlanVersion.Occasion.MODIFICATION) | Q(modification__isnull=False)
-    return earlier.filter(~is_modification | Q(modification__outcome__in=("accepted", "approved")))
+    return earlier.filter(~is_modification | Q(modification__outcome__in=ADOPTED))

@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from permits.applications.models import Application
@@ -98,6 +98,32 @@ def freeze_working_copy(
     )
     application.plan_documents.filter(version=None, came_with=None).update(came_with=version)
     return version
+
+
+def drop_from_working_copy(application: Application, refused: PlanVersion) -> None:
+    """Take a refused modification out of the applicant's working copy, or the next one would carry it in.
+    What they have changed since stays."""
+    approved = application.approved_plan
+    assert approved is not None
+    was, now = (
+        {row.as_sent: row for row in plan.documents.in_order_of_arrival()} for plan in (approved, refused)
+    )
+    working = {row.as_sent: row for row in working_documents(application)}
+    dropped = [row.pk for key, row in working.items() if key in now and key not in was]
+    application.plan_documents.filter(pk__in=dropped).delete()
+    copy_documents((row for key, row in was.items() if key not in now and key not in working), None)
+    if application.working_data == refused.data:
+        application.working_data = approved.data
+        application.save(update_fields=["working_data"])
+
+
+def release_struck_version(step: Step, application: Application) -> None:
+    """Take out the rows that hold the version which is being struck, whoever has changed them since. Only a
+    later version that has its files still keeps it."""
+    assert step.struck is not None
+    changes = (journal.Change(*change) for change in step.struck.changes)
+    made = [change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before]
+    application.plan_documents.filter(Q(version__in=made) | Q(version=None, came_with__in=made)).delete()
 
 
 def read_files_ahead(version: PlanVersion) -> None:

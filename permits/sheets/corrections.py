@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 
 from permits.applications.models import KIND, Application, State
-from permits.information.paper import version_to_build_on
 from permits.plans.items import ROLES_OF, FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.paper_forms import PapersForm
@@ -99,17 +98,14 @@ def _files_up_to(version: PlanVersion) -> list[PlanFile]:
     return Submittal(rows.in_order_of_arrival()).files
 
 
-def _version_to_correct(application: Application) -> PlanVersion:
-    approval = approval_of(application)
-    return approval.version if approval and not application.permit else version_to_build_on(application)
-
-
 class CorrectFilesForm(PapersForm):
     button = "Save the correction"
     reason = ProseField("Why is it corrected?", rows=2)
 
     def builds_on(self) -> PlanVersion:
-        return _version_to_correct(self.subject)
+        """Return the version that `item` names, which is the latest or the one that was approved."""
+        latest, in_force = self.subject.plan_to_build_on, plan_in_force(self.subject)
+        return in_force if self.item == str(in_force.number) or not self.subject.permit else latest
 
     def prepare(self) -> None:
         version = self.builds_on()
@@ -136,7 +132,7 @@ class CorrectFilesForm(PapersForm):
             for name, role in answers.items()
             if role and role != self.fields[name].initial
         }
-        return super().clean() | {"relabeled": relabeled}
+        return super().clean() | {"relabeled": relabeled, "version": self.builds_on()}
 
 
 @act(
@@ -151,13 +147,14 @@ def correct_files(
     step: Step,
     application: Application,
     *,
+    version: PlanVersion,
     reason: str,
     relabeled: Mapping[int, str] | None = None,
     papers: Sequence[Paper] = (),
 ) -> None:
     """Use this when a file was given the wrong role, or was never scanned. It makes no new version and moves
     no deadline. If it changes an approved plan's drawings, a new set is stamped."""
-    version, lines = _version_to_correct(application), []
+    lines = []
     before, files = submittal_of(version).digest, {file.document.pk: file for file in _files_up_to(version)}
     for pk, role in (relabeled or {}).items():
         _relabel(version, files[pk], role)

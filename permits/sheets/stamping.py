@@ -42,11 +42,12 @@ def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
 
 def _question_twin_sheets(step: Step, submittal: Submittal) -> None:
     """Ask before two sheets of one name are stamped, where neither is known to be the later."""
-    names = Counter(key_of(sheet.name) for sheet in submittal.current if sheet.name)
-    if twin := next((sheet for sheet in submittal.current if names[key_of(sheet.name)] > 1), None):
+    named = [name for sheet in submittal.current if (name := sheet.name or sheet.on.sheet.called)]
+    uses = Counter(map(key_of, named))
+    if twin := next((name for name in named if uses[key_of(name)] > 1), None):
         step.effects.append(
-            f"Two sheets are named {twin.name}, and both will be stamped as approved. If one is out of date, "
-            "leave it out."
+            f"More than one sheet is named {twin}, and each will be stamped as approved. If one is out of "
+            "date, leave it out."
         )
 
 
@@ -126,8 +127,8 @@ def stamp_set(progress: Progress, *, code: str) -> None:
     if approved.document or approval is None or approved != current_set(approved.application):
         return
     submittal = submittal_of(approval.version)
-    for done, document in enumerate(submittal.drawings):
-        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.drawings)), urgent=False)
+    for done, document in enumerate(submittal.to_read):
+        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.to_read)), urgent=False)
     sheets = [sheet for sheet in submittal.current if not sheet.on.sheet.problem]
     left_out = list(_not_stamped(submittal))
     if not sheets:

@@ -123,8 +123,7 @@ class Run:
     def modify(self):
         story, before = self.story, self.sheets
         self.send(send_modification, record_paper_modification)
-        # An applicant's working copy keeps what was refused, for them to change.
-        outcome = self.chance.choice(["accepted"] if self.is_online else ["accepted", "refused"])
+        outcome = self.chance.choice(["accepted", "refused"])
         answers = {"version": story.version, "outcome": outcome, "reasons": "So.", "confirmed": True}
         rule_on_modification(story.application, story.inspector, **answers)
         if outcome == "refused":

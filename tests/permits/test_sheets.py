@@ -320,7 +320,7 @@ def test_two_sheets_of_one_name_that_came_together_as_different_parts_are_questi
         seal = {"engineer_name": "Pat", "license_number": "E-99999"}
         SheetSet(document := sample_drawings(version)).read_all()
         add_document(ready.application, ready.applicant, document=document, items=[item], **seal)
-    with pytest.raises(NeedsConfirmation, match="Two sheets are named C-001"):
+    with pytest.raises(NeedsConfirmation, match="More than one sheet is named C-001"):
         approve(ready.file().pay().application, ready.inspector, version=1)
 
 

@@ -137,6 +137,8 @@ def _take_out(step: Step, entry: Entry, first: Event, undo: Undo) -> None:
     changes, state = [Change(*each) for each in entry.changes], subject_of(step.case).state
     # A letter that was issued is never taken out.
     facts = [each for each in changes if each.before is not None or each.model != Letter._meta.label]
+    if undo.first:
+        undo.first(step, subject_of(step.case))
     try:
         entry.changes = put_back(facts)
     except RestsOnIt as conflict:

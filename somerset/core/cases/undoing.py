@@ -16,6 +16,7 @@ class Undo:
     writes: str | None = None
     also: Callable[[Any, Mapping[str, Any]], Iterable[QuerySet[Any]]] | None = None  # that no lookup reaches
     needed_by: str = ""  # later acts that rest on it, and so must be struck first
+    first: Callable[[Step, Any], object] | None = None  # run before its rows are put back
     then: Callable[[Step, Any], object] | None = None  # run once it is struck
     final_once_sent: str = ""  # why it stands when its letter has gone out
     corrected_by: str = ""  # acts. In "name/{}", the item is the first row that it wrote

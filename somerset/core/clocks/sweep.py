@@ -65,6 +65,7 @@ def _write_what_waited(step: Step) -> None:
 def catch_up(step: Step) -> None:
     """After anything has changed a locked case: its duties, then its clocks, then the words that say where it
     stands. What a clock brings about is added to the step's effects."""
+    upgrade(step.case)  # first, or what an earlier release stored would be taken at its word
     reconcile(step)
     step.effects += settle(step.case)
     _write_what_waited(step)

@@ -22,7 +22,7 @@ from standards.plan import Plan
 from standards.validation import validate_plan
 
 F = TypeVar("F", bound=forms.Form)
-PAGE_ONLY = ("once", "seen", "back_to")
+PAGE_ONLY = ("once", "seen", "back_to", "sheets_shown")
 KEY = OpenApiParameter(
     "Idempotency-Key",
     location="header",

@@ -66,7 +66,9 @@ def field_schema(field: Any) -> dict[str, Any]:
 def request_of(fields: dict[str, forms.Field]) -> dict[str, Any]:
     """A case can add fields or drop them, so none is required here. GET tells what this case asks."""
     properties = {
-        name: field_schema(field) for name, field in fields.items() if name not in ("once", "back_to")
+        name: field_schema(field)
+        for name, field in fields.items()
+        if name not in ("once", "back_to", "sheets_shown")
     }
     properties["confirmed"] = {
         "type": "boolean",

@@ -1,0 +1,131 @@
+"""Which sheets are current, where names mislead or the plan's files change under them."""
+
+import pytest
+
+from permits.construction.extensions import renew_permit
+from permits.construction.modifications import (
+    record_paper_modification,
+    rule_on_modification,
+    send_modification,
+)
+from permits.information.paper import record_paper_answer
+from permits.information.requests import send_revision
+from permits.intake.paper import record_arrival
+from permits.plans.acts import add_document
+from permits.plans.papers import Paper
+from permits.plans.submittal import submittal_of, working_submittal
+from permits.sheets.corrections import correct_files
+from somerset.core.acts.sealing import seal_file
+from somerset.core.clocks.sweep import sweep
+from somerset.core.localtime import today
+from somerset.core.pages import Refused
+from tests.permits.test_submittals import FORM, SEAL, SET, add_online, ask, enter, grant, revise
+from tests.plan_files import current, drawings, paper, send_papers, upload
+from tests.support import act_url, answers_on, fresh, strike, text_of
+
+
+@pytest.fixture
+def filed(_replayed):
+    return _replayed("issue A", lambda draft: add_online(draft, "A", *SET).file().pay())
+
+
+def add_as(story, item, issue, *names):
+    add_document(
+        story.application, story.applicant, document=paper(issue, *names).document, items=[item], **SEAL
+    )
+    return story
+
+
+def test_a_new_map_replaces_only_the_one_of_its_own_part(ready):
+    add_as(add_as(ready, "pre_maps", "A", "C-301"), "post_maps", "B", "C-301").file()
+    send_revision(add_as(ready, "post_maps", "C", "C-301").application, ready.applicant)
+    assert current(ready.application.plan) == ["C-301 issue a", "C-301 issue c"]
+
+
+def test_a_job_number_on_every_sheet_is_no_name(filed):
+    revise(filed, *(paper(issue, "SE-24") for issue in "BCD"))
+    assert current(filed.application.plan)[3:] == [" issue b", " issue c", " issue d"]
+
+
+def test_of_two_issues_that_come_together_staff_say_which_is_later(filed, as_):
+    files = [upload(f"Issue {issue}.pdf", drawings(issue, "C-301")) for issue in "CB"]
+
+    def the_first(asked):
+        first, second = asked.context["form"].files_asked
+        return {second.order.name: first.document.pk}
+
+    asked, _ = send_papers(
+        as_("clerk"), act_url(filed, "record_paper_revision"), *files, confirming=the_first
+    )
+    assert "Issue C.pdf also has C-301. Which has the later issue?" in text_of(asked)
+    assert current(filed.application.plan)[1] == "C-301 issue c"
+
+
+def test_a_renewal_does_not_bring_back_replaced_sheets(ready, at):
+    story = add_as(ready, "post_maps", "A", "C-301").file().pay()
+    application = grant(revise(revise(story, paper("B", "C-301")), paper("C", "C-301")))
+    at("2027-09-15")
+    sweep()
+    sheets = working_submittal(renew_permit(application, story.applicant)).current
+    assert [(sheet.name, sheet.on.document.name) for sheet in sheets] == [("C-301", "Issue C.pdf")]
+
+
+def test_sealing_a_drawing_does_not_bring_back_the_one_that_it_replaced(filed):
+    revise(filed, new := paper("B", "C-301", "C-302"))
+    seal_file(filed.application, filed.clerk, document=new.document, reason="Private.", confirmed=True)
+    assert current(filed.application.plan) == [
+        "C-101 issue a",
+        "C-301 sealed",
+        "C-501 issue a",
+        "C-302 sealed",
+    ]
+
+
+def test_a_refused_modification_leaves_the_working_copy(filed):
+    application, old = grant(filed), submittal_of(filed.application.plan).drawings[0]
+    papers = [paper("B", "C-301", replaces=old)]
+    record_paper_modification(application, filed.clerk, received_on=today(), papers=papers)
+    rule_on_modification(application, filed.inspector, version=2, outcome="refused", reasons="No.")
+    assert not fresh(filed).has_changes_to_send
+    send_modification(add_online(filed, "C", "C-501").application, filed.applicant)
+    assert current(application.plan) == ["C-101 issue a", "C-301 issue a", "C-501 issue c"]
+
+
+def test_new_drawings_cannot_ride_in_with_a_late_agreement(as_, at, people):
+    at("2027-03-05")
+    _, story = enter(as_, people, upload("Form.pdf", FORM), agreement_received_on="")
+    with pytest.raises(Refused, match="Record all these files as a revision"):
+        record_arrival(
+            story.application, story.clerk, part="agreement", received_on=today(), papers=[paper("A", *SET)]
+        )
+
+
+def test_approval_stamps_no_sheet_that_it_did_not_show(filed, as_):
+    inspector, url = as_("inspector"), act_url(filed, "approve")
+    shown = answers_on(inspector.get(url))
+    version = filed.application.plan
+    correct_files(
+        filed.application, filed.clerk, version=version, reason="Left out.", papers=[paper("B", "C-302")]
+    )
+    again = inspector.post(url, shown)
+    assert "drawings changed while you were working" in text_of(again)
+    inspector.post(url, answers_on(again))
+    assert fresh(filed).permit
+
+
+def test_an_answer_can_be_struck_after_its_files_were_relabeled(filed):
+    application, new = ask(filed).application, paper("B", "C-301").document
+    record_paper_answer(application, filed.clerk, received_on=today(), papers=[Paper(new, "other")])
+    correct_files(
+        application, filed.clerk, version=application.plan, reason="A slip.", relabeled={new.pk: "drawings"}
+    )
+    add_document(application, filed.applicant, document=new, items=["post_maps"], relabel=True, **SEAL)
+    strike(application, filed.clerk, "record_paper_answer")
+    assert (filed.version, fresh(filed).has_changes_to_send) == (1, False)
+
+
+def test_the_approved_plan_can_be_corrected_while_a_modification_waits(filed, as_):
+    record_paper_modification(grant(filed), filed.clerk, received_on=today(), papers=[paper("B", "C-301")])
+    assert act_url(filed, "correct_files", 1) in as_("inspector").get(act_url(filed, "choose_sheets")).text
+    pages = (as_("clerk").get(act_url(filed, "correct_files", *item)) for item in ([1], []))
+    assert [page.context["form"].builds_on().number for page in pages] == [1, 2]
