@@ -50,6 +50,7 @@ def test_the_engineer_checks_a_report_and_each_figure_links_to_its_page(story, a
     assert "The review does not use the plan data that staff have entered" in text_of(saved)
     assert fresh(story).working_data == story.application.plan.data
     says = text_of(submit(engineer, act_url(story, "enter_plan_data")))
+    assert "0.45 cfs Page 11 of Sample storm water report.pdf" in says
     assert "Its figures are in the plan data" in says
     assert "earlier figures" not in says
     assert not fresh(story).has_changes_to_send

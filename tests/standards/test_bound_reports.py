@@ -95,3 +95,10 @@ def test_between_two_candidates_nothing_is_proposed_but_both_pages_are_named():
     pages = WINSLAMM, WINSLAMM.replace("340.0", "410.0")
     assert proposals(*pages) == {"load_lb": ("2500", 1)}
     assert [found.page for found in likely_pages(pages)] == [1, 2]
+
+
+def test_a_pool_that_was_entered_outlasts_a_new_import():
+    report = read_pages(report_pages())
+    read = Placing(report, suggested_parts(report), sample_plan().as_data())
+    assert [pond.permanent_pool_cf for pond in read.plan.ponds] == [26000, 0]
+    assert not any("pool" in place for place in read.pages())

@@ -4,7 +4,7 @@ from collections import Counter
 from copy import deepcopy
 from typing import Any
 
-from standards.comparison import entries, place_in_words, place_of
+from standards.comparison import entries, label_of, place_in_words, place_of
 from standards.importers.hydrocad.nodes import LISTS, Key, Node, Report
 from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.suggestions import Part
@@ -24,6 +24,11 @@ class Placing:
         method = data.setdefault("method", {})
         rainfall = method.get("rainfall_in", {}) | report.method["rainfall_in"]
         method |= report.method | {"rainfall_in": rainfall}
+        self._pools = {
+            (pond["name"], pond.get("stage")): pond["permanent_pool_cf"]
+            for pond in data.get("ponds") or []
+            if pond.get("permanent_pool_cf")
+        }
         stages = {part.stage for part in parts.values()}
         for name in dict.fromkeys(LISTS.values()):
             if name in data:
@@ -45,7 +50,7 @@ class Placing:
         found = {}
         for place, value in entries(self.plan.as_data()):
             pages = (self._pages.get(place[:length]) for length in range(2, len(place) + 1))
-            if page := next(filter(None, pages), None):
+            if (page := next(filter(None, pages), None)) and place[-1] != label_of("permanent_pool_cf"):
                 found[place_in_words(place)] = value, page
         return found
 
@@ -78,6 +83,9 @@ class Placing:
     def _entry(self, node: Node) -> dict[str, Any]:
         entry = deepcopy(node.data)
         entry |= {"name": self._names[node.key], "stage": self.parts[node.key].stage}
+        if node.list_name == "ponds" and (pool := self._pools.get((entry["name"], entry["stage"]))):
+            entry["permanent_pool_cf"] = pool  # which no report states
+            self.notes.on(str(node)).assume("its permanent pool is still the one that was entered before")
         ways = [outlet.pop("routing", None) for outlet in entry.get("outlets") or []]
         if not ways or "primary" in ways or self.parts[node.key].point:
             entry["drains_to"] = self._destination(node, "primary")
