@@ -6,7 +6,6 @@ from textwrap import shorten
 
 from standards.choices import Stage
 from standards.drainage import Node, Pond, Subcatchment
-from standards.findings import listed
 from standards.hydrology.gaps import CannotCompute, Unknown
 from standards.hydrology.ponds import PondTable
 from standards.hydrology.results import Gap, Kind
@@ -36,16 +35,6 @@ def destinations(node: Node) -> list[str | None]:
         return [node.drains_to]
     surface = (each for each in node.outlets if not (each.through or each.soaks_away))
     return list(dict.fromkeys(outlet.drains_to or node.drains_to for outlet in surface))
-
-
-def _require_one_route(node: Node) -> None:
-    """Refuse to compute a pond that says it drains to one place, while all its outlets drain to others."""
-    reached = [to for to in destinations(node) if to]
-    if node.drains_to and reached and node.drains_to not in reached:
-        raise CannotCompute(
-            f"It is said to drain to {node.drains_to}, but its outlets all drain to {listed(reached)}. "
-            'Clear "Outlet drains to" on the outlets that should follow the pond, or change where it drains.'
-        )
 
 
 def drainage(plan: Plan, stage: Stage) -> dict[str, list[str]]:
@@ -105,7 +94,6 @@ class Network:
                     f"Its model has an input that the import did not understand: {shorten(node.unread, 300)} "
                     "If the plan data can describe it, enter it and then clear that note."
                 )
-            _require_one_route(node)
             if isinstance(node, Subcatchment):
                 self.runoff[node.name] = Runoff(node, (plan.method.rainfall_in or {}).get("2"))
             elif isinstance(node, Pond):
@@ -119,8 +107,7 @@ class Network:
                 self._note_gap(node, Unknown("where it drains"))
 
     def _note_gap(self, node: Node, why: CannotCompute) -> None:
-        if targets := destinations(node):
-            targets += filter(None, [node.drains_to])
+        targets = destinations(node)
         if None in targets:  # its water could reach any pond, junction or point
             self._astray = True
             points = self.points

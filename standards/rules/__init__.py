@@ -12,6 +12,7 @@ from standards.rules import (  # noqa: F401
     off_site,
     cross_checks,
     recomputed,
+    outlet_routes,
     infiltration_claims,
     device_claims,
     solids_claims,

@@ -6,7 +6,6 @@ import pytest
 from openpyxl import load_workbook
 
 from permits.applications.models import Application
-from somerset.portal.demo.story import sample_plan
 from standards.check import check_plan
 from standards.hydrology.network import destinations
 from standards.importers.hydrocad.placing import Placing
@@ -79,20 +78,11 @@ def test_they_follow_it_in_a_workbook_even_one_that_was_downloaded_with_the_repe
     assert goes_to(read_workbook(BytesIO(saved.getvalue())).plan.as_data()) == after
 
 
-@pytest.mark.parametrize(("kept", "asks"), [(2, True), (1, False), (0, False)])
-def test_a_pond_that_none_of_its_outlets_follow_asks_for_review(kept, asks):
-    data = sample_plan().as_data()
-    pond = data["ponds"][0]
-    old = pond["drains_to"]
-    pond["outlets"] = [{"type": "weir", "invert_ft": pond["stages"][1]["elevation_ft"], "length_ft": 4}] * 2
-    pond["outlets"][:kept] = [outlet | {"drains_to": old} for outlet in pond["outlets"][:kept]]
-    pond["drains_to"] = "Creek"
-    data["discharge_points"].append({"name": "Creek"})
-    findings = (
-        finding for finding in check_plan(validate_plan(data)) if finding.rule == "recomputed_hydrology"
-    )
-    found = [finding for finding in findings if "is said to drain" in finding.message]
-    assert [finding.status for finding in found] == ["review"] * asks
-    for finding in found:
-        assert f"drain to Creek, but its outlets all drain to {old}." in finding.message
-        assert f"the flow at {old} and Creek is unchecked" in finding.message
+@pytest.mark.parametrize(("left_behind", "status"), [(2, "review"), (1, "pass"), (0, "not_applicable")])
+def test_a_pond_that_none_of_its_outlets_follow_asks_for_review(stored, left_behind, status):
+    stored["ponds"][0]["drains_to"] = "Creek"
+    for outlet in stored["ponds"][0]["outlets"][1 + left_behind :]:
+        del outlet["drains_to"]
+    (finding,) = (found for found in check_plan(validate_plan(stored)) if found.rule == "outlet_routes")
+    assert finding.status == status
+    assert ("drain to Creek, but its outlets all drain to Ditch" in finding.message) == (status == "review")

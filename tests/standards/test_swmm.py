@@ -139,6 +139,16 @@ def test_a_fixed_outfall_is_a_tailwater(sections, tailwater_ft, start_ft):
     assert (pond.tailwater_ft, pond.start_elevation_ft, pond.unread) == (tailwater_ft, start_ft, "")
 
 
+def test_a_rise_below_is_a_tailwater_and_a_level_beyond_a_pump_is_not():
+    below = RISER | {
+        "JUNCTIONS": "Box 99 9|Hole 98 9|Well 90 20",
+        "CONDUITS": "Barrel Box Hole 80 0.013 0 0|Over Hole Well 80 0.013 2.5 0",
+        "PUMPS": "Lift Well Out *",
+    }
+    (pond,) = read(**below, OUTFALLS="Out 95 FIXED 103", SUBCATCHMENTS="Lot Rain Box 2 50").plan.ponds
+    assert (pond.tailwater_ft, pond.start_elevation_ft, pond.unread) == (100.5, None, "")
+
+
 def test_the_barrel_behind_a_weir_holds_it_back():
     plan = read(**RISER).plan
     assert [(outlet.name, outlet.through) for outlet in plan.ponds[0].outlets] == [

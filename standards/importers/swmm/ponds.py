@@ -22,7 +22,7 @@ FREE = -inf  # no tailwater
 
 
 class Tail(NamedTuple):
-    """The water that one link discharges against."""
+    """The water that the outlets to one node discharge against."""
 
     level_ft: float
     matters_above_ft: float
@@ -68,28 +68,26 @@ class PondReader:
 
     def _read_route(self, links: list[Line]) -> list[Data]:
         """Add the outlets that lead to one node, and return those that their water leaves by."""
-        last, barrels_ft = [], inf
-        fixed_ft = FREE
+        way, by_gravity = self.routes.way_down(links[0]), [link for link in links if link.section != "PUMPS"]
+        fixed_ft, barrels, last = FREE, list[Line](), list[Data]()
         with self._or_a_gap():
-            fixed_ft = self._fixed_level_ft(links)
-        way = self.routes.way_down(links[0])
-        tails_ft = [max(fixed_ft, self._sill_ft(link, way[1:])) for link in links]
-        for link, tail_ft in zip(links, tails_ft, strict=True):
+            fixed_ft = self._fixed_level_ft(by_gravity, self.model.nodes[way[-1].word(2)])
+        with self._or_a_gap():
+            barrels = list(self._barrels(links, way))
+        tail_ft = max(fixed_ft, self._sill_ft(by_gravity, [link for link in way[1:] if link not in barrels]))
+        for link in links:
             # One that is not understood stays, with no type, so that the place it leads to is left unchecked.
             self.outlets.append(outlet := {"name": link.name})
             with self._or_a_gap():
                 outlet |= _valid(link, outlet_of(self.model, link, self.top_ft, tail_ft, self.notes))
             last += self._limited(link, [outlet])
-        with self._or_a_gap():
-            for barrel in self._barrels(links, way):
+        for barrel in barrels:
+            with self._or_a_gap():
                 culvert = _valid(barrel, culvert_of(self.model, barrel, self.notes))
                 last = self._limited(barrel, self._through(last, {"name": barrel.name, **culvert}))
-                barrels_ft = culvert["outlet_invert_ft"]
-        for link, tail_ft in zip(links, tails_ft, strict=True):
-            if link.section != "PUMPS":
-                lowest_ft = self.model.invert_ft(link, 2 if link.section == "CONDUITS" else 1)
-                flows_back = tail_ft == fixed_ft and self._is_open([link, *way[1:]], fixed_ft)
-                self._tails.append(Tail(tail_ft, min(lowest_ft, barrels_ft), flows_back))
+        if by_gravity:
+            flows_back = any(self._is_open([link, *way[1:]], fixed_ft) for link in by_gravity)
+            self._tails.append(Tail(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
         return last
 
     def _through(self, feeders: list[Data], outlet: Data) -> list[Data]:
@@ -147,9 +145,8 @@ class PondReader:
         is_wide = section.word(1).startswith(("RECT", "MODBASKET", "ARCH", "HORIZ", "VERT"))
         return section.figure(2) * section.figure(3 if is_wide else 2, 0) * section.figure(6, 1)
 
-    def _fixed_level_ft(self, links: list[Line]) -> float:
-        """Return the stage of the outfall that these links reach. A level that moves is not understood."""
-        end = self.model.nodes[self.routes.way_down(links[0])[-1].word(2)]
+    def _fixed_level_ft(self, links: list[Line], end: Line) -> float:
+        """Return the stage at the end of these links' way. A level that moves is not understood."""
         kind = end.word(2) if end.section == "OUTFALLS" else end.section
         if not self.model.has_backwater:
             if kind not in ("FREE", "NORMAL", "JUNCTIONS", "DIVIDERS"):
@@ -157,28 +154,25 @@ class PondReader:
             return FREE
         if kind in ("TIDAL", "TIMESERIES"):
             raise NotUnderstood(f"the changing water level at the outfall {end.name}")
-        if kind == "STORAGE":
-            by_gravity = (link for link in links if link.section != "PUMPS")
-            if low := [link.name for link in by_gravity if self.model.invert_ft(link) < self._top_ft(end)]:
-                raise NotUnderstood(f"the water in {end.name}, which can rise over {listed(low)}")
+        lower_top_ft = self._top_ft(end) if kind == "STORAGE" else FREE
+        if low := [link.name for link in links if self.model.invert_ft(link) < lower_top_ft]:
+            raise NotUnderstood(f"the water in {end.name}, which can rise over {listed(low)}")
         return round(end.figure(3) * self.model.feet, 3) if kind == "FIXED" else FREE
 
-    def _sill_ft(self, link: Line, after: list[Line]) -> float:
-        """Return the highest level that the link's water must climb on its way, if above the link."""
-        if not self.model.has_backwater or link.section == "PUMPS":
-            return FREE
-        sill_ft = max(self._levels_ft(after), default=FREE)
-        return sill_ft if sill_ft > self.model.invert_ft(link) else FREE
+    def _sill_ft(self, links: list[Line], after: list[Line]) -> float:
+        """Return the highest level that these links' water must climb, if it is above one of them."""
+        sill_ft = max(self._levels_ft(after), default=FREE) if self.model.has_backwater else FREE
+        return sill_ft if any(sill_ft > self.model.invert_ft(link) for link in links) else FREE
 
     def _levels_ft(self, way: list[Line]) -> Iterator[float]:
         for link in way:
-            if link.section == "PUMPS":
-                return
-            yield from (self.model.invert_ft(link, end) for end in (1, 2)[: 1 + (link.section == "CONDUITS")])
+            yield self.model.invert_ft(link)
+            if link.section == "CONDUITS":
+                yield self.model.invert_ft(link, 2)
 
     def _is_open(self, way: list[Line], level_ft: float) -> bool:
         """Tell whether an outfall's water at this level can run back up the whole way."""
-        is_shut = any(link.section == "PUMPS" or has_flap_gate(self.model, link) for link in way)
+        is_shut = any(has_flap_gate(self.model, link) for link in way)
         outfall = self.model.nodes[way[-1].word(2)]
         return not (is_shut or is_gated(outfall)) and level_ft > max(self._levels_ft(way))
 

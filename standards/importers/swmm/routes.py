@@ -65,10 +65,13 @@ class Routes:
         return [lower for lower in dict.fromkeys(self.below[node]) if (node, lower) not in self.cut]
 
     def way_down(self, link: Line) -> list[Line]:
-        """Return the link and those after it, as far as a pond or an outfall, or until the flow divides."""
+        """Return the link and those after it, as far as a pond, an outfall, a pump or a fork."""
         way = [link]
         while self.is_junction(node := way[-1].word(2)) and len(onward := self.onward(node)) == 1:
-            way.append(next(after for after in self.leaving[node] if after.word(2) == onward[0]))
+            after = next(leaving for leaving in self.leaving[node] if leaving.word(2) == onward[0])
+            if after.section == "PUMPS":
+                break
+            way.append(after)
         return way
 
     def is_junction(self, node: str) -> bool:
