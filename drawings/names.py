@@ -20,7 +20,8 @@ class Name(NamedTuple):
 def from_title(text: str) -> Name:
     """Of a bookmark or a page label, such as `[3] C-301 Grading plan`."""
     text = re.sub(r"^\[\d+\]", "", " ".join(text.split()))[:120]
-    if (found := NUMBER.search(text)) is None:
+    # The longest, since a short one beside it is a revision or a phase, as in "R2 C-301".
+    if (found := max(NUMBER.finditer(text), key=lambda number: len(number[0]), default=None)) is None:
         return Name(title="" if re.fullmatch(r"(?i)\W*(page|sheet)? ?[\divx]*", text) else text.strip())
     rest = re.sub(r"(?i)^\W*sheets?\b", "", text[: found.start()] + text[found.end() :])
     return Name(found[0].replace("–", "-"), " ".join(rest.split()).strip(" -–:"))

@@ -9,8 +9,10 @@ from permits.applications.models import Application
 from permits.decisions.clocks import ANSWER_AWAITED, decision_due_on, deemed_after
 from permits.decisions.completeness import recount
 from permits.drafts.acts import APPLICANT, note_interests
+from permits.plans.doubts import looks_like_drawings
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
+from permits.plans.submittal import working_submittal
 from permits.plans.versions import (
     differences,
     freeze_working_copy,
@@ -153,6 +155,12 @@ def send_working_copy(
 ) -> PlanVersion:
     if not (note or has_unsent_changes(application)):
         raise Refused("You have changed nothing. Change the plan, answer a comment, or write a note.", "note")
+    for file in working_submittal(application).files:
+        if file.row.came_with is None and looks_like_drawings(file):
+            step.effects.append(
+                f"{file.document} looks like drawings, but is listed as other information, so it replaces no "
+                'sheet. If it should, go back and choose "Say what it contains".'
+            )
     version = freeze_working_copy(step, application, occasion, note)
     send_answers(step, application)
     note_interests(application)

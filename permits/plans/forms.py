@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER
+from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
+from permits.plans.proposals import role_seen_in
 from permits.plans.versions import working_copy_page, working_documents
 from somerset.core.cases.forms import ActForm
 from somerset.core.cases.sheets import why_unreadable
@@ -53,6 +54,8 @@ class DocumentForm(ActForm):
             self.about, self.button = document.name, "Save"
             self.chosen = {"document": document, "relabel": True}
             self.initial["items"] = [row.item for row in rows.filter(document=document).exclude(item=OTHER)]
+            if not self.initial["items"] and (role := role_seen_in(document)):
+                self.initial["items"] = [proposed.value for proposed in ROLES_OF[role]]
             del self.fields["document"]
         if not (rows.filter(item=self.item).exists() or "replaces" in self.data):
             del self.fields["replaces"]

@@ -14,7 +14,7 @@ from permits.plans.import_forms import PartialImportForm
 from permits.plans.surveys import can_be_surveyed, result_of, survey_job
 from somerset.core.cases.sheets import SheetSet
 from somerset.core.forms import AmountField
-from standards.choices import QualityModel, Stage
+from standards.choices import Choice, Development, LandUse, QualityModel, Stage
 from standards.comparison import entries, place_in_words
 from standards.importers.headlines import Proposed, peak_named
 from standards.importers.survey import Survey
@@ -79,7 +79,7 @@ class HeadlineForm(PartialImportForm):
         self.read_from: dict[str, Proposed] = {}
         self.points = self.plan_data.get("discharge_points") or []
         self.areas = _at(self.plan_data, ("water_quality", "areas")) or []
-        self.groups = [*self._peaks(), *self._solids(), self._infiltration()]
+        self.groups = [self._site(), *self._peaks(), *self._solids(), self._infiltration()]
         self.needed_sometimes = set(self.fields)
 
     def first_page(self) -> int:
@@ -103,6 +103,23 @@ class HeadlineForm(PartialImportForm):
             else:  # which someone may have corrected by hand
                 field.help_text = format_html("The portal reads {} on {}.", found.value, page)
         return self[name]
+
+    def _choice(
+        self, name: str, label: str, choices: type[Choice], path: Path, proposal: str | None = None
+    ) -> forms.BoundField:
+        options = [("", "Choose"), *((choice.value, choice.label) for choice in choices)]
+        self.fields[name], self.paths[name] = (
+            forms.ChoiceField(label=label, choices=options, required=False),
+            path,
+        )
+        self.initial[name] = _at(self.plan_data, path) or proposal
+        return self[name]
+
+    def _site(self) -> Group:
+        """Return the two answers on which the required shares depend."""
+        development = self._choice("development", "Kind of project", Development, ("site", "development"))
+        land_use = self._choice("land_use", "Land use", LandUse, ("site", "land_use"))
+        return Group("The site", [development, land_use])
 
     def _peaks(self) -> Iterator[Group]:
         """Yield each discharge point, and room for one more. The report does not say which a peak is for."""
@@ -129,23 +146,15 @@ class HeadlineForm(PartialImportForm):
             )
 
     def _solids(self) -> Iterator[Group]:
-        self.fields["model"] = forms.ChoiceField(
-            label="Modeled with",
-            choices=[("", "Choose"), *((model.value, model.label) for model in QualityModel)],
-            required=False,
-        )
-        self.paths["model"] = ("water_quality", "model")
         program = self.proposed["load_lb"].program.lower() if "load_lb" in self.proposed else None
-        self.initial["model"] = _at(self.plan_data, self.paths["model"]) or program
+        model = self._choice("model", "Modeled with", QualityModel, ("water_quality", "model"), program)
         for number in range(min(len(self.areas), MOST_POINTS) or 1):
             fields = []
             for name, label in SOLIDS.items():
                 path, proposal = ("water_quality", "areas", number, name), name if len(self.areas) < 2 else ""
                 fields.append(self._figure(f"{name}_{number}", label, "lb", path, proposal))
             where = f" from {self.areas[number]['name']}" if len(self.areas) > 1 else ""
-            yield Group(
-                f"Suspended solids{where}, in pounds a year", fields, None if number else self["model"]
-            )
+            yield Group(f"Suspended solids{where}, in pounds a year", fields, None if number else model)
 
     def _infiltration(self) -> Group:
         fields = [

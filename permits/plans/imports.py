@@ -21,11 +21,19 @@ from permits.plans.working_data import (
     unrecorded_data,
 )
 from somerset.core.acts.wrapper import act
+from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, final, struck
 from somerset.core.pages import Refused
+from standards.comparison import entries, place_in_words
+from standards.findings import listed
 from standards.plan import Plan
 
+CLAIMS = {
+    "discharge_points": "peak flows",
+    "water_quality": "suspended solids",
+    "infiltration": "infiltration",
+}
 Source = tuple[str, Mapping[str, tuple[str, int]]]  # a file's fingerprint, and the page of each figure in it
 
 
@@ -111,6 +119,18 @@ def paste_pipes(step: Step, application: Application, *, plan: Plan) -> None:
     save_working_data(step, application, plan)
 
 
+def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> list[str]:
+    """Return the kinds of claim that stand as they did, and that did not come from these new reports."""
+    sources = last.application.figure_sources.filter(sha256__in=[report.sha256 for report in reports])
+    read = {place for source in sources for place in source.pages}
+    before, after, kept = last.data or {}, plan.as_data(), []
+    for key, words in CLAIMS.items():
+        places = {place_in_words(place) for place, _ in entries({key: after.get(key, {})})}
+        if places and before.get(key) == after.get(key) and not places & read:
+            kept.append(words)
+    return kept
+
+
 @act(
     "Use the entered plan data for the review",
     by=REVIEWERS,
@@ -127,6 +147,11 @@ def enter_plan_data(step: Step, application: Application, *, plan: Plan) -> None
     last = application.versions.latest("number")
     if plan.as_data() == last.data and not unchecked_reports(last):
         raise Refused(f"Plan version {last.number} already has these figures.")
+    if (unchecked := unchecked_reports(last)) and (kept := _not_read_again(last, plan, unchecked)):
+        step.effects.append(
+            f"These are still the earlier figures, and were not read from {listed(map(str, unchecked))}: "
+            f"{listed(kept)}. You confirm that they have not changed. If they may have, enter them first."
+        )
     version = freeze(
         step,
         application,

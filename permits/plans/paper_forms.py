@@ -198,8 +198,8 @@ class PapersForm(ActForm):
             yield f"The portal cannot open it, so it can be neither checked nor stamped. {problem}"
         if any(file.document.sha256 == document.sha256 for file in self.earlier.files):
             yield "The plan already has this very file. Check that you chose the new one."
-        if FileRole.DRAWINGS in ROLES_OF[role] and self.earlier.drawings:
-            is_being_read = SheetSet(document).reading()
+        if self.earlier.drawings:
+            is_being_read = role == FileRole.DRAWINGS and SheetSet(document).reading()
             if names := names_matched(document, self.earlier):
                 others = ", and maybe of others" if is_being_read else ""
                 yield f"It has a new issue of {', '.join(names)}{others}."

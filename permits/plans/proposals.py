@@ -10,7 +10,7 @@ from drawings.names import key_of
 from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.submittal import PlanFile, PlanSheet, Submittal
 from somerset.core.cases.models import Document
-from somerset.core.cases.sheets import SheetSet
+from somerset.core.cases.sheets import SheetSet, why_unreadable
 
 MODEL_TYPES = (".hcp", ".inp", ".p8c", ".mdb")
 MAIL_TYPES = (".eml", ".msg")
@@ -40,7 +40,7 @@ def _named_by(text: str) -> FileRole | None:
     return min(found, key=lambda pair: (pair[1] is not FileRole.OTHER, pair[0]))[1] if found else None
 
 
-def _seen_in(document: Document) -> str:
+def role_seen_in(document: Document) -> str:
     """Return what the file's name, paper size and first page show it to be. Blank if they show nothing."""
     path = PurePath(document.name.lower())
     if path.suffix in MODEL_TYPES:
@@ -68,7 +68,7 @@ def propose_roles(
 ) -> list[Proposal]:
     """Propose a role for each file. `parts` are those of an application that are said to have arrived: form,
     plan or agreement. A later submittal has none."""
-    seen = [_seen_in(document) for document in documents]
+    seen = [role_seen_in(document) for document in documents]
     has_drawings = FileRole.DRAWINGS in seen or bool(earlier.drawings)
     proposals = []
     for document, role in zip(documents, seen, strict=True):
@@ -78,7 +78,7 @@ def propose_roles(
                 FileRole.REPORT, FileRole.DRAWINGS in seen or SheetSet(document).sheet(1).has_text
             )
         elif role:
-            proposal = Proposal(role)
+            proposal = Proposal(role, is_sure=not why_unreadable(document))
         else:
             proposal = _by_what_arrived(document, parts, seen, has_drawings)
         proposals.append(_among(proposal, parts))
@@ -105,9 +105,12 @@ def _among(proposal: Proposal, parts: Collection[str]) -> Proposal:
 
 
 def names_matched(document: Document, earlier: Submittal) -> list[str]:
-    """Return the names of its sheets that the plan already has, as far as they have been read."""
+    """Return the names of its sheets that the plan already has. Of a large set, only some are known."""
     names = {key_of(sheet.name) for sheet in earlier.current} - {""}
-    return [sheet.called for sheet in SheetSet(document).sheets() if key_of(sheet.called) in names]
+    pages = SheetSet(document)
+    if names:  # a sheet may be bound in anywhere in a report
+        pages.read([sheet.number for sheet in pages.sheets() if sheet.is_large][:MOST_MATCHED_BY_LOOK])
+    return [sheet.called for sheet in pages.sheets() if key_of(sheet.called) in names]
 
 
 def names_in_both(one: Document, other: Document) -> list[str]:
@@ -137,8 +140,7 @@ def sheets_to_match(document: Document, earlier: Submittal) -> dict[int, PlanShe
 
 def propose_replaced(document: Document, role: str, earlier: Submittal) -> Proposal:
     """Propose the id of the earlier file whose place it takes altogether, or a blank."""
-    roles = ROLES_OF[role]
-    rivals = [file for file in earlier.files if set(roles) <= set(file.roles)]
+    rivals = earlier.with_role(ROLES_OF[role][0])  # of a report with drawings, those go sheet by sheet
     if role == FileRole.MODEL:
         rivals = [file for file in rivals if _title_of(file.document) == _title_of(document)]
     if role == FileRole.OTHER or not rivals:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from permits.plans.doubts import doubts_about
 from permits.plans.items import FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.papers import holders_from
@@ -68,10 +69,7 @@ def _cautions(submittal: Submittal) -> Iterator[str]:
     for file in submittal.with_role(FileRole.DRAWINGS):
         if not file.document.has_sheets or why_unreadable(file.document):
             yield f"{file.document} cannot be stamped. {SheetSet(file.document).problem}"
-    for file in submittal.with_role(FileRole.OTHER):
-        is_drawn = any(sheet.is_large for sheet in SheetSet(file.document).sheets())
-        if is_drawn and file.document not in submittal.drawings and not file.document.is_picture:
-            yield f"{file.document} looks like drawings, but as other information it is not stamped."
+    yield from doubts_about(submittal)
     unnamed = [sheet for sheet in submittal.current if not sheet.name and sheet.on.sheet.is_read]
     if unnamed and len({sheet.file.row.came_with_id for sheet in submittal.current}) > 1:
         yield "Some sheets have no name that the portal can read. Check that no earlier issue is among them."

@@ -43,7 +43,7 @@ def duty_to_check_the_set(application: Application) -> Iterator[Due]:
     approved, permit = current_set(application), application.permit
     may_be_built_from = application.state == State.APPROVED or (permit and permit.is_open)
     if approved and approved.in_doubt and may_be_built_from:
-        yield Due(CHECK_SET, "the portal was upgraded")
+        yield Due(CHECK_SET, "the portal doubted it")
 
 
 class ChooseSheetsForm(SheetsForm):

@@ -39,7 +39,7 @@ class ApprovedSet(models.Model):
     sources = models.JSONField()  # the ids of the filed documents
     submittal_digest = models.CharField(max_length=64, blank=True)  # other sheets call for another set
     sheets = models.JSONField(null=True)  # their keys, once it is stamped
-    # An earlier release may have made it from the wrong sheets, and nobody has checked.
+    # It may be of the wrong sheets, and nobody has checked.
     in_doubt = models.BooleanField(default=False)
     places = models.JSONField()
     document = models.OneToOneField(Document, models.PROTECT, null=True, related_name="approved_set")

@@ -11,9 +11,9 @@ from django.db import transaction
 
 from drawings.apart import apart
 from drawings.frames import Box, Point
-from drawings.names import key_of
 from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
 from permits.applications.models import KIND, Application
+from permits.plans.doubts import doubts_about
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 from permits.sheets.approved import Approval, approval_of, current_set, is_still_good, sets_of
 from permits.sheets.models import ApprovedSet
@@ -40,18 +40,9 @@ def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
     return box_at(center, (on.sheet.width, on.sheet.height)) if center else None
 
 
-def _question_twin_sheets(step: Step, submittal: Submittal) -> None:
-    """Ask before two sheets of one name are stamped, where neither is known to be the later."""
-    named = [name for sheet in submittal.current if (name := sheet.name or sheet.on.sheet.called)]
-    uses = Counter(map(key_of, named))
-    if twin := next((name for name in named if uses[key_of(name)] > 1), None):
-        step.effects.append(
-            f"More than one sheet is named {twin}, and each will be stamped as approved. If one is out of "
-            "date, leave it out."
-        )
-
-
-def start_set(application: Application, approval: Approval, submittal: Submittal) -> ApprovedSet:
+def start_set(
+    application: Application, approval: Approval, submittal: Submittal, *, in_doubt: bool = False
+) -> ApprovedSet:
     approved = application.approved_sets.create(
         stands_for=approval.key,
         version=approval.version.number,
@@ -59,6 +50,7 @@ def start_set(application: Application, approval: Approval, submittal: Submittal
         deemed=approval.deemed,
         sources=[document.pk for document in submittal.drawings],
         submittal_digest=submittal.digest,
+        in_doubt=in_doubt,
         places=application.stamp_places,
     )
     if approved.sources:
@@ -74,8 +66,11 @@ def follow_approval(step: Step, application: Application) -> None:
         submittal = submittal_of(approval.version)
         as_stamped = current and (current.submittal_digest, current.places)
         if as_stamped != (submittal.digest, application.stamp_places) and (current or submittal.drawings):
-            _question_twin_sheets(step, submittal)
-            current = start_set(application, approval, submittal)
+            is_new = current is None or current.submittal_digest != submittal.digest
+            doubts = list(doubts_about(submittal)) if is_new else []
+            is_unseen = approval.deemed and current is None  # nobody was there to be asked
+            step.effects += [] if is_unseen else doubts
+            current = start_set(application, approval, submittal, in_doubt=is_unseen and bool(doubts))
     for made in sets_of(application):
         title = TITLE if made == current else REPLACED
         if made.document_id:

@@ -65,19 +65,20 @@ def _pounds_to_spare(area: QualityArea, development: Development | None) -> tupl
 
 
 def _totals(areas: list[QualityArea], default: Development | None) -> tuple[str, str]:
+    either = "80% for new development and in-fill, 40% for redevelopment"
     load = owed = removed = ZERO
     for area in areas:
-        development = area.development or default
-        if area.load_lb is None or area.discharged_lb is None or development is None:
-            return "80% for new development and in-fill, 40% for redevelopment", ""
+        if area.load_lb is None or area.discharged_lb is None:
+            return either, ""
         load += area.load_lb
-        owed += area.load_lb * REDUCTION[development]
+        owed += area.load_lb * REDUCTION[area.development or default or Development.NEW]
         removed += area.load_lb - area.discharged_lb
 
     def share(pounds: Decimal) -> str:
         return f"{figure(pounds)} of {figure(load, 'lb')}" + (f" ({percent(pounds, load)})" if load else "")
 
-    return f"at least {share(owed)}", share(removed)
+    is_known = all(area.development or default for area in areas)
+    return f"at least {share(owed)}" if is_known else either, share(removed)
 
 
 @rule("Water quality model", cites="15-8-7(c)(2)c-e")

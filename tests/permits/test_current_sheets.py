@@ -2,26 +2,31 @@
 
 import pytest
 
+from drawings.names import from_title
 from permits.construction.extensions import renew_permit
 from permits.construction.modifications import (
     record_paper_modification,
     rule_on_modification,
     send_modification,
 )
+from permits.decisions.acts import approve
 from permits.information.paper import record_paper_answer
-from permits.information.requests import send_revision
+from permits.information.requests import answer_request, send_revision
 from permits.intake.paper import record_arrival
-from permits.plans.acts import add_document
+from permits.plans.acts import add_document, upload_files
 from permits.plans.papers import Paper
 from permits.plans.submittal import submittal_of, working_submittal
 from permits.sheets.corrections import correct_files
 from somerset.core.acts.sealing import seal_file
+from somerset.core.cases.uploads import Batch, store
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
+from somerset.portal.demo.drafting import as_one_file
+from somerset.portal.demo.papers import typed_page
 from tests.permits.test_submittals import FORM, SEAL, SET, add_online, ask, enter, grant, revise
-from tests.plan_files import current, drawings, paper, send_papers, upload
-from tests.support import act_url, answers_on, fresh, strike, text_of
+from tests.plan_files import current, drawings, drawn_sheet, paper, send_papers, upload
+from tests.support import DATA, act_url, answers_on, fresh, strike, text_of, work_text
 
 
 @pytest.fixture
@@ -129,3 +134,52 @@ def test_the_approved_plan_can_be_corrected_while_a_modification_waits(filed, as
     assert act_url(filed, "correct_files", 1) in as_("inspector").get(act_url(filed, "choose_sheets")).text
     pages = (as_("clerk").get(act_url(filed, "correct_files", *item)) for item in ([1], []))
     assert [page.context["form"].builds_on().number for page in pages] == [1, 2]
+
+
+def bound_in():
+    return as_one_file([*map(typed_page, ["Storm water report", "Two", "Three"]), drawn_sheet("C-301", "B")])
+
+
+def test_a_new_sheet_that_is_bound_into_a_report_is_found(filed, as_):
+    asked, _ = send_papers(
+        as_("clerk"),
+        act_url(filed, "record_paper_revision"),
+        upload("Report B.pdf", bound_in()),
+        confirming=adding,
+    )
+    assert "It has a new issue of C-301." in text_of(asked)
+    assert current(filed.application.plan) == ["C-101 issue a", "C-301 report b", "C-501 issue a"]
+
+
+def adding(asked):
+    return {asked.context["form"].files_asked[0].replaces.name: "nothing"}
+
+
+@pytest.mark.parametrize(
+    ("content", "role", "says"),
+    [
+        (bound_in, "report", "has a later C-301, but is not listed as drawings"),
+        ((DATA / "encrypted.pdf").read_bytes, "other", "cannot be opened"),
+        (lambda: drawings("B", "C-302"), "other", "looks like drawings"),
+    ],
+)
+def test_approval_asks_when_a_later_file_may_hold_new_sheets(filed, content, role, says):
+    submittal_of(filed.application.plan).reading()
+    revise(filed, Paper(store(upload("Later.pdf", content())), role))
+    with pytest.raises(Refused, match=says):
+        approve(filed.application, filed.inspector, version=2)
+
+
+def test_unlabeled_drawings_are_questioned_and_a_deemed_approval_of_them_becomes_a_task(filed, at):
+    application, new = ask(filed).application, paper("B", "C-301").document
+    upload_files(application, filed.applicant, files_chosen=Batch([new], []))
+    with pytest.raises(Refused, match="looks like drawings"):
+        answer_request(application, filed.applicant)
+    answer_request(application, filed.applicant, confirmed=True)
+    at("2027-08-01")
+    sweep()
+    assert "Check the approved set" in work_text(filed.inspector)
+
+
+def test_a_revision_in_a_bookmark_is_not_the_sheets_name():
+    assert from_title("Store R2 C-301 Grading").number == "C-301"

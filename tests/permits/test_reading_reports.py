@@ -49,9 +49,13 @@ def test_the_engineer_checks_a_report_and_each_figure_links_to_its_page(story, a
     assert f'href="/documents/{report.pk}/sheets/10/"' in review.text
     assert "The review does not use the plan data that staff have entered" in text_of(saved)
     assert fresh(story).working_data == story.application.plan.data
-    says = text_of(submit(engineer, act_url(story, "enter_plan_data")))
+    asked = submit(engineer, url := act_url(story, "enter_plan_data"))
+    assert "were not read from Sample storm water report.pdf: suspended solids and infiltration" in text_of(
+        asked
+    )
+    says = text_of(engineer.post(url, answers_on(asked) | {"confirmed": "on"}, follow=True))
     assert "0.45 cfs Page 11 of Sample storm water report.pdf" in says
-    assert "Its figures are in the plan data" in says
+    assert "Its figures have been read" in says
     assert "earlier figures" not in says
     assert not fresh(story).has_changes_to_send
     assert f'href="/documents/{report.pk}/sheets/17/"' in page(as_("applicant"), story, "plans/3/").text
@@ -116,7 +120,9 @@ def test_the_figures_of_a_modification_on_paper_can_be_checked(permitted):
     application = permitted.application
     papers = [Paper(sample_report(), "report")]
     record_paper_modification(application, permitted.clerk, received_on=today(), papers=papers)
-    enter_plan_data(application, permitted.engineer, plan=sample_plan({"site.name": "Modified"}))
+    enter_plan_data(
+        application, permitted.engineer, plan=sample_plan({"site.name": "Modified"}), confirmed=True
+    )
     assert plan_to_rule_on(application).data["site"]["name"] == "Modified"
     assert application.approved_plan.number == 1
     strike(application, permitted.engineer, "enter_plan_data")
@@ -145,4 +151,4 @@ def test_headline_figures_are_proposed_and_saved_only_once_confirmed(new_draft, 
             "areas": [{"name": "Site", "load_lb": 2500, "discharged_lb": 340}],
         },
     }
-    assert f'href="/documents/{report.pk}/sheets/18/"' in findings.text
+    assert "2,160 of 2,500 lb (86.4%) Page 18" in text_of(findings)

@@ -285,7 +285,7 @@ def test_a_sheet_that_is_left_out_stays_out_and_a_corrected_set_voids_the_first(
 def test_a_wrong_role_is_corrected_without_a_new_version(filed, as_):
     new = paper("B", "C-301").document
     application = grant(revise(filed, Paper(new, "other")))
-    assert "looks like drawings" in text_of(as_("inspector").get(act_url(filed, "choose_sheets")))
+    assert "has a later C-301" in text_of(as_("inspector").get(act_url(filed, "choose_sheets")))
     url = act_url(filed, "correct_files")
     answers = answers_on(as_("clerk").get(url)) | {f"role_{new.pk}": "drawings", "reason": "A slip."}
     asked = as_("clerk").post(url, answers)
