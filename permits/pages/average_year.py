@@ -11,14 +11,15 @@ from permits.hydrology.models import YearSettings, year_settings
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import LinesField
+from somerset.core.forms import DayField, LinesField
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.core.village.models import OfficeChange
 from somerset.core.village.settings import setting
 from somerset.core.words import day
 from standards.average_year.settings import Particle, Record, Settings, usual_record
-from standards.importers.rain import read_rain
+from standards.importers.rain import MOST_MB, UnclearFigures, read_rain
+from standards.importers.rain_files.readings import Figures
 from standards.problems import PlanRefused
 
 MOST_CLASSES = 10
@@ -44,17 +45,36 @@ def _figure(label: str, most: float) -> forms.FloatField:
     )
 
 
+class RecordDayField(DayField):
+    earliest_year = 1900
+
+
 class YearForm(forms.Form):
     rain = UploadField(
         "Another rain record",
         types=("pcp", "dat", "csv", "txt"),
-        most_mb=10,
+        most_mb=MOST_MB,
         required=False,
         help_text=(
-            "Hourly, as P8's .pcp, SWMM's .dat, or a CSV of hours and inches. The Chapter's year is "
-            "Minneapolis, October 1, 1958 to September 30, 1959."
+            "Hourly: NOAA's file as it downloads, P8's .pcp, SWMM's .dat, or a CSV of hours and inches. The "
+            "Chapter's year is Minneapolis, October 1, 1958 to September 30, 1959."
         ),
     )
+    first_day = RecordDayField(
+        label="First day of it to use", required=False, help_text="Leave both days empty to use it all."
+    )
+    last_day = RecordDayField(label="Last day of it to use", required=False)
+    rain_figures = forms.TypedChoiceField(
+        label="What its figures are",
+        choices=[
+            ("", "Let the portal tell, or ask me"),
+            *((figures.value, figures.label) for figures in Figures),
+        ],
+        coerce=Figures,
+        empty_value=None,
+        required=False,
+    )
+    in_millimeters = forms.BooleanField(label="It is in millimeters", required=False)
     despite_doubts = forms.BooleanField(
         label="If the portal has questioned this record, I have checked it", required=False
     )
@@ -71,6 +91,14 @@ class YearForm(forms.Form):
     pervious_mg_per_l = _figure("Solids in runoff from pervious ground, in mg/L", 5000)
     held_on_pavement_in = _figure("Rain that impervious ground holds in each storm, in inches", 0.5)
     needed_sometimes = ("particles",)
+    sections = {"rain": "Rain", "particles": "Solids and runoff"}
+
+    def clean(self) -> None:
+        first, last = self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
+        if first and last and last < first:
+            self.add_error("last_day", "Enter a day that is after the first.")
+        if (first or last) and not (self.cleaned_data.get("rain") or "rain" in self.errors):
+            self.add_error("rain", "Choose the file to take those days from.")
 
 
 FIGURES = ("impervious_mg_per_l", "pervious_mg_per_l", "held_on_pavement_in")
@@ -87,7 +115,16 @@ def _record(given: dict[str, Any]) -> Record:
         return usual_record() if given["usual_rain"] else year_settings().record
     try:
         with document.file.open("rb") as file:
-            record, doubts = read_rain(file, document.name)
+            record, doubts = read_rain(
+                file,
+                document.name,
+                figures=given["rain_figures"],
+                in_millimeters=given["in_millimeters"],
+                first_day=given["first_day"],
+                last_day=given["last_day"],
+            )
+    except UnclearFigures as question:
+        raise Refused(str(question), "rain_figures") from None
     except PlanRefused as why:
         raise Refused(str(why), "rain") from None
     if doubts and not given["despite_doubts"]:

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import IO, Any
 
 import pypdfium2
-from charset_normalizer import from_bytes
 
+from drawings.decoding import decode
 from standards.problems import refusal
 
 MOST_BYTES, MOST_PAGES, MOST_CHARACTERS = 25 * 2**20, 1000, 5_000_000
 MOST_PAGE_PT = 18 * 72  # a larger page is a drawing, which is slow to read and holds no model's output
 TOO_LONG = "Print only the node summaries, for the 2-, 10- and 100-year storms."
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Windows saves. Left to guess among all, it garbles names
 PageText = str | None  # None: a drawing, which was passed over
 
 
@@ -32,11 +31,7 @@ def plain_text(file: IO[bytes]) -> str:
     if not content:
         raise refusal("The file is empty.")
     refuse_if_too_long(len(content))
-    if (text := from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()) is None:
-        raise refusal(
-            "This is neither a PDF nor text in UTF-8 or Windows-1252. In HydroCAD, print the report to PDF."
-        )
-    return re.sub(r"[\x00-\x08\x0e-\x1f\x7f]", "", str(text))
+    return re.sub(r"[\x00-\x08\x0e-\x1f\x7f]", "", decode(content).text)
 
 
 def refuse_if_too_long(characters: int) -> None:

@@ -7,14 +7,12 @@ from datetime import date
 from io import BytesIO, StringIO
 from typing import IO
 
-from charset_normalizer import from_bytes
-
+from drawings.decoding import decode
 from standards.importers.cells import MOST_BYTES, OLD_OR_ENCRYPTED, Cell, read_cells
 from standards.problems import refusal
 
 HEADER_WITHIN = 30
 IN_CSV = "Row"  # what stands before a row's number where there are no sheets
-NO_NAME_HAS = re.compile("[ŽŸÕÒÔÐŒ‡ˆ‰‹›˜]|[a-z]Š")
 MAC_ROMAN = 'It may be in the old Mac format (Mac Roman). In Excel, save it again as "CSV UTF-8" or as .xlsx.'
 Lines = list[tuple[int, list[str]]]
 
@@ -38,8 +36,6 @@ def _shown(cell: Cell | None) -> str:
 def _check_accents(text: str, notes: list[str]) -> None:
     """A file that is not in Unicode does not say whether Windows or an old Mac wrote it."""
     words = [word for word in dict.fromkeys(re.split(r'[\s,;"]+', text)) if not word.isascii()]
-    if wrong := [word for word in words if NO_NAME_HAS.search(word)]:
-        raise refusal(f'"{wrong[0][:40]}" is garbled. {MAC_ROMAN}')
     if words:
         sample = ", ".join(word[:40] for word in words[:10])
         notes.append(
@@ -62,15 +58,14 @@ def tables_in(
             elif lines:
                 notes.append(f'The sheet "{title}" is hidden, so it is left out. To import it, unhide it.')
         return
-    if (text := from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()) is None:
-        raise refusal(f"This is not an Excel workbook, nor a CSV file that can be read. {MAC_ROMAN}")
-    if text.encoding == "cp1252":
-        _check_accents(str(text), notes)
-    top = str(text).splitlines()[:HEADER_WITHIN]
+    text, is_unicode = decode(content)
+    if "\0" in text:
+        raise refusal('This is not an Excel workbook, nor a CSV file. Save it as "CSV UTF-8" or as .xlsx.')
+    if not is_unicode:
+        _check_accents(text, notes)
+    top = text.splitlines()[:HEADER_WITHIN]
     separator = max(",;\t", key=lambda each: max((known(line.split(each)) for line in top), default=0))
-    reader = csv.reader(
-        StringIO(str(text), newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         yield IN_CSV, [(number, cells) for number, cells in enumerate(reader, 1) if "".join(cells).strip()]
     except csv.Error as error:

@@ -1,10 +1,12 @@
 """The average year and the storm sewers, on the portal's pages."""
 
+import pytest
 from django.core.files.base import ContentFile
 
 from permits.hydrology.models import year_settings
 from permits.plans.versions import check
 from tests.standards.test_average_year import HOURS, as_csv
+from tests.standards.test_rain_files import INTENSITIES
 from tests.standards.test_sewers import MODEL
 from tests.support import act_url, answers_on, fresh, text_of
 
@@ -38,6 +40,18 @@ def test_wrong_settings_change_nothing(as_):
     assert "may be missing" in confirm(as_("engineer"), rain=ContentFile(gapped, "rain.csv"))
     assert not year_settings().confirmed
     assert "Confirmed" in confirm(as_("engineer"), rain=ContentFile(gapped, "rain.csv"), despite_doubts="on")
+
+
+def test_the_engineer_is_asked_what_unclear_figures_are_and_the_file_is_kept(as_):
+    engineer, url = as_("engineer"), "/office/average-year/"
+    file = ContentFile(as_csv(INTENSITIES, "time,rain").encode(), "gauge.csv")
+    asked = engineer.post(url, answers_on(engineer.get(url)) | {"rain": file})
+    assert "Say what the file's figures are" in text_of(asked)
+    assert not year_settings().confirmed
+    engineer.post(url, answers_on(asked) | {"rain_figures": "intensities", "first_day": "1995-01-01"})
+    assert year_settings().record.inches == pytest.approx(
+        sum(inches for at, inches in HOURS if at.year == 1995)
+    )
 
 
 def test_trying_a_change_shows_what_it_breaks_and_leaves_the_draft(ready, as_):

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import IO
 
-from charset_normalizer import from_bytes
-
+from drawings.decoding import decode
 from standards.problems import refusal
 
 MOST_BYTES = 25 * 2**20
@@ -104,9 +103,8 @@ def read_model(file: IO[bytes]) -> Model:
         raise refusal(
             "The file is larger than 25 MB. Take out its time series, which the portal does not use."
         )
-    text = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     model, section = Model(), ""
-    for number, typed in enumerate(str(text or "").splitlines(), 1):
+    for number, typed in enumerate(decode(content).text.splitlines(), 1):
         if not (typed := typed.partition(";")[0].strip()):
             continue
         if typed.startswith("["):

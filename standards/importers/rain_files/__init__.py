@@ -1,0 +1,1 @@
+"""The layouts of rain files, and what their figures mean."""

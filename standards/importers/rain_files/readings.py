@@ -1,0 +1,119 @@
+"""What every layout of rain file is read into, and the dates and figures that they share."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from dateutil import parser
+
+from standards.choices import Choice
+from standards.problems import PlanRefused, refusal
+from standards.questions.typed import plain_digits
+
+HEADINGS_WITHIN = 20
+FIRST_YEAR = 1940  # of NOAA's hourly records, so 58 is 1958 and 05 is 2005
+DAY_FIRST = re.compile(r"(1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d{2,4}\b|\d\d?\.\d\d?\.\d{2,4}\b")
+END_OF_DAY = re.compile(r"(?<=[ T])24(?=(:?00){0,2}$)")
+SHAPES = (
+    "Use NOAA's Hourly Precipitation Data or Local Climatological Data, P8's .pcp, SWMM's .dat, or a CSV "
+    "with a date and hour, and then inches, on each line."
+)
+Line = tuple[int, str]  # its number, and its text
+
+
+class Figures(Choice):
+    """What the figures in a file stand for."""
+
+    DEPTHS = "depths", "The depth that fell in each interval"
+    INTENSITIES = "intensities", "Intensities, as a depth per hour"
+    HOUR_TOTALS = "hour_totals", "A running total for each hour"
+    DAY_TOTALS = "day_totals", "A running total for each day"
+    STORM_TOTALS = "storm_totals", "A running total for each storm"
+    CUMULATIVE = "cumulative", "A running total for the year or the record"
+
+
+class Reading(NamedTuple):
+    line: int
+    at: datetime
+    figure: float
+    station: str = ""
+
+
+class Doubt(NamedTuple):
+    """Hours that the file itself marks as less than sure."""
+
+    line: int
+    at: datetime
+    hours: int
+    what: str
+
+
+@dataclass
+class RainFile:
+    readings: list[Reading]
+    figures: Figures | None = None  # None: its layout does not say
+    headings: list[Line] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    is_in_hundredths: bool = False
+
+
+def full_year(year: int) -> int:
+    """Return the year that a two-digit one stands for."""
+    return year if year >= 100 else FIRST_YEAR + (year - FIRST_YEAR) % 100
+
+
+class _Years(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return full_year(year)
+
+
+_MOMENTS = parser.parser(_Years())
+
+
+def midnight(year: str, month: str, day: str) -> datetime:
+    return datetime.combine(date(full_year(int(year)), int(month), int(day)), time())
+
+
+def read_moment(typed: str) -> datetime:
+    """Return a date and time in any American or ISO spelling. 24:00 is the next day's midnight."""
+    text = plain_digits(typed)
+    if DAY_FIRST.match(text) or not re.search(r"\d{4}|/\d\d\b|[A-Za-z]-\d\d\b", text):
+        raise ValueError(text)
+    if len(re.findall(r"\d+|[A-Za-z]{3,}", text)) > 3 or re.match(r"\d{8}[ T]", text):
+        text, days = END_OF_DAY.subn("00", text)
+    else:
+        days = 0  # a date alone, whose 24 is its day
+    with suppress(ValueError):  # which is fifty times as fast
+        return datetime.fromisoformat(text).replace(tzinfo=None) + timedelta(days)
+    return _MOMENTS.parse(text, ignoretz=True) + timedelta(days)
+
+
+def read_figure(typed: str) -> float:
+    """Return a depth. A trace is none, and no depth is so large that its comma could part thousands."""
+    text = plain_digits(typed)
+    return 0 if text.upper() in ("T", "TRACE") else float(text.replace(",", "."))
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def separator_in(line: str) -> str:
+    unquoted = re.sub(r'"[^"]*"', "", line.strip())
+    return next((mark for mark in "\t;|" if mark in unquoted), ",")
+
+
+def filled_lines(text: str) -> Iterator[Line]:
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.strip(' \t,;"'):
+            yield number, line[:20_000]
+
+
+def unreadable(number: int, line: str) -> PlanRefused:
+    shown = line.strip()
+    advice = "Write its date as month/day/year." if DAY_FIRST.match(shown.lstrip('"')) else SHAPES
+    return refusal(f'Line {number} cannot be read: "{shown[:50]}". {advice}')
