@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from drawings.apart import Unreadable, apart
+from maps.preparing import prepare
 
 TYPES = ("zip", "gpkg", "geojson", "json", "kml", "kmz")
 MOST_UNPACKED_MB, MOST_MEMBERS = 1000, 2000
@@ -43,7 +44,7 @@ def shut_in(left_out: list[str]) -> Any:
     return pyogrio
 
 
-def datasets_in(source: Path, name: str, folder: Path) -> list[Path]:
+def _unpacked(source: Path, name: str, folder: Path) -> list[Path]:
     suffix = Path(name).suffix.lower()
     if suffix not in (".zip", ".kmz"):
         (alone := folder / f"map{suffix}").symlink_to(source)  # GDAL goes by the name's ending
@@ -62,13 +63,19 @@ def datasets_in(source: Path, name: str, folder: Path) -> list[Path]:
             zipped.extractall(folder, members)
     except (zipfile.BadZipFile, RuntimeError, EOFError):
         raise Unreadable("The ZIP is damaged or has a password. Zip it again.") from None
-    found = sorted(each for each in folder.rglob("*") if each.suffix.lower() in DATASETS)
+    found = sorted(
+        each
+        for each in folder.rglob("*")
+        if each.suffix.lower() in DATASETS and (each.is_file() or each.suffix.lower() == ".gdb")
+    )
     if not found:
         raise Unreadable("The ZIP holds no shapefile, file geodatabase, GeoPackage, GeoJSON or KML.")
-    for shapes in (each for each in found if each.suffix.lower() == ".shp"):
-        beside = {each.suffix.lower() for each in shapes.parent.iterdir() if each.stem == shapes.stem}
-        if lacking := {".shx", ".dbf"} - beside:
-            raise Unreadable(
-                f"{shapes.name} lacks its {' and '.join(sorted(lacking))}. Zip every file that has that name."
-            )
     return found
+
+
+def datasets_in(source: Path, name: str, folder: Path) -> list[Path]:
+    """Return each map that a file holds, ready in the folder for GDAL to open."""
+    datasets = _unpacked(source, name, folder)
+    for dataset in datasets:
+        prepare(dataset)
+    return datasets

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,15 @@ MOST_SHAPES, AT_ONCE = 200_000, 2000
 NEAR_MILES = 3  # some shape must lie this near the middle of the Village
 
 
+def _titled(layers: list[tuple[Path, str]], folder: Path) -> dict[str, tuple[Path, str]]:
+    """Give each layer a title of its own. Those that share a name are told apart by their files."""
+    uses = Counter(layer for _, layer in layers)
+    return {
+        layer if uses[layer] == 1 else f"{layer} in {path.relative_to(folder)}": (path, layer)
+        for path, layer in layers
+    }
+
+
 @contextmanager
 def _opened(
     source: Path, name: str, left_out: list[str]
@@ -26,13 +36,13 @@ def _opened(
     gdal = shut_in(left_out)
     try:
         with TemporaryDirectory() as folder:
-            layers = {
-                str(layer): (path, str(layer))
+            layers = [
+                (path, str(layer))
                 for path in datasets_in(source, name, Path(folder))
                 for layer, shape in gdal.list_layers(path)
                 if shape
-            }
-            yield gdal, layers
+            ]
+            yield gdal, _titled(layers, Path(folder))
     except (gdal.errors.DataSourceError, gdal.errors.DataLayerError, UnicodeDecodeError):
         raise Unreadable(NOT_A_MAP) from None
 
@@ -72,7 +82,11 @@ def _in_degrees(crs: str | None, layer: str) -> Any:
 
 
 def _text(value: Any) -> str:
-    if value is None or value != value:  # which is how NaN and NaT show
+    if hasattr(value, "tolist"):  # a list in a column comes as an array
+        value = value.tolist()
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_text, value)))
+    if value is None or isinstance(value, bytes) or value != value:  # which is how NaN and NaT show
         return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -161,7 +175,7 @@ def write_rows(
                 ]
                 shapes = _shapes(stored[part], transform, labels, mends)
                 for row, found in zip(rows, _described(shapes), strict=True):
-                    print(json.dumps({"cells": row, **found}), file=out)
+                    print(json.dumps({"layer": title, "cells": row, **found}), file=out)
                     if found:
                         middles.append(found["middle"])
     _check_whereabouts(middles)

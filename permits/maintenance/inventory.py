@@ -23,14 +23,19 @@ DEVICE_CARE = (
     "inlets and pretreatment.\nEvery year: replant bare ground, and keep vehicles and snow piles off "
     "it.\nIf it stops draining: restore the soil."
 )
-CALLED = {
-    Practice.Kind.UNDERGROUND: r"underground|subsurface|chamber|vault",
-    Practice.Kind.RAIN_GARDEN: r"rain.?garden|bio.?(retention|filt)",
-    Practice.Kind.SWALE: r"swale|ditch",
-    Practice.Kind.INFILTRATION_BASIN: r"infiltrat",
-    Practice.Kind.WET_POND: r"(?<![a-z])wet(?![a-z])|retention",
-    Practice.Kind.DRY_POND: r"(?<![a-z])dry(?![a-z])",
-}
+_POND = r"[ -]+((extended|bottom|[dr]etention|storm ?water)[ -]+)*(pond|basin)"
+CALLED = (  # the surest words first
+    (Practice.Kind.UNDERGROUND, r"underground|subsurface|chamber|vault"),
+    (Practice.Kind.WET_POND, rf"(?<![a-z])wet{_POND}"),
+    (Practice.Kind.DRY_POND, rf"(?<![a-z])dry{_POND}"),
+    (Practice.Kind.RAIN_GARDEN, r"rain.?garden|bio.?(retention|filt)"),
+    (Practice.Kind.SWALE, r"swale|ditch"),
+    (Practice.Kind.INFILTRATION_BASIN, r"infiltrat"),
+    (Practice.Kind.WET_POND, r"(?<![a-z])wet(?![a-z])"),
+    (Practice.Kind.DRY_POND, r"(?<![a-z])dry(?![a-z]|.?(well|creek|run)\b)"),
+    (Practice.Kind.WET_POND, r"retention"),
+)
+EITHER_KIND = re.compile(r"wet\W+((or|and)\W+)?dry|dry\W+((or|and)\W+)?wet", re.I)
 
 
 def _acres_served(plan: Plan, pond: str) -> Decimal | None:
@@ -55,7 +60,9 @@ def kind_in(plan: Plan, name: str) -> str:
 
 def kind_named(words: str) -> str:
     """From what people call it, such as "North wet pond" or "Bioretention"."""
-    return next((kind for kind, pattern in CALLED.items() if re.search(pattern, words, re.I)), "")
+    if EITHER_KIND.search(words):
+        return ""
+    return next((kind for kind, pattern in CALLED if re.search(pattern, words, re.I)), "")
 
 
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:

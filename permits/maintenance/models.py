@@ -45,6 +45,7 @@ class Practice(models.Model):
     outline = models.JSONField(default=list)  # each corner's longitude and latitude
     drawings = models.ManyToManyField(Document, related_name="+")
     loaded_as = models.CharField(max_length=64, blank=True, db_index=True)  # so that no file adds it twice
+    own_id = models.CharField(max_length=200, blank=True)  # its ID in the inventory that it was loaded from
 
     class Meta:
         ordering = ["id"]

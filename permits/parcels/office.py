@@ -12,6 +12,7 @@ from django.urls import reverse
 from drawings.apart import Unreadable
 from maps.files import MOST_UNPACKED_MB, TYPES
 from permits.parcels.loading import layers_in, load_layer
+from permits.parcels.matching import Wanted, column_fields, usual_matches
 from permits.parcels.models import Layer, ParcelChange, mapped
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import Role
@@ -26,15 +27,16 @@ from somerset.core.village.models import OfficeChange
 Kind = Layer.Kind
 # What each column is for, and its usual names. The first are those of Wisconsin's statewide schema.
 PARCEL_COLUMNS = {
-    "name": ("Parcel number", "PARCELID PARCEL_ID PIN PARCELNO"),
-    "other_number": ("Parcel number, where that one is not it", "TAXPARCELID TAXPARCELI"),
-    "owner": ("Owner", "OWNERNME1 OWNER OWNERNAME"),
-    "second_owner": ("Second owner", "OWNERNME2"),
-    "mailing_address": ("Mailing address", "PSTLADRESS MAILADDR"),
-    "address": ("Site address", "SITEADRESS SITEADDR ADDRESS"),
-    "acres": ("Acres", "GISACRES DEEDACRES ACRES"),
+    "name": Wanted("Parcel number", ("PARCELID", "PIN", "PARCELNO")),
+    "other_number": Wanted("Parcel number, where that one is not it", ("TAXPARCELID", "TAXPARCELI")),
+    "owner": Wanted("Owner", ("OWNERNME1", "OWNER", "OWNERNAME")),
+    "second_owner": Wanted("Second owner", ("OWNERNME2",)),
+    "mailing_address": Wanted("Mailing address", ("PSTLADRESS", "MAILADDR")),
+    "address": Wanted("Site address", ("SITEADRESS", "SITEADDR", "ADDRESS")),
+    "acres": Wanted("Acres", ("GISACRES", "DEEDACRES", "ACRES")),
 }
-NAME_COLUMN = {"name": ("What to call each one", "NAME GNIS_NAME MUNAME HYDGRPDCD WETLAND_TYPE WETLAND_TY")}
+NAMES = ("NAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
+NAME_COLUMN = {"name": Wanted("What to call each one", NAMES)}
 
 
 class LayerForm(forms.Form):
@@ -53,24 +55,17 @@ class ColumnsForm(forms.Form):
     def __init__(self, kind: str, layers: list[dict[str, Any]], data: Any = None) -> None:
         super().__init__(data)
         self.wanted = PARCEL_COLUMNS if kind == Kind.PARCELS else NAME_COLUMN
-        usual = {name for _, names in self.wanted.values() for name in names.split()}
         likeliest = max(
-            layers, key=lambda each: (len(usual & {name.upper() for name in each["columns"]}), each["count"])
+            layers, key=lambda layer: (len(usual_matches(self.wanted, layer["columns"])), layer["count"])
         )
         self.fields["part"] = forms.ChoiceField(
             label="Layer in the file",
             choices=[(each["name"], f"{each['name']} ({each['count']:,} shapes)") for each in layers],
             initial=likeliest["name"],
         )
-        choices = [("", "None"), *{(name, name): None for each in layers for name in each["columns"]}]
-        has = {name.upper(): name for name in likeliest["columns"]}
-        for part, (label, names) in self.wanted.items():
-            self.fields[part] = forms.ChoiceField(
-                label=label,
-                choices=choices,
-                required=kind == Kind.PARCELS and part == "name",
-                initial=next((has[name] for name in names.split() if name in has), ""),
-            )
+        columns = [column for layer in layers for column in layer["columns"]]
+        self.fields |= column_fields(self.wanted, columns, usual_matches(self.wanted, likeliest["columns"]))
+        self.fields["name"].required = kind == Kind.PARCELS
         self.fields["mends"] = forms.BooleanField(
             label="Mend any outline that crosses itself", required=False
         )

@@ -1,11 +1,11 @@
-"""What the office does to the whole inventory: loading it, its checklists and the year's reminders."""
+"""What the office does to the whole inventory: its checklists and the year's reminders."""
 
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
@@ -13,20 +13,16 @@ from permits.applications.models import Application
 from permits.inspections.conditions import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
 from permits.maintenance.models import Practice
-from permits.ponds.acts import REMINDER, awaits_reminder, open_listing, remind_of_upkeep
-from permits.ponds.inventories import HEADINGS, MOST_ROWS, TYPES, preview_of
+from permits.ponds.acts import REMINDER, awaits_reminder, remind_of_upkeep
 from permits.ponds.models import InventoryLine
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import COUNTER, OFFICE, User
-from somerset.core.cases.models import Document, free_to_work
-from somerset.core.cases.uploads import UploadField
+from somerset.core.cases.models import free_to_work
 from somerset.core.forms import LinesField
 from somerset.core.jobs.running import Progress, job_named, long_work, with_progress
 from somerset.core.localtime import today
 from somerset.core.notices.models import Letter
-from somerset.core.notices.outbox import in_silence
-from somerset.core.pages import Refused, bind
-from somerset.core.tables import csv_download
+from somerset.core.pages import Refused
 from somerset.core.village.models import OfficeChange
 from somerset.core.village.settings import setting
 from somerset.core.words import counted
@@ -34,52 +30,6 @@ from somerset.core.words import counted
 FEW = 25  # are done while a person waits
 MOST_LINES = 30
 LISTS = ("serious", "others", "measured")  # of a checklist
-
-
-class InventoryForm(forms.Form):
-    file = UploadField(
-        "File",
-        types=TYPES,
-        most_mb=50,
-        help_text=f"Excel, CSV, GeoJSON, KML or a zipped shapefile, with up to {MOST_ROWS:,} practices.",
-    )
-    mends = forms.BooleanField(label="Mend any outline that crosses itself", required=False)
-
-
-@long_work
-def load_inventory(progress: Progress, *, document: int, by: int, mends: bool) -> str:
-    file, user = Document.objects.get(pk=document), User.objects.get(pk=by)
-    preview = preview_of(file, mends)
-    if preview.problems:
-        raise Refused(preview.problems[0])
-    for inputs in with_progress(preview.new, progress):
-        with in_silence():
-            open_listing(user, confirmed=True, **inputs)
-    said = f"Added {counted(len(preview.new), 'practice')} to the inventory, from {file}."
-    OfficeChange.objects.create(by=user, text=said)
-    return f"{said} Nobody was written to."
-
-
-@allow(*OFFICE)
-def load(request: SignedInRequest) -> HttpResponseBase:
-    if "template" in request.GET:
-        return csv_download("Inventory template.csv", [names[0] for names in HEADINGS.values()], [])
-    form = bind(request, InventoryForm)
-    context = {
-        "title": "Load an inventory",
-        "form": form,
-        "job": job_named(request),
-        "kinds": Practice.Kind.choices,
-    }
-    if form.is_valid():
-        document, mends = form.cleaned_data["file"], form.cleaned_data["mends"]
-        preview = preview_of(document, mends)
-        if request.POST.get("load") == document.sha256 and not preview.problems:
-            asked = {"document": document.pk, "by": request.user.pk, "mends": mends}
-            job = load_inventory.now_or_later(document.pk, is_small=len(preview.new) <= FEW, **asked)
-            return redirect(reverse("load_ponds", query={"job": job.token}))
-        context |= {"preview": preview, "shown": document.sha256, "job": None}
-    return render(request, "ponds/load.html", context)
 
 
 def _to_remind(user: User) -> list[Application]:

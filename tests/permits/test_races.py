@@ -18,6 +18,7 @@ from permits.guarantees import ledger as guarantee_ledger
 from permits.guarantees import releases
 from permits.guarantees.releases import draw_on_guarantee, give_notice_of_default
 from permits.intake.filing import file_application
+from permits.ponds import loading
 from somerset.core.cases.life import LifeCycle
 from somerset.core.clocks.calendar import OfficeCalendar
 from somerset.core.clocks.closures import add_closure
@@ -25,6 +26,7 @@ from somerset.core.clocks.models import Closure
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import as_of
 from somerset.core.pages import Refused
+from tests.permits.test_inventory_files import TWINS, own_ids, run_load
 from tests.support import deadlines, fresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -145,3 +147,18 @@ def test_two_draws_at_once_cannot_overdraw_though_without_the_lock_they_would(
         monkeypatch.setattr(releases, "send_statement", lambda *arguments, **sections: None)
     together(draw, draw)
     assert guarantee_ledger.held(story.application, portion="construction") == left
+
+
+@on_postgresql
+def test_two_people_who_load_one_inventory_at_once_add_it_once(people, monkeypatch):
+    barrier, open_listing = Barrier(2), loading.open_listing
+
+    def wait_then_open(*arguments, **listing):
+        with suppress(BrokenBarrierError):
+            barrier.wait(1)
+        barrier.abort()
+        open_listing(*arguments, **listing)
+
+    monkeypatch.setattr(loading, "open_listing", wait_then_open)
+    together(lambda: run_load(people["clerk"], TWINS), lambda: run_load(people["inspector"], TWINS))
+    assert own_ids() == ["SW-1", "SW-2", "SW-3"]

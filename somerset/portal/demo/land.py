@@ -61,7 +61,7 @@ def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
     content = json.dumps({"type": "FeatureCollection", "name": kind, "features": features})
     document = store(ContentFile(content.encode(), f"Sample {kind}.geojson"))
     columns = (
-        {part: names.split()[0] for part, (_, names) in PARCEL_COLUMNS.items()}
+        {part: names[0] for part, (_, names) in PARCEL_COLUMNS.items()}
         if kind == "parcels"
         else {"name": "NAME"}
     )

@@ -1,8 +1,6 @@
 """The columns of the two kinds of table, each as a form that reads one row. A field's label is its
 heading."""
 
-import re
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -10,55 +8,12 @@ from django import forms
 from permits.guarantees.models import Instrument
 from permits.locations.acts import DegreesField
 from somerset.core.cases.fields import ParcelsField
-from somerset.core.forms import AmountField, DayField
-from somerset.core.localtime import today
+from somerset.core.cell_days import CellDay
+from somerset.core.forms import AmountField
 from somerset.core.words import day
 from standards.questions.typed import plain
 
-DAY_FORMATS = [
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%m/%d/%Y",
-    "%m/%d/%y",
-    "%m-%d-%Y",
-    "%B %d %Y",
-    "%b %d %Y",
-    "%d %B %Y",
-    "%d %b %Y",
-    "%d-%b-%Y",
-    "%d-%b-%y",
-]
-WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\s", re.I)
-TIME = re.compile(r"( at)?[ T]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?( ?[ap] ?m)?$", re.I)
 NOTHING = ("", "-", "–", "—", "n/a")
-
-
-class CellDay(DayField):
-    input_formats = DAY_FORMATS
-    earliest_year = 1970
-
-    def __init__(self, label: str, *, required: bool = False, past: bool = True) -> None:
-        super().__init__(label=label, required=required)
-        self.past = past
-
-    def to_python(self, value: Any) -> date | None:
-        words = re.sub(r",|(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])\.", " ", value or "").split()
-        text = TIME.sub("", WEEKDAY.sub("", " ".join(words).replace("Sept ", "Sep ")))
-        if re.fullmatch(r"\d{5}(\.\d+)?", text):
-            raise forms.ValidationError(
-                f"{text} is a spreadsheet's number for a date. Format the column as dates, and save it again."
-            )
-        if re.fullmatch(r"(1[3-9]|[23]\d)[/-]\d\d?[/-]\d{2,4}|\d\d?\.\d\d?\.\d{2,4}", text):
-            raise forms.ValidationError(
-                f"{text} seems to have the day first, so the file's other dates may be misread. Write "
-                "month/day/year throughout."
-            )
-        return super().to_python(text)
-
-    def validate(self, value: date | None) -> None:
-        super().validate(value)
-        if self.past and value and value > today():
-            raise forms.ValidationError(f"{day(value)} has not come yet.")
 
 
 def _text(label: str, most: int = 200, *, required: bool = False) -> forms.CharField:

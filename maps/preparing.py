@@ -1,0 +1,55 @@
+"""Putting a map's files into the forms that GDAL reads rightly."""
+
+import re
+from pathlib import Path
+
+from drawings.apart import Unreadable
+from drawings.decoding import decode
+
+XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+RING = re.compile(r"(<(outer|inner)BoundaryIs\b.*?</\2BoundaryIs>)|<LinearRing\b.*?</LinearRing>", re.S)
+# In the header of a shapefile's table: where its length and its code page are, and the codes that name none.
+HEADER_LENGTH, CODE_PAGE, UNSTATED = slice(8, 10), slice(29, 30), (b"\x00", b"\x57")
+
+
+def _as_polygon(ring: re.Match[str]) -> str:
+    return ring[1] or f"<Polygon><outerBoundaryIs>{ring[0]}</outerBoundaryIs></Polygon>"
+
+
+def _rewrite(path: Path, text: str) -> None:
+    path.unlink()  # it may be a link to the upload, which stays as it came
+    path.write_text(text, encoding="utf-8")
+
+
+def _prepare_kml(path: Path) -> None:
+    """GDAL passes over a ring that is in no polygon, which Google Earth draws as an outline."""
+    text = XML_DECLARATION.sub("", decode(path.read_bytes()).text)
+    if "<NetworkLink" in text and "<Placemark" not in text:
+        raise Unreadable("It only links to a map that is kept elsewhere. Export that map itself as KML.")
+    _rewrite(path, RING.sub(_as_polygon, text))
+
+
+def _prepare_shapefile(path: Path) -> None:
+    """GDAL takes a table that names no encoding for Latin-1, so give it the .cpg file that it lacks."""
+    beside = {file.suffix.lower(): file for file in path.parent.iterdir() if file.stem == path.stem}
+    if lacking := {".shx", ".dbf"} - beside.keys():
+        raise Unreadable(
+            f"{path.name} lacks its {' and '.join(sorted(lacking))}. Zip every file that has that name."
+        )
+    if ".cpg" in beside:
+        return
+    table = beside[".dbf"].read_bytes()
+    if table[CODE_PAGE] in UNSTATED:
+        accented = re.compile(rb"[\x80-\xff]+").findall(table, int.from_bytes(table[HEADER_LENGTH], "little"))
+        path.with_suffix(".cpg").write_text("UTF-8" if decode(b" ".join(accented)).is_unicode else "1252")
+
+
+def prepare(path: Path) -> None:
+    """Change a map in the working folder so that GDAL reads all its shapes and letters."""
+    suffix = path.suffix.lower()
+    if suffix == ".shp":
+        _prepare_shapefile(path)
+    elif suffix == ".kml":
+        _prepare_kml(path)
+    elif suffix in (".geojson", ".json"):
+        _rewrite(path, decode(path.read_bytes()).text)
