@@ -221,8 +221,9 @@ def test_a_year_of_two_digits_is_in_its_own_century(year):
         ("Station,Date,Hour,Precip,Temp", lambda at, inches: f"MSP,{at:%m/%d/%Y,%H:%M},{inches},41"),
         ("When (mm/dd/yyyy hh:mm),in", lambda at, inches: f"{at:%m/%d/%Y %H:%M},{inches}"),
         ("", lambda at, inches: f"{at - HOUR:%m/%d/%Y} {(at - HOUR).hour + 1}:00,{inches}"),
+        ("Rain, in inches, for the year 1995", lambda at, inches: f"{at},{inches}"),
     ],
-    ids=["decimal comma", "other columns", "mm is a month", "24:00"],
+    ids=["decimal comma", "other columns", "mm is a month", "24:00", "a title"],
 )
 def test_a_csv_is_read_however_it_is_laid_out(heading, line):
     assert hours_in(read("\n".join([heading, *(line(*hour) for hour in HOURS)]))) == HOURS
@@ -233,11 +234,14 @@ def test_a_csv_is_read_however_it_is_laid_out(heading, line):
     [
         ("\n".join(f"{at:%d/%m/%Y %H:%M},{inches}" for at, inches in HOURS), "month/day/year"),
         (as_csv(hour for hour in HOURS if hour[0].hour % 3 == 0), "3 hours apart"),
-        (as_csv(HOURS, "Date,Rain A,Rain B"), "more than one column of rain"),
+        ("Date,Rain A,Rain B\n10/2/1994 13:00,0.1,0.2", "more than one column of rain"),
         (online_csv().replace("19941002 15:00", "19941302 15:00"), "Line 3 cannot be read"),
         ("G1 1994 10 1 4 0 x\n" + as_pcp(HOURS), "Line 1 cannot be read"),
+        ("hour,inches\n34609.54,0.01", "Line 2 cannot be read.*no date and hour"),
+        (as_csv(HOURS) + "\n1995,26.52", "Line 504 cannot be read"),
+        ("STATION,AA1\n" + "".join(f"S,x{line}\n" for line in range(30)), "None of its first 21 lines"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_what_would_be_misread_is_refused(text, message):
     with pytest.raises(PlanRefused, match=message):

@@ -54,8 +54,8 @@ def _each_line(lines: Iterable[Line], read: Callable[[int, str], Iterable[Found]
     for number, line in lines:
         try:
             yield from read(number, line)
-        except (ValueError, OverflowError, KeyError):
-            raise unreadable(number, line) from None
+        except (ValueError, OverflowError, KeyError) as error:
+            raise unreadable(number, line, error) from None
 
 
 def _hours_through(first: Reading, last: Reading) -> int:

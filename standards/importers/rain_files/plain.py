@@ -7,6 +7,7 @@ from typing import NamedTuple
 from standards.average_year.settings import HOUR
 from standards.importers.rain_files.readings import (
     HEADINGS_WITHIN,
+    SHAPES,
     Figures,
     Line,
     RainFile,
@@ -22,8 +23,11 @@ from standards.problems import refusal
 
 P8_WORDS, SWMM_WORDS = 3 + 24, 7
 COMMENT = re.compile(r"\s*[;#]")
-# A line that has a date and an hour is a reading, and no heading.
-DATED = re.compile(r'(^|[,;\t])\s*"?\d+[-/.]\d+[-/.]\d+[T ,;\t"]+\d|^\s*(\S+\s+)?\d{2,4}(\s+\d\d?){4}\s')
+DATED = re.compile(  # so it is a reading, and no heading
+    r'(^|[,;\t])\s*"?\d+[-/.]\d+[-/.]\d+[T ,;\t"]+\d'
+    r"|^\s*(\S+\s+)?\d{2,4}(\s+\d\d?){4}\s"  # as SWMM and P8 write it
+    r"|^\d{5}\.\d+[,;\t]"  # a spreadsheet's number for a date
+)
 OF_RAIN = re.compile(r"rain|precip|prcp|inch|depth|intensity", re.I)
 OF_TIME = re.compile(r"date|time|(?<![a-z])(year|month|day|hour|minute)(?![a-z])", re.I)
 
@@ -35,9 +39,12 @@ class Columns(NamedTuple):
     rain: int
 
 
-def _columns(number: int, line: str) -> Columns | None:
-    """Return where a line of headings puts the time and the rain, if it names both."""
+def _columns(titles: list[Line], under: str) -> Columns | None:
+    """Return where the time and the rain are, if the last title is a heading for each cell under it."""
+    number, line = titles[-1] if titles else (0, "")
     headings = cells_of(line, separator := separator_in(line))
+    if len(headings) != len(cells_of(under, separator)):
+        return None
     rain = [at for at, heading in enumerate(headings) if OF_RAIN.search(heading)]
     when = [at for at, heading in enumerate(headings) if OF_TIME.search(heading) and at not in rain]
     if not (rain and when):
@@ -73,20 +80,24 @@ def _readings_on(number: int, line: str, columns: Columns | None) -> list[Readin
 
 def read_plain(lines: list[Line]) -> RainFile:
     """Read each line by its own shape. Those before the first reading are a title or headings."""
-    file, columns, titles = RainFile([]), None, list[str]()
+    file, columns, titles = RainFile([]), None, list[Line]()
     for number, line in lines:
-        if COMMENT.match(line) or line in titles:  # headings come again atop each printed page
+        is_repeated = any(line == title for _, title in titles)  # atop each printed page
+        if COMMENT.match(line) or is_repeated:
             if not file.readings:
                 file.headings.append((number, line))
             continue
+        if not file.readings:
+            columns = _columns(titles, line)
         try:
             readings = _readings_on(number, line, columns)
-        except (ValueError, OverflowError, IndexError):
-            if file.readings or DATED.search(line) or len(titles) >= HEADINGS_WITHIN:
-                raise unreadable(number, line) from None
+        except (ValueError, OverflowError, IndexError) as error:
+            if file.readings or DATED.search(line):
+                raise unreadable(number, line, error) from None
+            if len(titles) >= HEADINGS_WITHIN:
+                raise refusal(f"None of its first {number} lines is a reading of rain. {SHAPES}") from None
             file.headings.append((number, line))
-            titles.append(line)
-            columns = _columns(number, line)
+            titles.append((number, line))
             continue
         file.readings += readings
         if len(readings) > 1:  # P8's day of hours

@@ -12,12 +12,13 @@ from dateutil import parser
 
 from standards.choices import Choice
 from standards.problems import PlanRefused, refusal
-from standards.questions.typed import plain_digits
+from standards.questions.typed import Unreadable, plain_digits
 
 HEADINGS_WITHIN = 20
 FIRST_YEAR = 1940  # of NOAA's hourly records, so 58 is 1958 and 05 is 2005
 DAY_FIRST = re.compile(r"(1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d{2,4}\b|\d\d?\.\d\d?\.\d{2,4}\b")
-END_OF_DAY = re.compile(r"(?<=[ T])24(?=(:?00){0,2}$)")
+END_OF_DAY = re.compile(r"^([\d/-]{6,}[ T]|.+ (?=24:))24(?=(:?00){0,2}$)")
+WHOLE_DATE = re.compile(r"\d{8}|\d/\d\d?/\d\d|\d-[A-Za-z]+-\d\d|^(?=.*\d{4})(\W*\w+\b){3}")
 SHAPES = (
     "Use NOAA's Hourly Precipitation Data or Local Climatological Data, P8's .pcp, SWMM's .dat, or a CSV "
     "with a date and hour, and then inches, on each line."
@@ -80,22 +81,24 @@ def midnight(year: str, month: str, day: str) -> datetime:
 
 def read_moment(typed: str) -> datetime:
     """Return a date and time in any American or ISO spelling. 24:00 is the next day's midnight."""
-    text = plain_digits(typed)
-    if DAY_FIRST.match(text) or not re.search(r"\d{4}|/\d\d\b|[A-Za-z]-\d\d\b", text):
-        raise ValueError(text)
-    if len(re.findall(r"\d+|[A-Za-z]{3,}", text)) > 3 or re.match(r"\d{8}[ T]", text):
-        text, days = END_OF_DAY.subn("00", text)
-    else:
-        days = 0  # a date alone, whose 24 is its day
-    with suppress(ValueError):  # which is fifty times as fast
-        return datetime.fromisoformat(text).replace(tzinfo=None) + timedelta(days)
-    return _MOMENTS.parse(text, ignoretz=True) + timedelta(days)
+    text, days = END_OF_DAY.subn(r"\g<1>00", plain_digits(typed))
+    if DAY_FIRST.match(text):
+        raise Unreadable("Write its date as month/day/year.")
+    if WHOLE_DATE.search(text):
+        with suppress(ValueError):  # far quicker, for the spelling that most long files have
+            return datetime.fromisoformat(text).replace(tzinfo=None) + timedelta(days)
+        with suppress(ValueError, OverflowError):
+            return _MOMENTS.parse(text, ignoretz=True) + timedelta(days)
+    raise Unreadable(f"It has no date and hour, such as 10/1/1958 14:00. {SHAPES}")
 
 
 def read_figure(typed: str) -> float:
     """Return a depth. A trace is none, and no depth is so large that its comma could part thousands."""
     text = plain_digits(typed)
-    return 0 if text.upper() in ("T", "TRACE") else float(text.replace(",", "."))
+    try:
+        return 0 if text.upper() in ("T", "TRACE") else float(text.replace(",", "."))
+    except ValueError:
+        raise Unreadable("Its rain is not a number. Enter 0 for a dry hour.") from None
 
 
 def cells_of(line: str, separator: str) -> list[str]:
@@ -113,7 +116,6 @@ def filled_lines(text: str) -> Iterator[Line]:
             yield number, line[:20_000]
 
 
-def unreadable(number: int, line: str) -> PlanRefused:
-    shown = line.strip()
-    advice = "Write its date as month/day/year." if DAY_FIRST.match(shown.lstrip('"')) else SHAPES
-    return refusal(f'Line {number} cannot be read: "{shown[:50]}". {advice}')
+def unreadable(number: int, line: str, error: Exception) -> PlanRefused:
+    advice = error if isinstance(error, Unreadable) else SHAPES
+    return refusal(f'Line {number} cannot be read: "{line.strip()[:50]}". {advice}')
