@@ -64,7 +64,7 @@ def load(portal: Served) -> None:
 
     clerk, zipped = portal.people["clerk"], county_file(portal.folder)
     document, waits = store(File(zipped.open("rb"), zipped.name)), []
-    columns = {part: names.split()[0] for part, (_, names) in PARCEL_COLUMNS.items()}
+    columns = {part: names[0] for part, (_, names) in PARCEL_COLUMNS.items()}
     job = load_layer.start(
         1, document=document.pk, by=clerk.pk, kind="parcels", part="parcels", columns=columns, mends=False
     )

@@ -151,8 +151,8 @@ def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
     )
     for label, spelled in (("own_id", str.casefold), ("name", as_searched)):
         listed, unmatched = defaultdict(list), []
-        for pk, own_id, name, *place in lines:
-            for mark in _marks(spelled(own_id if label == "own_id" else name), *place):
+        for pk, own_id, name, place, latitude, longitude in lines:
+            for mark in _marks(spelled(own_id if label == "own_id" else name), place, latitude, longitude):
                 listed[mark].append((pk, own_id))
         for listing in new:
             marks = _marks(

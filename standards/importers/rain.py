@@ -85,7 +85,7 @@ def _question(readings: list[Reading]) -> UnclearFigures:
         for figures in Figures
     )
     return UnclearFigures(
-        f"Say what the file's figures are. Its inches of rain depend on the answer: {totals}."
+        f"The file does not show this, so choose an answer. Its inches of rain for each would be: {totals}."
     )
 
 

@@ -46,7 +46,7 @@ def test_the_engineer_is_asked_what_unclear_figures_are_and_the_file_is_kept(as_
     engineer, url = as_("engineer"), "/office/average-year/"
     file = ContentFile(as_csv(INTENSITIES, "time,rain").encode(), "gauge.csv")
     asked = engineer.post(url, answers_on(engineer.get(url)) | {"rain": file})
-    assert "Say what the file's figures are" in text_of(asked)
+    assert "What its figures are: The file does not show this" in text_of(asked)
     assert not year_settings().confirmed
     engineer.post(url, answers_on(asked) | {"rain_figures": "intensities", "first_day": "1995-01-01"})
     assert year_settings().record.inches == pytest.approx(

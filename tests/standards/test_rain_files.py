@@ -131,6 +131,14 @@ def test_noaas_flags_are_applied_and_told():
     assert read(text, last_day=date(1995, 9, 30)).doubts == []
 
 
+def test_version_2_marks_each_missing_hour():
+    dry, missing = "0, , ,4, ", "-9999, ,M,4, "
+    last_day = ",".join([missing] * 2 + [dry] * 10 + [missing] * 3 + [dry] * 9)
+    rain = read(f"{version_2()}\nUSW00014922,1995-10-01,{last_day}")
+    assert hours_in(rain) == HOURS
+    assert "missing, and counted as dry: 5," in rain.doubts[0]
+
+
 def test_hours_with_no_report_are_told():
     assert "missing, and counted as dry: 3," in read(local_data(skipped=(30, 31, 32))).doubts[0]
 

@@ -38,6 +38,7 @@ ARCHIVE_DAY = re.compile(
     r"(?:[ ,](?P<day>\d\d)|00(?P<packed_day>\d\d)\d{3})"
 )
 ARCHIVE_HOUR = re.compile(r"[ ,]*(\d\d)00[ ,]*0?(\d{5})(\D*)")
+HOUR_COLUMNS = [f"hr{hour:02}val" for hour in range(24)]
 ARCHIVE_TOTAL = 25  # the hour under which a day's sum stands
 # Special reports and summaries, which repeat rain that the routine reports have.
 NOT_ROUTINE = ("fm16", "saosp", "fm12", "sod", "som")
@@ -127,9 +128,12 @@ def _wet_hour(number: int, row: Row) -> Iterator[Flagged]:
 
 def _day_of_hours(number: int, row: Row) -> Iterator[Flagged]:
     day = read_moment(row.get("date") or row["yearmonthday"])
-    for hour in range(24):
-        figure, flags = row[f"hr{hour:02}val"], row.get(f"hr{hour:02}mf", "") + row.get(f"hr{hour:02}qf", "")
-        yield Flagged(_reading(number, row, day + hour * HOUR, int(figure)), flags)
+    figures = [int(row[column]) for column in HOUR_COLUMNS]
+    for hour, figure in enumerate(figures):
+        # Most hours are dry. One is needed only to begin a day, or to end a period that has no figures.
+        if figure or hour == 0 or figures[hour - 1]:
+            flags = row.get(f"hr{hour:02}mf", "") + row.get(f"hr{hour:02}qf", "")
+            yield Flagged(_reading(number, row, day + hour * HOUR, figure), flags)
 
 
 def _report(number: int, row: Row) -> Iterator[Flagged]:
@@ -179,7 +183,7 @@ def _table(lines: list[Line]) -> RainFile | None:
 
         return _each_line(body, read_line)
 
-    if "hr00val" in names:
+    if HOUR_COLUMNS[0] in names:
         return _without_flags(entries(_day_of_hours), is_in_hundredths=True)
     if {"date", "hpcp"} <= set(names):
         hours = list(entries(_wet_hour))

@@ -34,7 +34,7 @@ OF_TIME = re.compile(r"date|time|(?<![a-z])(year|month|day|hour|minute)(?![a-z])
 
 class Columns(NamedTuple):
     separator: str
-    count: int
+    width: int
     when: list[int]
     rain: int
 
@@ -59,7 +59,7 @@ def _columns(titles: list[Line], under: str) -> Columns | None:
 def _from_csv(number: int, line: str, columns: Columns | None) -> Reading:
     if columns:
         cells = cells_of(line, columns.separator)
-        if any(cells[columns.count :]):
+        if any(cells[columns.width :]):
             raise ValueError(line)
         when, figure = [cells[at] for at in columns.when], cells[columns.rain]
     else:
