@@ -20,7 +20,10 @@ ANNUAL, TWO_YEAR, TWO_YEAR_WITH_REUSE = "annual_infiltration", "two_year_infiltr
 ANNUAL_WITH_REUSE = "annual_with_reuse"
 YEARLY_SOLIDS, YEARLY_INFILTRATION = "Suspended solids", "Yearly infiltration"
 _YEAR = "recomputed_average_year"
-_FLOWS = Checks("recomputed_hydrology", ("area_balance", "curve_numbers", "rainfall_depth", "device_model"))
+_FLOWS = Checks(
+    "recomputed_hydrology",
+    ("area_balance", "curve_numbers", "rainfall_depth", "device_model", "outlet_routes"),
+)
 _DEVICES = ("device_model", "drawdown")
 CHECKS = {
     "peak_flow": _FLOWS,

@@ -81,6 +81,7 @@ _SUBJECTS = (
         drainage.PONDS,
         "Start with the one farthest downstream, so that you can say where each drains.",
         "recomputed_hydrology",
+        "outlet_routes",
         "device_model",
     ),
     _listed(
