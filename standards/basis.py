@@ -20,7 +20,10 @@ ANNUAL, TWO_YEAR, TWO_YEAR_WITH_REUSE = "annual_infiltration", "two_year_infiltr
 ANNUAL_WITH_REUSE = "annual_with_reuse"
 YEARLY_SOLIDS, YEARLY_INFILTRATION = "Suspended solids", "Yearly infiltration"
 _YEAR = "recomputed_average_year"
-_FLOWS = Checks("recomputed_hydrology", ("area_balance", "curve_numbers", "rainfall_depth", "device_model"))
+_FLOWS = Checks(
+    "recomputed_hydrology",
+    ("area_balance", "curve_numbers", "rainfall_depth", "device_model", "outlet_routes"),
+)
 _DEVICES = ("device_model", "drawdown")
 CHECKS = {
     "peak_flow": _FLOWS,
@@ -35,6 +38,12 @@ CHECKS = {
 BY_SUBJECT = (_FLOWS.recomputed_by, _YEAR)
 # Where either of two claims would do, only a recomputed one answers a doubt on the other.
 PRECEDENCE = (Basis.RECOMPUTED, Basis.DOUBTED, Basis.PLAUSIBLE, Basis.AS_CLAIMED)
+
+
+def claim_key(claim: str, subject: str) -> tuple[str, str]:
+    """Return what stands for one claimed figure: its claim and subject, or a yearly one's cross-check."""
+    checks = CHECKS.get(claim, Checks())
+    return (_YEAR, checks.subject) if checks.subject else (claim, subject)
 
 
 class _Outcome:
@@ -90,6 +99,12 @@ class Evidence:
     def basis(self, finding: Finding) -> Basis | None:
         bases = (self._basis_of(claim, finding.subject) for claim in finding.rests_on)
         return min(bases, key=PRECEDENCE.index, default=None)
+
+    def is_vouched_for(self, finding: Finding) -> bool:
+        """Return whether a person has settled a cross-check on a claim by which it passes."""
+        return any(
+            outcome.settled for claim in finding.rests_on for outcome in self._on(claim, finding.subject)
+        )
 
     def doubts(self, finding: Finding, most: int) -> list[Finding]:
         """The first few of each cross-check that doubts it."""

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
+from drawings.marks import crosses_itself
 from permits.locations.acts import DegreesField
 from permits.maintenance.models import Authority, Practice, Responsibility
 from permits.maintenance.responsibility import authority_over
@@ -41,7 +42,12 @@ class OutlineField(LinesField):
                 f"Give 3 to {MOST_CORNERS} corners, one on each line, such as 45.1244, -92.6735."
             )
         north, east = DegreesField(*DegreesField.LATITUDE), DegreesField(*DegreesField.LONGITUDE)
-        return [[float(east.clean(x) or 0), float(north.clean(y) or 0)] for y, x in corners]
+        outline = [[float(east.clean(x) or 0), float(north.clean(y) or 0)] for y, x in corners]
+        if outline and crosses_itself(outline):
+            raise forms.ValidationError(
+                "The outline crosses itself. List its corners in turn around its edge."
+            )
+        return outline
 
 
 def kind_field() -> forms.ChoiceField:

@@ -10,7 +10,7 @@ from typing import Any
 
 from drawings.apart import Unreadable, apart
 from drawings.earlier_sizes import earlier_sizes
-from drawings.marks import measurement
+from drawings.marks import CrossedOutline, measurement
 from drawings.sheets import Sheet
 from permits.review.models import Comment
 from permits.sheets.models import Scale, SizeToCheck
@@ -38,7 +38,10 @@ def _move(step: Step, comment: Comment, across: float, down: float, sheet: Sheet
     comment.points = [(round(x * across, 2), round(y * down, 2)) for x, y in comment.points]
     if used := SCALE_USED.search(was := comment.measurement):
         scale = true_scale(float(used[1].replace(",", "")), across, sheet)
-        comment.measurement = measurement(comment.shape, comment.points, scale)
+        try:
+            comment.measurement = measurement(comment.shape, comment.points, scale)
+        except CrossedOutline:
+            comment.measurement = "no area, since the outline crosses itself"
         step.record(
             f"The portal had mistaken the size of {sheet}. The measurement in comment {comment.number} was "
             f"{was}, and is now {comment.measurement}.",

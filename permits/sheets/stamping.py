@@ -12,9 +12,9 @@ from django.db import transaction
 
 from drawings.apart import apart
 from drawings.frames import Box, Point
-from drawings.names import key_of
 from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
 from permits.applications.models import KIND, Application
+from permits.plans.doubts import doubts_about
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 from permits.sheets.approved import Approval, approval_of, current_set, is_still_good, sets_of
 from permits.sheets.models import ApprovedSet
@@ -24,7 +24,9 @@ from somerset.core.cases.models import Document
 from somerset.core.cases.record import Step
 from somerset.core.cases.sheets import OfDocument, SheetSet
 from somerset.core.cases.uploads import store
+from somerset.core.jobs.models import Job
 from somerset.core.jobs.running import Progress, long_work
+from somerset.core.localtime import today
 from somerset.core.notices.letters import print_now
 from somerset.core.notices.outbox import notify_parties
 from somerset.core.notices.pdf import qr_code
@@ -41,17 +43,9 @@ def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
     return box_at(center, (on.sheet.width, on.sheet.height)) if center else None
 
 
-def _question_twin_sheets(step: Step, submittal: Submittal) -> None:
-    """Ask before two sheets of one name are stamped, where neither is known to be the later."""
-    names = Counter(key_of(sheet.name) for sheet in submittal.current if sheet.name)
-    if twin := next((sheet for sheet in submittal.current if names[key_of(sheet.name)] > 1), None):
-        step.effects.append(
-            f"Two sheets are named {twin.name}, and both will be stamped as approved. If one is out of date, "
-            "leave it out."
-        )
-
-
-def start_set(application: Application, approval: Approval, submittal: Submittal) -> ApprovedSet:
+def start_set(
+    application: Application, approval: Approval, submittal: Submittal, *, in_doubt: bool = False
+) -> ApprovedSet:
     approved = application.approved_sets.create(
         stands_for=approval.key,
         version=approval.version.number,
@@ -59,6 +53,7 @@ def start_set(application: Application, approval: Approval, submittal: Submittal
         deemed=approval.deemed,
         sources=[document.pk for document in submittal.drawings],
         submittal_digest=submittal.digest,
+        in_doubt=in_doubt,
         places=application.stamp_places,
     )
     if approved.sources:
@@ -66,17 +61,19 @@ def start_set(application: Application, approval: Approval, submittal: Submittal
     return approved
 
 
-def _shows_a_stand_in_no_longer_needed(approved: ApprovedSet | None) -> bool:
-    """Say whether it was stamped while one of its drawings was sealed, and that seal is now lifted."""
-    if approved is None or approved.document_id is None:
+def _was_held_back_by_a_lifted_seal(approved: ApprovedSet | None) -> bool:
+    """Say whether a drawing was sealed when it was stamped, or tried to be, and that seal is now lifted."""
+    if approved is None:
         return False
-    events = approved.application.case.events.of("approved_set", "lift_seal").order_by("sequence")
-    attached = [set(map(int, data.get("documents", ()))) for data in events.values_list("data", flat=True)]
+    case = approved.application.case
+    if approved.document is None:
+        lifted = case.seals.filter(document__in=approved.sources, lifted_on=today())
+        return lifted.exists() and Job.objects.filter(key=approved.code).exclude(problem="").exists()
+    events = case.events.of("approved_set", "lift_seal").order_by("sequence").values_list("data", flat=True)
+    attached = [set(map(int, data.get("documents", ()))) for data in events]
     since = dropwhile(lambda documents: approved.document_id not in documents, attached)
-    # One that was stamped before the seal was sealed with the drawing, and has a seal of its own to lift.
-    return any(documents & set(approved.sources) for documents in since) and not (
-        approved.document and approved.document.seals.exists()
-    )
+    was_lifted = any(documents & set(approved.sources) for documents in since)
+    return was_lifted and not approved.document.seals.exists()  # an earlier one was sealed with the drawing
 
 
 @follows(KIND)
@@ -87,9 +84,12 @@ def follow_approval(step: Step, application: Application) -> None:
         submittal = submittal_of(approval.version)
         as_stamped = current and (current.submittal_digest, current.places)
         has_changed = as_stamped != (submittal.digest, application.stamp_places)
-        if (has_changed or _shows_a_stand_in_no_longer_needed(current)) and (current or submittal.drawings):
-            _question_twin_sheets(step, submittal)
-            current = start_set(application, approval, submittal)
+        if (has_changed or _was_held_back_by_a_lifted_seal(current)) and (current or submittal.drawings):
+            is_new = current is None or current.submittal_digest != submittal.digest
+            doubts = list(doubts_about(submittal)) if is_new else []
+            is_unseen = approval.deemed and current is None  # nobody was there to be asked
+            step.effects += [] if is_unseen else doubts
+            current = start_set(application, approval, submittal, in_doubt=is_unseen and bool(doubts))
     for made in sets_of(application):
         title = TITLE if made == current else REPLACED
         if made.document_id:
@@ -141,8 +141,8 @@ def stamp_set(progress: Progress, *, code: str) -> None:
     if approved.document or approval is None or approved != current_set(approved.application):
         return
     submittal = submittal_of(approval.version)
-    for done, document in enumerate(submittal.drawings):
-        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.drawings)), urgent=False)
+    for done, document in enumerate(submittal.to_read):
+        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.to_read)), urgent=False)
     sheets = [sheet for sheet in submittal.current if not sheet.on.sheet.problem]
     left_out = list(_not_stamped(submittal))
     if not sheets:

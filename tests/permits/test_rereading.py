@@ -27,7 +27,7 @@ def added(story, document):
 
 
 def upgrade_twice():
-    import_module("permits.migrations.0017_sheet_sizes_to_check").list_files(apps, None)
+    import_module("permits.migrations.0018_sheet_sizes_to_check").list_files(apps, None)
     sweep()
     Case.objects.update(awaits_upgrade=True)
     sweep()

@@ -166,6 +166,7 @@ def test_a_mark_is_private_until_sent_and_then_follows_its_sheet(drawn, as_):
         ({"points": "nan,nan"}, "such as 120,80"),
         ({"shape": "box"}, "not finished"),
         ({"shape": "length", "points": "1,1 9,9"}, "Set the sheet's scale"),
+        ({"shape": "area", "points": "0,0 90,90 90,0 0,90", "scale": 30}, "crosses itself"),
     ],
 )
 def test_a_wrong_place_is_refused_and_the_words_are_kept(drawn, as_, wrong, message):
@@ -319,7 +320,7 @@ def test_two_sheets_of_one_name_that_came_together_as_different_parts_are_questi
         seal = {"engineer_name": "Pat", "license_number": "E-99999"}
         SheetSet(document := sample_drawings(version)).read_all()
         add_document(ready.application, ready.applicant, document=document, items=[item], **seal)
-    with pytest.raises(NeedsConfirmation, match="Two sheets are named C-001"):
+    with pytest.raises(NeedsConfirmation, match="More than one sheet is named C-001"):
         approve(ready.file().pay().application, ready.inspector, version=1)
 
 

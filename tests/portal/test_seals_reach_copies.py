@@ -33,13 +33,13 @@ from tests.plan_files import drawings
 from tests.support import body_of, fresh, text_in_pdf
 
 SECRET = "issue 4417"
+ENGINEER = {"engineer_name": "Pat", "license_number": "E-99999"}
 
 
 @pytest.fixture
 def drawing(ready):
     document = store(ContentFile(drawings(4417, "C-101"), "Drawings.pdf"))
-    engineer = {"engineer_name": "Pat", "license_number": "E-99999"}
-    add_document(ready.application, ready.applicant, document=document, items=["drawings"], **engineer)
+    add_document(ready.application, ready.applicant, document=document, items=["drawings"], **ENGINEER)
     ready.file().pay()
     return document
 
@@ -81,6 +81,16 @@ def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, d
     assert showing_the_secret() == [drawing, current_set(fresh(ready)).document]
     add_note(ready.application, ready.clerk, text="A later act stamps no more.")
     assert ready.application.approved_sets.count() == 2
+
+
+def test_a_set_that_a_seal_kept_from_being_stamped_is_stamped_once_it_is_lifted(ready, as_):
+    document = store(ContentFile(drawings(4417, "C-101", "C-201"), "Drawings.pdf"))
+    add_document(ready.application, ready.applicant, document=document, items=["drawings"], **ENGINEER)
+    seal(ready.file().pay().permit(), document)
+    url = reverse("approved_set", args=[ready.application.case_id])
+    assert "No sheet could be stamped" in as_("applicant").get(url).text
+    lift(ready.application, ready.clerk, document)
+    assert "Download it" in as_("applicant").get(url).text
 
 
 def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing, as_):

@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('cases', '0016_one_submittal'),
-        ('permits', '0016_when_each_file_came'),
+        ('permits', '0017_practice_own_id'),
     ]
 
     operations = [
