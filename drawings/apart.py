@@ -11,34 +11,51 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import BoundedSemaphore
 from typing import Any
 
 MOST_BYTES = 2 * 2**30  # of address space
-TOO_HEAVY = "It is too complex or too damaged for the portal to draw."
-_turns = BoundedSemaphore(2)
+SECONDS = 30
+CRASHED = "It is damaged, or needs more memory than the portal gives to one file."
+CUT_SHORT = "It could not be read just now. Try again in a few minutes, or send a simpler copy."
+OWN_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+# By urgency, so that a person's page never waits behind work in the background.
+_turns = {True: BoundedSemaphore(3), False: BoundedSemaphore(2)}
 
 
 class Unreadable(Exception):
     """Its message is for the person who asked."""
 
 
-def apart(work: Callable[..., Any], *arguments: object, seconds: float = 30, urgent: bool = True) -> Any:
+class Unfinished(Unreadable):
+    """The process was killed or ran out of time. The file may be good, so this is no verdict to keep."""
+
+
+def _failure(status: int) -> Exception:
+    """Return what a process's exit status means. A negative one is the signal that ended it."""
+    if -status in (signal.SIGINT, signal.SIGTERM):
+        return InterruptedError()  # the portal is stopping
+    return Unreadable(CRASHED) if status > 0 or -status in OWN_FAULTS else Unfinished(CUT_SHORT)
+
+
+def apart(work: Callable[..., Any], *arguments: object, seconds: float = SECONDS, urgent: bool = True) -> Any:
     """Returns what `work` does, as JSON carries it."""
-    with _turns:
+    with _turns[urgent], TemporaryDirectory() as folder:  # a process that is killed cannot tidy up
         try:
             done = subprocess.run(
                 [sys.executable, "-c", f"from {__name__} import serve; serve()"],
-                input=pickle.dumps((work, arguments, urgent)),
+                input=pickle.dumps((work, arguments, seconds, urgent)),
                 cwd=Path(__file__).parent.parent,
+                env=os.environ | {"TMPDIR": folder},
                 stdout=subprocess.PIPE,
                 timeout=seconds,
                 check=True,
             )
-        except subprocess.SubprocessError as error:
-            if -getattr(error, "returncode", 0) in (signal.SIGINT, signal.SIGTERM):
-                raise InterruptedError from None  # the portal is stopping, and a refusal would be remembered
-            raise Unreadable(TOO_HEAVY) from None
+        except subprocess.TimeoutExpired:
+            raise Unfinished(CUT_SHORT) from None
+        except subprocess.CalledProcessError as error:
+            raise _failure(error.returncode) from None
     answer = json.loads(done.stdout)
     if "errno" in answer:
         raise OSError(answer["errno"], os.strerror(answer["errno"]))
@@ -48,7 +65,8 @@ def apart(work: Callable[..., Any], *arguments: object, seconds: float = 30, urg
 
 
 def serve() -> None:
-    work, arguments, urgent = pickle.load(sys.stdin.buffer)
+    work, arguments, seconds, urgent = pickle.load(sys.stdin.buffer)
+    signal.setitimer(signal.ITIMER_REAL, seconds)  # which ends it even if the portal was killed first
     os.nice(0 if urgent else 10)
     with suppress(ValueError):  # which macOS raises
         resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))

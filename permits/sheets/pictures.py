@@ -12,7 +12,7 @@ from PIL import Image
 from drawings.apart import Unreadable
 from drawings.sheets import ZOOMS
 from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
-from somerset.core.cases.sheets import SheetSet
+from somerset.core.cases.sheets import Busy, SheetSet
 from somerset.core.cases.views import visible_document
 
 TURNS = ("0", "90", "180", "270")
@@ -38,6 +38,8 @@ def as_jpeg(view: Callable[..., Path | Image.Image]) -> Callable[..., HttpRespon
     def picture(request: SignedInRequest, **named: Any) -> HttpResponseBase:
         try:
             drawn = view(request, **named)
+        except Busy:
+            return HttpResponse(status=202, headers={"Retry-After": "1", "Cache-Control": "no-store"})
         except Unreadable as why:
             return HttpResponse(str(why), "text/plain; charset=utf-8", 422)
         file: IO[bytes] = drawn.open("rb") if isinstance(drawn, Path) else BytesIO()

@@ -27,6 +27,8 @@ FIRST_PAPERS = {
     "Maintenance and monitoring agreement": "agreement",
 }
 LATER_PAPERS = re.compile(r"Papers of plan version (\d+)")
+# That release said this too of a good sheet whose sandbox was killed or ran out of time.
+BLAMED_ON_THE_FILE = "It is too complex or too damaged for the portal to draw."
 PAPER_ACTS = (
     "receive_on_paper",
     "record_arrival",
@@ -126,3 +128,13 @@ def _judge_the_old_set(step: Step, application: Application, *, had_scans: bool)
     if application.permit is None or application.permit.is_open:
         body = "An earlier release may have stamped the wrong sheets. Open the case, and check them."
         notify_staff(step.case, [Role.INSPECTOR], "Check the approved set", body)
+
+
+@upgrades(KIND)
+def _stamp_what_was_cut_short(step: Step, application: Application) -> None:
+    """Stamp a set again if it left out a sheet that may only have been cut short."""
+    approval, approved = approval_of(application), current_set(application)
+    if not (approval and approved) or approved.in_doubt:  # one in doubt is stamped again once it is checked
+        return
+    if any(BLAMED_ON_THE_FILE in words for words in approved.left_out):
+        start_set(application, approval, submittal_of(approval.version))

@@ -1,5 +1,21 @@
 // A sheet in Leaflet. A place is in points from the top left corner of the sheet before the viewer rotates it.
 
+const ASK_AGAIN_MS = 700;
+
+// The portal draws a document's tiles for one request at a time, and answers the others at once with 202.
+async function askUntilDrawn({ tile }) {
+  if (tile.dataset.askedAgain) return;
+  tile.dataset.askedAgain = "yes";
+  const url = tile.src;
+  let status = 202;
+  while (status === 202) {
+    await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
+    if (!tile.isConnected) return; // the view has moved on
+    status = await fetch(url, { method: "HEAD" }).then((answer) => answer.status, () => 0);
+  }
+  if (status === 200) tile.src = `${url}&again`; // a browser remembers the address that failed
+}
+
 export function paper(holder, { size: [width, height], turn = 0, picturePx = 2048, tilePx = 1024, zooms = [1, 2] }) {
   const px = picturePx / Math.max(width, height);
   const turned = { 0: (x, y) => [x, y], 90: (x, y) => [height - y, x], 180: (x, y) => [width - x, height - y], 270: (x, y) => [y, width - x] };
@@ -26,7 +42,9 @@ export function paper(holder, { size: [width, height], turn = 0, picturePx = 204
     picture.setUrl(`${holder.dataset.picture}?turn=${turn}`).addTo(map);
     const tiles = holder.dataset.picture.replace("picture/", `tiles/{z}/{x}/{y}/?turn=${turn}`);
     const inside = L.latLngBounds(bounds.getNorthWest(), [bounds.getSouth() + 0.01, bounds.getEast() - 0.01]);
-    L.tileLayer(tiles, { tileSize: tilePx, bounds: inside, minZoom: zooms[0], maxNativeZoom: zooms.at(-1), updateWhenZooming: false }).addTo(map);
+    L.tileLayer(tiles, { tileSize: tilePx, bounds: inside, minZoom: zooms[0], maxNativeZoom: zooms.at(-1), updateWhenZooming: false })
+      .on("tileerror", askUntilDrawn)
+      .addTo(map);
   }
 
   return { map, picture, toMap, toSheet, showWithTiles };

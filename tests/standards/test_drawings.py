@@ -13,7 +13,7 @@ from pypdf.generic import RectangleObject, StreamObject, TextStringObject
 
 from drawings import names, rendering
 from drawings.annotating import read_marks, write_marked
-from drawings.apart import Unreadable, apart
+from drawings.apart import Unfinished, Unreadable, apart
 from drawings.comparing import best_shift, overlay
 from drawings.copying import as_pdf
 from drawings.frames import around
@@ -214,5 +214,13 @@ def test_sheets_that_share_their_drawing_each_keep_it_and_get_one_stamp(tmp_path
 def test_a_file_is_not_blamed_when_the_portal_is_being_stopped():
     with pytest.raises(InterruptedError):
         apart(signal.raise_signal, signal.SIGTERM)
-    with pytest.raises(Unreadable):
+    with pytest.raises(Unfinished):
         apart(signal.raise_signal, signal.SIGKILL)
+
+
+def test_only_a_sandbox_that_fails_by_itself_blames_the_file():
+    with pytest.raises(Unfinished):
+        apart(signal.pause, seconds=0.3)
+    for failing in ((signal.raise_signal, signal.SIGSEGV), (bytes, 2**32)):
+        with pytest.raises(Unreadable, match="damaged"):
+            apart(*failing)

@@ -14,6 +14,7 @@ class Job(models.Model):
     asked_at = models.DateTimeField(default=now)
     try_at = models.DateTimeField(null=True, default=now, db_index=True)  # null once it has ended
     attempts = models.PositiveSmallIntegerField(default=0)
+    is_put_off = models.BooleanField(default=False)  # it was cut short, and waits for the worker's next try
     percent = models.PositiveSmallIntegerField(default=0)
     result = models.JSONField(null=True)
     problem = models.TextField(blank=True)

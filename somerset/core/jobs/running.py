@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from time import perf_counter, sleep
 from typing import Any, TypeVar
 from uuid import UUID
@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
 
-from drawings.apart import Unreadable
+from drawings.apart import Unfinished, Unreadable
 from somerset.celery import app, one_at_a_time, wake
 from somerset.core.jobs.models import Job
 from somerset.core.localtime import now
@@ -23,8 +23,25 @@ Progress = Callable[[float], None]  # given the share that is done
 Thing = TypeVar("Thing")
 TURN_S, PAUSE_S = 1, 0.15
 LEASE = timedelta(minutes=3)  # if a worker dies, another takes over after this long with no progress
-MOST_ATTEMPTS, KEPT_FOR = 3, timedelta(days=7)
+WAITS = (timedelta(minutes=1), timedelta(minutes=10), timedelta(hours=1))  # after each try that is cut short
+MOST_ATTEMPTS, KEPT_FOR = len(WAITS) + 1, timedelta(days=7)
 GAVE_UP = f"The portal tried {MOST_ATTEMPTS} times and could not finish. Tell whoever runs it."
+NEVER_FINISHED = (
+    f"It took too long or too much memory, each of the {MOST_ATTEMPTS} times that the portal tried. "
+    "A simpler copy may work."
+)
+
+
+class PutOff(Exception):
+    """Raised by long work that cannot go on yet. It costs no attempt, so the work must limit its waits."""
+
+    def __init__(self, until: datetime) -> None:
+        self.until = until
+
+
+def next_try(setbacks: int) -> datetime | None:
+    """Return when to try again what has been cut short this often, or None to give it up."""
+    return now() + WAITS[setbacks - 1] if setbacks <= len(WAITS) else None
 
 
 @dataclass(frozen=True)
@@ -40,14 +57,14 @@ class LongWork:
             job.try_at, job.arguments, job.problem = now(), arguments, ""
             job.attempts = job.percent = 0
             job.save()
-        if not (job.has_ended or job.attempts):
+        if not (job.has_ended or job.attempts or job.is_put_off):
             transaction.on_commit(lambda: wake("run_jobs"), robust=True)
         return job
 
     def now_or_later(self, key: object, *, is_small: object, again: bool = False, **arguments: object) -> Job:
-        """Small work is done at once."""
+        """Small work is done at once, unless it has already kept someone waiting in vain."""
         job = self.start(key, again=again, **arguments)
-        if is_small and job.try_at and job.try_at <= now():
+        if is_small and not job.is_put_off and job.try_at and job.try_at <= now():
             _do(job)
             job.refresh_from_db()
         return job
@@ -82,7 +99,8 @@ def job_named(request: HttpRequest) -> Job | None:
 
 def _do(job: Job) -> None:
     mine = Job.objects.filter(pk=job.pk)
-    if not mine.filter(try_at=job.try_at).update(try_at=now() + LEASE, attempts=F("attempts") + 1):
+    claim = {"try_at": now() + LEASE, "attempts": F("attempts") + 1, "is_put_off": False}
+    if not mine.filter(try_at=job.try_at).update(**claim):
         return
 
     def progress(share: float) -> None:
@@ -92,6 +110,13 @@ def _do(job: Job) -> None:
         if job.attempts >= MOST_ATTEMPTS:
             raise Refused(GAVE_UP)
         mine.update(result=WORK[job.name].run(progress, **job.arguments), try_at=None, percent=100)
+    except PutOff as wait:
+        mine.update(try_at=max(wait.until, now()), attempts=job.attempts, is_put_off=True)
+    except Unfinished:
+        if try_at := next_try(job.attempts + 1):
+            mine.update(try_at=try_at, is_put_off=True)
+        else:
+            mine.update(problem=NEVER_FINISHED, try_at=None)
     except (Refused, Unreadable) as why:
         mine.update(problem=str(why), try_at=None)
     except Exception:
@@ -101,6 +126,6 @@ def _do(job: Job) -> None:
 @app.task(name="run_jobs")
 @one_at_a_time
 def run_jobs() -> None:
-    while job := Job.objects.filter(try_at__lte=now()).order_by("id").first():
+    while job := Job.objects.filter(try_at__lte=now()).order_by("is_put_off", "try_at", "id").first():
         _do(job)
     Job.objects.filter(try_at=None, asked_at__lt=now() - KEPT_FOR).delete()

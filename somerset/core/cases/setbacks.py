@@ -1,0 +1,53 @@
+"""When a sandbox does not finish drawing something, that is noted beside the file that it was to make.
+
+The note is a file and not a row, so that it outlasts an act that is refused."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from drawings.apart import Unfinished
+from drawings.rendering import whole
+from somerset.core.jobs.running import NEVER_FINISHED, next_try
+from somerset.core.localtime import now
+
+WILL_TRY_AGAIN = "It could not be drawn just now, and will be tried again. Look again in a few minutes."
+
+
+class Setbacks:
+    """How often making one file has been cut short, and when it may next be tried."""
+
+    def __init__(self, target: Path) -> None:
+        self.target, self._note = target, target.with_suffix(".setbacks")
+        noted = json.loads(self._note.read_text()) if self._note.exists() else {"count": 0, "try_at": None}
+        self.count: int = noted["count"]
+        self.try_at: datetime | None = noted["try_at"] and datetime.fromisoformat(noted["try_at"])
+
+    @property
+    def problem(self) -> str:
+        if not self.count:
+            return ""
+        return WILL_TRY_AGAIN if self.try_at else NEVER_FINISHED
+
+    @property
+    def is_due(self) -> bool:
+        return self.try_at is not None and self.try_at <= now()
+
+    def add_one(self) -> None:
+        self.count += 1
+        self.try_at = next_try(self.count)
+        with whole(self._note) as draft:
+            draft.write_text(json.dumps({"count": self.count, "try_at": self.try_at}, default=str))
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Count a try that is cut short, and refuse one that comes before its time."""
+        if self.count and not self.is_due:
+            raise Unfinished(self.problem)
+        try:
+            yield
+        except Unfinished:
+            self.add_one()
+            raise Unfinished(self.problem) from None
