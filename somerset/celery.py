@@ -5,6 +5,9 @@ from threading import Lock
 from time import monotonic
 
 from celery import Celery
+from celery.signals import worker_init
+
+from somerset.scratch import keep_temporary_files_in_the_data_folder
 
 PATIENCE_S, QUIET_S = 1, 15
 
@@ -14,6 +17,11 @@ app = Celery("somerset")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 app.conf.include = ["somerset.core.mail.tasks", "somerset.core.mail.sweeping", "somerset.core.jobs.running"]
+
+
+@worker_init.connect
+def _prepare_worker(**_: object) -> None:
+    keep_temporary_files_in_the_data_folder()
 
 
 _quiet_until = 0.0

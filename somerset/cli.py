@@ -6,6 +6,7 @@ import sys
 from django.core.management import execute_from_command_line
 
 from somerset import datadir
+from somerset.scratch import keep_temporary_files_in_the_data_folder
 
 NEED_NO_DATA = {"check_plan", "due_date", "help", "--help", "--version"}
 
@@ -16,5 +17,5 @@ def main() -> None:
     if (command == "demo" or "--demo" in arguments) and not os.environ.get("SOMERSET_DATA_DIR"):
         os.environ["SOMERSET_DATA_DIR"] = str(datadir.default(demo=True))
     if command not in NEED_NO_DATA:
-        datadir.prepare()
+        keep_temporary_files_in_the_data_folder()
     execute_from_command_line(sys.argv)

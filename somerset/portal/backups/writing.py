@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps import apps
@@ -18,6 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from somerset.core.cases.models import Document
 from somerset.core.localtime import now
 from somerset.portal.backups import FORMAT, digest_of_entry, kept_models
+from somerset.scratch import scratch_folder
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def _write_files(archive: ZipFile) -> Iterator[str]:
 def write_backup(path: Path) -> list[str]:
     """Returns the names of any documents whose files are gone. An earlier backup is replaced only by a
     whole one."""
-    with TemporaryDirectory(dir=path.parent) as folder, open(f"{folder}/draft", "w+b") as draft:
+    with scratch_folder(path.parent) as folder, (folder / "draft").open("w+b") as draft:
         os.chmod(draft.name, 0o600)
         with _one_moment(), ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             manifest: dict[str, object] = {"format": FORMAT, "taken_at": now().isoformat()}
