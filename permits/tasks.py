@@ -1,4 +1,4 @@
-from permits.hydrology.runs import run_waiting
+from permits.hydrology.runs import discard_unused, run_next
 from permits.plans.versions import finish_provisional_checks
 from somerset.celery import app, one_at_a_time
 
@@ -7,6 +7,8 @@ from somerset.celery import app, one_at_a_time
 @one_at_a_time
 def recompute_plans() -> None:
     try:
-        run_waiting()
+        while run_next():
+            finish_provisional_checks()  # now, since the next plan may be long
     finally:
         finish_provisional_checks()
+    discard_unused()

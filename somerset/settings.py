@@ -41,7 +41,8 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
         **{
-            name: ["'self'"] for name in ("script-src", "style-src", "font-src", "connect-src", "form-action")
+            name: ["'self'"]
+            for name in ("script-src", "style-src", "font-src", "connect-src", "manifest-src", "form-action")
         },
         "img-src": ["'self'", "data:", *filter(None, [TILE_HOST])],
     }
@@ -116,6 +117,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "somerset.core.forms.Renderer"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 2**20  # plan data of 5 MB can be one field among others
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a request for information can tick every finding of a large plan
 
 if env.str("DATABASE_URL", ""):

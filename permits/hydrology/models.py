@@ -17,6 +17,7 @@ class Recomputation(models.Model):
     results = models.JSONField(null=True)
     asked_at = models.DateTimeField(default=now)
     try_at = models.DateTimeField(null=True, db_index=True)
+    has_case = models.BooleanField(default=True)  # if not, it gives way to any that has
     attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)
 

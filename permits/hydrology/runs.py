@@ -1,14 +1,16 @@
-"""A small plan is recomputed at once. A large one waits in a row for the worker."""
+"""A small plan is recomputed at once. A large one waits in a row for the worker, where a case's plan comes
+first."""
 
 import json
 from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache
 from hashlib import sha256
+from time import monotonic
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from permits.hydrology.models import Recomputation, year_settings
 from somerset.celery import wake
@@ -24,6 +26,16 @@ LEASE = timedelta(minutes=5)  # if a worker dies, another takes over after this 
 MOST_ATTEMPTS = 3
 YEAR = "average_year"  # its settings, among the inputs
 UNUSED_KEPT_FOR = timedelta(days=30)
+MOST_WAITING_WITH_NO_CASE = 20
+LOOKS_UP_EVERY_S = 0.5
+
+
+class QueueFull(Exception):
+    """Too many plans that belong to no case are waiting."""
+
+
+class _GiveWay(Exception):
+    """A case's plan has come to wait behind one that belongs to none."""
 
 
 def _recomputed(inputs: dict[str, Any], progress: Callable[[float], None] = lambda share: None) -> Hydrology:
@@ -37,7 +49,7 @@ def _at_once(inputs: str) -> Hydrology:
     return _recomputed(json.loads(inputs))
 
 
-def recomputation_of(plan: Plan, *, keep: bool) -> Recomputation:
+def recomputation_of(plan: Plan, *, keep: bool, has_case: bool = True) -> Recomputation:
     """`keep` is for a plan version. A small working copy is quicker to run again than to store."""
     year = year_settings()
     small = work_in(plan) * year.record.years <= MOST_WORK_IN_A_REQUEST
@@ -49,21 +61,53 @@ def recomputation_of(plan: Plan, *, keep: bool) -> Recomputation:
         return run
     digest = sha256(f"{ENGINE_VERSION} {as_text}".encode()).hexdigest()
     first = {"results": lambda: _at_once(as_text).as_data()} if small else {"inputs": inputs, "try_at": now()}
-    run, _ = Recomputation.objects.get_or_create(digest=digest, defaults={"engine": ENGINE_VERSION, **first})
+    if not has_case and _is_full_without(digest):
+        raise QueueFull
+    defaults = {"engine": ENGINE_VERSION, "has_case": has_case, **first}
+    run, _ = Recomputation.objects.get_or_create(digest=digest, defaults=defaults)
+    if has_case and not run.has_case:
+        run.has_case = True
+        run.save(update_fields=["has_case"])
     if run.results is None:
         transaction.on_commit(lambda: wake("recompute_plans"), robust=True)
     return run
 
 
-def run_waiting() -> None:
-    for pk, try_at in Recomputation.objects.filter(try_at__lte=now()).values_list("pk", "try_at"):
-        mine = Recomputation.objects.filter(pk=pk)
-        if mine.filter(try_at=try_at).update(try_at=now() + LEASE, attempts=F("attempts") + 1):
+def _is_full_without(digest: str) -> bool:
+    waiting = Recomputation.objects.filter(has_case=False, try_at__isnull=False)
+    is_new = not Recomputation.objects.filter(digest=digest).exists()
+    return is_new and waiting.count() >= MOST_WAITING_WITH_NO_CASE
+
+
+def _due() -> QuerySet[Recomputation]:
+    return Recomputation.objects.filter(try_at__lte=now())
+
+
+def run_next() -> bool:
+    """Run the plan whose turn it is. Return whether any was waiting."""
+    if not (first := _due().order_by("-has_case", "id").values_list("pk", "try_at").first()):
+        return False
+    pk, try_at = first
+    mine = Recomputation.objects.filter(pk=pk)
+    if mine.filter(try_at=try_at).update(try_at=now() + LEASE, attempts=F("attempts") + 1):
+        try:
             found = _run(mine.get())
+        except _GiveWay:
+            mine.update(try_at=now(), attempts=F("attempts") - 1, percent=0)
+        else:
             mine.filter(results__isnull=True).update(
                 results=found.as_data(), engine=found.engine, inputs=None, try_at=None, percent=100
             )
+    return True
+
+
+def discard_unused() -> None:
     Recomputation.objects.filter(checks=None, asked_at__lt=now() - UNUSED_KEPT_FOR).delete()
+
+
+def _must_give_way(run: Recomputation) -> bool:
+    run.refresh_from_db(fields=["has_case"])  # an applicant may have asked for the same plan since
+    return not run.has_case and _due().filter(has_case=True).exists()
 
 
 def _run(run: Recomputation) -> Hydrology:
@@ -72,7 +116,14 @@ def _run(run: Recomputation) -> Hydrology:
             gaps=[Gap("Whole plan", f"The portal tried {MOST_ATTEMPTS} times and could not finish.", False)]
         )
 
+    looked_up_at = monotonic()
+
     def show(share: float) -> None:
+        nonlocal looked_up_at
+        if not run.has_case and monotonic() - looked_up_at >= LOOKS_UP_EVERY_S:
+            if _must_give_way(run):
+                raise _GiveWay
+            looked_up_at = monotonic()
         if share * 100 >= run.percent + 5:
             run.percent = int(share * 100)
             run.save(update_fields=["percent"])

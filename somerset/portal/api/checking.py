@@ -1,11 +1,11 @@
-"""Checking a plan, and screening a project, with no case and no token."""
+"""Checking a plan, and screening a project, with no case and no need of a token."""
 
 from typing import Any
 
 from django import forms
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import Throttled, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from permits.applicability.answers import doubts, field_of
 from permits.fees.models import rate_on
-from permits.hydrology.runs import recomputation_of
+from permits.hydrology.runs import QueueFull, recomputation_of
 from permits.plans.models import village_settings
 from permits.review.findings import unreviewed
 from somerset.core.localtime import today
@@ -22,9 +22,17 @@ from somerset.portal.api.parsing import BoundedJSON
 from somerset.portal.api.schema import PLAN, field_schema
 from somerset.portal.api.serializers import FindingSerializer
 from standards.check import check_against
-from standards.plan import plan_schema
+from standards.hydrology.network import nodes_of
+from standards.plan import Plan, plan_schema
+from standards.problems import refusal
 from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 from standards.validation import validate_plan
+
+MOST_PONDS, MOST_NODES = 25, 250  # with no token
+ANONYMOUS_LIMIT = (
+    f"With no token, a plan can have up to {MOST_PONDS} ponds, and {MOST_NODES} subcatchments, ponds and "
+    "junctions in all. Send the token of any account to check a larger one."
+)
 
 
 class Open(APIView):
@@ -42,19 +50,28 @@ class CheckSerializer(serializers.Serializer):
     )
 
 
+def _is_over_the_anonymous_limit(plan: Plan) -> bool:
+    return len(plan.ponds or []) > MOST_PONDS or len(nodes_of(plan)) > MOST_NODES
+
+
 class CheckPlan(Open):
     throttle_scope = "check_plan"
 
     @extend_schema(
         operation_id="check_plan",
+        description=f"Check plan data against the Chapter. {ANONYMOUS_LIMIT}",
         tags=["without a case"],
         request={"application/json": PLAN},
         responses=CheckSerializer,
     )
     def post(self, request: Request) -> Response:
-        """Check plan data against the Chapter."""
         plan = validate_plan(request.data)
-        hydrology = recomputation_of(plan, keep=False).hydrology
+        if not request.user.is_authenticated and _is_over_the_anonymous_limit(plan):
+            raise refusal(ANONYMOUS_LIMIT)
+        try:
+            hydrology = recomputation_of(plan, keep=False, has_case=False).hydrology
+        except QueueFull:
+            raise Throttled(60, "Too many plans are waiting to be recomputed.") from None
         findings = unreviewed(check_against(plan, village_settings(), hydrology))
         return Response(
             {

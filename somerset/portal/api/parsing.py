@@ -4,13 +4,17 @@ import json
 from typing import IO, Any
 
 from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import BaseParser
 
 from standards.importers.plan_file import read_json
 from standards.problems import PlanRefused
 
 
-class BoundedJSON(JSONParser):
+class BoundedJSON(BaseParser):
+    """It is no `JSONParser`, for which the framework would first read the body under a limit of its own."""
+
+    media_type = "application/json"
+
     def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Any = None) -> Any:
         try:
             data = read_json(stream)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.decorators import api_view, permission_classes
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -12,6 +12,7 @@ from rest_framework.routers import SimpleRouter
 from somerset.core.accounts.access import PUBLIC, TOKEN, allow
 from somerset.core.village.settings import SETTINGS
 from somerset.portal.api import acts, checking, office, opening, records
+from somerset.portal.api.description import Description
 
 RECORDS = {
     "applications": records.Applications,
@@ -60,7 +61,7 @@ def unknown(request: Request, **_: Any) -> Response:
 
 
 urlpatterns = [
-    path("schema/", public(SpectacularAPIView.as_view()), name="api_schema"),
+    path("schema/", public(Description.as_view()), name="api_schema"),
     path(
         "docs/",
         public(SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="portal/api.html")),
