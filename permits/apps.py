@@ -31,6 +31,7 @@ REGISTERING = (
     "locations.acts",
     *("sheets.acts", "sheets.corrections", "sheets.upgrading"),
     *("parcels.changes", "parcels.loading", "parcels.lookup", "ponds.acts", "ponds.lines", "ponds.office"),
+    "rounds.returning",
     "pages.kind",
     "pages.listing",
     "applicability.acts",

@@ -24,7 +24,7 @@ from tests.snapshots import go_on, replay, replay_story
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = ["tests.browsers"]
+pytest_plugins = ["tests.browsers", "tests.webkit"]
 
 
 def pytest_addoption(parser):
@@ -191,5 +191,5 @@ def recorded(permitted):
 def pytest_collection_modifyitems(items):
     """A test that needs a browser or real processes is a walk."""
     for item in items:
-        if {"browser", "processes"} & set(item.fixturenames):
+        if {"browser", "webkit", "processes"} & set(item.fixturenames):
             item.add_marker("walk")

@@ -4,9 +4,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from permits.applications.models import Application
 from permits.inspections.checklist import USUAL_TIME, checklist_for, correction_for
@@ -18,9 +18,10 @@ from permits.maintenance.responsibility import authority_over, has_no_known_owne
 from permits.ponds.models import InventoryLine
 from permits.rounds.models import Round
 from permits.rounds.planning import DUE_WITHIN, MOST_STOPS, make_round, places_of, visits_due
+from permits.rounds.returning import count_late, expect_again, inspected_since
 from somerset.core.accounts.access import SignedInRequest, allow
 from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.acts.field_work import faults_in, form_of, record
+from somerset.core.acts.field_work import faults_in, form_of, left_out_of, record
 from somerset.core.cases.models import Typing, free_to_work
 from somerset.core.cases.typing import unsent
 from somerset.core.forms import DayField
@@ -53,12 +54,11 @@ def _visits(request: SignedInRequest, chosen: Round) -> list[Visit]:
     )
     sites = [each.application for each in stops]
     places = places_of(sites)
-    since_it_was_made = Q(done_on__gte=chosen.made_on) | Q(report__dated__gte=chosen.made_on)
     return [
         Visit(
             site,
             places.get(site.pk),
-            list(site.inspections.filter(since_it_was_made, correction=None)),
+            list(site.inspections.filter(inspected_since(chosen))),
             list(unsent(site.case, request.user).filter(act=record_inspection.name)),
             record_inspection.open_to(site, {Role.INSPECTOR}),
         )
@@ -80,13 +80,15 @@ def rounds(request: SignedInRequest) -> HttpResponse:
         except Refused as why:
             messages.warning(request, str(why))
     due = {each.case_id: each for each in reversed(visits_due(request.user)[:MOST_DUE_SHOWN])}
+    page = page_of(request, Round.objects.select_related("made_by").prefetch_related("stops"), 10)
     context = {
         "due": sorted(due.values(), key=lambda each: (each.due_on, each.pk)),
         "days": DUE_WITHIN.days,
         "most": MOST_STOPS,
         "goes": goes,
         "today": today(),
-        "page": page_of(request, Round.objects.select_related("made_by").prefetch_related("stops"), 10),
+        "page": page,
+        "rounds": [(made, count_late(made)) for made in page],
     }
     return render(request, "rounds/rounds.html", context)
 
@@ -100,9 +102,21 @@ def one_round(request: SignedInRequest, pk: int) -> HttpResponse:
             chosen.delete()
             return redirect("rounds")
         return redirect(chosen)
-    return render(
-        request, "rounds/round.html", {"round": chosen, "visits": _visits(request, chosen), "goes": goes}
-    )
+    context = {
+        "round": chosen,
+        "visits": _visits(request, chosen),
+        "goes": goes,
+        "not_back": count_late(chosen),
+    }
+    return render(request, "rounds/round.html", context)
+
+
+@allow(*GOES)
+@require_POST
+def taken(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Note that a browser has kept the round's pages."""
+    expect_again(get_object_or_404(Round, pk=pk))
+    return HttpResponse(status=204)
 
 
 @allow(*OFFICE)
@@ -183,6 +197,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
             "site": each.site,
             "typing": typing,
             "letter": _letter_for(each.site),
+            "left_out": left_out_of(typing),
             **_what_it_says(each.site, typing),
         }
         for each in visits

@@ -1,6 +1,6 @@
 // A form in the field. Every change is kept on the phone, and finishing it only puts it in line to be sent.
 
-import { held, put } from "./store.js";
+import { asFile, filesIn, fromFile, held, isFile, newToken, put, withBytes } from "./store.js";
 
 const form = document.querySelector("form[data-field]");
 const url = location.pathname + location.search;
@@ -10,9 +10,10 @@ const NO_ROOM = "This phone has no room to keep your answers. Make room, and kee
 const SENT_BEFORE = "You already sent a visit to this stop, and can change it when you review the round. This form would add a second.";
 const files = new Map(); // a camera gives one picture at a time, so each adds to the last
 
-// A kept page bears the day on which it was kept, and the same token each time.
-const newToken = () => [...crypto.getRandomValues(new Uint8Array(16))].map((each) => each.toString(16).padStart(2, "0")).join("");
+const caution = (textContent) => Object.assign(document.createElement("p"), { className: "notice notice--warning", role: "alert", textContent });
+const cannotRead = (lost) => caution(`This phone cannot read ${lost.map((file) => file.name).join(", ")}, so it is left out. Add it again if you can.`);
 
+// A kept page bears the day on which it was kept.
 function dateIt() {
   const [day, time] = new Date().toLocaleString("sv", { timeZone: "America/Chicago" }).split(" ");
   for (const [name, value] of Object.entries({ done_on: day, on: day, at: time.slice(0, 5) })) {
@@ -23,7 +24,7 @@ function dateIt() {
 
 function showFiles(input, chosen) {
   const all = new DataTransfer();
-  for (const file of chosen) all.items.add(file);
+  for (const file of chosen) all.items.add(asFile(file));
   input.files = all.files;
   files.set(input.name, chosen);
   input.closest("details")?.setAttribute("open", "");
@@ -38,6 +39,12 @@ function showFiles(input, chosen) {
   input.after(remove);
 }
 
+function addFiles(input, chosen) {
+  const lost = chosen.filter((file) => !file.bytes);
+  if (lost.length) input.before(cannotRead(lost));
+  showFiles(input, [...((input.multiple && files.get(input.name)) || []), ...chosen.filter((file) => file.bytes)]);
+}
+
 // What the portal would refuse is asked for now, while they are still at the site.
 function isComplete() {
   const { findings, report, others, refused } = form.elements;
@@ -46,13 +53,15 @@ function isComplete() {
   answer?.setCustomValidity(isAnswered ? "" : "Answer at least one line, or say that entry was refused.");
   if (findings) findings.required = !report.files.length;
   for (const note of form.querySelectorAll(".if-correct [name^=note-]")) note.required = note.closest(".clause").querySelector("[value=correct]").checked;
+  // WebKit goes on calling a date that a script has emptied invalid, until it is made to look again.
+  for (const box of form.querySelectorAll("[type=date], [type=time]")) box.setCustomValidity("");
   return form.reportValidity();
 }
 
 function restore(answers) {
   for (const box of form.querySelectorAll("[name]:not([type=hidden])")) {
     const values = answers.filter(([name]) => name === box.name).map(([, value]) => value);
-    if (box.type === "file" && values.length) showFiles(box, values);
+    if (box.type === "file" && values.length) showFiles(box, values.filter((file) => file.bytes));
     else if (["radio", "checkbox"].includes(box.type)) box.checked = values.includes(box.value);
     else if (values.length) box.value = values[0];
   }
@@ -60,28 +69,42 @@ function restore(answers) {
 
 async function start() {
   const [own, isAStop] = [(await held()).filter((each) => each.url === url), back.startsWith("/rounds/")];
-  const earlier = own.find((each) => each.state === "draft" || (each.state === "waiting" && isAStop));
-  if (isAStop && !earlier && own.length) form.prepend(Object.assign(document.createElement("p"), { className: "notice notice--warning", textContent: SENT_BEFORE }));
-  const once = earlier?.once ?? newToken();
-  const answers = () => [...new FormData(form)].filter(([name, value]) => name !== "csrfmiddlewaretoken" && value.name !== "");
+  const unsent = own.filter((each) => each.state !== "sent");
+  const found = unsent.find((each) => `#${each.once}` === location.hash) ?? unsent.find((each) => each.state === "draft" || isAStop);
+  if (isAStop && !found && own.length) form.prepend(caution(SENT_BEFORE));
+  const once = found?.once ?? newToken(); // a kept page bears the same token each time
+  const typed = () => [...new FormData(form)].filter(([name, value]) => name !== "csrfmiddlewaretoken" && !isFile(value));
+  const answers = () => [...typed(), ...[...files].flatMap(([name, chosen]) => chosen.map((file) => [name, file]))];
   const keep = (state) => put({ once, url, state, title: form.dataset.field, answers: answers() });
   const warn = () => Object.assign(status, { className: "usa-error-message", textContent: NO_ROOM });
-  if (earlier) restore(earlier.answers);
-  else dateIt();
+  if (found) {
+    const earlier = await withBytes(found);
+    const lost = filesIn(earlier).filter((file) => !file.bytes);
+    if (lost.length) form.prepend(cannotRead(lost));
+    restore(earlier.answers);
+  } else dateIt();
+
+  // One at a time, or finishing could overtake a photograph that is still being read.
+  let last = Promise.resolve();
+  const inTurn = (work) => (last = last.then(work).catch(warn));
 
   form.append(status);
-  form.addEventListener("input", async ({ target }) => {
-    if (target.type === "file") {
-      // Copies, since the phone may clear away the camera's own.
-      const chosen = await Promise.all([...target.files].map(async (file) => new File([await file.arrayBuffer()], file.name, { type: file.type })));
-      showFiles(target, [...((target.multiple && files.get(target.name)) || []), ...chosen]);
-    }
-    keep("draft").then(() => (status.textContent = "It is kept on this phone."), warn);
+  form.addEventListener("input", ({ target }) => {
+    const reading = target.type === "file" && Promise.all([...target.files].map(fromFile)); // now, since the phone may clear away the camera's own
+    inTurn(async () => {
+      if (reading) addFiles(target, await reading);
+      await keep("draft");
+      Object.assign(status, { className: "quiet", textContent: "It is kept on this phone." });
+    });
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     event.stopPropagation();
-    if (isComplete()) keep("waiting").then(() => location.assign(/^\/\w/.test(back) ? back : "/"), warn);
+    inTurn(async () => {
+      if (!isComplete()) return;
+      await keep("waiting");
+      location.assign(/^\/\w/.test(back) ? back : "/");
+    });
   });
   form.dataset.ready = "";
 }

@@ -16,7 +16,14 @@ async function answer(request) {
   });
 }
 
-addEventListener("install", () => skipWaiting());
+// A weak signal must not give a page some scripts of one release and some of another.
+async function renewScripts() {
+  const cache = await caches.open("field");
+  const scripts = (await cache.keys()).filter((request) => request.url.endsWith(".js"));
+  await cache.addAll(scripts.map((request) => new Request(request.url, { cache: "reload" })));
+}
+
+addEventListener("install", (event) => event.waitUntil(renewScripts().then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("fetch", (event) => {
   const { request } = event;

@@ -15,9 +15,11 @@ from permits.inspections.models import Checklist, open_actions
 from permits.inspections.recording import record_inspection
 from permits.ponds.acts import open_listing
 from permits.rounds.planning import make_round
-from somerset.core.cases.models import Typing
+from somerset.core.cases.models import Audience, Typing
 from somerset.core.cases.uploads import discard_unclaimed
 from somerset.core.localtime import today
+from somerset.core.mail.sweeping import run_clocks
+from somerset.core.notices.models import Notice
 from somerset.portal.demo.land import load, number_of, parcel, place_in
 from somerset.portal.demo.site_story import sample_photograph
 from tests.browsers import chromium_program
@@ -125,6 +127,60 @@ def test_a_blank_visit_is_not_offered_as_one_with_nothing_to_correct(people, as_
     url = on_case(pond.case, "record_inspection") + "?field=round"
     from_the_phone(client, people["inspector"], url, answers_on(client.get(url)))
     assert "No line of its checklist was answered" in text_of(client.get(f"/rounds/{made.pk}/review/"))
+
+
+def test_a_photograph_that_cannot_be_opened_is_kept_as_it_came(people, as_, at):
+    at("2027-05-03")
+    pond, client = three_ponds(people)[0], as_("inspector")
+    made, whole = make_round(people["inspector"], [pond.case_id]), sample_photograph().file.read()
+    url = on_case(pond.case, "record_inspection") + "?field=round"
+    answers = answers_on(client.get(url)) | {"others": "Mend the gate", "correct_by": ""}
+    contents = {"whole.jpg": whole, "broken.jpg": whole[:100], "empty.jpg": b""}
+
+    def send():
+        files = [ContentFile(content, name) for name, content in contents.items()]
+        return from_the_phone(client, people["inspector"], url, answers | {"photographs": files}).json()
+
+    assert send()["left_out"] == [["photographs", 1], ["photographs", 2]]
+    review = client.get(f"/rounds/{made.pk}/review/")
+    assert "Not in the report: broken.jpg" in text_of(review)
+    client.post(f"/rounds/{made.pk}/review/", answers_on(review))
+    assert len(send()["left_out"]) == 2  # the first answer never reached the phone
+    at("2027-06-03")
+    discard_unclaimed()
+    kept = pond.case.documents.get(name="broken.jpg")
+    assert (kept.file.read(), kept.audience) == (whole[:100], Audience.OFFICE)
+    assert pond.inspections.get().photographs.get().name == "whole.jpg"
+
+
+def test_the_office_is_told_of_a_round_that_has_not_come_back(people, as_, at):
+    def told_on(day):
+        at(day)
+        Notice.objects.filter(subject__startswith="Not back").delete()
+        run_clocks()
+        return {notice.to: notice.body for notice in Notice.objects.filter(subject__startswith="Not back")}
+
+    at("2027-05-03")
+    ponds, engineer = three_ponds(people), people["engineer"]
+    made, client = make_round(engineer, [pond.case_id for pond in ponds]), as_("engineer")
+    url = on_case(ponds[0].case, "record_inspection") + "?field=round"
+    from_the_phone(client, engineer, url, answers_on(client.get(url)))
+    record_inspection(ponds[1], engineer, kind="maintenance", done_on=today(), refused=True)
+    assert not told_on("2027-05-05")
+    assert "not back" not in text_of(as_("clerk").get("/rounds/"))
+
+    told = told_on("2027-05-06")
+    assert set(told) == {people[handle].email for handle in ("engineer", "inspector", "clerk")}
+    assert "no visit for 1 stop of it" in told[engineer.email]
+    assert "1 not back" in text_of(as_("clerk").get("/rounds/"))
+    assert not told_on("2027-05-07")
+
+    as_("engineer").post(f"/rounds/{made.pk}/taken/")  # it is only now taken to the field
+    assert told_on("2027-05-10")
+    as_("engineer").post(f"/rounds/{made.pk}/taken/")
+    as_("engineer").post(made.get_absolute_url(), {"drop": ponds[2].case_id})
+    assert not told_on("2027-05-13")
+    assert "no visit for" not in text_of(as_("clerk").get(made.get_absolute_url()))
 
 
 def test_a_log_entry_is_recorded_once_or_else_kept(begun, as_, at):

@@ -1,12 +1,14 @@
 """A form that a phone kept, and now sends. It is kept here before it is judged, so nothing can lose it."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django import forms
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
+from django.core.files import File
 from django.db import transaction
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.urls import resolve
@@ -16,14 +18,25 @@ from somerset.core.acts.wrapper import ACTS, Act, AlreadyDone
 from somerset.core.cases.forms import ActForm, NeedsConfirmation
 from somerset.core.cases.kinds import subject_of
 from somerset.core.cases.locks import lock_case
-from somerset.core.cases.models import Case, Document, SpentToken, Typing
+from somerset.core.cases.models import Audience, Case, Document, SpentToken, Typing
 from somerset.core.cases.photographs import PhotographsField
+from somerset.core.cases.record import Step
 from somerset.core.cases.typing import NEVER_KEPT
 from somerset.core.cases.uploads import NO_ROOM, UploadField, token_for
 from somerset.core.localtime import now
 from somerset.core.pages import Refused
 
 GONE = "What it was about has changed or is gone."
+LEFT_OUT = "left_out"  # among the answers, why each file that came with them could not be used
+
+
+class Unused(NamedTuple):
+    """A file that came with a form, and that its box refused."""
+
+    box: str
+    place: int  # among that box's files
+    why: str
+    original: Document | None  # as it came, if it is a photograph that only could not be opened
 
 
 def form_of(typing: Typing) -> ActForm:
@@ -63,40 +76,67 @@ def record(typing: Typing, **instead: Any) -> str:
     return ""
 
 
-def _stored(request: SignedInRequest, answers: QueryDict, refusals: list[str]) -> list[Document]:
-    documents = []
-    for name, files in request.FILES.lists():
-        field = PhotographsField() if name.startswith("photographs") else UploadField("")
-        for file in files:
+def left_out_of(typing: Typing) -> list[str]:
+    """Return why each file that came with it could not be used."""
+    return QueryDict(typing.answers).getlist(LEFT_OUT)
+
+
+def _as_it_came(field: UploadField, file: File) -> Document | None:
+    """Store a file without opening it, if it passes the box's other checks."""
+    with suppress(forms.ValidationError):
+        return UploadField("", types=field.types, most_mb=field.most_mb).to_python(file)
+    return None
+
+
+def _stored(request: SignedInRequest, answers: QueryDict) -> tuple[list[Document], list[Unused]]:
+    documents, unused = [], []
+    for box, files in request.FILES.lists():
+        field = PhotographsField() if box.startswith("photographs") else UploadField("")
+        for place, file in enumerate(files):
             try:
                 document = UploadField.to_python(field, file)
             except forms.ValidationError as error:
-                refusals += error.messages
+                unused.append(Unused(box, place, " ".join(error.messages), _as_it_came(field, file)))
                 continue
             assert document is not None
             documents.append(document)
-            answers.appendlist(f"{name}_kept", token_for(document))
-    return documents
+            answers.appendlist(f"{box}_kept", token_for(document))
+    answers.setlist(LEFT_OUT, [file.why for file in unused])
+    return documents, unused
+
+
+def _file_the_originals(step: Step, unused: list[Unused]) -> None:
+    """Put each photograph that could not be opened in the case file. It is not public, since it may say where
+    it was taken."""
+    audience = Audience.BOTH if step.by_party else Audience.OFFICE
+    for file in unused:
+        if file.original and not step.case.documents.filter(sha256=file.original.sha256).exists():
+            step.attach(file.original, "Photograph from the field that could not be opened", audience)
+            step.record(f"A photograph from the field is kept as it came. {file.why}", audience=audience)
 
 
 def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
-    """Anything but a 200 makes the phone keep it and try again. A round's visits wait for the desk."""
+    """On anything but a 200 the phone keeps it all, and on a 200 it keeps the files that were left out. A
+    round's visits wait for the desk."""
     if request.headers.get("X-Typed-By") != str(request.user.pk):
         return HttpResponse(status=409)
     try:
         token = UUID(request.POST.get("once", ""))
     except ValueError:
         return HttpResponse(status=400)
-    answers, refusals = request.POST.copy(), list[str]()
+    answers = request.POST.copy()
     for name in NEVER_KEPT:
         answers.pop(name, None)
-    documents = _stored(request, answers, refusals)
-    if any(NO_ROOM in each for each in refusals):
+    documents, unused = _stored(request, answers)
+    if any(NO_ROOM in file.why for file in unused):
         return HttpResponse(status=507)
+    outcome = {"problem": "", "url": "", LEFT_OUT: [(file.box, file.place) for file in unused]}
     with transaction.atomic():
-        lock_case(case.pk)
+        step = Step(lock_case(case.pk), "from_the_field", actor=request.user)
+        if case.number and case.roles_of(request.user) & set(act.by):
+            _file_the_originals(step, unused)
         if SpentToken.objects.filter(token=token).exists():
-            return JsonResponse({"problem": "", "url": ""})
+            return JsonResponse(outcome)
         details = {
             "act": act.name,
             "path": request.path[:300],
@@ -109,8 +149,8 @@ def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
         )
         typing.documents.set(documents)
     url = typing.get_absolute_url()
-    problem = " ".join(refusals) or ("" if request.GET.get("field") == "round" else record(typing))
-    return JsonResponse({"problem": problem, "url": url if problem else ""})
+    problem = " ".join(left_out_of(typing)) or ("" if request.GET.get("field") == "round" else record(typing))
+    return JsonResponse(outcome | {"problem": problem, "url": url if problem else ""})
 
 
 @allow(PUBLIC)
