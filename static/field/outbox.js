@@ -65,7 +65,8 @@ const eraser = (form, what) => button("Erase it", () => confirm(`Erase ${what} f
 
 function notice(kind, ...parts) {
   const line = make("p", { className: kind ? `notice notice--${kind}` : "notice" });
-  line.append(...parts.flatMap((part) => [part, " "]));
+  const isControl = (part) => part instanceof Element;
+  line.append(...parts.flatMap((part, at) => [part, isControl(part) && isControl(parts[at + 1]) ? " \u00a0·\u00a0 " : " "]));
   return line;
 }
 

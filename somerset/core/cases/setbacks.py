@@ -21,9 +21,9 @@ class Setbacks:
 
     def __init__(self, target: Path) -> None:
         self.target, self._note = target, target.with_suffix(".setbacks")
-        noted = json.loads(self._note.read_text()) if self._note.exists() else {"count": 0, "try_at": None}
-        self.count: int = noted["count"]
-        self.try_at: datetime | None = noted["try_at"] and datetime.fromisoformat(noted["try_at"])
+        noted = json.loads(self._note.read_text()) if self._note.exists() else {}
+        self.count: int = noted.get("count", 0)
+        self.try_at = datetime.fromisoformat(noted["try_at"]) if noted.get("try_at") else None
 
     @property
     def problem(self) -> str:

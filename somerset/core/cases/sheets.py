@@ -83,10 +83,14 @@ class SheetSet:
 
     @cached_property
     def _outline(self) -> dict[str, Any]:
+        def make() -> None:
+            if not Setbacks(path).count:  # only a job tries it again
+                self._make_outline()
+
         if not self.document.has_sheets:
             return {"problem": "Only a PDF or a picture can be shown here."}
         path = self.folder / "outline.json"
-        _made(path, lambda: Setbacks(path).count or self._make_outline())  # only a job tries it again
+        _made(path, make)
         self.folder.touch()
         if path.exists():
             found: dict[str, Any] = json.loads(path.read_text())

@@ -22,7 +22,7 @@ class Description(SpectacularAPIView):
     def get(self, request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
         renderer = request.accepted_renderer
         return HttpResponse(
-            _written_by(type(renderer)),
+            _written_by(renderer.__class__),
             content_type=f"{renderer.media_type}; charset=utf-8" if renderer.charset else renderer.media_type,
             headers={"Content-Disposition": f'inline; filename="{self._get_filename(request, None)}"'},
         )
