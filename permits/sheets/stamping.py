@@ -11,9 +11,9 @@ from django.db import transaction
 
 from drawings.apart import apart
 from drawings.frames import Box, Point
-from drawings.names import key_of
 from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
 from permits.applications.models import KIND, Application
+from permits.plans.doubts import doubts_about
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 from permits.sheets.approved import Approval, approval_of, current_set, is_still_good, sets_of
 from permits.sheets.models import ApprovedSet
@@ -40,17 +40,9 @@ def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
     return box_at(center, (on.sheet.width, on.sheet.height)) if center else None
 
 
-def _question_twin_sheets(step: Step, submittal: Submittal) -> None:
-    """Ask before two sheets of one name are stamped, where neither is known to be the later."""
-    names = Counter(key_of(sheet.name) for sheet in submittal.current if sheet.name)
-    if twin := next((sheet for sheet in submittal.current if names[key_of(sheet.name)] > 1), None):
-        step.effects.append(
-            f"Two sheets are named {twin.name}, and both will be stamped as approved. If one is out of date, "
-            "leave it out."
-        )
-
-
-def start_set(application: Application, approval: Approval, submittal: Submittal) -> ApprovedSet:
+def start_set(
+    application: Application, approval: Approval, submittal: Submittal, *, in_doubt: bool = False
+) -> ApprovedSet:
     approved = application.approved_sets.create(
         stands_for=approval.key,
         version=approval.version.number,
@@ -58,6 +50,7 @@ def start_set(application: Application, approval: Approval, submittal: Submittal
         deemed=approval.deemed,
         sources=[document.pk for document in submittal.drawings],
         submittal_digest=submittal.digest,
+        in_doubt=in_doubt,
         places=application.stamp_places,
     )
     if approved.sources:
@@ -73,8 +66,11 @@ def follow_approval(step: Step, application: Application) -> None:
         submittal = submittal_of(approval.version)
         as_stamped = current and (current.submittal_digest, current.places)
         if as_stamped != (submittal.digest, application.stamp_places) and (current or submittal.drawings):
-            _question_twin_sheets(step, submittal)
-            current = start_set(application, approval, submittal)
+            is_new = current is None or current.submittal_digest != submittal.digest
+            doubts = list(doubts_about(submittal)) if is_new else []
+            is_unseen = approval.deemed and current is None  # nobody was there to be asked
+            step.effects += [] if is_unseen else doubts
+            current = start_set(application, approval, submittal, in_doubt=is_unseen and bool(doubts))
     for made in sets_of(application):
         title = TITLE if made == current else REPLACED
         if made.document_id:
@@ -126,8 +122,8 @@ def stamp_set(progress: Progress, *, code: str) -> None:
     if approved.document or approval is None or approved != current_set(approved.application):
         return
     submittal = submittal_of(approval.version)
-    for done, document in enumerate(submittal.drawings):
-        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.drawings)), urgent=False)
+    for done, document in enumerate(submittal.to_read):
+        SheetSet(document).read_all(partial(_share_of, progress, done, len(submittal.to_read)), urgent=False)
     sheets = [sheet for sheet in submittal.current if not sheet.on.sheet.problem]
     left_out = list(_not_stamped(submittal))
     if not sheets:

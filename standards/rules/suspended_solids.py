@@ -45,6 +45,16 @@ def tss_reduction(plan: Plan) -> Iterator[Finding]:
     yield replace(finding, measures=measured("%", removed * 100 / load if provided and load else None))
 
 
+def required_removal_pct(plan: Plan) -> Decimal:
+    """Return the share that a site with a load must remove. An area that could be new counts as new."""
+    areas = plan.water_quality.areas or []
+    owed = sum(
+        (area.load_lb or ZERO) * REDUCTION[area.development or plan.site.development or Development.NEW]
+        for area in areas
+    )
+    return 100 * owed / sum((area.load_lb or ZERO for area in areas), ZERO)
+
+
 def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:
     """At least and at most, given what is unknown."""
     shares = [REDUCTION[development]] if development else list(REDUCTION.values())
@@ -55,19 +65,20 @@ def _pounds_to_spare(area: QualityArea, development: Development | None) -> tupl
 
 
 def _totals(areas: list[QualityArea], default: Development | None) -> tuple[str, str]:
+    either = "80% for new development and in-fill, 40% for redevelopment"
     load = owed = removed = ZERO
     for area in areas:
-        development = area.development or default
-        if area.load_lb is None or area.discharged_lb is None or development is None:
-            return "80% for new development and in-fill, 40% for redevelopment", ""
+        if area.load_lb is None or area.discharged_lb is None:
+            return either, ""
         load += area.load_lb
-        owed += area.load_lb * REDUCTION[development]
+        owed += area.load_lb * REDUCTION[area.development or default or Development.NEW]
         removed += area.load_lb - area.discharged_lb
 
     def share(pounds: Decimal) -> str:
         return f"{figure(pounds)} of {figure(load, 'lb')}" + (f" ({percent(pounds, load)})" if load else "")
 
-    return f"at least {share(owed)}", share(removed)
+    is_known = all(area.development or default for area in areas)
+    return f"at least {share(owed)}" if is_known else either, share(removed)
 
 
 @rule("Water quality model", cites="15-8-7(c)(2)c-e")
