@@ -5,8 +5,10 @@ import os
 import shutil
 import socket
 from contextlib import suppress
+from signal import SIGTERM
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from threading import Thread
+from time import sleep
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -64,8 +66,10 @@ def webkit(tmp_path):
         pytest.skip("needs webkit2gtk-driver and xvfb")
     command = ["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={(port := free_port())}"]
     own_folders = {name: str(tmp_path) for name in ("HOME", "TMPDIR")}
-    with Process(command, tmp_path / "webkit.log", os.environ | own_folders):
+    with Process(command, tmp_path / "webkit.log", os.environ | own_folders) as driver:
         yield WebKit(port)
+        os.killpg(driver.running.pid, SIGTERM)  # on which the screen removes its lock file
+        sleep(0.5)
 
 
 class _Relay(BaseRequestHandler):
