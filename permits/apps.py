@@ -33,6 +33,7 @@ REGISTERING = (
     *("sheets.acts", "sheets.corrections", "sheets.rereading", "sheets.upgrading"),
     *("parcels.changes", "parcels.loading", "parcels.lookup", "ponds.acts", "ponds.lines", "ponds.office"),
     "ponds.loading",
+    "rounds.returning",
     "pages.kind",
     "pages.listing",
     "applicability.acts",
