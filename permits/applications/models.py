@@ -124,9 +124,12 @@ class Application(models.Model):
 
     @property
     def plan_to_build_on(self) -> PlanVersion | None:
-        """Return the latest version or, if that is a modification that was refused, the approved one."""
+        """Return the version that the next one changes. Under a permit, that is never one that was refused
+        or that nobody will rule on."""
         last = last_of(self.modified_plans) if self.permit else None
-        return self.approved_plan if last and last.modification.outcome == "refused" else self.plan
+        if last and last.modification.outcome in last.modification.OPEN:
+            return last
+        return self.approved_plan or self.plan
 
     @property
     def changed_parts(self) -> set[str]:

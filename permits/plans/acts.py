@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from permits.applications.models import Application
 from permits.plans.forms import DocumentForm, FilesForm, RemoveDocumentForm
 from permits.plans.items import ITEMS, OTHER
-from permits.plans.models import PlanDocument
+from permits.plans.models import PlanDocument, PlanVersion
 from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
 from permits.plans.versions import copy_documents, working_copy_page, working_documents
 from somerset.core.accounts.models import Role
@@ -104,6 +104,12 @@ def remove_document(step: Step, application: Application, *, row: PlanDocument) 
 def discard_changes(step: Step, application: Application) -> None:
     """Your plan data and documents go back to the version that the Village has. This cannot be undone.
     Answers to comments are kept."""
+    plan = put_back_working_copy(application)
+    step.record(f"The working copy was put back to plan version {plan.number}.", audience=Audience.PARTIES)
+
+
+def put_back_working_copy(application: Application) -> PlanVersion:
+    """Make the working copy the same as the Village's version again, and return that version."""
     plan = application.plan_to_build_on
     assert plan is not None
     sent, working = plan.documents.in_order_of_arrival(), working_documents(application)
@@ -112,7 +118,7 @@ def discard_changes(step: Step, application: Application) -> None:
     copy_documents((row for row in sent if row.as_sent not in unchanged), None)
     application.working_data = plan.data
     application.save(update_fields=["working_data"])
-    step.record(f"The working copy was put back to plan version {plan.number}.", audience=Audience.PARTIES)
+    return plan
 
 
 def _take_out(application: Application, rows: "QuerySet[PlanDocument]") -> None:

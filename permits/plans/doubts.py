@@ -25,11 +25,13 @@ def _came_after_some_drawings(file: PlanFile, submittal: Submittal) -> bool:
 
 
 def doubts_about(submittal: Submittal) -> Iterator[str]:
-    """Yield, in words, each reason to think that an earlier issue of a sheet would be stamped."""
+    """Yield, in words, each reason to think that the stamped set would not be the plan's latest sheets."""
     named = [name for sheet in submittal.current if (name := sheet.name or sheet.on.sheet.called)]
     uses = Counter(map(key_of, named))
     if twin := next((name for name in named if uses[key_of(name)] > 1), None):
         yield f"More than one sheet is named {twin}, and each is stamped. Leave out any that is old."
+    if unfit := next((sheet for sheet in submittal.current if sheet.on.sheet.problem), None):
+        yield f"{unfit}, in {unfit.on.document}, cannot be stamped. {unfit.on.sheet.problem}"
     for file in submittal.with_role(FileRole.DRAWINGS, FileRole.REPORT, FileRole.OTHER):
         if not _came_after_some_drawings(file, submittal):
             continue

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from permits.plans.import_forms import PartialImportForm
+from permits.plans.papers import unchecked_reports
 from permits.plans.surveys import can_be_surveyed, result_of, survey_job
 from somerset.core.cases.sheets import SheetSet
 from somerset.core.forms import AmountField
@@ -75,6 +76,8 @@ class HeadlineForm(PartialImportForm):
         self.plan_data = self.before() or {"format": FORMAT}
         self.page_count = len(SheetSet(self.document)) if self.document else 0
         self.proposed = {found.figure: found for found in self.survey.proposed}
+        plan = self.subject.plan
+        self.is_a_new_report = bool(plan and self.document in unchecked_reports(plan))
         self.paths: dict[str, Path] = {}
         self.read_from: dict[str, Proposed] = {}
         self.points = self.plan_data.get("discharge_points") or []
@@ -95,7 +98,7 @@ class HeadlineForm(PartialImportForm):
             self.read_from[name] = found
             url = reverse("sheet", args=[self.document.pk, found.page])
             page = format_html('<a href="{}" data-page="{}">page {}</a>', url, found.page, found.page)
-            if stored is None:
+            if stored is None or self.is_a_new_report:
                 self.initial[name], field.help_text = (
                     found.value,
                     format_html("Proposed from {}. Check it.", page),

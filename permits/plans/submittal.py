@@ -18,6 +18,7 @@ from somerset.core.cases.models import Document
 from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
 from somerset.core.jobs.models import Job
 from somerset.core.notices.models import Seal
+from somerset.core.notices.seals import is_placeholder
 
 MOST_OF_ONE_NAME = 2  # among sheets that came together. More is a job number that was taken for a name
 SEALED = "It is sealed."
@@ -48,9 +49,15 @@ class PlanFile:
         came_with = self.row.came_with
         return f"came with version {came_with.number}" if came_with else "new"
 
+    @property
+    def may_be_any_drawing(self) -> bool:
+        """Say whether it came on paper, where nobody says which maps and drawings a file holds."""
+        came_with = self.row.came_with
+        return bool(came_with and came_with.on_paper and FileRole.DRAWINGS in self.items)
+
     def stands_beside(self, other: "PlanFile") -> bool:
-        """Say whether the two came together as different parts of the plan, so that neither is the later."""
-        return self.row.came_with_id == other.row.came_with_id and not self.items & other.items
+        """Say whether the two are different parts of the plan, whose sheets may share a name."""
+        return not (self.items & other.items or self.may_be_any_drawing or other.may_be_any_drawing)
 
 
 @dataclass(eq=False)
@@ -189,7 +196,7 @@ class Submittal:
 
 def _sheets_of(file: PlanFile, unsealed: Document) -> Iterator[PlanSheet]:
     filed, shown = SheetSet(unsealed).sheets(), SheetSet(file.document).sheets()
-    if len(shown) != len(filed):
+    if len(shown) != len(filed) or (file.document != unsealed and is_placeholder(file.document)):
         shown = [Sheet(sheet.number, problem=SEALED) for sheet in filed]
     has_large = any(sheet.is_large for sheet in filed)
     for sheet, stand_in in zip(filed, shown, strict=True):

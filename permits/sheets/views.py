@@ -51,7 +51,8 @@ def current_sheets(request: SignedInRequest, pk: int, number: int) -> HttpRespon
         "submittal": submittal,
         "comparison": comparison_with_the_last(plan),
         "acts": OpenActs(application, roles),
-        "is_in_force": plan == plan_in_force(application),
+        "in_force": plan_in_force(application),
+        "approval": approval_of(application),
     }
     return render(request, "sheets/current.html", context)
 

@@ -11,6 +11,7 @@ from permits.applications.models import Application, Contact
 from permits.construction.models import Sale, open_permit, permit_of
 from permits.drafts.acts import note_interests
 from permits.maintenance.responsibility import who_maintains
+from permits.plans.acts import put_back_working_copy
 from permits.upkeep.takeovers import TakeoverFields, settle_sale
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.interests import note_interest
@@ -72,6 +73,9 @@ def change_permittee(
     text = f"The permit passed from {application.applicant_name} to {name} on {day(on)}."
     notify_parties(case, "The permit has been transferred", f"{text} You can no longer open the case.")
     application.filed_by = application.filed_by or application.applicant_name
+    if application.has_changes_to_send:  # which are the old permittee's own
+        step.effects.append("The old permittee's unsent changes to the plan are discarded, for good.")
+        put_back_working_copy(application)
     case.parties.all().delete()
     case.invitations.all().delete()
     if email:

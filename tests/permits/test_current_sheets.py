@@ -1,5 +1,7 @@
 """Which sheets are current, where names mislead or the plan's files change under them."""
 
+from datetime import date
+
 import pytest
 
 from drawings.names import from_title
@@ -10,6 +12,7 @@ from permits.construction.modifications import (
     send_modification,
 )
 from permits.decisions.acts import approve
+from permits.decisions.paper import record_paper_decision
 from permits.information.paper import record_paper_answer
 from permits.information.requests import answer_request, send_revision
 from permits.intake.paper import record_arrival
@@ -17,15 +20,17 @@ from permits.plans.acts import add_document, upload_files
 from permits.plans.papers import Paper
 from permits.plans.submittal import submittal_of, working_submittal
 from permits.sheets.corrections import correct_files
-from somerset.core.acts.sealing import seal_file
+from permits.upkeep.transfers import change_permittee
+from somerset.core.acts.sealing import lift_seal, seal_file
 from somerset.core.cases.uploads import Batch, store
 from somerset.core.clocks.sweep import sweep
 from somerset.core.localtime import today
 from somerset.core.pages import Refused
 from somerset.portal.demo.drafting import as_one_file
 from somerset.portal.demo.papers import typed_page
+from somerset.portal.demo.story import sample_file
 from tests.permits.test_submittals import FORM, SEAL, SET, add_online, ask, enter, grant, revise
-from tests.plan_files import current, drawings, drawn_sheet, paper, send_papers, upload
+from tests.plan_files import current, drawings, drawn_sheet, paper, send_papers, stamped, upload
 from tests.support import DATA, act_url, answers_on, fresh, strike, text_of, work_text
 
 
@@ -34,16 +39,22 @@ def filed(_replayed):
     return _replayed("issue A", lambda draft: add_online(draft, "A", *SET).file().pay())
 
 
-def add_as(story, item, issue, *names):
+def add_as(story, item, issue, *names, **how):
     add_document(
-        story.application, story.applicant, document=paper(issue, *names).document, items=[item], **SEAL
+        story.application,
+        story.applicant,
+        document=paper(issue, *names).document,
+        items=[item],
+        **SEAL,
+        **how,
     )
     return story
 
 
-def test_a_new_map_replaces_only_the_one_of_its_own_part(ready):
+@pytest.mark.parametrize("replaces", [False, True])
+def test_a_new_map_replaces_only_the_one_of_its_own_part(ready, replaces):
     add_as(add_as(ready, "pre_maps", "A", "C-301"), "post_maps", "B", "C-301").file()
-    send_revision(add_as(ready, "post_maps", "C", "C-301").application, ready.applicant)
+    send_revision(add_as(ready, "post_maps", "C", "C-301", replaces=replaces).application, ready.applicant)
     assert current(ready.application.plan) == ["C-301 issue a", "C-301 issue c"]
 
 
@@ -183,3 +194,34 @@ def test_unlabeled_drawings_are_questioned_and_a_deemed_approval_of_them_becomes
 
 def test_a_revision_in_a_bookmark_is_not_the_sheets_name():
     assert from_title("Store R2 C-301 Grading").number == "C-301"
+
+
+def test_a_sealed_sheet_is_not_stamped_until_its_seal_is_lifted(filed, as_):
+    revise(filed, new := paper("B", "C-301"))
+    seal_file(filed.application, filed.clerk, document=new.document, reason="Private.", confirmed=True)
+    with pytest.raises(Refused, match="It is sealed"):
+        approve(filed.application, filed.inspector, version=2)
+    application = grant(filed)
+    assert stamped(as_("clerk"), application) == ["C-101 issue A", "C-501 issue A"]
+    lift_seal(application, filed.clerk, seal=application.case.seals.get(), reason="A slip.", confirmed=True)
+    assert stamped(as_("clerk"), application) == ["C-101 issue A", "C-301 issue B", "C-501 issue A"]
+
+
+def test_a_revision_that_came_after_a_paper_permit_is_no_part_of_a_modification(filed, at):
+    at("2027-03-20")
+    application = revise(filed, paper("B", "C-301")).application
+    given = {"given": "issue_permit", "given_on": date(2027, 3, 15), "text": "As written."}
+    record_paper_decision(
+        application, filed.inspector, evidence=sample_file("permit"), confirmed=True, **given
+    )
+    record_paper_modification(application, filed.clerk, received_on=today(), papers=[paper("C", "C-501")])
+    assert current(application.plan) == ["C-101 issue a", "C-301 issue a", "C-501 issue c"]
+
+
+def test_a_sellers_unsent_drawings_do_not_pass_to_the_buyer(filed):
+    application = grant(filed)
+    add_online(filed, "B", "C-301")
+    buyer = {"name": "Sample buyer", "address": "1 Road", "on": today(), "evidence": sample_file("deed")}
+    change_permittee(application, filed.inspector, confirmed=True, **buyer)
+    assert not application.case.documents.filter(name="Issue B.pdf").exists()
+    assert not fresh(filed).has_changes_to_send

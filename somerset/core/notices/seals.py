@@ -1,6 +1,7 @@
 """Putting a stand-in in the place of a file or a message, wherever the record holds it, and back."""
 
 from io import BytesIO
+from pathlib import PurePath
 
 from django.core.files.base import ContentFile
 from django.utils.html import linebreaks
@@ -16,16 +17,22 @@ from somerset.core.notices.models import Letter, Seal
 from somerset.core.notices.pdf import render_pdf
 
 CONTENT = ("name", "file", "preview", "size", "sha256")
+PLACEHOLDER = "Sealed"
 SEALED = "This was sealed by the Village. The Village Clerk holds the original."
+
+
+def is_placeholder(stand_in: Document) -> bool:
+    """Say whether what stands in for a sealed file only says so, and is no redacted copy."""
+    return PurePath(stand_in.name).stem == PLACEHOLDER
 
 
 def placeholder_for(document: Document) -> Document:
     if not document.preview:
-        return store(ContentFile(print_now("Sealed", "sealed", {"text": SEALED}), "Sealed.pdf"))
+        return store(ContentFile(print_now("Sealed", "sealed", {"text": SEALED}), f"{PLACEHOLDER}.pdf"))
     picture = Image.new("RGB", (600, 400), "#dfe1e2")
     ImageDraw.Draw(picture).text((300, 200), "Sealed by the Village", "black", anchor="mm", font_size=44)
     picture.save(jpeg := BytesIO(), "JPEG")
-    return store_photograph(ContentFile(jpeg.getvalue(), "Sealed.jpg"))
+    return store_photograph(ContentFile(jpeg.getvalue(), f"{PLACEHOLDER}.jpg"))
 
 
 def _keep(document: Document) -> Document:
