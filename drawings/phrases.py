@@ -12,11 +12,13 @@ from itertools import pairwise
 from math import hypot
 from typing import Any, NamedTuple
 
+from drawings.decoding import decode
 from drawings.frames import Box, Point, around
 from drawings.pages import Note
 
 HYPHENS = "-\u00ad\u2010\u2011\x02\ufffe"  # PDFium gives the last two for one that ends a line
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+REPLACEMENT, LONGEST_LIGATURE = b"ActualText", 3
 MOST_BETWEEN = 2  # spaces and marks between two letters that are blacked out as one stretch
 # In heights of a letter.
 SAME_LINE, MOST_GAP, MOST_LEADING = 0.5, 2, 3.5
@@ -79,9 +81,32 @@ class Piece(NamedTuple):
     boxes: list[Box]
 
 
+def _drop_replacement_text(page: Any) -> None:
+    """Make the open page read as it is drawn. A tagged PDF may give other text for a stretch of letters,
+    which PDFium spreads evenly over the first of its strings. That is right only for a ligature."""
+    from pypdfium2 import raw
+
+    for drawn in page.get_objects([raw.FPDF_PAGEOBJ_TEXT], max_depth=64):
+        for index in range(raw.FPDFPageObj_CountMarks(drawn)):
+            mark = raw.FPDFPageObj_GetMark(drawn, index)
+            if len(_replacement_in(mark)) > LONGEST_LIGATURE:
+                raw.FPDFPageObjMark_RemoveParam(drawn, mark, REPLACEMENT)
+
+
+def _replacement_in(mark: Any) -> str:
+    from pypdfium2 import raw
+
+    if not raw.FPDFPageObjMark_GetParamBlobValue(mark, REPLACEMENT, None, 0, size := ctypes.c_ulong()):
+        return ""
+    buffer = (ctypes.c_ubyte * size.value)()
+    raw.FPDFPageObjMark_GetParamBlobValue(mark, REPLACEMENT, buffer, len(buffer), size)
+    return decode(bytes(buffer)).text
+
+
 def glyphs_on(page: Any) -> Iterator[Glyph]:
     from pypdfium2 import raw
 
+    _drop_replacement_text(page)
     writing, matrix, x, y = page.get_textpage(), raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     for index in range(writing.count_chars()):
         raw.FPDFText_GetMatrix(writing, index, matrix)

@@ -18,6 +18,7 @@ MOST_PAGES = 60
 BOX_SEGMENTS, LETTERING_SEGMENTS = 5, 40  # a ruled line or a box has no more; a word in outline has as many
 NO_TEXT, PICTURES = "no text, as in a scan", "a picture"
 UNKNOWN_LETTERS, LINE_WORK = "letters that the file does not identify", "line work, which may spell words"
+PATTERN, LETTERED = "a repeating background, which may hold words", ("/Font", "/XObject")
 
 
 class Area(NamedTuple):
@@ -56,6 +57,23 @@ def _unsearchable(page: Any, glyphs: Sequence[Glyph]) -> Iterator[str]:
     paths = (raw.FPDFPath_CountSegments(drawn) for drawn in objects if drawn.type == raw.FPDF_PAGEOBJ_PATH)
     if sum(segments for segments in paths if segments > BOX_SEGMENTS) >= LETTERING_SEGMENTS:
         yield LINE_WORK
+
+
+def _has_lettered_pattern(page: Any) -> bool:
+    """Say whether a page, as pypdf reads it, has a repeating fill that holds text or a picture. PDFium draws
+    those, but lists nothing that is in them."""
+    from drawings.copying import dictionary_in, entry_in
+
+    holders, seen = [page], set()
+    for holder in holders:  # which grows meanwhile
+        resources = dictionary_in(holder, "/Resources")
+        if entry_in(holder, "/PatternType") and any(dictionary_in(resources, kind) for kind in LETTERED):
+            return True
+        if id(resources) not in seen and resources:
+            seen.add(id(resources))
+            for named in (dictionary_in(resources, "/Pattern"), dictionary_in(resources, "/XObject")):
+                holders += [dictionary_in(named, name) for name in named]
+    return False
 
 
 def _whole(boxes: Iterable[Box]) -> Box:
@@ -108,13 +126,18 @@ def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[A
 def _search(
     source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
 ) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
+    from drawings import copying
+
     drawn, noted, unsearched = Writing(), Writing(), []
+    with copying.opened(flat) as reader:
+        patterned = [_has_lettered_pattern(page) for page in reader.pages] if phrases else []
     for number in numbers if phrases else ():
         with opened(flat) as pdf, opened(source) as original:
             page = pdf[number - 1]
             drawn.add(number, glyphs := list(glyphs_on(page)))
             noted.add(number, glyphs_of(notes_on(original[number - 1])))
             unsearched += [(number, what) for what in _unsearchable(page, glyphs)]
+            unsearched += [(number, PATTERN)] if patterned[number - 1] else []
     return [_mentions(phrase, drawn, noted) for phrase in phrases], unsearched
 
 

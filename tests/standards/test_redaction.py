@@ -10,8 +10,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
+from drawings.copying import add_stream
 from drawings.pages import opened
-from drawings.redaction import LINE_WORK, NO_TEXT, PICTURES, UNKNOWN_LETTERS, Area, redact
+from drawings.redaction import LINE_WORK, NO_TEXT, PATTERN, PICTURES, UNKNOWN_LETTERS, Area, redact
 from tests.pdfs import FONTS, Handmade, count_of, pixels, sample
 
 RED, BLUE, BLACK, SIZE = "1 0 0", "0 0 1", "0 0 0", 14
@@ -148,6 +149,30 @@ def test_what_could_not_be_searched_is_named_unless_its_whole_page_goes(tmp_path
     pdf.page(words, Resources={"Font": {"F": unmapped}}).page(picture).page()
     report, _ = redacted(pdf.save(tmp_path / "mixed.pdf"), tmp_path, "Robin", areas=[Area(6)])
     assert report.unsearched == [(2, NO_TEXT), (3, PICTURES), (4, LINE_WORK), (5, UNKNOWN_LETTERS)]
+
+
+@pytest.mark.parametrize("stated", ["Ask Robin Sample", "the owner"])
+def test_a_tagged_file_is_searched_as_it_is_drawn(tmp_path, stated):
+    drawn = lettered([[(BLUE, "Ask  "), (RED, "Robin")], [(RED, "Sample")]])
+    pdf = Handmade().page(f"/Span <</ActualText ({stated})>> BDC {drawn} EMC")
+    report, copy = redacted(pdf.save(tmp_path / "tagged.pdf"), tmp_path, "Robin Sample")
+    assert (len(report.mentions[0]), count_of("red", copy)) == (1, 0)
+
+
+def test_a_ligature_that_only_its_tag_identifies_is_still_found(tmp_path):
+    drawn = f"BT /F 14 Tf {RED} rg 99 99 Td (Whit) Tj /Span <</ActualText (fi)>> BDC (X) Tj EMC (eld) Tj ET"
+    pdf = Handmade().page(drawn)
+    report, copy = redacted(pdf.save(tmp_path / "tagged.pdf"), tmp_path, "Whitfield")
+    assert (len(report.mentions[0]), count_of("red", copy)) == (1, 0)
+
+
+def test_a_background_of_repeated_words_is_named_and_plain_hatching_is_not(tmp_path):
+    pdf, words = Handmade(), lettered([[(RED, "Robin")]])
+    tiling = {"PatternType": 1, "PaintType": 1, "TilingType": 1, "XStep": 600, "YStep": 600}
+    for drawn, resources in ((words, FONTS), ("0 0 m 9 9 l S", {})):
+        tile = add_stream(pdf.writer, drawn.encode(), BBox=(0, 0, 600, 600), Resources=resources, **tiling)
+        pdf.page(f"/Pattern cs /P scn 0 0 600 600 re f {words}", Resources=FONTS | {"Pattern": {"P": tile}})
+    assert redacted(pdf.save(tmp_path / "tiled.pdf"), tmp_path, "Robin")[0].unsearched == [(1, PATTERN)]
 
 
 def test_the_copy_of_a_sheet_with_its_own_unit_has_its_true_size(tmp_path):
