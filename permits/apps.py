@@ -49,6 +49,7 @@ SHARED = (
     "checks",
     "correspondence",
     "sealing",
+    "earlier_seals",
     "joining",
 )
 

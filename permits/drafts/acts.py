@@ -22,6 +22,7 @@ from somerset.core.cases.models import Audience, Case, Site
 from somerset.core.cases.record import Step
 from somerset.core.cases.undoing import WORKING_COPY, final, struck
 from somerset.core.clocks.standing import refresh_standing
+from somerset.core.notices.seals import carry_seal
 from somerset.core.records import duplicate
 from standards.screening import doubt_about
 
@@ -165,19 +166,22 @@ def copy_of(
     copy.save()
     for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
         duplicate(row, application=copy)
-    _copy_files(rows, copy)
-    Step(copy.case, step.name, actor=step.actor).record(f"A draft was started from {step.case.number}.")
+    there = Step(copy.case, step.name, actor=step.actor)
+    _copy_files(there, rows, copy)
+    there.record(f"A draft was started from {step.case.number}.")
     refresh_standing(copy.case)
     return copy
 
 
-def _copy_files(rows: Iterable[PlanDocument], copy: Application) -> None:
+def _copy_files(step: Step, rows: Iterable[PlanDocument], copy: Application) -> None:
     """Give a new draft its own copy of each file, with all that is known of which sheets are current."""
     rows = [row for row in rows if row.role is not FileRole.FORM]
     documents = {
         document.pk: duplicate(document, case=copy.case, audience=Audience.PARTIES)
         for document in dict.fromkeys(row.document for row in rows)
     }
+    for pk, document in documents.items():
+        carry_seal(step, pk, document)
 
     def in_the_copy(sheet_key: str) -> str:
         pk, _, number = sheet_key.partition(" ")

@@ -183,3 +183,17 @@ def test_unlabeled_drawings_are_questioned_and_a_deemed_approval_of_them_becomes
 
 def test_a_revision_in_a_bookmark_is_not_the_sheets_name():
     assert from_title("Store R2 C-301 Grading").number == "C-301"
+
+
+def test_a_renewal_of_a_sealed_drawing_does_not_bring_back_the_one_that_it_replaced(filed, at):
+    application = grant(revise(filed, new := paper("B", "C-302", "C-301")))
+    seal_file(application, filed.clerk, document=new.document, reason="Private.", confirmed=True)
+    at("2027-09-15")
+    sweep()
+    sheets = working_submittal(renew_permit(application, filed.applicant)).current
+    assert [(sheet.name, sheet.on.document.name) for sheet in sheets] == [
+        ("C-101", "Issue A.pdf"),
+        ("C-301", "Sealed.pdf"),
+        ("C-501", "Issue A.pdf"),
+        ("C-302", "Sealed.pdf"),
+    ]

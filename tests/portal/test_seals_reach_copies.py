@@ -19,12 +19,14 @@ from permits.sheets.approved import current_set
 from somerset.core.acts.office_acts import add_note
 from somerset.core.acts.sealing import lift_seal, seal_file
 from somerset.core.cases.forms import NeedsConfirmation
-from somerset.core.cases.models import Document
+from somerset.core.cases.models import Case, Document
 from somerset.core.cases.photographs import store_photograph
 from somerset.core.cases.record import Step
 from somerset.core.cases.sheets import sheets_in
 from somerset.core.cases.uploads import discard_unclaimed, store
+from somerset.core.clocks.sweep import sweep
 from somerset.core.jobs.models import Job
+from somerset.core.notices import seals
 from somerset.core.notices.models import Seal
 from somerset.portal.demo.dispute_story import ViolationStory, complain
 from somerset.portal.demo.site_story import SiteStory
@@ -104,10 +106,7 @@ def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing,
     assert showing_the_secret() == []
 
 
-def test_a_seal_reaches_a_renewal_and_its_stamped_set(ready, drawing, people, at):
-    at((fresh(ready.permit()).permit.valid_through + timedelta(1)).isoformat())
-    renewal = SiteStory(people, renew_permit(ready.application, ready.applicant)).file().pay().permit()
-    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(renewal)).code)
+def test_a_seal_reaches_a_renewal_and_its_stamped_set(ready, drawing, renewal):
     assert len(showing_the_secret()) == 3
     with pytest.raises(NeedsConfirmation, match=f"on {fresh(renewal).case.number} was made from it"):
         seal_file(ready.application, ready.clerk, document=drawing, reason="Private")
@@ -116,6 +115,52 @@ def test_a_seal_reaches_a_renewal_and_its_stamped_set(ready, drawing, people, at
     lift(ready.application, ready.clerk, drawing)
     assert [document.name for document in showing_the_secret()] == ["Drawings.pdf"] * 2
     assert list(faults()) == []
+
+
+def seal_as_released(document):
+    """An earlier release's seal stopped at its own case."""
+    step = Step(document.case, "seal_file")
+    seals.seal_document(step, document, seals.placeholder_for(document), "Private")
+    step.record("A file was sealed.")
+
+
+def upgrade():
+    Case.objects.update(awaits_upgrade=True)
+    sweep()
+
+
+@pytest.fixture
+def renewal(ready, drawing, people, at):
+    at((fresh(ready.permit()).permit.valid_through + timedelta(1)).isoformat())
+    renewal = SiteStory(people, renew_permit(ready.application, ready.applicant)).file().pay().permit()
+    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(renewal)).code)
+    return renewal
+
+
+def test_an_earlier_seal_reaches_a_renewal_at_the_upgrade_and_the_clerk_is_told(ready, drawing, renewal):
+    seal_as_released(Document.objects.get(pk=drawing.pk))
+    assert len(showing_the_secret()) == 2
+    upgrade()
+    upgrade()
+    assert (showing_the_secret(), list(faults())) == ([], [])
+    assert fresh(renewal).case.notices.filter(subject__contains="Copies of a sealed file").count() == 1
+    lift(ready.application, ready.clerk, drawing)
+    assert ([document.name for document in showing_the_secret()], list(faults())) == (
+        ["Drawings.pdf"] * 2,
+        [],
+    )
+
+
+def test_lifting_the_seal_of_a_copy_asks_first_while_its_source_is_sealed(ready, drawing, renewal):
+    seal(ready, drawing)
+    copies = list(fresh(renewal).case.seals.all())
+    assert len(copies) == 2  # the drawing and its stamped set
+    for copy in copies:
+        with pytest.raises(NeedsConfirmation, match="a copy of a file that is still sealed"):
+            lift_seal(renewal.application, ready.clerk, seal=copy, reason="A slip")
+    lift(ready.application, ready.clerk, drawing)
+    lift_seal(renewal.application, ready.clerk, seal=copies[1], reason="A slip")
+    assert len(showing_the_secret()) == 3
 
 
 def filed_again(story):
@@ -144,8 +189,8 @@ def test_a_sealed_copy_that_leaves_its_draft_stops_neither_the_sweep_nor_the_lif
     assert showing_the_secret() == [drawing]
 
 
-@pytest.mark.parametrize("is_linked", [True, False], ids=["new", "from an earlier release"])
-def test_a_copied_photograph_follows_its_seal_and_never_gets_the_original(people, at, is_linked):
+@pytest.mark.parametrize("history", ["new", "copied in an earlier release", "sealed in an earlier release"])
+def test_a_copied_photograph_follows_its_seal_and_never_gets_the_original(people, at, history):
     Image.effect_noise((90, 70), 60).save(noise := BytesIO(), "JPEG")
     photograph = store_photograph(ContentFile(noise.getvalue(), "From my porch.jpg"))
     complaint = complain("1 Main Street", "Mud.", photographs=[photograph])
@@ -154,9 +199,13 @@ def test_a_copied_photograph_follows_its_seal_and_never_gets_the_original(people
         people, "Mud in the street.", complaint=complaint, **party
     ).violation.photographs.get()
     was = content_of(copy)
-    if not is_linked:
+    if history != "new":
         copy.made_from.clear()
-    seal_file(complaint, people["clerk"], document=photograph, reason="It shows a child.")
+    if history == "sealed in an earlier release":
+        seal_as_released(Document.objects.get(pk=photograph.pk))
+        upgrade()
+    else:
+        seal_file(complaint, people["clerk"], document=photograph, reason="It shows a child.")
     assert Image.open(BytesIO(content_of(copy))).size == (600, 400)
     lift(complaint, people["clerk"], photograph)
     assert (content_of(copy), list(faults())) == (was, [])

@@ -169,6 +169,12 @@ def _copied_while_sealed(seal: Seal) -> list[Copy]:
     return [copy for copy in copies if not copy.document.seals.exists()]
 
 
+def _hides_what_is_still_sealed(seal: Seal) -> bool:
+    if seal.follows:
+        return not seal.follows.lifted_on
+    return bool(seal.document and any(map(is_sealed, seal.document.made_from.all())))
+
+
 def _restore_copies(step: Step, seal: Seal, later: Sequence[Copy]) -> None:
     assert seal.original is not None
     followers = list(seal.followers.filter(lifted_on=None).exclude(document__case=None))
@@ -202,6 +208,11 @@ def lift_seal(step: Step, subject: Any, *, seal: Seal, reason: str) -> None:
     cases."""
     if (standing := step.case.seals.standing().filter(pk=seal.pk).first()) is None:
         raise Refused("That seal has already been lifted.")
+    if _hides_what_is_still_sealed(standing):
+        step.effects.append(
+            f'"{standing}" is a copy of a file that is still sealed. Lifting this seal puts what that one '
+            "hides back in view here."
+        )
     later = _copied_while_sealed(standing)
     seals.lift(step, standing)
     if standing.document:

@@ -86,6 +86,14 @@ def as_if_sealed(step: Step, copy: Document, original: Document, follows: Seal) 
     )
 
 
+def carry_seal(step: Step, source_id: int, copy: Document) -> None:
+    """Put a new copy under the seal that its source is under, if there is one."""
+    seal = Seal.objects.standing().filter(document=source_id).first()
+    if seal and seal.original:
+        first = seal.follows if seal.follows and not seal.follows.lifted_on else seal
+        as_if_sealed(step, copy, seal.original, first)
+
+
 def _quote(events: list[int], text: str) -> None:
     for event in Event.objects.filter(pk__in=events):
         Event.objects.filter(pk=event.pk).update(data=event.data | {"message": text})

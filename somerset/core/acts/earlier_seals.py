@@ -1,0 +1,53 @@
+"""A seal that an earlier release made stopped at its own case. Each case brings its own copies under it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from somerset.core.accounts.models import Role
+from somerset.core.cases.following import EVERY_KIND
+from somerset.core.cases.models import Audience, Case, Document
+from somerset.core.cases.photographs import without_location
+from somerset.core.cases.record import Step
+from somerset.core.clocks.upgrading import upgrades
+from somerset.core.notices import seals
+from somerset.core.notices.copies import Copy, Made, copied_photographs, is_sealed
+from somerset.core.notices.models import Seal
+from somerset.core.notices.outbox import notify_staff
+
+
+def _left_in_view(case: Case, original: Document) -> Iterator[Copy]:
+    """Yield the case's copies of a sealed original, except any whose own seal was made or lifted."""
+    never_sealed = case.documents.filter(seals=None)
+    yield from (Copy(copy, Made.AS_IT_IS) for copy in never_sealed.filter(file=original.file.name))
+    with suppress(FileNotFoundError):  # a lost file must not hold up every other case
+        for copy in copied_photographs(original).filter(pk__in=never_sealed):
+            yield Copy(copy, Made.WITHOUT_LOCATION)
+
+
+def _seal_with(step: Step, seal: Seal, copy: Copy) -> None:
+    assert seal.document is not None
+    document, made = copy
+    stand_in = seal.document if made is Made.AS_IT_IS else without_location(seal.document)
+    seals.seal_document(step, document, stand_in, seal.reason, follows=seal)
+    for from_its_sheets in document.copies.filter(case=step.case, preview=""):
+        if not is_sealed(from_its_sheets):
+            seals.seal_document(step, from_its_sheets, seals.placeholder_for(from_its_sheets), seal.reason)
+    step.record("A file was sealed, with the one that it came from.", audience=Audience(document.audience))
+
+
+@upgrades(EVERY_KIND)
+def _follow_earlier_seals(step: Step, subject: Any) -> None:
+    elsewhere = Seal.objects.standing().filter(follows=None).exclude(case=step.case)
+    was_reached = False
+    for seal in elsewhere:
+        for copy in _left_in_view(step.case, seal.original) if seal.original else ():
+            _seal_with(step, seal, copy)
+            was_reached = True
+    if was_reached and step.case.number:
+        body = (
+            "This case had a copy of a file that is sealed on another case. When the portal was upgraded, it "
+            "sealed the copy too, and any stamped set or marked-up copy that was made from it. The Letters "
+            "tab lists them, and you can lift each seal there."
+        )
+        notify_staff(step.case, [Role.CLERK], "Copies of a sealed file were sealed", body)
