@@ -81,6 +81,8 @@ def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
         "case": application.case,
         "approved": approved,
         "job": job,
+        "is_sealed": approved.document
+        and application.case.seals.standing().filter(document=approved.document).exists(),
         "acts": OpenActs(application, roles),
     }
     return render(request, "sheets/approved_set.html", context)

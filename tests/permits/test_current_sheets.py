@@ -225,3 +225,17 @@ def test_a_sellers_unsent_drawings_do_not_pass_to_the_buyer(filed):
     change_permittee(application, filed.inspector, confirmed=True, **buyer)
     assert not application.case.documents.filter(name="Issue B.pdf").exists()
     assert not fresh(filed).has_changes_to_send
+
+
+def test_a_renewal_of_a_sealed_drawing_does_not_bring_back_the_one_that_it_replaced(filed, at):
+    application = grant(revise(filed, new := paper("B", "C-302", "C-301")))
+    seal_file(application, filed.clerk, document=new.document, reason="Private.", confirmed=True)
+    at("2027-09-15")
+    sweep()
+    sheets = working_submittal(renew_permit(application, filed.applicant)).current
+    assert [(sheet.name, sheet.on.document.name) for sheet in sheets] == [
+        ("C-101", "Issue A.pdf"),
+        ("C-301", "Sealed.pdf"),
+        ("C-501", "Issue A.pdf"),
+        ("C-302", "Sealed.pdf"),
+    ]

@@ -58,7 +58,10 @@ def test_a_stage_that_they_retyped_still_rises(ready, opened):
     theirs.send(**{"stages-1-elevation_ft": "873", "stages-1-area_sf": "10000"})
     ours.send(**{"stages-2-area_sf": "14000"})
     stages = fresh(ready).working_data["ponds"][0]["stages"]
-    assert [tuple(stage.values()) for stage in stages[1:3]] == [(873, 10_000), (876, 14_000)]
+    assert [(stage["elevation_ft"], stage["area_sf"]) for stage in stages[1:3]] == [
+        (873, 10_000),
+        (876, 14_000),
+    ]
 
 
 def test_an_order_that_they_changed_is_kept(ready, ours):
