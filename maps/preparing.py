@@ -1,12 +1,15 @@
 """Putting a map's files into the forms that GDAL reads rightly."""
 
+import json
 import re
 from pathlib import Path
+from typing import Any
 
 from drawings.apart import Unreadable
 from drawings.decoding import decode
 
 XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+PLACEMARK = re.compile(r"<Placemark\s[^>]*?(/?)>")
 RING = re.compile(r"(<(outer|inner)BoundaryIs\b.*?</\2BoundaryIs>)|<LinearRing\b.*?</LinearRing>", re.S)
 # In the header of a shapefile's table: where its length and its code page are, and the codes that name none.
 HEADER_LENGTH, CODE_PAGE, UNSTATED = slice(8, 10), slice(29, 30), (b"\x00", b"\x57")
@@ -26,7 +29,33 @@ def _prepare_kml(path: Path) -> None:
     text = XML_DECLARATION.sub("", decode(path.read_bytes()).text)
     if "<NetworkLink" in text and "<Placemark" not in text:
         raise Unreadable("It only links to a map that is kept elsewhere. Export that map itself as KML.")
-    _rewrite(path, RING.sub(_as_polygon, text))
+    # A placemark's own id is only a program's label, and GDAL gives it the same column as a pond's ID.
+    _rewrite(path, RING.sub(_as_polygon, PLACEMARK.sub(r"<Placemark\1>", text)))
+
+
+def _types_only(member: dict[str, Any]) -> dict[str, Any]:
+    """Drop the coordinates as they are read, since a county's would fill the memory."""
+    return {key: member[key] for key in ("type", "features") if key in member}
+
+
+def _type_of(member: object) -> object:
+    return member.get("type") if isinstance(member, dict) else None
+
+
+def _prepare_geojson(path: Path) -> None:
+    """Refuse a collection that lists anything but features, since GDAL passes over those with no word."""
+    _rewrite(path, text := decode(path.read_bytes()).text)
+    try:
+        whole = json.loads(text, object_hook=_types_only, strict=False)
+    except (ValueError, RecursionError):
+        return  # GDAL says whether it can be read
+    if _type_of(whole) == "FeatureCollection" and isinstance(members := whole.get("features"), list):
+        for number, member in enumerate(members, 1):
+            if member is not None and _type_of(member) != "Feature":
+                raise Unreadable(
+                    f'Shape {number:,} of {len(members):,} lacks "type": "Feature", so it cannot be read. '
+                    "Export the file again from a map program."
+                )
 
 
 def _prepare_shapefile(path: Path) -> None:
@@ -52,4 +81,4 @@ def prepare(path: Path) -> None:
     elif suffix == ".kml":
         _prepare_kml(path)
     elif suffix in (".geojson", ".json"):
-        _rewrite(path, decode(path.read_bytes()).text)
+        _prepare_geojson(path)

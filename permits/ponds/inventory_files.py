@@ -56,7 +56,6 @@ OF_KML = {
     "visibility",
     "drawOrder",
     "icon",
-    "id",
 }
 Corners = list[list[float]]
 

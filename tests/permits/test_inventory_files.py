@@ -84,6 +84,25 @@ def test_a_kml_that_is_only_a_link_says_so(as_):
     assert "only links to a map" in bring_in(as_("clerk"), "link.kml", link)
 
 
+@pytest.mark.parametrize("kind", [{}, {"type": "feature"}, {"type": "FeatureCollection"}])
+def test_a_shape_that_gdal_would_pass_over_is_named(as_, kind):
+    odd = {"properties": {"Name": "Oak"}, "geometry": outline(2), **kind}
+    said = bring_in(as_("clerk"), "p.geojson", geojson([feature(outline(1), Name="Elm"), odd]))
+    assert "Shape 2 of 2 lacks" in said
+    assert not Practice.objects.exists()
+
+
+def test_a_kml_keeps_its_ponds_ids_and_not_its_placemarks(as_):
+    given = '<ExtendedData><Data name="ID"><value>{}</value></Data></ExtendedData>'.format
+    placemarks = "".join(
+        f'<Placemark id="ID_{at}"><name>Elm</name>{data}<Point><coordinates>-92.67,45.12</coordinates>'
+        "</Point></Placemark>"
+        for at, data in enumerate([given("SW-1"), given("SW-2"), ""])
+    )
+    bring_in(as_("clerk"), "p.kml", f"<kml><Document>{placemarks}</Document></kml>".encode())
+    assert sorted(Practice.objects.values_list("own_id", flat=True)) == ["", "SW-1", "SW-2"]
+
+
 def test_the_clerk_matches_other_headings_and_sees_the_result_before_it_is_added(as_):
     clerk = as_("clerk")
     page = preview(clerk, "p.geojson", (DATA / "other-headings.geojson").read_bytes())
