@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from drawings.decoding import decode
 from standards.average_year.settings import DAYS_A_YEAR, HOUR, Record
-from standards.importers.rain_files.figures import depths_of, figures_in
+from standards.importers.rain_files.figures import depths_of, figures_in, new_starts
 from standards.importers.rain_files.noaa import read_noaa
 from standards.importers.rain_files.plain import read_plain
 from standards.importers.rain_files.readings import (
@@ -27,6 +27,7 @@ MOST_IN_AN_HOUR, MOST_IN_A_YEAR, MM_AN_INCH = 5, 70, 25.4
 USUAL_IN_A_YEAR, LONGEST_DRY = (15, 50), timedelta(days=60)
 MOST_AT_THE_START, ENOUGH_TO_SHOW_A_STEP = 0.5, 20
 SAYS_MILLIMETERS = re.compile(r"(?<![a-z:/-])(mm(?![a-z:]|[/-](?!h))|millimet)", re.I)
+SAYS_CENTIMETERS = re.compile(r"(?<![a-z])(cm(?![a-z])|centimet)", re.I)
 METRIC = (
     "If it is in millimeters, or its figures are not depths, say so below. If it is in hundredths of an "
     "inch, change it to inches."
@@ -64,6 +65,8 @@ def _in_inches(file: RainFile, in_millimeters: bool) -> list[Reading]:
             raise refusal(
                 f"Line {number} says that the depths are in millimeters. If they are, say so below."
             )
+        if SAYS_CENTIMETERS.search(line):
+            raise refusal(f"Line {number} says that the depths are in centimeters. Change them to inches.")
     for reading in file.readings:
         if not (isfinite(reading.figure) and reading.figure >= 0):
             raise refusal(
@@ -193,4 +196,11 @@ def read_rain(
     doubts = [*_marked_in_the_file(file.doubts, record), *_beyond_the_file(record, depths)]
     if figures is Figures.CUMULATIVE and wet[0] is depths[0] and wet[0].figure > MOST_AT_THE_START:
         doubts.append(f"Its total starts at {wet[0].figure:g} inches, which is counted as one hour's rain.")
+    if figures is Figures.CUMULATIVE:
+        doubts += [
+            f"Its total falls from {before.figure:g} to {after.figure:g} inches on line {after.line}, which "
+            "is taken as a new start."
+            for before, after in new_starts(readings)
+            if first_day <= after.at.date() <= last_day
+        ]
     return Rain(record, [*doubts, *_unusual(record, wet)][:10])

@@ -215,6 +215,35 @@ def test_other_figures_are_asked_about_and_the_answer_gives_the_hours(figures, h
     assert hours_in(read(text, figures=figures)) == HOURS
 
 
+def test_a_total_that_sags_is_not_counted_again_and_one_that_drops_is_questioned():
+    readings = totals(HOURS, lambda at: 0)
+    at, total = readings[9]
+    for figure, is_drift in ((round(total - 0.01, 2), True), (0, False)):
+        text = as_csv([*readings[:10], (at + HOUR / 2, figure), *readings[10:]])
+        rain = read(text, figures=Figures.CUMULATIVE)
+        assert (hours_in(rain) == HOURS) is is_drift
+        assert any("to 0 inches on line 12" in doubt for doubt in rain.doubts) is not is_drift
+
+
+def test_a_rate_of_sampling_is_not_taken_for_an_intensity():
+    with pytest.raises(UnclearFigures):
+        read(as_csv(QUARTERS, "# Sample rate: 15 minutes\ntime,inches"))
+    for heading in ("Rain rate", "Rain (inches an hour)", "Inches of rain (iph)"):
+        assert hours_in(read(as_csv(INTENSITIES, f"time,{heading}"))) == HOURS
+
+
+def test_centimeters_are_not_taken_for_inches():
+    with pytest.raises(PlanRefused, match="centimeters"):
+        read(as_csv(HOURS, "time,Rain (cm)"))
+
+
+@pytest.mark.parametrize("day", ["%m/%d/%Y", "%Y-%m-%d", "%Y,%-m,%-d"])
+@pytest.mark.parametrize("times", [1, 100])
+def test_an_hour_may_be_a_plain_number(day, times):
+    lines = (f"{at - HOUR:{day}},{((at - HOUR).hour + 1) * times},{inches}" for at, inches in HOURS)
+    assert hours_in(read("\n".join(lines))) == HOURS
+
+
 @pytest.mark.parametrize("year", [1958, 1999, 2005])
 def test_a_year_of_two_digits_is_in_its_own_century(year):
     hours = [(at.replace(year=at.year - 1994 + year), inches) for at, inches in HOURS]

@@ -11,7 +11,11 @@ from standards.average_year.weather import STORMS_APART_H
 from standards.importers.rain_files.readings import Figures, RainFile, Reading
 
 LEAST_RISES, RISES_TO_A_FALL = 8, 3  # depths fall about as often as they rise, and totals seldom do
-SAYS_INTENSITY = re.compile(r"intensit|(?<![a-z])rate|(in|inch|inches|mm)[ ._]*(/|per)[ _]*h", re.I)
+LEAST_KEPT = 0.9  # a year's total that keeps this share of its height has only drifted down
+SAYS_INTENSITY = re.compile(
+    r"intensit|(rain|precip)[a-z]*[ _]*rate|(in|inch|inches|mm)[ ._]*(/|per| an )[ _]*h|(?<![a-z])iph", re.I
+)
+SAYS_A_RATE = re.compile(r"(?<![a-z])rate", re.I)  # which may be of rain, or of sampling
 SAYS_TOTAL = re.compile(r"cumul|accum|running|(?<![a-z])cum(?![a-z])", re.I)
 SAYS_DEPTH = re.compile(r"depth|volume|increment|inches|\(in\.?\)", re.I)
 Pair = tuple[Reading, Reading]
@@ -53,6 +57,24 @@ def _starts_again(figures: Figures, before: Reading, after: Reading) -> bool:
     return after.figure < before.figure
 
 
+def _without_drift(totals: list[Reading]) -> list[Reading]:
+    """Hold a total at its height while it sags, as when water evaporates from a gauge that weighs it."""
+    held = totals[:1]
+    for total in totals[1:]:
+        height = held[-1].figure
+        held.append(total._replace(figure=height) if LEAST_KEPT * height <= total.figure < height else total)
+    return held
+
+
+def new_starts(totals: list[Reading]) -> list[Pair]:
+    """Return the readings between which a year's running total starts again, other than at the new year."""
+    return [
+        (before, after)
+        for before, after in pairwise(_without_drift(totals))
+        if after.figure < before.figure and after.at.year == before.at.year
+    ]
+
+
 def depths_of(readings: list[Reading], figures: Figures) -> list[Reading]:
     """Return the depth that fell at each reading, given what the figures stand for."""
     if figures is Figures.DEPTHS:
@@ -61,6 +83,8 @@ def depths_of(readings: list[Reading], figures: Figures) -> list[Reading]:
         return _from_intensities(readings)
     if figures is Figures.HOUR_TOTALS:
         return _last_of_each_hour(readings)
+    if figures is Figures.CUMULATIVE:
+        readings = _without_drift(readings)
     return readings[:1] + [
         after
         if _starts_again(figures, before, after)
@@ -91,4 +115,5 @@ def figures_in(file: RainFile) -> Figures | None:
         return Figures.INTENSITIES
     # Over a whole hour, an intensity and a depth are the same figure.
     is_hourly = all(after.at - before.at == HOUR for before, after in close)
-    return Figures.DEPTHS if is_hourly or SAYS_DEPTH.search(words) else None
+    says_depth = SAYS_DEPTH.search(words) and not SAYS_A_RATE.search(words)
+    return Figures.DEPTHS if is_hourly or says_depth else None
