@@ -7,7 +7,6 @@ from datetime import timedelta
 from importlib import import_module
 from threading import Event
 from time import time
-from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -21,6 +20,7 @@ from permits.sheets.approved import current_set
 from permits.sheets.upgrading import BLAMED_ON_THE_FILE
 from somerset.core.cases import sheets
 from somerset.core.cases.models import Case
+from somerset.core.cases.setbacks import WILL_TRY_AGAIN
 from somerset.core.cases.sheets import Busy, SheetSet, discard_unused, read_ahead
 from somerset.core.clocks.sweep import sweep
 from somerset.core.jobs.models import Job
@@ -140,20 +140,20 @@ def test_a_survey_that_is_cut_short_is_left_to_the_worker(story, sandbox, wait, 
     assert (look().problem == NEVER_FINISHED, sandbox.cut) == (is_always, MOST_ATTEMPTS if is_always else 1)
 
 
-def test_what_the_last_release_blamed_on_a_file_is_tried_again(drawn, monkeypatch, tmp_path):
+def test_what_the_last_release_blamed_on_a_file_is_tried_again(drawn):
     drawn.permit()
     run_jobs()
     drawing, approved = SheetSet(latest(drawn)), current_set(fresh(drawn))
     damaged = SheetSet(noted(drawn, b"%PDF-1.4 and no more"))
     assert damaged.problem
+    released = drawing.folder.rename(drawing.folder.with_name(drawing.document.sha256))  # as it named them
     for name in ("outline", "1"):
-        (drawing.folder / f"{name}.json").write_text(json.dumps({"problem": BLAMED_ON_THE_FILE}))
+        (released / f"{name}.json").write_text(json.dumps({"problem": BLAMED_ON_THE_FILE}))
     job = surveys.survey_job(drawing.document)
     Job.objects.filter(pk=job.pk).update(problem=BLAMED_ON_THE_FILE, try_at=None)
     drawn.application.approved_sets.update(left_out=[f"Sheet 1 of the set. {BLAMED_ON_THE_FILE}"])
 
     migration = import_module("somerset.core.jobs.migrations.0002_try_unfinished_work_again")
-    monkeypatch.setattr(migration, "settings", SimpleNamespace(MEDIA_ROOT=tmp_path))
     migration.forget(apps, None)
     Case.objects.update(awaits_upgrade=True)
     sweep()
@@ -199,21 +199,41 @@ def test_no_request_waits_for_tiles_that_another_is_drawing(story, as_, sandbox)
     assert client.get(url).status_code == 200
 
 
-@pytest.mark.django_db(transaction=True)
-def test_the_viewer_asks_again_until_it_has_every_tile(browser, live_server, story, as_, settings):
+@pytest.fixture
+def viewer(browser, live_server, story, as_, settings):
     url, name = sheet_url(noted(story, blank((2592, 1728))), 1), settings.SESSION_COOKIE_NAME
-    page, statuses = browser.new_page(base_url=live_server.url), set()
+    page = browser.new_page(base_url=live_server.url)
     page.context.add_cookies(
         [{"name": name, "value": as_("engineer").cookies[name].value, "url": live_server.url}]
     )
-    page.on("response", lambda answer: "/tiles/" in answer.url and statuses.add(answer.status))
     page.goto(url)
+    return page
+
+
+def zoom(page, way):
     for _ in range(5):
-        page.get_by_role("button", name="Zoom in").click()
+        page.get_by_role("button", name=f"Zoom {way}").click()
         page.wait_for_timeout(400)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_viewer_says_why_a_sheet_stays_blurry(viewer, sandbox):
+    sandbox.cut_short(rendering.draw_tiles)
+    zoom(viewer, "in")
+    expect(viewer.get_by_text(f"stays blurry. {WILL_TRY_AGAIN}")).to_be_visible()
+    zoom(viewer, "out")
+    expect(viewer.get_by_text("stays blurry")).to_have_count(0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_viewer_asks_again_until_it_has_every_tile(viewer):
+    page, statuses = viewer, set()
+    page.on("response", lambda answer: "/tiles/" in answer.url and statuses.add(answer.status))
+    zoom(page, "in")
     expect(page.locator(".leaflet-tile:not(.leaflet-tile-loaded)")).to_have_count(0, timeout=60_000)
     assert page.evaluate("[...document.querySelectorAll('.leaflet-tile')].every((tile) => tile.naturalWidth)")
     assert statuses == {200, 202}
+    expect(page.get_by_text("stays blurry")).to_have_count(0)
 
 
 def test_what_a_killed_sandbox_left_half_written_is_swept_away(story):

@@ -1,6 +1,3 @@
-from pathlib import Path
-
-from django.conf import settings
 from django.db import migrations, models
 
 BLAMED_ON_THE_FILE = "It is too complex or too damaged for the portal to draw."
@@ -9,9 +6,6 @@ BLAMED_ON_THE_FILE = "It is too complex or too damaged for the portal to draw."
 def forget(apps, schema_editor):
     """Whoever next looks at one of these files has it read again."""
     apps.get_model("jobs", "Job").objects.filter(problem__contains=BLAMED_ON_THE_FILE).delete()
-    for known in Path(settings.MEDIA_ROOT, "sheets").glob("*/*.json"):
-        if known.read_text() == f'{{"problem": "{BLAMED_ON_THE_FILE}"}}':
-            known.unlink()
 
 
 class Migration(migrations.Migration):
