@@ -237,7 +237,7 @@ def test_centimeters_are_not_taken_for_inches():
         read(as_csv(HOURS, "time,Rain (cm)"))
 
 
-@pytest.mark.parametrize("day", ["%m/%d/%Y", "%Y-%m-%d", "%Y,%-m,%-d"])
+@pytest.mark.parametrize("day", ["%m/%d/%Y", "%Y-%m-%d", "%Y,%-m,%-d", "%-d %b %Y"])
 @pytest.mark.parametrize("times", [1, 100])
 def test_an_hour_may_be_a_plain_number(day, times):
     lines = (f"{at - HOUR:{day}},{((at - HOUR).hour + 1) * times},{inches}" for at, inches in HOURS)

@@ -17,7 +17,7 @@ from standards.questions.typed import Unreadable, plain_digits
 HEADINGS_WITHIN = 20
 FIRST_YEAR = 1940  # of NOAA's hourly records, so 58 is 1958 and 05 is 2005
 DAY_FIRST = re.compile(r"(1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d{2,4}\b|\d\d?\.\d\d?\.\d{2,4}\b")
-BARE_HOUR = re.compile(r"^(\d+[-/ ]\d+[-/ ]\d+) +(\d\d?)(\d\d)?$")  # as 7, or 700
+BARE_HOUR = re.compile(r"^(\d+[-/ ]\w+[-/ ]\d+) +(\d\d?)(\d\d)?$")  # as 7, or 700
 END_OF_DAY = re.compile(r"^([\d/-]{6,}[ T]|.+ (?=24:))24(?=(:?00){0,2}$)")
 WHOLE_DATE = re.compile(r"\d{8}|\d/\d\d?/\d\d|\d-[A-Za-z]+-\d\d|^(?=.*\d{4})(\W*\w+\b){3}")
 SHAPES = (
