@@ -83,7 +83,8 @@ function* linesForSent(form) {
   if (form.problem) {
     const dismiss = button("Dismiss", async () => put({ ...(await withBytes(form)), problem: "" }).then(show));
     const words = `${form.title} reached the portal, and is kept there, but is not recorded. ${form.problem}`;
-    yield notice("warning", words, make("a", { href: form.correctAt, textContent: "Correct it" }), dismiss);
+    if (form.correctAt) yield notice("warning", words, make("a", { href: form.correctAt, textContent: "Correct it" }), dismiss);
+    else yield notice("warning", `${form.title} reached the portal. ${form.problem}`, dismiss);
   }
   if (filesIn(form).length) {
     const names = filesIn(form).map((file) => file.name).join(", ");

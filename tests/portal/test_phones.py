@@ -182,6 +182,8 @@ def test_a_failure_is_tried_again_but_not_for_ever(phone, made, ponds, photograp
 def test_a_photograph_that_cannot_be_opened_stays_on_the_phone(phone, made, ponds, photograph, tmp_path):
     (broken := tmp_path / "broken.jpg").write_bytes(photograph.read_bytes()[:100])
     visit(phone, stop_at(ponds[0], made), photograph, broken)
+    expect(phone.locator("#field-work")).to_contain_text("reached the portal. broken.jpg is not a photograph")
+    expect(phone.get_by_role("link", name="Correct it")).to_have_count(0)  # it would outlast the review
     phone.get_by_role("button", name="Dismiss").click()
     expect(phone.get_by_role("button", name="Dismiss")).to_have_count(0)
     phone.reload()

@@ -148,8 +148,10 @@ def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
             token=token, case=case, user=request.user, defaults=details | {"is_finished": True}
         )
         typing.documents.set(documents)
-    url = typing.get_absolute_url()
-    problem = " ".join(left_out_of(typing)) or ("" if request.GET.get("field") == "round" else record(typing))
+    problem = " ".join(left_out_of(typing))
+    if request.GET.get("field") == "round":  # its review records it, so the phone has nothing to correct
+        return JsonResponse(outcome | {"problem": problem})
+    url, problem = typing.get_absolute_url(), problem or record(typing)
     return JsonResponse(outcome | {"problem": problem, "url": url if problem else ""})
 
 
