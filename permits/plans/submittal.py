@@ -30,6 +30,7 @@ class PlanFile:
 
     row: PlanDocument
     items: set[str] = field(default_factory=set)
+    items_ever: set[str] = field(default_factory=set)  # in any version, where that can matter
 
     @property
     def document(self) -> Document:
@@ -57,7 +58,8 @@ class PlanFile:
 
     def stands_beside(self, other: "PlanFile") -> bool:
         """Say whether the two are different parts of the plan, whose sheets may share a name."""
-        return not (self.items & other.items or self.may_be_any_drawing or other.may_be_any_drawing)
+        is_same_part = (self.items | self.items_ever) & (other.items | other.items_ever)
+        return not (is_same_part or self.may_be_any_drawing or other.may_be_any_drawing)
 
 
 @dataclass(eq=False)
@@ -158,6 +160,10 @@ class Submittal:
     @cached_property
     def sheets(self) -> list[PlanSheet]:
         """Return every sheet of the drawings, each new issue right after the one that it replaces."""
+        if len(self._drawn) > 1:  # a file that was replaced for one item can still stand for another
+            files = {file.document.pk: file for file in self._drawn}
+            for pk, item in PlanDocument.objects.filter(document__in=files).values_list("document", "item"):
+                files[pk].items_ever |= {item} & set(FileRole.DRAWINGS.items)
         sheets = [sheet for file in self._drawn for sheet in _sheets_of(file, self._unsealed[file.document])]
         _drop_job_numbers(sheets)
         places: list[list[PlanSheet]] = []

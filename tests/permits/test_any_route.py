@@ -137,7 +137,8 @@ class Run:
         return sorted(f"{sheet.name} issue {sheet.on.document.name[6]}" for sheet in submittal.current)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SOMERSET_ROUTES", 8))))
+@pytest.mark.walk
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SOMERSET_ROUTES", 12))))
 def test_the_stamped_set_is_exactly_the_current_sheets(seed, people, at, as_, request):
     at("2027-03-01")
     run = Run(seed, people, at, lambda: request.getfixturevalue("ready"))

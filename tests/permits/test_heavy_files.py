@@ -114,7 +114,7 @@ def test_a_set_is_not_stamped_without_a_sheet_that_was_cut_short(drawn, as_, san
     sandbox.cut_short(rendering.read)
     drawing.read([1])
     sandbox.cut_short(None)
-    url = reverse("approved_set", args=[drawn.permit().application.case_id])
+    url = reverse("approved_set", args=[drawn.permit(confirmed=True).application.case_id])
     assert "goes on by itself" in text_of(as_("applicant").get(url))
     assert current_set(fresh(drawn)).document is None
     wait()

@@ -28,6 +28,7 @@ from somerset.core.clocks.sweep import sweep
 from somerset.core.jobs.models import Job
 from somerset.core.notices import seals
 from somerset.core.notices.models import Seal
+from somerset.core.pages import Refused
 from somerset.portal.demo.dispute_story import ViolationStory, complain
 from somerset.portal.demo.site_story import SiteStory
 from somerset.portal.verification import faults
@@ -75,8 +76,9 @@ def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, d
 
     ready.permit()
     monkeypatch.setattr(stamping, "_write", seal_meanwhile)
-    stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
-    assert "This was sealed" in text_in_pdf(content_of(current_set(fresh(ready)).document))
+    with pytest.raises(Refused, match="It is sealed"):
+        stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
+    assert current_set(fresh(ready)).document is None
     assert showing_the_secret() == []
     lift(ready.application, ready.clerk, drawing)
     stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
