@@ -54,7 +54,7 @@ class DocumentForm(ActForm):
             self.about, self.button = document.name, "Save"
             self.chosen = {"document": document, "relabel": True}
             self.initial["items"] = [row.item for row in rows.filter(document=document).exclude(item=OTHER)]
-            if not self.initial["items"] and (role := role_seen_in(document)):
+            if not self.initial["items"] and (role := role_seen_in(document)) not in ("", OTHER):
                 self.initial["items"] = [proposed.value for proposed in ROLES_OF[role]]
             del self.fields["document"]
         if not (rows.filter(item=self.item).exists() or "replaces" in self.data):

@@ -112,15 +112,18 @@ PONDS = Table(
             "ft",
             "Leave it empty if the pond starts at its lowest stage.",
         ),
+        number(
+            "permanent_pool_cf",
+            "Permanent pool",
+            "cu ft",
+            "Water that stays under the lowest stage. A pond with no pool settles no solids.",
+        ),
         *rare(
             number(
                 "tailwater_ft", "Fixed tailwater", "ft", "Leave it empty if the outlets discharge freely."
             ),
             number(
                 "flood_elevation_ft", "Flood elevation", "ft", "The rim at which a catch basin overflows."
-            ),
-            number(
-                "permanent_pool_cf", "Permanent pool", "cu ft", "Water that stays under the lowest stage."
             ),
         ),
         UNREAD,

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from permits.plans.items import ITEMS
 from somerset.core.cases.models import Typing
+from somerset.portal.demo.papers import model_pages
 from somerset.portal.demo.story import sample_plan
 from standards.check import check_plan
 from standards.importers.workbook_writer import write_workbook
@@ -149,7 +150,7 @@ def test_several_files_upload_with_progress_and_one_bad_file_costs_no_other(
 def test_a_report_with_stone_a_grate_and_a_culvert_reaches_a_permit_with_no_figure_retyped(
     browser, live_server, ready, as_
 ):
-    report, chambers = ((DATA / f"hydrocad-{name}.txt").read_text() for name in ("report", "chambers"))
+    report, chambers = "".join(model_pages("proposed")), (DATA / "hydrocad-chambers.txt").read_text()
     built = chambers[chambers.index("Volume    Invert") : chambers.index("Discarded OutFlow")]
     built = re.sub(r"  #6 .*\n.*\n", "", built)  # its exfiltration would need a device of its own
     report = re.sub(r"(?s)Volume    Invert(?=.{40,60}872.00').*?(?=Summary for)", lambda _: built, report)

@@ -1,6 +1,6 @@
 """From sign-up to a downloaded permit, in a real browser against `serve --demo`."""
 
-from permits.plans.items import ITEMS
+from permits.plans.items import ITEMS, ON_PAPER_ONLY
 from somerset.portal.demo.people import PASSWORD
 from somerset.portal.demo.story import SAMPLE_PLAN
 from tests.portal.people import Person
@@ -67,7 +67,9 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     applicant.follow("Enter the plan data").follow("Upload a workbook").choose_file(SAMPLE_PLAN).press(
         "Upload"
     ).sees("No finding needs attention").follow("Continue")
-    applicant.follow("Site maps before").choose_file(report).tick(*(item.title for item in ITEMS.values()))
+    applicant.follow("Site maps before").choose_file(report).tick(
+        *(item.title for key, item in ITEMS.items() if key not in ON_PAPER_ONLY)
+    )
     applicant.fill({"Engineer who certified": "Project Engineer", "license number": "E-4242"}).press("Upload")
     applicant.follow("Check your answers").sees("$300.00").tick("I am the applicant").press(
         "File the application"

@@ -84,7 +84,7 @@ def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, d
     stamping.stamp_set.run(lambda share: None, code=current_set(fresh(ready)).code)
     assert showing_the_secret() == [drawing, current_set(fresh(ready)).document]
     add_note(ready.application, ready.clerk, text="A later act stamps no more.")
-    assert ready.application.approved_sets.count() == 2
+    assert ready.application.approved_sets.count() == 1
 
 
 def test_a_set_that_a_seal_kept_from_being_stamped_is_stamped_once_it_is_lifted(ready, as_):
