@@ -8,7 +8,7 @@ from typing import Any
 from permits.review.findings import WORST_FIRST, Reviewed, Verdict, verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
-from standards.findings import Basis, Status, percent
+from standards.findings import Basis, Finding, Status, percent
 from standards.hydrology.results import FIRST_ENGINE_TO_TEST_STANDARDS, Hydrology
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.peak_and_volume import point_and_storm
@@ -160,7 +160,7 @@ def _row(
         required=finding.required,
         claimed=finding.provided,
         portal_figures=figures.get((finding.rule, finding.subject), ()),
-        why_no_figure=_why_no_figure(finding.rule, is_running),
+        why_no_figure=_why_no_figure(finding, is_running),
         verdict=verdict,
         explanation=explanation,
         determinations=finding.determinations,
@@ -168,8 +168,10 @@ def _row(
     )
 
 
-def _why_no_figure(rule: str, is_running: bool) -> str:
-    if rule in STANDARDS["Protective areas"]:
+def _why_no_figure(finding: Finding, is_running: bool) -> str:
+    if finding.rule == "runoff_volume" and not finding.required:
+        return "None until the standard is known to apply."
+    if finding.rule in STANDARDS["Protective areas"]:
         return "None. The portal does not measure this."
     return "None yet. It is being recomputed." if is_running else "None. It could not be recomputed."
 
