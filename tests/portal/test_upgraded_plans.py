@@ -31,7 +31,7 @@ def test_a_set_that_may_be_of_the_wrong_sheets_becomes_a_task(at, monkeypatch):
     for _ in range(2):  # a later upgrade must change nothing more
         Case.objects.update(awaits_upgrade=True)
         assert sweep().failed == 0
-    cases = {application.case.title: application for application in Application.objects.all()}
+    cases = {application.case.title: application for application in Application.objects.order_by("id")}
     inspector, browser = User.objects.get(email="inspector@example.org"), Client()
     browser.force_login(inspector)
     assert work_text(inspector).count("Check the approved set") == 3
