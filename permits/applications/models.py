@@ -126,10 +126,7 @@ class Application(models.Model):
     def plan_to_build_on(self) -> PlanVersion | None:
         """Return the version that the next one changes. Under a permit, that is never one that was refused
         or that nobody will rule on."""
-        last = last_of(self.modified_plans) if self.permit else None
-        if last and last.modification.outcome in last.modification.OPEN:
-            return last
-        return self.approved_plan or self.plan
+        return (self.permit and plan_to_rule_on(self)) or self.approved_plan or self.plan
 
     @property
     def changed_parts(self) -> set[str]:
@@ -212,6 +209,12 @@ class Application(models.Model):
     def approved_plan(self) -> PlanVersion | None:
         modified = last_of(each for each in self.modified_plans if each.modification.outcome in ADOPTED)
         return modified or (self.decision.version if self.permit and self.decision else None)
+
+
+def plan_to_rule_on(application: Application) -> PlanVersion | None:
+    """Return the modification that awaits the Building Inspector's ruling, with no query of its own."""
+    plans = application.modified_plans
+    return last_of(plan for plan in plans if plan.modification.outcome in plan.modification.OPEN)
 
 
 class Contact(models.Model):

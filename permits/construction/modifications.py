@@ -5,7 +5,7 @@ from datetime import date
 
 from django.db.models import QuerySet
 
-from permits.applications.models import KIND, Application
+from permits.applications.models import KIND, Application, plan_to_rule_on
 from permits.construction.models import open_permit, permit_of
 from permits.drafts.acts import APPLICANT
 from permits.information.paper import PaperForm, freeze_paper
@@ -18,7 +18,7 @@ from permits.plans.versions import A_VERSION, drop_from_working_copy, release_st
 from permits.review.acts import MODIFICATION_REVIEW
 from permits.review.findings import barring_points
 from permits.review.forms import VersionForm, unchanged_plan
-from permits.review.models import Modification, awaiting_ruling, plan_to_rule_on
+from permits.review.models import Modification, awaiting_ruling
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import Writes, act
 from somerset.core.cases.record import Step

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from permits.applications.models import ADOPTED, Application
-from permits.plans.items import ITEMS, ROLES_OF, WHOLE_PLAN, FileRole
+from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.versions import read_files_ahead
 from somerset.core.cases.models import Document
@@ -52,9 +52,10 @@ def holders_from(version: PlanVersion) -> list[PlanVersion | None]:
 def add_papers(step: Step, application: Application, version: PlanVersion, papers: Sequence[Paper]) -> None:
     """Add files that came with this version. The applicant's working copy gets them too, or their next
     revision would bring back what these replace."""
+    holders = holders_from(version)
     for paper in papers:
         step.attach(paper.document, ROLES_IN_WORDS[paper.role])
-        for holder in holders_from(version):
+        for holder in holders:
             _add(application, holder, version, paper)
     read_files_ahead(version)
 
@@ -98,7 +99,7 @@ def unchecked_reports(version: PlanVersion) -> list[Document]:
     found = (
         row.document
         for row in rows
-        if ITEMS[row.item].role in (FileRole.REPORT, FileRole.MODEL)
+        if row.role in (FileRole.REPORT, FileRole.MODEL)
         and row.came_with
         and row.came_with.data == version.data
     )

@@ -19,6 +19,7 @@ from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
 from somerset.core.cases import journal
 from somerset.core.cases.forms import digest_of
 from somerset.core.cases.locks import lock_case
+from somerset.core.cases.models import Entry
 from somerset.core.cases.record import Step
 from somerset.core.cases.sheets import read_ahead
 from somerset.core.records import duplicate
@@ -117,12 +118,17 @@ def drop_from_working_copy(application: Application, refused: PlanVersion) -> No
         application.save(update_fields=["working_data"])
 
 
+def versions_made_by(entry: Entry) -> list[int]:
+    """Return the ids of the plan versions that this entry made."""
+    changes = (journal.Change(*change) for change in entry.changes)
+    return [change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before]
+
+
 def release_struck_version(step: Step, application: Application) -> None:
     """Take out the rows that hold the version which is being struck, whoever has changed them since. Only a
     later version that has its files still keeps it."""
     assert step.struck is not None
-    changes = (journal.Change(*change) for change in step.struck.changes)
-    made = [change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before]
+    made = versions_made_by(step.struck)
     application.plan_documents.filter(Q(version__in=made) | Q(version=None, came_with__in=made)).delete()
 
 
@@ -169,7 +175,7 @@ def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> Non
     check(version, run)
     made = journal.Change(PlanCheck._meta.label, version.checks.only("pk").latest("pk").pk, None, {})
     for entry in version.application.case.entries.all():
-        if any((model, pk) == (version._meta.label, version.pk) for model, pk, *_ in entry.changes):
+        if version.pk in versions_made_by(entry):
             entry.changes = [*entry.changes, made]
             entry.save(update_fields=["changes"])
 

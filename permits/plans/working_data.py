@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from permits.applications.life import PENDING
-from permits.applications.models import Application
+from permits.applications.models import Application, plan_to_rule_on
 from permits.plans.models import EnteredData
 from somerset.core.accounts.models import Role
 from somerset.core.cases.record import Step
@@ -18,10 +18,7 @@ EDITORS = (Role.APPLICANT, *REVIEWERS)
 
 def is_under_review(application: Application) -> bool:
     """Say whether the latest version still awaits the Village's word."""
-    if application.state in PENDING:
-        return True
-    modified = application.modified_plans
-    return bool(modified) and modified[-1].modification.outcome in modified[-1].modification.OPEN
+    return application.state in PENDING or bool(plan_to_rule_on(application))
 
 
 def unrecorded_data(application: Application) -> Data | None:

@@ -4,7 +4,7 @@ from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from somerset.core.accounts.models import Role, User
 from somerset.core.cases.models import Document
-from somerset.core.records import Final, last_of
+from somerset.core.records import Final
 from standards import village
 from standards.rules import RULES
 
@@ -184,13 +184,6 @@ class Modification(models.Model):
 
     class Meta:
         ordering = ["id"]
-
-
-def plan_to_rule_on(application: Application) -> PlanVersion | None:
-    """The last of `awaiting_ruling`, with no query of its own."""
-    return last_of(
-        each for each in application.modified_plans if each.modification.outcome in Modification.OPEN
-    )
 
 
 def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":

@@ -12,8 +12,8 @@ from permits.plans.paper_forms import PapersForm
 from permits.plans.papers import ROLES_IN_WORDS, Paper, add_papers, holders_from, listed_papers
 from permits.plans.sheet_choices import SheetsForm, save_sheet_choices
 from permits.plans.submittal import PlanFile, Submittal, submittal_of
-from permits.plans.versions import read_files_ahead
 from permits.sheets.approved import approval_of, current_set, plan_in_force
+from permits.sheets.models import ApprovedSet
 from somerset.core.accounts.models import COUNTER, Role
 from somerset.core.acts.wrapper import act
 from somerset.core.cases.record import Step
@@ -23,6 +23,7 @@ from somerset.core.clocks.reconciling import Due, derives
 from somerset.core.forms import ProseField
 from somerset.core.pages import Refused
 from somerset.core.records import duplicate
+from somerset.core.words import day
 
 CITES = "15-8-8(c)(7)"
 OUT = "out"
@@ -53,7 +54,7 @@ class ChooseSheetsForm(SheetsForm):
     def version_to_stamp(self) -> PlanVersion:
         return plan_in_force(self.subject)
 
-    def stamped_set(self) -> Any:
+    def stamped_set(self) -> ApprovedSet | None:
         return current_set(self.subject)
 
 
@@ -109,7 +110,7 @@ class CorrectFilesForm(PapersForm):
 
     def prepare(self) -> None:
         version = self.builds_on()
-        self.about = f"{version}, which arrived on {version.received_on:%B %-d, %Y}."
+        self.about = f"{version}, which arrived on {day(version.received_on)}."
         self.held = {file.document: file for file in submittal_of(version).files}
         self.listed = {f"role_{file.document.pk}": file for file in _files_up_to(version)}
         choices = [*ROLES_IN_WORDS.items(), (OUT, "Not part of this version")]
@@ -168,7 +169,6 @@ def correct_files(
         step.effects.append("This changes which drawings are approved, so a new set will be stamped.")
     changes = "".join(lines) + listed_papers(papers)
     step.record(f"The files of plan version {version.number} were corrected.{changes}\n{reason}")
-    read_files_ahead(version)
 
 
 def _relabel(version: PlanVersion, file: PlanFile, role: str) -> None:

@@ -9,6 +9,7 @@ from permits.plans.models import PlanDocument, PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers
 from permits.plans.proposals import propose_replaced, propose_roles, sheets_to_match
 from permits.plans.submittal import Submittal, submittal_of
+from permits.plans.versions import versions_made_by
 from permits.sheets.approved import approval_of, current_set
 from permits.sheets.models import ApprovedSet
 from permits.sheets.stamping import start_set
@@ -68,10 +69,7 @@ def _as_proposed(application: Application, scan: Document, version: PlanVersion)
 def _let_them_be_struck(application: Application, rows: list[PlanDocument], brought_by: Entry | None) -> None:
     """Add new rows to the entries that would have written them, so that those can still be struck."""
     for entry in application.case.entries.filter(struck_on=None):
-        changes = [Change(*change) for change in entry.changes]
-        made = {
-            change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before
-        }
+        made = versions_made_by(entry)
         if own := [row for row in rows if entry == brought_by or row.version_id in made]:
             entry.changes += [Change(PlanDocument._meta.label, row.pk, None, {}) for row in own]
             entry.save(update_fields=["changes"])

@@ -2,13 +2,13 @@
 
 import pytest
 
+from permits.applications.models import plan_to_rule_on
 from permits.construction.modifications import record_paper_modification
 from permits.information.paper import record_paper_revision
 from permits.plans import surveys
 from permits.plans.acts import add_document
 from permits.plans.imports import enter_plan_data
 from permits.plans.papers import Paper
-from permits.review.models import plan_to_rule_on
 from somerset.core.acts.messages import send_message
 from somerset.core.cases.uploads import store
 from somerset.core.jobs.running import run_jobs
