@@ -1,24 +1,15 @@
-from importlib import import_module
-
 from django.apps import AppConfig
+
+from casework.discovery import autodiscover
 
 
 class AppealsConfig(AppConfig):
     name = "appeals"
 
     def ready(self) -> None:
-        for module in (
-            "scheduling",
-            "extensions",
-            "hearings",
-            "motions",
-            "decisions",
-            "filing",
-            "exhibits",
-            "duties",
-            "linking",
-            "figures",
-            "upgrading",
-            "kind",
-        ):
-            import_module(f"appeals.{module}")  # which registers its acts
+        from appeals.kind import APPEAL_KIND, extend_lower_kinds
+        from casework.cases.kinds import register_kind
+
+        autodiscover(self.name)
+        register_kind(APPEAL_KIND)
+        extend_lower_kinds()

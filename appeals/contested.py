@@ -4,14 +4,14 @@ from datetime import date
 from typing import NamedTuple
 
 from appeals.models import Appeal
+from casework.accounts.models import Role, User
+from casework.cases.kinds import subject_of
+from casework.cases.models import Audience, Case, audiences
+from casework.letters.models import Letter
+from casework.words import day
 from enforcement.models import Order
 from permits.decisions.models import Decision
 from permits.decisions.overruling import DECISION_LETTERS
-from somerset.core.accounts.models import Role, User
-from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Audience, Case, audiences
-from somerset.core.notices.models import Letter
-from somerset.core.words import day
 from standards.rules import RULES
 from standards.village import figures_of
 

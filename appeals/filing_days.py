@@ -3,7 +3,7 @@
 from calendar import MONDAY, SATURDAY, SUNDAY, THURSDAY, TUESDAY
 from datetime import date, datetime, time, timedelta
 
-from somerset.core.clocks.calendar import DAY, LAST, Rule
+from casework.deadlines.calendar import DAY, LAST, Rule
 
 NO_FILING = (
     *(Rule("Weekend", weekday=each) for each in (SATURDAY, SUNDAY)),

@@ -5,35 +5,40 @@ from typing import Any
 
 from django.urls import reverse
 
-from appeals.clocks import DECIDE, HEAR, extendable
+from appeals.deadlines.clocks import DECIDE, HEAR, extendable
+from appeals.deadlines.derivers import duties_after_deciding, pending_duties, unroll_the_court_day
 from appeals.filing_days import last_day_to_file
-from appeals.life import LIFE, PENDING
 from appeals.models import Appeal, Procedure
+from appeals.state_machine import PENDING, STATE_MACHINE
+from appeals.upgrades import restore_what_was_decided_on_appeal
 from appeals.variances import variances_left_behind, variances_of
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.striking import letters_of
+from casework.cases.hooks import EVERY_KIND, Hooks
+from casework.cases.kinds import CaseKind, CaseStatus, Opening, Panel, Restated, Tab, tab_of_panels
+from casework.cases.models import LAST_IN_QUEUE
+from casework.cases.page.view import case_page
+from casework.cases.state_machine import StateMachine, staying
+from casework.cases.subjects import Subject
+from casework.localtime import today
+from casework.pages import Refused
+from casework.words import day
+from enforcement.kinds import COMPLAINT_KIND, VIOLATION_KIND
+from permits.applications.kind import APPLICATION_KIND
 from permits.applications.models import KIND as APPLICATION
 from permits.applications.models import Application, State
+from permits.maintenance.kind import LISTING_KIND
 from permits.maintenance.renewal import conditions_set_on_appeal
-from somerset.core.accounts.models import COUNTER, Role
-from somerset.core.acts.case_page import case_page
-from somerset.core.acts.offshoots import GROWN_FROM
-from somerset.core.acts.striking import after_striking, letters_of
-from somerset.core.cases.following import EVERY_KIND
-from somerset.core.cases.kinds import KINDS, CaseKind, Opening, Panel, Restated, Standing, Tab, tab_of_panels
-from somerset.core.cases.life import LifeCycle, staying
-from somerset.core.cases.models import LAST_IN_QUEUE
-from somerset.core.cases.record import Step
-from somerset.core.localtime import today
-from somerset.core.notices.letters import FRAMING
-from somerset.core.pages import Refused
-from somerset.core.words import day
+from permits.screening.kind import DETERMINATION_KIND
 
 
-def _standing(appeal: Appeal) -> Standing:
+def _status(appeal: Appeal) -> CaseStatus:
     if appeal.state not in PENDING:
         status = appeal.outcome and appeal.get_outcome_display()
         result = f"{appeal.contests}: {status.lower()}." if status else "The decision stands as it was."
-        return Standing(status=status, next_step=result, yields=True)
-    found = Standing(urgency=LAST_IN_QUEUE, yields=True)
+        return CaseStatus(status=status, next_step=result, yields=True)
+    found = CaseStatus(urgency=LAST_IN_QUEUE, yields=True)
     if appeal.late and appeal.last_day:
         found = found._replace(office_alert=f"It was filed after the last day, {day(appeal.last_day)}.")
     if hearing := appeal.hearing:
@@ -101,12 +106,12 @@ def _pending_from(sources: list[int], roles: set[Role]) -> Iterable[tuple[int, i
     return Appeal.objects.filter(source__in=sources, state__in=PENDING).values_list("source_id", "case_id")
 
 
-def _on_source(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
+def _on_source(subject: Subject, roles: set[Role]) -> dict[str, Any] | None:
     appeals = subject.case.appeals.select_related("case")
     return {"appeals": appeals, "pending": PENDING} if appeals else None
 
 
-def _openings(subject: Any, roles: set[Role]) -> Iterator[Opening]:
+def _openings(subject: Subject, roles: set[Role]) -> Iterator[Opening]:
     case, is_party = subject.case, Role.APPLICANT in roles
     if not (case.number and roles & {Role.APPLICANT, *COUNTER}):
         return
@@ -117,7 +122,7 @@ def _openings(subject: Any, roles: set[Role]) -> Iterator[Opening]:
         yield Opening(title, f"{url}&variance=1")
 
 
-def _to_carry_out(subject: Any, roles: set[Role]) -> dict[str, Any] | None:
+def _to_carry_out(subject: Subject, roles: set[Role]) -> dict[str, Any] | None:
     appeals = list(subject.case.appeals.filter(to_carry_out=True).prefetch_related("case"))
     return {"appeals": appeals} if appeals else None
 
@@ -140,9 +145,8 @@ def _time_to_appeal(application: Application, roles: set[Role]) -> dict[str, Any
     return {"days": days, "decided_on": decided_on, "last_day": last_day_to_file(decided_on, days)}
 
 
-@after_striking(EVERY_KIND)
-def _is_not_contested(step: Step, subject: Any) -> None:
-    letters = letters_of(step.struck).filter(case=step.case) if step.struck else []
+def refuse_if_contested(ctx: ActContext, subject: Subject) -> None:
+    letters = letters_of(ctx.struck).filter(case=ctx.case) if ctx.struck else []
     contesting = Appeal.objects.filter(letter__in=letters).exclude(
         state__in=[Appeal.State.STRUCK, Appeal.State.WITHDRAWN]
     )
@@ -152,24 +156,12 @@ def _is_not_contested(step: Step, subject: Any) -> None:
         )
 
 
-for kind in KINDS.values():
-    kind.life = LifeCycle(
-        {**kind.life.table, **staying([state for state, _ in kind.states], "answer_appeal")}
-    )
-    if "disputes" not in {tab.slug for tab in kind.tabs}:  # a site's appeals share the tab of its violations
-        kind.tabs.append(tab_of_panels("disputes", "Appeals"))
-    kind.openings.append(_openings)
-    kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
-    kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
-KINDS[APPLICATION].panels.append(Panel("Time to appeal", "appeals/time_to_appeal.html", _time_to_appeal))
-KINDS[APPLICATION].panels.insert(
-    1, Panel("Variances and conditions set on appeal", "appeals/variances.html", _variances, tab="plan")
-)
-
-KINDS["appeal"] = CaseKind(
-    life=LIFE,
-    subject=lambda case: Appeal.objects.get(case=case),
-    standing=_standing,
+APPEAL_KIND = CaseKind[Appeal](
+    name="appeal",
+    lock_order=6,
+    state_machine=STATE_MACHINE,
+    subjects=Appeal.objects.all,
+    status=_status,
     search_terms=lambda appeal: [appeal.name, appeal.source.number],
     public_terms=lambda appeal: (
         [appeal.source.number]
@@ -181,12 +173,11 @@ KINDS["appeal"] = CaseKind(
     label="Appeals",
     party="Appellant",
     tabs=[
-        Tab("appeal", "What is asked", modules="filing linking exhibits"),
+        Tab("appeal", "What is asked"),
         Tab(
             "hearing",
             "Hearing and vote",
             lambda appeal, roles: _proceedings(appeal, roles) is not None,
-            "scheduling hearings motions",
         ),
     ],
     facts=lambda appeal: {
@@ -205,13 +196,53 @@ KINDS["appeal"] = CaseKind(
         ),
         Panel("Hearing and vote", "appeals/proceedings.html", _proceedings, tab="hearing"),
     ],
+    act_order=[
+        "record_delivery",
+        "pass_on_notices",
+        "add_note",
+        "assign",
+        "set_hearing",
+        "serve_hearing_notice",
+        "offer_extension",
+        "agree_to_extension",
+        "record_hearing",
+        "record_vote",
+        "correct_meeting_record",
+        "decide_review",
+        "issue_decision",
+        "record_receipt",
+        "record_carried_out",
+        "withdraw_appeal",
+        "add_exhibit",
+        "link_decision",
+        "check_figure",
+    ],
+    hooks=Hooks(deadlines=[pending_duties, duties_after_deciding], upgrades=[unroll_the_court_day]),
+    grown_from=_pending_from,
 )
 
 
-def _times() -> dict[str, int]:
-    procedure = Procedure.current()
-    return {"appeal": procedure.days_to_appeal, "review": procedure.days_to_ask}
-
-
-FRAMING["times"] = _times
-GROWN_FROM.append(_pending_from)
+def extend_lower_kinds() -> None:
+    """Let every other kind of case be appealed, and show its appeals on its page."""
+    kinds: list[CaseKind[Any]] = [
+        APPLICATION_KIND,
+        LISTING_KIND,
+        DETERMINATION_KIND,
+        COMPLAINT_KIND,
+        VIOLATION_KIND,
+    ]
+    for kind in kinds:
+        kind.state_machine = StateMachine(
+            {**kind.state_machine.table, **staying([state for state, _ in kind.states], "answer_appeal")}
+        )
+        if "disputes" not in {tab.slug for tab in kind.tabs}:  # a site's appeals share its violations' tab
+            kind.tabs.append(tab_of_panels("disputes", "Appeals"))
+        kind.openings.append(_openings)
+        kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", _to_carry_out))
+        kind.panels.append(Panel("Appeals", "appeals/on_source.html", _on_source, tab="disputes"))
+    APPLICATION_KIND.panels.append(Panel("Time to appeal", "appeals/time_to_appeal.html", _time_to_appeal))
+    APPLICATION_KIND.panels.insert(
+        1, Panel("Variances and conditions set on appeal", "appeals/variances.html", _variances, tab="plan")
+    )
+    APPLICATION_KIND.hooks.upgrades.append(restore_what_was_decided_on_appeal)
+    EVERY_KIND.after_striking.append(refuse_if_contested)

@@ -11,18 +11,19 @@ from django.urls import reverse
 from django.utils.formats import time_format
 from django.utils.timezone import localdate, make_aware
 
-from appeals.clocks import extendable
+from appeals.deadlines.clocks import extendable
 from appeals.filing_days import hours_before
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Case, Document
+from casework.cases.subjects import Subject
+from casework.deadlines.models import NTH
+from casework.letters.issuing import Addressee
+from casework.letters.models import Letter
+from casework.localtime import today
+from casework.query_cache import cached
+from casework.words import day
 from permits.decisions.models import Decision
 from permits.review.models import Determination
-from somerset.core.cases.models import Case, Document
-from somerset.core.clocks.models import NTH
-from somerset.core.localtime import today
-from somerset.core.notices.letters import Addressee
-from somerset.core.notices.models import Letter
-from somerset.core.reading import remembered
-from somerset.core.records import Final
-from somerset.core.words import day
 from standards.measures import limit_in_words
 
 PUBLIC_NOTICE_HOURS = 24  # Wis. Stat. 19.84(3)
@@ -68,7 +69,7 @@ class Procedure(models.Model):
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_procedure")]
 
     @classmethod
-    @remembered
+    @cached
     def current(cls) -> Self:
         return cls.objects.get_or_create(pk=1)[0]
 
@@ -139,7 +140,7 @@ class Meeting(models.Model):
         return self.duly_noticed and localdate(self.noticed_at) >= appeal.filed_on
 
 
-class MeetingPaper(Final):
+class MeetingPaper(AppendOnlyModel):
     class Kind(models.TextChoices):
         AGENDA = "agenda"
         PROOF = "proof", "Proof of posting"
@@ -162,7 +163,7 @@ class Outcome(models.TextChoices):
     DENY = "deny", "Variance denied"
 
 
-class Appeal(models.Model):
+class Appeal(Subject):
     class Kind(models.TextChoices):
         APPEAL = "appeal", "Appeal"
         REVIEW = "review", "Request for review"
@@ -178,7 +179,6 @@ class Appeal(models.Model):
         WITHDRAWN = "appeal_withdrawn", "Withdrawn"
         STRUCK = "struck", "Entered in error"
 
-    case = models.OneToOneField(Case, models.PROTECT, related_name="appeal")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.APPEAL)
     state = models.CharField(max_length=16, choices=State, default=State.FILED)
     source = models.ForeignKey(Case, models.PROTECT, related_name="appeals")
@@ -268,7 +268,7 @@ class Appeal(models.Model):
         return bool(self.last_day and (self.mailed_on or self.filed_on) > self.last_day)
 
     @property
-    @remembered
+    @cached
     def hearing(self) -> Hearing | None:
         """The one that is set and not yet held."""
         return self.hearings.filter(state=Hearing.State.SET).select_related("meeting").last()

@@ -6,11 +6,11 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from appeals.models import Appeal
-from drawings.apart import Unreadable, apart
+from casework.cases.models import Audience, Document
+from casework.documents.photographs import printed
+from casework.letters.issuing import pdf_of, print_pdf
 from drawings.binding import bind, page_counts
-from somerset.core.cases.models import Audience, Document
-from somerset.core.cases.photographs import printed
-from somerset.core.notices.letters import pdf_of, print_now
+from drawings.sandbox import Unreadable, run_in_sandbox
 
 MOST_BYTES, MOST_PAGES = 100 * 2**20, 1500
 TITLE, SECONDS = "Hearing packet", 120
@@ -47,7 +47,7 @@ def _fitting(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
             pdfs.append(exhibit)
             room -= exhibit.document.size
     parts, pages_left = [], MOST_PAGES
-    counts = apart(page_counts, [exhibit.path for exhibit in pdfs], seconds=SECONDS)
+    counts = run_in_sandbox(page_counts, [exhibit.path for exhibit in pdfs], seconds=SECONDS)
     for exhibit, pages in zip(pdfs, counts, strict=True):
         if 0 < pages <= pages_left:
             parts.append(exhibit)
@@ -69,7 +69,7 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
         "events": source.events.filter(audience=Audience.RECORD).select_related("actor"),
         "photographs": [printed(each) for each in photographs],
     }
-    return print_now(TITLE, "packet", context)
+    return print_pdf(TITLE, "appeals/letters/packet.html", context)
 
 
 def _written(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibit]) -> IO[bytes]:
@@ -79,7 +79,7 @@ def _written(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibi
         if not parts:
             return cover.open("rb")  # with its tags for screen readers, which binding loses
         paths, titles = [exhibit.path for exhibit in parts], [exhibit.title for exhibit in parts]
-        apart(bind, [cover, *paths], whole, [TITLE, *titles], seconds=SECONDS)
+        run_in_sandbox(bind, [cover, *paths], whole, [TITLE, *titles], seconds=SECONDS)
         return whole.open("rb")  # an open file outlasts its folder
 
 

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from appeals import meetings, roster, views
+from appeals.views import appeals, meetings, roster
 
 urlpatterns = [
-    path("appeals/new/", views.start_appeal, name="start_appeal"),
-    path("docket/", views.docket, name="docket"),
-    path("cases/<int:pk>/packet.pdf", views.packet, name="packet"),
+    path("appeals/new/", appeals.start_appeal, name="start_appeal"),
+    path("docket/", appeals.docket, name="docket"),
+    path("cases/<int:pk>/packet.pdf", appeals.packet, name="packet"),
     path("meetings/add/", meetings.add_meeting, name="add_commission_meeting"),
     path("meetings/<int:pk>/", meetings.meeting, name="commission_meeting"),
     path("meetings/papers/<int:pk>/", meetings.meeting_paper, name="meeting_paper"),

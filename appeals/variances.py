@@ -6,12 +6,12 @@ from django import forms
 from django.db.models import QuerySet
 
 from appeals.models import Appeal, Outcome
+from casework.acts.context import ActContext
+from casework.forms import radios
+from casework.pages import Refused
 from permits.applications.models import Application
 from permits.plans.models import PlanCheck, PlanVersion
 from permits.plans.versions import findings_on
-from somerset.core.cases.record import Step
-from somerset.core.forms import radios
-from somerset.core.pages import Refused
 from standards.findings import Finding, listed
 from standards.measures import UNITS, is_within, limit_in_words, strictest_limit_met, with_unit
 from standards.validation import validate_plan
@@ -134,8 +134,8 @@ def _short_of_the_latest_plan(appeal: Appeal) -> str:
     ).strip()
 
 
-def warn_if_not_covered(step: Step, appeal: Appeal) -> None:
+def warn_if_not_covered(ctx: ActContext, appeal: Appeal) -> None:
     """Have the secretary confirm a variance that leaves the plan short. Call it once the plan has been
     checked with the variance."""
     if appeal.rule and (warning := _short_of_what_was_heard(appeal) or _short_of_the_latest_plan(appeal)):
-        step.effects.append(warning)
+        ctx.effects.append(warning)

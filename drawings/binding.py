@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pypdf import PdfWriter
 
-from drawings.apart import Unreadable
 from drawings.flattening import add_plain_copy, as_shown
 from drawings.layers import keep_layers
+from drawings.sandbox import Unreadable
 
 
 def _add(writer: PdfWriter, part: Path) -> None:

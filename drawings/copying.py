@@ -19,8 +19,8 @@ from pypdf.generic import (
     StreamObject,
 )
 
-from drawings.apart import Unreadable
 from drawings.frames import Box, Frame, Point, around
+from drawings.sandbox import Unreadable
 
 HIDDEN, NO_ROTATE, NO_VIEW = 2, 16, 32  # an annotation's flags
 FLAWS = (PyPdfError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, AssertionError)

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
-from drawings.apart import Unreadable
 from drawings.frames import Box, Frame, around
+from drawings.sandbox import Unreadable
 
 SHX = "AutoCAD SHX Text"  # the author of the annotations that hold what AutoCAD has lettered in lines
 DRAWN_BY_PDFIUM, DRAWN_BY_US = "PDFIUM_HasGeneratedAP", "DrawnByThePortal"  # keys on an annotation

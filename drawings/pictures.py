@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from PIL import ExifTags, Image, ImageOps
 
-from drawings.apart import Unreadable
+from drawings.sandbox import Unreadable
 from drawings.sheets import MOST_INCHES
 
 MOST_PIXELS = 65_000_000  # in color. A scan in gray, or in black and white, takes a quarter of the memory

@@ -13,9 +13,9 @@ from uuid import uuid4
 from PIL import Image
 
 from drawings import names, pictures
-from drawings.apart import Unreadable
 from drawings.frames import POINTS_AN_INCH, Box, Frame
 from drawings.pages import Note, frame_of, notes_on, opened, shown_page, units_of
+from drawings.sandbox import Unreadable
 from drawings.sheets import (
     BLOCK,
     LEAST_INCHES,

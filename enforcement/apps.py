@@ -1,26 +1,16 @@
-from importlib import import_module
-
 from django.apps import AppConfig
+
+from casework.discovery import autodiscover
 
 
 class EnforcementConfig(AppConfig):
     name = "enforcement"
 
     def ready(self) -> None:
-        for module in (
-            "complaints",
-            "sites",
-            "party",
-            "violations",
-            "compliance",
-            "service",
-            "orders",
-            "costs",
-            "bills",
-            "payments",
-            "reversals",
-            "tax_roll",
-            "court",
-            "kinds",
-        ):
-            import_module(f"enforcement.{module}")  # which registers its acts
+        from casework.cases.kinds import register_kind
+        from enforcement.kinds import COMPLAINT_KIND, VIOLATION_KIND, extend_lower_kinds
+
+        autodiscover(self.name)
+        register_kind(COMPLAINT_KIND)
+        register_kind(VIOLATION_KIND)
+        extend_lower_kinds()

@@ -1,12 +1,10 @@
 """A violation's evidence as one ZIP file, for the Village Attorney."""
 
 from collections.abc import Iterator
-from tempfile import TemporaryFile
-from typing import IO
 
+from casework.cases.models import Audience
+from casework.letters.archive import Member, case_members
 from enforcement.models import Violation
-from somerset.core.cases.models import Audience
-from somerset.core.notices.archive import Member, case_members, zipped
 
 
 def evidence_members(violation: Violation) -> Iterator[Member]:
@@ -14,10 +12,3 @@ def evidence_members(violation: Violation) -> Iterator[Member]:
     maker's name."""
     for case in (violation.case, *([violation.application.case] if violation.application else [])):
         yield from case_members(case, [Audience.RECORD], also_letters=["referral"])
-
-
-def evidence_of(violation: Violation) -> IO[bytes]:
-    file = TemporaryFile()  # noqa: SIM115 (the caller closes it)
-    file.writelines(zipped(evidence_members(violation)))
-    file.seek(0)
-    return file

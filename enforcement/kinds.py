@@ -6,42 +6,55 @@ from typing import Any
 from django.urls import reverse
 from django.utils.text import Truncator
 
-from enforcement.complaints import INVESTIGATE
-from enforcement.guarantees import debts_on, in_guarantee, unpaid_costs
-from enforcement.life import COMPLAINT, VIOLATION
-from enforcement.models import Complaint, Order, Violation
-from enforcement.service import COMPLY, COMPLY_OTHERWISE, REINSPECT, TEN_DAYS, latest_news
-from permits.applications.models import KIND as APPLICATION
-from permits.applications.models import LISTING, Application
-from permits.guarantees.ledger import DEBTS
-from permits.guarantees.releases import UNPAID_COSTS
-from permits.inspections.clocks import last_inspection
-from permits.pages.standing import NO_WORK
-from somerset.core.accounts.models import OFFICE, Role
-from somerset.core.acts.case_page import case_page
-from somerset.core.acts.offshoots import GROWN_FROM
-from somerset.core.cases.kinds import (
-    KINDS,
+from casework.accounts.models import OFFICE, Role
+from casework.append_only import last_of
+from casework.cases.hooks import EVERY_KIND, Hooks
+from casework.cases.kinds import (
     CaseKind,
+    CaseStatus,
     Opening,
     Panel,
+    PanelContext,
     Restated,
-    Standing,
     Tab,
     Way,
     tab_of_panels,
 )
-from somerset.core.cases.models import LAST_IN_QUEUE, Event, Stage
-from somerset.core.clocks.models import office_calendar
-from somerset.core.localtime import today
-from somerset.core.records import last_of
-from somerset.core.words import day
+from casework.cases.models import LAST_IN_QUEUE, Event, Stage
+from casework.cases.page.view import case_page
+from casework.deadlines.models import office_calendar
+from casework.localtime import today
+from casework.words import day
+from enforcement.acts.bills import bill_must_still_go, keep_one_bill, keep_the_bill_true
+from enforcement.acts.guarantees import debts_on, in_guarantee, point_out_a_double_draw
+from enforcement.acts.orders import follow_orders
+from enforcement.acts.reversals import COSTS_LEDGER, keep_the_tax_roll_true
+from enforcement.acts.sites import shut_out_its_sites, shut_out_of_its_complaints
+from enforcement.deadlines import (
+    COMPLY,
+    COMPLY_OTHERWISE,
+    INVESTIGATE,
+    REINSPECT,
+    TEN_DAYS,
+    cost_duties,
+    duties_to_look,
+    duty_to_follow_up,
+    duty_to_investigate,
+    latest_news,
+    order_duties,
+)
+from enforcement.models import Complaint, Order, Violation
+from enforcement.state_machine import COMPLAINT, VIOLATION
+from permits.applications.hooks import APPLICATION_HOOKS
+from permits.applications.kind import APPLICATION_KIND
+from permits.applications.models import Application
+from permits.applications.status import NO_WORK
+from permits.inspections.deadlines import last_inspection
+from permits.maintenance.kind import LISTING_KIND
 
-Shown = dict[str, Any] | None
 
-
-def _complaint_standing(complaint: Complaint) -> Standing:
-    return Standing(
+def _complaint_status(complaint: Complaint) -> CaseStatus:
+    return CaseStatus(
         next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "",
         yields=True,
         restates=Restated(INVESTIGATE.name, act="look dispose_of_complaint"),
@@ -55,13 +68,13 @@ def _is_ordered_since(violation: Violation, report: Event) -> bool:
     return any(each.data.get("letter") in letters for each in later)
 
 
-def _violation_standing(violation: Violation) -> Standing:
+def _violation_status(violation: Violation) -> CaseStatus:
     if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
-        return Standing(next_step="Nothing more is needed.", yields=True)
+        return CaseStatus(next_step="Nothing more is needed.", yields=True)
     order = last_of(each for each in violation.in_force if each.kind in Order.RESTRAINING)
     status = f"{order.get_kind_display()} in force" if order else ""
     if violation.state == Violation.State.OPEN and not (violation.in_force or violation.orders.exists()):
-        return Standing(
+        return CaseStatus(
             status=status,
             waiting_on=Role.INSPECTOR,
             act="issue_notice",
@@ -73,7 +86,7 @@ def _violation_standing(violation: Violation) -> Standing:
         if violation.state == Violation.State.OPEN
         else "Retract any order, recover any costs, and close it."
     )
-    found = Standing(
+    found = CaseStatus(
         status=status,
         waiting_on=Role.INSPECTOR,
         next_step=next_step,
@@ -114,7 +127,7 @@ def _ordered(violation: Violation, roles: set[Role]) -> dict[str, Any] | None:
     return {"orders": orders} if orders else None
 
 
-def _costs(violation: Violation, roles: set[Role]) -> Shown:
+def _costs(violation: Violation, roles: set[Role]) -> PanelContext:
     if not _has_costs(violation, roles):
         return None
     return {
@@ -124,11 +137,11 @@ def _costs(violation: Violation, roles: set[Role]) -> Shown:
     }
 
 
-def _for_office(violation: Violation, roles: set[Role]) -> Shown:
+def _for_office(violation: Violation, roles: set[Role]) -> PanelContext:
     return {"office": bool(roles & set(OFFICE))}
 
 
-def _on_permit(application: Application, roles: set[Role]) -> Shown:
+def _on_permit(application: Application, roles: set[Role]) -> PanelContext:
     violations = application.violations.select_related("case")
     if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
         violations = violations.exclude(orders=None)
@@ -152,10 +165,12 @@ def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, 
     return found.values_list("application__case_id", "case_id")
 
 
-KINDS["complaint"] = CaseKind(
-    life=COMPLAINT,
-    subject=lambda case: Complaint.objects.get(case=case),
-    standing=_complaint_standing,
+COMPLAINT_KIND = CaseKind[Complaint](
+    name="complaint",
+    lock_order=4,
+    state_machine=COMPLAINT,
+    subjects=Complaint.objects.all,
+    status=_complaint_status,
     search_terms=lambda complaint: [],
     page=lambda request, case: case_page(request, case, "enforcement/complaint_case.html"),
     label="Complaints",
@@ -168,23 +183,27 @@ KINDS["complaint"] = CaseKind(
             lambda complaint, roles: {} if roles & set(OFFICE) else None,
         )
     ],
+    act_order=["record_delivery", "pass_on_notices", "add_note", "assign", "link_complaint"],
+    hooks=Hooks(followers=[shut_out_its_sites], deadlines=[duty_to_investigate]),
 )
-KINDS["violation"] = CaseKind(
-    life=VIOLATION,
-    subject=lambda case: Violation.objects.get(case=case),
-    standing=_violation_standing,
+VIOLATION_KIND = CaseKind[Violation](
+    name="violation",
+    lock_order=5,
+    state_machine=VIOLATION,
+    subjects=Violation.objects.all,
+    status=_violation_status,
     search_terms=lambda violation: [
         violation.name,
         *violation.orders.values_list("tracking", flat=True),
         *violation.costs.filter(kind="payment").values_list("description", flat=True),
     ],
-    page=lambda request, case: case_page(request, case, "cases/case.html"),
+    page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
     tabs=[
-        Tab("orders", "Violation and orders", modules="violations compliance service orders"),
-        Tab("costs", "Costs", _has_costs, "costs guarantees bills payments reversals tax_roll money"),
-        Tab("court", "Court", modules="court"),
+        Tab("orders", "Violation and orders"),
+        Tab("costs", "Costs", _has_costs),
+        Tab("court", "Court"),
     ],
     facts=lambda violation: {
         "Responsible party": violation.name,
@@ -209,11 +228,47 @@ KINDS["violation"] = CaseKind(
         Panel("The Village's work and costs", "enforcement/costs.html", _costs, tab="costs"),
         Panel("Forfeiture and court", "enforcement/court.html", _for_office, tab="court"),
     ],
+    act_order=[
+        "record_refund",
+        "transfer_payment",
+        "record_delivery",
+        "pass_on_notices",
+        "add_note",
+        "assign",
+        "correct_violation",
+        "report_compliance",
+        "record_reinspection",
+        "close_violation",
+        "reopen_violation",
+        "issue_notice",
+        "direct_repair",
+        "stop_work",
+        "suspend_permit",
+        "revoke_permit",
+        "take_from_guarantee",
+        "bill_costs",
+        "record_board_action",
+    ],
+    hooks=Hooks(
+        followers=[keep_the_bill_true],
+        deadlines=[order_duties, duties_to_look, cost_duties, duty_to_follow_up],
+        after_striking=[keep_the_tax_roll_true],
+        upgrades=[point_out_a_double_draw, keep_one_bill],
+        still_to_go={"bill": bill_must_still_go},
+    ),
+    grown_from=_open_violations,
+    ledgers=[COSTS_LEDGER],
 )
-for site_kind in (KINDS[APPLICATION], KINDS[LISTING]):
-    site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals"))
-    site_kind.openings.append(_openings)
-    site_kind.panels.append(Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes"))
-UNPAID_COSTS.append(unpaid_costs)
-DEBTS.append(debts_on)
-GROWN_FROM.append(_open_violations)
+
+
+def extend_lower_kinds() -> None:
+    """Show violations on their sites' pages, and let orders and costs bear on permits."""
+    for site_kind in (APPLICATION_KIND, LISTING_KIND):
+        site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals"))
+        site_kind.openings.append(_openings)
+        site_kind.panels.append(
+            Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes")
+        )
+    APPLICATION_HOOKS.followers.append(follow_orders)
+    APPLICATION_HOOKS.debts.append(debts_on)
+    EVERY_KIND.followers.append(shut_out_of_its_complaints)

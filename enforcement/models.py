@@ -3,18 +3,19 @@ from decimal import Decimal
 
 from django.db import models
 
+from casework import codes, limits
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Case, Document, Parcel
+from casework.cases.subjects import Subject
+from casework.letters.issuing import Addressee
+from casework.letters.models import Letter
+from casework.localtime import today
+from casework.pages import not_before
+from casework.query_cache import cached
+from casework.words import day, same_name
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
-from somerset.core import codes, limits
-from somerset.core.cases.models import Case, Document, Parcel
-from somerset.core.localtime import today
-from somerset.core.notices.letters import Addressee
-from somerset.core.notices.models import Letter
-from somerset.core.pages import not_before
-from somerset.core.reading import remembered
-from somerset.core.records import Final
-from somerset.core.words import day, same_name
 
 LEAST_A_DAY, MOST_A_DAY = limits.LEAST_A_DAY, limits.MOST_A_DAY
 
@@ -23,7 +24,7 @@ def _token() -> str:
     return codes.grouped(codes.random_code(16))
 
 
-class Complaint(models.Model):
+class Complaint(Subject):
     class State(models.TextChoices):
         RECEIVED = "received", "Complaint received"
         DISPOSED = "disposed", "Complaint closed"
@@ -35,7 +36,6 @@ class Complaint(models.Model):
         REFERRED = "referred", "It was passed to another office, which has authority over it"
         DUPLICATE = "duplicate", "The Village is already acting on this problem"
 
-    case = models.OneToOneField(Case, models.PROTECT, related_name="complaint")
     state = models.CharField(max_length=10, choices=State, default=State.RECEIVED)
     token = models.CharField(max_length=30, unique=True, default=_token)
     problem = models.TextField()
@@ -56,7 +56,7 @@ class Complaint(models.Model):
         return Addressee(self.name, "", self.email)
 
 
-class Violation(models.Model):
+class Violation(Subject):
     class State(models.TextChoices):
         OPEN = "violation_open", "Violation open"
         CORRECTED = "corrected", "Violation corrected"
@@ -70,7 +70,6 @@ class Violation(models.Model):
         NO_PERMIT = "no_permit", "Work with no permit"
         OTHER = "other", "Under another authority than the Chapter"
 
-    case = models.OneToOneField(Case, models.PROTECT, related_name="violation")
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
     basis = models.CharField(max_length=10, choices=Basis, default=Basis.NO_PERMIT)
     authority = models.CharField(max_length=400, blank=True)  # as letters cite it, if it is not the Chapter
@@ -108,7 +107,7 @@ class Violation(models.Model):
         return self.days * LEAST_A_DAY, self.days * MOST_A_DAY
 
     @property
-    @remembered
+    @cached
     def owed(self) -> Decimal:
         return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
 
@@ -124,7 +123,7 @@ class Violation(models.Model):
         return self.owed + self.on_roll
 
     @property
-    @remembered
+    @cached
     def in_force(self) -> "models.QuerySet[Order]":
         return self.orders.filter(retracted_on=None)
 
@@ -235,7 +234,7 @@ class Order(models.Model):
         return self.served_on
 
 
-class Work(Final):
+class Work(AppendOnlyModel):
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="works")
     emergency = models.BooleanField()
     on = models.DateField()
@@ -245,7 +244,7 @@ class Work(Final):
         ordering = ["id"]
 
 
-class Cost(Final):
+class Cost(AppendOnlyModel):
     """What the Village has spent is positive, and what it has recovered is negative."""
 
     class Kind(models.TextChoices):
@@ -279,7 +278,7 @@ class Cost(Final):
         ordering = ["id"]
 
 
-class TaxRollItem(Final):
+class TaxRollItem(AppendOnlyModel):
     class Kind(models.TextChoices):
         CHARGE = "charge", "Special charge (Wis. Stat. 66.0627)"
         ASSESSMENT = "assessment", "Special assessment (Wis. Stat. 66.0703)"
@@ -307,7 +306,7 @@ def on_the_roll() -> "models.QuerySet[TaxRollItem]":
     return TaxRollItem.objects.filter(cost__reversal=None, offsets=None)
 
 
-class Judgment(Final):
+class Judgment(AppendOnlyModel):
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="judgments")
     on = models.DateField()
     court = models.CharField(max_length=200)

@@ -3,8 +3,8 @@
 from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 
+from casework.accounts.models import User
 from enforcement.models import Violation
-from somerset.core.accounts.models import User
 
 
 def let_party_in(violation: Violation) -> None:

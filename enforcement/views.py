@@ -3,23 +3,23 @@ from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from enforcement.complaints import ComplaintForm, make_complaint, tracking_link
+from casework import codes
+from casework.accounts.access import PUBLIC, SignedInRequest, allow
+from casework.accounts.models import COUNTER, OFFICE, Role
+from casework.acts.forms import Row
+from casework.acts.views import act_page
+from casework.cases.models import Case
+from casework.cases.views import find_case
+from casework.exports import csv_download
+from casework.letters.archive import zip_download
+from casework.letters.issuing import pdf_download
+from casework.pages import bind, form_page
+from enforcement.acts.complaints import ComplaintForm, make_complaint, tracking_link
+from enforcement.acts.violations import ViolationForm, open_new, open_violation
 from enforcement.evidence import evidence_members
 from enforcement.models import Complaint, Order, Violation, on_the_roll
-from enforcement.violations import ViolationForm, open_new, open_violation
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
-from somerset.core import codes
-from somerset.core.accounts.access import PUBLIC, SignedInRequest, allow
-from somerset.core.accounts.models import COUNTER, OFFICE, Role
-from somerset.core.acts.pages import act_page
-from somerset.core.cases.forms import Row
-from somerset.core.cases.models import Case
-from somerset.core.cases.views import find_case
-from somerset.core.notices.archive import zip_download
-from somerset.core.notices.letters import pdf_download
-from somerset.core.pages import bind, form_page
-from somerset.core.tables import csv_download
 
 
 @allow(PUBLIC)
@@ -82,7 +82,11 @@ def _violation(request: SignedInRequest, pk: int) -> Violation:
 def poster(request: SignedInRequest, pk: int) -> FileResponse:
     violation = _violation(request, pk)
     order = get_object_or_404(violation.in_force, kind=Order.Kind.STOP_WORK)
-    return pdf_download("Stop work poster", "stop_work_poster", {"case": violation.case, "order": order})
+    return pdf_download(
+        "Stop work poster",
+        "enforcement/letters/stop_work_poster.html",
+        {"case": violation.case, "order": order},
+    )
 
 
 @allow(*COUNTER)

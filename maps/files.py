@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from drawings.apart import Unreadable, apart
+from drawings.sandbox import Unreadable, run_in_sandbox
 from maps.preparing import prepare
 
 TYPES = ("zip", "gpkg", "geojson", "json", "kml", "kmz")
@@ -25,7 +25,7 @@ def every_driver() -> list[str]:
 @cache
 def other_drivers() -> list[str]:
     """Some of GDAL's formats are only a list of other files and addresses."""
-    return sorted(set(apart(every_driver)) - READERS)
+    return sorted(set(run_in_sandbox(every_driver)) - READERS)
 
 
 def shut_in(left_out: list[str]) -> Any:

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from drawings.apart import Unreadable
 from drawings.decoding import decode
+from drawings.sandbox import Unreadable
 
 XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 PLACEMARK = re.compile(r"<Placemark\s[^>]*?(/?)>")

@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from drawings.apart import Unreadable
 from drawings.marks import SQ_FT_AN_ACRE
+from drawings.sandbox import Unreadable
 from maps.distances import FEET_A_DEGREE, miles_from_the_village
 from maps.files import NOT_A_MAP, datasets_in, shut_in
 

@@ -1,64 +1,24 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
-# Importing these registers their acts, in the order in which the case page offers them.
-REGISTERING = (
-    "meetings.acts",
-    "drafts.acts",
-    "intake.filing",
-    "plans.acts",
-    "plans.imports",
-    "guided.acts",
-    "payments.acts",
-    "payments.online",
-    "payments.reversals",
-    "decisions.acts",
-    "information.requests",
-    "review.acts",
-    "review.comments",
-    "review.memorandum",
-    "review.rechecking",
-    "intake.paper",
-    "decisions.paper",
-    "information.paper",
-    "intake.dates",
-    "intake.corrections",
-    *("construction.notices", "construction.log", "construction.modifications", "construction.extensions"),
-    *("inspections.scheduling", "inspections.recording", "inspections.corrections", "upkeep.sign_off"),
-    *("maintenance.practices", "maintenance.drafting", "maintenance.recording", "upkeep.reports"),
-    *("guarantees.posting", "guarantees.releases", "off_site.treatment", "upkeep.transfers"),
-    *("construction.misses", "upkeep.takeovers"),
-    "locations.acts",
-    *("sheets.acts", "sheets.corrections", "sheets.rereading", "sheets.upgrading"),
-    *("parcels.changes", "parcels.loading", "parcels.lookup", "ponds.acts", "ponds.lines", "ponds.office"),
-    "ponds.loading",
-    "rounds.returning",
-    "pages.kind",
-    "pages.listing",
-    "applicability.acts",
-    "applicability.kind",
-)
-SHARED = (
-    "messages",
-    "parties",
-    "office_acts",
-    "wrong_entries",
-    "public_text",
-    "money",
-    "checks",
-    "correspondence",
-    "sealing",
-    "earlier_seals",
-    "joining",
-)
+from casework.discovery import autodiscover
 
 
 class PermitsConfig(AppConfig):
     name = "permits"
 
     def ready(self) -> None:
-        for module in REGISTERING:
-            import_module(f"permits.{module}")
-        for module in SHARED:
-            import_module(f"somerset.core.acts.{module}")
+        from casework.cases.hooks import EVERY_KIND
+        from casework.cases.kinds import register_kind
+        from casework.tasks import CHORES
+        from permits.applications.kind import APPLICATION_KIND
+        from permits.inspections.late_rounds import tell_of_late_rounds
+        from permits.maintenance.kind import LISTING_KIND
+        from permits.plans.upgrades.rereading import read_files_again
+        from permits.screening.kind import DETERMINATION_KIND
+
+        autodiscover(self.name)
+        register_kind(APPLICATION_KIND)
+        register_kind(LISTING_KIND)
+        register_kind(DETERMINATION_KIND)
+        EVERY_KIND.upgrades.insert(0, read_files_again)  # before a seal replaces a file
+        CHORES.append(tell_of_late_rounds)

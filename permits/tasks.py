@@ -1,9 +1,11 @@
-from permits.hydrology.runs import discard_unused, run_next
+from celery import shared_task
+
+from casework.jobs.workers import one_at_a_time
+from permits.plans.hydrology.runs import discard_unused, run_next
 from permits.plans.versions import finish_provisional_checks
-from somerset.celery import app, one_at_a_time
 
 
-@app.task(name="recompute_plans")
+@shared_task(name="recompute_plans")
 @one_at_a_time
 def recompute_plans() -> None:
     try:

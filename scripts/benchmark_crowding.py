@@ -27,8 +27,8 @@ def seconds_for(do: Callable[[], object]) -> float:
 
 
 def _dense_sheet() -> bytes:
-    from somerset.portal.demo.drafting import as_one_file
-    from somerset.portal.demo.plan_set import sheet
+    from somerset.demo.drafting import as_one_file
+    from somerset.demo.plan_set import sheet
 
     pen, chance = sheet("C-301", 1), Random(1)
     for _ in range(LINES):
@@ -48,8 +48,8 @@ def _load_tile(portal: Served, path: str) -> None:
 def tiles(portal: Served) -> None:
     from django.core.files.base import ContentFile
 
-    from somerset.core.acts.office_acts import add_note
-    from somerset.core.cases.uploads import store
+    from casework.cases.acts.office import add_note
+    from casework.documents.uploads import store
 
     story, document = portal.story(), store(ContentFile(_dense_sheet(), "Dense.pdf"))
     add_note(story.application, story.clerk, text="A set.", document=document)
@@ -81,8 +81,8 @@ def _check_plan(portal: Served, ponds: int, *, with_token: bool) -> int:
 
 def _applicants_wait(tc_min: int) -> str:
     """Queue a plan of five ponds, as a draft's page does, and wait for its results."""
-    from permits.hydrology.models import Recomputation
-    from permits.hydrology.runs import recomputation_of
+    from permits.plans.hydrology.runs import recomputation_of
+    from permits.plans.models import Recomputation
     from standards.validation import validate_plan
 
     data = json.loads(plan_file(1))
@@ -96,7 +96,7 @@ def _applicants_wait(tc_min: int) -> str:
 
 
 def plans(portal: Served) -> None:
-    from permits.hydrology.models import YearSettings
+    from permits.plans.models import YearSettings
     from standards.average_year.settings import Settings, usual_record
 
     one = usual_record()

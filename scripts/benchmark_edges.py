@@ -37,9 +37,9 @@ def photographs(portal: Served) -> None:
 def archive(portal: Served) -> None:
     from django.core.files.base import ContentFile
 
+    from casework.cases.acts.office import add_note
+    from casework.documents.uploads import store
     from scripts.benchmark.loading import lengthen_history
-    from somerset.core.acts.office_acts import add_note
-    from somerset.core.cases.uploads import store
 
     story = portal.story().permit()
     for number in range(FILES):

@@ -32,7 +32,7 @@ from standards.importers.plan_file import read_plan_file
 
 PONDS, REPEATS = 50, 7
 REPORT = Path(__file__).parent.parent / "tests/data/hydrocad-chambers.txt"
-SAMPLE = Path(__file__).parent.parent / "somerset/portal/demo/commercial-site.json"
+SAMPLE = Path(__file__).parent.parent / "somerset/demo/commercial-site.json"
 
 
 def _timed(route: Callable[[], Routed]) -> Routed:

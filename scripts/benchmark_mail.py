@@ -12,10 +12,10 @@ LETTERS = 100
 def stack(portal: Served) -> None:
     from django.core.files.base import ContentFile
 
-    from somerset.core.acts.correspondence import write_letter
-    from somerset.core.cases.uploads import store
-    from somerset.core.jobs.models import Job
-    from somerset.core.notices.pdf import render_pdf
+    from casework.documents.uploads import store
+    from casework.jobs.models import Job
+    from casework.letters.acts import write_letter
+    from casework.letters.pdf import render_pdf
 
     story = portal.story()
     for number in range(LETTERS):

@@ -57,10 +57,10 @@ def seconds_for(portal: Served, path: str) -> float:
 def load(portal: Served) -> None:
     from django.core.files import File
 
-    from permits.parcels.loading import load_layer
-    from permits.parcels.office import PARCEL_COLUMNS
-    from permits.ponds.acts import open_listing
-    from somerset.core.cases.uploads import store
+    from casework.documents.uploads import store
+    from permits.land.loading import load_layer
+    from permits.land.views.layers import PARCEL_COLUMNS
+    from permits.maintenance.acts.listing import open_listing
 
     clerk, zipped = portal.people["clerk"], county_file(portal.folder)
     document, waits = store(File(zipped.open("rb"), zipped.name)), []
@@ -113,8 +113,7 @@ def move_the_map(portal: Served) -> None:
 
 
 def fill_the_inventory() -> None:
-    from permits.maintenance.models import Practice
-    from permits.ponds.models import InventoryLine
+    from permits.maintenance.models import InventoryLine, Practice
 
     line = InventoryLine.objects.earliest("pk")
     site, kept = line.practice.application, InventoryLine.objects.values().get(pk=line.pk)

@@ -18,7 +18,7 @@ COPIES = 8  # of each node, so that the models fill as many pages as a real subd
 
 
 def _model(name: str) -> list[str]:
-    from somerset.portal.demo.papers import model_pages
+    from somerset.demo.papers import model_pages
 
     pages = [
         re.sub(r"\b(\d[SPL])( ?: ?)(.*)", rf"{copy}\1\2\3 {copy}", page)
@@ -30,9 +30,9 @@ def _model(name: str) -> list[str]:
 
 def report() -> bytes:
     """Return narrative, two models, scanned boring logs that make up its size, and dense drawings."""
-    from somerset.portal.demo.drafting import as_one_file
-    from somerset.portal.demo.papers import NARRATIVE, typed_page
-    from somerset.portal.demo.plan_set import sheet
+    from somerset.demo.drafting import as_one_file
+    from somerset.demo.papers import NARRATIVE, typed_page
+    from somerset.demo.plan_set import sheet
 
     chance, models = Random(1), [*_model("existing"), *_model("proposed")]
     narrative = ["\n".join([NARRATIVE.format(number=number)] * 12) for number in range(PAGES)]

@@ -18,7 +18,7 @@ LOOKING = 2  # seconds that a person spends on a sheet
 
 
 def _pen(number: int, version: int) -> Any:
-    from somerset.portal.demo.plan_set import sheet
+    from somerset.demo.plan_set import sheet
 
     pen, chance = sheet("C-301", version, called=f"C-{100 + number}"), Random(number)
     for _ in range(LINES):
@@ -28,14 +28,14 @@ def _pen(number: int, version: int) -> Any:
 
 
 def vector(version: int) -> bytes:
-    from somerset.portal.demo.drafting import as_one_file
+    from somerset.demo.drafting import as_one_file
 
     return as_one_file(_pen(number, version) for number in range(SHEETS))
 
 
 def scanned(version: int) -> bytes:
     """One gray JPEG, numbered differently on each sheet, at the quality that brings the set near 100 MB."""
-    from somerset.portal.demo.drafting import HEIGHT, WIDTH, as_one_file
+    from somerset.demo.drafting import HEIGHT, WIDTH, as_one_file
 
     drawn = pypdfium2.PdfDocument(as_one_file([_pen(0, version)]))[0]
     scan: Image.Image = drawn.render(scale=SCAN_DPI / 72, grayscale=True).to_pil()
@@ -61,8 +61,8 @@ def _jpeg(scan: Image.Image, quality: int) -> BytesIO:
 def measure(portal: Served, draw: Callable[[int], bytes]) -> None:
     from django.core.files.base import ContentFile
 
-    from somerset.core.acts.office_acts import add_note
-    from somerset.core.cases.uploads import store
+    from casework.cases.acts.office import add_note
+    from casework.documents.uploads import store
 
     story = portal.story()
     old, new = (store(ContentFile(draw(version), f"Set {version}.pdf")) for version in (1, 2))

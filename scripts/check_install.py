@@ -20,10 +20,10 @@ import yaml
 from scripts.processes import ROOT, Process, free_port, wait_for
 
 MAKE_A_PERMIT = """
-from somerset.core.accounts.models import Token
-from somerset.portal.demo.people import make_people
-from somerset.portal.demo.site_story import SiteStory
-from somerset.portal.demo.story import site
+from casework.accounts.models import Token
+from somerset.demo.people import make_people
+from somerset.demo.site_story import SiteStory
+from somerset.demo.story import site
 people = make_people()
 story = SiteStory.start(people, site("Sample store", "1 Sample Street", "6", 1, "A store"))
 story.meet().fill_in().file().pay().permit()

@@ -32,8 +32,8 @@ class Served:
         from django.core.management import call_command
         from django.test import Client
 
-        from somerset.core.accounts.models import Token
-        from somerset.portal.demo.people import make_people
+        from casework.accounts.models import Token
+        from somerset.demo.people import make_people
 
         call_command("migrate", verbosity=0)
         self.folder, self.people, port = folder, make_people(), free_port()
@@ -60,8 +60,8 @@ class Served:
         self._wait()
 
     def story(self) -> Any:
-        from somerset.portal.demo.site_story import SiteStory
-        from somerset.portal.demo.story import site
+        from somerset.demo.site_story import SiteStory
+        from somerset.demo.story import site
 
         started = SiteStory.start(self.people, site("Sample store", "1 Sample Street", "6", 1, "A store"))
         return started.meet().fill_in().file().pay()

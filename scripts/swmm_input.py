@@ -6,8 +6,9 @@ from math import pi, radians, tan
 import numpy as np
 
 from standards.choices import OutletType, VolumeType
-from standards.drainage import Outlet, Pond
+from standards.drainage import Pond
 from standards.hydrology.timeline import Series
+from standards.outlets import Outlet
 from standards.storage import Volume
 
 DEPTH_FT = 12  # no pond here fills, and SWMM would spill what ours holds behind vertical walls

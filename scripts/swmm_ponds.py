@@ -11,12 +11,13 @@ from swmm.toolkit import shared_enum, solver
 
 from scripts.swmm_input import DEPTH_FT, swmm_input
 from standards.choices import Distribution
-from standards.drainage import Outlet, Pond, Subcatchment
+from standards.drainage import Pond, Subcatchment
 from standards.hydrology.ponds import PondTable
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.runoff import Runoff
 from standards.hydrology.storms import fraction_fallen
 from standards.hydrology.timeline import Phase, Series, Timeline
+from standards.outlets import Outlet
 
 HOURS, STEP_S = 48, 30
 TIMELINE = Timeline(Phase(STEP_S / 3600, HOURS * 3600 // STEP_S))

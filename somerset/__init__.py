@@ -1,3 +1,1 @@
-"""The storm water permit portal of the Village of Somerset."""
-
-import somerset.moved  # noqa: F401
+"""The project, and what spans its apps: work lists, search, the API, reports, import, backups and the demo."""

@@ -5,8 +5,8 @@ import sys
 
 from django.core.management import execute_from_command_line
 
-from somerset import datadir
-from somerset.scratch import keep_temporary_files_in_the_data_folder
+from casework import datadir
+from casework.scratch import keep_temporary_files_in_the_data_folder
 
 NEED_NO_DATA = {"check_plan", "due_date", "help", "--help", "--version"}
 

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 import environ
 from django.utils.functional import SimpleLazyObject
 
-from somerset import datadir, mail_server
+from casework import datadir
+from somerset import mail_server
 
 gc.set_threshold(20_000)  # by default Python looks for cycles dozens of times in one page
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's other threads would only spin
@@ -16,15 +17,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's other threads woul
 env = environ.Env()
 
 DATA_DIR = datadir.location()
+PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
-ASSETS: Path = datadir.PACKAGE if (datadir.PACKAGE / "templates").exists() else datadir.PACKAGE.parent
+ASSETS: Path = PACKAGE if (PACKAGE / "templates").exists() else PACKAGE.parent
 
 DEBUG = False
 SECRET_KEY = env.str("SECRET_KEY", "") or SimpleLazyObject(datadir.secret_key)
 PORTAL_URL: str = env.str("SOMERSET_URL", "http://127.0.0.1:8000").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", urlsplit(PORTAL_URL).hostname]
 CSRF_TRUSTED_ORIGINS = [PORTAL_URL]
-CSRF_FAILURE_VIEW = "somerset.core.accounts.sending_again.stale_page"
+CSRF_FAILURE_VIEW = "casework.accounts.resubmission.stale_page"
 # The portal speaks no TLS itself, so an https address means that a proxy stands in front.
 HTTPS = PORTAL_URL.startswith("https:")
 PROXIES: int = env.int("SOMERSET_PROXIES", int(HTTPS))  # how many add to X-Forwarded-For
@@ -63,17 +65,17 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "somerset.core",
-    "somerset.core.accounts",
-    "somerset.core.village",
-    "somerset.core.jobs",
-    "somerset.core.cases",
-    "somerset.core.clocks",
-    "somerset.core.notices",
+    "casework",
+    "casework.accounts",
+    "casework.village",
+    "casework.jobs",
+    "casework.cases",
+    "casework.deadlines",
+    "casework.letters",
     "permits",
     "enforcement",
     "appeals",
-    "somerset.portal",
+    "somerset",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -86,10 +88,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "somerset.core.accounts.access.AccessMiddleware",
-    "somerset.core.sign_in.second_factor.SecondFactorMiddleware",
-    "somerset.portal.troubles.FullDiskMiddleware",
-    "somerset.core.clocks.sweep.settle_first",
+    "casework.accounts.access.AccessMiddleware",
+    "casework.accounts.second_factor.SecondFactorMiddleware",
+    "somerset.middleware.FullDiskMiddleware",
+    "casework.deadlines.sweep.settle_first",
 ]
 ROOT_URLCONF = "somerset.urls"
 WSGI_APPLICATION = "somerset.wsgi.application"
@@ -100,24 +102,24 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
-                "somerset.core.templatetags.words",
-                "somerset.core.templatetags.paging",
-                "permits.parcels.tags",
-                "permits.review.tags",
-                "permits.sheets.tags",
-                "appeals.tags",
+                "casework.templatetags.words",
+                "casework.templatetags.paging",
+                "permits.templatetags.land",
+                "permits.templatetags.review",
+                "permits.templatetags.sheets",
+                "appeals.templatetags.appeals",
                 "django.contrib.humanize.templatetags.humanize",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "somerset.portal.frame.frame",
+                "somerset.context_processors.page_frame",
             ],
         },
     }
 ]
-FORM_RENDERER = "somerset.core.forms.Renderer"
+FORM_RENDERER = "casework.forms.Renderer"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6 * 2**20  # plan data of 5 MB can be one field among others
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a request for information can tick every finding of a large plan
 
@@ -173,8 +175,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "somerset.core.sign_in.adapter.AccountAdapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "somerset.core.accounts.signup.SignupForm"
+ACCOUNT_ADAPTER = "casework.accounts.adapter.AccountAdapter"
+ACCOUNT_SIGNUP_FORM_CLASS = "casework.accounts.signup.SignupForm"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -194,17 +196,17 @@ MFA_TOTP_TOLERANCE = 1  # a code that changed while it was being typed
 ACCOUNT_SESSION_REMEMBER = True
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.portal.api.protocol.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.api.protocol.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": [
-        "somerset.portal.api.parsing.BoundedJSON",
+        "somerset.api.parsing.BoundedJSON",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "somerset.portal.api.protocol.Pages",
-    "DEFAULT_SCHEMA_CLASS": "somerset.portal.api.schema.Schema",
+    "DEFAULT_PAGINATION_CLASS": "somerset.api.protocol.Pages",
+    "DEFAULT_SCHEMA_CLASS": "somerset.api.schema.Schema",
     "DEFAULT_THROTTLE_RATES": {"check_plan": "60/hour", "screening": "600/hour", "public_form": "20/hour"},
-    "EXCEPTION_HANDLER": "somerset.portal.api.protocol.answer_error",
+    "EXCEPTION_HANDLER": "somerset.api.protocol.answer_error",
     "NUM_PROXIES": PROXIES,
 }
 SPECTACULAR_SETTINGS = {
@@ -213,7 +215,7 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
-    "POSTPROCESSING_HOOKS": ["somerset.portal.api.schema.add_plan"],
+    "POSTPROCESSING_HOOKS": ["somerset.api.schema.add_plan"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {
@@ -228,18 +230,18 @@ LANGUAGE_CODE = "en-us"
 USE_I18N = False
 TIME_ZONE = "America/Chicago"
 USE_TZ = True
-FORMAT_MODULE_PATH = "somerset.core.formats"
+FORMAT_MODULE_PATH = "casework.formats"
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
-    "default": {"BACKEND": "somerset.core.cases.uploads.WholeFiles"},
+    "default": {"BACKEND": "casework.documents.uploads.WholeFiles"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_HANDLERS = ["somerset.core.cases.uploads.BoundedUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["casework.documents.uploads.BoundedUploadHandler"]
 MOST_UPLOAD_BYTES = 200 * 1024 * 1024
 
 LOGGING = {

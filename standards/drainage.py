@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationInfo, field_validator
 
 from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
-from standards.outlets import OUTLET_FIELDS, Outlet, RatingPoint  # noqa: F401  (released from here)
+from standards.outlets import Outlet
 from standards.storage import PondStage, Volume, rising_stages
 from standards.values import (
     BY_STORM,

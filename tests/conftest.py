@@ -11,14 +11,14 @@ from django.db import connection
 from django.test import Client
 from hypothesis import settings as hypothesis
 
+from casework.accounts.models import Token, User
+from casework.deadlines.models import Closure
+from casework.village.models import Village
 from permits.applications.models import Application
-from permits.parcels import loading
-from somerset.core.accounts.models import Token, User
-from somerset.core.clocks.models import Closure
-from somerset.core.village.models import Village
-from somerset.portal.demo.people import make_people
-from somerset.portal.demo.site_story import SiteStory
-from somerset.portal.demo.story import site
+from permits.land import loading
+from somerset.demo.people import make_people
+from somerset.demo.site_story import SiteStory
+from somerset.demo.story import site
 from tests.snapshots import go_on, replay, replay_story
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -42,7 +42,7 @@ def pytest_runtest_makereport(item):
 def _add_first_rows():
     """A test with real commits empties what the migrations put in."""
     if not Closure.objects.exists():
-        import_module("somerset.core.clocks.migrations.0002_default_closures").add_closures(apps, None)
+        import_module("casework.deadlines.migrations.0002_default_closures").add_closures(apps, None)
         import_module("permits.migrations.0002_chapter_fee_rate").add_rate(apps, None)
 
 
@@ -52,7 +52,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         call_command("migrate", fake=True, verbosity=0)
         with connection.schema_editor() as editor:
-            import_module("somerset.core.cases.migrations.0002_search_and_attempts").add(apps, editor)
+            import_module("casework.cases.migrations.0002_search_and_attempts").add(apps, editor)
         _add_first_rows()
 
 

@@ -7,13 +7,13 @@ from io import BytesIO
 import pypdfium2
 from django.core.files.base import ContentFile
 
+from casework.documents.uploads import store
+from permits.plans.approved_set import current_set
 from permits.plans.papers import Paper
+from permits.plans.stamping import stamp_set
 from permits.plans.submittal import submittal_of
-from permits.sheets.approved import current_set
-from permits.sheets.stamping import stamp_set
-from somerset.core.cases.uploads import store
-from somerset.portal.demo.drafting import Pen, as_one_file
-from somerset.portal.demo.papers import typed_page
+from somerset.demo.drafting import Pen, as_one_file
+from somerset.demo.papers import typed_page
 from tests.support import answers_on, body_of
 
 

@@ -6,7 +6,7 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
-from somerset.portal.backups import kept_models
+from somerset.backups import kept_models
 
 _TAKEN, _STORIES = {}, {}
 

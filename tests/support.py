@@ -9,12 +9,12 @@ import pypdfium2
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from casework.acts.wrong_entries import strike_entry
+from casework.letters.issuing import pdf_of
+from casework.letters.models import OutboxMessage
 from permits.plans.papers import Paper
-from somerset.core.acts.wrong_entries import strike_entry
-from somerset.core.notices.letters import pdf_of
-from somerset.core.notices.models import Notice
-from somerset.portal.demo.story import sample_file
-from somerset.portal.work import work_of
+from somerset.demo.story import sample_file
+from somerset.work import work_of
 from standards.check import check_against
 from standards.hydrology.engine import INPUTS, recompute
 from standards.validation import validate_plan
@@ -79,7 +79,7 @@ def submit(client, url, **answers):
 
 
 def mail_to(handle, containing=""):
-    return list(Notice.objects.filter(to=f"{handle}@example.org", subject__contains=containing))
+    return list(OutboxMessage.objects.filter(to=f"{handle}@example.org", subject__contains=containing))
 
 
 def fresh(story):
@@ -156,7 +156,7 @@ REGISTER = (
 
 
 def entry_of(case, act):
-    return case.events.of(act).filter(entry=case.events.of(act).last().entry).first()
+    return case.events.of(act).filter(undo_record=case.events.of(act).last().undo_record).first()
 
 
 def strike(subject, by, act):

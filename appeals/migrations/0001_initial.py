@@ -3,7 +3,7 @@
 import datetime
 import django.core.validators
 import django.db.models.deletion
-import somerset.core.localtime
+import casework.localtime
 from django.db import migrations, models
 
 
@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                 ('phone', models.CharField(max_length=40)),
                 ('grounds', models.TextField()),
                 ('relief', models.TextField()),
-                ('filed_on', models.DateField(default=somerset.core.localtime.today)),
+                ('filed_on', models.DateField(default=casework.localtime.today)),
                 ('last_day', models.DateField(null=True)),
                 ('offered_until', models.DateField(null=True)),
                 ('outcome', models.CharField(blank=True, choices=[('affirm', 'Affirmed'), ('reverse', 'Reversed'), ('modify', 'Modified'), ('remand', 'Sent back to be decided again'), ('grant', 'Variance granted'), ('deny', 'Variance denied')], max_length=10)),

@@ -2,7 +2,7 @@
 
 import django.db.models.deletion
 import enforcement.models
-import somerset.core.localtime
+import casework.localtime
 from django.db import migrations, models
 
 
@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
                 ('address', models.TextField()),
                 ('email', models.EmailField(blank=True, max_length=254)),
                 ('nature', models.TextField()),
-                ('began_on', models.DateField(default=somerset.core.localtime.today)),
+                ('began_on', models.DateField(default=casework.localtime.today)),
                 ('ended_on', models.DateField(null=True)),
                 ('billed_on', models.DateField(null=True)),
                 ('referred_on', models.DateField(null=True)),

@@ -5,13 +5,13 @@ from typing import Any
 
 from django import forms
 
+from casework.acts.forms import ActForm
+from casework.cases.fields import ParcelsField
+from casework.forms import AmountField, PhoneField, ProseField, public, set_choices
 from permits.applications.models import Application, Contact, contacts_in_order
-from somerset.core.cases.fields import ParcelsField
-from somerset.core.cases.forms import ActForm
-from somerset.core.forms import AmountField, PhoneField, ProseField, public, set_choices
 
 
-class StartForm(ActForm):
+class StartForm(ActForm[Application]):
     button = "Start the draft"
     title = public(
         forms.CharField(label="Project name", max_length=200, help_text="You can change it later.")
@@ -19,7 +19,7 @@ class StartForm(ActForm):
     screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
 
 
-class SiteForm(ActForm):
+class SiteForm(ActForm[Application]):
     guarded = True
     button = "Save"
     title = public(forms.CharField(label="Project name", max_length=200))
@@ -81,7 +81,7 @@ def site_answers(application: Application) -> dict[str, Any]:
     }
 
 
-class ApplicantForm(ActForm):
+class ApplicantForm(ActForm[Application]):
     guarded = True
     button = "Save"
     applicant_name = public(
@@ -100,7 +100,7 @@ class ApplicantForm(ActForm):
             }
 
 
-class ContactForm(ActForm):
+class ContactForm(ActForm[Application]):
     guarded = True
     button = "Save"
     same_as = forms.ChoiceField(

@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils.timezone import localdate
 
-from somerset.core.accounts.models import Role
-from somerset.core.cases.models import Case
-from somerset.core.notices.letters import Addressee
-from somerset.core.reading import remembered
-from somerset.core.records import last_of
+from casework.accounts.models import Role
+from casework.append_only import last_of
+from casework.cases.subjects import Subject
+from casework.letters.issuing import Addressee
+from casework.query_cache import cached
 from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
     from permits.decisions.models import Decision, Permit
     from permits.maintenance.models import Practice
-    from permits.meetings.models import Meeting
+
+    pass
+    from casework.deadlines.models import Deadline
     from permits.plans.models import PlanVersion
     from permits.review.models import InformationRequest
-    from somerset.core.clocks.models import Deadline
 
 KIND = "application"
 # The kind of case whose site has practices and no permit. It keeps the same rows of upkeep.
@@ -42,8 +43,7 @@ class State(models.TextChoices):
     LISTED = "listed", "In the inventory"
 
 
-class Application(models.Model):
-    case = models.OneToOneField(Case, models.PROTECT, related_name="application")
+class Application(Subject):
     state = models.CharField(max_length=24, choices=State, default=State.DRAFT, db_index=True)
     description = models.TextField(blank=True)
     applicant_name = models.CharField(max_length=200, blank=True)
@@ -108,17 +108,17 @@ class Application(models.Model):
         return {key for key, subject in SUBJECTS.items() if not (subject.optional or key in answered)}
 
     @property
-    @remembered
+    @cached
     def meeting(self) -> Meeting | None:
         return self.meetings.last()
 
     @property
-    @remembered
+    @cached
     def has_met(self) -> bool:
         return self.meetings.filter(held_on__isnull=False).exists()
 
     @property
-    @remembered
+    @cached
     def plan(self) -> PlanVersion | None:
         return self.versions.last()
 
@@ -156,7 +156,7 @@ class Application(models.Model):
         return may_send and is_started and self.differs_from_plan
 
     @property
-    @remembered
+    @cached
     def every_request(self) -> list[InformationRequest]:
         return list(self.requests.select_related("answer"))
 
@@ -165,17 +165,17 @@ class Application(models.Model):
         return last_of(each for each in self.every_request if not (each.answer_id or each.lapsed))
 
     @property
-    @remembered
+    @cached
     def decision(self) -> Decision | None:
         return self.decisions.filter(voided_on=None).last()
 
     @property
-    @remembered
+    @cached
     def permit(self) -> Permit | None:
         return self.permits.filter(voided_on=None).select_related("decision").last()
 
     @property
-    @remembered
+    @cached
     def has_as_built(self) -> bool:
         return self.as_builts.exists()
 
@@ -200,12 +200,12 @@ class Application(models.Model):
         return None
 
     @property
-    @remembered
+    @cached
     def modified_plans(self) -> list[PlanVersion]:
         return list(self.versions.exclude(modification=None).select_related("modification").defer("data"))
 
     @property
-    @remembered
+    @cached
     def approved_plan(self) -> PlanVersion | None:
         modified = last_of(each for each in self.modified_plans if each.modification.outcome in ADOPTED)
         return modified or (self.decision.version if self.permit and self.decision else None)
@@ -241,3 +241,18 @@ class Contact(models.Model):
 def contacts_in_order(application: Application) -> list[tuple[Contact.Part, Contact | None]]:
     given = {contact.part: contact for contact in application.contacts.all()}
     return [(part, given.get(part)) for part in Contact.Part]
+
+
+class Meeting(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="meetings")
+    requested_on = models.DateField(null=True)
+    request = models.TextField(blank=True)
+    phone = models.CharField(max_length=40, blank=True)
+    scheduled_for = models.DateTimeField(null=True)
+    place = models.CharField(max_length=200, blank=True)
+    held_on = models.DateField(null=True)
+    attendees = models.TextField(blank=True)
+    notes = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]

@@ -1,14 +1,12 @@
 from django.db import models
 
+from casework.accounts.models import User
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Document, Parcel
+from casework.localtime import now
+from casework.words import counted
 from permits.applications.models import Application
 from permits.decisions.models import Permit
-from permits.review.models import Modification as Modification
-from permits.review.models import awaiting_ruling as awaiting_ruling
-from somerset.core.accounts.models import User
-from somerset.core.cases.models import Document, Parcel
-from somerset.core.localtime import now
-from somerset.core.records import Final
-from somerset.core.words import counted
 
 
 def open_permit(application: Application) -> Permit | None:
@@ -42,7 +40,7 @@ class RequiredNotice(models.Model):
         )
 
 
-class LogEntry(Final):
+class LogEntry(AppendOnlyModel):
     application = models.ForeignKey(Application, models.PROTECT, related_name="log_entries")
     inspected_at = models.DateTimeField()
     inspector = models.CharField(max_length=200)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
-from somerset.core import limits
+from casework import limits
 
 WEEK, AFTER_RAIN = timedelta(days=limits.LOG_INTERVAL.length), timedelta(hours=limits.LOG_RAIN_HOURS)
 Span = tuple[date, date]

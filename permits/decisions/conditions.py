@@ -1,6 +1,6 @@
 """The conditions of every permit (15-8-8(d)), in plain words. The Chapter's own text governs."""
 
-from somerset.core import limits
+from casework import limits
 
 STANDARD_CONDITIONS = {
     1: (

@@ -3,28 +3,27 @@
 from collections.abc import Collection
 from datetime import date
 
-from permits.applications.life import LIFE
+from casework.accounts.models import OFFICE
+from casework.acts.context import ActContext
+from casework.cases.kinds import subject_of
+from casework.deadlines.models import Deadline
+from casework.letters.issuing import issue_letter, void_letters
+from casework.letters.outbox import has_email, notify_staff
+from casework.pages import Refused
+from casework.words import day
 from permits.applications.models import Application
+from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.conditions import STANDARD_CONDITIONS
-from permits.decisions.models import Decision
+from permits.decisions.models import Decision, unmet_prerequisites
+from permits.decisions.periods import ran_out_before_decision, review_period, version_under_review
 from permits.decisions.permit import begin_permit, go_on_from
 from permits.fees import ledger
 from permits.maintenance.renewal import conditions_set_on_appeal
-from permits.prerequisites.models import unmet_prerequisites
-from permits.review.periods import ran_out_before_decision, review_period, version_under_review
-from somerset.core.accounts.models import OFFICE
-from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
-from somerset.core.notices.letters import issue_letter, void_letters
-from somerset.core.notices.outbox import has_email, notify_staff
-from somerset.core.pages import Refused
-from somerset.core.words import day
 
 
-def deem_approved(step: Step, deadline: Deadline) -> str:
-    application: Application = subject_of(step.case)
-    LIFE.move(application, "deem_approved")
+def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
+    application = subject_of(ctx.case, Application)
+    STATE_MACHINE.move(application, "deem_approved")
     on, period = deadline.first_day_over, review_period(application)
     assert period is not None
     version = version_under_review(application, period)
@@ -35,20 +34,21 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
         special_conditions=conditions_set_on_appeal(application),
     )
     misdated = application.permits.filter(decision__outcome=decision.outcome, voided_on__gte=on).last()
-    permit = begin_permit(step, application, decision, on)
+    permit = begin_permit(ctx, application, decision, on)
     if misdated:
-        go_on_from(step, permit, misdated)
+        go_on_from(ctx, permit, misdated)
     text = (
         f"The application is deemed approved from {day(on)}, because the Village gave no decision by "
         f"{day(deadline.due_on)}."
     )
-    step.record(text, on=on)
+    ctx.record(text, on=on)
 
     def write() -> None:
         issue_letter(
-            step,
+            ctx,
             "deemed_approval",
             "Notice of deemed approval",
+            template="permits/decisions/letters/deemed_approval.html",
             announcement=(
                 f"{text} The approval {'served' if permit.expired else 'serves'} as a permit, valid through "
                 f"{day(permit.valid_through)}, on the conditions in the notice."
@@ -57,15 +57,15 @@ def deem_approved(step: Step, deadline: Deadline) -> str:
                 "deadline": deadline,
                 "permit": permit,
                 "conditions": STANDARD_CONDITIONS,
-                "unreceipted": [] if step.case.letters.exists() else list(ledger.payments(application)),
+                "unreceipted": [] if ctx.case.letters.exists() else list(ledger.payments(application)),
                 "overdue": unmet_prerequisites(application),
             },
             signed_as="",
-            must_inform=not has_email(step.case),
+            must_inform=not has_email(ctx.case),
         )
 
-    step.afterward(write)
-    notify_staff(step.case, OFFICE, "Deemed approved", text)
+    ctx.afterward(write)
+    notify_staff(ctx.case, OFFICE, "Deemed approved", text)
     return text
 
 
@@ -73,31 +73,32 @@ def missed_deadline(application: Application) -> Deadline:
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
-def set_aside(step: Step, application: Application, letters: Collection[str]) -> None:
+def set_aside(ctx: ActContext, application: Application, letters: Collection[str]) -> None:
     """Void the decision that stands, with any permit and these kinds of letter."""
-    application.decisions.filter(voided_on=None).update(voided_on=step.today)
-    application.permits.filter(voided_on=None).update(voided_on=step.today)
-    void_letters(step, kind__in=letters)
+    application.decisions.filter(voided_on=None).update(voided_on=ctx.today)
+    application.permits.filter(voided_on=None).update(voided_on=ctx.today)
+    void_letters(ctx, kind__in=letters)
 
 
 def void_deemed_approval(
-    step: Step, application: Application, reason: str, *, replaced: bool = False
+    ctx: ActContext, application: Application, reason: str, *, replaced: bool = False
 ) -> None:
     """`replaced`: the corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
-    LIFE.move(application, "void_deemed_approval")
-    set_aside(step, application, ["deemed_approval"])
+    STATE_MACHINE.move(application, "void_deemed_approval")
+    set_aside(ctx, application, ["deemed_approval"])
     outcome = "is replaced by one with a corrected date" if replaced else "is void"
     text = f"The deemed approval dated {day(missed.first_day_over)} {outcome}."
     advice = (
         "The application is still approved, and a new notice follows." if replaced else "Do not rely on it."
     )
-    step.effects.append(text)
-    step.record(f"{text}\n{reason}")
+    ctx.effects.append(text)
+    ctx.record(f"{text}\n{reason}")
     issue_letter(
-        step,
+        ctx,
         "correction",
         "Notice of correction",
+        template="permits/decisions/letters/correction.html",
         announcement=f"{text} {advice} The reason: {reason}",
         context={"missed": missed, "reason": reason, "replaced": replaced},
         signed_as="For the Village",
@@ -110,15 +111,15 @@ def refuse_if_late(application: Application, on: date, field: str) -> None:
         raise Refused(f"That is after the last day, {day(last_day)}, so the deemed approval stands.", field)
 
 
-def void_if_before(step: Step, application: Application, on: date, what_happened: str, field: str) -> None:
+def void_if_before(
+    ctx: ActContext, application: Application, on: date, what_happened: str, field: str
+) -> None:
     """Something done on paper by the last day means that there never was a deemed approval."""
     refuse_if_late(application, on, field)
-    void_deemed_approval(
-        step, application, f"{what_happened} on {day(on)}, before the review period ran out."
-    )
+    void_deemed_approval(ctx, application, f"{what_happened} on {day(on)}, before the review period ran out.")
 
 
-def flag_if_late(step: Step, application: Application) -> None:
+def flag_if_late(ctx: ActContext, application: Application) -> None:
     """Which of the two stands is a question of law, so the portal changes neither."""
     decision, missed_on = application.decision, ran_out_before_decision(application)
     if decision is None or decision.missed_last_day == missed_on:
@@ -132,6 +133,6 @@ def flag_if_late(step: Step, application: Application) -> None:
             f"{day(missed_on)}, so the application was deemed approved before the decision of "
             f"{day(decision.decided_on)}."
         )
-        step.effects.append(text)
-    step.record(text, citation="15-8-8(c)(6)")
-    notify_staff(step.case, OFFICE, "The dates of a decided case changed", text)
+        ctx.effects.append(text)
+    ctx.record(text, citation="15-8-8(c)(6)")
+    notify_staff(ctx.case, OFFICE, "The dates of a decided case changed", text)

@@ -1,19 +1,20 @@
 from functools import cached_property
 
+from casework.acts.forms import ActForm
+from casework.documents.uploads import UploadField
+from casework.forms import LinesField, PastDayField, ProseField, public, radios, ticks
+from permits.applications.models import Application
+from permits.decisions.models import Prerequisite
 from permits.fees.ledger import owes_for_returned_check
-from permits.plans.sheet_choices import SheetsForm
-from permits.prerequisites.models import Prerequisite
+from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import Point, barring_points, reviewed_findings
-from permits.review.forms import PointsForm, VersionForm
-from somerset.core.cases.forms import ActForm
-from somerset.core.cases.uploads import UploadField
-from somerset.core.forms import LinesField, PastDayField, ProseField, public, radios, ticks
+from permits.review.forms.findings import PointsForm, VersionForm
 from standards.findings import Status
 
 NOT_OFFERED = (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
 
 
-class PrerequisitesForm(ActForm):
+class PrerequisitesForm(ActForm[Application]):
     before_issue = ticks(
         "What must come before the permit is issued?",
         [(kind.value, kind.label) for kind in Prerequisite.Kind if kind not in NOT_OFFERED],
@@ -25,7 +26,7 @@ class PrerequisitesForm(ActForm):
 
 
 class ApprovalForm(SheetsForm, VersionForm, PrerequisitesForm):
-    template = "review/approval_form.html"
+    template = "permits/review/approval_form.html"
     button = "Approve and send the letter"
     ground = public(
         ProseField("Your ground for approving anyway", help_text="It goes on the record and in the letter.")
@@ -82,7 +83,7 @@ class DisapprovalForm(PointsForm):
         return {each.key for each in reviewed_findings(self.subject) if each.status is Status.REVIEW}
 
 
-class PrerequisiteMetForm(ActForm):
+class PrerequisiteMetForm(ActForm[Application]):
     button = "Record it"
     outcome = radios(
         "What happened?", [("met", "It is done"), ("waived", "It is no longer required")], initial="met"

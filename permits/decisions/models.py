@@ -3,11 +3,11 @@ from enum import StrEnum
 
 from django.db import models
 
+from casework.accounts.models import User
+from casework.localtime import today
+from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
-from permits.prerequisites.models import Prerequisite as Prerequisite
-from somerset.core.accounts.models import User
-from somerset.core.localtime import today
 
 
 class Decision(models.Model):
@@ -119,3 +119,41 @@ class Permit(models.Model):
         if self.started_on and self.started_on <= today():
             return SiteStatus.UNDER_CONSTRUCTION
         return "Deemed approved" if self.decision.deemed else "Permit issued"
+
+
+class Prerequisite(models.Model):
+    """Something that must come before the permit is issued."""
+
+    class Kind(models.TextChoices):
+        GUARANTEE = "guarantee", "Post a financial guarantee (15-8-11)"
+        AGREEMENT_SIGNED = "agreement_signed", "Sign the maintenance and monitoring agreement (15-8-10)"
+        AGREEMENT_RECORDED = (
+            "agreement_recorded",
+            "Record the signed maintenance agreement with the Register of Deeds (15-8-10(a)(1))",
+        )
+        FEE_IN_LIEU = "fee_in_lieu", "Agree on a fee in place of practices (15-8-8(c)(3))"
+        NEIGHBORS = "neighbors", "Make legal arrangements with affected neighbors (15-8-8(d)(11))"
+        ENTRY = "entry", "Let the Village enter to inspect the land (15-8-13(b))"
+        OTHER = "other"
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="prerequisites")
+    kind = models.CharField(max_length=20, choices=Kind)
+    text = models.TextField()
+    met_on = models.DateField(null=True)
+    waived = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@cached
+def unmet_prerequisites(application: Application) -> list[Prerequisite]:
+    return list(application.prerequisites.filter(met_on=None))
+
+
+def is_met(application: Application, kind: Prerequisite.Kind) -> bool:
+    """It was required, and has been met or waived."""
+    return application.prerequisites.filter(kind=kind, met_on__isnull=False).exists()

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from datetime import date
 
-from permits.applications.life import LIFE
+from casework.acts.context import ActContext
+from casework.deadlines.reconciling import reconcile
+from casework.letters.issuing import issue_letter
+from permits.applications.completeness import recount
 from permits.applications.models import Application, State
-from permits.decisions.completeness import recount
+from permits.applications.state_machine import STATE_MACHINE
+from permits.decisions import prerequisites
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deemed import set_aside
-from permits.decisions.models import Decision
+from permits.decisions.models import Decision, Prerequisite
 from permits.guarantees.ledger import shortfall
 from permits.maintenance.renewal import conditions_set_on_appeal
-from permits.prerequisites import meeting as prerequisites
-from permits.prerequisites.models import Prerequisite
-from somerset.core.cases.record import Step
-from somerset.core.clocks.reconciling import reconcile
-from somerset.core.notices.letters import issue_letter
 
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
 
-def restrain(step: Step, application: Application, **since: date | None) -> None:
+def restrain(ctx: ActContext, application: Application, **since: date | None) -> None:
     """Set the days of the suspension, revocation and stop order in force. The permit's term runs on
     regardless."""
     application.restraints = {name: on.isoformat() for name, on in since.items() if on}
@@ -29,12 +28,12 @@ def restrain(step: Step, application: Application, **since: date | None) -> None
 
 
 def reverse_decision(
-    step: Step, application: Application, reasons: str, conditions: Sequence[str] = ()
+    ctx: ActContext, application: Application, reasons: str, conditions: Sequence[str] = ()
 ) -> Decision:
     """A reversed disapproval is an approval that awaits issue. A reversed approval is a disapproval."""
     was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
-    LIFE.move(application, "reverse_disapproval" if approved else "reverse_approval")
-    set_aside(step, application, DECISION_LETTERS)
+    STATE_MACHINE.move(application, "reverse_disapproval" if approved else "reverse_approval")
+    set_aside(ctx, application, DECISION_LETTERS)
     # An approval that comes back, after a review reversed it, comes back with its conditions.
     restored = application.decisions.filter(pk__lt=was.pk).last() if was.on_appeal else None
     every = [*(restored.special_conditions if restored else ()), *conditions]
@@ -42,29 +41,29 @@ def reverse_decision(
     decision = application.decisions.create(
         version=was.version,
         outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
-        decided_on=step.today,
-        by=step.by,
+        decided_on=ctx.today,
+        by=ctx.by,
         on_appeal=True,
         reasons=reasons,
         special_conditions=list(dict.fromkeys(every)) if approved else [],
     )
     if approved and shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
-    reconcile(step)  # for the words in which the caller says what follows
+    reconcile(ctx)  # for the words in which the caller says what follows
     return decision
 
 
-def remand(step: Step, application: Application) -> None:
+def remand(ctx: ActContext, application: Application) -> None:
     """A new review period starts today, with the decision due as after an answer."""
-    LIFE.move(application, "remand")
-    set_aside(step, application, DECISION_LETTERS)
+    STATE_MACHINE.move(application, "remand")
+    set_aside(ctx, application, DECISION_LETTERS)
     application.requests.update(lapsed=True)
-    application.remanded_on = step.today
+    application.remanded_on = ctx.today
     application.save(update_fields=["remanded_on"])
     if application.complete_on is None:
-        LIFE.move(application, "prove_incomplete")
-    recount(step, application)
-    reconcile(step)
+        STATE_MACHINE.move(application, "prove_incomplete")
+    recount(ctx, application)
+    reconcile(ctx)
 
 
 def add_conditions(application: Application, conditions: Sequence[str]) -> None:
@@ -86,18 +85,19 @@ def join_conditions(application: Application) -> list[str]:
     return lacking
 
 
-def amend_permit(step: Step, application: Application) -> None:
+def amend_permit(ctx: ActContext, application: Application) -> None:
     """Issue the permit again, so that the one in its holder's hand shows every variance and condition."""
     permit = application.permit
     if permit is None or permit.renewed_on or permit.ended_on:
         return
-    step.record(
+    ctx.record(
         "The permit was amended to carry what was decided on appeal or with a variance.", citation="15-8-8(e)"
     )
     issue_letter(
-        step,
+        ctx,
         "permit",
         "Amended storm water management permit",
+        template="permits/decisions/letters/permit.html",
         announcement=(
             "Your permit now states what was decided on appeal or with a variance. This amended permit takes "
             "the place of the one that you have. Its dates are unchanged."

@@ -6,16 +6,16 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
+from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.fees.models import FeeRate, LedgerEntry, PaymentReport
-from somerset.core.reading import remembered
 
 Kind = LedgerEntry.Kind
 RECEIVED = (Kind.CHECK, Kind.CASH, Kind.ONLINE)
 PAID = (*RECEIVED, Kind.CREDIT)
 
 
-@remembered
+@cached
 def entries(application: Application) -> list[LedgerEntry]:
     return list(application.ledger.all())
 

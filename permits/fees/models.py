@@ -3,12 +3,12 @@ from decimal import Decimal
 
 from django.db import models
 
+from casework.append_only import AppendOnlyModel
+from casework.words import day, money, to_cents
 from permits.applications.models import Application
-from somerset.core.records import Final
-from somerset.core.words import day, money, to_cents
 
 
-class FeeRate(Final):
+class FeeRate(AppendOnlyModel):
     """The Board's rate from a day on. Of two with the same day, the later entry holds."""
 
     effective_on = models.DateField()
@@ -30,7 +30,7 @@ def rate_on(day: date) -> FeeRate:
     return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")
 
 
-class LedgerEntry(Final):
+class LedgerEntry(AppendOnlyModel):
     """What is owed is positive, and what is paid is negative."""
 
     class Kind(models.TextChoices):

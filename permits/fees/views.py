@@ -4,16 +4,16 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import COUNTER, Role, User
+from casework.cases.models import free_to_work
+from casework.forms import AmountField, DayField
+from casework.localtime import today
+from casework.pages import page_of
+from casework.village.models import OfficeChange
+from casework.village.settings import setting
+from casework.words import day
 from permits.fees.models import FeeRate, PaymentReport, rate_on
-from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import COUNTER, Role, User
-from somerset.core.cases.models import free_to_work
-from somerset.core.forms import AmountField, DayField
-from somerset.core.localtime import today
-from somerset.core.pages import page_of
-from somerset.core.village.models import OfficeChange
-from somerset.core.village.settings import setting
-from somerset.core.words import day
 
 
 class RateForm(forms.Form):
@@ -36,11 +36,13 @@ def set_rate(by: User, form: RateForm) -> str:
 @allow(*set_rate.by)
 def fee_rates(request: SignedInRequest) -> HttpResponse:
     rates, current = FeeRate.objects.reverse(), rate_on(today())
-    return set_rate.page(request, "fee_rates", template="fees/rates.html", rates=rates, current=current)
+    return set_rate.page(
+        request, "fee_rates", template="permits/fees/rates.html", rates=rates, current=current
+    )
 
 
 @allow(*COUNTER)
 def payments_queue(request: SignedInRequest) -> HttpResponse:
     waiting = PaymentReport.objects.filter(free_to_work(request.user, "application__case"), settled_on=None)
     shown = waiting.select_related("application__case").defer("application__working_data")
-    return render(request, "fees/queue.html", {"page": page_of(request, shown)})
+    return render(request, "permits/fees/queue.html", {"page": page_of(request, shown)})

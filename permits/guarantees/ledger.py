@@ -1,20 +1,23 @@
 """A guarantee's balances, which are sums of its entries, and the one way of taking money out."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from permits.applications.life import REFUSED_OR_ENDED
-from permits.applications.models import Application
+from casework.acts.context import ActContext
+from casework.cases.hooks import Hooks
+from casework.cases.kinds import KINDS
+from casework.cases.models import Case
+from casework.pages import Refused
+from casework.query_cache import cached
+from casework.words import day, money, same_name
+from permits.applications.models import KIND, Application
+from permits.applications.state_machine import REFUSED_OR_ENDED
+from permits.decisions.models import Prerequisite, unmet_prerequisites
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.maintenance.provisions import is_recorded
-from permits.prerequisites.models import Prerequisite, unmet_prerequisites
-from somerset.core.cases.models import Case
-from somerset.core.cases.record import Step
-from somerset.core.pages import Refused
-from somerset.core.reading import remembered
-from somerset.core.words import day, money, same_name
 
 Kind = GuaranteeEntry.Kind
 ZERO = Decimal("0.00")
@@ -24,7 +27,7 @@ def _total(entries: Iterable[GuaranteeEntry]) -> Decimal:
     return sum((entry.amount for entry in entries), ZERO)  # SQLite would add floats
 
 
-@remembered
+@cached
 def _entries(application: Application) -> list[GuaranteeEntry]:
     return list(application.guarantee_entries.select_related("instrument", "reversal"))
 
@@ -42,7 +45,7 @@ def instruments_holding(application: Application) -> list[Instrument]:
     return [each for each in application.instruments.all() if held(application, instrument=each)]
 
 
-@remembered
+@cached
 def required_of(application: Application) -> Guarantee | None:
     return Guarantee.objects.filter(application=application).first()
 
@@ -148,7 +151,7 @@ def _anothers_from_the_start(application: Application) -> bool:
     return is_recorded(application) and not any(same_name(party.name, name) for name in posters)
 
 
-@remembered
+@cached
 def _live_renewals(application: Application) -> list[Application]:
     return list(application.renewals.exclude(state__in=REFUSED_OR_ENDED))
 
@@ -177,14 +180,20 @@ class Debt(NamedTuple):
     case: Case
     owed: Decimal
     paid_by: list[GuaranteeEntry]  # the draws that count toward it
-    credit: Callable[[Step, GuaranteeEntry, Decimal], None]
+    credit: Callable[[ActContext, GuaranteeEntry, Decimal], None]
 
 
-DEBTS: list[Callable[[Application], list[Debt]]] = []  # enforcement adds its own
+@dataclass
+class ApplicationHooks(Hooks[Application]):
+    """An application's hooks. A higher app also tells it what the site owes there."""
+
+    debts: list[Callable[[Application], list[Debt]]] = field(default_factory=list)
 
 
 def debts_of(application: Application) -> list[Debt]:
-    return [debt for debts in DEBTS for debt in debts(application)]
+    """Return what the site owes in other cases, and its guarantee answers for."""
+    hooks = cast(ApplicationHooks, KINDS[KIND].hooks)
+    return [debt for debts in hooks.debts for debt in debts(application)]
 
 
 def unpaid_debts(application: Application) -> list[Debt]:

@@ -1,10 +1,10 @@
 from django.db import models
 
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Case
+from casework.letters.issuing import Addressee
+from casework.localtime import today
 from permits.applications.models import Application
-from somerset.core.cases.models import Case
-from somerset.core.localtime import today
-from somerset.core.notices.letters import Addressee
-from somerset.core.records import Final
 
 
 class Portion(models.TextChoices):
@@ -50,7 +50,7 @@ class Instrument(models.Model):
         return self.expires_on is not None and self.expires_on < today()
 
 
-class GuaranteeEntry(Final):
+class GuaranteeEntry(AppendOnlyModel):
     """A posting is positive. A release or a draw is negative."""
 
     class Kind(models.TextChoices):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from casework.query_cache import cached_list
 from permits.applications.models import Application
-from permits.inspections.models import Checklist, Condition
-from permits.maintenance.models import Practice
-from somerset.core.reading.office_lists import office_list
+from permits.inspections.models import Checklist
+from permits.maintenance.models import Condition, Practice
 
 Kind = Practice.Kind
 POOR_FROM_FAULTS = 3
@@ -26,7 +26,7 @@ USUAL = {
     Kind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
     Kind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
 }
-_edited = office_list(Checklist.objects.all)
+_edited = cached_list(Checklist.objects.all)
 
 
 def checklist_of(kind: str) -> Checklist:

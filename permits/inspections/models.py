@@ -1,21 +1,17 @@
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import models
+from django.urls import reverse
 
+from casework.accounts.models import Role, User
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Document
+from casework.letters.models import Letter
+from casework.localtime import today
+from casework.query_cache import cached
+from casework.words import day
 from permits.applications.models import Application
 from permits.maintenance.models import Practice
-from somerset.core.accounts.models import Role, User
-from somerset.core.cases.models import Document
-from somerset.core.notices.models import Letter
-from somerset.core.reading import remembered
-from somerset.core.records import Final
-from somerset.core.words import day
-
-
-class Condition(models.TextChoices):
-    GOOD = "good"
-    FAIR = "fair"
-    POOR = "poor"
 
 
 class Checklist(models.Model):
@@ -92,13 +88,13 @@ def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]
     return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
 
 
-@remembered
+@cached
 def inspections_of(application: Application) -> list[Inspection]:
     """Awaited, canceled and done, without the reports that were corrected."""
     return list(application.inspections.filter(correction=None))
 
 
-@remembered
+@cached
 def still_to_correct(application: Application) -> list[CorrectiveAction]:
     """`open_actions` as a list, for code that only reads them."""
     return list(open_actions(application)) if inspections_of(application) else []
@@ -117,7 +113,7 @@ def awaited(application: Application) -> "models.QuerySet[Inspection]":
     return application.inspections.filter(done_on=None, canceled_on=None)
 
 
-class AsBuilt(Final):
+class AsBuilt(AppendOnlyModel):
     application = models.ForeignKey(Application, models.PROTECT, related_name="as_builts")
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     engineer_name = models.CharField(max_length=200)
@@ -133,3 +129,36 @@ def uncorrected() -> "models.QuerySet[Inspection]":
     return Inspection.objects.filter(
         ~models.Exists(Inspection.objects.filter(corrects=models.OuterRef("pk")))
     )
+
+
+BACK_WITHIN = timedelta(days=3)  # well before Safari, after seven idle days, erases what a phone holds
+
+
+def expected_back() -> date:
+    return today() + BACK_WITHIN
+
+
+class Round(models.Model):
+    """Only a list of where to go. What is found there goes on each site's own record."""
+
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_on = models.DateField(default=today)
+    # On this day the office is told of any stops that have not come back. After that it is null.
+    expected_on = models.DateField(null=True, default=expected_back)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Round of {day(self.made_on)}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.pk])
+
+
+class Stop(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="stops")
+    application = models.ForeignKey(Application, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]  # which is the driving order

@@ -1,10 +1,18 @@
 from django.db import models
 from django.urls import reverse
 
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Case, Document
+from casework.letters.issuing import Addressee
+from casework.localtime import today
 from permits.applications.models import Application
-from somerset.core.cases.models import Document
-from somerset.core.notices.letters import Addressee
-from somerset.core.records import Final
+
+
+class Condition(models.TextChoices):
+    GOOD = "good"
+    FAIR = "fair"
+    POOR = "poor"
+
 
 CHARGE_WARNING = (
     "If a correction is not made in time, the Village may make it, and take the cost from any financial "
@@ -57,7 +65,7 @@ class Practice(models.Model):
         return reverse("pond", args=[self.pk])
 
 
-class Authority(Final):
+class Authority(AppendOnlyModel):
     """What lets the Village require anything of a site. One that has a permit needs no row."""
 
     class Basis(models.TextChoices):
@@ -147,7 +155,7 @@ class Recording(models.Model):
         return f"Easement: {self.easement}" if self.easement else "The maintenance agreement"
 
 
-class Responsibility(Final):
+class Responsibility(AppendOnlyModel):
     class Kind(models.TextChoices):
         OWNER = "owner"
         ASSOCIATION = "association", "Owners' association"
@@ -170,7 +178,7 @@ class Responsibility(Final):
         return Addressee(self.name, self.address, self.email)
 
 
-class MaintenanceReport(Final):
+class MaintenanceReport(AppendOnlyModel):
     application = models.ForeignKey(Application, models.PROTECT, related_name="maintenance_reports")
     received_on = models.DateField()
     reporter = models.CharField(max_length=200)
@@ -182,3 +190,53 @@ class MaintenanceReport(Final):
 
     class Meta:
         ordering = ["received_on", "id"]
+
+
+class InventoryLine(models.Model):
+    """A practice's line in the inventory. It is rewritten after every act, so that lists read no other
+    table."""
+
+    class Agreement(models.TextChoices):
+        NONE = "none", "None known"
+        SIGNED = "signed", "Signed"
+        RECORDED = "recorded", "Recorded"
+        OTHER = "other", "None, but another authority"
+        VILLAGE = "village", "The Village's own"
+
+    practice = models.OneToOneField(Practice, models.CASCADE, primary_key=True, related_name="line")
+    case = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    number = models.CharField(max_length=20)
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=Practice.Kind, blank=True)
+    place = models.CharField(max_length=200, blank=True)
+    is_built = models.BooleanField()
+    owner = models.CharField(max_length=200, blank=True)
+    responsible = models.CharField(max_length=200, blank=True)
+    agreement = models.CharField(max_length=10, choices=Agreement)
+    condition = models.CharField(max_length=4, choices=Condition, blank=True)
+    inspected_on = models.DateField(null=True)
+    inspection_due_on = models.DateField(null=True)
+    due_on = models.DateField(null=True)  # of the soonest inspection, report or correction
+    due = models.CharField(max_length=20, blank=True)  # which of those it is
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    search_text = models.TextField()
+
+    class Meta:
+        ordering = ["-is_built", "name", "practice_id"]
+        indexes = [models.Index(fields=["-is_built", "name", "practice"])]
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_on is not None and self.due_on < today()
+
+
+def concerns() -> dict[str, tuple[str, models.Q]]:
+    """What the list and the map point out, the gravest first."""
+    unagreed = [InventoryLine.Agreement.NONE, InventoryLine.Agreement.OTHER]
+    return {
+        "poor": ("In poor condition", models.Q(condition=Condition.POOR)),
+        "overdue": ("Overdue", models.Q(due_on__lt=today())),
+        "no_owner": ("No known owner", models.Q(owner="")),
+        "no_agreement": ("No agreement", models.Q(agreement__in=unagreed, is_built=True)),
+    }

@@ -2,13 +2,13 @@
 
 from datetime import date
 
+from casework.append_only import last_of
+from casework.cases.models import Audience, Document
+from casework.query_cache import cached
 from permits.applications.models import Application
+from permits.decisions.models import Prerequisite, is_met
 from permits.maintenance.models import Agreement, Recording
 from permits.plans.items import AGREEMENT
-from permits.prerequisites.models import Prerequisite, is_met
-from somerset.core.cases.models import Audience, Document
-from somerset.core.reading import remembered
-from somerset.core.records import last_of
 
 PROVISIONS = {
     "1": "It identifies each facility and the area that drains to it",
@@ -22,12 +22,12 @@ PROVISIONS = {
 }
 
 
-@remembered
+@cached
 def _agreements(application: Application) -> list[Agreement]:
     return list(application.agreements.select_related("document"))
 
 
-@remembered
+@cached
 def recordings_of(application: Application) -> list[Recording]:
     return list(application.recordings.all())
 
@@ -45,7 +45,7 @@ def filed_text(application: Application) -> Document | None:
     return max(texts, key=lambda document: document.pk, default=None)
 
 
-@remembered
+@cached
 def current_agreement(application: Application) -> Agreement | None:
     agreements = _agreements(application)
     text = filed_text(application) if agreements else None
@@ -62,7 +62,7 @@ def signed_agreement(application: Application) -> Agreement | None:
     return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))
 
 
-@remembered
+@cached
 def awaits_check(application: Application) -> bool:
     """Nobody can sign it until the Village has found the eight provisions in it. The text that came with an
     application is let be once that no longer matters."""

@@ -3,11 +3,11 @@ conditions that were set on appeal."""
 
 from django.db.models import Q
 
-from permits.applications.life import FILED
+from casework.append_only import duplicate
+from casework.cases.models import Audience
 from permits.applications.models import Application
+from permits.applications.state_machine import FILED
 from permits.maintenance.provisions import filed_text, signed_agreement
-from somerset.core.cases.models import Audience
-from somerset.core.records import duplicate
 
 
 def conditions_set_on_appeal(application: Application) -> list[str]:

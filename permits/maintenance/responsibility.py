@@ -12,18 +12,18 @@ from django.core import signing
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
+from casework import codes
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.cases.kinds import subject_of
+from casework.cases.models import Audience
+from casework.deadlines.models import Deadline
+from casework.letters.issuing import Addressee
+from casework.letters.outbox import notify, notify_parties, notify_staff
+from casework.pages import Refused
 from permits.applications.models import Application, Contact
 from permits.maintenance.models import Agreement, Authority, Practice, Responsibility
 from permits.maintenance.provisions import current_agreement, signed_agreement
-from somerset.core import codes
-from somerset.core.accounts.models import Role
-from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Audience
-from somerset.core.cases.record import Step
-from somerset.core.clocks.models import Deadline
-from somerset.core.notices.letters import Addressee
-from somerset.core.notices.outbox import notify, notify_parties, notify_staff
-from somerset.core.pages import Refused
 from standards.findings import listed
 
 LINK_SALT = "one matter"
@@ -117,8 +117,8 @@ def who_owes(application: Application) -> Role:
     return Role.APPLICANT if has_account else Role.OWNER
 
 
-def check_responsible(step: Step, application: Application) -> None:
-    if step.actor and step.by_party and who_owes(application) != Role.APPLICANT:
+def check_responsible(ctx: ActContext, application: Application) -> None:
+    if ctx.actor and ctx.by_party and who_owes(application) != Role.APPLICANT:
         raise Refused(
             "Someone else is responsible for maintenance. They report through the link on the Village's "
             "notice."
@@ -175,21 +175,21 @@ def report_link(application: Application) -> str:
     return reply_link(application, "report", application.maintenance_reports.count())
 
 
-def notify_site(step: Step, application: Application, subject: str, body: str) -> None:
+def notify_site(ctx: ActContext, application: Application, subject: str, body: str) -> None:
     if not has_someone_to_tell(application):
         return
     to = site_addressee(application)
     if to is None:
-        notify_parties(step.case, subject, body)
+        notify_parties(ctx.case, subject, body)
         return
     addressed = body if to.email else f"For {to.name}:\n\n{body}"
     notify(
-        [to.email], f"{subject}: {step.case}", addressed, case=step.case, informs=True, post_to=to.on_envelope
+        [to.email], f"{subject}: {ctx.case}", addressed, case=ctx.case, informs=True, post_to=to.on_envelope
     )
     if not to.email:
         ask = f"They have no e-mail address on file.\n\n{body}"
-        notify_staff(step.case, [Role.INSPECTOR], f"Pass this on to {to.name}: {subject}", ask)
+        notify_staff(ctx.case, [Role.INSPECTOR], f"Pass this on to {to.name}: {subject}", ask)
 
 
-def tell_responsible_party(step: Step, deadline: Deadline, subject: str, body: str) -> None:
-    notify_site(step, subject_of(step.case), subject, body)
+def tell_responsible_party(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+    notify_site(ctx, subject_of(ctx.case, Application), subject, body)

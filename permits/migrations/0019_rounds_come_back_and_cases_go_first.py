@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from django.db import migrations, models
 
-import permits.rounds.models
-from somerset.core.localtime import today
+import permits.inspections.models
+from casework.localtime import today
 
 
 def spare_old_rounds(apps, schema_editor):
@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField("recomputation", "has_case", models.BooleanField(default=True)),
         migrations.AddField(
-            "round", "expected_on", models.DateField(default=permits.rounds.models.expected_back, null=True)
+            "round", "expected_on", models.DateField(default=permits.inspections.models.expected_back, null=True)
         ),
         migrations.RunPython(spare_old_rounds, migrations.RunPython.noop),
     ]

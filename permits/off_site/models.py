@@ -3,12 +3,11 @@ from decimal import Decimal
 
 from django.db import models
 
-from permits.applications.life import REFUSED_OR_ENDED
+from casework.append_only import AppendOnlyModel
+from casework.query_cache import cached, cached_list
 from permits.applications.models import Application
+from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.review.models import Determination
-from somerset.core.reading import remembered
-from somerset.core.reading.office_lists import office_list
-from somerset.core.records import Final
 
 
 class Facility(models.Model):
@@ -55,7 +54,7 @@ class Facility(models.Model):
         return self.capacity_acres - sum(self.acres_by_site.values())
 
 
-a_facility = office_list(lambda: Facility.objects.all()[:1])
+a_facility = cached_list(lambda: Facility.objects.all()[:1])
 
 
 class Treatment(models.Model):
@@ -70,7 +69,7 @@ class Treatment(models.Model):
         ordering = ["id"]
 
 
-class Charge(Final):
+class Charge(AppendOnlyModel):
     """What is owed is positive. It is apart from the application fee, and starts no clock."""
 
     class Kind(models.TextChoices):
@@ -101,7 +100,7 @@ def lapsed_fees(application: Application) -> Decimal:
     return sum((each.amount for each in fees), Decimal(0))
 
 
-@remembered
+@cached
 def owed(application: Application) -> Decimal:
     charged = sum((charge.amount for charge in application.charges.all()), Decimal("0.00"))
     return charged - lapsed_fees(application)

@@ -4,12 +4,12 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import OFFICE, Role, User
+from casework.forms import AmountField, DayField
+from casework.village.models import OfficeChange
+from casework.village.settings import setting
 from permits.off_site.models import Facility
-from somerset.core.accounts.access import SignedInRequest, allow
-from somerset.core.accounts.models import OFFICE, Role, User
-from somerset.core.forms import AmountField, DayField
-from somerset.core.village.models import OfficeChange
-from somerset.core.village.settings import setting
 
 
 class FacilityForm(forms.ModelForm):
@@ -32,7 +32,7 @@ class FacilityForm(forms.ModelForm):
 @allow(*OFFICE)
 def facilities(request: SignedInRequest) -> HttpResponse:
     register = Facility.objects.prefetch_related("treatments__application__case")
-    return render(request, "off_site/facilities.html", {"facilities": register})
+    return render(request, "permits/off_site/facilities.html", {"facilities": register})
 
 
 @setting(

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from casework.documents.sheets import SheetSet, why_unreadable
 from drawings.names import key_of
 from permits.plans.items import FileRole
 from permits.plans.proposals import names_matched
 from permits.plans.submittal import PlanFile, Submittal
-from somerset.core.cases.sheets import SheetSet, why_unreadable
 
 
 def looks_like_drawings(file: PlanFile) -> bool:

@@ -4,23 +4,45 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Self
 
+from django.conf import settings
 from django.db import models
 from django.db.models import F
+from django.urls import reverse
 
+from casework import codes
+from casework.accounts.models import User
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Document
+from casework.localtime import now
 from permits.applications.models import Application
-from permits.hydrology.models import Recomputation
 from permits.plans.items import ITEMS, FileRole
-from somerset.core.accounts.models import User
-from somerset.core.cases.models import Document
-from somerset.core.localtime import now
-from somerset.core.records import Final
+from standards.average_year.settings import Settings
 from standards.check import stored_findings
 from standards.choices import SoilGroup
 from standards.findings import Finding
+from standards.hydrology.results import Hydrology
 from standards.village import COUNTY_RAINFALL_IN, SOIL_LIMITS_IN_PER_H, Village
 
 
-class PlanVersion(Final):
+class Recomputation(models.Model):
+    """One engine version's results for one set of inputs. Once it has results, it never changes."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    engine = models.CharField(max_length=20)
+    inputs = models.JSONField(null=True)  # kept only until it has been run
+    results = models.JSONField(null=True)
+    asked_at = models.DateTimeField(default=now)
+    try_at = models.DateTimeField(null=True, db_index=True)
+    has_case = models.BooleanField(default=True)  # if not, it gives way to any that has
+    attempts = models.PositiveSmallIntegerField(default=0)
+    percent = models.PositiveSmallIntegerField(default=0)
+
+    @cached_property
+    def hydrology(self) -> Hydrology | None:
+        return None if self.results is None else Hydrology.from_data(self.results)
+
+
+class PlanVersion(AppendOnlyModel):
     class Occasion(models.TextChoices):
         FILED = "filed", "Filed with the application"
         ANSWER = "answer", "Answer to a request for information"
@@ -124,7 +146,7 @@ class FigureSource(models.Model):
         ordering = ["id"]
 
 
-class PlanCheck(Final):
+class PlanCheck(AppendOnlyModel):
     """Findings as they stood, so that a later change to a rule never rewrites a past review."""
 
     version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checks")
@@ -144,7 +166,7 @@ class PlanCheck(Final):
         return stored_findings(self.findings)
 
 
-class RainfallDepths(Final):
+class RainfallDepths(AppendOnlyModel):
     """The Village's 24-hour depths, in inches, and limits on infiltration rates. The Chapter names none."""
 
     two_year = models.DecimalField(max_digits=4, decimal_places=2)
@@ -180,3 +202,68 @@ def village_settings(first: PlanCheck | None = None) -> Village:
     limits = {SoilGroup(soil): Decimal(rate) for soil, rate in first.soil_limits_in_per_h.items()}
     rainfall = {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()}
     return Village(rainfall, soil_limits_in_per_h=SOIL_LIMITS_IN_PER_H | limits)
+
+
+class YearSettings(AppendOnlyModel):
+    """What the Village Engineer has confirmed for the average year. The latest is in use."""
+
+    data = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+def year_settings() -> Settings:
+    row = YearSettings.objects.last()
+    return Settings.from_data(row.data) if row else Settings()
+
+
+class Scale(models.Model):
+    """Each person's own, so that nobody's measurements rest on another's slip."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    sheet = models.PositiveSmallIntegerField()
+    feet_an_inch = models.DecimalField(max_digits=10, decimal_places=3)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "document", "sheet"], name="one_scale_a_sheet")
+        ]
+
+
+class SizeToCheck(models.Model):
+    """A file with places or scales from a release that mistook some sheets' sizes. It goes once they fit."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="+")
+
+
+def new_code() -> str:
+    return codes.random_code(12)
+
+
+class ApprovedSet(models.Model):
+    """A stamped copy of the drawings. It points to no decision, which can be struck: its code must go on
+    answering after that."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="approved_sets")
+    code = models.CharField(max_length=24, unique=True, default=new_code)
+    stands_for = models.CharField(max_length=60)  # the decision, the plan version and the day
+    version = models.PositiveSmallIntegerField()
+    approved_on = models.DateField()
+    deemed = models.BooleanField()
+    sources = models.JSONField()  # the ids of the filed documents
+    submittal_digest = models.CharField(max_length=64, blank=True)  # other sheets call for another set
+    sheets = models.JSONField(null=True)  # their keys, once it is stamped
+    # It may be of the wrong sheets, and nobody has checked.
+    in_doubt = models.BooleanField(default=False)
+    places = models.JSONField()
+    document = models.OneToOneField(Document, models.PROTECT, null=True, related_name="approved_set")
+    left_out = models.JSONField(default=list)  # what could not be stamped, in words
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def link(self) -> str:
+        return settings.PORTAL_URL + reverse("approved_set_status", args=[codes.grouped(self.code)])

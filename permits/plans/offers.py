@@ -6,13 +6,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from casework.accounts.models import Role
+from casework.cases.models import Document, audiences
 from permits.applications.models import Application
 from permits.plans.items import FileRole
 from permits.plans.submittal import submittal_of, working_submittal
 from permits.plans.surveys import MAY_HOLD_FIGURES, can_be_surveyed, result_of, survey_job
 from permits.plans.working_data import working_data
-from somerset.core.accounts.models import Role
-from somerset.core.cases.models import Document, audiences
 from standards.comparison import entries, place_in_words
 from standards.importers.survey import Survey
 
@@ -69,7 +69,7 @@ def _used(application: Application, roles: Collection[str]) -> set[str]:
 
 
 def offers_for(application: Application, roles: Collection[str]) -> dict[str, Any]:
-    """Return the context of `plans/offers.html`."""
+    """Return the context of `permits/plans/offers.html`."""
     offers, waiting, used = [], None, _used(application, roles)
     for document, is_report in _candidates(application, roles).items():
         job = survey_job(document) if can_be_surveyed(document) else None

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from casework.acts.context import ActContext
+from casework.cases.models import Document
 from permits.applications.models import ADOPTED, Application
 from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.versions import read_files_ahead
-from somerset.core.cases.models import Document
-from somerset.core.cases.record import Step
 
 ROLES_IN_WORDS = {
     **{role.value: str(role.label) for role in FileRole},
@@ -49,12 +49,14 @@ def holders_from(version: PlanVersion) -> list[PlanVersion | None]:
     return [*holders, None]
 
 
-def add_papers(step: Step, application: Application, version: PlanVersion, papers: Sequence[Paper]) -> None:
+def add_papers(
+    ctx: ActContext, application: Application, version: PlanVersion, papers: Sequence[Paper]
+) -> None:
     """Add files that came with this version. The applicant's working copy gets them too, or their next
     revision would bring back what these replace."""
     holders = holders_from(version)
     for paper in papers:
-        step.attach(paper.document, ROLES_IN_WORDS[paper.role])
+        ctx.attach(paper.document, ROLES_IN_WORDS[paper.role])
         for holder in holders:
             _add(application, holder, version, paper)
     read_files_ahead(version)
@@ -79,10 +81,10 @@ def listed_papers(papers: Sequence[Paper]) -> str:
     return "".join(f"\n{paper}" for paper in papers)
 
 
-def take_out_struck_papers(step: Step, application: Application) -> None:
+def take_out_struck_papers(ctx: ActContext, application: Application) -> None:
     """Take the files of an entry that was struck out of the versions that have copied them since."""
-    assert step.struck is not None
-    files = [pk for event in step.struck.events.all() for pk in event.data.get("documents", {})]
+    assert ctx.struck is not None
+    files = [pk for event in ctx.struck.events.all() for pk in event.data.get("documents", {})]
     application.plan_documents.filter(document__in=files).delete()
 
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from casework.cases.models import Document
+from casework.documents.sheets import SheetSet, why_unreadable
 from drawings.comparing import matches
 from drawings.names import key_of
 from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.submittal import PlanFile, PlanSheet, Submittal
-from somerset.core.cases.models import Document
-from somerset.core.cases.sheets import SheetSet, why_unreadable
 
 MODEL_TYPES = (".hcp", ".inp", ".p8c", ".mdb")
 MAIL_TYPES = (".eml", ".msg")

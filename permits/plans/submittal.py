@@ -8,17 +8,17 @@ from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
+from casework.acts.forms import digest_of
+from casework.cases.models import Document
+from casework.documents.seals import is_placeholder
+from casework.documents.sheets import OfDocument, SheetSet, sheets_in
+from casework.jobs.models import Job
+from casework.letters.models import Seal
 from drawings.names import key_of
 from drawings.sheets import Sheet
 from permits.applications.models import ADOPTED, Application
 from permits.plans.items import ITEMS, FileRole
 from permits.plans.models import PlanDocument, PlanVersion
-from somerset.core.cases.forms import digest_of
-from somerset.core.cases.models import Document
-from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
-from somerset.core.jobs.models import Job
-from somerset.core.notices.models import Seal
-from somerset.core.notices.seals import is_placeholder
 
 MOST_OF_ONE_NAME = 2  # among sheets that came together. More is a job number that was taken for a name
 SEALED = "It is sealed."
@@ -143,7 +143,7 @@ class Submittal:
     def _unsealed(self) -> dict[Document, Document]:
         """Return what each file of drawings held before any seal. A stand-in has no sheet names, and without
         them the issues that it replaced would come back."""
-        seals = Seal.objects.standing().filter(document__in=self.drawings) if self.drawings else ()
+        seals = Seal.objects.in_force().filter(document__in=self.drawings) if self.drawings else ()
         originals = {seal.document_id: seal.original for seal in seals}
         return {document: originals.get(document.pk) or document for document in self.drawings}
 

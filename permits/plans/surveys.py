@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from drawings.apart import apart
+from casework.cases.models import Document
+from casework.jobs.models import Job
+from casework.jobs.queue import Progress, background_job
+from drawings.sandbox import run_in_sandbox
 from permits.plans.items import FileRole
-from somerset.core.cases.models import Document
-from somerset.core.jobs.models import Job
-from somerset.core.jobs.running import Progress, long_work
 from standards.importers.report_text import MOST_CHARACTERS
 from standards.importers.survey import Survey, some_pages, survey_pages, survey_text
 
@@ -23,22 +23,22 @@ def can_be_surveyed(document: Document) -> bool:
     return document.name.lower().endswith((".pdf", ".hcp"))
 
 
-@long_work
+@background_job
 def survey_file(progress: Progress, *, sha256: str, is_pdf: bool) -> dict[str, Any]:
     if (document := Document.objects.filter(sha256=sha256).first()) is None:
         return asdict(Survey(problem="The file is no longer there. Choose it again."))
     source = Path(document.file.path)
     if not is_pdf:
-        return apart(survey_text, source, seconds=SECONDS_AT_ONCE)
+        return run_in_sandbox(survey_text, source, seconds=SECONDS_AT_ONCE)
     texts: list[str | None] = []
     count = 1
     while len(texts) < count and sum(len(text or "") for text in texts) <= MOST_CHARACTERS:
-        read = apart(some_pages, source, len(texts), PAGES_AT_ONCE, seconds=SECONDS_AT_ONCE)
+        read = run_in_sandbox(some_pages, source, len(texts), PAGES_AT_ONCE, seconds=SECONDS_AT_ONCE)
         if "problem" in read:
             return asdict(Survey(problem=read["problem"]))
         texts, count = texts + read["texts"], read["count"]
         progress(0.8 * len(texts) / max(count, 1))
-    return apart(survey_pages, texts, seconds=SECONDS_AT_ONCE)
+    return run_in_sandbox(survey_pages, texts, seconds=SECONDS_AT_ONCE)
 
 
 def survey_job(document: Document, *, wait_if_small: bool = False) -> Job:

@@ -9,20 +9,19 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
+from casework.acts import journal
+from casework.acts.context import ActContext
+from casework.acts.forms import digest_of
+from casework.append_only import duplicate
+from casework.cases.locks import lock_case
+from casework.cases.models import UndoRecord
+from casework.documents.sheets import read_ahead
 from permits.applications.models import Application
-from permits.hydrology.models import Recomputation
-from permits.hydrology.runs import recomputation_of
+from permits.plans.hydrology.runs import recomputation_of
 from permits.plans.items import ITEMS
-from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, village_settings
+from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, Recomputation, village_settings
 from permits.plans.submittal import PlanFile, Submittal, submittal_of
 from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
-from somerset.core.cases import journal
-from somerset.core.cases.forms import digest_of
-from somerset.core.cases.locks import lock_case
-from somerset.core.cases.models import Entry
-from somerset.core.cases.record import Step
-from somerset.core.cases.sheets import read_ahead
-from somerset.core.records import duplicate
 from standards.check import check_against, result_in_words
 from standards.comparison import Change, changes
 from standards.findings import Finding
@@ -57,7 +56,7 @@ def copy_documents(rows: Iterable[PlanDocument], version: PlanVersion | None) ->
 
 
 def freeze(
-    step: Step,
+    ctx: ActContext,
     application: Application,
     occasion: PlanVersion.Occasion,
     *,
@@ -79,20 +78,20 @@ def freeze(
     rows = list(documents)
     copy_documents(rows, version)
     for document in {row.document for row in rows}:
-        step.attach(document)
+        ctx.attach(document)
     read_files_ahead(version)
     check(version)
     return version
 
 
 def freeze_working_copy(
-    step: Step, application: Application, occasion: PlanVersion.Occasion, note: str = ""
+    ctx: ActContext, application: Application, occasion: PlanVersion.Occasion, note: str = ""
 ) -> PlanVersion:
     version = freeze(
-        step,
+        ctx,
         application,
         occasion,
-        received_on=step.today,
+        received_on=ctx.today,
         data=application.working_data,
         documents=working_documents(application),
         note=note,
@@ -118,17 +117,17 @@ def drop_from_working_copy(application: Application, refused: PlanVersion) -> No
         application.save(update_fields=["working_data"])
 
 
-def versions_made_by(entry: Entry) -> list[int]:
+def versions_made_by(entry: UndoRecord) -> list[int]:
     """Return the ids of the plan versions that this entry made."""
     changes = (journal.Change(*change) for change in entry.changes)
     return [change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before]
 
 
-def release_struck_version(step: Step, application: Application) -> None:
+def release_struck_version(ctx: ActContext, application: Application) -> None:
     """Take out the rows that hold the version which is being struck, whoever has changed them since. Only a
     later version that has its files still keeps it."""
-    assert step.struck is not None
-    made = versions_made_by(step.struck)
+    assert ctx.struck is not None
+    made = versions_made_by(ctx.struck)
     application.plan_documents.filter(Q(version__in=made) | Q(version=None, came_with__in=made)).delete()
 
 
@@ -174,7 +173,7 @@ def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> Non
     it does not keep that entry from being struck."""
     check(version, run)
     made = journal.Change(PlanCheck._meta.label, version.checks.only("pk").latest("pk").pk, None, {})
-    for entry in version.application.case.entries.all():
+    for entry in version.application.case.undo_records.all():
         if version.pk in versions_made_by(entry):
             entry.changes = [*entry.changes, made]
             entry.save(update_fields=["changes"])
@@ -189,7 +188,7 @@ def finish_provisional_checks() -> None:
             case = lock_case(case_pk)
             if version := ready.filter(pk=pk).first():
                 check_unasked(version)
-                Step(case, "recomputed").record(
+                ActContext(case, "recomputed").record(
                     f"The hydrology of plan version {version.number} was recomputed."
                 )
 
@@ -255,7 +254,7 @@ def working_copy_page(application: Application) -> str:
     return reverse("revise" if application.is_filed else "case", args=[application.case_id])
 
 
-def check_again(step: Step, application: Application) -> None:
+def check_again(ctx: ActContext, application: Application) -> None:
     """After the Village's determinations have changed."""
     check(application.versions.latest("number"))
 

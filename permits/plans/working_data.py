@@ -4,11 +4,11 @@ and neither counts until it becomes a plan version."""
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from permits.applications.life import PENDING
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
 from permits.applications.models import Application, plan_to_rule_on
+from permits.applications.state_machine import PENDING
 from permits.plans.models import EnteredData
-from somerset.core.accounts.models import Role
-from somerset.core.cases.record import Step
 from standards.plan import Plan
 
 Data = dict[str, Any]
@@ -35,13 +35,13 @@ def working_data(application: Application, roles: Collection[str]) -> Data | Non
     return unrecorded_data(application) or (application.plan.data if application.plan else None)
 
 
-def data_of(step: Step, application: Application) -> Data | None:
+def data_of(ctx: ActContext, application: Application) -> Data | None:
     """Return the copy that the step's actor works on."""
-    return working_data(application, step.case.roles_of(step.by))
+    return working_data(application, ctx.case.roles_of(ctx.by))
 
 
-def save_working_data(step: Step, application: Application, plan: Plan) -> None:
-    if step.by_party:
+def save_working_data(ctx: ActContext, application: Application, plan: Plan) -> None:
+    if ctx.by_party:
         application.working_data = plan.as_data()
         application.save(update_fields=["working_data"])
         return

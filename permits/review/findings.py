@@ -9,12 +9,12 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from casework.pages import Refused
 from permits.applications.models import Application
 from permits.maintenance.provisions import PROVISIONS, current_agreement
 from permits.plans.items import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
-from somerset.core.pages import Refused
 from standards.basis import Evidence, claim_key
 from standards.findings import NO_DOUBT_RAISED, Basis, Finding, Status
 from standards.rules import RULES

@@ -1,15 +1,15 @@
 from django.db import models
 
+from casework.accounts.models import Role, User
+from casework.append_only import AppendOnlyModel
+from casework.cases.models import Document
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
-from somerset.core.accounts.models import Role, User
-from somerset.core.cases.models import Document
-from somerset.core.records import Final
 from standards import village
 from standards.rules import RULES
 
 
-class Disposition(Final):
+class Disposition(AppendOnlyModel):
     """The engineer's word on a finding. It holds for every version in which that finding is unchanged."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="dispositions")
@@ -112,7 +112,7 @@ class Reply(models.Model):
         return self.text
 
 
-class ChecklistAnswer(Final):
+class ChecklistAnswer(AppendOnlyModel):
     class Answer(models.TextChoices):
         MET = "met"
         SHORT = "short", "Falls short"
@@ -127,7 +127,7 @@ class ChecklistAnswer(Final):
         ordering = ["id"]
 
 
-class Recommendation(Final):
+class Recommendation(AppendOnlyModel):
     class Outcome(models.TextChoices):
         APPROVE = "approve"
         APPROVE_WITH_CONDITIONS = "approve_with_conditions", "Approve with conditions"

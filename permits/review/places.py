@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from django.core.files import File
 
+from casework.acts.context import ActContext
+from casework.cases.models import Document
+from casework.documents.sheets import OfDocument, SheetSet, sheets_in
+from casework.documents.uploads import store
 from drawings.annotating import write_marked
-from drawings.apart import Unreadable, apart
 from drawings.comparing import matches
 from drawings.frames import Point
 from drawings.marks import Mark
+from drawings.sandbox import Unreadable, run_in_sandbox
 from permits.applications.models import Application
 from permits.plans.submittal import Submittal, submittal_of
 from permits.review.models import Comment
-from somerset.core.cases.models import Document
-from somerset.core.cases.record import Step
-from somerset.core.cases.sheets import OfDocument, SheetSet, sheets_in
-from somerset.core.cases.uploads import store
 
 WHOLE_SET_UP_TO = 8 * 2**20  # bytes. Of a larger one, only the marked sheets are sent, so that mail takes it
 
@@ -112,12 +112,12 @@ def _marked_up(document: Document, on_it: list[Placed]) -> Document:
         for comment, on, points in on_it
     ]
     with TemporaryDirectory() as folder:
-        apart(write_marked, drawing.pdf, target := Path(folder, "marked"), sheets, marks)
+        run_in_sandbox(write_marked, drawing.pdf, target := Path(folder, "marked"), sheets, marks)
         with target.open("rb") as file:
             return store(File(file, f"Marked up {Path(document.name).stem[:200]}.pdf"))
 
 
-def mark_up(step: Step, places: list[Placed]) -> list[Document]:
+def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
     """A copy of each drawing that has comments. One that cannot be made never holds up the letter."""
     copies = []
     for document, on_it in groupby(places, lambda each: each.on.document):
@@ -125,9 +125,9 @@ def mark_up(step: Step, places: list[Placed]) -> list[Document]:
         try:
             copies.append(_marked_up(document, list(on_it)))
             copies[-1].made_from.add(document)
-            step.attach(copies[-1], "Sheets with the Village Engineer's comments")
+            ctx.attach(copies[-1], "Sheets with the Village Engineer's comments")
         except Unreadable as why:
-            step.effects.append(f"The letter names each sheet, but encloses no marked-up {document}. {why}")
+            ctx.effects.append(f"The letter names each sheet, but encloses no marked-up {document}. {why}")
     return copies
 
 

@@ -1,16 +1,14 @@
 """A plan that is under review is judged by today's engine. A decided review stays as it was."""
 
-from permits.applications.models import KIND, Application
-from permits.hydrology.runs import recomputation_of, settings_behind
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.letters.outbox import notify_staff
+from permits.applications.models import Application
+from permits.plans.hydrology.runs import recomputation_of, settings_behind
 from permits.plans.versions import check_unasked
 from permits.plans.working_data import is_under_review
-from permits.review.acts import CITES
+from permits.review.acts.findings import CITES
 from permits.review.findings import Reviewed, reviewed_findings
-from somerset.core.accounts.models import Role
-from somerset.core.cases.following import follows
-from somerset.core.cases.record import Step
-from somerset.core.clocks.upgrading import upgrades
-from somerset.core.notices.outbox import notify_staff
 from standards.hydrology.results import ENGINE_VERSION
 from standards.validation import validate_plan
 
@@ -30,9 +28,7 @@ def _changes(before: list[Reviewed], after: list[Reviewed]) -> list[str]:
     return changes
 
 
-@upgrades(KIND)
-@follows(KIND)  # a plan that was decided before the upgrade can come back, as on a remand
-def check_with_the_current_engine(step: Step, application: Application) -> None:
+def check_with_the_current_engine(ctx: ActContext, application: Application) -> None:
     """Check the version under review again if an earlier engine checked it, with the settings that it was
     first checked against, and tell the office of any result that changes."""
     if not is_under_review(application) or (version := application.plan) is None:
@@ -49,6 +45,6 @@ def check_with_the_current_engine(step: Step, application: Application) -> None:
         changes = _changes(before, reviewed_findings(application))
     opening = f"The portal's checks have changed, so plan version {version.number} was checked again."
     text = "\n".join([opening, *(changes or ["No result changed."])])
-    Step(step.case, "recomputed", CITES).record(text)
+    ActContext(ctx.case, "recomputed", CITES).record(text)
     if changes:
-        notify_staff(step.case, [Role.ENGINEER, Role.INSPECTOR], "The plan's findings have changed", text)
+        notify_staff(ctx.case, [Role.ENGINEER, Role.INSPECTOR], "The plan's findings have changed", text)

@@ -31,18 +31,18 @@ from django.db import connection  # noqa: E402
 from django.db.models import Count  # noqa: E402
 from django.test import Client  # noqa: E402
 
+from casework.accounts.models import Role, Token, User  # noqa: E402
+from casework.accounts.second_factor import PROVED  # noqa: E402
+from casework.cases.kinds import subject_of  # noqa: E402
+from casework.cases.models import Case  # noqa: E402
+from casework.cases.page.tabs import tab_url, tabs_of  # noqa: E402
+from casework.deadlines.sweep import sweep  # noqa: E402
 from permits.applications.models import Application  # noqa: E402
 from scripts.benchmark.loading import STRIDE, add_copies, lengthen_history  # noqa: E402
-from somerset.core.accounts.models import Role, Token, User  # noqa: E402
-from somerset.core.acts.tabs import tab_url, tabs_of  # noqa: E402
-from somerset.core.cases.kinds import subject_of  # noqa: E402
-from somerset.core.cases.models import Case  # noqa: E402
-from somerset.core.clocks.sweep import sweep  # noqa: E402
-from somerset.core.sign_in.second_factor import PROVED  # noqa: E402
 
 LISTS = {
-    "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/queues/inspector/?search="),
-    "engineer": ("/work/", "/queues/engineer/?search="),
+    "inspector": ("/floor/", "/admin/cases/case/", "/work/", "/applications/?search="),
+    "engineer": ("/work/",),
     "commission": ("/work/", "/docket/"),
     "clerk": ("/work/", "/queues/payments/", "/applications/", "/register/"),
     "applicant": ("/mine/",),

@@ -6,8 +6,8 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Field, Model
 
-from somerset.core.cases.models import Case, Event
-from somerset.portal.backups import kept_models
+from casework.cases.models import Case, Event
+from somerset.backups import kept_models
 
 STRIDE = 10_000  # more than the demo has rows in any table
 SHARED = {

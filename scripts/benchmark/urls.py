@@ -6,9 +6,9 @@ from django.http import HttpResponse
 from django.template import Context, Template
 from django.urls import include, path
 
-from somerset.core.accounts.access import SIGNED_IN, SignedInRequest, allow
-from somerset.core.accounts.models import User
-from somerset.core.cases.models import Case
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import User
+from casework.cases.models import Case
 
 HELLO = Template("<!DOCTYPE html><title>Hello</title><p>Hello, {{ user }}")
 

@@ -110,12 +110,12 @@ def main(cases: int, seed: int, minutes: int) -> None:
     from django.core.management import call_command
     from django.db import connection
 
+    from casework.accounts.models import Token
+    from casework.deadlines.models import Deadline
+    from casework.letters.models import OutboxMessage
+    from casework.localtime import now, today
     from scripts.faults.audit import Filing, audit
-    from somerset.core.accounts.models import Token
-    from somerset.core.clocks.models import Deadline
-    from somerset.core.localtime import now, today
-    from somerset.core.notices.models import Notice
-    from somerset.portal.demo.people import make_people
+    from somerset.demo.people import make_people
 
     call_command("migrate", verbosity=0)
     token, errors, kills, ids = (
@@ -204,10 +204,10 @@ def main(cases: int, seed: int, minutes: int) -> None:
 
         def settled() -> bool:
             """Leases and retries wait on the clock, so it keeps moving."""
-            if not Notice.objects.filter(try_at__lte=now()).exists():
+            if not OutboxMessage.objects.filter(try_at__lte=now()).exists():
                 move_clock(today() + timedelta(days=1))
             return not (
-                Notice.objects.filter(try_at__isnull=False).exists()
+                OutboxMessage.objects.filter(try_at__isnull=False).exists()
                 or Deadline.objects.filter(state="running", due_on__lt=today()).exists()
             )
 
@@ -218,7 +218,7 @@ def main(cases: int, seed: int, minutes: int) -> None:
         f"Server errors: {errors.total()}."
     )
     print(
-        f"{Notice.objects.count():,} notices, of which {len(mail.received) - len(set(mail.received))} "
+        f"{OutboxMessage.objects.count():,} notices, of which {len(mail.received) - len(set(mail.received))} "
         "arrived twice."
     )
     print(*(f"{what}: {count}" for what, count in counts.items()), sep="\n")

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from casework.letters.models import OutboxMessage
 from permits.applications.models import Application
-from somerset.core.notices.models import Notice
-from somerset.portal.verification import faults
+from somerset.verification import faults
 
 CLOSED = {
     date(2031, *day)
@@ -68,7 +68,9 @@ def audit(acknowledged: Collection[Filing], received: list[tuple[int, str, str]]
         "wrong or doubled legal effects": sum(
             len(found) > 1 or not _is_right(each, found[0]) for each, found in cases.items() if found
         ),
-        "notices lost": len(set(Notice.objects.values_list("pk", flat=True)) - {pk for pk, _, _ in received})
+        "notices lost": len(
+            set(OutboxMessage.objects.values_list("pk", flat=True)) - {pk for pk, _, _ in received}
+        )
         + len(untold),
         "faults in the record": len(list(faults())),
     }

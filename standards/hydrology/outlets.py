@@ -10,7 +10,7 @@ from standards.choices import OutletType
 from standards.hydrology.exfiltration import exfiltration
 from standards.hydrology.gaps import given_or, known, number
 from standards.hydrology.timeline import Series
-from standards.hydrology.weirs import SHARP_CREST, V_NOTCH, WEIR_COEFFICIENT, drowned, v_notch, weir  # noqa: F401
+from standards.hydrology.weirs import SHARP_CREST, drowned, v_notch, weir
 from standards.outlets import BARREL, Outlet
 
 GRAVITY = 32.2
@@ -21,7 +21,6 @@ FREE = -inf  # no tailwater
 # HDS-5 table A.1, for a round concrete pipe with a square edge in a headwall.
 UNSUBMERGED_K, SUBMERGED_C, SUBMERGED_Y = 0.0098, 0.0398, 0.67
 UNSUBMERGED_TO, SUBMERGED_FROM = 3.5, 4.0  # Q / (A √D)
-DEEP = 10  # diameters of head, from which an orifice acts at its center
 CLOSED_FT = 1e-6
 
 

@@ -2,7 +2,7 @@
 
 from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
 from standards.drainage import FLOW_FIELDS
-from standards.questions.ponds import OUTLETS, RATING, STAGES, VOLUMES  # noqa: F401  (released from here)
+from standards.questions.ponds import OUTLETS, STAGES, VOLUMES
 from standards.questions.shapes import (
     NAME,
     STORM,

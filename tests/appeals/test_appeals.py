@@ -9,17 +9,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from pypdf import PdfReader
 
-from appeals import exhibits, extensions, filing, motions, scheduling
+from appeals.acts import exhibits, extensions, filing, motions, scheduling
 from appeals.contested import decisions_on
 from appeals.filing_days import last_day_to_file
-from appeals.meetings import record_papers
 from appeals.models import Appeal, Meeting, Member
-from somerset.core.cases.uploads import store
-from somerset.core.localtime import now
-from somerset.core.notices.pdf import render_pdf
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import AppealStory, ViolationStory, complain
-from somerset.portal.demo.story import sample_file
+from appeals.views.meetings import record_papers
+from casework.documents.uploads import store
+from casework.letters.pdf import render_pdf
+from casework.localtime import now
+from casework.pages import Refused
+from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
+from somerset.demo.story import sample_file
 from tests.support import (
     answers_on,
     body_of,

@@ -5,18 +5,18 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
-from appeals import decisions
+from appeals.acts import decisions
 from appeals.contested import Contested, find_source
-from permits.applicability.acts import determine
-from permits.applicability.models import ApplicabilityRequest
-from permits.decisions.acts import issue_permit
-from permits.decisions.paper import record_paper_decision
+from casework.deadlines.sweep import sweep
+from casework.localtime import today
+from casework.pages import Refused
+from permits.decisions.acts.decisions import issue_permit
+from permits.decisions.acts.paper import record_paper_decision
 from permits.review.findings import reviewed_findings
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
-from somerset.portal.demo.story import sample_file
+from permits.screening.acts import determine
+from permits.screening.models import ApplicabilityRequest
+from somerset.demo.dispute_story import AppealStory, ViolationStory
+from somerset.demo.story import sample_file
 from tests.support import (
     deadlines,
     fresh,

@@ -4,25 +4,25 @@ from decimal import Decimal
 
 import pytest
 
+from appeals.acts.figures import check_figure
 from appeals.contested import Contested
-from appeals.figures import check_figure
 from appeals.models import Appeal
-from permits.construction.extensions import decide_extension, renew_permit, request_extension
-from permits.decisions.acts import issue_permit
-from permits.decisions.paper import record_paper_decision
-from permits.drafts.acts import file_again
-from permits.intake.filing import withdraw
+from casework.cases.acts.public_text import edit_public_text
+from casework.cases.models import Case
+from casework.deadlines.calendar import DAY
+from casework.deadlines.sweep import sweep
+from casework.localtime import today
+from permits.applications.acts.drafts import file_again
+from permits.applications.acts.filing import withdraw
+from permits.construction.acts.extensions import decide_extension, renew_permit, request_extension
+from permits.decisions.acts.decisions import issue_permit
+from permits.decisions.acts.paper import record_paper_decision
 from permits.plans.versions import preview
 from permits.review.models import Determination
-from somerset.core.acts.public_text import edit_public_text
-from somerset.core.cases.models import Case
-from somerset.core.clocks.calendar import DAY
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.portal.demo.dispute_story import AppealStory
-from somerset.portal.demo.site_story import SiteStory
-from somerset.portal.demo.story import sample_file
-from somerset.portal.records_request import _as_published
+from somerset.demo.dispute_story import AppealStory
+from somerset.demo.site_story import SiteStory
+from somerset.demo.story import sample_file
+from somerset.records_request import _as_published
 from tests.appeals.variances import removing, solids, upgrade
 from tests.snapshots import go_on
 from tests.support import case_text, fresh, letter_text, live_letters, mail_to, strike, text_of

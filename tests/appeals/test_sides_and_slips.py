@@ -6,18 +6,18 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from appeals import decisions, extensions, motions, scheduling
+from appeals.acts import decisions, extensions, motions, scheduling
+from appeals.acts.filing import withdraw_appeal
 from appeals.contested import Contested, find_source
-from appeals.filing import withdraw_appeal
-from appeals.meetings import record_papers
 from appeals.models import Procedure
 from appeals.packet import packet_of
-from permits.decisions.paper import record_paper_decision
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import now, today
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import AppealStory
-from somerset.portal.demo.story import sample_file
+from appeals.views.meetings import record_papers
+from casework.deadlines.sweep import sweep
+from casework.localtime import now, today
+from casework.pages import Refused
+from permits.decisions.acts.paper import record_paper_decision
+from somerset.demo.dispute_story import AppealStory
+from somerset.demo.story import sample_file
 from tests.support import fresh, letter_text, owed, text_of
 
 

@@ -6,16 +6,16 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from appeals.acts.figures import check_figure
+from appeals.acts.linking import link_decision
 from appeals.contested import Contested
-from appeals.figures import check_figure
-from appeals.linking import link_decision
 from appeals.models import Appeal
-from permits.decisions.acts import disapprove
-from permits.information.requests import send_revision
+from casework.acts.forms import NeedsConfirmation
+from casework.pages import Refused
+from permits.decisions.acts.decisions import disapprove
+from permits.review.acts.requests import send_revision
 from permits.review.findings import barring_points
-from somerset.core.cases.forms import NeedsConfirmation
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import AppealStory, post_letters
+from somerset.demo.dispute_story import AppealStory, post_letters
 from standards.measures import strictest_limit_met
 from tests.appeals.variances import removing, solids, upgrade
 from tests.support import (

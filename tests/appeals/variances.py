@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from somerset.core.cases.models import Case
-from somerset.core.clocks.sweep import sweep
-from somerset.portal.demo.story import sample_plan
+from casework.cases.models import Case
+from casework.deadlines.sweep import sweep
+from somerset.demo.story import sample_plan
 from tests.support import fresh
 
 LOAD = sum(area.load_lb for area in sample_plan().water_quality.areas)

@@ -6,13 +6,13 @@ from datetime import date
 import pytest
 
 from appeals.contested import find_source
-from enforcement import compliance, orders
-from enforcement.violations import correct_violation
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import ViolationStory
-from somerset.portal.moving_in.entering import import_file
+from casework.deadlines.sweep import sweep
+from casework.localtime import today
+from casework.pages import Refused
+from enforcement.acts import compliance, orders
+from enforcement.acts.violations import correct_violation
+from somerset.demo.dispute_story import ViolationStory
+from somerset.legacy_import.entering import import_file
 from tests.support import REGISTER, fresh, letter_text, owed, text_of
 
 

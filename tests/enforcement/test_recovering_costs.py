@@ -5,18 +5,22 @@ from decimal import Decimal
 
 import pytest
 
-from enforcement import costs
-from enforcement.tax_roll import next_roll, record_board_action
-from enforcement.violations import correct_violation
-from permits.construction.extensions import renew_permit
+from casework.deadlines.sweep import sweep
+from casework.localtime import today
+from casework.pages import Refused
+from enforcement.acts import costs
+from enforcement.acts.bills import bill_costs
+from enforcement.acts.guarantees import take_from_guarantee
+from enforcement.acts.payments import record_cost_payment
+from enforcement.acts.reversals import reverse_cost
+from enforcement.acts.tax_roll import next_roll, record_board_action
+from enforcement.acts.violations import correct_violation
+from permits.construction.acts.extensions import renew_permit
+from permits.guarantees.acts.posting import reverse_guarantee_entry
+from permits.guarantees.acts.releases import release_guarantee
 from permits.guarantees.ledger import drawable
-from permits.guarantees.posting import reverse_guarantee_entry
-from permits.guarantees.releases import release_guarantee
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import ViolationStory
-from somerset.portal.demo.site_story import SiteStory
+from somerset.demo.dispute_story import ViolationStory
+from somerset.demo.site_story import SiteStory
 from tests.support import fresh, letter_text, owed
 
 
@@ -33,9 +37,7 @@ def worked_on(site, **party):
 
 
 def reverse(violation, people, kind):
-    costs.reverse_cost(
-        violation, people["clerk"], cost=violation.costs.filter(kind=kind).first(), reason="A slip."
-    )
+    reverse_cost(violation, people["clerk"], cost=violation.costs.filter(kind=kind).first(), reason="A slip.")
 
 
 def onto_the_roll(violation, people):
@@ -48,8 +50,8 @@ def onto_the_roll(violation, people):
 def test_a_lot_owner_is_billed_and_the_permittees_guarantee_is_left_alone(bonded):
     violation = worked_on(bonded, name="Lot Owner", address="9 Elm Street")
     with pytest.raises(Refused):
-        costs.take_from_guarantee(violation, bonded.inspector)
-    costs.bill_costs(violation, bonded.inspector)
+        take_from_guarantee(violation, bonded.inspector)
+    bill_costs(violation, bonded.inspector)
     assert drawable(fresh(bonded), "construction") == 8000
     assert "You owe the Village $2,400.00" in letter_text(violation.case, "bill")
 
@@ -61,7 +63,7 @@ def test_the_guarantee_of_a_renewed_permit_answers_for_the_renewal(bonded, peopl
         SiteStory(people, renew_permit(bonded.application, bonded.applicant)).file().pay().permit()
     )
     with pytest.raises(Refused, match="guarantee must be used first"):
-        costs.bill_costs(violation, bonded.inspector)
+        bill_costs(violation, bonded.inspector)
     with pytest.raises(Refused, match=r"is owed \$2,400"):
         release_guarantee(
             bonded.application,
@@ -71,13 +73,13 @@ def test_the_guarantee_of_a_renewed_permit_answers_for_the_renewal(bonded, peopl
             on=today(),
             reason="Most of it.",
         )
-    costs.take_from_guarantee(violation, bonded.inspector)
+    take_from_guarantee(violation, bonded.inspector)
     assert (violation.owed, drawable(fresh(bonded), "construction")) == (0, 5600)
 
 
 def test_a_draw_is_reversed_in_both_ledgers_or_neither(bonded, people):
     violation = worked_on(bonded)
-    costs.take_from_guarantee(violation, bonded.inspector)
+    take_from_guarantee(violation, bonded.inspector)
     with pytest.raises(Refused, match=violation.case.number):
         reverse_guarantee_entry(
             bonded.application,
@@ -91,8 +93,8 @@ def test_a_draw_is_reversed_in_both_ledgers_or_neither(bonded, people):
 
 def test_more_than_was_billed_cannot_go_on_the_tax_roll(story, people, at):
     violation = worked_on(story.guarantee("1000", "200").permit())
-    costs.take_from_guarantee(violation, story.inspector)
-    costs.bill_costs(violation, story.inspector)
+    take_from_guarantee(violation, story.inspector)
+    bill_costs(violation, story.inspector)
     reverse(violation, people, "guarantee")
     at("2027-05-01")
     assert "recover_costs" in owed(violation.case)
@@ -101,11 +103,9 @@ def test_more_than_was_billed_cannot_go_on_the_tax_roll(story, people, at):
 
 
 def test_a_returned_check_gives_no_more_time(permitted, people, at):
-    costs.bill_costs(violation := worked_on(permitted), permitted.inspector)
+    bill_costs(violation := worked_on(permitted), permitted.inspector)
     due_on = owed(violation.case)["pay_costs"]
-    costs.record_cost_payment(
-        violation, permitted.inspector, amount=Decimal(2400), on=today(), reference="Check 7"
-    )
+    record_cost_payment(violation, permitted.inspector, amount=Decimal(2400), on=today(), reference="Check 7")
     at("2027-04-15")
     reverse(violation, people, "payment")
     assert owed(violation.case)["pay_costs"] == due_on
@@ -113,7 +113,7 @@ def test_a_returned_check_gives_no_more_time(permitted, people, at):
 
 
 def test_a_cost_leaves_the_tax_roll_before_it_is_reversed(permitted, people, at):
-    costs.bill_costs(violation := worked_on(permitted), permitted.inspector)
+    bill_costs(violation := worked_on(permitted), permitted.inspector)
     at("2027-05-01")
     onto_the_roll(violation, people)
     with pytest.raises(Refused, match="tax roll's entry first"):
@@ -125,21 +125,21 @@ def test_a_cost_leaves_the_tax_roll_before_it_is_reversed(permitted, people, at)
 
 def test_what_was_sent_to_the_wrong_party_lets_nothing_be_taken_from_the_right_one(bonded, people):
     violation = worked_on(bonded, name="Lot Owner", address="9 Elm Street")
-    costs.bill_costs(violation, bonded.inspector)
+    bill_costs(violation, bonded.inspector)
     details = {"name": bonded.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
     correct_violation(violation, bonded.inspector, reason="The wrong party.", confirmed=True, **details)
     assert set(owed(violation.case)) == {"recover_costs"}
     with pytest.raises(Refused, match="earlier written notice"):
-        costs.take_from_guarantee(violation, bonded.inspector)
+        take_from_guarantee(violation, bonded.inspector)
     with pytest.raises(Refused, match="must have been served"):
         costs.record_work(violation, bonded.inspector, why="default", on=today(), description="Mowing.")
 
 
 def test_a_draw_that_is_reversed_after_the_bill_was_paid_is_billed_afresh(story, people):
     violation = worked_on(story.guarantee("1000", "10").permit())
-    costs.take_from_guarantee(violation, story.inspector)
-    costs.bill_costs(violation, story.inspector)
-    costs.record_cost_payment(violation, story.inspector, amount=violation.owed, on=today(), reference="Cash")
+    take_from_guarantee(violation, story.inspector)
+    bill_costs(violation, story.inspector)
+    record_cost_payment(violation, story.inspector, amount=violation.owed, on=today(), reference="Cash")
     reverse(violation, people, "guarantee")
     assert (violation.owed, violation.billed_on) == (1000, None)
 

@@ -11,17 +11,19 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from enforcement import compliance, costs, court, orders
+from casework.deadlines.sweep import sweep
+from casework.letters.models import OutboxMessage
+from casework.localtime import today
+from casework.pages import Refused
+from enforcement.acts import compliance, court, orders
+from enforcement.acts.bills import bill_costs
+from enforcement.acts.guarantees import take_from_guarantee
+from enforcement.acts.service import record_service
+from enforcement.acts.tax_roll import divided, record_board_action
 from enforcement.models import Complaint, Violation
-from enforcement.service import record_service
-from enforcement.tax_roll import divided, record_board_action
 from permits.guarantees.ledger import drawable
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.notices.models import Notice
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import ViolationStory, complain
-from somerset.portal.demo.site_story import sample_photograph
+from somerset.demo.dispute_story import ViolationStory, complain
+from somerset.demo.site_story import sample_photograph
 from tests.support import (
     answers_on,
     body_of,
@@ -107,7 +109,7 @@ def test_the_sites_parties_never_learn_who_complained(permitted, people, as_):
     seen = [
         text_of(party.get(case.get_absolute_url())) for case in (violation.case, permitted.application.case)
     ]
-    seen += [each.body for each in Notice.objects.filter(to="applicant@example.org")]
+    seen += [each.body for each in OutboxMessage.objects.filter(to="applicant@example.org")]
     assert "Mud." in seen[0]
     assert not [text for text in seen if "secret" in text.lower() or complaint.case.number in text]
     assert party.get(complaint.case.get_absolute_url()).status_code == 404
@@ -211,9 +213,9 @@ def test_costs_come_from_the_guarantee_and_then_a_bill(story, people):
         "2400"
     )
     with pytest.raises(Refused, match="guarantee must be used first"):
-        costs.bill_costs(found.violation, found.inspector)
-    costs.take_from_guarantee(found.violation, found.inspector)
-    costs.bill_costs(found.violation, found.inspector)
+        bill_costs(found.violation, found.inspector)
+    take_from_guarantee(found.violation, found.inspector)
+    bill_costs(found.violation, found.inspector)
     assert [drawable(story.application, portion) for portion in ("construction", "maintenance")] == [0, 0]
     assert "You owe the Village $900.00" in letter_text(found.violation.case, "bill")
 
@@ -226,7 +228,7 @@ def test_the_tax_roll_takes_the_whole_bill_and_keeps_text_as_text(grading, peopl
     board = {"on": date(2027, 4, 5), "resolution": "@Res. 1", "kind": "charge", "year": 2027}
     with pytest.raises(Refused, match="no longer called for"):
         record_board_action(violation, people["clerk"], shares=shares, **board)
-    costs.bill_costs(violation, grading.inspector)
+    bill_costs(violation, grading.inspector)
     at("2027-04-05")
     with pytest.raises(Refused, match=r"add up to \$100.00"):
         record_board_action(violation, people["clerk"], shares=shares, **board)
@@ -290,7 +292,7 @@ def test_users_text_stays_on_one_line_in_a_header(people):
         people, "Mud.", location="Road\r\nBcc: x@example.org", name="N", address="A", email="n@example.org"
     )
     story.notice()
-    assert Notice.objects.get(to="n@example.org").subject.endswith("Road Bcc: x@example.org")
+    assert OutboxMessage.objects.get(to="n@example.org").subject.endswith("Road Bcc: x@example.org")
 
 
 def test_an_order_binds_a_permit_that_is_issued_later(story, people):

@@ -8,25 +8,26 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from enforcement import compliance, costs, court, orders
-from permits.applicability.acts import determine, request_determination
+from casework.deadlines.sweep import sweep
+from casework.localtime import today
+from casework.pages import Refused
+from enforcement.acts import compliance, costs, court, orders
+from enforcement.acts.bills import bill_costs
+from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.filing import withdraw
 from permits.applications.forms import SiteForm
-from permits.construction.extensions import decide_extension, request_extension
+from permits.applications.task_list import unfinished
+from permits.construction.acts.extensions import decide_extension, request_extension
 from permits.decisions.conditions import STANDARD_CONDITIONS
-from permits.drafts.acts import open_with, start_application
-from permits.drafts.tasklist import unfinished
 from permits.fees import ledger
-from permits.intake.filing import withdraw
-from permits.off_site.charges import charge_share
-from permits.plans.acts import add_document
-from permits.review.acts import answer_checklist
+from permits.off_site.acts.charges import charge_share
+from permits.plans.acts.documents import add_document
+from permits.review.acts.findings import answer_checklist
 from permits.review.checklist import CLAUSES
 from permits.review.findings import barring_points
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.pages import Refused
-from somerset.portal.demo.dispute_story import ViolationStory
-from somerset.portal.demo.story import Story, sample_file, sample_plan
+from permits.screening.acts import determine, request_determination
+from somerset.demo.dispute_story import ViolationStory
+from somerset.demo.story import Story, sample_file, sample_plan
 from standards.findings import worst
 from tests.support import act_url, findings_on, fresh, letter_text, mail_to, owed, text_in_pdf, text_of
 
@@ -249,7 +250,7 @@ def test_emergency_work_needs_no_notice_and_is_billed_with_interest_and_legal_co
         costs.add_cost(
             violation, found.inspector, kind=kind, description="Added", amount=Decimal(amount), on=today()
         )
-    costs.bill_costs(violation, found.inspector)
+    bill_costs(violation, found.inspector)
     bill = letter_text(violation.case, "bill")
     for words in ("You owe the Village $132.00", "Interest: Added. $2.00", "Legal costs: Added. $30.00"):
         assert words in bill

@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import as_of
-from somerset.core.pages import Refused
+from casework.deadlines.sweep import sweep
+from casework.localtime import as_of
+from casework.pages import Refused
 from tests.simulation import chance
 from tests.simulation.facts import expected, observed
 from tests.simulation.model import Case

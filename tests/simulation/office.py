@@ -6,19 +6,23 @@ from collections import Counter
 from datetime import time, timedelta
 from decimal import Decimal
 
-from appeals import extensions as more_time
-from appeals import filing, scheduling
-from enforcement import compliance, costs, court, orders, service, tax_roll
-from permits.construction import extensions, log, notices
-from permits.guarantees import posting, releases
-from permits.off_site import charges
-from permits.upkeep import reports as upkeep
-from permits.upkeep import takeovers, transfers
-from somerset.core.acts import money
-from somerset.core.acts.office_acts import record_delivery
-from somerset.core.localtime import today
-from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
-from somerset.portal.demo.story import sample_file
+from appeals.acts import extensions as more_time
+from appeals.acts import filing, scheduling
+from casework.cases.acts.office import record_delivery
+from casework.ledger import acts
+from casework.localtime import today
+from enforcement.acts import compliance, costs, court, orders, service, tax_roll
+from enforcement.acts.bills import bill_costs
+from enforcement.acts.guarantees import take_from_guarantee
+from enforcement.acts.payments import record_cost_payment
+from enforcement.acts.reversals import reverse_cost
+from permits.construction.acts import extensions, log, notices
+from permits.guarantees.acts import posting, releases
+from permits.maintenance.acts import reports as upkeep
+from permits.maintenance.acts import takeovers, transfers
+from permits.off_site.acts import charges
+from somerset.demo.dispute_story import AppealStory, ViolationStory
+from somerset.demo.story import sample_file
 
 DAY = timedelta(days=1)
 
@@ -130,13 +134,13 @@ class Office:
 
     def reverse_cost(self, random):
         spent = self.violation.costs.filter(kind__in=["labor", "guarantee", "tax_roll"], reversal=None)
-        self.do(costs.reverse_cost, self.violation, cost=one_of(spent, random), reason="Wrong.")
+        self.do(reverse_cost, self.violation, cost=one_of(spent, random), reason="Wrong.")
 
     def take(self, random):
-        self.do(costs.take_from_guarantee, self.violation)
+        self.do(take_from_guarantee, self.violation)
 
     def bill(self, random):
-        self.do(costs.bill_costs, self.violation)
+        self.do(bill_costs, self.violation)
 
     def board(self, random):
         shares = {self.violation.case.site.parcels.first().number: self.violation.owed}
@@ -152,7 +156,7 @@ class Office:
     def pay_costs(self, random):
         amount = min(dollars(random), self.violation.payable)
         self.do(
-            costs.record_cost_payment,
+            record_cost_payment,
             self.violation,
             amount=amount,
             on=self.recently(random),
@@ -188,14 +192,14 @@ class Office:
     def move(self, random):
         payment = one_of(self.site.charges.filter(kind="payment", reversal=None), random)
         inputs = {"payment": f"off_site-{payment.pk}", "to": self.violation.case.number, "toward": "costs"}
-        self.do(money.transfer_payment, self.site, reason="Wrong case.", **inputs)
+        self.do(acts.transfer_payment, self.site, reason="Wrong case.", **inputs)
 
     def refund(self, random):
         owed = [
-            (each, *item) for each in (self.site, self.violation) for item in money.surpluses(each).items()
+            (each, *item) for each in (self.site, self.violation) for item in acts.surpluses(each).items()
         ]
         subject, ledger, amount = one_of(owed, random)
-        self.do(money.record_refund, subject, ledger=ledger, amount=amount, on=today(), reference="Check")
+        self.do(acts.record_refund, subject, ledger=ledger, amount=amount, on=today(), reference="Check")
         self.till["received"] -= amount
 
     # The land

@@ -2,24 +2,24 @@
 
 from decimal import Decimal
 
+from appeals.acts.decisions import decide_review, record_receipt
 from appeals.contested import decisions_on
-from appeals.decisions import decide_review, record_receipt
-from enforcement import orders
-from enforcement.service import record_service
-from permits.construction.extensions import decide_extension, request_extension
-from permits.decisions.acts import approve, disapprove, issue_permit, meet_prerequisite
-from permits.decisions.paper import record_paper_decision
-from permits.drafts.acts import open_with
-from permits.information.paper import record_paper_answer
-from permits.information.requests import request_information
-from permits.intake.paper import receive_on_paper, record_arrival, record_paper_withdrawal
-from permits.payments.acts import record_payment
+from casework.village.models import Village
+from enforcement.acts import orders
+from enforcement.acts.service import record_service
+from permits.applications.acts.drafts import open_with
+from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal
+from permits.construction.acts.extensions import decide_extension, request_extension
+from permits.decisions.acts.decisions import approve, disapprove, issue_permit, meet_prerequisite
+from permits.decisions.acts.paper import record_paper_decision
+from permits.fees.acts.payments import record_payment
+from permits.inspections.acts.sign_off import submit_as_built
 from permits.plans.papers import Paper
-from permits.upkeep.sign_off import submit_as_built
-from somerset.core.village.models import Village
-from somerset.portal.demo.dispute_story import AppealStory, ViolationStory
-from somerset.portal.demo.site_story import SiteStory
-from somerset.portal.demo.story import sample_file, site
+from permits.review.acts.paper import record_paper_answer
+from permits.review.acts.requests import request_information
+from somerset.demo.dispute_story import AppealStory, ViolationStory
+from somerset.demo.site_story import SiteStory
+from somerset.demo.story import sample_file, site
 from tests.simulation.days import DAY
 
 FEE = {"method": "cash", "amount": Decimal(300)}

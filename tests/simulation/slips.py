@@ -4,21 +4,21 @@ from collections import Counter
 from datetime import datetime
 from random import Random
 
+from casework.accounts.models import STAFF, User
+from casework.acts.wrong_entries import strike_entry
+from casework.cases.kinds import subject_of
+from casework.cases.models import Case, UndoRecord, WorkItem
+from casework.deadlines.models import Deadline
+from casework.deadlines.sweep import sweep
+from casework.letters.models import Letter
+from casework.localtime import today
+from casework.pages import Refused
 from enforcement.models import on_the_roll
 from permits.fees import ledger as fee
 from permits.guarantees.ledger import held
 from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
-from somerset.core.accounts.models import STAFF, User
-from somerset.core.acts.wrong_entries import strike_entry
-from somerset.core.cases.kinds import subject_of
-from somerset.core.cases.models import Case, Entry, WorkItem
-from somerset.core.clocks.models import Deadline
-from somerset.core.clocks.sweep import sweep
-from somerset.core.localtime import today
-from somerset.core.notices.models import Letter
-from somerset.core.pages import Refused
-from somerset.portal.work import work_of
+from somerset.work import work_of
 from tests.simulation.driver import Disagreement, at, undone
 from tests.simulation.office import COMMUTING, DAY, DEEDS, NothingToDo, Office
 
@@ -166,7 +166,7 @@ class Slips:
         return True
 
     def strike(self, slip):
-        entry = Entry.objects.last()
+        entry = UndoRecord.objects.last()
         self.log[-1] += f", struck on {today()}"
         by = self.office.people["clerk" if slip in ("board", "set_hearing") else "inspector"]
         try:

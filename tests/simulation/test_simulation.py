@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import pytest
 
+from casework.limits import Period
 from permits.decisions import permit
-from somerset.core.clocks.calendar import Period
 from tests.simulation.driver import Disagreement, Run
 
 QUICK = (54, 87, 107, 113)  # few seeds that reach the whole spread between them

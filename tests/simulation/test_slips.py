@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from somerset.core.clocks import reconciling
+from casework.deadlines import reconciling
 from tests.simulation.driver import Disagreement, undone
 from tests.simulation.slips import Slips
 from tests.simulation.test_simulation import seeds
@@ -28,7 +28,7 @@ def test_slips_that_are_struck_leave_no_trace(permitted, people):
 
 
 def test_a_duty_that_starts_afresh_after_a_strike_is_caught(permitted, people, monkeypatch):
-    monkeypatch.setattr(reconciling, "_revived", lambda step, due: False)
+    monkeypatch.setattr(reconciling, "_revived", lambda ctx, due: False)
     run = Slips(permitted, people, 0)
     run.script = [(0, "log", "take", 8)]
     with pytest.raises(Disagreement, match="violation deadlines"):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from scripts.swmm_year import Design, by_portal, by_swmm
-from somerset.portal.demo.story import sample_plan
+from somerset.demo.story import sample_plan
 from standards.average_year.estimate import AS_SET, estimate
 from standards.average_year.settings import Record, Settings, usual_record
 from standards.average_year.site import SiteRun

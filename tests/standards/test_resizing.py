@@ -5,7 +5,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from somerset.portal.demo.story import sample_plan
+from somerset.demo.story import sample_plan
 from standards.hydrology.storage import Storage
 from standards.resizing import sizes_of
 from standards.trying import changed

@@ -6,7 +6,6 @@ from typing import Any
 
 from standards.drainage import MOST_VOLUMES
 from standards.hydrology.ponds import MOST_OUTLETS
-from standards.hydrology.weirs import SHARP_CREST, WEIR_COEFFICIENT
 from standards.importers.hydrocad.devices import DEVICE, TOO_MANY, Device, read_outlets
 from standards.importers.hydrocad.lines import NUMBER, Row, decimal, layout, quoted
 from standards.importers.hydrocad.notes import Notes
@@ -31,7 +30,6 @@ SHAPES = (
     (rf"{FEET} long (?!\+).*Rectangular Weir", "weir", "length_ft"),
     (rf"({NUMBER}) in/hr Exfiltration", "exfiltration", "rate_in_per_h"),
 )
-WEIR_COEFFICIENTS = {"sharp": Decimal(str(SHARP_CREST)), "broad": Decimal(str(WEIR_COEFFICIENT))}
 
 
 class _Sorted:

@@ -1,0 +1,66 @@
+"""Exhibits and briefs, from either side."""
+
+from django import forms
+
+from appeals.deadlines.clocks import SECRETARY
+from appeals.models import Appeal
+from appeals.state_machine import PENDING
+from casework.accounts.models import OFFICE, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.models import Document
+from casework.cases.subjects import Subject
+from casework.documents.uploads import UploadField
+from casework.letters.outbox import notify_parties, notify_staff
+
+
+class ExhibitForm(ActForm[Appeal]):
+    button = "Add it"
+    description = forms.CharField(label="What is it, and who offers it?", max_length=160)
+    document = UploadField("File")
+
+
+@act(
+    "Add an exhibit or brief",
+    on=Appeal,
+    by=(Role.APPLICANT, *OFFICE, Role.COMMISSION),
+    cites="Wis. Stat. 68.11(3)",
+    form=ExhibitForm,
+    place="more",
+    tab="appeal",
+    undo=struck(),
+)
+def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: Document) -> None:
+    """It joins the record, where the appellant can read it, and goes in the Commission's packet."""
+    title = f"Exhibit {ctx.case.events.filter(name='add_exhibit').count() + 1}: {description}"
+    ctx.attach(document, title)
+    ctx.record(f"{title}.")
+    if not ctx.by_party:
+        notify_parties(ctx.case, "An exhibit was added", title)
+
+
+class AnswerForm(ExhibitForm):
+    def prepare(self) -> None:
+        appeal = self.pick(self.subject.case.appeals.filter(state__in=PENDING))
+        self.about, self.chosen = str(appeal.case), {"appeal": appeal}
+
+
+@act(
+    "Offer an exhibit or brief",
+    on=Subject,
+    by=(Role.APPLICANT,),
+    cites="Wis. Stat. 68.11(3)",
+    form=AnswerForm,
+    place="",
+    undo=struck(),
+)
+def answer_appeal(
+    ctx: ActContext, subject: Subject, *, appeal: Appeal, description: str, document: Document
+) -> None:
+    """It joins this case's record and goes in the Commission's packet, and the appellant may ask to see
+    it. You may also come to the hearing."""
+    ctx.attach(document, title := f"For {appeal.case.number}: {description}")
+    ctx.record(f"An exhibit was offered. {title}.")
+    notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "An exhibit was offered", title)

@@ -1,0 +1,130 @@
+"""Extending one of the Village's times, by the appellant's written agreement."""
+
+from datetime import date
+
+from appeals.acts.scheduling import regular_meeting_too_late
+from appeals.deadlines.clocks import SECRETARY, extendable
+from appeals.deadlines.derivers import hearings_held
+from appeals.models import Appeal
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm, ReceivedForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.deadlines.calendar import DAY
+from casework.deadlines.models import Deadline
+from casework.documents.uploads import UploadField
+from casework.forms import DayField
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day
+
+LONGEST_EXTENSION = 180 * DAY
+
+
+def _now_due(appeal: Appeal) -> str:
+    deadline = extendable(appeal.case)
+    return f"{deadline.title}: now due by {day(deadline.due_on)}." if deadline else ""
+
+
+class OfferForm(ActForm[Appeal]):
+    button = "Send the request"
+    until = DayField(label="Until what day?")
+
+    def prepare(self) -> None:
+        self.about = _now_due(self.subject)
+        self.initial["until"] = regular_meeting_too_late(self.subject)
+
+
+def _later(ctx: ActContext, until: date) -> Deadline:
+    deadline = extendable(ctx.case)
+    assert deadline is not None
+    not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
+    if until > deadline.due_on + LONGEST_EXTENSION:
+        raise Refused(
+            f"Check the date. One extension can add at most {LONGEST_EXTENSION.days} days.", "until"
+        )
+    return deadline
+
+
+@act(
+    "Ask the appellant for more time",
+    on=Appeal,
+    by=(*SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=OfferForm,
+    when=lambda appeal: extendable(appeal.case),
+    place="more",
+    undo=struck("offered_until"),
+    writes=Writes.LETTER,
+)
+def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
+    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
+    deadline = _later(ctx, until)
+    appeal.offered_until = until
+    appeal.save(update_fields=["offered_until"])
+    lead = (
+        f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
+        f"which is now due by {day(deadline.due_on)}."
+    )
+    ctx.record(f"The appellant was asked to extend the time to {day(until)}.")
+    how = (
+        "You do not have to agree. To agree, use the case page online, or sign below and return this to "
+        "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
+    )
+    write_notice(
+        ctx,
+        "extension_request",
+        "Request for more time",
+        lead,
+        sections={"How to answer": how},
+        appealable=False,
+        must_inform=True,
+    )
+
+
+class AgreementForm(ReceivedForm[Appeal]):
+    until = DayField(label="The Village may have until")
+    document = UploadField("The signed agreement")
+
+    def prepare(self) -> None:
+        self.initial["until"] = self.subject.offered_until
+        self.about = _now_due(self.subject)
+        if Role.APPLICANT in self.roles:
+            del self.fields["document"]
+            self.about += " You do not have to agree. If you do nothing, that day stands."
+
+
+@act(
+    "Agree to more time",
+    on=Appeal,
+    recorded_as="Record the appellant's agreement to more time",
+    by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
+    cites="Wis. Stat. ch. 68",
+    form=AgreementForm,
+    when=lambda appeal: extendable(appeal.case),
+    place=lambda appeal: "next" if appeal.is_more_time_wanted else "more",
+    undo=struck("offered_until"),
+)
+def agree_to_extension(
+    ctx: ActContext,
+    appeal: Appeal,
+    *,
+    until: date,
+    document: Document | None = None,
+    received_on: date | None = None,
+) -> None:
+    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
+    if not (ctx.by_party or document):
+        raise Refused("Attach the appellant's written agreement.", "document")
+    on = ctx.received(received_on)
+    not_before(on, appeal.filed_on, "It was filed", "received_on")
+    deadline = _later(ctx, until)
+    appeal.offered_until = None
+    appeal.save(update_fields=["offered_until"])
+    ctx.attach(document, "Agreement to more time")
+    text = f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}."
+    ctx.record(text, on=on, until=until.isoformat(), held=len(hearings_held(appeal)))
+    notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)

@@ -1,0 +1,179 @@
+"""Confirming or correcting the record of the figure that a variance allows."""
+
+from decimal import Decimal
+
+from django.utils.text import capfirst
+
+from appeals.deadlines.clocks import SECRETARY
+from appeals.effects import apply_figure
+from appeals.models import Appeal, Procedure
+from appeals.notifications import note_on_source, write_to_both_sides
+from appeals.variances import figure_allowed, figure_fields, finding_among, units_of, warn_if_not_covered
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.related_cases import lock_related_case
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Event
+from casework.forms import ProseField, public, radios, set_choices
+from casework.letters.models import Letter
+from casework.pages import Refused
+from casework.words import day
+from permits.applications.models import Application, State
+from permits.applications.state_machine import GRANTED
+from permits.decisions.overruling import DECISION_LETTERS
+from permits.maintenance.renewal import filed_renewals
+from permits.plans.versions import check_again
+from standards.findings import listed
+from standards.measures import limit_in_words
+
+AS_RECORDED, ANOTHER, NO_FIGURE = "as_recorded", "another", "none"
+
+
+def _recorded(appeal: Appeal) -> str:
+    return "none" if appeal.limit is None else limit_in_words(appeal.limit, appeal.unit)
+
+
+def _applications_under(appeal: Appeal) -> list[Application]:
+    application = Application.objects.get(case=appeal.source_id)
+    return [application, *filed_renewals(application)]
+
+
+class FigureForm(ActForm[Appeal]):
+    button = "Record it"
+    answer = radios("What figure did the Commission set?", ())
+    reason = public(
+        ProseField(
+            "What shows that?",
+            rows=2,
+            help_text="Such as the minutes, with their date. If the figure changes, this goes in the letter.",
+        )
+    )
+    needed_sometimes = ("limit", "unit")
+
+    def prepare(self) -> None:
+        appeal = self.subject
+        motion = appeal.motions.filter(carried=True, struck=False).latest("id")
+        lines = [
+            f"{appeal.contests}. The figure on record: {_recorded(appeal)}.",
+            f"The motion of {day(motion.meeting.day)}: {motion.text}",
+            f"The decision allows: {appeal.allowed}",
+            appeal.figures_heard and f"The figures that were heard. {appeal.figures_heard}",
+        ]
+        choices = [(ANOTHER, "The figure that I enter below"), (NO_FIGURE, "It set no figure")]
+        if appeal.is_figure_in_doubt and appeal.limit is not None:
+            lines[0] += " An earlier version of the portal may have read that out of the decision's wording."
+            choices.insert(0, (AS_RECORDED, f"The one on record: {_recorded(appeal)}"))
+        self.about = "\n".join(filter(None, lines))
+        set_choices(self, "answer", choices)
+        self.fields |= figure_fields(appeal)
+        self.order_fields(["answer", "limit", "unit", "reason"])
+
+
+def _figure_given(
+    appeal: Appeal, answer: str, limit: Decimal | None, unit: str
+) -> tuple[Decimal | None, str]:
+    if answer == ANOTHER and limit is None:
+        raise Refused("Enter the figure that the Commission set.", "limit")
+    if answer != ANOTHER and limit is not None:
+        raise Refused('Empty this box, or choose "The figure that I enter below".', "limit")
+    return (appeal.limit, appeal.unit) if answer == AS_RECORDED else figure_allowed(appeal, limit, unit)
+
+
+def _is_at_odds(application: Application, appeal: Appeal) -> bool:
+    """Say whether an approval stands though the plan now falls short, or a disapproval though it does not."""
+    finding = finding_among(application.plan.findings, appeal) if application.plan else None
+    if finding is None:
+        return False
+    if application.state == State.DISAPPROVED:
+        return not finding.status.needs_attention
+    is_live = application.permit.is_open if application.permit else application.state in GRANTED
+    return is_live and finding.status.needs_attention
+
+
+def _send_correction(ctx: ActContext, appeal: Appeal, was: str, reason: str) -> None:
+    follows = "The plan was checked again. A permit that is still open is amended to match."
+    applications = _applications_under(appeal)
+    if at_odds := [str(decided.case.number) for decided in applications if _is_at_odds(decided, appeal)]:
+        by_hand = (
+            f"The decision on {listed(at_odds)} stands, but may have rested on the wrong figure. The "
+            "Building Inspector will look at it again."
+        )
+        ctx.effects.append(by_hand)
+        follows += f" {by_hand}"
+        appeal.to_carry_out = True
+        appeal.save(update_fields=["to_carry_out"])
+    write_to_both_sides(
+        ctx,
+        appeal,
+        "appeal_decision",
+        "Correction of the Plan Commission's decision",
+        f"The record of the variance granted on {day(appeal.decided_on or ctx.today)} is corrected. "
+        f"{appeal.extent}",
+        facts={"Figure that was on record": capfirst(was)},
+        sections={
+            "Reason": reason,
+            "What is allowed": appeal.allowed,
+            "What follows": f"{follows} The rest of the decision stands, with any conditions.",
+            "If you disagree": "Tell the Village Clerk at once. The time to ask the circuit court for review "
+            f"is only {Procedure.current().days_to_court} days (Wis. Stat. 68.13).",
+        },
+        appealable=False,
+        must_inform=True,
+        signed_as="For the Plan Commission",
+    )
+
+
+def _check_with_the_earlier_figure(ctx: ActContext, appeal: Appeal) -> None:
+    """Check the plans again once the entry is struck, unless a later letter was written from its figure."""
+    assert ctx.struck is not None
+    cases = [application.case for application in _applications_under(appeal)]
+    since = Event.objects.filter(case__in=cases, pk__gt=ctx.struck.events.latest("id").pk)
+    issued = [event.data["letter"] for event in since if "letter" in event.data]
+    if later := Letter.objects.filter(pk__in=issued, kind__in=DECISION_LETTERS, voided_on=None).first():
+        raise Refused(f'"{later}" of {day(later.dated)} rests on it. Correct the figure again instead.')
+    for case in cases:
+        with lock_related_case(ctx, case) as (there, application):
+            check_again(there, application)
+
+
+@act(
+    "Confirm or correct the figure",
+    on=Appeal,
+    by=SECRETARY,
+    cites="15-8-14(b)",
+    form=FigureForm,
+    when=lambda appeal: appeal.determination_id and units_of(appeal),
+    place=lambda appeal: "next" if appeal.is_figure_in_doubt else "more",
+    undo=struck(
+        "limit unit determination to_carry_out",
+        then=_check_with_the_earlier_figure,
+        corrected_by="check_figure",
+    ),
+    writes=Writes.INSTRUMENT,
+)
+def check_figure(
+    ctx: ActContext, appeal: Appeal, *, answer: str, reason: str, limit: Decimal | None = None, unit: str = ""
+) -> None:
+    """This only makes the record say what the Commission decided. To allow something else takes a new
+    request and a hearing. The plan and its renewals are checked again, and a permit that is still open is
+    amended. If the figure changes, both sides get a letter."""
+    was, figure = _recorded(appeal), _figure_given(appeal, answer, limit, unit)
+    corrected = figure != (appeal.limit, appeal.unit)
+    if not (corrected or appeal.is_figure_in_doubt):
+        raise Refused(f"That is already the figure on record: {was}.", "answer")
+    variance = appeal.determination
+    assert variance is not None
+    appeal.limit, appeal.unit = variance.limit, variance.unit = figure
+    variance.in_doubt = False
+    variance.save()
+    appeal.save()
+    done = f'corrected from "{was}" to "{_recorded(appeal)}"' if corrected else f"confirmed: {was}"
+    text = f"The record of the variance's figure was {done}."
+    ctx.record(f"{text}\n{reason}", corrected=corrected)
+    apply_figure(ctx, appeal)
+    warn_if_not_covered(ctx, appeal)
+    if corrected:
+        _send_correction(ctx, appeal, was, reason)
+    else:
+        note_on_source(ctx, appeal, f"{ctx.case.number}: {text}")

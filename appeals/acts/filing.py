@@ -1,0 +1,270 @@
+"""Filing an appeal, a request for review or a variance request. A late one is flagged, never refused."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+
+from appeals.acts.scheduling import call_off
+from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
+from appeals.deadlines.clocks import SECRETARY
+from appeals.filing_days import last_day_to_file
+from appeals.models import Appeal, Procedure
+from appeals.notifications import is_same, note_on_source
+from appeals.state_machine import PENDING, STATE_MACHINE
+from casework.accounts.models import COUNTER, Role, User
+from casework.acts.context import ActContext
+from casework.acts.forms import ReceivedForm
+from casework.acts.related_cases import lock_related_case
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflict
+from casework.cases.kinds import subject_of
+from casework.cases.models import Case, Document
+from casework.cases.record import next_number
+from casework.deadlines.calendar import DAY
+from casework.documents.uploads import UploadField
+from casework.forms import PastDayField, PhoneField, ProseField, optional_day, public, radios, set_choices
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day
+
+Kind = Appeal.Kind
+ROUTES = [
+    (Kind.APPEAL.value, "Appeal to the Plan Commission, which holds a hearing"),
+    (Kind.REVIEW.value, "Ask the Building Inspector to review it first. You can still appeal afterward"),
+]
+
+
+def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
+    """The counter enters what came on paper, unless its member says that the appeal is their own."""
+    return COUNTER if source.roles_of(user) & set(COUNTER) and not own else [Role.APPLICANT]
+
+
+class AppealForm(ReceivedForm[Appeal]):
+    kind = radios("What do you want?", ROUTES, initial=Kind.APPEAL.value)
+    contested = radios("Which decision?", ())
+    other = public(forms.CharField(label="If it is something else, say what", max_length=300, required=False))
+    learned_on = PastDayField("Day you received or learned of it", initial=None)
+    grounds = ProseField("How does it affect you, and why is it wrong?")
+    relief = public(ProseField("What should be done instead?", rows=2))
+    document = UploadField("A file that supports it", required=False)
+    name = forms.CharField(label="Name", max_length=200)
+    address = ProseField("Mailing address", rows=3, max_length=300)
+    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
+    phone = PhoneField()
+    by_holder = forms.BooleanField(
+        label="They hold the permit or are under the order, or act for whoever is",
+        help_text="A permit's holder who appeals one of its terms cannot lose the permit.",
+        required=False,
+    )
+    mailed_on = optional_day(
+        "If it came by mail, the day of its postmark", "It is in time if it was mailed by the last day."
+    )
+    sections = {"name": "Who is filing it"}
+    needed_sometimes = ("other",)
+    button = "File it"
+
+    def start_from(self, source: Case, user: User, *, variance: bool = False, letter: str = "") -> None:
+        on_paper, own = Role.APPLICANT not in self.roles, is_own(source, user)
+        if variance and not ((own or on_paper) and source.kind == "application"):
+            raise PermissionDenied
+        self.options = standards_on(source) if variance else decisions_on(source, user)
+        self.about, self.chosen = str(source), {"source": source, "on_paper": on_paper}
+        self.title = "Ask for a variance" if variance else "Appeal a decision"
+        choices = [(key, each.words) for key, each in self.options.items()]
+        set_choices(self, "contested", [*choices, (OTHER, "Something else")])
+        if on_paper:
+            self.title = "Enter a paper variance request" if variance else "Enter a paper appeal"
+            self.fields["kind"].label = "What do they want?"
+            self.fields["learned_on"].label = "Day the appellant received or learned of the decision"
+        else:
+            del self.fields["by_holder"], self.fields["mailed_on"]
+            self.initial = {"name": user.name, "email": user.email}
+            if own:
+                self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
+        procedure = Procedure.current()
+        self.fields["learned_on"].help_text = (
+            f"An appeal is due within {procedure.days_to_appeal} days of that day, and a request for "
+            f"review within {procedure.days_to_ask}."
+        )
+        if picked := self.options.get(letter):
+            self.initial |= {"contested": letter, "learned_on": picked.on}
+        if variance:
+            self.chosen["kind"] = Kind.VARIANCE
+            self.fields["contested"].label = "From which standard?"
+            why = "What is special about the site, and what difficulty or hardship would the standard cause?"
+            self.fields["grounds"].label = why
+            self.fields["relief"].label = "What do you propose instead, and how does it protect the public?"
+            del self.fields["kind"], self.fields["learned_on"]
+        elif source.kind == "appeal":
+            self.chosen["kind"] = Kind.APPEAL
+            del self.fields["kind"]
+
+    def clean(self) -> dict[str, Any]:
+        key, other = self.cleaned_data.get("contested", ""), self.cleaned_data.pop("other", "")
+        if key == OTHER and not other:
+            self.add_error("other", "Say what it is, with its date or its section of the Chapter.")
+        return super().clean() | {"contested": self.options.get(key) or Contested(other)}
+
+
+@transaction.atomic
+def open_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: Any) -> Appeal:
+    if on_paper and not source.roles_of(actor) & set(COUNTER):
+        raise PermissionDenied
+    case = Case.objects.create(kind="appeal", site=source.site, before_village=True)
+    if not on_paper:
+        case.parties.create(user=actor)
+    appeal = Appeal.objects.create(case=case, source=source)
+    file_appeal(appeal, actor, **inputs)
+    return appeal
+
+
+def _after_review(ctx: ActContext, appeal: Appeal, contested: Contested) -> Contested:
+    """An appeal from a review is an appeal from the decision that the review left standing."""
+    with lock_related_case(ctx, appeal.source) as (there, review):
+        there.record(f"It was appealed to the Plan Commission, as {ctx.case.number}.")
+    appeal.source = review.source
+    changed = "changed on review" if review.replacement else "reviewed"
+    return contested._replace(
+        words=f"{review.contests}, as {changed} in {review.case.number}",
+        letter=review.letter,
+        decision=review.replacement or review.decision,
+    )
+
+
+def _send_receipt(ctx: ActContext, appeal: Appeal, procedure: Procedure) -> None:
+    filed_on = appeal.filed_on
+    if appeal.kind == Kind.REVIEW:
+        then = f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
+    else:
+        due_on = filed_on + procedure.days_to_hear * DAY
+        then = (
+            f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
+            f"day. You will have {procedure.days_of_notice} days' notice."
+        )
+    if appeal.late and appeal.last_day:
+        then += (
+            f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
+            "that reason."
+        )
+    sections = {"Your grounds": appeal.grounds, "What you ask for": appeal.relief, "What happens next": then}
+    write_notice(
+        ctx,
+        "appeal_receipt",
+        f"Receipt of {appeal.get_kind_display().lower()}",
+        f"The Village received it on {day(filed_on)}.",
+        facts={"About": f"{appeal.source.number}: {appeal.contests}"},
+        sections=sections,
+        appealable=False,
+        signed_as="",
+    )
+
+
+@act(
+    "File an appeal",
+    on=Appeal,
+    by=(Role.APPLICANT, *COUNTER),
+    cites="15-8-14",
+    form=AppealForm,
+    when=lambda appeal: not appeal.case.number,
+    place="",
+    tab="appeal",
+    undo=struck(then=lambda ctx, appeal: STATE_MACHINE.move(appeal, "strike_filing")),
+)
+def file_appeal(
+    ctx: ActContext,
+    appeal: Appeal,
+    *,
+    kind: str,
+    contested: Contested,
+    learned_on: date | None = None,
+    received_on: date | None = None,
+    document: Document | None = None,
+    by_holder: bool = False,
+    mailed_on: date | None = None,
+    **written: str,
+) -> None:
+    """There is no fee. You will get a receipt, and notice of any hearing. Filing does not put an order or
+    a permit's term on hold. What you write here is a public record."""
+    case, procedure, filed_on = ctx.case, Procedure.current(), ctx.received(received_on)
+    if mailed_on and not ctx.by_party:
+        not_before(filed_on, mailed_on, "It was mailed", "received_on")
+        not_before(mailed_on, learned_on, "The decision was received", "mailed_on")
+        appeal.mailed_on = mailed_on
+    if learned_on:
+        decided_on = contested.decision.decided_on if contested.decision else contested.on
+        not_before(learned_on, decided_on, "It was decided", "learned_on")
+        not_before(filed_on, learned_on, "The decision was received", "received_on")
+        review = appeal.source.appeal if appeal.source.kind == "appeal" else None
+        if review and is_same(review.addressee, written["name"], written.get("email", "")):
+            learned_on = min(learned_on, review.decision_received_on or date.max)  # as the Village has it
+        appeal.last_day = last_day_to_file(
+            learned_on, procedure.days_to_ask if kind == Kind.REVIEW else procedure.days_to_appeal
+        )
+    case.number = next_number("A", ctx.today.year)
+    if appeal.source.kind == "appeal":
+        contested = _after_review(ctx, appeal, contested)
+    vars(appeal).update(written, kind=kind, filed_on=filed_on)
+    contested.put_on(appeal)
+    among_parties = appeal.source.parties.filter(user__email=appeal.email.lower())
+    appeal.by_holder = is_own(appeal.source, ctx.by) if ctx.by_party else by_holder or among_parties.exists()
+    appeal.save()
+    label = Kind(kind).label
+    twins = appeal.source.appeals.filter(kind=kind, contests=appeal.contests, state__in=PENDING)
+    for twin in twins.exclude(pk=appeal.pk):
+        is_theirs = is_same(twin.addressee, appeal.name, appeal.email)
+        ctx.question_twin(is_theirs, f"The same {label.lower()}, {twin.case.number},")
+    case.title = f"{label}: {appeal.source.title}"[:200]  # public, so it does not name the appellant
+    case.save()
+    for party in among_parties:  # who filed on paper
+        case.parties.get_or_create(user=party.user)
+    inherit_conflicts(case, appeal.source)
+    note_conflict(case, appeal.email, "the appellant")
+    ctx.attach(document, "Filed with it")
+    text = f"{label} filed, as {case.number}.\n{contested.words}"
+    ctx.record(text, on=filed_on, grounds=appeal.grounds, relief=appeal.relief)
+    if kind == Kind.REVIEW:
+        STATE_MACHINE.move(appeal, "ask_for_review")
+    _send_receipt(ctx, appeal, procedure)
+    notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {label.lower()}", contested.words)
+    note_on_source(ctx, appeal, f"{label} {case.number} was filed, about: {contested.words}.", tell=True)
+
+
+class WithdrawalForm(ReceivedForm[Appeal]):
+    reason = ProseField("Why?", rows=2, required=False)
+    document = UploadField("The written withdrawal, if it came on paper", required=False)
+
+
+@act(
+    "Withdraw it",
+    on=Appeal,
+    by=(Role.LEAD, *COUNTER),
+    cites="15-8-14",
+    form=WithdrawalForm,
+    place="more",
+    tab="appeal",
+    undo=struck("state hearings"),
+)
+def withdraw_appeal(
+    ctx: ActContext,
+    appeal: Appeal,
+    *,
+    reason: str = "",
+    received_on: date | None = None,
+    document: Document | None = None,
+) -> None:
+    """The decision stands as it was, and any hearing is called off."""
+    if not (ctx.by_party or document):
+        raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
+    not_before(on := ctx.received(received_on), appeal.filed_on, "It was filed", "received_on")
+    call_off(ctx, appeal)
+    ctx.attach(document, "Withdrawal")
+    ctx.record(f"It was withdrawn.\n{reason}".strip(), on=on)
+    notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)
+    notify_parties(ctx.case, "Withdrawn", "It is withdrawn, and the decision stands as it was.")
+    note_on_source(ctx, appeal, f"{ctx.case.number} was withdrawn.", tell=True)

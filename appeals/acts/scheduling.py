@@ -1,0 +1,198 @@
+"""Setting a hearing in time, and on enough notice."""
+
+from datetime import date, time
+
+from django import forms
+from django.utils.formats import time_format
+
+from appeals.deadlines.clocks import ENTER_AGAIN, HEAR, SECRETARY
+from appeals.models import Appeal, Hearing, Meeting, Procedure
+from appeals.notifications import write_to_both_sides
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.related_cases import lock_related_case
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.deadlines.calendar import DAY
+from casework.deadlines.models import Deadline, office_calendar
+from casework.documents.uploads import UploadField
+from casework.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
+from casework.letters.issuing import void_letters
+from casework.localtime import today
+from casework.pages import Refused, not_before
+from casework.words import day
+
+CITES = "Wis. Stat. 68.11(1)"
+MOST_DAYS_OFFERED = 14
+RIGHTS = (
+    "You may come with an attorney, present evidence, call witnesses and question the Village's. "
+    "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
+    "Stat. 68.11(2))."
+)
+
+
+def window(appeal: Appeal) -> tuple[date, date | None]:
+    """The first day that gives notice if it goes out today, and the last day allowed."""
+    hear = HEAR.open_on(appeal.case)
+    if ENTER_AGAIN.open_on(appeal.case):  # the hearing that met it was struck
+        hear = appeal.case.deadlines.filter(clock=HEAR.name, state=Deadline.State.MET).last()
+    return today() + Procedure.current().days_of_notice * DAY, hear.due_on if hear else None
+
+
+def regular_meeting_too_late(appeal: Appeal) -> date | None:
+    first, last = window(appeal)
+    regular = Procedure.current().regular_meeting(first)
+    return regular if last and regular > last else None
+
+
+class HearingForm(ActForm[Appeal]):
+    template = "appeals/set_hearing.html"
+    button = "Set it and write the notice"
+    offered = radios("Days that meet both limits", (), required=False)
+    on = DayField(label="Or another day", required=False)
+    at = ClockTimeField(label="Time")
+    place = forms.CharField(label="Place", max_length=200)
+    waiver = UploadField("For a day with too little notice, the appellant's written waiver", required=False)
+    needed_sometimes = ("offered", "on")
+
+    def prepare(self) -> None:
+        procedure, calendar = Procedure.current(), office_calendar()
+        self.first, self.last = window(self.subject)
+        self.too_late = regular_meeting_too_late(self.subject)
+        self.initial = {"at": procedure.at, "place": procedure.place}
+        last = self.last or self.first + 45 * DAY
+        days = [self.first + n * DAY for n in range((last - self.first).days + 1)]
+        called = {
+            each.day: f"the {time_format(each.at)} meeting that is already called"
+            for each in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
+        }
+        called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}
+        special = [each for each in days if not calendar.closed_for(each)][-MOST_DAYS_OFFERED:]
+
+        def described(each: date) -> str:
+            serve_by = each - procedure.days_of_notice * DAY
+            when = "today" if serve_by == today() else f"by {day(serve_by)}"
+            closed = ", when the office is closed" if calendar.closed_for(serve_by) else ""
+            meeting = called.get(each, "a special meeting")
+            return f"{each:%A}, {day(each)}: {meeting}. Notice must go out {when}{closed}."
+
+        choices = [(each.isoformat(), described(each)) for each in sorted({*called, *special})]
+        set_choices(self, "offered", choices)
+        if not choices:
+            del self.fields["offered"]
+            self.fields["on"].label = "Day"
+
+    def clean(self) -> dict[str, object]:
+        offered = self.cleaned_data.pop("offered", "")
+        on = self.cleaned_data.get("on") or (offered and date.fromisoformat(offered))
+        if not on and "on" not in self.errors:
+            self.add_error("on", "Choose a day.")
+        return super().clean() | {"on": on}
+
+
+def _void_last_notice(ctx: ActContext, **which: object) -> None:
+    """Any before it is of a hearing that was held."""
+    if letter := ctx.case.letters.filter(kind="hearing_notice", **which).defer("html").last():
+        void_letters(ctx, pk=letter.pk)
+
+
+def call_off(ctx: ActContext, appeal: Appeal) -> None:
+    if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
+        _void_last_notice(ctx)
+        with lock_related_case(ctx, appeal.source) as (there, _):
+            _void_last_notice(there, html__contains=ctx.case.number)
+
+
+def call_hearing(
+    ctx: ActContext, appeal: Appeal, on: date, at: time, place: str, serve_by: date | None, title: str
+) -> None:
+    meeting = Meeting.objects.get_or_create(day=on, at=at, defaults={"place": place})[0]
+    if meeting.place != place and not meeting.hearings.exclude(state=Hearing.State.MOVED).exists():
+        meeting.place, meeting.noticed_at = place, None  # the public must be told of the new place
+        meeting.save()
+    if meeting.place != place:
+        raise Refused(
+            f"A meeting is already called for that time, at {meeting.place}. Enter that place, or another "
+            "time.",
+            "place",
+        )
+    appeal.hearings.create(meeting=meeting, set_on=ctx.today, serve_by=serve_by)
+    lead = f"The Plan Commission will hear this matter on {meeting}, at {place}."
+    ctx.record(lead)
+    write_to_both_sides(
+        ctx,
+        appeal,
+        "hearing_notice",
+        title,
+        lead,
+        sections={"Your rights": RIGHTS},
+        appealable=False,
+        must_inform=serve_by is None,
+    )
+
+
+@act(
+    "Set the hearing",
+    on=Appeal,
+    by=SECRETARY,
+    cites=CITES,
+    form=HearingForm,
+    place=lambda appeal: "more" if appeal.hearing else "next",
+    tab="hearing",
+    undo=struck("state hearings", corrected_by="set_hearing"),
+    writes=Writes.LETTER,
+)
+def set_hearing(
+    ctx: ActContext, appeal: Appeal, *, on: date, at: time, place: str, waiver: Document | None = None
+) -> None:
+    """This writes the notice of hearing, in place of any earlier one. Then mail it or hand it over, and
+    record that. E-mail is not service."""
+    first, last = window(appeal)
+    if waiver:
+        not_before(on, ctx.today, "You are setting it", "on")
+    else:
+        not_before(on, first, "Notice sent today is first long enough for a hearing", "on")
+    if last and on > last:
+        if first <= last:
+            raise Refused(
+                f"The hearing is due by {day(last)}. A later day needs the appellant's written agreement "
+                "first.",
+                "on",
+            )
+        ctx.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
+    call_off(ctx, appeal)
+    ctx.attach(waiver, "Waiver of notice")
+    serve_by = None if waiver else on - (first - ctx.today)
+    call_hearing(ctx, appeal, on, at, place, serve_by, "Notice of hearing")
+
+
+class ServiceForm(ActForm[Appeal]):
+    button = "Record it"
+    how = radios("How did it go out?", [("mailed", "By mail"), ("handed over", "By hand")])
+    on = PastDayField("Day it went out")
+
+
+@act(
+    "Record that the notice was served",
+    on=Appeal,
+    by=(*COUNTER, Role.COMMISSION),
+    cites=CITES,
+    form=ServiceForm,
+    when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by,
+    place=lambda appeal: "more" if appeal.hearing.served_on else "next",
+    tab="hearing",
+    undo=struck("hearings", corrected_by="serve_hearing_notice"),
+)
+def serve_hearing_notice(ctx: ActContext, appeal: Appeal, *, how: str, on: date) -> None:
+    """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
+    unless the appellant waives the notice."""
+    hearing = appeal.hearings.get(state=Hearing.State.SET)
+    not_before(on, hearing.set_on, "The notice was written", "on")
+    hearing.served_on = on
+    hearing.save()
+    text = f"The notice of hearing was {how}."
+    if hearing.serve_by and on > hearing.serve_by:
+        text += f" That is later than {day(hearing.serve_by)}, so the notice is short."
+    ctx.record(text, on=on)

@@ -1,0 +1,85 @@
+from typing import Any, cast
+
+from django import forms
+from django.db.models import F
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from appeals.acts.filing import AppealForm, file_appeal, filing_roles, open_appeal
+from appeals.contested import find_source
+from appeals.models import Appeal, Meeting, Procedure
+from appeals.state_machine import PENDING
+from casework.accounts.access import PUBLIC, SignedInRequest, allow
+from casework.accounts.models import COUNTER, STAFF, Role
+from casework.acts.views import act_page
+from casework.cases.models import Case
+from casework.cases.views import find_case
+from casework.cases.work_items import with_steps
+from casework.deadlines.models import office_calendar
+from casework.pages import bind, page_of
+from casework.query_cache import query_cache
+
+
+class SourceForm(forms.Form):
+    case = forms.CharField(
+        label="Case number",
+        max_length=40,
+        help_text="From the letter, the sign at the site or the public register, such as SW-2027-0001.",
+    )
+
+
+@allow(PUBLIC)
+def start_appeal(request: HttpRequest) -> HttpResponse:
+    page = {"title": "Appeal a decision", "procedure": Procedure.current()}
+    if not request.user.is_authenticated:
+        return render(request, "appeals/start.html", page)
+    return _appeal(cast(SignedInRequest, request), page)
+
+
+def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
+    asked = SourceForm(request.GET or None)
+    source = find_source(asked.cleaned_data["case"], request.user) if asked.is_valid() else None
+    if source is None:
+        if asked.is_valid():
+            asked.add_error(
+                "case", "No decision with that number was found. Check it, or call the Village office."
+            )
+        return render(request, "appeals/start.html", page | {"form": asked})
+    form = bind(
+        request, AppealForm, subject=None, roles=filing_roles(source, request.user, own="own" in request.GET)
+    )
+    form.start_from(
+        source, request.user, variance="variance" in request.GET, letter=request.GET.get("letter", "")
+    )
+    return act_page(request, file_appeal, form, lambda **inputs: open_appeal(request.user, **inputs).case)
+
+
+@allow(Role.COMMISSION, *COUNTER)
+@query_cache()
+def docket(request: SignedInRequest) -> HttpResponse:
+    cases = Case.objects.worked_by(request.user).filter(kind="appeal").listed()
+    appeals = cases.annotate(appellant=F("appeal__name"))
+    decided = "decided" in request.GET
+    if decided:
+        appeals = appeals.exclude(state__in=PENDING).order_by("-id")
+    else:
+        appeals = appeals.filter(state__in=PENDING).order_by("urgency", "id")
+    context = {
+        "decided": decided,
+        "page": with_steps(page_of(request, appeals), request.user),
+        "meetings": Meeting.objects.reverse()[:12],
+        "calendar": office_calendar(),
+    }
+    return render(request, "appeals/docket.html", context)
+
+
+@allow(*STAFF)
+def packet(request: SignedInRequest, pk: int) -> FileResponse:
+    """It holds the applicant's file, so it is for staff who are free to act on the case."""
+    from appeals.packet import packet_of  # imported late: pypdf is large, and seldom needed
+
+    case, roles = find_case(request, pk)
+    if not roles & set(STAFF):
+        raise Http404
+    appeal = get_object_or_404(Appeal, case=case)
+    return FileResponse(packet_of(appeal), as_attachment=True, filename=f"{case.number} Packet.pdf")

@@ -1,0 +1,160 @@
+"""The Commission's meetings: their public notice, agenda, proof of posting and minutes."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django import forms
+from django.db import transaction
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.formats import date_format
+from django.utils.timezone import make_aware
+
+from appeals.deadlines.clocks import SECRETARY
+from appeals.models import PUBLIC_NOTICE_HOURS, Hearing, Meeting, MeetingPaper, Procedure
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import STAFF, User
+from casework.acts.context import ActContext
+from casework.cases.locks import lock_case
+from casework.cases.models import Audience, Document
+from casework.deadlines.sweep import catch_up
+from casework.documents.uploads import UploadField
+from casework.documents.views import download
+from casework.forms import ClockTimeField, DayField, optional_day, radios
+from casework.localtime import now
+from casework.pages import Refused
+from casework.village.models import OfficeChange
+from casework.village.settings import setting
+from casework.words import day
+
+
+class PapersForm(forms.Form):
+    noticed_how = radios(
+        "How was the public told?",
+        Meeting.Notice.choices,
+        required=False,
+        help_text="A web page alone is not notice.",
+    )
+    noticed_on = optional_day("On what day?")
+    noticed_at = ClockTimeField(label="At what time?", required=False)
+    corrects = forms.BooleanField(label="This corrects the notice that was entered before", required=False)
+    newspaper_told_on = optional_day(
+        "Day it went to the official newspaper", "And to any news media that asked for it."
+    )
+    proof = UploadField("Proof of posting", required=False)
+    agenda = UploadField("Agenda", required=False)
+    minutes = UploadField("Minutes", required=False)
+    needed_sometimes = ("noticed_how", "noticed_on", "noticed_at")
+
+    def clean(self) -> dict[str, object]:
+        how, on, at = (self.cleaned_data.pop(name, None) for name in self.needed_sometimes)
+        if any((how, on, at)) and not all((how, on, at)):
+            raise forms.ValidationError("Enter how, on what day and at what time the public was told.")
+        if on and at:
+            self.cleaned_data |= {"how": how, "at": make_aware(datetime.combine(on, at))}
+        return self.cleaned_data
+
+
+def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> str:
+    """A timely notice goes on counting for what it named, whatever notice follows it."""
+    if at > now():
+        raise Refused("Enter a time that has passed.", "noticed_at")
+    timely = at <= meeting.notice_due_at
+    if timely or corrects or not meeting.duly_noticed:
+        meeting.noticed_how, meeting.noticed_at = how, at
+    for hearing in meeting.hearings.filter(state=Hearing.State.SET, appeal__filed_on__lte=at.date()):
+        if corrects or not hearing.duly_noticed:
+            hearing.noticed_at = at
+            hearing.save(update_fields=["noticed_at"])
+    said = f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}"
+    if not timely:
+        said += f" That is less than {PUBLIC_NOTICE_HOURS} hours ahead, leaving out any Sunday or holiday."
+    return said
+
+
+@transaction.atomic
+def record_papers(
+    meeting: Meeting,
+    by: User,
+    *,
+    how: str = "",
+    at: datetime | None = None,
+    corrects: bool = False,
+    newspaper_told_on: date | None = None,
+    **papers: Document | None,
+) -> None:
+    said = [_give_notice(meeting, how, at, corrects)] if at else []
+    if newspaper_told_on:
+        meeting.newspaper_told_on = newspaper_told_on
+        said.append(f"The notice went to the official newspaper on {day(newspaper_told_on)}.")
+    meeting.save()
+    for kind, document in papers.items():
+        if document:
+            Document.objects.filter(pk=document.pk, case=None).update(
+                audience=Audience.RECORD, uploaded_by=by
+            )
+            said.append(f"{meeting.papers.create(kind=kind, document=document).get_kind_display()} added.")
+    if not said:
+        raise Refused("Enter the public notice, or choose a file.")
+    text = f"Meeting of {meeting}: {' '.join(said)}"
+    OfficeChange.objects.create(by=by, text=text)
+    for pk in sorted(set(meeting.hearings.values_list("appeal__case", flat=True))):
+        ctx = ActContext(lock_case(pk), "record_papers", "Wis. Stat. 19.84", by)
+        ctx.record(text)
+        catch_up(ctx)
+
+
+@setting(
+    "meeting-papers",
+    "A meeting's public notice, agenda and minutes",
+    by=SECRETARY,
+    form=PapersForm,
+    rows=Meeting.objects.reverse,
+    changes=True,
+    adds=False,
+)
+def save_papers(by: User, form: Any) -> str:
+    record_papers(form.row, by, **form.cleaned_data)
+    return "Saved."
+
+
+@allow(*SECRETARY)
+def meeting(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Meeting, pk=pk)
+    unnamed = found.hearings.filter(state=Hearing.State.SET, noticed_at=None).select_related("appeal__case")
+    context = {"meeting": found, "unnamed": unnamed, "title": f"Meeting of {found}"}
+    return save_papers.page(request, None, found, template="appeals/meeting.html", **context)
+
+
+@allow(*STAFF)
+def meeting_paper(request: SignedInRequest, pk: int) -> FileResponse:
+    return download(get_object_or_404(MeetingPaper, pk=pk).document)
+
+
+class MeetingForm(forms.Form):
+    day = DayField(label="Day")
+    at = ClockTimeField(label="Time")
+    place = forms.CharField(label="Place", max_length=200)
+
+
+@setting(
+    "commission-meetings",
+    "Add a meeting",
+    by=SECRETARY,
+    form=MeetingForm,
+    start=lambda: {"initial": vars(Procedure.current())},
+    rows=Meeting.objects.reverse,
+)
+def call_meeting(by: User, form: Any) -> str:
+    place = form.cleaned_data.pop("place")
+    form.row, _ = Meeting.objects.get_or_create(defaults={"place": place}, **form.cleaned_data)
+    return f"The meeting is on {form.row}"
+
+
+@allow(*SECRETARY)
+def add_meeting(request: SignedInRequest) -> HttpResponse:
+    intro = (
+        "Use this for a meeting at which the Commission only votes. Setting a hearing adds its meeting by "
+        "itself."
+    )
+    return call_meeting.page(request, None, intro=intro)

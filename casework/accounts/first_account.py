@@ -1,0 +1,68 @@
+"""The single-use link that makes a new portal's first staff account."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth import login, password_validation
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from casework.accounts.access import PUBLIC, allow
+from casework.accounts.models import STAFF, Role, User
+from casework.accounts.staff import confirm_address, set_roles
+from casework.accounts.views import StaffForm
+from casework.pages import bind, form_page
+from casework.village.models import Village
+
+
+def _token() -> str | None:
+    if User.objects.holding(*STAFF).exists():
+        return None
+    return salted_hmac("first account", "", algorithm="sha256").hexdigest()
+
+
+def first_account_link() -> str | None:
+    token = _token()
+    return token and settings.PORTAL_URL + reverse("first_account", args=[token])
+
+
+class FirstAccountForm(StaffForm):
+    password = forms.CharField(
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        validators=[password_validation.validate_password],
+        help_text="At least 10 characters.",
+    )
+
+
+@allow(PUBLIC)
+def first_account(request: HttpRequest, token: str) -> HttpResponse:
+    def check_link() -> None:
+        if not constant_time_compare(token, _token() or ""):
+            raise Http404
+
+    @transaction.atomic
+    def save(form: Any) -> HttpResponse:
+        Village.lock()
+        check_link()
+        password = form.cleaned_data.pop("password")
+        user = set_roles(None, **form.cleaned_data)
+        user.set_password(password)
+        user.save()
+        confirm_address(user)
+        login(request, user)
+        return redirect("village_details")
+
+    check_link()
+    return form_page(
+        request,
+        bind(request, FirstAccountForm, initial={"roles": [Role.CLERK]}),
+        save,
+        title="Make the first staff account",
+        intro="This link works once. Next you will check the Village's details and add the other staff.",
+        button="Make the account",
+    )

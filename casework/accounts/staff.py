@@ -1,0 +1,87 @@
+"""Granting and taking away Village roles."""
+
+from collections.abc import Collection
+from typing import Any
+
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from casework.accounts.models import STAFF, Role, User
+from casework.cases.reassignment import hand_on
+from casework.letters.outbox import notify
+from casework.pages import Refused
+from casework.village.models import OfficeChange, Village
+
+
+def confirm_address(user: User) -> None:
+    EmailAddress.objects.update_or_create(
+        user=user, email=user.email, defaults={"verified": True, "primary": True}
+    )
+
+
+@transaction.atomic
+def set_roles(
+    by: User | None,
+    *,
+    email: str,
+    name: str,
+    roles: Collection[str],
+    license_number: str = "",
+    hand_to: User | None = None,
+) -> User:
+    Village.lock()  # two clerks must not remove each other at once
+    user, _ = User.objects.get_or_create(email=email.lower())
+    had = user.offices
+    user.rename(name)
+    user.license_number = license_number
+    for role in STAFF:
+        setattr(user, f"is_{role}", role in roles)
+    unconfirmed = not EmailAddress.objects.filter(user=user, verified=True).exists()
+    if unconfirmed:
+        # Anyone could have signed up with this address; only its owner may inherit the role.
+        user.set_unusable_password()
+    user.save()
+    if not User.objects.holding(Role.CLERK).exists():
+        raise Refused("Someone must stay Village Clerk, or nobody could manage staff accounts.", "roles")
+    if not user.offices:
+        hand_on(by, user, had, hand_to)
+    offices = ", ".join(role.label for role in user.offices) or "none"
+    OfficeChange.objects.create(by=by, text=f"Roles of {name} ({user.email}) set to: {offices}.")
+    if unconfirmed and by and roles:
+        confirm_address(user)
+        _invite(user, offices)
+    return user
+
+
+@transaction.atomic
+def pass_address_on(by: User, holder: User, **successor: Any) -> User:
+    """A new person has taken over an office's address. The old account is closed, and keeps its name on all
+    that it did."""
+    Village.lock()
+    had, email = holder.offices, holder.email
+    holder.email, holder.is_active = f"former-{holder.pk}@account.invalid", False
+    for role in STAFF:
+        setattr(holder, f"is_{role}", False)
+    holder.save()
+    EmailAddress.objects.filter(user=holder).delete()
+    OfficeChange.objects.create(
+        by=by, text=f"The account of {holder} was closed, and its address {email} passed on."
+    )
+    user = set_roles(by, **successor)
+    hand_on(by, holder, had, user)
+    return user
+
+
+def _invite(user: User, offices: str) -> None:
+    key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
+    link = settings.PORTAL_URL + reverse("account_reset_password_from_key", kwargs=key)
+    body = (
+        f"You have a staff account on the {Village.current()} storm water permit portal, as: {offices}.\n\n"
+        f"Choose your password within 3 days:\n{link}\n\n"
+        'After that, use "Forgot your password?" on the sign-in page.'
+    )
+    notify([user.email], "Choose a password for your staff account", body, secret=True)

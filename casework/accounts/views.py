@@ -1,0 +1,142 @@
+"""The clerk's pages for staff accounts."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import STAFF, Role, User
+from casework.accounts.second_factor import reset_second_factor
+from casework.accounts.staff import pass_address_on, set_roles
+from casework.cases.models import Case
+from casework.forms import radios, ticks
+from casework.pages import bind, form_page
+from casework.words import counted
+
+
+class StaffForm(forms.Form):
+    name = forms.CharField(label="Full name", max_length=200)
+    email = forms.EmailField(label="E-mail address", max_length=254)
+    roles = ticks(
+        "Roles", [(role.value, role.label) for role in STAFF], help_text="One person may hold several."
+    )
+    license_number = forms.CharField(
+        label="Engineer's license number",
+        max_length=30,
+        required=False,
+        help_text="Keeps an engineer from reviewing a plan that they certified.",
+    )
+
+
+class NewStaffForm(StaffForm):
+    """It asks a further question if the address already has an account."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.holder = User.objects.filter(
+            email=self.data.get("email", "").strip().lower().replace("\0", "")
+        ).first()
+        # Anyone could have signed up with an address that was never confirmed.
+        if self.holder and EmailAddress.objects.filter(user=self.holder, verified=True).exists():
+            self.fields["who"] = radios(
+                f"{self.holder} already has an account with this address. Is this the same person?",
+                [
+                    ("same", f"Yes. Add these roles, and keep the name {self.holder}"),
+                    (
+                        "new",
+                        f"No. Someone new has this address. Close the account of {self.holder}, who keeps "
+                        "their name on what they did",
+                    ),
+                ],
+                error_messages={
+                    "required": f"This address belongs to {self.holder}. Say whether this is the same person."
+                },
+            )
+
+
+@allow(Role.CLERK)
+def staff_list(request: SignedInRequest) -> HttpResponse:
+    return render(request, "casework/accounts/staff.html", {"staff": User.objects.holding(*STAFF)})
+
+
+def _saved(request: SignedInRequest, user: User) -> HttpResponse:
+    invited = user.offices and not user.has_usable_password()
+    messages.success(
+        request, f"Saved. {user} has an e-mail with a link to choose a password." if invited else "Saved."
+    )
+    return redirect("staff" if user != request.user or user.is_clerk else "home")
+
+
+def _add_member(request: SignedInRequest) -> HttpResponse:
+    def save(form: NewStaffForm) -> HttpResponse:
+        details, holder = dict(form.cleaned_data), form.holder
+        who = details.pop("who", "")
+        if holder and who == "new":
+            return _saved(request, pass_address_on(request.user, holder, **details))
+        if holder and who == "same":
+            license_number = details["license_number"] or holder.license_number
+            details |= {
+                "name": holder.name,
+                "roles": [*holder.offices, *details["roles"]],
+                "license_number": license_number,
+            }
+        return _saved(request, set_roles(request.user, **details))
+
+    intro = "Someone who has no account yet gets an e-mail with a link to choose a password."
+    return form_page(request, bind(request, NewStaffForm), save, title="Add a staff member", intro=intro)
+
+
+@allow(Role.CLERK)
+def staff_member(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    if pk is None:
+        return _add_member(request)
+    member, form = get_object_or_404(User.objects.holding(*STAFF), pk=pk), bind(request, StaffForm)
+    form.initial = vars(member) | {"roles": member.offices}
+    form.fields["email"].disabled = True
+    form.fields["roles"].required = False
+    if assigned := Case.objects.filter(assigned_to=member).count():
+        form.fields["hand_to"] = forms.ModelChoiceField(
+            User.objects.holding(*STAFF).exclude(pk=member.pk),
+            label=f"If they are leaving, who takes their {counted(assigned, 'case')}?",
+            empty_label="Someone else in their role",
+            required=False,
+        )
+    intro = (
+        "When someone leaves, clear every role. Their name stays on what they did, and their cases are "
+        "handed on."
+    )
+    return form_page(
+        request,
+        form,
+        lambda form: _saved(request, set_roles(request.user, **form.cleaned_data)),
+        title=f"Change roles of {member}",
+        intro=intro,
+    )
+
+
+@allow(Role.CLERK)
+def lost_phone(request: SignedInRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(User, pk=pk, is_active=True)
+
+    def save(form: forms.Form) -> HttpResponse:
+        reset_second_factor(member, request.user)
+        will = "will set up a phone again at their next sign-in" if member.offices else "now needs no code"
+        messages.success(request, f"{member} {will}.")
+        return redirect("staff" if member.offices else "accounts")
+
+    intro = (
+        "Do this only if they asked you in person or by telephone. Their old codes, API tokens and "
+        "calendar address stop working."
+    )
+    return form_page(
+        request,
+        bind(request, forms.Form),
+        save,
+        title=f"Reset the sign-in codes of {member}",
+        intro=intro,
+        button="Reset them",
+    )

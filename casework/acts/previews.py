@@ -1,0 +1,61 @@
+"""A letter as it would be issued. The act is really done, and then rolled back, so the draft cannot
+differ."""
+
+from collections.abc import Callable
+from io import BytesIO
+
+from django import forms
+from django.db import transaction
+from django.db.models import Max, Q
+from django.template.loader import render_to_string
+from pypdf import PdfWriter
+
+from casework.cases.locks import lock_case
+from casework.cases.models import Case, Document, Event
+from casework.forms import ProseField
+from casework.letters.models import Letter
+from casework.letters.pdf import render_pdf
+from casework.pages import Refused
+
+
+class ParagraphForm(forms.Form):
+    paragraph = ProseField(
+        "A paragraph to add to the letter",
+        rows=3,
+        required=False,
+        max_length=5000,
+        help_text="It stands before the signature and any right of appeal, and changes no deadline. "
+        "In a decision, it will be public.",
+    )
+
+
+def _letters_of(case: Case, name: str, perform: Callable[[], object]) -> list[str]:
+    with transaction.atomic():
+        lock_case(case.pk)
+        event, document = (
+            each.objects.aggregate(last=Max("pk", default=0))["last"] for each in (Event, Document)
+        )
+        perform()
+        issued = Event.objects.filter(pk__gt=event, name=name, case__site=case.site).values_list(
+            "data", flat=True
+        )
+        letters = Letter.objects.filter(pk__in=[data["letter"] for data in issued if "letter" in data])
+        texts, made = [each.html for each in letters], list(case.documents.filter(pk__gt=document))
+        transaction.set_rollback(True)
+    for file in (file for each in made for file in (each.file, each.preview) if file):
+        if not Document.objects.filter(Q(file=file.name) | Q(preview=file.name)).exists():
+            file.delete(save=False)  # such as an enclosure, which no rollback removes
+    return texts
+
+
+def draft_of(case: Case, name: str, perform: Callable[[], object]) -> bytes:
+    if not (texts := _letters_of(case, name, perform)):
+        raise Refused("These answers issue no letter, so there is nothing to preview.")
+    mark, writer, whole = render_to_string("casework/letters/draft.html"), PdfWriter(), BytesIO()
+    drafts = [render_pdf(html.replace("<body>", mark, 1)) for html in texts]
+    if len(drafts) == 1:
+        return drafts[0]  # with its tags for screen readers, which joining loses
+    for draft in drafts:
+        writer.append(BytesIO(draft))
+    writer.write(whole)
+    return whole.getvalue()

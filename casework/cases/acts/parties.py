@@ -1,0 +1,124 @@
+"""Inviting the owner, engineer or contractor onto a case, and taking them off it."""
+
+from datetime import timedelta
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import final
+from casework.acts.wrapper import act
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.locks import lock_case
+from casework.cases.models import Audience, Capacity, Event, Invitation, Party
+from casework.cases.subjects import Subject
+from casework.deadlines.sweep import catch_up
+from casework.forms import radios
+from casework.letters.outbox import notify, notify_users
+from casework.pages import Refused
+
+LEAD = (Role.LEAD,)
+MOST_INVITATIONS_A_DAY = 20
+BY_THE_LEAD = final("The applicant decides who is on their side of the case, and can change that again.")
+
+
+class InviteForm(ActForm):
+    button = "Send the invitation"
+    email = forms.EmailField(label="Their e-mail address", max_length=254)
+    capacity = radios(
+        "Their part in the project", [each for each in Capacity.choices if each[0] != Capacity.APPLICANT]
+    )
+
+
+@act("Invite someone", on=Subject, by=LEAD, form=InviteForm, place="", tab="messages", undo=BY_THE_LEAD)
+def invite(ctx: ActContext, subject: Subject, *, email: str, capacity: str) -> None:
+    """Once they accept, they see all that you see on this case, get its e-mails, and can edit, file and
+    answer for you. Only you can invite or remove people, or withdraw."""
+    case, email = ctx.case, email.lower()
+    if case.parties.filter(user__email=email).exists():
+        raise Refused("That person is already on this case.", "email")
+    if (
+        Event.objects.filter(actor=ctx.by, name=ctx.name, recorded_at__gt=ctx.now - timedelta(days=1)).count()
+        >= MOST_INVITATIONS_A_DAY
+    ):
+        raise Refused(f"You can send {MOST_INVITATIONS_A_DAY} invitations a day. Try again tomorrow.")
+    case.invitations.update_or_create(email=email, defaults={"capacity": capacity, "by": ctx.by})
+    ctx.record(f"{email} was invited, as the {capacity}.", audience=Audience.PARTIES)
+    body = (
+        f'{ctx.by} invites you to work on the storm water permit case "{case}", as the '
+        f"{capacity}.\n\nSign in, or create an account, with this e-mail address. Then accept the "
+        f"invitation at:\n{settings.PORTAL_URL}{reverse('my_applications')}"
+    )
+    notify([email], "You are invited to a storm water permit case", body, case=case)
+
+
+class InvitationForm(ActForm):
+    def prepare(self) -> None:
+        invitation = self.pick(self.subject.case.invitations.all())
+        self.about, self.chosen = invitation.email, {"invitation": invitation}
+
+
+@act(
+    "Cancel the invitation",
+    on=Subject,
+    by=LEAD,
+    form=InvitationForm,
+    place="",
+    tab="messages",
+    undo=BY_THE_LEAD,
+)
+def cancel_invitation(ctx: ActContext, subject: Subject, *, invitation: Invitation) -> None:
+    """It can no longer be accepted."""
+    if not ctx.case.invitations.filter(pk=invitation.pk).delete()[0]:
+        raise Refused("It has already been answered. Go back to the case to see who is on it.")
+    ctx.record(f"The invitation to {invitation.email} was canceled.", audience=Audience.PARTIES)
+
+
+class PartyForm(ActForm):
+    def prepare(self) -> None:
+        party = self.pick(self.subject.case.parties.exclude(capacity=Capacity.APPLICANT))
+        self.about, self.chosen = f"{party.user} ({party.user.email})", {"party": party}
+
+
+@act("Remove from this case", on=Subject, by=LEAD, form=PartyForm, place="", tab="messages", undo=BY_THE_LEAD)
+def remove_party(ctx: ActContext, subject: Subject, *, party: Party) -> None:
+    """They can no longer open the case, and they are told. Their work stays."""
+    ctx.case.parties.filter(pk=party.pk).exclude(capacity=Capacity.APPLICANT).delete()
+    ctx.record(f"{party.user} was removed from the case.", audience=Audience.PARTIES)
+    notify(
+        [party.user.email],
+        f"You were removed from {ctx.case}",
+        f"{ctx.by} took you off this case.",
+        case=ctx.case,
+    )
+
+
+@allow(SIGNED_IN)
+@require_POST
+@transaction.atomic
+def answer_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
+    user, mine = request.user, Invitation.objects.filter(email=request.user.email.lower())
+    case = lock_case(get_object_or_404(mine, pk=pk).case_id)
+    invitation, accepted = get_object_or_404(mine, pk=pk), "accept" in request.POST
+    invitation.delete()
+    text = (
+        f"{user} {'accepted' if accepted else 'declined'} the invitation to join as the "
+        f"{invitation.capacity}."
+    )
+    if accepted:
+        case.parties.get_or_create(user=user, defaults={"capacity": invitation.capacity})
+        note_conflict(case, user.email, f"the applicant's {invitation.capacity}")  # this outlasts a removal
+        catch_up(ActContext(case, "answer_invitation", actor=user))
+    ActContext(case, "answer_invitation", actor=user).record(text, audience=Audience.PARTIES)
+    notify_users(case, [invitation.by], "Your invitation was answered", text)
+    messages.success(request, text)
+    return redirect(case if accepted else "my_applications")

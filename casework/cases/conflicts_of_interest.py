@@ -1,0 +1,84 @@
+"""Staff whom a case names have no office on it. The clerk can clear a match that is mistaken."""
+
+from django import forms
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import OFFICE, STAFF, Role, User
+from casework.acts.context import ActContext
+from casework.cases.locks import lock_case
+from casework.cases.models import COMPLAINT, Case, ConflictOfInterest
+from casework.forms import ProseField
+from casework.letters.outbox import notify_users
+from casework.pages import bind, form_page
+from casework.query_cache import cached_list
+
+
+def note_conflict(case: Case, identifier: str, named_as: str) -> None:
+    if not identifier:
+        return
+    interest, new = case.conflicts_of_interest.get_or_create(
+        identifier=identifier.lower(), defaults={"named_as": named_as}
+    )
+    if not new:
+        return
+    for member in (user for user, named in barred_staff(case) if named == interest):
+        text = (
+            f"The case names {member} as {named_as}, so they cannot act on it for the Village. Its clocks "
+            "keep running. If the match is mistaken, the clerk can clear it on the case page."
+        )
+        told = case.staff(*OFFICE) if case.kind == COMPLAINT else case.non_parties(*OFFICE)
+        notify_users(case, told, "A member of staff cannot act on this case", text)
+
+
+all_staff = cached_list(lambda: User.objects.holding(*STAFF))
+
+
+def barred_staff(case: Case) -> list[tuple[User, ConflictOfInterest]]:
+    interests = case.uncleared_conflicts
+    return [
+        (user, interest)
+        for user in (all_staff() if interests else ())
+        for interest in interests
+        if interest.identifier in user.identifiers and Role.APPLICANT not in case.roles_of(user)
+    ]
+
+
+class ClearForm(forms.Form):
+    reason = ProseField("Why is the match mistaken?", rows=2)
+
+
+@allow(Role.CLERK)
+def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
+    """Open even to a clerk who is named, or an applicant could name all the staff and wait out the 90
+    days."""
+    others = Case.objects.filter(before_village=True).exclude(parties__user=request.user)
+    found = get_object_or_404(ConflictOfInterest, pk=interest, case=pk, case__in=others, cleared=False)
+
+    @transaction.atomic
+    def save(form: ClearForm) -> HttpResponse:
+        case = lock_case(pk)
+        case.conflicts_of_interest.filter(pk=interest).update(cleared=True)
+        text = f"The clerk found that no member of staff is the person named as {found.named_as}."
+        ActContext(case, "clear_interest", actor=request.user).record(
+            f"{text}\n{form.cleaned_data['reason']}"
+        )
+        return redirect(case)
+
+    intro = (
+        "The staff member can then act on this case. Your reason goes on the record, where the applicant "
+        "can read it."
+    )
+    return form_page(
+        request, bind(request, ClearForm), save, case=found.case, title="Clear a mistaken match", intro=intro
+    )
+
+
+def inherit_conflicts(case: Case, source: Case) -> None:
+    """Whoever may not act for the Village on one case may not on what grows out of it."""
+    for party in source.parties.select_related("user"):
+        note_conflict(case, party.user.email, f"a party to {source.number}")
+    for interest in source.conflicts_of_interest.filter(cleared=False):
+        note_conflict(case, interest.identifier, interest.named_as)

@@ -1,0 +1,181 @@
+"""What a higher app tells the case file about its own kind of case."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+
+from casework.accounts.access import SignedInRequest
+from casework.accounts.models import Role
+from casework.cases.hooks import Hooks
+from casework.cases.models import Case, Stage
+from casework.cases.state_machine import StateMachine
+from casework.cases.subjects import S, Subject
+from casework.query_cache import cached
+
+if TYPE_CHECKING:
+    from casework.ledger.ledgers import Ledger
+
+
+Exact = TypeVar("Exact", bound=Subject)
+
+
+class Restated(NamedTuple):
+    """A duty in the words, and with the day, that its people now work to."""
+
+    clock: str
+    title: str = ""  # blank: its own
+    on: date | None = None
+    act: str | None = None  # what can be done about it now, where that is not the act that ends it
+
+
+class CaseStatus(NamedTuple):
+    status: str = ""  # blank: the words for its state
+    waiting_on: str = ""
+    next_step: str = ""
+    due_on: date | None = None
+    urgency: date | None = None
+    due_in_business_days: bool = True
+    office_alert: str = ""
+    party_due_on: date | None = None
+    party_step: str = ""
+    queued_for: str = ""
+    decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
+    arguably_by: date | None = None  # and the earlier one that an applicant could claim
+    yields: bool = False  # a duty that is due sooner takes its place as the next step
+    caution: str = ""  # said first, whatever the next step is
+    restates: Restated | None = None
+    stage: Stage | None = None  # None: told from who acts next
+    act: str = ""  # the acts, or the kind's ways, by which the next step is taken
+    party_act: str = ""  # the same for a party's step, while someone else acts next
+    aside: str = ""  # said after a party's duty that takes the next step's place
+    item: str = ""  # which one the act is for, where the case has several
+    target: bool = False  # the next step's day is the Village's own aim
+    aim_for: date | None = None  # the Village's own target for the step, before any `due_on`
+    set_aside: tuple[str, ...] = ()  # clocks that still run, but ask nothing of anyone for now
+
+
+PanelContext = dict[str, Any] | None  # None leaves the panel off the page
+
+
+class Tab(NamedTuple, Generic[S]):
+    """A part of the case page, with its own address. An act names the tab that it stands on."""
+
+    slug: str
+    title: str
+    reached: Callable[[S, set[Role]], object] = lambda subject, roles: True
+    lists_openings: bool = False  # under its "More actions"
+
+
+class Panel(NamedTuple, Generic[S]):
+    """A section of a tab. `context` returns None to leave it out."""
+
+    title: str
+    template: str
+    context: Callable[[S, set[Role]], PanelContext]
+    reads: str = ""  # the subject's lookups to prefetch for it
+    tab: str = ""  # blank: the overview
+
+
+class Way(NamedTuple):
+    """Where a next step is taken, when that is not one act's form."""
+
+    title: str
+    by: tuple[Role, ...]
+    tab: str = ""
+    route: str = ""  # blank: the tab itself
+
+
+class Opening(NamedTuple):
+    """A link to the form that opens another case from this one."""
+
+    title: str
+    url: str
+
+
+@dataclass(kw_only=True)
+class CaseKind(Generic[S]):
+    """All that casework knows of one kind of case. Its app registers it in `AppConfig.ready`."""
+
+    name: str  # as `Case.kind` stores it
+    label: str
+    # Whoever locks two cases locks the one with the higher number first, so that no two acts wait on each
+    # other. A kind's number is higher than that of any kind that it can grow out of.
+    lock_order: int
+    subjects: "Callable[[], QuerySet[Any]]"
+    state_machine: StateMachine
+    states: Sequence[tuple[str, str]]
+    status: Callable[[S], CaseStatus]
+    hooks: Hooks[S] = field(default_factory=Hooks)
+    party: str = Role.APPLICANT.label  # what it calls the side that is not the Village
+
+    # Other cases.
+    rests_on: Callable[[Case], Iterable[int]] = lambda case: ()  # cases whose clocks its acts depend on
+    # Given some cases' ids and a reader's roles, pairs of ids: one of those, and an open case of this kind
+    # that grew out of it.
+    grown_from: Callable[[list[int], set[Role]], Iterable[tuple[int, int]]] = lambda sources, roles: ()
+
+    # Money.
+    ledgers: "list[Ledger[S]]" = field(default_factory=list)
+    balances: dict[str, Callable[[S], Decimal]] = field(default_factory=dict)  # by their words
+
+    # Search and the public register.
+    search_terms: Callable[[S], Iterable[str]]
+    public_terms: Callable[[S], Iterable[str]] | None = None  # None: it is not in the register
+    # What people typed that public pages show, as a label and the text, by a lasting name for each part.
+    public_parts: Callable[[S], dict[str, tuple[str, str]]] = lambda subject: {}
+
+    # The case page.
+    page: Callable[[SignedInRequest, Case], HttpResponse]
+    facts: Callable[[S], dict[str, object]] = lambda subject: {}  # the few that identify it
+    tabs: list[Tab[S]] = field(default_factory=list)  # besides those that every case has
+    panels: list[Panel[S]] = field(default_factory=list)
+    act_order: Sequence[str] = ()  # of its buttons and menus. Acts that it leaves out follow, by name
+    ways: dict[str, Way] = field(default_factory=dict)  # by the name that a `CaseStatus` gives as its act
+    openings: list[Callable[[S, set[Role]], Iterable[Opening]]] = field(default_factory=list)
+
+
+KINDS: dict[str, CaseKind[Any]] = {}
+
+
+def register_kind(kind: CaseKind[Any]) -> None:
+    KINDS[kind.name] = kind
+
+
+def kinds_in_lock_order() -> list[CaseKind[Any]]:
+    """Return every kind, from the one that is locked last to the one that is locked first."""
+    return sorted(KINDS.values(), key=lambda kind: kind.lock_order)
+
+
+def tab_of_panels(slug: str, title: str) -> Tab:
+    """Return a tab that several apps fill. It shows once any of its panels has something to show."""
+
+    def has_a_panel(subject: Subject, roles: set[Role]) -> bool:
+        panels = (panel for panel in KINDS[subject.case.kind].panels if panel.tab == slug)
+        return any(panel.context(subject, roles) is not None for panel in panels)
+
+    return Tab(slug, title, has_a_panel, lists_openings=True)
+
+
+@cached
+def _subject(case: Case) -> Subject:
+    subject: Subject = KINDS[case.kind].subjects().get(case=case)
+    return subject
+
+
+@overload
+def subject_of(case: Case) -> Subject: ...
+@overload
+def subject_of(case: Case, model: type[Exact]) -> Exact: ...
+def subject_of(case: Case, model: type[Subject] | None = None) -> Subject:
+    """Return the row that owns the case, as it now stands. A caller that knows its model says so, and gets
+    that type."""
+    subject = _subject(case)
+    if model and not isinstance(subject, model):
+        raise TypeError(f"Case {case.pk} is not about a {model.__name__}.")
+    subject.case = case
+    return subject

@@ -1,0 +1,29 @@
+"""Locks, always taken in this order: the office calendar, then cases from the highest `lock_rank` down."""
+
+from django.db import connection
+
+from casework.cases.kinds import KINDS
+from casework.cases.models import Case
+
+CALENDAR = 158  # any number that no other lock in the database uses
+
+
+def _hold(function: str) -> None:
+    if connection.vendor == "postgresql":  # SQLite lets in one writer at a time
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s)", [CALENDAR])
+
+
+def lock_calendar() -> None:
+    """Waits for every act in progress, so that none starts a clock on a calendar that is about to change."""
+    _hold("pg_advisory_xact_lock")
+
+
+def lock_case(pk: int) -> Case:
+    _hold("pg_advisory_xact_lock_shared")
+    return Case.objects.select_for_update().get(pk=pk)
+
+
+def lock_rank(case: Case) -> tuple[int, int]:
+    """Return the case's place in the order of locking. Of two cases, the higher is locked first."""
+    return KINDS[case.kind].lock_order, case.pk

@@ -1,0 +1,66 @@
+"""The land that a case is about."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import models
+
+from casework.contacts import WITHHELD, without_contacts
+from casework.query_cache import cached
+
+
+class Parcel(models.Model):
+    number = models.CharField(max_length=15, unique=True)
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return self.number
+
+
+class Reworded(NamedTuple):
+    original: str
+    public: str
+    outdated: bool = False  # the original has changed since staff looked at it
+
+    def within(self, text: str) -> str:
+        lines = [line.strip() for line in self.original.splitlines()]
+        hidden = [line for line in lines if line not in self.public] if len(lines) > 1 else []
+        for old, new in ((self.original, self.public), *((line, WITHHELD) for line in hidden)):
+            text = new.join(re.split(rf"(?<!\w){re.escape(old)}(?!\w)", text)) if old else text
+        return text
+
+
+class Site(models.Model):
+    """All the land in the legal description (15-8-5(a)(70))."""
+
+    address = models.CharField(max_length=200, blank=True)
+    legal_description = models.TextField(blank=True)
+    acres = models.DecimalField(max_digits=11, decimal_places=4, null=True)
+    parcels = models.ManyToManyField(Parcel, related_name="sites")
+    # What staff have put in place of a text on public pages, by its case and part. Each is a `Reworded`.
+    public_wording = models.JSONField(default=dict)
+
+    @property
+    @cached
+    def parcel_numbers(self) -> str:
+        return ", ".join(parcel.number for parcel in self.parcels.all())
+
+    @property
+    def place(self) -> str:
+        """A field may have no address, and a road no parcel."""
+        return self.address or (self.parcel_numbers and f"Parcel {self.parcel_numbers}")
+
+    def in_public(self, text: str) -> str:
+        """A text of one of its cases, as the public sees it. Staff's wording reaches it inside others too."""
+        reworded = [Reworded(*each) for each in self.public_wording.values()]
+        if own := [each.public for each in reworded if each.original == text]:
+            return own[0]
+        for each in sorted(reworded, key=lambda each: -len(each.original)):
+            text = each.within(text)
+        return without_contacts(text)
+
+    def set_parcels(self, numbers: Iterable[str]) -> None:
+        self.parcels.set([Parcel.objects.get_or_create(number=number)[0] for number in numbers])

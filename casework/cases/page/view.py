@@ -1,0 +1,137 @@
+"""What a case's page shows to one person: a short overview, and a tab for each part of the case."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import prefetch_related_objects
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from casework.accounts.access import SignedInRequest
+from casework.accounts.models import OFFICE, Role, User
+from casework.acts.wrapper import ACTS
+from casework.cases.kinds import KINDS, Tab, subject_of
+from casework.cases.locks import lock_case
+from casework.cases.models import Case, Event, audiences
+from casework.cases.page.context import CasePageContext, Duty, OpenActs, left_off
+from casework.cases.page.overview import overview
+from casework.cases.page.tabs import action_for, tab_url, tabs_of
+from casework.cases.work_items import seen_by, work_on
+from casework.deadlines.models import Deadline, office_calendar
+from casework.deadlines.upgrading import upgrade
+from casework.pages import page_of
+
+MOST_DUTY_BUTTONS, EVENTS_A_PAGE = 2, 40
+
+
+def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
+    in_touch = roles & {Role.APPLICANT, *OFFICE}
+    sees_parties = in_touch and (case.number or Role.APPLICANT in roles)
+    return {
+        "parties": case.parties.select_related("user") if sees_parties else [],
+        "invitations": case.invitations.all() if Role.APPLICANT in roles else [],
+        "case_messages": case.messages.select_related("by", "document") if in_touch else [],
+        "unsent_typing": left_off(case, user),
+    }
+
+
+def _correctable(events: list[Event]) -> set[int]:
+    """One event of each act that a person did, and that still stands: its first, or else its letter."""
+    first: dict[tuple[str, datetime, int | None], int] = {}
+    for event in sorted(events, key=lambda each: ("letter" in each.data, each.sequence)):
+        if event.name in ACTS and not event.struck_on:
+            first.setdefault((event.name, event.recorded_at, event.undo_record_id), event.pk)
+    return set(first.values())
+
+
+def _deadlines(reader: CasePageContext) -> dict[str, Any]:
+    still_running_first = sorted(reader.legal, key=lambda each: each.state not in Deadline.OPEN)
+    work = sorted(
+        seen_by(reader.roles, reader.work_with(reader.related_cases())), key=lambda each: each.due_on
+    )
+    return {
+        "deadlines": [Duty(each) for each in still_running_first],
+        "tasks": [reader.task(each) for each in work],
+    }
+
+
+def _letters(reader: CasePageContext) -> dict[str, Any]:
+    may_see = audiences(reader.roles)
+    return {
+        "letters": reader.case.letters.filter(audience__in=may_see).defer("html").reverse(),
+        "documents": reader.case.documents.filter(audience__in=may_see, letter=None, preview="").reverse(),
+        "photographs": reader.case.documents.filter(audience__in=may_see).exclude(preview="").reverse(),
+    }
+
+
+def _history(reader: CasePageContext) -> dict[str, Any]:
+    page = page_of(reader.request, reader.events, EVENTS_A_PAGE)
+    return {
+        "page": page,
+        "events": page,
+        "correctable": _correctable(page) if "strike_entry" in reader.acts else (),
+    }
+
+
+OWN_CONTEXT: dict[str, Callable[[CasePageContext], dict[str, Any]]] = {
+    "": overview,
+    "deadlines": _deadlines,
+    "messages": lambda reader: working_together(reader.request.user, reader.case, reader.roles),
+    "letters": _letters,
+    "history": _history,
+}
+
+
+def _navigation(reader: CasePageContext, tabs: list[Tab]) -> list[dict[str, Any]]:
+    case = reader.case
+    counts = Counter(action_for(case, each.act, "", reader.roles).tab for each in reader.own)
+    return [
+        {
+            "tab": tab,
+            "url": tab_url(case, tab.slug),
+            "count": counts[tab.slug] if tab.slug else 0,
+        }
+        for tab in tabs
+    ]
+
+
+def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
+    """`template` is the kind's own overview."""
+    if case.awaits_upgrade:  # and no sweep has reached it yet
+        with transaction.atomic():
+            upgrade(case := lock_case(case.pk))
+    subject, roles = subject_of(case), case.roles_of(request.user)
+    slug = request.resolver_match.kwargs.get("tab", "") if request.resolver_match else ""
+    if slug not in {tab.slug for tab in tabs_of(case)}:
+        raise Http404
+    tabs = [tab for tab in tabs_of(case) if tab.reached(subject, roles)]
+    tab = next((each for each in tabs if each.slug == slug), None)
+    if tab is None:
+        return redirect(case)
+    reader = CasePageContext(request, case, subject, roles, OpenActs(subject, roles), work_on(case))
+    panels = []
+    for panel in KINDS[case.kind].panels:
+        if panel.tab == slug and (shown := panel.context(subject, roles)) is not None:
+            prefetch_related_objects([subject], *panel.reads.split())
+            panels.append({"panel": panel, **shown})
+    offers = KINDS[case.kind].openings if tab.lists_openings else []
+    context = {
+        "case": case,
+        "subject": subject,
+        "roles": roles,
+        "calendar": office_calendar,
+        "acts": reader.acts,
+        "tab": tab,
+        "tabs": _navigation(reader, tabs),
+        "panels": panels,
+        "buttons": reader.buttons(reader.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
+        "more_acts": reader.acts.placed("more", slug),
+        "openings": [each for offer in offers for each in offer(subject, roles)],
+    }
+    if slug in OWN_CONTEXT:
+        context |= OWN_CONTEXT[slug](reader)
+        return render(request, f"casework/cases/{slug}.html" if slug else template, context)
+    return render(request, "casework/cases/tab.html", context)

@@ -1,0 +1,43 @@
+"""The data folder: the SQLite file, uploads, unsent mail and the secret key."""
+
+import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from secrets import token_urlsafe
+from tempfile import NamedTemporaryFile
+
+from platformdirs import user_data_path
+
+
+def default(*, demo: bool = False) -> Path:
+    checkout = Path(__file__).resolve().parent.parent
+    base = checkout / "data" if (checkout / "manage.py").exists() else user_data_path("somerset")
+    return base / ("demo" if demo else "live")
+
+
+def location() -> Path:
+    return Path(os.environ.get("SOMERSET_DATA_DIR") or default()).expanduser().resolve()
+
+
+def prepare() -> None:
+    location().mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@cache
+def secret_key() -> str:
+    path = location() / "secret-key"
+    if not path.exists():
+        prepare()
+        # Linked into place whole, so that processes that start together agree on one key.
+        with NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text()
+
+
+def keep_secret_key(key: str) -> None:
+    prepare()
+    (path := location() / "secret-key").touch(mode=0o600)
+    path.write_text(key)

@@ -1,0 +1,103 @@
+"""Declaring clocks, and starting and closing their deadlines."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.utils.text import Truncator
+
+from casework import words
+from casework.acts.context import ActContext
+from casework.cases.models import Audience, Case
+from casework.deadlines.calendar import DAY, OfficeCalendar
+from casework.deadlines.models import Deadline, office_calendar, open_deadlines
+from casework.limits import Period
+from casework.localtime import today
+
+
+@dataclass(frozen=True)
+class Clock:
+    name: str
+    title: str
+    citation: str
+    period: Period
+    # Called once the last day is over. It returns the legal effect in words, or None if the duty is just
+    # overdue.
+    run_out: Callable[[ActContext, Deadline], str | None]
+    remind: Callable[[ActContext, Deadline, int], None]  # given the days left
+    reminders: tuple[int, ...]  # days left, in the period's own kind of day
+    audience: Audience = Audience.RECORD
+    owed_by: str = ""
+    act: str = ""  # the acts that discharge the duty; the deadline's key is their item
+    target: bool = False  # the Village's own aim, where the Chapter sets no time
+    consequence: str = ""  # of missing a day that the law sets. It may use {last_day} and {next_day}
+    with_the_clerk: bool = False  # it is in the clerk's work too
+    for_the_party: str = ""  # what the applicant must do by the same day, if the duty is the office's
+
+    def if_missed(self, due_on: date) -> str:
+        return self.consequence.format(last_day=words.day(due_on), next_day=words.day(due_on + DAY))
+
+    def start(
+        self,
+        case: Case,
+        on: date,
+        started_by: str,
+        *,
+        key: object = "",
+        title: str = "",
+        due_on: date | None = None,
+        owed_by: str = "",
+    ) -> Deadline:
+        """`due_on` is for a day that someone chose, in place of the clock's own period."""
+        calendar, on = office_calendar(), min(on, due_on or on)
+        period = Period((due_on - on).days, business=False) if due_on else self.period
+        deadline = Deadline(
+            case=case,
+            clock=self.name,
+            key=str(key),
+            title=Truncator(title or self.title).chars(300),
+            owed_by=owed_by or self.owed_by,
+            citation=self.citation,
+            audience=self.audience,
+            started_on=on,
+            started_by=started_by,
+            length=period.length,
+            business=period.business,
+            due_on=due_on or calendar.last_day(on, period),
+        )
+        deadline.next_on = self.next_after(on, deadline, calendar)
+        deadline.save()
+        return deadline
+
+    def restart(self, case: Case, on: date, started_by: str, *, key: object = "", **details: Any) -> Deadline:
+        self.close(case, Deadline.State.STOPPED, key)
+        return self.start(case, on, started_by, key=key, **details)
+
+    def open_on(self, case: Case) -> Deadline | None:
+        return next((each for each in open_deadlines(case) if each.clock == self.name), None)
+
+    def close(self, case: Case, state: Deadline.State = Deadline.State.MET, key: object = None) -> None:
+        """With no key, every one that is open."""
+        rows = case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN)
+        (rows if key is None else rows.filter(key=str(key))).update(state=state, next_on=None)
+
+    def next_after(self, day: date, deadline: Deadline, calendar: OfficeCalendar) -> date:
+        reminders = (
+            calendar.before(deadline.due_on, Period(left, deadline.business)) for left in self.reminders
+        )
+        return min((on for on in reminders if on > day), default=deadline.first_day_over)
+
+
+CLOCKS: dict[str, Clock] = {}
+
+
+def register(clock: Clock) -> Clock:
+    CLOCKS[clock.name] = clock
+    return clock
+
+
+def days_left(deadline: Deadline, calendar: OfficeCalendar) -> int:
+    if deadline.business:
+        return calendar.business_days_between(today(), deadline.due_on)
+    return (deadline.due_on - today()).days

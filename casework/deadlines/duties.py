@@ -1,0 +1,78 @@
+"""A duty is a deadline that someone owes. It reminds them, tells the office when it is missed, and sits in
+a queue."""
+
+from collections.abc import Callable
+
+from casework.accounts.models import STAFF, Role
+from casework.acts.context import ActContext
+from casework.cases.status import QUEUED_DAYS_AHEAD
+from casework.deadlines.clocks import Clock, register
+from casework.deadlines.models import Deadline
+from casework.deadlines.reminders import reminding_of
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.limits import Period
+from casework.words import day
+
+Tell = Callable[[ActContext, Deadline, str, str], None]  # given a subject and a body
+
+
+def tell_whoever_owes(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+    if deadline.owed_by == Role.COMMISSION:  # whose secretary the clerk is
+        notify_staff(ctx.case, [Role.COMMISSION, Role.CLERK], subject, body)
+    elif deadline.owed_by in STAFF:
+        notify_staff(ctx.case, [Role(deadline.owed_by)], subject, body)
+    else:
+        notify_parties(ctx.case, subject, body)
+
+
+def duty(
+    name: str,
+    title: str,
+    citation: str,
+    *,
+    owed_by: Role,
+    act: str = "",
+    days: int = 0,
+    business: bool = False,
+    reminders: tuple[int, ...] = (3,),
+    target: bool = False,
+    consequence: str = "",
+    with_the_clerk: bool = False,
+    for_the_party: str = "",
+    tell: Tell = tell_whoever_owes,
+    when_missed: Callable[[ActContext, Deadline], None] = lambda ctx, deadline: None,
+) -> Clock:
+    def remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
+        if left <= max(reminders, default=-1):  # an earlier waking only brings it into the queue
+            last_day = day(deadline.due_on)
+            with reminding_of(deadline):
+                tell(ctx, deadline, f"Due {last_day}", f"{deadline.title}. This is due by {last_day}.")
+
+    def run_out(ctx: ActContext, deadline: Deadline) -> None:
+        text = f"{deadline.title}. This was due by {day(deadline.due_on)}."
+        if not target:
+            ctx.record(f"Overdue: {text}", on=deadline.first_day_over)
+        with reminding_of(deadline):
+            tell(ctx, deadline, "Overdue", text)
+        if deadline.owed_by not in STAFF:
+            notify_staff(ctx.case, [Role.INSPECTOR], "Overdue on a site", text)
+        when_missed(ctx, deadline)
+
+    wakes = (QUEUED_DAYS_AHEAD, *reminders)
+    return register(
+        Clock(
+            name,
+            title,
+            citation,
+            Period(days, business),
+            run_out,
+            remind,
+            wakes,
+            owed_by=owed_by,
+            act=act,
+            target=target,
+            consequence=consequence,
+            with_the_clerk=with_the_clerk,
+            for_the_party=for_the_party,
+        )
+    )

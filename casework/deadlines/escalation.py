@@ -1,0 +1,33 @@
+"""A legal deadline that is close, on a case that nobody has touched, goes to all staff."""
+
+from datetime import timedelta
+
+from django.db import transaction
+
+from casework.accounts.models import OFFICE
+from casework.cases.locks import lock_case
+from casework.cases.models import WorkItem
+from casework.deadlines.models import office_calendar
+from casework.letters.outbox import notify_users
+from casework.limits import Period
+from casework.localtime import now, today
+from casework.words import day
+
+CLOSE, UNTOUCHED_FOR = Period(3, business=True), timedelta(days=7)
+
+
+def escalate() -> None:
+    """Once for each last day."""
+    legal = WorkItem.objects.filter(role__in=OFFICE, shared_by="", target=False).exclude(consequence="")
+    for item in legal.filter(due_on__range=(today(), office_calendar().last_day(today(), CLOSE))):
+        subject = f"To all staff: a legal deadline ends on {day(item.due_on)}"
+        with transaction.atomic():
+            case = lock_case(item.case_id)
+            staff = case.staff(*OFFICE)
+            touched = case.events.filter(actor__in=staff, recorded_at__gte=now() - UNTOUCHED_FOR)
+            if not (touched.exists() or case.outbox_messages.filter(subject__startswith=subject).exists()):
+                body = (
+                    f"Nobody in the office has acted on this case for a week.\n\n{item.text} "
+                    f"{item.consequence}"
+                )
+                notify_users(case, staff, subject, body)

@@ -1,0 +1,115 @@
+"""Running the clocks. An effect is dated when the law says it happened, whenever it is noticed."""
+
+import logging
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from casework.acts.context import ActContext
+from casework.cases.locks import lock_case
+from casework.cases.models import Case
+from casework.cases.status import refresh_status
+from casework.deadlines.clocks import CLOCKS, days_left
+from casework.deadlines.models import Deadline, office_calendar, open_deadlines
+from casework.deadlines.reconciling import reconcile
+from casework.deadlines.upgrading import upgrade
+from casework.localtime import as_of, now, today
+from casework.query_cache import query_cache
+
+log = logging.getLogger(__name__)
+UPGRADED_A_SWEEP = 1000
+
+
+class Swept(NamedTuple):
+    cases: int
+    failed: int
+
+
+def _first_past(case: Case, before: date) -> Deadline | None:
+    running = (each for each in open_deadlines(case) if each.state == Deadline.State.RUNNING)
+    return next((each for each in running if each.due_on < before), None)
+
+
+@query_cache()
+def settle(case: Case, before: date | None = None) -> list[str]:
+    """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
+    upgrade(case)
+    effects, changed = [], False
+    while deadline := _first_past(case, before or today()):  # one effect can start another clock
+        clock, changed = CLOCKS[deadline.clock], True
+        deadline.state, deadline.next_on = Deadline.State.OVERDUE, None
+        deadline.save()
+        ctx = ActContext(case, clock.name, clock.citation)
+        if effect := clock.run_out(ctx, deadline):
+            deadline.state = Deadline.State.RAN_OUT
+            deadline.save()
+            effects.append(effect)
+        reconcile(ctx)
+        _write_what_waited(ctx)
+    if changed:
+        refresh_status(case)
+    return effects
+
+
+def _write_what_waited(ctx: ActContext) -> None:
+    if ctx.later:
+        while ctx.later:
+            ctx.later.pop(0)()
+        reconcile(ctx)
+
+
+@query_cache()
+def catch_up(ctx: ActContext) -> None:
+    """After anything has changed a locked case: its duties, then its clocks, then the words that say where it
+    stands. What a clock brings about is added to the step's effects."""
+    upgrade(ctx.case)  # first, or what an earlier release stored would be taken at its word
+    reconcile(ctx)
+    ctx.effects += settle(ctx.case)
+    _write_what_waited(ctx)
+    refresh_status(ctx.case)
+
+
+def _remind(case: Case) -> None:
+    """After an outage only one reminder goes out, with the days that are really left."""
+    for deadline in case.deadlines.filter(next_on__lte=today()):
+        clock, calendar = CLOCKS[deadline.clock], office_calendar()
+        clock.remind(ActContext(case, clock.name, clock.citation), deadline, days_left(deadline, calendar))
+        deadline.next_on = clock.next_after(today(), deadline, calendar)
+        deadline.save()
+    refresh_status(case)
+
+
+def sweep(*, reminders: bool = True) -> Swept:
+    due = Deadline.objects.filter(next_on__lte=today())
+    if not reminders:
+        due = due.filter(due_on__lt=today())
+    pks, failed = set(due.order_by().values_list("case", flat=True)), 0
+    if reminders:
+        pks.update(Case.objects.filter(awaits_upgrade=True).values_list("pk", flat=True)[:UPGRADED_A_SWEEP])
+    for pk in sorted(pks):
+        try:
+            with transaction.atomic():
+                case = lock_case(pk)
+                with as_of(now()):
+                    settle(case)
+                    if reminders:
+                        _remind(case)
+        except Exception:
+            failed += 1
+            log.exception("The clocks of case %s could not be run.", pk)
+    return Swept(len(pks) - failed, failed)
+
+
+def settle_first(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware: pages are true even when no sweep has run."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        sweep(reminders=False)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,136 @@
+from calendar import day_abbr
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import OFFICE, Role, User
+from casework.cases.models import audiences
+from casework.cases.views import find_case
+from casework.deadlines import closures
+from casework.deadlines.calendar import OfficeCalendar
+from casework.deadlines.clocks import CLOCKS
+from casework.deadlines.forms import CLOSURE_FORMS, ClosureForm
+from casework.deadlines.models import Closure, ConfirmedYear, Deadline, office_calendar
+from casework.limits import Period
+from casework.localtime import today
+from casework.village.settings import setting
+from casework.words import counted
+
+
+@allow(SIGNED_IN)
+def deadline(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Deadline, pk=pk)
+    case, roles = find_case(request, found.case_id)
+    if found.audience not in audiences(roles):
+        raise Http404
+    days = list(office_calendar().counting(found.started_on, found.period))
+    weeks = [
+        {day.day.weekday(): day for day in week}
+        for _, week in groupby(days, lambda d: d.day.isocalendar()[:2])
+    ]
+    context = {
+        "case": case,
+        "deadline": found,
+        "weekdays": list(day_abbr),
+        "weeks": [[week.get(weekday) for weekday in range(7)] for week in weeks],
+        "holidays": [day for day in days if day.closed_for and day.day.weekday() < 5],
+        "recounted_since": bool(days) and days[-1].day != found.due_on,
+        "target": CLOCKS[found.clock].target,
+    }
+    return render(request, "casework/deadlines/deadline.html", context)
+
+
+def _checked(year: int) -> int:
+    if not 2000 <= year <= today().year + 10:
+        raise Http404
+    return year
+
+
+@allow(*OFFICE)
+def calendar(request: SignedInRequest, year: int | None = None) -> HttpResponse:
+    year = _checked(year or today().year)
+    every = list(Closure.objects.all())
+    weekly = OfficeCalendar(c.rule for c in every if c.month is None and c.weekday is not None)
+    whole = office_calendar()
+    days = (counted.day for counted in whole.counting(date(year - 1, 12, 31), Period(366, business=False)))
+    context = {
+        "year": year,
+        "closed": [
+            (d, whole.closed_for(d))
+            for d in days
+            if d.year == year and whole.closed_for(d) and not weekly.closed_for(d)
+        ],
+        "closures": [closure for closure in every if (closure.last_day or date.max) > today()],
+        "confirmed": ConfirmedYear.objects.filter(year=year).first(),
+        "ways": {way: form.title for way, form in CLOSURE_FORMS.items()},
+    }
+    return render(request, "casework/deadlines/calendar.html", context)
+
+
+RECOUNTS = "Open deadlines are counted again, and the people on each case are told if a date moves."
+CLERK = (Role.CLERK,)
+
+
+def _changed(moved: int) -> str:
+    return f"The calendar is changed. {counted(moved, 'deadline')} moved."
+
+
+def _close(by: User, form: ClosureForm) -> str:
+    return _changed(closures.add_closure(by, form.closure()))
+
+
+CLOSING = {
+    way: setting(f"close-{way}", form.title, by=CLERK, form=form)(_close)
+    for way, form in CLOSURE_FORMS.items()
+}
+
+
+@setting("end-closure", "End a closure", by=CLERK, rows=Closure.objects.all, changes=True, adds=False)
+def stop_closing(by: User, form: Any) -> str:
+    return _changed(closures.end_closure(by, form.row))
+
+
+class YearForm(forms.Form):
+    year = forms.IntegerField(min_value=2000, max_value=2200)
+
+
+@setting("confirm-calendar", "Confirm a year's calendar", by=CLERK, form=YearForm)
+def confirm_calendar(by: User, form: YearForm) -> str:
+    closures.confirm_year(by, form.cleaned_data["year"])
+    return f"The calendar for {form.cleaned_data['year']} is confirmed."
+
+
+@allow(*CLERK)
+def add_closure(request: SignedInRequest, way: str) -> HttpResponse:
+    if way not in CLOSING:
+        raise Http404
+    return CLOSING[way].page(request, "calendar", intro=f"This affects only days after today. {RECOUNTS}")
+
+
+@allow(*CLERK)
+def end_closure(request: SignedInRequest, pk: int) -> HttpResponse:
+    closure = get_object_or_404(Closure, pk=pk)
+    return stop_closing.page(
+        request,
+        "calendar",
+        closure,
+        title=f"Stop closing for {closure.name}?",
+        intro=(
+            f"From tomorrow the offices count as open {closure.when}. Deadlines may come sooner. {RECOUNTS}"
+        ),
+        button="End this closure",
+    )
+
+
+@allow(*CLERK)
+def confirm_year(request: SignedInRequest, year: int) -> HttpResponse:
+    form = YearForm({"year": _checked(year)})
+    if request.method == "POST" and form.is_valid():
+        messages.success(request, confirm_calendar.save(request.user, form))
+    return redirect("calendar", year)

@@ -1,0 +1,108 @@
+"""Photographs. The original goes on the record; pages and letters show a smaller copy with no location
+data."""
+
+from base64 import b64encode
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import IO, Any
+
+from django import forms
+from django.core.files import File
+from django.core.files.base import ContentFile
+
+from casework.cases.locks import lock_case
+from casework.cases.models import Document
+from casework.documents.uploads import UploadsField, store
+from drawings.pictures import DEEP_GRAYS, opened, redraw, redrawn
+from drawings.sandbox import Unreadable, run_in_sandbox
+
+MOST_PHOTOGRAPHS, MOST_MB = 20, 50
+SHOWN_PX, PRINTED_PX = 1600, 640
+MOST_PIXELS_AT_HAND = 8_000_000  # a larger picture is opened in a process of its own
+_one_at_a_time = Lock()
+
+
+def _redrawn(file: IO[bytes], longest_px: int) -> bytes:
+    redrawn(file, longest_px).save(saved := BytesIO(), "JPEG", quality=80, exif=b"")
+    return saved.getvalue()
+
+
+def _preview_of(file: File) -> bytes:
+    with opened(file.open("rb"), SHOWN_PX) as picture:
+        is_large = picture.size[0] * picture.size[1] > MOST_PIXELS_AT_HAND
+    with _one_at_a_time, TemporaryDirectory() as folder:
+        if not is_large:
+            return _redrawn(file.open("rb"), SHOWN_PX)
+        source, preview = Path(folder, "source"), Path(folder, "preview")
+        source.write_bytes(file.open("rb").read())
+        run_in_sandbox(redraw, source, preview, SHOWN_PX)
+        return preview.read_bytes()
+
+
+def store_photograph(file: File) -> Document:
+    try:
+        preview = _preview_of(file)
+    except Unreadable as why:
+        raise forms.ValidationError(f"{file.name} {str(why).removeprefix('It ')}") from None
+    document = store(file)
+    document.preview.save("preview", ContentFile(preview))
+    return document
+
+
+def redraw_if_deep_gray(photograph: Document) -> None:
+    """Draw its preview again if it has more than 8 bits of gray, which an earlier release showed white."""
+    with suppress(Unreadable, FileNotFoundError), photograph.file.open("rb") as file:
+        with opened(file, SHOWN_PX) as picture:
+            is_deep = picture.mode in DEEP_GRAYS
+        if is_deep:
+            photograph.preview.save("preview", ContentFile(_preview_of(file)))
+
+
+def without_location(document: Document) -> Document:
+    """Store a photograph as pages show it, with neither where it was taken from nor its file's name."""
+    with document.preview.open("rb") as file:
+        return store_photograph(ContentFile(file.read(), "Photograph.jpg"))
+
+
+def copy_without_location(document: Document) -> Document:
+    """Return a copy for another case, which follows any seal on the photograph."""
+    if document.case_id:
+        lock_case(document.case_id)  # so that a seal comes wholly before the copy, or wholly after it
+        document.refresh_from_db()
+    copy = without_location(document)
+    copy.made_from.add(document)
+    return copy
+
+
+def printed(document: Document) -> str:
+    """As an address that a PDF can hold."""
+    with document.preview.open("rb") as file:
+        return f"data:image/jpeg;base64,{b64encode(_redrawn(file, PRINTED_PX)).decode()}"
+
+
+class PhotographsField(UploadsField):
+    def __init__(self, label: str = "Photographs") -> None:
+        hint = f"Up to {MOST_PHOTOGRAPHS}, each up to {MOST_MB} MB."
+        super().__init__(
+            label,
+            types=("jpg", "jpeg", "png", "webp", "heic", "heif"),
+            most_mb=MOST_MB,
+            required=False,
+            help_text=hint,
+        )
+
+    def clean(self, value: Any) -> list[Document]:
+        batch = super().clean(value[:MOST_PHOTOGRAPHS])
+        if len(value) > MOST_PHOTOGRAPHS:
+            batch.refusals.append(
+                f"Only the first {MOST_PHOTOGRAPHS} are kept. Send the form again to go on with those."
+            )
+        if batch.refusals:
+            raise forms.ValidationError(batch.refusals)
+        return batch.documents
+
+    def take(self, file: File) -> Document:
+        return store_photograph(file)

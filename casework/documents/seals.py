@@ -1,0 +1,139 @@
+"""Putting a stand-in in the place of a file or a message, wherever the record holds it, and back."""
+
+from io import BytesIO
+from pathlib import PurePath
+
+from django.core.files.base import ContentFile
+from django.utils.html import linebreaks
+from PIL import Image, ImageDraw
+
+from casework.acts.context import ActContext
+from casework.cases.models import Audience, Document, Event, Message
+from casework.documents.photographs import printed, store_photograph
+from casework.documents.uploads import store
+from casework.jobs.models import Job
+from casework.letters.issuing import print_pdf
+from casework.letters.models import Letter, Seal
+from casework.letters.pdf import render_pdf
+
+CONTENT = ("name", "file", "preview", "size", "sha256")
+PLACEHOLDER = "Sealed"
+SEALED = "This was sealed by the Village. The Village Clerk holds the original."
+
+
+def is_placeholder(stand_in: Document) -> bool:
+    """Say whether what stands in for a sealed file only says so, and is no redacted copy."""
+    return PurePath(stand_in.name).stem == PLACEHOLDER
+
+
+def placeholder_for(document: Document) -> Document:
+    if not document.preview:
+        return store(
+            ContentFile(
+                print_pdf("Sealed", "casework/letters/sealed.html", {"text": SEALED}), f"{PLACEHOLDER}.pdf"
+            )
+        )
+    picture = Image.new("RGB", (600, 400), "#dfe1e2")
+    ImageDraw.Draw(picture).text((300, 200), "Sealed by the Village", "black", anchor="mm", font_size=44)
+    picture.save(jpeg := BytesIO(), "JPEG")
+    return store_photograph(ContentFile(jpeg.getvalue(), f"{PLACEHOLDER}.jpg"))
+
+
+def _keep(document: Document) -> Document:
+    return Document.objects.create(
+        audience=Audience.RECORD, **{name: getattr(document, name) for name in CONTENT}
+    )
+
+
+def _replace(seal: Seal, document: Document, by: Document) -> Document:
+    """Returns what the document held, which is kept for good."""
+    kept = _keep(document)
+    seal.fingerprints.append([document.pk, document.sha256])
+    for name in CONTENT:
+        setattr(document, name, getattr(by, name))
+    document.save(update_fields=CONTENT)
+    return kept
+
+
+def _reword(seal: Seal, letter: Letter, old: str, new: str) -> None:
+    letter.html = letter.html.replace(old, new)
+    letter.save(update_fields=["html"])
+    if letter.pdf:
+        _replace(seal, letter.pdf, store(ContentFile(render_pdf(letter.html), letter.pdf.name)))
+
+
+def _take_out_of_letters(ctx: ActContext, seal: Seal, old: str, new: str, **which: str) -> None:
+    """`new` names its seal, so that lifting one seal cannot uncover what another covers."""
+    # SQLite takes no pattern as long as a picture.
+    for letter in Letter.objects.filter(case__site=ctx.case.site, html__contains=old[:2000], **which):
+        if old in letter.html:
+            _reword(seal, letter, old, new)
+            seal.in_letters.append([letter.pk, old, new])
+
+
+def seal_document(
+    ctx: ActContext, document: Document, stand_in: Document, reason: str, follows: Seal | None = None
+) -> Seal:
+    seal = ctx.case.seals.create(on=ctx.today, reason=reason, document=document, follows=follows)
+    Job.objects.filter(key__startswith=document.sha256).delete()  # with all that each has read from the file
+    if document.preview:
+        marked = f'data-seal="{seal.pk}" src="{printed(stand_in)}"'
+        _take_out_of_letters(ctx, seal, f'src="{printed(document)}"', marked)
+    seal.original = _replace(seal, document, stand_in)
+    seal.save()
+    ctx.attach(document, audience=Audience(document.audience))
+    return seal
+
+
+def as_if_sealed(ctx: ActContext, copy: Document, original: Document, follows: Seal) -> Seal:
+    """Return a seal for a copy that was made of a stand-in, so that lifting it brings in the original."""
+    return ctx.case.seals.create(
+        on=ctx.today,
+        reason=follows.reason,
+        document=copy,
+        original=(kept := _keep(original)),
+        fingerprints=[[copy.pk, kept.sha256]],
+        follows=follows,
+    )
+
+
+def carry_seal(ctx: ActContext, source_id: int, copy: Document) -> None:
+    """Put a new copy under the seal that its source is under, if there is one."""
+    seal = Seal.objects.in_force().filter(document=source_id).first()
+    if seal and seal.original:
+        first = seal.follows if seal.follows and not seal.follows.lifted_on else seal
+        as_if_sealed(ctx, copy, seal.original, first)
+
+
+def _quote(events: list[int], text: str) -> None:
+    for event in Event.objects.filter(pk__in=events):
+        Event.objects.filter(pk=event.pk).update(data=event.data | {"message": text})
+
+
+def seal_text(ctx: ActContext, message: Message, left: str, reason: str) -> None:
+    was, stand_in = message.text, f"{left}\n\n[Part of this was sealed by the Village.]" if left else SEALED
+    # Each message has one event, in the same order.
+    earlier = ctx.case.messages.filter(pk__lt=message.pk).count()
+    events = [ctx.case.events.filter(data__has_key="message")[earlier].pk]
+    seal = ctx.case.seals.create(on=ctx.today, reason=reason, message=message, text=was, events=events)
+    _quote(events, stand_in)
+    marked = f'<div data-seal="{seal.pk}">{linebreaks(stand_in, autoescape=True)}</div>'
+    _take_out_of_letters(ctx, seal, linebreaks(was, autoescape=True), marked, kind="enclosure")
+    quoted = f"wrote:\n\n{was}\n\n"
+    for notice in ctx.case.outbox_messages.filter(body__contains=quoted[:2000]):
+        body = notice.body.replace(quoted, f"wrote:\n\n{stand_in}\n\n")
+        ctx.case.outbox_messages.filter(pk=notice.pk).update(body=body)
+    ctx.case.messages.filter(pk=message.pk).update(text=stand_in)
+    seal.save()
+
+
+def lift(ctx: ActContext, seal: Seal) -> None:
+    for pk, old, new in seal.in_letters:
+        _reword(seal, Letter.objects.get(pk=pk), new, old)
+    if seal.document and seal.original:
+        _replace(seal, seal.document, seal.original)
+        ctx.attach(seal.document, audience=Audience(seal.document.audience))
+    _quote(seal.events, seal.text)
+    ctx.case.messages.filter(pk__in=[seal.message_id]).update(text=seal.text)
+    seal.lifted_on = ctx.today
+    seal.save()

@@ -1,0 +1,221 @@
+"""The one door for users' files."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import file_digest
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import filetype
+from django import forms
+from django.conf import settings
+from django.core import signing
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+
+from casework.cases.models import PICTURES, Audience, Document
+from casework.disk import is_disk_full
+from casework.localtime import now
+
+DOCUMENT_TYPES = (
+    *("pdf", "doc", "docx", "odt", "rtf", "txt", "xls", "xlsx", "ods", "csv", "json", "eml", "msg"),
+    *("jpg", "jpeg", "png", "heic", "tif", "tiff", "dwg", "dxf", "hcp", "inp", "p8c", "mdb", "zip"),
+)
+
+PROGRAMS = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+NO_ROOM = (
+    "could not be kept, because the portal's disk is full. Tell the Village office, and try again later."
+)
+KEPT_FOR = timedelta(days=7)
+
+
+class BoundedUploadHandler(TemporaryFileUploadHandler):
+    """Stops writing at the limit, or on a full disk, but reads on, so that the other answers still arrive."""
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
+        if start <= settings.MOST_UPLOAD_BYTES and not self.file.closed:
+            try:
+                super().receive_data_chunk(raw_data, start)
+                self.file.flush()
+            except OSError:
+                with suppress(OSError):
+                    self.file.close()
+
+    def file_complete(self, file_size: int) -> UploadedFile | None:
+        return (
+            Unwritten(name=self.file_name, size=file_size)
+            if self.file.closed
+            else super().file_complete(file_size)
+        )
+
+
+class Unwritten(UploadedFile):
+    """A file for which there was no room."""
+
+    def close(self) -> None:
+        pass
+
+
+class WholeFiles(FileSystemStorage):
+    def _save(self, name: str, content: File) -> str:
+        try:
+            saved: str = super()._save(name, content)  # type: ignore[misc]
+        except OSError:
+            self.delete(name)
+            raise
+        return saved
+
+
+def _is_something_else(file: File, suffix: str) -> str:
+    """What the content shows it to be, if not what its name says. A damaged file is taken as it is."""
+    start = file.open("rb").read(8192)
+    if start.startswith(PROGRAMS) or (start.startswith(b"MZ") and b"\0" in start):
+        return "a program"
+    found = filetype.guess(start)
+    if suffix == "pdf" and found and found.extension != "pdf":
+        return f"a .{found.extension} file"
+    return (
+        f"a .{found.extension} file" if suffix in PICTURES and found and not filetype.is_image(start) else ""
+    )
+
+
+def store(file: File) -> Document:
+    digest = file_digest(file.open("rb"), "sha256").hexdigest()
+    document = Document(name=file.name or "", size=file.size, sha256=digest)
+    document.file.save("upload", file)
+    return document
+
+
+def discard_unclaimed() -> None:
+    unclaimed = Document.objects.filter(
+        case=None, form_drafts=None, seals=None, uploaded_at__lt=now() - KEPT_FOR
+    )
+    for document in unclaimed.exclude(audience=Audience.RECORD):
+        # A draft that was copied from another case shares that case's files.
+        if not Document.objects.filter(file=document.file.name).exclude(pk=document.pk).exists():
+            document.file.delete(save=False)
+            document.preview.delete(save=False)
+        document.delete()
+
+
+def token_for(document: Document) -> str:
+    return signing.dumps(document.pk, salt="upload")
+
+
+class Upload(forms.FileInput):
+    template_name = "casework/forms/upload.html"
+    kept: Document | None = None
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        return files.get(name) or data.get(f"{name}_kept")
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        token = self.kept and token_for(self.kept)
+        return super().get_context(name, value, attrs) | {"kept": self.kept, "token": token}
+
+
+class UploadField(forms.Field):
+    """Cleans to a stored Document, which the form keeps while its other answers are corrected."""
+
+    widget = Upload
+    default_error_messages = {"required": "Choose a file."}
+
+    def __init__(
+        self, label: str, *, types: Collection[str] = DOCUMENT_TYPES, most_mb: int = 200, **kwargs: Any
+    ) -> None:
+        self.types, self.most_mb = types, most_mb
+        kwargs.setdefault("help_text", "PDF is best. Up to 200 MB.")
+        super().__init__(label=label, **kwargs)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {
+            "accept": ",".join(f".{kind}" for kind in self.types),
+            "data-most-mb": self.most_mb,
+        }
+
+    def to_python(self, value: Any) -> Document | None:
+        if not value:
+            return None
+        self.widget.kept = self._taken(value)
+        return self.widget.kept
+
+    def _taken(self, value: File | str) -> Document:
+        if isinstance(value, str):
+            return self._kept(value)
+        try:
+            return self.take(self._checked(value))
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            raise forms.ValidationError(f"{value.name} {NO_ROOM}") from None
+
+    def take(self, file: File) -> Document:
+        return store(file)
+
+    def _kept(self, token: str) -> Document:
+        try:
+            document = Document.objects.get(pk=signing.loads(token, salt="upload"))
+            signing.loads(token, salt="upload", max_age=None if document.form_drafts.exists() else KEPT_FOR)
+            return document
+        except (signing.BadSignature, Document.DoesNotExist):
+            raise forms.ValidationError("Choose the file again. It was kept for 7 days.") from None
+
+    def _checked(self, file: File) -> File:
+        suffix = PurePath(file.name or "").suffix.lower().removeprefix(".")
+        if isinstance(file, Unwritten):
+            raise forms.ValidationError(f"{file.name} {NO_ROOM}")
+        if suffix not in self.types:
+            raise forms.ValidationError(
+                f"{file.name} is not a kind of file that we take. Use one of: {', '.join(self.types)}."
+            )
+        if not file.size:
+            raise forms.ValidationError(f"{file.name} is empty. Save it again, then choose it.")
+        if file.size > min(self.most_mb * 2**20, settings.MOST_UPLOAD_BYTES):
+            raise forms.ValidationError(
+                f"{file.name} is larger than {self.most_mb} MB. Make it smaller, or split it."
+            )
+        if other := _is_something_else(file, suffix):
+            raise forms.ValidationError(
+                f"{file.name} is really {other}, whatever its name says. Choose the right file, or save it "
+                "again."
+            )
+        return file
+
+
+class Uploads(forms.FileInput):
+    allow_multiple_selected = True
+    template_name = "casework/forms/uploads.html"
+    kept: Sequence[Document] = ()
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        return [*data.getlist(f"{name}_kept"), *(files.getlist(name) if files else [])]
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        kept = [(each, token_for(each)) for each in self.kept]
+        return super().get_context(name, value, attrs) | {"kept": kept}
+
+
+class Batch(NamedTuple):
+    documents: list[Document]
+    refusals: list[str]
+
+
+class UploadsField(UploadField):
+    """Several files. One that is refused does not cost the others."""
+
+    widget = Uploads  # type: ignore[assignment]
+
+    def clean(self, value: list[File | str]) -> Any:
+        batch = Batch([], [])
+        for file in value:
+            try:
+                batch.documents.append(self._taken(file))
+            except forms.ValidationError as error:
+                batch.refusals.extend(error.messages)
+        self.widget.kept = batch.documents
+        if not batch.documents and (batch.refusals or self.required):
+            raise forms.ValidationError(batch.refusals or "Choose at least one file.")
+        return batch

@@ -1,0 +1,132 @@
+"""A letter in staff's own words, and one that the post office has sent back."""
+
+from datetime import date
+
+from django import forms
+
+from casework.accounts.models import COUNTER, OFFICE
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Audience, Document
+from casework.cases.subjects import Subject
+from casework.documents.uploads import UploadField
+from casework.forms import PastDayField, ProseField
+from casework.letters.issuing import Addressee, write_notice
+from casework.letters.models import Letter
+from casework.pages import not_before
+from casework.words import day
+
+
+class LetterForm(ActForm):
+    button = "Issue the letter"
+    name = forms.CharField(label="To", max_length=200)
+    address = ProseField("Mailing address", rows=3, max_length=300)
+    email = forms.EmailField(
+        label="E-mail address",
+        max_length=254,
+        required=False,
+        help_text="With none, the letter joins today's mail.",
+    )
+    heading = forms.CharField(label="Subject", max_length=120)
+    text = ProseField("The letter", rows=10, wording="finding")
+    enclosure = UploadField("Enclosure", required=False)
+
+    def prepare(self) -> None:
+        self.initial = self.subject.addressee._asdict()
+
+
+@act(
+    "Write a letter",
+    on=Subject,
+    by=OFFICE,
+    form=LetterForm,
+    when=lambda subject: subject.case.number,
+    place="",
+    tab="letters",
+    undo=struck(),
+    writes=Writes.INSTRUMENT,
+)
+def write_letter(
+    ctx: ActContext,
+    subject: Subject,
+    *,
+    name: str,
+    address: str,
+    heading: str,
+    text: str,
+    email: str = "",
+    enclosure: Document | None = None,
+) -> None:
+    """It goes on the Village's letterhead over your name, and stays on the case, where the parties can read
+    it. It is not a decision, an order or a request for information, and it moves no deadline."""
+    ctx.attach(enclosure, f"Enclosed with: {heading}")
+    write_notice(
+        ctx,
+        "free",
+        heading,
+        "The Village has written to you.",
+        appealable=False,
+        must_inform=True,
+        to=Addressee(name, address, email),
+        enclosures=[enclosure] if enclosure else [],
+        template="casework/letters/free.html",
+        context={"text": text},
+    )
+
+
+class ReturnForm(ActForm):
+    button = "Record it"
+    on = PastDayField("Day it came back")
+    why = forms.CharField(label="What does the envelope say?", max_length=200)
+    post_to = ProseField(
+        "Name and address to try now",
+        rows=4,
+        max_length=400,
+        required=False,
+        help_text="Put the name on the first line. Leave it empty to send nothing more.",
+    )
+
+    def prepare(self) -> None:
+        letter = self.pick(self.subject.case.letters.filter(voided_on=None))
+        self.about, self.chosen = f"{letter}, {day(letter.dated)}", {"letter": letter}
+
+    def clean_post_to(self) -> str:
+        post_to: str = self.cleaned_data["post_to"]
+        if len(post_to.splitlines()) == 1:
+            raise forms.ValidationError("Put the name on the first line, and the address below it.")
+        return post_to
+
+
+@act(
+    "Record that it came back in the mail",
+    on=Subject,
+    by=COUNTER,
+    form=ReturnForm,
+    place="",
+    tab="letters",
+    undo=struck(
+        "case__letters__returned_on",
+        also=lambda subject, inputs: [subject.case.outbox_messages.exclude(post_to="").exclude(letter=None)],
+    ),
+)
+def record_return(
+    ctx: ActContext, subject: Subject, *, letter: Letter, on: date, why: str, post_to: str = ""
+) -> None:
+    """The day on which it was mailed stands, and no deadline moves. If it is an order, ask the Village
+    Attorney whether to serve it again. With a new address, it joins today's mail, and an order goes certified
+    again. That does not change the address on the case."""
+    not_before(on, letter.dated, "The letter was written", "on")
+    letter = ctx.case.letters.defer("html").get(pk=letter.pk)
+    ctx.question_twin(letter.returned_on == on, "Its return on that day")
+    letter.returned_on = on
+    letter.save(update_fields=["returned_on"])
+    lines = [f'"{letter}" of {day(letter.dated)} came back in the mail.', why]
+    if post_to:
+        lines.append(f"It is to go to: {', '.join(post_to.splitlines())}")
+    ctx.record("\n".join(lines), on=on, audience=Audience.OFFICE)
+    if post_to:
+        ctx.case.outbox_messages.create(
+            letter=letter, subject=str(letter), post_to=post_to, try_at=None, owed=True, stranded=True
+        )

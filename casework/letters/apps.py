@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class LettersConfig(AppConfig):
+    name = "casework.letters"
+    label = "notices"  # its tables and migrations are stored under this

@@ -1,0 +1,242 @@
+"""Issuing letters, and recording that they reached the applicant."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from hashlib import sha256
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.http import FileResponse
+from django.template.loader import render_to_string
+
+from casework import words
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.journal import Change
+from casework.cases.kinds import KINDS, subject_of
+from casework.cases.locks import lock_case
+from casework.cases.models import Audience, Document
+from casework.cases.subjects import Subject
+from casework.documents.uploads import store
+from casework.letters.models import Letter, unsent_letters
+from casework.letters.outbox import IN_SILENCE, notify, notify_parties, notify_staff
+from casework.letters.pdf import qr_code, render_pdf
+from casework.localtime import today
+from casework.query_cache import query_cache
+from casework.village.models import Letterhead, Village
+
+
+class Addressee(NamedTuple):
+    name: str
+    address: str
+    email: str
+
+    @property
+    def on_envelope(self) -> str:
+        return f"{self.name}\n{self.address}"
+
+
+def _on_every_page() -> dict[str, Any]:
+    return {"portal": settings.PORTAL_URL, "letterhead": Letterhead.current}
+
+
+@query_cache()
+def issue_letter(
+    ctx: ActContext,
+    kind: str,
+    title: str,
+    *,
+    template: str,
+    announcement: str,
+    context: dict[str, Any],
+    signed_as: str = Role.INSPECTOR.label,
+    must_inform: bool = False,
+    inform_by: date | None = None,
+    audience: Audience = Audience.RECORD,
+    to: Addressee | None = None,
+    appealable: bool = True,
+    dated: date | None = None,  # if it first went out on paper
+    enclosures: Sequence[Document] = (),
+    served: bool = False,  # a duty of its own follows its service
+) -> Letter:
+    """Freeze the template's text, put it on the record and announce it by e-mail: to the parties, or else
+    only `to` this person."""
+    if IN_SILENCE.get():
+        return Letter(case=ctx.case, kind=kind, title=title)
+    subject = subject_of(ctx.case)
+    frame = {
+        "village": Village.current(),
+        "case": ctx.case,
+        "subject": subject,
+        "addressee": to or subject.addressee,
+        "title": title,
+        "dated": dated or ctx.today,
+        "enclosures": enclosures,
+        "signer": ctx.actor if signed_as else None,
+        "signed_as": signed_as,
+    }
+    frame["added_paragraph"] = ctx.paragraph.for_letter(kind)
+    html = render_to_string(template, _on_every_page() | frame | context)
+    if 'class="added"' in html:  # not every layout has a place for it
+        ctx.paragraph.taken_by = kind
+    letter = ctx.case.letters.create(
+        kind=kind,
+        title=title,
+        dated=dated or ctx.today,
+        addressed_to=to,
+        html=html,
+        must_inform=must_inform,
+        inform_by=inform_by,
+        audience=audience,
+        appealable=appealable,
+    )
+    letter.enclosures.add(*enclosures)
+    ctx.record(
+        f"Letter issued: {title}.",
+        audience=audience,
+        letter=letter.pk,
+        sha256=sha256(html.encode()).hexdigest(),
+    )
+    body = f"{announcement}\n\nThe letter is attached as a PDF."
+    owed = not (must_inform or served)  # otherwise it is already someone's work until it goes
+    if to:
+        reachable = bool(to.address or to.email)
+        subject_line = f"{title}: {ctx.case}"
+        notify(
+            [to.email],
+            subject_line,
+            body,
+            case=ctx.case,
+            letter=letter,
+            informs=True,
+            owed=owed and reachable,
+        )
+    elif audience == Audience.RECORD:
+        notify_parties(ctx.case, title, body, letter=letter, owed=owed)
+    return letter
+
+
+def write_notice(
+    ctx: ActContext,
+    kind: str,
+    title: str,
+    lead: str,
+    *,
+    facts: Mapping[str, object] | None = None,
+    sections: Mapping[str, str | Sequence[str]] | None = None,
+    appealable: bool = True,
+    link: str = "",
+    **options: Any,
+) -> Letter:
+    """A letter with no layout of its own: a lead sentence, a table of facts, and sections of text or
+    numbered points."""
+    offices = ctx.actor.offices if ctx.actor and not ctx.by_party else []
+    shown = [(heading, text, isinstance(text, str)) for heading, text in (sections or {}).items() if text]
+    context = {
+        "lead": lead,
+        "facts": list((facts or {}).items()),
+        "sections": shown,
+        "appealable": appealable,
+        "link": link,
+        "code": link and qr_code(link),
+    }
+    usual: dict[str, Any] = {
+        "signed_as": offices[0].label if offices else "",
+        "must_inform": appealable,
+        "appealable": appealable,
+        "template": "casework/letters/notice.html",
+    }
+    options = usual | options
+    announcement = f"{lead}\n\nAnswer here, with no account: {link}" if link else lead
+    return issue_letter(
+        ctx, kind, title, announcement=announcement, context=context | options.pop("context", {}), **options
+    )
+
+
+def as_html(title: str, template: str, context: dict[str, Any]) -> str:
+    frame = {"village": Village.current(), "title": title, "dated": today()}
+    return render_to_string(template, _on_every_page() | frame | context)
+
+
+def print_pdf(title: str, template: str, context: dict[str, Any]) -> bytes:
+    """A PDF of how things stand today, which is no letter and is not kept."""
+    return render_pdf(as_html(title, template, context))
+
+
+def pdf_download(title: str, template: str, context: dict[str, Any]) -> FileResponse:
+    name = f"{context['case'].number} {title}" if "case" in context else title
+    return FileResponse(
+        BytesIO(print_pdf(title, template, context)), as_attachment=True, filename=f"{name}.pdf"
+    )
+
+
+def pdf_of(letter: Letter) -> Document:
+    if letter.pdf is None:
+        name = f"{letter.case.number or 'Case'} {letter.title}.pdf"
+        document = store(ContentFile(render_pdf(letter.html), name))
+        with transaction.atomic():
+            lock_case(letter.case_id)
+            # Of two that are made at once, the first is kept; the other is swept away as unclaimed.
+            if Letter.objects.filter(pk=letter.pk, pdf=None, html=letter.html).update(pdf=document):
+                Document.objects.filter(pk=document.pk).update(
+                    case=letter.case, title=letter.title, audience=letter.audience
+                )
+        letter.refresh_from_db()
+        return pdf_of(letter)  # which makes it again if part of it was sealed meanwhile
+    return letter.pdf
+
+
+def void_letters(ctx: ActContext, **which: Any) -> None:
+    """The letter stays on the record as it was issued. Whoever downloads it later sees that it is void."""
+    letters = ctx.case.letters.filter(voided_on=None, **which)
+    ctx.case.outbox_messages.filter(letter__in=letters).update(try_at=None, stranded=False, refused=False)
+    if ctx.undo_record and ctx.undo_record.case_id != ctx.case.pk:  # its journal watches only its own case
+        voided = {"voided_on": ctx.today.isoformat()}
+        ctx.undo_record.changes += [
+            Change(Letter._meta.label, each.pk, {"voided_on": None}, voided) for each in letters.only("pk")
+        ]
+    letters.update(voided_on=ctx.today)
+
+
+def is_the_latest(subject: Subject, letter: Letter) -> bool:
+    return not subject.case.letters.filter(
+        kind=letter.kind,
+        pk__gt=letter.pk,
+        voided_on=None,
+        **({"addressed_to": letter.addressed_to} if letter.addressed_to else {}),
+    ).exists()
+
+
+def withdraw_overtaken_letters(ctx: ActContext, subject: Subject) -> None:
+    still_to_go = KINDS[ctx.case.kind].hooks.still_to_go
+    for letter in unsent_letters(ctx.case):
+        if letter.kind in still_to_go and not still_to_go[letter.kind](subject, letter):
+            void_letters(ctx, pk=letter.pk)
+            ctx.record(
+                f'"{letter}" of {words.day(letter.dated)} was withdrawn before it went out.',
+                audience=Audience(letter.audience),
+            )
+
+
+def stamped_void(letter: Letter) -> bytes:
+    return render_pdf(
+        letter.html.replace("<body>", render_to_string("casework/letters/void.html", {"letter": letter}), 1)
+    )
+
+
+def mark_informed(ctx: ActContext, letter: Letter, on: date, how: str) -> None:
+    letter.informed_on = on
+    letter.save(update_fields=["informed_on"])
+    letter.outbox_messages.filter(informs=True, refused=True).update(refused=False)
+    ctx.record(f'"{letter}" was {how}.', on=on, citation="15-8-8(c)(2)" if letter.inform_by else "")
+    if letter.informed_late and letter.inform_by:
+        text = (
+            f'For the Village Attorney: "{letter}" was issued on {words.day(letter.dated)} but went out on '
+            f"{words.day(on)}, after the last day to inform the applicant, {words.day(letter.inform_by)}. "
+            "It stands."
+        )
+        ctx.record(text, on=on, audience=Audience.OFFICE)
+        notify_staff(ctx.case, [Role.INSPECTOR, Role.CLERK], "A letter went out late", text)

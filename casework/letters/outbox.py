@@ -1,0 +1,103 @@
+"""Writing notices. Nothing here talks to a mail server."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from casework.accounts.models import COUNTER, OFFICE, Role, User
+from casework.cases.kinds import KINDS, subject_of
+from casework.cases.models import Case
+from casework.jobs.workers import wake
+from casework.letters.models import OutboxMessage
+from casework.query_cache import query_cache
+from casework.village.models import Village
+
+FOLDER = "django.core.mail.backends.filebased.EmailBackend"
+IN_SILENCE = ContextVar("in_silence", default=False)
+
+
+@contextmanager
+def in_silence() -> Iterator[None]:
+    """For entering the past, about which no letter or notice may go out."""
+    token = IN_SILENCE.set(True)
+    try:
+        yield
+    finally:
+        IN_SILENCE.reset(token)
+
+
+def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
+    """A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
+    if IN_SILENCE.get():
+        return
+    subject = " ".join(subject.split())  # a header is one line
+    owed = details.setdefault("owed", "case" in details)
+    unique = dict.fromkeys(address.lower() for address in addresses if address)
+    if owed and not unique and details.get("informs"):
+        OutboxMessage.objects.create(to="", subject=subject, body=body, try_at=None, stranded=True, **details)
+    stranded = owed and bool(unique) and not has_mail_server()
+    OutboxMessage.objects.bulk_create(
+        OutboxMessage(to=to, subject=subject, body=body, stranded=stranded, **details) for to in unique
+    )
+    transaction.on_commit(_wake_worker, robust=True)
+
+
+def has_mail_server() -> bool:
+    """The demo's mail has a page of its own."""
+    return settings.EMAIL_BACKEND != FOLDER or Village.current().is_demo
+
+
+def readdress(case: Case, was: str, now: str) -> None:
+    """What has not reached someone goes to their corrected address."""
+    if now and was.lower() != now.lower():
+        waiting = case.outbox_messages.filter(
+            Q(stranded=True) | Q(refused=True) | Q(try_at__isnull=False), to=was.lower()
+        )
+        waiting.update(to=now.lower(), try_at=timezone.now(), attempts=0, refused=False)
+        transaction.on_commit(_wake_worker, robust=True)
+
+
+def _wake_worker() -> None:
+    wake("deliver_notices")
+
+
+def has_email(case: Case) -> bool:
+    return bool(subject_of(case).addressee.email) or bool(case.every_party)
+
+
+@query_cache()
+def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **details: Any) -> None:
+    if not has_email(case):
+        party = KINDS[case.kind].party.lower()
+        ask = f"The {party} gave no e-mail address. Mail or telephone this to them:"
+        notify_staff(case, COUNTER, f"Pass this on to the {party}: {subject}", f"{ask}\n\n{body}")
+        notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)
+        return
+    accounts = {party.user.email: party.leads for party in case.every_party}
+    subject = f"{subject}: {case}"
+    for email, leads in accounts.items():  # a copy to the contractor does not inform the applicant
+        linked = f"{body}\n\nOpen the case: {case.link}"
+        notify([email], subject, linked, case=case, informs=leads, owed=owed and leads, **details)
+    # Whoever filed on paper has no account to open the case with.
+    if (on_paper := subject_of(case).addressee.email.lower()) and on_paper not in accounts:
+        notify([on_paper], subject, body, case=case, informs=True, owed=owed, **details)
+
+
+def notify_users(case: Case, people: Iterable[User], subject: str, body: str) -> None:
+    people = list(people)
+    if stand_ins := {user.covered_by for user in people} - {None}:
+        people += [user for user in case.staff(*OFFICE) if user.pk in stand_ins]
+    addresses = (user.email for user in people)
+    notify(addresses, f"{subject}: {case}", f"{body}\n\nOpen the case: {case.link}", case=case, owed=False)
+
+
+def notify_staff(case: Case, roles: Iterable[Role], subject: str, body: str) -> None:
+    """If nobody who is free to act holds these roles, the clerk is told instead."""
+    people = case.staff(*roles) or case.staff(Role.CLERK) or case.non_parties(*OFFICE)
+    notify_users(case, people, subject, body)

@@ -1,0 +1,82 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import COUNTER
+from casework.cases.models import Case, audiences
+from casework.documents.views import download
+from casework.letters.issuing import pdf_of, stamped_void
+from casework.letters.models import Letter, undelivered
+from casework.letters.outbox import FOLDER
+from casework.localtime import now
+from casework.mail.delivery import SMTP, backend, message_to
+from casework.mail.refusals import in_words
+from casework.pages import page_of
+from casework.village.models import OfficeChange, Village
+
+
+@allow(SIGNED_IN)
+def letter(request: SignedInRequest, pk: int) -> FileResponse:
+    found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if found.audience not in audiences(found.case.roles_of(request.user)):
+        raise Http404
+    return letter_file(found)
+
+
+def letter_file(found: Letter) -> FileResponse:
+    if found.voided_on:
+        return FileResponse(
+            BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"
+        )
+    return download(pdf_of(found))
+
+
+@allow(*COUNTER)
+def undelivered_mail(request: SignedInRequest) -> HttpResponse:
+    context = {
+        "page": page_of(request, undelivered(request.user)),
+        "has_server": backend(Village.current()) == SMTP,
+    }
+    return render(request, "casework/mail/undelivered.html", context)
+
+
+@allow(*COUNTER)
+@require_POST
+@transaction.atomic
+def retry_or_give_up(request: SignedInRequest, pk: int) -> HttpResponse:
+    notice = get_object_or_404(undelivered(request.user), pk=pk)
+    if "give_up" in request.POST:
+        notice.try_at = None
+        OfficeChange.objects.create(by=request.user, text=f"Stopped trying to send an e-mail to {notice.to}.")
+        messages.success(request, "The portal has stopped trying. Reach this person another way.")
+    else:
+        notice.try_at = now()
+        messages.success(request, "The portal will try again within a minute.")
+    notice.refused = False
+    notice.save(update_fields=["try_at", "refused"])
+    return redirect("undelivered")
+
+
+@allow(*COUNTER)
+@require_POST
+def send_test(request: SignedInRequest) -> HttpResponse:
+    """Sent at once, and not through the outbox, so that the page can say what the server answered."""
+    village, to = Village.current(), request.user.email
+    if backend(village) == FOLDER:
+        messages.warning(request, "No test was sent, because this portal has no mail server.")
+        return redirect("undelivered")
+    body = (
+        "This test came from the storm water permit portal. If it went to your junk folder, so will letters."
+    )
+    try:
+        message_to(to, "A test from the permit portal", body, village).send()
+    except (OSError, ValueError) as error:
+        messages.error(request, f"The test was not sent. {in_words(error)} Tell whoever runs the portal.")
+    else:
+        messages.success(request, f"The mail server took a test for {to}. Check your inbox and junk folder.")
+    return redirect("undelivered")

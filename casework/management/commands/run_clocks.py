@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from casework.tasks import run_clocks
+from casework.words import counted
+
+
+class Command(BaseCommand):
+    help = "Run every legal clock once and send waiting notices, as Celery does each minute."
+
+    def handle(self, **options: Any) -> None:
+        swept, sent = run_clocks()
+        self.stdout.write(
+            f"Ran the clocks of {counted(swept.cases, 'case')} and sent {counted(sent, 'notice')}."
+        )
+        if swept.failed:
+            raise CommandError(f"The clocks of {counted(swept.failed, 'case')} could not be run; see above.")

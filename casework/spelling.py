@@ -1,0 +1,92 @@
+"""One spelling for the many ways in which people type a name or an address."""
+
+import re
+
+from django.db.models import Q
+
+from casework.words import searchable
+
+MOST_WORDS = 12
+ORDINALS = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+]
+SHORT = {
+    **{word: word[0] for word in ("north", "south", "east", "west")},
+    **{word: f"{at}{word[-2:]}" for at, word in enumerate(ORDINALS, 1)},
+    **{
+        "street": "st",
+        "saint": "st",
+        "avenue": "ave",
+        "av": "ave",
+        "road": "rd",
+        "drive": "dr",
+        "lane": "ln",
+    },
+    **{"court": "ct", "circle": "cir", "boulevard": "blvd", "highway": "hwy", "place": "pl", "trail": "trl"},
+    **{"county": "co", "company": "co", "incorporated": "inc", "corporation": "corp", "mount": "mt"},
+    **{"association": "assn", "assoc": "assn", "parkway": "pkwy", "terrace": "ter"},
+}
+
+
+def words_in(text: str) -> list[str]:
+    """Apostrophes and the stops in "L.L.C." go. Other marks part one word from the next."""
+    text = re.sub(r"['’‘ʼ`´]|(?<=\b\w)\.(?=\w\b)", "", searchable(text.replace("´", "")))
+    return re.findall(r"[^\W_]+", text.replace("&", " and "))
+
+
+def as_searched(text: str) -> str:
+    return " ".join(SHORT.get(word, word) for word in words_in(text))
+
+
+def _run_together(typed: str) -> str:
+    """A number is the same with or without its hyphens. Blank for anything else."""
+    words = words_in(typed)
+    return "".join(words) if len(words) > 1 and re.search(r"\d", typed) else ""
+
+
+def findable(text: str) -> str:
+    """The text as it is stored for `has_words`: every spelling of each word, with a space on both sides."""
+    typed = searchable(text).split()
+    spellings = [*typed, *words_in(text), *as_searched(text).split(), *map(_run_together, typed)]
+    return f" {' '.join(dict.fromkeys(filter(None, spellings)))} "
+
+
+def has_word(column: str, word: str) -> Q:
+    """Any part of a word will do, but "N" is in too many, so a short form must stand alone."""
+    contains = f"{column}__contains"
+    short = SHORT.get(word, word)
+    if short not in SHORT.values():
+        return Q(**{contains: word})
+    alone = Q(**{contains: f" {short} "})
+    return alone | Q(**{contains: word}) if len(word) > 2 else alone
+
+
+def has_words(column: str, text: str) -> list[Q]:
+    wanted = []
+    for typed in searchable(text).split()[:MOST_WORDS]:
+        as_typed = Q(**{f"{column}__contains": typed})
+        if number := _run_together(typed):
+            wanted.append(as_typed | Q(**{f"{column}__contains": number}))
+        else:
+            wanted += [has_word(column, word) for word in words_in(typed)[:MOST_WORDS]] or [as_typed]
+    return wanted
+
+
+def one_letter_from(word: str) -> str:
+    """A pattern for a whole word that has one letter changed, added, left out or swapped with the next."""
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    near = [f"{before}[^ ]?{after[1:]}" for before, after in cuts if after]
+    near += [f"{before}[^ ]{after}" for before, after in cuts]
+    near += [f"{before}{after[1]}{after[0]}{after[2:]}" for before, after in cuts if len(after) > 1]
+    return f" ({'|'.join(near)}) "

@@ -1,0 +1,116 @@
+import re
+from datetime import date
+from decimal import Decimal
+
+from django import template
+from django.template.defaultfilters import stringfilter
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+
+from casework.accounts.models import Role, User
+from casework.acts.wrapper import ACTS
+from casework.cases.kinds import KINDS
+from casework.cases.models import Case
+from casework.cases.page.tabs import tab_url
+from casework.contacts import without_contacts
+from casework.deadlines.calendar import OfficeCalendar
+from casework.limits import IN_WORDS, Period
+from casework.localtime import today
+from casework.words import counted, money
+
+URGENT_DAYS, SOON_DAYS = 5, 15
+CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
+
+register = template.Library()
+BRIEF_WORDS = 24
+register.filter(money)
+
+
+@register.filter
+@stringfilter
+def public(text: str, case: Case | None = None) -> str:
+    return case.site.in_public(text) if case else without_contacts(text)
+
+
+@register.filter
+def figure(value: Decimal | None) -> str:
+    return "" if value is None else f"{value.normalize():,f}"
+
+
+@register.simple_tag
+def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> str:
+    on = today()
+    days = (due_on - on).days
+    # Business days set the color, so that one date has one color.
+    is_far = days > 3 * SOON_DAYS
+    working = days if is_far and not business else calendar.business_days_between(on, due_on)
+    if days < 0:
+        words = f"Overdue by {counted(-days, 'day')}"
+    else:
+        words = f"{Period(working if business else days, business)} left" if days else "Due today"
+    tone = "overdue" if working <= URGENT_DAYS else "soon" if working <= SOON_DAYS else "plain"
+    return format_html('<span class="tag tag--{}">{}</span>', tone, words)
+
+
+@register.simple_tag(takes_context=True)
+def act_link(
+    context: template.Context, name: str, item: object = "", *, label: str = "", of: object = ""
+) -> str:
+    """A link to an act, if this user can do it now. `of` tells a screen reader which row it is for."""
+    url, act = act_url(context["case"], name, item), context["acts"].get(name)
+    if act is None:
+        return ""
+    which = format_html('<span class="usa-sr-only">: {}</span>', of) if of else ""
+    return format_html('<a class="act" href="{}">{}{}</a>', url, label or act.title, which)
+
+
+@register.filter
+def role_name(role: str, kind: str = "") -> str:
+    return str(KINDS[kind].party if kind and role == Role.APPLICANT else Role(role).label)
+
+
+@register.simple_tag
+def act_url(case: Case, name: str, item: object = "") -> str:
+    return reverse("act", args=[case.pk, ACTS[name].name, *([item] if item else [])])
+
+
+@register.simple_tag
+def limit(name: str) -> str:
+    return IN_WORDS[name]
+
+
+@register.filter
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
+@register.filter
+def in_brief(text: str) -> str:
+    """As many whole sentences as fit, so that no date is cut in half."""
+    brief, *later = re.split(r"(?<=\.) (?=[A-Z])", text)
+    for sentence in later:
+        if len(f"{brief} {sentence}".split()) > BRIEF_WORDS:
+            break
+        brief += f" {sentence}"
+    return Truncator(brief).words(2 * BRIEF_WORDS)
+
+
+@register.simple_tag
+def tab_link(case: Case, slug: str) -> str:
+    return tab_url(case, slug)
+
+
+@register.filter
+def as_named(user: User | str | None, when: date | None) -> str:
+    """A past entry keeps the name that it had."""
+    return user.name_at(when) if when and isinstance(user, User) else str(user or "")
+
+
+@register.simple_tag
+def cite(citation: str) -> str:
+    if not (found := CITATION.match(citation)):
+        return format_html('<span class="cite">({})</span>', citation)
+    return format_html(
+        '<span class="cite">(<a href="{}">{}</a>)</span>', reverse("chapter", args=[found[0]]), citation
+    )

@@ -1,0 +1,118 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+
+from casework import limits
+from casework.append_only import AppendOnlyModel
+from casework.localtime import now
+from casework.query_cache import cached, cached_list
+
+
+class Village(models.Model):
+    """One row."""
+
+    class Use(models.TextChoices):
+        LIVE = "live"
+        DEMO = "demo"
+
+    use = models.CharField(max_length=4, choices=Use, blank=True, editable=False)
+    name = models.CharField(max_length=120, default="Village of Somerset")
+    address = models.TextField("office address", max_length=300, help_text="Printed on every letter.")
+    phone = models.CharField("telephone", max_length=40)
+    email = models.EmailField("e-mail address", help_text="Applicants' replies go here.")
+    payment_instructions = models.TextField(
+        "how to pay",
+        max_length=1000,
+        default="Make a check payable to the Village of Somerset, write the case number on it, and mail or "
+        "bring it to the Village office. You can also pay there in cash.",
+    )
+    payment_url = models.CharField(max_length=300, blank=True)
+    strict_deemed_approval = models.BooleanField(
+        f"the first {limits.REVIEW} never stop",
+        default=False,
+        help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
+        "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",
+    )
+    last_swept_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_village")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Village":
+        return next(iter(_the_village()), None) or cls.objects.get_or_create(pk=1)[0]
+
+    @classmethod
+    def lock(cls) -> Self:
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]
+
+    @property
+    def is_demo(self) -> bool:
+        return self.use == self.Use.DEMO
+
+
+@cached_list
+def _the_village() -> models.QuerySet[Village]:
+    return Village.objects.all()
+
+
+class OfficeChange(AppendOnlyModel):
+    at = models.DateTimeField(default=now)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class SavedOnce(models.Model):
+    """A program's request that has changed a setting, so that its retry does nothing more."""
+
+    token = models.UUIDField(primary_key=True)
+
+
+class Wording(models.Model):
+    """A sentence that staff write often. A letter copies it, so changing it changes no letter."""
+
+    class Use(models.TextChoices):
+        FINDING = "finding", "Findings, comments and reasons"
+        CONDITION = "condition", "Conditions"
+
+    use = models.CharField("offered for", max_length=10, choices=Use, default=Use.FINDING)
+    text = models.TextField("the words", max_length=2000)
+    citation = models.CharField(
+        max_length=60, blank=True, help_text="Such as 15-8-7(c)(3)i. It follows the words."
+    )
+
+    class Meta:
+        ordering = ["use", "text"]
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.citation})" if self.citation else self.text
+
+
+class Letterhead(models.Model):
+    """One row. It is apart from the Village's, which every page reads."""
+
+    line = models.CharField(
+        "line under the Village's name", max_length=80, blank=True, default="St. Croix County, Wisconsin"
+    )
+    logo = models.TextField(blank=True)  # as an address that a letter's frozen text can hold
+    signer = models.CharField(
+        "who signs the letters that no person issues",
+        max_length=200,
+        blank=True,
+        help_text=(
+            "Such as automatic notices. A decision or an order always bears the name of whoever made it."
+        ),
+    )
+    signer_title = models.CharField("their title", max_length=100, blank=True)
+
+    @classmethod
+    @cached
+    def current(cls) -> "Letterhead":
+        return cls.objects.first() or cls(pk=1)

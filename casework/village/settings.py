@@ -1,0 +1,71 @@
+"""What the office sets outside any case. Each is declared once, for its page and for the API."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from casework.accounts.access import SignedInRequest
+from casework.accounts.models import Role, User
+from casework.pages import bind, form_page
+
+Save = Callable[[User, Any], str]  # given the valid form, it returns what to tell the person
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    title: str
+    by: tuple[Role, ...]
+    form: type[Any]
+    save: Save
+    start: Callable[[], dict[str, Any]]  # what its form starts from
+    rows: Callable[[], QuerySet[Any]] | None  # what it has made so far
+    changes: bool  # one of those rows can be named, to change it
+    adds: bool  # it can be used with none named
+
+    def form_for(self, row: Model | None, **bound: Any) -> Any:
+        instance = {"instance": row} if row and issubclass(self.form, forms.ModelForm) else {}
+        form: Any = self.form(**self.start() | instance | bound)
+        form.row = row
+        return form
+
+    def page(
+        self, request: SignedInRequest, then: str | None, row: Model | None = None, **context: Any
+    ) -> HttpResponse:
+        """`then` names the page to go to afterward. None: that of the row."""
+
+        def save(form: Any) -> HttpResponse:
+            messages.success(request, self.save(request.user, form))
+            return redirect(then or form.row)
+
+        form = bind(request, partial(self.form_for, row))
+        return form_page(request, form, save, **{"title": self.title} | context)
+
+
+SETTINGS: dict[str, Setting] = {}
+
+
+def setting(
+    name: str,
+    title: str,
+    *,
+    by: tuple[Role, ...],
+    form: type[Any] = forms.Form,
+    start: Callable[[], dict[str, Any]] = dict,
+    rows: Callable[[], QuerySet[Any]] | None = None,
+    changes: bool = False,
+    adds: bool = True,
+) -> Callable[[Save], Setting]:
+    def register(save: Save) -> Setting:
+        SETTINGS[name] = Setting(name, title, by, form, transaction.atomic(save), start, rows, changes, adds)
+        return SETTINGS[name]
+
+    return register

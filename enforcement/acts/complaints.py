@@ -1,0 +1,133 @@
+"""Complaints. The Village must look into every one (15-8-13(b)), and the site's parties never learn who
+made it."""
+
+from collections.abc import Sequence
+from datetime import date
+from uuid import UUID, uuid4
+
+from django import forms
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.fields import PARCEL
+from casework.cases.models import Audience, Case, Document, IdempotencyKey, Site
+from casework.cases.record import next_number
+from casework.deadlines.sweep import catch_up
+from casework.documents.photographs import PhotographsField
+from casework.forms import PastDayField, PhoneField, ProseField, radios
+from casework.letters.outbox import notify, notify_staff
+from casework.localtime import today
+from enforcement.models import Complaint
+
+CITES = "15-8-13(b)"
+Disposition = Complaint.Disposition
+
+
+def tracking_link(complaint: Complaint) -> str:
+    return settings.PORTAL_URL + reverse("track_complaint", args=[complaint.token])
+
+
+class ComplaintForm(forms.Form):
+    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    location = forms.CharField(
+        label="Where is the problem?", max_length=180, help_text="An address, or the nearest roads."
+    )
+    problem = ProseField("What did you see?")
+    seen_on = PastDayField("When did you first see it?")
+    photographs = PhotographsField()
+    name = forms.CharField(label="Your name", max_length=200, required=False)
+    email = forms.EmailField(
+        label="Your e-mail address",
+        max_length=254,
+        required=False,
+        help_text="We will write when there is an outcome.",
+    )
+    phone = PhoneField(required=False)
+    sections = {"name": "About you, if you wish"}
+
+
+@transaction.atomic
+def make_complaint(
+    *,
+    once: UUID,
+    location: str,
+    problem: str,
+    seen_on: date,
+    photographs: Sequence[Document] = (),
+    **who: str,
+) -> Complaint:
+    number = next_number("C", today().year)  # its lock also makes a second sending wait for the first
+    sent_before = IdempotencyKey.objects.filter(token=once).values("case")
+    if earlier := Complaint.objects.filter(case__in=sent_before).first():
+        transaction.set_rollback(True)  # gives the number back
+        return earlier
+    case = Case.objects.create(
+        kind="complaint",
+        number=number,
+        title=f"Complaint: {location}",
+        site=Site.objects.create(address=location),
+        before_village=True,
+    )
+    IdempotencyKey.objects.get_or_create(token=once, defaults={"case": case})
+    complaint = Complaint.objects.create(
+        case=case, problem=problem, seen_on=seen_on, received_on=today(), **who
+    )
+    complaint.photographs.set(photographs)
+    ctx = ActContext(case, "make_complaint", CITES, on_behalf="A member of the public")
+    for photograph in photographs:
+        ctx.attach(photograph, "From the complainant", Audience.OFFICE)
+    ctx.record("A complaint arrived.", problem=problem)
+    case.site.set_parcels("-".join(parts) for parts in PARCEL.findall(location))
+    catch_up(ctx)
+    notify_staff(case, [Role.INSPECTOR], "New complaint", "Open it to see what was reported.")
+    notify(
+        [complaint.email],
+        f"We have your complaint, {number}",
+        "The Building Inspector will look into it. Follow it at this private "
+        f"link:\n{tracking_link(complaint)}",
+        case=case,
+    )
+    return complaint
+
+
+def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation: str) -> None:
+    complaint.disposition, complaint.explanation, complaint.disposed_on = disposition, explanation, ctx.today
+    complaint.save()
+    text = f"{complaint.get_disposition_display()}.\n{explanation}"
+    ctx.record(text)
+    notify(
+        [complaint.email],
+        f"The outcome of your complaint, {ctx.case.number}",
+        f"{text}\n\n{tracking_link(complaint)}",
+        case=ctx.case,
+    )
+
+
+class DispositionForm(ActForm[Complaint]):
+    button = "Close the complaint"
+    disposition = radios(
+        "What came of it?", [each for each in Disposition.choices if each[0] != Disposition.VIOLATION]
+    )
+    explanation = ProseField("What did you find?", help_text="The complainant can read this.")
+
+
+@act(
+    "Close it with no new violation",
+    on=Complaint,
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=DispositionForm,
+    place="",
+    undo=struck("state disposition explanation disposed_on"),
+)
+def dispose_of_complaint(
+    ctx: ActContext, complaint: Complaint, *, disposition: str, explanation: str
+) -> None:
+    """If you found a violation, go back and open one from the complaint instead. That closes it too."""
+    dispose(ctx, complaint, disposition, explanation)

@@ -1,0 +1,228 @@
+"""Re-inspecting a violation, closing it and reopening it."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django import forms
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.related_cases import lock_related_case
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.documents.photographs import PhotographsField
+from casework.forms import PastDayField, ProseField, optional_day, radios
+from casework.letters.issuing import void_letters, write_notice
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day, money
+from enforcement.acts.violations import INSPECTOR, add_photographs
+from enforcement.models import Order, Violation
+from enforcement.party import let_party_in
+from enforcement.state_machine import VIOLATION
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+
+
+class ReportForm(ActForm[Violation]):
+    report = ProseField("What was done?")
+    photographs = PhotographsField()
+
+    def prepare(self) -> None:
+        self.about = "\n".join(f"{order}: {order.text}" for order in self.subject.in_force)
+
+
+@act(
+    "Report that it is corrected",
+    on=Violation,
+    recorded_as="Record their report that it is corrected",
+    by=(Role.APPLICANT, *COUNTER),
+    cites="15-8-13(d)",
+    form=ReportForm,
+    when=lambda violation: (
+        violation.in_force if violation.state == Violation.State.OPEN else violation.to_repair
+    ),
+    place="more",
+    tab="orders",
+    undo=struck(),
+)
+def report_compliance(
+    ctx: ActContext, violation: Violation, *, report: str, photographs: Sequence[Document] = ()
+) -> None:
+    """The Building Inspector will come and look. Every order stands until it is retracted."""
+    add_photographs(ctx, violation, photographs)
+    ctx.record(text := f"The violation was reported as corrected.\n{report}")
+    notify_staff(ctx.case, INSPECTOR, "Ready for re-inspection", text)
+
+
+class ReinspectionForm(ActForm[Violation]):
+    button = "Record it"
+    on = PastDayField("Day of the re-inspection")
+    found = radios(
+        "What did you find?",
+        [("corrected", "It is corrected"), ("continues", "It continues"), ("refused", "Entry was refused")],
+    )
+    last_day = optional_day(
+        "If it is corrected, the last day on which it existed",
+        "Leave it empty for the day of the re-inspection.",
+    )
+    notes = ProseField("Notes", rows=3)
+    photographs = PhotographsField()
+
+
+def _entry_refused(ctx: ActContext, violation: Violation) -> str:
+    """Returns what follows, in words."""
+    site = violation.application
+    if site and (site.permit or site.is_listed):
+        return "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
+    if site:
+        with lock_related_case(ctx, site.case) as (_, application):
+            prerequisites.require(application, Prerequisite.Kind.ENTRY)
+    return "Entry was refused, so the work may not go ahead (15-8-13(b))."
+
+
+@act(
+    "Record a re-inspection",
+    on=Violation,
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites="15-8-13(d)",
+    form=ReinspectionForm,
+    place="more",
+    tab="orders",
+    undo=struck("state ended_on"),
+    writes=Writes.LETTER,
+)
+def record_reinspection(
+    ctx: ActContext,
+    violation: Violation,
+    *,
+    on: date,
+    found: str,
+    notes: str,
+    last_day: date | None = None,
+    photographs: Sequence[Document] = (),
+) -> None:
+    """If it is corrected, its days stop counting and the responsible party gets a letter. An order still
+    stands until you retract it."""
+    violation.refuse_before_it_began(on, "on")
+    add_photographs(ctx, violation, photographs)
+    if found != "corrected":
+        said = "A re-inspection found that the violation continues."
+        if found == "refused":
+            said = _entry_refused(ctx, violation)
+        ctx.record(f"{said}\n{notes}", on=on)
+        return
+    violation.refuse_before_it_began(last_day or on, "last_day")
+    not_before(on, last_day, "It last existed", "on")
+    VIOLATION.move(violation, "find_corrected")
+    let_party_in(violation)
+    violation.ended_on = last_day or on
+    violation.save()
+    ctx.record(f"A re-inspection found the violation corrected.\n{notes}", on=on)
+    then = (
+        "Any stop work order, suspension or revocation stands until the Village retracts it in writing. "
+        "Costs already incurred are still owed."
+    )
+    if violation.authority:  # under which there are no such orders
+        then = "Costs already incurred are still owed."
+    write_notice(
+        ctx,
+        "corrected",
+        "Finding that a violation is corrected",
+        f"The Village inspected on {day(on)} and found the violation corrected.",
+        sections={"What happens next": then},
+        appealable=False,
+    )
+
+
+class RepairForm(ActForm[Violation]):
+    button = "Record it"
+    on = PastDayField("Day you found it repaired")
+
+    def prepare(self) -> None:
+        order = self.pick(self.subject.to_repair)
+        self.about, self.chosen = f"{order}: {order.text}", {"order": order}
+
+
+@act(
+    "Record the repair",
+    on=Violation,
+    by=INSPECTOR,
+    cites="15-8-8(d)(9), (16)",
+    form=RepairForm,
+    place="",
+    tab="orders",
+    undo=struck("orders"),
+)
+def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: date) -> None:
+    """The directive's deadline is met, and the responsible party is told."""
+    not_before(on, order.issued_on, "It was issued", "on")
+    violation.orders.filter(pk=order.pk).update(repaired_on=on)
+    ctx.record(text := f"{order}: the damage was found repaired on {day(on)}.", on=on)
+    notify_parties(ctx.case, "The repair is accepted", text)
+
+
+def _check_closing(violation: Violation) -> None:
+    if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
+        raise Refused(f"Retract this first: {order}.")
+    if violation.owed > 0:
+        raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
+
+
+class CloseForm(ActForm[Violation]):
+    reason = ProseField("Why is it closed?", rows=2)
+
+    def prepare(self) -> None:
+        _check_closing(self.subject)
+
+
+@act(
+    "Close the violation",
+    on=Violation,
+    by=INSPECTOR,
+    cites="15-8-13",
+    form=CloseForm,
+    place=lambda violation: "more" if violation.state == Violation.State.OPEN else "next",
+    tab="orders",
+    undo=struck("state ended_on", corrected_by="reopen_violation"),
+)
+def close_violation(ctx: ActContext, violation: Violation, *, reason: str) -> None:
+    """It leaves "Your work" and stays on the record. A revocation stays in force."""
+    _check_closing(violation)
+    for order in violation.to_repair:
+        ctx.effects.append(f"{order} is not recorded as carried out, and will no longer be followed.")
+    violation.ended_on = violation.ended_on or ctx.today
+    violation.save(update_fields=["ended_on"])
+    ctx.record(f"The violation was closed.\n{reason}")
+
+
+class ReopenForm(ActForm[Violation]):
+    continues = forms.BooleanField(
+        label="The violation itself continues, so its days count again", required=False
+    )
+    reason = ProseField("Why is it reopened?", rows=2)
+
+
+@act(
+    "Reopen it",
+    on=Violation,
+    by=COUNTER,
+    cites="15-8-8(c)(7)",
+    form=ReopenForm,
+    place="more",
+    tab="orders",
+    undo=struck("state ended_on"),
+)
+def reopen_violation(ctx: ActContext, violation: Violation, *, reason: str, continues: bool = False) -> None:
+    """Use this to undo a mistaken finding, or to correct the costs of a closed case."""
+    if continues:
+        violation.ended_on = None
+        violation.save(update_fields=["ended_on"])
+        void_letters(ctx, kind="corrected")
+    else:
+        VIOLATION.move(violation, "find_corrected")
+    text = f"The violation was reopened{', and continues' if continues else ''}.\n{reason}"
+    ctx.record(text)
+    notify_parties(ctx.case, "The violation was reopened", text)

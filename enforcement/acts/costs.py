@@ -1,0 +1,134 @@
+"""Work by the Village, and its itemized costs (15-8-13(e), (l))."""
+
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.documents.uploads import UploadField
+from casework.forms import AmountField, PastDayField, ProseField, radios
+from casework.letters.issuing import write_notice
+from casework.pages import Refused
+from casework.words import day, money
+from enforcement.acts.guarantees import CITES
+from enforcement.models import Cost, Violation
+from enforcement.party import let_party_in
+
+INSPECTOR, Kind = (Role.INSPECTOR,), Cost.Kind
+
+
+class WorkForm(ActForm[Violation]):
+    button = "Record it and send the letter"
+    why = radios(
+        "Why did the Village step in?",
+        [
+            ("emergency", "An emergency: damage to property, public facilities or waters was likely"),
+            ("default", "The responsible party did not comply after notice"),
+        ],
+    )
+    on = PastDayField("Day of the work")
+    description = ProseField("What was done, by whom, and what made it necessary?")
+
+
+@act(
+    "Record work by the Village",
+    on=Violation,
+    by=INSPECTOR,
+    cites="15-8-13(e), (l)",
+    form=WorkForm,
+    place="",
+    tab="costs",
+    undo=struck("works case__parties", needed_by="add_cost"),
+    writes=Writes.LETTER,
+)
+def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, description: str) -> None:
+    """The responsible party is told, and warned that they will owe the cost. Then itemize each cost."""
+    violation.refuse_before_it_began(on, "on")
+    emergency = why == "emergency"
+    if not emergency and not any(each.served_on and each.served_on <= on for each in violation.served):
+        raise Refused(
+            "Outside an emergency, a notice or order must have been served by the day of the work.", "why"
+        )
+    allowed_until = min(filter(None, (each.comply_by for each in violation.served)), default=None)
+    if not emergency and allowed_until and on <= allowed_until:
+        ctx.effects.append(
+            f"The Village did the work although the responsible party had until {day(allowed_until)} to "
+            "comply, so they may dispute its cost."
+        )
+    ctx.question_twin(violation.works.filter(on=on, description=description).exists(), "That work")
+    let_party_in(violation)
+    violation.works.create(emergency=emergency, on=on, description=description)
+    lead = f"The Village {'took emergency action' if emergency else 'did work'} on the site on {day(on)}."
+    ctx.record(f"{lead}\n{description}", on=on)
+    then = (
+        "The requirements of Chapter 15-8 were not met. You owe the cost, with any interest and legal "
+        "costs. The Village will take it from any financial guarantee and bill you for the rest, which "
+        "may go on the tax roll if it is not paid."
+    )
+    if violation.authority:
+        then = (
+            f"The Village did this under {violation.authority}, and will bill you for the cost as that "
+            "allows."
+        )
+    write_notice(
+        ctx,
+        "village_work",
+        "Notice of work by the Village",
+        lead,
+        sections={"What was done": description, "What happens next": then},
+    )
+
+
+class CostForm(ActForm[Violation]):
+    button = "Add it"
+    kind = radios("Kind of cost", [(kind.value, kind.label) for kind in Cost.SPENT])
+    description = forms.CharField(
+        label="What it was for",
+        max_length=300,
+        help_text="With the hours and rate, or for interest the rate and period.",
+    )
+    amount = AmountField("Amount, in dollars", max_value=10**8)
+    on = PastDayField("Day it was incurred")
+    invoice = UploadField("Invoice or time sheet", required=False)
+
+
+@act(
+    "Add a cost",
+    on=Violation,
+    by=COUNTER,
+    cites=CITES,
+    form=CostForm,
+    when=lambda violation: violation.works.exists(),
+    place="",
+    tab="costs",
+    undo=struck("costs billed_on", corrected_by="reverse_cost/{}"),
+)
+def add_cost(
+    ctx: ActContext,
+    violation: Violation,
+    *,
+    kind: str,
+    description: str,
+    amount: Decimal,
+    on: date,
+    invoice: Document | None = None,
+) -> None:
+    """The Chapter requires a detailed accounting, so enter each on its own line. A forfeiture is not a
+    cost."""
+    if kind not in Cost.SPENT or amount <= 0:
+        raise Refused("Enter a kind of cost and an amount.", "amount")
+    violation.refuse_before_it_began(on, "on")
+    twins = violation.costs.filter(
+        kind=kind, description__iexact=description, amount=amount, on=on, reversal=None
+    )
+    ctx.question_twin(twins.exists(), f"That cost of {money(amount)}")
+    cost = violation.costs.create(kind=kind, description=description, amount=amount, on=on)
+    violation.mark_unbilled()
+    ctx.attach(invoice, f"Invoice: {description}")
+    ctx.record(f"{cost.get_kind_display()}: {money(amount)}.\n{description}", on=on)

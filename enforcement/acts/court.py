@@ -1,0 +1,157 @@
+"""Referral to the Village Attorney, and what a court then orders (15-8-13(i) to (k))."""
+
+from collections.abc import Collection
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from casework import limits
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Audience, Document
+from casework.documents.uploads import UploadField
+from casework.forms import AmountField, PastDayField, ProseField, set_choices, ticks
+from casework.letters.issuing import Addressee, write_notice
+from casework.pages import Refused, not_before
+from casework.words import counted, day, money
+from enforcement.acts.orders import retract
+from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
+
+
+class ReferralForm(ActForm[Violation]):
+    button = "Write the referral"
+    request = ProseField(
+        "What do you ask the Village Attorney to seek?",
+        help_text="Such as a forfeiture or an injunction. Say how severe the violation is.",
+    )
+
+
+@act(
+    "Refer it to the Village Attorney",
+    on=Violation,
+    by=(Role.INSPECTOR,),
+    cites="15-8-13(i)",
+    form=ReferralForm,
+    place="",
+    tab="court",
+    undo=struck("referred_on"),
+    writes=Writes.LETTER,
+)
+def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) -> None:
+    """This writes a referral letter for staff only. Then download the evidence file, which holds it, and
+    deliver that to the Village Attorney."""
+    violation.referred_on = ctx.today
+    violation.save(update_fields=["referred_on"])
+    ctx.record("The violation was referred to the Village Attorney.")
+    least, most = violation.forfeiture_range
+    facts = {
+        "Responsible party": f"{violation.name}\n{violation.address}",
+        "Days": (
+            f"{violation.days:,}, from {day(violation.began_on)} through "
+            f"{day(violation.ended_on or ctx.today)}{'' if violation.ended_on else ', and continuing'}"
+        ),
+        "Forfeiture": f"An estimate: {money(least)} to {money(most)}, with the costs of prosecution",
+        "Unpaid costs": money(violation.owed),
+    }
+    orders = [f"{each}: {each.standing}." for each in violation.orders.all()]
+    sections: dict[str, str | list[str]] = {
+        "The violation": violation.nature,
+        "Notices and orders": orders,
+        "What is asked": request,
+    }
+    lead = "This violation of Chapter 15-8 is referred to you for legal proceedings (15-8-13(i))."
+    if violation.authority:
+        lead = f"This violation of {violation.authority} is referred to you for legal proceedings."
+        del facts["Forfeiture"]
+    write_notice(
+        ctx,
+        "referral",
+        "Referral to the Village Attorney",
+        lead,
+        facts=facts,
+        sections=sections,
+        appealable=False,
+        audience=Audience.OFFICE,
+        to=Addressee("The Village Attorney", "", ""),
+    )
+
+
+class JudgmentForm(ActForm[Violation]):
+    button = "Record it"
+    on = PastDayField("Day of the court's order")
+    court = forms.CharField(label="Court and its case number", max_length=200)
+    outcome = ProseField("What did the court decide?", rows=3)
+    a_day = AmountField("Forfeiture for each day, in dollars", required=False)
+    days = forms.IntegerField(label="Number of days", min_value=1, required=False)
+    prosecution_costs = AmountField("Costs of prosecution, in dollars", required=False)
+    injunction = ProseField("Terms of any injunction", rows=3, required=False)
+    retracted = ticks("Which orders did it retract, if any?", required=False)
+    copy = UploadField("Copy of its order", required=False)
+
+    def prepare(self) -> None:
+        orders = [(str(order.pk), str(order)) for order in self.subject.in_force]
+        set_choices(self, "retracted", orders)
+        if not orders:
+            del self.fields["retracted"]
+
+
+@act(
+    "Record a court's outcome",
+    on=Violation,
+    by=COUNTER,
+    cites="15-8-13(j), (k)",
+    form=JudgmentForm,
+    place="",
+    tab="court",
+    undo=struck("judgments orders"),
+)
+def record_judgment(
+    ctx: ActContext,
+    violation: Violation,
+    *,
+    on: date,
+    court: str,
+    outcome: str,
+    a_day: Decimal | None = None,
+    days: int | None = None,
+    prosecution_costs: Decimal | None = None,
+    injunction: str = "",
+    retracted: Collection[str] = (),
+    copy: Document | None = None,
+) -> None:
+    """The court collects a forfeiture; it is not one of the Village's costs and never goes on the tax
+    roll. An order that the court retracted ends at once."""
+    violation.refuse_before_it_began(on, "on")
+    if a_day is not None and not violation.authority and not LEAST_A_DAY <= a_day <= MOST_A_DAY:
+        allowed = limits.IN_WORDS["forfeiture"]
+        raise Refused(f"The Chapter allows from {allowed} for each day (15-8-13(j)).", "a_day")
+    if (a_day is None) != (days is None):
+        raise Refused("Enter both the amount for each day and the number of days.", "days")
+    if days and days > (most := min(violation.days, (on - violation.began_on).days + 1)):
+        raise Refused(f"The violation had lasted only {counted(most, 'day')}.", "days")
+    ctx.question_twin(
+        violation.judgments.filter(on=on, court__iexact=court).exists(), f"That court's order of {day(on)}"
+    )
+    judgment = violation.judgments.create(
+        on=on,
+        court=court,
+        outcome=outcome,
+        a_day=a_day,
+        days=days,
+        prosecution_costs=prosecution_costs,
+        injunction=injunction,
+    )
+    said = [f"The court's outcome was recorded: {court}.", outcome]
+    if a_day:
+        said.append(f"Forfeiture: {money(judgment.forfeiture)}.")
+    if injunction:
+        said.append(f"Injunction: {injunction}")
+    for order in violation.in_force.filter(pk__in=retracted):
+        not_before(on, order.issued_on, "That order was issued", "on")
+        said.append(retract(ctx, violation, order, "a court", on))
+    ctx.attach(copy, "The court's order")
+    ctx.record("\n".join(said), on=on)

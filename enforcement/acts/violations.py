@@ -1,0 +1,281 @@
+"""Opening a violation, and correcting its details."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+
+from casework.accounts.models import Role, User
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.related_cases import lock_related_case
+from casework.acts.undo import corrected, struck
+from casework.acts.wrapper import act
+from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflict
+from casework.cases.fields import ParcelsField
+from casework.cases.models import Audience, Case, Document, Site
+from casework.cases.record import next_number
+from casework.documents.photographs import PhotographsField, copy_without_location
+from casework.forms import PastDayField, ProseField
+from casework.letters.issuing import void_letters
+from casework.letters.outbox import readdress
+from casework.pages import Refused, not_before
+from casework.words import day
+from enforcement.acts.complaints import dispose
+from enforcement.models import Complaint, Violation
+from enforcement.party import let_party_in
+from enforcement.state_machine import COMPLAINT, VIOLATION
+from permits.applications.models import LISTING, Application, State
+from permits.inspections.models import Inspection
+from permits.maintenance.models import Authority
+from permits.maintenance.responsibility import authority_over, site_addressee
+
+INSPECTOR = (Role.INSPECTOR,)
+Basis = Violation.Basis
+IN_EFFECT_FROM = date(2005, 7, 20)  # 15-8-13(a)
+
+
+class ViolationForm(ActForm[Violation]):
+    button = "Open the violation"
+    permit_number = forms.CharField(
+        label="Number of the site's application or pond",
+        max_length=20,
+        required=False,
+        help_text="Such as SW-2027-0001 or P-2027-0001. The site and its responsible party are filled in.",
+    )
+    location = forms.CharField(label="Site address", max_length=180, required=False)
+    parcels = ParcelsField(
+        {"address": "location", "owner": "name", "mailing_address": "address"}, required=False
+    )
+    name = forms.CharField(label="Responsible party", max_length=200, required=False)
+    address = ProseField("Their mailing address", rows=3, max_length=300, required=False)
+    email = forms.EmailField(label="Their e-mail address", max_length=254, required=False)
+    nature = ProseField(
+        "What is the violation?",
+        help_text="The responsible party will read this. Leave out anything that points to a complainant.",
+    )
+    began_on = PastDayField("First day that it is known to have existed")
+    photographs = PhotographsField()
+    sections = {"location": "If the site has no application", "nature": "The violation"}
+    needed_sometimes = ("location", "name", "address")
+
+    def start_from(
+        self, complaint: Complaint | None, inspection: Inspection | None, application: Application | None
+    ) -> None:
+        if complaint:
+            self.about = (
+                f"From complaint {complaint.case.number}. Its photographs come along, without their "
+                "location data."
+            )
+            self.chosen = {"complaint": complaint}
+            self.initial = {
+                "location": complaint.case.site.address,
+                "nature": complaint.problem,
+                "began_on": complaint.seen_on,
+            }
+        if inspection:
+            application, self.chosen = inspection.application, {"inspection": inspection}
+            faults = [action.text for action in inspection.corrective_actions.all()]
+            found = faults or [f"{inspection.get_result_display()}. {inspection.notes}"]
+            self.about = f"From: {inspection}."
+            self.initial = {"nature": "\n".join(found), "began_on": inspection.done_on}
+        if application:
+            self.initial["permit_number"] = application.case.number
+
+
+@transaction.atomic
+def open_new(actor: User, **inputs: Any) -> Violation:
+    case = Case.objects.create(kind="violation", site=Site.objects.create(), before_village=True)
+    violation = Violation.objects.create(case=case)
+    open_violation(violation, actor, **inputs)
+    return violation
+
+
+def _on_site_of(ctx: ActContext, violation: Violation, application: Application) -> None:
+    if Role.INSPECTOR not in application.case.roles_of(ctx.by):
+        raise PermissionDenied
+    permit, owner = application.permit, site_addressee(application)
+    violation.application = application
+    violation.name, violation.address, violation.email = owner or application.addressee
+    if application.state == State.STRUCK and application.case.kind == LISTING:
+        raise Refused("That pond was listed in error, and its file was struck.", "permit_number")
+    if (authority := authority_over(application)).basis == Authority.Basis.VILLAGE:
+        raise Refused("This is the Village's own, so there is nobody to cite.", "permit_number")
+    if not authority.binds:
+        raise Refused(
+            "The Village has no known authority over this site, so it can only ask. If there is an "
+            "agreement, an easement or an ordinance, enter it on the site's page first.",
+            "permit_number",
+        )
+    if not authority.is_the_chapters:
+        violation.basis, violation.authority = Basis.OTHER, str(authority)
+    elif application.is_listed or (permit and permit.ended_on):
+        violation.basis = Basis.AGREEMENT
+    elif permit:
+        violation.basis = Basis.DEEMED if permit.decision.deemed else Basis.PERMIT
+    inherit_conflicts(ctx.case, application.case)
+
+
+def _its_complaint(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    return [Complaint.objects.filter(pk=complaint.pk)] if (complaint := inputs.get("complaint")) else []
+
+
+@act(
+    "Open a violation",
+    on=Violation,
+    by=INSPECTOR,
+    cites="15-8-13(a)",
+    form=ViolationForm,
+    when=lambda violation: not violation.case.number,
+    place="",
+    tab="orders",
+    undo=struck(
+        also=_its_complaint,
+        then=lambda ctx, violation: VIOLATION.move(violation, "strike_opening"),
+        corrected_by="correct_violation",
+    ),
+)
+def open_violation(
+    ctx: ActContext,
+    violation: Violation,
+    *,
+    nature: str,
+    began_on: date,
+    permit_number: str = "",
+    location: str = "",
+    parcels: Sequence[str] = (),
+    photographs: Sequence[Document] = (),
+    complaint: Complaint | None = None,
+    inspection: Inspection | None = None,
+    **party: str,
+) -> None:
+    """This starts the file. Nothing is sent until you issue a notice or an order."""
+    not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    case, site = ctx.case, ctx.case.site
+    if complaint and nature == complaint.problem:
+        ctx.effects.append(
+            "The responsible party will read the complainant's own words. Make sure that they point to "
+            "nobody."
+        )
+    application = Application.objects.filter(case__number=permit_number.upper()).first()
+    if permit_number and application is None:
+        raise Refused("No application has that number.", "permit_number")
+    if application:
+        _on_site_of(ctx, violation, application)
+        location = application.case.site.address or location
+        parcels = parcels or [each.number for each in application.case.site.parcels.filter(split=None)]
+    if party.get("name"):  # someone other than the permittee, such as a lot's owner
+        violation.name = party["name"]
+        violation.address = party.get("address", "")
+        violation.email = party.get("email", "")
+    else:  # an imported case may have neither
+        violation.address = party.get("address") or violation.address
+        violation.email = party.get("email") or violation.email
+    location = location or (f"Parcel {', '.join(parcels)}"[:180] if parcels else "")
+    is_a_pond = application is not None and application.is_listed
+    if application and is_a_pond:  # which may be known only by its place on the map
+        location = location or application.case.title[:180]
+    for field, given in (("location", location), ("name", violation.name), ("address", violation.address)):
+        if not given and is_a_pond:
+            raise Refused("The pond's file does not have this, so enter it here.", field)
+        if not given:
+            raise Refused("Enter this, or the number of the site's application.", field)
+    site.address = location
+    case.title = f"Violation at {location}"[:200]
+    case.number = next_number("V", ctx.today.year)
+    site.save()
+    site.set_parcels(parcels)
+    case.save()
+    violation.nature, violation.began_on, violation.complaint = nature, began_on, complaint
+    violation.save()
+    twins = Violation.objects.filter(
+        state=Violation.State.OPEN, nature=nature, began_on=began_on, case__site__address__iexact=location
+    )
+    for twin in twins.exclude(pk=violation.pk):
+        ctx.question_twin(twin.is_against(violation.name), f"That violation, {twin.case.number},")
+    note_conflict(case, violation.email, "the responsible party")
+    originals = [each for source in (complaint, inspection) if source for each in source.photographs.all()]
+    add_photographs(ctx, violation, [*map(copy_without_location, originals), *photographs])
+    ctx.record(f"A violation was opened, as {case.number}.", nature=nature)
+    if complaint:
+        with lock_related_case(ctx, complaint.case) as (there, fresh):
+            inherit_conflicts(there.case, case)
+            COMPLAINT.move(fresh, "dispose_of_complaint")
+            dispose(there, fresh, Complaint.Disposition.VIOLATION, f"It is case {case.number}.")
+
+
+def add_photographs(ctx: ActContext, violation: Violation, photographs: Sequence[Document]) -> None:
+    violation.photographs.add(*photographs)
+    for photograph in photographs:
+        ctx.attach(photograph, f"The site, added {day(ctx.today)}")
+
+
+class DetailsForm(ActForm[Violation]):
+    guarded = True
+    name = forms.CharField(label="Responsible party", max_length=200)
+    address = ProseField("Their mailing address", rows=3, max_length=300)
+    email = forms.EmailField(label="Their e-mail address", max_length=254, required=False)
+    parcels = ParcelsField(required=False)
+    began_on = PastDayField("First day that it is known to have existed")
+    nature = ProseField("What is the violation?")
+    reason = ProseField("Why is it corrected?", rows=2)
+
+    def prepare(self) -> None:
+        self.initial = vars(self.subject) | {"parcels": self.subject.case.site.parcel_numbers}
+
+
+@act(
+    "Correct its details",
+    on=Violation,
+    by=INSPECTOR,
+    cites="15-8-8(c)(7)",
+    form=DetailsForm,
+    place="more",
+    tab="orders",
+    undo=corrected("correct_violation"),
+)
+def correct_violation(
+    ctx: ActContext,
+    violation: Violation,
+    *,
+    name: str,
+    address: str,
+    began_on: date,
+    reason: str,
+    nature: str = "",
+    email: str = "",
+    parcels: Sequence[str] = (),
+) -> None:
+    """Letters already issued stay as they are. If one went to the wrong party, retract it and issue
+    another."""
+    not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    if violation.ended_on and began_on > violation.ended_on:
+        raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
+    written_to = ctx.case.letters.filter(audience=Audience.RECORD).exists()
+    same_party = violation.is_against(name)
+    if written_to and not same_party:
+        ctx.effects.append(
+            f"What was sent to {violation.name} will not count against {name}, who must have any notice, "
+            "order or bill afresh."
+        )
+        violation.orders.filter(addressed_to="").update(addressed_to=violation.name)
+        void_letters(ctx, kind__in=["village_work", "bill"])
+        violation.billed_on = None
+    if same_party:
+        readdress(ctx.case, violation.email, email)
+    violation.name, violation.address, violation.email, violation.began_on = name, address, email, began_on
+    violation.nature = nature or violation.nature
+    violation.save()
+    ctx.case.parties.exclude(user__email=email.lower()).delete()
+    ctx.case.site.set_parcels(parcels)
+    note_conflict(ctx.case, email, "the responsible party")
+    if written_to and same_party:  # perhaps at a new address
+        let_party_in(violation)
+    ctx.record(
+        f"The details were corrected: {name}; from {day(began_on)}; parcels: "
+        f"{', '.join(parcels) or 'none'}.\n{reason}"
+    )

@@ -1,0 +1,212 @@
+"""The duties on a complaint and on a violation, and the facts that call for each."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from django.utils.text import Truncator
+
+from casework import limits
+from casework.accounts.models import Role
+from casework.append_only import last_of
+from casework.cases.models import Event
+from casework.deadlines.clocks import Clock
+from casework.deadlines.duties import duty
+from casework.deadlines.reconciling import Due, derives
+from casework.localtime import today
+from casework.query_cache import cached
+from enforcement.acts.guarantees import CITES
+from enforcement.models import Complaint, Order, Violation
+from standards.findings import listed
+
+INVESTIGATE = duty(
+    "investigate",
+    "Look into the complaint, and record what came of it",
+    "15-8-13(b)",
+    owed_by=Role.INSPECTOR,
+    act="dispose_of_complaint",
+    days=5,
+    business=True,
+    reminders=(1,),
+    target=True,
+)
+
+
+@derives(INVESTIGATE)
+def duty_to_investigate(complaint: Complaint) -> Iterator[Due]:
+    if complaint.state == Complaint.State.RECEIVED:
+        yield Due(INVESTIGATE, "it arrived", complaint.received_on)
+
+
+REPORTED, RAN_OUT = "it was reported as corrected", "the time to comply ran out"
+SERVE = duty(
+    "serve",
+    "Serve it",
+    "15-8-13(c)",
+    owed_by=Role.INSPECTOR,
+    act="record_service",
+    days=1,
+    business=True,
+    reminders=(),
+    target=True,
+    with_the_clerk=True,  # who takes the day's mail to the post office
+)
+REINSPECT = duty(
+    "reinspect",
+    "Re-inspect the site",
+    "15-8-13(d)",
+    owed_by=Role.INSPECTOR,
+    act="record_reinspection",
+    days=5,
+    business=True,
+    reminders=(),
+    target=True,
+)
+CHECK_REPAIR = duty(
+    "check_repair",
+    "See whether the damage is repaired",
+    "15-8-8(d)(9), (16)",
+    owed_by=Role.INSPECTOR,
+    act="record_repair",
+    days=5,
+    business=True,
+    reminders=(),
+    target=True,
+)
+COMPLY = duty(
+    "comply",
+    "Comply",
+    "15-8-13(d)",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    consequence="After {last_day} the Village may do the work and charge its cost, or go to court.",
+)
+COMPLY_OTHERWISE = duty(
+    "comply_otherwise",
+    "Comply",
+    "",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    consequence="After {last_day} the Village may take the steps that its notice describes.",
+)
+TEN_DAYS = duty(
+    "ten_days",
+    "Cease, or bring the work into compliance",
+    "15-8-13(f)",
+    owed_by=Role.APPLICANT,
+    act="report_compliance",
+    days=limits.TO_CEASE.length,
+    consequence="After {last_day} the Village may revoke any permit, or go to court.",
+)
+
+
+def _to_comply_with(violation: Violation, order: Order) -> bool:
+    to_do = violation.state == Violation.State.OPEN
+    if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
+        to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
+    return bool(to_do and order.binds and order.runs_from and order.comply_by)
+
+
+def _time_to_comply(violation: Violation, order: Order) -> Clock:
+    if order.kind in Order.STOPPING:
+        return TEN_DAYS
+    return COMPLY_OTHERWISE if violation.authority else COMPLY
+
+
+@derives(SERVE, COMPLY, COMPLY_OTHERWISE, TEN_DAYS)
+def order_duties(violation: Violation) -> Iterator[Due]:
+    for order in violation.in_force:
+        named = f"{str(order)[0].lower()}{str(order)[1:]}"
+        outlasts = order.kind in (*Order.RESTRAINING, Order.Kind.DIRECTIVE)
+        if order.lacks and (outlasts or violation.state == Violation.State.OPEN):
+            title = f"Serve the {named}. It still lacks {listed(order.lacks)}"
+            yield Due(SERVE, "it was issued", order.issued_on, key=order.pk, title=title)
+        if _to_comply_with(violation, order):
+            clock = _time_to_comply(violation, order)
+            posted = order.kind == Order.Kind.STOP_WORK
+            why = "it had been both posted and mailed" if posted else "it was served"
+            title = f"{clock.title}, under the {named}"
+            if clock is not TEN_DAYS:
+                title = f"{Truncator(order.text).words(25).rstrip('.')} (the {named})"
+            yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
+
+
+def _ran_out(violation: Violation, order: Order) -> date | None:
+    """Its last day to comply, if that passed while it stood."""
+    last_day = order.comply_by if _to_comply_with(violation, order) else None
+    return last_day if last_day and last_day < (order.retracted_on or today()) else None
+
+
+@cached
+def latest_news(violation: Violation) -> Event | None:
+    """The last report that it is corrected, or re-inspection, since it was opened or reopened."""
+    events = violation.case.events.of("reopen_violation", "report_compliance", "record_reinspection")
+    reopened = last_of(each for each in events if each.name == "reopen_violation")
+    news = (each for each in events if not reopened or each.sequence > reopened.sequence)
+    return max(news, key=lambda each: (each.happened_on, each.sequence), default=None)
+
+
+@derives(REINSPECT, CHECK_REPAIR)
+def duties_to_look(violation: Violation) -> Iterator[Due]:
+    last = latest_news(violation)
+    reported_on = last.happened_on if last and last.name == "report_compliance" else None
+    if violation.state != Violation.State.OPEN:
+        for order in violation.to_repair:
+            if _to_comply_with(violation, order) and (on := reported_on or _ran_out(violation, order)):
+                yield Due(CHECK_REPAIR, REPORTED if reported_on else RAN_OUT, on, key=order.pk)
+    elif reported_on:
+        yield Due(REINSPECT, REPORTED, reported_on)
+    elif last:
+        title = "Re-inspect, or take the next step in enforcement"
+        yield Due(REINSPECT, "it was last found to continue", last.happened_on, title=title)
+    elif missed := [on for order in violation.orders.all() if (on := _ran_out(violation, order))]:
+        yield Due(REINSPECT, RAN_OUT, min(missed))
+
+
+RECOVER = duty(
+    "recover_costs",
+    "Recover the Village's costs: from the guarantee, and then by a bill",
+    CITES,
+    owed_by=Role.INSPECTOR,
+    days=30,
+    target=True,
+)
+PAY = duty(
+    "pay_costs",
+    "Pay the Village's bill",
+    CITES,
+    owed_by=Role.APPLICANT,
+    act="record_cost_payment",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+
+
+@derives(RECOVER, PAY)
+def cost_duties(violation: Violation) -> Iterator[Due]:
+    if violation.owed <= 0:
+        return
+    if violation.billed_on:
+        yield Due(PAY, "it was billed", violation.billed_on)
+    else:
+        yield Due(RECOVER, "the cost was entered")
+
+
+FOLLOW_UP = duty(
+    "referral",
+    "Ask the Village Attorney where the referral stands",
+    "15-8-13(i)",
+    owed_by=Role.INSPECTOR,
+    act="record_judgment",
+    days=90,
+    target=True,
+)
+
+
+@derives(FOLLOW_UP)
+def duty_to_follow_up(violation: Violation) -> Iterator[Due]:
+    if not violation.referred_on:
+        return
+    last = violation.case.events.of("refer_to_attorney", "record_judgment").last()
+    if last and last.name == "refer_to_attorney":
+        yield Due(FOLLOW_UP, "it was referred", violation.referred_on)

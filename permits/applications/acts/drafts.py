@@ -1,0 +1,238 @@
+"""Starting a draft and filling it in."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+from urllib.parse import parse_qsl
+
+from django.db import transaction
+
+from casework.accounts.models import Role, User, license_identifier
+from casework.acts.context import ActContext
+from casework.acts.undo import WORKING_COPY, final, struck
+from casework.acts.wrapper import Act, act
+from casework.append_only import duplicate
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.models import Audience, Case, Site
+from casework.cases.status import refresh_status
+from casework.documents.seals import carry_seal
+from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
+from permits.applications.models import KIND, Application, Contact
+from permits.plans.items import FileRole
+from permits.plans.models import PlanDocument
+from permits.plans.submittal import Submittal
+from permits.plans.versions import working_documents
+from permits.screening.answers import as_text, read_answers
+from standards.screening import doubt_about
+
+APPLICANT = (Role.APPLICANT,)
+
+
+def _open(party: User | None) -> Application:
+    case = Case.objects.create(kind=KIND, site=Site.objects.create(), before_village=party is None)
+    if party:
+        case.parties.create(user=party)
+    return Application.objects.create(
+        case=case, applicant_email=party.email if party else "", on_paper=party is None
+    )
+
+
+@transaction.atomic
+def open_with(first: Act[Application], actor: User, **inputs: Any) -> Application:
+    """Open a case with its first act. If the act is refused, there is no case."""
+    application = _open(actor if Role.APPLICANT in first.by else None)
+    first(application, actor, **inputs)
+    return application
+
+
+@act(
+    "Start an application",
+    on=Application,
+    by=APPLICANT,
+    form=StartForm,
+    when=lambda application: not application.case.title,
+    place="",
+    tab="application",
+    undo=WORKING_COPY,
+)
+def start_application(ctx: ActContext, application: Application, *, title: str, screening: str = "") -> None:
+    """A draft is free and private, and you can come back to it. Next you get a list of what to fill in."""
+    ctx.case.title = title
+    ctx.case.save(update_fields=["title"])
+    application.screening = as_text(read_answers(dict(parse_qsl(screening))))
+    application.save(update_fields=["screening"])
+    ctx.record("A draft was started.", audience=Audience.PARTIES)
+
+
+def set_site(
+    application: Application,
+    *,
+    title: str,
+    description: str,
+    address: str,
+    parcels: list[str],
+    acres: Decimal,
+    legal_description: str,
+) -> None:
+    case, site = application.case, application.case.site
+    case.title, application.description = title, description
+    site.address, site.acres, site.legal_description = address, acres, legal_description
+    case.save(update_fields=["title"])
+    application.save(update_fields=["description"])
+    site.save()
+    site.set_parcels(parcels)
+
+
+def question_acres(ctx: ActContext, acres: Decimal | None) -> None:
+    if acres and acres != ctx.case.site.acres and (doubt := doubt_about(acres, "acres")):
+        ctx.effects.append(f"The fee follows the acres. {doubt}")
+
+
+@act("The site", on=Application, by=APPLICANT, form=SiteForm, place="", tab="application", undo=WORKING_COPY)
+def save_site(ctx: ActContext, application: Application, **site: Any) -> None:
+    """This is printed on the permit, so copy the parcel numbers and legal description exactly."""
+    question_acres(ctx, site["acres"])
+    set_site(application, **site)
+
+
+@act(
+    "The applicant",
+    on=Application,
+    by=APPLICANT,
+    form=ApplicantForm,
+    place="",
+    tab="application",
+    undo=WORKING_COPY,
+)
+def save_applicant(
+    ctx: ActContext, application: Application, *, applicant_name: str, applicant_address: str
+) -> None:
+    """The Village addresses its letters this way, and e-mails them to your account."""
+    application.applicant_name, application.applicant_address = applicant_name, applicant_address
+    application.save(update_fields=["applicant_name", "applicant_address"])
+
+
+@act(
+    "Contact",
+    on=Application,
+    by=APPLICANT,
+    cites="15-8-9(a)(1)",
+    form=ContactForm,
+    place="",
+    tab="application",
+    undo=struck("contacts"),
+)
+def save_contact(
+    ctx: ActContext,
+    application: Application,
+    *,
+    part: str,
+    name: str,
+    address: str,
+    phone: str,
+    email: str = "",
+) -> None:
+    """The plan must name five contacts. One person may be several of them."""
+    details = {"name": name, "address": address, "phone": phone, "email": email}
+    application.contacts.update_or_create(part=part, defaults=details)
+    if application.is_filed:
+        ctx.record(f'The contact "{Contact.Part(part).label}" is now {name}.', contact=details)
+        note_conflicts(application)
+
+
+def note_conflicts(application: Application) -> None:
+    case = application.case
+    note_conflict(case, application.applicant_email, "the applicant")
+    for contact in application.contacts.all():
+        note_conflict(case, contact.email, f'the contact "{contact.get_part_display()}"')
+    for number in (
+        application.plan_documents.exclude(version=None).values_list("license_number", flat=True).distinct()
+    ):
+        note_conflict(case, license_identifier(number), "the certifying engineer")
+
+
+@act(
+    "Discard this draft",
+    on=Application,
+    by=(Role.LEAD,),
+    place="more",
+    tab="application",
+    undo=final("The draft was the applicant's own. They can start another."),
+)
+def discard_draft(ctx: ActContext, application: Application) -> None:
+    """The draft leaves your list and cannot be filed. Any meeting that you asked for is called off."""
+    ctx.record("The draft was discarded.")
+
+
+def latest_copy(application: Application) -> str:
+    return application.copies.latest("id").case.get_absolute_url()
+
+
+@act(
+    "Start a new application from this one",
+    on=Application,
+    by=(Role.LEAD,),
+    tab="application",
+    then=latest_copy,
+    undo=final("It only made a draft, which the applicant can discard."),
+)
+def file_again(ctx: ActContext, application: Application) -> Application:
+    """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new
+    application, with a new fee and a new review clock. A variance does not carry over."""
+    return copy_of(ctx, application, application.working_data, working_documents(application))
+
+
+def copy_of(
+    ctx: ActContext, application: Application, data: dict[str, Any] | None, rows: Iterable[PlanDocument]
+) -> Application:
+    copy = _open(ctx.by)
+    site = application.case.site
+    typed: dict[str, Any] = {"acres": site.acres, "parcels": [parcel.number for parcel in site.parcels.all()]}
+    set_site(copy, **site_answers(application) | typed)
+    for name in ("applicant_name", "applicant_address"):
+        setattr(copy, name, getattr(application, name))
+    copy.copied_from, copy.working_data = application, data
+    copy.save()
+    for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
+        duplicate(row, application=copy)
+    there = ActContext(copy.case, ctx.name, actor=ctx.actor)
+    _copy_files(there, rows, copy)
+    there.record(f"A draft was started from {ctx.case.number}.")
+    refresh_status(copy.case)
+    return copy
+
+
+def _copy_files(ctx: ActContext, rows: Iterable[PlanDocument], copy: Application) -> None:
+    """Give a new draft its own copy of each file, with all that is known of which sheets are current."""
+    rows = [row for row in rows if row.role is not FileRole.FORM]
+    documents = {
+        document.pk: duplicate(document, case=copy.case, audience=Audience.PARTIES)
+        for document in dict.fromkeys(row.document for row in rows)
+    }
+    for pk, document in documents.items():
+        carry_seal(ctx, pk, document)
+
+    def in_the_copy(sheet_key: str) -> str:
+        pk, _, number = sheet_key.partition(" ")
+        return f"{documents[int(pk)].pk} {number}" if pk and int(pk) in documents else ""
+
+    # In the copy they all come together, so their order alone would no longer say which replaces which.
+    (submittal := Submittal(rows)).reading()
+    replaces: dict[int, dict[str, str]] = defaultdict(dict)
+    for sheet in submittal.sheets:
+        if later := sheet.replaced_by:
+            replaces[later.on.document.pk][str(later.on.sheet.number)] = in_the_copy(sheet.on.key)
+    for row in rows:
+        duplicate(
+            row,
+            application=copy,
+            version=None,
+            came_with=None,
+            document=documents[row.document_id],
+            replaces_sheets=replaces[row.document_id],
+            sheet_choices={
+                number: choice | {"rival": in_the_copy(choice["rival"])}
+                for number, choice in row.sheet_choices.items()
+            },
+        )

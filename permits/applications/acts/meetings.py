@@ -1,0 +1,124 @@
+from datetime import date, datetime, time
+
+from django import forms
+from django.utils.formats import date_format
+from django.utils.timezone import localdate, localtime, make_aware
+
+from casework import words
+from casework.accounts.models import OFFICE, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import corrected, final, struck
+from casework.acts.wrapper import act
+from casework.forms import ClockTimeField, DayField, PastDayField, PhoneField, ProseField
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.localtime import today
+from casework.pages import Refused
+from permits.applications.models import Application, Meeting
+
+CITES = "15-8-7(c)(1)a"
+
+
+class RequestForm(ActForm[Application]):
+    request = ProseField(
+        "Where is the site, what do you plan, and when could you meet?",
+        help_text="If you have already met with the Village, say when.",
+    )
+    phone = PhoneField()
+
+
+@act(
+    "Request a pre-application meeting",
+    on=Application,
+    by=(Role.APPLICANT,),
+    cites=CITES,
+    form=RequestForm,
+    when=lambda application: not application.meeting,
+    place="",
+    tab="application",
+    undo=final("It is the applicant's own request.", "schedule_meeting"),
+)
+def request_meeting(ctx: ActContext, application: Application, *, request: str, phone: str) -> None:
+    """You must meet with the Village before you file. The meeting covers the approvals you need and the
+    standards that apply. The Building Inspector will e-mail you a time. Your draft plan stays private."""
+    application.meetings.create(requested_on=ctx.today, request=request, phone=phone)
+    ctx.case.before_village = True
+    ctx.case.save(update_fields=["before_village"])
+    ctx.record(f"A pre-application meeting was requested.\n{request}")
+    body = f"{ctx.by} asks for a pre-application meeting. Schedule it on the case page.\n\n{request}"
+    notify_staff(ctx.case, [Role.INSPECTOR], "Meeting requested", body)
+
+
+class ScheduleForm(ActForm[Application]):
+    day = DayField(label="Day")
+    at = ClockTimeField(label="Time")
+    place = forms.CharField(max_length=200, initial="The Village office")
+
+    def prepare(self) -> None:
+        meeting = self.subject.meeting
+        if meeting and meeting.scheduled_for:
+            at = localtime(meeting.scheduled_for)
+            self.initial = {"day": at.date(), "at": at.time(), "place": meeting.place}
+
+
+@act(
+    "Schedule or move the meeting",
+    on=Application,
+    by=OFFICE,
+    cites=CITES,
+    form=ScheduleForm,
+    when=lambda application: application.meeting and not application.has_met,
+    tab="application",
+    undo=corrected("schedule_meeting"),
+)
+def schedule_meeting(ctx: ActContext, application: Application, *, day: date, at: time, place: str) -> None:
+    """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting,
+    schedule it again."""
+    if day < ctx.today:
+        raise Refused(
+            "Choose today or a later day. If you have already met, record the meeting as held.", "day"
+        )
+    moment = make_aware(datetime.combine(day, at))
+    application.meetings.update(scheduled_for=moment, place=place)
+    text = f"The pre-application meeting is set for {date_format(moment, 'DATETIME_FORMAT')}\nPlace: {place}"
+    ctx.record(text)
+    notify_parties(ctx.case, "Your pre-application meeting", text)
+    notify_staff(ctx.case, [Role.ENGINEER], "Pre-application meeting", text)
+
+
+class HeldForm(ActForm[Application]):
+    held_on = PastDayField("Day of the meeting")
+    attendees = ProseField("Who attended?", rows=2)
+    notes = ProseField(
+        "Approvals, permits and standards discussed", required=False, help_text="The applicant can read this."
+    )
+
+
+def _where_held_is_offered(application: Application) -> str:
+    meeting = application.meeting
+    is_to_come = meeting and meeting.scheduled_for and localdate(meeting.scheduled_for) > today()
+    return "more" if application.is_filed or is_to_come else "next"
+
+
+@act(
+    "Record the meeting as held",
+    on=Application,
+    by=OFFICE,
+    cites=CITES,
+    form=HeldForm,
+    when=lambda application: not application.has_met,
+    place=_where_held_is_offered,
+    tab="application",
+    undo=struck("meetings", needed_by="file_application"),
+)
+def record_meeting(
+    ctx: ActContext, application: Application, *, held_on: date, attendees: str, notes: str = ""
+) -> None:
+    """The applicant can read what you record. If they have not yet filed, they can then file online."""
+    meeting = application.meeting or Meeting(application=application)
+    meeting.held_on, meeting.attendees, meeting.notes = held_on, attendees, notes
+    meeting.save()
+    text = f"The pre-application meeting was held on {words.day(held_on)}."
+    ctx.record(f"{text}\nAttended: {attendees}\n{notes}".strip(), on=held_on)
+    if not application.is_filed:
+        notify_parties(ctx.case, "You can now file", f"{text} File your application when it is ready.")

@@ -1,0 +1,253 @@
+"""Paper, entered by staff with its true dates."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from casework.accounts.models import COUNTER, Role, license_identifier
+from casework.acts.context import ActContext
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.models import Document
+from casework.documents.uploads import UploadField
+from casework.forms import AmountField, PastDayField, optional_day, radios, set_choices
+from casework.ledger.receipts import METHODS
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day, same_name
+from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
+from permits.applications.acts.filing import CITES, WithdrawForm, acknowledge, end_by_withdrawal, take_in
+from permits.applications.completeness import recount
+from permits.applications.forms import ApplicantForm, SiteForm
+from permits.applications.models import Application, State
+from permits.applications.state_machine import FILED, PENDING, STATE_MACHINE
+from permits.decisions.deemed import set_aside, void_if_before
+from permits.decisions.periods import review_period
+from permits.fees.acts.payments import enter_payment, issue_receipt
+from permits.plans.forms.documents import LicenseField
+from permits.plans.forms.paper import PapersForm
+from permits.plans.models import PlanVersion
+from permits.plans.papers import Paper, add_papers, listed_papers, parts_among, take_out_struck_papers
+from permits.plans.versions import freeze
+from permits.review.acts.paper import ARRIVALS, PARTS, awaited_parts, note_parts_arrived
+
+NOT_YET = "Leave empty if it has not arrived."
+
+
+class PaperApplicationForm(PapersForm, SiteForm, ApplicantForm):
+    button = "Enter the application"
+    applicant_email = forms.EmailField(
+        label="Applicant's e-mail address",
+        max_length=254,
+        required=False,
+        help_text="Without one, you will print and mail each letter.",
+    )
+    form_received_on = PastDayField("Day the application form arrived", initial=None)
+    plan_received_on = optional_day("Day the storm water management plan arrived", NOT_YET)
+    agreement_received_on = optional_day("Day the maintenance agreement arrived", NOT_YET)
+    met_on = optional_day(
+        "Day of the pre-application meeting",
+        "Leave empty if there was none. The application is accepted and flagged.",
+    )
+    license_number = LicenseField(help_text="Of the engineer who certified the plan.")
+    paid_on = optional_day("Day the fee arrived", NOT_YET)
+    method = radios("Paid by", METHODS, required=False)
+    amount = AmountField("Amount paid, in dollars", required=False)
+    reference = forms.CharField(label="Check number", max_length=40, required=False)
+    sections = {
+        "applicant_name": "The applicant",
+        "title": "The site",
+        "form_received_on": "What arrived, and when",
+        "paid_on": "The fee",
+        "scan": "The papers",
+    }
+    field_order = ["applicant_name", "applicant_address", "applicant_email"]
+
+    def parts_arrived(self) -> list[str]:
+        return ["form", *(part for part in PARTS if self.data.get(f"{part}_received_on"))]
+
+
+def question_twin_filing(ctx: ActContext, application: Application) -> None:
+    """One for the same land that is still undecided, or that arrived on the same day."""
+    site = ctx.case.site
+    same_land = Q(case__site__parcels__in=site.parcels.all())
+    if site.address:
+        same_land |= Q(case__site__address__iexact=site.address)
+    live = Q(state__in=PENDING) | Q(state__in=FILED, form_received_on=application.form_received_on)
+    for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
+        same_applicant = same_name(twin.applicant_name, application.applicant_name)
+        if same_applicant or same_name(twin.case.title, ctx.case.title):
+            ctx.question_twin(twin, f"An application for this site, {twin.case.number},")
+
+
+def _strike_filing(ctx: ActContext, application: Application) -> None:
+    STATE_MACHINE.move(application, "strike_filing")
+    set_aside(ctx, application, ["deemed_approval"])
+
+
+@act(
+    "Enter a paper application",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=PaperApplicationForm,
+    when=lambda application: application.on_paper,
+    place="",
+    tab="application",
+    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details correct_files"),
+)
+def receive_on_paper(
+    ctx: ActContext,
+    application: Application,
+    *,
+    applicant_name: str,
+    applicant_address: str,
+    form_received_on: date,
+    applicant_email: str = "",
+    plan_received_on: date | None = None,
+    agreement_received_on: date | None = None,
+    met_on: date | None = None,
+    license_number: str = "",
+    papers: Sequence[Paper] = (),
+    paid_on: date | None = None,
+    method: str = "",
+    amount: Decimal | None = None,
+    reference: str = "",
+    **site: Any,
+) -> None:
+    """Enter the days on which the papers really arrived. The {review} run from the last of the form,
+    the plan, the agreement and the fee, however late you enter them. The applicant needs no account."""
+    payment_answers = {"paid_on": paid_on, "method": method, "amount": amount}
+    gaps = [name for name, answer in payment_answers.items() if not answer]
+    if gaps and (reference or paid_on or method or amount):
+        raise Refused("For a payment, enter its day, how it was paid and the amount.", gaps[0])
+    question_acres(ctx, site["acres"])
+    set_site(application, **site)
+    application.applicant_name, application.applicant_address = applicant_name, applicant_address
+    application.applicant_email = applicant_email
+    application.plan_received_on, application.agreement_received_on = plan_received_on, agreement_received_on
+    for part in parts_among(papers) & awaited_parts(application).keys():
+        raise Refused(
+            f"The {PARTS[part]} is among the files. Enter the day it arrived.", f"{part}_received_on"
+        )
+    take_in(ctx, application, form_received_on)
+    question_twin_filing(ctx, application)
+    note_conflict(ctx.case, license_identifier(license_number), "the certifying engineer")
+    version = freeze(
+        ctx,
+        application,
+        PlanVersion.Occasion.FILED,
+        received_on=plan_received_on or form_received_on,
+        data=None,
+        documents=[],
+        on_paper=True,
+    )
+    add_papers(ctx, application, version, papers)
+    ctx.record(
+        f"The paper application was entered as {ctx.case.number}. It arrived on {day(form_received_on)}."
+        + listed_papers(papers),
+        on=form_received_on,
+    )
+    if met_on:
+        application.meetings.create(held_on=met_on)
+    payment = None
+    if paid_on and amount:
+        payment = enter_payment(
+            ctx,
+            application,
+            method=method,
+            amount=amount,
+            received_on=paid_on,
+            payer=applicant_name,
+            reference=reference,
+        )
+    recount(ctx, application)
+    period = review_period(application)
+    if period is None or period.last_day >= ctx.today:  # otherwise the notice of deemed approval says it all
+        ctx.afterward(lambda: acknowledge(ctx, application))
+        if payment:
+            issue_receipt(ctx, application, payment)
+    notify_staff(ctx.case, [Role.INSPECTOR], "New application", "It came on paper.")
+
+
+class ArrivalForm(PapersForm):
+    part = radios("What arrived?", ())
+    received_on = PastDayField("Day it arrived")
+
+    def builds_on(self) -> PlanVersion:
+        return self.subject.versions.earliest("number")
+
+    def parts_arrived(self) -> list[str]:
+        return [self.data.get("part", "plan")]
+
+    def prepare(self) -> None:
+        set_choices(
+            self, "part", [(part, f"The {words}") for part, words in awaited_parts(self.subject).items()]
+        )
+        super().prepare()
+
+
+@act(
+    "Record a missing part that came on paper",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=ArrivalForm,
+    when=awaited_parts,
+    tab="application",
+    undo=struck(
+        f"{ARRIVALS} plan_documents", then=take_out_struck_papers, corrected_by="correct_date correct_files"
+    ),
+)
+def record_arrival(
+    ctx: ActContext, application: Application, *, part: str, received_on: date, papers: Sequence[Paper] = ()
+) -> None:
+    """Its files join the plan as it was filed. If it is the last part, the {review} run from the day it
+    arrived."""
+    if part not in awaited_parts(application):
+        raise Refused("That part has already arrived.", "part")
+    if "plan" in parts_among(papers) - awaited_parts(application).keys():
+        raise Refused(
+            "The plan arrived earlier, so a new report or drawings are a revision of it. Record all these "
+            "files as a revision that came on paper. The agreement then counts as having arrived with them.",
+            "scan",
+        )
+    setattr(application, f"{part}_received_on", received_on)
+    application.save()
+    add_papers(ctx, application, application.versions.earliest("number"), papers)
+    ctx.record(f"The {PARTS[part]} arrived on {day(received_on)}.{listed_papers(papers)}", on=received_on)
+    note_parts_arrived(ctx, application, papers, received_on)
+    note_conflicts(application)
+    recount(ctx, application)
+
+
+class PaperWithdrawalForm(WithdrawForm):
+    received_on = PastDayField("Day the applicant's written withdrawal arrived")
+    evidence = UploadField("Scan of the withdrawal")
+
+
+@act(
+    "Record a withdrawal that came on paper",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=PaperWithdrawalForm,
+    place="more",
+    tab="application",
+    undo=struck("state inspections decisions permits"),
+)
+def record_paper_withdrawal(
+    ctx: ActContext, application: Application, *, received_on: date, evidence: Document, reason: str = ""
+) -> None:
+    """This ends the review. The fee is not refunded."""
+    not_before(received_on, application.form_received_on, "The application arrived", "received_on")
+    if application.state == State.DEEMED_APPROVED:
+        void_if_before(ctx, application, received_on, "The applicant withdrew the application", "received_on")
+    STATE_MACHINE.move(application, "withdraw")
+    ctx.attach(evidence, "Withdrawal")
+    end_by_withdrawal(ctx, application, received_on, reason)

@@ -1,0 +1,79 @@
+"""An application is complete on the day that the last of its four parts arrived (15-8-8(b)(2), (c)(2))."""
+
+from datetime import date
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.deadlines.calendar import DAY
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.words import day
+from permits.applications.models import Application, State
+from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
+from permits.decisions.deemed import flag_if_late, void_deemed_approval
+from permits.decisions.periods import match_answers, review_period
+from permits.fees.ledger import fee_arrived_on
+
+
+def arrivals(application: Application) -> dict[str, date | None]:
+    return {
+        "the application form": application.form_received_on,
+        "the storm water management plan": application.plan_received_on,
+        "the maintenance and monitoring agreement": application.agreement_received_on,
+        "the full fee": application.form_received_on if application.imported else fee_arrived_on(application),
+    }
+
+
+def lacking(application: Application) -> list[str]:
+    return [part for part, on in arrivals(application).items() if on is None]
+
+
+def recount(ctx: ActContext, application: Application, reason: str = "") -> None:
+    """Bring the state into line with the dates on the record. `reason` explains a
+    correction."""
+    if application.state not in CORRECTABLE:
+        return
+    dates = list(arrivals(application).values())
+    was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
+    if complete_on != was:
+        application.complete_on = complete_on
+        application.save(update_fields=["complete_on"])
+    match_answers(application)
+    if application.state in DECIDED:
+        flag_if_late(ctx, application)
+        return
+    if application.state == State.DEEMED_APPROVED:
+        start = review_period(application)
+        deemed_on = application.decisions.filter(voided_on=None).latest("id").decided_on
+        if start and start.last_day + DAY == deemed_on:
+            return
+        reason = reason or "The dates on the record have changed."
+        void_deemed_approval(ctx, application, reason, replaced=bool(start and start.last_day < ctx.today))
+    if complete_on and application.state == State.INCOMPLETE:
+        STATE_MACHINE.move(application, "become_complete")
+    elif not complete_on and application.state in IN_REVIEW:
+        STATE_MACHINE.move(application, "prove_incomplete")
+        ctx.effects.append("The application is no longer complete, and its review clock stops.")
+    if application.state in IN_REVIEW:
+        STATE_MACHINE.move(
+            application, "request_information" if application.open_request else "prove_answered"
+        )
+    if complete_on != was:
+        _announce(ctx, application)
+
+
+def _announce(ctx: ActContext, application: Application) -> None:
+    if application.complete_on is None:
+        subject = "Application not complete"
+        text = f"The application is not complete. It lacks {' and '.join(lacking(application))}."
+    else:
+        subject = "Application complete"
+        text = f"The application was complete on {day(application.complete_on)}."
+        period = review_period(application)
+        if period and period.last_day < ctx.today:  # the notice of deemed approval tells everyone
+            ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+            return
+        if period:
+            text += f" The Village has until {day(period.last_day)} to decide."
+    ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+    notify_parties(ctx.case, subject, text)
+    notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)

@@ -1,0 +1,88 @@
+"""What runs on an application after every act, in the order in which it runs."""
+
+from permits.applications.acts.dates import date_versions, refigure_after_a_corrected_arrival
+from permits.applications.completeness import recount
+from permits.construction.deadlines.log import log_duties
+from permits.construction.deadlines.rulings import (
+    duty_to_decide_extension,
+    duty_to_rule_on_miss,
+    modification_duties,
+)
+from permits.decisions.deadlines.expiry import permit_clock
+from permits.decisions.deadlines.review import review_clocks
+from permits.decisions.permit import follow_permit
+from permits.guarantees.acts.posting import follow_guarantee
+from permits.guarantees.deadlines import guarantee_duties
+from permits.guarantees.ledger import ApplicationHooks
+from permits.guarantees.statements import refuse_if_guarantee_overdrawn
+from permits.inspections.deadlines import (
+    call_off_when_withdrawn,
+    correction_duties,
+    inspection_duties,
+    refuse_if_final_inspection_needed,
+    sign_off_duties,
+)
+from permits.land.deadlines import duty_to_look_into
+from permits.land.lookup import place_by_its_parcel
+from permits.maintenance.acts.recording import refuse_if_signed_on_struck_check
+from permits.maintenance.deadlines.follow_up import duty_to_ask, duty_to_look
+from permits.maintenance.deadlines.upkeep import (
+    duties_before_signing,
+    list_for_recording,
+    recording_duties,
+    recurring_duties,
+)
+from permits.maintenance.inventory.lines import keep_the_inventory
+from permits.off_site.deadlines import duty_to_pay
+from permits.plans.deadlines import duty_to_check_the_set
+from permits.plans.stamping import follow_approval
+from permits.plans.upgrades.paper_plans import put_scans_in_their_versions, stamp_what_was_cut_short
+from permits.review.acts.requests import request_must_still_go
+from permits.review.rechecking import check_with_the_current_engine
+
+APPLICATION_HOOKS = ApplicationHooks(
+    followers=[
+        follow_permit,
+        recount,
+        check_with_the_current_engine,  # as when a decided plan is remanded
+        date_versions,
+        call_off_when_withdrawn,
+        list_for_recording,
+        follow_guarantee,
+        follow_approval,
+        place_by_its_parcel,
+        keep_the_inventory,
+    ],
+    deadlines=[
+        permit_clock,
+        review_clocks,
+        log_duties,
+        duty_to_rule_on_miss,
+        modification_duties,
+        duty_to_decide_extension,
+        inspection_duties,
+        correction_duties,
+        sign_off_duties,
+        duties_before_signing,
+        recording_duties,
+        recurring_duties,
+        duty_to_ask,
+        duty_to_look,
+        guarantee_duties,
+        duty_to_pay,
+        duty_to_check_the_set,
+        duty_to_look_into,
+    ],
+    after_striking=[
+        refuse_if_final_inspection_needed,
+        refuse_if_signed_on_struck_check,
+        refuse_if_guarantee_overdrawn,
+    ],
+    upgrades=[
+        check_with_the_current_engine,
+        refigure_after_a_corrected_arrival,
+        put_scans_in_their_versions,
+        stamp_what_was_cut_short,
+    ],
+    still_to_go={"information_request": request_must_still_go},
+)

@@ -1,0 +1,326 @@
+"""Where an application stands, who must act next, and by when."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from casework import limits
+from casework.accounts.models import Role
+from casework.cases.kinds import CaseStatus, Restated
+from casework.cases.models import LAST_IN_QUEUE, Stage
+from casework.cases.status import alerted
+from casework.deadlines.calendar import WEEK
+from casework.deadlines.models import Deadline, office_calendar
+from casework.limits import Period
+from casework.words import day, money
+from permits.applications.completeness import lacking
+from permits.applications.models import Application, State
+from permits.construction.deadlines.rulings import MODIFICATION_REVIEW, pending_extension
+from permits.decisions.deadlines.review import ANSWER_AWAITED, FIRST_PERIOD, decide_by
+from permits.decisions.models import Permit, Prerequisite, is_met, unmet_prerequisites
+from permits.fees import ledger
+from permits.guarantees.deadlines import POST
+from permits.guarantees.ledger import amount_awaited, shortfall
+from permits.maintenance.deadlines.upkeep import reported_recording
+from permits.maintenance.models import InventoryLine
+from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
+
+NO_WORK = "No work may go on, except to make the corrections that the Village has ordered."
+NO_WORK_YET = "No work may start yet."
+NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
+OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
+TO_CONFIRM = Period(2, business=True)
+LEFT_TO_DECIDE = Period(10, business=True)  # after the Village Engineer's target
+
+
+def status_of(application: Application) -> CaseStatus:
+    found = BY_STATE[State(application.state)](application)
+    if application.state in (State.DRAFT, State.DISCARDED):
+        found = found._replace(stage=Stage.BEFORE_FILING)
+    if ledger.owes_for_returned_check(application):
+        owed = money(ledger.balance(application))
+        found = found._replace(
+            next_step=f"{found.next_step} A check was returned, and {owed} is owed.",
+            party_step=f"Pay {owed}, because a check was returned. {found.party_step}".strip(),
+            party_act=f"{found.party_act} fee",
+            urgency=found.urgency or LAST_IN_QUEUE,
+        )
+        if found.waiting_on == Role.APPLICANT:
+            found = found._replace(act=f"{found.act} fee")
+    for report in application.payment_reports.filter(settled_on=None):
+        if (found.act, found.item) == ("confirm_payment", str(report.pk)):  # which has said it
+            continue
+        alert = (
+            f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
+            "the clock."
+        )
+        found = alerted(found, alert, report.paid_on)
+    return found
+
+
+def _wanted(ways: dict[str, object]) -> str:
+    return " ".join(name for name, is_wanted in ways.items() if is_wanted)
+
+
+def _within_a_week(found: CaseStatus, since: date) -> CaseStatus:
+    """A step of the Village's that holds the applicant up has a target, though the Chapter sets no day."""
+    return found._replace(aim_for=office_calendar().last_day(since, WEEK))
+
+
+def _draft(application: Application) -> CaseStatus:
+    meeting = application.meeting
+    if meeting is None:
+        return CaseStatus(
+            waiting_on=Role.APPLICANT, next_step="Request a pre-application meeting, and fill in the draft."
+        )
+    if meeting.held_on:
+        return CaseStatus(waiting_on=Role.APPLICANT, next_step="Finish the draft and file it.")
+    if meeting.scheduled_for:
+        at = localtime(meeting.scheduled_for)
+        when = date_format(at, "DATETIME_FORMAT")
+        return CaseStatus(
+            status="Meeting scheduled",
+            act="record_meeting",
+            waiting_on=Role.INSPECTOR,
+            next_step=f"Hold the pre-application meeting ({when}), then record it.",
+            party_step=f"Come to the pre-application meeting ({when}), and go on with the draft.",
+            party_due_on=at.date(),
+            due_on=at.date(),
+            urgency=at.date(),
+        )
+    found = CaseStatus(
+        status="Meeting requested",
+        act="schedule_meeting",
+        waiting_on=Role.INSPECTOR,
+        next_step="Schedule the pre-application meeting.",
+        urgency=LAST_IN_QUEUE,
+    )
+    return _within_a_week(found, meeting.requested_on) if meeting.requested_on else found
+
+
+def _incomplete(application: Application) -> CaseStatus:
+    lacks_only_the_fee = len(lacking(application)) == 1 and not ledger.fee_arrived_on(application)
+    if lacks_only_the_fee and (report := application.payment_reports.filter(settled_on=None).first()):
+        return CaseStatus(
+            waiting_on=Role.CLERK,
+            act="confirm_payment",
+            item=str(report.pk),
+            next_step=(
+                f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was "
+                "paid."
+            ),
+            due_on=office_calendar().last_day(report.paid_on, TO_CONFIRM),
+            target=True,
+            urgency=report.paid_on,
+        )
+    next_step = (
+        f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
+        "part arrives."
+    )
+    if (owed := ledger.balance(application)) > 0:
+        next_step += f" Of the fee, {money(owed)} is still owed."
+    ways: dict[str, object] = {"fee": owed > 0, "add_agreement": not application.agreement_received_on}
+    return CaseStatus(
+        waiting_on=Role.APPLICANT, next_step=next_step, act=_wanted(ways), urgency=LAST_IN_QUEUE
+    )
+
+
+def _unanswered(found: CaseStatus, silence: Deadline) -> CaseStatus:
+    request = f"request of {day(silence.started_on)}"
+    answer = f"Answer the Village's {request}. Without an answer, it may decide on what it has."
+    if silence.state != Deadline.State.OVERDUE:
+        return found._replace(
+            waiting_on=Role.APPLICANT,
+            next_step=answer,
+            act="answer",
+            party_due_on=silence.due_on,
+            target=True,
+        )
+    return found._replace(
+        waiting_on=Role.INSPECTOR,
+        act="case",
+        next_step=f"Decide the application: the {request} has no answer.",
+        due_on=found.due_on or silence.due_on,
+        decide_by=found.due_on or silence.due_on,
+        urgency=min(found.urgency or LAST_IN_QUEUE, silence.due_on),
+        party_step=answer,
+        party_act="answer",
+        party_due_on=silence.due_on,
+    )
+
+
+def _in_review(application: Application) -> CaseStatus:
+    due_on, first_period = decide_by(application), FIRST_PERIOD.open_on(application.case)
+    arguably_by = None
+    if first_period and first_period.state == Deadline.State.RUNNING:
+        arguably_by = first_period.due_on
+    urgency = min(due_on or LAST_IN_QUEUE, arguably_by or LAST_IN_QUEUE)
+    found = CaseStatus(due_on=due_on, decide_by=due_on, arguably_by=arguably_by, urgency=urgency)
+    if silence := ANSWER_AWAITED.open_on(application.case):
+        return _unanswered(found, silence)
+    if application.versions.latest("number").recommendations.exists():
+        next_step = "Approve, disapprove or request information."
+        return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
+    next_step = "Review the plan and make a recommendation."
+    if due_on:
+        next_step += f" The Building Inspector must decide by {day(due_on)}."
+        found = found._replace(aim_for=office_calendar().before(due_on, LEFT_TO_DECIDE))
+    return found._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
+
+
+def _unmet(application: Application) -> str:
+    return "; ".join(prerequisite.text.rstrip(".") for prerequisite in unmet_prerequisites(application))
+
+
+def _is_signed(application: Application) -> bool:
+    """The latest text is, or staff have said so without entering it."""
+    agreement = current_agreement(application)
+    if signed_agreement(application):
+        return bool(agreement and agreement.signed_on)
+    return is_met(application, Prerequisite.Kind.AGREEMENT_SIGNED)
+
+
+def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
+    """The applicant's next step with it. Having it checked or corrected, and checking its recording, are
+    duties of their own."""
+    agreement = current_agreement(application)
+    if not unmet or awaits_check(application) or (agreement and agreement.lacks):
+        return []
+    if not _is_signed(application):
+        return ["Sign the maintenance agreement before a notary, and bring it to the Village"]
+    unrecorded = (each for each in recordings_of(application) if not (each.easement or each.recorded_on))
+    if any(reported_recording(application, each) for each in unrecorded):
+        return []
+    return [each.text.rstrip(".") for each in unmet]
+
+
+def _approved(application: Application) -> CaseStatus:
+    approved_on = application.decisions.latest("id").decided_on
+    found = CaseStatus(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
+    unmet = unmet_prerequisites(application)
+    of_the_agreement = [each for each in unmet if each.kind in OF_THE_AGREEMENT]
+    # A guarantee is a duty, with a day of its own.
+    rest = (each for each in unmet if each.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE))
+    on_the_agreement = _for_the_agreement(application, of_the_agreement)
+    steps = [*(each.text.rstrip(".") for each in rest), *on_the_agreement]
+    others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
+    if of_the_agreement and awaits_check(application) and not _is_signed(application):
+        found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
+    if amount_awaited(application):
+        return _within_a_week(found, approved_on)._replace(
+            act="set_guarantee",
+            next_step="Set the guarantee's amount, so that the applicant can post it.",
+            party_step=others
+            and f"{others} You must also post a guarantee, once the Village sets its amount.",
+            party_act=_wanted({"agreement": on_the_agreement}),
+        )
+    if lacking_amount := shortfall(application):
+        title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
+        found = found._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
+    if others:
+        ways = _wanted({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
+        return found._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
+    if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
+        return found._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
+    met_on = (each.met_on for each in application.prerequisites.all() if each.met_on)
+    return _within_a_week(found, max([approved_on, *met_on]))._replace(
+        caution="", act="issue_permit", next_step="Issue the permit. No work may start until then."
+    )
+
+
+def _stage_of(permit: Permit) -> Stage:
+    if permit.restraint or (permit.expired and permit.is_open):
+        return Stage.STOPPED
+    if permit.is_open:
+        return Stage.BUILDING
+    return Stage.MAINTAINED if permit.ended_on else Stage.CLOSED
+
+
+def _permitted(application: Application) -> CaseStatus:
+    permit = application.permit
+    assert permit is not None
+    found = CaseStatus(status=permit.status, stage=_stage_of(permit), due_in_business_days=False, yields=True)
+    found = found._replace(restates=Restated(MODIFICATION_REVIEW.name, act="review"))
+    if permit.restraint:
+        return found._replace(next_step=NO_WORK, caution=NO_WORK, yields=False)
+    if permit.ended_on:
+        return found._replace(
+            next_step="The permit has ended. The practices must be maintained as the agreement says."
+        )
+    if permit.renewed_on:
+        return found._replace(next_step="The work goes on under the renewal.")
+    if permit.expired:
+        caution = (
+            f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
+            "under it, and more work needs a renewal."
+        )
+        return found._replace(next_step=caution, caution=caution)
+    if permit.completed_on:
+        return found._replace(next_step="The practices are built, and await the Village's sign-off.")
+    next_step = (
+        "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
+    )
+    if pending_extension(application):
+        next_step += " The request to extend the permit is not yet decided, so its last day stands."
+    if not permit.started_on:
+        notice = f"the Building Inspector {limits.WORK_NOTICE} before work starts."
+        found, next_step = found._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"
+    if unmet := _unmet(application):
+        next_step = f"Overdue conditions: {unmet}. {next_step}"
+        found = found._replace(urgency=permit.issued_on, yields=False)
+    return found._replace(
+        waiting_on=Role.APPLICANT,
+        next_step=next_step,
+        act="notify_completion" if permit.started_on else "notify_start",
+        due_on=permit.valid_through,
+        party_due_on=permit.valid_through,
+    )
+
+
+def _closed(application: Application) -> CaseStatus:
+    return CaseStatus(next_step=CLOSED[State(application.state)])
+
+
+CLOSED = {
+    State.DISCARDED: "This draft was never filed.",
+    State.STRUCK: "This case was entered in error. It counts for nothing.",
+    State.DISAPPROVED: "No work may start. The applicant may appeal to the Plan Commission in the time that "
+    "the letter gives, or file a new application.",
+    State.WITHDRAWN: "No work may start. The applicant may file a new application.",
+}
+BY_STATE = {
+    State.DRAFT: _draft,
+    State.INCOMPLETE: _incomplete,
+    State.UNDER_REVIEW: _in_review,
+    State.AWAITING_INFORMATION: _in_review,
+    State.APPROVED: _approved,
+    State.PERMITTED: _permitted,
+    State.DEEMED_APPROVED: _permitted,
+    **dict.fromkeys(CLOSED, _closed),
+}
+
+
+def search_terms(application: Application) -> Iterator[str]:
+    if application.is_filed:
+        yield from (application.applicant_name, application.filed_by)
+        names, *others = (
+            rows.order_by().values_list(column, flat=True)
+            for rows, column in (
+                (application.contacts, "name"),
+                (application.responsibilities, "name"),
+                (InventoryLine.objects.filter(case=application.case), "search_text"),
+                (application.lots, "name"),
+                (application.lots, "owner"),
+                (application.sales, "name"),
+                (application.sales, "seller"),
+                (application.recordings, "document_number"),
+                (application.instruments, "number"),
+                (application.ledger.filter(kind__in=("check", "online")), "reference"),
+                (application.ledger, "receipt_number"),
+                (application.charges.filter(kind="payment"), "basis"),
+            )
+        )
+        yield from sorted(each.partition("\n")[0] for each in names.union(*others))
+    yield from (party.user.name for party in application.case.every_party)

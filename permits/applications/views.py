@@ -1,0 +1,57 @@
+"""Starting an application, online or from paper, and a draft's task list."""
+
+from __future__ import annotations
+
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import COUNTER
+from casework.acts.views import act_page
+from casework.acts.wrapper import Act
+from casework.cases.page.context import OpenActs
+from casework.cases.page.view import working_together
+from casework.pages import bind
+from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.paper import receive_on_paper
+from permits.applications.models import Application
+from permits.applications.task_list import contact_tasks, document_tasks, form_tasks, unfinished
+from permits.plans.offers import offers_for
+
+
+def _opening(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
+    screening = request.GET.urlencode() or request.session.get("screening")
+    form = bind(request, first.form, subject=None, initial={"screening": screening})
+    if form.is_bound:
+        request.session.pop("screening", None)
+    return act_page(request, first, form, lambda **inputs: open_with(first, request.user, **inputs).case)
+
+
+@allow(SIGNED_IN)
+def start(request: SignedInRequest) -> HttpResponse:
+    return _opening(request, start_application)
+
+
+@allow(*COUNTER)
+def enter_paper(request: SignedInRequest) -> HttpResponse:
+    return _opening(request, receive_on_paper)
+
+
+def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
+    roles = application.case.roles_of(request.user)
+    context = {
+        "acts": OpenActs(application, roles),
+        **working_together(request.user, application.case, roles),
+        "screening_query": urlencode(application.screening),
+        "case": application.case,
+        "subject": application,
+        "meeting": application.meeting,
+        "form_tasks": form_tasks(application),
+        "contact_tasks": contact_tasks(application),
+        "documents": document_tasks(application),
+        "unfinished": unfinished(application),
+        **offers_for(application, roles),
+    }
+    return render(request, "permits/applications/task_list.html", context)

@@ -1,0 +1,256 @@
+"""The permittee's erosion log: entries, rain readings and winter shutdowns."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+
+from django import forms
+from django.urls import reverse
+from django.utils.timezone import localtime, make_aware
+
+from casework.accounts.models import OFFICE, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.documents.photographs import PhotographsField
+from casework.documents.uploads import UploadField
+from casework.forms import AmountField, ClockTimeField, DayField, PastDayField, ProseField
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_staff
+from casework.localtime import now, today
+from casework.pages import Refused, not_before
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.acts.misses import minding_misses
+from permits.construction.acts.notices import EITHER_SIDE
+from permits.construction.deadlines.log import CITES
+from permits.construction.models import LogEntry, Shutdown, open_permit, permit_of
+
+LONGEST_SHUTDOWN = timedelta(days=183)
+
+
+def log_page(application: Application) -> str:
+    return reverse("erosion_log", args=[application.case_id])
+
+
+def has_a_log(application: Application) -> bool:
+    """Also once the permit is over, since an entry may arrive late from a phone or on paper."""
+    permit = application.permit
+    return bool(permit and permit.started_on and permit.started_on <= today())
+
+
+def has_started(application: Application) -> bool:
+    return has_a_log(application) and open_permit(application) is not None
+
+
+def past_moment(on: date, at: time) -> datetime:
+    if (moment := make_aware(datetime.combine(on, at))) > now():
+        raise Refused("That time has not come yet.", "at")
+    return moment
+
+
+class EntryForm(ActForm[Application]):
+    button = "Save the entry"
+    works_offline = True
+    on = PastDayField("Day of the inspection")
+    at = ClockTimeField(label="Time", initial=lambda: now().time())
+    inspector = forms.CharField(label="Who inspected", max_length=200)
+    phase = forms.CharField(
+        label="Phase of construction", max_length=200, help_text="Such as grading, utilities or paving."
+    )
+    findings = ProseField("What did you find?", rows=2, required=False)
+    repairs = ProseField("Repairs made or needed", rows=2, required=False)
+    photographs = PhotographsField()
+    report = UploadField("Or attach the contractor's own report", required=False)
+    needed_sometimes = ("findings",)
+
+    def prepare(self) -> None:
+        if last := self.subject.log_entries.last():
+            self.initial = {"inspector": last.inspector, "phase": last.phase}
+        if self.item.isdecimal():
+            wrong = self.pick(self.subject.log_entries.filter(correction=None))
+            at = localtime(wrong.inspected_at)
+            self.initial = vars(wrong) | {"on": at.date(), "at": at.time()}
+            self.about = f"This corrects the entry of {day(at.date())}, which stays in the log."
+            self.chosen = {"corrects": wrong}
+
+
+@act(
+    "Make an erosion log entry",
+    on=Application,
+    recorded_as="Record their log entry",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=EntryForm,
+    when=has_a_log,
+    place="",
+    tab="construction",
+    then=log_page,
+    undo=struck("log_entries", corrected_by="add_log_entry/{}"),
+)
+def add_log_entry(
+    ctx: ActContext,
+    application: Application,
+    *,
+    on: date,
+    at: time,
+    inspector: str,
+    phase: str,
+    findings: str = "",
+    repairs: str = "",
+    photographs: Sequence[Document] = (),
+    report: Document | None = None,
+    corrects: LogEntry | None = None,
+) -> None:
+    """Inspect at least once a week, and within {after_rain} after {log_rain} of rain that causes runoff."""
+    permit = permit_of(application)
+    not_before(on, permit.started_on, "Work started", "on")
+    if permit.closed_on and on > permit.closed_on:
+        raise Refused(
+            f"This permit's log closed on {day(permit.closed_on)}. Enter that day or an earlier one.", "on"
+        )
+    if not (findings or report):
+        raise Refused("Say what you found, or attach a report.", "findings")
+    if corrects and application.log_entries.filter(corrects=corrects).exists():
+        raise Refused("That entry has already been corrected.")
+    moment = past_moment(on, at)
+    twins = application.log_entries.filter(inspected_at=moment, correction=None, findings=findings)
+    ctx.question_twin(twins.exists() and not corrects, "That entry")
+    entry = application.log_entries.create(
+        inspected_at=moment,
+        inspector=inspector,
+        phase=phase,
+        findings=findings,
+        repairs=repairs,
+        report=report or (corrects.report if corrects else None),
+        corrects=corrects,
+    )
+    entry.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])
+    for document in (report, *photographs):
+        ctx.attach(document, f"Erosion log, {day(on)}")
+    text = f"An erosion log entry was {'corrected' if corrects else 'made'} for {day(on)}."
+    ctx.record(text, on=on, findings=findings, repairs=repairs)
+
+
+class RainFields(forms.Form):
+    inches = AmountField("Rain, in inches", unit="in", min_value=0, max_value=30)
+    on = PastDayField("Day it ended")
+    at = ClockTimeField(label="Time it ended")
+    runoff = forms.BooleanField(label="It caused runoff", required=False, initial=True)
+
+
+class RainForm(RainFields, ActForm[Application]):
+    pass
+
+
+@act(
+    "Enter a rain reading",
+    on=Application,
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=RainForm,
+    when=has_started,
+    place="",
+    tab="construction",
+    then=log_page,
+    undo=struck("rains disputed_misses", corrected_by="record_rain"),
+)
+def record_rain(
+    ctx: ActContext, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
+) -> None:
+    """Rain of {log_rain} or more with runoff makes an inspection due within {after_rain}. The site's reading
+    takes the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
+    not_before(on, permit_of(application).started_on, "Work started", "on")
+    text = f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff."
+    with minding_misses(ctx, application, "the site's rain reading"):
+        application.rains.create(ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=ctx.by)
+        ctx.record(text, on=on)
+
+
+class ShutdownForm(ActForm[Application]):
+    first_day = DayField(label="First day with no work", initial=today)
+    last_day = DayField(label="Last day with no work")
+    stabilized = ProseField("How is the site stabilized for the winter?", rows=2)
+
+
+@act(
+    "Declare a winter shutdown",
+    on=Application,
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=ShutdownForm,
+    when=has_started,
+    place="",
+    tab="construction",
+    then=log_page,
+    undo=struck("shutdowns disputed_misses", corrected_by="declare_shutdown"),
+)
+def declare_shutdown(
+    ctx: ActContext, application: Application, *, first_day: date, last_day: date, stabilized: str
+) -> None:
+    """No log entries fall due during it, unless the Village objects. It does not extend the permit. To
+    resume early or change the dates, declare it again."""
+    earliest = ctx.today if ctx.by_party else permit_of(application).started_on
+    running = application.shutdowns.filter(first_day=first_day, last_day__gte=ctx.today, objected_on=None)
+    if earliest and first_day < earliest and not running.exists():
+        raise Refused(
+            f"A shutdown cannot excuse entries that were already due. Enter {day(earliest)} or later.",
+            "first_day",
+        )
+    not_before(last_day, first_day, "It starts", "last_day")
+    if last_day - first_day > LONGEST_SHUTDOWN:
+        raise Refused("A winter shutdown lasts at most six months.", "last_day")
+    objected_to = application.shutdowns.filter(objected_on__isnull=False, last_day__gte=first_day)
+    if ctx.by_party and objected_to.exists():
+        raise Refused(
+            "The Village objected to a shutdown for these days. Ask the Building Inspector to record a new "
+            "one."
+        )
+    text = f"A winter shutdown was declared, from {day(first_day)} through {day(last_day)}.\n{stabilized}"
+    with minding_misses(ctx, application, "the winter shutdown"):
+        application.shutdowns.filter(objected_on=None, last_day__gte=first_day).update(
+            last_day=first_day - timedelta(days=1)
+        )
+        application.shutdowns.create(first_day=first_day, last_day=last_day, stabilized=stabilized)
+        ctx.record(text)
+    body = f"{text}\n\nIt pauses the erosion log unless you object."
+    notify_staff(ctx.case, [Role.INSPECTOR], "Winter shutdown declared", body)
+
+
+class ObjectionForm(ActForm[Application]):
+    reasons = ProseField("Why must inspections go on?")
+
+    def prepare(self) -> None:
+        shutdown = self.pick(self.subject.shutdowns.filter(objected_on=None, last_day__gte=today()))
+        self.about = f"{day(shutdown.first_day)} through {day(shutdown.last_day)}"
+        self.chosen = {"shutdown": shutdown}
+
+
+@act(
+    "Object to the shutdown",
+    on=Application,
+    by=OFFICE,
+    cites=CITES,
+    form=ObjectionForm,
+    when=open_permit,
+    place="",
+    tab="construction",
+    then=log_page,
+    undo=struck("shutdowns"),
+    writes=Writes.LETTER,
+)
+def object_to_shutdown(
+    ctx: ActContext, application: Application, *, shutdown: Shutdown, reasons: str
+) -> None:
+    """The permittee gets a letter, and log entries fall due again from today."""
+    application.shutdowns.filter(pk=shutdown.pk).update(objected_on=ctx.today)
+    ctx.record(f"The Village objected to the winter shutdown.\n{reasons}")
+    lead = (
+        "The Village objects to your winter shutdown. Go on inspecting every week and after rain, and keep "
+        "the erosion log."
+    )
+    write_notice(
+        ctx, "shutdown_objection", "Objection to a winter shutdown", lead, sections={"Reasons": reasons}
+    )

@@ -1,0 +1,90 @@
+"""A missed entry in the erosion log stays missed until staff confirm that it was never owed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.forms import ProseField, radios
+from casework.letters.outbox import notify_parties
+from casework.pages import Refused
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.deadlines.log import CITES, owed_entries
+from permits.construction.deadlines.rulings import undecided_misses
+from permits.construction.models import DisputedMiss
+from permits.construction.schedule import Owed
+
+
+def _missed(application: Application) -> dict[tuple[date, date], Owed]:
+    return {(each.since, each.due_on): each for each in owed_entries(application) if each.missed}
+
+
+@contextmanager
+def minding_misses(ctx: ActContext, application: Application, ground: str) -> Iterator[None]:
+    """Around an entry that could erase a miss. `ground` names that entry."""
+    before = _missed(application)
+    yield
+    after = _missed(application)
+    if len(after) >= len(before):  # the weeks may have moved, but none is gone
+        return
+    erased = [each for days, each in before.items() if days not in after][len(after) - len(before) :]
+    missed = f"the erosion log entry missed on {day(erased[0].due_on)} was"
+    if len(erased) > 1:
+        missed = (
+            f"the {len(erased)} erosion log entries missed from {day(erased[0].due_on)} to "
+            f"{day(erased[-1].due_on)} were"
+        )
+    text = f"Going by {ground}, {missed} not owed."
+    if ctx.by_party:
+        for each in erased:
+            application.disputed_misses.create(
+                since=each.since, due_on=each.due_on, due_at=each.due_at, ground=ground
+            )
+        text += " That stays on the log until the Village confirms it."
+    else:
+        ctx.effects.append(text)
+    ctx.record(text)
+
+
+class MissForm(ActForm[Application]):
+    button = "Record it"
+    outcome = radios(
+        "Was the entry owed?", [("excused", "No: clear the miss"), ("stands", "Yes: it stays missed")]
+    )
+    reason = ProseField("How do you know?", rows=2)
+
+    def prepare(self) -> None:
+        miss = self.pick(undecided_misses(self.subject))
+        self.about = (
+            f"No entry was made by {day(miss.due_on)}. Afterward, {miss.ground} showed that none was owed."
+        )
+        self.chosen = {"miss": miss}
+
+
+@act(
+    "Confirm a missed log entry",
+    on=Application,
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=MissForm,
+    when=lambda application: application.permit and undecided_misses(application),
+    place="",
+    tab="construction",
+    undo=struck("disputed_misses"),
+)
+def rule_on_miss(
+    ctx: ActContext, application: Application, *, miss: DisputedMiss, outcome: str, reason: str
+) -> None:
+    """The permittee is told, and the history shows the miss either way."""
+    excused = outcome == "excused"
+    if not undecided_misses(application).filter(pk=miss.pk).update(ruled_on=ctx.today, excused=excused):
+        raise Refused("That has already been settled.")
+    verdict = "not owed" if excused else "owed"
+    text = f"The erosion log entry that was missed on {day(miss.due_on)} was {verdict}.\n{reason}"
+    ctx.record(text)
+    notify_parties(ctx.case, "A missed erosion log entry", text)

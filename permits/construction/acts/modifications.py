@@ -1,0 +1,171 @@
+"""Changes to an approved plan (15-8-8(d)(6))."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+from django.db.models import QuerySet
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.undo import AS_SENT, struck
+from casework.acts.wrapper import Writes, act
+from casework.forms import ProseField, public, radios, set_choices
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused
+from casework.words import day
+from permits.applications.acts.drafts import APPLICANT
+from permits.applications.models import Application, plan_to_rule_on
+from permits.construction.deadlines.rulings import Outcome
+from permits.construction.models import open_permit, permit_of
+from permits.maintenance.from_plan import take_inventory
+from permits.plans.forms.sheet_choices import SheetsForm, save_sheet_choices
+from permits.plans.models import PlanVersion
+from permits.plans.papers import Paper, listed_papers
+from permits.plans.versions import A_VERSION, drop_from_working_copy, release_struck_version
+from permits.review.acts.paper import PaperForm, freeze_paper
+from permits.review.acts.requests import SendForm, send_working_copy
+from permits.review.findings import barring_points
+from permits.review.forms.findings import VersionForm, unchanged_plan
+from permits.review.models import Modification, awaiting_ruling
+
+CITES = "15-8-8(d)(6)"
+RULINGS = {
+    Outcome.ACCEPTED: (
+        "Accept it as a minor change that needs no approval",
+        "Your modification is accepted, and is now part of the approved plan.",
+    ),
+    Outcome.NEEDS_APPROVAL: (
+        "Require that it be approved first",
+        "Your modification must be approved before you build it. Until then, follow the approved plan.",
+    ),
+    Outcome.APPROVED: (
+        "Approve it, as a change that needed approval",
+        "Your modification is approved, and is now part of the approved plan.",
+    ),
+    Outcome.REFUSED: (
+        "Do not approve it",
+        "Your modification is not approved. Follow the approved plan. Any new modification starts from that.",
+    ),
+}
+
+
+def undecided(application: Application) -> "QuerySet[Modification]":
+    return Modification.objects.filter(version__in=awaiting_ruling(application))
+
+
+def _notified(ctx: ActContext, application: Application, version: PlanVersion, files: str = "") -> None:
+    undecided(application).update(outcome=Outcome.REPLACED)
+    Modification.objects.create(version=version)
+    text = f"A modification of the approved plan arrived, as plan version {version.number}."
+    ctx.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
+    notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], "Plan modification", text)
+
+
+@act(
+    "Send your modification",
+    on=Application,
+    by=APPLICANT,
+    cites=CITES,
+    form=SendForm,
+    when=open_permit,
+    place="",
+    tab="construction",
+    undo=AS_SENT,
+)
+def send_modification(ctx: ActContext, application: Application, *, note: str = "") -> None:
+    """Your working copy is frozen as a new version and checked again. The Village will accept it, or tell
+    you that it must be approved first. Until you hear, follow the approved plan."""
+    version = send_working_copy(ctx, application, PlanVersion.Occasion.MODIFICATION, note)
+    _notified(ctx, application, version)
+
+
+@act(
+    "Record a modification that came on paper",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=PaperForm,
+    when=open_permit,
+    place="",
+    tab="construction",
+    undo=struck(
+        f"{A_VERSION} versions__modification", first=release_struck_version, corrected_by="correct_files"
+    ),
+)
+def record_paper_modification(
+    ctx: ActContext, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
+) -> None:
+    """Use this for e-mail too. Its files make a new plan version, for the Building Inspector to rule on."""
+    occasion, since = PlanVersion.Occasion.MODIFICATION, permit_of(application).issued_on
+    version = freeze_paper(
+        ctx, application, occasion, since, received_on=received_on, papers=papers, note=note
+    )
+    _notified(ctx, application, version, listed_papers(papers))
+
+
+class RulingForm(SheetsForm, VersionForm):
+    template = "permits/review/approval_form.html"
+    button = "Send the letter"
+    outcome = radios("Your ruling", ())
+    reasons = public(
+        ProseField(
+            "Reasons",
+            required=False,
+            help_text="Needed unless you accept or approve a plan that meets every standard.",
+        )
+    )
+    needed_sometimes = ("reasons",)
+
+    def prepare(self) -> None:
+        super().prepare()
+        plan = self.subject.plan
+        self.about = f"{plan}, received {day(plan.received_on)}.\n{plan.note}".strip()
+        self.approves_over = barring_points(self.subject)
+        held = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
+        open_to_it = (Outcome.APPROVED, Outcome.REFUSED) if held else RULINGS
+        set_choices(self, "outcome", [(each.value, RULINGS[each][0]) for each in open_to_it])
+
+
+@act(
+    "Rule on the modification",
+    on=Application,
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=RulingForm,
+    when=plan_to_rule_on,
+    tab="construction",
+    undo=struck("versions__modification practices plan_documents working_data"),
+    writes=Writes.LETTER,
+)
+def rule_on_modification(
+    ctx: ActContext,
+    application: Application,
+    *,
+    version: int,
+    outcome: str,
+    reasons: str = "",
+    leave_out: Collection[str] = (),
+    put_in: Collection[str] = (),
+) -> None:
+    """The permittee gets a letter. An accepted or approved modification becomes the plan that the site must
+    follow."""
+    plan, failing = unchanged_plan(application, version), barring_points(application)
+    adopted = outcome in (Outcome.ACCEPTED, Outcome.APPROVED)
+    if not (reasons or adopted):
+        raise Refused("Give your reasons.", "reasons")
+    if failing and not reasons:
+        raise Refused("The plan is not shown to meet every standard. Give your ground.", "reasons")
+    undecided(application).update(outcome=outcome)
+    text = f"Modification in plan version {plan.number}: {Outcome(outcome).label.lower()}.\n{reasons}".strip()
+    ctx.record(text + (save_sheet_choices(plan, leave_out, put_in) if adopted else ""))
+    sections = {
+        "Reasons": reasons,
+        "Standards not shown to be met": [f"{each['title']}. {each['text']}" for each in failing],
+    }
+    title, lead = "Ruling on a plan modification", RULINGS[Outcome(outcome)][1]
+    write_notice(ctx, "modification", title, lead, facts={"Plan": plan}, sections=sections)
+    if adopted:
+        take_inventory(application, plan.data)
+    elif outcome == Outcome.REFUSED:
+        drop_from_working_copy(application, plan)

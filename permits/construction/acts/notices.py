@@ -1,0 +1,216 @@
+"""The permittee's notices of start, of special steps and of completion (15-8-8(d)(4)). A late one is
+flagged."""
+
+from datetime import date
+
+from django import forms
+from django.utils.timezone import localtime
+
+from casework import limits
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm, ReceivedForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.deadlines.models import office_calendar
+from casework.forms import DayField, PastDayField
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_staff
+from casework.localtime import today
+from casework.pages import Refused, not_before
+from casework.words import counted, day
+from permits.applications.models import Application
+from permits.construction.acts.misses import minding_misses
+from permits.construction.models import RequiredNotice, open_permit, permit_of
+
+CITES = "15-8-8(d)(4)"
+NOTICE_DAYS = limits.WORK_NOTICE.length
+EITHER_SIDE = (Role.APPLICANT, *COUNTER)
+
+
+def _announce(ctx: ActContext, subject: str, text: str, on: date, late: str) -> None:
+    text += f" Flagged as late: {late}." if late else ""
+    ctx.record(text, on=on, late=bool(late))
+    notify_staff(ctx.case, [Role.INSPECTOR], subject, text)
+
+
+def _short_by(received_on: date, work_on: date, needed: int) -> str:
+    ahead = office_calendar().business_days_between(received_on, work_on)
+    if ahead >= needed:
+        return ""
+    return f"it came {counted(ahead, 'business day')} ahead, and {needed} are required"
+
+
+class StartForm(ReceivedForm[Application]):
+    start_on = DayField(label="Day the work starts, or started")
+
+    def prepare(self) -> None:
+        earliest = office_calendar().last_day(today(), limits.WORK_NOTICE)
+        hint = f"Notice given today is in time for work that starts on {day(earliest)} or later."
+        self.fields["start_on"].help_text = hint
+
+
+def _where_start_is_offered(application: Application) -> str:
+    permit = permit_of(application)
+    if permit.started_on:
+        return ""
+    return "more" if permit.expired else "next"
+
+
+@act(
+    "Give notice that work starts",
+    on=Application,
+    recorded_as="Record their notice that work starts",
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=StartForm,
+    when=lambda application: (
+        (permit := open_permit(application)) and not (permit.completed_on or permit.restraint)
+    ),
+    place=_where_start_is_offered,
+    tab="construction",
+    undo=struck(
+        "permits__started_on disputed_misses",
+        needed_by="add_log_entry record_rain declare_shutdown notify_completion",
+        corrected_by="notify_start",
+    ),
+)
+def notify_start(
+    ctx: ActContext, application: Application, *, start_on: date, received_on: date | None = None
+) -> None:
+    """The Village needs this {work_notice} ahead; a later notice is taken, and flagged. The erosion log
+    is due weekly from the day work starts. If the day changes, give notice again before it passes."""
+    permit, received_on = permit_of(application), ctx.received(received_on)
+    if ctx.by_party and permit.started_on and permit.started_on < ctx.today:
+        raise Refused(
+            f"Work was to start on {day(permit.started_on)}. That day has passed, so only the Village can "
+            "change it. Send it a message.",
+            "start_on",
+        )
+    not_before(start_on, permit.issued_on, "The permit was issued", "start_on")
+    if start_on > permit.valid_through:
+        raise Refused(
+            f"The permit is valid only through {day(permit.valid_through)}. Ask for an extension or a "
+            "renewal first.",
+            "start_on",
+        )
+    first = application.log_entries.filter(correction=None).first()
+    logged_on = localtime(first.inspected_at).date() if first else date.max
+    if logged_on < start_on:
+        message = f"The erosion log has an entry for {day(logged_on)}. Work cannot have started after it."
+        raise Refused(message, "start_on")
+    was = permit.started_on
+    text = f"Notice was given that work starts on {day(start_on)}" + (f", not {day(was)}." if was else ".")
+    late = "" if was and was <= start_on else _short_by(received_on, start_on, NOTICE_DAYS)
+    with minding_misses(ctx, application, "the later start of work"):
+        permit.started_on = start_on
+        permit.save(update_fields=["started_on"])
+        _announce(ctx, "Work is starting", text, received_on, late)
+
+
+class CompletionForm(ReceivedForm[Application]):
+    completed_on = PastDayField("Day the storm water practices were finished")
+
+
+@act(
+    "Give notice of completion",
+    on=Application,
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=CompletionForm,
+    recorded_as="Record their notice of completion",
+    when=lambda application: (permit := open_permit(application)) and permit.started_on,
+    place="",
+    tab="construction",
+    undo=struck(
+        "permits__completed_on disputed_misses",
+        needed_by="give_final_notice",
+        corrected_by="notify_completion",
+    ),
+)
+def notify_completion(
+    ctx: ActContext, application: Application, *, completed_on: date, received_on: date | None = None
+) -> None:
+    """The Village needs this within {work_notice}; a later notice is taken, and flagged. The erosion log
+    stops. Next come the as-built plans and the final inspection."""
+    permit, received_on = permit_of(application), ctx.received(received_on)
+    not_before(completed_on, permit.started_on, "Work started", "completed_on")
+    not_before(received_on, completed_on, "The practices were finished", "received_on")
+    was = permit.completed_on
+    in_time = received_on <= office_calendar().last_day(completed_on, limits.WORK_NOTICE)
+    late = "" if in_time else f"it came more than {limits.WORK_NOTICE} afterward"
+    instead = f", not {day(was)}" if was else ""
+    text = f"Notice was given that the practices were finished on {day(completed_on)}{instead}."
+    with minding_misses(ctx, application, "the notice of completion"):
+        permit.completed_on = completed_on
+        permit.save(update_fields=["completed_on"])
+        _announce(ctx, "Construction is complete", text, received_on, late)
+
+
+class RequireNoticeForm(ActForm[Application]):
+    before = forms.CharField(
+        label="Step of the work", max_length=300, help_text="Such as: excavating the infiltration basin."
+    )
+    days_ahead = forms.IntegerField(label="Business days of notice", min_value=1, max_value=30, initial=2)
+
+
+@act(
+    "Require notice of a step",
+    on=Application,
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=RequireNoticeForm,
+    when=open_permit,
+    place="",
+    tab="construction",
+    undo=struck("required_notices"),
+    writes=Writes.LETTER,
+)
+def require_notice(ctx: ActContext, application: Application, *, before: str, days_ahead: int) -> None:
+    """Use this where a special condition calls for notices. The permittee gets a letter, and a button with
+    which to give the notice."""
+    condition = application.required_notices.create(before=before, days_ahead=days_ahead).condition
+    ctx.record(f"A notice is required. {condition}")
+    why = (
+        f"So that the work can be inspected while it is open to view ({CITES}). Give the notice in the "
+        "permit portal or to the Village office."
+    )
+    title = "Notice required during construction"
+    write_notice(ctx, "required_notice", title, condition, sections={"Why": why})
+
+
+class StepNoticeForm(ReceivedForm[Application]):
+    work_on = DayField(label="Day of that work")
+
+    def prepare(self) -> None:
+        notice = self.pick(self.subject.required_notices.all())
+        self.about, self.chosen = notice.condition, {"notice": notice}
+
+
+@act(
+    "Give this notice",
+    on=Application,
+    by=EITHER_SIDE,
+    cites=CITES,
+    form=StepNoticeForm,
+    recorded_as="Record their notice",
+    when=open_permit,
+    place="",
+    tab="construction",
+    undo=struck("required_notices"),
+)
+def give_required_notice(
+    ctx: ActContext,
+    application: Application,
+    *,
+    notice: RequiredNotice,
+    work_on: date,
+    received_on: date | None = None,
+) -> None:
+    """The Building Inspector is told, and may come to see the work."""
+    not_before(work_on, permit_of(application).issued_on, "The permit was issued", "work_on")
+    notice.given_on, notice.work_on = ctx.received(received_on), work_on
+    notice.save()
+    text = f"Notice was given of work on {day(work_on)}: {notice.before.rstrip('.')}."
+    late = _short_by(notice.given_on, work_on, notice.days_ahead)
+    _announce(ctx, "Notice of a step of the work", text, notice.given_on, late)

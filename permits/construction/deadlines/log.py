@@ -1,0 +1,129 @@
+"""Keeping the erosion log's deadlines in line with its entries, rains and shutdowns."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import partial
+
+from django.db.models import Q
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from casework import limits
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.deadlines.duties import duty
+from casework.deadlines.reconciling import Due, derives
+from casework.letters.outbox import notify_parties
+from casework.localtime import now, today
+from casework.query_cache import cached
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.models import LogEntry, Rain, Shutdown
+from permits.construction.schedule import Owed, after_rain, weekly
+
+CITES = "15-8-8(d)(14)"
+INSPECTED_FROM_IN = limits.LOG_RAIN_IN
+SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
+EROSION_LOG = duty(
+    "erosion_log",
+    "Inspect the erosion controls and make the weekly log entry",
+    CITES,
+    owed_by=Role.APPLICANT,
+    act="add_log_entry",
+    days=limits.LOG_INTERVAL.length,
+    reminders=(1,),
+    consequence="A missed entry breaks a condition of the permit.",
+)
+
+
+def _replaces(own: Rain, village: Rain) -> bool:
+    """A site's reading says nothing of rain that fell after it."""
+    return village.ended_at <= own.ended_at + (SAME_RAIN if own.pk > village.pk else timedelta())
+
+
+def rains_at(application: Application) -> list[Rain]:
+    """For each day, the site's own latest reading, and the Village's unless that replaces it."""
+    permit = application.permit
+    if permit is None or permit.started_on is None:
+        return []
+    readings = Rain.objects.filter(
+        Q(application=application) | Q(application=None),
+        withdrawn_on=None,
+        ended_at__date__gte=permit.started_on,
+    )
+    own, village = dict[date, Rain](), dict[date, Rain]()
+    for rain in readings.filter(ended_at__date__lte=permit.completed_on or today()).order_by("pk"):
+        (own if rain.application_id else village)[localtime(rain.ended_at).date()] = rain
+    standing = [rain for on, rain in village.items() if not (on in own and _replaces(own[on], rain))]
+    return sorted([*own.values(), *standing], key=lambda rain: rain.ended_at)
+
+
+@cached
+def entries_of(application: Application) -> list[LogEntry]:
+    """When each was made, without the entries that were corrected."""
+    return list(application.log_entries.filter(correction=None).only("application", "inspected_at"))
+
+
+@cached
+def shutdowns_of(application: Application) -> list[Shutdown]:
+    return list(application.shutdowns.all())
+
+
+@cached
+def owed_entries(application: Application) -> list[Owed]:
+    permit = application.permit
+    if permit is None or permit.started_on is None:
+        return []
+    last_active = permit.completed_on or permit.closed_on
+    active = (permit.started_on, last_active or date.max)
+    entries = [localtime(each.inspected_at) for each in entries_of(application)]
+    rains = [
+        localtime(rain.ended_at)
+        for rain in rains_at(application)
+        if rain.runoff and rain.inches >= INSPECTED_FROM_IN
+    ]
+    # An objection ends a shutdown that day. The time before it stays excused.
+    shutdowns = [
+        (each.first_day, min(each.last_day, each.objected_on or date.max))
+        for each in shutdowns_of(application)
+    ]
+    owed = [
+        *weekly(active, [at.date() for at in entries], shutdowns, today()),
+        *after_rain(active, entries, rains, shutdowns, now()),
+    ]
+    days = {(each.since, each.due_on) for each in owed}
+    for miss in application.disputed_misses.filter(excused=False):
+        if (miss.since, miss.due_on) not in days:
+            owed.append(Owed(miss.since, miss.due_on, missed=True, open=False, due_at=miss.due_at))
+    return sorted(owed, key=lambda each: each.due_on)
+
+
+def _tell_of_rain(title: str, ctx: ActContext) -> None:
+    if not ctx.by_party:
+        notify_parties(
+            ctx.case, "Inspect your site after the rain", f"{title}, and make an entry in the erosion log."
+        )
+
+
+@derives(EROSION_LOG)
+def log_duties(application: Application) -> Iterator[Due]:
+    """Only the first of each kind that is open, since one entry settles every one before it."""
+    permit = application.permit
+    if not (permit and permit.is_open) or permit.completed_on:
+        return
+    owed = [each for each in owed_entries(application) if each.open]
+    if week := next((each for each in owed if not each.due_at), None):
+        why = "the site was last inspected, or work started or resumed"
+        title = EROSION_LOG.title
+        if week.since > today():
+            title += f", for the week of work that begins on {day(week.since)}"
+        yield Due(EROSION_LOG, why, week.since, key="week", title=title, due_on=week.due_on)
+    rain = next((each for each in owed if each.due_at), None)
+    if rain and rain.due_at:
+        title = (
+            f"Inspect the erosion controls after the rain of {day(rain.since)}, by "
+            f"{date_format(rain.due_at, 'g:i a')} the next day"
+        )
+        tell = None if rain.missed else partial(_tell_of_rain, title)
+        why = "the rain ended"
+        yield Due(EROSION_LOG, why, rain.since, key="rain", title=title, due_on=rain.due_on, on_start=tell)

@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db.models import F
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from casework.cases.models import Document
+from casework.cases.page.context import OpenActs
+from casework.cases.state_machine import STRUCK
+from casework.cases.views import show_photograph
+from casework.documents.photographs import printed
+from casework.letters.issuing import pdf_download
+from casework.letters.pdf import qr_code
+from casework.localtime import today
+from casework.pages import page_of
+from permits.applications.models import KIND, Application
+from permits.applications.shortcuts import find_application
+from permits.construction.deadlines.log import owed_entries, rains_at
+from permits.inspections.models import Inspection
+
+MOST_PHOTOGRAPHS_PRINTED = 200
+
+
+def _permitted(request: SignedInRequest, pk: int) -> dict[str, Any]:
+    application, roles = find_application(request, pk)
+    if application.permit is None:
+        raise Http404
+    return {
+        "case": application.case,
+        "subject": application,
+        "permit": application.permit,
+        "acts": OpenActs(application, roles),
+    }
+
+
+def _log(application: Application) -> dict[str, Any]:
+    owed = owed_entries(application)
+    return {
+        "entries": application.log_entries.select_related("report", "correction").prefetch_related(
+            "photographs"
+        ),
+        "missed": [each for each in owed if each.missed],
+        "overdue": any(each.missed and each.open for each in owed),
+        "coming": [each for each in owed if not each.missed],
+        "rains": rains_at(application),
+        "shutdowns": application.shutdowns.filter(last_day__gte=F("first_day")),
+        "today": today(),
+    }
+
+
+@allow(SIGNED_IN)
+def erosion_log(request: SignedInRequest, pk: int) -> HttpResponse:
+    context = _permitted(request, pk)
+    context |= _log(context["subject"])
+    context["page"] = page_of(request, context["entries"].reverse())
+    return render(request, "permits/construction/log.html", context)
+
+
+@allow(SIGNED_IN)
+def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
+    context = _permitted(request, pk)
+    context |= _log(context["subject"])
+    room = iter(range(MOST_PHOTOGRAPHS_PRINTED))
+    context["entries"] = [
+        (entry, [printed(each) for each, _ in zip(entry.photographs.all(), room, strict=False)])
+        for entry in context["entries"]
+    ]
+    return pdf_download("Erosion control log", "permits/construction/letters/erosion_log.html", context)
+
+
+@allow(SIGNED_IN)
+def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
+    context = _permitted(request, pk)
+    if not context["permit"].allows_work:
+        messages.warning(request, "There is no placard while the permit allows no work.")
+        return redirect(context["case"])
+    address = settings.PORTAL_URL + reverse("permit_status", args=[context["case"].number])
+    context |= {"address": address, "code": qr_code(address)}
+    return pdf_download("Job site placard", "permits/construction/letters/placard.html", context)
+
+
+@allow(PUBLIC)
+def permit_status(request: HttpRequest, number: str) -> HttpResponse:
+    """What the placard's code opens. It shows no contact details, money or staff notes."""
+    application = get_object_or_404(
+        Application.objects.exclude(state=STRUCK), case__kind=KIND, case__number=number
+    )
+    inspections = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
+    context = {
+        "site_case": application.case,
+        "subject": application,
+        "permit": application.permit,
+        "inspections": inspections.prefetch_related("photographs", "corrective_actions"),
+    }
+    return render(request, "permits/construction/status.html", context)
+
+
+@allow(PUBLIC)
+def published_photograph(request: HttpRequest, pk: int) -> FileResponse:
+    published = Inspection.objects.filter(publishes_photographs=True, correction=None).values("photographs")
+    return show_photograph(get_object_or_404(Document, pk=pk, pk__in=published))

@@ -1,0 +1,122 @@
+"""A decision or request that the Building Inspector gave on paper, outside the portal."""
+
+from datetime import date
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.models import Document
+from casework.documents.uploads import UploadField
+from casework.forms import PastDayField, ProseField, public, radios, set_choices
+from casework.letters.outbox import notify_parties
+from casework.pages import Refused
+from casework.words import day
+from permits.applications.completeness import recount
+from permits.applications.models import Application, State
+from permits.applications.state_machine import STATE_MACHINE
+from permits.decisions.deemed import refuse_if_late, void_if_before
+from permits.decisions.models import Decision
+from permits.decisions.periods import version_on
+from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
+from permits.maintenance.renewal import conditions_set_on_appeal
+from permits.plans.versions import determinations_in_force
+from standards.village import Kind
+
+GIVEN = {
+    "request_information": "A request for information",
+    "approve": "An approval, with the permit still to come",
+    "issue_permit": "A permit",
+    "disapprove": "A disapproval",
+}
+
+
+class PaperDecisionForm(ActForm[Application]):
+    given = radios("What was the applicant given?", ())
+    given_on = PastDayField("Day it was mailed or handed over", initial=None)
+    evidence = UploadField("Scan of the letter")
+    text = public(ProseField("Its reasons, conditions or questions"))
+
+    def prepare(self) -> None:
+        set_choices(self, "given", [(given, GIVEN[given]) for given in _possible(self.subject)])
+
+
+def _possible(application: Application) -> list[str]:
+    only = {State.INCOMPLETE: ["disapprove"], State.APPROVED: ["issue_permit"]}
+    return only.get(State(application.state), list(GIVEN))
+
+
+def earliest_day(application: Application, *, permit: bool = False) -> date:
+    approval = application.decision if permit else None
+    if approval and not approval.deemed:
+        return approval.decided_on
+    arrived_on = application.complete_on or application.form_received_on
+    return max(arrived_on or date.min, application.remanded_on or date.min)
+
+
+def _decide(ctx: ActContext, application: Application, given: str, given_on: date, text: str) -> None:
+    if application.state != State.APPROVED:
+        approved = given != "disapprove"
+        STATE_MACHINE.move(application, "approve" if approved else given)
+        application.decisions.create(
+            version=version_on(application, given_on),
+            outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
+            decided_on=given_on,
+            by=ctx.by,
+            on_paper=True,
+            reasons="" if approved else text,
+            special_conditions=[text, *conditions_set_on_appeal(application)] if approved else [],
+        )
+    if given == "issue_permit":
+        STATE_MACHINE.move(application, given)
+        begin_permit(ctx, application, application.decisions.latest("id"), given_on, on_paper=True)
+
+
+def _terms_set_on_appeal(application: Application) -> list[str]:
+    """Return the variances and conditions that bind a paper approval, whether or not its letter has them."""
+    variances = determinations_in_force(application).filter(kind=Kind.VARIANCE)
+    terms = [*map(str, variances), *conditions_set_on_appeal(application)]
+    return ["What was decided on appeal or with a variance applies too:", *terms] if terms else []
+
+
+@act(
+    "Record a decision or request given on paper",
+    on=Application,
+    by=(Role.INSPECTOR,),
+    cites="15-8-8(c)",
+    form=PaperDecisionForm,
+    place="more",
+    tab="permit",
+    undo=struck(f"{A_DECISION} requests", corrected_by="correct_date"),
+)
+def record_paper_decision(
+    ctx: ActContext, application: Application, *, given: str, given_on: date, evidence: Document, text: str
+) -> None:
+    """Use this only for a letter that has already gone out. It takes effect on its true date. If it went out
+    in time, it voids a deemed approval that the portal recorded without knowing of it."""
+    if given not in _possible(application):
+        raise Refused("That cannot have been given while the case stands as it does.", "given")
+    if given_on < (earliest := earliest_day(application, permit=given == "issue_permit")):
+        raise Refused(
+            f"Enter {day(earliest)} or a later day. Nothing could be given before then.", "given_on"
+        )
+    deemed = application.permit
+    what = f"{GIVEN[given].partition(',')[0]} was given to the applicant on paper"
+    if given == "request_information":
+        if application.state == State.DEEMED_APPROVED:
+            refuse_if_late(application, given_on, "given_on")
+        application.requests.create(sent_on=given_on, text=text, on_paper=True)
+        recount(ctx, application, f"{what} on {day(given_on)}.")
+    else:
+        if application.state == State.DEEMED_APPROVED:
+            void_if_before(ctx, application, given_on, what, "given_on")
+        _decide(ctx, application, given, given_on, text)
+        if deemed and (permit := application.permit):
+            go_on_from(ctx, permit, deemed)
+    ctx.attach(evidence, GIVEN[given])
+    ctx.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
+    told = [f"{what} on {day(given_on)}. The portal now shows it."]
+    if given in ("approve", "issue_permit"):
+        told += _terms_set_on_appeal(application)
+    notify_parties(ctx.case, "The record was brought up to date", "\n".join(told))

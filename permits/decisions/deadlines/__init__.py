@@ -1,0 +1,1 @@
+"""The deadlines of review and of a permit's term."""

@@ -1,0 +1,91 @@
+"""The clock on which a permit expires (15-8-8(f))."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import TYPE_CHECKING
+
+from casework import limits
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.deadlines.clocks import Clock, register
+from casework.deadlines.models import Deadline, office_calendar
+from casework.deadlines.reconciling import Due, derives
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.query_cache import cached
+from casework.words import counted, day
+from permits.applications.models import Application
+from permits.decisions.models import Permit
+
+if TYPE_CHECKING:
+    from permits.construction.models import Extension
+
+
+STAFF_HEAR_FROM_DAYS_LEFT = 14
+
+
+def _remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
+    if Permit.objects.filter(application__case=ctx.case, voided_on=None, revoked_on__isnull=False).exists():
+        return
+    subject = f"Permit expires in {counted(left, 'day')}" if left else "Permit expires tonight"
+    valid = f"The permit is valid through {day(deadline.due_on)}."
+    notify_parties(
+        ctx.case,
+        subject,
+        f"{valid} If the storm water practices will not be finished by then, ask the Building Inspector "
+        "for an extension before it expires.",
+    )
+    if left <= STAFF_HEAR_FROM_DAYS_LEFT:
+        notify_staff(ctx.case, [Role.INSPECTOR, Role.CLERK], subject, valid)
+
+
+def _expire(ctx: ActContext, deadline: Deadline) -> str:
+    text = f"The permit has expired. It was valid through {day(deadline.due_on)}."
+    ctx.record(text, on=deadline.first_day_over)
+    notify_parties(
+        ctx.case,
+        "Permit expired",
+        f"{text} No more land may be disturbed under it. Contact the Building Inspector before you go on.",
+    )
+    notify_staff(ctx.case, [Role.INSPECTOR], "Permit expired", text)
+    return text
+
+
+EXPIRY = register(
+    Clock(
+        "permit_expiry",
+        "Last day of the permit",
+        "15-8-8(f)",
+        limits.PERMIT_TERM,
+        run_out=_expire,
+        remind=_remind,
+        reminders=(30, 14, 7, 1),
+        consequence=(
+            "The permit expires after {last_day}. No land may be disturbed after that unless it is extended."
+        ),
+    )
+)
+
+
+def last_day(issued_on: date) -> date:
+    return office_calendar().last_day(issued_on, EXPIRY.period)
+
+
+@cached
+def last_extension(permit: Permit) -> "Extension | None":
+    """An extension never shortens a permit."""
+    longer = permit.extensions.filter(granted_until__gt=last_day(permit.issued_on))
+    return longer.order_by("granted_until").last()
+
+
+@derives(EXPIRY)
+def permit_clock(application: Application) -> Iterator[Due]:
+    if (permit := application.permit) is None:
+        return
+    since: date | None = permit.issued_on
+    why = "deemed approval took effect" if permit.decision.deemed else "the permit was issued"
+    if extension := last_extension(permit):
+        since, why = extension.decided_on, "the permit was extended"
+    ended = Deadline.State.STOPPED if permit.renewed_on else None
+    if permit.ended_on:
+        ended = Deadline.State.MET
+    yield Due(EXPIRY, why, since, due_on=permit.valid_through, ended=ended)

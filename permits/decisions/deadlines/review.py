@@ -1,0 +1,219 @@
+"""The clocks of review. They are set from the case's facts, so any order of entry gives the same dates."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from casework import limits
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.cases.kinds import subject_of
+from casework.cases.models import Audience
+from casework.deadlines.clocks import Clock, register
+from casework.deadlines.models import Deadline, office_calendar
+from casework.deadlines.reconciling import Due, derives
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.limits import Period
+from casework.query_cache import cached
+from casework.words import counted, day
+from permits.applications.models import Application, State
+from permits.applications.state_machine import IN_REVIEW
+from permits.decisions.deemed import deem_approved
+from permits.decisions.models import Decision
+from permits.decisions.periods import REVIEW_PERIOD, Start, required_submittals, review_period
+
+ANSWER_PERIOD = limits.AFTER_ANSWER
+SILENCE = Period(90, business=False)
+CLERK_HEARS_FROM_DAYS_LEFT = 10
+
+
+def _remind_office(ctx: ActContext, deadline: Deadline, left: int, otherwise: str) -> None:
+    roles = [Role.INSPECTOR]
+    if ctx.case.waiting_on == Role.ENGINEER:
+        roles.append(Role.ENGINEER)
+    if left <= CLERK_HEARS_FROM_DAYS_LEFT:
+        roles.append(Role.CLERK)
+    subject = f"{counted(left, 'business day')} left to decide" if left else "Decide today"
+    body = (
+        "The Building Inspector has not yet decided this application. The last day is "
+        f"{day(deadline.due_on)}. {otherwise}"
+    )
+    notify_staff(ctx.case, roles, subject, body)
+
+
+def _tell_office(ctx: ActContext, deadline: Deadline, subject: str, text: str) -> None:
+    ctx.record(text, on=deadline.first_day_over, audience=Audience(deadline.audience))
+    notify_staff(ctx.case, [Role.INSPECTOR, Role.CLERK], subject, text)
+
+
+def _review_period_over(ctx: ActContext, deadline: Deadline) -> str:
+    if subject_of(ctx.case).state == State.DEEMED_APPROVED:  # only the counting was corrected
+        return "The deemed approval stands."
+    return deem_approved(ctx, deadline)
+
+
+def _decision_overdue(ctx: ActContext, deadline: Deadline) -> None:
+    text = (
+        f"The decision was due on {day(deadline.due_on)}, {deadline.period} after "
+        f"{deadline.started_by}. It is overdue, which is not an approval."
+    )
+    _tell_office(ctx, deadline, "A decision is overdue", text)
+
+
+def _first_period_over(ctx: ActContext, deadline: Deadline) -> None:
+    text = (
+        f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as "
+        "holding off deemed approval here, but the applicant could argue otherwise."
+    )
+    _tell_office(ctx, deadline, f"The first {limits.REVIEW} have ended", text)
+
+
+def _silence_over(ctx: ActContext, deadline: Deadline) -> None:
+    text = (
+        f"The request for information has gone unanswered for {deadline.period}. Decide the application on "
+        "what the Village has."
+    )
+    _tell_office(ctx, deadline, "No answer: time to decide", text)
+
+
+def _remind_applicant(ctx: ActContext, deadline: Deadline, left: int) -> None:
+    body = (
+        f"The Village asked you for information on {day(deadline.started_on)} and has no answer yet. After "
+        f"{day(deadline.due_on)} it may decide on what it has."
+    )
+    notify_parties(ctx.case, "The Village is waiting for your answer", body)
+
+
+DEEMED_APPROVAL = register(
+    Clock(
+        "deemed_approval",
+        "Last day to decide before deemed approval",
+        "15-8-8(c)(6)",
+        REVIEW_PERIOD,
+        run_out=_review_period_over,
+        remind=partial(_remind_office, otherwise="After that it is approved by law."),
+        reminders=(30, 15, 10, 5, 2, 1, 0),
+        consequence=(
+            "Approved automatically on {next_day} unless the Building Inspector decides by {last_day}."
+        ),
+    )
+)
+DECISION_AFTER_ANSWER = register(
+    Clock(
+        "decision_after_answer",
+        "Decision due after additional information or a remand",
+        "15-8-8(c)(5)",
+        ANSWER_PERIOD,
+        run_out=_decision_overdue,
+        remind=partial(_remind_office, otherwise="After that the decision is overdue."),
+        reminders=(15, 10, 5, 2, 1, 0),
+        consequence="The decision is late after {last_day}. That does not approve the project.",
+    )
+)
+FIRST_PERIOD = register(
+    Clock(
+        "first_period",
+        f"End of the first {limits.REVIEW}, counted without a pause",
+        "15-8-8(c)(2)",
+        REVIEW_PERIOD,
+        run_out=_first_period_over,
+        remind=partial(
+            _remind_office,
+            otherwise=f"That is the end of the first {limits.REVIEW}. The Village's reading holds off deemed "
+            "approval, but the applicant could argue that they never stopped.",
+        ),
+        reminders=(15, 5, 1, 0),
+        audience=Audience.OFFICE,
+        consequence=(
+            "Unless it is decided by {last_day}, the applicant could argue that it is approved "
+            "automatically on {next_day}."
+        ),
+    )
+)
+ANSWER_AWAITED = register(
+    Clock(
+        "answer_awaited",
+        "The applicant's answer is expected",
+        "15-8-8(c)(5)",
+        SILENCE,
+        run_out=_silence_over,
+        remind=_remind_applicant,
+        reminders=(60, 30, 7),
+        target=True,
+        audience=Audience.OFFICE,
+    )
+)
+TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
+
+
+def starts(application: Application) -> dict[Clock, Start]:
+    """Which clocks the facts call for, with the day and the reason that starts each."""
+    if not (submittals := required_submittals(application)):
+        return {}
+    complete, latest, wanted = submittals[0], submittals[-1], {}
+    if request := application.open_request:
+        wanted[ANSWER_AWAITED] = Start(request.sent_on, "the Village asked for information")
+    elif latest.submittal or application.remanded_on:
+        wanted[DECISION_AFTER_ANSWER] = latest
+    if period := review_period(application):
+        wanted[DEEMED_APPROVAL] = period
+    if period != complete:
+        wanted[FIRST_PERIOD] = complete
+    return wanted
+
+
+def _last_days(application: Application) -> dict[Clock, date]:
+    """Those that the Chapter sets for the decision, counted from the facts."""
+    started, calendar = starts(application), office_calendar()
+    return {
+        clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
+    }
+
+
+@cached
+def _informed_on(application: Application) -> list[date | None]:
+    letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
+    return list(letters.values_list("informed_on", flat=True))
+
+
+def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
+    """The Chapter requires informing the applicant, so a decision meets its deadline only by going out."""
+    days = _informed_on(application)
+    if decision.on_paper or not days:
+        return Deadline.State.MET
+    if not any(days):
+        return Deadline.State.UNSENT
+    return Deadline.State.LATE if last_day and min(filter(None, days)) > last_day else Deadline.State.MET
+
+
+@derives(DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED)
+def review_clocks(application: Application) -> Iterator[Due]:
+    if application.state in IN_REVIEW:
+        yield from (Due(clock, start.why, start.on) for clock, start in starts(application).items())
+    elif (decision := application.decision) is None:
+        return
+    elif decision.on_appeal:
+        yield Due(DEEMED_APPROVAL, ended=Deadline.State.STOPPED)
+    elif decision.deemed:
+        if period := review_period(application):
+            yield Due(DEEMED_APPROVAL, period.why, period.on)
+    else:
+        last_days = _last_days(application)
+        for clock in TO_DECIDE:
+            yield Due(clock, ended=_ending(application, decision, last_days.get(clock)))
+
+
+def decide_by(application: Application) -> date | None:
+    """The earlier of the days that the Chapter sets for the decision, while one is open."""
+    deadlines = (clock.open_on(application.case) for clock in TO_DECIDE)
+    return min((deadline.due_on for deadline in deadlines if deadline), default=None)
+
+
+def deemed_after(application: Application) -> date | None:
+    deadline = DEEMED_APPROVAL.open_on(application.case)
+    return deadline.due_on if deadline else None
+
+
+def decision_due_on(application: Application) -> date | None:
+    """As `decide_by`, from the facts, for an act that has just changed them."""
+    return min(_last_days(application).values(), default=None) if application.state in IN_REVIEW else None

@@ -1,0 +1,98 @@
+"""Which period counts toward deemed approval (15-8-8(c)(6)), replayed from the case's dates."""
+
+from datetime import date
+from typing import NamedTuple
+
+from casework import limits
+from casework.deadlines.models import office_calendar
+from casework.query_cache import cached
+from permits.applications.models import Application
+from permits.plans.models import PlanVersion
+from permits.review.models import AdditionalInformation
+
+REVIEW_PERIOD = limits.REVIEW
+
+
+class Start(NamedTuple):
+    on: date
+    why: str
+    submittal: AdditionalInformation | None = None
+
+    @property
+    def last_day(self) -> date:
+        return office_calendar().last_day(self.on, REVIEW_PERIOD)
+
+
+@cached
+def submittals_of(application: Application) -> list[AdditionalInformation]:
+    return list(application.submittals.all())
+
+
+def required_submittals(application: Application) -> list[Start]:
+    """The complete application, then each answer."""
+    if (complete_on := application.complete_on) is None:
+        return []
+    first = Start(complete_on, "the application was complete")
+    submittals = submittals_of(application)
+    if remanded_on := application.remanded_on:
+        first = Start(max(remanded_on, complete_on), "it was sent back for review")
+        submittals = [each for each in submittals if each.received_on >= remanded_on]
+    why = "the additional information arrived"
+    return [first, *(Start(max(each.received_on, first.on), why, each) for each in submittals)]
+
+
+def period_that_counts(
+    starts: list[Start], requests: list[tuple[date, Start | None]], strict: bool
+) -> Start | None:
+    """The first period that nothing held off by its last day. Whatever came later came too late. Each request
+    has the day it was sent, and its answer."""
+    for position, start in enumerate(starts):
+        later = starts[position + 1 :]
+        asked = [sent_on for sent_on, answer in requests if answer is None or answer in later]
+        if strict or min([*asked, *(each.on for each in later), date.max]) > start.last_day:
+            return start
+    return None
+
+
+def review_period(application: Application) -> Start | None:
+    starts = required_submittals(application)
+    answers = {each.submittal.pk: each for each in starts if each.submittal}
+    requests = [
+        (request.sent_on, answers.get(request.answer_id or 0))
+        for request in application.every_request
+        if not request.lapsed and request.answer_id in (None, *answers)
+    ]
+    return period_that_counts(starts, requests, application.strict_deemed_approval)
+
+
+def match_answers(application: Application) -> None:
+    """Each request is closed by the first answer after it, however late either was entered."""
+    for request in application.every_request:
+        if request.answer is None or request.answer.received_on < request.sent_on:
+            later = (each for each in submittals_of(application) if each.received_on > request.sent_on)
+            if (answer := next(later, None)) != request.answer:
+                request.answer = answer
+                request.save(update_fields=["answer"])
+
+
+def version_on(application: Application, on: date) -> PlanVersion:
+    """The plan that the Village had on this day."""
+    return application.versions.filter(received_on__lte=on).last() or application.versions.earliest("number")
+
+
+def version_under_review(application: Application, start: Start) -> PlanVersion:
+    """The plan that started the period. A later revision has not had its own period."""
+    version = start.submittal.version if start.submittal else version_on(application, start.on)
+    for later in application.versions.filter(number__gt=version.number):
+        if later.occasion != PlanVersion.Occasion.ENTERED:  # which is the same plan, typed in
+            break
+        version = later
+    return version
+
+
+def ran_out_before_decision(application: Application) -> date | None:
+    """The last day that a decision missed, as dates entered after it show."""
+    decision, start = application.decision, review_period(application)
+    if decision is None or decision.deemed or decision.on_appeal:
+        return None
+    return start.last_day if start and start.last_day < decision.decided_on else None

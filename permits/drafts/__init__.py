@@ -1,1 +1,0 @@
-"""Filling in an application before it is filed."""

@@ -1,0 +1,156 @@
+from datetime import date, timedelta
+from decimal import Decimal
+
+from django import forms
+
+from casework.accounts.models import COUNTER
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.record import next_number
+from casework.forms import AmountField, PastDayField, radios
+from casework.ledger.receipts import METHODS
+from casework.letters.issuing import issue_letter
+from casework.pages import Refused
+from casework.words import day, money
+from permits.applications.completeness import lacking, recount
+from permits.applications.models import Application
+from permits.decisions.deadlines.review import decide_by
+from permits.fees import ledger
+from permits.fees.models import LedgerEntry
+
+CITES = "15-8-12"
+Kind = LedgerEntry.Kind
+UNUSUALLY_EARLY = timedelta(days=30)
+
+
+def described(payment: LedgerEntry) -> str:
+    return (
+        f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
+        f"{payment.receipt_number})"
+    )
+
+
+class PaymentForm(ActForm[Application]):
+    button = "Record it and issue a receipt"
+    method = radios("Paid by", METHODS, initial=Kind.CHECK)
+    amount = AmountField("Amount, in dollars")
+    received_on = PastDayField(
+        "Day it reached the Village",
+        help_text="The review clock runs from this day, even if you record it later.",
+    )
+    payer = forms.CharField(label="Paid by whom", max_length=200)
+    reference = forms.CharField(label="Check or confirmation number", max_length=40, required=False)
+    needed_sometimes = ("reference",)
+
+    def prepare(self) -> None:
+        if report := ledger.unsettled_reports(self.subject).first():
+            self.about = (
+                f"The applicant has reported {report}. If this is that payment, go back and confirm it "
+                "instead, so that the clock runs from its day."
+            )
+        self.initial = {"amount": ledger.balance(self.subject), "payer": self.subject.applicant_name}
+
+
+def enter_payment(
+    ctx: ActContext,
+    application: Application,
+    *,
+    method: str,
+    amount: Decimal,
+    received_on: date,
+    payer: str,
+    reference: str = "",
+) -> LedgerEntry:
+    if method == Kind.CHECK and not reference:
+        raise Refused("Enter the check's number.", "reference")
+    twins = ledger.payments(application).filter(reversal=None, amount=-amount, reference__iexact=reference)
+    ctx.question_twin(
+        (twins if reference else twins.filter(on=received_on)).exists(), f"That payment of {money(amount)}"
+    )
+    payment = application.ledger.create(
+        kind=method,
+        amount=-amount,
+        on=received_on,
+        payer=payer,
+        reference=reference,
+        receipt_number=next_number("R", ctx.today.year),
+    )
+    ctx.record(f"Payment recorded: {described(payment)}.", on=received_on)
+    early = (application.form_received_on or received_on) - received_on
+    if early > UNUSUALLY_EARLY:
+        ctx.effects.append(
+            f"The payment is dated {day(received_on)}, {early.days} days before the application."
+        )
+    balance = ledger.balance(application)
+    if balance < 0:
+        ctx.effects.append(f"The fee is overpaid by {money(-balance)}.")
+    return payment
+
+
+def issue_receipt(
+    ctx: ActContext,
+    application: Application,
+    payment: LedgerEntry,
+    replaces: LedgerEntry | None = None,
+    reason: str = "",
+) -> None:
+    def write() -> None:
+        context = {
+            "replaces": replaces,
+            "reason": reason,
+            "payment": payment,
+            "fee": ledger.fee(application),
+            "balance": ledger.balance(application),
+            "lacking": lacking(application),
+            "last_day": None if application.open_request else decide_by(application),
+        }
+        issue_letter(
+            ctx,
+            "payment_receipt",
+            f"Receipt {payment.receipt_number}",
+            template="permits/fees/letters/payment_receipt.html",
+            announcement=f"The Village has recorded your payment of {money(payment.paid)}.",
+            context=context,
+            signed_as="",
+            appealable=False,
+        )
+
+    ctx.afterward(write)
+
+
+@act(
+    "Record a payment",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=PaymentForm,
+    when=lambda application: ledger.balance(application) > 0,
+    place=lambda application: "more" if ledger.unsettled_reports(application) else "next",
+    tab="money",
+    undo=struck("ledger", corrected_by="correct_payment/{} transfer_payment"),
+    writes=Writes.INSTRUMENT,
+)
+def record_payment(
+    ctx: ActContext,
+    application: Application,
+    *,
+    method: str,
+    amount: Decimal,
+    received_on: date,
+    payer: str,
+    reference: str = "",
+) -> None:
+    """The applicant gets a receipt. A payment short of the fee is kept on account and starts no clock."""
+    payment = enter_payment(
+        ctx,
+        application,
+        method=method,
+        amount=amount,
+        received_on=received_on,
+        payer=payer,
+        reference=reference,
+    )
+    recount(ctx, application, "A payment had reached the Village earlier than its record showed.")
+    issue_receipt(ctx, application, payment)

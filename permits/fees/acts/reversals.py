@@ -1,0 +1,181 @@
+"""Returned checks, and payments that were entered wrongly."""
+
+from datetime import date
+from typing import Any
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.forms import PastDayField, ProseField
+from casework.ledger.ledgers import Ledger, Payment
+from casework.ledger.receipts import CREDIT, refuse_to_lose_credit
+from casework.letters.issuing import void_letters
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.pages import Refused, not_before
+from casework.words import money
+from permits.applications.completeness import recount
+from permits.applications.models import KIND, Application
+from permits.fees import ledger
+from permits.fees.acts.payments import (
+    CITES,
+    Kind,
+    PaymentForm,
+    described,
+    enter_payment,
+    issue_receipt,
+    record_payment,
+)
+from permits.fees.models import LedgerEntry
+
+
+class ReversalForm(ActForm[Application]):
+    def prepare(self) -> None:
+        payment = self.pick(ledger.payments(self.subject).filter(reversal=None))
+        self.about, self.chosen = described(payment), {"payment": payment}
+
+
+def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date) -> None:
+    if not ledger.payments(application).filter(pk=payment.pk, reversal=None).exists():
+        raise Refused("That payment has already been returned or canceled.")
+    application.ledger.create(
+        kind=kind, amount=payment.paid, on=on, reference=payment.reference, reverses=payment
+    )
+
+
+class ReturnedCheckForm(ReversalForm):
+    returned_on = PastDayField("Day the bank returned it")
+
+
+@act(
+    "Record a returned check",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=ReturnedCheckForm,
+    place="",
+    tab="money",
+    undo=struck("ledger"),
+)
+def record_returned_check(
+    ctx: ActContext, application: Application, *, payment: LedgerEntry, returned_on: date
+) -> None:
+    """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground
+    for disapproval."""
+    if payment.kind != Kind.CHECK:
+        raise Refused("That payment was not by check.")
+    not_before(returned_on, payment.on, "The check was received", "returned_on")
+    _reverse(application, payment, Kind.RETURNED, returned_on)
+    text = f"Check {payment.reference} was returned unpaid. {money(ledger.balance(application))} is owed."
+    ctx.record(text, on=returned_on)
+    recount(ctx, application, text)
+    notify_parties(
+        ctx.case, "Your check was returned", f"{text} Pay it now: an unpaid fee is a ground for disapproval."
+    )
+    notify_staff(
+        ctx.case, [Role.INSPECTOR], "A check was returned", f"{text} It resets no clock that was running."
+    )
+
+
+class CancelPaymentForm(ReversalForm):
+    reason = ProseField("What was wrong with the entry?", rows=2)
+
+
+def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
+    refuse_to_lose_credit(ctx, payment.kind)
+    _reverse(application, payment, Kind.CANCELED, ctx.today)
+    void_letters(ctx, title=f"Receipt {payment.receipt_number}")
+    text = f"{done}\nIt had been entered as {described(payment)}.\n{reason}"
+    ctx.record(text)
+    notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text)
+
+
+@act(
+    "Cancel a payment entered in error",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=CancelPaymentForm,
+    place="",
+    tab="money",
+    undo=struck("ledger"),
+)
+def cancel_payment(ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str) -> None:
+    """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
+    record, the applicant is told, and the review clock is counted again."""
+    _cancel(ctx, application, payment, "A payment entered in error was canceled.", reason)
+    recount(ctx, application, reason)
+
+
+class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
+    def prepare(self) -> None:
+        super().prepare()
+        was = self.chosen["payment"]
+        self.initial = {
+            "method": was.kind,
+            "amount": was.paid,
+            "received_on": was.on,
+            "payer": was.payer,
+            "reference": was.reference,
+        }
+
+
+@act(
+    "Correct a payment",
+    on=Application,
+    by=COUNTER,
+    cites=CITES,
+    form=CorrectPaymentForm,
+    place="",
+    tab="money",
+    undo=struck("ledger"),
+    writes=Writes.INSTRUMENT,
+)
+def correct_payment(
+    ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str, **true: Any
+) -> None:
+    """Enter the payment as it really was. The applicant gets a new receipt in place of the old one, and the
+    review clock is counted again."""
+    _cancel(
+        ctx, application, payment, "A payment was corrected, and a new receipt replaces the old one.", reason
+    )
+    corrected = enter_payment(ctx, application, **true)
+    recount(ctx, application, reason)
+    issue_receipt(ctx, application, corrected, payment, reason)
+
+
+def _standing_payments(application: Application) -> list[Payment]:
+    return [
+        Payment(each, each.paid, each.on, each.reference, each.payer, each.kind)
+        for each in ledger.payments(application).filter(reversal=None)
+    ]
+
+
+def _take_moved(ctx: ActContext, application: Application, moved: Payment) -> None:
+    record_payment.run(
+        ctx,
+        application,
+        method=moved.method or Kind.CHECK,
+        amount=moved.amount,
+        received_on=moved.on,
+        payer=moved.payer or application.applicant_name,
+        reference=moved.reference[:200],
+    )
+
+
+FEE_LEDGER = Ledger[Application](
+    "fee",
+    KIND,
+    "the application fee",
+    rows=lambda application: application.ledger.all(),
+    balance=ledger.balance,
+    payments=_standing_payments,
+    pay=_take_moved,
+    cancel=lambda ctx, application, payment, reason: cancel_payment.run(
+        ctx, application, payment=payment, reason=reason
+    ),
+    pay_back=lambda application, amount, on, words, method: application.ledger.create(
+        kind=Kind.MOVED if method == CREDIT else Kind.REFUND, amount=amount, on=on, reference=words
+    ),
+)

@@ -1,0 +1,261 @@
+"""Releasing a guarantee (15-8-11(b)), and drawing on one (15-8-11(a))."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any, cast
+
+from django import forms
+from django.db.models import QuerySet
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.kinds import subject_of
+from casework.cases.models import Case
+from casework.forms import AmountField, PastDayField, ProseField, radios, set_choices
+from casework.ledger.acts import ledger_rows
+from casework.letters.issuing import write_notice
+from casework.pages import Refused
+from casework.words import day, money
+from permits.applications.models import Application
+from permits.guarantees.ledger import Kind, covered, held, instruments_holding, served, take_out, unpaid_debts
+from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
+from permits.guarantees.statements import poster_of, send_statement
+from permits.maintenance.provisions import signed_agreement
+
+INSPECTOR = (Role.INSPECTOR,)
+NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice before a draw" first.'
+
+
+class PortionForm(ActForm[Application]):
+    button = "Record it and send the letter"
+    portion = radios("From which portion?", ())
+    instrument = forms.ModelChoiceField(
+        Instrument.objects.none(),
+        label="From which instrument?",
+        empty_label="The oldest first",
+        required=False,
+    )
+    amount = AmountField("Amount, in dollars", max_value=10**9)
+    on = PastDayField("Day")
+
+    def prepare(self) -> None:
+        balances = {portion: there for portion in Portion if (there := held(self.subject, portion=portion))}
+        choices = [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()]
+        set_choices(self, "portion", choices)
+        self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
+        holding = [each.pk for each in instruments_holding(self.subject)]
+        field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
+        field.queryset = self.subject.instruments.filter(pk__in=holding)
+        if len(holding) < 2:
+            field.widget = forms.HiddenInput()
+
+
+class ReleaseForm(PortionForm):
+    amount = AmountField(
+        "Amount, in dollars",
+        max_value=10**9,
+        required=False,
+        help_text=(
+            "Leave it empty to release all that is left in that portion, or in the instrument that you chose."
+        ),
+    )
+    reason = ProseField(
+        "What has been completed?",
+        rows=2,
+        help_text="For a partial release, name the stage and its share of the work.",
+    )
+
+
+def _check_ground(application: Application, portion: str) -> None:
+    """Judged on what the release leaves."""
+    if served(application, portion) or covered(application, portion):
+        return
+    if portion == Portion.MAINTENANCE:
+        raise Refused(
+            "The maintenance portion is released only once responsibility has passed to someone else "
+            "(15-8-11(b)(2)).",
+            "portion",
+        )
+    if not application.permit:
+        raise Refused("No work has been permitted, so no stage of it can be complete.", "portion")
+    if not held(application, portion=portion):
+        raise Refused(
+            "The last of the construction portion is released only on certified as-built plans "
+            "(15-8-11(b)(1)).",
+            "amount",
+        )
+
+
+@act(
+    "Release some or all",
+    on=Application,
+    by=INSPECTOR,
+    cites="15-8-11(b)",
+    form=ReleaseForm,
+    when=held,
+    place="",
+    tab="money",
+    undo=struck("guarantee_entries"),
+    writes=Writes.LETTER,
+)
+def release_guarantee(
+    ctx: ActContext,
+    application: Application,
+    *,
+    portion: str,
+    on: date,
+    reason: str,
+    amount: Decimal | None = None,
+    instrument: Instrument | None = None,
+) -> None:
+    """Whoever posted it gets a letter to take to the issuer. Draw any costs that the Village has incurred
+    first."""
+    that_day = application.guarantee_entries.filter(kind=Kind.RELEASE, reversal=None, on=on, portion=portion)
+    ctx.question_twin(amount and that_day.filter(amount=-amount).exists(), f"That release on {day(on)}")
+    entries = take_out(application, Kind.RELEASE, portion, amount, on, reason, instrument)
+    _check_ground(application, portion)
+    if (unpaid := sum((debt.owed for debt in unpaid_debts(application)), Decimal(0))) > held(application):
+        raise Refused(
+            f"The Village is owed {money(unpaid)} for its work here. Take that from the guarantee first "
+            "(15-8-11(b)).",
+            "amount",
+        )
+    still_needed = portion == Portion.MAINTENANCE and application.permit and not covered(application, portion)
+    if still_needed and not signed_agreement(application):
+        ctx.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
+    title, lead = (
+        "Partial release of a guarantee",
+        f"The Village releases {{amount}} of the guarantee for {portion}.",
+    )
+    if not held(application, portion=portion):
+        title = f"Release of the guarantee's {portion} portion"
+        lead += " That is all that was left of that portion."
+    if left := held(application):
+        lead += f" The Village still holds {money(left)}."
+    else:
+        title = "Final release of a guarantee"
+    send_statement(ctx, application, entries, title, lead, reason=reason)
+
+
+class DefaultForm(ActForm[Application]):
+    button = "Send the notice"
+    unmet = ProseField("Which requirements have not been met?")
+
+
+@act(
+    "Give notice before a draw",
+    on=Application,
+    by=INSPECTOR,
+    cites="15-8-11(a)",
+    form=DefaultForm,
+    when=held,
+    place="",
+    tab="money",
+    undo=struck(needed_by="draw_on_guarantee"),
+    writes=Writes.LETTER,
+)
+def give_notice_of_default(ctx: ActContext, application: Application, *, unmet: str) -> None:
+    """The Village can draw on the guarantee only after this written notice has gone out."""
+    ctx.record(f"Notice was given that the Chapter's requirements have not been met.\n{unmet}")
+    then = (
+        "Unless you put this right at once, the Village may use your guarantee to finish or maintain the "
+        "practices. A cost beyond it may be billed to you, or placed on the tax roll as a special charge."
+    )
+    for to in dict.fromkeys(poster_of(application, each) for each in instruments_holding(application)):
+        write_notice(
+            ctx,
+            "default",
+            "Notice before a draw on your guarantee",
+            "The requirements of Chapter 15-8 have not been met on this site.",
+            sections={"What is not met": unmet, "What happens next": then},
+            to=to,
+        )
+
+
+class DrawForm(PortionForm):
+    reason = ProseField("What work does it pay for?", rows=2)
+
+    def prepare(self) -> None:
+        if not self.subject.case.letters.filter(kind="default", voided_on=None).exists():
+            raise Refused(NO_NOTICE)
+        super().prepare()
+        self.about = "\n".join(
+            f"It first pays the {money(debt.owed)} of the Village's costs in {debt.case.number}."
+            for debt in unpaid_debts(self.subject)
+        )
+
+
+def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int]:
+    return [debt.case.pk for debt in unpaid_debts(application)]
+
+
+def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
+    return [rows for case in cases for rows in ledger_rows(subject_of(case), inputs)]
+
+
+@act(
+    "Draw on it",
+    on=Application,
+    by=INSPECTOR,
+    cites="15-8-11(a)",
+    form=DrawForm,
+    when=held,
+    place="",
+    tab="money",
+    above=_cases_paid,
+    undo=struck("guarantee_entries", also=_their_costs),
+    writes=Writes.LETTER,
+)
+def draw_on_guarantee(
+    ctx: ActContext,
+    application: Application,
+    *,
+    portion: str,
+    amount: Decimal,
+    on: date,
+    reason: str,
+    instrument: Instrument | None = None,
+) -> None:
+    """This records the draw and tells whoever posted the guarantee. It first pays any costs that are unpaid
+    on the site's violations. Present the demand to the issuer yourself."""
+    if amount <= 0:
+        raise Refused("Enter an amount.", "amount")
+    notices = ctx.case.letters.filter(kind="default", voided_on=None)
+    if (notice := notices.filter(informed_on__lte=on).last()) is None:
+        late = "A draw needs earlier written notice (15-8-11(a)). The notice had not gone out by that day."
+        raise Refused(late if notices.exists() else NO_NOTICE)
+    that_day = application.guarantee_entries.filter(kind=Kind.DRAW, reversal=None, on=on, portion=portion)
+    ctx.question_twin(that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}")
+    for debt in unpaid_debts(application):
+        if part := min(amount, debt.owed):
+            amount -= part
+            paying = f"{reason}\nIt pays the Village's costs in {debt.case.number}."
+            entry = draw(ctx, application, portion, part, on, paying, notice.dated, instrument, debt.case)
+            debt.credit(ctx, entry, part)
+    if amount:
+        draw(ctx, application, portion, amount, on, reason, notice.dated, instrument)
+
+
+def draw(
+    ctx: ActContext,
+    application: Application,
+    portion: str,
+    amount: Decimal,
+    on: date,
+    reason: str,
+    noticed_on: date,
+    instrument: Instrument | None = None,
+    drawn_for: Case | None = None,
+) -> GuaranteeEntry:
+    entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument, drawn_for)
+    lead = (
+        f"The Village has drawn {{amount}} from the guarantee for {portion}, after its notice of "
+        f"{day(noticed_on)}."
+    )
+    send_statement(ctx, application, entries, "Draw on a guarantee", lead, reason=reason)
+    return entries[0]

@@ -1,0 +1,93 @@
+"""The duties to post, renew and release a guarantee."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.cases.kinds import subject_of
+from casework.deadlines.calendar import DAY
+from casework.deadlines.duties import duty
+from casework.deadlines.models import Deadline
+from casework.deadlines.reconciling import Due, derives
+from casework.letters.outbox import notify, notify_staff
+from casework.localtime import today
+from casework.words import day
+from permits.applications.models import Application
+from permits.applications.state_machine import REFUSED_OR_ENDED
+from permits.guarantees.ledger import held, releasable, required_of, shortfall
+from permits.guarantees.models import Portion
+
+
+def _warn(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+    instrument = subject_of(ctx.case, Application).instruments.get(pk=deadline.key)
+    last_day = day(deadline.due_on)
+    if deadline.state == Deadline.State.OVERDUE:
+        subject, text = "A guarantee has lapsed", f"{instrument}: its last day was {last_day}."
+        advice = "It can no longer be drawn on."
+    else:
+        subject, text = f"A guarantee lapses after {last_day}", f"{instrument}: its last day is {last_day}."
+        advice = "Have it renewed, or draw on it in time."
+    notify_staff(ctx.case, COUNTER, subject, f"{text} {advice}")
+    body = f"{text} Have it renewed, and send the Village proof."
+    poster = instrument.posted_by
+    notify([poster.email], f"{subject}: {ctx.case}", body, case=ctx.case, post_to=poster.on_envelope)
+
+
+LAPSE = duty(
+    "instrument",
+    "Have the guarantee renewed before it lapses",
+    "15-8-11(a)",
+    owed_by=Role.INSPECTOR,
+    act="renew_instrument",
+    reminders=(90, 60, 30, 14, 7, 1),
+    tell=_warn,
+    consequence="After {last_day} the Village cannot draw on it.",
+    for_the_party="Have the financial guarantee renewed before it lapses, and send the Village proof",
+)
+POST = duty(
+    "post_guarantee",
+    "Post the financial guarantee",
+    "15-8-11(a)",
+    owed_by=Role.APPLICANT,
+    act="post_guarantee",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+RELEASE = duty(
+    "release_guarantee",
+    "Release the guarantee",
+    "15-8-11(b)",
+    owed_by=Role.INSPECTOR,
+    act="release_guarantee",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+
+
+def _short_by_lapse_since(application: Application) -> date | None:
+    lapsed = application.instruments.filter(expires_on__lt=today()).order_by("expires_on").last()
+    if lapsed is None or lapsed.expires_on is None:
+        return None
+    changes = application.case.events.of("set_guarantee", "renew_instrument", "reverse_guarantee_entry")
+    return max([lapsed.expires_on + DAY, *(each.happened_on for each in changes)])
+
+
+@derives(LAPSE, POST, RELEASE)
+def guarantee_duties(application: Application) -> Iterator[Due]:
+    if required_of(application) is None:
+        return
+    if application.state not in REFUSED_OR_ENDED:
+        if shortfall(application):
+            yield Due(POST, "it was required", arose_on=_short_by_lapse_since(application))
+        for instrument in application.instruments.exclude(expires_on=None):
+            if held(application, instrument=instrument) > 0:
+                title = f"See that whoever posted this guarantee renews it: {instrument}"
+                why = "its expiry was entered"
+                yield Due(LAPSE, why, key=instrument.pk, title=title, due_on=instrument.expires_on)
+    for portion in Portion.values:
+        if releasable(application, portion):
+            title = f"Release what is no longer needed of the guarantee for {portion}"
+            yield Due(RELEASE, "it could be released", key=portion, title=title)

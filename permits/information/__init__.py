@@ -1,1 +1,0 @@
-"""Requests for information, and their answers."""

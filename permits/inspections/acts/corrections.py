@@ -1,0 +1,151 @@
+"""Following each corrective action to its close."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from casework.accounts.models import COUNTER, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.documents.photographs import PhotographsField
+from casework.forms import DayField, ProseField, radios
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day
+from permits.applications.models import Application
+from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
+from permits.maintenance.responsibility import (
+    authority_over,
+    check_responsible,
+    has_someone_to_tell,
+    link_audience,
+    notify_site,
+    reply_link,
+    site_addressee,
+)
+
+CITES = "15-8-10(c)(7)"
+
+
+class ActionForm(ActForm[Application]):
+    def prepare(self) -> None:
+        action = self.pick(open_actions(self.subject))
+        said = f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
+        self.about, self.chosen = f"{action.text.rstrip('.')}.{said}", {"action": action}
+
+
+class ReportForm(ActionForm):
+    report = ProseField("What was done?", rows=3)
+    photographs = PhotographsField()
+
+
+def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:
+    if (found := open_actions(application).filter(pk=action.pk).first()) is None:
+        raise Refused("The Village has already closed that.")
+    return found
+
+
+@act(
+    "Report a correction as done",
+    on=Application,
+    by=(Role.APPLICANT, *COUNTER),
+    cites=CITES,
+    form=ReportForm,
+    recorded_as="Record their report that a correction is done",
+    when=has_open_actions,
+    place="",
+    tab="construction",
+    undo=struck("inspections__corrective_actions"),
+)
+def report_correction(
+    ctx: ActContext,
+    application: Application,
+    *,
+    action: CorrectiveAction,
+    report: str,
+    photographs: Sequence[Document] = (),
+) -> None:
+    """The Village checks it, and then closes it or says what is still needed."""
+    check_responsible(ctx, application)
+    action = _still_open(application, action)
+    # A second report, such as from another tab, adds to the first.
+    action.report = f"{action.report}\n\n{report}" if action.reported_on else report
+    action.reported_on = ctx.today
+    action.save()
+    action.photographs.add(*photographs)
+    for photograph in photographs:
+        ctx.attach(photograph, f"Correction: {action}")
+    text = f"A correction was reported as done.\n{action}\n{report}"
+    ctx.record(text)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Correction to check", text)
+
+
+class CloseForm(ActionForm):
+    button = "Record it"
+    outcome = radios(
+        "What did you find?",
+        [("closed", "It is corrected, or no longer needed"), ("open", "It is still needed")],
+    )
+    due_on = DayField(label="If it is still needed, its new due date", required=False)
+    note = ProseField("How do you know?", rows=2)
+    needed_sometimes = ("due_on",)
+
+
+@act(
+    "Check this correction",
+    on=Application,
+    by=(Role.INSPECTOR, Role.ENGINEER),
+    cites=CITES,
+    form=CloseForm,
+    when=has_open_actions,
+    place="",
+    tab="construction",
+    undo=struck("inspections__corrective_actions"),
+    writes=Writes.LETTER,
+)
+def close_correction(
+    ctx: ActContext,
+    application: Application,
+    *,
+    action: CorrectiveAction,
+    outcome: str,
+    note: str,
+    due_on: date | None = None,
+) -> None:
+    """Whoever owes it is told. If it is still needed, they get a letter with the new date."""
+    action = _still_open(application, action)
+    if outcome == "closed":
+        action.closed_on = ctx.today
+        text = f"A corrective action was closed.\n{action}\n{note}"
+        ctx.record(text)
+        notify_site(ctx, application, "Corrective action closed", text)
+    else:
+        if due_on is None:
+            raise Refused("Enter its new due date.", "due_on")
+        not_before(due_on, ctx.today, "You are checking it", "due_on")
+        action.due_on, action.reported_on = due_on, None
+        ctx.record(f"A correction is still needed, by {day(due_on)}.\n{action}\n{note}")
+        authority = authority_over(application)
+        sections = {
+            "The correction": action.text,
+            "What the Village found": note,
+            "What happens next": authority.if_not_corrected,
+        }
+        is_owed = has_someone_to_tell(application)
+        write_notice(
+            ctx,
+            "still_needed",
+            "Correction still needed",
+            f"{'Make' if authority.binds else 'Please make'} this correction by {day(due_on)}.",
+            appealable=authority.binds,
+            must_inform=is_owed,
+            served=not is_owed,  # so that nobody is asked to pass it on
+            sections=sections,
+            link=reply_link(application, "inspection", action.inspection_id),
+            to=site_addressee(application),
+            audience=link_audience(application),
+        )
+    action.save()

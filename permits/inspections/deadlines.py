@@ -1,0 +1,191 @@
+"""The duties around inspections. The Chapter sets no time for most, so those are the Village's own
+targets."""
+
+from collections.abc import Iterator
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.append_only import last_of
+from casework.deadlines.duties import duty
+from casework.deadlines.reconciling import Due, derives
+from casework.pages import Refused
+from permits.applications.models import Application, State
+from permits.inspections.models import (
+    Inspection,
+    awaited,
+    has_open_actions,
+    inspections_of,
+    still_to_correct,
+    yet_to_make,
+)
+from permits.maintenance.responsibility import authority_over, tell_responsible_party, who_owes
+
+CITES = "15-8-8(d)(5)"
+SCHEDULE = duty(
+    "schedule_inspection",
+    "Schedule the inspection that was requested",
+    "15-8-13(b)",
+    owed_by=Role.INSPECTOR,
+    act="schedule_inspection",
+    days=3,
+    business=True,
+    reminders=(),
+    target=True,
+)
+VISIT = duty(
+    "inspection",
+    "Inspect the site",
+    "15-8-13(b)",
+    owed_by=Role.INSPECTOR,
+    act="record_inspection",
+    reminders=(1,),
+    target=True,
+)
+WARRANT = duty(
+    "warrant",
+    "Entry was refused: get permission or a special inspection warrant, and inspect",
+    "15-8-13(b)",
+    owed_by=Role.INSPECTOR,
+    act="record_inspection",
+    days=14,
+    target=True,
+)
+CORRECT = duty(
+    "corrective_action",
+    "Make a correction",
+    "15-8-10(c)(7)",
+    owed_by=Role.APPLICANT,
+    act="report_correction",
+    tell=tell_responsible_party,
+    consequence="After {last_day} the Village may make the correction and charge its cost.",
+)
+FOLLOW_UP = duty(
+    "follow_up_request",
+    "See whether a correction was made",
+    "",
+    owed_by=Role.INSPECTOR,
+    act="close_correction",
+    reminders=(),
+    target=True,
+)
+VERIFY = duty(
+    "verify_correction",
+    "Check a correction",
+    "15-8-10(c)(7)",
+    owed_by=Role.INSPECTOR,
+    act="close_correction",
+    days=10,
+    business=True,
+    target=True,
+)
+AS_BUILT = duty(
+    "as_built",
+    "Send the certified as-built plans",
+    CITES,
+    owed_by=Role.APPLICANT,
+    act="submit_as_built",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+FINAL = duty(
+    "final_inspection",
+    "Schedule the final inspection",
+    CITES,
+    owed_by=Role.INSPECTOR,
+    act="schedule_inspection",
+    days=10,
+    business=True,
+    target=True,
+)
+FINAL_NOTICE = duty(
+    "final_notice",
+    "Give notice that the practices passed",
+    "15-8-8(f)(1)",
+    owed_by=Role.ENGINEER,
+    act="give_final_notice",
+    days=5,
+    business=True,
+    reminders=(),
+    target=True,
+)
+
+
+def passed_final(application: Application) -> Inspection | None:
+    last = last_of(
+        each for each in inspections_of(application) if each.kind == Inspection.Kind.FINAL and each.done_on
+    )
+    return last if last and last.result == Inspection.Result.PASS else None
+
+
+def lacking_for_sign_off(application: Application) -> list[str]:
+    lacks = {
+        "certified as-built plans": not application.has_as_built,
+        "a passed final inspection": not passed_final(application),
+        "every order against it retracted": bool(application.permit and application.permit.restraint),
+        "every corrective action closed": has_open_actions(application),
+    }
+    return [what for what, lacking in lacks.items() if lacking]
+
+
+def last_inspection(application: Application, *results: str) -> Inspection | None:
+    return last_of(each for each in inspections_of(application) if each.result in results)
+
+
+@derives(SCHEDULE, VISIT, WARRANT)
+def inspection_duties(application: Application) -> Iterator[Due]:
+    for each in yet_to_make(application):
+        if each.scheduled_on:
+            why, title = "it was scheduled", each.get_kind_display()
+            yield Due(VISIT, why, key=each.pk, title=title, due_on=each.scheduled_on, owed_by=each.owed_by)
+        else:
+            yield Due(SCHEDULE, "it was requested", each.requested_on, key=each.pk)
+    may_enter = authority_over(application).binds if application.is_listed else application.permit
+    last = last_inspection(application, *Inspection.Result.values) if may_enter else None
+    # Before a permit, a refusal bars the permit instead.
+    if last and last.result == Inspection.Result.REFUSED and last.kind != Inspection.Kind.BEFORE_PERMIT:
+        yield Due(WARRANT, "entry was refused", last.done_on)
+
+
+@derives(CORRECT, FOLLOW_UP, VERIFY)
+def correction_duties(application: Application) -> Iterator[Due]:
+    """They outlast the application, since what is wrong on the land must still be put right."""
+    for action in still_to_correct(application):
+        text = action.text.rstrip(".")
+        if action.reported_on:
+            title = f"Check this correction: {text}"
+            yield Due(VERIFY, "it was reported as done", action.reported_on, key=action.pk, title=title)
+        elif not authority_over(application).is_the_chapters:
+            title = f"See whether this was done. {text}"
+            yield Due(FOLLOW_UP, "the Village asked for it", key=action.pk, title=title, due_on=action.due_on)
+        else:
+            why, title, party = "the Village set its date", f"Correct this: {text}", who_owes(application)
+            yield Due(CORRECT, why, key=action.pk, title=title, due_on=action.due_on, owed_by=party)
+
+
+@derives(AS_BUILT, FINAL, FINAL_NOTICE)
+def sign_off_duties(application: Application) -> Iterator[Due]:
+    permit = application.permit
+    if not (permit and permit.is_open):
+        return
+    if not lacking_for_sign_off(application):
+        yield Due(FINAL_NOTICE, "the last thing needed for it was done")
+    if not permit.completed_on:
+        return
+    if not application.has_as_built:
+        yield Due(AS_BUILT, "the Village learned that the practices were finished")
+    final_awaited = any(each.kind == Inspection.Kind.FINAL for each in yet_to_make(application))
+    if not (final_awaited or passed_final(application) or has_open_actions(application)):
+        yield Due(FINAL, "the site was ready for it")
+
+
+def refuse_if_final_inspection_needed(ctx: ActContext, application: Application) -> None:
+    if (permit := application.permit) and permit.ended_on and not passed_final(application):
+        raise Refused(
+            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
+        )
+
+
+def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:
+    if application.state == State.WITHDRAWN:
+        awaited(application).update(canceled_on=ctx.today)

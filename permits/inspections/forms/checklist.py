@@ -1,0 +1,230 @@
+"""What an inspection looks at: the site's own practices, and the permit's conditions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.text import capfirst
+
+from casework.cases.models import Document
+from casework.documents.photographs import PhotographsField
+from casework.forms import DayField, LinesField, PastDayField, ProseField, public, radios
+from casework.localtime import today
+from casework.words import day
+from permits.applications.models import Application
+from permits.inspections.acts.scheduling import KindForm, kinds_for, permit_ended_on
+from permits.inspections.conditions import lines_for, renamer
+from permits.inspections.models import CorrectiveAction, Inspection, open_actions
+
+ANSWERS = {"ok": "Satisfactory", "correct": "Needs correction", "skipped": "Not looked at"}
+BEFORE_PERMIT = (
+    "The land matches the maps before development",
+    "The discharge points are where the plan shows them",
+    "No land has been disturbed",
+)
+CONDITIONS = (
+    "Erosion and sediment controls are in place and working (15-8-8(d)(12))",
+    "The work follows the approved plan and schedule (15-8-8(d)(3))",
+    "A copy of the plan is at the site (15-8-8(d)(13))",
+    "The erosion log is up to date (15-8-8(d)(14))",
+    "Neighbors, roads and drains are undamaged (15-8-8(d)(9), (16))",
+)
+EASEMENTS = "Easements are clear and can be reached (15-8-7(c)(1)d)"
+MOST_LINES = 400
+PARTS = ("answer", "note", "due", "reading", "photographs")
+USUAL_TIME = timedelta(days=14)
+
+
+class Checked(NamedTuple):
+    what: str
+    answer: str
+    note: str = ""
+    due_on: date | None = None
+    reading: str = ""
+    photographs: Sequence[Document] = ()
+
+
+class Row(NamedTuple):
+    """One line of the form, with what was found there before."""
+
+    key: str
+    what: str
+    practice: str
+    boxes: dict[str, forms.BoundField]
+    last_answer: str
+    last_reading: str
+    last_photograph: int | None
+    still_open: list[forms.BoundField]  # a box for each correction, to say that it was done
+
+
+def correction_for(line: Checked) -> str:
+    """Named for its practice, where it has one."""
+    return ": ".join([*line.what.rsplit(": ", 1)[:-1], line.note])
+
+
+def _came_from(action: CorrectiveAction, what: str, as_now: Callable[[str], str]) -> bool:
+    lines = (Checked(*each) for each in action.inspection.checklist)
+    return any(as_now(each.what) == what and correction_for(each) == action.text for each in lines)
+
+
+def still_pictured(inspection: Inspection) -> dict[str, list[int]]:
+    """Each line's photographs, without any that were struck."""
+    standing = {each.pk for each in inspection.photographs.all()} if inspection.pictured else set()
+    return {what: [pk for pk in ids if pk in standing] for what, ids in inspection.pictured.items()}
+
+
+def _reports(application: Application) -> QuerySet[Inspection]:
+    return application.inspections.filter(done_on__isnull=False, correction=None)
+
+
+def checklist_for(application: Application) -> list[str]:
+    if application.maintained_since:
+        lines = [each.what for each in lines_for(application.current_practices)]
+        return lines if application.is_listed else [*lines, EASEMENTS]
+    if (permit := application.permit) is None:
+        return list(BEFORE_PERMIT)
+    return [
+        *(f"{each.name}: built as the plan shows" for each in application.current_practices),
+        *CONDITIONS,
+        *(f"Special condition: {each}" for each in permit.decision.special_conditions),
+    ]
+
+
+class InspectionForm(KindForm):
+    template = "permits/inspections/record.html"
+    button = "Record it and send the report"
+    works_offline = True
+    done_on = PastDayField("Day of the inspection")
+    refused = forms.BooleanField(label="Entry was refused", required=False)
+    others = public(LinesField("Other corrections needed", help_text="One on each line."))
+    correct_by = DayField(
+        label="Corrections are due by", initial=lambda: today() + USUAL_TIME, required=False
+    )
+    notes = ProseField("Notes", rows=3, required=False, help_text="They are printed in the report.")
+    item_prefix = "correct-"
+    photographs = PhotographsField()
+    publishes_photographs = forms.BooleanField(
+        label="Show the photographs on the public page, without their location data", required=False
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.data.get("kind") == Inspection.Kind.CONSTRUCTION and permit_ended_on(self.subject):
+            self.offer([Inspection.Kind.CONSTRUCTION, *kinds_for(self.subject)])
+        lines = self._start_from_report() if self.item.startswith(self.item_prefix) else []
+        self._ask_about_corrections()
+        lines = lines or [Checked(each, "") for each in self._lines_as_shown() or checklist_for(self.subject)]
+        measured = {each.what for each in lines_for(self.subject.current_practices) if each.is_measured}
+        self.lines = {}
+        for line in lines:
+            key = sha256(line.what.encode()).hexdigest()[:8]
+            self.lines[key] = line.what
+            self.fields[f"answer-{key}"] = radios(
+                line.what, list(ANSWERS.items()), required=False, initial=line.answer
+            )
+            self.fields[f"note-{key}"] = public(
+                forms.CharField(
+                    label="What must be corrected?", max_length=1000, required=False, initial=line.note
+                )
+            )
+            self.fields[f"due-{key}"] = DayField(
+                label="Its own due date", required=False, initial=line.due_on
+            )
+            if line.what in measured or line.reading or f"reading-{key}" in self.data:
+                self.fields[f"reading-{key}"] = forms.CharField(
+                    label="What did you measure?",
+                    max_length=60,
+                    required=False,
+                    initial=line.reading,
+                    help_text="Such as 6 in.",
+                )
+            self.fields[f"photographs-{key}"] = pictures = PhotographsField("Photographs of this")
+            pictures.help_text = ""
+        self.needed_sometimes = ["correct_by", *(f"note-{key}" for key in self.lines)]
+
+    def _ask_about_corrections(self) -> None:
+        """In place of a report, those that it closed are asked about again, and its own are not."""
+        owed, wrong = open_actions(self.subject), self.chosen.get("corrects")
+        if wrong:
+            owed = owed.exclude(inspection=wrong) | wrong.seen_done.all()
+        self.owed = list(owed.select_related("inspection"))
+        for action in self.owed:
+            self.fields[f"done-{action.pk}"] = forms.BooleanField(
+                label=f"This was done: {action.text.rstrip('.')} (due {day(action.due_on)})",
+                required=False,
+                initial=bool(action.closed_on),
+            )
+
+    def _lines_as_shown(self) -> list[str]:
+        """The page sends its own lines back, since the office may have changed them while it was open."""
+        names = [name for name in self.data if name.startswith("line-")][:MOST_LINES]
+        return [self.data[name].replace("\0", "")[:2000] for name in names]
+
+    def _start_from_report(self) -> list[Checked]:
+        """With its own checklist, since the site's may have changed."""
+        self.item = self.item.removeprefix(self.item_prefix)
+        wrong = self.pick(_reports(self.subject))
+        self.about = f"This replaces the report of: {wrong}. The old one stays on the record, marked void."
+        self.chosen = {"corrects": wrong}
+        self.offer(kinds_for(self.subject, wrong))
+        due, usual = {each.text: each.due_on for each in wrong.corrective_actions.all()}, wrong.correct_by
+        lines = []
+        for what, answer, note in wrong.checklist:
+            line = Checked(what, answer, note, reading=wrong.readings.get(what, ""))
+            due_on = due.pop(correction_for(line), None)
+            lines.append(line if due_on == usual else line._replace(due_on=due_on))
+        self.initial = {
+            "kind": wrong.kind,
+            "done_on": wrong.done_on,
+            "refused": wrong.result == Inspection.Result.REFUSED,
+            "others": "\n".join(due),
+            "notes": wrong.notes,
+            "publishes_photographs": wrong.publishes_photographs,
+        } | ({"correct_by": usual} if usual else {})
+        return lines
+
+    def rows(self) -> Iterator[Row]:
+        last = _reports(self.subject).exclude(checklist=[]).last() or Inspection()
+        as_now = renamer(self.subject)
+        answers = {as_now(what): ANSWERS[answer] for what, answer, _ in last.checklist}
+        readings = {as_now(what): text for what, text in last.readings.items()}
+        pictured = {as_now(what): ids for what, ids in still_pictured(last).items()}
+        for key, what in self.lines.items():
+            boxes = {part: self[f"{part}-{key}"] for part in PARTS if f"{part}-{key}" in self.fields}
+            practice, _, words = what.partition(": ") if self.subject.maintained_since else ("", "", "")
+            boxes["answer"].label = capfirst(words or what)
+            still_open = [each for each in self.owed if _came_from(each, what, as_now)]
+            yield Row(
+                key=key,
+                what=what,
+                practice=practice if words else "",
+                boxes=boxes,
+                last_answer=answers.get(what, ""),
+                last_reading=readings.get(what, ""),
+                last_photograph=next(iter(pictured.get(what, ())), None),
+                still_open=[self[f"done-{each.pk}"] for each in still_open],
+            )
+
+    def owed_under_no_line(self) -> list[forms.BoundField]:
+        as_now = renamer(self.subject)
+        return [
+            self[f"done-{each.pk}"]
+            for each in self.owed
+            if not any(_came_from(each, what, as_now) for what in self.lines.values())
+        ]
+
+    def clean(self) -> dict[str, Any]:
+        checklist: list[Checked] = []
+        for key, what in self.lines.items():
+            answer, note, due_on, reading, pictures = (
+                self.cleaned_data.pop(f"{part}-{key}", None) for part in PARTS
+            )
+            if answer == "correct" and not note:
+                self.add_error(f"note-{key}", f"Say what must be done about: {what}")
+            fault = note if note and answer == "correct" else ""
+            checklist.append(Checked(what, answer or "skipped", fault, due_on, reading or "", pictures or ()))
+        seen_done = [each for each in self.owed if self.cleaned_data.pop(f"done-{each.pk}", False)]
+        return super().clean() | {"checklist": checklist, "seen_done": seen_done}

@@ -1,1 +1,0 @@
-"""Filing, online or on paper, and correcting what was filed."""

@@ -1,0 +1,134 @@
+"""What a new parcel file shows about our sites. Each is a task for the clerk, and changes nothing."""
+
+from typing import Any
+
+from django.db import transaction
+
+from casework.accounts.models import COUNTER
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.locks import lock_case
+from casework.cases.models import Audience
+from casework.deadlines.sweep import catch_up
+from casework.forms import ProseField
+from casework.spelling import as_searched
+from permits.applications.models import Application, State
+from permits.applications.state_machine import BUILDING, PENDING
+from permits.land.models import Feature, Layer, ParcelChange, touching
+from permits.land.shapes import in_feet
+from standards.findings import listed
+
+REDRAWN_WITHIN = 0.05  # of its area. A smaller change is only better mapping
+OVERLAPS_FROM = 0.25  # of the smaller of the two
+
+
+def _overlapping(layer: Layer, shape: Any, parts: list[Feature]) -> list[str]:
+    found = set()
+    for part in parts:
+        for each in layer.features.filter(touching(part.west, part.south, part.east, part.north)):
+            other = in_feet([each])
+            if shape.intersection(other).area > OVERLAPS_FROM * min(shape.area, other.area):
+                found.add(each.name)
+    return sorted(found)
+
+
+def _differ(one: str, other: str) -> bool:
+    """The order of names, stops and abbreviations vary from file to file. An empty column says nothing."""
+    return bool(one and other) and {*as_searched(one).split(), "and"} != {*as_searched(other).split(), "and"}
+
+
+def change_in(number: str, old: Layer, new: Layer) -> str:
+    before, after = (list(each.features.filter(name=number)) for each in (old, new))
+    if not before:
+        return ""
+    was = in_feet(before)
+    if not after or abs(in_feet(after).area - was.area) > REDRAWN_WITHIN * was.area:
+        now = _overlapping(new, was, before)
+        if len(now) > 1:
+            return f"Parcel {number} was split into {listed(now)}."
+        if not now:
+            return f"Parcel {number} is no longer in the county's file."
+        parts = list(new.features.filter(name=now[0]))
+        if others := [each for each in _overlapping(old, in_feet(parts), parts) if each != number]:
+            return f"Parcel {number} was merged with {listed(others)}, and is now {now[0]}."
+        if not after:
+            return f"Parcel {number} is now numbered {now[0]}."
+    if _differ(before[0].owner, after[0].owner):
+        return (
+            f"Parcel {number} may have been sold. Its owner was {before[0].owner}, and is now "
+            f"{after[0].owner}, of {after[0].mailing_address or 'no known address'}."
+        )
+    if _differ(before[0].mailing_address, after[0].mailing_address):
+        return f"The owner of parcel {number} has a new mailing address: {after[0].mailing_address}."
+    return ""
+
+
+def _withdraw_for_those_that_are_back(new: Layer) -> None:
+    """One that is back with another owner or address keeps its task."""
+    back = ParcelChange.objects.filter(settled_on=None, missing__in=new.features.values("name"))
+    for change in back.select_related("application"):
+        now = new.features.filter(name=change.missing).values_list("owner", "mailing_address")[0]
+        if any(map(_differ, change.last_known, now)):
+            text = (
+                f"Parcel {change.missing} is in the county's file again, and now belongs to "
+                f"{', '.join(filter(None, now))}."
+            )
+            back.filter(pk=change.pk).update(text=text, missing="")
+            continue
+        with transaction.atomic():
+            ctx = ActContext(lock_case(change.application.case_id), "parcel_change")
+            if back.filter(pk=change.pk).update(settled_on=ctx.today):
+                ctx.record(
+                    f"Parcel {change.missing} is in the county's file again.", audience=Audience.OFFICE
+                )
+                catch_up(ctx)
+
+
+def note_changes(old: Layer, new: Layer) -> None:
+    """Running it twice adds nothing."""
+    _withdraw_for_those_that_are_back(new)
+    ours = Application.objects.filter(
+        state__in=[*PENDING, State.APPROVED, *BUILDING, State.LISTED],
+        case__site__parcels__number__in=old.features.values("name"),
+    )
+    for pk, case, number in ours.values_list("pk", "case", "case__site__parcels__number"):
+        if text := change_in(number, old, new):
+            with transaction.atomic():
+                ctx = ActContext(lock_case(case), "parcel_change")
+                if not ParcelChange.objects.filter(application=pk, text=text, settled_on=None).exists():
+                    change = ParcelChange(application_id=pk, text=text, found_on=ctx.today)
+                    if not new.features.filter(name=number).exists():
+                        was = old.features.filter(name=number)[0]
+                        change.missing, change.last_known = number, [was.owner, was.mailing_address]
+                    change.save()
+                    ctx.record(f"The new parcel file shows a change.\n{text}", audience=Audience.OFFICE)
+                    catch_up(ctx)
+
+
+class SettleForm(ActForm[Application]):
+    button = "Mark it as done"
+    note = ProseField("What did you do about it?", rows=2)
+
+    def prepare(self) -> None:
+        change = self.pick(self.subject.parcel_changes.filter(settled_on=None))
+        self.about, self.chosen = change.text, {"change": change}
+
+
+@act(
+    "Look into a change of parcel",
+    on=Application,
+    by=COUNTER,
+    form=SettleForm,
+    when=lambda application: application.parcel_changes.filter(settled_on=None).exists(),
+    place="",
+    undo=struck("parcel_changes"),
+)
+def settle_parcel_change(
+    ctx: ActContext, application: Application, *, change: ParcelChange, note: str
+) -> None:
+    """This only closes the task. If the owner, the address or the lots have changed, enter that on the site's
+    page first."""
+    application.parcel_changes.filter(pk=change.pk).update(settled_on=ctx.today)
+    ctx.record(f"A change of parcel was looked into.\n{change}\n{note}", audience=Audience.OFFICE)

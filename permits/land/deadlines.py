@@ -1,0 +1,24 @@
+"""The clerk's duty to look into what a new parcel file shows."""
+
+from collections.abc import Iterator
+
+from casework.accounts.models import Role
+from casework.deadlines.duties import duty
+from casework.deadlines.reconciling import Due, derives
+from permits.applications.models import Application
+
+LOOK_INTO = duty(
+    "parcel_change",
+    "Look into a change of parcel",
+    "",
+    owed_by=Role.CLERK,
+    act="settle_parcel_change",
+    days=30,
+    target=True,
+)
+
+
+@derives(LOOK_INTO)
+def duty_to_look_into(application: Application) -> Iterator[Due]:
+    for change in application.parcel_changes.filter(settled_on=None):  # whose words are for the office alone
+        yield Due(LOOK_INTO, "the parcel file was loaded", change.found_on, key=change.pk)

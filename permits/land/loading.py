@@ -1,0 +1,150 @@
+"""Loading a layer. The one before it stays in use until the whole of the new one is in."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
+from math import isfinite
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import sleep
+from typing import Any
+
+from django.db import transaction
+
+from casework.cases.fields import PARCEL
+from casework.cases.models import Document
+from casework.jobs.queue import Progress, background_job
+from casework.pages import Refused
+from casework.spelling import as_searched
+from casework.village.models import OfficeChange
+from casework.words import counted
+from drawings.sandbox import run_in_sandbox
+from maps import reading
+from maps.files import other_drivers
+from permits.land.acts.parcel_changes import note_changes
+from permits.land.models import Feature, Layer, ParcelChange
+
+AT_ONCE, PAUSE_S = 1000, 0.12  # SQLite's other writers look for their turn every 0.1 s
+READING = 0.3  # of the whole time
+DEGREES = ("longitude", "latitude", "west", "south", "east", "north")  # its middle, and then its box
+Row = dict[str, Any]
+
+
+@lru_cache(maxsize=4)
+def _layers_in(path: str, name: str) -> list[dict[str, Any]]:
+    """Each step of a load asks again, and a stored file never changes."""
+    found: list[dict[str, Any]] = run_in_sandbox(
+        reading.layers_in, Path(path), name, other_drivers(), seconds=90
+    )
+    return found
+
+
+def layers_in(document: Document) -> list[dict[str, Any]]:
+    return _layers_in(document.file.path, document.name)
+
+
+@contextmanager
+def rows_in(
+    document: Document, layers: Sequence[str], columns: Sequence[str], mends: bool
+) -> Iterator[tuple[int, Iterator[Row]]]:
+    with TemporaryDirectory() as folder:
+        file = (Path(document.file.path), document.name, other_drivers())
+        target = Path(folder, "rows")
+        count = run_in_sandbox(reading.write_rows, *file, layers, columns, mends, target, seconds=170)
+        with target.open() as lines:
+            yield count, map(json.loads, lines)
+
+
+def _stated_acres(text: str) -> float:
+    try:
+        return acres if isfinite(acres := float(text)) and acres > 0 else 0
+    except ValueError:
+        return 0
+
+
+def _feature(layer: Layer, row: Row, columns: Mapping[str, str]) -> Feature | None:
+    """None for what has no shape, and for the roads, water and gaps that a parcel file has too."""
+    cell = {part: row["cells"].get(column, "") for part, column in columns.items()}
+    name, address = cell.get("name", ""), cell.get("address", "")[:200]
+    if layer.kind == Layer.Kind.PARCELS:
+        number = PARCEL.fullmatch(name) or PARCEL.fullmatch(cell.get("other_number", ""))
+        name = "-".join(number.groups()) if number else ""
+    if "shape" not in row or (layer.kind == Layer.Kind.PARCELS and not name):
+        return None
+    return Feature(
+        layer=layer,
+        name=name[:200],
+        address=address,
+        house=as_searched(address).partition(" ")[0][:20],
+        search_text=f" {as_searched(address)}"[:300],
+        owner=" & ".join(filter(None, [cell.get("owner"), cell.get("second_owner")]))[:200],
+        mailing_address=cell.get("mailing_address", "")[:300],
+        acres=_stated_acres(cell.get("acres", "")) or row["acres"],
+        shape=row["shape"],
+        **dict(zip(DEGREES, [*row["middle"], *row["box"]], strict=True)),
+    )
+
+
+def _discard_unused(kind: str) -> None:
+    for layer in Layer.objects.filter(kind=kind, in_use=False):
+        while some := list(layer.features.values_list("pk", flat=True)[: 5 * AT_ONCE]):
+            Feature.objects.filter(pk__in=some).delete()
+            sleep(PAUSE_S)
+        layer.delete()
+
+
+@background_job
+def load_layer(
+    progress: Progress,
+    *,
+    document: int,
+    by: int,
+    kind: str,
+    part: str,
+    columns: dict[str, str],
+    mends: bool,
+    smaller: bool = False,
+) -> str:
+    file, done = Document.objects.get(pk=document), 0
+    _discard_unused(kind)  # what a run that was cut short left
+    with rows_in(file, [part], list(dict.fromkeys(filter(None, columns.values()))), mends) as (count, rows):
+        new = Layer.objects.create(kind=kind, file_name=file.name, sha256=file.sha256, loaded_by_id=by)
+        while some := list(islice(rows, AT_ONCE)):
+            made = Feature.objects.bulk_create(filter(None, (_feature(new, row, columns) for row in some)))
+            new.count += len(made)
+            done += len(some)
+            progress(READING + 0.65 * min(done / count, 1))
+            sleep(PAUSE_S if len(some) == AT_ONCE else 0)
+    if not new.count:
+        new.delete()
+        raise Refused(
+            f'No value under "{columns["name"]}" is a parcel number such as 181-1020-10-000. Choose another '
+            "column."
+        )
+    tasks = ParcelChange.objects.count()
+    if kind == Layer.Kind.PARCELS and (old := Layer.objects.filter(kind=kind, in_use=True).first()):
+        if 2 * new.count < old.count and not smaller:
+            _discard_unused(kind)
+            raise Refused(
+                f"It has {counted(new.count, 'parcel')}, and the file in use has {old.count:,}, so it may be "
+                "only a part. Nothing was changed. If it is the right file, load it again and check the box "
+                "for a much smaller one."
+            )
+        note_changes(old, new)
+    said = f"Loaded {counted(new.count, kind.removesuffix('s'))} from {file}."
+    with transaction.atomic():
+        Layer.objects.filter(kind=kind).update(in_use=False)
+        new.in_use = True
+        new.save()
+        OfficeChange.objects.create(by_id=by, text=said)
+    _discard_unused(kind)
+    if left_out := done - new.count:
+        said += (
+            f" Left out: {counted(left_out, 'row')} with no shape or no parcel number, such as roads and "
+            "water."
+        )
+    if tasks := ParcelChange.objects.count() - tasks:
+        said += f" It shows {counted(tasks, 'change')} on the Village's sites."
+    return said

@@ -1,0 +1,79 @@
+"""Finding a parcel by its number, its address or its place."""
+
+from decimal import Decimal
+from math import isfinite
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from casework.accounts.access import SignedInRequest
+from casework.acts.context import ActContext
+from casework.cases.fields import PARCEL
+from casework.spelling import as_searched
+from permits.applications.models import Application
+from permits.land.models import Feature, Layer, Location, mapped, touching
+
+MOST_FOUND, MOST_DRAWN = 10, 4000
+INCHES = 1e-6  # in degrees, as a place is rounded
+
+
+def parcels_like(typed: str) -> QuerySet[Feature]:
+    parcels, words = mapped(Layer.Kind.PARCELS), as_searched(typed).split()[:8]
+    if number := PARCEL.fullmatch(typed):
+        return parcels.filter(name="-".join(number.groups()))
+    if not words:
+        return parcels.none()
+    is_a_house = any(map(str.isdecimal, words[0])) and not words[0].endswith(("st", "nd", "rd", "th"))
+    by_house = Q(house=words[0]) if is_a_house else Q()
+    return parcels.filter(by_house, *(Q(search_text__contains=f" {word}") for word in words))
+
+
+def properties_of(feature: Feature, with_owner: bool) -> dict[str, Any]:
+    about = {
+        "number": feature.name,
+        "address": feature.address,
+        "acres": round(feature.acres, 4),
+        "latitude": round(feature.latitude, 6),
+        "longitude": round(feature.longitude, 6),
+    }
+    if with_owner:
+        about |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
+    return about
+
+
+def in_view(request: SignedInRequest) -> list[Feature]:
+    try:
+        west, south, east, north = box = [float(each) for each in request.GET["box"].split(",")]
+    except ValueError:
+        return []
+    if not all(map(isfinite, box)):
+        return []
+    asked = request.GET.get("layer", "")
+    kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
+    return list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
+
+
+def parcels_of(application: Application) -> QuerySet[Feature]:
+    return mapped(Layer.Kind.PARCELS).filter(name__in=application.case.site.parcels.values("number"))
+
+
+def _is_a_parcels_middle(place: Location) -> bool:
+    """To the inch, which no person's choice is."""
+    x, y = float(place.longitude), float(place.latitude)
+    parcels = mapped(Layer.Kind.PARCELS).filter(touching(x, y, x, y))
+    return parcels.filter(
+        longitude__range=(x - INCHES, x + INCHES), latitude__range=(y - INCHES, y + INCHES)
+    ).exists()
+
+
+def place_by_its_parcel(ctx: ActContext, application: Application) -> None:
+    """Until someone places it better. If the parcel is corrected, the place follows."""
+    parcel = parcels_of(application).defer("shape").order_by("-acres").first() if ctx.actor else None
+    if not parcel:
+        return
+    middle = {name: round(Decimal(getattr(parcel, name)), 6) for name in ("latitude", "longitude")}
+    place = application.locations.filter(practice=None).first()
+    if place is None:
+        application.locations.create(**middle)
+    elif (place.latitude, place.longitude) != tuple(middle.values()) and _is_a_parcels_middle(place):
+        application.locations.filter(pk=place.pk).update(**middle)

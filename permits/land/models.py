@@ -1,0 +1,91 @@
+from django.db import models
+
+from casework.accounts.models import User
+from casework.localtime import now
+from permits.applications.models import Application
+from permits.maintenance.models import Practice
+
+
+class Layer(models.Model):
+    class Kind(models.TextChoices):
+        PARCELS = "parcels"
+        WETLANDS = "wetlands"
+        STREAMS = "streams"
+        WELLS = "wells"
+        SOILS = "soils"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    file_name = models.CharField(max_length=255)
+    sha256 = models.CharField(max_length=64)
+    loaded_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    loaded_at = models.DateTimeField(default=now)
+    count = models.PositiveIntegerField(default=0)
+    in_use = models.BooleanField(default=False)  # not until the whole file is in
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["kind"], condition=models.Q(in_use=True), name="one_layer_a_kind")
+        ]
+
+
+class Feature(models.Model):
+    """One parcel, wetland, stream, well or soil."""
+
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="features", db_index=False)
+    name = models.CharField(max_length=200, blank=True)  # a parcel's number
+    address = models.CharField(max_length=200, blank=True)
+    house = models.CharField(max_length=20, blank=True)  # the address's first word
+    search_text = models.CharField(max_length=300, blank=True)
+    owner = models.CharField(max_length=200, blank=True)
+    mailing_address = models.CharField(max_length=300, blank=True)
+    acres = models.FloatField()
+    longitude = models.FloatField()
+    latitude = models.FloatField()
+    west = models.FloatField()
+    south = models.FloatField()
+    east = models.FloatField()
+    north = models.FloatField()
+    shape = models.TextField()  # GeoJSON
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["layer", "name"]),
+            models.Index(fields=["layer", "house"]),
+            models.Index(fields=["layer", "search_text"]),
+            models.Index(fields=["layer", "south", "north", "west", "east"]),
+        ]
+
+
+def mapped(kind: str) -> "models.QuerySet[Feature]":
+    return Feature.objects.filter(
+        layer=models.Subquery(Layer.objects.filter(kind=kind, in_use=True).values("pk")[:1])
+    )
+
+
+def touching(west: float, south: float, east: float, north: float) -> models.Q:
+    return models.Q(south__lte=north, north__gte=south, west__lte=east, east__gte=west)
+
+
+class ParcelChange(models.Model):
+    """Something that a new parcel file shows about one of our sites, for a person to look into."""
+
+    application = models.ForeignKey(Application, models.PROTECT, related_name="parcel_changes")
+    text = models.TextField()
+    missing = models.CharField(max_length=15, blank=True)  # the parcel, if the file no longer had it
+    last_known = models.JSONField(default=list)  # of such a parcel: its owner and mailing address
+    found_on = models.DateField()
+    settled_on = models.DateField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Location(models.Model):
+    application = models.ForeignKey(Application, models.PROTECT, related_name="locations")
+    # Null: the site.
+    practice = models.OneToOneField(Practice, models.CASCADE, null=True, related_name="point")
+    latitude = models.DecimalField(max_digits=8, decimal_places=6)
+    longitude = models.DecimalField(max_digits=9, decimal_places=6)

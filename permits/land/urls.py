@@ -1,0 +1,10 @@
+from django.urls import path
+
+from permits.land.views import layers, maps
+
+urlpatterns = [
+    path("map/", maps.site_map, name="map"),
+    path("map.geojson", maps.geojson, name="geojson"),
+    path("map/features.geojson", maps.features, name="features"),
+    path("office/parcels/", layers.layers, name="parcel_layers"),
+]

@@ -1,0 +1,85 @@
+import json
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import OFFICE, STAFF
+from casework.exports import streamed
+from casework.pages import page_of, search_words
+from permits.applications.models import State
+from permits.applications.state_machine import BUILDING
+from permits.land.lookup import MOST_FOUND, in_view, parcels_like, properties_of
+from permits.land.models import Location
+
+Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its properties
+
+
+def _placed() -> QuerySet[Location]:
+    """A renewal has a copy of its permit's places, and stands in for them once it is issued."""
+    copies = Location.objects.filter(
+        application__renews=OuterRef("application"),
+        application__state__in=BUILDING,
+        latitude=OuterRef("latitude"),
+        longitude=OuterRef("longitude"),
+    )
+    return (
+        Location.objects.filter(practice__retired_on=None)
+        .filter(Q(application__renews=None) | Q(application__state__in=BUILDING))
+        .exclude(Exists(copies))
+        .exclude(application__state=State.STRUCK)
+        .select_related("application__case__site", "practice")
+        .defer("application__working_data")
+        .order_by("-application", "id")
+    )
+
+
+@allow(*STAFF)
+def site_map(request: SignedInRequest) -> HttpResponse:
+    return render(
+        request, "permits/land/map.html", {"page": page_of(request, _placed()), "tiles": settings.MAP_TILES}
+    )
+
+
+def geojson_download(name: str, features: Iterable[Mapped]) -> StreamingHttpResponse:
+    pieces = (
+        ("," if at else "") + json.dumps({"type": "Feature", "geometry": shape, "properties": properties})
+        for at, (shape, properties) in enumerate(features)
+    )
+    whole = chain(['{"type": "FeatureCollection", "features": ['], pieces, ["]}"])
+    return streamed(name, whole, "application/geo+json")
+
+
+def _feature(place: Location) -> Mapped:
+    case = place.application.case
+    properties = {
+        "kind": "practice" if place.practice else "site",
+        "name": str(place.practice or case.title),
+        "number": case.number,
+        "status": case.status,
+        "address": case.site.address,
+        "link": case.link,
+    }
+    return {"type": "Point", "coordinates": [float(place.longitude), float(place.latitude)]}, properties
+
+
+@allow(*STAFF)
+def geojson(request: SignedInRequest) -> StreamingHttpResponse:
+    return geojson_download("Storm water sites.geojson", map(_feature, _placed().iterator()))
+
+
+@allow(SIGNED_IN)
+def features(request: SignedInRequest) -> HttpResponse:
+    """As GeoJSON: those in a `box`, or the parcels that `q` finds. Only the office gets owners."""
+    found = in_view(request) if "box" in request.GET else parcels_like(search_words(request))[:MOST_FOUND]
+    in_office = bool(request.user.roles & set(OFFICE))
+    shown = [
+        {"type": "Feature", "geometry": json.loads(each.shape), "properties": properties_of(each, in_office)}
+        for each in found
+    ]
+    return JsonResponse({"type": "FeatureCollection", "features": shown})

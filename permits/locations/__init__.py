@@ -1,1 +1,0 @@
-"""Where sites and practices are."""

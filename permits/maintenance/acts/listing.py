@@ -1,0 +1,279 @@
+"""Listing a site that has no permit, and keeping what is known of any practice."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+
+from casework.accounts.models import COUNTER, OFFICE, User
+from casework.acts.context import ActContext
+from casework.acts.undo import corrected, struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.models import Audience, Case, Document, Site
+from casework.cases.record import next_number
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import readdress
+from casework.localtime import today
+from casework.pages import Refused
+from casework.village.models import Village
+from casework.words import day, same_name
+from permits.applications.models import LISTING, Application
+from permits.inspections.models import Inspection, open_actions
+from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.maintenance.forms.listing import (
+    AuthorityForm,
+    DescriptionForm,
+    ListedPlaceForm,
+    ListingForm,
+    OwnerForm,
+)
+from permits.maintenance.from_plan import DEVICE_CARE, POND_CARE
+from permits.maintenance.models import Authority, InventoryLine, Practice, Responsibility
+from permits.maintenance.responsibility import (
+    authority_over,
+    keepers,
+    link_audience,
+    own_practices,
+    report_link,
+    schedules_of,
+    site_addressee,
+)
+from permits.maintenance.state_machine import LISTING_STATE_MACHINE
+
+Basis = Authority.Basis
+PONDS = (Practice.Kind.WET_POND, Practice.Kind.DRY_POND, "")
+REMINDER = "upkeep_reminder"
+
+
+@transaction.atomic
+def open_listing(actor: User, **inputs: Any) -> Application:
+    case = Case.objects.create(kind=LISTING, site=Site.objects.create(), before_village=True)
+    list_site(listing := Application.objects.create(case=case), actor, **inputs)
+    return listing
+
+
+@act(
+    "Add a pond or practice",
+    on=Application,
+    by=OFFICE,
+    form=ListingForm,
+    place="",
+    undo=struck(
+        then=lambda ctx, listing: LISTING_STATE_MACHINE.move(listing, "strike_listing"),
+        corrected_by="correct_listing",
+    ),
+)
+def list_site(
+    ctx: ActContext,
+    listing: Application,
+    *,
+    name: str,
+    address: str = "",
+    parcels: Sequence[str] = (),
+    latitude: Decimal | None = None,
+    longitude: Decimal | None = None,
+    owner: str = "",
+    owner_address: str = "",
+    owner_email: str = "",
+    is_the_villages: bool = False,
+    earlier: dict[str, Any] | None = None,
+    **details: Any,
+) -> None:
+    """For one that has no permit in the portal: the Village's own, one older than the Chapter, or a regional
+    facility. Nobody is written to. Enter any agreement on the next page."""
+    case = ctx.case
+    case.title, case.number, case.site.address = name, next_number("P", ctx.today.year), address
+    case.save()
+    case.site.save()
+    case.site.set_parcels(parcels)
+    twins = InventoryLine.objects.filter(name__iexact=name, place__iexact=case.site.place)
+    ctx.question_twin(twins.exists(), "A practice with that name and place")
+    usual = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
+    practice = listing.practices.create(name=name, **details | {"schedule": details.get("schedule") or usual})
+    if latitude is not None and longitude is not None:
+        listing.locations.create(practice=practice, latitude=latitude, longitude=longitude)
+    if is_the_villages:
+        listing.authorities.create(basis=Basis.VILLAGE)
+        owner, owner_address = Village.current().name, Village.current().address
+    if owner:
+        kind = Responsibility.Kind.GOVERNMENT if is_the_villages else Responsibility.Kind.OWNER
+        listing.responsibilities.create(
+            kind=kind, name=owner, address=owner_address, email=owner_email, since=ctx.today
+        )
+        note_conflict(case, owner_email, "the party responsible for maintenance")
+    ctx.record(f"{name} was added to the inventory, as {case.number}.")
+    _enter_what_was_known(listing, practice, **earlier or {})
+
+
+def _enter_what_was_known(
+    listing: Application,
+    practice: Practice,
+    *,
+    document_number: str = "",
+    recorded_on: date | None = None,
+    inspected_on: date | None = None,
+    condition: str = "",
+) -> None:
+    """From an old inventory, which does not say what an agreement requires."""
+    if document_number:
+        listing.authorities.create(
+            basis=Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
+        )
+    if inspected_on:
+        listing.inspections.create(
+            kind=Inspection.Kind.MAINTENANCE,
+            done_on=inspected_on,
+            result=Inspection.Result.FAIL if condition in ("fair", "poor") else Inspection.Result.PASS,
+            conditions={str(practice.pk): condition},
+            notes="From the Village's earlier inventory.",
+        )
+
+
+@act(
+    "Correct its name or place",
+    on=Application,
+    by=OFFICE,
+    form=ListedPlaceForm,
+    place="more",
+    undo=corrected("correct_listing"),
+)
+def correct_listing(
+    ctx: ActContext, listing: Application, *, title: str, address: str = "", parcels: Sequence[str] = ()
+) -> None:
+    """Letters that were already issued stay as they are."""
+    case = ctx.case
+    case.title, case.site.address = title, address
+    case.save(update_fields=["title"])
+    case.site.save()
+    case.site.set_parcels(parcels)
+    ctx.record(f"The site is {title}, at {case.site.place or 'its place on the map'}.")
+
+
+@act(
+    "Describe a practice",
+    on=Application,
+    by=OFFICE,
+    cites="15-8-10(c)(1)",
+    form=DescriptionForm,
+    place="",
+    tab="upkeep",
+    undo=struck("practices", corrected_by="describe_practice/{}"),
+)
+def describe_practice(
+    ctx: ActContext,
+    application: Application,
+    *,
+    practice: Practice,
+    drawing: Document | None = None,
+    **details: Any,
+) -> None:
+    """Its kind decides which checklist an inspection uses."""
+    application.practices.filter(pk=practice.pk).update(**details)
+    ctx.attach(drawing, f"Drawing of {practice}")
+    practice.drawings.add(*filter(None, [drawing]))
+    ctx.record(
+        f'The description of "{practice}" was saved.',
+        practice={name: str(each) for name, each in details.items()},
+    )
+
+
+@act(
+    "Say who is responsible",
+    on=Application,
+    by=OFFICE,
+    form=OwnerForm,
+    place="",
+    undo=struck("responsibilities", corrected_by="name_responsible"),
+)
+def name_responsible(
+    ctx: ActContext, listing: Application, *, kind: str, name: str, address: str, email: str = ""
+) -> None:
+    """Later letters go to them. Nothing is sent now, and links that were sent earlier stop working."""
+    before = listing.responsibilities.last()
+    is_the_same = before is not None and same_name(before.name, name)
+    since = before.since if before and is_the_same else ctx.today
+    listing.responsibilities.create(kind=kind, name=name, address=address, email=email, since=since)
+    if before and is_the_same:
+        readdress(ctx.case, before.email, email)
+    note_conflict(ctx.case, email, "the party responsible for maintenance")
+    ctx.record(f"{name} is responsible for maintenance.")
+
+
+@act(
+    "Enter the agreement or other authority",
+    on=Application,
+    by=OFFICE,
+    form=AuthorityForm,
+    place="",
+    undo=struck("authorities", corrected_by="record_authority"),
+)
+def record_authority(
+    ctx: ActContext, listing: Application, *, document: Document | None = None, **terms: Any
+) -> None:
+    """Letters cite what you enter here, and claim no more. With none, they only ask, no report is owed, and
+    no violation can be opened."""
+    known = Authority(application=listing, document=document or authority_over(listing).document, **terms)
+    if known.basis == Basis.OTHER and not known.words:
+        raise Refused("Say what it is, so that letters can cite it.", "words")
+    if known.report_months and not known.binds:
+        raise Refused(
+            "With no agreement or other authority, no report is owed. Leave this empty.", "report_months"
+        )
+    known.save()
+    ctx.attach(document, "The agreement or other authority")
+    ctx.record(
+        f"Its upkeep rests on {known}."
+        if known.binds
+        else f"Agreement or other authority: {known.get_basis_display()}."
+    )
+
+
+def awaits_reminder(application: Application, year: int) -> bool:
+    to = site_addressee(application)
+    if not (to and (to.address or to.email)) or authority_over(application).basis == Basis.VILLAGE:
+        return False
+    return not application.case.letters.filter(kind=REMINDER, dated__year=year, voided_on=None).exists()
+
+
+@act(
+    "Send this year's reminder",
+    on=Application,
+    by=COUNTER,
+    when=lambda application: awaits_reminder(application, today().year),
+    place="more",
+    tab="upkeep",
+    undo=struck(),
+    writes=Writes.LETTER,
+)
+def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
+    """Whoever maintains the practices gets a letter with their schedule and anything that is still owed."""
+    authority, report = authority_over(application), OWNERS_REPORT.open_on(ctx.case)
+    ctx.record(f"The reminder for {ctx.today.year} was written.")
+    lead = "Please look after the storm water practices below this year."
+    if authority.binds:
+        lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
+    site = site_addressee(application) or application.addressee
+    for to, practices in {site: own_practices(application), **keepers(application)}.items():
+        sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
+        if to == site:
+            sections["Still to be seen to"] = [
+                f"{each.text.rstrip('.')}. The Village asked for it by {day(each.due_on)}."
+                for each in open_actions(application)
+            ]
+            sections["Your next report"] = f"It is due by {day(report.due_on)}." if report else ""
+        sections["Why we are writing"] = "" if authority.binds else authority.if_not_corrected
+        write_notice(
+            ctx,
+            REMINDER,
+            f"Maintenance reminder for {ctx.today.year}",
+            lead,
+            sections=sections,
+            appealable=False,
+            link=report_link(application) if to == site else "",
+            to=to,
+            audience=link_audience(application) if to == site else Audience.OFFICE,
+            must_inform=not to.email,
+        )

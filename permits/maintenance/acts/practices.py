@@ -1,0 +1,145 @@
+"""Keeping the inventory of a site's practices."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from casework.accounts.models import OFFICE, Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.models import Audience
+from casework.forms import AmountField, ProseField
+from casework.pages import Refused
+from casework.words import counted
+from permits.applications.models import Application
+from permits.maintenance.from_plan import take_inventory
+from permits.maintenance.models import Practice
+
+CITES = "15-8-10(c)(1)"
+BOTH_SIDES = (Role.APPLICANT, *OFFICE)
+
+
+def agreement_page(application: Application) -> str:
+    if application.is_listed:
+        return application.case.get_absolute_url()
+    return reverse("agreement", args=[application.case_id])
+
+
+def may_shape(application: Application, roles: Collection[str]) -> None:
+    """A draft is the applicant's alone. Once the agreement is signed, only the Village changes what it
+    covers."""
+    if Role.APPLICANT not in roles and not application.is_filed:
+        raise Refused("The application has not been filed yet.")
+    if Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists():
+        raise Refused("The agreement is signed, so only the Village can change this. Send it a message.")
+
+
+def audience_of(application: Application) -> Audience:
+    return Audience.RECORD if application.is_filed else Audience.PARTIES
+
+
+class ShapingForm(ActForm[Application]):
+    def prepare(self) -> None:
+        may_shape(self.subject, self.roles)
+
+
+@act(
+    "List the plan's ponds and devices",
+    on=Application,
+    by=BOTH_SIDES,
+    cites=CITES,
+    form=ShapingForm,
+    place="",
+    tab="upkeep",
+    then=agreement_page,
+    undo=struck("practices"),
+)
+def start_inventory(ctx: ActContext, application: Application) -> None:
+    """Each one that is not yet listed is added, with its drainage area and a usual schedule. Check each
+    against your maintenance plan."""
+    may_shape(application, ctx.case.roles_of(ctx.by))
+    plan = application.approved_plan or application.plan
+    filed = plan.data if plan else None
+    added = take_inventory(
+        application, application.working_data if ctx.by_party and not application.permit else filed
+    )
+    if not (added or application.practices.exists()):
+        raise Refused(
+            "The plan data has no pond or device yet. Enter them there first, or add each practice by hand."
+        )
+    ctx.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
+
+
+class PracticeForm(ShapingForm):
+    button = "Save"
+    guarded = True
+    name = forms.CharField(max_length=200)
+    location = ProseField("Where is it on the site?", rows=2)
+    drainage_acres = AmountField("Area that drains to it, in acres", places=4, unit="acres")
+    schedule = ProseField(
+        "Maintenance schedule",
+        rows=5,
+        help_text="What is done, and how often. It must agree with the maintenance plan.",
+    )
+    construction_cost = AmountField(
+        "Estimated cost to build, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    yearly_cost = AmountField(
+        "Estimated cost to maintain each year, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    maintained_by = forms.CharField(
+        label="Who maintains it, if not the agreement's responsible party", max_length=200, required=False
+    )
+    retired = forms.BooleanField(label="Take it off the list: it is not part of the site", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.subject.is_listed:  # an old pond may have no plans
+            self.fields["location"].required = self.fields["drainage_acres"].required = False
+        if not self.item:
+            del self.fields["retired"]
+            return
+        practice = self.pick(self.subject.current_practices)
+        acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
+        self.initial, self.chosen = vars(practice) | {"drainage_acres": acres}, {"practice": practice}
+        if self.data.get("retired"):
+            for field in self.fields.values():
+                field.required = False
+
+
+@act(
+    "Storm water practice",
+    on=Application,
+    by=BOTH_SIDES,
+    cites=CITES,
+    form=PracticeForm,
+    place="",
+    tab="upkeep",
+    then=agreement_page,
+    undo=struck("practices", corrected_by="save_practice/{}"),
+)
+def save_practice(
+    ctx: ActContext,
+    application: Application,
+    *,
+    practice: Practice | None = None,
+    retired: bool = False,
+    **details: Any,
+) -> None:
+    """The agreement, the guarantee and each inspection's checklist are made from this list."""
+    may_shape(application, ctx.case.roles_of(ctx.by))
+    practice = practice or Practice(application=application)
+    if details.get("maintained_by", practice.maintained_by) != practice.maintained_by and not retired:
+        practice.maintainer_address = practice.maintainer_email = ""  # which were the earlier party's
+    is_renamed = practice.pk and not retired and details.get("name", practice.name) != practice.name
+    # Old inspections know it by its former name.
+    former: dict[str, Any] = {"renamed": [practice.pk, practice.name]} if is_renamed else {}
+    vars(practice).update({"retired_on": ctx.today} if retired else details)
+    practice.save()
+    said = {name: str(value) for name, value in details.items() if value is not None}
+    text = f'The practice "{practice}" was {"taken off the list" if retired else "saved"}.'
+    ctx.record(text, audience=audience_of(application), practice=said, **former)

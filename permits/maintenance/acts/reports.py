@@ -1,0 +1,133 @@
+"""After the permit: the owner's reports, and responsibility passing on."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django import forms
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ReceivedForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.models import Document
+from casework.documents.photographs import PhotographsField
+from casework.documents.uploads import UploadField
+from casework.forms import ProseField, radios
+from casework.letters.issuing import Addressee
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused, not_before
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.acts.notices import EITHER_SIDE
+from permits.maintenance.acts.practices import agreement_page
+from permits.maintenance.acts.transfers import SuccessorForm
+from permits.maintenance.handing_over import hand_over
+from permits.maintenance.models import Responsibility
+from permits.maintenance.responsibility import check_responsible
+
+
+class ReportForm(ReceivedForm[Application]):
+    button = "Send the report"
+    reporter = forms.CharField(label="Who is reporting", max_length=200)
+    maintenance = ProseField("What maintenance was done since the last report?")
+    working = radios(
+        "Is every practice working as designed?", [("yes", "Yes"), ("no", "No, or I am not sure")]
+    )
+    monitoring = ProseField("What did you see or measure?", rows=3, required=False)
+    photographs = PhotographsField()
+    document = UploadField(
+        "An engineer's or contractor's report", required=False, most_mb=50, help_text="Up to 50 MB."
+    )
+
+
+@act(
+    "Send a maintenance report",
+    on=Application,
+    by=EITHER_SIDE,
+    cites="15-8-10(b)",
+    form=ReportForm,
+    when=lambda application: application.maintained_since,
+    place="",
+    tab=("upkeep", "construction"),
+    then=agreement_page,
+    undo=struck("maintenance_reports"),
+)
+def submit_maintenance_report(
+    ctx: ActContext,
+    application: Application,
+    *,
+    reporter: str,
+    maintenance: str,
+    working: str,
+    monitoring: str = "",
+    photographs: Sequence[Document] = (),
+    document: Document | None = None,
+    received_on: date | None = None,
+) -> None:
+    """It goes on the Village's record, and the next report is counted from it."""
+    check_responsible(ctx, application)
+    received_on = ctx.received(received_on)
+    if permit := application.permit:
+        not_before(received_on, permit.ended_on, "The permit ended", "received_on")
+    twins = application.maintenance_reports.filter(received_on=received_on, maintenance=maintenance)
+    ctx.question_twin(not ctx.by_party and twins.exists(), "That report")
+    report = application.maintenance_reports.create(
+        received_on=received_on,
+        reporter=reporter,
+        maintenance=maintenance,
+        monitoring=monitoring,
+        working=working == "yes",
+        document=document,
+    )
+    report.photographs.set(photographs)
+    for each in (document, *photographs):
+        ctx.attach(each, f"Maintenance report, {day(received_on)}")
+    text = (
+        f"A maintenance report arrived. It says that {'every' if report.working else 'not every'} practice "
+        "is working."
+    )
+    ctx.record(text, on=received_on, maintenance=maintenance, monitoring=monitoring)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Maintenance report", f"{text}\n\n{maintenance}\n\n{monitoring}")
+
+
+class PassForm(SuccessorForm):
+    kind = radios("Who takes it on?", Responsibility.Kind.choices)
+    evidence = UploadField("Their signed agreement, or the deed", required=False)
+    same_party = forms.BooleanField(
+        label="It is the same party: I am only correcting their details", required=False
+    )
+    field_order = ["kind"]
+
+
+@act(
+    "Change who is responsible",
+    on=Application,
+    by=(Role.INSPECTOR,),
+    cites="15-8-8(d)(7)",
+    form=PassForm,
+    when=lambda application: application.permit,
+    place="",
+    tab="upkeep",
+    then=agreement_page,
+    undo=struck("responsibilities", corrected_by="pass_responsibility"),
+    writes=Writes.LETTER,
+)
+def pass_responsibility(
+    ctx: ActContext,
+    application: Application,
+    *,
+    kind: str,
+    name: str,
+    address: str,
+    on: date,
+    email: str = "",
+    evidence: Document | None = None,
+    same_party: bool = False,
+) -> None:
+    """Once the permit has ended, notices and inspection reports go to them. They get a letter with their
+    duties, and links sent to the earlier party stop working."""
+    if not (same_party or evidence):
+        raise Refused("Attach the paper by which they took it on.", "evidence")
+    ctx.attach(evidence, "Transfer of responsibility")
+    hand_over(ctx, application, kind, Addressee(name, address, email), on, same_party=same_party)

@@ -1,0 +1,60 @@
+"""The office's duties to follow up a sale, and a report of trouble."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from casework.accounts.models import Role
+from casework.deadlines.calendar import DAY
+from casework.deadlines.duties import duty
+from casework.deadlines.reconciling import Due, derives
+from permits.applications.models import Application
+from permits.construction.models import Sale
+from permits.inspections.deadlines import last_inspection
+
+LOOK_INTO = duty(
+    "reported_problem",
+    "Inspect: the owner reports a practice that is not working",
+    "15-8-10(b)",
+    owed_by=Role.INSPECTOR,
+    act="record_inspection",
+    days=30,
+    target=True,
+)
+
+
+@derives(LOOK_INTO)
+def duty_to_look(application: Application) -> Iterator[Due]:
+    problems = application.maintenance_reports.filter(working=False) if application.maintained_since else None
+    if not problems:
+        return
+    if (looked := last_inspection(application, "pass", "fail")) and looked.done_on:
+        # Of two on one day, the order in which they were entered decides.
+        last = application.case.events.of("record_inspection", "submit_maintenance_report").last()
+        reported_since = last and last.name == "submit_maintenance_report"
+        problems = problems.filter(received_on__gte=looked.done_on + (timedelta() if reported_since else DAY))
+    if first := problems.first():
+        yield Due(LOOK_INTO, "the report arrived", first.received_on)
+
+
+ASK = duty(
+    "takeover",
+    "Find out who takes over maintenance",
+    "15-8-8(d)(7)",
+    owed_by=Role.INSPECTOR,
+    act="record_takeover",
+    days=30,
+    target=True,
+)
+
+
+def unsettled_sales(application: Application) -> "QuerySet[Sale]":
+    return application.sales.filter(settled_on=None)
+
+
+@derives(ASK)
+def duty_to_ask(application: Application) -> Iterator[Due]:
+    for sale in unsettled_sales(application) if application.permit else ():
+        title = f"Find out which practices {sale.name} takes over, as the owner of {sale.land}"
+        yield Due(ASK, "the sale was recorded", key=sale.pk, title=title)

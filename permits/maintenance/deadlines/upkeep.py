@@ -1,0 +1,266 @@
+"""The duties that recur for as long as the practices stand, and the recording that binds later owners to
+them."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.append_only import last_of
+from casework.cases.kinds import subject_of
+from casework.cases.models import Audience, Event
+from casework.deadlines.calendar import DAY
+from casework.deadlines.clocks import Clock, register
+from casework.deadlines.duties import duty
+from casework.deadlines.models import Deadline
+from casework.deadlines.reconciling import Due, derives
+from casework.letters.issuing import write_notice
+from casework.limits import Period
+from casework.localtime import today
+from casework.query_cache import cached
+from casework.words import day
+from permits.applications.models import Application, State
+from permits.applications.state_machine import GRANTED
+from permits.maintenance.models import Recording
+from permits.maintenance.provisions import (
+    awaits_check,
+    current_agreement,
+    is_recorded,
+    recordings_of,
+    signed_agreement,
+)
+from permits.maintenance.responsibility import (
+    authority_over,
+    keepers,
+    link_audience,
+    own_practices,
+    report_link,
+    schedules_of,
+    site_addressee,
+    terms_of,
+    who_owes,
+)
+
+
+def _ask_for_report(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+    """By letter, since an owner years on may have no e-mail address on file."""
+    application = subject_of(ctx.case, Application)
+    to, authority = site_addressee(application), authority_over(application)
+    why = f". This report is owed under {authority}."
+    if authority.is_the_chapters:
+        why = (
+            " (15-8-10(b)). If it is not maintained, the Village may do the work and charge the cost to the "
+            "land."
+        )
+    sections: dict[str, str | list[str]] = {
+        "Your practices": schedules_of(own_practices(application)),
+        "What to report": "Say what maintenance was done, what your monitoring showed, and whether each "
+        f"practice is working as designed{why}",
+    }
+    title = (
+        "Maintenance report overdue" if deadline.state == Deadline.State.OVERDUE else "Maintenance report due"
+    )
+    write_notice(
+        ctx,
+        "report_due",
+        title,
+        body,
+        sections=sections,
+        appealable=False,
+        link=report_link(application),
+        to=to,
+        audience=link_audience(application),
+        must_inform=bool(to and not to.email),
+    )
+    for keeper, practices in keepers(application).items():
+        write_notice(
+            ctx,
+            "report_due",
+            f"{title}, for {keeper.name}",
+            body,
+            sections=sections | {"Your practices": schedules_of(practices)},
+            appealable=False,
+            to=keeper,
+            audience=Audience.OFFICE,
+            must_inform=not keeper.email,
+        )
+
+
+def _ask_again(ctx: ActContext, deadline: Deadline) -> None:
+    if report := OWNERS_REPORT.open_on(ctx.case):
+        _ask_for_report(ctx, report, "Overdue", f"{report.title}. This was due by {day(report.due_on)}.")
+
+
+AGREEMENT_CHECK = duty(
+    "check_agreement",
+    "Check the maintenance agreement, so that it can be signed",
+    "15-8-10(c)",
+    owed_by=Role.INSPECTOR,
+    act="check_agreement",
+    days=10,
+    business=True,
+    reminders=(),
+    target=True,
+)
+AGREEMENT_CORRECTION = duty(
+    "correct_agreement",
+    "Add what the maintenance agreement lacks, and send the Village the corrected text",
+    "15-8-10(c)",
+    owed_by=Role.APPLICANT,
+    act="send_agreement",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+RECORDING = duty(
+    "recording",
+    "Record it",
+    "15-8-10(a)(1)",
+    owed_by=Role.APPLICANT,
+    act="record_recording report_recording",
+    days=60,
+    reminders=(14,),
+    target=True,
+)
+OWNERS_REPORT = duty(
+    "owners_report",
+    "Send the Village a maintenance and monitoring report",
+    "15-8-10(b)",
+    owed_by=Role.OWNER,
+    act="submit_maintenance_report",
+    reminders=(30,),
+    tell=_ask_for_report,
+    consequence="A missed report breaks the maintenance agreement.",
+)
+# An overdue duty never wakes again, and it must keep the date that was missed.
+ASK_AGAIN = register(
+    Clock(
+        "ask_again",
+        "Last day before the overdue report is asked for again",
+        "15-8-10(b)",
+        Period(0, business=False),
+        run_out=_ask_again,
+        remind=lambda ctx, deadline, left: None,
+        reminders=(),
+        audience=Audience.OFFICE,
+        target=True,
+    )
+)
+VILLAGE_INSPECTION = duty(
+    "maintenance_inspection",
+    "Make the Village's maintenance inspection",
+    "15-8-10(c)(5)",
+    owed_by=Role.INSPECTOR,
+    act="record_inspection",
+    reminders=(30, 7),
+    target=True,
+)
+
+
+CHECKED_WITHIN = timedelta(days=14)
+FIRST_LOOK_MONTHS = 12  # for a listed site, which has had no final inspection
+
+
+@cached
+def _reports_of_recording(application: Application) -> list[Event]:
+    return list(application.case.events.of("report_recording"))
+
+
+def reported_recording(application: Application, recording: Recording) -> Event | None:
+    reports = _reports_of_recording(application)
+    return last_of(each for each in reports if each.data.get("recording") == recording.pk)
+
+
+def list_for_recording(ctx: ActContext, application: Application) -> None:
+    """Each text of the agreement is recorded on its own, so an amendment is due to be recorded too."""
+    last = last_of(each for each in recordings_of(application) if not each.easement)
+    text = current_agreement(application)
+    if last is None:
+        if application.permit or (text and text.signed_on):
+            application.recordings.create(agreement=text)
+    elif text and text.pk != last.agreement_id:
+        if last.recorded_on and last.agreement_id:
+            application.recordings.create(agreement=text, due_from=ctx.today)
+        else:
+            application.recordings.filter(pk=last.pk).update(agreement=text)
+
+
+@derives(AGREEMENT_CHECK, AGREEMENT_CORRECTION)
+def duties_before_signing(application: Application) -> Iterator[Due]:
+    permit = application.permit
+    if application.state not in GRANTED or (permit and permit.renewed_on):
+        return
+    agreement = current_agreement(application)
+    if awaits_check(application):
+        yield Due(AGREEMENT_CHECK, "the plan stood approved, with its agreement not yet checked")
+    elif agreement and agreement.lacks:
+        why = "the plan stood approved, with its agreement lacking a provision"
+        if not signed_agreement(application):
+            yield Due(AGREEMENT_CORRECTION, why)
+        elif not is_recorded(application):  # once a text is signed, only the Village can enter another
+            title = "Get a corrected maintenance agreement from the applicant, and enter it"
+            yield Due(AGREEMENT_CORRECTION, why, title=title, owed_by=Role.CLERK)
+
+
+@derives(RECORDING)
+def recording_duties(application: Application) -> Iterator[Due]:
+    permit = application.permit
+    if application.state == State.WITHDRAWN or (permit and permit.renewed_on):
+        return
+    for recording in recordings_of(application):
+        if recording.recorded_on:
+            continue
+        if report := reported_recording(application, recording):
+            title = f"Check the recording that was reported, and enter it: {recording}"
+            on = report.happened_on
+            why, due_on = "it was reported as recorded", on + CHECKED_WITHIN
+            yield Due(RECORDING, why, on, key=recording.pk, title=title, due_on=due_on, owed_by=Role.CLERK)
+        # The old register does not say what is still owed.
+        elif permit and (recording.due_from or not application.imported):
+            what = "the signed maintenance agreement"
+            if recording.easement:
+                what = f"the easement ({recording.easement})"
+            title = f"Record {what} with the Register of Deeds, and give the Village its number"
+            since = max(permit.issued_on, recording.due_from or date.min)
+            yield Due(RECORDING, "it became due", since, key=recording.pk, title=title)
+
+
+def _asking_again(application: Application, overdue_after: date, months: int) -> Due:
+    asked = application.case.letters.filter(kind="report_due", dated__gt=overdue_after).defer("html").last()
+    since = asked.dated if asked else today()  # an imported case was written to by nobody
+    last_day = since + relativedelta(months=months) - DAY
+    why = "the overdue report was asked for"
+    if asked:
+        return Due(ASK_AGAIN, why, since, due_on=last_day)
+    return Due(ASK_AGAIN, why, days=(last_day - since).days)
+
+
+@derives(OWNERS_REPORT, ASK_AGAIN, VILLAGE_INSPECTION)
+def recurring_duties(application: Application) -> Iterator[Due]:
+    if (began_on := application.maintained_since) is None:
+        return
+    if application.is_listed and not application.current_practices.exists():
+        return  # it was filled in, say
+    began = "its record was imported" if application.imported else "the permit ended"
+    if application.is_listed:
+        began = "it was listed"
+    terms = terms_of(application)
+
+    if terms.report_months:
+        report = application.maintenance_reports.last()
+        since, why = (report.received_on, "the last report arrived") if report else (began_on, began)
+        due_on = since + relativedelta(months=terms.report_months)
+        yield Due(OWNERS_REPORT, why, since, due_on=due_on, owed_by=who_owes(application))
+        if due_on < today():
+            yield _asking_again(application, due_on, terms.report_months)
+
+    made = application.inspections.filter(
+        kind="maintenance", result__in=["pass", "fail"], correction=None
+    ).last()
+    since, why = (made.done_on, "the Village last inspected") if made and made.done_on else (began_on, began)
+    months = terms.inspection_months
+    if application.is_listed and not made:
+        months = min(months, FIRST_LOOK_MONTHS)
+    yield Due(VILLAGE_INSPECTION, why, since, due_on=since + relativedelta(months=months))

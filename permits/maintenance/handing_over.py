@@ -1,0 +1,74 @@
+"""Responsibility for maintenance passing to someone else, and the letter that tells them their duties."""
+
+from datetime import date
+
+from casework.acts.context import ActContext
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.letters.issuing import Addressee, write_notice
+from casework.letters.outbox import notify, readdress
+from casework.pages import not_before
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.models import permit_of
+from permits.inspections.models import open_actions
+from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.maintenance.models import CHARGE_WARNING, Responsibility
+from permits.maintenance.responsibility import (
+    link_audience,
+    own_practices,
+    reply_link,
+    report_link,
+    responsible_party,
+    schedules_of,
+    terms_of,
+)
+
+
+def hand_over(
+    ctx: ActContext, application: Application, kind: str, to: Addressee, on: date, *, same_party: bool = False
+) -> None:
+    before = responsible_party(application, settle_on=permit_of(application).issued_on)
+    not_before(on, before.since, f"{before.name} became responsible", "on")
+    party = application.responsibilities.create(
+        kind=kind, **to._asdict(), since=before.since if same_party else on, passed_on=not same_party
+    )
+    if same_party:
+        text = f"The details of {to.name}, who is responsible for maintenance, were corrected."
+        readdress(ctx.case, before.email, to.email)
+    else:
+        text = f"Responsibility for maintenance passed from {before.name} to {to.name} on {day(on)}."
+        notify([before.email], f"Responsibility has passed on: {ctx.case}", text, case=ctx.case)
+    ctx.record(text, on=on)
+    note_conflict(ctx.case, to.email, "the party responsible for maintenance")
+    write_duties(ctx, application, party, text)
+
+
+def write_duties(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
+    ctx.afterward(lambda: _write_duties(ctx, application, party, lead))
+
+
+def _write_duties(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
+    report = OWNERS_REPORT.open_on(ctx.case)  # none until the permit ends, and then the site is theirs
+    sections: dict[str, str | list[str]] = {"Your practices": schedules_of(own_practices(application))}
+    if report:
+        sections["Corrections still owed"] = [
+            f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < ctx.today else 'Due'} by "
+            f"{day(each.due_on)}. Answer at {reply_link(application, 'inspection', each.inspection_id)}"
+            for each in open_actions(application)
+        ]
+        overdue = "overdue. It was " if report.due_on < ctx.today else ""
+        sections["Your next report"] = f"The maintenance report is {overdue}due by {day(report.due_on)}."
+    sections["What happens next"] = (
+        f"The Village will ask you for a report every {terms_of(application).report_months} months, and will "
+        f"inspect. {CHARGE_WARNING}"
+    )
+    write_notice(
+        ctx,
+        "responsibility",
+        "Responsibility for maintenance",
+        lead,
+        sections=sections,
+        link=report_link(application) if report else "",
+        to=party.addressee,
+        audience=link_audience(application),
+    )

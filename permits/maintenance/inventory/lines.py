@@ -1,0 +1,99 @@
+"""Keeping each practice's line in the inventory true."""
+
+from datetime import date
+from operator import attrgetter
+from typing import Any
+
+from casework.acts.context import ActContext
+from casework.spelling import findable
+from casework.village.models import Village
+from permits.applications.models import Application, Contact
+from permits.applications.state_machine import BUILDING
+from permits.inspections.models import inspections_of, still_to_correct
+from permits.maintenance.deadlines.upkeep import OWNERS_REPORT, VILLAGE_INSPECTION, recurring_duties
+from permits.maintenance.models import Authority, InventoryLine
+from permits.maintenance.provisions import is_recorded, signed_agreement
+from permits.maintenance.responsibility import authority_over
+
+Agreement, Basis = InventoryLine.Agreement, Authority.Basis
+WITHOUT_ONE = {Basis.NONE: Agreement.NONE, Basis.OTHER: Agreement.OTHER, Basis.VILLAGE: Agreement.VILLAGE}
+_AS_STORED = attrgetter(*(field.attname for field in InventoryLine._meta.concrete_fields))
+
+
+def _agreement(application: Application) -> str:
+    if application.is_listed:
+        known = authority_over(application)
+        return WITHOUT_ONE.get(
+            Basis(known.basis), Agreement.RECORDED if known.document_number else Agreement.SIGNED
+        )
+    if is_recorded(application):
+        return Agreement.RECORDED
+    return Agreement.SIGNED if signed_agreement(application) else Agreement.NONE
+
+
+def _of_the_site(application: Application) -> dict[str, Any]:
+    recurring = {each.clock: each.due_on for each in recurring_duties(application)}
+    days = {
+        "Inspection": recurring.get(VILLAGE_INSPECTION),
+        "Owner's report": recurring.get(OWNERS_REPORT),
+        "Correction": min((each.due_on for each in still_to_correct(application)), default=None),
+    }
+    soonest = min(days, key=lambda what: days[what] or date.max)
+    return {
+        "case_id": application.case_id,
+        "number": application.case.number,
+        "place": application.case.site.place[:200],
+        "is_built": bool(application.maintained_since),
+        "agreement": _agreement(application),
+        "inspection_due_on": days["Inspection"],
+        "due_on": days[soonest],
+        "due": soonest if days[soonest] else "",
+    }
+
+
+def _lines(application: Application) -> list[InventoryLine]:
+    permit = application.permit if application.state in BUILDING else None
+    stands = application.is_listed or (permit and not permit.renewed_on)  # a renewal has its own
+    practices = list(application.current_practices) if stands else []
+    if not practices:
+        return []
+    shared, party = _of_the_site(application), application.responsibilities.last()
+    landowner = application.contacts.filter(part=Contact.Part.LANDOWNER).first()
+    responsible = party.name if party else application.applicant_name
+    if not party and shared["agreement"] == Agreement.VILLAGE:
+        responsible = Village.current().name
+    owner = landowner.name if landowner and not (party and party.passed_on) else responsible
+    places = {each.practice_id: each for each in application.locations.all()}
+    visits = (each for each in inspections_of(application) if each.done_on)
+    seen = {pk: (found, each.done_on) for each in visits for pk, found in each.conditions.items()}
+    lines, of_the_case = [], [application.case.title, application.case.site.parcel_numbers]
+    for practice in practices:
+        condition, inspected_on = seen.get(str(practice.pk), ("", None))
+        place = places.get(practice.pk) or places.get(None)
+        line = InventoryLine(
+            practice=practice,
+            name=practice.name,
+            kind=practice.kind,
+            owner=practice.owner or owner,
+            responsible=practice.maintained_by or responsible,
+            condition=condition,
+            inspected_on=inspected_on,
+            latitude=float(place.latitude) if place else None,
+            longitude=float(place.longitude) if place else None,
+            **shared,
+        )
+        named = [line.name, line.number, line.place, line.owner, line.responsible]
+        line.search_text = findable(" ".join([*named, *of_the_case, practice.get_kind_display()]))
+        lines.append(line)
+    return lines
+
+
+def keep_the_inventory(ctx: ActContext, application: Application) -> None:
+    lines, stored = _lines(application), InventoryLine.objects.filter(case=ctx.case)
+    if set(map(_AS_STORED, lines)) == set(map(_AS_STORED, stored)):
+        return
+    stored.exclude(pk__in=[each.pk for each in lines]).delete()
+    columns = [field.name for field in InventoryLine._meta.concrete_fields if not field.primary_key]
+    InventoryLine.objects.bulk_create(
+        lines, update_conflicts=True, update_fields=columns, unique_fields=["practice"]
+    )

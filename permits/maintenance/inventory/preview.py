@@ -1,0 +1,194 @@
+"""What an existing inventory would add, once its columns are matched."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import QuerySet
+
+from casework.acts.forms import digest_of
+from casework.cell_days import CellDay
+from casework.spelling import as_searched
+from casework.words import counted
+from maps.distances import miles_from_the_village
+from permits.applications.models import State
+from permits.maintenance.forms.listing import ListingForm
+from permits.maintenance.from_plan import kind_named
+from permits.maintenance.inventory.files import WANTED, Row, Table
+from permits.maintenance.models import Condition, InventoryLine, Practice
+from standards.questions.typed import plain_digits, tidy
+
+MOST_MILES = 15
+EARLIER = ("document_number", "recorded_on", "inspected_on", "condition")
+NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "unknown", "?", "none known", "null", "<null>")
+FIGURES = ("latitude", "longitude", "drainage_acres", "year_built", "recorded_on", "inspected_on")
+# What a map program writes for a number or a date that was never filled in.
+NO_FIGURE = re.compile(r"[0./-]+|(1899[-/]12[-/]30|12/30/1899)\b.*")
+THE_VILLAGE = ("village", "the village", "village of somerset")
+Matches = Mapping[str, str]  # the heading of the column that holds each wanted thing
+Listing = dict[str, Any]  # as `list_site` takes it
+
+
+class OldCellDay(CellDay):
+    earliest_year = 1900
+
+
+class RowForm(ListingForm):
+    own_id = forms.CharField(max_length=200, required=False)
+    maintained_by = forms.CharField(max_length=200, required=False)
+    document_number = forms.CharField(max_length=40, required=False)
+    recorded_on = OldCellDay("Recorded")
+    inspected_on = OldCellDay("Last inspected")
+    condition = forms.ChoiceField(
+        choices=Condition.choices,
+        required=False,
+        error_messages={"invalid_choice": "Use good, fair or poor."},
+    )
+    schedule = forms.CharField(max_length=20_000, required=False)
+    design = forms.CharField(max_length=20_000, required=False)
+
+
+class Preview(NamedTuple):
+    new: list[Listing]
+    already: int
+    problems: list[str]
+    left_out: list[str]
+
+
+def _year_in(typed: str) -> str:
+    """Return the year of a date, such as the day of installation, and anything else as it is."""
+    with suppress(forms.ValidationError):
+        if built_on := OldCellDay("").to_python(typed):
+            return str(built_on.year)
+    return typed
+
+
+def _answers(row: Row, matches: Matches) -> dict[str, Any]:
+    cells = {heading: cell for heading, cell in row.cells.items() if tidy(cell).lower() not in NOTHING}
+    given = {part: cells[heading] for part, heading in matches.items() if heading in cells}
+    answers = {part: tidy(cell) for part, cell in given.items()}
+    for part in given.keys() & FIGURES:
+        figure = plain_digits(getattr(given[part], "figure", given[part]))
+        answers[part] = "" if NO_FIGURE.fullmatch(figure) else figure
+    if row.middle:
+        answers["longitude"], answers["latitude"] = map(str, row.middle)
+    placed = {heading for part, heading in matches.items() if part != "own_id"}
+    others = [f"{heading}: {tidy(cell)}" for heading, cell in cells.items() if heading not in placed]
+    kind = kind_named(answers.get("kind") or answers.get("name", ""))
+    if answers.get("kind") and not kind:
+        others.append(f"Kind: {answers['kind']}")
+    return answers | {
+        "name": answers.get("name") or answers.get("own_id", ""),
+        "kind": kind,
+        "year_built": _year_in(answers.get("year_built", "")),
+        "condition": answers.get("condition", "").lower(),
+        "design": "\n".join(filter(None, [answers.get("design"), *others])),
+        "is_the_villages": as_searched(answers.get("owner", "")) in THE_VILLAGE,
+    }
+
+
+def _faults(row: Row, form: RowForm) -> list[str]:
+    if row.has_stray_value:
+        return [
+            "It has a value under no heading. Look for a comma in text that has no quotation marks around it."
+        ]
+    if not form.data["name"]:
+        return ["It has no name or ID."]
+    if not form.is_valid():
+        if form.data.get("latitude", "").startswith("-") and form.data.get("longitude", "").startswith("4"):
+            return ["Its latitude and longitude are swapped."]
+        return [f"{WANTED[name].label}: {error}" for name in form.errors for error in form[name].errors]
+    given = form.cleaned_data
+    if given["latitude"]:
+        miles = miles_from_the_village((float(given["longitude"]), float(given["latitude"])))
+        if miles > MOST_MILES:
+            return [f"It lies {miles:,.0f} miles from the Village."]
+    if given["condition"] and not given["inspected_on"]:
+        return ["It has a condition, and no day under “Last inspected”."]
+    return []
+
+
+def _listing(row: Row, form: RowForm) -> Listing:
+    given = {name: answer for name, answer in form.cleaned_data.items() if name != "once"}
+    where = (
+        given["parcels"]
+        or as_searched(given["address"])
+        or [f"{given[degrees]:.3f}" for degrees in ("latitude", "longitude")]
+    )
+    key = digest_of(
+        [given["own_id"] or as_searched(given["name"]), where]
+    )  # two offices may each have an ID 1
+    earlier = {name: given.pop(name) for name in EARLIER}
+    return given | {"loaded_as": key, "outline": row.outline, "earlier": earlier}
+
+
+def loaded_practices() -> QuerySet[Practice]:
+    return Practice.objects.exclude(loaded_as="").exclude(application__state=State.STRUCK)
+
+
+def _marks(label: str, address: str, latitude: Any, longitude: Any) -> list[tuple[str, str]]:
+    """Pair a name or an ID with each way in which its place is known."""
+    places = [as_searched(address), latitude and f"{float(latitude):.4f} {float(longitude):.4f}"]
+    return [(label, place) for place in places if label and place]
+
+
+def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
+    """Return those that the inventory lacks.
+
+    A listed practice stands for one row at most: the row that it was loaded from, or else one at its place
+    with its ID, or else one with its name. Two that have different IDs are never the same.
+    """
+    had = dict(loaded_practices().values_list("loaded_as", "pk"))
+    taken = {had[listing["loaded_as"]] for listing in listings if listing["loaded_as"] in had}
+    new = [listing for listing in listings if listing["loaded_as"] not in had]
+    lines = InventoryLine.objects.values_list(
+        "pk", "practice__own_id", "name", "place", "latitude", "longitude"
+    )
+    for label, spelled in (("own_id", str.casefold), ("name", as_searched)):
+        listed, unmatched = defaultdict(list), []
+        for pk, own_id, name, place, latitude, longitude in lines:
+            for mark in _marks(spelled(own_id if label == "own_id" else name), place, latitude, longitude):
+                listed[mark].append((pk, own_id))
+        for listing in new:
+            marks = _marks(
+                spelled(listing[label]), listing["address"], listing["latitude"], listing["longitude"]
+            )
+            twins = [
+                pk
+                for mark in marks
+                for pk, own_id in listed[mark]
+                if pk not in taken and (label == "own_id" or not (own_id and listing["own_id"]))
+            ]
+            taken.update(twins[:1])
+            if not twins:
+                unmatched.append(listing)
+        new = unmatched
+    return new
+
+
+def preview_of(tables: Sequence[Table], matches: Sequence[Matches]) -> Preview:
+    """Return what loading would do, given the matched columns of each table."""
+    problems, left_out, listings = list[str](), list[str](), list[tuple[str, Listing]]()
+    for table, matched in zip(tables, matches, strict=True):
+        if not (matched.get("name") or matched.get("own_id")):
+            left_out.append(f"{table} ({counted(len(table.rows), 'row')})")
+            continue
+        for row in table.rows:
+            form = RowForm(None, data=_answers(row, matched))
+            if faults := _faults(row, form):
+                problems += [f"{row.place}. {fault}" for fault in faults]
+            else:
+                listings.append((row.place, _listing(row, form)))
+    new = _not_yet_listed([listing for _, listing in listings])
+    new_keys, first_places = {listing["loaded_as"] for listing in new}, dict[str, str]()
+    for place, listing in listings:
+        first = first_places.setdefault(listing["loaded_as"], place)
+        if first != place and listing["loaded_as"] in new_keys:
+            problems.append(
+                f"{place}. An earlier row has the same place, and the same ID or name ({first}). If they are "
+                "two practices, give each its own ID."
+            )
+    return Preview(new, len(listings) - len(new), problems, left_out)

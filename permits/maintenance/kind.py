@@ -1,0 +1,85 @@
+"""Tell the case file what a site with no permit is. Its upkeep is that of any other site."""
+
+from typing import Any
+
+from casework.accounts.models import Role
+from casework.cases.hooks import Hooks
+from casework.cases.kinds import CaseKind, CaseStatus, Panel, Tab
+from casework.cases.models import Stage
+from casework.cases.page.view import case_page
+from permits.applications.models import LISTING, Application, State
+from permits.inspections.deadlines import correction_duties, inspection_duties
+from permits.inspections.panels import inspections_panel
+from permits.land.deadlines import duty_to_look_into
+from permits.land.lookup import place_by_its_parcel
+from permits.maintenance.deadlines.follow_up import duty_to_look
+from permits.maintenance.deadlines.upkeep import recurring_duties
+from permits.maintenance.inventory.lines import keep_the_inventory
+from permits.maintenance.models import InventoryLine
+from permits.maintenance.responsibility import authority_over, has_no_known_owner
+from permits.maintenance.state_machine import LISTING_STATE_MACHINE
+from permits.maintenance.views.inventory import practices_panel
+
+
+def _status(listing: Application) -> CaseStatus:
+    if not listing.is_listed:
+        return CaseStatus(next_step="This case was entered in error. It counts for nothing.")
+    next_step = (
+        "Find out who owns it." if has_no_known_owner(listing) else "Keep it inspected and maintained."
+    )
+    return CaseStatus(stage=Stage.MAINTAINED, next_step=next_step, due_in_business_days=False, yields=True)
+
+
+def _upkeep(listing: Application, roles: set[Role]) -> dict[str, Any]:
+    return {"party": listing.responsibilities.last(), "authority": authority_over(listing)}
+
+
+def _reports(listing: Application, roles: set[Role]) -> dict[str, Any]:
+    return {
+        "reports": listing.maintenance_reports.reverse()
+        .select_related("document")
+        .prefetch_related("photographs")
+    }
+
+
+LISTING_KIND = CaseKind[Application](
+    name=LISTING,
+    lock_order=2,
+    state_machine=LISTING_STATE_MACHINE,
+    subjects=Application.objects.all,
+    status=_status,
+    search_terms=lambda listing: [
+        *listing.responsibilities.values_list("name", flat=True),
+        *listing.practices.values_list("name", flat=True),
+        *InventoryLine.objects.filter(case=listing.case).values_list("search_text", flat=True),
+        *listing.authorities.values_list("document_number", flat=True),
+    ],
+    page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
+    label="Ponds with no permit",
+    party="Responsible party",
+    states=[(State.LISTED, State.LISTED.label)],
+    tabs=[Tab("construction", "Inspections and reports")],
+    facts=lambda listing: {"Parcel": listing.case.site.parcel_numbers, "Listed": listing.maintained_since},
+    panels=[
+        Panel("Practices", "permits/maintenance/inventory/practices.html", practices_panel),
+        Panel("Owner and agreement", "permits/maintenance/inventory/upkeep.html", _upkeep),
+        Panel("Inspections", "permits/inspections/panel.html", inspections_panel, tab="construction"),
+        Panel(
+            "The owner's reports", "permits/maintenance/inventory/reports.html", _reports, tab="construction"
+        ),
+    ],
+    act_order=[
+        "schedule_inspection",
+        "record_inspection",
+        "correct_listing",
+        "remind_of_upkeep",
+        "record_delivery",
+        "pass_on_notices",
+        "add_note",
+        "assign",
+    ],
+    hooks=Hooks(
+        followers=[place_by_its_parcel, keep_the_inventory],
+        deadlines=[duty_to_look_into, recurring_duties, inspection_duties, correction_duties, duty_to_look],
+    ),
+)

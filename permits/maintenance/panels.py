@@ -1,0 +1,20 @@
+"""What the case page shows of the site's maintenance."""
+
+from casework.accounts.models import Role
+from casework.append_only import last_of
+from casework.cases.kinds import PanelContext
+from permits.applications.models import Application
+from permits.maintenance.provisions import current_agreement, recordings_of
+
+
+def maintenance_panel(application: Application, roles: set[Role]) -> PanelContext:
+    if not application.is_filed:
+        return None
+    texts = [each for each in recordings_of(application) if not each.easement]
+    return {
+        "practices": application.practices.filter(retired_on=None).count(),
+        "agreement": current_agreement(application),
+        "recorded": last_of(each for each in texts if each.recorded_on),
+        "to_record": any(not each.recorded_on for each in texts),
+        "party": application.responsibilities.last(),
+    }

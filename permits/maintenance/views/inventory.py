@@ -1,0 +1,166 @@
+"""The inventory's list and map, and one practice's page."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db.models import Count, QuerySet
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import OFFICE, STAFF, Role
+from casework.acts.views import act_page
+from casework.cases.kinds import subject_of
+from casework.cases.page.context import OpenActs
+from casework.cases.views import find_case
+from casework.exports import excel_download
+from casework.pages import bind, page_of
+from casework.query_cache import query_cache
+from casework.spelling import has_words
+from permits.applications.models import Application
+from permits.inspections.conditions import renamer
+from permits.inspections.forms.checklist import still_pictured
+from permits.inspections.models import Inspection, open_actions
+from permits.land.views.maps import Mapped, geojson_download
+from permits.maintenance.acts.listing import list_site, open_listing
+from permits.maintenance.models import Condition, InventoryLine, Practice, concerns
+from permits.maintenance.responsibility import authority_over
+
+COLUMNS = {
+    "Number": "number",
+    "Name": "name",
+    "Kind": "kind",
+    "Address": "place",
+    "Owner": "owner",
+    "Responsible party": "responsible",
+    "Agreement": "agreement",
+    "Condition": "condition",
+    "Last inspected": "inspected_on",
+    "Next due": "due_on",
+    "Latitude": "latitude",
+    "Longitude": "longitude",
+}
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(label="Name, owner, address or parcel", max_length=200, required=False)
+    kind = forms.ChoiceField(choices=[("", "Any"), *Practice.Kind.choices], required=False)
+    only = forms.ChoiceField(
+        label="Show",
+        choices=lambda: [("", "All"), *((name, words) for name, (words, _) in concerns().items())],
+        required=False,
+    )
+
+    def lines(self) -> QuerySet[InventoryLine]:
+        self.is_valid()
+        asked, lines = self.cleaned_data, InventoryLine.objects.all()
+        lines = lines.filter(*has_words("search_text", asked.get("q", "")))
+        lines = lines.filter(kind=asked["kind"]) if asked.get("kind") else lines
+        return lines.filter(concerns()[asked["only"]][1]) if asked.get("only") else lines
+
+
+def _as_a_row(line: InventoryLine) -> list[Any]:
+    return [
+        getattr(line, f"get_{name}_display", lambda name=name: getattr(line, name))()
+        for name in COLUMNS.values()
+    ]
+
+
+@allow(*STAFF)
+@query_cache()
+def ponds(request: SignedInRequest) -> HttpResponseBase:
+    form = FilterForm(request.GET)
+    if request.GET.get("as") == "xlsx":
+        return excel_download(
+            "Ponds and practices.xlsx", list(COLUMNS), map(_as_a_row, form.lines().iterator())
+        )
+    counts = InventoryLine.objects.aggregate(
+        all=Count("pk"), **{name: Count("pk", which) for name, (_, which) in concerns().items()}
+    )
+    context = {
+        "filters": form,
+        "page": page_of(request, form.lines().defer("search_text")),
+        "total": counts["all"],
+        "concerns": [(name, words, counts[name]) for name, (words, _) in concerns().items()],
+        "tiles": settings.MAP_TILES,
+    }
+    return render(request, "permits/maintenance/inventory/list.html", context)
+
+
+def _features(lines: QuerySet[InventoryLine]) -> Iterator[Mapped]:
+    words = {name: each for name, (each, _) in concerns().items()}
+    flagged = lines.exclude(latitude=None).annotate(
+        **{name: which for name, (_, which) in concerns().items()}
+    )
+    columns = ("pk", "name", "kind", "latitude", "longitude", "practice__outline", *words)
+    for row in flagged.values(*columns).iterator():
+        has, corners = [name for name in words if row[name]], row["practice__outline"]
+        point = {"type": "Point", "coordinates": [row["longitude"], row["latitude"]]}
+        properties = {
+            "id": row["pk"],
+            **{name: row[name] for name in ("name", "kind", "latitude", "longitude")},
+            "concern": has[0] if has else "",
+            "concerns": ". ".join(words[name] for name in has),
+            "link": reverse("pond", args=[row["pk"]]),
+        }
+        shape = {"type": "Polygon", "coordinates": [[*corners, corners[0]]]} if corners else point
+        yield shape, properties
+
+
+@allow(*STAFF)
+def geojson(request: SignedInRequest) -> StreamingHttpResponse:
+    return geojson_download("Ponds and practices.geojson", _features(FilterForm(request.GET).lines()))
+
+
+@allow(*OFFICE)
+def add(request: SignedInRequest) -> HttpResponse:
+    form = bind(request, list_site.form, subject=None)
+    return act_page(request, list_site, form, lambda **inputs: open_listing(request.user, **inputs).case)
+
+
+def _seen(line: InventoryLine, visit: Inspection, as_now: Callable[[str], str]) -> dict[str, Any]:
+    """What one inspection found of this practice."""
+    prefix = f"{line.name}: "
+
+    def is_own(what: str) -> bool:
+        return as_now(what).startswith(prefix)
+
+    readings = {what: text for what, text in visit.readings.items() if is_own(what)}
+    return {
+        "inspection": visit,
+        "condition": dict(Condition.choices).get(visit.conditions[str(line.pk)], "Not rated"),
+        "faults": [note for what, answer, note in visit.checklist if is_own(what) and answer == "correct"],
+        "readings": [f"{as_now(what).removeprefix(prefix)}: {text}" for what, text in readings.items()],
+        "photographs": [pk for what, ids in still_pictured(visit).items() if is_own(what) for pk in ids],
+    }
+
+
+@allow(SIGNED_IN)
+@query_cache()
+def pond(request: SignedInRequest, pk: int) -> HttpResponse:
+    line = get_object_or_404(InventoryLine.objects.select_related("practice"), pk=pk)
+    case, roles = find_case(request, line.case_id)
+    application = subject_of(case, Application)
+    visits = application.inspections.filter(correction=None, conditions__has_key=str(pk)).reverse()
+    authority, as_now = authority_over(application), renamer(application)
+    context = {
+        "case": case,
+        "subject": application,
+        "acts": OpenActs(application, roles),
+        "line": line,
+        "practice": line.practice,
+        "authority": authority,
+        "recording": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
+        "history": [_seen(line, each, as_now) for each in visits.prefetch_related("photographs")],
+        "still_open": open_actions(application),
+        "may_enforce": Role.INSPECTOR in roles and authority.binds,
+    }
+    return render(request, "permits/maintenance/inventory/pond.html", context)
+
+
+def practices_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+    lines = list(InventoryLine.objects.filter(case=application.case))
+    return {"lines": lines} if lines or application.is_listed else None

@@ -1,0 +1,103 @@
+"""What the office does to the whole inventory: its checklists and the year's reminders."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import COUNTER, OFFICE, User
+from casework.cases.models import free_to_work
+from casework.forms import LinesField
+from casework.jobs.queue import Progress, background_job, job_named, with_progress
+from casework.letters.models import Letter
+from casework.localtime import today
+from casework.pages import Refused
+from casework.village.models import OfficeChange
+from casework.village.settings import setting
+from casework.words import counted
+from permits.applications.models import Application
+from permits.inspections.conditions import POOR_FROM_FAULTS, checklist_of
+from permits.inspections.models import Checklist
+from permits.maintenance.acts.listing import REMINDER, awaits_reminder, remind_of_upkeep
+from permits.maintenance.models import InventoryLine, Practice
+
+FEW = 25  # are done while a person waits
+MOST_LINES = 30
+LISTS = ("serious", "others", "measured")  # of a checklist
+
+
+def _to_remind(user: User) -> list[Application]:
+    written_to = Letter.objects.filter(kind=REMINDER, dated__year=today().year, voided_on=None).values("case")
+    built = InventoryLine.objects.filter(is_built=True).exclude(responsible="").values("case")
+    sites = Application.objects.filter(free_to_work(user, "case"), case__in=built)
+    unreminded = sites.exclude(case__in=written_to).select_related("case").defer("working_data")
+    return [each for each in unreminded if awaits_reminder(each, today().year)]
+
+
+@background_job
+def send_reminders(progress: Progress, *, by: int) -> str:
+    user, sent = User.objects.get(pk=by), 0
+    for application in with_progress(_to_remind(user), progress):
+        with suppress(Refused):  # someone else has just written to them
+            remind_of_upkeep(application, user, confirmed=True)
+            sent += 1
+    return (
+        f"Reminders were written for {counted(sent, 'site')}. Any that cannot go by e-mail are in your work, "
+        "to mail."
+    )
+
+
+@allow(*COUNTER)
+def reminders(request: SignedInRequest) -> HttpResponse:
+    sites = _to_remind(request.user)
+    if request.method == "POST":
+        job = send_reminders.now_or_later(today(), is_small=len(sites) <= FEW, again=True, by=request.user.pk)
+        return redirect(reverse("remind_owners", query={"job": job.token}))
+    context = {
+        "sites": sites,
+        "job": job_named(request),
+        "year": today().year,
+        "unknown": InventoryLine.objects.filter(responsible="").count(),
+    }
+    return render(request, "permits/maintenance/inventory/reminders.html", context)
+
+
+class ChecklistForm(forms.Form):
+    kind = forms.ChoiceField(choices=Practice.Kind.choices, widget=forms.HiddenInput)
+    serious = LinesField("Lines on which any fault makes it poor")
+    others = LinesField("Other lines")
+    measured = LinesField("Lines that also take a measurement")
+
+    def clean(self) -> None:
+        lines = [line for name in LISTS for line in self.cleaned_data.get(name, ())]
+        if len(lines) > MOST_LINES or any(len(line) > 200 or ": " in line for line in lines):
+            raise forms.ValidationError(
+                f"Use at most {MOST_LINES} lines of 200 characters, with no colon in them."
+            )
+
+
+@setting("checklist", "Inspection checklists", by=OFFICE, form=ChecklistForm)
+def save_checklist(by: User, form: ChecklistForm) -> str:
+    lines = dict(form.cleaned_data)
+    checklist, _ = Checklist.objects.update_or_create(kind=lines.pop("kind"), defaults=lines)
+    said = f"Changed the checklist: {checklist.get_kind_display()}."
+    OfficeChange.objects.create(by=by, text=said)
+    return f"{said} Inspections that were already made stay as they are."
+
+
+@allow(*OFFICE)
+def checklists(request: SignedInRequest) -> HttpResponse:
+    asked = request.GET.get("kind", "")
+    kind = asked if asked in Practice.Kind.values else Practice.Kind.WET_POND
+    own = checklist_of(kind)
+    initial = {"kind": kind} | {name: "\n".join(getattr(own, name)) for name in LISTS}
+    page = replace(save_checklist, start=lambda: {"initial": initial}).page
+    context: dict[str, Any] = {"kinds": Practice.Kind.choices, "kind": kind, "poor_from": POOR_FROM_FAULTS}
+    return page(
+        request, request.get_full_path(), template="permits/maintenance/inventory/checklists.html", **context
+    )

@@ -1,1 +1,0 @@
-"""The pre-application meeting (15-8-7(c)(1)a)."""

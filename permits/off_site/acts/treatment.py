@@ -1,0 +1,174 @@
+"""Letting a regional facility meet some of a site's standards."""
+
+from collections.abc import Collection
+from datetime import date
+from decimal import Decimal
+
+from django import forms
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import struck
+from casework.acts.wrapper import Writes, act
+from casework.forms import AmountField, ProseField, ticks
+from casework.letters.issuing import write_notice
+from casework.letters.outbox import notify_parties
+from casework.pages import Refused
+from casework.words import day, money
+from permits.applications.models import Application
+from permits.decisions import prerequisites
+from permits.decisions.models import Prerequisite
+from permits.off_site.acts.charges import charge, check_acres, what_to_pay
+from permits.off_site.models import Charge, Facility, a_facility
+from permits.plans.items import ITEMS
+from permits.plans.versions import check_again
+from standards.findings import figure
+from standards.rules import RULES
+from standards.village import Kind
+
+DECIDERS = (Role.INSPECTOR, Role.ENGINEER)
+STANDARDS = ("water_quality_facility", "tss_reduction", "peak_flow", "runoff_volume", "infiltration_volume")
+
+
+def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[str]:
+    """Of 15-8-7(e)(2)a and b."""
+    left = facility.acres_left
+    conditions = {
+        "no approved system plan covers it": not facility.system_plan,
+        "it is not yet in place": not facility.is_in_place(today),
+        f"it has room for only {figure(left, 'more acres')}": acres > left,
+        "nobody is bound to maintain it": not facility.maintainer,
+        "its easements are not recorded": not facility.easements,
+    }
+    return [words for words, unmet in conditions.items() if unmet]
+
+
+class TreatmentForm(ActForm[Application]):
+    button = "Approve it and send the letter"
+    facility = forms.ModelChoiceField(
+        Facility.objects.all(), empty_label="Choose", help_text="From the register under Office."
+    )
+    acres = AmountField("Acres of this site that it will serve", places=4, unit="acres")
+    standards = ticks(
+        "Which standards does it meet for this site?", [(name, RULES[name].title) for name in STANDARDS]
+    )
+    eased = forms.BooleanField(
+        label="Ease these standards instead, for a facility that will operate before work starts (Village "
+        "Engineer only)",
+        required=False,
+    )
+    fee = AmountField("Negotiated fee, in dollars", min_value=0, max_value=10**8)
+    basis = ProseField(
+        "How was the fee reached?",
+        rows=3,
+        help_text="Consider a fair share of the cost of land, design, construction and maintenance.",
+    )
+
+    def prepare(self) -> None:
+        if acres := self.subject.case.site.acres:  # an imported case may have none
+            self.initial["acres"] = f"{acres.normalize():f}"
+
+
+@act(
+    "Approve off-site treatment",
+    on=Application,
+    by=DECIDERS,
+    cites="15-8-7(e)(2)",
+    form=TreatmentForm,
+    when=lambda application: a_facility(),
+    place="more",
+    tab="plan",
+    undo=struck("treatments determinations prerequisites charges", then=check_again),
+    writes=Writes.LETTER,
+)
+def approve_off_site(
+    ctx: ActContext,
+    application: Application,
+    *,
+    facility: Facility,
+    acres: Decimal,
+    standards: Collection[str],
+    fee: Decimal,
+    basis: str,
+    eased: bool = False,
+) -> None:
+    """The plan is checked again with these standards counted as met. The applicant gets a letter, and owes
+    the fee."""
+    check_acres(application, acres)
+    # Two sites must not take the same room.
+    facility = Facility.objects.select_for_update().get(pk=facility.pk)
+    if eased and not ctx.by.is_engineer:
+        raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
+    had = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
+    if not eased and (unmet := unmet_conditions(facility, acres - had, ctx.today)):
+        raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
+    kind = Kind.EASED if eased else Kind.MET_OFF_SITE
+    reason = f"{facility} serves {figure(acres, 'acres')} of the site."
+    made = [
+        application.determinations.create(kind=kind, rule=rule, reason=reason, by=ctx.by, on=ctx.today)
+        for rule in (*standards, *(() if eased else ("off_site",)))
+    ]
+    application.treatments.create(facility=facility, acres=acres).determinations.set(made)
+    check_again(ctx, application)
+    titles = [RULES[name].title for name in standards]
+    ctx.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
+    prerequisites.meet(ctx, application, Prerequisite.Kind.FEE_IN_LIEU, ctx.today)
+    then = "This is not a permit. Every other standard still applies on the site."
+    if eased and not facility.is_in_place(ctx.today):
+        then += f" No work may start until {facility} is operating."
+        application.prerequisites.create(
+            kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
+        )
+    if fee:
+        charge(ctx, application, Charge.Kind.FEE_IN_LIEU, fee, basis)
+
+    def write() -> None:
+        sections: dict[str, str | list[str]] = {
+            "Standards that it covers": titles,
+            "The fee": f"{money(fee)}. {basis}",
+            **what_to_pay(application),
+            "What happens next": then,
+        }
+        title, facts = "Approval of off-site treatment", {"Decided": day(ctx.today)}
+        write_notice(ctx, "off_site", title, reason, facts=facts, sections=sections)
+
+    ctx.afterward(write)
+
+
+class SubmittalsForm(ActForm[Application]):
+    waived = ticks(
+        "Documents that this applicant need not give",
+        [(key, item.title) for key, item in ITEMS.items() if item.required],
+        required=False,
+    )
+    instead = ProseField("What must they give instead?")
+
+    def prepare(self) -> None:
+        self.initial = {"waived": self.subject.waived_items, "instead": self.subject.alternative_submittals}
+
+
+@act(
+    "Set alternative submittal requirements",
+    on=Application,
+    by=DECIDERS,
+    cites="15-8-9(b)",
+    form=SubmittalsForm,
+    place="more",
+    tab="plan",
+    undo=struck("waived_items alternative_submittals"),
+)
+def prescribe_submittals(
+    ctx: ActContext, application: Application, *, instead: str, waived: Collection[str] = ()
+) -> None:
+    """This is for an applicant who seeks off-site treatment. Their task list changes at once, and they are
+    told."""
+    application.waived_items, application.alternative_submittals = list(waived), instead
+    application.save(update_fields=["waived_items", "alternative_submittals"])
+    excused = "; ".join(ITEMS[key].title for key in waived) or "none"
+    text = (
+        f"The Village set alternative submittal requirements.\nNot needed: {excused}.\nNeeded instead: "
+        f"{instead}"
+    )
+    ctx.record(text)
+    notify_parties(ctx.case, "What you must submit has changed", text)

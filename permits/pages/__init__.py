@@ -1,1 +1,0 @@
-"""The pages that show several of a permit's subjects together."""

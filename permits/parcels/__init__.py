@@ -1,1 +1,0 @@
-"""The county's parcels and other map layers."""

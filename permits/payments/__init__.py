@@ -1,1 +1,0 @@
-"""Taking in the application fee."""

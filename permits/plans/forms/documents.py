@@ -1,0 +1,102 @@
+from typing import Any
+
+from django import forms
+
+from casework.acts.forms import ActForm
+from casework.documents.sheets import why_unreadable
+from casework.documents.uploads import UploadField, UploadsField
+from casework.forms import set_choices, ticks
+from permits.applications.models import Application
+from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
+from permits.plans.proposals import role_seen_in
+from permits.plans.versions import working_copy_page, working_documents
+
+
+class LicenseField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(label="Engineer's license number", max_length=30, required=False, **kwargs)
+
+    def validate(self, value: str) -> None:
+        if value and not any(map(str.isdecimal, value)):
+            raise forms.ValidationError("Enter the number on the engineer's seal, such as E-12345.")
+
+
+class DocumentForm(ActForm[Application]):
+    button = "Upload"
+    document = UploadField("File")
+    items = ticks(
+        "What does this file contain?",
+        [(key, item.title) for key, item in ITEMS.items() if key not in ON_PAPER_ONLY],
+        help_text="Choose everything that it covers. One report can cover the whole plan.",
+    )
+    engineer_name = forms.CharField(
+        label="Engineer who certified it",
+        max_length=200,
+        required=False,
+        help_text="Needed for everything but the agreement, model files and other information.",
+    )
+    license_number = LicenseField()
+    replaces = forms.TypedChoiceField(
+        label="You already gave a file for this. What should happen to it?",
+        choices=[
+            ("on", "Replace it, for the items that I chose above"),
+            ("no", "Keep it, and add this file beside it"),
+        ],
+        coerce=lambda answer: answer in ("on", "everywhere"),
+        widget=forms.RadioSelect,
+    )
+    needed_sometimes = ("engineer_name", "license_number")
+
+    def prepare(self) -> None:
+        rows = working_documents(self.subject)
+        self.initial["items"] = [self.item]
+        if self.item.isdecimal():  # a file that is already here, and only needs labeling
+            document = self.pick(rows).document
+            self.about, self.button = document.name, "Save"
+            self.chosen = {"document": document, "relabel": True}
+            self.initial["items"] = [row.item for row in rows.filter(document=document).exclude(item=OTHER)]
+            if not self.initial["items"] and (role := role_seen_in(document)) not in ("", OTHER):
+                self.initial["items"] = [proposed.value for proposed in ROLES_OF[role]]
+            del self.fields["document"]
+        if not (rows.filter(item=self.item).exists() or "replaces" in self.data):
+            del self.fields["replaces"]
+        elif others := self._also_covered():
+            titles = "; ".join(ITEMS[each].title for each in others)
+            choices = [
+                ("everywhere", f"Replace it everywhere. It also covers: {titles}"),
+                ("on", "Replace it only for the items that I chose above, and keep it for the others"),
+                ("no", "Keep it, and add this file beside it"),
+            ]
+            set_choices(self, "replaces", choices)
+        if last := rows.exclude(engineer_name="").last():
+            self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}
+
+    def _also_covered(self) -> list[str]:
+        """The other items that rest on the file that is to be replaced."""
+        rows = working_documents(self.subject)
+        others = rows.filter(document__in=rows.filter(item=self.item).values("document"))
+        return list(dict.fromkeys(others.exclude(item=self.item).values_list("item", flat=True)))
+
+    def clean(self) -> dict[str, Any]:
+        answers = super().clean()
+        if self.data.get("replaces") == "everywhere" and not self.errors:
+            answers["items"] = list(dict.fromkeys([*answers["items"], *self._also_covered()]))
+        if document := answers.get("document"):
+            why_unreadable(document)  # here, so that the act need not wait for it with the case locked
+        return answers
+
+
+class RemoveDocumentForm(ActForm[Application]):
+    def prepare(self) -> None:
+        row = self.pick(working_documents(self.subject))
+        self.about, self.chosen = f'{row.document}, as "{row.title}"', {"row": row}
+
+
+class FilesForm(ActForm[Application]):
+    template = "permits/plans/upload_files.html"
+    button = "Upload"
+    keeps_draft = False
+    files_chosen = UploadsField("Files", help_text="Choose as many as you like. Each may be up to 200 MB.")
+
+    def prepare(self) -> None:
+        self.next_url = working_copy_page(self.subject)

@@ -1,0 +1,95 @@
+"""A plan's recomputed hydrology, arranged for its page and for the review memorandum."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.paginator import Paginator
+
+from permits.plans.hydrology.charts import hydrograph_chart
+from permits.plans.hydrology.diagram import diagram
+from permits.plans.hydrology.ponds import pond_report
+from permits.plans.hydrology.yearly import sewer_report, year_report
+from permits.plans.models import Recomputation
+from standards.basis import claim_key
+from standards.choices import Stage
+from standards.drainage import DischargePoint, Pond
+from standards.findings import figure
+from standards.hydrology.network import destinations, kind_of, nodes_of
+from standards.hydrology.results import Hydrology
+from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.peak_and_volume import point_and_storm
+from standards.rules.recomputed import PEAK, VOLUME, Measure, suspect
+
+CHARTED_TOGETHER = 8
+
+
+def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> dict[str, Any]:
+    if run is None or (hydrology := run.hydrology) is None:
+        return {"plan": plan, "run": run}
+    ponds = [
+        pond for pond in plan.ponds or [] if pond.stage and hydrology.design_storms(pond.name, pond.stage)
+    ]
+    points = [
+        point
+        for point in plan.discharge_points or []
+        if any(hydrology.design_storms(point.name, stage) for stage in Stage)
+    ]
+    shown = Paginator([*points, *ponds], CHARTED_TOGETHER).get_page(page)
+    return {
+        "plan": plan,
+        "run": run,
+        "method": plan.method,
+        "gaps": hydrology.gaps,
+        "page": shown,
+        "points": [_point(each, hydrology) for each in shown if isinstance(each, DischargePoint)],
+        "ponds": [pond_report(each, hydrology) for each in shown if isinstance(each, Pond)],
+        "year": hydrology.average_year and year_report(plan, hydrology.average_year),
+        "sewers": sewer_report(plan),
+        "networks": list(_networks(plan, hydrology)),
+    }
+
+
+def _compared(
+    point: DischargePoint, stage: Stage, storm: str, measure: Measure, hydrology: Hydrology
+) -> dict[str, Any]:
+    result = hydrology.at(point.name, stage, storm)
+    return {
+        "label": f"{measure.words.capitalize()} {'before' if stage is Stage.PRE else 'after'}, "
+        f"{measure.unit}",
+        "claimed": figure(getattr(point.claim(stage, storm), measure.field)).capitalize(),
+        "claim": claim_key(measure.rule, point_and_storm(point.name, storm)) if stage is Stage.POST else None,
+        "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}" if result else "Not recomputed",
+        "suspect": suspect(point, result, measure) if result else "",
+    }
+
+
+def _point(point: DischargePoint, hydrology: Hydrology) -> dict[str, Any]:
+    storms = []
+    for storm in DESIGN_STORMS:
+        if results := [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]:
+            rows = [
+                _compared(point, stage, storm, measure, hydrology)
+                for measure in (PEAK, VOLUME)
+                for stage in Stage
+            ]
+            chart = hydrograph_chart(results, max(result.peak_cfs for result in results))
+            storms.append({"storm": storm, "rows": rows, "results": results, "chart": chart})
+    return {"name": point.name, "storms": storms}
+
+
+def _networks(plan: Plan, hydrology: Hydrology) -> Iterator[dict[str, Any]]:
+    for stage in Stage:
+        if nodes := [node for node in nodes_of(plan) if node.stage is stage]:
+            kinds: dict[str, str] = {point.name: "discharge point" for point in plan.discharge_points or []}
+            kinds |= {node.name: kind_of(node) for node in nodes}
+            drains = {node.name: [to for to in destinations(node) if to and to in kinds] for node in nodes}
+            rows = [
+                {
+                    "name": name,
+                    "kind": kinds[name],
+                    "to": below,
+                    "results": [hydrology.at(name, stage, storm) for storm in DESIGN_STORMS],
+                }
+                for name, below in drains.items()
+            ]
+            yield {"stage": stage, "rows": rows, "diagram": diagram(kinds, drains)}

@@ -1,0 +1,168 @@
+"""An applicant tries a change to a pond. The draft is never touched."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import Role
+from casework.forms import AmountField
+from permits.applications.models import Application
+from permits.applications.shortcuts import find_application
+from permits.plans.hydrology.runs import recomputation_of
+from permits.plans.versions import findings_on
+from permits.review.findings import Reviewed, as_ruled
+from standards.choices import Stage
+from standards.comparison import label_of
+from standards.drainage import Pond
+from standards.findings import Status, figure, listed
+from standards.hydrology.results import Hydrology
+from standards.plan import Plan
+from standards.problems import PlanRefused
+from standards.resizing import Size, size_of, sizes_of
+from standards.rules import RULES
+from standards.trying import as_recomputed, changed, orifices_of
+from standards.validation import validate_plan
+
+MOST_ROWS, MOST_DOUBTS = 200, 10
+UNITS_IN_WORDS = {"sq ft": ", in square feet", "ft": ", in feet", "": ""}
+
+
+def _size_label(pond: Pond, place: int, size: Size) -> str:
+    if pond.stages:
+        return size.measure.capitalize()
+    volume = pond.storage[place]
+    of_each = " of each" if size.unit and volume.count != 1 else ""
+    return f"{volume.name or f'Volume {place + 1}'}: {size.measure}{of_each}"
+
+
+def _size_field(pond: Pond, place: int, size: Size) -> forms.Field:
+    name = pond.storage[place].name
+    buried = [volume.name or "a volume" for volume in pond.storage if name and volume.inside == name]
+    label = _size_label(pond, place, size) + UNITS_IN_WORDS[size.unit]
+    details: dict[str, Any] = {
+        "help_text": f"What is inside it changes in proportion: {listed(buried)}." if buried else "",
+        "max_value": 10**8,
+    }
+    if not size.unit:
+        return forms.IntegerField(label=label, min_value=0, initial=size.amount, **details)
+    if not size.amount:  # a basin that comes to a point
+        details["min_value"] = 0
+    return AmountField(label, unit=size.unit, initial=figure(Decimal(str(size.amount))), **details)
+
+
+class ChangeForm(forms.Form):
+    def __init__(self, pond: Pond, data: Any) -> None:
+        super().__init__(data)
+        self.size_fields = {}
+        for place, size in sizes_of(pond).items():
+            self.size_fields[place] = "floor" if pond.stages else f"volume_{place}"
+            self.fields[self.size_fields[place]] = _size_field(pond, place, size)
+        self.fields["pool"] = AmountField(
+            "Permanent pool below its lowest stage, in cubic feet",
+            unit="cu ft",
+            min_value=0,
+            max_value=10**9,
+            initial=figure(pond.permanent_pool_cf),
+        )
+        for at in orifices_of(pond):
+            outlet = (pond.outlets or [])[at]
+            label = f"Orifice at {figure(outlet.invert_ft, 'ft')}: diameter, in inches"
+            self.fields[f"orifice_{at}"] = AmountField(
+                label, unit="in", max_value=240, initial=figure(outlet.diameter_in)
+            )
+
+
+def _standards(application: Application, plan: Plan, hydrology: Hydrology) -> dict[tuple[str, str], Reviewed]:
+    findings = as_ruled(application, findings_on(application, as_recomputed(plan, hydrology), hydrology))
+    return {
+        (RULES[reviewed.finding.rule].title, reviewed.finding.subject): reviewed
+        for reviewed in findings
+        if not RULES[reviewed.finding.rule].cross_check
+    }
+
+
+def _resized(was: Pond, tried: Pond) -> list[str]:
+    """Say how each buried volume changed with its bed, since the form does not ask for those."""
+    sentences = []
+    for place, (old, new) in enumerate(zip(was.storage, tried.storage, strict=True)):
+        before, after = size_of(old), size_of(new)
+        if old.inside and before and after and before != after:
+            first, second = (figure(Decimal(str(size.amount)), size.unit) for size in (before, after))
+            sentences.append(f"{_size_label(was, place, before)} goes from {first} to {second}.")
+    return sentences
+
+
+def _overtopped(plan: Plan, hydrology: Hydrology) -> list[str]:
+    return [
+        pond.name
+        for pond in plan.ponds or []
+        if pond.stage is Stage.POST
+        and pond.top_ft is not None
+        and any(
+            (each.peak_elevation_ft or 0) > pond.top_ft
+            for each in hydrology.design_storms(pond.name, Stage.POST)
+        )
+    ]
+
+
+def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any]:
+    runs = [recomputation_of(each, keep=False) for each in (plan, tried)]
+    now, then = (run.hydrology for run in runs)
+    if now is None or then is None:
+        return {"waiting": next(run for run in runs if run.hydrology is None)}
+    before, after = _standards(application, plan, now), _standards(application, tried, then)
+    rows = [
+        (key, before.get(key), each)
+        for key, each in after.items()
+        if each.status is not Status.NOT_APPLICABLE
+    ]
+    known = [(key, old, new) for key, old, new in rows if new.status is not Status.MISSING]
+    shown = [
+        (key, old, new)
+        for key, old, new in known
+        if new.needs_a_person
+        or not old
+        or (old.verdict, old.finding.provided) != (new.verdict, new.finding.provided)
+    ]
+    return {
+        "rows": shown[:MOST_ROWS],
+        "not_shown": max(len(shown) - MOST_ROWS, 0),
+        "doubts": list({doubt.key: doubt for *_, new in shown for doubt in new.doubts}.values())[
+            :MOST_DOUBTS
+        ],
+        "unchanged": len(known) - len(shown),
+        "lacking": len(rows) - len(known),
+        "overtopped": _overtopped(tried, then),
+    }
+
+
+@allow(SIGNED_IN)
+def try_a_change(request: SignedInRequest, pk: int) -> HttpResponse:
+    application, _ = find_application(request, pk, Role.APPLICANT)
+    plan = validate_plan(application.working_data) if application.working_data else None
+    ponds = {
+        at: each
+        for at, each in enumerate(plan.ponds or [] if plan else [])
+        if each.stage is Stage.POST and not each.is_catch_basin
+    }
+    if plan is None or not ponds:
+        return redirect("plan_data", pk)
+    at = next((each for each in ponds if str(each) == request.GET.get("pond")), min(ponds))
+    form = ChangeForm(ponds[at], request.GET if "pool" in request.GET else None)
+    context: dict[str, Any] = {"case": application.case, "form": form, "ponds": ponds, "at": at}
+    if form.is_valid():
+        given = form.cleaned_data
+        diameters = {each: given[f"orifice_{each}"] for each in orifices_of(ponds[at])}
+        sizes = {place: Decimal(given[name]) for place, name in form.size_fields.items()}
+        try:
+            tried = changed(plan, at, sizes, given["pool"], diameters)
+            context["resized"] = _resized(ponds[at], (tried.ponds or [])[at])
+            context["outcome"] = _outcome(application, plan, tried)
+        except PlanRefused as why:
+            path, message = why.problems[0]
+            form.add_error(None, f"The pond cannot be that size. {label_of(path.split('.')[-1])}: {message}")
+    return render(request, "permits/plans/try.html", context)

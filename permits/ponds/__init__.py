@@ -1,1 +1,0 @@
-"""The inventory of every practice in the Village, with or without a permit."""

@@ -1,1 +1,0 @@
-"""What must come before a permit is issued."""

@@ -1,0 +1,230 @@
+"""The Village Engineer's review of findings."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from django.urls import reverse
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.models import Audience
+from casework.letters.outbox import notify_staff
+from casework.pages import Refused
+from casework.words import counted
+from permits.applications.models import Application
+from permits.plans.versions import check_again
+from permits.plans.working_data import is_under_review
+from permits.review import checklist
+from permits.review.findings import Reviewed, reviewed_findings
+from permits.review.forms import findings
+from permits.review.models import Determination, Disposition, Recommendation
+from standards.findings import Status, figure
+from standards.village import SETTLING, Kind, figures_of
+
+ENGINEER = (Role.ENGINEER,)
+CITES = "15-8-9(a)"
+CHANGED = "The plan or its findings changed while you were working. Look at them again."
+
+
+def review_page(application: Application) -> str:
+    return reverse("review", args=[application.case_id])
+
+
+def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
+    wanted = set(keys)
+    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
+    if len(found) < len(wanted):
+        raise Refused(CHANGED)
+    return found
+
+
+@act(
+    "Accept findings",
+    on=Application,
+    by=ENGINEER,
+    cites=CITES,
+    form=findings.AcceptForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck("dispositions"),
+)
+def accept_findings(ctx: ActContext, application: Application, *, keys: Collection[str]) -> None:
+    """You agree with what the portal found. Your word carries to later versions while a finding is
+    unchanged."""
+    accepted = _current(application, keys)
+    Disposition.objects.bulk_create(
+        Disposition(
+            application=application,
+            fingerprint=each.key,
+            status=each.finding.status,
+            by=ctx.by,
+            on=ctx.today,
+        )
+        for each in accepted
+    )
+    ctx.record(
+        f"{counted(len(accepted), 'finding')} accepted.", audience=Audience.OFFICE, findings=sorted(keys)
+    )
+
+
+@act(
+    "Overrule a finding",
+    on=Application,
+    by=ENGINEER,
+    cites=CITES,
+    form=findings.OverruleForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck("dispositions"),
+)
+def overrule_finding(
+    ctx: ActContext, application: Application, *, key: str, status: str, reason: str
+) -> None:
+    """Your result replaces the portal's, for the applicant too. They see your reason only if a letter cites
+    this finding."""
+    [reviewed] = _current(application, [key])
+    application.dispositions.create(fingerprint=key, status=status, reason=reason, by=ctx.by, on=ctx.today)
+    text = (
+        f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to '
+        f'"{Status(status).label}".'
+    )
+    ctx.record(f"{text}\n{reason}", audience=Audience.OFFICE)
+
+
+@act(
+    "Record a determination",
+    on=Application,
+    by=(Role.ENGINEER, Role.INSPECTOR),
+    cites="15-8-7",
+    form=findings.DeterminationForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck("determinations", then=check_again),
+)
+def record_determination(
+    ctx: ActContext,
+    application: Application,
+    *,
+    key: str,
+    kind: str,
+    reason: str,
+    limit: Decimal | None = None,
+) -> None:
+    """A determination is something that the Chapter leaves to the Village. The plan is checked again with it,
+    and the applicant sees it on the finding, with your name and reason."""
+    finding = _current(application, [key])[0].finding
+    if Kind(kind) not in findings.determinations_for(finding):
+        raise Refused("That determination does not fit this finding.", "kind")
+    if kind == Kind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
+        raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
+    if (kind == Kind.LOWER_LIMIT) != (limit is not None):
+        raise Refused("Enter a limit only for a lower limit, and always for one.", "limit")
+    determination = application.determinations.create(
+        kind=kind,
+        rule=finding.rule,
+        subject=finding.subject,
+        figures=figures_of(finding) if kind in (*SETTLING, Kind.GAP_SIGNED_OFF) else "",
+        limit=limit,
+        reason=reason,
+        by=ctx.by,
+        on=ctx.today,
+    )
+    check_again(ctx, application)
+    lowered = "" if limit is None else f" The limit is {figure(limit, findings.LIMIT_UNITS[finding.rule])}."
+    ctx.record(
+        f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
+        citation=finding.citation,
+    )
+
+
+@act(
+    "Withdraw a determination",
+    on=Application,
+    by=(Role.ENGINEER, Role.INSPECTOR),
+    cites="15-8-7",
+    form=findings.WithdrawDeterminationForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck("determinations", then=check_again),
+)
+def withdraw_determination(
+    ctx: ActContext, application: Application, *, determination: Determination, reason: str
+) -> None:
+    """The plan is checked again without it. It stays on the record."""
+    if determination.kind == Kind.VARIANCE:
+        raise Refused("Only the Plan Commission can change a variance.")
+    application.determinations.filter(pk=determination.pk).update(withdrawn_on=ctx.today)
+    check_again(ctx, application)
+    ctx.record(f"A determination was withdrawn.\n{determination}\n{reason}")
+
+
+@act(
+    "Checklist of clauses that need judgment",
+    on=Application,
+    by=ENGINEER,
+    cites=CITES,
+    form=findings.ChecklistForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck("versions__checklist", corrected_by="answer_checklist"),
+)
+def answer_checklist(
+    ctx: ActContext, application: Application, *, version: int, answers: dict[str, tuple[str, str]]
+) -> None:
+    """Answer as many as you can now, and the rest later. What falls short is offered to the Building
+    Inspector for the next letter, with your note."""
+    plan = findings.unchanged_plan(application, version)
+    for clause, (answer, note) in answers.items():
+        plan.checklist.create(clause=clause, answer=answer, note=note)
+    text = (
+        f"The checklist was saved: {len(checklist.answers(application))} of {len(checklist.CLAUSES)} "
+        "answered."
+    )
+    ctx.record(
+        text, audience=Audience.OFFICE, answers={clause: list(given) for clause, given in answers.items()}
+    )
+
+
+@act(
+    "Make a recommendation",
+    on=Application,
+    by=ENGINEER,
+    cites="15-8-8(c)(2)",
+    form=findings.RecommendationForm,
+    when=is_under_review,
+    place="",
+    tab="plan",
+    undo=struck("versions__recommendations", corrected_by="recommend"),
+)
+def recommend(
+    ctx: ActContext, application: Application, *, version: int, outcome: str, text: str = ""
+) -> None:
+    """It goes to the Building Inspector, who decides. The applicant is not told."""
+    if outcome != Recommendation.Outcome.APPROVE and not text:
+        raise Refused("Give the conditions, the information needed or the reasons.", "text")
+    plan = findings.unchanged_plan(application, version)
+    failing = [each.title for each in reviewed_findings(application) if each.status is Status.FAIL]
+    if failing and outcome == Recommendation.Outcome.APPROVE:
+        ctx.effects.append(
+            f"You recommend approval of a plan that fails {counted(len(failing), 'standard')}, such as "
+            f"{failing[0]}."
+        )
+    made = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
+    summary = (
+        f"The Village Engineer recommends, for plan version {plan.number}: "
+        f"{made.get_outcome_display().lower()}.\n{text}"
+    ).strip()
+    ctx.record(summary, audience=Audience.OFFICE)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Ready for your decision", summary)

@@ -1,0 +1,81 @@
+"""The Village Engineer's review memorandum: findings, notes and charts, frozen as a letter."""
+
+from django import forms
+
+from casework.accounts.models import Role
+from casework.acts.context import ActContext
+from casework.acts.undo import struck
+from casework.acts.wrapper import act
+from casework.cases.models import Audience
+from casework.forms import ProseField
+from casework.letters.issuing import issue_letter
+from casework.pages import Refused
+from permits.applications.models import Application
+from permits.plans.hydrology.report import report
+from permits.review import checklist
+from permits.review.acts.comments import send_comments, visible_comments
+from permits.review.acts.findings import CITES, ENGINEER, review_page
+from permits.review.findings import claims_in_doubt, reviewed_findings, verdicts
+from permits.review.forms.findings import VersionForm, unchanged_plan
+from standards.validation import validate_plan
+
+MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
+
+
+class MemorandumForm(VersionForm):
+    button = "Write the memorandum"
+    notes = ProseField("Your notes", rows=8, required=False, help_text="They are printed first.")
+    shared = forms.BooleanField(
+        label="Also send it to the applicant",
+        required=False,
+        help_text="They then see all of it, with your recommendation and open comments. It is not a "
+        "request for information, and moves no deadline.",
+    )
+
+
+@act(
+    "Write the review memorandum",
+    on=Application,
+    by=ENGINEER,
+    cites=CITES,
+    form=MemorandumForm,
+    place="",
+    tab="plan",
+    then=review_page,
+    undo=struck(corrected_by="write_memorandum"),
+)
+def write_memorandum(
+    ctx: ActContext, application: Application, *, version: int, notes: str = "", shared: bool = False
+) -> None:
+    """This makes a PDF of the review as it stands: your notes, the findings, the checklist, your comments
+    and the recomputed hydrology. It goes on the case and never changes. You can write another later."""
+    plan, findings = unchanged_plan(application, version), reviewed_findings(application)
+    if (run := plan.recomputation) and run.hydrology is None:
+        raise Refused("The hydrology is still being recomputed. Try again in a minute.")
+    answers = checklist.answers(application)
+    comments = send_comments(ctx, application) if shared else visible_comments(application, {Role.ENGINEER})
+    context = {
+        "plan": plan,
+        "notes": notes,
+        "recommendation": plan.recommendations.last(),
+        "findings": findings,
+        "claims_in_doubt": claims_in_doubt(findings),
+        "tally": verdicts(findings),
+        "noted": [each for each in findings if each.needs_a_person or each.is_ruled_on],
+        "settled": [each for each in findings if not (each.needs_a_person or each.is_ruled_on)],
+        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "comments": comments,
+        "hydrology": plan.data and report(validate_plan(plan.data), run),
+        "most": MOST_PRINTED,
+    }
+    issue_letter(
+        ctx,
+        "memorandum",
+        f"Review memorandum on plan version {plan.number}",
+        template="permits/review/letters/memorandum.html",
+        announcement="The Village Engineer has shared a review of your plan. It is not a decision.",
+        context=context,
+        signed_as=Role.ENGINEER.label,
+        appealable=False,
+        audience=Audience.RECORD if shared else Audience.OFFICE,
+    )

@@ -1,0 +1,230 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from casework.acts.forms import ActForm
+from casework.forms import PUBLIC_IN_A_DECISION, AmountField, ProseField, public, radios, set_choices, ticks
+from casework.pages import Refused
+from permits.applications.models import Application
+from permits.decisions.models import unmet_prerequisites
+from permits.fees.ledger import owes_for_returned_check
+from permits.plans.models import PlanVersion
+from permits.plans.papers import unchecked_reports
+from permits.plans.working_data import unrecorded_data
+from permits.review import checklist
+from permits.review.findings import (
+    Point,
+    Reviewed,
+    awaiting_acceptance,
+    key_of_all,
+    open_points,
+    reviewed_findings,
+)
+from permits.review.models import ChecklistAnswer, Recommendation
+from permits.review.places import on_the_latest_plan
+from standards.findings import Finding, Status
+from standards.rules.recomputed import GAP_REQUIRED
+from standards.village import Kind
+
+LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}
+METHOD_RULES = ("hydrology_method", "tss_model")
+
+
+def determinations_for(finding: Finding) -> list[Kind]:
+    """A variance is not among them: only the Plan Commission grants one (15-8-14(b)). Off-site treatment
+    has its own act, which checks the facility."""
+    if finding.required == GAP_REQUIRED and finding.status.needs_attention:
+        return [Kind.GAP_SIGNED_OFF]
+    kinds = []
+    if finding.status is Status.REVIEW:
+        met = Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET
+        kinds += [met, Kind.SETTLED_NOT_MET]
+    if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
+        kinds.append(Kind.LOWER_LIMIT)
+    return kinds
+
+
+class VersionForm(ActForm[Application]):
+    """Remembers which plan version its user was looking at."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    warns_of_failures = False  # most such forms list them in full
+    sends_comments = False
+
+    def prepare(self) -> None:
+        self.initial["version"] = self.subject.plan.number
+
+    def recommended(self, outcome: str) -> str:
+        """The engineer's words, to start from."""
+        latest = self.subject.plan.recommendations.last()
+        return latest.text if latest and latest.outcome == outcome else ""
+
+    def review(self) -> dict[str, Any]:
+        """What someone about to recommend or decide should know."""
+        application = self.subject
+        findings = reviewed_findings(application)
+        undecided = sum(each.status is Status.REVIEW for each in findings)
+        failing = [each.title for each in findings if each.status is Status.FAIL and self.warns_of_failures]
+        doubted = sum(each.is_doubted for each in findings)
+        unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
+        comments = application.comments.filter(closed_on=None)
+        unchecked = ", ".join(map(str, unchecked_reports(application.plan)))
+        cautions = {
+            "The portal has none of this plan's figures, so it has checked no standard.": not findings,
+            f"The findings are on earlier figures. Nobody has checked them against {unchecked}.": unchecked,
+            "Plan data was entered that the review does not use yet.": unrecorded_data(application),
+            f"Standards that the plan does not meet: {'; '.join(failing)}.": failing,
+            f"Findings that still need the Village's judgment: {undecided}.": undecided,
+            f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,
+            f"Checklist clauses not answered: {unanswered}.": unanswered,
+            f"Comments still open: {len(comments)}.": comments and not self.sends_comments,
+            "The fee is unpaid, because a check was returned.": owes_for_returned_check(application),
+        }
+        return {
+            "recommendation": application.plan.recommendations.last(),
+            "cautions": [caution for caution, applies in cautions.items() if applies],
+            "comments": comments,
+            "prerequisites": unmet_prerequisites(application),
+        }
+
+
+def unchanged_plan(application: Application, version: int) -> PlanVersion:
+    plan = application.versions.latest("number")
+    if plan.number != version:
+        raise Refused(
+            f"Plan version {plan.number} arrived while you were working. Go back to the case and read it "
+            "first."
+        )
+    return plan
+
+
+class PointsForm(VersionForm):
+    """A letter built from the findings."""
+
+    template = "permits/review/letter_form.html"
+    points = ticks("Findings to include", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        points = open_points(self.subject)
+        set_choices(self, "points", [(key, f"{point.title}. {point.text}") for key, point in points.items()])
+        self.initial["points"] = [key for key in points if self.ticks_by_default(key, points[key])]
+        if not points and not self.data.get("points"):
+            del self.fields["points"]
+
+    def clean(self) -> dict[str, Any]:
+        on_the_latest_plan(self.subject, list(self.subject.comments.filter(closed_on=None)))
+        return super().clean()
+
+    def ticks_by_default(self, key: str, point: Point) -> bool:
+        return True
+
+
+class AcceptForm(ActForm[Application]):
+    keys = ticks(
+        "Findings",
+        error_messages={"invalid_choice": "The findings changed while you were working. Look at them again."},
+    )
+
+    def prepare(self) -> None:
+        findings = reviewed_findings(self.subject)
+        choices = [(each.key, f"{each.title}: {each.verdict.label}") for each in findings]
+        self.unaccepted = awaiting_acceptance(findings)
+        if self.unaccepted:
+            choices.insert(
+                0, (key_of_all(self.unaccepted), "All that need nothing, and are not yet accepted")
+            )
+        set_choices(self, "keys", choices)
+
+    def clean_keys(self) -> list[str]:
+        everything = {key_of_all(self.unaccepted): [each.key for each in self.unaccepted]}
+        return [key for chosen in self.cleaned_data["keys"] for key in everything.get(chosen, [chosen])]
+
+
+class FindingForm(ActForm[Application]):
+    def prepare(self) -> None:
+        found = {reviewed.key: reviewed for reviewed in reviewed_findings(self.subject)}
+        self.choose({key: reviewed.title for key, reviewed in found.items()})
+        self.reviewed: Reviewed = found[self.item]
+        finding = self.reviewed.finding
+        self.about = f"{self.reviewed.title}: {Reviewed(finding).verdict.label.lower()}. {finding.figures}"
+        self.chosen = {"key": self.item}
+
+
+class OverruleForm(FindingForm):
+    status = radios("Your result", ())
+    reason = public(ProseField("Reason", wording="finding"), PUBLIC_IN_A_DECISION)
+
+    def prepare(self) -> None:
+        super().prepare()
+        others = [each for each in Status if each not in (self.reviewed.finding.status, Status.REVIEW)]
+        set_choices(self, "status", [(each.value, each.label) for each in others])
+
+
+class DeterminationForm(FindingForm):
+    kind = radios("Determination", ())
+    limit = AmountField("Lower limit", places=3, min_value=Decimal(0), required=False)
+    reason = ProseField("Reason", wording="finding")
+
+    def prepare(self) -> None:
+        super().prepare()
+        kinds = determinations_for(self.reviewed.finding)
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+        if Kind.LOWER_LIMIT in kinds:
+            self.fields["limit"].label = f"Lower limit, in {LIMIT_UNITS[self.reviewed.finding.rule]}"
+        else:
+            del self.fields["limit"]
+
+
+class WithdrawDeterminationForm(ActForm[Application]):
+    reason = ProseField("Reason", rows=2)
+
+    def prepare(self) -> None:
+        determination = self.pick(self.subject.determinations.filter(withdrawn_on=None))
+        self.about, self.chosen = str(determination), {"determination": determination}
+
+
+class ChecklistForm(VersionForm):
+    template = "permits/review/checklist.html"
+    button = "Save the checklist"
+
+    def prepare(self) -> None:
+        super().prepare()
+        given = checklist.answers(self.subject)
+        for name, clause in checklist.CLAUSES.items():
+            self.fields[name] = radios(
+                clause.title,
+                ChecklistAnswer.Answer.choices,
+                required=False,
+                help_text=f"{clause.asks} ({clause.citation})",
+            )
+            self.fields[f"{name}_note"] = ProseField(
+                f"Note on {clause.title.lower()}", rows=1, required=False
+            )
+            if answer := given.get(name):
+                self.initial |= {name: answer.answer, f"{name}_note": answer.note}
+
+    def clauses(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[name], self[f"{name}_note"]) for name in checklist.CLAUSES]
+
+    def clean(self) -> dict[str, Any]:
+        answers = {}
+        for name in checklist.CLAUSES:
+            answer, note = self.cleaned_data.pop(name, ""), self.cleaned_data.pop(f"{name}_note", "")
+            if answer == ChecklistAnswer.Answer.SHORT and not note:
+                self.add_error(f"{name}_note", "Say what falls short, so that the applicant can fix it.")
+            elif note and not answer:
+                self.add_error(name, "Choose an answer to go with your note.")
+            elif answer:
+                answers[name] = (answer, note)
+        return self.cleaned_data | {"answers": answers}
+
+
+class RecommendationForm(VersionForm):
+    template = "permits/review/letter_form.html"
+    warns_of_failures = True
+    outcome = radios("You recommend", Recommendation.Outcome.choices)
+    text = ProseField(
+        "Conditions, information needed, or reasons", wording="finding condition", required=False
+    )

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import OFFICE
+from casework.cases.page.context import OpenActs
+from casework.deadlines.models import office_calendar
+from permits.applications.shortcuts import find_application
+from permits.construction.deadlines.rulings import RULE_ON_MODIFICATION
+from permits.decisions.deadlines.review import decide_by
+from permits.plans.advice import advice
+from permits.plans.offers import offers_for
+from permits.plans.papers import unchecked_reports
+from permits.plans.versions import determinations_in_force
+from permits.plans.views.sheets import files_panel
+from permits.plans.working_data import unrecorded_data
+from permits.review import checklist
+from permits.review.acts.comments import visible_comments
+from permits.review.findings import arranged, awaiting_acceptance, key_of_all, reviewed_findings
+from permits.review.forms.findings import determinations_for
+
+
+@allow(*OFFICE)
+def review(request: SignedInRequest, pk: int) -> HttpResponse:
+    """The engineer's desk: what needs attention first, and the passes together."""
+    application, roles = find_application(request, pk, *OFFICE)
+    if (plan := application.plan) is None:
+        return redirect(application.case)
+    findings, answers = reviewed_findings(application), checklist.answers(application)
+    unaccepted = awaiting_acceptance(findings)
+    context: dict[str, Any] = {
+        "unchecked": unchecked_reports(plan),
+        "case": application.case,
+        "subject": application,
+        "plan": plan,
+        "due_on": ruling.due_on
+        if (ruling := RULE_ON_MODIFICATION.open_on(application.case))
+        else decide_by(application),
+        "calendar": office_calendar(),
+        "acts": OpenActs(application, roles),
+        **arranged(findings),
+        "unaccepted": unaccepted,
+        "key_of_unaccepted": key_of_all(unaccepted),
+        "determinable": {each.key for each in findings if determinations_for(each.finding)},
+        "advice": advice(application, plan.data, for_applicant=False),
+        "files": files_panel(application, roles),
+        "comments": visible_comments(application, roles),
+        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "answered": len(answers),
+        "determinations": determinations_in_force(application),
+        "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
+        "recommendation": plan.recommendations.last(),
+    }
+    if "import_report" in context["acts"]:
+        context |= offers_for(application, roles) | {"unrecorded": unrecorded_data(application)}
+    return render(request, "permits/review/review.html", context)

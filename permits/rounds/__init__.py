@@ -1,1 +1,0 @@
-"""A day of inspections: planned at the office, made in the field and reviewed at the desk."""

@@ -1,0 +1,135 @@
+"""Asking for a determination, and giving one."""
+
+from urllib.parse import parse_qsl
+from uuid import UUID, uuid4
+
+from django import forms
+from django.db import transaction
+
+from casework.accounts.models import Role, User
+from casework.acts.context import ActContext
+from casework.acts.forms import ActForm
+from casework.acts.undo import DECISION_STANDS, struck
+from casework.acts.wrapper import Writes, act
+from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.fields import ParcelsField
+from casework.cases.models import Case, Document, IdempotencyKey, Site
+from casework.cases.record import next_number
+from casework.cases.status import refresh_status
+from casework.documents.uploads import UploadField
+from casework.forms import PhoneField, ProseField, radios
+from casework.letters.issuing import issue_letter
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.localtime import today
+from permits.screening.answers import as_text, read_answers
+from permits.screening.models import KIND, ApplicabilityRequest
+
+CITES = "15-8-4(a)"
+
+
+class AskForm(forms.Form):
+    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+    screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
+    site_address = forms.CharField(label="Address of the land", max_length=200)
+    parcels = ParcelsField({"address": "site_address"}, required=False)
+    work = ProseField(
+        "What do you plan to do?",
+        help_text="Give the size of anything new, and say where rain will run off to.",
+    )
+    sketch = UploadField(
+        "A sketch",
+        types=("pdf", "jpg", "jpeg", "png", "heic"),
+        most_mb=20,
+        required=False,
+        help_text="A photo of a hand drawing is fine. Show the lot lines, the work and which way the "
+        "ground slopes. Up to 20 MB.",
+    )
+    name = forms.CharField(
+        label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    address = ProseField("Your mailing address", rows=3, max_length=300)
+    phone = PhoneField()
+    email = forms.EmailField(
+        label="E-mail address",
+        max_length=254,
+        required=False,
+        help_text="Without one, the answer comes by mail.",
+    )
+
+
+@transaction.atomic
+def request_determination(
+    user: User | None,
+    *,
+    once: UUID,
+    site_address: str,
+    parcels: list[str],
+    sketch: Document | None,
+    screening: str = "",
+    **details: str,
+) -> Case:
+    """No account is needed. Someone who is signed in can follow the case too."""
+    number = next_number("AD", today().year)  # its lock also makes a second sending wait for the first
+    if spent := IdempotencyKey.objects.filter(token=once).first():
+        case = spent.case
+        transaction.set_rollback(True)  # gives the number back
+        return case
+    site = Site.objects.create(address=site_address)
+    site.set_parcels(parcels)
+    case = Case.objects.create(
+        kind=KIND,
+        number=number,
+        title=f"Is a permit needed at {site_address}?"[:200],
+        site=site,
+        before_village=True,
+    )
+    IdempotencyKey.objects.create(token=once, case=case)
+    if user:
+        case.parties.create(user=user)
+    answers = as_text(read_answers(dict(parse_qsl(screening))))
+    asked = ApplicabilityRequest.objects.create(case=case, screening=answers, received_on=today(), **details)
+    ctx = ActContext(case, "request_determination", CITES, user)
+    ctx.attach(sketch, "Sketch")
+    ctx.record("A determination was requested.", by=asked.name, work=asked.work)
+    note_conflict(case, asked.email, "the person asking")
+    refresh_status(case)
+    notify_staff(case, [Role.INSPECTOR], "Determination requested", asked.work)
+    if user or asked.email:
+        notify_parties(
+            case,
+            "We have your request",
+            "The Building Inspector will answer by letter. There is no fee. Do not start work until then.",
+        )
+    return case
+
+
+class DeterminationForm(ActForm[ApplicabilityRequest]):
+    button = "Send the letter"
+    finding = radios("Your determination", ApplicabilityRequest.Finding.choices)
+    reasons = ProseField("Reasons", help_text="They are printed in the letter.")
+
+
+@act(
+    "Make the determination",
+    on=ApplicabilityRequest,
+    by=(Role.INSPECTOR,),
+    cites=CITES,
+    form=DeterminationForm,
+    undo=struck("state finding reasons determined_on", final_once_sent=DECISION_STANDS),
+    writes=Writes.LETTER,
+)
+def determine(ctx: ActContext, asked: ApplicabilityRequest, *, finding: str, reasons: str) -> None:
+    """The person who asked gets a letter with your reasons and their right of appeal. If you need to know
+    more first, send them a message."""
+    asked.finding, asked.reasons, asked.determined_on = finding, reasons, ctx.today
+    asked.save()
+    ctx.record(f"{asked.get_finding_display()}.\n{reasons}")
+    issue_letter(
+        ctx,
+        "determination",
+        "Determination",
+        template="permits/screening/letters/determination.html",
+        announcement=f"{asked.get_finding_display()}.",
+        context={},
+        must_inform=True,
+    )

@@ -1,0 +1,60 @@
+"""Tell the case file what a request for a determination is."""
+
+from datetime import timedelta
+
+from casework.accounts.models import Role
+from casework.cases.kinds import CaseKind, CaseStatus, Panel
+from casework.cases.page.view import case_page
+from casework.cases.state_machine import COMMON_ACTS, StateMachine, staying
+from permits.screening.answers import in_words
+from permits.screening.models import KIND, ApplicabilityRequest
+
+State = ApplicabilityRequest.State
+AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
+STATE_MACHINE = StateMachine(
+    {
+        "determine": ((State.ASKED,), State.DETERMINED),
+        "remand": ((State.DETERMINED,), State.ASKED),
+        **staying(State.values, COMMON_ACTS),
+    }
+)
+
+
+def _status(asked: ApplicabilityRequest) -> CaseStatus:
+    if asked.state == State.ASKED:
+        return CaseStatus(
+            waiting_on=Role.INSPECTOR,
+            act="determine",
+            next_step="Say by letter whether this work needs a permit.",
+            urgency=asked.received_on + AIM,
+        )
+    if asked.needs_permit:
+        return CaseStatus(
+            status="Permit needed",
+            next_step="No work may start without a permit. The determination can be appealed.",
+        )
+    return CaseStatus(
+        status="No permit needed",
+        next_step="The work may go ahead as it was described, with erosion control.",
+    )
+
+
+DETERMINATION_KIND = CaseKind[ApplicabilityRequest](
+    name=KIND,
+    lock_order=3,
+    state_machine=STATE_MACHINE,
+    subjects=ApplicabilityRequest.objects.all,
+    status=_status,
+    search_terms=lambda asked: [asked.name],
+    page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
+    label="Determinations",
+    states=State.choices,
+    panels=[
+        Panel(
+            "The request",
+            "permits/screening/panel.html",
+            lambda asked, roles: {"answers": in_words(asked.screening)},
+        )
+    ],
+    act_order=["determine", "record_delivery", "pass_on_notices", "add_note", "assign"],
+)

@@ -1,0 +1,89 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from allauth.core import ratelimit
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from casework.accounts.access import PUBLIC, allow
+from casework.accounts.models import User
+from casework.localtime import today
+from casework.pages import bind, form_page
+from permits.fees.models import rate_on
+from permits.screening.acts import AskForm, request_determination
+from permits.screening.answers import as_text, doubts, field_of, in_words, read_answers
+from standards.screening import QUESTIONS, Unanswered, Verdict, screen
+
+
+def _is_sure(request: HttpRequest, key: str) -> bool:
+    """They were asked about this very figure, and sent it again."""
+    return request.GET.get(f"sure_{key}") == str(field_of(key).clean(request.GET[key]))
+
+
+@allow(PUBLIC)
+def screening(request: HttpRequest) -> HttpResponse:
+    answers = read_answers(request.GET)
+    doubted = {key: doubt for key, doubt in doubts(answers).items() if not _is_sure(request, key)}
+    answers = read_answers({key: value for key, value in answers.items() if key not in doubted})
+    given = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in doubts(answers)}
+    context: dict[str, Any] = {
+        "query": urlencode(given),
+        "answers": [
+            (words, answer, urlencode({each: value for each, value in given.items() if each != key}))
+            for key, words, answer in in_words(given)
+        ],
+    }
+    try:
+        outcome = screen(answers, [])
+    except Unanswered as unanswered:
+        key = unanswered.args[0]
+        form = forms.Form(request.GET if request.GET.get("asked") == key or key in doubted else None)
+        form.fields[key] = field_of(key)
+        if key in doubted:
+            given[f"sure_{key}"] = str(field_of(key).clean(request.GET[key]))
+            form.add_error(key, f"{doubted[key]} Change it, or press Continue again if it is right.")
+        context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": given}
+        return render(request, "permits/screening/question.html", context)
+    rate, fee = rate_on(today()), None
+    if outcome.verdict is Verdict.PERMIT:
+        fee = rate.fee(answers["acres"])
+        # Signing up leaves for an e-mail, and comes back without this address.
+        request.session["screening"] = context["query"]
+    context |= {"outcome": outcome, "rate": rate, "fee": fee, "today": today()}
+    return render(request, "permits/screening/outcome.html", context)
+
+
+@allow(PUBLIC)
+def ask(request: HttpRequest) -> HttpResponse:
+    if refused := ratelimit.consume_or_429(request, action="public_form"):
+        return refused
+    user = request.user if isinstance(request.user, User) else None
+
+    def save(form: AskForm) -> HttpResponse:
+        case = request_determination(user, **form.cleaned_data)
+        request.session["asked"] = case.number
+        return redirect(case if user else "asked_for_determination")
+
+    initial = {"screening": request.GET.urlencode()}
+    if user:
+        initial |= {"name": user.name, "email": user.email}
+    intro = (
+        "It is free, and you need no engineer and no account. The Building Inspector answers by letter, "
+        "and you can appeal the answer."
+    )
+    return form_page(
+        request,
+        bind(request, AskForm, initial=initial),
+        save,
+        title="Ask whether you need a permit",
+        intro=intro,
+        button="Send the request",
+    )
+
+
+@allow(PUBLIC)
+def asked(request: HttpRequest) -> HttpResponse:
+    if number := request.session.get("asked"):
+        return render(request, "permits/screening/asked.html", {"number": number})
+    return redirect("ask_for_determination")

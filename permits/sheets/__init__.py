@@ -1,1 +1,0 @@
-"""Reviewing the drawings: the viewer, comparisons and the approved set."""

@@ -1,1 +1,0 @@
-"""Signing a site off, and who looks after it from then on."""

@@ -1,0 +1,151 @@
+"""The acts that open a case."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import ScopedRateThrottle
+from rest_framework.views import APIView
+
+from appeals.acts.filing import AppealForm, filing_roles, open_appeal
+from appeals.contested import find_source
+from casework.accounts.models import Role
+from casework.acts.wrapper import Act
+from casework.cases.models import Case
+from enforcement.acts.complaints import ComplaintForm, make_complaint
+from enforcement.acts.violations import ViolationForm, open_new
+from enforcement.models import Complaint
+from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.paper import receive_on_paper
+from permits.applications.models import Application
+from permits.maintenance.acts.listing import list_site, open_listing
+from permits.screening.acts import AskForm, request_determination
+from somerset.api.answers import KEY, filled, inputs_of, once_only
+from somerset.api.schema import request_of
+from somerset.api.serializers import CaseSerializer
+
+Opener = Callable[[Request], Case]
+ENDPOINTS: dict[str, Any] = {}
+
+
+def _opens(
+    name: str,
+    form: type[forms.Form],
+    *by: Role,
+    parameters: tuple[OpenApiParameter, ...] = (),
+    limited: bool = False,
+) -> Callable[[Opener], None]:
+    def register(run: Opener) -> None:
+        class Endpoint(APIView):
+            throttle_classes, throttle_scope = [ScopedRateThrottle] if limited else [], "public_form"
+
+            @extend_schema(
+                operation_id=name,
+                summary=run.__doc__,
+                tags=["opening a case"],
+                parameters=[KEY, *parameters],
+                request=request_of(form.base_fields),
+                responses={201: CaseSerializer, 200: CaseSerializer},
+            )
+            def post(self, request: Request) -> Response:
+                if not request.user.roles & set(by):
+                    raise PermissionDenied
+                return once_only(request, partial(run, request), 201)
+
+        ENDPOINTS[name] = Endpoint.as_view()
+
+    return register
+
+
+def _application(request: Request, first: Act[Application]) -> Case:
+    return open_with(first, request.user, **inputs_of(request, partial(first.form, None))).case
+
+
+@_opens("start_application", start_application.form, *start_application.by)
+def _start(request: Request) -> Case:
+    """Start an application"""
+    return _application(request, start_application)
+
+
+@_opens("receive_on_paper", receive_on_paper.form, *receive_on_paper.by)
+def _paper(request: Request) -> Case:
+    """Enter a paper application"""
+    return _application(request, receive_on_paper)
+
+
+@_opens("list_site", list_site.form, *list_site.by)
+def _listing(request: Request) -> Case:
+    """Add a pond or practice that has no permit"""
+    return open_listing(request.user, **inputs_of(request, partial(list_site.form, None))).case
+
+
+@_opens(
+    "open_violation",
+    ViolationForm,
+    Role.INSPECTOR,
+    parameters=(OpenApiParameter("complaint", int, description="The id of a complaint's case."),),
+)
+def _violation(request: Request) -> Case:
+    """Open a violation"""
+    complaint = None
+    if "complaint" in request.query_params:
+        complaint = get_object_or_404(
+            Complaint.objects.filter(case__in=Case.objects.open_to_office(request.user)),
+            case=request.query_params["complaint"],
+        )
+
+    def make(**bound: Any) -> ViolationForm:
+        form = ViolationForm(None, **bound)
+        form.start_from(complaint, None, None)
+        return form
+
+    return open_new(request.user, **inputs_of(request, make)).case
+
+
+@_opens(
+    "file_appeal",
+    AppealForm,
+    Role.APPLICANT,
+    parameters=(
+        OpenApiParameter(
+            "number",
+            required=True,
+            description="Of the case appealed. `contested` is a letter's id, or `other`.",
+        ),
+        OpenApiParameter("variance", bool, description="`contested` is then `rule:subject` of a finding."),
+        OpenApiParameter("own", bool, description="For staff: it is their own, not one that came on paper."),
+    ),
+)
+def _appeal(request: Request) -> Case:
+    """File an appeal, a request for review or a variance request"""
+    asked = request.query_params
+    source = find_source(asked.get("number", "").replace("\0", ""), request.user)
+    if source is None:
+        raise Http404
+    roles = filing_roles(source, request.user, own=asked.get("own") == "true")
+
+    def make(**bound: Any) -> AppealForm:
+        form = AppealForm(None, roles=roles, **bound)
+        form.start_from(source, request.user, variance=asked.get("variance") == "true")
+        return form
+
+    return open_appeal(request.user, **inputs_of(request, make)).case
+
+
+@_opens("make_complaint", ComplaintForm, Role.APPLICANT, limited=True)
+def _complaint(request: Request) -> Case:
+    """Report a problem"""
+    return make_complaint(**filled(request, ComplaintForm).cleaned_data).case
+
+
+@_opens("request_determination", AskForm, Role.APPLICANT, limited=True)
+def _determination(request: Request) -> Case:
+    """Ask whether a permit is needed"""
+    return request_determination(request.user, **filled(request, AskForm).cleaned_data)

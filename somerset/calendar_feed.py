@@ -1,0 +1,48 @@
+"""A member of staff's deadlines, for their calendar program."""
+
+from datetime import date
+from hashlib import sha256
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+
+from casework.accounts.access import PUBLIC, allow
+from casework.accounts.models import Token
+from casework.cases.models import LAST_IN_QUEUE
+from casework.localtime import now, today
+from casework.words import day
+from somerset.work import work_of
+
+MOST_IN_FEED = 1000
+
+
+@allow(PUBLIC)
+def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
+    from icalendar import Calendar, Event, Timezone  # imported late: most processes never need it
+
+    if (user := Token.holder(token, Token.Use.CALENDAR)) is None or not user.offices:
+        raise Http404
+    feed = Calendar(
+        {
+            "version": "2.0",
+            "prodid": "-//Somerset//Storm water permits//EN",
+            "x-wr-calname": "Storm water deadlines",
+        }
+    )
+    feed.add_component(Timezone.from_tzid(settings.TIME_ZONE, first_date=today()))  # a feed may not be empty
+    for item in work_of(user).filter(due_on__lt=LAST_IN_QUEUE).select_related("case")[:MOST_IN_FEED]:
+        on: date = max(item.due_on, today())  # what is overdue stays in sight
+        late = f"Overdue since {day(item.due_on)}: " if on != item.due_on else ""
+        event = Event()
+        uid = sha256(f"{item.case.link} {item.role} {item.text} {item.due_on}".encode()).hexdigest()
+        for name, value in (
+            ("uid", uid),
+            ("dtstamp", now()),
+            ("dtstart", on),
+            ("summary", f"{late}{item.text} {item.case}"),
+            ("description", item.case.link),
+            ("transp", "TRANSPARENT"),
+        ):
+            event.add(name, value)
+        feed.add_component(event)
+    return HttpResponse(feed.to_ical(), content_type="text/calendar; charset=utf-8")

@@ -1,0 +1,79 @@
+import re
+
+from django import forms
+from django.core.validators import URLValidator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from casework.accounts.access import PUBLIC, SignedInRequest, allow
+from casework.accounts.models import Role, User
+from casework.cases.models import Audience
+from casework.documents.uploads import UploadField
+from casework.documents.views import download
+from casework.village.models import OfficeChange
+from casework.village.settings import setting
+from somerset.chapter.paragraphs import paragraphs, paragraphs_under, readings_on
+from somerset.models import OfficialText
+
+LONGEST_CITATION = 40
+
+
+@allow(PUBLIC)
+def chapter(request: HttpRequest, citation: str = "") -> HttpResponse:
+    found = paragraphs_under(citation[:LONGEST_CITATION]) if citation else paragraphs()
+    if not found:
+        raise Http404
+    context = {
+        "citation": citation and "".join(re.findall(r"[\w().-]", citation[:LONGEST_CITATION])),
+        "paragraphs": found,
+        "readings": readings_on(citation) if citation else [],
+        "official": OfficialText.current(),
+    }
+    return render(request, "somerset/chapter.html", context)
+
+
+@allow(PUBLIC)
+def official_file(request: HttpRequest) -> FileResponse:
+    if (document := OfficialText.current().document) is None:
+        raise Http404
+    return download(document)
+
+
+class OfficialTextForm(forms.Form):
+    url = forms.URLField(
+        label="Its address online",
+        max_length=300,
+        required=False,
+        assume_scheme="https",
+        validators=[URLValidator(["https"])],
+    )
+    document = UploadField(
+        "Or its file", types=("pdf",), most_mb=20, required=False, help_text="A PDF, up to 20 MB."
+    )
+    no_document = forms.BooleanField(label="Stop offering the file that was uploaded", required=False)
+
+
+@setting(
+    "official-text",
+    "The Chapter's official text",
+    by=(Role.CLERK,),
+    form=OfficialTextForm,
+    start=lambda: {"initial": {"url": OfficialText.current().url}},
+)
+def save_official_text(by: User, form: OfficialTextForm) -> str:
+    official, given = OfficialText.current(), form.cleaned_data
+    if document := given["document"]:
+        document.audience = Audience.RECORD
+        document.save()
+        official.document = document
+    elif given["no_document"]:
+        official.document = None
+    official.url = given["url"]
+    official.save()
+    OfficeChange.objects.create(by=by, text="The Chapter's official text was changed.")
+    return "Saved. Anyone can reach it from the pages that explain the Chapter."
+
+
+@allow(Role.CLERK)
+def official_text(request: SignedInRequest) -> HttpResponse:
+    return save_official_text.page(request, "office")

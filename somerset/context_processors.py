@@ -1,0 +1,99 @@
+"""What every page shows around its content."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from casework.accounts.models import COUNTER, OFFICE, STAFF, Role, User
+from casework.deadlines.closures import unconfirmed_years
+from casework.disk import has_room
+from casework.letters.models import a_failing_notice, undelivered
+from casework.letters.outbox import FOLDER
+from casework.query_cache import query_cache
+from casework.village.models import Village
+from casework.words import counted
+from somerset.health import clocks_stopped
+
+NAVIGATION = (
+    ("Your work", "work", STAFF),
+    ("All cases", "all_applications", STAFF),
+    ("Appeals", "docket", (Role.COMMISSION, *COUNTER)),
+    ("Ponds and map", "ponds", STAFF),
+    ("Reports", "reports", OFFICE),
+    ("Office", "office", OFFICE),
+    ("Your applications", "my_applications", (Role.APPLICANT,)),
+)
+
+
+@cache
+def _navigation(held: frozenset[Role]) -> list[tuple[str, str]]:
+    return [(title, reverse(name)) for title, name, roles in NAVIGATION if held & set(roles)]
+
+
+def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
+    """Each is a sentence, then the words and address of a link."""
+    if clocks_stopped(village):
+        yield (
+            "The clocks have stopped or hit an error, so reminders and mail may not be going out. Tell "
+            "whoever runs the portal.",
+            "",
+            "",
+        )
+    if not has_room():
+        yield (
+            "The portal's disk is nearly full, and soon nothing can be saved. Tell whoever runs the portal.",
+            "",
+            "",
+        )
+    at_counter = bool(user.roles & set(COUNTER))
+    if a_failing_notice() and (failing := undelivered(user).count()):
+        yield (
+            f"{counted(failing, 'e-mail')} could not be sent.",
+            "See what failed",
+            reverse("undelivered") if at_counter else "",
+        )
+    if not at_counter:
+        return
+    if settings.EMAIL_BACKEND == FOLDER and not village.is_demo:
+        yield (
+            "No mail server is set up, so no e-mail reaches anyone, sign-up links included. Mail every "
+            "letter yourself, and tell whoever runs the portal.",
+            "",
+            "",
+        )
+    if not village.address:
+        yield (
+            "Letters have no return address until the clerk enters the Village's details.",
+            "Open the office pages",
+            reverse("office"),
+        )
+    if years := unconfirmed_years():
+        text = (
+            f"The clerk has not confirmed the office calendar for {' or '.join(map(str, years))}. "
+            "Deadlines depend on it."
+        )
+        yield text, "Check the calendar", reverse("calendar", args=[years[0]])
+
+
+def _is_for_staff(request: HttpRequest) -> bool:
+    """A member of staff can be an applicant too, and sees none of the office's troubles on those pages."""
+    allowed: frozenset[str] = getattr(
+        request.resolver_match and request.resolver_match.func, "allowed", frozenset()
+    )
+    return bool(allowed) and allowed <= set(STAFF)
+
+
+@query_cache()
+def page_frame(request: HttpRequest) -> dict[str, Any]:
+    village, user = Village.current(), getattr(request, "user", None)
+    if not isinstance(user, User):
+        return {"village": village}
+    return {
+        "village": village,
+        "navigation": _navigation(frozenset(user.roles)),
+        "warnings": list(_warnings(user, village)) if user.offices and _is_for_staff(request) else [],
+    }

@@ -1,0 +1,81 @@
+"""Twenty sample practices that have no permit, with their inspections over the years."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+from random import Random
+
+from casework.localtime import today
+from permits.applications.models import Application
+from permits.inspections.acts.recording import record_inspection
+from permits.inspections.conditions import lines_for
+from permits.inspections.forms.checklist import Checked
+from permits.inspections.models import open_actions
+from permits.maintenance.acts.listing import open_listing, record_authority
+from permits.maintenance.models import Practice
+from somerset.demo.land import number_of, outline, place_in
+from somerset.demo.site_story import SiteStory, sample_photograph
+from somerset.demo.story import People, Steps
+
+FIRST_LOT, COUNT = 100, 20
+PLACES = ("Meadows", "Park", "School", "Woods", "Plaza")
+FAULTS = {
+    "outlet": "Clear the debris from the outlet.",
+    "vegetation": "Cut the brush on the banks.",
+    "inlets": "Repair the scour at the inlet.",
+}
+
+
+def _inspect(people: People, listing: Application, fault: str, sediment_in: int) -> None:
+    checklist = []
+    for line in lines_for(listing.practices.all()):
+        checked = Checked(line.what, "ok", reading=f"{sediment_in} in" * line.is_measured)
+        if fault and fault in line.what:
+            checked = Checked(line.what, "correct", FAULTS[fault], photographs=[sample_photograph()])
+        checklist.append(checked)
+    due_on = today() + timedelta(days=45)
+    record_inspection(
+        listing,
+        people["inspector"],
+        kind="maintenance",
+        done_on=today(),
+        checklist=checklist,
+        correct_by=due_on,
+        seen_done=list(open_actions(listing)),
+    )
+    SiteStory(people, listing).post_letters()
+
+
+def _listed(number: int, people: People) -> Steps:
+    chance, lot, kind = (
+        Random(number),
+        FIRST_LOT + number,
+        list(Practice.Kind)[number % 6 if number > 5 else number % 2],
+    )
+    yield (ago := 1900 - 3 * number)
+    has_owner = number % 7 != 3
+    listing = open_listing(
+        people["clerk"],
+        name=f"Sample {PLACES[number % 5]} {kind.label.lower()} {number + 1}",
+        kind=kind,
+        address=f"{100 + 2 * lot} Sample {('Road', 'Avenue', 'Street')[lot % 3]}",
+        parcels=[number_of(lot)],
+        drainage_acres=Decimal(chance.randrange(2, 40)),
+        year_built=chance.randrange(1988, 2005),
+        owner=f"Sample owner {lot}" * has_owner,
+        owner_address=f"PO Box {lot}\nSomerset, WI 54025" * has_owner,
+        is_the_villages=number % 5 == 1,
+        outline=outline(lot, 0.35, 0.3, 0.65, 0.7),
+        **place_in(lot),
+    )
+    if has_owner and number % 5 in (0, 2):
+        record_authority(
+            listing, people["clerk"], basis="earlier", document_number=f"SAMPLE-{lot}", inspection_months=24
+        )
+    for visit, gap in enumerate((30, 800, chance.choice((600, 1000)))[: 3 - (number % 4 == 0)]):
+        yield (ago := ago - gap)
+        _inspect(people, listing, chance.choice([*FAULTS, *[""] * 5]), 2 + visit * (1 + number % 3))
+
+
+PONDS: list[Callable[[People], Steps]] = [partial(_listed, number) for number in range(COUNT)]

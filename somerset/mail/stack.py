@@ -1,0 +1,111 @@
+"""The day's mail as one PDF."""
+
+from collections.abc import Iterable, Iterator
+from html import unescape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files import File
+
+from casework.accounts.models import User
+from casework.cases.models import Document
+from casework.documents.sheets import SheetSet
+from casework.documents.uploads import store
+from casework.jobs.queue import Progress, background_job, with_progress
+from casework.letters.issuing import Addressee, pdf_of, print_pdf
+from casework.localtime import today
+from casework.pages import Refused
+from drawings.binding import bind, page_counts
+from drawings.sandbox import run_in_sandbox
+from somerset.mail.pieces import Piece, waiting
+
+MOST_PAGES_ENCLOSED = 30
+
+
+def _printable(pieces: Iterable[Piece]) -> set[Document]:
+    """Return the enclosures that go in the stack. One that cannot be copied holds up no other mail."""
+    enclosures = {
+        enclosure for piece in pieces if piece.letter for enclosure in piece.letter.enclosures.all()
+    }
+    short = [enclosure for enclosure in enclosures if 0 < len(SheetSet(enclosure)) <= MOST_PAGES_ENCLOSED]
+    counts = (
+        run_in_sandbox(page_counts, [SheetSet(enclosure).pdf for enclosure in short], seconds=120)
+        if short
+        else []
+    )
+    return {enclosure for enclosure, pages in zip(short, counts, strict=True) if pages}
+
+
+def _shows_in_window(html: str, to: str) -> bool:
+    """Not so for a permit, an older letter, or one whose address has changed since it was issued."""
+    window = html.partition('class="addressee in-window">')[2].partition("</p>")[0]
+    return unescape(window.replace("<br>", " ")).split() == to.split()
+
+
+def _contents(pieces: Iterable[Piece]) -> list[list[object]]:
+    """What a printed stack rests on."""
+    return [[each.key, each.to, each.case.seals.count()] for each in pieces]
+
+
+def is_current(printed: dict[str, Any], pieces: dict[str, Piece]) -> bool:
+    """No letter in it has gone, been withdrawn or readdressed, or had something sealed."""
+    return bool(printed.get("contents") == _contents(pieces[key] for key in printed["keys"] if key in pieces))
+
+
+def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
+    name, _, address = piece.to.partition("\n")
+    frame = {"case": piece.case, "addressee": Addressee(name, address, "")}
+    if (letter := piece.letter) is None:
+        yield print_pdf(
+            piece.title,
+            "casework/letters/free.html",
+            frame | {"text": piece.notices[0].body, "dated": piece.dated},
+        )
+        return
+    enclosures = list(letter.enclosures.all())
+    by_hand = [each for each in enclosures if each not in printable]
+    if by_hand or not _shows_in_window(letter.html, piece.to):
+        yield print_pdf(
+            letter.title, "somerset/letters/cover.html", frame | {"letter": letter, "by_hand": by_hand}
+        )
+    yield Path(pdf_of(letter).file.path)
+    yield from (SheetSet(each).pdf for each in enclosures if each not in by_hand)
+
+
+@background_job
+def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str, Any]:
+    pieces = [each for key, each in waiting(User.objects.get(pk=user)).items() if key in keys]
+    if not pieces:
+        raise Refused("All of that mail has gone since you asked for it.")
+    contents, certified = _contents(pieces), [each for each in pieces if each.is_certified]
+    printable = _printable(pieces)
+    with TemporaryDirectory() as folder:
+        paths: list[Path] = []
+        for piece in with_progress(pieces, progress):
+            parts = list(_parts_of(piece, printable))
+            if certified and piece is certified[0]:
+                parts.insert(
+                    0, print_pdf("Certified mail", "somerset/letters/certified.html", {"pieces": certified})
+                )
+            for part in parts:
+                paths.append(path := part if isinstance(part, Path) else Path(folder, str(len(paths))))
+                if isinstance(part, bytes):
+                    path.write_bytes(part)
+        pages = run_in_sandbox(bind, paths, target := Path(folder, "stack"), seconds=120)
+        with target.open("rb") as file:
+            stack = store(File(file, f"Mail of {today()}.pdf"))  # on no case, so it is soon swept away
+    by_hand = [
+        f"{enclosure}, with {each}"
+        for each in pieces
+        if each.letter
+        for enclosure in each.letter.enclosures.all()
+        if enclosure not in printable
+    ]
+    return {
+        "document": stack.pk,
+        "pages": pages,
+        "keys": [each.key for each in pieces],
+        "by_hand": by_hand,
+        "contents": contents,
+    }

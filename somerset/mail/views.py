@@ -1,0 +1,112 @@
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import COUNTER, User
+from casework.cases.models import Document
+from casework.documents.views import download
+from casework.forms import PastDayField, set_choices, ticks
+from casework.jobs.models import Job
+from casework.pages import Refused, bind, form_page
+from casework.words import counted, day
+from somerset.mail.pieces import Piece, awaiting_receipts, waiting
+from somerset.mail.stack import is_current, print_the_stack
+
+PRINTED_AT_ONCE = 4
+
+
+class MailedForm(forms.Form):
+    pieces = ticks("Which went in the mail?", help_text="Clear any that you held back.")
+    on = PastDayField("Day they were mailed")
+
+    def __init__(self, stack: dict[str, Piece], **kwargs: Any) -> None:
+        super().__init__(initial={"pieces": list(stack)}, **kwargs)
+        self.stack = stack
+        set_choices(self, "pieces", [(key, str(piece)) for key, piece in stack.items()])
+        self.needed_sometimes = [key for key, piece in stack.items() if piece.is_certified]
+        for key in self.needed_sometimes:
+            self.fields[key] = forms.CharField(
+                label=f"Tracking number: {stack[key]}", max_length=60, required=False
+            )
+
+    def clean(self) -> None:
+        for key in self.cleaned_data.get("pieces", ()):
+            letter, on = self.stack[key].letter, self.cleaned_data.get("on")
+            if key in self.needed_sometimes and self.cleaned_data.get(key) == "":
+                self.add_error(key, "Enter the tracking number, or clear this letter above.")
+            if letter and on and on < letter.dated:
+                self.add_error(
+                    "on", f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.'
+                )
+
+
+def _stacks(user: User) -> QuerySet[Job]:
+    return Job.objects.filter(name=print_the_stack.run.__name__, key__startswith=f"{user.pk} ").order_by("id")
+
+
+@allow(*COUNTER)
+def todays_mail(request: SignedInRequest) -> HttpResponse:
+    pieces, job = waiting(request.user), _stacks(request.user).last()
+    printed = (job and job.result) or {"keys": []}
+    stack = {key: pieces[key] for key in printed["keys"] if key in pieces}
+    if request.method == "POST" and (sent := set(request.POST.getlist("pieces"))) and not sent & stack.keys():
+        messages.info(request, "That stack was already marked as mailed. Nothing was done twice.")
+        return redirect("todays_mail")
+
+    def save(form: MailedForm) -> HttpResponse:
+        answers, marked = form.cleaned_data, 0
+        for key in answers["pieces"]:
+            try:
+                stack[key].mark_mailed(request.user, answers["on"], answers.get(key, ""))
+                marked += 1
+            except Refused as why:
+                messages.warning(request, f"{stack[key]} was not marked. See to it on its case. {why}")
+        messages.success(request, f"{counted(marked, 'letter')} marked as mailed on {day(answers['on'])}.")
+        return redirect("todays_mail")
+
+    to_post = [each for each in pieces.values() if each.has_address]
+    return form_page(
+        request,
+        bind(request, MailedForm, stack=stack),
+        save,
+        "somerset/mail.html",
+        title="Today's mail",
+        button="Mark them as mailed",
+        job=job if job and not job.result else None,
+        printed=printed,
+        is_outdated=not is_current(printed, pieces),
+        unprinted=[each for each in to_post if each.key not in stack],
+        unaddressed=[each for each in pieces.values() if not each.has_address],
+        receipts=awaiting_receipts(request.user),
+    )
+
+
+@allow(*COUNTER)
+@require_POST
+def make_stack(request: SignedInRequest) -> HttpResponse:
+    keys = [key for key, piece in waiting(request.user).items() if piece.has_address]
+    if keys and not _stacks(request.user).filter(try_at__isnull=False).exists():
+        print_the_stack.now_or_later(
+            f"{request.user.pk} {uuid4()}",
+            is_small=len(keys) <= PRINTED_AT_ONCE,
+            user=request.user.pk,
+            keys=keys,
+        )
+    return redirect("todays_mail")
+
+
+@allow(*COUNTER)
+def stack_pdf(request: SignedInRequest) -> HttpResponseBase:
+    printed = getattr(_stacks(request.user).last(), "result", None)
+    stack = printed and Document.objects.filter(pk=printed["document"]).first()
+    if printed and stack and is_current(printed, waiting(request.user)):
+        return download(stack)
+    messages.warning(request, "That PDF is out of date. Make it again.")
+    return redirect("todays_mail")

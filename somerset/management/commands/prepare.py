@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand
+
+from casework.accounts.first_account import first_account_link
+from casework.letters.outbox import FOLDER
+from casework.village.models import Village
+from somerset.database_mode import claim, require_printing
+
+
+class Command(BaseCommand):
+    help = "Migrate a live database before it is served, and print the link that makes its first account."
+
+    def handle(self, **options: Any) -> None:
+        require_printing()
+        call_command("migrate", verbosity=0)
+        claim(Village.Use.LIVE)
+        self.stdout.write(f"Records are kept in {settings.DATA_DIR}.")
+        if settings.EMAIL_BACKEND == FOLDER:
+            self.stdout.write(
+                f"EMAIL_URL is not set, so no mail is sent. It is written to {settings.EMAIL_FILE_PATH}."
+            )
+        if link := first_account_link():
+            self.stdout.write(f"Make the first staff account at this link, which works once:\n  {link}")

@@ -1,0 +1,74 @@
+"""The Office page, and what a new portal still needs before it is used."""
+
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from appeals.models import Member, Procedure
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import OFFICE
+from casework.cases.conflicts_of_interest import all_staff
+from casework.deadlines.closures import unconfirmed_years
+from casework.letters.outbox import has_mail_server
+from casework.pages import page_of
+from casework.village.models import OfficeChange, Village
+from standards.findings import listed
+
+
+class SetUpTask(NamedTuple):
+    title: str
+    url: str
+    done: bool
+    summary: str = ""
+
+
+def setup_tasks() -> list[SetUpTask]:
+    village, years = Village.current(), unconfirmed_years()
+    held = {role for user in all_staff() for role in user.offices}
+    vacant = [str(role.label) for role in OFFICE if role not in held]
+    has_quorum = Member.objects.filter(serving=True).count() >= Procedure.current().quorum
+    return [
+        SetUpTask(
+            "Enter the Village's address, telephone and e-mail",
+            reverse("village_details"),
+            bool(village.address and village.phone and village.email),
+            "They are printed on every letter.",
+        ),
+        SetUpTask(
+            "Give each role to someone",
+            reverse("staff"),
+            not vacant,
+            f"Nobody is {listed(vacant, 'or')}." if vacant else "",
+        ),
+        SetUpTask(
+            "Confirm the office calendar",
+            reverse("calendar", args=years[:1]),
+            not years,
+            "Every deadline in business days depends on it.",
+        ),
+        SetUpTask(
+            "List the members of the Plan Commission",
+            reverse("commission"),
+            has_quorum,
+            "A hearing needs enough of them for a quorum.",
+        ),
+        SetUpTask(
+            "Connect a mail server",
+            reverse("undelivered"),
+            has_mail_server(),
+            "Whoever runs the portal does this. Until then, you must mail every letter.",
+        ),
+    ]
+
+
+@allow(*OFFICE)
+def office(request: SignedInRequest) -> HttpResponse:
+    tasks = setup_tasks()
+    context = {
+        "page": page_of(request, OfficeChange.objects.select_related("by"), 10),
+        "set_up": tasks,
+        "left": sum(not task.done for task in tasks),
+    }
+    return render(request, "somerset/office.html", context)

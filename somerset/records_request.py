@@ -1,0 +1,164 @@
+"""A whole case as one archive, for a records request."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date
+from html import escape, unescape
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.http import Http404, StreamingHttpResponse
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import OFFICE, User
+from casework.cases.kinds import subject_of
+from casework.cases.models import Audience, Case, Site, audiences
+from casework.cases.state_machine import STRUCK
+from casework.cases.views import find_case
+from casework.contacts import WITHHELD
+from casework.letters.archive import Member, case_members, file_name, zip_download
+from casework.letters.issuing import print_pdf
+from casework.letters.models import Letter
+from casework.letters.pdf import render_pdf
+from enforcement.models import Order
+from permits.applications.models import KIND
+from permits.decisions.overruling import DECISION_LETTERS
+
+PUBLIC_LETTERS = (
+    *DECISION_LETTERS,
+    *("extension", "modification", "transfer", "final_notice", "hearing_notice", "appeal_decision"),
+)
+RULINGS = ("change_permittee", "rule_on_modification", "decide_extension", "give_final_notice")
+UNDER_A_NAME = re.compile(
+    r'((?:<p class="addressee[^>]*>|>Issued to</th>\s*<td>)[^<]*<br>)(?:[^<]|<br>)*(?=</p>|</td>)'
+)
+WARNING = """NOT REDACTED. Do not release this archive as it is.
+
+It holds all that the Village has on this case and on its violations and appeals. That includes telephone
+numbers, e-mail addresses, financial instruments, staff notes and every uploaded file, and it may name a
+complainant. Read it, and withhold what the law protects, before you give it to anyone. If you are unsure,
+ask the Village Attorney.
+
+The public version of the archive, on the same page of the portal, leaves those things out.
+"""
+
+
+def _as_json(rows: Iterable[Any]) -> Iterator[bytes]:
+    yield b"["
+    for number, row in enumerate(rows):
+        yield (b"," if number else b"") + json.dumps(row, cls=DjangoJSONEncoder, indent=1).encode()
+    yield b"]"
+
+
+def _whole(case: Case) -> Iterator[Member]:
+    """An applicant's unsent working copy is not the Village's."""
+    held, details = audiences(set(OFFICE)), vars(subject_of(case))
+    yield from case_members(case, held)
+    data: dict[str, Iterable[Any]] = {
+        "events": case.events.filter(audience__in=held).values().iterator(),
+        "messages": (
+            {"by__name": each.by.name_at(each.sent_at), "sent_at": each.sent_at, "text": each.text}
+            for each in case.messages.select_related("by")
+        ),
+        "details": [
+            {name: details[name] for name in details if name not in ("_state", "working_data", "token")}
+        ],
+    }
+    if case.kind == KIND:
+        application = case.application
+        data["contacts"] = application.contacts.values()
+        data["comments"] = application.comments.values()
+        data["erosion_log"] = application.log_entries.values()
+        data["plans"] = (
+            {
+                "version": each.number,
+                "data": each.data,
+                "findings": [found.as_data() for found in each.findings],
+            }
+            for each in application.versions.iterator(1)
+        )
+    for name, rows in data.items():
+        yield f"{file_name(case.number or '')}/data/{name}.json", _as_json(rows)
+
+
+def _full(case: Case, user: User) -> Iterator[Member]:
+    yield "000 READ FIRST - NOT REDACTED.txt", [WARNING.encode()]
+    yield from _whole(case)
+    readable = Case.objects.open_to_office(user).order_by("pk")
+    violations = readable.filter(violation__application__case=case)
+    for other in (*violations, *readable.filter(appeal__source__in=[case, *violations])):
+        yield from _whole(other)
+
+
+def _redacted(html: str, site: Site) -> str:
+    """The letterhead's contacts are the Village's own."""
+    letterhead, end, rest = html.rpartition("</header>")
+    rest = re.sub(r"(?<=>)[^<]+", lambda text: escape(site.in_public(unescape(text[0]))), rest)
+    return letterhead + end + rest
+
+
+def _without_mailing_addresses(html: str) -> str:
+    """Take the address out from under each name, in a letter's window and on a permit."""
+    return UNDER_A_NAME.sub(rf"\1 {WITHHELD}", html)
+
+
+def _as_published(letter: Letter, case: Case) -> str:
+    """A renewal's letters quote what was decided on earlier permits, where staff may have reworded it."""
+    renewed = case.application.with_those_it_renews[1:] if case.kind == KIND else []
+    html = _without_mailing_addresses(letter.html)
+    for site in (case.site, *(earlier.case.site for earlier in renewed)):
+        html = _redacted(html, site)
+    return html
+
+
+def _orders(case: Case) -> QuerySet[Order]:
+    orders = Order.objects.filter(violation__application__case=case, kind__in=Order.RESTRAINING)
+    return orders.exclude(violation__state=STRUCK)
+
+
+def _since_the_decision(case: Case) -> Iterator[tuple[date, str]]:
+    for event in case.events.of(*RULINGS).filter(audience=Audience.RECORD):
+        yield event.happened_on, event.text.partition("\n")[0]
+    for order in _orders(case):
+        yield order.issued_on, f"{order.get_kind_display()}."
+        if order.retracted_on:
+            yield order.retracted_on, f"Lifted: {order}."
+    for appeal in case.appeals.exclude(outcome="").select_related("case"):
+        ruling = f"{appeal.get_kind_display()} {appeal.case.number}, about {appeal.contests}"
+        yield appeal.decided_on or appeal.filed_on, f"{ruling}: {appeal.get_outcome_display().lower()}."
+
+
+def _public(case: Case) -> Iterator[Member]:
+    """An uploaded file can hold anything, so it is counted and left for a person to read first."""
+    cases = [case, *Case.objects.filter(appeal__source=case).exclude(public_text="")]
+    letters = Letter.objects.filter(case__in=cases, kind__in=PUBLIC_LETTERS)
+    letters |= Letter.objects.filter(
+        pk__in=_orders(case).filter(kind__in=Order.AGAINST_PERMIT).values("letter")
+    )
+    context = {
+        "listed": case,
+        "subject": subject_of(case),
+        "since": sorted(_since_the_decision(case), key=lambda each: each[0]),
+        "uploads": case.documents.filter(audience=Audience.RECORD, letter=None).count(),
+    }
+    yield (
+        "000 Public record.pdf",
+        [print_pdf("Public record", "somerset/letters/public_record.html", context)],
+    )
+    for number, letter in enumerate(letters.filter(audience=Audience.RECORD, voided_on=None), 1):
+        yield f"{number:03} {file_name(letter.title)}.pdf", [render_pdf(_as_published(letter, case))]
+
+
+@allow(*OFFICE)
+def archive(request: SignedInRequest, pk: int, version: str) -> StreamingHttpResponse:
+    case, roles = find_case(request, pk)
+    number = file_name(case.number or "")
+    if not roles & set(OFFICE):
+        raise Http404
+    if version == "full" and case.number:
+        return zip_download(f"{number} full NOT REDACTED.zip", _full(case, request.user))
+    if version == "public" and case.public_text:
+        return zip_download(f"{number} public.zip", _public(case))
+    raise Http404

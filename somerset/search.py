@@ -1,0 +1,112 @@
+"""The staff's one search box, and a parcel's whole history."""
+
+import re
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.models import STAFF
+from casework.cases.fields import PARCEL
+from casework.cases.models import Audience, Case, Event, Parcel, Site
+from casework.cases.work_items import with_steps
+from casework.deadlines.models import office_calendar
+from casework.pages import Page, page_of, search_words
+from casework.spelling import has_words, one_letter_from, words_in
+from casework.words import searchable
+from permits.construction.models import Lot
+from permits.maintenance.models import InventoryLine
+from somerset.verification import CASE_SERIES
+
+CASE_NUMBER = re.compile(r"([a-z]{1,2})?[\W_]*(?:20)?(\d\d)[\W_]*(\d{1,6})", re.I)
+# Words that only say what kind of number follows, as in "check no. 7731".
+KINDS_OF_NUMBER = "case|check|document|doc|letter of credit|parcel|permit|receipt|tracking|number|no"
+NAMES_A_NUMBER = re.compile(rf"^(?:(?:{KINDS_OF_NUMBER})\b[\s.:]*|#\s*)+(?=\S*\d)", re.I)
+MOST_PONDS, MOST_WORDS_MENDED, MENDED_LETTERS = 5, 4, range(4, 30)
+
+
+def _numbers_meant(words: str) -> list[str]:
+    """Such as by "sw 2027 12". With no letters it needs a mark after the year, or any figure would be one."""
+    typed = CASE_NUMBER.fullmatch(words)
+    if not typed or words.isdecimal():
+        return [words.upper()] if re.search(r"\d", words) else []
+    letters, year, count = typed.groups()
+    series = [letters.upper()] if letters else CASE_SERIES
+    return [words.upper(), *(f"{each}-20{year}-{int(count):04}" for each in series)]
+
+
+def _respelled(rows: QuerySet[Any], words: str) -> str:
+    """The search with one letter put right, if that finds something."""
+    typed = searchable(words).split()
+    for at, word in enumerate("".join(words_in(each)) for each in typed[:MOST_WORDS_MENDED]):
+        if not (word.isalpha() and len(word) in MENDED_LETTERS):
+            continue
+        half, near = len(word) // 2, one_letter_from(word)
+        # One slip leaves an end whole, and that is far quicker to look for than the pattern.
+        has_an_end = Q(search_text__contains=f" {word[:half]}") | Q(
+            search_text__contains=f"{word[half + 1 :]} "
+        )
+        others = has_words("search_text", " ".join([*typed[:at], *typed[at + 1 :]]))
+        close = rows.filter(has_an_end, *others).filter(search_text__regex=near).order_by("-pk")
+        if found := re.search(near, close.values_list("search_text", flat=True).first() or ""):
+            return " ".join([*typed[:at], found[1], *typed[at + 1 :]])
+    return ""
+
+
+@allow(*STAFF)
+def search(request: SignedInRequest) -> HttpResponse:
+    words, cases = NAMES_A_NUMBER.sub("", search_words(request)), Case.objects.worked_by(request.user)
+    typed = PARCEL.fullmatch(words)
+    number = typed and "-".join(typed.groups())
+    if number and Parcel.objects.filter(number=number, sites__cases__number__isnull=False).exists():
+        return redirect("parcel", number)
+    numbered = list(cases.filter(number__in=_numbers_meant(words)).listed())
+    if len(numbered) == 1 and (words[0].isalpha() or numbered[0].number == words):
+        return redirect(numbered[0])
+
+    def found_by(text: str) -> dict[str, Any]:
+        matches = Q(*has_words("search_text", text))
+        if numbered:
+            matches |= Q(pk__in=[each.pk for each in numbered])
+        page = page_of(request, cases.filter(matches).listed().order_by("-id"))
+        # A case is found by its ponds' words too, so only these cases' ponds need be looked through.
+        ponds = InventoryLine.objects.filter(
+            *has_words("search_text", text), case__in=[each.pk for each in page]
+        )
+        return {
+            "page": with_steps(page, request.user),
+            "ponds": Page(ponds.order_by("-pk"), 1, MOST_PONDS) if request.user.reads_office_notes else [],
+        }
+
+    found = found_by(words) if searchable(words).strip() else {}
+    if found and not any(found.values()) and (meant := _respelled(cases, words)):
+        found = found_by(meant) | {"meant": meant}
+    context = {"words": words, "calendar": office_calendar(), "parcel": number}
+    return render(request, "somerset/search.html", found | context)
+
+
+@allow(*STAFF)
+def parcel(request: SignedInRequest, number: str) -> HttpResponse:
+    found = get_object_or_404(Parcel, number=number)
+    family = Parcel.objects.filter(pk__in=Lot.objects.filter(parcel=found).values("split_from"))
+    cases = Case.objects.worked_by(request.user).filter(
+        number__isnull=False, site__in=Site.objects.filter(parcels__in=[found, *family])
+    )
+    context = {
+        "parcel": found,
+        "parents": family,
+        "lots": Lot.objects.filter(split_from=found).select_related("parcel"),
+        "cases": with_steps(list(cases.listed().order_by("-id")), request.user),
+        "page": page_of(
+            request,
+            Event.objects.not_struck()
+            .filter(case__in=cases, audience=Audience.RECORD)
+            .select_related("case")
+            .order_by("-happened_on", "-id"),
+            100,
+        ),
+        "calendar": office_calendar(),
+    }
+    return render(request, "somerset/parcel.html", context)

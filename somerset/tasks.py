@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from somerset import digest
+
+
+@shared_task(name="send_digests")
+def send_digests() -> None:
+    digest.send_digests()

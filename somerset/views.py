@@ -1,0 +1,65 @@
+from itertools import chain
+
+from django.db.models import F
+from django.db.models.lookups import Exact
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from casework.accounts.models import Role
+from casework.cases.models import Case, Invitation
+from casework.cases.related_cases import related_cases_of
+from casework.cases.work_items import owed_by, urgency, work_on
+from casework.deadlines.models import office_calendar
+from casework.letters.models import OutboxMessage
+from casework.localtime import today
+from casework.pages import page_of
+from casework.query_cache import query_cache
+from casework.village.models import Village
+from permits.applications.models import State
+from permits.fees.models import rate_on
+from somerset.demo.people import PASSWORD, PEOPLE
+
+
+@allow(PUBLIC)
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("work" if request.user.offices else "my_applications")
+    demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}
+    return render(request, "somerset/welcome.html", {"rate": rate_on(today()), **demo})
+
+
+@allow(SIGNED_IN)
+@query_cache()
+def my_applications(request: SignedInRequest) -> HttpResponse:
+    mine = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
+    to_do_first = (Exact(F("party_step"), "").asc(), F("party_due_on").asc(nulls_last=True), "-id")
+    page, roles = page_of(request, mine.order_by(*to_do_first)), {Role.APPLICANT}
+    related_cases = related_cases_of(page, request.user, roles)
+    theirs = owed_by(roles, work_on(*{*page, *chain(*related_cases.values())}))
+    families = {case: {each.pk for each in (case, *related_cases[case])} for case in page}
+    owed = {case: [each for each in theirs if each.case_id in families[case]] for case in page}
+    invitations = Invitation.objects.filter(email=request.user.email.lower())
+    context = {
+        "invitations": invitations.select_related("case", "by"),
+        "page": page,
+        "to_do": sorted(
+            ((case, work[0], len(work) - 1) for case, work in owed.items() if work),
+            key=lambda row: urgency(row[1]),
+        ),
+        "others": [case for case, work in owed.items() if not work],
+        "calendar": office_calendar(),
+    }
+    return render(request, "somerset/my_applications.html", context)
+
+
+@allow(PUBLIC)
+def demo_mail(request: HttpRequest) -> HttpResponse:
+    """Open to all in the demo, so that a visitor can follow a sign-up link. A live portal has no such
+    page."""
+    if not Village.current().is_demo:
+        raise Http404
+    notices = OutboxMessage.objects.select_related("letter").defer("letter__html").reverse()
+    if to := request.GET.get("to", "").strip().replace("\0", ""):
+        notices = notices.filter(to__icontains=to)
+    return render(request, "somerset/demo_mail.html", {"page": page_of(request, notices, 25), "to": to})

@@ -1,0 +1,106 @@
+"""What an upgrade does to findings that an earlier engine made."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+
+from casework.cases.models import Case
+from casework.deadlines.sweep import sweep
+from permits.applications.models import Application
+from permits.decisions.acts.decisions import disapprove
+from permits.plans.acts.imports import enter_plan_data
+from permits.plans.hydrology import runs
+from permits.plans.models import YearSettings
+from permits.review import rechecking
+from permits.review.acts.findings import accept_findings
+from permits.review.findings import reviewed_findings
+from permits.tasks import recompute_plans
+from somerset.demo.story import sample_plan
+from standards.average_year import tank
+from standards.average_year.settings import Settings
+from standards.hydrology.engine import recompute
+from tests.support import cases, mail_to, strike, text_of
+
+DRY_POND = cases("verdicts")[-1]["set"]
+
+
+@contextmanager
+def the_earlier_engine():
+    """It credited a dry pond with settling."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tank, "is_dry", lambda table: False)
+        patch.setattr(runs, "recompute", lambda *inputs: replace(recompute(*inputs), engine="2"))
+        for module in (runs, rechecking):
+            patch.setattr(module, "ENGINE_VERSION", "2")
+        runs._at_once.cache_clear()
+        yield
+    runs._at_once.cache_clear()
+
+
+def upgrade():
+    Case.objects.update(awaits_upgrade=True)
+    assert sweep().failed == 0
+
+
+def solids(story):
+    findings = reviewed_findings(story.application)
+    return next(reviewed for reviewed in findings if reviewed.finding.rule == "tss_reduction")
+
+
+def test_a_plan_under_review_is_checked_again_once_with_its_first_settings(ready, as_):
+    with the_earlier_engine():
+        story = ready.upload(DRY_POND).file().pay()
+        accept_findings(
+            story.application,
+            story.engineer,
+            keys=[each.key for each in reviewed_findings(story.application)],
+        )
+    assert solids(story).basis == "recomputed"
+    YearSettings.objects.create(data=Settings(held_on_pavement_in=0.1, confirmed="someone later").as_data())
+    upgrade()
+    upgrade()
+    version = story.application.plan
+    assert (solids(story).basis, version.checks.count()) == ("doubted", 2)
+    assert version.recomputation.hydrology.average_year.settings == Settings().in_words()
+    assert all(
+        each.disposition for each in reviewed_findings(story.application) if each.finding.rule == "peak_flow"
+    )
+    [message] = mail_to("engineer", "findings have changed")
+    assert "Suspended solids removed was “Meets (recomputed)” and is now “Meets (doubted)”." in message.body
+
+
+def test_a_decided_review_stays_as_it_was_until_it_comes_back(ready, as_):
+    with the_earlier_engine():
+        story = ready.upload(DRY_POND).file().pay()
+        disapprove(story.application, story.inspector, version=1, reasons="No.", confirmed=True)
+    before = story.application.plan.findings
+    upgrade()
+    assert (story.application.plan.findings, story.application.plan.checks.count()) == (before, 1)
+    page = as_("engineer").get(reverse("plan_version", args=[story.application.case_id, 1]))
+    assert "An earlier release of the portal made these findings" in text_of(page)
+    assert "meets it too" not in text_of(page)
+    strike(story.application, story.inspector, "disapprove")
+    assert solids(story).basis == "doubted"
+
+
+def test_a_large_plan_is_checked_again_by_the_worker(ready, monkeypatch):
+    with the_earlier_engine():
+        story = ready.upload(DRY_POND).file()
+    monkeypatch.setattr(runs, "MOST_WORK_IN_A_REQUEST", 10)
+    upgrade()
+    assert solids(story).basis != "recomputed"
+    recompute_plans()
+    recompute_plans()
+    assert (solids(story).basis, story.application.plan.checks.count()) == ("doubted", 3)
+
+
+def test_a_version_that_was_checked_again_can_still_be_struck(story):
+    Application.objects.update(on_paper=True)
+    with the_earlier_engine():
+        enter_plan_data(story.application, story.engineer, plan=sample_plan(DRY_POND))
+    upgrade()
+    assert solids(story).basis == "doubted"
+    strike(story.application, story.engineer, "enter_plan_data")
+    assert story.application.versions.count() == 1

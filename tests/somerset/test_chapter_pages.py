@@ -1,0 +1,39 @@
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from casework.letters.pdf import render_pdf
+from casework.templatetags.words import CITATION
+from somerset.chapter.paragraphs import paragraphs_under, within
+from tests.support import ROOT, act_url, body_of, text_of
+
+
+def test_every_citation_in_the_source_has_plain_words_of_its_own():
+    folders = ("appeals", "enforcement", "permits", "somerset", "standards", "templates")
+    files = [path for each in folders for kind in ("*.py", "*.html") for path in (ROOT / each).rglob(kind)]
+    cited = {found for path in files for found in CITATION.findall(path.read_text("utf-8"))}
+    assert len(cited) > 100
+    lacking = {
+        each
+        for each in cited
+        if not any(
+            within(own, each) or within(each, own) for row in paragraphs_under(each) for own in row.citations
+        )
+    }
+    assert lacking == set()
+
+
+def test_a_citation_leads_to_its_words_its_reading_and_the_official_text(story, as_, client):
+    page = as_("inspector").get(act_url(story, "request_information")).content.decode()
+    assert client.get(re.search(r'"cite">\(<a href="([^"]+)', page)[1]).status_code == 200
+    text = text_of(client.get("/chapter/15-8-8(c)(6)/"))
+    assert "When is approval deemed" in text
+    assert "What is a business day" not in text
+    assert "The Village office has a copy" in text
+    pdf = render_pdf("<p>Sample text</p>")
+    as_("clerk").post(
+        "/office/chapter/", {"url": "example.org/code", "document": SimpleUploadedFile("c.pdf", pdf)}
+    )
+    assert b'href="https://example.org/code"' in client.get("/chapter/").content
+    assert body_of(client.get("/chapter/official.pdf")) == pdf
+    assert client.get("/chapter/15-8-99/").status_code == 404
