@@ -14,8 +14,8 @@ from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.localtime import today
 from casework.query_cache import cached
-from enforcement.acts.guarantees import CITES
 from enforcement.models import Complaint, Order, Violation
+from enforcement.queries import CITES
 from standards.findings import listed
 
 INVESTIGATE = duty(

@@ -26,7 +26,7 @@ from casework.deadlines.models import office_calendar
 from casework.localtime import today
 from casework.words import day
 from enforcement.acts.bills import bill_must_still_go, keep_one_bill, keep_the_bill_true
-from enforcement.acts.guarantees import debts_on, in_guarantee, point_out_a_double_draw
+from enforcement.acts.guarantees import debts_on, point_out_a_double_draw
 from enforcement.acts.orders import follow_orders
 from enforcement.acts.reversals import COSTS_LEDGER, keep_the_tax_roll_true
 from enforcement.acts.sites import shut_out_its_sites, shut_out_of_its_complaints
@@ -44,6 +44,7 @@ from enforcement.deadlines import (
     order_duties,
 )
 from enforcement.models import Complaint, Order, Violation
+from enforcement.queries import in_guarantee
 from enforcement.state_machine import COMPLAINT, VIOLATION
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.kind import APPLICATION_KIND

@@ -14,9 +14,10 @@ from casework.exports import csv_download
 from casework.letters.archive import zip_download
 from casework.letters.issuing import pdf_download
 from casework.pages import bind, form_page
-from enforcement.acts.complaints import ComplaintForm, make_complaint, tracking_link
-from enforcement.acts.violations import ViolationForm, open_new, open_violation
+from enforcement.acts.complaints import make_complaint, tracking_link
+from enforcement.acts.violations import open_new, open_violation
 from enforcement.evidence import evidence_members
+from enforcement.forms.violations import ComplaintForm, ViolationForm
 from enforcement.models import Complaint, Order, Violation, on_the_roll
 from permits.applications.models import Application
 from permits.inspections.models import Inspection

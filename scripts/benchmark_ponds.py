@@ -58,8 +58,8 @@ def load(portal: Served) -> None:
     from django.core.files import File
 
     from casework.documents.uploads import store
+    from permits.land.forms import PARCEL_COLUMNS
     from permits.land.loading import load_layer
-    from permits.land.views.layers import PARCEL_COLUMNS
     from permits.maintenance.acts.listing import open_listing
 
     clerk, zipped = portal.people["clerk"], county_file(portal.folder)

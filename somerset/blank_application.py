@@ -4,8 +4,8 @@ from django.http import FileResponse, HttpRequest
 
 from casework.accounts.access import SIGNED_IN, allow
 from casework.letters.issuing import pdf_download
-from permits.applications.acts.paper import PaperApplicationForm
-from permits.review.acts.paper import PARTS
+from permits.applications.completeness import PARTS
+from permits.applications.forms.filing import PaperApplicationForm
 
 OFFICES_PART, NOT_ON_PAPER = "form_received_on", ("scan",)
 

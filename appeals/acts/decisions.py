@@ -9,24 +9,17 @@ from django.utils.text import capfirst
 
 from appeals.deadlines.clocks import SECRETARY
 from appeals.effects import take_effect
+from appeals.forms.decisions import ON_REVIEW, CarriedOutForm, DecisionForm, ReceiptForm, ReviewForm
 from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.notifications import write_to_both_sides
-from appeals.variances import figure_allowed, figure_fields, warn_if_not_covered
+from appeals.variances import figure_allowed, warn_if_not_covered
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import LinesField, PastDayField, ProseField, public, radios
 from casework.pages import Refused, not_before
 from casework.words import day
 from standards.measures import limit_in_words
-
-ON_REVIEW = [
-    (Outcome.AFFIRM.value, "Affirm it"),
-    (Outcome.REVERSE.value, "Reverse it"),
-    (Outcome.MODIFY.value, "Modify it"),
-]
 
 
 def _decide(
@@ -52,20 +45,6 @@ def _decide(
         "What is changed" if outcome == Outcome.MODIFY else "Conditions": appeal.conditions,
         "What follows": take_effect(ctx, appeal),
     }
-
-
-def _asked(appeal: Appeal) -> str:
-    return f"About {appeal.source.number}: {appeal.contests}.\n{appeal.name} asks: {appeal.relief}"
-
-
-class ReviewForm(ActForm[Appeal]):
-    button = "Issue the decision"
-    outcome = radios("On review, you", ON_REVIEW)
-    reasons = ProseField("Reasons")
-    conditions = LinesField("Changes or conditions, one on each line", wording="condition")
-
-    def prepare(self) -> None:
-        self.about = f"{_asked(self.subject)}\nTheir grounds: {self.subject.grounds}"
 
 
 @act(
@@ -100,37 +79,6 @@ def decide_review(
         must_inform=True,
     )
     ctx.case.letters.filter(kind="review_decision").update(appealable=True)  # though not to a second review
-
-
-class DecisionForm(ActForm[Appeal]):
-    button = "Issue the decision"
-    reasons = public(ProseField("The Commission's reasons", rows=8))
-    conditions = public(LinesField("Changes or conditions, one on each line", wording="condition"))
-
-    def prepare(self) -> None:
-        motion = self.subject.motions.filter(carried=True).latest("id")
-        self.about = f"{_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
-        if motion.outcome != Outcome.GRANT:
-            return
-        self.fields["allowed"] = public(
-            ProseField(
-                "What is allowed?",
-                rows=2,
-                required=False,
-                initial=self.subject.relief,
-                help_text="This starts as what was asked. Change it if less was granted.",
-            )
-        )
-        self.needed_sometimes = ("allowed", "limit", "unit")
-        if self.subject.figures_heard:
-            self.about += f"\nThe figures that were heard. {self.subject.figures_heard}"
-        self.fields |= figure_fields(self.subject)
-        self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
-        self.fields |= {key: public(ProseField(words, rows=2)) for key, words in VARIANCE_FINDINGS.items()}
-
-    def clean(self) -> dict[str, Any]:
-        findings = {key: self.cleaned_data.pop(key, "") for key in VARIANCE_FINDINGS if key in self.fields}
-        return super().clean() | {"findings": findings}
 
 
 @act(
@@ -199,11 +147,6 @@ def issue_decision(
     )
 
 
-class ReceiptForm(ActForm[Appeal]):
-    button = "Record it"
-    on = PastDayField("Day the appellant received the decision")
-
-
 @act(
     "Record when the decision was received",
     on=Appeal,
@@ -219,10 +162,6 @@ def record_receipt(ctx: ActContext, appeal: Appeal, *, on: date) -> None:
     appeal.decision_received_on = on
     appeal.save(update_fields=["decision_received_on"])
     ctx.record("The appellant received the decision.", on=on)
-
-
-class CarriedOutForm(ActForm[Appeal]):
-    text = ProseField("What was done?", rows=3)
 
 
 @act(

@@ -1,25 +1,15 @@
 """Exhibits and briefs, from either side."""
 
-from django import forms
-
 from appeals.deadlines.clocks import SECRETARY
+from appeals.forms.filing import AnswerForm, ExhibitForm
 from appeals.models import Appeal
-from appeals.state_machine import PENDING
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.cases.subjects import Subject
-from casework.documents.uploads import UploadField
 from casework.letters.outbox import notify_parties, notify_staff
-
-
-class ExhibitForm(ActForm[Appeal]):
-    button = "Add it"
-    description = forms.CharField(label="What is it, and who offers it?", max_length=160)
-    document = UploadField("File")
 
 
 @act(
@@ -39,12 +29,6 @@ def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: 
     ctx.record(f"{title}.")
     if not ctx.by_party:
         notify_parties(ctx.case, "An exhibit was added", title)
-
-
-class AnswerForm(ExhibitForm):
-    def prepare(self) -> None:
-        appeal = self.pick(self.subject.case.appeals.filter(state__in=PENDING))
-        self.about, self.chosen = str(appeal.case), {"appeal": appeal}
 
 
 @act(

@@ -2,40 +2,23 @@
 
 from datetime import date
 
-from appeals.acts.scheduling import regular_meeting_too_late
 from appeals.deadlines.clocks import SECRETARY, extendable
 from appeals.deadlines.derivers import hearings_held
+from appeals.forms.hearings import AgreementForm, OfferForm
 from appeals.models import Appeal
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm, ReceivedForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
 from casework.deadlines.calendar import DAY
 from casework.deadlines.models import Deadline
-from casework.documents.uploads import UploadField
-from casework.forms import DayField
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 
 LONGEST_EXTENSION = 180 * DAY
-
-
-def _now_due(appeal: Appeal) -> str:
-    deadline = extendable(appeal.case)
-    return f"{deadline.title}: now due by {day(deadline.due_on)}." if deadline else ""
-
-
-class OfferForm(ActForm[Appeal]):
-    button = "Send the request"
-    until = DayField(label="Until what day?")
-
-    def prepare(self) -> None:
-        self.about = _now_due(self.subject)
-        self.initial["until"] = regular_meeting_too_late(self.subject)
 
 
 def _later(ctx: ActContext, until: date) -> Deadline:
@@ -83,18 +66,6 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
         appealable=False,
         must_inform=True,
     )
-
-
-class AgreementForm(ReceivedForm[Appeal]):
-    until = DayField(label="The Village may have until")
-    document = UploadField("The signed agreement")
-
-    def prepare(self) -> None:
-        self.initial["until"] = self.subject.offered_until
-        self.about = _now_due(self.subject)
-        if Role.APPLICANT in self.roles:
-            del self.fields["document"]
-            self.about += " You do not have to agree. If you do nothing, that day stands."
 
 
 @act(

@@ -6,16 +6,16 @@ from django.utils.text import capfirst
 
 from appeals.deadlines.clocks import SECRETARY
 from appeals.effects import apply_figure
+from appeals.forms.decisions import ANOTHER, AS_RECORDED, FigureForm
 from appeals.models import Appeal, Procedure
 from appeals.notifications import note_on_source, write_to_both_sides
-from appeals.variances import figure_allowed, figure_fields, finding_among, units_of, warn_if_not_covered
+from appeals.queries import recorded
+from appeals.variances import figure_allowed, finding_among, units_of, warn_if_not_covered
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Event
-from casework.forms import ProseField, public, radios, set_choices
 from casework.letters.models import Letter
 from casework.pages import Refused
 from casework.words import day
@@ -25,49 +25,11 @@ from permits.decisions.overruling import DECISION_LETTERS
 from permits.maintenance.renewal import filed_renewals
 from permits.plans.versions import check_again
 from standards.findings import listed
-from standards.measures import limit_in_words
-
-AS_RECORDED, ANOTHER, NO_FIGURE = "as_recorded", "another", "none"
-
-
-def _recorded(appeal: Appeal) -> str:
-    return "none" if appeal.limit is None else limit_in_words(appeal.limit, appeal.unit)
 
 
 def _applications_under(appeal: Appeal) -> list[Application]:
     application = Application.objects.get(case=appeal.source_id)
     return [application, *filed_renewals(application)]
-
-
-class FigureForm(ActForm[Appeal]):
-    button = "Record it"
-    answer = radios("What figure did the Commission set?", ())
-    reason = public(
-        ProseField(
-            "What shows that?",
-            rows=2,
-            help_text="Such as the minutes, with their date. If the figure changes, this goes in the letter.",
-        )
-    )
-    needed_sometimes = ("limit", "unit")
-
-    def prepare(self) -> None:
-        appeal = self.subject
-        motion = appeal.motions.filter(carried=True, struck=False).latest("id")
-        lines = [
-            f"{appeal.contests}. The figure on record: {_recorded(appeal)}.",
-            f"The motion of {day(motion.meeting.day)}: {motion.text}",
-            f"The decision allows: {appeal.allowed}",
-            appeal.figures_heard and f"The figures that were heard. {appeal.figures_heard}",
-        ]
-        choices = [(ANOTHER, "The figure that I enter below"), (NO_FIGURE, "It set no figure")]
-        if appeal.is_figure_in_doubt and appeal.limit is not None:
-            lines[0] += " An earlier version of the portal may have read that out of the decision's wording."
-            choices.insert(0, (AS_RECORDED, f"The one on record: {_recorded(appeal)}"))
-        self.about = "\n".join(filter(None, lines))
-        set_choices(self, "answer", choices)
-        self.fields |= figure_fields(appeal)
-        self.order_fields(["answer", "limit", "unit", "reason"])
 
 
 def _figure_given(
@@ -158,7 +120,7 @@ def check_figure(
     """This only makes the record say what the Commission decided. To allow something else takes a new
     request and a hearing. The plan and its renewals are checked again, and a permit that is still open is
     amended. If the figure changes, both sides get a letter."""
-    was, figure = _recorded(appeal), _figure_given(appeal, answer, limit, unit)
+    was, figure = recorded(appeal), _figure_given(appeal, answer, limit, unit)
     corrected = figure != (appeal.limit, appeal.unit)
     if not (corrected or appeal.is_figure_in_doubt):
         raise Refused(f"That is already the figure on record: {was}.", "answer")
@@ -168,7 +130,7 @@ def check_figure(
     variance.in_doubt = False
     variance.save()
     appeal.save()
-    done = f'corrected from "{was}" to "{_recorded(appeal)}"' if corrected else f"confirmed: {was}"
+    done = f'corrected from "{was}" to "{recorded(appeal)}"' if corrected else f"confirmed: {was}"
     text = f"The record of the variance's figure was {done}."
     ctx.record(f"{text}\n{reason}", corrected=corrected)
     apply_figure(ctx, appeal)

@@ -4,112 +4,37 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from appeals.acts.scheduling import call_off
-from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
+from appeals.contested import Contested, is_own
 from appeals.deadlines.clocks import SECRETARY
 from appeals.filing_days import last_day_to_file
+from appeals.forms.filing import AppealForm, WithdrawalForm
 from appeals.models import Appeal, Procedure
 from appeals.notifications import is_same, note_on_source
 from appeals.state_machine import PENDING, STATE_MACHINE
 from casework.accounts.models import COUNTER, Role, User
 from casework.acts.context import ActContext
-from casework.acts.forms import ReceivedForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflict
-from casework.cases.kinds import subject_of
 from casework.cases.models import Case, Document
 from casework.cases.record import next_number
 from casework.deadlines.calendar import DAY
-from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, PhoneField, ProseField, optional_day, public, radios, set_choices
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 
 Kind = Appeal.Kind
-ROUTES = [
-    (Kind.APPEAL.value, "Appeal to the Plan Commission, which holds a hearing"),
-    (Kind.REVIEW.value, "Ask the Building Inspector to review it first. You can still appeal afterward"),
-]
 
 
 def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
     """The counter enters what came on paper, unless its member says that the appeal is their own."""
     return COUNTER if source.roles_of(user) & set(COUNTER) and not own else [Role.APPLICANT]
-
-
-class AppealForm(ReceivedForm[Appeal]):
-    kind = radios("What do you want?", ROUTES, initial=Kind.APPEAL.value)
-    contested = radios("Which decision?", ())
-    other = public(forms.CharField(label="If it is something else, say what", max_length=300, required=False))
-    learned_on = PastDayField("Day you received or learned of it", initial=None)
-    grounds = ProseField("How does it affect you, and why is it wrong?")
-    relief = public(ProseField("What should be done instead?", rows=2))
-    document = UploadField("A file that supports it", required=False)
-    name = forms.CharField(label="Name", max_length=200)
-    address = ProseField("Mailing address", rows=3, max_length=300)
-    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
-    phone = PhoneField()
-    by_holder = forms.BooleanField(
-        label="They hold the permit or are under the order, or act for whoever is",
-        help_text="A permit's holder who appeals one of its terms cannot lose the permit.",
-        required=False,
-    )
-    mailed_on = optional_day(
-        "If it came by mail, the day of its postmark", "It is in time if it was mailed by the last day."
-    )
-    sections = {"name": "Who is filing it"}
-    needed_sometimes = ("other",)
-    button = "File it"
-
-    def start_from(self, source: Case, user: User, *, variance: bool = False, letter: str = "") -> None:
-        on_paper, own = Role.APPLICANT not in self.roles, is_own(source, user)
-        if variance and not ((own or on_paper) and source.kind == "application"):
-            raise PermissionDenied
-        self.options = standards_on(source) if variance else decisions_on(source, user)
-        self.about, self.chosen = str(source), {"source": source, "on_paper": on_paper}
-        self.title = "Ask for a variance" if variance else "Appeal a decision"
-        choices = [(key, each.words) for key, each in self.options.items()]
-        set_choices(self, "contested", [*choices, (OTHER, "Something else")])
-        if on_paper:
-            self.title = "Enter a paper variance request" if variance else "Enter a paper appeal"
-            self.fields["kind"].label = "What do they want?"
-            self.fields["learned_on"].label = "Day the appellant received or learned of the decision"
-        else:
-            del self.fields["by_holder"], self.fields["mailed_on"]
-            self.initial = {"name": user.name, "email": user.email}
-            if own:
-                self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
-        procedure = Procedure.current()
-        self.fields["learned_on"].help_text = (
-            f"An appeal is due within {procedure.days_to_appeal} days of that day, and a request for "
-            f"review within {procedure.days_to_ask}."
-        )
-        if picked := self.options.get(letter):
-            self.initial |= {"contested": letter, "learned_on": picked.on}
-        if variance:
-            self.chosen["kind"] = Kind.VARIANCE
-            self.fields["contested"].label = "From which standard?"
-            why = "What is special about the site, and what difficulty or hardship would the standard cause?"
-            self.fields["grounds"].label = why
-            self.fields["relief"].label = "What do you propose instead, and how does it protect the public?"
-            del self.fields["kind"], self.fields["learned_on"]
-        elif source.kind == "appeal":
-            self.chosen["kind"] = Kind.APPEAL
-            del self.fields["kind"]
-
-    def clean(self) -> dict[str, Any]:
-        key, other = self.cleaned_data.get("contested", ""), self.cleaned_data.pop("other", "")
-        if key == OTHER and not other:
-            self.add_error("other", "Say what it is, with its date or its section of the Chapter.")
-        return super().clean() | {"contested": self.options.get(key) or Contested(other)}
 
 
 @transaction.atomic
@@ -233,11 +158,6 @@ def file_appeal(
     _send_receipt(ctx, appeal, procedure)
     notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {label.lower()}", contested.words)
     note_on_source(ctx, appeal, f"{label} {case.number} was filed, about: {contested.words}.", tell=True)
-
-
-class WithdrawalForm(ReceivedForm[Appeal]):
-    reason = ProseField("Why?", rows=2, required=False)
-    document = UploadField("The written withdrawal, if it came on paper", required=False)
 
 
 @act(

@@ -3,74 +3,19 @@
 from collections.abc import Collection
 from datetime import date, time
 
-from django import forms
-from django.db.models import Q
-
 from appeals.acts.scheduling import call_hearing
 from appeals.deadlines.clocks import SECRETARY
-from appeals.models import PUBLIC_NOTICE_HOURS, Appeal, Hearing, Meeting, Member, Procedure
+from appeals.forms.hearings import NO_PUBLIC_NOTICE, HearingRecordForm
+from appeals.models import Appeal, Hearing, Meeting, Procedure
+from appeals.queries import barred_members, serving_members, short_notice
 from appeals.state_machine import STATE_MACHINE
-from casework.accounts.models import User
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.deadlines.calendar import DAY
-from casework.forms import ClockTimeField, DayField, ProseField, set_choices, ticks
-from casework.localtime import now, today
+from casework.localtime import today
 from casework.pages import Refused, not_before
-from casework.words import searchable
 from standards.findings import listed
-
-NO_PUBLIC_NOTICE = (
-    f"The meeting needs {PUBLIC_NOTICE_HOURS} hours' public notice of this matter (Wis. Stat. 19.84). Record "
-    "it under Public notice, agenda and minutes, or set another meeting."
-)
-DECIDING_ACTS = (
-    "approve",
-    "disapprove",
-    "issue_permit",
-    "recommend",
-    "overrule_finding",
-    "record_determination",
-    "determine",
-    "dispose_of_complaint",
-    "open_violation",
-    "decide_review",
-)
-
-
-def barred_members(appeal: Appeal) -> dict[Member, str]:
-    """Who may not vote, with the reason."""
-    events = appeal.source.events.not_struck().filter(
-        Q(name__in=DECIDING_ACTS) | Q(data__letter=appeal.letter_id or 0)
-    )
-    deciders = User.objects.filter(pk__in=events.values("actor"))
-    took_part = {key for user in deciders for key in (user.email.lower(), searchable(user.name))}
-    named = {
-        *appeal.case.conflicts_of_interest.filter(cleared=False).values_list("identifier", flat=True),
-        searchable(appeal.name),
-    }
-    recused = set(appeal.hearings.values_list("recused", flat=True))
-    found = {}
-    for member in Member.objects.filter(serving=True):
-        keys = {member.email.lower(), searchable(member.name)}
-        reasons = {
-            "took part in the decision": keys & took_part,
-            "is named on the case": keys & named,
-            "is recused": member.pk in recused,
-        }
-        if reason := next((words for words, applies in reasons.items() if applies), ""):
-            found[member] = reason
-    return found
-
-
-def serving_members() -> dict[str, Member]:
-    if not (roster := {str(member.pk): member for member in Member.objects.filter(serving=True)}):
-        raise Refused(
-            "The Commission has no members on its roster. The clerk adds them under Office, Plan Commission."
-        )
-    return roster
 
 
 def check_meeting(ctx: ActContext, appeal: Appeal, meeting: Meeting, taking_part: int) -> None:
@@ -83,38 +28,6 @@ def check_meeting(ctx: ActContext, appeal: Appeal, meeting: Meeting, taking_part
             f"There was no quorum. It takes {quorum} members who are present and not recused, and there "
             f"{'was' if taking_part == 1 else 'were'} {taking_part}."
         )
-
-
-class HearingRecordForm(ActForm[Appeal]):
-    button = "Record the hearing"
-    present = ticks("Who was present?")
-    recused = ticks("Who recused themselves?", required=False)
-    waived = forms.BooleanField(label="The appellant waived the short notice, on the record", required=False)
-    summary = ProseField("Who appeared, and what was said?")
-    briefs_due_on = DayField(label="If it was closed, the day any briefs are due", required=False)
-    continued_to = DayField(label="Day", required=False)
-    at = ClockTimeField(label="Time", required=False)
-    sections = {"continued_to": "If it was continued"}
-
-    def prepare(self) -> None:
-        members = [(key, member.name) for key, member in serving_members().items()]
-        barred = barred_members(self.subject)
-        set_choices(self, "present", members)
-        set_choices(self, "recused", members)
-        self.initial["recused"] = [str(member.pk) for member in barred]
-        self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
-        if hearing := self.subject.hearing:
-            if hearing.meeting.starts_at > now():
-                raise Refused(f"Record the hearing after it is held. It is not until {hearing.meeting}")
-            if not hearing.duly_noticed:
-                raise Refused(NO_PUBLIC_NOTICE)
-            self.about = f"The meeting of {hearing.meeting}"
-            if not _short_notice(hearing):
-                del self.fields["waived"]
-
-
-def _short_notice(hearing: Hearing) -> bool:
-    return bool(hearing.serve_by and (hearing.served_on or date.max) > hearing.serve_by)
 
 
 @act(
@@ -147,7 +60,7 @@ def record_hearing(
     meeting, standing_aside = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
     attending = [roster[key] for key in present]
     check_meeting(ctx, appeal, meeting, len(set(attending) - standing_aside))
-    if _short_notice(hearing) and not waived:
+    if short_notice(hearing) and not waived:
         raise Refused(
             "The notice of hearing is not recorded as served in time. Record its service, or the "
             "appellant's waiver.",

@@ -1,42 +1,20 @@
 """Saying which decision is meant, where an appeal was filed about "something else"."""
 
-from appeals.contested import Contested, decisions_on, standards_on
 from appeals.effects import take_effect
+from appeals.forms.filing import LinkForm
 from appeals.models import Appeal
 from appeals.notifications import write_to_both_sides
-from casework.accounts.models import COUNTER, STAFF, Role, User
+from appeals.queries import linkable_decisions
+from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.forms import radios, set_choices
 from casework.pages import Refused
 from casework.words import day
 
 
 def _is_unlinked(appeal: Appeal) -> bool:
     return not (appeal.letter_id or appeal.decision_id or appeal.rule)
-
-
-def _options(appeal: Appeal, user: User) -> dict[str, Contested]:
-    if appeal.kind == Appeal.Kind.VARIANCE:
-        return standards_on(appeal.source)
-    found = decisions_on(appeal.source, user)
-    return {key: each for key, each in found.items() if (each.on or appeal.filed_on) <= appeal.filed_on}
-
-
-class LinkForm(ActForm[Appeal]):
-    button = "Link it"
-    contested = radios("Which is meant?", ())
-
-    def prepare(self) -> None:
-        appeal = self.subject
-        self.about = f"It was filed about: {appeal.contests}\n{appeal.grounds}"
-        reader = appeal.source.staff(*STAFF)
-        options = _options(appeal, reader[0]) if reader else {}
-        if not options:
-            raise Refused("The case that was appealed has no decision that it could mean.")
-        set_choices(self, "contested", [(key, each.words) for key, each in options.items()])
 
 
 def _refuse_if_in_effect(ctx: ActContext, appeal: Appeal) -> None:
@@ -58,7 +36,7 @@ def _refuse_if_in_effect(ctx: ActContext, appeal: Appeal) -> None:
 def link_decision(ctx: ActContext, appeal: Appeal, *, contested: str) -> None:
     """The outcome then takes effect on that decision by itself. If it has already been decided, it takes
     effect now, both sides get a letter, and it cannot be undone."""
-    if (meant := _options(appeal, ctx.by).get(contested)) is None:
+    if (meant := linkable_decisions(appeal, ctx.by).get(contested)) is None:
         raise Refused("That decision no longer stands.", "contested")
     ctx.record(f'What was filed as "{appeal.contests}" is about: {meant.words}.')
     meant.put_on(appeal)

@@ -1,70 +1,20 @@
 """Motions and roll-call votes, and striking a wrong record of a meeting."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from django import forms
-
-from appeals.acts.hearings import barred_members, check_meeting, serving_members
+from appeals.acts.hearings import check_meeting
 from appeals.acts.scheduling import call_off
 from appeals.deadlines.clocks import SECRETARY
 from appeals.deadlines.derivers import hearings_held
+from appeals.forms.hearings import CorrectionForm, VoteForm
 from appeals.models import Appeal, Hearing, Meeting, Outcome
+from appeals.queries import barred_members, motions_for, serving_members
 from appeals.state_machine import STATE_MACHINE
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import act
-from casework.forms import ProseField, public, radios, set_choices
-from casework.localtime import today
 from casework.pages import Refused
 from standards.findings import listed
-
-VOTES = [("aye", "Aye"), ("no", "No"), ("abstain", "Abstained"), ("recused", "Recused"), ("absent", "Absent")]
-MOTIONS = {
-    Outcome.AFFIRM: "To affirm the decision",
-    Outcome.REVERSE: "To reverse it",
-    Outcome.MODIFY: "To modify it",
-    Outcome.REMAND: "To send it back to be decided again",
-}
-VARIANCE_MOTIONS = {Outcome.GRANT: "To grant the variance", Outcome.DENY: "To deny it"}
-
-
-class VoteForm(ActForm[Appeal]):
-    button = "Record the vote"
-    meeting = forms.ModelChoiceField(Meeting.objects.none(), label="At which meeting?", empty_label=None)
-    outcome = radios("The motion", ())
-    text = public(ProseField("Its words", rows=2))
-    moved_by = forms.ChoiceField(label="Moved by")
-    seconded_by = forms.ChoiceField(label="Seconded by")
-
-    def prepare(self) -> None:
-        roster, barred = serving_members(), barred_members(self.subject)
-        set_choices(self, "outcome", [(key.value, words) for key, words in motions_for(self.subject).items()])
-        members = [("", "Choose a member"), *((key, member.name) for key, member in roster.items())]
-        set_choices(self, "moved_by", members)
-        set_choices(self, "seconded_by", members)
-        hearing = self.subject.hearings.filter(state=Hearing.State.CLOSED).latest("id")
-        self.fields["meeting"].queryset = Meeting.objects.filter(day__range=(hearing.meeting.day, today()))  # type: ignore[attr-defined]
-        self.initial["meeting"], present = hearing.meeting, set(hearing.present.all())
-        self.sections = {f"vote_{next(iter(roster))}": "Roll call"}
-        for key, member in roster.items():
-            why, vote = "", None if member in present else "absent"
-            if member in barred:
-                why, vote = f"{member} {barred[member]}, and cannot vote.", "recused"
-            self.fields[f"vote_{key}"] = radios(member.name, VOTES, help_text=why, initial=vote)
-
-    def clean(self) -> dict[str, Any]:
-        votes = {
-            name.removeprefix("vote_"): self.cleaned_data.pop(name, "")
-            for name in self.fields
-            if name.startswith("vote_")
-        }
-        return super().clean() | {"votes": votes}
-
-
-def motions_for(appeal: Appeal) -> dict[Outcome, str]:
-    return VARIANCE_MOTIONS if appeal.kind == Appeal.Kind.VARIANCE else MOTIONS
 
 
 @act(
@@ -129,15 +79,6 @@ def record_vote(
     )
     if motion.carried:
         STATE_MACHINE.move(appeal, "carry_motion")
-
-
-class CorrectionForm(ActForm[Appeal]):
-    button = "Strike it"
-    what = radios(
-        "What was recorded wrongly?",
-        [("vote", "The vote"), ("hearing", "The hearing: who was present or recused, or how it ended")],
-    )
-    reason = ProseField("What was wrong?", rows=2)
 
 
 @act(

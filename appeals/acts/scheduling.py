@@ -2,94 +2,27 @@
 
 from datetime import date, time
 
-from django import forms
-from django.utils.formats import time_format
-
-from appeals.deadlines.clocks import ENTER_AGAIN, HEAR, SECRETARY
-from appeals.models import Appeal, Hearing, Meeting, Procedure
+from appeals.deadlines.clocks import SECRETARY
+from appeals.forms.hearings import HearingForm, ServiceForm
+from appeals.models import Appeal, Hearing, Meeting
 from appeals.notifications import write_to_both_sides
+from appeals.queries import window
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.deadlines.calendar import DAY
-from casework.deadlines.models import Deadline, office_calendar
-from casework.documents.uploads import UploadField
-from casework.forms import ClockTimeField, DayField, PastDayField, radios, set_choices
 from casework.letters.issuing import void_letters
-from casework.localtime import today
 from casework.pages import Refused, not_before
 from casework.words import day
 
 CITES = "Wis. Stat. 68.11(1)"
-MOST_DAYS_OFFERED = 14
 RIGHTS = (
     "You may come with an attorney, present evidence, call witnesses and question the Village's. "
     "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
     "Stat. 68.11(2))."
 )
-
-
-def window(appeal: Appeal) -> tuple[date, date | None]:
-    """The first day that gives notice if it goes out today, and the last day allowed."""
-    hear = HEAR.open_on(appeal.case)
-    if ENTER_AGAIN.open_on(appeal.case):  # the hearing that met it was struck
-        hear = appeal.case.deadlines.filter(clock=HEAR.name, state=Deadline.State.MET).last()
-    return today() + Procedure.current().days_of_notice * DAY, hear.due_on if hear else None
-
-
-def regular_meeting_too_late(appeal: Appeal) -> date | None:
-    first, last = window(appeal)
-    regular = Procedure.current().regular_meeting(first)
-    return regular if last and regular > last else None
-
-
-class HearingForm(ActForm[Appeal]):
-    template = "appeals/set_hearing.html"
-    button = "Set it and write the notice"
-    offered = radios("Days that meet both limits", (), required=False)
-    on = DayField(label="Or another day", required=False)
-    at = ClockTimeField(label="Time")
-    place = forms.CharField(label="Place", max_length=200)
-    waiver = UploadField("For a day with too little notice, the appellant's written waiver", required=False)
-    needed_sometimes = ("offered", "on")
-
-    def prepare(self) -> None:
-        procedure, calendar = Procedure.current(), office_calendar()
-        self.first, self.last = window(self.subject)
-        self.too_late = regular_meeting_too_late(self.subject)
-        self.initial = {"at": procedure.at, "place": procedure.place}
-        last = self.last or self.first + 45 * DAY
-        days = [self.first + n * DAY for n in range((last - self.first).days + 1)]
-        called = {
-            each.day: f"the {time_format(each.at)} meeting that is already called"
-            for each in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
-        }
-        called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}
-        special = [each for each in days if not calendar.closed_for(each)][-MOST_DAYS_OFFERED:]
-
-        def described(each: date) -> str:
-            serve_by = each - procedure.days_of_notice * DAY
-            when = "today" if serve_by == today() else f"by {day(serve_by)}"
-            closed = ", when the office is closed" if calendar.closed_for(serve_by) else ""
-            meeting = called.get(each, "a special meeting")
-            return f"{each:%A}, {day(each)}: {meeting}. Notice must go out {when}{closed}."
-
-        choices = [(each.isoformat(), described(each)) for each in sorted({*called, *special})]
-        set_choices(self, "offered", choices)
-        if not choices:
-            del self.fields["offered"]
-            self.fields["on"].label = "Day"
-
-    def clean(self) -> dict[str, object]:
-        offered = self.cleaned_data.pop("offered", "")
-        on = self.cleaned_data.get("on") or (offered and date.fromisoformat(offered))
-        if not on and "on" not in self.errors:
-            self.add_error("on", "Choose a day.")
-        return super().clean() | {"on": on}
 
 
 def _void_last_notice(ctx: ActContext, **which: object) -> None:
@@ -166,12 +99,6 @@ def set_hearing(
     ctx.attach(waiver, "Waiver of notice")
     serve_by = None if waiver else on - (first - ctx.today)
     call_hearing(ctx, appeal, on, at, place, serve_by, "Notice of hearing")
-
-
-class ServiceForm(ActForm[Appeal]):
-    button = "Record it"
-    how = radios("How did it go out?", [("mailed", "By mail"), ("handed over", "By hand")])
-    on = PastDayField("Day it went out")
 
 
 @act(

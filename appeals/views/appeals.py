@@ -5,8 +5,9 @@ from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from appeals.acts.filing import AppealForm, file_appeal, filing_roles, open_appeal
+from appeals.acts.filing import file_appeal, filing_roles, open_appeal
 from appeals.contested import find_source
+from appeals.forms.filing import AppealForm
 from appeals.models import Appeal, Meeting, Procedure
 from appeals.state_machine import PENDING
 from casework.accounts.access import PUBLIC, SignedInRequest, allow

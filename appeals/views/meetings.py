@@ -3,14 +3,13 @@
 from datetime import date, datetime
 from typing import Any
 
-from django import forms
 from django.db import transaction
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.formats import date_format
-from django.utils.timezone import make_aware
 
 from appeals.deadlines.clocks import SECRETARY
+from appeals.forms.commission import MeetingForm, PapersForm
 from appeals.models import PUBLIC_NOTICE_HOURS, Hearing, Meeting, MeetingPaper, Procedure
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, User
@@ -18,41 +17,12 @@ from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Document
 from casework.deadlines.sweep import catch_up
-from casework.documents.uploads import UploadField
 from casework.documents.views import download
-from casework.forms import ClockTimeField, DayField, optional_day, radios
 from casework.localtime import now
 from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import day
-
-
-class PapersForm(forms.Form):
-    noticed_how = radios(
-        "How was the public told?",
-        Meeting.Notice.choices,
-        required=False,
-        help_text="A web page alone is not notice.",
-    )
-    noticed_on = optional_day("On what day?")
-    noticed_at = ClockTimeField(label="At what time?", required=False)
-    corrects = forms.BooleanField(label="This corrects the notice that was entered before", required=False)
-    newspaper_told_on = optional_day(
-        "Day it went to the official newspaper", "And to any news media that asked for it."
-    )
-    proof = UploadField("Proof of posting", required=False)
-    agenda = UploadField("Agenda", required=False)
-    minutes = UploadField("Minutes", required=False)
-    needed_sometimes = ("noticed_how", "noticed_on", "noticed_at")
-
-    def clean(self) -> dict[str, object]:
-        how, on, at = (self.cleaned_data.pop(name, None) for name in self.needed_sometimes)
-        if any((how, on, at)) and not all((how, on, at)):
-            raise forms.ValidationError("Enter how, on what day and at what time the public was told.")
-        if on and at:
-            self.cleaned_data |= {"how": how, "at": make_aware(datetime.combine(on, at))}
-        return self.cleaned_data
 
 
 def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> str:
@@ -129,12 +99,6 @@ def meeting(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(*STAFF)
 def meeting_paper(request: SignedInRequest, pk: int) -> FileResponse:
     return download(get_object_or_404(MeetingPaper, pk=pk).document)
-
-
-class MeetingForm(forms.Form):
-    day = DayField(label="Day")
-    at = ClockTimeField(label="Time")
-    place = forms.CharField(label="Place", max_length=200)
 
 
 @setting(

@@ -6,41 +6,13 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
+from appeals.forms.commission import MemberForm, ProcedureForm
 from appeals.models import Member, Procedure
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import Role, User
 from casework.acts.forms import in_words
-from casework.forms import ClockTimeField
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
-from casework.words import counted
-
-USUAL_MEMBERS = 7  # until the roster is entered
-
-
-class ProcedureForm(forms.ModelForm):
-    at = ClockTimeField(label="Its time")
-    sections = {"quorum": "Meetings", "days_to_ask": "Time limits"}
-
-    class Meta:
-        model = Procedure
-        fields = [field.name for field in Procedure._meta.fields if not field.primary_key]
-
-    def clean_quorum(self) -> int:
-        quorum: int = self.cleaned_data["quorum"]
-        members = Member.objects.filter(serving=True).count() or USUAL_MEMBERS
-        if quorum > members and "quorum" in self.changed_data:
-            raise forms.ValidationError(
-                f"The Commission has {counted(members, 'member')}, so the quorum cannot be higher. Add any "
-                "other members first."
-            )
-        return quorum
-
-
-class MemberForm(forms.ModelForm):
-    class Meta:
-        model = Member
-        fields = ["name", "email", "serving"]
 
 
 def _save(by: User, form: "forms.ModelForm[Any]", what: str) -> None:

@@ -16,6 +16,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
+from casework.accounts.forms import DetailsForm
 from casework.accounts.models import Role, User
 from casework.accounts.staff import confirm_address
 from casework.cases.kinds import subject_of
@@ -36,23 +37,6 @@ def _is_taken(email: str, user: User) -> bool:
 
 def _own_cases(user: User) -> list[Case]:
     return [lock_case(pk) for pk in Case.objects.of_party(user).order_by("pk").values_list("pk", flat=True)]
-
-
-class DetailsForm(forms.Form):
-    name = forms.CharField(
-        label="Full name", max_length=200, help_text="Past entries keep the name that they had."
-    )
-    email = forms.EmailField(
-        label="E-mail address", max_length=254, help_text="A new one takes effect once its link is opened."
-    )
-    password = forms.CharField(
-        label="Your password",
-        required=False,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-        help_text="Needed only to change the e-mail address.",
-    )
-    needed_sometimes = ("password",)
 
 
 def _ask_to_confirm(request: SignedInRequest, user: User, email: str, password: str) -> None:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from django import forms
 from django.conf import settings
-from django.contrib.auth import login, password_validation
+from django.contrib.auth import login
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,9 +11,9 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from casework.accounts.access import PUBLIC, allow
+from casework.accounts.forms import FirstAccountForm
 from casework.accounts.models import STAFF, Role, User
 from casework.accounts.staff import confirm_address, set_roles
-from casework.accounts.views import StaffForm
 from casework.pages import bind, form_page
 from casework.village.models import Village
 
@@ -28,15 +27,6 @@ def _token() -> str | None:
 def first_account_link() -> str | None:
     token = _token()
     return token and settings.PORTAL_URL + reverse("first_account", args=[token])
-
-
-class FirstAccountForm(StaffForm):
-    password = forms.CharField(
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        validators=[password_validation.validate_password],
-        help_text="At least 10 characters.",
-    )
 
 
 @allow(PUBLIC)

@@ -1,61 +1,18 @@
 """The clerk's pages for staff accounts."""
 
-from typing import Any
-
-from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.forms import NewStaffForm, StaffForm
 from casework.accounts.models import STAFF, Role, User
 from casework.accounts.second_factor import reset_second_factor
 from casework.accounts.staff import pass_address_on, set_roles
 from casework.cases.models import Case
-from casework.forms import radios, ticks
 from casework.pages import bind, form_page
 from casework.words import counted
-
-
-class StaffForm(forms.Form):
-    name = forms.CharField(label="Full name", max_length=200)
-    email = forms.EmailField(label="E-mail address", max_length=254)
-    roles = ticks(
-        "Roles", [(role.value, role.label) for role in STAFF], help_text="One person may hold several."
-    )
-    license_number = forms.CharField(
-        label="Engineer's license number",
-        max_length=30,
-        required=False,
-        help_text="Keeps an engineer from reviewing a plan that they certified.",
-    )
-
-
-class NewStaffForm(StaffForm):
-    """It asks a further question if the address already has an account."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.holder = User.objects.filter(
-            email=self.data.get("email", "").strip().lower().replace("\0", "")
-        ).first()
-        # Anyone could have signed up with an address that was never confirmed.
-        if self.holder and EmailAddress.objects.filter(user=self.holder, verified=True).exists():
-            self.fields["who"] = radios(
-                f"{self.holder} already has an account with this address. Is this the same person?",
-                [
-                    ("same", f"Yes. Add these roles, and keep the name {self.holder}"),
-                    (
-                        "new",
-                        f"No. Someone new has this address. Close the account of {self.holder}, who keeps "
-                        "their name on what they did",
-                    ),
-                ],
-                error_messages={
-                    "required": f"This address belongs to {self.holder}. Say whether this is the same person."
-                },
-            )
 
 
 @allow(Role.CLERK)

@@ -76,3 +76,7 @@ CLOSURE_FORMS: dict[str, type[ClosureForm]] = {
     "weekday": YearlyWeekdayForm,
     "weekly": WeeklyForm,
 }
+
+
+class YearForm(forms.Form):
+    year = forms.IntegerField(min_value=2000, max_value=2200)

@@ -3,7 +3,6 @@ from datetime import date
 from itertools import groupby
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,7 +14,7 @@ from casework.cases.views import find_case
 from casework.deadlines import closures
 from casework.deadlines.calendar import OfficeCalendar
 from casework.deadlines.clocks import CLOCKS
-from casework.deadlines.forms import CLOSURE_FORMS, ClosureForm
+from casework.deadlines.forms import CLOSURE_FORMS, ClosureForm, YearForm
 from casework.deadlines.models import Closure, ConfirmedYear, Deadline, office_calendar
 from casework.limits import Period
 from casework.localtime import today
@@ -94,10 +93,6 @@ CLOSING = {
 @setting("end-closure", "End a closure", by=CLERK, rows=Closure.objects.all, changes=True, adds=False)
 def stop_closing(by: User, form: Any) -> str:
     return _changed(closures.end_closure(by, form.row))
-
-
-class YearForm(forms.Form):
-    year = forms.IntegerField(min_value=2000, max_value=2200)
 
 
 @setting("confirm-calendar", "Confirm a year's calendar", by=CLERK, form=YearForm)

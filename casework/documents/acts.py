@@ -5,7 +5,6 @@ from typing import Any
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import corrected, final
 from casework.acts.wrapper import act
@@ -14,9 +13,8 @@ from casework.cases.models import Audience, Case, Document, Message
 from casework.cases.subjects import Subject
 from casework.documents import seals
 from casework.documents.copies import Copy, Made, copied_photographs, is_sealed, with_its_copies
-from casework.documents.forms import WHY, SealFileForm
+from casework.documents.forms import LiftForm, SealFileForm, SealMessageForm
 from casework.documents.photographs import without_location
-from casework.forms import ProseField
 from casework.letters.models import Seal
 from casework.pages import Refused
 
@@ -124,16 +122,6 @@ def seal_file(
     ctx.record(f"Why it was sealed: {reason}\n{taken_out}".strip(), audience=Audience.OFFICE)
 
 
-class SealMessageForm(ActForm):
-    button, keeps_draft = "Seal it", False
-    reason = ProseField("Why is it sealed?", rows=2, help_text=WHY)
-    left = ProseField("What may stay in view?", required=False, help_text="Leave it empty to seal all of it.")
-
-    def prepare(self) -> None:
-        message = self.pick(self.subject.case.messages.all())
-        self.about, self.chosen = message.text, {"message": message}
-
-
 @act(
     "Seal a message",
     on=Subject,
@@ -152,14 +140,6 @@ def seal_message(ctx: ActContext, subject: Subject, *, message: Message, reason:
     seals.seal_text(ctx, ctx.case.messages.get(pk=message.pk), left, reason)
     ctx.record("A message was sealed.", audience=Audience.BOTH)
     ctx.record(f"Why it was sealed: {reason}", audience=Audience.OFFICE)
-
-
-class LiftForm(ActForm):
-    reason = ProseField("Why?", rows=2)
-
-    def prepare(self) -> None:
-        seal = self.pick(self.subject.case.seals.in_force())
-        self.about, self.chosen = str(seal), {"seal": seal}
 
 
 def _copied_while_sealed(seal: Seal) -> list[Copy]:

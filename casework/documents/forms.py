@@ -161,3 +161,21 @@ class SealFileForm(ActForm):
         if not ((copy := self.cleaned_data.get("copy")) and len(SheetSet(copy))):
             raise Refused("There is no redacted copy to show. Enter words or areas.")
         return SheetSet(copy).pdf.read_bytes()
+
+
+class SealMessageForm(ActForm):
+    button, keeps_draft = "Seal it", False
+    reason = ProseField("Why is it sealed?", rows=2, help_text=WHY)
+    left = ProseField("What may stay in view?", required=False, help_text="Leave it empty to seal all of it.")
+
+    def prepare(self) -> None:
+        message = self.pick(self.subject.case.messages.all())
+        self.about, self.chosen = message.text, {"message": message}
+
+
+class LiftForm(ActForm):
+    reason = ProseField("Why?", rows=2)
+
+    def prepare(self) -> None:
+        seal = self.pick(self.subject.case.seals.in_force())
+        self.about, self.chosen = str(seal), {"seal": seal}

@@ -2,39 +2,17 @@
 
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import COUNTER, OFFICE
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
 from casework.cases.subjects import Subject
-from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ProseField
+from casework.letters.forms import LetterForm, ReturnForm
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.models import Letter
 from casework.pages import not_before
 from casework.words import day
-
-
-class LetterForm(ActForm):
-    button = "Issue the letter"
-    name = forms.CharField(label="To", max_length=200)
-    address = ProseField("Mailing address", rows=3, max_length=300)
-    email = forms.EmailField(
-        label="E-mail address",
-        max_length=254,
-        required=False,
-        help_text="With none, the letter joins today's mail.",
-    )
-    heading = forms.CharField(label="Subject", max_length=120)
-    text = ProseField("The letter", rows=10, wording="finding")
-    enclosure = UploadField("Enclosure", required=False)
-
-    def prepare(self) -> None:
-        self.initial = self.subject.addressee._asdict()
 
 
 @act(
@@ -74,29 +52,6 @@ def write_letter(
         template="casework/letters/free.html",
         context={"text": text},
     )
-
-
-class ReturnForm(ActForm):
-    button = "Record it"
-    on = PastDayField("Day it came back")
-    why = forms.CharField(label="What does the envelope say?", max_length=200)
-    post_to = ProseField(
-        "Name and address to try now",
-        rows=4,
-        max_length=400,
-        required=False,
-        help_text="Put the name on the first line. Leave it empty to send nothing more.",
-    )
-
-    def prepare(self) -> None:
-        letter = self.pick(self.subject.case.letters.filter(voided_on=None))
-        self.about, self.chosen = f"{letter}, {day(letter.dated)}", {"letter": letter}
-
-    def clean_post_to(self) -> str:
-        post_to: str = self.cleaned_data["post_to"]
-        if len(post_to.splitlines()) == 1:
-            raise forms.ValidationError("Put the name on the first line, and the address below it.")
-        return post_to
 
 
 @act(

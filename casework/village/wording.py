@@ -2,24 +2,14 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, User
+from casework.village.forms import WordingForm
 from casework.village.models import Wording
 from casework.village.settings import setting
-
-
-class WordingForm(forms.ModelForm):
-    class Meta:
-        model = Wording
-        fields = ["use", "text", "citation"]
-        widgets = {"use": forms.RadioSelect, "text": forms.Textarea({"rows": 3})}
-
-    def clean_text(self) -> str:
-        return " ".join(self.cleaned_data["text"].split())  # a condition is one line
 
 
 @setting("wording", "Reusable wording", by=OFFICE, form=WordingForm, rows=Wording.objects.all, changes=True)

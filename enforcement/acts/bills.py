@@ -4,7 +4,6 @@ from django.db.models import QuerySet
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
@@ -12,9 +11,10 @@ from casework.letters.issuing import void_letters, write_notice
 from casework.letters.models import Letter
 from casework.village.models import Village
 from casework.words import day, money
-from enforcement.acts.guarantees import CITES, use_guarantee_first
 from enforcement.deadlines import PAY
+from enforcement.forms.costs import BillForm
 from enforcement.models import Cost, Violation
+from enforcement.queries import CITES, accounting, use_guarantee_first
 
 
 def _replaced_bills(violation: Violation) -> "QuerySet[Letter]":
@@ -39,21 +39,6 @@ def keep_the_bill_true(ctx: ActContext, violation: Violation) -> None:
 
 def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
     return bool(violation.billed_on) and violation.payable > 0
-
-
-def _accounting(violation: Violation) -> list[str]:
-    return [
-        f"{day(each.on)}. {each.get_kind_display()}: {each.description}. {money(each.amount)}"
-        for each in violation.costs.all()
-    ]
-
-
-class BillForm(ActForm[Violation]):
-    def prepare(self) -> None:
-        use_guarantee_first(self.subject)
-        self.about = "\n".join(
-            [f"{self.subject.name} owes {money(self.subject.owed)}.", *_accounting(self.subject)]
-        )
 
 
 @act(
@@ -84,7 +69,7 @@ def bill_costs(ctx: ActContext, violation: Violation) -> None:
         lead += f" This is the whole balance. It replaces the bill of {day(gone[-1].dated)}."
     ctx.record(f"{money(violation.owed)} was billed.")
     sections: dict[str, str | list[str]] = {
-        "The accounting": _accounting(violation),
+        "The accounting": accounting(violation),
         "How to pay": Village.current().payment_instructions,
         "If you do not pay": (
             "The Village Board may place it on the tax roll as a special charge or assessment against the "

@@ -3,26 +3,23 @@ made it."""
 
 from collections.abc import Sequence
 from datetime import date
-from uuid import UUID, uuid4
+from uuid import UUID
 
-from django import forms
 from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.fields import PARCEL
 from casework.cases.models import Audience, Case, Document, IdempotencyKey, Site
 from casework.cases.record import next_number
 from casework.deadlines.sweep import catch_up
-from casework.documents.photographs import PhotographsField
-from casework.forms import PastDayField, PhoneField, ProseField, radios
 from casework.letters.outbox import notify, notify_staff
 from casework.localtime import today
+from enforcement.forms.violations import DispositionForm
 from enforcement.models import Complaint
 
 CITES = "15-8-13(b)"
@@ -31,25 +28,6 @@ Disposition = Complaint.Disposition
 
 def tracking_link(complaint: Complaint) -> str:
     return settings.PORTAL_URL + reverse("track_complaint", args=[complaint.token])
-
-
-class ComplaintForm(forms.Form):
-    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
-    location = forms.CharField(
-        label="Where is the problem?", max_length=180, help_text="An address, or the nearest roads."
-    )
-    problem = ProseField("What did you see?")
-    seen_on = PastDayField("When did you first see it?")
-    photographs = PhotographsField()
-    name = forms.CharField(label="Your name", max_length=200, required=False)
-    email = forms.EmailField(
-        label="Your e-mail address",
-        max_length=254,
-        required=False,
-        help_text="We will write when there is an outcome.",
-    )
-    phone = PhoneField(required=False)
-    sections = {"name": "About you, if you wish"}
 
 
 @transaction.atomic
@@ -107,14 +85,6 @@ def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation
         f"{text}\n\n{tracking_link(complaint)}",
         case=ctx.case,
     )
-
-
-class DispositionForm(ActForm[Complaint]):
-    button = "Close the complaint"
-    disposition = radios(
-        "What came of it?", [each for each in Disposition.choices if each[0] != Disposition.VIOLATION]
-    )
-    explanation = ProseField("What did you find?", help_text="The complainant can read this.")
 
 
 @act(

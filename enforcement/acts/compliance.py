@@ -3,35 +3,24 @@
 from collections.abc import Sequence
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.photographs import PhotographsField
-from casework.forms import PastDayField, ProseField, optional_day, radios
 from casework.letters.issuing import void_letters, write_notice
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused, not_before
-from casework.words import day, money
+from casework.pages import not_before
+from casework.words import day
 from enforcement.acts.violations import INSPECTOR, add_photographs
+from enforcement.forms.violations import CloseForm, ReinspectionForm, ReopenForm, RepairForm, ReportForm
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
+from enforcement.queries import check_closing
 from enforcement.state_machine import VIOLATION
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-
-
-class ReportForm(ActForm[Violation]):
-    report = ProseField("What was done?")
-    photographs = PhotographsField()
-
-    def prepare(self) -> None:
-        self.about = "\n".join(f"{order}: {order.text}" for order in self.subject.in_force)
 
 
 @act(
@@ -55,21 +44,6 @@ def report_compliance(
     add_photographs(ctx, violation, photographs)
     ctx.record(text := f"The violation was reported as corrected.\n{report}")
     notify_staff(ctx.case, INSPECTOR, "Ready for re-inspection", text)
-
-
-class ReinspectionForm(ActForm[Violation]):
-    button = "Record it"
-    on = PastDayField("Day of the re-inspection")
-    found = radios(
-        "What did you find?",
-        [("corrected", "It is corrected"), ("continues", "It continues"), ("refused", "Entry was refused")],
-    )
-    last_day = optional_day(
-        "If it is corrected, the last day on which it existed",
-        "Leave it empty for the day of the re-inspection.",
-    )
-    notes = ProseField("Notes", rows=3)
-    photographs = PhotographsField()
 
 
 def _entry_refused(ctx: ActContext, violation: Violation) -> str:
@@ -137,15 +111,6 @@ def record_reinspection(
     )
 
 
-class RepairForm(ActForm[Violation]):
-    button = "Record it"
-    on = PastDayField("Day you found it repaired")
-
-    def prepare(self) -> None:
-        order = self.pick(self.subject.to_repair)
-        self.about, self.chosen = f"{order}: {order.text}", {"order": order}
-
-
 @act(
     "Record the repair",
     on=Violation,
@@ -164,20 +129,6 @@ def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: da
     notify_parties(ctx.case, "The repair is accepted", text)
 
 
-def _check_closing(violation: Violation) -> None:
-    if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
-        raise Refused(f"Retract this first: {order}.")
-    if violation.owed > 0:
-        raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
-
-
-class CloseForm(ActForm[Violation]):
-    reason = ProseField("Why is it closed?", rows=2)
-
-    def prepare(self) -> None:
-        _check_closing(self.subject)
-
-
 @act(
     "Close the violation",
     on=Violation,
@@ -190,19 +141,12 @@ class CloseForm(ActForm[Violation]):
 )
 def close_violation(ctx: ActContext, violation: Violation, *, reason: str) -> None:
     """It leaves "Your work" and stays on the record. A revocation stays in force."""
-    _check_closing(violation)
+    check_closing(violation)
     for order in violation.to_repair:
         ctx.effects.append(f"{order} is not recorded as carried out, and will no longer be followed.")
     violation.ended_on = violation.ended_on or ctx.today
     violation.save(update_fields=["ended_on"])
     ctx.record(f"The violation was closed.\n{reason}")
-
-
-class ReopenForm(ActForm[Violation]):
-    continues = forms.BooleanField(
-        label="The violation itself continues, so its days count again", required=False
-    )
-    reason = ProseField("Why is it reopened?", rows=2)
 
 
 @act(

@@ -3,37 +3,20 @@
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
-from casework.forms import AmountField, PastDayField, ProseField, radios
 from casework.letters.issuing import write_notice
 from casework.pages import Refused
 from casework.words import day, money
-from enforcement.acts.guarantees import CITES
+from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import Cost, Violation
 from enforcement.party import let_party_in
+from enforcement.queries import CITES
 
 INSPECTOR, Kind = (Role.INSPECTOR,), Cost.Kind
-
-
-class WorkForm(ActForm[Violation]):
-    button = "Record it and send the letter"
-    why = radios(
-        "Why did the Village step in?",
-        [
-            ("emergency", "An emergency: damage to property, public facilities or waters was likely"),
-            ("default", "The responsible party did not comply after notice"),
-        ],
-    )
-    on = PastDayField("Day of the work")
-    description = ProseField("What was done, by whom, and what made it necessary?")
 
 
 @act(
@@ -83,19 +66,6 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
         lead,
         sections={"What was done": description, "What happens next": then},
     )
-
-
-class CostForm(ActForm[Violation]):
-    button = "Add it"
-    kind = radios("Kind of cost", [(kind.value, kind.label) for kind in Cost.SPENT])
-    description = forms.CharField(
-        label="What it was for",
-        max_length=300,
-        help_text="With the hours and rate, or for interest the rate and period.",
-    )
-    amount = AmountField("Amount, in dollars", max_value=10**8)
-    on = PastDayField("Day it was incurred")
-    invoice = UploadField("Invoice or time sheet", required=False)
 
 
 @act(

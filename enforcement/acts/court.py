@@ -4,30 +4,18 @@ from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-
 from casework import limits
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
-from casework.documents.uploads import UploadField
-from casework.forms import AmountField, PastDayField, ProseField, set_choices, ticks
 from casework.letters.issuing import Addressee, write_notice
 from casework.pages import Refused, not_before
 from casework.words import counted, day, money
 from enforcement.acts.orders import retract
+from enforcement.forms.orders import JudgmentForm, ReferralForm
 from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
-
-
-class ReferralForm(ActForm[Violation]):
-    button = "Write the referral"
-    request = ProseField(
-        "What do you ask the Village Attorney to seek?",
-        help_text="Such as a forfeiture or an injunction. Say how severe the violation is.",
-    )
 
 
 @act(
@@ -78,25 +66,6 @@ def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) ->
         audience=Audience.OFFICE,
         to=Addressee("The Village Attorney", "", ""),
     )
-
-
-class JudgmentForm(ActForm[Violation]):
-    button = "Record it"
-    on = PastDayField("Day of the court's order")
-    court = forms.CharField(label="Court and its case number", max_length=200)
-    outcome = ProseField("What did the court decide?", rows=3)
-    a_day = AmountField("Forfeiture for each day, in dollars", required=False)
-    days = forms.IntegerField(label="Number of days", min_value=1, required=False)
-    prosecution_costs = AmountField("Costs of prosecution, in dollars", required=False)
-    injunction = ProseField("Terms of any injunction", rows=3, required=False)
-    retracted = ticks("Which orders did it retract, if any?", required=False)
-    copy = UploadField("Copy of its order", required=False)
-
-    def prepare(self) -> None:
-        orders = [(str(order.pk), str(order)) for order in self.subject.in_force]
-        set_choices(self, "retracted", orders)
-        if not orders:
-            del self.fields["retracted"]
 
 
 @act(

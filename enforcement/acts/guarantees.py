@@ -1,62 +1,29 @@
 """Which guarantees answer for a violation's costs, and drawing on them (15-8-11(a), 15-8-13(l))."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
 from itertools import product
 from typing import Any
 
-from django import forms
 from django.db.models import QuerySet
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Case
-from casework.letters.issuing import Addressee
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused
 from casework.words import day, money
+from enforcement.forms.costs import TakeForm
 from enforcement.models import Cost, Violation
+from enforcement.queries import CITES, guaranteed_under, in_guarantee, renewal_line, uncounted_draws
 from permits.applications.models import Application
 from permits.guarantees.acts.releases import draw
 from permits.guarantees.ledger import Debt, drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
-
-CITES = "15-8-13(l)"
-
-
-def _answerable(application: Application) -> Iterator[str]:
-    yield application.applicant_name
-    yield from (each.name for each in application.responsibilities.all())
-    yield from (Addressee(*each.poster).name for each in application.instruments.all())
-
-
-def _renewal_line(violation: Violation) -> list[Application]:
-    return violation.application.with_those_it_renews if violation.application else []
-
-
-def guaranteed_under(violation: Violation) -> list[Application]:
-    """A renewal leaves the guarantee on the earlier case. None answers for a stranger, such as a lot's
-    owner."""
-    line = _renewal_line(violation)
-    return line if any(violation.is_against(name) for each in line for name in _answerable(each)) else []
-
-
-def in_guarantee(violation: Violation) -> dict[str, Decimal]:
-    line = guaranteed_under(violation)
-    held = {
-        portion: sum((drawable(each, portion) for each in line), Decimal(0)) for portion in Portion.values
-    }
-    return {portion: there for portion, there in held.items() if there}
-
-
-def use_guarantee_first(violation: Violation) -> None:
-    if in_guarantee(violation):
-        raise Refused("The guarantee must be used first (15-8-13(l)).")
 
 
 def count_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amount: Decimal) -> None:
@@ -65,19 +32,6 @@ def count_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amo
         kind=Cost.Kind.GUARANTEE, description=description, amount=-amount, on=entry.on, draw=entry
     )
     ctx.record(f"{money(amount)} was taken from the guarantee's {entry.portion} portion.", on=entry.on)
-
-
-def uncounted_draws(violation: Violation) -> dict[GuaranteeEntry, Decimal]:
-    """Those made on the site's page since the violation began, and how much of each pays no cost yet."""
-    found = {}
-    for application in guaranteed_under(violation):
-        draws = application.guarantee_entries.filter(
-            kind=GuaranteeEntry.Kind.DRAW, drawn_for=None, reversal=None, on__gte=violation.began_on
-        )
-        for entry in draws:
-            counted = Cost.objects.filter(draw=entry, reversal=None)
-            found[entry] = sum((cost.amount for cost in counted), -entry.amount)
-    return {entry: left for entry, left in found.items() if left > 0}
 
 
 def _credit(case: Case, ctx: ActContext, entry: GuaranteeEntry, amount: Decimal) -> None:
@@ -102,23 +56,7 @@ def debts_on(application: Application) -> list[Debt]:
 
 def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """What an act on its costs may write on the site."""
-    return [GuaranteeEntry.objects.filter(application__in=_renewal_line(violation))]
-
-
-class TakeForm(ActForm[Violation]):
-    afresh = forms.BooleanField(
-        label="That paid for other work, so draw again for these costs", required=False
-    )
-
-    def prepare(self) -> None:
-        draws = uncounted_draws(self.subject)
-        self.about = "\n".join(
-            f"{money(left)} was already drawn on the site's page on {day(entry.on)}, for: {entry.reason} It "
-            "counts first."
-            for entry, left in draws.items()
-        )
-        if not draws:
-            del self.fields["afresh"]
+    return [GuaranteeEntry.objects.filter(application__in=renewal_line(violation))]
 
 
 @act(

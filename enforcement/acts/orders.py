@@ -7,37 +7,33 @@ from datetime import date
 from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import DayField, PastDayField, ProseField, optional_day, public, radios, ticks
 from casework.letters.issuing import write_notice
 from casework.pages import Refused, not_before
 from casework.words import day
+from enforcement.forms.orders import (
+    GROUNDS,
+    DirectiveForm,
+    NoticeForm,
+    RetractionForm,
+    RevocationForm,
+    StopForm,
+    SuspensionForm,
+)
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
+from enforcement.queries import FURTHER_ACTION, further_action
 from permits.applications.models import Application
 from permits.decisions.overruling import restrain
 
 INSPECTOR, Kind = (Role.INSPECTOR,), Order.Kind
-FURTHER_ACTION = (
-    "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
-    f"for a forfeiture of {limits.IN_WORDS['forfeiture']} for each day. It may also do the work itself, and "
-    "take the cost from any financial guarantee, bill you, or place it on the tax roll as a special charge "
-    "(15-8-13)."
-)
 STANDS = (
     "It stays in force until the Village, the Plan Commission or a court retracts it. An appeal does not "
     "put it on hold (15-8-13(h))."
 )
 AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
-GROUNDS = {
-    "condition": "A condition of the permit was violated (15-8-8(d)(1))",
-    "chapter": "A provision of the Chapter was violated (15-8-13(g))",
-    "plan": "The approved plan was not followed (15-8-13(g))",
-    "misrepresentation": "A material fact was misrepresented in the application or plan (15-8-13(g))",
-}
 
 
 def follow_orders(ctx: ActContext, application: Application) -> None:
@@ -103,29 +99,6 @@ def _issue(
     return order
 
 
-def _paper_day() -> PastDayField:
-    return optional_day("If it was already issued on paper, on what day?")
-
-
-def further_action(violation: Violation) -> str:
-    if not violation.authority:
-        return FURTHER_ACTION
-    return f"The Village may take the steps that {violation.authority} allows."
-
-
-class NoticeForm(ActForm[Violation]):
-    button = "Issue the notice"
-    remedy = ProseField("What must be done?")
-    schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
-    comply_by = DayField(label="All of it is due by")
-    further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
-    issued_on = _paper_day()
-
-    def prepare(self) -> None:
-        self.about = self.subject.nature
-        self.initial["further"] = further_action(self.subject)
-
-
 @act(
     "Issue a notice of violation",
     on=Violation,
@@ -166,12 +139,6 @@ def issue_notice(
     return _issue(ctx, violation, Kind.NOTICE, lead, remedy, sections, comply_by, issued_on)
 
 
-class DirectiveForm(ActForm[Violation]):
-    button = "Issue the directive"
-    damage = ProseField("What was damaged, and what repair is needed?")
-    comply_by = DayField(label="Repair is due by")
-
-
 @act(
     "Direct the repair of damage",
     on=Violation,
@@ -193,22 +160,6 @@ def direct_repair(ctx: ActContext, violation: Violation, *, damage: str, comply_
     )
     sections = {"The damage and its repair": damage, "What may happen if you do not": FURTHER_ACTION}
     return _issue(ctx, violation, Kind.DIRECTIVE, lead, damage, sections, comply_by)
-
-
-class StopForm(ActForm[Violation]):
-    button = "Issue the order"
-    kind = radios(
-        "Which order?",
-        [
-            (
-                Kind.STOP_WORK.value,
-                "Stop work: post it, send it by certified mail, and copy the Village Attorney",
-            ),
-            (Kind.CEASE.value, "Cease and desist: serve it by hand or certified mail"),
-        ],
-    )
-    activity = ProseField("What must stop, and what would bring it into compliance?")
-    issued_on = _paper_day()
 
 
 @act(
@@ -270,10 +221,6 @@ def _against_permit(
     return _issue(ctx, violation, kind, lead, reasons, sections)
 
 
-class SuspensionForm(ActForm[Violation]):
-    reasons = public(ProseField("Which condition was violated, and how?"))
-
-
 @act(
     "Suspend the permit",
     on=Violation,
@@ -291,11 +238,6 @@ def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Or
     once. To reinstate it, retract the suspension."""
     lead = "Your storm water permit is suspended from today."
     return _against_permit(ctx, violation, Kind.SUSPENSION, lead, ["condition"], reasons)
-
-
-class RevocationForm(ActForm[Violation]):
-    grounds = ticks("On what grounds?", list(GROUNDS.items()))
-    reasons = public(ProseField("The facts"))
 
 
 @act(
@@ -329,15 +271,6 @@ def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: da
     if permit.restraint:
         return f"{text} Another order still restrains the permit."
     return f"{text} The permit is restored, with its old last day."
-
-
-class RetractionForm(ActForm[Violation]):
-    button = "Retract it and send the letter"
-    reasons = ProseField("Why?", rows=2)
-
-    def prepare(self) -> None:
-        order = self.pick(self.subject.in_force)
-        self.about, self.chosen = str(order), {"order": order}
 
 
 @act(

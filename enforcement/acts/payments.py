@@ -7,18 +7,14 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.ledger.receipts import PaymentTowardForm, issue_receipt, question_twin_payment
+from casework.ledger.receipts import issue_receipt, question_twin_payment
 from casework.letters.outbox import notify_staff
 from casework.words import money
-from enforcement.acts.guarantees import CITES
+from enforcement.forms.costs import PaymentForm
 from enforcement.models import Cost, Violation, on_the_roll
+from enforcement.queries import CITES
 
 Kind = Cost.Kind
-
-
-class PaymentForm(PaymentTowardForm[Violation]):
-    def prepare(self) -> None:
-        self.initial["amount"] = self.subject.payable
 
 
 @act(

@@ -4,11 +4,9 @@ from django.db.models import Q
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.forms import ProseField
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import refuse_to_lose_credit, void_receipt
 from casework.letters.issuing import Addressee, void_letters
@@ -17,18 +15,11 @@ from casework.pages import Refused
 from casework.words import money
 from enforcement.acts.guarantees import draws_of
 from enforcement.acts.payments import record_cost_payment
+from enforcement.forms.costs import ReversalForm
 from enforcement.models import Cost, TaxRollItem, Violation
 from permits.guarantees.acts.posting import reverse_entries
 
 Kind = Cost.Kind
-
-
-class ReversalForm(ActForm[Violation]):
-    reason = ProseField("Why?", rows=2)
-
-    def prepare(self) -> None:
-        cost = self.pick(self.subject.costs.filter(reversal=None, reverses=None, payment=None))
-        self.about, self.chosen = f"{cost.get_kind_display()}: {money(abs(cost.amount))}", {"cost": cost}
 
 
 def _enter_reversal(ctx: ActContext, violation: Violation, cost: Cost, reason: str) -> None:

@@ -2,43 +2,17 @@
 
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.deadlines.calendar import DAY
-from casework.documents.uploads import UploadField
-from casework.forms import optional_day, radios
 from casework.pages import Refused, not_before
 from casework.words import day
 from enforcement.deadlines import TEN_DAYS
+from enforcement.forms.orders import ServiceForm
 from enforcement.models import Order, Violation
-
-
-class ServiceForm(ActForm[Violation]):
-    button = "Record it"
-    guarded = True
-    posted_on = optional_day("Day it was posted at the site")
-    served_how = radios("How was it served?", Order.Service.choices, required=False)
-    served_on = optional_day("Day it was handed over or mailed")
-    tracking = forms.CharField(label="Certified mail tracking number", max_length=60, required=False)
-    delivered_on = optional_day("Day the certified mail was delivered")
-    attorney_copied_on = optional_day("Day the Village Attorney was given a copy")
-    proof = UploadField("Proof, such as the receipt or a photograph of the posting", required=False)
-
-    def prepare(self) -> None:
-        order = self.pick(self.subject.orders.all())
-        self.about, self.chosen, self.initial = str(order), {"order": order}, dict(vars(order))
-        self.needed_sometimes = set(self.fields) - {"proof", "delivered_on"}
-        if order.kind == Order.Kind.STOP_WORK:
-            self.fields["served_on"].label = "Day it was sent by certified mail"
-            del self.fields["served_how"]
-        else:
-            del self.fields["posted_on"], self.fields["attorney_copied_on"]
 
 
 @act(

@@ -4,12 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from django import forms
 from django.db.models import QuerySet
 
 from casework.accounts.models import OFFICE
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import inherit_conflicts
@@ -18,6 +16,7 @@ from casework.cases.subjects import Subject
 from casework.pages import Refused
 from casework.words import searchable
 from enforcement.acts.complaints import CITES
+from enforcement.forms.violations import LinkForm
 from enforcement.models import Complaint
 from permits.applications.models import LISTING
 
@@ -49,13 +48,6 @@ def shut_out_of_its_complaints(ctx: ActContext, subject: Subject) -> None:
         linked = complaints.filter(complaint__about=ctx.case)
         for complaint in {*_matching(ctx.case.site, complaints), *linked}:
             inherit_conflicts(complaint, ctx.case)
-
-
-class LinkForm(ActForm[Complaint]):
-    button = "Link them"
-    number = forms.CharField(
-        label="Number of the site's case", max_length=20, help_text="Such as SW-2027-0001."
-    )
 
 
 def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:

@@ -4,59 +4,18 @@ action."""
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
-from casework.forms import AmountField, PastDayField, radios
 from casework.letters.issuing import write_notice
-from casework.localtime import today
 from casework.pages import Refused, not_before
 from casework.words import day, money
-from enforcement.acts.guarantees import CITES, use_guarantee_first
 from enforcement.deadlines import PAY
+from enforcement.forms.costs import BoardForm
 from enforcement.models import Cost, TaxRollItem, Violation
-
-ROLL_CLOSES = (11, 15)  # not the law's day: about when the county needs the Village's charges
-
-
-def next_roll(on: date) -> int:
-    return on.year + ((on.month, on.day) > ROLL_CLOSES)
-
-
-def divided(total: Decimal, parts: int) -> list[Decimal]:
-    """Equally, with the odd cents going to the first."""
-    each, odd = divmod(int(total * 100), parts)
-    return [Decimal(each + (index < odd)).scaleb(-2) for index in range(parts)]
-
-
-class BoardForm(ActForm[Violation]):
-    button = "Record it and send the letter"
-    on = PastDayField("Day the Board acted")
-    resolution = forms.CharField(label="Resolution or motion", max_length=200)
-    kind = radios("Imposed as", TaxRollItem.Kind.choices)
-    year = forms.IntegerField(
-        label="Year of the tax roll",
-        initial=lambda: next_roll(today()),
-        help_text="This year's bills go out in December. From mid-November, it is usually next year's roll.",
-    )
-
-    def prepare(self) -> None:
-        self.about = f"{money(self.subject.owed)} is unpaid."
-        self.parcels = [parcel.number for parcel in self.subject.case.site.parcels.all()]
-        shares = divided(max(self.subject.owed, Decimal(0)), len(self.parcels) or 1)
-        for number, share in zip(self.parcels, shares, strict=False):
-            self.fields[number] = AmountField(
-                f"Share of parcel {number}, in dollars", min_value=0, max_value=10**8, initial=share
-            )
-
-    def clean(self) -> dict[str, object]:
-        shares = {number: self.cleaned_data.pop(number, None) for number in self.parcels}
-        return super().clean() | {"shares": shares}
+from enforcement.queries import CITES, next_roll, use_guarantee_first
 
 
 @act(

@@ -4,28 +4,25 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 
 from casework.accounts.models import Role, User
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflict
-from casework.cases.fields import ParcelsField
 from casework.cases.models import Audience, Case, Document, Site
 from casework.cases.record import next_number
-from casework.documents.photographs import PhotographsField, copy_without_location
-from casework.forms import PastDayField, ProseField
+from casework.documents.photographs import copy_without_location
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import readdress
 from casework.pages import Refused, not_before
 from casework.words import day
 from enforcement.acts.complaints import dispose
+from enforcement.forms.violations import DetailsForm, ViolationForm
 from enforcement.models import Complaint, Violation
 from enforcement.party import let_party_in
 from enforcement.state_machine import COMPLAINT, VIOLATION
@@ -37,54 +34,6 @@ from permits.maintenance.responsibility import authority_over, site_addressee
 INSPECTOR = (Role.INSPECTOR,)
 Basis = Violation.Basis
 IN_EFFECT_FROM = date(2005, 7, 20)  # 15-8-13(a)
-
-
-class ViolationForm(ActForm[Violation]):
-    button = "Open the violation"
-    permit_number = forms.CharField(
-        label="Number of the site's application or pond",
-        max_length=20,
-        required=False,
-        help_text="Such as SW-2027-0001 or P-2027-0001. The site and its responsible party are filled in.",
-    )
-    location = forms.CharField(label="Site address", max_length=180, required=False)
-    parcels = ParcelsField(
-        {"address": "location", "owner": "name", "mailing_address": "address"}, required=False
-    )
-    name = forms.CharField(label="Responsible party", max_length=200, required=False)
-    address = ProseField("Their mailing address", rows=3, max_length=300, required=False)
-    email = forms.EmailField(label="Their e-mail address", max_length=254, required=False)
-    nature = ProseField(
-        "What is the violation?",
-        help_text="The responsible party will read this. Leave out anything that points to a complainant.",
-    )
-    began_on = PastDayField("First day that it is known to have existed")
-    photographs = PhotographsField()
-    sections = {"location": "If the site has no application", "nature": "The violation"}
-    needed_sometimes = ("location", "name", "address")
-
-    def start_from(
-        self, complaint: Complaint | None, inspection: Inspection | None, application: Application | None
-    ) -> None:
-        if complaint:
-            self.about = (
-                f"From complaint {complaint.case.number}. Its photographs come along, without their "
-                "location data."
-            )
-            self.chosen = {"complaint": complaint}
-            self.initial = {
-                "location": complaint.case.site.address,
-                "nature": complaint.problem,
-                "began_on": complaint.seen_on,
-            }
-        if inspection:
-            application, self.chosen = inspection.application, {"inspection": inspection}
-            faults = [action.text for action in inspection.corrective_actions.all()]
-            found = faults or [f"{inspection.get_result_display()}. {inspection.notes}"]
-            self.about = f"From: {inspection}."
-            self.initial = {"nature": "\n".join(found), "began_on": inspection.done_on}
-        if application:
-            self.initial["permit_number"] = application.case.number
 
 
 @transaction.atomic
@@ -212,20 +161,6 @@ def add_photographs(ctx: ActContext, violation: Violation, photographs: Sequence
     violation.photographs.add(*photographs)
     for photograph in photographs:
         ctx.attach(photograph, f"The site, added {day(ctx.today)}")
-
-
-class DetailsForm(ActForm[Violation]):
-    guarded = True
-    name = forms.CharField(label="Responsible party", max_length=200)
-    address = ProseField("Their mailing address", rows=3, max_length=300)
-    email = forms.EmailField(label="Their e-mail address", max_length=254, required=False)
-    parcels = ParcelsField(required=False)
-    began_on = PastDayField("First day that it is known to have existed")
-    nature = ProseField("What is the violation?")
-    reason = ProseField("Why is it corrected?", rows=2)
-
-    def prepare(self) -> None:
-        self.initial = vars(self.subject) | {"parcels": self.subject.case.site.parcel_numbers}
 
 
 @act(

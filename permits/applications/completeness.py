@@ -77,3 +77,10 @@ def _announce(ctx: ActContext, application: Application) -> None:
     ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
     notify_parties(ctx.case, subject, text)
     notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)
+
+
+PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
+
+
+def awaited_parts(application: Application) -> dict[str, str]:
+    return {part: words for part, words in PARTS.items() if not getattr(application, f"{part}_received_on")}

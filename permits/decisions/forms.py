@@ -1,10 +1,13 @@
+"""Forms."""
+
 from functools import cached_property
 
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
-from casework.forms import LinesField, PastDayField, ProseField, public, radios, ticks
+from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices, ticks
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
+from permits.decisions.queries import GIVEN, possible
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import Point, barring_points, reviewed_findings
@@ -97,3 +100,13 @@ class PrerequisiteMetForm(ActForm[Application]):
     def prepare(self) -> None:
         prerequisite = self.pick(self.subject.prerequisites.filter(met_on=None))
         self.about, self.chosen = str(prerequisite), {"prerequisite": prerequisite}
+
+
+class PaperDecisionForm(ActForm[Application]):
+    given = radios("What was the applicant given?", ())
+    given_on = PastDayField("Day it was mailed or handed over", initial=None)
+    evidence = UploadField("Scan of the letter")
+    text = public(ProseField("Its reasons, conditions or questions"))
+
+    def prepare(self) -> None:
+        set_choices(self, "given", [(given, GIVEN[given]) for given in possible(self.subject)])

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.db.models import QuerySet
 
 from casework.query_cache import cached
+from casework.words import day, money
 from permits.applications.models import Application
 from permits.fees.models import FeeRate, LedgerEntry, PaymentReport
 
@@ -67,3 +68,10 @@ def fee_arrived_on(application: Application) -> date | None:
 
 def owes_for_returned_check(application: Application) -> bool:
     return balance(application) > 0 and application.ledger.filter(kind=Kind.RETURNED).exists()
+
+
+def described(payment: LedgerEntry) -> str:
+    return (
+        f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
+        f"{payment.receipt_number})"
+    )

@@ -1,28 +1,18 @@
 """The clerk's dated fee rates."""
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER, Role, User
 from casework.cases.models import free_to_work
-from casework.forms import AmountField, DayField
 from casework.localtime import today
 from casework.pages import page_of
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import day
+from permits.fees.forms import RateForm
 from permits.fees.models import FeeRate, PaymentReport, rate_on
-
-
-class RateForm(forms.Form):
-    effective_on = DayField(label="First day of the new rate")
-    per_acre = AmountField("Dollars an acre")
-    minimum = AmountField("Minimum fee, in dollars")
-    authority = forms.CharField(
-        label="Board action that set it", max_length=200, help_text="Such as the ordinance number."
-    )
 
 
 @setting("fee-rates", "Fees", by=(Role.CLERK,), form=RateForm, rows=FeeRate.objects.reverse)

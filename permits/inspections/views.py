@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +12,6 @@ from casework.accounts.models import OFFICE, Role
 from casework.acts.form_drafts import unsent
 from casework.acts.offline_forms import faults_in, form_of, left_out_of, record
 from casework.cases.models import FormDraft, free_to_work
-from casework.forms import DayField
 from casework.letters.issuing import pdf_download
 from casework.localtime import today
 from casework.pages import Refused, bind, page_of
@@ -21,7 +19,8 @@ from casework.query_cache import query_cache
 from casework.words import counted
 from permits.applications.models import Application
 from permits.inspections.acts.recording import record_inspection
-from permits.inspections.forms.checklist import USUAL_TIME, checklist_for, correction_for
+from permits.inspections.forms.checklist import checklist_for, correction_for
+from permits.inspections.forms.scheduling import ReviewForm
 from permits.inspections.late_rounds import count_late, expect_again, inspected_since
 from permits.inspections.models import Inspection, Round, open_actions
 from permits.inspections.rounds import DUE_WITHIN, MOST_STOPS, make_round, places_of, visits_due
@@ -134,13 +133,6 @@ def printed(request: SignedInRequest, pk: int) -> FileResponse:
         if each.is_open
     ]
     return pdf_download(str(chosen), "permits/inspections/letters/round.html", {"stops": stops})
-
-
-class ReviewForm(forms.Form):
-    correct_by = DayField(
-        label="Corrections that have no date of their own are due by",
-        initial=lambda: today() + 2 * USUAL_TIME,
-    )
 
 
 def _letter_for(site: Application) -> str:

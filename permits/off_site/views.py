@@ -1,32 +1,14 @@
 """The register of regional facilities."""
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, Role, User
-from casework.forms import AmountField, DayField
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from permits.off_site.forms import FacilityForm
 from permits.off_site.models import Facility
-
-
-class FacilityForm(forms.ModelForm):
-    in_place_on = DayField(label="Day it was, or will be, in place", required=False)
-    capacity_acres = AmountField("Acres that it is sized to serve", places=4, unit="acres")
-
-    class Meta:
-        model = Facility
-        fields = [
-            "name",
-            "location",
-            "system_plan",
-            "in_place_on",
-            "capacity_acres",
-            "maintainer",
-            "easements",
-        ]
 
 
 @allow(*OFFICE)

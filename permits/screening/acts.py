@@ -1,60 +1,26 @@
 """Asking for a determination, and giving one."""
 
 from urllib.parse import parse_qsl
-from uuid import UUID, uuid4
+from uuid import UUID
 
-from django import forms
 from django.db import transaction
 
 from casework.accounts.models import Role, User
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import DECISION_STANDS, struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.conflicts_of_interest import note_conflict
-from casework.cases.fields import ParcelsField
 from casework.cases.models import Case, Document, IdempotencyKey, Site
 from casework.cases.record import next_number
 from casework.cases.status import refresh_status
-from casework.documents.uploads import UploadField
-from casework.forms import PhoneField, ProseField, radios
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
 from permits.screening.answers import as_text, read_answers
+from permits.screening.forms import DeterminationForm
 from permits.screening.models import KIND, ApplicabilityRequest
 
 CITES = "15-8-4(a)"
-
-
-class AskForm(forms.Form):
-    once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
-    screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
-    site_address = forms.CharField(label="Address of the land", max_length=200)
-    parcels = ParcelsField({"address": "site_address"}, required=False)
-    work = ProseField(
-        "What do you plan to do?",
-        help_text="Give the size of anything new, and say where rain will run off to.",
-    )
-    sketch = UploadField(
-        "A sketch",
-        types=("pdf", "jpg", "jpeg", "png", "heic"),
-        most_mb=20,
-        required=False,
-        help_text="A photo of a hand drawing is fine. Show the lot lines, the work and which way the "
-        "ground slopes. Up to 20 MB.",
-    )
-    name = forms.CharField(
-        label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"})
-    )
-    address = ProseField("Your mailing address", rows=3, max_length=300)
-    phone = PhoneField()
-    email = forms.EmailField(
-        label="E-mail address",
-        max_length=254,
-        required=False,
-        help_text="Without one, the answer comes by mail.",
-    )
 
 
 @transaction.atomic
@@ -101,12 +67,6 @@ def request_determination(
             "The Building Inspector will answer by letter. There is no fee. Do not start work until then.",
         )
     return case
-
-
-class DeterminationForm(ActForm[ApplicabilityRequest]):
-    button = "Send the letter"
-    finding = radios("Your determination", ApplicabilityRequest.Finding.choices)
-    reasons = ProseField("Reasons", help_text="They are printed in the letter.")
 
 
 @act(

@@ -11,8 +11,9 @@ from casework.accounts.models import User
 from casework.localtime import today
 from casework.pages import bind, form_page
 from permits.fees.models import rate_on
-from permits.screening.acts import AskForm, request_determination
+from permits.screening.acts import request_determination
 from permits.screening.answers import as_text, doubts, field_of, in_words, read_answers
+from permits.screening.forms import AskForm
 from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 
 

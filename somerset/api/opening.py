@@ -14,19 +14,22 @@ from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
-from appeals.acts.filing import AppealForm, filing_roles, open_appeal
+from appeals.acts.filing import filing_roles, open_appeal
 from appeals.contested import find_source
+from appeals.forms.filing import AppealForm
 from casework.accounts.models import Role
 from casework.acts.wrapper import Act
 from casework.cases.models import Case
-from enforcement.acts.complaints import ComplaintForm, make_complaint
-from enforcement.acts.violations import ViolationForm, open_new
+from enforcement.acts.complaints import make_complaint
+from enforcement.acts.violations import open_new
+from enforcement.forms.violations import ComplaintForm, ViolationForm
 from enforcement.models import Complaint
 from permits.applications.acts.drafts import open_with, start_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
 from permits.maintenance.acts.listing import list_site, open_listing
-from permits.screening.acts import AskForm, request_determination
+from permits.screening.acts import request_determination
+from permits.screening.forms import AskForm
 from somerset.api.answers import KEY, filled, inputs_of, once_only
 from somerset.api.schema import request_of
 from somerset.api.serializers import CaseSerializer

@@ -9,8 +9,8 @@ from django.core.files.base import ContentFile
 from casework.accounts.models import User
 from casework.documents.uploads import store
 from maps.distances import FEET_A_DEGREE, VILLAGE, Place
+from permits.land.forms import PARCEL_COLUMNS
 from permits.land.loading import load_layer
-from permits.land.views.layers import PARCEL_COLUMNS
 
 LOT_FT, ROAD_FT, ACROSS, LOTS = (600, 435.6), 66, 12, 144
 

@@ -20,6 +20,7 @@ from permits.inspections.acts.recording import record_inspection
 from permits.inspections.forms.checklist import Checked, checklist_for
 from permits.inspections.models import Inspection, open_actions
 from permits.maintenance.acts import drafting, practices, recording
+from permits.maintenance.forms.agreement import MONITORING, SHORT_TERM
 from somerset.demo.story import Story, sample_file
 
 TERMS: dict[str, Any] = {
@@ -28,8 +29,8 @@ TERMS: dict[str, Any] = {
     "party": "Sample maintainer company",
     "party_address": "1 Sample Street\nSomerset, WI 54025",
     "party_email": "maintainer@example.org",
-    "short_term": drafting.SHORT_TERM,
-    "monitoring": drafting.MONITORING,
+    "short_term": SHORT_TERM,
+    "monitoring": MONITORING,
     "report_months": 12,
     "drafted_by": "Village of Somerset",
 }

@@ -10,7 +10,7 @@ from casework.cell_days import CellDay
 from casework.forms import AmountField
 from casework.words import day
 from permits.guarantees.models import Instrument
-from permits.land.acts.locations import DegreesField
+from permits.land.forms import DegreesField
 from standards.questions.typed import plain
 
 NOTHING = ("", "-", "–", "—", "n/a")

@@ -13,8 +13,9 @@ from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee
 from enforcement.acts.payments import record_cost_payment
 from enforcement.acts.reversals import reverse_cost
-from enforcement.acts.tax_roll import next_roll, record_board_action
+from enforcement.acts.tax_roll import record_board_action
 from enforcement.acts.violations import correct_violation
+from enforcement.queries import next_roll
 from permits.construction.acts.extensions import renew_permit
 from permits.guarantees.acts.posting import reverse_guarantee_entry
 from permits.guarantees.acts.releases import release_guarantee

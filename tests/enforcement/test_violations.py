@@ -19,7 +19,8 @@ from enforcement.acts import compliance, court, orders
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee
 from enforcement.acts.service import record_service
-from enforcement.acts.tax_roll import divided, record_board_action
+from enforcement.acts.tax_roll import record_board_action
+from enforcement.forms.costs import divided
 from enforcement.models import Complaint, Violation
 from permits.guarantees.ledger import drawable
 from somerset.demo.dispute_story import ViolationStory, complain

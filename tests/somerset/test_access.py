@@ -134,7 +134,6 @@ def test_an_inspector_who_applies_has_only_a_partys_rights(story, as_):
     User.objects.filter(pk=story.applicant.pk).update(is_inspector=True)
     client = as_("applicant")
     assert client.post(act_url(story, "approve"), {"version": 1}).status_code == 403
-    assert list(client.get(reverse("inspector_queue"), {"search": ""}).context["page"]) == []
     assert not any(page for _, _, page in client.get(reverse("work")).context["sections"])
 
 

@@ -2,11 +2,8 @@
 
 import re
 from datetime import date
-from importlib import import_module
 
-import pytest
 from django.urls import reverse
-from somerset.moved import MOVED
 
 from casework.acts.checks import check_act_names
 from casework.acts.context import ActContext
@@ -19,11 +16,6 @@ from tests.support import ROOT, text_of
 TYPED_LIMIT = re.compile(r"\b(90|30)[ -]business[ -]days?|\b180[ -]days?")
 
 
-@pytest.mark.parametrize("old", MOVED)
-def test_a_module_that_moved_keeps_its_old_name(old):
-    assert import_module(old) is import_module(MOVED[old])
-
-
 def test_a_misspelt_act_in_a_template_is_an_error(settings, tmp_path):
     assert check_act_names() == []
     (tmp_path / "panel.html").write_text('{% act_link "aprove" %}{% if "withdrw" in acts %}{% endif %}')
@@ -32,7 +24,9 @@ def test_a_misspelt_act_in_a_template_is_an_error(settings, tmp_path):
 
 
 def test_the_chapters_periods_are_not_typed_out():
-    folders = [ROOT / name for name in ("somerset", "permits", "enforcement", "appeals", "templates")]
+    folders = [
+        ROOT / name for name in ("somerset", "casework", "permits", "enforcement", "appeals", "templates")
+    ]
     files = [each for folder in folders for kind in ("*.py", "*.html") for each in folder.rglob(kind)]
     typed = [
         str(each.relative_to(ROOT))
@@ -40,14 +34,6 @@ def test_the_chapters_periods_are_not_typed_out():
         if "migrations" not in each.parts and TYPED_LIMIT.search(each.read_text())
     ]
     assert typed == []
-
-
-def test_an_old_anchor_is_on_the_link_to_the_tab_that_holds_it(story, as_):
-    case = story.application.case
-    page = as_("inspector").get(case.get_absolute_url()).content.decode()
-    links = dict(re.findall(r'(?s)<a href="([^"]+/tab/\w+/)"(.*?)</a>', page)[::-1])
-    assert 'id="timeline"' in links[reverse("case_tab", args=[case.pk, "history"])]
-    assert 'id="messages"' in links[reverse("case_tab", args=[case.pk, "messages"])]
 
 
 def test_the_overview_says_a_far_deadline_once_with_what_follows(permitted, people, as_):

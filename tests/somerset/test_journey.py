@@ -79,9 +79,9 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     inspector.open("/search/?q=corner").follow("Corner store").follow("Record a payment").fill(
         {"Check or confirmation": "1001"}
     ).press("Record")
-    engineer.sign_in("engineer").open("/queues/engineer/").follow("Corner store").follow(
-        "Review the plan"
-    ).press("Accept all")
+    engineer.sign_in("engineer").open("/work/").follow("Corner store").follow("Review the plan").press(
+        "Accept all"
+    )
     engineer.follow("Open the checklist").tick("Met").press("Save")
     engineer.follow("Add a comment").fill({"Comment": "Label the weir."}).press("Save")
     inspector.follow("Request information").press("Send the request")

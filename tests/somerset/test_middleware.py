@@ -1,4 +1,4 @@
-"""A full disk, a missing database and a damaged backup."""
+"""What people and programs are told when the disk is full or the database is down."""
 
 import errno
 import os

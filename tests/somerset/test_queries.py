@@ -7,7 +7,6 @@ from somerset.demo.dispute_story import AppealStory, ViolationStory
 
 QUERIES = {
     "/work/": 17,
-    "/queues/inspector/": 17,
     "/queues/payments/": 9,
     "/applications/": 11,
     "/docket/": 12,

@@ -1,26 +1,17 @@
 """Someone who filed on paper, and has since made an account."""
 
 from allauth.account.models import EmailAddress
-from django import forms
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.cases.forms import JoinForm
 from casework.cases.models import Capacity
 from casework.cases.subjects import Subject
 from casework.letters.outbox import notify_users
 from casework.pages import Refused
 from casework.words import same_name
-
-
-class JoinForm(ActForm):
-    button = "Join them"
-    email = forms.EmailField(label="E-mail address of their account", max_length=254)
-
-    def prepare(self) -> None:
-        self.initial["email"] = self.subject.addressee.email
 
 
 @act(

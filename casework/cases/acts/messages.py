@@ -2,23 +2,15 @@
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import final
 from casework.acts.wrapper import act
+from casework.cases.forms import MessageForm
 from casework.cases.models import Audience, Document
 from casework.cases.subjects import Subject
-from casework.documents.uploads import UploadField
-from casework.forms import ProseField
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties, notify_staff, notify_users
 
 INFORMAL = "This is a message. It is not a formal request, answer or decision, and it moves no deadline."
-
-
-class MessageForm(ActForm):
-    button = "Send the message"
-    text = ProseField("Message", rows=5)
-    document = UploadField("File", required=False)
 
 
 @act(

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
@@ -14,29 +13,20 @@ from django.views.decorators.http import require_POST
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import final
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
+from casework.cases.forms import InvitationForm, InviteForm, PartyForm
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Capacity, Event, Invitation, Party
 from casework.cases.subjects import Subject
 from casework.deadlines.sweep import catch_up
-from casework.forms import radios
 from casework.letters.outbox import notify, notify_users
 from casework.pages import Refused
 
 LEAD = (Role.LEAD,)
 MOST_INVITATIONS_A_DAY = 20
 BY_THE_LEAD = final("The applicant decides who is on their side of the case, and can change that again.")
-
-
-class InviteForm(ActForm):
-    button = "Send the invitation"
-    email = forms.EmailField(label="Their e-mail address", max_length=254)
-    capacity = radios(
-        "Their part in the project", [each for each in Capacity.choices if each[0] != Capacity.APPLICANT]
-    )
 
 
 @act("Invite someone", on=Subject, by=LEAD, form=InviteForm, place="", tab="messages", undo=BY_THE_LEAD)
@@ -61,12 +51,6 @@ def invite(ctx: ActContext, subject: Subject, *, email: str, capacity: str) -> N
     notify([email], "You are invited to a storm water permit case", body, case=case)
 
 
-class InvitationForm(ActForm):
-    def prepare(self) -> None:
-        invitation = self.pick(self.subject.case.invitations.all())
-        self.about, self.chosen = invitation.email, {"invitation": invitation}
-
-
 @act(
     "Cancel the invitation",
     on=Subject,
@@ -81,12 +65,6 @@ def cancel_invitation(ctx: ActContext, subject: Subject, *, invitation: Invitati
     if not ctx.case.invitations.filter(pk=invitation.pk).delete()[0]:
         raise Refused("It has already been answered. Go back to the case to see who is on it.")
     ctx.record(f"The invitation to {invitation.email} was canceled.", audience=Audience.PARTIES)
-
-
-class PartyForm(ActForm):
-    def prepare(self) -> None:
-        party = self.pick(self.subject.case.parties.exclude(capacity=Capacity.APPLICANT))
-        self.about, self.chosen = f"{party.user} ({party.user.email})", {"party": party}
 
 
 @act("Remove from this case", on=Subject, by=LEAD, form=PartyForm, place="", tab="messages", undo=BY_THE_LEAD)

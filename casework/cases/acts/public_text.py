@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import corrected
 from casework.acts.wrapper import act
-from casework.cases.kinds import KINDS, subject_of
+from casework.cases.forms import PublicTextForm
+from casework.cases.kinds import subject_of
 from casework.cases.models import Audience, Case, Reworded, Site
+from casework.cases.queries import public_parts
 from casework.cases.status import public_text_of
 from casework.cases.subjects import Subject
 from casework.contacts import without_contacts
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
-from casework.forms import ProseField
 from casework.pages import Refused
 
 CHECK = duty(
@@ -28,11 +28,6 @@ CHECK = duty(
     reminders=(),
     target=True,
 )
-
-
-def public_parts(subject: Subject) -> dict[str, tuple[str, str]]:
-    parts = KINDS[subject.case.kind].public_parts(subject)
-    return {name: (label, text) for name, (label, text) in parts.items() if text}
 
 
 def _reworded(case: Case) -> dict[str, Reworded]:
@@ -65,19 +60,6 @@ def keep_what_was_hidden_hidden(ctx: ActContext, subject: Subject) -> None:
 def duty_to_check_public_text(subject: Subject) -> Iterator[Due]:
     if any(each.outdated for each in _reworded(subject.case).values()):
         yield Due(CHECK, "the text changed")
-
-
-class PublicTextForm(ActForm):
-    button = "Save the public text"
-    guarded = True
-
-    def prepare(self) -> None:
-        for name, (label, text) in public_parts(self.subject).items():
-            shown = self.subject.case.site.in_public(text)
-            hint = "" if shown == text else f"The record says: {text}"
-            rows = min(1 + len(shown) // 70 + shown.count("\n"), 8)
-            self.fields[name] = ProseField(label, rows=rows, initial=shown, required=False, help_text=hint)
-        self.needed_sometimes = set(self.fields)
 
 
 @act(

@@ -2,44 +2,23 @@
 
 from typing import Any
 
-from django import forms
-
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
-from casework.forms import ProseField
 from casework.letters.outbox import notify_parties, readdress
 from casework.pages import Refused
 from casework.words import money
 from permits.applications.acts.drafts import note_conflicts, question_acres, save_contact, set_site
 from permits.applications.completeness import recount
-from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, site_answers
+from permits.applications.forms.corrections import DetailsForm
+from permits.applications.forms.drafts import ContactForm
 from permits.applications.models import Application
+from permits.applications.queries import APPLICANT_FIELDS, correctable_details
 from permits.applications.state_machine import PENDING
 from permits.fees import ledger
 
 CITES = "15-8-8(c)(7)"
-APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
-
-
-class DetailsForm(SiteForm, ApplicantForm):
-    button = "Save the correction"
-    applicant_email = forms.EmailField(label="Applicant's e-mail address", max_length=254, required=False)
-    reason = ProseField("Why is it corrected?", rows=2)
-    field_order = ["applicant_name", "applicant_address", "applicant_email"]
-
-    def prepare(self) -> None:
-        self.initial = _details(self.subject)
-        if self.subject.imported:  # what the old register never had is not required
-            self.needs_a_place = False
-            for name, value in self.initial.items():
-                if not value:
-                    self.fields[name].required = False
-
-
-def _details(application: Application) -> dict[str, Any]:
-    return dict(zip(APPLICANT_FIELDS, application.addressee, strict=True)) | site_answers(application)
 
 
 @act(
@@ -55,7 +34,7 @@ def _details(application: Application) -> dict[str, Any]:
 def correct_details(ctx: ActContext, application: Application, *, reason: str, **details: Any) -> None:
     """Letters already issued stay as they are. Until there is a decision, a corrected area corrects the fee,
     at the rate under which the application was filed."""
-    before = _details(application)
+    before = correctable_details(application)
     for name in APPLICANT_FIELDS:
         setattr(application, name, details.pop(name))
     application.save()
@@ -64,7 +43,7 @@ def correct_details(ctx: ActContext, application: Application, *, reason: str, *
     set_site(application, **details)
     changes = [
         f'{DetailsForm.base_fields[name].label}: "{now}", not "{before[name]}".'
-        for name, now in _details(application).items()
+        for name, now in correctable_details(application).items()
         if now != before[name]
     ]
     if not changes:

@@ -1,82 +1,24 @@
 """Correcting a date that staff typed in. The wrong one stays in the timeline."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
-
-from django.db.models import Model
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import corrected
 from casework.acts.wrapper import act
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ProseField, radios, set_choices
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.completeness import recount
+from permits.applications.forms.corrections import DateCorrectionForm
 from permits.applications.models import Application
-from permits.decisions.acts.paper import earliest_day
+from permits.applications.queries import dates
 from permits.decisions.models import Permit
 from permits.decisions.periods import submittals_of
 from permits.decisions.permit import recount_permit
 from permits.fees import ledger
 from permits.fees.models import rate_on
-
-PARTS = {
-    "form": "application form",
-    "plan": "storm water management plan",
-    "agreement": "maintenance agreement",
-}
-
-
-@dataclass
-class Dated:
-    key: str
-    happened: str
-    row: Model
-    field: str
-    earliest: date = date.min
-
-    @property
-    def on(self) -> date:
-        return getattr(self.row, self.field)
-
-
-def _dates(application: Application) -> Iterator[Dated]:
-    first_day = earliest_day(application)
-    for part, words in PARTS.items():
-        if getattr(application, f"{part}_received_on"):
-            yield Dated(part, f"The {words} arrived", application, f"{part}_received_on")
-    for submittal in application.submittals.select_related("version"):
-        request = submittal.requests.first()
-        happened = f"The additional information in plan version {submittal.version.number} arrived"
-        earliest = request.sent_on if request else first_day
-        yield Dated(f"submittal-{submittal.pk}", happened, submittal, "received_on", earliest)
-    for request in application.requests.filter(on_paper=True):
-        happened = "A request for information went out on paper"
-        yield Dated(f"request-{request.pk}", happened, request, "sent_on", first_day)
-    decision, permit = application.decision, application.permit
-    if decision and decision.on_paper:
-        yield Dated("decision", "The decision went out on paper", decision, "decided_on", first_day)
-    if permit and permit.on_paper:
-        earliest = earliest_day(application, permit=True)
-        yield Dated("permit", "The permit went out on paper", permit, "issued_on", earliest)
-
-
-class DateCorrectionForm(ActForm[Application]):
-    which = radios("Which date is wrong?", (), help_text="A payment is corrected from its entry under Fee.")
-    arrived_on = PastDayField("The true day", initial=None)
-    reason = ProseField("How do you know?", rows=2)
-    evidence = UploadField("Evidence, such as the date stamp", required=False)
-
-    def prepare(self) -> None:
-        set_choices(
-            self, "which", [(each.key, f"{each.happened} on {day(each.on)}") for each in _dates(self.subject)]
-        )
 
 
 @act(
@@ -100,7 +42,7 @@ def correct_date(
 ) -> None:
     """The clocks are counted again and the applicant is told. If this would bring about a deemed approval, or
     void one, you are asked to confirm first."""
-    wrong = next((each for each in _dates(application) if each.key == which), None)
+    wrong = next((each for each in dates(application) if each.key == which), None)
     if wrong is None:
         raise Refused("That date is no longer on the record.", "which")
     if arrived_on == (was := wrong.on):

@@ -17,7 +17,7 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Audience, Case, Site
 from casework.cases.status import refresh_status
 from casework.documents.seals import carry_seal
-from permits.applications.forms import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
+from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
 from permits.applications.models import KIND, Application, Contact
 from permits.plans.items import FileRole
 from permits.plans.models import PlanDocument

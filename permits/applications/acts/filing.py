@@ -2,46 +2,30 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Any
-
-from django import forms
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm, AsShownForm
 from casework.acts.undo import final
 from casework.acts.wrapper import act
 from casework.cases.record import next_number
-from casework.forms import ProseField
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import has_email, notify_parties, notify_staff
-from casework.localtime import today
 from casework.pages import Refused
 from casework.village.models import Village
 from casework.words import day, money
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
 from permits.applications.completeness import arrivals, lacking, recount
-from permits.applications.forms import site_answers
-from permits.applications.models import Application, contacts_in_order
-from permits.applications.task_list import document_tasks, unfinished
+from permits.applications.forms.filing import FilingForm, WithdrawForm
+from permits.applications.models import Application
+from permits.applications.task_list import unfinished
 from permits.decisions.deadlines.review import deemed_after
 from permits.fees import ledger
 from permits.fees.models import LedgerEntry, rate_on
-from permits.plans.advice import advice
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
-from permits.plans.versions import freeze_working_copy, preview, working_copy_in_brief, working_documents
-from permits.review.findings import as_ruled, needing_a_person
+from permits.plans.versions import freeze_working_copy
 
 CITES = "15-8-8(b)"
-SITE_PARTS = {
-    "title": "The project's name",
-    "description": "What will be built",
-    "address": "The site's address",
-    "parcels": "The parcel numbers",
-    "acres": "The site's acres",
-    "legal_description": "The legal description",
-}
 
 
 def take_in(ctx: ActContext, application: Application, received_on: date) -> None:
@@ -88,57 +72,6 @@ def acknowledge(ctx: ActContext, application: Application) -> None:
     )
 
 
-class FilingForm(AsShownForm[Application]):
-    """Check your answers."""
-
-    template = "permits/applications/check_answers.html"
-    button = "File the application"
-    keeps_draft = False
-    declared = forms.BooleanField(
-        label="I am the applicant or act for them. This application is true and complete as far as I know.",
-        error_messages={"required": "Confirm that the application is true before you file it."},
-    )
-
-    def clean(self) -> dict[str, Any]:
-        if number := self.subject.case.number:
-            raise forms.ValidationError(
-                f"This application is already filed, as {number}. Nothing was filed twice."
-            )
-        return super().clean()
-
-    def shown(self) -> dict[str, str]:
-        application, acres = self.subject, self.subject.case.site.acres
-        site = {SITE_PARTS[name]: str(value or "") for name, value in site_answers(application).items()}
-        contacts = {
-            f"The contact “{each.get_part_display()}”": f"{each.name}, {each.address}, {each.phone} "
-            f"{each.email}"
-            for each in application.contacts.all()
-        }
-        return {
-            "The fee": money(rate_on(today()).fee(acres)) if acres else "",
-            "The applicant": f"{application.applicant_name}, {application.applicant_address}",
-            **site,
-            **contacts,
-            **working_copy_in_brief(application),
-        }
-
-    def answers(self) -> dict[str, Any]:
-        application, rate = self.subject, rate_on(today())
-        acres = application.case.site.acres
-        return {
-            "unfinished": unfinished(application),
-            "contacts": contacts_in_order(application),
-            "documents": document_tasks(application),
-            "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
-            "attention": needing_a_person(
-                as_ruled(application, preview(application, application.working_data))
-            ),
-            "advice": advice(application, application.working_data),
-            "rate": rate,
-            "fee": acres and rate.fee(acres),
-        }
-
-
 @act(
     "Check your answers and file",
     on=Application,
@@ -171,10 +104,6 @@ def file_application(ctx: ActContext, application: Application, *, declared: boo
         f"{' and '.join(lacking(application))}."
     )
     notify_staff(ctx.case, COUNTER, "New application", body)
-
-
-class WithdrawForm(ActForm[Application]):
-    reason = ProseField("Why is it withdrawn?", rows=2, required=False)
 
 
 def end_by_withdrawal(ctx: ActContext, application: Application, on: date, reason: str) -> None:

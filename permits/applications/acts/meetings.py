@@ -1,30 +1,20 @@
 from datetime import date, datetime, time
 
-from django import forms
 from django.utils.formats import date_format
-from django.utils.timezone import localdate, localtime, make_aware
+from django.utils.timezone import localdate, make_aware
 
 from casework import words
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import corrected, final, struck
 from casework.acts.wrapper import act
-from casework.forms import ClockTimeField, DayField, PastDayField, PhoneField, ProseField
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
 from casework.pages import Refused
+from permits.applications.forms.meetings import HeldForm, RequestForm, ScheduleForm
 from permits.applications.models import Application, Meeting
 
 CITES = "15-8-7(c)(1)a"
-
-
-class RequestForm(ActForm[Application]):
-    request = ProseField(
-        "Where is the site, what do you plan, and when could you meet?",
-        help_text="If you have already met with the Village, say when.",
-    )
-    phone = PhoneField()
 
 
 @act(
@@ -47,18 +37,6 @@ def request_meeting(ctx: ActContext, application: Application, *, request: str, 
     ctx.record(f"A pre-application meeting was requested.\n{request}")
     body = f"{ctx.by} asks for a pre-application meeting. Schedule it on the case page.\n\n{request}"
     notify_staff(ctx.case, [Role.INSPECTOR], "Meeting requested", body)
-
-
-class ScheduleForm(ActForm[Application]):
-    day = DayField(label="Day")
-    at = ClockTimeField(label="Time")
-    place = forms.CharField(max_length=200, initial="The Village office")
-
-    def prepare(self) -> None:
-        meeting = self.subject.meeting
-        if meeting and meeting.scheduled_for:
-            at = localtime(meeting.scheduled_for)
-            self.initial = {"day": at.date(), "at": at.time(), "place": meeting.place}
 
 
 @act(
@@ -84,14 +62,6 @@ def schedule_meeting(ctx: ActContext, application: Application, *, day: date, at
     ctx.record(text)
     notify_parties(ctx.case, "Your pre-application meeting", text)
     notify_staff(ctx.case, [Role.ENGINEER], "Pre-application meeting", text)
-
-
-class HeldForm(ActForm[Application]):
-    held_on = PastDayField("Day of the meeting")
-    attendees = ProseField("Who attended?", rows=2)
-    notes = ProseField(
-        "Approvals, permits and standards discussed", required=False, help_text="The applicant can read this."
-    )
 
 
 def _where_held_is_offered(application: Application) -> str:

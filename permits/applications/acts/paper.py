@@ -5,7 +5,6 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from django import forms
 from django.db.models import Q
 
 from casework.accounts.models import COUNTER, Role, license_identifier
@@ -14,62 +13,26 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
-from casework.forms import AmountField, PastDayField, optional_day, radios, set_choices
-from casework.ledger.receipts import METHODS
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day, same_name
 from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
-from permits.applications.acts.filing import CITES, WithdrawForm, acknowledge, end_by_withdrawal, take_in
-from permits.applications.completeness import recount
-from permits.applications.forms import ApplicantForm, SiteForm
+from permits.applications.acts.filing import CITES, acknowledge, end_by_withdrawal, take_in
+from permits.applications.completeness import PARTS, awaited_parts, recount
+from permits.applications.forms.filing import (
+    ArrivalForm,
+    PaperApplicationForm,
+    PaperWithdrawalForm,
+)
 from permits.applications.models import Application, State
 from permits.applications.state_machine import FILED, PENDING, STATE_MACHINE
 from permits.decisions.deemed import set_aside, void_if_before
 from permits.decisions.periods import review_period
 from permits.fees.acts.payments import enter_payment, issue_receipt
-from permits.plans.forms.documents import LicenseField
-from permits.plans.forms.paper import PapersForm
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among, take_out_struck_papers
 from permits.plans.versions import freeze
-from permits.review.acts.paper import ARRIVALS, PARTS, awaited_parts, note_parts_arrived
-
-NOT_YET = "Leave empty if it has not arrived."
-
-
-class PaperApplicationForm(PapersForm, SiteForm, ApplicantForm):
-    button = "Enter the application"
-    applicant_email = forms.EmailField(
-        label="Applicant's e-mail address",
-        max_length=254,
-        required=False,
-        help_text="Without one, you will print and mail each letter.",
-    )
-    form_received_on = PastDayField("Day the application form arrived", initial=None)
-    plan_received_on = optional_day("Day the storm water management plan arrived", NOT_YET)
-    agreement_received_on = optional_day("Day the maintenance agreement arrived", NOT_YET)
-    met_on = optional_day(
-        "Day of the pre-application meeting",
-        "Leave empty if there was none. The application is accepted and flagged.",
-    )
-    license_number = LicenseField(help_text="Of the engineer who certified the plan.")
-    paid_on = optional_day("Day the fee arrived", NOT_YET)
-    method = radios("Paid by", METHODS, required=False)
-    amount = AmountField("Amount paid, in dollars", required=False)
-    reference = forms.CharField(label="Check number", max_length=40, required=False)
-    sections = {
-        "applicant_name": "The applicant",
-        "title": "The site",
-        "form_received_on": "What arrived, and when",
-        "paid_on": "The fee",
-        "scan": "The papers",
-    }
-    field_order = ["applicant_name", "applicant_address", "applicant_email"]
-
-    def parts_arrived(self) -> list[str]:
-        return ["form", *(part for part in PARTS if self.data.get(f"{part}_received_on"))]
+from permits.review.acts.paper import ARRIVALS, note_parts_arrived
 
 
 def question_twin_filing(ctx: ActContext, application: Application) -> None:
@@ -175,23 +138,6 @@ def receive_on_paper(
     notify_staff(ctx.case, [Role.INSPECTOR], "New application", "It came on paper.")
 
 
-class ArrivalForm(PapersForm):
-    part = radios("What arrived?", ())
-    received_on = PastDayField("Day it arrived")
-
-    def builds_on(self) -> PlanVersion:
-        return self.subject.versions.earliest("number")
-
-    def parts_arrived(self) -> list[str]:
-        return [self.data.get("part", "plan")]
-
-    def prepare(self) -> None:
-        set_choices(
-            self, "part", [(part, f"The {words}") for part, words in awaited_parts(self.subject).items()]
-        )
-        super().prepare()
-
-
 @act(
     "Record a missing part that came on paper",
     on=Application,
@@ -224,11 +170,6 @@ def record_arrival(
     note_parts_arrived(ctx, application, papers, received_on)
     note_conflicts(application)
     recount(ctx, application)
-
-
-class PaperWithdrawalForm(WithdrawForm):
-    received_on = PastDayField("Day the applicant's written withdrawal arrived")
-    evidence = UploadField("Scan of the withdrawal")
 
 
 @act(

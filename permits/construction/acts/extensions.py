@@ -4,21 +4,20 @@ from datetime import date
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm, ReceivedForm
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
 from casework.append_only import duplicate
-from casework.forms import DayField, ProseField, public, radios
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.localtime import today
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.acts.drafts import copy_of, latest_copy
 from permits.applications.models import Application
 from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.deadlines.rulings import pending_extension
+from permits.construction.forms import DecisionForm, RequestForm
 from permits.construction.models import open_permit, permit_of
+from permits.construction.queries import check_in_time
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
@@ -28,26 +27,6 @@ CITES = "15-8-8(f)(2)"
 def _later_than_now(application: Application, until: date) -> None:
     if until <= (last := permit_of(application).valid_through):
         raise Refused(f"The permit is already valid through {day(last)}. Enter a later day.", "until")
-
-
-def _check_in_time(application: Application, received_on: date) -> None:
-    if received_on > (last := permit_of(application).valid_through):
-        raise Refused(
-            f"The permit expired after {day(last)}, so it cannot be extended. It can be renewed from its "
-            "approved plan."
-        )
-
-
-class RequestForm(ReceivedForm[Application]):
-    until = DayField(label="Day through which the permit is needed")
-    progress = ProseField(
-        "What has been done, and what is left?",
-        help_text="The Village must find that progress has been continuous.",
-    )
-
-    def prepare(self) -> None:
-        if Role.APPLICANT in self.roles:  # staff may be entering one that came in time
-            _check_in_time(self.subject, today())
 
 
 @act(
@@ -68,32 +47,13 @@ def request_extension(
     """Ask before the permit expires. Asking does not extend it: if the last day passes with no answer, stop
     work until you have one."""
     permit, received_on = permit_of(application), ctx.received(received_on)
-    _check_in_time(application, received_on)
+    check_in_time(application, received_on)
     not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
     _later_than_now(application, until)
     permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
     text = f"An extension through {day(until)} was requested.\n{progress}"
     ctx.record(text, on=received_on)
     notify_staff(ctx.case, [Role.INSPECTOR], "Extension requested", text)
-
-
-class DecisionForm(ActForm[Application]):
-    button = "Send the letter"
-    progress = radios(
-        "Is continuous progress being made on the storm water practices?",
-        [("yes", "Yes: extend the permit"), ("no", "No: deny the extension")],
-    )
-    until = DayField(label="New last day", required=False)
-    reasons = public(ProseField("What you found", rows=3))
-    needed_sometimes = ("until",)
-
-    def prepare(self) -> None:
-        if asked := pending_extension(self.subject):
-            self.about = (
-                f"The permit's last day is now {day(asked.permit.valid_through)}.\nAsked on "
-                f"{day(asked.requested_on)}: {asked.progress}"
-            )
-            self.initial = {"until": asked.asked_until}
 
 
 @act(

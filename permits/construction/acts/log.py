@@ -4,19 +4,14 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
-from django import forms
 from django.urls import reverse
-from django.utils.timezone import localtime, make_aware
+from django.utils.timezone import make_aware
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.photographs import PhotographsField
-from casework.documents.uploads import UploadField
-from casework.forms import AmountField, ClockTimeField, DayField, PastDayField, ProseField
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.localtime import now, today
@@ -26,6 +21,7 @@ from permits.applications.models import Application
 from permits.construction.acts.misses import minding_misses
 from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.deadlines.log import CITES
+from permits.construction.forms import EntryForm, ObjectionForm, RainForm, ShutdownForm
 from permits.construction.models import LogEntry, Shutdown, open_permit, permit_of
 
 LONGEST_SHUTDOWN = timedelta(days=183)
@@ -49,32 +45,6 @@ def past_moment(on: date, at: time) -> datetime:
     if (moment := make_aware(datetime.combine(on, at))) > now():
         raise Refused("That time has not come yet.", "at")
     return moment
-
-
-class EntryForm(ActForm[Application]):
-    button = "Save the entry"
-    works_offline = True
-    on = PastDayField("Day of the inspection")
-    at = ClockTimeField(label="Time", initial=lambda: now().time())
-    inspector = forms.CharField(label="Who inspected", max_length=200)
-    phase = forms.CharField(
-        label="Phase of construction", max_length=200, help_text="Such as grading, utilities or paving."
-    )
-    findings = ProseField("What did you find?", rows=2, required=False)
-    repairs = ProseField("Repairs made or needed", rows=2, required=False)
-    photographs = PhotographsField()
-    report = UploadField("Or attach the contractor's own report", required=False)
-    needed_sometimes = ("findings",)
-
-    def prepare(self) -> None:
-        if last := self.subject.log_entries.last():
-            self.initial = {"inspector": last.inspector, "phase": last.phase}
-        if self.item.isdecimal():
-            wrong = self.pick(self.subject.log_entries.filter(correction=None))
-            at = localtime(wrong.inspected_at)
-            self.initial = vars(wrong) | {"on": at.date(), "at": at.time()}
-            self.about = f"This corrects the entry of {day(at.date())}, which stays in the log."
-            self.chosen = {"corrects": wrong}
 
 
 @act(
@@ -134,17 +104,6 @@ def add_log_entry(
     ctx.record(text, on=on, findings=findings, repairs=repairs)
 
 
-class RainFields(forms.Form):
-    inches = AmountField("Rain, in inches", unit="in", min_value=0, max_value=30)
-    on = PastDayField("Day it ended")
-    at = ClockTimeField(label="Time it ended")
-    runoff = forms.BooleanField(label="It caused runoff", required=False, initial=True)
-
-
-class RainForm(RainFields, ActForm[Application]):
-    pass
-
-
 @act(
     "Enter a rain reading",
     on=Application,
@@ -167,12 +126,6 @@ def record_rain(
     with minding_misses(ctx, application, "the site's rain reading"):
         application.rains.create(ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=ctx.by)
         ctx.record(text, on=on)
-
-
-class ShutdownForm(ActForm[Application]):
-    first_day = DayField(label="First day with no work", initial=today)
-    last_day = DayField(label="Last day with no work")
-    stabilized = ProseField("How is the site stabilized for the winter?", rows=2)
 
 
 @act(
@@ -217,15 +170,6 @@ def declare_shutdown(
         ctx.record(text)
     body = f"{text}\n\nIt pauses the erosion log unless you object."
     notify_staff(ctx.case, [Role.INSPECTOR], "Winter shutdown declared", body)
-
-
-class ObjectionForm(ActForm[Application]):
-    reasons = ProseField("Why must inspections go on?")
-
-    def prepare(self) -> None:
-        shutdown = self.pick(self.subject.shutdowns.filter(objected_on=None, last_day__gte=today()))
-        self.about = f"{day(shutdown.first_day)} through {day(shutdown.last_day)}"
-        self.chosen = {"shutdown": shutdown}
 
 
 @act(

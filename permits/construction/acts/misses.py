@@ -6,16 +6,15 @@ from datetime import date
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.forms import ProseField, radios
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.deadlines.log import CITES, owed_entries
 from permits.construction.deadlines.rulings import undecided_misses
+from permits.construction.forms import MissForm
 from permits.construction.models import DisputedMiss
 from permits.construction.schedule import Owed
 
@@ -49,21 +48,6 @@ def minding_misses(ctx: ActContext, application: Application, ground: str) -> It
     else:
         ctx.effects.append(text)
     ctx.record(text)
-
-
-class MissForm(ActForm[Application]):
-    button = "Record it"
-    outcome = radios(
-        "Was the entry owed?", [("excused", "No: clear the miss"), ("stands", "Yes: it stays missed")]
-    )
-    reason = ProseField("How do you know?", rows=2)
-
-    def prepare(self) -> None:
-        miss = self.pick(undecided_misses(self.subject))
-        self.about = (
-            f"No entry was made by {day(miss.due_on)}. Afterward, {miss.ground} showed that none was owed."
-        )
-        self.chosen = {"miss": miss}
 
 
 @act(

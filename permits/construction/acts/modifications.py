@@ -3,55 +3,32 @@
 from collections.abc import Collection, Sequence
 from datetime import date
 
-from django.db.models import QuerySet
-
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import AS_SENT, struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import ProseField, public, radios, set_choices
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused
-from casework.words import day
 from permits.applications.acts.drafts import APPLICANT
 from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.deadlines.rulings import Outcome
+from permits.construction.forms import RULINGS, RulingForm
 from permits.construction.models import open_permit, permit_of
+from permits.construction.queries import undecided
 from permits.maintenance.from_plan import take_inventory
-from permits.plans.forms.sheet_choices import SheetsForm, save_sheet_choices
+from permits.plans.forms.sheet_choices import save_sheet_choices
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, listed_papers
 from permits.plans.versions import A_VERSION, drop_from_working_copy, release_struck_version
-from permits.review.acts.paper import PaperForm, freeze_paper
-from permits.review.acts.requests import SendForm, send_working_copy
+from permits.review.acts.paper import freeze_paper
+from permits.review.acts.requests import send_working_copy
 from permits.review.findings import barring_points
-from permits.review.forms.findings import VersionForm, unchanged_plan
-from permits.review.models import Modification, awaiting_ruling
+from permits.review.forms.findings import unchanged_plan
+from permits.review.forms.requests import PaperForm, SendForm
+from permits.review.models import Modification
 
 CITES = "15-8-8(d)(6)"
-RULINGS = {
-    Outcome.ACCEPTED: (
-        "Accept it as a minor change that needs no approval",
-        "Your modification is accepted, and is now part of the approved plan.",
-    ),
-    Outcome.NEEDS_APPROVAL: (
-        "Require that it be approved first",
-        "Your modification must be approved before you build it. Until then, follow the approved plan.",
-    ),
-    Outcome.APPROVED: (
-        "Approve it, as a change that needed approval",
-        "Your modification is approved, and is now part of the approved plan.",
-    ),
-    Outcome.REFUSED: (
-        "Do not approve it",
-        "Your modification is not approved. Follow the approved plan. Any new modification starts from that.",
-    ),
-}
-
-
-def undecided(application: Application) -> "QuerySet[Modification]":
-    return Modification.objects.filter(version__in=awaiting_ruling(application))
 
 
 def _notified(ctx: ActContext, application: Application, version: PlanVersion, files: str = "") -> None:
@@ -102,29 +79,6 @@ def record_paper_modification(
         ctx, application, occasion, since, received_on=received_on, papers=papers, note=note
     )
     _notified(ctx, application, version, listed_papers(papers))
-
-
-class RulingForm(SheetsForm, VersionForm):
-    template = "permits/review/approval_form.html"
-    button = "Send the letter"
-    outcome = radios("Your ruling", ())
-    reasons = public(
-        ProseField(
-            "Reasons",
-            required=False,
-            help_text="Needed unless you accept or approve a plan that meets every standard.",
-        )
-    )
-    needed_sometimes = ("reasons",)
-
-    def prepare(self) -> None:
-        super().prepare()
-        plan = self.subject.plan
-        self.about = f"{plan}, received {day(plan.received_on)}.\n{plan.note}".strip()
-        self.approves_over = barring_points(self.subject)
-        held = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
-        open_to_it = (Outcome.APPROVED, Outcome.REFUSED) if held else RULINGS
-        set_choices(self, "outcome", [(each.value, RULINGS[each][0]) for each in open_to_it])
 
 
 @act(

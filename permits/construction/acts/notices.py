@@ -3,24 +3,21 @@ flagged."""
 
 from datetime import date
 
-from django import forms
 from django.utils.timezone import localtime
 
 from casework import limits
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm, ReceivedForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.models import office_calendar
-from casework.forms import DayField, PastDayField
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.localtime import today
 from casework.pages import Refused, not_before
 from casework.words import counted, day
 from permits.applications.models import Application
 from permits.construction.acts.misses import minding_misses
+from permits.construction.forms import CompletionForm, RequireNoticeForm, StartForm, StepNoticeForm
 from permits.construction.models import RequiredNotice, open_permit, permit_of
 
 CITES = "15-8-8(d)(4)"
@@ -39,15 +36,6 @@ def _short_by(received_on: date, work_on: date, needed: int) -> str:
     if ahead >= needed:
         return ""
     return f"it came {counted(ahead, 'business day')} ahead, and {needed} are required"
-
-
-class StartForm(ReceivedForm[Application]):
-    start_on = DayField(label="Day the work starts, or started")
-
-    def prepare(self) -> None:
-        earliest = office_calendar().last_day(today(), limits.WORK_NOTICE)
-        hint = f"Notice given today is in time for work that starts on {day(earliest)} or later."
-        self.fields["start_on"].help_text = hint
 
 
 def _where_start_is_offered(application: Application) -> str:
@@ -108,10 +96,6 @@ def notify_start(
         _announce(ctx, "Work is starting", text, received_on, late)
 
 
-class CompletionForm(ReceivedForm[Application]):
-    completed_on = PastDayField("Day the storm water practices were finished")
-
-
 @act(
     "Give notice of completion",
     on=Application,
@@ -147,13 +131,6 @@ def notify_completion(
         _announce(ctx, "Construction is complete", text, received_on, late)
 
 
-class RequireNoticeForm(ActForm[Application]):
-    before = forms.CharField(
-        label="Step of the work", max_length=300, help_text="Such as: excavating the infiltration basin."
-    )
-    days_ahead = forms.IntegerField(label="Business days of notice", min_value=1, max_value=30, initial=2)
-
-
 @act(
     "Require notice of a step",
     on=Application,
@@ -177,14 +154,6 @@ def require_notice(ctx: ActContext, application: Application, *, before: str, da
     )
     title = "Notice required during construction"
     write_notice(ctx, "required_notice", title, condition, sections={"Why": why})
-
-
-class StepNoticeForm(ReceivedForm[Application]):
-    work_on = DayField(label="Day of that work")
-
-    def prepare(self) -> None:
-        notice = self.pick(self.subject.required_notices.all())
-        self.about, self.chosen = notice.condition, {"notice": notice}
 
 
 @act(

@@ -20,8 +20,9 @@ from casework.pages import page_of
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import counted, day
-from permits.construction.acts.log import RainFields, past_moment
+from permits.construction.acts.log import past_moment
 from permits.construction.deadlines.log import CITES
+from permits.construction.forms import RainFields
 from permits.construction.models import Rain
 from permits.decisions.models import Permit
 

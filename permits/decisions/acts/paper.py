@@ -4,12 +4,9 @@ from datetime import date
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ProseField, public, radios, set_choices
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused
 from casework.words import day
@@ -17,42 +14,14 @@ from permits.applications.completeness import recount
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.deemed import refuse_if_late, void_if_before
+from permits.decisions.forms import PaperDecisionForm
 from permits.decisions.models import Decision
 from permits.decisions.periods import version_on
 from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
+from permits.decisions.queries import GIVEN, earliest_day, possible
 from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.plans.versions import determinations_in_force
 from standards.village import Kind
-
-GIVEN = {
-    "request_information": "A request for information",
-    "approve": "An approval, with the permit still to come",
-    "issue_permit": "A permit",
-    "disapprove": "A disapproval",
-}
-
-
-class PaperDecisionForm(ActForm[Application]):
-    given = radios("What was the applicant given?", ())
-    given_on = PastDayField("Day it was mailed or handed over", initial=None)
-    evidence = UploadField("Scan of the letter")
-    text = public(ProseField("Its reasons, conditions or questions"))
-
-    def prepare(self) -> None:
-        set_choices(self, "given", [(given, GIVEN[given]) for given in _possible(self.subject)])
-
-
-def _possible(application: Application) -> list[str]:
-    only = {State.INCOMPLETE: ["disapprove"], State.APPROVED: ["issue_permit"]}
-    return only.get(State(application.state), list(GIVEN))
-
-
-def earliest_day(application: Application, *, permit: bool = False) -> date:
-    approval = application.decision if permit else None
-    if approval and not approval.deemed:
-        return approval.decided_on
-    arrived_on = application.complete_on or application.form_received_on
-    return max(arrived_on or date.min, application.remanded_on or date.min)
 
 
 def _decide(ctx: ActContext, application: Application, given: str, given_on: date, text: str) -> None:
@@ -95,7 +64,7 @@ def record_paper_decision(
 ) -> None:
     """Use this only for a letter that has already gone out. It takes effect on its true date. If it went out
     in time, it voids a deemed approval that the portal recorded without knowing of it."""
-    if given not in _possible(application):
+    if given not in possible(application):
         raise Refused("That cannot have been given while the case stands as it does.", "given")
     if given_on < (earliest := earliest_day(application, permit=given == "issue_permit")):
         raise Refused(

@@ -3,39 +3,23 @@
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-from django.urls import reverse
-
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import AmountField, PastDayField, ProseField
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused
 from casework.village.models import Village
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.fees.acts.payments import CITES, Kind, record_payment
+from permits.fees.forms import ConfirmForm, RejectForm, ReportForm
 from permits.fees.models import PaymentReport
 
 
 def _may_report(application: Application) -> bool:
     waiting = ledger.unsettled_reports(application).exists()
     return bool(Village.current().payment_url) and ledger.balance(application) > 0 and not waiting
-
-
-class ReportForm(ActForm[Application]):
-    button = "Tell the Village"
-    confirmation = forms.CharField(
-        label="Confirmation number", max_length=40, help_text="From the payment page or its e-mail."
-    )
-    amount = AmountField("Amount, in dollars", help_text="Leave out any card fee.")
-    paid_on = PastDayField("Day you paid")
-
-    def prepare(self) -> None:
-        self.initial["amount"] = ledger.balance(self.subject)
 
 
 @act(
@@ -60,23 +44,6 @@ def report_payment(
     report = application.payment_reports.create(confirmation=confirmation, amount=amount, paid_on=paid_on)
     ctx.record(f"The applicant reported {report}. The clerk will confirm it.")
     notify_staff(ctx.case, [Role.CLERK], "Online payment to confirm", f"The applicant reports {report}.")
-
-
-class SettleForm(ActForm[Application]):
-    def prepare(self) -> None:
-        report = self.pick(ledger.unsettled_reports(self.subject))
-        self.about, self.chosen = f"Reported: {report}", {"report": report}
-        self.initial |= {"amount": report.amount, "paid_on": report.paid_on}
-        self.next_url = reverse("payments_queue")
-
-
-class ConfirmForm(SettleForm):
-    button = "Confirm it and issue a receipt"
-    amount = AmountField("Amount received, in dollars")
-    paid_on = PastDayField(
-        "Day it was paid",
-        help_text="As the Village's own payment record shows. The review clock runs from this day.",
-    )
 
 
 def _settle(ctx: ActContext, application: Application, report: PaymentReport) -> None:
@@ -109,10 +76,6 @@ def confirm_payment(
         payer=application.applicant_name,
         reference=report.confirmation,
     )
-
-
-class RejectForm(SettleForm):
-    reason = ProseField("What should the applicant know?", rows=2)
 
 
 @act(

@@ -1,16 +1,11 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django import forms
-
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.record import next_number
-from casework.forms import AmountField, PastDayField, radios
-from casework.ledger.receipts import METHODS
 from casework.letters.issuing import issue_letter
 from casework.pages import Refused
 from casework.words import day, money
@@ -18,39 +13,13 @@ from permits.applications.completeness import lacking, recount
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
+from permits.fees.forms import PaymentForm
+from permits.fees.ledger import described
 from permits.fees.models import LedgerEntry
 
 CITES = "15-8-12"
 Kind = LedgerEntry.Kind
 UNUSUALLY_EARLY = timedelta(days=30)
-
-
-def described(payment: LedgerEntry) -> str:
-    return (
-        f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
-        f"{payment.receipt_number})"
-    )
-
-
-class PaymentForm(ActForm[Application]):
-    button = "Record it and issue a receipt"
-    method = radios("Paid by", METHODS, initial=Kind.CHECK)
-    amount = AmountField("Amount, in dollars")
-    received_on = PastDayField(
-        "Day it reached the Village",
-        help_text="The review clock runs from this day, even if you record it later.",
-    )
-    payer = forms.CharField(label="Paid by whom", max_length=200)
-    reference = forms.CharField(label="Check or confirmation number", max_length=40, required=False)
-    needed_sometimes = ("reference",)
-
-    def prepare(self) -> None:
-        if report := ledger.unsettled_reports(self.subject).first():
-            self.about = (
-                f"The applicant has reported {report}. If this is that payment, go back and confirm it "
-                "instead, so that the clock runs from its day."
-            )
-        self.initial = {"amount": ledger.balance(self.subject), "payer": self.subject.applicant_name}
 
 
 def enter_payment(

@@ -5,10 +5,8 @@ from typing import Any
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import PastDayField, ProseField
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import CREDIT, refuse_to_lose_credit
 from casework.letters.issuing import void_letters
@@ -18,22 +16,10 @@ from casework.words import money
 from permits.applications.completeness import recount
 from permits.applications.models import KIND, Application
 from permits.fees import ledger
-from permits.fees.acts.payments import (
-    CITES,
-    Kind,
-    PaymentForm,
-    described,
-    enter_payment,
-    issue_receipt,
-    record_payment,
-)
+from permits.fees.acts.payments import CITES, Kind, enter_payment, issue_receipt, record_payment
+from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm, ReturnedCheckForm
+from permits.fees.ledger import described
 from permits.fees.models import LedgerEntry
-
-
-class ReversalForm(ActForm[Application]):
-    def prepare(self) -> None:
-        payment = self.pick(ledger.payments(self.subject).filter(reversal=None))
-        self.about, self.chosen = described(payment), {"payment": payment}
 
 
 def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date) -> None:
@@ -42,10 +28,6 @@ def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date
     application.ledger.create(
         kind=kind, amount=payment.paid, on=on, reference=payment.reference, reverses=payment
     )
-
-
-class ReturnedCheckForm(ReversalForm):
-    returned_on = PastDayField("Day the bank returned it")
 
 
 @act(
@@ -78,10 +60,6 @@ def record_returned_check(
     )
 
 
-class CancelPaymentForm(ReversalForm):
-    reason = ProseField("What was wrong with the entry?", rows=2)
-
-
 def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
     refuse_to_lose_credit(ctx, payment.kind)
     _reverse(application, payment, Kind.CANCELED, ctx.today)
@@ -106,19 +84,6 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     record, the applicant is told, and the review clock is counted again."""
     _cancel(ctx, application, payment, "A payment entered in error was canceled.", reason)
     recount(ctx, application, reason)
-
-
-class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
-    def prepare(self) -> None:
-        super().prepare()
-        was = self.chosen["payment"]
-        self.initial = {
-            "method": was.kind,
-            "amount": was.paid,
-            "received_on": was.on,
-            "payer": was.payer,
-            "reference": was.reference,
-        }
 
 
 @act(

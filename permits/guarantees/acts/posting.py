@@ -2,18 +2,12 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Any
-
-from django import forms
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
-from casework.documents.uploads import UploadField
-from casework.forms import AmountField, DayField, PastDayField, ProseField, radios
 from casework.letters.issuing import void_letters, write_notice
 from casework.pages import Refused, not_before
 from casework.words import counted, day, money
@@ -21,6 +15,7 @@ from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
+from permits.guarantees.forms import AmountForm, PostingForm, RenewalForm, ReversalForm
 from permits.guarantees.ledger import (
     ZERO,
     Kind,
@@ -35,10 +30,6 @@ from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Por
 from permits.guarantees.statements import CITES, send_statement
 
 
-def dollars(label: str, **kwargs: Any) -> AmountField:
-    return AmountField(label, min_value=0, max_value=10**9, **kwargs)
-
-
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
     """Posting the guarantee is a prerequisite for as long as any of it is lacking."""
     if required_of(application) is None or application.state in REFUSED_OR_ENDED:
@@ -47,37 +38,6 @@ def follow_guarantee(ctx: ActContext, application: Application, on: date | None 
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
     else:
         prerequisites.meet(ctx, application, Prerequisite.Kind.GUARANTEE, on or ctx.today)
-
-
-class AmountForm(ActForm[Application]):
-    button = "Set it and send the letter"
-    construction = dollars("Cost of construction, in dollars")
-    yearly = dollars("Cost of maintenance each year, in dollars")
-    years = forms.IntegerField(
-        label="Years of maintenance to cover",
-        min_value=0,
-        max_value=50,
-        help_text="For as long as the applicant will be the one responsible.",
-    )
-
-    def prepare(self) -> None:
-        practices = list(self.subject.current_practices)
-        costed = [
-            each for each in practices if each.construction_cost is not None and each.yearly_cost is not None
-        ]
-        self.about = (
-            "No practice on this case has a cost estimate yet. Take the figures from the plan's cost "
-            "estimates."
-        )
-        if costed:
-            self.about = (
-                f"The figures start from the cost estimates of {len(costed)} of the "
-                f"{counted(len(practices), 'practice')} listed. Check them against the plan's."
-            )
-        self.initial = {
-            "construction": sum(each.construction_cost for each in costed) or None,
-            "yearly": sum(each.yearly_cost for each in costed) or None,
-        }
 
 
 def _where_amount_is_offered(application: Application) -> str:
@@ -124,24 +84,6 @@ def set_guarantee(
     write_notice(
         ctx, "guarantee_required", "Financial guarantee required", lead, facts=facts, sections=sections
     )
-
-
-class PostingForm(ActForm[Application]):
-    button = "Record it and send the letter"
-    kind = radios("What was posted?", Instrument.Kind.choices)
-    issuer = forms.CharField(label="Issuer, or who holds the cash", max_length=200)
-    number = forms.CharField(label="Its number", max_length=60, required=False)
-    expires_on = DayField(
-        label="Last day on which it is good", required=False, help_text="A letter of credit always has one."
-    )
-    construction = dollars("Amount for construction, in dollars")
-    maintenance = dollars("Amount for maintenance, in dollars")
-    on = PastDayField("Day it reached the Village")
-    scan = UploadField("Copy", required=False)
-    needed_sometimes = ("expires_on",)
-
-    def prepare(self) -> None:
-        self.initial = {portion: shortfall(self.subject, [portion]) for portion in Portion.values}
 
 
 @act(
@@ -210,15 +152,6 @@ def post_guarantee(
     send_statement(ctx, application, entries, "Receipt of a guarantee", lead, **{"What happens next": then})
 
 
-class RenewalForm(ActForm[Application]):
-    expires_on = DayField(label="Its new last day")
-    scan = UploadField("The issuer's amendment", required=False)
-
-    def prepare(self) -> None:
-        instrument = self.pick(self.subject.instruments.all())
-        self.about, self.chosen = str(instrument), {"instrument": instrument}
-
-
 @act(
     "Record its renewal",
     on=Application,
@@ -243,17 +176,6 @@ def renew_instrument(
     application.instruments.filter(pk=instrument.pk).update(expires_on=expires_on)
     ctx.attach(scan, f"Renewal: {instrument}", Audience.OFFICE)
     ctx.record(f"A guarantee is now good through {day(expires_on)}.\n{instrument}")
-
-
-class ReversalForm(ActForm[Application]):
-    reason = ProseField("What was wrong with it?", rows=2)
-
-    def prepare(self) -> None:
-        entry = self.pick(self.subject.guarantee_entries.filter(reversal=None, reverses=None))
-        self.about = (
-            f"{entry.get_kind_display()} on {day(entry.on)}: {money(abs(entry.amount))} for {entry.portion}"
-        )
-        self.chosen = {"entry": entry}
 
 
 @act(

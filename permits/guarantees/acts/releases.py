@@ -3,71 +3,28 @@
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any
 
-from django import forms
 from django.db.models import QuerySet
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case
-from casework.forms import AmountField, PastDayField, ProseField, radios, set_choices
 from casework.ledger.acts import ledger_rows
 from casework.letters.issuing import write_notice
 from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
+from permits.guarantees.forms import NO_NOTICE, DefaultForm, DrawForm, ReleaseForm
 from permits.guarantees.ledger import Kind, covered, held, instruments_holding, served, take_out, unpaid_debts
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
 
 INSPECTOR = (Role.INSPECTOR,)
-NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice before a draw" first.'
-
-
-class PortionForm(ActForm[Application]):
-    button = "Record it and send the letter"
-    portion = radios("From which portion?", ())
-    instrument = forms.ModelChoiceField(
-        Instrument.objects.none(),
-        label="From which instrument?",
-        empty_label="The oldest first",
-        required=False,
-    )
-    amount = AmountField("Amount, in dollars", max_value=10**9)
-    on = PastDayField("Day")
-
-    def prepare(self) -> None:
-        balances = {portion: there for portion in Portion if (there := held(self.subject, portion=portion))}
-        choices = [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()]
-        set_choices(self, "portion", choices)
-        self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
-        holding = [each.pk for each in instruments_holding(self.subject)]
-        field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
-        field.queryset = self.subject.instruments.filter(pk__in=holding)
-        if len(holding) < 2:
-            field.widget = forms.HiddenInput()
-
-
-class ReleaseForm(PortionForm):
-    amount = AmountField(
-        "Amount, in dollars",
-        max_value=10**9,
-        required=False,
-        help_text=(
-            "Leave it empty to release all that is left in that portion, or in the instrument that you chose."
-        ),
-    )
-    reason = ProseField(
-        "What has been completed?",
-        rows=2,
-        help_text="For a partial release, name the stage and its share of the work.",
-    )
 
 
 def _check_ground(application: Application, portion: str) -> None:
@@ -141,11 +98,6 @@ def release_guarantee(
     send_statement(ctx, application, entries, title, lead, reason=reason)
 
 
-class DefaultForm(ActForm[Application]):
-    button = "Send the notice"
-    unmet = ProseField("Which requirements have not been met?")
-
-
 @act(
     "Give notice before a draw",
     on=Application,
@@ -173,19 +125,6 @@ def give_notice_of_default(ctx: ActContext, application: Application, *, unmet: 
             "The requirements of Chapter 15-8 have not been met on this site.",
             sections={"What is not met": unmet, "What happens next": then},
             to=to,
-        )
-
-
-class DrawForm(PortionForm):
-    reason = ProseField("What work does it pay for?", rows=2)
-
-    def prepare(self) -> None:
-        if not self.subject.case.letters.filter(kind="default", voided_on=None).exists():
-            raise Refused(NO_NOTICE)
-        super().prepare()
-        self.about = "\n".join(
-            f"It first pays the {money(debt.owed)} of the Village's costs in {debt.case.number}."
-            for debt in unpaid_debts(self.subject)
         )
 
 

@@ -5,17 +5,15 @@ from datetime import date
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.photographs import PhotographsField
-from casework.forms import DayField, ProseField, radios
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
+from permits.inspections.forms.follow_up import CloseForm, ReportForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
 from permits.maintenance.responsibility import (
     authority_over,
@@ -28,18 +26,6 @@ from permits.maintenance.responsibility import (
 )
 
 CITES = "15-8-10(c)(7)"
-
-
-class ActionForm(ActForm[Application]):
-    def prepare(self) -> None:
-        action = self.pick(open_actions(self.subject))
-        said = f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
-        self.about, self.chosen = f"{action.text.rstrip('.')}.{said}", {"action": action}
-
-
-class ReportForm(ActionForm):
-    report = ProseField("What was done?", rows=3)
-    photographs = PhotographsField()
 
 
 def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:
@@ -81,17 +67,6 @@ def report_correction(
     text = f"A correction was reported as done.\n{action}\n{report}"
     ctx.record(text)
     notify_staff(ctx.case, [Role.INSPECTOR], "Correction to check", text)
-
-
-class CloseForm(ActionForm):
-    button = "Record it"
-    outcome = radios(
-        "What did you find?",
-        [("closed", "It is corrected, or no longer needed"), ("open", "It is still needed")],
-    )
-    due_on = DayField(label="If it is still needed, its new due date", required=False)
-    note = ProseField("How do you know?", rows=2)
-    needed_sometimes = ("due_on",)
 
 
 @act(

@@ -2,15 +2,11 @@
 
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import Role, User, license_identifier
 from casework.acts.context import ActContext
-from casework.acts.forms import ReceivedForm
 from casework.acts.undo import DECISION_STANDS, struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
@@ -19,16 +15,9 @@ from permits.applications.models import Application
 from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.models import open_permit, permit_of
 from permits.inspections.deadlines import CITES, lacking_for_sign_off, passed_final
+from permits.inspections.forms.follow_up import AsBuiltForm
 from permits.maintenance.handing_over import write_duties
 from permits.maintenance.responsibility import responsible_party, terms_of
-from permits.plans.forms.documents import LicenseField
-
-
-class AsBuiltForm(ReceivedForm[Application]):
-    document = UploadField("As-built plans, signed and sealed")
-    engineer_name = forms.CharField(label="Engineer who certified them", max_length=200)
-    license_number = LicenseField()
-    needed_sometimes = ("license_number",)
 
 
 def _words_of(name: str) -> set[str]:

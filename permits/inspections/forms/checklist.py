@@ -1,7 +1,7 @@
 """What an inspection looks at: the site's own practices, and the permit's conditions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -15,9 +15,10 @@ from casework.forms import DayField, LinesField, PastDayField, ProseField, publi
 from casework.localtime import today
 from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.acts.scheduling import KindForm, kinds_for, permit_ended_on
 from permits.inspections.conditions import lines_for, renamer
+from permits.inspections.forms.scheduling import USUAL_TIME, KindForm
 from permits.inspections.models import CorrectiveAction, Inspection, open_actions
+from permits.inspections.queries import kinds_for, permit_ended_on
 
 ANSWERS = {"ok": "Satisfactory", "correct": "Needs correction", "skipped": "Not looked at"}
 BEFORE_PERMIT = (
@@ -35,7 +36,6 @@ CONDITIONS = (
 EASEMENTS = "Easements are clear and can be reached (15-8-7(c)(1)d)"
 MOST_LINES = 400
 PARTS = ("answer", "note", "due", "reading", "photographs")
-USUAL_TIME = timedelta(days=14)
 
 
 class Checked(NamedTuple):

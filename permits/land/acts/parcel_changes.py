@@ -6,16 +6,15 @@ from django.db import transaction
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience
 from casework.deadlines.sweep import catch_up
-from casework.forms import ProseField
 from casework.spelling import as_searched
 from permits.applications.models import Application, State
 from permits.applications.state_machine import BUILDING, PENDING
+from permits.land.forms import SettleForm
 from permits.land.models import Feature, Layer, ParcelChange, touching
 from permits.land.shapes import in_feet
 from standards.findings import listed
@@ -105,15 +104,6 @@ def note_changes(old: Layer, new: Layer) -> None:
                     change.save()
                     ctx.record(f"The new parcel file shows a change.\n{text}", audience=Audience.OFFICE)
                     catch_up(ctx)
-
-
-class SettleForm(ActForm[Application]):
-    button = "Mark it as done"
-    note = ProseField("What did you do about it?", rows=2)
-
-    def prepare(self) -> None:
-        change = self.pick(self.subject.parcel_changes.filter(settled_on=None))
-        self.about, self.chosen = change.text, {"change": change}
 
 
 @act(

@@ -1,8 +1,5 @@
 """The clerk's page for the parcel file and the other layers."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -13,66 +10,15 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import Role
 from casework.acts.forms import digest_of
 from casework.cases.models import reads_notes
-from casework.documents.uploads import UploadField
-from casework.forms import radios
 from casework.jobs.models import Job
 from casework.pages import bind
 from casework.village.models import OfficeChange
 from drawings.sandbox import Unreadable
-from maps.files import MOST_UNPACKED_MB, TYPES
+from permits.land.forms import ColumnsForm, LayerForm
 from permits.land.loading import layers_in, load_layer
-from permits.land.matching import Wanted, column_fields, usual_matches
-from permits.land.models import Layer, ParcelChange, mapped
+from permits.land.models import Layer, ParcelChange
 
 Kind = Layer.Kind
-# What each column is for, and its usual names. The first are those of Wisconsin's statewide schema.
-PARCEL_COLUMNS = {
-    "name": Wanted("Parcel number", ("PARCELID", "PIN", "PARCELNO")),
-    "other_number": Wanted("Parcel number, where that one is not it", ("TAXPARCELID", "TAXPARCELI")),
-    "owner": Wanted("Owner", ("OWNERNME1", "OWNER", "OWNERNAME")),
-    "second_owner": Wanted("Second owner", ("OWNERNME2",)),
-    "mailing_address": Wanted("Mailing address", ("PSTLADRESS", "MAILADDR")),
-    "address": Wanted("Site address", ("SITEADRESS", "SITEADDR", "ADDRESS")),
-    "acres": Wanted("Acres", ("GISACRES", "DEEDACRES", "ACRES")),
-}
-NAMES = ("NAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
-NAME_COLUMN = {"name": Wanted("What to call each one", NAMES)}
-
-
-class LayerForm(forms.Form):
-    kind = radios("What does it show?", Kind.choices, initial=Kind.PARCELS)
-    file = UploadField(
-        "File",
-        types=TYPES,
-        help_text=(
-            "A zipped shapefile or file geodatabase, a GeoPackage, GeoJSON or KML, in any projection. Up to "
-            f"200 MB, and {MOST_UNPACKED_MB:,} MB unpacked."
-        ),
-    )
-
-
-class ColumnsForm(forms.Form):
-    def __init__(self, kind: str, layers: list[dict[str, Any]], data: Any = None) -> None:
-        super().__init__(data)
-        self.wanted = PARCEL_COLUMNS if kind == Kind.PARCELS else NAME_COLUMN
-        likeliest = max(
-            layers, key=lambda layer: (len(usual_matches(self.wanted, layer["columns"])), layer["count"])
-        )
-        self.fields["part"] = forms.ChoiceField(
-            label="Layer in the file",
-            choices=[(each["name"], f"{each['name']} ({each['count']:,} shapes)") for each in layers],
-            initial=likeliest["name"],
-        )
-        columns = [column for layer in layers for column in layer["columns"]]
-        self.fields |= column_fields(self.wanted, columns, usual_matches(self.wanted, likeliest["columns"]))
-        self.fields["name"].required = kind == Kind.PARCELS
-        self.fields["mends"] = forms.BooleanField(
-            label="Mend any outline that crosses itself", required=False
-        )
-        if kind == Kind.PARCELS and mapped(kind).exists():
-            self.fields["smaller"] = forms.BooleanField(
-                label="It is meant to be much smaller than the file in use", required=False
-            )
 
 
 def _matching(request: SignedInRequest, form: LayerForm) -> HttpResponse:

@@ -1,23 +1,21 @@
 """Keeping the inventory of a site's practices."""
 
-from collections.abc import Collection
 from typing import Any
 
-from django import forms
 from django.urls import reverse
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience
-from casework.forms import AmountField, ProseField
 from casework.pages import Refused
 from casework.words import counted
 from permits.applications.models import Application
+from permits.maintenance.forms.practices import PracticeForm, ShapingForm
 from permits.maintenance.from_plan import take_inventory
 from permits.maintenance.models import Practice
+from permits.maintenance.queries import may_shape
 
 CITES = "15-8-10(c)(1)"
 BOTH_SIDES = (Role.APPLICANT, *OFFICE)
@@ -29,22 +27,8 @@ def agreement_page(application: Application) -> str:
     return reverse("agreement", args=[application.case_id])
 
 
-def may_shape(application: Application, roles: Collection[str]) -> None:
-    """A draft is the applicant's alone. Once the agreement is signed, only the Village changes what it
-    covers."""
-    if Role.APPLICANT not in roles and not application.is_filed:
-        raise Refused("The application has not been filed yet.")
-    if Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists():
-        raise Refused("The agreement is signed, so only the Village can change this. Send it a message.")
-
-
 def audience_of(application: Application) -> Audience:
     return Audience.RECORD if application.is_filed else Audience.PARTIES
-
-
-class ShapingForm(ActForm[Application]):
-    def prepare(self) -> None:
-        may_shape(self.subject, self.roles)
 
 
 @act(
@@ -72,43 +56,6 @@ def start_inventory(ctx: ActContext, application: Application) -> None:
             "The plan data has no pond or device yet. Enter them there first, or add each practice by hand."
         )
     ctx.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
-
-
-class PracticeForm(ShapingForm):
-    button = "Save"
-    guarded = True
-    name = forms.CharField(max_length=200)
-    location = ProseField("Where is it on the site?", rows=2)
-    drainage_acres = AmountField("Area that drains to it, in acres", places=4, unit="acres")
-    schedule = ProseField(
-        "Maintenance schedule",
-        rows=5,
-        help_text="What is done, and how often. It must agree with the maintenance plan.",
-    )
-    construction_cost = AmountField(
-        "Estimated cost to build, in dollars", min_value=0, max_value=10**8, required=False
-    )
-    yearly_cost = AmountField(
-        "Estimated cost to maintain each year, in dollars", min_value=0, max_value=10**8, required=False
-    )
-    maintained_by = forms.CharField(
-        label="Who maintains it, if not the agreement's responsible party", max_length=200, required=False
-    )
-    retired = forms.BooleanField(label="Take it off the list: it is not part of the site", required=False)
-
-    def prepare(self) -> None:
-        super().prepare()
-        if self.subject.is_listed:  # an old pond may have no plans
-            self.fields["location"].required = self.fields["drainage_acres"].required = False
-        if not self.item:
-            del self.fields["retired"]
-            return
-        practice = self.pick(self.subject.current_practices)
-        acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
-        self.initial, self.chosen = vars(practice) | {"drainage_acres": acres}, {"practice": practice}
-        if self.data.get("retired"):
-            for field in self.fields.values():
-                field.required = False
 
 
 @act(

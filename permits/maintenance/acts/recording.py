@@ -3,16 +3,11 @@
 from collections.abc import Collection
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import COUNTER, OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ticks
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
@@ -20,10 +15,17 @@ from permits.applications.models import Application
 from permits.applications.state_machine import GRANTED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.maintenance.acts.practices import ShapingForm, agreement_page, may_shape
-from permits.maintenance.deadlines.upkeep import reported_recording
+from permits.maintenance.acts.practices import agreement_page
+from permits.maintenance.forms.agreement import (
+    CheckForm,
+    CorrectedTextForm,
+    EasementForm,
+    RecordingForm,
+    SignedForm,
+)
 from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.provisions import PROVISIONS, can_be_signed, current_agreement, filed_text
+from permits.maintenance.queries import may_shape, what_it_lacks
 from permits.maintenance.responsibility import terms_of
 
 CITES = "15-8-10(a)(1)"
@@ -35,32 +37,6 @@ def _agreement(ctx: ActContext, application: Application, document: Document | N
     if not (text := filed_text(application) or document):
         raise Refused("The portal has no copy of the agreement. Attach a scan.", "scan")
     return current_agreement(application) or application.agreements.create(document=text)
-
-
-class CheckForm(ActForm[Application]):
-    button = "Record the check"
-    has = ticks("Which of these does it have?", list(PROVISIONS.items()), required=False)
-    report_months = forms.IntegerField(label="Months between the owner's reports", min_value=1, max_value=60)
-    inspection_months = forms.IntegerField(
-        label="Months between the Village's inspections", min_value=1, max_value=120
-    )
-    scan = UploadField("Scan, if it came on paper", required=False)
-
-    def prepare(self) -> None:
-        agreement = current_agreement(self.subject)
-        terms = agreement or terms_of(self.subject)
-        self.about = str(filed_text(self.subject) or "")
-        self.initial = {"report_months": terms.report_months, "inspection_months": terms.inspection_months}
-        if agreement and agreement.is_checked:
-            self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
-        elif (earlier := self.subject.agreements.exclude(checked_on=None).last()) and earlier.lacks:
-            self.about += f"\n\nThe check of the earlier text said: {_what_it_lacks(earlier.lacks)}"
-
-
-def _what_it_lacks(lacking: list[str]) -> str:
-    lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
-    lacks = f"The maintenance agreement lacks {len(lacking)} of the eight provisions."
-    return "\n".join([lacks, "It must be changed so that this is true:", *lines])
 
 
 @act(
@@ -93,7 +69,7 @@ def check_agreement(
     agreement.checked_on, agreement.lacks = ctx.today, lacking
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
     agreement.save()
-    text = _what_it_lacks(lacking) if lacking else "The maintenance agreement has all eight provisions."
+    text = what_it_lacks(lacking) if lacking else "The maintenance agreement has all eight provisions."
     if is_news and lacking:
         body = f"{text}\n\nSend the Village the corrected text. This is not a formal request for information."
         notify_parties(ctx.case, "Your maintenance agreement needs changes", body)
@@ -108,17 +84,6 @@ def refuse_if_signed_on_struck_check(ctx: ActContext, application: Application) 
     if was_a_check and application.state in GRANTED and not can_be_signed(application):
         body = "The Village has withdrawn its check of the text, and will tell you when it can be signed."
         notify_parties(ctx.case, "Do not sign your maintenance agreement yet", body)
-
-
-class CorrectedTextForm(ShapingForm):
-    button = "Send it"
-    document = UploadField("The corrected agreement")
-
-    def prepare(self) -> None:
-        super().prepare()
-        agreement = current_agreement(self.subject)
-        if agreement and agreement.lacks:
-            self.about = _what_it_lacks(agreement.lacks)
 
 
 @act(
@@ -143,11 +108,6 @@ def send_agreement(ctx: ActContext, application: Application, *, document: Docum
         document=document, report_months=terms.report_months, inspection_months=terms.inspection_months
     )
     ctx.record("A corrected maintenance agreement reached the Village.")
-
-
-class SignedForm(ActForm[Application]):
-    signed_on = PastDayField("Day it was signed before a notary")
-    scan = UploadField("Scan of the signed agreement", required=False)
 
 
 @act(
@@ -185,12 +145,6 @@ def record_signing(
     prerequisites.meet(ctx, application, Prerequisite.Kind.AGREEMENT_SIGNED, signed_on)
 
 
-class EasementForm(ActForm[Application]):
-    easement = forms.CharField(
-        label="Which easement?", max_length=300, help_text="Such as: drainage and access to the wet pond."
-    )
-
-
 @act(
     "Add an easement",
     on=Application,
@@ -209,18 +163,6 @@ def add_easement(ctx: ActContext, application: Application, *, easement: str) ->
         easement=easement, defaults={"due_from": ctx.today if application.permit else None}
     )
     ctx.record(f"An easement must be recorded: {easement}")
-
-
-class RecordingForm(ActForm[Application]):
-    document_number = forms.CharField(label="Register of Deeds' document number", max_length=40)
-    recorded_on = PastDayField("Day it was recorded", initial=None)
-    scan = UploadField("Copy, with the recording stamp", required=False)
-
-    def prepare(self) -> None:
-        recording = self.pick(self.subject.recordings.all())
-        self.about, self.chosen = str(recording), {"recording": recording}
-        if report := reported_recording(self.subject, recording):
-            self.about, self.initial = report.text, report.data
 
 
 @act(

@@ -3,17 +3,11 @@
 from collections.abc import Sequence
 from datetime import date
 
-from django import forms
-
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ReceivedForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.documents.photographs import PhotographsField
-from casework.documents.uploads import UploadField
-from casework.forms import ProseField, radios
 from casework.letters.issuing import Addressee
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
@@ -21,24 +15,9 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.construction.acts.notices import EITHER_SIDE
 from permits.maintenance.acts.practices import agreement_page
-from permits.maintenance.acts.transfers import SuccessorForm
+from permits.maintenance.forms.responsibility import PassForm, ReportForm
 from permits.maintenance.handing_over import hand_over
-from permits.maintenance.models import Responsibility
 from permits.maintenance.responsibility import check_responsible
-
-
-class ReportForm(ReceivedForm[Application]):
-    button = "Send the report"
-    reporter = forms.CharField(label="Who is reporting", max_length=200)
-    maintenance = ProseField("What maintenance was done since the last report?")
-    working = radios(
-        "Is every practice working as designed?", [("yes", "Yes"), ("no", "No, or I am not sure")]
-    )
-    monitoring = ProseField("What did you see or measure?", rows=3, required=False)
-    photographs = PhotographsField()
-    document = UploadField(
-        "An engineer's or contractor's report", required=False, most_mb=50, help_text="Up to 50 MB."
-    )
 
 
 @act(
@@ -89,15 +68,6 @@ def submit_maintenance_report(
     )
     ctx.record(text, on=received_on, maintenance=maintenance, monitoring=monitoring)
     notify_staff(ctx.case, [Role.INSPECTOR], "Maintenance report", f"{text}\n\n{maintenance}\n\n{monitoring}")
-
-
-class PassForm(SuccessorForm):
-    kind = radios("Who takes it on?", Responsibility.Kind.choices)
-    evidence = UploadField("Their signed agreement, or the deed", required=False)
-    same_party = forms.BooleanField(
-        label="It is the same party: I am only correcting their details", required=False
-    )
-    field_order = ["kind"]
 
 
 @act(

@@ -4,42 +4,21 @@ from collections.abc import Collection
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import radios, set_choices, ticks
 from casework.letters.issuing import Addressee, write_notice
 from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.models import Sale
 from permits.maintenance.deadlines.follow_up import unsettled_sales
+from permits.maintenance.forms.responsibility import TakeoverForm
 from permits.maintenance.handing_over import hand_over
 from permits.maintenance.models import CHARGE_WARNING, Responsibility
 from permits.maintenance.responsibility import notify_site, schedules_of, who_maintains
 from standards.findings import listed
 
 CITES = "15-8-8(d)(7)"
-TAKEOVERS = [
-    ("all", "All of them. Every notice about maintenance goes to the buyer"),
-    ("some", "Only the practices checked below"),
-    ("none", "None. Whoever maintains them now goes on doing so"),
-]
-
-
-class TakeoverFields(ActForm[Application]):
-    takes_over = radios("Which practices does the buyer take over?", TAKEOVERS)
-    practices = ticks("The buyer's practices", required=False)
-
-    def offer_practices(self, *, unknown: bool = False) -> None:
-        choices = [
-            (str(each.pk), f"{each}. {each.location}".strip()) for each in self.subject.current_practices
-        ]
-        set_choices(self, "practices", choices)
-        if unknown:
-            self.fields["takes_over"].required = False
-            set_choices(self, "takes_over", [*TAKEOVERS, ("", "I do not know yet")])
-        self.needed_sometimes = ("takes_over", "practices")
 
 
 def settle_sale(
@@ -77,16 +56,6 @@ def settle_sale(
         )
     else:
         ctx.record(f"{buyer.name} takes over no practice. {who_maintains(application)}", citation=CITES)
-
-
-class TakeoverForm(TakeoverFields):
-    button = "Record it"
-
-    def prepare(self) -> None:
-        sale = self.pick(unsettled_sales(self.subject))
-        self.about = f"{sale.name} has owned {sale.land} since {day(sale.on)}. {who_maintains(self.subject)}"
-        self.chosen = {"sale": sale}
-        self.offer_practices()
 
 
 @act(

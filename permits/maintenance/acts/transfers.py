@@ -4,19 +4,15 @@ from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Any
 
-from django import forms
 from django.db.models import QuerySet
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.fields import MOST_PARCELS, PARCEL
 from casework.cases.models import Audience, Capacity, Document, Parcel, Site
-from casework.documents.uploads import UploadField
-from casework.forms import LinesField, PastDayField, PhoneField, ProseField, public, radios, set_choices
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused, not_before
@@ -24,23 +20,12 @@ from casework.words import counted, day
 from permits.applications.acts.drafts import note_conflicts
 from permits.applications.models import Application, Contact
 from permits.construction.models import Sale, open_permit, permit_of
-from permits.maintenance.acts.takeovers import TakeoverFields, settle_sale
+from permits.maintenance.acts.takeovers import settle_sale
+from permits.maintenance.forms.responsibility import OwnerForm, PermitteeForm, SplitForm
 from permits.maintenance.responsibility import who_maintains
 from permits.plans.acts.documents import put_back_working_copy
 
 CITES = "15-8-8(d)(1)"
-
-
-class SuccessorForm(ActForm[Application]):
-    name = forms.CharField(label="Their name", max_length=200)
-    address = ProseField("Mailing address", rows=3, max_length=300)
-    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
-    on = PastDayField("Day it took effect")
-    evidence = UploadField("Their signed acceptance, or the deed")
-
-
-class PermitteeForm(SuccessorForm):
-    name = public(forms.CharField(label="Their name", max_length=200))
 
 
 @act(
@@ -101,22 +86,6 @@ def change_permittee(
         facts={"Valid through": day(permit.valid_through)},
         sections={"What happens next": next_steps},
     )
-
-
-class OwnerForm(SuccessorForm, TakeoverFields):
-    lot = forms.ChoiceField(label="What was sold?", required=False)
-    phone = PhoneField(required=False)
-    evidence = UploadField("The deed", required=False)
-    field_order = ["lot", "name", "address", "phone", "email", "on", "evidence"]
-
-    def prepare(self) -> None:
-        lots = [
-            (str(lot.pk), f"{lot.name}, {lot.parcel}") for lot in self.subject.lots.select_related("parcel")
-        ]
-        set_choices(self, "lot", [("", "The whole site"), *lots])
-        if not lots:
-            del self.fields["lot"]
-        self.offer_practices(unknown=True)
 
 
 @act(
@@ -202,20 +171,6 @@ def change_owner(
         to=Addressee(name, address, email),
         must_inform=not email,
     )
-
-
-class SplitForm(ActForm[Application]):
-    parcel = radios("Which parcel was split?", ())
-    lots = LinesField(
-        "The new lots",
-        help_text="One on each line, with its parcel number and name, such as: 181-1020-10-001 Lot 1",
-    )
-    needed_sometimes = ("lots",)
-
-    def prepare(self) -> None:
-        set_choices(
-            self, "parcel", [(each.number, each.number) for each in self.subject.case.site.parcels.all()]
-        )
 
 
 def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:

@@ -13,7 +13,7 @@ from casework.forms import AmountField, LinesField, PastDayField, ProseField, ra
 from casework.localtime import today
 from drawings.marks import crosses_itself
 from permits.applications.models import Application
-from permits.land.acts.locations import DegreesField
+from permits.land.forms import DegreesField
 from permits.maintenance.models import Authority, Practice, Responsibility
 from permits.maintenance.responsibility import authority_over
 

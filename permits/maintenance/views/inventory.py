@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.db.models import Count, QuerySet
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -19,14 +18,14 @@ from casework.cases.views import find_case
 from casework.exports import excel_download
 from casework.pages import bind, page_of
 from casework.query_cache import query_cache
-from casework.spelling import has_words
 from permits.applications.models import Application
 from permits.inspections.conditions import renamer
 from permits.inspections.forms.checklist import still_pictured
 from permits.inspections.models import Inspection, open_actions
 from permits.land.views.maps import Mapped, geojson_download
 from permits.maintenance.acts.listing import list_site, open_listing
-from permits.maintenance.models import Condition, InventoryLine, Practice, concerns
+from permits.maintenance.forms.office import FilterForm
+from permits.maintenance.models import Condition, InventoryLine, concerns
 from permits.maintenance.responsibility import authority_over
 
 COLUMNS = {
@@ -43,23 +42,6 @@ COLUMNS = {
     "Latitude": "latitude",
     "Longitude": "longitude",
 }
-
-
-class FilterForm(forms.Form):
-    q = forms.CharField(label="Name, owner, address or parcel", max_length=200, required=False)
-    kind = forms.ChoiceField(choices=[("", "Any"), *Practice.Kind.choices], required=False)
-    only = forms.ChoiceField(
-        label="Show",
-        choices=lambda: [("", "All"), *((name, words) for name, (words, _) in concerns().items())],
-        required=False,
-    )
-
-    def lines(self) -> QuerySet[InventoryLine]:
-        self.is_valid()
-        asked, lines = self.cleaned_data, InventoryLine.objects.all()
-        lines = lines.filter(*has_words("search_text", asked.get("q", "")))
-        lines = lines.filter(kind=asked["kind"]) if asked.get("kind") else lines
-        return lines.filter(concerns()[asked["only"]][1]) if asked.get("only") else lines
 
 
 def _as_a_row(line: InventoryLine) -> list[Any]:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,7 +11,6 @@ from django.urls import reverse
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER, OFFICE, User
 from casework.cases.models import free_to_work
-from casework.forms import LinesField
 from casework.jobs.queue import Progress, background_job, job_named, with_progress
 from casework.letters.models import Letter
 from casework.localtime import today
@@ -24,11 +22,10 @@ from permits.applications.models import Application
 from permits.inspections.conditions import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
 from permits.maintenance.acts.listing import REMINDER, awaits_reminder, remind_of_upkeep
+from permits.maintenance.forms.office import LISTS, ChecklistForm
 from permits.maintenance.models import InventoryLine, Practice
 
 FEW = 25  # are done while a person waits
-MOST_LINES = 30
-LISTS = ("serious", "others", "measured")  # of a checklist
 
 
 def _to_remind(user: User) -> list[Application]:
@@ -65,20 +62,6 @@ def reminders(request: SignedInRequest) -> HttpResponse:
         "unknown": InventoryLine.objects.filter(responsible="").count(),
     }
     return render(request, "permits/maintenance/inventory/reminders.html", context)
-
-
-class ChecklistForm(forms.Form):
-    kind = forms.ChoiceField(choices=Practice.Kind.choices, widget=forms.HiddenInput)
-    serious = LinesField("Lines on which any fault makes it poor")
-    others = LinesField("Other lines")
-    measured = LinesField("Lines that also take a measurement")
-
-    def clean(self) -> None:
-        lines = [line for name in LISTS for line in self.cleaned_data.get(name, ())]
-        if len(lines) > MOST_LINES or any(len(line) > 200 or ": " in line for line in lines):
-            raise forms.ValidationError(
-                f"Use at most {MOST_LINES} lines of 200 characters, with no colon in them."
-            )
 
 
 @setting("checklist", "Inspection checklists", by=OFFICE, form=ChecklistForm)

@@ -5,13 +5,10 @@ from decimal import Decimal
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import AmountField, ProseField, radios
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import (
-    PaymentTowardForm,
     issue_receipt,
     question_twin_payment,
     refuse_to_lose_credit,
@@ -24,11 +21,11 @@ from casework.village.models import Village
 from casework.words import day, money, to_cents
 from permits.applications.models import KIND, Application
 from permits.off_site.deadlines import PAY
+from permits.off_site.forms import CITATIONS, PaymentForm, ReversalForm, ShareForm
 from permits.off_site.models import Charge, owed
 from standards.findings import figure
 
 Kind = Charge.Kind
-CITATIONS = {Kind.OVERSIZING: "15-8-7(c)(1)i", Kind.OFF_SITE: "15-8-8(d)(12)"}
 
 
 def check_acres(application: Application, acres: Decimal) -> None:
@@ -56,20 +53,6 @@ def what_to_pay(application: Application) -> dict[str, str | list[str]]:
     if len(entries) > 1:
         pay += "\n\nThat is the whole balance. It includes anything that an earlier letter asked for."
     return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": pay}
-
-
-class ShareForm(ActForm[Application]):
-    button = "Charge it and send the letter"
-    kind = radios(
-        "What is shared?",
-        [(kind.value, f"{kind.label} ({citation})") for kind, citation in CITATIONS.items()],
-    )
-    work = ProseField("The improvement", rows=2)
-    cost = AmountField(
-        "Its whole cost, in dollars", max_value=10**9, help_text="For oversizing, only the extra cost."
-    )
-    acres = AmountField("Acres of this site that it serves", places=4, unit="acres")
-    of_acres = AmountField("Acres that it serves in all", places=4, unit="acres")
 
 
 @act(
@@ -110,11 +93,6 @@ def charge_share(
     ctx.afterward(write)
 
 
-class PaymentForm(PaymentTowardForm[Application]):
-    def prepare(self) -> None:
-        self.initial["amount"] = owed(self.subject)
-
-
 @act(
     "Record a payment of these costs",
     on=Application,
@@ -136,14 +114,6 @@ def record_charge_payment(
     question_twin_payment(ctx, [each.basis for each in twins], amount, reference)
     basis = issue_receipt(ctx, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
     application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=basis, method=method)
-
-
-class ReversalForm(ActForm[Application]):
-    reason = ProseField("Why?", rows=2)
-
-    def prepare(self) -> None:
-        entry = self.pick(self.subject.charges.filter(reversal=None, reverses=None))
-        self.about, self.chosen = f"{entry.get_kind_display()}: {money(abs(entry.amount))}", {"entry": entry}
 
 
 @act(

@@ -4,14 +4,10 @@ from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
-from django import forms
-
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import AmountField, ProseField, ticks
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused
@@ -20,6 +16,7 @@ from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.off_site.acts.charges import charge, check_acres, what_to_pay
+from permits.off_site.forms import SubmittalsForm, TreatmentForm
 from permits.off_site.models import Charge, Facility, a_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check_again
@@ -28,7 +25,6 @@ from standards.rules import RULES
 from standards.village import Kind
 
 DECIDERS = (Role.INSPECTOR, Role.ENGINEER)
-STANDARDS = ("water_quality_facility", "tss_reduction", "peak_flow", "runoff_volume", "infiltration_volume")
 
 
 def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[str]:
@@ -42,32 +38,6 @@ def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[st
         "its easements are not recorded": not facility.easements,
     }
     return [words for words, unmet in conditions.items() if unmet]
-
-
-class TreatmentForm(ActForm[Application]):
-    button = "Approve it and send the letter"
-    facility = forms.ModelChoiceField(
-        Facility.objects.all(), empty_label="Choose", help_text="From the register under Office."
-    )
-    acres = AmountField("Acres of this site that it will serve", places=4, unit="acres")
-    standards = ticks(
-        "Which standards does it meet for this site?", [(name, RULES[name].title) for name in STANDARDS]
-    )
-    eased = forms.BooleanField(
-        label="Ease these standards instead, for a facility that will operate before work starts (Village "
-        "Engineer only)",
-        required=False,
-    )
-    fee = AmountField("Negotiated fee, in dollars", min_value=0, max_value=10**8)
-    basis = ProseField(
-        "How was the fee reached?",
-        rows=3,
-        help_text="Consider a fair share of the cost of land, design, construction and maintenance.",
-    )
-
-    def prepare(self) -> None:
-        if acres := self.subject.case.site.acres:  # an imported case may have none
-            self.initial["acres"] = f"{acres.normalize():f}"
 
 
 @act(
@@ -134,18 +104,6 @@ def approve_off_site(
         write_notice(ctx, "off_site", title, reason, facts=facts, sections=sections)
 
     ctx.afterward(write)
-
-
-class SubmittalsForm(ActForm[Application]):
-    waived = ticks(
-        "Documents that this applicant need not give",
-        [(key, item.title) for key, item in ITEMS.items() if item.required],
-        required=False,
-    )
-    instead = ProseField("What must they give instead?")
-
-    def prepare(self) -> None:
-        self.initial = {"waived": self.subject.waived_items, "instead": self.subject.alternative_submittals}
 
 
 @act(

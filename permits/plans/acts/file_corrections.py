@@ -1,40 +1,24 @@
 """Putting right what a plan's files are, and which of their sheets are stamped."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
-
-from django import forms
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected
 from casework.acts.wrapper import act
 from casework.append_only import duplicate
-from casework.forms import ProseField
 from casework.pages import Refused
-from casework.words import day
 from permits.applications.models import Application
 from permits.plans.approved_set import approval_of, current_set, plan_in_force
-from permits.plans.forms.paper import PapersForm
-from permits.plans.forms.sheet_choices import SheetsForm, save_sheet_choices
-from permits.plans.items import ROLES_OF, FileRole
-from permits.plans.models import ApprovedSet, PlanVersion
+from permits.plans.forms.file_corrections import OUT, ChooseSheetsForm, CorrectFilesForm
+from permits.plans.forms.sheet_choices import save_sheet_choices
+from permits.plans.items import ROLES_OF
+from permits.plans.models import PlanVersion
 from permits.plans.papers import ROLES_IN_WORDS, Paper, add_papers, holders_from, listed_papers
-from permits.plans.submittal import PlanFile, Submittal, submittal_of
+from permits.plans.queries import files_up_to
+from permits.plans.submittal import PlanFile, submittal_of
 
 CITES = "15-8-8(c)(7)"
-OUT = "out"
-
-
-class ChooseSheetsForm(SheetsForm):
-    template = "permits/plans/sheets/choose.html"
-    button = "These are the sheets"
-
-    def version_to_stamp(self) -> PlanVersion:
-        return plan_in_force(self.subject)
-
-    def stamped_set(self) -> ApprovedSet | None:
-        return current_set(self.subject)
 
 
 def _has_drawings_or_a_set(application: Application) -> bool:
@@ -69,58 +53,6 @@ def choose_sheets(
     ctx.record(f"The sheets of plan version {version.number} were checked.{choices}")
 
 
-def _role_of(file: PlanFile | None) -> str:
-    """Return the answer that stands for the file's roles. Drawings and a report outweigh the others."""
-    if file is None:
-        return OUT
-    held = set(file.roles)
-    answers = [answer for answer, roles in ROLES_OF.items() if set(roles) <= held]
-    return max(answers, key=lambda answer: (len(ROLES_OF[answer]), FileRole.DRAWINGS in ROLES_OF[answer]))
-
-
-def _files_up_to(version: PlanVersion) -> list[PlanFile]:
-    """Return every file that this version or an earlier one has had."""
-    rows = version.application.plan_documents.filter(version__number__lte=version.number)
-    return Submittal(rows.in_order_of_arrival()).files
-
-
-class CorrectFilesForm(PapersForm):
-    button = "Save the correction"
-    reason = ProseField("Why is it corrected?", rows=2)
-
-    def builds_on(self) -> PlanVersion:
-        """Return the version that `item` names, which is the latest or the one that was approved."""
-        latest, in_force = self.subject.plan_to_build_on, plan_in_force(self.subject)
-        return in_force if self.item == str(in_force.number) or not self.subject.permit else latest
-
-    def prepare(self) -> None:
-        version = self.builds_on()
-        self.about = f"{version}, which arrived on {day(version.received_on)}."
-        self.held = {file.document: file for file in submittal_of(version).files}
-        self.listed = {f"role_{file.document.pk}": file for file in _files_up_to(version)}
-        choices = [*ROLES_IN_WORDS.items(), (OUT, "Not part of this version")]
-        for name, file in self.listed.items():
-            self.fields[name] = forms.ChoiceField(
-                label=f"{file.document} ({file.arrival})",
-                choices=choices,
-                initial=_role_of(self.held.get(file.document)),
-            )
-        self.order_fields([*self.listed, "reason"])
-        self.fields["scan"].label = "Files that came with it, and were left out"
-        if not (version.on_paper or self.subject.on_paper):
-            self.fields["scan"].help_text += " Anything that came later is an answer or a revision instead."
-        super().prepare()
-
-    def clean(self) -> dict[str, Any]:
-        answers = {name: self.cleaned_data.pop(name, "") for name in self.listed}
-        relabeled = {
-            self.listed[name].document.pk: role
-            for name, role in answers.items()
-            if role and role != self.fields[name].initial
-        }
-        return super().clean() | {"relabeled": relabeled, "version": self.builds_on()}
-
-
 @act(
     "Correct the plan's files",
     on=Application,
@@ -143,7 +75,7 @@ def correct_files(
     """Use this when a file was given the wrong role, or was never scanned. It makes no new version and moves
     no deadline. If it changes an approved plan's drawings, a new set is stamped."""
     lines = []
-    before, files = submittal_of(version).digest, {file.document.pk: file for file in _files_up_to(version)}
+    before, files = submittal_of(version).digest, {file.document.pk: file for file in files_up_to(version)}
     for pk, role in (relabeled or {}).items():
         _relabel(version, files[pk], role)
         words = ROLES_IN_WORDS[role].lower() if role != OUT else "not part of this version"

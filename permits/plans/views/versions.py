@@ -1,13 +1,11 @@
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role, User
-from casework.forms import AmountField
 from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
@@ -16,6 +14,7 @@ from permits.applications.shortcuts import find_application
 from permits.applications.state_machine import STATE_MACHINE
 from permits.applications.task_list import document_tasks
 from permits.plans.advice import advice
+from permits.plans.forms.office import RainfallForm
 from permits.plans.hydrology.report import report
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
 from permits.plans.offers import offers_for
@@ -27,7 +26,6 @@ from permits.plans.views.guided import find_working_copy
 from permits.plans.working_data import is_under_review
 from permits.review.acts.comments import visible_comments
 from permits.review.findings import arranged, as_ruled
-from standards.choices import SoilGroup
 from standards.comparison import entries, place_in_words
 from standards.findings import Finding, figure, listed
 from standards.validation import validate_plan
@@ -104,23 +102,6 @@ def version_data(request: SignedInRequest, pk: int, number: int) -> HttpResponse
         raise Http404
     name = content_disposition_header(True, f"{plan.application.case.number} plan version {number}.json")
     return JsonResponse(plan.data, json_dumps_params={"indent": 2}, headers={"Content-Disposition": name})
-
-
-def _soil_limit(soil: SoilGroup) -> AmountField:
-    return AmountField(
-        f"Fastest believable rate on soil group {soil}, in inches an hour",
-        unit="in/h",
-        max_value=99,
-        required=False,
-    )
-
-
-class RainfallForm(forms.Form):
-    two_year = AmountField("2-year storm, in inches", unit="in", max_value=30)
-    ten_year = AmountField("10-year storm, in inches", unit="in", max_value=30)
-    hundred_year = AmountField("100-year storm, in inches", unit="in", max_value=30)
-    soil_a, soil_b, soil_c, soil_d = (_soil_limit(soil) for soil in SoilGroup)
-    needed_sometimes = ("soil_a", "soil_b", "soil_c", "soil_d")  # an empty one stays as it is
 
 
 def _rainfall_now() -> dict[str, Any]:

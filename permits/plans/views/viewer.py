@@ -28,14 +28,15 @@ from drawings.sheets import PICTURE_PX, TILE_PX, ZOOMS, Sheet
 from drawings.stamping import box_at
 from permits.applications.models import KIND, Application
 from permits.applications.shortcuts import find_application
-from permits.plans.acts.sheets import StampForm, sheet_showing
 from permits.plans.approved_set import approval_of, is_still_good, plan_in_force
+from permits.plans.forms.sheets import StampForm, sheet_showing
 from permits.plans.models import Scale
 from permits.plans.stamping import chosen_box
 from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.plans.views.pictures import TURNS, find_sheet, turn_of
-from permits.review.acts.comments import AnswerForm, CommentForm, visible_comments
+from permits.review.acts.comments import visible_comments
 from permits.review.findings import arranged, as_ruled, reviewed_findings
+from permits.review.forms.comments import AnswerForm, CommentForm
 from permits.review.places import Placed, placed, successors, where_made
 
 AROUND_A_HIT = 40  # characters

@@ -3,77 +3,31 @@
 from decimal import Decimal
 from typing import Any
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
-from casework.forms import AmountField
 from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
+from permits.plans.forms.what_if import ChangeForm
 from permits.plans.hydrology.runs import recomputation_of
+from permits.plans.queries import size_label
 from permits.plans.versions import findings_on
 from permits.review.findings import Reviewed, as_ruled
 from standards.choices import Stage
 from standards.comparison import label_of
 from standards.drainage import Pond
-from standards.findings import Status, figure, listed
+from standards.findings import Status, figure
 from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.problems import PlanRefused
-from standards.resizing import Size, size_of, sizes_of
+from standards.resizing import size_of
 from standards.rules import RULES
 from standards.trying import as_recomputed, changed, orifices_of
 from standards.validation import validate_plan
 
 MOST_ROWS, MOST_DOUBTS = 200, 10
-UNITS_IN_WORDS = {"sq ft": ", in square feet", "ft": ", in feet", "": ""}
-
-
-def _size_label(pond: Pond, place: int, size: Size) -> str:
-    if pond.stages:
-        return size.measure.capitalize()
-    volume = pond.storage[place]
-    of_each = " of each" if size.unit and volume.count != 1 else ""
-    return f"{volume.name or f'Volume {place + 1}'}: {size.measure}{of_each}"
-
-
-def _size_field(pond: Pond, place: int, size: Size) -> forms.Field:
-    name = pond.storage[place].name
-    buried = [volume.name or "a volume" for volume in pond.storage if name and volume.inside == name]
-    label = _size_label(pond, place, size) + UNITS_IN_WORDS[size.unit]
-    details: dict[str, Any] = {
-        "help_text": f"What is inside it changes in proportion: {listed(buried)}." if buried else "",
-        "max_value": 10**8,
-    }
-    if not size.unit:
-        return forms.IntegerField(label=label, min_value=0, initial=size.amount, **details)
-    if not size.amount:  # a basin that comes to a point
-        details["min_value"] = 0
-    return AmountField(label, unit=size.unit, initial=figure(Decimal(str(size.amount))), **details)
-
-
-class ChangeForm(forms.Form):
-    def __init__(self, pond: Pond, data: Any) -> None:
-        super().__init__(data)
-        self.size_fields = {}
-        for place, size in sizes_of(pond).items():
-            self.size_fields[place] = "floor" if pond.stages else f"volume_{place}"
-            self.fields[self.size_fields[place]] = _size_field(pond, place, size)
-        self.fields["pool"] = AmountField(
-            "Permanent pool below its lowest stage, in cubic feet",
-            unit="cu ft",
-            min_value=0,
-            max_value=10**9,
-            initial=figure(pond.permanent_pool_cf),
-        )
-        for at in orifices_of(pond):
-            outlet = (pond.outlets or [])[at]
-            label = f"Orifice at {figure(outlet.invert_ft, 'ft')}: diameter, in inches"
-            self.fields[f"orifice_{at}"] = AmountField(
-                label, unit="in", max_value=240, initial=figure(outlet.diameter_in)
-            )
 
 
 def _standards(application: Application, plan: Plan, hydrology: Hydrology) -> dict[tuple[str, str], Reviewed]:
@@ -92,7 +46,7 @@ def _resized(was: Pond, tried: Pond) -> list[str]:
         before, after = size_of(old), size_of(new)
         if old.inside and before and after and before != after:
             first, second = (figure(Decimal(str(size.amount)), size.unit) for size in (before, after))
-            sentences.append(f"{_size_label(was, place, before)} goes from {first} to {second}.")
+            sentences.append(f"{size_label(was, place, before)} goes from {first} to {second}.")
     return sentences
 
 

@@ -1,31 +1,28 @@
 """The engineer's numbered comments. Each side sees the other's words only once they are sent."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from django import forms
 from django.db.models import Prefetch, Q, QuerySet
-from django.urls import reverse
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
-from casework.acts.forms import ActForm
 from casework.acts.undo import WORKING_COPY, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
-from casework.documents.uploads import UploadField
-from casework.forms import PUBLIC_IN_A_DECISION, ProseField, public, set_choices
 from permits.applications.models import Application, State
 from permits.plans.versions import working_copy_page
 from permits.review.acts.findings import CITES, ENGINEER, review_page
-from permits.review.checklist import CLAUSES
-from permits.review.findings import reviewed_findings
-from permits.review.forms.places import MarkForm
+from permits.review.forms.comments import (
+    AnswerForm,
+    ChangeAnswerForm,
+    CommentForm,
+    FollowUpForm,
+    OpenCommentForm,
+)
 from permits.review.models import Comment, Reply
 from permits.review.places import by_sheet, mark_up, on_the_latest_plan
-
-MOST_OFFERED = 100  # findings in one list, the worst first
+from permits.review.queries import draft_answers
 
 
 def visible_comments(application: Application, roles: set[Role]) -> list[Comment]:
@@ -77,33 +74,6 @@ def send_answers(ctx: ActContext, application: Application) -> None:
     _send(ctx, draft_answers(application))
 
 
-class CommentForm(MarkForm):
-    button = "Save the comment"
-    text = public(ProseField("Comment", wording="finding"), PUBLIC_IN_A_DECISION)
-    tied_to = forms.ChoiceField(label="Finding or clause that it is about", required=False)
-    document = UploadField("Marked-up file", required=False)
-
-    def prepare(self) -> None:
-        findings = reviewed_findings(self.subject)
-        self.topics = {each.key: (each.title, each.finding.citation) for each in findings}
-        self.topics |= {name: (clause.title, clause.citation) for name, clause in CLAUSES.items()}
-        if self.item:
-            self.about = self.choose({key: title for key, (title, _) in self.topics.items()})
-            del self.fields["tied_to"]
-            return
-        offered = [*(each.key for each in findings[:MOST_OFFERED]), *CLAUSES]
-        set_choices(
-            self, "tied_to", [("", "Nothing in particular"), *((key, self.topics[key][0]) for key in offered)]
-        )
-
-    def clean(self) -> dict[str, Any]:
-        about, citation = self.topics.get(self.cleaned_data.pop("tied_to", self.item), ("", ""))
-        place = self.take_place()
-        if place:
-            self.next_url = reverse("sheet", args=[place["drawing"].pk, place["sheet"]])
-        return super().clean() | {"about": about, "citation": citation, "place": place}
-
-
 def next_comment(ctx: ActContext, application: Application, **details: Any) -> Comment:
     last = application.comments.last()
     return application.comments.create(number=last.number + 1 if last else 1, by=ctx.by, **details)
@@ -141,26 +111,6 @@ def add_comment(
         f"Comment {comment.number} was added{where}. It has not been sent.\n{comment.in_full}",
         audience=Audience.OFFICE,
     )
-
-
-class OpenCommentForm(ActForm[Application]):
-    only_sent = False
-    back_to = forms.CharField(widget=forms.HiddenInput, required=False)  # the sheet that it was sent from
-
-    def clean(self) -> dict[str, Any]:
-        back_to = self.cleaned_data.pop("back_to", "")
-        self.next_url = back_to if re.fullmatch(r"/documents/[0-9]+/sheets/[0-9]+/", back_to) else ""
-        return super().clean()
-
-    def prepare(self) -> None:
-        comments = self.subject.comments.filter(closed_on=None)
-        self.comment = self.pick(comments.exclude(sent_on=None) if self.only_sent else comments)
-        self.about, self.chosen = str(self.comment), {"comment": self.comment}
-
-
-class FollowUpForm(OpenCommentForm):
-    text = public(ProseField("Your follow-up"), PUBLIC_IN_A_DECISION)
-    document = UploadField("Marked-up file", required=False)
 
 
 @act(
@@ -210,27 +160,6 @@ def close_comment(ctx: ActContext, application: Application, *, comment: Comment
     )
 
 
-class AnswerForm(OpenCommentForm):
-    only_sent = True
-    button = "Save the answer"
-    text = public(
-        ProseField("Your answer", help_text="Say what you changed and where, or why no change is needed."),
-        PUBLIC_IN_A_DECISION,
-    )
-    document = UploadField("File", required=False)
-
-    def prepare(self) -> None:
-        super().prepare()
-        for draft in self.comment.replies.filter(from_applicant=True, sent_on=None):
-            self.about += f"\n\n{draft.by} has already answered, and that is kept too: {draft.text}"
-
-    def clean(self) -> dict[str, Any]:
-        answers = super().clean()
-        if self.next_url:
-            self.next_url += f"#comment-{self.comment.number}"
-        return answers
-
-
 @act(
     "Answer a comment",
     on=Application,
@@ -256,26 +185,6 @@ def answer_comment(
     answer = {"from_applicant": True, "sent_on": None, "text": text, "document": document}
     if not comment.replies.filter(**answer).exists():
         comment.replies.create(by=ctx.by, **answer)
-
-
-def draft_answers(application: Application) -> QuerySet[Reply]:
-    return Reply.objects.filter(comment__application=application, from_applicant=True, sent_on=None)
-
-
-class ChangeAnswerForm(ActForm[Application]):
-    guarded = True
-    button = "Save the answer"
-    text = public(
-        ProseField("Your answer", required=False, help_text="Leave it empty to take this answer out."),
-        PUBLIC_IN_A_DECISION,
-    )
-    document = UploadField("File", required=False)
-    needed_sometimes = ("text",)
-
-    def prepare(self) -> None:
-        answer = self.pick(draft_answers(self.subject))
-        self.about, self.chosen, self.initial["text"] = str(answer.comment), {"answer": answer}, answer.text
-        self.fields["document"].widget.kept = answer.document
 
 
 @act(

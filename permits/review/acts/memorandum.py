@@ -1,13 +1,10 @@
 """The Village Engineer's review memorandum: findings, notes and charts, frozen as a letter."""
 
-from django import forms
-
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience
-from casework.forms import ProseField
 from casework.letters.issuing import issue_letter
 from casework.pages import Refused
 from permits.applications.models import Application
@@ -16,21 +13,10 @@ from permits.review import checklist
 from permits.review.acts.comments import send_comments, visible_comments
 from permits.review.acts.findings import CITES, ENGINEER, review_page
 from permits.review.findings import claims_in_doubt, reviewed_findings, verdicts
-from permits.review.forms.findings import VersionForm, unchanged_plan
+from permits.review.forms.findings import MemorandumForm, unchanged_plan
 from standards.validation import validate_plan
 
 MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
-
-
-class MemorandumForm(VersionForm):
-    button = "Write the memorandum"
-    notes = ProseField("Your notes", rows=8, required=False, help_text="They are printed first.")
-    shared = forms.BooleanField(
-        label="Also send it to the applicant",
-        required=False,
-        help_text="They then see all of it, with your recommendation and open comments. It is not a "
-        "request for information, and moves no deadline.",
-    )
 
 
 @act(

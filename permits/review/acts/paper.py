@@ -7,23 +7,17 @@ from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.forms import PastDayField, ProseField
 from casework.pages import Refused
 from casework.words import day
-from permits.applications.completeness import recount
+from permits.applications.completeness import PARTS, awaited_parts, recount
 from permits.applications.models import Application
-from permits.plans.forms.paper import PapersField, PapersForm
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among
 from permits.plans.versions import A_VERSION, freeze, release_struck_version
 from permits.review.acts.requests import CITES, Occasion, count_as_information, note_revision
+from permits.review.forms.requests import PaperForm
 
-PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
 ARRIVALS = "plan_received_on agreement_received_on"  # what `note_parts_arrived` writes
-
-
-def awaited_parts(application: Application) -> dict[str, str]:
-    return {part: words for part, words in PARTS.items() if not getattr(application, f"{part}_received_on")}
 
 
 def note_parts_arrived(ctx: ActContext, application: Application, papers: Sequence[Paper], on: date) -> None:
@@ -36,15 +30,6 @@ def note_parts_arrived(ctx: ActContext, application: Application, papers: Sequen
         )
         ctx.record(f"The {PARTS[part]} arrived on {day(on)}.", on=on)
         recount(ctx, application)
-
-
-class PaperForm(PapersForm):
-    received_on = PastDayField("Day it arrived")
-    note = ProseField("What does it change?", rows=2, required=False)
-    scan = PapersField()
-
-    def builds_on(self) -> PlanVersion:
-        return self.subject.plan_to_build_on
 
 
 def freeze_paper(

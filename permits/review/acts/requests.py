@@ -2,14 +2,11 @@
 
 from collections.abc import Collection
 from datetime import date
-from typing import Any
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
-from casework.acts.forms import AsShownForm, digest_of
 from casework.acts.undo import AS_SENT, struck
 from casework.acts.wrapper import Writes, act
-from casework.forms import ProseField
 from casework.letters.issuing import is_the_latest, issue_letter, mark_informed, void_letters
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
@@ -25,30 +22,17 @@ from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.submittal import working_submittal
 from permits.plans.versions import (
-    differences,
     freeze_working_copy,
     has_unsent_changes,
-    preview,
-    working_copy_in_brief,
-    working_documents,
 )
-from permits.review.acts.comments import comments_for_a_letter, draft_answers, send_answers
-from permits.review.findings import as_ruled, chosen_points, needing_a_person
-from permits.review.forms.findings import PointsForm, unchanged_plan
+from permits.review.acts.comments import comments_for_a_letter, send_answers
+from permits.review.findings import chosen_points
+from permits.review.forms.findings import unchanged_plan
+from permits.review.forms.requests import RequestForm, SendForm
 
 CITES = "15-8-8(c)(5)"
 Occasion = PlanVersion.Occasion
 REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
-
-
-class RequestForm(PointsForm):
-    button = "Send the request"
-    sends_comments = True
-    text = ProseField("Anything else that you need", required=False)
-
-    def prepare(self) -> None:
-        super().prepare()
-        self.initial["text"] = self.recommended("request_information")
 
 
 @act(
@@ -162,32 +146,6 @@ def send_working_copy(
     send_answers(ctx, application)
     note_conflicts(application)
     return version
-
-
-class SendForm(AsShownForm[Application]):
-    template = "permits/plans/send.html"
-    note = ProseField(
-        "Cover note",
-        required=False,
-        help_text="Say what changed, and answer anything that is not a numbered comment.",
-    )
-
-    def shown(self) -> dict[str, str]:
-        answers = list(draft_answers(self.subject).values_list("comment", "text", "document"))
-        return working_copy_in_brief(self.subject) | {"The answers to comments": digest_of(answers)}
-
-    def review(self) -> dict[str, Any]:
-        application, findings = self.subject, preview(self.subject, self.subject.working_data)
-        open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
-        drafts = draft_answers(application).select_related("comment", "by")
-        last = application.approved_plan or application.plan
-        return {
-            "last": last,
-            "changes": differences(last, application.working_data, working_documents(application), findings),
-            "answers": drafts.order_by("comment__number", "id"),
-            "unanswered": open_comments.exclude(replies__in=drafts),
-            "attention": needing_a_person(as_ruled(application, findings)),
-        }
 
 
 @act(

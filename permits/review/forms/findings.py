@@ -1,3 +1,5 @@
+"""Forms."""
+
 from decimal import Decimal
 from typing import Any
 
@@ -227,4 +229,15 @@ class RecommendationForm(VersionForm):
     outcome = radios("You recommend", Recommendation.Outcome.choices)
     text = ProseField(
         "Conditions, information needed, or reasons", wording="finding condition", required=False
+    )
+
+
+class MemorandumForm(VersionForm):
+    button = "Write the memorandum"
+    notes = ProseField("Your notes", rows=8, required=False, help_text="They are printed first.")
+    shared = forms.BooleanField(
+        label="Also send it to the applicant",
+        required=False,
+        help_text="They then see all of it, with your recommendation and open comments. It is not a "
+        "request for information, and moves no deadline.",
     )

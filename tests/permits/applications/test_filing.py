@@ -7,7 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from casework.acts.forms import NeedsConfirmation
 from casework.pages import Refused
 from permits.applications.acts import drafts, filing
+from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.forms.drafts import SiteForm
 from permits.applications.models import Application
+from permits.applications.task_list import unfinished
 from permits.decisions.acts.decisions import disapprove
 from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
@@ -175,3 +178,41 @@ def test_filing_again_is_a_new_case_with_a_new_fee_and_clock(story, people, at):
     assert (fresh(again).case.number, ledger.fee(again.application)) == ("SW-2027-0002", 300)
     assert deadlines(again) == {"deemed_approval": "2027-07-13"}
     assert again.application.plan.documents.first().document.case == again.application.case
+
+
+def test_filing_online_needs_every_part_of_the_plan(people):
+    draft = Story(people, open_with(start_application, people["applicant"], title="Shop")).meet()
+    assert SiteForm.base_fields["legal_description"].required
+    assert {task.title for task in unfinished(draft.application)} == {
+        "The applicant",
+        "Site, parcels and legal description",
+        "Landowner",
+        "Developer",
+        "Project engineer",
+        "Responsible for installation",
+        "Responsible for maintenance",
+        "Plan data",
+        "Site maps before development",
+        "Computations before development",
+        "How natural features are kept",
+        "Wellhead protection restrictions",
+        "Site maps after development",
+        "Computations after development",
+        "Soil and groundwater investigations",
+        "Detailed drawings",
+        "Practices and installation schedule",
+        "Maintenance plan",
+        "Cost estimates",
+    }
+    with pytest.raises(Refused, match="Finish these before you file"):
+        draft.file()
+
+
+@pytest.mark.parametrize(
+    ("seal", "lacks"), [({}, "name"), ({"engineer_name": "An engineer"}, "license number")]
+)
+def test_a_plan_document_needs_its_engineer_s_name_and_license(ready, seal, lacks):
+    with pytest.raises(Refused, match=f"Enter the {lacks} of the engineer"):
+        add_document(
+            ready.application, ready.applicant, document=sample_file("maps"), items=["pre_maps"], **seal
+        )

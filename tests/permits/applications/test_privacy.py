@@ -18,7 +18,7 @@ def test_naming_the_inspector_alerts_the_office_and_keeps_the_case_in_a_queue(st
             email=f"{handle}@example.org",
         )
     assert len(mail_to("clerk", "cannot act on this case")) == 2
-    assert "Hardware store" in text_of(as_("clerk").get("/queues/inspector/"))
+    assert "Hardware store" in text_of(as_("clerk").get("/work/"))
 
 
 def test_staff_learn_nothing_of_a_draft_by_posting_or_searching(ready, as_):

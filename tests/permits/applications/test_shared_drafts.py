@@ -11,8 +11,9 @@ from openpyxl import load_workbook
 
 from casework.acts.merging import as_text, from_text
 from permits.applications.models import Application
-from permits.review.acts.comments import add_comment, draft_answers
+from permits.review.acts.comments import add_comment
 from permits.review.acts.requests import request_information
+from permits.review.queries import draft_answers
 from tests.support import act_url, answers_on, body_of, case_text, fresh, submit, text_of
 
 

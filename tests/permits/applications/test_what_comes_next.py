@@ -74,8 +74,8 @@ def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
             "disturbed under it, and more work needs a renewal. By April 30, 2027: Record the easement"
             in step
         )
-    assert text_of(as_("inspector").get("/applications/?state=Permit+expired")).count(case.number) == 1
-    assert case.number not in text_of(as_("inspector").get("/applications/?state=Under+construction"))
+    assert text_of(as_("inspector").get("/applications/?stage=stopped")).count(case.number) == 1
+    assert case.number not in text_of(as_("inspector").get("/applications/?stage=building"))
     assert case.urgency > date(2100, 1, 1)  # a missed target of the Village's own outranks no legal deadline
 
 

@@ -40,7 +40,7 @@ def test_a_message_answers_no_request_and_waits_in_the_queue_for_a_reply(story, 
     before = deadlines(story.post_letters())
     send_message(story.application, story.applicant, text="Here are the borings")
     assert (story.application.state, deadlines(story)) == ("awaiting_information", before)
-    assert "A message is waiting" in text_of(as_("inspector").get("/queues/inspector/"))
+    assert "A message is waiting" in text_of(as_("inspector").get("/work/"))
     assert "never a formal request" in case_text(as_("applicant"), story)
     assert "Here are the borings" not in case_text(as_("commission"), story)
     send_message(story.application, story.engineer, text="Send them as your answer")

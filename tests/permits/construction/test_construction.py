@@ -12,6 +12,7 @@ from casework.deadlines.sweep import sweep
 from casework.pages import Refused
 from permits.applications.acts.filing import file_application
 from permits.construction.acts import extensions, log, modifications, notices
+from permits.construction.acts.extensions import decide_extension, request_extension
 from permits.construction.deadlines.log import owed_entries
 from permits.construction.models import Rain
 from permits.land.acts.locations import place_on_map
@@ -104,7 +105,7 @@ def test_weekly_entries_fall_due_and_missed_ones_show_to_both_sides(building, at
     sweep()
     for handle in ("applicant", "inspector"):
         assert "2 missed" in case_text(as_(handle), building)
-    assert "Hardware store" in text_of(as_("inspector").get("/queues/inspector/"))
+    assert "Hardware store" in text_of(as_("inspector").get("/work/"))
     assert (missed(building.log()), duties(building)["erosion_log"]) == (
         ["2027-03-22", "2027-03-29"],
         "2027-04-06",
@@ -369,3 +370,10 @@ def test_a_new_owner_cannot_date_from_before_the_application(permitted):
         transfers.change_owner(
             permitted.application, permitted.clerk, name="Buyer", address="2 Road", on=day("2027-02-28")
         )
+
+
+def test_no_extension_without_continuous_progress(permitted):
+    until = date(2027, 10, 1)
+    request_extension(permitted.application, permitted.applicant, until=until, progress="None yet")
+    decide_extension(permitted.application, permitted.inspector, progress="no", until=until, reasons="Idle")
+    assert fresh(permitted).permit.valid_through == date(2027, 8, 28)

@@ -3,10 +3,14 @@
 from decimal import Decimal
 
 import pytest
+from django.test import Client
+from django.urls import reverse
 
 from casework.acts.forms import NeedsConfirmation
+from casework.deadlines.sweep import sweep
 from casework.localtime import today
 from permits.decisions.acts.decisions import approve
+from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.guarantees.acts.posting import set_guarantee
 from permits.maintenance.acts.recording import (
     check_agreement,
@@ -17,7 +21,16 @@ from permits.maintenance.acts.recording import (
 )
 from permits.maintenance.provisions import PROVISIONS, filed_text
 from somerset.demo.story import sample_file
-from tests.support import box, duties, fresh, letter_text, mail_to, on_case, strike, text_of
+from tests.support import (
+    box,
+    duties,
+    fresh,
+    letter_text,
+    mail_to,
+    on_case,
+    strike,
+    text_of,
+)
 
 
 def checked(story, has=PROVISIONS, **more):
@@ -160,3 +173,21 @@ def test_a_signed_agreement_that_proves_faulty_is_the_clerks_to_replace(story, a
     assert box(as_("applicant"), story)[1] == []
     form = as_("applicant").get(on_case(story.application.case, "send_agreement"), follow=True)
     assert "only the Village can change this" in text_of(form)
+
+
+@pytest.mark.parametrize("letter", ["permit", "deemed_approval"])
+def test_every_standard_condition_is_printed_whole(story, at, letter):
+    if letter == "permit":
+        story.permit()
+    else:
+        at("2027-07-08")
+        sweep()
+    text = letter_text(story.application.case, letter)
+    assert [number for number in range(1, 18) if STANDARD_CONDITIONS[number] not in text] == []
+
+
+def test_the_public_page_allows_work_only_once_there_is_a_permit(story):
+    url = reverse("permit_status", args=[story.application.case.number])
+    assert "no land may be disturbed" in text_of(Client().get(url))
+    story.permit()
+    assert "Work may go on under this permit" in text_of(Client().get(url))

@@ -129,7 +129,7 @@ def test_an_open_request_holds_off_deemed_approval_and_staff_still_see_the_first
     at("2027-04-01")
     ask(story)
     assert deadlines(story) == {"first_period": "2027-07-07", "answer_awaited": "2027-06-30"}
-    work = text_of(as_("inspector").get("/queues/inspector/")).partition("Overdue")[0]
+    work = text_of(as_("inspector").get("/work/")).partition("Overdue")[0]
     assert "Decide the application by this day, to avoid a dispute." in work
     assert "Jul 7, 2027" in work
     at("2027-05-01")

@@ -6,6 +6,7 @@ from io import BytesIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.urls import reverse
 from PIL import Image
 
 from casework.accounts.models import User
@@ -342,3 +343,17 @@ def test_a_former_permittee_cannot_read_or_answer_what_goes_to_a_later_owner(mai
         "buyer@example.org" in text_of(client.get(agreement_page(application)))
         for client in (former, as_("clerk"))
     ] == [False, True]
+
+
+def test_an_inspection_s_result_is_public_and_its_corrections_are_sent_in_writing(permitted):
+    case = permitted.application.case
+    permitted.begin_work().inspect("final", "Clear the outlet")
+    public = text_of(Client().get(reverse("permit_status", args=[case.number])))
+    assert "Corrections needed Wet pond: Clear the outlet" in public
+    assert "Clear the outlet. Due by March 15, 2027" in letter_text(case, "inspection_report")
+
+
+def test_the_engineer_s_notice_ends_a_permit_early(begun):
+    begun.complete().sign_off()
+    assert fresh(begun).permit.ended_on == date(2027, 3, 1)
+    assert "have passed final inspection" in letter_text(begun.application.case, "final_notice")

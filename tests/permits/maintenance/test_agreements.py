@@ -21,7 +21,15 @@ from permits.off_site.acts.treatment import approve_off_site, prescribe_submitta
 from permits.off_site.models import Facility, owed
 from permits.review.findings import barring_points
 from somerset.demo.site_story import TERMS
-from tests.support import act_url, answers_on, case_text, duties, pdf_text, text_in_pdf
+from tests.support import (
+    act_url,
+    answers_on,
+    case_text,
+    duties,
+    owed,
+    pdf_text,
+    text_in_pdf,
+)
 
 TODAY = date(2027, 3, 1)
 
@@ -237,3 +245,23 @@ def test_withdrawal_stops_the_duties_of_a_project_that_will_not_be_built(story):
     assert (duties(story), awaited(story.application).count()) == ({}, 0)
     charges.record_charge_payment(story.application, story.clerk, amount=Decimal(1), on=TODAY, reference="1")
     assert duties(story) == {}
+
+
+def test_the_drafted_agreement_says_all_that_the_chapter_requires(ready):
+    with ready.draft_agreement().application.agreements.get().document.file.open("rb") as file:
+        text = text_in_pdf(file.read())
+    needed = (
+        "binds every later owner",
+        "Keep temporary drainage and erosion controls working",
+        "long-term duties have no end date",
+        "shall monitor whether each practice is working as designed",
+        "Drainage area: 3.8 acres",
+        "Twice a year",
+        "is responsible for long-term maintenance",
+        "shall maintain each practice on that schedule",
+        "may enter the land to inspect and monitor",
+        "shall keep public records of its inspections",
+        "within the reasonable time that the Village sets",
+        "enter the cost on the tax roll",
+    )
+    assert [words for words in needed if words not in text] == []

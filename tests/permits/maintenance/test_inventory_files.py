@@ -22,9 +22,9 @@ from permits.maintenance.models import InventoryLine, Practice
 from somerset.demo.land import feature, outline
 from tests.map_files import geojson
 from tests.permits.maintenance.test_inventory import bring_in
-from tests.support import answers_on, body_of, text_of
+from tests.support import ROOT, answers_on, body_of, text_of
 
-DATA = Path(__file__).parent.parent / "data" / "maps"
+DATA = ROOT / "tests/data" / "maps"
 TWINS = b"ID,Name,Address\nSW-1,Elm pond,9 Elm St\nSW-2,Elm pond,9 Elm St\nSW-3,Elm pond,9 Elm St\n"
 
 

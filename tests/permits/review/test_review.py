@@ -8,11 +8,21 @@ from permits.applications.acts.drafts import save_applicant
 from permits.decisions.acts.decisions import approve, disapprove
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.review.acts import comments, findings
+from permits.review.acts.findings import answer_checklist
 from permits.review.acts.requests import answer_request, request_information, send_revision
-from permits.review.findings import open_points, reviewed_findings
+from permits.review.checklist import CLAUSES
+from permits.review.findings import barring_points, open_points, reviewed_findings
 from somerset.demo.story import sample_file
 from tests.snapshots import go_on
-from tests.support import act_url, case_text, fresh, pdf_text, squeeze, submit, text_of
+from tests.support import (
+    act_url,
+    case_text,
+    fresh,
+    pdf_text,
+    squeeze,
+    submit,
+    text_of,
+)
 
 FAULTS = {"infiltration_devices.0.separation_ft": 4, "water_quality.model": "winslamm"}
 
@@ -201,14 +211,14 @@ def test_queues_put_the_most_urgent_first_and_can_be_searched_and_filtered(story
             application.title for application in as_(who).get(url, {"search": ""} | query).context["page"]
         ]
 
-    inspector, engineer = reverse("inspector_queue"), reverse("engineer_queue")
-    assert titles("inspector", inspector) == ["Hardware store", "Müller's barn"]
-    assert "4 business days left" in text_of(as_("inspector").get(inspector))
-    assert titles("inspector", inspector, search="MÜLLER 181900100000") == ["Müller's barn"]
-    assert titles("inspector", inspector, due_within=5) == ["Hardware store"]
+    cases = reverse("all_applications")
+    assert titles("inspector", cases) == ["Müller's barn", "Hardware store"]
+    assert "4 business days left" in text_of(as_("inspector").get(cases))
+    assert titles("inspector", cases, search="MÜLLER 181900100000") == ["Müller's barn"]
+    assert titles("inspector", cases, due_within=5) == ["Hardware store"]
     story.review()
-    assert titles("engineer", engineer) == ["Müller's barn", "Hardware store"]
-    assert titles("inspector", inspector, waiting_on="inspector") == ["Hardware store"]
+    assert titles("engineer", cases, waiting_on="engineer") == ["Müller's barn"]
+    assert titles("inspector", cases, waiting_on="inspector") == ["Hardware store"]
 
 
 def test_the_engineer_s_conditions_are_offered_for_the_permit(story, as_):
@@ -222,3 +232,14 @@ def test_the_engineer_s_conditions_are_offered_for_the_permit(story, as_):
 def test_search_ignores_accents(new_draft, as_):
     new_draft(title="Müller farm").ask_to_meet()
     assert "Müller farm" in text_of(as_("inspector").get("/applications/?search=muller"))
+
+
+def test_every_checklist_clause_is_asked_and_a_shortfall_bars_approval(story, as_):
+    page = text_of(as_("engineer").get(act_url(story, "answer_checklist")))
+    assert [name for name, clause in CLAUSES.items() if clause.asks not in page] == []
+    answer_checklist(
+        story.application, story.engineer, version=1, answers=dict.fromkeys(CLAUSES, ("short", "Not shown."))
+    )
+    assert [point["title"] for point in barring_points(story.application)] == [
+        each.title for each in CLAUSES.values()
+    ]

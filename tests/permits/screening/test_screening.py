@@ -1,5 +1,7 @@
 """Do I need a permit?"""
 
+from uuid import uuid4
+
 import pytest
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,9 +9,15 @@ from django.test import Client
 
 from casework.letters.issuing import pdf_of
 from permits.applications.models import Application
-from permits.screening.acts import determine
+from permits.screening.acts import determine, request_determination
 from permits.screening.models import ApplicabilityRequest
-from tests.support import answers_on, mail_to, text_in_pdf, text_of
+from tests.support import (
+    answers_on,
+    letter_text,
+    mail_to,
+    text_in_pdf,
+    text_of,
+)
 
 URL, ASK = "/do-i-need-a-permit/", "/do-i-need-a-permit/ask/"
 SHED = {
@@ -78,7 +86,7 @@ def test_a_homeowner_with_no_account_asks_once_and_gets_a_letter_that_can_be_app
         {"in_village": "unsure"},
         1,
     )
-    assert "5 Elm Street" in text_of(as_("inspector").get("/queues/inspector/"))
+    assert "5 Elm Street" in text_of(as_("inspector").get("/work/"))
     determine(asked, people["inspector"], finding="no_change", reasons="It stands on the old slab.")
     letter = text_in_pdf(pdf_of(mail_to("owner", "Determination")[0].letter).file.read())
     for words in ("No permit is needed", "the old slab", "Your right of appeal"):
@@ -90,3 +98,19 @@ def test_the_public_form_is_rate_limited(people, settings, sent):
     cache.clear()
     settings.ACCOUNT_RATE_LIMITS = {"public_form": "20/h/ip"}
     assert [Client().post(ASK).status_code for _ in range(sent)][-1] == (200 if sent == 20 else 429)
+
+
+def test_likely_harm_needs_a_permit_whatever_the_questionnaire_said(people):
+    asked = request_determination(
+        None,
+        once=uuid4(),
+        site_address="1 Elm",
+        parcels=[],
+        sketch=None,
+        screening="in_village=yes&work=utility&aboveground=no",
+        name="Owner",
+        address="1 Elm",
+        work="A trench",
+    ).applicability_request
+    determine(asked, people["inspector"], finding="likely_harm", reasons="The bank is steep.")
+    assert "A permit is needed: the runoff is likely to do harm" in letter_text(asked.case, "determination")

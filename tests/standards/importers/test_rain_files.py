@@ -3,7 +3,6 @@
 from datetime import date, datetime, timedelta
 from io import BytesIO
 from itertools import accumulate, groupby, pairwise
-from pathlib import Path
 
 import pytest
 
@@ -11,8 +10,9 @@ from standards.importers.rain import UnclearFigures, read_rain
 from standards.importers.rain_files.readings import Figures
 from standards.problems import PlanRefused
 from tests.standards.test_average_year import HOURS, as_csv, as_pcp
+from tests.support import ROOT
 
-DATA = Path(__file__).parent.parent / "data" / "rain"
+DATA = ROOT / "tests/data" / "rain"
 HOUR = timedelta(hours=1)
 DAYS = {
     day: {at.hour: inches for at, inches in hours} for day, hours in groupby(HOURS, lambda h: h[0].date())

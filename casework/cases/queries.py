@@ -1,0 +1,17 @@
+"""What acts and their forms both ask of a case."""
+
+from django.db.models import QuerySet
+
+from casework.cases.kinds import KINDS
+from casework.cases.subjects import Subject
+from casework.deadlines.reminders import to_pass_on
+from casework.letters.models import OutboxMessage
+
+
+def stranded(subject: Subject) -> "QuerySet[OutboxMessage]":
+    return to_pass_on(subject.case.outbox_messages.all())
+
+
+def public_parts(subject: Subject) -> dict[str, tuple[str, str]]:
+    parts = KINDS[subject.case.kind].public_parts(subject)
+    return {name: (label, text) for name, (label, text) in parts.items() if text}

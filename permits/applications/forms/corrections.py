@@ -1,0 +1,38 @@
+"""Forms."""
+
+from django import forms
+
+from casework.acts.forms import ActForm
+from casework.documents.uploads import UploadField
+from casework.forms import PastDayField, ProseField, radios, set_choices
+from casework.words import day
+from permits.applications.forms.drafts import ApplicantForm, SiteForm
+from permits.applications.models import Application
+from permits.applications.queries import correctable_details, dates
+
+
+class DetailsForm(SiteForm, ApplicantForm):
+    button = "Save the correction"
+    applicant_email = forms.EmailField(label="Applicant's e-mail address", max_length=254, required=False)
+    reason = ProseField("Why is it corrected?", rows=2)
+    field_order = ["applicant_name", "applicant_address", "applicant_email"]
+
+    def prepare(self) -> None:
+        self.initial = correctable_details(self.subject)
+        if self.subject.imported:  # what the old register never had is not required
+            self.needs_a_place = False
+            for name, value in self.initial.items():
+                if not value:
+                    self.fields[name].required = False
+
+
+class DateCorrectionForm(ActForm[Application]):
+    which = radios("Which date is wrong?", (), help_text="A payment is corrected from its entry under Fee.")
+    arrived_on = PastDayField("The true day", initial=None)
+    reason = ProseField("How do you know?", rows=2)
+    evidence = UploadField("Evidence, such as the date stamp", required=False)
+
+    def prepare(self) -> None:
+        set_choices(
+            self, "which", [(each.key, f"{each.happened} on {day(each.on)}") for each in dates(self.subject)]
+        )

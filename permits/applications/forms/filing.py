@@ -1,0 +1,146 @@
+"""Forms."""
+
+from typing import Any
+
+from django import forms
+
+from casework.acts.forms import ActForm, AsShownForm
+from casework.documents.uploads import UploadField
+from casework.forms import AmountField, PastDayField, ProseField, optional_day, radios, set_choices
+from casework.ledger.receipts import METHODS
+from casework.localtime import today
+from casework.words import money
+from permits.applications.completeness import PARTS, awaited_parts
+from permits.applications.forms.drafts import ApplicantForm, SiteForm, site_answers
+from permits.applications.models import Application, contacts_in_order
+from permits.applications.task_list import document_tasks, unfinished
+from permits.fees.models import rate_on
+from permits.plans.advice import advice
+from permits.plans.forms.documents import LicenseField
+from permits.plans.forms.paper import PapersForm
+from permits.plans.items import AGREEMENT
+from permits.plans.models import PlanVersion
+from permits.plans.versions import preview, working_copy_in_brief, working_documents
+from permits.review.findings import as_ruled, needing_a_person
+
+SITE_PARTS = {
+    "title": "The project's name",
+    "description": "What will be built",
+    "address": "The site's address",
+    "parcels": "The parcel numbers",
+    "acres": "The site's acres",
+    "legal_description": "The legal description",
+}
+
+
+class FilingForm(AsShownForm[Application]):
+    """Check your answers."""
+
+    template = "permits/applications/check_answers.html"
+    button = "File the application"
+    keeps_draft = False
+    declared = forms.BooleanField(
+        label="I am the applicant or act for them. This application is true and complete as far as I know.",
+        error_messages={"required": "Confirm that the application is true before you file it."},
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if number := self.subject.case.number:
+            raise forms.ValidationError(
+                f"This application is already filed, as {number}. Nothing was filed twice."
+            )
+        return super().clean()
+
+    def shown(self) -> dict[str, str]:
+        application, acres = self.subject, self.subject.case.site.acres
+        site = {SITE_PARTS[name]: str(value or "") for name, value in site_answers(application).items()}
+        contacts = {
+            f"The contact “{each.get_part_display()}”": f"{each.name}, {each.address}, {each.phone} "
+            f"{each.email}"
+            for each in application.contacts.all()
+        }
+        return {
+            "The fee": money(rate_on(today()).fee(acres)) if acres else "",
+            "The applicant": f"{application.applicant_name}, {application.applicant_address}",
+            **site,
+            **contacts,
+            **working_copy_in_brief(application),
+        }
+
+    def answers(self) -> dict[str, Any]:
+        application, rate = self.subject, rate_on(today())
+        acres = application.case.site.acres
+        return {
+            "unfinished": unfinished(application),
+            "contacts": contacts_in_order(application),
+            "documents": document_tasks(application),
+            "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
+            "attention": needing_a_person(
+                as_ruled(application, preview(application, application.working_data))
+            ),
+            "advice": advice(application, application.working_data),
+            "rate": rate,
+            "fee": acres and rate.fee(acres),
+        }
+
+
+class WithdrawForm(ActForm[Application]):
+    reason = ProseField("Why is it withdrawn?", rows=2, required=False)
+
+
+NOT_YET = "Leave empty if it has not arrived."
+
+
+class PaperApplicationForm(PapersForm, SiteForm, ApplicantForm):
+    button = "Enter the application"
+    applicant_email = forms.EmailField(
+        label="Applicant's e-mail address",
+        max_length=254,
+        required=False,
+        help_text="Without one, you will print and mail each letter.",
+    )
+    form_received_on = PastDayField("Day the application form arrived", initial=None)
+    plan_received_on = optional_day("Day the storm water management plan arrived", NOT_YET)
+    agreement_received_on = optional_day("Day the maintenance agreement arrived", NOT_YET)
+    met_on = optional_day(
+        "Day of the pre-application meeting",
+        "Leave empty if there was none. The application is accepted and flagged.",
+    )
+    license_number = LicenseField(help_text="Of the engineer who certified the plan.")
+    paid_on = optional_day("Day the fee arrived", NOT_YET)
+    method = radios("Paid by", METHODS, required=False)
+    amount = AmountField("Amount paid, in dollars", required=False)
+    reference = forms.CharField(label="Check number", max_length=40, required=False)
+    sections = {
+        "applicant_name": "The applicant",
+        "title": "The site",
+        "form_received_on": "What arrived, and when",
+        "paid_on": "The fee",
+        "scan": "The papers",
+    }
+    field_order = ["applicant_name", "applicant_address", "applicant_email"]
+
+    def parts_arrived(self) -> list[str]:
+        return ["form", *(part for part in PARTS if self.data.get(f"{part}_received_on"))]
+
+
+class ArrivalForm(PapersForm):
+    part = radios("What arrived?", ())
+    received_on = PastDayField("Day it arrived")
+
+    def builds_on(self) -> PlanVersion:
+        return self.subject.versions.earliest("number")
+
+    def parts_arrived(self) -> list[str]:
+        return [self.data.get("part", "plan")]
+
+    def prepare(self) -> None:
+        set_choices(
+            self, "part", [(part, f"The {words}") for part, words in awaited_parts(self.subject).items()]
+        )
+        super().prepare()
+
+
+class PaperWithdrawalForm(WithdrawForm):
+    received_on = PastDayField("Day the applicant's written withdrawal arrived")
+    evidence = UploadField("Scan of the withdrawal")

@@ -1,0 +1,23 @@
+"""What acts and their forms both ask of a case."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+
+from casework.pages import Refused
+from casework.words import day
+from permits.applications.models import Application
+from permits.construction.models import permit_of
+from permits.review.models import Modification, awaiting_ruling
+
+
+def check_in_time(application: Application, received_on: date) -> None:
+    if received_on > (last := permit_of(application).valid_through):
+        raise Refused(
+            f"The permit expired after {day(last)}, so it cannot be extended. It can be renewed from its "
+            "approved plan."
+        )
+
+
+def undecided(application: Application) -> "QuerySet[Modification]":
+    return Modification.objects.filter(version__in=awaiting_ruling(application))

@@ -1,0 +1,25 @@
+"""What acts and their forms both ask of a case."""
+
+from datetime import date
+
+from permits.applications.models import Application, State
+
+GIVEN = {
+    "request_information": "A request for information",
+    "approve": "An approval, with the permit still to come",
+    "issue_permit": "A permit",
+    "disapprove": "A disapproval",
+}
+
+
+def possible(application: Application) -> list[str]:
+    only = {State.INCOMPLETE: ["disapprove"], State.APPROVED: ["issue_permit"]}
+    return only.get(State(application.state), list(GIVEN))
+
+
+def earliest_day(application: Application, *, permit: bool = False) -> date:
+    approval = application.decision if permit else None
+    if approval and not approval.deemed:
+        return approval.decided_on
+    arrived_on = application.complete_on or application.form_received_on
+    return max(arrived_on or date.min, application.remanded_on or date.min)

@@ -1,0 +1,42 @@
+"""Forms."""
+
+from django import forms
+
+from casework.acts.forms import ActForm, ReceivedForm
+from casework.documents.photographs import PhotographsField
+from casework.documents.uploads import UploadField
+from casework.forms import DayField, ProseField, radios
+from casework.words import day
+from permits.applications.models import Application
+from permits.inspections.models import open_actions
+from permits.plans.forms.documents import LicenseField
+
+
+class ActionForm(ActForm[Application]):
+    def prepare(self) -> None:
+        action = self.pick(open_actions(self.subject))
+        said = f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
+        self.about, self.chosen = f"{action.text.rstrip('.')}.{said}", {"action": action}
+
+
+class ReportForm(ActionForm):
+    report = ProseField("What was done?", rows=3)
+    photographs = PhotographsField()
+
+
+class CloseForm(ActionForm):
+    button = "Record it"
+    outcome = radios(
+        "What did you find?",
+        [("closed", "It is corrected, or no longer needed"), ("open", "It is still needed")],
+    )
+    due_on = DayField(label="If it is still needed, its new due date", required=False)
+    note = ProseField("How do you know?", rows=2)
+    needed_sometimes = ("due_on",)
+
+
+class AsBuiltForm(ReceivedForm[Application]):
+    document = UploadField("As-built plans, signed and sealed")
+    engineer_name = forms.CharField(label="Engineer who certified them", max_length=200)
+    license_number = LicenseField()
+    needed_sometimes = ("license_number",)

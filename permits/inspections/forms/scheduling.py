@@ -1,0 +1,65 @@
+"""Forms."""
+
+from datetime import timedelta
+
+from django import forms
+
+from casework.acts.forms import ActForm
+from casework.forms import DayField, ProseField, radios, set_choices
+from casework.localtime import today
+from permits.applications.models import Application
+from permits.inspections.models import Inspection, awaited
+from permits.inspections.queries import kinds_for
+
+
+class KindForm(ActForm[Application]):
+    """`item` is an inspection that is already awaited, if there is one."""
+
+    kind = radios("Kind of inspection", ())
+
+    def prepare(self) -> None:
+        kinds = kinds_for(self.subject)
+        self.offer(kinds)
+        self.initial["kind"] = kinds[0]
+        if self.item.isdecimal():
+            inspection = self.pick(awaited(self.subject))
+            self.about, self.chosen = str(inspection), {"inspection": inspection}
+            self.initial["kind"] = inspection.kind if inspection.kind in kinds else kinds[0]
+
+    def offer(self, kinds: list[Inspection.Kind]) -> None:
+        set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
+
+
+class RequestForm(KindForm):
+    note = ProseField("What should be seen, and when suits you?", rows=2)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if waiting := [str(each) for each in awaited(self.subject)]:
+            self.about = (
+                f"Already requested or scheduled: {'; '.join(waiting)}. To change one, send a message "
+                "instead."
+            )
+
+
+class ScheduleForm(KindForm):
+    on = DayField(label="Day")
+    note = ProseField("Time, and anything to have ready", rows=2, required=False)
+
+
+class CancelForm(ActForm[Application]):
+    reason = ProseField("Why?", rows=2)
+
+    def prepare(self) -> None:
+        inspection = self.pick(awaited(self.subject))
+        self.about, self.chosen = str(inspection), {"inspection": inspection}
+
+
+class ReviewForm(forms.Form):
+    correct_by = DayField(
+        label="Corrections that have no date of their own are due by",
+        initial=lambda: today() + 2 * USUAL_TIME,
+    )
+
+
+USUAL_TIME = timedelta(days=14)

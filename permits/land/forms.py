@@ -1,0 +1,113 @@
+"""Forms."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from casework.acts.forms import ActForm
+from casework.documents.uploads import UploadField
+from casework.forms import ProseField, radios
+from maps.files import MOST_UNPACKED_MB, TYPES
+from permits.applications.models import Application
+from permits.land.matching import Wanted, column_fields, usual_matches
+from permits.land.models import Layer, mapped
+
+
+class DegreesField(forms.DecimalField):
+    """Within Wisconsin, which catches a swapped pair or a lost minus sign."""
+
+    widget = forms.TextInput
+    LATITUDE, LONGITUDE = ("Latitude", 42, 48, "45.1244"), ("Longitude", -93, -86, "-92.6735")
+
+    def __init__(self, label: str, least: int, most: int, example: str, **kwargs: Any) -> None:
+        message = f"Enter decimal degrees in Wisconsin, such as {example}."
+        errors = dict.fromkeys(("invalid", "min_value", "max_value"), message)
+        super().__init__(
+            label=label,
+            min_value=least,
+            max_value=most,
+            help_text=f"Such as {example}.",
+            error_messages=errors,
+            **kwargs,
+        )
+
+    def clean(self, value: Any) -> Decimal | None:
+        degrees: Decimal | None = super().clean(str(value or "").replace("−", "-").strip(" °"))
+        return degrees and round(degrees, 6)
+
+
+class PlaceForm(ActForm[Application]):
+    template = "permits/land/place.html"
+    button = "Save the place"
+    latitude = DegreesField(*DegreesField.LATITUDE)
+    longitude = DegreesField(*DegreesField.LONGITUDE)
+
+    def prepare(self) -> None:
+        practice = self.pick(self.subject.practices.all()) if self.item else None
+        self.about = str(practice or self.subject.case.site.address)
+        self.chosen = {"practice": practice}
+        self.tiles = settings.MAP_TILES
+        self.initial = (
+            self.subject.locations.filter(practice=practice).values("latitude", "longitude").first() or {}
+        )
+
+
+class SettleForm(ActForm[Application]):
+    button = "Mark it as done"
+    note = ProseField("What did you do about it?", rows=2)
+
+    def prepare(self) -> None:
+        change = self.pick(self.subject.parcel_changes.filter(settled_on=None))
+        self.about, self.chosen = change.text, {"change": change}
+
+
+# What each column is for, and its usual names. The first are those of Wisconsin's statewide schema.
+PARCEL_COLUMNS = {
+    "name": Wanted("Parcel number", ("PARCELID", "PIN", "PARCELNO")),
+    "other_number": Wanted("Parcel number, where that one is not it", ("TAXPARCELID", "TAXPARCELI")),
+    "owner": Wanted("Owner", ("OWNERNME1", "OWNER", "OWNERNAME")),
+    "second_owner": Wanted("Second owner", ("OWNERNME2",)),
+    "mailing_address": Wanted("Mailing address", ("PSTLADRESS", "MAILADDR")),
+    "address": Wanted("Site address", ("SITEADRESS", "SITEADDR", "ADDRESS")),
+    "acres": Wanted("Acres", ("GISACRES", "DEEDACRES", "ACRES")),
+}
+NAMES = ("NAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
+NAME_COLUMN = {"name": Wanted("What to call each one", NAMES)}
+
+
+class LayerForm(forms.Form):
+    kind = radios("What does it show?", Layer.Kind.choices, initial=Layer.Kind.PARCELS)
+    file = UploadField(
+        "File",
+        types=TYPES,
+        help_text=(
+            "A zipped shapefile or file geodatabase, a GeoPackage, GeoJSON or KML, in any projection. Up to "
+            f"200 MB, and {MOST_UNPACKED_MB:,} MB unpacked."
+        ),
+    )
+
+
+class ColumnsForm(forms.Form):
+    def __init__(self, kind: str, layers: list[dict[str, Any]], data: Any = None) -> None:
+        super().__init__(data)
+        self.wanted = PARCEL_COLUMNS if kind == Layer.Kind.PARCELS else NAME_COLUMN
+        likeliest = max(
+            layers, key=lambda layer: (len(usual_matches(self.wanted, layer["columns"])), layer["count"])
+        )
+        self.fields["part"] = forms.ChoiceField(
+            label="Layer in the file",
+            choices=[(each["name"], f"{each['name']} ({each['count']:,} shapes)") for each in layers],
+            initial=likeliest["name"],
+        )
+        columns = [column for layer in layers for column in layer["columns"]]
+        self.fields |= column_fields(self.wanted, columns, usual_matches(self.wanted, likeliest["columns"]))
+        self.fields["name"].required = kind == Layer.Kind.PARCELS
+        self.fields["mends"] = forms.BooleanField(
+            label="Mend any outline that crosses itself", required=False
+        )
+        if kind == Layer.Kind.PARCELS and mapped(kind).exists():
+            self.fields["smaller"] = forms.BooleanField(
+                label="It is meant to be much smaller than the file in use", required=False
+            )

@@ -1,0 +1,50 @@
+"""Forms."""
+
+from django import forms
+
+from casework.acts.forms import ActForm
+from casework.forms import AmountField, ProseField
+from permits.applications.models import Application
+from permits.maintenance.queries import may_shape
+
+
+class ShapingForm(ActForm[Application]):
+    def prepare(self) -> None:
+        may_shape(self.subject, self.roles)
+
+
+class PracticeForm(ShapingForm):
+    button = "Save"
+    guarded = True
+    name = forms.CharField(max_length=200)
+    location = ProseField("Where is it on the site?", rows=2)
+    drainage_acres = AmountField("Area that drains to it, in acres", places=4, unit="acres")
+    schedule = ProseField(
+        "Maintenance schedule",
+        rows=5,
+        help_text="What is done, and how often. It must agree with the maintenance plan.",
+    )
+    construction_cost = AmountField(
+        "Estimated cost to build, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    yearly_cost = AmountField(
+        "Estimated cost to maintain each year, in dollars", min_value=0, max_value=10**8, required=False
+    )
+    maintained_by = forms.CharField(
+        label="Who maintains it, if not the agreement's responsible party", max_length=200, required=False
+    )
+    retired = forms.BooleanField(label="Take it off the list: it is not part of the site", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.subject.is_listed:  # an old pond may have no plans
+            self.fields["location"].required = self.fields["drainage_acres"].required = False
+        if not self.item:
+            del self.fields["retired"]
+            return
+        practice = self.pick(self.subject.current_practices)
+        acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
+        self.initial, self.chosen = vars(practice) | {"drainage_acres": acres}, {"practice": practice}
+        if self.data.get("retired"):
+            for field in self.fields.values():
+                field.required = False

@@ -1,0 +1,119 @@
+"""Forms."""
+
+from django import forms
+
+from casework.acts.forms import ActForm, ReceivedForm
+from casework.documents.photographs import PhotographsField
+from casework.documents.uploads import UploadField
+from casework.forms import (
+    LinesField,
+    PastDayField,
+    PhoneField,
+    ProseField,
+    public,
+    radios,
+    set_choices,
+    ticks,
+)
+from casework.words import day
+from permits.applications.models import Application
+from permits.maintenance.deadlines.follow_up import unsettled_sales
+from permits.maintenance.models import Responsibility
+from permits.maintenance.responsibility import who_maintains
+
+
+class ReportForm(ReceivedForm[Application]):
+    button = "Send the report"
+    reporter = forms.CharField(label="Who is reporting", max_length=200)
+    maintenance = ProseField("What maintenance was done since the last report?")
+    working = radios(
+        "Is every practice working as designed?", [("yes", "Yes"), ("no", "No, or I am not sure")]
+    )
+    monitoring = ProseField("What did you see or measure?", rows=3, required=False)
+    photographs = PhotographsField()
+    document = UploadField(
+        "An engineer's or contractor's report", required=False, most_mb=50, help_text="Up to 50 MB."
+    )
+
+
+class SuccessorForm(ActForm[Application]):
+    name = forms.CharField(label="Their name", max_length=200)
+    address = ProseField("Mailing address", rows=3, max_length=300)
+    email = forms.EmailField(label="E-mail address", max_length=254, required=False)
+    on = PastDayField("Day it took effect")
+    evidence = UploadField("Their signed acceptance, or the deed")
+
+
+class PassForm(SuccessorForm):
+    kind = radios("Who takes it on?", Responsibility.Kind.choices)
+    evidence = UploadField("Their signed agreement, or the deed", required=False)
+    same_party = forms.BooleanField(
+        label="It is the same party: I am only correcting their details", required=False
+    )
+    field_order = ["kind"]
+
+
+TAKEOVERS = [
+    ("all", "All of them. Every notice about maintenance goes to the buyer"),
+    ("some", "Only the practices checked below"),
+    ("none", "None. Whoever maintains them now goes on doing so"),
+]
+
+
+class TakeoverFields(ActForm[Application]):
+    takes_over = radios("Which practices does the buyer take over?", TAKEOVERS)
+    practices = ticks("The buyer's practices", required=False)
+
+    def offer_practices(self, *, unknown: bool = False) -> None:
+        choices = [
+            (str(each.pk), f"{each}. {each.location}".strip()) for each in self.subject.current_practices
+        ]
+        set_choices(self, "practices", choices)
+        if unknown:
+            self.fields["takes_over"].required = False
+            set_choices(self, "takes_over", [*TAKEOVERS, ("", "I do not know yet")])
+        self.needed_sometimes = ("takes_over", "practices")
+
+
+class TakeoverForm(TakeoverFields):
+    button = "Record it"
+
+    def prepare(self) -> None:
+        sale = self.pick(unsettled_sales(self.subject))
+        self.about = f"{sale.name} has owned {sale.land} since {day(sale.on)}. {who_maintains(self.subject)}"
+        self.chosen = {"sale": sale}
+        self.offer_practices()
+
+
+class PermitteeForm(SuccessorForm):
+    name = public(forms.CharField(label="Their name", max_length=200))
+
+
+class OwnerForm(SuccessorForm, TakeoverFields):
+    lot = forms.ChoiceField(label="What was sold?", required=False)
+    phone = PhoneField(required=False)
+    evidence = UploadField("The deed", required=False)
+    field_order = ["lot", "name", "address", "phone", "email", "on", "evidence"]
+
+    def prepare(self) -> None:
+        lots = [
+            (str(lot.pk), f"{lot.name}, {lot.parcel}") for lot in self.subject.lots.select_related("parcel")
+        ]
+        set_choices(self, "lot", [("", "The whole site"), *lots])
+        if not lots:
+            del self.fields["lot"]
+        self.offer_practices(unknown=True)
+
+
+class SplitForm(ActForm[Application]):
+    parcel = radios("Which parcel was split?", ())
+    lots = LinesField(
+        "The new lots",
+        help_text="One on each line, with its parcel number and name, such as: 181-1020-10-001 Lot 1",
+    )
+    needed_sometimes = ("lots",)
+
+    def prepare(self) -> None:
+        set_choices(
+            self, "parcel", [(each.number, each.number) for each in self.subject.case.site.parcels.all()]
+        )
