@@ -26,7 +26,6 @@ from tests.support import (
     answers_on,
     case_text,
     duties,
-    owed,
     pdf_text,
     text_in_pdf,
 )
