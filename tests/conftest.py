@@ -24,7 +24,13 @@ from tests.snapshots import go_on, replay, replay_story
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = ["tests.browsers", "tests.dispute_fixtures", "tests.processes", "tests.webkit"]
+pytest_plugins = [
+    "tests.browsers",
+    "tests.dispute_fixtures",
+    "tests.processes",
+    "tests.undeclared_writes",
+    "tests.webkit",
+]
 
 
 def pytest_addoption(parser):

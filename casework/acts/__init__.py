@@ -1,1 +1,1 @@
-"""The one wrapper that every act runs in, the acts that every case shares, and their pages."""
+"""Acts: declaring them, the wrapper that they run in, their pages, and taking them back."""

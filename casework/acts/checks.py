@@ -1,4 +1,4 @@
-"""A misspelt act in a table or a template stops the portal from starting, and is never an empty space."""
+"""Django system checks, so that a slip in declaring an act or a clock stops the portal from starting."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ IN_TEMPLATES = re.compile(
 
 
 def _named() -> Iterator[tuple[str, str]]:
-    """Each name that must be an act's, with where it stands."""
+    """Yield each name that must be an act's, with where it stands."""
     for name, kind in KINDS.items():
         yield from (
             (act, f"the state machine of {name}")
@@ -36,7 +36,7 @@ def _named() -> Iterator[tuple[str, str]]:
         others = f"{act.undo.needed_by} {act.undo.corrected_by}".split() if act.undo else ()
         yield from ((other.partition("/")[0], f"the undo of {act.name}") for other in others)
     engine: Any = settings.TEMPLATES[0]
-    for template in (each for folder in engine["DIRS"] for each in Path(folder).rglob("*.html")):
+    for template in (path for folder in engine["DIRS"] for path in Path(folder).rglob("*.html")):
         yield from (
             (one or other, str(template))
             for one, other in IN_TEMPLATES.findall(" ".join(template.read_text().split()))
@@ -45,6 +45,7 @@ def _named() -> Iterator[tuple[str, str]]:
 
 @register()
 def check_act_names(**_: Any) -> list[Error]:
+    """Report a name that is no act's, and an act that no state machine lists."""
     listed = {name for kind in KINDS.values() for name in kind.state_machine.table}
     return [
         *(Error(f'No act is named "{name}", in {where}.') for name, where in _named() if name not in ACTS),

@@ -1,4 +1,4 @@
-"""Writing to a case's record."""
+"""The context that every act is given, through which it writes to its case's record."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,8 @@ from casework.pages import Refused
 
 @dataclass
 class AddedParagraph:
-    """Staff's own words. They go on an act's first letter, and on its like to anyone else."""
+    """A paragraph in staff's own words. It goes on an act's first letter, and on the same letter to anyone
+    else."""
 
     text: str = ""
     taken_by: str = ""  # a kind of letter
@@ -25,7 +26,7 @@ class AddedParagraph:
 
 @dataclass
 class ActContext:
-    """One act, or one clock's effect, on a case that is locked."""
+    """Who is doing what to a locked case, and when. Every act and every clock's effect is given one."""
 
     case: Case
     name: str
@@ -41,16 +42,17 @@ class ActContext:
     paragraph: AddedParagraph = field(default_factory=AddedParagraph)
 
     def on_case(self, case: Case) -> "ActContext":
-        """The same step, on another case that it bears on."""
+        """Return this context for another case that the act bears on."""
         if self.undo_record and case.pk not in (self.undo_record.case_id, *self.undo_record.reached):
             self.undo_record.reached.append(case.pk)
         return replace(self, case=case, _attached={}, later=[])
 
     def afterward(self, write: Callable[[], object]) -> None:
-        """For words about where the case stands, which must wait until its clocks have caught up."""
+        """Put off writing until the case's clocks have caught up, for words that say where it stands."""
         self.later.append(write)
 
     def question_twin(self, is_twin: object, what: str) -> None:
+        """Have the actor confirm an entry that repeats one on the record."""
         if is_twin:
             self.effects.append(f"{what} is already on the record, so it will be there twice.")
 
@@ -60,16 +62,17 @@ class ActContext:
 
     @property
     def by(self) -> User:
-        """The actor, in an act that only a person can do."""
+        """Return the actor, in an act that only a person can do."""
         assert self.actor is not None
         return self.actor
 
     @property
     def by_party(self) -> bool:
+        """Return whether the actor is on the applicant's side, or has no account."""
         return self.actor is None or Role.APPLICANT in self.case.roles_of(self.actor)
 
     def received(self, on: date | None) -> date:
-        """Only staff can say that something arrived on an earlier day."""
+        """Return the day on which something arrived. Only staff can say that it was before today."""
         return on if on and not self.by_party else self.today
 
     def record(
@@ -81,6 +84,7 @@ class ActContext:
         citation: str = "",
         **data: Any,
     ) -> Event:
+        """Add an event to the case's history, chained to the one before. `data` is kept with it."""
         end = ChainEnd.objects.filter(case=self.case).first() or ChainEnd(case=self.case)
         if self.on_behalf:
             data["by"] = self.on_behalf

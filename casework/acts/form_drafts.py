@@ -16,25 +16,27 @@ NEVER_KEPT = ("csrfmiddlewaretoken", "confirmed", "shown")
 
 
 def unsent(case: Case, user: User) -> "QuerySet[FormDraft]":
-    """A late autosave can arrive after its form was sent, so spent ones are left out here."""
+    """Return this user's drafts on the case. A late autosave can arrive after its form was sent, so the
+    drafts of sent forms are left out."""
     return case.form_drafts.filter(user=user).exclude(
         token__in=IdempotencyKey.objects.filter(case=case).values("token")
     )
 
 
-def _under(token: str, request: SignedInRequest, case: Case) -> "QuerySet[FormDraft]":
+def _with_token(token: str, request: SignedInRequest, case: Case) -> "QuerySet[FormDraft]":
     try:
         return unsent(case, request.user).filter(token=UUID(token), path=request.path)
     except ValueError:
         return FormDraft.objects.none()
 
 
-def named(request: SignedInRequest, case: Case) -> "QuerySet[FormDraft]":
-    """The typing that this tab's address names: its own, or what it chose to go on with."""
-    return _under(request.GET.get("typing", ""), request, case)
+def named_in_address(request: SignedInRequest, case: Case) -> "QuerySet[FormDraft]":
+    """Return the draft that this tab's address names: its own, or the one that it chose to go on with."""
+    return _with_token(request.GET.get("typing", ""), request, case)
 
 
 def keep(request: SignedInRequest, case: Case, token: UUID, act: str, title: str) -> None:
+    """Save the posted answers as this tab's draft, in place of the one that it went on with."""
     answers = request.POST.copy()
     for name in NEVER_KEPT:
         answers.pop(name, None)
@@ -46,25 +48,28 @@ def keep(request: SignedInRequest, case: Case, token: UUID, act: str, title: str
         "typed_at": now(),
     }
     if not FormDraft.objects.filter(token=token).exclude(case=case, user=request.user).exists():
-        kept, _ = FormDraft.objects.update_or_create(
+        draft, _ = FormDraft.objects.update_or_create(
             token=token, case=case, user=request.user, defaults=details
         )
-        kept.documents.add(*Document.objects.filter(form_drafts__in=named(request, case)))
-        named(request, case).exclude(token=token).delete()
+        draft.documents.add(*Document.objects.filter(form_drafts__in=named_in_address(request, case)))
+        named_in_address(request, case).exclude(token=token).delete()
 
 
 def resume(request: SignedInRequest, case: Case) -> QueryDict | None:
-    """Under a new token, since the tab that typed it may still be open."""
-    if (typing := named(request, case).first()) is None:
+    """Return the answers of the draft that the address names. They get a new token, since the tab that typed
+    them may still be open."""
+    if (draft := named_in_address(request, case).first()) is None:
         return None
-    answers = QueryDict(typing.answers, mutable=True)
+    answers = QueryDict(draft.answers, mutable=True)
     answers["once"] = str(uuid4())
     return answers
 
 
 def discard(request: SignedInRequest, case: Case) -> bool:
     """Delete what this tab typed, and what it went on with. Return whether there was any."""
-    deleted, _ = (named(request, case) | _under(request.POST.get("once", ""), request, case)).delete()
+    deleted, _ = (
+        named_in_address(request, case) | _with_token(request.POST.get("once", ""), request, case)
+    ).delete()
     return bool(deleted)
 
 

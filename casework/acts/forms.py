@@ -1,4 +1,4 @@
-"""The form of an act."""
+"""The base classes of acts' forms."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -33,7 +33,8 @@ def digest_of(value: Any) -> str:
 
 
 class NeedsConfirmation(Refused):
-    """What was entered would have a legal effect at once."""
+    """Raised when what was entered would have a legal effect at once, and its actor has not confirmed
+    that."""
 
     effects: Sequence[str] = ()
 
@@ -50,7 +51,8 @@ class NeedsConfirmation(Refused):
 
 
 class NoSuchItem(ObjectDoesNotExist):
-    """It carries those that there are: rows, or words by their keys."""
+    """Raised when an act's address names no item of the case. It carries the items that there are: rows, or
+    words by their keys."""
 
     def __init__(self, items: "QuerySet[Any] | Mapping[str, str]", prefix: str = "") -> None:
         self.items, self.prefix = items, prefix
@@ -88,26 +90,26 @@ class ActForm(forms.Form, Generic[S]):
         """Fit the fields to the case."""
 
     def preview(self) -> bytes:
-        """A PDF of what it would make, where that is not a letter."""
+        """Return a PDF of what the act would make, where that is not a letter."""
         return b""
 
     def stored(self) -> Answers:
-        """What a guarded form would overwrite."""
+        """Return the answers that a guarded form would overwrite."""
         return {box.name: shown_in(box) for box in self if box.name not in PAGE_ONLY and shown_in(box)}
 
     def paused(self) -> bool:
-        """True if this sending only moves the form along, such as by adding a row."""
+        """Return whether this sending only moves the form along, such as by adding a row."""
         return False
 
     def pick(self, rows: QuerySet[Row]) -> Row:
-        """The row that `item` names."""
+        """Return the row that `item` names, or raise `NoSuchItem`."""
         row = rows.filter(pk=self.item).first() if self.item.isdecimal() and len(self.item) < 18 else None
         if row is None:
             raise NoSuchItem(rows, self.item_prefix)
         return row
 
     def choose(self, items: Mapping[str, str]) -> str:
-        """The words for the key that `item` names."""
+        """Return the words for the key that `item` names, or raise `NoSuchItem`."""
         if self.item not in items:
             raise NoSuchItem(items)
         return items[self.item]
@@ -126,7 +128,8 @@ class ActForm(forms.Form, Generic[S]):
         return self.cleaned_data | self.chosen
 
     def ask_to_confirm(self, effects: NeedsConfirmation | None = None) -> None:
-        """A tick confirms the effects that were on the page, and no others."""
+        """Add the box that confirms an act's effects. A tick confirms those that were on the page, and no
+        others."""
         self.fields["shown"] = forms.CharField(widget=forms.HiddenInput, required=False)
         self.fields["confirmed"] = forms.BooleanField(
             label="This is right. Record it, with that effect.", required=False
@@ -135,15 +138,16 @@ class ActForm(forms.Form, Generic[S]):
             self.revise(shown=effects.digest, confirmed="")
 
     def as_stored(self, subject: S) -> Self:
+        """Return this form unbound, showing what the subject now holds."""
         return type(self)(subject, self.item, self.roles)
 
     def guard(self, subject: S) -> None:
-        """Run with the case locked, so that no change slips in after the merge."""
+        """Refuse if someone else has saved since the merge. It runs with the case locked."""
         if self.guarded and self.data.get("seen", "") not in ("", self.as_stored(subject).initial["seen"]):
             raise Refused("Someone else saved this a moment ago. Nothing of yours is lost. Save it again.")
 
     def merged(self) -> Self:
-        """This form, with whatever a second person has changed since it was opened."""
+        """Return this form with whatever a second person has changed since it was opened."""
         if not (self.guarded and self.data.get("seen")):
             return self
         theirs, data = self.as_stored(self.subject), copy(cast(QueryDict, self.data))
@@ -196,20 +200,21 @@ def _words_for(box: forms.BoundField, values: Iterable[object]) -> str:
     if box.widget_type == "checkbox":
         return "yes" if any(values) else ""
     labels = {str(key): label for key, label in getattr(box.field, "choices", ()) if key != ""}
-    return ", ".join(sorted(labels.get(str(each), " ".join(str(each).split())) for each in values))
+    return ", ".join(sorted(labels.get(str(value), " ".join(str(value).split())) for value in values))
 
 
 def in_words(field: forms.BoundField) -> str:
+    """Return a field's answer as its page shows it."""
     values = field.value() if isinstance(field.value(), list) else [field.value()]
-    return _words_for(field, [each for each in values if each is not None])
+    return _words_for(field, [value for value in values if value is not None])
 
 
 def in_brief(row: Model) -> str:
-    """Its own words, or else its kind with its dates and amounts."""
+    """Describe a row in a few words: its own, or else its kind with its dates and amounts."""
     if type(row).__str__ is not Model.__str__:
         return str(row)
-    facts = [day(each) for each in vars(row).values() if type(each) is date]
-    facts += [f"{each:,}" for each in vars(row).values() if isinstance(each, Decimal)]
+    facts = [day(value) for value in vars(row).values() if type(value) is date]
+    facts += [f"{value:,}" for value in vars(row).values() if isinstance(value, Decimal)]
     words = next((vars(row)[name] for name in NAMING if vars(row).get(name)), "")
     return ", ".join(
         filter(None, [str(row._meta.verbose_name).capitalize(), str(words).partition("\n")[0], *facts])
@@ -217,12 +222,13 @@ def in_brief(row: Model) -> str:
 
 
 class AsShownForm(ActForm[S]):
-    """It sends something that a second person can change. It sends what it showed, or shows it again."""
+    """A form that sends something which a second person can change. It sends only what it showed, and
+    otherwise shows it again."""
 
     guarded = True
 
     def shown(self) -> dict[str, str]:
-        """What would be sent, in words, by the name of each part."""
+        """Return what would be sent, in words, by the name of each part."""
         raise NotImplementedError
 
     def stored(self) -> Answers:
@@ -237,7 +243,7 @@ class AsShownForm(ActForm[S]):
             return
         was, parts = from_text(self.data["seen"]), from_text(now)
         changed = [
-            _change(part, *("".join(each.get(part, ())) for each in (was, parts)))
+            _change(part, *("".join(answers.get(part, ())) for answers in (was, parts)))
             for part in parts | was
             if was.get(part) != parts.get(part)
         ]
@@ -256,7 +262,8 @@ def _change(part: str, was: str, now: str) -> str:
 
 
 class ReceivedForm(ActForm[S]):
-    """For what a party sends online, or staff record when it comes another way."""
+    """A form for what a party sends online. Staff who record it for them also give the day that it
+    arrived."""
 
     received_on = PastDayField("Day it reached the Village")
 

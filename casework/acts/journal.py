@@ -15,6 +15,8 @@ Key = tuple[str, int]  # a model's label, and a row of it
 
 
 class Change(NamedTuple):
+    """What an act did to one row. An `UndoRecord` stores a list of these."""
+
     model: str
     pk: int
     before: Values | None  # None: the act made the row. Otherwise the fields that it changed
@@ -30,18 +32,21 @@ class Change(NamedTuple):
 
 
 class Watched(NamedTuple):
+    """Rows whose changes a journal notes."""
+
     rows: QuerySet[Any]
     fields: tuple[str, ...] = ()  # none: all of them
 
 
-class RestsOnIt(Exception):
-    """Something later has changed, or points to, what the act wrote."""
+class UndoConflict(Exception):
+    """Raised when something later has changed, or points to, what the act wrote."""
 
     def __init__(self, key: Key) -> None:
         self.key = key
 
 
 def watched(subject: models.Model, lookups: Iterable[str]) -> list[Watched]:
+    """Return the rows and fields that these lookups from a subject name."""
     own = type(subject)._base_manager.filter(pk=subject.pk)
     found: dict[str, Watched] = {}
     for lookup in lookups:
@@ -60,7 +65,8 @@ def watched(subject: models.Model, lookups: Iterable[str]) -> list[Watched]:
 
 
 def _values(rows: QuerySet[Any], fields: Iterable[str]) -> dict[int, Values]:
-    """As JSON keeps them. A list of related rows, such as photographs, is a field too."""
+    """Return these fields of each row as JSON keeps them. A many-to-many list, such as photographs, is a
+    field too."""
     options, fields = rows.model._meta, list(fields)
     lists = [field.name for field in options.many_to_many if field.name in fields]
     found = {row.pop("pk"): row for row in rows.values("pk", *(name for name in fields if name not in lists))}
@@ -92,6 +98,8 @@ def _read(lists: list[Watched]) -> dict[Key, Values]:
 
 
 class Journal:
+    """A copy of the watched rows from before an act, from which to tell what it changed."""
+
     def __init__(self, lists: list[Watched]) -> None:
         self._lists, self._before = lists, _read(lists)
 
@@ -108,21 +116,21 @@ class Journal:
 
 
 def put_back(changes: list[Change]) -> list[Change]:
-    """Returns the changes again, now with the whole of each row that was taken out."""
+    """Undo the changes, or raise `UndoConflict`. Return them with the whole of each row that was taken out."""
     for change in changes:
         now = _values(change.rows, change.after or ()).get(change.pk)
         if now != change.after and now != change.before:
-            raise RestsOnIt(change.key)
+            raise UndoConflict(change.key)
     whole = [
-        each._replace(after=_values(each.rows, _every_field(each.rows.model)).get(each.pk))
-        if each.before is None
-        else each
-        for each in changes
+        change._replace(after=_values(change.rows, _every_field(change.rows.model)).get(change.pk))
+        if change.before is None
+        else change
+        for change in changes
     ]
     for change in changes:
         if change.before is not None and change.after is not None:
             _write(change)
-    _remove([each for each in reversed(changes) if each.before is None])
+    _remove([change for change in reversed(changes) if change.before is None])
     for change in changes:
         if change.after is None:
             _write(change)
@@ -130,6 +138,7 @@ def put_back(changes: list[Change]) -> list[Change]:
 
 
 def _write(change: Change) -> None:
+    """Give a row the values that it had before the change, making it again if it was removed."""
     model, before = change.rows.model, dict(change.before or {})
     lists = {field.name: before.pop(field.name) for field in model._meta.many_to_many if field.name in before}
     values = {name: model._meta.get_field(name).to_python(value) for name, value in before.items()}
@@ -142,7 +151,7 @@ def _write(change: Change) -> None:
 
 
 def _remove(made: list[Change]) -> None:
-    """Rows that point to one another go in as many passes as it takes."""
+    """Delete the rows that an act made. Rows that point to one another go in as many passes as it takes."""
     while made:
         left = []
         for change in made:
@@ -151,5 +160,5 @@ def _remove(made: list[Change]) -> None:
             except ProtectedError:
                 left.append(change)
         if len(left) == len(made):
-            raise RestsOnIt(left[0].key)
+            raise UndoConflict(left[0].key)
         made = left

@@ -18,7 +18,7 @@ def _tidy(values: Any) -> list[str]:
 
 
 def shown_in(box: forms.BoundField) -> list[str]:
-    """What a browser would send if nobody touched it."""
+    """Return what a browser would send for this field if nobody touched it."""
     if box.widget_type == "checkbox":
         return ["on"] if box.value() else []
     shown = box.field.widget.format_value(box.value())
@@ -30,12 +30,13 @@ def sent_in(data: QueryDict) -> Answers:
 
 
 def as_text(answers: Answers) -> str:
-    """With nothing in it that a page must escape."""
+    """Encode answers for a hidden field, with no character that a page must escape."""
     return urlsafe_base64_encode(json.dumps(answers, sort_keys=True).encode())
 
 
 def from_text(text: str) -> Answers:
-    """Nothing, for a page that does not say what it showed. Then every difference is asked about."""
+    """Decode what `as_text` made. Anything else gives no answers, and then every difference is asked
+    about."""
     try:
         return {name: _tidy(values) for name, values in json.loads(urlsafe_base64_decode(text)).items()}
     except (ValueError, AttributeError, TypeError, RecursionError):
@@ -44,14 +45,17 @@ def from_text(text: str) -> Answers:
 
 @dataclass
 class Merge:
+    """The outcome of joining two people's answers."""
+
     answers: Answers = field(default_factory=dict)
     taken: list[str] = field(default_factory=list)  # the boxes that now hold the other person's answer
     clashes: Answers = field(default_factory=dict)  # the other person's answer, where ours stays in the box
     doubts: dict[str, str] = field(default_factory=dict)  # anything else to ask, by the box to ask it at
 
     def join(self, before: Answers, ours: Answers, theirs: Answers, prefix: str = "") -> None:
+        """Take each answer from whoever changed it, and note those that both changed."""
         for name in ours | theirs:
-            was, our, their = (each.get(name, []) for each in (before, ours, theirs))
+            was, our, their = (answers.get(name, []) for answers in (before, ours, theirs))
             self.answers[prefix + name] = their if our == was else our
             if their in (was, our):
                 continue

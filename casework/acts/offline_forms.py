@@ -1,4 +1,5 @@
-"""A form that a phone kept, and now sends. It is kept here before it is judged, so nothing can lose it."""
+"""Receiving a form that a phone kept while it had no signal. It is stored as a draft before it is judged, so
+a refusal loses nothing."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ GONE = "What it was about has changed or is gone."
 LEFT_OUT = "left_out"  # among the answers, why each file that came with them could not be used
 
 
-class Unused(NamedTuple):
+class RefusedFile(NamedTuple):
     """A file that came with a form, and that its box refused."""
 
     box: str
@@ -39,18 +40,19 @@ class Unused(NamedTuple):
     original: Document | None  # as it came, if it is a photograph that only could not be opened
 
 
-def form_of(typing: FormDraft) -> ActForm:
-    """Raises `Refused` if it cannot be made."""
-    subject, item = subject_of(typing.case), resolve(typing.path).kwargs.get("item", "")
+def form_of(draft: FormDraft) -> ActForm:
+    """Return the act's form, bound to the draft's answers. Raise `Refused` if what it was about is gone."""
+    subject, item = subject_of(draft.case), resolve(draft.path).kwargs.get("item", "")
     try:
-        return ACTS[typing.act].form(
-            subject, item, typing.case.roles_of(typing.user), data=QueryDict(typing.answers)
+        return ACTS[draft.act].form(
+            subject, item, draft.case.roles_of(draft.user), data=QueryDict(draft.answers)
         )
     except ObjectDoesNotExist:
         raise Refused(GONE) from None
 
 
 def faults_in(form: ActForm) -> str:
+    """Return a form's errors as one text, each after its field's label."""
     return " ".join(
         f"{form[name].label}: {error}" if name in form.fields else str(error)
         for name in form.errors
@@ -58,12 +60,12 @@ def faults_in(form: ActForm) -> str:
     )
 
 
-def record(typing: FormDraft, **instead: Any) -> str:
-    """Returns why it could not be recorded, or nothing. If it could not, it stays."""
+def record(draft: FormDraft, **instead: Any) -> str:
+    """Do the draft's act and delete the draft. If that fails, keep the draft and return why."""
     try:
-        if not (form := form_of(typing)).is_valid():
+        if not (form := form_of(draft)).is_valid():
             return faults_in(form)
-        ACTS[typing.act](form.subject, typing.user, **form.cleaned_data | instead)
+        ACTS[draft.act](form.subject, draft.user, **form.cleaned_data | instead)
     except AlreadyDone:
         pass
     except NeedsConfirmation as question:
@@ -72,13 +74,13 @@ def record(typing: FormDraft, **instead: Any) -> str:
         return str(why)
     except PermissionDenied:
         return "It is no longer yours to record."
-    typing.delete()
+    draft.delete()
     return ""
 
 
-def left_out_of(typing: FormDraft) -> list[str]:
-    """Return why each file that came with it could not be used."""
-    return QueryDict(typing.answers).getlist(LEFT_OUT)
+def left_out_of(draft: FormDraft) -> list[str]:
+    """Return why each file that came with the draft could not be used."""
+    return QueryDict(draft.answers).getlist(LEFT_OUT)
 
 
 def _as_it_came(field: UploadField, file: File) -> Document | None:
@@ -88,7 +90,9 @@ def _as_it_came(field: UploadField, file: File) -> Document | None:
     return None
 
 
-def _stored(request: SignedInRequest, answers: QueryDict) -> tuple[list[Document], list[Unused]]:
+def _store_files(request: SignedInRequest, answers: QueryDict) -> tuple[list[Document], list[RefusedFile]]:
+    """Store the request's files, and put their tokens among the answers. Return those stored and those
+    refused."""
     documents, unused = [], []
     for box, files in request.FILES.lists():
         field = PhotographsField() if box.startswith("photographs") else UploadField("")
@@ -96,7 +100,7 @@ def _stored(request: SignedInRequest, answers: QueryDict) -> tuple[list[Document
             try:
                 document = UploadField.to_python(field, file)
             except forms.ValidationError as error:
-                unused.append(Unused(box, place, " ".join(error.messages), _as_it_came(field, file)))
+                unused.append(RefusedFile(box, place, " ".join(error.messages), _as_it_came(field, file)))
                 continue
             assert document is not None
             documents.append(document)
@@ -105,7 +109,7 @@ def _stored(request: SignedInRequest, answers: QueryDict) -> tuple[list[Document
     return documents, unused
 
 
-def _file_the_originals(ctx: ActContext, unused: list[Unused]) -> None:
+def _file_the_originals(ctx: ActContext, unused: list[RefusedFile]) -> None:
     """Put each photograph that could not be opened in the case file. It is not public, since it may say where
     it was taken."""
     audience = Audience.BOTH if ctx.by_party else Audience.OFFICE
@@ -116,8 +120,8 @@ def _file_the_originals(ctx: ActContext, unused: list[Unused]) -> None:
 
 
 def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
-    """On anything but a 200 the phone keeps it all, and on a 200 it keeps the files that were left out. A
-    round's visits wait for the desk."""
+    """Store a form from a phone, and record it unless it is a visit of a round, which waits for the desk. On
+    anything but a 200 the phone keeps it all, and on a 200 it keeps the files that were left out."""
     if request.headers.get("X-Typed-By") != str(request.user.pk):
         return HttpResponse(status=409)
     try:
@@ -127,7 +131,7 @@ def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
     answers = request.POST.copy()
     for name in NEVER_KEPT:
         answers.pop(name, None)
-    documents, unused = _stored(request, answers)
+    documents, unused = _store_files(request, answers)
     if any(NO_ROOM in file.why for file in unused):
         return HttpResponse(status=507)
     outcome = {"problem": "", "url": "", LEFT_OUT: [(file.box, file.place) for file in unused]}
@@ -144,20 +148,20 @@ def receive(request: SignedInRequest, case: Case, act: Act) -> HttpResponse:
             "answers": answers.urlencode(),
             "typed_at": now(),
         }
-        typing, _ = FormDraft.objects.update_or_create(
+        draft, _ = FormDraft.objects.update_or_create(
             token=token, case=case, user=request.user, defaults=details | {"is_finished": True}
         )
-        typing.documents.set(documents)
-    problem = " ".join(left_out_of(typing))
+        draft.documents.set(documents)
+    problem = " ".join(left_out_of(draft))
     if request.GET.get("field") == "round":  # its review records it, so the phone has nothing to correct
         return JsonResponse(outcome | {"problem": problem})
-    url, problem = typing.get_absolute_url(), problem or record(typing)
+    url, problem = draft.get_absolute_url(), problem or record(draft)
     return JsonResponse(outcome | {"problem": problem, "url": url if problem else ""})
 
 
 @allow(PUBLIC)
 def worker(request: HttpRequest) -> FileResponse:
-    """It must be served from the root, to answer for every page."""
+    """Serve the service worker, which must come from the root to answer for every page."""
     return FileResponse(
         Path(str(finders.find("field/worker.js"))).open("rb"),
         content_type="text/javascript",

@@ -1,5 +1,5 @@
-"""A letter as it would be issued. The act is really done, and then rolled back, so the draft cannot
-differ."""
+"""Previewing a letter. The act is really done and then rolled back, so the draft cannot differ from the
+letter."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -30,25 +30,29 @@ class ParagraphForm(forms.Form):
 
 
 def _letters_of(case: Case, name: str, perform: Callable[[], object]) -> list[str]:
+    """Do the act, and return the HTML of the letters that it issued. Nothing is kept."""
     with transaction.atomic():
         lock_case(case.pk)
         event, document = (
-            each.objects.aggregate(last=Max("pk", default=0))["last"] for each in (Event, Document)
+            model.objects.aggregate(last=Max("pk", default=0))["last"] for model in (Event, Document)
         )
         perform()
         issued = Event.objects.filter(pk__gt=event, name=name, case__site=case.site).values_list(
             "data", flat=True
         )
         letters = Letter.objects.filter(pk__in=[data["letter"] for data in issued if "letter" in data])
-        texts, made = [each.html for each in letters], list(case.documents.filter(pk__gt=document))
+        texts, made = [letter.html for letter in letters], list(case.documents.filter(pk__gt=document))
         transaction.set_rollback(True)
-    for file in (file for each in made for file in (each.file, each.preview) if file):
+    for file in (
+        file for made_document in made for file in (made_document.file, made_document.preview) if file
+    ):
         if not Document.objects.filter(Q(file=file.name) | Q(preview=file.name)).exists():
             file.delete(save=False)  # such as an enclosure, which no rollback removes
     return texts
 
 
 def draft_of(case: Case, name: str, perform: Callable[[], object]) -> bytes:
+    """Return the letters that an act would issue as one PDF, marked as a draft."""
     if not (texts := _letters_of(case, name, perform)):
         raise Refused("These answers issue no letter, so there is nothing to preview.")
     mark, writer, whole = render_to_string("casework/letters/draft.html"), PdfWriter(), BytesIO()

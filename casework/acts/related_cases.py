@@ -1,4 +1,5 @@
-"""One case bearing on another. Locks run from the higher case down: appeal, violation, application."""
+"""Letting an act on one case bear on another. Locks run from the higher case down: appeal, violation,
+application."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ from casework.deadlines.sweep import catch_up, settle
 
 @contextmanager
 def lock_related_case(ctx: ActContext, other: Case) -> Iterator[tuple[ActContext, Any]]:
-    """The same act's step on the other case, and that case's subject."""
+    """Lock and settle another case, and yield the act's context there with that case's subject. On leaving,
+    bring that case's deadlines and status up to date."""
     case = lock_case(other.pk)
     settle(case)
     there, had = ctx.on_case(case), len(ctx.effects)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from django.db.models import QuerySet
 
 from casework.acts.context import ActContext
-from casework.acts.journal import Change, Key, RestsOnIt, put_back
+from casework.acts.journal import Change, Key, UndoConflict, put_back
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import Undo
 from casework.acts.wrapper import ACTS
@@ -26,6 +26,7 @@ TOO_OLD = "It was recorded before the portal could strike entries."
 
 
 def undo_of(event: Event) -> Undo:
+    """Return how the act that recorded this event is taken back."""
     act = ACTS.get(event.name)
     if act is None or act.undo is None or not (event.actor_id or "by" in event.data):
         return Undo(
@@ -42,12 +43,13 @@ def in_words(event: Event) -> str:
 
 
 def letters_of(undo_record: UndoRecord) -> QuerySet[Letter]:
+    """Return the letters that an entry issued."""
     issued = [event.data["letter"] for event in undo_record.events.all() if "letter" in event.data]
     return Letter.objects.filter(pk__in=issued).defer("html")
 
 
 def why_it_stands(event: Event) -> str:
-    """Blank if it can be struck, as far as the entry itself goes."""
+    """Return why this entry cannot be struck, or nothing. Later entries that rest on it are not looked at."""
     undo, undo_record = undo_of(event), event.undo_record
     if undo.writes is None:
         return undo.why_final or "It is corrected by a new entry."
@@ -63,7 +65,7 @@ def why_it_stands(event: Event) -> str:
 
 
 def strike(ctx: ActContext, event: Event, reason: str) -> list[str]:
-    """Returns what follows, in words."""
+    """Strike the entry that recorded this event, and return what follows from that, in words."""
     event = ctx.case.events.get(pk=event.pk)
     if why := why_it_stands(event):
         raise Refused(why)
@@ -110,6 +112,7 @@ def _rests_on_it(later: Event | None) -> Refused:
 
 
 def _refuse_if_needed(first: Event, undo: Undo) -> None:
+    """Refuse if a later act needs this entry, and no entry of the same act would be left for it."""
     if later := _later(first).filter(name__in=undo.needed_by.split()).first():
         twins = first.case.events.not_struck().filter(name=first.name, sequence__lt=later.sequence)
         if not twins.exclude(undo_record=first.undo_record_id).exists():
@@ -117,30 +120,33 @@ def _refuse_if_needed(first: Event, undo: Undo) -> None:
 
 
 def _last_to_touch(first: Event, key: Key, changes: list[Change]) -> Event | None:
-    """That row, or else one of the lists that the entry wrote to."""
+    """Return the latest entry that wrote this row, or else wrote to one of the same models."""
     later = list(first.case.undo_records.filter(pk__gt=first.undo_record_id or 0, struck_on=None).reverse())
-    touched = {undo_record: [Change(*each) for each in undo_record.changes] for undo_record in later}
-    lists = {each.model for each in changes} - {Letter._meta.label}
-    found = [undo_record for undo_record in later if key in {each.key for each in touched[undo_record]}]
-    found += [undo_record for undo_record in later if lists & {each.model for each in touched[undo_record]}]
+    touched = {undo_record: [Change(*stored) for stored in undo_record.changes] for undo_record in later}
+    lists = {change.model for change in changes} - {Letter._meta.label}
+    found = [undo_record for undo_record in later if key in {change.key for change in touched[undo_record]}]
+    found += [
+        undo_record for undo_record in later if lists & {change.model for change in touched[undo_record]}
+    ]
     return found[0].events.order_by("id").first() if found else None
 
 
 def _is_a_fact(name: str) -> bool:
-    """An act that adds to the case, and does not only correct it."""
+    """Return whether the act adds to the case, and does not only correct it."""
     undo = ACTS[name].undo if name in ACTS else None
     return bool(undo and (undo.writes is not None or undo.why_final))
 
 
 def _take_out(ctx: ActContext, undo_record: UndoRecord, first: Event, undo: Undo) -> None:
-    changes, state = [Change(*each) for each in undo_record.changes], subject_of(ctx.case).state
+    """Put back what the entry wrote, and refuse if the case's state then bars a later act."""
+    changes, state = [Change(*stored) for stored in undo_record.changes], subject_of(ctx.case).state
     # A letter that was issued is never taken out.
-    facts = [each for each in changes if each.before is not None or each.model != Letter._meta.label]
+    facts = [change for change in changes if change.before is not None or change.model != Letter._meta.label]
     if undo.first:
         undo.first(ctx, subject_of(ctx.case))
     try:
         undo_record.changes = put_back(facts)
-    except RestsOnIt as conflict:
+    except UndoConflict as conflict:
         raise _rests_on_it(_last_to_touch(first, conflict.key, facts)) from None
     undo_record.struck_on = ctx.today
     undo_record.save()
@@ -159,7 +165,7 @@ def _take_out(ctx: ActContext, undo_record: UndoRecord, first: Event, undo: Undo
 
 
 def _put_away_files(ctx: ActContext, undo_record: UndoRecord) -> None:
-    """Those that came with it, and that no other entry uses."""
+    """Hide from all but the office the files that came with the entry, and that no other entry uses."""
     own, others = (
         {pk for event in events for pk in event.data.get("documents", {})}
         for events in (undo_record.events.all(), ctx.case.events.not_struck().exclude(name__in=SEALING))
@@ -168,6 +174,7 @@ def _put_away_files(ctx: ActContext, undo_record: UndoRecord) -> None:
 
 
 def _follow(ctx: ActContext, undo_record: UndoRecord, first: Event, reason: str) -> list[str]:
+    """Run the case's hooks and void the entry's letters. Return who gets a notice of correction, in words."""
     for follow in (*KINDS[ctx.case.kind].hooks.after_striking, *EVERY_KIND.after_striking):
         follow(ctx, subject_of(ctx.case))
     letters = list(letters_of(undo_record).filter(case=ctx.case, voided_on=None))
@@ -186,7 +193,7 @@ def _follow(ctx: ActContext, undo_record: UndoRecord, first: Event, reason: str)
 def _answer(
     ctx: ActContext, to: Addressee | None, audience: Audience, gone: list[Letter], reason: str
 ) -> str:
-    """A letter that has gone out is answered by another."""
+    """Write the notice of correction for letters that have gone out, and return a sentence that says so."""
     named = " and ".join(f'"{letter}" of {day(letter.dated)}' for letter in gone)
 
     def write() -> None:

@@ -1,4 +1,4 @@
-"""How an act is taken back: struck, corrected, or not at all, and why."""
+"""How an act declares that it is taken back: struck, corrected, or not at all, and why."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from casework.cases.subjects import S
 
 @dataclass(frozen=True)
 class Undo(Generic[S]):
+    """How one act is taken back. Make it with `struck`, `corrected` or `final`."""
+
     # What the act writes, as lookups from its subject: lists such as "ledger", or fields such as "state".
     # Striking puts those back. Its letters and files need no mention. None: it cannot be struck.
     writes: str | None = None
@@ -39,10 +41,13 @@ def struck(
 
 
 def corrected(by: str) -> Undo:
+    """Declare that an act is put right by another act."""
     return Undo(corrected_by=by)
 
 
 def final(why: str, instead: str = "") -> Undo:
+    """Declare that an act cannot be taken back, with the reason that its user is given and any act to use
+    instead."""
     return Undo(why_final=why, corrected_by=instead)
 
 

@@ -27,7 +27,7 @@ from casework.pages import Refused, bind, form_page
 
 @allow(SIGNED_IN)
 def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpResponse:
-    """`item` names the thing acted on, where a case has several."""
+    """Show an act's form, and do the act. `item` names the thing acted on, where a case has several."""
     case, roles = find_case(request, pk)
     chosen, subject = ACTS.get(name), subject_of(case)
     if chosen is None:
@@ -81,9 +81,9 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
         return form_page(request, form, preview, form.template, **context)
 
     def perform(**inputs: Any) -> Case:
-        left_off = [kept.pk for kept in _left_off_on(request, case, chosen, form)]
+        left_off = [draft.pk for draft in _left_off_on(request, case, chosen, form)]
         do(**inputs)
-        form_drafts.named(request, case).delete()
+        form_drafts.named_in_address(request, case).delete()
         # What was left off on this page is still offered there, but is no longer worth a reminder.
         case.form_drafts.filter(pk__in=left_off).update(title="")
         return case
@@ -92,17 +92,17 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
 
 
 def _left_off_on(request: SignedInRequest, case: Case, act: Act[Any], form: ActForm[Any]) -> list[FormDraft]:
-    """Return this person's unsent typing for the page, even if it was typed when the page had another
-    address, as before a pond was renamed."""
+    """Return this person's unsent drafts of the page, even those typed when the page had another address, as
+    before a pond was renamed."""
 
-    def is_for_this_item(kept: FormDraft) -> bool:
+    def is_for_this_item(draft: FormDraft) -> bool:
         try:
-            return form.guarded and offline_forms.form_of(kept).item == form.item
+            return form.guarded and offline_forms.form_of(draft).item == form.item
         except Refused:
             return False
 
     unsent = form_drafts.unsent(case, request.user).filter(act=act.name)
-    return [kept for kept in unsent if kept.path == request.path or is_for_this_item(kept)]
+    return [draft for draft in unsent if draft.path == request.path or is_for_this_item(draft)]
 
 
 def _is_repeat(request: SignedInRequest) -> bool:
@@ -113,12 +113,13 @@ def _is_repeat(request: SignedInRequest) -> bool:
 
 
 def _turn_away(request: SignedInRequest, case: Case, why: str) -> HttpResponse:
-    form_drafts.named(request, case).update(title="")  # no longer worth a reminder
+    form_drafts.named_in_address(request, case).update(title="")  # no longer worth a reminder
     messages.warning(request, why)
     return redirect(case)
 
 
 def _keep_or_discard(request: SignedInRequest, case: Case, act: Act[Any]) -> HttpResponse:
+    """Save this tab's draft for the autosave script, or discard it."""
     if "discard_typing" in request.POST:
         if form_drafts.discard(request, case):
             messages.info(request, "What you had typed was discarded.")
@@ -159,7 +160,7 @@ def act_page(
     perform: Callable[..., Case],
     case: Case | None = None,
 ) -> HttpResponse:
-    """`case` is None when the act opens one."""
+    """Show an act's form, or pass its answers to `perform`. `case` is None when the act opens one."""
 
     def onward(case: Case) -> HttpResponse:
         return redirect(form.next_url or (act.then(subject_of(case)) if act.then else page_for(act, case)))

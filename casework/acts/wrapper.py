@@ -36,12 +36,14 @@ FAR_YEARS_AGO, FAR_YEARS_AHEAD = 1, 3
 
 
 class LinkHolder(NamedTuple):
-    """Someone with no account. Their view has checked that their link opens this one matter."""
+    """An actor with no account. Their view has checked that their link opens this one matter."""
 
     name: str
 
 
 class AlreadyDone(Refused):
+    """Raised when a form is sent a second time."""
+
     pass
 
 
@@ -55,7 +57,7 @@ class Bar(Enum):
 
 
 class Writes(Enum):
-    """The letter that staff issue with an act, which they can preview."""
+    """What kind of letter an act issues, which staff can preview."""
 
     LETTER = "Staff may add a paragraph to it."
     INSTRUMENT = "It is a permit, an order, a ruling or a receipt, and says only what its act does."
@@ -89,6 +91,7 @@ class Act(Generic[S]):
     do_not_call_in_templates = True
 
     def as_seen_by(self, roles: Collection[str]) -> Act[S]:
+        """Return the act under the title that these roles know it by."""
         return (
             replace(self, title=self.recorded_as)
             if self.recorded_as and Role.APPLICANT not in roles
@@ -99,7 +102,8 @@ class Act(Generic[S]):
         return self.place(subject) if callable(self.place) else self.place
 
     def bar(self, subject: S, roles: Collection[str]) -> Bar | None:
-        """The one check of right and state, for pages, the API and the act itself."""
+        """Return why these roles cannot do the act now, or None. Pages, the API and the act itself all ask
+        this."""
         state_machine = KINDS[subject.case.kind].state_machine
         if not set(roles) & set(self.by):
             return Bar.ROLE
@@ -116,7 +120,8 @@ class Act(Generic[S]):
 
     @query_cache()
     def refusal(self, subject: S, roles: Collection[str]) -> Refused | None:
-        """Someone who has no right to the act gets no reasons: that is raised."""
+        """Return the refusal to show for this act, or None. Someone who has no right to it gets no reason, so
+        that is raised as a 403 or a 404."""
         bar = self.bar(subject, roles)
         if bar is Bar.KIND:
             raise Http404
@@ -138,6 +143,7 @@ class Act(Generic[S]):
         paragraph: str = "",  # to add to its letter
         **inputs: Any,
     ) -> Any:
+        """Lock the case, settle its clocks, and do the act in a savepoint. Return what the act returns."""
         refusal = result = None
         with transaction.atomic():
             above = [lock_case(pk).pk for pk in sorted(self.above(subject, inputs))] if self.above else []
@@ -200,6 +206,7 @@ class Act(Generic[S]):
         return result
 
     def _journal(self, subject: S, inputs: Mapping[str, Any]) -> Journal | None:
+        """Start noting what the act changes, if it can be struck."""
         if self.undo is None or self.undo.writes is None:
             return None
         letters = Watched(subject.case.letters.all(), ("voided_on", "informed_on"))
@@ -208,7 +215,8 @@ class Act(Generic[S]):
 
 
 def _far_dates(inputs: Mapping[str, Any], today: date) -> Iterator[str]:
-    """A slip in the year is the likeliest way to get one."""
+    """Yield a question about each date that is years away, since a slip in the year is the likeliest
+    cause."""
     for on in dict.fromkeys(value for value in inputs.values() if type(value) is date):
         years = abs(relativedelta(on, today).years)
         if on < today and years >= FAR_YEARS_AGO:
@@ -243,8 +251,8 @@ def act(
     writes: Writes | None = None,
     staff_when: Callable[[S], object] | None = None,
 ) -> Callable[[Callable[Concatenate[ActContext, S, ...], Any]], Act[S]]:
-    """Declare an act. Its docstring tells the user what will happen, and its name is its row in the life
-    cycle."""
+    """Declare an act. Its docstring tells the user what will happen, and its name is its row in the state
+    machine and its address. The arguments are the fields of `Act`."""
 
     def register(run: Callable[..., Any]) -> Act[S]:
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"

@@ -26,7 +26,8 @@ NOTHING_ELSE = "No status, deadline, balance or letter changes."
 
 
 def _why_not_theirs(event: Event, roles: Collection[str]) -> str:
-    """Whoever could have made an entry may strike it, and the counter may strike a party's."""
+    """Return why these roles may not strike the entry, or nothing. Whoever could have made an entry may
+    strike it, and the counter may strike a party's."""
     may = [role for role in ACTS[event.name].by if role in STAFF] or list(COUNTER)
     return (
         ""
@@ -40,6 +41,7 @@ def _strike(ctx: ActContext, event: Event, reason: str) -> None:
 
 
 def _above(subject: Subject, inputs: Mapping[str, Any]) -> list[int]:
+    """Return the cases that the entry's own act locked first, which striking it must lock first too."""
     undo_record = inputs["event"].undo_record if "event" in inputs else None
     return undo_record.above if undo_record else []
 
@@ -66,7 +68,7 @@ class StrikeForm(ActForm):
             self.initial["shown"] = self.follows.digest
 
     def _tried(self) -> NeedsConfirmation | None:
-        """It is struck for a moment, to see what follows."""
+        """Strike the entry and roll that back, and return what would follow."""
         try:
             with transaction.atomic():
                 for pk in _above(self.subject, self.chosen):
@@ -84,7 +86,8 @@ class StrikeForm(ActForm):
             super().ask_to_confirm(effects)
 
     def corrections(self) -> Iterator[tuple[str, str]]:
-        """The acts that correct it and that this person can do now, each with its address."""
+        """Yield the title and address of each act that corrects the entry, and that this person can do
+        now."""
         undo_record, case = self.event.undo_record, self.subject.case
         row = (
             Change(*undo_record.changes[0]).pk
@@ -134,7 +137,11 @@ class PhotographForm(ActForm):
     def prepare(self) -> None:
         self.event = self.pick(self.subject.case.events.all())
         self.about = in_words(self.event)
-        set_choices(self, "photographs", [(str(each.pk), each.name) for each in photographs_of(self.event)])
+        set_choices(
+            self,
+            "photographs",
+            [(str(photograph.pk), photograph.name) for photograph in photographs_of(self.event)],
+        )
 
 
 @act(
@@ -160,7 +167,7 @@ def strike_photograph(
         link: Any = relation.related_model
         if isinstance(relation, ManyToOneRel) and link._meta.auto_created:
             link._base_manager.filter(**{f"{relation.field.name}__in": wrong}).delete()
-    ctx.case.documents.filter(pk__in=[each.pk for each in wrong]).update(
+    ctx.case.documents.filter(pk__in=[photograph.pk for photograph in wrong]).update(
         struck_on=ctx.today, audience=Audience.OFFICE
     )
-    ctx.record(f"Struck, as added in error: {', '.join(each.name for each in wrong)}.\n{reason}")
+    ctx.record(f"Struck, as added in error: {', '.join(photograph.name for photograph in wrong)}.\n{reason}")

@@ -1,1 +1,2 @@
-"""The case file that an application, a violation and an appeal each own."""
+"""The case file that every application, complaint, violation and appeal owns, and what each kind of case
+declares."""

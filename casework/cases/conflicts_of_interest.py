@@ -17,14 +17,16 @@ from casework.query_cache import cached_list
 
 
 def note_conflict(case: Case, identifier: str, named_as: str) -> None:
+    """Record that the case names this e-mail address or license, and tell the office if a member of staff has
+    it."""
     if not identifier:
         return
-    interest, new = case.conflicts_of_interest.get_or_create(
+    conflict, new = case.conflicts_of_interest.get_or_create(
         identifier=identifier.lower(), defaults={"named_as": named_as}
     )
     if not new:
         return
-    for member in (user for user, named in barred_staff(case) if named == interest):
+    for member in (user for user, named in barred_staff(case) if named == conflict):
         text = (
             f"The case names {member} as {named_as}, so they cannot act on it for the Village. Its clocks "
             "keep running. If the match is mistaken, the clerk can clear it on the case page."
@@ -37,12 +39,13 @@ all_staff = cached_list(lambda: User.objects.holding(*STAFF))
 
 
 def barred_staff(case: Case) -> list[tuple[User, ConflictOfInterest]]:
-    interests = case.uncleared_conflicts
+    """Return each member of staff whom the case names, with the conflict that bars them."""
+    conflicts = case.uncleared_conflicts
     return [
-        (user, interest)
-        for user in (all_staff() if interests else ())
-        for interest in interests
-        if interest.identifier in user.identifiers and Role.APPLICANT not in case.roles_of(user)
+        (user, conflict)
+        for user in (all_staff() if conflicts else ())
+        for conflict in conflicts
+        if conflict.identifier in user.identifiers and Role.APPLICANT not in case.roles_of(user)
     ]
 
 
@@ -51,17 +54,17 @@ class ClearForm(forms.Form):
 
 
 @allow(Role.CLERK)
-def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
-    """Open even to a clerk who is named, or an applicant could name all the staff and wait out the 90
-    days."""
+def clear(request: SignedInRequest, pk: int, conflict_id: int) -> HttpResponse:
+    """Let the clerk clear a mistaken match. It is open even to a clerk who is named, or an applicant could
+    name all the staff and wait out the review period."""
     others = Case.objects.filter(before_village=True).exclude(parties__user=request.user)
-    found = get_object_or_404(ConflictOfInterest, pk=interest, case=pk, case__in=others, cleared=False)
+    conflict = get_object_or_404(ConflictOfInterest, pk=conflict_id, case=pk, case__in=others, cleared=False)
 
     @transaction.atomic
     def save(form: ClearForm) -> HttpResponse:
         case = lock_case(pk)
-        case.conflicts_of_interest.filter(pk=interest).update(cleared=True)
-        text = f"The clerk found that no member of staff is the person named as {found.named_as}."
+        case.conflicts_of_interest.filter(pk=conflict_id).update(cleared=True)
+        text = f"The clerk found that no member of staff is the person named as {conflict.named_as}."
         ActContext(case, "clear_interest", actor=request.user).record(
             f"{text}\n{form.cleaned_data['reason']}"
         )
@@ -72,13 +75,18 @@ def clear(request: SignedInRequest, pk: int, interest: int) -> HttpResponse:
         "can read it."
     )
     return form_page(
-        request, bind(request, ClearForm), save, case=found.case, title="Clear a mistaken match", intro=intro
+        request,
+        bind(request, ClearForm),
+        save,
+        case=conflict.case,
+        title="Clear a mistaken match",
+        intro=intro,
     )
 
 
 def inherit_conflicts(case: Case, source: Case) -> None:
-    """Whoever may not act for the Village on one case may not on what grows out of it."""
+    """Bar from a case whoever may not act for the Village on the case that it grew out of."""
     for party in source.parties.select_related("user"):
         note_conflict(case, party.user.email, f"a party to {source.number}")
-    for interest in source.conflicts_of_interest.filter(cleared=False):
-        note_conflict(case, interest.identifier, interest.named_as)
+    for conflict in source.conflicts_of_interest.filter(cleared=False):
+        note_conflict(case, conflict.identifier, conflict.named_as)

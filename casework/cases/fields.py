@@ -11,10 +11,10 @@ MOST_PARCELS = 200
 
 
 class ParcelsField(forms.CharField):
-    """Cleans to a list of `NNN-NNNN-NN-NNN`, however they were typed."""
+    """A box for parcel numbers. It cleans to a list of `NNN-NNNN-NN-NNN`, however they were typed."""
 
     def __init__(self, fills: Mapping[str, str] | None = None, **kwargs: Any) -> None:
-        """`fills` names the form's box for each part of a picked parcel: its address, owner and so on."""
+        """Make the field. `fills` names the form's box for each part of a picked parcel, such as its owner."""
         super().__init__(
             label="Parcel numbers",
             help_text="From the tax bill, such as 181-1020-10-000. Separate several with commas.",

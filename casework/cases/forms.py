@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms of the acts that cases of every kind share."""
 
 from typing import cast
 
@@ -8,7 +8,7 @@ from django.utils.timezone import localdate
 from casework.accounts.models import STAFF, User
 from casework.acts.forms import ActForm
 from casework.cases.models import Capacity
-from casework.cases.queries import public_parts, stranded
+from casework.cases.queries import public_parts, stranded_messages
 from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, ProseField, radios, set_choices, ticks
 from casework.letters.models import Letter, unsent_letters
@@ -61,9 +61,10 @@ class PassOnForm(ActForm):
     tracking = forms.CharField(label="Tracking number, if it went certified", max_length=60, required=False)
 
     def prepare(self) -> None:
-        self.stranded = list(stranded(self.subject).select_related("letter"))
+        self.stranded = list(stranded_messages(self.subject).select_related("letter"))
         choices = [
-            (str(each.pk), f"{each.subject}, {day(localdate(each.written_at))}") for each in self.stranded
+            (str(message.pk), f"{message.subject}, {day(localdate(message.written_at))}")
+            for message in self.stranded
         ]
         set_choices(self, "notices", choices)
         self.initial["notices"] = [pk for pk, _ in choices]
@@ -82,7 +83,7 @@ class AssignmentForm(ActForm):
     needed_sometimes = ("to",)
 
     def prepare(self) -> None:
-        free = [each.pk for each in self.subject.case.staff(*STAFF)]
+        free = [member.pk for member in self.subject.case.staff(*STAFF)]
         cast("forms.ModelChoiceField[User]", self.fields["to"]).queryset = User.objects.filter(pk__in=free)
         self.initial["to"] = self.subject.case.assigned_to
 
@@ -91,7 +92,8 @@ class InviteForm(ActForm):
     button = "Send the invitation"
     email = forms.EmailField(label="Their e-mail address", max_length=254)
     capacity = radios(
-        "Their part in the project", [each for each in Capacity.choices if each[0] != Capacity.APPLICANT]
+        "Their part in the project",
+        [choice for choice in Capacity.choices if choice[0] != Capacity.APPLICANT],
     )
 
 

@@ -1,4 +1,4 @@
-"""What a higher app tells the case file about its own kind of case."""
+"""What a higher app declares about its own kind of case."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -34,6 +34,9 @@ class Restated(NamedTuple):
 
 
 class CaseStatus(NamedTuple):
+    """Where a case stands by its own facts, and who acts next. `refresh_status` adds its deadlines, and
+    stores the result."""
+
     status: str = ""  # blank: the words for its state
     waiting_on: str = ""
     next_step: str = ""
@@ -72,7 +75,7 @@ class Tab(NamedTuple, Generic[S]):
 
 
 class Panel(NamedTuple, Generic[S]):
-    """A section of a tab. `context` returns None to leave it out."""
+    """A section of a tab, with the function that gives its template's context."""
 
     title: str
     template: str
@@ -82,7 +85,7 @@ class Panel(NamedTuple, Generic[S]):
 
 
 class Way(NamedTuple):
-    """Where a next step is taken, when that is not one act's form."""
+    """A page on which a next step is taken, when that is not one act's form."""
 
     title: str
     by: tuple[Role, ...]

@@ -15,11 +15,13 @@ def _hold(function: str) -> None:
 
 
 def lock_calendar() -> None:
-    """Waits for every act in progress, so that none starts a clock on a calendar that is about to change."""
+    """Lock the office calendar. This waits for every act in progress, so that none starts a clock on a
+    calendar that is about to change."""
     _hold("pg_advisory_xact_lock")
 
 
 def lock_case(pk: int) -> Case:
+    """Lock a case until the transaction ends, and return it as it now stands."""
     _hold("pg_advisory_xact_lock_shared")
     return Case.objects.select_for_update().get(pk=pk)
 

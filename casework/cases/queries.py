@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""Questions that the shared acts and their forms both ask of a case."""
 
 from django.db.models import QuerySet
 
@@ -8,10 +8,12 @@ from casework.deadlines.reminders import to_pass_on
 from casework.letters.models import OutboxMessage
 
 
-def stranded(subject: Subject) -> "QuerySet[OutboxMessage]":
+def stranded_messages(subject: Subject) -> "QuerySet[OutboxMessage]":
+    """Return the case's messages that e-mail could not carry, and that are still worth passing on."""
     return to_pass_on(subject.case.outbox_messages.all())
 
 
 def public_parts(subject: Subject) -> dict[str, tuple[str, str]]:
+    """Return the label and text of each part of the case that public pages show, by the part's name."""
     parts = KINDS[subject.case.kind].public_parts(subject)
     return {name: (label, text) for name, (label, text) in parts.items() if text}

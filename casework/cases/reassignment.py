@@ -10,7 +10,8 @@ from casework.letters.outbox import notify_users
 
 
 def hand_on(by: User | None, leaver: User, roles: Collection[Role], to: User | None = None) -> int:
-    """To `to`, or else to someone who holds one of the roles that the leaver had. Returns how many."""
+    """Reassign a leaver's cases to `to`, or else to someone who holds one of their roles, and return how many
+    there were."""
     cases = list(Case.objects.filter(assigned_to=leaver).order_by("pk").values_list("pk", flat=True))
     for case in map(lock_case, cases):
         free = [to] if to in case.staff(*STAFF) else case.staff(*roles) if roles else []

@@ -8,6 +8,7 @@ from casework.cases.models import Case, CaseNumbers, Event
 
 
 def hash_of(event: Event, previous: str) -> str:
+    """Return the hash that chains this event to the one before it."""
     content = [
         previous,
         event.case_id,
@@ -25,6 +26,7 @@ def hash_of(event: Event, previous: str) -> str:
 
 
 def next_number(prefix: str, year: int) -> str:
+    """Take the next number of this year's series, such as SW-2027-0001."""
     numbers, _ = CaseNumbers.objects.select_for_update().get_or_create(series=f"{prefix}-{year}")
     while True:
         numbers.last += 1

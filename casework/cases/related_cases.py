@@ -8,7 +8,7 @@ from casework.cases.models.case import naming
 
 
 def related_cases_of(cases: list[Case], user: User, roles: set[Role]) -> dict[Case, list[Case]]:
-    """Only those on which this person has the same roles."""
+    """Return the open cases that grew out of each of these, and on which this person has the same roles."""
     families = {case: [case.pk] for case in cases}
     for kind in kinds_in_lock_order() if roles else ():  # so a violation's appeals are found too
         sources = [pk for family in families.values() for pk in family]
@@ -18,7 +18,7 @@ def related_cases_of(cases: list[Case], user: User, roles: set[Role]) -> dict[Ca
                     family.append(related)
     found = {pk for family in families.values() for pk in family[1:]}
     theirs = _with_these_roles(found, user, roles) if found else []
-    return {case: [each for each in theirs if each.pk in family[1:]] for case, family in families.items()}
+    return {case: [other for other in theirs if other.pk in family[1:]] for case, family in families.items()}
 
 
 def _with_these_roles(pks: set[int], user: User, roles: set[Role]) -> list[Case]:

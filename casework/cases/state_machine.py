@@ -1,4 +1,5 @@
-"""Transition tables. Nothing else writes a state."""
+"""State machines: for each act, the states that allow it and the one that it leads to. Nothing else writes a
+state."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ class StateMachine:
         return subject.state in self.table[name][0]
 
     def move(self, subject: Subject, name: str) -> None:
+        """Put the subject in the state that this act leads to, or refuse if its state does not allow the
+        act."""
         if not self.allows(subject, name):
             state = subject.get_state_display().lower()
             raise Refused(f"That cannot be done now. The status of this case is: {state}.")
@@ -36,5 +39,5 @@ COMMON_ACTS = (
 
 
 def staying(states: Collection[str], acts: str) -> dict[str, tuple[Collection[str], str | None]]:
-    """Rows for acts that leave the state alone."""
+    """Return the rows for acts that leave the state alone."""
     return dict.fromkeys(acts.split(), (states, STAYS))

@@ -19,19 +19,20 @@ def _horizon() -> date:
 
 
 def is_current(item: WorkItem) -> bool:
-    """It is near, or has no day."""
+    """Return whether the item is near enough to show, or has no day."""
     return item.last_day is None or item.last_day <= _horizon()
 
 
 def urgency(item: WorkItem) -> tuple[bool, date]:
-    """A party who has missed one of the Village's own targets is told of a legal deadline first."""
+    """Return the key that sorts work items, the most urgent first. A party who has missed one of the
+    Village's own targets is told of a legal deadline first."""
     is_pressing = item.role in STAFF or (item.consequence and item.due_on <= today() + NEAR)
     return not is_pressing, item.last_day or _horizon()
 
 
 def work_on(*cases: Case) -> list[WorkItem]:
-    """Everyone's, the most urgent first. A draft that the Village has not seen is in no queue, and has only
-    its parties' step."""
+    """Return everyone's work on these cases, the most urgent first. A draft that the Village has not seen is
+    in no queue, and has only its parties' step."""
     by_id = {case.pk: case for case in cases}
     work = list(WorkItem.objects.filter(case__in=by_id))
     for item in work:
@@ -42,15 +43,16 @@ def work_on(*cases: Case) -> list[WorkItem]:
 
 
 def owed_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
-    return [each for each in work if each.role in roles and each.shared_by not in roles]
+    """Return the items that someone in these roles must do."""
+    return [item for item in work if item.role in roles and item.shared_by not in roles]
 
 
 def seen_by(roles: set[Role], work: Iterable[WorkItem]) -> list[WorkItem]:
-    """Each thing once, under the role that owes it."""
+    """Return the items that these roles may see, each once, under the role that owes it."""
     return [
-        each
-        for each in work
-        if not each.shared_by and (each.role in roles or each.audience in audiences(roles))
+        item
+        for item in work
+        if not item.shared_by and (item.role in roles or item.audience in audiences(roles))
     ]
 
 
@@ -59,21 +61,22 @@ def _is_awaited(item: WorkItem) -> bool:
 
 
 def with_steps(cases: Cases, user: User) -> Cases:
-    """For a table of cases: gives each its `step`, which is the one that its overview says is awaited."""
+    """Give each case in a table its `step`, the one that its overview says is awaited."""
     awaited = list(filter(_is_awaited, seen_by(set(user.offices), work_on(*cases))))
     for case in cases:
-        case.step = next((each for each in awaited if each.case is case), None)
+        case.step = next((item for item in awaited if item.case is case), None)
     return cases
 
 
 def awaited_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
-    """What the case, or else an offshoot, waits on."""
-    steps = [each for each in seen_by(roles, work) if _is_awaited(each)]
-    return min(steps, key=lambda each: each.case != case, default=None)
+    """Return the step that the case waits on, or else the one that a related case waits on."""
+    steps = [item for item in seen_by(roles, work) if _is_awaited(item)]
+    return min(steps, key=lambda item: item.case != case, default=None)
 
 
 def next_step(case: Case, roles: set[Role], work: list[WorkItem]) -> WorkItem | None:
-    """Their own, unless it is far off and the case, or else an offshoot, waits on someone else."""
+    """Return the task to show this user first. A far-off task of their own gives way to one that is holding
+    up the case or a related one."""
     own, awaited = owed_by(roles, work), awaited_step(case, roles, work)
     if own and (is_current(own[0]) or Role.APPLICANT in roles or awaited is None or awaited.role in roles):
         return own[0]

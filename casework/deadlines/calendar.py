@@ -45,7 +45,7 @@ class Rule:
             )
         moved = self.monday_after_sunday and day.weekday() == MONDAY
         days = (day, day - DAY) if moved else (day,)
-        return any((each.month, each.day) == (self.month, self.day) for each in days)
+        return any((candidate.month, candidate.day) == (self.month, self.day) for candidate in days)
 
 
 DEFAULT_RULES = (
@@ -75,13 +75,14 @@ class OfficeCalendar:
         self._closed_for: dict[date, str] = {}
 
     def closed_for(self, day: date) -> str:
-        """Why the offices are closed on this day; blank if they are open."""
+        """Return why the offices are closed on this day, or nothing if they are open."""
         if day not in self._closed_for:
             self._closed_for[day] = next((rule.name for rule in self.rules if rule.closes(day)), "")
         return self._closed_for[day]
 
     def counting(self, start: date, period: Period) -> Iterator[CountedDay]:
-        """A period leaves out the day that starts it, and ends at midnight after its last day."""
+        """Yield each day of a period, counted or skipped. A period leaves out the day that starts it, and
+        ends at midnight after its last day."""
         day, number = start, 0
         while number < period.length:
             day += DAY
@@ -95,7 +96,7 @@ class OfficeCalendar:
         return max((counted.day for counted in self.counting(start, period)), default=start)
 
     def before(self, end: date, period: Period) -> date:
-        """The day on which this period is left until `end`."""
+        """Return the day on which this period is left until `end`."""
         day, left = end, period.length
         while left:
             day -= DAY
@@ -103,5 +104,5 @@ class OfficeCalendar:
         return day
 
     def business_days_between(self, start: date, end: date) -> int:
-        """Leaves out `start` and takes in `end`."""
+        """Count the business days after `start`, through `end`."""
         return sum(not self.closed_for(start + DAY * step) for step in range(1, (end - start).days + 1))

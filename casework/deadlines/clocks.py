@@ -1,9 +1,8 @@
-"""Declaring clocks, and starting and closing their deadlines."""
+"""Declaring clocks, and starting their deadlines."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from django.utils.text import Truncator
 
@@ -18,6 +17,8 @@ from casework.localtime import today
 
 @dataclass(frozen=True)
 class Clock:
+    """A kind of deadline: its period, its reminders and what happens when it runs out."""
+
     name: str
     title: str
     citation: str
@@ -49,7 +50,8 @@ class Clock:
         due_on: date | None = None,
         owed_by: str = "",
     ) -> Deadline:
-        """`due_on` is for a day that someone chose, in place of the clock's own period."""
+        """Make a running deadline. `due_on` is for a day that someone chose, in place of the clock's own
+        period."""
         calendar, on = office_calendar(), min(on, due_on or on)
         period = Period((due_on - on).days, business=False) if due_on else self.period
         deadline = Deadline(
@@ -70,19 +72,17 @@ class Clock:
         deadline.save()
         return deadline
 
-    def restart(self, case: Case, on: date, started_by: str, *, key: object = "", **details: Any) -> Deadline:
-        self.close(case, Deadline.State.STOPPED, key)
-        return self.start(case, on, started_by, key=key, **details)
-
     def open_on(self, case: Case) -> Deadline | None:
-        return next((each for each in open_deadlines(case) if each.clock == self.name), None)
+        return next((deadline for deadline in open_deadlines(case) if deadline.clock == self.name), None)
 
     def close(self, case: Case, state: Deadline.State = Deadline.State.MET, key: object = None) -> None:
-        """With no key, every one that is open."""
+        """End this clock's open deadline with this key, or with no key all of them."""
         rows = case.deadlines.filter(clock=self.name, state__in=Deadline.OPEN)
         (rows if key is None else rows.filter(key=str(key))).update(state=state, next_on=None)
 
     def next_after(self, day: date, deadline: Deadline, calendar: OfficeCalendar) -> date:
+        """Return the next day on which the deadline needs attention: a reminder, or the day after it is
+        due."""
         reminders = (
             calendar.before(deadline.due_on, Period(left, deadline.business)) for left in self.reminders
         )

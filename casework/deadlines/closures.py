@@ -29,7 +29,7 @@ def _first_changeable_day() -> date | None:
 
 @transaction.atomic
 def add_closure(by: User, closure: Closure) -> int:
-    """Returns the number of deadlines that moved."""
+    """Add a closure to the calendar, and return the number of deadlines that moved."""
     lock_calendar()
     earliest = _first_changeable_day()
     if earliest and closure.first_day and closure.first_day < earliest:
@@ -47,6 +47,7 @@ def add_closure(by: User, closure: Closure) -> int:
 
 @transaction.atomic
 def end_closure(by: User, closure: Closure) -> int:
+    """End a closure from tomorrow, and return the number of deadlines that moved."""
     lock_calendar()
     text = f"Closure ended: {closure}."
     if _first_changeable_day() and (closure.first_day or date.min) <= today():
@@ -58,6 +59,8 @@ def end_closure(by: User, closure: Closure) -> int:
 
 
 def _recount(by: User, change: str) -> int:
+    """Count every running period of business days again, tell each case whose date moved, and return how many
+    did."""
     OfficeChange.objects.create(by=by, text=change)
     calendar, moved = office_calendar(), 0
     running = Deadline.objects.filter(state=Deadline.State.RUNNING, business=True)
@@ -93,7 +96,8 @@ def confirm_year(by: User, year: int) -> None:
 
 @cached
 def unconfirmed_years() -> list[int]:
-    """This year, and every year that a running count of business days reaches."""
+    """Return the years whose calendar the clerk must still confirm, of this one and those that a running
+    count of business days reaches."""
     counting = Deadline.objects.filter(next_on__isnull=False, business=True)
     span = counting.aggregate(first=Min("started_on"), last=Max("due_on"))
     first, last = span["first"] or today(), max(span["last"] or today(), today())

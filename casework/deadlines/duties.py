@@ -42,6 +42,8 @@ def duty(
     tell: Tell = tell_whoever_owes,
     when_missed: Callable[[ActContext, Deadline], None] = lambda ctx, deadline: None,
 ) -> Clock:
+    """Declare a clock that a role owes. A function under `@derives` says when it runs."""
+
     def remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
         if left <= max(reminders, default=-1):  # an earlier waking only brings it into the queue
             last_day = day(deadline.due_on)

@@ -17,7 +17,8 @@ CLOSE, UNTOUCHED_FOR = Period(3, business=True), timedelta(days=7)
 
 
 def escalate() -> None:
-    """Once for each last day."""
+    """E-mail all staff about each legal deadline that is close on an untouched case, once for each last
+    day."""
     legal = WorkItem.objects.filter(role__in=OFFICE, shared_by="", target=False).exclude(consequence="")
     for item in legal.filter(due_on__range=(today(), office_calendar().last_day(today(), CLOSE))):
         subject = f"To all staff: a legal deadline ends on {day(item.due_on)}"

@@ -1,4 +1,4 @@
-"""The four ways in which the offices can be closed."""
+"""The forms of the office calendar: the four ways of being closed, and confirming a year."""
 
 from calendar import day_name, month_name, monthrange
 from typing import Any

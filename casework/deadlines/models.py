@@ -1,3 +1,5 @@
+"""The office's closures, and each case's deadlines."""
+
 from calendar import day_name, month_name
 from dataclasses import fields
 from datetime import date
@@ -64,8 +66,9 @@ def office_calendar() -> OfficeCalendar:
 
 @lru_cache(maxsize=4)
 def _calendar(rules: tuple[tuple[Any, ...], ...]) -> OfficeCalendar:
-    """Kept for as long as the rules stay the same, with the days that it has already looked up."""
-    return OfficeCalendar(Rule(*each) for each in rules)
+    """Return the calendar for these rules. It is kept while they stay the same, with the days that it has
+    looked up."""
+    return OfficeCalendar(Rule(*values) for values in rules)
 
 
 class ConfirmedYear(models.Model):
@@ -77,9 +80,6 @@ class ConfirmedYear(models.Model):
 class DeadlineQuerySet(models.QuerySet["Deadline"]):
     def duties(self) -> "DeadlineQuerySet":
         return self.filter(state__in=Deadline.OPEN).exclude(owed_by="")
-
-    def stop(self) -> None:
-        self.update(state=Deadline.State.STOPPED, next_on=None)
 
 
 class Deadline(models.Model):
@@ -136,16 +136,17 @@ class Deadline(models.Model):
 
     @property
     def first_day_over(self) -> date:
-        """The day on which whatever follows from missing it takes effect."""
+        """Return the day on which whatever follows from missing it takes effect."""
         return self.due_on + DAY
 
 
 @cached
 def shown_deadlines(case: Case) -> list[Deadline]:
-    """Soonest first. A duty that is closed is history, and any other deadline stays on the case's page."""
+    """Return the deadlines that the case's page shows, soonest first. A duty that is closed is history, and
+    any other deadline stays."""
     of_the_law = models.Q(owed_by="") & ~models.Q(state=Deadline.State.STOPPED)
     return list(case.deadlines.filter(models.Q(state__in=Deadline.OPEN) | of_the_law))
 
 
 def open_deadlines(case: Case) -> list[Deadline]:
-    return [each for each in shown_deadlines(case) if each.state in Deadline.OPEN]
+    return [deadline for deadline in shown_deadlines(case) if deadline.state in Deadline.OPEN]

@@ -37,6 +37,7 @@ class Due:
     on_start: Callable[[ActContext], object] | None = None
 
     def is_kept_by(self, row: Deadline) -> bool:
+        """Return whether this stored deadline is still the one that is called for."""
         if self.due_on:
             return row.due_on == self.due_on
         return self.since in (None, row.started_on)
@@ -60,6 +61,8 @@ def derives(*clocks: Clock) -> Callable[[Callable[[S], Iterable[Due]]], Deriver[
 
 @query_cache()
 def reconcile(ctx: ActContext) -> None:
+    """Run the case's followers, and then start, restate or end deadlines until they are the ones that its
+    facts call for."""
     case = ctx.case
     if not case.number:  # a draft has no duties
         return
@@ -69,7 +72,7 @@ def reconcile(ctx: ActContext) -> None:
     derivers = (*hooks.deadlines, *EVERY_KIND.deadlines)
     wanted = {(due.clock.name, str(due.key)): due for derive in derivers for due in derive(subject)}
     kept = set()
-    for row in sorted(shown_deadlines(case), key=lambda each: each.pk, reverse=True):
+    for row in sorted(shown_deadlines(case), key=lambda deadline: deadline.pk, reverse=True):
         due = None if (row.clock, row.key) in kept else wanted.get((row.clock, row.key))
         if due and not due.ended and row.state not in STOOD and due.is_kept_by(row):
             kept.add((row.clock, row.key))
@@ -82,6 +85,7 @@ def reconcile(ctx: ActContext) -> None:
 
 
 def _ending(ctx: ActContext, row: Deadline, due: Due | None) -> str:
+    """Return the state in which a deadline that is no longer wanted ends."""
     if row.owed_by:  # a duty is met only by an act that discharges it
         acts = CLOCKS[row.clock].act.split()
         return State.MET if ctx.name in acts or (not acts and not ctx.struck) else State.STOPPED
@@ -102,6 +106,7 @@ def _end(ctx: ActContext, row: Deadline, state: str) -> None:
 
 
 def _restate(row: Deadline, due: Due) -> None:
+    """Give a deadline that goes on the title, owner and reason that the facts now give it."""
     title, owed_by = Truncator(due.title or due.clock.title).chars(300), due.owed_by or due.clock.owed_by
     # The same last day may have come to count from something else.
     why = due.why if due.since == row.started_on else row.started_by
@@ -111,10 +116,13 @@ def _restate(row: Deadline, due: Due) -> None:
 
 
 def _revived(ctx: ActContext, due: Due) -> bool:
-    """What a struck entry had ended goes on as if it never had."""
+    """Reopen the deadline if the entry that is being struck had ended it, and return whether it did."""
     closed = ctx.struck.closed if ctx.struck else {}
     rows = ctx.case.deadlines.filter(pk__in=closed, clock=due.clock.name, key=str(due.key)) if closed else []
-    row = next((each for each in rows if due.is_kept_by(each) and closed[str(each.pk)] not in STOOD), None)
+    row = next(
+        (deadline for deadline in rows if due.is_kept_by(deadline) and closed[str(deadline.pk)] not in STOOD),
+        None,
+    )
     if row:
         row.state = closed[str(row.pk)]
         if row.state == State.RUNNING:

@@ -11,21 +11,27 @@ from casework.words import day, money
 
 
 class CaseSnapshot:
+    """A case's status, deadlines, balances and letters at one moment."""
+
     def __init__(self, case: Case) -> None:
         subject = subject_of(case)
         self.status = case.status
         open_or_unsent = case.deadlines.filter(state__in=(*Deadline.OPEN, Deadline.State.UNSENT))
-        self.deadlines = {each.pk: (each.title.rstrip("."), each.due_on) for each in open_or_unsent}
+        self.deadlines = {
+            deadline.pk: (deadline.title.rstrip("."), deadline.due_on) for deadline in open_or_unsent
+        }
         self.unsent = dict(case.letters.uninformed().values_list("pk", "title"))
         self.balances = {title: balance(subject) for title, balance in KINDS[case.kind].balances.items()}
         self.letters = dict(case.letters.filter(voided_on=None).values_list("pk", "title"))
 
     def _deadlines_not_in(self, other: "CaseSnapshot") -> set[tuple[str, date]]:
-        """One that is only reworded has not changed."""
+        """Return the title and day of each deadline that the other lacks. One that is only reworded has not
+        changed."""
         days = {(pk, due_on) for pk, (_, due_on) in other.deadlines.items()}
         return {(title, due_on) for pk, (title, due_on) in self.deadlines.items() if (pk, due_on) not in days}
 
     def changes_from(self, before: "CaseSnapshot") -> Iterator[str]:
+        """Yield a sentence for each difference from the earlier snapshot."""
         if self.status != before.status:
             yield f'The status changes from "{before.status}" to "{self.status}".'
         for title, balance in self.balances.items():

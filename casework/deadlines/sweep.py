@@ -29,13 +29,14 @@ class Swept(NamedTuple):
 
 
 def _first_past(case: Case, before: date) -> Deadline | None:
-    running = (each for each in open_deadlines(case) if each.state == Deadline.State.RUNNING)
-    return next((each for each in running if each.due_on < before), None)
+    running = (deadline for deadline in open_deadlines(case) if deadline.state == Deadline.State.RUNNING)
+    return next((deadline for deadline in running if deadline.due_on < before), None)
 
 
 @query_cache()
 def settle(case: Case, before: date | None = None) -> list[str]:
-    """Run out what is past its last day on this locked case, oldest first. Returns the legal effects."""
+    """Run out the deadlines that are past their last day on this locked case, oldest first, and return the
+    legal effects."""
     upgrade(case)
     effects, changed = [], False
     while deadline := _first_past(case, before or today()):  # one effect can start another clock
@@ -63,8 +64,8 @@ def _write_what_waited(ctx: ActContext) -> None:
 
 @query_cache()
 def catch_up(ctx: ActContext) -> None:
-    """After anything has changed a locked case: its duties, then its clocks, then the words that say where it
-    stands. What a clock brings about is added to the step's effects."""
+    """Bring a locked case up to date after a change: its duties, then its clocks, then its status. What a
+    clock brings about is added to the context's effects."""
     upgrade(ctx.case)  # first, or what an earlier release stored would be taken at its word
     reconcile(ctx)
     ctx.effects += settle(ctx.case)
@@ -73,7 +74,8 @@ def catch_up(ctx: ActContext) -> None:
 
 
 def _remind(case: Case) -> None:
-    """After an outage only one reminder goes out, with the days that are really left."""
+    """Send the reminders that are due. After an outage only one goes out, with the days that are really
+    left."""
     for deadline in case.deadlines.filter(next_on__lte=today()):
         clock, calendar = CLOCKS[deadline.clock], office_calendar()
         clock.remind(ActContext(case, clock.name, clock.citation), deadline, days_left(deadline, calendar))
@@ -83,6 +85,8 @@ def _remind(case: Case) -> None:
 
 
 def sweep(*, reminders: bool = True) -> Swept:
+    """Settle every case that has a deadline due, and send its reminders. One that fails does not stop the
+    rest."""
     due = Deadline.objects.filter(next_on__lte=today())
     if not reminders:
         due = due.filter(due_on__lt=today())
@@ -106,7 +110,8 @@ def sweep(*, reminders: bool = True) -> Swept:
 def settle_first(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware: pages are true even when no sweep has run."""
+    """Return middleware that settles overdue cases before each request, so that pages are true even when no
+    sweep has run."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         sweep(reminders=False)

@@ -1,4 +1,4 @@
-"""A case from a release that kept its duties by hand is compared with its facts once, on the record."""
+"""Comparing a case that an earlier release stored with its facts, once and on the record."""
 
 from casework.acts.context import ActContext
 from casework.cases.hooks import EVERY_KIND
@@ -10,7 +10,7 @@ from casework.deadlines.snapshots import CaseSnapshot
 
 
 def upgrade(case: Case) -> None:
-    """The case is locked."""
+    """Run the upgrade hooks on a locked case that awaits them, and record whatever changed."""
     if not case.awaits_upgrade:
         return
     case.awaits_upgrade = False

@@ -1,3 +1,5 @@
+"""A deadline's counting, and the office calendar's pages."""
+
 from calendar import day_abbr
 from datetime import date
 from itertools import groupby
@@ -24,23 +26,23 @@ from casework.words import counted
 
 @allow(SIGNED_IN)
 def deadline(request: SignedInRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Deadline, pk=pk)
-    case, roles = find_case(request, found.case_id)
-    if found.audience not in audiences(roles):
+    row = get_object_or_404(Deadline, pk=pk)
+    case, roles = find_case(request, row.case_id)
+    if row.audience not in audiences(roles):
         raise Http404
-    days = list(office_calendar().counting(found.started_on, found.period))
+    days = list(office_calendar().counting(row.started_on, row.period))
     weeks = [
         {day.day.weekday(): day for day in week}
-        for _, week in groupby(days, lambda d: d.day.isocalendar()[:2])
+        for _, week in groupby(days, lambda counted_day: counted_day.day.isocalendar()[:2])
     ]
     context = {
         "case": case,
-        "deadline": found,
+        "deadline": row,
         "weekdays": list(day_abbr),
         "weeks": [[week.get(weekday) for weekday in range(7)] for week in weeks],
         "holidays": [day for day in days if day.closed_for and day.day.weekday() < 5],
-        "recounted_since": bool(days) and days[-1].day != found.due_on,
-        "target": CLOCKS[found.clock].target,
+        "recounted_since": bool(days) and days[-1].day != row.due_on,
+        "target": CLOCKS[row.clock].target,
     }
     return render(request, "casework/deadlines/deadline.html", context)
 
@@ -54,18 +56,20 @@ def _checked(year: int) -> int:
 @allow(*OFFICE)
 def calendar(request: SignedInRequest, year: int | None = None) -> HttpResponse:
     year = _checked(year or today().year)
-    every = list(Closure.objects.all())
-    weekly = OfficeCalendar(c.rule for c in every if c.month is None and c.weekday is not None)
+    all_closures = list(Closure.objects.all())
+    weekly = OfficeCalendar(
+        closure.rule for closure in all_closures if closure.month is None and closure.weekday is not None
+    )
     whole = office_calendar()
     days = (counted.day for counted in whole.counting(date(year - 1, 12, 31), Period(366, business=False)))
     context = {
         "year": year,
         "closed": [
-            (d, whole.closed_for(d))
-            for d in days
-            if d.year == year and whole.closed_for(d) and not weekly.closed_for(d)
+            (day, whole.closed_for(day))
+            for day in days
+            if day.year == year and whole.closed_for(day) and not weekly.closed_for(day)
         ],
-        "closures": [closure for closure in every if (closure.last_day or date.max) > today()],
+        "closures": [closure for closure in all_closures if (closure.last_day or date.max) > today()],
         "confirmed": ConfirmedYear.objects.filter(year=year).first(),
         "ways": {way: form.title for way, form in CLOSURE_FORMS.items()},
     }

@@ -1,0 +1,1 @@
+"""What the sums owed on cases share: receipts, refunds and moving a payment."""

@@ -1,4 +1,4 @@
-"""Money that is owed back, or was paid on the wrong case. Each ledger joins the list here."""
+"""Paying back money that is owed back, and moving a payment that was entered on the wrong case."""
 
 from collections.abc import Iterator, Mapping
 from datetime import date
@@ -47,6 +47,7 @@ PAY_BACK = duty(
 
 
 def surpluses(subject: Subject) -> dict[str, Decimal]:
+    """Return what the Village owes back, by the name of each ledger."""
     balances = {ledger.name: ledger.balance(subject) for ledger in ledgers_of(subject)}
     return {name: -balance for name, balance in balances.items() if balance < 0}
 
@@ -64,10 +65,11 @@ def _paid_by(subject: Subject, ledger: Ledger) -> str:
 
 
 def refuse_if_refunds_uncovered(ctx: ActContext, subject: Subject) -> None:
+    """Refuse to strike a payment that a later refund or move was paid out of."""
     paid_out = ctx.case.events.of("record_refund", "transfer_payment")
     if not (ctx.struck and paid_out.filter(undo_record__gt=ctx.struck).exists()):
         return
-    written = {Change(*each).model for each in ctx.struck.changes}
+    written = {Change(*stored).model for stored in ctx.struck.changes}
     for ledger in ledgers_of(subject):
         rows = ledger.rows(subject)
         if (
@@ -87,7 +89,7 @@ def _pay_back(
     if not 0 < amount <= surplus:
         raise Refused(f"Only {money(surplus)} is owed back. What was due is not refunded.", "amount")
     not_before(
-        on, max((each.on for each in ledger.payments(subject)), default=None), "The money arrived", "on"
+        on, max((payment.on for payment in ledger.payments(subject)), default=None), "The money arrived", "on"
     )
     title = f"Receipt {next_number('R', ctx.today.year)}"
     ledger.pay_back(subject, amount, on, f"{title}: {how}", method)
@@ -115,7 +117,7 @@ class RefundForm(ActForm):
         set_choices(
             self,
             "ledger",
-            [(name, f"{money(each)} for {all_ledgers()[name].toward}") for name, each in owed.items()],
+            [(name, f"{money(surplus)} for {all_ledgers()[name].toward}") for name, surplus in owed.items()],
         )
         if first := (self.item if self.item in owed else next(iter(owed), "")):
             self.initial |= {"ledger": first, "amount": owed[first]}
@@ -147,7 +149,8 @@ def record_refund(
 
 
 def movable(subject: Subject) -> dict[str, tuple[Ledger, Payment]]:
-    """Each payment, and each surplus, which has no row."""
+    """Return what can be moved to another case, by a key for its form: each payment, and each surplus, which
+    has no row."""
     found = {
         f"{ledger.name}-{payment.row.pk}": (ledger, payment)
         for ledger in ledgers_of(subject)
@@ -172,11 +175,11 @@ class TransferForm(ActForm):
         choices = [
             (
                 key,
-                f"The payment of {money(each.amount)} on {day(each.on)}"
-                if each.row
-                else f"The {money(each.amount)} overpaid",
+                f"The payment of {money(payment.amount)} on {day(payment.on)}"
+                if payment.row
+                else f"The {money(payment.amount)} overpaid",
             )
-            for key, (_, each) in movable(self.subject).items()
+            for key, (_, payment) in movable(self.subject).items()
         ]
         set_choices(self, "payment", choices)
         set_choices(
@@ -194,6 +197,7 @@ def _rows_of_both(subject: Subject, inputs: Mapping[str, Any]) -> list[QuerySet[
 
 
 def _higher(subject: Subject, inputs: Mapping[str, Any]) -> list[int]:
+    """Return the case that the payment goes to, if it must be locked before this one."""
     other = _case_numbered(inputs.get("to", ""))
     return [other.pk] if other and lock_rank(other) > lock_rank(subject.case) else []
 

@@ -25,6 +25,8 @@ class Payment(NamedTuple):
 
 @dataclass(frozen=True)
 class Ledger(Generic[S]):
+    """One thing that can be owed on a kind of case, and how its payments are read and written."""
+
     name: str
     kind: str  # of case
     toward: str  # what is paid, in words

@@ -30,7 +30,8 @@ class PaymentTowardForm(ActForm[S]):
 def issue_receipt(
     ctx: ActContext, kind: str, toward: str, owed: Decimal, amount: Decimal, on: date, reference: str
 ) -> str:
-    """Returns the words for the ledger's entry, which start with the receipt's title."""
+    """Record a payment and issue its receipt. Return the words for the ledger's entry, which start with the
+    receipt's title."""
     if not 0 < amount <= owed:
         raise Refused(f"Only {money(owed)} is owed.", "amount")
     title = f"Receipt {next_number('R', ctx.today.year)}"
@@ -51,13 +52,15 @@ def is_the_same_payment(entry_words: str, reference: str) -> bool:
 def question_twin_payment(
     ctx: ActContext, entries_words: Iterable[str], amount: Decimal, reference: str
 ) -> None:
-    """Given the words of the ledger's payments of the same amount on the same day."""
+    """Have the actor confirm a payment that repeats another. `entries_words` are those of the ledger's
+    payments of the same amount on the same day."""
     is_twin = any(is_the_same_payment(words, reference) for words in entries_words)
     ctx.question_twin(is_twin, f"That payment of {money(amount)}")
 
 
 def refuse_to_lose_credit(ctx: ActContext, method: str) -> None:
-    """Its other half is in another case's ledger."""
+    """Refuse to take off money that was moved between cases, since its other half is in another case's
+    ledger."""
     if method == CREDIT and ctx.name != "transfer_payment":
         raise Refused(
             "That money was moved between cases, so taking it off one would lose it. Strike the move in the "

@@ -10,7 +10,7 @@ from casework import limits
 from casework.accounts.models import Role
 from casework.cases.kinds import CaseStatus, Restated
 from casework.cases.models import LAST_IN_QUEUE, Stage
-from casework.cases.status import alerted
+from casework.cases.status import with_alert
 from casework.deadlines.calendar import WEEK
 from casework.deadlines.models import Deadline, office_calendar
 from casework.limits import Period
@@ -56,7 +56,7 @@ def status_of(application: Application) -> CaseStatus:
             f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
             "the clock."
         )
-        found = alerted(found, alert, report.paid_on)
+        found = with_alert(found, alert, report.paid_on)
     return found
 
 

@@ -11,7 +11,7 @@ from tests.support import ROOT
 
 A_JOB = """
 import tempfile
-from somerset.scratch import keep_temporary_files_in_the_data_folder
+from casework.scratch import keep_temporary_files_in_the_data_folder
 keep_temporary_files_in_the_data_folder()
 with tempfile.TemporaryDirectory() as folder:
     print(folder, flush=True)
@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as folder:
 """
 A_BACKUP = """
 import sys, pathlib
-from somerset.scratch import scratch_folder
+from casework.scratch import scratch_folder
 with scratch_folder(pathlib.Path(sys.argv[1])) as folder:
     print(folder, flush=True)
     input()

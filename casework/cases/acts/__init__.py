@@ -1,0 +1,1 @@
+"""The acts that cases of every kind share."""

@@ -1,4 +1,4 @@
-"""Someone who filed on paper, and has since made an account."""
+"""Joining an applicant who filed on paper to the account that they have since made."""
 
 from allauth.account.models import EmailAddress
 

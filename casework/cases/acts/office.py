@@ -8,7 +8,7 @@ from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
 from casework.cases.forms import AssignmentForm, DeliveryForm, NoteForm, PassOnForm
 from casework.cases.models import Audience, Document
-from casework.cases.queries import stranded
+from casework.cases.queries import stranded_messages
 from casework.cases.subjects import Subject
 from casework.letters.issuing import mark_informed
 from casework.letters.models import unsent_letters
@@ -39,7 +39,7 @@ def record_delivery(ctx: ActContext, subject: Subject, *, letters: list[str], ho
     on=Subject,
     by=COUNTER,
     form=PassOnForm,
-    when=stranded,
+    when=stranded_messages,
     tab="letters",
     undo=struck("case__outbox_messages__stranded"),
 )
@@ -48,7 +48,7 @@ def pass_on_notices(
 ) -> None:
     """These had no e-mail address or no mail server, or their e-mail failed. Print them or telephone, and
     record it here."""
-    passed = stranded(subject).filter(pk__in=notices)
+    passed = stranded_messages(subject).filter(pk__in=notices)
     if not (subjects := list(passed.values_list("subject", flat=True))):
         raise Refused("Those have already gone out.", "notices")
     passed.update(stranded=False, owed=False, refused=False)

@@ -3,25 +3,16 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.contrib import messages
-from django.db import transaction
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
-from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import final
 from casework.acts.wrapper import act
-from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.forms import InvitationForm, InviteForm, PartyForm
-from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Capacity, Event, Invitation, Party
 from casework.cases.subjects import Subject
-from casework.deadlines.sweep import catch_up
-from casework.letters.outbox import notify, notify_users
+from casework.letters.outbox import notify
 from casework.pages import Refused
 
 LEAD = (Role.LEAD,)
@@ -78,25 +69,3 @@ def remove_party(ctx: ActContext, subject: Subject, *, party: Party) -> None:
         f"{ctx.by} took you off this case.",
         case=ctx.case,
     )
-
-
-@allow(SIGNED_IN)
-@require_POST
-@transaction.atomic
-def answer_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
-    user, mine = request.user, Invitation.objects.filter(email=request.user.email.lower())
-    case = lock_case(get_object_or_404(mine, pk=pk).case_id)
-    invitation, accepted = get_object_or_404(mine, pk=pk), "accept" in request.POST
-    invitation.delete()
-    text = (
-        f"{user} {'accepted' if accepted else 'declined'} the invitation to join as the "
-        f"{invitation.capacity}."
-    )
-    if accepted:
-        case.parties.get_or_create(user=user, defaults={"capacity": invitation.capacity})
-        note_conflict(case, user.email, f"the applicant's {invitation.capacity}")  # this outlasts a removal
-        catch_up(ActContext(case, "answer_invitation", actor=user))
-    ActContext(case, "answer_invitation", actor=user).record(text, audience=Audience.PARTIES)
-    notify_users(case, [invitation.by], "Your invitation was answered", text)
-    messages.success(request, text)
-    return redirect(case if accepted else "my_applications")

@@ -31,26 +31,31 @@ CHECK = duty(
 
 
 def _reworded(case: Case) -> dict[str, Reworded]:
+    """Return staff's public wording of this case, by the name of each part."""
     own = f"{case.pk} "
     wording = case.site.public_wording
-    return {key.removeprefix(own): Reworded(*each) for key, each in wording.items() if key.startswith(own)}
+    return {
+        key.removeprefix(own): Reworded(*stored) for key, stored in wording.items() if key.startswith(own)
+    }
 
 
 def _keep(case: Case, reworded: dict[str, Reworded]) -> None:
+    """Store this case's public wording on its site, beside that of the site's other cases."""
     site = Site.objects.select_for_update().get(pk=case.site_id)
-    others = {key: each for key, each in site.public_wording.items() if not key.startswith(f"{case.pk} ")}
-    case.site.public_wording = others | {f"{case.pk} {name}": each for name, each in reworded.items()}
+    others = {key: stored for key, stored in site.public_wording.items() if not key.startswith(f"{case.pk} ")}
+    case.site.public_wording = others | {f"{case.pk} {name}": wording for name, wording in reworded.items()}
     case.site.save(update_fields=["public_wording"])
 
 
 def keep_what_was_hidden_hidden(ctx: ActContext, subject: Subject) -> None:
-    """A corrected text must not bring back what staff took out of it."""
+    """Carry staff's public wording over to a text that was corrected, so that what they took out does not
+    come back."""
     if reworded := _reworded(ctx.case):
         now = {name: text for name, (_, text) in public_parts(subject).items()}
         changed = {
-            name: Reworded(now[name], each.public, outdated=True)
-            for name, each in reworded.items()
-            if now.get(name, each.original) != each.original
+            name: Reworded(now[name], wording.public, outdated=True)
+            for name, wording in reworded.items()
+            if now.get(name, wording.original) != wording.original
         }
         if changed:
             _keep(ctx.case, reworded | changed)
@@ -58,7 +63,7 @@ def keep_what_was_hidden_hidden(ctx: ActContext, subject: Subject) -> None:
 
 @derives(CHECK)
 def duty_to_check_public_text(subject: Subject) -> Iterator[Due]:
-    if any(each.outdated for each in _reworded(subject.case).values()):
+    if any(wording.outdated for wording in _reworded(subject.case).values()):
         yield Due(CHECK, "the text changed")
 
 
@@ -78,7 +83,7 @@ def edit_public_text(ctx: ActContext, subject: Subject, **wording: str) -> None:
     addresses that it recognizes. Change anything else that should not be there, or empty a box to go back to
     the record's own words. The record and its letters do not change."""
     parts, before = public_parts(subject), _reworded(ctx.case)
-    reworded = {name: each for name, each in before.items() if name not in wording}
+    reworded = {name: earlier for name, earlier in before.items() if name not in wording}
     for name in wording.keys() & parts.keys():
         (label, text), public = parts[name], wording[name]
         if name not in before and public == ctx.case.site.in_public(text):
@@ -92,7 +97,7 @@ def edit_public_text(ctx: ActContext, subject: Subject, **wording: str) -> None:
     if reworded == before:
         raise Refused("Nothing was changed.")
     _keep(ctx.case, reworded)
-    said = [f"{parts[name][0]}: {each.public}" for name, each in reworded.items() if name in parts]
+    said = [f"{parts[name][0]}: {rewording.public}" for name, rewording in reworded.items() if name in parts]
     ctx.record("\n".join(["The public text was changed.", *said]), audience=Audience.OFFICE)
     for other in ctx.case.site.cases.exclude(pk=ctx.case.pk).exclude(public_text=""):
         other.site = ctx.case.site

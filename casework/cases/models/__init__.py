@@ -1,3 +1,5 @@
+"""The models of the case file."""
+
 from casework.cases.models.case import (
     COMPLAINT,
     ENGINEERS_FIRST,

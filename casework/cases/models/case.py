@@ -29,7 +29,7 @@ class Audience(models.TextChoices):
 
 
 def audiences(roles: set[Role]) -> list[Audience]:
-    """What someone who may open a case sees in it."""
+    """Return the audiences whose events, letters and files someone in these roles sees."""
     if Role.APPLICANT in roles:
         return [Audience.RECORD, Audience.BOTH, Audience.PARTIES]
     if roles & set(OFFICE):
@@ -38,13 +38,14 @@ def audiences(roles: set[Role]) -> list[Audience]:
 
 
 def naming(user: User) -> "models.QuerySet[ConflictOfInterest, Any]":
-    """The cases that name this user, who therefore has no office on them."""
+    """Return the ids of the cases that name this user, who therefore has no office on them."""
     return ConflictOfInterest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
 
 
 @cached
 def _not_theirs_to_work(user: User) -> list[int]:
-    """A party has only a party's rights, whatever their office."""
+    """Return the ids of the cases that stay out of this user's queues. A party has only a party's rights,
+    whatever their office."""
     named = naming(user)
     if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
         named = named.filter(case__kind=COMPLAINT)
@@ -53,7 +54,8 @@ def _not_theirs_to_work(user: User) -> list[int]:
 
 
 def free_to_work(user: User, case: str) -> models.Q:
-    """For rows whose field `case` is their case."""
+    """Return a filter for the cases that this user may work on. `case` is the lookup from a row to its
+    case."""
     barred = _not_theirs_to_work(user)
     return ~models.Q(**{f"{case}__in": barred}) if barred else models.Q()
 
@@ -84,7 +86,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.filter(may_open(user, "pk"))
 
     def listed(self) -> "CaseQuerySet":
-        """With only what a table of cases shows."""
+        """Load only the columns that a table of cases shows."""
         shown = (
             "kind number title state stage status waiting_on next_step office_alert party_step before_village"
         )
@@ -96,7 +98,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.filter(*has_words(column, text))
 
     def open_to_office(self, user: User) -> "CaseQuerySet":
-        """Those on which this user may read the office's notes."""
+        """Keep the cases on which this user may read the office's notes."""
         return self.filter(reads_notes(user, "pk"), before_village=True)
 
     def worked_by(self, user: User) -> "CaseQuerySet":
@@ -176,15 +178,16 @@ class Case(models.Model):
 
     @cached
     def _parties_by_user(self) -> dict[int, "Party"]:
-        """Without their accounts, which every page would otherwise read."""
+        """Return the parties by user id, without their accounts, which every page would otherwise read."""
         return {party.user_id: party for party in self.parties.all()}
 
     def roles_of(self, user: User) -> set[Role]:
+        """Return the roles in which this user may act on the case. A party has no office on it."""
         if party := self._parties_by_user().get(user.pk):
             return {Role.APPLICANT, Role.LEAD} if party.leads else {Role.APPLICANT}
         if not (self.before_village and user.offices):
             return set()
-        is_named = any(each.identifier in user.identifiers for each in self.uncleared_conflicts)
+        is_named = any(conflict.identifier in user.identifiers for conflict in self.uncleared_conflicts)
         return set() if is_named else set(user.offices)
 
     def non_parties(self, *roles: Role) -> "models.QuerySet[User]":
@@ -192,7 +195,7 @@ class Case(models.Model):
 
     @query_cache()
     def staff(self, *roles: Role) -> list[User]:
-        """Those in these roles who are free to act on this case."""
+        """Return those in these roles who are free to act on this case."""
         return [user for user in User.objects.holding(*roles) if self.roles_of(user) & set(roles)]
 
 
@@ -226,8 +229,8 @@ class Party(models.Model):
 
 
 class Invitation(models.Model):
-    """Open to whoever has confirmed this address. It is deleted once answered; the timeline keeps its
-    story."""
+    """An invitation onto a case, open to whoever has confirmed this address. It is deleted once answered, and
+    the history keeps its story."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="invitations")
     email = models.EmailField(db_index=True)

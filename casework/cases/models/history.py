@@ -37,14 +37,17 @@ class UndoRecord(models.Model):
 
 class EventQuerySet(models.QuerySet["Event"]):
     def not_struck(self) -> "EventQuerySet":
+        """Leave out the events of struck entries."""
         return self.filter(undo_record__struck_on=None)
 
     def of(self, *acts: str) -> "EventQuerySet":
-        """What these acts recorded, without their letters and without what was struck."""
+        """Keep what these acts recorded, without their letters and without what was struck."""
         return self.not_struck().filter(name__in=acts).exclude(data__has_key="letter")
 
 
 class Event(AppendOnlyModel):
+    """One line of a case's history, chained by its hash to the one before."""
+
     case = models.ForeignKey(Case, models.PROTECT, related_name="events")
     sequence = models.PositiveIntegerField()
     name = models.CharField(max_length=60)
@@ -79,7 +82,7 @@ class Event(AppendOnlyModel):
 
 
 class IdempotencyKey(models.Model):
-    """A form that has been acted on, so that sending it twice does nothing more."""
+    """The token of a form that has been acted on, so that sending it twice does nothing more."""
 
     token = models.UUIDField(primary_key=True)
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")

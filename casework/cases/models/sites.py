@@ -21,11 +21,14 @@ class Parcel(models.Model):
 
 
 class Reworded(NamedTuple):
+    """Staff's public wording of one text."""
+
     original: str
     public: str
     outdated: bool = False  # the original has changed since staff looked at it
 
     def within(self, text: str) -> str:
+        """Return a text with this wording wherever it quotes the original."""
         lines = [line.strip() for line in self.original.splitlines()]
         hidden = [line for line in lines if line not in self.public] if len(lines) > 1 else []
         for old, new in ((self.original, self.public), *((line, WITHHELD) for line in hidden)):
@@ -50,16 +53,17 @@ class Site(models.Model):
 
     @property
     def place(self) -> str:
-        """A field may have no address, and a road no parcel."""
+        """Return the address or else the parcels, since a field may have no address and a road no parcel."""
         return self.address or (self.parcel_numbers and f"Parcel {self.parcel_numbers}")
 
     def in_public(self, text: str) -> str:
-        """A text of one of its cases, as the public sees it. Staff's wording reaches it inside others too."""
-        reworded = [Reworded(*each) for each in self.public_wording.values()]
-        if own := [each.public for each in reworded if each.original == text]:
+        """Return a text of one of the site's cases as the public sees it. Staff's wording is also put in
+        where the text quotes what they reworded."""
+        reworded = [Reworded(*stored) for stored in self.public_wording.values()]
+        if own := [wording.public for wording in reworded if wording.original == text]:
             return own[0]
-        for each in sorted(reworded, key=lambda each: -len(each.original)):
-            text = each.within(text)
+        for wording in sorted(reworded, key=lambda wording: -len(wording.original)):
+            text = wording.within(text)
         return without_contacts(text)
 
     def set_parcels(self, numbers: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from casework.localtime import now
 
 
 class Message(models.Model):
-    """Between the parties and the office. It is never a formal request or answer."""
+    """A message between the parties and the office. It is never a formal request or answer."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="messages")
     by = models.ForeignKey(User, models.PROTECT, related_name="+")

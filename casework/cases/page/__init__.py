@@ -1,0 +1,1 @@
+"""A case's page: its overview and its tabs."""

@@ -39,12 +39,15 @@ class OpenActs(Mapping[str, Act]):
         return sum(1 for _ in self)
 
     def placed(self, place: str, tab: str | None = None) -> list[Act]:
+        """Return the open acts whose buttons stand in this place, on one tab or on any."""
         may_be = (act for act in acts_of(self.subject.case.kind) if act.place == place or callable(act.place))
         here = (act.name for act in may_be if tab in (None, tab_of(act, self.subject.case)))
         return [self[name] for name in here if name in self and ACTS[name].place_on(self.subject) == place]
 
 
 class Duty(NamedTuple):
+    """A deadline as a case's page shows it."""
+
     deadline: Deadline
     act: Act | None = None  # with which this person can discharge it
     target: bool = False
@@ -55,20 +58,25 @@ class Duty(NamedTuple):
 
 
 class Task(NamedTuple):
+    """A work item as a case's page shows it."""
+
     work: WorkItem
     action: Action | None  # by which this person can do it now
 
 
 def left_off(case: Case, user: User) -> list[FormDraft]:
+    """Return this user's unsent drafts that are still worth a reminder."""
     table = KINDS[case.kind].state_machine.table
     return [
-        each
-        for each in unsent(case, user).exclude(title="").defer("answers")
-        if case.state in table[each.act][0]
+        draft
+        for draft in unsent(case, user).exclude(title="").defer("answers")
+        if case.state in table[draft.act][0]
     ]
 
 
 class CasePageContext(NamedTuple):
+    """One person's view of one case, from which each tab makes its template's context."""
+
     request: SignedInRequest
     case: Case
     subject: Subject
@@ -78,14 +86,16 @@ class CasePageContext(NamedTuple):
 
     @property
     def own(self) -> list[WorkItem]:
-        """This person's work that is near, or has no day."""
-        return [each for each in owed_by(self.roles, self.work) if is_current(each)]
+        """Return this person's work that is near, or has no day."""
+        return [item for item in owed_by(self.roles, self.work) if is_current(item)]
 
     @property
     def legal(self) -> list[Deadline]:
-        """The days that the law sets for the case, which are nobody's duty."""
-        visible = (each for each in shown_deadlines(self.case) if each.audience in audiences(self.roles))
-        return [each for each in visible if not (each.owed_by or CLOCKS[each.clock].target)]
+        """Return the days that the law sets for the case, which are nobody's duty."""
+        visible = (
+            deadline for deadline in shown_deadlines(self.case) if deadline.audience in audiences(self.roles)
+        )
+        return [deadline for deadline in visible if not (deadline.owed_by or CLOCKS[deadline.clock].target)]
 
     @property
     def events(self) -> "QuerySet[Event]":
@@ -99,7 +109,8 @@ class CasePageContext(NamedTuple):
         return sorted([*self.work, *work_on(*related_cases)], key=urgency) if related_cases else self.work
 
     def task(self, work: WorkItem) -> Task:
-        """A link is offered only if it will open. Another case's own page checks its acts."""
+        """Return a work item with the link by which this person can do it. A link is offered only if it will
+        open, and another case's own page checks its acts."""
         if act := self.act_for(work):
             return Task(work, action_for(self.case, act.name, work.item, self.roles))
         names = [name for name in work.act.split() if work.case != self.case or name not in ACTS]
@@ -111,21 +122,22 @@ class CasePageContext(NamedTuple):
         )
 
     def ways(self, work: WorkItem) -> list[Action]:
-        """The pages, besides the forms of this case's acts, on which this person can do it."""
+        """Return the pages, besides the forms of this case's acts, on which this person can do a work
+        item."""
         if work.case != self.case:
             return [action] if (action := self.task(work).action) else []
         names = dict.fromkeys(name for name in work.act.split() if name not in ACTS)
         actions = [action_for(self.case, name, work.item, self.roles) for name in names]
-        return [each for each in actions if each.url != self.case.get_absolute_url()]
+        return [action for action in actions if action.url != self.case.get_absolute_url()]
 
     def act_for(self, work: WorkItem) -> Act | None:
-        """The open act by which this person can do it, if it is this case's."""
+        """Return the open act by which this person can do a work item of this case."""
         names = work.act.split() if work.case == self.case else []
         return next((self.acts[name] for name in names if name in ACTS and name in self.acts), None)
 
     def buttons(self, own: list[WorkItem], tab: str | None) -> list[tuple[Act, str]]:
-        """Each with its item. This person's own work comes first, and last what they only record for
-        someone else. The overview has them all, and a tab has its own."""
+        """Return the buttons to show, each an act with its item. This person's own work comes first, and last
+        what they only record for someone else. The overview has them all, and a tab has its own."""
         buttons: dict[str, tuple[Act, str]] = {}
         for work in own:
             act = self.act_for(work)

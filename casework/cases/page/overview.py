@@ -18,9 +18,10 @@ SOON = timedelta(days=7)
 
 
 def _is_in_other_hands(step: WorkItem) -> bool:
-    """The work of an office that is vacant, or whose holder is away, falls to the rest of the staff."""
+    """Return whether someone is there to take the step. The work of an office that is vacant, or whose holder
+    is away, falls to the rest of the staff."""
     return step.role not in STAFF or any(
-        step.role in each.offices and not each.covered_by for each in all_staff()
+        step.role in member.offices and not member.covered_by for member in all_staff()
     )
 
 
@@ -28,23 +29,24 @@ def _is_pressing(item: WorkItem) -> bool:
     return item.is_overdue or bool(item.consequence and item.due_on <= today() + SOON)
 
 
-def _meanwhile(reader: CasePageContext, own_step: WorkItem) -> WorkItem | None:
-    """What the case waits on, where that is someone else's."""
-    awaited = awaited_step(reader.case, reader.roles, reader.work)
-    return None if awaited is None or awaited.role in (*reader.roles, own_step.shared_by) else awaited
+def _meanwhile(page: CasePageContext, own_step: WorkItem) -> WorkItem | None:
+    """Return the step that the case waits on, where that is someone else's."""
+    awaited = awaited_step(page.case, page.roles, page.work)
+    return None if awaited is None or awaited.role in (*page.roles, own_step.shared_by) else awaited
 
 
-def _the_step(reader: CasePageContext, step: WorkItem | None, is_theirs: bool) -> dict[str, Any]:
-    """It is taken by one of this case's acts, or else on other pages. Staff can record a party's."""
+def _the_step(page: CasePageContext, step: WorkItem | None, is_theirs: bool) -> dict[str, Any]:
+    """Return the buttons and links for the next step. It is taken by one of this case's acts, or else on
+    other pages, and staff can record a party's."""
     if step is None:
-        return {"buttons": reader.buttons([], None), "ways": []}
-    is_offered = is_theirs or (step.role == Role.APPLICANT and step.case == reader.case)
-    ways = reader.ways(step) if is_offered else []
-    awaited = _meanwhile(reader, step) if is_theirs else None
-    must_wait = awaited and not ways and not reader.act_for(step)
+        return {"buttons": page.buttons([], None), "ways": []}
+    is_offered = is_theirs or (step.role == Role.APPLICANT and step.case == page.case)
+    ways = page.ways(step) if is_offered else []
+    awaited = _meanwhile(page, step) if is_theirs else None
+    must_wait = awaited and not ways and not page.act_for(step)
     return {
-        "at_ease": not is_theirs and (Role.APPLICANT in reader.roles or _is_in_other_hands(step)),
-        "buttons": reader.buttons([step] if is_offered else [], None),
+        "at_ease": not is_theirs and (Role.APPLICANT in page.roles or _is_in_other_hands(step)),
+        "buttons": page.buttons([step] if is_offered else [], None),
         "ways": ways,
         "awaited": awaited,
         # No button is the primary one while the step is someone else's, or should wait for theirs.
@@ -52,47 +54,48 @@ def _the_step(reader: CasePageContext, step: WorkItem | None, is_theirs: bool) -
     }
 
 
-def _what_to_do(reader: CasePageContext, work: list[WorkItem]) -> dict[str, Any]:
-    own, step = owed_by(reader.roles, work), next_step(reader.case, reader.roles, work)
-    theirs = [each for each in own if each is step]
-    others = [each for each in own if each is not step]
-    first = sorted(others, key=lambda each: (not _is_pressing(each), not each.consequence))[:MOST_TASKS]
-    also = sorted(first, key=lambda each: each.due_on)
-    said = {each.text for each in (*theirs, *also)}
-    return _the_step(reader, step, bool(theirs)) | {
+def _what_to_do(page: CasePageContext, work: list[WorkItem]) -> dict[str, Any]:
+    own, step = owed_by(page.roles, work), next_step(page.case, page.roles, work)
+    theirs = [item for item in own if item is step]
+    others = [item for item in own if item is not step]
+    first = sorted(others, key=lambda item: (not _is_pressing(item), not item.consequence))[:MOST_TASKS]
+    also = sorted(first, key=lambda item: item.due_on)
+    said = {item.text for item in (*theirs, *also)}
+    return _the_step(page, step, bool(theirs)) | {
         "next_step": step,
         "is_their_step": bool(theirs),
         "own_later": own[0] if own else None,
-        "caution": (step and step.case.caution) or reader.case.caution,
-        "pressing": [reader.task(each) for each in also if _is_pressing(each)],
-        "tasks": [reader.task(each) for each in also if not _is_pressing(each)],
+        "caution": (step and step.case.caution) or page.case.caution,
+        "pressing": [page.task(item) for item in also if _is_pressing(item)],
+        "tasks": [page.task(item) for item in also if not _is_pressing(item)],
         "own_not_shown": len(others) - len(also),
-        "more_tasks": [each for each in seen_by(reader.roles, work) if each not in (step, *also)],
+        "more_tasks": [item for item in seen_by(page.roles, work) if item not in (step, *also)],
         "alerts": [
-            each for each in reader.work if each.is_alert and not each.shared_by and each.text not in said
+            item for item in page.work if item.is_alert and not item.shared_by and item.text not in said
         ],
     }
 
 
-def overview(reader: CasePageContext) -> dict[str, Any]:
-    case, user, related_cases = reader.case, reader.request.user, reader.related_cases()
-    running = [each for each in reader.legal if each.state in Deadline.OPEN]
-    is_for_staff = user.offices and Role.APPLICANT not in reader.roles
-    to_do = _what_to_do(reader, reader.work_with(related_cases))
-    legal = [Duty(each) for each in running if CLOCKS[each.clock].consequence]
+def overview(page: CasePageContext) -> dict[str, Any]:
+    """Return the context of a case's overview."""
+    case, user, related_cases = page.case, page.request.user, page.related_cases()
+    running = [deadline for deadline in page.legal if deadline.state in Deadline.OPEN]
+    is_for_staff = user.offices and Role.APPLICANT not in page.roles
+    to_do = _what_to_do(page, page.work_with(related_cases))
+    legal = [Duty(deadline) for deadline in running if CLOCKS[deadline.clock].consequence]
     # A day that is months off must not push this person's nearer legal deadlines off the screen.
     near = today() + NEAR
     tasks = (*to_do["pressing"], *to_do["tasks"])
-    has_nearer = any(each.work.consequence and each.work.due_on <= near for each in tasks)
-    later = [each for each in legal if has_nearer and each.deadline.due_on > near]
-    if to_do["pressing"] and Role.APPLICANT in reader.roles:  # whose step already gives the nearest of them
+    has_nearer = any(task.work.consequence and task.work.due_on <= near for task in tasks)
+    later = [duty for duty in legal if has_nearer and duty.deadline.due_on > near]
+    if to_do["pressing"] and Role.APPLICANT in page.roles:  # whose step already gives the nearest of them
         later = legal
     return to_do | {
-        "legal": [each for each in legal if each not in later],
+        "legal": [duty for duty in legal if duty not in later],
         "legal_later": later,
-        "offshoots": related_cases,
-        "facts": KINDS[case.kind].facts(reader.subject),
-        "events": reader.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
-        "unsent_typing": left_off(case, user),
+        "related_cases": related_cases,
+        "facts": KINDS[case.kind].facts(page.subject),
+        "events": page.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
+        "form_drafts": left_off(case, user),
         "barred": barred_staff(case) if is_for_staff else [],
     }

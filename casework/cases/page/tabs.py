@@ -46,19 +46,22 @@ def tab_url(case: Case, slug: str) -> str:
 
 
 def page_for(act: Act, case: Case) -> str:
-    """Where someone who has done this act came from. A next step, and a draft, have only the overview."""
+    """Return the page to go back to after an act: its tab, or the overview for a next step or a draft."""
     on_a_tab = case.number and act.place in ("", "more") and act.name not in OPENING
     return tab_url(case, tab_of(act, case) if on_a_tab else "")
 
 
 class Action(NamedTuple):
+    """A link by which a work item is done."""
+
     title: str
     tab: str
     url: str
 
 
 def action_for(case: Case, names: str, item: str, roles: Collection[Role]) -> Action:
-    """The one thing that someone in these roles can do about a work item, which names its acts or its way."""
+    """Return the one thing that someone in these roles can do about a work item, which names its acts or its
+    way."""
     ways = EVERY_CASES_WAYS | KINDS[case.kind].ways
     for name in names.split():
         if name in ACTS and set(ACTS[name].by) & set(roles):

@@ -28,66 +28,66 @@ MOST_DUTY_BUTTONS, EVENTS_A_PAGE = 2, 40
 
 
 def working_together(user: User, case: Case, roles: set[Role]) -> dict[str, Any]:
+    """Return the context that shows a case's parties, invitations and messages."""
     in_touch = roles & {Role.APPLICANT, *OFFICE}
     sees_parties = in_touch and (case.number or Role.APPLICANT in roles)
     return {
         "parties": case.parties.select_related("user") if sees_parties else [],
         "invitations": case.invitations.all() if Role.APPLICANT in roles else [],
         "case_messages": case.messages.select_related("by", "document") if in_touch else [],
-        "unsent_typing": left_off(case, user),
+        "form_drafts": left_off(case, user),
     }
 
 
 def _correctable(events: list[Event]) -> set[int]:
-    """One event of each act that a person did, and that still stands: its first, or else its letter."""
+    """Return the ids of the events that get a "This is wrong" link: one for each act that a person did and
+    that still stands, its first or else its letter."""
     first: dict[tuple[str, datetime, int | None], int] = {}
-    for event in sorted(events, key=lambda each: ("letter" in each.data, each.sequence)):
+    for event in sorted(events, key=lambda event: ("letter" in event.data, event.sequence)):
         if event.name in ACTS and not event.struck_on:
             first.setdefault((event.name, event.recorded_at, event.undo_record_id), event.pk)
     return set(first.values())
 
 
-def _deadlines(reader: CasePageContext) -> dict[str, Any]:
-    still_running_first = sorted(reader.legal, key=lambda each: each.state not in Deadline.OPEN)
-    work = sorted(
-        seen_by(reader.roles, reader.work_with(reader.related_cases())), key=lambda each: each.due_on
-    )
+def _deadlines(page: CasePageContext) -> dict[str, Any]:
+    still_running_first = sorted(page.legal, key=lambda deadline: deadline.state not in Deadline.OPEN)
+    work = sorted(seen_by(page.roles, page.work_with(page.related_cases())), key=lambda item: item.due_on)
     return {
-        "deadlines": [Duty(each) for each in still_running_first],
-        "tasks": [reader.task(each) for each in work],
+        "deadlines": [Duty(deadline) for deadline in still_running_first],
+        "tasks": [page.task(item) for item in work],
     }
 
 
-def _letters(reader: CasePageContext) -> dict[str, Any]:
-    may_see = audiences(reader.roles)
+def _letters(page: CasePageContext) -> dict[str, Any]:
+    may_see = audiences(page.roles)
     return {
-        "letters": reader.case.letters.filter(audience__in=may_see).defer("html").reverse(),
-        "documents": reader.case.documents.filter(audience__in=may_see, letter=None, preview="").reverse(),
-        "photographs": reader.case.documents.filter(audience__in=may_see).exclude(preview="").reverse(),
+        "letters": page.case.letters.filter(audience__in=may_see).defer("html").reverse(),
+        "documents": page.case.documents.filter(audience__in=may_see, letter=None, preview="").reverse(),
+        "photographs": page.case.documents.filter(audience__in=may_see).exclude(preview="").reverse(),
     }
 
 
-def _history(reader: CasePageContext) -> dict[str, Any]:
-    page = page_of(reader.request, reader.events, EVENTS_A_PAGE)
+def _history(page: CasePageContext) -> dict[str, Any]:
+    events = page_of(page.request, page.events, EVENTS_A_PAGE)
     return {
-        "page": page,
-        "events": page,
-        "correctable": _correctable(page) if "strike_entry" in reader.acts else (),
+        "page": events,
+        "events": events,
+        "correctable": _correctable(events) if "strike_entry" in page.acts else (),
     }
 
 
 OWN_CONTEXT: dict[str, Callable[[CasePageContext], dict[str, Any]]] = {
     "": overview,
     "deadlines": _deadlines,
-    "messages": lambda reader: working_together(reader.request.user, reader.case, reader.roles),
+    "messages": lambda page: working_together(page.request.user, page.case, page.roles),
     "letters": _letters,
     "history": _history,
 }
 
 
-def _navigation(reader: CasePageContext, tabs: list[Tab]) -> list[dict[str, Any]]:
-    case = reader.case
-    counts = Counter(action_for(case, each.act, "", reader.roles).tab for each in reader.own)
+def _navigation(page: CasePageContext, tabs: list[Tab]) -> list[dict[str, Any]]:
+    case = page.case
+    counts = Counter(action_for(case, item.act, "", page.roles).tab for item in page.own)
     return [
         {
             "tab": tab,
@@ -99,7 +99,7 @@ def _navigation(reader: CasePageContext, tabs: list[Tab]) -> list[dict[str, Any]
 
 
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
-    """`template` is the kind's own overview."""
+    """Show the tab that the address names. `template` is the kind's own overview."""
     if case.awaits_upgrade:  # and no sweep has reached it yet
         with transaction.atomic():
             upgrade(case := lock_case(case.pk))
@@ -108,10 +108,10 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
     if slug not in {tab.slug for tab in tabs_of(case)}:
         raise Http404
     tabs = [tab for tab in tabs_of(case) if tab.reached(subject, roles)]
-    tab = next((each for each in tabs if each.slug == slug), None)
+    tab = next((reached for reached in tabs if reached.slug == slug), None)
     if tab is None:
         return redirect(case)
-    reader = CasePageContext(request, case, subject, roles, OpenActs(subject, roles), work_on(case))
+    page = CasePageContext(request, case, subject, roles, OpenActs(subject, roles), work_on(case))
     panels = []
     for panel in KINDS[case.kind].panels:
         if panel.tab == slug and (shown := panel.context(subject, roles)) is not None:
@@ -123,15 +123,15 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "subject": subject,
         "roles": roles,
         "calendar": office_calendar,
-        "acts": reader.acts,
+        "acts": page.acts,
         "tab": tab,
-        "tabs": _navigation(reader, tabs),
+        "tabs": _navigation(page, tabs),
         "panels": panels,
-        "buttons": reader.buttons(reader.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
-        "more_acts": reader.acts.placed("more", slug),
-        "openings": [each for offer in offers for each in offer(subject, roles)],
+        "buttons": page.buttons(page.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
+        "more_acts": page.acts.placed("more", slug),
+        "openings": [opening for offer in offers for opening in offer(subject, roles)],
     }
     if slug in OWN_CONTEXT:
-        context |= OWN_CONTEXT[slug](reader)
+        context |= OWN_CONTEXT[slug](page)
         return render(request, f"casework/cases/{slug}.html" if slug else template, context)
     return render(request, "casework/cases/tab.html", context)
