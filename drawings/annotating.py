@@ -1,4 +1,4 @@
-"""Writing marks as PDF annotations. Run this through `apart`."""
+"""Writing marks as PDF annotations. Call `write_marked` through `run_in_sandbox`."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -44,7 +44,10 @@ def _cloud(corners: Sequence[Point], bump: float) -> Iterator[Point]:
 
 
 def _drawing(mark: Mark, points: Sequence[Point], unit: float) -> str:
-    """In the sheet's own coordinates. A box keeps its bumps and its number inside itself."""
+    """Return the content stream that draws a mark, in the sheet's own coordinates.
+
+    A box keeps its bumps and its number inside itself.
+    """
     outline, (x, y) = points, points[0]
     if mark.shape in (Shape.BOX, Shape.CLOUD):
         left, top, right, bottom = around(points, -unit / (1.5 if mark.shape == Shape.CLOUD else 10))
@@ -69,11 +72,11 @@ def _drawing(mark: Mark, points: Sequence[Point], unit: float) -> str:
 def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject:
     unit = max(max(frame.size) / 160, 8)  # the radius of its number
     points = [(x, y) for x, y in mark.points] or [(2 * unit, (2 + 2.5 * (mark.number % 10)) * unit)]
-    in_pdf = [frame.to_pdf(each) for each in points]
+    in_pdf = [frame.to_pdf(point) for point in points]
     box = around(in_pdf, 0 if mark.shape in (Shape.BOX, Shape.CLOUD) else 1.5 * unit / frame.unit)
     form = {"Type": "/XObject", "Subtype": "/Form", "BBox": box, "Resources": {"Font": {"H": HELVETICA}}}
     drawn = f"{operands(*frame.matrix)} cm {_drawing(mark, points, unit)}"
-    flat = [each for point in in_pdf for each in point]
+    flat = [coordinate for point in in_pdf for coordinate in point]
     particular: dict[str, dict[str, Any]] = {
         Shape.CLOUD: {"BE": {"S": "/C", "I": 2}},
         Shape.ARROW: {"L": flat, "LE": ["/None", "/OpenArrow"]},
@@ -97,13 +100,13 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
 
 
 def write_marked(source: Path, target: Path, sheets: dict[int, str], marks: Sequence[Mark]) -> None:
-    """These sheets, each under a bookmark with its name."""
+    """Write a PDF of these sheets with their marks, each sheet under a bookmark with its name."""
     with as_shown(source) as reader:
         writer = PdfWriter()
         for number, name in sheets.items():
             page = add_plain_copy(writer, reader, number)
             writer.add_outline_item(title=name, page_number=page)
-            for mark in (each for each in marks if each.sheet == number):
+            for mark in (mark for mark in marks if mark.sheet == number):
                 writer.add_annotation(page, _annotation(writer, mark, frame_of(page)))
         keep_layers(writer, reader)
         writer.write(target)

@@ -54,6 +54,7 @@ def _color(levels: Sequence[float], *, stroking: bool = False) -> str:
 
 
 def path_through(points: Sequence[Point]) -> str:
+    """Return the PDF operators for a path through these points."""
     return " ".join(f"{x:.2f} {y:.2f} {'l' if at else 'm'}" for at, (x, y) in enumerate(points))
 
 
@@ -90,6 +91,7 @@ def _wrapped(text: str, size: float, frame: Frame) -> tuple[list[str], float]:
 
 
 def _writing(annotation: DictionaryObject, text: str) -> str:
+    """Return the content stream that sets the text in the annotation's rectangle."""
     style = text_in(annotation, "/DA")
     stated = re.search(r"(\d*\.?\d+)\s+Tf", style)
     color = re.search(r"((?:\d*\.?\d+\s+){1,4})(?:g|rg|k)\b", re.sub(r"\S+\s+Tf", "", style))
@@ -98,11 +100,11 @@ def _writing(annotation: DictionaryObject, text: str) -> str:
     if (latin := text.encode("cp1252", "replace").decode("cp1252")) != text:
         latin += f"\n{NOT_SHOWN}"
     lines, size = _wrapped(latin, (stated and float(stated[1])) or USUAL_SIZE, frame)
-    shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
+    operators = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
     ink = _color([float(level) for level in color[1].split()]) if color else ""
     return (
         f"{operands(*frame.matrix)} cm {ink or '0 g'} BT /{FONT} {size:.2f} Tf {LEADING * size:.2f} TL "
-        f"1 0 0 -1 {INSET} {0.92 * size:.2f} Tm {shown} ET"
+        f"1 0 0 -1 {INSET} {0.92 * size:.2f} Tm {operators} ET"
     )
 
 

@@ -1,4 +1,4 @@
-"""Several PDFs as one, each as the viewer shows it. Run these through `apart`."""
+"""Joining several PDFs into one, each as the viewer shows it. Call these through `run_in_sandbox`."""
 
 from collections.abc import Sequence
 from itertools import zip_longest

@@ -1,4 +1,4 @@
-"""Reading the marks that people made on a PDF in another program. Run this through `apart`."""
+"""Reading the marks that people made on a PDF in another program. Call this through `run_in_sandbox`."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,8 +32,8 @@ ALSO_HERE = "The comment before this one applies here too."
 def _shape_of(annotation: Any, frame: Frame) -> tuple[Shape, list[Point]]:
     subtype = entry_in(annotation, "/Subtype")
     left, top, right, bottom = frame.box_on_sheet(rectangle_of(annotation))
-    given = [point for key in ("/L", "/Vertices", "/CL") for point in points_in(annotation, key)]
-    points = [frame.to_sheet(point) for point in given[:MOST_POINTS]]
+    vertices = [point for key in ("/L", "/Vertices", "/CL") for point in points_in(annotation, key)]
+    points = [frame.to_sheet(point) for point in vertices[:MOST_POINTS]]
     if subtype == "/Text":
         return Shape.PIN, [((left + right) / 2, (top + bottom) / 2)]
     if subtype == "/FreeText" and len(points) > 1:  # a callout, whose line starts at what it points to
@@ -81,7 +81,7 @@ class Threads:
         return status == "Cancelled"
 
     def thread_of(self, annotation: Any) -> Iterator[Any]:
-        """Yield it and all that hangs on it, without statuses and what was canceled."""
+        """Yield an annotation and all that hangs on it, without statuses and what was canceled."""
         if "/State" not in annotation and not self._is_canceled(annotation):
             yield annotation
             for answer in self._answers[id(annotation)]:
@@ -97,8 +97,10 @@ def _marks_of(thread: Sequence[Any], sheet: int, frame: Frame, reader: PdfReader
     is_ours = text_in(first, "/NM").startswith(OURS)
     if not places or (is_ours and not replies):
         return
-    own = [f"About {text_in(first, '/Subj').lower()}:"] if is_ours else dict.fromkeys(map(words_of, places))
-    text = "\n".join(filter(None, [*own, *map(words_of, replies)]))
+    opening = (
+        [f"About {text_in(first, '/Subj').lower()}:"] if is_ours else dict.fromkeys(map(words_of, places))
+    )
+    text = "\n".join(filter(None, [*opening, *map(words_of, replies)]))
     author = text_in(replies[0] if is_ours else first, "/T")
     for place in places:
         yield Mark(sheet, *_shape_of(place, frame), text, author=author)

@@ -14,20 +14,25 @@ OVERLAY_PX, MOST_SHIFT = 3072, 0.05
 
 
 def _likeness(old: Sequence[Sheet], new: Sequence[Sheet]) -> numpy.ndarray:
-    """Of each new sheet to each old one. What every sheet has, such as its border, counts for little."""
+    """Return how alike each new sheet is to each old one.
+
+    What every sheet has, such as its border, counts for little.
+    """
     ink = numpy.array(
-        [numpy.frombuffer(bytes.fromhex(each.likeness), numpy.uint8) for each in (*old, *new)], float
+        [numpy.frombuffer(bytes.fromhex(sheet.likeness), numpy.uint8) for sheet in (*old, *new)], float
     )
     ink -= numpy.percentile(ink, 90, axis=0) if len(ink) > 4 else ink.mean(axis=1, keepdims=True)
     ink /= numpy.linalg.norm(ink, axis=1, keepdims=True) + 1e-9
-    found: numpy.ndarray = ink[len(old) :] @ ink[: len(old)].T
-    return found
+    correlations: numpy.ndarray = ink[len(old) :] @ ink[: len(old)].T
+    return correlations
 
 
 def matches(old: Sequence[Sheet], new: Sequence[Sheet]) -> dict[int, int]:
-    """For each new sheet that has one, the index of the old sheet that it follows. Two sheets with different
-    names are matched only if they are otherwise the same."""
-    found: dict[int, int] = {}
+    """Return the index of the old sheet that each new sheet follows, for those that have one.
+
+    Two sheets with different names are matched only if they are otherwise the same.
+    """
+    matched: dict[int, int] = {}
     keys: tuple[Callable[[Sheet], Hashable], ...] = (
         lambda sheet: sheet.called and (key_of(sheet.called), sheet.digest),
         lambda sheet: key_of(sheet.called),
@@ -35,29 +40,29 @@ def matches(old: Sequence[Sheet], new: Sequence[Sheet]) -> dict[int, int]:
         lambda sheet: not sheet.called and sheet.title.casefold(),
     )
     for key in keys:
-        taken = set(found.values())
-        left: dict[Hashable, list[int]] = {}
+        taken = set(matched.values())
+        unmatched: dict[Hashable, list[int]] = {}
         for index, sheet in enumerate(old):
             if index not in taken and key(sheet):
-                left.setdefault(key(sheet), []).append(index)
+                unmatched.setdefault(key(sheet), []).append(index)
         for index, sheet in enumerate(new):
-            if index not in found and left.get(key(sheet)):
-                found[index] = left[key(sheet)].pop(0)
-    olds, news = ([at for at, each in enumerate(side) if each.likeness] for side in (old, new))
+            if index not in matched and unmatched.get(key(sheet)):
+                matched[index] = unmatched[key(sheet)].pop(0)
+    olds, news = ([at for at, sheet in enumerate(side) if sheet.likeness] for side in (old, new))
     if olds and news:
         alike = _likeness([old[at] for at in olds], [new[at] for at in news])
         close = sorted(numpy.argwhere(alike >= LEAST_LIKENESS), key=lambda pair: -alike[pair[0], pair[1]])
-        taken = set(found.values())
+        taken = set(matched.values())
         for row, column in close:
             one, other = news[row], olds[column]
-            if one not in found and other not in taken and not (new[one].called and old[other].called):
-                found[one] = other
+            if one not in matched and other not in taken and not (new[one].called and old[other].called):
+                matched[one] = other
                 taken.add(other)
-    return found
+    return matched
 
 
 def _turned_like(old: Image.Image, new: Image.Image) -> Image.Image:
-    """A scanner is often fed a sheet sideways."""
+    """Return the old picture, turned to lie as the new one does. A scanner is often fed a sheet sideways."""
     if (old.width > old.height) == (new.width > new.height):
         return old
 
@@ -67,11 +72,14 @@ def _turned_like(old: Image.Image, new: Image.Image) -> Image.Image:
         return centered
 
     either = (old.rotate(turn, expand=True) for turn in (90, 270))
-    return max(either, key=lambda each: float(ink(each) @ ink(new)))
+    return max(either, key=lambda turned: float(ink(turned) @ ink(new)))
 
 
 def _whitened(path: Path) -> Image.Image:
-    """A scan's paper is gray, which would count as ink that only one sheet has."""
+    """Return a picture with its paper made white.
+
+    A scan's is gray, which would count as ink that only one sheet has.
+    """
     picture = Image.open(path)
     paper = max(ImageStat.Stat(picture).median[0], 128)
     return picture.point(lambda level: min(level * 255 // paper, 255))
@@ -84,21 +92,22 @@ def _on_the_same_paper(old: Path, new: Path) -> tuple[Image.Image, Image.Image]:
 
 
 def best_shift(old: Path, new: Path) -> tuple[int, int]:
-    """How far the old picture must move to lie on the new, in pixels, by phase correlation."""
+    """Return how far the old picture must move to lie on the new, in pixels, by phase correlation."""
     before, after = (
-        255.0 - numpy.asarray(each.reduce(2), numpy.float32) for each in _on_the_same_paper(old, new)
+        255.0 - numpy.asarray(picture.reduce(2), numpy.float32) for picture in _on_the_same_paper(old, new)
     )
     together = numpy.fft.rfft2(after) * numpy.fft.rfft2(before).conj()
     peaks = numpy.fft.irfft2(together / (abs(together) + 1e-6), after.shape)
     at = numpy.unravel_index(peaks.argmax(), peaks.shape)
     down, across = (
-        2 * int((each + side // 2) % side - side // 2) for each, side in zip(at, peaks.shape, strict=True)
+        2 * int((peak + side // 2) % side - side // 2) for peak, side in zip(at, peaks.shape, strict=True)
     )
     return (across, down) if max(abs(across), abs(down)) <= MOST_SHIFT * OVERLAY_PX else (0, 0)
 
 
 def overlay(old: Path, new: Path, across: int, down: int) -> Image.Image:
-    """Red is only on the old sheet, blue is only on the new, and what both have is gray."""
+    """Return one picture of two sheets: red where only the old has ink, blue where only the new, gray for
+    both."""
     unmoved, after = _on_the_same_paper(old, new)
     (before := Image.new("L", after.size, "white")).paste(unmoved, (across, down))
     shared = ImageChops.lighter(before, after)

@@ -1,4 +1,4 @@
-"""Taking a PDF apart, and making the objects of a new one."""
+"""Reading the objects of a PDF with pypdf, and making those of a new one."""
 
 import logging
 from collections.abc import Iterator
@@ -28,9 +28,9 @@ logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on every flaw t
 
 
 def as_pdf(value: Any) -> Any:
-    """A dictionary's keys, and text that starts with a slash, are names."""
+    """Convert a Python value to pypdf's objects. A dictionary's keys, and plain strings, become names."""
     if type(value) is dict:
-        return DictionaryObject({NameObject(f"/{key}"): as_pdf(each) for key, each in value.items()})
+        return DictionaryObject({NameObject(f"/{key}"): as_pdf(item) for key, item in value.items()})
     if type(value) in (list, tuple):
         return ArrayObject(map(as_pdf, value))
     kind = {int: NumberObject, float: FloatObject, str: NameObject}.get(type(value))
@@ -45,18 +45,18 @@ def add_stream(writer: PdfWriter, content: bytes, **entries: Any) -> IndirectObj
 
 def entry_in(within: Any, key: str, default: Any = None) -> Any:
     """Return a dictionary's entry. Unlike `get`, this follows a reference, and takes null for no entry."""
-    found = within[key] if key in within else None  # noqa: SIM401
-    return default if found is None or isinstance(found, NullObject) else found
+    entry = within[key] if key in within else None  # noqa: SIM401
+    return default if entry is None or isinstance(entry, NullObject) else entry
 
 
 def dictionary_in(within: DictionaryObject, key: str) -> DictionaryObject:
-    found = entry_in(within, key)
-    return found if isinstance(found, DictionaryObject) else DictionaryObject()
+    entry = entry_in(within, key)
+    return entry if isinstance(entry, DictionaryObject) else DictionaryObject()
 
 
 def list_in(within: DictionaryObject, key: str) -> list[Any]:
-    found = entry_in(within, key)
-    return list(found) if isinstance(found, list) else []
+    entry = entry_in(within, key)
+    return list(entry) if isinstance(entry, list) else []
 
 
 def numbers_in(within: DictionaryObject, key: str) -> list[float]:
@@ -86,6 +86,7 @@ def operands(*numbers: float) -> str:
 
 @contextmanager
 def parsed(file: IO[bytes]) -> Iterator[PdfReader]:
+    """Yield a reader of the file, and raise `Unreadable` for any flaw that is met while it is in use."""
     try:
         yield PdfReader(file)
     except FLAWS:
@@ -105,9 +106,9 @@ def unit_of(page: PageObject) -> float:
 
 
 def frame_of(page: PageObject) -> Frame:
-    paper, shown = (around([box.lower_left, box.upper_right]) for box in (page.mediabox, page.cropbox))
-    left, bottom = max(paper[0], shown[0]), max(paper[1], shown[1])
-    right, top = min(paper[2], shown[2]), min(paper[3], shown[3])
+    paper, crop = (around([box.lower_left, box.upper_right]) for box in (page.mediabox, page.cropbox))
+    left, bottom = max(paper[0], crop[0]), max(paper[1], crop[1])
+    right, top = min(paper[2], crop[2]), min(paper[3], crop[3])
     return Frame(left, bottom, right, top, page.rotation // 90 * 90 % 360, unit_of(page))
 
 
@@ -116,8 +117,8 @@ def has_place(annotation: DictionaryObject) -> bool:
 
 
 def annotations_of(page: PageObject) -> list[Any]:
-    found = (item.get_object() for item in list_in(page, "/Annots"))
-    return [item for item in found if isinstance(item, DictionaryObject) and has_place(item)]
+    items = (item.get_object() for item in list_in(page, "/Annots"))
+    return [item for item in items if isinstance(item, DictionaryObject) and has_place(item)]
 
 
 def rectangle_of(annotation: DictionaryObject) -> Box:

@@ -1,5 +1,8 @@
-"""The sizes that an earlier release took sheets to have, to which its stored places and scales refer. It
-ignored a page's unit, and took no picture for coarser than 100 dots an inch. Run this through `apart`."""
+"""The sizes that an earlier release took sheets to have, to which its stored places and scales refer.
+
+It ignored a page's unit, and took no picture for coarser than 100 dots an inch. Call this through
+`run_in_sandbox`.
+"""
 
 from pathlib import Path
 

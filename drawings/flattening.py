@@ -43,6 +43,7 @@ class Overlay(NamedTuple):
 
 
 def is_seen(annotation: DictionaryObject, reader: PdfReader) -> bool:
+    """Say whether a viewer shows the annotation."""
     return not (has_flag(annotation, HIDDEN | NO_VIEW) or is_on_a_hidden_layer(annotation, reader))
 
 
@@ -80,9 +81,9 @@ def _place_of(form: StreamObject, annotation: DictionaryObject, rotation: int) -
         return Transformation()  # PDFium draws a highlight where its text is, whatever its rectangle
     (x, y), (other_x, other_y) = points_in(form, "/BBox")
     matrix: Any = tuple(numbers_in(form, "/Matrix"))
-    own = Transformation(matrix) if len(matrix) == 6 else Transformation()
+    form_matrix = Transformation(matrix) if len(matrix) == 6 else Transformation()
     corners = ((x, y), (other_x, y), (x, other_y), (other_x, other_y))
-    least_x, least_y, most_x, most_y = around([own.apply_on(corner) for corner in corners])
+    least_x, least_y, most_x, most_y = around([form_matrix.apply_on(corner) for corner in corners])
     left, bottom, right, top = rectangle_of(annotation)
     if most_x == least_x or most_y == least_y or left == right or bottom == top:
         return None
@@ -95,7 +96,9 @@ def _place_of(form: StreamObject, annotation: DictionaryObject, rotation: int) -
 
 
 def _overlays(writer: PdfWriter, page: PageObject, reader: PdfReader) -> Iterator[Overlay]:
-    fields_last = sorted(annotations_of(page), key=lambda found: entry_in(found, "/Subtype") == "/Widget")
+    fields_last = sorted(
+        annotations_of(page), key=lambda annotation: entry_in(annotation, "/Subtype") == "/Widget"
+    )
     for annotation in fields_last:
         form = _stored_appearance(annotation)
         if form is None or entry_in(annotation, "/Subtype") == "/Popup" or not is_seen(annotation, reader):
@@ -118,8 +121,8 @@ def _lay_on(writer: PdfWriter, page: PageObject, overlays: Sequence[Overlay]) ->
         forms[name] = form
         after += f"\nq {operands(*place.ctm)} cm {name} Do Q"
     resources[NameObject("/XObject")] = forms
-    own = entry_in(page, "/Contents")
-    parts = [page.raw_get("/Contents")] if isinstance(own, StreamObject) else list_in(page, "/Contents")
+    stream = entry_in(page, "/Contents")
+    parts = [page.raw_get("/Contents")] if isinstance(stream, StreamObject) else list_in(page, "/Contents")
     contents = [add_stream(writer, b"q\n" * SAVES), *parts, add_stream(writer, after.encode())]
     page.update(as_pdf({"Contents": contents, "Resources": resources}))
 

@@ -1,4 +1,7 @@
-"""A place on a sheet is in points from its top left corner, as it is shown: cropped, and then rotated."""
+"""Points and boxes, and converting them between a PDF's coordinates and a sheet's.
+
+A place on a sheet is in points from its top left corner, as it is shown: cropped, and then rotated.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +34,7 @@ class Frame:
 
     @property
     def matrix(self) -> tuple[float, ...]:
-        """From the sheet to the PDF."""
+        """Return the transformation from the sheet's coordinates to the PDF's."""
         step = 1 / self.unit
         return {
             0: (step, 0, 0, -step, self.left, self.top),

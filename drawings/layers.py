@@ -10,14 +10,15 @@ from drawings.copying import as_pdf, dictionary_in, entry_in, list_in
 
 def _is_on(layer: Any, reader: PdfReader) -> bool:
     """Say whether the viewer draws a layer. Its own word on that comes before the file's."""
-    if own := entry_in(dictionary_in(dictionary_in(layer, "/Usage"), "/View"), "/ViewState"):
-        return bool(own != "/OFF")
+    if view_state := entry_in(dictionary_in(dictionary_in(layer, "/Usage"), "/View"), "/ViewState"):
+        return bool(view_state != "/OFF")
     states = dictionary_in(dictionary_in(reader.root_object, "/OCProperties"), "/D")
     on, off = (any(item.get_object() is layer for item in list_in(states, key)) for key in ("/ON", "/OFF"))
     return not off and (on or entry_in(states, "/BaseState") != "/OFF")
 
 
 def _holds(condition: Any, reader: PdfReader) -> bool:
+    """Evaluate a visibility expression, which joins layers with And, Or and Not."""
     if not isinstance(condition, list):
         return _is_on(condition, reader)
     operator, *terms = (item.get_object() for item in condition)
@@ -33,14 +34,14 @@ def is_on_a_hidden_layer(annotation: DictionaryObject, reader: PdfReader) -> boo
         return not _holds(expression, reader)
     layers = list_in(rule, "/OCGs") or [dictionary_in(rule, "/OCGs")]
     states = [_is_on(layer.get_object(), reader) for layer in layers if layer]
-    shown = {"/AllOn": all(states), "/AnyOff": not all(states), "/AllOff": not any(states)}
-    return bool(states) and not shown.get(entry_in(rule, "/P"), any(states))
+    by_policy = {"/AllOn": all(states), "/AnyOff": not all(states), "/AllOff": not any(states)}
+    return bool(states) and not by_policy.get(entry_in(rule, "/P"), any(states))
 
 
 def keep_layers(writer: PdfWriter, reader: PdfReader) -> None:
     """Add a file's layers to a copy, so that it prints what was seen and hides what its author hid."""
-    kept = dictionary_in(writer.root_object, "/OCProperties")
-    layers, hidden = list_in(kept, "/OCGs"), list_in(dictionary_in(kept, "/D"), "/OFF")
+    properties = dictionary_in(writer.root_object, "/OCProperties")
+    layers, hidden = list_in(properties, "/OCGs"), list_in(dictionary_in(properties, "/D"), "/OFF")
     for reference in list_in(dictionary_in(reader.root_object, "/OCProperties"), "/OCGs"):
         if isinstance(layer := reference.get_object(), DictionaryObject):
             layers.append(copy := reference.clone(writer))

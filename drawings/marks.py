@@ -21,7 +21,7 @@ class Shape(StrEnum):
     AREA = "area"
 
 
-# The fewest and the most.
+# The fewest and the most points that each shape has.
 POINTS = dict.fromkeys(Shape, (2, 2)) | {
     Shape.PIN: (1, 1),
     Shape.LENGTH: (2, MOST_POINTS),
@@ -30,7 +30,7 @@ POINTS = dict.fromkeys(Shape, (2, 2)) | {
 
 
 class CrossedOutline(ValueError):
-    pass
+    """An outline crosses itself, so it has no one area."""
 
 
 class Mark(NamedTuple):
@@ -43,7 +43,7 @@ class Mark(NamedTuple):
 
 
 def outline(shape: str, points: Sequence[Point]) -> Sequence[Point]:
-    """The straight lines that join its points."""
+    """Return the points to join with straight lines, to draw a mark of this shape."""
     if shape in (Shape.BOX, Shape.CLOUD):
         (x, y), (other_x, other_y) = points
         return [(x, y), (other_x, y), (other_x, other_y), (x, other_y), (x, y)]

@@ -18,17 +18,20 @@ class Name(NamedTuple):
 
 
 def from_title(text: str) -> Name:
-    """Of a bookmark or a page label, such as `[3] C-301 Grading plan`."""
+    """Return the sheet's number and title in a bookmark or a page label, such as `[3] C-301 Grading plan`."""
     text = re.sub(r"^\[\d+\]", "", " ".join(text.split()))[:120]
     # The longest, since a short one beside it is a revision or a phase, as in "R2 C-301".
-    if (found := max(NUMBER.finditer(text), key=lambda number: len(number[0]), default=None)) is None:
+    if (match := max(NUMBER.finditer(text), key=lambda number: len(number[0]), default=None)) is None:
         return Name(title="" if re.fullmatch(r"(?i)\W*(page|sheet)? ?[\divx]*", text) else text.strip())
-    rest = re.sub(r"(?i)^\W*sheets?\b", "", text[: found.start()] + text[found.end() :])
-    return Name(found[0].replace("–", "-"), " ".join(rest.split()).strip(" -–:"))
+    rest = re.sub(r"(?i)^\W*sheets?\b", "", text[: match.start()] + text[match.end() :])
+    return Name(match[0].replace("–", "-"), " ".join(rest.split()).strip(" -–:"))
 
 
 def from_title_block(words: Iterable[tuple[str, Box]], size: Point) -> str:
-    """`words` are those that look like a sheet's number, each with the place of its first letter."""
+    """Return the sheet's number in its title block, or "".
+
+    `words` are those that look like a sheet's number, each with the place of its first letter.
+    """
     candidates = [
         (round(max(right - left, bottom - top)), right + bottom, word)
         for word, (left, top, right, bottom) in words
@@ -39,11 +42,14 @@ def from_title_block(words: Iterable[tuple[str, Box]], size: Point) -> str:
 
 
 def scale_in(text: str) -> int | None:
-    """Feet to the inch, if the sheet states one scale and no other."""
+    """Return the feet to an inch, if the sheet states one scale and no other."""
     stated = {int(feet) for feet in SCALE.findall(text)} - {0}
     return stated.pop() if len(stated) == 1 else None
 
 
 def key_of(number: str) -> str:
-    """C-301, C301 and c.301 are one sheet. C3.01 and C30.1 are not."""
+    """Return a sheet's number in the form that is compared.
+
+    C-301, C301 and c.301 are one sheet. C3.01 and C30.1 are not.
+    """
     return re.sub(r"(?<=[A-Z])[-. ]", "", number.upper())

@@ -1,4 +1,4 @@
-"""A PDF's pages as PDFium opens them, with all that a viewer shows on them. Use these through `apart`."""
+"""A PDF's pages as PDFium opens them, with all that a viewer shows on them. Use these only in the sandbox."""
 
 import ctypes
 from collections.abc import Iterable, Iterator
@@ -24,6 +24,7 @@ class Note(NamedTuple):
 
 
 def opened(path: Path) -> Any:
+    """Open a PDF with PDFium. Raise `Unreadable` if it is damaged or has a password."""
     import pypdfium2  # only the process that draws needs it
 
     try:
@@ -57,11 +58,15 @@ def _text(annotation: Any, key: str) -> str:
 
 
 def _wide(text: str) -> Any:
+    """Return text as the wide string that PDFium takes."""
     return (ctypes.c_ushort * (len(text) + 1))(*map(ord, text))
 
 
 def _may_lack_appearance(annotation: Any) -> bool:
-    """PDFium may have drawn one in by now, which looks the same as one that it saved in the file."""
+    """Say whether an annotation is of a kind that we draw, and may have no appearance of its own.
+
+    PDFium may have drawn one in already, which looks the same as one that it saved in the file.
+    """
     from pypdfium2 import raw
 
     has_own = raw.FPDFAnnot_HasKey(annotation, b"AP") and not raw.FPDFAnnot_HasKey(

@@ -61,6 +61,8 @@ class Glyph(NamedTuple):
 
 @dataclass(eq=False)
 class Letter:
+    """One folded letter or digit, with its place among the others."""
+
     text: str
     glyph: Glyph
     page: int
@@ -104,6 +106,7 @@ def _replacement_in(mark: Any) -> str:
 
 
 def glyphs_on(page: Any) -> Iterator[Glyph]:
+    """Yield the characters that are drawn on a page, in the file's order."""
     from pypdfium2 import raw
 
     _drop_replacement_text(page)
@@ -197,6 +200,7 @@ class Writing:
             string = letter.glyph.string
 
     def _next(self, last: Letter, text: str, *, at_a_break: bool) -> Iterator[Letter]:
+        """Yield each letter with this text that a reader could take to come after `last`."""
         following = last.following
         if following and following.text == text:
             yield following
@@ -210,6 +214,7 @@ class Writing:
                 yield letter  # PDFium shuffles a slanting line that was drawn a letter at a time
 
     def _readings(self, phrase: str) -> Iterator[set[Letter]]:
+        """Yield the letters of each way in which the pages spell the phrase."""
         words = [word for part in re.split(r"[\W_]+", phrase) if (word := folded(part))]
         wanted = "".join(words)
         breaks = {len("".join(words[:count])) for count in range(1, len(words))}

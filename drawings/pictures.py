@@ -60,7 +60,7 @@ def _in_eight_bits(band: Image.Image, black: float, white: float) -> Image.Image
 
 
 def on_white(picture: Any, longest_px: int) -> Image.Image:
-    """Upright, and no larger than this."""
+    """Return a picture on a white ground, upright, and no larger than `longest_px`."""
     _refuse_if_too_large(picture.size, picture.mode)
     (width, height), mode = picture.size, "L" if picture.mode in ("1", "L", *DEEP_GRAYS) else "RGB"
     levels = _black_and_white(picture) if picture.mode in DEEP_GRAYS else None
@@ -91,6 +91,7 @@ def _damage_refused() -> Iterator[None]:
 
 @contextmanager
 def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
+    """Yield a picture that is not yet decoded, and raise `Unreadable` if it is damaged or too large."""
     start = file.read(8)
     file.seek(0)
     with _damage_refused():
@@ -107,6 +108,7 @@ def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
 
 
 def redrawn(file: IO[bytes], longest_px: int) -> Image.Image:
+    """Return a picture shrunk to fit `longest_px`."""
     with opened(file, longest_px) as picture:
         small = on_white(picture, 2 * longest_px)
     small.thumbnail((longest_px, longest_px))
@@ -114,6 +116,7 @@ def redrawn(file: IO[bytes], longest_px: int) -> Image.Image:
 
 
 def redraw(source: Path, target: Path, longest_px: int) -> None:
+    """Write a picture as a JPEG that fits `longest_px`, with no EXIF data."""
     with source.open("rb") as file:
         redrawn(file, longest_px).save(target, "JPEG", quality=80, exif=b"")
 
@@ -143,7 +146,7 @@ def scanned_pages(source: Path) -> Iterator[tuple[Any, Any]]:
 
 
 def save_as_pdf(source: Path, target: Path) -> None:
-    """A sheet for each of a scan's pages, at its true size where the file gives that."""
+    """Write a PDF with a sheet for each of a scan's pages, at its true size where the file gives that."""
     with _damage_refused():
         for index, (picture, whole) in enumerate(scanned_pages(source)):
             (across, down), longest_px = _dots_an_inch(whole), max(whole.size)

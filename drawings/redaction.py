@@ -1,5 +1,8 @@
-"""A copy with parts taken out. Each page is drawn as a picture and painted on, so none of the file's own
-text, pictures, attachments or history comes along. Run this through `apart`."""
+"""Making a copy of a PDF with parts taken out.
+
+Each page is drawn as a picture and painted on, so none of the file's own text, pictures, attachments or
+history comes along. Call `redact` through `run_in_sandbox`.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +25,7 @@ PATTERN, LETTERED = "a repeating background, which may hold words", ("/Font", "/
 
 
 class Area(NamedTuple):
-    """In percent of its page, from the top left."""
+    """A box on a page, in percent of the page, from the top left."""
 
     page: int
     left: float = 0
@@ -40,10 +43,13 @@ class Report(NamedTuple):
     @classmethod
     def from_json(cls, data: Any) -> "Report":
         mentions, unsearched = data
-        return cls([[[Area(*area) for area in lines] for lines in found] for found in mentions], unsearched)
+        return cls(
+            [[[Area(*area) for area in lines] for lines in of_phrase] for of_phrase in mentions], unsearched
+        )
 
 
 def _unsearchable(page: Any, glyphs: Sequence[Glyph]) -> Iterator[str]:
+    """Yield, in words, each thing on a page that may hold words that the search cannot read."""
     from pypdfium2 import raw
 
     objects = list(page.get_objects(max_depth=64))
@@ -87,12 +93,12 @@ def _overlap(one: Piece, other: Piece) -> bool:
 
 def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
     """Return where the phrase is drawn, and each annotation that holds it without drawing it as text."""
-    found = drawn.find(phrase)
-    pieces = [piece for mention in found for piece in mention]
+    mentions = drawn.find(phrase)
+    pieces = [piece for mention in mentions for piece in mention]
     for mention in noted.find(phrase):
-        if not all(any(_overlap(own, piece) for piece in pieces) for own in mention):
-            found.append(mention)
-    return found
+        if not all(any(_overlap(part, piece) for piece in pieces) for part in mention):
+            mentions.append(mention)
+    return mentions
 
 
 def _area_of(piece: Piece, frame: Frame) -> Area:
@@ -107,9 +113,10 @@ def _areas_of(mention: Iterable[Piece], frames: Mapping[int, Frame]) -> list[Are
 
 
 def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[Area]) -> BytesIO:
+    """Return a JPEG of the page, with the pieces and the areas blacked out."""
     width, height = frame.size
-    found = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
-    boxes = [around([box[:2], box[2:]], MARGIN_PT) for box in found]
+    on_sheet = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
+    boxes = [around([box[:2], box[2:]], MARGIN_PT) for box in on_sheet]
     boxes += [
         (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
         for _, left, top, right, bottom in areas
@@ -126,6 +133,7 @@ def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[A
 def _search(
     source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
 ) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
+    """Return the mentions of each phrase, and what could not be searched on each page."""
     from drawings import copying
 
     drawn, noted, unsearched = Writing(), Writing(), []
@@ -154,21 +162,24 @@ def _add_picture(copy: Any, jpeg: BytesIO, frame: Frame) -> None:
 def redact(
     source: Path, target: Path, phrases: Sequence[str], areas: Sequence[Area], as_picture: bool
 ) -> Report:
-    """Write the copy. What is searched is what is drawn: a plain copy, whose annotations are part of it."""
+    """Write the redacted copy, and return what was found.
+
+    What is searched is what is drawn: a plain copy, whose annotations are part of it.
+    """
     import pypdfium2
 
     from drawings.binding import bind  # imported late: the portal needs only this module's names
 
     numbers = range(1, bind([source], flat := target.with_name(f"flat-{target.name}")) + 1)
     mentions, unsearched = _search(source, flat, phrases, numbers)
-    pieces = [piece for found in mentions for mention in found for piece in mention]
+    pieces = [piece for of_phrase in mentions for mention in of_phrase for piece in mention]
     copy, frames = pypdfium2.PdfDocument.new(), {}
     for number, unit in zip(numbers, units_of(flat), strict=True):
         with opened(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             page = pdf[number - 1]
             frames[number] = frame = frame_of(page, unit)
-            found = (piece for piece in pieces if piece.page == number)
-            jpeg = _painted(page, frame, found, (area for area in areas if area.page == number))
+            on_page = (piece for piece in pieces if piece.page == number)
+            jpeg = _painted(page, frame, on_page, (area for area in areas if area.page == number))
         if as_picture:
             target.write_bytes(jpeg.getvalue())
         else:
@@ -179,10 +190,10 @@ def redact(
     return Report(
         [
             sorted(
-                (_areas_of(mention, frames) for mention in found),
+                (_areas_of(mention, frames) for mention in of_phrase),
                 key=lambda areas: (areas[0].page, areas[0].top),
             )
-            for found in mentions
+            for of_phrase in mentions
         ],
         [(number, what) for number, what in unsearched if Area(number) not in areas],
     )

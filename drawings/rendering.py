@@ -1,4 +1,7 @@
-"""Reading and drawing a PDF's sheets into a folder. Run these through `apart`. No script in a PDF is run."""
+"""Reading and drawing a PDF's sheets into a folder.
+
+Call these through `run_in_sandbox`. No script in a PDF is run.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -34,7 +37,7 @@ BESIDE_THE_SHEET = "#dfe1e2"
 
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
-    """Nobody reads a file that is half written."""
+    """Yield a path to write to, and then move that file into place, so that nobody reads it half written."""
     draft = path.with_name(f"{uuid4().hex}-{path.name}")
     try:
         yield draft
@@ -57,7 +60,10 @@ def _size_of(pdf: Any, index: int, unit: float) -> dict[str, Any]:
 
 
 def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]]:
-    """Each sheet's size, and what the bookmarks and page labels call it. No sheet is drawn for this."""
+    """Return each sheet's size, and what the bookmarks and page labels call it.
+
+    No sheet is drawn for this.
+    """
     if is_picture:
         with whole(folder / "sheets.pdf") as draft:
             pictures.save_as_pdf(source, draft)
@@ -70,8 +76,8 @@ def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]
             titles.setdefault(leads_to.get_index(), []).append(bookmark.get_title())
     sheets = []
     for index, unit in enumerate(units_of(source)):
-        called = [names.from_title(each) for each in (*titles.get(index, ()), pdf.get_page_label(index))]
-        number, title = next((each for each in called if each.number), called[0])
+        called = [names.from_title(text) for text in (*titles.get(index, ()), pdf.get_page_label(index))]
+        number, title = next((name for name in called if name.number), called[0])
         sheets.append({"name": number, "title": title, **_size_of(pdf, index, unit)})
     return sheets
 
@@ -89,23 +95,26 @@ def _first_letter(note: Note) -> Box:
 
 
 def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
+    """Write a sheet's pictures and words at `stem`, and return the rest of what is learned of it."""
     frame, writing = frame_of(page, unit), page.get_textpage()
     text = writing.get_text_range(count=min(writing.count_chars(), MOST_TEXT))
     numbers = [
-        (found[0], writing.get_charbox(found.start()))
-        for found in names.NUMBER.finditer(text[: writing.count_chars()])
+        (match[0], writing.get_charbox(match.start()))
+        for match in names.NUMBER.finditer(text[: writing.count_chars()])
     ]
     notes = list(notes_on(page))
     numbers += [
-        (found[0], _first_letter(note))
+        (match[0], _first_letter(note))
         for note in notes
         if note.is_shx
-        for found in names.NUMBER.finditer(note.text)
+        for match in names.NUMBER.finditer(note.text)
     ]
     text = "\n".join([text, *(note.text for note in notes)])[:MOST_TEXT]
 
-    def block_name(shown: Frame) -> str:
-        return names.from_title_block([(word, shown.box_on_sheet(box)) for word, box in numbers], shown.size)
+    def block_name(turned: Frame) -> str:
+        return names.from_title_block(
+            [(word, turned.box_on_sheet(box)) for word, box in numbers], turned.size
+        )
 
     picture, words = _drawn(page, PICTURE_PX), " ".join(text.split())
     digest = sha256(picture.tobytes() + words.encode(errors="replace")).hexdigest()
@@ -125,17 +134,20 @@ def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
 
 
 def read(source: Path, folder: Path, numbers: Sequence[int]) -> None:
-    """Each sheet's picture, thumbnail, words and fingerprint."""
+    """Write each sheet's picture, thumbnail, words and fingerprint into the folder."""
     units = units_of(source)
     for number in numbers:
         with opened(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
-            found = _read(shown_page(pdf, source, number), units[number - 1], folder / str(number))
+            details = _read(shown_page(pdf, source, number), units[number - 1], folder / str(number))
         with whole(folder / f"{number}.json") as draft:
-            draft.write_text(json.dumps(found))
+            draft.write_text(json.dumps(details))
 
 
 def draw_tiles(source: Path, folder: Path, number: int, turn: int, zoom: int, block: tuple[int, int]) -> None:
-    """A block at a time, since opening a sheet takes longer than drawing a tile of it."""
+    """Write one block of a sheet's tiles.
+
+    They come in blocks since opening a sheet takes longer than drawing a tile of it.
+    """
     page = shown_page(opened(source), source, number)
     width, height = page.get_size()[:: -1 if turn % 180 else 1]
     scale = PICTURE_PX * 2**zoom / max(width, height)

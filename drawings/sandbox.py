@@ -1,5 +1,7 @@
-"""Users' files are opened in a process of their own, which can crash, hang or swell without harm to the
-portal. It gives all its memory back when it ends."""
+"""Opening users' files in a process of their own, which can crash, hang or swell without harm to the portal.
+
+It gives all its memory back when it ends.
+"""
 
 import json
 import os
@@ -25,7 +27,7 @@ _turns = {True: BoundedSemaphore(3), False: BoundedSemaphore(2)}
 
 
 class Unreadable(Exception):
-    """Its message is for the person who asked."""
+    """A file cannot be read. The message is for the person who asked."""
 
 
 class Unfinished(Unreadable):
@@ -42,7 +44,7 @@ def _failure(status: int) -> Exception:
 def run_in_sandbox(
     work: Callable[..., Any], *arguments: object, seconds: float = SECONDS, urgent: bool = True
 ) -> Any:
-    """Returns what `work` does, as JSON carries it."""
+    """Call `work` in a process of its own, and return its result as JSON carries it."""
     with _turns[urgent], TemporaryDirectory() as folder:  # a process that is killed cannot tidy up
         try:
             done = subprocess.run(
@@ -67,6 +69,7 @@ def run_in_sandbox(
 
 
 def serve() -> None:
+    """Do the work that standard input names, within limits, and print the answer. The sandbox starts here."""
     work, arguments, seconds, urgent = pickle.load(sys.stdin.buffer)
     signal.setitimer(signal.ITIMER_REAL, seconds)  # which ends it even if the portal was killed first
     os.nice(0 if urgent else 10)

@@ -33,6 +33,7 @@ class Sheet:
 
     @property
     def called(self) -> str:
+        """Return the sheet's number from its bookmark or its title block, such as C-301, or ""."""
         return self.name or self.block_name
 
     @property
@@ -48,12 +49,15 @@ class Sheet:
         return bool(self.digest or self.problem)
 
     def tiles(self, zoom: int, turn: int) -> tuple[int, int]:
-        """How many there are across and down."""
+        """Return how many tiles there are across and down."""
         sides = (self.height, self.width) if turn % 180 else (self.width, self.height)
         across, down = (ceil(side / max(sides) * PICTURE_PX * 2**zoom / TILE_PX) for side in sides)
         return across, down
 
 
 def pdf_in(folder: Path, source: Path) -> Path:
-    """A picture is made into a PDF, so that everything else has one kind of file to deal with."""
-    return made if (made := folder / "sheets.pdf").exists() else source
+    """Return the PDF to read: the one that was made from a picture, or else the source.
+
+    A picture is made into a PDF so that everything else has one kind of file to deal with.
+    """
+    return converted if (converted := folder / "sheets.pdf").exists() else source

@@ -20,6 +20,8 @@ MARGIN, TITLE_BLOCK = 0.04, (0.82, 0.86)  # it lies right of or below these shar
 
 
 class Stamped(NamedTuple):
+    """A sheet to stamp, and where on it the stamp goes."""
+
     source: Path
     number: int
     name: str
@@ -27,7 +29,10 @@ class Stamped(NamedTuple):
 
 
 def box_at(center: Point, size: Point) -> Box:
-    """`center` is in shares of the sheet. The stamp is kept on the paper."""
+    """Return the stamp's box around a center that is given in shares of the sheet.
+
+    It is kept on the paper.
+    """
     shrink = min(1, MOST_OF_THE_WIDTH * size[0] / STAMP_PT[0], size[1] / STAMP_PT[1])
     wide, high = STAMP_PT[0] * shrink, STAMP_PT[1] * shrink
     left = min(max(center[0] * size[0] - wide / 2, 0), size[0] - wide)
@@ -40,7 +45,10 @@ def may_cover_title_block(box: Box, size: Point) -> bool:
 
 
 def clearest_place(picture: Path, size: Point) -> Box:
-    """Where the sheet has the least ink, outside its title block. Among equals, toward the top right."""
+    """Return the box with the least ink under it, outside the title block.
+
+    Among equals, prefer the top right.
+    """
     gray = Image.open(picture).convert("L").reduce(4)
     paper = ImageStat.Stat(gray).median[0]  # a scan's is not white
     ink = gray.point(lambda level: 255 * (level < paper - 8))
@@ -50,7 +58,7 @@ def clearest_place(picture: Path, size: Point) -> Box:
     clear = [box for box in inside if not may_cover_title_block(box, size)]
 
     def ink_under(box: Box) -> int:
-        left, top, right, bottom = (round(each * scale) for each in around([box[:2], box[2:]], CLEARANCE_PT))
+        left, top, right, bottom = (round(side * scale) for side in around([box[:2], box[2:]], CLEARANCE_PT))
         return ink.crop((left, top, right, bottom)).histogram()[255]
 
     return min(clear or boxes, key=ink_under)
@@ -66,8 +74,11 @@ def _as_form(writer: PdfWriter, stamp: PageObject) -> IndirectObject:
 
 
 def write_stamped(sheets: Sequence[Stamped], stamp: Path, target: Path) -> None:
-    """Run it through `apart`. The stamp becomes part of each page, over all else, so no viewer can hide or
-    remove it."""
+    """Write a PDF of the sheets with the stamp on each.
+
+    Call this through `run_in_sandbox`. The stamp becomes part of each page, over all else, so no viewer can
+    hide or remove it.
+    """
     with ExitStack() as files:
         writer, mark = PdfWriter(), files.enter_context(opened(stamp)).pages[0]
         sources = {sheet.source for sheet in sheets}

@@ -11,6 +11,7 @@ FEET_A_DEGREE = (365_840 * cos(radians(VILLAGE[1])), FEET_A_DEGREE_NORTH)
 
 
 def in_feet(place: Place) -> Place:
+    """Return how many feet east and north of the middle of the Village a place lies."""
     return (place[0] - VILLAGE[0]) * FEET_A_DEGREE[0], (place[1] - VILLAGE[1]) * FEET_A_DEGREE[1]
 
 
@@ -19,11 +20,14 @@ def miles_from_the_village(place: Place) -> float:
 
 
 def driving_order(places: Sequence[Place]) -> list[int]:
-    """A short loop from the middle of the Village, as the crow flies: nearest first, and then uncrossed."""
-    points, left, loop = [*map(in_feet, places), (0.0, 0.0)], set(range(len(places))), [len(places)]
-    while left:
-        loop.append(min(sorted(left), key=lambda each: dist(points[each], points[loop[-1]])))
-        left.remove(loop[-1])
+    """Return the places' indexes in the order of a short loop from the middle of the Village.
+
+    The loop goes to the nearest place first, as the crow flies, and is then uncrossed.
+    """
+    points, unvisited, loop = [*map(in_feet, places), (0.0, 0.0)], set(range(len(places))), [len(places)]
+    while unvisited:
+        loop.append(min(sorted(unvisited), key=lambda index: dist(points[index], points[loop[-1]])))
+        unvisited.remove(loop[-1])
     loop.append(loop[0])
 
     def leg(start: int, end: int) -> float:

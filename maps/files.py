@@ -24,17 +24,23 @@ def every_driver() -> list[str]:
 
 @cache
 def other_drivers() -> list[str]:
-    """Some of GDAL's formats are only a list of other files and addresses."""
+    """Return the GDAL drivers to turn off.
+
+    Some of its formats are only a list of other files and addresses.
+    """
     return sorted(set(run_in_sandbox(every_driver)) - READERS)
 
 
-def shut_in(left_out: list[str]) -> Any:
-    """Returns pyogrio, which must not have been imported yet."""
+def shut_in(skipped_drivers: list[str]) -> Any:
+    """Import and return pyogrio, with no network and without these drivers.
+
+    It must not be imported before.
+    """
     for name in ("no_proxy", "NO_PROXY"):
         os.environ.pop(name, None)
     # With a proxy that is no address, every request fails before it is made.
     os.environ.update(
-        GDAL_SKIP=",".join(left_out),
+        GDAL_SKIP=",".join(skipped_drivers),
         GDAL_HTTP_PROXY="none://",
         GDAL_HTTPS_PROXY="none://",
         PROJ_NETWORK="OFF",
@@ -51,9 +57,9 @@ def _unpacked(source: Path, name: str, folder: Path) -> list[Path]:
         return [alone]
     try:
         with zipfile.ZipFile(source) as zipped:
-            members = [each for each in zipped.infolist() if not each.filename.startswith("__MACOSX")]
+            members = [member for member in zipped.infolist() if not member.filename.startswith("__MACOSX")]
             if (
-                sum(each.file_size for each in members) > MOST_UNPACKED_MB * 2**20
+                sum(member.file_size for member in members) > MOST_UNPACKED_MB * 2**20
                 or len(members) > MOST_MEMBERS
             ):
                 raise Unreadable(
@@ -63,14 +69,14 @@ def _unpacked(source: Path, name: str, folder: Path) -> list[Path]:
             zipped.extractall(folder, members)
     except (zipfile.BadZipFile, RuntimeError, EOFError):
         raise Unreadable("The ZIP is damaged or has a password. Zip it again.") from None
-    found = sorted(
-        each
-        for each in folder.rglob("*")
-        if each.suffix.lower() in DATASETS and (each.is_file() or each.suffix.lower() == ".gdb")
+    datasets = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in DATASETS and (path.is_file() or path.suffix.lower() == ".gdb")
     )
-    if not found:
+    if not datasets:
         raise Unreadable("The ZIP holds no shapefile, file geodatabase, GeoPackage, GeoJSON or KML.")
-    return found
+    return datasets
 
 
 def datasets_in(source: Path, name: str, folder: Path) -> list[Path]:

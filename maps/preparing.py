@@ -25,7 +25,7 @@ def _rewrite(path: Path, text: str) -> None:
 
 
 def _prepare_kml(path: Path) -> None:
-    """GDAL passes over a ring that is in no polygon, which Google Earth draws as an outline."""
+    """Make a polygon of each bare ring, which Google Earth draws as an outline and GDAL passes over."""
     text = XML_DECLARATION.sub("", decode(path.read_bytes()).text)
     if "<NetworkLink" in text and "<Placemark" not in text:
         raise Unreadable("It only links to a map that is kept elsewhere. Export that map itself as KML.")
@@ -59,7 +59,10 @@ def _prepare_geojson(path: Path) -> None:
 
 
 def _prepare_shapefile(path: Path) -> None:
-    """GDAL takes a table that names no encoding for Latin-1, so give it the .cpg file that it lacks."""
+    """Refuse a shapefile that lacks a part, and give it a .cpg file if it names no encoding.
+
+    GDAL would take such a table for Latin-1.
+    """
     beside = {file.suffix.lower(): file for file in path.parent.iterdir() if file.stem == path.stem}
     if lacking := {".shx", ".dbf"} - beside.keys():
         raise Unreadable(

@@ -1,4 +1,4 @@
-"""Reading a map file's shapes into degrees. Run these through `apart`."""
+"""Reading a map file's shapes into degrees. Call these through `run_in_sandbox`."""
 
 import json
 import warnings
@@ -29,11 +29,11 @@ def _titled(layers: list[tuple[Path, str]], folder: Path) -> dict[str, tuple[Pat
 
 @contextmanager
 def _opened(
-    source: Path, name: str, left_out: list[str]
+    source: Path, name: str, skipped_drivers: list[str]
 ) -> Iterator[tuple[Any, dict[str, tuple[Path, str]]]]:
-    """Yields pyogrio, and each layer that has shapes."""
+    """Yield pyogrio, and each layer that has shapes, by its title."""
     warnings.simplefilter("ignore")
-    gdal = shut_in(left_out)
+    gdal = shut_in(skipped_drivers)
     try:
         with TemporaryDirectory() as folder:
             layers = [
@@ -47,26 +47,28 @@ def _opened(
         raise Unreadable(NOT_A_MAP) from None
 
 
-def layers_in(source: Path, name: str, left_out: list[str]) -> list[dict[str, Any]]:
-    with _opened(source, name, left_out) as (gdal, layers):
-        found = {
+def layers_in(source: Path, name: str, skipped_drivers: list[str]) -> list[dict[str, Any]]:
+    """Return the name, number of shapes and columns of each layer that has shapes."""
+    with _opened(source, name, skipped_drivers) as (gdal, layers):
+        infos = {
             title: gdal.read_info(path, layer, force_feature_count=True)
             for title, (path, layer) in layers.items()
         }
-    if not any(each["features"] for each in found.values()):
+    if not any(info["features"] for info in infos.values()):
         raise Unreadable("It has no shapes in it.")
-    if sum(each["features"] for each in found.values()) > MOST_SHAPES:
+    if sum(info["features"] for info in infos.values()) > MOST_SHAPES:
         raise Unreadable(
             f"It has more than {MOST_SHAPES:,} shapes. Use the county's file, not the whole state's."
         )
     return [
-        {"name": title, "count": each["features"], "columns": list(each["fields"])}
-        for title, each in found.items()
-        if each["features"]
+        {"name": title, "count": info["features"], "columns": list(info["fields"])}
+        for title, info in infos.items()
+        if info["features"]
     ]
 
 
 def _in_degrees(crs: str | None, layer: str) -> Any:
+    """Return the function that turns a layer's coordinates into degrees."""
     import pyproj
 
     if not crs:
@@ -94,6 +96,7 @@ def _text(value: Any) -> str:
 
 
 def _check_whereabouts(middles: list[tuple[float, float]]) -> None:
+    """Refuse a file that has no shape near the Village, and say what is probably wrong with it."""
     if not middles:
         raise Unreadable("It has no shapes in it.")
     if (miles := min(map(miles_from_the_village, middles))) <= NEAR_MILES:
@@ -108,6 +111,7 @@ def _check_whereabouts(middles: list[tuple[float, float]]) -> None:
 
 
 def _shapes(stored: Any, transform: Any, labels: Sequence[str], mends: bool) -> Any:
+    """Return stored shapes in degrees, simplified. An invalid one is mended if `mends`, or else refused."""
     import shapely
 
     shapes = shapely.from_wkb(stored, on_invalid="fix")
@@ -127,7 +131,8 @@ def _shapes(stored: Any, transform: Any, labels: Sequence[str], mends: bool) -> 
 
 
 def _described(shapes: Any) -> Iterator[dict[str, Any]]:
-    """Nothing, for one that is missing or empty."""
+    """Yield each shape's GeoJSON, box, middle and acres, or an empty dict for one that is missing or
+    empty."""
     import shapely
 
     boxes, middles = shapely.bounds(shapes).tolist(), shapely.point_on_surface(shapes)
@@ -146,15 +151,18 @@ def _described(shapes: Any) -> Iterator[dict[str, Any]]:
 def write_rows(
     source: Path,
     name: str,
-    left_out: list[str],
+    skipped_drivers: list[str],
     wanted: Sequence[str],
     columns: Sequence[str],
     mends: bool,
     target: Path,
 ) -> int:
-    """One line of JSON for each shape in the wanted layers. The first column names a shape in messages."""
+    """Write a line of JSON for each row of the wanted layers, and return how many have a shape.
+
+    The first column names a shape in messages.
+    """
     middles: list[tuple[float, float]] = []
-    with _opened(source, name, left_out) as (gdal, layers), target.open("w") as out:
+    with _opened(source, name, skipped_drivers) as (gdal, layers), target.open("w") as out:
         for title in wanted:
             about, _, stored, values = gdal.raw.read(
                 *layers[title], columns=columns, force_2d=True, datetime_as_string=True
@@ -163,20 +171,20 @@ def write_rows(
             for start in range(0, len(stored), AT_ONCE):
                 part = slice(start, start + AT_ONCE)
                 cells = {
-                    column: [*map(_text, each[part].tolist())]
-                    for column, each in zip(about["fields"], values, strict=True)
+                    column: [*map(_text, array[part].tolist())]
+                    for column, array in zip(about["fields"], values, strict=True)
                 }
                 rows = [
-                    {column: each[at] for column, each in cells.items()} for at in range(len(stored[part]))
+                    {column: texts[at] for column, texts in cells.items()} for at in range(len(stored[part]))
                 ]
                 labels = [
                     row.get(next(iter(columns), "")) or f"shape {start + at + 1:,}"
                     for at, row in enumerate(rows)
                 ]
                 shapes = _shapes(stored[part], transform, labels, mends)
-                for row, found in zip(rows, _described(shapes), strict=True):
-                    print(json.dumps({"layer": title, "cells": row, **found}), file=out)
-                    if found:
-                        middles.append(found["middle"])
+                for row, geometry in zip(rows, _described(shapes), strict=True):
+                    print(json.dumps({"layer": title, "cells": row, **geometry}), file=out)
+                    if geometry:
+                        middles.append(geometry["middle"])
     _check_whereabouts(middles)
     return len(middles)

@@ -18,15 +18,15 @@ def geojson(features, **more):
 
 
 def written(folder, name, features, crs=WISCONSIN_TM, without=""):
-    """A GeoPackage or KML as it is, and a shapefile or file geodatabase zipped."""
+    """Return a map file's name and bytes: a GeoPackage or KML as it is, a shapefile or geodatabase zipped."""
     shutil.rmtree(folder := folder / "written", ignore_errors=True)
     folder.mkdir()
-    shapes = shapely.from_geojson([json.dumps(each["geometry"]) for each in features])
+    shapes = shapely.from_geojson([json.dumps(feature["geometry"]) for feature in features])
     shapes = shapely.transform(
         shapes, pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform, interleaved=False
     )
     columns = list(features[0]["properties"])
-    values = [numpy.array([each["properties"][column] for each in features]) for column in columns]
+    values = [numpy.array([feature["properties"][column] for feature in features]) for column in columns]
     driver = {"kml": "LIBKML", "gdb": "OpenFileGDB"}.get(name[-3:])
     pyogrio.raw.write(
         folder / name,
@@ -40,6 +40,6 @@ def written(folder, name, features, crs=WISCONSIN_TM, without=""):
     if name.endswith((".gpkg", ".kml")):
         return name, (folder / name).read_bytes()
     with ZipFile(file := BytesIO(), "w") as zipped:
-        for path in (each for each in folder.rglob("*") if each.suffix != without):
+        for path in (entry for entry in folder.rglob("*") if entry.suffix != without):
             zipped.write(path, f"County/{path.relative_to(folder)}")
     return f"{name}.zip", file.getvalue()

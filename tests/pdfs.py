@@ -32,7 +32,7 @@ class Handmade:
         )
 
     def annotate(self, subtype, rectangle=(100, 100, 200, 200), **entries):
-        """Text that starts with a slash is a name, except in a style."""
+        """Add an annotation to the last page. Text that starts with a slash is a name, except in a style."""
         strings = {
             key: TextStringObject(value)
             for key, value in entries.items()
@@ -50,12 +50,12 @@ class Handmade:
 
 
 def pixels(path, number=1):
-    """The page as the viewer draws it."""
+    """Return the page as the viewer draws it."""
     return numpy.asarray(shown_page(opened(path), path, number).render().to_pil().convert("RGB"), int)
 
 
 def count_of(color, path):
-    """How many pixels of all its pages are plainly red, or blue."""
-    own, other = (0, 2) if color == "red" else (2, 0)
+    """Return how many pixels of all its pages are plainly red, or blue."""
+    channel, opposite = (0, 2) if color == "red" else (2, 0)
     pages = [pixels(path, number) for number in range(1, len(opened(path)) + 1)]
-    return sum(int((page[..., own] - page[..., other] > 80).sum()) for page in pages)
+    return sum(int((page[..., channel] - page[..., opposite] > 80).sum()) for page in pages)

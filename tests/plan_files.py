@@ -53,12 +53,12 @@ def paper(issue, *names, **details):
 def send_papers(client, url, *files, confirming=None, **answers):
     """Choose the files, and then confirm the portal's proposals as they stand, or with these changes."""
     asked = client.post(url, answers_on(client.get(url)) | answers | {"scan": list(files)})
-    shown = answers_on(asked) | {"scan_kept": re.findall(r'name="scan_kept" value="(.*?)"', asked.text)}
-    return asked, client.post(url, shown | (confirming(asked) if confirming else {}), follow=True)
+    proposed = answers_on(asked) | {"scan_kept": re.findall(r'name="scan_kept" value="(.*?)"', asked.text)}
+    return asked, client.post(url, proposed | (confirming(asked) if confirming else {}), follow=True)
 
 
 def stamped(client, application):
-    """Each sheet of the approved set, as its own words name it."""
+    """Return each sheet of the approved set, as its own words name it."""
     stamp_set.run(lambda share: None, code=current_set(application).code)
     assert "Download it" in client.get(f"/cases/{application.case_id}/approved-set/").text
     content = body_of(client.get(current_set(application).document.get_absolute_url()))

@@ -22,20 +22,23 @@ CITES = "15-8-8(c)(7)"
 
 
 def _cases_with_its_photograph(subject: Subject, inputs: Mapping[str, Any]) -> set[int]:
-    """Return the violations that it was copied to, which are locked before the case that it came from."""
+    """Return the ids of the other cases that a photograph was copied to.
+
+    Those are violations, which are locked before the case that it came from.
+    """
     document = inputs["seal"].document if "seal" in inputs else inputs.get("document")
     copies = copied_photographs(document) if document else Document.objects.none()
     return {copy.case_id for copy in copies if copy.case_id and copy.case_id != subject.case_id}
 
 
 def _step_for(ctx: ActContext, document: Document) -> ActContext:
-    """Return the same step, on the case that has this document."""
+    """Return the act's context on the case that has this document, which is locked if it is another."""
     assert document.case_id is not None
     return ctx if document.case_id == ctx.case.pk else ctx.on_case(lock_case(document.case_id))
 
 
 def _question_what_stays(ctx: ActContext, document: Document, family: Sequence[Copy]) -> None:
-    """Ask about each file that shows the same thing, and that this seal does not reach."""
+    """Warn of each other case that shows the same file, and that this seal does not reach."""
     related = Document.objects.filter(sha256=document.sha256) | document.made_from.exclude(preview="")
     staying = related.exclude(pk__in=[copy.document.pk for copy in family]).values("pk")
     elsewhere = Case.objects.visible_to(ctx.by).filter(documents__in=staying, number__isnull=False)
@@ -44,34 +47,35 @@ def _question_what_stays(ctx: ActContext, document: Document, family: Sequence[C
 
 
 def _seal_copies(ctx: ActContext, seal: Seal, copies: Sequence[Copy], stand_in: Document) -> None:
+    """Seal each copy of a file that was just sealed, and record that on the copy's own case."""
     visible = set(Case.objects.visible_to(ctx.by).filter(documents__in=[copy.document for copy in copies]))
-    reached = set()
-    for document, made in copies:
-        there = _step_for(ctx, document)
-        is_known = there.case in visible and there.case.number
-        named = f'"{document}" on {there.case.number}' if is_known else "A file on another case"
-        named = f'"{document}"' if there is ctx else named
+    other_cases = set()
+    for document, kind in copies:
+        copy_ctx = _step_for(ctx, document)
+        is_known = copy_ctx.case in visible and copy_ctx.case.number
+        label = f'"{document}" on {copy_ctx.case.number}' if is_known else "A file on another case"
+        label = f'"{document}"' if copy_ctx is ctx else label
         if is_sealed(document):
             ctx.effects.append(
-                f"{named} was made from it, and is already sealed. Check what its stand-in shows."
+                f"{label} was made from it, and is already sealed. Check what its stand-in shows."
             )
             continue
-        if made is Made.FROM_ITS_SHEETS:
+        if kind is Made.FROM_ITS_SHEETS:
             ctx.effects.append(
-                f"{named} was made from it, so all of that is sealed too. To keep part of it in view, go "
+                f"{label} was made from it, so all of that is sealed too. To keep part of it in view, go "
                 "back and redact it first."
             )
-            seals.seal_document(there, document, seals.placeholder_for(document), seal.reason)
+            seals.seal_document(copy_ctx, document, seals.placeholder_for(document), seal.reason)
         else:
-            own = stand_in if made is Made.AS_IT_IS else without_location(stand_in)
-            seals.seal_document(there, document, own, seal.reason, follows=seal)
-        if there is not ctx:
-            there.record(
+            copy_stand_in = stand_in if kind is Made.AS_IT_IS else without_location(stand_in)
+            seals.seal_document(copy_ctx, document, copy_stand_in, seal.reason, follows=seal)
+        if copy_ctx is not ctx:
+            copy_ctx.record(
                 "A file was sealed, with the one that it came from.", audience=Audience(document.audience)
             )
-            reached.add(str(there.case.number) if is_known else "another case")
-    if reached:
-        text = f"Copies were sealed too, on {', '.join(sorted(reached))}."
+            other_cases.add(str(copy_ctx.case.number) if is_known else "another case")
+    if other_cases:
+        text = f"Copies were sealed too, on {', '.join(sorted(other_cases))}."
         ctx.afterward(lambda: ctx.record(text, audience=Audience.OFFICE))
 
 
@@ -156,27 +160,29 @@ def _copied_while_sealed(seal: Seal) -> list[Copy]:
 
 
 def _hides_what_is_still_sealed(seal: Seal) -> bool:
+    """Say whether the seal is on a copy of a file that is still sealed."""
     if seal.follows:
         return not seal.follows.lifted_on
     return bool(seal.document and any(map(is_sealed, seal.document.made_from.all())))
 
 
 def _restore_copies(ctx: ActContext, seal: Seal, later: Sequence[Copy]) -> None:
+    """Lift the seals that follow this one, and put the original into the copies that were made `later`."""
     assert seal.original is not None
     followers = list(seal.followers.filter(lifted_on=None).exclude(document__case=None))
-    for document, made in later:  # each is put on the record as if it had been sealed with the rest
-        there = _step_for(ctx, document)
-        held = seal.original if made is Made.AS_IT_IS else without_location(seal.original)
-        followers.append(seals.as_if_sealed(there, document, held, seal))
+    for document, kind in later:  # each is put on the record as if it had been sealed with the rest
+        copy_ctx = _step_for(ctx, document)
+        original = seal.original if kind is Made.AS_IT_IS else without_location(seal.original)
+        followers.append(seals.as_if_sealed(copy_ctx, document, original, seal))
     for follower in followers:
         assert follower.document is not None
         if follower.case_id == ctx.case.pk:
             seals.lift(ctx, follower)
             continue
-        with lock_related_case(ctx, follower.case) as (there, _):
-            seals.lift(there, follower)
+        with lock_related_case(ctx, follower.case) as (copy_ctx, _):
+            seals.lift(copy_ctx, follower)
             text = "A seal was lifted, with that of the file that it came from."
-            there.record(text, audience=Audience(follower.document.audience))
+            copy_ctx.record(text, audience=Audience(follower.document.audience))
 
 
 @act(
@@ -194,18 +200,18 @@ def _restore_copies(ctx: ActContext, seal: Seal, later: Sequence[Copy]) -> None:
 def lift_seal(ctx: ActContext, subject: Subject, *, seal: Seal, reason: str) -> None:
     """The original goes back in view, for everyone who could see it before. So do its copies on other
     cases."""
-    if (standing := ctx.case.seals.in_force().filter(pk=seal.pk).first()) is None:
+    if (in_force := ctx.case.seals.in_force().filter(pk=seal.pk).first()) is None:
         raise Refused("That seal has already been lifted.")
-    if _hides_what_is_still_sealed(standing):
+    if _hides_what_is_still_sealed(in_force):
         ctx.effects.append(
-            f'"{standing}" is a copy of a file that is still sealed. Lifting this seal puts what that one '
+            f'"{in_force}" is a copy of a file that is still sealed. Lifting this seal puts what that one '
             "hides back in view here."
         )
-    later = _copied_while_sealed(standing)
-    seals.lift(ctx, standing)
-    if standing.document:
-        _restore_copies(ctx, standing, later)
-        for copy in ctx.case.seals.in_force().filter(document__made_from=standing.document):
+    later = _copied_while_sealed(in_force)
+    seals.lift(ctx, in_force)
+    if in_force.document:
+        _restore_copies(ctx, in_force, later)
+        for copy in ctx.case.seals.in_force().filter(document__made_from=in_force.document):
             ctx.effects.append(f'"{copy}" was made from it, and stays sealed until you lift that seal too.')
-    audience = Audience(standing.document.audience) if standing.document else Audience.BOTH
+    audience = Audience(in_force.document.audience) if in_force.document else Audience.BOTH
     ctx.record(f"A seal was lifted.\n{reason}", audience=audience)

@@ -1,4 +1,4 @@
-"""What was made from a file, on any case, and so follows its seal."""
+"""Finding the copies of a file, on any case, so that they can follow its seal."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -40,22 +40,22 @@ def copied_photographs(document: Document) -> QuerySet[Document]:
 
 def _direct_copies(document: Document) -> Iterator[Copy]:
     same = Q(file=document.file.name) | Q(case=document.case_id, sha256=document.sha256)
-    for made, copies in (
+    for kind, copies in (
         (Made.AS_IT_IS, Document.objects.filter(same)),
         (Made.WITHOUT_LOCATION, copied_photographs(document)),
         (Made.FROM_ITS_SHEETS, document.copies.filter(preview="")),
     ):
-        yield from (Copy(copy, made) for copy in copies.exclude(case=None))
+        yield from (Copy(copy, kind) for copy in copies.exclude(case=None))
 
 
 def with_its_copies(document: Document) -> list[Copy]:
     """Return the file, and then its copies and theirs. Their cases are locked, so no more are made."""
-    found = [Copy(document, Made.AS_IT_IS)]
-    for source, source_made in found:  # which grows meanwhile
+    family = [Copy(document, Made.AS_IT_IS)]
+    for source, source_kind in family:  # which grows meanwhile
         assert source.case_id is not None
         lock_case(source.case_id)
         source.refresh_from_db()
         for copy, made in () if is_sealed(source) else _direct_copies(source):
-            if all(copy != known.document for known in found):
-                found.append(Copy(copy, max(made, source_made, key=lambda kind: kind.value)))
-    return found
+            if all(copy != known.document for known in family):
+                family.append(Copy(copy, max(made, source_kind, key=lambda kind: kind.value)))
+    return family

@@ -1,4 +1,4 @@
-"""The form that seals a file, and makes its redacted copy."""
+"""The forms that seal a file or a message and lift a seal. The first also makes the redacted copy."""
 
 import re
 from collections import Counter
@@ -28,8 +28,9 @@ AREA = re.compile(r"page (\d{1,3})(?:: ([\d.]{1,5}), ([\d.]{1,5}) to ([\d.]{1,5}
 
 
 def _area(line: str, pages: int) -> Area:
+    """Parse a line such as "page 2: 10, 20 to 60, 25" into an area of one of the file's pages."""
     try:
-        page, *corners = filter(None, (found.groups() if (found := AREA.fullmatch(line)) else ()))
+        page, *corners = filter(None, (match.groups() if (match := AREA.fullmatch(line)) else ()))
         area = Area(int(page), *map(float, corners))
     except ValueError:
         raise forms.ValidationError(
@@ -100,12 +101,12 @@ class SealFileForm(ActForm):
         return True
 
     def pages(self) -> range:
-        """Those that can be redacted here."""
+        """Return the numbers of the pages that can be redacted here: none, if the file has too many."""
         count = len(SheetSet(self.document))
         return range(1, count + 1 if count <= MOST_PAGES else 1)
 
     def found_areas(self) -> list[Area]:
-        return [area for found in self.found for lines in found.mentions for area in lines]
+        return [area for match in self.found for lines in match.mentions for area in lines]
 
     def clean_areas(self) -> list[Area]:
         return [
@@ -152,8 +153,8 @@ class SealFileForm(ActForm):
                 answers["copy"] = store_photograph(File(file, copy.name))
         # By number, since this is kept on the record and the words must not be.
         self.taken_in = " ".join(
-            f"Phrase {number} was blacked out {found.count_in_words}."
-            for number, found in enumerate(self.found, 1)
+            f"Phrase {number} was blacked out {match.count_in_words}."
+            for number, match in enumerate(self.found, 1)
         )
         return answers | {"taken_out": self.taken_in, "unsearched": self.unsearched}
 

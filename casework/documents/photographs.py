@@ -31,6 +31,7 @@ def _redrawn(file: IO[bytes], longest_px: int) -> bytes:
 
 
 def _preview_of(file: File) -> bytes:
+    """Return the JPEG that pages show in place of the photograph."""
     with opened(file.open("rb"), SHOWN_PX) as picture:
         is_large = picture.size[0] * picture.size[1] > MOST_PIXELS_AT_HAND
     with _one_at_a_time, TemporaryDirectory() as folder:
@@ -43,6 +44,7 @@ def _preview_of(file: File) -> bytes:
 
 
 def store_photograph(file: File) -> Document:
+    """Store a photograph with its preview. Raise `ValidationError` if it cannot be read."""
     try:
         preview = _preview_of(file)
     except Unreadable as why:
@@ -53,7 +55,8 @@ def store_photograph(file: File) -> Document:
 
 
 def redraw_if_deep_gray(photograph: Document) -> None:
-    """Draw its preview again if it has more than 8 bits of gray, which an earlier release showed white."""
+    """Draw a photograph's preview again if it has over 8 bits of gray, which an earlier release showed
+    white."""
     with suppress(Unreadable, FileNotFoundError), photograph.file.open("rb") as file:
         with opened(file, SHOWN_PX) as picture:
             is_deep = picture.mode in DEEP_GRAYS
@@ -78,12 +81,14 @@ def copy_without_location(document: Document) -> Document:
 
 
 def printed(document: Document) -> str:
-    """As an address that a PDF can hold."""
+    """Return a small copy of a photograph as a `data:` URL, which a letter's PDF can hold."""
     with document.preview.open("rb") as file:
         return f"data:image/jpeg;base64,{b64encode(_redrawn(file, PRINTED_PX)).decode()}"
 
 
 class PhotographsField(UploadsField):
+    """Several photographs, cleaned to a list of documents that have previews."""
+
     def __init__(self, label: str = "Photographs") -> None:
         hint = f"Up to {MOST_PHOTOGRAPHS}, each up to {MOST_MB} MB."
         super().__init__(

@@ -1,6 +1,8 @@
-"""When a sandbox does not finish drawing something, that is noted beside the file that it was to make.
+"""Retrying what a sandbox did not finish drawing.
 
-The note is a file and not a row, so that it outlasts an act that is refused."""
+The failures are noted beside the file that it was to make. The note is a file and not a row, so that it
+outlasts an act that is refused.
+"""
 
 import json
 from collections.abc import Iterator
@@ -27,6 +29,7 @@ class Setbacks:
 
     @property
     def problem(self) -> str:
+        """Return why the file is missing, in words for a page, or "" if no try has failed."""
         if not self.count:
             return ""
         return WILL_TRY_AGAIN if self.try_at else NEVER_FINISHED

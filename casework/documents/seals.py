@@ -27,6 +27,7 @@ def is_placeholder(stand_in: Document) -> bool:
 
 
 def placeholder_for(document: Document) -> Document:
+    """Store a PDF, or for a photograph a picture, that says only that the file is sealed."""
     if not document.preview:
         return store(
             ContentFile(
@@ -40,32 +41,37 @@ def placeholder_for(document: Document) -> Document:
 
 
 def _keep(document: Document) -> Document:
+    """Return a new document with the same content, which is on no case and is never discarded."""
     return Document.objects.create(
         audience=Audience.RECORD, **{name: getattr(document, name) for name in CONTENT}
     )
 
 
-def _replace(seal: Seal, document: Document, by: Document) -> Document:
-    """Returns what the document held, which is kept for good."""
-    kept = _keep(document)
+def _replace(seal: Seal, document: Document, replacement: Document) -> Document:
+    """Put other content into a document, and return a kept copy of what it held."""
+    original = _keep(document)
     seal.fingerprints.append([document.pk, document.sha256])
     for name in CONTENT:
-        setattr(document, name, getattr(by, name))
+        setattr(document, name, getattr(replacement, name))
     document.save(update_fields=CONTENT)
-    return kept
+    return original
 
 
 def _reword(seal: Seal, letter: Letter, old: str, new: str) -> None:
+    """Replace some of a letter's HTML, and make its PDF again."""
     letter.html = letter.html.replace(old, new)
     letter.save(update_fields=["html"])
     if letter.pdf:
         _replace(seal, letter.pdf, store(ContentFile(render_pdf(letter.html), letter.pdf.name)))
 
 
-def _take_out_of_letters(ctx: ActContext, seal: Seal, old: str, new: str, **which: str) -> None:
-    """`new` names its seal, so that lifting one seal cannot uncover what another covers."""
+def _take_out_of_letters(ctx: ActContext, seal: Seal, old: str, new: str, **filters: str) -> None:
+    """Replace `old` with `new` in the site's letters, and note each on the seal.
+
+    `new` names its seal, so that lifting one seal cannot uncover what another covers.
+    """
     # SQLite takes no pattern as long as a picture.
-    for letter in Letter.objects.filter(case__site=ctx.case.site, html__contains=old[:2000], **which):
+    for letter in Letter.objects.filter(case__site=ctx.case.site, html__contains=old[:2000], **filters):
         if old in letter.html:
             _reword(seal, letter, old, new)
             seal.in_letters.append([letter.pk, old, new])
@@ -74,8 +80,12 @@ def _take_out_of_letters(ctx: ActContext, seal: Seal, old: str, new: str, **whic
 def seal_document(
     ctx: ActContext, document: Document, stand_in: Document, reason: str, follows: Seal | None = None
 ) -> Seal:
+    """Put a stand-in in a file's place, on the case and in letters.
+
+    Return the seal, which keeps the original.
+    """
     seal = ctx.case.seals.create(on=ctx.today, reason=reason, document=document, follows=follows)
-    Job.objects.filter(key__startswith=document.sha256).delete()  # with all that each has read from the file
+    Job.objects.filter(key__startswith=document.sha256).delete()  # their results hold the file's words
     if document.preview:
         marked = f'data-seal="{seal.pk}" src="{printed(stand_in)}"'
         _take_out_of_letters(ctx, seal, f'src="{printed(document)}"', marked)
@@ -91,8 +101,8 @@ def as_if_sealed(ctx: ActContext, copy: Document, original: Document, follows: S
         on=ctx.today,
         reason=follows.reason,
         document=copy,
-        original=(kept := _keep(original)),
-        fingerprints=[[copy.pk, kept.sha256]],
+        original=(kept_original := _keep(original)),
+        fingerprints=[[copy.pk, kept_original.sha256]],
         follows=follows,
     )
 
@@ -106,28 +116,34 @@ def carry_seal(ctx: ActContext, source_id: int, copy: Document) -> None:
 
 
 def _quote(events: list[int], text: str) -> None:
+    """Set the message that these events quote."""
     for event in Event.objects.filter(pk__in=events):
         Event.objects.filter(pk=event.pk).update(data=event.data | {"message": text})
 
 
 def seal_text(ctx: ActContext, message: Message, left: str, reason: str) -> None:
-    was, stand_in = message.text, f"{left}\n\n[Part of this was sealed by the Village.]" if left else SEALED
+    """Replace a message with what is `left` in view, and do so in its event, letters and e-mails too."""
+    original, stand_in = (
+        message.text,
+        f"{left}\n\n[Part of this was sealed by the Village.]" if left else SEALED,
+    )
     # Each message has one event, in the same order.
     earlier = ctx.case.messages.filter(pk__lt=message.pk).count()
     events = [ctx.case.events.filter(data__has_key="message")[earlier].pk]
-    seal = ctx.case.seals.create(on=ctx.today, reason=reason, message=message, text=was, events=events)
+    seal = ctx.case.seals.create(on=ctx.today, reason=reason, message=message, text=original, events=events)
     _quote(events, stand_in)
     marked = f'<div data-seal="{seal.pk}">{linebreaks(stand_in, autoescape=True)}</div>'
-    _take_out_of_letters(ctx, seal, linebreaks(was, autoescape=True), marked, kind="enclosure")
-    quoted = f"wrote:\n\n{was}\n\n"
-    for notice in ctx.case.outbox_messages.filter(body__contains=quoted[:2000]):
-        body = notice.body.replace(quoted, f"wrote:\n\n{stand_in}\n\n")
-        ctx.case.outbox_messages.filter(pk=notice.pk).update(body=body)
+    _take_out_of_letters(ctx, seal, linebreaks(original, autoescape=True), marked, kind="enclosure")
+    quoted = f"wrote:\n\n{original}\n\n"
+    for email in ctx.case.outbox_messages.filter(body__contains=quoted[:2000]):
+        body = email.body.replace(quoted, f"wrote:\n\n{stand_in}\n\n")
+        ctx.case.outbox_messages.filter(pk=email.pk).update(body=body)
     ctx.case.messages.filter(pk=message.pk).update(text=stand_in)
     seal.save()
 
 
 def lift(ctx: ActContext, seal: Seal) -> None:
+    """Put back the file or the words that a seal replaced, on the case and in letters."""
     for pk, old, new in seal.in_letters:
         _reword(seal, Letter.objects.get(pk=pk), new, old)
     if seal.document and seal.original:

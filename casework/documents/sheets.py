@@ -38,11 +38,12 @@ class Busy(Exception):
 
 
 def _drawn() -> Path:
+    """Return the folder under which everything drawn from documents is kept."""
     return Path(settings.MEDIA_ROOT, "sheets")
 
 
 def _made(path: Path, make: Callable[[], object]) -> Path:
-    """Whoever asks while it is being made waits for that."""
+    """Return the path, having called `make` if there is no file. Whoever asks meanwhile waits for that."""
     with _making.setdefault(path, Lock()):
         if not path.exists():
             make()
@@ -66,6 +67,8 @@ def _keep(path: Path, content: object) -> None:
 
 
 class SheetSet:
+    """The sheets of one PDF or picture. Each is read in the sandbox when first needed, and kept on disk."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.folder = _drawn() / f"{document.sha256}-{READING}{'-picture' * document.is_picture}"
@@ -85,6 +88,8 @@ class SheetSet:
 
     @cached_property
     def _outline(self) -> dict[str, Any]:
+        """Return the size and name of each sheet, or the problem that keeps the file from being read."""
+
         def make() -> None:
             if not Setbacks(path).count:  # only a job tries it again
                 self._make_outline()
@@ -95,8 +100,8 @@ class SheetSet:
         _made(path, make)
         self.folder.touch()
         if path.exists():
-            found: dict[str, Any] = json.loads(path.read_text())
-            return found
+            outline: dict[str, Any] = json.loads(path.read_text())
+            return outline
         if (setbacks := Setbacks(path)).try_at:
             self._read_later()
         return {"problem": setbacks.problem}
@@ -113,7 +118,7 @@ class SheetSet:
         return len(self._outline.get("sheets", ()))
 
     def sheet(self, number: int) -> Sheet:
-        """As far as it is known."""
+        """Return what is known of a sheet so far, without reading it."""
         known, path = Sheet(number, **self._outline["sheets"][number - 1]), self.folder / f"{number}.json"
         if path.exists():
             return replace(known, **json.loads(path.read_text()))
@@ -123,7 +128,8 @@ class SheetSet:
         return [self.sheet(number) for number in range(1, len(self) + 1)]
 
     def unread(self) -> list[int]:
-        return [each.number for each in self.sheets() if not each.is_read]
+        """Return the numbers of the sheets that have never been tried."""
+        return [sheet.number for sheet in self.sheets() if not sheet.is_read]
 
     def _read(self, numbers: list[int], *, seconds: float, urgent: bool) -> None:
         paths = [self.folder / f"{number}.json" for number in numbers]
@@ -140,7 +146,7 @@ class SheetSet:
                 self.read([number], urgent=urgent)
 
     def read(self, numbers: Iterable[int], *, urgent: bool = True) -> None:
-        """Read those that have never been tried. If one is cut short, those after it stay unread."""
+        """Read any of these sheets that was never tried. If one is cut short, those after it stay unread."""
         if wanted := [number for number in numbers if not self.sheet(number).is_read]:
             self._read(wanted, seconds=20 + 10 * len(wanted), urgent=urgent)
 
@@ -174,7 +180,7 @@ class SheetSet:
         return read_sheets.start(self.folder.name, again=True, document=self.document.pk)
 
     def reading(self) -> Job | None:
-        """Small sets are read at once. For a large or a slow one, this is the job to wait for."""
+        """Start reading the sheets, and return the job to wait for, if any. A small set is read at once."""
         if len(unread := self.unread()) <= READ_AT_ONCE and not self._to_try_again():
             self.read(unread)
             unread = self.unread()
@@ -185,6 +191,7 @@ class SheetSet:
         return None
 
     def drawn(self, number: int) -> Sheet:
+        """Return a sheet, having read and drawn it if need be. Raise `Unreadable` if that fails."""
         if not self.sheet(number).problem:
             _made(self.folder / f"{number}.json", lambda: self.read([number]))
         if (sheet := self.sheet(number)).problem:
@@ -208,6 +215,8 @@ class SheetSet:
         return path
 
     def in_gray(self, number: int, longest_px: int) -> Path:
+        """Return a gray picture of a sheet, for comparing it with another."""
+
         def make() -> None:
             with Setbacks(path).trying():
                 run_in_sandbox(rendering.draw_in_gray, self.pdf, path, number, longest_px)
@@ -216,6 +225,7 @@ class SheetSet:
         return _made(path, make)
 
     def words(self, number: int) -> str:
+        """Return a sheet's text, or "" if it has not been read."""
         path = self.folder / f"{number}.txt"
         return path.read_text("utf-8") if path.exists() else ""
 
@@ -235,25 +245,28 @@ class OfDocument(NamedTuple):
 
 
 def why_unreadable(document: Document) -> str:
-    """Of a PDF or a picture, such as that it has a password. Blank for any other file."""
+    """Return why a PDF or a picture cannot be read, such as that it has a password.
+
+    Return "" if it can be, or is another kind of file.
+    """
     return SheetSet(document).problem if document.has_sheets else ""
 
 
 def sheets_in(documents: Iterable[Document]) -> list[OfDocument]:
-    return [OfDocument(each, sheet) for each in documents for sheet in SheetSet(each).sheets()]
+    return [OfDocument(document, sheet) for document in documents for sheet in SheetSet(document).sheets()]
 
 
 @background_job
 def read_sheets(progress: Progress, *, document: int) -> None:
-    for each in Document.objects.filter(pk=document):
-        SheetSet(each).read_all(progress, urgent=False)
+    for drawing in Document.objects.filter(pk=document):
+        SheetSet(drawing).read_all(progress, urgent=False)
 
 
 def read_ahead(documents: Iterable[Document]) -> None:
-    """So that they are ready by the time that someone looks."""
-    for each in documents:
-        if each.has_sheets:
-            read_sheets.start(SheetSet(each).folder.name, document=each.pk)
+    """Start reading the documents' sheets, so that they are ready by the time that someone looks."""
+    for document in documents:
+        if document.has_sheets:
+            read_sheets.start(SheetSet(document).folder.name, document=document.pk)
 
 
 def _age(path: Path) -> timedelta:

@@ -1,4 +1,4 @@
-"""A seal that an earlier release made stopped at its own case. Each case brings its own copies under it."""
+"""Upgrading the seals of an earlier release, which stopped at their own case."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,17 +24,19 @@ def _left_in_view(case: Case, original: Document) -> Iterator[Copy]:
 
 
 def _seal_with(ctx: ActContext, seal: Seal, copy: Copy) -> None:
+    """Seal a copy to follow another case's seal, and whatever was made from the copy's sheets."""
     assert seal.document is not None
-    document, made = copy
-    stand_in = seal.document if made is Made.AS_IT_IS else without_location(seal.document)
+    document, kind = copy
+    stand_in = seal.document if kind is Made.AS_IT_IS else without_location(seal.document)
     seals.seal_document(ctx, document, stand_in, seal.reason, follows=seal)
-    for from_its_sheets in document.copies.filter(case=ctx.case, preview=""):
-        if not is_sealed(from_its_sheets):
-            seals.seal_document(ctx, from_its_sheets, seals.placeholder_for(from_its_sheets), seal.reason)
+    for derived in document.copies.filter(case=ctx.case, preview=""):
+        if not is_sealed(derived):
+            seals.seal_document(ctx, derived, seals.placeholder_for(derived), seal.reason)
     ctx.record("A file was sealed, with the one that it came from.", audience=Audience(document.audience))
 
 
 def follow_earlier_seals(ctx: ActContext, subject: Subject) -> None:
+    """Seal this case's copies of files that are sealed on other cases, and tell the Village Clerk."""
     elsewhere = Seal.objects.in_force().filter(follows=None).exclude(case=ctx.case)
     was_reached = False
     for seal in elsewhere:

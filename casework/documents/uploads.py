@@ -1,4 +1,4 @@
-"""The one door for users' files."""
+"""Receiving, checking and storing users' files. Every upload goes through here."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -60,6 +60,8 @@ class Unwritten(UploadedFile):
 
 
 class WholeFiles(FileSystemStorage):
+    """Storage that leaves no partial file behind when a write fails."""
+
     def _save(self, name: str, content: File) -> str:
         try:
             saved: str = super()._save(name, content)  # type: ignore[misc]
@@ -70,19 +72,22 @@ class WholeFiles(FileSystemStorage):
 
 
 def _is_something_else(file: File, suffix: str) -> str:
-    """What the content shows it to be, if not what its name says. A damaged file is taken as it is."""
+    """Return what a file's content shows it to be, or "" if that fits its name. A damaged file passes."""
     start = file.open("rb").read(8192)
     if start.startswith(PROGRAMS) or (start.startswith(b"MZ") and b"\0" in start):
         return "a program"
-    found = filetype.guess(start)
-    if suffix == "pdf" and found and found.extension != "pdf":
-        return f"a .{found.extension} file"
+    guessed = filetype.guess(start)
+    if suffix == "pdf" and guessed and guessed.extension != "pdf":
+        return f"a .{guessed.extension} file"
     return (
-        f"a .{found.extension} file" if suffix in PICTURES and found and not filetype.is_image(start) else ""
+        f"a .{guessed.extension} file"
+        if suffix in PICTURES and guessed and not filetype.is_image(start)
+        else ""
     )
 
 
 def store(file: File) -> Document:
+    """Save a file as a document that is on no case yet."""
     digest = file_digest(file.open("rb"), "sha256").hexdigest()
     document = Document(name=file.name or "", size=file.size, sha256=digest)
     document.file.save("upload", file)
@@ -90,6 +95,7 @@ def store(file: File) -> Document:
 
 
 def discard_unclaimed() -> None:
+    """Delete the old uploads that no case, form draft or seal has claimed."""
     unclaimed = Document.objects.filter(
         case=None, form_drafts=None, seals=None, uploaded_at__lt=now() - KEPT_FOR
     )
@@ -102,10 +108,13 @@ def discard_unclaimed() -> None:
 
 
 def token_for(document: Document) -> str:
+    """Return the signed token by which a form names a file that it has already uploaded."""
     return signing.dumps(document.pk, salt="upload")
 
 
 class Upload(forms.FileInput):
+    """A file input that shows a file that was already uploaded, and sends its token back."""
+
     template_name = "casework/forms/upload.html"
     kept: Document | None = None
 
@@ -118,7 +127,7 @@ class Upload(forms.FileInput):
 
 
 class UploadField(forms.Field):
-    """Cleans to a stored Document, which the form keeps while its other answers are corrected."""
+    """One file, cleaned to a stored Document, which the form keeps while its other answers are corrected."""
 
     widget = Upload
     default_error_messages = {"required": "Choose a file."}
@@ -143,6 +152,7 @@ class UploadField(forms.Field):
         return self.widget.kept
 
     def _taken(self, value: File | str) -> Document:
+        """Return the document for a new file, or for the token of one that was sent before."""
         if isinstance(value, str):
             return self._kept(value)
         try:
@@ -153,6 +163,7 @@ class UploadField(forms.Field):
             raise forms.ValidationError(f"{value.name} {NO_ROOM}") from None
 
     def take(self, file: File) -> Document:
+        """Store a file that has passed the checks."""
         return store(file)
 
     def _kept(self, token: str) -> Document:
@@ -186,6 +197,8 @@ class UploadField(forms.Field):
 
 
 class Uploads(forms.FileInput):
+    """An input for several files, which lists those already uploaded and sends their tokens back."""
+
     allow_multiple_selected = True
     template_name = "casework/forms/uploads.html"
     kept: Sequence[Document] = ()
@@ -194,7 +207,7 @@ class Uploads(forms.FileInput):
         return [*data.getlist(f"{name}_kept"), *(files.getlist(name) if files else [])]
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        kept = [(each, token_for(each)) for each in self.kept]
+        kept = [(document, token_for(document)) for document in self.kept]
         return super().get_context(name, value, attrs) | {"kept": kept}
 
 

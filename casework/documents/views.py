@@ -13,7 +13,7 @@ from casework.letters.models import Seal
 
 
 def download(document: Document) -> FileResponse:
-    """Always as an attachment of no known type, so that no browser runs a user's file as a page."""
+    """Serve a file as an attachment of no known type, so that no browser runs a user's file as a page."""
     return FileResponse(
         document.file.open("rb"),
         as_attachment=True,
@@ -34,6 +34,7 @@ def photograph(request: SignedInRequest, pk: int) -> FileResponse:
 
 @allow(Role.CLERK)
 def original(request: SignedInRequest, pk: int) -> FileResponse:
+    """Serve what a seal hides."""
     seal = get_object_or_404(Seal, pk=pk, case__in=Case.objects.open_to_office(request.user))
     if seal.original:
         return download(seal.original)

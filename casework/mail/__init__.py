@@ -1,1 +1,1 @@
-"""Sending the outbox, and the background tasks."""
+"""Sending the outbox by e-mail, and the pages for mail that could not be delivered."""

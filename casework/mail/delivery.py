@@ -36,11 +36,12 @@ _sending = Lock()
 
 
 def backend(village: Village) -> str:
+    """Return the e-mail backend to use. A demo writes its mail to a folder, whatever the settings say."""
     return FOLDER if village.is_demo else settings.EMAIL_BACKEND
 
 
 def deliver() -> int:
-    """Send what is due. Returns the number sent."""
+    """Send the messages that are due, and return how many were sent."""
     if not _sending.acquire(blocking=False):  # a server that hangs may hold one thread, and no more
         return 0
     try:
@@ -52,40 +53,42 @@ def deliver() -> int:
 def _send_due(village: Village) -> int:
     sent, stop_at = 0, now() + BATCH_TIME
     for _ in range(MOST_IN_A_BATCH):
-        notice = OutboxMessage.objects.filter(try_at__lte=now()).order_by("try_at", "id").first()
-        if notice is None or now() > stop_at:
+        message = OutboxMessage.objects.filter(try_at__lte=now()).order_by("try_at", "id").first()
+        if message is None or now() > stop_at:
             break
-        mine = OutboxMessage.objects.filter(pk=notice.pk, try_at=notice.try_at)
-        if not mine.update(try_at=now() + LEASE, attempts=F("attempts") + 1):
+        unclaimed = OutboxMessage.objects.filter(pk=message.pk, try_at=message.try_at)
+        if not unclaimed.update(try_at=now() + LEASE, attempts=F("attempts") + 1):
             continue
-        message = None
+        email = None
         try:
-            message = _message(notice, village)
-            message.send()
+            email = _message(message, village)
+            email.send()
         except Exception as error:
-            log.warning("Notice %s was not sent: %r", notice.pk, error)
-            _mark_failed(notice, error)
-            if message and isinstance(error, OSError) and not refusals.is_about_one_message(error):
+            log.warning("Notice %s was not sent: %r", message.pk, error)
+            _mark_failed(message, error)
+            if email and isinstance(error, OSError) and not refusals.is_about_one_message(error):
                 for waiting in OutboxMessage.objects.filter(try_at__lte=now())[:MOST_IN_A_BATCH]:
                     _mark_failed(waiting, error)
         else:
-            _mark_sent(notice, village)
+            _mark_sent(message, village)
             sent += 1
     return sent
 
 
-def _mark_failed(notice: OutboxMessage, error: Exception) -> None:
-    wait = min(timedelta(minutes=2 ** min(notice.attempts, 10)), LONGEST_WAIT)
+def _mark_failed(message: OutboxMessage, error: Exception) -> None:
+    """Record why a message was not sent, and when to try it again unless it was refused for good."""
+    wait = min(timedelta(minutes=2 ** min(message.attempts, 10)), LONGEST_WAIT)
     refused = refusals.is_for_good(error)
-    OutboxMessage.objects.filter(pk=notice.pk, try_at__isnull=False).update(
+    OutboxMessage.objects.filter(pk=message.pk, try_at__isnull=False).update(
         try_at=None if refused else now() + wait, refused=refused, error=refusals.in_words(error)
     )
-    is_work_already = notice.letter is not None and notice.letter.must_inform and notice.informs
-    to_staff = refused and User.objects.holding(*STAFF).filter(email__iexact=notice.to).exists()
-    set_stranded(notice, notice.owed or (refused and not (is_work_already or to_staff)))
+    has_own_task = message.letter is not None and message.letter.must_inform and message.informs
+    to_staff = refused and User.objects.holding(*STAFF).filter(email__iexact=message.to).exists()
+    set_stranded(message, message.owed or (refused and not (has_own_task or to_staff)))
 
 
 def message_to(address: str, subject: str, body: str, village: Village, **more: Any) -> EmailMessage:
+    """Return an e-mail from the Village, with its signature."""
     signature = "\n".join(filter(None, [village.name, village.address, village.phone]))
     name, sender = parseaddr(settings.DEFAULT_FROM_EMAIL or village.email or "permits@localhost")
     return EmailMessage(
@@ -99,41 +102,47 @@ def message_to(address: str, subject: str, body: str, village: Village, **more: 
     )
 
 
-def _message(notice: OutboxMessage, village: Village) -> EmailMessage:
+def _message(message: OutboxMessage, village: Village) -> EmailMessage:
     # The same on a second try, so that a mailbox can drop the duplicate.
-    name = f"<{notice.pk}.{notice.written_at:%Y%m%d%H%M%S}@{urlsplit(settings.PORTAL_URL).hostname}>"
-    message = message_to(notice.to, notice.subject, notice.body, village, headers={"Message-ID": name})
-    if notice.letter:
-        for document in (pdf_of(notice.letter), *notice.letter.enclosures.filter(size__lte=MOST_ATTACHED)):
+    message_id = f"<{message.pk}.{message.written_at:%Y%m%d%H%M%S}@{urlsplit(settings.PORTAL_URL).hostname}>"
+    email = message_to(message.to, message.subject, message.body, village, headers={"Message-ID": message_id})
+    if message.letter:
+        for document in (pdf_of(message.letter), *message.letter.enclosures.filter(size__lte=MOST_ATTACHED)):
             with document.file.open("rb") as file:
-                message.attach(document.name, file.read())
-    return message
+                email.attach(document.name, file.read())
+    return email
 
 
 @transaction.atomic
-def set_stranded(notice: OutboxMessage, stranded: bool) -> None:
-    if notice.case_id and notice.stranded != stranded:
-        case = lock_case(notice.case_id)
-        case.outbox_messages.filter(pk=notice.pk).update(stranded=stranded)
+def set_stranded(message: OutboxMessage, stranded: bool) -> None:
+    """Set whether someone at the office must pass a message on another way, and refresh its case's status."""
+    if message.case_id and message.stranded != stranded:
+        case = lock_case(message.case_id)
+        case.outbox_messages.filter(pk=message.pk).update(stranded=stranded)
         refresh_status(case)
 
 
-def _went_whole(letter: Letter, notice: OutboxMessage) -> bool:
-    """Someone with an account can download an enclosure that was too large to attach."""
+def _went_whole(letter: Letter, message: OutboxMessage) -> bool:
+    """Say whether the addressee can get every enclosure.
+
+    Someone with an account can download one that was too large to attach.
+    """
     too_large = letter.enclosures.filter(size__gt=MOST_ATTACHED).exists()
-    return not too_large or letter.case.parties.filter(user__email=notice.to).exists()
+    return not too_large or letter.case.parties.filter(user__email=message.to).exists()
 
 
 @transaction.atomic
-def _mark_sent(notice: OutboxMessage, village: Village) -> None:
-    if notice.letter_id and notice.case_id and notice.informs and backend(village) == SMTP:
-        case = lock_case(notice.case_id)
-        letter = Letter.objects.filter(pk=notice.letter_id, must_inform=True, informed_on=None).first()
-        if letter and _went_whole(letter, notice):
+def _mark_sent(message: OutboxMessage, village: Village) -> None:
+    """Record that a message was sent and, if a mail server took a letter whole, that its addressee was
+    told."""
+    if message.letter_id and message.case_id and message.informs and backend(village) == SMTP:
+        case = lock_case(message.case_id)
+        letter = Letter.objects.filter(pk=message.letter_id, must_inform=True, informed_on=None).first()
+        if letter and _went_whole(letter, message):
             ctx = ActContext(case, "mail_accepted")
             mark_informed(ctx, letter, today(), "accepted by the mail server for its addressee")
             catch_up(ctx)
     if backend(village) != FOLDER:
-        set_stranded(notice, False)
-    body = "" if notice.secret and not village.is_demo else notice.body
-    OutboxMessage.objects.filter(pk=notice.pk).update(try_at=None, sent_at=now(), error="", body=body)
+        set_stranded(message, False)
+    body = "" if message.secret and not village.is_demo else message.body
+    OutboxMessage.objects.filter(pk=message.pk).update(try_at=None, sent_at=now(), error="", body=body)

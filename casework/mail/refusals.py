@@ -26,11 +26,12 @@ def _replies(error: Exception) -> list[tuple[int, bytes | str]]:
 
 
 def is_about_one_message(error: Exception) -> bool:
-    """Otherwise the next message would fail in the same way."""
+    """Say whether the server refused only this message. Otherwise the next would fail in the same way."""
     return isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
 
 
 def is_for_good(error: Exception) -> bool:
+    """Say whether the server refused this message permanently, so that another try is useless."""
     codes = [code for code, _ in _replies(error)]
     return is_about_one_message(error) and all(
         code >= 500 and code not in ABOUT_OUR_SIGN_IN for code in codes
@@ -38,7 +39,7 @@ def is_for_good(error: Exception) -> bool:
 
 
 def in_words(error: Exception) -> str:
-    """With the detail that whoever runs the portal will ask for."""
+    """Describe a failure for staff, with the detail that whoever runs the portal will ask for."""
     said = " ".join(
         f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
         for code, text in _replies(error)

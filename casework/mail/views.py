@@ -1,3 +1,5 @@
+"""Downloading a letter, and the office's page of undelivered mail."""
+
 from io import BytesIO
 
 from django.contrib import messages
@@ -22,18 +24,21 @@ from casework.village.models import OfficeChange, Village
 
 @allow(SIGNED_IN)
 def letter(request: SignedInRequest, pk: int) -> FileResponse:
-    found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
-    if found.audience not in audiences(found.case.roles_of(request.user)):
+    issued = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if issued.audience not in audiences(issued.case.roles_of(request.user)):
         raise Http404
-    return letter_file(found)
+    return letter_file(issued)
 
 
-def letter_file(found: Letter) -> FileResponse:
-    if found.voided_on:
+def letter_file(letter: Letter) -> FileResponse:
+    """Serve a letter's PDF, which is stamped void if the letter was voided."""
+    if letter.voided_on:
         return FileResponse(
-            BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"
+            BytesIO(stamped_void(letter)),
+            as_attachment=True,
+            filename=f"VOID {letter.case.number} {letter}.pdf",
         )
-    return download(pdf_of(found))
+    return download(pdf_of(letter))
 
 
 @allow(*COUNTER)
@@ -49,23 +54,25 @@ def undelivered_mail(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def retry_or_give_up(request: SignedInRequest, pk: int) -> HttpResponse:
-    notice = get_object_or_404(undelivered(request.user), pk=pk)
+    message = get_object_or_404(undelivered(request.user), pk=pk)
     if "give_up" in request.POST:
-        notice.try_at = None
-        OfficeChange.objects.create(by=request.user, text=f"Stopped trying to send an e-mail to {notice.to}.")
+        message.try_at = None
+        OfficeChange.objects.create(
+            by=request.user, text=f"Stopped trying to send an e-mail to {message.to}."
+        )
         messages.success(request, "The portal has stopped trying. Reach this person another way.")
     else:
-        notice.try_at = now()
+        message.try_at = now()
         messages.success(request, "The portal will try again within a minute.")
-    notice.refused = False
-    notice.save(update_fields=["try_at", "refused"])
+    message.refused = False
+    message.save(update_fields=["try_at", "refused"])
     return redirect("undelivered")
 
 
 @allow(*COUNTER)
 @require_POST
 def send_test(request: SignedInRequest) -> HttpResponse:
-    """Sent at once, and not through the outbox, so that the page can say what the server answered."""
+    """Send the user a test e-mail. It skips the outbox, so that the page can say what the server answered."""
     village, to = Village.current(), request.user.email
     if backend(village) == FOLDER:
         messages.warning(request, "No test was sent, because this portal has no mail server.")

@@ -33,6 +33,8 @@ class LikelyPage(NamedTuple):
 
 
 class Proposed(NamedTuple):
+    """A headline figure that a report seems to give, and where it stands."""
+
     figure: str  # such as "post_100", "load_lb" or "discharged_lb"
     value: str
     page: int
@@ -41,6 +43,7 @@ class Proposed(NamedTuple):
 
 
 def peak_named(stage: Stage, storm: str) -> str:
+    """Return the name of a peak flow's figure, such as "post_100"."""
     return f"{stage.value}_{storm}"
 
 
@@ -50,21 +53,22 @@ def _numbered(pages: Sequence[PageText]) -> Iterator[tuple[int, list[str]]]:
 
 
 def likely_pages(pages: Sequence[PageText]) -> list[LikelyPage]:
+    """Return the pages that seem to hold results, each with what it holds."""
     texts = {number: " ".join(lines) for number, lines in _numbered(pages)}
-    found = []
+    likely = []
     for holds, label in LABELS.items():
         numbers = [number for number, text in texts.items() if re.search(label, text, re.I)]
-        found += [LikelyPage(number, holds) for number in numbers[:MOST_PAGES_A_LABEL]]
-    return sorted(found)
+        likely += [LikelyPage(number, holds) for number in numbers[:MOST_PAGES_A_LABEL]]
+    return sorted(likely)
 
 
 def proposed_figures(pages: Sequence[PageText]) -> list[Proposed]:
     """Return each figure for which the report has just one candidate. Between two, a person must choose."""
     candidates: dict[str, dict[str, Proposed]] = {}
     for page, lines in _numbered(pages):
-        for found in (*_hydraflow(page, lines), *_winslamm(page, lines), *_p8(page, lines)):
-            candidates.setdefault(found.figure, {}).setdefault(found.value, found)
-    return [found for values in candidates.values() if len(values) == 1 for found in values.values()]
+        for candidate in (*_hydraflow(page, lines), *_winslamm(page, lines), *_p8(page, lines)):
+            candidates.setdefault(candidate.figure, {}).setdefault(candidate.value, candidate)
+    return [candidate for values in candidates.values() if len(values) == 1 for candidate in values.values()]
 
 
 def _hydraflow(page: int, lines: list[str]) -> Iterator[Proposed]:

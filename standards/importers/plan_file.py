@@ -16,6 +16,7 @@ def read_plan_file(file: IO[bytes]) -> Plan:
 
 
 def read_json(file: IO[bytes]) -> Any:
+    """Parse an uploaded JSON file, and refuse in plain words one that is too large or is malformed."""
     content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise refusal("The file is larger than 5 MB, the limit for plan data.")

@@ -83,6 +83,7 @@ def _in_inches(file: RainFile, in_millimeters: bool) -> list[Reading]:
 
 
 def _question(readings: list[Reading]) -> UnclearFigures:
+    """Return the error that asks what the figures stand for, with the total that each answer would give."""
     totals = "; ".join(
         f"{figures.label.lower()}, {sum(depth.figure for depth in depths_of(readings, figures)):,.2f}"
         for figures in Figures
@@ -127,6 +128,7 @@ def _check_record(record: Record, last_line: int) -> None:
 
 
 def _marked_in_the_file(doubts: list[Doubt], record: Record) -> list[str]:
+    """Return a sentence for each kind of hour that the file itself marks as less than sure."""
     start = datetime.combine(record.first_day, time())
     hours, first_lines = defaultdict[str, int](int), dict[str, int]()
     for doubt in doubts:
@@ -140,6 +142,7 @@ def _marked_in_the_file(doubts: list[Doubt], record: Record) -> list[str]:
 
 
 def _unusual(record: Record, wet: list[Reading]) -> list[str]:
+    """Return a sentence for an unusual total, and for each long dry spell."""
     doubts = [
         f"No rain falls for {(after.at - before.at).days} days, between lines {before.line} and "
         f"{after.line}. Part of the record may be missing."
@@ -154,7 +157,10 @@ def _unusual(record: Record, wet: list[Reading]) -> list[str]:
 
 
 def _beyond_the_file(record: Record, readings: list[Reading]) -> list[str]:
-    """A file may leave out dry hours, so days that it does not reach may be dry or may be missing."""
+    """Return a sentence if the record has days that the file does not reach.
+
+    A file may leave out dry hours, so those days may be dry or may be missing.
+    """
     first, last = readings[0].at.date(), readings[-1].at.date()
     after_it = record.first_day + timedelta(record.days - 1) - last
     if first <= record.first_day and after_it.days <= 0:

@@ -1,5 +1,7 @@
-"""The text of a modeling report, from a PDF or a text file, within limits. PDFium is not safe across
-threads, so a server calls these only in a process of their own."""
+"""The text of a modeling report, from a PDF or a text file, within limits.
+
+PDFium is not safe across threads, so a server calls these only through `run_in_sandbox`.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
-"""All that can be read from an engineer's report. The functions that open one return plain JSON, so that
-they can run in a process of their own."""
+"""All that can be read from an engineer's report.
+
+The functions that open one return plain JSON, so that they can be called through `run_in_sandbox`.
+"""
 
 import json
 from collections.abc import Sequence
@@ -25,6 +27,8 @@ MOST_RANGES_NAMED = 4
 
 @dataclass
 class Survey:
+    """What one report holds: a HydroCAD model, or pages and figures from another program."""
+
     page_count: int = 0
     scanned: list[int] = field(default_factory=list)  # the pages that have no text
     is_scan: bool = False
@@ -52,7 +56,7 @@ class Survey:
 
     @property
     def likely_in_words(self) -> str:
-        return pages_in_words(sorted({found.page for found in self.likely}))
+        return pages_in_words(sorted({likely.page for likely in self.likely}))
 
     @property
     def scanned_in_words(self) -> str:
@@ -60,7 +64,7 @@ class Survey:
 
 
 def pages_in_words(pages: Sequence[int]) -> str:
-    """Return such as "pages 41 to 118"."""
+    """Return page numbers as words, such as "pages 41 to 118"."""
     runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
     if len(runs) > MOST_RANGES_NAMED:
         return f"{len(pages)} pages from {pages[0]} to {pages[-1]}"
@@ -80,6 +84,7 @@ def _as_json(report: Report) -> str:
 
 
 def some_pages(source: Path, start: int, most: int) -> dict[str, Any]:
+    """Return the text of up to `most` pages of a PDF and its page count, or else its problem."""
     try:
         texts, count = pdf_pages(source, start, most)
     except PlanRefused as refusal:
@@ -88,22 +93,24 @@ def some_pages(source: Path, start: int, most: int) -> dict[str, Any]:
 
 
 def survey_pages(pages: Sequence[PageText]) -> dict[str, Any]:
-    found = Survey(
+    """Return the `Survey` of a PDF's pages, as plain data."""
+    survey = Survey(
         page_count=len(pages),
         scanned=[number for number, text in enumerate(pages, 1) if text is not None and not text.strip()],
     )
-    found.is_scan = bool(found.scanned) and not any(text and text.strip() for text in pages)
+    survey.is_scan = bool(survey.scanned) and not any(text and text.strip() for text in pages)
     try:
         refuse_if_too_long(sum(len(text or "") for text in pages))
-        found.likely, found.proposed = likely_pages(pages), proposed_figures(pages)
-        found.model_pages = [page for printout in printouts_in(pages) for page in printout.pages]
-        found.model = _as_json(read_pages(pages))
+        survey.likely, survey.proposed = likely_pages(pages), proposed_figures(pages)
+        survey.model_pages = [page for printout in printouts_in(pages) for page in printout.pages]
+        survey.model = _as_json(read_pages(pages))
     except PlanRefused as refusal:
-        found.problem = str(refusal)
-    return asdict(found)
+        survey.problem = str(refusal)
+    return asdict(survey)
 
 
 def survey_text(source: Path) -> dict[str, Any]:
+    """Return the `Survey` of a text report or a project file, as plain data."""
     try:
         with source.open("rb") as file:
             return asdict(Survey(model=_as_json(read_report(file))))

@@ -47,6 +47,7 @@ def read_workbook(file: IO[bytes]) -> Imported:
 
 
 def _as_downloaded(lines: list[Line]) -> dict[str, Any] | None:
+    """Return the plan data that the workbook was downloaded with, from its hidden sheet."""
     text = "".join(str(cell.held) for _, cells in lines[1:] for cell in cells.values())
     try:
         return read_plan_file(BytesIO(text.encode())).as_data()
@@ -55,6 +56,7 @@ def _as_downloaded(lines: list[Line]) -> dict[str, Any] | None:
 
 
 def open_workbook(file: IO[bytes]) -> Workbook:
+    """Return a workbook's plan, with the plan data that it was downloaded with."""
     pages = read_cells(file)
     own_copy = next((title for title in pages if plain(title) == plain(AS_DOWNLOADED)), "")
     as_downloaded = _as_downloaded(pages.pop(own_copy, []))
@@ -66,15 +68,19 @@ def open_workbook(file: IO[bytes]) -> Workbook:
         plan = validate_plan(data)
     except PlanRefused as refused:
         unread = {problem.path for problem in problems}
-        problems += [each for each in map(assembly.located, refused.problems) if each.path not in unread]
+        problems += [
+            problem for problem in map(assembly.located, refused.problems) if problem.path not in unread
+        ]
     if problems:
         raise PlanRefused(*problems)
     return Workbook(Imported(plan, reader.skipped), as_downloaded)
 
 
 def _move_outlets_with_their_ponds(ponds: list[Data], downloaded: list[Data]) -> None:
-    """A workbook may have been downloaded with its pond's destination repeated on the outlets. If the pond's
-    has been changed and theirs left alone, they go with it."""
+    """Let outlets follow a pond whose destination was changed while theirs was left alone.
+
+    A workbook may have been downloaded with its pond's destination repeated on the outlets.
+    """
 
     def identity(outlet: Data) -> tuple[str | None, str | None]:
         return outlet.get("name"), outlet.get("type")
@@ -86,9 +92,9 @@ def _move_outlets_with_their_ponds(ponds: list[Data], downloaded: list[Data]) ->
         if (old := was.get("drains_to")) in (None, pond.get("drains_to")):
             continue
         repeated = [identity(outlet) for outlet in was.get("outlets", []) if outlet.get("drains_to") == old]
-        kept = [outlet for outlet in pond.get("outlets") or [] if identity(outlet) in repeated]
-        if all(outlet.get("drains_to") == old for outlet in kept):
-            for outlet in kept:
+        repeating = [outlet for outlet in pond.get("outlets") or [] if identity(outlet) in repeated]
+        if all(outlet.get("drains_to") == old for outlet in repeating):
+            for outlet in repeating:
                 del outlet["drains_to"]
 
 
@@ -112,33 +118,38 @@ def _place(title: str, column: int, number: int) -> str:
 
 
 class _Reader:
+    """Reads a workbook's sheets into rows of answers, and collects the problems and what was skipped."""
+
     def __init__(self, pages: dict[str, list[Line]]) -> None:
         self.plan = Row()
         self.problems: list[Problem] = []
         self.skipped: list[str] = []
         self._owners: dict[tuple[int, str], dict[str, list[Row]]] = {}
         ours = {plain(title) for title in (GENERAL, *(sheet.table.title for sheet in SHEETS))}
-        found = {plain(title): (title, lines) for title, lines in pages.items()}
-        if not ours & found.keys():
+        by_title = {plain(title): (title, lines) for title, lines in pages.items()}
+        if not ours & by_title.keys():
             raise refusal(
                 "None of its sheets is one of the portal's. Download the blank workbook, and fill that in."
             )
         for title, lines in pages.items():
             if lines and plain(title) not in (*ours, plain(INSTRUCTIONS), plain(LISTS)):
                 self.skipped.append(f'The sheet "{title}" is not one of the portal\'s.')
-            elif lines and found[plain(title)][0] != title:
+            elif lines and by_title[plain(title)][0] != title:
                 self.problems.append(
-                    Problem(title, f'It has nearly the same name as "{found[plain(title)][0]}". Keep one.')
+                    Problem(title, f'It has nearly the same name as "{by_title[plain(title)][0]}". Keep one.')
                 )
-        self._general(*found.get(plain(GENERAL), (GENERAL, [])))
+        self._general(*by_title.get(plain(GENERAL), (GENERAL, [])))
         for sheet in SHEETS:
-            self._table(sheet, *found.get(plain(sheet.table.title), ("", [])))
+            self._table(sheet, *by_title.get(plain(sheet.table.title), ("", [])))
         self._match_destinations()
 
     def _columns(
         self, title: str, lines: list[Line], questions: Sequence[Question]
     ) -> tuple[dict[int, Column], list[Line]]:
-        """The heading row is the first with the most known headings, so a title may stand above it."""
+        """Return a sheet's known columns, and the rows under its headings.
+
+        The heading row is the first with the most known headings, so a title may stand above it.
+        """
         known = [_headed(cells, questions) for _, cells in lines[:20]]
         scores = [len(columns) for columns in known]
         if not any(scores):
@@ -210,7 +221,7 @@ class _Reader:
                 owner.tables.setdefault(sheet.table.path, []).append(row)
 
     def _match_destinations(self) -> None:
-        """A name in another letter case means the one receiver that has it."""
+        """Respell a destination that differs only in letter case from the name of just one receiver."""
         receivers = {row.answers.get("name") for kind in RECEIVERS for row in self.plan.tables.get(kind, [])}
         spellings = defaultdict(list)
         for name in filter(None, receivers):
@@ -221,6 +232,7 @@ class _Reader:
                     row.answers["drains_to"] = meant[0]
 
     def _owner(self, holder: Row, table: Table, name: Any, place: str) -> Row | None:
+        """Return the row of the table that has this name. Note a problem unless there is just one."""
         if (key := (id(holder), table.path)) not in self._owners:
             self._owners[key] = _by_name(holder.tables.get(table.path, []), table.noun)
         names = self._owners[key]
@@ -237,12 +249,12 @@ class _Reader:
 
 
 def _by_name(rows: list[Row], noun: str) -> dict[str, list[Row]]:
-    """Rows by their names in any case, with or without their stage. An exact label wins."""
+    """Return rows by their names in any case, with or without their stage. An exact label wins."""
     names: dict[str, list[Row]] = {}
     labels = labels_of([row.answers for row in rows], noun)
     for row, label in zip(rows, labels, strict=True):
         name = row.answers.get("name") or label
         stage = {"pre": "before", "post": "after"}.get(row.answers.get("stage") or "")
-        for words in {tidy(each).casefold() for each in (name, label, f"{name} ({stage})")}:
+        for words in {tidy(spelling).casefold() for spelling in (name, label, f"{name} ({stage})")}:
             names.setdefault(words, []).append(row)
     return names | {label: [row] for label, row in zip(labels, rows, strict=True)}

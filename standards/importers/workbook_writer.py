@@ -51,8 +51,8 @@ def write_workbook(data: Data) -> bytes:
     _fill(read_me, [READ_ME[0]], [[line] for line in READ_ME[1:]], [110])
     general = book.create_sheet(GENERAL)
     answers = [
-        [each.heading, write_answer(each, plan.answers[each.path]), each.hint or None]
-        for each in GENERAL_QUESTIONS
+        [question.heading, write_answer(question, plan.answers[question.path]), question.hint or None]
+        for question in GENERAL_QUESTIONS
     ]
     _fill(general, ["Question", "Answer", "Help"], answers, [52, 32, 60])
     pages = [(sheet, book.create_sheet(sheet.table.title)) for sheet in SHEETS]
@@ -68,6 +68,8 @@ def write_workbook(data: Data) -> bytes:
 
 
 def _keep_a_copy(page: Worksheet, data: Data) -> None:
+    """Write the plan data into a hidden sheet, so that an upload can tell what was changed in the
+    workbook."""
     page.sheet_state = "hidden"
     text = json.dumps(data, separators=(",", ":")).replace(" ", r"\u0020")  # a cell may lose its outer spaces
     parts = [[text[at : at + MOST_IN_A_CELL]] for at in range(0, len(text), MOST_IN_A_CELL)]
@@ -77,6 +79,7 @@ def _keep_a_copy(page: Worksheet, data: Data) -> None:
 def _rows(
     holder: Row, tables: Sequence[Table], owners: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Row]]:
+    """Yield each row of the last of these nested tables, with the labels of the rows that it belongs to."""
     table, *below = tables
     rows = holder.tables[table.path]
     for label, row in zip(labels_of([row.answers for row in rows], table.noun), rows, strict=True):
@@ -86,14 +89,14 @@ def _rows(
 def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet) -> None:
     columns = (*sheet.links, *sheet.questions)
     rows = [
-        [*owners, *(write_answer(each, row.answers[each.path]) for each in sheet.questions)]
+        [*owners, *(write_answer(question, row.answers[question.path]) for question in sheet.questions)]
         for owners, row in _rows(plan, (*sheet.parents, sheet.table))
     ]
     _fill(
         page,
-        [each.heading for each in columns],
+        [question.heading for question in columns],
         rows,
-        [18 if each.kind is Kind.NUMBER else 26 for each in columns],
+        [18 if question.kind is Kind.NUMBER else 26 for question in columns],
     )
     for number, question in enumerate(columns, 1):
         letter = get_column_letter(number)
@@ -120,8 +123,10 @@ def _fill(page: Worksheet, headings: list[str], rows: list[list[Any]], widths: l
 
 
 def _offer(page: Worksheet, cells: str, question: Question, lists: Worksheet) -> None:
-    """A drop-down list, and the hint that Excel shows when a cell is selected."""
-    words = ["Yes", "No"] if question.kind is Kind.YES_NO else [each.label for each in question.choices or ()]
+    """Give cells a drop-down list, and the hint that Excel shows when one is selected."""
+    words = (
+        ["Yes", "No"] if question.kind is Kind.YES_NO else [choice.label for choice in question.choices or ()]
+    )
     rule = DataValidation(sqref=cells, allow_blank=True, prompt=question.hint or None, showInputMessage=True)
     if words:
         lists.append(words)

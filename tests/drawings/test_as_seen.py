@@ -153,8 +153,8 @@ def test_a_deep_gray_scan_keeps_its_grays(tmp_path, kind, depth, white):
     Image.fromarray((levels * white).astype(depth)).save(source := tmp_path / "scan", kind)
     read(source, tmp_path, is_picture=True)
     with source.open("rb") as file:
-        for shown in (Image.open(tmp_path / "1.jpg").convert("L"), redrawn(file, 300)):
-            grays = [shown.getpixel((shown.width * sixth // 6, 20)) for sixth in (1, 3, 5)]
+        for picture in (Image.open(tmp_path / "1.jpg").convert("L"), redrawn(file, 300)):
+            grays = [picture.getpixel((picture.width * sixth // 6, 20)) for sixth in (1, 3, 5)]
             assert grays == pytest.approx([25, 128, 255], abs=4)
 
 

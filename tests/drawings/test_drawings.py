@@ -51,7 +51,7 @@ def awkward(tmp_path):
 
 
 def on_screen(page, x, y):
-    """By PDFium's own conversion, in tenths of a point."""
+    """Return where PDFium's own conversion puts a point on the screen, to a tenth of a point."""
     wide, high = (round(side * 10) for side in page.get_size())
     across, down = pypdfium2.PdfPosConv(page, (0, 0, wide, high, 0)).to_bitmap(x, y)
     return across / 10, down / 10
@@ -65,19 +65,19 @@ def inked(page):
 def test_each_exported_mark_is_within_two_points_of_its_place(awkward, tmp_path, shape):
     marks = [Mark(number, shape, MARKS[shape], "Look (here) \\ ½", 7, "Engineer") for number in range(1, 5)]
     write_marked(awkward, target := tmp_path / "marked.pdf", dict.fromkeys(range(1, 5), "C-1"), marks)
-    for page, shown in zip(PdfReader(target).pages, pypdfium2.PdfDocument(target), strict=True):
-        (annotation,) = (each.get_object() for each in page.annotations)
+    for page, rendered in zip(PdfReader(target).pages, pypdfium2.PdfDocument(target), strict=True):
+        (annotation,) = (reference.get_object() for reference in page.annotations)
         flat = annotation.get("/L") or annotation.get("/Vertices") or annotation["/Rect"]
-        found = [on_screen(shown, *each) for each in zip(flat[::2], flat[1::2], strict=True)]
-        left, top, right, bottom = around(found)
-        found = {
+        points = [on_screen(rendered, *point) for point in zip(flat[::2], flat[1::2], strict=True)]
+        left, top, right, bottom = around(points)
+        points = {
             "pin": [((left + right) / 2, (top + bottom) / 2)],
             "box": [(left, top), (right, bottom)],
             "cloud": [(left, top), (right, bottom)],
-        }.get(shape, found)
-        assert found == [pytest.approx(each, abs=2) for each in MARKS[shape]]
+        }.get(shape, points)
+        assert points == [pytest.approx(point, abs=2) for point in MARKS[shape]]
         assert annotation["/Contents"] == "Look (here) \\ ½"
-        assert inked(shown) == pytest.approx(around(MARKS[shape]), abs=10)  # its number is 8 pt in radius
+        assert inked(rendered) == pytest.approx(around(MARKS[shape]), abs=10)  # its number is 8 pt in radius
 
 
 def test_a_copy_carries_no_script_link_or_attachment(awkward, tmp_path):
@@ -119,7 +119,7 @@ def test_a_stated_scale_is_read(text, feet):
 
 
 def copies(source, folder):
-    """The marked-up one and the stamped one, with nothing dark added."""
+    """Return the marked-up copy and the stamped one, with nothing dark added."""
     Image.new("L", (324, 126), 255).save(stamp := folder / "stamp.pdf")
     write_marked(source, marked := folder / "marked.pdf", {1: "C-1"}, [])
     write_stamped([Stamped(source, 1, "C-1", (300, 300, 400, 340))], stamp, stamped := folder / "stamped.pdf")
@@ -127,16 +127,16 @@ def copies(source, folder):
 
 
 def stream(content, **entries):
-    (made := StreamObject()).update(as_pdf(entries))
-    made.set_data(content)
-    return made
+    (stream_object := StreamObject()).update(as_pdf(entries))
+    stream_object.set_data(content)
+    return stream_object
 
 
 @pytest.mark.parametrize("by_default", ["/ON", "/OFF"])
 def test_a_layer_that_was_turned_off_stays_off_in_a_copy(tmp_path, by_default):
     writer = PdfWriter()
     page = writer.add_blank_page(600, 400)
-    on, off = (writer._add_object(as_pdf({"Type": "/OCG", "Name": TextStringObject(each)})) for each in "AB")
+    on, off = (writer._add_object(as_pdf({"Type": "/OCG", "Name": TextStringObject(name)})) for name in "AB")
     states = {"OFF": [off]} if by_default == "/ON" else {"BaseState": "/OFF", "ON": [on]}
     writer.root_object.update(as_pdf({"OCProperties": {"OCGs": [on, off], "D": states}}))
     drawn = stream(b"/OC /A BDC 10 380 10 10 re f EMC /OC /B BDC 100 200 50 50 re f EMC")

@@ -24,17 +24,17 @@ SPELLINGS = {
 
 
 def lettered(lines, angle=0, *, singly=False, backward=False):
-    """Lines of colored parts, turned about the middle of the page."""
-    shown = []
+    """Return a content stream with lines of colored parts, turned about the middle of the page."""
+    strings = []
     for row, parts in enumerate(lines):
         column = 0
         for color, text in parts:
             for part in text if singly else [text]:
                 place = f"1 0 0 1 {-140 + 0.6 * SIZE * column:.2f} {-1.8 * SIZE * row} Tm"
-                shown.append(f"BT /F {SIZE} Tf {color} rg {place} <{part.encode('cp1252').hex()}> Tj ET")
+                strings.append(f"BT /F {SIZE} Tf {color} rg {place} <{part.encode('cp1252').hex()}> Tj ET")
                 column += len(part)
     across, up = cos(radians(angle)), sin(radians(angle))
-    drawn = " ".join(reversed(shown) if backward else shown)
+    drawn = " ".join(reversed(strings) if backward else strings)
     return f"q {across:.5f} {up:.5f} {-up:.5f} {across:.5f} 300 300 cm {drawn} Q"
 
 

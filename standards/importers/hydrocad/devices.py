@@ -26,13 +26,18 @@ COEFFICIENT_ROUNDING = 0.021
 
 
 class Device(Row):
+    """A row of a pond's table of outlet devices."""
+
     def __init__(self, line: str, number: str, routing: str, invert: str, words: str) -> None:
         super().__init__(line, words)
         self.number, self.routing, self.invert_ft = number, routing.lower(), decimal(invert)
 
 
 def read_outlets(devices: list[Device], notes: Notes) -> list[Outlet]:
-    """Each also has a `routing`, such as "primary", for the caller to turn into a destination."""
+    """Return the devices as outlets in plan data.
+
+    Each also has a `routing`, such as "primary", for the caller to turn into a destination.
+    """
     fed = {device.routing for device in devices}
     outlets = []
     for device in devices:
@@ -56,6 +61,7 @@ def read_outlets(devices: list[Device], notes: Notes) -> list[Outlet]:
 
 
 def routed(outlet: Outlet, number: str, routing: str, notes: Notes, *, is_fed: bool) -> Outlet:
+    """Return the outlet with where its water goes: `through` another outlet, or else by a `routing`."""
     outlet = outlet | ({"name": f"Outlet {number}"} if is_fed else {})
     if routing.startswith("device"):
         return outlet | {"through": f"Outlet {routing.split()[-1]}"}
@@ -67,6 +73,7 @@ def routed(outlet: Outlet, number: str, routing: str, notes: Notes, *, is_fed: b
 
 
 def _read(device: Device, notes: Notes) -> list[Outlet]:
+    """Return the outlets that one device stands for, or none if it is not understood."""
     if device.has(SIZE + r"(?:Vert|Horiz)\."):
         return _openings(device, notes)
     if device.has(r"^{x} (?:in/hr|fpm)|^{x} cfs .*(?:Exfiltration|at all elevations|when above)"):
@@ -167,7 +174,7 @@ def _weir(device: Device, notes: Notes) -> Outlet:
 
 
 def with_coefficients(weir: Outlet, heads: list[Decimal], coefficients: list[Decimal]) -> Outlet:
-    """The weir, if its table is one coefficient or the standard table for its breadth. Otherwise nothing."""
+    """Return the weir if its table is one coefficient or the standard table for its breadth, or else {}."""
     if len(heads) != len(coefficients):
         return {}
     if len(set(coefficients)) == 1:
@@ -189,8 +196,8 @@ def _rating(device: Device) -> Outlet:
 
 
 def _column(device: Device, heading: str) -> list[Decimal]:
-    found = device.take(heading + NUMBERS)
-    return [decimal(each) for each in found[1].split()] if found else []
+    match = device.take(heading + NUMBERS)
+    return [decimal(figure) for figure in match[1].split()] if match else []
 
 
 def _exfiltration(device: Device) -> Outlet:

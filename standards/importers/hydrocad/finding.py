@@ -28,25 +28,26 @@ def _lines(text: str) -> list[str]:
 
 
 def _printed_number(text: str) -> int | None:
+    """Return the page number that HydroCAD printed on a page."""
     numbers = (PAGE.search(line) for line in _lines(text) if FURNITURE.match(line))
-    return next((int(found[1]) for found in numbers if found), None)
+    return next((int(match[1]) for match in numbers if match), None)
 
 
 def printouts_in(pages: Sequence[PageText]) -> list[Printout]:
     """Return HydroCAD's pages, parted wherever its own page numbers start again."""
     texts = {number: text for number, text in enumerate(pages, 1) if text}
-    own = {number: text for number, text in texts.items() if IMPRINT.search(" ".join(text.split()))}
-    if not own and any(HEADING.fullmatch(line) for text in texts.values() for line in _lines(text)):
+    imprinted = {number: text for number, text in texts.items() if IMPRINT.search(" ".join(text.split()))}
+    if not imprinted and any(HEADING.fullmatch(line) for text in texts.values() for line in _lines(text)):
         return [Printout("", texts)]  # its headers were cropped, so nothing tells its pages from others
-    found: list[Printout] = []
+    printouts: list[Printout] = []
     last = 0
-    for number, text in _without_binding_marks(own).items():
+    for number, text in _without_binding_marks(imprinted).items():
         printed = _printed_number(text)
-        if not found or (printed <= last if printed else number - 1 not in own):
-            before = texts.get(number - 1, "") if number - 1 not in own else ""
-            found.append(Printout(" ".join(before.split()) if len(before) <= LONGEST_DIVIDER else ""))
-        found[-1].pages[number], last = text, printed or last
-    return found
+        if not printouts or (printed <= last if printed else number - 1 not in imprinted):
+            before = texts.get(number - 1, "") if number - 1 not in imprinted else ""
+            printouts.append(Printout(" ".join(before.split()) if len(before) <= LONGEST_DIVIDER else ""))
+        printouts[-1].pages[number], last = text, printed or last
+    return printouts
 
 
 def _without_binding_marks(pages: dict[int, str]) -> dict[int, str]:
@@ -65,12 +66,12 @@ def _without_binding_marks(pages: dict[int, str]) -> dict[int, str]:
         return re.sub(r"\d+", "#", line)
 
     lines = {number: _lines(text) for number, text in pages.items()}
-    uses = Counter(kind for own in lines.values() for kind in set(map(shape, marks(own))))
+    uses = Counter(kind for page_lines in lines.values() for kind in set(map(shape, marks(page_lines))))
     repeated = {kind for kind, count in uses.items() if count >= max(3, len(pages) // 4)}
     cleaned = {}
-    for number, own in lines.items():
-        stamped = {line for line in marks(own) if shape(line) in repeated}
-        cleaned[number] = "\n".join(line for line in own if line not in stamped)
+    for number, page_lines in lines.items():
+        stamped = {line for line in marks(page_lines) if shape(line) in repeated}
+        cleaned[number] = "\n".join(line for line in page_lines if line not in stamped)
     return cleaned
 
 
@@ -80,9 +81,11 @@ def told_apart(summaries: list[Summary], printouts: list[Printout]) -> tuple[lis
     models: dict[str, list[dict[tuple[str, Event | None], Summary]]] = {}
     named, dividers = [], dict[str, str]()
     for printout in printouts:
-        own = [summary for summary in summaries if summary.page in printout.pages]
-        for project in dict.fromkeys(summary.project for summary in own):
-            nodes = {(summary.id, summary.event): summary for summary in own if summary.project == project}
+        printed = [summary for summary in summaries if summary.page in printout.pages]
+        for project in dict.fromkeys(summary.project for summary in printed):
+            nodes = {
+                (summary.id, summary.event): summary for summary in printed if summary.project == project
+            }
             known = models.setdefault(project, [])
             # Each storm may be printed by itself, so a printout joins the first model that it agrees with.
             same = (
@@ -93,6 +96,6 @@ def told_apart(summaries: list[Summary], printouts: list[Printout]) -> tuple[lis
             model.update(nodes)
             first_page = min(summary.page for summary in model.values())
             name = project if model is known[0] else f"{project} (from page {first_page})"
-            named += [replace(summary, project=name) for summary in own if summary.project == project]
+            named += [replace(summary, project=name) for summary in printed if summary.project == project]
             dividers.setdefault(name, printout.divider)
     return named, dividers

@@ -11,6 +11,7 @@ LEVEL = layout(r"Fixed water surface Elevation={x}'")  # a pond above it prints 
 
 
 def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
+    """Note each line of a link's summary that changes its flow. A link has no plan data of its own."""
     begun = False
     for line in lines:
         begun = begun or bool(FLOW.match(line))
@@ -24,6 +25,7 @@ def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
 
 
 def read_reach(lines: list[str], notes: Notes) -> dict[str, Any]:
+    """Note a reach's routing, which the portal leaves out. A reach has no plan data of its own."""
     channel = []
     for line in (line for line in lines if not is_result(line)):
         if FLOW.match(line):

@@ -18,11 +18,13 @@ def decimal(text: str) -> Decimal:
 
 @cache
 def layout(words: str) -> re.Pattern[str]:
-    """A pattern as a report prints it. `{x}` is a number, and `~` a space that a PDF may lose."""
+    """Compile a pattern as a report prints it. `{x}` is a number, and `~` a space that a PDF may lose."""
     return re.compile(re.sub(r"""\{x\}|(?<!\(\?)=|['"~]""", lambda token: TOKENS[token[0]], words), re.I)
 
 
 class Line(str):
+    """A line of a report, which knows its page."""
+
     page = 1
 
     @classmethod
@@ -33,11 +35,12 @@ class Line(str):
 
 
 def page_of(line: str) -> str:
+    """Return such as " on page 4" for a line that knows its page, or else ""."""
     return f" on page {line.page}" if isinstance(line, Line) else ""
 
 
 def quoted(line: str, words: str = "") -> str:
-    """A line, or some words of it, with its page."""
+    """Quote a line, or some words of it, with its page."""
     words = words or line
     return f'"{words[:MOST_QUOTED]}{"…" if len(words) > MOST_QUOTED else ""}"{page_of(line)}'
 
@@ -56,20 +59,23 @@ class Row:
         return bool(layout(words).search(self.words))
 
     def take(self, words: str) -> re.Match[str] | None:
-        if found := layout(words).search(self.words):
-            self.words = f"{self.words[: found.start()]}{TAKEN}{self.words[found.end() :]}"
-        return found
+        """Find a pattern in the row's words, and mark that part as read."""
+        if match := layout(words).search(self.words):
+            self.words = f"{self.words[: match.start()]}{TAKEN}{self.words[match.end() :]}"
+        return match
 
     def figures(self, words: str, *names: str) -> dict[str, Decimal]:
-        found = self.take(words)
-        if found is None:
+        """Take a pattern, and return its numbers under these names."""
+        match = self.take(words)
+        if match is None:
             return {}
-        return {name: decimal(text) for name, text in zip(names, found.groups(), strict=True) if text}
+        return {name: decimal(text) for name, text in zip(names, match.groups(), strict=True) if text}
 
     def take_name(self, usual: str) -> str:
-        """The kind's usual name, or the one typed in its place, which stands before any setting."""
-        if found := self.take(usual):
-            return found[0]
+        """Take and return the kind's usual name, or the one typed in its place, which stands before any
+        setting."""
+        if match := self.take(usual):
+            return match[0]
         before, _, after = self.words.partition(TAKEN)
         name = (before.strip() or after.partition(TAKEN)[0]).strip()
         if SETTING.search(name):
@@ -78,6 +84,7 @@ class Row:
         return name
 
     def left_over(self) -> list[str]:
+        """Return each part of the row that nothing has read, quoted."""
         pieces = filter(None, (piece.strip(" ,") for piece in self.words.split(TAKEN)))
         return [
             quoted(next((line for line in self.lines if piece[:12] in line), self.lines[0]), piece)

@@ -24,6 +24,8 @@ Key = tuple[str, str]  # the project and the node's number: two models may share
 
 @dataclass
 class Node:
+    """A subcatchment, pond, link or reach, with its inputs as plan data and the results that it claims."""
+
     key: Key
     kind: str
     name: str
@@ -39,10 +41,12 @@ class Node:
 
     @property
     def list_name(self) -> str:
+        """Return the list of the plan data that the node belongs in."""
         return "junctions" if self.is_undescribed else LISTS[self.kind]
 
     @property
     def gist(self) -> str:
+        """Return a line that says what was read of the node."""
         counts = {
             part: len(self.data.get(f"{part}s") or []) for part in ("cover", "stage", "volume", "outlet")
         }
@@ -56,12 +60,15 @@ class Node:
         return f"{self.kind} {self.key[1]} ({self.name})"
 
     def settle(self, notes: Notes) -> None:
-        """A figure that plan data refuses makes this node a gap, and does not cost the whole import."""
+        """Validate the node's data, and take out each figure that plan data refuses.
+
+        Such a figure makes this node a gap, and does not cost the whole import.
+        """
         entry: dict[str, Any] = self.data | {"name": "Node"}
         if entry.get("outlets"):
             entry["outlets"] = [
-                {name: value for name, value in each.items() if name != "routing"}
-                for each in entry["outlets"]
+                {name: value for name, value in outlet.items() if name != "routing"}
+                for outlet in entry["outlets"]
             ]
         try:
             validate_plan({"format": FORMAT, self.list_name: [entry]})
@@ -75,11 +82,11 @@ class Node:
             self.data["unread"] = shorten(" ".join(dict.fromkeys(notes.unread)), 2000, placeholder=" …")
 
     def _drop(self, path: list[str]) -> str:
-        """Takes the value out, and says in words what it was."""
+        """Take the value at this path out of the node's data, and return in words what it was."""
         holder: Any = self.data
         try:
-            for step in path[:-1]:
-                holder = holder[int(step) if step.isdigit() else step]
+            for key in path[:-1]:
+                holder = holder[int(key) if key.isdigit() else key]
             del holder[path[-1]]
         except (LookupError, TypeError):
             return ""
@@ -89,15 +96,18 @@ class Node:
 
 @dataclass
 class Report:
+    """What was read from a HydroCAD report or project file."""
+
     method: dict[str, Any]
     nodes: dict[Key, Node]
     notes: Notes
     dividers: dict[str, str] = field(default_factory=dict)  # by model, the page that announces it
 
 
-def method_of(found: list[Event | None], notes: Notes) -> dict[str, Any]:
-    events = list(dict.fromkeys(filter(None, found)))
-    if None in found:
+def method_of(printed: list[Event | None], notes: Notes) -> dict[str, Any]:
+    """Return the plan data's `method` from a model's storms, and note what cannot be recomputed."""
+    events = list(dict.fromkeys(filter(None, printed)))
+    if None in printed:
         notes.skip("Results on pages whose header names no storm")
     depths: dict[str, Any] = {}
     for event in events:
@@ -117,14 +127,14 @@ def method_of(found: list[Event | None], notes: Notes) -> dict[str, Any]:
         if abstraction := re.search(r"Ia/S ?= ?(?!0\.20*\b)[\d.]+", event.rest):
             notes.skip(f'The setting "{abstraction[0]}". The portal recomputes with the usual 0.2')
     conditions = {
-        (each.distribution.value, each.hours, int(re.findall(r"AMC ?= ?([123])|$", each.rest)[0] or 2))
-        for each in events
-        if each.years
+        (event.distribution.value, event.hours, int(re.findall(r"AMC ?= ?([123])|$", event.rest)[0] or 2))
+        for event in events
+        if event.years
     }
     method: dict[str, Any] = {"software": "HydroCAD", "rainfall_in": depths}
     if len(conditions) == 1:
         method |= zip(("distribution", "duration_h", "amc"), conditions.pop(), strict=True)
-        if not any("AMC" in each.rest for each in events):
+        if not any("AMC" in event.rest for event in events):
             notes.assume("The antecedent moisture condition is 2, since the report names no other")
     elif conditions:
         notes.skip("The distribution, duration and moisture condition, which differ from storm to storm")

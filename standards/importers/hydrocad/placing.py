@@ -47,21 +47,24 @@ class Placing:
 
     def pages(self) -> dict[str, tuple[str, int]]:
         """Return each value that came from a PDF, with the page where its summary starts, by its place."""
-        found = {}
+        sources = {}
         for place, value in entries(self.plan.as_data()):
             pages = (self._pages.get(place[:length]) for length in range(2, len(place) + 1))
             if (page := next(filter(None, pages), None)) and place[-1] != label_of("permanent_pool_cf"):
-                found[place_in_words(place)] = value, page
-        return found
+                sources[place_in_words(place)] = value, page
+        return sources
 
     def _is_point(self, key: Key) -> bool:
-        """A link with a gap stays a junction above its point, so that the point is not recomputed."""
+        """Say whether a node becomes its discharge point, and no junction.
+
+        A link with a gap stays a junction above its point, so that the point is not recomputed.
+        """
         node = self.report.nodes[key]
         return bool(self.parts[key].point) and node.list_name == "junctions" and "unread" not in node.data
 
     def _unique_names(self) -> dict[Key, str]:
         points = {part.point for part in self.parts.values()}
-        points |= {each["name"] for each in self._data.get("discharge_points", [])}
+        points |= {point["name"] for point in self._data.get("discharge_points", [])}
         nodes = {key: self.report.nodes[key] for key in self.parts if not self._is_point(key)}
         uses = Counter((node.name, self.parts[key].stage) for key, node in nodes.items())
         names = {key: part.point for key, part in self.parts.items()}
@@ -100,6 +103,7 @@ class Placing:
         return entry
 
     def _claim(self) -> None:
+        """Put the report's results on each discharge point, where one node gives the whole flow there."""
         points = {point["name"]: point for point in self._data.get("discharge_points", [])}
         feeding = Counter((part.point, part.stage) for part in self.parts.values())
         for key, part in self.parts.items():

@@ -20,16 +20,6 @@ STAGE_HEADING = layout(r"Elevation (?:.* )?Cum\.Store(?: .*)?")
 TOTAL = layout(r"[\d,.]+ (?:cf|af) (?:x {x}=[\d,.]+ (?:cf|af) )?Total Available Storage")
 FIXED = layout(r"\(?Fixed TW Elev={x}'\)?")
 MOST_ROW_LINES = 30
-# Released names. The reader no longer uses them.
-INCHES, FEET = rf"({NUMBER})(?:\"|”|′′)", rf"({NUMBER})['’′]"
-SHAPES = (
-    (rf"{INCHES} Vert\. Orifice", "orifice", "diameter_in"),
-    (rf"{INCHES} Horiz\. Orifice", "riser", "diameter_in"),
-    (rf"{INCHES} Round\b", "culvert", "diameter_in"),
-    (rf"({NUMBER}) deg (?:x {FEET} rise )?Sharp-Crested Vee", "v_notch", "angle_deg"),
-    (rf"{FEET} long (?!\+).*Rectangular Weir", "weir", "length_ft"),
-    (rf"({NUMBER}) in/hr Exfiltration", "exfiltration", "rate_in_per_h"),
-)
 
 
 class _Sorted:
@@ -54,36 +44,38 @@ class _Sorted:
                 notes.skip(f"its note {quoted(line)}")
 
     def _begins_something(self, line: str) -> bool:
+        """Take a line that starts a row or a table, or that stands alone. Say whether it was one."""
         opened: Row | StageTable | None = None
-        if found := DEVICE.fullmatch(line):
-            self.devices.append(opened := Device(line, *found.groups()))
-        elif found := VOLUME.fullmatch(line):
-            self.volumes.append(opened := Listed(line, *found.groups()))
+        if match := DEVICE.fullmatch(line):
+            self.devices.append(opened := Device(line, *match.groups()))
+        elif match := VOLUME.fullmatch(line):
+            self.volumes.append(opened := Listed(line, *match.groups()))
         elif STAGE_HEADING.fullmatch(line):
             expected = sum(row.has("Listed below") for row in self.volumes[:MOST_VOLUMES])
             if self.tables and len(self.tables) >= expected:
                 self._open = self.tables[-1]  # its heading again, on a new page
                 return True
             self.tables.append(opened := StageTable(line))
-        elif found := LEVEL.fullmatch(line):
-            self.levels[found[1].lower()] = decimal(found[2])
-        elif found := FIXED.fullmatch(line):
-            self.levels["tailwater"] = decimal(found[1])
-        elif found := TAILWATER.fullmatch(line):
-            self.tailwaters.append(found)
-        elif found := TOTAL.fullmatch(line):
-            self.copies = decimal(found[1] or "1")
+        elif match := LEVEL.fullmatch(line):
+            self.levels[match[1].lower()] = decimal(match[2])
+        elif match := FIXED.fullmatch(line):
+            self.levels["tailwater"] = decimal(match[1])
+        elif match := TAILWATER.fullmatch(line):
+            self.tailwaters.append(match)
+        elif match := TOTAL.fullmatch(line):
+            self.copies = decimal(match[1] or "1")
         elif not (HEADINGS.fullmatch(line) or is_result(line)):
             return False
         self._open = opened
         return True
 
     def _goes_on(self, line: str) -> bool:
+        """Add a line to the row or table that is open. Say whether it belonged there."""
         if isinstance(self._open, StageTable):
             if re.fullmatch(r"\(feet\)(?: \((?:feet|sq-ft|acres|%|cubic-feet|acre-feet)\))+", line):
                 self._open.in_acres = "acre" in line
             elif re.fullmatch(rf"{NUMBER}(?: {NUMBER})+", line):
-                self._open.rows.append([decimal(each) for each in line.split()])
+                self._open.rows.append([decimal(figure) for figure in line.split()])
             else:
                 return False
         elif (
@@ -99,37 +91,42 @@ class _Sorted:
 
 
 def read_pond(lines: list[str], notes: Notes) -> dict[str, Any]:
-    """Each outlet also has a `routing`, such as "primary", for the caller to turn into a destination."""
-    found = _Sorted(lines, notes)
-    if len(found.devices) > MOST_OUTLETS or len(found.volumes) > MOST_VOLUMES:
+    """Return a pond's plan data from the lines of its summary.
+
+    Each outlet also has a `routing`, such as "primary", for the caller to turn into a destination.
+    """
+    summary = _Sorted(lines, notes)
+    if len(summary.devices) > MOST_OUTLETS or len(summary.volumes) > MOST_VOLUMES:
         notes.gap(TOO_MANY)
         return {}
-    if len(found.tables) == 1 and not found.volumes:
-        found.volumes.append(Listed.of_table(found.tables[0]))
-    outlets = read_outlets(found.devices, notes)
-    _note_raised_exfiltration(found, notes)
+    if len(summary.tables) == 1 and not summary.volumes:
+        summary.volumes.append(Listed.of_table(summary.tables[0]))
+    outlets = read_outlets(summary.devices, notes)
+    _note_raised_exfiltration(summary, notes)
     if not outlets:
         notes.skip("its outlets, because it has no table of them")
     pond = {
         "stages": None,
         "outlets": outlets or None,
-        "start_elevation_ft": found.levels.get("starting"),
-        "flood_elevation_ft": found.levels.get("flood"),
-        "tailwater_ft": _tailwater(found, outlets, notes),
+        "start_elevation_ft": summary.levels.get("starting"),
+        "flood_elevation_ft": summary.levels.get("flood"),
+        "tailwater_ft": _tailwater(summary, outlets, notes),
     }
-    if found.volumes or found.tables:
-        pond |= read_volumes(found.volumes, found.tables, found.copies, notes) if found.volumes else {}
-        _check_the_lining(found, outlets, notes)
+    if summary.volumes or summary.tables:
+        pond |= (
+            read_volumes(summary.volumes, summary.tables, summary.copies, notes) if summary.volumes else {}
+        )
+        _check_the_lining(summary, outlets, notes)
     elif outlets and not any("Storage" in line for line in lines):
         pond["volumes"] = []
-    if not found.volumes and "volumes" not in pond:
+    if not summary.volumes and "volumes" not in pond:
         notes.skip("its storage, because it has no table of volumes")
     return pond
 
 
-def _note_raised_exfiltration(found: _Sorted, notes: Notes) -> None:
-    floor_ft = min((row.invert_ft for row in found.volumes), default=None)
-    for device in found.devices:
+def _note_raised_exfiltration(summary: _Sorted, notes: Notes) -> None:
+    floor_ft = min((row.invert_ft for row in summary.volumes), default=None)
+    for device in summary.devices:
         words = " ".join(device.lines)
         soaks_everywhere = "in/hr" in words and not re.search("above|from", words)
         if soaks_everywhere and floor_ft is not None and device.invert_ft > floor_ft:
@@ -138,35 +135,43 @@ def _note_raised_exfiltration(found: _Sorted, notes: Notes) -> None:
             )
 
 
-def _check_the_lining(found: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> None:
+def _check_the_lining(summary: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> None:
     if any("rate_in_per_h" in outlet for outlet in outlets):
-        for row in found.volumes:
+        for row in summary.volumes:
             if row.is_lined and not row.inside:
                 notes.gap(
                     f"{quoted(row.lines[0], '-Impervious')}, which keeps volume {row.number} from soaking"
                 )
 
 
-def _tailwater(found: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> Decimal | None:
-    """Plan data has one fixed level for the whole pond. Any other tailwater must be too low to matter."""
+def _tailwater(summary: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> Decimal | None:
+    """Return the pond's fixed tailwater, and note any other that could hold its outlets back.
+
+    Plan data has one fixed level for the whole pond. Any other tailwater must be too low to matter.
+    """
     fixed = {
-        each[1].lower(): decimal(level[1])
-        for each in found.tailwaters
-        if (level := FIXED.search(each.string))
+        outflow[1].lower(): decimal(level[1])
+        for outflow in summary.tailwaters
+        if (level := FIXED.search(outflow.string))
     }
-    tailwater_ft = max(fixed.values(), default=found.levels.get("tailwater"))
-    for each in found.tailwaters:
-        way, kind = each[1].lower(), (each["kind"] or ("" if each["level"] else "free discharge")).lower()
-        inverts = [device.invert_ft for device in found.devices if device.routing == way]
+    tailwater_ft = max(fixed.values(), default=summary.levels.get("tailwater"))
+    for outflow in summary.tailwaters:
+        way, kind = (
+            outflow[1].lower(),
+            (outflow["kind"] or ("" if outflow["level"] else "free discharge")).lower(),
+        )
+        inverts = [device.invert_ft for device in summary.devices if device.routing == way]
         if way == "discarded" or not inverts:
             continue
         last, inlet_ft = [outlet for outlet in outlets if outlet.get("routing") == way], min(inverts)
-        level_ft = decimal(each["level"]) if each["level"] else None
+        level_ft = decimal(outflow["level"]) if outflow["level"] else None
         if way in fixed or kind == "free discharge":
             if fixed and fixed.get(way) != tailwater_ft and max(fixed.values()) > inlet_ft:
-                notes.gap(f"its {way} outflow has another tailwater than the rest, in {quoted(each.string)}")
+                notes.gap(
+                    f"its {way} outflow has another tailwater than the rest, in {quoted(outflow.string)}"
+                )
         elif kind != "dynamic tailwater" or level_ft is None or level_ft > inlet_ft:
-            notes.gap(f"its tailwater, which moves with the storm, in {quoted(each.string)}")
+            notes.gap(f"its tailwater, which moves with the storm, in {quoted(outflow.string)}")
         elif level_ft > min(outlet.get("outlet_invert_ft", inlet_ft) for outlet in last):
             notes.assume("its culvert discharges freely, though its moving tailwater reaches the far end")
     return tailwater_ft

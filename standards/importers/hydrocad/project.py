@@ -53,8 +53,8 @@ def read_project(text: str) -> Report:
 
 def _settings(header: Section, notes: Notes) -> None:
     for key, usual in (("RunoffMethod", "SCS TR-20"), ("UH", "SCS")):
-        if (given := header.text(key)) not in (usual, ""):
-            notes.skip(f'The method "{given}". The portal recomputes with the NRCS unit hydrograph')
+        if (method := header.text(key)) not in (usual, ""):
+            notes.skip(f'The method "{method}". The portal recomputes with the NRCS unit hydrograph')
     header.forget(*OF_THE_PROGRAM.split())
     for setting in header.left_over():
         notes.skip(f"The setting {setting}")
@@ -73,13 +73,13 @@ def _event(section: Section, moisture: str, notes: Notes) -> Event | None:
     return event if hours in (None, event.hours) else event._replace(name=f"{hours:f} hrs {name}")
 
 
-def _node(section: Section, project: str, timing: Timing, of_the_project: Notes) -> Node | None:
+def _node(section: Section, project: str, timing: Timing, project_notes: Notes) -> Node | None:
     number, kind = section.text("Number"), section.text("Type")
     if kind not in KINDS or not number:
-        of_the_project.skip(f'The node on line {section.line}, of the type "{kind}"')
+        project_notes.skip(f'The node on line {section.line}, of the type "{kind}"')
         return None
     node = Node((project, number), KINDS[kind], section.text("Name") or number, {})
-    notes = Notes(f"{node}: ", of_the_project.skipped, of_the_project.assumed)
+    notes = Notes(f"{node}: ", project_notes.skipped, project_notes.assumed)
     node.routes = {way: (project, to) for way, to in zip(WAYS, section.all("Outflow"), strict=False) if to}
     section.forget("XYPos", "LargeAreas", "Notes")
     node.is_undescribed = kind == "Pond" and not section.parts
@@ -87,11 +87,11 @@ def _node(section: Section, project: str, timing: Timing, of_the_project: Notes)
         node.data = read_project_subcatchment(section, timing, notes)
     elif kind == "Pond" and section.parts:
         node.data = read_project_pond(section, notes)
-    left = [each for part in (section, *section.parts) for each in part.left_over()]
-    if kind == "Reach" and left:
-        notes.skip(f"its routing, from {left[0]} on. The portal passes a reach's inflow on unchanged")
+    unread = [setting for part in (section, *section.parts) for setting in part.left_over()]
+    if kind == "Reach" and unread:
+        notes.skip(f"its routing, from {unread[0]} on. The portal passes a reach's inflow on unchanged")
     else:
-        for each in left:
-            notes.gap(each)
+        for setting in unread:
+            notes.gap(setting)
     node.settle(notes)
     return node

@@ -36,7 +36,7 @@ def read_project_subcatchment(node: Section, timing: Timing, notes: Notes) -> di
         part.forget("CNindex")
     segments = [_segment(part, timing) for part in node.parts if part.name == "TC"]
     path = [segment for segment, _ in segments if segment]
-    minutes = [each for _, each in segments if each is not None]
+    minutes = [time for _, time in segments if time is not None]
     data: dict[str, Any] = {"covers": covers or None}
     if segments and len(minutes) == len(segments):
         data["tc_min"] = round(max(sum(minutes), float(timing.least_min or 0)), 2)
@@ -50,7 +50,8 @@ def read_project_subcatchment(node: Section, timing: Timing, notes: Notes) -> di
 
 
 def _segment(part: Section, timing: Timing) -> tuple[dict[str, Any], float | None]:
-    """As plan data, if it can be, and its minutes as the project would work them out."""
+    """Return a segment of the flow path as plan data, if it can be, and its minutes as the project has
+    them."""
     method = part.text("Method")
     part.forget("Desc", "Notes")
     if method == "Direct":

@@ -35,8 +35,8 @@ def read_pages(pages: Sequence[PageText]) -> Report:
             "The PDF has no text, so it is probably a scan. Print the report to PDF straight from HydroCAD."
         )
     printouts = printouts_in(pages)
-    own = {number: text for printout in printouts for number, text in printout.pages.items()}
-    return _report(*told_apart(summaries_in(own), printouts))
+    texts = {number: text for printout in printouts for number, text in printout.pages.items()}
+    return _report(*told_apart(summaries_in(texts), printouts))
 
 
 def _report(summaries: list[Summary], dividers: dict[str, str]) -> Report:
@@ -57,7 +57,7 @@ def _report(summaries: list[Summary], dividers: dict[str, str]) -> Report:
             )
     if len(by_node) > MOST_NODES:
         raise refusal(f"The report has more than {MOST_NODES:,} nodes.")
-    method = method_of([each.event for each in summaries], notes)
+    method = method_of([summary.event for summary in summaries], notes)
     return Report(
         method,
         {key: _node(key, list(storms.values()), notes) for key, storms in by_node.items()},
@@ -66,8 +66,11 @@ def _report(summaries: list[Summary], dividers: dict[str, str]) -> Report:
     )
 
 
-def _node(key: Key, summaries: list[Summary], of_the_report: Notes) -> Node:
-    """Every storm's summary is read, since a tailwater or an added line may be in only one."""
+def _node(key: Key, summaries: list[Summary], report_notes: Notes) -> Node:
+    """Return a node from its summaries.
+
+    Every storm's is read, since a tailwater or an added line may be in only one.
+    """
     first = summaries[0]
     node = Node(key, first.kind, first.name, {}, acres=inflow_acres(first.lines), page=first.page)
     node.is_undescribed = first.kind == "Pond" and any("Not Described" in line for line in first.lines)
@@ -83,13 +86,16 @@ def _node(key: Key, summaries: list[Summary], of_the_report: Notes) -> Node:
         node.acres = Decimal(sum(cover["acres"] for cover in covers))
     notes.unread[:] = _once_each(notes.unread)
     node.settle(notes)
-    of_the_report.skipped += _once_each(notes.skipped)
-    of_the_report.assumed += _once_each(notes.assumed)
+    report_notes.skipped += _once_each(notes.skipped)
+    report_notes.assumed += _once_each(notes.assumed)
     return node
 
 
 def _once_each(notes: list[str]) -> list[str]:
-    """A report repeats a node for each storm. A note keeps the first page on which it stands."""
+    """Return the notes without repeats, each with the first page on which it stands.
+
+    A report repeats a node for each storm.
+    """
     first: dict[str, str] = {}
     for note in notes:
         first.setdefault(re.sub(r' on page \d+|OutFlow Max[^"]*', "", note), note)
@@ -97,7 +103,10 @@ def _once_each(notes: list[str]) -> list[str]:
 
 
 def _flows(node: Node, summary: Summary, notes: Notes) -> None:
-    """Discharge is what leaves over the surface. A pond's Outflow also counts what soaks away."""
+    """Put one storm's flows and routes on the node.
+
+    Its claim is what leaves over the surface. A pond's Outflow also counts what soaks away.
+    """
     flows, last = {}, "primary"
     for line in summary.lines:
         if flow := FLOW.match(line):

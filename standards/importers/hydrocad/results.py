@@ -50,11 +50,12 @@ def is_result(line: str) -> bool:
     return bool(RESULTS.fullmatch(line))
 
 
-def flow_of(found: re.Match[str]) -> Flow:
-    per_acre_foot = SQ_FT_AN_ACRE if found[4].lower() == "cf" else 1
-    return Flow(decimal(found[2]), round(decimal(found[3]) / per_acre_foot, 5))
+def flow_of(match: re.Match[str]) -> Flow:
+    """Return the flow in a match of `FLOW`."""
+    per_acre_foot = SQ_FT_AN_ACRE if match[4].lower() == "cf" else 1
+    return Flow(decimal(match[2]), round(decimal(match[3]) / per_acre_foot, 5))
 
 
 def inflow_acres(lines: list[str]) -> Decimal | None:
-    found = next(filter(None, map(INFLOW_AREA.match, lines)), None)
-    return None if found is None else decimal(found[1]) / (SQ_FT_AN_ACRE if found[2].lower() == "sf" else 1)
+    match = next(filter(None, map(INFLOW_AREA.match, lines)), None)
+    return None if match is None else decimal(match[1]) / (SQ_FT_AN_ACRE if match[2].lower() == "sf" else 1)

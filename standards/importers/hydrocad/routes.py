@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from standards.importers.hydrocad.nodes import Key, Node
 
-# Of the search, after which the rest is left to the applicant.
+# The search stops after so many steps, and leaves the rest to the applicant.
 MOST_STEPS, MOST_STEPS_A_NODE = 400_000, 20_000
 ACRES_OFF, ACRE_FEET_OFF, CFS_OFF = 0.0006, 0.0006, 0.011  # by rounding, for each figure in a sum
 KIND_ORDER = {"Pond": 0, "Reach": 1, "Link": 2}
@@ -19,7 +19,7 @@ class Proposal(NamedTuple):
 
 
 def propose_routes(nodes: list[Node]) -> Proposal:
-    """For the nodes of one model. Receivers are settled from upstream down."""
+    """Propose where each node of one model drains. Receivers are settled from upstream down."""
     search = _Search([node for node in nodes if node.kind == "Subcatchment"])
     waiting = [node for node in nodes if node.kind != "Subcatchment"]
     waiting.sort(key=lambda node: (node.acres or 0, KIND_ORDER[node.kind]))
@@ -41,16 +41,20 @@ class _Search:
         self.steps = MOST_STEPS
 
     def next_of(self, waiting: list[Node]) -> tuple[Node, list[list[Node]]]:
-        """The first receiver that the flows explain too, or else the first of all, by its area alone."""
+        """Return the receiver to settle next, with up to two sets of nodes that could feed it.
+
+        It is the first whose flows are explained too, or else the first of all, by its area alone.
+        """
         first = waiting[0]
         for receiver in takewhile(lambda node: node.acres == first.acres and self.steps > 0, waiting):
-            fitting = (each for each in self._adding_up(receiver) if _flows_agree(receiver, each))
+            fitting = (feeders for feeders in self._adding_up(receiver) if _flows_agree(receiver, feeders))
             if choices := list(islice(fitting, 2)):
                 return receiver, choices
         return first, list(islice(self._adding_up(first), 2)) if first.acres else []
 
     def _adding_up(self, receiver: Node) -> Iterator[list[Node]]:
-        """Sets of loose nodes with the receiver's area or, where it prints none, its volume of inflow."""
+        """Yield sets of loose nodes with the receiver's area or, where it prints none, its volume of
+        inflow."""
         if self.steps <= 0:
             return
         if receiver.acres:

@@ -89,12 +89,14 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
 
 
 def described(words: str, notes: Notes) -> dict[str, str | None]:
+    """Return the cover type and the soil group that a cover's description names, and note any that it
+    lacks."""
     cover = next(
         (kind.value for kind, pattern in COVER_WORDS.items() if re.search(pattern, words, re.I)), None
     )
     soil = re.search(r"HSG ([ABCD])\b(?!/)", words, re.I)
     parts = {"cover type": cover, "soil group": soil}
-    if unknown := " and ".join(what for what, found in parts.items() if not found):
+    if unknown := " and ".join(what for what, value in parts.items() if not value):
         notes.skip(f'the {unknown} of "{words}"')
     return {"cover": cover, "soil": soil[1].upper() if soil else None}
 
@@ -105,8 +107,8 @@ def _tc(lines: list[str], notes: Notes) -> Decimal | None:
             notes.skip(f"the line {quoted(line)}")
     text = "\n".join(lines)
     for pattern in (rf"minimum Tc ?= ?({NUMBER})", rf"^({NUMBER})(?: {NUMBER})? Total"):
-        if found := re.search(pattern, text, re.I | re.M):
-            return decimal(found[1])
+        if match := re.search(pattern, text, re.I | re.M):
+            return decimal(match[1])
     if len(segments := list(filter(None, map(SEGMENT.fullmatch, lines)))) == 1:
         return decimal(segments[0][1])
     notes.skip("its time of concentration")

@@ -31,7 +31,7 @@ def models_of(report: Report) -> dict[str, list[Node]]:
 
 
 def proposals(report: Report) -> dict[str, Proposal]:
-    """For each model that has results and prints no routes."""
+    """Return the proposed routes of each model that has results and prints no routes."""
     return {
         project: propose_routes(nodes)
         for project, nodes in models_of(report).items()
@@ -40,8 +40,11 @@ def proposals(report: Report) -> dict[str, Proposal]:
 
 
 def suggested_parts(report: Report) -> dict[Key, Part]:
-    """A stage from the model's name, the routes that the inflows allow, and a discharge point for each node
-    that leads nowhere."""
+    """Return what each node probably stands for.
+
+    Its stage comes from the model's name, and its route from what the inflows allow. A node that leads
+    nowhere is a discharge point.
+    """
     parts, proposed = {}, proposals(report)
     for project, nodes in models_of(report).items():
         routes, _, unexplained = proposed.get(project, Proposal({}, [], []))
@@ -56,16 +59,16 @@ def suggested_parts(report: Report) -> dict[Key, Part]:
 
 
 def doubts(report: Report) -> dict[Key, str]:
-    """The nodes for which the proposed routes need a closer look."""
-    found: dict[Key, str] = {}
+    """Return the nodes whose proposed routes need a closer look, each with the reason."""
+    reasons: dict[Key, str] = {}
     for proposal in proposals(report).values():
-        found |= {node.key: "Other nodes add up to its inflow too" for node in proposal.uncertain}
-        found |= {node.key: "No nodes add up to its inflow" for node in proposal.unexplained}
-    return found
+        reasons |= {node.key: "Other nodes add up to its inflow too" for node in proposal.uncertain}
+        reasons |= {node.key: "No nodes add up to its inflow" for node in proposal.unexplained}
+    return reasons
 
 
 def assumptions(report: Report, parts: dict[Key, Part]) -> Iterator[str]:
-    """The suggestions in words, where nobody is there to confirm them."""
+    """Yield the suggestions in words, where nobody is there to confirm them."""
     for key, part in parts.items():
         if part.point:
             yield f"{report.nodes[key]} is a discharge point, since it drains to no other node"
@@ -76,24 +79,28 @@ def assumptions(report: Report, parts: dict[Key, Part]) -> Iterator[str]:
 
 
 def stage_named_in(text: str) -> Stage | None:
-    found = [stage for stage, words in STAGE_WORDS.items() if re.search(words, text, re.I)]
-    return found[0] if len(found) == 1 else None
+    """Return the stage that a word such as "Existing" or "Proposed" names, unless the text names both."""
+    stages = [stage for stage, words in STAGE_WORDS.items() if re.search(words, text, re.I)]
+    return stages[0] if len(stages) == 1 else None
 
 
 def _stages(project: str, nodes: list[Node], routes: dict[Key, Key], divider: str) -> dict[Key, Stage | None]:
-    """A node's stage is its model's. Where the model's name does not say, all its land must agree, or else
-    it holds whole networks of each stage. One node named "Existing" says nothing. Failing those, the page
-    that announces it may say."""
+    """Return each node's stage, which is that of its model's name.
+
+    Where the name does not say, all the model's land must agree, or else it holds whole networks of each
+    stage. One node named "Existing" says nothing. Failing those, the page that announces the model may say.
+    """
     said: dict[Key, set[Stage | None]] = defaultdict(set)
     for node in nodes:
         if node.kind == "Subcatchment":
             said[_end_of(node.key, routes)].add(stage_named_in(node.name))
-    if stage_named_in(project) or not all(each in ({Stage.PRE}, {Stage.POST}) for each in said.values()):
+    if stage_named_in(project) or not all(stages in ({Stage.PRE}, {Stage.POST}) for stages in said.values()):
         return {node.key: stage_named_in(project) or stage_named_in(divider) for node in nodes}
     return {node.key: next(iter(said[_end_of(node.key, routes)]), None) for node in nodes}
 
 
 def _end_of(key: Key, routes: dict[Key, Key]) -> Key:
+    """Return the last node that a node's water reaches."""
     passed = set()
     while key in routes and key not in passed:
         passed.add(key)

@@ -18,7 +18,7 @@ STORM = (
     r"|(?:Atlas )?\S+ [\d.]+-hr(?: [A-Z]\d?\b)?)"
 )
 HEADER = re.compile(rf"(?:(.*?) )??({STORM})(?: (.*?))? ?Rainfall ?= ?({NUMBER})(?:\"|”|′′|'')?(.*)", re.I)
-# Of a storm, after its depth.
+# A storm's settings, which follow its depth.
 SETTINGS = re.compile(r"(?:,? ?(?:AMC|Ia/S|P2) ?= ?[\d.]+\"?|, Smoothing=Off)*")
 FURNITURE = re.compile(r"Prepared by |HydroCAD.{0,2} ?\d|Printed \d+/|Page \d+(?:$| ?HydroCAD)", re.I)
 PAGE = re.compile(r"Page (\d{1,5})(?:$| ?HydroCAD)", re.I)
@@ -31,6 +31,8 @@ LONGEST_LINE = 400
 
 
 class Event(NamedTuple):
+    """A storm, as a page's header or a project file names it."""
+
     storm: str
     name: str
     depth_in: Decimal
@@ -38,8 +40,9 @@ class Event(NamedTuple):
 
     @property
     def years(self) -> str | None:
-        found = re.search(r"(?<![\d.])(\d{1,4}(?:\.\d{1,2})?)[- ]?(?:years?|yrs?|y)\b", self.name, re.I)
-        return f"{Decimal(found[1]).normalize():f}" if found else None
+        """Return the return period that the event's name gives."""
+        match = re.search(r"(?<![\d.])(\d{1,4}(?:\.\d{1,2})?)[- ]?(?:years?|yrs?|y)\b", self.name, re.I)
+        return f"{Decimal(match[1]).normalize():f}" if match else None
 
     @property
     def distribution(self) -> Distribution:
@@ -56,6 +59,8 @@ class Event(NamedTuple):
 
 @dataclass
 class Summary:
+    """The lines that a report prints for one node in one storm."""
+
     project: str
     kind: str
     id: str
@@ -97,13 +102,14 @@ class _Headers:
     def _split(self, at: int) -> tuple[str, Event]:
         before, storm, name, depth, after = self.storms[at].groups("")
         whole = f"{before} {storm}".strip()
-        storm = next((each for each in self._names if f" {whole}".endswith(f" {each}")), storm)
+        storm = next((known for known in self._names if f" {whole}".endswith(f" {known}")), storm)
         project = SETTINGS.sub("", after, count=1)
         event = Event(storm, name, decimal(depth), after.removesuffix(project))
         return whole.removesuffix(storm).strip() or project.strip(), event
 
     def _project_line(self, at: int) -> int | None:
-        """Of a header whose storm stands alone on its line."""
+        """Return the index of the line that names the project, for a header whose storm stands alone on its
+        line."""
         if self._is_repeat(at) or self._split(at)[0]:
             return None
         below, above = self._line(at + 1), self._line(at - 1)
@@ -118,13 +124,16 @@ class _Headers:
 
 
 def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
-    """`pages` are by their numbers in a PDF. Plain text is page 0, and goes by the numbers printed in it."""
+    """Return the node summaries on these pages, which are keyed by their numbers in a PDF.
+
+    Plain text is page 0, and goes by the numbers printed in it.
+    """
     tidied = [(number, tidy(line)) for number, text in pages.items() for line in text.splitlines()]
     numbers = [number for number, line in tidied if line]
     lines = [f"{line[:LONGEST_LINE]}…" if len(line) > LONGEST_LINE else line for _, line in tidied if line]
     headers = _Headers(lines)
-    found: list[Summary] = []
-    kept: list[str] = []
+    summaries: list[Summary] = []
+    open_lines: list[str] = []
     project, event, page = "", None, 1
     # A node's charts have its title. Any other section starts a page, so a note cannot be taken for one.
     titles = {line.partition(" for ")[2] for line in lines if HEADING.fullmatch(line)}
@@ -134,7 +143,7 @@ def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
             named, event = headers.read(at)
             project = named or project
         elif heading := HEADING.fullmatch(line):
-            found.append(
+            summaries.append(
                 Summary(
                     project,
                     heading[1].capitalize(),
@@ -144,12 +153,12 @@ def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
                     page=numbers[at],
                 )
             )
-            kept = found[-1].lines
+            open_lines = summaries[-1].lines
         elif FURNITURE.match(line):
             number = PAGE.search(line)
             page = int(number[1]) if number else page
         elif OTHER_SECTION.match(line) and (starts_a_page or line in titles or "for" in line.split()[1:2]):
-            kept = []
+            open_lines = []
         elif at not in headers.project_lines and line != project:
-            kept.append(Line.on(numbers[at] or page, line))
-    return found
+            open_lines.append(Line.on(numbers[at] or page, line))
+    return summaries

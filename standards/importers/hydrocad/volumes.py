@@ -45,6 +45,8 @@ class StageTable:
 
 
 class Listed(Row):
+    """A row of a pond's table of volumes."""
+
     def __init__(self, line: str, number: str, invert: str, available: str, unit: str, words: str) -> None:
         super().__init__(line, words)
         self.number, self.invert_ft = number, decimal(invert)
@@ -57,7 +59,7 @@ class Listed(Row):
 
     @classmethod
     def of_table(cls, table: StageTable) -> "Listed":
-        """For a table of stages that has no row of its own."""
+        """Make the row for a table of stages that has none of its own."""
         columns = table.heading.lower().split()
         rows = [row for row in table.rows if len(row) == len(columns)] or [[Decimal(0)] * len(columns)]
         stored = rows[-1][columns.index("cum.store")] - rows[0][columns.index("cum.store")]
@@ -70,7 +72,7 @@ class Listed(Row):
 
 
 def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, notes: Notes) -> Data:
-    """As `stages`, where one plain table says it all, or else as `volumes`."""
+    """Return a pond's storage as `stages`, where one plain table says it all, or else as `volumes`."""
     waiting = list(tables)
     for row in rows:
         _read(row, waiting, notes)
@@ -82,7 +84,7 @@ def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, 
             bed = by_number.get(row.inside)
             row.data["inside"] = bed.data["name"] if bed else f"#{row.inside}"
     for row in rows:
-        _check(row, [each for each in rows if each.inside == row.number], notes)
+        _check(row, [other for other in rows if other.inside == row.number], notes)
     volumes = [row.data for row in rows]
     if copies != 1:
         volumes = [volume | {"count": volume.get("count", 1) * copies} for volume in volumes]
@@ -173,16 +175,16 @@ def _by_stages(row: Listed, table: StageTable | None, notes: Notes) -> Data:
     columns = [COLUMNS.get(word) for word in table.heading.lower().split()] if table else [None]
     if not table or None in columns:
         return {}
-    if len(table.rows) < 2 or any(len(each) != len(columns) for each in table.rows):
+    if len(table.rows) < 2 or any(len(figures) != len(columns) for figures in table.rows):
         return {}
     scale = SQ_FT_AN_ACRE if table.in_acres else 1
     stages = [
         {
             name: value * scale if name.endswith(("_sf", "_cf")) else value
-            for name, value in zip(columns, each, strict=True)
+            for name, value in zip(columns, figures, strict=True)
             if name
         }
-        for each in table.rows
+        for figures in table.rows
     ]
     shape = {"shape": "conic"} if kind and (kind[1] or "prismatic").lower() != "prismatic" else {}
     by_area = shape | {"stages": [_without(stage, "storage_cf") for stage in stages]}
@@ -198,7 +200,10 @@ def _without(stage: Data, *names: str) -> Data:
 
 
 def _cubic_feet(data: Data) -> float:
-    """Of all its copies, before the voids of the whole. What plan data refuses is reported later."""
+    """Return what all of a volume's copies hold, before the voids of the whole.
+
+    It is NaN for one that plan data refuses, which is reported later.
+    """
     try:
         volume = Volume.model_validate(_without(data, "inside"))
     except ValidationError:
@@ -212,12 +217,15 @@ def _cubic_feet(data: Data) -> float:
 
 
 def _check(row: Listed, embedded: list[Listed], notes: Notes) -> None:
-    """What the bed says is embedded in it includes the chambers' walls."""
-    displaced_cf = sum(_cubic_feet(each.data) for each in embedded)
+    """Note a gap if a volume, less what is embedded in it, does not come to its printed storage.
+
+    What a bed says is embedded in it includes the chambers' walls, so their outer size is set from that.
+    """
+    displaced_cf = sum(_cubic_feet(chamber.data) for chamber in embedded)
     if row.embedded_cf is not None and displaced_cf > 0 and not row.agrees(displaced_cf, row.embedded_cf):
-        for each in embedded:
-            share = _cubic_feet(each.data | {"count": 1}) / displaced_cf
-            each.data["outside_cf"] = round(share * float(row.embedded_cf), 3)
+        for chamber in embedded:
+            share = _cubic_feet(chamber.data | {"count": 1}) / displaced_cf
+            chamber.data["outside_cf"] = round(share * float(row.embedded_cf), 3)
         displaced_cf = float(row.embedded_cf)
     held = (_cubic_feet(row.data) - displaced_cf) * float(row.data.get("voids_pct", 100)) / 100
     if row.data.keys() & {"type", "stages"} and not isnan(held) and not row.agrees(held, row.available_cf):

@@ -40,7 +40,10 @@ def _last_of_each_hour(readings: list[Reading]) -> list[Reading]:
 
 
 def _from_intensities(readings: list[Reading]) -> list[Reading]:
-    """Each lasts for the file's usual interval, or until the next if that is sooner."""
+    """Turn intensities into depths.
+
+    Each lasts for the file's usual interval, or until the next if that is sooner.
+    """
     gaps = [after.at - before.at for before, after in pairwise(readings)]
     [(interval, _)] = Counter([gap for gap in gaps if gap <= HOUR] or [HOUR]).most_common(1)
     return [

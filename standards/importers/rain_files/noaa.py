@@ -52,6 +52,7 @@ class Flagged(NamedTuple):
 
 
 def _each_line(lines: Iterable[Line], read: Callable[[int, str], Iterable[Found]]) -> Iterator[Found]:
+    """Yield what `read` yields for each line, and refuse the file at a line that it cannot read."""
     for number, line in lines:
         try:
             yield from read(number, line)
@@ -106,14 +107,14 @@ def _without_flags(entries: Iterable[Flagged], *, is_in_hundredths: bool) -> Rai
 
 
 def _archive_day(number: int, line: str) -> Iterator[Flagged]:
-    if not (found := ARCHIVE_DAY.match(line := line.strip())):
+    if not (match := ARCHIVE_DAY.match(line := line.strip())):
         raise ValueError(line)
-    day = midnight(found["year"], found["month"], found["day"] or found["packed_day"])
-    if ARCHIVE_HOUR.sub("", hours := line[found.end() :]):
+    day = midnight(match["year"], match["month"], match["day"] or match["packed_day"])
+    if ARCHIVE_HOUR.sub("", hours := line[match.end() :]):
         raise ValueError(line)
     for hour, figure, flags in ARCHIVE_HOUR.findall(hours):
         if int(hour) != ARCHIVE_TOTAL:
-            yield Flagged(Reading(number, day + (int(hour) - 1) * HOUR, int(figure), found["station"]), flags)
+            yield Flagged(Reading(number, day + (int(hour) - 1) * HOUR, int(figure), match["station"]), flags)
 
 
 def _reading(number: int, row: Row, at: datetime, figure: float) -> Reading:
@@ -163,7 +164,7 @@ def _reports(reports: list[Flagged], *, lists_every_hour: bool) -> RainFile:
 def _splitter(heading: str, under: str) -> Callable[[str], list[str]]:
     """Return what parts a line into cells. A text file underlines each column, and a CSV has separators."""
     if re.fullmatch(r"[- ]+", under):
-        starts = [found.start() for found in re.finditer("-+", under)]
+        starts = [rule.start() for rule in re.finditer("-+", under)]
         return lambda line: [line[start:end].strip() for start, end in pairwise([*starts, None])]
     return partial(cells_of, separator=separator_in(heading))
 

@@ -82,7 +82,7 @@ def midnight(year: str, month: str, day: str) -> datetime:
 
 def read_moment(typed: str) -> datetime:
     """Return a date and time in any American or ISO spelling. 24:00 is the next day's midnight."""
-    text = BARE_HOUR.sub(lambda found: f"{found[1]} {found[2]}:{found[3] or '00'}", plain_digits(typed))
+    text = BARE_HOUR.sub(lambda match: f"{match[1]} {match[2]}:{match[3] or '00'}", plain_digits(typed))
     text, days = END_OF_DAY.subn(r"\g<1>00", text)
     if DAY_FIRST.match(text):
         raise Unreadable("Write its date as month/day/year.")
@@ -119,5 +119,6 @@ def filled_lines(text: str) -> Iterator[Line]:
 
 
 def unreadable(number: int, line: str, error: Exception) -> PlanRefused:
+    """Return the refusal for a line that cannot be read."""
     advice = error if isinstance(error, Unreadable) else SHAPES
     return refusal(f'Line {number} cannot be read: "{line.strip()[:50]}". {advice}')

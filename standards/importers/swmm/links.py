@@ -80,6 +80,7 @@ def _inches(model: Model, section: Line, at: int) -> float:
 
 
 def _barrel(model: Model, link: Line) -> tuple[Line, Data]:
+    """Return a round conduit's cross section, and its size and roughness as plan data."""
     section = model.cross_section(link, *ROUND)
     if not 0 < link.figure(4) <= 1:
         raise NotUnderstood(f"the roughness of {link.name}, {link.figure(4):g}")

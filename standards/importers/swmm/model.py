@@ -67,6 +67,8 @@ class NotUnderstood(Exception):
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a section, split into its words."""
+
     section: str
     number: int
     words: list[str]
@@ -76,10 +78,11 @@ class Line:
         return self.words[0]
 
     def word(self, at: int) -> str:
-        """Names and keywords are the same in any case."""
+        """Return a word in capitals, or "" past the end. Names and keywords are the same in any case."""
         return self.words[at].upper() if at < len(self.words) else ""
 
     def figure(self, at: int, usual: float | None = None) -> float:
+        """Return a word as a number, or `usual` if that is given and the word is left out."""
         if usual is not None and self.word(at) in ("", "*"):
             return usual
         try:
@@ -103,13 +106,13 @@ class Model:
 
     def objects(self, *sections: str) -> dict[str, Line]:
         """Return the lines of sections that share one set of names. SWMM too refuses a name used twice."""
-        found: dict[str, Line] = {}
+        lines: dict[str, Line] = {}
         for line in (line for section in sections for line in self.sections[section]):
             if not 0 < len(line.name) <= LONGEST_NAME:
                 raise line.refusal(f"a name must have from 1 to {LONGEST_NAME} characters.")
-            if (first := found.setdefault(line.word(0), line)) is not line:
+            if (first := lines.setdefault(line.word(0), line)) is not line:
                 raise line.refusal(f'"{line.name}" is already the name on line {first.number}. Rename one.')
-        return found
+        return lines
 
     @cached_property
     def nodes(self) -> dict[str, Line]:
@@ -160,10 +163,12 @@ class Model:
 
     @property
     def feet(self) -> float:
+        """Return the feet in one of the model's units of length."""
         return FEET_A_METER if self.is_metric else 1
 
     @property
     def cfs(self) -> float:
+        """Return the cubic feet a second in one of the model's units of flow."""
         return CFS[self.units]
 
     @cached_property
@@ -239,7 +244,7 @@ def read_model(file: IO[bytes]) -> Model:
             model.sections[section] += _lines(section, number, typed)
         elif section and section not in NO_BEARING:
             model.others[section[:40]] = None
-    if not any(model.sections[each] for each in ("SUBCATCHMENTS", "STORAGE", "CONDUITS")):
+    if not any(model.sections[name] for name in ("SUBCATCHMENTS", "STORAGE", "CONDUITS")):
         raise refusal("It has no subcatchments, storage or conduits. Is it a SWMM 5 input file (.inp)?")
     if model.units not in CFS:
         raise refusal(f'Its flow units, "{model.units[:20]}", are not SWMM\'s.')

@@ -41,8 +41,9 @@ class Placed(NamedTuple):
 
 
 class _Stage:
-    def __init__(self, model: Model, stage: Stage | None, kept: Data) -> None:
-        """`kept` is the plan data that this stage joins."""
+    """Reads a model into the nodes and pipes of one stage. `other_data` is the plan data that it joins."""
+
+    def __init__(self, model: Model, stage: Stage | None, other_data: Data) -> None:
         self.model, self.stage, self.routes, self.notes = model, stage, Routes(model), Notes()
         self.notes.skipped += [
             f"The section [{name}], which the portal does not use" for name in model.others
@@ -51,9 +52,12 @@ class _Stage:
         self.limits_read: set[str] = set()
         self.names: dict[str, str] = {}
         # A discharge point is in both stages, so no node of either may have its name.
-        self._taken = {row["name"] for key in NODE_LISTS for row in kept.get(key) or []}
+        self._taken = {row["name"] for key in NODE_LISTS for row in other_data.get(key) or []}
         self.names |= {line.word(0): self._free_name(line) for line in self.points}
-        self._taken = {*self.names.values(), *(row["name"] for row in kept.get("discharge_points") or [])}
+        self._taken = {
+            *self.names.values(),
+            *(row["name"] for row in other_data.get("discharge_points") or []),
+        }
         self.names |= {
             key: self._free_name(line) for key, line in model.nodes.items() if key not in self.names
         }
@@ -121,7 +125,10 @@ class _Stage:
             yield self._node(name, pond.unread, pond.data)
 
     def junctions(self) -> Iterator[Data]:
-        """Ask for these after the ponds, which take up the flow limits of their own barrels."""
+        """Yield the junctions.
+
+        Call this after `ponds`, which take up the flow limits of their own barrels.
+        """
         for key, line in self.model.nodes.items():
             if key in self.routes.onto:
                 self.notes.assume(
@@ -150,7 +157,10 @@ class _Stage:
             yield {"name": name}
 
     def pipes(self) -> Iterator[Data]:
-        """Yield only those that gather runoff: the Rational Method does not hold below a pond."""
+        """Yield the conduits that gather runoff, as storm sewers.
+
+        The Rational Method does not hold below a pond.
+        """
         held_back, acres_at = (
             reach(self.model.by_name("STORAGE"), self.routes.below),
             defaultdict[str, float](float),
@@ -194,25 +204,25 @@ def place(model: Model, stage: Stage | None, before: Data | None = None) -> Plac
     data = deepcopy(before or {"format": FORMAT})
     for key in NODE_LISTS:
         data[key] = [row for row in data.get(key) or [] if row.get("stage") != stage]
-    read = _Stage(model, stage, data)
-    data["subcatchments"] += read.subcatchments()
-    data["ponds"] += read.ponds()
-    data["junctions"] += read.junctions()
-    points = [*read.discharge_points(), *(data.get("discharge_points") or [])]
+    reader = _Stage(model, stage, data)
+    data["subcatchments"] += reader.subcatchments()
+    data["ponds"] += reader.ponds()
+    data["junctions"] += reader.junctions()
+    points = [*reader.discharge_points(), *(data.get("discharge_points") or [])]
     data["discharge_points"] = list({point["name"]: point for point in points}.values())
-    read.note_seepage()
+    reader.note_seepage()
     asked = Notes()
     if model.land:
         asked.assume(TO_ASK)
     if model.links:
         asked.assume("Conduits pass their flow on at once, and store none of it")
-    pipes = [] if stage is Stage.PRE else list(read.pipes())
+    pipes = [] if stage is Stage.PRE else list(reader.pipes())
     if len(pipes) > MOST_PIPES:
-        read.notes.skipped.append(f"The conduits as storm sewers, since there are over {MOST_PIPES:,}")
+        reader.notes.skipped.append(f"The conduits as storm sewers, since there are over {MOST_PIPES:,}")
     elif pipes:
         data["storm_sewers"] = data.get("storm_sewers", {}) | {"pipes": pipes}
         asked.assume(
             "Enter each pipe's runoff coefficient and inlet time, and the design storm's intensities"
         )
-    skipped, assumed = read.notes.skipped, asked.assumed + read.notes.assumed
+    skipped, assumed = reader.notes.skipped, asked.assumed + reader.notes.assumed
     return Placed(validate_plan(data), list(dict.fromkeys(skipped)), list(dict.fromkeys(assumed)))

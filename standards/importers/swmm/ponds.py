@@ -30,7 +30,10 @@ class Tail(NamedTuple):
 
 
 class PondReader:
-    """`data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds."""
+    """Reads one storage unit.
+
+    `data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds.
+    """
 
     def __init__(self, routes: Routes, unit: Line, names: Mapping[str, str], notes: Notes) -> None:
         self.routes, self.model, self.notes = routes, routes.model, notes
@@ -58,6 +61,7 @@ class PondReader:
 
     @contextmanager
     def _or_a_gap(self) -> Iterator[None]:
+        """Note whatever the block does not understand as a gap in the pond, and go on."""
         try:
             yield
         except NotUnderstood as what:
@@ -91,12 +95,17 @@ class PondReader:
         return last
 
     def _through(self, feeders: list[Data], outlet: Data) -> list[Data]:
+        """Add an outlet that these others flow through, and return it as the one that water leaves by."""
         for feeder in feeders:
             feeder["through"] = outlet["name"]
         self.outlets.append(outlet)
         return [outlet]
 
     def _limited(self, link: Line, feeders: list[Data]) -> list[Data]:
+        """Put the link's flow limit, if it has one, behind these outlets.
+
+        Return those that water leaves by.
+        """
         if has_flap_gate(self.model, link):
             self.notes.assume(f"no head is lost at the flap gate of {link.name}")
         if not flow_limit_cfs(self.model, link):

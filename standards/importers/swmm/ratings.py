@@ -19,6 +19,7 @@ WEIR_SHAPES = {
 
 
 def rating(crest_ft: float, heads_ft: Iterable[float], flow_cfs: Callable[[float], float]) -> Data:
+    """Return an outlet with a rating table, which has a point at each of these heads."""
     heads = sorted({round(head, 3) for head in heads_ft})
     points = [
         {"elevation_ft": round(crest_ft + head, 3), "flow_cfs": round(flow_cfs(head), 4)} for head in heads
@@ -73,7 +74,10 @@ class Weir:
                 self.side_slope = (section.figure(4, 0) + section.figure(5, 0)) / 2
 
     def needs_table(self, top_ft: float) -> bool:
-        """Above its own height, only a rectangle that surcharges passes what the portal's weir would."""
+        """Say whether the portal's weir would pass other flows, so that this one must be a rating table.
+
+        Above its own height, only a rectangle that surcharges passes what the portal's weir would.
+        """
         if self.curve is not None or self.kind == "SIDEFLOW" or self.contractions not in (0, 1, 2):
             return True
         is_overtopped = top_ft > round(self.crest_ft + self.height, 3)

@@ -16,13 +16,13 @@ WITH_A_STAGE = ("FIXED", "TIDAL", "TIMESERIES")
 def reach(starts: Iterable[str], graph: Mapping[str, Iterable[str]]) -> dict[str, int]:
     """Return each node that can be reached, with its place in the order from nearest to farthest."""
     waiting = list(dict.fromkeys(starts))
-    found = {node: place for place, node in enumerate(waiting)}
+    reached = {node: place for place, node in enumerate(waiting)}
     for node in waiting:
         for neighbor in graph.get(node, ()):
-            if neighbor not in found:
-                found[neighbor] = len(waiting)
+            if neighbor not in reached:
+                reached[neighbor] = len(waiting)
                 waiting.append(neighbor)
-    return found
+    return reached
 
 
 def is_gated(outfall: Line) -> bool:
@@ -30,7 +30,7 @@ def is_gated(outfall: Line) -> bool:
 
 
 class Routes:
-    """Nodes and links are known here by their names in capitals."""
+    """How a model's nodes are joined. Nodes and links are known here by their names in capitals."""
 
     def __init__(self, model: Model) -> None:
         self.model = model

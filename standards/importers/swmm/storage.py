@@ -73,8 +73,8 @@ def _tabular(points: Areas, deep: float) -> Areas:
             curve.append((last - last_area / slope, 0))
         curve.append((deep, max(last_area + slope * (deep - last), 0)))
     depths, areas = zip(*curve, strict=True)
-    kept = [0, *(depth for depth in depths if 0 < depth < deep), deep]
-    return list(zip(kept, np.interp(kept, depths, areas).tolist(), strict=True))
+    levels = [0, *(depth for depth in depths if 0 < depth < deep), deep]
+    return list(zip(levels, np.interp(levels, depths, areas).tolist(), strict=True))
 
 
 def _shaped(unit: Line, deep: float) -> Areas:

@@ -1,3 +1,5 @@
+"""Photographs' previews, and files that are not what their names say."""
+
 from io import BytesIO
 
 import pytest

@@ -1,3 +1,5 @@
+"""Sealing and redacting files and messages."""
+
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -41,9 +43,11 @@ def statement(story):
 
 
 def colors_in(pdf):
-    """How many red and blue pixels its pictures hold, wherever they are drawn."""
-    pictures = [each.image.convert("RGB") for page in PdfReader(BytesIO(pdf)).pages for each in page.images]
-    pixels = [each for picture in pictures for each in picture.getcolors(2**24)]
+    """Return how many red and blue pixels a PDF's pictures hold, wherever they are drawn."""
+    pictures = [
+        embedded.image.convert("RGB") for page in PdfReader(BytesIO(pdf)).pages for embedded in page.images
+    ]
+    pixels = [tally for picture in pictures for tally in picture.getcolors(2**24)]
     return [
         sum(count for count, color in pixels if color[channel] > 180 and color[1] < 90) for channel in (0, 2)
     ]
@@ -101,7 +105,7 @@ def test_a_sealed_file_is_the_clerks_alone_until_the_seal_is_lifted(story, state
     assert SECRET in text_in_pdf(body_of(as_("applicant").get(url)))
     assert list(faults()) == []
     Document.objects.filter(pk=seal.original_id).update(sha256="0" * 64)
-    assert any("sealed original" in each for each in faults())
+    assert any("sealed original" in fault for fault in faults())
 
 
 def test_a_sealed_file_is_put_away_when_its_entry_is_struck(story, people):
@@ -123,26 +127,28 @@ def test_a_sealed_message_leaves_every_page_export_answer_and_notice(story, peop
     def everything():
         archive = ZipFile(BytesIO(body_of(as_("clerk").get(f"/cases/{case.pk}/archive/full.zip"))))
         files = [archive.read(name).decode() for name in archive.namelist() if name.endswith(".json")]
-        answers = [api("clerk").get(f"/api/v1/{each}/?case={case.pk}") for each in ("messages", "events")]
-        notices = OutboxMessage.objects.values_list("body", flat=True)
+        answers = [
+            api("clerk").get(f"/api/v1/{resource}/?case={case.pk}") for resource in ("messages", "events")
+        ]
+        emails = OutboxMessage.objects.values_list("body", flat=True)
         return [
-            " ".join(each)
-            for each in (
+            " ".join(texts)
+            for texts in (
                 files,
-                [a.content.decode() for a in answers],
-                notices,
+                [answer.content.decode() for answer in answers],
+                emails,
                 [page_html(as_("clerk"), case)],
             )
         ]
 
-    assert all(SECRET in each for each in everything())
+    assert all(SECRET in place for place in everything())
     seal_message(
         application, people["clerk"], message=Message.objects.last(), reason="Private", left="My account"
     )
-    assert not any(SECRET in each for each in everything())
+    assert not any(SECRET in place for place in everything())
     assert list(faults()) == []
     Seal.objects.update(text="Something else.")
-    assert any("was altered" in each for each in faults())
+    assert any("was altered" in fault for fault in faults())
 
 
 def test_a_sealed_photograph_leaves_the_letters_that_printed_it(permitted, people):
@@ -150,10 +156,10 @@ def test_a_sealed_photograph_leaves_the_letters_that_printed_it(permitted, peopl
     photograph = store_photograph(ContentFile(noise.getvalue(), "site.jpg"))
     permitted.begin_work().inspect("construction", "The fence is down.", photographs=[photograph])
     picture = printed(photograph)
-    (letter,) = [each for each in Letter.objects.all() if picture in each.html]
+    (letter,) = [letter for letter in Letter.objects.all() if picture in letter.html]
     issued = pdf_of(letter).sha256
     seal_file(permitted.application, people["clerk"], document=photograph, reason="It shows a child.")
-    assert not any(picture in each.html for each in Letter.objects.all())
+    assert not any(picture in letter.html for letter in Letter.objects.all())
     assert pdf_of(Letter.objects.get(pk=letter.pk)).sha256 != issued
     assert list(faults()) == []
     lift_seal(permitted.application, people["clerk"], seal=Seal.objects.get(), reason="It does not.")

@@ -69,10 +69,10 @@ def test_a_drawing_that_is_sealed_while_it_is_stamped_is_not_in_the_set(ready, d
     write = stamping._write
 
     def seal_meanwhile(*arguments):
-        made = write(*arguments)
+        written = write(*arguments)
         if not Seal.objects.exists():
             seal(ready, Document.objects.get(pk=drawing.pk))
-        return made
+        return written
 
     ready.permit()
     monkeypatch.setattr(stamping, "_write", seal_meanwhile)
@@ -120,7 +120,7 @@ def test_a_seal_reaches_a_renewal_and_its_stamped_set(ready, drawing, renewal):
 
 
 def seal_as_released(document):
-    """An earlier release's seal stopped at its own case."""
+    """Seal a file as an earlier release did, on its own case only."""
     ctx = ActContext(document.case, "seal_file")
     seals.seal_document(ctx, document, seals.placeholder_for(document), "Private")
     ctx.record("A file was sealed.")
@@ -225,9 +225,12 @@ def test_what_was_read_from_a_file_goes_with_its_seal(ready, drawing):
 def test_a_browser_asks_before_it_shows_a_picture_again(ready, drawing, as_):
     client, url = as_("applicant"), reverse("sheet_picture", args=[drawing.pk, 1])
     before = client.get(url)
-    kept = {"If-None-Match": before["ETag"]}
-    assert (before["Cache-Control"], client.get(url, headers=kept).status_code) == ("private, no-cache", 304)
+    headers = {"If-None-Match": before["ETag"]}
+    assert (before["Cache-Control"], client.get(url, headers=headers).status_code) == (
+        "private, no-cache",
+        304,
+    )
     seal(ready, drawing)
-    after = client.get(url, headers=kept)
+    after = client.get(url, headers=headers)
     assert after.status_code == 200
     assert body_of(after) != body_of(before)

@@ -1,3 +1,5 @@
+"""Uploading a file through a form, and downloading it again."""
+
 from decimal import Decimal
 from urllib.parse import unquote
 

@@ -26,9 +26,9 @@ class Server:
     def __init__(self):
         self.messages, self.passwords, self.reply = [], [], "550 5.1.1 No such mailbox"
 
-    def authenticate(self, server, session, envelope, mechanism, given):
-        self.passwords.append(given.password)
-        return AuthResult(success=given.password == b"s#cret", handled=False)
+    def authenticate(self, server, session, envelope, mechanism, credentials):
+        self.passwords.append(credentials.password)
+        return AuthResult(success=credentials.password == b"s#cret", handled=False)
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.rcpt_tos.append(address)

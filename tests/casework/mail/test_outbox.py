@@ -1,3 +1,5 @@
+"""Sending the outbox, and when a decision counts as having been told."""
+
 import socket
 from datetime import date
 from email import message_from_bytes, policy

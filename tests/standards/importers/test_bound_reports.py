@@ -81,7 +81,7 @@ def test_a_scan_and_a_partly_scanned_report_say_so():
 
 
 def proposals(*pages):
-    return {found.figure: (found.value, found.page) for found in proposed_figures(pages)}
+    return {proposal.figure: (proposal.value, proposal.page) for proposal in proposed_figures(pages)}
 
 
 def test_other_programs_figures_are_proposed():
@@ -94,7 +94,7 @@ def test_other_programs_figures_are_proposed():
 def test_between_two_candidates_nothing_is_proposed_but_both_pages_are_named():
     pages = WINSLAMM, WINSLAMM.replace("340.0", "410.0")
     assert proposals(*pages) == {"load_lb": ("2500", 1)}
-    assert [found.page for found in likely_pages(pages)] == [1, 2]
+    assert [likely.page for likely in likely_pages(pages)] == [1, 2]
 
 
 def test_a_pool_that_was_entered_outlasts_a_new_import():

@@ -1,3 +1,5 @@
+"""Plan data as JSON, and the `check_plan` command."""
+
 import io
 import json
 
@@ -47,7 +49,7 @@ def test_every_problem_is_named_by_its_path():
                 "subcatchments.0.drains_to": "Nowhere",
             }
         )
-    assert {p.path for p in refusal.value.problems} == {
+    assert {problem.path for problem in refusal.value.problems} == {
         "site.acers",
         "site.acres",
         "ponds.0.drains_to",

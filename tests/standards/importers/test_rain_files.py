@@ -39,7 +39,10 @@ def test_each_sample_has_the_same_rain(name):
 
 
 def online_csv(written=lambda inches: f"{inches:.2f}", more=()):
-    """Climate Data Online, whose times end their hours. `more` has lines of a time, a figure and flags."""
+    """Return a file from Climate Data Online, whose times end their hours.
+
+    `more` has lines of a time, a figure and flags.
+    """
     lines = sorted([*((f"{at + HOUR:%Y%m%d %H:%M}", written(inches), " , ") for at, inches in HOURS), *more])
     heading = "STATION,STATION_NAME,DATE,HPCP,Measurement Flag,Quality Flag"
     return "\n".join([heading, *(f'COOP:215435,"AIRPORT, MN US",{",".join(line)}' for line in lines)])
@@ -75,7 +78,10 @@ def version_2():
 
 
 def local_data(skipped=()):
-    """Each hour has a routine report at 53 minutes past. A wet one has two special reports too."""
+    """Return Local Climatological Data.
+
+    Each hour has a routine report at 53 minutes past. A wet one has two special reports too.
+    """
     wet, lines = dict(HOURS), ["STATION,DATE,REPORT_TYPE,DailyPrecipitation,HourlyPrecipitation,REM"]
     for hour in range((HOURS[-1][0] - HOURS[0][0]) // HOUR + 1):
         if inches := wet.get(at := HOURS[0][0] + hour * HOUR):
@@ -166,7 +172,7 @@ def test_a_part_of_a_record_can_be_chosen_and_days_beyond_it_are_questioned():
 
 
 def totals(readings, period):
-    """Running totals that start again in each period."""
+    """Return running totals that start again in each period."""
     groups = (list(group) for _, group in groupby(readings, lambda reading: period(reading[0])))
     return [
         (at, round(total, 4))

@@ -51,7 +51,7 @@ def test_a_pond_of_stone_chambers_a_grate_and_a_culvert_is_read_whole():
         {"type": "pipe", "count": 2, "invert_ft": 871, "length_ft": 100, "diameter_in": 24, "slope": 0.005},
     ]
     assert (pond["volumes"][4]["shape"], pond["volumes"][4]["stages"][1]["perimeter_ft"]) == ("conic", 185)
-    assert [each.pop("through", None) for each in pond["outlets"]] == [
+    assert [outlet.pop("through", None) for outlet in pond["outlets"]] == [
         None,
         *["Outlet 1"] * 3,
         None,
@@ -83,7 +83,7 @@ def test_a_pond_of_stone_chambers_a_grate_and_a_culvert_is_read_whole():
         {"type": "v_notch", "invert_ft": 872, "length_ft": 1, "angle_deg": 90, "coefficient": 2.5}
         | {"crest_coefficient": 3.13, "rise_ft": 1},
     ]
-    assert [pond.get(each) for each in ("start_elevation_ft", "tailwater_ft", "unread")] == [
+    assert [pond.get(key) for key in ("start_elevation_ft", "tailwater_ft", "unread")] == [
         870.1,
         870.25,
         None,
@@ -234,7 +234,7 @@ def test_a_node_s_stage_is_its_model_s(project, stage):
         .replace("Wet pond", "Existing Ditch")
         .replace(": P1", ": Existing lot")
     )
-    assert {each.get("stage") for each in (*data["ponds"], *data["subcatchments"])} == {stage}
+    assert {node.get("stage") for node in (*data["ponds"], *data["subcatchments"])} == {stage}
 
 
 @pytest.mark.parametrize("header", [r"\2\1", r"\2  \1", r"\2\n\1", r"\1\n\2"])
@@ -261,7 +261,7 @@ def test_a_project_file_gives_its_inputs_and_says_that_the_claims_are_still_to_b
     data, skipped = imported(PROJECT.replace("\n", "\r\n"))
     assert data["method"]["rainfall_in"] == {"2": 2.82, "100": 6.89}
     # The first is held to the project's least time. The second is TR-55's example 3-1 without its channel.
-    assert [(each["stage"], each["tc_min"]) for each in data["subcatchments"]] == [
+    assert [(land["stage"], land["tc_min"]) for land in data["subcatchments"]] == [
         ("post", 6),
         ("post", 32.21),
     ]
@@ -272,7 +272,9 @@ def test_a_project_file_gives_its_inputs_and_says_that_the_claims_are_still_to_b
     assert data["discharge_points"] == [{"name": "Existing Ditch"}]
     assert skipped.startswith("A project file holds no results")
     assert "Private" not in f"{data} {skipped}"
-    assert "missing" in {each.status for each in check_plan(validate_plan(data)) if each.rule == "peak_flow"}
+    assert "missing" in {
+        finding.status for finding in check_plan(validate_plan(data)) if finding.rule == "peak_flow"
+    }
 
 
 @pytest.mark.parametrize(

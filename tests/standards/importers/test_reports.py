@@ -36,7 +36,7 @@ def test_the_sample_report_gives_the_sample_plan_s_figures():
         "",
     )
     assert data["discharge_points"] == [
-        {"name": each["name"], "post": each["post"]} for each in sample["discharge_points"]
+        {"name": point["name"], "post": point["post"]} for point in sample["discharge_points"]
     ]
     assert data["method"] == sample["method"] | {"software": "HydroCAD"}
 
@@ -100,8 +100,8 @@ def test_a_pond_s_discharge_leaves_out_what_soaks_away():
 
 def test_two_models_in_one_file_share_their_discharge_points():
     data, _ = imported(REPORT.replace("Proposed", "Existing") + REPORT)
-    assert [each["stage"] for each in data["ponds"]] == ["pre", "pre", "post", "post"]
-    assert [sorted(each) for each in data["discharge_points"]] == [["name", "post", "pre"]] * 2
+    assert [pond["stage"] for pond in data["ponds"]] == ["pre", "pre", "post", "post"]
+    assert [sorted(point) for point in data["discharge_points"]] == [["name", "post", "pre"]] * 2
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_refusals(content, says):
 def test_storage_that_is_not_what_the_report_prints_is_a_gap():
     data, skipped = imported(REPORT.replace("34,000 cf  Custom", "13,600 cf  Custom"))
     assert "on page 3 comes to 34,000 cu ft as it was read, and the report gives 13,600" in skipped
-    assert ["unread" in each for each in data["ponds"]] == [False, True]
+    assert ["unread" in pond for pond in data["ponds"]] == [False, True]
 
 
 def test_two_models_under_one_name_are_refused():

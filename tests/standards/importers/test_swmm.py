@@ -39,7 +39,7 @@ LAND = {"SUBCATCHMENTS": "Lot Rain Pond 2 50 100 1 0"}
 
 
 def text_of(**sections):
-    """A pond with one orifice, with these sections in place of its own. A bar ends a line."""
+    """Return a pond with one orifice, with these sections in place of its own. A bar ends a line."""
     return "".join(f"[{name}]\n{lines}\n" for name, lines in (POND | sections).items()).replace("|", "\n")
 
 
@@ -61,7 +61,7 @@ def gaps_of(plan):
 
 
 def unchecked_points(plan):
-    """The discharge points that the plan's gaps leave unchecked, once its land is complete."""
+    """Return the discharge points that the plan's gaps leave unchecked, once its land is complete."""
     land = [part.model_copy(update={"tc_min": 10, "covers": part.covers[:1]}) for part in plan.subcatchments]
     network = Network(plan.model_copy(update={"subcatchments": land}), Stage.POST)
     return network.blocked & set(network.points)

@@ -56,13 +56,15 @@ def test_every_field_of_plan_data_has_a_question():
                 for rest in leaves(field.annotation)
             ]
         return max(
-            (leaves(each) for each in typing.get_args(annotation)),
-            key=lambda found: len("".join(found)),
+            (leaves(argument) for argument in typing.get_args(annotation)),
+            key=lambda paths: len("".join(paths)),
             default=[""],
         )
 
     def asked(questions, tables, at=""):
-        yield from (f"{at}.{each.path}".replace(".*", "") for each in questions if each.path != "storm")
+        yield from (
+            f"{at}.{question.path}".replace(".*", "") for question in questions if question.path != "storm"
+        )
         for table in tables:
             yield from asked(table.questions, table.tables, at if table.by_storm else f"{at}.{table.path}")
 
