@@ -11,13 +11,13 @@ from pypdf.generic import DictionaryObject, TextStringObject
 
 from drawings.appearances import path_through
 from drawings.copying import add_stream, as_pdf, frame_of, operands
-from drawings.flattening import add_plain_copy, as_shown
-from drawings.frames import Frame, Point, around
+from drawings.flattening import add_plain_copy, open_as_shown
+from drawings.frames import Frame, Point, bounding_box
 from drawings.layers import keep_layers
 from drawings.marks import Mark, Shape
 
-OURS = "somerset-"  # starts the name of each annotation that the portal writes
-RED, PRINTED = (0.71, 0.04, 0.04), 4
+OWN_NAME_PREFIX = "somerset-"  # starts the name of each annotation that the portal writes
+RED, PRINT_FLAG = (0.71, 0.04, 0.04), 4
 SUBTYPES = {
     Shape.PIN: "/Circle",
     Shape.BOX: "/Square",
@@ -50,7 +50,7 @@ def _drawing(mark: Mark, points: Sequence[Point], unit: float) -> str:
     """
     outline, (x, y) = points, points[0]
     if mark.shape in (Shape.BOX, Shape.CLOUD):
-        left, top, right, bottom = around(points, -unit / (1.5 if mark.shape == Shape.CLOUD else 10))
+        left, top, right, bottom = bounding_box(points, -unit / (1.5 if mark.shape == Shape.CLOUD else 10))
         outline = [(left, top), (right, top), (right, bottom), (left, bottom)]
         outline = list(_cloud(outline, unit / 2)) if mark.shape == Shape.CLOUD else [*outline, outline[0]]
         x, y = left + unit, top + unit
@@ -73,7 +73,7 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
     unit = max(max(frame.size) / 160, 8)  # the radius of its number
     points = [(x, y) for x, y in mark.points] or [(2 * unit, (2 + 2.5 * (mark.number % 10)) * unit)]
     in_pdf = [frame.to_pdf(point) for point in points]
-    box = around(in_pdf, 0 if mark.shape in (Shape.BOX, Shape.CLOUD) else 1.5 * unit / frame.unit)
+    box = bounding_box(in_pdf, 0 if mark.shape in (Shape.BOX, Shape.CLOUD) else 1.5 * unit / frame.unit)
     form = {"Type": "/XObject", "Subtype": "/Form", "BBox": box, "Resources": {"Font": {"H": HELVETICA}}}
     drawn = f"{operands(*frame.matrix)} cm {_drawing(mark, points, unit)}"
     flat = [coordinate for point in in_pdf for coordinate in point]
@@ -88,8 +88,8 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
         "Subtype": SUBTYPES[Shape(mark.shape or Shape.PIN)],
         "Rect": box,
         "C": RED,
-        "F": PRINTED,
-        "NM": TextStringObject(f"{OURS}comment-{mark.number}"),
+        "F": PRINT_FLAG,
+        "NM": TextStringObject(f"{OWN_NAME_PREFIX}comment-{mark.number}"),
         "T": TextStringObject(mark.author),
         "Subj": TextStringObject(f"Comment {mark.number}"),
         "Contents": TextStringObject(mark.text),
@@ -101,7 +101,7 @@ def _annotation(writer: PdfWriter, mark: Mark, frame: Frame) -> DictionaryObject
 
 def write_marked(source: Path, target: Path, sheets: dict[int, str], marks: Sequence[Mark]) -> None:
     """Write a PDF of these sheets with their marks, each sheet under a bookmark with its name."""
-    with as_shown(source) as reader:
+    with open_as_shown(source) as reader:
         writer = PdfWriter()
         for number, name in sheets.items():
             page = add_plain_copy(writer, reader, number)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pypdf import PdfWriter
 
-from drawings.flattening import add_plain_copy, as_shown
+from drawings.flattening import add_plain_copy, open_as_shown
 from drawings.layers import keep_layers
 from drawings.sandbox import Unreadable
 
 
 def _add(writer: PdfWriter, part: Path) -> None:
-    with as_shown(part) as reader:
+    with open_as_shown(part) as reader:
         for number in range(1, len(reader.pages) + 1):
             add_plain_copy(writer, reader, number)
         keep_layers(writer, reader)

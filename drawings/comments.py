@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from pypdf import PdfReader
+from pypdf.generic import DictionaryObject
 
-from drawings.annotating import OURS
+from drawings.annotating import OWN_NAME_PREFIX
 from drawings.appearances import words_of
 from drawings.copying import (
     annotations_of,
@@ -15,7 +15,7 @@ from drawings.copying import (
     entry_in,
     frame_of,
     list_in,
-    parsed,
+    parse_pdf,
     points_in,
     rectangle_of,
     text_in,
@@ -23,13 +23,13 @@ from drawings.copying import (
 from drawings.flattening import is_seen
 from drawings.frames import Frame, Point
 from drawings.marks import MOST_POINTS, Mark, Shape
-from drawings.pages import SHX, saved
+from drawings.pages import SHX_AUTHOR, repaired_copy
 
 NOT_COMMENTS = ("/Link", "/Popup", "/Widget", "/Watermark", "/PrinterMark", "/Screen", "/3D")
 ALSO_HERE = "The comment before this one applies here too."
 
 
-def _shape_of(annotation: Any, frame: Frame) -> tuple[Shape, list[Point]]:
+def _shape_of(annotation: DictionaryObject, frame: Frame) -> tuple[Shape, list[Point]]:
     subtype = entry_in(annotation, "/Subtype")
     left, top, right, bottom = frame.box_on_sheet(rectangle_of(annotation))
     vertices = [point for key in ("/L", "/Vertices", "/CL") for point in points_in(annotation, key)]
@@ -45,20 +45,20 @@ def _shape_of(annotation: Any, frame: Frame) -> tuple[Shape, list[Point]]:
     return Shape.CLOUD if is_cloudy else Shape.BOX, [(left, top), (right, bottom)]
 
 
-def _is_a_comment(annotation: Any) -> bool:
-    return entry_in(annotation, "/Subtype") not in NOT_COMMENTS and text_in(annotation, "/T") != SHX
+def _is_a_comment(annotation: DictionaryObject) -> bool:
+    return entry_in(annotation, "/Subtype") not in NOT_COMMENTS and text_in(annotation, "/T") != SHX_AUTHOR
 
 
-def _is_grouped(annotation: Any) -> bool:
+def _is_grouped(annotation: DictionaryObject) -> bool:
     return bool(entry_in(annotation, "/RT") == "/Group")
 
 
 class Threads:
     """One page's annotations, each with those that answer it or are grouped with it."""
 
-    def __init__(self, annotations: Sequence[Any]) -> None:
-        self.firsts: list[Any] = []
-        self._answers: dict[int, list[Any]] = defaultdict(list)
+    def __init__(self, annotations: Sequence[DictionaryObject]) -> None:
+        self.firsts: list[DictionaryObject] = []
+        self._answers: dict[int, list[DictionaryObject]] = defaultdict(list)
         parents: dict[int, int] = {}
         on_page = set(map(id, annotations))
         for annotation in annotations:
@@ -71,7 +71,7 @@ class Threads:
             else:
                 self.firsts.append(annotation)
 
-    def _is_canceled(self, annotation: Any) -> bool:
+    def _is_canceled(self, annotation: DictionaryObject) -> bool:
         """Say whether its latest review status is Cancelled. Each status may answer the one before."""
         status, waiting = "", list(self._answers[id(annotation)])
         for answer in waiting:
@@ -80,7 +80,7 @@ class Threads:
                 waiting += self._answers[id(answer)]
         return status == "Cancelled"
 
-    def thread_of(self, annotation: Any) -> Iterator[Any]:
+    def thread_of(self, annotation: DictionaryObject) -> Iterator[DictionaryObject]:
         """Yield an annotation and all that hangs on it, without statuses and what was canceled."""
         if "/State" not in annotation and not self._is_canceled(annotation):
             yield annotation
@@ -88,13 +88,15 @@ class Threads:
                 yield from self.thread_of(answer)
 
 
-def _marks_of(thread: Sequence[Any], sheet: int, frame: Frame, reader: PdfReader) -> Iterator[Mark]:
+def _marks_of(
+    thread: Sequence[DictionaryObject], sheet: int, frame: Frame, reader: PdfReader
+) -> Iterator[Mark]:
     """Yield a mark for each of a thread's places. The first has the words, and a group's words come once."""
     first, *rest = thread
     places = [first, *filter(_is_grouped, rest)]
     replies = [reply for reply in rest if not _is_grouped(reply)]
     places = [place for place in places if is_seen(place, reader)]
-    is_ours = text_in(first, "/NM").startswith(OURS)
+    is_ours = text_in(first, "/NM").startswith(OWN_NAME_PREFIX)
     if not places or (is_ours and not replies):
         return
     opening = (
@@ -110,7 +112,7 @@ def _marks_of(thread: Sequence[Any], sheet: int, frame: Frame, reader: PdfReader
 def read_marks(source: Path) -> list[Mark]:
     """Return what people have marked, without hidden and canceled marks or the portal's own."""
     marks: list[Mark] = []
-    with saved(source) as file, parsed(file) as reader:
+    with repaired_copy(source) as file, parse_pdf(file) as reader:
         for number, page in enumerate(reader.pages, 1):
             threads = Threads(list(filter(_is_a_comment, annotations_of(page))))
             for first in threads.firsts:

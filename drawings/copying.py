@@ -19,11 +19,11 @@ from pypdf.generic import (
     StreamObject,
 )
 
-from drawings.frames import Box, Frame, Point, around
+from drawings.frames import Box, Frame, Point, bounding_box
 from drawings.sandbox import Unreadable
 
 HIDDEN, NO_ROTATE, NO_VIEW = 2, 16, 32  # an annotation's flags
-FLAWS = (PyPdfError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, AssertionError)
+PARSE_ERRORS = (PyPdfError, ValueError, LookupError, TypeError, AttributeError, RuntimeError, AssertionError)
 logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on every flaw that it gets past
 
 
@@ -85,17 +85,17 @@ def operands(*numbers: float) -> str:
 
 
 @contextmanager
-def parsed(file: IO[bytes]) -> Iterator[PdfReader]:
+def parse_pdf(file: IO[bytes]) -> Iterator[PdfReader]:
     """Yield a reader of the file, and raise `Unreadable` for any flaw that is met while it is in use."""
     try:
         yield PdfReader(file)
-    except FLAWS:
+    except PARSE_ERRORS:
         raise Unreadable("It is damaged or locked, so the portal cannot take it apart.") from None
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[PdfReader]:
-    with path.open("rb") as file, parsed(file) as reader:
+def open_reader(path: Path) -> Iterator[PdfReader]:
+    with path.open("rb") as file, parse_pdf(file) as reader:
         yield reader
 
 
@@ -106,7 +106,7 @@ def unit_of(page: PageObject) -> float:
 
 
 def frame_of(page: PageObject) -> Frame:
-    paper, crop = (around([box.lower_left, box.upper_right]) for box in (page.mediabox, page.cropbox))
+    paper, crop = (bounding_box([box.lower_left, box.upper_right]) for box in (page.mediabox, page.cropbox))
     left, bottom = max(paper[0], crop[0]), max(paper[1], crop[1])
     right, top = min(paper[2], crop[2]), min(paper[3], crop[3])
     return Frame(left, bottom, right, top, page.rotation // 90 * 90 % 360, unit_of(page))
@@ -116,13 +116,13 @@ def has_place(annotation: DictionaryObject) -> bool:
     return len(points_in(annotation, "/Rect")) > 1
 
 
-def annotations_of(page: PageObject) -> list[Any]:
+def annotations_of(page: PageObject) -> list[DictionaryObject]:
     items = (item.get_object() for item in list_in(page, "/Annots"))
     return [item for item in items if isinstance(item, DictionaryObject) and has_place(item)]
 
 
 def rectangle_of(annotation: DictionaryObject) -> Box:
-    return around(points_in(annotation, "/Rect")[:2])
+    return bounding_box(points_in(annotation, "/Rect")[:2])
 
 
 def has_flag(annotation: DictionaryObject, flags: int) -> bool:

@@ -17,8 +17,8 @@ class Decoded(NamedTuple):
 
 def decode(content: bytes) -> Decoded:
     """Return the text of a file that was saved as UTF-8, UTF-16 or Windows-1252."""
-    found = UnicodeDammit(content, user_encodings=ENCODINGS)
+    detected = UnicodeDammit(content, user_encodings=ENCODINGS)
     return Decoded(
-        text=DOS_END_OF_FILE.sub("", found.unicode_markup or ""),
-        is_unicode=str(found.original_encoding).startswith("utf"),
+        text=DOS_END_OF_FILE.sub("", detected.unicode_markup or ""),
+        is_unicode=str(detected.original_encoding).startswith("utf"),
     )

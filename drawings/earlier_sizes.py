@@ -7,13 +7,13 @@ It ignored a page's unit, and took no picture for coarser than 100 dots an inch.
 from pathlib import Path
 
 from drawings.frames import POINTS_AN_INCH, Point
-from drawings.pages import opened
+from drawings.pages import open_pdf
 from drawings.pictures import SHEET_PX, on_white, scanned_pages
 
 
 def earlier_sizes(source: Path, is_picture: bool) -> list[Point]:
     if not is_picture:
-        pdf = opened(source)
+        pdf = open_pdf(source)
         return [pdf.get_page_size(index) for index in range(len(pdf))]
     sizes = []
     for picture, whole in scanned_pages(source):

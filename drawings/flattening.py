@@ -24,14 +24,14 @@ from drawings.copying import (
     list_in,
     numbers_in,
     operands,
-    parsed,
+    parse_pdf,
     points_in,
     rectangle_of,
     text_in,
 )
-from drawings.frames import around
+from drawings.frames import bounding_box
 from drawings.layers import is_on_a_hidden_layer
-from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX, saved
+from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX_AUTHOR, repaired_copy
 
 SAVES = 8  # of the graphics state, since some pages save it a few times more often than they restore it
 HELVETICA = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica", "Encoding": "/WinAnsiEncoding"}
@@ -49,21 +49,21 @@ def is_seen(annotation: DictionaryObject, reader: PdfReader) -> bool:
 
 def _needs_drawing(annotation: DictionaryObject) -> bool:
     subtype = entry_in(annotation, "/Subtype")
-    if subtype in ("/Link", "/Popup") or text_in(annotation, "/T") == SHX:
+    if subtype in ("/Link", "/Popup") or text_in(annotation, "/T") == SHX_AUTHOR:
         return False
     return subtype == "/Widget" or "/N" not in dictionary_in(annotation, "/AP")
 
 
 @contextmanager
-def as_shown(source: Path) -> Iterator[PdfReader]:
+def open_as_shown(source: Path) -> Iterator[PdfReader]:
     """Open a file to copy from, with every annotation and form value as the viewer draws it."""
-    with saved(source) as file, parsed(file) as reader:
+    with repaired_copy(source) as file, parse_pdf(file) as reader:
         pages = enumerate(reader.pages, 1)
         undrawn = [number for number, page in pages if any(map(_needs_drawing, annotations_of(page)))]
         if not undrawn:
             yield reader
             return
-    with saved(source, undrawn) as file, parsed(file) as reader:
+    with repaired_copy(source, undrawn) as file, parse_pdf(file) as reader:
         yield reader
 
 
@@ -83,7 +83,7 @@ def _place_of(form: StreamObject, annotation: DictionaryObject, rotation: int) -
     matrix: Any = tuple(numbers_in(form, "/Matrix"))
     form_matrix = Transformation(matrix) if len(matrix) == 6 else Transformation()
     corners = ((x, y), (other_x, y), (x, other_y), (other_x, other_y))
-    least_x, least_y, most_x, most_y = around([form_matrix.apply_on(corner) for corner in corners])
+    least_x, least_y, most_x, most_y = bounding_box([form_matrix.apply_on(corner) for corner in corners])
     left, bottom, right, top = rectangle_of(annotation)
     if most_x == least_x or most_y == least_y or left == right or bottom == top:
         return None
@@ -128,7 +128,7 @@ def _lay_on(writer: PdfWriter, page: PageObject, overlays: Sequence[Overlay]) ->
 
 
 def add_plain_copy(writer: PdfWriter, reader: PdfReader, number: int, *on_top: Overlay) -> PageObject:
-    """Add a page of a file that was opened with `as_shown`. Nothing can cover what goes `on_top`."""
+    """Add a page of a file that was opened with `open_as_shown`. Nothing can cover what goes `on_top`."""
     page = reader.pages[number - 1]
     copy = writer.add_page(page, excluded_keys=("/Annots", "/AA"))
     if overlays := [*_overlays(writer, page, reader), *on_top]:

@@ -11,7 +11,7 @@ Box = tuple[float, float, float, float]  # the least x and y, then the greatest
 POINTS_AN_INCH = 72
 
 
-def around(points: Sequence[Point], margin: float = 0) -> Box:
+def bounding_box(points: Sequence[Point], margin: float = 0) -> Box:
     across, down = [x for x, _ in points], [y for _, y in points]
     return min(across) - margin, min(down) - margin, max(across) + margin, max(down) + margin
 
@@ -53,4 +53,4 @@ class Frame:
         return a * x + c * y, b * x + d * y
 
     def box_on_sheet(self, box: Sequence[float]) -> Box:
-        return around([self.to_sheet((box[0], box[1])), self.to_sheet((box[2], box[3]))])
+        return bounding_box([self.to_sheet((box[0], box[1])), self.to_sheet((box[2], box[3]))])

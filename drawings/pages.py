@@ -7,15 +7,25 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
-from drawings.frames import Box, Frame, around
+from drawings.frames import Box, Frame, bounding_box
 from drawings.sandbox import Unreadable
 
-SHX = "AutoCAD SHX Text"  # the author of the annotations that hold what AutoCAD has lettered in lines
+SHX_AUTHOR = "AutoCAD SHX Text"  # the author of the annotations that hold what AutoCAD has lettered in lines
 DRAWN_BY_PDFIUM, DRAWN_BY_US = "PDFIUM_HasGeneratedAP", "DrawnByThePortal"  # keys on an annotation
-WE_DRAW = ("Line", "PolyLine", "Polygon", "FreeText", "Stamp", "Caret", "FileAttachment", "Redact", "Widget")
+SUBTYPES_WE_DRAW = (
+    "Line",
+    "PolyLine",
+    "Polygon",
+    "FreeText",
+    "Stamp",
+    "Caret",
+    "FileAttachment",
+    "Redact",
+    "Widget",
+)
 
 
-class Note(NamedTuple):
+class AnnotationText(NamedTuple):
     """Words that an annotation puts on the page, and their place in the PDF's own coordinates."""
 
     text: str
@@ -23,7 +33,7 @@ class Note(NamedTuple):
     is_shx: bool
 
 
-def opened(path: Path) -> Any:
+def open_pdf(path: Path) -> Any:
     """Open a PDF with PDFium. Raise `Unreadable` if it is damaged or has a password."""
     import pypdfium2  # only the process that draws needs it
 
@@ -72,7 +82,7 @@ def _may_lack_appearance(annotation: Any) -> bool:
     has_own = raw.FPDFAnnot_HasKey(annotation, b"AP") and not raw.FPDFAnnot_HasKey(
         annotation, DRAWN_BY_PDFIUM.encode()
     )
-    return not has_own and _text(annotation, "Subtype") in WE_DRAW
+    return not has_own and _text(annotation, "Subtype") in SUBTYPES_WE_DRAW
 
 
 def _draw_missing_appearances(page: Any, source: Path, number: int) -> None:
@@ -81,7 +91,7 @@ def _draw_missing_appearances(page: Any, source: Path, number: int) -> None:
     if lacking := {index for index, annotation in _annotations(page) if _may_lack_appearance(annotation)}:
         from drawings import appearances, copying  # imported late: pypdf is large, and seldom needed
 
-        with saved(source) as file, copying.parsed(file) as reader:
+        with repaired_copy(source) as file, copying.parse_pdf(file) as reader:
             stored = copying.list_in(reader.pages[number - 1], "/Annots")
             for index, annotation in _annotations(page):
                 if index in lacking and (drawing := appearances.appearance_of(stored[index].get_object())):
@@ -104,13 +114,13 @@ def shown_page(pdf: Any, source: Path, number: int) -> Any:
 
 
 @contextmanager
-def saved(source: Path, drawing: Iterable[int] = ()) -> Iterator[IO[bytes]]:
+def repaired_copy(source: Path, drawing: Iterable[int] = ()) -> Iterator[IO[bytes]]:
     """Yield the file as PDFium writes it: repaired, unlocked, and with an appearance stored for every
     annotation on the pages that are named."""
     from pypdfium2 import raw
 
     with TemporaryFile() as file:
-        with opened(source) as pdf:
+        with open_pdf(source) as pdf:
             for number in drawing:
                 page = shown_page(pdf, source, number)
                 width, height = page.get_size()
@@ -124,10 +134,13 @@ def units_of(source: Path) -> list[float]:
     """Return, for each page, how many points one of its own units stands for. PDFium ignores that."""
     from drawings import copying
 
-    with opened(source) as pdf:
+    with open_pdf(source) as pdf:
         count = len(pdf)
-    for opening in (source.open("rb"), saved(source)):  # the second takes longer, but mends a damaged file
-        with suppress(Unreadable), opening as file, copying.parsed(file) as reader:
+    for opening in (
+        source.open("rb"),
+        repaired_copy(source),
+    ):  # the second takes longer, but mends a damaged file
+        with suppress(Unreadable), opening as file, copying.parse_pdf(file) as reader:
             if len(reader.pages) == count:
                 return [copying.unit_of(page) for page in reader.pages]
     return [1] * count
@@ -138,16 +151,16 @@ def frame_of(page: Any, unit: float) -> Frame:
     return Frame(left, bottom, right, top, page.get_rotation(), unit)
 
 
-def notes_on(page: Any) -> Iterator[Note]:
+def annotation_texts(page: Any) -> Iterator[AnnotationText]:
     """Yield the words of the page's text boxes and form fields, and of what AutoCAD lettered in lines."""
     from pypdfium2 import raw
 
     unseen = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
     for _, annotation in _annotations(page):
-        is_shx, subtype = _text(annotation, "T") == SHX, _text(annotation, "Subtype")
+        is_shx, subtype = _text(annotation, "T") == SHX_AUTHOR, _text(annotation, "Subtype")
         is_hidden = raw.FPDFAnnot_GetFlags(annotation) & unseen
         if is_shx or (subtype in ("FreeText", "Widget") and not is_hidden):
             raw.FPDFAnnot_GetRect(annotation, place := raw.FS_RECTF())
-            box = around([(place.left, place.bottom), (place.right, place.top)])
+            box = bounding_box([(place.left, place.bottom), (place.right, place.top)])
             if text := _text(annotation, "V" if subtype == "Widget" else "Contents"):
-                yield Note(text, box, is_shx)
+                yield AnnotationText(text, box, is_shx)

@@ -13,8 +13,8 @@ from math import hypot
 from typing import Any, NamedTuple
 
 from drawings.decoding import decode
-from drawings.frames import Box, Point, around
-from drawings.pages import Note
+from drawings.frames import Box, Point, bounding_box
+from drawings.pages import AnnotationText
 
 HYPHENS = "-\u00ad\u2010\u2011\x02\ufffe"  # PDFium gives the last two for one that ends a line
 PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -119,7 +119,7 @@ def glyphs_on(page: Any) -> Iterator[Glyph]:
         is_known = raw.FPDFText_HasUnicodeMapError(writing, index) != 1
         yield Glyph(
             chr(min(raw.FPDFText_GetUnicode(writing, index), 0x10FFFF)) if is_known else "\ufffd",
-            around([loose[:2], loose[2:], tight[:2], tight[2:]]),
+            bounding_box([loose[:2], loose[2:], tight[:2], tight[2:]]),
             (x.value, y.value),
             (matrix.a / length, matrix.b / length),
             abs(raw.FPDFText_GetFontSize(writing, index)) * hypot(matrix.c, matrix.d),
@@ -128,7 +128,7 @@ def glyphs_on(page: Any) -> Iterator[Glyph]:
         )
 
 
-def glyphs_of(notes: Iterable[Note]) -> Iterator[Glyph]:
+def glyphs_of(notes: Iterable[AnnotationText]) -> Iterator[Glyph]:
     """Yield the characters of annotations. Each takes its whole note's box, since no more is known."""
     for text, (left, bottom, right, top), _ in notes:
         for character in f"{text} ":
@@ -184,7 +184,7 @@ class _Reading(NamedTuple):
     letters: set[Letter]
 
 
-class Writing:
+class TextIndex:
     """The letters of some pages, to search."""
 
     def __init__(self) -> None:
@@ -257,4 +257,6 @@ def _lines(letters: Iterable[Letter]) -> list[list[Letter]]:
 def _piece(line: Sequence[Letter]) -> Piece:
     boxes = [letter.glyph.box for letter in line]
     pairs = pairwise([boxes[0], *boxes])  # a box over each two also covers what is between them
-    return Piece(line[0].page, [around([one[:2], one[2:], other[:2], other[2:]]) for one, other in pairs])
+    return Piece(
+        line[0].page, [bounding_box([one[:2], one[2:], other[:2], other[2:]]) for one, other in pairs]
+    )

@@ -90,7 +90,7 @@ def _damage_refused() -> Iterator[None]:
 
 
 @contextmanager
-def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
+def open_picture(file: IO[bytes], longest_px: int) -> Iterator[Any]:
     """Yield a picture that is not yet decoded, and raise `Unreadable` if it is damaged or too large."""
     start = file.read(8)
     file.seek(0)
@@ -107,18 +107,18 @@ def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
         yield picture
 
 
-def redrawn(file: IO[bytes], longest_px: int) -> Image.Image:
+def thumbnail_of(file: IO[bytes], longest_px: int) -> Image.Image:
     """Return a picture shrunk to fit `longest_px`."""
-    with opened(file, longest_px) as picture:
+    with open_picture(file, longest_px) as picture:
         small = on_white(picture, 2 * longest_px)
     small.thumbnail((longest_px, longest_px))
     return small
 
 
-def redraw(source: Path, target: Path, longest_px: int) -> None:
+def write_thumbnail(source: Path, target: Path, longest_px: int) -> None:
     """Write a picture as a JPEG that fits `longest_px`, with no EXIF data."""
     with source.open("rb") as file:
-        redrawn(file, longest_px).save(target, "JPEG", quality=80, exif=b"")
+        thumbnail_of(file, longest_px).save(target, "JPEG", quality=80, exif=b"")
 
 
 def _dots_an_inch(picture: Any) -> tuple[float, float]:
@@ -134,7 +134,7 @@ def _dots_an_inch(picture: Any) -> tuple[float, float]:
 
 def scanned_pages(source: Path) -> Iterator[tuple[Any, Any]]:
     """Yield each page of a scan twice: to be drawn, and with its full size and resolution."""
-    with source.open("rb") as file, opened(file, SHEET_PX) as picture:
+    with source.open("rb") as file, open_picture(file, SHEET_PX) as picture:
         frames = picture.n_frames if getattr(picture, "format", "") == "TIFF" else 1
         if frames > MOST_FRAMES:
             raise Unreadable(f"It has more than {MOST_FRAMES} pages. Split it.")

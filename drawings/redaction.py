@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageDraw
 
-from drawings.frames import POINTS_AN_INCH, Box, Frame, around
-from drawings.pages import frame_of, notes_on, opened, units_of
-from drawings.phrases import Glyph, Piece, Writing, glyphs_of, glyphs_on
+from drawings.frames import POINTS_AN_INCH, Box, Frame, bounding_box
+from drawings.pages import annotation_texts, frame_of, open_pdf, units_of
+from drawings.phrases import Glyph, Piece, TextIndex, glyphs_of, glyphs_on
 
 DOTS_AN_INCH, LONGEST_PX, MARGIN_PT = 150, 4000, 2
 MOST_PAGES = 60
@@ -34,14 +34,14 @@ class Area(NamedTuple):
     bottom: float = 100
 
 
-class Report(NamedTuple):
+class SearchReport(NamedTuple):
     """What the search for words found, and where it could not look."""
 
     mentions: list[list[list[Area]]]  # for each phrase, each mention, as an area for each of its lines
     unsearched: list[tuple[int, str]]  # a page, and what on it could not be read
 
     @classmethod
-    def from_json(cls, data: Any) -> "Report":
+    def from_json(cls, data: Any) -> "SearchReport":
         mentions, unsearched = data
         return cls(
             [[[Area(*area) for area in lines] for lines in of_phrase] for of_phrase in mentions], unsearched
@@ -82,16 +82,16 @@ def _has_lettered_pattern(page: Any) -> bool:
     return False
 
 
-def _whole(boxes: Iterable[Box]) -> Box:
-    return around([corner for box in boxes for corner in (box[:2], box[2:])])
+def _box_around(boxes: Iterable[Box]) -> Box:
+    return bounding_box([corner for box in boxes for corner in (box[:2], box[2:])])
 
 
 def _overlap(one: Piece, other: Piece) -> bool:
-    (left, bottom, right, top), box = _whole(one.boxes), _whole(other.boxes)
+    (left, bottom, right, top), box = _box_around(one.boxes), _box_around(other.boxes)
     return one.page == other.page and left < box[2] and box[0] < right and bottom < box[3] and box[1] < top
 
 
-def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
+def _mentions(phrase: str, drawn: TextIndex, noted: TextIndex) -> list[list[Piece]]:
     """Return where the phrase is drawn, and each annotation that holds it without drawing it as text."""
     mentions = drawn.find(phrase)
     pieces = [piece for mention in mentions for piece in mention]
@@ -102,7 +102,7 @@ def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
 
 
 def _area_of(piece: Piece, frame: Frame) -> Area:
-    left, top, right, bottom = frame.box_on_sheet(_whole(piece.boxes))
+    left, top, right, bottom = frame.box_on_sheet(_box_around(piece.boxes))
     width, height = frame.size
     shares = (left / width, top / height, right / width, bottom / height)
     return Area(piece.page, *(round(100 * min(max(share, 0), 1), 1) for share in shares))
@@ -116,7 +116,7 @@ def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[A
     """Return a JPEG of the page, with the pieces and the areas blacked out."""
     width, height = frame.size
     on_sheet = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
-    boxes = [around([box[:2], box[2:]], MARGIN_PT) for box in on_sheet]
+    boxes = [bounding_box([box[:2], box[2:]], MARGIN_PT) for box in on_sheet]
     boxes += [
         (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
         for _, left, top, right, bottom in areas
@@ -136,14 +136,14 @@ def _search(
     """Return the mentions of each phrase, and what could not be searched on each page."""
     from drawings import copying
 
-    drawn, noted, unsearched = Writing(), Writing(), []
-    with copying.opened(flat) as reader:
+    drawn, noted, unsearched = TextIndex(), TextIndex(), []
+    with copying.open_reader(flat) as reader:
         patterned = [_has_lettered_pattern(page) for page in reader.pages] if phrases else []
     for number in numbers if phrases else ():
-        with opened(flat) as pdf, opened(source) as original:
+        with open_pdf(flat) as pdf, open_pdf(source) as original:
             page = pdf[number - 1]
             drawn.add(number, glyphs := list(glyphs_on(page)))
-            noted.add(number, glyphs_of(notes_on(original[number - 1])))
+            noted.add(number, glyphs_of(annotation_texts(original[number - 1])))
             unsearched += [(number, what) for what in _unsearchable(page, glyphs)]
             unsearched += [(number, PATTERN)] if patterned[number - 1] else []
     return [_mentions(phrase, drawn, noted) for phrase in phrases], unsearched
@@ -161,7 +161,7 @@ def _add_picture(copy: Any, jpeg: BytesIO, frame: Frame) -> None:
 
 def redact(
     source: Path, target: Path, phrases: Sequence[str], areas: Sequence[Area], as_picture: bool
-) -> Report:
+) -> SearchReport:
     """Write the redacted copy, and return what was found.
 
     What is searched is what is drawn: a plain copy, whose annotations are part of it.
@@ -175,7 +175,7 @@ def redact(
     pieces = [piece for of_phrase in mentions for mention in of_phrase for piece in mention]
     copy, frames = pypdfium2.PdfDocument.new(), {}
     for number, unit in zip(numbers, units_of(flat), strict=True):
-        with opened(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
+        with open_pdf(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             page = pdf[number - 1]
             frames[number] = frame = frame_of(page, unit)
             on_page = (piece for piece in pieces if piece.page == number)
@@ -187,7 +187,7 @@ def redact(
     if not as_picture:
         copy.save(target)
     flat.unlink()
-    return Report(
+    return SearchReport(
         [
             sorted(
                 (_areas_of(mention, frames) for mention in of_phrase),

@@ -17,12 +17,12 @@ from PIL import Image
 
 from drawings import names, pictures
 from drawings.frames import POINTS_AN_INCH, Box, Frame
-from drawings.pages import Note, frame_of, notes_on, opened, shown_page, units_of
+from drawings.pages import AnnotationText, annotation_texts, frame_of, open_pdf, shown_page, units_of
 from drawings.sandbox import Unreadable
 from drawings.sheets import (
-    BLOCK,
+    BLOCK_TILES,
     LEAST_INCHES,
-    LIKENESS,
+    LIKENESS_PX,
     MOST_INCHES,
     MOST_SHEETS,
     PICTURE_PX,
@@ -36,7 +36,7 @@ BESIDE_THE_SHEET = "#dfe1e2"
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a path to write to, and then move that file into place, so that nobody reads it half written."""
     draft = path.with_name(f"{uuid4().hex}-{path.name}")
     try:
@@ -65,9 +65,9 @@ def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]
     No sheet is drawn for this.
     """
     if is_picture:
-        with whole(folder / "sheets.pdf") as draft:
+        with atomic_write(folder / "sheets.pdf") as draft:
             pictures.save_as_pdf(source, draft)
-    pdf = opened(source := pdf_in(folder, source))
+    pdf = open_pdf(source := pdf_in(folder, source))
     if len(pdf) > MOST_SHEETS:
         raise Unreadable(f"It has {len(pdf):,} sheets, and the portal shows at most {MOST_SHEETS}. Split it.")
     titles: dict[int, list[str]] = {}
@@ -82,12 +82,12 @@ def outline(source: Path, folder: Path, is_picture: bool) -> list[dict[str, Any]
     return sheets
 
 
-def _drawn(page: Any, longest_px: int, **options: Any) -> Image.Image:
+def _render(page: Any, longest_px: int, **options: Any) -> Image.Image:
     picture: Image.Image = page.render(scale=longest_px / max(page.get_size()), **options).to_pil()
     return picture
 
 
-def _first_letter(note: Note) -> Box:
+def _first_letter(note: AnnotationText) -> Box:
     """Return a square as high as a note's lettering, at its start."""
     left, bottom, right, top = note.box
     side = min(right - left, top - bottom)
@@ -102,7 +102,7 @@ def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
         (match[0], writing.get_charbox(match.start()))
         for match in names.NUMBER.finditer(text[: writing.count_chars()])
     ]
-    notes = list(notes_on(page))
+    notes = list(annotation_texts(page))
     numbers += [
         (match[0], _first_letter(note))
         for note in notes
@@ -116,12 +116,12 @@ def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
             [(word, turned.box_on_sheet(box)) for word, box in numbers], turned.size
         )
 
-    picture, words = _drawn(page, PICTURE_PX), " ".join(text.split())
+    picture, words = _render(page, PICTURE_PX), " ".join(text.split())
     digest = sha256(picture.tobytes() + words.encode(errors="replace")).hexdigest()
-    with whole(stem.with_suffix(".jpg")) as draft:
+    with atomic_write(stem.with_suffix(".jpg")) as draft:
         picture.save(draft, "JPEG", quality=85)
     picture.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))
-    with whole(stem.with_suffix(".small.jpg")) as draft:
+    with atomic_write(stem.with_suffix(".small.jpg")) as draft:
         picture.save(draft, "JPEG", quality=85)
     stem.with_suffix(".txt").write_text(words, "utf-8", "replace")
     return {
@@ -129,7 +129,7 @@ def _read(page: Any, unit: float, stem: Path) -> dict[str, Any]:
         "stated_scale": names.scale_in(text),
         "has_text": bool(words),
         "digest": digest,
-        "likeness": picture.convert("L").resize(LIKENESS, Image.Resampling.BOX).tobytes().hex(),
+        "likeness": picture.convert("L").resize(LIKENESS_PX, Image.Resampling.BOX).tobytes().hex(),
     }
 
 
@@ -137,9 +137,9 @@ def read(source: Path, folder: Path, numbers: Sequence[int]) -> None:
     """Write each sheet's picture, thumbnail, words and fingerprint into the folder."""
     units = units_of(source)
     for number in numbers:
-        with opened(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
+        with open_pdf(source) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             details = _read(shown_page(pdf, source, number), units[number - 1], folder / str(number))
-        with whole(folder / f"{number}.json") as draft:
+        with atomic_write(folder / f"{number}.json") as draft:
             draft.write_text(json.dumps(details))
 
 
@@ -148,34 +148,36 @@ def draw_tiles(source: Path, folder: Path, number: int, turn: int, zoom: int, bl
 
     They come in blocks since opening a sheet takes longer than drawing a tile of it.
     """
-    page = shown_page(opened(source), source, number)
+    page = shown_page(open_pdf(source), source, number)
     width, height = page.get_size()[:: -1 if turn % 180 else 1]
     scale = PICTURE_PX * 2**zoom / max(width, height)
-    side = BLOCK * TILE_PX / scale
+    side = BLOCK_TILES * TILE_PX / scale
     left, top = block[0] * side, block[1] * side
     crop = (left, max(height - top - side, 0), max(width - left - side, 0), top)
     drawn = page.render(scale=scale, rotation=turn, crop=crop).to_pil()
-    for x in range(0, BLOCK * TILE_PX, TILE_PX):
-        for y in range(0, BLOCK * TILE_PX, TILE_PX):
+    for x in range(0, BLOCK_TILES * TILE_PX, TILE_PX):
+        for y in range(0, BLOCK_TILES * TILE_PX, TILE_PX):
             if x <= drawn.width and y <= drawn.height:
                 tile = Image.new("RGB", (TILE_PX, TILE_PX), BESIDE_THE_SHEET)
                 tile.paste(drawn, (-x, -y))
-                column, row = block[0] * BLOCK + x // TILE_PX, block[1] * BLOCK + y // TILE_PX
-                with whole(folder / f"{number}-{turn}-{zoom}-{column}-{row}.jpg") as draft:
+                column, row = block[0] * BLOCK_TILES + x // TILE_PX, block[1] * BLOCK_TILES + y // TILE_PX
+                with atomic_write(folder / f"{number}-{turn}-{zoom}-{column}-{row}.jpg") as draft:
                     tile.save(draft, "JPEG", quality=85)
 
 
 def draw_in_gray(source: Path, target: Path, number: int, longest_px: int) -> None:
-    page = shown_page(opened(source), source, number)
-    with whole(target) as draft:
-        _drawn(page, longest_px, grayscale=True).save(draft, "JPEG", quality=90)
+    page = shown_page(open_pdf(source), source, number)
+    with atomic_write(target) as draft:
+        _render(page, longest_px, grayscale=True).save(draft, "JPEG", quality=90)
 
 
 def find(source: Path, number: int, words: str) -> list[Box]:
     """Return a box around each line of each place where the sheet has these words."""
-    page = opened(source)[number - 1]
+    page = open_pdf(source)[number - 1]
     frame, writing = frame_of(page, units_of(source)[number - 1]), page.get_textpage()
-    boxes = [note.box for note in notes_on(page) if words.lower() in " ".join(note.text.lower().split())]
+    boxes = [
+        note.box for note in annotation_texts(page) if words.lower() in " ".join(note.text.lower().split())
+    ]
     for start, length in islice(iter(writing.search(words).get_next, None), MOST_FOUND):
         boxes += [writing.get_rect(line) for line in range(writing.count_rects(start, length))]
     return [frame.box_on_sheet(box) for box in boxes]

@@ -18,10 +18,10 @@ from threading import BoundedSemaphore
 from typing import Any
 
 MOST_BYTES = 2 * 2**30  # of address space
-SECONDS = 30
+DEFAULT_SECONDS = 30
 CRASHED = "It is damaged, or needs more memory than the portal gives to one file."
 CUT_SHORT = "It could not be read just now. Try again in a few minutes, or send a simpler copy."
-OWN_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+CRASH_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
 # By urgency, so that a person's page never waits behind work in the background.
 _turns = {True: BoundedSemaphore(3), False: BoundedSemaphore(2)}
 
@@ -38,11 +38,11 @@ def _failure(status: int) -> Exception:
     """Return what a process's exit status means. A negative one is the signal that ended it."""
     if -status in (signal.SIGINT, signal.SIGTERM):
         return InterruptedError()  # the portal is stopping
-    return Unreadable(CRASHED) if status > 0 or -status in OWN_FAULTS else Unfinished(CUT_SHORT)
+    return Unreadable(CRASHED) if status > 0 or -status in CRASH_SIGNALS else Unfinished(CUT_SHORT)
 
 
 def run_in_sandbox(
-    work: Callable[..., Any], *arguments: object, seconds: float = SECONDS, urgent: bool = True
+    work: Callable[..., Any], *arguments: object, seconds: float = DEFAULT_SECONDS, urgent: bool = True
 ) -> Any:
     """Call `work` in a process of its own, and return its result as JSON carries it."""
     with _turns[urgent], TemporaryDirectory() as folder:  # a process that is killed cannot tidy up

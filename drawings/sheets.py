@@ -6,11 +6,13 @@ from pathlib import Path
 
 MOST_SHEETS = 500
 MOST_INCHES, LEAST_INCHES = 200, 0.5
-READING = 2  # raise it when files come to be read differently, so that what was kept of them is read again
+READER_VERSION = (
+    2  # raise it when files come to be read differently, so that what was kept of them is read again
+)
 LARGE_PT = 16 * 72  # longer than legal paper, as a sheet of 11 by 17 inches is
 PICTURE_PX, THUMBNAIL_PX, TILE_PX = 2048, 240, 1024  # the longer side. Each zoom doubles the picture's
-ZOOMS, BLOCK = (1, 2), 4
-LIKENESS = (48, 32)  # a tiny gray picture, by which sheets with no names are matched
+ZOOMS, BLOCK_TILES = (1, 2), 4
+LIKENESS_PX = (48, 32)  # a tiny gray picture, by which sheets with no names are matched
 
 
 @dataclass(frozen=True)

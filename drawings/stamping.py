@@ -9,9 +9,9 @@ from PIL import Image, ImageStat
 from pypdf import PageObject, PdfWriter, Transformation
 from pypdf.generic import IndirectObject
 
-from drawings.copying import add_stream, frame_of, opened
-from drawings.flattening import Overlay, add_plain_copy, as_shown
-from drawings.frames import Box, Point, around
+from drawings.copying import add_stream, frame_of, open_reader
+from drawings.flattening import Overlay, add_plain_copy, open_as_shown
+from drawings.frames import Box, Point, bounding_box
 from drawings.layers import keep_layers
 
 STAMP_PT, CLEARANCE_PT = (324, 126), 18
@@ -58,7 +58,9 @@ def clearest_place(picture: Path, size: Point) -> Box:
     clear = [box for box in inside if not may_cover_title_block(box, size)]
 
     def ink_under(box: Box) -> int:
-        left, top, right, bottom = (round(side * scale) for side in around([box[:2], box[2:]], CLEARANCE_PT))
+        left, top, right, bottom = (
+            round(side * scale) for side in bounding_box([box[:2], box[2:]], CLEARANCE_PT)
+        )
         return ink.crop((left, top, right, bottom)).histogram()[255]
 
     return min(clear or boxes, key=ink_under)
@@ -80,9 +82,9 @@ def write_stamped(sheets: Sequence[Stamped], stamp: Path, target: Path) -> None:
     hide or remove it.
     """
     with ExitStack() as files:
-        writer, mark = PdfWriter(), files.enter_context(opened(stamp)).pages[0]
+        writer, mark = PdfWriter(), files.enter_context(open_reader(stamp)).pages[0]
         sources = {sheet.source for sheet in sheets}
-        readers = {source: files.enter_context(as_shown(source)) for source in sources}
+        readers = {source: files.enter_context(open_as_shown(source)) for source in sources}
         form = _as_form(writer, mark)
         for source, number, name, (left, _, right, bottom) in sheets:
             shrink = (right - left) / float(mark.mediabox.width)

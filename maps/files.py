@@ -11,8 +11,8 @@ from maps.preparing import prepare
 
 TYPES = ("zip", "gpkg", "geojson", "json", "kml", "kmz")
 MOST_UNPACKED_MB, MOST_MEMBERS = 1000, 2000
-DATASETS = (".shp", ".gdb", ".gpkg", ".geojson", ".json", ".kml")
-READERS = {"ESRI Shapefile", "OpenFileGDB", "GPKG", "GeoJSON", "LIBKML"}
+DATASET_SUFFIXES = (".shp", ".gdb", ".gpkg", ".geojson", ".json", ".kml")
+SAFE_DRIVERS = {"ESRI Shapefile", "OpenFileGDB", "GPKG", "GeoJSON", "LIBKML"}
 NOT_A_MAP = "It is damaged, or is not a zipped shapefile or file geodatabase, a GeoPackage, GeoJSON or KML."
 
 
@@ -28,10 +28,10 @@ def other_drivers() -> list[str]:
 
     Some of its formats are only a list of other files and addresses.
     """
-    return sorted(set(run_in_sandbox(every_driver)) - READERS)
+    return sorted(set(run_in_sandbox(every_driver)) - SAFE_DRIVERS)
 
 
-def shut_in(skipped_drivers: list[str]) -> Any:
+def import_restricted_gdal(skipped_drivers: list[str]) -> Any:
     """Import and return pyogrio, with no network and without these drivers.
 
     It must not be imported before.
@@ -72,7 +72,7 @@ def _unpacked(source: Path, name: str, folder: Path) -> list[Path]:
     datasets = sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in DATASETS and (path.is_file() or path.suffix.lower() == ".gdb")
+        if path.suffix.lower() in DATASET_SUFFIXES and (path.is_file() or path.suffix.lower() == ".gdb")
     )
     if not datasets:
         raise Unreadable("The ZIP holds no shapefile, file geodatabase, GeoPackage, GeoJSON or KML.")

@@ -12,9 +12,9 @@ from typing import Any
 from drawings.marks import SQ_FT_AN_ACRE
 from drawings.sandbox import Unreadable
 from maps.distances import FEET_A_DEGREE, miles_from_the_village
-from maps.files import NOT_A_MAP, datasets_in, shut_in
+from maps.files import NOT_A_MAP, datasets_in, import_restricted_gdal
 
-MOST_SHAPES, AT_ONCE = 200_000, 2000
+MOST_SHAPES, BATCH_SIZE = 200_000, 2000
 NEAR_MILES = 3  # some shape must lie this near the middle of the Village
 
 
@@ -33,7 +33,7 @@ def _opened(
 ) -> Iterator[tuple[Any, dict[str, tuple[Path, str]]]]:
     """Yield pyogrio, and each layer that has shapes, by its title."""
     warnings.simplefilter("ignore")
-    gdal = shut_in(skipped_drivers)
+    gdal = import_restricted_gdal(skipped_drivers)
     try:
         with TemporaryDirectory() as folder:
             layers = [
@@ -168,8 +168,8 @@ def write_rows(
                 *layers[title], columns=columns, force_2d=True, datetime_as_string=True
             )
             transform = _in_degrees(about["crs"], title)
-            for start in range(0, len(stored), AT_ONCE):
-                part = slice(start, start + AT_ONCE)
+            for start in range(0, len(stored), BATCH_SIZE):
+                part = slice(start, start + BATCH_SIZE)
                 cells = {
                     column: [*map(_text, array[part].tolist())]
                     for column, array in zip(about["fields"], values, strict=True)

@@ -5,7 +5,7 @@ from pypdf import PdfWriter
 from pypdf.generic import TextStringObject
 
 from drawings.copying import add_stream, as_pdf
-from drawings.pages import opened, shown_page
+from drawings.pages import open_pdf, shown_page
 from tests.support import DATA
 
 COURIER = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Courier", "Encoding": "/WinAnsiEncoding"}
@@ -51,11 +51,11 @@ class Handmade:
 
 def pixels(path, number=1):
     """Return the page as the viewer draws it."""
-    return numpy.asarray(shown_page(opened(path), path, number).render().to_pil().convert("RGB"), int)
+    return numpy.asarray(shown_page(open_pdf(path), path, number).render().to_pil().convert("RGB"), int)
 
 
 def count_of(color, path):
     """Return how many pixels of all its pages are plainly red, or blue."""
     channel, opposite = (0, 2) if color == "red" else (2, 0)
-    pages = [pixels(path, number) for number in range(1, len(opened(path)) + 1)]
+    pages = [pixels(path, number) for number in range(1, len(open_pdf(path)) + 1)]
     return sum(int((page[..., channel] - page[..., opposite] > 80).sum()) for page in pages)

@@ -12,8 +12,8 @@ from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Case, Document, Message
 from casework.cases.subjects import Subject
 from casework.documents import seals
-from casework.documents.copies import Copy, Made, copied_photographs, is_sealed, with_its_copies
-from casework.documents.forms import LiftForm, SealFileForm, SealMessageForm
+from casework.documents.copies import Copy, CopyKind, copied_photographs, is_sealed, with_its_copies
+from casework.documents.forms import LiftSealForm, SealFileForm, SealMessageForm
 from casework.documents.photographs import without_location
 from casework.letters.models import Seal
 from casework.pages import Refused
@@ -31,13 +31,13 @@ def _cases_with_its_photograph(subject: Subject, inputs: Mapping[str, Any]) -> s
     return {copy.case_id for copy in copies if copy.case_id and copy.case_id != subject.case_id}
 
 
-def _step_for(ctx: ActContext, document: Document) -> ActContext:
+def _context_for(ctx: ActContext, document: Document) -> ActContext:
     """Return the act's context on the case that has this document, which is locked if it is another."""
     assert document.case_id is not None
     return ctx if document.case_id == ctx.case.pk else ctx.on_case(lock_case(document.case_id))
 
 
-def _question_what_stays(ctx: ActContext, document: Document, family: Sequence[Copy]) -> None:
+def _warn_of_other_cases(ctx: ActContext, document: Document, family: Sequence[Copy]) -> None:
     """Warn of each other case that shows the same file, and that this seal does not reach."""
     related = Document.objects.filter(sha256=document.sha256) | document.made_from.exclude(preview="")
     staying = related.exclude(pk__in=[copy.document.pk for copy in family]).values("pk")
@@ -51,7 +51,7 @@ def _seal_copies(ctx: ActContext, seal: Seal, copies: Sequence[Copy], stand_in: 
     visible = set(Case.objects.visible_to(ctx.by).filter(documents__in=[copy.document for copy in copies]))
     other_cases = set()
     for document, kind in copies:
-        copy_ctx = _step_for(ctx, document)
+        copy_ctx = _context_for(ctx, document)
         is_known = copy_ctx.case in visible and copy_ctx.case.number
         label = f'"{document}" on {copy_ctx.case.number}' if is_known else "A file on another case"
         label = f'"{document}"' if copy_ctx is ctx else label
@@ -60,14 +60,14 @@ def _seal_copies(ctx: ActContext, seal: Seal, copies: Sequence[Copy], stand_in: 
                 f"{label} was made from it, and is already sealed. Check what its stand-in shows."
             )
             continue
-        if kind is Made.FROM_ITS_SHEETS:
+        if kind is CopyKind.FROM_SHEETS:
             ctx.effects.append(
                 f"{label} was made from it, so all of that is sealed too. To keep part of it in view, go "
                 "back and redact it first."
             )
             seals.seal_document(copy_ctx, document, seals.placeholder_for(document), seal.reason)
         else:
-            copy_stand_in = stand_in if kind is Made.AS_IT_IS else without_location(stand_in)
+            copy_stand_in = stand_in if kind is CopyKind.IDENTICAL else without_location(stand_in)
             seals.seal_document(copy_ctx, document, copy_stand_in, seal.reason, follows=seal)
         if copy_ctx is not ctx:
             copy_ctx.record(
@@ -118,7 +118,7 @@ def seal_file(
             "those pages first."
         )
     family = with_its_copies(document)
-    _question_what_stays(ctx, document, family)
+    _warn_of_other_cases(ctx, document, family)
     stand_in = copy or seals.placeholder_for(document)
     _seal_copies(ctx, seals.seal_document(ctx, document, stand_in, reason), family[1:], stand_in)
     replaced = ", and a redacted copy was put in its place" if copy else ""
@@ -153,13 +153,13 @@ def _copied_while_sealed(seal: Seal) -> list[Copy]:
     same = Document.objects.filter(file=seal.document.file.name).exclude(case=None)
     photographs = seal.document.copies.exclude(preview="").exclude(case=None)
     copies = [
-        *(Copy(document, Made.AS_IT_IS) for document in same),
-        *(Copy(document, Made.WITHOUT_LOCATION) for document in photographs),
+        *(Copy(document, CopyKind.IDENTICAL) for document in same),
+        *(Copy(document, CopyKind.WITHOUT_LOCATION) for document in photographs),
     ]
     return [copy for copy in copies if not copy.document.seals.exists()]
 
 
-def _hides_what_is_still_sealed(seal: Seal) -> bool:
+def _is_copy_of_a_sealed_file(seal: Seal) -> bool:
     """Say whether the seal is on a copy of a file that is still sealed."""
     if seal.follows:
         return not seal.follows.lifted_on
@@ -171,8 +171,8 @@ def _restore_copies(ctx: ActContext, seal: Seal, later: Sequence[Copy]) -> None:
     assert seal.original is not None
     followers = list(seal.followers.filter(lifted_on=None).exclude(document__case=None))
     for document, kind in later:  # each is put on the record as if it had been sealed with the rest
-        copy_ctx = _step_for(ctx, document)
-        original = seal.original if kind is Made.AS_IT_IS else without_location(seal.original)
+        copy_ctx = _context_for(ctx, document)
+        original = seal.original if kind is CopyKind.IDENTICAL else without_location(seal.original)
         followers.append(seals.as_if_sealed(copy_ctx, document, original, seal))
     for follower in followers:
         assert follower.document is not None
@@ -190,7 +190,7 @@ def _restore_copies(ctx: ActContext, seal: Seal, later: Sequence[Copy]) -> None:
     on=Subject,
     by=(Role.CLERK,),
     cites=CITES,
-    form=LiftForm,
+    form=LiftSealForm,
     when=lambda subject: subject.case.seals.in_force(),
     place="",
     tab="letters",
@@ -202,7 +202,7 @@ def lift_seal(ctx: ActContext, subject: Subject, *, seal: Seal, reason: str) -> 
     cases."""
     if (in_force := ctx.case.seals.in_force().filter(pk=seal.pk).first()) is None:
         raise Refused("That seal has already been lifted.")
-    if _hides_what_is_still_sealed(in_force):
+    if _is_copy_of_a_sealed_file(in_force):
         ctx.effects.append(
             f'"{in_force}" is a copy of a file that is still sealed. Lifting this seal puts what that one '
             "hides back in view here."

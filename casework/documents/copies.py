@@ -12,17 +12,17 @@ from casework.cases.models import Document
 from casework.letters.models import Seal
 
 
-class Made(Enum):
+class CopyKind(Enum):
     """How a copy was made. A later kind holds less of its original."""
 
-    AS_IT_IS = auto()  # added twice, or carried into a renewal or a new application
+    IDENTICAL = auto()  # added twice, or carried into a renewal or a new application
     WITHOUT_LOCATION = auto()  # a photograph, for another case
-    FROM_ITS_SHEETS = auto()  # a stamped set or a marked-up copy
+    FROM_SHEETS = auto()  # a stamped set or a marked-up copy
 
 
 class Copy(NamedTuple):
     document: Document
-    made: Made
+    kind: CopyKind
 
 
 def is_sealed(document: Document) -> bool:
@@ -41,21 +41,21 @@ def copied_photographs(document: Document) -> QuerySet[Document]:
 def _direct_copies(document: Document) -> Iterator[Copy]:
     same = Q(file=document.file.name) | Q(case=document.case_id, sha256=document.sha256)
     for kind, copies in (
-        (Made.AS_IT_IS, Document.objects.filter(same)),
-        (Made.WITHOUT_LOCATION, copied_photographs(document)),
-        (Made.FROM_ITS_SHEETS, document.copies.filter(preview="")),
+        (CopyKind.IDENTICAL, Document.objects.filter(same)),
+        (CopyKind.WITHOUT_LOCATION, copied_photographs(document)),
+        (CopyKind.FROM_SHEETS, document.copies.filter(preview="")),
     ):
         yield from (Copy(copy, kind) for copy in copies.exclude(case=None))
 
 
 def with_its_copies(document: Document) -> list[Copy]:
     """Return the file, and then its copies and theirs. Their cases are locked, so no more are made."""
-    family = [Copy(document, Made.AS_IT_IS)]
+    family = [Copy(document, CopyKind.IDENTICAL)]
     for source, source_kind in family:  # which grows meanwhile
         assert source.case_id is not None
         lock_case(source.case_id)
         source.refresh_from_db()
-        for copy, made in () if is_sealed(source) else _direct_copies(source):
+        for copy, kind in () if is_sealed(source) else _direct_copies(source):
             if all(copy != known.document for known in family):
-                family.append(Copy(copy, max(made, source_kind, key=lambda kind: kind.value)))
+                family.append(Copy(copy, max(kind, source_kind, key=lambda member: member.value)))
     return family

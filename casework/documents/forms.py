@@ -20,17 +20,19 @@ from casework.documents.uploads import UploadField, store
 from casework.forms import LinesField, ProseField
 from casework.pages import Refused
 from casework.words import counted
-from drawings.redaction import MOST_PAGES, Area, Report, redact
+from drawings.redaction import MOST_PAGES, Area, SearchReport, redact
 from drawings.sandbox import Unreadable, run_in_sandbox
 
-WHY = "Only staff see this. Do not repeat what you are sealing."
-AREA = re.compile(r"page (\d{1,3})(?:: ([\d.]{1,5}), ([\d.]{1,5}) to ([\d.]{1,5}), ([\d.]{1,5}))?", re.I)
+REASON_HELP = "Only staff see this. Do not repeat what you are sealing."
+AREA_PATTERN = re.compile(
+    r"page (\d{1,3})(?:: ([\d.]{1,5}), ([\d.]{1,5}) to ([\d.]{1,5}), ([\d.]{1,5}))?", re.I
+)
 
 
-def _area(line: str, pages: int) -> Area:
+def _parse_area(line: str, pages: int) -> Area:
     """Parse a line such as "page 2: 10, 20 to 60, 25" into an area of one of the file's pages."""
     try:
-        page, *corners = filter(None, (match.groups() if (match := AREA.fullmatch(line)) else ()))
+        page, *corners = filter(None, (match.groups() if (match := AREA_PATTERN.fullmatch(line)) else ()))
         area = Area(int(page), *map(float, corners))
     except ValueError:
         raise forms.ValidationError(
@@ -44,7 +46,7 @@ def _area(line: str, pages: int) -> Area:
 
 
 @dataclass(frozen=True)
-class Found:
+class PhraseMatch:
     """A phrase, and each mention of it as an area for each of its lines."""
 
     phrase: str
@@ -57,7 +59,7 @@ class Found:
         return f"{counted(len(self.mentions), 'time')} ({where})"
 
 
-def _unsearched_in_words(report: Report) -> list[str]:
+def _unsearched_in_words(report: SearchReport) -> list[str]:
     pages: dict[str, list[str]] = {}
     for page, what in report.unsearched:
         pages.setdefault(what, []).append(str(page))
@@ -70,7 +72,7 @@ def _unsearched_in_words(report: Report) -> list[str]:
 class SealFileForm(ActForm):
     template, button, previewed = "casework/cases/seal.html", "Seal it", "the redacted copy"
     keeps_draft = False  # which would keep the very words that are being taken out
-    reason = ProseField("Why is it sealed?", rows=2, help_text=WHY)
+    reason = ProseField("Why is it sealed?", rows=2, help_text=REASON_HELP)
     words = LinesField(
         "Words to take out",
         max_length=2000,
@@ -88,7 +90,7 @@ class SealFileForm(ActForm):
         uploads = self.subject.case.documents.filter(audience__in=audiences(set(OFFICE)), letter=None)
         self.document = self.pick(uploads)
         self.about = str(self.document)
-        self.found: list[Found] = []
+        self.found: list[PhraseMatch] = []
         self.unsearched: list[str] = []
 
     def paused(self) -> bool:
@@ -110,7 +112,8 @@ class SealFileForm(ActForm):
 
     def clean_areas(self) -> list[Area]:
         return [
-            _area(" ".join(line.split()), len(SheetSet(self.document))) for line in self.cleaned_data["areas"]
+            _parse_area(" ".join(line.split()), len(SheetSet(self.document)))
+            for line in self.cleaned_data["areas"]
         ]
 
     def _redacted(self, phrases: Sequence[str], areas: Sequence[Area]) -> Document | None:
@@ -118,10 +121,12 @@ class SealFileForm(ActForm):
         with TemporaryDirectory() as folder:
             target, is_photograph = Path(folder, "copy"), bool(self.document.preview)
             source = SheetSet(self.document).pdf
-            report = Report.from_json(
+            report = SearchReport.from_json(
                 run_in_sandbox(redact, source, target, phrases, areas, is_photograph, seconds=90)
             )
-            self.found = [Found(*pair) for pair in zip(phrases, report.mentions, strict=True) if pair[1]]
+            self.found = [
+                PhraseMatch(*pair) for pair in zip(phrases, report.mentions, strict=True) if pair[1]
+            ]
             self.unsearched = _unsearched_in_words(report)
             for phrase, mentions in zip(phrases, report.mentions, strict=True):
                 if not mentions:
@@ -135,7 +140,7 @@ class SealFileForm(ActForm):
                 return store(File(file, "Redacted copy.pdf"))
 
     def clean(self) -> dict[str, Any]:
-        answers = super().clean() | {"document": self.document}
+        answers: dict[str, Any] = super().clean() | {"document": self.document}
         words, areas, copy = answers.pop("words", ()), answers.pop("areas", ()), answers.get("copy")
         if copy and (words or areas):
             raise forms.ValidationError("Give your own copy, or words and areas to take out, but not both.")
@@ -166,7 +171,7 @@ class SealFileForm(ActForm):
 
 class SealMessageForm(ActForm):
     button, keeps_draft = "Seal it", False
-    reason = ProseField("Why is it sealed?", rows=2, help_text=WHY)
+    reason = ProseField("Why is it sealed?", rows=2, help_text=REASON_HELP)
     left = ProseField("What may stay in view?", required=False, help_text="Leave it empty to seal all of it.")
 
     def prepare(self) -> None:
@@ -174,7 +179,7 @@ class SealMessageForm(ActForm):
         self.about, self.chosen = message.text, {"message": message}
 
 
-class LiftForm(ActForm):
+class LiftSealForm(ActForm):
     reason = ProseField("Why?", rows=2)
 
     def prepare(self) -> None:

@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import IO, Any
+from typing import IO
 
 from django import forms
 from django.core.files import File
@@ -16,30 +16,30 @@ from django.core.files.base import ContentFile
 from casework.cases.locks import lock_case
 from casework.cases.models import Document
 from casework.documents.uploads import UploadsField, store
-from drawings.pictures import DEEP_GRAYS, opened, redraw, redrawn
+from drawings.pictures import DEEP_GRAYS, open_picture, thumbnail_of, write_thumbnail
 from drawings.sandbox import Unreadable, run_in_sandbox
 
 MOST_PHOTOGRAPHS, MOST_MB = 20, 50
-SHOWN_PX, PRINTED_PX = 1600, 640
-MOST_PIXELS_AT_HAND = 8_000_000  # a larger picture is opened in a process of its own
+PREVIEW_PX, PRINTED_PX = 1600, 640
+MOST_PIXELS_IN_PROCESS = 8_000_000  # a larger picture is opened in a process of its own
 _one_at_a_time = Lock()
 
 
-def _redrawn(file: IO[bytes], longest_px: int) -> bytes:
-    redrawn(file, longest_px).save(saved := BytesIO(), "JPEG", quality=80, exif=b"")
+def _as_jpeg(file: IO[bytes], longest_px: int) -> bytes:
+    thumbnail_of(file, longest_px).save(saved := BytesIO(), "JPEG", quality=80, exif=b"")
     return saved.getvalue()
 
 
 def _preview_of(file: File) -> bytes:
     """Return the JPEG that pages show in place of the photograph."""
-    with opened(file.open("rb"), SHOWN_PX) as picture:
-        is_large = picture.size[0] * picture.size[1] > MOST_PIXELS_AT_HAND
+    with open_picture(file.open("rb"), PREVIEW_PX) as picture:
+        is_large = picture.size[0] * picture.size[1] > MOST_PIXELS_IN_PROCESS
     with _one_at_a_time, TemporaryDirectory() as folder:
         if not is_large:
-            return _redrawn(file.open("rb"), SHOWN_PX)
+            return _as_jpeg(file.open("rb"), PREVIEW_PX)
         source, preview = Path(folder, "source"), Path(folder, "preview")
         source.write_bytes(file.open("rb").read())
-        run_in_sandbox(redraw, source, preview, SHOWN_PX)
+        run_in_sandbox(write_thumbnail, source, preview, PREVIEW_PX)
         return preview.read_bytes()
 
 
@@ -58,7 +58,7 @@ def redraw_if_deep_gray(photograph: Document) -> None:
     """Draw a photograph's preview again if it has over 8 bits of gray, which an earlier release showed
     white."""
     with suppress(Unreadable, FileNotFoundError), photograph.file.open("rb") as file:
-        with opened(file, SHOWN_PX) as picture:
+        with open_picture(file, PREVIEW_PX) as picture:
             is_deep = picture.mode in DEEP_GRAYS
         if is_deep:
             photograph.preview.save("preview", ContentFile(_preview_of(file)))
@@ -83,7 +83,7 @@ def copy_without_location(document: Document) -> Document:
 def printed(document: Document) -> str:
     """Return a small copy of a photograph as a `data:` URL, which a letter's PDF can hold."""
     with document.preview.open("rb") as file:
-        return f"data:image/jpeg;base64,{b64encode(_redrawn(file, PRINTED_PX)).decode()}"
+        return f"data:image/jpeg;base64,{b64encode(_as_jpeg(file, PRINTED_PX)).decode()}"
 
 
 class PhotographsField(UploadsField):
@@ -99,7 +99,7 @@ class PhotographsField(UploadsField):
             help_text=hint,
         )
 
-    def clean(self, value: Any) -> list[Document]:
+    def clean(self, value: list[File | str]) -> list[Document]:
         batch = super().clean(value[:MOST_PHOTOGRAPHS])
         if len(value) > MOST_PHOTOGRAPHS:
             batch.refusals.append(
@@ -109,5 +109,5 @@ class PhotographsField(UploadsField):
             raise forms.ValidationError(batch.refusals)
         return batch.documents
 
-    def take(self, file: File) -> Document:
+    def save_file(self, file: File) -> Document:
         return store_photograph(file)

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from casework.jobs.queue import NEVER_FINISHED, next_try
 from casework.localtime import now
-from drawings.rendering import whole
+from drawings.rendering import atomic_write
 from drawings.sandbox import Unfinished
 
 WILL_TRY_AGAIN = "It could not be drawn just now, and will be tried again. Look again in a few minutes."
 
 
-class Setbacks:
+class RetryState:
     """How often making one file has been cut short, and when it may next be tried."""
 
     def __init__(self, target: Path) -> None:
@@ -38,19 +38,19 @@ class Setbacks:
     def is_due(self) -> bool:
         return self.try_at is not None and self.try_at <= now()
 
-    def add_one(self) -> None:
+    def record_failure(self) -> None:
         self.count += 1
         self.try_at = next_try(self.count)
-        with whole(self._note) as draft:
+        with atomic_write(self._note) as draft:
             draft.write_text(json.dumps({"count": self.count, "try_at": self.try_at}, default=str))
 
     @contextmanager
-    def trying(self) -> Iterator[None]:
+    def attempt(self) -> Iterator[None]:
         """Count a try that is cut short, and refuse one that comes before its time."""
         if self.count and not self.is_due:
             raise Unfinished(self.problem)
         try:
             yield
         except Unfinished:
-            self.add_one()
+            self.record_failure()
             raise Unfinished(self.problem) from None

@@ -16,9 +16,9 @@ from casework.letters.issuing import print_pdf
 from casework.letters.models import Letter, Seal
 from casework.letters.pdf import render_pdf
 
-CONTENT = ("name", "file", "preview", "size", "sha256")
+CONTENT_FIELDS = ("name", "file", "preview", "size", "sha256")
 PLACEHOLDER = "Sealed"
-SEALED = "This was sealed by the Village. The Village Clerk holds the original."
+PLACEHOLDER_TEXT = "This was sealed by the Village. The Village Clerk holds the original."
 
 
 def is_placeholder(stand_in: Document) -> bool:
@@ -31,7 +31,8 @@ def placeholder_for(document: Document) -> Document:
     if not document.preview:
         return store(
             ContentFile(
-                print_pdf("Sealed", "casework/letters/sealed.html", {"text": SEALED}), f"{PLACEHOLDER}.pdf"
+                print_pdf("Sealed", "casework/letters/sealed.html", {"text": PLACEHOLDER_TEXT}),
+                f"{PLACEHOLDER}.pdf",
             )
         )
     picture = Image.new("RGB", (600, 400), "#dfe1e2")
@@ -40,20 +41,20 @@ def placeholder_for(document: Document) -> Document:
     return store_photograph(ContentFile(jpeg.getvalue(), f"{PLACEHOLDER}.jpg"))
 
 
-def _keep(document: Document) -> Document:
+def _archive(document: Document) -> Document:
     """Return a new document with the same content, which is on no case and is never discarded."""
     return Document.objects.create(
-        audience=Audience.RECORD, **{name: getattr(document, name) for name in CONTENT}
+        audience=Audience.RECORD, **{name: getattr(document, name) for name in CONTENT_FIELDS}
     )
 
 
 def _replace(seal: Seal, document: Document, replacement: Document) -> Document:
     """Put other content into a document, and return a kept copy of what it held."""
-    original = _keep(document)
+    original = _archive(document)
     seal.fingerprints.append([document.pk, document.sha256])
-    for name in CONTENT:
+    for name in CONTENT_FIELDS:
         setattr(document, name, getattr(replacement, name))
-    document.save(update_fields=CONTENT)
+    document.save(update_fields=CONTENT_FIELDS)
     return original
 
 
@@ -101,7 +102,7 @@ def as_if_sealed(ctx: ActContext, copy: Document, original: Document, follows: S
         on=ctx.today,
         reason=follows.reason,
         document=copy,
-        original=(kept_original := _keep(original)),
+        original=(kept_original := _archive(original)),
         fingerprints=[[copy.pk, kept_original.sha256]],
         follows=follows,
     )
@@ -125,7 +126,7 @@ def seal_text(ctx: ActContext, message: Message, left: str, reason: str) -> None
     """Replace a message with what is `left` in view, and do so in its event, letters and e-mails too."""
     original, stand_in = (
         message.text,
-        f"{left}\n\n[Part of this was sealed by the Village.]" if left else SEALED,
+        f"{left}\n\n[Part of this was sealed by the Village.]" if left else PLACEHOLDER_TEXT,
     )
     # Each message has one event, in the same order.
     earlier = ctx.case.messages.filter(pk__lt=message.pk).count()

@@ -17,19 +17,19 @@ from django.conf import settings
 from django.urls import reverse
 
 from casework.cases.models import Document
-from casework.documents.retries import Setbacks
+from casework.documents.retries import RetryState
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, PutOff, background_job
 from casework.localtime import now
 from drawings import rendering
-from drawings.sandbox import SECONDS, Unfinished, Unreadable, run_in_sandbox
-from drawings.sheets import BLOCK, READING, Sheet, pdf_in
+from drawings.sandbox import DEFAULT_SECONDS, Unfinished, Unreadable, run_in_sandbox
+from drawings.sheets import BLOCK_TILES, READER_VERSION, Sheet, pdf_in
 
 READ_AT_ONCE = 6  # sheets in one process. So few are also read while a person waits
-SECONDS_AGAIN = 120  # for what was cut short, since nobody is waiting on a page for it
+RETRY_SECONDS = 120  # for what was cut short, since nobody is waiting on a page for it
 UNUSED_KEPT_FOR = timedelta(days=180)
-DRAFTS = "[0-9a-f]" * 32 + "-*"  # as `rendering.whole` names them
-_making: WeakValueDictionary[object, Any] = WeakValueDictionary()
+PARTIAL_FILES = "[0-9a-f]" * 32 + "-*"  # as `rendering.atomic_write` names them
+_locks: WeakValueDictionary[Path, Lock] = WeakValueDictionary()
 _drawing_tiles = BoundedSemaphore(2)  # which leaves 6 web threads and a sandbox for pages
 
 
@@ -42,9 +42,9 @@ def _drawn() -> Path:
     return Path(settings.MEDIA_ROOT, "sheets")
 
 
-def _made(path: Path, make: Callable[[], object]) -> Path:
+def _make_once(path: Path, make: Callable[[], object]) -> Path:
     """Return the path, having called `make` if there is no file. Whoever asks meanwhile waits for that."""
-    with _making.setdefault(path, Lock()):
+    with _locks.setdefault(path, Lock()):
         if not path.exists():
             make()
     return path
@@ -54,15 +54,15 @@ def _made(path: Path, make: Callable[[], object]) -> Path:
 def _turn_to_draw_tiles(folder: Path) -> Iterator[None]:
     """Let one request for each document draw. The others raise `Busy`, and so hold no thread by waiting."""
     with ExitStack() as held:
-        for lock in (_making.setdefault(folder, Lock()), _drawing_tiles):
+        for lock in (_locks.setdefault(folder, Lock()), _drawing_tiles):
             if not lock.acquire(blocking=False):
                 raise Busy
             held.callback(lock.release)
         yield
 
 
-def _keep(path: Path, content: object) -> None:
-    with rendering.whole(path) as draft:
+def _write_json(path: Path, content: object) -> None:
+    with rendering.atomic_write(path) as draft:
         draft.write_text(json.dumps(content))
 
 
@@ -71,7 +71,7 @@ class SheetSet:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.folder = _drawn() / f"{document.sha256}-{READING}{'-picture' * document.is_picture}"
+        self.folder = _drawn() / f"{document.sha256}-{READER_VERSION}{'-picture' * document.is_picture}"
 
     def _make_outline(self, **limits: Any) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -80,31 +80,31 @@ class SheetSet:
             sheets = run_in_sandbox(
                 rendering.outline, source, self.folder, self.document.is_picture, **limits
             )
-            _keep(path, {"sheets": sheets})
+            _write_json(path, {"sheets": sheets})
         except Unfinished:
-            Setbacks(path).add_one()
+            RetryState(path).record_failure()
         except Unreadable as why:
-            _keep(path, {"problem": str(why)})
+            _write_json(path, {"problem": str(why)})
 
     @cached_property
     def _outline(self) -> dict[str, Any]:
         """Return the size and name of each sheet, or the problem that keeps the file from being read."""
 
         def make() -> None:
-            if not Setbacks(path).count:  # only a job tries it again
+            if not RetryState(path).count:  # only a job tries it again
                 self._make_outline()
 
         if not self.document.has_sheets:
             return {"problem": "Only a PDF or a picture can be shown here."}
         path = self.folder / "outline.json"
-        _made(path, make)
+        _make_once(path, make)
         self.folder.touch()
         if path.exists():
             outline: dict[str, Any] = json.loads(path.read_text())
             return outline
-        if (setbacks := Setbacks(path)).try_at:
+        if (retry := RetryState(path)).try_at:
             self._read_later()
-        return {"problem": setbacks.problem}
+        return {"problem": retry.problem}
 
     @property
     def problem(self) -> str:
@@ -122,7 +122,7 @@ class SheetSet:
         known, path = Sheet(number, **self._outline["sheets"][number - 1]), self.folder / f"{number}.json"
         if path.exists():
             return replace(known, **json.loads(path.read_text()))
-        return replace(known, problem=known.problem or Setbacks(path).problem)
+        return replace(known, problem=known.problem or RetryState(path).problem)
 
     def sheets(self) -> list[Sheet]:
         return [self.sheet(number) for number in range(1, len(self) + 1)]
@@ -137,10 +137,10 @@ class SheetSet:
             run_in_sandbox(rendering.read, self.pdf, self.folder, numbers, seconds=seconds, urgent=urgent)
         except Unfinished:
             if stopped_at := next((path for path in paths if not path.exists()), None):
-                Setbacks(stopped_at).add_one()
+                RetryState(stopped_at).record_failure()
         except Unreadable as why:
             if len(numbers) == 1:
-                _keep(paths[0], {"problem": str(why)})
+                _write_json(paths[0], {"problem": str(why)})
                 return
             for number in numbers:  # one sheet must not cost the others
                 self.read([number], urgent=urgent)
@@ -153,14 +153,14 @@ class SheetSet:
     def _to_try_again(self) -> list[tuple[datetime, str]]:
         """Return when the outline, or each sheet by its number, is next tried, the soonest first."""
         paths = [self.folder / f"{name}.json" for name in ("outline", *range(1, len(self) + 1))]
-        noted = [Setbacks(path) for path in paths if not path.exists()]
-        return sorted((setbacks.try_at, setbacks.target.stem) for setbacks in noted if setbacks.try_at)
+        retries = [RetryState(path) for path in paths if not path.exists()]
+        return sorted((retry.try_at, retry.target.stem) for retry in retries if retry.try_at)
 
     def _try_again(self, name: str) -> None:
         if name == "outline":
-            self._make_outline(seconds=SECONDS_AGAIN, urgent=False)
+            self._make_outline(seconds=RETRY_SECONDS, urgent=False)
         else:
-            self._read([int(name)], seconds=SECONDS_AGAIN, urgent=False)
+            self._read([int(name)], seconds=RETRY_SECONDS, urgent=False)
 
     def read_all(self, progress: Progress = lambda share: None, *, urgent: bool = True) -> None:
         """Read every sheet. A job, which is not urgent, gives way to the others after any that is cut short,
@@ -193,7 +193,7 @@ class SheetSet:
     def drawn(self, number: int) -> Sheet:
         """Return a sheet, having read and drawn it if need be. Raise `Unreadable` if that fails."""
         if not self.sheet(number).problem:
-            _made(self.folder / f"{number}.json", lambda: self.read([number]))
+            _make_once(self.folder / f"{number}.json", lambda: self.read([number]))
         if (sheet := self.sheet(number)).problem:
             raise Unreadable(sheet.problem)
         return sheet
@@ -205,10 +205,10 @@ class SheetSet:
         """Return a tile, drawing its whole block if need be. Raises `Busy` sooner than wait for a turn."""
         path = self.folder / f"{number}-{turn}-{zoom}-{column}-{row}.jpg"
         if not path.exists():
-            block = column // BLOCK, row // BLOCK
-            setbacks = Setbacks(self.folder / f"{number}-{turn}-{zoom}-block-{block[0]}-{block[1]}")
-            seconds = SECONDS_AGAIN if setbacks.count else SECONDS
-            with _turn_to_draw_tiles(self.folder), setbacks.trying():
+            block = column // BLOCK_TILES, row // BLOCK_TILES
+            retry = RetryState(self.folder / f"{number}-{turn}-{zoom}-block-{block[0]}-{block[1]}")
+            seconds = RETRY_SECONDS if retry.count else DEFAULT_SECONDS
+            with _turn_to_draw_tiles(self.folder), retry.attempt():
                 run_in_sandbox(
                     rendering.draw_tiles, self.pdf, self.folder, number, turn, zoom, block, seconds=seconds
                 )
@@ -218,11 +218,11 @@ class SheetSet:
         """Return a gray picture of a sheet, for comparing it with another."""
 
         def make() -> None:
-            with Setbacks(path).trying():
+            with RetryState(path).attempt():
                 run_in_sandbox(rendering.draw_in_gray, self.pdf, path, number, longest_px)
 
         path = self.folder / f"{number}.gray-{longest_px}.jpg"
-        return _made(path, make)
+        return _make_once(path, make)
 
     def words(self, number: int) -> str:
         """Return a sheet's text, or "" if it has not been read."""
@@ -280,6 +280,6 @@ def discard_unused() -> None:
             if _age(folder) > UNUSED_KEPT_FOR:
                 shutil.rmtree(folder, ignore_errors=True)
             elif _age(folder) < timedelta(days=1):  # the others were tidied when they were this new
-                for draft in folder.glob(DRAFTS):
+                for draft in folder.glob(PARTIAL_FILES):
                     if _age(draft) > timedelta(hours=1):
                         draft.unlink()

@@ -8,7 +8,7 @@ from casework.acts.context import ActContext
 from casework.cases.models import Audience, Case, Document
 from casework.cases.subjects import Subject
 from casework.documents import seals
-from casework.documents.copies import Copy, Made, copied_photographs, is_sealed
+from casework.documents.copies import Copy, CopyKind, copied_photographs, is_sealed
 from casework.documents.photographs import without_location
 from casework.letters.models import Seal
 from casework.letters.outbox import notify_staff
@@ -17,17 +17,17 @@ from casework.letters.outbox import notify_staff
 def _left_in_view(case: Case, original: Document) -> Iterator[Copy]:
     """Yield the case's copies of a sealed original, except any whose own seal was made or lifted."""
     never_sealed = case.documents.filter(seals=None)
-    yield from (Copy(copy, Made.AS_IT_IS) for copy in never_sealed.filter(file=original.file.name))
+    yield from (Copy(copy, CopyKind.IDENTICAL) for copy in never_sealed.filter(file=original.file.name))
     with suppress(FileNotFoundError):  # a lost file must not hold up every other case
         for copy in copied_photographs(original).filter(pk__in=never_sealed):
-            yield Copy(copy, Made.WITHOUT_LOCATION)
+            yield Copy(copy, CopyKind.WITHOUT_LOCATION)
 
 
 def _seal_with(ctx: ActContext, seal: Seal, copy: Copy) -> None:
     """Seal a copy to follow another case's seal, and whatever was made from the copy's sheets."""
     assert seal.document is not None
     document, kind = copy
-    stand_in = seal.document if kind is Made.AS_IT_IS else without_location(seal.document)
+    stand_in = seal.document if kind is CopyKind.IDENTICAL else without_location(seal.document)
     seals.seal_document(ctx, document, stand_in, seal.reason, follows=seal)
     for derived in document.copies.filter(case=ctx.case, preview=""):
         if not is_sealed(derived):

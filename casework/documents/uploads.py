@@ -25,7 +25,7 @@ DOCUMENT_TYPES = (
     *("jpg", "jpeg", "png", "heic", "tif", "tiff", "dwg", "dxf", "hcp", "inp", "p8c", "mdb", "zip"),
 )
 
-PROGRAMS = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+PROGRAM_SIGNATURES = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 NO_ROOM = (
     "could not be kept, because the portal's disk is full. Tell the Village office, and try again later."
 )
@@ -46,13 +46,13 @@ class BoundedUploadHandler(TemporaryFileUploadHandler):
 
     def file_complete(self, file_size: int) -> UploadedFile | None:
         return (
-            Unwritten(name=self.file_name, size=file_size)
+            UnwrittenFile(name=self.file_name, size=file_size)
             if self.file.closed
             else super().file_complete(file_size)
         )
 
 
-class Unwritten(UploadedFile):
+class UnwrittenFile(UploadedFile):
     """A file for which there was no room."""
 
     def close(self) -> None:
@@ -71,10 +71,10 @@ class WholeFiles(FileSystemStorage):
         return saved
 
 
-def _is_something_else(file: File, suffix: str) -> str:
+def _mismatched_type(file: File, suffix: str) -> str:
     """Return what a file's content shows it to be, or "" if that fits its name. A damaged file passes."""
     start = file.open("rb").read(8192)
-    if start.startswith(PROGRAMS) or (start.startswith(b"MZ") and b"\0" in start):
+    if start.startswith(PROGRAM_SIGNATURES) or (start.startswith(b"MZ") and b"\0" in start):
         return "a program"
     guessed = filetype.guess(start)
     if suffix == "pdf" and guessed and guessed.extension != "pdf":
@@ -112,7 +112,7 @@ def token_for(document: Document) -> str:
     return signing.dumps(document.pk, salt="upload")
 
 
-class Upload(forms.FileInput):
+class UploadWidget(forms.FileInput):
     """A file input that shows a file that was already uploaded, and sends its token back."""
 
     template_name = "casework/forms/upload.html"
@@ -129,7 +129,7 @@ class Upload(forms.FileInput):
 class UploadField(forms.Field):
     """One file, cleaned to a stored Document, which the form keeps while its other answers are corrected."""
 
-    widget = Upload
+    widget = UploadWidget
     default_error_messages = {"required": "Choose a file."}
 
     def __init__(
@@ -148,25 +148,25 @@ class UploadField(forms.Field):
     def to_python(self, value: Any) -> Document | None:
         if not value:
             return None
-        self.widget.kept = self._taken(value)
+        self.widget.kept = self._document_for(value)
         return self.widget.kept
 
-    def _taken(self, value: File | str) -> Document:
+    def _document_for(self, value: File | str) -> Document:
         """Return the document for a new file, or for the token of one that was sent before."""
         if isinstance(value, str):
-            return self._kept(value)
+            return self._from_token(value)
         try:
-            return self.take(self._checked(value))
+            return self.save_file(self._check_file(value))
         except OSError as error:
             if not is_disk_full(error):
                 raise
             raise forms.ValidationError(f"{value.name} {NO_ROOM}") from None
 
-    def take(self, file: File) -> Document:
+    def save_file(self, file: File) -> Document:
         """Store a file that has passed the checks."""
         return store(file)
 
-    def _kept(self, token: str) -> Document:
+    def _from_token(self, token: str) -> Document:
         try:
             document = Document.objects.get(pk=signing.loads(token, salt="upload"))
             signing.loads(token, salt="upload", max_age=None if document.form_drafts.exists() else KEPT_FOR)
@@ -174,9 +174,9 @@ class UploadField(forms.Field):
         except (signing.BadSignature, Document.DoesNotExist):
             raise forms.ValidationError("Choose the file again. It was kept for 7 days.") from None
 
-    def _checked(self, file: File) -> File:
+    def _check_file(self, file: File) -> File:
         suffix = PurePath(file.name or "").suffix.lower().removeprefix(".")
-        if isinstance(file, Unwritten):
+        if isinstance(file, UnwrittenFile):
             raise forms.ValidationError(f"{file.name} {NO_ROOM}")
         if suffix not in self.types:
             raise forms.ValidationError(
@@ -188,7 +188,7 @@ class UploadField(forms.Field):
             raise forms.ValidationError(
                 f"{file.name} is larger than {self.most_mb} MB. Make it smaller, or split it."
             )
-        if other := _is_something_else(file, suffix):
+        if other := _mismatched_type(file, suffix):
             raise forms.ValidationError(
                 f"{file.name} is really {other}, whatever its name says. Choose the right file, or save it "
                 "again."
@@ -196,7 +196,7 @@ class UploadField(forms.Field):
         return file
 
 
-class Uploads(forms.FileInput):
+class UploadsWidget(forms.FileInput):
     """An input for several files, which lists those already uploaded and sends their tokens back."""
 
     allow_multiple_selected = True
@@ -219,13 +219,13 @@ class Batch(NamedTuple):
 class UploadsField(UploadField):
     """Several files. One that is refused does not cost the others."""
 
-    widget = Uploads  # type: ignore[assignment]
+    widget = UploadsWidget  # type: ignore[assignment]
 
     def clean(self, value: list[File | str]) -> Any:
         batch = Batch([], [])
         for file in value:
             try:
-                batch.documents.append(self._taken(file))
+                batch.documents.append(self._document_for(file))
             except forms.ValidationError as error:
                 batch.refusals.extend(error.messages)
         self.widget.kept = batch.documents

@@ -1,4 +1,4 @@
-"""Sending the outbox. A rare duplicate is better than a lost notice."""
+"""Sending the outbox. A rare duplicate is better than a lost message."""
 
 import logging
 from datetime import timedelta
@@ -21,7 +21,7 @@ from casework.letters.issuing import mark_informed, pdf_of
 from casework.letters.models import Letter, OutboxMessage
 from casework.letters.outbox import FOLDER
 from casework.localtime import now, today
-from casework.mail import refusals
+from casework.mail import smtp_errors
 from casework.village.models import Village
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
 LEASE = timedelta(minutes=5)  # if a sender dies, another takes over after this long
 MOST_IN_A_BATCH = 2000
-MOST_ATTACHED = 10 * 2**20  # bytes of one enclosure
+MOST_ATTACHED_BYTES = 10 * 2**20  # bytes of one enclosure
 LONGEST_WAIT = timedelta(hours=1)
 BATCH_TIME = timedelta(seconds=45)  # a mail server that hangs must not hold up the next sweep
 _sending = Lock()
@@ -61,12 +61,12 @@ def _send_due(village: Village) -> int:
             continue
         email = None
         try:
-            email = _message(message, village)
+            email = _email_for(message, village)
             email.send()
         except Exception as error:
             log.warning("Notice %s was not sent: %r", message.pk, error)
             _mark_failed(message, error)
-            if email and isinstance(error, OSError) and not refusals.is_about_one_message(error):
+            if email and isinstance(error, OSError) and not smtp_errors.is_about_one_message(error):
                 for waiting in OutboxMessage.objects.filter(try_at__lte=now())[:MOST_IN_A_BATCH]:
                     _mark_failed(waiting, error)
         else:
@@ -78,16 +78,16 @@ def _send_due(village: Village) -> int:
 def _mark_failed(message: OutboxMessage, error: Exception) -> None:
     """Record why a message was not sent, and when to try it again unless it was refused for good."""
     wait = min(timedelta(minutes=2 ** min(message.attempts, 10)), LONGEST_WAIT)
-    refused = refusals.is_for_good(error)
+    refused = smtp_errors.is_permanent(error)
     OutboxMessage.objects.filter(pk=message.pk, try_at__isnull=False).update(
-        try_at=None if refused else now() + wait, refused=refused, error=refusals.in_words(error)
+        try_at=None if refused else now() + wait, refused=refused, error=smtp_errors.in_words(error)
     )
     has_own_task = message.letter is not None and message.letter.must_inform and message.informs
     to_staff = refused and User.objects.holding(*STAFF).filter(email__iexact=message.to).exists()
     set_stranded(message, message.owed or (refused and not (has_own_task or to_staff)))
 
 
-def message_to(address: str, subject: str, body: str, village: Village, **more: Any) -> EmailMessage:
+def email_to(address: str, subject: str, body: str, village: Village, **more: Any) -> EmailMessage:
     """Return an e-mail from the Village, with its signature."""
     signature = "\n".join(filter(None, [village.name, village.address, village.phone]))
     name, sender = parseaddr(settings.DEFAULT_FROM_EMAIL or village.email or "permits@localhost")
@@ -102,12 +102,15 @@ def message_to(address: str, subject: str, body: str, village: Village, **more: 
     )
 
 
-def _message(message: OutboxMessage, village: Village) -> EmailMessage:
+def _email_for(message: OutboxMessage, village: Village) -> EmailMessage:
     # The same on a second try, so that a mailbox can drop the duplicate.
     message_id = f"<{message.pk}.{message.written_at:%Y%m%d%H%M%S}@{urlsplit(settings.PORTAL_URL).hostname}>"
-    email = message_to(message.to, message.subject, message.body, village, headers={"Message-ID": message_id})
+    email = email_to(message.to, message.subject, message.body, village, headers={"Message-ID": message_id})
     if message.letter:
-        for document in (pdf_of(message.letter), *message.letter.enclosures.filter(size__lte=MOST_ATTACHED)):
+        for document in (
+            pdf_of(message.letter),
+            *message.letter.enclosures.filter(size__lte=MOST_ATTACHED_BYTES),
+        ):
             with document.file.open("rb") as file:
                 email.attach(document.name, file.read())
     return email
@@ -127,7 +130,7 @@ def _went_whole(letter: Letter, message: OutboxMessage) -> bool:
 
     Someone with an account can download one that was too large to attach.
     """
-    too_large = letter.enclosures.filter(size__gt=MOST_ATTACHED).exists()
+    too_large = letter.enclosures.filter(size__gt=MOST_ATTACHED_BYTES).exists()
     return not too_large or letter.case.parties.filter(user__email=message.to).exists()
 
 

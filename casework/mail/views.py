@@ -16,8 +16,8 @@ from casework.letters.issuing import pdf_of, stamped_void
 from casework.letters.models import Letter, undelivered
 from casework.letters.outbox import FOLDER
 from casework.localtime import now
-from casework.mail.delivery import SMTP, backend, message_to
-from casework.mail.refusals import in_words
+from casework.mail.delivery import SMTP, backend, email_to
+from casework.mail.smtp_errors import in_words
 from casework.pages import page_of
 from casework.village.models import OfficeChange, Village
 
@@ -81,7 +81,7 @@ def send_test(request: SignedInRequest) -> HttpResponse:
         "This test came from the storm water permit portal. If it went to your junk folder, so will letters."
     )
     try:
-        message_to(to, "A test from the permit portal", body, village).send()
+        email_to(to, "A test from the permit portal", body, village).send()
     except (OSError, ValueError) as error:
         messages.error(request, f"The test was not sent. {in_words(error)} Tell whoever runs the portal.")
     else:

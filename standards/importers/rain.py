@@ -13,7 +13,7 @@ from standards.importers.rain_files.figures import depths_of, figures_in, new_st
 from standards.importers.rain_files.noaa import read_noaa
 from standards.importers.rain_files.plain import read_plain
 from standards.importers.rain_files.readings import (
-    SHAPES,
+    FORMAT_ADVICE,
     Doubt,
     Figures,
     RainFile,
@@ -28,7 +28,7 @@ USUAL_IN_A_YEAR, LONGEST_DRY = (15, 50), timedelta(days=60)
 MOST_AT_THE_START, ENOUGH_TO_SHOW_A_STEP = 0.5, 20
 SAYS_MILLIMETERS = re.compile(r"(?<![a-z:/-])(mm(?![a-z:]|[/-](?!h))|millimet)", re.I)
 SAYS_CENTIMETERS = re.compile(r"(?<![a-z])(cm(?![a-z])|centimet)", re.I)
-METRIC = (
+UNITS_ADVICE = (
     "If it is in millimeters, or its figures are not depths, say so below. If it is in hundredths of an "
     "inch, change it to inches."
 )
@@ -99,8 +99,8 @@ def _wet_hours(depths: list[Reading], start: datetime) -> dict[int, float]:
         hourly[hour := (depth.at - start) // HOUR] += depth.figure
         if hourly[hour] > MOST_IN_AN_HOUR:
             raise refusal(
-                f"Line {depth.line} has {hourly[hour]:g} inches in an hour, which cannot be. {METRIC} Take "
-                "out any code for a missing hour."
+                f"Line {depth.line} has {hourly[hour]:g} inches in an hour, which cannot be. "
+                f"{UNITS_ADVICE} Take out any code for a missing hour."
             )
     return {hour: round(inches, 4) for hour, inches in hourly.items() if round(inches, 4)}
 
@@ -123,7 +123,8 @@ def _check_record(record: Record, last_line: int) -> None:
         raise refusal(f"Its readings are {step} hours apart. The estimate needs every hour.")
     if (a_year := record.inches / record.years) > MOST_IN_A_YEAR:
         raise refusal(
-            f"By line {last_line}, it adds up to {a_year:,.0f} inches in a year, which cannot be. {METRIC}"
+            f"By line {last_line}, it adds up to {a_year:,.0f} inches in a year, which cannot be. "
+            f"{UNITS_ADVICE}"
         )
 
 
@@ -185,7 +186,7 @@ def read_rain(
     _check_order(file)
     readings = _in_inches(file, in_millimeters)
     if not any(reading.figure for reading in readings):
-        raise refusal(f"No rain was found in it. {SHAPES}")
+        raise refusal(f"No rain was found in it. {FORMAT_ADVICE}")
     if not (figures := figures or figures_in(file)):
         raise _question(readings)
     depths = depths_of(readings, figures)

@@ -15,10 +15,10 @@ from pydantic import TypeAdapter
 
 from standards.findings import listed
 from standards.importers.headlines import LikelyPage, Proposed, likely_pages, proposed_figures
-from standards.importers.hydrocad.finding import printouts_in
 from standards.importers.hydrocad.nodes import Node, Report
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.printouts import printouts_in
 from standards.importers.hydrocad.report import read_pages, read_report
+from standards.importers.notes import Notes
 from standards.importers.report_text import PageText, pdf_pages, refuse_if_too_long
 from standards.problems import PlanRefused
 

@@ -15,7 +15,7 @@ from drawings.binding import bind
 from drawings.comments import ALSO_HERE, read_marks
 from drawings.copying import as_pdf
 from drawings.marks import Mark, measurement
-from drawings.pictures import redrawn
+from drawings.pictures import thumbnail_of
 from drawings.stamping import Stamped, write_stamped
 from tests.pdfs import Handmade, count_of, pixels, sample
 
@@ -153,7 +153,7 @@ def test_a_deep_gray_scan_keeps_its_grays(tmp_path, kind, depth, white):
     Image.fromarray((levels * white).astype(depth)).save(source := tmp_path / "scan", kind)
     read(source, tmp_path, is_picture=True)
     with source.open("rb") as file:
-        for picture in (Image.open(tmp_path / "1.jpg").convert("L"), redrawn(file, 300)):
+        for picture in (Image.open(tmp_path / "1.jpg").convert("L"), thumbnail_of(file, 300)):
             grays = [picture.getpixel((picture.width * sixth // 6, 20)) for sixth in (1, 3, 5)]
             assert grays == pytest.approx([25, 128, 255], abs=4)
 

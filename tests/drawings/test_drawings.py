@@ -16,7 +16,7 @@ from drawings.annotating import write_marked
 from drawings.comments import read_marks
 from drawings.comparing import best_shift, overlay
 from drawings.copying import as_pdf
-from drawings.frames import around
+from drawings.frames import bounding_box
 from drawings.marks import Mark, measurement
 from drawings.sandbox import Unfinished, Unreadable, run_in_sandbox
 from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
@@ -69,7 +69,7 @@ def test_each_exported_mark_is_within_two_points_of_its_place(awkward, tmp_path,
         (annotation,) = (reference.get_object() for reference in page.annotations)
         flat = annotation.get("/L") or annotation.get("/Vertices") or annotation["/Rect"]
         points = [on_screen(rendered, *point) for point in zip(flat[::2], flat[1::2], strict=True)]
-        left, top, right, bottom = around(points)
+        left, top, right, bottom = bounding_box(points)
         points = {
             "pin": [((left + right) / 2, (top + bottom) / 2)],
             "box": [(left, top), (right, bottom)],
@@ -77,7 +77,9 @@ def test_each_exported_mark_is_within_two_points_of_its_place(awkward, tmp_path,
         }.get(shape, points)
         assert points == [pytest.approx(point, abs=2) for point in MARKS[shape]]
         assert annotation["/Contents"] == "Look (here) \\ ½"
-        assert inked(rendered) == pytest.approx(around(MARKS[shape]), abs=10)  # its number is 8 pt in radius
+        assert inked(rendered) == pytest.approx(
+            bounding_box(MARKS[shape]), abs=10
+        )  # its number is 8 pt in radius
 
 
 def test_a_copy_carries_no_script_link_or_attachment(awkward, tmp_path):

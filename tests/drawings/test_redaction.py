@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from drawings.copying import add_stream
-from drawings.pages import opened
+from drawings.pages import open_pdf
 from drawings.redaction import LINE_WORK, NO_TEXT, PATTERN, PICTURES, UNKNOWN_LETTERS, Area, redact
 from tests.pdfs import FONTS, Handmade, count_of, pixels, sample
 
@@ -177,7 +177,7 @@ def test_a_background_of_repeated_words_is_named_and_plain_hatching_is_not(tmp_p
 
 def test_the_copy_of_a_sheet_with_its_own_unit_has_its_true_size(tmp_path):
     _, copy = redacted(sample("user-unit"), tmp_path, "Scale")
-    assert opened(copy).get_page_size(0) == (36 * 72, 24 * 72)
+    assert open_pdf(copy).get_page_size(0) == (36 * 72, 24 * 72)
 
 
 def test_a_photograph_is_redacted_as_a_picture(tmp_path):

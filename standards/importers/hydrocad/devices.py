@@ -8,11 +8,11 @@ import numpy as np
 from standards.drainage import MOST_VOLUMES
 from standards.hydrology.ponds import MOST_OUTLETS
 from standards.hydrology.weirs import SHARP_CREST, broad_crested_coefficient
-from standards.importers.hydrocad.lines import NUMBER, Row, decimal, layout, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import NUMBER, Row, decimal, quoted, report_pattern
+from standards.importers.notes import Notes
 
 Outlet = dict[str, Any]
-DEVICE = layout(r"#(\d+) (Primary|Secondary|Tertiary|Discarded|Device \d+) {x}'~(.*)")
+DEVICE = report_pattern(r"#(\d+) (Primary|Secondary|Tertiary|Discarded|Device \d+) {x}'~(.*)")
 NUMBERS = rf"((?: {NUMBER})+)"
 SIZE = r"""^{x}"(?:~W)?(?: x {x}"(?:~H)?)?~"""
 MATERIAL = (
@@ -25,7 +25,7 @@ MOST_ROWS = 20  # of openings, one above another
 COEFFICIENT_ROUNDING = 0.021
 
 
-class Device(Row):
+class DeviceRow(Row):
     """A row of a pond's table of outlet devices."""
 
     def __init__(self, line: str, number: str, routing: str, invert: str, words: str) -> None:
@@ -33,7 +33,7 @@ class Device(Row):
         self.number, self.routing, self.invert_ft = number, routing.lower(), decimal(invert)
 
 
-def read_outlets(devices: list[Device], notes: Notes) -> list[Outlet]:
+def read_outlets(devices: list[DeviceRow], notes: Notes) -> list[Outlet]:
     """Return the devices as outlets in plan data.
 
     Each also has a `routing`, such as "primary", for the caller to turn into a destination.
@@ -72,7 +72,7 @@ def routed(outlet: Outlet, number: str, routing: str, notes: Notes, *, is_fed: b
     return outlet | {"routing": routing}
 
 
-def _read(device: Device, notes: Notes) -> list[Outlet]:
+def _read(device: DeviceRow, notes: Notes) -> list[Outlet]:
     """Return the outlets that one device stands for, or none if it is not understood."""
     if device.has(SIZE + r"(?:Vert|Horiz)\."):
         return _openings(device, notes)
@@ -92,7 +92,7 @@ def _read(device: Device, notes: Notes) -> list[Outlet]:
     return [outlet | count] if outlet else []
 
 
-def _openings(device: Device, notes: Notes) -> list[Outlet]:
+def _openings(device: DeviceRow, notes: Notes) -> list[Outlet]:
     is_level = device.has(SIZE + r"Horiz\.")
     outlet: Outlet = {"type": "riser" if is_level else "orifice", "invert_ft": device.invert_ft}
     outlet |= device.figures(r"""^{x}"(?:~W)? x {x}"(?:~H)?~(?:Vert|Horiz)\.""", "width_in", "height_in")
@@ -121,7 +121,7 @@ def _openings(device: Device, notes: Notes) -> list[Outlet]:
     return [outlet]
 
 
-def _culvert(device: Device, notes: Notes) -> Outlet:
+def _culvert(device: DeviceRow, notes: Notes) -> Outlet:
     outlet: Outlet = {"type": "culvert", "invert_ft": device.invert_ft}
     outlet |= device.figures(r"""^{x}"(?:~Round| x {x}' long)""", "diameter_in", "length_ft")
     outlet |= device.figures(r"L={x}'(?: [^\x3d\0]{0,80}?Ke={x})?", "length_ft", "entrance_loss")
@@ -142,7 +142,7 @@ def _culvert(device: Device, notes: Notes) -> Outlet:
     return outlet
 
 
-def _v_notch(device: Device) -> Outlet:
+def _v_notch(device: DeviceRow) -> Outlet:
     outlet: Outlet = {"type": "v_notch", "invert_ft": device.invert_ft}
     outlet |= device.figures(
         r"^{x} deg(?: x {x}' long)?(?: x {x}' rise)?", "angle_deg", "length_ft", "rise_ft"
@@ -153,7 +153,7 @@ def _v_notch(device: Device) -> Outlet:
     return outlet
 
 
-def _weir(device: Device, notes: Notes) -> Outlet:
+def _weir(device: DeviceRow, notes: Notes) -> Outlet:
     outlet: Outlet = {"type": "weir", "invert_ft": device.invert_ft}
     outlet |= device.figures(
         r"^{x}' long(?: \+ {x} ?'/' SideZ)?(?: x {x}' breadth)?(?: x {x}' rise)?",
@@ -185,7 +185,7 @@ def with_coefficients(weir: Outlet, heads: list[Decimal], coefficients: list[Dec
     return weir if np.allclose(standard, np.array(coefficients, float), atol=COEFFICIENT_ROUNDING) else {}
 
 
-def _rating(device: Device) -> Outlet:
+def _rating(device: DeviceRow) -> Outlet:
     heads, flows = _column(device, r"Head \(feet\)"), _column(device, r"Disch\. \(cfs\)")
     levels = _column(device, r"Elev\. \(feet\)") or [device.invert_ft + head for head in heads]
     device.take_name("Special & User-Defined")
@@ -195,12 +195,12 @@ def _rating(device: Device) -> Outlet:
     return {"type": "rating", "points": points}
 
 
-def _column(device: Device, heading: str) -> list[Decimal]:
+def _column(device: DeviceRow, heading: str) -> list[Decimal]:
     match = device.take(heading + NUMBERS)
     return [decimal(figure) for figure in match[1].split()] if match else []
 
 
-def _exfiltration(device: Device) -> Outlet:
+def _exfiltration(device: DeviceRow) -> Outlet:
     outlet: Outlet = {"type": "exfiltration"}
     amounts = device.figures(r"^(?:{x} in/hr|{x} fpm|{x} cfs)", "rate_in_per_h", "feet_a_minute", "flow_cfs")
     if "feet_a_minute" in amounts:

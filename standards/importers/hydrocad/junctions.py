@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from standards.importers.hydrocad.lines import layout, page_of, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import page_of, quoted, report_pattern
 from standards.importers.hydrocad.results import FLOW, is_result
+from standards.importers.notes import Notes
 
-UNCHANGED = layout(r"Primary outflow=Inflow(?: x 1\.0+)?(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?")
-LEVEL = layout(r"Fixed water surface Elevation={x}'")  # a pond above it prints this as its own tailwater
+UNCHANGED = report_pattern(
+    r"Primary outflow=Inflow(?: x 1\.0+)?(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?"
+)
+LEVEL = report_pattern(
+    r"Fixed water surface Elevation={x}'"
+)  # a pond above it prints this as its own tailwater
 
 
 def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:

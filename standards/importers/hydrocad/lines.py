@@ -17,7 +17,7 @@ def decimal(text: str) -> Decimal:
 
 
 @cache
-def layout(words: str) -> re.Pattern[str]:
+def report_pattern(words: str) -> re.Pattern[str]:
     """Compile a pattern as a report prints it. `{x}` is a number, and `~` a space that a PDF may lose."""
     return re.compile(re.sub(r"""\{x\}|(?<!\(\?)=|['"~]""", lambda token: TOKENS[token[0]], words), re.I)
 
@@ -56,11 +56,11 @@ class Row:
         self.words = f"{self.words} {line}".lstrip()
 
     def has(self, words: str) -> bool:
-        return bool(layout(words).search(self.words))
+        return bool(report_pattern(words).search(self.words))
 
     def take(self, words: str) -> re.Match[str] | None:
         """Find a pattern in the row's words, and mark that part as read."""
-        if match := layout(words).search(self.words):
+        if match := report_pattern(words).search(self.words):
             self.words = f"{self.words[: match.start()]}{TAKEN}{self.words[match.end() :]}"
         return match
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from standards.choices import Distribution
 from standards.comparison import label_of
-from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.results import Flow
 from standards.importers.hydrocad.summaries import Event
+from standards.importers.notes import Notes
 from standards.plan import FORMAT
 from standards.problems import PlanRefused, refusal
 from standards.validation import validate_plan
 
 MOST_NODES = 2500
-LISTS = {"Subcatchment": "subcatchments", "Pond": "ponds", "Link": "junctions", "Reach": "junctions"}
-WAYS = ("primary", "secondary", "tertiary")
+PLAN_LISTS = {"Subcatchment": "subcatchments", "Pond": "ponds", "Link": "junctions", "Reach": "junctions"}
+OUTFLOWS = ("primary", "secondary", "tertiary")
 Key = tuple[str, str]  # the project and the node's number: two models may share a file
 
 
@@ -42,7 +42,7 @@ class Node:
     @property
     def list_name(self) -> str:
         """Return the list of the plan data that the node belongs in."""
-        return "junctions" if self.is_undescribed else LISTS[self.kind]
+        return "junctions" if self.is_undescribed else PLAN_LISTS[self.kind]
 
     @property
     def gist(self) -> str:

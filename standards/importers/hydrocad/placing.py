@@ -5,9 +5,9 @@ from copy import deepcopy
 from typing import Any
 
 from standards.comparison import entries, label_of, place_in_words, place_of
-from standards.importers.hydrocad.nodes import LISTS, Key, Node, Report
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.nodes import PLAN_LISTS, Key, Node, Report
 from standards.importers.hydrocad.suggestions import Part
+from standards.importers.notes import Notes
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 
@@ -30,7 +30,7 @@ class Placing:
             if pond.get("permanent_pool_cf")
         }
         stages = {part.stage for part in parts.values()}
-        for name in dict.fromkeys(LISTS.values()):
+        for name in dict.fromkeys(PLAN_LISTS.values()):
             if name in data:
                 data[name] = [node for node in data[name] if node.get("stage") not in stages]
         for key, node in report.nodes.items():

@@ -6,29 +6,29 @@ from typing import Any
 
 from standards.drainage import MOST_VOLUMES
 from standards.hydrology.ponds import MOST_OUTLETS
-from standards.importers.hydrocad.devices import DEVICE, TOO_MANY, Device, read_outlets
-from standards.importers.hydrocad.lines import NUMBER, Row, decimal, layout, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.devices import DEVICE, TOO_MANY, DeviceRow, read_outlets
+from standards.importers.hydrocad.lines import NUMBER, Row, decimal, quoted, report_pattern
 from standards.importers.hydrocad.results import FLOW, LEVEL, TAILWATER, is_result
-from standards.importers.hydrocad.volumes import VOLUME, Listed, StageTable, read_volumes
+from standards.importers.hydrocad.volumes import VOLUME, StageTable, VolumeRow, read_volumes
+from standards.importers.notes import Notes
 
-HEADINGS = layout(
+HEADINGS = report_pattern(
     r"Volume Invert Avail\.Storage Storage Description|Device Routing Invert Outlet Devices"
     r"|Storage Group \w created with Chamber Wizard"
 )
-STAGE_HEADING = layout(r"Elevation (?:.* )?Cum\.Store(?: .*)?")
-TOTAL = layout(r"[\d,.]+ (?:cf|af) (?:x {x}=[\d,.]+ (?:cf|af) )?Total Available Storage")
-FIXED = layout(r"\(?Fixed TW Elev={x}'\)?")
+STAGE_HEADING = report_pattern(r"Elevation (?:.* )?Cum\.Store(?: .*)?")
+TOTAL = report_pattern(r"[\d,.]+ (?:cf|af) (?:x {x}=[\d,.]+ (?:cf|af) )?Total Available Storage")
+FIXED = report_pattern(r"\(?Fixed TW Elev={x}'\)?")
 MOST_ROW_LINES = 30
 
 
-class _Sorted:
+class _PondSummary:
     """A summary's lines, by what they are."""
 
     def __init__(self, lines: list[str], notes: Notes) -> None:
-        self.volumes: list[Listed] = []
+        self.volumes: list[VolumeRow] = []
         self.tables: list[StageTable] = []
-        self.devices: list[Device] = []
+        self.devices: list[DeviceRow] = []
         self.levels: dict[str, Decimal] = {}
         self.tailwaters: list[re.Match[str]] = []
         self.copies = Decimal(1)
@@ -47,9 +47,9 @@ class _Sorted:
         """Take a line that starts a row or a table, or that stands alone. Say whether it was one."""
         opened: Row | StageTable | None = None
         if match := DEVICE.fullmatch(line):
-            self.devices.append(opened := Device(line, *match.groups()))
+            self.devices.append(opened := DeviceRow(line, *match.groups()))
         elif match := VOLUME.fullmatch(line):
-            self.volumes.append(opened := Listed(line, *match.groups()))
+            self.volumes.append(opened := VolumeRow(line, *match.groups()))
         elif STAGE_HEADING.fullmatch(line):
             expected = sum(row.has("Listed below") for row in self.volumes[:MOST_VOLUMES])
             if self.tables and len(self.tables) >= expected:
@@ -95,12 +95,12 @@ def read_pond(lines: list[str], notes: Notes) -> dict[str, Any]:
 
     Each outlet also has a `routing`, such as "primary", for the caller to turn into a destination.
     """
-    summary = _Sorted(lines, notes)
+    summary = _PondSummary(lines, notes)
     if len(summary.devices) > MOST_OUTLETS or len(summary.volumes) > MOST_VOLUMES:
         notes.gap(TOO_MANY)
         return {}
     if len(summary.tables) == 1 and not summary.volumes:
-        summary.volumes.append(Listed.of_table(summary.tables[0]))
+        summary.volumes.append(VolumeRow.of_table(summary.tables[0]))
     outlets = read_outlets(summary.devices, notes)
     _note_raised_exfiltration(summary, notes)
     if not outlets:
@@ -124,7 +124,7 @@ def read_pond(lines: list[str], notes: Notes) -> dict[str, Any]:
     return pond
 
 
-def _note_raised_exfiltration(summary: _Sorted, notes: Notes) -> None:
+def _note_raised_exfiltration(summary: _PondSummary, notes: Notes) -> None:
     floor_ft = min((row.invert_ft for row in summary.volumes), default=None)
     for device in summary.devices:
         words = " ".join(device.lines)
@@ -135,7 +135,7 @@ def _note_raised_exfiltration(summary: _Sorted, notes: Notes) -> None:
             )
 
 
-def _check_the_lining(summary: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> None:
+def _check_the_lining(summary: _PondSummary, outlets: list[dict[str, Any]], notes: Notes) -> None:
     if any("rate_in_per_h" in outlet for outlet in outlets):
         for row in summary.volumes:
             if row.is_lined and not row.inside:
@@ -144,7 +144,7 @@ def _check_the_lining(summary: _Sorted, outlets: list[dict[str, Any]], notes: No
                 )
 
 
-def _tailwater(summary: _Sorted, outlets: list[dict[str, Any]], notes: Notes) -> Decimal | None:
+def _tailwater(summary: _PondSummary, outlets: list[dict[str, Any]], notes: Notes) -> Decimal | None:
     """Return the pond's fixed tailwater, and note any other that could hold its outlets back.
 
     Plan data has one fixed level for the whole pond. Any other tailwater must be too low to matter.

@@ -3,17 +3,17 @@
 import re
 from decimal import Decimal
 
-from standards.importers.hydrocad.nodes import MOST_NODES, WAYS, Node, Report, method_of
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Node, Report, method_of
 from standards.importers.hydrocad.project_ponds import read_project_pond
 from standards.importers.hydrocad.project_subcatchments import Timing, read_project_subcatchment
 from standards.importers.hydrocad.project_text import Section, sections_in
 from standards.importers.hydrocad.summaries import Event
+from standards.importers.notes import Notes
 from standards.problems import refusal
 
 KINDS = {"Subcat": "Subcatchment", "Pond": "Pond", "Reach": "Reach", "Link": "Link"}
 # How the model is drawn, stepped and reported, and the private folder that it was saved in.
-OF_THE_PROGRAM = """CalcUnits InputUnits ReportUnits LargeAreas Source Path View GridShow GridSnap
+IGNORED_SETTINGS = """CalcUnits InputUnits ReportUnits LargeAreas Source Path View GridShow GridSnap
     TimeSpan TimeInc SubIntervals MaxGraph PondMethod ReachMethod InitialTW RainEvent"""
 NO_RESULTS = (
     "A project file holds no results, so the claimed flows at each discharge point are still to be entered, "
@@ -55,7 +55,7 @@ def _settings(header: Section, notes: Notes) -> None:
     for key, usual in (("RunoffMethod", "SCS TR-20"), ("UH", "SCS")):
         if (method := header.text(key)) not in (usual, ""):
             notes.skip(f'The method "{method}". The portal recomputes with the NRCS unit hydrograph')
-    header.forget(*OF_THE_PROGRAM.split())
+    header.forget(*IGNORED_SETTINGS.split())
     for setting in header.left_over():
         notes.skip(f"The setting {setting}")
 
@@ -80,7 +80,9 @@ def _node(section: Section, project: str, timing: Timing, project_notes: Notes) 
         return None
     node = Node((project, number), KINDS[kind], section.text("Name") or number, {})
     notes = Notes(f"{node}: ", project_notes.skipped, project_notes.assumed)
-    node.routes = {way: (project, to) for way, to in zip(WAYS, section.all("Outflow"), strict=False) if to}
+    node.routes = {
+        way: (project, to) for way, to in zip(OUTFLOWS, section.all("Outflow"), strict=False) if to
+    }
     section.forget("XYPos", "LargeAreas", "Notes")
     node.is_undescribed = kind == "Pond" and not section.parts
     if kind == "Subcat":

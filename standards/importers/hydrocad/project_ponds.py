@@ -8,8 +8,8 @@ from standards.drainage import MOST_VOLUMES
 from standards.hydrology.ponds import MOST_OUTLETS
 from standards.importers.hydrocad.devices import TOO_MANY, Outlet, routed, with_coefficients
 from standards.importers.hydrocad.lines import NUMBER, decimal
-from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.project_text import Section
+from standards.importers.notes import Notes
 
 
 def read_project_pond(node: Section, notes: Notes) -> dict[str, Any]:

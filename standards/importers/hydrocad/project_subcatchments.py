@@ -9,9 +9,9 @@ from standards.drainage import FlowSegment
 from standards.hydrology.gaps import CannotCompute
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.hydrology.travel_time import travel_time_h
-from standards.importers.hydrocad.notes import Notes
 from standards.importers.hydrocad.project_text import Section
-from standards.importers.hydrocad.subcatchments import described
+from standards.importers.hydrocad.subcatchments import cover_and_soil
+from standards.importers.notes import Notes
 
 SEGMENT_KEYS = {
     "Sheet": {"n": "n"},
@@ -32,7 +32,7 @@ def read_project_subcatchment(node: Section, timing: Timing, notes: Notes) -> di
     for part in (part for part in node.parts if part.name == "AREA"):
         area_sf = part.number("Area")
         acres = None if area_sf is None else round(area_sf / SQ_FT_AN_ACRE, 6)
-        covers.append({"acres": acres, "cn": part.number("CN"), **described(part.text("Desc"), notes)})
+        covers.append({"acres": acres, "cn": part.number("CN"), **cover_and_soil(part.text("Desc"), notes)})
         part.forget("CNindex")
     segments = [_segment(part, timing) for part in node.parts if part.name == "TC"]
     path = [segment for segment, _ in segments if segment]

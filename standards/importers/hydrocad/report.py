@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import IO
 
-from standards.importers.hydrocad.finding import printouts_in, told_apart
 from standards.importers.hydrocad.junctions import read_link, read_reach
 from standards.importers.hydrocad.lines import page_of
-from standards.importers.hydrocad.nodes import MOST_NODES, WAYS, Key, Node, Report, method_of
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Key, Node, Report, method_of
 from standards.importers.hydrocad.ponds import read_pond
+from standards.importers.hydrocad.printouts import printouts_in, separate_models
 from standards.importers.hydrocad.project import is_project, read_project
 from standards.importers.hydrocad.results import FLOW, ROUTED, flow_of, inflow_acres
 from standards.importers.hydrocad.subcatchments import read_subcatchment
 from standards.importers.hydrocad.summaries import Event, Summary, summaries_in
+from standards.importers.notes import Notes
 from standards.importers.report_text import PageText, is_pdf, pdf_pages, plain_text
 from standards.problems import refusal
 
@@ -36,7 +36,7 @@ def read_pages(pages: Sequence[PageText]) -> Report:
         )
     printouts = printouts_in(pages)
     texts = {number: text for printout in printouts for number, text in printout.pages.items()}
-    return _report(*told_apart(summaries_in(texts), printouts))
+    return _report(*separate_models(summaries_in(texts), printouts))
 
 
 def _report(summaries: list[Summary], dividers: dict[str, str]) -> Report:
@@ -120,7 +120,7 @@ def _flows(node: Node, summary: Summary, notes: Notes) -> None:
         notes.skip("its results, which could not be read")
     elif summary.event and (storm := summary.event.years):
         node.claim_pages[storm] = summary.page
-        surface = [flows[way] for way in WAYS if way in flows]
+        surface = [flows[way] for way in OUTFLOWS if way in flows]
         node.claims[storm] = {
             "peak_cfs": sum(flow.peak_cfs for flow in surface),
             "volume_acft": sum(flow.volume_acft for flow in surface),

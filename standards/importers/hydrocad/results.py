@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.importers.hydrocad.lines import decimal, layout
+from standards.importers.hydrocad.lines import decimal, report_pattern
 
 _FLOW = (
     r"(Runoff|Inflow|Outflow|Discarded|Primary|Secondary|Tertiary)(?:=| ?> ?){x} cfs(?: @ [\d.,]+ hrs)?,? "
@@ -14,15 +14,15 @@ _FLOW = (
 _AT_A_LEVEL = (
     r"(?: @ {x} hrs)?(?: Surf\.Area={x} (?:sf|ac))?(?: Storage={x} (?:cf|af))?(?: \(.* above start\))?"
 )
-FLOW = layout(_FLOW)
-INFLOW_AREA = layout(r"Inflow Area={x} (ac|sf)")
-ROUTED = layout(r"Routed to (?:Subcatchment|Pond|Link|Reach) (.+?) ?:")
-LEVEL = layout(r"(Starting|Flood) Elev={x}'" + _AT_A_LEVEL)
-TAILWATER = layout(
+FLOW = report_pattern(_FLOW)
+INFLOW_AREA = report_pattern(r"Inflow Area={x} (ac|sf)")
+ROUTED = report_pattern(r"Routed to (?:Subcatchment|Pond|Link|Reach) (.+?) ?:")
+LEVEL = report_pattern(r"(Starting|Flood) Elev={x}'" + _AT_A_LEVEL)
+TAILWATER = report_pattern(
     r"(Primary|Secondary|Tertiary|Discarded) OutFlow Max={x} cfs(?: @ {x} hrs)? HW={x}'"
     r"(?: TW=(?P<level>{x})')?(?: \((?P<kind>.*)\))?"
 )
-RESULTS = layout(
+RESULTS = report_pattern(
     "|".join(
         (
             _FLOW + r"""(?:, Depth(?:=| ?> ?){x}"|, Atten={x}%|, Lag={x} min)*""",

@@ -6,9 +6,9 @@ from typing import Any
 
 from standards.choices import CoverType
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.importers.hydrocad.lines import NUMBER, decimal, layout, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import NUMBER, decimal, quoted, report_pattern
 from standards.importers.hydrocad.results import is_result
+from standards.importers.notes import Notes
 
 COVER_ROW = re.compile(rf"\*? ?({NUMBER}) (\d{{1,3}}(?:\.\d+)?)(/\d+)?(?: (.*))?")
 COVER_WORDS = {
@@ -26,15 +26,15 @@ COVER_WORDS = {
 }
 
 
-AREA_HEADING = layout(r"Area \((sf|ac)\w*\) CN( Adj)?.*")
-METHOD = layout(
+AREA_HEADING = report_pattern(r"Area \((sf|ac)\w*\) CN( Adj)?.*")
+METHOD = report_pattern(
     r"Runoff by (.*?) method(?:, UH=([^,]+))?(?:, Weighted-\w+|, Split Pervious/Imperv\.)*"
     r"(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?"
 )
-TOTALS = layout(r"{x}(?: \d+)?(?: {x}%)? (?:(?:Im)?pervious Area|Unconnected)")
+TOTALS = report_pattern(r"{x}(?: \d+)?(?: {x}%)? (?:(?:Im)?pervious Area|Unconnected)")
 # The time of each segment is printed, so what it was worked out from changes nothing.
-SEGMENT = layout(r"{x}(?: {x}){0,4} [A-Za-z].*")
-WORKINGS = layout(r"Tc Length .*|\(min\) .*|.*\b(?:n|P2|Kv|Perim|Bot\.W|Mean Depth)=.*")
+SEGMENT = report_pattern(r"{x}(?: {x}){0,4} [A-Za-z].*")
+WORKINGS = report_pattern(r"Tc Length .*|\(min\) .*|.*\b(?:n|P2|Kv|Perim|Bot\.W|Mean Depth)=.*")
 
 
 def read_subcatchment(lines: list[str], notes: Notes) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
                 f"the curve number {row[2]}{row[3]}. Enter its pervious and impervious parts as two covers"
             )
         acres, cn = round(decimal(row[1]) / per_acre, 6), None if row[3] else decimal(row[2])
-        covers.append({"acres": acres, "cn": cn, **described(row[4] or "", notes)})
+        covers.append({"acres": acres, "cn": cn, **cover_and_soil(row[4] or "", notes)})
     read = sum(cover["acres"] for cover in covers)
     if total is not None and abs(read - total) > total / 100 + Decimal("0.002"):
         notes.skip("its covers, because those that could be read do not add up to its area")
@@ -88,7 +88,7 @@ def _covers(lines: list[str], notes: Notes) -> list[dict[str, Any]] | None:
     return covers or None
 
 
-def described(words: str, notes: Notes) -> dict[str, str | None]:
+def cover_and_soil(words: str, notes: Notes) -> dict[str, str | None]:
     """Return the cover type and the soil group that a cover's description names, and note any that it
     lacks."""
     cover = next(

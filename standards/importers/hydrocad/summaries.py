@@ -20,7 +20,7 @@ STORM = (
 HEADER = re.compile(rf"(?:(.*?) )??({STORM})(?: (.*?))? ?Rainfall ?= ?({NUMBER})(?:\"|”|′′|'')?(.*)", re.I)
 # A storm's settings, which follow its depth.
 SETTINGS = re.compile(r"(?:,? ?(?:AMC|Ia/S|P2) ?= ?[\d.]+\"?|, Smoothing=Off)*")
-FURNITURE = re.compile(r"Prepared by |HydroCAD.{0,2} ?\d|Printed \d+/|Page \d+(?:$| ?HydroCAD)", re.I)
+PAGE_BOILERPLATE = re.compile(r"Prepared by |HydroCAD.{0,2} ?\d|Printed \d+/|Page \d+(?:$| ?HydroCAD)", re.I)
 PAGE = re.compile(r"Page (\d{1,5})(?:$| ?HydroCAD)", re.I)
 OTHER_SECTION = re.compile(
     rf"(?:Hydrograph|Stage-\S+|Events) for |{KINDS} \S+ ?:|Time span ?=|(?:\w+ ){{1,2}}Listing\b"
@@ -96,7 +96,7 @@ class _Headers:
 
     def _is_repeat(self, at: int) -> bool:
         return self._line(at - 1).startswith("Runoff by") and not any(
-            FURNITURE.match(self._line(at + below)) for below in (1, 2)
+            PAGE_BOILERPLATE.match(self._line(at + below)) for below in (1, 2)
         )
 
     def _split(self, at: int) -> tuple[str, Event]:
@@ -113,8 +113,10 @@ class _Headers:
         if self._is_repeat(at) or self._split(at)[0]:
             return None
         below, above = self._line(at + 1), self._line(at - 1)
-        if not FURNITURE.match(below):
-            return at + 1 if FURNITURE.match(self._line(at + 2)) and at + 1 not in self.storms else None
+        if not PAGE_BOILERPLATE.match(below):
+            return (
+                at + 1 if PAGE_BOILERPLATE.match(self._line(at + 2)) and at + 1 not in self.storms else None
+            )
         only_ever_there = self._uses[above] == self._above[above]
         return at - 1 if above and only_ever_there and "=" not in above and not HEADING.match(above) else None
 
@@ -138,7 +140,7 @@ def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
     # A node's charts have its title. Any other section starts a page, so a note cannot be taken for one.
     titles = {line.partition(" for ")[2] for line in lines if HEADING.fullmatch(line)}
     for at, line in enumerate(lines):
-        starts_a_page = at - 1 in headers.storms or bool(FURNITURE.match(lines[at - 1]))
+        starts_a_page = at - 1 in headers.storms or bool(PAGE_BOILERPLATE.match(lines[at - 1]))
         if at in headers.storms:
             named, event = headers.read(at)
             project = named or project
@@ -154,7 +156,7 @@ def summaries_in(pages: Mapping[int, str]) -> list[Summary]:
                 )
             )
             open_lines = summaries[-1].lines
-        elif FURNITURE.match(line):
+        elif PAGE_BOILERPLATE.match(line):
             number = PAGE.search(line)
             page = int(number[1]) if number else page
         elif OTHER_SECTION.match(line) and (starts_a_page or line in titles or "for" in line.split()[1:2]):

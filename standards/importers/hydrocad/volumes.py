@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.importers.hydrocad.lines import Row, decimal, layout, page_of, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import Row, decimal, page_of, quoted, report_pattern
+from standards.importers.notes import Notes
 from standards.storage import Volume, held_cf
 
 Data = dict[str, Any]
-VOLUME = layout(r"#(\d+)[A-Z]? {x}' {x} (cf|af)~(.*)")
+VOLUME = report_pattern(r"#(\d+)[A-Z]? {x}' {x} (cf|af)~(.*)")
 COLUMNS = {
     "elevation": "elevation_ft",
     "surf.area": "area_sf",
@@ -44,7 +44,7 @@ class StageTable:
     rows: list[list[Decimal]] = field(default_factory=list)
 
 
-class Listed(Row):
+class VolumeRow(Row):
     """A row of a pond's table of volumes."""
 
     def __init__(self, line: str, number: str, invert: str, available: str, unit: str, words: str) -> None:
@@ -58,7 +58,7 @@ class Listed(Row):
         self.data: Data = {}
 
     @classmethod
-    def of_table(cls, table: StageTable) -> "Listed":
+    def of_table(cls, table: StageTable) -> "VolumeRow":
         """Make the row for a table of stages that has none of its own."""
         columns = table.heading.lower().split()
         rows = [row for row in table.rows if len(row) == len(columns)] or [[Decimal(0)] * len(columns)]
@@ -71,7 +71,7 @@ class Listed(Row):
         return abs(one_cf - float(other_cf)) <= AGREES_WITHIN * float(other_cf) + rounding
 
 
-def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, notes: Notes) -> Data:
+def read_volumes(rows: list[VolumeRow], tables: list[StageTable], copies: Decimal, notes: Notes) -> Data:
     """Return a pond's storage as `stages`, where one plain table says it all, or else as `volumes`."""
     waiting = list(tables)
     for row in rows:
@@ -93,7 +93,7 @@ def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, 
     return {"volumes": volumes}
 
 
-def _read(row: Listed, tables: list[StageTable], notes: Notes) -> None:
+def _read(row: VolumeRow, tables: list[StageTable], notes: Notes) -> None:
     words = row.words
     sums = row.figures(
         r"[\d,.]+ (?:cf|af) Overall(?! Size)(?: - {x} (?:cf|af) Embedded)?"
@@ -127,18 +127,18 @@ def _read(row: Listed, tables: list[StageTable], notes: Notes) -> None:
         notes.gap(f"{piece}, of volume {row.number}")
 
 
-def _solid(row: Listed, kind: str, size: str, *names: str) -> Data:
+def _solid(row: VolumeRow, kind: str, size: str, *names: str) -> Data:
     shape = {"type": kind, "invert_ft": row.invert_ft} | row.figures(size, *names, "height_ft")
     return shape | row.figures(r"Z={x}", "side_slope")
 
 
-def _pipe(row: Listed) -> Data:
+def _pipe(row: VolumeRow) -> Data:
     shape: Data = {"type": "pipe", "invert_ft": row.invert_ft}
     shape |= row.figures(r"""^{x}"~(?:Round|D x {x}'L)""", "diameter_in", "length_ft")
     return shape | row.figures(r"L={x}'", "length_ft") | row.figures(r"S={x} ?'/'", "slope")
 
 
-def _chambers(row: Listed, count: Decimal, notes: Notes) -> Data:
+def _chambers(row: VolumeRow, count: Decimal, notes: Notes) -> Data:
     size = row.figures(
         r"""(?:Effective Size|Inside)={x}"W x {x}"H=>~{x} sf x [\d,.]+'L={x} cf""",
         *("width", "height", "area", "each"),
@@ -170,7 +170,7 @@ def _chambers(row: Listed, count: Decimal, notes: Notes) -> Data:
     return shape | {"type": "chamber", "height_in": size["height"], "storage_cf": round(each_cf, 3)}
 
 
-def _by_stages(row: Listed, table: StageTable | None, notes: Notes) -> Data:
+def _by_stages(row: VolumeRow, table: StageTable | None, notes: Notes) -> Data:
     kind = row.take(r"(?:\((Prismatic|Irregular|Conic|Pyramidal)\)~)?Listed below(?:~\(Recalc\))?")
     columns = [COLUMNS.get(word) for word in table.heading.lower().split()] if table else [None]
     if not table or None in columns:
@@ -216,7 +216,7 @@ def _cubic_feet(data: Data) -> float:
     )
 
 
-def _check(row: Listed, embedded: list[Listed], notes: Notes) -> None:
+def _check(row: VolumeRow, embedded: list[VolumeRow], notes: Notes) -> None:
     """Note a gap if a volume, less what is embedded in it, does not come to its printed storage.
 
     What a bed says is embedded in it includes the chambers' walls, so their outer size is set from that.

@@ -43,7 +43,7 @@ ARCHIVE_TOTAL = 25  # the hour under which a day's sum stands
 # Special reports and summaries, which repeat rain that the routine reports have.
 NOT_ROUTINE = ("fm16", "saosp", "fm12", "sod", "som")
 Row = dict[str, str]  # by its plain headings
-Found = TypeVar("Found")
+Parsed = TypeVar("Parsed")
 
 
 class Flagged(NamedTuple):
@@ -51,7 +51,7 @@ class Flagged(NamedTuple):
     flags: str
 
 
-def _each_line(lines: Iterable[Line], read: Callable[[int, str], Iterable[Found]]) -> Iterator[Found]:
+def _each_line(lines: Iterable[Line], read: Callable[[int, str], Iterable[Parsed]]) -> Iterator[Parsed]:
     """Yield what `read` yields for each line, and refuse the file at a line that it cannot read."""
     for number, line in lines:
         try:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from standards.average_year.settings import HOUR
 from standards.importers.rain_files.readings import (
+    FORMAT_ADVICE,
     HEADINGS_WITHIN,
-    SHAPES,
     Figures,
     Line,
     RainFile,
@@ -95,7 +95,9 @@ def read_plain(lines: list[Line]) -> RainFile:
             if file.readings or DATED.search(line):
                 raise unreadable(number, line, error) from None
             if len(titles) >= HEADINGS_WITHIN:
-                raise refusal(f"None of its first {number} lines is a reading of rain. {SHAPES}") from None
+                raise refusal(
+                    f"None of its first {number} lines is a reading of rain. {FORMAT_ADVICE}"
+                ) from None
             file.headings.append((number, line))
             titles.append((number, line))
             continue

@@ -20,7 +20,7 @@ DAY_FIRST = re.compile(r"(1[3-9]|2\d|3[01])[/-]\d\d?[/-]\d{2,4}\b|\d\d?\.\d\d?\.
 BARE_HOUR = re.compile(r"^(\d+[-/ ]\w+[-/ ]\d+) +(\d\d?)(\d\d)?$")  # as 7, or 700
 END_OF_DAY = re.compile(r"^([\d/-]{6,}[ T]|.+ (?=24:))24(?=(:?00){0,2}$)")
 WHOLE_DATE = re.compile(r"\d{8}|\d/\d\d?/\d\d|\d-[A-Za-z]+-\d\d|^(?=.*\d{4})(\W*\w+\b){3}")
-SHAPES = (
+FORMAT_ADVICE = (
     "Use NOAA's Hourly Precipitation Data or Local Climatological Data, P8's .pcp, SWMM's .dat, or a CSV "
     "with a date and hour, and then inches, on each line."
 )
@@ -91,7 +91,7 @@ def read_moment(typed: str) -> datetime:
             return datetime.fromisoformat(text).replace(tzinfo=None) + timedelta(days)
         with suppress(ValueError, OverflowError):
             return _MOMENTS.parse(text, ignoretz=True) + timedelta(days)
-    raise Unreadable(f"It has no date and hour, such as 10/1/1958 14:00. {SHAPES}")
+    raise Unreadable(f"It has no date and hour, such as 10/1/1958 14:00. {FORMAT_ADVICE}")
 
 
 def read_figure(typed: str) -> float:
@@ -120,5 +120,5 @@ def filled_lines(text: str) -> Iterator[Line]:
 
 def unreadable(number: int, line: str, error: Exception) -> PlanRefused:
     """Return the refusal for a line that cannot be read."""
-    advice = error if isinstance(error, Unreadable) else SHAPES
+    advice = error if isinstance(error, Unreadable) else FORMAT_ADVICE
     return refusal(f'Line {number} cannot be read: "{line.strip()[:50]}". {advice}')

@@ -2,7 +2,7 @@
 
 from math import atan, degrees
 
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.notes import Notes
 from standards.importers.swmm.model import Data, Line, Model, NotUnderstood
 from standards.importers.swmm.ratings import Weir, outlet_rating, rating
 

@@ -17,7 +17,7 @@ CFS = {"CFS": 1, "GPM": 0.002228, "MGD": 1.547, "CMS": 35.3147, "LPS": 0.0353147
 LINKS = ("CONDUITS", "ORIFICES", "WEIRS", "OUTLETS", "PUMPS")
 NODES = ("JUNCTIONS", "OUTFALLS", "STORAGE", "DIVIDERS")
 # The sections that are read, by the letters that SWMM knows them by. Any ending may follow.
-READ = {
+SECTIONS_READ = {
     "OPTION": "OPTIONS",
     "SUBCATCHMENT": "SUBCATCHMENTS",
     "INFIL": "INFILTRATION",
@@ -42,7 +42,7 @@ READ = {
     "GROUNDWATER": "GROUNDWATER",
 }
 # They only draw the model, or say what to print.
-NO_BEARING = {
+IGNORED_SECTIONS = {
     "TITLE",
     "REPORT",
     "TAGS",
@@ -239,10 +239,12 @@ def read_model(file: IO[bytes]) -> Model:
             continue
         if typed.startswith("["):
             heading = typed.strip("[] ").upper()
-            section = next((name for start, name in READ.items() if heading.startswith(start)), heading)
-        elif section in READ.values():
+            section = next(
+                (name for start, name in SECTIONS_READ.items() if heading.startswith(start)), heading
+            )
+        elif section in SECTIONS_READ.values():
             model.sections[section] += _lines(section, number, typed)
-        elif section and section not in NO_BEARING:
+        elif section and section not in IGNORED_SECTIONS:
             model.others[section[:40]] = None
     if not any(model.sections[name] for name in ("SUBCATCHMENTS", "STORAGE", "CONDUITS")):
         raise refusal("It has no subcatchments, storage or conduits. Is it a SWMM 5 input file (.inp)?")

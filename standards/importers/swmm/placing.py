@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from standards.choices import Stage
 from standards.curve_numbers import IMPERVIOUS_CN
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.notes import Notes
 from standards.importers.swmm.links import flow_limit_cfs, pipe_of
 from standards.importers.swmm.model import ACRES_A_HECTARE, LINKS, Data, Line, Model, NotUnderstood
 from standards.importers.swmm.ponds import PondReader
-from standards.importers.swmm.routes import Routes, reach
+from standards.importers.swmm.routes import Routes, reachable
 from standards.plan import FORMAT, Plan
 from standards.problems import refusal
 from standards.sewers import MOST_PIPES
@@ -40,7 +40,7 @@ class Placed(NamedTuple):
     assumed: list[str]
 
 
-class _Stage:
+class _StageReader:
     """Reads a model into the nodes and pipes of one stage. `other_data` is the plan data that it joins."""
 
     def __init__(self, model: Model, stage: Stage | None, other_data: Data) -> None:
@@ -162,7 +162,7 @@ class _Stage:
         The Rational Method does not hold below a pond.
         """
         held_back, acres_at = (
-            reach(self.model.by_name("STORAGE"), self.routes.below),
+            reachable(self.model.by_name("STORAGE"), self.routes.below),
             defaultdict[str, float](float),
         )
         for key, land in self.model.land.items():
@@ -204,7 +204,7 @@ def place(model: Model, stage: Stage | None, before: Data | None = None) -> Plac
     data = deepcopy(before or {"format": FORMAT})
     for key in NODE_LISTS:
         data[key] = [row for row in data.get(key) or [] if row.get("stage") != stage]
-    reader = _Stage(model, stage, data)
+    reader = _StageReader(model, stage, data)
     data["subcatchments"] += reader.subcatchments()
     data["ponds"] += reader.ponds()
     data["junctions"] += reader.junctions()

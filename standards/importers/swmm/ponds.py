@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from standards.findings import listed
 from standards.hydrology.ponds import DEEPEST_INVERT_FT
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.notes import Notes
 from standards.importers.swmm.links import culvert_of, flow_limit_cfs, has_flap_gate, limit_of, outlet_of
 from standards.importers.swmm.model import Data, Line, NotUnderstood
 from standards.importers.swmm.routes import Routes, is_gated
@@ -21,7 +21,7 @@ OPEN_SHAPES = ("RECT_OPEN", "TRAPEZOIDAL", "TRIANGULAR", "PARABOLIC", "POWER", "
 FREE = -inf  # no tailwater
 
 
-class Tail(NamedTuple):
+class Tailwater(NamedTuple):
     """The water that the outlets to one node discharge against."""
 
     level_ft: float
@@ -42,7 +42,7 @@ class PondReader:
         self.limits_read: set[str] = set()
         self.outlets = seepage_of(self.model, unit, notes)
         self.data: Data = {"outlets": self.outlets}
-        self._tails: list[Tail] = []
+        self._tails: list[Tailwater] = []
         with self._or_a_gap():
             joined = [*routes.leaving[self.node], *routes.entering[self.node]]
             self.data |= storage_of(self.model, unit, joined, notes)
@@ -91,7 +91,7 @@ class PondReader:
                 last = self._limited(barrel, self._through(last, {"name": barrel.name, **culvert}))
         if by_gravity:
             flows_back = any(self._is_open([link, *way[1:]], fixed_ft) for link in by_gravity)
-            self._tails.append(Tail(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
+            self._tails.append(Tailwater(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
         return last
 
     def _through(self, feeders: list[Data], outlet: Data) -> list[Data]:

@@ -13,7 +13,7 @@ OUTSIDE_WATER = {"INFLOWS": 0, "DWF": 0, "RDII": 0, "GROUNDWATER": 2}
 WITH_A_STAGE = ("FIXED", "TIDAL", "TIMESERIES")
 
 
-def reach(starts: Iterable[str], graph: Mapping[str, Iterable[str]]) -> dict[str, int]:
+def reachable(starts: Iterable[str], graph: Mapping[str, Iterable[str]]) -> dict[str, int]:
     """Return each node that can be reached, with its place in the order from nearest to farthest."""
     waiting = list(dict.fromkeys(starts))
     reached = {node: place for place, node in enumerate(waiting)}
@@ -130,7 +130,7 @@ class Routes:
         for node, lower_nodes in self.below.items():
             for lower in lower_nodes:
                 above[lower].append(node)
-        nearness = reach((node for node, lower_nodes in self.below.items() if not lower_nodes), above)
+        nearness = reachable((node for node, lower_nodes in self.below.items() if not lower_nodes), above)
         for loop in self._loops(above):
             names = shorten(listed(self.model.nodes[node].name for node in loop), 200, placeholder=" …")
             for node in loop:
@@ -148,7 +148,7 @@ class Routes:
         except CycleError:
             seen: set[str] = set()
             for node in self.below:
-                if node not in seen and node in (downstream := reach(self.below[node], self.below)):
-                    loop = dict.fromkeys(upper for upper in reach([node], above) if upper in downstream)
+                if node not in seen and node in (downstream := reachable(self.below[node], self.below)):
+                    loop = dict.fromkeys(upper for upper in reachable([node], above) if upper in downstream)
                     seen.update(loop)
                     yield loop

@@ -4,7 +4,7 @@ from math import pi
 
 import numpy as np
 
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.notes import Notes
 from standards.importers.swmm.model import Data, Line, Model, NotUnderstood
 
 Areas = list[tuple[float, float]]  # depths and areas, in the model's own units

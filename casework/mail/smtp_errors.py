@@ -5,7 +5,7 @@ import socket
 import ssl
 
 # The first that fits is the one shown.
-IN_WORDS: tuple[tuple[type[Exception], str], ...] = (
+EXPLANATIONS: tuple[tuple[type[Exception], str], ...] = (
     (smtplib.SMTPAuthenticationError, "The mail server did not accept the portal's user name or password."),
     (smtplib.SMTPSenderRefused, "The mail server does not let the portal send from its address."),
     (smtplib.SMTPRecipientsRefused, "The mail server refused this address."),
@@ -16,7 +16,7 @@ IN_WORDS: tuple[tuple[type[Exception], str], ...] = (
     (OSError, "The mail server did not answer."),
     (Exception, "The message could not be made."),
 )
-ABOUT_OUR_SIGN_IN = (530, 535, 538)
+SIGN_IN_CODES = (530, 535, 538)
 
 
 def _replies(error: Exception) -> list[tuple[int, bytes | str]]:
@@ -30,12 +30,10 @@ def is_about_one_message(error: Exception) -> bool:
     return isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
 
 
-def is_for_good(error: Exception) -> bool:
+def is_permanent(error: Exception) -> bool:
     """Say whether the server refused this message permanently, so that another try is useless."""
     codes = [code for code, _ in _replies(error)]
-    return is_about_one_message(error) and all(
-        code >= 500 and code not in ABOUT_OUR_SIGN_IN for code in codes
-    )
+    return is_about_one_message(error) and all(code >= 500 and code not in SIGN_IN_CODES for code in codes)
 
 
 def in_words(error: Exception) -> str:
@@ -44,5 +42,5 @@ def in_words(error: Exception) -> str:
         f"{code} {text.decode(errors='replace') if isinstance(text, bytes) else text}"
         for code, text in _replies(error)
     )
-    words = next(words for kind, words in IN_WORDS if isinstance(error, kind))
+    words = next(words for kind, words in EXPLANATIONS if isinstance(error, kind))
     return f"{words} ({said or f'{type(error).__name__}: {error}'})".replace("\0", "")[:1000]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from standards.importers.hydrocad.summaries import FURNITURE, HEADER, HEADING, PAGE, Event, Summary
+from standards.importers.hydrocad.summaries import HEADER, HEADING, PAGE, PAGE_BOILERPLATE, Event, Summary
 from standards.importers.report_text import PageText
 from standards.questions.typed import tidy
 
@@ -29,7 +29,7 @@ def _lines(text: str) -> list[str]:
 
 def _printed_number(text: str) -> int | None:
     """Return the page number that HydroCAD printed on a page."""
-    numbers = (PAGE.search(line) for line in _lines(text) if FURNITURE.match(line))
+    numbers = (PAGE.search(line) for line in _lines(text) if PAGE_BOILERPLATE.match(line))
     return next((int(match[1]) for match in numbers if match), None)
 
 
@@ -58,7 +58,7 @@ def _without_binding_marks(pages: dict[int, str]) -> dict[int, str]:
         ends = (
             line
             for line in (*lines[:2], *lines[-2:])
-            if not (FURNITURE.match(line) or HEADER.fullmatch(line))
+            if not (PAGE_BOILERPLATE.match(line) or HEADER.fullmatch(line))
         )
         return {line for line in ends if PAGINATION.search(line) and not HEADING.fullmatch(line)}
 
@@ -75,7 +75,9 @@ def _without_binding_marks(pages: dict[int, str]) -> dict[int, str]:
     return cleaned
 
 
-def told_apart(summaries: list[Summary], printouts: list[Printout]) -> tuple[list[Summary], dict[str, str]]:
+def separate_models(
+    summaries: list[Summary], printouts: list[Printout]
+) -> tuple[list[Summary], dict[str, str]]:
     """Give its own name to each of two models that were printed under one. Return the summaries, and the
     divider of each model."""
     models: dict[str, list[dict[tuple[str, Event | None], Summary]]] = {}
