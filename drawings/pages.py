@@ -89,12 +89,14 @@ def _draw_missing_appearances(page: Any, source: Path, number: int) -> None:
     from pypdfium2 import raw
 
     if lacking := {index for index, annotation in _annotations(page) if _may_lack_appearance(annotation)}:
-        from drawings import appearances, copying  # imported late: pypdf is large, and seldom needed
+        # Imported late: pypdf is large, and seldom needed.
+        from drawings.appearances import appearance_of
+        from drawings.copying import list_in, parse_pdf
 
-        with repaired_copy(source) as file, copying.parse_pdf(file) as reader:
-            stored = copying.list_in(reader.pages[number - 1], "/Annots")
+        with repaired_copy(source) as file, parse_pdf(file) as reader:
+            stored = list_in(reader.pages[number - 1], "/Annots")
             for index, annotation in _annotations(page):
-                if index in lacking and (drawing := appearances.appearance_of(stored[index].get_object())):
+                if index in lacking and (drawing := appearance_of(stored[index].get_object())):
                     raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, _wide(drawing))
                     raw.FPDFAnnot_SetStringValue(annotation, DRAWN_BY_US.encode(), _wide("yes"))
 
@@ -132,7 +134,7 @@ def repaired_copy(source: Path, drawing: Iterable[int] = ()) -> Iterator[IO[byte
 
 def units_of(source: Path) -> list[float]:
     """Return, for each page, how many points one of its own units stands for. PDFium ignores that."""
-    from drawings import copying
+    from drawings.copying import parse_pdf, unit_of
 
     with open_pdf(source) as pdf:
         count = len(pdf)
@@ -140,9 +142,9 @@ def units_of(source: Path) -> list[float]:
         source.open("rb"),
         repaired_copy(source),
     ):  # the second takes longer, but mends a damaged file
-        with suppress(Unreadable), opening as file, copying.parse_pdf(file) as reader:
+        with suppress(Unreadable), opening as file, parse_pdf(file) as reader:
             if len(reader.pages) == count:
-                return [copying.unit_of(page) for page in reader.pages]
+                return [unit_of(page) for page in reader.pages]
     return [1] * count
 
 

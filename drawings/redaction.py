@@ -134,10 +134,10 @@ def _search(
     source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
 ) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
     """Return the mentions of each phrase, and what could not be searched on each page."""
-    from drawings import copying
+    from drawings.copying import open_reader
 
     drawn, noted, unsearched = TextIndex(), TextIndex(), []
-    with copying.open_reader(flat) as reader:
+    with open_reader(flat) as reader:
         patterned = [_has_lettered_pattern(page) for page in reader.pages] if phrases else []
     for number in numbers if phrases else ():
         with open_pdf(flat) as pdf, open_pdf(source) as original:

@@ -52,7 +52,7 @@ def _make_once(path: Path, make: Callable[[], object]) -> Path:
 
 @contextmanager
 def _turn_to_draw_tiles(folder: Path) -> Iterator[None]:
-    """Let one request for each document draw. The others raise `Busy`, and so hold no thread by waiting."""
+    """Let one request for each document draw. The others raise `Busy`, so no thread waits."""
     with ExitStack() as held:
         for lock in (_locks.setdefault(folder, Lock()), _drawing_tiles):
             if not lock.acquire(blocking=False):
@@ -202,7 +202,7 @@ class SheetSet:
         return self.folder / f"{self.drawn(number).number}{'.small' * small}.jpg"
 
     def tile(self, number: int, turn: int, zoom: int, column: int, row: int) -> Path:
-        """Return a tile, drawing its whole block if need be. Raises `Busy` sooner than wait for a turn."""
+        """Return a tile, drawing its whole block if need be. Raise `Busy` sooner than wait a turn."""
         path = self.folder / f"{number}-{turn}-{zoom}-{column}-{row}.jpg"
         if not path.exists():
             block = column // BLOCK_TILES, row // BLOCK_TILES

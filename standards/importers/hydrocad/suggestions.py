@@ -16,7 +16,7 @@ STAGE_WORDS = {
 
 
 class Part(NamedTuple):
-    """What one node stands for. A node with no Part is left out."""
+    """What one node stands for. A node that has none is left out."""
 
     stage: Stage | None
     point: str = ""  # the discharge point at which its water leaves the site

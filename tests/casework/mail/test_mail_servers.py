@@ -11,11 +11,11 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from casework.jobs import workers
 from casework.letters.models import OutboxMessage
 from casework.letters.outbox import notify, notify_parties, readdress
 from casework.mail.delivery import deliver
 from scripts.processes import free_port
-from somerset import celery
 from somerset.mail_server import settings_for
 from tests.support import act_url, answers_on, text_of, work_text
 
@@ -164,13 +164,13 @@ def test_a_server_that_hangs_costs_one_wait_for_the_whole_outbox(people, use, si
 
 
 def test_a_stalled_redis_holds_up_one_request_for_a_moment(silent, monkeypatch):
-    monkeypatch.setattr(celery, "_quiet_until", 0)
-    monkeypatch.setattr(celery, "PATIENCE_S", 0.2)
+    monkeypatch.setattr(workers, "_quiet_until", 0)
+    monkeypatch.setattr(workers, "PATIENCE_S", 0.2)
     monkeypatch.setenv("CELERY_BROKER_WRITE_URL", f"redis://127.0.0.1:{silent}/0")
-    waking = Thread(target=lambda: [celery.wake("deliver_notices") for _ in range(50)], daemon=True)
+    waking = Thread(target=lambda: [workers.wake("deliver_notices") for _ in range(50)], daemon=True)
     waking.start()
     waking.join(5)
-    assert (waking.is_alive(), celery._quiet_until > time.monotonic()) == (False, True)
+    assert (waking.is_alive(), workers._quiet_until > time.monotonic()) == (False, True)
 
 
 def test_the_clerk_sends_a_test_and_is_told_what_the_server_said(serve, as_):
