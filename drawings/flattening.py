@@ -24,14 +24,14 @@ from drawings.copying import (
     list_in,
     numbers_in,
     operands,
-    parsed,
+    parse_pdf,
     points_in,
     rectangle_of,
     text_in,
 )
-from drawings.frames import around
+from drawings.frames import bounding_box
 from drawings.layers import is_on_a_hidden_layer
-from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX, saved
+from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX_AUTHOR, repaired_copy
 
 SAVES = 8  # of the graphics state, since some pages save it a few times more often than they restore it
 HELVETICA = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica", "Encoding": "/WinAnsiEncoding"}
@@ -43,26 +43,27 @@ class Overlay(NamedTuple):
 
 
 def is_seen(annotation: DictionaryObject, reader: PdfReader) -> bool:
+    """Say whether a viewer shows the annotation."""
     return not (has_flag(annotation, HIDDEN | NO_VIEW) or is_on_a_hidden_layer(annotation, reader))
 
 
 def _needs_drawing(annotation: DictionaryObject) -> bool:
     subtype = entry_in(annotation, "/Subtype")
-    if subtype in ("/Link", "/Popup") or text_in(annotation, "/T") == SHX:
+    if subtype in ("/Link", "/Popup") or text_in(annotation, "/T") == SHX_AUTHOR:
         return False
     return subtype == "/Widget" or "/N" not in dictionary_in(annotation, "/AP")
 
 
 @contextmanager
-def as_shown(source: Path) -> Iterator[PdfReader]:
+def open_as_shown(source: Path) -> Iterator[PdfReader]:
     """Open a file to copy from, with every annotation and form value as the viewer draws it."""
-    with saved(source) as file, parsed(file) as reader:
+    with repaired_copy(source) as file, parse_pdf(file) as reader:
         pages = enumerate(reader.pages, 1)
         undrawn = [number for number, page in pages if any(map(_needs_drawing, annotations_of(page)))]
         if not undrawn:
             yield reader
             return
-    with saved(source, undrawn) as file, parsed(file) as reader:
+    with repaired_copy(source, undrawn) as file, parse_pdf(file) as reader:
         yield reader
 
 
@@ -80,9 +81,9 @@ def _place_of(form: StreamObject, annotation: DictionaryObject, rotation: int) -
         return Transformation()  # PDFium draws a highlight where its text is, whatever its rectangle
     (x, y), (other_x, other_y) = points_in(form, "/BBox")
     matrix: Any = tuple(numbers_in(form, "/Matrix"))
-    own = Transformation(matrix) if len(matrix) == 6 else Transformation()
+    form_matrix = Transformation(matrix) if len(matrix) == 6 else Transformation()
     corners = ((x, y), (other_x, y), (x, other_y), (other_x, other_y))
-    least_x, least_y, most_x, most_y = around([own.apply_on(corner) for corner in corners])
+    least_x, least_y, most_x, most_y = bounding_box([form_matrix.apply_on(corner) for corner in corners])
     left, bottom, right, top = rectangle_of(annotation)
     if most_x == least_x or most_y == least_y or left == right or bottom == top:
         return None
@@ -95,7 +96,9 @@ def _place_of(form: StreamObject, annotation: DictionaryObject, rotation: int) -
 
 
 def _overlays(writer: PdfWriter, page: PageObject, reader: PdfReader) -> Iterator[Overlay]:
-    fields_last = sorted(annotations_of(page), key=lambda found: entry_in(found, "/Subtype") == "/Widget")
+    fields_last = sorted(
+        annotations_of(page), key=lambda annotation: entry_in(annotation, "/Subtype") == "/Widget"
+    )
     for annotation in fields_last:
         form = _stored_appearance(annotation)
         if form is None or entry_in(annotation, "/Subtype") == "/Popup" or not is_seen(annotation, reader):
@@ -118,14 +121,14 @@ def _lay_on(writer: PdfWriter, page: PageObject, overlays: Sequence[Overlay]) ->
         forms[name] = form
         after += f"\nq {operands(*place.ctm)} cm {name} Do Q"
     resources[NameObject("/XObject")] = forms
-    own = entry_in(page, "/Contents")
-    parts = [page.raw_get("/Contents")] if isinstance(own, StreamObject) else list_in(page, "/Contents")
+    stream = entry_in(page, "/Contents")
+    parts = [page.raw_get("/Contents")] if isinstance(stream, StreamObject) else list_in(page, "/Contents")
     contents = [add_stream(writer, b"q\n" * SAVES), *parts, add_stream(writer, after.encode())]
     page.update(as_pdf({"Contents": contents, "Resources": resources}))
 
 
 def add_plain_copy(writer: PdfWriter, reader: PdfReader, number: int, *on_top: Overlay) -> PageObject:
-    """Add a page of a file that was opened with `as_shown`. Nothing can cover what goes `on_top`."""
+    """Add a page of a file that was opened with `open_as_shown`. Nothing can cover what goes `on_top`."""
     page = reader.pages[number - 1]
     copy = writer.add_page(page, excluded_keys=("/Annots", "/AA"))
     if overlays := [*_overlays(writer, page, reader), *on_top]:

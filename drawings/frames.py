@@ -1,4 +1,7 @@
-"""A place on a sheet is in points from its top left corner, as it is shown: cropped, and then rotated."""
+"""Points and boxes, and converting them between a PDF's coordinates and a sheet's.
+
+A place on a sheet is in points from its top left corner, as it is shown: cropped, and then rotated.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +11,7 @@ Box = tuple[float, float, float, float]  # the least x and y, then the greatest
 POINTS_AN_INCH = 72
 
 
-def around(points: Sequence[Point], margin: float = 0) -> Box:
+def bounding_box(points: Sequence[Point], margin: float = 0) -> Box:
     across, down = [x for x, _ in points], [y for _, y in points]
     return min(across) - margin, min(down) - margin, max(across) + margin, max(down) + margin
 
@@ -31,7 +34,7 @@ class Frame:
 
     @property
     def matrix(self) -> tuple[float, ...]:
-        """From the sheet to the PDF."""
+        """Return the transformation from the sheet's coordinates to the PDF's."""
         step = 1 / self.unit
         return {
             0: (step, 0, 0, -step, self.left, self.top),
@@ -50,4 +53,4 @@ class Frame:
         return a * x + c * y, b * x + d * y
 
     def box_on_sheet(self, box: Sequence[float]) -> Box:
-        return around([self.to_sheet((box[0], box[1])), self.to_sheet((box[2], box[3]))])
+        return bounding_box([self.to_sheet((box[0], box[1])), self.to_sheet((box[2], box[3]))])

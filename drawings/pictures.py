@@ -60,7 +60,7 @@ def _in_eight_bits(band: Image.Image, black: float, white: float) -> Image.Image
 
 
 def on_white(picture: Any, longest_px: int) -> Image.Image:
-    """Upright, and no larger than this."""
+    """Return a picture on a white ground, upright, and no larger than `longest_px`."""
     _refuse_if_too_large(picture.size, picture.mode)
     (width, height), mode = picture.size, "L" if picture.mode in ("1", "L", *DEEP_GRAYS) else "RGB"
     levels = _black_and_white(picture) if picture.mode in DEEP_GRAYS else None
@@ -90,7 +90,8 @@ def _damage_refused() -> Iterator[None]:
 
 
 @contextmanager
-def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
+def open_picture(file: IO[bytes], longest_px: int) -> Iterator[Any]:
+    """Yield a picture that is not yet decoded, and raise `Unreadable` if it is damaged or too large."""
     start = file.read(8)
     file.seek(0)
     with _damage_refused():
@@ -106,16 +107,18 @@ def opened(file: IO[bytes], longest_px: int) -> Iterator[Any]:
         yield picture
 
 
-def redrawn(file: IO[bytes], longest_px: int) -> Image.Image:
-    with opened(file, longest_px) as picture:
+def thumbnail_of(file: IO[bytes], longest_px: int) -> Image.Image:
+    """Return a picture shrunk to fit `longest_px`."""
+    with open_picture(file, longest_px) as picture:
         small = on_white(picture, 2 * longest_px)
     small.thumbnail((longest_px, longest_px))
     return small
 
 
-def redraw(source: Path, target: Path, longest_px: int) -> None:
+def write_thumbnail(source: Path, target: Path, longest_px: int) -> None:
+    """Write a picture as a JPEG that fits `longest_px`, with no EXIF data."""
     with source.open("rb") as file:
-        redrawn(file, longest_px).save(target, "JPEG", quality=80, exif=b"")
+        thumbnail_of(file, longest_px).save(target, "JPEG", quality=80, exif=b"")
 
 
 def _dots_an_inch(picture: Any) -> tuple[float, float]:
@@ -131,7 +134,7 @@ def _dots_an_inch(picture: Any) -> tuple[float, float]:
 
 def scanned_pages(source: Path) -> Iterator[tuple[Any, Any]]:
     """Yield each page of a scan twice: to be drawn, and with its full size and resolution."""
-    with source.open("rb") as file, opened(file, SHEET_PX) as picture:
+    with source.open("rb") as file, open_picture(file, SHEET_PX) as picture:
         frames = picture.n_frames if getattr(picture, "format", "") == "TIFF" else 1
         if frames > MOST_FRAMES:
             raise Unreadable(f"It has more than {MOST_FRAMES} pages. Split it.")
@@ -143,7 +146,7 @@ def scanned_pages(source: Path) -> Iterator[tuple[Any, Any]]:
 
 
 def save_as_pdf(source: Path, target: Path) -> None:
-    """A sheet for each of a scan's pages, at its true size where the file gives that."""
+    """Write a PDF with a sheet for each of a scan's pages, at its true size where the file gives that."""
     with _damage_refused():
         for index, (picture, whole) in enumerate(scanned_pages(source)):
             (across, down), longest_px = _dots_an_inch(whole), max(whole.size)

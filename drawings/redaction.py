@@ -1,5 +1,8 @@
-"""A copy with parts taken out. Each page is drawn as a picture and painted on, so none of the file's own
-text, pictures, attachments or history comes along. Run this through `apart`."""
+"""Making a copy of a PDF with parts taken out.
+
+Each page is drawn as a picture and painted on, so none of the file's own text, pictures, attachments or
+history comes along. Call `redact` through `run_in_sandbox`.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,9 +12,9 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageDraw
 
-from drawings.frames import POINTS_AN_INCH, Box, Frame, around
-from drawings.pages import frame_of, notes_on, opened, units_of
-from drawings.phrases import Glyph, Piece, Writing, glyphs_of, glyphs_on
+from drawings.frames import POINTS_AN_INCH, Box, Frame, bounding_box
+from drawings.pages import annotation_texts, frame_of, open_pdf, units_of
+from drawings.phrases import Glyph, Piece, TextIndex, glyphs_of, glyphs_on
 
 DOTS_AN_INCH, LONGEST_PX, MARGIN_PT = 150, 4000, 2
 MOST_PAGES = 60
@@ -22,7 +25,7 @@ PATTERN, LETTERED = "a repeating background, which may hold words", ("/Font", "/
 
 
 class Area(NamedTuple):
-    """In percent of its page, from the top left."""
+    """A box on a page, in percent of the page, from the top left."""
 
     page: int
     left: float = 0
@@ -31,19 +34,22 @@ class Area(NamedTuple):
     bottom: float = 100
 
 
-class Report(NamedTuple):
+class SearchReport(NamedTuple):
     """What the search for words found, and where it could not look."""
 
     mentions: list[list[list[Area]]]  # for each phrase, each mention, as an area for each of its lines
     unsearched: list[tuple[int, str]]  # a page, and what on it could not be read
 
     @classmethod
-    def from_json(cls, data: Any) -> "Report":
+    def from_json(cls, data: Any) -> "SearchReport":
         mentions, unsearched = data
-        return cls([[[Area(*area) for area in lines] for lines in found] for found in mentions], unsearched)
+        return cls(
+            [[[Area(*area) for area in lines] for lines in of_phrase] for of_phrase in mentions], unsearched
+        )
 
 
 def _unsearchable(page: Any, glyphs: Sequence[Glyph]) -> Iterator[str]:
+    """Yield, in words, each thing on a page that may hold words that the search cannot read."""
     from pypdfium2 import raw
 
     objects = list(page.get_objects(max_depth=64))
@@ -76,27 +82,27 @@ def _has_lettered_pattern(page: Any) -> bool:
     return False
 
 
-def _whole(boxes: Iterable[Box]) -> Box:
-    return around([corner for box in boxes for corner in (box[:2], box[2:])])
+def _box_around(boxes: Iterable[Box]) -> Box:
+    return bounding_box([corner for box in boxes for corner in (box[:2], box[2:])])
 
 
 def _overlap(one: Piece, other: Piece) -> bool:
-    (left, bottom, right, top), box = _whole(one.boxes), _whole(other.boxes)
+    (left, bottom, right, top), box = _box_around(one.boxes), _box_around(other.boxes)
     return one.page == other.page and left < box[2] and box[0] < right and bottom < box[3] and box[1] < top
 
 
-def _mentions(phrase: str, drawn: Writing, noted: Writing) -> list[list[Piece]]:
+def _mentions(phrase: str, drawn: TextIndex, noted: TextIndex) -> list[list[Piece]]:
     """Return where the phrase is drawn, and each annotation that holds it without drawing it as text."""
-    found = drawn.find(phrase)
-    pieces = [piece for mention in found for piece in mention]
+    mentions = drawn.find(phrase)
+    pieces = [piece for mention in mentions for piece in mention]
     for mention in noted.find(phrase):
-        if not all(any(_overlap(own, piece) for piece in pieces) for own in mention):
-            found.append(mention)
-    return found
+        if not all(any(_overlap(part, piece) for piece in pieces) for part in mention):
+            mentions.append(mention)
+    return mentions
 
 
 def _area_of(piece: Piece, frame: Frame) -> Area:
-    left, top, right, bottom = frame.box_on_sheet(_whole(piece.boxes))
+    left, top, right, bottom = frame.box_on_sheet(_box_around(piece.boxes))
     width, height = frame.size
     shares = (left / width, top / height, right / width, bottom / height)
     return Area(piece.page, *(round(100 * min(max(share, 0), 1), 1) for share in shares))
@@ -107,9 +113,10 @@ def _areas_of(mention: Iterable[Piece], frames: Mapping[int, Frame]) -> list[Are
 
 
 def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[Area]) -> BytesIO:
+    """Return a JPEG of the page, with the pieces and the areas blacked out."""
     width, height = frame.size
-    found = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
-    boxes = [around([box[:2], box[2:]], MARGIN_PT) for box in found]
+    on_sheet = (frame.box_on_sheet(box) for piece in pieces for box in piece.boxes)
+    boxes = [bounding_box([box[:2], box[2:]], MARGIN_PT) for box in on_sheet]
     boxes += [
         (left * width / 100, top * height / 100, right * width / 100, bottom * height / 100)
         for _, left, top, right, bottom in areas
@@ -126,16 +133,17 @@ def _painted(page: Any, frame: Frame, pieces: Iterable[Piece], areas: Iterable[A
 def _search(
     source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
 ) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
-    from drawings import copying
+    """Return the mentions of each phrase, and what could not be searched on each page."""
+    from drawings.copying import open_reader
 
-    drawn, noted, unsearched = Writing(), Writing(), []
-    with copying.opened(flat) as reader:
+    drawn, noted, unsearched = TextIndex(), TextIndex(), []
+    with open_reader(flat) as reader:
         patterned = [_has_lettered_pattern(page) for page in reader.pages] if phrases else []
     for number in numbers if phrases else ():
-        with opened(flat) as pdf, opened(source) as original:
+        with open_pdf(flat) as pdf, open_pdf(source) as original:
             page = pdf[number - 1]
             drawn.add(number, glyphs := list(glyphs_on(page)))
-            noted.add(number, glyphs_of(notes_on(original[number - 1])))
+            noted.add(number, glyphs_of(annotation_texts(original[number - 1])))
             unsearched += [(number, what) for what in _unsearchable(page, glyphs)]
             unsearched += [(number, PATTERN)] if patterned[number - 1] else []
     return [_mentions(phrase, drawn, noted) for phrase in phrases], unsearched
@@ -153,22 +161,25 @@ def _add_picture(copy: Any, jpeg: BytesIO, frame: Frame) -> None:
 
 def redact(
     source: Path, target: Path, phrases: Sequence[str], areas: Sequence[Area], as_picture: bool
-) -> Report:
-    """Write the copy. What is searched is what is drawn: a plain copy, whose annotations are part of it."""
+) -> SearchReport:
+    """Write the redacted copy, and return what was found.
+
+    What is searched is what is drawn: a plain copy, whose annotations are part of it.
+    """
     import pypdfium2
 
     from drawings.binding import bind  # imported late: the portal needs only this module's names
 
     numbers = range(1, bind([source], flat := target.with_name(f"flat-{target.name}")) + 1)
     mentions, unsearched = _search(source, flat, phrases, numbers)
-    pieces = [piece for found in mentions for mention in found for piece in mention]
+    pieces = [piece for of_phrase in mentions for mention in of_phrase for piece in mention]
     copy, frames = pypdfium2.PdfDocument.new(), {}
     for number, unit in zip(numbers, units_of(flat), strict=True):
-        with opened(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
+        with open_pdf(flat) as pdf:  # anew, since PDFium keeps every scan that it has unpacked
             page = pdf[number - 1]
             frames[number] = frame = frame_of(page, unit)
-            found = (piece for piece in pieces if piece.page == number)
-            jpeg = _painted(page, frame, found, (area for area in areas if area.page == number))
+            on_page = (piece for piece in pieces if piece.page == number)
+            jpeg = _painted(page, frame, on_page, (area for area in areas if area.page == number))
         if as_picture:
             target.write_bytes(jpeg.getvalue())
         else:
@@ -176,13 +187,13 @@ def redact(
     if not as_picture:
         copy.save(target)
     flat.unlink()
-    return Report(
+    return SearchReport(
         [
             sorted(
-                (_areas_of(mention, frames) for mention in found),
+                (_areas_of(mention, frames) for mention in of_phrase),
                 key=lambda areas: (areas[0].page, areas[0].top),
             )
-            for found in mentions
+            for of_phrase in mentions
         ],
         [(number, what) for number, what in unsearched if Area(number) not in areas],
     )

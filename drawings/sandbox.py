@@ -1,5 +1,7 @@
-"""Users' files are opened in a process of their own, which can crash, hang or swell without harm to the
-portal. It gives all its memory back when it ends."""
+"""Opening users' files in a process of their own, which can crash, hang or swell without harm to the portal.
+
+It gives all its memory back when it ends.
+"""
 
 import json
 import os
@@ -16,16 +18,16 @@ from threading import BoundedSemaphore
 from typing import Any
 
 MOST_BYTES = 2 * 2**30  # of address space
-SECONDS = 30
+DEFAULT_SECONDS = 30
 CRASHED = "It is damaged, or needs more memory than the portal gives to one file."
 CUT_SHORT = "It could not be read just now. Try again in a few minutes, or send a simpler copy."
-OWN_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+CRASH_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
 # By urgency, so that a person's page never waits behind work in the background.
 _turns = {True: BoundedSemaphore(3), False: BoundedSemaphore(2)}
 
 
 class Unreadable(Exception):
-    """Its message is for the person who asked."""
+    """A file cannot be read. The message is for the person who asked."""
 
 
 class Unfinished(Unreadable):
@@ -36,13 +38,13 @@ def _failure(status: int) -> Exception:
     """Return what a process's exit status means. A negative one is the signal that ended it."""
     if -status in (signal.SIGINT, signal.SIGTERM):
         return InterruptedError()  # the portal is stopping
-    return Unreadable(CRASHED) if status > 0 or -status in OWN_FAULTS else Unfinished(CUT_SHORT)
+    return Unreadable(CRASHED) if status > 0 or -status in CRASH_SIGNALS else Unfinished(CUT_SHORT)
 
 
 def run_in_sandbox(
-    work: Callable[..., Any], *arguments: object, seconds: float = SECONDS, urgent: bool = True
+    work: Callable[..., Any], *arguments: object, seconds: float = DEFAULT_SECONDS, urgent: bool = True
 ) -> Any:
-    """Returns what `work` does, as JSON carries it."""
+    """Call `work` in a process of its own, and return its result as JSON carries it."""
     with _turns[urgent], TemporaryDirectory() as folder:  # a process that is killed cannot tidy up
         try:
             done = subprocess.run(
@@ -67,6 +69,7 @@ def run_in_sandbox(
 
 
 def serve() -> None:
+    """Do the work that standard input names, within limits, and print the answer. The sandbox starts here."""
     work, arguments, seconds, urgent = pickle.load(sys.stdin.buffer)
     signal.setitimer(signal.ITIMER_REAL, seconds)  # which ends it even if the portal was killed first
     os.nice(0 if urgent else 10)

@@ -1,3 +1,5 @@
+"""Downloading a letter, and the office's page of undelivered mail."""
+
 from io import BytesIO
 
 from django.contrib import messages
@@ -14,26 +16,29 @@ from casework.letters.issuing import pdf_of, stamped_void
 from casework.letters.models import Letter, undelivered
 from casework.letters.outbox import FOLDER
 from casework.localtime import now
-from casework.mail.delivery import SMTP, backend, message_to
-from casework.mail.refusals import in_words
+from casework.mail.delivery import SMTP, backend, email_to
+from casework.mail.smtp_errors import in_words
 from casework.pages import page_of
 from casework.village.models import OfficeChange, Village
 
 
 @allow(SIGNED_IN)
 def letter(request: SignedInRequest, pk: int) -> FileResponse:
-    found = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
-    if found.audience not in audiences(found.case.roles_of(request.user)):
+    issued = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if issued.audience not in audiences(issued.case.roles_of(request.user)):
         raise Http404
-    return letter_file(found)
+    return letter_file(issued)
 
 
-def letter_file(found: Letter) -> FileResponse:
-    if found.voided_on:
+def letter_file(letter: Letter) -> FileResponse:
+    """Serve a letter's PDF, which is stamped void if the letter was voided."""
+    if letter.voided_on:
         return FileResponse(
-            BytesIO(stamped_void(found)), as_attachment=True, filename=f"VOID {found.case.number} {found}.pdf"
+            BytesIO(stamped_void(letter)),
+            as_attachment=True,
+            filename=f"VOID {letter.case.number} {letter}.pdf",
         )
-    return download(pdf_of(found))
+    return download(pdf_of(letter))
 
 
 @allow(*COUNTER)
@@ -49,23 +54,25 @@ def undelivered_mail(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def retry_or_give_up(request: SignedInRequest, pk: int) -> HttpResponse:
-    notice = get_object_or_404(undelivered(request.user), pk=pk)
+    message = get_object_or_404(undelivered(request.user), pk=pk)
     if "give_up" in request.POST:
-        notice.try_at = None
-        OfficeChange.objects.create(by=request.user, text=f"Stopped trying to send an e-mail to {notice.to}.")
+        message.try_at = None
+        OfficeChange.objects.create(
+            by=request.user, text=f"Stopped trying to send an e-mail to {message.to}."
+        )
         messages.success(request, "The portal has stopped trying. Reach this person another way.")
     else:
-        notice.try_at = now()
+        message.try_at = now()
         messages.success(request, "The portal will try again within a minute.")
-    notice.refused = False
-    notice.save(update_fields=["try_at", "refused"])
+    message.refused = False
+    message.save(update_fields=["try_at", "refused"])
     return redirect("undelivered")
 
 
 @allow(*COUNTER)
 @require_POST
 def send_test(request: SignedInRequest) -> HttpResponse:
-    """Sent at once, and not through the outbox, so that the page can say what the server answered."""
+    """Send the user a test e-mail. It skips the outbox, so that the page can say what the server answered."""
     village, to = Village.current(), request.user.email
     if backend(village) == FOLDER:
         messages.warning(request, "No test was sent, because this portal has no mail server.")
@@ -74,7 +81,7 @@ def send_test(request: SignedInRequest) -> HttpResponse:
         "This test came from the storm water permit portal. If it went to your junk folder, so will letters."
     )
     try:
-        message_to(to, "A test from the permit portal", body, village).send()
+        email_to(to, "A test from the permit portal", body, village).send()
     except (OSError, ValueError) as error:
         messages.error(request, f"The test was not sent. {in_words(error)} Tell whoever runs the portal.")
     else:

@@ -2,15 +2,20 @@
 
 from typing import Any
 
-from standards.importers.hydrocad.lines import layout, page_of, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import page_of, quoted, report_pattern
 from standards.importers.hydrocad.results import FLOW, is_result
+from standards.importers.notes import Notes
 
-UNCHANGED = layout(r"Primary outflow=Inflow(?: x 1\.0+)?(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?")
-LEVEL = layout(r"Fixed water surface Elevation={x}'")  # a pond above it prints this as its own tailwater
+UNCHANGED = report_pattern(
+    r"Primary outflow=Inflow(?: x 1\.0+)?(?:, Time Span={x}-{x} hrs)?(?:, dt={x} hrs)?"
+)
+LEVEL = report_pattern(
+    r"Fixed water surface Elevation={x}'"
+)  # a pond above it prints this as its own tailwater
 
 
 def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
+    """Note each line of a link's summary that changes its flow. A link has no plan data of its own."""
     begun = False
     for line in lines:
         begun = begun or bool(FLOW.match(line))
@@ -24,6 +29,7 @@ def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
 
 
 def read_reach(lines: list[str], notes: Notes) -> dict[str, Any]:
+    """Note a reach's routing, which the portal leaves out. A reach has no plan data of its own."""
     channel = []
     for line in (line for line in lines if not is_result(line)):
         if FLOW.match(line):

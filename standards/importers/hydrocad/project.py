@@ -3,17 +3,17 @@
 import re
 from decimal import Decimal
 
-from standards.importers.hydrocad.nodes import MOST_NODES, WAYS, Node, Report, method_of
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Node, Report, method_of
 from standards.importers.hydrocad.project_ponds import read_project_pond
 from standards.importers.hydrocad.project_subcatchments import Timing, read_project_subcatchment
 from standards.importers.hydrocad.project_text import Section, sections_in
 from standards.importers.hydrocad.summaries import Event
+from standards.importers.notes import Notes
 from standards.problems import refusal
 
 KINDS = {"Subcat": "Subcatchment", "Pond": "Pond", "Reach": "Reach", "Link": "Link"}
 # How the model is drawn, stepped and reported, and the private folder that it was saved in.
-OF_THE_PROGRAM = """CalcUnits InputUnits ReportUnits LargeAreas Source Path View GridShow GridSnap
+IGNORED_SETTINGS = """CalcUnits InputUnits ReportUnits LargeAreas Source Path View GridShow GridSnap
     TimeSpan TimeInc SubIntervals MaxGraph PondMethod ReachMethod InitialTW RainEvent"""
 NO_RESULTS = (
     "A project file holds no results, so the claimed flows at each discharge point are still to be entered, "
@@ -53,9 +53,9 @@ def read_project(text: str) -> Report:
 
 def _settings(header: Section, notes: Notes) -> None:
     for key, usual in (("RunoffMethod", "SCS TR-20"), ("UH", "SCS")):
-        if (given := header.text(key)) not in (usual, ""):
-            notes.skip(f'The method "{given}". The portal recomputes with the NRCS unit hydrograph')
-    header.forget(*OF_THE_PROGRAM.split())
+        if (method := header.text(key)) not in (usual, ""):
+            notes.skip(f'The method "{method}". The portal recomputes with the NRCS unit hydrograph')
+    header.forget(*IGNORED_SETTINGS.split())
     for setting in header.left_over():
         notes.skip(f"The setting {setting}")
 
@@ -73,25 +73,27 @@ def _event(section: Section, moisture: str, notes: Notes) -> Event | None:
     return event if hours in (None, event.hours) else event._replace(name=f"{hours:f} hrs {name}")
 
 
-def _node(section: Section, project: str, timing: Timing, of_the_project: Notes) -> Node | None:
+def _node(section: Section, project: str, timing: Timing, project_notes: Notes) -> Node | None:
     number, kind = section.text("Number"), section.text("Type")
     if kind not in KINDS or not number:
-        of_the_project.skip(f'The node on line {section.line}, of the type "{kind}"')
+        project_notes.skip(f'The node on line {section.line}, of the type "{kind}"')
         return None
     node = Node((project, number), KINDS[kind], section.text("Name") or number, {})
-    notes = Notes(f"{node}: ", of_the_project.skipped, of_the_project.assumed)
-    node.routes = {way: (project, to) for way, to in zip(WAYS, section.all("Outflow"), strict=False) if to}
+    notes = Notes(f"{node}: ", project_notes.skipped, project_notes.assumed)
+    node.routes = {
+        way: (project, to) for way, to in zip(OUTFLOWS, section.all("Outflow"), strict=False) if to
+    }
     section.forget("XYPos", "LargeAreas", "Notes")
     node.is_undescribed = kind == "Pond" and not section.parts
     if kind == "Subcat":
         node.data = read_project_subcatchment(section, timing, notes)
     elif kind == "Pond" and section.parts:
         node.data = read_project_pond(section, notes)
-    left = [each for part in (section, *section.parts) for each in part.left_over()]
-    if kind == "Reach" and left:
-        notes.skip(f"its routing, from {left[0]} on. The portal passes a reach's inflow on unchanged")
+    unread = [setting for part in (section, *section.parts) for setting in part.left_over()]
+    if kind == "Reach" and unread:
+        notes.skip(f"its routing, from {unread[0]} on. The portal passes a reach's inflow on unchanged")
     else:
-        for each in left:
-            notes.gap(each)
+        for setting in unread:
+            notes.gap(setting)
     node.settle(notes)
     return node

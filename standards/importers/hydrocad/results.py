@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.importers.hydrocad.lines import decimal, layout
+from standards.importers.hydrocad.lines import decimal, report_pattern
 
 _FLOW = (
     r"(Runoff|Inflow|Outflow|Discarded|Primary|Secondary|Tertiary)(?:=| ?> ?){x} cfs(?: @ [\d.,]+ hrs)?,? "
@@ -14,15 +14,15 @@ _FLOW = (
 _AT_A_LEVEL = (
     r"(?: @ {x} hrs)?(?: Surf\.Area={x} (?:sf|ac))?(?: Storage={x} (?:cf|af))?(?: \(.* above start\))?"
 )
-FLOW = layout(_FLOW)
-INFLOW_AREA = layout(r"Inflow Area={x} (ac|sf)")
-ROUTED = layout(r"Routed to (?:Subcatchment|Pond|Link|Reach) (.+?) ?:")
-LEVEL = layout(r"(Starting|Flood) Elev={x}'" + _AT_A_LEVEL)
-TAILWATER = layout(
+FLOW = report_pattern(_FLOW)
+INFLOW_AREA = report_pattern(r"Inflow Area={x} (ac|sf)")
+ROUTED = report_pattern(r"Routed to (?:Subcatchment|Pond|Link|Reach) (.+?) ?:")
+LEVEL = report_pattern(r"(Starting|Flood) Elev={x}'" + _AT_A_LEVEL)
+TAILWATER = report_pattern(
     r"(Primary|Secondary|Tertiary|Discarded) OutFlow Max={x} cfs(?: @ {x} hrs)? HW={x}'"
     r"(?: TW=(?P<level>{x})')?(?: \((?P<kind>.*)\))?"
 )
-RESULTS = layout(
+RESULTS = report_pattern(
     "|".join(
         (
             _FLOW + r"""(?:, Depth(?:=| ?> ?){x}"|, Atten={x}%|, Lag={x} min)*""",
@@ -50,11 +50,12 @@ def is_result(line: str) -> bool:
     return bool(RESULTS.fullmatch(line))
 
 
-def flow_of(found: re.Match[str]) -> Flow:
-    per_acre_foot = SQ_FT_AN_ACRE if found[4].lower() == "cf" else 1
-    return Flow(decimal(found[2]), round(decimal(found[3]) / per_acre_foot, 5))
+def flow_of(match: re.Match[str]) -> Flow:
+    """Return the flow in a match of `FLOW`."""
+    per_acre_foot = SQ_FT_AN_ACRE if match[4].lower() == "cf" else 1
+    return Flow(decimal(match[2]), round(decimal(match[3]) / per_acre_foot, 5))
 
 
 def inflow_acres(lines: list[str]) -> Decimal | None:
-    found = next(filter(None, map(INFLOW_AREA.match, lines)), None)
-    return None if found is None else decimal(found[1]) / (SQ_FT_AN_ACRE if found[2].lower() == "sf" else 1)
+    match = next(filter(None, map(INFLOW_AREA.match, lines)), None)
+    return None if match is None else decimal(match[1]) / (SQ_FT_AN_ACRE if match[2].lower() == "sf" else 1)

@@ -9,12 +9,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.importers.hydrocad.lines import Row, decimal, layout, page_of, quoted
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.hydrocad.lines import Row, decimal, page_of, quoted, report_pattern
+from standards.importers.notes import Notes
 from standards.storage import Volume, held_cf
 
 Data = dict[str, Any]
-VOLUME = layout(r"#(\d+)[A-Z]? {x}' {x} (cf|af)~(.*)")
+VOLUME = report_pattern(r"#(\d+)[A-Z]? {x}' {x} (cf|af)~(.*)")
 COLUMNS = {
     "elevation": "elevation_ft",
     "surf.area": "area_sf",
@@ -44,7 +44,9 @@ class StageTable:
     rows: list[list[Decimal]] = field(default_factory=list)
 
 
-class Listed(Row):
+class VolumeRow(Row):
+    """A row of a pond's table of volumes."""
+
     def __init__(self, line: str, number: str, invert: str, available: str, unit: str, words: str) -> None:
         super().__init__(line, words)
         self.number, self.invert_ft = number, decimal(invert)
@@ -56,8 +58,8 @@ class Listed(Row):
         self.data: Data = {}
 
     @classmethod
-    def of_table(cls, table: StageTable) -> "Listed":
-        """For a table of stages that has no row of its own."""
+    def of_table(cls, table: StageTable) -> "VolumeRow":
+        """Make the row for a table of stages that has none of its own."""
         columns = table.heading.lower().split()
         rows = [row for row in table.rows if len(row) == len(columns)] or [[Decimal(0)] * len(columns)]
         stored = rows[-1][columns.index("cum.store")] - rows[0][columns.index("cum.store")]
@@ -69,8 +71,8 @@ class Listed(Row):
         return abs(one_cf - float(other_cf)) <= AGREES_WITHIN * float(other_cf) + rounding
 
 
-def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, notes: Notes) -> Data:
-    """As `stages`, where one plain table says it all, or else as `volumes`."""
+def read_volumes(rows: list[VolumeRow], tables: list[StageTable], copies: Decimal, notes: Notes) -> Data:
+    """Return a pond's storage as `stages`, where one plain table says it all, or else as `volumes`."""
     waiting = list(tables)
     for row in rows:
         _read(row, waiting, notes)
@@ -82,7 +84,7 @@ def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, 
             bed = by_number.get(row.inside)
             row.data["inside"] = bed.data["name"] if bed else f"#{row.inside}"
     for row in rows:
-        _check(row, [each for each in rows if each.inside == row.number], notes)
+        _check(row, [other for other in rows if other.inside == row.number], notes)
     volumes = [row.data for row in rows]
     if copies != 1:
         volumes = [volume | {"count": volume.get("count", 1) * copies} for volume in volumes]
@@ -91,7 +93,7 @@ def read_volumes(rows: list[Listed], tables: list[StageTable], copies: Decimal, 
     return {"volumes": volumes}
 
 
-def _read(row: Listed, tables: list[StageTable], notes: Notes) -> None:
+def _read(row: VolumeRow, tables: list[StageTable], notes: Notes) -> None:
     words = row.words
     sums = row.figures(
         r"[\d,.]+ (?:cf|af) Overall(?! Size)(?: - {x} (?:cf|af) Embedded)?"
@@ -125,18 +127,18 @@ def _read(row: Listed, tables: list[StageTable], notes: Notes) -> None:
         notes.gap(f"{piece}, of volume {row.number}")
 
 
-def _solid(row: Listed, kind: str, size: str, *names: str) -> Data:
+def _solid(row: VolumeRow, kind: str, size: str, *names: str) -> Data:
     shape = {"type": kind, "invert_ft": row.invert_ft} | row.figures(size, *names, "height_ft")
     return shape | row.figures(r"Z={x}", "side_slope")
 
 
-def _pipe(row: Listed) -> Data:
+def _pipe(row: VolumeRow) -> Data:
     shape: Data = {"type": "pipe", "invert_ft": row.invert_ft}
     shape |= row.figures(r"""^{x}"~(?:Round|D x {x}'L)""", "diameter_in", "length_ft")
     return shape | row.figures(r"L={x}'", "length_ft") | row.figures(r"S={x} ?'/'", "slope")
 
 
-def _chambers(row: Listed, count: Decimal, notes: Notes) -> Data:
+def _chambers(row: VolumeRow, count: Decimal, notes: Notes) -> Data:
     size = row.figures(
         r"""(?:Effective Size|Inside)={x}"W x {x}"H=>~{x} sf x [\d,.]+'L={x} cf""",
         *("width", "height", "area", "each"),
@@ -168,21 +170,21 @@ def _chambers(row: Listed, count: Decimal, notes: Notes) -> Data:
     return shape | {"type": "chamber", "height_in": size["height"], "storage_cf": round(each_cf, 3)}
 
 
-def _by_stages(row: Listed, table: StageTable | None, notes: Notes) -> Data:
+def _by_stages(row: VolumeRow, table: StageTable | None, notes: Notes) -> Data:
     kind = row.take(r"(?:\((Prismatic|Irregular|Conic|Pyramidal)\)~)?Listed below(?:~\(Recalc\))?")
     columns = [COLUMNS.get(word) for word in table.heading.lower().split()] if table else [None]
     if not table or None in columns:
         return {}
-    if len(table.rows) < 2 or any(len(each) != len(columns) for each in table.rows):
+    if len(table.rows) < 2 or any(len(figures) != len(columns) for figures in table.rows):
         return {}
     scale = SQ_FT_AN_ACRE if table.in_acres else 1
     stages = [
         {
             name: value * scale if name.endswith(("_sf", "_cf")) else value
-            for name, value in zip(columns, each, strict=True)
+            for name, value in zip(columns, figures, strict=True)
             if name
         }
-        for each in table.rows
+        for figures in table.rows
     ]
     shape = {"shape": "conic"} if kind and (kind[1] or "prismatic").lower() != "prismatic" else {}
     by_area = shape | {"stages": [_without(stage, "storage_cf") for stage in stages]}
@@ -198,7 +200,10 @@ def _without(stage: Data, *names: str) -> Data:
 
 
 def _cubic_feet(data: Data) -> float:
-    """Of all its copies, before the voids of the whole. What plan data refuses is reported later."""
+    """Return what all of a volume's copies hold, before the voids of the whole.
+
+    It is NaN for one that plan data refuses, which is reported later.
+    """
     try:
         volume = Volume.model_validate(_without(data, "inside"))
     except ValidationError:
@@ -211,13 +216,16 @@ def _cubic_feet(data: Data) -> float:
     )
 
 
-def _check(row: Listed, embedded: list[Listed], notes: Notes) -> None:
-    """What the bed says is embedded in it includes the chambers' walls."""
-    displaced_cf = sum(_cubic_feet(each.data) for each in embedded)
+def _check(row: VolumeRow, embedded: list[VolumeRow], notes: Notes) -> None:
+    """Note a gap if a volume, less what is embedded in it, does not come to its printed storage.
+
+    What a bed says is embedded in it includes the chambers' walls, so their outer size is set from that.
+    """
+    displaced_cf = sum(_cubic_feet(chamber.data) for chamber in embedded)
     if row.embedded_cf is not None and displaced_cf > 0 and not row.agrees(displaced_cf, row.embedded_cf):
-        for each in embedded:
-            share = _cubic_feet(each.data | {"count": 1}) / displaced_cf
-            each.data["outside_cf"] = round(share * float(row.embedded_cf), 3)
+        for chamber in embedded:
+            share = _cubic_feet(chamber.data | {"count": 1}) / displaced_cf
+            chamber.data["outside_cf"] = round(share * float(row.embedded_cf), 3)
         displaced_cf = float(row.embedded_cf)
     held = (_cubic_feet(row.data) - displaced_cf) * float(row.data.get("voids_pct", 100)) / 100
     if row.data.keys() & {"type", "stages"} and not isnan(held) and not row.agrees(held, row.available_cf):

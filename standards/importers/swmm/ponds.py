@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from standards.findings import listed
 from standards.hydrology.ponds import DEEPEST_INVERT_FT
-from standards.importers.hydrocad.notes import Notes
+from standards.importers.notes import Notes
 from standards.importers.swmm.links import culvert_of, flow_limit_cfs, has_flap_gate, limit_of, outlet_of
 from standards.importers.swmm.model import Data, Line, NotUnderstood
 from standards.importers.swmm.routes import Routes, is_gated
@@ -21,7 +21,7 @@ OPEN_SHAPES = ("RECT_OPEN", "TRAPEZOIDAL", "TRIANGULAR", "PARABOLIC", "POWER", "
 FREE = -inf  # no tailwater
 
 
-class Tail(NamedTuple):
+class Tailwater(NamedTuple):
     """The water that the outlets to one node discharge against."""
 
     level_ft: float
@@ -30,7 +30,10 @@ class Tail(NamedTuple):
 
 
 class PondReader:
-    """`data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds."""
+    """Reads one storage unit.
+
+    `data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds.
+    """
 
     def __init__(self, routes: Routes, unit: Line, names: Mapping[str, str], notes: Notes) -> None:
         self.routes, self.model, self.notes = routes, routes.model, notes
@@ -39,7 +42,7 @@ class PondReader:
         self.limits_read: set[str] = set()
         self.outlets = seepage_of(self.model, unit, notes)
         self.data: Data = {"outlets": self.outlets}
-        self._tails: list[Tail] = []
+        self._tails: list[Tailwater] = []
         with self._or_a_gap():
             joined = [*routes.leaving[self.node], *routes.entering[self.node]]
             self.data |= storage_of(self.model, unit, joined, notes)
@@ -58,6 +61,7 @@ class PondReader:
 
     @contextmanager
     def _or_a_gap(self) -> Iterator[None]:
+        """Note whatever the block does not understand as a gap in the pond, and go on."""
         try:
             yield
         except NotUnderstood as what:
@@ -87,16 +91,21 @@ class PondReader:
                 last = self._limited(barrel, self._through(last, {"name": barrel.name, **culvert}))
         if by_gravity:
             flows_back = any(self._is_open([link, *way[1:]], fixed_ft) for link in by_gravity)
-            self._tails.append(Tail(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
+            self._tails.append(Tailwater(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
         return last
 
     def _through(self, feeders: list[Data], outlet: Data) -> list[Data]:
+        """Add an outlet that these others flow through, and return it as the one that water leaves by."""
         for feeder in feeders:
             feeder["through"] = outlet["name"]
         self.outlets.append(outlet)
         return [outlet]
 
     def _limited(self, link: Line, feeders: list[Data]) -> list[Data]:
+        """Put the link's flow limit, if it has one, behind these outlets.
+
+        Return those that water leaves by.
+        """
         if has_flap_gate(self.model, link):
             self.notes.assume(f"no head is lost at the flap gate of {link.name}")
         if not flow_limit_cfs(self.model, link):
