@@ -38,7 +38,7 @@ def _dense_sheet() -> bytes:
 
 
 def _load_tile(portal: Served, path: str) -> None:
-    """Ask for it as the viewer does, again each second while it is being drawn."""
+    """Ask for a tile as the viewer does, again each second while it is being drawn."""
     for _ in range(MOST_SECONDS):
         if portal.open(path).status != HTTPStatus.ACCEPTED:
             return

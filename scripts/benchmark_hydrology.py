@@ -1,4 +1,7 @@
-"""Usage: .venv/bin/python -m scripts.benchmark_hydrology"""
+"""Time the routing of ponds against EPA SWMM's, and the whole check of plans of three sizes.
+
+Usage: .venv/bin/python -m scripts.benchmark_hydrology
+"""
 
 import json
 import tracemalloc
@@ -36,7 +39,7 @@ SAMPLE = Path(__file__).parent.parent / "somerset/demo/commercial-site.json"
 
 
 def _timed(route: Callable[[], Routed]) -> Routed:
-    """The median of several runs in a row, as timeit takes them."""
+    """Return the median of several runs in a row, as timeit takes them."""
     return Routed(*np.median([route() for _ in range(REPEATS)], axis=0))
 
 
@@ -44,10 +47,10 @@ def against_swmm(title: str = "A pond", make: Callable[[int], Trial] = random_tr
     times, differences = [], []
     with TemporaryDirectory() as folder:
         for trial in map(make, range(PONDS)):
-            same, own = _timed(partial(by_portal, trial)), _timed(partial(by_portal, trial, OWN_TIMELINE))
-            theirs = _timed(partial(by_swmm, trial, Path(folder)))
-            times.append((same.seconds, own.seconds, theirs.seconds, theirs.loop_seconds))
-            differences.append(abs(own.peak_cfs / theirs.peak_cfs - 1))
+            same, usual = _timed(partial(by_portal, trial)), _timed(partial(by_portal, trial, OWN_TIMELINE))
+            swmm = _timed(partial(by_swmm, trial, Path(folder)))
+            times.append((same.seconds, usual.seconds, swmm.seconds, swmm.loop_seconds))
+            differences.append(abs(usual.peak_cfs / swmm.peak_cfs - 1))
     same_step, own_step, whole, loop = 1000 * np.mean(times, axis=0)
     print(f"{title}: mean of {PONDS}, each the median of {REPEATS} runs")
     print(f"  SWMM, {HOURS} hours at {STEP_S} s: {whole:.2f} ms, of which its routing loop is {loop:.2f} ms")
@@ -58,13 +61,15 @@ def against_swmm(title: str = "A pond", make: Callable[[int], Trial] = random_tr
         )
     print(
         f"  peak outflow: median difference {median(differences):.2%}, largest {max(differences):.2%}, "
-        f"{sum(each > 0.03 for each in differences)} over 3%"
+        f"{sum(difference > 0.03 for difference in differences)} over 3%"
     )
 
 
 def plan_file(scale: int) -> bytes:
-    """The sample plan's parts, as 20 subcatchments, 5 ponds and a discharge point for each unit of scale.
-    Each pond is the sample report's, with five volumes and seven outlets."""
+    """Return a plan with 20 subcatchments, 5 ponds and a discharge point for each unit of scale.
+
+    They are the sample plan's parts. Each pond is the sample report's, with five volumes and seven outlets.
+    """
     plan: dict[str, Any] = json.loads(SAMPLE.read_text())
     point, before, after = plan["discharge_points"][0], plan["subcatchments"][0], plan["subcatchments"][2]
     with REPORT.open("rb") as file:

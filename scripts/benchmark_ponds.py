@@ -36,7 +36,7 @@ def county_file(folder: Path) -> Path:
         "SITEADRESS": [f"{at % 997} SAMPLE{at // 997} RD" for at in range(PARCELS)],
     }
     (folder := folder / "county").mkdir()
-    values = [numpy.array(each, dtype=object) for each in columns.values()]
+    values = [numpy.array(column, dtype=object) for column in columns.values()]
     pyogrio.raw.write(
         folder / "parcels.shp",
         shapely.to_wkb(shapes),
@@ -82,7 +82,7 @@ def load(portal: Served) -> None:
 
 
 def move_the_map(portal: Served) -> None:
-    """In a real browser, with no graphics card."""
+    """Time the map of ponds as it is dragged and zoomed, in a real browser with no graphics card."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -93,7 +93,7 @@ def move_the_map(portal: Served) -> None:
         started = time.perf_counter()
         page.goto(f"{portal.address}/ponds/", wait_until="networkidle")
         (holder := page.locator(".map")).locator("canvas").first.wait_for()
-        shown = time.perf_counter() - started
+        drawn_s = time.perf_counter() - started
         holder.hover()
         page.evaluate(TIME_FRAMES)
         for zoom in (-300, -300, 300, 300):
@@ -106,7 +106,7 @@ def move_the_map(portal: Served) -> None:
             page.wait_for_timeout(600)
         frames = page.evaluate("frameTimes")
     print(
-        f"The map is drawn in {shown:.1f} s. While it is dragged and zoomed, a frame takes "
+        f"The map is drawn in {drawn_s:.1f} s. While it is dragged and zoomed, a frame takes "
         f"{median(frames):.0f} "
         f"ms at the median, {numpy.percentile(frames, 95):.0f} ms for 95% and {max(frames):.0f} ms at most."
     )
@@ -116,21 +116,21 @@ def fill_the_inventory() -> None:
     from permits.maintenance.models import InventoryLine, Practice
 
     line = InventoryLine.objects.earliest("pk")
-    site, kept = line.practice.application, InventoryLine.objects.values().get(pk=line.pk)
+    site, columns = line.practice.application, InventoryLine.objects.values().get(pk=line.pk)
     practices = Practice.objects.bulk_create(
         Practice(application=site, name=f"Pond {at}") for at in range(PRACTICES)
     )
     InventoryLine.objects.bulk_create(
         InventoryLine(
-            **kept
+            **columns
             | {
-                "practice_id": each.pk,
-                "name": each.name,
+                "practice_id": practice.pk,
+                "name": practice.name,
                 "latitude": 45.1 + at % 70 / 1500,
                 "longitude": -92.7 + at / 80_000,
             }
         )
-        for at, each in enumerate(practices)
+        for at, practice in enumerate(practices)
     )
 
 
@@ -138,19 +138,19 @@ if __name__ == "__main__":
     with served("scripts.benchmark.settings") as running:
         load(running)
         fill_the_inventory()
-        found = "/map/features.geojson?q="
+        search = "/map/features.geojson?q="
         paths = [
             FLOOR,
-            f"{found}410+sample7",
-            f"{found}181000410000",
-            f"{found}sample50",
+            f"{search}410+sample7",
+            f"{search}181000410000",
+            f"{search}sample50",
             "/ponds/",
             "/ponds/?only=no_owner",
             "/ponds.geojson",
         ]
         times = numpy.array([[seconds_for(running, path) for path in paths] for _ in range(ROUNDS)]).T
-        for path, each in zip(paths, times, strict=True):
+        for path, samples in zip(paths, times, strict=True):
             print(
-                f"{path}: {median(each) * 1000:.1f} ms, {median(each) / median(times[0]):.1f} times the floor"
+                f"{path}: {median(samples) * 1000:.1f} ms, {median(samples) / median(times[0]):.1f} times the floor"
             )
         move_the_map(running)

@@ -1,7 +1,9 @@
-"""Time and memory to find and read the HydroCAD models in a 300-page, 50 MB report, on a real `serve` with
-SQLite.
+"""Time and memory to find and read the HydroCAD models in a 300-page, 50 MB report.
 
-Usage: .venv/bin/python -m scripts.benchmark_report"""
+It runs on a real `serve` with SQLite.
+
+Usage: .venv/bin/python -m scripts.benchmark_report
+"""
 
 import re
 import time

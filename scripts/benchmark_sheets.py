@@ -34,13 +34,18 @@ def vector(version: int) -> bytes:
 
 
 def scanned(version: int) -> bytes:
-    """One gray JPEG, numbered differently on each sheet, at the quality that brings the set near 100 MB."""
+    """Return a set of scanned sheets, at the quality that brings it near 100 MB.
+
+    Each is the same gray JPEG, marked differently.
+    """
     from somerset.demo.drafting import HEIGHT, WIDTH, as_one_file
 
     drawn = pypdfium2.PdfDocument(as_one_file([_pen(0, version)]))[0]
     scan: Image.Image = drawn.render(scale=SCAN_DPI / 72, grayscale=True).to_pil()
     pdf = pypdfium2.PdfDocument.new()
-    quality = next(each for each in range(60, 0, -2) if _jpeg(scan, each).tell() * SHEETS < 98 * 2**20)
+    quality = next(
+        candidate for candidate in range(60, 0, -2) if _jpeg(scan, candidate).tell() * SHEETS < 98 * 2**20
+    )
     for number in range(SHEETS):
         scan.paste(0, (300 + 40 * number, 4600, 330 + 40 * number, 4630))
         (image := pypdfium2.PdfImage.new(pdf)).load_jpeg(

@@ -36,7 +36,7 @@ def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path = ROO
 
 
 def installed(source: str, folder: Path) -> dict[str, str]:
-    """The environment of a portal that has only this installation to run from."""
+    """Install the portal in a new folder, and return the environment that runs only that installation."""
     run("uv", "venv", "--quiet", "--python", sys.executable, folder)
     run(
         "uv",

@@ -21,6 +21,7 @@ def free_port() -> int:
 
 
 def wait_for(condition: Callable[[], T], what: str, seconds: float = 120) -> T:
+    """Return the condition's first true result, or exit after this many seconds."""
     give_up = time.monotonic() + seconds
     while time.monotonic() < give_up:
         with suppress(OSError):
@@ -44,7 +45,7 @@ class Process(AbstractContextManager["Process"]):
             )
 
     def kill(self) -> None:
-        """With its children, and with no chance to tidy up."""
+        """Kill the process and its children, with no chance to tidy up."""
         with suppress(ProcessLookupError):
             os.killpg(self.running.pid, signal.SIGKILL)
         self.running.wait()

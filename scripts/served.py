@@ -60,6 +60,7 @@ class Served:
         self._wait()
 
     def story(self) -> Any:
+        """Return the story of a new application that is filed and paid for."""
         from somerset.demo.site_story import SiteStory
         from somerset.demo.story import site
 
@@ -70,13 +71,13 @@ class Served:
         return urlopen(Request(self.address + path, headers=self.headers), timeout=600)
 
     def post(self, path: str, body: dict[str, Any]) -> bytes:
-        """A file is a pair of its name and content."""
+        """Post a form, and return the answer. A file is a pair of its name and content."""
         from django.core.files.base import ContentFile
         from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
         fields = {
-            name: ContentFile(each[1], each[0]) if isinstance(each, tuple) else each
-            for name, each in body.items()
+            name: ContentFile(value[1], value[0]) if isinstance(value, tuple) else value
+            for name, value in body.items()
         }
         headers = self.headers | {"Content-Type": MULTIPART_CONTENT}
         answer: bytes = urlopen(
@@ -85,9 +86,9 @@ class Served:
         return answer
 
     def _processes(self) -> list[Path]:
-        own = Path(f"/proc/{self.server.running.pid}")
-        children = (pid for task in own.glob("task/*/children") for pid in task.read_text().split())
-        return [own, *(Path("/proc", pid) for pid in children)]
+        server = Path(f"/proc/{self.server.running.pid}")
+        children = (pid for task in server.glob("task/*/children") for pid in task.read_text().split())
+        return [server, *(Path("/proc", pid) for pid in children)]
 
     def _most_memory(self) -> float:
         megabytes = 0.0
@@ -99,7 +100,10 @@ class Served:
 
     @contextmanager
     def watched(self) -> Iterator[Peak]:
-        """A process that draws is short-lived, so the high-water marks are read every 20 ms."""
+        """Measure the time of a block, and the most memory that any of the server's processes takes in it.
+
+        A process that draws is short-lived, so the high-water marks are read every 20 ms.
+        """
         for process in self._processes():
             with suppress(OSError):
                 (process / "clear_refs").write_text("5")  # which starts its high-water mark again

@@ -41,7 +41,7 @@ def swmm_input(pond: Pond, hours: Series, inflow_cfs: Series, step_s: int) -> st
 
 
 def _link(outlet: Outlet) -> tuple[str, str, str]:
-    """Its section of the model, its line there, and its cross section."""
+    """Return an outlet's section of the model, its line there, and its cross section."""
     invert, length = outlet.invert_ft, outlet.length_ft
     if outlet.type is OutletType.WEIR:
         link = f"TRANSVERSE {invert} {outlet.coefficient or 3.27} NO {outlet.end_contractions or 0}"
@@ -67,8 +67,8 @@ def _areas(pond: Pond) -> list[tuple[float, float]]:
     bed, *buried = pond.volumes or []
     voids = float(bed.voids_pct) / 100
     # SWMM's curve cannot step, so it has a point on each side of a chamber's floor.
-    depths = np.unique(np.append(DEPTHS, [float(each.invert_ft or 0) - 1e-3 for each in buried]))
-    areas = voids * _area(bed, depths) + sum((1 - voids) * _area(each, depths) for each in buried)
+    depths = np.unique(np.append(DEPTHS, [float(volume.invert_ft or 0) - 1e-3 for volume in buried]))
+    areas = voids * _area(bed, depths) + sum((1 - voids) * _area(volume, depths) for volume in buried)
     return list(zip(depths.tolist(), areas.tolist(), strict=True))
 
 
@@ -79,12 +79,12 @@ def _area(volume: Volume, depths: Series) -> Series:
     up = depths - size("invert_ft")
     spread = 2 * size("side_slope") * up
     if volume.type is VolumeType.PRISMATOID:
-        each = (size("width_ft") + spread) * (size("length_ft") + spread)
+        area = (size("width_ft") + spread) * (size("length_ft") + spread)
     elif volume.type is VolumeType.CYLINDER:
-        each = pi / 4 * (size("diameter_ft") + spread) ** 2
+        area = pi / 4 * (size("diameter_ft") + spread) ** 2
     elif volume.type is VolumeType.PIPE:
-        each = 2 * np.sqrt(np.maximum(up * (size("diameter_in") / 12 - up), 0)) * size("length_ft")
+        area = 2 * np.sqrt(np.maximum(up * (size("diameter_in") / 12 - up), 0)) * size("length_ft")
     else:
         height = size("height_in") / 12
-        each = 1.5 * size("storage_cf") / height * np.sqrt(np.maximum(1 - up / height, 0)) * (up >= 0)
-    return volume.count * each
+        area = 1.5 * size("storage_cf") / height * np.sqrt(np.maximum(1 - up / height, 0)) * (up >= 0)
+    return volume.count * area

@@ -70,7 +70,7 @@ def random_trial(seed: int) -> Trial:
 
 
 def built_trial(seed: int) -> Trial:
-    """A pond as engineers build them, of the volumes and outlets that SWMM can model too."""
+    """Return a pond as engineers build them, of the volumes and outlets that SWMM can model too."""
     trial, pick = random_trial(seed), Random(-seed)
     side = round(float((trial.pond.stages or [])[0].area_sf or 0) ** 0.5)
     box = {"type": "prismatoid", "invert_ft": 0, "height_ft": DEPTH_FT}
@@ -101,7 +101,10 @@ def built_trial(seed: int) -> Trial:
 
 
 def with_swmm_orifice(trial: Trial) -> Trial:
-    """SWMM takes a part-full orifice as a weir that meets the full-orifice flow at the crown."""
+    """Return the trial with its orifice as a rating table of SWMM's own equation.
+
+    SWMM takes a part-full orifice as a weir that meets the full-orifice flow at the crown.
+    """
     orifice, spillway = trial.pond.outlets or []
     diameter = float(orifice.diameter_in or 0) / 12
     heads = np.geomspace(0.001, DEPTH_FT, 300)
@@ -116,7 +119,10 @@ def with_swmm_orifice(trial: Trial) -> Trial:
 
 
 def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
-    """The time covers building the pond's table and resampling the inflow, as well as routing."""
+    """Route the trial with the portal's engine.
+
+    The time covers building the pond's table and resampling the inflow, as well as routing.
+    """
     began = perf_counter()
     table = PondTable(trial.pond)
     inflow = np.interp(timeline.hours, trial.hours, trial.inflow_cfs)
@@ -126,7 +132,10 @@ def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
 
 
 def by_swmm(trial: Trial, folder: Path) -> Routed:
-    """The time covers reading the model and routing it. No results are saved, and no report is written."""
+    """Route the trial with SWMM.
+
+    The time covers reading the model and routing it. No results are saved, and no report is written.
+    """
     (folder / "pond.inp").write_text(swmm_input(trial.pond, trial.hours, trial.inflow_cfs, STEP_S))
     opened = perf_counter()
     solver.swmm_open(*(str(folder / f"pond.{kind}") for kind in ("inp", "rpt", "out")))

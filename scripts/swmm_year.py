@@ -36,7 +36,7 @@ class Design(NamedTuple):
 
     @classmethod
     def seeded(cls, seed: int) -> "Design":
-        """Half of them are wet ponds, and half soak away."""
+        """Return a random design. An even seed gives a wet pond, and an odd one a pond that soaks away."""
         pick = Random(seed)
         acres = round(pick.uniform(1, 15), 1)
         floor = round(acres * pick.uniform(300, 2500))
@@ -91,7 +91,10 @@ def by_portal(design: Design) -> Year:
 
 
 def _inflow(design: Design) -> list[str]:
-    """SWMM draws a line between points, so each change of flow has a point on either side of it."""
+    """Return the year's runoff as the lines of a SWMM time series.
+
+    SWMM draws a line between points, so each change of flow has a point on either side of it.
+    """
     (weather,) = weather_in(SETTINGS.record)
     cfs = (
         weather.off_pavement_in(SETTINGS.held_on_pavement_in)
@@ -127,12 +130,12 @@ def swmm_input(design: Design, step_s: int) -> str:
         "XSECTIONS": [f"Orifice CIRCULAR {design.orifice_in / 12} 0 0 0", f"Weir RECT_OPEN {DEEP_FT} 10 0 0"],
         "POLLUTANTS": [f"Class{at} MG/L 0 0 0 0" for at in classes],
         "TREATMENT": [
-            f"Pond Class{at} C = Class{at}*exp(-{each.settles_ft_per_h}/{mean_depth}*DT/3600)"
-            for at, each in classes.items()
+            f"Pond Class{at} C = Class{at}*exp(-{particle.settles_ft_per_h}/{mean_depth}*DT/3600)"
+            for at, particle in classes.items()
         ],
         "INFLOWS": [
             "Pond FLOW Runoff",
-            *(f'Pond Class{at} "" CONCEN 1 1 {each.share_pct}' for at, each in classes.items()),
+            *(f'Pond Class{at} "" CONCEN 1 1 {particle.share_pct}' for at, particle in classes.items()),
         ],
         "TIMESERIES": _inflow(design),
     }
@@ -160,22 +163,22 @@ def by_swmm(design: Design, folder: Path, step_s: int = 60) -> Year:
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         designs = [Design.seeded(seed) for seed in range(int(sys.argv[1]) if sys.argv[1:] else 30)]
-        pairs = [(by_portal(each), by_swmm(each, Path(scratch))) for each in designs]
-    for design, (own, other) in zip(designs, pairs, strict=True):
+        pairs = [(by_portal(design), by_swmm(design, Path(scratch))) for design in designs]
+    for design, (portal, swmm) in zip(designs, pairs, strict=True):
         print(
-            f"{tuple(design)}: soaked {own.soaked_cf:,.0f} and {other.soaked_cf:,.0f}; removed "
-            f"{own.removed_pct:.1f} and {other.removed_pct:.1f}"
+            f"{tuple(design)}: soaked {portal.soaked_cf:,.0f} and {swmm.soaked_cf:,.0f}; removed "
+            f"{portal.removed_pct:.1f} and {swmm.removed_pct:.1f}"
         )
     print(
         "Infiltration differs by "
-        f"{max(abs(own.soaked_cf / other.soaked_cf - 1) for own, other in pairs if other.soaked_cf):.1%} at "
+        f"{max(abs(portal.soaked_cf / swmm.soaked_cf - 1) for portal, swmm in pairs if swmm.soaked_cf):.1%} at "
         "most."
     )
     print(
-        f"Removal differs by {max(abs(own.removed_pct - other.removed_pct) for own, other in pairs):.1f} "
+        f"Removal differs by {max(abs(portal.removed_pct - swmm.removed_pct) for portal, swmm in pairs):.1f} "
         "points at most."
     )
     print(
-        f"At the median, a year takes {median(own.seconds for own, _ in pairs) * 1000:.0f} ms, and SWMM "
-        f"{median(other.seconds / own.seconds for own, other in pairs):.0f} times as long."
+        f"At the median, a year takes {median(portal.seconds for portal, _ in pairs) * 1000:.0f} ms, and SWMM "
+        f"{median(swmm.seconds / portal.seconds for portal, swmm in pairs):.0f} times as long."
     )

@@ -41,7 +41,7 @@ PRECEDENCE = (Basis.RECOMPUTED, Basis.DOUBTED, Basis.PLAUSIBLE, Basis.AS_CLAIMED
 
 
 def claim_key(claim: str, subject: str) -> tuple[str, str]:
-    """Return what stands for one claimed figure: its claim and subject, or a yearly one's cross-check."""
+    """Return the key of one claimed figure: its claim and subject, or a yearly one's cross-check."""
     checks = CHECKS.get(claim, Checks())
     return (_YEAR, checks.subject) if checks.subject else (claim, subject)
 
@@ -79,7 +79,7 @@ class Evidence:
                 self._outcomes[finding.rule, subject].add(finding)
 
     def _on(self, claim: str, subject: str) -> list[_Outcome]:
-        """The recomputation, and then the bounds."""
+        """Return the outcomes that bear on a claim: the recomputation's, and then the bounds'."""
         checks = CHECKS.get(claim, Checks())
         rules = (checks.recomputed_by, *checks.bounded_by)
         return [
@@ -97,6 +97,7 @@ class Evidence:
         return Basis.PLAUSIBLE if bounds and bounds[0].holds else Basis.AS_CLAIMED
 
     def basis(self, finding: Finding) -> Basis | None:
+        """Return how far the finding's claims were checked, or None if it rests on none."""
         bases = (self._basis_of(claim, finding.subject) for claim in finding.rests_on)
         return min(bases, key=PRECEDENCE.index, default=None)
 
@@ -107,11 +108,15 @@ class Evidence:
         )
 
     def doubts(self, finding: Finding, most: int) -> list[Finding]:
-        """The first few of each cross-check that doubts it."""
+        """Return the first `most` doubts of each cross-check on the finding's claims."""
         outcomes = (outcome for claim in finding.rests_on for outcome in self._on(claim, finding.subject))
         return list(dict.fromkeys(doubt for outcome in outcomes for doubt in outcome.doubts[:most]))
 
 
 def with_basis(findings: list[Finding]) -> list[Finding]:
+    """Return the findings, with a basis on each one that rests on a claim."""
     evidence = Evidence(findings)
-    return [replace(each, basis=evidence.basis(each)) if each.rests_on else each for each in findings]
+    return [
+        replace(finding, basis=evidence.basis(finding)) if finding.rests_on else finding
+        for finding in findings
+    ]

@@ -16,11 +16,12 @@ from standards.village import Village
 
 
 def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
+    """Recompute the plan's hydrology, and return the findings of every rule."""
     return check_against(plan, village or Village(), recompute(plan))
 
 
 def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> list[Finding]:
-    """With hydrology that was computed earlier, or None while it still is."""
+    """Return every rule's findings, given hydrology that was computed earlier, or None while it runs."""
     inputs = {"village": village, "hydrology": hydrology}
     findings = [
         village.apply(finding)
@@ -31,17 +32,21 @@ def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> 
 
 
 def stored_findings(rows: list[dict[str, Any]]) -> list[Finding]:
-    """Those stored before findings had a basis get the one that the cross-checks of their day support."""
+    """Read findings from their stored rows.
+
+    Those stored before findings had a basis get the one that the cross-checks of their day support.
+    """
     findings = [Finding.from_data(row) for row in rows]
     if any("basis" in row for row in rows):
         return findings
-    for at, each in enumerate(findings):
-        if not each.determinations:
-            findings[at] = replace(each, rests_on=_claims(RULES[each.rule], each))
+    for at, finding in enumerate(findings):
+        if not finding.determinations:
+            findings[at] = replace(finding, rests_on=_claims(RULES[finding.rule], finding))
     return with_basis(findings)
 
 
 def _claims(rule: Rule, finding: Finding) -> tuple[str, ...]:
+    """Return the claims on which a standard passes. Any other finding rests on none."""
     if rule.cross_check or finding.status is not Status.PASS:
         return ()
     return finding.rests_on or (rule.name,)
@@ -50,7 +55,9 @@ def _claims(rule: Rule, finding: Finding) -> tuple[str, ...]:
 def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
     """Give each finding its rule, and a subject that no other finding of the rule has."""
     if len(findings) > 1 and all(finding.status is Status.NOT_APPLICABLE for finding in findings):
-        findings = [Finding(Status.NOT_APPLICABLE, " ".join(dict.fromkeys(f.message for f in findings)))]
+        findings = [
+            Finding(Status.NOT_APPLICABLE, " ".join(dict.fromkeys(finding.message for finding in findings)))
+        ]
     seen: Counter[str] = Counter()
     for finding in findings:
         subject = finding.subject
@@ -64,6 +71,6 @@ def _named(rule: Rule, findings: list[Finding]) -> Iterator[Finding]:
 
 
 def result_in_words(finding: Finding) -> str:
-    """A cross-check is no standard, so it meets nothing."""
+    """Return the finding's result as people read it. A cross-check is no standard, so it meets nothing."""
     unremarked = finding.status is Status.PASS and not finding.determinations
     return NO_DOUBT_RAISED if unremarked and RULES[finding.rule].cross_check else finding.label

@@ -41,11 +41,11 @@ WORDS = {
 }
 # The stored words that are not plain as they stand, such as "v_notch".
 LABELS = {
-    each.value: each.label
+    choice.value: choice.label
     for kind in Choice.__subclasses__()
     if kind.__module__ == Choice.__module__
-    for each in kind
-    if "_" in each
+    for choice in kind
+    if "_" in choice
 }
 
 
@@ -56,6 +56,7 @@ class Change(NamedTuple):
 
 
 def changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]:
+    """Return each value that was added, removed or changed, in words."""
     old, new = dict(entries(before)), dict(entries(after))
     return [
         Change(place_in_words(place), old.get(place, ""), new.get(place, ""))
@@ -74,7 +75,7 @@ def place_of(only: dict[str, Any]) -> tuple[str, ...]:
 
 
 def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Every value of plan data, in words, under the place where it stands."""
+    """Yield every value of plan data, in words, with the place where it stands."""
     if isinstance(value, dict):
         for key, inner in value.items():
             if key != "format":
@@ -103,6 +104,7 @@ def entries(value: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str
 
 
 def label_of(key: str) -> str:
+    """Return a field's name in words, with its unit, such as "Peak (cfs)"."""
     if key[0].isdigit():
         return f"{key}-year storm"
     suffix = next((suffix for suffix in UNITS if key.endswith(f"_{suffix}")), "")

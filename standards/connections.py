@@ -35,6 +35,7 @@ LINKS = (
 
 
 def connection_problems(data: Row) -> list[Problem]:
+    """Return each repeated name, unknown destination and loop in the plan's nodes, outlets and volumes."""
     problems = [problem for stage in Stage for problem in _within(data, stage)]
     problems += _unstaged(data)
     for path, pond in _rows(data, "ponds"):
@@ -71,6 +72,7 @@ def _receivers(data: Row, stages: set[str]) -> set[str]:
 
 
 def _within(data: Row, stage: Stage) -> Iterator[Problem]:
+    """Yield the faults among the nodes of one stage."""
     receivers = _receivers(data, {stage, ""})
     paths: dict[str, str] = {}
     drains: dict[str, list[str]] = {}
@@ -92,6 +94,7 @@ def _within(data: Row, stage: Stage) -> Iterator[Problem]:
 
 
 def _unstaged(data: Row) -> Iterator[Problem]:
+    """Yield the unknown destinations of the nodes that state no stage."""
     receivers = _receivers(data, {*Stage, ""})
     for path, node in _nodes(data, ""):
         for place, target in _targets(path, node):
@@ -116,6 +119,7 @@ def _links(pond_path: str, pond: Row, link: Link) -> Iterator[Problem]:
 
 
 def _loop(graph: dict[str, list[str]]) -> list[str]:
+    """Return the names around a loop in the graph, or none if it has no loop."""
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as cycle:

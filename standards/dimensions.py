@@ -13,13 +13,18 @@ CLOSER_AT_THE_ENDS = (1 - np.cos(pi * EVENLY)) / 2  # where a round section chan
 
 
 class Profile(NamedTuple):
+    """A volume's surface area and wetted area at each depth."""
+
     depths: Column
     areas: Column
     wetted: Column
 
 
 def _holding(cubic_feet: float, depths: Column, areas: Column, wetted: Column) -> Profile:
-    """Straight lines between stages cut a curve's corners, so the areas are scaled to the true volume."""
+    """Return a profile whose areas are scaled to the true volume.
+
+    Straight lines between stages cut a curve's corners.
+    """
     sliced = np.trapezoid(areas, depths)
     return Profile(depths, areas * (cubic_feet / sliced if sliced else 1), wetted)
 
@@ -43,7 +48,10 @@ def cylinder(diameter: float, height: float, side_slope: float) -> Profile:
 
 
 def pipe(diameter: float, length: float, slope: float) -> Profile:
-    """Its invert is that of its low end. A sloping pipe is taken as many short level ones."""
+    """Return the profile of a round pipe, from the invert of its low end.
+
+    A sloping pipe is taken as many short level ones.
+    """
     fall = slope * length
     depths = (diameter + fall) * CLOSER_AT_THE_ENDS
     inverts = fall * (np.arange(100) + 0.5) / 100
@@ -54,6 +62,9 @@ def pipe(diameter: float, length: float, slope: float) -> Profile:
 
 
 def chamber(height: float, cubic_feet: float) -> Profile:
-    """A parabolic arch of the stated volume, since only its maker has the true section. Its floor is open."""
+    """Return the profile of a chamber with an open floor.
+
+    It is taken as a parabolic arch of the stated volume, since only its maker has the true section.
+    """
     areas = 1.5 * cubic_feet / height * np.sqrt(1 - CLOSER_AT_THE_ENDS)
     return _holding(cubic_feet, height * CLOSER_AT_THE_ENDS, areas, np.full_like(areas, areas[0]))

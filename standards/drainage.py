@@ -114,24 +114,24 @@ class Pond(Node):
 
     @property
     def soaks(self) -> bool | None:
-        """Whether water soaks away from it. None while that is unknown."""
+        """Return whether water soaks away from the pond, or None while that is unknown."""
         outlets = self.outlets or []
-        soaking = (each for each in outlets if each.soaks_away and each.count)
-        if any(0 not in (each.rate_in_per_h, each.flow_cfs) for each in soaking):
+        soaking = (outlet for outlet in outlets if outlet.soaks_away and outlet.count)
+        if any(0 not in (outlet.rate_in_per_h, outlet.flow_cfs) for outlet in soaking):
             return True
-        is_known = self.outlets is not None and not self.unread and all(each.type for each in outlets)
+        is_known = self.outlets is not None and not self.unread and all(outlet.type for outlet in outlets)
         return False if is_known else None
 
     @cached_property
     def storage(self) -> list[Volume]:
-        """Its volumes. A pond that is given by stages has one."""
+        """Return the pond's volumes. A pond that is given by stages has one."""
         if self.stages:
             return [Volume.model_construct(stages=self.stages)]
         return self.volumes or []
 
     @property
     def top_ft(self) -> Decimal | None:
-        """Its highest stage. A catch basin has no stages, and overflows at its flood elevation."""
+        """Return the pond's highest stage. A catch basin has none, and overflows at its flood elevation."""
         if self.is_catch_basin:
             return self.flood_elevation_ft
         return max((elevation for volume in self.storage for elevation in volume.elevations), default=None)

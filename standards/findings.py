@@ -60,7 +60,7 @@ class Finding:
 
     @property
     def label(self) -> str:
-        """Its result in words."""
+        """Return the result in words, with its basis if it has one."""
         return self.basis.result if self.basis else self.status.label
 
     @property
@@ -86,7 +86,7 @@ NO_DOUBT_RAISED = "No problem found"
 
 
 def figure(value: Decimal | int | None, unit: str = "") -> str:
-    """A number as it was typed, with its unit."""
+    """Return a number as it was typed, with its unit."""
     if value is None:
         return NOT_GIVEN
     digits = f"{Decimal(value).normalize():,f}"
@@ -94,7 +94,10 @@ def figure(value: Decimal | int | None, unit: str = "") -> str:
 
 
 def percent(part: Decimal, whole: Decimal) -> str:
-    """Rounded down, so that a share just short of a threshold never prints as meeting it."""
+    """Return a share as a percentage in words.
+
+    It is rounded down, so that a share just short of a threshold never prints as meeting it.
+    """
     return figure(Decimal(int(part * 1000 / whole)) / 10, "%")
 
 
@@ -103,5 +106,6 @@ def yes_no(value: bool | None) -> str:
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """Join one or more words as a sentence lists them: "a, b and c"."""
     *others, last = words
     return f"{', '.join(others)} {joiner} {last}" if others else last

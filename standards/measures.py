@@ -22,6 +22,7 @@ PRECISION = Decimal("0.001")  # of a variance's figure
 
 
 def measured(unit: str, value: Decimal | None) -> tuple[tuple[str, Decimal], ...]:
+    """Return a finding's `measures` for one figure, or none if the figure is unknown."""
     return () if value is None else ((unit, value),)
 
 

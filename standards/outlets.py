@@ -133,12 +133,15 @@ class Outlet(Part):
 
     @property
     def soaks_away(self) -> bool:
-        """Water that an underdrain or another outlet carries on is discharge."""
+        """Return whether its water goes into the ground.
+
+        What an underdrain or another outlet carries on is discharge.
+        """
         return self.type is OutletType.EXFILTRATION and not (self.filtered or self.through)
 
     @property
     def description(self) -> str:
-        """Such as "Culvert, 12 in"."""
+        """Return the outlet in a few words, such as "Culvert, 12 in"."""
         kind, size = self.type.label if self.type else "Outlet", ""
         if self.type is OutletType.EXFILTRATION and not self.soaks_away:
             kind = "Filter"

@@ -166,7 +166,7 @@ class Plan(Part):
     storm_sewers: StormSewers = StormSewers()
 
     def as_data(self) -> dict[str, Any]:
-        """What was given, and nothing else, ready for JSON."""
+        """Return what was given, and nothing else, ready for JSON."""
         return self.model_dump(mode="json", exclude_unset=True)
 
 

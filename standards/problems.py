@@ -19,11 +19,12 @@ class PlanRefused(Exception):
 
 
 def refusal(message: str) -> PlanRefused:
-    """Of a whole file."""
+    """Return the exception that refuses a whole file."""
     return PlanRefused(Problem("", message))
 
 
 def opened(path: Path) -> IO[bytes]:
+    """Open a file to read its bytes, or raise PlanRefused."""
     try:
         return path.open("rb")
     except OSError as error:

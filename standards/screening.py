@@ -93,7 +93,7 @@ QUESTIONS = {
 
 
 def doubt_about(value: Decimal, unit: str) -> str:
-    """For an area that seems to be in the other unit. Blank if it is believable."""
+    """Return a warning if an area seems to be in the other unit, or nothing if it is believable."""
     if unit == "acres" and value >= MOST_LIKELY_ACRES:
         return (
             f"{figure(value)} acres is a very large site. If you meant {figure(value)} square feet, that is "
@@ -122,7 +122,7 @@ class Outcome(NamedTuple):
 
 
 class Unanswered(Exception):
-    """Its argument is the next question to ask."""
+    """Screening needs another answer. The argument is the key of the next question to ask."""
 
 
 class _Unsure(Exception):
@@ -130,7 +130,10 @@ class _Unsure(Exception):
 
 
 def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
-    """Raises Unanswered until it has what it needs. `used` gets the questions that mattered, in order."""
+    """Return whether the project needs a permit, or raise Unanswered for the next question.
+
+    `used` gets the questions that mattered, in order.
+    """
 
     def ask(key: str) -> Any:
         if key not in answers:

@@ -44,6 +44,7 @@ class PondStage(Part):
 
 
 def rising_stages(stages: list[PondStage]) -> list[PondStage]:
+    """Return the stages, or raise ValueError if their elevations or their storage do not rise."""
     if not rises([stage.elevation_ft for stage in stages]):
         raise ValueError("Each stage must be higher than the one before it.")
     if not rises([stage.storage_cf for stage in stages]):
@@ -52,13 +53,13 @@ def rising_stages(stages: list[PondStage]) -> list[PondStage]:
 
 
 def column(stages: list[PondStage], field: str) -> list[float] | None:
-    """One figure of every stage, if every stage gives it."""
+    """Return one figure of every stage, or None unless every stage gives it."""
     values = [float(value) for stage in stages if (value := getattr(stage, field)) is not None]
     return values if values and len(values) == len(stages) else None
 
 
 def held_cf(stages: list[PondStage], shape: SliceShape = SliceShape.PRISMATIC) -> float | None:
-    """All that the stages hold, if they say."""
+    """Return all that the stages hold, or None if they do not say."""
     elevations, areas = column(stages, "elevation_ft"), column(stages, "area_sf")
     if elevations and areas:
         return sum(
@@ -113,13 +114,13 @@ class Volume(Part):
 
     @field_validator("stages")
     @classmethod
-    def _stages_of_its_dimensions(cls, given: list[PondStage], info: ValidationInfo) -> list[PondStage]:
-        made = _stages_from(info.data)
-        if given and made and not _alike(given, made):
+    def _stages_of_its_dimensions(cls, stated: list[PondStage], info: ValidationInfo) -> list[PondStage]:
+        derived = _stages_from(info.data)
+        if stated and derived and not _alike(stated, derived):
             raise ValueError(
                 "These stages are not those of its dimensions. Remove the stages or the dimensions."
             )
-        return rising_stages(given or made)
+        return rising_stages(stated or derived)
 
     @cached_property
     def elevations(self) -> list[Decimal]:
@@ -127,22 +128,23 @@ class Volume(Part):
 
     @cached_property
     def whole_cf(self) -> float | None:
-        """Of all its copies, as if they were empty."""
-        each = held_cf(self.stages or [], self.shape)
-        return None if each is None else each * self.count
+        """Return what all its copies hold, as if they were empty."""
+        one_cf = held_cf(self.stages or [], self.shape)
+        return None if one_cf is None else one_cf * self.count
 
     @property
     def displaced_cf(self) -> float | None:
         return self.whole_cf if self.outside_cf is None else float(self.outside_cf) * self.count
 
 
-def _stages_from(given: Mapping[str, Any]) -> list[PondStage]:
-    kind = given.get("type")
-    if kind not in DIMENSIONS or any(given.get(name) is None for name in ("invert_ft", *DIMENSIONS[kind])):
+def _stages_from(fields: Mapping[str, Any]) -> list[PondStage]:
+    """Return the stages that a volume's dimensions make, or none if any dimension is missing."""
+    kind = fields.get("type")
+    if kind not in DIMENSIONS or any(fields.get(name) is None for name in ("invert_ft", *DIMENSIONS[kind])):
         return []
 
     def size(name: str) -> float:
-        return float(given.get(name) or 0)
+        return float(fields.get(name) or 0)
 
     if kind is VolumeType.PRISMATOID:
         profile = dimensions.prismatoid(*map(size, ("width_ft", "length_ft", "height_ft", "side_slope")))
@@ -153,20 +155,20 @@ def _stages_from(given: Mapping[str, Any]) -> list[PondStage]:
     else:
         profile = dimensions.chamber(size("height_in") / 12, size("storage_cf"))
     stages = []
-    for depth, area, wet in zip(*(each.tolist() for each in profile), strict=True):
+    for depth, area, wet in zip(*(series.tolist() for series in profile), strict=True):
         elevation_ft = round(size("invert_ft") + depth, 6)
         stages.append(PondStage(elevation_ft=elevation_ft, area_sf=round(area, 3), wetted_sf=round(wet, 3)))
     return stages
 
 
-def _alike(given: list[PondStage], made: list[PondStage]) -> bool:
-    ends = [(given[at].elevation_ft, made[at].elevation_ft) for at in (0, -1)]
+def _alike(stated: list[PondStage], derived: list[PondStage]) -> bool:
+    ends = [(stated[at].elevation_ft, derived[at].elevation_ft) for at in (0, -1)]
     same_ends = all(one is not None and abs(one - (other or 0)) <= ROUNDING_FT for one, other in ends)
-    return same_ends and isclose(held_cf(given) or 0, held_cf(made) or 0, rel_tol=ROUNDING_SHARE / 10)
+    return same_ends and isclose(held_cf(stated) or 0, held_cf(derived) or 0, rel_tol=ROUNDING_SHARE / 10)
 
 
 def misfits(volumes: list[Volume]) -> Iterator[tuple[int, str]]:
-    """Each volume that does not fit in the one that it is inside, by its place in the list."""
+    """Yield the index of each volume that does not fit in the one that it is inside, with the reason."""
     named = {volume.name: volume for volume in volumes}
     taken_cf = dict.fromkeys(named, 0.0)
     for index, volume in enumerate(volumes):

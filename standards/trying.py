@@ -18,10 +18,11 @@ Data = dict[str, Any]
 
 
 def orifices_of(pond: Pond) -> list[int]:
+    """Return the indexes of the pond's round orifices."""
     return [
         at
-        for at, each in enumerate(pond.outlets or [])
-        if each.type is OutletType.ORIFICE and each.diameter_in
+        for at, outlet in enumerate(pond.outlets or [])
+        if outlet.type is OutletType.ORIFICE and outlet.diameter_in
     ]
 
 
@@ -48,7 +49,10 @@ def _claims(point: str, stage: Stage, hydrology: Hydrology) -> Iterator[tuple[st
 
 
 def as_recomputed(plan: Plan, hydrology: Hydrology) -> Plan:
-    """What the portal could not compute is left unknown, and never at its old claim."""
+    """Return the plan with the portal's own figures in place of its claims.
+
+    What the portal could not compute is left unknown, and never at its old claim.
+    """
     data, year = plan.as_data(), hydrology.average_year
     for point in data.get("discharge_points") or []:
         point |= {stage.value: dict(_claims(point["name"], stage, hydrology)) for stage in Stage}
@@ -71,9 +75,9 @@ def as_recomputed(plan: Plan, hydrology: Hydrology) -> Plan:
     }
     if year.removed_pct is not None:
         # Each area keeps its share of the load, since that weighs new development against redevelopment.
-        areas = [each for each in plan.water_quality.areas or [] if each.load_lb]
-        whole = float(sum(each.load_lb or 0 for each in areas))
-        parts = [(each.name, each.development, float(each.load_lb or 0) / whole) for each in areas] or [
+        areas = [area for area in plan.water_quality.areas or [] if area.load_lb]
+        whole = float(sum(area.load_lb or 0 for area in areas))
+        parts = [(area.name, area.development, float(area.load_lb or 0) / whole) for area in areas] or [
             ("Site", None, 1)
         ]
         data["water_quality"]["areas"] = [

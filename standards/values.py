@@ -61,7 +61,11 @@ def _return_period(text: str) -> str:
 
 
 def _known_only(storms: Any) -> Any:
-    return {k: v for k, v in storms.items() if v is not None} if isinstance(storms, dict) else storms
+    return (
+        {storm: value for storm, value in storms.items() if value is not None}
+        if isinstance(storms, dict)
+        else storms
+    )
 
 
 _DECIMAL = (BeforeValidator(_as_typed), PlainSerializer(_as_json, when_used="json"))
@@ -87,7 +91,7 @@ BY_STORM = (Field(max_length=20), BeforeValidator(_known_only))
 
 
 def fits_the_type(value: Any, info: ValidationInfo, fields: dict[Any, tuple[str, ...]]) -> Any:
-    """For a field that only some types of outlet, flow or volume have."""
+    """Return the value, or raise ValueError if this type of outlet, flow or volume has no such field."""
     kind = info.data.get("type")
     if kind and info.field_name not in fields[kind]:
         raise ValueError(f'The type "{kind.label}" has no such field. Leave it out, or change the type.')
@@ -95,6 +99,7 @@ def fits_the_type(value: Any, info: ValidationInfo, fields: dict[Any, tuple[str,
 
 
 def rises(values: list[Decimal | None]) -> bool:
+    """Return whether each known value is greater than the one before it."""
     return all(low < high for low, high in pairwise(value for value in values if value is not None))
 
 

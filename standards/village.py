@@ -40,6 +40,8 @@ SETTLING = (Kind.APPROVED_METHOD, Kind.SETTLED_MET, Kind.SETTLED_NOT_MET)
 
 @dataclass(frozen=True)
 class Determination:
+    """A decision of the Village that bears on the findings of one rule."""
+
     kind: Kind
     rule: str
     decided_by: str
@@ -57,6 +59,7 @@ class Determination:
         return f"{self.kind.label}{clause}. {self.decided_by}, {day}: {self.reason}"
 
     def reaches(self, finding: Finding) -> bool:
+        """Return whether this decision changes the finding."""
         if self.kind is Kind.LOWER_LIMIT or self.rule != finding.rule:
             return False
         if self.unit:  # a variance with a figure follows the finding through any revision
@@ -93,6 +96,7 @@ def _under_variance(finding: Finding, limit: Decimal, unit: str) -> Finding:
 
 
 def figures_of(finding: Finding) -> str:
+    """Return the finding's figures as a judgment stores them, to tell later whether they have changed."""
     return f"{finding.required} | {finding.provided}"
 
 
@@ -103,9 +107,9 @@ class Village:
     soil_limits_in_per_h: Mapping[SoilGroup, Decimal] = field(default_factory=lambda: SOIL_LIMITS_IN_PER_H)
 
     def lower_limit(self, rule: str, subject: str) -> Determination | None:
-        """The latest limit that the Village set for this discharge point and storm."""
-        limits = (d for d in reversed(self.determinations) if d.kind is Kind.LOWER_LIMIT)
-        return next((d for d in limits if (d.rule, d.subject) == (rule, subject)), None)
+        """Return the latest limit that the Village set for this discharge point and storm."""
+        limits = (ruling for ruling in reversed(self.determinations) if ruling.kind is Kind.LOWER_LIMIT)
+        return next((ruling for ruling in limits if (ruling.rule, ruling.subject) == (rule, subject)), None)
 
     def variance_limits(self, rule: str, subject: str, unit: str) -> list[Decimal]:
         """Return each figure that a variance allows in place of the Chapter's."""
@@ -118,6 +122,7 @@ class Village:
         ]
 
     def apply(self, finding: Finding) -> Finding:
+        """Return the finding as the Village's decisions leave it."""
         for determination in self.determinations:
             if determination.reaches(finding):
                 finding = _ruled(finding, determination)

@@ -1,4 +1,7 @@
-"""Usage: scripts/with_servers python -m scripts.benchmark [--cases 100000] [--rounds 100] [--seconds 60]"""
+"""Time the portal's pages at two sizes of database, and weigh its exports.
+
+Usage: scripts/with_servers python -m scripts.benchmark [--cases 100000] [--rounds 100] [--seconds 60]
+"""
 
 import os
 import sys
@@ -81,7 +84,7 @@ def fixed(path: str, headers: dict[str, str]) -> Page:
 
 
 def tabs_of_cases(headers: dict[str, str]) -> dict[str, Page]:
-    """The overview and each tab of the demo's busiest and median cases, and of one with a long history."""
+    """Return each tab of the demo's busiest and median cases, and of one with a long history."""
     filed = Case.objects.filter(number__isnull=False, pk__lt=STRIDE)
     by_events = list(filed.alias(length=Count("events")).order_by("length", "pk"))
     cases = {
@@ -165,7 +168,7 @@ def grow(first: int, last: int) -> None:
 
 
 def set_aside_a_copy() -> str:
-    """Of the database as it stands, so that both sizes can be measured in the same minutes."""
+    """Copy the database and return the copy's URL, so that both sizes can be measured in the same minutes."""
     with connection.cursor() as cursor:
         cursor.execute("DROP DATABASE IF EXISTS smaller")
         cursor.execute(f"CREATE DATABASE smaller TEMPLATE {connection.settings_dict['NAME']}")
@@ -182,13 +185,13 @@ def gunicorn(database_url: str) -> Iterator[int]:
 
 
 def idle_sweeps() -> list[float]:
-    """On the smaller database and the larger, in turn."""
-    own, times = connection.settings_dict["NAME"], defaultdict[str, list[float]](list)
-    for name in ["smaller", own] * 10:
+    """Time an idle sweep on the smaller database and the larger in turn, and return each median in ms."""
+    larger, times = connection.settings_dict["NAME"], defaultdict[str, list[float]](list)
+    for name in ["smaller", larger] * 10:
         connection.close()
         connection.settings_dict["NAME"] = name
         times[name] += repeat(sweep, number=1, repeat=25)[5:]
-    return [median(each) * 1000 for each in times.values()]
+    return [median(seconds) * 1000 for seconds in times.values()]
 
 
 def main(cases: int, rounds: int, seconds: int) -> None:
@@ -215,8 +218,8 @@ def main(cases: int, rounds: int, seconds: int) -> None:
     for name, took in large.items():
         growth, to_floor = took / small[name], took / large["/floor/ (inspector)"]
         print(f"{name:<36}{small[name]:>9.1f}{took:>9.1f}{growth:>9.2f}{to_floor:>10.1f}")
-    theirs = large["the admin's search"]
-    print(f"Search is {theirs / large['search']:.1f} times as fast as the admin's.")
+    admin_search = large["the admin's search"]
+    print(f"Search is {admin_search / large['search']:.1f} times as fast as the admin's.")
     embedded_at_rest()
 
 

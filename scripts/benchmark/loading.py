@@ -1,5 +1,7 @@
-"""Multiplying the demo's cases in SQL. Each copy has its own numbers, names, address and parcels, and its
-whole history."""
+"""Multiplying the demo's cases in SQL.
+
+Each copy has its own numbers, names, address and parcels, and its whole history.
+"""
 
 from django.apps import apps
 from django.core.management.color import no_style
@@ -81,7 +83,10 @@ def _value(table: str, field: "Field[object, object]") -> str:
 
 
 def add_copies(first: int, last: int) -> None:
-    """The sample applicants stay parties to the originals alone."""
+    """Add the copies of the demo that are numbered `first` to `last`.
+
+    The sample applicants stay parties to the originals alone.
+    """
     models = [
         model for model in kept_models(apps) if not _shared(model) and model._meta.label != "cases.Party"
     ]
@@ -101,7 +106,10 @@ def add_copies(first: int, last: int) -> None:
 
 
 def lengthen_history(case: Case, events: int) -> None:
-    """With copies of its last event. Their ids are negative, to stay clear of those that copies will take."""
+    """Bring the case up to this many events, with copies of its last one.
+
+    Their ids are negative, to stay clear of those that copies of the case will take.
+    """
     last = case.events.values().latest("pk")
     Event.objects.bulk_create(
         Event(**last | {"id": -number, "sequence": last["sequence"] + number})

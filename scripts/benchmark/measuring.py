@@ -25,7 +25,10 @@ def fetch(server: HTTPConnection, page: Page, chance: random.Random) -> tuple[in
 
 
 def medians(servers: dict[int, dict[str, Page]], rounds: int) -> list[dict[str, float]]:
-    """For each server's port. Servers and pages take turns, so that a slow moment falls on all alike."""
+    """Return each page's median milliseconds, for each server's port.
+
+    Servers and pages take turns, so that a slow moment falls on all alike.
+    """
     chance, connections = random.Random(1), {port: HTTPConnection("127.0.0.1", port) for port in servers}
     times = {port: {name: list[float]() for name in pages} for port, pages in servers.items()}
     for _, (port, pages) in product(range(rounds + 5), servers.items()):
@@ -34,10 +37,11 @@ def medians(servers: dict[int, dict[str, Page]], rounds: int) -> list[dict[str, 
             if status != 200:
                 raise SystemExit(f"{name} answered {status}.")
             times[port][name].append(took)
-    return [{name: median(each[5:]) for name, each in pages.items()} for pages in times.values()]
+    return [{name: median(samples[5:]) for name, samples in pages.items()} for pages in times.values()]
 
 
 def crowd(port: int, pages: list[Page], users: int, seconds: int) -> str:
+    """Have this many users browse with no pauses, and return a line on how the server fared."""
     stop_at = time.monotonic() + seconds
 
     def browse(seed: int) -> list[tuple[int, float]]:
@@ -52,7 +56,7 @@ def crowd(port: int, pages: list[Page], users: int, seconds: int) -> str:
         return answers
 
     with ThreadPoolExecutor(users) as pool:
-        answers = [answer for each in pool.map(browse, range(users)) for answer in each]
+        answers = [answer for session in pool.map(browse, range(users)) for answer in session]
     errors, slow = (
         sum(status != 200 for status, _ in answers),
         quantiles([took for _, took in answers], n=20)[-1],

@@ -1,3 +1,5 @@
+"""The portal's routes, with the two that it is measured against: an empty page and Django's admin."""
+
 from functools import partial
 from typing import Any
 
@@ -38,8 +40,8 @@ for name in (
     setattr(User, name, lambda *_: True)
 routes: Any = admin.site.get_urls()
 for route in routes:
-    for each in getattr(route, "url_patterns", [route]):
-        each.callback = allow(SIGNED_IN)(partial(each.callback))
+    for pattern in getattr(route, "url_patterns", [route]):
+        pattern.callback = allow(SIGNED_IN)(partial(pattern.callback))
 
 urlpatterns = [
     path("floor/", floor),

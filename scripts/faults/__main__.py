@@ -1,4 +1,7 @@
-"""Usage: scripts/with_servers python -m scripts.faults [--cases 500] [--seed 1] [--minutes 40]"""
+"""Kill the portal's processes while cases run, and exit 1 if anything is lost, wrong or doubled.
+
+Usage: scripts/with_servers python -m scripts.faults [--cases 500] [--seed 1] [--minutes 40]
+"""
 
 import atexit
 import json
@@ -67,6 +70,7 @@ Part = Process | MailServer | Postgres | SmallDisk
 
 
 def wreck(parts: dict[str, Part], chance: random.Random, calm: Event, kills: Counter[str]) -> None:
+    """Kill and restart parts at random, until `calm` is set."""
     while not calm.wait(chance.uniform(1, 5)):
         name = chance.choice(sorted(parts))
         parts[name].kill()
@@ -76,7 +80,7 @@ def wreck(parts: dict[str, Part], chance: random.Random, calm: Event, kills: Cou
 
 
 def until_acknowledged(request: Request, give_up: float, errors: Counter[int]) -> Any:
-    """A client that got no answer sends the same request again."""
+    """Send the request until it is answered, as a client would, and return the answer."""
     while time.monotonic() < give_up:
         try:
             with urlopen(request, timeout=120) as response:

@@ -33,7 +33,7 @@ class Filing(NamedTuple):
 
 def day_90(start: date) -> date:
     days = (start + timedelta(days=n) for n in range(1, 200))
-    return [each for each in days if each.weekday() < 5 and each not in CLOSED][89]
+    return [day for day in days if day.weekday() < 5 and day not in CLOSED][89]
 
 
 def _is_right(filing: Filing, application: Application) -> bool:
@@ -41,7 +41,7 @@ def _is_right(filing: Filing, application: Application) -> bool:
         filing.fate
     )
     events = application.case.events
-    found = (
+    recorded = (
         list(application.permits.values_list("issued_on", "valid_through")),
         list(events.filter(name="permit_expiry").values_list("happened_on", flat=True)),
         application.decisions.count() + application.requests.count(),
@@ -49,24 +49,31 @@ def _is_right(filing: Filing, application: Application) -> bool:
         application.ledger.count(),
     )
     permits = [(issued_on, issued_on + timedelta(days=180))] if issued_on else []
-    return found == (permits, [through + timedelta(days=1) for _, through in permits], 1, 1, 2)
+    return recorded == (permits, [through + timedelta(days=1) for _, through in permits], 1, 1, 2)
 
 
 def audit(acknowledged: Collection[Filing], received: list[tuple[int, str, str]]) -> dict[str, int]:
-    """`received` is what the mail server took: each notice's id, address and subject."""
-    cases = {each: list(Application.objects.filter(applicant_email=each.email)) for each in acknowledged}
+    """Count each kind of fault after a run.
+
+    `received` is what the mail server took: each notice's id, address and subject.
+    """
+    cases = {
+        filing: list(Application.objects.filter(applicant_email=filing.email)) for filing in acknowledged
+    }
     subjects: dict[str, list[str]] = {}
     for _, to, subject in received:
         subjects.setdefault(to, []).append(subject)
     untold = [
-        each
-        for each in acknowledged
-        if not any(subject.startswith(LETTERS[each.fate]) for subject in subjects.get(each.email, []))
+        filing
+        for filing in acknowledged
+        if not any(subject.startswith(LETTERS[filing.fate]) for subject in subjects.get(filing.email, []))
     ]
     return {
-        "acknowledged filings lost": sum(not found for found in cases.values()),
+        "acknowledged filings lost": sum(not applications for applications in cases.values()),
         "wrong or doubled legal effects": sum(
-            len(found) > 1 or not _is_right(each, found[0]) for each, found in cases.items() if found
+            len(applications) > 1 or not _is_right(filing, applications[0])
+            for filing, applications in cases.items()
+            if applications
         ),
         "notices lost": len(
             set(OutboxMessage.objects.values_list("pk", flat=True)) - {pk for pk, _, _ in received}

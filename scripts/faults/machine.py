@@ -53,9 +53,9 @@ class Postgres:
 
     def kill(self) -> None:
         pid = (self.folder / "postmaster.pid").read_text().split()[0]
-        for each in (pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()):
+        for process in (pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()):
             with suppress(ProcessLookupError):
-                os.kill(int(each), signal.SIGKILL)
+                os.kill(int(process), signal.SIGKILL)
 
     def start(self) -> None:
         command = [str(self.control), "restart", "-w", "-D", str(self.folder), "-l", str(self.folder / "log")]

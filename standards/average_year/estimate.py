@@ -15,14 +15,17 @@ from standards.plan import Plan
 
 
 class Variation(NamedTuple):
+    """Factors on the estimate's least certain inputs, which show how far it could move."""
+
     rain: float = 1
     settling: float = 1
     held_on_pavement: float = 1
 
     def of(self, settings: Settings) -> Settings:
+        """Return the settings with these factors applied. The rain's factor is applied to the weather."""
         particles = tuple(
-            replace(each, settles_ft_per_h=each.settles_ft_per_h * self.settling)
-            for each in settings.particles
+            replace(particle, settles_ft_per_h=particle.settles_ft_per_h * self.settling)
+            for particle in settings.particles
         )
         return replace(
             settings,
@@ -39,6 +42,7 @@ RANGE_IN_WORDS = (
 
 
 def _unmodeled(plan: Plan) -> Iterator[Lack]:
+    """Yield a gap for each infiltration device that no pond of the same name models."""
     soaking = {pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST and pond.soaks is not False}
     for device in plan.infiltration_devices or []:
         if device.name not in soaking:
@@ -51,30 +55,37 @@ def _unmodeled(plan: Plan) -> Iterator[Lack]:
 
 
 def _filters(plan: Plan) -> list[str]:
+    """Return the names of the ponds after development whose exfiltration is carried on as discharge."""
     return [
         pond.name
         for pond in plan.ponds or []
         if pond.stage is Stage.POST
-        and any(each.type is OutletType.EXFILTRATION and not each.soaks_away for each in pond.outlets or [])
+        and any(
+            outlet.type is OutletType.EXFILTRATION and not outlet.soaks_away for outlet in pond.outlets or []
+        )
     ]
 
 
 def _with_all_below(plan: Plan, names: list[str]) -> set[str]:
-    drains, found, waiting = drainage(plan, Stage.POST), set[str](), list(names)
+    """Return these nodes' names, with those of all that their water reaches."""
+    drains, reached, waiting = drainage(plan, Stage.POST), set[str](), list(names)
     while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
             waiting += drains.get(name, [])
-    return found
+    return reached
 
 
 def _notes(plan: Plan) -> Iterator[str]:
     covers = [
-        cover for each in plan.subcatchments or [] if each.stage is Stage.POST for cover in each.covers or []
+        cover
+        for subcatchment in plan.subcatchments or []
+        if subcatchment.stage is Stage.POST
+        for cover in subcatchment.covers or []
     ]
     if any(
-        each.cover in (CoverType.OTHER, CoverType.FARMSTEAD, None) and surface_of(each) != PAVED
-        for each in covers
+        cover.cover in (CoverType.OTHER, CoverType.FARMSTEAD, None) and surface_of(cover) != PAVED
+        for cover in covers
     ):
         yield (
             "Some covers are of no stated type, and count as wholly pervious. If they include pavement, "
@@ -85,7 +96,7 @@ def _notes(plan: Plan) -> Iterator[str]:
 
 
 def _range(figures: list[float | None]) -> list[float]:
-    known = [each for each in figures if each is not None]
+    known = [figure for figure in figures if figure is not None]
     return [min(known), max(known)] if len(known) > 1 else []
 
 
@@ -96,8 +107,11 @@ def estimate(
     progress: Callable[[float], None] = lambda share: None,
     variations: tuple[Variation, ...] = WITH_ITS_RANGE,
 ) -> AverageYear:
-    """A stage with any gap gets no totals. Its ponds above the gap still get their own figures."""
-    runs = [[SiteRun(network, each.of(settings)) for network in networks] for each in variations]
+    """Estimate the plan's average year, before and after development.
+
+    A stage with any gap gets no totals. Its ponds above the gap still get their own figures.
+    """
+    runs = [[SiteRun(network, variation.of(settings)) for network in networks] for variation in variations]
     work, done = settings.record.days * 24 * sum(len(run.tanks) for pair in runs for run in pair), 0.0
 
     def routed(hours: float) -> None:
@@ -111,14 +125,14 @@ def estimate(
                 run.run(weather.times(variation.rain), partial(routed, float(weather.hours.sum())))
 
     unmodeled, filters = list(_unmodeled(plan)), _filters(plan)
-    has_gap = [bool(each.gaps or (each.stage is Stage.POST and unmodeled)) for each in networks]
+    has_gap = [bool(network.gaps or (network.stage is Stage.POST and unmodeled)) for network in networks]
     years = []
     for pair in runs:
         pre, post = (None if lacks else run.totals() for run, lacks in zip(pair, has_gap, strict=True))
         rain_in = settings.record.inches / settings.record.years
         years.append(AverageYear(rain_in, settings.in_words(), pre, post, has_solids=not filters))
     filtered = _with_all_below(plan, filters)
-    gaps = [Lack(gap.subject, gap.reason, gap.unknown) for each in networks for gap in each.gaps]
+    gaps = [Lack(gap.subject, gap.reason, gap.unknown) for network in networks for gap in network.gaps]
     gaps += [
         *unmodeled,
         *(
@@ -129,14 +143,14 @@ def estimate(
     return replace(
         years[0],
         practices=[
-            replace(each, in_lb=None, settled_lb=None, soaked_lb=None, out_lb=None)
-            if each.name in filtered
-            else each
-            for each in runs[0][-1].practices()
+            replace(practice, in_lb=None, settled_lb=None, soaked_lb=None, out_lb=None)
+            if practice.name in filtered
+            else practice
+            for practice in runs[0][-1].practices()
         ],
         gaps=list(dict.fromkeys(gaps)),
         notes=list(_notes(plan)),
         dry_ponds=[name for name in runs[0][-1].dry_ponds() if name not in filters],
-        removed_range_pct=_range([each.removed_pct for each in years]),
-        kept_range_pct=_range([each.kept_pct for each in years]),
+        removed_range_pct=_range([year.removed_pct for year in years]),
+        kept_range_pct=_range([year.kept_pct for year in years]),
     )

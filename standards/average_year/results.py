@@ -9,6 +9,8 @@ MOST_PONDS_NAMED = 5
 
 @dataclass(frozen=True)
 class Practice:
+    """The water and the solids that pass through one pond in a year."""
+
     name: str
     in_cf: float
     soaked_cf: float
@@ -22,7 +24,7 @@ class Practice:
 
 @dataclass(frozen=True)
 class Totals:
-    """For the whole site, before or after development."""
+    """The whole site's water and solids in a year, before or after development."""
 
     rain_cf: float
     into_ground_cf: float  # where it falls
@@ -49,6 +51,8 @@ class Totals:
 
 @dataclass(frozen=True)
 class Lack:
+    """A part of the plan that the estimate leaves out, and why."""
+
     subject: str
     reason: str
     unknown: bool  # the applicant can close it by stating something
@@ -88,13 +92,13 @@ class AverageYear:
 
     @property
     def kept_pct(self) -> float | None:
-        """Infiltration after development, as a share of that before."""
+        """Return the infiltration after development, as a percentage of that before."""
         if not (self.pre and self.post and self.pre.infiltration_cf):
             return None
         return 100 * self.post.infiltration_cf / self.pre.infiltration_cf
 
     def figures(self) -> dict[str, float | None] | None:
-        """As `check_plan --json` prints them."""
+        """Return the figures that `check_plan --json` prints, or None if either stage has a gap."""
         if not (self.pre and self.post):
             return None
         return {

@@ -15,6 +15,8 @@ SEASON_UNDER_DAYS, SEVERAL_YEARS_OVER_DAYS, DAYS_A_YEAR = 300, 400, 365.25
 
 @dataclass(frozen=True)
 class Record:
+    """A record of hourly rain."""
+
     name: str
     first_day: date
     days: int
@@ -26,13 +28,13 @@ class Record:
 
     @property
     def years(self) -> float:
-        """What totals are divided by. A season is never stretched to a year."""
+        """Return the number of years by which totals are divided. A season is never stretched to a year."""
         return self.days / DAYS_A_YEAR if self.days > SEVERAL_YEARS_OVER_DAYS else 1
 
     def __str__(self) -> str:
         first, last = (
-            f"{each:%B} {each.day}, {each.year}"
-            for each in (self.first_day, self.first_day + timedelta(self.days - 1))
+            f"{day:%B} {day.day}, {day.year}"
+            for day in (self.first_day, self.first_day + timedelta(self.days - 1))
         )
         span = ", which is one season and not a whole year" * (self.days < SEASON_UNDER_DAYS)
         span += f", averaged over its {self.years:.1f} years" * (self.years > 1)
@@ -41,7 +43,7 @@ class Record:
 
 @cache
 def usual_record() -> Record:
-    """NOAA's observations at the Minneapolis-St. Paul airport, as the EPA publishes them for SWMM."""
+    """Return NOAA's observations at the Minneapolis-St. Paul airport, as the EPA publishes them for SWMM."""
     start = datetime.combine(date(1994, 10, 1), time())
     with Path(__file__).with_name("minneapolis_1995.csv").open() as file:
         wet = [
@@ -53,6 +55,8 @@ def usual_record() -> Record:
 
 @dataclass(frozen=True)
 class Particle:
+    """One class of suspended solids: how fast it settles, and its share of the load."""
+
     settles_ft_per_h: float
     share_pct: float
 
@@ -77,7 +81,9 @@ class Settings:
         return _STORED.validate_python(data)
 
     def in_words(self) -> list[str]:
-        classes = "; ".join(f"{each.share_pct:g}% at {each.settles_ft_per_h:g}" for each in self.particles)
+        classes = "; ".join(
+            f"{particle.share_pct:g}% at {particle.settles_ft_per_h:g}" for particle in self.particles
+        )
         return [
             f"Rain at {self.record}." if self.record == usual_record() else f"Rain from {self.record}.",
             f"Solids settle, in feet an hour: {classes}.",

@@ -22,6 +22,7 @@ PAVED, WATER = -1.0, -2.0  # where pervious ground has its curve number
 
 
 def surface_of(cover: Cover) -> float:
+    """Return PAVED, WATER or, for pervious ground, the cover's curve number."""
     if cover.cover is CoverType.WATER:
         return WATER
     is_paved = cover.cover is CoverType.IMPERVIOUS or (cover.cn or 0) >= IMPERVIOUS_CN
@@ -29,18 +30,18 @@ def surface_of(cover: Cover) -> float:
 
 
 class SiteRun:
-    """Only the nodes that can be computed take part."""
+    """The running totals of one stage through a rain record. Only computable nodes take part."""
 
     def __init__(self, network: Network, settings: Settings) -> None:
         self.settings, self.nodes = settings, list(network.computable())
-        self.shares = np.array([each.share_pct / 100 for each in settings.particles])[:, None]
-        settles = [each.settles_ft_per_h for each in settings.particles]
+        self.shares = np.array([particle.share_pct / 100 for particle in settings.particles])[:, None]
+        settles = [particle.settles_ft_per_h for particle in settings.particles]
         self.tanks = {
-            each.name: Tank(network.ponds[each.name], settles)
-            for each in self.nodes
-            if each.name in network.ponds
+            node.name: Tank(network.ponds[node.name], settles)
+            for node in self.nodes
+            if node.name in network.ponds
         }
-        self.receivers = [each for each in self.nodes if not isinstance(each, Subcatchment)]
+        self.receivers = [node for node in self.nodes if not isinstance(node, Subcatchment)]
         # Junctions pass their inflow on unchanged, so land is gathered at the first pond or point below it.
         self.below = {point: point for point in network.points}
         for node in reversed(self.receivers):
@@ -48,25 +49,26 @@ class SiteRun:
                 node.name if node.name in self.tanks else self.below.get(node.drains_to or "", "")
             )
         self.land: dict[str, dict[float, float]] = defaultdict(lambda: defaultdict(float))
-        for each in self.nodes:
-            for cover in (each.covers or []) if isinstance(each, Subcatchment) else []:
-                self.land[self.below.get(each.drains_to or "", "")][surface_of(cover)] += float(
+        for node in self.nodes:
+            for cover in (node.covers or []) if isinstance(node, Subcatchment) else []:
+                self.land[self.below.get(node.drains_to or "", "")][surface_of(cover)] += float(
                     cover.acres or 0
                 )
         self.sums: dict[str, float] = defaultdict(float)
 
-    def _runoff(self, place: str, weather: Weather, off: Callable[[float], Series]) -> Flow:
+    def _runoff(self, place: str, weather: Weather, runoff_from: Callable[[float], Series]) -> Flow:
+        """Return the flow from the land that drains to this pond or point, and add it to the totals."""
         cf, lb, fell_in = np.zeros_like(weather.hours), np.zeros_like(weather.hours), weather.rain_in.sum()
         for surface, acres in self.land.get(place, {}).items():
-            own = off(surface) * (acres * CF_AN_ACRE_INCH)
+            runoff_cf = runoff_from(surface) * (acres * CF_AN_ACRE_INCH)
             mg_per_l = {PAVED: self.settings.impervious_mg_per_l, WATER: 0}.get(
                 surface, self.settings.pervious_mg_per_l
             )
-            cf += own
-            lb += own * (mg_per_l * LB_A_CF_AT_1_MG_PER_L)
+            cf += runoff_cf
+            lb += runoff_cf * (mg_per_l * LB_A_CF_AT_1_MG_PER_L)
             self.sums["rain_cf"] += fell_in * acres * CF_AN_ACRE_INCH
             self.sums["dried_cf" if surface == PAVED else "into_ground_cf"] += (
-                fell_in * acres * CF_AN_ACRE_INCH - own.sum()
+                fell_in * acres * CF_AN_ACRE_INCH - runoff_cf.sum()
             )
         self.sums["runoff_cf"] += cf.sum()
         self.sums["load_lb"] += lb.sum()
@@ -76,7 +78,9 @@ class SiteRun:
         self.sums["discharged_cf"] += flow.cf.sum()
         self.sums["discharged_lb"] += flow.lb.sum()
 
-    def run(self, weather: Weather, done_one: Callable[[], None] = lambda: None) -> None:
+    def run(self, weather: Weather, after_each_pond: Callable[[], None] = lambda: None) -> None:
+        """Route one part of the rain record over the land and through the ponds."""
+
         @cache
         def off(surface: float) -> Series:
             if surface in (PAVED, WATER):
@@ -94,7 +98,7 @@ class SiteRun:
                     waiting[place] = _joined(flow, waiting.get(place))
                 else:
                     self._discharge(flow)
-            done_one()
+            after_each_pond()
 
     def totals(self) -> Totals:
         sums = defaultdict(float, self.sums)
@@ -111,7 +115,7 @@ class SiteRun:
             sums["held_lb"] -= leaving_lb
             sums["discharged_lb"] += leaving_lb
         return Totals(
-            **{each.name: float(sums[each.name]) / self.settings.record.years for each in fields(Totals)}
+            **{field.name: float(sums[field.name]) / self.settings.record.years for field in fields(Totals)}
         )
 
     def dry_ponds(self) -> list[str]:
@@ -123,9 +127,9 @@ class SiteRun:
         ]
 
     def practices(self) -> list[Practice]:
-        figures = [each.name for each in fields(Practice)][1:]
+        figures = [field.name for field in fields(Practice)][1:]
         return [
-            Practice(name, *(float(getattr(tank, each)) / self.settings.record.years for each in figures))
+            Practice(name, *(float(getattr(tank, figure)) / self.settings.record.years for figure in figures))
             for name, tank in self.tanks.items()
             if not tank.table.pond.is_catch_basin
         ]

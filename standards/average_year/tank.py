@@ -20,7 +20,10 @@ class Flow(NamedTuple):
 
 
 def _carried_on(kept: Series, added: Series, first: Series) -> Series:
-    """Each is the one before it, times `kept`, plus `added`. Doubling the reach takes few passes."""
+    """Return the series in which each term is the one before it, times `kept`, plus `added`.
+
+    Each pass doubles the reach, so few are needed.
+    """
     kept, total, reach = kept.copy(), added.copy(), 1
     total[:, 0] += kept[:, 0] * first
     while reach < total.shape[1] and kept[:, reach:].max() > TINY:
@@ -31,8 +34,10 @@ def _carried_on(kept: Series, added: Series, first: Series) -> Series:
 
 
 def is_dry(table: PondTable) -> bool:
-    """Return whether the pond has no permanent pool and holds no water below its lowest outlet. Soaking
-    away is no outlet, and a storm's tailwater makes no pool."""
+    """Return whether the pond has no permanent pool and holds no water below its lowest outlet.
+
+    Soaking away is no outlet, and a storm's tailwater makes no pool.
+    """
     pond = table.pond
     if pond.permanent_pool_cf:
         return False
@@ -44,6 +49,8 @@ def is_dry(table: PondTable) -> bool:
 
 
 class Tank:
+    """A pond's water and solids, with their running totals, from one part of the record to the next."""
+
     def __init__(self, table: PondTable, settles_ft_per_h: Sequence[float]) -> None:
         self.table, self.settles = table, np.array(settles_ft_per_h)[:, None]
         self.pool_cf = float(table.pond.permanent_pool_cf)
@@ -65,25 +72,32 @@ class Tank:
         self.in_lb = self.settled_lb = self.soaked_lb = self.out_lb = 0.0
 
     def _for_steps_of(self, hours: float) -> tuple[list[float], list[float], list[float]]:
-        """What is there and what arrives is shared between what stays and what leaves, by the step's end."""
-        there = self.stored + hours * SECONDS_AN_HOUR * self.table.outflow
+        """Return a table of what is left after a step of this length, from what is held and what arrives.
+
+        Each row has the volume at which it starts, and the slope and the shift of its line.
+        """
+        available = self.stored + hours * SECONDS_AN_HOUR * self.table.outflow
         rises = np.diff(self.stored)
-        slope = rises / np.maximum(np.diff(there), rises)  # a vast outflow can round a rise away
-        return there[:-1].tolist(), slope.tolist(), (self.stored[:-1] - slope * there[:-1]).tolist()
+        slope = rises / np.maximum(np.diff(available), rises)  # a vast outflow can round a rise away
+        return available[:-1].tolist(), slope.tolist(), (self.stored[:-1] - slope * available[:-1]).tolist()
 
     def _levels(self, hours: Series, arriving_cf: Series) -> Series:
-        rows = {each: self._for_steps_of(each) for each in STEPS_H}  # too large to keep for every pond
+        """Return the cubic feet that the pond holds at the end of each step."""
+        rows = {step_h: self._for_steps_of(step_h) for step_h in STEPS_H}  # too large to keep for every pond
         held, levels = self.held_cf, []
         for step, arriving in zip(hours.tolist(), arriving_cf.tolist(), strict=True):
-            there, slope, shift = rows[step]
+            available, slope, shift = rows[step]
             held += arriving
-            row = bisect(there, held, 1) - 1
+            row = bisect(available, held, 1) - 1
             held = held * slope[row] + shift[row]
             levels.append(held)
         return np.maximum(levels, 0)
 
     def route(self, hours: Series, inflow: Flow) -> dict[str, Flow]:
-        """What goes to each destination. It keeps its own totals, and what it holds, for the next part."""
+        """Route the inflow, and return what goes to each destination.
+
+        The tank keeps its own totals, and what it holds, for the next part of the record.
+        """
         held = self._levels(hours, inflow.cf)
         before = np.append(self.held_cf, held[:-1])
         leaving = np.maximum(before + inflow.cf - held, 0)

@@ -27,9 +27,11 @@ class Weather:
     fallen_in: Series  # in this storm, by the end of the step
 
     def off_pavement_in(self, held_in: float) -> Series:
+        """Return each step's inches of runoff from pavement that holds back this much of a storm."""
         return np.clip(self.fallen_in - held_in, 0, self.rain_in)
 
     def off_ground_in(self, cn: float) -> Series:
+        """Return each step's inches of runoff from ground of this curve number."""
         return np.maximum(runoff_in(self.fallen_in, cn) - runoff_in(self.fallen_in - self.rain_in, cn), 0)
 
     def times(self, factor: float) -> "Weather":
@@ -38,6 +40,7 @@ class Weather:
 
 @lru_cache(maxsize=500)
 def _dry(hours: int) -> tuple[float, ...]:
+    """Return the lengths of the steps that fill a dry spell of this many hours."""
     steps: list[float] = []
     left = float(hours)
     for length, most in (*DRY_STEPS, (24, hours), (3, hours), (1, hours)):
@@ -48,7 +51,7 @@ def _dry(hours: int) -> tuple[float, ...]:
 
 
 def weather_in(record: Record) -> Iterator[Weather]:
-    """In parts, so that memory does not grow with the record."""
+    """Yield the record as steps, a part at a time, so that memory does not grow with the record."""
     hours: list[float] = []
     rain: list[float] = []
     fallen: list[float] = []

@@ -36,9 +36,16 @@ CHART_H = np.r_[0:11:0.5, 11:11.5:0.1, 11.52:13:0.04, 13:15:0.1, 15:48:0.5, 48:8
 
 
 def work_in(plan: Plan) -> int:
-    """Roughly the number of subcatchment hydrographs that would take as long. A pond is worth several."""
-    by_cover = (each for each in plan.subcatchments or [] if each.weighting is Weighting.WEIGHTED_RUNOFF)
-    covers = sum(len(each.covers or []) for each in by_cover)
+    """Estimate the work of recomputing a plan, as the number of hydrographs that would take as long.
+
+    A subcatchment's hydrograph is the unit, and a pond is worth several.
+    """
+    by_cover = (
+        subcatchment
+        for subcatchment in plan.subcatchments or []
+        if subcatchment.weighting is Weighting.WEIGHTED_RUNOFF
+    )
+    covers = sum(len(subcatchment.covers or []) for subcatchment in by_cover)
     ponds = sum(6 + len(pond.outlets or []) + len(pond.volumes or []) for pond in plan.ponds or [])
     a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + covers // 4
     return a_storm * len(plan.method.rainfall_in or {}) + A_PONDS_YEAR * len(plan.ponds or [])
@@ -47,7 +54,7 @@ def work_in(plan: Plan) -> int:
 def recompute(
     plan: Plan, progress: Callable[[float], None] = lambda share: None, year: Settings | None = None
 ) -> Hydrology:
-    """Its design storms, and its average year."""
+    """Compute the plan's design storms and its average year. `progress` is told the share that is done."""
     networks = [Network(plan, stage) for stage in Stage]
     storms = design_storms(plan, networks, lambda share: progress(share / 5))
     average_year = estimate(plan, networks, year or Settings(), lambda share: progress((1 + 4 * share) / 5))
@@ -58,6 +65,7 @@ def recompute(
 def design_storms(
     plan: Plan, networks: list[Network], progress: Callable[[float], None] = lambda share: None
 ) -> Hydrology:
+    """Run each storm for which the plan gives a depth through each network."""
     try:
         fallen = _storm(plan.method)
     except CannotCompute as why:
@@ -91,6 +99,7 @@ def design_storms(
 
 
 def _storm(method: Method) -> Series:
+    """Return the share of the storm that has fallen by each step, or raise CannotCompute."""
     if (
         method.distribution is Distribution.OTHER
         or method.duration_h not in (STORM_H, None)
@@ -107,11 +116,14 @@ class _Run:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.timeline = Timeline.covering(
-            max((each.ends_h for each in network.runoff.values()), default=STORM_H)
+            max((runoff.ends_h for runoff in network.runoff.values()), default=STORM_H)
         )
 
     def storm(self, storm: str, rain_in: Series) -> Iterator[Result]:
-        """A node's inflow is dropped once it has been passed on, so memory follows the network's width."""
+        """Yield each node's result in one storm, from upstream down.
+
+        A node's inflow is dropped once it has been passed on, so memory follows the network's width.
+        """
         network = self.network
         inflows: dict[str, Series] = defaultdict(self.timeline.zeros)
         for node in network.computable():
@@ -135,6 +147,7 @@ class _Run:
                 del inflows[point]
 
     def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:
+        """Route a pond, and return its outflow to each destination and the figures that only ponds have."""
         if table.pond.is_catch_basin and inflow.max() < table.outflow[-1]:
             depths, held_cf = np.interp(inflow, table.outflow, table.depths), 0.0
         else:

@@ -36,7 +36,7 @@ def exfiltration(outlet: Outlet, depths: Series, areas: Series, bottom: Decimal)
 
 
 def _within_limits(outlet: Outlet, depths: Series, areas: Series, bottom: Decimal) -> Series:
-    """Only the area that is added above the invert, and below the maximum, counts."""
+    """Return the area that soaks at each depth: only what is added above the invert and below the maximum."""
     reached = depths
     if outlet.max_elevation_ft is not None:
         reached = np.minimum(depths, float(outlet.max_elevation_ft - bottom))
@@ -48,7 +48,10 @@ def _within_limits(outlet: Outlet, depths: Series, areas: Series, bottom: Decima
 
 
 def _by_gradient(above_groundwater: Series, areas: Series) -> Series:
-    """Darcy's law: each band of area counts by the water's height over its own, both from groundwater."""
+    """Return the area at each depth, weighted by Darcy's law.
+
+    Each band of area counts by the water's height over its own, both measured from groundwater.
+    """
     bands = np.append(above_groundwater[0], (above_groundwater[1:] + above_groundwater[:-1]) / 2)
     added = np.diff(areas, prepend=0)
     return np.maximum(above_groundwater * (added / np.maximum(bands, JUST_WET_FT)).cumsum(), 0)

@@ -30,22 +30,22 @@ def title_of(node: Node) -> str:
 
 
 def destinations(node: Node) -> list[str | None]:
-    """Where its surface water goes. None is a place that the plan does not name."""
+    """Return the places to which the node's surface water goes. None is one that the plan does not name."""
     if not isinstance(node, Pond) or node.outlets is None:
         return [node.drains_to]
-    surface = (each for each in node.outlets if not (each.through or each.soaks_away))
+    surface = (outlet for outlet in node.outlets if not (outlet.through or outlet.soaks_away))
     return list(dict.fromkeys(outlet.drains_to or node.drains_to for outlet in surface))
 
 
 def drainage(plan: Plan, stage: Stage) -> dict[str, list[str]]:
-    """The places to which each node of the stage is known to drain."""
+    """Return the places to which each node of the stage is known to drain."""
     return {
         node.name: [to for to in destinations(node) if to] for node in nodes_of(plan) if node.stage is stage
     }
 
 
 def points_reached(plan: Plan, stage: Stage) -> dict[str, dict[str, None]]:
-    """The discharge points that each node's water reaches, in order."""
+    """Return the discharge points that each node's water reaches, in order."""
     drains = drainage(plan, stage)
     reached: dict[str, dict[str, None]] = {
         point.name: {point.name: None} for point in plan.discharge_points or []
@@ -57,6 +57,8 @@ def points_reached(plan: Plan, stage: Stage) -> dict[str, dict[str, None]]:
 
 
 class Network:
+    """The nodes of one stage, made ready to compute. A gap blocks every node and point below it."""
+
     def __init__(self, plan: Plan, stage: Stage) -> None:
         self.stage = stage
         self.points = [point.name for point in plan.discharge_points or []]
@@ -72,7 +74,7 @@ class Network:
         for node in nodes_of(plan):
             if node.stage in (stage, None):
                 self._prepare(node, plan)
-        if not any(each.stage in (stage, None) for each in plan.subcatchments or []):
+        if not any(subcatchment.stage in (stage, None) for subcatchment in plan.subcatchments or []):
             self.gaps.append(Gap(stage.label, "State its subcatchments.", True, self._named(self.points)))
             self._astray = True
         if self._astray:
@@ -82,6 +84,7 @@ class Network:
                 self.blocked.update(self._drains.get(name, ()))
 
     def computable(self) -> Iterator[Node]:
+        """Return the nodes that no gap blocks, from upstream down."""
         upstream_first = (name for name in reversed(self._order) if name in self.nodes)
         return (self.nodes[name] for name in upstream_first if name not in self.blocked)
 

@@ -29,18 +29,19 @@ def _velocity(head: Series) -> Series:
 
 
 def _segment(depth: Series, diameter: float) -> tuple[Series, Series]:
-    """The area and the wetted perimeter of a circle, up to a depth within it."""
+    """Return the area and the wetted perimeter of a circle, up to a depth within it."""
     angle = 2 * np.arccos(1 - depth * (2 / diameter))
     return (angle - np.sin(angle)) * (diameter**2 / 8), angle * (diameter / 2)
 
 
 def orifice(head: Series, diameter: float, coefficient: float, tail: float = FREE) -> Series:
-    """The wet part of the opening acts at half its depth."""
+    """Return the flow through a round orifice. The wet part of the opening acts at half its depth."""
     wet = np.minimum(head, diameter)
     return coefficient * _segment(wet, diameter)[0] * _velocity(head - np.maximum(wet / 2, tail))
 
 
 def rectangle(head: Series, width: float, height: float, coefficient: float, tail: float = FREE) -> Series:
+    """Return the flow through an upright rectangular opening."""
     free = 2 / 3 * sqrt(2 * GRAVITY) * (head**1.5 - np.maximum(head - height, 0) ** 1.5)
     if tail > 0:
         free = np.minimum(free, np.minimum(head, height) * _velocity(head - tail))
@@ -48,7 +49,10 @@ def rectangle(head: Series, width: float, height: float, coefficient: float, tai
 
 
 def grate(head: Series, area: float, perimeter: float, coefficient: float, tail: float = FREE) -> Series:
-    """A horizontal opening: a weir around its rim, until the opening itself holds the water back."""
+    """Return the flow into a horizontal opening.
+
+    It is a weir around its rim, until the opening itself holds the water back.
+    """
     over_the_rim = SHARP_CREST * perimeter * head**1.5 * drowned(head, tail)
     return np.minimum(over_the_rim, coefficient * area * _velocity(head - max(tail, 0)))
 
@@ -59,7 +63,7 @@ def riser(head: Series, diameter: float, coefficient: float) -> Series:
 
 @cache
 def _unit_culvert() -> tuple[Series, Series]:
-    """Headwater over diameter against Q / (A √D), up to where the inlet is submerged."""
+    """Return headwater over diameter against Q / (A √D), up to where the inlet is submerged."""
     critical = np.linspace(0.002, 0.95, 200)
     angle = 2 * np.arccos(1 - 2 * critical)
     area, width = (angle - np.sin(angle)) / 8, np.sin(angle / 2)
@@ -71,7 +75,7 @@ def _unit_culvert() -> tuple[Series, Series]:
 
 
 def culvert(head: Series, diameter: float) -> Series:
-    """Under inlet control, for a culvert of which only the diameter is known."""
+    """Return the flow under inlet control, for a culvert of which only the diameter is known."""
     relative, (headwaters, flows) = head / diameter, _unit_culvert()
     submerged = np.sqrt(np.maximum(relative - SUBMERGED_Y, 0) / SUBMERGED_C)
     shape = np.where(relative < headwaters[-1], np.interp(relative, headwaters, flows), submerged)
@@ -79,6 +83,10 @@ def culvert(head: Series, diameter: float) -> Series:
 
 
 def _culvert(outlet: Outlet, head: Series, tail: float) -> Series:
+    """Return the flow through a plan's culvert.
+
+    With its barrel given, that is the lesser of inlet and barrel.
+    """
     if (diameter := number(outlet.diameter_in, "the diameter of its culvert") / 12) < CLOSED_FT:
         return np.zeros_like(head)
     if all(getattr(outlet, field) is None for field in (*BARREL, "contraction")):
@@ -98,7 +106,7 @@ def _culvert(outlet: Outlet, head: Series, tail: float) -> Series:
 
 
 def _openings(outlet: Outlet, kind: OutletType, head: Series, tail: float) -> Series:
-    """All of an orifice's or a riser's openings together."""
+    """Return the flow through all of an orifice's or a riser's openings together."""
     of, coefficient = f"of its {kind.label.lower()}", given_or(outlet.coefficient, ORIFICE_COEFFICIENT)
     if outlet.width_in is None and outlet.height_in is None:
         if (diameter := number(outlet.diameter_in, f"the diameter {of}") / 12) < CLOSED_FT:
@@ -126,8 +134,10 @@ def _rating(outlet: Outlet, depths: Series, bottom: Decimal) -> Series:
 def capacity(
     outlet: Outlet, depths: Series, areas: Series, bottom: Decimal, tailwater_ft: Decimal | None = None
 ) -> Series:
-    """What the outlet could pass at each depth of the pond, if no other outlet held it back. `areas` are
-    those that an exfiltration works over."""
+    """Return what the outlet could pass at each depth of the pond, if no other outlet held it back.
+
+    `areas` are those that an exfiltration works over.
+    """
     kind = known(outlet.type, "the type of each outlet")
     if kind is OutletType.EXFILTRATION:
         flow = outlet.count * exfiltration(outlet, depths, areas, bottom)

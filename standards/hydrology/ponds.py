@@ -22,8 +22,11 @@ SOAKS_AWAY = ""  # no node has this name
 
 
 class PondTable:
-    """Depths are feet above the lowest stage, or above a catch basin's lowest outlet. `flows` holds the
-    outflow to each destination."""
+    """A pond's storage and outflow at each depth.
+
+    Depths are feet above the lowest stage, or above a catch basin's lowest outlet. `flows` holds the outflow
+    to each destination.
+    """
 
     def __init__(self, pond: Pond) -> None:
         self.pond, storage = pond, None if pond.is_catch_basin else Storage(pond)
@@ -35,7 +38,7 @@ class PondTable:
         self.start_depth = max(float(start - self.bottom), 0)
         if storage and self.top is not None and start > self.top:
             raise CannotCompute(f"Its water starts at {start} ft, above its top stage. Check that figure.")
-        for invert in (each.invert_ft for each in self.outlets if each.invert_ft is not None):
+        for invert in (outlet.invert_ft for outlet in self.outlets if outlet.invert_ft is not None):
             if invert < self.bottom - DEEPEST_INVERT_FT:
                 raise CannotCompute(
                     f"An outlet's invert, {invert} ft, is far below its floor at {self.bottom} ft. Check "
@@ -61,6 +64,7 @@ class PondTable:
             self._hold_outflow()
 
     def _through_each(self, storage: Storage | None) -> dict[int, Series]:
+        """Return the flow through each outlet, by its index, as the outlets that feed it allow."""
         passed: dict[int, Series] = {}
         for index in self._order:
             outlet = self.outlets[index]
@@ -85,7 +89,7 @@ class PondTable:
         return dict(flows)
 
     def governing(self) -> list[Outlet | None]:
-        """At each depth, the outlet that sets how the discharge rises. None where nothing is discharged."""
+        """Return the outlet that sets how the discharge rises at each depth, or None where there is none."""
         governs: dict[int, Series] = {}
 
         def of_the_largest(indexes: list[int]) -> Series:
@@ -98,12 +102,14 @@ class PondTable:
             if feeders := self._feeders[index]:
                 holds_back = self._passed[index] < sum(self._passed[feeder] for feeder in feeders)
                 governs[index] = np.where(holds_back, governs[index], of_the_largest(feeders))
-        last = [index for index, each in enumerate(self.outlets) if not (each.through or each.soaks_away)]
+        last = [
+            index for index, outlet in enumerate(self.outlets) if not (outlet.through or outlet.soaks_away)
+        ]
         indexes = of_the_largest(last).tolist() if last else [-1] * len(self.depths)
         return [self.outlets[index] if index >= 0 else None for index in indexes]
 
     def _hold_outflow(self) -> None:
-        """Routing needs an outflow that never falls as the water rises, so a dip is bridged."""
+        """Bridge any dip in the outflow, since routing needs one that never falls as the water rises."""
         held = np.maximum.accumulate(self.outflow)
         source = np.maximum.accumulate(np.where(self.outflow == held, np.arange(len(held)), 0))
         self.flows, self.outflow = {to: flow[source] for to, flow in self.flows.items()}, held
@@ -119,17 +125,18 @@ def _lowest_outlet(outlets: list[Outlet]) -> Decimal:
 
 
 def _depths(levels: Series, pond: Pond, bottom: Decimal) -> Series:
+    """Return the depths of the table's rows, which lie closest where the flow changes fastest."""
     outlets = pond.outlets or []
 
     def above_bottom(elevations: list[Decimal | None]) -> list[float]:
-        return [float(each - bottom) for each in elevations if each is not None]
+        return [float(elevation - bottom) for elevation in elevations if elevation is not None]
 
     crests = above_bottom([pond.tailwater_ft, *(outlet.invert_ft for outlet in outlets)])
     corners = above_bottom(
         [
             *(point.elevation_ft for outlet in outlets for point in outlet.points or []),
             *(outlet.max_elevation_ft for outlet in outlets),
-            *(bottom + each.phase_in_ft for each in outlets if each.phase_in_ft),
+            *(bottom + outlet.phase_in_ft for outlet in outlets if outlet.phase_in_ft),
         ]
     )
     top = levels.max()

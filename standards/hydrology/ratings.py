@@ -13,14 +13,17 @@ ABOVE_THE_PEAK_FT = 0.5
 
 
 def rating(table: PondTable, stage: Stage, peak_ft: float) -> Rating:
-    """Up to a little over the highest water. The rest of a spillway's range would flatten what matters."""
+    """Return the pond's stage-discharge curve, up to a little over the highest water.
+
+    The rest of a spillway's range would flatten what matters.
+    """
     bottom = float(table.bottom)
     reach = peak_ft + ABOVE_THE_PEAK_FT
     if table.top is not None:
         reach = max(peak_ft, min(reach, float(table.top)))
-    shown = max(int(table.depths.searchsorted(reach - bottom - 1e-6)), 1) + 1
-    elevations = table.depths[:shown] + bottom
-    discharge = np.maximum(table.outflow - table.flows.get(SOAKS_AWAY, 0), 0)[:shown]
+    row_count = max(int(table.depths.searchsorted(reach - bottom - 1e-6)), 1) + 1
+    elevations = table.depths[:row_count] + bottom
+    discharge = np.maximum(table.outflow - table.flows.get(SOAKS_AWAY, 0), 0)[:row_count]
     governing = table.governing()[: len(elevations)]
     controls = []
     for _, run in groupby(range(1, len(elevations)), lambda row: id(governing[row])):

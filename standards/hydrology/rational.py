@@ -20,6 +20,8 @@ _VELOCITY = (1 - np.sin(_ANGLE) / _ANGLE) ** (2 / 3)
 
 @dataclass(frozen=True)
 class Run:
+    """One pipe, with its flow and its capacity as recomputed."""
+
     pipe: Pipe
     acres: float
     runoff_acres: float  # the sum of each area times its coefficient
@@ -37,7 +39,7 @@ class Run:
 
 
 def _intensity(sewers: StormSewers, minutes: float) -> float:
-    """A time under the table's shortest takes that row."""
+    """Return the rain's intensity for a duration. One under the table's shortest takes that row."""
     rows = known(sewers.intensities or None, "the design storm's intensities")
     durations = [number(row.duration_min, "each intensity's duration") for row in rows]
     if minutes > durations[-1]:
@@ -49,14 +51,18 @@ def _intensity(sewers: StormSewers, minutes: float) -> float:
 
 def _run(sewers: StormSewers, pipe: Pipe, above: list[Run]) -> Run:
     acres = number(pipe.acres, "the area that enters it, even if that is 0")
-    own = acres and acres * number(pipe.runoff_coefficient, "its runoff coefficient")
+    inlet_runoff_acres = acres and acres * number(pipe.runoff_coefficient, "its runoff coefficient")
     inlet_min = acres and number(pipe.inlet_time_min, "its inlet time")
-    time_min = max([inlet_min, *(each.time_min + each.travel_min for each in above if each.flow_cfs)])
-    runoff_acres = own + sum(each.runoff_acres for each in above)
+    time_min = max([inlet_min, *(run.time_min + run.travel_min for run in above if run.flow_cfs)])
+    runoff_acres = inlet_runoff_acres + sum(run.runoff_acres for run in above)
     in_per_h = _intensity(sewers, time_min)
     # A longer time can give less flow from more land. A pipe must still carry what reaches it.
     flow = max(
-        [runoff_acres * in_per_h, own * _intensity(sewers, inlet_min), *(each.flow_cfs for each in above)]
+        [
+            runoff_acres * in_per_h,
+            inlet_runoff_acres * _intensity(sewers, inlet_min),
+            *(run.flow_cfs for run in above),
+        ]
     )
     known(pipe.length_ft, "its length")
     feet = positive(pipe.diameter_in, "its diameter") / 12
@@ -73,7 +79,7 @@ def _run(sewers: StormSewers, pipe: Pipe, above: list[Run]) -> Run:
         if flow >= capacity
         else full_fps * float(np.interp(flow / capacity, _AREA * _VELOCITY, _VELOCITY))
     )
-    total = acres + sum(each.acres for each in above)
+    total = acres + sum(run.acres for run in above)
     return Run(
         pipe,
         total,
@@ -84,12 +90,15 @@ def _run(sewers: StormSewers, pipe: Pipe, above: list[Run]) -> Run:
         capacity,
         full_fps,
         fps,
-        tuple(each.pipe for each in above),
+        tuple(run.pipe for run in above),
     )
 
 
 def recompute_sewers(sewers: StormSewers) -> tuple[list[Run], list[tuple[Pipe, CannotCompute]]]:
-    """From upstream down. A pipe below one that cannot be computed is in neither list."""
+    """Return the pipes' runs from upstream down, and each pipe that cannot be computed, with the reason.
+
+    A pipe below one that cannot be computed is in neither list.
+    """
     pipes = sewers.pipes or []
     into: dict[str, list[int]] = defaultdict(list)
     out_of: dict[str, int] = defaultdict(int)
@@ -112,7 +121,7 @@ def recompute_sewers(sewers: StormSewers) -> tuple[list[Run], list[tuple[Pipe, C
                         f"More than one pipe leaves {pipes[at].upper_end}, and the portal does not divide a "
                         "flow."
                     )
-                runs[at] = _run(sewers, pipes[at], [runs[each] for each in above[at]])
+                runs[at] = _run(sewers, pipes[at], [runs[index] for index in above[at]])
                 order.done(at)
             except CannotCompute as why:
                 gaps.append((pipes[at], why))

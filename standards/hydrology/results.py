@@ -54,6 +54,8 @@ class Rating:
 
 @dataclass(frozen=True)
 class Gap:
+    """A part of the plan that was not computed, and why."""
+
     subject: str
     reason: str
     unknown: bool  # the applicant can close it by stating something
@@ -79,10 +81,10 @@ class Hydrology:
         return [result for storm in DESIGN_STORMS if (result := self.at(node, stage, storm))]
 
     def rating_of(self, pond: str, stage: Stage) -> Rating | None:
-        return next((each for each in self.ratings if (each.node, each.stage) == (pond, stage)), None)
+        return next((rating for rating in self.ratings if (rating.node, rating.stage) == (pond, stage)), None)
 
     def rows(self) -> list[dict[str, Any]]:
-        """As `check_plan --json` prints them."""
+        """Return the results as `check_plan --json` prints them."""
         names = ("node", "stage", "storm", "peak_cfs", "volume_acft", "peak_elevation_ft")
         return [
             {name: value for name in names if (value := getattr(result, name)) is not None}

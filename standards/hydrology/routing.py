@@ -12,8 +12,10 @@ LEAST_SHARE = 1e-15
 
 
 class LevelPool:
-    """A pond as a table: storage in cubic feet and outflow in cfs at each level. Both start at 0 and never
-    fall."""
+    """A pond as a table of storage in cubic feet and outflow in cfs at each level.
+
+    Both start at 0 and never fall.
+    """
 
     def __init__(self, levels: Series, storage: Series, outflow: Series, timeline: Timeline) -> None:
         self.levels, self.outflow, self.timeline = levels, outflow, timeline
@@ -25,7 +27,7 @@ class LevelPool:
         self.storage: Series = np.concatenate([[0], self._more_stored.cumsum()])
 
     def route(self, inflow: Series, start_level: float) -> Series:
-        """The water level at each time."""
+        """Return the water level at each time."""
         levels = np.empty_like(inflow)
         levels[0] = start_level
         for phase, span in self.timeline.spans:
@@ -55,7 +57,10 @@ class LevelPool:
 
 
 def _draining(value: float, steps: int, rows: Series, slope: Series, shift: Series) -> Series:
-    """With nothing arriving, the steps within a row are a geometric series, so each row is one sum."""
+    """Return the storage indicator after each of these steps, in which nothing arrives.
+
+    The steps within a row are then a geometric series, so each row is one sum.
+    """
     runs, bounds, slopes, shifts = [], rows.data, slope.data, shift.data
     while steps:
         row = bisect(bounds, value, 1, len(slopes)) - 1
@@ -79,7 +84,10 @@ def _steps(
     kept: Sequence[float],
     shift: Sequence[float],
 ) -> Iterator[float]:
-    """Most of a pond's time is spent here: plain floats, and a search only on leaving a row."""
+    """Yield the storage indicator at the start and after each step.
+
+    Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
+    """
     last = len(kept)
     low = high = factor = term = 0.0
     yield value

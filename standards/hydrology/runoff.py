@@ -19,6 +19,7 @@ BASE = 5  # times to peak, at which the unit hydrograph ends
 
 
 def runoff_in(rain_in: Series, cn: float) -> Series:
+    """Return the inches of runoff from these depths of rain."""
     retention = 1000 / cn - 10
     excess = np.maximum(rain_in - 0.2 * retention, 0)
     return excess * excess / (excess + retention) if retention else excess
@@ -26,7 +27,10 @@ def runoff_in(rain_in: Series, cn: float) -> Series:
 
 @cache
 def _mass_curve() -> tuple[Series, Series]:
-    """The share of a unit hydrograph's water that has passed, by times to peak (NEH 630 table 16-1)."""
+    """Return the share of a unit hydrograph's water that has passed, by times to peak.
+
+    It follows NEH 630 table 16-1.
+    """
     table = np.loadtxt(Path(__file__).with_name("unit_hydrograph.csv"), delimiter=",", skiprows=1)
     times = np.linspace(0, BASE, 501)
     flows = np.interp(times, table[:, 0], table[:, 1])
@@ -35,13 +39,14 @@ def _mass_curve() -> tuple[Series, Series]:
 
 
 def unit_hydrograph(tc_h: float) -> Series:
-    """The share of one step's runoff that arrives in each step. It adds to 1, however short the Tc."""
+    """Return the share of one step's runoff that arrives in each step. It adds to 1, however short the Tc."""
     peak_h = max(TIME_TO_PEAK * tc_h, STEP_H / BASE)
     times = np.arange(ceil(BASE * peak_h / STEP_H) + 1) * (STEP_H / peak_h)
     return np.diff(np.interp(times, *_mass_curve()))
 
 
 def acres_by_cn(subcatchment: Subcatchment) -> dict[Decimal, Decimal]:
+    """Return the acres at each curve number, or all at the weighted one if the subcatchment weights it."""
     acres: dict[Decimal, Decimal] = defaultdict(Decimal)
     for cover in known(subcatchment.covers or None, "its covers"):
         cn = known(cover.cn, "the curve number of each cover")
@@ -61,7 +66,7 @@ class Runoff:
         self.ends_h = STORM_H + STEP_H * len(self.arriving)
 
     def hydrograph(self, rain_in: Series, timeline: Timeline) -> Series:
-        """From the rain that has fallen by each step."""
+        """Return the flow at each time, from the rain that has fallen by each step."""
         acre_inches = np.zeros_like(rain_in)
         for cn, acres in self.acres.items():
             acre_inches += acres * runoff_in(rain_in, cn)

@@ -22,7 +22,9 @@ class _Table:
     def __init__(self, volume: Volume, bottom: Decimal) -> None:
         stages = volume.stages or []
         self.volume, self.conic = volume, volume.shape is SliceShape.CONIC
-        self.levels: Series = np.array([float(each - bottom) for each in volume.elevations]).round(6)
+        self.levels: Series = np.array([float(elevation - bottom) for elevation in volume.elevations]).round(
+            6
+        )
         self.heights = self.levels[1:] - self.levels[:-1]
         if not self.heights.all():
             raise CannotCompute("Two of its stages are at all but the same elevation. Remove one.")
@@ -36,7 +38,10 @@ class _Table:
             raise Unknown(f"an area for every stage{_of(volume)}, or else a storage for every stage")
 
     def at(self, depths: Series) -> tuple[Series, Series]:
-        """The surface and the storage. Above its own top it keeps that top's surface, and stores no more."""
+        """Return the surface area and the storage at each depth.
+
+        Above its own top, the volume keeps that top's surface and stores no more.
+        """
         row = self.levels[1:-1].searchsorted(depths)
         wet = np.minimum(np.maximum(depths - self.levels[row], 0), self.heights[row])
         foot, head, share = self.feet[row], self.heads[row], wet / self.heights[row]
@@ -53,8 +58,8 @@ class _Table:
 
     def wetted(self, depths: Series) -> Series:
         stages = self.volume.stages or []
-        if given := column(stages, "wetted_sf"):
-            return np.interp(depths, self.levels, given) * (depths > self.levels[0])
+        if wetted_sf := column(stages, "wetted_sf"):
+            return np.interp(depths, self.levels, wetted_sf) * (depths > self.levels[0])
         if perimeters := column(stages, "perimeter_ft"):
             around = np.array(perimeters)
         elif self.conic:
@@ -109,30 +114,36 @@ class Storage:
 
     @property
     def floor_sf(self) -> float:
-        """The largest at any one level, so that a small sump does not stand for the pond."""
+        """Return the largest floor at any one level, so that a small sump does not stand for the pond."""
         floors: dict[float, float] = defaultdict(float)
-        for each in self._outer:
-            floors[each.levels[0]] += float(each.feet[0]) * each.volume.count
+        for table in self._outer:
+            floors[table.levels[0]] += float(table.feet[0]) * table.volume.count
         return max(floors.values())
 
     @property
     def holds_water(self) -> bool:
-        """A pipe or a chamber closes at its top. A pond's own stages that do have a figure wrong."""
+        """Return whether the pond has any room for water.
+
+        A pipe or a chamber closes at its top, but a pond's own stages that do so have a figure wrong.
+        """
         if self._open:
             return self.open_sf > 1e-6
         return (
-            sum(self._weight(each) * float(each.heads.max() + each.feet[0]) for each in self._tables) > 1e-6
+            sum(self._weight(table) * float(table.heads.max() + table.feet[0]) for table in self._tables)
+            > 1e-6
         )
 
     @property
     def open_sf(self) -> float:
-        """The room for water at the top stage."""
+        """Return the area that is open to water at the top stage."""
         return sum(
-            float(each.heads[-1]) * self._weight(each) for each in self._tables if each.levels[-1] == self.top
+            float(table.heads[-1]) * self._weight(table)
+            for table in self._tables
+            if table.levels[-1] == self.top
         )
 
     def _weight(self, table: _Table) -> float:
-        """What a cubic foot of its shape adds to the pond: its own voids, less those that it displaces."""
+        """Return what a cubic foot of a volume adds to the pond: its own voids, less those it displaces."""
         volume = table.volume
         weight = float(volume.voids_pct) / 100
         if volume.inside and (whole_cf := volume.whole_cf):
@@ -140,14 +151,14 @@ class Storage:
         return weight * volume.count
 
     def stored(self, depths: Series) -> Series:
-        """Above the top stage the walls are vertical."""
+        """Return the cubic feet that are held at each depth. Above the top stage the walls are vertical."""
         stored = max(self.open_sf, STANDPIPE_SF) * np.maximum(depths - self.top, 0)
         for table in self._tables:
             stored += self._weight(table) * table.at(depths)[1]
         return np.maximum.accumulate(stored)  # thick walls can seem to displace more than a slice holds
 
     def area(self, depths: Series, over: SoakedArea) -> Series:
-        """An embedded volume does not touch the soil, so it gives none."""
+        """Return the area that soaks at each depth. A buried volume touches no soil, so it gives none."""
         total = np.zeros_like(depths)
         for table in self._outer:
             area = table.wetted(depths) if over is SoakedArea.WETTED else table.at(depths)[0]

@@ -14,7 +14,10 @@ TYPE_II_CUSP = 119  # the row of 11.9 hours
 
 @cache
 def fraction_fallen(distribution: Distribution) -> Series:
-    """At each step, along a monotone cubic. Straight lines between the rows would flatten short peaks."""
+    """Return the share of the storm that has fallen by each step.
+
+    It follows a monotone cubic, since straight lines between the table's rows would flatten short peaks.
+    """
     storms = np.genfromtxt(Path(__file__).with_name("storms.csv"), delimiter=",", names=True)
     table = storms[distribution.value]
     rise = np.diff(table)

@@ -24,7 +24,7 @@ class Phase(NamedTuple):
         return self.step_h * 3600
 
     def volumes(self, flows: Series) -> Series:
-        """Cubic feet in each step, from the flows at this phase's times."""
+        """Return the cubic feet in each step, from the flows at this phase's times."""
         return self.step_s * ((1 - self.weight) * flows[:-1] + self.weight * flows[1:])
 
 
@@ -47,6 +47,7 @@ class Timeline:
 
     @classmethod
     def covering(cls, runoff_ends_h: float) -> "Timeline":
+        """Return a timeline of short steps until the runoff ends, and then the drawdown's long ones."""
         return cls(Phase(STEP_H, ceil(runoff_ends_h / STEP_H) + 2), *DRAWDOWN)
 
     def zeros(self) -> Series:

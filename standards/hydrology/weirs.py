@@ -18,7 +18,7 @@ TRIANGLE = 0.8  # a notch with sides of 1 to 1 passes this share of a weir as lo
 
 @cache
 def _broad_crested() -> Series:
-    """HEC-22 table 8-1. The first row is the heads, and the first column the breadths."""
+    """Return HEC-22 table 8-1. The first row is the heads, and the first column the breadths."""
     return np.genfromtxt(Path(__file__).with_name("broad_crested.csv"), delimiter=",")
 
 
@@ -31,11 +31,12 @@ def broad_crested_coefficient(head: Series, breadth: float) -> Series:
 
 
 def drowned(head: Series, tail: float) -> Series | float:
-    """The share of its free flow that a weir passes, with `tail` feet of water over its crest downstream."""
+    """Return the share of its free flow that a weir passes with `tail` feet over its crest downstream."""
     return (1 - (tail / np.maximum(head, tail)) ** 1.5) ** 0.385 if tail > 0 else 1.0
 
 
 def _with_rise(flow: Callable[[Series], Series], head: Series, outlet: Outlet) -> Series:
+    """Return the weir's flow, less what would pass above the top of its opening if it has one."""
     if outlet.rise_ft is None:
         return flow(head)
     return np.maximum(flow(head) - flow(np.maximum(head - float(outlet.rise_ft), 0)), 0)
@@ -64,7 +65,7 @@ def weir(outlet: Outlet, head: Series) -> Series:
 
 
 def v_notch(outlet: Outlet, head: Series) -> Series:
-    """With a length, it is a trapezoid."""
+    """Return the flow over a V-notch weir. One with a length is a trapezoid."""
     half_angle = radians(number(outlet.angle_deg, "the angle of its v-notch weir")) / 2
     notch = given_or(outlet.coefficient, V_NOTCH) * tan(half_angle)
     crest = given_or(outlet.crest_coefficient, SHARP_CREST) * given_or(outlet.length_ft, 0)

@@ -1,5 +1,7 @@
-"""Plan data as rows of answers, and back. Each answer remembers where it was typed, so a problem can point
-there."""
+"""Plan data as rows of answers, and back.
+
+Each answer keeps the place where it was typed, so that a problem can point there.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,12 +17,15 @@ Path = tuple[str, ...]
 
 @dataclass
 class Row:
+    """The answers of one page or one row of a table, with the rows of the tables that it holds."""
+
     answers: Data = field(default_factory=dict)  # by the question's path
     tables: dict[str, list["Row"]] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)  # "" is the row's own
 
 
 def path_of(dotted: str, storm: str = "") -> Path:
+    """Split a dotted path into its steps, with the storm in place of "*"."""
     return tuple(storm if step == "*" else step for step in dotted.split("."))
 
 
@@ -31,7 +36,7 @@ def value_at(data: Any, path: Path) -> Any:
 
 
 def put(data: Data, path: Path, value: Any) -> None:
-    """None takes the value out, with any group that it leaves empty."""
+    """Set the value at a path. None takes the value out, with any group that it leaves empty."""
     first, *rest = path
     if rest:
         put(group := data.get(first) or {}, tuple(rest), value)
@@ -51,13 +56,17 @@ def _is_derived(table: Table, data: Data) -> bool:
 
 
 def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -> Row:
+    """Return the answers that plan data gives to these questions and tables."""
     row = Row({question.path: value_at(data, path_of(question.path)) for question in questions})
     for table in tables:
         if table.by_storm:
             storms = {storm for group in _storm_groups(table) for storm in value_at(data, group) or {}}
             row.tables[table.path] = [
                 Row(
-                    {each.path: value_at(data, path_of(each.path, storm)) for each in table.questions}
+                    {
+                        question.path: value_at(data, path_of(question.path, storm))
+                        for question in table.questions
+                    }
                     | {"storm": storm}
                 )
                 for storm in sorted(storms, key=float)
@@ -71,8 +80,10 @@ def row_of(data: Data, questions: Sequence[Question], tables: Sequence[Table]) -
 
 
 def _empty_the_inherited(table: Table, holder: Row) -> None:
-    """Leave out an answer that only repeats its holder's. Otherwise an outlet would stay on the old outfall
-    when its pond is given a new one."""
+    """Leave out an answer that only repeats its holder's.
+
+    Otherwise an outlet would stay on the old outfall when its pond is given a new one.
+    """
     for path in (question.path for question in table.questions if question.inherited):
         for row in holder.tables[table.path]:
             if row.answers[path] == holder.answers.get(path):
@@ -80,6 +91,8 @@ def _empty_the_inherited(table: Table, holder: Row) -> None:
 
 
 class Assembly:
+    """Writes rows of answers into plan data, and keeps where each was typed and the problems that it met."""
+
     def __init__(self) -> None:
         self.origins: dict[str, str] = {}
         self.problems: list[Problem] = []
@@ -107,8 +120,8 @@ class Assembly:
                 self.problems.append(Problem(row.origins.get(table.path, ""), message))
             self._note((*at, *path), rows[0].origins.get("") if rows else None)
             items = [
-                self.fill({}, each, table.questions, table.tables, (*at, *path, str(index)))
-                for index, each in enumerate(rows)
+                self.fill({}, inner, table.questions, table.tables, (*at, *path, str(index)))
+                for index, inner in enumerate(rows)
             ]
             put(data, path, items if items or said_none else None)
         return data
@@ -139,7 +152,7 @@ class Assembly:
             self.origins[".".join(path)] = origin
 
     def located(self, problem: Problem) -> Problem:
-        """The problem at the nearest place where something was typed."""
+        """Return the problem, moved to the nearest place where something was typed."""
         path = problem.path
         while path and path not in self.origins:
             path = path.rpartition(".")[0]
@@ -147,7 +160,10 @@ class Assembly:
 
 
 def labels_of(rows: Sequence[Data], noun: str) -> list[str]:
-    """A name for each row that no other has: two nodes may share one, and an outlet may have none."""
+    """Return a label for each row that no other has.
+
+    Two nodes may share a name, and an outlet may have none.
+    """
     names = [row.get("name") or f"{noun.capitalize()} {index}" for index, row in enumerate(rows, 1)]
     shared = Counter(names)
     stages = {"pre": " (before)", "post": " (after)"}

@@ -19,14 +19,14 @@ class Kind(Enum):
 
 
 class When(NamedTuple):
-    """A question applies only if another answer, by its path, is or includes one of these."""
+    """The condition on which a question applies: another answer, by its path, is or includes one of these."""
 
     path: str
     answers: tuple[object, ...]
 
 
 def of_types(fields: Mapping[Any, tuple[str, ...]], name: str) -> When:
-    """For a field that only some types of outlet, flow or volume have."""
+    """Return the condition for a field that only some types of outlet, flow or volume have."""
     return When("type", tuple(kind for kind, takes in fields.items() if name in takes))
 
 
@@ -69,6 +69,7 @@ class Table:
 
     @property
     def any_question(self) -> Question | None:
+        """Return the question whether the table has any rows, if it asks one."""
         return (
             Question(self.path, self.asks_any, Kind.YES_NO, rare=bool(self.rare)) if self.asks_any else None
         )
@@ -76,7 +77,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Subject:
-    """One page. If it is `listed`, each row of its one table has a page instead."""
+    """One page of questions. If it is `listed`, each row of its one table has a page instead."""
 
     key: str
     title: str
@@ -113,6 +114,7 @@ def several(path: str, label: str, choices: type[Choice]) -> Question:
 
 
 def rare(*questions: Question) -> tuple[Question, ...]:
+    """Return the questions, marked for a page to fold away until they have answers."""
     return tuple(replace(question, rare=True) for question in questions)
 
 

@@ -18,32 +18,34 @@ NONE = "None"
 
 
 class Unreadable(ValueError):
+    """An answer cannot be read. The message tells the person what to enter."""
+
     pass
 
 
 def plain(text: object) -> str:
-    """Without case, spaces or punctuation, for comparing words."""
+    """Return the text without case, spaces or punctuation, for comparing words."""
     return re.sub(r"[\W_]", "", normalize("NFKC", str(text)).casefold())
 
 
 def tidy(text: object) -> str:
-    """Without stray spaces and invisible marks. Every visible character stays as it is."""
+    """Return the text without stray spaces and invisible marks. Every visible character stays as it is."""
     return " ".join(re.sub("[\u200b-\u200f\ufeff]", "", normalize("NFC", str(text))).split())
 
 
 def plain_digits(text: object) -> str:
-    """For a number or a date, whose full-width or raised digits are ordinary ones."""
+    """Return a number or a date as tidy text, with its full-width or raised digits as ordinary ones."""
     return normalize("NFKC", tidy(text))
 
 
 def read_number(typed: object, unit: str = "", heading_unit: str = "") -> Decimal:
     """Return the figure in `unit`. If it names no unit of its own, it is in its heading's."""
     text = plain_digits(typed).lower().replace("−", "-")
-    if isinstance(typed, bool) or not (found := NUMBER.fullmatch(text)):
+    if isinstance(typed, bool) or not (match := NUMBER.fullmatch(text)):
         raise Unreadable(
             f'"{tidy(typed)[:40]}" is not a number. Enter one such as 1,200.5, or leave it empty.'
         )
-    value, rest = Decimal(found[1].replace(",", "")), found[2]
+    value, rest = Decimal(match[1].replace(",", "")), match[2]
     if not rest:
         return convert(value, heading_unit or unit, unit)
     named = unit_named(rest)
@@ -60,12 +62,12 @@ def _choice(typed: object, choices: type[Choice]) -> str:
         if plain(typed) in (plain(choice.value), plain(choice.label)):
             return choice.value
     raise Unreadable(
-        f'"{tidy(typed)[:40]}" is not a choice here. Use {listed((each.label for each in choices), "or")}.'
+        f'"{tidy(typed)[:40]}" is not a choice here. Use {listed((choice.label for choice in choices), "or")}.'
     )
 
 
 def read_answer(question: Question, typed: Any, heading_unit: str = "") -> Any:
-    """None if it is blank."""
+    """Return what was typed as a value of plan data, or None if it is blank. Raise Unreadable otherwise."""
     if typed is None or not tidy(typed):
         return None
     if question.kind is Kind.NUMBER:
@@ -87,6 +89,7 @@ def read_answer(question: Question, typed: Any, heading_unit: str = "") -> Any:
 
 
 def write_answer(question: Question, value: Any) -> Any:
+    """Return a value of plan data as a person would type it."""
     if value is None:
         return None
     if question.kind is Kind.YES_NO:
@@ -95,4 +98,4 @@ def write_answer(question: Question, value: Any) -> Any:
         return value
     if question.kind is Kind.ONE:
         return choices(value).label
-    return "; ".join(choices(each).label for each in value) or NONE
+    return "; ".join(choices(item).label for item in value) or NONE

@@ -79,9 +79,9 @@ def names_and_units(words: list[str]) -> Iterator[tuple[list[str], str]]:
 
 def units_like(unit: str) -> list[str]:
     """Return the units that convert to this one, itself first."""
-    own = unit_named(unit)
-    others = next((sizes for sizes in SIZES if own in sizes), {})
-    return list(dict.fromkeys([own, *others])) if own else []
+    name = unit_named(unit)
+    others = next((sizes for sizes in SIZES if name in sizes), {})
+    return list(dict.fromkeys([name, *others])) if name else []
 
 
 def convert(value: Decimal, given_in: str, wanted_in: str) -> Decimal:

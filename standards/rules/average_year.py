@@ -22,6 +22,7 @@ MOST_POINTS_BETTER = 10
 
 
 def claimed_removal_pct(plan: Plan) -> Decimal | None:
+    """Return the percentage of solids that the plan claims to remove, if it gives every load."""
     areas = plan.water_quality.areas or []
     if any(None in (area.load_lb, area.discharged_lb) for area in areas) or not (
         load := sum(area.load_lb or ZERO for area in areas)
@@ -31,12 +32,13 @@ def claimed_removal_pct(plan: Plan) -> Decimal | None:
 
 
 def claimed_kept_pct(plan: Plan) -> Decimal | None:
+    """Return the yearly infiltration claimed after development, as a percentage of that before."""
     annual = plan.infiltration.annual
     return 100 * annual.post_cf / annual.pre_cf if annual.pre_cf and annual.post_cf is not None else None
 
 
 def _not_estimated(year: AverageYear, subject: str) -> Finding:
-    gap = min(year.gaps, key=lambda each: not each.unknown, default=None)
+    gap = min(year.gaps, key=lambda gap: not gap.unknown, default=None)
     why = f"{gap.subject}: {gap.reason}" if gap else "The site has none to compare with."
     status = Status.MISSING if gap and gap.unknown else Status.NOT_APPLICABLE
     return Finding(status, f"The portal could not estimate it. {why}", subject=subject)

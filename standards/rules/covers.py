@@ -12,7 +12,10 @@ from standards.rules.unknowns import Fact, judge, missing
 
 
 def each_cover(plan: Plan, stage: Stage, check: Callable[[Cover], Finding]) -> Iterator[Finding]:
-    subcatchments = [each for each in plan.subcatchments or [] if each.stage in (stage, None)]
+    """Yield the check's finding on each cover of the stage, and ask for what is not stated."""
+    subcatchments = [
+        subcatchment for subcatchment in plan.subcatchments or [] if subcatchment.stage in (stage, None)
+    ]
     if not subcatchments:
         yield missing(f"the subcatchments {stage.label.lower()}")
     for subcatchment in subcatchments:
@@ -26,6 +29,7 @@ def each_cover(plan: Plan, stage: Stage, check: Callable[[Cover], Finding]) -> I
 
 
 def judge_curve_number(clause: Callable[..., Finding], cover: Cover) -> Finding:
+    """Apply a clause whose facts are a cover's type, soil group and curve number."""
     finding = judge(
         clause,
         Fact(cover.cover, "the cover type", list(CoverType)),

@@ -71,7 +71,11 @@ def curve_numbers(plan: Plan) -> Iterator[Finding]:
 
     yield from each_cover(plan, Stage.POST, partial(judge_curve_number, after))
     if plan.site.development in (Development.NEW, None):
-        yield from (f for f in each_cover(plan, Stage.PRE, cover_before) if f.status is not Status.PASS)
+        yield from (
+            finding
+            for finding in each_cover(plan, Stage.PRE, cover_before)
+            if finding.status is not Status.PASS
+        )
 
 
 @rule("Infiltration claimed", cites="15-8-7(c)(3)e", cross_check=True)

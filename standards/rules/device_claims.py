@@ -1,5 +1,4 @@
-"""Whether the infiltration devices, and the ponds that model them, can be believed. These never fail a
-plan."""
+"""Whether the infiltration devices, and the ponds that model them, can be believed. No plan fails here."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -43,18 +42,18 @@ def device_model(plan: Plan, village: Village) -> Iterator[Finding]:
 
 
 def _rate_in_per_h(outlets: list[Outlet], area_sf: Decimal) -> Decimal:
-    """The most that soaks through any one square foot. Outlets over different levels do not add."""
-    constant_cfs = sum((each.flow_cfs or ZERO) * each.count for each in outlets)
+    """Return the most that soaks through any one square foot. Outlets over different levels do not add."""
+    constant_cfs = sum((outlet.flow_cfs or ZERO) * outlet.count for outlet in outlets)
     if constant_cfs and not area_sf:
         return INFINITY
     spread = constant_cfs * IN_PER_H_AN_FPS / area_sf if constant_cfs else ZERO
     bands = [
         (
-            -INFINITY if each.invert_ft is None else each.invert_ft,
-            INFINITY if each.max_elevation_ft is None else each.max_elevation_ft,
-            (each.rate_in_per_h or ZERO) * each.count,
+            -INFINITY if outlet.invert_ft is None else outlet.invert_ft,
+            INFINITY if outlet.max_elevation_ft is None else outlet.max_elevation_ft,
+            (outlet.rate_in_per_h or ZERO) * outlet.count,
         )
-        for each in outlets
+        for outlet in outlets
     ]
     return spread + max(
         sum(rate for low, high, rate in bands if low <= level < high) for level, _, _ in bands
@@ -80,11 +79,13 @@ def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Findin
             f'"{pond.name}", so that its soil and its setbacks are checked.'
         )
         return Finding(Status.REVIEW, message, "an infiltration device of the same name", "none")
-    outlets = [each for each in (pond.outlets or [])[:MOST_OUTLETS] if each.soaks_away]
+    outlets = [outlet for outlet in (pond.outlets or [])[:MOST_OUTLETS] if outlet.soaks_away]
     floor_sf, doubts = floor_of(pond), []
     area_sf = floor_sf if device.area_sf is None else device.area_sf
     rate = _rate_in_per_h(outlets, area_sf) if outlets and area_sf is not None else None
-    shown = figure(round(rate, 3), "in/h") if rate is not None and rate < LARGEST else "a constant flow"
+    rate_in_words = (
+        figure(round(rate, 3), "in/h") if rate is not None and rate < LARGEST else "a constant flow"
+    )
     if rate is not None and device.rate_in_per_h is not None and rate > device.rate_in_per_h:
         doubts.append("The pond soaks faster than its device does. Use one rate for both.")
     if floor_sf is not None and device.area_sf is not None and 2 * device.area_sf < floor_sf:
@@ -95,10 +96,10 @@ def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Findin
         f"the device's rate ({figure(device.rate_in_per_h, 'in/h')}) or less, over a floor at most twice its "
         f"area ({figure(device.area_sf, 'sq ft')})"
     )
-    provided = f"{shown} over a floor of {figure(floor_sf, 'sq ft')}"
+    provided = f"{rate_in_words} over a floor of {figure(floor_sf, 'sq ft')}"
     if doubts:
         return Finding(Status.REVIEW, " ".join(doubts), required, provided)
-    rated = all(each.rate_in_per_h is not None or each.flow_cfs is not None for each in outlets)
+    rated = all(outlet.rate_in_per_h is not None or outlet.flow_cfs is not None for outlet in outlets)
     if not rated or None in (floor_sf, device.area_sf, device.rate_in_per_h):
         return missing("the pond's stages and exfiltration rate, and its device's area and rate")
     return Finding(Status.PASS, "The pond is modeled as its device is described.", required, provided)

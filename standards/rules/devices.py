@@ -15,6 +15,8 @@ BUSINESS = (LandUse.COMMERCIAL, LandUse.INDUSTRIAL, LandUse.INSTITUTIONAL)
 
 
 def each_device(check: Callable[[Plan, InfiltrationDevice], Finding]) -> Callable[[Plan], Iterator[Finding]]:
+    """Turn a check of one infiltration device into a check of all the plan's devices."""
+
     @wraps(check)
     def over_devices(plan: Plan) -> Iterator[Finding]:
         if plan.infiltration_devices is None:
@@ -28,7 +30,10 @@ def each_device(check: Callable[[Plan, InfiltrationDevice], Finding]) -> Callabl
 
 
 def ponds_that_may_soak(plan: Plan) -> list[Pond]:
-    """After development. One whose stage or outlets are unknown counts."""
+    """Return the ponds after development from which water may soak away.
+
+    One whose stage or outlets are unknown counts.
+    """
     return [pond for pond in plan.ponds or [] if pond.stage is not Stage.PRE and pond.soaks is not False]
 
 
@@ -57,8 +62,8 @@ def land_use(plan: Plan) -> Fact:
 
 
 def sources(device: InfiltrationDevice) -> Fact:
-    given = None if device.sources is None else set(device.sources)
-    return Fact(given, "the surfaces that drain to it", [{source} for source in Source])
+    stated = None if device.sources is None else set(device.sources)
+    return Fact(stated, "the surfaces that drain to it", [{source} for source in Source])
 
 
 def named_sources(device: InfiltrationDevice) -> str:

@@ -21,8 +21,10 @@ def emergency_overflow(plan: Plan) -> Iterator[Finding]:
             return Finding(Status.PASS, "Every facility has an emergency overflow route.", required)
         return Finding(Status.FAIL, "Add an emergency overland flow route for every facility.", required)
 
-    given = plan.measures.emergency_overland_flow
-    yield judge(clause, Fact(given, "whether emergency overland flow is provided"), provided=yes_no(given))
+    has_route = plan.measures.emergency_overland_flow
+    yield judge(
+        clause, Fact(has_route, "whether emergency overland flow is provided"), provided=yes_no(has_route)
+    )
 
 
 @rule("Easements for rate control", cites="15-8-7(c)(1)d")
@@ -38,12 +40,12 @@ def easements(plan: Plan) -> Iterator[Finding]:
     has_pond = None
     if plan.ponds is not None:
         has_pond = any_of(None if pond.stage is None else pond.stage is Stage.POST for pond in plan.ponds)
-    given = plan.measures.rate_control_in_easements
+    in_easement = plan.measures.rate_control_in_easements
     yield judge(
         clause,
         Fact(has_pond, "the ponds after development (or say that there are none)"),
-        Fact(given, "whether the ponds lie within easements"),
-        provided=yes_no(given),
+        Fact(in_easement, "whether the ponds lie within easements"),
+        provided=yes_no(in_easement),
     )
 
 
@@ -58,8 +60,10 @@ def water_quality_facility(plan: Plan) -> Iterator[Finding]:
             return Finding(Status.REVIEW, message, required)
         return Finding(Status.FAIL, "Add a water quality facility, such as a wet pond.", required)
 
-    given = plan.measures.water_quality_facility
-    yield judge(clause, Fact(given, "whether there is a water quality facility"), provided=yes_no(given))
+    has_facility = plan.measures.water_quality_facility
+    yield judge(
+        clause, Fact(has_facility, "whether there is a water quality facility"), provided=yes_no(has_facility)
+    )
 
 
 @rule("Hydrologic method", cites="15-8-7(c)(1)f, g")
@@ -74,7 +78,7 @@ def hydrology_method(plan: Plan) -> Iterator[Finding]:
         return Finding(Status.PASS, "The model uses the storm that the Chapter names.", required)
 
     method = plan.method
-    given = [
+    stated = [
         method.distribution and method.distribution.label,
         method.duration_h is not None and figure(method.duration_h, "hours"),
         method.amc and f"AMC {method.amc}",
@@ -84,7 +88,7 @@ def hydrology_method(plan: Plan) -> Iterator[Finding]:
         Fact(method.distribution, "the storm distribution", list(Distribution)),
         Fact(method.duration_h, "the storm's duration", (STORM_DURATION_H, 0)),
         Fact(method.amc, "the antecedent moisture condition", (1, 2, 3)),
-        provided=", ".join(part for part in given if part),
+        provided=", ".join(part for part in stated if part),
     )
 
 
@@ -97,5 +101,9 @@ def sediment_controls(plan: Plan) -> Iterator[Finding]:
         message = "Add sediment controls, or the Village must agree that the site needs none."
         return Finding(Status.REVIEW, message, required)
 
-    given = plan.measures.sediment_controls
-    yield judge(clause, Fact(given, "whether the plan includes sediment controls"), provided=yes_no(given))
+    has_controls = plan.measures.sediment_controls
+    yield judge(
+        clause,
+        Fact(has_controls, "whether the plan includes sediment controls"),
+        provided=yes_no(has_controls),
+    )

@@ -51,7 +51,10 @@ def _least_pcts(use: LandUse | None) -> dict[str, int]:
 
 @rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology",))
 def infiltration_volume(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
-    """Either test suffices, and reused runoff counts as infiltrated."""
+    """Check that the site infiltrates enough.
+
+    Either test suffices, and reused runoff counts as infiltrated.
+    """
     claimed, recomputed = claimed_shares(plan), recomputed_shares(plan, hydrology)
 
     def claim_of(unit: str, least_pct: int) -> str:

@@ -49,7 +49,11 @@ def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
             return Finding(Status.FAIL, "Move the device farther from the karst feature.", required)
         return Finding(Status.PASS, "No karst feature is too close.", required)
 
-    features = None if device.karst is None else [(each.position, each.distance_ft) for each in device.karst]
+    features = (
+        None
+        if device.karst is None
+        else [(feature.position, feature.distance_ft) for feature in device.karst]
+    )
     unknown = "the position and distance of each karst feature (or say that there are none)"
     finding = judge(clause, Fact(_within(KARST_SETBACK_FT, features), unknown), provided=_distances(features))
     return replace(finding, measures=measured("ft", _nearest_too_close(KARST_SETBACK_FT, features)))
@@ -108,15 +112,17 @@ def contaminated_soil(plan: Plan, device: InfiltrationDevice) -> Finding:
             return Finding(Status.FAIL, "Move the device to soil that is not contaminated.", required)
         return Finding(Status.PASS, "The soil under the device is not contaminated.", required)
 
-    given = device.contaminated_soil
-    provided = f"contaminants present: {yes_no(given)}"
-    return judge(clause, Fact(given, "whether the soil under it is contaminated"), provided=provided)
+    is_contaminated = device.contaminated_soil
+    provided = f"contaminants present: {yes_no(is_contaminated)}"
+    return judge(
+        clause, Fact(is_contaminated, "whether the soil under it is contaminated"), provided=provided
+    )
 
 
 @rule("Filtering soil", cites="15-8-7(c)(3)i.8")
 @each_device
 def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
-    """Only the soil above groundwater and bedrock counts."""
+    """Check that enough fine soil lies under the device. Only that above groundwater and bedrock counts."""
 
     def clause(drained: set[Source], filters: bool) -> Finding:
         required = "3 ft of soil with at least 20% fines, or 5 ft with at least 10%"
@@ -134,8 +140,8 @@ def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
         for hopeful in (False, True)
     )
     filters = agreed(
-        any(found[fines] >= needed for fines, needed in FILTER_FT_BY_FINES_PCT.items())
-        for found in (least, most)
+        any(feet_by_fines[fines] >= needed for fines, needed in FILTER_FT_BY_FINES_PCT.items())
+        for feet_by_fines in (least, most)
     )
     provided = "; ".join(f"{figure(feet, 'ft')} with at least {fines}%" for fines, feet in least.items())
     return judge(
@@ -147,11 +153,11 @@ def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
 
 
 def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> Decimal:
-    """Feet of soil with enough fines, taking each unknown at its best or at its worst."""
+    """Return the feet of soil with enough fines, taking each unknown at its best or at its worst."""
     left = device.separation_ft
     if left is None:
         left = Decimal(10**15) if hopeful else ZERO
-    found = ZERO
+    filtering_ft = ZERO
     for layer in [SoilLayer()] if device.soil_layers is None else device.soil_layers:
         filters = hopeful if layer.fines_pct is None else layer.fines_pct >= fines_pct
         thickness = layer.thickness_ft
@@ -159,15 +165,18 @@ def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> 
             thickness = INFINITY if filters == hopeful else ZERO
         counted = min(thickness, left)
         left -= counted
-        found += counted if filters else 0
-    return found
+        filtering_ft += counted if filters else 0
+    return filtering_ft
 
 
 def _within(setbacks: dict[Any, int], features: list[Feature] | None) -> bool | None:
+    """Return whether any feature lies within its setback, or None if an unknown decides it."""
     if features is None:
         return None
     return any_of(
-        None if distance is None else agreed(distance <= setbacks[k] for k in ([kind] if kind else setbacks))
+        None
+        if distance is None
+        else agreed(distance <= setbacks[possible] for possible in ([kind] if kind else setbacks))
         for kind, distance in features
     )
 

@@ -11,15 +11,15 @@ from standards.rules.unknowns import ZERO
 
 
 def subcatchments_of(plan: Plan, stage: Stage) -> list[Subcatchment] | None:
-    """None while any of them, or of their covers' acres, is unknown."""
-    found = [each for each in plan.subcatchments or [] if each.stage in (stage, None)]
-    if not found or not all(each.stage and each.covers for each in found):
+    """Return the stage's subcatchments, or None while any of them, or of their covers' acres, is unknown."""
+    land = [subcatchment for subcatchment in plan.subcatchments or [] if subcatchment.stage in (stage, None)]
+    if not land or not all(subcatchment.stage and subcatchment.covers for subcatchment in land):
         return None
-    return None if any(cover.acres is None for cover in covers_of(found)) else found
+    return None if any(cover.acres is None for cover in covers_of(land)) else land
 
 
 def covers_of(subcatchments: Iterable[Subcatchment]) -> list[Cover]:
-    return [cover for each in subcatchments for cover in each.covers or []]
+    return [cover for subcatchment in subcatchments for cover in subcatchment.covers or []]
 
 
 def acres_of(covers: Iterable[Cover]) -> Decimal:
@@ -27,7 +27,7 @@ def acres_of(covers: Iterable[Cover]) -> Decimal:
 
 
 def is_impervious(cover: Cover) -> bool | None:
-    """A cover of no particular type is told by its curve number."""
+    """Return whether the cover is impervious. One of no particular type is told by its curve number."""
     if cover.cover in (CoverType.OTHER, None):
         return None if cover.cn is None else cover.cn >= IMPERVIOUS_CN
     return cover.cover is CoverType.IMPERVIOUS

@@ -19,6 +19,7 @@ MEASURES = {"peak_flow": ("peak flow", "cfs"), "runoff_volume": ("runoff volume"
 
 
 def point_and_storm(point: str, storm: str) -> str:
+    """Return the subject of a finding on one discharge point in one storm."""
     return f"{point}, {storm}-year"
 
 
@@ -34,7 +35,7 @@ def peak_flow(plan: Plan, village: Village) -> Iterator[Finding]:
 
 @rule("Runoff volume", cites="15-8-7(c)(3)b", needs=("village",))
 def runoff_volume(plan: Plan, village: Village) -> Iterator[Finding]:
-    """Only where the water ends in a depression with no positive outlet."""
+    """Check that the volume does not grow where the water ends in a depression with no positive outlet."""
     if not plan.discharge_points:
         yield missing("each point where runoff leaves the site")
     for point in plan.discharge_points or []:
@@ -78,7 +79,10 @@ def _no_increase(
 
 @rule("Curve numbers before development", cites="15-8-7(c)(3)c")
 def pre_development_cn(plan: Plan) -> Iterator[Finding]:
-    """Land before development is taken to be in good condition, so that its runoff is not overstated."""
+    """Check that land before development is taken to be in good condition.
+
+    Otherwise its runoff would be overstated.
+    """
 
     def clause(cover: CoverType, soil: SoilGroup, cn: Decimal) -> Finding:
         if cover in SEALED:

@@ -56,6 +56,7 @@ def _water(area: ProtectiveArea) -> tuple[Fact, Fact]:
 
 
 def _protected(area: ProtectiveArea, kinds: list[WaterKind], drainage_acres: Decimal) -> set[WaterKind]:
+    """Return those of the water's kinds that have a protective area."""
     left = set(kinds) - (ENCLOSABLE if area.enclosed else set()) - (WETLANDS if area.filled else set())
     return left if drainage_acres > CHANNEL_DRAINAGE_ACRES else left - {WaterKind.CHANNEL}
 
@@ -108,11 +109,13 @@ def _cover(area: ProtectiveArea) -> Finding:
             return Finding(Status.REVIEW, "The Village must judge whether the riprap is needed.", required)
         return Finding(Status.PASS, "The disturbance is explained and will be vegetated.", required)
 
-    given = {"explained": bool(area.explanation), "vegetated": area.vegetated, "riprap": area.riprap}
+    answers = {"explained": bool(area.explanation), "vegetated": area.vegetated, "riprap": area.riprap}
     return judge(
         clause,
         *_water(area),
         Fact(area.disturbed, "whether the protective area is disturbed"),
         Fact(area.vegetated, "whether the disturbed ground will be vegetated"),
-        provided="; ".join(f"{k}: {yes_no(v)}" for k, v in given.items()) if area.disturbed else "",
+        provided="; ".join(f"{name}: {yes_no(answer)}" for name, answer in answers.items())
+        if area.disturbed
+        else "",
     )

@@ -16,6 +16,8 @@ from standards.village import Village
 
 
 class Measure(NamedTuple):
+    """A figure that is compared with the portal's own, and how far the two may differ."""
+
     rule: str  # the standard that limits it
     field: str
     words: str
@@ -25,6 +27,7 @@ class Measure(NamedTuple):
     amount: float
 
     def passed(self, by: float, of: float) -> bool:
+        """Return whether a difference of `by`, from a figure of `of`, is large enough to count."""
         return round(by - max(self.share * of, self.amount), 9) > 0
 
     def show(self, value: float) -> str:
@@ -43,7 +46,7 @@ STILL_RUNNING = Finding(Status.MISSING, "This large plan is still being recomput
 
 
 def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
-    """What is wrong with the claim, if it errs in the applicant's favor."""
+    """Say what is wrong with the claim if it errs in the applicant's favor, and otherwise nothing."""
     claim = getattr(point.claim(result.stage, result.storm), measure.field)
     ours = getattr(result, measure.field)
     if claim is None:
@@ -133,14 +136,15 @@ def _gap(gap: Gap, unchecked: list[tuple[str, str]]) -> Finding:
 
 
 def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydrology) -> Iterator[Finding]:
+    """Yield the finding on the claims at one discharge point in one storm, if any can be made."""
     results = [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]
     pairs = [(result, measure) for result in results for measure in (PEAK, VOLUME)]
     doubts = [doubt for pair in pairs if (doubt := suspect(point, *pair))]
     whole = len(results) == len(Stage)
     subject = point_and_storm(point.name, storm)
     required = "claims near the recomputed " + "; ".join(
-        f"{PEAK.show(each.peak_cfs)} and {VOLUME.show(each.volume_acft)} {each.stage.label.lower()}"
-        for each in results
+        f"{PEAK.show(result.peak_cfs)} and {VOLUME.show(result.volume_acft)} {result.stage.label.lower()}"
+        for result in results
     )
     before, after = (hydrology.at(point.name, stage, storm) for stage in Stage)
     for measure in (PEAK, VOLUME) if point.positive_outlet is False else (PEAK,):
@@ -148,7 +152,7 @@ def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydr
             doubts.append(shortfall.message)
             # A judgment follows a finding's figures, so one made before this limit must not settle it.
             required += shortfall.limit and f"; {shortfall.limit}"
-    claims = [point.claim(each.stage, storm) for each in results]
+    claims = [point.claim(result.stage, storm) for result in results]
     provided = "; ".join(
         f"{figure(claim.peak_cfs, PEAK.unit)} and {figure(claim.volume_acft, VOLUME.unit)}"
         for claim in claims
@@ -171,8 +175,11 @@ def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydr
 
 
 def _level(pond: Pond, hydrology: Hydrology, below: Iterable[str]) -> Iterator[Finding]:
+    """Yield the finding on whether the pond overtops, which bears on the discharge points below it."""
     results = hydrology.design_storms(pond.name, pond.stage) if pond.stage else []
-    levels = {each.storm: each.peak_elevation_ft for each in results if each.peak_elevation_ft is not None}
+    levels = {
+        result.storm: result.peak_elevation_ft for result in results if result.peak_elevation_ft is not None
+    }
     if not levels or (top := pond.top_ft) is None:
         return
     highest = max(levels.values())

@@ -24,7 +24,9 @@ def doubts_on(run: Run) -> Iterator[str]:
         yield "Its flow is more than it carries when full. Enlarge it, or show the hydraulic grade line."
     if pipe.flow_cfs is not None and float(pipe.flow_cfs) < (1 - CLAIM_MAY_BE_LOW_BY) * run.flow_cfs:
         yield f"The claimed flow, {figure(pipe.flow_cfs, 'cfs')}, is over 10% low. Check its area and time."
-    if larger := [each for each in run.above if (each.diameter_in or 0) > (pipe.diameter_in or 0)]:
+    if larger := [
+        upstream for upstream in run.above if (upstream.diameter_in or 0) > (pipe.diameter_in or 0)
+    ]:
         yield f"It is smaller than the pipe above it, {larger[0]}, so debris can lodge there."
 
 

@@ -18,7 +18,10 @@ MOST_NAMED = 5
 
 
 def _through_a_pond(plan: Plan, land: list[Subcatchment]) -> list[Subcatchment] | None:
-    """None while the plan does not say where all the water goes. A catch basin settles nothing."""
+    """Return the land that drains through a pond, or None while the plan does not say where all water goes.
+
+    A catch basin settles nothing, so it does not count.
+    """
     nodes = [node for node in nodes_of(plan) if node.stage is not Stage.PRE]
     if plan.ponds is None or not all(node.stage and all(destinations(node)) for node in nodes):
         return None
@@ -27,7 +30,7 @@ def _through_a_pond(plan: Plan, land: list[Subcatchment]) -> list[Subcatchment] 
     for name in TopologicalSorter(drains).static_order():
         if not treated.isdisjoint(drains.get(name, ())):
             treated.add(name)
-    return [each for each in land if each.name in treated]
+    return [subcatchment for subcatchment in land if subcatchment.name in treated]
 
 
 def _doubts_on_totals(

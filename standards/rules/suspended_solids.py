@@ -20,7 +20,7 @@ REDUCTION = {
 
 @rule("Suspended solids removed", cites="15-8-7(c)(2)a, b, f")
 def tss_reduction(plan: Plan) -> Iterator[Finding]:
-    """The whole site's pounds removed reach the sum of what each area owes."""
+    """Check that the whole site's pounds removed reach the sum of what each area owes."""
     areas = plan.water_quality.areas
     if not areas:
         yield missing("each water quality area, with its load before and after controls")
@@ -56,7 +56,7 @@ def required_removal_pct(plan: Plan) -> Decimal:
 
 
 def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:
-    """At least and at most, given what is unknown."""
+    """Return the least and the most that the area removes beyond what it owes, given what is unknown."""
     shares = [REDUCTION[development]] if development else list(REDUCTION.values())
     load, discharged = area.load_lb, area.discharged_lb
     least = (load or ZERO) * (1 - max(shares)) - (INFINITY if discharged is None else discharged)
@@ -65,6 +65,7 @@ def _pounds_to_spare(area: QualityArea, development: Development | None) -> tupl
 
 
 def _totals(areas: list[QualityArea], default: Development | None) -> tuple[str, str]:
+    """Return what is required and what is provided, in words."""
     either = "80% for new development and in-fill, 40% for redevelopment"
     load = owed = removed = ZERO
     for area in areas:

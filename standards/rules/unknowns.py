@@ -12,13 +12,15 @@ ZERO, INFINITY = Decimal(0), Decimal("Infinity")
 
 
 class Fact(NamedTuple):
+    """One input to a clause, with the values that it could have if it is unknown."""
+
     value: Any  # None when unknown
     label: str  # completes "State ..."
     could_be: Sequence[Any] = (True, False)
 
 
 def amount(value: Decimal | None, label: str) -> Fact:
-    """Every threshold is one-sided, so the two extremes stand for all amounts."""
+    """Return the fact for an amount. Every threshold is one-sided, so the two extremes stand for all."""
     return Fact(value, label, (ZERO, INFINITY))
 
 
@@ -43,18 +45,19 @@ def _changes_status(outcomes: dict[tuple[int, ...], Finding], at: int) -> bool:
 
 
 def missing(*labels: str, subject: str = "Site") -> Finding:
+    """Return the finding that asks the applicant to state these things."""
     return Finding(Status.MISSING, f"State {listed(labels)}.", subject=subject)
 
 
 def any_of(answers: Iterable[bool | None]) -> bool | None:
-    """Yes if any is yes, unknown if one still could be, else no."""
-    given = set(answers)
-    if True in given:
+    """Return True if any answer is, None if an unknown one still could be, and otherwise False."""
+    distinct = set(answers)
+    if True in distinct:
         return True
-    return None if None in given else False
+    return None if None in distinct else False
 
 
 def agreed(answers: Iterable[bool]) -> bool | None:
-    """The answer if all agree, else unknown."""
-    given = set(answers)
-    return given.pop() if len(given) == 1 else None
+    """Return the answer if all agree, and otherwise None."""
+    distinct = set(answers)
+    return distinct.pop() if len(distinct) == 1 else None

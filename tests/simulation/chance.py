@@ -63,7 +63,7 @@ def act(random, model, today):
         return pick((today, today, today - random.randrange(20) * DAY, pick(limits), pick(limits)))
 
     def index(items, wanted):
-        likely = [n for n, each in enumerate(items) if wanted(each)]
+        likely = [n for n, item in enumerate(items) if wanted(item)]
         return pick(likely) if likely and random.random() < 0.9 else random.randrange(len(items))
 
     def appeal():
@@ -82,7 +82,7 @@ def act(random, model, today):
         )
 
     def at_stage(name):
-        return index(model.appeals, lambda each: stage(each) == name and not each.further)
+        return index(model.appeals, lambda filed: stage(filed) == name and not filed.further)
 
     review = (model.complete(), model.last_day_to_decide(), model.last_day_to_decide())
     last = model.valid_through(today)
@@ -108,7 +108,7 @@ def act(random, model, today):
             pick(("posted", "mailed")),
             around(model.orders[n].made),
         ),
-        "retract": lambda: (index(model.orders, lambda each: not each.lifted),),
+        "retract": lambda: (index(model.orders, lambda order: not order.lifted),),
         "appeal": appeal,
         "set_hearing": lambda: (at_stage("set_hearing"), today + pick((9, 10, 10, 10, 11, 13, 15, 16)) * DAY),
         "hear": lambda: (at_stage("hear"),),
@@ -125,8 +125,8 @@ def act(random, model, today):
         weights = {"retract": 5, "appeal": 6, "serve": 20 * any(map(unserved, model.orders))} | weights
     if model.appeals:
         weights |= dict.fromkeys(("set_hearing", "hear", "rule"), 0.5)
-    for each in model.appeals:
-        if not each.further and (stage(each) != "set_hearing" or each.due >= today + 10 * DAY):
-            weights |= {stage(each): 40, "appeal": 3}
+    for filed in model.appeals:
+        if not filed.further and (stage(filed) != "set_hearing" or filed.due >= today + 10 * DAY):
+            weights |= {stage(filed): 40, "appeal": 3}
     (name,) = random.choices(list(weights), list(weights.values()))
     return name, arguments[name]()

@@ -15,7 +15,7 @@ def shared_holiday(day):
 
 
 def falls_on(day, *dates):
-    """On one of these dates, or on the Monday after one that is a Sunday."""
+    """Return whether the day is one of these dates, or the Monday after one that is a Sunday."""
     return any((d.month, d.day) in dates for d in ([day, day - DAY] if day.weekday() == 0 else [day]))
 
 
@@ -32,6 +32,7 @@ def business_days(day, count):
 
 
 def rolled(day):
+    """Return the day, or the next one that is no weekend or legal holiday."""
     election = day.year % 2 == 0 and (nth(day, 8, 1, 2) or nth(day - DAY, 11, 0, 1))
     fixed = falls_on(day, (1, 1), (6, 19), (7, 4), (11, 11), (12, 25))
     holiday = election or fixed or shared_holiday(day) or nth(day, 2, 0, 3) or nth(day, 10, 0, 2)

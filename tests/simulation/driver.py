@@ -26,13 +26,17 @@ class Disagreement(AssertionError):
 
 @contextmanager
 def undone():
+    """Roll back whatever the block writes."""
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
 
 
 def at(moment):
-    """In UTC, as the server has it, so that the product must find the Village's date itself."""
+    """Set the clock to this moment in the Village.
+
+    It is given in UTC, as the server has it, so that the product must find the Village's date itself.
+    """
     return as_of(moment.replace(tzinfo=ZoneInfo("America/Chicago")).astimezone(UTC))
 
 
@@ -42,7 +46,7 @@ class Run:
         self.log, self.seen = [], Counter()
 
     def play(self):
-        """Returns a count of the steps, days, states and acts that it reached."""
+        """Play the seed, and return a count of the steps, days, states and acts that it reached."""
         now, strict, arrived = chance.opening(self.random)
         with undone():
             self.open(start := now, strict, arrived)
@@ -55,7 +59,7 @@ class Run:
         return self.seen
 
     def choose(self, today):
-        """An act on which the readings have a position."""
+        """Return a random act, and its arguments, on which the readings have a position."""
         while True:
             name, arguments = chance.act(self.random, self.model, today)
             if name == "wait" or getattr(deepcopy(self.model), name)(today, *arguments) is not None:
@@ -103,21 +107,21 @@ class Run:
         with undone():
             if sweep(reminders=False).failed:
                 self.fail("The clocks could not be settled.")
-            theirs = observed(self.portal)
-        ours = expected(self.model, today)
-        if wrong := [name for name in sorted(ours | theirs) if ours.get(name) != theirs.get(name)]:
-            self.fail(*(f"{name}: model {ours.get(name)}, product {theirs.get(name)}" for name in wrong))
-        self.seen.update(filter(None, (ours["state"], ours.get("permit"))))
+            product = observed(self.portal)
+        model = expected(self.model, today)
+        if wrong := [name for name in sorted(model | product) if model.get(name) != product.get(name)]:
+            self.fail(*(f"{name}: model {model.get(name)}, product {product.get(name)}" for name in wrong))
+        self.seen.update(filter(None, (model["state"], model.get("permit"))))
         reached = {
-            "overdue": ours.get("overdue"),
-            "on day 90": today == ours.get("last day to decide"),
-            "strictly deemed": self.model.strict and ours["state"] == "deemed",
+            "overdue": model.get("overdue"),
+            "on day 90": today == model.get("last day to decide"),
+            "strictly deemed": self.model.strict and model["state"] == "deemed",
             "remanded": self.model.remanded,
             "extended": self.model.extended,
             "ten days": any(map(self.model.comply_by, self.model.orders)),
             "late appeal": any(appeal.late for appeal in self.model.appeals),
         }
-        self.seen.update(name for name, found in reached.items() if found)
+        self.seen.update(name for name, is_reached in reached.items() if is_reached)
 
     def fail(self, *problems):
         raise Disagreement("\n".join([f"Seed {self.seed}", *self.log, *problems]))

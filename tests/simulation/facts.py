@@ -50,7 +50,7 @@ def expected(model, today):
 
 
 def _open(case):
-    return {each.clock: each for each in case.deadlines.filter(state__in=["running", "overdue"])}
+    return {deadline.clock: deadline for deadline in case.deadlines.filter(state__in=["running", "overdue"])}
 
 
 def _due(deadlines, *clocks):

@@ -72,7 +72,7 @@ class Case:
         return on <= today
 
     def in_time(self, today, on):
-        """Whether the application was open to a request, a decision or a withdrawal on that day."""
+        """Return whether the application was open to a request, a decision or a withdrawal on that day."""
         if self.outcome or on > today or self.deemed(on):
             return False
         overtaken = self.extension_asked or self.extended or self.finished
@@ -167,7 +167,7 @@ class Case:
         return allowed
 
     def appeal(self, today, index, route, learned, on):
-        """Against an order, or with no index against the disapproval."""
+        """File an appeal or a request for review of an order or, with no index, of the disapproval."""
         if index is None and self.outcome != "disapproved":
             return None
         if index is not None and self.orders[index].lifted:  # its unsent letter has been withdrawn
@@ -204,8 +204,8 @@ class Case:
             if result == "reverse":
                 self.retract(today, appeal.order)
         elif result != "affirm" and not appeal.stale:
-            for each in self.appeals:
-                each.stale = True
+            for filed in self.appeals:
+                filed.stale = True
             self.outcome, self.decided = "approved", today
             if result == "remand":
                 self.outcome, self.answered, self.requests, self.remanded = None, None, [], today

@@ -48,9 +48,9 @@ class Office:
             construction="900", yearly="40", expires_on=today() + 50 * DAY
         ).application
         story.begin_work()
-        found = ViolationStory(people, "Mud in the road.", permit_number=self.site.case.number)
-        found.notice()
-        self.violation = found.village_work("300").violation
+        violation_story = ViolationStory(people, "Mud in the road.", permit_number=self.site.case.number)
+        violation_story.notice()
+        self.violation = violation_story.village_work("300").violation
         self.appeal = AppealStory(people, self.violation.case).appeal
         self.scan, self.opened_on = sample_file("scan"), today()
         # What the office knows has changed hands, kept apart from the portal's ledgers.
@@ -114,10 +114,14 @@ class Office:
 
     def mail(self, random):
         subject = one_of(
-            [each for each in (self.site, self.violation, self.appeal) if each.case.letters.uninformed()],
+            [
+                candidate
+                for candidate in (self.site, self.violation, self.appeal)
+                if candidate.case.letters.uninformed()
+            ],
             random,
         )
-        letters = [str(each.pk) for each in subject.case.letters.uninformed()]
+        letters = [str(letter.pk) for letter in subject.case.letters.uninformed()]
         self.do(record_delivery, subject, letters=letters, how="mailed", on=today())
 
     # Costs and other money
@@ -196,7 +200,9 @@ class Office:
 
     def refund(self, random):
         owed = [
-            (each, *item) for each in (self.site, self.violation) for item in acts.surpluses(each).items()
+            (holder, *item)
+            for holder in (self.site, self.violation)
+            for item in acts.surpluses(holder).items()
         ]
         subject, ledger, amount = one_of(owed, random)
         self.do(acts.record_refund, subject, ledger=ledger, amount=amount, on=today(), reference="Check")

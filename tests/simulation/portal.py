@@ -73,8 +73,8 @@ class Portal:
         elif outcome == "disapproved":
             self.enter(disapprove, version=self.story.version, reasons="The pond is too small.")
         elif outcome == "issued" and self.application.state == "approved":
-            for each in self.application.prerequisites.filter(met_on=None):
-                self.enter(meet_prerequisite, prerequisite=each, note="On file.", met_on=today)
+            for prerequisite in self.application.prerequisites.filter(met_on=None):
+                self.enter(meet_prerequisite, prerequisite=prerequisite, note="On file.", met_on=today)
             self.enter(issue_permit)
         else:
             waits = ["neighbors"] if outcome == "approved" else []
@@ -94,7 +94,7 @@ class Portal:
         self.story.sign_off()
 
     def order(self, today, kind, warned):
-        """Each has a violation of its own, so that orders of one kind can overlap."""
+        """Issue an order on a violation of its own, so that orders of one kind can overlap."""
         story = ViolationStory(
             self.people, "No pond.", permit_number=self.application.case.number, confirmed=True
         )
@@ -119,9 +119,9 @@ class Portal:
         source = self.application.case if index is None else self.orders[index].violation.case
         source.refresh_from_db()
         contested = next(
-            each
-            for each in decisions_on(source, self.clerk).values()
-            if (each.decision if index is None else each.letter == self.orders[index].letter)
+            candidate
+            for candidate in decisions_on(source, self.clerk).values()
+            if (candidate.decision if index is None else candidate.letter == self.orders[index].letter)
         )
         paper = {"on_paper": True, "name": "Sample applicant", "email": "", "received_on": on}
         self.appeals.append(

@@ -30,9 +30,9 @@ def total(rows):
 
 
 def outcome(office):
-    """Every state, date and balance, with nothing that depends on a row's id."""
+    """Return every state, date and balance, with nothing that depends on a row's id."""
     site, violation = subject_of(office.site.case), subject_of(office.violation.case)
-    found = {
+    facts = {
         "balances": (fee.balance(site), owed(site), held(site), violation.owed, violation.on_roll),
         "permit": [getattr(site.permit, name) for name in ("valid_through", "completed_on", "stopped_on")],
         "responsible": who_maintains(site),
@@ -41,24 +41,25 @@ def outcome(office):
     for case in Case.objects.all():
         deadlines = case.deadlines.filter(state__in=Deadline.OPEN)
         letters = case.letters.uninformed().exclude(kind="struck")
-        found |= {
+        facts |= {
             f"{case.kind} status": case.status,
             f"{case.kind} deadlines": sorted(
                 deadlines.values_list("clock", "title", "due_on", "owed_by", "state")
             ),
             f"{case.kind} to send": sorted(letters.values_list("title", "dated")),
         }
-    return found
+    return facts
 
 
 def unbalanced(office):
+    """Yield each way in which the ledgers disagree with the till or with each other."""
     site, violation, till = office.site, office.violation, office.till
-    standing = {"reversal": None, "reverses": None}
+    unreversed = {"reversal": None, "reverses": None}
     received = -total(
         [
-            *site.ledger.filter(kind__in=["check", "refund"], **standing),
-            *site.charges.filter(kind__in=["payment", "refund"], **standing),
-            *violation.costs.filter(kind__in=["payment", "refund"], **standing),
+            *site.ledger.filter(kind__in=["check", "refund"], **unreversed),
+            *site.charges.filter(kind__in=["payment", "refund"], **unreversed),
+            *violation.costs.filter(kind__in=["payment", "refund"], **unreversed),
         ]
     )
     if received != till["received"]:
@@ -74,8 +75,8 @@ def unbalanced(office):
 
 
 def unseen(office):
-    """Whatever is in the work of nobody who holds a role."""
-    staff = {(each.case_id, each.text) for user in User.objects.holding(*STAFF) for each in work_of(user)}
+    """Yield each letter to send and each duty that is in nobody's work."""
+    staff = {(task.case_id, task.text) for user in User.objects.holding(*STAFF) for task in work_of(user)}
     anyone = set(WorkItem.objects.values_list("case", "role", "due_on"))
 
     def is_seen(case, words):
@@ -186,10 +187,10 @@ class Slips:
         if problems := [*unbalanced(self.office), *unseen(self.office)]:
             self.fail(*problems)
 
-    def compare(self, how, expected, found):
-        for (ours, _), (theirs, self.log) in zip(expected, found, strict=True):
-            if wrong := [name for name in ours if ours[name] != theirs[name]]:
-                self.fail(*(f"{name}: {theirs[name]}\n{how}: {ours[name]}" for name in wrong))
+    def compare(self, how, expected, actual):
+        for (wanted, _), (got, self.log) in zip(expected, actual, strict=True):
+            if wrong := [name for name in wanted if wanted[name] != got[name]]:
+                self.fail(*(f"{name}: {got[name]}\n{how}: {wanted[name]}" for name in wrong))
 
     def fail(self, *problems):
         raise Disagreement("\n".join([f"Seed {self.seed}", *self.log, *problems]))

@@ -32,7 +32,7 @@ def year_of(plan, settings=None):
 
 
 def found(changes):
-    return {(each.rule, each.subject): each for each in check_plan(sample_plan(changes))}
+    return {(finding.rule, finding.subject): finding for finding in check_plan(sample_plan(changes))}
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -52,9 +52,12 @@ def test_water_and_solids_balance(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_more_pool_or_more_floor_never_removes_less(seed):
     design = Design.seeded(seed)
-    by_pool = [year_of(design.as_plan(permanent_pool_cf=each)).removed_pct for each in (0, 2000, 20_000)]
+    by_pool = [
+        year_of(design.as_plan(permanent_pool_cf=pool_cf)).removed_pct for pool_cf in (0, 2000, 20_000)
+    ]
     by_floor = [
-        year_of(design._replace(floor_sf=design.floor_sf * each).as_plan()).removed_pct for each in (1, 2, 4)
+        year_of(design._replace(floor_sf=design.floor_sf * factor).as_plan()).removed_pct
+        for factor in (1, 2, 4)
     ]
     assert (by_pool, by_floor) == (sorted(by_pool), sorted(by_floor))
 
@@ -95,8 +98,8 @@ def test_what_soaks_away_from_a_dry_pond_still_counts():
 
 def test_the_finding_names_a_dry_pond_and_asks_for_its_pool():
     solids = ("recomputed_average_year", "Suspended solids")
-    assert "dry pond" not in found({})[solids].message
-    message = found({"ponds.0.permanent_pool_cf": None})[solids].message
+    assert "dry pond" not in findings_by_key({})[solids].message
+    message = findings_by_key({"ponds.0.permanent_pool_cf": None})[solids].message
     assert 'no settling in "Wet pond".' in message
     assert "permanent pool, state its volume" in message
 
@@ -104,7 +107,7 @@ def test_the_finding_names_a_dry_pond_and_asks_for_its_pool():
 def test_a_steady_flow_through_a_mixed_tank_matches_its_closed_form():
     tank = Tank(PondTable(Design(1, 5000, 0, 3, 6, 0).as_plan().ponds[0]), [0.03, 1.5])
     out = tank.route(np.ones(2000), Flow(np.full(2000, 1800.0), np.ones((2, 2000))))["Out"]
-    assert out.lb[:, -1] == pytest.approx([1800 / (1800 + each * 5000) for each in (0.03, 1.5)], rel=1e-4)
+    assert out.lb[:, -1] == pytest.approx([1800 / (1800 + speed * 5000) for speed in (0.03, 1.5)], rel=1e-4)
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -134,11 +137,11 @@ def test_a_pond_keeps_nothing_of_a_year_but_its_totals():
     tracemalloc.start()
     run = SiteRun(Network(plan, Stage.POST), Settings())
     run.run(next(weather_in(usual_record())))
-    kept = tracemalloc.get_traced_memory()[0]
+    retained = tracemalloc.get_traced_memory()[0]
     run.tanks.clear()
-    kept -= tracemalloc.get_traced_memory()[0]
+    retained -= tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert kept < 200_000
+    assert retained < 200_000
 
 
 def test_a_storm_of_one_inch_on_pavement_and_on_grass():
@@ -158,13 +161,13 @@ def test_the_estimate_is_stored_whole():
 
 
 def test_each_claim_is_doubted_by_its_own_estimate_alone():
-    findings = found({"subcatchments.2.drains_to": "North ditch"})
+    findings = findings_by_key({"subcatchments.2.drains_to": "North ditch"})
     assert findings["recomputed_average_year", "Suspended solids"].status == "review"
     assert (findings["tss_reduction", "Site"].status, findings["tss_reduction", "Site"].basis) == (
         "pass",
         "doubted",
     )
-    findings = found({"infiltration": {"annual": {"pre_cf": 560_000, "post_cf": 600_000}}})
+    findings = findings_by_key({"infiltration": {"annual": {"pre_cf": 560_000, "post_cf": 600_000}}})
     assert [findings[rule, "Site"].basis for rule in ("tss_reduction", "infiltration_volume")] == [
         "recomputed",
         "doubted",
@@ -172,7 +175,7 @@ def test_each_claim_is_doubted_by_its_own_estimate_alone():
 
 
 def test_a_pass_that_needs_reuse_is_not_called_recomputed():
-    findings = found(
+    findings = findings_by_key(
         {"infiltration": {"annual": {"pre_cf": 560_000, "post_cf": 200_000, "reused_cf": 200_000}}}
     )
     assert findings["infiltration_volume", "Site"].basis == "plausible"
@@ -191,7 +194,7 @@ def test_a_pass_that_needs_reuse_is_not_called_recomputed():
     ],
 )
 def test_what_cannot_be_modeled_is_a_named_gap_with_no_figure(change, status, gap):
-    finding = found(change)["recomputed_average_year", "Suspended solids"]
+    finding = findings_by_key(change)["recomputed_average_year", "Suspended solids"]
     assert (finding.status, finding.provided) == (status, "")
     assert gap in finding.message
     assert year_of(sample_plan(change)).removed_pct is None
@@ -210,7 +213,7 @@ def as_pcp(hours):
     for at, inches in hours:
         days.setdefault(at.date(), [0] * 24)[at.hour] = round(inches * 100)
     return "\r\n".join(
-        ["MSP airport", *(f"{day:%y %m %d} {' '.join(map(str, each))}" for day, each in days.items())]
+        ["MSP airport", *(f"{day:%y %m %d} {' '.join(map(str, depths))}" for day, depths in days.items())]
     )
 
 
@@ -252,9 +255,9 @@ def test_a_wrong_record_is_refused_with_its_line(text, message):
 
 def test_a_gap_is_questioned_and_a_season_is_named():
     gapped = read_rain(
-        BytesIO(as_csv(each for each in HOURS if each[0].month not in (4, 5, 6)).encode()), "rain"
+        BytesIO(as_csv(hour for hour in HOURS if hour[0].month not in (4, 5, 6)).encode()), "rain"
     )
     assert "between lines" in gapped.doubts[0]
-    season = read_rain(BytesIO(as_csv(each for each in HOURS if 3 < each[0].month < 10).encode()), "rain")
+    season = read_rain(BytesIO(as_csv(hour for hour in HOURS if 3 < hour[0].month < 10).encode()), "rain")
     assert (season.doubts, season.record.years) == ([], 1)
     assert "one season" in str(season.record)

@@ -40,8 +40,8 @@ CASES = [
 
 @pytest.mark.parametrize(("said", "verdict", "clause"), CASES)
 def test_each_branch_asks_just_these_questions_and_gives_this_answer(said, verdict, clause):
-    given = {"in_village": "yes"} | dict(pair.split("=") for pair in said.split())
-    answers = {key: value if QUESTIONS[key].choices else Decimal(value) for key, value in given.items()}
+    stated = {"in_village": "yes"} | dict(pair.split("=") for pair in said.split())
+    answers = {key: value if QUESTIONS[key].choices else Decimal(value) for key, value in stated.items()}
     outcome = screen(answers, used := [])
     assert (outcome.verdict, outcome.citation, used) == (verdict, f"15-8-{clause}", list(answers))
     answers.popitem()

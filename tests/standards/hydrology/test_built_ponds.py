@@ -127,11 +127,11 @@ def test_every_volume_and_outlet_holds_water(volumes, acres, tc, tailwater, rain
     for outlet in OUTLETS.values():
         outlets = [outlet, CULVERT | {"name": "Pipe"}]
         link = {"volumes": VOLUMES[volumes], "outlets": outlets, "tailwater_ft": tailwater}
-        found = results(chain(link, acres=acres, tc=tc, rain=rain))
-        routed = found["Pond 0"]
+        by_node = results(chain(link, acres=acres, tc=tc, rain=rain))
+        routed = by_node["Pond 0"]
         out = routed.volume_acft + routed.soaked_acft + routed.held_acft
-        assert out == pytest.approx(found["S"].volume_acft, rel=0.005)
-        assert routed.peak_cfs <= found["S"].peak_cfs
+        assert out == pytest.approx(by_node["S"].volume_acft, rel=0.005)
+        assert routed.peak_cfs <= by_node["S"].peak_cfs
 
 
 @pytest.mark.parametrize("volumes", [name for name in VOLUMES if VOLUMES[name]])
@@ -142,8 +142,8 @@ def test_every_volume_holds_a_years_water_with_every_outlet(volumes):
 
 
 def test_a_catch_basin_passes_its_inflow_and_an_underdrain_is_discharge():
-    found = results(chain({"volumes": [], "outlets": [CULVERT]}, acres=1))
-    assert found["Out"].peak_cfs == found["S"].peak_cfs
+    by_node = results(chain({"volumes": [], "outlets": [CULVERT]}, acres=1))
+    assert by_node["Out"].peak_cfs == by_node["S"].peak_cfs
     filtered = results(chain({"stages": STAGES, "outlets": [OUTLETS["underdrain"]]}, acres=1))
     assert (filtered["Pond 0"].soaked_acft, filtered["Out"].peak_cfs) == (
         0,
@@ -165,7 +165,7 @@ def test_the_curve_says_which_outlet_governs():
         CULVERT | {"name": "Pipe"},
     ]
     rating = recompute(chain({"stages": STAGES, "outlets": outlets}, rain=7)).rating_of("Pond 0", Stage.POST)
-    assert [each.outlet for each in rating.controls] == [
+    assert [control.outlet for control in rating.controls] == [
         "Orifice, 2 of 6 by 4 in",
         "Weir, 20 ft",
         "Culvert, 15 in",
@@ -198,7 +198,9 @@ def test_what_cannot_be_is_refused_by_its_path(link, path, says):
 
 def test_every_volume_and_outlet_survives_the_workbook():
     outlets = [*OUTLETS.values(), CULVERT | {"name": "Pipe"}]
-    plan = chain(*({"volumes": each, "outlets": outlets, "tailwater_ft": 1} for each in VOLUMES.values()))
+    plan = chain(
+        *({"volumes": volumes, "outlets": outlets, "tailwater_ft": 1} for volumes in VOLUMES.values())
+    )
     assert read_workbook(BytesIO(write_workbook(plan.as_data()))) == (plan, [])
 
 

@@ -36,7 +36,7 @@ def outlets(size):
         of(
             "rating",
             points=flows.map(
-                lambda each: [{"elevation_ft": at, "flow_cfs": cfs} for at, cfs in enumerate(each)]
+                lambda flows: [{"elevation_ft": at, "flow_cfs": cfs} for at, cfs in enumerate(flows)]
             ),
         ),
     )
@@ -84,13 +84,13 @@ def results(plan):
     between(0, 300),
 )
 def test_water_is_conserved_and_routing_never_raises_a_peak(links, acres, cn, tc):
-    found = results(chain(*links, acres=acres, cn=cn, tc=tc))
+    by_node = results(chain(*links, acres=acres, cn=cn, tc=tc))
     retention = 1000 / cn - 10
     fell = acres * (4.12 - 0.2 * retention) ** 2 / (4.12 + 0.8 * retention) / 12
-    routed = [found[f"Pond {number}"] for number in range(len(links))]
-    kept = sum(pond.soaked_acft + pond.held_acft for pond in routed)
-    assert found["Out"].volume_acft + kept == pytest.approx(fell, rel=0.005)
-    peaks = [result.peak_cfs for result in (found["S"], *routed)]
+    routed = [by_node[f"Pond {number}"] for number in range(len(links))]
+    retained = sum(pond.soaked_acft + pond.held_acft for pond in routed)
+    assert by_node["Out"].volume_acft + retained == pytest.approx(fell, rel=0.005)
+    peaks = [result.peak_cfs for result in (by_node["S"], *routed)]
     assert peaks == sorted(peaks, reverse=True)
 
 
@@ -99,11 +99,12 @@ EXTREME = st.sampled_from([0, 1e-300, 1e-9, 0.01, 1, 500, 1e12])
 
 @given(ponds(EXTREME, EXTREME), EXTREME, st.sampled_from([1, 100]), EXTREME, EXTREME)
 def test_no_figures_give_a_nan_or_a_negative_flow(link, acres, cn, tc, rain):
-    found = recompute(chain(link, acres=acres, cn=cn, tc=tc, rain=rain))
+    hydrology = recompute(chain(link, acres=acres, cn=cn, tc=tc, rain=rain))
     assert all(
-        isfinite(each.peak_cfs) and each.peak_cfs >= 0 and each.volume_acft >= 0 for each in found.results
+        isfinite(result.peak_cfs) and result.peak_cfs >= 0 and result.volume_acft >= 0
+        for result in hydrology.results
     )
-    assert Hydrology.from_data(json.loads(json.dumps(found.as_data(), allow_nan=False))) == found
+    assert Hydrology.from_data(json.loads(json.dumps(hydrology.as_data(), allow_nan=False))) == hydrology
 
 
 STAGES = [{"elevation_ft": 0, "area_sf": 10_000}, {"elevation_ft": 10, "area_sf": 10_000}]
@@ -113,8 +114,8 @@ WEIR = {"type": "weir", "invert_ft": 1, "length_ft": 20}
 def test_an_outlet_passes_no_more_than_the_culvert_that_it_flows_through():
     culvert = {"type": "culvert", "name": "Pipe", "invert_ft": 0, "diameter_in": 12}
     free, held = (
-        results(chain({"stages": STAGES, "outlets": each}))["Out"]
-        for each in ([WEIR], [WEIR | {"through": "Pipe"}, culvert])
+        results(chain({"stages": STAGES, "outlets": fitted}))["Out"]
+        for fitted in ([WEIR], [WEIR | {"through": "Pipe"}, culvert])
     )
     assert held.peak_cfs < 8 < 30 < free.peak_cfs
     # The pipe draws nothing below the weir.
@@ -122,35 +123,35 @@ def test_an_outlet_passes_no_more_than_the_culvert_that_it_flows_through():
 
 
 def test_an_outlet_can_drain_somewhere_else():
-    found = results(
+    by_node = results(
         chain({"stages": STAGES, "outlets": [WEIR | {"drains_to": "Out"}]}, {"stages": STAGES, "outlets": []})
     )
-    assert (found["Pond 1"].held_acft, found["Out"].peak_cfs) == (0, found["Pond 0"].peak_cfs)
+    assert (by_node["Pond 1"].held_acft, by_node["Out"].peak_cfs) == (0, by_node["Pond 0"].peak_cfs)
 
 
 def test_storage_and_areas_describe_the_same_pond():
     stored = [{"elevation_ft": 0, "storage_cf": 500}, {"elevation_ft": 10, "storage_cf": 100_500}]
     by_area, by_storage = (
-        results(chain({"stages": each, "outlets": [WEIR]}))["Out"] for each in (STAGES, stored)
+        results(chain({"stages": stages, "outlets": [WEIR]}))["Out"] for stages in (STAGES, stored)
     )
     assert by_area.peak_cfs == pytest.approx(by_storage.peak_cfs)
 
 
 def test_a_pond_that_starts_full_to_its_weir_keeps_nothing():
-    found = results(chain({"stages": STAGES, "outlets": [WEIR], "start_elevation_ft": 1}))
-    assert found["Out"].volume_acft == pytest.approx(found["S"].volume_acft, rel=0.001)
+    by_node = results(chain({"stages": STAGES, "outlets": [WEIR], "start_elevation_ft": 1}))
+    assert by_node["Out"].volume_acft == pytest.approx(by_node["S"].volume_acft, rel=0.001)
 
 
 def test_a_pond_with_no_outlet_rises_behind_vertical_walls():
-    found = results(chain({"stages": STAGES, "outlets": []}, cn=100, rain=6))
-    assert (found["Out"].peak_cfs, found["Pond 0"].peak_elevation_ft) == (0, pytest.approx(21.78))
+    by_node = results(chain({"stages": STAGES, "outlets": []}, cn=100, rain=6))
+    assert (by_node["Out"].peak_cfs, by_node["Pond 0"].peak_elevation_ft) == (0, pytest.approx(21.78))
 
 
 def test_hydrographs_add_in_time_and_not_by_their_peaks():
-    found = recompute(
+    hydrology = recompute(
         sample_plan({"subcatchments.1.drains_to": "North ditch", "subcatchments.1.tc_min": 120})
     )
-    one, other, both = (found.at(name, Stage.PRE, "100") for name in ("E1", "E2", "North ditch"))
+    one, other, both = (hydrology.at(name, Stage.PRE, "100") for name in ("E1", "E2", "North ditch"))
     assert one.peak_cfs < both.peak_cfs < one.peak_cfs + 0.5 * other.peak_cfs
 
 
@@ -164,7 +165,9 @@ def test_weighting_the_runoff_gives_more_than_weighting_the_curve_number():
 
 def findings(changes):
     return {
-        each.subject: each for each in check_plan(sample_plan(changes)) if each.rule == "recomputed_hydrology"
+        finding.subject: finding
+        for finding in check_plan(sample_plan(changes))
+        if finding.rule == "recomputed_hydrology"
     }
 
 
@@ -210,18 +213,18 @@ N = "discharge_points.0."
     ],
 )
 def test_the_cross_check(changes, status, says):
-    found = findings(changes).values()
-    assert worst(each.status for each in found) == status
-    assert says in " ".join(each.message for each in found)
+    reported = findings(changes).values()
+    assert worst(finding.status for finding in reported) == status
+    assert says in " ".join(finding.message for finding in reported)
 
 
 def test_a_gap_is_named_and_the_rest_is_still_computed():
     changes = {"ponds.0.outlets.0.diameter_in": None}
-    found = findings(changes)
+    reported = findings(changes)
     assert (
         "State the diameter of its orifice. Until then the flow at North ditch"
-        in found["Wet pond (after development)"].message
+        in reported["Wet pond (after development)"].message
     )
-    assert found["South swale, 2-year"].status is Status.PASS
+    assert reported["South swale, 2-year"].status is Status.PASS
     after = {row["node"] for row in recompute(sample_plan(changes)).rows() if row["stage"] == "post"}
     assert after == {"P1", "P2", "P3", "South swale"}

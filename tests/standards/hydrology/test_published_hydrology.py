@@ -49,7 +49,7 @@ def test_tr55_example_3_1():
         },
     ]
     hours = [travel_time_h(FlowSegment(**segment), Decimal("3.6")) for segment in path]
-    assert [round(each, 2) for each in (*hours, sum(hours))] == [0.30, 0.24, 0.99, 1.53]
+    assert [round(time_h, 2) for time_h in (*hours, sum(hours))] == [0.30, 0.24, 0.99, 1.53]
 
 
 def test_hec22_example_8_9():
@@ -74,7 +74,7 @@ def test_a_storm_passes_through_its_table_and_never_falls(column, name):
 )
 def test_published_model_results(case):
     expected = case["computed"]
-    found = recompute(sample_plan(case["set"])).at(
+    routed = recompute(sample_plan(case["set"])).at(
         expected["node"], Stage(expected["stage"]), expected["storm"]
     )
     for name, (share, amount) in {
@@ -83,15 +83,15 @@ def test_published_model_results(case):
         "peak_elevation_ft": (0, 0.1),
     }.items():
         if name in expected:
-            assert abs(getattr(found, name) - expected[name]) <= share * expected[name] + amount
+            assert abs(getattr(routed, name) - expected[name]) <= share * expected[name] + amount
 
 
 @pytest.mark.parametrize("case", cases("ponds"), ids=lambda case: case["name"])
 def test_published_ponds(case):
     expected = case["computed"]
-    found = recompute(sample_plan(case["set"])).at("Pond", Stage.POST, expected["storm"])
-    assert found.peak_cfs == pytest.approx(expected["peak_cfs"], rel=0.02, abs=0.02)
-    assert found.peak_elevation_ft == pytest.approx(expected["peak_elevation_ft"], abs=0.03)
+    routed = recompute(sample_plan(case["set"])).at("Pond", Stage.POST, expected["storm"])
+    assert routed.peak_cfs == pytest.approx(expected["peak_cfs"], rel=0.02, abs=0.02)
+    assert routed.peak_elevation_ft == pytest.approx(expected["peak_elevation_ft"], abs=0.03)
 
 
 GRATE = {"type": "riser", "width_in": 2, "height_in": 2, "count": 36, "frame_perimeter_ft": 8}
@@ -153,9 +153,9 @@ def test_fifty_random_ponds_agree_with_swmm_but_for_its_part_full_orifice(tmp_pa
 
 def test_ponds_of_volumes_grates_and_exfiltration_agree_with_swmm(tmp_path):
     for trial in map(built_trial, range(24)):
-        ours, theirs = by_portal(trial, OWN_TIMELINE), by_swmm(trial, tmp_path)
-        assert ours.peak_cfs == pytest.approx(theirs.peak_cfs, rel=0.04)
-        assert ours.peak_depth_ft == pytest.approx(theirs.peak_depth_ft, abs=0.05)
+        portal, swmm = by_portal(trial, OWN_TIMELINE), by_swmm(trial, tmp_path)
+        assert portal.peak_cfs == pytest.approx(swmm.peak_cfs, rel=0.04)
+        assert portal.peak_depth_ft == pytest.approx(swmm.peak_depth_ft, abs=0.05)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -20,7 +20,7 @@ FT, ACRES, CFS = 3.28084, 2.47105, 35.3147
 
 
 def hec_22(**changes):
-    """The first three runs of example 7-3 in FHWA's HEC-22, third edition, which is in metric units."""
+    """Return the first three runs of example 7-3 in FHWA's HEC-22, third edition, which is metric."""
     runs = [(40, 0.26, 3, 110, 0.03, 0.46), (41, 0.14, 2, 100, 0.03, 0.46), (42, 0.13, 2, 4.3, 0.001, 0.61)]
     pipes = [
         {
@@ -46,14 +46,14 @@ def hec_22(**changes):
 def test_the_example_in_hec_22():
     runs, gaps = recompute_sewers(hec_22().storm_sewers)
     assert not gaps
-    assert [each.acres / ACRES for each in runs] == pytest.approx([0.26, 0.40, 0.53])
-    assert [each.flow_cfs / CFS for each in runs] == pytest.approx([0.10, 0.15, 0.19], abs=0.007)
-    assert [each.capacity_cfs / CFS for each in runs] == pytest.approx([0.52, 0.52, 0.20], abs=0.007)
-    assert [each.full_fps / FT for each in runs] == pytest.approx([3.14, 3.14, 0.69], rel=0.01)
-    assert [each.fps / FT for each in runs] == pytest.approx(
+    assert [run.acres / ACRES for run in runs] == pytest.approx([0.26, 0.40, 0.53])
+    assert [run.flow_cfs / CFS for run in runs] == pytest.approx([0.10, 0.15, 0.19], abs=0.007)
+    assert [run.capacity_cfs / CFS for run in runs] == pytest.approx([0.52, 0.52, 0.20], abs=0.007)
+    assert [run.full_fps / FT for run in runs] == pytest.approx([3.14, 3.14, 0.69], rel=0.01)
+    assert [run.fps / FT for run in runs] == pytest.approx(
         [2.32, 2.64, 0.79], rel=0.04
     )  # it reads these off a chart
-    assert [each.time_min for each in runs] == pytest.approx([3, 3 + 0.8, 3 + 0.8 + 0.6], abs=0.06)
+    assert [run.time_min for run in runs] == pytest.approx([3, 3 + 0.8, 3 + 0.8 + 0.6], abs=0.06)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_the_example_in_hec_22():
     ],
 )
 def test_what_asks_for_review(change, status, message):
-    (finding,) = (each for each in check_plan(hec_22(**change)) if each.subject == "41 to 42")
+    (finding,) = (finding for finding in check_plan(hec_22(**change)) if finding.subject == "41 to 42")
     assert finding.status == status
     assert message in finding.message
 
@@ -181,7 +181,7 @@ def test_a_metric_model_is_converted():
     plan = imported(MODEL.format(units="CMS")).plan
     assert float(plan.subcatchments[0].covers[0].acres) == pytest.approx(ACRES, abs=0.001)
     assert [
-        float(each) for each in (plan.ponds[0].stages[0].area_sf, plan.ponds[0].outlets[1].diameter_in)
+        float(size) for size in (plan.ponds[0].stages[0].area_sf, plan.ponds[0].outlets[1].diameter_in)
     ] == pytest.approx([10_764, 19.69], rel=0.001)
 
 

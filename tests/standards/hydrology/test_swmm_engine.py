@@ -16,9 +16,9 @@ def pairs_of(folder, what, **sections):
     (folder / "model.inp").write_text(text_of(**sections))
     ((_, gap, pairs),) = swmm_compare.compare(folder / "model.inp", folder)
     assert not gap
-    found = [pair for pair in pairs if pair.what == what]
-    assert found
-    return found
+    matching = [pair for pair in pairs if pair.what == what]
+    assert matching
+    return matching
 
 
 @FEET_AND_METERS

@@ -39,4 +39,7 @@ SHORT = {"annual": {"pre_cf": 1000, "post_cf": 1}, "two_year": {"runoff_cf": 100
     ],
 )
 def test_the_exceptions_and_provisos_of_the_standards(rule, changes, status):
-    assert worst(each.status for each in findings_on(sample_plan(changes)) if each.rule == rule) == status
+    assert (
+        worst(finding.status for finding in findings_on(sample_plan(changes)) if finding.rule == rule)
+        == status
+    )

@@ -30,7 +30,7 @@ def found(changes, *rulings):
 
 @pytest.mark.parametrize("case", cases("verdicts"), ids=lambda case: case["name"])
 def test_the_model_labelled_cases_hold(case):
-    findings = found(case["set"])
+    findings = findings_by_key(case["set"])
     assert {rule: findings[rule, "Site"].basis for rule in case["basis"]} == case["basis"]
     for rule, status in case.get("expect", {}).items():
         statuses = {finding.status for finding in findings.values() if finding.rule == rule}
@@ -40,7 +40,7 @@ def test_the_model_labelled_cases_hold(case):
 
 
 def grown(acres, share, **changes):
-    """The swale's land grows by this share, and the plan claims the figures from before for both."""
+    """Return changes that grow the swale's land by this share, and claim the earlier figures for both."""
     land = {
         "subcatchments.1.covers": [SAME_LAND | {"acres": acres}],
         "subcatchments.4.covers": [SAME_LAND | {"acres": round(acres * (1 + share), 6)}],
@@ -58,41 +58,41 @@ def grown(acres, share, **changes):
 )
 def test_a_peak_may_rise_only_within_the_accuracy_of_the_engine(acres, share, basis):
     changes = grown(acres, share, **{"site.disturbed_acres": 1})
-    assert found(changes)["peak_flow", SWALE].basis == basis
+    assert findings_by_key(changes)["peak_flow", SWALE].basis == basis
 
 
 def test_a_rise_in_volume_counts_only_where_there_is_no_positive_outlet():
     slower = grown(1.5, 0.03, **{"subcatchments.4.tc_min": 25})
-    assert found(slower)["peak_flow", SWALE].basis == "recomputed"
-    findings = found(slower | {"discharge_points.1.positive_outlet": False})
+    assert findings_by_key(slower)["peak_flow", SWALE].basis == "recomputed"
+    findings = findings_by_key(slower | {"discharge_points.1.positive_outlet": False})
     assert findings["runoff_volume", SWALE].basis == "doubted"
     assert "development raises the volume by" in findings["recomputed_hydrology", SWALE].message
 
 
 def test_the_portal_s_peak_must_meet_a_lower_limit():
     claims_less = {"discharge_points.1.post.100.peak_cfs": 5}  # the portal finds 5.3
-    assert found(claims_less)["peak_flow", SWALE].basis == "recomputed"
+    assert findings_by_key(claims_less)["peak_flow", SWALE].basis == "recomputed"
     for limit, basis in ((5.3, "recomputed"), (5, "doubted")):
-        findings = found(claims_less, ruling(Kind.LOWER_LIMIT, "peak_flow", limit, subject=SWALE))
+        findings = findings_by_key(claims_less, ruling(Kind.LOWER_LIMIT, "peak_flow", limit, subject=SWALE))
         assert findings["peak_flow", SWALE].basis == basis
     assert "over the Village's lower limit of 5.00 cfs" in findings["recomputed_hydrology", SWALE].message
 
 
 def test_a_doubt_that_was_settled_does_not_settle_a_later_lower_limit():
     changes = {"discharge_points.1.post.100.peak_cfs": 4}
-    judged = figures_of(found(changes)["recomputed_hydrology", SWALE])
+    judged = figures_of(findings_by_key(changes)["recomputed_hydrology", SWALE])
     settled = ruling(Kind.SETTLED_MET, "recomputed_hydrology", subject=SWALE, figures=judged)
     lowered = ruling(Kind.LOWER_LIMIT, "peak_flow", 4, subject=SWALE)
-    assert found(changes, settled)["peak_flow", SWALE].basis == "as_claimed"
-    assert found(changes, settled, lowered)["peak_flow", SWALE].basis == "doubted"
+    assert findings_by_key(changes, settled)["peak_flow", SWALE].basis == "as_claimed"
+    assert findings_by_key(changes, settled, lowered)["peak_flow", SWALE].basis == "doubted"
 
 
 @pytest.mark.parametrize(("allowed", "basis"), [(8, "recomputed"), (7.5, "doubted")])
 def test_the_portal_s_peak_is_held_to_a_variance_and_not_to_the_chapter(allowed, basis):
     changes = grown(1.5, 0.1, **{"discharge_points.1.post.100": {"peak_cfs": 7.5, "volume_acft": 1}})
     variance = ruling(Kind.VARIANCE, "peak_flow", allowed, "cfs", SWALE)
-    assert found(changes)["peak_flow", SWALE].status == "fail"
-    assert found(changes, variance)["peak_flow", SWALE].basis == basis
+    assert findings_by_key(changes)["peak_flow", SWALE].status == "fail"
+    assert findings_by_key(changes, variance)["peak_flow", SWALE].basis == basis
 
 
 DRY_POND = {
@@ -110,7 +110,7 @@ THROUGH_PONDS = SOLIDS_SHORT | {
 
 
 def removing(pct, **changes):
-    """On a site where the portal estimates 73.6%."""
+    """Return changes that claim this removal, on a site where the portal estimates 73.6%."""
     areas = [{"name": "Site", "load_lb": 2500, "discharged_lb": 25 * (100 - pct)}]
     return THROUGH_PONDS | {"water_quality.areas": areas} | changes
 
@@ -138,24 +138,24 @@ def mixed(new_lb):
 )
 def test_the_estimate_of_solids_must_reach_what_this_site_owes(changes, variance_pct, basis):
     rulings = [ruling(Kind.VARIANCE, "tss_reduction", variance_pct, "%")] if variance_pct else []
-    assert found(changes, *rulings)["tss_reduction", "Site"].basis == basis
+    assert findings_by_key(changes, *rulings)["tss_reduction", "Site"].basis == basis
 
 
 def test_a_claim_that_fails_is_not_doubted_for_an_estimate_that_fails_too():
-    findings = found(removing(76))
+    findings = findings_by_key(removing(76))
     assert findings["tss_reduction", "Site"].status == "fail"
     assert findings["recomputed_average_year", "Suspended solids"].status == "pass"
 
 
 def annual(post_cf, reused_cf=0):
-    """On homes, which must keep 90%, where the portal finds 80.3% of 571,085 cu ft."""
+    """Return a yearly claim for homes, which must keep 90%, where the portal finds 80.3% of 571,085 cu ft."""
     return YEARLY_SHORT | {
         "infiltration": {"annual": {"pre_cf": 560_000, "post_cf": post_cf, "reused_cf": reused_cf}}
     }
 
 
 def two_year(infiltrated_cf, reused_cf=0):
-    """On homes, which must soak away 25%, where the portal finds about 23.5% of 25,822 cu ft."""
+    """Return a claim for homes, which must soak away 25%. The portal finds about 23.5% of 25,822 cu ft."""
     figures = {"runoff_cf": 25_822, "infiltrated_cf": infiltrated_cf, "reused_cf": reused_cf}
     return YEARLY_SHORT | {"ponds.1.outlets.0.rate_in_per_h": 0.15, "infiltration": {"two_year": figures}}
 
@@ -179,12 +179,12 @@ def two_year(infiltrated_cf, reused_cf=0):
 )
 def test_the_portal_s_infiltration_must_reach_the_test_that_is_claimed(changes, variance, basis):
     rulings = [ruling(Kind.VARIANCE, "infiltration_volume", *variance)] if variance else []
-    assert found(changes, *rulings)["infiltration_volume", "Site"].basis == basis
+    assert findings_by_key(changes, *rulings)["infiltration_volume", "Site"].basis == basis
 
 
 def test_either_test_that_is_borne_out_suffices():
     both = annual(505_000) | {"ponds.1.outlets.1.invert_ft": 868.7}
     both["infiltration"] |= {"two_year": {"runoff_cf": 25_822, "infiltrated_cf": 6500}}
-    findings = found(both)
+    findings = findings_by_key(both)
     assert findings["recomputed_average_year", "Yearly infiltration"].status == "review"
     assert findings["infiltration_volume", "Site"].basis == "recomputed"
