@@ -11,7 +11,7 @@ from standards.hydrology.engine import recompute
 from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.rules import RULES
-from standards.rules.registry import Rule
+from standards.rules.base import Rule
 from standards.village import Village
 
 

@@ -10,9 +10,9 @@ from standards.findings import Finding, Status, figure, percent
 from standards.hydrology.results import Hydrology
 from standards.measures import OF_ANNUAL
 from standards.plan import Plan
+from standards.rules.base import rule
 from standards.rules.infiltration import infiltration_shortfall
 from standards.rules.recomputed import STILL_RUNNING
-from standards.rules.registry import rule
 from standards.rules.shares import Share, recomputed_shares
 from standards.rules.suspended_solids import required_removal_pct
 from standards.rules.unknowns import ZERO, missing

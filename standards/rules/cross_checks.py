@@ -9,9 +9,9 @@ from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
 from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
 from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.land import acres_of, covers_of, subcatchments_of
-from standards.rules.registry import rule
 from standards.rules.unknowns import Fact, amount, judge, missing
 from standards.village import Village
 

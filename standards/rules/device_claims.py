@@ -13,8 +13,8 @@ from standards.hydrology.ponds import MOST_OUTLETS
 from standards.hydrology.storage import Storage
 from standards.outlets import Outlet
 from standards.plan import InfiltrationDevice, Plan
+from standards.rules.base import rule
 from standards.rules.devices import each_device, ponds_that_may_soak
-from standards.rules.registry import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, judge, missing
 from standards.values import LARGEST
 from standards.village import Village

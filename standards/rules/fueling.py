@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from standards.findings import Finding, Status, yes_no
 from standards.plan import Plan
-from standards.rules.registry import rule
+from standards.rules.base import rule
 from standards.rules.unknowns import Fact, judge
 
 

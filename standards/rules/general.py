@@ -6,7 +6,7 @@ from decimal import Decimal
 from standards.choices import Distribution, Stage
 from standards.findings import Finding, Status, figure, yes_no
 from standards.plan import Plan
-from standards.rules.registry import rule
+from standards.rules.base import rule
 from standards.rules.unknowns import Fact, any_of, judge
 
 STORM_DURATION_H = 24

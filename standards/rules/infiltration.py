@@ -10,8 +10,8 @@ from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
 from standards.measures import OF_ANNUAL, OF_TWO_YEAR, measured
 from standards.plan import InfiltrationDevice, Plan
+from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, sources
-from standards.rules.registry import rule
 from standards.rules.shares import Share, claimed_shares, recomputed_shares
 from standards.rules.unknowns import amount, judge, missing
 from standards.village import Village

@@ -9,10 +9,10 @@ from standards.hydrology.results import Hydrology
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.measures import OF_TWO_YEAR
 from standards.plan import Plan
+from standards.rules.base import rule
 from standards.rules.infiltration import infiltration_shortfall
 from standards.rules.land import acres_of, covers_of, impervious_acres, subcatchments_of
 from standards.rules.recomputed import GAP_REQUIRED, STILL_RUNNING
-from standards.rules.registry import rule
 from standards.rules.shares import recomputed_shares
 from standards.rules.unknowns import missing
 from standards.village import Village

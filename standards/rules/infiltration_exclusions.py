@@ -8,8 +8,8 @@ from standards.choices import Position, Source, WellKind
 from standards.findings import NOT_GIVEN, Finding, Status, figure, listed, yes_no
 from standards.measures import measured
 from standards.plan import InfiltrationDevice, Plan, SoilLayer
+from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, named_sources, sources
-from standards.rules.registry import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, amount, any_of, judge
 
 KARST_SETBACK_FT = {Position.UPGRADIENT: 1000, Position.DOWNGRADIENT: 100}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from standards.findings import Finding, Status, listed
 from standards.hydrology.network import destinations, title_of
 from standards.plan import Plan
-from standards.rules.registry import rule
+from standards.rules.base import rule
 
 
 @rule("Where outlets drain", cites="15-8-9(a)(4)d", cross_check=True)

@@ -10,8 +10,8 @@ from standards.curve_numbers import GOOD_CONDITION, SEALED
 from standards.findings import Finding, Status, figure
 from standards.measures import measured
 from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
-from standards.rules.registry import rule
 from standards.rules.unknowns import amount, judge, missing
 from standards.village import Village
 

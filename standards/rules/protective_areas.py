@@ -8,7 +8,7 @@ from standards.choices import WaterKind
 from standards.findings import Finding, Status, figure, yes_no
 from standards.measures import measured
 from standards.plan import Plan, ProtectiveArea
-from standards.rules.registry import rule
+from standards.rules.base import rule
 from standards.rules.unknowns import Fact, amount, judge, missing
 
 WIDTH_FT = {

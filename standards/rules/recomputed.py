@@ -9,8 +9,8 @@ from standards.findings import Finding, Status, figure, listed
 from standards.hydrology.network import MOST_POINTS_NAMED, points_reached, title_of
 from standards.hydrology.results import Gap, Hydrology, Result
 from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.base import rule
 from standards.rules.peak_and_volume import point_and_storm
-from standards.rules.registry import rule
 from standards.rules.unknowns import missing
 from standards.village import Village
 

@@ -6,7 +6,7 @@ from standards.findings import Finding, Status, figure
 from standards.hydrology.gaps import Unknown
 from standards.hydrology.rational import Run, recompute_sewers
 from standards.plan import Plan
-from standards.rules.registry import rule
+from standards.rules.base import rule
 
 CLAIM_MAY_BE_LOW_BY = 0.1
 UNLIKELY_SLOPE = 0.1  # and any slope that was typed as a percent is at least this

@@ -9,8 +9,8 @@ from standards.drainage import Subcatchment
 from standards.findings import Finding, Status, figure, listed, percent
 from standards.hydrology.network import destinations, drainage, nodes_of
 from standards.plan import Plan
+from standards.rules.base import rule
 from standards.rules.land import impervious_acres, subcatchments_of
-from standards.rules.registry import rule
 from standards.rules.unknowns import ZERO, missing
 
 LEAST_LB_AN_IMPERVIOUS_ACRE = 50  # in a year

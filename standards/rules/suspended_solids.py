@@ -8,7 +8,7 @@ from standards.choices import Development, ParticleDistribution, QualityModel, R
 from standards.findings import Finding, Status, figure, percent
 from standards.measures import measured
 from standards.plan import Plan, QualityArea
-from standards.rules.registry import rule
+from standards.rules.base import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, judge, missing
 
 REDUCTION = {
