@@ -150,7 +150,6 @@ if __name__ == "__main__":
         ]
         times = numpy.array([[seconds_for(running, path) for path in paths] for _ in range(ROUNDS)]).T
         for path, samples in zip(paths, times, strict=True):
-            print(
-                f"{path}: {median(samples) * 1000:.1f} ms, {median(samples) / median(times[0]):.1f} times the floor"
-            )
+            seconds = median(samples)
+            print(f"{path}: {seconds * 1000:.1f} ms, {seconds / median(times[0]):.1f} times the floor")
         move_the_map(running)

@@ -6,18 +6,21 @@ import time
 from collections.abc import Callable
 from io import BytesIO
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pypdfium2
 from PIL import Image
 
 from scripts.served import Served, served
 
+if TYPE_CHECKING:
+    from somerset.demo.drafting import Pen
+
 SHEETS, LINES, SCAN_DPI = 60, 20_000, 200
 LOOKING = 2  # seconds that a person spends on a sheet
 
 
-def _pen(number: int, version: int) -> Any:
+def _pen(number: int, version: int) -> "Pen":
     from somerset.demo.plan_set import sheet
 
     pen, chance = sheet("C-301", version, called=f"C-{100 + number}"), Random(number)

@@ -1,5 +1,6 @@
-"""Install the wheel and a git URL outside the checkout, and serve a permit from each. Then validate the
-compose file, and run its commands and health checks as real processes.
+"""Install the wheel and a git URL outside the checkout, and serve a permit from each.
+
+Then validate the compose file, and run its commands and health checks as real processes.
 
 Usage: scripts/with_servers python -m scripts.check_install"""
 

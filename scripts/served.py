@@ -7,15 +7,19 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPResponse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.request import Request, urlopen
 
 import django
 
 from scripts.processes import Process, free_port, wait_for
+
+if TYPE_CHECKING:  # models cannot be imported until Django is set up
+    from somerset.demo.site_story import SiteStory
 
 
 @dataclass
@@ -59,7 +63,7 @@ class Served:
         self.server.start()
         self._wait()
 
-    def story(self) -> Any:
+    def story(self) -> "SiteStory":
         """Return the story of a new application that is filed and paid for."""
         from somerset.demo.site_story import SiteStory
         from somerset.demo.story import site
@@ -67,8 +71,9 @@ class Served:
         started = SiteStory.start(self.people, site("Sample store", "1 Sample Street", "6", 1, "A store"))
         return started.meet().fill_in().file().pay()
 
-    def open(self, path: str) -> Any:
-        return urlopen(Request(self.address + path, headers=self.headers), timeout=600)
+    def open(self, path: str) -> HTTPResponse:
+        response: HTTPResponse = urlopen(Request(self.address + path, headers=self.headers), timeout=600)
+        return response
 
     def post(self, path: str, body: dict[str, Any]) -> bytes:
         """Post a form, and return the answer. A file is a pair of its name and content."""

@@ -169,16 +169,10 @@ if __name__ == "__main__":
             f"{tuple(design)}: soaked {portal.soaked_cf:,.0f} and {swmm.soaked_cf:,.0f}; removed "
             f"{portal.removed_pct:.1f} and {swmm.removed_pct:.1f}"
         )
-    print(
-        "Infiltration differs by "
-        f"{max(abs(portal.soaked_cf / swmm.soaked_cf - 1) for portal, swmm in pairs if swmm.soaked_cf):.1%} at "
-        "most."
-    )
-    print(
-        f"Removal differs by {max(abs(portal.removed_pct - swmm.removed_pct) for portal, swmm in pairs):.1f} "
-        "points at most."
-    )
-    print(
-        f"At the median, a year takes {median(portal.seconds for portal, _ in pairs) * 1000:.0f} ms, and SWMM "
-        f"{median(swmm.seconds / portal.seconds for portal, swmm in pairs):.0f} times as long."
-    )
+    soaked = max(abs(portal.soaked_cf / swmm.soaked_cf - 1) for portal, swmm in pairs if swmm.soaked_cf)
+    print(f"Infiltration differs by {soaked:.1%} at most.")
+    removed = max(abs(portal.removed_pct - swmm.removed_pct) for portal, swmm in pairs)
+    print(f"Removal differs by {removed:.1f} points at most.")
+    year_ms = median(portal.seconds for portal, _ in pairs) * 1000
+    ratio = median(swmm.seconds / portal.seconds for portal, swmm in pairs)
+    print(f"At the median, a year takes {year_ms:.0f} ms, and SWMM {ratio:.0f} times as long.")

@@ -21,7 +21,7 @@ def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
 
 
 def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> list[Finding]:
-    """Return every rule's findings, given hydrology that was computed earlier, or None while it runs."""
+    """Return every rule's findings. `hydrology` was computed earlier, or is None while that still runs."""
     inputs = {"village": village, "hydrology": hydrology}
     findings = [
         village.apply(finding)

@@ -36,10 +36,10 @@ LINKS = (
 
 def connection_problems(data: Row) -> list[Problem]:
     """Return each repeated name, unknown destination and loop in the plan's nodes, outlets and volumes."""
-    problems = [problem for stage in Stage for problem in _within(data, stage)]
-    problems += _unstaged(data)
+    problems = [problem for stage in Stage for problem in _stage_problems(data, stage)]
+    problems += _unstaged_problems(data)
     for path, pond in _rows(data, "ponds"):
-        problems += (problem for link in LINKS for problem in _links(path, pond, link))
+        problems += (problem for link in LINKS for problem in _link_problems(path, pond, link))
     return list(dict.fromkeys(problems))
 
 
@@ -71,7 +71,7 @@ def _receivers(data: Row, stages: set[str]) -> set[str]:
     return {_text(row, "name") for row in rows if _text(row, "stage").casefold() in stages}
 
 
-def _within(data: Row, stage: Stage) -> Iterator[Problem]:
+def _stage_problems(data: Row, stage: Stage) -> Iterator[Problem]:
     """Yield the faults among the nodes of one stage."""
     receivers = _receivers(data, {stage, ""})
     paths: dict[str, str] = {}
@@ -93,7 +93,7 @@ def _within(data: Row, stage: Stage) -> Iterator[Problem]:
         yield Problem(f"{paths[loop[0]]}.drains_to", f"Water would run in a loop: {' to '.join(loop)}.")
 
 
-def _unstaged(data: Row) -> Iterator[Problem]:
+def _unstaged_problems(data: Row) -> Iterator[Problem]:
     """Yield the unknown destinations of the nodes that state no stage."""
     receivers = _receivers(data, {*Stage, ""})
     for path, node in _nodes(data, ""):
@@ -102,7 +102,7 @@ def _unstaged(data: Row) -> Iterator[Problem]:
                 yield Problem(place, f'No pond, junction or discharge point is named "{target}".')
 
 
-def _links(pond_path: str, pond: Row, link: Link) -> Iterator[Problem]:
+def _link_problems(pond_path: str, pond: Row, link: Link) -> Iterator[Problem]:
     rows = [(f"{pond_path}.{path}", row) for path, row in _rows(pond, link.rows)]
     paths: dict[str, str] = {}
     for path, row in rows:

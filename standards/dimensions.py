@@ -20,7 +20,7 @@ class Profile(NamedTuple):
     wetted: Column
 
 
-def _holding(cubic_feet: float, depths: Column, areas: Column, wetted: Column) -> Profile:
+def _scaled_to(cubic_feet: float, depths: Column, areas: Column, wetted: Column) -> Profile:
     """Return a profile whose areas are scaled to the true volume.
 
     Straight lines between stages cut a curve's corners.
@@ -58,7 +58,7 @@ def pipe(diameter: float, length: float, slope: float) -> Profile:
     filled = np.clip((depths[:, None] - inverts) / diameter, 0, 1)
     widths, arcs = 2 * diameter * np.sqrt(filled * (1 - filled)), diameter * np.arccos(1 - 2 * filled)
     whole = pi / 4 * diameter**2 * length
-    return _holding(whole, depths, length * widths.mean(axis=1), length * arcs.mean(axis=1))
+    return _scaled_to(whole, depths, length * widths.mean(axis=1), length * arcs.mean(axis=1))
 
 
 def chamber(height: float, cubic_feet: float) -> Profile:
@@ -67,4 +67,4 @@ def chamber(height: float, cubic_feet: float) -> Profile:
     It is taken as a parabolic arch of the stated volume, since only its maker has the true section.
     """
     areas = 1.5 * cubic_feet / height * np.sqrt(1 - CLOSER_AT_THE_ENDS)
-    return _holding(cubic_feet, height * CLOSER_AT_THE_ENDS, areas, np.full_like(areas, areas[0]))
+    return _scaled_to(cubic_feet, height * CLOSER_AT_THE_ENDS, areas, np.full_like(areas, areas[0]))

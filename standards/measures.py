@@ -17,7 +17,7 @@ UNITS = {
     "well_setback": ("ft",),
     "protective_width": ("ft",),
 }
-CEILINGS = ("cfs", "acre-ft", "CN")  # every other figure is a least
+CEILINGS = ("cfs", "acre-ft", "CN")  # these are maximums, and every other figure is a minimum
 PRECISION = Decimal("0.001")  # of a variance's figure
 
 

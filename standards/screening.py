@@ -43,7 +43,7 @@ class Plat(Choice):
     UNSURE = "unsure", "I am not sure"
 
 
-class Ask(NamedTuple):
+class Question(NamedTuple):
     words: str
     choices: type[Choice] | None = Answer
     unit: str = ""
@@ -51,39 +51,39 @@ class Ask(NamedTuple):
 
 
 QUESTIONS = {
-    "in_village": Ask(
+    "in_village": Question(
         "Is the land in the Village of Somerset?",
         hint="The Town of Somerset is not the Village. Your tax bill says which.",
     ),
-    "work": Ask("What do you plan to do?", Work),
-    "same_grade": Ask("Will the work only keep the original line and grade, capacity or purpose?"),
-    "disturbed_acres": Ask("How much land will you disturb?", None, "acres"),
-    "aboveground": Ask("Will you build anything above ground, such as a pump house?"),
-    "zoned_home": Ask("Is the lot zoned single-family (R-1) or duplex (R-2)?"),
-    "disturbed_sf": Ask(
+    "work": Question("What do you plan to do?", Work),
+    "same_grade": Question("Will the work only keep the original line and grade, capacity or purpose?"),
+    "disturbed_acres": Question("How much land will you disturb?", None, "acres"),
+    "aboveground": Question("Will you build anything above ground, such as a pump house?"),
+    "zoned_home": Question("Is the lot zoned single-family (R-1) or duplex (R-2)?"),
+    "disturbed_sf": Question(
         "How much ground will you dig, fill or strip?",
         None,
         "sq ft",
         "Length times width. A 20 by 30 foot patch is 600.",
     ),
-    "impervious_sf": Ask(
+    "impervious_sf": Question(
         "How much new roof and pavement will you add?",
         None,
         "sq ft",
         "Count every surface that sheds rain. A 10 by 12 foot shed is 120.",
     ),
-    "plat": Ask(
+    "plat": Question(
         "When was the lot's preliminary plat or certified survey map approved?",
         Plat,
         hint="The date is on the plat or map. The Village Clerk can look it up.",
     ),
-    "subdivider_permit": Ask("Did the subdivider get a storm water permit under Chapter 15-8?"),
-    "follows_permit": Ask("Will you develop the lot as the subdivider's permit says?"),
-    "facilities": Ask(
+    "subdivider_permit": Question("Did the subdivider get a storm water permit under Chapter 15-8?"),
+    "follows_permit": Question("Will you develop the lot as the subdivider's permit says?"),
+    "facilities": Question(
         "Did the subdivider build storm water facilities under a plan that the Village approved?"
     ),
-    "follows_plan": Ask("Will you develop the lot as that approved plan says?"),
-    "acres": Ask(
+    "follows_plan": Question("Will you develop the lot as that approved plan says?"),
+    "acres": Question(
         "How large is the whole lot or site?",
         None,
         "acres",
@@ -102,8 +102,7 @@ def doubt_about(value: Decimal, unit: str) -> str:
     if unit == "sq ft" and 0 < value < LEAST_LIKELY_SF:
         return (
             f"{figure(value)} square feet is smaller than a door. If you meant {figure(value, 'acres')}, "
-            "that "
-            f"is {figure(round(value * SQ_FT_AN_ACRE))} in square feet."
+            f"that is {figure(round(value * SQ_FT_AN_ACRE))} in square feet."
         )
     return ""
 
@@ -157,7 +156,7 @@ def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
     return outcome
 
 
-Asking = Callable[[str], Any]
+Ask = Callable[[str], Any]
 
 
 def _permit(reason: str, citation: str = "15-8-4(a)(1)") -> Outcome:
@@ -168,7 +167,7 @@ def _permit(reason: str, citation: str = "15-8-4(a)(1)") -> Outcome:
     )
 
 
-def _outcome(ask: Asking) -> Outcome:
+def _outcome(ask: Ask) -> Outcome:
     if not ask("in_village"):
         return Outcome(
             Verdict.NOT_COVERED,
@@ -217,7 +216,7 @@ def _outcome(ask: Asking) -> Outcome:
     return _permit("No exemption covers this work.")
 
 
-def _home_change(ask: Asking) -> Outcome:
+def _home_change(ask: Ask) -> Outcome:
     limits = "less than 2,000 square feet and adds less than 1,000 square feet of roof and pavement"
     if ask("disturbed_sf") < DISTURBED_UNDER_SF and ask("impervious_sf") < IMPERVIOUS_UNDER_SF:
         return Outcome(
@@ -228,7 +227,7 @@ def _home_change(ask: Asking) -> Outcome:
     return _permit(f"A change to a home's lot is excluded only if it disturbs {limits}.", "15-8-4(c)(1)c")
 
 
-def _new_home(ask: Asking) -> Outcome:
+def _new_home(ask: Ask) -> Outcome:
     plat = ask("plat")
     if plat == Plat.OLDER and ask("acres") < HOME_LOT_UNDER_ACRES:
         return Outcome(
@@ -256,7 +255,7 @@ def _new_home(ask: Asking) -> Outcome:
     )
 
 
-def _new_other(ask: Asking) -> Outcome:
+def _new_other(ask: Ask) -> Outcome:
     terms = "a lot platted before July 20, 2005, that follows the subdivider's approved storm water plan"
     if ask("plat") == Plat.OLDER and ask("facilities") and ask("follows_plan"):
         return Outcome(Verdict.EXCLUDED, "15-8-4(c)(2)a", f"First construction is excluded on {terms}.")

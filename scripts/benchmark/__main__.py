@@ -24,7 +24,7 @@ from scripts.processes import Process, free_port, wait_for
 
 FOLDER = Path(os.environ["SOMERSET_DATA_DIR"])
 FOLDER.mkdir(parents=True, exist_ok=True)
-PLAIN = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+SQLITE_ENV = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
 os.environ["DJANGO_SETTINGS_MODULE"] = "scripts.benchmark.settings"
 django.setup()
 
@@ -154,7 +154,7 @@ def embedded_at_rest() -> None:
     with Process(
         [sys.executable, "manage.py", "serve", "--port", str(port)],
         FOLDER / "serve.log",
-        PLAIN | {"SOMERSET_DATA_DIR": str(FOLDER / "embedded")},
+        SQLITE_ENV | {"SOMERSET_DATA_DIR": str(FOLDER / "embedded")},
     ) as server:
         wait_for(lambda: urlopen(f"http://127.0.0.1:{port}/").read(), "the embedded server")
         time.sleep(5)

@@ -12,6 +12,7 @@ from casework.cases.models import Case, Event
 from somerset.backups import kept_models
 
 STRIDE = 10_000  # more than the demo has rows in any table
+# The models whose rows are not copied, by `model_name`.
 SHARED = {
     "user",
     "token",
@@ -32,11 +33,11 @@ SHARED = {
     "facility",
     "recomputation",
     "casenumbers",
-    "spenttoken",
+    "idempotencykey",
     "savedonce",
     "job",
-    "typing",
-    "notice",
+    "formdraft",
+    "outboxmessage",
     "invitation",
     "procedure",
     "member",
@@ -49,7 +50,8 @@ SHARED = {
     "rain",
 }
 NAME = "initcap(translate(substr(md5(copy::text), 1, 8), '0123456789', 'ghiklmnors'))"
-OWN = {
+# The SQL for each column in which a copy must differ from its original.
+REWRITTEN_COLUMNS = {
     "cases_case.number": "number || '-' || copy",
     "cases_case.title": f"replace(title, 'Sample', {NAME})",
     "cases_site.address": f"replace(address, 'Sample', {NAME})",
@@ -66,7 +68,7 @@ OWN = {
 }
 
 
-def _shared(model: type[Model]) -> bool:
+def _is_shared(model: type[Model]) -> bool:
     return (
         model._meta.model_name in SHARED
         and model._meta.label != "permits.Meeting"
@@ -77,9 +79,9 @@ def _shared(model: type[Model]) -> bool:
 def _value(table: str, field: "Field[object, object]") -> str:
     column = connection.ops.quote_name(field.column or "")
     points_at = field.related_model if field.is_relation else field.model if field.primary_key else None
-    if isinstance(points_at, type) and not _shared(points_at):
+    if isinstance(points_at, type) and not _is_shared(points_at):
         return f"{column} + copy * {STRIDE}"
-    return OWN.get(f"{table}.{field.column}", column)
+    return REWRITTEN_COLUMNS.get(f"{table}.{field.column}", column)
 
 
 def add_copies(first: int, last: int) -> None:
@@ -88,7 +90,7 @@ def add_copies(first: int, last: int) -> None:
     The sample applicants stay parties to the originals alone.
     """
     models = [
-        model for model in kept_models(apps) if not _shared(model) and model._meta.label != "cases.Party"
+        model for model in kept_models(apps) if not _is_shared(model) and model._meta.label != "cases.Party"
     ]
     with transaction.atomic(), connection.cursor() as cursor:
         for model in models:

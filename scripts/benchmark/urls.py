@@ -32,11 +32,8 @@ class CaseAdmin(admin.ModelAdmin):
     )
 
 
-for name in (
-    "is_staff",
-    "has_perm",
-    "has_module_perms",
-):  # the portal's users have no permissions of Django's
+# The portal's users have no permissions of Django's.
+for name in ("is_staff", "has_perm", "has_module_perms"):
     setattr(User, name, lambda *_: True)
 routes: Any = admin.site.get_urls()
 for route in routes:

@@ -24,6 +24,7 @@ from zoneinfo import ZoneInfo
 
 import django
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from scripts.faults.machine import Postgres, SmallDisk
 from scripts.processes import Process, free_port, wait_for
@@ -52,8 +53,8 @@ class MailServer:
     def kill(self) -> None:
         self.controller.stop()
 
-    async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
-        message = message_from_bytes(envelope.content, policy=policy.default)
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        message = message_from_bytes(envelope.original_content or b"", policy=policy.default)
         self.received.append(
             (int(message["Message-ID"][1:].partition(".")[0]), envelope.rcpt_tos[0], message["Subject"])
         )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from standards.average_year.results import AverageYear, Lack
+from standards.average_year.results import AverageYear, YearGap
 from standards.average_year.settings import Settings
 from standards.average_year.site import PAVED, SiteRun, surface_of
 from standards.average_year.weather import weather_in
@@ -41,12 +41,12 @@ RANGE_IN_WORDS = (
 )
 
 
-def _unmodeled(plan: Plan) -> Iterator[Lack]:
+def _unmodeled(plan: Plan) -> Iterator[YearGap]:
     """Yield a gap for each infiltration device that no pond of the same name models."""
     soaking = {pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST and pond.soaks is not False}
     for device in plan.infiltration_devices or []:
         if device.name not in soaking:
-            yield Lack(
+            yield YearGap(
                 device.name,
                 "Enter this device as a pond of the same name too, with its exfiltration, so that the "
                 "portal knows what drains to it.",
@@ -66,7 +66,7 @@ def _filters(plan: Plan) -> list[str]:
     ]
 
 
-def _with_all_below(plan: Plan, names: list[str]) -> set[str]:
+def _with_downstream(plan: Plan, names: list[str]) -> set[str]:
     """Return these nodes' names, with those of all that their water reaches."""
     drains, reached, waiting = drainage(plan, Stage.POST), set[str](), list(names)
     while waiting:
@@ -131,12 +131,12 @@ def estimate(
         pre, post = (None if lacks else run.totals() for run, lacks in zip(pair, has_gap, strict=True))
         rain_in = settings.record.inches / settings.record.years
         years.append(AverageYear(rain_in, settings.in_words(), pre, post, has_solids=not filters))
-    filtered = _with_all_below(plan, filters)
-    gaps = [Lack(gap.subject, gap.reason, gap.unknown) for network in networks for gap in network.gaps]
+    filtered = _with_downstream(plan, filters)
+    gaps = [YearGap(gap.subject, gap.reason, gap.unknown) for network in networks for gap in network.gaps]
     gaps += [
         *unmodeled,
         *(
-            Lack(name, "The portal has no figure for the solids that a filter removes.", False)
+            YearGap(name, "The portal has no figure for the solids that a filter removes.", False)
             for name in filters
         ),
     ]

@@ -50,7 +50,7 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Lack:
+class YearGap:
     """A part of the plan that the estimate leaves out, and why."""
 
     subject: str
@@ -65,7 +65,7 @@ class AverageYear:
     pre: Totals | None = None
     post: Totals | None = None
     practices: list[Practice] = field(default_factory=list)
-    gaps: list[Lack] = field(default_factory=list)
+    gaps: list[YearGap] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     has_solids: bool = True
     removed_range_pct: list[float] = field(default_factory=list)  # the least and the most

@@ -18,7 +18,7 @@ from standards.hydrology.network import Network
 from standards.hydrology.timeline import Series
 
 CF_AN_ACRE_INCH, LB_A_CF_AT_1_MG_PER_L = 3630, 6.2428e-5
-PAVED, WATER = -1.0, -2.0  # where pervious ground has its curve number
+PAVED, WATER = -1.0, -2.0  # surfaces. That of pervious ground is its curve number
 
 
 def surface_of(cover: Cover) -> float:

@@ -19,7 +19,7 @@ class Flow(NamedTuple):
     lb: Series  # of each class of particle, in each step
 
 
-def _carried_on(kept: Series, added: Series, first: Series) -> Series:
+def _linear_recurrence(kept: Series, added: Series, first: Series) -> Series:
     """Return the series in which each term is the one before it, times `kept`, plus `added`.
 
     Each pass doubles the reach, so few are needed.
@@ -107,7 +107,7 @@ class Tank:
         middle = (before + held) / 2
         swept_cf = self.settles * (self.area_sf[np.searchsorted(self.stored[1:-1], middle, "right")] * hours)
         turns = np.maximum((leaving + swept_cf) / np.maximum(middle + self.pool_cf, TINY), TINY)
-        suspended = _carried_on(np.exp(-turns), inflow.lb * -np.expm1(-turns) / turns, self.held_lb)
+        suspended = _linear_recurrence(np.exp(-turns), inflow.lb * -np.expm1(-turns) / turns, self.held_lb)
         lost = np.column_stack([self.held_lb, suspended[:, :-1]]) + inflow.lb - suspended
         carried_out = lost * leaving / np.maximum(leaving + swept_cf, 1e-300)
 
@@ -122,5 +122,5 @@ class Tank:
         self.in_cf += inflow.cf.sum()
         self.in_lb += inflow.lb.sum()
         self.settled_lb += (lost * swept_cf / np.maximum(leaving + swept_cf, 1e-300)).sum()
-        self.held_cf, self.held_lb = float(held[-1]), suspended[:, -1].copy()  # a view would keep it all
+        self.held_cf, self.held_lb = float(held[-1]), suspended[:, -1].copy()  # a view would pin the array
         return flows

@@ -39,7 +39,7 @@ class Weather:
 
 
 @lru_cache(maxsize=500)
-def _dry(hours: int) -> tuple[float, ...]:
+def _dry_steps(hours: int) -> tuple[float, ...]:
     """Return the lengths of the steps that fill a dry spell of this many hours."""
     steps: list[float] = []
     left = float(hours)
@@ -57,7 +57,7 @@ def weather_in(record: Record) -> Iterator[Weather]:
     fallen: list[float] = []
     reached, so_far = 0, 0.0
     for hour, inches in (*record.wet_hours, (record.days * 24, 0)):
-        dry = _dry(hour - reached)
+        dry = _dry_steps(hour - reached)
         hours += dry
         rain += [0] * len(dry)
         fallen += [0] * len(dry)

@@ -14,12 +14,13 @@ from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.network import Network, kind_of, nodes_of
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
 from standards.hydrology.ratings import rating
-from standards.hydrology.results import Gap, Hydrology, Kind, Result
+from standards.hydrology.results import Gap, Hydrology, NodeKind, Result
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.storms import fraction_fallen
 from standards.hydrology.timeline import SQ_FT_AN_ACRE, STORM_H, Series, Timeline
 from standards.plan import DESIGN_STORMS, Method, Plan
 
+# The parts of plan data that a recomputation reads.
 INPUTS = (
     "format",
     "method",
@@ -30,7 +31,7 @@ INPUTS = (
     "infiltration_devices",
     "infiltration",
 )
-A_PONDS_YEAR = 100
+A_PONDS_YEAR = 100  # the work of one pond's average year, in hydrographs
 # A chart needs every other step around the storm's peak, and few elsewhere.
 CHART_H = np.r_[0:11:0.5, 11:11.5:0.1, 11.52:13:0.04, 13:15:0.1, 15:48:0.5, 48:800:12]
 
@@ -165,7 +166,7 @@ class _Run:
     def _acre_feet(self, flows: Series) -> float:
         return round(self.timeline.cubic_feet(flows) / SQ_FT_AN_ACRE, 5)
 
-    def _result(self, kind: Kind, node: str, storm: str, flows: Series, **details: Any) -> Result:
+    def _result(self, kind: NodeKind, node: str, storm: str, flows: Series, **details: Any) -> Result:
         peak = flows.argmax()
         peak_cfs, peak_h = round(float(flows[peak]), 4), round(float(self.timeline.hours[peak]), 2)
         return Result(

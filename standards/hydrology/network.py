@@ -8,7 +8,7 @@ from standards.choices import Stage
 from standards.drainage import Node, Pond, Subcatchment
 from standards.hydrology.gaps import CannotCompute, Unknown
 from standards.hydrology.ponds import PondTable
-from standards.hydrology.results import Gap, Kind
+from standards.hydrology.results import Gap, NodeKind
 from standards.hydrology.runoff import Runoff
 from standards.plan import Plan
 
@@ -19,7 +19,7 @@ def nodes_of(plan: Plan) -> list[Node]:
     return [*(plan.subcatchments or []), *(plan.ponds or []), *plan.junctions]
 
 
-def kind_of(node: Node) -> Kind:
+def kind_of(node: Node) -> NodeKind:
     if isinstance(node, Subcatchment):
         return "subcatchment"
     return "pond" if isinstance(node, Pond) else "junction"
@@ -67,7 +67,7 @@ class Network:
         self.ponds: dict[str, PondTable] = {}
         self.gaps: list[Gap] = []
         self.blocked: set[str] = set()
-        self._astray = False
+        self._has_unrouted_water = False
         self._drains = drainage(plan, stage)
         self._order = list(TopologicalSorter(self._drains).static_order())  # downstream first
         self._reaches = points_reached(plan, stage)
@@ -76,8 +76,8 @@ class Network:
                 self._prepare(node, plan)
         if not any(subcatchment.stage in (stage, None) for subcatchment in plan.subcatchments or []):
             self.gaps.append(Gap(stage.label, "State its subcatchments.", True, self._named(self.points)))
-            self._astray = True
-        if self._astray:
+            self._has_unrouted_water = True
+        if self._has_unrouted_water:
             self.blocked |= {*self.points, *self.nodes.keys() - self.runoff.keys()}
         for name in reversed(self._order):
             if name in self.blocked:
@@ -112,7 +112,7 @@ class Network:
     def _note_gap(self, node: Node, why: CannotCompute) -> None:
         targets = destinations(node)
         if None in targets:  # its water could reach any pond, junction or point
-            self._astray = True
+            self._has_unrouted_water = True
             points = self.points
         else:
             self.blocked.update(filter(None, targets))

@@ -12,14 +12,14 @@ from standards.plan import DESIGN_STORMS
 
 ENGINE_VERSION = "3"  # raise it with any change that moves a result
 FIRST_ENGINE_TO_TEST_STANDARDS = 3  # before it, a claim was only compared with the engine's figure
-Kind = Literal["subcatchment", "pond", "junction", "discharge point"]
+NodeKind = Literal["subcatchment", "pond", "junction", "discharge point"]
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     """One node in one storm. A pond's flow is its surface discharge."""
 
-    kind: Kind
+    kind: NodeKind
     node: str
     stage: Stage
     storm: str

@@ -72,8 +72,7 @@ VOLUMES = Table(
     says_none="It has no volumes. With no stages either, it is a catch basin, which stores nothing",
     hint="In place of the pond's stages, for storage in several parts, stone, chambers or pipes. For "
     "chambers in stone, enter the whole bed with its voids, and then the chambers inside it. For a catch "
-    "basin, give no "
-    "stages and say that it has no volumes.",
+    "basin, give no stages and say that it has no volumes.",
     rare="Stone, chambers, pipes, several volumes or a catch basin",
 )
 

@@ -61,9 +61,8 @@ def _choice(typed: object, choices: type[Choice]) -> str:
     for choice in choices:
         if plain(typed) in (plain(choice.value), plain(choice.label)):
             return choice.value
-    raise Unreadable(
-        f'"{tidy(typed)[:40]}" is not a choice here. Use {listed((choice.label for choice in choices), "or")}.'
-    )
+    labels = listed((choice.label for choice in choices), "or")
+    raise Unreadable(f'"{tidy(typed)[:40]}" is not a choice here. Use {labels}.')
 
 
 def read_answer(question: Question, typed: Any, heading_unit: str = "") -> Any:

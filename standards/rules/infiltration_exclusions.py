@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from typing import TypeVar
 
 from standards.choices import Position, Source, WellKind
 from standards.findings import NOT_GIVEN, Finding, Status, figure, listed, yes_no
@@ -10,7 +10,7 @@ from standards.measures import measured
 from standards.plan import InfiltrationDevice, Plan, SoilLayer
 from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, named_sources, sources
-from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, amount, any_of, judge
+from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, any_of, judge, unanimous
 
 KARST_SETBACK_FT = {Position.UPGRADIENT: 1000, Position.DOWNGRADIENT: 100}
 WELL_SETBACK_FT = {WellKind.COMMUNITY: 1200, WellKind.PRIVATE: 100}
@@ -19,7 +19,8 @@ SEPARATION_UNDER_TRAFFIC_FT = 5
 FILTER_FT_BY_FINES_PCT = {20: 3, 10: 5}
 ROOF_ONLY = Finding(Status.NOT_APPLICABLE, "The device takes only roof runoff.")
 
-Feature = tuple[Any, Decimal | None]  # its kind and its distance
+Kind = TypeVar("Kind", Position, WellKind)
+Feature = tuple[Kind | None, Decimal | None]  # a karst feature or a well, and its distance
 
 
 @rule("Runoff that may not be infiltrated", cites="15-8-7(c)(3)i.1-3, j")
@@ -49,13 +50,11 @@ def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
             return Finding(Status.FAIL, "Move the device farther from the karst feature.", required)
         return Finding(Status.PASS, "No karst feature is too close.", required)
 
-    features = (
-        None
-        if device.karst is None
-        else [(feature.position, feature.distance_ft) for feature in device.karst]
-    )
+    karst = device.karst
+    features = None if karst is None else [(feature.position, feature.distance_ft) for feature in karst]
     unknown = "the position and distance of each karst feature (or say that there are none)"
-    finding = judge(clause, Fact(_within(KARST_SETBACK_FT, features), unknown), provided=_distances(features))
+    too_close = Fact(_is_any_too_close(KARST_SETBACK_FT, features), unknown)
+    finding = judge(clause, too_close, provided=_distances(features))
     return replace(finding, measures=measured("ft", _nearest_too_close(KARST_SETBACK_FT, features)))
 
 
@@ -98,7 +97,7 @@ def well_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
 
     wells = None if device.wells is None else [(well.kind, well.distance_ft) for well in device.wells]
     unknown = "the kind and distance of each well (or say that there are none)"
-    too_close = Fact(_within(WELL_SETBACK_FT, wells), unknown)
+    too_close = Fact(_is_any_too_close(WELL_SETBACK_FT, wells), unknown)
     finding = judge(clause, land_use(plan), too_close, provided=_distances(wells))
     return replace(finding, measures=measured("ft", _nearest_too_close(WELL_SETBACK_FT, wells)))
 
@@ -139,7 +138,7 @@ def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
         {fines: _filtering_ft(device, fines, hopeful) for fines in FILTER_FT_BY_FINES_PCT}
         for hopeful in (False, True)
     )
-    filters = agreed(
+    filters = unanimous(
         any(feet_by_fines[fines] >= needed for fines, needed in FILTER_FT_BY_FINES_PCT.items())
         for feet_by_fines in (least, most)
     )
@@ -169,24 +168,26 @@ def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> 
     return filtering_ft
 
 
-def _within(setbacks: dict[Any, int], features: list[Feature] | None) -> bool | None:
+def _is_any_too_close(setbacks: dict[Kind, int], features: list[Feature[Kind]] | None) -> bool | None:
     """Return whether any feature lies within its setback, or None if an unknown decides it."""
     if features is None:
         return None
     return any_of(
         None
         if distance is None
-        else agreed(distance <= setbacks[possible] for possible in ([kind] if kind else setbacks))
+        else unanimous(distance <= setbacks[possible] for possible in ([kind] if kind else setbacks))
         for kind, distance in features
     )
 
 
-def _nearest_too_close(setbacks: dict[Any, int], features: list[Feature] | None) -> Decimal | None:
-    distances = [feet for kind, feet in features or [] if _within(setbacks, [(kind, feet)]) is not False]
+def _nearest_too_close(setbacks: dict[Kind, int], features: list[Feature[Kind]] | None) -> Decimal | None:
+    distances = [
+        feet for kind, feet in features or [] if _is_any_too_close(setbacks, [(kind, feet)]) is not False
+    ]
     return None if None in distances else min((feet for feet in distances if feet is not None), default=None)
 
 
-def _distances(features: list[Feature] | None) -> str:
+def _distances(features: list[Feature[Kind]] | None) -> str:
     if features is None:
         return NOT_GIVEN
     described = (f"{kind.label if kind else 'Distance'}: {figure(feet, 'ft')}" for kind, feet in features)

@@ -17,8 +17,7 @@ def doubts_on(run: Run) -> Iterator[str]:
     if pipe.slope is not None and float(pipe.slope) >= UNLIKELY_SLOPE:
         yield (
             f"Its slope is {figure(pipe.slope * 100)} ft in 100, which is very steep. If "
-            f"{figure(pipe.slope)}% "
-            f"was meant, enter {pipe.slope / 100:f}."
+            f"{figure(pipe.slope)}% was meant, enter {pipe.slope / 100:f}."
         )
     if run.flow_cfs > run.capacity_cfs:
         yield "Its flow is more than it carries when full. Enlarge it, or show the hydraulic grade line."

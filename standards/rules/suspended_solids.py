@@ -9,7 +9,7 @@ from standards.findings import Finding, Status, figure, percent
 from standards.measures import measured
 from standards.plan import Plan, QualityArea
 from standards.rules.base import rule
-from standards.rules.unknowns import INFINITY, ZERO, Fact, agreed, judge, missing
+from standards.rules.unknowns import INFINITY, ZERO, Fact, judge, missing, unanimous
 
 REDUCTION = {
     Development.NEW: Decimal("0.8"),
@@ -26,7 +26,7 @@ def tss_reduction(plan: Plan) -> Iterator[Finding]:
         yield missing("each water quality area, with its load before and after controls")
         return
     spare = [_pounds_to_spare(area, area.development or plan.site.development) for area in areas]
-    met = agreed(sum(pounds) >= 0 for pounds in zip(*spare, strict=True))
+    met = unanimous(sum(pounds) >= 0 for pounds in zip(*spare, strict=True))
     required, provided = _totals(areas, plan.site.development)
 
     def clause(met: bool) -> Finding:

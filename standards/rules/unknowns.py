@@ -57,7 +57,7 @@ def any_of(answers: Iterable[bool | None]) -> bool | None:
     return None if None in distinct else False
 
 
-def agreed(answers: Iterable[bool]) -> bool | None:
+def unanimous(answers: Iterable[bool]) -> bool | None:
     """Return the answer if all agree, and otherwise None."""
     distinct = set(answers)
     return distinct.pop() if len(distinct) == 1 else None

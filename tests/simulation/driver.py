@@ -25,7 +25,7 @@ class Disagreement(AssertionError):
 
 
 @contextmanager
-def undone():
+def rolled_back():
     """Roll back whatever the block writes."""
     with transaction.atomic():
         yield
@@ -48,7 +48,7 @@ class Run:
     def play(self):
         """Play the seed, and return a count of the steps, days, states and acts that it reached."""
         now, strict, arrived = chance.opening(self.random)
-        with undone():
+        with rolled_back():
             self.open(start := now, strict, arrived)
             for _ in range(STEPS):
                 now = chance.jump(self.random, self.model, now)
@@ -104,7 +104,7 @@ class Run:
 
     def compare(self, today):
         # A page settles the clocks first. Undoing that leaves the next act to meet them unsettled.
-        with undone():
+        with rolled_back():
             if sweep(reminders=False).failed:
                 self.fail("The clocks could not be settled.")
             product = observed(self.portal)

@@ -49,7 +49,7 @@ class Case:
             return "issued" if self.issued else self.outcome or "deemed"
         return "incomplete" if not self.complete() else "asked" if self.requests else "review"
 
-    def standing(self, *kinds):
+    def in_force(self, *kinds):
         return any(order.kind in kinds and not order.lifted for order in self.orders)
 
     def permit(self, today):
@@ -60,7 +60,7 @@ class Case:
             ("suspended", ["suspend"]),
             ("stopped", ["stop", "cease"]),
         ):
-            if self.standing(*kinds):
+            if self.in_force(*kinds):
                 return state
         return "finished" if self.finished else "expired" if today > self.valid_through(today) else "active"
 
@@ -114,7 +114,7 @@ class Case:
         return allowed
 
     def live(self, today):
-        return bool(self.issue_date(today)) and not (self.finished or self.standing("revoke"))
+        return bool(self.issue_date(today)) and not (self.finished or self.in_force("revoke"))
 
     def ask_extension(self, today, on):
         if not self.live(today) or self.extension_asked:
@@ -134,7 +134,7 @@ class Case:
     def finish(self, today):
         if not self.live(today):
             return False
-        if self.standing("suspend", "stop", "cease"):
+        if self.in_force("suspend", "stop", "cease"):
             return None
         self.finished = today
         return True

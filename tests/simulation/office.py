@@ -1,6 +1,6 @@
 """A permitted site with a guarantee, a violation and an appeal, and what a busy office might record on it.
 
-Each deed draws its arguments from its own seed, so that it plays the same wherever it falls in a run."""
+Each action draws its arguments from its own seed, so that it plays the same wherever it falls in a run."""
 
 from collections import Counter
 from datetime import time, timedelta
@@ -323,6 +323,6 @@ MONEY = (
 )
 LAND = "split sell take_over hand_over log rain complete inspect ask_extension extend"
 DISPUTES = "stop serve retract reinspect refer set_hearing serve_hearing agree withdraw"
-DEEDS = f"{MONEY} {MONEY} {LAND} {DISPUTES}".split()
+ACTIONS = f"{MONEY} {MONEY} {LAND} {DISPUTES}".split()
 # Facts with their own dates, none of which depends on another, so they may be entered in any order.
 COMMUTING = ["post", "cost", "share", "log", "rain", "split", "inspect", "refer", "ask_extension", "agree"]

@@ -19,8 +19,8 @@ from permits.guarantees.ledger import held
 from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
 from somerset.work import work_of
-from tests.simulation.driver import Disagreement, at, undone
-from tests.simulation.office import COMMUTING, DAY, DEEDS, NothingToDo, Office
+from tests.simulation.driver import Disagreement, at, rolled_back
+from tests.simulation.office import ACTIONS, COMMUTING, DAY, NothingToDo, Office
 
 STEPS, START = 14, datetime.fromisoformat("2027-03-01 10:00")
 
@@ -109,8 +109,8 @@ class Slips:
         self.script = [
             (
                 random.choice([0, 0, 1, 3, 9, 20]),
-                random.choice(DEEDS),
-                random.choice(DEEDS),
+                random.choice(ACTIONS),
+                random.choice(ACTIONS),
                 random.choice([0, 0, 2, 8]),
             )
             for _ in range(STEPS)
@@ -124,7 +124,7 @@ class Slips:
 
     def run(self, how, *arguments):
         till, self.log = self.office.till.copy(), []
-        with undone():
+        with rolled_back():
             outcomes = list(how(*arguments))
         self.office.till = till
         return outcomes
@@ -134,9 +134,9 @@ class Slips:
 
     def slipping(self, slips=True):
         now = START
-        for number, (days, deed, slip, noticed_after) in enumerate(self.script):
+        for number, (days, action, slip, noticed_after) in enumerate(self.script):
             now += days * DAY
-            self.attempt(now, deed, number)
+            self.attempt(now, action, number)
             till = self.office.till.copy()
             slipped = slips and self.attempt(now, slip, -number - 1)
             now += noticed_after * DAY
@@ -148,21 +148,21 @@ class Slips:
                 yield outcome(self.office), list(self.log)
 
     def entering(self, facts):
-        for number, deed in facts:
-            self.attempt(START + 12 * DAY, deed, number)
+        for number, action in facts:
+            self.attempt(START + 12 * DAY, action, number)
         with at(START + 12 * DAY):
             yield outcome(self.office), list(self.log)
 
-    def attempt(self, now, deed, number):
+    def attempt(self, now, action, number):
         with at(now):
             for subject in (self.office.site, self.office.violation, self.office.appeal):
                 subject.refresh_from_db()
             try:
-                getattr(self.office, deed)(Random(f"{self.seed} {number}"))
+                getattr(self.office, action)(Random(f"{self.seed} {number}"))
             except (Refused, NothingToDo):
                 return False
-            self.log.append(f"{now:%F} {deed}")
-            self.seen[deed] += 1
+            self.log.append(f"{now:%F} {action}")
+            self.seen[action] += 1
             self.check()
         return True
 

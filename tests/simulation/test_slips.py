@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from casework.deadlines import reconciling
-from tests.simulation.driver import Disagreement, undone
+from tests.simulation.driver import Disagreement, rolled_back
 from tests.simulation.slips import Slips
 from tests.simulation.test_simulation import seeds
 
@@ -17,7 +17,7 @@ def test_slips_that_are_struck_leave_no_trace(permitted, people):
     seen, disagreements = Counter(), []
     for seed in seeds(QUICK):
         try:
-            with undone():
+            with rolled_back():
                 seen += Slips(permitted, people, seed).play()
         except Disagreement as error:
             disagreements.append(str(error))

@@ -31,7 +31,7 @@ def year_of(plan, settings=None):
     )
 
 
-def found(changes):
+def findings_by_key(changes):
     return {(finding.rule, finding.subject): finding for finding in check_plan(sample_plan(changes))}
 
 

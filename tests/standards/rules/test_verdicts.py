@@ -23,7 +23,7 @@ def ruling(kind, rule, limit=None, unit="", subject="", **more):
     return Determination(kind, rule, "Someone", day, "Why.", subject, limit=limit, unit=unit, **more)
 
 
-def found(changes, *rulings):
+def findings_by_key(changes, *rulings):
     findings = findings_on(sample_plan(changes), Village(determinations=rulings))
     return {(finding.rule, finding.subject): finding for finding in findings}
 
