@@ -1,5 +1,6 @@
-"""Install the wheel and a git URL outside the checkout, and serve a permit from each. Then validate the
-compose file, and run its commands and health checks as real processes.
+"""Install the wheel and a git URL outside the checkout, and serve a permit from each.
+
+Then validate the compose file, and run its commands and health checks as real processes.
 
 Usage: scripts/with_servers python -m scripts.check_install"""
 
@@ -36,7 +37,7 @@ def run(*command: str | Path, env: dict[str, str] | None = None, cwd: Path = ROO
 
 
 def installed(source: str, folder: Path) -> dict[str, str]:
-    """The environment of a portal that has only this installation to run from."""
+    """Install the portal in a new folder, and return the environment that runs only that installation."""
     run("uv", "venv", "--quiet", "--python", sys.executable, folder)
     run(
         "uv",

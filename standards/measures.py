@@ -17,11 +17,12 @@ UNITS = {
     "well_setback": ("ft",),
     "protective_width": ("ft",),
 }
-CEILINGS = ("cfs", "acre-ft", "CN")  # every other figure is a least
+CEILINGS = ("cfs", "acre-ft", "CN")  # these are maximums, and every other figure is a minimum
 PRECISION = Decimal("0.001")  # of a variance's figure
 
 
 def measured(unit: str, value: Decimal | None) -> tuple[tuple[str, Decimal], ...]:
+    """Return a finding's `measures` for one figure, or none if the figure is unknown."""
     return () if value is None else ((unit, value),)
 
 

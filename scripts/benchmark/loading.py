@@ -1,5 +1,7 @@
-"""Multiplying the demo's cases in SQL. Each copy has its own numbers, names, address and parcels, and its
-whole history."""
+"""Multiplying the demo's cases in SQL.
+
+Each copy has its own numbers, names, address and parcels, and its whole history.
+"""
 
 from django.apps import apps
 from django.core.management.color import no_style
@@ -10,6 +12,7 @@ from casework.cases.models import Case, Event
 from somerset.backups import kept_models
 
 STRIDE = 10_000  # more than the demo has rows in any table
+# The models whose rows are not copied, by `model_name`.
 SHARED = {
     "user",
     "token",
@@ -30,11 +33,11 @@ SHARED = {
     "facility",
     "recomputation",
     "casenumbers",
-    "spenttoken",
+    "idempotencykey",
     "savedonce",
     "job",
-    "typing",
-    "notice",
+    "formdraft",
+    "outboxmessage",
     "invitation",
     "procedure",
     "member",
@@ -47,7 +50,8 @@ SHARED = {
     "rain",
 }
 NAME = "initcap(translate(substr(md5(copy::text), 1, 8), '0123456789', 'ghiklmnors'))"
-OWN = {
+# The SQL for each column in which a copy must differ from its original.
+REWRITTEN_COLUMNS = {
     "cases_case.number": "number || '-' || copy",
     "cases_case.title": f"replace(title, 'Sample', {NAME})",
     "cases_site.address": f"replace(address, 'Sample', {NAME})",
@@ -64,7 +68,7 @@ OWN = {
 }
 
 
-def _shared(model: type[Model]) -> bool:
+def _is_shared(model: type[Model]) -> bool:
     return (
         model._meta.model_name in SHARED
         and model._meta.label != "permits.Meeting"
@@ -75,15 +79,18 @@ def _shared(model: type[Model]) -> bool:
 def _value(table: str, field: "Field[object, object]") -> str:
     column = connection.ops.quote_name(field.column or "")
     points_at = field.related_model if field.is_relation else field.model if field.primary_key else None
-    if isinstance(points_at, type) and not _shared(points_at):
+    if isinstance(points_at, type) and not _is_shared(points_at):
         return f"{column} + copy * {STRIDE}"
-    return OWN.get(f"{table}.{field.column}", column)
+    return REWRITTEN_COLUMNS.get(f"{table}.{field.column}", column)
 
 
 def add_copies(first: int, last: int) -> None:
-    """The sample applicants stay parties to the originals alone."""
+    """Add the copies of the demo that are numbered `first` to `last`.
+
+    The sample applicants stay parties to the originals alone.
+    """
     models = [
-        model for model in kept_models(apps) if not _shared(model) and model._meta.label != "cases.Party"
+        model for model in kept_models(apps) if not _is_shared(model) and model._meta.label != "cases.Party"
     ]
     with transaction.atomic(), connection.cursor() as cursor:
         for model in models:
@@ -101,7 +108,10 @@ def add_copies(first: int, last: int) -> None:
 
 
 def lengthen_history(case: Case, events: int) -> None:
-    """With copies of its last event. Their ids are negative, to stay clear of those that copies will take."""
+    """Bring the case up to this many events, with copies of its last one.
+
+    Their ids are negative, to stay clear of those that copies of the case will take.
+    """
     last = case.events.values().latest("pk")
     Event.objects.bulk_create(
         Event(**last | {"id": -number, "sequence": last["sequence"] + number})

@@ -1,4 +1,7 @@
-"""Usage: scripts/with_servers python -m scripts.faults [--cases 500] [--seed 1] [--minutes 40]"""
+"""Kill the portal's processes while cases run, and exit 1 if anything is lost, wrong or doubled.
+
+Usage: scripts/with_servers python -m scripts.faults [--cases 500] [--seed 1] [--minutes 40]
+"""
 
 import atexit
 import json
@@ -21,6 +24,7 @@ from zoneinfo import ZoneInfo
 
 import django
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import SMTP, Envelope, Session
 
 from scripts.faults.machine import Postgres, SmallDisk
 from scripts.processes import Process, free_port, wait_for
@@ -49,8 +53,8 @@ class MailServer:
     def kill(self) -> None:
         self.controller.stop()
 
-    async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
-        message = message_from_bytes(envelope.content, policy=policy.default)
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        message = message_from_bytes(envelope.original_content or b"", policy=policy.default)
         self.received.append(
             (int(message["Message-ID"][1:].partition(".")[0]), envelope.rcpt_tos[0], message["Subject"])
         )
@@ -67,6 +71,7 @@ Part = Process | MailServer | Postgres | SmallDisk
 
 
 def wreck(parts: dict[str, Part], chance: random.Random, calm: Event, kills: Counter[str]) -> None:
+    """Kill and restart parts at random, until `calm` is set."""
     while not calm.wait(chance.uniform(1, 5)):
         name = chance.choice(sorted(parts))
         parts[name].kill()
@@ -76,7 +81,7 @@ def wreck(parts: dict[str, Part], chance: random.Random, calm: Event, kills: Cou
 
 
 def until_acknowledged(request: Request, give_up: float, errors: Counter[int]) -> Any:
-    """A client that got no answer sends the same request again."""
+    """Send the request until it is answered, as a client would, and return the answer."""
     while time.monotonic() < give_up:
         try:
             with urlopen(request, timeout=120) as response:

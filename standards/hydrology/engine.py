@@ -14,12 +14,13 @@ from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.network import Network, kind_of, nodes_of
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
 from standards.hydrology.ratings import rating
-from standards.hydrology.results import Gap, Hydrology, Kind, Result
+from standards.hydrology.results import Gap, Hydrology, NodeKind, Result
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.storms import fraction_fallen
 from standards.hydrology.timeline import SQ_FT_AN_ACRE, STORM_H, Series, Timeline
 from standards.plan import DESIGN_STORMS, Method, Plan
 
+# The parts of plan data that a recomputation reads.
 INPUTS = (
     "format",
     "method",
@@ -30,15 +31,22 @@ INPUTS = (
     "infiltration_devices",
     "infiltration",
 )
-A_PONDS_YEAR = 100
+A_PONDS_YEAR = 100  # the work of one pond's average year, in hydrographs
 # A chart needs every other step around the storm's peak, and few elsewhere.
 CHART_H = np.r_[0:11:0.5, 11:11.5:0.1, 11.52:13:0.04, 13:15:0.1, 15:48:0.5, 48:800:12]
 
 
 def work_in(plan: Plan) -> int:
-    """Roughly the number of subcatchment hydrographs that would take as long. A pond is worth several."""
-    by_cover = (each for each in plan.subcatchments or [] if each.weighting is Weighting.WEIGHTED_RUNOFF)
-    covers = sum(len(each.covers or []) for each in by_cover)
+    """Estimate the work of recomputing a plan, as the number of hydrographs that would take as long.
+
+    A subcatchment's hydrograph is the unit, and a pond is worth several.
+    """
+    by_cover = (
+        subcatchment
+        for subcatchment in plan.subcatchments or []
+        if subcatchment.weighting is Weighting.WEIGHTED_RUNOFF
+    )
+    covers = sum(len(subcatchment.covers or []) for subcatchment in by_cover)
     ponds = sum(6 + len(pond.outlets or []) + len(pond.volumes or []) for pond in plan.ponds or [])
     a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + covers // 4
     return a_storm * len(plan.method.rainfall_in or {}) + A_PONDS_YEAR * len(plan.ponds or [])
@@ -47,7 +55,7 @@ def work_in(plan: Plan) -> int:
 def recompute(
     plan: Plan, progress: Callable[[float], None] = lambda share: None, year: Settings | None = None
 ) -> Hydrology:
-    """Its design storms, and its average year."""
+    """Compute the plan's design storms and its average year. `progress` is told the share that is done."""
     networks = [Network(plan, stage) for stage in Stage]
     storms = design_storms(plan, networks, lambda share: progress(share / 5))
     average_year = estimate(plan, networks, year or Settings(), lambda share: progress((1 + 4 * share) / 5))
@@ -58,6 +66,7 @@ def recompute(
 def design_storms(
     plan: Plan, networks: list[Network], progress: Callable[[float], None] = lambda share: None
 ) -> Hydrology:
+    """Run each storm for which the plan gives a depth through each network."""
     try:
         fallen = _storm(plan.method)
     except CannotCompute as why:
@@ -91,6 +100,7 @@ def design_storms(
 
 
 def _storm(method: Method) -> Series:
+    """Return the share of the storm that has fallen by each step, or raise CannotCompute."""
     if (
         method.distribution is Distribution.OTHER
         or method.duration_h not in (STORM_H, None)
@@ -107,11 +117,14 @@ class _Run:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.timeline = Timeline.covering(
-            max((each.ends_h for each in network.runoff.values()), default=STORM_H)
+            max((runoff.ends_h for runoff in network.runoff.values()), default=STORM_H)
         )
 
     def storm(self, storm: str, rain_in: Series) -> Iterator[Result]:
-        """A node's inflow is dropped once it has been passed on, so memory follows the network's width."""
+        """Yield each node's result in one storm, from upstream down.
+
+        A node's inflow is dropped once it has been passed on, so memory follows the network's width.
+        """
         network = self.network
         inflows: dict[str, Series] = defaultdict(self.timeline.zeros)
         for node in network.computable():
@@ -135,6 +148,7 @@ class _Run:
                 del inflows[point]
 
     def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:
+        """Route a pond, and return its outflow to each destination and the figures that only ponds have."""
         if table.pond.is_catch_basin and inflow.max() < table.outflow[-1]:
             depths, held_cf = np.interp(inflow, table.outflow, table.depths), 0.0
         else:
@@ -152,7 +166,7 @@ class _Run:
     def _acre_feet(self, flows: Series) -> float:
         return round(self.timeline.cubic_feet(flows) / SQ_FT_AN_ACRE, 5)
 
-    def _result(self, kind: Kind, node: str, storm: str, flows: Series, **details: Any) -> Result:
+    def _result(self, kind: NodeKind, node: str, storm: str, flows: Series, **details: Any) -> Result:
         peak = flows.argmax()
         peak_cfs, peak_h = round(float(flows[peak]), 4), round(float(self.timeline.hours[peak]), 2)
         return Result(

@@ -9,9 +9,9 @@ from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
 from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
 from standards.plan import DESIGN_STORMS, Plan
+from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.land import acres_of, covers_of, subcatchments_of
-from standards.rules.registry import rule
 from standards.rules.unknowns import Fact, amount, judge, missing
 from standards.village import Village
 
@@ -71,7 +71,11 @@ def curve_numbers(plan: Plan) -> Iterator[Finding]:
 
     yield from each_cover(plan, Stage.POST, partial(judge_curve_number, after))
     if plan.site.development in (Development.NEW, None):
-        yield from (f for f in each_cover(plan, Stage.PRE, cover_before) if f.status is not Status.PASS)
+        yield from (
+            finding
+            for finding in each_cover(plan, Stage.PRE, cover_before)
+            if finding.status is not Status.PASS
+        )
 
 
 @rule("Infiltration claimed", cites="15-8-7(c)(3)e", cross_check=True)

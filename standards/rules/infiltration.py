@@ -10,8 +10,8 @@ from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
 from standards.measures import OF_ANNUAL, OF_TWO_YEAR, measured
 from standards.plan import InfiltrationDevice, Plan
+from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, sources
-from standards.rules.registry import rule
 from standards.rules.shares import Share, claimed_shares, recomputed_shares
 from standards.rules.unknowns import amount, judge, missing
 from standards.village import Village
@@ -51,7 +51,10 @@ def _least_pcts(use: LandUse | None) -> dict[str, int]:
 
 @rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology",))
 def infiltration_volume(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
-    """Either test suffices, and reused runoff counts as infiltrated."""
+    """Check that the site infiltrates enough.
+
+    Either test suffices, and reused runoff counts as infiltrated.
+    """
     claimed, recomputed = claimed_shares(plan), recomputed_shares(plan, hydrology)
 
     def claim_of(unit: str, least_pct: int) -> str:

@@ -6,7 +6,7 @@ from standards.findings import Finding, Status, figure
 from standards.hydrology.gaps import Unknown
 from standards.hydrology.rational import Run, recompute_sewers
 from standards.plan import Plan
-from standards.rules.registry import rule
+from standards.rules.base import rule
 
 CLAIM_MAY_BE_LOW_BY = 0.1
 UNLIKELY_SLOPE = 0.1  # and any slope that was typed as a percent is at least this
@@ -17,14 +17,15 @@ def doubts_on(run: Run) -> Iterator[str]:
     if pipe.slope is not None and float(pipe.slope) >= UNLIKELY_SLOPE:
         yield (
             f"Its slope is {figure(pipe.slope * 100)} ft in 100, which is very steep. If "
-            f"{figure(pipe.slope)}% "
-            f"was meant, enter {pipe.slope / 100:f}."
+            f"{figure(pipe.slope)}% was meant, enter {pipe.slope / 100:f}."
         )
     if run.flow_cfs > run.capacity_cfs:
         yield "Its flow is more than it carries when full. Enlarge it, or show the hydraulic grade line."
     if pipe.flow_cfs is not None and float(pipe.flow_cfs) < (1 - CLAIM_MAY_BE_LOW_BY) * run.flow_cfs:
         yield f"The claimed flow, {figure(pipe.flow_cfs, 'cfs')}, is over 10% low. Check its area and time."
-    if larger := [each for each in run.above if (each.diameter_in or 0) > (pipe.diameter_in or 0)]:
+    if larger := [
+        upstream for upstream in run.above if (upstream.diameter_in or 0) > (pipe.diameter_in or 0)
+    ]:
         yield f"It is smaller than the pipe above it, {larger[0]}, so debris can lodge there."
 
 

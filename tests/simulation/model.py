@@ -49,7 +49,7 @@ class Case:
             return "issued" if self.issued else self.outcome or "deemed"
         return "incomplete" if not self.complete() else "asked" if self.requests else "review"
 
-    def standing(self, *kinds):
+    def in_force(self, *kinds):
         return any(order.kind in kinds and not order.lifted for order in self.orders)
 
     def permit(self, today):
@@ -60,7 +60,7 @@ class Case:
             ("suspended", ["suspend"]),
             ("stopped", ["stop", "cease"]),
         ):
-            if self.standing(*kinds):
+            if self.in_force(*kinds):
                 return state
         return "finished" if self.finished else "expired" if today > self.valid_through(today) else "active"
 
@@ -72,7 +72,7 @@ class Case:
         return on <= today
 
     def in_time(self, today, on):
-        """Whether the application was open to a request, a decision or a withdrawal on that day."""
+        """Return whether the application was open to a request, a decision or a withdrawal on that day."""
         if self.outcome or on > today or self.deemed(on):
             return False
         overtaken = self.extension_asked or self.extended or self.finished
@@ -114,7 +114,7 @@ class Case:
         return allowed
 
     def live(self, today):
-        return bool(self.issue_date(today)) and not (self.finished or self.standing("revoke"))
+        return bool(self.issue_date(today)) and not (self.finished or self.in_force("revoke"))
 
     def ask_extension(self, today, on):
         if not self.live(today) or self.extension_asked:
@@ -134,7 +134,7 @@ class Case:
     def finish(self, today):
         if not self.live(today):
             return False
-        if self.standing("suspend", "stop", "cease"):
+        if self.in_force("suspend", "stop", "cease"):
             return None
         self.finished = today
         return True
@@ -167,7 +167,7 @@ class Case:
         return allowed
 
     def appeal(self, today, index, route, learned, on):
-        """Against an order, or with no index against the disapproval."""
+        """File an appeal or a request for review of an order or, with no index, of the disapproval."""
         if index is None and self.outcome != "disapproved":
             return None
         if index is not None and self.orders[index].lifted:  # its unsent letter has been withdrawn
@@ -204,8 +204,8 @@ class Case:
             if result == "reverse":
                 self.retract(today, appeal.order)
         elif result != "affirm" and not appeal.stale:
-            for each in self.appeals:
-                each.stale = True
+            for filed in self.appeals:
+                filed.stale = True
             self.outcome, self.decided = "approved", today
             if result == "remand":
                 self.outcome, self.answered, self.requests, self.remanded = None, None, [], today
