@@ -6,7 +6,7 @@ from celery.beat import Service
 
 from somerset.celery import app
 
-# Mail and each kind of long work take at most one thread, which leaves one for the clocks.
+# Mail, the digests and each of the two lanes of jobs take a thread, which leaves one for the clocks.
 THREADS = 5
 
 

@@ -157,7 +157,7 @@ CELERY_BEAT_SCHEDULE = {
     "run clocks": {"task": "run_clocks", "schedule": SWEEP_SECONDS},
     "send digests": {"task": "send_digests", "schedule": 5 * SWEEP_SECONDS},
     "run jobs": {"task": "run_jobs", "schedule": SWEEP_SECONDS},
-    "recompute plans": {"task": "recompute_plans", "schedule": SWEEP_SECONDS},
+    "run long jobs": {"task": "run_long_jobs", "schedule": SWEEP_SECONDS},
 }
 
 EMAIL_FILE_PATH = DATA_DIR / "mail"

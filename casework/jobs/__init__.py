@@ -1,1 +1,1 @@
-"""Long work, which waits in a row for the worker and shows its progress."""
+"""Background jobs, each of which waits in a row for the worker and shows its progress."""

@@ -1,3 +1,5 @@
+"""The row in which a background job waits, and which then keeps its outcome."""
+
 from uuid import uuid4
 
 from django.db import models
@@ -15,6 +17,7 @@ class Job(models.Model):
     try_at = models.DateTimeField(null=True, default=now, db_index=True)  # null once it has ended
     attempts = models.PositiveSmallIntegerField(default=0)
     is_put_off = models.BooleanField(default=False)  # it was cut short, and waits for the worker's next try
+    gives_way = models.BooleanField(default=False)  # to any job of its lane that does not, even once begun
     percent = models.PositiveSmallIntegerField(default=0)
     result = models.JSONField(null=True)
     problem = models.TextField(blank=True)

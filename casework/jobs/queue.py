@@ -1,16 +1,19 @@
-"""Declaring long work, asking for it and doing it."""
+"""Declaring background jobs, asking for them and running them.
+
+The queue has two lanes, each of which runs one job at a time on a thread of its own. Long jobs therefore
+keep no short job waiting, and neither kind holds up letters or clocks."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from time import perf_counter, sleep
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 from uuid import UUID
 
 from celery import shared_task
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from casework.jobs.models import Job
@@ -34,10 +37,14 @@ NEVER_FINISHED = (
 
 
 class PutOff(Exception):
-    """Raised by long work that cannot go on yet. It costs no attempt, so the work must limit its waits."""
+    """Raised by a job that cannot go on yet. It costs no attempt, so the job must limit its waits."""
 
     def __init__(self, until: datetime) -> None:
         self.until = until
+
+
+class _GiveWay(Exception):
+    """A job that does not give way is waiting behind one that does."""
 
 
 def next_try(setbacks: int) -> datetime | None:
@@ -47,26 +54,45 @@ def next_try(setbacks: int) -> datetime | None:
 
 @dataclass(frozen=True)
 class BackgroundJob:
-    run: Callable[..., Any]
+    """A function that the worker runs, once for each key that it is started with."""
 
-    def start(self, key: object, *, again: bool = False, **arguments: object) -> Job:
-        """`again` is for work whose result is no longer there."""
+    run: Callable[..., Any]
+    is_long: bool = False
+    follow_ups: list[Callable[[], None]] = field(default_factory=list)
+
+    @property
+    def jobs(self) -> QuerySet[Job]:
+        return Job.objects.filter(name=self.run.__name__)
+
+    def follow_up(self, chore: Callable[[], None]) -> Callable[[], None]:
+        """Register a function that the worker calls after each job of this lane, and at each sweep."""
+        self.follow_ups.append(chore)
+        return chore
+
+    def start(self, key: object, *, again: bool = False, gives_way: bool = False, **arguments: object) -> Job:
+        """Return the job with this key, queuing it if it is new.
+
+        `again` reruns one that has ended, for work whose result is gone. A job gives way only while
+        everyone who has asked for it said that it may."""
         job, _ = Job.objects.get_or_create(
-            name=self.run.__name__, key=str(key), defaults={"arguments": arguments}
+            name=self.run.__name__, key=str(key), defaults={"arguments": arguments, "gives_way": gives_way}
         )
+        if job.gives_way and not gives_way:
+            job.gives_way = False
+            job.save(update_fields=["gives_way"])
         if again and job.has_ended and job.problem in ("", GAVE_UP):
             job.try_at, job.arguments, job.problem = now(), arguments, ""
             job.attempts = job.percent = 0
             job.save()
         if not (job.has_ended or job.attempts or job.is_put_off):
-            transaction.on_commit(lambda: wake("run_jobs"), robust=True)
+            transaction.on_commit(lambda: wake("run_long_jobs" if self.is_long else "run_jobs"), robust=True)
         return job
 
     def now_or_later(self, key: object, *, is_small: object, again: bool = False, **arguments: object) -> Job:
-        """Small work is done at once, unless it has already kept someone waiting in vain."""
-        job = self.start(key, again=again, **arguments)
+        """Start a job, and run a small one at once unless it has already kept someone waiting in vain."""
+        job = self.start(key, again=again, gives_way=False, **arguments)
         if is_small and not job.is_put_off and job.try_at and job.try_at <= now():
-            _do(job)
+            _attempt(job)
             job.refresh_from_db()
         return job
 
@@ -74,14 +100,28 @@ class BackgroundJob:
 JOBS: dict[str, BackgroundJob] = {}
 
 
-def background_job(run: Callable[..., Any]) -> BackgroundJob:
-    """It is given a `Progress` and its arguments, returns JSON, and must be safe to run twice."""
-    JOBS[run.__name__] = BackgroundJob(run)
-    return JOBS[run.__name__]
+@overload
+def background_job(run: Callable[..., Any]) -> BackgroundJob: ...
+@overload
+def background_job(*, is_long: bool) -> Callable[[Callable[..., Any]], BackgroundJob]: ...
+def background_job(
+    run: Callable[..., Any] | None = None, *, is_long: bool = False
+) -> BackgroundJob | Callable[[Callable[..., Any]], BackgroundJob]:
+    """Declare a background job. `is_long` puts it in the lane for work that can take many minutes.
+
+    The function is given a `Progress` and its arguments, returns JSON, and must be safe to run twice."""
+
+    def register(run: Callable[..., Any]) -> BackgroundJob:
+        JOBS[run.__name__] = BackgroundJob(run, is_long)
+        return JOBS[run.__name__]
+
+    return register(run) if run else register
 
 
 def with_progress(things: Sequence[Thing], progress: Progress) -> Iterator[Thing]:
-    """It also pauses, since SQLite's other writers look for their turn only every 0.1 s."""
+    """Yield each thing, reporting progress about once a second.
+
+    It pauses then too, since SQLite's other writers look for their turn only every 0.1 s."""
     turn_began = perf_counter()
     for done, thing in enumerate(things):
         if perf_counter() - turn_began > TURN_S:
@@ -92,41 +132,78 @@ def with_progress(things: Sequence[Thing], progress: Progress) -> Iterator[Thing
 
 
 def job_named(request: HttpRequest) -> Job | None:
+    """Return the job whose token is in the query string, if there is one."""
     try:
         return Job.objects.filter(token=UUID(request.GET.get("job", ""))).first()
     except ValueError:
         return None
 
 
-def _do(job: Job) -> None:
-    mine = Job.objects.filter(pk=job.pk)
+def _lane(is_long: bool) -> QuerySet[Job]:
+    long_jobs = Q(name__in=[name for name, declared in JOBS.items() if declared.is_long])
+    return Job.objects.filter(long_jobs if is_long else ~long_jobs)
+
+
+def _must_give_way(job: Job) -> bool:
+    job.refresh_from_db(fields=["gives_way"])  # someone who cannot wait may have asked for it since
+    waiting = _lane(JOBS[job.name].is_long).filter(try_at__lte=now(), gives_way=False)
+    return job.gives_way and waiting.exists()
+
+
+def _attempt(job: Job) -> None:
+    """Claim a job and run it, unless another worker has claimed it first."""
+    row = Job.objects.filter(pk=job.pk)
     claim = {"try_at": now() + LEASE, "attempts": F("attempts") + 1, "is_put_off": False}
-    if not mine.filter(try_at=job.try_at).update(**claim):
+    if not row.filter(try_at=job.try_at).update(**claim):
         return
 
     def progress(share: float) -> None:
-        mine.update(percent=int(share * 100), try_at=now() + LEASE)
+        if job.gives_way and _must_give_way(job):
+            raise _GiveWay
+        row.update(percent=int(share * 100), try_at=now() + LEASE)
 
     try:
         if job.attempts >= MOST_ATTEMPTS:
             raise Refused(GAVE_UP)
-        mine.update(result=JOBS[job.name].run(progress, **job.arguments), try_at=None, percent=100)
+        row.update(result=JOBS[job.name].run(progress, **job.arguments), try_at=None, percent=100)
+    except _GiveWay:
+        row.update(try_at=job.try_at, attempts=job.attempts, percent=0)  # it keeps its place
     except PutOff as wait:
-        mine.update(try_at=max(wait.until, now()), attempts=job.attempts, is_put_off=True)
+        row.update(try_at=max(wait.until, now()), attempts=job.attempts, is_put_off=True)
     except Unfinished:
         if try_at := next_try(job.attempts + 1):
-            mine.update(try_at=try_at, is_put_off=True)
+            row.update(try_at=try_at, is_put_off=True)
         else:
-            mine.update(problem=NEVER_FINISHED, try_at=None)
+            row.update(problem=NEVER_FINISHED, try_at=None)
     except (Refused, Unreadable) as why:
-        mine.update(problem=str(why), try_at=None)
+        row.update(problem=str(why), try_at=None)
     except Exception:
         log.exception("%s failed, and will be tried again.", job.name)
+
+
+def _run_lane(*, is_long: bool) -> None:
+    """Run the lane's jobs that are due, and then clear away its old ones."""
+    lane = _lane(is_long).order_by("gives_way", "is_put_off", "try_at", "id")
+    chores = [
+        chore for declared in JOBS.values() if declared.is_long == is_long for chore in declared.follow_ups
+    ]
+    while True:
+        if job := lane.filter(try_at__lte=now()).first():
+            _attempt(job)
+        for chore in chores:
+            chore()
+        if job is None:
+            break
+    lane.filter(try_at=None, asked_at__lt=now() - KEPT_FOR).delete()
 
 
 @shared_task(name="run_jobs")
 @one_at_a_time
 def run_jobs() -> None:
-    while job := Job.objects.filter(try_at__lte=now()).order_by("is_put_off", "try_at", "id").first():
-        _do(job)
-    Job.objects.filter(try_at=None, asked_at__lt=now() - KEPT_FOR).delete()
+    _run_lane(is_long=False)
+
+
+@shared_task(name="run_long_jobs")
+@one_at_a_time
+def run_long_jobs() -> None:
+    _run_lane(is_long=True)

@@ -1,3 +1,5 @@
+"""The address that a page polls for its job's progress."""
+
 from uuid import UUID
 
 from django.http import JsonResponse

@@ -12,8 +12,10 @@ _quiet_until = 0.0
 
 
 def wake(task: str) -> None:
-    """Tried once, so that no page waits on a broker that is down or stalled. The next sweep finds the work
-    anyway."""
+    """Ask the worker to run this task at once.
+
+    It is tried only once, so that no page waits on a broker that is down or stalled. The next sweep finds
+    the work anyway."""
     global _quiet_until
     if monotonic() < _quiet_until:
         return
@@ -26,7 +28,7 @@ def wake(task: str) -> None:
 
 
 def one_at_a_time(run: Callable[[], None]) -> Callable[[], None]:
-    """For long work, which must not take every thread of the embedded worker."""
+    """Make a task return at once if this process is already running it, so that it takes only one thread."""
     running = Lock()
 
     @wraps(run)

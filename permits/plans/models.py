@@ -13,6 +13,7 @@ from casework import codes
 from casework.accounts.models import User
 from casework.append_only import AppendOnlyModel
 from casework.cases.models import Document
+from casework.jobs.models import Job
 from casework.localtime import now
 from permits.applications.models import Application
 from permits.plans.items import ITEMS, FileRole
@@ -29,17 +30,17 @@ class Recomputation(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     engine = models.CharField(max_length=20)
-    inputs = models.JSONField(null=True)  # kept only until it has been run
-    results = models.JSONField(null=True)
+    results = models.JSONField(null=True)  # null while its job waits or runs
     asked_at = models.DateTimeField(default=now)
-    try_at = models.DateTimeField(null=True, db_index=True)
-    has_case = models.BooleanField(default=True)  # if not, it gives way to any that has
-    attempts = models.PositiveSmallIntegerField(default=0)
-    percent = models.PositiveSmallIntegerField(default=0)
 
     @cached_property
     def hydrology(self) -> Hydrology | None:
         return None if self.results is None else Hydrology.from_data(self.results)
+
+    @property
+    def job(self) -> Job | None:
+        """Return the job that works out a large plan's results, for a page that shows its progress."""
+        return Job.objects.filter(name="recompute_plan", key=self.digest).defer("arguments").first()
 
 
 class PlanVersion(AppendOnlyModel):

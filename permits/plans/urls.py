@@ -5,7 +5,6 @@ from permits.plans.views import (
     comparisons,
     guided,
     pictures,
-    recomputation,
     sheets,
     versions,
     viewer,
@@ -36,7 +35,6 @@ urlpatterns = [
     path("cases/<int:pk>/plans/<int:number>/", versions.version, name="plan_version"),
     path("cases/<int:pk>/plans/<int:number>/data/", versions.version_data, name="plan_version_data"),
     path("office/rainfall/", versions.rainfall, name="rainfall"),
-    path("recomputations/<slug:digest>/", recomputation.progress, name="recomputation"),
     path("office/average-year/", average_year.average_year, name="average_year"),
     path("cases/<int:pk>/try/", what_if.try_a_change, name="try_a_change"),
 ]

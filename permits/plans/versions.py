@@ -17,7 +17,7 @@ from casework.cases.locks import lock_case
 from casework.cases.models import UndoRecord
 from casework.documents.sheets import read_ahead
 from permits.applications.models import Application
-from permits.plans.hydrology.runs import recomputation_of
+from permits.plans.hydrology.runs import recomputation_of, recompute_plan
 from permits.plans.items import ITEMS
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, Recomputation, village_settings
 from permits.plans.submittal import PlanFile, Submittal, submittal_of
@@ -179,9 +179,11 @@ def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> Non
             entry.save(update_fields=["changes"])
 
 
+@recompute_plan.follow_up
 def finish_provisional_checks() -> None:
+    """Check again each version whose last check was made before its hydrology was ready."""
     later = PlanCheck.objects.filter(version=OuterRef("version"), pk__gt=OuterRef("pk"))
-    waiting = PlanCheck.objects.filter(~Exists(later), provisional=True, recomputation__try_at=None)
+    waiting = PlanCheck.objects.filter(~Exists(later), provisional=True, recomputation__results__isnull=False)
     ready = PlanVersion.objects.filter(pk__in=waiting.values("version"))
     for pk, case_pk in set(ready.values_list("pk", "application__case")):
         with transaction.atomic():

@@ -1,10 +1,13 @@
 """Recomputed hydrology on the plan's page, in the background and in the memorandum."""
 
+import sys
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.urls import reverse
 
+from casework.jobs.queue import JOBS, LEASE, MOST_ATTEMPTS, BackgroundJob, run_jobs, run_long_jobs
 from casework.pages import Refused
 from permits.plans.hydrology import runs
 from permits.plans.models import Recomputation
@@ -12,7 +15,6 @@ from permits.plans.versions import check
 from permits.review.acts.findings import record_determination
 from permits.review.acts.memorandum import write_memorandum
 from permits.review.findings import reviewed_findings
-from permits.tasks import recompute_plans
 from tests.support import mail_to, pdf_text, text_of
 
 SUSPECT = {"discharge_points.0.post.100.peak_cfs": 2}
@@ -71,23 +73,66 @@ def large(ready, monkeypatch):
 
 
 def test_a_large_plan_is_filed_at_once_and_recomputed_by_the_worker(large, as_):
-    client, url = as_("engineer"), reverse("recomputation", args=[Recomputation.objects.get().digest])
+    client, url = as_("engineer"), Recomputation.objects.get().job.get_absolute_url()
     assert (statuses(large), client.get(url).json()) == ({"missing"}, {"percent": 0, "done": False})
-    assert b"<progress" in plan_page(client, large).content
-    recompute_plans()
-    recompute_plans()
+    assert f'data-progress="{url}"' in plan_page(client, large).text
+    run_long_jobs()
+    run_long_jobs()
     assert (statuses(large), client.get(url).json()) == ({"pass"}, {"percent": 100, "done": True})
     assert large.application.plan.checks.count() == 2
+    assert Recomputation.objects.get().job.arguments == {}
 
 
 def test_a_plan_that_keeps_killing_the_worker_ends_as_a_gap(large, monkeypatch, time_machine):
     monkeypatch.setattr(runs, "recompute", lambda *arguments: 1 / 0)
-    for _ in range(runs.MOST_ATTEMPTS):
-        with pytest.raises(ZeroDivisionError):
-            recompute_plans()
-        time_machine.shift(runs.LEASE + timedelta(seconds=1))
-    recompute_plans()
+    for _ in range(MOST_ATTEMPTS):
+        run_long_jobs()
+        assert statuses(large) == {"missing"}
+        time_machine.shift(LEASE + timedelta(seconds=1))
+    run_long_jobs()
     assert statuses(large) == {"review"}
+
+
+def test_a_dead_workers_plan_is_taken_over_once_its_lease_runs_out(large, monkeypatch, time_machine):
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "recompute", lambda *arguments: sys.exit())
+        with pytest.raises(SystemExit):
+            run_long_jobs()
+    run_long_jobs()
+    assert statuses(large) == {"missing"}
+    time_machine.shift(LEASE + timedelta(seconds=1))
+    run_long_jobs()
+    assert statuses(large) == {"pass"}
+
+
+def test_a_check_that_its_results_overtook_is_finished_at_the_next_sweep(large, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(JOBS, "recompute_plan", replace(runs.recompute_plan, follow_ups=[]))
+        run_long_jobs()
+    assert (Recomputation.objects.get().job.has_ended, statuses(large)) == (True, {"missing"})
+    run_long_jobs()
+    assert statuses(large) == {"pass"}
+
+
+def test_short_jobs_and_a_recomputation_do_not_wait_for_each_other(large, monkeypatch):
+    done, recompute = [], runs.recompute
+
+    def short(progress, *, when):
+        done.append(when)
+
+    def interrupted(*arguments):
+        JOBS["short"].start(2, when="during")
+        run_jobs()
+        done.append("recomputed")
+        return recompute(*arguments)
+
+    monkeypatch.setitem(JOBS, "short", BackgroundJob(short))
+    monkeypatch.setattr(runs, "recompute", interrupted)
+    JOBS["short"].start(1, when="before")
+    run_jobs()
+    assert done == ["before"]
+    run_long_jobs()
+    assert done == ["before", "during", "recomputed"]
 
 
 @pytest.mark.parametrize("shared", [False, True])

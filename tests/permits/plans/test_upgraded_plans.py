@@ -1,18 +1,24 @@
-"""Sample cases from the release that kept scans beside the plan, and stamped whole files."""
+"""Plans from earlier releases: scans kept beside the plan, whole files stamped, recomputations waiting."""
 
 import io
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
 from casework import datadir
 from casework.accounts.models import User
 from casework.cases.models import Case
 from casework.deadlines.sweep import sweep
+from casework.jobs.queue import run_long_jobs
 from permits.applications.models import Application
 from permits.plans.approved_set import current_set
+from permits.plans.hydrology import runs
+from permits.plans.models import Recomputation
 from permits.plans.submittal import submittal_of, working_submittal
+from somerset.demo.story import sample_plan
 from tests.plan_files import current, stamped
 from tests.support import DATA, on_case, strike, submit, text_of, work_text
 
@@ -54,3 +60,30 @@ def test_a_set_that_may_be_of_the_wrong_sheets_becomes_a_task(at, monkeypatch):
     assert current(undecided.plan) == ["C-101 issue a", "C-301 issue a"]
     assert working_submittal(undecided).drawings == submittal_of(undecided.plan).drawings
     call_command("verify_record", stdout=io.StringIO())
+
+
+def test_plans_that_waited_in_an_earlier_release_are_recomputed_in_their_turn(ready, monkeypatch):
+    monkeypatch.setattr(runs, "MOST_WORK_IN_A_REQUEST", 0)
+    runs.recomputation_of(sample_plan({"subcatchments.0.tc_min": 33}), keep=False, has_case=False)
+    version = ready.file().application.plan
+    anonymous, filed = waiting = list(runs.recompute_plan.jobs.order_by("id"))
+    runs.recompute_plan.jobs.delete()
+
+    earlier = [("permits", "0021_one_subject_model"), ("jobs", "0002_try_unfinished_work_again")]
+    try:
+        rows = (
+            MigrationExecutor(connection).migrate(earlier).apps.get_model("permits", "Recomputation").objects
+        )
+        for job in waiting:
+            rows.filter(digest=job.key).update(
+                inputs=job.arguments["inputs"], try_at=job.try_at, has_case=not job.gives_way
+            )
+        rows.create(digest="finished", engine="3", results={})
+    finally:
+        call_command("migrate", verbosity=0)
+
+    queued = runs.recompute_plan.jobs.order_by("gives_way").values_list("key", "gives_way")
+    assert list(queued) == [(filed.key, False), (anonymous.key, True)]
+    run_long_jobs()
+    assert [check.provisional for check in version.checks.all()] == [True, False]
+    assert Recomputation.objects.get(digest=anonymous.key).hydrology.rows()

@@ -5,9 +5,9 @@ import json
 import pytest
 from django.test import Client
 
+from casework.jobs.queue import run_long_jobs
 from permits.plans.hydrology import runs
 from permits.plans.models import Recomputation
-from permits.tasks import recompute_plans
 from somerset.api import description
 from somerset.api.checking import MOST_NODES, MOST_PONDS
 from standards.importers.plan_file import MOST_BYTES
@@ -65,7 +65,7 @@ def test_only_so_many_plans_with_no_case_can_wait(all_queued, monkeypatch):
 
 
 def test_an_applicants_plan_goes_first_even_if_another_has_begun(all_queued, ready, monkeypatch):
-    monkeypatch.setattr(runs, "LOOKS_UP_EVERY_S", 0)
+    monkeypatch.setattr(runs, "REPORTS_EVERY_S", 0)
     recompute, began = runs.recompute, []
 
     def watched(plan, *arguments):
@@ -78,17 +78,17 @@ def test_an_applicants_plan_goes_first_even_if_another_has_begun(all_queued, rea
     monkeypatch.setattr(runs, "recompute", watched)
     Recomputation.objects.all().delete()
     assert check(anonymous := with_more("subcatchments", 1)).json()["hydrology"] is None
-    recompute_plans()
+    run_long_jobs()
     assert began == [(True, False), (False, False), (True, True)]
     assert check(anonymous).json()["hydrology"]
-    assert set(Recomputation.objects.values_list("attempts", flat=True)) == {1}
+    assert set(runs.recompute_plan.jobs.values_list("attempts", flat=True)) == {1}
 
 
 def test_a_plan_that_an_applicant_asks_for_too_is_the_applicants(all_queued):
     check(SAMPLE)
     runs.recomputation_of(validate_plan(SAMPLE), keep=False)
     check(SAMPLE)
-    assert Recomputation.objects.get().has_case
+    assert not Recomputation.objects.get().job.gives_way
 
 
 def test_the_description_is_written_once(db, monkeypatch):
