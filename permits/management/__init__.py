@@ -1,0 +1,1 @@
+"""The permits app's part of the command line."""

@@ -10,6 +10,7 @@ STATE_PERMIT_FROM_ACRES = 1  # disturbed; Wis. Adm. Code NR 216
 
 
 def advice(application: Application, data: dict[str, Any] | None, *, for_applicant: bool = True) -> list[str]:
+    """Return the notes on a plan's site: an area unlike the application's, and the State's own rules."""
     site = (data or {}).get("site") or {}
     applied_for, notes = application.case.site.acres, []
     planned = None if site.get("acres") is None else Decimal(str(site["acres"]))

@@ -32,6 +32,8 @@ ROLES_OF = {role.value: (role,) for role in FileRole} | {WHOLE_PLAN: (FileRole.R
 
 
 class Item(NamedTuple):
+    """One document that a plan has, or may have."""
+
     title: str
     citation: str
     holds: str

@@ -1,3 +1,5 @@
+"""Plan versions, their files and checks, the approved set, and the Village's settings for checking."""
+
 import json
 from decimal import Decimal
 from functools import cached_property
@@ -44,6 +46,8 @@ class Recomputation(models.Model):
 
 
 class PlanVersion(AppendOnlyModel):
+    """The plan as the Village received it on one occasion."""
+
     class Occasion(models.TextChoices):
         FILED = "filed", "Filed with the application"
         ANSWER = "answer", "Answer to a request for information"
@@ -68,7 +72,8 @@ class PlanVersion(AppendOnlyModel):
 
     @property
     def digest(self) -> str:
-        """Goes into the case's chain of events, so that an altered plan can be found out."""
+        """Return the data's fingerprint, which goes into the case's chain of events to expose an altered
+        plan."""
         return sha256(json.dumps(self.data, sort_keys=True).encode()).hexdigest()
 
     @property
@@ -197,7 +202,7 @@ def village_soil_limits() -> dict[SoilGroup, Decimal]:
 
 
 def village_settings(first: PlanCheck | None = None) -> Village:
-    """What plans are checked against today, or what a version was when it was first checked."""
+    """Return what plans are checked against today, or what a version was at its `first` check."""
     if first is None:
         return Village(village_rainfall(), soil_limits_in_per_h=village_soil_limits())
     limits = {SoilGroup(soil): Decimal(rate) for soil, rate in first.soil_limits_in_per_h.items()}
@@ -220,7 +225,7 @@ def year_settings() -> Settings:
 
 
 class Scale(models.Model):
-    """Each person's own, so that nobody's measurements rest on another's slip."""
+    """The scale that one person set for a sheet, so that nobody's measurements rest on another's slip."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
@@ -244,8 +249,9 @@ def new_code() -> str:
 
 
 class ApprovedSet(models.Model):
-    """A stamped copy of the drawings. It points to no decision, which can be struck: its code must go on
-    answering after that."""
+    """A stamped copy of the drawings.
+
+    It points to no decision, which can be struck: its code must go on answering after that."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="approved_sets")
     code = models.CharField(max_length=24, unique=True, default=new_code)

@@ -21,6 +21,8 @@ MOST_LOOSE_FILES = 10  # the latest that came with a message or a comment
 
 @dataclass(frozen=True)
 class Offer:
+    """A file that may hold plan data, with what the portal found in it."""
+
     document: Document
     survey: Survey
     is_report: bool  # of any other file, it is no news that nothing was found
@@ -32,8 +34,8 @@ class Offer:
 
     @property
     def is_worth_showing(self) -> bool:
-        found = self.survey.model or self.survey.model_pages or self.survey.likely
-        return bool(found or self.is_swmm or (self.is_report and self.document.has_sheets))
+        has_figures = self.survey.model or self.survey.model_pages or self.survey.likely
+        return bool(has_figures or self.is_swmm or (self.is_report and self.document.has_sheets))
 
 
 def files_in_view(application: Application, roles: Collection[str]) -> QuerySet[Document]:
@@ -44,15 +46,17 @@ def files_in_view(application: Application, roles: Collection[str]) -> QuerySet[
 
 def _candidates(application: Application, roles: Collection[str]) -> dict[Document, bool]:
     """Return each file that may hold figures, and whether it is the plan's report."""
-    own = working_submittal(application) if Role.APPLICANT in roles else submittal_of(application.plan)
-    found = {file.document: FileRole.REPORT in file.roles for file in own.with_role(*MAY_HOLD_FIGURES)}
+    submittal = working_submittal(application) if Role.APPLICANT in roles else submittal_of(application.plan)
+    candidates = {
+        file.document: FileRole.REPORT in file.roles for file in submittal.with_role(*MAY_HOLD_FIGURES)
+    }
     loose = files_in_view(application, roles).exclude(pk__in=application.plan_documents.values("document"))
     for document in (
         loose.filter(name__iendswith=".pdf").exclude(uploaded_by=None).reverse()[:MOST_LOOSE_FILES]
     ):
-        if all(document.sha256 != known.sha256 for known in found):
-            found[document] = False
-    return found
+        if all(document.sha256 != known.sha256 for known in candidates):
+            candidates[document] = False
+    return candidates
 
 
 def _used(application: Application, roles: Collection[str]) -> set[str]:

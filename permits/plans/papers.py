@@ -52,8 +52,9 @@ def holders_from(version: PlanVersion) -> list[PlanVersion | None]:
 def add_papers(
     ctx: ActContext, application: Application, version: PlanVersion, papers: Sequence[Paper]
 ) -> None:
-    """Add files that came with this version. The applicant's working copy gets them too, or their next
-    revision would bring back what these replace."""
+    """Add files that came with this version.
+
+    The applicant's working copy gets them too, or their next revision would bring back what these replace."""
     holders = holders_from(version)
     for paper in papers:
         ctx.attach(paper.document, ROLES_IN_WORDS[paper.role])
@@ -98,11 +99,11 @@ def unchecked_reports(version: PlanVersion) -> list[Document]:
     rows = version.documents.filter(
         came_with__on_paper=True, came_with__number__gt=entered.number if entered else 0
     ).select_related("document", "came_with")
-    found = (
+    reports = (
         row.document
         for row in rows
         if row.role in (FileRole.REPORT, FileRole.MODEL)
         and row.came_with
         and row.came_with.data == version.data
     )
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(reports))

@@ -28,16 +28,18 @@ WORDS = {
 
 
 class Proposal(NamedTuple):
+    """The portal's guess at an answer that staff must confirm."""
+
     value: str
     is_sure: bool = True  # if not, a person is made to choose, and only a program is given the value
 
 
 def _named_by(text: str) -> FileRole | None:
     """Return the role whose word comes first, since a title comes before what it mentions."""
-    found = [
+    mentions = [
         (match.start(), role) for role, words in WORDS.items() if (match := re.search(words, text, re.I))
     ]
-    return min(found, key=lambda pair: (pair[1] is not FileRole.OTHER, pair[0]))[1] if found else None
+    return min(mentions, key=lambda pair: (pair[1] is not FileRole.OTHER, pair[0]))[1] if mentions else None
 
 
 def role_seen_in(document: Document) -> str:
@@ -88,6 +90,7 @@ def propose_roles(
 def _by_what_arrived(
     document: Document, parts: Collection[str], seen: Sequence[str], has_drawings: bool
 ) -> Proposal:
+    """Propose a role for a file that shows none, from the parts that are said to have arrived."""
     if not parts:  # as a drawing it is shown before it is stamped. As anything else it could be missed
         return Proposal(FileRole.DRAWINGS, False)
     if "plan" not in parts:
@@ -105,7 +108,9 @@ def _among(proposal: Proposal, parts: Collection[str]) -> Proposal:
 
 
 def names_matched(document: Document, earlier: Submittal) -> list[str]:
-    """Return the names of its sheets that the plan already has. Of a large set, only some are known."""
+    """Return the names of a file's sheets that the plan already has.
+
+    Of a large set, only some are known."""
     names = {key_of(sheet.name) for sheet in earlier.current} - {""}
     pages = SheetSet(document)
     if names:  # a sheet may be bound in anywhere in a report
@@ -122,7 +127,8 @@ def names_in_both(one: Document, other: Document) -> list[str]:
 
 
 def sheets_to_match(document: Document, earlier: Submittal) -> dict[int, PlanSheet | None]:
-    """Return, by number, each of its sheets that no name can place, with the earlier one that it looks like.
+    """Return, by number, each sheet that no name can place, with the earlier one that it looks like.
+
     A scan has no names."""
     pages, current = SheetSet(document), earlier.current
     if not current or len(pages) > MOST_MATCHED_BY_LOOK:
@@ -139,7 +145,7 @@ def sheets_to_match(document: Document, earlier: Submittal) -> dict[int, PlanShe
 
 
 def propose_replaced(document: Document, role: str, earlier: Submittal) -> Proposal:
-    """Propose the id of the earlier file whose place it takes altogether, or a blank."""
+    """Propose the id of the earlier file that this one replaces altogether, or a blank."""
     rivals = earlier.with_role(ROLES_OF[role][0])  # of a report with drawings, those go sheet by sheet
     if role == FileRole.MODEL:
         rivals = [file for file in rivals if _title_of(file.document) == _title_of(document)]

@@ -45,6 +45,7 @@ def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
 def start_set(
     application: Application, approval: Approval, submittal: Submittal, *, in_doubt: bool = False
 ) -> ApprovedSet:
+    """Make an approved set of this submittal's drawings, and queue its stamping."""
     approved = application.approved_sets.create(
         stands_for=approval.key,
         version=approval.version.number,
@@ -88,10 +89,10 @@ def follow_approval(ctx: ActContext, application: Application) -> None:
             is_unseen = approval.deemed and current is None  # nobody was there to be asked
             ctx.effects += [] if is_unseen else doubts
             current = start_set(application, approval, submittal, in_doubt=is_unseen and bool(doubts))
-    for made in sets_of(application):
-        title = TITLE if made == current else REPLACED
-        if made.document_id:
-            Document.objects.filter(pk=made.document_id).exclude(title=title).update(title=title)
+    for approved in sets_of(application):
+        title = TITLE if approved == current else REPLACED
+        if approved.document_id:
+            Document.objects.filter(pk=approved.document_id).exclude(title=title).update(title=title)
 
 
 def _share_of(progress: Progress, done: int, documents: int, share: float) -> None:
@@ -134,6 +135,8 @@ def _write(approved: ApprovedSet, sheets: list[PlanSheet]) -> Document:
 
 @background_job
 def stamp_set(progress: Progress, *, code: str) -> None:
+    """Stamp the current sheets into one PDF and put it on the record, unless the set is stamped or
+    replaced."""
     approved = ApprovedSet.objects.get(code=code)
     approval = approval_of(approved.application)
     if approved.document or approval is None or approved != current_set(approved.application):
@@ -154,13 +157,14 @@ def stamp_set(progress: Progress, *, code: str) -> None:
         if not was_sealed and unstamped.update(document=document, left_out=left_out, sheets=keys):
             document.made_from.set({sheet.on.document for sheet in sheets})
             _announce(ctx, ApprovedSet.objects.get(pk=approved.pk))
-    if was_sealed:  # meanwhile, so the set is made again, from the stand-in
+    if was_sealed:  # while it was being stamped, so the set is made again from the stand-in
         document.file.delete(save=False)
         document.delete()
         stamp_set.run(progress, code=code)
 
 
 def _has_changed(documents: set[Document]) -> bool:
+    """Say whether any of these files has been replaced, as by a seal, since it was read."""
     return not all(Document.objects.filter(pk=read.pk, sha256=read.sha256).exists() for read in documents)
 
 

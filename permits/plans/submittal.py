@@ -1,5 +1,4 @@
-"""A submittal: the files of one plan version or of the working copy, and which of their sheets are current.
-The viewer, the marks, the comparison and the stamp all read the drawings from here."""
+"""A submittal: the files of a plan version or of the working copy, and which sheets are current."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -108,8 +107,11 @@ class PlanSheet:
 
 
 class Submittal:
+    """The files of a plan version or of the working copy, from rows in the order in which they arrived.
+
+    The viewer, the marks, the comparison and the stamp all read the drawings from here."""
+
     def __init__(self, rows: Iterable[PlanDocument]) -> None:
-        """`rows` are in the order in which their files arrived."""
         files: dict[int, PlanFile] = {}
         for row in rows:
             files.setdefault(row.document_id, PlanFile(row)).items.add(row.item)
@@ -201,16 +203,18 @@ class Submittal:
 
 
 def _sheets_of(file: PlanFile, unsealed: Document) -> Iterator[PlanSheet]:
-    filed, shown = SheetSet(unsealed).sheets(), SheetSet(file.document).sheets()
-    if len(shown) != len(filed) or (file.document != unsealed and is_placeholder(file.document)):
-        shown = [Sheet(sheet.number, problem=SEALED) for sheet in filed]
+    filed, visible = SheetSet(unsealed).sheets(), SheetSet(file.document).sheets()
+    if len(visible) != len(filed) or (file.document != unsealed and is_placeholder(file.document)):
+        visible = [Sheet(sheet.number, problem=SEALED) for sheet in filed]
     has_large = any(sheet.is_large for sheet in filed)
-    for sheet, stand_in in zip(filed, shown, strict=True):
+    for sheet, stand_in in zip(filed, visible, strict=True):
         is_text = has_large and not (sheet.is_large or sheet.called or sheet.problem)
         yield PlanSheet(file, OfDocument(file.document, stand_in), sheet.called, is_text)
 
 
 def _drop_job_numbers(sheets: list[PlanSheet]) -> None:
+    """Unname the sheets whose name so many share that it must be a job number."""
+
     def use_of(sheet: PlanSheet) -> tuple[int | None, str]:
         return sheet.file.row.came_with_id, key_of(sheet.name)
 
@@ -220,19 +224,20 @@ def _drop_job_numbers(sheets: list[PlanSheet]) -> None:
 
 
 def _place_of(new: PlanSheet, places: list[list[PlanSheet]]) -> list[PlanSheet] | None:
-    """Return the issues of the one sheet that it replaces. Where that could be either of two, it replaces
-    neither, and whoever approves the plan is asked."""
+    """Return the issues of the one sheet that a new sheet replaces.
+
+    Where that could be either of two, it replaces neither, and whoever approves the plan is asked."""
     if new.on.sheet.problem not in ("", SEALED):
         return None
     for issues in places if new.said_to_replace else ():
         if any(issue.on.key == new.said_to_replace for issue in issues):
             return issues
-    found = [issues for issues in places if _has_its_name(new, issues[-1])] if new.name else []
-    if len(found) > 1:
-        found = [issues for issues in found if new.file.items & issues[-1].file.items] or found
-    if len(found) > 1:
-        found = [issues for issues in found if new.on.sheet.title == issues[-1].on.sheet.title]
-    return found[0] if len(found) == 1 else None
+    candidates = [issues for issues in places if _has_its_name(new, issues[-1])] if new.name else []
+    if len(candidates) > 1:
+        candidates = [issues for issues in candidates if new.file.items & issues[-1].file.items] or candidates
+    if len(candidates) > 1:
+        candidates = [issues for issues in candidates if new.on.sheet.title == issues[-1].on.sheet.title]
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def _has_its_name(new: PlanSheet, old: PlanSheet) -> bool:

@@ -19,12 +19,13 @@ SMALL_BYTES = 2**20  # such a file is read while a person waits
 
 
 def can_be_surveyed(document: Document) -> bool:
-    """Say whether the portal looks in it unasked. Few text files are a model's output."""
+    """Say whether the portal looks in this file unasked. Few text files are a model's output."""
     return document.name.lower().endswith((".pdf", ".hcp"))
 
 
 @background_job
 def survey_file(progress: Progress, *, sha256: str, is_pdf: bool) -> dict[str, Any]:
+    """Read a file for model output, and return its `Survey` as JSON."""
     if (document := Document.objects.filter(sha256=sha256).first()) is None:
         return asdict(Survey(problem="The file is no longer there. Choose it again."))
     source = Path(document.file.path)
@@ -49,12 +50,13 @@ def survey_job(document: Document, *, wait_if_small: bool = False) -> Job:
 
 
 def result_of(job: Job) -> Survey | None:
-    """Return what it found, or None while it is still reading."""
+    """Return what a survey's job found, or None while it is still reading."""
     if not job.has_ended:
         return None
     return Survey(problem=job.problem) if job.problem else Survey.from_data(job.result or {})
 
 
 def survey_ahead(documents: Iterable[Document]) -> None:
+    """Start reading these files, so that the results are ready when someone looks."""
     for document in filter(can_be_surveyed, documents):
         survey_job(document)

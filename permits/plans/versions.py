@@ -44,7 +44,7 @@ def has_unsent_changes(application: Application) -> bool:
 
 
 def working_copy_in_brief(application: Application) -> dict[str, str]:
-    """Enough to tell whether any of it has changed."""
+    """Return fingerprints of the working copy, enough to tell whether any of it has changed."""
     files = working_documents(application).values_list("item", "document", "engineer_name", "license_number")
     return {"The plan data": digest_of(application.working_data), "The documents": digest_of(sorted(files))}
 
@@ -66,6 +66,7 @@ def freeze(
     note: str = "",
     on_paper: bool = False,
 ) -> PlanVersion:
+    """Make the next plan version from this data and these files, and check it."""
     last = application.plan
     version = application.versions.create(
         number=last.number + 1 if last else 1,
@@ -80,7 +81,7 @@ def freeze(
     for document in {row.document for row in rows}:
         ctx.attach(document)
     read_files_ahead(version)
-    check(version)
+    check_version(version)
     return version
 
 
@@ -102,6 +103,7 @@ def freeze_working_copy(
 
 def drop_from_working_copy(application: Application, refused: PlanVersion) -> None:
     """Take a refused modification out of the applicant's working copy, or the next one would carry it in.
+
     What they have changed since stays."""
     approved = application.approved_plan
     assert approved is not None
@@ -117,42 +119,47 @@ def drop_from_working_copy(application: Application, refused: PlanVersion) -> No
         application.save(update_fields=["working_data"])
 
 
-def versions_made_by(entry: UndoRecord) -> list[int]:
-    """Return the ids of the plan versions that this entry made."""
-    changes = (journal.Change(*change) for change in entry.changes)
+def versions_made_by(undo_record: UndoRecord) -> list[int]:
+    """Return the ids of the plan versions that this record's act made."""
+    changes = (journal.Change(*change) for change in undo_record.changes)
     return [change.pk for change in changes if change.model == PlanVersion._meta.label and not change.before]
 
 
 def release_struck_version(ctx: ActContext, application: Application) -> None:
-    """Take out the rows that hold the version which is being struck, whoever has changed them since. Only a
-    later version that has its files still keeps it."""
+    """Take out the rows that hold the version which is being struck, whoever has changed them since.
+
+    Only a later version that has its files still keeps it."""
     assert ctx.struck is not None
-    made = versions_made_by(ctx.struck)
-    application.plan_documents.filter(Q(version__in=made) | Q(version=None, came_with__in=made)).delete()
+    version_ids = versions_made_by(ctx.struck)
+    application.plan_documents.filter(
+        Q(version__in=version_ids) | Q(version=None, came_with__in=version_ids)
+    ).delete()
 
 
 def read_files_ahead(version: PlanVersion) -> None:
-    """Start reading its reports and its drawings, so that they are ready when someone looks."""
+    """Start reading a version's reports and drawings, so that they are ready when someone looks."""
     submittal = submittal_of(version)
     survey_ahead(file.document for file in submittal.with_role(*MAY_HOLD_FIGURES))
     read_ahead(submittal.drawings)
 
 
 def determinations_in_force(application: Application) -> "QuerySet[Determination]":
-    """Return its own determinations, and the variances of the permits that it renews."""
-    standing = application.determinations.all()
+    """Return the application's determinations, and the variances of the permits that it renews."""
+    determinations = application.determinations.all()
     for renewed in application.with_those_it_renews[1:]:
-        standing |= renewed.determinations.filter(kind=Kind.VARIANCE)
-    return standing.filter(withdrawn_on=None).select_related("by")
+        determinations |= renewed.determinations.filter(kind=Kind.VARIANCE)
+    return determinations.filter(withdrawn_on=None).select_related("by")
 
 
 def _village(application: Application, first: PlanCheck | None = None) -> Village:
-    standing = determinations_in_force(application)
-    return replace(village_settings(first), determinations=tuple(row.as_input() for row in standing))
+    determinations = determinations_in_force(application)
+    return replace(village_settings(first), determinations=tuple(row.as_input() for row in determinations))
 
 
-def check(version: PlanVersion, run: Recomputation | None = None) -> None:
-    """A version that is checked again keeps its first settings, and its hydrology unless given another."""
+def check_version(version: PlanVersion, run: Recomputation | None = None) -> None:
+    """Check a version against the Chapter, and keep the findings.
+
+    A version that is checked again keeps its first settings, and its hydrology unless given another."""
     if version.data is None:
         return
     plan, first = validate_plan(version.data), version.checks.first()
@@ -169,14 +176,15 @@ def check(version: PlanVersion, run: Recomputation | None = None) -> None:
 
 
 def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> None:
-    """Check a version again with no act behind it. The check joins the entry that made the version, so that
-    it does not keep that entry from being struck."""
-    check(version, run)
-    made = journal.Change(PlanCheck._meta.label, version.checks.only("pk").latest("pk").pk, None, {})
-    for entry in version.application.case.undo_records.all():
-        if version.pk in versions_made_by(entry):
-            entry.changes = [*entry.changes, made]
-            entry.save(update_fields=["changes"])
+    """Check a version again with no act behind it.
+
+    The check joins the undo record of the act that made the version, so that the act can still be struck."""
+    check_version(version, run)
+    change = journal.Change(PlanCheck._meta.label, version.checks.only("pk").latest("pk").pk, None, {})
+    for undo_record in version.application.case.undo_records.all():
+        if version.pk in versions_made_by(undo_record):
+            undo_record.changes = [*undo_record.changes, change]
+            undo_record.save(update_fields=["changes"])
 
 
 @recompute_plan.follow_up
@@ -196,6 +204,8 @@ def finish_provisional_checks() -> None:
 
 
 class Preview(NamedTuple):
+    """Plan data that is not in a version, with its hydrology and findings."""
+
     plan: Plan
     recomputation: Recomputation
     findings: list[Finding]
@@ -218,7 +228,7 @@ def preview(application: Application, data: dict[str, Any] | None) -> list[Findi
 def differences(
     last: PlanVersion, data: dict[str, Any] | None, documents: Iterable[PlanDocument], findings: list[Finding]
 ) -> dict[str, list[Change]]:
-    """What a version, or the working copy, changes from the last version."""
+    """Return what a version, or the working copy, changes from the last version, under three headings."""
 
     def results(rows: list[Finding]) -> dict[str, str]:
         return {
@@ -253,12 +263,13 @@ def _file_changes(before: Submittal, after: Submittal) -> Iterator[Change]:
 
 
 def working_copy_page(application: Application) -> str:
+    """Return the address of the page on which the applicant edits the working copy."""
     return reverse("revise" if application.is_filed else "case", args=[application.case_id])
 
 
 def check_again(ctx: ActContext, application: Application) -> None:
-    """After the Village's determinations have changed."""
-    check(application.versions.latest("number"))
+    """Check the latest version again, after the Village's determinations have changed."""
+    check_version(application.versions.latest("number"))
 
 
 # What an act that makes a plan version writes.

@@ -1,5 +1,4 @@
-"""The plan data that a person is working on. The applicant and the Village each have a copy of their own,
-and neither counts until it becomes a plan version."""
+"""The plan data that a person is working on, which does not count until it becomes a plan version."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -30,17 +29,20 @@ def unrecorded_data(application: Application) -> Data | None:
 
 
 def working_data(application: Application, roles: Collection[str]) -> Data | None:
+    """Return the working copy of someone with these roles. The applicant and the Village each have their
+    own."""
     if Role.APPLICANT in roles:
         return application.working_data
     return unrecorded_data(application) or (application.plan.data if application.plan else None)
 
 
 def data_of(ctx: ActContext, application: Application) -> Data | None:
-    """Return the copy that the step's actor works on."""
+    """Return the working copy of whoever is doing this act."""
     return working_data(application, ctx.case.roles_of(ctx.by))
 
 
 def save_working_data(ctx: ActContext, application: Application, plan: Plan) -> None:
+    """Save the plan as the working copy of whoever is doing this act."""
     if ctx.by_party:
         application.working_data = plan.as_data()
         application.save(update_fields=["working_data"])

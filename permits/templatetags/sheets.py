@@ -1,3 +1,5 @@
+"""Template tags that link a finding or a figure to the sheet or page that it came from."""
+
 import re
 from urllib.parse import urlencode
 
@@ -16,7 +18,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def sheet_link(context: template.Context, finding: Finding) -> str:
-    """To the sheet on which the applicant says that the finding's pond or device is drawn."""
+    """Link to the sheet on which the applicant says that the finding's pond or device is drawn."""
     if not (case := context.get("case")):
         return ""
     shown_on = (context.get("subject") or case.application).shown_on
@@ -49,9 +51,9 @@ def page_link(context: template.Context, place: str, value: str) -> str:
         return ""
     if not hasattr(request, "pages_read"):  # a page can ask hundreds of times
         request.pages_read = _pages_read(context)
-    if (found := request.pages_read.get((place, value))) is None:
+    if (source := request.pages_read.get((place, value))) is None:
         return ""
-    document, page = found
+    document, page = source
     url = reverse("sheet", args=[document.pk, page])
     return format_html(
         '<a class="minor" href="{}">Page {}<span class="usa-sr-only"> of {}</span></a>', url, page, document

@@ -35,8 +35,8 @@ ANONYMOUS_LIMIT = (
 )
 
 
-class Open(APIView):
-    permission_classes: list[Any] = []
+class PublicView(APIView):
+    permission_classes = ()
     parser_classes = [BoundedJSON]
     throttle_classes = [ScopedRateThrottle]
 
@@ -54,7 +54,7 @@ def _is_over_the_anonymous_limit(plan: Plan) -> bool:
     return len(plan.ponds or []) > MOST_PONDS or len(nodes_of(plan)) > MOST_NODES
 
 
-class CheckPlan(Open):
+class CheckPlan(PublicView):
     throttle_scope = "check_plan"
 
     @extend_schema(
@@ -75,13 +75,13 @@ class CheckPlan(Open):
         findings = unreviewed(check_against(plan, village_settings(), hydrology))
         return Response(
             {
-                "findings": [each.finding.as_data() | {"key": each.key} for each in findings],
+                "findings": [reviewed.finding.as_data() | {"key": reviewed.key} for reviewed in findings],
                 "hydrology": hydrology and hydrology.rows(),
             }
         )
 
 
-class PlanSchema(Open):
+class PlanSchema(PublicView):
     @extend_schema(operation_id="plan_schema", tags=["without a case"], responses=dict)
     def get(self, request: Request) -> Response:
         """The JSON Schema of plan data."""
@@ -116,7 +116,7 @@ def _screened(answers: dict[str, Any]) -> dict[str, Any]:
     return reply
 
 
-class Screening(Open):
+class Screening(PublicView):
     throttle_scope = "screening"
     ANSWERS = {
         "type": "object",

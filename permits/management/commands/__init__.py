@@ -1,0 +1,1 @@
+"""Commands that check and import plan data, with no case."""

@@ -1,3 +1,5 @@
+"""The `check_plan` command, which checks plan files against the Chapter."""
+
 import json
 import sys
 from argparse import ArgumentParser

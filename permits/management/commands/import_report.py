@@ -1,3 +1,5 @@
+"""The `import_report` command, which reads HydroCAD and SWMM files into plan data."""
+
 import json
 import sys
 from argparse import ArgumentParser
@@ -72,9 +74,10 @@ def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
     for what in assumptions(report, parts):
         placed.notes.assume(what)
     if not stage:
-        for each in dict.fromkeys(part.stage for part in parts.values() if part.stage):
+        for inferred in dict.fromkeys(part.stage for part in parts.values() if part.stage):
             placed.notes.assume(
-                f"Nodes are {each.label.lower()} where the name of their model, or of all its land, says so"
+                f"Nodes are {inferred.label.lower()} where the name of their model, or of all its land, "
+                "says so"
             )
     return {
         "plan": placed.plan.as_data(),

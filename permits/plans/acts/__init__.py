@@ -1,0 +1,1 @@
+"""The acts that change a plan's working copy, files and sheets."""

@@ -51,17 +51,19 @@ def add_document(
         raise Refused("Enter the license number of the engineer who certified this file.", "license_number")
     only_item = ITEMS[next(iter(items))].title if len(items) == 1 else ""
     ctx.attach(document, only_item or "Plan documents", Audience.PARTIES)
-    own = working_documents(application).filter(document=document)
-    known: Mapping[str, Any] = own.values("came_with_id", "replaces_sheets", "sheet_choices").first() or {}
+    existing_rows = working_documents(application).filter(document=document)
+    carried_over: Mapping[str, Any] = (
+        existing_rows.values("came_with_id", "replaces_sheets", "sheet_choices").first() or {}
+    )
     if relabel:
-        own.delete()
+        existing_rows.delete()
     if replaces:
         _take_out(
             application, working_documents(application).filter(item__in=items).exclude(document=document)
         )
     seal = {"engineer_name": engineer_name, "license_number": license_number}
     for item in items:
-        details = {**known, **(seal if ITEMS[item].certified else {})}
+        details = {**carried_over, **(seal if ITEMS[item].certified else {})}
         application.plan_documents.get_or_create(version=None, item=item, document=document, defaults=details)
     if any(ITEMS[item].role in MAY_HOLD_FIGURES for item in items):
         survey_ahead([document])
@@ -136,6 +138,7 @@ def put_back_working_copy(application: Application) -> PlanVersion:
 
 
 def _take_out(application: Application, rows: "QuerySet[PlanDocument]") -> None:
+    """Delete these rows, and take off the case each unsent file that no other row holds."""
     files = Document.objects.filter(pk__in=[row.document_id for row in rows], audience=Audience.PARTIES)
     rows.delete()
     files.exclude(pk__in=application.plan_documents.values("document")).update(case=None)

@@ -18,8 +18,6 @@ from permits.plans.papers import ROLES_IN_WORDS, Paper, add_papers, holders_from
 from permits.plans.queries import files_up_to
 from permits.plans.submittal import PlanFile, submittal_of
 
-CITES = "15-8-8(c)(7)"
-
 
 def _has_drawings_or_a_set(application: Application) -> bool:
     return bool(current_set(application) or submittal_of(plan_in_force(application)).drawings)
@@ -57,7 +55,7 @@ def choose_sheets(
     "Correct the plan's files",
     on=Application,
     by=(*COUNTER, Role.ENGINEER),
-    cites=CITES,
+    cites="15-8-8(c)(7)",
     form=CorrectFilesForm,
     place="",
     tab="plan",
@@ -95,9 +93,9 @@ def _relabel(version: PlanVersion, file: PlanFile, role: str) -> None:
     roles, rows = ROLES_OF.get(role, ()), version.application.plan_documents.filter(document=file.document)
     was_out = not rows.filter(version=version).exists()
     for holder in holders_from(version):
-        own = list(rows.filter(version=holder))
-        if not (own or was_out):
+        held_rows = list(rows.filter(version=holder))
+        if not (held_rows or was_out):
             continue
-        for missing in set(roles) - {row.role for row in own}:
-            duplicate(own[0] if own else file.row, version=holder, item=missing.value)
-        rows.filter(pk__in=[row.pk for row in own if row.role not in roles]).delete()
+        for missing in set(roles) - {row.role for row in held_rows}:
+            duplicate(held_rows[0] if held_rows else file.row, version=holder, item=missing.value)
+        rows.filter(pk__in=[row.pk for row in held_rows if row.role not in roles]).delete()

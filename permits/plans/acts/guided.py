@@ -1,3 +1,5 @@
+"""The acts that edit plan data a page at a time."""
+
 from casework.acts.context import ActContext
 from casework.acts.undo import WORKING_COPY
 from casework.acts.wrapper import act

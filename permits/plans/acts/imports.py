@@ -37,7 +37,8 @@ CLAIMS = {
 Source = tuple[str, Mapping[str, tuple[str, int]]]  # a file's fingerprint, and the page of each figure in it
 
 
-def _page(name: str) -> Callable[[Application], str]:
+def _leads_to(name: str) -> Callable[[Application], str]:
+    """Return an act's `then`, which leads to the case's page of this name."""
     return lambda application: reverse(name, args=[application.case_id])
 
 
@@ -49,7 +50,7 @@ def _page(name: str) -> Callable[[Application], str]:
     form=PlanDataForm,
     place="",
     tab="plan",
-    then=_page("working_findings"),
+    then=_leads_to("working_findings"),
     undo=WORKING_COPY,
 )
 def upload_plan_data(ctx: ActContext, application: Application, *, plan: Plan) -> None:
@@ -66,7 +67,7 @@ def upload_plan_data(ctx: ActContext, application: Application, *, plan: Plan) -
     form=ReportForm,
     place="",
     tab="plan",
-    then=_page("plan_data"),
+    then=_leads_to("plan_data"),
     undo=WORKING_COPY,
 )
 def import_report(
@@ -86,7 +87,7 @@ def import_report(
     form=HeadlineForm,
     place="",
     tab="plan",
-    then=_page("working_findings"),
+    then=_leads_to("working_findings"),
     undo=WORKING_COPY,
 )
 def enter_headlines(
@@ -107,7 +108,7 @@ def enter_headlines(
     form=SwmmForm,
     place="",
     tab="plan",
-    then=_page("plan_data"),
+    then=_leads_to("plan_data"),
     undo=WORKING_COPY,
 )
 def import_swmm(ctx: ActContext, application: Application, *, plan: Plan) -> None:
@@ -124,7 +125,7 @@ def import_swmm(ctx: ActContext, application: Application, *, plan: Plan) -> Non
     form=PastedPipesForm,
     place="",
     tab="plan",
-    then=_page("plan_data"),
+    then=_leads_to("plan_data"),
     undo=WORKING_COPY,
 )
 def paste_pipes(ctx: ActContext, application: Application, *, plan: Plan) -> None:
@@ -137,12 +138,12 @@ def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> l
     """Return the kinds of claim that stand as they did, and that did not come from these new reports."""
     sources = last.application.figure_sources.filter(sha256__in=[report.sha256 for report in reports])
     read = {place for source in sources for place in source.pages}
-    before, after, kept = last.data or {}, plan.as_data(), []
+    before, after, unread = last.data or {}, plan.as_data(), []
     for key, words in CLAIMS.items():
         places = {place_in_words(place) for place, _ in entries({key: after.get(key, {})})}
         if places and before.get(key) == after.get(key) and not places & read:
-            kept.append(words)
-    return kept
+            unread.append(words)
+    return unread
 
 
 @act(
@@ -154,7 +155,7 @@ def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> l
     when=is_under_review,
     place="",
     tab="plan",
-    then=_page("review"),
+    then=_leads_to("review"),
     undo=struck(f"{A_VERSION} versions__modification working_data", first=release_struck_version),
 )
 def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) -> None:
@@ -163,10 +164,10 @@ def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) ->
     last = application.versions.latest("number")
     if plan.as_data() == last.data and not unchecked_reports(last):
         raise Refused(f"Plan version {last.number} already has these figures.")
-    if (unchecked := unchecked_reports(last)) and (kept := _not_read_again(last, plan, unchecked)):
+    if (unchecked := unchecked_reports(last)) and (unread := _not_read_again(last, plan, unchecked)):
         ctx.effects.append(
             f"These are still the earlier figures, and were not read from {listed(map(str, unchecked))}: "
-            f"{listed(kept)}. You confirm that they have not changed. If they may have, enter them first."
+            f"{listed(unread)}. You confirm that they have not changed. If they may have, enter them first."
         )
     version = freeze(
         ctx,
@@ -192,7 +193,7 @@ def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) ->
     when=unrecorded_data,
     place="",
     tab="plan",
-    then=_page("review"),
+    then=_leads_to("review"),
     undo=final("It was only the Village's working copy, and had not been used."),
 )
 def discard_entered_data(ctx: ActContext, application: Application) -> None:

@@ -1,4 +1,4 @@
-"""What is done from the drawings, besides commenting on them."""
+"""The acts that are done from the drawings, besides commenting on them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -59,22 +59,30 @@ def import_marks(
     """Each annotation becomes a comment that has not been sent, in its place on the matching sheet of the
     plan, with its replies. Hidden and canceled ones are left out, and so are those that were brought in
     before."""
-    had = {(each.text, each.drawing_id, each.sheet, str(each.points)) for each in application.comments.all()}
+    existing = {
+        (comment.text, comment.drawing_id, comment.sheet, str(comment.points))
+        for comment in application.comments.all()
+    }
 
-    def is_new(each: Mapping[str, Any]) -> bool:
-        points = str([list(point) for point in each.get("points", ())])
-        return (each["text"], getattr(each.get("drawing"), "pk", None), each.get("sheet"), points) not in had
+    def is_new(mark: Mapping[str, Any]) -> bool:
+        points = str([list(point) for point in mark.get("points", ())])
+        return (
+            mark["text"],
+            getattr(mark.get("drawing"), "pk", None),
+            mark.get("sheet"),
+            points,
+        ) not in existing
 
-    made = [next_comment(ctx, application, **each) for each in comments if is_new(each)]
-    if not made:
+    added = [next_comment(ctx, application, **mark) for mark in comments if is_new(mark)]
+    if not added:
         flattened = "Marks that were flattened into the sheets cannot be read."
         why = "All of them were brought in before." if comments else flattened
         raise Refused(f"It has no new annotations. {why}", "document")
     ctx.attach(document, "Marked in another program", Audience.OFFICE)
-    text = f"{counted(len(made), 'comment')} came from {document}. None has been sent."
-    if lost := sum(each.drawing_id is None for each in made):
+    text = f"{counted(len(added), 'comment')} came from {document}. None has been sent."
+    if lost := sum(comment.drawing_id is None for comment in added):
         text += f" {lost} of them are on a sheet that is not in the plan, so they have no place."
-    ctx.record("\n".join([text, *map(str, made)]), audience=Audience.OFFICE)
+    ctx.record("\n".join([text, *map(str, added)]), audience=Audience.OFFICE)
 
 
 @act(
@@ -106,8 +114,8 @@ def place_stamp(
             ctx.effects.append(
                 "The stamp will lie where a title block usually is, and hide what is under it."
             )
-        own = {**application.stamp_places, on.key: center}
-        places = {EVERY_SHEET: center} if sheets == "every" else own
+        by_sheet = {**application.stamp_places, on.key: center}
+        places = {EVERY_SHEET: center} if sheets == "every" else by_sheet
         text = f"The stamp's place was chosen for {'every sheet' if sheets == 'every' else on.sheet}."
     application.stamp_places = places
     application.save(update_fields=["stamp_places"])

@@ -1,3 +1,5 @@
+"""The forms that add files to the applicant's working copy, and remove them."""
+
 from typing import Any
 
 from django import forms
@@ -61,7 +63,7 @@ class DocumentForm(ActForm[Application]):
         if not (rows.filter(item=self.item).exists() or "replaces" in self.data):
             del self.fields["replaces"]
         elif others := self._also_covered():
-            titles = "; ".join(ITEMS[each].title for each in others)
+            titles = "; ".join(ITEMS[item].title for item in others)
             choices = [
                 ("everywhere", f"Replace it everywhere. It also covers: {titles}"),
                 ("on", "Replace it only for the items that I chose above, and keep it for the others"),
@@ -72,7 +74,7 @@ class DocumentForm(ActForm[Application]):
             self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}
 
     def _also_covered(self) -> list[str]:
-        """The other items that rest on the file that is to be replaced."""
+        """Return the other items that rest on the file that is to be replaced."""
         rows = working_documents(self.subject)
         others = rows.filter(document__in=rows.filter(item=self.item).values("document"))
         return list(dict.fromkeys(others.exclude(item=self.item).values_list("item", flat=True)))

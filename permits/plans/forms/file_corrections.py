@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms that correct a version's files, and choose which of its sheets are stamped."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ class CorrectFilesForm(PapersForm):
     def builds_on(self) -> PlanVersion:
         """Return the version that `item` names, which is the latest or the one that was approved."""
         latest, in_force = self.subject.plan_to_build_on, plan_in_force(self.subject)
-        return in_force if self.item == str(in_force.number) or not self.subject.permit else latest
+        return latest if latest and self.subject.permit and self.item != str(in_force.number) else in_force
 
     def prepare(self) -> None:
         version = self.builds_on()

@@ -1,3 +1,5 @@
+"""The forms that edit plan data a page at a time."""
+
 import json
 from typing import Any, Self
 
@@ -28,7 +30,9 @@ USUAL_CN = {
 
 
 class SubjectForm(ActForm[Application]):
-    """`item` is a subject's key, and for a listed one also the key of a row: `ponds-3f9a…` or `ponds-new`."""
+    """A form about one subject of the plan data.
+
+    `item` is the subject's key, and for a listed one also the key of a row: `ponds-3f9a…` or `ponds-new`."""
 
     def prepare(self) -> None:
         name, _, self.key = self.item.partition("-")
@@ -49,6 +53,8 @@ class RemoveForm(SubjectForm):
 
 
 class PageForm(SubjectForm):
+    """One page of questions about the plan data, which two people may edit at once."""
+
     template = "permits/plans/guided/page.html"
     button = "Save"
     guarded = True
@@ -71,13 +77,13 @@ class PageForm(SubjectForm):
             keys = " ".join(items_of(self.plan_data, page))
             self.fields["listed"] = forms.CharField(widget=forms.HiddenInput, required=False, initial=keys)
         receivers = [
-            each["name"]
+            node["name"]
             for kind in RECEIVERS
-            for each in self.plan_data.get(kind) or []
-            if each is not self.entry
+            for node in self.plan_data.get(kind) or []
+            if node is not self.entry
         ]
         self.block = Block(
-            self, "", questions, holder.tables, self._started(), list(dict.fromkeys(receivers))
+            self, "", questions, holder.tables, self._initial_row(), list(dict.fromkeys(receivers))
         )
         self.needed_sometimes = set(self.fields)  # any answer can wait, so none is marked optional
         if "name" in self.fields:
@@ -98,14 +104,15 @@ class PageForm(SubjectForm):
         return {name: values for name, values in super().stored().items() if name != "listed"}
 
     def _applies(self, question: Question) -> bool:
-        """A condition on this page's own answers is left to the page."""
+        """Say whether other pages' answers call for a question. A condition on this page is left to its
+        script."""
         when = question.when
         return (
             not when or "." not in when.path or value_at(self.plan_data, path_of(when.path)) in when.answers
         )
 
-    def _started(self) -> Row:
-        """A page with no answers yet starts from what the application already says."""
+    def _initial_row(self) -> Row:
+        """Return the page's first answers. An empty site page starts from what the application says."""
         if self.page.key != "site" or "site" in self.plan_data:
             return self.row
         site = self.subject.case.site
@@ -133,7 +140,7 @@ class PageForm(SubjectForm):
             )
         return merge
 
-    def conflict_with(self, theirs: ActForm) -> str:
+    def conflict_with(self, theirs: Self) -> str:
         if self.is_gone:
             return (
                 f"Someone else, or another tab, removed or replaced this {self.page.tables[0].noun} while "
@@ -153,7 +160,7 @@ class PageForm(SubjectForm):
             # Tick boxes have no order, and cannot tell "none" from no answer.
             if isinstance(value, list) and set(value) == set(row.answers.get(path) or ()):
                 row.answers[path] = value
-        for cover in (each.answers for each in row.tables.get("covers", [])):
+        for cover in (cover_row.answers for cover_row in row.tables.get("covers", [])):
             if cover["cn"] is None:
                 cover["cn"] = USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")
         try:

@@ -34,6 +34,8 @@ SOLIDS = {"load_lb": "With no controls", "discharged_lb": "With the plan's contr
 
 
 class Group(NamedTuple):
+    """One fieldset of the page."""
+
     legend: str
     fields: list[forms.BoundField]
     opener: forms.BoundField | None = None  # a question that comes before its figures
@@ -41,9 +43,10 @@ class Group(NamedTuple):
 
 
 def _at(data: Any, path: Path) -> Any:
+    """Return the value at a path into plan data, or None if there is none."""
     try:
-        for step in path:
-            data = data[step]
+        for key in path:
+            data = data[key]
     except (LookupError, TypeError):
         return None
     return data
@@ -53,8 +56,8 @@ def _put(data: Any, path: Path, value: object) -> None:
     """Set a value, or take it out. The rows of a list must be there already."""
     if value is None and _at(data, path) is None:
         return
-    for step in path[:-1]:
-        data = data[step] if isinstance(step, int) else data.setdefault(step, {})
+    for key in path[:-1]:
+        data = data[key] if isinstance(key, int) else data.setdefault(key, {})
     if value is None:
         del data[path[-1]]
     else:
@@ -75,7 +78,7 @@ class HeadlineForm(PartialImportForm):
         super().prepare()
         self.plan_data = self.before() or {"format": FORMAT}
         self.page_count = len(SheetSet(self.document)) if self.document else 0
-        self.proposed = {found.figure: found for found in self.survey.proposed}
+        self.proposed = {proposal.figure: proposal for proposal in self.survey.proposed}
         plan = self.subject.plan
         self.is_a_new_report = bool(plan and self.document in unchecked_reports(plan))
         self.paths: dict[str, Path] = {}
@@ -94,17 +97,17 @@ class HeadlineForm(PartialImportForm):
         )
         self.fields[name], self.paths[name], stored = field, path, _at(self.plan_data, path)
         self.initial[name] = None if stored is None else f"{Decimal(str(stored)):f}"
-        if (found := self.proposed.get(proposal)) and self.document:
-            self.read_from[name] = found
-            url = reverse("sheet", args=[self.document.pk, found.page])
-            page = format_html('<a href="{}" data-page="{}">page {}</a>', url, found.page, found.page)
+        if (reading := self.proposed.get(proposal)) and self.document:
+            self.read_from[name] = reading
+            url = reverse("sheet", args=[self.document.pk, reading.page])
+            page = format_html('<a href="{}" data-page="{}">page {}</a>', url, reading.page, reading.page)
             if stored is None or self.is_a_new_report:
                 self.initial[name], field.help_text = (
-                    found.value,
+                    reading.value,
                     format_html("Proposed from {}. Check it.", page),
                 )
             else:  # which someone may have corrected by hand
-                field.help_text = format_html("The portal reads {} on {}.", found.value, page)
+                field.help_text = format_html("The portal reads {} on {}.", reading.value, page)
         return self[name]
 
     def _choice(
@@ -194,8 +197,8 @@ class HeadlineForm(PartialImportForm):
     def _pages_in(self, plan: Plan) -> Iterator[tuple[str, tuple[str, int]]]:
         """Yield the place and page of each proposal that was kept, found as the entry that goes with it."""
         data = plan.as_data()
-        for name, found in self.read_from.items():
-            if self.cleaned_data[name] == Decimal(found.value):
+        for name, proposal in self.read_from.items():
+            if self.cleaned_data[name] == Decimal(proposal.value):
                 _put(without := deepcopy(data), self.paths[name], None)
                 for place, value in dict(entries(data)).items() - dict(entries(without)).items():
-                    yield place_in_words(place), (value, found.page)
+                    yield place_in_words(place), (value, proposal.page)

@@ -15,6 +15,7 @@ from drawings.sheets import MOST_SHEETS
 from permits.applications.models import Application
 from permits.plans.offers import files_in_view
 from permits.plans.papers import unchecked_reports
+from permits.plans.queries import latest_version
 from permits.plans.working_data import working_data
 from standards.comparison import Change, changes
 from standards.importers.plan_file import read_plan_file
@@ -27,13 +28,13 @@ MOST_PROBLEMS_SHOWN = 50
 
 
 def errors_of(refusal: PlanRefused) -> forms.ValidationError:
-    shown = [str(problem) for problem in refusal.problems[:MOST_PROBLEMS_SHOWN]]
-    more = len(refusal.problems) - len(shown)
-    return forms.ValidationError(shown + [f"And {more:,} more."] * bool(more))
+    messages = [str(problem) for problem in refusal.problems[:MOST_PROBLEMS_SHOWN]]
+    more = len(refusal.problems) - len(messages)
+    return forms.ValidationError(messages + [f"And {more:,} more."] * bool(more))
 
 
 class ReadField(UploadField):
-    """Cleans to what a reader makes of the file. It is read once, however often the form asks."""
+    """An upload that cleans to what a reader makes of it. It is read once, however often the form asks."""
 
     def __init__(self, label: str, readers: dict[str, Callable[[IO[bytes]], Any]], **kwargs: Any) -> None:
         super().__init__(label, types=tuple(readers), **kwargs)
@@ -55,6 +56,8 @@ class ReadField(UploadField):
 
 
 class ImportForm(ActForm[Application]):
+    """A form that cleans to `plan`, and first shows its user what that would change."""
+
     template = "permits/plans/import.html"
     keeps_draft = False
     reviewed = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -76,6 +79,7 @@ class ImportForm(ActForm[Application]):
             self.fields[self.file_field].widget.kept = self.document
 
     def before(self) -> dict[str, Any] | None:
+        """Return the plan data as it stands before the import."""
         return working_data(self.subject, self.roles)
 
     def guard(self, subject: Application) -> None:
@@ -96,20 +100,20 @@ class ImportForm(ActForm[Application]):
 
     @cached_property
     def undone(self) -> list[Change]:
-        """Edits that were made in the portal after the workbook was downloaded."""
+        """Return the changes that would undo edits made in the portal after the workbook was downloaded."""
         if self.as_downloaded is None:
             return []
-        edited = {each.place for each in changes(self.as_downloaded, self.before() or {})}
-        return [each for each in self.changes if each.place in edited]
+        edited = {change.place for change in changes(self.as_downloaded, self.before() or {})}
+        return [change for change in self.changes if change.place in edited]
 
     def change_groups(self) -> list[tuple[str, list[tuple[Change, int, str]]]]:
         """Return the changes under their headings, each with its page in the file and that page's address."""
         undone = set(self.undone)
-        own = [each for each in self.changes if each not in undone]
+        others = [change for change in self.changes if change not in undone]
         groups = [
             ("Later edits that would be undone", self.undone),
-            ("Answers that would be changed or removed", [each for each in own if each.before]),
-            ("New answers that were read", [each for each in own if not each.before]),
+            ("Answers that would be changed or removed", [change for change in others if change.before]),
+            ("New answers that were read", [change for change in others if not change.before]),
         ]
         pages = {place: page for place, (_, page) in self.pages.items()}
         return [
@@ -149,7 +153,8 @@ class PlanDataForm(ImportForm):
 
 
 class RecordDataForm(ImportForm):
-    """Shows how the Village's working copy differs from the latest version, and sends just that."""
+    """A form that shows how the Village's working copy differs from the latest version, and sends just
+    that."""
 
     template = "permits/plans/record_data.html"
     button = "Use these figures for the review"
@@ -158,8 +163,9 @@ class RecordDataForm(ImportForm):
         if (data := working_data(self.subject, self.roles)) is None:
             raise Refused("No plan data has been entered yet.")
         self.as_reviewed = data
-        self.changes = changes(self.subject.plan.data or {}, data)
-        self.unchecked = unchecked_reports(self.subject.plan)
+        version = latest_version(self.subject)
+        self.changes = changes(version.data or {}, data)
+        self.unchecked = unchecked_reports(version)
         self.initial["reviewed"] = digest_of(data)
 
     def paused(self) -> bool:
@@ -175,13 +181,14 @@ class RecordDataForm(ImportForm):
 
 
 class PartialImportForm(ImportForm):
-    """What it reads is only a part of the plan data, and is joined to the rest."""
+    """An import that reads only a part of the plan data, and joins it to the rest."""
 
     button = "Show what will change"
     always_reviewed = True
 
     def joined(self) -> Plan:
-        """Raises PlanRefused. It is asked only of valid answers."""
+        """Return the plan data with the import joined to it, or raise `PlanRefused`. The answers are
+        valid."""
         raise NotImplementedError
 
     def clean(self) -> dict[str, Any]:

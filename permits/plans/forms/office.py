@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for the Village Engineer's settings: the average year, rainfall depths and soil rates."""
 
 import re
 from typing import Any
@@ -13,18 +13,18 @@ from standards.importers.rain import MOST_MB
 from standards.importers.rain_files.readings import Figures
 
 MOST_CLASSES = 10
-A_CLASS = re.compile(r"(\d{1,3}\.?\d*)\s*%?(?:\s+at\s+|[\s,;]+)(\d{1,4}\.?\d*|\.\d+)\s*(?:ft/hr?)?")
+PARTICLE_CLASS = re.compile(r"(\d{1,3}\.?\d*)\s*%?(?:\s+at\s+|[\s,;]+)(\d{1,4}\.?\d*|\.\d+)\s*(?:ft/hr?)?")
 
 
 class ParticlesField(LinesField):
     def clean(self, value: Any) -> Any:
-        typed = [A_CLASS.fullmatch(line[:60]) for line in super().clean(value)]
+        typed = [PARTICLE_CLASS.fullmatch(line[:60]) for line in super().clean(value)]
         if not all(typed) or not 0 < len(typed) <= MOST_CLASSES:
             raise forms.ValidationError(
                 f"Give 1 to {MOST_CLASSES} classes, one on each line, such as: 20% at 0.03"
             )
-        particles = tuple(Particle(float(each[2]), float(each[1])) for each in typed if each)
-        if abs((total := sum(each.share_pct for each in particles)) - 100) > 0.01:
+        particles = tuple(Particle(float(match[2]), float(match[1])) for match in typed if match)
+        if abs((total := sum(particle.share_pct for particle in particles)) - 100) > 0.01:
             raise forms.ValidationError(f"The shares add up to {total:g}%. They must make 100%.")
         return particles
 

@@ -32,7 +32,8 @@ NOTHING, DISCARD = "nothing", "discard"
 
 
 class PapersField(UploadsField):
-    """Stores each file once, however often the form asks. A file that is refused stops the form."""
+    """An upload of several files, each stored once however often the form asks. A refused file stops the
+    form."""
 
     def __init__(self, **kwargs: Any) -> None:
         help_text = (
@@ -64,7 +65,7 @@ class PapersField(UploadsField):
 
 
 class RolesField(forms.MultipleChoiceField):
-    """How a program states the files' roles. The page asks beside each file."""
+    """The files' roles, as a program states them. The page asks beside each file instead."""
 
     widget = forms.MultipleHiddenInput
 
@@ -90,7 +91,7 @@ class FileQuestions:
 
 
 class PapersForm(ActForm[Application]):
-    """Two steps on one page: the files, and then what each is. It cleans to `papers`."""
+    """A form that takes files and then asks what each one is, on one page. It cleans to `papers`."""
 
     template = "permits/plans/papers.html"
     scan = PapersField(required=False)

@@ -21,7 +21,7 @@ STAGES = [(stage.value, stage.label) for stage in Stage] + [(LEAVE_OUT, "Leave i
 
 
 class ReportField(UploadField):
-    """Stores its file once, however often the form asks."""
+    """An upload that is stored once, however often the form asks."""
 
     _stored: Document | None = None
 
@@ -52,7 +52,7 @@ class ModelRows:
 
 
 class ReportForm(PartialImportForm):
-    """Three steps on one page: the file, what its nodes stand for, and what would change."""
+    """A form in three steps on one page: the file, what its nodes stand for, and what would change."""
 
     template = "permits/plans/import_report.html"
     button = "Read the report"
@@ -137,13 +137,13 @@ class ReportForm(PartialImportForm):
         return [(node, [self[name] for name in names]) for node, names in self.nodes]
 
     def by_model(self) -> list[ModelRows]:
-        shown = {
+        models = {
             name: ModelRows(name, self[field], name in self.unrouted, [])
             for name, field in self.stage_fields.items()
         }
         doubted = doubts(self.read)
         for number, (node, fields) in enumerate(self.rows()):
-            shown[node.key[0]].rows.append(
+            models[node.key[0]].rows.append(
                 NodeRow(
                     node,
                     fields,
@@ -152,9 +152,10 @@ class ReportForm(PartialImportForm):
                     self.page_url(node.page),
                 )
             )
-        return list(shown.values())
+        return list(models.values())
 
     def _goes(self, number: int, node: Node) -> str:
+        """Say where a node's water goes, by the answers as they stand. Blank if they do not tell."""
         answers = self.data if self.is_bound else self.initial
         if answers.get(f"stage-{number}") == LEAVE_OUT:
             return "is left out"

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from django import forms
+from django.forms.boundfield import BoundWidget
 
 from casework.acts.forms import ActForm
 from casework.documents.sheets import SheetSet, why_unreadable
@@ -14,18 +15,19 @@ from permits.plans.doubts import doubts_about
 from permits.plans.items import FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.papers import holders_from
+from permits.plans.queries import latest_version
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 
 
 class SheetsForm(ActForm[Application]):
-    """Shows the sheets that will be stamped. With nothing ticked, they are stamped as shown."""
+    """A form that shows the sheets to be stamped. With nothing ticked, they are stamped as shown."""
 
     leave_out = ticks("Sheets to leave out of the approved set", required=False)
     put_in = ticks("Replaced or left-out sheets to stamp all the same", required=False)
     sheets_shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def version_to_stamp(self) -> PlanVersion:
-        return self.subject.plan
+        return latest_version(self.subject)
 
     def prepare(self) -> None:
         super().prepare()
@@ -44,19 +46,17 @@ class SheetsForm(ActForm[Application]):
         super().guard(subject)
         now = submittal_of(self.stamped_version).digest
         is_same_version = self.data.get("version", "") in ("", str(self.stamped_version.number))
-        if is_same_version and self.data.get("sheets_shown", "") not in (
-            "",
-            now,
-        ):  # a new one is refused anyway
+        # The act refuses a new version anyway.
+        if is_same_version and self.data.get("sheets_shown", "") not in ("", now):
             self.revise(sheets_shown=now)
             raise Refused(
                 "The plan's drawings changed while you were working. Look at the sheets again below."
             )
 
-    def current_sheets(self) -> list[tuple[PlanSheet, Any]]:
+    def current_sheets(self) -> list[tuple[PlanSheet, BoundWidget]]:
         return list(zip(self.submittal.current, self["leave_out"], strict=True))
 
-    def sheets_set_aside(self) -> list[tuple[PlanSheet, Any]]:
+    def sheets_set_aside(self) -> list[tuple[PlanSheet, BoundWidget]]:
         return list(zip(self.submittal.set_aside, self["put_in"], strict=True))
 
     def sheet_cautions(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms that link ponds to sheets, bring in a PDF's marks, and place the approval stamp."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,11 +19,12 @@ from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.review.forms.places import OnSheetForm, place_on
 from permits.review.places import successors
 
-MOST_MARKS, MOST_THINGS = 300, 50
+MOST_MARKS, MOST_PRACTICES = 300, 50
 NO_WORDS = "See the mark."
 
 
 def sheet_showing(application: Application, name: str, submittal: Submittal) -> OfDocument | None:
+    """Return the sheet of this submittal that the applicant says shows a pond or device."""
     document, number = application.shown_on.get(name, (0, 0))
     old = application.case.documents.filter(pk=document).first()
     return successors(application, old, submittal).get(number) if old else None
@@ -35,12 +36,16 @@ class WhichSheetsForm(ActForm[Application]):
 
     def prepare(self) -> None:
         data, submittal = self.subject.working_data or {}, working_submittal(self.subject)
-        names = [each["name"] for kind in ("ponds", "infiltration_devices") for each in data.get(kind) or []]
+        names = [
+            practice["name"]
+            for kind in ("ponds", "infiltration_devices")
+            for practice in data.get(kind) or []
+        ]
         submittal.reading()
         sheets = [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in submittal.current]
         if not (names and sheets):
             raise Refused("First enter a pond or a device in the plan data, and add your drawings as a PDF.")
-        self.names = {f"shows_{digest_of(name)[:8]}": name for name in names[:MOST_THINGS]}
+        self.names = {f"shows_{digest_of(name)[:8]}": name for name in names[:MOST_PRACTICES]}
         for field, name in self.names.items():
             now = sheet_showing(self.subject, name, submittal)
             self.fields[field] = forms.ChoiceField(
@@ -56,31 +61,39 @@ class WhichSheetsForm(ActForm[Application]):
 
 
 def _is_filed_too(mark: Mark, filed: list[Mark]) -> bool:
-    """The applicant's own annotations come back in a copy that was marked."""
-    return any((each.text, each.shape, each.author) == (mark.text, mark.shape, mark.author) for each in filed)
+    """Say whether a mark is in the filed drawing too, as the applicant's own annotations are."""
+    return any(
+        (other.text, other.shape, other.author) == (mark.text, mark.shape, mark.author) for other in filed
+    )
 
 
 def _marks_in(drawing: SheetSet) -> list[Mark]:
-    return [Mark(*each) for each in run_in_sandbox(read_marks, drawing.pdf)]
+    return [Mark(*values) for values in run_in_sandbox(read_marks, drawing.pdf)]
 
 
 def _places(marked: SheetSet, submittal: Submittal) -> Iterator[tuple[Mark, dict[str, Any]]]:
+    """Yield each new mark in a file, with its place on the plan's matching sheet, or else its sheet's
+    name."""
     marks = _marks_in(marked)
     if len(marks) > MOST_MARKS:
         raise Unreadable(f"It has {len(marks):,} marks, and at most {MOST_MARKS} can be brought in at once.")
-    numbers = sorted({each.sheet for each in marks})
+    numbers = sorted({mark.sheet for mark in marks})
     marked.read(numbers)
     for document in submittal.markable:
         SheetSet(document).read_all()
-    filed = [each for each in submittal.pages if not each.sheet.problem]
-    found = matches([each.sheet for each in filed], [marked.sheet(number) for number in numbers])
-    sheets = {numbers[new]: filed[old] for new, old in found.items()}
-    own = {each: _marks_in(SheetSet(each)) for each in {on.document for on in sheets.values()}}
+    filed = [page for page in submittal.pages if not page.sheet.problem]
+    matched = matches([page.sheet for page in filed], [marked.sheet(number) for number in numbers])
+    sheets = {numbers[new]: filed[old] for new, old in matched.items()}
+    filed_marks = {
+        document: _marks_in(SheetSet(document)) for document in {on.document for on in sheets.values()}
+    }
     for mark in marks:
         on, was = sheets.get(mark.sheet), marked.sheet(mark.sheet)
         if on is None or was.problem:
             yield mark, {"about": str(was)}
-        elif not _is_filed_too(mark, [each for each in own[on.document] if each.sheet == on.sheet.number]):
+        elif not _is_filed_too(
+            mark, [other for other in filed_marks[on.document] if other.sheet == on.sheet.number]
+        ):
             shares = [(min(max(x / was.width, 0), 1), min(max(y / was.height, 0), 1)) for x, y in mark.points]
             points = [(round(x * on.sheet.width, 2), round(y * on.sheet.height, 2)) for x, y in shares]
             yield mark, place_on(on, mark.shape, points)
@@ -97,11 +110,11 @@ class MarkedFileForm(ActForm[Application]):
         try:
             if marked.problem:
                 raise Unreadable(marked.problem)
-            found = list(_places(marked, submittal_of(self.subject.plan)))
+            places = list(_places(marked, submittal_of(self.subject.plan)))
         except Unreadable as why:
             raise forms.ValidationError({"document": str(why)}) from None
         return super().clean() | {
-            "comments": [{"text": mark.text[:20_000] or NO_WORDS, **at} for mark, at in found]
+            "comments": [{"text": mark.text[:20_000] or NO_WORDS, **at} for mark, at in places]
         }
 
 

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The form on which an applicant tries other sizes for a pond."""
 
 from decimal import Decimal
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 
 from casework.forms import AmountField
-from permits.plans.queries import size_label
 from standards.drainage import Pond
 from standards.findings import figure, listed
 from standards.resizing import Size, sizes_of
@@ -50,3 +49,12 @@ class ChangeForm(forms.Form):
             self.fields[f"orifice_{at}"] = AmountField(
                 label, unit="in", max_value=240, initial=figure(outlet.diameter_in)
             )
+
+
+def size_label(pond: Pond, place: int, size: Size) -> str:
+    """Return the name of one size of a pond, such as its floor's area or a chamber's length."""
+    if pond.stages:
+        return size.measure.capitalize()
+    volume = pond.storage[place]
+    of_each = " of each" if size.unit and volume.count != 1 else ""
+    return f"{volume.name or f'Volume {place + 1}'}: {size.measure}{of_each}"

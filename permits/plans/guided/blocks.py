@@ -20,11 +20,14 @@ STARTING_ROWS = {"covers": 1, "stages": 2, "points": 2, "water_quality.areas": 1
 
 
 def box_name(prefix: str, path: str) -> str:
+    """Return the name of the form field for a path into plan data."""
     return prefix + path.replace(".*", "").replace(".", "_")
 
 
 @dataclass
 class Asked:
+    """A question with its form field."""
+
     question: Question
     field: forms.BoundField
     condition: str  # for the script that hides what does not apply
@@ -37,6 +40,8 @@ class Asked:
 
 @dataclass
 class Listing:
+    """A table on the page, with a block for each row."""
+
     table: Table
     name: str
     condition: str
@@ -51,8 +56,9 @@ class Listing:
 
 
 class Block:
-    """Adds its fields to the form. A bound form's rows are those that it was sent with, after any add or
-    remove."""
+    """The questions and tables of a page or of one row, whose fields it adds to the form.
+
+    A bound form's rows are those that it was sent with, after any add or remove."""
 
     def __init__(
         self,
@@ -74,17 +80,18 @@ class Block:
 
     @property
     def usual(self) -> list[Asked]:
-        return [each for each in self.asked if not each.question.rare]
+        return [asked for asked in self.asked if not asked.question.rare]
 
     @property
     def rare(self) -> list[Asked]:
-        return [each for each in self.asked if each.question.rare]
+        return [asked for asked in self.asked if asked.question.rare]
 
     @property
     def needs_the_rare(self) -> bool:
-        return any(each.is_answered or each.field.errors for each in self.rare)
+        return any(asked.is_answered or asked.field.errors for asked in self.rare)
 
     def _condition(self, when: When | None) -> tuple[str, str]:
+        """Return when a question applies, as JSON for the script and in words."""
         if when is None or (other := self.questions.get(when.path)) is None:
             return "", ""
         values = ["" if answer is None else str(answer) for answer in when.answers]
@@ -134,22 +141,22 @@ class Block:
     def _starting(table: Table, holder: Row) -> dict[int, Row]:
         rows = holder.tables.get(table.path, [])
         if table.by_storm:
-            given = {storm: Row({"storm": storm}) for storm in DESIGN_STORMS} | {
+            by_storm = {storm: Row({"storm": storm}) for storm in DESIGN_STORMS} | {
                 row.answers["storm"]: row for row in rows
             }
-            rows = [given[storm] for storm in sorted(given, key=float)]
+            rows = [by_storm[storm] for storm in sorted(by_storm, key=float)]
         return dict(enumerate(rows or [Row() for _ in range(STARTING_ROWS.get(table.path, 0))]))
 
     def answers(self, cleaned: dict[str, Any]) -> Row:
-        """Rows that were left empty are dropped."""
+        """Return the cleaned answers as a row, without the table rows that were left empty."""
         row = Row(origins={"": self.asked[0].field.name} if self.asked else {})
-        for each in self.asked:
-            value = cleaned.get(each.field.name)
-            row.answers[each.question.path] = None if value == "" else value
-            row.origins[each.question.path] = each.field.name
+        for asked in self.asked:
+            value = cleaned.get(asked.field.name)
+            row.answers[asked.question.path] = None if value == "" else value
+            row.origins[asked.question.path] = asked.field.name
         for listing in self.listings:
             rows = [block.answers(cleaned) for block in listing.rows]
-            row.tables[listing.table.path] = [each for each in rows if _says_something(each)]
+            row.tables[listing.table.path] = [table_row for table_row in rows if _says_something(table_row)]
             row.answers[listing.table.path] = False if cleaned.get(f"{listing.name}-none") else None
         return row
 

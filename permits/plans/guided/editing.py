@@ -15,7 +15,7 @@ NEW = "new"
 
 
 def items_of(data: Data | None, subject: Subject) -> dict[str, Data]:
-    """A listed subject's rows, under keys that do not shift when someone removes another row."""
+    """Return a listed subject's rows, under keys that do not shift when someone removes another row."""
     rows = (data or {}).get(subject.key) or []
     labels = labels_of([{"name": f"{row['name']}/{row.get('stage')}"} for row in rows], "")
     return {sha256(label.encode()).hexdigest()[:12]: row for label, row in zip(labels, rows, strict=True)}
@@ -26,18 +26,18 @@ def _copy(data: Data | None) -> Data:
 
 
 def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
-    """Raises PlanRefused with each problem at its form field."""
+    """Return the plan with one page's answers, or raise `PlanRefused` with each problem at its form field."""
     data, assembly = _copy(data), Assembly()
     if subject.listed:
         table, rows = subject.tables[0], data.setdefault(subject.key, [])
         item = items_of(data, subject).get(key)
         if item is None:
             rows.append(item := {})
-        was, index = item.get("name"), next(at for at, each in enumerate(rows) if each is item)
+        was, index = item.get("name"), next(at for at, other in enumerate(rows) if other is item)
         following = list(_draining_to(data, subject, item)) if was else []
         assembly.fill(item, row, table.questions, table.tables, (subject.key, str(index)))
-        for each in following:
-            each["drains_to"] = item.get("name")
+        for source in following:
+            source["drains_to"] = item.get("name")
     else:
         assembly.fill(data, row, subject.questions, subject.tables)
     try:
@@ -50,32 +50,38 @@ def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
 
 
 def without_item(data: Data | None, subject: Subject, key: str) -> Plan:
+    """Return the plan without one listed row. Whatever drained to it is left with no destination."""
     data = _copy(data)
     if item := items_of(data, subject).get(key):
-        for each in list(_draining_to(data, subject, item)):
-            del each["drains_to"]
-        data[subject.key] = [each for each in data[subject.key] if each is not item] or None
+        for source in list(_draining_to(data, subject, item)):
+            del source["drains_to"]
+        data[subject.key] = [other for other in data[subject.key] if other is not item] or None
     return validate_plan(data)
 
 
 def with_none(data: Data | None, subject: Subject) -> Plan:
+    """Return the plan with a listed subject answered as having none."""
     return validate_plan(_copy(data) | {subject.key: []})
 
 
 def _draining_to(data: Data, subject: Subject, item: Data) -> Iterator[Data]:
+    """Yield each node and outlet that drains to this item, and not to another of its name."""
     if subject.key not in RECEIVERS:
         return
     namesakes = [
-        each
+        other
         for kind in RECEIVERS
-        for each in data.get(kind) or []
-        if each is not item and each.get("name") == item["name"]
+        for other in data.get(kind) or []
+        if other is not item and other.get("name") == item["name"]
     ]
-    for node in (each for kind in ("subcatchments", "ponds", "junctions") for each in data.get(kind) or []):
+    for node in (entry for kind in ("subcatchments", "ponds", "junctions") for entry in data.get(kind) or []):
         stays = any(
-            each.get("stage") in (None, node.get("stage")) or not node.get("stage") for each in namesakes
+            namesake.get("stage") in (None, node.get("stage")) or not node.get("stage")
+            for namesake in namesakes
         )
         if not stays:
             yield from (
-                each for each in (node, *node.get("outlets", [])) if each.get("drains_to") == item["name"]
+                source
+                for source in (node, *node.get("outlets", []))
+                if source.get("drains_to") == item["name"]
             )

@@ -28,9 +28,9 @@ class TypedField(forms.CharField):
 
 
 def field_for(question: Question, *, in_row: bool, receivers: list[str]) -> forms.Field:
-    """In a row of a table, choices are drop-down lists, which take less room."""
+    """Return the form field for a question. In a table's row, choices are drop-down lists, to save room."""
     common: dict[str, Any] = {"label": question.heading, "help_text": question.hint, "required": False}
-    choices: list[tuple[Any, str]] = [(each.value, each.label) for each in question.choices or ()]
+    choices: list[tuple[Any, str]] = [(choice.value, choice.label) for choice in question.choices or ()]
     if question.kind is Kind.SEVERAL:
         return forms.TypedMultipleChoiceField(
             choices=choices, widget=forms.CheckboxSelectMultiple, empty_value=None, **common

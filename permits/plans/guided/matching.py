@@ -1,5 +1,4 @@
-"""Telling which row is which after someone else's edit. A row has no id, and its number shifts when another
-is removed, so it is known by what it holds and where it stands."""
+"""Telling which row of a table is which after someone else's edit."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -11,6 +10,7 @@ Pairs = dict[int, int]  # a row's number before, and its number now
 
 
 def in_common(one: Answers, other: Answers) -> int:
+    """Count the answers that two rows share."""
     return sum(other.get(name) == values for name, values in one.items())
 
 
@@ -74,7 +74,10 @@ def _retyped(before: Rows, now: Rows, pairs: Pairs) -> Pairs:
 
 
 def pair_rows(before: Rows, now: Rows, known_by: Collection[str]) -> Pairs:
-    """Return the number that each earlier row has now. One that is gone, or cannot be told, is left out."""
+    """Return the number that each earlier row has now, leaving out any that is gone or cannot be told.
+
+    A row has no id, and its number shifts when another is removed, so it is known by what it holds and where
+    it stands."""
     pairs = _unchanged(before, now)
     taken = set(pairs.values())
     pairs |= _edited(

@@ -10,7 +10,7 @@ from permits.plans.guided.blocks import box_name
 from permits.plans.guided.matching import Rows, is_replaced, pair_rows
 from standards.questions.shapes import Table
 
-OF_A_TABLE = re.compile(r"(\w+)-(?:rows$|([0-9]{1,6})-(.+))")
+TABLE_FIELD = re.compile(r"(\w+)-(?:rows$|([0-9]{1,6})-(.+))")
 THEY_REMOVED = "They removed this row, and you changed it. Remove it, or keep it."
 YOU_REMOVED = "You removed this row, and they changed it. Remove it, or keep it."
 BOTH_ADDED = "They added this row. Remove it if it repeats yours."
@@ -26,13 +26,13 @@ class Versions(NamedTuple):
 
 
 def _split(answers: Answers) -> tuple[Answers, dict[str, Rows]]:
-    """A block's own boxes, and its tables."""
+    """Split a block's answers into its own boxes and its tables."""
     boxes, tables = Answers(), dict[str, Rows]()
     for name, values in answers.items():
-        if (found := OF_A_TABLE.match(name)) is None:
+        if (match := TABLE_FIELD.match(name)) is None:
             boxes[name] = values
-        elif found[2]:
-            tables.setdefault(found[1], {}).setdefault(int(found[2]), {})[found[3]] = values
+        elif match[2]:
+            tables.setdefault(match[1], {}).setdefault(int(match[2]), {})[match[3]] = values
     return boxes, {table: dict(sorted(rows.items())) for table, rows in tables.items()}
 
 
@@ -50,11 +50,11 @@ def _lined_up(before: Rows, ours: Rows, theirs: Rows, known_by: Sequence[str]) -
             placed.append((place, Versions({}, {}, their, YOU_REMOVED)))
     our_new = [row for number, row in ours.items() if number not in before]
     placed += [(max(pairs.values(), default=-1), Versions({}, row, {})) for row in our_new]
-    own = [versions.ours for _, versions in placed if not versions.theirs]
+    only_ours = [versions.ours for _, versions in placed if not versions.theirs]
     placed += [
         (number, Versions({}, {}, row, BOTH_ADDED if our_new else ""))
         for number, row in theirs.items()
-        if number not in pairs.values() and row not in own
+        if number not in pairs.values() and row not in only_ours
     ]
     return [versions for _, versions in sorted(placed, key=lambda entry: entry[0])]
 

@@ -1,5 +1,4 @@
-"""Following a pond, or any other listed thing, that was renamed while a page of it was open or unsent. Its
-key comes from its name, so the page's address no longer finds it."""
+"""Following a pond, or any other listed thing, that was renamed while its page was open or unsent."""
 
 from collections.abc import Callable
 
@@ -18,8 +17,10 @@ def apart_from_its_name(answers: Answers) -> Answers:
 def key_after_renaming(
     items: dict[str, Data], listed_then: list[str], shown_then: Answers, shown_now: Callable[[str], Answers]
 ) -> str | None:
-    """Return the key of the one thing that is new to the list and holds most of what the page showed. One
-    that was already listed is never taken, however alike."""
+    """Return the key of the one thing that is new to the list and holds most of what the page showed.
+
+    A key comes from a name, so after a renaming the page's address does not find the thing. One that was
+    already listed is never taken, however alike."""
     new_keys, was = list(items.keys() - set(listed_then)), apart_from_its_name(shown_then)
     if not listed_then or "name" not in shown_then or len(new_keys) > MOST_COMPARED:
         return None

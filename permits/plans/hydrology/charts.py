@@ -22,7 +22,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def over(cls, low: float, high: float, start_px: float, end_px: float) -> "Axis":
-        """With round numbers at about five ticks."""
+        """Return an axis that covers this range, with round numbers at about five ticks."""
         rough = max(high - low, 0.04) / 5
         unit = 10.0 ** floor(log10(rough))
         step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough)
@@ -41,7 +41,7 @@ class Axis(NamedTuple):
 
 
 def hydrograph_chart(results: list[Result], most_cfs: float) -> dict[str, Any]:
-    """Before and after in one storm, on the hours around their peaks."""
+    """Lay out one storm's flows before and after development, over the hours around their peaks."""
     peaks = [result.peak_h for result in results if result.peak_cfs] or [12]
     first, last = max(min(*peaks, 12) - 2, 0), 1.4 * max(*peaks, 14)
     x, y = Axis.over(first, last, LEFT, RIGHT), Axis.over(0, most_cfs, BOTTOM, TOP)
@@ -63,16 +63,16 @@ class Mark(NamedTuple):
 
 
 def _spread(marks: list[Mark], y: Axis) -> list[dict[str, Any]]:
-    """Labels are pushed apart, and a leader joins each to its line."""
+    """Place the marks with their labels pushed apart. A leader joins each label to its line."""
     placed: list[dict[str, Any]] = []
     for mark in sorted(marks, key=lambda mark: -mark.elevation_ft):
         at = y.px(mark.elevation_ft)
         label_y = max(at, placed[-1]["label_y"] + LINE_HEIGHT) if placed else at
         placed.append({"label": mark.label, "is_top": mark.is_top, "y": at, "label_y": label_y})
     lowest = BOTTOM + 16.0
-    for each in reversed(placed):
-        each["label_y"] = min(each["label_y"], lowest)
-        lowest = each["label_y"] - LINE_HEIGHT
+    for placement in reversed(placed):
+        placement["label_y"] = min(placement["label_y"], lowest)
+        lowest = placement["label_y"] - LINE_HEIGHT
     return placed
 
 
@@ -90,8 +90,7 @@ def _placed(span: Span, y: Axis, x: float = LEFT) -> dict[str, Any]:
 def pond_chart(
     bottom_ft: float, fixtures: list[Mark], levels: list[Mark], volumes: Sequence[Span] = ()
 ) -> dict[str, Any]:
-    """A bar for each volume and for the peak level in each storm, across the lines of the outlets and the
-    top."""
+    """Lay out a bar for each volume and each storm's peak level, across the lines of the outlets and top."""
     elevations = [bottom_ft, *(mark.elevation_ft for mark in (*fixtures, *levels))]
     y = Axis.over(min(elevations), max(elevations), BOTTOM, TOP)
     volumes = volumes[:MOST_VOLUMES]
@@ -113,7 +112,7 @@ def pond_chart(
 
 
 def rating_chart(rating: Rating, peaks: list[Mark]) -> dict[str, Any]:
-    """Discharge against the water's level, on a band for each outlet that governs."""
+    """Lay out discharge against the water's level, on a band for each outlet that governs."""
     (lowest_ft, _), (highest_ft, _) = rating.points[0], rating.points[-1]
     x = Axis.over(0, max(cfs for _, cfs in rating.points), LEFT, 210)
     y = Axis.over(lowest_ft, highest_ft, BOTTOM, TOP)

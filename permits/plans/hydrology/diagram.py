@@ -9,6 +9,7 @@ MOST_NODES = 60  # past this, only the table is any use
 
 
 def diagram(kinds: dict[str, str], drains: dict[str, list[str]]) -> dict[str, Any] | None:
+    """Lay out the nodes and the arrows between them, or return None if there are too many."""
     if len(kinds) > MOST_NODES:
         return None
     distance: dict[str, int] = {}

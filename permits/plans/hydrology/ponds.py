@@ -53,7 +53,9 @@ def pond_report(pond: Pond, hydrology: Hydrology) -> dict[str, Any]:
 
 
 def _fixtures(pond: Pond) -> list[Mark]:
-    """The top comes first, so that a chart with too little room still has it."""
+    """Return a mark for the top, the tailwater and each outlet.
+
+    The top comes first, so that a chart with too little room still has it."""
     levels = [
         ("Tailwater", pond.tailwater_ft),
         *((outlet.description, outlet.invert_ft) for outlet in pond.outlets or []),
@@ -77,7 +79,7 @@ def _described(volume: Volume) -> str:
 
 
 def _settings(outlet: Outlet) -> str:
-    """What the chart's label does not say."""
+    """Describe the outlet's settings that the chart's label does not give."""
     rest = outlet.model_dump(mode="json", exclude_unset=True, exclude=IN_THE_LABEL)
     said = [f"{place[-1]}: {value}" for place, value in entries(rest)]
     return f"{outlet.description}. {'. '.join(said)}" if said else ""

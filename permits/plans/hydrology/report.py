@@ -24,6 +24,7 @@ CHARTED_TOGETHER = 8
 
 
 def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> dict[str, Any]:
+    """Return the context of the hydrology's templates, with one page of the discharge points and ponds."""
     if run is None or (hydrology := run.hydrology) is None:
         return {"plan": plan, "run": run}
     ponds = [
@@ -34,15 +35,15 @@ def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> di
         for point in plan.discharge_points or []
         if any(hydrology.design_storms(point.name, stage) for stage in Stage)
     ]
-    shown = Paginator([*points, *ponds], CHARTED_TOGETHER).get_page(page)
+    charted = Paginator([*points, *ponds], CHARTED_TOGETHER).get_page(page)
     return {
         "plan": plan,
         "run": run,
         "method": plan.method,
         "gaps": hydrology.gaps,
-        "page": shown,
-        "points": [_point(each, hydrology) for each in shown if isinstance(each, DischargePoint)],
-        "ponds": [pond_report(each, hydrology) for each in shown if isinstance(each, Pond)],
+        "page": charted,
+        "points": [_point(node, hydrology) for node in charted if isinstance(node, DischargePoint)],
+        "ponds": [pond_report(node, hydrology) for node in charted if isinstance(node, Pond)],
         "year": hydrology.average_year and year_report(plan, hydrology.average_year),
         "sewers": sewer_report(plan),
         "networks": list(_networks(plan, hydrology)),

@@ -58,7 +58,7 @@ def year_report(plan: Plan, year: AverageYear) -> dict[str, Any]:
     solids = post if year.has_solids else None
 
     def claimed(name: str) -> Any:
-        return sum(getattr(each, name) for each in areas) if claimed_removal_pct(plan) is not None else None
+        return sum(getattr(area, name) for area in areas) if claimed_removal_pct(plan) is not None else None
 
     compared = [
         ("Infiltration before, cu ft", annual.pre_cf, pre and pre.infiltration_cf, ""),
@@ -74,17 +74,33 @@ def year_report(plan: Plan, year: AverageYear) -> dict[str, Any]:
     return {
         "estimate": year,
         "compared": [
-            (words, _whole(claim, NOT_GIVEN.capitalize(), unit), _whole(own, NONE, unit), CLAIMS.get(words))
-            for words, claim, own, unit in compared
+            (
+                words,
+                _whole(claim, NOT_GIVEN.capitalize(), unit),
+                _whole(estimate, NONE, unit),
+                CLAIMS.get(words),
+            )
+            for words, claim, estimate, unit in compared
         ],
-        "charts": [each for each in charts if each and each["rows"]],
+        "charts": [chart for chart in charts if chart and chart["rows"]],
         "practices": [
             (
-                each.name,
-                [*map(_whole, (each.in_cf, each.soaked_cf, each.out_cf, each.in_lb, each.out_lb))],
-                _whole(each.overflow_cf or None, ""),
+                practice.name,
+                [
+                    *map(
+                        _whole,
+                        (
+                            practice.in_cf,
+                            practice.soaked_cf,
+                            practice.out_cf,
+                            practice.in_lb,
+                            practice.out_lb,
+                        ),
+                    )
+                ],
+                _whole(practice.overflow_cf or None, ""),
             )
-            for each in year.practices
+            for practice in year.practices
         ],
         "range": RANGE_IN_WORDS,
     }

@@ -1,0 +1,1 @@
+"""Bringing plans that earlier releases stored up to date."""

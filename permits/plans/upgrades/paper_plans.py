@@ -38,7 +38,7 @@ PAPER_ACTS = (
 
 
 def _loose_scans(application: Application) -> Iterator[tuple[Document, PlanVersion, UndoRecord | None]]:
-    """Yield each scan that is in no version, with the version and the entry that it came with."""
+    """Yield each scan that is in no version, with the version and the undo record that it came with."""
     case, versions = application.case, {version.number: version for version in application.versions.all()}
     loose = case.documents.filter(struck_on=None).exclude(
         pk__in=application.plan_documents.values("document")
@@ -67,22 +67,23 @@ def _as_proposed(application: Application, scan: Document, version: PlanVersion)
 def _let_them_be_struck(
     application: Application, rows: list[PlanDocument], brought_by: UndoRecord | None
 ) -> None:
-    """Add new rows to the entries that would have written them, so that those can still be struck."""
-    for entry in application.case.undo_records.filter(struck_on=None):
-        made = versions_made_by(entry)
-        if own := [row for row in rows if entry == brought_by or row.version_id in made]:
-            entry.changes += [Change(PlanDocument._meta.label, row.pk, None, {}) for row in own]
-            entry.save(update_fields=["changes"])
+    """Add new rows to the undo records of the acts that would have written them, so those can be struck."""
+    for undo_record in application.case.undo_records.filter(struck_on=None):
+        version_ids = versions_made_by(undo_record)
+        if its_rows := [row for row in rows if undo_record == brought_by or row.version_id in version_ids]:
+            undo_record.changes += [Change(PlanDocument._meta.label, row.pk, None, {}) for row in its_rows]
+            undo_record.save(update_fields=["changes"])
 
 
 def put_scans_in_their_versions(ctx: ActContext, application: Application) -> None:
+    """Put each loose scan into the version that it came with, and then judge the approved set."""
     papers = []
-    for scan, version, entry in _loose_scans(application):
+    for scan, version, undo_record in _loose_scans(application):
         papers.append(paper := _as_proposed(application, scan, version))
         if scan.title not in FIRST_PAPERS or application.on_paper:
             application.versions.filter(pk=version.pk).update(on_paper=True)
         add_papers(ctx, application, version, [paper])
-        _let_them_be_struck(application, list(application.plan_documents.filter(document=scan)), entry)
+        _let_them_be_struck(application, list(application.plan_documents.filter(document=scan)), undo_record)
     if papers:
         text = (
             "When the portal was upgraded, it put the scans into the plan. Nobody has confirmed their roles."
@@ -92,7 +93,7 @@ def put_scans_in_their_versions(ctx: ActContext, application: Application) -> No
 
 
 def _is_as_it_would_be_now(approved: ApprovedSet, submittal: Submittal) -> bool:
-    """Say whether it is known to hold no sheet that another replaces."""
+    """Say whether a set is known to hold no sheet that another replaces."""
     if set(approved.sources) != {document.pk for document in submittal.drawings}:
         return False
     if len(approved.sources) > 1 and submittal.reading():

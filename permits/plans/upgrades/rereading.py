@@ -1,5 +1,4 @@
-"""Putting right what rests on an earlier release's wrong reading of a file: places and scales on a sheet
-whose size it mistook, and a deep gray photograph that it showed white."""
+"""Putting right what rests on an earlier release's wrong reading of a file."""
 
 import re
 from contextlib import suppress
@@ -33,6 +32,7 @@ def true_scale(feet_an_inch: float, growth: float, sheet: Sheet) -> float:
 
 
 def _move(ctx: ActContext, comment: Comment, across: float, down: float, sheet: Sheet) -> None:
+    """Stretch a comment's mark to the sheet's true size, and record any change in its measurement."""
     comment.points = [(round(x * across, 2), round(y * down, 2)) for x, y in comment.points]
     if used := SCALE_USED.search(was := comment.measurement):
         scale = true_scale(float(used[1].replace(",", "")), across, sheet)
@@ -71,6 +71,7 @@ def _fit_to_true_sizes(ctx: ActContext, document: Document) -> None:
 
 
 def read_files_again(ctx: ActContext, subject: Subject) -> None:
+    """Refit places and scales to sheets whose size was mistaken, and redraw gray photographs shown white."""
     for marked in SizeToCheck.objects.filter(document__case=ctx.case).select_related("document"):
         with suppress(Unreadable):  # on a sheet that cannot be shown, nothing is out of place
             _fit_to_true_sizes(ctx, marked.document)

@@ -1,0 +1,1 @@
+"""The pages of a plan: its data, versions, findings and drawings."""

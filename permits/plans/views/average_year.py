@@ -21,38 +21,42 @@ from standards.problems import PlanRefused
 FIGURES = ("impervious_mg_per_l", "pervious_mg_per_l", "held_on_pavement_in")
 
 
-def _now() -> dict[str, Any]:
+def _current_settings() -> dict[str, Any]:
     settings = year_settings()
-    particles = "\n".join(f"{each.share_pct:g}% at {each.settles_ft_per_h:g}" for each in settings.particles)
+    particles = "\n".join(
+        f"{particle.share_pct:g}% at {particle.settles_ft_per_h:g}" for particle in settings.particles
+    )
     return {"initial": {"particles": particles, **{name: f"{getattr(settings, name):g}" for name in FIGURES}}}
 
 
-def _record(given: dict[str, Any]) -> Record:
-    if not (document := given["rain"]):
-        return usual_record() if given["usual_rain"] else year_settings().record
+def _rain_record(answers: dict[str, Any]) -> Record:
+    if not (document := answers["rain"]):
+        return usual_record() if answers["usual_rain"] else year_settings().record
     try:
         with document.file.open("rb") as file:
             record, doubts = read_rain(
                 file,
                 document.name,
-                figures=given["rain_figures"],
-                in_millimeters=given["in_millimeters"],
-                first_day=given["first_day"],
-                last_day=given["last_day"],
+                figures=answers["rain_figures"],
+                in_millimeters=answers["in_millimeters"],
+                first_day=answers["first_day"],
+                last_day=answers["last_day"],
             )
     except UnclearFigures as question:
         raise Refused(str(question), "rain_figures") from None
     except PlanRefused as why:
         raise Refused(str(why), "rain") from None
-    if doubts and not given["despite_doubts"]:
+    if doubts and not answers["despite_doubts"]:
         raise Refused(f"{' '.join(doubts)} If that is right, say so below and confirm again.", "rain")
     return record
 
 
-@setting("average-year", "The average year", by=(Role.ENGINEER,), form=YearForm, start=_now)
+@setting("average-year", "The average year", by=(Role.ENGINEER,), form=YearForm, start=_current_settings)
 def set_average_year(by: User, form: YearForm) -> str:
-    given = form.cleaned_data
-    settings = Settings(_record(given), given["particles"], **{name: given[name] for name in FIGURES})
+    answers = form.cleaned_data
+    settings = Settings(
+        _rain_record(answers), answers["particles"], **{name: answers[name] for name in FIGURES}
+    )
     YearSettings.objects.create(data=replace(settings, confirmed=f"{by.name} on {day(today())}").as_data())
     OfficeChange.objects.create(
         by=by, text=" ".join(["The average year was confirmed.", *settings.in_words()[:-1]])

@@ -26,7 +26,7 @@ from permits.plans.views.pictures import as_jpeg, find_sheet
 
 NEW, GONE, CHANGED, SAME, UNKNOWN = "New", "Gone", "Changed", "The same", "Not compared"
 MOST_FILES = 12
-A_SHEET = r"([0-9]{1,9})-([0-9]{1,4})"  # its document and its number
+SHEET_KEY = r"([0-9]{1,9})-([0-9]{1,4})"  # its document and its number
 NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
@@ -58,22 +58,23 @@ def pairs(old: Side, new: Side) -> Iterator[Pair]:
     """Yield the sheets in the new set's order, and then those that are gone."""
     before, after = old.sheets(), new.sheets()
     places = {on.key: at for at, on in enumerate(before)}
-    found = {at: places[on.key] for at, on in enumerate(after) if on.key in places}
+    matched = {at: places[on.key] for at, on in enumerate(after) if on.key in places}
     if new.submittal:  # which knows what replaced what, even where staff had to say
         later = {on.key: at for at, on in enumerate(after)}
         for sheet in new.submittal.set_aside:
             if sheet.on.key in places and sheet.rival in later:
-                found.setdefault(later[sheet.rival], places[sheet.on.key])
-    olds = [at for at in range(len(before)) if at not in found.values()]
-    news = [at for at in range(len(after)) if at not in found]
+                matched.setdefault(later[sheet.rival], places[sheet.on.key])
+    olds = [at for at in range(len(before)) if at not in matched.values()]
+    news = [at for at in range(len(after)) if at not in matched]
     alike = matches([before[at].sheet for at in olds], [after[at].sheet for at in news])
-    found |= {news[one]: olds[other] for one, other in alike.items()}
-    yield from (Pair(before[found[at]] if at in found else None, each) for at, each in enumerate(after))
-    yield from (Pair(each, None) for at, each in enumerate(before) if at not in found.values())
+    matched |= {news[one]: olds[other] for one, other in alike.items()}
+    yield from (Pair(before[matched[at]] if at in matched else None, on) for at, on in enumerate(after))
+    yield from (Pair(on, None) for at, on in enumerate(before) if at not in matched.values())
 
 
 def comparison_with_the_last(plan: PlanVersion) -> str:
-    """Return the address that compares its drawings with the last ones that differed. Blank if none did."""
+    """Return the address that compares a version's drawings with the last that differed. Blank if none
+    did."""
     submittal = submittal_of(plan)
     for earlier in versions_before(plan).defer("data").reverse() if submittal.drawings else ():
         if (drawings := submittal_of(earlier).drawings) and drawings != submittal.drawings:
@@ -95,28 +96,28 @@ def _side(request: SignedInRequest, case: Case, files: list[Document], side: str
 @allow(SIGNED_IN)
 def compare(request: SignedInRequest, pk: int) -> HttpResponse:
     case, roles = find_case(request, pk)
-    chosen = [re.fullmatch(A_SHEET, request.GET.get(side, "")) for side in ("later", "earlier")]
+    chosen = [re.fullmatch(SHEET_KEY, request.GET.get(side, "")) for side in ("later", "earlier")]
     if chosen[0] and chosen[1]:
         return redirect("sheet_against", *chosen[0].groups(), *chosen[1].groups())
     files = [
-        each
-        for each in case.documents.filter(audience__in=audiences(roles), letter=None, preview="")
-        if each.has_sheets
+        document
+        for document in case.documents.filter(audience__in=audiences(roles), letter=None, preview="")
+        if document.has_sheets
     ]
     old, new = (_side(request, case, files, side) for side in ("old", "new"))
     compared = dict.fromkeys([*old.documents, *new.documents]) if old.documents and new.documents else ()
     drawings = [SheetSet(document) for document in compared]
-    waiting = [job for each in drawings if (job := each.reading())]
-    found = list(pairs(old, new)) if drawings and not waiting else []
-    counts = Counter(each.result for each in found)
+    waiting = [job for drawing in drawings if (job := drawing.reading())]
+    sheet_pairs = list(pairs(old, new)) if drawings and not waiting else []
+    counts = Counter(pair.result for pair in sheet_pairs)
     context = {
         "case": case,
         "files": files,
         "old": old,
         "new": new,
         "job": waiting[0] if waiting else None,
-        "unreadable": [each for each in drawings if each.problem],
-        "pairs": found,
+        "unreadable": [drawing for drawing in drawings if drawing.problem],
+        "pairs": sheet_pairs,
         "unmatched": counts[NEW] and counts[GONE],
         "counts": [
             (result, counts[result]) for result in (CHANGED, NEW, GONE, SAME, UNKNOWN) if counts[result]
@@ -132,6 +133,7 @@ def _in_gray(request: SignedInRequest, pk: int, number: int, old: int, old_numbe
 
 
 def _shift(request: SignedInRequest) -> tuple[int, int] | None:
+    """Return the offset in pixels that the query string asks for, if it gives one."""
     try:
         across, down = (
             max(min(int(request.GET[name]), OVERLAY_PX), -OVERLAY_PX) for name in ("across", "down")
@@ -143,6 +145,7 @@ def _shift(request: SignedInRequest) -> tuple[int, int] | None:
 
 @allow(SIGNED_IN)
 def against(request: SignedInRequest, pk: int, number: int, old: int, old_number: int) -> HttpResponse:
+    """Show one sheet laid over an earlier one."""
     try:
         pictures = _in_gray(request, pk, number, old, old_number)
     except Unreadable as why:

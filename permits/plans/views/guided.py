@@ -1,3 +1,5 @@
+"""The pages that list the plan data's subjects, and its download as a workbook."""
+
 from io import BytesIO
 from typing import Any
 
@@ -28,7 +30,7 @@ def _form_url(application: Application, item: str) -> str:
     return reverse("act", args=[application.case_id, "save_plan_page", item])
 
 
-def _way_in(application: Application, subject: Subject) -> str:
+def _subject_url(application: Application, subject: Subject) -> str:
     if subject.listed:
         return reverse("plan_subject", args=[application.case_id, subject.key])
     return _form_url(application, subject.key)
@@ -39,13 +41,15 @@ def _worst_on(page: Subject, data: dict[str, Any], findings: list[Reviewed]) -> 
     nodes = {title_of(Node.model_validate({"name": row["name"], "stage": row.get("stage")})) for row in rows}
 
     def is_own(finding: Finding) -> bool:
-        """Of the recomputed hydrology, a page answers only for its own nodes."""
+        """Say whether a finding is this page's. Of the recomputed hydrology, only its own nodes' are."""
         return (
             finding.subject in nodes if finding.rule == "recomputed_hydrology" else finding.rule in page.rules
         )
 
     return min(
-        (each.verdict for each in findings if is_own(each.finding)), key=WORST_FIRST.index, default=None
+        (reviewed.verdict for reviewed in findings if is_own(reviewed.finding)),
+        key=WORST_FIRST.index,
+        default=None,
     )
 
 
@@ -76,7 +80,7 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     pages = [
         {
             "page": page,
-            "url": _way_in(application, page),
+            "url": _subject_url(application, page),
             "started": page.key in data,
             "verdict": _worst_on(page, data, attention),
         }
@@ -91,16 +95,16 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @allow(SIGNED_IN)
 def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
-    """What a subject holds, and its findings."""
-    application, roles, frame = find_working_copy(request, pk)
+    """Show what one subject of the plan data holds, and its findings."""
+    application, roles, page_context = find_working_copy(request, pk)
     if (page := SUBJECTS.get(name)) is None:
         raise Http404
     if not save_plan_page.open_to(application, roles):
         return redirect(application.case)
-    data, order = frame["data"] or {}, list(SUBJECTS.values())
+    data, order = page_context["data"] or {}, list(SUBJECTS.values())
     findings = as_ruled(application, preview(application, data)) if name in data else []
     following = next(iter(order[order.index(page) + 1 :]), None)
-    onward = _way_in(application, following) if following else reverse("working_findings", args=[pk])
+    onward = _subject_url(application, following) if following else reverse("working_findings", args=[pk])
     items = items_of(data, page) if page.listed else {}
     context = {
         "page": page,
@@ -111,11 +115,11 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         ],
         "said_none": data.get(name) == [],
         "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
-        **arranged([each for each in findings if each.finding.rule in page.rules]),
+        **arranged([reviewed for reviewed in findings if reviewed.finding.rule in page.rules]),
         "following": following,
         "following_url": onward,
     }
-    return render(request, "permits/plans/guided/subject.html", frame | context)
+    return render(request, "permits/plans/guided/subject.html", page_context | context)
 
 
 @allow(SIGNED_IN)

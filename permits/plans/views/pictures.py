@@ -20,10 +20,12 @@ TURNS = ("0", "90", "180", "270")
 
 
 def turn_of(request: SignedInRequest) -> int:
+    """Return the degrees by which the query string asks for the sheet to be rotated."""
     return int(turn) if (turn := request.GET.get("turn", "")) in TURNS else 0
 
 
 def find_sheet(request: SignedInRequest, pk: int, number: int) -> SheetSet:
+    """Return the sheets of a document that this user may see, or raise 404 if it has none of this number."""
     drawing = SheetSet(visible_document(request, pk))
     if drawing.problem:
         raise Unreadable(drawing.problem)
@@ -33,7 +35,8 @@ def find_sheet(request: SignedInRequest, pk: int, number: int) -> SheetSet:
 
 
 def as_jpeg(view: Callable[..., Path | Image.Image]) -> Callable[..., HttpResponseBase]:
-    """The portal drew it, so it is safe to show in a page."""
+    """Make a view of a function that returns a picture. The portal drew it, so it is safe to show in a
+    page."""
 
     @wraps(view)
     def picture(request: SignedInRequest, **named: Any) -> HttpResponseBase:

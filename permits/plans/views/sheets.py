@@ -72,7 +72,7 @@ def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
         raise Http404
     job = None
     if approved.document is None:
-        sheets = sum(len(SheetSet(each)) for each in Document.objects.filter(pk__in=approved.sources))
+        sheets = sum(len(SheetSet(document)) for document in Document.objects.filter(pk__in=approved.sources))
         job = stamp_set.now_or_later(
             approved.code, is_small=sheets <= READ_AT_ONCE, again=True, code=approved.code
         )

@@ -1,3 +1,5 @@
+"""The pages of a plan's versions and working copy, and the Village's rainfall depths."""
+
 from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse

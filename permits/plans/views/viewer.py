@@ -60,7 +60,7 @@ def _submittal_with(application: Application, document: Document, number: int) -
         return working_submittal(application) if rows.exists() else None
     submittals[0].reading()
     key = f"{document.pk} {number}"
-    return next((found for found in submittals if not found.is_replaced(key)), submittals[0])
+    return next((submittal for submittal in submittals if not submittal.is_replaced(key)), submittals[0])
 
 
 def _answer_form(application: Application, roles: set[Role], mark: Placed) -> AnswerForm | None:
@@ -73,16 +73,17 @@ def _answer_form(application: Application, roles: set[Role], mark: Placed) -> An
 def _under_review(
     application: Application, roles: set[Role], document: Document, sheet: Sheet
 ) -> dict[str, Any]:
+    """Return the context that a sheet of an application adds: its marks, findings and forms."""
     acts, on = OpenActs(application, roles), OfDocument(document, sheet)
     submittal, latest = _submittal_with(application, document, sheet.number), submittal_of(application.plan)
     comments = [
-        each
-        for each in visible_comments(application, roles)
-        if each.sent_on or not each.closed_on  # not taken back
+        comment
+        for comment in visible_comments(application, roles)
+        if comment.sent_on or not comment.closed_on  # not taken back
     ]
     is_markable = submittal and document in submittal.markable
     places = placed(application, comments, submittal) if submittal and is_markable else where_made(comments)
-    marks = [each for each in places if each.on.document == document]
+    marks = [mark for mark in places if mark.on.document == document]
     is_filed = is_markable and document.audience == Audience.RECORD
     is_old = is_filed and (document not in latest.markable or latest.is_replaced(on.key))
     in_force = submittal_of(plan_in_force(application)).sheet(on.key) if is_filed else None
@@ -98,11 +99,11 @@ def _under_review(
         "is_still_approved": is_old and in_force and in_force.is_current and approval_of(application),
         "is_no_longer_approved": stamped and not is_still_good(stamped),
         "is_in_doubt": stamped and stamped.in_doubt,
-        "elsewhere": [each for each in marks if each.on.sheet.number != sheet.number],
+        "elsewhere": [mark for mark in marks if mark.on.sheet.number != sheet.number],
         "marks": [
-            (each, "answer_comment" in acts and _answer_form(application, roles, each))
-            for each in marks
-            if each.on.sheet.number == sheet.number
+            (mark, "answer_comment" in acts and _answer_form(application, roles, mark))
+            for mark in marks
+            if mark.on.sheet.number == sheet.number
         ],
         **arranged(findings),
     }
@@ -118,11 +119,12 @@ def _under_review(
 def _for_the_script(
     request: SignedInRequest, drawing: SheetSet, sheet: Sheet, context: dict[str, Any]
 ) -> dict[str, Any]:
-    own = Scale.objects.filter(user=request.user, document=drawing.document, sheet=sheet.number).first()
-    found = []
-    if any(each.number == sheet.number for each, _ in context["hits"]):
+    """Return the data that the viewer's script reads."""
+    own_scale = Scale.objects.filter(user=request.user, document=drawing.document, sheet=sheet.number).first()
+    hit_boxes = []
+    if any(hit.number == sheet.number for hit, _ in context["hits"]):
         with suppress(Unreadable):
-            found = run_in_sandbox(rendering.find, drawing.pdf, sheet.number, context["words"])
+            hit_boxes = run_in_sandbox(rendering.find, drawing.pdf, sheet.number, context["words"])
     left, top, right, bottom = box_at((0.5, 0.5), (sheet.width, sheet.height))
     return {
         "size": [sheet.width, sheet.height],
@@ -130,25 +132,25 @@ def _for_the_script(
         "picturePx": PICTURE_PX,
         "tilePx": TILE_PX,
         "zooms": ZOOMS,
-        "scale": float(own.feet_an_inch) if own else sheet.stated_scale,
-        "scaleIsStated": own is None,
-        "found": found,
+        "scale": float(own_scale.feet_an_inch) if own_scale else sheet.stated_scale,
+        "scaleIsStated": own_scale is None,
+        "found": hit_boxes,
         "stamp": context.get("stamp"),
         "stampSize": [right - left, bottom - top],
         "marks": [
             {
-                "number": each.comment.number,
-                "shape": each.comment.shape,
-                "points": each.points,
-                "closed": bool(each.comment.closed_on),
+                "number": mark.comment.number,
+                "shape": mark.comment.shape,
+                "points": mark.points,
+                "closed": bool(mark.comment.closed_on),
             }
-            for each, _ in context.get("marks", ())
+            for mark, _ in context.get("marks", ())
         ],
     }
 
 
 def _without_a_script(sheet: Sheet, turn: int, marks: list[Placed]) -> dict[str, Any]:
-    """The marks, to lay over the sheet's picture. They are rotated about the sheet's top left corner."""
+    """Return the marks to lay over the sheet's picture. They are rotated about its top left corner."""
     wide, high = sheet.width, sheet.height
     views = {
         0: (0, 0, wide, high),
@@ -157,13 +159,13 @@ def _without_a_script(sheet: Sheet, turn: int, marks: list[Placed]) -> dict[str,
         270: (0, -wide, high, wide),
     }
     outlines = [
-        (each.comment.number, outline(each.comment.shape, each.points)) for each in marks if each.points
+        (mark.comment.number, outline(mark.comment.shape, mark.points)) for mark in marks if mark.points
     ]
     return {"view": views[turn], "unit": views[turn][2] / 50, "marks": outlines}
 
 
 def _turn_before(request: SignedInRequest) -> str:
-    """A form on a rotated sheet leads back to the sheet's plain address."""
+    """Return the rotation of the page before, since a form on a rotated sheet leads to its plain address."""
     with suppress(ValueError, KeyError):
         came_from = urlsplit(request.headers["Referer"])
         if came_from.path == request.path and not request.GET:
@@ -185,12 +187,12 @@ def sheet(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         raise Http404
     drawing.read([number])
     job, sheets, words = drawing.reading(), drawing.sheets(), " ".join(search_words(request).split())
-    shown, roles = sheets[number - 1], case.roles_of(request.user)
+    this_sheet, roles = sheets[number - 1], case.roles_of(request.user)
     context |= {
         "subject": subject_of(case),
-        "sheet": shown,
+        "sheet": this_sheet,
         "sheets": sheets,
-        "problem": shown.problem,
+        "problem": this_sheet.problem,
         "previous": sheets[number - 2] if number > 1 else None,
         "next": sheets[number] if number < len(sheets) else None,
         "job": job,
@@ -198,15 +200,15 @@ def sheet(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "next_turn": (turn_of(request) + 90) % 360,
         "words": words,
         "hits": list(_hits(drawing, sheets, words)) if words else [],
-        "unsearched": sum(not each.has_text for each in sheets),
+        "unsearched": sum(not other.has_text for other in sheets),
     }
-    if case.kind == KIND and not shown.problem:
+    if case.kind == KIND and not this_sheet.problem:
         context["unsent_typing"] = left_off(case, request.user)
-        context |= _under_review(context["subject"], roles, document, shown)
-    if not shown.problem:
-        context["script"] = _for_the_script(request, drawing, shown, context)
-        marks = [each for each, _ in context.get("marks", ())]
-        context["still"] = _without_a_script(shown, turn_of(request), marks)
+        context |= _under_review(context["subject"], roles, document, this_sheet)
+    if not this_sheet.problem:
+        context["script"] = _for_the_script(request, drawing, this_sheet, context)
+        marks = [mark for mark, _ in context.get("marks", ())]
+        context["still"] = _without_a_script(this_sheet, turn_of(request), marks)
     return render(request, "permits/plans/sheets/sheet.html", context)
 
 
@@ -226,7 +228,7 @@ def set_scale(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
 
 @allow(SIGNED_IN)
 def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
-    """On the latest version, if it has been carried there."""
+    """Redirect to a comment's place, on the latest version if it has been carried there."""
     application, roles = find_application(request, pk)
     comment = get_object_or_404(application.comments.exclude(drawing=None), number=number)
     if comment not in visible_comments(application, roles):
@@ -241,11 +243,12 @@ def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpRespons
 
 @allow(SIGNED_IN)
 def showing(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Redirect to the sheet that the applicant says shows a pond or device."""
     application, roles = find_application(request, pk)
     is_party = Role.APPLICANT in roles
     submittal = working_submittal(application) if is_party else submittal_of(application.plan)
     submittal.reading()
-    if found := sheet_showing(application, request.GET.get("name", ""), submittal):
-        return redirect(found.get_absolute_url())
+    if on := sheet_showing(application, request.GET.get("name", ""), submittal):
+        return redirect(on.get_absolute_url())
     messages.warning(request, "The sheet that the applicant named is not in this version of the plan.")
     return redirect(application.case)

@@ -10,9 +10,8 @@ from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
 from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
-from permits.plans.forms.what_if import ChangeForm
+from permits.plans.forms.what_if import ChangeForm, size_label
 from permits.plans.hydrology.runs import recomputation_of
-from permits.plans.queries import size_label
 from permits.plans.versions import findings_on
 from permits.review.findings import Reviewed, as_ruled
 from standards.choices import Stage
@@ -57,25 +56,26 @@ def _overtopped(plan: Plan, hydrology: Hydrology) -> list[str]:
         if pond.stage is Stage.POST
         and pond.top_ft is not None
         and any(
-            (each.peak_elevation_ft or 0) > pond.top_ft
-            for each in hydrology.design_storms(pond.name, Stage.POST)
+            (result.peak_elevation_ft or 0) > pond.top_ft
+            for result in hydrology.design_storms(pond.name, Stage.POST)
         )
     ]
 
 
 def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any]:
-    runs = [recomputation_of(each, keep=False) for each in (plan, tried)]
+    """Return how the findings differ between the plan and the one tried, or the run to wait for."""
+    runs = [recomputation_of(variant, keep=False) for variant in (plan, tried)]
     now, then = (run.hydrology for run in runs)
     if now is None or then is None:
         return {"waiting": next(run for run in runs if run.hydrology is None)}
     before, after = _standards(application, plan, now), _standards(application, tried, then)
     rows = [
-        (key, before.get(key), each)
-        for key, each in after.items()
-        if each.status is not Status.NOT_APPLICABLE
+        (key, before.get(key), reviewed)
+        for key, reviewed in after.items()
+        if reviewed.status is not Status.NOT_APPLICABLE
     ]
     known = [(key, old, new) for key, old, new in rows if new.status is not Status.MISSING]
-    shown = [
+    notable = [
         (key, old, new)
         for key, old, new in known
         if new.needs_a_person
@@ -83,12 +83,12 @@ def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any
         or (old.verdict, old.finding.provided) != (new.verdict, new.finding.provided)
     ]
     return {
-        "rows": shown[:MOST_ROWS],
-        "not_shown": max(len(shown) - MOST_ROWS, 0),
-        "doubts": list({doubt.key: doubt for *_, new in shown for doubt in new.doubts}.values())[
+        "rows": notable[:MOST_ROWS],
+        "not_shown": max(len(notable) - MOST_ROWS, 0),
+        "doubts": list({doubt.key: doubt for *_, new in notable for doubt in new.doubts}.values())[
             :MOST_DOUBTS
         ],
-        "unchanged": len(known) - len(shown),
+        "unchanged": len(known) - len(notable),
         "lacking": len(rows) - len(known),
         "overtopped": _overtopped(tried, then),
     }
@@ -99,21 +99,21 @@ def try_a_change(request: SignedInRequest, pk: int) -> HttpResponse:
     application, _ = find_application(request, pk, Role.APPLICANT)
     plan = validate_plan(application.working_data) if application.working_data else None
     ponds = {
-        at: each
-        for at, each in enumerate(plan.ponds or [] if plan else [])
-        if each.stage is Stage.POST and not each.is_catch_basin
+        at: pond
+        for at, pond in enumerate(plan.ponds or [] if plan else [])
+        if pond.stage is Stage.POST and not pond.is_catch_basin
     }
     if plan is None or not ponds:
         return redirect("plan_data", pk)
-    at = next((each for each in ponds if str(each) == request.GET.get("pond")), min(ponds))
+    at = next((place for place in ponds if str(place) == request.GET.get("pond")), min(ponds))
     form = ChangeForm(ponds[at], request.GET if "pool" in request.GET else None)
     context: dict[str, Any] = {"case": application.case, "form": form, "ponds": ponds, "at": at}
     if form.is_valid():
-        given = form.cleaned_data
-        diameters = {each: given[f"orifice_{each}"] for each in orifices_of(ponds[at])}
-        sizes = {place: Decimal(given[name]) for place, name in form.size_fields.items()}
+        answers = form.cleaned_data
+        diameters = {outlet: answers[f"orifice_{outlet}"] for outlet in orifices_of(ponds[at])}
+        sizes = {place: Decimal(answers[name]) for place, name in form.size_fields.items()}
         try:
-            tried = changed(plan, at, sizes, given["pool"], diameters)
+            tried = changed(plan, at, sizes, answers["pool"], diameters)
             context["resized"] = _resized(ponds[at], (tried.ponds or [])[at])
             context["outcome"] = _outcome(application, plan, tried)
         except PlanRefused as why:

@@ -30,7 +30,7 @@ from somerset.demo.story import sample_file, sample_plan, site
 from tests.plan_files import drawings, stamped, upload
 from tests.support import fresh, strike
 
-# Few files, since each is opened once in the sandbox and then remembered.
+# Few files, since each is opened once in the sandbox and then cached.
 FILES = {"A": ("C-101", "C-301", "C-501"), "B": ("C-301",), "C": ("C-301", "C-302"), "D": ("C-501", "C-101")}
 
 

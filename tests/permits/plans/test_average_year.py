@@ -4,7 +4,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from permits.plans.models import year_settings
-from permits.plans.versions import check
+from permits.plans.versions import check_version
 from tests.standards.hydrology.test_sewers import MODEL
 from tests.standards.importers.test_rain_files import INTENSITIES
 from tests.standards.test_average_year import HOURS, as_csv
@@ -20,9 +20,9 @@ def confirm(client, **answers):
 
 
 def test_a_version_keeps_the_record_that_it_was_checked_with(story, as_):
-    season = ContentFile(as_csv(each for each in HOURS if 3 < each[0].month < 10).encode(), "summer.csv")
+    season = ContentFile(as_csv(hour for hour in HOURS if 3 < hour[0].month < 10).encode(), "summer.csv")
     assert "summer.csv" in confirm(as_("engineer"), rain=season)
-    check(story.application.plan)
+    check_version(story.application.plan)
     case = story.application.case_id
     filed, working = (
         text_of(as_("applicant").get(f"/cases/{case}/{page}/")) for page in ("plans/1", "findings")
@@ -36,7 +36,7 @@ def test_a_version_keeps_the_record_that_it_was_checked_with(story, as_):
 
 def test_wrong_settings_change_nothing(as_):
     assert "add up to 90%" in confirm(as_("engineer"), particles="50% at 0.03\n40% at 3")
-    gapped = as_csv(each for each in HOURS if each[0].month not in (4, 5, 6)).encode()
+    gapped = as_csv(hour for hour in HOURS if hour[0].month not in (4, 5, 6)).encode()
     assert "may be missing" in confirm(as_("engineer"), rain=ContentFile(gapped, "rain.csv"))
     assert not year_settings().confirmed
     assert "Confirmed" in confirm(as_("engineer"), rain=ContentFile(gapped, "rain.csv"), despite_doubts="on")
@@ -89,4 +89,4 @@ def test_a_swmm_model_replaces_only_its_own_stage(ready, as_):
         stage="post",
         model=ContentFile(MODEL.format(units="CFS").encode(), "site.inp"),
     )
-    assert [each["name"] for each in fresh(ready).working_data["subcatchments"]] == ["E1", "E2", "Lot"]
+    assert [row["name"] for row in fresh(ready).working_data["subcatchments"]] == ["E1", "E2", "Lot"]

@@ -15,7 +15,9 @@ def test_from_a_pin_to_the_stamped_set(browser, live_server, ready, as_, inspect
     story = ready.draw().file().pay()
     application, case = story.application, story.application.case
     first = submittal_of(application.plan).drawings[0]
-    engineer, applicant = (Person(browser, live_server.url, as_(each)) for each in ("engineer", "applicant"))
+    engineer, applicant = (
+        Person(browser, live_server.url, as_(handle)) for handle in ("engineer", "applicant")
+    )
 
     engineer.open(f"/documents/{first.pk}/sheets/1/").follow("C-301")
     engineer.activate(engineer.find("button", "Pin"))

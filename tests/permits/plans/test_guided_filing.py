@@ -29,12 +29,12 @@ def answer(person, prefix, questions, tables, row):
             value is None
             or question.kind is Kind.STORM
             or not control.count()
-            or not control.first.evaluate("(each) => each.checkVisibility()")
+            or not control.first.evaluate("(element) => element.checkVisibility()")
         ):
             continue
         if control.first.get_attribute("type") in ("radio", "checkbox"):
-            for each in value if isinstance(value, list) else [value]:
-                person.mark(page.locator(f"[name='{name}'][value='{each}']"))
+            for choice in value if isinstance(value, list) else [value]:
+                person.mark(page.locator(f"[name='{name}'][value='{choice}']"))
         elif control.get_attribute("type") is None:
             person.select(control, str(value))
         elif name.endswith("-cn"):
@@ -45,13 +45,13 @@ def answer(person, prefix, questions, tables, row):
         name = prefix + table.path.replace(".", "_")
         if table.asks_any and row.answers[table.path] is False:
             person.mark(page.locator(f"[name='{name}-none']"))
-        for number, each in enumerate(row.tables[table.path]):
+        for number, table_row in enumerate(row.tables[table.path]):
             remove = page.locator(f"[name=remove][value='{name}-{number}-']")
             if not remove.count():
                 person.activate(page.locator(f"[name=add][value='{name}']"))
                 remove.wait_for()
                 page.wait_for_load_state()
-            answer(person, f"{name}-{number}-", table.questions, table.tables, each)
+            answer(person, f"{name}-{number}-", table.questions, table.tables, table_row)
 
 
 def enter_by_forms(person):
@@ -156,7 +156,7 @@ def test_a_report_with_stone_a_grate_and_a_culvert_reaches_a_permit_with_no_figu
     report = re.sub(r"(?s)Volume    Invert(?=.{40,60}872.00').*?(?=Summary for)", lambda _: built, report)
     page = ready.application.case.get_absolute_url()
     applicant, engineer, inspector = (
-        Person(browser, live_server.url, as_(each)) for each in ("applicant", "engineer", "inspector")
+        Person(browser, live_server.url, as_(handle)) for handle in ("applicant", "engineer", "inspector")
     )
     applicant.open(act_url(ready, "import_report"))
     applicant.choose_file({"name": "Report.txt", "mimeType": "text/plain", "buffer": report.encode()})

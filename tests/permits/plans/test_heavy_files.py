@@ -57,10 +57,10 @@ class Sandbox:
 
 @pytest.fixture
 def sandbox(monkeypatch):
-    made = Sandbox()
+    stand_in = Sandbox()
     for module in (sheets, surveys):
-        monkeypatch.setattr(module, "apart", made)
-    return made
+        monkeypatch.setattr(module, "run_in_sandbox", stand_in)
+    return stand_in
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from casework.jobs.queue import JOBS, LEASE, MOST_ATTEMPTS, BackgroundJob, run_j
 from casework.pages import Refused
 from permits.plans.hydrology import runs
 from permits.plans.models import Recomputation
-from permits.plans.versions import check
+from permits.plans.versions import check_version
 from permits.review.acts.findings import record_determination
 from permits.review.acts.memorandum import write_memorandum
 from permits.review.findings import reviewed_findings
@@ -27,9 +27,9 @@ def plan_page(client, story):
 
 def statuses(story):
     return {
-        each.status
-        for each in reviewed_findings(story.application)
-        if each.finding.rule == "recomputed_hydrology"
+        reviewed.status
+        for reviewed in reviewed_findings(story.application)
+        if reviewed.finding.rule == "recomputed_hydrology"
     }
 
 
@@ -51,14 +51,14 @@ def test_a_new_engine_does_not_change_a_past_review(story, as_, monkeypatch):
     before = story.application.plan.findings
     monkeypatch.setattr(runs, "ENGINE_VERSION", "later")
     monkeypatch.setattr(runs, "recompute", lambda plan: pytest.fail("recomputed"))
-    check(story.application.plan)
+    check_version(story.application.plan)
     assert story.application.plan.findings == before
     assert "engine version 3" in text_of(plan_page(as_("engineer"), story))
 
 
 def test_the_engineer_alone_can_sign_off_a_gap(ready):
     ready.upload({"ponds.0.outlets": None}).file()
-    gap = next(each for each in reviewed_findings(ready.application) if each.status == "missing")
+    gap = next(reviewed for reviewed in reviewed_findings(ready.application) if reviewed.status == "missing")
     signed = {"key": gap.key, "kind": "gap_signed_off", "reason": "Checked in the applicant's model."}
     with pytest.raises(Refused, match="Only the Village Engineer"):
         record_determination(ready.application, ready.inspector, **signed)

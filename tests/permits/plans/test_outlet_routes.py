@@ -83,6 +83,6 @@ def test_a_pond_that_none_of_its_outlets_follow_asks_for_review(stored, left_beh
     stored["ponds"][0]["drains_to"] = "Creek"
     for outlet in stored["ponds"][0]["outlets"][1 + left_behind :]:
         del outlet["drains_to"]
-    (finding,) = (found for found in check_plan(validate_plan(stored)) if found.rule == "outlet_routes")
+    (finding,) = (finding for finding in check_plan(validate_plan(stored)) if finding.rule == "outlet_routes")
     assert finding.status == status
     assert ("drain to Creek, but its outlets all drain to Ditch" in finding.message) == (status == "review")

@@ -112,7 +112,7 @@ def test_a_report_is_mapped_reviewed_and_confirmed_and_leaves_the_other_stage_al
     assert (fresh(ready).working_data, inspect(review.content.decode())) == (before, [])
     client.post(url, answers_on(review))
     after = fresh(ready).working_data
-    assert [each["name"] for each in after["subcatchments"]] == ["E1", "E2", "P1", "P2"]
+    assert [subcatchment["name"] for subcatchment in after["subcatchments"]] == ["E1", "E2", "P1", "P2"]
     assert after["discharge_points"] == before["discharge_points"]
 
 
@@ -139,4 +139,4 @@ def test_each_tab_resumes_its_own_typing_and_none_returns_once_saved(ready, as_)
     first = f"{url}?typing={tabs[0]['once']}"
     change(client, first)
     assert fresh(ready).case.site.address == "First"
-    assert [str(each.token) for each in client.get(url).context["left_off"]] == [tabs[1]["once"]]
+    assert [str(draft.token) for draft in client.get(url).context["left_off"]] == [tabs[1]["once"]]

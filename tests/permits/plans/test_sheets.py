@@ -78,8 +78,8 @@ def stamped(story, client):
 
 def test_sheets_are_named_from_the_title_block_and_searched(drawn, as_):
     page = as_("engineer").get(sheet_url(latest(drawn)), {"q": "wet  POND"})
-    assert [each.label for each in page.context["sheets"]] == ["C-001", "C-101", "C-301", "C-501", "L-101"]
-    assert "C-301" in [each.label for each, _ in page.context["hits"]]
+    assert [sheet.label for sheet in page.context["sheets"]] == ["C-001", "C-101", "C-301", "C-501", "L-101"]
+    assert "C-301" in [sheet.label for sheet, _ in page.context["hits"]]
     assert page.context["script"]["found"]
     assert page.context["script"]["scale"] == 30
 
@@ -142,8 +142,8 @@ def test_a_mark_is_private_until_sent_and_then_follows_its_sheet(drawn, as_):
     assert "comment_form" not in as_("engineer").get(sheet_url(marked)).context
 
     answer_request(drawn.draw(2).application, drawn.applicant, note="Moved.")
-    for each in (first, second := latest(drawn)):
-        SheetSet(each).read_all()
+    for document in (first, second := latest(drawn)):
+        SheetSet(document).read_all()
     compared = pairs(Side("", [first]), Side("", [second]))
     assert [((pair.new or pair.old).sheet.label, pair.result) for pair in compared] == [
         ("C-001", "Changed"),
@@ -303,10 +303,10 @@ def test_a_new_issue_can_replace_the_old_everywhere_or_sheet_by_sheet(drawn, as_
         return working_submittal(drawn.application).drawings
 
     with transaction.atomic():
-        assert [each.name for each in send_issue_two("everywhere")] == ["Issue 2.pdf"]
+        assert [document.name for document in send_issue_two("everywhere")] == ["Issue 2.pdf"]
         transaction.set_rollback(True)
-    for each in (both := send_issue_two("on")):
-        SheetSet(each).read_all()
+    for document in (both := send_issue_two("on")):
+        SheetSet(document).read_all()
     assert len(both) == 2
     send_revision(drawn.application, drawn.applicant, confirmed=True, note="Issue 2")
     drawn.review()

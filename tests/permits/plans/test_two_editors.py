@@ -1,4 +1,4 @@
-"""Two people on one page of plan data, and typing that is not sent."""
+"""Two people on one page of plan data, and form drafts that are not sent."""
 
 import re
 
