@@ -7,8 +7,9 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from time import perf_counter, sleep
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar
 from uuid import UUID
 
 from celery import shared_task
@@ -100,22 +101,15 @@ class BackgroundJob:
 JOBS: dict[str, BackgroundJob] = {}
 
 
-@overload
-def background_job(run: Callable[..., Any]) -> BackgroundJob: ...
-@overload
-def background_job(*, is_long: bool) -> Callable[[Callable[..., Any]], BackgroundJob]: ...
-def background_job(
-    run: Callable[..., Any] | None = None, *, is_long: bool = False
-) -> BackgroundJob | Callable[[Callable[..., Any]], BackgroundJob]:
-    """Declare a background job. `is_long` puts it in the lane for work that can take many minutes.
+def background_job(run: Callable[..., Any], *, is_long: bool = False) -> BackgroundJob:
+    """Declare a background job.
 
     The function is given a `Progress` and its arguments, returns JSON, and must be safe to run twice."""
+    JOBS[run.__name__] = BackgroundJob(run, is_long)
+    return JOBS[run.__name__]
 
-    def register(run: Callable[..., Any]) -> BackgroundJob:
-        JOBS[run.__name__] = BackgroundJob(run, is_long)
-        return JOBS[run.__name__]
 
-    return register(run) if run else register
+long_background_job = partial(background_job, is_long=True)  # for work that can take many minutes
 
 
 def with_progress(things: Sequence[Thing], progress: Progress) -> Iterator[Thing]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from casework.jobs.queue import MOST_ATTEMPTS, Progress, background_job
+from casework.jobs.queue import MOST_ATTEMPTS, Progress, long_background_job
 from casework.localtime import now
 from permits.plans.models import Recomputation, YearSettings, year_settings
 from standards.average_year.settings import Settings
@@ -98,7 +98,7 @@ def _store(digest: str, hydrology: Hydrology) -> None:
     _unfinished(digest).update(results=hydrology.as_data(), engine=hydrology.engine)
 
 
-@background_job(is_long=True)
+@long_background_job
 def recompute_plan(progress: Progress, *, digest: str, inputs: dict[str, Any]) -> None:
     reported_at = monotonic()
 
