@@ -1,3 +1,5 @@
+"""Plan versions, their files and checks, the approved set, and the Village's settings for checking."""
+
 import json
 from decimal import Decimal
 from functools import cached_property
@@ -13,6 +15,7 @@ from casework import codes
 from casework.accounts.models import User
 from casework.append_only import AppendOnlyModel
 from casework.cases.models import Document
+from casework.jobs.models import Job
 from casework.localtime import now
 from permits.applications.models import Application
 from permits.plans.items import ITEMS, FileRole
@@ -29,20 +32,22 @@ class Recomputation(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     engine = models.CharField(max_length=20)
-    inputs = models.JSONField(null=True)  # kept only until it has been run
-    results = models.JSONField(null=True)
+    results = models.JSONField(null=True)  # null while its job waits or runs
     asked_at = models.DateTimeField(default=now)
-    try_at = models.DateTimeField(null=True, db_index=True)
-    has_case = models.BooleanField(default=True)  # if not, it gives way to any that has
-    attempts = models.PositiveSmallIntegerField(default=0)
-    percent = models.PositiveSmallIntegerField(default=0)
 
     @cached_property
     def hydrology(self) -> Hydrology | None:
         return None if self.results is None else Hydrology.from_data(self.results)
 
+    @property
+    def job(self) -> Job | None:
+        """Return the job that works out a large plan's results, for a page that shows its progress."""
+        return Job.objects.filter(name="recompute_plan", key=self.digest).defer("arguments").first()
+
 
 class PlanVersion(AppendOnlyModel):
+    """The plan as the Village received it on one occasion."""
+
     class Occasion(models.TextChoices):
         FILED = "filed", "Filed with the application"
         ANSWER = "answer", "Answer to a request for information"
@@ -67,7 +72,8 @@ class PlanVersion(AppendOnlyModel):
 
     @property
     def digest(self) -> str:
-        """Goes into the case's chain of events, so that an altered plan can be found out."""
+        """Return the data's fingerprint, which goes into the case's chain of events to expose an altered
+        plan."""
         return sha256(json.dumps(self.data, sort_keys=True).encode()).hexdigest()
 
     @property
@@ -196,7 +202,7 @@ def village_soil_limits() -> dict[SoilGroup, Decimal]:
 
 
 def village_settings(first: PlanCheck | None = None) -> Village:
-    """What plans are checked against today, or what a version was when it was first checked."""
+    """Return what plans are checked against today, or what a version was at its `first` check."""
     if first is None:
         return Village(village_rainfall(), soil_limits_in_per_h=village_soil_limits())
     limits = {SoilGroup(soil): Decimal(rate) for soil, rate in first.soil_limits_in_per_h.items()}
@@ -219,7 +225,7 @@ def year_settings() -> Settings:
 
 
 class Scale(models.Model):
-    """Each person's own, so that nobody's measurements rest on another's slip."""
+    """The scale that one person set for a sheet, so that nobody's measurements rest on another's slip."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
@@ -243,8 +249,9 @@ def new_code() -> str:
 
 
 class ApprovedSet(models.Model):
-    """A stamped copy of the drawings. It points to no decision, which can be struck: its code must go on
-    answering after that."""
+    """A stamped copy of the drawings.
+
+    It points to no decision, which can be struck: its code must go on answering after that."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="approved_sets")
     code = models.CharField(max_length=24, unique=True, default=new_code)
