@@ -222,7 +222,7 @@ class Order(models.Model):
         return [step for step, done in steps.items() if not done]
 
     @property
-    def standing(self) -> str:
+    def status_in_words(self) -> str:
         if self.retracted_on:
             return "retracted"
         return f"lacks {', '.join(self.lacks)}" if self.lacks else "served and in force"

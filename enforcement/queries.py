@@ -4,21 +4,13 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from casework import limits
 from casework.letters.issuing import Addressee
 from casework.pages import Refused
-from casework.words import day, money
+from casework.words import money
 from enforcement.models import Cost, Order, Violation
 from permits.applications.models import Application
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
-
-
-def accounting(violation: Violation) -> list[str]:
-    return [
-        f"{day(each.on)}. {each.get_kind_display()}: {each.description}. {money(each.amount)}"
-        for each in violation.costs.all()
-    ]
 
 
 def check_closing(violation: Violation) -> None:
@@ -56,20 +48,6 @@ def uncounted_draws(violation: Violation) -> dict[GuaranteeEntry, Decimal]:
             counted = Cost.objects.filter(draw=entry, reversal=None)
             found[entry] = sum((cost.amount for cost in counted), -entry.amount)
     return {entry: left for entry, left in found.items() if left > 0}
-
-
-FURTHER_ACTION = (
-    "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
-    f"for a forfeiture of {limits.IN_WORDS['forfeiture']} for each day. It may also do the work itself, and "
-    "take the cost from any financial guarantee, bill you, or place it on the tax roll as a special charge "
-    "(15-8-13)."
-)
-
-
-def further_action(violation: Violation) -> str:
-    if not violation.authority:
-        return FURTHER_ACTION
-    return f"The Village may take the steps that {violation.authority} allows."
 
 
 ROLL_CLOSES = (11, 15)  # not the law's day: about when the county needs the Village's charges

@@ -6,15 +6,16 @@ from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.append_only import last_of
 from casework.deadlines.calendar import DAY
-from casework.letters.issuing import void_letters, write_notice
+from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
-from casework.village.models import Village
-from casework.words import day, money
+from casework.words import money
+from enforcement import letters
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BillForm
 from enforcement.models import Cost, Violation
-from enforcement.queries import CITES, accounting, use_guarantee_first
+from enforcement.queries import CITES, use_guarantee_first
 
 
 def _replaced_bills(violation: Violation) -> "QuerySet[Letter]":
@@ -57,28 +58,8 @@ def bill_costs(ctx: ActContext, violation: Violation) -> None:
     use_guarantee_first(violation)
     violation.billed_on, violation.billed = ctx.today, violation.owed
     violation.save(update_fields=["billed_on", "billed"])
-    lead = (
-        f"You owe the Village {money(violation.owed)} for its work on the site. Pay it by "
-        f"{day(ctx.today + PAY.period.length * DAY)}."
-    )
-    if violation.authority:
-        lead += f" This bill rests on {violation.authority}."
     replaced = list(_replaced_bills(violation))
     void_letters(ctx, pk__in=[bill.pk for bill in replaced])
-    if gone := [bill for bill in replaced if bill.has_gone_out]:
-        lead += f" This is the whole balance. It replaces the bill of {day(gone[-1].dated)}."
+    last_sent = last_of(bill for bill in replaced if bill.has_gone_out)
     ctx.record(f"{money(violation.owed)} was billed.")
-    sections: dict[str, str | list[str]] = {
-        "The accounting": accounting(violation),
-        "How to pay": Village.current().payment_instructions,
-        "If you do not pay": (
-            "The Village Board may place it on the tax roll as a special charge or assessment against the "
-            "land (Wis. Stat. 66.0627, 66.0703)."
-        ),
-    }
-    if violation.authority:
-        sections["If you do not pay"] = (
-            f"The Village may collect it as {violation.authority} and state law allow, which may include a "
-            "special charge on the tax roll (Wis. Stat. 66.0627)."
-        )
-    write_notice(ctx, "bill", "Bill for the Village's costs", lead, sections=sections)
+    letters.bill(violation, ctx.today + PAY.period.length * DAY, replaces=last_sent).issue(ctx, "bill")

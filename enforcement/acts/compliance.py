@@ -9,10 +9,11 @@ from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.letters.issuing import void_letters, write_notice
+from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import not_before
 from casework.words import day
+from enforcement import letters
 from enforcement.acts.violations import INSPECTOR, add_photographs
 from enforcement.forms.violations import CloseForm, ReinspectionForm, ReopenForm, RepairForm, ReportForm
 from enforcement.models import Order, Violation
@@ -95,20 +96,7 @@ def record_reinspection(
     violation.ended_on = last_day or on
     violation.save()
     ctx.record(f"A re-inspection found the violation corrected.\n{notes}", on=on)
-    then = (
-        "Any stop work order, suspension or revocation stands until the Village retracts it in writing. "
-        "Costs already incurred are still owed."
-    )
-    if violation.authority:  # under which there are no such orders
-        then = "Costs already incurred are still owed."
-    write_notice(
-        ctx,
-        "corrected",
-        "Finding that a violation is corrected",
-        f"The Village inspected on {day(on)} and found the violation corrected.",
-        sections={"What happens next": then},
-        appealable=False,
-    )
+    letters.finding_of_compliance(violation, on).issue(ctx, "corrected", appealable=False)
 
 
 @act(

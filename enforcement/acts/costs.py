@@ -8,9 +8,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.letters.issuing import write_notice
 from casework.pages import Refused
 from casework.words import day, money
+from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import Cost, Violation
 from enforcement.party import let_party_in
@@ -47,25 +47,9 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     ctx.question_twin(violation.works.filter(on=on, description=description).exists(), "That work")
     let_party_in(violation)
     violation.works.create(emergency=emergency, on=on, description=description)
-    lead = f"The Village {'took emergency action' if emergency else 'did work'} on the site on {day(on)}."
-    ctx.record(f"{lead}\n{description}", on=on)
-    then = (
-        "The requirements of Chapter 15-8 were not met. You owe the cost, with any interest and legal "
-        "costs. The Village will take it from any financial guarantee and bill you for the rest, which "
-        "may go on the tax roll if it is not paid."
-    )
-    if violation.authority:
-        then = (
-            f"The Village did this under {violation.authority}, and will bill you for the cost as that "
-            "allows."
-        )
-    write_notice(
-        ctx,
-        "village_work",
-        "Notice of work by the Village",
-        lead,
-        sections={"What was done": description, "What happens next": then},
-    )
+    notice = letters.notice_of_work(violation, emergency, on, description)
+    ctx.record(f"{notice.lead}\n{description}", on=on)
+    notice.issue(ctx, "village_work")
 
 
 @act(

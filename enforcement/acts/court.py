@@ -10,9 +10,10 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
-from casework.letters.issuing import Addressee, write_notice
+from casework.letters.issuing import Addressee
 from casework.pages import Refused, not_before
 from casework.words import counted, day, money
+from enforcement import letters
 from enforcement.acts.orders import retract
 from enforcement.forms.orders import JudgmentForm, ReferralForm
 from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
@@ -35,33 +36,9 @@ def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) ->
     violation.referred_on = ctx.today
     violation.save(update_fields=["referred_on"])
     ctx.record("The violation was referred to the Village Attorney.")
-    least, most = violation.forfeiture_range
-    facts = {
-        "Responsible party": f"{violation.name}\n{violation.address}",
-        "Days": (
-            f"{violation.days:,}, from {day(violation.began_on)} through "
-            f"{day(violation.ended_on or ctx.today)}{'' if violation.ended_on else ', and continuing'}"
-        ),
-        "Forfeiture": f"An estimate: {money(least)} to {money(most)}, with the costs of prosecution",
-        "Unpaid costs": money(violation.owed),
-    }
-    orders = [f"{each}: {each.standing}." for each in violation.orders.all()]
-    sections: dict[str, str | list[str]] = {
-        "The violation": violation.nature,
-        "Notices and orders": orders,
-        "What is asked": request,
-    }
-    lead = "This violation of Chapter 15-8 is referred to you for legal proceedings (15-8-13(i))."
-    if violation.authority:
-        lead = f"This violation of {violation.authority} is referred to you for legal proceedings."
-        del facts["Forfeiture"]
-    write_notice(
+    letters.referral_to_attorney(violation, request, ctx.today).issue(
         ctx,
         "referral",
-        "Referral to the Village Attorney",
-        lead,
-        facts=facts,
-        sections=sections,
         appealable=False,
         audience=Audience.OFFICE,
         to=Addressee("The Village Attorney", "", ""),

@@ -1,20 +1,18 @@
 """Issuing notices and orders, and retracting them. Each stands until it is retracted; an appeal stays
 none."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import date
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.letters.issuing import write_notice
 from casework.pages import Refused, not_before
 from casework.words import day
+from enforcement import letters
 from enforcement.forms.orders import (
-    GROUNDS,
     DirectiveForm,
     NoticeForm,
     RetractionForm,
@@ -24,15 +22,10 @@ from enforcement.forms.orders import (
 )
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
-from enforcement.queries import FURTHER_ACTION, further_action
 from permits.applications.models import Application
 from permits.decisions.overruling import restrain
 
 INSPECTOR, Kind = (Role.INSPECTOR,), Order.Kind
-STANDS = (
-    "It stays in force until the Village, the Plan Commission or a court retracts it. An appeal does not "
-    "put it on hold (15-8-13(h))."
-)
 AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
 
 
@@ -62,9 +55,8 @@ def _issue(
     ctx: ActContext,
     violation: Violation,
     kind: Order.Kind,
-    lead: str,
     text: str,
-    sections: Mapping[str, str | list[str]],
+    letter_text: letters.LetterText,
     comply_by: date | None = None,
     issued_on: date | None = None,
 ) -> Order:
@@ -76,22 +68,9 @@ def _issue(
         raise Refused(f"One is already in force: {earlier}.")
     twins = violation.in_force.filter(kind=kind, text=text, issued_on=on, addressed_to="")
     ctx.question_twin(twins.exists(), f"That {kind.label.lower()}")
-    site = violation.application
-    facts = {"Site's file" if site.is_listed else "Permit case": site.case.number} if site else {}
-    if on != ctx.today:
-        facts["First issued on paper"] = f"{day(on)}. This copy was made on {day(ctx.today)}."
     ctx.record(f"{kind.label} issued.\n{text}", on=on)
-    letter = write_notice(
-        ctx,
-        kind.value,
-        kind.label,
-        lead,
-        facts=facts,
-        sections={"The violation": violation.nature, **sections},
-        must_inform=False,
-        dated=on,
-        served=True,
-    )
+    letter_text = letters.with_particulars(letter_text, violation, on, ctx.today)
+    letter = letter_text.issue(ctx, kind.value, must_inform=False, dated=on, served=True)
     order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
     let_party_in(violation)
     if kind in Order.RESTRAINING:
@@ -119,7 +98,7 @@ def issue_notice(
     remedy: str,
     comply_by: date,
     schedule: str = "",
-    further: str = FURTHER_ACTION,
+    further: str = letters.FURTHER_ACTION,
     issued_on: date | None = None,
 ) -> Order:
     """It gives the four things that the Chapter requires: the violation, the remedy, the schedule and what
@@ -127,16 +106,11 @@ def issue_notice(
     # Whatever staff write, a notice under the Chapter must warn of the charge.
     warning = further
     if not violation.authority and "special charge" not in further:
-        warning = f"{further}\n\n{FURTHER_ACTION}"
-    elif further == FURTHER_ACTION:
-        warning = further_action(violation)
-    sections = {
-        "What you must do": remedy,
-        "By when": f"{schedule}\n\nAll of it by {day(comply_by)}.".strip(),
-        "What may happen if you do not": warning,
-    }
-    lead = f"This site is in violation of {violation.rests_on}. You must correct it by {day(comply_by)}."
-    return _issue(ctx, violation, Kind.NOTICE, lead, remedy, sections, comply_by, issued_on)
+        warning = f"{further}\n\n{letters.FURTHER_ACTION}"
+    elif further == letters.FURTHER_ACTION:
+        warning = letters.further_action(violation)
+    notice = letters.notice_of_violation(violation, remedy, schedule, comply_by, warning)
+    return _issue(ctx, violation, Kind.NOTICE, remedy, notice, comply_by, issued_on)
 
 
 @act(
@@ -154,12 +128,8 @@ def issue_notice(
 def direct_repair(ctx: ActContext, violation: Violation, *, damage: str, comply_by: date) -> Order:
     """For damage to neighbors, roads or drains from runoff, where the approved plan was not followed.
     Serve it by hand or certified mail."""
-    lead = (
-        f"You are directed to repair this damage at your own expense by {day(comply_by)} (15-8-8(d)(9), "
-        "(16))."
-    )
-    sections = {"The damage and its repair": damage, "What may happen if you do not": FURTHER_ACTION}
-    return _issue(ctx, violation, Kind.DIRECTIVE, lead, damage, sections, comply_by)
+    directive = letters.directive_to_repair(damage, comply_by)
+    return _issue(ctx, violation, Kind.DIRECTIVE, damage, directive, comply_by)
 
 
 @act(
@@ -179,19 +149,8 @@ def stop_work(
 ) -> Order:
     """Any permit's status and public page change at once. The {to_cease} start only when the order has been
     served, and for a stop work order also posted."""
-    start = "posted or mailed, whichever is later" if kind == Kind.STOP_WORK else "served"
-    lead = (
-        "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within "
-        f"{limits.IN_WORDS['to_cease_calendar']}. They run from the day this order is {start}. They are not "
-        "permission to keep working."
-    )
-    sections = {
-        "The activity": activity,
-        f"The {limits.TO_CEASE}": "Each day of violation is a separate offense (15-8-13(j)).",
-        "How long this order lasts": STANDS,
-        "What may happen if you do not comply": FURTHER_ACTION,
-    }
-    return _issue(ctx, violation, Kind(kind), lead, activity, sections, issued_on=issued_on)
+    letter_text = letters.stop_work_order(Kind(kind), activity)
+    return _issue(ctx, violation, Kind(kind), activity, letter_text, issued_on=issued_on)
 
 
 def _has_permit(violation: Violation) -> bool:
@@ -200,7 +159,7 @@ def _has_permit(violation: Violation) -> bool:
 
 
 def _against_permit(
-    ctx: ActContext, violation: Violation, kind: Order.Kind, lead: str, grounds: Collection[str], reasons: str
+    ctx: ActContext, violation: Violation, kind: Order.Kind, grounds: Collection[str], reasons: str
 ) -> Order:
     if violation.application and not violation.is_against(holder := violation.application.applicant_name):
         raise Refused(
@@ -212,13 +171,8 @@ def _against_permit(
             "The permittee must first have written notice (15-8-8(d)(1)). Issue a notice of violation, "
             "and record its service."
         )
-    sections: dict[str, str | list[str]] = {
-        "Grounds": [f"{GROUNDS[ground]}." for ground in grounds],
-        "Reasons": f"{reasons}\n\nA notice of violation was served on {day(violation.noticed_on)}.",
-        "How long this lasts": f"{STANDS} The permit's own term keeps running.",
-    }
-    lead += " No work may go on, except the corrections that the Village has ordered."
-    return _issue(ctx, violation, kind, lead, reasons, sections)
+    letter_text = letters.suspension_or_revocation(kind, grounds, reasons, violation.noticed_on)
+    return _issue(ctx, violation, kind, reasons, letter_text)
 
 
 @act(
@@ -236,8 +190,7 @@ def _against_permit(
 def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
     once. To reinstate it, retract the suspension."""
-    lead = "Your storm water permit is suspended from today."
-    return _against_permit(ctx, violation, Kind.SUSPENSION, lead, ["condition"], reasons)
+    return _against_permit(ctx, violation, Kind.SUSPENSION, ["condition"], reasons)
 
 
 @act(
@@ -255,8 +208,7 @@ def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Or
 def revoke_permit(ctx: ActContext, violation: Violation, *, grounds: Collection[str], reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
     once. The agreement and any guarantee stay in force."""
-    lead = "Your storm water permit is revoked from today."
-    return _against_permit(ctx, violation, Kind.REVOCATION, lead, grounds, reasons)
+    return _against_permit(ctx, violation, Kind.REVOCATION, grounds, reasons)
 
 
 def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: date) -> str:
@@ -289,8 +241,4 @@ def retract_order(ctx: ActContext, violation: Violation, *, order: Order, reason
     with its old last day. A court's retraction is recorded with its outcome."""
     text = retract(ctx, violation, order, "the Building Inspector", ctx.today)
     ctx.record(f"{text}\n{reasons}")
-    others = [str(each) for each in violation.in_force.filter(kind__in=Order.RESTRAINING)]
-    permit = violation.its_permit
-    reinstated = order.kind in Order.AGAINST_PERMIT and permit and not permit.restraint
-    title = "Reinstatement of the permit" if reinstated else "Retraction"
-    write_notice(ctx, "retraction", title, text, sections={"Reasons": reasons, "Still in force": others})
+    letters.retraction(violation, order, text, reasons).issue(ctx, "retraction")

@@ -9,12 +9,12 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
-from casework.letters.issuing import write_notice
 from casework.pages import Refused, not_before
 from casework.words import day, money
+from enforcement import letters
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BoardForm
-from enforcement.models import Cost, TaxRollItem, Violation
+from enforcement.models import Cost, Violation
 from enforcement.queries import CITES, next_roll, use_guarantee_first
 
 
@@ -69,27 +69,6 @@ def record_board_action(
         for number, share in shares.items()
         if share
     ]
-    lead = f"On {day(on)} the Village Board placed {money(total)} on the {year} tax roll."
-    ctx.record(f"{lead}\n{resolution}", on=on)
-    facts = {"Imposed as": TaxRollItem.Kind(kind).label, "Board's action": resolution}
-    sections: dict[str, str | list[str]] = {
-        "What it is for": (
-            f"The Village's work on the site, which it billed on {day(violation.billed_on or on)} and "
-            "which has not been paid."
-        ),
-        "Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items],
-        "What happens next": (
-            f"It is added to each parcel's {year} property tax bill, and collected with the taxes. Ask the "
-            "Village Clerk if you have a question or want to pay it sooner."
-        ),
-    }
-    write_notice(
-        ctx,
-        "tax_roll",
-        "Notice of a charge on the tax roll",
-        lead,
-        facts=facts,
-        sections=sections,
-        appealable=False,
-        must_inform=True,
-    )
+    notice = letters.notice_of_tax_roll(violation, items, on=on, resolution=resolution, kind=kind, year=year)
+    ctx.record(f"{notice.lead}\n{resolution}", on=on)
+    notice.issue(ctx, "tax_roll", appealable=False, must_inform=True)

@@ -10,8 +10,9 @@ from casework.forms import AmountField, PastDayField, ProseField, radios
 from casework.ledger.receipts import PaymentTowardForm
 from casework.localtime import today
 from casework.words import day, money
+from enforcement.letters import accounting
 from enforcement.models import Cost, TaxRollItem, Violation
-from enforcement.queries import accounting, next_roll, uncounted_draws, use_guarantee_first
+from enforcement.queries import next_roll, uncounted_draws, use_guarantee_first
 
 
 class BillForm(ActForm[Violation]):

@@ -15,8 +15,8 @@ from casework.forms import (
     set_choices,
     ticks,
 )
+from enforcement.letters import FURTHER_ACTION, GROUNDS, further_action
 from enforcement.models import Order, Violation
-from enforcement.queries import FURTHER_ACTION, further_action
 
 
 class ReferralForm(ActForm[Violation]):
@@ -44,14 +44,6 @@ class JudgmentForm(ActForm[Violation]):
         set_choices(self, "retracted", orders)
         if not orders:
             del self.fields["retracted"]
-
-
-GROUNDS = {
-    "condition": "A condition of the permit was violated (15-8-8(d)(1))",
-    "chapter": "A provision of the Chapter was violated (15-8-13(g))",
-    "plan": "The approved plan was not followed (15-8-13(g))",
-    "misrepresentation": "A material fact was misrepresented in the application or plan (15-8-13(g))",
-}
 
 
 def _paper_day() -> PastDayField:
