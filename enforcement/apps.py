@@ -1,3 +1,5 @@
+"""Register the complaint and the violation as kinds of case."""
+
 from django.apps import AppConfig
 
 from casework.discovery import autodiscover

@@ -15,7 +15,6 @@ from casework.deadlines.reconciling import Due, derives
 from casework.localtime import today
 from casework.query_cache import cached
 from enforcement.models import Complaint, Order, Violation
-from enforcement.queries import CITES
 from standards.findings import listed
 
 INVESTIGATE = duty(
@@ -37,7 +36,6 @@ def duty_to_investigate(complaint: Complaint) -> Iterator[Due]:
         yield Due(INVESTIGATE, "it arrived", complaint.received_on)
 
 
-REPORTED, RAN_OUT = "it was reported as corrected", "the time to comply ran out"
 SERVE = duty(
     "serve",
     "Serve it",
@@ -99,14 +97,15 @@ TEN_DAYS = duty(
 )
 
 
-def _to_comply_with(violation: Violation, order: Order) -> bool:
+def _awaits_compliance(violation: Violation, order: Order) -> bool:
+    """Say whether the order has set a time to comply that the responsible party must still meet."""
     to_do = violation.state == Violation.State.OPEN
     if order.kind == Order.Kind.DIRECTIVE:  # damage outlasts the violation that did it
         to_do = violation.state != Violation.State.CLOSED and not order.repaired_on
     return bool(to_do and order.binds and order.runs_from and order.comply_by)
 
 
-def _time_to_comply(violation: Violation, order: Order) -> Clock:
+def _compliance_clock(violation: Violation, order: Order) -> Clock:
     if order.kind in Order.STOPPING:
         return TEN_DAYS
     return COMPLY_OTHERWISE if violation.authority else COMPLY
@@ -114,14 +113,16 @@ def _time_to_comply(violation: Violation, order: Order) -> Clock:
 
 @derives(SERVE, COMPLY, COMPLY_OTHERWISE, TEN_DAYS)
 def order_duties(violation: Violation) -> Iterator[Due]:
+    """Yield the Village's duty to serve each order in force, and the responsible party's to comply with
+    it."""
     for order in violation.in_force:
         named = f"{str(order)[0].lower()}{str(order)[1:]}"
         outlasts = order.kind in (*Order.RESTRAINING, Order.Kind.DIRECTIVE)
         if order.lacks and (outlasts or violation.state == Violation.State.OPEN):
             title = f"Serve the {named}. It still lacks {listed(order.lacks)}"
             yield Due(SERVE, "it was issued", order.issued_on, key=order.pk, title=title)
-        if _to_comply_with(violation, order):
-            clock = _time_to_comply(violation, order)
+        if _awaits_compliance(violation, order):
+            clock = _compliance_clock(violation, order)
             posted = order.kind == Order.Kind.STOP_WORK
             why = "it had been both posted and mailed" if posted else "it was served"
             title = f"{clock.title}, under the {named}"
@@ -130,42 +131,49 @@ def order_duties(violation: Violation) -> Iterator[Due]:
             yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
 
 
-def _ran_out(violation: Violation, order: Order) -> date | None:
-    """Its last day to comply, if that passed while it stood."""
-    last_day = order.comply_by if _to_comply_with(violation, order) else None
+def _missed_last_day(violation: Violation, order: Order) -> date | None:
+    """Return the order's last day to comply, if that passed while the order stood."""
+    last_day = order.comply_by if _awaits_compliance(violation, order) else None
     return last_day if last_day and last_day < (order.retracted_on or today()) else None
 
 
 @cached
-def latest_news(violation: Violation) -> Event | None:
-    """The last report that it is corrected, or re-inspection, since it was opened or reopened."""
+def latest_compliance_event(violation: Violation) -> Event | None:
+    """Return the latest report of compliance or re-inspection since the violation was opened or reopened."""
     events = violation.case.events.of("reopen_violation", "report_compliance", "record_reinspection")
-    reopened = last_of(each for each in events if each.name == "reopen_violation")
-    news = (each for each in events if not reopened or each.sequence > reopened.sequence)
-    return max(news, key=lambda each: (each.happened_on, each.sequence), default=None)
+    reopened = last_of(event for event in events if event.name == "reopen_violation")
+    news = (event for event in events if not reopened or event.sequence > reopened.sequence)
+    return max(news, key=lambda event: (event.happened_on, event.sequence), default=None)
+
+
+# What a duty to inspect counts from.
+REPORTED, RAN_OUT = "it was reported as corrected", "the time to comply ran out"
 
 
 @derives(REINSPECT, CHECK_REPAIR)
-def duties_to_look(violation: Violation) -> Iterator[Due]:
-    last = latest_news(violation)
-    reported_on = last.happened_on if last and last.name == "report_compliance" else None
+def duties_to_inspect(violation: Violation) -> Iterator[Due]:
+    """Yield the duty to re-inspect an open violation, or else to check each repair that is still owed."""
+    latest = latest_compliance_event(violation)
+    reported_on = latest.happened_on if latest and latest.name == "report_compliance" else None
     if violation.state != Violation.State.OPEN:
         for order in violation.to_repair:
-            if _to_comply_with(violation, order) and (on := reported_on or _ran_out(violation, order)):
+            if _awaits_compliance(violation, order) and (
+                on := reported_on or _missed_last_day(violation, order)
+            ):
                 yield Due(CHECK_REPAIR, REPORTED if reported_on else RAN_OUT, on, key=order.pk)
     elif reported_on:
         yield Due(REINSPECT, REPORTED, reported_on)
-    elif last:
+    elif latest:
         title = "Re-inspect, or take the next step in enforcement"
-        yield Due(REINSPECT, "it was last found to continue", last.happened_on, title=title)
-    elif missed := [on for order in violation.orders.all() if (on := _ran_out(violation, order))]:
+        yield Due(REINSPECT, "it was last found to continue", latest.happened_on, title=title)
+    elif missed := [on for order in violation.orders.all() if (on := _missed_last_day(violation, order))]:
         yield Due(REINSPECT, RAN_OUT, min(missed))
 
 
 RECOVER = duty(
     "recover_costs",
     "Recover the Village's costs: from the guarantee, and then by a bill",
-    CITES,
+    "15-8-13(l)",
     owed_by=Role.INSPECTOR,
     days=30,
     target=True,
@@ -173,7 +181,7 @@ RECOVER = duty(
 PAY = duty(
     "pay_costs",
     "Pay the Village's bill",
-    CITES,
+    "15-8-13(l)",
     owed_by=Role.APPLICANT,
     act="record_cost_payment",
     days=30,
@@ -184,6 +192,7 @@ PAY = duty(
 
 @derives(RECOVER, PAY)
 def cost_duties(violation: Violation) -> Iterator[Due]:
+    """Yield the Village's duty to recover what is owed or, once it is billed, the party's duty to pay it."""
     if violation.owed <= 0:
         return
     if violation.billed_on:
@@ -205,6 +214,7 @@ FOLLOW_UP = duty(
 
 @derives(FOLLOW_UP)
 def duty_to_follow_up(violation: Violation) -> Iterator[Due]:
+    """Yield the duty to follow up a referral, until a court's outcome is recorded."""
     if not violation.referred_on:
         return
     last = violation.case.events.of("refer_to_attorney", "record_judgment").last()

@@ -8,7 +8,7 @@ from enforcement.models import Violation
 
 
 def evidence_members(violation: Violation) -> Iterator[Member]:
-    """The violation's record and its permit's, without staff notes. The complaint is left out, with its
-    maker's name."""
+    """Yield the files of the violation's record and of its permit's, without staff notes. The complaint is
+    left out, with its maker's name."""
     for case in (violation.case, *([violation.application.case] if violation.application else [])):
         yield from case_members(case, [Audience.RECORD], also_letters=["referral"])

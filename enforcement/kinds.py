@@ -1,155 +1,46 @@
 """Tell the case file what complaints and violations are, and show violations on their permit's page."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from django.urls import reverse
 from django.utils.text import Truncator
 
 from casework.accounts.models import OFFICE, Role
-from casework.append_only import last_of
 from casework.cases.hooks import EVERY_KIND, Hooks
 from casework.cases.kinds import (
     CaseKind,
-    CaseStatus,
     Opening,
     Panel,
-    PanelContext,
-    Restated,
     Tab,
     Way,
     tab_of_panels,
 )
-from casework.cases.models import LAST_IN_QUEUE, Event, Stage
 from casework.cases.page.view import case_page
-from casework.deadlines.models import office_calendar
-from casework.localtime import today
-from casework.words import day
-from enforcement.acts.bills import bill_must_still_go, keep_one_bill, keep_the_bill_true
+from enforcement.acts.bills import bill_must_still_go, unbill_if_balance_changed, void_superseded_bills
 from enforcement.acts.guarantees import debts_on, point_out_a_double_draw
 from enforcement.acts.orders import follow_orders
-from enforcement.acts.reversals import COSTS_LEDGER, keep_the_tax_roll_true
-from enforcement.acts.sites import shut_out_its_sites, shut_out_of_its_complaints
+from enforcement.acts.reversals import COSTS_LEDGER, refuse_if_on_tax_roll
+from enforcement.acts.sites import bar_parties_from_complaints, bar_parties_of_its_sites
 from enforcement.deadlines import (
-    COMPLY,
-    COMPLY_OTHERWISE,
-    INVESTIGATE,
-    REINSPECT,
-    TEN_DAYS,
     cost_duties,
-    duties_to_look,
+    duties_to_inspect,
     duty_to_follow_up,
     duty_to_investigate,
-    latest_news,
     order_duties,
 )
-from enforcement.models import Complaint, Order, Violation
-from enforcement.queries import in_guarantee
+from enforcement.models import Complaint, Violation
+from enforcement.panels import costs_panel, office_panel, shows_costs, to_do_panel, violations_panel
 from enforcement.state_machine import COMPLAINT, VIOLATION
+from enforcement.status import complaint_status, violation_status
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.kind import APPLICATION_KIND
 from permits.applications.models import Application
-from permits.applications.status import NO_WORK
 from permits.inspections.deadlines import last_inspection
 from permits.maintenance.kind import LISTING_KIND
 
 
-def _complaint_status(complaint: Complaint) -> CaseStatus:
-    return CaseStatus(
-        next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "",
-        yields=True,
-        restates=Restated(INVESTIGATE.name, act="look dispose_of_complaint"),
-    )
-
-
-def _is_ordered_since(violation: Violation, report: Event) -> bool:
-    """A report of compliance says nothing of a later order."""
-    letters = {order.letter_id for order in violation.in_force}
-    later = violation.case.events.filter(sequence__gt=report.sequence)
-    return any(each.data.get("letter") in letters for each in later)
-
-
-def _violation_status(violation: Violation) -> CaseStatus:
-    if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
-        return CaseStatus(next_step="Nothing more is needed.", yields=True)
-    order = last_of(each for each in violation.in_force if each.kind in Order.RESTRAINING)
-    status = f"{order.get_kind_display()} in force" if order else ""
-    if violation.state == Violation.State.OPEN and not (violation.in_force or violation.orders.exists()):
-        return CaseStatus(
-            status=status,
-            waiting_on=Role.INSPECTOR,
-            act="issue_notice",
-            next_step="Issue a notice of violation, or order the work stopped.",
-            urgency=violation.began_on,
-        )
-    next_step = (
-        "Re-inspect, or take the next step."
-        if violation.state == Violation.State.OPEN
-        else "Retract any order, recover any costs, and close it."
-    )
-    found = CaseStatus(
-        status=status,
-        waiting_on=Role.INSPECTOR,
-        next_step=next_step,
-        urgency=LAST_IN_QUEUE,
-        stage=Stage.STOPPED if order else None,
-        yields=True,
-    )
-    if order and violation.state == Violation.State.CORRECTED:
-        return found._replace(
-            caution="The violation is corrected, but no work may go on until the order is retracted.",
-            next_step=f"Retract the {order.get_kind_display().lower()}, so that work can go on.",
-            act="retract_order",
-            item=str(order.pk),
-            due_on=office_calendar().last_day(violation.ended_on or today(), REINSPECT.period),
-            target=True,
-            yields=False,
-        )
-    caution = NO_WORK if order else ""
-    visit, news = REINSPECT.open_on(violation.case), latest_news(violation)
-    if visit and news and news.name == "report_compliance":
-        caution += (
-            f" It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
-            f"look by {day(visit.due_on)}."
-        )
-        if not _is_ordered_since(violation, news):
-            found = found._replace(set_aside=(COMPLY.name, COMPLY_OTHERWISE.name, TEN_DAYS.name))
-    return found._replace(caution=caution.strip())
-
-
-def _has_costs(violation: Violation, roles: set[Role]) -> bool:
-    return Role.INSPECTOR in roles or violation.works.exists()
-
-
-def _ordered(violation: Violation, roles: set[Role]) -> dict[str, Any] | None:
-    orders = (
-        list(violation.in_force.filter(repaired_on=None)) if violation.state == Violation.State.OPEN else []
-    )
-    return {"orders": orders} if orders else None
-
-
-def _costs(violation: Violation, roles: set[Role]) -> PanelContext:
-    if not _has_costs(violation, roles):
-        return None
-    return {
-        "costs": violation.costs.select_related("reversal"),
-        "surplus": -violation.owed,
-        "guarantee": sum(in_guarantee(violation).values()),
-    }
-
-
-def _for_office(violation: Violation, roles: set[Role]) -> PanelContext:
-    return {"office": bool(roles & set(OFFICE))}
-
-
-def _on_permit(application: Application, roles: set[Role]) -> PanelContext:
-    violations = application.violations.select_related("case")
-    if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
-        violations = violations.exclude(orders=None)
-    return {"violations": violations} if application.is_filed and violations else None
-
-
 def _openings(application: Application, roles: set[Role]) -> Iterator[Opening]:
+    """Yield the links by which an inspector opens a violation from a site's page."""
     if Role.INSPECTOR not in roles or not application.is_filed:
         return
     yield Opening("Open a violation", reverse("open_violation", query={"application": application.pk}))
@@ -159,11 +50,12 @@ def _openings(application: Application, roles: set[Role]) -> Iterator[Opening]:
 
 
 def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
+    """Return pairs of case ids: one of these sites, and a violation there that is not closed."""
     still_open = (Violation.State.OPEN, Violation.State.CORRECTED)
-    found = Violation.objects.filter(application__case__in=sites, state__in=still_open)
+    violations = Violation.objects.filter(application__case__in=sites, state__in=still_open)
     if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
-        found = found.exclude(orders=None)
-    return found.values_list("application__case_id", "case_id")
+        violations = violations.exclude(orders=None)
+    return violations.values_list("application__case_id", "case_id")
 
 
 COMPLAINT_KIND = CaseKind[Complaint](
@@ -171,7 +63,7 @@ COMPLAINT_KIND = CaseKind[Complaint](
     lock_order=4,
     state_machine=COMPLAINT,
     subjects=Complaint.objects.all,
-    status=_complaint_status,
+    status=complaint_status,
     search_terms=lambda complaint: [],
     page=lambda request, case: case_page(request, case, "enforcement/complaint_case.html"),
     label="Complaints",
@@ -185,14 +77,14 @@ COMPLAINT_KIND = CaseKind[Complaint](
         )
     ],
     act_order=["record_delivery", "pass_on_notices", "add_note", "assign", "link_complaint"],
-    hooks=Hooks(followers=[shut_out_its_sites], deadlines=[duty_to_investigate]),
+    hooks=Hooks(followers=[bar_parties_of_its_sites], deadlines=[duty_to_investigate]),
 )
 VIOLATION_KIND = CaseKind[Violation](
     name="violation",
     lock_order=5,
     state_machine=VIOLATION,
     subjects=Violation.objects.all,
-    status=_violation_status,
+    status=violation_status,
     search_terms=lambda violation: [
         violation.name,
         *violation.orders.values_list("tracking", flat=True),
@@ -203,7 +95,7 @@ VIOLATION_KIND = CaseKind[Violation](
     label="Violations",
     tabs=[
         Tab("orders", "Violation and orders"),
-        Tab("costs", "Costs", _has_costs),
+        Tab("costs", "Costs", shows_costs),
         Tab("court", "Court"),
     ],
     facts=lambda violation: {
@@ -218,16 +110,16 @@ VIOLATION_KIND = CaseKind[Violation](
     },
     states=Violation.State.choices,
     panels=[
-        Panel("What must be done", "enforcement/ordered.html", _ordered),
+        Panel("What must be done", "enforcement/ordered.html", to_do_panel),
         Panel(
             "Notices and orders",
             "enforcement/orders.html",
             lambda violation, roles: {} if violation.orders.exists() else None,
             tab="orders",
         ),
-        Panel("The violation", "enforcement/violation.html", _for_office, tab="orders"),
-        Panel("The Village's work and costs", "enforcement/costs.html", _costs, tab="costs"),
-        Panel("Forfeiture and court", "enforcement/court.html", _for_office, tab="court"),
+        Panel("The violation", "enforcement/violation.html", office_panel, tab="orders"),
+        Panel("The Village's work and costs", "enforcement/costs.html", costs_panel, tab="costs"),
+        Panel("Forfeiture and court", "enforcement/court.html", office_panel, tab="court"),
     ],
     act_order=[
         "record_refund",
@@ -251,10 +143,10 @@ VIOLATION_KIND = CaseKind[Violation](
         "record_board_action",
     ],
     hooks=Hooks(
-        followers=[keep_the_bill_true],
-        deadlines=[order_duties, duties_to_look, cost_duties, duty_to_follow_up],
-        after_striking=[keep_the_tax_roll_true],
-        upgrades=[point_out_a_double_draw, keep_one_bill],
+        followers=[unbill_if_balance_changed],
+        deadlines=[order_duties, duties_to_inspect, cost_duties, duty_to_follow_up],
+        after_striking=[refuse_if_on_tax_roll],
+        upgrades=[point_out_a_double_draw, void_superseded_bills],
         still_to_go={"bill": bill_must_still_go},
     ),
     grown_from=_open_violations,
@@ -268,8 +160,8 @@ def extend_lower_kinds() -> None:
         site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals"))
         site_kind.openings.append(_openings)
         site_kind.panels.append(
-            Panel("Enforcement", "enforcement/on_permit.html", _on_permit, tab="disputes")
+            Panel("Enforcement", "enforcement/on_permit.html", violations_panel, tab="disputes")
         )
     APPLICATION_HOOKS.followers.append(follow_orders)
     APPLICATION_HOOKS.debts.append(debts_on)
-    EVERY_KIND.followers.append(shut_out_of_its_complaints)
+    EVERY_KIND.followers.append(bar_parties_from_complaints)

@@ -1,3 +1,5 @@
+"""Complaints, violations, the orders served in them, and the Village's work and costs."""
+
 from datetime import date
 from decimal import Decimal
 
@@ -17,14 +19,14 @@ from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
 
-LEAST_A_DAY, MOST_A_DAY = limits.LEAST_A_DAY, limits.MOST_A_DAY
-
 
 def _token() -> str:
     return codes.grouped(codes.random_code(16))
 
 
 class Complaint(Subject):
+    """A report from the public of a storm water problem. Its token opens its tracking page."""
+
     class State(models.TextChoices):
         RECEIVED = "received", "Complaint received"
         DISPOSED = "disposed", "Complaint closed"
@@ -57,6 +59,8 @@ class Complaint(Subject):
 
 
 class Violation(Subject):
+    """A breach at one site, with the responsible party whom the Village cites for it."""
+
     class State(models.TextChoices):
         OPEN = "violation_open", "Violation open"
         CORRECTED = "corrected", "Violation corrected"
@@ -95,51 +99,58 @@ class Violation(Subject):
 
     @property
     def its_permit(self) -> Permit | None:
+        """Return the permit of the site, if it has one."""
         return self.application.permit if self.application else None
 
     @property
     def days(self) -> int:
-        """Each is a separate offense, the first and the last included."""
+        """Count the days of violation, the first and the last included. Each is a separate offense."""
         return ((self.ended_on or today()) - self.began_on).days + 1
 
     @property
     def forfeiture_range(self) -> tuple[Decimal, Decimal]:
-        return self.days * LEAST_A_DAY, self.days * MOST_A_DAY
+        """Return the least and the most that a court could order for those days (15-8-13(j))."""
+        return self.days * limits.LEAST_A_DAY, self.days * limits.MOST_A_DAY
 
     @property
     @cached
     def owed(self) -> Decimal:
+        """Return the Village's costs, less what it has recovered or placed on the tax roll."""
         return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
 
     @property
     def on_roll(self) -> Decimal:
+        """Return what is on the tax roll and has not been paid at the office."""
         kinds = (Cost.Kind.TAX_ROLL, Cost.Kind.OFF_ROLL)
         entries = self.costs.filter(kind__in=kinds, reversal=None)
         return -sum((cost.amount for cost in entries), Decimal("0.00"))
 
     @property
     def payable(self) -> Decimal:
-        """What is on the tax roll can still be paid at the office. Negative: the Village owes it back."""
+        """Return what can be paid at the office, which includes what is on the tax roll. If it is negative,
+        the Village owes it back."""
         return self.owed + self.on_roll
 
     @property
     @cached
     def in_force(self) -> "models.QuerySet[Order]":
+        """Return the notices and orders that have not been retracted."""
         return self.orders.filter(retracted_on=None)
 
     @property
     def to_repair(self) -> "models.QuerySet[Order]":
+        """Return the directives in force whose damage is not yet repaired."""
         return self.in_force.filter(kind=Order.Kind.DIRECTIVE, repaired_on=None)
 
     @property
     def served(self) -> "list[Order]":
-        """Those in force that were served on the party whom the case now names."""
-        return [each for each in self.in_force if each.served_on and each.binds]
+        """Return the orders in force that were served on the party whom the case now names."""
+        return [order for order in self.in_force if order.served_on and order.binds]
 
     @property
     def noticed_on(self) -> date | None:
-        """When a notice of violation was first served."""
-        days = (each.served_on for each in self.served if each.kind == Order.Kind.NOTICE)
+        """Return the day on which the first notice of violation that still counts was served."""
+        days = (order.served_on for order in self.served if order.kind == Order.Kind.NOTICE)
         return min(filter(None, days), default=None)
 
     @property
@@ -148,6 +159,7 @@ class Violation(Subject):
 
     @property
     def rests_on(self) -> str:
+        """Return the authority that was violated, as letters cite it."""
         return self.authority or "Chapter 15-8"
 
     def is_against(self, name: str) -> bool:
@@ -157,13 +169,13 @@ class Violation(Subject):
         not_before(on, self.began_on, "The violation began", field)
 
     def mark_unbilled(self) -> None:
-        """Nothing goes to the Board that has not been on a bill."""
+        """Call for a new bill, since nothing goes to the Board that has not been on one."""
         self.billed_on = None
         self.save(update_fields=["billed_on"])
 
 
 class Order(models.Model):
-    """Anything that the Village serves on the responsible party."""
+    """A notice or an order that the Village serves on the responsible party."""
 
     class Kind(models.TextChoices):
         NOTICE = "notice", "Notice of violation"
@@ -177,6 +189,7 @@ class Order(models.Model):
         HAND = "hand", "By hand"
         CERTIFIED = "certified", "By certified mail"
 
+    # Groups of kinds. A restraining order shows on the permit, and no work may go on under it.
     STOPPING = (Kind.STOP_WORK, Kind.CEASE)
     AGAINST_PERMIT = (Kind.SUSPENSION, Kind.REVOCATION)
     RESTRAINING = (*STOPPING, *AGAINST_PERMIT)
@@ -206,12 +219,12 @@ class Order(models.Model):
 
     @property
     def binds(self) -> bool:
-        """It is addressed to the party whom the case now names."""
+        """Say whether it is addressed to the party whom the case now names."""
         return self.violation.is_against(self.addressed_to or self.violation.name)
 
     @property
     def lacks(self) -> list[str]:
-        """E-mail is never service."""
+        """Return the steps of its service that are still to be done. E-mail is never service."""
         if self.kind != self.Kind.STOP_WORK:
             return [] if self.served_on else ["service by hand or certified mail"]
         steps = {
@@ -229,12 +242,16 @@ class Order(models.Model):
 
     @property
     def runs_from(self) -> date | None:
+        """Return the day from which the time to comply runs. A stop work order must be both posted and
+        mailed."""
         if self.kind == self.Kind.STOP_WORK:
             return max(self.posted_on, self.served_on) if self.posted_on and self.served_on else None
         return self.served_on
 
 
 class Work(AppendOnlyModel):
+    """Work that the Village did on the site itself, at the responsible party's cost (15-8-13(e), (l))."""
+
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="works")
     emergency = models.BooleanField()
     on = models.DateField()
@@ -245,7 +262,8 @@ class Work(AppendOnlyModel):
 
 
 class Cost(AppendOnlyModel):
-    """What the Village has spent is positive, and what it has recovered is negative."""
+    """An entry in a violation's ledger. What the Village has spent is positive, and what it has recovered is
+    negative."""
 
     class Kind(models.TextChoices):
         LABOR = "labor"
@@ -279,6 +297,9 @@ class Cost(AppendOnlyModel):
 
 
 class TaxRollItem(AppendOnlyModel):
+    """One parcel's share of the costs that the Village Board placed on the tax roll, or a payment toward
+    it."""
+
     class Kind(models.TextChoices):
         CHARGE = "charge", "Special charge (Wis. Stat. 66.0627)"
         ASSESSMENT = "assessment", "Special assessment (Wis. Stat. 66.0703)"
@@ -288,10 +309,10 @@ class TaxRollItem(AppendOnlyModel):
     kind = models.CharField(max_length=10, choices=Kind)
     year = models.PositiveSmallIntegerField(db_index=True)
     amount = models.DecimalField(max_digits=14, decimal_places=2)
-    # As they were when the Board acted.
+    # The party and the site, as they were when the Board acted.
     party = models.CharField(max_length=200, blank=True)
     site = models.CharField(max_length=200, blank=True)
-    # Set on one that is negative.
+    # A payment is a negative item, which names the charge that it reduces.
     offsets = models.ForeignKey("self", models.PROTECT, null=True, related_name="payments")
 
     class Meta:
@@ -299,14 +320,17 @@ class TaxRollItem(AppendOnlyModel):
 
     @property
     def unpaid(self) -> Decimal:
-        return self.amount + sum(each.amount for each in self.payments.filter(cost__reversal=None))
+        return self.amount + sum(payment.amount for payment in self.payments.filter(cost__reversal=None))
 
 
 def on_the_roll() -> "models.QuerySet[TaxRollItem]":
+    """Return the charges on the tax roll that have not been reversed, whether or not they are paid."""
     return TaxRollItem.objects.filter(cost__reversal=None, offsets=None)
 
 
 class Judgment(AppendOnlyModel):
+    """What a court decided about a violation (15-8-13(j), (k))."""
+
     violation = models.ForeignKey(Violation, models.PROTECT, related_name="judgments")
     on = models.DateField()
     court = models.CharField(max_length=200)

@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""Which guarantees answer for a violation's costs, and the checks that its acts and forms share."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -14,60 +14,66 @@ from permits.guarantees.models import GuaranteeEntry, Portion
 
 
 def check_closing(violation: Violation) -> None:
+    """Refuse to close a violation while work is stopped, the permit is suspended, or costs are owed."""
     if order := violation.in_force.filter(kind__in=[*Order.STOPPING, Order.Kind.SUSPENSION]).first():
         raise Refused(f"Retract this first: {order}.")
     if violation.owed > 0:
         raise Refused(f"{money(violation.owed)} of the Village's costs is still to be recovered.")
 
 
-def _answerable(application: Application) -> Iterator[str]:
+def _names_guaranteed(application: Application) -> Iterator[str]:
+    """Yield the name of everyone whose violations the application's guarantee answers for."""
     yield application.applicant_name
-    yield from (each.name for each in application.responsibilities.all())
-    yield from (Addressee(*each.poster).name for each in application.instruments.all())
+    yield from (responsibility.name for responsibility in application.responsibilities.all())
+    yield from (Addressee(*instrument.poster).name for instrument in application.instruments.all())
 
 
-def renewal_line(violation: Violation) -> list[Application]:
+def site_applications(violation: Violation) -> list[Application]:
+    """Return the site's application, with those that it renews."""
     return violation.application.with_those_it_renews if violation.application else []
 
 
-def guaranteed_under(violation: Violation) -> list[Application]:
-    """A renewal leaves the guarantee on the earlier case. None answers for a stranger, such as a lot's
-    owner."""
-    line = renewal_line(violation)
-    return line if any(violation.is_against(name) for each in line for name in _answerable(each)) else []
+def guaranteeing_applications(violation: Violation) -> list[Application]:
+    """Return the applications whose guarantees answer for the violation. A renewal leaves the guarantee on
+    the earlier case. None answers for a stranger, such as a lot's owner."""
+    applications = site_applications(violation)
+    names = (name for application in applications for name in _names_guaranteed(application))
+    return applications if any(violation.is_against(name) for name in names) else []
 
 
 def uncounted_draws(violation: Violation) -> dict[GuaranteeEntry, Decimal]:
-    """Those made on the site's page since the violation began, and how much of each pays no cost yet."""
-    found = {}
-    for application in guaranteed_under(violation):
+    """Return the draws made on the site's page since the violation began, with how much of each pays no cost
+    yet."""
+    uncounted = {}
+    for application in guaranteeing_applications(violation):
         draws = application.guarantee_entries.filter(
             kind=GuaranteeEntry.Kind.DRAW, drawn_for=None, reversal=None, on__gte=violation.began_on
         )
         for entry in draws:
             counted = Cost.objects.filter(draw=entry, reversal=None)
-            found[entry] = sum((cost.amount for cost in counted), -entry.amount)
-    return {entry: left for entry, left in found.items() if left > 0}
+            uncounted[entry] = sum((cost.amount for cost in counted), -entry.amount)
+    return {entry: left for entry, left in uncounted.items() if left > 0}
 
 
 ROLL_CLOSES = (11, 15)  # not the law's day: about when the county needs the Village's charges
 
 
-def next_roll(on: date) -> int:
+def next_roll_year(on: date) -> int:
+    """Return the year of the first tax roll that a charge made on this day can still reach."""
     return on.year + ((on.month, on.day) > ROLL_CLOSES)
 
 
-CITES = "15-8-13(l)"
-
-
-def in_guarantee(violation: Violation) -> dict[str, Decimal]:
-    line = guaranteed_under(violation)
+def drawable_by_portion(violation: Violation) -> dict[str, Decimal]:
+    """Return what can still be drawn for the violation, by portion of the guarantee."""
+    applications = guaranteeing_applications(violation)
     held = {
-        portion: sum((drawable(each, portion) for each in line), Decimal(0)) for portion in Portion.values
+        portion: sum((drawable(application, portion) for application in applications), Decimal(0))
+        for portion in Portion.values
     }
-    return {portion: there for portion, there in held.items() if there}
+    return {portion: amount for portion, amount in held.items() if amount}
 
 
-def use_guarantee_first(violation: Violation) -> None:
-    if in_guarantee(violation):
+def check_guarantee_used(violation: Violation) -> None:
+    """Refuse to bill the costs, or to place them on the tax roll, while the guarantee has money to draw."""
+    if drawable_by_portion(violation):
         raise Refused("The guarantee must be used first (15-8-13(l)).")

@@ -1,4 +1,4 @@
-"""The life cycles of a complaint and of a violation."""
+"""The states of a complaint and of a violation, and the acts that each state allows."""
 
 from casework.cases.state_machine import COMMON_ACTS, MONEY_ACTS, StateMachine, staying
 from enforcement.models import Complaint, Violation

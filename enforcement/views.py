@@ -1,3 +1,5 @@
+"""The public's complaint pages, opening a violation, its poster and evidence, and the tax roll."""
+
 from allauth.core import ratelimit
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -51,28 +53,33 @@ def track_complaint(request: HttpRequest, token: str) -> HttpResponse:
     )
 
 
-def _source(request: SignedInRequest, name: str, rows: "QuerySet[Row]", case: str) -> "Row | None":
-    """What the address says to start from, if this inspector may act on its case."""
+def _row_to_start_from(
+    request: SignedInRequest, name: str, rows: "QuerySet[Row]", case_path: str
+) -> "Row | None":
+    """Return the row that the query string names to start from, if this inspector may act on its case."""
     if not (pk := request.GET.get(name, "")).isdecimal() or len(pk) > 17:
         return None
-    return get_object_or_404(rows, pk=pk, **{f"{case}__in": Case.objects.worked_by(request.user)})
+    return get_object_or_404(rows, pk=pk, **{f"{case_path}__in": Case.objects.worked_by(request.user)})
 
 
 @allow(Role.INSPECTOR)
 def new_violation(request: SignedInRequest) -> HttpResponse:
     form = bind(request, ViolationForm, subject=None)
-    complaint = _source(request, "complaint", Complaint.objects.all(), "case")
+    complaint = _row_to_start_from(request, "complaint", Complaint.objects.all(), "case")
     if complaint and Role.INSPECTOR not in complaint.case.roles_of(request.user):
         raise Http404
     form.start_from(
         complaint,
-        _source(request, "inspection", Inspection.objects.filter(done_on__isnull=False), "application__case"),
-        _source(request, "application", Application.objects.all(), "case"),
+        _row_to_start_from(
+            request, "inspection", Inspection.objects.filter(done_on__isnull=False), "application__case"
+        ),
+        _row_to_start_from(request, "application", Application.objects.all(), "case"),
     )
     return act_page(request, open_violation, form, lambda **inputs: open_new(request.user, **inputs).case)
 
 
-def _violation(request: SignedInRequest, pk: int) -> Violation:
+def _violation_for_office(request: SignedInRequest, pk: int) -> Violation:
+    """Return the violation of a case that this user may read as a member of the office."""
     case, roles = find_case(request, pk)
     if not roles & set(OFFICE):
         raise Http404
@@ -81,7 +88,8 @@ def _violation(request: SignedInRequest, pk: int) -> Violation:
 
 @allow(*COUNTER)
 def poster(request: SignedInRequest, pk: int) -> FileResponse:
-    violation = _violation(request, pk)
+    """Download the poster for the stop work order that is in force."""
+    violation = _violation_for_office(request, pk)
     order = get_object_or_404(violation.in_force, kind=Order.Kind.STOP_WORK)
     return pdf_download(
         "Stop work poster",
@@ -92,12 +100,13 @@ def poster(request: SignedInRequest, pk: int) -> FileResponse:
 
 @allow(*COUNTER)
 def evidence(request: SignedInRequest, pk: int) -> StreamingHttpResponse:
-    violation = _violation(request, pk)
+    violation = _violation_for_office(request, pk)
     return zip_download(f"{violation.case.number} Evidence.zip", evidence_members(violation))
 
 
 @allow(Role.CLERK)
 def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
+    """List the unpaid charges on the tax roll, or download one year's as CSV for the county."""
     items = on_the_roll().select_related("parcel", "cost__violation__case")
     if year is None:
         unpaid = [item for item in items.order_by("-year", "id") if item.unpaid]

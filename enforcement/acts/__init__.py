@@ -1,0 +1,1 @@
+"""The acts on a complaint and on a violation."""

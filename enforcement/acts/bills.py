@@ -1,4 +1,4 @@
-"""Billing the Village's costs, and the duties to recover and to pay them (15-8-13(l))."""
+"""Billing the Village's costs, and keeping the bill true as they change (15-8-13(l))."""
 
 from django.db.models import QuerySet
 
@@ -15,22 +15,25 @@ from enforcement import letters
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BillForm
 from enforcement.models import Cost, Violation
-from enforcement.queries import CITES, use_guarantee_first
+from enforcement.queries import check_guarantee_used
 
 
 def _replaced_bills(violation: Violation) -> "QuerySet[Letter]":
-    """Every live bill but those on which the Board has acted."""
+    """Return the bills that a new one replaces: all that are not void, but those on which the Board has
+    acted."""
     bills = violation.case.letters.filter(kind="bill", voided_on=None).defer("html")
     acted = violation.costs.filter(kind=Cost.Kind.TAX_ROLL, reversal=None).order_by("on").last()
     return bills.filter(dated__gt=acted.on) if acted else bills
 
 
-def keep_one_bill(ctx: ActContext, violation: Violation) -> None:
+def void_superseded_bills(ctx: ActContext, violation: Violation) -> None:
+    """Void every bill but the latest, where an earlier release left several standing."""
     void_letters(ctx, pk__in=[bill.pk for bill in _replaced_bills(violation)][:-1])
 
 
-def keep_the_bill_true(ctx: ActContext, violation: Violation) -> None:
-    """Nothing goes to the Board that has not been on a bill, and no bill goes out with the wrong balance."""
+def unbill_if_balance_changed(ctx: ActContext, violation: Violation) -> None:
+    """Call for a new bill if the balance has risen above the last, or has changed before it went out. Nothing
+    goes to the Board that has not been on a bill, and no bill goes out with the wrong balance."""
     if not violation.billed_on or violation.owed in (0, violation.billed):
         return
     unsent = ctx.case.letters.uninformed().filter(kind="bill")
@@ -39,6 +42,7 @@ def keep_the_bill_true(ctx: ActContext, violation: Violation) -> None:
 
 
 def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
+    """Say whether a bill that has not gone out is still called for."""
     return bool(violation.billed_on) and violation.payable > 0
 
 
@@ -47,7 +51,7 @@ def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
     on=Violation,
     form=BillForm,
     by=COUNTER,
-    cites=CITES,
+    cites="15-8-13(l)",
     when=lambda violation: violation.owed > 0 and not violation.billed_on,
     tab="costs",
     undo=struck("billed_on billed", needed_by="record_board_action"),
@@ -55,7 +59,7 @@ def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
 )
 def bill_costs(ctx: ActContext, violation: Violation) -> None:
     """The responsible party gets an itemized bill, which gives its due date."""
-    use_guarantee_first(violation)
+    check_guarantee_used(violation)
     violation.billed_on, violation.billed = ctx.today, violation.owed
     violation.save(update_fields=["billed_on", "billed"])
     replaced = list(_replaced_bills(violation))

@@ -1,5 +1,4 @@
-"""Complaints. The Village must look into every one (15-8-13(b)), and the site's parties never learn who
-made it."""
+"""Receiving and closing complaints, each of which the Village must look into (15-8-13(b))."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -22,9 +21,6 @@ from casework.localtime import today
 from enforcement.forms.violations import DispositionForm
 from enforcement.models import Complaint
 
-CITES = "15-8-13(b)"
-Disposition = Complaint.Disposition
-
 
 def tracking_link(complaint: Complaint) -> str:
     return settings.PORTAL_URL + reverse("track_complaint", args=[complaint.token])
@@ -38,8 +34,10 @@ def make_complaint(
     problem: str,
     seen_on: date,
     photographs: Sequence[Document] = (),
-    **who: str,
+    **complainant: str,
 ) -> Complaint:
+    """Open a case for a complaint from the public. The site's parties never learn who made it. A second
+    sending of the same form returns the first complaint."""
     number = next_number("C", today().year)  # its lock also makes a second sending wait for the first
     sent_before = IdempotencyKey.objects.filter(token=once).values("case")
     if earlier := Complaint.objects.filter(case__in=sent_before).first():
@@ -54,10 +52,10 @@ def make_complaint(
     )
     IdempotencyKey.objects.get_or_create(token=once, defaults={"case": case})
     complaint = Complaint.objects.create(
-        case=case, problem=problem, seen_on=seen_on, received_on=today(), **who
+        case=case, problem=problem, seen_on=seen_on, received_on=today(), **complainant
     )
     complaint.photographs.set(photographs)
-    ctx = ActContext(case, "make_complaint", CITES, on_behalf="A member of the public")
+    ctx = ActContext(case, "make_complaint", "15-8-13(b)", on_behalf="A member of the public")
     for photograph in photographs:
         ctx.attach(photograph, "From the complainant", Audience.OFFICE)
     ctx.record("A complaint arrived.", problem=problem)
@@ -75,6 +73,7 @@ def make_complaint(
 
 
 def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation: str) -> None:
+    """Record what came of a complaint, and tell the complainant."""
     complaint.disposition, complaint.explanation, complaint.disposed_on = disposition, explanation, ctx.today
     complaint.save()
     text = f"{complaint.get_disposition_display()}.\n{explanation}"
@@ -91,7 +90,7 @@ def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation
     "Close it with no new violation",
     on=Complaint,
     by=(Role.INSPECTOR,),
-    cites=CITES,
+    cites="15-8-13(b)",
     form=DispositionForm,
     place="",
     undo=struck("state disposition explanation disposed_on"),

@@ -14,8 +14,14 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import not_before
 from casework.words import day
 from enforcement import letters
-from enforcement.acts.violations import INSPECTOR, add_photographs
-from enforcement.forms.violations import CloseForm, ReinspectionForm, ReopenForm, RepairForm, ReportForm
+from enforcement.acts.violations import add_photographs
+from enforcement.forms.violations import (
+    CloseForm,
+    ComplianceReportForm,
+    ReinspectionForm,
+    ReopenForm,
+    RepairForm,
+)
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
 from enforcement.queries import check_closing
@@ -30,7 +36,7 @@ from permits.decisions.models import Prerequisite
     recorded_as="Record their report that it is corrected",
     by=(Role.APPLICANT, *COUNTER),
     cites="15-8-13(d)",
-    form=ReportForm,
+    form=ComplianceReportForm,
     when=lambda violation: (
         violation.in_force if violation.state == Violation.State.OPEN else violation.to_repair
     ),
@@ -44,11 +50,12 @@ def report_compliance(
     """The Building Inspector will come and look. Every order stands until it is retracted."""
     add_photographs(ctx, violation, photographs)
     ctx.record(text := f"The violation was reported as corrected.\n{report}")
-    notify_staff(ctx.case, INSPECTOR, "Ready for re-inspection", text)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Ready for re-inspection", text)
 
 
 def _entry_refused(ctx: ActContext, violation: Violation) -> str:
-    """Returns what follows, in words."""
+    """Bar work on a site that has no permit yet until entry is allowed, and return what follows from the
+    refusal, in words."""
     site = violation.application
     if site and (site.permit or site.is_listed):
         return "Entry was refused. Entering now needs a special inspection warrant (Wis. Stat. 66.0119)."
@@ -84,10 +91,10 @@ def record_reinspection(
     violation.refuse_before_it_began(on, "on")
     add_photographs(ctx, violation, photographs)
     if found != "corrected":
-        said = "A re-inspection found that the violation continues."
+        result = "A re-inspection found that the violation continues."
         if found == "refused":
-            said = _entry_refused(ctx, violation)
-        ctx.record(f"{said}\n{notes}", on=on)
+            result = _entry_refused(ctx, violation)
+        ctx.record(f"{result}\n{notes}", on=on)
         return
     violation.refuse_before_it_began(last_day or on, "last_day")
     not_before(on, last_day, "It last existed", "on")
@@ -102,7 +109,7 @@ def record_reinspection(
 @act(
     "Record the repair",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-8(d)(9), (16)",
     form=RepairForm,
     place="",
@@ -120,7 +127,7 @@ def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: da
 @act(
     "Close the violation",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13",
     form=CloseForm,
     place=lambda violation: "more" if violation.state == Violation.State.OPEN else "next",

@@ -14,15 +14,12 @@ from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import Cost, Violation
 from enforcement.party import let_party_in
-from enforcement.queries import CITES
-
-INSPECTOR, Kind = (Role.INSPECTOR,), Cost.Kind
 
 
 @act(
     "Record work by the Village",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(e), (l)",
     form=WorkForm,
     place="",
@@ -34,11 +31,11 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     """The responsible party is told, and warned that they will owe the cost. Then itemize each cost."""
     violation.refuse_before_it_began(on, "on")
     emergency = why == "emergency"
-    if not emergency and not any(each.served_on and each.served_on <= on for each in violation.served):
+    if not emergency and not any(order.served_on and order.served_on <= on for order in violation.served):
         raise Refused(
             "Outside an emergency, a notice or order must have been served by the day of the work.", "why"
         )
-    allowed_until = min(filter(None, (each.comply_by for each in violation.served)), default=None)
+    allowed_until = min(filter(None, (order.comply_by for order in violation.served)), default=None)
     if not emergency and allowed_until and on <= allowed_until:
         ctx.effects.append(
             f"The Village did the work although the responsible party had until {day(allowed_until)} to "
@@ -56,7 +53,7 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     "Add a cost",
     on=Violation,
     by=COUNTER,
-    cites=CITES,
+    cites="15-8-13(l)",
     form=CostForm,
     when=lambda violation: violation.works.exists(),
     place="",

@@ -16,7 +16,7 @@ from casework.words import counted, day, money
 from enforcement import letters
 from enforcement.acts.orders import retract
 from enforcement.forms.orders import JudgmentForm, ReferralForm
-from enforcement.models import LEAST_A_DAY, MOST_A_DAY, Violation
+from enforcement.models import Violation
 
 
 @act(
@@ -72,7 +72,7 @@ def record_judgment(
     """The court collects a forfeiture; it is not one of the Village's costs and never goes on the tax
     roll. An order that the court retracted ends at once."""
     violation.refuse_before_it_began(on, "on")
-    if a_day is not None and not violation.authority and not LEAST_A_DAY <= a_day <= MOST_A_DAY:
+    if a_day is not None and not violation.authority and not limits.LEAST_A_DAY <= a_day <= limits.MOST_A_DAY:
         allowed = limits.IN_WORDS["forfeiture"]
         raise Refused(f"The Chapter allows from {allowed} for each day (15-8-13(j)).", "a_day")
     if (a_day is None) != (days is None):
@@ -91,13 +91,13 @@ def record_judgment(
         prosecution_costs=prosecution_costs,
         injunction=injunction,
     )
-    said = [f"The court's outcome was recorded: {court}.", outcome]
+    lines = [f"The court's outcome was recorded: {court}.", outcome]
     if a_day:
-        said.append(f"Forfeiture: {money(judgment.forfeiture)}.")
+        lines.append(f"Forfeiture: {money(judgment.forfeiture)}.")
     if injunction:
-        said.append(f"Injunction: {injunction}")
+        lines.append(f"Injunction: {injunction}")
     for order in violation.in_force.filter(pk__in=retracted):
         not_before(on, order.issued_on, "That order was issued", "on")
-        said.append(retract(ctx, violation, order, "a court", on))
+        lines.append(retract(ctx, violation, order, "a court", on))
     ctx.attach(copy, "The court's order")
-    ctx.record("\n".join(said), on=on)
+    ctx.record("\n".join(lines), on=on)

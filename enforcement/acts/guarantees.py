@@ -1,4 +1,4 @@
-"""Which guarantees answer for a violation's costs, and drawing on them (15-8-11(a), 15-8-13(l))."""
+"""Drawing on a guarantee for a violation's costs (15-8-11(a), 15-8-13(l))."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -17,16 +17,22 @@ from casework.cases.models import Audience, Case
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused
 from casework.words import day, money
-from enforcement.forms.costs import TakeForm
+from enforcement.forms.costs import TakeFromGuaranteeForm
 from enforcement.models import Cost, Violation
-from enforcement.queries import CITES, guaranteed_under, in_guarantee, renewal_line, uncounted_draws
+from enforcement.queries import (
+    drawable_by_portion,
+    guaranteeing_applications,
+    site_applications,
+    uncounted_draws,
+)
 from permits.applications.models import Application
 from permits.guarantees.acts.releases import draw
 from permits.guarantees.ledger import Debt, drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
 
 
-def count_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amount: Decimal) -> None:
+def credit_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amount: Decimal) -> None:
+    """Credit this much of a draw on the guarantee against the violation's costs."""
     description = f"From the {entry.portion} portion"
     violation.costs.create(
         kind=Cost.Kind.GUARANTEE, description=description, amount=-amount, on=entry.on, draw=entry
@@ -34,38 +40,42 @@ def count_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amo
     ctx.record(f"{money(amount)} was taken from the guarantee's {entry.portion} portion.", on=entry.on)
 
 
-def _credit(case: Case, ctx: ActContext, entry: GuaranteeEntry, amount: Decimal) -> None:
-    with lock_related_case(ctx, case) as (there, violation):
-        count_draw(there, violation, entry, amount)
+def _credit_from_site(case: Case, ctx: ActContext, entry: GuaranteeEntry, amount: Decimal) -> None:
+    """Credit a draw that is made on the site's page to the violation whose case this is."""
+    with lock_related_case(ctx, case) as (violation_ctx, violation):
+        credit_draw(violation_ctx, violation, entry, amount)
 
 
 def debts_on(application: Application) -> list[Debt]:
-    """On this permit and its renewals."""
-    own = [
+    """Return the costs that an application's guarantee answers for, on its permit and on the renewals."""
+    debts = [
         Debt(
-            each.case,
-            each.owed,
-            [cost.draw for cost in each.costs.filter(reversal=None) if cost.draw],
-            partial(_credit, each.case),
+            violation.case,
+            violation.owed,
+            [cost.draw for cost in violation.costs.filter(reversal=None) if cost.draw],
+            partial(_credit_from_site, violation.case),
         )
-        for each in application.violations.all()
-        if guaranteed_under(each)
+        for violation in application.violations.all()
+        if guaranteeing_applications(violation)
     ]
-    return own + [debt for renewal in application.renewals.all() for debt in debts_on(renewal)]
+    return debts + [debt for renewal in application.renewals.all() for debt in debts_on(renewal)]
 
 
 def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
-    """What an act on its costs may write on the site."""
-    return [GuaranteeEntry.objects.filter(application__in=renewal_line(violation))]
+    """Return the guarantee entries that an act on the violation's costs may write, so that it can be
+    struck."""
+    return [GuaranteeEntry.objects.filter(application__in=site_applications(violation))]
 
 
 @act(
     "Take it from the guarantee",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites=CITES,
-    form=TakeForm,
-    when=lambda violation: violation.owed > 0 and (in_guarantee(violation) or uncounted_draws(violation)),
+    cites="15-8-13(l)",
+    form=TakeFromGuaranteeForm,
+    when=lambda violation: (
+        violation.owed > 0 and (drawable_by_portion(violation) or uncounted_draws(violation))
+    ),
     tab="costs",
     undo=struck("costs billed_on", also=draws_of),
 )
@@ -74,29 +84,32 @@ def take_from_guarantee(ctx: ActContext, violation: Violation, *, afresh: bool =
     construction first. Whoever posted it gets a letter."""
     for entry, left in ({} if afresh else uncounted_draws(violation)).items():
         if amount := min(violation.owed, left):
-            count_draw(ctx, violation, entry, amount)
+            credit_draw(ctx, violation, entry, amount)
     if not violation.owed:
         return
-    told = ctx.case.letters.filter(kind="village_work", informed_on__isnull=False, voided_on=None).first()
-    noticed_on = violation.noticed_on or (told.informed_on if told else None)
+    work_notice = ctx.case.letters.filter(
+        kind="village_work", informed_on__isnull=False, voided_on=None
+    ).first()
+    noticed_on = violation.noticed_on or (work_notice.informed_on if work_notice else None)
     if noticed_on is None:
         raise Refused(
             "A draw needs earlier written notice (15-8-11(a)). Record that the notice of violation was "
             "served, or that the notice of work went out."
         )
     portions = sorted(Portion.values, reverse=violation.basis == Violation.Basis.AGREEMENT)
-    for portion, holder in product(portions, guaranteed_under(violation)):
-        with lock_related_case(ctx, holder.case) as (there, application):
+    for portion, holder in product(portions, guaranteeing_applications(violation)):
+        with lock_related_case(ctx, holder.case) as (site_ctx, application):
             if amount := min(violation.owed, drawable(application, portion)):
                 reason = f"The Village's costs in {ctx.case.number}."
                 entry = draw(
-                    there, application, portion, amount, ctx.today, reason, noticed_on, drawn_for=ctx.case
+                    site_ctx, application, portion, amount, ctx.today, reason, noticed_on, drawn_for=ctx.case
                 )
-                count_draw(ctx, violation, entry, amount)
+                credit_draw(ctx, violation, entry, amount)
 
 
 def point_out_a_double_draw(ctx: ActContext, violation: Violation) -> None:
-    """Only a person can say whether two draws paid for the same work."""
+    """Tell the Building Inspector of a draw on the site's page that equals one taken for these costs. Only a
+    person can say whether two draws paid for the same work."""
     taken = {-cost.amount for cost in violation.costs.filter(kind=Cost.Kind.GUARANTEE, reversal=None)}
     for entry, amount in uncounted_draws(violation).items():
         if amount in taken:

@@ -1,5 +1,4 @@
-"""Issuing notices and orders, and retracting them. Each stands until it is retracted; an appeal stays
-none."""
+"""Issuing and retracting notices and orders, whose wording is in `enforcement/letters.py`."""
 
 from collections.abc import Collection
 from datetime import date
@@ -17,7 +16,7 @@ from enforcement.forms.orders import (
     NoticeForm,
     RetractionForm,
     RevocationForm,
-    StopForm,
+    StopWorkForm,
     SuspensionForm,
 )
 from enforcement.models import Order, Violation
@@ -25,29 +24,35 @@ from enforcement.party import let_party_in
 from permits.applications.models import Application
 from permits.decisions.overruling import restrain
 
-INSPECTOR, Kind = (Role.INSPECTOR,), Order.Kind
 AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
 
 
 def follow_orders(ctx: ActContext, application: Application) -> None:
-    """An order binds the permit and each renewal of it."""
-    kinds = {"stopped_on": Order.STOPPING, "suspended_on": [Kind.SUSPENSION], "revoked_on": [Kind.REVOCATION]}
+    """Bring a permit's restraints into line with the orders in force. An order binds the permit and each
+    renewal of it. It stands until it is retracted, and no appeal stays it."""
+    kinds_by_field = {
+        "stopped_on": Order.STOPPING,
+        "suspended_on": [Order.Kind.SUSPENSION],
+        "revoked_on": [Order.Kind.REVOCATION],
+    }
     orders = list(
         Order.objects.filter(violation__application__in=application.with_those_it_renews, retracted_on=None)
     )
     since = {
-        field: min((order.issued_on for order in orders if order.kind in each), default=None)
-        for field, each in kinds.items()
+        field: min((order.issued_on for order in orders if order.kind in kinds), default=None)
+        for field, kinds in kinds_by_field.items()
     }
     if application.restraints != {field: on.isoformat() for field, on in since.items() if on}:
         restrain(ctx, application, **since)
 
 
-def _follow_on_permit(ctx: ActContext, violation: Violation, text: str) -> None:
+def _record_on_permits(ctx: ActContext, violation: Violation, text: str) -> None:
+    """Record an order or its retraction on the site's case and on each filed renewal. Their restraints then
+    follow."""
     waiting = [violation.application] if violation.application else []
     while waiting:
-        with lock_related_case(ctx, waiting.pop().case) as (there, application):
-            there.record(f"{text} See {ctx.case.number}.")
+        with lock_related_case(ctx, waiting.pop().case) as (site_ctx, application):
+            site_ctx.record(f"{text} See {ctx.case.number}.")
             waiting += application.renewals.filter(case__number__isnull=False)
 
 
@@ -60,6 +65,7 @@ def _issue(
     comply_by: date | None = None,
     issued_on: date | None = None,
 ) -> Order:
+    """Issue a notice or an order with its letter. `text` is what staff wrote, which the case page shows."""
     on = issued_on or ctx.today
     violation.refuse_before_it_began(on, "issued_on")
     if comply_by:
@@ -74,14 +80,14 @@ def _issue(
     order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
     let_party_in(violation)
     if kind in Order.RESTRAINING:
-        _follow_on_permit(ctx, violation, f"{kind.label} issued.")
+        _record_on_permits(ctx, violation, f"{kind.label} issued.")
     return order
 
 
 @act(
     "Issue a notice of violation",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(c)",
     form=NoticeForm,
     place=lambda violation: "more" if violation.orders.exists() else "next",
@@ -110,13 +116,13 @@ def issue_notice(
     elif further == letters.FURTHER_ACTION:
         warning = letters.further_action(violation)
     notice = letters.notice_of_violation(violation, remedy, schedule, comply_by, warning)
-    return _issue(ctx, violation, Kind.NOTICE, remedy, notice, comply_by, issued_on)
+    return _issue(ctx, violation, Order.Kind.NOTICE, remedy, notice, comply_by, issued_on)
 
 
 @act(
     "Direct the repair of damage",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-8(d)(9), (16)",
     form=DirectiveForm,
     when=lambda violation: violation.basis not in (Violation.Basis.NO_PERMIT, Violation.Basis.OTHER),
@@ -129,15 +135,15 @@ def direct_repair(ctx: ActContext, violation: Violation, *, damage: str, comply_
     """For damage to neighbors, roads or drains from runoff, where the approved plan was not followed.
     Serve it by hand or certified mail."""
     directive = letters.directive_to_repair(damage, comply_by)
-    return _issue(ctx, violation, Kind.DIRECTIVE, damage, directive, comply_by)
+    return _issue(ctx, violation, Order.Kind.DIRECTIVE, damage, directive, comply_by)
 
 
 @act(
     "Order the work stopped",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(f)",
-    form=StopForm,
+    form=StopWorkForm,
     when=lambda violation: not violation.authority,
     place=lambda violation: "more" if violation.orders.exists() else "next",
     tab="orders",
@@ -149,18 +155,19 @@ def stop_work(
 ) -> Order:
     """Any permit's status and public page change at once. The {to_cease} start only when the order has been
     served, and for a stop work order also posted."""
-    letter_text = letters.stop_work_order(Kind(kind), activity)
-    return _issue(ctx, violation, Kind(kind), activity, letter_text, issued_on=issued_on)
+    letter_text = letters.stop_work_order(Order.Kind(kind), activity)
+    return _issue(ctx, violation, Order.Kind(kind), activity, letter_text, issued_on=issued_on)
 
 
-def _has_permit(violation: Violation) -> bool:
+def _has_open_permit(violation: Violation) -> bool:
     permit = violation.its_permit
     return bool(permit and permit.is_open)
 
 
-def _against_permit(
+def _suspend_or_revoke(
     ctx: ActContext, violation: Violation, kind: Order.Kind, grounds: Collection[str], reasons: str
 ) -> Order:
+    """Suspend or revoke the permit, once its holder has been served with a notice of violation."""
     if violation.application and not violation.is_against(holder := violation.application.applicant_name):
         raise Refused(
             f"The permit is held by {holder}, who must have the written notice (15-8-8(d)(1)). Open a "
@@ -178,10 +185,10 @@ def _against_permit(
 @act(
     "Suspend the permit",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-8(d)(1)",
     form=SuspensionForm,
-    when=_has_permit,
+    when=_has_open_permit,
     place="more",
     tab="orders",
     undo=AN_ORDER,
@@ -190,16 +197,16 @@ def _against_permit(
 def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
     once. To reinstate it, retract the suspension."""
-    return _against_permit(ctx, violation, Kind.SUSPENSION, ["condition"], reasons)
+    return _suspend_or_revoke(ctx, violation, Order.Kind.SUSPENSION, ["condition"], reasons)
 
 
 @act(
     "Revoke the permit",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(g)",
     form=RevocationForm,
-    when=_has_permit,
+    when=_has_open_permit,
     place="more",
     tab="orders",
     undo=AN_ORDER,
@@ -208,15 +215,16 @@ def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Or
 def revoke_permit(ctx: ActContext, violation: Violation, *, grounds: Collection[str], reasons: str) -> Order:
     """A notice of violation must have been served first. The permit's status and public page change at
     once. The agreement and any guarantee stay in force."""
-    return _against_permit(ctx, violation, Kind.REVOCATION, grounds, reasons)
+    return _suspend_or_revoke(ctx, violation, Order.Kind.REVOCATION, grounds, reasons)
 
 
 def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: date) -> str:
+    """Retract an order, and return the sentence that says so and what becomes of the permit."""
     if not violation.in_force.filter(pk=order.pk).update(retracted_on=on, retracted_by=by):
         raise Refused("That has already been retracted.")
     text = f"{order} was retracted by {by} on {day(on)}."
     if order.kind in Order.RESTRAINING:
-        _follow_on_permit(ctx, violation, text)
+        _record_on_permits(ctx, violation, text)
     permit = violation.its_permit
     if order.kind not in Order.AGAINST_PERMIT or not permit:
         return text
@@ -228,7 +236,7 @@ def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: da
 @act(
     "Retract it",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(h)",
     form=RetractionForm,
     place="",

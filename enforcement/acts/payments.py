@@ -12,16 +12,13 @@ from casework.letters.outbox import notify_staff
 from casework.words import money
 from enforcement.forms.costs import PaymentForm
 from enforcement.models import Cost, Violation, on_the_roll
-from enforcement.queries import CITES
-
-Kind = Cost.Kind
 
 
 @act(
     "Record a payment of costs",
     on=Violation,
     by=COUNTER,
-    cites=CITES,
+    cites="15-8-13(l)",
     form=PaymentForm,
     when=lambda violation: violation.payable > 0,
     place="",
@@ -34,23 +31,24 @@ def record_cost_payment(
 ) -> None:
     """The responsible party gets a receipt. What they pay of a charge on the tax roll comes off the roll."""
     violation.refuse_before_it_began(on, "on")
-    twins = violation.costs.filter(kind=Kind.PAYMENT, amount=-amount, on=on, reversal=None)
-    question_twin_payment(ctx, [each.description for each in twins], amount, reference)
-    words = issue_receipt(ctx, "cost_receipt", "its costs", violation.payable, amount, on, reference)
+    twins = violation.costs.filter(kind=Cost.Kind.PAYMENT, amount=-amount, on=on, reversal=None)
+    question_twin_payment(ctx, [twin.description for twin in twins], amount, reference)
+    description = issue_receipt(ctx, "cost_receipt", "its costs", violation.payable, amount, on, reference)
     payment = violation.costs.create(
-        kind=Kind.PAYMENT, description=words, amount=-amount, on=on, method=method
+        kind=Cost.Kind.PAYMENT, description=description, amount=-amount, on=on, method=method
     )
     if violation.owed < 0:
         _take_off_roll(ctx, violation, payment, min(amount, -violation.owed))
 
 
 def _take_off_roll(ctx: ActContext, violation: Violation, payment: Cost, left: Decimal) -> None:
+    """Take `left` of a payment off the violation's charges on the tax roll, the earliest first."""
     for item in on_the_roll().filter(cost__violation=violation):
         if part := min(left, item.unpaid):
             left -= part
-            words = f"Parcel {item.parcel}, {item.year} roll"
+            description = f"Parcel {item.parcel}, {item.year} roll"
             cost = violation.costs.create(
-                kind=Kind.OFF_ROLL, description=words, amount=part, on=payment.on, payment=payment
+                kind=Cost.Kind.OFF_ROLL, description=description, amount=part, on=payment.on, payment=payment
             )
             cost.tax_roll_items.create(
                 parcel=item.parcel, kind=item.kind, year=item.year, amount=-part, offsets=item

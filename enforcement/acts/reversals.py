@@ -19,29 +19,28 @@ from enforcement.forms.costs import ReversalForm
 from enforcement.models import Cost, TaxRollItem, Violation
 from permits.guarantees.acts.posting import reverse_entries
 
-Kind = Cost.Kind
-
 
 def _enter_reversal(ctx: ActContext, violation: Violation, cost: Cost, reason: str) -> None:
     violation.costs.create(
-        kind=Kind.REVERSAL, description=reason, amount=-cost.amount, on=ctx.today, reverses=cost
+        kind=Cost.Kind.REVERSAL, description=reason, amount=-cost.amount, on=ctx.today, reverses=cost
     )
 
 
-def _undo(ctx: ActContext, violation: Violation, cost: Cost, reason: str) -> None:
-    """What the entry did outside this ledger."""
+def _reverse_effects(ctx: ActContext, violation: Violation, cost: Cost, reason: str) -> None:
+    """Take back what a reversed entry brought about: a change to the tax roll, a receipt, a notice or a
+    draw."""
     off_roll = violation.costs.filter(Q(payment=cost) | Q(tax_roll_items__offsets__cost=cost), reversal=None)
-    for each in off_roll:
-        _enter_reversal(ctx, violation, each, reason)
-    if cost.kind == Kind.PAYMENT:
+    for entry in off_roll:
+        _enter_reversal(ctx, violation, entry, reason)
+    if cost.kind == Cost.Kind.PAYMENT:
         void_receipt(ctx, cost.description)
-    elif cost.kind == Kind.TAX_ROLL:  # each such entry was made with one letter
-        earlier = violation.costs.filter(kind=Kind.TAX_ROLL, pk__lt=cost.pk).count()
+    elif cost.kind == Cost.Kind.TAX_ROLL:  # each such entry was made with one letter
+        earlier = violation.costs.filter(kind=Cost.Kind.TAX_ROLL, pk__lt=cost.pk).count()
         letters = ctx.case.events.not_struck().filter(name="record_board_action", data__has_key="letter")
         void_letters(ctx, pk=letters[earlier].data["letter"])
     elif cost.draw and cost.draw.drawn_for_id:
-        with lock_related_case(ctx, cost.draw.application.case) as (there, application):
-            reverse_entries(there, application, cost.draw, reason)
+        with lock_related_case(ctx, cost.draw.application.case) as (site_ctx, application):
+            reverse_entries(site_ctx, application, cost.draw, reason)
 
 
 @act(
@@ -63,7 +62,7 @@ def reverse_cost(ctx: ActContext, violation: Violation, *, cost: Cost, reason: s
     if cost.amount > violation.owed and violation.on_roll:
         raise Refused("That cost is on the tax roll. Reverse the tax roll's entry first.")
     _enter_reversal(ctx, violation, cost, reason)
-    _undo(ctx, violation, cost, reason)
+    _reverse_effects(ctx, violation, cost, reason)
     owed = violation.owed
     balance = f"{money(owed)} is now owed."
     if owed < 0:
@@ -73,18 +72,20 @@ def reverse_cost(ctx: ActContext, violation: Violation, *, cost: Cost, reason: s
     if violation.billed_on:
         notify_parties(ctx.case, "The Village's costs were corrected", text)
         # The bill gave credit for it.
-        if cost.kind == Kind.GUARANTEE or (cost.amount < 0 and cost.on < violation.billed_on):
+        if cost.kind == Cost.Kind.GUARANTEE or (cost.amount < 0 and cost.on < violation.billed_on):
             violation.mark_unbilled()
 
 
-def keep_the_tax_roll_true(ctx: ActContext, violation: Violation) -> None:
+def refuse_if_on_tax_roll(ctx: ActContext, violation: Violation) -> None:
+    """Refuse to strike a cost that the Board has placed on the tax roll."""
     if violation.owed < 0 and violation.on_roll:
         raise Refused("That cost is on the tax roll. Strike the Board's action first.")
 
 
 def _payee(violation: Violation) -> Addressee | None:
-    """A surplus that came out of a guarantee goes back to whoever posted it."""
-    last = violation.costs.filter(kind__in=(Kind.GUARANTEE, Kind.PAYMENT), reversal=None).last()
+    """Return who gets a surplus back, if not the responsible party. One that came out of a guarantee goes to
+    whoever posted it."""
+    last = violation.costs.filter(kind__in=(Cost.Kind.GUARANTEE, Cost.Kind.PAYMENT), reversal=None).last()
     poster = Addressee(*last.draw.instrument.poster) if last and last.draw else None
     return None if poster is None or violation.is_against(poster.name) else poster
 
@@ -96,15 +97,15 @@ COSTS_LEDGER = Ledger[Violation](
     rows=lambda violation: violation.costs.all(),
     balance=lambda violation: violation.payable,
     payments=lambda violation: [
-        Payment(each, -each.amount, each.on, each.description.partition(": ")[2], method=each.method)
-        for each in violation.costs.filter(kind=Kind.PAYMENT, reversal=None)
+        Payment(cost, -cost.amount, cost.on, cost.description.partition(": ")[2], method=cost.method)
+        for cost in violation.costs.filter(kind=Cost.Kind.PAYMENT, reversal=None)
     ],
     pay=lambda ctx, violation, moved: record_cost_payment.run(
         ctx, violation, amount=moved.amount, on=moved.on, reference=moved.reference, method=moved.method
     ),
     cancel=lambda ctx, violation, cost, reason: reverse_cost.run(ctx, violation, cost=cost, reason=reason),
     pay_back=lambda violation, amount, on, words, method: violation.costs.create(
-        kind=Kind.REFUND, amount=amount, on=on, description=words, method=method
+        kind=Cost.Kind.REFUND, amount=amount, on=on, description=words, method=method
     ),
     payee=_payee,
     also=lambda violation: [

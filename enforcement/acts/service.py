@@ -1,4 +1,4 @@
-"""Serving a notice or order, and the clocks that run from that. E-mail is never service."""
+"""Recording how a notice or an order was served, which starts the time to comply."""
 
 from datetime import date
 
@@ -38,7 +38,7 @@ def record_service(
     """Enter what has been done so far, and come back for the rest. E-mail is never service. To correct a
     date, enter it again."""
     order = violation.orders.get(pk=order.pk)
-    was = order.runs_from
+    ran_from = order.runs_from
     for field, on in days.items():
         if on:
             not_before(on, order.issued_on, "It was issued", field)
@@ -58,9 +58,14 @@ def record_service(
         if not order.served_on:
             raise Refused("Enter the day it was mailed.", "served_on")
         not_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
-    if order.kind in Order.STOPPING and order.runs_from and order.runs_from != was:
+    if order.kind in Order.STOPPING and order.runs_from and order.runs_from != ran_from:
         order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY
-    if order.runs_from and order.runs_from != was and order.comply_by and order.runs_from > order.comply_by:
+    if (
+        order.runs_from
+        and order.runs_from != ran_from
+        and order.comply_by
+        and order.runs_from > order.comply_by
+    ):
         ctx.effects.append(
             f"It was served after its own due date, {day(order.comply_by)}, so it left no time to comply. "
             "Consider issuing a new one."

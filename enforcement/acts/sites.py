@@ -1,4 +1,4 @@
-"""Which sites a complaint is about. Their parties may not read it, whatever office they hold."""
+"""Linking a complaint to its sites, whose parties may not read it, whatever office they hold."""
 
 import re
 from collections.abc import Mapping
@@ -15,42 +15,45 @@ from casework.cases.models import Audience, Case, Site
 from casework.cases.subjects import Subject
 from casework.pages import Refused
 from casework.words import searchable
-from enforcement.acts.complaints import CITES
 from enforcement.forms.violations import LinkForm
 from enforcement.models import Complaint
 from permits.applications.models import LISTING
 
-SITES = ("application", LISTING, "violation", "applicability")
+SITE_KINDS = ("application", LISTING, "violation", "applicability")
 # A house number and its street's own name, however the rest of the address is spelled.
 STREET = re.compile(r"\b(\d+)\s+(?:(?:[nsew]|north|south|east|west)\b\.?\s+)?(\w+)")
 
 
-def _matching(site: Site, cases: "QuerySet[Case]") -> list[Case]:
+def _cases_at(site: Site, cases: "QuerySet[Case]") -> list[Case]:
+    """Return the cases that share a parcel, an address, or a house number and street with this site."""
     address = searchable(site.address)
     streets = set(STREET.findall(address))
-    found = set(cases.filter(site__parcels__in=site.parcels.all()))
-    found.update(cases.filter(site__address__iexact=site.address) if address else ())
+    matches = set(cases.filter(site__parcels__in=site.parcels.all()))
+    matches.update(cases.filter(site__address__iexact=site.address) if address else ())
     for number, _ in streets:
         near = cases.filter(site__address__contains=f"{number} ").select_related("site")
-        found.update(each for each in near if streets & set(STREET.findall(searchable(each.site.address))))
-    return list(found)
+        matches.update(case for case in near if streets & set(STREET.findall(searchable(case.site.address))))
+    return list(matches)
 
 
-def shut_out_its_sites(ctx: ActContext, complaint: Complaint) -> None:
-    sites = Case.objects.filter(kind__in=SITES, number__isnull=False)
-    for site in {*_matching(ctx.case.site, sites), *complaint.about.all()}:
+def bar_parties_of_its_sites(ctx: ActContext, complaint: Complaint) -> None:
+    """Bar from a complaint the parties of each site that it matches or is linked to."""
+    sites = Case.objects.filter(kind__in=SITE_KINDS, number__isnull=False)
+    for site in {*_cases_at(ctx.case.site, sites), *complaint.about.all()}:
         inherit_conflicts(ctx.case, site)
 
 
-def shut_out_of_its_complaints(ctx: ActContext, subject: Subject) -> None:
-    """A site may be filed, or gain a party, after the complaint came."""
-    if ctx.case.kind in SITES and (complaints := Case.objects.filter(kind="complaint")).exists():
+def bar_parties_from_complaints(ctx: ActContext, subject: Subject) -> None:
+    """Bar a site's parties from each complaint about it. A site may be filed, or gain a party, after the
+    complaint came."""
+    if ctx.case.kind in SITE_KINDS and (complaints := Case.objects.filter(kind="complaint")).exists():
         linked = complaints.filter(complaint__about=ctx.case)
-        for complaint in {*_matching(ctx.case.site, complaints), *linked}:
+        for complaint in {*_cases_at(ctx.case.site, complaints), *linked}:
             inherit_conflicts(complaint, ctx.case)
 
 
 def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the rows that link a complaint to its sites, so that a link can be struck."""
     return [Complaint.about.through.objects.filter(complaint=complaint)]
 
 
@@ -58,7 +61,7 @@ def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any
     "Link it to a site",
     on=Complaint,
     by=OFFICE,
-    cites=CITES,
+    cites="15-8-13(b)",
     form=LinkForm,
     place="more",
     undo=struck("case__conflicts_of_interest", also=_links),
@@ -66,7 +69,7 @@ def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any
 def link_complaint(ctx: ActContext, complaint: Complaint, *, number: str) -> None:
     """Any member of staff who is a party to that site can then no longer read this complaint. The portal does
     this by itself where the address or parcel number matches."""
-    site = Case.objects.filter(kind__in=SITES, number=number.strip().upper()).first()
+    site = Case.objects.filter(kind__in=SITE_KINDS, number=number.strip().upper()).first()
     if site is None:
         raise Refused("No application, pond, violation or determination has that number.", "number")
     complaint.about.add(site)

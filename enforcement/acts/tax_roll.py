@@ -1,5 +1,4 @@
-"""Unpaid costs on the tax roll. Only the Village Board can put them there, so the portal records its
-action."""
+"""Recording that the Village Board placed unpaid costs on the tax roll, which only it can do."""
 
 from datetime import date
 from decimal import Decimal
@@ -13,17 +12,17 @@ from casework.pages import Refused, not_before
 from casework.words import day, money
 from enforcement import letters
 from enforcement.deadlines import PAY
-from enforcement.forms.costs import BoardForm
+from enforcement.forms.costs import BoardActionForm
 from enforcement.models import Cost, Violation
-from enforcement.queries import CITES, next_roll, use_guarantee_first
+from enforcement.queries import check_guarantee_used, next_roll_year
 
 
 @act(
     "Record the Board's action",
     on=Violation,
     by=(Role.CLERK,),
-    cites=CITES,
-    form=BoardForm,
+    cites="15-8-13(l)",
+    form=BoardActionForm,
     when=lambda violation: violation.owed > 0 and violation.billed_on,
     tab="costs",
     undo=struck("costs costs__tax_roll_items"),
@@ -41,13 +40,13 @@ def record_board_action(
 ) -> None:
     """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
     equal. Forfeitures never go on the roll."""
-    use_guarantee_first(violation)
+    check_guarantee_used(violation)
     not_before(on, violation.billed_on, "The costs were billed", "on")
     if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
         ctx.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:
         raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")
-    if year < next_roll(ctx.today):
+    if year < next_roll_year(ctx.today):
         ctx.effects.append(f"It goes on the {year} roll, whose bills may already have been made.")
     if not shares:
         raise Refused(

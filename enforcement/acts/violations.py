@@ -31,20 +31,21 @@ from permits.inspections.models import Inspection
 from permits.maintenance.models import Authority
 from permits.maintenance.responsibility import authority_over, site_addressee
 
-INSPECTOR = (Role.INSPECTOR,)
-Basis = Violation.Basis
 IN_EFFECT_FROM = date(2005, 7, 20)  # 15-8-13(a)
 
 
 @transaction.atomic
 def open_new(actor: User, **inputs: Any) -> Violation:
+    """Create a violation and its case, and open it with the inputs of `open_violation`."""
     case = Case.objects.create(kind="violation", site=Site.objects.create(), before_village=True)
     violation = Violation.objects.create(case=case)
     open_violation(violation, actor, **inputs)
     return violation
 
 
-def _on_site_of(ctx: ActContext, violation: Violation, application: Application) -> None:
+def _tie_to_site(ctx: ActContext, violation: Violation, application: Application) -> None:
+    """Tie a violation to its site, and take from that the responsible party, the authority and the conflicts
+    of interest. Refuse if the Village can cite nobody there."""
     if Role.INSPECTOR not in application.case.roles_of(ctx.by):
         raise PermissionDenied
     permit, owner = application.permit, site_addressee(application)
@@ -61,22 +62,23 @@ def _on_site_of(ctx: ActContext, violation: Violation, application: Application)
             "permit_number",
         )
     if not authority.is_the_chapters:
-        violation.basis, violation.authority = Basis.OTHER, str(authority)
+        violation.basis, violation.authority = Violation.Basis.OTHER, str(authority)
     elif application.is_listed or (permit and permit.ended_on):
-        violation.basis = Basis.AGREEMENT
+        violation.basis = Violation.Basis.AGREEMENT
     elif permit:
-        violation.basis = Basis.DEEMED if permit.decision.deemed else Basis.PERMIT
+        violation.basis = Violation.Basis.DEEMED if permit.decision.deemed else Violation.Basis.PERMIT
     inherit_conflicts(ctx.case, application.case)
 
 
 def _its_complaint(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the complaint that opening the violation closes, so that striking the entry reopens it."""
     return [Complaint.objects.filter(pk=complaint.pk)] if (complaint := inputs.get("complaint")) else []
 
 
 @act(
     "Open a violation",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(a)",
     form=ViolationForm,
     when=lambda violation: not violation.case.number,
@@ -114,9 +116,9 @@ def open_violation(
     if permit_number and application is None:
         raise Refused("No application has that number.", "permit_number")
     if application:
-        _on_site_of(ctx, violation, application)
+        _tie_to_site(ctx, violation, application)
         location = application.case.site.address or location
-        parcels = parcels or [each.number for each in application.case.site.parcels.filter(split=None)]
+        parcels = parcels or [parcel.number for parcel in application.case.site.parcels.filter(split=None)]
     if party.get("name"):  # someone other than the permittee, such as a lot's owner
         violation.name = party["name"]
         violation.address = party.get("address", "")
@@ -128,10 +130,10 @@ def open_violation(
     is_a_pond = application is not None and application.is_listed
     if application and is_a_pond:  # which may be known only by its place on the map
         location = location or application.case.title[:180]
-    for field, given in (("location", location), ("name", violation.name), ("address", violation.address)):
-        if not given and is_a_pond:
+    for field, value in (("location", location), ("name", violation.name), ("address", violation.address)):
+        if not value and is_a_pond:
             raise Refused("The pond's file does not have this, so enter it here.", field)
-        if not given:
+        if not value:
             raise Refused("Enter this, or the number of the site's application.", field)
     site.address = location
     case.title = f"Violation at {location}"[:200]
@@ -147,14 +149,18 @@ def open_violation(
     for twin in twins.exclude(pk=violation.pk):
         ctx.question_twin(twin.is_against(violation.name), f"That violation, {twin.case.number},")
     note_conflict(case, violation.email, "the responsible party")
-    originals = [each for source in (complaint, inspection) if source for each in source.photographs.all()]
+    originals = [
+        photograph for source in (complaint, inspection) if source for photograph in source.photographs.all()
+    ]
     add_photographs(ctx, violation, [*map(copy_without_location, originals), *photographs])
     ctx.record(f"A violation was opened, as {case.number}.", nature=nature)
     if complaint:
-        with lock_related_case(ctx, complaint.case) as (there, fresh):
-            inherit_conflicts(there.case, case)
-            COMPLAINT.move(fresh, "dispose_of_complaint")
-            dispose(there, fresh, Complaint.Disposition.VIOLATION, f"It is case {case.number}.")
+        with lock_related_case(ctx, complaint.case) as (complaint_ctx, locked_complaint):
+            inherit_conflicts(complaint_ctx.case, case)
+            COMPLAINT.move(locked_complaint, "dispose_of_complaint")
+            dispose(
+                complaint_ctx, locked_complaint, Complaint.Disposition.VIOLATION, f"It is case {case.number}."
+            )
 
 
 def add_photographs(ctx: ActContext, violation: Violation, photographs: Sequence[Document]) -> None:
@@ -166,7 +172,7 @@ def add_photographs(ctx: ActContext, violation: Violation, photographs: Sequence
 @act(
     "Correct its details",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-8(c)(7)",
     form=DetailsForm,
     place="more",

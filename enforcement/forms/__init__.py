@@ -1,0 +1,1 @@
+"""The forms of the acts on a complaint and on a violation."""

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for the Village's work, its costs, and recovering them."""
 
 from decimal import Decimal
 
@@ -12,12 +12,12 @@ from casework.localtime import today
 from casework.words import day, money
 from enforcement.letters import accounting
 from enforcement.models import Cost, TaxRollItem, Violation
-from enforcement.queries import next_roll, uncounted_draws, use_guarantee_first
+from enforcement.queries import check_guarantee_used, next_roll_year, uncounted_draws
 
 
 class BillForm(ActForm[Violation]):
     def prepare(self) -> None:
-        use_guarantee_first(self.subject)
+        check_guarantee_used(self.subject)
         self.about = "\n".join(
             [f"{self.subject.name} owes {money(self.subject.owed)}.", *accounting(self.subject)]
         )
@@ -49,7 +49,7 @@ class CostForm(ActForm[Violation]):
     invoice = UploadField("Invoice or time sheet", required=False)
 
 
-class TakeForm(ActForm[Violation]):
+class TakeFromGuaranteeForm(ActForm[Violation]):
     afresh = forms.BooleanField(
         label="That paid for other work, so draw again for these costs", required=False
     )
@@ -78,27 +78,27 @@ class ReversalForm(ActForm[Violation]):
         self.about, self.chosen = f"{cost.get_kind_display()}: {money(abs(cost.amount))}", {"cost": cost}
 
 
-def divided(total: Decimal, parts: int) -> list[Decimal]:
-    """Equally, with the odd cents going to the first."""
-    each, odd = divmod(int(total * 100), parts)
-    return [Decimal(each + (index < odd)).scaleb(-2) for index in range(parts)]
+def equal_shares(total: Decimal, parts: int) -> list[Decimal]:
+    """Divide a sum equally, with the odd cents going to the first shares."""
+    cents, odd_cents = divmod(int(total * 100), parts)
+    return [Decimal(cents + (index < odd_cents)).scaleb(-2) for index in range(parts)]
 
 
-class BoardForm(ActForm[Violation]):
+class BoardActionForm(ActForm[Violation]):
     button = "Record it and send the letter"
     on = PastDayField("Day the Board acted")
     resolution = forms.CharField(label="Resolution or motion", max_length=200)
     kind = radios("Imposed as", TaxRollItem.Kind.choices)
     year = forms.IntegerField(
         label="Year of the tax roll",
-        initial=lambda: next_roll(today()),
+        initial=lambda: next_roll_year(today()),
         help_text="This year's bills go out in December. From mid-November, it is usually next year's roll.",
     )
 
     def prepare(self) -> None:
         self.about = f"{money(self.subject.owed)} is unpaid."
         self.parcels = [parcel.number for parcel in self.subject.case.site.parcels.all()]
-        shares = divided(max(self.subject.owed, Decimal(0)), len(self.parcels) or 1)
+        shares = equal_shares(max(self.subject.owed, Decimal(0)), len(self.parcels) or 1)
         for number, share in zip(self.parcels, shares, strict=False):
             self.fields[number] = AmountField(
                 f"Share of parcel {number}, in dollars", min_value=0, max_value=10**8, initial=share

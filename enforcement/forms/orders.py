@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for notices and orders, their service, and going to court."""
 
 from django import forms
 
@@ -46,7 +46,7 @@ class JudgmentForm(ActForm[Violation]):
             del self.fields["retracted"]
 
 
-def _paper_day() -> PastDayField:
+def _issued_on_paper_field() -> PastDayField:
     return optional_day("If it was already issued on paper, on what day?")
 
 
@@ -56,7 +56,7 @@ class NoticeForm(ActForm[Violation]):
     schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
     comply_by = DayField(label="All of it is due by")
     further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
-    issued_on = _paper_day()
+    issued_on = _issued_on_paper_field()
 
     def prepare(self) -> None:
         self.about = self.subject.nature
@@ -69,7 +69,7 @@ class DirectiveForm(ActForm[Violation]):
     comply_by = DayField(label="Repair is due by")
 
 
-class StopForm(ActForm[Violation]):
+class StopWorkForm(ActForm[Violation]):
     button = "Issue the order"
     kind = radios(
         "Which order?",
@@ -82,7 +82,7 @@ class StopForm(ActForm[Violation]):
         ],
     )
     activity = ProseField("What must stop, and what would bring it into compliance?")
-    issued_on = _paper_day()
+    issued_on = _issued_on_paper_field()
 
 
 class SuspensionForm(ActForm[Violation]):

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for complaints, and for opening, re-inspecting and closing a violation."""
 
 from uuid import uuid4
 
@@ -37,12 +37,12 @@ class DispositionForm(ActForm[Complaint]):
     button = "Close the complaint"
     disposition = radios(
         "What came of it?",
-        [each for each in Complaint.Disposition.choices if each[0] != Complaint.Disposition.VIOLATION],
+        [choice for choice in Complaint.Disposition.choices if choice[0] != Complaint.Disposition.VIOLATION],
     )
     explanation = ProseField("What did you find?", help_text="The complainant can read this.")
 
 
-class ReportForm(ActForm[Violation]):
+class ComplianceReportForm(ActForm[Violation]):
     report = ProseField("What was done?")
     photographs = PhotographsField()
 
@@ -122,6 +122,7 @@ class ViolationForm(ActForm[Violation]):
     def start_from(
         self, complaint: Complaint | None, inspection: Inspection | None, application: Application | None
     ) -> None:
+        """Fill in the form from the complaint, the inspection or the application that led to it."""
         if complaint:
             self.about = (
                 f"From complaint {complaint.case.number}. Its photographs come along, without their "
@@ -136,9 +137,9 @@ class ViolationForm(ActForm[Violation]):
         if inspection:
             application, self.chosen = inspection.application, {"inspection": inspection}
             faults = [action.text for action in inspection.corrective_actions.all()]
-            found = faults or [f"{inspection.get_result_display()}. {inspection.notes}"]
+            nature = faults or [f"{inspection.get_result_display()}. {inspection.notes}"]
             self.about = f"From: {inspection}."
-            self.initial = {"nature": "\n".join(found), "began_on": inspection.done_on}
+            self.initial = {"nature": "\n".join(nature), "began_on": inspection.done_on}
         if application:
             self.initial["permit_number"] = application.case.number
 

@@ -25,22 +25,22 @@ def against(permitted, people):
 
 
 def test_the_permittee_learns_of_a_violation_only_with_its_first_letter(against, as_, people):
-    found, browser = against(), as_("applicant")
-    case = found.violation.case
+    cited, browser = against(), as_("applicant")
+    case = cited.violation.case
     assert browser.get(case.get_absolute_url()).status_code == 404
     assert find_source(case.number, people["applicant"]) is None
-    found.notice()
+    cited.notice()
     assert "Mud in the road." in text_of(browser.get(case.get_absolute_url()))
 
 
 def test_notice_to_one_party_is_not_notice_to_the_next(against, permitted):
-    (found := against(name="Lot Owner", address="9 Elm Street")).notice()
+    (cited := against(name="Lot Owner", address="9 Elm Street")).notice()
     details = {"name": permitted.application.applicant_name, "address": "1 Oak Street", "began_on": today()}
-    correct_violation(found.violation, found.inspector, reason="The wrong party.", confirmed=True, **details)
+    correct_violation(cited.violation, cited.inspector, reason="The wrong party.", confirmed=True, **details)
     with pytest.raises(Refused, match="must first have written notice"):
-        found.revoke()
-    found.notice()
-    found.revoke()
+        cited.revoke()
+    cited.notice()
+    cited.revoke()
     assert fresh(permitted).permit.status == "Permit revoked"
 
 
@@ -57,30 +57,30 @@ def test_a_permit_that_another_order_still_revokes_is_not_called_reinstated(agai
 
 
 def test_damage_must_be_repaired_though_the_violation_is_corrected(against):
-    found = against()
-    directive = found.serve(
+    cited = against()
+    directive = cited.serve(
         orders.direct_repair(
-            found.violation, found.inspector, damage="The ditch.", comply_by=date(2027, 4, 1)
+            cited.violation, cited.inspector, damage="The ditch.", comply_by=date(2027, 4, 1)
         )
     )
     compliance.record_reinspection(
-        found.violation, found.inspector, on=today(), found="corrected", notes="Clean."
+        cited.violation, cited.inspector, on=today(), found="corrected", notes="Clean."
     )
-    assert owed(found.violation.case)["comply"] == "2027-04-01"
+    assert owed(cited.violation.case)["comply"] == "2027-04-01"
     with pytest.raises(Refused, match="not recorded as carried out"):
-        compliance.close_violation(found.violation, found.inspector, reason="Done.")
-    compliance.report_compliance(found.violation, found.people["applicant"], report="It is regraded.")
-    assert "check_repair" in owed(found.violation.case)
-    compliance.record_repair(found.violation, found.inspector, order=directive, on=today())
-    assert owed(found.violation.case) == {}
+        compliance.close_violation(cited.violation, cited.inspector, reason="Done.")
+    compliance.report_compliance(cited.violation, cited.people["applicant"], report="It is regraded.")
+    assert "check_repair" in owed(cited.violation.case)
+    compliance.record_repair(cited.violation, cited.inspector, order=directive, on=today())
+    assert owed(cited.violation.case) == {}
 
 
 def test_a_missed_day_to_comply_sends_the_inspector_to_look(against, at, as_):
-    (found := against()).notice()
+    (cited := against()).notice()
     at("2027-03-09")
     sweep()
-    assert owed(found.violation.case)["reinspect"] == "2027-03-15"
-    page = as_("inspector").get(found.violation.case.get_absolute_url())
+    assert owed(cited.violation.case)["reinspect"] == "2027-03-15"
+    page = as_("inspector").get(cited.violation.case.get_absolute_url())
     assert page.context["buttons"][0][0].name == "record_reinspection"
     assert "Your next step Re-inspect the site. By when Mar 15, 2027" in text_of(page)
 

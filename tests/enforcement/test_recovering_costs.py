@@ -15,7 +15,7 @@ from enforcement.acts.payments import record_cost_payment
 from enforcement.acts.reversals import reverse_cost
 from enforcement.acts.tax_roll import record_board_action
 from enforcement.acts.violations import correct_violation
-from enforcement.queries import next_roll
+from enforcement.queries import next_roll_year
 from permits.construction.acts.extensions import renew_permit
 from permits.guarantees.acts.posting import reverse_guarantee_entry
 from permits.guarantees.acts.releases import release_guarantee
@@ -26,15 +26,15 @@ from tests.support import fresh, letter_text, owed
 
 
 def worked_on(site, **party):
-    """The Village has spent $2,400 there."""
-    found = ViolationStory(
+    """Return a violation on the site, on which the Village has spent $2,400."""
+    cited = ViolationStory(
         {"inspector": site.inspector, "clerk": site.clerk},
         "No pond.",
         permit_number=fresh(site).case.number,
         **party,
     )
-    found.notice()
-    return found.village_work().violation
+    cited.notice()
+    return cited.village_work().violation
 
 
 def reverse(violation, people, kind):
@@ -147,4 +147,4 @@ def test_a_draw_that_is_reversed_after_the_bill_was_paid_is_billed_afresh(story,
 
 @pytest.mark.parametrize(("on", "year"), [(date(2027, 11, 15), 2027), (date(2027, 11, 16), 2028)])
 def test_the_roll_that_is_offered_is_one_still_to_be_billed(on, year):
-    assert next_roll(on) == year
+    assert next_roll_year(on) == year

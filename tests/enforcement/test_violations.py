@@ -20,7 +20,7 @@ from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee
 from enforcement.acts.service import record_service
 from enforcement.acts.tax_roll import record_board_action
-from enforcement.forms.costs import divided
+from enforcement.forms.costs import equal_shares
 from enforcement.models import Complaint, Violation
 from permits.guarantees.ledger import drawable
 from somerset.demo.dispute_story import ViolationStory, complain
@@ -110,7 +110,7 @@ def test_the_sites_parties_never_learn_who_complained(permitted, people, as_):
     seen = [
         text_of(party.get(case.get_absolute_url())) for case in (violation.case, permitted.application.case)
     ]
-    seen += [each.body for each in OutboxMessage.objects.filter(to="applicant@example.org")]
+    seen += [message.body for message in OutboxMessage.objects.filter(to="applicant@example.org")]
     assert "Mud." in seen[0]
     assert not [text for text in seen if "secret" in text.lower() or complaint.case.number in text]
     assert party.get(complaint.case.get_absolute_url()).status_code == 404
@@ -210,15 +210,15 @@ def test_refused_entry(request, fixture, says):
 
 def test_costs_come_from_the_guarantee_and_then_a_bill(story, people):
     story.guarantee("1000", "100").permit()
-    found = ViolationStory(people, "No pond.", permit_number=story.application.case.number).village_work(
+    cited = ViolationStory(people, "No pond.", permit_number=story.application.case.number).village_work(
         "2400"
     )
     with pytest.raises(Refused, match="guarantee must be used first"):
-        bill_costs(found.violation, found.inspector)
-    take_from_guarantee(found.violation, found.inspector)
-    bill_costs(found.violation, found.inspector)
+        bill_costs(cited.violation, cited.inspector)
+    take_from_guarantee(cited.violation, cited.inspector)
+    bill_costs(cited.violation, cited.inspector)
     assert [drawable(story.application, portion) for portion in ("construction", "maintenance")] == [0, 0]
-    assert "You owe the Village $900.00" in letter_text(found.violation.case, "bill")
+    assert "You owe the Village $900.00" in letter_text(cited.violation.case, "bill")
 
 
 def test_the_tax_roll_takes_the_whole_bill_and_keeps_text_as_text(grading, people, as_, at):
@@ -249,7 +249,7 @@ def test_the_tax_roll_takes_the_whole_bill_and_keeps_text_as_text(grading, peopl
 
 @given(st.integers(0, 10**9), st.integers(1, 200))
 def test_a_division_loses_no_cent(cents, parts):
-    shares = divided(Decimal(cents) / 100, parts)
+    shares = equal_shares(Decimal(cents) / 100, parts)
     assert sum(shares) * 100 == cents
     assert max(shares) - min(shares) <= Decimal("0.01")
 
@@ -297,22 +297,22 @@ def test_users_text_stays_on_one_line_in_a_header(people):
 
 
 def test_an_order_binds_a_permit_that_is_issued_later(story, people):
-    found = ViolationStory(people, "Grading began early.", permit_number=story.application.case.number)
-    order = found.stop()
+    cited = ViolationStory(people, "Grading began early.", permit_number=story.application.case.number)
+    order = cited.stop()
     with pytest.raises(Refused, match="An order is in force"):
         story.permit()
     assert story.permit(confirmed=True).application.permit.status == "Ordered to stop work"
-    orders.retract_order(found.violation, found.inspector, order=order, reasons="It has a permit.")
+    orders.retract_order(cited.violation, cited.inspector, order=order, reasons="It has a permit.")
     assert fresh(story).permit.status == "Permit issued"
 
 
 def test_notice_to_someone_else_cannot_revoke_a_permit(permitted, people):
-    found = ViolationStory(
+    cited = ViolationStory(
         people, "Mud.", permit_number=permitted.application.case.number, name="A lot owner", address="A"
     )
-    found.notice()
+    cited.notice()
     with pytest.raises(Refused, match="held by Hardware store LLC"):
-        found.revoke()
+        cited.revoke()
 
 
 def test_an_order_on_paper_runs_from_its_true_days(grading, at):
