@@ -1,3 +1,5 @@
+"""Register the appeal as a kind of case."""
+
 from django.apps import AppConfig
 
 from casework.discovery import autodiscover

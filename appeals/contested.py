@@ -20,6 +20,8 @@ OTHER = "other"
 
 
 class Contested(NamedTuple):
+    """What a filing contests: in words, and as a letter, a decision or a finding where the portal has one."""
+
     words: str
     on: date | None = None
     letter: Letter | None = None
@@ -29,25 +31,29 @@ class Contested(NamedTuple):
     figures: str = ""
 
     def put_on(self, appeal: Appeal) -> None:
+        """Copy it onto the appeal's fields, without saving."""
         appeal.contests, appeal.letter, appeal.decision = self.words, self.letter, self.decision
         appeal.rule, appeal.finding_subject, appeal.figures = self.rule, self.finding_subject, self.figures
 
 
-def is_own(case: Case, user: User) -> bool:
-    """They are a party to it, or it has been addressed to them."""
+def is_own_case(case: Case, user: User) -> bool:
+    """Say whether the user is a party to the case, or is its addressee. A violation is theirs only once a
+    letter has been issued."""
     addressed = subject_of(case).addressee.email.lower() == user.email.lower()
     told = case.kind != "violation" or case.letters.filter(audience=Audience.RECORD).exists()
     return Role.APPLICANT in case.roles_of(user) or (addressed and told)
 
 
 def is_insider(case: Case, user: User) -> bool:
-    """A review concerns the parties to the case that it reviewed, too."""
-    other_side = case.kind == "appeal" and is_own(case.appeal.source, user)
-    return bool(case.roles_of(user)) or is_own(case, user) or other_side
+    """Say whether the user works on the case or is concerned in it. A review concerns the parties to the case
+    that it reviewed, too."""
+    other_side = case.kind == "appeal" and is_own_case(case.appeal.source, user)
+    return bool(case.roles_of(user)) or is_own_case(case, user) or other_side
 
 
 def find_source(number: str, user: User) -> Case | None:
-    """A complaint, or a violation that has had no notice, is unknown to anyone outside it."""
+    """Return the case with this number, if the user may contest something on it. A complaint, or a violation
+    that has had no notice, is unknown to anyone outside it."""
     case = Case.objects.filter(number=number.strip().upper()).first()
     if case is None:
         return None
@@ -58,6 +64,8 @@ def find_source(number: str, user: User) -> Case | None:
 
 
 def decisions_on(case: Case, user: User) -> dict[str, Contested]:
+    """Return the decisions on a case that this user may contest, the latest letter first, by their keys in
+    the form."""
     letters = (
         case.letters.filter(appealable=True, voided_on=None, audience__in=audiences(case.roles_of(user)))
         .defer("html")
@@ -68,33 +76,34 @@ def decisions_on(case: Case, user: User) -> dict[str, Contested]:
     decision = case.application.decision if case.kind == "application" else None
     # An earlier release dated an order's letter on the day that it was typed in.
     issued = dict(Order.objects.filter(violation__case=case).values_list("letter", "issued_on"))
-    found = {}
+    choices = {}
     for letter in letters:
         on = issued.get(letter.pk, letter.dated)
         its_decision = decision if letter.kind in DECISION_LETTERS else None
-        found[str(letter.pk)] = Contested(f"{letter}, {day(on)}", on, letter, its_decision)
+        choices[str(letter.pk)] = Contested(f"{letter}, {day(on)}", on, letter, its_decision)
     # Only a court reviews the Commission.
     final = Appeal.objects.filter(source=case, replacement=decision).exclude(kind=Appeal.Kind.REVIEW)
     if decision and final.exists():
-        return {key: each._replace(decision=None) for key, each in found.items()}
+        return {key: choice._replace(decision=None) for key, choice in choices.items()}
     # One that was made on paper, or on an earlier appeal, has no letter here.
-    if decision and not any(each.decision for each in found.values()):
+    if decision and not any(choice.decision for choice in choices.values()):
         words = f"The decision of {day(decision.decided_on)}: {decision.get_outcome_display().lower()}"
-        found["decision"] = Contested(words, decision.decided_on, decision=decision)
-    return found
+        choices["decision"] = Contested(words, decision.decided_on, decision=decision)
+    return choices
 
 
 def standards_on(case: Case) -> dict[str, Contested]:
-    """The findings that the plan does not meet."""
+    """Return the standards that the plan does not meet, from which a variance can be asked, by their keys in
+    the form."""
     plan = case.application.plan
     findings = plan.findings if plan else []
     return {
-        f"{each.rule}:{each.subject}": Contested(
-            f"{RULES[each.rule].title}: {each.subject} ({each.citation})",
-            rule=each.rule,
-            finding_subject=each.subject,
-            figures=figures_of(each),
+        f"{finding.rule}:{finding.subject}": Contested(
+            f"{RULES[finding.rule].title}: {finding.subject} ({finding.citation})",
+            rule=finding.rule,
+            finding_subject=finding.subject,
+            figures=figures_of(finding),
         )
-        for each in findings
-        if each.status.needs_attention and not RULES[each.rule].cross_check
+        for finding in findings
+        if finding.status.needs_attention and not RULES[finding.rule].cross_check
     }

@@ -1,4 +1,4 @@
-"""A written decision takes effect by itself on the case that it decides."""
+"""What a written decision does, by itself, to the case that it decides."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -29,6 +29,8 @@ from standards.village import Kind
 
 
 class Effect(NamedTuple):
+    """What a decision did to the contested case."""
+
     words: str = ""
     whole: bool = True  # false leaves something for the Building Inspector to do
     carries_over: bool = False  # to the renewals of the permit
@@ -38,6 +40,7 @@ BY_HAND = Effect(whole=False)
 
 
 def _remand(ctx: ActContext, application: Application) -> str:
+    """Put an application back under review, voiding any permit, and return what follows in words."""
     void = ""
     if application.permit:
         void = "The permit is void, and work under it must stop."
@@ -64,26 +67,28 @@ def _add_terms_to_renewals(ctx: ActContext, appeal: Appeal) -> str:
     text = "\n".join(filter(None, [lead, appeal.allowed, appeal.extent, *appeal.conditions]))
     numbers = []
     for renewal in filed_renewals(appeal.source.application):
-        with lock_related_case(ctx, renewal.case) as (there, application):
-            there.record(text)
-            _add_terms(there, appeal, application)
+        with lock_related_case(ctx, renewal.case) as (renewal_ctx, application):
+            renewal_ctx.record(text)
+            _add_terms(renewal_ctx, appeal, application)
             if application.state in REFUSED_OR_ENDED:
                 continue
-            numbers.append(str(there.case.number))
+            numbers.append(str(renewal_ctx.case.number))
             if application.permit is None:  # its holder gets the amended permit instead
-                notify_parties(there.case, "A decision that applies to your renewal", text)
+                notify_parties(renewal_ctx.case, "A decision that applies to your renewal", text)
     return f"It carries over to the renewal of the permit ({listed(numbers)})." if numbers else ""
 
 
 def apply_figure(ctx: ActContext, appeal: Appeal) -> None:
     """Bring the application and its renewals into line with a variance's confirmed or corrected figure."""
-    with lock_related_case(ctx, appeal.source) as (there, application):
-        _add_terms(there, appeal, application)
+    with lock_related_case(ctx, appeal.source) as (source_ctx, application):
+        _add_terms(source_ctx, appeal, application)
     _add_terms_to_renewals(ctx, appeal)
 
 
-def _variance(ctx: ActContext, appeal: Appeal, application: Application) -> Effect:
-    shown = ""
+def _grant_variance(ctx: ActContext, appeal: Appeal, application: Application) -> Effect:
+    """Put a granted variance into the check of the plan and the permit, and reopen a disapproved
+    application."""
+    extent = ""
     if appeal.rule:
         appeal.determination = application.determinations.create(
             kind=Kind.VARIANCE,
@@ -99,20 +104,21 @@ def _variance(ctx: ActContext, appeal: Appeal, application: Application) -> Effe
             on=ctx.today,
         )
         appeal.save(update_fields=["determination"])
-        shown = "The plan need not meet that standard, so long as its figures stay as they were heard."
+        extent = "The plan need not meet that standard, so long as its figures stay as they were heard."
     if appeal.is_figure_in_doubt:
-        shown = appeal.extent
+        extent = appeal.extent
     elif appeal.limit is not None:
-        shown = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}."
+        extent = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}."
     overruling.add_conditions(application, appeal.conditions)
     _add_terms(ctx, appeal, application)
     reopened = _remand(ctx, application) if application.state == State.DISAPPROVED else ""
-    return Effect(f"{shown} {reopened}".strip(), whole=bool(appeal.rule), carries_over=True)
+    return Effect(f"{extent} {reopened}".strip(), whole=bool(appeal.rule), carries_over=True)
 
 
 def _on_application(ctx: ActContext, appeal: Appeal, application: Application) -> Effect:
+    """Apply the outcome to an application's approval or disapproval."""
     if appeal.outcome == Outcome.GRANT:
-        return _variance(ctx, appeal, application)
+        return _grant_variance(ctx, appeal, application)
     if appeal.decision is None:
         return BY_HAND
     if appeal.decision != application.decision or application.state == State.WITHDRAWN:
@@ -141,30 +147,32 @@ def _on_application(ctx: ActContext, appeal: Appeal, application: Application) -
 
 
 def _on_violation(ctx: ActContext, appeal: Appeal, violation: Violation) -> Effect:
+    """Retract an order that was reversed. Any other outcome is left to the Building Inspector."""
     order = violation.in_force.filter(letter=appeal.letter).first()
     if order is None or appeal.outcome != Outcome.REVERSE:
         return BY_HAND
     by = "the Building Inspector" if appeal.kind == Appeal.Kind.REVIEW else "the Plan Commission"
     text = retract(ctx, violation, order, by, ctx.today)
     void_letters(ctx, pk=order.letter_id)
-    if order.kind == Order.Kind.NOTICE and (others := [str(each) for each in violation.in_force]):
+    if order.kind == Order.Kind.NOTICE and (others := [str(other) for other in violation.in_force]):
         return Effect(
             f"{text} These may rest on it, and stand until they are retracted: {listed(others)}.", whole=False
         )
     return Effect(text)
 
 
-def _on_determination(ctx: ActContext, appeal: Appeal, asked: ApplicabilityRequest) -> Effect:
+def _on_determination(ctx: ActContext, appeal: Appeal, request: ApplicabilityRequest) -> Effect:
+    """Reverse or remand a determination of whether a permit is needed."""
     if not appeal.letter or appeal.letter.voided_on or appeal.outcome == Outcome.MODIFY:
         return BY_HAND
     void_letters(ctx, pk=appeal.letter.pk)
     if appeal.outcome == Outcome.REMAND:
-        DETERMINATION_STATE_MACHINE.move(asked, "remand")
+        DETERMINATION_STATE_MACHINE.move(request, "remand")
         return Effect("The Building Inspector will make the determination again.")
-    asked.finding = asked.Finding.NO_CHANGE if asked.needs_permit else asked.Finding.CHANGES_RUNOFF
-    asked.reasons, asked.determined_on = appeal.reasons, ctx.today
-    asked.save()
-    return Effect("A permit is needed." if asked.needs_permit else "No permit is needed.")
+    request.finding = request.Finding.NO_CHANGE if request.needs_permit else request.Finding.CHANGES_RUNOFF
+    request.reasons, request.determined_on = appeal.reasons, ctx.today
+    request.save()
+    return Effect("A permit is needed." if request.needs_permit else "No permit is needed.")
 
 
 EFFECTS: dict[str, Callable[[ActContext, Appeal, Any], Effect]] = {
@@ -175,18 +183,18 @@ EFFECTS: dict[str, Callable[[ActContext, Appeal, Any], Effect]] = {
 
 
 def take_effect(ctx: ActContext, appeal: Appeal) -> str:
-    """Returns what follows, in words. What the portal cannot do itself becomes the Building Inspector's
-    duty."""
+    """Apply the decision to the contested case, and return what follows in words. What the portal cannot do
+    itself becomes the Building Inspector's duty."""
     if not appeal.changes_something:
         return "Nothing changes."
-    with lock_related_case(ctx, appeal.source) as (there, subject):
-        effect = EFFECTS.get(there.case.kind, lambda *_: BY_HAND)(there, appeal, subject)
+    with lock_related_case(ctx, appeal.source) as (source_ctx, subject):
+        effect = EFFECTS.get(source_ctx.case.kind, lambda *_: BY_HAND)(source_ctx, appeal, subject)
         text = effect.words
         if not effect.whole:
             text = f"{text} The Building Inspector will carry out this decision.".strip()
-        there.record(f"{ctx.case.number}: {text}")
+        source_ctx.record(f"{ctx.case.number}: {text}")
         notify_staff(
-            there.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {ctx.case.number}", text
+            source_ctx.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {ctx.case.number}", text
         )
     if effect.carries_over:
         text = f"{text} {_add_terms_to_renewals(ctx, appeal)}".strip()

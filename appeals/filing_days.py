@@ -1,4 +1,4 @@
-"""A filing under Wis. Stat. ch. 68 rolls past weekends and legal holidays (Wis. Stat. 990.001(4), 995.20)."""
+"""Counting days and hours as state law does, around weekends and legal holidays."""
 
 from calendar import MONDAY, SATURDAY, SUNDAY, THURSDAY, TUESDAY
 from datetime import date, datetime, time, timedelta
@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from casework.deadlines.calendar import DAY, LAST, Rule
 
 NO_FILING = (
-    *(Rule("Weekend", weekday=each) for each in (SATURDAY, SUNDAY)),
+    *(Rule("Weekend", weekday=weekday) for weekday in (SATURDAY, SUNDAY)),
     *(
         Rule("Holiday", month=month, day=day, monday_after_sunday=True)
         for month, day in ((1, 1), (6, 19), (7, 4), (11, 11), (12, 25))
@@ -30,6 +30,8 @@ def _is_closed(on: date) -> bool:
 
 
 def last_day_to_file(start: date, days: int) -> date:
+    """Return the last day to file under Wis. Stat. ch. 68. It rolls past weekends and legal holidays (Wis.
+    Stat. 990.001(4), 995.20)."""
     last = start + days * DAY
     while _is_closed(last):
         last += DAY
@@ -37,17 +39,18 @@ def last_day_to_file(start: date, days: int) -> date:
 
 
 def _has_no_hours(on: date) -> bool:
-    """A Sunday or a legal holiday (Wis. Stat. 990.001(4)(a))."""
+    """Say whether a count of hours skips this day, as a Sunday or a legal holiday (Wis. Stat.
+    990.001(4)(a))."""
     holiday = any(rule.closes(on) for rule in NO_FILING if rule.month)
     return on.weekday() == SUNDAY or holiday or _is_election_day(on)
 
 
 def hours_before(moment: datetime, period: timedelta) -> datetime:
-    """In the Village's own time. Clocks change on a Sunday, which is skipped, so every hour counted is
-    whole."""
+    """Count a period of hours back from a moment in the Village's own time, skipping Sundays and legal
+    holidays. Clocks change on a Sunday, so every hour counted is whole."""
     on = moment.date()
-    there = moment - datetime.combine(on, time())
-    while _has_no_hours(on) or there < period:
-        period -= timedelta() if _has_no_hours(on) else there
-        on, there = on - DAY, DAY
-    return datetime.combine(on, time()) + there - period
+    available = moment - datetime.combine(on, time())
+    while _has_no_hours(on) or available < period:
+        period -= timedelta() if _has_no_hours(on) else available
+        on, available = on - DAY, DAY
+    return datetime.combine(on, time()) + available - period

@@ -1,3 +1,5 @@
+"""Appeals, and the Plan Commission's procedure, members, meetings, hearings and motions."""
+
 from __future__ import annotations
 
 from calendar import THURSDAY, day_name
@@ -11,8 +13,9 @@ from django.urls import reverse
 from django.utils.formats import time_format
 from django.utils.timezone import localdate, make_aware
 
-from appeals.deadlines.clocks import extendable
+from appeals.deadlines.clocks import extendable_deadline
 from appeals.filing_days import hours_before
+from casework.accounts.models import Role
 from casework.append_only import AppendOnlyModel
 from casework.cases.models import Case, Document
 from casework.cases.subjects import Subject
@@ -25,6 +28,8 @@ from casework.words import day
 from permits.decisions.models import Decision
 from permits.review.models import Determination
 from standards.measures import limit_in_words
+
+SECRETARY = (Role.COMMISSION, Role.CLERK)  # the roles that keep the Plan Commission's record
 
 PUBLIC_NOTICE_HOURS = 24  # Wis. Stat. 19.84(3)
 PUBLIC_NOTICE = timedelta(hours=PUBLIC_NOTICE_HOURS)
@@ -46,7 +51,8 @@ def _days(label: str, default: int) -> models.PositiveSmallIntegerField[int, int
 
 
 class Procedure(models.Model):
-    """One row. The Chapter sets no times for appeals, so these start as those of Wis. Stat. ch. 68."""
+    """The Plan Commission's quorum, regular meeting and time limits, in one row. The Chapter sets no times
+    for appeals, so these start as those of Wis. Stat. ch. 68."""
 
     quorum = models.PositiveSmallIntegerField(
         default=4, validators=[MinValueValidator(2), MaxValueValidator(25)]
@@ -74,15 +80,18 @@ class Procedure(models.Model):
         return cls.objects.get_or_create(pk=1)[0]
 
     def regular_meeting(self, earliest: date) -> date:
+        """Return the day of the first regular meeting on or after this day."""
         on = weekday(self.weekday, self.nth)
         meetings = (
             earliest + relativedelta(months=ahead, day=1 if self.nth > 0 else 31, weekday=on)
             for ahead in (0, 1)
         )
-        return next(each for each in meetings if each >= earliest)
+        return next(meeting for meeting in meetings if meeting >= earliest)
 
 
 class Member(models.Model):
+    """A member of the Plan Commission, who needs no account."""
+
     name = models.CharField("full name", max_length=200)
     email = models.EmailField(
         "e-mail address",
@@ -99,6 +108,8 @@ class Member(models.Model):
 
 
 class Meeting(models.Model):
+    """A meeting of the Plan Commission, with its public notice."""
+
     class Notice(models.TextChoices):
         POSTED = "posted", "Posted in three public places"
         POSTED_AND_WEB = "posted_and_web", "Posted in a public place and on the Village's website"
@@ -131,10 +142,12 @@ class Meeting(models.Model):
 
     @property
     def duly_noticed(self) -> bool:
+        """Say whether the public was told in time."""
         return bool(self.noticed_at and self.noticed_at <= self.notice_due_at)
 
     def noticed_for(self, appeal: Appeal) -> bool:
-        """The notice must give the subject (Wis. Stat. 19.84(2))."""
+        """Say whether timely public notice covers this matter. The notice must give the subject (Wis. Stat.
+        19.84(2))."""
         if hearing := appeal.hearings.filter(meeting=self).exclude(state=Hearing.State.MOVED).last():
             return hearing.duly_noticed
         return self.duly_noticed and localdate(self.noticed_at) >= appeal.filed_on
@@ -164,6 +177,8 @@ class Outcome(models.TextChoices):
 
 
 class Appeal(Subject):
+    """An appeal, a request for review or a variance request. Its `source` is the case that it concerns."""
+
     class Kind(models.TextChoices):
         APPEAL = "appeal", "Appeal"
         REVIEW = "review", "Request for review"
@@ -186,7 +201,7 @@ class Appeal(Subject):
     contests = models.TextField()
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="+")
     decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
-    # The decision that it put in that one's place.
+    # The decision that its outcome put in place of the contested one.
     replacement = models.OneToOneField(Decision, models.PROTECT, null=True, related_name="made_in")
     rule = models.CharField(max_length=40, blank=True)
     finding_subject = models.TextField(blank=True)
@@ -234,11 +249,13 @@ class Appeal(Subject):
 
     @property
     def figures_heard(self) -> str:
+        """Return what the standard required and what the plan provided, in words."""
         sides = zip(("Required", "Provided"), self.figures.split(" | ", 1), strict=False)
         return " ".join(f"{side}: {value}." for side, value in sides if value)
 
     @property
     def is_figure_in_doubt(self) -> bool:
+        """Say whether the secretary has yet to confirm the figure that a variance allows."""
         return bool(self.determination and self.determination.in_doubt)
 
     @property
@@ -260,7 +277,7 @@ class Appeal(Subject):
 
     @property
     def changes_something(self) -> bool:
-        """It is decided, and the decision does not leave things as they were."""
+        """Say whether it is decided, and the decision does not leave things as they were."""
         return self.outcome not in ("", Outcome.AFFIRM, Outcome.DENY)
 
     @property
@@ -270,18 +287,21 @@ class Appeal(Subject):
     @property
     @cached
     def hearing(self) -> Hearing | None:
-        """The one that is set and not yet held."""
+        """Return the hearing that is set and not yet held."""
         return self.hearings.filter(state=Hearing.State.SET).select_related("meeting").last()
 
     @property
     def is_more_time_wanted(self) -> bool:
-        """The Village asked for it, and has not since set a hearing that is in time."""
-        if not self.offered_until or (duty := extendable(self.case)) is None:
+        """Say whether the Village has asked for more time, and has not since set a hearing that is in
+        time."""
+        if not self.offered_until or (duty := extendable_deadline(self.case)) is None:
             return False
         return not (self.hearing and self.hearing.meeting.day <= duty.due_on)
 
 
 class Hearing(models.Model):
+    """One matter's place on the agenda of one meeting, and the record of what happened there."""
+
     class State(models.TextChoices):
         SET = "set"
         MOVED = "moved", "Called off"
@@ -305,10 +325,13 @@ class Hearing(models.Model):
 
     @property
     def duly_noticed(self) -> bool:
+        """Say whether a public notice that named this matter was given in time."""
         return bool(self.noticed_at and self.noticed_at <= self.meeting.notice_due_at)
 
 
 class Motion(models.Model):
+    """A motion on an appeal or a variance request, with its roll-call vote."""
+
     appeal = models.ForeignKey(Appeal, models.PROTECT, related_name="motions")
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="motions")
     outcome = models.CharField(max_length=10, choices=Outcome)

@@ -27,10 +27,12 @@ class Exhibit(NamedTuple):
 
 
 def _exhibits(appeal: Appeal) -> Iterator[Exhibit]:
+    """Yield the contested letter, and then the letters and files of this case, of any review, and of the
+    contested case."""
     if appeal.letter:
         yield Exhibit(f"The decision: {appeal.letter}", pdf_of(appeal.letter), is_letter=True)
     reviews = appeal.source.appeals.filter(kind=Appeal.Kind.REVIEW, letter=appeal.letter).exclude(outcome="")
-    for case in (appeal.case, *(each.case for each in reviews), appeal.source):
+    for case in (appeal.case, *(review.case for review in reviews), appeal.source):
         letters = case.letters.filter(audience=Audience.RECORD, voided_on=None)
         for letter in letters.exclude(pk=appeal.letter_id or 0).exclude(kind__endswith="receipt"):
             yield Exhibit(f"{case.number}: {letter}", pdf_of(letter), is_letter=True)
@@ -39,8 +41,8 @@ def _exhibits(appeal: Appeal) -> Iterator[Exhibit]:
             yield Exhibit(document.title if case == appeal.case else titled, document)
 
 
-def _fitting(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
-    """Return those that can be bound, for as long as there is room."""
+def _exhibits_that_fit(exhibits: Sequence[Exhibit]) -> list[Exhibit]:
+    """Return the exhibits that can be bound, for as long as there is room."""
     pdfs, room = [], MOST_BYTES
     for exhibit in exhibits:
         if exhibit.document.name.lower().endswith(".pdf") and exhibit.document.size <= room:
@@ -65,14 +67,17 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
         "subject": appeal,
         "contents": [exhibit.title for exhibit in parts],
         "left_out": [(exhibit.title, exhibit.document) for exhibit in left_out],
-        "findings": [each for each in findings if each.status.needs_attention or each.determinations],
+        "findings": [
+            finding for finding in findings if finding.status.needs_attention or finding.determinations
+        ],
         "events": source.events.filter(audience=Audience.RECORD).select_related("actor"),
-        "photographs": [printed(each) for each in photographs],
+        "photographs": [printed(photograph) for photograph in photographs],
     }
     return print_pdf(TITLE, "appeals/letters/packet.html", context)
 
 
-def _written(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibit]) -> IO[bytes]:
+def _bound_packet(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibit]) -> IO[bytes]:
+    """Bind the cover and these parts into one PDF, and return it open. The cover lists the other exhibits."""
     with TemporaryDirectory() as folder:
         cover, whole = Path(folder, "cover"), Path(folder, "packet")
         cover.write_bytes(_cover(appeal, parts, [exhibit for exhibit in exhibits if exhibit not in parts]))
@@ -86,6 +91,6 @@ def _written(appeal: Appeal, exhibits: Sequence[Exhibit], parts: Sequence[Exhibi
 def packet_of(appeal: Appeal) -> IO[bytes]:
     exhibits = list(_exhibits(appeal))
     try:
-        return _written(appeal, exhibits, _fitting(exhibits))
+        return _bound_packet(appeal, exhibits, _exhibits_that_fit(exhibits))
     except Unreadable:  # the Commission still gets the letters, and a list of the files
-        return _written(appeal, exhibits, [exhibit for exhibit in exhibits if exhibit.is_letter])
+        return _bound_packet(appeal, exhibits, [exhibit for exhibit in exhibits if exhibit.is_letter])

@@ -1,11 +1,14 @@
-"""What acts and their forms both ask of a case."""
+"""What an appeal's acts, forms and deadlines ask about its hearing, its members and its decision."""
 
 from datetime import date
 
 from django.db.models import Q
 
 from appeals.contested import Contested, decisions_on, standards_on
-from appeals.deadlines.clocks import ENTER_AGAIN, HEAR
+from appeals.deadlines.clocks import (
+    ENTER_AGAIN,
+    HEAR,
+)
 from appeals.models import Appeal, Hearing, Member, Outcome, Procedure
 from casework.accounts.models import User
 from casework.deadlines.calendar import DAY
@@ -16,7 +19,8 @@ from casework.words import searchable
 from standards.measures import limit_in_words
 
 
-def recorded(appeal: Appeal) -> str:
+def figure_on_record(appeal: Appeal) -> str:
+    """Return the figure that a variance allows, in words."""
     return "none" if appeal.limit is None else limit_in_words(appeal.limit, appeal.unit)
 
 
@@ -35,7 +39,7 @@ DECIDING_ACTS = (
 
 
 def barred_members(appeal: Appeal) -> dict[Member, str]:
-    """Who may not vote, with the reason."""
+    """Return the serving members who may not vote on this matter, each with the reason."""
     events = appeal.source.events.not_struck().filter(
         Q(name__in=DECIDING_ACTS) | Q(data__letter=appeal.letter_id or 0)
     )
@@ -46,7 +50,7 @@ def barred_members(appeal: Appeal) -> dict[Member, str]:
         searchable(appeal.name),
     }
     recused = set(appeal.hearings.values_list("recused", flat=True))
-    found = {}
+    barred = {}
     for member in Member.objects.filter(serving=True):
         keys = {member.email.lower(), searchable(member.name)}
         reasons = {
@@ -55,11 +59,12 @@ def barred_members(appeal: Appeal) -> dict[Member, str]:
             "is recused": member.pk in recused,
         }
         if reason := next((words for words, applies in reasons.items() if applies), ""):
-            found[member] = reason
-    return found
+            barred[member] = reason
+    return barred
 
 
 def serving_members() -> dict[str, Member]:
+    """Return the serving members by their keys in a form. Refuse if the roster is empty."""
     if not (roster := {str(member.pk): member for member in Member.objects.filter(serving=True)}):
         raise Refused(
             "The Commission has no members on its roster. The clerk adds them under Office, Plan Commission."
@@ -67,15 +72,21 @@ def serving_members() -> dict[str, Member]:
     return roster
 
 
-def short_notice(hearing: Hearing) -> bool:
+def is_notice_short(hearing: Hearing) -> bool:
+    """Say whether a notice of hearing that was needed is not recorded as served in time."""
     return bool(hearing.serve_by and (hearing.served_on or date.max) > hearing.serve_by)
 
 
 def linkable_decisions(appeal: Appeal, user: User) -> dict[str, Contested]:
+    """Return the decisions or standards that a filing about "something else" could have meant."""
     if appeal.kind == Appeal.Kind.VARIANCE:
         return standards_on(appeal.source)
-    found = decisions_on(appeal.source, user)
-    return {key: each for key, each in found.items() if (each.on or appeal.filed_on) <= appeal.filed_on}
+    decisions = decisions_on(appeal.source, user)
+    return {
+        key: decision
+        for key, decision in decisions.items()
+        if (decision.on or appeal.filed_on) <= appeal.filed_on
+    }
 
 
 MOTIONS = {
@@ -88,12 +99,19 @@ VARIANCE_MOTIONS = {Outcome.GRANT: "To grant the variance", Outcome.DENY: "To de
 
 
 def motions_for(appeal: Appeal) -> dict[Outcome, str]:
+    """Return the words of each motion that fits this kind of filing."""
     return VARIANCE_MOTIONS if appeal.kind == Appeal.Kind.VARIANCE else MOTIONS
 
 
-def window(appeal: Appeal) -> tuple[date, date | None]:
-    """The first day that gives notice if it goes out today, and the last day allowed."""
+def hearing_window(appeal: Appeal) -> tuple[date, date | None]:
+    """Return the first day for a hearing whose notice goes out today, and the last day allowed."""
     hear = HEAR.open_on(appeal.case)
     if ENTER_AGAIN.open_on(appeal.case):  # the hearing that met it was struck
         hear = appeal.case.deadlines.filter(clock=HEAR.name, state=Deadline.State.MET).last()
     return today() + Procedure.current().days_of_notice * DAY, hear.due_on if hear else None
+
+
+def hearings_held(appeal: Appeal) -> list[Hearing]:
+    """Return the hearings that were closed or continued, the earliest first."""
+    held = appeal.hearings.filter(state__in=[Hearing.State.CONTINUED, Hearing.State.CLOSED])
+    return list(held.select_related("meeting"))

@@ -1,4 +1,4 @@
-"""The life cycle of a review, an appeal or a variance request."""
+"""The states of an appeal, a request for review or a variance request, and the acts that each allows."""
 
 from appeals.models import Appeal
 from casework.cases.state_machine import COMMON_ACTS, StateMachine, staying

@@ -1,4 +1,4 @@
-"""Earlier releases left variances off permits, and left variances and conditions off renewals."""
+"""Restoring the variances and conditions that earlier releases left off permits and renewals."""
 
 from django.utils.html import escape
 
@@ -37,6 +37,7 @@ def _is_left_off_the_permit(application: Application, variances: list[Appeal]) -
 
 
 def restore_what_was_decided_on_appeal(ctx: ActContext, application: Application) -> None:
+    """Check the plan with its variances, restore lost conditions, and amend a permit that lacks either."""
     if application.state not in FILED:
         return
     variances = list(variances_of(application))

@@ -2,17 +2,15 @@
 
 from decimal import Decimal
 
-from django import forms
 from django.db.models import QuerySet
 
 from appeals.models import Appeal, Outcome
 from casework.acts.context import ActContext
-from casework.forms import radios
 from casework.pages import Refused
 from permits.applications.models import Application
 from permits.plans.models import PlanCheck, PlanVersion
 from permits.plans.versions import findings_on
-from standards.findings import Finding, listed
+from standards.findings import Finding
 from standards.measures import UNITS, is_within, limit_in_words, strictest_limit_met, with_unit
 from standards.validation import validate_plan
 from standards.village import figures_of
@@ -43,6 +41,7 @@ def variances_left_behind(application: Application) -> QuerySet[Appeal]:
 
 
 def units_of(appeal: Appeal) -> tuple[str, ...]:
+    """Return the units in which a variance from this standard can set a figure."""
     return UNITS.get(appeal.rule, ())
 
 
@@ -74,30 +73,6 @@ def measures_heard(appeal: Appeal) -> dict[str, Decimal]:
     return {unit: strictest_limit_met(value, unit) for unit, value in finding.measures} if finding else {}
 
 
-def figure_fields(appeal: Appeal) -> dict[str, forms.Field]:
-    """Return the form fields for a variance's figure. A standard that requires no figure has none."""
-    if not (units := units_of(appeal)):
-        return {}
-    provided = [with_unit(value, unit) for unit, value in measures_heard(appeal).items()]
-    heard = f"provides {listed(provided)}" if provided else "gives no such figure"
-    fields: dict[str, forms.Field] = {
-        "limit": forms.DecimalField(
-            label="The figure that it allows" + (f", in {units[0]}" if len(units) == 1 else ""),
-            help_text=f"The plan that was heard {heard}. Enter the new limit, and not the shortfall. The "
-            "plan is checked against it, now and after any revision. Without one, the variance covers only "
-            "the figures that were heard, whatever its wording says.",
-            widget=forms.TextInput({"inputmode": "decimal"}),
-            min_value=0,
-            max_digits=10,
-            decimal_places=3,
-            required=False,
-        )
-    }
-    if len(units) > 1:
-        fields["unit"] = radios("Of what?", [(unit, unit) for unit in units], required=False)
-    return fields
-
-
 def figure_allowed(appeal: Appeal, limit: Decimal | None, unit: str) -> tuple[Decimal | None, str]:
     """Return the figure that the secretary entered, with its unit."""
     units = units_of(appeal)
@@ -111,6 +86,7 @@ def figure_allowed(appeal: Appeal, limit: Decimal | None, unit: str) -> tuple[De
 
 
 def _short_of_what_was_heard(appeal: Appeal) -> str:
+    """Return a warning if the variance's figure does not cover the plan that was heard."""
     if appeal.limit is None:
         return ""
     provided = measures_heard(appeal).get(appeal.unit)
@@ -124,6 +100,7 @@ def _short_of_what_was_heard(appeal: Appeal) -> str:
 
 
 def _short_of_the_latest_plan(appeal: Appeal) -> str:
+    """Return a warning if the plan as it now stands still fails the standard."""
     plan = appeal.source.application.plan
     finding = finding_among(plan.findings, appeal) if plan else None
     if finding is None or not finding.status.needs_attention:

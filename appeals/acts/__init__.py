@@ -1,0 +1,1 @@
+"""The acts on an appeal, a request for review or a variance request."""

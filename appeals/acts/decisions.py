@@ -7,10 +7,9 @@ from typing import Any
 
 from django.utils.text import capfirst
 
-from appeals.deadlines.clocks import SECRETARY
 from appeals.effects import take_effect
-from appeals.forms.decisions import ON_REVIEW, CarriedOutForm, DecisionForm, ReceiptForm, ReviewForm
-from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome, Procedure
+from appeals.forms.decisions import REVIEW_OUTCOMES, CarriedOutForm, DecisionForm, ReceiptForm, ReviewForm
+from appeals.models import SECRETARY, VARIANCE_FINDINGS, Appeal, Outcome, Procedure
 from appeals.notifications import write_to_both_sides
 from appeals.variances import figure_allowed, warn_if_not_covered
 from casework.accounts.models import COUNTER, Role
@@ -25,7 +24,7 @@ from standards.measures import limit_in_words
 def _decide(
     ctx: ActContext, appeal: Appeal, outcome: str, reasons: str, conditions: Sequence[str]
 ) -> dict[str, Any]:
-    """Returns the sections of its letter."""
+    """Record the outcome and put it into effect, and return the sections of its letter."""
     if outcome == Outcome.MODIFY and not conditions:
         raise Refused("Say how it is modified.", "conditions")
     if conditions and outcome in (Outcome.AFFIRM, Outcome.DENY, Outcome.REMAND):
@@ -61,7 +60,7 @@ def decide_review(
 ) -> None:
     """It takes effect at once on the case under review. The letter tells them how to appeal to the Plan
     Commission."""
-    if outcome not in dict(ON_REVIEW):
+    if outcome not in dict(REVIEW_OUTCOMES):
         raise Refused("A review affirms, reverses or modifies.", "outcome")
     sections = _decide(ctx, appeal, outcome, reasons, conditions)
     sections["Your right of appeal"] = (
@@ -124,14 +123,14 @@ def issue_decision(
         "Vote": f"{motion.tally}, on {day(motion.meeting.day)}",
         "Roll call": "; ".join(f"{name}: {vote}" for name, vote in motion.roll_call),
     }
-    said = {"The motion that carried": motion.text}
+    ruling = {"The motion that carried": motion.text}
     if motion.outcome == Outcome.GRANT:
         warn_if_not_covered(ctx, appeal)
-        said["What is allowed"] = appeal.allowed
+        ruling["What is allowed"] = appeal.allowed
         if appeal.limit is not None:
-            said["The new limit"] = capfirst(limit_in_words(appeal.limit, appeal.unit))
-        said["The figures that were heard"] = appeal.figures_heard
-    sections = said | sections
+            ruling["The new limit"] = capfirst(limit_in_words(appeal.limit, appeal.unit))
+        ruling["The figures that were heard"] = appeal.figures_heard
+    sections = ruling | sections
     lead = f"The Plan Commission has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
     write_to_both_sides(
         ctx,

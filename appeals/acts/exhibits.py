@@ -1,8 +1,7 @@
 """Exhibits and briefs, from either side."""
 
-from appeals.deadlines.clocks import SECRETARY
 from appeals.forms.filing import AnswerForm, ExhibitForm
-from appeals.models import Appeal
+from appeals.models import SECRETARY, Appeal
 from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck

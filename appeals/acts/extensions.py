@@ -1,11 +1,11 @@
-"""Extending one of the Village's times, by the appellant's written agreement."""
+"""Extending one of the Village's deadlines, by the written agreement of whoever filed the case."""
 
 from datetime import date
 
-from appeals.deadlines.clocks import SECRETARY, extendable
-from appeals.deadlines.derivers import hearings_held
-from appeals.forms.hearings import AgreementForm, OfferForm
-from appeals.models import Appeal
+from appeals.deadlines.clocks import extendable_deadline
+from appeals.forms.hearings import ExtensionAgreementForm, ExtensionOfferForm
+from appeals.models import SECRETARY, Appeal
+from appeals.queries import hearings_held
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
@@ -21,8 +21,9 @@ from casework.words import day
 LONGEST_EXTENSION = 180 * DAY
 
 
-def _later(ctx: ActContext, until: date) -> Deadline:
-    deadline = extendable(ctx.case)
+def _deadline_to_extend(ctx: ActContext, until: date) -> Deadline:
+    """Return the deadline to extend. Refuse a day that is not later than it, or is too far off."""
+    deadline = extendable_deadline(ctx.case)
     assert deadline is not None
     not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
     if until > deadline.due_on + LONGEST_EXTENSION:
@@ -37,15 +38,15 @@ def _later(ctx: ActContext, until: date) -> Deadline:
     on=Appeal,
     by=(*SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
-    form=OfferForm,
-    when=lambda appeal: extendable(appeal.case),
+    form=ExtensionOfferForm,
+    when=lambda appeal: extendable_deadline(appeal.case),
     place="more",
     undo=struck("offered_until"),
     writes=Writes.LETTER,
 )
 def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
     """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
-    deadline = _later(ctx, until)
+    deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = until
     appeal.save(update_fields=["offered_until"])
     lead = (
@@ -74,8 +75,8 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
     recorded_as="Record the appellant's agreement to more time",
     by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
-    form=AgreementForm,
-    when=lambda appeal: extendable(appeal.case),
+    form=ExtensionAgreementForm,
+    when=lambda appeal: extendable_deadline(appeal.case),
     place=lambda appeal: "next" if appeal.is_more_time_wanted else "more",
     undo=struck("offered_until"),
 )
@@ -92,7 +93,7 @@ def agree_to_extension(
         raise Refused("Attach the appellant's written agreement.", "document")
     on = ctx.received(received_on)
     not_before(on, appeal.filed_on, "It was filed", "received_on")
-    deadline = _later(ctx, until)
+    deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = None
     appeal.save(update_fields=["offered_until"])
     ctx.attach(document, "Agreement to more time")

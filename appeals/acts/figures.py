@@ -4,12 +4,11 @@ from decimal import Decimal
 
 from django.utils.text import capfirst
 
-from appeals.deadlines.clocks import SECRETARY
 from appeals.effects import apply_figure
 from appeals.forms.decisions import ANOTHER, AS_RECORDED, FigureForm
-from appeals.models import Appeal, Procedure
+from appeals.models import SECRETARY, Appeal, Procedure
 from appeals.notifications import note_on_source, write_to_both_sides
-from appeals.queries import recorded
+from appeals.queries import figure_on_record
 from appeals.variances import figure_allowed, finding_among, units_of, warn_if_not_covered
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
@@ -28,6 +27,7 @@ from standards.findings import listed
 
 
 def _applications_under(appeal: Appeal) -> list[Application]:
+    """Return the application for which the variance was granted, and its filed renewals."""
     application = Application.objects.get(case=appeal.source_id)
     return [application, *filed_renewals(application)]
 
@@ -35,6 +35,7 @@ def _applications_under(appeal: Appeal) -> list[Application]:
 def _figure_given(
     appeal: Appeal, answer: str, limit: Decimal | None, unit: str
 ) -> tuple[Decimal | None, str]:
+    """Return the limit and the unit that the secretary's answers come to."""
     if answer == ANOTHER and limit is None:
         raise Refused("Enter the figure that the Commission set.", "limit")
     if answer != ANOTHER and limit is not None:
@@ -54,6 +55,8 @@ def _is_at_odds(application: Application, appeal: Appeal) -> bool:
 
 
 def _send_correction(ctx: ActContext, appeal: Appeal, was: str, reason: str) -> None:
+    """Write to both sides that the figure is corrected. A decision that may have rested on the wrong one goes
+    back to the Building Inspector."""
     follows = "The plan was checked again. A permit that is still open is amended to match."
     applications = _applications_under(appeal)
     if at_odds := [str(decided.case.number) for decided in applications if _is_at_odds(decided, appeal)]:
@@ -95,8 +98,8 @@ def _check_with_the_earlier_figure(ctx: ActContext, appeal: Appeal) -> None:
     if later := Letter.objects.filter(pk__in=issued, kind__in=DECISION_LETTERS, voided_on=None).first():
         raise Refused(f'"{later}" of {day(later.dated)} rests on it. Correct the figure again instead.')
     for case in cases:
-        with lock_related_case(ctx, case) as (there, application):
-            check_again(there, application)
+        with lock_related_case(ctx, case) as (site_ctx, application):
+            check_again(site_ctx, application)
 
 
 @act(
@@ -120,7 +123,7 @@ def check_figure(
     """This only makes the record say what the Commission decided. To allow something else takes a new
     request and a hearing. The plan and its renewals are checked again, and a permit that is still open is
     amended. If the figure changes, both sides get a letter."""
-    was, figure = recorded(appeal), _figure_given(appeal, answer, limit, unit)
+    was, figure = figure_on_record(appeal), _figure_given(appeal, answer, limit, unit)
     corrected = figure != (appeal.limit, appeal.unit)
     if not (corrected or appeal.is_figure_in_doubt):
         raise Refused(f"That is already the figure on record: {was}.", "answer")
@@ -130,7 +133,7 @@ def check_figure(
     variance.in_doubt = False
     variance.save()
     appeal.save()
-    done = f'corrected from "{was}" to "{recorded(appeal)}"' if corrected else f"confirmed: {was}"
+    done = f'corrected from "{was}" to "{figure_on_record(appeal)}"' if corrected else f"confirmed: {was}"
     text = f"The record of the variance's figure was {done}."
     ctx.record(f"{text}\n{reason}", corrected=corrected)
     apply_figure(ctx, appeal)

@@ -7,13 +7,12 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from appeals.acts.scheduling import call_off
-from appeals.contested import Contested, is_own
-from appeals.deadlines.clocks import SECRETARY
+from appeals.acts.scheduling import call_off_hearing
+from appeals.contested import Contested, is_own_case
 from appeals.filing_days import last_day_to_file
 from appeals.forms.filing import AppealForm, WithdrawalForm
-from appeals.models import Appeal, Procedure
-from appeals.notifications import is_same, note_on_source
+from appeals.models import SECRETARY, Appeal, Procedure
+from appeals.notifications import is_same_person, note_on_source
 from appeals.state_machine import PENDING, STATE_MACHINE
 from casework.accounts.models import COUNTER, Role, User
 from casework.acts.context import ActContext
@@ -29,16 +28,16 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 
-Kind = Appeal.Kind
-
 
 def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
-    """The counter enters what came on paper, unless its member says that the appeal is their own."""
+    """Return the roles in which a user files. The counter enters what came on paper, unless its member says
+    that the filing is their own."""
     return COUNTER if source.roles_of(user) & set(COUNTER) and not own else [Role.APPLICANT]
 
 
 @transaction.atomic
 def open_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: Any) -> Appeal:
+    """Create an appeal and its case, and file it with the inputs of `file_appeal`."""
     if on_paper and not source.roles_of(actor) & set(COUNTER):
         raise PermissionDenied
     case = Case.objects.create(kind="appeal", site=source.site, before_village=True)
@@ -50,9 +49,9 @@ def open_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: 
 
 
 def _after_review(ctx: ActContext, appeal: Appeal, contested: Contested) -> Contested:
-    """An appeal from a review is an appeal from the decision that the review left standing."""
-    with lock_related_case(ctx, appeal.source) as (there, review):
-        there.record(f"It was appealed to the Plan Commission, as {ctx.case.number}.")
+    """Point an appeal from a review at the decision that the review left standing, and return that."""
+    with lock_related_case(ctx, appeal.source) as (review_ctx, review):
+        review_ctx.record(f"It was appealed to the Plan Commission, as {ctx.case.number}.")
     appeal.source = review.source
     changed = "changed on review" if review.replacement else "reviewed"
     return contested._replace(
@@ -64,20 +63,26 @@ def _after_review(ctx: ActContext, appeal: Appeal, contested: Contested) -> Cont
 
 def _send_receipt(ctx: ActContext, appeal: Appeal, procedure: Procedure) -> None:
     filed_on = appeal.filed_on
-    if appeal.kind == Kind.REVIEW:
-        then = f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
+    if appeal.kind == Appeal.Kind.REVIEW:
+        what_next = (
+            f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
+        )
     else:
         due_on = filed_on + procedure.days_to_hear * DAY
-        then = (
+        what_next = (
             f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
             f"day. You will have {procedure.days_of_notice} days' notice."
         )
     if appeal.late and appeal.last_day:
-        then += (
+        what_next += (
             f" It arrived after the last day to file, {day(appeal.last_day)}, and may be turned down for "
             "that reason."
         )
-    sections = {"Your grounds": appeal.grounds, "What you ask for": appeal.relief, "What happens next": then}
+    sections = {
+        "Your grounds": appeal.grounds,
+        "What you ask for": appeal.relief,
+        "What happens next": what_next,
+    }
     write_notice(
         ctx,
         "appeal_receipt",
@@ -126,10 +131,10 @@ def file_appeal(
         not_before(learned_on, decided_on, "It was decided", "learned_on")
         not_before(filed_on, learned_on, "The decision was received", "received_on")
         review = appeal.source.appeal if appeal.source.kind == "appeal" else None
-        if review and is_same(review.addressee, written["name"], written.get("email", "")):
+        if review and is_same_person(review.addressee, written["name"], written.get("email", "")):
             learned_on = min(learned_on, review.decision_received_on or date.max)  # as the Village has it
         appeal.last_day = last_day_to_file(
-            learned_on, procedure.days_to_ask if kind == Kind.REVIEW else procedure.days_to_appeal
+            learned_on, procedure.days_to_ask if kind == Appeal.Kind.REVIEW else procedure.days_to_appeal
         )
     case.number = next_number("A", ctx.today.year)
     if appeal.source.kind == "appeal":
@@ -137,13 +142,15 @@ def file_appeal(
     vars(appeal).update(written, kind=kind, filed_on=filed_on)
     contested.put_on(appeal)
     among_parties = appeal.source.parties.filter(user__email=appeal.email.lower())
-    appeal.by_holder = is_own(appeal.source, ctx.by) if ctx.by_party else by_holder or among_parties.exists()
+    appeal.by_holder = (
+        is_own_case(appeal.source, ctx.by) if ctx.by_party else by_holder or among_parties.exists()
+    )
     appeal.save()
-    label = Kind(kind).label
+    label = Appeal.Kind(kind).label
     twins = appeal.source.appeals.filter(kind=kind, contests=appeal.contests, state__in=PENDING)
     for twin in twins.exclude(pk=appeal.pk):
-        is_theirs = is_same(twin.addressee, appeal.name, appeal.email)
-        ctx.question_twin(is_theirs, f"The same {label.lower()}, {twin.case.number},")
+        is_same_filer = is_same_person(twin.addressee, appeal.name, appeal.email)
+        ctx.question_twin(is_same_filer, f"The same {label.lower()}, {twin.case.number},")
     case.title = f"{label}: {appeal.source.title}"[:200]  # public, so it does not name the appellant
     case.save()
     for party in among_parties:  # who filed on paper
@@ -153,7 +160,7 @@ def file_appeal(
     ctx.attach(document, "Filed with it")
     text = f"{label} filed, as {case.number}.\n{contested.words}"
     ctx.record(text, on=filed_on, grounds=appeal.grounds, relief=appeal.relief)
-    if kind == Kind.REVIEW:
+    if kind == Appeal.Kind.REVIEW:
         STATE_MACHINE.move(appeal, "ask_for_review")
     _send_receipt(ctx, appeal, procedure)
     notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {label.lower()}", contested.words)
@@ -182,7 +189,7 @@ def withdraw_appeal(
     if not (ctx.by_party or document):
         raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
     not_before(on := ctx.received(received_on), appeal.filed_on, "It was filed", "received_on")
-    call_off(ctx, appeal)
+    call_off_hearing(ctx, appeal)
     ctx.attach(document, "Withdrawal")
     ctx.record(f"It was withdrawn.\n{reason}".strip(), on=on)
     notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)

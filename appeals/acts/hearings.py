@@ -4,10 +4,9 @@ from collections.abc import Collection
 from datetime import date, time
 
 from appeals.acts.scheduling import call_hearing
-from appeals.deadlines.clocks import SECRETARY
 from appeals.forms.hearings import NO_PUBLIC_NOTICE, HearingRecordForm
-from appeals.models import Appeal, Hearing, Meeting, Procedure
-from appeals.queries import barred_members, serving_members, short_notice
+from appeals.models import SECRETARY, Appeal, Hearing, Meeting, Procedure
+from appeals.queries import barred_members, is_notice_short, serving_members
 from appeals.state_machine import STATE_MACHINE
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
@@ -19,6 +18,8 @@ from standards.findings import listed
 
 
 def check_meeting(ctx: ActContext, appeal: Appeal, meeting: Meeting, taking_part: int) -> None:
+    """Refuse to record a meeting that has not begun, had no public notice of this matter, or had no
+    quorum."""
     if meeting.starts_at > ctx.now:
         raise Refused(f"The meeting is not until {meeting}")
     if not meeting.noticed_for(appeal):
@@ -57,10 +58,10 @@ def record_hearing(
     """If it was closed, record the vote next; the time for the written decision runs from the hearing, or
     from the briefs. If it was continued, both sides get a new notice."""
     hearing, roster = appeal.hearings.get(state=Hearing.State.SET), serving_members()
-    meeting, standing_aside = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
+    meeting, not_voting = hearing.meeting, {*(roster[key] for key in recused), *barred_members(appeal)}
     attending = [roster[key] for key in present]
-    check_meeting(ctx, appeal, meeting, len(set(attending) - standing_aside))
-    if short_notice(hearing) and not waived:
+    check_meeting(ctx, appeal, meeting, len(set(attending) - not_voting))
+    if is_notice_short(hearing) and not waived:
         raise Refused(
             "The notice of hearing is not recorded as served in time. Record its service, or the "
             "appellant's waiver.",
@@ -71,16 +72,16 @@ def record_hearing(
     hearing.briefs_due_on = None if continued_to else briefs_due_on
     hearing.save()
     hearing.present.set(attending)
-    hearing.recused.set(standing_aside)
-    said = [
+    hearing.recused.set(not_voting)
+    lines = [
         f"The hearing was {hearing.get_state_display().lower()}.",
         f"Present: {listed(map(str, attending))}.",
     ]
-    if standing_aside:
-        said.append(f"Recused: {listed(sorted(map(str, standing_aside)))}.")
+    if not_voting:
+        lines.append(f"Recused: {listed(sorted(map(str, not_voting)))}.")
     if waived:
-        said.append("The appellant waived the short notice.")
-    ctx.record("\n".join([*said, summary]), on=meeting.day)
+        lines.append("The appellant waived the short notice.")
+    ctx.record("\n".join([*lines, summary]), on=meeting.day)
     appeal.offered_until = None  # it was a request to put off this hearing
     appeal.save(update_fields=["offered_until"])
     if continued_to:

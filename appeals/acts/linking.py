@@ -1,4 +1,4 @@
-"""Saying which decision is meant, where an appeal was filed about "something else"."""
+"""Saying which decision is meant, where a filing was about "something else"."""
 
 from appeals.effects import take_effect
 from appeals.forms.filing import LinkForm

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 
 from appeals.acts.hearings import check_meeting
-from appeals.acts.scheduling import call_off
-from appeals.deadlines.clocks import SECRETARY
-from appeals.deadlines.derivers import hearings_held
+from appeals.acts.scheduling import call_off_hearing
 from appeals.forms.hearings import CorrectionForm, VoteForm
-from appeals.models import Appeal, Hearing, Meeting, Outcome
-from appeals.queries import barred_members, motions_for, serving_members
+from appeals.models import SECRETARY, Appeal, Hearing, Meeting, Outcome
+from appeals.queries import barred_members, hearings_held, motions_for, serving_members
 from appeals.state_machine import STATE_MACHINE
 from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
@@ -75,7 +73,7 @@ def record_vote(
     ctx.record(
         f"The motion {motions_for(appeal)[Outcome(outcome)].lower()} {result}, {motion.tally}.\n{text}",
         on=meeting.day,
-        roll_call=[list(each) for each in roll_call],
+        roll_call=[[name, vote] for name, vote in roll_call],
     )
     if motion.carried:
         STATE_MACHINE.move(appeal, "carry_motion")
@@ -107,7 +105,7 @@ def correct_meeting_record(ctx: ActContext, appeal: Appeal, *, what: str, reason
         hearing = hearings_held(appeal)[-1]
         STATE_MACHINE.move(appeal, "strike_hearing")
         motions.update(struck=True)
-        call_off(ctx, appeal)
+        call_off_hearing(ctx, appeal)
         hearing.state, hearing.summary = Hearing.State.SET, ""
         hearing.save()
         hearing.recused.clear()

@@ -2,11 +2,10 @@
 
 from datetime import date, time
 
-from appeals.deadlines.clocks import SECRETARY
 from appeals.forms.hearings import HearingForm, ServiceForm
-from appeals.models import Appeal, Hearing, Meeting
+from appeals.models import SECRETARY, Appeal, Hearing, Meeting
 from appeals.notifications import write_to_both_sides
-from appeals.queries import window
+from appeals.queries import hearing_window
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
@@ -17,8 +16,7 @@ from casework.letters.issuing import void_letters
 from casework.pages import Refused, not_before
 from casework.words import day
 
-CITES = "Wis. Stat. 68.11(1)"
-RIGHTS = (
+RIGHTS_AT_HEARING = (
     "You may come with an attorney, present evidence, call witnesses and question the Village's. "
     "Witnesses are sworn. The Commission can issue subpoenas. The meeting is open to the public (Wis. "
     "Stat. 68.11(2))."
@@ -26,21 +24,24 @@ RIGHTS = (
 
 
 def _void_last_notice(ctx: ActContext, **which: object) -> None:
-    """Any before it is of a hearing that was held."""
+    """Void the latest notice of hearing. Any before it is of a hearing that was held."""
     if letter := ctx.case.letters.filter(kind="hearing_notice", **which).defer("html").last():
         void_letters(ctx, pk=letter.pk)
 
 
-def call_off(ctx: ActContext, appeal: Appeal) -> None:
+def call_off_hearing(ctx: ActContext, appeal: Appeal) -> None:
+    """Call off the hearing that is set, if any, and void its notice to both sides."""
     if appeal.hearings.filter(state=Hearing.State.SET).update(state=Hearing.State.MOVED):
         _void_last_notice(ctx)
-        with lock_related_case(ctx, appeal.source) as (there, _):
-            _void_last_notice(there, html__contains=ctx.case.number)
+        with lock_related_case(ctx, appeal.source) as (source_ctx, _):
+            _void_last_notice(source_ctx, html__contains=ctx.case.number)
 
 
 def call_hearing(
     ctx: ActContext, appeal: Appeal, on: date, at: time, place: str, serve_by: date | None, title: str
 ) -> None:
+    """Put the matter on the meeting at that time, calling one if need be, and write the notice to both
+    sides."""
     meeting = Meeting.objects.get_or_create(day=on, at=at, defaults={"place": place})[0]
     if meeting.place != place and not meeting.hearings.exclude(state=Hearing.State.MOVED).exists():
         meeting.place, meeting.noticed_at = place, None  # the public must be told of the new place
@@ -60,7 +61,7 @@ def call_hearing(
         "hearing_notice",
         title,
         lead,
-        sections={"Your rights": RIGHTS},
+        sections={"Your rights": RIGHTS_AT_HEARING},
         appealable=False,
         must_inform=serve_by is None,
     )
@@ -70,7 +71,7 @@ def call_hearing(
     "Set the hearing",
     on=Appeal,
     by=SECRETARY,
-    cites=CITES,
+    cites="Wis. Stat. 68.11(1)",
     form=HearingForm,
     place=lambda appeal: "more" if appeal.hearing else "next",
     tab="hearing",
@@ -82,7 +83,7 @@ def set_hearing(
 ) -> None:
     """This writes the notice of hearing, in place of any earlier one. Then mail it or hand it over, and
     record that. E-mail is not service."""
-    first, last = window(appeal)
+    first, last = hearing_window(appeal)
     if waiver:
         not_before(on, ctx.today, "You are setting it", "on")
     else:
@@ -95,7 +96,7 @@ def set_hearing(
                 "on",
             )
         ctx.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
-    call_off(ctx, appeal)
+    call_off_hearing(ctx, appeal)
     ctx.attach(waiver, "Waiver of notice")
     serve_by = None if waiver else on - (first - ctx.today)
     call_hearing(ctx, appeal, on, at, place, serve_by, "Notice of hearing")
@@ -105,10 +106,10 @@ def set_hearing(
     "Record that the notice was served",
     on=Appeal,
     by=(*COUNTER, Role.COMMISSION),
-    cites=CITES,
+    cites="Wis. Stat. 68.11(1)",
     form=ServiceForm,
     when=lambda appeal: (hearing := appeal.hearing) and hearing.serve_by,
-    place=lambda appeal: "more" if appeal.hearing.served_on else "next",
+    place=lambda appeal: "more" if appeal.hearing and appeal.hearing.served_on else "next",
     tab="hearing",
     undo=struck("hearings", corrected_by="serve_hearing_notice"),
 )

@@ -1,5 +1,4 @@
-"""The deadlines of Wis. Stat. ch. 68. Each takes its length from the Commission's procedure when it
-starts."""
+"""The deadlines of Wis. Stat. ch. 68, whose lengths come from the Commission's procedure as they start."""
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
@@ -10,9 +9,6 @@ from casework.deadlines.models import Deadline
 from casework.limits import Period
 from casework.words import day
 
-SECRETARY = (Role.COMMISSION, Role.CLERK)
-
-
 REVIEW = duty(
     "ch68_review",
     "Review the decision, and answer in writing",
@@ -22,7 +18,7 @@ REVIEW = duty(
     reminders=(5, 1),
     consequence="State law requires the written answer by {last_day}.",
 )
-SET = duty(
+SET_HEARING = duty(
     "set_hearing",
     "Set the hearing, in time to give notice",
     "Wis. Stat. 68.11(1)",
@@ -59,7 +55,7 @@ SERVE = duty(
     reminders=(1, 0),
     consequence="After {last_day} the hearing must be moved, unless the appellant waives the notice.",
 )
-POST = duty(
+POST_NOTICE = duty(
     "meeting_notice",
     "Give public notice of the meeting",
     "Wis. Stat. 19.84",
@@ -115,12 +111,14 @@ EXTENDABLE = (REVIEW, HEAR, DECIDE)
 
 
 def _lapse(ctx: ActContext, deadline: Deadline) -> str:
+    """Record that the last day to use a right has passed."""
     text = f"{deadline.title}: that day, {day(deadline.due_on)}, has passed."
     ctx.record(text, on=deadline.first_day_over)
     return text
 
 
-def _right(name: str, right: str, citation: str, advice: str = "") -> Clock:
+def _clock_of_right(name: str, right: str, citation: str, advice: str = "") -> Clock:
+    """Register the clock of a party's right, which lapses after its last day."""
     return register(
         Clock(
             name,
@@ -135,8 +133,8 @@ def _right(name: str, right: str, citation: str, advice: str = "") -> Clock:
     )
 
 
-TO_APPEAL = _right("time_to_appeal", "appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
-TO_COURT = _right(
+TO_APPEAL = _clock_of_right("time_to_appeal", "appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
+TO_COURT = _clock_of_right(
     "time_to_court",
     "ask a court to review it",
     "Wis. Stat. 68.13(1)",
@@ -144,5 +142,6 @@ TO_COURT = _right(
 )
 
 
-def extendable(case: Case) -> Deadline | None:
+def extendable_deadline(case: Case) -> Deadline | None:
+    """Return the Village's open deadline to review, hear or decide, which an agreement can extend."""
     return case.deadlines.duties().filter(clock__in=[clock.name for clock in EXTENDABLE]).first()

@@ -11,16 +11,17 @@ from appeals.deadlines.clocks import (
     ENTER_AGAIN,
     HEAR,
     NEWSPAPER,
-    POST,
+    POST_NOTICE,
     RECEIPT,
     REVIEW,
     SERVE,
-    SET,
+    SET_HEARING,
     TO_APPEAL,
     TO_COURT,
 )
 from appeals.filing_days import last_day_to_file
 from appeals.models import Appeal, Hearing, Meeting, Procedure
+from appeals.queries import hearings_held
 from appeals.state_machine import PENDING
 from casework.acts.context import ActContext
 from casework.deadlines.calendar import DAY
@@ -28,17 +29,11 @@ from casework.deadlines.models import Deadline
 from casework.deadlines.reconciling import Due, derives
 from casework.localtime import today
 
-State = Appeal.State
 
-
-def hearings_held(appeal: Appeal) -> list[Hearing]:
-    held = appeal.hearings.filter(state__in=[Hearing.State.CONTINUED, Hearing.State.CLOSED])
-    return list(held.select_related("meeting"))
-
-
-def _unextended(appeal: Appeal, held: list[Hearing]) -> Due:
+def _unextended_deadline(appeal: Appeal, held: list[Hearing]) -> Due:
+    """Return the Village's deadline to review, to hear or to decide, before any extension."""
     procedure = Procedure.current()
-    if appeal.state == State.IN_REVIEW:
+    if appeal.state == Appeal.State.IN_REVIEW:
         return Due(REVIEW, "it was filed", appeal.filed_on, days=procedure.days_to_review)
     if not held:
         return Due(HEAR, "it was filed", appeal.filed_on, days=procedure.days_to_hear)
@@ -51,10 +46,10 @@ def _unextended(appeal: Appeal, held: list[Hearing]) -> Due:
     return Due(DECIDE, why, last.briefs_due_on or last.meeting.day, days=procedure.days_to_decide)
 
 
-def _villages_time(appeal: Appeal) -> Due:
-    """To review, to hear or to decide, as last extended."""
+def _village_deadline(appeal: Appeal) -> Due:
+    """Return the Village's deadline to review, to hear or to decide, as last extended."""
     held, events = hearings_held(appeal), appeal.case.events
-    due = _unextended(appeal, held)
+    due = _unextended_deadline(appeal, held)
     agreed = events.of("agree_to_extension").last()
     if agreed is None:
         return due
@@ -68,32 +63,34 @@ def _villages_time(appeal: Appeal) -> Due:
 
 
 def _last_day(appeal: Appeal, due: Due) -> date:
+    """Return the last day of a deadline that is due. One that is already running keeps its day."""
     running = due.clock.open_on(appeal.case)
     if running and due.is_kept_by(running):
         return running.due_on
     return due.due_on or (due.since or today()) + (due.days or 0) * DAY
 
 
-@derives(REVIEW, HEAR, DECIDE, ENTER_AGAIN, SET, SERVE, POST, NEWSPAPER)
+@derives(REVIEW, HEAR, DECIDE, ENTER_AGAIN, SET_HEARING, SERVE, POST_NOTICE, NEWSPAPER)
 def pending_duties(appeal: Appeal) -> Iterator[Due]:
+    """Yield the Village's duties until it decides: its main deadline, and each notice of a hearing."""
     if appeal.state not in PENDING:
         return
     last = appeal.case.events.of("correct_meeting_record", "record_hearing", "set_hearing").last()
-    hearing, time = appeal.hearing, _villages_time(appeal)
-    if appeal.state == State.SET and last and last.name == "correct_meeting_record":
+    hearing, main_duty = appeal.hearing, _village_deadline(appeal)
+    if appeal.state == Appeal.State.SET and last and last.name == "correct_meeting_record":
         yield Due(ENTER_AGAIN, "its record was struck", last.happened_on)
     else:
-        yield time
-    if time.clock is HEAR and not hearing:
-        notify_by = _last_day(appeal, time) - Procedure.current().days_of_notice * DAY
-        yield Due(SET, "it was filed", appeal.filed_on, due_on=notify_by)
+        yield main_duty
+    if main_duty.clock is HEAR and not hearing:
+        notify_by = _last_day(appeal, main_duty) - Procedure.current().days_of_notice * DAY
+        yield Due(SET_HEARING, "it was filed", appeal.filed_on, due_on=notify_by)
     if hearing is None:
         return
     meeting, why = hearing.meeting, "the hearing was set"
     if hearing.serve_by and not hearing.served_on:
         yield Due(SERVE, why, hearing.set_on, due_on=hearing.serve_by)
     if not hearing.duly_noticed:
-        yield Due(POST, why, hearing.set_on, due_on=meeting.notice_due_at.date())
+        yield Due(POST_NOTICE, why, hearing.set_on, due_on=meeting.notice_due_at.date())
     if not (meeting.newspaper_told_on or meeting.noticed_how == Meeting.Notice.PUBLISHED):
         yield Due(NEWSPAPER, why, hearing.set_on, due_on=meeting.notice_due_at.date())
 
@@ -105,7 +102,8 @@ def _was_appealed(review: Appeal) -> bool:
 
 @derives(RECEIPT, CARRY_OUT, CHECK_FIGURE, TO_APPEAL, TO_COURT)
 def duties_after_deciding(appeal: Appeal) -> Iterator[Due]:
-    if appeal.state != State.DECIDED:
+    """Yield what runs from a decision: carrying it out, its receipt, and the time to take it further."""
+    if appeal.state != Appeal.State.DECIDED:
         return
     if appeal.to_carry_out:
         corrected_on = appeal.figure_corrected_on
@@ -131,6 +129,10 @@ def duties_after_deciding(appeal: Appeal) -> Iterator[Due]:
 
 
 def unroll_the_court_day(ctx: ActContext, appeal: Appeal) -> None:
-    row, days = TO_COURT.open_on(ctx.case), Procedure.current().days_to_court
-    if row and row.started_on + days * DAY < row.due_on == last_day_to_file(row.started_on, days):
+    """Stop a time to go to court that an earlier release rolled past a weekend or holiday, so that it starts
+    again with its true last day."""
+    deadline, days = TO_COURT.open_on(ctx.case), Procedure.current().days_to_court
+    if deadline and deadline.started_on + days * DAY < deadline.due_on == last_day_to_file(
+        deadline.started_on, days
+    ):
         TO_COURT.close(ctx.case, Deadline.State.STOPPED)

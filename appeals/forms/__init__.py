@@ -1,0 +1,1 @@
+"""The forms of an appeal's acts, and of the Plan Commission's settings."""

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for the Plan Commission's meetings, procedure and members."""
 
 from datetime import datetime
 
@@ -12,6 +12,8 @@ from casework.words import counted
 
 
 class PapersForm(forms.Form):
+    row: Meeting  # set by its setting
+
     noticed_how = radios(
         "How was the public told?",
         Meeting.Notice.choices,
@@ -39,6 +41,8 @@ class PapersForm(forms.Form):
 
 
 class MeetingForm(forms.Form):
+    row: Meeting  # once it is saved
+
     day = DayField(label="Day")
     at = ClockTimeField(label="Time")
     place = forms.CharField(label="Place", max_length=200)

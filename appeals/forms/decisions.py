@@ -1,33 +1,38 @@
-"""Forms."""
+"""Forms for a written decision, and for what follows it."""
 
 from typing import Any
 
+from django import forms
+
 from appeals.models import VARIANCE_FINDINGS, Appeal, Outcome
-from appeals.queries import recorded
-from appeals.variances import figure_fields
+from appeals.queries import figure_on_record
+from appeals.variances import measures_heard, units_of
 from casework.acts.forms import ActForm
 from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices
 from casework.words import day
+from standards.findings import listed
+from standards.measures import with_unit
 
-ON_REVIEW = [
+REVIEW_OUTCOMES = [
     (Outcome.AFFIRM.value, "Affirm it"),
     (Outcome.REVERSE.value, "Reverse it"),
     (Outcome.MODIFY.value, "Modify it"),
 ]
 
 
-def _asked(appeal: Appeal) -> str:
+def _what_is_asked(appeal: Appeal) -> str:
+    """Return what is contested and what is asked, to show above a form."""
     return f"About {appeal.source.number}: {appeal.contests}.\n{appeal.name} asks: {appeal.relief}"
 
 
 class ReviewForm(ActForm[Appeal]):
     button = "Issue the decision"
-    outcome = radios("On review, you", ON_REVIEW)
+    outcome = radios("On review, you", REVIEW_OUTCOMES)
     reasons = ProseField("Reasons")
     conditions = LinesField("Changes or conditions, one on each line", wording="condition")
 
     def prepare(self) -> None:
-        self.about = f"{_asked(self.subject)}\nTheir grounds: {self.subject.grounds}"
+        self.about = f"{_what_is_asked(self.subject)}\nTheir grounds: {self.subject.grounds}"
 
 
 class DecisionForm(ActForm[Appeal]):
@@ -37,7 +42,7 @@ class DecisionForm(ActForm[Appeal]):
 
     def prepare(self) -> None:
         motion = self.subject.motions.filter(carried=True).latest("id")
-        self.about = f"{_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
+        self.about = f"{_what_is_asked(self.subject)}\nThe motion carried, {motion.tally}: {motion.text}"
         if motion.outcome != Outcome.GRANT:
             return
         self.fields["allowed"] = public(
@@ -89,7 +94,7 @@ class FigureForm(ActForm[Appeal]):
         appeal = self.subject
         motion = appeal.motions.filter(carried=True, struck=False).latest("id")
         lines = [
-            f"{appeal.contests}. The figure on record: {recorded(appeal)}.",
+            f"{appeal.contests}. The figure on record: {figure_on_record(appeal)}.",
             f"The motion of {day(motion.meeting.day)}: {motion.text}",
             f"The decision allows: {appeal.allowed}",
             appeal.figures_heard and f"The figures that were heard. {appeal.figures_heard}",
@@ -97,8 +102,32 @@ class FigureForm(ActForm[Appeal]):
         choices = [(ANOTHER, "The figure that I enter below"), (NO_FIGURE, "It set no figure")]
         if appeal.is_figure_in_doubt and appeal.limit is not None:
             lines[0] += " An earlier version of the portal may have read that out of the decision's wording."
-            choices.insert(0, (AS_RECORDED, f"The one on record: {recorded(appeal)}"))
+            choices.insert(0, (AS_RECORDED, f"The one on record: {figure_on_record(appeal)}"))
         self.about = "\n".join(filter(None, lines))
         set_choices(self, "answer", choices)
         self.fields |= figure_fields(appeal)
         self.order_fields(["answer", "limit", "unit", "reason"])
+
+
+def figure_fields(appeal: Appeal) -> dict[str, forms.Field]:
+    """Return the form fields for a variance's figure. A standard that requires no figure has none."""
+    if not (units := units_of(appeal)):
+        return {}
+    provided = [with_unit(value, unit) for unit, value in measures_heard(appeal).items()]
+    heard = f"provides {listed(provided)}" if provided else "gives no such figure"
+    fields: dict[str, forms.Field] = {
+        "limit": forms.DecimalField(
+            label="The figure that it allows" + (f", in {units[0]}" if len(units) == 1 else ""),
+            help_text=f"The plan that was heard {heard}. Enter the new limit, and not the shortfall. The "
+            "plan is checked against it, now and after any revision. Without one, the variance covers only "
+            "the figures that were heard, whatever its wording says.",
+            widget=forms.TextInput({"inputmode": "decimal"}),
+            min_value=0,
+            max_digits=10,
+            decimal_places=3,
+            required=False,
+        )
+    }
+    if len(units) > 1:
+        fields["unit"] = radios("Of what?", [(unit, unit) for unit in units], required=False)
+    return fields

@@ -1,11 +1,11 @@
-"""Forms."""
+"""Forms for filing and withdrawing, for exhibits, and for linking the decision that is meant."""
 
 from typing import Any
 
 from django import forms
 from django.core.exceptions import PermissionDenied
 
-from appeals.contested import OTHER, Contested, decisions_on, is_own, standards_on
+from appeals.contested import OTHER, Contested, decisions_on, is_own_case, standards_on
 from appeals.models import Appeal, Procedure
 from appeals.queries import linkable_decisions
 from appeals.state_machine import PENDING
@@ -13,18 +13,21 @@ from casework.accounts.models import STAFF, Role, User
 from casework.acts.forms import ActForm, ReceivedForm
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case
+from casework.cases.subjects import S, Subject
 from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, PhoneField, ProseField, optional_day, public, radios, set_choices
 from casework.pages import Refused
 
 
-class ExhibitForm(ActForm[Appeal]):
+class ExhibitForm(ActForm[S]):
     button = "Add it"
     description = forms.CharField(label="What is it, and who offers it?", max_length=160)
     document = UploadField("File")
 
 
-class AnswerForm(ExhibitForm):
+class AnswerForm(ExhibitForm[Subject]):
+    """An exhibit from the other side, who offers it on their own case."""
+
     def prepare(self) -> None:
         appeal = self.pick(self.subject.case.appeals.filter(state__in=PENDING))
         self.about, self.chosen = str(appeal.case), {"appeal": appeal}
@@ -64,13 +67,14 @@ class AppealForm(ReceivedForm[Appeal]):
     button = "File it"
 
     def start_from(self, source: Case, user: User, *, variance: bool = False, letter: str = "") -> None:
-        on_paper, own = Role.APPLICANT not in self.roles, is_own(source, user)
-        if variance and not ((own or on_paper) and source.kind == "application"):
+        """Fit the form to the contested case, to who is filing, and to whether they ask for a variance."""
+        on_paper, is_own = Role.APPLICANT not in self.roles, is_own_case(source, user)
+        if variance and not ((is_own or on_paper) and source.kind == "application"):
             raise PermissionDenied
         self.options = standards_on(source) if variance else decisions_on(source, user)
         self.about, self.chosen = str(source), {"source": source, "on_paper": on_paper}
         self.title = "Ask for a variance" if variance else "Appeal a decision"
-        choices = [(key, each.words) for key, each in self.options.items()]
+        choices = [(key, option.words) for key, option in self.options.items()]
         set_choices(self, "contested", [*choices, (OTHER, "Something else")])
         if on_paper:
             self.title = "Enter a paper variance request" if variance else "Enter a paper appeal"
@@ -79,7 +83,7 @@ class AppealForm(ReceivedForm[Appeal]):
         else:
             del self.fields["by_holder"], self.fields["mailed_on"]
             self.initial = {"name": user.name, "email": user.email}
-            if own:
+            if is_own:
                 self.initial |= subject_of(source).addressee._asdict() | {"email": user.email}
         procedure = Procedure.current()
         self.fields["learned_on"].help_text = (
@@ -118,8 +122,16 @@ class LinkForm(ActForm[Appeal]):
     def prepare(self) -> None:
         appeal = self.subject
         self.about = f"It was filed about: {appeal.contests}\n{appeal.grounds}"
-        reader = appeal.source.staff(*STAFF)
-        options = linkable_decisions(appeal, reader[0]) if reader else {}
+        staff = appeal.source.staff(*STAFF)
+        options = linkable_decisions(appeal, staff[0]) if staff else {}
         if not options:
             raise Refused("The case that was appealed has no decision that it could mean.")
-        set_choices(self, "contested", [(key, each.words) for key, each in options.items()])
+        set_choices(self, "contested", [(key, option.words) for key, option in options.items()])
+
+
+class SourceForm(forms.Form):
+    case = forms.CharField(
+        label="Case number",
+        max_length=40,
+        help_text="From the letter, the sign at the site or the public register, such as SW-2027-0001.",
+    )

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for setting, putting off and recording a hearing, and for the vote."""
 
 from datetime import date
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.utils.formats import time_format
 
-from appeals.deadlines.clocks import extendable
+from appeals.deadlines.clocks import extendable_deadline
 from appeals.models import PUBLIC_NOTICE_HOURS, Appeal, Hearing, Meeting, Procedure
-from appeals.queries import barred_members, motions_for, serving_members, short_notice, window
+from appeals.queries import barred_members, hearing_window, is_notice_short, motions_for, serving_members
 from casework.accounts.models import Role
 from casework.acts.forms import ActForm, ReceivedForm
 from casework.deadlines.calendar import DAY
@@ -30,11 +30,11 @@ from casework.words import day
 
 
 def _now_due(appeal: Appeal) -> str:
-    deadline = extendable(appeal.case)
+    deadline = extendable_deadline(appeal.case)
     return f"{deadline.title}: now due by {day(deadline.due_on)}." if deadline else ""
 
 
-class OfferForm(ActForm[Appeal]):
+class ExtensionOfferForm(ActForm[Appeal]):
     button = "Send the request"
     until = DayField(label="Until what day?")
 
@@ -43,7 +43,7 @@ class OfferForm(ActForm[Appeal]):
         self.initial["until"] = regular_meeting_too_late(self.subject)
 
 
-class AgreementForm(ReceivedForm[Appeal]):
+class ExtensionAgreementForm(ReceivedForm[Appeal]):
     until = DayField(label="The Village may have until")
     document = UploadField("The signed agreement")
 
@@ -85,7 +85,7 @@ class HearingRecordForm(ActForm[Appeal]):
             if not hearing.duly_noticed:
                 raise Refused(NO_PUBLIC_NOTICE)
             self.about = f"The meeting of {hearing.meeting}"
-            if not short_notice(hearing):
+            if not is_notice_short(hearing):
                 del self.fields["waived"]
 
 
@@ -107,7 +107,9 @@ class VoteForm(ActForm[Appeal]):
         set_choices(self, "moved_by", members)
         set_choices(self, "seconded_by", members)
         hearing = self.subject.hearings.filter(state=Hearing.State.CLOSED).latest("id")
-        self.fields["meeting"].queryset = Meeting.objects.filter(day__range=(hearing.meeting.day, today()))  # type: ignore[attr-defined]
+        meeting_field = self.fields["meeting"]
+        assert isinstance(meeting_field, forms.ModelChoiceField)
+        meeting_field.queryset = Meeting.objects.filter(day__range=(hearing.meeting.day, today()))
         self.initial["meeting"], present = hearing.meeting, set(hearing.present.all())
         self.sections = {f"vote_{next(iter(roster))}": "Roll call"}
         for key, member in roster.items():
@@ -138,7 +140,8 @@ MOST_DAYS_OFFERED = 14
 
 
 def regular_meeting_too_late(appeal: Appeal) -> date | None:
-    first, last = window(appeal)
+    """Return the next regular meeting that allows enough notice, if it falls after the last day allowed."""
+    first, last = hearing_window(appeal)
     regular = Procedure.current().regular_meeting(first)
     return regular if last and regular > last else None
 
@@ -155,26 +158,26 @@ class HearingForm(ActForm[Appeal]):
 
     def prepare(self) -> None:
         procedure, calendar = Procedure.current(), office_calendar()
-        self.first, self.last = window(self.subject)
+        self.first, self.last = hearing_window(self.subject)
         self.too_late = regular_meeting_too_late(self.subject)
         self.initial = {"at": procedure.at, "place": procedure.place}
         last = self.last or self.first + 45 * DAY
         days = [self.first + n * DAY for n in range((last - self.first).days + 1)]
         called = {
-            each.day: f"the {time_format(each.at)} meeting that is already called"
-            for each in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
+            meeting.day: f"the {time_format(meeting.at)} meeting that is already called"
+            for meeting in Meeting.objects.filter(day__in=days, hearings__state=Hearing.State.SET)
         }
-        called |= {each: "the regular meeting" for each in days if procedure.regular_meeting(each) == each}
-        special = [each for each in days if not calendar.closed_for(each)][-MOST_DAYS_OFFERED:]
+        called |= {on: "the regular meeting" for on in days if procedure.regular_meeting(on) == on}
+        special = [on for on in days if not calendar.closed_for(on)][-MOST_DAYS_OFFERED:]
 
-        def described(each: date) -> str:
-            serve_by = each - procedure.days_of_notice * DAY
+        def described(on: date) -> str:
+            serve_by = on - procedure.days_of_notice * DAY
             when = "today" if serve_by == today() else f"by {day(serve_by)}"
             closed = ", when the office is closed" if calendar.closed_for(serve_by) else ""
-            meeting = called.get(each, "a special meeting")
-            return f"{each:%A}, {day(each)}: {meeting}. Notice must go out {when}{closed}."
+            meeting = called.get(on, "a special meeting")
+            return f"{on:%A}, {day(on)}: {meeting}. Notice must go out {when}{closed}."
 
-        choices = [(each.isoformat(), described(each)) for each in sorted({*called, *special})]
+        choices = [(on.isoformat(), described(on)) for on in sorted({*called, *special})]
         set_choices(self, "offered", choices)
         if not choices:
             del self.fields["offered"]

@@ -1,0 +1,1 @@
+"""Template tags by which lower apps' templates show what was decided here."""

@@ -1,0 +1,1 @@
+"""The pages for appeals, the Plan Commission's meetings and its roster."""

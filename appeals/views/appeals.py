@@ -1,13 +1,14 @@
+"""Filing an appeal, the docket, and the packet for a hearing."""
+
 from typing import Any, cast
 
-from django import forms
 from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from appeals.acts.filing import file_appeal, filing_roles, open_appeal
 from appeals.contested import find_source
-from appeals.forms.filing import AppealForm
+from appeals.forms.filing import AppealForm, SourceForm
 from appeals.models import Appeal, Meeting, Procedure
 from appeals.state_machine import PENDING
 from casework.accounts.access import PUBLIC, SignedInRequest, allow
@@ -21,31 +22,24 @@ from casework.pages import bind, page_of
 from casework.query_cache import query_cache
 
 
-class SourceForm(forms.Form):
-    case = forms.CharField(
-        label="Case number",
-        max_length=40,
-        help_text="From the letter, the sign at the site or the public register, such as SW-2027-0001.",
-    )
-
-
 @allow(PUBLIC)
 def start_appeal(request: HttpRequest) -> HttpResponse:
     page = {"title": "Appeal a decision", "procedure": Procedure.current()}
     if not request.user.is_authenticated:
         return render(request, "appeals/start.html", page)
-    return _appeal(cast(SignedInRequest, request), page)
+    return _filing_page(cast(SignedInRequest, request), page)
 
 
-def _appeal(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
-    asked = SourceForm(request.GET or None)
-    source = find_source(asked.cleaned_data["case"], request.user) if asked.is_valid() else None
+def _filing_page(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse:
+    """Ask which case is contested, and then show the form that files against it."""
+    source_form = SourceForm(request.GET or None)
+    source = find_source(source_form.cleaned_data["case"], request.user) if source_form.is_valid() else None
     if source is None:
-        if asked.is_valid():
-            asked.add_error(
+        if source_form.is_valid():
+            source_form.add_error(
                 "case", "No decision with that number was found. Check it, or call the Village office."
             )
-        return render(request, "appeals/start.html", page | {"form": asked})
+        return render(request, "appeals/start.html", page | {"form": source_form})
     form = bind(
         request, AppealForm, subject=None, roles=filing_roles(source, request.user, own="own" in request.GET)
     )
@@ -76,7 +70,8 @@ def docket(request: SignedInRequest) -> HttpResponse:
 
 @allow(*STAFF)
 def packet(request: SignedInRequest, pk: int) -> FileResponse:
-    """It holds the applicant's file, so it is for staff who are free to act on the case."""
+    """Download the hearing packet. It holds the applicant's file, so it is for staff who are free to act on
+    the case."""
     from appeals.packet import packet_of  # imported late: pypdf is large, and seldom needed
 
     case, roles = find_case(request, pk)

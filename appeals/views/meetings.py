@@ -1,16 +1,14 @@
-"""The Commission's meetings: their public notice, agenda, proof of posting and minutes."""
+"""The pages for the Commission's meetings and their papers."""
 
 from datetime import date, datetime
-from typing import Any
 
 from django.db import transaction
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.formats import date_format
 
-from appeals.deadlines.clocks import SECRETARY
 from appeals.forms.commission import MeetingForm, PapersForm
-from appeals.models import PUBLIC_NOTICE_HOURS, Hearing, Meeting, MeetingPaper, Procedure
+from appeals.models import PUBLIC_NOTICE_HOURS, SECRETARY, Hearing, Meeting, MeetingPaper, Procedure
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, User
 from casework.acts.context import ActContext
@@ -26,7 +24,8 @@ from casework.words import day
 
 
 def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> str:
-    """A timely notice goes on counting for what it named, whatever notice follows it."""
+    """Record a meeting's public notice, and return it in words. A timely notice goes on counting for what it
+    named, whatever notice follows it."""
     if at > now():
         raise Refused("Enter a time that has passed.", "noticed_at")
     timely = at <= meeting.notice_due_at
@@ -36,10 +35,10 @@ def _give_notice(meeting: Meeting, how: str, at: datetime, corrects: bool) -> st
         if corrects or not hearing.duly_noticed:
             hearing.noticed_at = at
             hearing.save(update_fields=["noticed_at"])
-    said = f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}"
+    text = f"{Meeting.Notice(how).label} on {date_format(at, 'DATETIME_FORMAT')}"
     if not timely:
-        said += f" That is less than {PUBLIC_NOTICE_HOURS} hours ahead, leaving out any Sunday or holiday."
-    return said
+        text += f" That is less than {PUBLIC_NOTICE_HOURS} hours ahead, leaving out any Sunday or holiday."
+    return text
 
 
 @transaction.atomic
@@ -53,20 +52,24 @@ def record_papers(
     newspaper_told_on: date | None = None,
     **papers: Document | None,
 ) -> None:
-    said = [_give_notice(meeting, how, at, corrects)] if at else []
+    """Record a meeting's public notice, agenda, proof of posting or minutes, and note it on each case on its
+    agenda."""
+    sentences = [_give_notice(meeting, how, at, corrects)] if at else []
     if newspaper_told_on:
         meeting.newspaper_told_on = newspaper_told_on
-        said.append(f"The notice went to the official newspaper on {day(newspaper_told_on)}.")
+        sentences.append(f"The notice went to the official newspaper on {day(newspaper_told_on)}.")
     meeting.save()
     for kind, document in papers.items():
         if document:
             Document.objects.filter(pk=document.pk, case=None).update(
                 audience=Audience.RECORD, uploaded_by=by
             )
-            said.append(f"{meeting.papers.create(kind=kind, document=document).get_kind_display()} added.")
-    if not said:
+            sentences.append(
+                f"{meeting.papers.create(kind=kind, document=document).get_kind_display()} added."
+            )
+    if not sentences:
         raise Refused("Enter the public notice, or choose a file.")
-    text = f"Meeting of {meeting}: {' '.join(said)}"
+    text = f"Meeting of {meeting}: {' '.join(sentences)}"
     OfficeChange.objects.create(by=by, text=text)
     for pk in sorted(set(meeting.hearings.values_list("appeal__case", flat=True))):
         ctx = ActContext(lock_case(pk), "record_papers", "Wis. Stat. 19.84", by)
@@ -83,17 +86,17 @@ def record_papers(
     changes=True,
     adds=False,
 )
-def save_papers(by: User, form: Any) -> str:
+def save_papers(by: User, form: PapersForm) -> str:
     record_papers(form.row, by, **form.cleaned_data)
     return "Saved."
 
 
 @allow(*SECRETARY)
-def meeting(request: SignedInRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Meeting, pk=pk)
-    unnamed = found.hearings.filter(state=Hearing.State.SET, noticed_at=None).select_related("appeal__case")
-    context = {"meeting": found, "unnamed": unnamed, "title": f"Meeting of {found}"}
-    return save_papers.page(request, None, found, template="appeals/meeting.html", **context)
+def meeting_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    meeting = get_object_or_404(Meeting, pk=pk)
+    unnamed = meeting.hearings.filter(state=Hearing.State.SET, noticed_at=None).select_related("appeal__case")
+    context = {"meeting": meeting, "unnamed": unnamed, "title": f"Meeting of {meeting}"}
+    return save_papers.page(request, None, meeting, template="appeals/meeting.html", **context)
 
 
 @allow(*STAFF)
@@ -109,7 +112,7 @@ def meeting_paper(request: SignedInRequest, pk: int) -> FileResponse:
     start=lambda: {"initial": vars(Procedure.current())},
     rows=Meeting.objects.reverse,
 )
-def call_meeting(by: User, form: Any) -> str:
+def call_meeting(by: User, form: MeetingForm) -> str:
     place = form.cleaned_data.pop("place")
     form.row, _ = Meeting.objects.get_or_create(defaults={"place": place}, **form.cleaned_data)
     return f"The meeting is on {form.row}"

@@ -16,6 +16,7 @@ from casework.village.settings import setting
 
 
 def _save(by: User, form: "forms.ModelForm[Any]", what: str) -> None:
+    """Save the form, and log what it changed among the office's changes."""
     form.save()
     changes = "; ".join(f"{form[name].label}: {in_words(form[name]) or 'no'}" for name in form.changed_data)
     if changes:

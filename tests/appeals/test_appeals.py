@@ -107,7 +107,7 @@ def test_a_neighbor_sees_their_appeal_and_the_public_record_alone(permitted, peo
     with pytest.raises(Refused, match="permit are void"):
         story.hear().vote("reverse").decide()
     story.decide(confirmed=True)
-    assert not [each for each in decisions_on(source, permitted.applicant).values() if each.decision]
+    assert not [option for option in decisions_on(source, permitted.applicant).values() if option.decision]
     assert (fresh(permitted).state, permitted.application.permit, deadlines(permitted)) == (
         "disapproved",
         None,
@@ -228,9 +228,9 @@ def test_the_packet_has_bookmarks_and_lists_what_it_cannot_hold(appealed, people
         io.BytesIO(body_of(as_("commission").get(reverse("packet", args=[appealed.appeal.case_id]))))
     )
     pages = {
-        each.title: packet.pages[packet.get_destination_page_number(each)].extract_text()
-        for each in packet.outline
-        if not isinstance(each, list)
+        bookmark.title: packet.pages[packet.get_destination_page_number(bookmark)].extract_text()
+        for bookmark in packet.outline
+        if not isinstance(bookmark, list)
     }
     assert "The pond is too small" in next(
         text for title, text in pages.items() if title.startswith("The decision")
@@ -253,4 +253,7 @@ def test_moving_a_hearing_voids_both_notices(permitted, people):
         story.appeal, story.secretary, on=date(2027, 3, 13), at=time(18), place="The library"
     )
     for case in (story.appeal.case, permitted.application.case):
-        assert [bool(each.voided_on) for each in case.letters.filter(kind="hearing_notice")] == [True, False]
+        assert [bool(letter.voided_on) for letter in case.letters.filter(kind="hearing_notice")] == [
+            True,
+            False,
+        ]

@@ -57,28 +57,30 @@ def test_a_variance_needs_each_finding_and_covers_one(new_draft, people, to_hear
         .file()
         .pay()
     )
-    before = {each.title: each.status for each in reviewed_findings(story.application)}
+    before = {finding.title: finding.status for finding in reviewed_findings(story.application)}
     variance = to_hearing(AppealStory(people, story.application.case, "variance")).hear().vote("grant")
     with pytest.raises(Refused, match="needs this finding: substantial justice"):
         variance.decide(findings=dict.fromkeys(list(decisions.VARIANCE_FINDINGS)[:-1], "Yes."))
     variance.decide(conditions=["Fuel under the canopy."])
-    (changed,) = [each for each in reviewed_findings(story.application) if each.status != before[each.title]]
+    (changed,) = [
+        finding for finding in reviewed_findings(story.application) if finding.status != before[finding.title]
+    ]
     assert changed.finding.rule == variance.appeal.rule
     assert "Variance granted (15-8-14(b)). Plan Commission" in changed.finding.determinations[0]
 
 
 def test_a_review_can_be_appealed_and_the_appeal_reaches_the_order(permitted, people, to_hearing):
-    found = ViolationStory(people, "No pond.", permit_number=permitted.application.case.number)
-    found.serve(found.stop())
-    review = AppealStory(people, found.violation.case, "review").appeal
+    cited = ViolationStory(people, "No pond.", permit_number=permitted.application.case.number)
+    cited.serve(cited.stop())
+    review = AppealStory(people, cited.violation.case, "review").appeal
     assert owed(review.case) == {"ch68_review": "2027-03-16"}
-    decisions.decide_review(review, found.inspector, outcome="affirm", reasons="It stands.")
-    decisions.record_receipt(review, found.inspector, on=today())
+    decisions.decide_review(review, cited.inspector, outcome="affirm", reasons="It stands.")
+    decisions.record_receipt(review, cited.inspector, on=today())
     assert review.case.deadlines.get(clock="time_to_appeal").due_on == date(2027, 3, 31)
     appeal = to_hearing(AppealStory(people, review.case))
     assert fresh(permitted).permit.status == "Ordered to stop work"
     appeal.hear().vote("reverse").decide()
-    assert (fresh(permitted).permit.status, found.violation.orders.get().retracted_by) == (
+    assert (fresh(permitted).permit.status, cited.violation.orders.get().retracted_by) == (
         "Permit issued",
         "the Plan Commission",
     )

@@ -76,7 +76,7 @@ def test_a_permit_given_on_paper_keeps_the_conditions_of_a_variance(story, peopl
 def test_only_its_own_side_can_ask_for_a_variance(permitted, as_):
     url = f"/appeals/new/?case={permitted.application.case.number}&variance=1"
     assert [
-        as_(each).get(url).status_code for each in ("commission", "applicant2", "applicant", "clerk")
+        as_(handle).get(url).status_code for handle in ("commission", "applicant2", "applicant", "clerk")
     ] == [403, 403, 200, 200]
 
 
@@ -92,9 +92,9 @@ def test_lateness_counts_from_the_receipt_that_the_village_recorded(refused, peo
     appeal = AppealStory(people, review.case).appeal
     assert (appeal.late, appeal.last_day) == (True, date(2027, 3, 31))
     bookmarks = [
-        each.title
-        for each in PdfReader(BytesIO(packet_of(appeal).read())).outline
-        if not isinstance(each, list)
+        bookmark.title
+        for bookmark in PdfReader(BytesIO(packet_of(appeal).read())).outline
+        if not isinstance(bookmark, list)
     ]
     assert f"{review.case.number}: Decision on review" in bookmarks
 
@@ -118,7 +118,7 @@ def test_public_notice_from_before_an_appeal_was_filed_does_not_cover_it(appeale
     assert "meeting_notice" in owed(later.appeal.case)
     at("2027-03-15 09:00")  # too late for the second, and no harm to the first
     record_papers(later.appeal.hearing.meeting, people["clerk"], how="posted", at=now())
-    assert [each.appeal.hearing.duly_noticed for each in (appealed, later)] == [True, False]
+    assert [story.appeal.hearing.duly_noticed for story in (appealed, later)] == [True, False]
 
 
 def test_a_request_to_put_off_the_hearing_ends_with_the_hearing(appealed, to_hearing):
@@ -147,7 +147,7 @@ def test_striking_a_hearing_does_not_lift_the_last_day_to_hold_it(appealed, to_h
 def test_withdrawing_voids_only_the_notice_of_the_hearing_to_come(appealed, to_hearing, people):
     to_hearing(appealed).hear(continued_to=date(2027, 4, 1))
     withdraw_appeal(appealed.appeal, people["applicant"])
-    assert [each.voided_on for each in appealed.appeal.case.letters.filter(kind="hearing_notice")] == [
+    assert [letter.voided_on for letter in appealed.appeal.case.letters.filter(kind="hearing_notice")] == [
         None,
         today(),
     ]

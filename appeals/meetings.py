@@ -1,0 +1,1 @@
+"""Recording a meeting's public notice, agenda, proof of posting and minutes."""
