@@ -104,8 +104,8 @@ APPEAL_KIND = CaseKind[Appeal](
     ),
     page=lambda request, case: case_page(request, case, "appeals/case.html"),
     public_parts=_public_parts,
-    label="Appeals",
-    party="Appellant",
+    label="Appeals, reviews and variances",
+    party="Filer",  # one word for all three kinds of filing, so not "Appellant"
     tabs=[
         Tab("appeal", "What is asked"),
         Tab(
@@ -170,17 +170,22 @@ def extend_lower_kinds() -> None:
             {**kind.state_machine.table, **staying([state for state, _ in kind.states], "answer_appeal")}
         )
         if "disputes" not in {tab.slug for tab in kind.tabs}:  # a site's appeals share its violations' tab
-            kind.tabs.append(tab_of_panels("disputes", "Appeals"))
+            kind.tabs.append(tab_of_panels("disputes", "Reviews and appeals"))
         kind.openings.append(_openings)
         kind.panels.insert(0, Panel("Decision to carry out", "appeals/to_carry_out.html", to_carry_out_panel))
-        kind.panels.append(Panel("Appeals", "appeals/on_source.html", appeals_panel, tab="disputes"))
+        kind.panels.append(
+            Panel("Appeals, reviews and variances", "appeals/on_source.html", appeals_panel, tab="disputes")
+        )
     APPLICATION_KIND.panels.append(
         Panel("Time to appeal", "appeals/time_to_appeal.html", time_to_appeal_panel)
     )
     APPLICATION_KIND.panels.insert(
         1,
         Panel(
-            "Variances and conditions set on appeal", "appeals/variances.html", variances_panel, tab="plan"
+            "Variances and conditions set on review or appeal",
+            "appeals/variances.html",
+            variances_panel,
+            tab="plan",
         ),
     )
     APPLICATION_KIND.hooks.upgrades.append(restore_what_was_decided_on_appeal)

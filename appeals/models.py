@@ -194,6 +194,8 @@ class Appeal(Subject):
         WITHDRAWN = "appeal_withdrawn", "Withdrawn"
         STRUCK = "struck", "Entered in error"
 
+    PARTY_NOUNS = {Kind.APPEAL: "appellant", Kind.REVIEW: "requester", Kind.VARIANCE: "requester"}
+
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.APPEAL)
     state = models.CharField(max_length=16, choices=State, default=State.FILED)
     source = models.ForeignKey(Case, models.PROTECT, related_name="appeals")
@@ -238,6 +240,17 @@ class Appeal(Subject):
     @property
     def addressee(self) -> Addressee:
         return Addressee(self.name, self.address, self.email)
+
+    @property
+    def noun(self) -> str:
+        """Return what a sentence calls this filing. Only an appeal is ever called an appeal."""
+        return self.get_kind_display().lower()
+
+    @property
+    def party_noun(self) -> str:
+        """Return what a sentence calls the person who filed it. Words that every kind shares, such as an
+        act's title, say "whoever filed it" instead."""
+        return self.PARTY_NOUNS[self.Kind(self.kind)]
 
     @property
     def findings_in_words(self) -> list[str]:
@@ -312,7 +325,7 @@ class Hearing(models.Model):
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="hearings")
     state = models.CharField(max_length=10, choices=State, default=State.SET)
     set_on = models.DateField()
-    serve_by = models.DateField(null=True)  # null if the appellant waived the notice or heard it continued
+    serve_by = models.DateField(null=True)  # null if the notice was waived, or the hearing was continued
     served_on = models.DateField(null=True)
     noticed_at = models.DateTimeField(null=True)  # the meeting's public notice that named this matter
     present = models.ManyToManyField(Member, related_name="+")

@@ -29,7 +29,8 @@ def note_on_source(ctx: ActContext, appeal: Appeal, text: str, *, tell: bool = F
     with lock_related_case(ctx, appeal.source) as (source_ctx, _):
         source_ctx.record(text)
         if tell and has_other_side(appeal):
-            notify_parties(source_ctx.case, "An appeal that concerns you", text)
+            article = "An" if appeal.noun[0] in "aeiou" else "A"
+            notify_parties(source_ctx.case, f"{article} {appeal.noun} that concerns you", text)
 
 
 def write_to_both_sides(

@@ -43,7 +43,10 @@ def restore_what_was_decided_on_appeal(ctx: ActContext, application: Application
     variances = list(variances_of(application))
     _check_with_variances(ctx, application, variances)
     if restored := join_conditions(application):
-        text = "These conditions were set on appeal or with a variance, and are now part of the approval:"
+        text = (
+            "These conditions were set on review, on appeal or with a variance, and are now part of the "
+            "approval:"
+        )
         ctx.record("\n".join([text, *restored]), citation="15-8-8(e)")
     permit = application.permit
     if permit and permit.is_open and (restored or _is_left_off_the_permit(application, variances)):

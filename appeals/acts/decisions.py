@@ -160,7 +160,7 @@ def record_receipt(ctx: ActContext, appeal: Appeal, *, on: date) -> None:
     not_before(on, appeal.decided_on, "It was decided", "on")
     appeal.decision_received_on = on
     appeal.save(update_fields=["decision_received_on"])
-    ctx.record("The appellant received the decision.", on=on)
+    ctx.record(f"The {appeal.party_noun} received the decision.", on=on)
 
 
 @act(
@@ -173,7 +173,7 @@ def record_receipt(ctx: ActContext, appeal: Appeal, *, on: date) -> None:
     undo=struck("to_carry_out"),
 )
 def record_carried_out(ctx: ActContext, appeal: Appeal, *, text: str) -> None:
-    """First do what the decision calls for on the case that was appealed."""
+    """First do what the decision calls for on the case that it concerns."""
     ctx.record(f"The decision was carried out.\n{text}")
     appeal.to_carry_out = False
     appeal.save(update_fields=["to_carry_out"])

@@ -22,7 +22,7 @@ from casework.letters.outbox import notify_parties, notify_staff
     undo=struck(),
 )
 def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: Document) -> None:
-    """It joins the record, where the appellant can read it, and goes in the Commission's packet."""
+    """It joins the record, where whoever filed this case can read it, and goes in the Commission's packet."""
     title = f"Exhibit {ctx.case.events.filter(name='add_exhibit').count() + 1}: {description}"
     ctx.attach(document, title)
     ctx.record(f"{title}.")
@@ -42,7 +42,7 @@ def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: 
 def answer_appeal(
     ctx: ActContext, subject: Subject, *, appeal: Appeal, description: str, document: Document
 ) -> None:
-    """It joins this case's record and goes in the Commission's packet, and the appellant may ask to see
+    """It joins this case's record and goes in the Commission's packet, and the other side may ask to see
     it. You may also come to the hearing."""
     ctx.attach(document, title := f"For {appeal.case.number}: {description}")
     ctx.record(f"An exhibit was offered. {title}.")

@@ -34,7 +34,7 @@ def _deadline_to_extend(ctx: ActContext, until: date) -> Deadline:
 
 
 @act(
-    "Ask the appellant for more time",
+    "Ask for more time",
     on=Appeal,
     by=(*SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
@@ -45,7 +45,8 @@ def _deadline_to_extend(ctx: ActContext, until: date) -> Deadline:
     writes=Writes.LETTER,
 )
 def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
-    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
+    """Whoever filed it gets a letter, and can agree online or sign and return it. No deadline moves until
+    they agree."""
     deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = until
     appeal.save(update_fields=["offered_until"])
@@ -53,7 +54,7 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
         f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
         f"which is now due by {day(deadline.due_on)}."
     )
-    ctx.record(f"The appellant was asked to extend the time to {day(until)}.")
+    ctx.record(f"The {appeal.party_noun} was asked to extend the time to {day(until)}.")
     how = (
         "You do not have to agree. To agree, use the case page online, or sign below and return this to "
         "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
@@ -72,7 +73,7 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
 @act(
     "Agree to more time",
     on=Appeal,
-    recorded_as="Record the appellant's agreement to more time",
+    recorded_as="Record their agreement to more time",
     by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
     form=ExtensionAgreementForm,
@@ -88,15 +89,18 @@ def agree_to_extension(
     document: Document | None = None,
     received_on: date | None = None,
 ) -> None:
-    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
+    """This is the written agreement of whoever filed it. The Village's deadline moves to the day entered."""
     if not (ctx.by_party or document):
-        raise Refused("Attach the appellant's written agreement.", "document")
+        raise Refused(f"Attach the {appeal.party_noun}'s written agreement.", "document")
     on = ctx.received(received_on)
     not_before(on, appeal.filed_on, "It was filed", "received_on")
     deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = None
     appeal.save(update_fields=["offered_until"])
     ctx.attach(document, "Agreement to more time")
-    text = f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}."
+    text = (
+        f"The {appeal.party_noun} agreed that the Village may have until {day(until)} to "
+        f"{deadline.title.lower()}."
+    )
     ctx.record(text, on=on, until=until.isoformat(), held=len(hearings_held(appeal)))
     notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)

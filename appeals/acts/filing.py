@@ -86,7 +86,7 @@ def _send_receipt(ctx: ActContext, appeal: Appeal, procedure: Procedure) -> None
     write_notice(
         ctx,
         "appeal_receipt",
-        f"Receipt of {appeal.get_kind_display().lower()}",
+        f"Receipt of {appeal.noun}",
         f"The Village received it on {day(filed_on)}.",
         facts={"About": f"{appeal.source.number}: {appeal.contests}"},
         sections=sections,
@@ -146,24 +146,24 @@ def file_appeal(
         is_own_case(appeal.source, ctx.by) if ctx.by_party else by_holder or among_parties.exists()
     )
     appeal.save()
-    label = Appeal.Kind(kind).label
+    label = appeal.get_kind_display()
     twins = appeal.source.appeals.filter(kind=kind, contests=appeal.contests, state__in=PENDING)
     for twin in twins.exclude(pk=appeal.pk):
         is_same_filer = is_same_person(twin.addressee, appeal.name, appeal.email)
-        ctx.question_twin(is_same_filer, f"The same {label.lower()}, {twin.case.number},")
-    case.title = f"{label}: {appeal.source.title}"[:200]  # public, so it does not name the appellant
+        ctx.question_twin(is_same_filer, f"The same {appeal.noun}, {twin.case.number},")
+    case.title = f"{label}: {appeal.source.title}"[:200]  # public, so it does not name who filed it
     case.save()
     for party in among_parties:  # who filed on paper
         case.parties.get_or_create(user=party.user)
     inherit_conflicts(case, appeal.source)
-    note_conflict(case, appeal.email, "the appellant")
+    note_conflict(case, appeal.email, f"the {appeal.party_noun}")
     ctx.attach(document, "Filed with it")
     text = f"{label} filed, as {case.number}.\n{contested.words}"
     ctx.record(text, on=filed_on, grounds=appeal.grounds, relief=appeal.relief)
     if kind == Appeal.Kind.REVIEW:
         STATE_MACHINE.move(appeal, "ask_for_review")
     _send_receipt(ctx, appeal, procedure)
-    notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {label.lower()}", contested.words)
+    notify_staff(case, [Role.INSPECTOR, *SECRETARY], f"New {appeal.noun}", contested.words)
     note_on_source(ctx, appeal, f"{label} {case.number} was filed, about: {contested.words}.", tell=True)
 
 
@@ -187,7 +187,7 @@ def withdraw_appeal(
 ) -> None:
     """The decision stands as it was, and any hearing is called off."""
     if not (ctx.by_party or document):
-        raise Refused("Only the appellant can withdraw it. Attach what they wrote.", "document")
+        raise Refused(f"Only the {appeal.party_noun} can withdraw it. Attach what they wrote.", "document")
     not_before(on := ctx.received(received_on), appeal.filed_on, "It was filed", "received_on")
     call_off_hearing(ctx, appeal)
     ctx.attach(document, "Withdrawal")

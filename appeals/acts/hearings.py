@@ -64,7 +64,7 @@ def record_hearing(
     if is_notice_short(hearing) and not waived:
         raise Refused(
             "The notice of hearing is not recorded as served in time. Record its service, or the "
-            "appellant's waiver.",
+            f"{appeal.party_noun}'s waiver.",
             "waived",
         )
     hearing.state = Hearing.State.CONTINUED if continued_to else Hearing.State.CLOSED
@@ -80,7 +80,7 @@ def record_hearing(
     if not_voting:
         lines.append(f"Recused: {listed(sorted(map(str, not_voting)))}.")
     if waived:
-        lines.append("The appellant waived the short notice.")
+        lines.append(f"The {appeal.party_noun} waived the short notice.")
     ctx.record("\n".join([*lines, summary]), on=meeting.day)
     appeal.offered_until = None  # it was a request to put off this hearing
     appeal.save(update_fields=["offered_until"])

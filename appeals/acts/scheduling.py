@@ -91,8 +91,8 @@ def set_hearing(
     if last and on > last:
         if first <= last:
             raise Refused(
-                f"The hearing is due by {day(last)}. A later day needs the appellant's written agreement "
-                "first.",
+                f"The hearing is due by {day(last)}. A later day needs the {appeal.party_noun}'s written "
+                "agreement first.",
                 "on",
             )
         ctx.effects.append(f"The hearing will be after its last day, {day(last)}, with no extension agreed.")
@@ -115,7 +115,7 @@ def set_hearing(
 )
 def serve_hearing_notice(ctx: ActContext, appeal: Appeal, *, how: str, on: date) -> None:
     """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
-    unless the appellant waives the notice."""
+    unless whoever filed it waives the notice."""
     hearing = appeal.hearings.get(state=Hearing.State.SET)
     not_before(on, hearing.set_on, "The notice was written", "on")
     hearing.served_on = on

@@ -33,7 +33,7 @@ HEAR = duty(
     "Wis. Stat. 68.11(1)",
     owed_by=Role.COMMISSION,
     act="record_hearing",
-    consequence="State law requires the hearing by {last_day}, unless the appellant agrees to more time.",
+    consequence="State law requires the hearing by {last_day}, unless whoever filed it agrees to more time.",
 )
 ENTER_AGAIN = duty(
     "record_hearing_again",
@@ -53,7 +53,7 @@ SERVE = duty(
     owed_by=Role.CLERK,
     act="serve_hearing_notice",
     reminders=(1, 0),
-    consequence="After {last_day} the hearing must be moved, unless the appellant waives the notice.",
+    consequence="After {last_day} the hearing must be moved, unless whoever filed it waives the notice.",
 )
 POST_NOTICE = duty(
     "meeting_notice",
@@ -82,7 +82,7 @@ DECIDE = duty(
 )
 RECEIPT = duty(
     "decision_receipt",
-    "Record when the appellant received the decision",
+    "Record when the decision was received",
     "Wis. Stat. 68.13(1)",
     owed_by=Role.CLERK,
     act="record_receipt",

@@ -115,7 +115,8 @@ def duties_after_deciding(appeal: Appeal) -> Iterator[Due]:
     appealed = is_review and _was_appealed(appeal)
     if (on := appeal.decision_received_on) is None:
         if not appealed:
-            yield Due(RECEIPT, "it was decided", appeal.decided_on)
+            title = f"Record when the {appeal.party_noun} received the decision"
+            yield Due(RECEIPT, "it was decided", appeal.decided_on, title=title)
     elif is_review:
         days = procedure.days_to_appeal
         why = f"it was received ({days} days, and then past any weekend or legal holiday)"

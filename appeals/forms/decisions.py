@@ -68,7 +68,10 @@ class DecisionForm(ActForm[Appeal]):
 
 class ReceiptForm(ActForm[Appeal]):
     button = "Record it"
-    on = PastDayField("Day the appellant received the decision")
+    on = PastDayField("Day the decision was received")
+
+    def prepare(self) -> None:
+        self.fields["on"].label = f"Day the {self.subject.party_noun} received the decision"
 
 
 class CarriedOutForm(ActForm[Appeal]):

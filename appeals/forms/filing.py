@@ -56,7 +56,7 @@ class AppealForm(ReceivedForm[Appeal]):
     phone = PhoneField()
     by_holder = forms.BooleanField(
         label="They hold the permit or are under the order, or act for whoever is",
-        help_text="A permit's holder who appeals one of its terms cannot lose the permit.",
+        help_text="A permit's holder who contests one of its terms cannot lose the permit.",
         required=False,
     )
     mailed_on = optional_day(
@@ -79,7 +79,7 @@ class AppealForm(ReceivedForm[Appeal]):
         if on_paper:
             self.title = "Enter a paper variance request" if variance else "Enter a paper appeal"
             self.fields["kind"].label = "What do they want?"
-            self.fields["learned_on"].label = "Day the appellant received or learned of the decision"
+            self.fields["learned_on"].label = "Day they received or learned of the decision"
         else:
             del self.fields["by_holder"], self.fields["mailed_on"]
             self.initial = {"name": user.name, "email": user.email}
@@ -125,7 +125,7 @@ class LinkForm(ActForm[Appeal]):
         staff = appeal.source.staff(*STAFF)
         options = linkable_decisions(appeal, staff[0]) if staff else {}
         if not options:
-            raise Refused("The case that was appealed has no decision that it could mean.")
+            raise Refused("The case that it concerns has no decision that it could mean.")
         set_choices(self, "contested", [(key, option.words) for key, option in options.items()])
 
 

@@ -65,7 +65,7 @@ class HearingRecordForm(ActForm[Appeal]):
     button = "Record the hearing"
     present = ticks("Who was present?")
     recused = ticks("Who recused themselves?", required=False)
-    waived = forms.BooleanField(label="The appellant waived the short notice, on the record", required=False)
+    waived = forms.BooleanField(label="The short notice was waived, on the record", required=False)
     summary = ProseField("Who appeared, and what was said?")
     briefs_due_on = DayField(label="If it was closed, the day any briefs are due", required=False)
     continued_to = DayField(label="Day", required=False)
@@ -77,6 +77,7 @@ class HearingRecordForm(ActForm[Appeal]):
         barred = barred_members(self.subject)
         set_choices(self, "present", members)
         set_choices(self, "recused", members)
+        self.fields["waived"].label = f"The {self.subject.party_noun} waived the short notice, on the record"
         self.initial["recused"] = [str(member.pk) for member in barred]
         self.fields["recused"].help_text = " ".join(f"{member} {why}." for member, why in barred.items())
         if hearing := self.subject.hearing:
@@ -153,13 +154,15 @@ class HearingForm(ActForm[Appeal]):
     on = DayField(label="Or another day", required=False)
     at = ClockTimeField(label="Time")
     place = forms.CharField(label="Place", max_length=200)
-    waiver = UploadField("For a day with too little notice, the appellant's written waiver", required=False)
+    waiver = UploadField("For a day with too little notice, a written waiver", required=False)
     needed_sometimes = ("offered", "on")
 
     def prepare(self) -> None:
         procedure, calendar = Procedure.current(), office_calendar()
         self.first, self.last = hearing_window(self.subject)
         self.too_late = regular_meeting_too_late(self.subject)
+        party = self.subject.party_noun
+        self.fields["waiver"].label = f"For a day with too little notice, the {party}'s written waiver"
         self.initial = {"at": procedure.at, "place": procedure.place}
         last = self.last or self.first + 45 * DAY
         days = [self.first + n * DAY for n in range((last - self.first).days + 1)]
