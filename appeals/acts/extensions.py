@@ -1,11 +1,11 @@
-"""Extending one of the Village's times, by the appellant's written agreement."""
+"""Extending one of the Village's deadlines, by the written agreement of whoever filed the case."""
 
 from datetime import date
 
-from appeals.deadlines.clocks import SECRETARY, extendable
-from appeals.deadlines.derivers import hearings_held
-from appeals.forms.hearings import AgreementForm, OfferForm
-from appeals.models import Appeal
+from appeals.deadlines.clocks import extendable_deadline
+from appeals.forms.hearings import ExtensionAgreementForm, ExtensionOfferForm
+from appeals.models import SECRETARY, Appeal
+from appeals.queries import hearings_held
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
@@ -21,8 +21,9 @@ from casework.words import day
 LONGEST_EXTENSION = 180 * DAY
 
 
-def _later(ctx: ActContext, until: date) -> Deadline:
-    deadline = extendable(ctx.case)
+def _deadline_to_extend(ctx: ActContext, until: date) -> Deadline:
+    """Return the deadline to extend. Refuse a day that is not later than it, or is too far off."""
+    deadline = extendable_deadline(ctx.case)
     assert deadline is not None
     not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
     if until > deadline.due_on + LONGEST_EXTENSION:
@@ -33,26 +34,27 @@ def _later(ctx: ActContext, until: date) -> Deadline:
 
 
 @act(
-    "Ask the appellant for more time",
+    "Ask for more time",
     on=Appeal,
     by=(*SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
-    form=OfferForm,
-    when=lambda appeal: extendable(appeal.case),
+    form=ExtensionOfferForm,
+    when=lambda appeal: extendable_deadline(appeal.case),
     place="more",
     undo=struck("offered_until"),
     writes=Writes.LETTER,
 )
 def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
-    """They get a letter, and can agree online or sign and return it. No deadline moves until they agree."""
-    deadline = _later(ctx, until)
+    """Whoever filed it gets a letter, and can agree online or sign and return it. No deadline moves until
+    they agree."""
+    deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = until
     appeal.save(update_fields=["offered_until"])
     lead = (
         f"The Village asks you to agree that it may have until {day(until)} to {deadline.title.lower()}, "
         f"which is now due by {day(deadline.due_on)}."
     )
-    ctx.record(f"The appellant was asked to extend the time to {day(until)}.")
+    ctx.record(f"The {appeal.party_noun} was asked to extend the time to {day(until)}.")
     how = (
         "You do not have to agree. To agree, use the case page online, or sign below and return this to "
         "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
@@ -71,11 +73,11 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
 @act(
     "Agree to more time",
     on=Appeal,
-    recorded_as="Record the appellant's agreement to more time",
+    recorded_as="Record their agreement to more time",
     by=(Role.LEAD, *SECRETARY, Role.INSPECTOR),
     cites="Wis. Stat. ch. 68",
-    form=AgreementForm,
-    when=lambda appeal: extendable(appeal.case),
+    form=ExtensionAgreementForm,
+    when=lambda appeal: extendable_deadline(appeal.case),
     place=lambda appeal: "next" if appeal.is_more_time_wanted else "more",
     undo=struck("offered_until"),
 )
@@ -87,15 +89,18 @@ def agree_to_extension(
     document: Document | None = None,
     received_on: date | None = None,
 ) -> None:
-    """This is the appellant's written agreement. The Village's deadline moves to the day entered."""
+    """This is the written agreement of whoever filed it. The Village's deadline moves to the day entered."""
     if not (ctx.by_party or document):
-        raise Refused("Attach the appellant's written agreement.", "document")
+        raise Refused(f"Attach the {appeal.party_noun}'s written agreement.", "document")
     on = ctx.received(received_on)
     not_before(on, appeal.filed_on, "It was filed", "received_on")
-    deadline = _later(ctx, until)
+    deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = None
     appeal.save(update_fields=["offered_until"])
     ctx.attach(document, "Agreement to more time")
-    text = f"The appellant agreed that the Village may have until {day(until)} to {deadline.title.lower()}."
+    text = (
+        f"The {appeal.party_noun} agreed that the Village may have until {day(until)} to "
+        f"{deadline.title.lower()}."
+    )
     ctx.record(text, on=on, until=until.isoformat(), held=len(hearings_held(appeal)))
     notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "More time was agreed", text)

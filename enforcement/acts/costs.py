@@ -8,21 +8,18 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.letters.issuing import write_notice
 from casework.pages import Refused
 from casework.words import day, money
+from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import Cost, Violation
 from enforcement.party import let_party_in
-from enforcement.queries import CITES
-
-INSPECTOR, Kind = (Role.INSPECTOR,), Cost.Kind
 
 
 @act(
     "Record work by the Village",
     on=Violation,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-13(e), (l)",
     form=WorkForm,
     place="",
@@ -34,11 +31,11 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     """The responsible party is told, and warned that they will owe the cost. Then itemize each cost."""
     violation.refuse_before_it_began(on, "on")
     emergency = why == "emergency"
-    if not emergency and not any(each.served_on and each.served_on <= on for each in violation.served):
+    if not emergency and not any(order.served_on and order.served_on <= on for order in violation.served):
         raise Refused(
             "Outside an emergency, a notice or order must have been served by the day of the work.", "why"
         )
-    allowed_until = min(filter(None, (each.comply_by for each in violation.served)), default=None)
+    allowed_until = min(filter(None, (order.comply_by for order in violation.served)), default=None)
     if not emergency and allowed_until and on <= allowed_until:
         ctx.effects.append(
             f"The Village did the work although the responsible party had until {day(allowed_until)} to "
@@ -47,32 +44,16 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     ctx.question_twin(violation.works.filter(on=on, description=description).exists(), "That work")
     let_party_in(violation)
     violation.works.create(emergency=emergency, on=on, description=description)
-    lead = f"The Village {'took emergency action' if emergency else 'did work'} on the site on {day(on)}."
-    ctx.record(f"{lead}\n{description}", on=on)
-    then = (
-        "The requirements of Chapter 15-8 were not met. You owe the cost, with any interest and legal "
-        "costs. The Village will take it from any financial guarantee and bill you for the rest, which "
-        "may go on the tax roll if it is not paid."
-    )
-    if violation.authority:
-        then = (
-            f"The Village did this under {violation.authority}, and will bill you for the cost as that "
-            "allows."
-        )
-    write_notice(
-        ctx,
-        "village_work",
-        "Notice of work by the Village",
-        lead,
-        sections={"What was done": description, "What happens next": then},
-    )
+    notice = letters.notice_of_work(violation, emergency, on, description)
+    ctx.record(f"{notice.lead}\n{description}", on=on)
+    notice.issue(ctx, "village_work")
 
 
 @act(
     "Add a cost",
     on=Violation,
     by=COUNTER,
-    cites=CITES,
+    cites="15-8-13(l)",
     form=CostForm,
     when=lambda violation: violation.works.exists(),
     place="",

@@ -1,5 +1,4 @@
-"""Unpaid costs on the tax roll. Only the Village Board can put them there, so the portal records its
-action."""
+"""Recording that the Village Board placed unpaid costs on the tax roll, which only it can do."""
 
 from datetime import date
 from decimal import Decimal
@@ -9,21 +8,21 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
-from casework.letters.issuing import write_notice
 from casework.pages import Refused, not_before
 from casework.words import day, money
+from enforcement import letters
 from enforcement.deadlines import PAY
-from enforcement.forms.costs import BoardForm
-from enforcement.models import Cost, TaxRollItem, Violation
-from enforcement.queries import CITES, next_roll, use_guarantee_first
+from enforcement.forms.costs import BoardActionForm
+from enforcement.models import Cost, Violation
+from enforcement.queries import check_guarantee_used, next_roll_year
 
 
 @act(
     "Record the Board's action",
     on=Violation,
     by=(Role.CLERK,),
-    cites=CITES,
-    form=BoardForm,
+    cites="15-8-13(l)",
+    form=BoardActionForm,
     when=lambda violation: violation.owed > 0 and violation.billed_on,
     tab="costs",
     undo=struck("costs costs__tax_roll_items"),
@@ -41,13 +40,13 @@ def record_board_action(
 ) -> None:
     """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
     equal. Forfeitures never go on the roll."""
-    use_guarantee_first(violation)
+    check_guarantee_used(violation)
     not_before(on, violation.billed_on, "The costs were billed", "on")
     if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
         ctx.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:
         raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")
-    if year < next_roll(ctx.today):
+    if year < next_roll_year(ctx.today):
         ctx.effects.append(f"It goes on the {year} roll, whose bills may already have been made.")
     if not shares:
         raise Refused(
@@ -69,27 +68,6 @@ def record_board_action(
         for number, share in shares.items()
         if share
     ]
-    lead = f"On {day(on)} the Village Board placed {money(total)} on the {year} tax roll."
-    ctx.record(f"{lead}\n{resolution}", on=on)
-    facts = {"Imposed as": TaxRollItem.Kind(kind).label, "Board's action": resolution}
-    sections: dict[str, str | list[str]] = {
-        "What it is for": (
-            f"The Village's work on the site, which it billed on {day(violation.billed_on or on)} and "
-            "which has not been paid."
-        ),
-        "Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items],
-        "What happens next": (
-            f"It is added to each parcel's {year} property tax bill, and collected with the taxes. Ask the "
-            "Village Clerk if you have a question or want to pay it sooner."
-        ),
-    }
-    write_notice(
-        ctx,
-        "tax_roll",
-        "Notice of a charge on the tax roll",
-        lead,
-        facts=facts,
-        sections=sections,
-        appealable=False,
-        must_inform=True,
-    )
+    notice = letters.notice_of_tax_roll(violation, items, on=on, resolution=resolution, kind=kind, year=year)
+    ctx.record(f"{notice.lead}\n{resolution}", on=on)
+    notice.issue(ctx, "tax_roll", appealable=False, must_inform=True)

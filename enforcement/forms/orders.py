@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for notices and orders, their service, and going to court."""
 
 from django import forms
 
@@ -15,8 +15,8 @@ from casework.forms import (
     set_choices,
     ticks,
 )
+from enforcement.letters import FURTHER_ACTION, GROUNDS, further_action
 from enforcement.models import Order, Violation
-from enforcement.queries import FURTHER_ACTION, further_action
 
 
 class ReferralForm(ActForm[Violation]):
@@ -46,15 +46,7 @@ class JudgmentForm(ActForm[Violation]):
             del self.fields["retracted"]
 
 
-GROUNDS = {
-    "condition": "A condition of the permit was violated (15-8-8(d)(1))",
-    "chapter": "A provision of the Chapter was violated (15-8-13(g))",
-    "plan": "The approved plan was not followed (15-8-13(g))",
-    "misrepresentation": "A material fact was misrepresented in the application or plan (15-8-13(g))",
-}
-
-
-def _paper_day() -> PastDayField:
+def _issued_on_paper_field() -> PastDayField:
     return optional_day("If it was already issued on paper, on what day?")
 
 
@@ -64,7 +56,7 @@ class NoticeForm(ActForm[Violation]):
     schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
     comply_by = DayField(label="All of it is due by")
     further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
-    issued_on = _paper_day()
+    issued_on = _issued_on_paper_field()
 
     def prepare(self) -> None:
         self.about = self.subject.nature
@@ -77,7 +69,7 @@ class DirectiveForm(ActForm[Violation]):
     comply_by = DayField(label="Repair is due by")
 
 
-class StopForm(ActForm[Violation]):
+class StopWorkForm(ActForm[Violation]):
     button = "Issue the order"
     kind = radios(
         "Which order?",
@@ -90,7 +82,7 @@ class StopForm(ActForm[Violation]):
         ],
     )
     activity = ProseField("What must stop, and what would bring it into compliance?")
-    issued_on = _paper_day()
+    issued_on = _issued_on_paper_field()
 
 
 class SuspensionForm(ActForm[Violation]):
