@@ -1,1 +1,1 @@
-"""The application: its draft, its filing and its life cycle."""
+"""The application: its draft, its filing, its states and its case page."""

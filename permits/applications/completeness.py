@@ -15,6 +15,7 @@ from permits.fees.ledger import fee_arrived_on
 
 
 def arrivals(application: Application) -> dict[str, date | None]:
+    """Return the day on which each of the four parts arrived, or None, by the part's name in a letter."""
     return {
         "the application form": application.form_received_on,
         "the storm water management plan": application.plan_received_on,
@@ -24,12 +25,13 @@ def arrivals(application: Application) -> dict[str, date | None]:
 
 
 def lacking(application: Application) -> list[str]:
+    """Return the names of the parts that have not arrived."""
     return [part for part, on in arrivals(application).items() if on is None]
 
 
 def recount(ctx: ActContext, application: Application, reason: str = "") -> None:
-    """Bring the state into line with the dates on the record. `reason` explains a
-    correction."""
+    """Bring the application's state and day of completion into line with the dates on the record. This can
+    void a deemed approval, or flag a decision as late. `reason` explains a correction."""
     if application.state not in CORRECTABLE:
         return
     dates = list(arrivals(application).values())
@@ -62,6 +64,7 @@ def recount(ctx: ActContext, application: Application, reason: str = "") -> None
 
 
 def _announce(ctx: ActContext, application: Application) -> None:
+    """Record that the application has become complete or incomplete, and tell both sides."""
     if application.complete_on is None:
         subject = "Application not complete"
         text = f"The application is not complete. It lacks {' and '.join(lacking(application))}."
@@ -83,4 +86,5 @@ PARTS = {"plan": "storm water management plan", "agreement": "maintenance and mo
 
 
 def awaited_parts(application: Application) -> dict[str, str]:
+    """Return those of `PARTS` that have not arrived."""
     return {part: words for part, words in PARTS.items() if not getattr(application, f"{part}_received_on")}

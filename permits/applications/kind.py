@@ -1,4 +1,4 @@
-"""Tell the case file what an application is, and what its page shows."""
+"""The application as a kind of case: its page, tabs, panels, hooks and ledgers."""
 
 from django.http import HttpResponse
 from django.utils.text import Truncator
@@ -42,6 +42,7 @@ def _page(request: SignedInRequest, case: Case) -> HttpResponse:
 
 
 def _facts(application: Application) -> dict[str, object]:
+    """Return the few facts that identify the site on the overview."""
     site, permit = application.case.site, application.permit
     if not application.is_filed:  # a draft's details are still its parties' own
         return {}
@@ -56,6 +57,7 @@ def _facts(application: Application) -> dict[str, object]:
 
 
 def _public_parts(application: Application) -> dict[str, tuple[str, str]]:
+    """Return the label and text of each thing that the public sees and staff can edit, by its key."""
     actions = CorrectiveAction.objects.filter(
         inspection__application=application, inspection__correction=None
     )
@@ -66,8 +68,8 @@ def _public_parts(application: Application) -> dict[str, tuple[str, str]]:
         "filed_by": ("Who filed it", application.filed_by),
         "description": ("The work", application.description),
         **{
-            f"correction_{each.pk}": (f"Correction after: {each.inspection}", each.text)
-            for each in actions.select_related("inspection")
+            f"correction_{action.pk}": (f"Correction after: {action.inspection}", action.text)
+            for action in actions.select_related("inspection")
         },
     }
 

@@ -1,3 +1,5 @@
+"""The application, its contacts and its pre-application meeting."""
+
 from __future__ import annotations
 
 from datetime import date
@@ -44,6 +46,9 @@ class State(models.TextChoices):
 
 
 class Application(Subject):
+    """An application for a permit, from its draft to the upkeep of what was built. A site that is only listed
+    in the inventory has one too, in the state `LISTED`."""
+
     state = models.CharField(max_length=24, choices=State, default=State.DRAFT, db_index=True)
     description = models.TextField(blank=True)
     applicant_name = models.CharField(max_length=200, blank=True)
@@ -91,7 +96,7 @@ class Application(Subject):
 
     @property
     def is_outside_the_chapter(self) -> bool:
-        """A listed pond that no agreement brings under it."""
+        """Say whether this is a listed site that no agreement brings under the Chapter."""
         if not self.is_listed:
             return False
         authority = self.authorities.last()
@@ -99,11 +104,12 @@ class Application(Subject):
 
     @property
     def with_those_it_renews(self) -> list[Application]:
+        """Return this application, then the one that it renews, and so on back to the first."""
         return [self, *(self.renews.with_those_it_renews if self.renews else ())]
 
     @property
     def subjects_left(self) -> set[str]:
-        """The pages of plan data that need an answer, and have none yet."""
+        """Return the keys of the pages of plan data that need an answer, and have none yet."""
         answered = self.working_data or {}
         return {key for key, subject in SUBJECTS.items() if not (subject.optional or key in answered)}
 
@@ -120,6 +126,7 @@ class Application(Subject):
     @property
     @cached
     def plan(self) -> PlanVersion | None:
+        """Return the latest plan version, whether or not it is approved."""
         return self.versions.last()
 
     @property
@@ -130,7 +137,8 @@ class Application(Subject):
 
     @property
     def changed_parts(self) -> set[str]:
-        """Where the working copy differs from the Village's: the documents' items, and "data"."""
+        """Return where the working copy differs from the Village's version: the documents' items, and
+        "data"."""
         if (plan := self.plan_to_build_on) is None:
             return set()
         files = self.plan_documents.values_list("item", "document", "engineer_name", "license_number")
@@ -142,13 +150,14 @@ class Application(Subject):
 
     @property
     def differs_from_plan(self) -> bool:
-        """The working copy holds something that the latest version does not."""
+        """Say whether the working copy holds a change, or an answer to a comment, that has not been sent."""
         unsent_answers = self.comments.filter(replies__from_applicant=True, replies__sent_on=None)
         return self.plan is not None and (bool(self.changed_parts) or unsent_answers.exists())
 
     @property
     def has_changes_to_send(self) -> bool:
-        """An application that came on paper has no working copy until someone starts one."""
+        """Say whether the applicant has unsent changes, and may still send them. An application that came on
+        paper has no working copy until someone starts one."""
         may_send = (
             self.permit.is_open if self.permit else not (self.decision or self.state == State.WITHDRAWN)
         )
@@ -162,16 +171,19 @@ class Application(Subject):
 
     @property
     def open_request(self) -> InformationRequest | None:
-        return last_of(each for each in self.every_request if not (each.answer_id or each.lapsed))
+        """Return the latest request for information that has been neither answered nor ended by a remand."""
+        return last_of(request for request in self.every_request if not (request.answer_id or request.lapsed))
 
     @property
     @cached
     def decision(self) -> Decision | None:
+        """Return the decision that stands, which is the latest that is not void."""
         return self.decisions.filter(voided_on=None).last()
 
     @property
     @cached
     def permit(self) -> Permit | None:
+        """Return the latest permit that is not void, even if it has expired or ended."""
         return self.permits.filter(voided_on=None).select_related("decision").last()
 
     @property
@@ -185,12 +197,14 @@ class Application(Subject):
 
     @property
     def still_to_record(self) -> models.QuerySet[Deadline]:
+        """Return the applicant's open duties to record a document with the Register of Deeds."""
         return self.case.deadlines.duties().filter(clock="recording", owed_by=Role.APPLICANT)
 
     @property
     def maintained_since(self) -> date | None:
-        """When reports and inspections began to recur. The old register does not say which were made, nor
-        always that a permit ended."""
+        """Return the day on which reports and inspections began to recur. An imported site counts from no
+        earlier than its import, because the old register does not say which were made, nor always that a
+        permit ended."""
         if self.is_listed:
             return localdate(self.case.opened_at)
         if (permit := self.permit) is None or not self.imported:
@@ -202,12 +216,15 @@ class Application(Subject):
     @property
     @cached
     def modified_plans(self) -> list[PlanVersion]:
+        """Return the plan versions that were sent as modifications, whatever the ruling on them."""
         return list(self.versions.exclude(modification=None).select_related("modification").defer("data"))
 
     @property
     @cached
     def approved_plan(self) -> PlanVersion | None:
-        modified = last_of(each for each in self.modified_plans if each.modification.outcome in ADOPTED)
+        """Return the version that may be built: the last adopted modification, or else the one that the
+        permit was issued on."""
+        modified = last_of(plan for plan in self.modified_plans if plan.modification.outcome in ADOPTED)
         return modified or (self.decision.version if self.permit and self.decision else None)
 
 
@@ -218,7 +235,7 @@ def plan_to_rule_on(application: Application) -> PlanVersion | None:
 
 
 class Contact(models.Model):
-    """The five of 15-8-9(a)(1)."""
+    """One of the five contacts that a plan must name (15-8-9(a)(1))."""
 
     class Part(models.TextChoices):
         LANDOWNER = "landowner"
@@ -239,11 +256,14 @@ class Contact(models.Model):
 
 
 def contacts_in_order(application: Application) -> list[tuple[Contact.Part, Contact | None]]:
-    given = {contact.part: contact for contact in application.contacts.all()}
-    return [(part, given.get(part)) for part in Contact.Part]
+    """Return each of the five parts with its contact, or with None if it has none yet."""
+    contacts = {contact.part: contact for contact in application.contacts.all()}
+    return [(part, contacts.get(part)) for part in Contact.Part]
 
 
 class Meeting(models.Model):
+    """The pre-application meeting, as it is requested, scheduled and held (15-8-7(c)(1)a)."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="meetings")
     requested_on = models.DateField(null=True)
     request = models.TextField(blank=True)

@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""What can be corrected on an application, and what it is found by in a search."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
 
 
 def correctable_details(application: Application) -> dict[str, Any]:
+    """Return the details that `correct_details` can change, by the names of its form's fields."""
     return dict(zip(APPLICANT_FIELDS, application.addressee, strict=True)) | site_answers(application)
 
 
@@ -27,6 +28,8 @@ PARTS = {
 
 @dataclass
 class Dated:
+    """A date on the record that staff can correct, with the row and field that hold it."""
+
     key: str
     happened: str
     row: Model
@@ -39,6 +42,7 @@ class Dated:
 
 
 def dates(application: Application) -> Iterator[Dated]:
+    """Yield each date that staff can correct: the arrivals, and whatever went out on paper."""
     first_day = earliest_day(application)
     for part, words in PARTS.items():
         if getattr(application, f"{part}_received_on"):

@@ -10,6 +10,8 @@ from permits.applications.models import KIND, Application
 
 
 def find_application(request: SignedInRequest, pk: int, *needs: Role) -> tuple[Application, set[Role]]:
+    """Return the application of this case, and the user's roles on it. Raise Http404 if the case is of
+    another kind, or if roles are named and the user has none of them."""
     case, roles = find_case(request, pk)
     if case.kind != KIND or (needs and not roles & set(needs)):
         raise Http404

@@ -1,4 +1,4 @@
-"""The life cycle of an application: each act, the states that allow it, and where it leads."""
+"""The application's state machine: each act, the states that allow it, and where it leads."""
 
 from casework.cases.state_machine import RECORDS_ACTS, STAYS, StateMachine
 from permits.applications.models import State as S

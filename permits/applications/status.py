@@ -36,37 +36,40 @@ LEFT_TO_DECIDE = Period(10, business=True)  # after the Village Engineer's targe
 
 
 def status_of(application: Application) -> CaseStatus:
-    found = BY_STATE[State(application.state)](application)
+    """Return the application's status: that of its state, with anything that its fee calls for."""
+    status = BY_STATE[State(application.state)](application)
     if application.state in (State.DRAFT, State.DISCARDED):
-        found = found._replace(stage=Stage.BEFORE_FILING)
+        status = status._replace(stage=Stage.BEFORE_FILING)
     if ledger.owes_for_returned_check(application):
         owed = money(ledger.balance(application))
-        found = found._replace(
-            next_step=f"{found.next_step} A check was returned, and {owed} is owed.",
-            party_step=f"Pay {owed}, because a check was returned. {found.party_step}".strip(),
-            party_act=f"{found.party_act} fee",
-            urgency=found.urgency or LAST_IN_QUEUE,
+        status = status._replace(
+            next_step=f"{status.next_step} A check was returned, and {owed} is owed.",
+            party_step=f"Pay {owed}, because a check was returned. {status.party_step}".strip(),
+            party_act=f"{status.party_act} fee",
+            urgency=status.urgency or LAST_IN_QUEUE,
         )
-        if found.waiting_on == Role.APPLICANT:
-            found = found._replace(act=f"{found.act} fee")
+        if status.waiting_on == Role.APPLICANT:
+            status = status._replace(act=f"{status.act} fee")
     for report in application.payment_reports.filter(settled_on=None):
-        if (found.act, found.item) == ("confirm_payment", str(report.pk)):  # which has said it
+        if (status.act, status.item) == ("confirm_payment", str(report.pk)):  # which has said it
             continue
         alert = (
             f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
             "the clock."
         )
-        found = alerted(found, alert, report.paid_on)
-    return found
+        status = alerted(status, alert, report.paid_on)
+    return status
 
 
 def _wanted(ways: dict[str, object]) -> str:
+    """Return the names whose values are true, in the form of a status's `act`."""
     return " ".join(name for name, is_wanted in ways.items() if is_wanted)
 
 
-def _within_a_week(found: CaseStatus, since: date) -> CaseStatus:
-    """A step of the Village's that holds the applicant up has a target, though the Chapter sets no day."""
-    return found._replace(aim_for=office_calendar().last_day(since, WEEK))
+def _within_a_week(status: CaseStatus, since: date) -> CaseStatus:
+    """Give the status a target of one week, because the Village is holding the applicant up and the Chapter
+    sets no day."""
+    return status._replace(aim_for=office_calendar().last_day(since, WEEK))
 
 
 def _draft(application: Application) -> CaseStatus:
@@ -90,14 +93,14 @@ def _draft(application: Application) -> CaseStatus:
             due_on=at.date(),
             urgency=at.date(),
         )
-    found = CaseStatus(
+    status = CaseStatus(
         status="Meeting requested",
         act="schedule_meeting",
         waiting_on=Role.INSPECTOR,
         next_step="Schedule the pre-application meeting.",
         urgency=LAST_IN_QUEUE,
     )
-    return _within_a_week(found, meeting.requested_on) if meeting.requested_on else found
+    return _within_a_week(status, meeting.requested_on) if meeting.requested_on else status
 
 
 def _incomplete(application: Application) -> CaseStatus:
@@ -127,27 +130,29 @@ def _incomplete(application: Application) -> CaseStatus:
     )
 
 
-def _unanswered(found: CaseStatus, silence: Deadline) -> CaseStatus:
-    request = f"request of {day(silence.started_on)}"
+def _unanswered(status: CaseStatus, awaited: Deadline) -> CaseStatus:
+    """Return the status while a request for information is open. Once the answer is overdue, the Building
+    Inspector is asked to decide."""
+    request = f"request of {day(awaited.started_on)}"
     answer = f"Answer the Village's {request}. Without an answer, it may decide on what it has."
-    if silence.state != Deadline.State.OVERDUE:
-        return found._replace(
+    if awaited.state != Deadline.State.OVERDUE:
+        return status._replace(
             waiting_on=Role.APPLICANT,
             next_step=answer,
             act="answer",
-            party_due_on=silence.due_on,
+            party_due_on=awaited.due_on,
             target=True,
         )
-    return found._replace(
+    return status._replace(
         waiting_on=Role.INSPECTOR,
         act="case",
         next_step=f"Decide the application: the {request} has no answer.",
-        due_on=found.due_on or silence.due_on,
-        decide_by=found.due_on or silence.due_on,
-        urgency=min(found.urgency or LAST_IN_QUEUE, silence.due_on),
+        due_on=status.due_on or awaited.due_on,
+        decide_by=status.due_on or awaited.due_on,
+        urgency=min(status.urgency or LAST_IN_QUEUE, awaited.due_on),
         party_step=answer,
         party_act="answer",
-        party_due_on=silence.due_on,
+        party_due_on=awaited.due_on,
     )
 
 
@@ -157,17 +162,17 @@ def _in_review(application: Application) -> CaseStatus:
     if first_period and first_period.state == Deadline.State.RUNNING:
         arguably_by = first_period.due_on
     urgency = min(due_on or LAST_IN_QUEUE, arguably_by or LAST_IN_QUEUE)
-    found = CaseStatus(due_on=due_on, decide_by=due_on, arguably_by=arguably_by, urgency=urgency)
-    if silence := ANSWER_AWAITED.open_on(application.case):
-        return _unanswered(found, silence)
+    status = CaseStatus(due_on=due_on, decide_by=due_on, arguably_by=arguably_by, urgency=urgency)
+    if awaited := ANSWER_AWAITED.open_on(application.case):
+        return _unanswered(status, awaited)
     if application.versions.latest("number").recommendations.exists():
         next_step = "Approve, disapprove or request information."
-        return found._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
+        return status._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
     next_step = "Review the plan and make a recommendation."
     if due_on:
         next_step += f" The Building Inspector must decide by {day(due_on)}."
-        found = found._replace(aim_for=office_calendar().before(due_on, LEFT_TO_DECIDE))
-    return found._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
+        status = status._replace(aim_for=office_calendar().before(due_on, LEFT_TO_DECIDE))
+    return status._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
 
 
 def _unmet(application: Application) -> str:
@@ -175,7 +180,7 @@ def _unmet(application: Application) -> str:
 
 
 def _is_signed(application: Application) -> bool:
-    """The latest text is, or staff have said so without entering it."""
+    """Say whether the agreement's latest text is signed, or staff have said so without entering it."""
     agreement = current_agreement(application)
     if signed_agreement(application):
         return bool(agreement and agreement.signed_on)
@@ -183,33 +188,41 @@ def _is_signed(application: Application) -> bool:
 
 
 def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
-    """The applicant's next step with it. Having it checked or corrected, and checking its recording, are
-    duties of their own."""
+    """Return the applicant's next steps with the maintenance agreement. Having it checked or corrected, and
+    checking its recording, are duties of their own."""
     agreement = current_agreement(application)
     if not unmet or awaits_check(application) or (agreement and agreement.lacks):
         return []
     if not _is_signed(application):
         return ["Sign the maintenance agreement before a notary, and bring it to the Village"]
-    unrecorded = (each for each in recordings_of(application) if not (each.easement or each.recorded_on))
-    if any(reported_recording(application, each) for each in unrecorded):
+    unrecorded = (
+        recording
+        for recording in recordings_of(application)
+        if not (recording.easement or recording.recorded_on)
+    )
+    if any(reported_recording(application, recording) for recording in unrecorded):
         return []
-    return [each.text.rstrip(".") for each in unmet]
+    return [prerequisite.text.rstrip(".") for prerequisite in unmet]
 
 
 def _approved(application: Application) -> CaseStatus:
     approved_on = application.decisions.latest("id").decided_on
-    found = CaseStatus(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
+    status = CaseStatus(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
     unmet = unmet_prerequisites(application)
-    of_the_agreement = [each for each in unmet if each.kind in OF_THE_AGREEMENT]
+    of_the_agreement = [prerequisite for prerequisite in unmet if prerequisite.kind in OF_THE_AGREEMENT]
     # A guarantee is a duty, with a day of its own.
-    rest = (each for each in unmet if each.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE))
+    rest = (
+        prerequisite
+        for prerequisite in unmet
+        if prerequisite.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE)
+    )
     on_the_agreement = _for_the_agreement(application, of_the_agreement)
-    steps = [*(each.text.rstrip(".") for each in rest), *on_the_agreement]
+    steps = [*(prerequisite.text.rstrip(".") for prerequisite in rest), *on_the_agreement]
     others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
     if of_the_agreement and awaits_check(application) and not _is_signed(application):
-        found = found._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
+        status = status._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
-        return _within_a_week(found, approved_on)._replace(
+        return _within_a_week(status, approved_on)._replace(
             act="set_guarantee",
             next_step="Set the guarantee's amount, so that the applicant can post it.",
             party_step=others
@@ -218,14 +231,14 @@ def _approved(application: Application) -> CaseStatus:
         )
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
-        found = found._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
+        status = status._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
     if others:
         ways = _wanted({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
-        return found._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
+        return status._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
     if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
-        return found._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
-    met_on = (each.met_on for each in application.prerequisites.all() if each.met_on)
-    return _within_a_week(found, max([approved_on, *met_on]))._replace(
+        return status._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
+    met_on = (prerequisite.met_on for prerequisite in application.prerequisites.all() if prerequisite.met_on)
+    return _within_a_week(status, max([approved_on, *met_on]))._replace(
         caution="", act="issue_permit", next_step="Issue the permit. No work may start until then."
     )
 
@@ -241,24 +254,26 @@ def _stage_of(permit: Permit) -> Stage:
 def _permitted(application: Application) -> CaseStatus:
     permit = application.permit
     assert permit is not None
-    found = CaseStatus(status=permit.status, stage=_stage_of(permit), due_in_business_days=False, yields=True)
-    found = found._replace(restates=Restated(MODIFICATION_REVIEW.name, act="review"))
+    status = CaseStatus(
+        status=permit.status, stage=_stage_of(permit), due_in_business_days=False, yields=True
+    )
+    status = status._replace(restates=Restated(MODIFICATION_REVIEW.name, act="review"))
     if permit.restraint:
-        return found._replace(next_step=NO_WORK, caution=NO_WORK, yields=False)
+        return status._replace(next_step=NO_WORK, caution=NO_WORK, yields=False)
     if permit.ended_on:
-        return found._replace(
+        return status._replace(
             next_step="The permit has ended. The practices must be maintained as the agreement says."
         )
     if permit.renewed_on:
-        return found._replace(next_step="The work goes on under the renewal.")
+        return status._replace(next_step="The work goes on under the renewal.")
     if permit.expired:
         caution = (
             f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
             "under it, and more work needs a renewal."
         )
-        return found._replace(next_step=caution, caution=caution)
+        return status._replace(next_step=caution, caution=caution)
     if permit.completed_on:
-        return found._replace(next_step="The practices are built, and await the Village's sign-off.")
+        return status._replace(next_step="The practices are built, and await the Village's sign-off.")
     next_step = (
         "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     )
@@ -266,11 +281,11 @@ def _permitted(application: Application) -> CaseStatus:
         next_step += " The request to extend the permit is not yet decided, so its last day stands."
     if not permit.started_on:
         notice = f"the Building Inspector {limits.WORK_NOTICE} before work starts."
-        found, next_step = found._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"
+        status, next_step = status._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"
     if unmet := _unmet(application):
         next_step = f"Overdue conditions: {unmet}. {next_step}"
-        found = found._replace(urgency=permit.issued_on, yields=False)
-    return found._replace(
+        status = status._replace(urgency=permit.issued_on, yields=False)
+    return status._replace(
         waiting_on=Role.APPLICANT,
         next_step=next_step,
         act="notify_completion" if permit.started_on else "notify_start",
@@ -303,6 +318,7 @@ BY_STATE = {
 
 
 def search_terms(application: Application) -> Iterator[str]:
+    """Yield the names and numbers by which a search finds this application."""
     if application.is_filed:
         yield from (application.applicant_name, application.filed_by)
         names, *others = (
@@ -322,5 +338,5 @@ def search_terms(application: Application) -> Iterator[str]:
                 (application.charges.filter(kind="payment"), "basis"),
             )
         )
-        yield from sorted(each.partition("\n")[0] for each in names.union(*others))
+        yield from sorted(term.partition("\n")[0] for term in names.union(*others))
     yield from (party.user.name for party in application.case.every_party)

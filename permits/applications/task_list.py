@@ -11,6 +11,8 @@ from permits.plans.versions import working_documents
 
 
 class Task(NamedTuple):
+    """One line of a draft's task list."""
+
     title: str
     url: str
     done: bool
@@ -18,6 +20,8 @@ class Task(NamedTuple):
 
 
 class DocumentTask(NamedTuple):
+    """One item of the plan, with the files that the working copy has for it."""
+
     key: str
     item: Item
     rows: list[PlanDocument]
@@ -64,7 +68,7 @@ def document_tasks(application: Application) -> list[DocumentTask]:
 
 
 def unfinished(application: Application) -> list[Task]:
-    """What stands in the way of filing online. Findings never do (15-8-8(c)(1))."""
+    """Return the tasks that stand in the way of filing online. Findings never do (15-8-8(c)(1))."""
     meeting_url = (
         application.case.get_absolute_url() if application.meeting else _url(application, "request_meeting")
     )

@@ -22,6 +22,7 @@ from permits.plans.offers import offers_for
 
 
 def _opening(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
+    """Show or handle the form of an act that opens a case, with any answers from the screening."""
     screening = request.GET.urlencode() or request.session.get("screening")
     form = bind(request, first.form, subject=None, initial={"screening": screening})
     if form.is_bound:
@@ -40,6 +41,7 @@ def enter_paper(request: SignedInRequest) -> HttpResponse:
 
 
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
+    """Show a draft's task list, which is its case page for the applicant."""
     roles = application.case.roles_of(request.user)
     context = {
         "acts": OpenActs(application, roles),

@@ -22,6 +22,8 @@ from permits.maintenance.renewal import conditions_set_on_appeal
 
 
 def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
+    """Record the deemed approval that follows this missed deadline, with its permit and notice. Return the
+    sentence that says so."""
     application = subject_of(ctx.case, Application)
     STATE_MACHINE.move(application, "deem_approved")
     on, period = deadline.first_day_over, review_period(application)
@@ -70,6 +72,7 @@ def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
 
 
 def missed_deadline(application: Application) -> Deadline:
+    """Return the deadline whose running out brought the deemed approval."""
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
@@ -83,7 +86,8 @@ def set_aside(ctx: ActContext, application: Application, letters: Collection[str
 def void_deemed_approval(
     ctx: ActContext, application: Application, reason: str, *, replaced: bool = False
 ) -> None:
-    """`replaced`: the corrected dates also give a deemed approval, from another day."""
+    """Void the deemed approval and its permit, and issue a notice of correction. `replaced` means that the
+    corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
     STATE_MACHINE.move(application, "void_deemed_approval")
     set_aside(ctx, application, ["deemed_approval"])
@@ -107,6 +111,7 @@ def void_deemed_approval(
 
 
 def refuse_if_late(application: Application, on: date, field: str) -> None:
+    """Refuse a day that is after the last day to decide, when the deemed approval already stood."""
     if on > (last_day := missed_deadline(application).due_on):
         raise Refused(f"That is after the last day, {day(last_day)}, so the deemed approval stands.", field)
 
@@ -114,13 +119,15 @@ def refuse_if_late(application: Application, on: date, field: str) -> None:
 def void_if_before(
     ctx: ActContext, application: Application, on: date, what_happened: str, field: str
 ) -> None:
-    """Something done on paper by the last day means that there never was a deemed approval."""
+    """Void the deemed approval because of something done on paper by the last day, which means that there
+    never was one. Refuse a later day."""
     refuse_if_late(application, on, field)
     void_deemed_approval(ctx, application, f"{what_happened} on {day(on)}, before the review period ran out.")
 
 
 def flag_if_late(ctx: ActContext, application: Application) -> None:
-    """Which of the two stands is a question of law, so the portal changes neither."""
+    """Tell the office when the dates on the record come to show that a decision followed a deemed approval,
+    or cease to. Which of the two stands is a question of law, so the portal changes neither."""
     decision, missed_on = application.decision, ran_out_before_decision(application)
     if decision is None or decision.missed_last_day == missed_on:
         return

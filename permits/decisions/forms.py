@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for deciding an application, and for what must come before its permit."""
 
 from functools import cached_property
 
@@ -78,12 +78,14 @@ class DisapprovalForm(PointsForm):
             self.initial["reasons"] = f"{self.initial['reasons']}\n\n{unpaid}".strip()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:
-        """What nobody has judged yet is no reason to disapprove."""
+        """Tick only what bars approval. What nobody has judged yet is no reason to disapprove."""
         return point.bars_approval and key not in self.unjudged
 
     @cached_property
     def unjudged(self) -> set[str]:
-        return {each.key for each in reviewed_findings(self.subject) if each.status is Status.REVIEW}
+        return {
+            reviewed.key for reviewed in reviewed_findings(self.subject) if reviewed.status is Status.REVIEW
+        }
 
 
 class PrerequisiteMetForm(ActForm[Application]):

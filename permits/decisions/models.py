@@ -1,3 +1,5 @@
+"""Decisions, permits, and what must come before a permit is issued."""
+
 from datetime import date
 from enum import StrEnum
 
@@ -11,6 +13,8 @@ from permits.plans.models import PlanVersion
 
 
 class Decision(models.Model):
+    """An approval, disapproval or deemed approval of one plan version."""
+
     class Outcome(models.TextChoices):
         APPROVED = "approved"
         DISAPPROVED = "disapproved"
@@ -38,6 +42,8 @@ class Decision(models.Model):
 
 
 class SiteStatus(StrEnum):
+    """The words in which a permit's status is shown."""
+
     UNDER_CONSTRUCTION = "Under construction"
     COMPLETE = "Construction complete"
     PASSED = "Passed final inspection"
@@ -49,7 +55,8 @@ class SiteStatus(StrEnum):
 
 
 class Permit(models.Model):
-    """Issued, or deemed. Whether it has expired is a fact of its dates, not a state."""
+    """A permit that was issued, or a deemed approval that serves as one. Whether it has expired is a fact of
+    its dates, not a state."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="permits")
     decision = models.ForeignKey(Decision, models.PROTECT, related_name="+")
@@ -75,6 +82,7 @@ class Permit(models.Model):
 
     @property
     def in_effect_through(self) -> date:
+        """Return the last day of its term, or the day it was ended, revoked or renewed if that is sooner."""
         return min(filter(None, (self.valid_through, self.ended_on, self.revoked_on, self.renewed_on)))
 
     @property
@@ -83,16 +91,18 @@ class Permit(models.Model):
 
     @property
     def is_open(self) -> bool:
-        """Work under it is still to be finished or signed off, even if it has expired."""
+        """Say whether work under it is still to be finished or signed off, even if it has expired."""
         return not self.closed_on
 
     @property
     def entry_refused(self) -> bool:
-        """Before a deemed approval, which does not lift that bar (15-8-13(b))."""
+        """Say whether the Village is still refused entry to inspect. A deemed approval does not lift that bar
+        (15-8-13(b))."""
         return self.application.prerequisites.filter(kind=Prerequisite.Kind.ENTRY, met_on=None).exists()
 
     @property
     def restraint(self) -> str:
+        """Return the status for the gravest order in force on the permit, or "" if there is none."""
         orders = {
             SiteStatus.REVOKED: self.revoked_on,
             SiteStatus.SUSPENDED: self.suspended_on,
@@ -155,5 +165,5 @@ def unmet_prerequisites(application: Application) -> list[Prerequisite]:
 
 
 def is_met(application: Application, kind: Prerequisite.Kind) -> bool:
-    """It was required, and has been met or waived."""
+    """Say whether a prerequisite of this kind was required, and has been met or waived."""
     return application.prerequisites.filter(kind=kind, met_on__isnull=False).exists()

@@ -30,22 +30,27 @@ def restrain(ctx: ActContext, application: Application, **since: date | None) ->
 def reverse_decision(
     ctx: ActContext, application: Application, reasons: str, conditions: Sequence[str] = ()
 ) -> Decision:
-    """A reversed disapproval is an approval that awaits issue. A reversed approval is a disapproval."""
-    was, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
+    """Void the decision and record its opposite. A reversed disapproval is an approval that awaits issue. A
+    reversed approval is a disapproval."""
+    reversed_decision, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
     STATE_MACHINE.move(application, "reverse_disapproval" if approved else "reverse_approval")
     set_aside(ctx, application, DECISION_LETTERS)
     # An approval that comes back, after a review reversed it, comes back with its conditions.
-    restored = application.decisions.filter(pk__lt=was.pk).last() if was.on_appeal else None
-    every = [*(restored.special_conditions if restored else ()), *conditions]
-    every += conditions_set_on_appeal(application)
+    restored = (
+        application.decisions.filter(pk__lt=reversed_decision.pk).last()
+        if reversed_decision.on_appeal
+        else None
+    )
+    all_conditions = [*(restored.special_conditions if restored else ()), *conditions]
+    all_conditions += conditions_set_on_appeal(application)
     decision = application.decisions.create(
-        version=was.version,
+        version=reversed_decision.version,
         outcome=Decision.Outcome.APPROVED if approved else Decision.Outcome.DISAPPROVED,
         decided_on=ctx.today,
         by=ctx.by,
         on_appeal=True,
         reasons=reasons,
-        special_conditions=list(dict.fromkeys(every)) if approved else [],
+        special_conditions=list(dict.fromkeys(all_conditions)) if approved else [],
     )
     if approved and shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
@@ -54,7 +59,8 @@ def reverse_decision(
 
 
 def remand(ctx: ActContext, application: Application) -> None:
-    """A new review period starts today, with the decision due as after an answer."""
+    """Void the decision and send the application back for review. A new review period starts today, with the
+    decision due as after an answer."""
     STATE_MACHINE.move(application, "remand")
     set_aside(ctx, application, DECISION_LETTERS)
     application.requests.update(lapsed=True)

@@ -14,6 +14,8 @@ REVIEW_PERIOD = limits.REVIEW
 
 
 class Start(NamedTuple):
+    """The start of a review period: its day, its reason, and the answer that started it, if one did."""
+
     on: date
     why: str
     submittal: AdditionalInformation | None = None
@@ -29,34 +31,37 @@ def submittals_of(application: Application) -> list[AdditionalInformation]:
 
 
 def required_submittals(application: Application) -> list[Start]:
-    """The complete application, then each answer."""
+    """Return the start of each review period: the complete application or the remand, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
     first = Start(complete_on, "the application was complete")
     submittals = submittals_of(application)
     if remanded_on := application.remanded_on:
         first = Start(max(remanded_on, complete_on), "it was sent back for review")
-        submittals = [each for each in submittals if each.received_on >= remanded_on]
+        submittals = [submittal for submittal in submittals if submittal.received_on >= remanded_on]
     why = "the additional information arrived"
-    return [first, *(Start(max(each.received_on, first.on), why, each) for each in submittals)]
+    return [first, *(Start(max(submittal.received_on, first.on), why, submittal) for submittal in submittals)]
 
 
 def period_that_counts(
     starts: list[Start], requests: list[tuple[date, Start | None]], strict: bool
 ) -> Start | None:
-    """The first period that nothing held off by its last day. Whatever came later came too late. Each request
-    has the day it was sent, and its answer."""
+    """Return the first period that nothing held off by its last day, since whatever came later came too late.
+    Each request has the day it was sent, and its answer. Under the strict reading, the first period always
+    counts."""
     for position, start in enumerate(starts):
         later = starts[position + 1 :]
         asked = [sent_on for sent_on, answer in requests if answer is None or answer in later]
-        if strict or min([*asked, *(each.on for each in later), date.max]) > start.last_day:
+        if strict or min([*asked, *(later_start.on for later_start in later), date.max]) > start.last_day:
             return start
     return None
 
 
 def review_period(application: Application) -> Start | None:
+    """Return the period whose end brings deemed approval, or None if the application is incomplete or a
+    request holds it off."""
     starts = required_submittals(application)
-    answers = {each.submittal.pk: each for each in starts if each.submittal}
+    answers = {start.submittal.pk: start for start in starts if start.submittal}
     requests = [
         (request.sent_on, answers.get(request.answer_id or 0))
         for request in application.every_request
@@ -66,22 +71,26 @@ def review_period(application: Application) -> Start | None:
 
 
 def match_answers(application: Application) -> None:
-    """Each request is closed by the first answer after it, however late either was entered."""
+    """Close each request with the first answer after it, however late either was entered."""
     for request in application.every_request:
         if request.answer is None or request.answer.received_on < request.sent_on:
-            later = (each for each in submittals_of(application) if each.received_on > request.sent_on)
+            later = (
+                submittal
+                for submittal in submittals_of(application)
+                if submittal.received_on > request.sent_on
+            )
             if (answer := next(later, None)) != request.answer:
                 request.answer = answer
                 request.save(update_fields=["answer"])
 
 
 def version_on(application: Application, on: date) -> PlanVersion:
-    """The plan that the Village had on this day."""
+    """Return the plan version that the Village had on this day."""
     return application.versions.filter(received_on__lte=on).last() or application.versions.earliest("number")
 
 
 def version_under_review(application: Application, start: Start) -> PlanVersion:
-    """The plan that started the period. A later revision has not had its own period."""
+    """Return the plan version that started the period. A later revision has not had its own period."""
     version = start.submittal.version if start.submittal else version_on(application, start.on)
     for later in application.versions.filter(number__gt=version.number):
         if later.occasion != PlanVersion.Occasion.ENTERED:  # which is the same plan, typed in
@@ -91,7 +100,7 @@ def version_under_review(application: Application, start: Start) -> PlanVersion:
 
 
 def ran_out_before_decision(application: Application) -> date | None:
-    """The last day that a decision missed, as dates entered after it show."""
+    """Return the last day to decide, if dates entered after the decision show that it was missed."""
     decision, start = application.decision, review_period(application)
     if decision is None or decision.deemed or decision.on_appeal:
         return None

@@ -1,4 +1,4 @@
-"""A permit's term (15-8-8(f))."""
+"""Beginning a permit, and keeping its term (15-8-8(f)) and its renewal up to date."""
 
 from datetime import date
 from typing import TYPE_CHECKING
@@ -27,6 +27,8 @@ A_DECISION = "state restraints decisions permits permits__extensions practices a
 def begin_permit(
     ctx: ActContext, application: Application, decision: Decision, issued_on: date, *, on_paper: bool = False
 ) -> Permit:
+    """Create the permit, under any orders in force. List the plan's practices and any easement to record, and
+    take over what a renewal inherits."""
     data = decision.version.data
     take_inventory(application, data)
     if application.renews:
@@ -52,6 +54,7 @@ def begin_permit(
 
 
 def _count(permit: Permit) -> None:
+    """Set the permit's last day from its day of issue and its extensions."""
     extension = last_extension(permit)
     valid_through = (extension and extension.granted_until) or last_day(permit.issued_on)
     if valid_through != permit.valid_through:
@@ -73,8 +76,8 @@ def _follow_renewal(ctx: ActContext, permit: Permit) -> None:
 
 
 def follow_permit(ctx: ActContext, application: Application) -> None:
-    """Its last day, and whether a renewal has taken over the work. The old case keeps its guarantee and its
-    open corrective actions."""
+    """Bring up to date the permit's last day, and whether a renewal has taken over the work. The old case
+    keeps its guarantee and its open corrective actions."""
     if permit := application.permit:
         _count(permit)
         if not permit.ended_on:
@@ -84,13 +87,13 @@ def follow_permit(ctx: ActContext, application: Application) -> None:
 
 
 def recount_permit(ctx: ActContext, permit: Permit) -> None:
-    """After its day of issue has been corrected."""
+    """Count the permit's last day again after its dates have changed, and ask the user to confirm it."""
     _count(permit)
     ctx.effects.append(f"The permit is valid through {day(permit.valid_through)}.")
 
 
 def go_on_from(ctx: ActContext, permit: Permit, void: Permit) -> None:
-    """What was done under a deemed approval that proves void was done under the permit that replaces it."""
+    """Move the progress and extensions of a void deemed approval to the permit that replaces it."""
     for name in ("started_on", "completed_on", "ended_on", "renewed_on"):
         setattr(permit, name, getattr(void, name))
     permit.save()

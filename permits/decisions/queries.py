@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""What can have been given to the applicant on paper, and from which day."""
 
 from datetime import date
 
@@ -13,11 +13,13 @@ GIVEN = {
 
 
 def possible(application: Application) -> list[str]:
+    """Return the keys of `PAPER_DECISIONS` that the application's state allows."""
     only = {State.INCOMPLETE: ["disapprove"], State.APPROVED: ["issue_permit"]}
     return only.get(State(application.state), list(GIVEN))
 
 
 def earliest_day(application: Application, *, permit: bool = False) -> date:
+    """Return the first day on which a request or decision can have been given, or with `permit`, a permit."""
     approval = application.decision if permit else None
     if approval and not approval.deemed:
         return approval.decided_on

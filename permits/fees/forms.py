@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for payments of the fee, and for a new rate."""
 
 from django import forms
 from django.urls import reverse
@@ -25,6 +25,8 @@ class ReportForm(ActForm[Application]):
 
 
 class SettleForm(ActForm[Application]):
+    """The base of the forms that confirm or turn down one payment report."""
+
     def prepare(self) -> None:
         report = self.pick(ledger.unsettled_reports(self.subject))
         self.about, self.chosen = f"Reported: {report}", {"report": report}
@@ -67,6 +69,8 @@ class PaymentForm(ActForm[Application]):
 
 
 class ReversalForm(ActForm[Application]):
+    """The base of the forms that act on one payment that has not been reversed."""
+
     def prepare(self) -> None:
         payment = self.pick(ledger.payments(self.subject).filter(reversal=None))
         self.about, self.chosen = described(payment), {"payment": payment}

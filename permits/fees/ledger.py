@@ -1,4 +1,4 @@
-"""Reading an application's ledger."""
+"""Reading an application's ledger: what was charged, what was paid, and what is owed."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -26,18 +26,21 @@ def _total(rows: Iterable[LedgerEntry]) -> Decimal:
 
 
 def _charged(rows: Iterable[LedgerEntry]) -> Decimal:
-    return _total(each for each in rows if each.kind in (Kind.FEE, Kind.ADJUSTMENT))
+    return _total(entry for entry in rows if entry.kind in (Kind.FEE, Kind.ADJUSTMENT))
 
 
 def fee(application: Application) -> Decimal:
+    """Return the fee as it was invoiced, with any adjustments."""
     return _charged(entries(application))
 
 
 def balance(application: Application) -> Decimal:
+    """Return what is still owed. It is negative if the fee is overpaid."""
     return _total(entries(application))
 
 
 def payments(application: Application) -> "QuerySet[LedgerEntry]":
+    """Return every payment, including those that were later returned or canceled."""
     return application.ledger.filter(kind__in=PAID)
 
 
@@ -46,11 +49,11 @@ def unsettled_reports(application: Application) -> "QuerySet[PaymentReport]":
 
 
 def adjust_fee(application: Application, rate: FeeRate, on: date) -> bool:
-    """To what the site's acres come to at this rate. Returns whether that changed it."""
-    more = rate.fee(application.case.site.acres or Decimal(0)) - fee(application)
-    if more:
-        application.ledger.create(kind=Kind.ADJUSTMENT, amount=more, on=on)
-    return bool(more)
+    """Adjust the fee to what the site's acres come to at this rate, and say whether that changed it."""
+    difference = rate.fee(application.case.site.acres or Decimal(0)) - fee(application)
+    if difference:
+        application.ledger.create(kind=Kind.ADJUSTMENT, amount=difference, on=on)
+    return bool(difference)
 
 
 def fee_arrived_on(application: Application) -> date | None:
@@ -71,6 +74,7 @@ def owes_for_returned_check(application: Application) -> bool:
 
 
 def described(payment: LedgerEntry) -> str:
+    """Return a payment in words, with its payer, day and receipt."""
     return (
         f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
         f"{payment.receipt_number})"

@@ -1,3 +1,5 @@
+"""The fee's dated rates with their formula, an application's ledger, and reports of online payments."""
+
 from datetime import date
 from decimal import Decimal
 
@@ -9,7 +11,7 @@ from permits.applications.models import Application
 
 
 class FeeRate(AppendOnlyModel):
-    """The Board's rate from a day on. Of two with the same day, the later entry holds."""
+    """The rate that the Board set, from a day on. Of two with the same day, the later entry holds."""
 
     effective_on = models.DateField()
     per_acre = models.DecimalField(max_digits=9, decimal_places=2)
@@ -23,15 +25,17 @@ class FeeRate(AppendOnlyModel):
         return f"{money(self.per_acre)} an acre, and at least {money(self.minimum)}"
 
     def fee(self, acres: Decimal) -> Decimal:
+        """Return the fee for a site of this many acres (15-8-12)."""
         return max(to_cents(self.per_acre * acres), self.minimum)
 
 
 def rate_on(day: date) -> FeeRate:
+    """Return the rate in force on this day, or the earliest rate for a day before any."""
     return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")
 
 
 class LedgerEntry(AppendOnlyModel):
-    """What is owed is positive, and what is paid is negative."""
+    """One line of an application's fee account. What is owed is positive, and what is paid is negative."""
 
     class Kind(models.TextChoices):
         FEE = "fee", "Application fee"
@@ -63,7 +67,8 @@ class LedgerEntry(AppendOnlyModel):
 
     @property
     def described(self) -> str:
-        """Only a payment's reference is a number."""
+        """Return the entry's kind with its reference, which is a number only for money that was received or
+        reversed."""
         is_numbered = self.kind not in (self.Kind.CREDIT, self.Kind.REFUND, self.Kind.MOVED)
         reference = f"no. {self.reference}" if is_numbered else self.reference
         return f"{self.get_kind_display()} ({reference})" if self.reference else self.get_kind_display()

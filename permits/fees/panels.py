@@ -10,12 +10,12 @@ def fee_panel(application: Application, roles: set[Role]) -> PanelContext:
     if not application.is_filed or application.imported:
         return None
     entries, balance = ledger.entries(application), ledger.balance(application)
-    reversed_ones = {each.reverses_id for each in entries}
+    reversed_ids = {entry.reverses_id for entry in entries}
     return {
         "reports": application.payment_reports.filter(settled_on=None),
         "entries": entries,
         "reversible": [
-            each for each in entries if each.kind in ledger.RECEIVED and each.pk not in reversed_ones
+            entry for entry in entries if entry.kind in ledger.RECEIVED and entry.pk not in reversed_ids
         ],
         "balance": balance,
         "overpaid": -balance,

@@ -1,4 +1,4 @@
-"""The clerk's dated fee rates."""
+"""The clerk's pages: the fee's rates, and the online payments that await confirming."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -34,5 +34,5 @@ def fee_rates(request: SignedInRequest) -> HttpResponse:
 @allow(*COUNTER)
 def payments_queue(request: SignedInRequest) -> HttpResponse:
     waiting = PaymentReport.objects.filter(free_to_work(request.user, "application__case"), settled_on=None)
-    shown = waiting.select_related("application__case").defer("application__working_data")
-    return render(request, "permits/fees/queue.html", {"page": page_of(request, shown)})
+    reports = waiting.select_related("application__case").defer("application__working_data")
+    return render(request, "permits/fees/queue.html", {"page": page_of(request, reports)})

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for off-site treatment, its charges, and the register of facilities."""
 
 from django import forms
 

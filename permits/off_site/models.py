@@ -1,3 +1,5 @@
+"""Regional facilities, the sites that they serve, and what those sites owe."""
+
 from datetime import date
 from decimal import Decimal
 
@@ -11,6 +13,8 @@ from permits.review.models import Determination
 
 
 class Facility(models.Model):
+    """A regional facility that can treat the runoff of several sites (15-8-7(e)(2))."""
+
     name = models.CharField(max_length=200, unique=True)
     location = models.CharField(max_length=300)
     system_plan = models.CharField(
@@ -40,14 +44,15 @@ class Facility(models.Model):
 
     @property
     def acres_by_site(self) -> dict[int, Decimal]:
-        """A site counts once, however often its use was approved, and its renewals with it."""
+        """Return the acres that each site uses, by the id of its first application. A site counts once,
+        however often its use was approved, and its renewals with it."""
         in_use = self.treatments.filter(determinations__withdrawn_on=None, determinations__isnull=False)
-        found: dict[int, Decimal] = {}
+        acres: dict[int, Decimal] = {}
         live = in_use.exclude(application__state__in=REFUSED_OR_ENDED)
-        for each in live.select_related("application").distinct():
-            site = each.application.with_those_it_renews[-1].pk
-            found[site] = max(each.acres, found.get(site, each.acres))
-        return found
+        for treatment in live.select_related("application").distinct():
+            site = treatment.application.with_those_it_renews[-1].pk
+            acres[site] = max(treatment.acres, acres.get(site, treatment.acres))
+        return acres
 
     @property
     def acres_left(self) -> Decimal:
@@ -58,7 +63,7 @@ a_facility = cached_list(lambda: Facility.objects.all()[:1])
 
 
 class Treatment(models.Model):
-    """A facility meets some of the standards for a site."""
+    """The Village's approval that a facility meets some of the standards for a site."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="treatments")
     facility = models.ForeignKey(Facility, models.PROTECT, related_name="treatments")
@@ -70,7 +75,8 @@ class Treatment(models.Model):
 
 
 class Charge(AppendOnlyModel):
-    """What is owed is positive. It is apart from the application fee, and starts no clock."""
+    """One line of a site's off-site account, in which what is owed is positive. It is apart from the
+    application fee, and starts no clock."""
 
     class Kind(models.TextChoices):
         FEE_IN_LIEU = "fee_in_lieu", "Fee for regional treatment"
@@ -93,14 +99,16 @@ class Charge(AppendOnlyModel):
 
 
 def lapsed_fees(application: Application) -> Decimal:
-    """A fee for treating a site's runoff is not due for a site that is not built."""
+    """Return the fees for regional treatment that are not due, because the application was disapproved or
+    withdrawn."""
     if application.state not in REFUSED_OR_ENDED:
         return Decimal(0)
     fees = application.charges.filter(kind=Charge.Kind.FEE_IN_LIEU, reversal=None)
-    return sum((each.amount for each in fees), Decimal(0))
+    return sum((fee.amount for fee in fees), Decimal(0))
 
 
 @cached
 def owed(application: Application) -> Decimal:
+    """Return the balance of the site's off-site account. It is negative if a refund is due."""
     charged = sum((charge.amount for charge in application.charges.all()), Decimal("0.00"))
     return charged - lapsed_fees(application)

@@ -36,6 +36,7 @@ def save_facility(by: User, form: FacilityForm) -> str:
 
 @allow(*save_facility.by)
 def facility(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    """Add a facility, or change one."""
     intro = (
         "A site may rely on it only once it has a system plan, is in place, has room, has a maintainer and "
         "has its easements recorded (15-8-7(e)(2))."

@@ -1,1 +1,1 @@
-"""Review (15-8-8(c)): findings, comments, requests for information and the clocks."""
+"""Review (15-8-8(c)): findings, the checklist, comments and requests for information."""

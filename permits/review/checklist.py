@@ -1,4 +1,4 @@
-"""The clauses that no number settles."""
+"""The engineer's checklist: the clauses that no number settles."""
 
 from typing import NamedTuple
 
@@ -99,6 +99,6 @@ CLAUSES = {
 
 
 def answers(application: Application) -> dict[str, ChecklistAnswer]:
-    """The latest answer to each clause, whichever version it was given for."""
-    given = ChecklistAnswer.objects.filter(version__application=application).select_related("version")
-    return {answer.clause: answer for answer in given}
+    """Return the latest answer to each clause, whichever version it was given for."""
+    rows = ChecklistAnswer.objects.filter(version__application=application).select_related("version")
+    return {answer.clause: answer for answer in rows}

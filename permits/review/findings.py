@@ -23,7 +23,7 @@ MOST_DOUBTS_SHOWN = 2  # of one cross-check, beside one standard
 
 
 class Verdict(NamedTuple):
-    """A result as people see it."""
+    """A finding's result as people see it."""
 
     label: str
     tone: str  # which color its tag has
@@ -42,7 +42,8 @@ WORST_FIRST = (
 
 
 def fingerprint(finding: Finding) -> str:
-    said = [
+    """Return a key that stays the same from version to version for as long as the finding does."""
+    content = [
         finding.rule,
         finding.subject,
         finding.status,
@@ -50,11 +51,13 @@ def fingerprint(finding: Finding) -> str:
         finding.provided,
         finding.message,
     ]
-    return sha256(json.dumps(said).encode()).hexdigest()[:32]
+    return sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
 class Reviewed:
+    """A finding of the portal's, with the engineer's word on it and any doubts about its claim."""
+
     finding: Finding
     disposition: Disposition | None = None
     doubts: tuple["Reviewed", ...] = ()  # the cross-checks that doubt its claim
@@ -86,6 +89,7 @@ class Reviewed:
 
     @property
     def is_ruled_on(self) -> bool:
+        """Say whether the Village has overruled it, or made a determination on it."""
         return self.overruled or bool(self.finding.determinations)
 
     @property
@@ -103,30 +107,33 @@ class Reviewed:
 
     @property
     def bars_approval(self) -> bool:
-        """A standard that is not shown to be met. A cross-check is no standard of the Chapter."""
+        """Say whether it is a standard that is not shown to be met. A cross-check is no standard of the
+        Chapter, so it bars approval only by failing."""
         unknown = self.status in (Status.MISSING, Status.REVIEW) and not RULES[self.finding.rule].cross_check
         return self.status is Status.FAIL or unknown
 
 
 def worst_first(findings: list[Reviewed]) -> list[Reviewed]:
-    """A doubted standard stands right after the first doubt on it."""
+    """Sort findings with the worst first, and each doubted standard right after the first doubt on it."""
     ordered = sorted(findings, key=lambda reviewed: WORST_FIRST.index(reviewed.verdict))
     places = {reviewed.key: place for place, reviewed in enumerate(ordered)}
-    return sorted(ordered, key=lambda each: places.get((each.doubts or [each])[0].key, places[each.key]))
+    return sorted(ordered, key=lambda row: places.get((row.doubts or [row])[0].key, places[row.key]))
 
 
 def _as_evidence(row: Reviewed) -> Finding:
-    """The engineer's word on a cross-check raises or settles a doubt, as a determination does."""
+    """Return the finding with the engineer's result. Their word on a cross-check raises or settles a doubt,
+    as a determination does."""
     if row.overruled:
         return replace(row.finding, status=row.status, determinations=("Overruled",))
     return row.finding
 
 
 def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> list[Reviewed]:
+    """Join each finding to its latest disposition and to the doubts on its claim, and sort them."""
     latest = {disposition.fingerprint: disposition for disposition in dispositions}
     rows = [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
-    as_ruled = {_as_evidence(row): row for row in rows}
-    evidence, any_overruled = Evidence(as_ruled), any(row.overruled for row in rows)
+    by_evidence = {_as_evidence(row): row for row in rows}
+    evidence, any_overruled = Evidence(by_evidence), any(row.overruled for row in rows)
 
     def weighed(row: Reviewed) -> Reviewed:
         if any_overruled:
@@ -136,38 +143,44 @@ def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> lis
         if not row.is_doubted:
             return row
         return replace(
-            row, doubts=tuple(as_ruled[each] for each in evidence.doubts(row.finding, MOST_DOUBTS_SHOWN))
+            row, doubts=tuple(by_evidence[doubt] for doubt in evidence.doubts(row.finding, MOST_DOUBTS_SHOWN))
         )
 
     return worst_first([weighed(row) for row in rows])
 
 
 def unreviewed(findings: list[Finding]) -> list[Reviewed]:
+    """Return the findings with nobody's word on them, as for a plan that has no case."""
     return _joined(findings, ())
 
 
 def as_ruled(application: Application, findings: list[Finding]) -> list[Reviewed]:
-    """For readers outside the office: the engineer's results, without the notes behind them."""
-    latest = {each.fingerprint: each for each in application.dispositions.select_related("by")}
-    rulings = [copy(each) for each in latest.values() if each.reason]
+    """Return the findings for readers outside the office: the engineer's results, without the notes behind
+    them."""
+    latest = {
+        disposition.fingerprint: disposition for disposition in application.dispositions.select_related("by")
+    }
+    rulings = [copy(disposition) for disposition in latest.values() if disposition.reason]
     for ruling in rulings:
         ruling.reason = "The Village Engineer's result takes the place of the portal's."
     return _joined(findings, rulings)
 
 
 def reviewed_findings(application: Application) -> list[Reviewed]:
+    """Return the findings on the latest plan version as the office sees them, with the worst first."""
     plan = application.plan
     return _joined(plan.findings if plan else [], application.dispositions.select_related("by"))
 
 
 def verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
-    """How many have each result."""
+    """Return how many findings have each result, with the worst first."""
     counts = Counter(reviewed.verdict for reviewed in findings)
     return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
 
 
 def needing_a_person(findings: list[Reviewed]) -> list[Reviewed]:
-    return [each for each in findings if each.needs_a_person]
+    """Return the findings that need attention, or that rest on a doubted claim."""
+    return [reviewed for reviewed in findings if reviewed.needs_a_person]
 
 
 def claims_in_doubt(findings: list[Reviewed]) -> set[tuple[str, str]]:
@@ -184,8 +197,8 @@ def claims_in_doubt(findings: list[Reviewed]) -> set[tuple[str, str]]:
 
 
 def arranged(findings: list[Reviewed]) -> dict[str, Any]:
-    """As every page of findings shows them. Beside a scorecard, `attention` is shown in two parts: the
-    findings that are `unresolved`, and the standards that those leave `doubted`."""
+    """Return the template context that every page of findings uses. Beside a scorecard, `attention` is shown
+    in two parts: the findings that are `unresolved`, and the standards that those leave `doubted`."""
     return {
         "findings": findings,
         "tally": verdicts(findings),
@@ -193,18 +206,18 @@ def arranged(findings: list[Reviewed]) -> dict[str, Any]:
         "unresolved": [reviewed for reviewed in findings if reviewed.status.needs_attention],
         "doubted": [reviewed for reviewed in findings if reviewed.is_doubted],
         "claims_in_doubt": claims_in_doubt(findings),
-        "settled": [each for each in findings if not each.needs_a_person],
+        "settled": [reviewed for reviewed in findings if not reviewed.needs_a_person],
     }
 
 
 def awaiting_acceptance(findings: list[Reviewed]) -> list[Reviewed]:
-    """Those that the engineer may accept all at once."""
-    return [each for each in findings if not (each.needs_a_person or each.disposition)]
+    """Return the findings that the engineer may accept all at once."""
+    return [reviewed for reviewed in findings if not (reviewed.needs_a_person or reviewed.disposition)]
 
 
 def key_of_all(findings: list[Reviewed]) -> str:
-    """Stands for exactly these findings, so that a page need not carry thousands of keys."""
-    return "all-" + sha256("".join(sorted(each.key for each in findings)).encode()).hexdigest()[:32]
+    """Return one key that stands for exactly these findings, so that a page need not carry thousands."""
+    return "all-" + sha256("".join(sorted(reviewed.key for reviewed in findings)).encode()).hexdigest()[:32]
 
 
 class Point(NamedTuple):
@@ -217,14 +230,17 @@ class Point(NamedTuple):
 
 
 def _left_out(application: Application) -> list[str]:
-    """The parts of a paper plan are on the engineer's checklist instead."""
+    """Return the required items that the latest version lacks. The parts of a paper plan are on the
+    engineer's checklist instead."""
     if application.on_paper or (plan := application.plan) is None:
         return []
-    given = {*plan.documents.values_list("item", flat=True), *application.waived_items}
-    return [key for key, item in ITEMS.items() if item.required and key not in given]
+    covered = {*plan.documents.values_list("item", flat=True), *application.waived_items}
+    return [key for key, item in ITEMS.items() if item.required and key not in covered]
 
 
 def open_points(application: Application) -> dict[str, Point]:
+    """Return every point that a letter could make, by key: findings that need attention, checklist clauses
+    that fall short, missing documents, and provisions that the agreement lacks."""
     points = {}
     for reviewed in reviewed_findings(application):
         if reviewed.status.needs_attention:
@@ -254,10 +270,12 @@ def open_points(application: Application) -> dict[str, Point]:
 
 
 def barring_points(application: Application) -> list[dict[str, Any]]:
+    """Return the open points that bar approval, in the form in which a decision stores them."""
     return [point._asdict() for point in open_points(application).values() if point.bars_approval]
 
 
 def chosen_points(application: Application, keys: Collection[str]) -> list[dict[str, Any]]:
+    """Return the open points with these keys, in their stored form, or refuse if any has changed."""
     points = open_points(application)
     if not set(keys) <= set(points):
         raise Refused("The findings changed while you were working. Look at them again.", "points")

@@ -1,3 +1,5 @@
+"""What a review records: rulings on findings, comments, recommendations, requests and modifications."""
+
 from django.db import models
 
 from casework.accounts.models import Role, User
@@ -24,6 +26,8 @@ class Disposition(AppendOnlyModel):
 
 
 class Determination(models.Model):
+    """The Village's ruling on something that the Chapter leaves to it. The plan is checked with it."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="determinations")
     kind = models.CharField(max_length=20)
     rule = models.CharField(max_length=40)
@@ -48,6 +52,7 @@ class Determination(models.Model):
         return f"{RULES[self.rule].title}{self.subject and ': '}{self.subject}"
 
     def as_input(self) -> village.Determination:
+        """Return it in the form that the rules take."""
         return village.Determination(
             village.Kind(self.kind),
             self.rule,
@@ -63,7 +68,8 @@ class Determination(models.Model):
 
 
 class Comment(models.Model):
-    """It carries forward from version to version until the engineer closes it."""
+    """A numbered comment of the engineer's. It carries forward from version to version until they close
+    it."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="comments")
     number = models.PositiveIntegerField()
@@ -92,12 +98,15 @@ class Comment(models.Model):
 
     @property
     def in_full(self) -> str:
+        """Return its text, with any measurement and what it is about."""
         measured = self.measurement and f"Measured: {self.measurement}."
         about = self.about and f"About: {self.about}{self.citation and f' ({self.citation})'}."
         return "\n".join(filter(None, [self.text, measured, about]))
 
 
 class Reply(models.Model):
+    """The applicant's answer to a comment, or the engineer's follow-up."""
+
     comment = models.ForeignKey(Comment, models.PROTECT, related_name="replies")
     from_applicant = models.BooleanField()
     text = models.TextField()
@@ -169,6 +178,8 @@ class InformationRequest(models.Model):
 
 
 class Modification(models.Model):
+    """The Building Inspector's ruling on a plan version that was sent under a permit."""
+
     class Outcome(models.TextChoices):
         NOTIFIED = "notified", "Waiting for the Village"
         NEEDS_APPROVAL = "needs_approval", "Needs approval first"
@@ -187,4 +198,5 @@ class Modification(models.Model):
 
 
 def awaiting_ruling(application: Application) -> "models.QuerySet[PlanVersion]":
+    """Return the plan versions that were sent as modifications, and await a ruling."""
     return application.versions.filter(modification__outcome__in=Modification.OPEN)

@@ -25,21 +25,24 @@ WHOLE_SET_UP_TO = 8 * 2**20  # bytes. Of a larger one, only the marked sheets ar
 
 
 class Placed(NamedTuple):
+    """A comment, with the sheet and the points at which it is shown."""
+
     comment: Comment
     on: OfDocument
     points: list[Point]
 
     @property
     def is_carried(self) -> bool:
+        """Say whether it has followed its sheet into a later drawing."""
         return self.on.document.pk != self.comment.drawing_id
 
 
 def successors(application: Application, old: Document, submittal: Submittal) -> dict[int, OfDocument]:
-    """Return what has become of each of its sheets in this submittal, by number."""
+    """Return what has become of each sheet of an old drawing in this submittal, by the sheet's number."""
     if old in submittal.markable:
         replaced = (sheet for sheet in submittal.set_aside if sheet.on.document == old)
-        own = {page.sheet.number: page for page in sheets_in([old])}
-        return own | {sheet.on.sheet.number: sheet.latest.on for sheet in replaced}
+        own_pages = {page.sheet.number: page for page in sheets_in([old])}
+        return own_pages | {sheet.on.sheet.number: sheet.latest.on for sheet in replaced}
     versions = application.plan_documents.filter(document=old).values("version")
     alongside = set(
         application.plan_documents.filter(version__in=versions).values_list("document", flat=True)
@@ -47,24 +50,25 @@ def successors(application: Application, old: Document, submittal: Submittal) ->
     later = [
         page for page in submittal.pages if page.document.pk not in alongside and page.document.pk > old.pk
     ]
-    found = matches(SheetSet(old).sheets(), [page.sheet for page in later]) if later else {}
-    return {before + 1: later[after] for after, before in found.items()}
+    matched = matches(SheetSet(old).sheets(), [page.sheet for page in later]) if later else {}
+    return {before + 1: later[after] for after, before in matched.items()}
 
 
 def where_made(comments: Iterable[Comment]) -> list[Placed]:
-    """Return those that have a place, each on the sheet on which it was made."""
-    found = []
+    """Return the comments that have a place, each on the sheet on which it was made."""
+    places = []
     for comment in comments:
         drawing = comment.drawing and SheetSet(comment.drawing)
         if drawing and 0 < (comment.sheet or 0) <= len(drawing):
             on = OfDocument(drawing.document, drawing.sheet(comment.sheet or 0))
-            found.append(Placed(comment, on, [(x, y) for x, y in comment.points]))
-    return [place for place in found if not place.on.sheet.problem]
+            places.append(Placed(comment, on, [(x, y) for x, y in comment.points]))
+    return [place for place in places if not place.on.sheet.problem]
 
 
 def placed(application: Application, comments: Iterable[Comment], submittal: Submittal) -> list[Placed]:
-    """Return those that stand on this submittal. An open comment follows its sheet into a later issue."""
-    found, followed = [], dict[Document, dict[int, OfDocument]]()
+    """Return the comments that stand on this submittal. An open comment follows its sheet into a later
+    issue."""
+    places, followed = [], dict[Document, dict[int, OfDocument]]()
     for comment, made_on, points in where_made(comments):
         old, was = made_on
         if comment.closed_on:
@@ -75,19 +79,20 @@ def placed(application: Application, comments: Iterable[Comment], submittal: Sub
             on = followed[old].get(was.number)
         if on and not on.sheet.problem:
             across, down = on.sheet.width / was.width, on.sheet.height / was.height
-            found.append(Placed(comment, on, [(x * across, y * down) for x, y in points]))
-    return found
+            places.append(Placed(comment, on, [(x * across, y * down) for x, y in points]))
+    return places
 
 
 def _left_out(comments: Sequence[Comment], places: list[Placed]) -> list[Comment]:
-    have_a_place = {each.comment for each in places}
-    return [each for each in comments if each not in have_a_place]
+    have_a_place = {place.comment for place in places}
+    return [comment for comment in comments if comment not in have_a_place]
 
 
 def on_the_latest_plan(application: Application, comments: Sequence[Comment]) -> list[Placed]:
-    """A comment whose sheet is gone stays on the sheet on which it was made. It reads every sheet that it
-    needs, so a form calls it before its act locks the case."""
-    marked = {each.drawing for each in comments if each.drawing}
+    """Place the comments on the latest plan version, in the order of its sheets. One whose sheet is gone
+    stays on the sheet on which it was made. This reads every sheet that it needs, so a form calls it before
+    its act locks the case."""
+    marked = {comment.drawing for comment in comments if comment.drawing}
     latest = submittal_of(application.plan if marked else None)
     if gone := marked - set(latest.markable):
         for document in {*gone, *latest.markable}:
@@ -95,21 +100,24 @@ def on_the_latest_plan(application: Application, comments: Sequence[Comment]) ->
     elif len(latest.drawings) > 1:
         for document in latest.drawings:
             SheetSet(document).read_all()
-    found = placed(application, comments, latest)
-    found += where_made(_left_out(comments, found))
-    return sorted(found, key=lambda each: (each.on.document.pk, each.on.sheet.number, each.comment.number))
+    places = placed(application, comments, latest)
+    places += where_made(_left_out(comments, places))
+    return sorted(
+        places, key=lambda place: (place.on.document.pk, place.on.sheet.number, place.comment.number)
+    )
 
 
-def _marked_up(document: Document, on_it: list[Placed]) -> Document:
-    drawing, wanted = SheetSet(document), {each.on.sheet.number for each in on_it}
+def _marked_up(document: Document, places: list[Placed]) -> Document:
+    """Store and return a copy of the drawing with these comments marked on it."""
+    drawing, wanted = SheetSet(document), {place.on.sheet.number for place in places}
     sheets = {
-        each.number: str(each)
-        for each in drawing.sheets()
-        if each.number in wanted or (document.size <= WHOLE_SET_UP_TO and not each.problem)
+        sheet.number: str(sheet)
+        for sheet in drawing.sheets()
+        if sheet.number in wanted or (document.size <= WHOLE_SET_UP_TO and not sheet.problem)
     }
     marks = [
         Mark(on.sheet.number, comment.shape, points, comment.in_full, comment.number, comment.by.name)
-        for comment, on, points in on_it
+        for comment, on, points in places
     ]
     with TemporaryDirectory() as folder:
         run_in_sandbox(write_marked, drawing.pdf, target := Path(folder, "marked"), sheets, marks)
@@ -118,12 +126,13 @@ def _marked_up(document: Document, on_it: list[Placed]) -> Document:
 
 
 def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
-    """A copy of each drawing that has comments. One that cannot be made never holds up the letter."""
+    """Attach and return a marked-up copy of each drawing that has comments. One that cannot be made never
+    holds up the letter."""
     copies = []
-    for document, on_it in groupby(places, lambda each: each.on.document):
+    for document, on_document in groupby(places, lambda place: place.on.document):
         document.refresh_from_db()  # it may have been sealed since its sheets were read
         try:
-            copies.append(_marked_up(document, list(on_it)))
+            copies.append(_marked_up(document, list(on_document)))
             copies[-1].made_from.add(document)
             ctx.attach(copies[-1], "Sheets with the Village Engineer's comments")
         except Unreadable as why:
@@ -132,11 +141,11 @@ def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
 
 
 def by_sheet(comments: Sequence[Comment], places: list[Placed]) -> list[tuple[str, list[Comment]]]:
-    """As a letter lists them."""
-    several = len({each.on.document for each in places}) > 1
+    """Group the comments under their sheets' names, as a letter lists them. Those on no sheet come first."""
+    several = len({place.on.document for place in places}) > 1
     groups = [
-        (f"{on.sheet}, in {on.document}" if several else str(on.sheet), [each.comment for each in on_it])
-        for on, on_it in groupby(places, lambda each: each.on)
+        (f"{on.sheet}, in {on.document}" if several else str(on.sheet), [place.comment for place in on_sheet])
+        for on, on_sheet in groupby(places, lambda place: place.on)
     ]
     general = _left_out(comments, places)
     return [("General" if groups else "", general), *groups] if general else groups

@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""Queries on an application's plan versions, comments and draft answers."""
 
 from django.db.models import QuerySet
 
@@ -7,4 +7,5 @@ from permits.review.models import Reply
 
 
 def draft_answers(application: Application) -> QuerySet[Reply]:
+    """Return the applicant's answers to comments that have not been sent."""
     return Reply.objects.filter(comment__application=application, from_applicant=True, sent_on=None)

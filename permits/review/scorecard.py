@@ -77,8 +77,10 @@ def scorecard(findings: list[Reviewed], plan: Plan, hydrology: Hydrology | None)
     in_order = sorted(findings, key=lambda reviewed: places.get(reviewed.finding.subject, -1))
     claims, sections = dict(_claimed_entries(plan)), []
     for title, rules in STANDARDS.items():
-        shown, others = _worth_showing([reviewed for reviewed in in_order if reviewed.finding.rule in rules])
-        rows = [_row(reviewed, figures, claims, hydrology is None, is_earlier) for reviewed in shown]
+        with_rows, others = _worth_showing(
+            [reviewed for reviewed in in_order if reviewed.finding.rule in rules]
+        )
+        rows = [_row(reviewed, figures, claims, hydrology is None, is_earlier) for reviewed in with_rows]
         sections.append(ScorecardSection(title, rows, verdicts(others)))
     return Scorecard(sections, is_earlier)
 
@@ -130,9 +132,9 @@ def _claimed_entries(plan: Plan) -> Iterator[tuple[tuple[str, str], Entry]]:
 
     for point in plan.discharge_points or []:
         for storm, claim in (point.post or {}).items():
-            given = claim.model_dump(mode="json", exclude_none=True)
-            for measure in (measure for measure in (PEAK, VOLUME) if measure.field in given):
-                row = {"name": point.name, "post": {storm: {measure.field: given[measure.field]}}}
+            claimed = claim.model_dump(mode="json", exclude_none=True)
+            for measure in (measure for measure in (PEAK, VOLUME) if measure.field in claimed):
+                row = {"name": point.name, "post": {storm: {measure.field: claimed[measure.field]}}}
                 yield (measure.rule, point_and_storm(point.name, storm)), entry({"discharge_points": [row]})
     for area in (plan.water_quality.areas or [])[:1]:
         row = area.model_dump(mode="json", include={"name", "discharged_lb"}, exclude_none=True)

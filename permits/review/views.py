@@ -1,3 +1,5 @@
+"""The Village Engineer's review page."""
+
 from typing import Any
 
 from django.http import HttpResponse
@@ -24,7 +26,7 @@ from permits.review.forms.findings import determinations_for
 
 @allow(*OFFICE)
 def review(request: SignedInRequest, pk: int) -> HttpResponse:
-    """The engineer's desk: what needs attention first, and the passes together."""
+    """Show the review of the latest plan version: what needs attention first, and the passes together."""
     application, roles = find_application(request, pk, *OFFICE)
     if (plan := application.plan) is None:
         return redirect(application.case)
@@ -43,7 +45,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         **arranged(findings),
         "unaccepted": unaccepted,
         "key_of_unaccepted": key_of_all(unaccepted),
-        "determinable": {each.key for each in findings if determinations_for(each.finding)},
+        "determinable": {reviewed.key for reviewed in findings if determinations_for(reviewed.finding)},
         "advice": advice(application, plan.data, for_applicant=False),
         "files": files_panel(application, roles),
         "comments": visible_comments(application, roles),

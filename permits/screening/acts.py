@@ -23,6 +23,7 @@ from permits.screening.models import KIND, ApplicabilityRequest
 CITES = "15-8-4(a)"
 
 
+# Opens the case, or returns the first one if the form is sent twice. The API's schema shows its docstring.
 @transaction.atomic
 def request_determination(
     user: User | None,
@@ -53,14 +54,16 @@ def request_determination(
     if user:
         case.parties.create(user=user)
     answers = as_text(read_answers(dict(parse_qsl(screening))))
-    asked = ApplicabilityRequest.objects.create(case=case, screening=answers, received_on=today(), **details)
+    request = ApplicabilityRequest.objects.create(
+        case=case, screening=answers, received_on=today(), **details
+    )
     ctx = ActContext(case, "request_determination", CITES, user)
     ctx.attach(sketch, "Sketch")
-    ctx.record("A determination was requested.", by=asked.name, work=asked.work)
-    note_conflict(case, asked.email, "the person asking")
+    ctx.record("A determination was requested.", by=request.name, work=request.work)
+    note_conflict(case, request.email, "the person asking")
     refresh_status(case)
-    notify_staff(case, [Role.INSPECTOR], "Determination requested", asked.work)
-    if user or asked.email:
+    notify_staff(case, [Role.INSPECTOR], "Determination requested", request.work)
+    if user or request.email:
         notify_parties(
             case,
             "We have your request",
@@ -78,18 +81,18 @@ def request_determination(
     undo=struck("state finding reasons determined_on", final_once_sent=DECISION_STANDS),
     writes=Writes.LETTER,
 )
-def determine(ctx: ActContext, asked: ApplicabilityRequest, *, finding: str, reasons: str) -> None:
+def determine(ctx: ActContext, request: ApplicabilityRequest, *, finding: str, reasons: str) -> None:
     """The person who asked gets a letter with your reasons and their right of appeal. If you need to know
     more first, send them a message."""
-    asked.finding, asked.reasons, asked.determined_on = finding, reasons, ctx.today
-    asked.save()
-    ctx.record(f"{asked.get_finding_display()}.\n{reasons}")
+    request.finding, request.reasons, request.determined_on = finding, reasons, ctx.today
+    request.save()
+    ctx.record(f"{request.get_finding_display()}.\n{reasons}")
     issue_letter(
         ctx,
         "determination",
         "Determination",
         template="permits/screening/letters/determination.html",
-        announcement=f"{asked.get_finding_display()}.",
+        announcement=f"{request.get_finding_display()}.",
         context={},
         must_inform=True,
     )

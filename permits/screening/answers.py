@@ -19,32 +19,33 @@ FROM_WORK = {
 
 
 def field_of(key: str) -> forms.Field:
-    asked = QUESTIONS[key]
-    if asked.choices:
+    """Return the form field that asks this question."""
+    question = QUESTIONS[key]
+    if question.choices:
         return radios(
-            asked.words,
-            [(each.value, each.label) for each in asked.choices],
-            help_text=asked.hint,
+            question.words,
+            [(choice.value, choice.label) for choice in question.choices],
+            help_text=question.hint,
             error_messages={"required": "Choose an answer."},
         )
-    label = f"{asked.words} Answer in {'square feet' if asked.unit == 'sq ft' else asked.unit}."
+    label = f"{question.words} Answer in {'square feet' if question.unit == 'sq ft' else question.unit}."
     least = {} if key == "acres" else {"min_value": 0}
     return AmountField(
         label,
         places=4,
-        unit=asked.unit,
-        help_text=asked.hint,
-        max_value=100_000 if asked.unit == "acres" else 10**9,
+        unit=question.unit,
+        help_text=question.hint,
+        max_value=100_000 if question.unit == "acres" else 10**9,
         **least,
     )
 
 
-def read_answers(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are valid and that mattered, in the order asked."""
+def read_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the answers that are valid and that bear on the outcome, cleaned and in the order asked."""
     answers = {}
-    for key in QUESTIONS.keys() & given.keys():
+    for key in QUESTIONS.keys() & raw.keys():
         with suppress(forms.ValidationError):
-            answers[key] = field_of(key).clean(given[key])
+            answers[key] = field_of(key).clean(raw[key])
     used: list[str] = []
     with suppress(Unanswered):
         screen(answers, used)
@@ -52,9 +53,9 @@ def read_answers(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def doubts(answers: Mapping[str, Any]) -> dict[str, str]:
-    """About each area that seems to be in the wrong unit."""
-    found = {key: doubt_about(value, QUESTIONS[key].unit) for key, value in answers.items()}
-    return {key: doubt for key, doubt in found.items() if doubt}
+    """Return a warning for each area that seems to be in the wrong unit, by its question's key."""
+    by_key = {key: doubt_about(value, QUESTIONS[key].unit) for key, value in answers.items()}
+    return {key: doubt for key, doubt in by_key.items() if doubt}
 
 
 def as_text(answers: Mapping[str, Any]) -> dict[str, str]:
@@ -62,17 +63,21 @@ def as_text(answers: Mapping[str, Any]) -> dict[str, str]:
 
 
 def in_words(answers: Mapping[str, Any]) -> list[tuple[str, str, str]]:
-    """Each answer's key, question and answer."""
+    """Return each answer's key, its question, and the answer in words."""
     return [
-        (key, asked.words, asked.choices(value).label if asked.choices else figure(value, asked.unit))
+        (
+            key,
+            question.words,
+            question.choices(value).label if question.choices else figure(value, question.unit),
+        )
         for key, value in read_answers(answers).items()
-        if (asked := QUESTIONS[key])
+        if (question := QUESTIONS[key])
     ]
 
 
-def plan_answers(given: Mapping[str, Any]) -> dict[str, Any]:
-    """What they say about the plan's site, by the paths of its questions."""
-    answers = read_answers(given)
+def plan_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what the answers say about the plan's site, by the paths of the plan's questions."""
+    answers = read_answers(raw)
     disturbed = answers.get("disturbed_acres") or (
         answers.get("disturbed_sf") and round(answers["disturbed_sf"] / SQ_FT_AN_ACRE, 4)
     )

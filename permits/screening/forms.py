@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for requesting a determination, and for making one."""
 
 from uuid import uuid4
 

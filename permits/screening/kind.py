@@ -1,4 +1,4 @@
-"""Tell the case file what a request for a determination is."""
+"""The request for a determination as a kind of case: its states, status and page."""
 
 from datetime import timedelta
 
@@ -20,15 +20,15 @@ STATE_MACHINE = StateMachine(
 )
 
 
-def _status(asked: ApplicabilityRequest) -> CaseStatus:
-    if asked.state == State.ASKED:
+def _status(request: ApplicabilityRequest) -> CaseStatus:
+    if request.state == State.ASKED:
         return CaseStatus(
             waiting_on=Role.INSPECTOR,
             act="determine",
             next_step="Say by letter whether this work needs a permit.",
-            urgency=asked.received_on + AIM,
+            urgency=request.received_on + AIM,
         )
-    if asked.needs_permit:
+    if request.needs_permit:
         return CaseStatus(
             status="Permit needed",
             next_step="No work may start without a permit. The determination can be appealed.",
@@ -45,7 +45,7 @@ DETERMINATION_KIND = CaseKind[ApplicabilityRequest](
     state_machine=STATE_MACHINE,
     subjects=ApplicabilityRequest.objects.all,
     status=_status,
-    search_terms=lambda asked: [asked.name],
+    search_terms=lambda request: [request.name],
     page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
     label="Determinations",
     states=State.choices,
@@ -53,7 +53,7 @@ DETERMINATION_KIND = CaseKind[ApplicabilityRequest](
         Panel(
             "The request",
             "permits/screening/panel.html",
-            lambda asked, roles: {"answers": in_words(asked.screening)},
+            lambda request, roles: {"answers": in_words(request.screening)},
         )
     ],
     act_order=["determine", "record_delivery", "pass_on_notices", "add_note", "assign"],

@@ -1,3 +1,5 @@
+"""The request for a determination of whether the Chapter applies."""
+
 from django.db import models
 
 from casework.cases.models import Case
@@ -8,7 +10,7 @@ KIND = "applicability"
 
 
 class ApplicabilityRequest(Subject):
-    """Someone asks the Building Inspector whether their project needs a permit (15-8-4(a))."""
+    """A request that the Building Inspector say whether a project needs a permit (15-8-4(a))."""
 
     class State(models.TextChoices):
         ASKED = "asked", "Determination requested"

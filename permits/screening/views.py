@@ -1,3 +1,5 @@
+"""The public questionnaire "Do I need a permit?", and the form that asks for a written answer."""
+
 from typing import Any
 from urllib.parse import urlencode
 
@@ -18,21 +20,22 @@ from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 
 
 def _is_sure(request: HttpRequest, key: str) -> bool:
-    """They were asked about this very figure, and sent it again."""
+    """Say whether the user was warned about this very figure, and sent it again."""
     return request.GET.get(f"sure_{key}") == str(field_of(key).clean(request.GET[key]))
 
 
 @allow(PUBLIC)
 def screening(request: HttpRequest) -> HttpResponse:
+    """Ask the next question, or give the outcome once the answers settle it."""
     answers = read_answers(request.GET)
     doubted = {key: doubt for key, doubt in doubts(answers).items() if not _is_sure(request, key)}
     answers = read_answers({key: value for key, value in answers.items() if key not in doubted})
-    given = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in doubts(answers)}
+    params = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in doubts(answers)}
     context: dict[str, Any] = {
-        "query": urlencode(given),
+        "query": urlencode(params),
         "answers": [
-            (words, answer, urlencode({each: value for each, value in given.items() if each != key}))
-            for key, words, answer in in_words(given)
+            (words, answer, urlencode({name: value for name, value in params.items() if name != key}))
+            for key, words, answer in in_words(params)
         ],
     }
     try:
@@ -42,9 +45,9 @@ def screening(request: HttpRequest) -> HttpResponse:
         form = forms.Form(request.GET if request.GET.get("asked") == key or key in doubted else None)
         form.fields[key] = field_of(key)
         if key in doubted:
-            given[f"sure_{key}"] = str(field_of(key).clean(request.GET[key]))
+            params[f"sure_{key}"] = str(field_of(key).clean(request.GET[key]))
             form.add_error(key, f"{doubted[key]} Change it, or press Continue again if it is right.")
-        context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": given}
+        context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": params}
         return render(request, "permits/screening/question.html", context)
     rate, fee = rate_on(today()), None
     if outcome.verdict is Verdict.PERMIT:
@@ -57,6 +60,7 @@ def screening(request: HttpRequest) -> HttpResponse:
 
 @allow(PUBLIC)
 def ask(request: HttpRequest) -> HttpResponse:
+    """Take a request for a determination, from anyone."""
     if refused := ratelimit.consume_or_429(request, action="public_form"):
         return refused
     user = request.user if isinstance(request.user, User) else None
@@ -85,6 +89,7 @@ def ask(request: HttpRequest) -> HttpResponse:
 
 @allow(PUBLIC)
 def asked(request: HttpRequest) -> HttpResponse:
+    """Give the request's number to someone who asked without an account."""
     if number := request.session.get("asked"):
         return render(request, "permits/screening/asked.html", {"number": number})
     return redirect("ask_for_determination")

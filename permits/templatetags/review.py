@@ -1,3 +1,5 @@
+"""Template tags that build a plan's scorecard."""
+
 from django import template
 
 from permits.plans.models import PlanVersion, Recomputation

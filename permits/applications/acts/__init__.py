@@ -1,0 +1,1 @@
+"""The acts that draft, file, correct and withdraw an application."""

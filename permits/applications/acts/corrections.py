@@ -1,4 +1,4 @@
-"""Corrections and housekeeping by staff. Each is a new entry; nothing is erased."""
+"""Staff's corrections of an application's details, contacts and dates. Nothing is erased."""
 
 from typing import Any
 

@@ -42,7 +42,7 @@ def correct_date(
 ) -> None:
     """The clocks are counted again and the applicant is told. If this would bring about a deemed approval, or
     void one, you are asked to confirm first."""
-    wrong = next((each for each in dates(application) if each.key == which), None)
+    wrong = next((dated for dated in dates(application) if dated.key == which), None)
     if wrong is None:
         raise Refused("That date is no longer on the record.", "which")
     if arrived_on == (was := wrong.on):
@@ -65,8 +65,8 @@ def correct_date(
 
 
 def date_versions(ctx: ActContext, application: Application) -> None:
-    """A plan version bears the day on which its papers arrived, whenever that is learned."""
-    answered_on = {each.version_id: each.received_on for each in submittals_of(application)}
+    """Date each plan version by the day on which its papers arrived, whenever that is learned."""
+    answered_on = {submittal.version_id: submittal.received_on for submittal in submittals_of(application)}
     first_on = application.plan_received_on or application.form_received_on
     for pk, number, was in application.versions.values_list("pk", "number", "received_on"):
         on = first_on if number == 1 else answered_on.get(pk)
@@ -76,11 +76,12 @@ def date_versions(ctx: ActContext, application: Application) -> None:
 
 
 def refigure_fee(ctx: ActContext, application: Application) -> None:
-    """At the rate in force on the day that the form really arrived."""
+    """Move the application to the rate in force on the day that its form really arrived, and tell the parties
+    if that changes the fee."""
     if not (application.fee_rate and application.form_received_on):
         return
-    was, rate = application.fee_rate, rate_on(application.form_received_on)
-    if (rate.per_acre, rate.minimum) == (was.per_acre, was.minimum):
+    old_rate, rate = application.fee_rate, rate_on(application.form_received_on)
+    if (rate.per_acre, rate.minimum) == (old_rate.per_acre, old_rate.minimum):
         return
     application.fee_rate = rate
     application.save(update_fields=["fee_rate"])
@@ -92,5 +93,6 @@ def refigure_fee(ctx: ActContext, application: Application) -> None:
 
 
 def refigure_after_a_corrected_arrival(ctx: ActContext, application: Application) -> None:
+    """Refigure the fee of a stored case whose form's date was corrected. It runs as an upgrade."""
     if ctx.case.events.of("correct_date").filter(data__which="form").exists():
         refigure_fee(ctx, application)

@@ -1,4 +1,4 @@
-"""Starting a draft and filling it in."""
+"""Starting a draft, filling it in, and copying an application into a new draft."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -30,6 +30,7 @@ APPLICANT = (Role.APPLICANT,)
 
 
 def _open(party: User | None) -> Application:
+    """Create an empty application and its case. One with no party came on paper."""
     case = Case.objects.create(kind=KIND, site=Site.objects.create(), before_village=party is None)
     if party:
         case.parties.create(user=party)
@@ -75,6 +76,7 @@ def set_site(
     acres: Decimal,
     legal_description: str,
 ) -> None:
+    """Save the project's name and description, and the details of its site."""
     case, site = application.case, application.case.site
     case.title, application.description = title, description
     site.address, site.acres, site.legal_description = address, acres, legal_description
@@ -85,6 +87,7 @@ def set_site(
 
 
 def question_acres(ctx: ActContext, acres: Decimal | None) -> None:
+    """Ask the user to confirm a changed area that seems to be in the wrong unit."""
     if acres and acres != ctx.case.site.acres and (doubt := doubt_about(acres, "acres")):
         ctx.effects.append(f"The fee follows the acres. {doubt}")
 
@@ -142,6 +145,8 @@ def save_contact(
 
 
 def note_conflicts(application: Application) -> None:
+    """Record a conflict of interest for any staff member who is the applicant, a contact or a certifying
+    engineer."""
     case = application.case
     note_conflict(case, application.applicant_email, "the applicant")
     for contact in application.contacts.all():
@@ -166,6 +171,7 @@ def discard_draft(ctx: ActContext, application: Application) -> None:
 
 
 def latest_copy(application: Application) -> str:
+    """Return the address of the newest draft that was copied from this application."""
     return application.copies.latest("id").case.get_absolute_url()
 
 
@@ -186,19 +192,24 @@ def file_again(ctx: ActContext, application: Application) -> Application:
 def copy_of(
     ctx: ActContext, application: Application, data: dict[str, Any] | None, rows: Iterable[PlanDocument]
 ) -> Application:
+    """Open a new draft with this application's site, applicant, contacts and held meetings, and with the
+    given plan data and documents."""
     copy = _open(ctx.by)
     site = application.case.site
-    typed: dict[str, Any] = {"acres": site.acres, "parcels": [parcel.number for parcel in site.parcels.all()]}
-    set_site(copy, **site_answers(application) | typed)
+    site_values: dict[str, Any] = {
+        "acres": site.acres,
+        "parcels": [parcel.number for parcel in site.parcels.all()],
+    }
+    set_site(copy, **site_answers(application) | site_values)
     for name in ("applicant_name", "applicant_address"):
         setattr(copy, name, getattr(application, name))
     copy.copied_from, copy.working_data = application, data
     copy.save()
     for row in (*application.contacts.all(), *application.meetings.filter(held_on__isnull=False)):
         duplicate(row, application=copy)
-    there = ActContext(copy.case, ctx.name, actor=ctx.actor)
-    _copy_files(there, rows, copy)
-    there.record(f"A draft was started from {ctx.case.number}.")
+    copy_ctx = ActContext(copy.case, ctx.name, actor=ctx.actor)
+    _copy_files(copy_ctx, rows, copy)
+    copy_ctx.record(f"A draft was started from {ctx.case.number}.")
     refresh_status(copy.case)
     return copy
 

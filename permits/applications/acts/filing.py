@@ -29,7 +29,7 @@ CITES = "15-8-8(b)"
 
 
 def take_in(ctx: ActContext, application: Application, received_on: date) -> None:
-    """Number the case, fix the rate and the reading under which it is filed, and invoice the fee."""
+    """Number the case, invoice the fee, and fix the reading of deemed approval under which it is filed."""
     case = ctx.case
     case.number, case.before_village = next_number("SW", received_on.year), True
     case.save(update_fields=["number", "before_village"])
@@ -44,6 +44,7 @@ def take_in(ctx: ActContext, application: Application, received_on: date) -> Non
 
 
 def acknowledge(ctx: ActContext, application: Application) -> None:
+    """Issue the receipt of application, which is also the invoice and says what is still missing."""
     owed, still_lacking = ledger.balance(application), lacking(application)
     announcement = f"The Village has your application, number {ctx.case.number}."
     if still_lacking:
@@ -107,6 +108,7 @@ def file_application(ctx: ActContext, application: Application, *, declared: boo
 
 
 def end_by_withdrawal(ctx: ActContext, application: Application, on: date, reason: str) -> None:
+    """Record a withdrawal, and tell the parties and the reviewers. The caller moves the state."""
     text = f"The application was withdrawn on {day(on)}."
     ctx.record(f"{text}\n{reason}".strip(), on=on)
     notify_parties(

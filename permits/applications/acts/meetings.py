@@ -1,3 +1,5 @@
+"""The pre-application meeting (15-8-7(c)(1)a): requesting, scheduling and recording it."""
+
 from datetime import date, datetime, time
 
 from django.utils.formats import date_format
@@ -65,6 +67,7 @@ def schedule_meeting(ctx: ActContext, application: Application, *, day: date, at
 
 
 def _where_held_is_offered(application: Application) -> str:
+    """Return the place of the act's button: under "More" before the meeting's day and after filing."""
     meeting = application.meeting
     is_to_come = meeting and meeting.scheduled_for and localdate(meeting.scheduled_for) > today()
     return "more" if application.is_filed or is_to_come else "next"

@@ -1,4 +1,4 @@
-"""Paper, entered by staff with its true dates."""
+"""Applications, missing parts and withdrawals that came on paper, entered by staff with their true dates."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -36,7 +36,8 @@ from permits.review.acts.paper import ARRIVALS, note_parts_arrived
 
 
 def question_twin_filing(ctx: ActContext, application: Application) -> None:
-    """One for the same land that is still undecided, or that arrived on the same day."""
+    """Ask the user to confirm a filing that looks like a duplicate. That is one for the same land, with the
+    same applicant or title, that is still undecided or that arrived on the same day."""
     site = ctx.case.site
     same_land = Q(case__site__parcels__in=site.parcels.all())
     if site.address:

@@ -1,0 +1,1 @@
+"""The forms of the application's acts, in modules named as the acts' are."""

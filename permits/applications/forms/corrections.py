@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for correcting an application's details and dates."""
 
 from django import forms
 
@@ -34,5 +34,7 @@ class DateCorrectionForm(ActForm[Application]):
 
     def prepare(self) -> None:
         set_choices(
-            self, "which", [(each.key, f"{each.happened} on {day(each.on)}") for each in dates(self.subject)]
+            self,
+            "which",
+            [(dated.key, f"{dated.happened} on {day(dated.on)}") for dated in dates(self.subject)],
         )

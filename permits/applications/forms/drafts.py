@@ -63,13 +63,16 @@ class SiteForm(ActForm[Application]):
             self.initial |= site_answers(self.subject)
 
     def clean(self) -> dict[str, Any]:
-        placed = any(self.cleaned_data.get(name) or name in self.errors for name in ("address", "parcels"))
-        if self.needs_a_place and not placed:
+        has_a_place = any(
+            self.cleaned_data.get(name) or name in self.errors for name in ("address", "parcels")
+        )
+        if self.needs_a_place and not has_a_place:
             self.add_error("address", "Enter the site's address or a parcel number. Either is enough.")
         return super().clean()
 
 
 def site_answers(application: Application) -> dict[str, Any]:
+    """Return the application's project and site as the initial values of a `SiteForm`."""
     site = application.case.site
     return {
         "title": application.case.title,

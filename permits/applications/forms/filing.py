@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for filing and withdrawing an application, online or on paper."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ SITE_PARTS = {
 
 
 class FilingForm(AsShownForm[Application]):
-    """Check your answers."""
+    """The page on which the applicant checks their answers, and files."""
 
     template = "permits/applications/check_answers.html"
     button = "File the application"
@@ -55,9 +55,9 @@ class FilingForm(AsShownForm[Application]):
         application, acres = self.subject, self.subject.case.site.acres
         site = {SITE_PARTS[name]: str(value or "") for name, value in site_answers(application).items()}
         contacts = {
-            f"The contact “{each.get_part_display()}”": f"{each.name}, {each.address}, {each.phone} "
-            f"{each.email}"
-            for each in application.contacts.all()
+            f"The contact “{contact.get_part_display()}”": f"{contact.name}, {contact.address}, {contact.phone} "
+            f"{contact.email}"
+            for contact in application.contacts.all()
         }
         return {
             "The fee": money(rate_on(today()).fee(acres)) if acres else "",
@@ -68,6 +68,7 @@ class FilingForm(AsShownForm[Application]):
         }
 
     def answers(self) -> dict[str, Any]:
+        """Return what the page shows for checking."""
         application, rate = self.subject, rate_on(today())
         acres = application.case.site.acres
         return {

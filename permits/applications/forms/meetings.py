@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for the pre-application meeting."""
 
 from django import forms
 from django.utils.timezone import localtime

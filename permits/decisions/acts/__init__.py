@@ -1,0 +1,1 @@
+"""The acts that decide an application and issue its permit."""

@@ -38,6 +38,8 @@ UNTIL_SENT = struck(
 
 
 def _require(application: Application, kinds: Collection[str], others: Sequence[str]) -> list[str]:
+    """Add the prerequisites that are not already outstanding, and return the text of all that were asked
+    for."""
     wanted = [(kind, Prerequisite.Kind(kind).label) for kind in kinds]
     wanted += [(Prerequisite.Kind.OTHER, text) for text in others]
     for kind, text in wanted:
@@ -50,7 +52,7 @@ def _all_met(application: Application) -> bool:
 
 
 def _inform_by(ctx: ActContext, application: Application) -> date | None:
-    """The deadline that this decision meets. Its letter must go out by then too."""
+    """Return the deadline that this decision meets, by which its letter must go out too."""
     due_on = decide_by(application)
     return due_on if due_on and due_on >= ctx.today else deemed_after(application)
 
@@ -97,7 +99,7 @@ def approve(
         special_conditions=[
             *special_conditions,
             *conditions_set_on_appeal(application),
-            *(application.required_notices.create(before=each).condition for each in notices),
+            *(application.required_notices.create(before=step).condition for step in notices),
         ],
     )
     if shortfall(application):
@@ -131,6 +133,7 @@ def approve(
 def _issue(
     ctx: ActContext, application: Application, decision: Decision, inform_by: date | None = None
 ) -> None:
+    """Issue the permit today, and write its letter after the act."""
     permit = begin_permit(ctx, application, decision, ctx.today)
     valid = f"It is valid through {day(permit.valid_through)}."
     ctx.record(f"The permit was issued. {valid}", citation="15-8-8(c)(3)")

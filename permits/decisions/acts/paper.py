@@ -25,6 +25,8 @@ from standards.village import Kind
 
 
 def _decide(ctx: ActContext, application: Application, given: str, given_on: date, text: str) -> None:
+    """Record a decision or permit that was given on paper. A permit implies an approval, if there is none
+    yet."""
     if application.state != State.APPROVED:
         approved = given != "disapprove"
         STATE_MACHINE.move(application, "approve" if approved else given)
@@ -70,7 +72,7 @@ def record_paper_decision(
         raise Refused(
             f"Enter {day(earliest)} or a later day. Nothing could be given before then.", "given_on"
         )
-    deemed = application.permit
+    deemed_permit = application.permit
     what = f"{GIVEN[given].partition(',')[0]} was given to the applicant on paper"
     if given == "request_information":
         if application.state == State.DEEMED_APPROVED:
@@ -81,11 +83,11 @@ def record_paper_decision(
         if application.state == State.DEEMED_APPROVED:
             void_if_before(ctx, application, given_on, what, "given_on")
         _decide(ctx, application, given, given_on, text)
-        if deemed and (permit := application.permit):
-            go_on_from(ctx, permit, deemed)
+        if deemed_permit and (permit := application.permit):
+            go_on_from(ctx, permit, deemed_permit)
     ctx.attach(evidence, GIVEN[given])
     ctx.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
-    told = [f"{what} on {day(given_on)}. The portal now shows it."]
+    lines = [f"{what} on {day(given_on)}. The portal now shows it."]
     if given in ("approve", "issue_permit"):
-        told += _terms_set_on_appeal(application)
-    notify_parties(ctx.case, "The record was brought up to date", "\n".join(told))
+        lines += _terms_set_on_appeal(application)
+    notify_parties(ctx.case, "The record was brought up to date", "\n".join(lines))

@@ -67,18 +67,20 @@ EXPIRY = register(
 
 
 def last_day(issued_on: date) -> date:
+    """Return the last day of a permit issued on this day, before any extension."""
     return office_calendar().last_day(issued_on, EXPIRY.period)
 
 
 @cached
 def last_extension(permit: Permit) -> "Extension | None":
-    """An extension never shortens a permit."""
+    """Return the granted extension that runs longest. One that would shorten the permit is ignored."""
     longer = permit.extensions.filter(granted_until__gt=last_day(permit.issued_on))
     return longer.order_by("granted_until").last()
 
 
 @derives(EXPIRY)
 def permit_clock(application: Application) -> Iterator[Due]:
+    """Yield the deadline on which the permit expires, if there is a permit."""
     if (permit := application.permit) is None:
         return
     since: date | None = permit.issued_on

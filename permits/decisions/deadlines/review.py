@@ -147,7 +147,7 @@ TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
 
 
 def starts(application: Application) -> dict[Clock, Start]:
-    """Which clocks the facts call for, with the day and the reason that starts each."""
+    """Return the clocks that the facts call for, with the day and the reason that starts each."""
     if not (submittals := required_submittals(application)):
         return {}
     complete, latest, wanted = submittals[0], submittals[-1], {}
@@ -163,7 +163,7 @@ def starts(application: Application) -> dict[Clock, Start]:
 
 
 def _last_days(application: Application) -> dict[Clock, date]:
-    """Those that the Chapter sets for the decision, counted from the facts."""
+    """Return the last days that the Chapter sets for the decision, counted from the facts."""
     started, calendar = starts(application), office_calendar()
     return {
         clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
@@ -172,12 +172,14 @@ def _last_days(application: Application) -> dict[Clock, date]:
 
 @cached
 def _informed_on(application: Application) -> list[date | None]:
+    """Return the day on which each decision letter went out, or None for one that has not."""
     letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
     return list(letters.values_list("informed_on", flat=True))
 
 
 def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
-    """The Chapter requires informing the applicant, so a decision meets its deadline only by going out."""
+    """Return the state in which a decision leaves its deadline. The Chapter requires informing the applicant,
+    so a decision meets its deadline only by going out."""
     days = _informed_on(application)
     if decision.on_paper or not days:
         return Deadline.State.MET
@@ -188,6 +190,7 @@ def _ending(application: Application, decision: Decision, last_day: date | None)
 
 @derives(DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED)
 def review_clocks(application: Application) -> Iterator[Due]:
+    """Yield the deadlines of review: running while it lasts, and ended once there is a decision."""
     if application.state in IN_REVIEW:
         yield from (Due(clock, start.why, start.on) for clock, start in starts(application).items())
     elif (decision := application.decision) is None:
@@ -204,16 +207,17 @@ def review_clocks(application: Application) -> Iterator[Due]:
 
 
 def decide_by(application: Application) -> date | None:
-    """The earlier of the days that the Chapter sets for the decision, while one is open."""
+    """Return the earlier of the open deadlines that the Chapter sets for the decision."""
     deadlines = (clock.open_on(application.case) for clock in TO_DECIDE)
     return min((deadline.due_on for deadline in deadlines if deadline), default=None)
 
 
 def deemed_after(application: Application) -> date | None:
+    """Return the last day to decide before deemed approval, while that deadline is open."""
     deadline = DEEMED_APPROVAL.open_on(application.case)
     return deadline.due_on if deadline else None
 
 
 def decision_due_on(application: Application) -> date | None:
-    """As `decide_by`, from the facts, for an act that has just changed them."""
+    """Count the day of `decide_by` from the facts, for an act that has just changed them."""
     return min(_last_days(application).values(), default=None) if application.state in IN_REVIEW else None

@@ -1,0 +1,1 @@
+"""The acts that record, confirm and reverse payments of the fee."""

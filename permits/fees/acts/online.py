@@ -47,6 +47,7 @@ def report_payment(
 
 
 def _settle(ctx: ActContext, application: Application, report: PaymentReport) -> None:
+    """Mark a payment report as dealt with, or refuse if it already is."""
     if not ledger.unsettled_reports(application).filter(pk=report.pk).update(settled_on=ctx.today):
         raise Refused("Someone has already dealt with that report.")
 

@@ -1,3 +1,5 @@
+"""Recording a payment of the fee, and issuing its receipt."""
+
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -32,6 +34,8 @@ def enter_payment(
     payer: str,
     reference: str = "",
 ) -> LedgerEntry:
+    """Add a payment to the ledger, with a new receipt number. The user must confirm one that looks like a
+    duplicate, is dated long before the application, or overpays."""
     if method == Kind.CHECK and not reference:
         raise Refused("Enter the check's number.", "reference")
     twins = ledger.payments(application).filter(reversal=None, amount=-amount, reference__iexact=reference)
@@ -65,6 +69,8 @@ def issue_receipt(
     replaces: LedgerEntry | None = None,
     reason: str = "",
 ) -> None:
+    """Issue a payment's receipt after the act, so that it gives the deadline that the payment started."""
+
     def write() -> None:
         context = {
             "replaces": replaces,

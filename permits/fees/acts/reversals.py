@@ -111,13 +111,15 @@ def correct_payment(
 
 
 def _standing_payments(application: Application) -> list[Payment]:
+    """Return the payments that have been neither returned nor canceled."""
     return [
-        Payment(each, each.paid, each.on, each.reference, each.payer, each.kind)
-        for each in ledger.payments(application).filter(reversal=None)
+        Payment(entry, entry.paid, entry.on, entry.reference, entry.payer, entry.kind)
+        for entry in ledger.payments(application).filter(reversal=None)
     ]
 
 
 def _take_moved(ctx: ActContext, application: Application, moved: Payment) -> None:
+    """Record a payment that was transferred from another case or ledger."""
     record_payment.run(
         ctx,
         application,

@@ -29,23 +29,25 @@ Kind = Charge.Kind
 
 
 def check_acres(application: Application, acres: Decimal) -> None:
+    """Refuse more acres than the site has."""
     if (whole := application.case.site.acres) and acres > whole:
         raise Refused(f"The site has only {figure(whole, 'acres')}.", "acres")
 
 
 def charge(ctx: ActContext, application: Application, kind: str, amount: Decimal, basis: str) -> None:
+    """Add a charge to the site's off-site account. The user must confirm one that looks like a duplicate."""
     twins = application.charges.filter(kind=kind, amount=amount, reversal=None)
     ctx.question_twin(twins.exists(), f"That charge of {money(amount)}")
     application.charges.create(kind=kind, amount=amount, on=ctx.today, basis=basis)
 
 
 def what_to_pay(application: Application) -> dict[str, str | list[str]]:
-    """The sections of a letter that adds a charge."""
+    """Return the sections on payment for a letter that adds a charge, or none if nothing is due."""
     if (deadline := PAY.open_on(application.case)) is None:
         return {}
     entries = [
-        f"{day(each.on)}. {each.get_kind_display()}: {money(each.amount)}"
-        for each in application.charges.all()
+        f"{day(entry.on)}. {entry.get_kind_display()}: {money(entry.amount)}"
+        for entry in application.charges.all()
     ]
     pay = (
         f"Pay {money(owed(application))} by {day(deadline.due_on)}. {Village.current().payment_instructions}"
@@ -111,7 +113,7 @@ def record_charge_payment(
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
     not_before(on, application.form_received_on, "The application arrived", "on")
     twins = application.charges.filter(kind=Kind.PAYMENT, amount=-amount, on=on, reversal=None)
-    question_twin_payment(ctx, [each.basis for each in twins], amount, reference)
+    question_twin_payment(ctx, [twin.basis for twin in twins], amount, reference)
     basis = issue_receipt(ctx, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
     application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=basis, method=method)
 

@@ -28,7 +28,8 @@ DECIDERS = (Role.INSPECTOR, Role.ENGINEER)
 
 
 def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[str]:
-    """Of 15-8-7(e)(2)a and b."""
+    """Return, in words, each condition of 15-8-7(e)(2)a and b that the facility does not meet for these
+    acres."""
     left = facility.acres_left
     conditions = {
         "no approved system plan covers it": not facility.system_plan,
@@ -70,23 +71,23 @@ def approve_off_site(
     facility = Facility.objects.select_for_update().get(pk=facility.pk)
     if eased and not ctx.by.is_engineer:
         raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
-    had = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
-    if not eased and (unmet := unmet_conditions(facility, acres - had, ctx.today)):
+    acres_in_use = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
+    if not eased and (unmet := unmet_conditions(facility, acres - acres_in_use, ctx.today)):
         raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
     kind = Kind.EASED if eased else Kind.MET_OFF_SITE
     reason = f"{facility} serves {figure(acres, 'acres')} of the site."
-    made = [
+    determinations = [
         application.determinations.create(kind=kind, rule=rule, reason=reason, by=ctx.by, on=ctx.today)
         for rule in (*standards, *(() if eased else ("off_site",)))
     ]
-    application.treatments.create(facility=facility, acres=acres).determinations.set(made)
+    application.treatments.create(facility=facility, acres=acres).determinations.set(determinations)
     check_again(ctx, application)
     titles = [RULES[name].title for name in standards]
     ctx.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
     prerequisites.meet(ctx, application, Prerequisite.Kind.FEE_IN_LIEU, ctx.today)
-    then = "This is not a permit. Every other standard still applies on the site."
+    what_next = "This is not a permit. Every other standard still applies on the site."
     if eased and not facility.is_in_place(ctx.today):
-        then += f" No work may start until {facility} is operating."
+        what_next += f" No work may start until {facility} is operating."
         application.prerequisites.create(
             kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
         )
@@ -98,7 +99,7 @@ def approve_off_site(
             "Standards that it covers": titles,
             "The fee": f"{money(fee)}. {basis}",
             **what_to_pay(application),
-            "What happens next": then,
+            "What happens next": what_next,
         }
         title, facts = "Approval of off-site treatment", {"Decided": day(ctx.today)}
         write_notice(ctx, "off_site", title, reason, facts=facts, sections=sections)

@@ -26,6 +26,8 @@ from permits.review.queries import draft_answers
 
 
 def visible_comments(application: Application, roles: set[Role]) -> list[Comment]:
+    """Return the comments that these roles may see, with their replies. Only its own side sees what is
+    unsent."""
     comments = application.comments.select_related("document", "drawing", "by")
     seen = Q(sent_on__isnull=False)
     if roles & set(OFFICE):
@@ -53,7 +55,7 @@ def send_comments(ctx: ActContext, application: Application) -> list[Comment]:
 
 
 def mark_ups(comments: list[Comment]) -> list[Document]:
-    """The engineer's files that a letter with these comments names, and so encloses."""
+    """Return the engineer's files that a letter with these comments names, and so encloses."""
     follow_ups = (
         reply for comment in comments for reply in comment.replies.all() if not reply.from_applicant
     )
@@ -62,19 +64,21 @@ def mark_ups(comments: list[Comment]) -> list[Document]:
 
 
 def comments_for_a_letter(ctx: ActContext, application: Application) -> tuple[dict[str, Any], list[Document]]:
-    """Sends them. Returns what the letter lists, and what it encloses."""
+    """Release the open comments, and return the letter's context for them and the files that it encloses."""
     comments = send_comments(ctx, application)
     places = on_the_latest_plan(application, comments)
     marked = mark_up(ctx, places)
-    listed = {"comments": comments, "by_sheet": by_sheet(comments, places), "marked": marked}
-    return listed, [*marked, *mark_ups(comments)]
+    context = {"comments": comments, "by_sheet": by_sheet(comments, places), "marked": marked}
+    return context, [*marked, *mark_ups(comments)]
 
 
 def send_answers(ctx: ActContext, application: Application) -> None:
+    """Release the applicant's draft answers to the Village."""
     _send(ctx, draft_answers(application))
 
 
 def next_comment(ctx: ActContext, application: Application, **details: Any) -> Comment:
+    """Create a comment with the next number."""
     last = application.comments.last()
     return application.comments.create(number=last.number + 1 if last else 1, by=ctx.by, **details)
 

@@ -29,15 +29,17 @@ CHANGED = "The plan or its findings changed while you were working. Look at them
 
 
 def review_page(application: Application) -> str:
+    """Return the address of the engineer's review page."""
     return reverse("review", args=[application.case_id])
 
 
 def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
+    """Return the findings with these keys, or refuse if any has changed since the page was opened."""
     wanted = set(keys)
-    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
-    if len(found) < len(wanted):
+    current = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
+    if len(current) < len(wanted):
         raise Refused(CHANGED)
-    return found
+    return current
 
 
 @act(
@@ -59,12 +61,12 @@ def accept_findings(ctx: ActContext, application: Application, *, keys: Collecti
     Disposition.objects.bulk_create(
         Disposition(
             application=application,
-            fingerprint=each.key,
-            status=each.finding.status,
+            fingerprint=reviewed.key,
+            status=reviewed.finding.status,
             by=ctx.by,
             on=ctx.today,
         )
-        for each in accepted
+        for reviewed in accepted
     )
     ctx.record(
         f"{counted(len(accepted), 'finding')} accepted.", audience=Audience.OFFICE, findings=sorted(keys)
@@ -193,7 +195,9 @@ def answer_checklist(
         "answered."
     )
     ctx.record(
-        text, audience=Audience.OFFICE, answers={clause: list(given) for clause, given in answers.items()}
+        text,
+        audience=Audience.OFFICE,
+        answers={clause: list(answer_and_note) for clause, answer_and_note in answers.items()},
     )
 
 
@@ -215,16 +219,18 @@ def recommend(
     if outcome != Recommendation.Outcome.APPROVE and not text:
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
     plan = findings.unchanged_plan(application, version)
-    failing = [each.title for each in reviewed_findings(application) if each.status is Status.FAIL]
+    failing = [
+        reviewed.title for reviewed in reviewed_findings(application) if reviewed.status is Status.FAIL
+    ]
     if failing and outcome == Recommendation.Outcome.APPROVE:
         ctx.effects.append(
             f"You recommend approval of a plan that fails {counted(len(failing), 'standard')}, such as "
             f"{failing[0]}."
         )
-    made = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
+    recommendation = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
     summary = (
         f"The Village Engineer recommends, for plan version {plan.number}: "
-        f"{made.get_outcome_display().lower()}.\n{text}"
+        f"{recommendation.get_outcome_display().lower()}.\n{text}"
     ).strip()
     ctx.record(summary, audience=Audience.OFFICE)
     notify_staff(ctx.case, [Role.INSPECTOR], "Ready for your decision", summary)

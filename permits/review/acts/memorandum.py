@@ -47,8 +47,10 @@ def write_memorandum(
         "findings": findings,
         "claims_in_doubt": claims_in_doubt(findings),
         "tally": verdicts(findings),
-        "noted": [each for each in findings if each.needs_a_person or each.is_ruled_on],
-        "settled": [each for each in findings if not (each.needs_a_person or each.is_ruled_on)],
+        "noted": [reviewed for reviewed in findings if reviewed.needs_a_person or reviewed.is_ruled_on],
+        "settled": [
+            reviewed for reviewed in findings if not (reviewed.needs_a_person or reviewed.is_ruled_on)
+        ],
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "comments": comments,
         "hydrology": plan.data and report(validate_plan(plan.data), run),

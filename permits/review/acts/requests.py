@@ -99,12 +99,15 @@ def request_information(
 
 
 def request_must_still_go(application: Application, letter: Letter) -> bool:
+    """Say whether an unsent request must still be mailed: it is the latest, and nothing is decided."""
     return application.state in PENDING and is_the_latest(application, letter)
 
 
 def count_as_information(
     ctx: ActContext, application: Application, version: PlanVersion, what: str, files: str = ""
 ) -> None:
+    """Count this version as additional information, which closes the requests sent by then and starts the
+    time to decide afresh. `what` opens the entry in the timeline, and `files` ends it."""
     submittal = application.submittals.create(version=version, received_on=version.received_on)
     application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
     recount(ctx, application)
@@ -123,6 +126,7 @@ def count_as_information(
 
 
 def note_revision(ctx: ActContext, application: Application, version: PlanVersion, files: str = "") -> None:
+    """Record a revision that nobody asked for, and tell both sides."""
     text = f"A revision arrived on {day(version.received_on)}, as plan version {version.number}."
     ctx.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
     if application.complete_on:
@@ -134,6 +138,7 @@ def note_revision(ctx: ActContext, application: Application, version: PlanVersio
 def send_working_copy(
     ctx: ActContext, application: Application, occasion: PlanVersion.Occasion, note: str
 ) -> PlanVersion:
+    """Freeze the applicant's working copy as the next plan version, and release their answers to comments."""
     if not (note or has_unsent_changes(application)):
         raise Refused("You have changed nothing. Change the plan, answer a comment, or write a note.", "note")
     for file in working_submittal(application).files:
@@ -186,7 +191,8 @@ def send_revision(ctx: ActContext, application: Application, *, note: str = "") 
 
 
 def _acceptable_revision(application: Application) -> PlanVersion | None:
-    """The latest revision since the application was complete, unless something later already counts."""
+    """Return the latest revision since the application was complete, unless something later already
+    counts."""
     counted = application.versions.exclude(submittal=None).last()
     since = application.versions.filter(number__gt=counted.number if counted else 0)
     return since.filter(

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for the engineer's comments, and for the applicant's answers to them."""
 
 import re
 from typing import Any
@@ -26,13 +26,13 @@ class CommentForm(MarkForm):
 
     def prepare(self) -> None:
         findings = reviewed_findings(self.subject)
-        self.topics = {each.key: (each.title, each.finding.citation) for each in findings}
+        self.topics = {reviewed.key: (reviewed.title, reviewed.finding.citation) for reviewed in findings}
         self.topics |= {name: (clause.title, clause.citation) for name, clause in CLAUSES.items()}
         if self.item:
             self.about = self.choose({key: title for key, (title, _) in self.topics.items()})
             del self.fields["tied_to"]
             return
-        offered = [*(each.key for each in findings[:MOST_OFFERED]), *CLAUSES]
+        offered = [*(reviewed.key for reviewed in findings[:MOST_OFFERED]), *CLAUSES]
         set_choices(
             self, "tied_to", [("", "Nothing in particular"), *((key, self.topics[key][0]) for key in offered)]
         )
@@ -46,6 +46,8 @@ class CommentForm(MarkForm):
 
 
 class OpenCommentForm(ActForm[Application]):
+    """A form about one open comment, which can lead back to the sheet that it was opened from."""
+
     only_sent = False
     back_to = forms.CharField(widget=forms.HiddenInput, required=False)  # the sheet that it was sent from
 

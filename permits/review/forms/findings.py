@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for ruling on findings, the checklist and the recommendation, and the bases of letters' forms."""
 
 from decimal import Decimal
 from typing import Any
@@ -34,8 +34,9 @@ METHOD_RULES = ("hydrology_method", "tss_model")
 
 
 def determinations_for(finding: Finding) -> list[Kind]:
-    """A variance is not among them: only the Plan Commission grants one (15-8-14(b)). Off-site treatment
-    has its own act, which checks the facility."""
+    """Return the kinds of determination that staff can make on this finding. A variance is not among them:
+    only the Plan Commission grants one (15-8-14(b)). Off-site treatment has its own act, which checks the
+    facility."""
     if finding.required == GAP_REQUIRED and finding.status.needs_attention:
         return [Kind.GAP_SIGNED_OFF]
     kinds = []
@@ -48,7 +49,7 @@ def determinations_for(finding: Finding) -> list[Kind]:
 
 
 class VersionForm(ActForm[Application]):
-    """Remembers which plan version its user was looking at."""
+    """A form that carries the number of the plan version that its user was looking at."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
     warns_of_failures = False  # most such forms list them in full
@@ -58,17 +59,21 @@ class VersionForm(ActForm[Application]):
         self.initial["version"] = self.subject.plan.number
 
     def recommended(self, outcome: str) -> str:
-        """The engineer's words, to start from."""
+        """Return the engineer's words to start from, if they recommended this outcome."""
         latest = self.subject.plan.recommendations.last()
         return latest.text if latest and latest.outcome == outcome else ""
 
     def review(self) -> dict[str, Any]:
-        """What someone about to recommend or decide should know."""
+        """Return what someone about to recommend or decide should know, for the form's page."""
         application = self.subject
         findings = reviewed_findings(application)
-        undecided = sum(each.status is Status.REVIEW for each in findings)
-        failing = [each.title for each in findings if each.status is Status.FAIL and self.warns_of_failures]
-        doubted = sum(each.is_doubted for each in findings)
+        undecided = sum(reviewed.status is Status.REVIEW for reviewed in findings)
+        failing = [
+            reviewed.title
+            for reviewed in findings
+            if reviewed.status is Status.FAIL and self.warns_of_failures
+        ]
+        doubted = sum(reviewed.is_doubted for reviewed in findings)
         unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
         comments = application.comments.filter(closed_on=None)
         unchecked = ", ".join(map(str, unchecked_reports(application.plan)))
@@ -92,6 +97,7 @@ class VersionForm(ActForm[Application]):
 
 
 def unchanged_plan(application: Application, version: int) -> PlanVersion:
+    """Return the latest plan version, or refuse if it is not the one that the user was looking at."""
     plan = application.versions.latest("number")
     if plan.number != version:
         raise Refused(
@@ -102,7 +108,7 @@ def unchanged_plan(application: Application, version: int) -> PlanVersion:
 
 
 class PointsForm(VersionForm):
-    """A letter built from the findings."""
+    """The form of a letter that is built from the findings."""
 
     template = "permits/review/letter_form.html"
     points = ticks("Findings to include", required=False)
@@ -120,6 +126,7 @@ class PointsForm(VersionForm):
         return super().clean()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:
+        """Say whether this point is ticked when the form opens."""
         return True
 
 
@@ -131,7 +138,7 @@ class AcceptForm(ActForm[Application]):
 
     def prepare(self) -> None:
         findings = reviewed_findings(self.subject)
-        choices = [(each.key, f"{each.title}: {each.verdict.label}") for each in findings]
+        choices = [(reviewed.key, f"{reviewed.title}: {reviewed.verdict.label}") for reviewed in findings]
         self.unaccepted = awaiting_acceptance(findings)
         if self.unaccepted:
             choices.insert(
@@ -140,15 +147,17 @@ class AcceptForm(ActForm[Application]):
         set_choices(self, "keys", choices)
 
     def clean_keys(self) -> list[str]:
-        everything = {key_of_all(self.unaccepted): [each.key for each in self.unaccepted]}
+        everything = {key_of_all(self.unaccepted): [reviewed.key for reviewed in self.unaccepted]}
         return [key for chosen in self.cleaned_data["keys"] for key in everything.get(chosen, [chosen])]
 
 
 class FindingForm(ActForm[Application]):
+    """The base of the forms that act on one finding."""
+
     def prepare(self) -> None:
-        found = {reviewed.key: reviewed for reviewed in reviewed_findings(self.subject)}
-        self.choose({key: reviewed.title for key, reviewed in found.items()})
-        self.reviewed: Reviewed = found[self.item]
+        by_key = {reviewed.key: reviewed for reviewed in reviewed_findings(self.subject)}
+        self.choose({key: reviewed.title for key, reviewed in by_key.items()})
+        self.reviewed: Reviewed = by_key[self.item]
         finding = self.reviewed.finding
         self.about = f"{self.reviewed.title}: {Reviewed(finding).verdict.label.lower()}. {finding.figures}"
         self.chosen = {"key": self.item}
@@ -160,8 +169,8 @@ class OverruleForm(FindingForm):
 
     def prepare(self) -> None:
         super().prepare()
-        others = [each for each in Status if each not in (self.reviewed.finding.status, Status.REVIEW)]
-        set_choices(self, "status", [(each.value, each.label) for each in others])
+        others = [status for status in Status if status not in (self.reviewed.finding.status, Status.REVIEW)]
+        set_choices(self, "status", [(status.value, status.label) for status in others])
 
 
 class DeterminationForm(FindingForm):
@@ -193,7 +202,7 @@ class ChecklistForm(VersionForm):
 
     def prepare(self) -> None:
         super().prepare()
-        given = checklist.answers(self.subject)
+        answers = checklist.answers(self.subject)
         for name, clause in checklist.CLAUSES.items():
             self.fields[name] = radios(
                 clause.title,
@@ -204,7 +213,7 @@ class ChecklistForm(VersionForm):
             self.fields[f"{name}_note"] = ProseField(
                 f"Note on {clause.title.lower()}", rows=1, required=False
             )
-            if answer := given.get(name):
+            if answer := answers.get(name):
                 self.initial |= {name: answer.answer, f"{name}_note": answer.note}
 
     def clauses(self) -> list[tuple[forms.BoundField, forms.BoundField]]:

@@ -19,14 +19,18 @@ HIDDEN: dict[str, Any] = {"required": False, "widget": forms.HiddenInput}
 
 
 class PointsField(forms.CharField):
+    """Points on a sheet, typed as "x,y x,y"."""
+
     def clean(self, value: Any) -> list[Point]:
-        pairs = [POINT.fullmatch(each) for each in super().clean(value).split()]
+        pairs = [POINT.fullmatch(text) for text in super().clean(value).split()]
         if not all(pairs) or len(pairs) > MOST_POINTS:
             raise forms.ValidationError(f"Give up to {MOST_POINTS} points, such as 120,80 300.5,80.")
-        return [(round(float(each[1]), 2), round(float(each[2]), 2)) for each in pairs if each]
+        return [(round(float(pair[1]), 2), round(float(pair[2]), 2)) for pair in pairs if pair]
 
 
 class OnSheetForm(ActForm[Application]):
+    """A form that can name a sheet of a filed drawing, and points on it."""
+
     drawing = forms.IntegerField(label="The id of the document that it is on", max_value=2**62, **HIDDEN)
     sheet = forms.IntegerField(label="The sheet's number in that document, from 1", min_value=1, **HIDDEN)
     points = PointsField(
@@ -34,7 +38,8 @@ class OnSheetForm(ActForm[Application]):
     )
 
     def take_sheet(self) -> tuple[OfDocument | None, list[Point]]:
-        """Takes those three answers out of the cleaned data."""
+        """Take the drawing, sheet and points out of the cleaned data, check them, and return the sheet and
+        points."""
         drawing, number, points = (
             self.cleaned_data.pop(name, None) for name in ("drawing", "sheet", "points")
         )
@@ -55,8 +60,10 @@ class OnSheetForm(ActForm[Application]):
 
 
 class MarkForm(OnSheetForm):
+    """A form that can carry a mark on a sheet, which may be a measurement."""
+
     shape = forms.ChoiceField(
-        label="The kind of mark", choices=[(each.value, each.value) for each in Shape], **HIDDEN
+        label="The kind of mark", choices=[(kind.value, kind.value) for kind in Shape], **HIDDEN
     )
     scale = forms.DecimalField(
         label="Feet to the inch, for a length or an area",
@@ -66,7 +73,8 @@ class MarkForm(OnSheetForm):
     )
 
     def take_place(self) -> dict[str, Any]:
-        """As a comment's fields."""
+        """Take the mark out of the cleaned data, and return it as a comment's fields, or {} if there is
+        none."""
         shape, scale = (self.cleaned_data.pop(name, None) for name in ("shape", "scale"))
         on, points = self.take_sheet()
         fewest, most = POINTS[Shape(shape)] if shape else (0, 0)
@@ -86,6 +94,7 @@ class MarkForm(OnSheetForm):
 
 
 def place_on(on: OfDocument, shape: str, points: list[Point]) -> dict[str, Any]:
+    """Return the fields that put a comment at this place on a sheet."""
     name = str(on.sheet)[:150]
     return {
         "drawing": on.document,

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for requesting information, and for sending an answer or a revision."""
 
 from typing import Any
 
@@ -19,6 +19,8 @@ from permits.review.queries import draft_answers
 
 
 class PaperForm(PapersForm):
+    """The form for papers that make a new plan version."""
+
     received_on = PastDayField("Day it arrived")
     note = ProseField("What does it change?", rows=2, required=False)
     scan = PapersField()
@@ -38,6 +40,8 @@ class RequestForm(PointsForm):
 
 
 class SendForm(AsShownForm[Application]):
+    """The page on which the applicant checks their working copy, and sends it."""
+
     template = "permits/plans/send.html"
     note = ProseField(
         "Cover note",
@@ -50,6 +54,8 @@ class SendForm(AsShownForm[Application]):
         return working_copy_in_brief(self.subject) | {"The answers to comments": digest_of(answers)}
 
     def review(self) -> dict[str, Any]:
+        """Return what the page shows: the changes, the answers to comments, and the findings that need
+        attention."""
         application, findings = self.subject, preview(self.subject, self.subject.working_data)
         open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
         drafts = draft_answers(application).select_related("comment", "by")

@@ -24,7 +24,7 @@ def test_naming_the_inspector_alerts_the_office_and_keeps_the_case_in_a_queue(st
 def test_staff_learn_nothing_of_a_draft_by_posting_or_searching(ready, as_):
     client = as_("inspector")
     answers = {name: client.post(act_url(ready, name, "landowner")) for name in ACTS}
-    onward = {each.url for each in answers.values() if each.status_code == 302}
+    onward = {response.url for response in answers.values() if response.status_code == 302}
     for name, response in (answers | {url: client.get(url, follow=True) for url in onward}).items():
         assert "Sample landowner company" not in response.content.decode(), name
     assert "Hardware store" in text_of(client.get("/applications/?search=hardware"))

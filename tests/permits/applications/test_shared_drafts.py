@@ -80,7 +80,9 @@ def covers(ready, tabs):
 
 
 def saved_covers(story):
-    return [(each["acres"], each["cn"]) for each in fresh(story).working_data["subcatchments"][0]["covers"]]
+    return [
+        (cover["acres"], cover["cn"]) for cover in fresh(story).working_data["subcatchments"][0]["covers"]
+    ]
 
 
 def test_every_conflict_is_listed_however_many(ready, covers):
@@ -123,7 +125,7 @@ def test_a_second_answer_to_a_comment_is_kept_beside_the_first(story, tabs, as_)
     assert (first.text, second.text) == ("It is raised.", "See sheet C-3.")
     submit(as_("applicant"), act_url(story, "change_answer", first.pk), text="It is raised a foot.")
     submit(as_("applicant"), act_url(story, "change_answer", second.pk), text="")
-    assert [each.text for each in draft_answers(story.application)] == ["It is raised a foot."]
+    assert [answer.text for answer in draft_answers(story.application)] == ["It is raised a foot."]
 
 
 def test_copying_a_contact_keeps_what_was_typed(ready, tabs):
@@ -174,7 +176,7 @@ def test_the_review_of_an_older_workbook_says_which_edits_it_would_undo(ready, t
     assert "later edit" not in text_of(review())
     tabs(ready, "save_plan_page", "site")[0].send(site_name="Edited since")
     assert "Using it undoes 1 later edit" in text_of(page := review())
-    assert [each.before for each in page.context["form"].undone] == ["Edited since"]
+    assert [change.before for change in page.context["form"].undone] == ["Edited since"]
 
 
 @pytest.mark.parametrize("signs_in_again", [True, False])
@@ -194,7 +196,7 @@ def test_another_sites_form_and_a_password_are_never_offered_for_sending_again(s
     browser.force_login(story.applicant)
     foreign = browser.post(url, {"text": "A planted text"}, headers={"Origin": "https://other.example"})
     sign_in = browser.post("/account/sign-in/", {"login": "a", "password": "A planted text"})
-    assert [(each.status_code, b"planted" in each.content) for each in (foreign, sign_in)] == [
+    assert [(response.status_code, b"planted" in response.content) for response in (foreign, sign_in)] == [
         (403, False)
     ] * 2
 

@@ -269,7 +269,7 @@ def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
 
 
 def ways(browser, story):
-    return [each.title for each in browser.get(story.application.case.get_absolute_url()).context["ways"]]
+    return [way.title for way in browser.get(story.application.case.get_absolute_url()).context["ways"]]
 
 
 def test_an_incomplete_application_offers_only_what_it_lacks(ready, as_):

@@ -38,7 +38,9 @@ def test_only_the_off_site_act_finds_a_standard_met_off_site(story):
 
 def test_a_finding_that_awaits_judgment_needs_a_ground(story):
     revised(story, {"method.distribution": "mse3"})
-    assert {each.status for each in reviewed_findings(story.application) if each.bars_approval} == {"review"}
+    assert {
+        reviewed.status for reviewed in reviewed_findings(story.application) if reviewed.bars_approval
+    } == {"review"}
     with pytest.raises(Refused, match="Record your ground"):
         story.permit()
 

@@ -99,9 +99,9 @@ def test_each_kind_of_figure_is_tested_against_its_variance(rule, change, enough
             unit=UNITS[rule][0],
         )
         return any(
-            each.status == "fail"
-            for each in findings_on(sample_plan(change), Village(determinations=(variance,)))
-            if each.rule == rule
+            finding.status == "fail"
+            for finding in findings_on(sample_plan(change), Village(determinations=(variance,)))
+            if finding.rule == rule
         )
 
     assert (fails(enough), fails(too_much)) == (False, True)
@@ -160,7 +160,7 @@ def test_an_old_filing_that_is_already_deemed_approved_gets_one_letter(people, a
         **days,
         **PAPER,
     )
-    assert [each.kind for each in application.case.letters.all()] == ["deemed_approval"]
+    assert [letter.kind for letter in application.case.letters.all()] == ["deemed_approval"]
     assert "also receipt R-2027-0001, for the $300.00" in letter_text(application.case, "deemed_approval")
     assert OutboxMessage.objects.filter(to="a@example.org").count() == 1
 
@@ -203,7 +203,9 @@ def test_a_disapproval_for_a_returned_check_keeps_the_engineers_reasons(story, a
 
 def test_the_applicant_sees_the_engineers_ruling_but_not_the_note(story, as_, api):
     key = next(
-        each.key for each in reviewed_findings(story.application) if each.finding.rule == "tss_reduction"
+        reviewed.key
+        for reviewed in reviewed_findings(story.application)
+        if reviewed.finding.rule == "tss_reduction"
     )
     review.overrule_finding(
         story.application, story.engineer, key=key, status="fail", reason="A private note."

@@ -23,7 +23,7 @@ ABSURD = {
 
 
 def bases(changes, rule):
-    return [each.basis for each in findings_on(sample_plan(changes)) if each.rule == rule]
+    return [finding.basis for finding in findings_on(sample_plan(changes)) if finding.rule == rule]
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,9 @@ def test_a_pond_that_cannot_be_computed_leaves_its_point_not_recomputed():
 
 def test_yearly_infiltration_figures_alone_are_complete():
     assert not [
-        each
-        for each in findings_on(sample_plan({"infiltration.two_year": None}))
-        if each.status.needs_attention
+        finding
+        for finding in findings_on(sample_plan({"infiltration.two_year": None}))
+        if finding.status.needs_attention
     ]
 
 
@@ -66,12 +66,12 @@ def test_findings_stored_before_there_was_a_basis_get_one():
     old = [
         {
             name: value
-            for name, value in each.as_data().items()
+            for name, value in finding.as_data().items()
             if name not in ("basis", "rests_on", "bears_on")
         }
-        for each in findings
+        for finding in findings
     ]
-    assert [each.basis for each in stored_findings(old) if each.rule == "peak_flow"] == bases(
+    assert [finding.basis for finding in stored_findings(old) if finding.rule == "peak_flow"] == bases(
         ABSURD, "peak_flow"
     )
 
@@ -90,14 +90,14 @@ def test_a_doubted_standard_is_never_green_and_is_not_accepted_with_the_rest(rea
         }
         assert ("pass", "Meets (doubted)") not in tags
         assert "Meets (doubted): 3" in text_of(page)
-    doubted = [each for each in pages[0].context["attention"] if each.is_doubted]
-    assert [each.doubts[0].finding.rule for each in doubted if each.finding.rule == "tss_reduction"] == [
-        "solids_claim"
-    ]
+    doubted = [reviewed for reviewed in pages[0].context["attention"] if reviewed.is_doubted]
+    assert [
+        reviewed.doubts[0].finding.rule for reviewed in doubted if reviewed.finding.rule == "tss_reduction"
+    ] == ["solids_claim"]
     engineer.post(act_url(story, "accept_findings"), {"keys": pages[0].context["key_of_unaccepted"]})
-    assert {bool(each.disposition) for each in reviewed_findings(story.application) if each.is_doubted} == {
-        False
-    }
+    assert {
+        bool(reviewed.disposition) for reviewed in reviewed_findings(story.application) if reviewed.is_doubted
+    } == {False}
     write_memorandum(story.application, story.engineer, version=1)
     assert "Meets (doubted)" in letter_text(story.application.case, "memorandum")
 
@@ -107,7 +107,7 @@ def test_the_village_engineer_sets_the_limits_of_the_soils(ready, as_):
     client.post(url, answers_on(client.get(url)) | {"soil_b": "0.4", "soil_c": "0.3"})
     assert str(RainfallDepths.objects.get().soil_b) == "0.40"
     assert "review" in {
-        each.status for each in ready.file().application.plan.findings if each.rule == "device_model"
+        finding.status for finding in ready.file().application.plan.findings if finding.rule == "device_model"
     }
 
 

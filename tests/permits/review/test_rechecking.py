@@ -55,7 +55,7 @@ def test_a_plan_under_review_is_checked_again_once_with_its_first_settings(ready
         accept_findings(
             story.application,
             story.engineer,
-            keys=[each.key for each in reviewed_findings(story.application)],
+            keys=[reviewed.key for reviewed in reviewed_findings(story.application)],
         )
     assert solids(story).basis == "recomputed"
     YearSettings.objects.create(data=Settings(held_on_pavement_in=0.1, confirmed="someone later").as_data())
@@ -65,7 +65,9 @@ def test_a_plan_under_review_is_checked_again_once_with_its_first_settings(ready
     assert (solids(story).basis, version.checks.count()) == ("doubted", 2)
     assert version.recomputation.hydrology.average_year.settings == Settings().in_words()
     assert all(
-        each.disposition for each in reviewed_findings(story.application) if each.finding.rule == "peak_flow"
+        reviewed.disposition
+        for reviewed in reviewed_findings(story.application)
+        if reviewed.finding.rule == "peak_flow"
     )
     [message] = mail_to("engineer", "findings have changed")
     assert "Suspended solids removed was “Meets (recomputed)” and is now “Meets (doubted)”." in message.body

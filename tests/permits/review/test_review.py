@@ -33,20 +33,23 @@ def failing(ready):
 
 
 def finding(story, rule):
-    return next(each for each in reviewed_findings(story.application) if each.finding.rule == rule)
+    return next(
+        reviewed for reviewed in reviewed_findings(story.application) if reviewed.finding.rule == rule
+    )
 
 
 def test_the_engineer_sees_what_needs_attention_first_and_accepts_the_passes_together(failing, as_):
     client, url = as_("engineer"), reverse("review", args=[failing.application.case_id])
     page = client.get(url)
-    assert [each.finding.rule for each in page.context["attention"]] == [
+    assert [reviewed.finding.rule for reviewed in page.context["attention"]] == [
         "groundwater_separation",
         "tss_model",
     ]
     client.post(
-        act_url(failing, "accept_findings"), {"keys": [each.key for each in page.context["unaccepted"]]}
+        act_url(failing, "accept_findings"),
+        {"keys": [reviewed.key for reviewed in page.context["unaccepted"]]},
     )
-    assert [bool(each.disposition) for each in reviewed_findings(failing.application)][:3] == [
+    assert [bool(reviewed.disposition) for reviewed in reviewed_findings(failing.application)][:3] == [
         False,
         False,
         True,
@@ -241,5 +244,5 @@ def test_every_checklist_clause_is_asked_and_a_shortfall_bars_approval(story, as
         story.application, story.engineer, version=1, answers=dict.fromkeys(CLAUSES, ("short", "Not shown."))
     )
     assert [point["title"] for point in barring_points(story.application)] == [
-        each.title for each in CLAUSES.values()
+        clause.title for clause in CLAUSES.values()
     ]
