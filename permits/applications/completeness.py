@@ -11,22 +11,25 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
 from permits.decisions.deemed import flag_if_late, void_deemed_approval
 from permits.decisions.periods import match_answers, review_period
-from permits.fees.ledger import fee_arrived_on
+from permits.fees.calculation import paid_in_full_on
+
+# The parts that can arrive after the form, other than the fee.
+PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
 
 
-def arrivals(application: Application) -> dict[str, date | None]:
+def arrival_dates(application: Application) -> dict[str, date | None]:
     """Return the day on which each of the four parts arrived, or None, by the part's name in a letter."""
     return {
         "the application form": application.form_received_on,
         "the storm water management plan": application.plan_received_on,
         "the maintenance and monitoring agreement": application.agreement_received_on,
-        "the full fee": application.form_received_on if application.imported else fee_arrived_on(application),
+        "the full fee": paid_in_full_on(application),
     }
 
 
-def lacking(application: Application) -> list[str]:
+def missing_parts(application: Application) -> list[str]:
     """Return the names of the parts that have not arrived."""
-    return [part for part, on in arrivals(application).items() if on is None]
+    return [part for part, on in arrival_dates(application).items() if on is None]
 
 
 def recount(ctx: ActContext, application: Application, reason: str = "") -> None:
@@ -34,7 +37,7 @@ def recount(ctx: ActContext, application: Application, reason: str = "") -> None
     void a deemed approval, or flag a decision as late. `reason` explains a correction."""
     if application.state not in CORRECTABLE:
         return
-    dates = list(arrivals(application).values())
+    dates = list(arrival_dates(application).values())
     was, complete_on = application.complete_on, None if None in dates else max(filter(None, dates))
     if complete_on != was:
         application.complete_on = complete_on
@@ -67,7 +70,7 @@ def _announce(ctx: ActContext, application: Application) -> None:
     """Record that the application has become complete or incomplete, and tell both sides."""
     if application.complete_on is None:
         subject = "Application not complete"
-        text = f"The application is not complete. It lacks {' and '.join(lacking(application))}."
+        text = f"The application is not complete. It lacks {' and '.join(missing_parts(application))}."
     else:
         subject = "Application complete"
         text = f"The application was complete on {day(application.complete_on)}."
@@ -80,9 +83,6 @@ def _announce(ctx: ActContext, application: Application) -> None:
     ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
     notify_parties(ctx.case, subject, text)
     notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)
-
-
-PARTS = {"plan": "storm water management plan", "agreement": "maintenance and monitoring agreement"}
 
 
 def awaited_parts(application: Application) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """What runs on an application after every act, in the order in which it runs."""
 
-from permits.applications.acts.dates import date_versions, refigure_after_a_corrected_arrival
+from casework.acts.context import ActContext
+from casework.words import day
 from permits.applications.completeness import recount
+from permits.applications.models import Application
 from permits.construction.deadlines.log import log_duties
 from permits.construction.deadlines.rulings import (
     duty_to_decide_extension,
@@ -10,7 +12,9 @@ from permits.construction.deadlines.rulings import (
 )
 from permits.decisions.deadlines.expiry import permit_clock
 from permits.decisions.deadlines.review import review_clocks
+from permits.decisions.periods import submittals_of
 from permits.decisions.permit import follow_permit
+from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
 from permits.guarantees.deadlines import guarantee_duties
 from permits.guarantees.ledger import ApplicationHooks
@@ -40,12 +44,24 @@ from permits.plans.upgrades.paper_plans import put_scans_in_their_versions, stam
 from permits.review.acts.requests import request_must_still_go
 from permits.review.rechecking import check_with_the_current_engine
 
+
+def redate_versions(ctx: ActContext, application: Application) -> None:
+    """Date each plan version by the day on which its papers arrived, whenever that is learned."""
+    answered_on = {submittal.version_id: submittal.received_on for submittal in submittals_of(application)}
+    first_on = application.plan_received_on or application.form_received_on
+    for pk, number, was in application.versions.values_list("pk", "number", "received_on"):
+        on = first_on if number == 1 else answered_on.get(pk)
+        if on and on != was:
+            application.versions.filter(number=number).update(received_on=on)
+            ctx.record(f"Plan version {number} now bears the day it arrived, {day(on)}, not {day(was)}.")
+
+
 APPLICATION_HOOKS = ApplicationHooks(
     followers=[
         follow_permit,
         recount,
         check_with_the_current_engine,  # as when a decided plan is remanded
-        date_versions,
+        redate_versions,
         call_off_when_withdrawn,
         list_for_recording,
         follow_guarantee,

@@ -11,14 +11,15 @@ from casework.cases.page.view import case_page
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.models import KIND, Application, State
 from permits.applications.panels import details_panel, meeting_panel
+from permits.applications.queries import search_terms
 from permits.applications.state_machine import BUILDING, FILED, GRANTED, STATE_MACHINE
-from permits.applications.status import search_terms, status_of
+from permits.applications.status import status_of
 from permits.applications.views import task_list
 from permits.construction.panels import construction_panel
 from permits.decisions.panels import decision_panel, permit_in_hand_panel
 from permits.fees import ledger
-from permits.fees.acts.reversals import FEE_LEDGER
 from permits.fees.panels import fee_panel
+from permits.fees.transfers import FEE_LEDGER
 from permits.guarantees.ledger import held
 from permits.guarantees.panels import guarantee_panel
 from permits.inspections.models import CorrectiveAction

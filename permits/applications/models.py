@@ -16,11 +16,9 @@ from casework.query_cache import cached
 from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
+    from casework.deadlines.models import Deadline
     from permits.decisions.models import Decision, Permit
     from permits.maintenance.models import Practice
-
-    pass
-    from casework.deadlines.models import Deadline
     from permits.plans.models import PlanVersion
     from permits.review.models import InformationRequest
 

@@ -2,14 +2,14 @@
 
 from casework.accounts.models import Role
 from casework.cases.kinds import PanelContext
-from permits.applications.completeness import arrivals
+from permits.applications.completeness import arrival_dates
 from permits.applications.models import Application, contacts_in_order
 
 
 def details_panel(application: Application, roles: set[Role]) -> PanelContext:
     if not application.is_filed:
         return None
-    return {"contacts": contacts_in_order(application), "arrivals": arrivals(application)}
+    return {"contacts": contacts_in_order(application), "arrivals": arrival_dates(application)}
 
 
 def meeting_panel(application: Application, roles: set[Role]) -> PanelContext:

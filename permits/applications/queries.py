@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db.models import Model
 
-from permits.applications.forms.drafts import site_answers
 from permits.applications.models import Application
-from permits.decisions.queries import earliest_day
+from permits.decisions.queries import earliest_decision_day
+from permits.maintenance.models import InventoryLine
 
 APPLICANT_FIELDS = ("applicant_name", "applicant_address", "applicant_email")
 
@@ -19,7 +19,7 @@ def correctable_details(application: Application) -> dict[str, Any]:
     return dict(zip(APPLICANT_FIELDS, application.addressee, strict=True)) | site_answers(application)
 
 
-PARTS = {
+DATED_PARTS = {
     "form": "application form",
     "plan": "storm water management plan",
     "agreement": "maintenance agreement",
@@ -27,7 +27,7 @@ PARTS = {
 
 
 @dataclass
-class Dated:
+class CorrectableDate:
     """A date on the record that staff can correct, with the row and field that hold it."""
 
     key: str
@@ -41,23 +41,61 @@ class Dated:
         return getattr(self.row, self.field)
 
 
-def dates(application: Application) -> Iterator[Dated]:
+def correctable_dates(application: Application) -> Iterator[CorrectableDate]:
     """Yield each date that staff can correct: the arrivals, and whatever went out on paper."""
-    first_day = earliest_day(application)
-    for part, words in PARTS.items():
+    first_day = earliest_decision_day(application)
+    for part, words in DATED_PARTS.items():
         if getattr(application, f"{part}_received_on"):
-            yield Dated(part, f"The {words} arrived", application, f"{part}_received_on")
+            yield CorrectableDate(part, f"The {words} arrived", application, f"{part}_received_on")
     for submittal in application.submittals.select_related("version"):
         request = submittal.requests.first()
         happened = f"The additional information in plan version {submittal.version.number} arrived"
         earliest = request.sent_on if request else first_day
-        yield Dated(f"submittal-{submittal.pk}", happened, submittal, "received_on", earliest)
+        yield CorrectableDate(f"submittal-{submittal.pk}", happened, submittal, "received_on", earliest)
     for request in application.requests.filter(on_paper=True):
         happened = "A request for information went out on paper"
-        yield Dated(f"request-{request.pk}", happened, request, "sent_on", first_day)
+        yield CorrectableDate(f"request-{request.pk}", happened, request, "sent_on", first_day)
     decision, permit = application.decision, application.permit
     if decision and decision.on_paper:
-        yield Dated("decision", "The decision went out on paper", decision, "decided_on", first_day)
+        yield CorrectableDate("decision", "The decision went out on paper", decision, "decided_on", first_day)
     if permit and permit.on_paper:
-        earliest = earliest_day(application, permit=True)
-        yield Dated("permit", "The permit went out on paper", permit, "issued_on", earliest)
+        earliest = earliest_decision_day(application, permit=True)
+        yield CorrectableDate("permit", "The permit went out on paper", permit, "issued_on", earliest)
+
+
+def site_answers(application: Application) -> dict[str, Any]:
+    """Return the application's project and site as the initial values of a `SiteForm`."""
+    site = application.case.site
+    return {
+        "title": application.case.title,
+        "description": application.description,
+        "address": site.address,
+        "parcels": site.parcel_numbers,
+        "acres": f"{site.acres.normalize():f}" if site.acres else application.screening.get("acres"),
+        "legal_description": site.legal_description,
+    }
+
+
+def search_terms(application: Application) -> Iterator[str]:
+    """Yield the names and numbers by which a search finds this application."""
+    if application.is_filed:
+        yield from (application.applicant_name, application.filed_by)
+        names, *others = (
+            rows.order_by().values_list(column, flat=True)
+            for rows, column in (
+                (application.contacts, "name"),
+                (application.responsibilities, "name"),
+                (InventoryLine.objects.filter(case=application.case), "search_text"),
+                (application.lots, "name"),
+                (application.lots, "owner"),
+                (application.sales, "name"),
+                (application.sales, "seller"),
+                (application.recordings, "document_number"),
+                (application.instruments, "number"),
+                (application.ledger.filter(kind__in=("check", "online")), "reference"),
+                (application.ledger, "receipt_number"),
+                (application.charges.filter(kind="payment"), "basis"),
+            )
+        )
+        yield from sorted(term.partition("\n")[0] for term in names.union(*others))
+    yield from (party.user.name for party in application.case.every_party)

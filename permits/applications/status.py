@@ -1,6 +1,5 @@
 """Where an application stands, who must act next, and by when."""
 
-from collections.abc import Iterator
 from datetime import date
 
 from django.utils.formats import date_format
@@ -10,28 +9,27 @@ from casework import limits
 from casework.accounts.models import Role
 from casework.cases.kinds import CaseStatus, Restated
 from casework.cases.models import LAST_IN_QUEUE, Stage
-from casework.cases.status import alerted
 from casework.deadlines.calendar import WEEK
 from casework.deadlines.models import Deadline, office_calendar
 from casework.limits import Period
 from casework.words import day, money
-from permits.applications.completeness import lacking
+from permits.applications.completeness import missing_parts
 from permits.applications.models import Application, State
 from permits.construction.deadlines.rulings import MODIFICATION_REVIEW, pending_extension
 from permits.decisions.deadlines.review import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from permits.decisions.models import Permit, Prerequisite, is_met, unmet_prerequisites
 from permits.fees import ledger
+from permits.fees.calculation import paid_in_full_on
+from permits.fees.status import awaiting_confirmation, with_fee_notices
 from permits.guarantees.deadlines import POST
 from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.maintenance.deadlines.upkeep import reported_recording
-from permits.maintenance.models import InventoryLine
 from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
 
 NO_WORK = "No work may go on, except to make the corrections that the Village has ordered."
 NO_WORK_YET = "No work may start yet."
 NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
-OF_THE_AGREEMENT = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
-TO_CONFIRM = Period(2, business=True)
+AGREEMENT_PREREQUISITES = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)
 LEFT_TO_DECIDE = Period(10, business=True)  # after the Village Engineer's target
 
 
@@ -40,28 +38,10 @@ def status_of(application: Application) -> CaseStatus:
     status = BY_STATE[State(application.state)](application)
     if application.state in (State.DRAFT, State.DISCARDED):
         status = status._replace(stage=Stage.BEFORE_FILING)
-    if ledger.owes_for_returned_check(application):
-        owed = money(ledger.balance(application))
-        status = status._replace(
-            next_step=f"{status.next_step} A check was returned, and {owed} is owed.",
-            party_step=f"Pay {owed}, because a check was returned. {status.party_step}".strip(),
-            party_act=f"{status.party_act} fee",
-            urgency=status.urgency or LAST_IN_QUEUE,
-        )
-        if status.waiting_on == Role.APPLICANT:
-            status = status._replace(act=f"{status.act} fee")
-    for report in application.payment_reports.filter(settled_on=None):
-        if (status.act, status.item) == ("confirm_payment", str(report.pk)):  # which has said it
-            continue
-        alert = (
-            f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
-            "the clock."
-        )
-        status = alerted(status, alert, report.paid_on)
-    return status
+    return with_fee_notices(status, application)
 
 
-def _wanted(ways: dict[str, object]) -> str:
+def _act_names(ways: dict[str, object]) -> str:
     """Return the names whose values are true, in the form of a status's `act`."""
     return " ".join(name for name, is_wanted in ways.items() if is_wanted)
 
@@ -104,29 +84,18 @@ def _draft(application: Application) -> CaseStatus:
 
 
 def _incomplete(application: Application) -> CaseStatus:
-    lacks_only_the_fee = len(lacking(application)) == 1 and not ledger.fee_arrived_on(application)
-    if lacks_only_the_fee and (report := application.payment_reports.filter(settled_on=None).first()):
-        return CaseStatus(
-            waiting_on=Role.CLERK,
-            act="confirm_payment",
-            item=str(report.pk),
-            next_step=(
-                f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was "
-                "paid."
-            ),
-            due_on=office_calendar().last_day(report.paid_on, TO_CONFIRM),
-            target=True,
-            urgency=report.paid_on,
-        )
+    lacks_only_the_fee = len(missing_parts(application)) == 1 and not paid_in_full_on(application)
+    if lacks_only_the_fee and (report := ledger.unsettled_reports(application).first()):
+        return awaiting_confirmation(report)
     next_step = (
-        f"Get {' and '.join(lacking(application))} to the Village. Review starts on the day that the last "
+        f"Get {' and '.join(missing_parts(application))} to the Village. Review starts on the day that the last "
         "part arrives."
     )
     if (owed := ledger.balance(application)) > 0:
         next_step += f" Of the fee, {money(owed)} is still owed."
     ways: dict[str, object] = {"fee": owed > 0, "add_agreement": not application.agreement_received_on}
     return CaseStatus(
-        waiting_on=Role.APPLICANT, next_step=next_step, act=_wanted(ways), urgency=LAST_IN_QUEUE
+        waiting_on=Role.APPLICANT, next_step=next_step, act=_act_names(ways), urgency=LAST_IN_QUEUE
     )
 
 
@@ -175,7 +144,7 @@ def _in_review(application: Application) -> CaseStatus:
     return status._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
 
 
-def _unmet(application: Application) -> str:
+def _unmet_in_words(application: Application) -> str:
     return "; ".join(prerequisite.text.rstrip(".") for prerequisite in unmet_prerequisites(application))
 
 
@@ -187,7 +156,7 @@ def _is_signed(application: Application) -> bool:
     return is_met(application, Prerequisite.Kind.AGREEMENT_SIGNED)
 
 
-def _for_the_agreement(application: Application, unmet: list[Prerequisite]) -> list[str]:
+def _agreement_steps(application: Application, unmet: list[Prerequisite]) -> list[str]:
     """Return the applicant's next steps with the maintenance agreement. Having it checked or corrected, and
     checking its recording, are duties of their own."""
     agreement = current_agreement(application)
@@ -209,14 +178,16 @@ def _approved(application: Application) -> CaseStatus:
     approved_on = application.decisions.latest("id").decided_on
     status = CaseStatus(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
     unmet = unmet_prerequisites(application)
-    of_the_agreement = [prerequisite for prerequisite in unmet if prerequisite.kind in OF_THE_AGREEMENT]
+    of_the_agreement = [
+        prerequisite for prerequisite in unmet if prerequisite.kind in AGREEMENT_PREREQUISITES
+    ]
     # A guarantee is a duty, with a day of its own.
     rest = (
         prerequisite
         for prerequisite in unmet
-        if prerequisite.kind not in (*OF_THE_AGREEMENT, Prerequisite.Kind.GUARANTEE)
+        if prerequisite.kind not in (*AGREEMENT_PREREQUISITES, Prerequisite.Kind.GUARANTEE)
     )
-    on_the_agreement = _for_the_agreement(application, of_the_agreement)
+    on_the_agreement = _agreement_steps(application, of_the_agreement)
     steps = [*(prerequisite.text.rstrip(".") for prerequisite in rest), *on_the_agreement]
     others = f"Before the permit is issued: {'. '.join(steps)}." if steps else ""
     if of_the_agreement and awaits_check(application) and not _is_signed(application):
@@ -227,13 +198,13 @@ def _approved(application: Application) -> CaseStatus:
             next_step="Set the guarantee's amount, so that the applicant can post it.",
             party_step=others
             and f"{others} You must also post a guarantee, once the Village sets its amount.",
-            party_act=_wanted({"agreement": on_the_agreement}),
+            party_act=_act_names({"agreement": on_the_agreement}),
         )
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
         status = status._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
     if others:
-        ways = _wanted({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
+        ways = _act_names({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
         return status._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
     if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
         return status._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
@@ -282,7 +253,7 @@ def _permitted(application: Application) -> CaseStatus:
     if not permit.started_on:
         notice = f"the Building Inspector {limits.WORK_NOTICE} before work starts."
         status, next_step = status._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"
-    if unmet := _unmet(application):
+    if unmet := _unmet_in_words(application):
         next_step = f"Overdue conditions: {unmet}. {next_step}"
         status = status._replace(urgency=permit.issued_on, yields=False)
     return status._replace(
@@ -315,28 +286,3 @@ BY_STATE = {
     State.DEEMED_APPROVED: _permitted,
     **dict.fromkeys(CLOSED, _closed),
 }
-
-
-def search_terms(application: Application) -> Iterator[str]:
-    """Yield the names and numbers by which a search finds this application."""
-    if application.is_filed:
-        yield from (application.applicant_name, application.filed_by)
-        names, *others = (
-            rows.order_by().values_list(column, flat=True)
-            for rows, column in (
-                (application.contacts, "name"),
-                (application.responsibilities, "name"),
-                (InventoryLine.objects.filter(case=application.case), "search_text"),
-                (application.lots, "name"),
-                (application.lots, "owner"),
-                (application.sales, "name"),
-                (application.sales, "seller"),
-                (application.recordings, "document_number"),
-                (application.instruments, "number"),
-                (application.ledger.filter(kind__in=("check", "online")), "reference"),
-                (application.ledger, "receipt_number"),
-                (application.charges.filter(kind="payment"), "basis"),
-            )
-        )
-        yield from sorted(term.partition("\n")[0] for term in names.union(*others))
-    yield from (party.user.name for party in application.case.every_party)

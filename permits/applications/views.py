@@ -21,7 +21,7 @@ from permits.applications.task_list import contact_tasks, document_tasks, form_t
 from permits.plans.offers import offers_for
 
 
-def _opening(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
+def _opening_page(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
     """Show or handle the form of an act that opens a case, with any answers from the screening."""
     screening = request.GET.urlencode() or request.session.get("screening")
     form = bind(request, first.form, subject=None, initial={"screening": screening})
@@ -32,12 +32,12 @@ def _opening(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
 
 @allow(SIGNED_IN)
 def start(request: SignedInRequest) -> HttpResponse:
-    return _opening(request, start_application)
+    return _opening_page(request, start_application)
 
 
 @allow(*COUNTER)
 def enter_paper(request: SignedInRequest) -> HttpResponse:
-    return _opening(request, receive_on_paper)
+    return _opening_page(request, receive_on_paper)
 
 
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:

@@ -16,7 +16,7 @@ from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision, unmet_prerequisites
 from permits.decisions.periods import ran_out_before_decision, review_period, version_under_review
-from permits.decisions.permit import begin_permit, go_on_from
+from permits.decisions.permit import begin_permit, carry_over_progress
 from permits.fees import ledger
 from permits.maintenance.renewal import conditions_set_on_appeal
 
@@ -38,7 +38,7 @@ def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
     misdated = application.permits.filter(decision__outcome=decision.outcome, voided_on__gte=on).last()
     permit = begin_permit(ctx, application, decision, on)
     if misdated:
-        go_on_from(ctx, permit, misdated)
+        carry_over_progress(ctx, permit, misdated)
     text = (
         f"The application is deemed approved from {day(on)}, because the Village gave no decision by "
         f"{day(deadline.due_on)}."
@@ -76,7 +76,7 @@ def missed_deadline(application: Application) -> Deadline:
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
-def set_aside(ctx: ActContext, application: Application, letters: Collection[str]) -> None:
+def void_decision(ctx: ActContext, application: Application, letters: Collection[str]) -> None:
     """Void the decision that stands, with any permit and these kinds of letter."""
     application.decisions.filter(voided_on=None).update(voided_on=ctx.today)
     application.permits.filter(voided_on=None).update(voided_on=ctx.today)
@@ -90,7 +90,7 @@ def void_deemed_approval(
     corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
     STATE_MACHINE.move(application, "void_deemed_approval")
-    set_aside(ctx, application, ["deemed_approval"])
+    void_decision(ctx, application, ["deemed_approval"])
     outcome = "is replaced by one with a corrected date" if replaced else "is void"
     text = f"The deemed approval dated {day(missed.first_day_over)} {outcome}."
     advice = (

@@ -7,7 +7,7 @@ from casework.documents.uploads import UploadField
 from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices, ticks
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
-from permits.decisions.queries import GIVEN, possible
+from permits.decisions.queries import PAPER_DECISIONS, possible_paper_decisions
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import Point, barring_points, reviewed_findings
@@ -111,4 +111,8 @@ class PaperDecisionForm(ActForm[Application]):
     text = public(ProseField("Its reasons, conditions or questions"))
 
     def prepare(self) -> None:
-        set_choices(self, "given", [(given, GIVEN[given]) for given in possible(self.subject)])
+        set_choices(
+            self,
+            "given",
+            [(given, PAPER_DECISIONS[given]) for given in possible_paper_decisions(self.subject)],
+        )

@@ -11,7 +11,7 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import prerequisites
 from permits.decisions.conditions import STANDARD_CONDITIONS
-from permits.decisions.deemed import set_aside
+from permits.decisions.deemed import void_decision
 from permits.decisions.models import Decision, Prerequisite
 from permits.guarantees.ledger import shortfall
 from permits.maintenance.renewal import conditions_set_on_appeal
@@ -34,7 +34,7 @@ def reverse_decision(
     reversed approval is a disapproval."""
     reversed_decision, approved = application.decisions.latest("id"), application.state == State.DISAPPROVED
     STATE_MACHINE.move(application, "reverse_disapproval" if approved else "reverse_approval")
-    set_aside(ctx, application, DECISION_LETTERS)
+    void_decision(ctx, application, DECISION_LETTERS)
     # An approval that comes back, after a review reversed it, comes back with its conditions.
     restored = (
         application.decisions.filter(pk__lt=reversed_decision.pk).last()
@@ -62,7 +62,7 @@ def remand(ctx: ActContext, application: Application) -> None:
     """Void the decision and send the application back for review. A new review period starts today, with the
     decision due as after an answer."""
     STATE_MACHINE.move(application, "remand")
-    set_aside(ctx, application, DECISION_LETTERS)
+    void_decision(ctx, application, DECISION_LETTERS)
     application.requests.update(lapsed=True)
     application.remanded_on = ctx.today
     application.save(update_fields=["remanded_on"])

@@ -30,7 +30,7 @@ def submittals_of(application: Application) -> list[AdditionalInformation]:
     return list(application.submittals.all())
 
 
-def required_submittals(application: Application) -> list[Start]:
+def period_starts(application: Application) -> list[Start]:
     """Return the start of each review period: the complete application or the remand, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
@@ -60,7 +60,7 @@ def period_that_counts(
 def review_period(application: Application) -> Start | None:
     """Return the period whose end brings deemed approval, or None if the application is incomplete or a
     request holds it off."""
-    starts = required_submittals(application)
+    starts = period_starts(application)
     answers = {start.submittal.pk: start for start in starts if start.submittal}
     requests = [
         (request.sent_on, answers.get(request.answer_id or 0))

@@ -1,7 +1,6 @@
 """Beginning a permit, and keeping its term (15-8-8(f)) and its renewal up to date."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from django.utils.text import Truncator
 
@@ -10,15 +9,12 @@ from casework.cases.locks import lock_case
 from casework.deadlines.sweep import catch_up
 from casework.words import day
 from permits.applications.models import Application
-from permits.decisions.deadlines.expiry import last_day, last_extension
+from permits.decisions.deadlines.expiry import end_of_term, last_extension
 from permits.decisions.models import Decision, Permit
 from permits.maintenance.from_plan import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from standards.findings import listed
 from standards.validation import validate_plan
-
-if TYPE_CHECKING:
-    pass
 
 # What an act that decides an application, or issues its permit, writes.
 A_DECISION = "state restraints decisions permits permits__extensions practices agreements recordings"
@@ -47,16 +43,16 @@ def begin_permit(
     return application.permits.create(
         decision=decision,
         issued_on=issued_on,
-        valid_through=last_day(issued_on),
+        valid_through=end_of_term(issued_on),
         on_paper=on_paper,
         **orders,
     )
 
 
-def _count(permit: Permit) -> None:
+def _update_term(permit: Permit) -> None:
     """Set the permit's last day from its day of issue and its extensions."""
     extension = last_extension(permit)
-    valid_through = (extension and extension.granted_until) or last_day(permit.issued_on)
+    valid_through = (extension and extension.granted_until) or end_of_term(permit.issued_on)
     if valid_through != permit.valid_through:
         permit.valid_through = valid_through
         permit.save(update_fields=["valid_through"])
@@ -79,7 +75,7 @@ def follow_permit(ctx: ActContext, application: Application) -> None:
     """Bring up to date the permit's last day, and whether a renewal has taken over the work. The old case
     keeps its guarantee and its open corrective actions."""
     if permit := application.permit:
-        _count(permit)
+        _update_term(permit)
         if not permit.ended_on:
             _follow_renewal(ctx, permit)
     if application.renews:
@@ -88,14 +84,14 @@ def follow_permit(ctx: ActContext, application: Application) -> None:
 
 def recount_permit(ctx: ActContext, permit: Permit) -> None:
     """Count the permit's last day again after its dates have changed, and ask the user to confirm it."""
-    _count(permit)
+    _update_term(permit)
     ctx.effects.append(f"The permit is valid through {day(permit.valid_through)}.")
 
 
-def go_on_from(ctx: ActContext, permit: Permit, void: Permit) -> None:
+def carry_over_progress(ctx: ActContext, permit: Permit, void_permit: Permit) -> None:
     """Move the progress and extensions of a void deemed approval to the permit that replaces it."""
     for name in ("started_on", "completed_on", "ended_on", "renewed_on"):
-        setattr(permit, name, getattr(void, name))
+        setattr(permit, name, getattr(void_permit, name))
     permit.save()
-    if void.extensions.update(permit=permit) or not permit.is_open:
+    if void_permit.extensions.update(permit=permit) or not permit.is_open:
         recount_permit(ctx, permit)

@@ -8,11 +8,11 @@ from casework.forms import AmountField, DayField, PastDayField, ProseField, radi
 from casework.ledger.receipts import METHODS
 from permits.applications.models import Application
 from permits.fees import ledger
-from permits.fees.ledger import described
+from permits.fees.ledger import describe_payment
 from permits.fees.models import LedgerEntry
 
 
-class ReportForm(ActForm[Application]):
+class PaymentReportForm(ActForm[Application]):
     button = "Tell the Village"
     confirmation = forms.CharField(
         label="Confirmation number", max_length=40, help_text="From the payment page or its e-mail."
@@ -24,7 +24,7 @@ class ReportForm(ActForm[Application]):
         self.initial["amount"] = ledger.balance(self.subject)
 
 
-class SettleForm(ActForm[Application]):
+class SettleReportForm(ActForm[Application]):
     """The base of the forms that confirm or turn down one payment report."""
 
     def prepare(self) -> None:
@@ -34,7 +34,7 @@ class SettleForm(ActForm[Application]):
         self.next_url = reverse("payments_queue")
 
 
-class ConfirmForm(SettleForm):
+class ConfirmPaymentForm(SettleReportForm):
     button = "Confirm it and issue a receipt"
     amount = AmountField("Amount received, in dollars")
     paid_on = PastDayField(
@@ -43,7 +43,7 @@ class ConfirmForm(SettleForm):
     )
 
 
-class RejectForm(SettleForm):
+class RejectPaymentForm(SettleReportForm):
     reason = ProseField("What should the applicant know?", rows=2)
 
 
@@ -73,7 +73,7 @@ class ReversalForm(ActForm[Application]):
 
     def prepare(self) -> None:
         payment = self.pick(ledger.payments(self.subject).filter(reversal=None))
-        self.about, self.chosen = described(payment), {"payment": payment}
+        self.about, self.chosen = describe_payment(payment), {"payment": payment}
 
 
 class ReturnedCheckForm(ReversalForm):
@@ -87,13 +87,13 @@ class CancelPaymentForm(ReversalForm):
 class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
     def prepare(self) -> None:
         super().prepare()
-        was = self.chosen["payment"]
+        payment: LedgerEntry = self.chosen["payment"]
         self.initial = {
-            "method": was.kind,
-            "amount": was.paid,
-            "received_on": was.on,
-            "payer": was.payer,
-            "reference": was.reference,
+            "method": payment.kind,
+            "amount": payment.paid,
+            "received_on": payment.on,
+            "payer": payment.payer,
+            "reference": payment.reference,
         }
 
 

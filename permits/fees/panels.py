@@ -12,7 +12,7 @@ def fee_panel(application: Application, roles: set[Role]) -> PanelContext:
     entries, balance = ledger.entries(application), ledger.balance(application)
     reversed_ids = {entry.reverses_id for entry in entries}
     return {
-        "reports": application.payment_reports.filter(settled_on=None),
+        "reports": ledger.unsettled_reports(application),
         "entries": entries,
         "reversible": [
             entry for entry in entries if entry.kind in ledger.RECEIVED and entry.pk not in reversed_ids

@@ -13,14 +13,14 @@ from permits.off_site.models import Charge, Facility, owed
 from permits.plans.items import ITEMS
 from standards.rules import RULES
 
-CITATIONS = {Charge.Kind.OVERSIZING: "15-8-7(c)(1)i", Charge.Kind.OFF_SITE: "15-8-8(d)(12)"}
+SHARE_CITATIONS = {Charge.Kind.OVERSIZING: "15-8-7(c)(1)i", Charge.Kind.OFF_SITE: "15-8-8(d)(12)"}
 
 
 class ShareForm(ActForm[Application]):
     button = "Charge it and send the letter"
     kind = radios(
         "What is shared?",
-        [(kind.value, f"{kind.label} ({citation})") for kind, citation in CITATIONS.items()],
+        [(kind.value, f"{kind.label} ({citation})") for kind, citation in SHARE_CITATIONS.items()],
     )
     work = ProseField("The improvement", rows=2)
     cost = AmountField(
@@ -43,7 +43,13 @@ class ReversalForm(ActForm[Application]):
         self.about, self.chosen = f"{entry.get_kind_display()}: {money(abs(entry.amount))}", {"entry": entry}
 
 
-STANDARDS = ("water_quality_facility", "tss_reduction", "peak_flow", "runoff_volume", "infiltration_volume")
+OFF_SITE_STANDARDS = (
+    "water_quality_facility",
+    "tss_reduction",
+    "peak_flow",
+    "runoff_volume",
+    "infiltration_volume",
+)
 
 
 class TreatmentForm(ActForm[Application]):
@@ -53,7 +59,8 @@ class TreatmentForm(ActForm[Application]):
     )
     acres = AmountField("Acres of this site that it will serve", places=4, unit="acres")
     standards = ticks(
-        "Which standards does it meet for this site?", [(name, RULES[name].title) for name in STANDARDS]
+        "Which standards does it meet for this site?",
+        [(name, RULES[name].title) for name in OFF_SITE_STANDARDS],
     )
     eased = forms.BooleanField(
         label="Ease these standards instead, for a facility that will operate before work starts (Village "

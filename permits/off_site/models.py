@@ -59,7 +59,7 @@ class Facility(models.Model):
         return self.capacity_acres - sum(self.acres_by_site.values())
 
 
-a_facility = cached_list(lambda: Facility.objects.all()[:1])
+any_facility = cached_list(lambda: Facility.objects.all()[:1])  # empty while none is registered
 
 
 class Treatment(models.Model):

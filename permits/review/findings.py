@@ -18,8 +18,12 @@ from permits.review.models import ChecklistAnswer, Disposition
 from standards.basis import Evidence, claim_key
 from standards.findings import NO_DOUBT_RAISED, Basis, Finding, Status
 from standards.rules import RULES
+from standards.rules.recomputed import GAP_REQUIRED
+from standards.village import Kind
 
 MOST_DOUBTS_SHOWN = 2  # of one cross-check, beside one standard
+LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}  # of the rules whose limit staff can lower
+METHOD_RULES = ("hydrology_method", "tss_model")
 
 
 class Verdict(NamedTuple):
@@ -172,7 +176,7 @@ def reviewed_findings(application: Application) -> list[Reviewed]:
     return _joined(plan.findings if plan else [], application.dispositions.select_related("by"))
 
 
-def verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
+def count_verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
     """Return how many findings have each result, with the worst first."""
     counts = Counter(reviewed.verdict for reviewed in findings)
     return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
@@ -201,7 +205,7 @@ def arranged(findings: list[Reviewed]) -> dict[str, Any]:
     in two parts: the findings that are `unresolved`, and the standards that those leave `doubted`."""
     return {
         "findings": findings,
-        "tally": verdicts(findings),
+        "tally": count_verdicts(findings),
         "attention": needing_a_person(findings),
         "unresolved": [reviewed for reviewed in findings if reviewed.status.needs_attention],
         "doubted": [reviewed for reviewed in findings if reviewed.is_doubted],
@@ -229,7 +233,7 @@ class Point(NamedTuple):
     bars_approval: bool
 
 
-def _left_out(application: Application) -> list[str]:
+def _missing_items(application: Application) -> list[str]:
     """Return the required items that the latest version lacks. The parts of a paper plan are on the
     engineer's checklist instead."""
     if application.on_paper or (plan := application.plan) is None:
@@ -254,7 +258,7 @@ def open_points(application: Application) -> dict[str, Point]:
             points[name] = Point(
                 clause.title, clause.citation, f"Required: {clause.asks} Found: {answer.note}", True
             )
-    for key in _left_out(application):
+    for key in _missing_items(application):
         points[f"item-{key}"] = Point(
             ITEMS[key].title, ITEMS[key].citation, "Required, and not in this version of the plan.", True
         )
@@ -280,3 +284,18 @@ def chosen_points(application: Application, keys: Collection[str]) -> list[dict[
     if not set(keys) <= set(points):
         raise Refused("The findings changed while you were working. Look at them again.", "points")
     return [point._asdict() for key, point in points.items() if key in keys]
+
+
+def determinations_for(finding: Finding) -> list[Kind]:
+    """Return the kinds of determination that staff can make on this finding. A variance is not among them:
+    only the Plan Commission grants one (15-8-14(b)). Off-site treatment has its own act, which checks the
+    facility."""
+    if finding.required == GAP_REQUIRED and finding.status.needs_attention:
+        return [Kind.GAP_SIGNED_OFF]
+    kinds = []
+    if finding.status is Status.REVIEW:
+        met = Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET
+        kinds += [met, Kind.SETTLED_NOT_MET]
+    if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
+        kinds.append(Kind.LOWER_LIMIT)
+    return kinds

@@ -83,12 +83,12 @@ def placed(application: Application, comments: Iterable[Comment], submittal: Sub
     return places
 
 
-def _left_out(comments: Sequence[Comment], places: list[Placed]) -> list[Comment]:
+def _unplaced(comments: Sequence[Comment], places: list[Placed]) -> list[Comment]:
     have_a_place = {place.comment for place in places}
     return [comment for comment in comments if comment not in have_a_place]
 
 
-def on_the_latest_plan(application: Application, comments: Sequence[Comment]) -> list[Placed]:
+def place_on_latest_plan(application: Application, comments: Sequence[Comment]) -> list[Placed]:
     """Place the comments on the latest plan version, in the order of its sheets. One whose sheet is gone
     stays on the sheet on which it was made. This reads every sheet that it needs, so a form calls it before
     its act locks the case."""
@@ -101,7 +101,7 @@ def on_the_latest_plan(application: Application, comments: Sequence[Comment]) ->
         for document in latest.drawings:
             SheetSet(document).read_all()
     places = placed(application, comments, latest)
-    places += where_made(_left_out(comments, places))
+    places += where_made(_unplaced(comments, places))
     return sorted(
         places, key=lambda place: (place.on.document.pk, place.on.sheet.number, place.comment.number)
     )
@@ -140,12 +140,12 @@ def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
     return copies
 
 
-def by_sheet(comments: Sequence[Comment], places: list[Placed]) -> list[tuple[str, list[Comment]]]:
+def group_by_sheet(comments: Sequence[Comment], places: list[Placed]) -> list[tuple[str, list[Comment]]]:
     """Group the comments under their sheets' names, as a letter lists them. Those on no sheet come first."""
     several = len({place.on.document for place in places}) > 1
     groups = [
         (f"{on.sheet}, in {on.document}" if several else str(on.sheet), [place.comment for place in on_sheet])
         for on, on_sheet in groupby(places, lambda place: place.on)
     ]
-    general = _left_out(comments, places)
+    general = _unplaced(comments, places)
     return [("General" if groups else "", general), *groups] if general else groups

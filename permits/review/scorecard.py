@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from permits.review.findings import WORST_FIRST, Reviewed, Verdict, verdicts
+from permits.review.findings import WORST_FIRST, Reviewed, Verdict, count_verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
 from standards.findings import Basis, Finding, Status, percent
@@ -81,7 +81,7 @@ def scorecard(findings: list[Reviewed], plan: Plan, hydrology: Hydrology | None)
             [reviewed for reviewed in in_order if reviewed.finding.rule in rules]
         )
         rows = [_row(reviewed, figures, claims, hydrology is None, is_earlier) for reviewed in with_rows]
-        sections.append(ScorecardSection(title, rows, verdicts(others)))
+        sections.append(ScorecardSection(title, rows, count_verdicts(others)))
     return Scorecard(sections, is_earlier)
 
 

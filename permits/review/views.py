@@ -20,8 +20,13 @@ from permits.plans.views.sheets import files_panel
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
 from permits.review.acts.comments import visible_comments
-from permits.review.findings import arranged, awaiting_acceptance, key_of_all, reviewed_findings
-from permits.review.forms.findings import determinations_for
+from permits.review.findings import (
+    arranged,
+    awaiting_acceptance,
+    determinations_for,
+    key_of_all,
+    reviewed_findings,
+)
 
 
 @allow(*OFFICE)

@@ -23,7 +23,6 @@ from permits.screening.models import KIND, ApplicabilityRequest
 CITES = "15-8-4(a)"
 
 
-# Opens the case, or returns the first one if the form is sent twice. The API's schema shows its docstring.
 @transaction.atomic
 def request_determination(
     user: User | None,
@@ -35,7 +34,8 @@ def request_determination(
     screening: str = "",
     **details: str,
 ) -> Case:
-    """No account is needed. Someone who is signed in can follow the case too."""
+    """Open a case that asks whether some work needs a permit. No account is needed, but someone who is signed
+    in can follow the case. A form that is sent twice returns the first case."""
     number = next_number("AD", today().year)  # its lock also makes a second sending wait for the first
     if spent := IdempotencyKey.objects.filter(token=once).first():
         case = spent.case

@@ -11,7 +11,7 @@ from standards.findings import figure
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.screening import QUESTIONS, Unanswered, Work, doubt_about, screen
 
-FROM_WORK = {
+PLAN_ANSWERS_BY_WORK = {
     Work.NEW_HOME: {"site.land_use": "residential", "site.development": "new"},
     Work.HOME_CHANGE: {"site.land_use": "residential"},
     Work.NEW_OTHER: {"site.development": "new"},
@@ -81,7 +81,7 @@ def plan_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
     disturbed = answers.get("disturbed_acres") or (
         answers.get("disturbed_sf") and round(answers["disturbed_sf"] / SQ_FT_AN_ACRE, 4)
     )
-    return FROM_WORK.get(answers.get("work", ""), {}) | {
+    return PLAN_ANSWERS_BY_WORK.get(answers.get("work", ""), {}) | {
         "site.acres": answers.get("acres"),
         "site.disturbed_acres": disturbed,
     }

@@ -10,7 +10,7 @@ from permits.screening.answers import in_words
 from permits.screening.models import KIND, ApplicabilityRequest
 
 State = ApplicabilityRequest.State
-AIM = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
+TARGET_TO_ANSWER = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
 STATE_MACHINE = StateMachine(
     {
         "determine": ((State.ASKED,), State.DETERMINED),
@@ -26,7 +26,7 @@ def _status(request: ApplicabilityRequest) -> CaseStatus:
             waiting_on=Role.INSPECTOR,
             act="determine",
             next_step="Say by letter whether this work needs a permit.",
-            urgency=request.received_on + AIM,
+            urgency=request.received_on + TARGET_TO_ANSWER,
         )
     if request.needs_permit:
         return CaseStatus(

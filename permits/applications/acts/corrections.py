@@ -15,8 +15,8 @@ from permits.applications.forms.corrections import DetailsForm
 from permits.applications.forms.drafts import ContactForm
 from permits.applications.models import Application
 from permits.applications.queries import APPLICANT_FIELDS, correctable_details
-from permits.applications.state_machine import PENDING
 from permits.fees import ledger
+from permits.fees.calculation import refigure_fee_for_area
 
 CITES = "15-8-8(c)(7)"
 
@@ -48,8 +48,7 @@ def correct_details(ctx: ActContext, application: Application, *, reason: str, *
     ]
     if not changes:
         raise Refused("Nothing was changed.")
-    rate = application.fee_rate
-    if application.state in PENDING and rate and ledger.adjust_fee(application, rate, ctx.today):
+    if refigure_fee_for_area(application, ctx.today):
         changes.append(f"The fee is now {money(ledger.fee(application))}.")
     text = "\n".join(["The application's details were corrected.", *changes, reason])
     ctx.record(text)

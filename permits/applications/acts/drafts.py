@@ -17,8 +17,9 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Audience, Case, Site
 from casework.cases.status import refresh_status
 from casework.documents.seals import carry_seal
-from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm, site_answers
+from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm
 from permits.applications.models import KIND, Application, Contact
+from permits.applications.queries import site_answers
 from permits.plans.items import FileRole
 from permits.plans.models import PlanDocument
 from permits.plans.submittal import Submittal
@@ -228,7 +229,7 @@ def _copy_files(ctx: ActContext, rows: Iterable[PlanDocument], copy: Application
         pk, _, number = sheet_key.partition(" ")
         return f"{documents[int(pk)].pk} {number}" if pk and int(pk) in documents else ""
 
-    # In the copy they all come together, so their order alone would no longer say which replaces which.
+    # In the copy they all come together, so their order alone cannot say which replaces which.
     (submittal := Submittal(rows)).reading()
     replaces: dict[int, dict[str, str]] = defaultdict(dict)
     for sheet in submittal.sheets:

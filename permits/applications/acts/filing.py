@@ -1,7 +1,6 @@
 """Filing and withdrawing."""
 
 from datetime import date
-from decimal import Decimal
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
@@ -14,38 +13,35 @@ from casework.pages import Refused
 from casework.village.models import Village
 from casework.words import day, money
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
-from permits.applications.completeness import arrivals, lacking, recount
+from permits.applications.completeness import arrival_dates, missing_parts, recount
 from permits.applications.forms.filing import FilingForm, WithdrawForm
 from permits.applications.models import Application
 from permits.applications.task_list import unfinished
 from permits.decisions.deadlines.review import deemed_after
 from permits.fees import ledger
-from permits.fees.models import LedgerEntry, rate_on
+from permits.fees.calculation import invoice_fee
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.versions import freeze_working_copy
 
-CITES = "15-8-8(b)"
+FILING_CITATION = "15-8-8(b)"
 
 
-def take_in(ctx: ActContext, application: Application, received_on: date) -> None:
+def register_filing(ctx: ActContext, application: Application, received_on: date) -> None:
     """Number the case, invoice the fee, and fix the reading of deemed approval under which it is filed."""
     case = ctx.case
     case.number, case.before_village = next_number("SW", received_on.year), True
     case.save(update_fields=["number", "before_village"])
     application.form_received_on = received_on
-    application.fee_rate = rate = rate_on(received_on)
     application.strict_deemed_approval = Village.current().strict_deemed_approval
     application.save()
-    application.ledger.create(
-        kind=LedgerEntry.Kind.FEE, amount=rate.fee(case.site.acres or Decimal(0)), on=received_on
-    )
+    invoice_fee(application, received_on)
     note_conflicts(application)
 
 
-def acknowledge(ctx: ActContext, application: Application) -> None:
+def issue_application_receipt(ctx: ActContext, application: Application) -> None:
     """Issue the receipt of application, which is also the invoice and says what is still missing."""
-    owed, still_lacking = ledger.balance(application), lacking(application)
+    owed, still_lacking = ledger.balance(application), missing_parts(application)
     announcement = f"The Village has your application, number {ctx.case.number}."
     if still_lacking:
         announcement += f" Review starts once it also has {' and '.join(still_lacking)}."
@@ -54,7 +50,7 @@ def acknowledge(ctx: ActContext, application: Application) -> None:
         if url := Village.current().payment_url:
             announcement += f" Or pay online at {url} and then give the Village the confirmation number."
     context = {
-        "arrivals": arrivals(application),
+        "arrivals": arrival_dates(application),
         "lacking": still_lacking,
         "fee": ledger.fee(application),
         "balance": owed,
@@ -77,7 +73,7 @@ def acknowledge(ctx: ActContext, application: Application) -> None:
     "Check your answers and file",
     on=Application,
     by=APPLICANT,
-    cites=CITES,
+    cites=FILING_CITATION,
     form=FilingForm,
     place="",
     tab="application",
@@ -96,13 +92,13 @@ def file_application(ctx: ActContext, application: Application, *, declared: boo
     application.plan_received_on = ctx.today
     has_agreement = version.documents.filter(item=AGREEMENT).exists()
     application.agreement_received_on = ctx.today if has_agreement else None
-    take_in(ctx, application, ctx.today)
+    register_filing(ctx, application, ctx.today)
     ctx.record(f"The application was filed, as {ctx.case.number}.", plan=version.digest)
     recount(ctx, application)
-    ctx.afterward(lambda: acknowledge(ctx, application))
+    ctx.afterward(lambda: issue_application_receipt(ctx, application))
     body = (
         "It was filed online. Its clock starts on the day that the Village has "
-        f"{' and '.join(lacking(application))}."
+        f"{' and '.join(missing_parts(application))}."
     )
     notify_staff(ctx.case, COUNTER, "New application", body)
 
@@ -125,7 +121,7 @@ def end_by_withdrawal(ctx: ActContext, application: Application, on: date, reaso
     "Withdraw the application",
     on=Application,
     by=(Role.LEAD,),
-    cites=CITES,
+    cites=FILING_CITATION,
     form=WithdrawForm,
     place="more",
     tab="application",

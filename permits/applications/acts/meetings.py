@@ -13,7 +13,7 @@ from casework.acts.wrapper import act
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
 from casework.pages import Refused
-from permits.applications.forms.meetings import HeldForm, RequestForm, ScheduleForm
+from permits.applications.forms.meetings import MeetingHeldForm, MeetingRequestForm, MeetingScheduleForm
 from permits.applications.models import Application, Meeting
 
 CITES = "15-8-7(c)(1)a"
@@ -24,7 +24,7 @@ CITES = "15-8-7(c)(1)a"
     on=Application,
     by=(Role.APPLICANT,),
     cites=CITES,
-    form=RequestForm,
+    form=MeetingRequestForm,
     when=lambda application: not application.meeting,
     place="",
     tab="application",
@@ -46,7 +46,7 @@ def request_meeting(ctx: ActContext, application: Application, *, request: str, 
     on=Application,
     by=OFFICE,
     cites=CITES,
-    form=ScheduleForm,
+    form=MeetingScheduleForm,
     when=lambda application: application.meeting and not application.has_met,
     tab="application",
     undo=corrected("schedule_meeting"),
@@ -78,7 +78,7 @@ def _where_held_is_offered(application: Application) -> str:
     on=Application,
     by=OFFICE,
     cites=CITES,
-    form=HeldForm,
+    form=MeetingHeldForm,
     when=lambda application: not application.has_met,
     place=_where_held_is_offered,
     tab="application",

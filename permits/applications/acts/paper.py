@@ -17,7 +17,12 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day, same_name
 from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
-from permits.applications.acts.filing import CITES, acknowledge, end_by_withdrawal, take_in
+from permits.applications.acts.filing import (
+    FILING_CITATION,
+    end_by_withdrawal,
+    issue_application_receipt,
+    register_filing,
+)
 from permits.applications.completeness import PARTS, awaited_parts, recount
 from permits.applications.forms.filing import (
     ArrivalForm,
@@ -26,7 +31,7 @@ from permits.applications.forms.filing import (
 )
 from permits.applications.models import Application, State
 from permits.applications.state_machine import FILED, PENDING, STATE_MACHINE
-from permits.decisions.deemed import set_aside, void_if_before
+from permits.decisions.deemed import void_decision, void_if_before
 from permits.decisions.periods import review_period
 from permits.fees.acts.payments import enter_payment, issue_receipt
 from permits.plans.models import PlanVersion
@@ -51,14 +56,14 @@ def question_twin_filing(ctx: ActContext, application: Application) -> None:
 
 def _strike_filing(ctx: ActContext, application: Application) -> None:
     STATE_MACHINE.move(application, "strike_filing")
-    set_aside(ctx, application, ["deemed_approval"])
+    void_decision(ctx, application, ["deemed_approval"])
 
 
 @act(
     "Enter a paper application",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FILING_CITATION,
     form=PaperApplicationForm,
     when=lambda application: application.on_paper,
     place="",
@@ -99,7 +104,7 @@ def receive_on_paper(
         raise Refused(
             f"The {PARTS[part]} is among the files. Enter the day it arrived.", f"{part}_received_on"
         )
-    take_in(ctx, application, form_received_on)
+    register_filing(ctx, application, form_received_on)
     question_twin_filing(ctx, application)
     note_conflict(ctx.case, license_identifier(license_number), "the certifying engineer")
     version = freeze(
@@ -133,7 +138,7 @@ def receive_on_paper(
     recount(ctx, application)
     period = review_period(application)
     if period is None or period.last_day >= ctx.today:  # otherwise the notice of deemed approval says it all
-        ctx.afterward(lambda: acknowledge(ctx, application))
+        ctx.afterward(lambda: issue_application_receipt(ctx, application))
         if payment:
             issue_receipt(ctx, application, payment)
     notify_staff(ctx.case, [Role.INSPECTOR], "New application", "It came on paper.")
@@ -143,7 +148,7 @@ def receive_on_paper(
     "Record a missing part that came on paper",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FILING_CITATION,
     form=ArrivalForm,
     when=awaited_parts,
     tab="application",
@@ -177,7 +182,7 @@ def record_arrival(
     "Record a withdrawal that came on paper",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FILING_CITATION,
     form=PaperWithdrawalForm,
     place="more",
     tab="application",

@@ -8,7 +8,7 @@ from casework.forms import PastDayField, ProseField, radios, set_choices
 from casework.words import day
 from permits.applications.forms.drafts import ApplicantForm, SiteForm
 from permits.applications.models import Application
-from permits.applications.queries import correctable_details, dates
+from permits.applications.queries import correctable_dates, correctable_details
 
 
 class DetailsForm(SiteForm, ApplicantForm):
@@ -36,5 +36,8 @@ class DateCorrectionForm(ActForm[Application]):
         set_choices(
             self,
             "which",
-            [(dated.key, f"{dated.happened} on {day(dated.on)}") for dated in dates(self.subject)],
+            [
+                (dated.key, f"{dated.happened} on {day(dated.on)}")
+                for dated in correctable_dates(self.subject)
+            ],
         )

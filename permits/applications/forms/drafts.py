@@ -9,6 +9,7 @@ from casework.acts.forms import ActForm
 from casework.cases.fields import ParcelsField
 from casework.forms import AmountField, PhoneField, ProseField, public, set_choices
 from permits.applications.models import Application, Contact, contacts_in_order
+from permits.applications.queries import site_answers
 
 
 class StartForm(ActForm[Application]):
@@ -71,19 +72,6 @@ class SiteForm(ActForm[Application]):
         return super().clean()
 
 
-def site_answers(application: Application) -> dict[str, Any]:
-    """Return the application's project and site as the initial values of a `SiteForm`."""
-    site = application.case.site
-    return {
-        "title": application.case.title,
-        "description": application.description,
-        "address": site.address,
-        "parcels": site.parcel_numbers,
-        "acres": f"{site.acres.normalize():f}" if site.acres else application.screening.get("acres"),
-        "legal_description": site.legal_description,
-    }
-
-
 class ApplicantForm(ActForm[Application]):
     guarded = True
     button = "Save"
@@ -119,12 +107,14 @@ class ContactForm(ActForm[Application]):
     DETAILS = ("name", "address", "phone", "email")
 
     def prepare(self) -> None:
-        self.given = {part.value: contact for part, contact in contacts_in_order(self.subject)}
+        self.contacts = {part.value: contact for part, contact in contacts_in_order(self.subject)}
         self.about, self.chosen = self.choose(self.ITEMS), {"part": self.item}
-        if contact := self.given.pop(self.item):
+        if contact := self.contacts.pop(self.item):
             self.initial = vars(contact)
         others = [
-            (part, f"{other.get_part_display()}: {other.name}") for part, other in self.given.items() if other
+            (part, f"{other.get_part_display()}: {other.name}")
+            for part, other in self.contacts.items()
+            if other
         ]
         set_choices(self, "same_as", [("", "No, I will type it below"), *others])
         if not others:
@@ -134,7 +124,7 @@ class ContactForm(ActForm[Application]):
                 self.fields[name].required = False
 
     def clean(self) -> dict[str, Any]:
-        if copied := self.given.get(self.cleaned_data.pop("same_as", "")):
+        if copied := self.contacts.get(self.cleaned_data.pop("same_as", "")):
             typed = {name for name in self.changed_data if self.cleaned_data.get(name)}
             self.cleaned_data |= {name: getattr(copied, name) for name in self.DETAILS if name not in typed}
         return super().clean()

@@ -11,9 +11,11 @@ from casework.ledger.receipts import METHODS
 from casework.localtime import today
 from casework.words import money
 from permits.applications.completeness import PARTS, awaited_parts
-from permits.applications.forms.drafts import ApplicantForm, SiteForm, site_answers
+from permits.applications.forms.drafts import ApplicantForm, SiteForm
 from permits.applications.models import Application, contacts_in_order
+from permits.applications.queries import site_answers
 from permits.applications.task_list import document_tasks, unfinished
+from permits.fees.calculation import fee_for_site
 from permits.fees.models import rate_on
 from permits.plans.advice import advice
 from permits.plans.forms.documents import LicenseField
@@ -55,12 +57,13 @@ class FilingForm(AsShownForm[Application]):
         application, acres = self.subject, self.subject.case.site.acres
         site = {SITE_PARTS[name]: str(value or "") for name, value in site_answers(application).items()}
         contacts = {
-            f"The contact “{contact.get_part_display()}”": f"{contact.name}, {contact.address}, {contact.phone} "
-            f"{contact.email}"
+            f"The contact “{contact.get_part_display()}”": (
+                f"{contact.name}, {contact.address}, {contact.phone} {contact.email}"
+            )
             for contact in application.contacts.all()
         }
         return {
-            "The fee": money(rate_on(today()).fee(acres)) if acres else "",
+            "The fee": money(fee_for_site(application, rate_on(today()))) if acres else "",
             "The applicant": f"{application.applicant_name}, {application.applicant_address}",
             **site,
             **contacts,
@@ -81,7 +84,7 @@ class FilingForm(AsShownForm[Application]):
             ),
             "advice": advice(application, application.working_data),
             "rate": rate,
-            "fee": acres and rate.fee(acres),
+            "fee": acres and fee_for_site(application, rate),
         }
 
 

@@ -8,7 +8,7 @@ from casework.forms import ClockTimeField, DayField, PastDayField, PhoneField, P
 from permits.applications.models import Application
 
 
-class RequestForm(ActForm[Application]):
+class MeetingRequestForm(ActForm[Application]):
     request = ProseField(
         "Where is the site, what do you plan, and when could you meet?",
         help_text="If you have already met with the Village, say when.",
@@ -16,7 +16,7 @@ class RequestForm(ActForm[Application]):
     phone = PhoneField()
 
 
-class ScheduleForm(ActForm[Application]):
+class MeetingScheduleForm(ActForm[Application]):
     day = DayField(label="Day")
     at = ClockTimeField(label="Time")
     place = forms.CharField(max_length=200, initial="The Village office")
@@ -28,7 +28,7 @@ class ScheduleForm(ActForm[Application]):
             self.initial = {"day": at.date(), "at": at.time(), "place": meeting.place}
 
 
-class HeldForm(ActForm[Application]):
+class MeetingHeldForm(ActForm[Application]):
     held_on = PastDayField("Day of the meeting")
     attendees = ProseField("Who attended?", rows=2)
     notes = ProseField(

@@ -17,8 +17,8 @@ from permits.decisions.deemed import refuse_if_late, void_if_before
 from permits.decisions.forms import PaperDecisionForm
 from permits.decisions.models import Decision
 from permits.decisions.periods import version_on
-from permits.decisions.permit import A_DECISION, begin_permit, go_on_from
-from permits.decisions.queries import GIVEN, earliest_day, possible
+from permits.decisions.permit import A_DECISION, begin_permit, carry_over_progress
+from permits.decisions.queries import PAPER_DECISIONS, earliest_decision_day, possible_paper_decisions
 from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.plans.versions import determinations_in_force
 from standards.village import Kind
@@ -66,14 +66,14 @@ def record_paper_decision(
 ) -> None:
     """Use this only for a letter that has already gone out. It takes effect on its true date. If it went out
     in time, it voids a deemed approval that the portal recorded without knowing of it."""
-    if given not in possible(application):
+    if given not in possible_paper_decisions(application):
         raise Refused("That cannot have been given while the case stands as it does.", "given")
-    if given_on < (earliest := earliest_day(application, permit=given == "issue_permit")):
+    if given_on < (earliest := earliest_decision_day(application, permit=given == "issue_permit")):
         raise Refused(
             f"Enter {day(earliest)} or a later day. Nothing could be given before then.", "given_on"
         )
     deemed_permit = application.permit
-    what = f"{GIVEN[given].partition(',')[0]} was given to the applicant on paper"
+    what = f"{PAPER_DECISIONS[given].partition(',')[0]} was given to the applicant on paper"
     if given == "request_information":
         if application.state == State.DEEMED_APPROVED:
             refuse_if_late(application, given_on, "given_on")
@@ -84,8 +84,8 @@ def record_paper_decision(
             void_if_before(ctx, application, given_on, what, "given_on")
         _decide(ctx, application, given, given_on, text)
         if deemed_permit and (permit := application.permit):
-            go_on_from(ctx, permit, deemed_permit)
-    ctx.attach(evidence, GIVEN[given])
+            carry_over_progress(ctx, permit, deemed_permit)
+    ctx.attach(evidence, PAPER_DECISIONS[given])
     ctx.record(f"{what} on {day(given_on)}.\n{text}", on=given_on)
     lines = [f"{what} on {day(given_on)}. The portal now shows it."]
     if given in ("approve", "issue_permit"):

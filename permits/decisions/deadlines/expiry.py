@@ -66,7 +66,7 @@ EXPIRY = register(
 )
 
 
-def last_day(issued_on: date) -> date:
+def end_of_term(issued_on: date) -> date:
     """Return the last day of a permit issued on this day, before any extension."""
     return office_calendar().last_day(issued_on, EXPIRY.period)
 
@@ -74,7 +74,7 @@ def last_day(issued_on: date) -> date:
 @cached
 def last_extension(permit: Permit) -> "Extension | None":
     """Return the granted extension that runs longest. One that would shorten the permit is ignored."""
-    longer = permit.extensions.filter(granted_until__gt=last_day(permit.issued_on))
+    longer = permit.extensions.filter(granted_until__gt=end_of_term(permit.issued_on))
     return longer.order_by("granted_until").last()
 
 

@@ -20,10 +20,9 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved
 from permits.decisions.models import Decision
-from permits.decisions.periods import REVIEW_PERIOD, Start, required_submittals, review_period
+from permits.decisions.periods import Start, period_starts, review_period
 
-ANSWER_PERIOD = limits.AFTER_ANSWER
-SILENCE = Period(90, business=False)
+WAIT_FOR_ANSWER = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
 
 
@@ -47,7 +46,7 @@ def _tell_office(ctx: ActContext, deadline: Deadline, subject: str, text: str) -
 
 
 def _review_period_over(ctx: ActContext, deadline: Deadline) -> str:
-    if subject_of(ctx.case).state == State.DEEMED_APPROVED:  # only the counting was corrected
+    if subject_of(ctx.case, Application).state == State.DEEMED_APPROVED:  # only the counting was corrected
         return "The deemed approval stands."
     return deem_approved(ctx, deadline)
 
@@ -68,7 +67,7 @@ def _first_period_over(ctx: ActContext, deadline: Deadline) -> None:
     _tell_office(ctx, deadline, f"The first {limits.REVIEW} have ended", text)
 
 
-def _silence_over(ctx: ActContext, deadline: Deadline) -> None:
+def _answer_overdue(ctx: ActContext, deadline: Deadline) -> None:
     text = (
         f"The request for information has gone unanswered for {deadline.period}. Decide the application on "
         "what the Village has."
@@ -89,7 +88,7 @@ DEEMED_APPROVAL = register(
         "deemed_approval",
         "Last day to decide before deemed approval",
         "15-8-8(c)(6)",
-        REVIEW_PERIOD,
+        limits.REVIEW,
         run_out=_review_period_over,
         remind=partial(_remind_office, otherwise="After that it is approved by law."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
@@ -103,7 +102,7 @@ DECISION_AFTER_ANSWER = register(
         "decision_after_answer",
         "Decision due after additional information or a remand",
         "15-8-8(c)(5)",
-        ANSWER_PERIOD,
+        limits.AFTER_ANSWER,
         run_out=_decision_overdue,
         remind=partial(_remind_office, otherwise="After that the decision is overdue."),
         reminders=(15, 10, 5, 2, 1, 0),
@@ -115,7 +114,7 @@ FIRST_PERIOD = register(
         "first_period",
         f"End of the first {limits.REVIEW}, counted without a pause",
         "15-8-8(c)(2)",
-        REVIEW_PERIOD,
+        limits.REVIEW,
         run_out=_first_period_over,
         remind=partial(
             _remind_office,
@@ -135,8 +134,8 @@ ANSWER_AWAITED = register(
         "answer_awaited",
         "The applicant's answer is expected",
         "15-8-8(c)(5)",
-        SILENCE,
-        run_out=_silence_over,
+        WAIT_FOR_ANSWER,
+        run_out=_answer_overdue,
         remind=_remind_applicant,
         reminders=(60, 30, 7),
         target=True,
@@ -146,9 +145,9 @@ ANSWER_AWAITED = register(
 TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
 
 
-def starts(application: Application) -> dict[Clock, Start]:
+def clock_starts(application: Application) -> dict[Clock, Start]:
     """Return the clocks that the facts call for, with the day and the reason that starts each."""
-    if not (submittals := required_submittals(application)):
+    if not (submittals := period_starts(application)):
         return {}
     complete, latest, wanted = submittals[0], submittals[-1], {}
     if request := application.open_request:
@@ -164,7 +163,7 @@ def starts(application: Application) -> dict[Clock, Start]:
 
 def _last_days(application: Application) -> dict[Clock, date]:
     """Return the last days that the Chapter sets for the decision, counted from the facts."""
-    started, calendar = starts(application), office_calendar()
+    started, calendar = clock_starts(application), office_calendar()
     return {
         clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
     }
@@ -177,7 +176,7 @@ def _informed_on(application: Application) -> list[date | None]:
     return list(letters.values_list("informed_on", flat=True))
 
 
-def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
+def _end_state(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
     """Return the state in which a decision leaves its deadline. The Chapter requires informing the applicant,
     so a decision meets its deadline only by going out."""
     days = _informed_on(application)
@@ -192,7 +191,7 @@ def _ending(application: Application, decision: Decision, last_day: date | None)
 def review_clocks(application: Application) -> Iterator[Due]:
     """Yield the deadlines of review: running while it lasts, and ended once there is a decision."""
     if application.state in IN_REVIEW:
-        yield from (Due(clock, start.why, start.on) for clock, start in starts(application).items())
+        yield from (Due(clock, start.why, start.on) for clock, start in clock_starts(application).items())
     elif (decision := application.decision) is None:
         return
     elif decision.on_appeal:
@@ -203,7 +202,7 @@ def review_clocks(application: Application) -> Iterator[Due]:
     else:
         last_days = _last_days(application)
         for clock in TO_DECIDE:
-            yield Due(clock, ended=_ending(application, decision, last_days.get(clock)))
+            yield Due(clock, ended=_end_state(application, decision, last_days.get(clock)))
 
 
 def decide_by(application: Application) -> date | None:

@@ -12,9 +12,9 @@ from casework.pages import Refused
 from casework.village.models import Village
 from permits.applications.models import Application
 from permits.fees import ledger
-from permits.fees.acts.payments import CITES, Kind, record_payment
-from permits.fees.forms import ConfirmForm, RejectForm, ReportForm
-from permits.fees.models import PaymentReport
+from permits.fees.acts.payments import FEE_CITATION, record_payment
+from permits.fees.forms import ConfirmPaymentForm, PaymentReportForm, RejectPaymentForm
+from permits.fees.models import LedgerEntry, PaymentReport
 
 
 def _may_report(application: Application) -> bool:
@@ -26,8 +26,8 @@ def _may_report(application: Application) -> bool:
     "Report your online payment",
     on=Application,
     by=(Role.APPLICANT,),
-    cites=CITES,
-    form=ReportForm,
+    cites=FEE_CITATION,
+    form=PaymentReportForm,
     when=_may_report,
     place="",
     tab="money",
@@ -38,7 +38,7 @@ def report_payment(
 ) -> None:
     """The clerk checks it against the Village's account and sends your receipt. The fee then counts from
     the day you paid."""
-    paid_online = ledger.payments(application).filter(kind=Kind.ONLINE, reversal=None)
+    paid_online = ledger.payments(application).filter(kind=LedgerEntry.Kind.ONLINE, reversal=None)
     if paid_online.filter(reference__iexact=confirmation).exists():
         raise Refused("That payment is already recorded.", "confirmation")
     report = application.payment_reports.create(confirmation=confirmation, amount=amount, paid_on=paid_on)
@@ -56,8 +56,8 @@ def _settle(ctx: ActContext, application: Application, report: PaymentReport) ->
     "Confirm an online payment",
     on=Application,
     by=COUNTER,
-    cites=CITES,
-    form=ConfirmForm,
+    cites=FEE_CITATION,
+    form=ConfirmPaymentForm,
     place="",
     tab="money",
     undo=struck("ledger payment_reports", corrected_by="transfer_payment"),
@@ -71,7 +71,7 @@ def confirm_payment(
     record_payment.run(
         ctx,
         application,
-        method=Kind.ONLINE,
+        method=LedgerEntry.Kind.ONLINE,
         amount=amount,
         received_on=paid_on,
         payer=application.applicant_name,
@@ -83,8 +83,8 @@ def confirm_payment(
     "Turn down a payment report",
     on=Application,
     by=COUNTER,
-    cites=CITES,
-    form=RejectForm,
+    cites=FEE_CITATION,
+    form=RejectPaymentForm,
     place="",
     tab="money",
     undo=struck("payment_reports"),

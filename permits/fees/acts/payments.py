@@ -11,16 +11,15 @@ from casework.cases.record import next_number
 from casework.letters.issuing import issue_letter
 from casework.pages import Refused
 from casework.words import day, money
-from permits.applications.completeness import lacking, recount
+from permits.applications.completeness import missing_parts, recount
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
 from permits.fees.forms import PaymentForm
-from permits.fees.ledger import described
+from permits.fees.ledger import describe_payment
 from permits.fees.models import LedgerEntry
 
-CITES = "15-8-12"
-Kind = LedgerEntry.Kind
+FEE_CITATION = "15-8-12"
 UNUSUALLY_EARLY = timedelta(days=30)
 
 
@@ -36,7 +35,7 @@ def enter_payment(
 ) -> LedgerEntry:
     """Add a payment to the ledger, with a new receipt number. The user must confirm one that looks like a
     duplicate, is dated long before the application, or overpays."""
-    if method == Kind.CHECK and not reference:
+    if method == LedgerEntry.Kind.CHECK and not reference:
         raise Refused("Enter the check's number.", "reference")
     twins = ledger.payments(application).filter(reversal=None, amount=-amount, reference__iexact=reference)
     ctx.question_twin(
@@ -50,7 +49,7 @@ def enter_payment(
         reference=reference,
         receipt_number=next_number("R", ctx.today.year),
     )
-    ctx.record(f"Payment recorded: {described(payment)}.", on=received_on)
+    ctx.record(f"Payment recorded: {describe_payment(payment)}.", on=received_on)
     early = (application.form_received_on or received_on) - received_on
     if early > UNUSUALLY_EARLY:
         ctx.effects.append(
@@ -78,7 +77,7 @@ def issue_receipt(
             "payment": payment,
             "fee": ledger.fee(application),
             "balance": ledger.balance(application),
-            "lacking": lacking(application),
+            "lacking": missing_parts(application),
             "last_day": None if application.open_request else decide_by(application),
         }
         issue_letter(
@@ -99,7 +98,7 @@ def issue_receipt(
     "Record a payment",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FEE_CITATION,
     form=PaymentForm,
     when=lambda application: ledger.balance(application) > 0,
     place=lambda application: "more" if ledger.unsettled_reports(application) else "next",

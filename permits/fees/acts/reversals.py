@@ -7,18 +7,17 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.ledger.ledgers import Ledger, Payment
-from casework.ledger.receipts import CREDIT, refuse_to_lose_credit
+from casework.ledger.receipts import refuse_to_lose_credit
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused, not_before
 from casework.words import money
 from permits.applications.completeness import recount
-from permits.applications.models import KIND, Application
+from permits.applications.models import Application
 from permits.fees import ledger
-from permits.fees.acts.payments import CITES, Kind, enter_payment, issue_receipt, record_payment
+from permits.fees.acts.payments import FEE_CITATION, enter_payment, issue_receipt
 from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm, ReturnedCheckForm
-from permits.fees.ledger import described
+from permits.fees.ledger import describe_payment
 from permits.fees.models import LedgerEntry
 
 
@@ -34,7 +33,7 @@ def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date
     "Record a returned check",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FEE_CITATION,
     form=ReturnedCheckForm,
     place="",
     tab="money",
@@ -45,10 +44,10 @@ def record_returned_check(
 ) -> None:
     """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground
     for disapproval."""
-    if payment.kind != Kind.CHECK:
+    if payment.kind != LedgerEntry.Kind.CHECK:
         raise Refused("That payment was not by check.")
     not_before(returned_on, payment.on, "The check was received", "returned_on")
-    _reverse(application, payment, Kind.RETURNED, returned_on)
+    _reverse(application, payment, LedgerEntry.Kind.RETURNED, returned_on)
     text = f"Check {payment.reference} was returned unpaid. {money(ledger.balance(application))} is owed."
     ctx.record(text, on=returned_on)
     recount(ctx, application, text)
@@ -62,9 +61,9 @@ def record_returned_check(
 
 def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
     refuse_to_lose_credit(ctx, payment.kind)
-    _reverse(application, payment, Kind.CANCELED, ctx.today)
+    _reverse(application, payment, LedgerEntry.Kind.CANCELED, ctx.today)
     void_letters(ctx, title=f"Receipt {payment.receipt_number}")
-    text = f"{done}\nIt had been entered as {described(payment)}.\n{reason}"
+    text = f"{done}\nIt had been entered as {describe_payment(payment)}.\n{reason}"
     ctx.record(text)
     notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text)
 
@@ -73,7 +72,7 @@ def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, don
     "Cancel a payment entered in error",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FEE_CITATION,
     form=CancelPaymentForm,
     place="",
     tab="money",
@@ -90,7 +89,7 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     "Correct a payment",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FEE_CITATION,
     form=CorrectPaymentForm,
     place="",
     tab="money",
@@ -98,51 +97,13 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     writes=Writes.INSTRUMENT,
 )
 def correct_payment(
-    ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str, **true: Any
+    ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str, **as_paid: Any
 ) -> None:
     """Enter the payment as it really was. The applicant gets a new receipt in place of the old one, and the
     review clock is counted again."""
     _cancel(
         ctx, application, payment, "A payment was corrected, and a new receipt replaces the old one.", reason
     )
-    corrected = enter_payment(ctx, application, **true)
+    corrected = enter_payment(ctx, application, **as_paid)
     recount(ctx, application, reason)
     issue_receipt(ctx, application, corrected, payment, reason)
-
-
-def _standing_payments(application: Application) -> list[Payment]:
-    """Return the payments that have been neither returned nor canceled."""
-    return [
-        Payment(entry, entry.paid, entry.on, entry.reference, entry.payer, entry.kind)
-        for entry in ledger.payments(application).filter(reversal=None)
-    ]
-
-
-def _take_moved(ctx: ActContext, application: Application, moved: Payment) -> None:
-    """Record a payment that was transferred from another case or ledger."""
-    record_payment.run(
-        ctx,
-        application,
-        method=moved.method or Kind.CHECK,
-        amount=moved.amount,
-        received_on=moved.on,
-        payer=moved.payer or application.applicant_name,
-        reference=moved.reference[:200],
-    )
-
-
-FEE_LEDGER = Ledger[Application](
-    "fee",
-    KIND,
-    "the application fee",
-    rows=lambda application: application.ledger.all(),
-    balance=ledger.balance,
-    payments=_standing_payments,
-    pay=_take_moved,
-    cancel=lambda ctx, application, payment, reason: cancel_payment.run(
-        ctx, application, payment=payment, reason=reason
-    ),
-    pay_back=lambda application, amount, on, words, method: application.ledger.create(
-        kind=Kind.MOVED if method == CREDIT else Kind.REFUND, amount=amount, on=on, reference=words
-    ),
-)

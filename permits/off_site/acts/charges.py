@@ -21,11 +21,9 @@ from casework.village.models import Village
 from casework.words import day, money, to_cents
 from permits.applications.models import KIND, Application
 from permits.off_site.deadlines import PAY
-from permits.off_site.forms import CITATIONS, PaymentForm, ReversalForm, ShareForm
+from permits.off_site.forms import SHARE_CITATIONS, PaymentForm, ReversalForm, ShareForm
 from permits.off_site.models import Charge, owed
 from standards.findings import figure
-
-Kind = Charge.Kind
 
 
 def check_acres(application: Application, acres: Decimal) -> None:
@@ -34,14 +32,14 @@ def check_acres(application: Application, acres: Decimal) -> None:
         raise Refused(f"The site has only {figure(whole, 'acres')}.", "acres")
 
 
-def charge(ctx: ActContext, application: Application, kind: str, amount: Decimal, basis: str) -> None:
+def add_charge(ctx: ActContext, application: Application, kind: str, amount: Decimal, basis: str) -> None:
     """Add a charge to the site's off-site account. The user must confirm one that looks like a duplicate."""
     twins = application.charges.filter(kind=kind, amount=amount, reversal=None)
     ctx.question_twin(twins.exists(), f"That charge of {money(amount)}")
     application.charges.create(kind=kind, amount=amount, on=ctx.today, basis=basis)
 
 
-def what_to_pay(application: Application) -> dict[str, str | list[str]]:
+def payment_sections(application: Application) -> dict[str, str | list[str]]:
     """Return the sections on payment for a letter that adds a charge, or none if nothing is due."""
     if (deadline := PAY.open_on(application.case)) is None:
         return {}
@@ -82,15 +80,15 @@ def charge_share(
     check_acres(application, acres)
     if acres > of_acres:
         raise Refused("The site's acres cannot be more than all the acres served.", "acres")
-    share, citation = to_cents(cost * acres / of_acres), CITATIONS[Kind(kind)]
+    share, citation = to_cents(cost * acres / of_acres), SHARE_CITATIONS[Charge.Kind(kind)]
     basis = f"{work.rstrip('.')}: {figure(acres)} of {figure(of_acres, 'acres')}, of {money(cost)}."
-    charge(ctx, application, kind, share, basis)
-    ctx.record(f"{Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
+    add_charge(ctx, application, kind, share, basis)
+    ctx.record(f"{Charge.Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
     lead = f"This site's share is {money(share)} ({citation})."
 
     def write() -> None:
-        sections = {"How it was figured": basis, **what_to_pay(application)}
-        write_notice(ctx, "share", Kind(kind).label, lead, sections=sections)
+        sections = {"How it was figured": basis, **payment_sections(application)}
+        write_notice(ctx, "share", Charge.Kind(kind).label, lead, sections=sections)
 
     ctx.afterward(write)
 
@@ -112,10 +110,10 @@ def record_charge_payment(
 ) -> None:
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
     not_before(on, application.form_received_on, "The application arrived", "on")
-    twins = application.charges.filter(kind=Kind.PAYMENT, amount=-amount, on=on, reversal=None)
+    twins = application.charges.filter(kind=Charge.Kind.PAYMENT, amount=-amount, on=on, reversal=None)
     question_twin_payment(ctx, [twin.basis for twin in twins], amount, reference)
     basis = issue_receipt(ctx, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
-    application.charges.create(kind=Kind.PAYMENT, amount=-amount, on=on, basis=basis, method=method)
+    application.charges.create(kind=Charge.Kind.PAYMENT, amount=-amount, on=on, basis=basis, method=method)
 
 
 @act(
@@ -134,9 +132,9 @@ def reverse_charge(ctx: ActContext, application: Application, *, entry: Charge, 
         raise Refused("That entry has already been reversed.")
     refuse_to_lose_credit(ctx, entry.method)
     application.charges.create(
-        kind=Kind.REVERSAL, amount=-entry.amount, on=ctx.today, basis=reason, reverses=entry
+        kind=Charge.Kind.REVERSAL, amount=-entry.amount, on=ctx.today, basis=reason, reverses=entry
     )
-    if entry.kind == Kind.PAYMENT:
+    if entry.kind == Charge.Kind.PAYMENT:
         void_receipt(ctx, entry.basis)
     ctx.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
     notify_parties(ctx.case, "Off-site costs corrected", text)
@@ -150,7 +148,7 @@ OFF_SITE_LEDGER = Ledger[Application](
     balance=owed,
     payments=lambda application: [
         Payment(each, -each.amount, each.on, each.basis.partition(": ")[2], method=each.method)
-        for each in application.charges.filter(kind=Kind.PAYMENT, reversal=None)
+        for each in application.charges.filter(kind=Charge.Kind.PAYMENT, reversal=None)
     ],
     pay=lambda ctx, application, moved: record_charge_payment.run(
         ctx, application, amount=moved.amount, on=moved.on, reference=moved.reference, method=moved.method
@@ -159,6 +157,6 @@ OFF_SITE_LEDGER = Ledger[Application](
         ctx, application, entry=entry, reason=reason
     ),
     pay_back=lambda application, amount, on, words, method: application.charges.create(
-        kind=Kind.REFUND, amount=amount, on=on, basis=words, method=method
+        kind=Charge.Kind.REFUND, amount=amount, on=on, basis=words, method=method
     ),
 )

@@ -15,9 +15,9 @@ from casework.words import day, money
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.off_site.acts.charges import charge, check_acres, what_to_pay
+from permits.off_site.acts.charges import add_charge, check_acres, payment_sections
 from permits.off_site.forms import SubmittalsForm, TreatmentForm
-from permits.off_site.models import Charge, Facility, a_facility
+from permits.off_site.models import Charge, Facility, any_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check_again
 from standards.findings import figure
@@ -47,7 +47,7 @@ def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[st
     by=DECIDERS,
     cites="15-8-7(e)(2)",
     form=TreatmentForm,
-    when=lambda application: a_facility(),
+    when=lambda application: any_facility(),
     place="more",
     tab="plan",
     undo=struck("treatments determinations prerequisites charges", then=check_again),
@@ -92,13 +92,13 @@ def approve_off_site(
             kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
         )
     if fee:
-        charge(ctx, application, Charge.Kind.FEE_IN_LIEU, fee, basis)
+        add_charge(ctx, application, Charge.Kind.FEE_IN_LIEU, fee, basis)
 
     def write() -> None:
         sections: dict[str, str | list[str]] = {
             "Standards that it covers": titles,
             "The fee": f"{money(fee)}. {basis}",
-            **what_to_pay(application),
+            **payment_sections(application),
             "What happens next": what_next,
         }
         title, facts = "Approval of off-site treatment", {"Decided": day(ctx.today)}

@@ -21,7 +21,7 @@ from permits.review.forms.comments import (
     OpenCommentForm,
 )
 from permits.review.models import Comment, Reply
-from permits.review.places import by_sheet, mark_up, on_the_latest_plan
+from permits.review.places import group_by_sheet, mark_up, place_on_latest_plan
 from permits.review.queries import draft_answers
 
 
@@ -54,7 +54,7 @@ def send_comments(ctx: ActContext, application: Application) -> list[Comment]:
     return [comment for comment in visible_comments(application, set()) if not comment.closed_on]
 
 
-def mark_ups(comments: list[Comment]) -> list[Document]:
+def marked_up_files(comments: list[Comment]) -> list[Document]:
     """Return the engineer's files that a letter with these comments names, and so encloses."""
     follow_ups = (
         reply for comment in comments for reply in comment.replies.all() if not reply.from_applicant
@@ -66,10 +66,10 @@ def mark_ups(comments: list[Comment]) -> list[Document]:
 def comments_for_a_letter(ctx: ActContext, application: Application) -> tuple[dict[str, Any], list[Document]]:
     """Release the open comments, and return the letter's context for them and the files that it encloses."""
     comments = send_comments(ctx, application)
-    places = on_the_latest_plan(application, comments)
+    places = place_on_latest_plan(application, comments)
     marked = mark_up(ctx, places)
-    context = {"comments": comments, "by_sheet": by_sheet(comments, places), "marked": marked}
-    return context, [*marked, *mark_ups(comments)]
+    context = {"comments": comments, "by_sheet": group_by_sheet(comments, places), "marked": marked}
+    return context, [*marked, *marked_up_files(comments)]
 
 
 def send_answers(ctx: ActContext, application: Application) -> None:

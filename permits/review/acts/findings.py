@@ -17,7 +17,7 @@ from permits.applications.models import Application
 from permits.plans.versions import check_again
 from permits.plans.working_data import is_under_review
 from permits.review import checklist
-from permits.review.findings import Reviewed, reviewed_findings
+from permits.review.findings import LIMIT_UNITS, Reviewed, determinations_for, reviewed_findings
 from permits.review.forms import findings
 from permits.review.models import Determination, Disposition, Recommendation
 from standards.findings import Status, figure
@@ -33,7 +33,7 @@ def review_page(application: Application) -> str:
     return reverse("review", args=[application.case_id])
 
 
-def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
+def _current_findings(application: Application, keys: Collection[str]) -> list[Reviewed]:
     """Return the findings with these keys, or refuse if any has changed since the page was opened."""
     wanted = set(keys)
     current = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
@@ -57,7 +57,7 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
 def accept_findings(ctx: ActContext, application: Application, *, keys: Collection[str]) -> None:
     """You agree with what the portal found. Your word carries to later versions while a finding is
     unchanged."""
-    accepted = _current(application, keys)
+    accepted = _current_findings(application, keys)
     Disposition.objects.bulk_create(
         Disposition(
             application=application,
@@ -90,7 +90,7 @@ def overrule_finding(
 ) -> None:
     """Your result replaces the portal's, for the applicant too. They see your reason only if a letter cites
     this finding."""
-    [reviewed] = _current(application, [key])
+    [reviewed] = _current_findings(application, [key])
     application.dispositions.create(fingerprint=key, status=status, reason=reason, by=ctx.by, on=ctx.today)
     text = (
         f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to '
@@ -122,8 +122,8 @@ def record_determination(
 ) -> None:
     """A determination is something that the Chapter leaves to the Village. The plan is checked again with it,
     and the applicant sees it on the finding, with your name and reason."""
-    finding = _current(application, [key])[0].finding
-    if Kind(kind) not in findings.determinations_for(finding):
+    finding = _current_findings(application, [key])[0].finding
+    if Kind(kind) not in determinations_for(finding):
         raise Refused("That determination does not fit this finding.", "kind")
     if kind == Kind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
         raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
@@ -140,7 +140,7 @@ def record_determination(
         on=ctx.today,
     )
     check_again(ctx, application)
-    lowered = "" if limit is None else f" The limit is {figure(limit, findings.LIMIT_UNITS[finding.rule])}."
+    lowered = "" if limit is None else f" The limit is {figure(limit, LIMIT_UNITS[finding.rule])}."
     ctx.record(
         f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
         citation=finding.citation,

@@ -12,7 +12,7 @@ from permits.plans.hydrology.report import report
 from permits.review import checklist
 from permits.review.acts.comments import send_comments, visible_comments
 from permits.review.acts.findings import CITES, ENGINEER, review_page
-from permits.review.findings import claims_in_doubt, reviewed_findings, verdicts
+from permits.review.findings import claims_in_doubt, count_verdicts, reviewed_findings
 from permits.review.forms.findings import MemorandumForm, unchanged_plan
 from standards.validation import validate_plan
 
@@ -46,7 +46,7 @@ def write_memorandum(
         "recommendation": plan.recommendations.last(),
         "findings": findings,
         "claims_in_doubt": claims_in_doubt(findings),
-        "tally": verdicts(findings),
+        "tally": count_verdicts(findings),
         "noted": [reviewed for reviewed in findings if reviewed.needs_a_person or reviewed.is_ruled_on],
         "settled": [
             reviewed for reviewed in findings if not (reviewed.needs_a_person or reviewed.is_ruled_on)

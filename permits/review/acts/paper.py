@@ -14,7 +14,7 @@ from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among
 from permits.plans.versions import A_VERSION, freeze, release_struck_version
-from permits.review.acts.requests import CITES, Occasion, count_as_information, note_revision
+from permits.review.acts.requests import INFORMATION_CITATION, count_as_information, note_revision
 from permits.review.forms.requests import PaperForm
 
 ARRIVALS = "plan_received_on agreement_received_on"  # what `note_parts_arrived` writes
@@ -67,7 +67,7 @@ def freeze_paper(
     "Record an answer that came on paper",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=INFORMATION_CITATION,
     form=PaperForm,
     place="more",
     tab="plan",
@@ -84,7 +84,13 @@ def record_paper_answer(
     due {after_answer} after the day it arrived."""
     asked_on = application.requests.filter(answer=None, lapsed=False).earliest("sent_on").sent_on
     version = freeze_paper(
-        ctx, application, Occasion.ANSWER, asked_on, received_on=received_on, papers=papers, note=note
+        ctx,
+        application,
+        PlanVersion.Occasion.ANSWER,
+        asked_on,
+        received_on=received_on,
+        papers=papers,
+        note=note,
     )
     what = "The request for information was answered on paper."
     count_as_information(ctx, application, version, what, listed_papers(papers))
@@ -94,7 +100,7 @@ def record_paper_answer(
     "Record a revision that came on paper",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=INFORMATION_CITATION,
     form=PaperForm,
     place="more",
     tab="plan",
@@ -107,7 +113,13 @@ def record_paper_revision(
     Inspector accepts it as additional information."""
     earliest = application.form_received_on or ctx.today
     version = freeze_paper(
-        ctx, application, Occasion.REVISION, earliest, received_on=received_on, papers=papers, note=note
+        ctx,
+        application,
+        PlanVersion.Occasion.REVISION,
+        earliest,
+        received_on=received_on,
+        papers=papers,
+        note=note,
     )
     note_revision(ctx, application, version, listed_papers(papers))
     note_parts_arrived(ctx, application, papers, received_on)

@@ -28,10 +28,9 @@ from permits.plans.versions import (
 from permits.review.acts.comments import comments_for_a_letter, send_answers
 from permits.review.findings import chosen_points
 from permits.review.forms.findings import unchanged_plan
-from permits.review.forms.requests import RequestForm, SendForm
+from permits.review.forms.requests import InformationRequestForm, SendForm
 
-CITES = "15-8-8(c)(5)"
-Occasion = PlanVersion.Occasion
+INFORMATION_CITATION = "15-8-8(c)(5)"
 REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
 
 
@@ -39,8 +38,8 @@ REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
     "Request information",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites=CITES,
-    form=RequestForm,
+    cites=INFORMATION_CITATION,
+    form=InformationRequestForm,
     tab="plan",
     undo=struck("requests comments comments__replies", corrected_by="request_information"),
     writes=Writes.LETTER,
@@ -157,7 +156,7 @@ def send_working_copy(
     "Send your answer",
     on=Application,
     by=APPLICANT,
-    cites=CITES,
+    cites=INFORMATION_CITATION,
     form=SendForm,
     place="",
     tab="plan",
@@ -166,7 +165,7 @@ def send_working_copy(
 def answer_request(ctx: ActContext, application: Application, *, note: str = "") -> None:
     """This is your formal answer, and it closes the request. Your working copy is frozen as a new
     version, and the Village then has {after_answer} to decide."""
-    version = send_working_copy(ctx, application, Occasion.ANSWER, note)
+    version = send_working_copy(ctx, application, PlanVersion.Occasion.ANSWER, note)
     count_as_information(ctx, application, version, "The request for information was answered.")
 
 
@@ -174,7 +173,7 @@ def answer_request(ctx: ActContext, application: Application, *, note: str = "")
     "Send your revision",
     on=Application,
     by=APPLICANT,
-    cites=CITES,
+    cites=INFORMATION_CITATION,
     form=SendForm,
     place="",
     tab="plan",
@@ -183,7 +182,7 @@ def answer_request(ctx: ActContext, application: Application, *, note: str = "")
 def send_revision(ctx: ActContext, application: Application, *, note: str = "") -> None:
     """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
     deadline, unless the Building Inspector accepts it as additional information."""
-    version = send_working_copy(ctx, application, Occasion.REVISION, note)
+    version = send_working_copy(ctx, application, PlanVersion.Occasion.REVISION, note)
     note_revision(ctx, application, version)
     if not application.agreement_received_on and version.documents.filter(item=AGREEMENT).exists():
         application.agreement_received_on = ctx.today
@@ -196,7 +195,7 @@ def _acceptable_revision(application: Application) -> PlanVersion | None:
     counted = application.versions.exclude(submittal=None).last()
     since = application.versions.filter(number__gt=counted.number if counted else 0)
     return since.filter(
-        occasion=Occasion.REVISION, received_on__gt=application.complete_on or date.max
+        occasion=PlanVersion.Occasion.REVISION, received_on__gt=application.complete_on or date.max
     ).last()
 
 
@@ -204,7 +203,7 @@ def _acceptable_revision(application: Application) -> PlanVersion | None:
     "Accept the revision as additional information",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites=CITES,
+    cites=INFORMATION_CITATION,
     when=_acceptable_revision,
     tab="plan",
     undo=struck("submittals requests"),

@@ -16,36 +16,20 @@ from permits.plans.papers import unchecked_reports
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
 from permits.review.findings import (
+    LIMIT_UNITS,
     Point,
     Reviewed,
     awaiting_acceptance,
+    determinations_for,
     key_of_all,
     open_points,
     reviewed_findings,
 )
 from permits.review.models import ChecklistAnswer, Recommendation
-from permits.review.places import on_the_latest_plan
-from standards.findings import Finding, Status
-from standards.rules.recomputed import GAP_REQUIRED
+from permits.review.places import place_on_latest_plan
+from permits.review.queries import latest_plan
+from standards.findings import Status
 from standards.village import Kind
-
-LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}
-METHOD_RULES = ("hydrology_method", "tss_model")
-
-
-def determinations_for(finding: Finding) -> list[Kind]:
-    """Return the kinds of determination that staff can make on this finding. A variance is not among them:
-    only the Plan Commission grants one (15-8-14(b)). Off-site treatment has its own act, which checks the
-    facility."""
-    if finding.required == GAP_REQUIRED and finding.status.needs_attention:
-        return [Kind.GAP_SIGNED_OFF]
-    kinds = []
-    if finding.status is Status.REVIEW:
-        met = Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET
-        kinds += [met, Kind.SETTLED_NOT_MET]
-    if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
-        kinds.append(Kind.LOWER_LIMIT)
-    return kinds
 
 
 class VersionForm(ActForm[Application]):
@@ -56,11 +40,11 @@ class VersionForm(ActForm[Application]):
     sends_comments = False
 
     def prepare(self) -> None:
-        self.initial["version"] = self.subject.plan.number
+        self.initial["version"] = latest_plan(self.subject).number
 
     def recommended(self, outcome: str) -> str:
         """Return the engineer's words to start from, if they recommended this outcome."""
-        latest = self.subject.plan.recommendations.last()
+        latest = latest_plan(self.subject).recommendations.last()
         return latest.text if latest and latest.outcome == outcome else ""
 
     def review(self) -> dict[str, Any]:
@@ -76,7 +60,7 @@ class VersionForm(ActForm[Application]):
         doubted = sum(reviewed.is_doubted for reviewed in findings)
         unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
         comments = application.comments.filter(closed_on=None)
-        unchecked = ", ".join(map(str, unchecked_reports(application.plan)))
+        unchecked = ", ".join(map(str, unchecked_reports(latest_plan(application))))
         cautions = {
             "The portal has none of this plan's figures, so it has checked no standard.": not findings,
             f"The findings are on earlier figures. Nobody has checked them against {unchecked}.": unchecked,
@@ -89,7 +73,7 @@ class VersionForm(ActForm[Application]):
             "The fee is unpaid, because a check was returned.": owes_for_returned_check(application),
         }
         return {
-            "recommendation": application.plan.recommendations.last(),
+            "recommendation": latest_plan(application).recommendations.last(),
             "cautions": [caution for caution, applies in cautions.items() if applies],
             "comments": comments,
             "prerequisites": unmet_prerequisites(application),
@@ -122,7 +106,7 @@ class PointsForm(VersionForm):
             del self.fields["points"]
 
     def clean(self) -> dict[str, Any]:
-        on_the_latest_plan(self.subject, list(self.subject.comments.filter(closed_on=None)))
+        place_on_latest_plan(self.subject, list(self.subject.comments.filter(closed_on=None)))
         return super().clean()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:

@@ -15,7 +15,7 @@ from permits.plans.versions import (
 )
 from permits.review.findings import as_ruled, needing_a_person
 from permits.review.forms.findings import PointsForm
-from permits.review.queries import draft_answers
+from permits.review.queries import draft_answers, latest_plan
 
 
 class PaperForm(PapersForm):
@@ -25,11 +25,11 @@ class PaperForm(PapersForm):
     note = ProseField("What does it change?", rows=2, required=False)
     scan = PapersField()
 
-    def builds_on(self) -> PlanVersion:
+    def builds_on(self) -> PlanVersion | None:
         return self.subject.plan_to_build_on
 
 
-class RequestForm(PointsForm):
+class InformationRequestForm(PointsForm):
     button = "Send the request"
     sends_comments = True
     text = ProseField("Anything else that you need", required=False)
@@ -59,7 +59,7 @@ class SendForm(AsShownForm[Application]):
         application, findings = self.subject, preview(self.subject, self.subject.working_data)
         open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
         drafts = draft_answers(application).select_related("comment", "by")
-        last = application.approved_plan or application.plan
+        last = application.approved_plan or latest_plan(application)
         return {
             "last": last,
             "changes": differences(last, application.working_data, working_documents(application), findings),

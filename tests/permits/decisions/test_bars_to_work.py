@@ -14,8 +14,7 @@ from permits.maintenance.acts.reports import pass_responsibility
 from permits.plans.acts.documents import remove_document
 from permits.plans.versions import working_documents
 from permits.review.acts.requests import send_revision
-from permits.review.findings import barring_points, reviewed_findings
-from permits.review.forms.findings import determinations_for
+from permits.review.findings import barring_points, determinations_for, reviewed_findings
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from somerset.demo.disputes import NO_PETROLEUM_CONTROLS
 from somerset.demo.story import sample_file

@@ -1,0 +1,83 @@
+"""How much the fee is, and when it counts as paid (15-8-12).
+
+The rate is dated data, which the clerk enters under Office, Fee rates. Its formula is `FeeRate.fee`.
+"""
+
+from datetime import date
+from decimal import Decimal
+
+from casework.acts.context import ActContext
+from casework.letters.outbox import notify_parties
+from casework.words import money
+from permits.applications.models import Application
+from permits.applications.state_machine import PENDING
+from permits.fees import ledger
+from permits.fees.models import FeeRate, LedgerEntry, rate_on
+
+
+def fee_for_site(application: Application, rate: FeeRate) -> Decimal:
+    """Return the fee at this rate, on the area of the whole site and not only the part that is disturbed."""
+    return rate.fee(application.case.site.acres or Decimal(0))
+
+
+def invoice_fee(application: Application, received_on: date) -> None:
+    """Charge the fee at the rate of the day on which the form arrived. The application keeps that rate."""
+    application.fee_rate = rate = rate_on(received_on)
+    application.save(update_fields=["fee_rate"])
+    application.ledger.create(
+        kind=LedgerEntry.Kind.FEE, amount=fee_for_site(application, rate), on=received_on
+    )
+
+
+def paid_in_full_on(application: Application) -> date | None:
+    """Return the day on which payments first covered the fee, or None if they never have. A check returned
+    after that day resets no clock. An imported application counts as paid when its form arrived."""
+    if application.imported:
+        return application.form_received_on
+    entries, owed = ledger.entries(application), ledger.fee(application)
+    canceled = {entry.reverses_id for entry in entries if entry.kind == LedgerEntry.Kind.CANCELED}
+    kinds = (*ledger.PAID, LedgerEntry.Kind.RETURNED)
+    money_moved = (entry for entry in entries if entry.kind in kinds and entry.pk not in canceled)
+    for entry in sorted(money_moved, key=lambda entry: entry.on):
+        owed -= entry.paid
+        if owed <= 0:
+            return entry.on
+    return None
+
+
+def _adjust_fee(application: Application, rate: FeeRate, on: date) -> bool:
+    """Adjust the fee to what the site comes to at this rate, and say whether that changed it."""
+    difference = fee_for_site(application, rate) - ledger.fee(application)
+    if difference:
+        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=difference, on=on)
+    return bool(difference)
+
+
+def refigure_fee_for_area(application: Application, on: date) -> bool:
+    """Adjust the fee to a corrected area, at the rate under which the application was filed, and say whether
+    that changed it. After a decision the fee stays as it is."""
+    rate = application.fee_rate
+    return application.state in PENDING and rate is not None and _adjust_fee(application, rate, on)
+
+
+def refigure_fee_for_arrival(ctx: ActContext, application: Application) -> None:
+    """Move the application to the rate in force on the day that its form really arrived, and tell the parties
+    if that changes the fee."""
+    if not (application.fee_rate and application.form_received_on):
+        return
+    old_rate, rate = application.fee_rate, rate_on(application.form_received_on)
+    if (rate.per_acre, rate.minimum) == (old_rate.per_acre, old_rate.minimum):
+        return
+    application.fee_rate = rate
+    application.save(update_fields=["fee_rate"])
+    if _adjust_fee(application, rate, ctx.today):
+        fee = money(ledger.fee(application))
+        text = f"The fee is now {fee}, at the rate on the day the form arrived: {rate}."
+        ctx.record(text, citation="15-8-12")
+        notify_parties(ctx.case, "The fee was corrected", text)
+
+
+def refigure_after_a_corrected_arrival(ctx: ActContext, application: Application) -> None:
+    """Refigure the fee of a stored case whose form's date was corrected. It runs as an upgrade."""
+    if ctx.case.events.of("correct_date").filter(data__which="form").exists():
+        refigure_fee_for_arrival(ctx, application)
