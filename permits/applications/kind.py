@@ -69,7 +69,7 @@ def _public_parts(application: Application) -> dict[str, tuple[str, str]]:
         "filed_by": ("Who filed it", application.filed_by),
         "description": ("The work", application.description),
         **{
-            f"correction_{action.pk}": (f"Correction after: {action.inspection}", action.text)
+            f"correction_{action.pk}": (f"Corrective action after: {action.inspection}", action.text)
             for action in actions.select_related("inspection")
         },
     }

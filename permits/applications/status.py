@@ -26,7 +26,7 @@ from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.maintenance.deadlines.upkeep import reported_recording
 from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
 
-NO_WORK = "No work may go on, except to make the corrections that the Village has ordered."
+NO_WORK = "No work may go on, except to take the corrective actions that the Village has ordered."
 NO_WORK_YET = "No work may start yet."
 NO_SIGNING_YET = "The maintenance agreement cannot be signed until the Village has checked it."
 AGREEMENT_PREREQUISITES = (Prerequisite.Kind.AGREEMENT_SIGNED, Prerequisite.Kind.AGREEMENT_RECORDED)

@@ -90,11 +90,9 @@ DEEMED_APPROVAL = register(
         "15-8-8(c)(6)",
         limits.REVIEW,
         run_out=_review_period_over,
-        remind=partial(_remind_office, otherwise="After that it is approved by law."),
+        remind=partial(_remind_office, otherwise="After that it is deemed approved."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
-        consequence=(
-            "Approved automatically on {next_day} unless the Building Inspector decides by {last_day}."
-        ),
+        consequence=("Deemed approved on {next_day} unless the Building Inspector decides by {last_day}."),
     )
 )
 DECISION_AFTER_ANSWER = register(
@@ -124,8 +122,8 @@ FIRST_PERIOD = register(
         reminders=(15, 5, 1, 0),
         audience=Audience.OFFICE,
         consequence=(
-            "Unless it is decided by {last_day}, the applicant could argue that it is approved "
-            "automatically on {next_day}."
+            "Unless it is decided by {last_day}, the applicant could argue that it is deemed approved "
+            "on {next_day}."
         ),
     )
 )

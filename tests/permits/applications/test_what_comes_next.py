@@ -32,7 +32,7 @@ from tests.support import (
 
 
 def test_the_inspector_is_told_which_day_approves_it(story, as_):
-    warning = "Approved automatically on July 8, 2027 unless the Building Inspector decides by July 7, 2027."
+    warning = "Deemed approved on July 8, 2027 unless the Building Inspector decides by July 7, 2027."
     assert warning in box(as_("inspector"), story)[0]
     legal = text_of(as_("inspector").get("/work/")).partition("Legal deadlines")[2].partition("Overdue")[0]
     assert warning in legal
@@ -101,7 +101,7 @@ def test_the_permit_lists_what_must_be_recorded_and_its_holder_can_report_it(per
     assert {name: theirs[name] for name in given} == given
 
 
-def test_a_suspended_permit_leads_to_the_correction_that_was_ordered(permitted, people, as_):
+def test_a_suspended_permit_leads_to_the_corrective_action_that_was_ordered(permitted, people, as_):
     case = permitted.application.case
     found = ViolationStory(people, "No pond.", permit_number=case.number)
     order, violation = found.notice(), found.violation.case
