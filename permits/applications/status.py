@@ -88,8 +88,8 @@ def _incomplete(application: Application) -> CaseStatus:
     if lacks_only_the_fee and (report := ledger.unsettled_reports(application).first()):
         return awaiting_confirmation(report)
     next_step = (
-        f"Get {' and '.join(missing_parts(application))} to the Village. Review starts on the day that the last "
-        "part arrives."
+        f"Get {' and '.join(missing_parts(application))} to the Village. Review starts on the day that the "
+        "last part arrives."
     )
     if (owed := ledger.balance(application)) > 0:
         next_step += f" Of the fee, {money(owed)} is still owed."

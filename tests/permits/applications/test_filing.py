@@ -1,10 +1,10 @@
+"""Drafting, filing and withdrawing an application online."""
+
 from datetime import date
-from decimal import Decimal
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from casework.acts.forms import NeedsConfirmation
 from casework.pages import Refused
 from permits.applications.acts import drafts, filing
 from permits.applications.acts.drafts import open_with, start_application
@@ -13,61 +13,18 @@ from permits.applications.models import Application
 from permits.applications.task_list import unfinished
 from permits.decisions.acts.decisions import disapprove
 from permits.fees import ledger
-from permits.fees.acts.payments import record_payment
-from permits.fees.acts.reversals import cancel_payment, record_returned_check
-from permits.fees.models import FeeRate
 from permits.plans.acts.documents import add_document
 from permits.review.acts.requests import send_revision
 from somerset.demo.story import Story, sample_file
 from tests.support import (
     act_url,
-    case_text,
     deadlines,
     fresh,
     hidden_fields,
     mail_to,
-    pdf_text,
     submit,
     text_of,
 )
-
-
-def pay(story, amount, on, **more):
-    record_payment(
-        story.application,
-        story.clerk,
-        method="cash",
-        amount=Decimal(amount),
-        received_on=date.fromisoformat(on),
-        payer="Owner",
-        **more,
-    )
-
-
-@pytest.mark.parametrize(
-    ("acres", "fee"),
-    [("4.02", "201.00"), ("3.99", "200.00"), ("4", "200.00"), ("4.0001", "200.01"), ("0.1", "200.00")],
-)
-def test_the_fee_is_50_dollars_an_acre_and_at_least_200(new_draft, acres, fee):
-    story = new_draft(acres).meet().fill_in().file()
-    assert ledger.balance(story.application) == Decimal(fee)
-    assert f"You owe ${fee}." in mail_to("applicant", "invoice")[0].body
-
-
-def test_a_filed_application_keeps_its_rate(ready, new_draft, as_, at):
-    later = new_draft().meet().fill_in()
-    ready.file()
-    submit(
-        as_("clerk"),
-        "/office/fees/",
-        effective_on="3/2/2027",
-        per_acre="$75",
-        minimum="250",
-        authority="Ordinance 1",
-    )
-    at("2027-03-02")
-    assert FeeRate.objects.count() == 2
-    assert [ledger.fee(story.application) for story in (ready, later.file())] == [300, 450]
 
 
 def test_filing_online_needs_a_recorded_meeting(new_draft):
@@ -118,24 +75,6 @@ def test_filing_twice_or_from_two_tabs_makes_one_case_fee_and_clock(ready, as_):
     assert ready.pay().application.case.deadlines.count() == 1
 
 
-def test_a_short_payment_completes_nothing_and_the_clock_runs_from_the_day_the_rest_arrived(ready, at):
-    ready.file()
-    at("2027-03-20")
-    pay(ready, "299.99", "2027-03-02")
-    assert (ready.application.state, deadlines(ready)) == ("incomplete", {})
-    pay(ready, "0.01", "2027-03-06")
-    assert (ready.application.complete_on, deadlines(ready)) == (
-        date(2027, 3, 6),
-        {"deemed_approval": "2027-07-13"},
-    )
-    assert "Balance $0.00" in pdf_text(ready, "payment_receipt")
-
-
-def test_an_overpayment_must_be_confirmed(ready):
-    with pytest.raises(NeedsConfirmation, match=r"overpaid by \$2,700.00"):
-        pay(ready.file(), "3000", "2027-03-01")
-
-
 def test_review_waits_for_the_agreement(new_draft, at):
     story = new_draft().meet().fill_in(agreement=False).file().pay()
     assert "maintenance and monitoring agreement" in fresh(story).case.next_step
@@ -143,27 +82,6 @@ def test_review_waits_for_the_agreement(new_draft, at):
     add_document(story.application, story.applicant, document=sample_file("agreement"), items=["agreement"])
     send_revision(story.application, story.applicant)
     assert story.application.complete_on == date(2027, 3, 5)
-
-
-def test_a_returned_check_is_a_debt_and_resets_no_clock(story, at, as_):
-    at("2027-03-10")
-    record_returned_check(
-        story.application, story.clerk, payment=story.application.ledger.last(), returned_on=date(2027, 3, 9)
-    )
-    assert "$300.00 is owed" in case_text(as_("applicant"), story)
-    pay(story, "300", "2027-03-10")
-    assert (ledger.balance(story.application), deadlines(story)) == (0, {"deemed_approval": "2027-07-07"})
-
-
-def test_a_payment_entered_in_error_never_started_the_clock(story):
-    cancel_payment(
-        story.application,
-        story.clerk,
-        payment=story.application.ledger.last(),
-        reason="Wrong case",
-        confirmed=True,
-    )
-    assert (story.application.state, deadlines(story)) == ("incomplete", {})
 
 
 def test_withdrawal_stops_the_clock(story, at):

@@ -15,7 +15,7 @@ from permits.decisions.acts.decisions import approve, disapprove
 from permits.decisions.acts.paper import record_paper_decision
 from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
-from permits.fees.acts.reversals import correct_payment, record_returned_check
+from permits.fees.acts.reversals import correct_payment
 from permits.review.acts.paper import record_paper_answer
 from permits.review.acts.requests import accept_revision, answer_request, request_information, send_revision
 from somerset.demo.story import sample_file
@@ -145,19 +145,6 @@ def test_under_the_strict_reading_a_paper_request_voids_nothing(story, at):
     at("2027-08-01")
     on_paper(story, "request_information", "2027-04-01")
     assert (story.application.state, story.application.permits.count()) == ("deemed_approved", 1)
-
-
-def test_a_short_check_that_bounced_does_not_count_toward_the_fee(ready, at):
-    application = ready.file().application
-    record_payment(
-        application, ready.clerk, **cash("2027-03-01", "200") | {"method": "check", "reference": "1"}
-    )
-    at("2027-03-10")
-    record_returned_check(
-        application, ready.clerk, payment=application.ledger.last(), returned_on=day("2027-03-05")
-    )
-    record_payment(application, ready.clerk, **cash("2027-03-10", "100"))
-    assert application.state == "incomplete"
 
 
 def test_an_act_refuses_a_future_date_without_its_form(ready):

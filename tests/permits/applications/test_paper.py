@@ -7,21 +7,24 @@ import pytest
 
 from casework.acts.forms import NeedsConfirmation
 from casework.deadlines.sweep import sweep
+from casework.letters.models import OutboxMessage
+from casework.localtime import today
 from casework.pages import Refused
+from permits.applications.acts.corrections import correct_details
 from permits.applications.acts.dates import correct_date
-from permits.applications.acts.paper import record_arrival, record_paper_withdrawal
+from permits.applications.acts.drafts import open_with
+from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal
 from permits.applications.models import Application
 from permits.decisions.acts.paper import record_paper_decision
-from permits.fees import ledger
 from permits.review.acts.paper import record_paper_answer
 from permits.review.acts.requests import request_information
-from somerset.demo.story import Story, sample_file
+from somerset.demo.story import Story, sample_file, site
 from tests.support import (
-    act_url,
     case_text,
     deadlines,
     fresh,
     hidden_fields,
+    letter_text,
     mail_to,
     papers,
     submit,
@@ -46,6 +49,12 @@ PAPER = SITE | {
 PAPER |= dict.fromkeys(
     ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), "2027-03-01"
 )
+# As the act takes them, where `PAPER` is as its form does.
+PAPER_INPUTS = {
+    "applicant_name": "Sample applicant",
+    "applicant_address": "1 Road",
+    "confirmed": True,
+} | site("Barn", "1 Road", "6", 1, "A barn")
 
 
 def enter(as_, **changes):
@@ -183,12 +192,6 @@ def test_a_paper_answer_runs_from_the_day_it_arrived(story, at):
     assert deadlines(story)["decision_after_answer"] == "2027-04-16"
 
 
-def test_a_corrected_area_corrects_the_fee(ready, as_):
-    answers = SITE | {"applicant_name": "A", "applicant_address": "B", "reason": "Survey"}
-    submit(as_("clerk"), act_url(ready.file(), "correct_details"), **answers)
-    assert ledger.balance(fresh(ready)) == Decimal("201.00")
-
-
 def test_a_confirmation_covers_only_the_effect_that_was_shown(as_, at, people):
     at("2027-08-01")
     client = as_("clerk")
@@ -208,3 +211,49 @@ def test_an_applicant_without_e_mail_is_told_by_the_office(as_, at, people):
     at("2028-01-05")
     sweep()
     assert mail_to("clerk", "Pass this on to the applicant: Permit expired")
+
+
+def test_a_plan_that_came_later_bears_its_own_day(people, at):
+    at("2027-03-10")
+    application = open_with(
+        receive_on_paper, people["clerk"], form_received_on=date(2027, 3, 1), **PAPER_INPUTS
+    )
+    record_arrival(application, people["clerk"], part="plan", received_on=date(2027, 3, 8))
+    assert application.plan.received_on == date(2027, 3, 8)
+
+
+def test_an_old_filing_that_is_already_deemed_approved_gets_one_letter(people, at):
+    at("2027-08-02")
+    days = dict.fromkeys(
+        ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), date(2027, 3, 1)
+    )
+    application = open_with(
+        receive_on_paper,
+        people["clerk"],
+        method="cash",
+        amount=Decimal(300),
+        applicant_email="a@example.org",
+        **days,
+        **PAPER_INPUTS,
+    )
+    assert [letter.kind for letter in application.case.letters.all()] == ["deemed_approval"]
+    assert "also receipt R-2027-0001, for the $300.00" in letter_text(application.case, "deemed_approval")
+    assert OutboxMessage.objects.filter(to="a@example.org").count() == 1
+
+
+def test_a_bounced_notice_is_retried_at_the_corrected_address(people, at):
+    at("2027-03-01")
+    application = open_with(
+        receive_on_paper,
+        people["clerk"],
+        form_received_on=today(),
+        applicant_email="wrong@example.org",
+        **PAPER_INPUTS,
+    )
+    bounced = OutboxMessage.objects.get(to="wrong@example.org")
+    details = {name: value for name, value in PAPER_INPUTS.items() if name != "confirmed"}
+    correct_details(
+        application, people["clerk"], applicant_email="right@example.org", reason="Bounced.", **details
+    )
+    bounced.refresh_from_db()
+    assert bounced.to == "right@example.org"

@@ -1,4 +1,4 @@
-"""Two people on one draft: no typing is lost."""
+"""Two people on one draft: nothing that either typed is lost."""
 
 from decimal import Decimal
 from io import BytesIO
@@ -199,22 +199,6 @@ def test_another_sites_form_and_a_password_are_never_offered_for_sending_again(s
     assert [(response.status_code, b"planted" in response.content) for response in (foreign, sign_in)] == [
         (403, False)
     ] * 2
-
-
-@pytest.mark.parametrize(
-    ("given", "says"),
-    [
-        ("work=other&acres=10890", "If you meant 10,890 square feet, that is 0.25 in acres."),
-        (
-            "work=home_change&zoned_home=yes&disturbed_sf=0.5",
-            "If you meant 0.5 acres, that is 21,780 in square",
-        ),
-    ],
-)
-def test_screening_questions_an_area_in_the_other_unit_once(client, people, given, says):
-    page = client.get(f"/do-i-need-a-permit/?in_village=yes&{given}")
-    assert says in text_of(page)
-    assert "If you meant" not in text_of(client.get("/do-i-need-a-permit/", answers_on(page)))
 
 
 def test_a_site_of_ten_thousand_acres_must_be_confirmed(ready, tabs):

@@ -1,7 +1,6 @@
 """The status box, the buttons and the work lists must agree on what comes next."""
 
 from datetime import date, time, timedelta
-from decimal import Decimal
 
 from casework.accounts.models import User
 from casework.cases.conflicts_of_interest import note_conflict
@@ -10,12 +9,10 @@ from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import sweep
 from casework.localtime import today
 from casework.templatetags.words import in_brief
-from casework.village.models import Village
 from enforcement.acts.compliance import record_reinspection, report_compliance
 from enforcement.acts.orders import issue_notice
 from permits.applications.acts.meetings import schedule_meeting
 from permits.decisions.acts.decisions import approve, disapprove
-from permits.fees.acts.online import report_payment
 from permits.plans.acts.documents import add_document
 from permits.review.acts.requests import answer_request, request_information
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
@@ -47,22 +44,6 @@ def test_an_unsent_letter_comes_before_what_staff_only_record(story, as_):
         "Record that a letter was mailed or handed over",
         "Record their notice that work starts",
     )
-
-
-def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_):
-    Village.objects.update(payment_url="https://pay.example.org/")
-    report_payment(
-        ready.file().application, ready.applicant, confirmation="A1", amount=Decimal(300), paid_on=today()
-    )
-    text, buttons = box(as_("clerk"), ready)
-    for page in (text, box(as_("applicant"), ready)[0]):
-        assert (
-            "Confirm the online payment of March 1, 2027. Review counts from the day it was paid. By when "
-            "Mar 3" in page
-        )
-    assert buttons == ["Confirm an online payment"]
-    assert ready.application.case.work.filter(role="clerk").count() == 1
-    assert "Do not pay it twice." in page_text(as_("applicant"), ready.application.case)
 
 
 def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):

@@ -19,7 +19,14 @@ from permits.decisions.acts.decisions import (
     require_before_issue,
 )
 from permits.review.acts.requests import accept_revision, answer_request, request_information, send_revision
-from tests.support import case_text, deadlines, fresh, mail_to, pdf_text, text_of
+from tests.support import (
+    case_text,
+    deadlines,
+    fresh,
+    mail_to,
+    pdf_text,
+    text_of,
+)
 
 
 def ask(story):
@@ -228,3 +235,11 @@ def test_a_deadline_shows_its_counting(story, as_):
     page = text_of(as_("applicant").get(story.application.case.deadlines.get().get_absolute_url()))
     assert "Monday, May 31, 2027: Memorial Day" in page
     assert "Jul 7 Day 90" in page
+
+
+@pytest.mark.parametrize(("mailed", "state"), [("2027-07-07", "met"), ("2027-07-08", "late")])
+def test_a_deadline_is_met_only_when_the_letter_goes(story, at, as_, mailed, state):
+    disapprove(story.application, story.inspector, version=1, reasons="Too small.")
+    assert "Not met until the letter goes out" in case_text(as_("inspector"), story)
+    at(mailed)
+    assert story.post_letters().application.case.deadlines.get().state == state

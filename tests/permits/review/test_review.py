@@ -1,3 +1,6 @@
+"""The engineer's review, and the letters that are built from it."""
+
+import json
 from decimal import Decimal
 
 import pytest
@@ -5,10 +8,11 @@ from django.urls import reverse
 
 from casework.pages import Refused
 from permits.applications.acts.drafts import save_applicant
+from permits.applications.acts.filing import withdraw
 from permits.decisions.acts.decisions import approve, disapprove
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.review.acts import comments, findings
-from permits.review.acts.findings import answer_checklist
+from permits.review.acts.findings import answer_checklist, overrule_finding
 from permits.review.acts.requests import answer_request, request_information, send_revision
 from permits.review.checklist import CLAUSES
 from permits.review.findings import barring_points, open_points, reviewed_findings
@@ -18,6 +22,7 @@ from tests.support import (
     act_url,
     case_text,
     fresh,
+    letter_text,
     pdf_text,
     squeeze,
     submit,
@@ -246,3 +251,44 @@ def test_every_checklist_clause_is_asked_and_a_shortfall_bars_approval(story, as
     assert [point["title"] for point in barring_points(story.application)] == [
         clause.title for clause in CLAUSES.values()
     ]
+
+
+def test_an_amended_request_takes_the_unsent_one_off_the_stack(story):
+    case = story.application.case
+    for text in ("Borings.", "A soil map."):
+        request_information(story.application, story.inspector, version=1, text=text)
+    assert case.letters.uninformed().count() == 1
+    assert "Borings. A soil map." in letter_text(case, "information_request")
+    withdraw(story.application, story.applicant)
+    assert not case.letters.uninformed()
+
+
+def test_the_applicant_sees_the_engineers_ruling_but_not_the_note(story, as_, api):
+    key = next(
+        reviewed.key
+        for reviewed in reviewed_findings(story.application)
+        if reviewed.finding.rule == "tss_reduction"
+    )
+    overrule_finding(story.application, story.engineer, key=key, status="fail", reason="A private note.")
+    for url in (
+        reverse("case_tab", args=[story.application.case_id, "plan"]),
+        reverse("plan_version", args=[story.application.case_id, 1]),
+    ):
+        text = text_of(as_("applicant").get(url))
+        assert "Overruled from" in text
+        assert "A private note." not in text
+    rows = (
+        api("applicant")
+        .get(f"/api/v1/plan-versions/{story.application.plan.pk}/findings/?rule=tss_reduction")
+        .json()
+    )
+    assert '"status": "fail"' in json.dumps(rows)
+
+
+def test_a_marked_up_file_is_enclosed_with_the_letter(story, as_):
+    comments.add_comment(
+        story.application, story.engineer, text="See the sheet.", document=(sheet := sample_file("mark-up"))
+    )
+    request_information(story.application, story.inspector, version=1)
+    assert list(story.application.case.letters.last().enclosures.all()) == [sheet]
+    assert "with Sample mark-up.txt enclosed" in text_of(as_("clerk").get(act_url(story, "record_delivery")))

@@ -114,3 +114,19 @@ def test_likely_harm_needs_a_permit_whatever_the_questionnaire_said(people):
     ).applicability_request
     determine(asked, people["inspector"], finding="likely_harm", reasons="The bank is steep.")
     assert "A permit is needed: the runoff is likely to do harm" in letter_text(asked.case, "determination")
+
+
+@pytest.mark.parametrize(
+    ("given", "says"),
+    [
+        ("work=other&acres=10890", "If you meant 10,890 square feet, that is 0.25 in acres."),
+        (
+            "work=home_change&zoned_home=yes&disturbed_sf=0.5",
+            "If you meant 0.5 acres, that is 21,780 in square",
+        ),
+    ],
+)
+def test_screening_questions_an_area_in_the_other_unit_once(client, people, given, says):
+    page = client.get(f"/do-i-need-a-permit/?in_village=yes&{given}")
+    assert says in text_of(page)
+    assert "If you meant" not in text_of(client.get("/do-i-need-a-permit/", answers_on(page)))
