@@ -19,6 +19,7 @@ from permits.plans.working_data import is_under_review
 from permits.review import checklist
 from permits.review.findings import LIMIT_UNITS, Reviewed, determinations_for, reviewed_findings
 from permits.review.forms import findings
+from permits.review.forms.findings import unchanged_plan
 from permits.review.models import Determination, Disposition, Recommendation
 from standards.findings import Status, figure
 from standards.village import SETTLING, Kind, figures_of
@@ -187,7 +188,7 @@ def answer_checklist(
 ) -> None:
     """Answer as many as you can now, and the rest later. What falls short is offered to the Building
     Inspector for the next letter, with your note."""
-    plan = findings.unchanged_plan(application, version)
+    plan = unchanged_plan(application, version)
     for clause, (answer, note) in answers.items():
         plan.checklist.create(clause=clause, answer=answer, note=note)
     text = (
@@ -218,7 +219,7 @@ def recommend(
     """It goes to the Building Inspector, who decides. The applicant is not told."""
     if outcome != Recommendation.Outcome.APPROVE and not text:
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
-    plan = findings.unchanged_plan(application, version)
+    plan = unchanged_plan(application, version)
     failing = [
         reviewed.title for reviewed in reviewed_findings(application) if reviewed.status is Status.FAIL
     ]
