@@ -147,8 +147,8 @@ OFF_SITE_LEDGER = Ledger[Application](
     rows=lambda application: application.charges.all(),
     balance=owed,
     payments=lambda application: [
-        Payment(each, -each.amount, each.on, each.basis.partition(": ")[2], method=each.method)
-        for each in application.charges.filter(kind=Charge.Kind.PAYMENT, reversal=None)
+        Payment(entry, -entry.amount, entry.on, entry.basis.partition(": ")[2], method=entry.method)
+        for entry in application.charges.filter(kind=Charge.Kind.PAYMENT, reversal=None)
     ],
     pay=lambda ctx, application, moved: record_charge_payment.run(
         ctx, application, amount=moved.amount, on=moved.on, reference=moved.reference, method=moved.method
