@@ -1,4 +1,4 @@
-"""Tell the case file what an application is, and what its page shows."""
+"""The application as a kind of case: its page, tabs, panels, hooks and ledgers."""
 
 from django.http import HttpResponse
 from django.utils.text import Truncator
@@ -11,14 +11,15 @@ from casework.cases.page.view import case_page
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.models import KIND, Application, State
 from permits.applications.panels import details_panel, meeting_panel
+from permits.applications.queries import search_terms
 from permits.applications.state_machine import BUILDING, FILED, GRANTED, STATE_MACHINE
-from permits.applications.status import search_terms, status_of
+from permits.applications.status import status_of
 from permits.applications.views import task_list
 from permits.construction.panels import construction_panel
 from permits.decisions.panels import decision_panel, permit_in_hand_panel
 from permits.fees import ledger
-from permits.fees.acts.reversals import FEE_LEDGER
 from permits.fees.panels import fee_panel
+from permits.fees.transfers import FEE_LEDGER
 from permits.guarantees.ledger import held
 from permits.guarantees.panels import guarantee_panel
 from permits.inspections.models import CorrectiveAction
@@ -42,6 +43,7 @@ def _page(request: SignedInRequest, case: Case) -> HttpResponse:
 
 
 def _facts(application: Application) -> dict[str, object]:
+    """Return the few facts that identify the site on the overview."""
     site, permit = application.case.site, application.permit
     if not application.is_filed:  # a draft's details are still its parties' own
         return {}
@@ -56,6 +58,7 @@ def _facts(application: Application) -> dict[str, object]:
 
 
 def _public_parts(application: Application) -> dict[str, tuple[str, str]]:
+    """Return the label and text of each thing that the public sees and staff can edit, by its key."""
     actions = CorrectiveAction.objects.filter(
         inspection__application=application, inspection__correction=None
     )
@@ -66,8 +69,8 @@ def _public_parts(application: Application) -> dict[str, tuple[str, str]]:
         "filed_by": ("Who filed it", application.filed_by),
         "description": ("The work", application.description),
         **{
-            f"correction_{each.pk}": (f"Correction after: {each.inspection}", each.text)
-            for each in actions.select_related("inspection")
+            f"correction_{action.pk}": (f"Corrective action after: {action.inspection}", action.text)
+            for action in actions.select_related("inspection")
         },
     }
 

@@ -16,12 +16,14 @@ from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.models import Decision, unmet_prerequisites
 from permits.decisions.periods import ran_out_before_decision, review_period, version_under_review
-from permits.decisions.permit import begin_permit, go_on_from
+from permits.decisions.permit import begin_permit, carry_over_progress
 from permits.fees import ledger
 from permits.maintenance.renewal import conditions_set_on_appeal
 
 
 def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
+    """Record the deemed approval that follows this missed deadline, with its permit and notice. Return the
+    sentence that says so."""
     application = subject_of(ctx.case, Application)
     STATE_MACHINE.move(application, "deem_approved")
     on, period = deadline.first_day_over, review_period(application)
@@ -36,7 +38,7 @@ def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
     misdated = application.permits.filter(decision__outcome=decision.outcome, voided_on__gte=on).last()
     permit = begin_permit(ctx, application, decision, on)
     if misdated:
-        go_on_from(ctx, permit, misdated)
+        carry_over_progress(ctx, permit, misdated)
     text = (
         f"The application is deemed approved from {day(on)}, because the Village gave no decision by "
         f"{day(deadline.due_on)}."
@@ -70,10 +72,11 @@ def deem_approved(ctx: ActContext, deadline: Deadline) -> str:
 
 
 def missed_deadline(application: Application) -> Deadline:
+    """Return the deadline whose running out brought the deemed approval."""
     return application.case.deadlines.get(clock="deemed_approval", state=Deadline.State.RAN_OUT)
 
 
-def set_aside(ctx: ActContext, application: Application, letters: Collection[str]) -> None:
+def void_decision(ctx: ActContext, application: Application, letters: Collection[str]) -> None:
     """Void the decision that stands, with any permit and these kinds of letter."""
     application.decisions.filter(voided_on=None).update(voided_on=ctx.today)
     application.permits.filter(voided_on=None).update(voided_on=ctx.today)
@@ -83,10 +86,11 @@ def set_aside(ctx: ActContext, application: Application, letters: Collection[str
 def void_deemed_approval(
     ctx: ActContext, application: Application, reason: str, *, replaced: bool = False
 ) -> None:
-    """`replaced`: the corrected dates also give a deemed approval, from another day."""
+    """Void the deemed approval and its permit, and issue a notice of correction. `replaced` means that the
+    corrected dates also give a deemed approval, from another day."""
     missed = missed_deadline(application)
     STATE_MACHINE.move(application, "void_deemed_approval")
-    set_aside(ctx, application, ["deemed_approval"])
+    void_decision(ctx, application, ["deemed_approval"])
     outcome = "is replaced by one with a corrected date" if replaced else "is void"
     text = f"The deemed approval dated {day(missed.first_day_over)} {outcome}."
     advice = (
@@ -107,6 +111,7 @@ def void_deemed_approval(
 
 
 def refuse_if_late(application: Application, on: date, field: str) -> None:
+    """Refuse a day that is after the last day to decide, when the deemed approval already stood."""
     if on > (last_day := missed_deadline(application).due_on):
         raise Refused(f"That is after the last day, {day(last_day)}, so the deemed approval stands.", field)
 
@@ -114,13 +119,15 @@ def refuse_if_late(application: Application, on: date, field: str) -> None:
 def void_if_before(
     ctx: ActContext, application: Application, on: date, what_happened: str, field: str
 ) -> None:
-    """Something done on paper by the last day means that there never was a deemed approval."""
+    """Void the deemed approval because of something done on paper by the last day, which means that there
+    never was one. Refuse a later day."""
     refuse_if_late(application, on, field)
     void_deemed_approval(ctx, application, f"{what_happened} on {day(on)}, before the review period ran out.")
 
 
 def flag_if_late(ctx: ActContext, application: Application) -> None:
-    """Which of the two stands is a question of law, so the portal changes neither."""
+    """Tell the office when the dates on the record come to show that a decision followed a deemed approval,
+    or cease to. Which of the two stands is a question of law, so the portal changes neither."""
     decision, missed_on = application.decision, ran_out_before_decision(application)
     if decision is None or decision.missed_last_day == missed_on:
         return

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for deciding an application, and for what must come before its permit."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ from casework.documents.uploads import UploadField
 from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices, ticks
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
-from permits.decisions.queries import GIVEN, possible
+from permits.decisions.queries import PAPER_DECISIONS, possible_paper_decisions
 from permits.fees.ledger import owes_for_returned_check
 from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import Point, barring_points, reviewed_findings
@@ -78,12 +78,14 @@ class DisapprovalForm(PointsForm):
             self.initial["reasons"] = f"{self.initial['reasons']}\n\n{unpaid}".strip()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:
-        """What nobody has judged yet is no reason to disapprove."""
+        """Tick only what bars approval. What nobody has judged yet is no reason to disapprove."""
         return point.bars_approval and key not in self.unjudged
 
     @cached_property
     def unjudged(self) -> set[str]:
-        return {each.key for each in reviewed_findings(self.subject) if each.status is Status.REVIEW}
+        return {
+            reviewed.key for reviewed in reviewed_findings(self.subject) if reviewed.status is Status.REVIEW
+        }
 
 
 class PrerequisiteMetForm(ActForm[Application]):
@@ -109,4 +111,8 @@ class PaperDecisionForm(ActForm[Application]):
     text = public(ProseField("Its reasons, conditions or questions"))
 
     def prepare(self) -> None:
-        set_choices(self, "given", [(given, GIVEN[given]) for given in possible(self.subject)])
+        set_choices(
+            self,
+            "given",
+            [(given, PAPER_DECISIONS[given]) for given in possible_paper_decisions(self.subject)],
+        )

@@ -1,7 +1,6 @@
-"""A permit's term (15-8-8(f))."""
+"""Beginning a permit, and keeping its term (15-8-8(f)) and its renewal up to date."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from django.utils.text import Truncator
 
@@ -10,15 +9,12 @@ from casework.cases.locks import lock_case
 from casework.deadlines.sweep import catch_up
 from casework.words import day
 from permits.applications.models import Application
-from permits.decisions.deadlines.expiry import last_day, last_extension
+from permits.decisions.deadlines.expiry import end_of_term, last_extension
 from permits.decisions.models import Decision, Permit
 from permits.maintenance.from_plan import ponds_after_development, take_inventory
 from permits.maintenance.renewal import carry_over
 from standards.findings import listed
 from standards.validation import validate_plan
-
-if TYPE_CHECKING:
-    pass
 
 # What an act that decides an application, or issues its permit, writes.
 A_DECISION = "state restraints decisions permits permits__extensions practices agreements recordings"
@@ -27,6 +23,8 @@ A_DECISION = "state restraints decisions permits permits__extensions practices a
 def begin_permit(
     ctx: ActContext, application: Application, decision: Decision, issued_on: date, *, on_paper: bool = False
 ) -> Permit:
+    """Create the permit, under any orders in force. List the plan's practices and any easement to record, and
+    take over what a renewal inherits."""
     data = decision.version.data
     take_inventory(application, data)
     if application.renews:
@@ -45,15 +43,16 @@ def begin_permit(
     return application.permits.create(
         decision=decision,
         issued_on=issued_on,
-        valid_through=last_day(issued_on),
+        valid_through=end_of_term(issued_on),
         on_paper=on_paper,
         **orders,
     )
 
 
-def _count(permit: Permit) -> None:
+def _update_term(permit: Permit) -> None:
+    """Set the permit's last day from its day of issue and its extensions."""
     extension = last_extension(permit)
-    valid_through = (extension and extension.granted_until) or last_day(permit.issued_on)
+    valid_through = (extension and extension.granted_until) or end_of_term(permit.issued_on)
     if valid_through != permit.valid_through:
         permit.valid_through = valid_through
         permit.save(update_fields=["valid_through"])
@@ -73,10 +72,10 @@ def _follow_renewal(ctx: ActContext, permit: Permit) -> None:
 
 
 def follow_permit(ctx: ActContext, application: Application) -> None:
-    """Its last day, and whether a renewal has taken over the work. The old case keeps its guarantee and its
-    open corrective actions."""
+    """Bring up to date the permit's last day, and whether a renewal has taken over the work. The old case
+    keeps its guarantee and its open corrective actions."""
     if permit := application.permit:
-        _count(permit)
+        _update_term(permit)
         if not permit.ended_on:
             _follow_renewal(ctx, permit)
     if application.renews:
@@ -84,15 +83,15 @@ def follow_permit(ctx: ActContext, application: Application) -> None:
 
 
 def recount_permit(ctx: ActContext, permit: Permit) -> None:
-    """After its day of issue has been corrected."""
-    _count(permit)
+    """Count the permit's last day again after its dates have changed, and ask the user to confirm it."""
+    _update_term(permit)
     ctx.effects.append(f"The permit is valid through {day(permit.valid_through)}.")
 
 
-def go_on_from(ctx: ActContext, permit: Permit, void: Permit) -> None:
-    """What was done under a deemed approval that proves void was done under the permit that replaces it."""
+def carry_over_progress(ctx: ActContext, permit: Permit, void_permit: Permit) -> None:
+    """Move the progress and extensions of a void deemed approval to the permit that replaces it."""
     for name in ("started_on", "completed_on", "ended_on", "renewed_on"):
-        setattr(permit, name, getattr(void, name))
+        setattr(permit, name, getattr(void_permit, name))
     permit.save()
-    if void.extensions.update(permit=permit) or not permit.is_open:
+    if void_permit.extensions.update(permit=permit) or not permit.is_open:
         recount_permit(ctx, permit)

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for correcting an application's details and dates."""
 
 from django import forms
 
@@ -8,7 +8,7 @@ from casework.forms import PastDayField, ProseField, radios, set_choices
 from casework.words import day
 from permits.applications.forms.drafts import ApplicantForm, SiteForm
 from permits.applications.models import Application
-from permits.applications.queries import correctable_details, dates
+from permits.applications.queries import correctable_dates, correctable_details
 
 
 class DetailsForm(SiteForm, ApplicantForm):
@@ -34,5 +34,10 @@ class DateCorrectionForm(ActForm[Application]):
 
     def prepare(self) -> None:
         set_choices(
-            self, "which", [(each.key, f"{each.happened} on {day(each.on)}") for each in dates(self.subject)]
+            self,
+            "which",
+            [
+                (dated.key, f"{dated.happened} on {day(dated.on)}")
+                for dated in correctable_dates(self.subject)
+            ],
         )

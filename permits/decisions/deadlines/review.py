@@ -20,10 +20,9 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved
 from permits.decisions.models import Decision
-from permits.decisions.periods import REVIEW_PERIOD, Start, required_submittals, review_period
+from permits.decisions.periods import Start, period_starts, review_period
 
-ANSWER_PERIOD = limits.AFTER_ANSWER
-SILENCE = Period(90, business=False)
+WAIT_FOR_ANSWER = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
 
 
@@ -47,7 +46,7 @@ def _tell_office(ctx: ActContext, deadline: Deadline, subject: str, text: str) -
 
 
 def _review_period_over(ctx: ActContext, deadline: Deadline) -> str:
-    if subject_of(ctx.case).state == State.DEEMED_APPROVED:  # only the counting was corrected
+    if subject_of(ctx.case, Application).state == State.DEEMED_APPROVED:  # only the counting was corrected
         return "The deemed approval stands."
     return deem_approved(ctx, deadline)
 
@@ -68,7 +67,7 @@ def _first_period_over(ctx: ActContext, deadline: Deadline) -> None:
     _tell_office(ctx, deadline, f"The first {limits.REVIEW} have ended", text)
 
 
-def _silence_over(ctx: ActContext, deadline: Deadline) -> None:
+def _answer_overdue(ctx: ActContext, deadline: Deadline) -> None:
     text = (
         f"The request for information has gone unanswered for {deadline.period}. Decide the application on "
         "what the Village has."
@@ -89,13 +88,11 @@ DEEMED_APPROVAL = register(
         "deemed_approval",
         "Last day to decide before deemed approval",
         "15-8-8(c)(6)",
-        REVIEW_PERIOD,
+        limits.REVIEW,
         run_out=_review_period_over,
-        remind=partial(_remind_office, otherwise="After that it is approved by law."),
+        remind=partial(_remind_office, otherwise="After that it is deemed approved."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
-        consequence=(
-            "Approved automatically on {next_day} unless the Building Inspector decides by {last_day}."
-        ),
+        consequence=("Deemed approved on {next_day} unless the Building Inspector decides by {last_day}."),
     )
 )
 DECISION_AFTER_ANSWER = register(
@@ -103,7 +100,7 @@ DECISION_AFTER_ANSWER = register(
         "decision_after_answer",
         "Decision due after additional information or a remand",
         "15-8-8(c)(5)",
-        ANSWER_PERIOD,
+        limits.AFTER_ANSWER,
         run_out=_decision_overdue,
         remind=partial(_remind_office, otherwise="After that the decision is overdue."),
         reminders=(15, 10, 5, 2, 1, 0),
@@ -115,7 +112,7 @@ FIRST_PERIOD = register(
         "first_period",
         f"End of the first {limits.REVIEW}, counted without a pause",
         "15-8-8(c)(2)",
-        REVIEW_PERIOD,
+        limits.REVIEW,
         run_out=_first_period_over,
         remind=partial(
             _remind_office,
@@ -125,8 +122,8 @@ FIRST_PERIOD = register(
         reminders=(15, 5, 1, 0),
         audience=Audience.OFFICE,
         consequence=(
-            "Unless it is decided by {last_day}, the applicant could argue that it is approved "
-            "automatically on {next_day}."
+            "Unless it is decided by {last_day}, the applicant could argue that it is deemed approved "
+            "on {next_day}."
         ),
     )
 )
@@ -135,8 +132,8 @@ ANSWER_AWAITED = register(
         "answer_awaited",
         "The applicant's answer is expected",
         "15-8-8(c)(5)",
-        SILENCE,
-        run_out=_silence_over,
+        WAIT_FOR_ANSWER,
+        run_out=_answer_overdue,
         remind=_remind_applicant,
         reminders=(60, 30, 7),
         target=True,
@@ -146,9 +143,9 @@ ANSWER_AWAITED = register(
 TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
 
 
-def starts(application: Application) -> dict[Clock, Start]:
-    """Which clocks the facts call for, with the day and the reason that starts each."""
-    if not (submittals := required_submittals(application)):
+def clock_starts(application: Application) -> dict[Clock, Start]:
+    """Return the clocks that the facts call for, with the day and the reason that starts each."""
+    if not (submittals := period_starts(application)):
         return {}
     complete, latest, wanted = submittals[0], submittals[-1], {}
     if request := application.open_request:
@@ -163,8 +160,8 @@ def starts(application: Application) -> dict[Clock, Start]:
 
 
 def _last_days(application: Application) -> dict[Clock, date]:
-    """Those that the Chapter sets for the decision, counted from the facts."""
-    started, calendar = starts(application), office_calendar()
+    """Return the last days that the Chapter sets for the decision, counted from the facts."""
+    started, calendar = clock_starts(application), office_calendar()
     return {
         clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
     }
@@ -172,12 +169,14 @@ def _last_days(application: Application) -> dict[Clock, date]:
 
 @cached
 def _informed_on(application: Application) -> list[date | None]:
+    """Return the day on which each decision letter went out, or None for one that has not."""
     letters = application.case.letters.filter(kind__in=("approval", "permit", "disapproval"), voided_on=None)
     return list(letters.values_list("informed_on", flat=True))
 
 
-def _ending(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
-    """The Chapter requires informing the applicant, so a decision meets its deadline only by going out."""
+def _end_state(application: Application, decision: Decision, last_day: date | None) -> Deadline.State:
+    """Return the state in which a decision leaves its deadline. The Chapter requires informing the applicant,
+    so a decision meets its deadline only by going out."""
     days = _informed_on(application)
     if decision.on_paper or not days:
         return Deadline.State.MET
@@ -188,8 +187,9 @@ def _ending(application: Application, decision: Decision, last_day: date | None)
 
 @derives(DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED)
 def review_clocks(application: Application) -> Iterator[Due]:
+    """Yield the deadlines of review: running while it lasts, and ended once there is a decision."""
     if application.state in IN_REVIEW:
-        yield from (Due(clock, start.why, start.on) for clock, start in starts(application).items())
+        yield from (Due(clock, start.why, start.on) for clock, start in clock_starts(application).items())
     elif (decision := application.decision) is None:
         return
     elif decision.on_appeal:
@@ -200,20 +200,21 @@ def review_clocks(application: Application) -> Iterator[Due]:
     else:
         last_days = _last_days(application)
         for clock in TO_DECIDE:
-            yield Due(clock, ended=_ending(application, decision, last_days.get(clock)))
+            yield Due(clock, ended=_end_state(application, decision, last_days.get(clock)))
 
 
 def decide_by(application: Application) -> date | None:
-    """The earlier of the days that the Chapter sets for the decision, while one is open."""
+    """Return the earlier of the open deadlines that the Chapter sets for the decision."""
     deadlines = (clock.open_on(application.case) for clock in TO_DECIDE)
     return min((deadline.due_on for deadline in deadlines if deadline), default=None)
 
 
 def deemed_after(application: Application) -> date | None:
+    """Return the last day to decide before deemed approval, while that deadline is open."""
     deadline = DEEMED_APPROVAL.open_on(application.case)
     return deadline.due_on if deadline else None
 
 
 def decision_due_on(application: Application) -> date | None:
-    """As `decide_by`, from the facts, for an act that has just changed them."""
+    """Count the day of `decide_by` from the facts, for an act that has just changed them."""
     return min(_last_days(application).values(), default=None) if application.state in IN_REVIEW else None

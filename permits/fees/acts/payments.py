@@ -1,3 +1,5 @@
+"""Recording a payment of the fee, and issuing its receipt."""
+
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -9,16 +11,15 @@ from casework.cases.record import next_number
 from casework.letters.issuing import issue_letter
 from casework.pages import Refused
 from casework.words import day, money
-from permits.applications.completeness import lacking, recount
+from permits.applications.completeness import missing_parts, recount
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
 from permits.fees.forms import PaymentForm
-from permits.fees.ledger import described
+from permits.fees.ledger import describe_payment
 from permits.fees.models import LedgerEntry
 
-CITES = "15-8-12"
-Kind = LedgerEntry.Kind
+FEE_CITATION = "15-8-12"
 UNUSUALLY_EARLY = timedelta(days=30)
 
 
@@ -32,7 +33,9 @@ def enter_payment(
     payer: str,
     reference: str = "",
 ) -> LedgerEntry:
-    if method == Kind.CHECK and not reference:
+    """Add a payment to the ledger, with a new receipt number. The user must confirm one that looks like a
+    duplicate, is dated long before the application, or overpays."""
+    if method == LedgerEntry.Kind.CHECK and not reference:
         raise Refused("Enter the check's number.", "reference")
     twins = ledger.payments(application).filter(reversal=None, amount=-amount, reference__iexact=reference)
     ctx.question_twin(
@@ -46,7 +49,7 @@ def enter_payment(
         reference=reference,
         receipt_number=next_number("R", ctx.today.year),
     )
-    ctx.record(f"Payment recorded: {described(payment)}.", on=received_on)
+    ctx.record(f"Payment recorded: {describe_payment(payment)}.", on=received_on)
     early = (application.form_received_on or received_on) - received_on
     if early > UNUSUALLY_EARLY:
         ctx.effects.append(
@@ -65,6 +68,8 @@ def issue_receipt(
     replaces: LedgerEntry | None = None,
     reason: str = "",
 ) -> None:
+    """Issue a payment's receipt after the act, so that it gives the deadline that the payment started."""
+
     def write() -> None:
         context = {
             "replaces": replaces,
@@ -72,7 +77,7 @@ def issue_receipt(
             "payment": payment,
             "fee": ledger.fee(application),
             "balance": ledger.balance(application),
-            "lacking": lacking(application),
+            "lacking": missing_parts(application),
             "last_day": None if application.open_request else decide_by(application),
         }
         issue_letter(
@@ -93,7 +98,7 @@ def issue_receipt(
     "Record a payment",
     on=Application,
     by=COUNTER,
-    cites=CITES,
+    cites=FEE_CITATION,
     form=PaymentForm,
     when=lambda application: ledger.balance(application) > 0,
     place=lambda application: "more" if ledger.unsettled_reports(application) else "next",

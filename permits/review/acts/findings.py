@@ -17,8 +17,9 @@ from permits.applications.models import Application
 from permits.plans.versions import check_again
 from permits.plans.working_data import is_under_review
 from permits.review import checklist
-from permits.review.findings import Reviewed, reviewed_findings
+from permits.review.findings import LIMIT_UNITS, Reviewed, determinations_for, reviewed_findings
 from permits.review.forms import findings
+from permits.review.forms.findings import unchanged_plan
 from permits.review.models import Determination, Disposition, Recommendation
 from standards.findings import Status, figure
 from standards.village import SETTLING, Kind, figures_of
@@ -29,15 +30,17 @@ CHANGED = "The plan or its findings changed while you were working. Look at them
 
 
 def review_page(application: Application) -> str:
+    """Return the address of the engineer's review page."""
     return reverse("review", args=[application.case_id])
 
 
-def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
+def _current_findings(application: Application, keys: Collection[str]) -> list[Reviewed]:
+    """Return the findings with these keys, or refuse if any has changed since the page was opened."""
     wanted = set(keys)
-    found = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
-    if len(found) < len(wanted):
+    current = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
+    if len(current) < len(wanted):
         raise Refused(CHANGED)
-    return found
+    return current
 
 
 @act(
@@ -55,16 +58,16 @@ def _current(application: Application, keys: Collection[str]) -> list[Reviewed]:
 def accept_findings(ctx: ActContext, application: Application, *, keys: Collection[str]) -> None:
     """You agree with what the portal found. Your word carries to later versions while a finding is
     unchanged."""
-    accepted = _current(application, keys)
+    accepted = _current_findings(application, keys)
     Disposition.objects.bulk_create(
         Disposition(
             application=application,
-            fingerprint=each.key,
-            status=each.finding.status,
+            fingerprint=reviewed.key,
+            status=reviewed.finding.status,
             by=ctx.by,
             on=ctx.today,
         )
-        for each in accepted
+        for reviewed in accepted
     )
     ctx.record(
         f"{counted(len(accepted), 'finding')} accepted.", audience=Audience.OFFICE, findings=sorted(keys)
@@ -88,7 +91,7 @@ def overrule_finding(
 ) -> None:
     """Your result replaces the portal's, for the applicant too. They see your reason only if a letter cites
     this finding."""
-    [reviewed] = _current(application, [key])
+    [reviewed] = _current_findings(application, [key])
     application.dispositions.create(fingerprint=key, status=status, reason=reason, by=ctx.by, on=ctx.today)
     text = (
         f'"{reviewed.title}" was overruled, from "{reviewed.finding.status.label}" to '
@@ -120,8 +123,8 @@ def record_determination(
 ) -> None:
     """A determination is something that the Chapter leaves to the Village. The plan is checked again with it,
     and the applicant sees it on the finding, with your name and reason."""
-    finding = _current(application, [key])[0].finding
-    if Kind(kind) not in findings.determinations_for(finding):
+    finding = _current_findings(application, [key])[0].finding
+    if Kind(kind) not in determinations_for(finding):
         raise Refused("That determination does not fit this finding.", "kind")
     if kind == Kind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
         raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
@@ -138,7 +141,7 @@ def record_determination(
         on=ctx.today,
     )
     check_again(ctx, application)
-    lowered = "" if limit is None else f" The limit is {figure(limit, findings.LIMIT_UNITS[finding.rule])}."
+    lowered = "" if limit is None else f" The limit is {figure(limit, LIMIT_UNITS[finding.rule])}."
     ctx.record(
         f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
         citation=finding.citation,
@@ -185,7 +188,7 @@ def answer_checklist(
 ) -> None:
     """Answer as many as you can now, and the rest later. What falls short is offered to the Building
     Inspector for the next letter, with your note."""
-    plan = findings.unchanged_plan(application, version)
+    plan = unchanged_plan(application, version)
     for clause, (answer, note) in answers.items():
         plan.checklist.create(clause=clause, answer=answer, note=note)
     text = (
@@ -193,7 +196,9 @@ def answer_checklist(
         "answered."
     )
     ctx.record(
-        text, audience=Audience.OFFICE, answers={clause: list(given) for clause, given in answers.items()}
+        text,
+        audience=Audience.OFFICE,
+        answers={clause: list(answer_and_note) for clause, answer_and_note in answers.items()},
     )
 
 
@@ -214,17 +219,19 @@ def recommend(
     """It goes to the Building Inspector, who decides. The applicant is not told."""
     if outcome != Recommendation.Outcome.APPROVE and not text:
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
-    plan = findings.unchanged_plan(application, version)
-    failing = [each.title for each in reviewed_findings(application) if each.status is Status.FAIL]
+    plan = unchanged_plan(application, version)
+    failing = [
+        reviewed.title for reviewed in reviewed_findings(application) if reviewed.status is Status.FAIL
+    ]
     if failing and outcome == Recommendation.Outcome.APPROVE:
         ctx.effects.append(
             f"You recommend approval of a plan that fails {counted(len(failing), 'standard')}, such as "
             f"{failing[0]}."
         )
-    made = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
+    recommendation = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
     summary = (
         f"The Village Engineer recommends, for plan version {plan.number}: "
-        f"{made.get_outcome_display().lower()}.\n{text}"
+        f"{recommendation.get_outcome_display().lower()}.\n{text}"
     ).strip()
     ctx.record(summary, audience=Audience.OFFICE)
     notify_staff(ctx.case, [Role.INSPECTOR], "Ready for your decision", summary)

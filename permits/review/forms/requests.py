@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for requesting information, and for sending an answer or a revision."""
 
 from typing import Any
 
@@ -15,19 +15,21 @@ from permits.plans.versions import (
 )
 from permits.review.findings import as_ruled, needing_a_person
 from permits.review.forms.findings import PointsForm
-from permits.review.queries import draft_answers
+from permits.review.queries import draft_answers, latest_plan
 
 
 class PaperForm(PapersForm):
+    """The form for papers that make a new plan version."""
+
     received_on = PastDayField("Day it arrived")
     note = ProseField("What does it change?", rows=2, required=False)
     scan = PapersField()
 
-    def builds_on(self) -> PlanVersion:
+    def builds_on(self) -> PlanVersion | None:
         return self.subject.plan_to_build_on
 
 
-class RequestForm(PointsForm):
+class InformationRequestForm(PointsForm):
     button = "Send the request"
     sends_comments = True
     text = ProseField("Anything else that you need", required=False)
@@ -38,6 +40,8 @@ class RequestForm(PointsForm):
 
 
 class SendForm(AsShownForm[Application]):
+    """The page on which the applicant checks their working copy, and sends it."""
+
     template = "permits/plans/send.html"
     note = ProseField(
         "Cover note",
@@ -50,10 +54,12 @@ class SendForm(AsShownForm[Application]):
         return working_copy_in_brief(self.subject) | {"The answers to comments": digest_of(answers)}
 
     def review(self) -> dict[str, Any]:
+        """Return what the page shows: the changes, the answers to comments, and the findings that need
+        attention."""
         application, findings = self.subject, preview(self.subject, self.subject.working_data)
         open_comments = application.comments.filter(closed_on=None).exclude(sent_on=None)
         drafts = draft_answers(application).select_related("comment", "by")
-        last = application.approved_plan or application.plan
+        last = application.approved_plan or latest_plan(application)
         return {
             "last": last,
             "changes": differences(last, application.working_data, working_documents(application), findings),

@@ -14,8 +14,7 @@ from permits.maintenance.acts.reports import pass_responsibility
 from permits.plans.acts.documents import remove_document
 from permits.plans.versions import working_documents
 from permits.review.acts.requests import send_revision
-from permits.review.findings import barring_points, reviewed_findings
-from permits.review.forms.findings import determinations_for
+from permits.review.findings import barring_points, determinations_for, reviewed_findings
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from somerset.demo.disputes import NO_PETROLEUM_CONTROLS
 from somerset.demo.story import sample_file
@@ -38,7 +37,9 @@ def test_only_the_off_site_act_finds_a_standard_met_off_site(story):
 
 def test_a_finding_that_awaits_judgment_needs_a_ground(story):
     revised(story, {"method.distribution": "mse3"})
-    assert {each.status for each in reviewed_findings(story.application) if each.bars_approval} == {"review"}
+    assert {
+        reviewed.status for reviewed in reviewed_findings(story.application) if reviewed.bars_approval
+    } == {"review"}
     with pytest.raises(Refused, match="Record your ground"):
         story.permit()
 
