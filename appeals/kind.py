@@ -105,7 +105,8 @@ APPEAL_KIND = CaseKind[Appeal](
     page=lambda request, case: case_page(request, case, "appeals/case.html"),
     public_parts=_public_parts,
     label="Appeals, reviews and variances",
-    party="Filer",  # one word for all three kinds of filing, so not "Appellant"
+    noun=lambda case: case.appeal.noun,
+    party=lambda case: case.appeal.party_noun.capitalize(),
     tabs=[
         Tab("appeal", "What is asked"),
         Tab(

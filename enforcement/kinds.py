@@ -103,7 +103,7 @@ VIOLATION_KIND = CaseKind[Violation](
         "What is wrong": Truncator(violation.nature).words(40),
         "Since": violation.began_on,
     },
-    party="Responsible party",
+    party=lambda case: "Responsible party",
     balances={
         "What is owed of the Village's costs": lambda violation: violation.owed,
         "What is on the tax roll": lambda violation: violation.on_roll,

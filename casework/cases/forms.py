@@ -35,7 +35,7 @@ def _with_enclosures(letter: Letter) -> str:
 
 
 class DeliveryForm(ActForm):
-    template = "casework/mail/delivery.html"
+    template = "casework/cases/delivery.html"
     letters = ticks("Which letters?")
     how = radios(
         "How did they go out?",
@@ -54,7 +54,7 @@ class DeliveryForm(ActForm):
 
 
 class PassOnForm(ActForm):
-    template = "casework/mail/pass_on.html"
+    template = "casework/cases/pass_on.html"
     button = "Record it"
     notices = ticks("Which have you passed on?")
     how = radios("How?", [("mailed", "By mail"), ("handed over", "By hand"), ("read out", "By telephone")])

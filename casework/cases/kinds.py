@@ -114,7 +114,8 @@ class CaseKind(Generic[S]):
     states: Sequence[tuple[str, str]]
     status: Callable[[S], CaseStatus]
     hooks: Hooks[S] = field(default_factory=Hooks)
-    party: str = Role.APPLICANT.label  # what it calls the side that is not the Village
+    noun: Callable[[Case], str] = lambda case: case.kind  # what a sentence calls one
+    party: Callable[[Case], str] = lambda case: Role.APPLICANT.label  # the side that is not the Village
 
     # Other cases.
     rests_on: Callable[[Case], Iterable[int]] = lambda case: ()  # cases whose clocks its acts depend on

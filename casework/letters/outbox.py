@@ -74,7 +74,7 @@ def has_email(case: Case) -> bool:
 @query_cache()
 def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **details: Any) -> None:
     if not has_email(case):
-        party = KINDS[case.kind].party.lower()
+        party = KINDS[case.kind].party(case).lower()
         ask = f"The {party} gave no e-mail address. Mail or telephone this to them:"
         notify_staff(case, COUNTER, f"Pass this on to the {party}: {subject}", f"{ask}\n\n{body}")
         notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)

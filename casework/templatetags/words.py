@@ -66,8 +66,15 @@ def act_link(
 
 
 @register.filter
-def role_name(role: str, kind: str = "") -> str:
-    return str(KINDS[kind].party if kind and role == Role.APPLICANT else Role(role).label)
+def role_name(role: str, case: Case) -> str:
+    """Return a role's title, which for the side that is not the Village depends on the case."""
+    return str(KINDS[case.kind].party(case) if role == Role.APPLICANT else Role(role).label)
+
+
+@register.filter
+def noun(case: Case) -> str:
+    """Return what a sentence calls this case, such as "violation" or "request for review"."""
+    return KINDS[case.kind].noun(case)
 
 
 @register.simple_tag

@@ -56,7 +56,7 @@ LISTING_KIND = CaseKind[Application](
     ],
     page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
     label="Ponds with no permit",
-    party="Responsible party",
+    party=lambda case: "Responsible party",
     states=[(State.LISTED, State.LISTED.label)],
     tabs=[Tab("construction", "Inspections and reports")],
     facts=lambda listing: {"Parcel": listing.case.site.parcel_numbers, "Listed": listing.maintained_since},
