@@ -116,7 +116,8 @@ class Journal:
 
 
 def put_back(changes: list[Change]) -> list[Change]:
-    """Undo the changes, or raise `UndoConflict`. Return them with the whole of each row that was taken out."""
+    """Undo the changes, or raise `UndoConflict`. Return them with the whole of each row that was taken
+    out."""
     for change in changes:
         now = _values(change.rows, change.after or ()).get(change.pk)
         if now != change.after and now != change.before:

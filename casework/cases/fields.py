@@ -14,7 +14,7 @@ class ParcelsField(forms.CharField):
     """A box for parcel numbers. It cleans to a list of `NNN-NNNN-NN-NNN`, however they were typed."""
 
     def __init__(self, fills: Mapping[str, str] | None = None, **kwargs: Any) -> None:
-        """Make the field. `fills` names the form's box for each part of a picked parcel, such as its owner."""
+        """Make the field. `fills` names the box for each part of a picked parcel, such as its owner."""
         super().__init__(
             label="Parcel numbers",
             help_text="From the tax bill, such as 181-1020-10-000. Separate several with commas.",
