@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for extensions, the erosion log, plan modifications and notices of the work."""
 
 from django import forms
 from django.utils.timezone import localtime
@@ -52,15 +52,17 @@ class DecisionForm(ActForm[Application]):
     needed_sometimes = ("until",)
 
     def prepare(self) -> None:
-        if asked := pending_extension(self.subject):
+        if extension := pending_extension(self.subject):
             self.about = (
-                f"The permit's last day is now {day(asked.permit.valid_through)}.\nAsked on "
-                f"{day(asked.requested_on)}: {asked.progress}"
+                f"The permit's last day is now {day(extension.permit.valid_through)}.\nAsked on "
+                f"{day(extension.requested_on)}: {extension.progress}"
             )
-            self.initial = {"until": asked.asked_until}
+            self.initial = {"until": extension.asked_until}
 
 
 class EntryForm(ActForm[Application]):
+    """A new entry in the erosion log, or the correction of the one that `item` names."""
+
     button = "Save the entry"
     works_offline = True
     on = PastDayField("Day of the inspection")
@@ -87,6 +89,8 @@ class EntryForm(ActForm[Application]):
 
 
 class RainFields(forms.Form):
+    """A rain reading, whether one site's or the whole Village's."""
+
     inches = AmountField("Rain, in inches", unit="in", min_value=0, max_value=30)
     on = PastDayField("Day it ended")
     at = ClockTimeField(label="Time it ended")
@@ -127,6 +131,7 @@ class MissForm(ActForm[Application]):
         self.chosen = {"miss": miss}
 
 
+# For each outcome: its label on the form, and the first sentence of its letter.
 RULINGS = {
     Outcome.ACCEPTED: (
         "Accept it as a minor change that needs no approval",
@@ -165,9 +170,9 @@ class RulingForm(SheetsForm, VersionForm):
         plan = self.subject.plan
         self.about = f"{plan}, received {day(plan.received_on)}.\n{plan.note}".strip()
         self.approves_over = barring_points(self.subject)
-        held = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
-        open_to_it = (Outcome.APPROVED, Outcome.REFUSED) if held else RULINGS
-        set_choices(self, "outcome", [(each.value, RULINGS[each][0]) for each in open_to_it])
+        needs_approval = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
+        outcomes = (Outcome.APPROVED, Outcome.REFUSED) if needs_approval else RULINGS
+        set_choices(self, "outcome", [(outcome.value, RULINGS[outcome][0]) for outcome in outcomes])
 
 
 class StartForm(ReceivedForm[Application]):

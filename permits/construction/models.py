@@ -1,3 +1,5 @@
+"""What is recorded of a site under a permit: notices, the erosion log, extensions, lots and sales."""
+
 from django.db import models
 
 from casework.accounts.models import User
@@ -10,11 +12,13 @@ from permits.decisions.models import Permit
 
 
 def open_permit(application: Application) -> Permit | None:
+    """Return the application's permit if it is still open, and otherwise None."""
     permit = application.permit
     return permit if permit and permit.is_open else None
 
 
 def permit_of(application: Application) -> Permit:
+    """Return the permit of an application that is known to have one."""
     permit = application.permit
     assert permit is not None
     return permit
@@ -41,6 +45,8 @@ class RequiredNotice(models.Model):
 
 
 class LogEntry(AppendOnlyModel):
+    """One of the permittee's own inspections, in the erosion log (15-8-8(d)(14))."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="log_entries")
     inspected_at = models.DateTimeField()
     inspector = models.CharField(max_length=200)
@@ -57,7 +63,7 @@ class LogEntry(AppendOnlyModel):
 
 
 class DisputedMiss(models.Model):
-    """A missed entry that the permittee's own later entry would have erased."""
+    """A missed log entry that a later report by the permittee would have erased. Staff rule on it."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="disputed_misses")
     since = models.DateField()
@@ -72,6 +78,8 @@ class DisputedMiss(models.Model):
 
 
 class Rain(models.Model):
+    """A rain reading, for one site or for the whole Village."""
+
     # Null: the whole Village.
     application = models.ForeignKey(Application, models.PROTECT, null=True, related_name="rains")
     ended_at = models.DateTimeField(db_index=True)
@@ -85,6 +93,8 @@ class Rain(models.Model):
 
 
 class Shutdown(models.Model):
+    """A winter shutdown, during which no log entries fall due."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="shutdowns")
     first_day = models.DateField()
     last_day = models.DateField()
@@ -96,6 +106,8 @@ class Shutdown(models.Model):
 
 
 class Extension(models.Model):
+    """A request to extend a permit, and the decision on it (15-8-8(f)(2))."""
+
     permit = models.ForeignKey(Permit, models.PROTECT, related_name="extensions")
     requested_on = models.DateField()
     asked_until = models.DateField()
@@ -108,7 +120,7 @@ class Extension(models.Model):
 
 
 class Lot(models.Model):
-    """Part of the site, under its permit and agreement like the rest."""
+    """A lot that was split from the site. It stays under the site's permit and agreement."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="lots")
     parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="lots")
@@ -121,7 +133,7 @@ class Lot(models.Model):
 
 
 class Sale(models.Model):
-    """Of the site or one lot. It is someone's task until the Village knows who takes over."""
+    """A sale of the site or of one lot. It is a task for staff until they know who takes over maintenance."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="sales")
     lot = models.ForeignKey(Lot, models.PROTECT, null=True, related_name="sales")

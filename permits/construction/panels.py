@@ -15,10 +15,12 @@ def construction_panel(application: Application, roles: set[Role]) -> PanelConte
         "notices": application.required_notices.all(),
         "entries": len(entries_of(application)),
         "shutdowns": [
-            each for each in shutdowns_of(application) if not each.objected_on and each.last_day >= today()
+            shutdown
+            for shutdown in shutdowns_of(application)
+            if not shutdown.objected_on and shutdown.last_day >= today()
         ],
-        "missed": sum(each.missed for each in owed_entries(application)),
-        "modifications": [each.modification for each in application.modified_plans],
+        "missed": sum(entry.missed for entry in owed_entries(application)),
+        "modifications": [version.modification for version in application.modified_plans],
         "lots": application.lots.prefetch_related("parcel", "split_from"),
         "renewals": application.renewals.exclude(case__number=None).values_list("case__number", flat=True),
     }

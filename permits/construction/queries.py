@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""What construction's acts, forms and deadlines ask of an application."""
 
 from datetime import date
 
@@ -12,6 +12,7 @@ from permits.review.models import Modification, awaiting_ruling
 
 
 def check_in_time(application: Application, received_on: date) -> None:
+    """Refuse a request for an extension that arrived after the permit expired."""
     if received_on > (last := permit_of(application).valid_through):
         raise Refused(
             f"The permit expired after {day(last)}, so it cannot be extended. It can be renewed from its "
@@ -20,4 +21,5 @@ def check_in_time(application: Application, received_on: date) -> None:
 
 
 def undecided(application: Application) -> "QuerySet[Modification]":
+    """Return the plan modifications that await a ruling."""
     return Modification.objects.filter(version__in=awaiting_ruling(application))

@@ -1,5 +1,4 @@
-"""When entries in the erosion log are owed (15-8-8(d)(14)). Plain Python, worked out afresh from the
-facts."""
+"""When entries in the erosion log are owed (15-8-8(d)(14)), in plain Python with no database."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
@@ -8,10 +7,12 @@ from typing import NamedTuple
 from casework import limits
 
 WEEK, AFTER_RAIN = timedelta(days=limits.LOG_INTERVAL.length), timedelta(hours=limits.LOG_RAIN_HOURS)
-Span = tuple[date, date]
+Span = tuple[date, date]  # a first day and a last
 
 
 class Owed(NamedTuple):
+    """An entry that the log is owed, whether it was missed or is still to come."""
+
     since: date
     due_on: date
     missed: bool
@@ -20,16 +21,18 @@ class Owed(NamedTuple):
 
 
 def _paused_until(on: date, shutdowns: Sequence[Span]) -> date | None:
+    """Return the last day of the shutdown that covers this day, or None if none does."""
     return max((last for first, last in shutdowns if first <= on <= last), default=None)
 
 
 def weekly(active: Span, entries: Sequence[date], shutdowns: Sequence[Span], today: date) -> Iterator[Owed]:
-    """Each week that was missed, and the next one due. A shutdown starts the week afresh when it ends."""
+    """Yield each weekly entry that was missed, and the next one due. A shutdown starts the week afresh when
+    it ends."""
     since, last_active = active
     while (due_on := since + WEEK) <= last_active:
         later = [on for on in entries if on > since]
-        if made := [on for on in later if on <= due_on]:
-            since = max(made)
+        if in_time := [on for on in later if on <= due_on]:
+            since = max(in_time)
         elif resumes := _paused_until(due_on, shutdowns):
             since = resumes
         else:
@@ -46,6 +49,7 @@ def after_rain(
     shutdowns: Sequence[Span],
     now: datetime,
 ) -> Iterator[Owed]:
+    """Yield an entry for each rain, outside a shutdown, that no inspection has followed in time."""
     for ended_at in rains:
         if active[0] <= ended_at.date() <= active[1] and not _paused_until(ended_at.date(), shutdowns):
             # Whole hours, even as clocks change.

@@ -20,6 +20,7 @@ from permits.guarantees.models import Portion
 
 
 def _warn(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+    """Tell the office and whoever posted an instrument that it is about to lapse, or has."""
     instrument = subject_of(ctx.case, Application).instruments.get(pk=deadline.key)
     last_day = day(deadline.due_on)
     if deadline.state == Deadline.State.OVERDUE:
@@ -68,11 +69,13 @@ RELEASE = duty(
 
 
 def _short_by_lapse_since(application: Application) -> date | None:
+    """Return the day from which a lapsed instrument has left the guarantee short, or None if none has
+    lapsed."""
     lapsed = application.instruments.filter(expires_on__lt=today()).order_by("expires_on").last()
     if lapsed is None or lapsed.expires_on is None:
         return None
     changes = application.case.events.of("set_guarantee", "renew_instrument", "reverse_guarantee_entry")
-    return max([lapsed.expires_on + DAY, *(each.happened_on for each in changes)])
+    return max([lapsed.expires_on + DAY, *(change.happened_on for change in changes)])
 
 
 @derives(LAPSE, POST, RELEASE)

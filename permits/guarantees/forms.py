@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for setting, posting, releasing and drawing on a guarantee."""
 
 from typing import Any, cast
 
@@ -37,7 +37,9 @@ class AmountForm(ActForm[Application]):
     def prepare(self) -> None:
         practices = list(self.subject.current_practices)
         costed = [
-            each for each in practices if each.construction_cost is not None and each.yearly_cost is not None
+            practice
+            for practice in practices
+            if practice.construction_cost is not None and practice.yearly_cost is not None
         ]
         self.about = (
             "No practice on this case has a cost estimate yet. Take the figures from the plan's cost "
@@ -49,8 +51,8 @@ class AmountForm(ActForm[Application]):
                 f"{counted(len(practices), 'practice')} listed. Check them against the plan's."
             )
         self.initial = {
-            "construction": sum(each.construction_cost for each in costed) or None,
-            "yearly": sum(each.yearly_cost for each in costed) or None,
+            "construction": sum(practice.construction_cost for practice in costed) or None,
+            "yearly": sum(practice.yearly_cost for practice in costed) or None,
         }
 
 
@@ -96,6 +98,8 @@ NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice 
 
 
 class PortionForm(ActForm[Application]):
+    """The fields that a release and a draw share: how much comes out, and from where."""
+
     button = "Record it and send the letter"
     portion = radios("From which portion?", ())
     instrument = forms.ModelChoiceField(
@@ -108,11 +112,16 @@ class PortionForm(ActForm[Application]):
     on = PastDayField("Day")
 
     def prepare(self) -> None:
-        balances = {portion: there for portion in Portion if (there := held(self.subject, portion=portion))}
-        choices = [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()]
+        balances = {
+            portion: balance for portion in Portion if (balance := held(self.subject, portion=portion))
+        }
+        choices = [
+            (portion.value, f"{portion.label}: {money(balance)} is held")
+            for portion, balance in balances.items()
+        ]
         set_choices(self, "portion", choices)
         self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
-        holding = [each.pk for each in instruments_holding(self.subject)]
+        holding = [instrument.pk for instrument in instruments_holding(self.subject)]
         field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
         field.queryset = self.subject.instruments.filter(pk__in=holding)
         if len(holding) < 2:

@@ -32,42 +32,49 @@ def _entries(application: Application) -> list[GuaranteeEntry]:
     return list(application.guarantee_entries.select_related("instrument", "reversal"))
 
 
-def held(application: Application, **which: object) -> Decimal:
-    """In all, or in one `portion` or `instrument`."""
+def held(application: Application, **filters: object) -> Decimal:
+    """Return what the Village holds in all, or in one `portion` or `instrument`."""
     return _total(
-        each
-        for each in _entries(application)
-        if all(getattr(each, name) == value for name, value in which.items())
+        entry
+        for entry in _entries(application)
+        if all(getattr(entry, name) == value for name, value in filters.items())
     )
 
 
 def instruments_holding(application: Application) -> list[Instrument]:
-    return [each for each in application.instruments.all() if held(application, instrument=each)]
+    return [
+        instrument for instrument in application.instruments.all() if held(application, instrument=instrument)
+    ]
 
 
 @cached
 def required_of(application: Application) -> Guarantee | None:
+    """Return the guarantee that the Village requires, or None if it has set no amount."""
     return Guarantee.objects.filter(application=application).first()
 
 
 def amount_awaited(application: Application) -> bool:
-    """A guarantee must come before the permit, and the Village has not said how much."""
-    is_unmet = any(each.kind == Prerequisite.Kind.GUARANTEE for each in unmet_prerequisites(application))
+    """Return whether a guarantee must come before the permit and the Village has not said how much."""
+    is_unmet = any(
+        prerequisite.kind == Prerequisite.Kind.GUARANTEE for prerequisite in unmet_prerequisites(application)
+    )
     return is_unmet and required_of(application) is None
 
 
 def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
-    """What is required and not yet posted. An instrument that has lapsed secures nothing."""
+    """Return what is required and not yet posted. An instrument that has lapsed secures nothing."""
     if (required := required_of(application)) is None:
         return ZERO
     postings = [
-        each for each in _entries(application) if each.kind == Kind.POSTING and not hasattr(each, "reversal")
+        entry
+        for entry in _entries(application)
+        if entry.kind == Kind.POSTING and not hasattr(entry, "reversal")
     ]
     lacking = ZERO
     for portion in portions:
         good = drawable(application, portion)
         if application.permit:  # what is released or drawn afterward need not be posted again
-            good = _total(each for each in postings if each.portion == portion)
+            good = _total(entry for entry in postings if entry.portion == portion)
             lapsed = held(application, portion=portion) - drawable(application, portion)
             if lapsed and not served(application, portion):
                 good -= lapsed
@@ -76,6 +83,7 @@ def shortfall(application: Application, portions: Iterable[str] = Portion.values
 
 
 def next_sequence(application: Application) -> int:
+    """Return the number that the next group of entries, and their letter, will share."""
     last = application.guarantee_entries.last()
     return last.sequence + 1 if last else 1
 
@@ -90,30 +98,34 @@ def take_out(
     chosen: Instrument | None = None,
     drawn_for: Case | None = None,
 ) -> list[GuaranteeEntry]:
-    """From the chosen instrument, or else the oldest first. No amount means all that is left. Only an
-    instrument in force can be drawn on."""
+    """Enter a release or a draw against the chosen instrument, or else the oldest first, and return the
+    entries. No amount means all that is left. Only an instrument in force can be drawn on."""
     instruments = application.instruments.filter(**{"pk": chosen.pk} if chosen else {})
-    balances = {each: held(application, instrument=each, portion=portion) for each in instruments}
-    holding = {each: there for each, there in balances.items() if there > 0}
+    balances = {
+        instrument: held(application, instrument=instrument, portion=portion) for instrument in instruments
+    }
+    holding = {instrument: balance for instrument, balance in balances.items() if balance > 0}
     available = {
-        each: there for each, there in holding.items() if kind != Kind.DRAW or (each.expires_on or on) >= on
+        instrument: balance
+        for instrument, balance in holding.items()
+        if kind != Kind.DRAW or (instrument.expires_on or on) >= on
     }
     total = sum(available.values(), ZERO)
     if not total or (amount and amount > total):
         usable = " in instruments that have not lapsed" if available != holding else ""
         whose = "That instrument's" if chosen else "The"
         raise Refused(f"{whose} {portion} portion holds only {money(total)}{usable}.", "amount")
-    standing = application.guarantee_entries.filter(portion=portion, reversal=None).exclude(
+    unreversed = application.guarantee_entries.filter(portion=portion, reversal=None).exclude(
         kind=Kind.REVERSAL
     )
-    last = standing.order_by("on").last()
+    last = unreversed.order_by("on").last()
     if last and on < last.on:
         raise Refused(
             f"This portion's last entry is dated {day(last.on)}. Enter that day or a later one.", "on"
         )
     left, entries, sequence = amount or total, [], next_sequence(application)
-    for instrument, there in available.items():
-        if part := min(left, there):
+    for instrument, balance in available.items():
+        if part := min(left, balance):
             left -= part
             entries.append(
                 application.guarantee_entries.create(
@@ -131,23 +143,25 @@ def take_out(
 
 
 def drawable(application: Application, portion: str) -> Decimal:
+    """Return what the portion holds in instruments that have not lapsed."""
     return _total(
-        each for each in _entries(application) if each.portion == portion and not each.instrument.lapsed
+        entry for entry in _entries(application) if entry.portion == portion and not entry.instrument.lapsed
     )
 
 
 def covered(application: Application, portion: str) -> bool:
-    """Instruments in force hold all that is required, so anything more is a surplus."""
+    """Return whether instruments in force hold all that the portion requires. Anything more is a surplus."""
     required: Decimal = getattr(required_of(application), portion)
     return drawable(application, portion) >= required
 
 
 def _anothers_from_the_start(application: Application) -> bool:
-    """The permit has ended, and the recorded agreement makes someone other than the poster responsible."""
+    """Return whether the permit has ended, with a recorded agreement that made someone other than the poster
+    responsible from the first."""
     party = application.responsibilities.first()
     if party is None or not application.maintained_since:
         return False
-    posters = (each.posted_by.name for each in application.instruments.all())
+    posters = (instrument.posted_by.name for instrument in application.instruments.all())
     return is_recorded(application) and not any(same_name(party.name, name) for name in posters)
 
 
@@ -157,20 +171,25 @@ def _live_renewals(application: Application) -> list[Application]:
 
 
 def served(application: Application, portion: str) -> bool:
-    """The portion has nothing left to secure (15-8-11(b)). The work may have ended under a renewal."""
+    """Return whether the portion has nothing left to secure (15-8-11(b)). The work may have ended under a
+    renewal."""
     if portion == Portion.CONSTRUCTION:
         done = application.has_as_built
     else:
         passed_on = application.responsibilities.filter(passed_on=True).exists()
         done = passed_on or _anothers_from_the_start(application)
     renewals = _live_renewals(application)
-    return done or application.state in REFUSED_OR_ENDED or any(served(each, portion) for each in renewals)
+    return (
+        done or application.state in REFUSED_OR_ENDED or any(served(renewal, portion) for renewal in renewals)
+    )
 
 
 def releasable(application: Application, portion: str) -> bool:
-    if not (there := held(application, portion=portion)):
+    """Return whether the portion holds money that it does not need, having served its purpose or having a
+    surplus."""
+    if not (balance := held(application, portion=portion)):
         return False
-    surplus = there > getattr(required_of(application), portion)
+    surplus = balance > getattr(required_of(application), portion)
     return served(application, portion) or (surplus and covered(application, portion))
 
 

@@ -1,3 +1,5 @@
+"""The guarantee that the Village requires, the instruments that secure it, and its ledger."""
+
 from django.db import models
 
 from casework.append_only import AppendOnlyModel
@@ -13,7 +15,7 @@ class Portion(models.TextChoices):
 
 
 class Guarantee(models.Model):
-    """What the Village requires."""
+    """The amounts that the Village requires to be posted (15-8-11(a))."""
 
     application = models.OneToOneField(Application, models.PROTECT, related_name="guarantee")
     construction = models.DecimalField(max_digits=14, decimal_places=2)
@@ -22,6 +24,8 @@ class Guarantee(models.Model):
 
 
 class Instrument(models.Model):
+    """A letter of credit, bond or cash escrow that was posted toward the guarantee."""
+
     class Kind(models.TextChoices):
         LETTER_OF_CREDIT = "letter_of_credit", "Letter of credit"
         BOND = "bond", "Surety bond"
@@ -51,7 +55,7 @@ class Instrument(models.Model):
 
 
 class GuaranteeEntry(AppendOnlyModel):
-    """A posting is positive. A release or a draw is negative."""
+    """One line of a guarantee's ledger. A posting is positive, and a release or a draw is negative."""
 
     class Kind(models.TextChoices):
         POSTING = "posting", "Posted"

@@ -26,10 +26,11 @@ def guarantee_panel(application: Application, roles: set[Role]) -> PanelContext:
         return None
     return {
         "required": required,
-        "portions": [_portion(application, required, each) for each in Portion] if required else [],
+        "portions": [_portion(application, required, portion) for portion in Portion] if required else [],
         "shortfall": ledger.shortfall(application),
         "instruments": [
-            (each, ledger.held(application, instrument=each)) for each in application.instruments.all()
+            (instrument, ledger.held(application, instrument=instrument))
+            for instrument in application.instruments.all()
         ],
         "entries": application.guarantee_entries.select_related("reversal"),
     }

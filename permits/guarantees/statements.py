@@ -1,4 +1,4 @@
-"""The letter that follows each entry, and the duties to post, renew and release."""
+"""The letter that follows each entry in a guarantee's ledger."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,24 +17,25 @@ CITES = "15-8-11"
 
 
 def refuse_if_guarantee_overdrawn(ctx: ActContext, application: Application) -> None:
+    """Refuse a strike that would leave an instrument holding less than nothing in either portion."""
     for instrument, portion in product(application.instruments.all(), Portion.values):
         if held(application, instrument=instrument, portion=portion) < 0:
             raise Refused("Some of that money has since been released or drawn. Strike those entries first.")
 
 
 def poster_of(application: Application, instrument: Instrument) -> Addressee | None:
-    """None while it is still the case's own applicant."""
+    """Return who gets an instrument's letters, or None while that is still the case's own applicant."""
     return None if instrument.posted_by.name == application.applicant_name else instrument.posted_by
 
 
 def _each_instrument(application: Application, entries: Sequence[GuaranteeEntry]) -> str:
-    """An issuer reads only its own line, so each has its own amount."""
+    """Describe the entries in one line for each instrument, since an issuer reads only its own."""
     amounts: dict[Instrument, Decimal] = defaultdict(Decimal)
     for entry in entries:
         amounts[entry.instrument] += entry.amount
     return "\n".join(
-        f"{each}: {money(abs(amount))}. It now holds {money(held(application, instrument=each))}."
-        for each, amount in amounts.items()
+        f"{instrument}: {money(abs(amount))}. It now holds {money(held(application, instrument=instrument))}."
+        for instrument, amount in amounts.items()
     )
 
 
@@ -46,25 +47,28 @@ def send_statement(
     lead: str,
     **sections: str,
 ) -> None:
-    """One letter for each poster, with their own share as the lead's `{amount}`."""
+    """Record the entries in the history, and write one letter to each poster. `{amount}` in the lead becomes
+    that poster's share."""
 
-    def said(some: Sequence[GuaranteeEntry]) -> str:
-        return lead.format(amount=money(abs(sum((entry.amount for entry in some), ZERO))))
+    def lead_for(share: Sequence[GuaranteeEntry]) -> str:
+        return lead.format(amount=money(abs(sum((entry.amount for entry in share), ZERO))))
 
     first = entries[0]
-    balances = {f"Held for {each}": money(held(application, portion=each)) for each in Portion.values}
+    balances = {
+        f"Held for {portion}": money(held(application, portion=portion)) for portion in Portion.values
+    }
     balances["Held in all"] = money(held(application))
-    ctx.record(f"{said(entries)}\n{first.reason}".strip(), on=first.on)
+    ctx.record(f"{lead_for(entries)}\n{first.reason}".strip(), on=first.on)
     by_poster: dict[Addressee | None, list[GuaranteeEntry]] = {}
     for entry in entries:
         by_poster.setdefault(poster_of(application, entry.instrument), []).append(entry)
-    for poster, theirs in by_poster.items():
-        instruments = _each_instrument(application, theirs)
+    for poster, posters_entries in by_poster.items():
+        instruments = _each_instrument(application, posters_entries)
         write_notice(
             ctx,
             f"guarantee_{first.sequence}",
             title,
-            said(theirs),
+            lead_for(posters_entries),
             facts={"Instrument": instruments, "Date": day(first.on)} | balances,
             sections={heading.capitalize(): text for heading, text in sections.items()},
             appealable=first.kind in (GuaranteeEntry.Kind.RELEASE, GuaranteeEntry.Kind.DRAW),

@@ -1,4 +1,4 @@
-"""The checklist for each kind of practice, and the condition that its answers give."""
+"""What an inspection looks at, and the condition that its answers give each practice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ PLANTS, TRASH = "vegetation is healthy and cut as the plan says", "there is no t
 ACCESS, SEDIMENT = "it can be reached for maintenance", "the depth of sediment is acceptable"
 CHANNEL, STRUCTURE = "the channel is not eroded or blocked", "it shows no cracks or settling"
 POOL = "the pool is at its normal level"
-# The lines on which any fault makes it poor, the others, and those that also take a measurement.
+# For each kind: the lines on which any fault makes it poor, the others, and those that take a measurement.
 USUAL = {
     Kind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
     Kind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
@@ -30,48 +30,55 @@ _edited = cached_list(Checklist.objects.all)
 
 
 def checklist_of(kind: str) -> Checklist:
-    if own := [each for each in _edited() if each.kind == kind]:
-        return own[0]
+    """Return the office's own checklist for a kind of practice, or else the usual one, unsaved."""
+    if edited := [checklist for checklist in _edited() if checklist.kind == kind]:
+        return edited[0]
     serious, others, measured = USUAL[Kind(kind)] if kind else ([], [], [])
     return Checklist(kind=kind, serious=serious, others=others, measured=measured)
 
 
 class Line(NamedTuple):
+    """One line of a practice's checklist."""
+
     what: str
     is_serious: bool
     is_measured: bool
 
 
 def lines_for(practices: Iterable[Practice]) -> Iterator[Line]:
+    """Yield the checklist lines of these practices, each beginning with its practice's name."""
     for practice in practices:
-        own = checklist_of(practice.kind)
-        for words in dict.fromkeys([*own.serious, *own.others, *own.measured, "maintained and working"]):
-            yield Line(f"{practice.name}: {words}", words in own.serious, words in own.measured)
+        checklist = checklist_of(practice.kind)
+        for words in dict.fromkeys(
+            [*checklist.serious, *checklist.others, *checklist.measured, "maintained and working"]
+        ):
+            yield Line(f"{practice.name}: {words}", words in checklist.serious, words in checklist.measured)
 
 
 def renamer(application: Application) -> Callable[[str], str]:
-    """A line begins with the name that its practice had then. This gives it the present one."""
+    """Return a function that gives an old checklist line its practice's present name. A line begins with the
+    name that the practice had at the time."""
     names = dict(application.practices.values_list("pk", "name"))
     events = application.case.events.of("save_practice").filter(data__has_key="renamed")
     renamed = (data["renamed"] for data in events.values_list("data", flat=True))
-    now = {old: names[pk] for pk, old in renamed if pk in names and old not in names.values()}
+    new_names = {old: names[pk] for pk, old in renamed if pk in names and old not in names.values()}
 
-    def as_now(what: str) -> str:
-        old = next((each for each in now if what.startswith(f"{each}: ")), None)
-        return what if old is None else now[old] + what.removeprefix(old)
+    def rename_line(what: str) -> str:
+        old = next((name for name in new_names if what.startswith(f"{name}: ")), None)
+        return what if old is None else new_names[old] + what.removeprefix(old)
 
-    return as_now
+    return rename_line
 
 
 def conditions_from(answers: Sequence[Sequence[Any]], practices: Iterable[Practice]) -> dict[str, str]:
-    """A practice that was not looked at gets none."""
-    found = {}
+    """Return each practice's condition, by its id. A practice that was not looked at gets none."""
+    conditions = {}
     for practice in practices:
-        own = {what: answer for what, answer, *_ in answers if what.startswith(f"{practice.name}: ")}
-        faults = {what for what, answer in own.items() if answer == "correct"}
-        serious = {each.what for each in lines_for([practice]) if each.is_serious}
+        its_answers = {what: answer for what, answer, *_ in answers if what.startswith(f"{practice.name}: ")}
+        faults = {what for what, answer in its_answers.items() if answer == "correct"}
+        serious = {line.what for line in lines_for([practice]) if line.is_serious}
         if faults & serious or len(faults) >= POOR_FROM_FAULTS:
-            found[str(practice.pk)] = Condition.POOR.value
-        elif faults or "ok" in own.values():
-            found[str(practice.pk)] = (Condition.FAIR if faults else Condition.GOOD).value
-    return found
+            conditions[str(practice.pk)] = Condition.POOR.value
+        elif faults or "ok" in its_answers.values():
+            conditions[str(practice.pk)] = (Condition.FAIR if faults else Condition.GOOD).value
+    return conditions

@@ -1,5 +1,4 @@
-"""The duties around inspections. The Chapter sets no time for most, so those are the Village's own
-targets."""
+"""The duties around inspections. The Chapter sets no time for most, so those are the Village's targets."""
 
 from collections.abc import Iterator
 
@@ -112,13 +111,17 @@ FINAL_NOTICE = duty(
 
 
 def passed_final(application: Application) -> Inspection | None:
+    """Return the latest final inspection if it passed, and otherwise None."""
     last = last_of(
-        each for each in inspections_of(application) if each.kind == Inspection.Kind.FINAL and each.done_on
+        inspection
+        for inspection in inspections_of(application)
+        if inspection.kind == Inspection.Kind.FINAL and inspection.done_on
     )
     return last if last and last.result == Inspection.Result.PASS else None
 
 
 def lacking_for_sign_off(application: Application) -> list[str]:
+    """Return, in words, what the site still needs before the Village Engineer can end its permit."""
     lacks = {
         "certified as-built plans": not application.has_as_built,
         "a passed final inspection": not passed_final(application),
@@ -129,17 +132,25 @@ def lacking_for_sign_off(application: Application) -> list[str]:
 
 
 def last_inspection(application: Application, *results: str) -> Inspection | None:
-    return last_of(each for each in inspections_of(application) if each.result in results)
+    """Return the latest inspection that had one of these results."""
+    return last_of(inspection for inspection in inspections_of(application) if inspection.result in results)
 
 
 @derives(SCHEDULE, VISIT, WARRANT)
 def inspection_duties(application: Application) -> Iterator[Due]:
-    for each in yet_to_make(application):
-        if each.scheduled_on:
-            why, title = "it was scheduled", each.get_kind_display()
-            yield Due(VISIT, why, key=each.pk, title=title, due_on=each.scheduled_on, owed_by=each.owed_by)
+    for inspection in yet_to_make(application):
+        if inspection.scheduled_on:
+            why, title = "it was scheduled", inspection.get_kind_display()
+            yield Due(
+                VISIT,
+                why,
+                key=inspection.pk,
+                title=title,
+                due_on=inspection.scheduled_on,
+                owed_by=inspection.owed_by,
+            )
         else:
-            yield Due(SCHEDULE, "it was requested", each.requested_on, key=each.pk)
+            yield Due(SCHEDULE, "it was requested", inspection.requested_on, key=inspection.pk)
     may_enter = authority_over(application).binds if application.is_listed else application.permit
     last = last_inspection(application, *Inspection.Result.values) if may_enter else None
     # Before a permit, a refusal bars the permit instead.
@@ -149,7 +160,8 @@ def inspection_duties(application: Application) -> Iterator[Due]:
 
 @derives(CORRECT, FOLLOW_UP, VERIFY)
 def correction_duties(application: Application) -> Iterator[Due]:
-    """They outlast the application, since what is wrong on the land must still be put right."""
+    """Yield the duty to take, follow up or check each open corrective action. These outlast the application,
+    since what is wrong on the land must still be put right."""
     for action in still_to_correct(application):
         text = action.text.rstrip(".")
         if action.reported_on:
@@ -174,12 +186,13 @@ def sign_off_duties(application: Application) -> Iterator[Due]:
         return
     if not application.has_as_built:
         yield Due(AS_BUILT, "the Village learned that the practices were finished")
-    final_awaited = any(each.kind == Inspection.Kind.FINAL for each in yet_to_make(application))
+    final_awaited = any(inspection.kind == Inspection.Kind.FINAL for inspection in yet_to_make(application))
     if not (final_awaited or passed_final(application) or has_open_actions(application)):
         yield Due(FINAL, "the site was ready for it")
 
 
 def refuse_if_final_inspection_needed(ctx: ActContext, application: Application) -> None:
+    """Refuse a strike that would leave an ended permit with no passed final inspection."""
     if (permit := application.permit) and permit.ended_on and not passed_final(application):
         raise Refused(
             "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
@@ -187,5 +200,6 @@ def refuse_if_final_inspection_needed(ctx: ActContext, application: Application)
 
 
 def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:
+    """Cancel the awaited inspections of an application that has been withdrawn."""
     if application.state == State.WITHDRAWN:
         awaited(application).update(canceled_on=ctx.today)

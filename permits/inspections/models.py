@@ -1,3 +1,5 @@
+"""Inspections, their corrective actions and checklists, as-built plans, and rounds."""
+
 from datetime import date, timedelta
 
 from django.db import models
@@ -24,6 +26,9 @@ class Checklist(models.Model):
 
 
 class Inspection(models.Model):
+    """One visit by the Village, from its request to its report. A correction of the report is another row,
+    which names this one in `corrects`."""
+
     class Kind(models.TextChoices):
         BEFORE_PERMIT = "before_permit", "Site visit before the permit"
         CONSTRUCTION = "construction", "Construction inspection"
@@ -63,10 +68,13 @@ class Inspection(models.Model):
 
     @property
     def correct_by(self) -> date | None:
+        """The earliest due date of its corrective actions."""
         return min((action.due_on for action in self.corrective_actions.all()), default=None)
 
 
 class CorrectiveAction(models.Model):
+    """Something that an inspection requires to be put right on the site (15-8-10(c)(7))."""
+
     inspection = models.ForeignKey(Inspection, models.PROTECT, related_name="corrective_actions")
     text = models.TextField()
     due_on = models.DateField()
@@ -90,13 +98,13 @@ def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]
 
 @cached
 def inspections_of(application: Application) -> list[Inspection]:
-    """Awaited, canceled and done, without the reports that were corrected."""
+    """Return the inspections that are awaited, canceled or done, without the reports that were corrected."""
     return list(application.inspections.filter(correction=None))
 
 
 @cached
 def still_to_correct(application: Application) -> list[CorrectiveAction]:
-    """`open_actions` as a list, for code that only reads them."""
+    """Return `open_actions` as a list from the query cache, for code that only reads them."""
     return list(open_actions(application)) if inspections_of(application) else []
 
 
@@ -105,15 +113,22 @@ def has_open_actions(application: Application) -> bool:
 
 
 def yet_to_make(application: Application) -> list[Inspection]:
-    """`awaited` as a list, for code that only reads them."""
-    return [each for each in inspections_of(application) if not (each.done_on or each.canceled_on)]
+    """Return `awaited_inspections` as a list from the query cache, for code that only reads them."""
+    return [
+        inspection
+        for inspection in inspections_of(application)
+        if not (inspection.done_on or inspection.canceled_on)
+    ]
 
 
 def awaited(application: Application) -> "models.QuerySet[Inspection]":
+    """Return the inspections that are requested or scheduled, and neither done nor canceled."""
     return application.inspections.filter(done_on=None, canceled_on=None)
 
 
 class AsBuilt(AppendOnlyModel):
+    """A set of as-built plans, with the engineer who certified it (15-8-8(d)(5))."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="as_builts")
     document = models.ForeignKey(Document, models.PROTECT, related_name="+")
     engineer_name = models.CharField(max_length=200)
@@ -125,7 +140,8 @@ class AsBuilt(AppendOnlyModel):
 
 
 def uncorrected() -> "models.QuerySet[Inspection]":
-    """For lists across cases. PostgreSQL plans `correction=None` as if almost none were."""
+    """Return the inspections of every case, without the reports that were corrected. PostgreSQL plans
+    `correction=None` as if almost none matched, which is slow across cases."""
     return Inspection.objects.filter(
         ~models.Exists(Inspection.objects.filter(corrects=models.OuterRef("pk")))
     )
@@ -139,7 +155,8 @@ def expected_back() -> date:
 
 
 class Round(models.Model):
-    """Only a list of where to go. What is found there goes on each site's own record."""
+    """A day of inspections. It is only a list of where to go: what is found goes on each site's own
+    record."""
 
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_on = models.DateField(default=today)
@@ -157,6 +174,8 @@ class Round(models.Model):
 
 
 class Stop(models.Model):
+    """One site on a round."""
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="stops")
     application = models.ForeignKey(Application, models.PROTECT, related_name="+")
 

@@ -1,4 +1,4 @@
-"""What acts and their forms both ask of a case."""
+"""What the acts, forms and deadlines of inspections ask of an application."""
 
 from datetime import date
 
@@ -7,7 +7,8 @@ from permits.inspections.models import Inspection
 
 
 def kinds_for(application: Application, corrects: Inspection | None = None) -> list[Inspection.Kind]:
-    """The likeliest first. A report that is corrected may keep its kind, though the case has moved on."""
+    """Return the kinds of inspection that fit the case, the likeliest first. A report that is corrected may
+    keep its kind, though the case has moved on."""
     if corrects:
         return list(dict.fromkeys([Inspection.Kind(corrects.kind), *kinds_for(application)]))
     if application.maintained_since:
@@ -22,5 +23,6 @@ def kinds_for(application: Application, corrects: Inspection | None = None) -> l
 
 
 def permit_ended_on(application: Application) -> date | None:
-    """A construction inspection from that day or before may still arrive, from a phone or on paper."""
+    """Return the day the permit ended, if it has. A construction inspection from that day or before may still
+    arrive, from a phone or on paper."""
     return application.permit.ended_on if application.permit else None

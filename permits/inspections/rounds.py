@@ -21,6 +21,7 @@ MOST_STOPS, DUE_WITHIN = 60, timedelta(days=60)
 
 
 def visits_due(user: User) -> QuerySet[Deadline]:
+    """Return the duties that call for a visit soon, on the cases that this user may work on."""
     clocks = [
         name for name, clock in CLOCKS.items() if clock.act in ("record_inspection", "close_correction")
     ]
@@ -31,16 +32,18 @@ def visits_due(user: User) -> QuerySet[Deadline]:
 
 
 def places_of(applications: Iterable[Application]) -> dict[int, Location]:
-    """A practice's own place is nearer the mark than its site's."""
-    found = Location.objects.filter(application__in=applications, practice__retired_on=None)
+    """Return one place for each application, by its id. A practice's own place is preferred, being nearer the
+    mark than its site's."""
+    places = Location.objects.filter(application__in=applications, practice__retired_on=None)
     return {
-        each.application_id: each for each in sorted(found, key=lambda each: each.practice_id is not None)
+        place.application_id: place
+        for place in sorted(places, key=lambda place: place.practice_id is not None)
     }
 
 
 @transaction.atomic
 def make_round(user: User, cases: Iterable[int]) -> Round:
-    """Sites that are not on the map come last."""
+    """Create a round of these cases' sites, in driving order. Sites that are not on the map come last."""
     sites = list(
         Application.objects.filter(
             free_to_work(user, "case"), case__in=cases, case__number__isnull=False
@@ -49,11 +52,11 @@ def make_round(user: User, cases: Iterable[int]) -> Round:
     if not 0 < len(sites) <= MOST_STOPS:
         raise Refused(f"Tick from 1 to {MOST_STOPS} sites for a round.")
     places = places_of(sites)
-    placed = [each for each in sites if each.pk in places]
+    placed = [site for site in sites if site.pk in places]
     order = driving_order(
-        [(float(places[each.pk].longitude), float(places[each.pk].latitude)) for each in placed]
+        [(float(places[site.pk].longitude), float(places[site.pk].latitude)) for site in placed]
     )
-    made = Round.objects.create(made_by=user)
-    for site in (*(placed[at] for at in order), *(each for each in sites if each.pk not in places)):
-        made.stops.create(application=site)
-    return made
+    round_ = Round.objects.create(made_by=user)
+    for site in (*(placed[index] for index in order), *(site for site in sites if site.pk not in places)):
+        round_.stops.create(application=site)
+    return round_

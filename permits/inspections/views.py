@@ -1,3 +1,5 @@
+"""The pages of a round: choosing its stops, taking it to the field, and reviewing what came back."""
+
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -34,6 +36,8 @@ MOST_DUE_SHOWN = 200
 
 @dataclass(frozen=True)
 class Visit:
+    """One stop of a round, with what has come back from it."""
+
     site: Application
     place: Location | None
     made: list[Inspection]
@@ -42,20 +46,21 @@ class Visit:
 
     @property
     def only_asks(self) -> bool:
+        """Whether the Village has no known authority here, and so must ask to enter."""
         return authority_over(self.site).basis == Authority.Basis.NONE
 
 
-def _visits(request: SignedInRequest, chosen: Round) -> list[Visit]:
-    stops = chosen.stops.filter(free_to_work(request.user, "application__case")).select_related(
+def _visits(request: SignedInRequest, round_: Round) -> list[Visit]:
+    stops = round_.stops.filter(free_to_work(request.user, "application__case")).select_related(
         "application__case__site"
     )
-    sites = [each.application for each in stops]
+    sites = [stop.application for stop in stops]
     places = places_of(sites)
     return [
         Visit(
             site,
             places.get(site.pk),
-            list(site.inspections.filter(inspected_since(chosen))),
+            list(site.inspections.filter(inspected_since(round_))),
             list(unsent(site.case, request.user).filter(act=record_inspection.name)),
             record_inspection.open_to(site, {Role.INSPECTOR}),
         )
@@ -64,46 +69,49 @@ def _visits(request: SignedInRequest, chosen: Round) -> list[Visit]:
 
 
 def _ticked(request: SignedInRequest, name: str) -> list[int]:
-    return [int(each) for each in request.POST.getlist(name) if each.isdecimal() and len(each) < 18]
+    """Return the ids that were ticked under this name."""
+    return [int(value) for value in request.POST.getlist(name) if value.isdecimal() and len(value) < 18]
 
 
 @allow(*OFFICE)
 def rounds(request: SignedInRequest) -> HttpResponse:
-    goes = bool(request.user.roles & set(GOES))
-    if request.method == "POST" and goes:
+    """List the rounds and the sites that are due, and make a round of those that are ticked."""
+    inspects = bool(request.user.roles & set(GOES))
+    if request.method == "POST" and inspects:
         ponds = InventoryLine.objects.filter(pk__in=_ticked(request, "pond")).values_list("case", flat=True)
         try:
             return redirect(make_round(request.user, [*_ticked(request, "case"), *ponds]))
         except Refused as why:
             messages.warning(request, str(why))
-    due = {each.case_id: each for each in reversed(visits_due(request.user)[:MOST_DUE_SHOWN])}
+    due = {duty.case_id: duty for duty in reversed(visits_due(request.user)[:MOST_DUE_SHOWN])}
     page = page_of(request, Round.objects.select_related("made_by").prefetch_related("stops"), 10)
     context = {
-        "due": sorted(due.values(), key=lambda each: (each.due_on, each.pk)),
+        "due": sorted(due.values(), key=lambda duty: (duty.due_on, duty.pk)),
         "days": DUE_WITHIN.days,
         "most": MOST_STOPS,
-        "goes": goes,
+        "goes": inspects,
         "today": today(),
         "page": page,
-        "rounds": [(made, count_late(made)) for made in page],
+        "rounds": [(round_, count_late(round_)) for round_ in page],
     }
     return render(request, "permits/inspections/rounds.html", context)
 
 
 @allow(*OFFICE)
 def one_round(request: SignedInRequest, pk: int) -> HttpResponse:
-    chosen, goes = get_object_or_404(Round, pk=pk), bool(request.user.roles & set(GOES))
-    if request.method == "POST" and goes:
-        chosen.stops.filter(application__case__in=_ticked(request, "drop")).delete()
-        if not chosen.stops.exists():
-            chosen.delete()
+    """Show a round's stops, and take off those that are ticked."""
+    round_, inspects = get_object_or_404(Round, pk=pk), bool(request.user.roles & set(GOES))
+    if request.method == "POST" and inspects:
+        round_.stops.filter(application__case__in=_ticked(request, "drop")).delete()
+        if not round_.stops.exists():
+            round_.delete()
             return redirect("rounds")
-        return redirect(chosen)
+        return redirect(round_)
     context = {
-        "round": chosen,
-        "visits": _visits(request, chosen),
-        "goes": goes,
-        "not_back": count_late(chosen),
+        "round": round_,
+        "visits": _visits(request, round_),
+        "goes": inspects,
+        "not_back": count_late(round_),
     }
     return render(request, "permits/inspections/round.html", context)
 
@@ -119,23 +127,24 @@ def taken(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(*OFFICE)
 @query_cache()
 def printed(request: SignedInRequest, pk: int) -> FileResponse:
-    chosen = get_object_or_404(Round, pk=pk)
+    round_ = get_object_or_404(Round, pk=pk)
     stops = [
         {
-            "site": each.site,
-            "place": each.place,
-            "to": site_addressee(each.site) or each.site.addressee,
-            "only_asks": each.only_asks,
-            "lines": checklist_for(each.site),
-            "still_open": open_actions(each.site),
+            "site": visit.site,
+            "place": visit.place,
+            "to": site_addressee(visit.site) or visit.site.addressee,
+            "only_asks": visit.only_asks,
+            "lines": checklist_for(visit.site),
+            "still_open": open_actions(visit.site),
         }
-        for each in _visits(request, chosen)
-        if each.is_open
+        for visit in _visits(request, round_)
+        if visit.is_open
     ]
-    return pdf_download(str(chosen), "permits/inspections/letters/round.html", {"stops": stops})
+    return pdf_download(str(round_), "permits/inspections/letters/round.html", {"stops": stops})
 
 
 def _letter_for(site: Application) -> str:
+    """Say who will get the site's report."""
     if has_no_known_owner(site):
         return "No owner is known, so its report is only kept."
     authority = authority_over(site)
@@ -145,57 +154,58 @@ def _letter_for(site: Application) -> str:
     return f"{name} gets the report." if authority.binds else f"{name} gets a report that only asks."
 
 
-def _what_it_says(site: Application, typing: FormDraft) -> dict[str, Any]:
-    """Or else the problem that keeps it from being recorded."""
+def _what_it_says(site: Application, draft: FormDraft) -> dict[str, Any]:
+    """Return what a draft's report would say, or else the problem that keeps it from being recorded."""
     try:
-        form = form_of(typing)
+        form = form_of(draft)
     except Refused as why:
         return {"problem": str(why)}
-    if not (typing.is_finished and form.is_valid()):
+    if not (draft.is_finished and form.is_valid()):
         return {"problem": faults_in(form) or "It was started or changed, and not finished."}
-    given = form.cleaned_data
-    skipped = sum(each.answer == "skipped" for each in given["checklist"])
-    if skipped == len(given["checklist"]) and not (given["refused"] or given["others"]):
+    answers = form.cleaned_data
+    skipped = sum(line.answer == "skipped" for line in answers["checklist"])
+    if skipped == len(answers["checklist"]) and not (answers["refused"] or answers["others"]):
         return {"problem": "No line of its checklist was answered."}
-    faults = [correction_for(each) for each in given["checklist"] if each.answer == "correct"]
+    faults = [correction_for(line) for line in answers["checklist"] if line.answer == "correct"]
     return {
-        "given": given,
-        "faults": [*faults, *given["others"]],
+        "given": answers,
+        "faults": [*faults, *answers["others"]],
         "skipped": skipped,
-        "still_open": open_actions(site).exclude(pk__in=[each.pk for each in given["seen_done"]]),
-        "photographs": typing.documents.count(),
+        "still_open": open_actions(site).exclude(pk__in=[action.pk for action in answers["seen_done"]]),
+        "photographs": draft.documents.count(),
     }
 
 
 def _record_all(request: SignedInRequest, ready: list[dict[str, Any]], correct_by: date) -> None:
-    """Only what the page showed: another visit may have arrived since."""
-    done = 0
-    for each in (each for each in ready if str(each["typing"].token) in request.POST.getlist("visit")):
-        if problem := record(each["typing"], correct_by=each["given"]["correct_by"] or correct_by):
-            messages.warning(request, f"{each['site'].case} was not recorded. {problem}")
-        done += not problem
-    if done:
-        messages.success(request, f"{counted(done, 'inspection')} recorded, each with its letter.")
+    """Record the visits that the page showed, and no others, because another may have arrived since."""
+    recorded = 0
+    for visit in (visit for visit in ready if str(visit["typing"].token) in request.POST.getlist("visit")):
+        if problem := record(visit["typing"], correct_by=visit["given"]["correct_by"] or correct_by):
+            messages.warning(request, f"{visit['site'].case} was not recorded. {problem}")
+        recorded += not problem
+    if recorded:
+        messages.success(request, f"{counted(recorded, 'inspection')} recorded, each with its letter.")
 
 
 @allow(*GOES)
 def review(request: SignedInRequest, pk: int) -> HttpResponse:
-    chosen, form = get_object_or_404(Round, pk=pk), bind(request, ReviewForm)
-    visits = _visits(request, chosen)
+    """Show this user's visits that await review, and record those that are ready."""
+    round_, form = get_object_or_404(Round, pk=pk), bind(request, ReviewForm)
+    visits = _visits(request, round_)
     waiting = [
         {
-            "site": each.site,
-            "typing": typing,
-            "letter": _letter_for(each.site),
-            "left_out": left_out_of(typing),
-            **_what_it_says(each.site, typing),
+            "site": visit.site,
+            "typing": draft,
+            "letter": _letter_for(visit.site),
+            "left_out": left_out_of(draft),
+            **_what_it_says(visit.site, draft),
         }
-        for each in visits
-        for typing in each.kept
+        for visit in visits
+        for draft in visit.kept
     ]
-    ready = [each for each in waiting if "given" in each]
+    ready = [visit for visit in waiting if "given" in visit]
     if form.is_valid():
         _record_all(request, ready, form.cleaned_data["correct_by"])
         return redirect("review_round", pk)
-    context = {"round": chosen, "form": form, "visits": visits, "waiting": waiting, "ready": ready}
+    context = {"round": round_, "form": form, "visits": visits, "waiting": waiting, "ready": ready}
     return render(request, "permits/inspections/round_review.html", context)

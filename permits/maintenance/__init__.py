@@ -1,2 +1,1 @@
-"""Maintenance and monitoring (15-8-10): the practices, the agreement, and the duties that outlive the
-permit."""
+"""Maintenance and monitoring (15-8-10): the practices, the agreement, and the duties after the permit."""

@@ -39,11 +39,12 @@ EITHER_KIND = re.compile(r"wet\W+((or|and)\W+)?dry|dry\W+((or|and)\W+)?wet", re.
 
 
 def _acres_served(plan: Plan, pond: str) -> Decimal | None:
+    """Return the acres that drain to a pond after development, or None if the plan data shows none."""
     drains, upstream = drainage(plan, Stage.POST), set[str]()
     for name in TopologicalSorter(drains).static_order():  # downstream first
         if any(below == pond or below in upstream for below in drains.get(name, ())):
             upstream.add(name)
-    served = (each for each in plan.subcatchments or [] if each.stage is Stage.POST and each.name in upstream)
+    served = (area for area in plan.subcatchments or [] if area.stage is Stage.POST and area.name in upstream)
     return acres_of(covers_of(served)) or None
 
 
@@ -52,38 +53,40 @@ def ponds_after_development(plan: Plan) -> list[str]:
 
 
 def kind_in(plan: Plan, name: str) -> str:
-    """Blank where the plan data does not settle it."""
-    is_device = any(each.name == name for each in plan.infiltration_devices or [])
+    """Return the kind of the plan's pond or device with this name, or "" where the plan data does not settle
+    it."""
+    is_device = any(device.name == name for device in plan.infiltration_devices or [])
     named = kind_named(name)
     return named or (Practice.Kind.INFILTRATION_BASIN if is_device else "")
 
 
 def kind_named(words: str) -> str:
-    """From what people call it, such as "North wet pond" or "Bioretention"."""
+    """Return the kind of practice that words such as "North wet pond" or "Bioretention" name, or "" if they
+    do not tell."""
     if EITHER_KIND.search(words):
         return ""
     return next((kind for kind, pattern in CALLED if re.search(pattern, words, re.I)), "")
 
 
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:
-    """Adds each pond and device that is not yet listed, and returns how many. It never changes what someone
-    typed."""
+    """Add each of the plan's ponds and devices that is not yet listed, and return how many. It never changes
+    what someone typed."""
     if data is None:
         return 0
     plan = validate_plan(data)
     ponds = ponds_after_development(plan)
-    found = {name: {"schedule": POND_CARE} for name in ponds} | {
+    details = {name: {"schedule": POND_CARE} for name in ponds} | {
         device.name: {"schedule": DEVICE_CARE, "location": device.location or ""}
         for device in plan.infiltration_devices or []
     }
-    listed = {name for pair in application.practices.values_list("source", "name") for name in pair}
-    new = [name for name in found if name not in listed]
+    listed_names = {name for pair in application.practices.values_list("source", "name") for name in pair}
+    new = [name for name in details if name not in listed_names]
     for name in new:
         application.practices.create(
             source=name,
             kind=kind_in(plan, name),
             name=name,
             drainage_acres=_acres_served(plan, name) if name in ponds else None,
-            **found[name],
+            **details[name],
         )
     return len(new)

@@ -27,6 +27,8 @@ from permits.maintenance.responsibility import (
 def hand_over(
     ctx: ActContext, application: Application, kind: str, to: Addressee, on: date, *, same_party: bool = False
 ) -> None:
+    """Make someone responsible for maintenance from this day, and tell them and the earlier party. With
+    `same_party`, only correct their details."""
     before = responsible_party(application, settle_on=permit_of(application).issued_on)
     not_before(on, before.since, f"{before.name} became responsible", "on")
     party = application.responsibilities.create(
@@ -44,6 +46,8 @@ def hand_over(
 
 
 def write_duties(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
+    """Write to a responsible party of their duties. The letter waits for the end of the act, when the next
+    report's deadline is known."""
     ctx.afterward(lambda: _write_duties(ctx, application, party, lead))
 
 
@@ -52,9 +56,9 @@ def _write_duties(ctx: ActContext, application: Application, party: Responsibili
     sections: dict[str, str | list[str]] = {"Your practices": schedules_of(own_practices(application))}
     if report:
         sections["Corrections still owed"] = [
-            f"{each.text.rstrip('.')}. {'Overdue: it was due' if each.due_on < ctx.today else 'Due'} by "
-            f"{day(each.due_on)}. Answer at {reply_link(application, 'inspection', each.inspection_id)}"
-            for each in open_actions(application)
+            f"{action.text.rstrip('.')}. {'Overdue: it was due' if action.due_on < ctx.today else 'Due'} by "
+            f"{day(action.due_on)}. Answer at {reply_link(application, 'inspection', action.inspection_id)}"
+            for action in open_actions(application)
         ]
         overdue = "overdue. It was " if report.due_on < ctx.today else ""
         sections["Your next report"] = f"The maintenance report is {overdue}due by {day(report.due_on)}."

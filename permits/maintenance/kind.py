@@ -1,4 +1,4 @@
-"""Tell the case file what a site with no permit is. Its upkeep is that of any other site."""
+"""The kind of case for a listed site, which has practices and no permit. Its upkeep is that of any site."""
 
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Practices, the agreement and its recording, who is responsible, their reports, and the inventory."""
+
 from django.db import models
 from django.urls import reverse
 
@@ -25,6 +27,8 @@ ONLY_ASKING = (
 
 
 class Practice(models.Model):
+    """A pond, basin, swale or other storm water practice on a site."""
+
     class Kind(models.TextChoices):
         WET_POND = "wet_pond", "Wet pond"
         DRY_POND = "dry_pond", "Dry pond"
@@ -88,20 +92,23 @@ class Authority(AppendOnlyModel):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        """As a letter cites it."""
+        """Name it as a letter cites it."""
         recorded = self.document_number and f", recorded as document {self.document_number}"
         return f"{self.words or 'the maintenance agreement'}{recorded}"
 
     @property
     def binds(self) -> bool:
+        """Whether the Village can require anything under it, and not only ask."""
         return self.basis not in (self.Basis.NONE, self.Basis.VILLAGE)
 
     @property
     def is_the_chapters(self) -> bool:
+        """Whether it is an agreement under Chapter 15-8, so that the Chapter's remedies apply."""
         return self.basis == self.Basis.AGREEMENT
 
     @property
     def if_not_corrected(self) -> str:
+        """What a letter may say will happen if a corrective action is not taken."""
         if self.is_the_chapters:
             return CHARGE_WARNING
         if self.binds:
@@ -129,7 +136,7 @@ class Agreement(models.Model):
 
     @property
     def is_checked(self) -> bool:
-        """The portal's own draft needs no check."""
+        """Whether it has been read against the eight provisions. The portal's own draft needs no check."""
         return bool(self.terms or self.checked_on)
 
     @property
@@ -138,11 +145,11 @@ class Agreement(models.Model):
 
 
 class Recording(models.Model):
-    """The agreement, or an easement, at the St. Croix County Register of Deeds."""
+    """The recording of the agreement, or of an easement, at the St. Croix County Register of Deeds."""
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="recordings")
     easement = models.CharField(max_length=300, blank=True)  # blank: the agreement itself
-    # Which of its texts.
+    # Which text of the agreement is recorded.
     agreement = models.ForeignKey(Agreement, models.PROTECT, null=True, related_name="recordings")
     due_from = models.DateField(null=True)  # if it was added after the permit issued
     document_number = models.CharField(max_length=40, blank=True)
@@ -156,6 +163,8 @@ class Recording(models.Model):
 
 
 class Responsibility(AppendOnlyModel):
+    """A party that is responsible for maintenance from a given day. The latest row is the present one."""
+
     class Kind(models.TextChoices):
         OWNER = "owner"
         ASSOCIATION = "association", "Owners' association"
@@ -167,7 +176,7 @@ class Responsibility(AppendOnlyModel):
     address = models.TextField()
     email = models.EmailField(blank=True)
     since = models.DateField()
-    # From someone else, which frees the guarantee (15-8-11(b)(2)).
+    # It passed to them from someone else, which frees the guarantee (15-8-11(b)(2)).
     passed_on = models.BooleanField(default=False)
 
     class Meta:
@@ -179,6 +188,8 @@ class Responsibility(AppendOnlyModel):
 
 
 class MaintenanceReport(AppendOnlyModel):
+    """The responsible party's report of maintenance and monitoring (15-8-10(b))."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="maintenance_reports")
     received_on = models.DateField()
     reporter = models.CharField(max_length=200)
@@ -216,7 +227,7 @@ class InventoryLine(models.Model):
     condition = models.CharField(max_length=4, choices=Condition, blank=True)
     inspected_on = models.DateField(null=True)
     inspection_due_on = models.DateField(null=True)
-    due_on = models.DateField(null=True)  # of the soonest inspection, report or correction
+    due_on = models.DateField(null=True)  # of the soonest inspection, report or corrective action
     due = models.CharField(max_length=20, blank=True)  # which of those it is
     latitude = models.FloatField(null=True)
     longitude = models.FloatField(null=True)
@@ -232,7 +243,8 @@ class InventoryLine(models.Model):
 
 
 def concerns() -> dict[str, tuple[str, models.Q]]:
-    """What the list and the map point out, the gravest first."""
+    """Return what the list and the map point out, the gravest first: each one's label and filter, by its
+    name."""
     unagreed = [InventoryLine.Agreement.NONE, InventoryLine.Agreement.OTHER]
     return {
         "poor": ("In poor condition", models.Q(condition=Condition.POOR)),

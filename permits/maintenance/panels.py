@@ -10,11 +10,11 @@ from permits.maintenance.provisions import current_agreement, recordings_of
 def maintenance_panel(application: Application, roles: set[Role]) -> PanelContext:
     if not application.is_filed:
         return None
-    texts = [each for each in recordings_of(application) if not each.easement]
+    texts = [recording for recording in recordings_of(application) if not recording.easement]
     return {
         "practices": application.practices.filter(retired_on=None).count(),
         "agreement": current_agreement(application),
-        "recorded": last_of(each for each in texts if each.recorded_on),
-        "to_record": any(not each.recorded_on for each in texts),
+        "recorded": last_of(recording for recording in texts if recording.recorded_on),
+        "to_record": any(not recording.recorded_on for recording in texts),
         "party": application.responsibilities.last(),
     }

@@ -1,4 +1,4 @@
-"""What a maintenance agreement must say (15-8-10(c))."""
+"""What a maintenance agreement must say (15-8-10(c)), and how far a site's agreement has come."""
 
 from datetime import date
 
@@ -33,23 +33,26 @@ def recordings_of(application: Application) -> list[Recording]:
 
 
 def is_recorded(application: Application) -> bool:
-    """The agreement itself, whatever has become of its easements."""
-    return any(each.recorded_on and not each.easement for each in recordings_of(application))
+    """Return whether the agreement itself is recorded, whatever has become of its easements."""
+    return any(recording.recorded_on and not recording.easement for recording in recordings_of(application))
 
 
 def filed_text(application: Application) -> Document | None:
-    """The latest agreement that the Village has, whoever drafted it."""
+    """Return the latest text of the agreement that the Village has, whoever drafted it."""
     sent = application.plan_documents.filter(item=AGREEMENT).exclude(version=None).select_related("document")
-    known = last_of(each for each in _agreements(application) if each.document.audience == Audience.RECORD)
-    texts = [each.document for each in (sent.last(), known) if each]
+    on_record = last_of(
+        agreement for agreement in _agreements(application) if agreement.document.audience == Audience.RECORD
+    )
+    texts = [row.document for row in (sent.last(), on_record) if row]
     return max(texts, key=lambda document: document.pk, default=None)
 
 
 @cached
 def current_agreement(application: Application) -> Agreement | None:
+    """Return the `Agreement` of the filed text, or None if that text has none yet."""
     agreements = _agreements(application)
     text = filed_text(application) if agreements else None
-    return last_of(each for each in agreements if each.document == text)
+    return last_of(agreement for agreement in agreements if agreement.document == text)
 
 
 def can_be_signed(application: Application) -> bool:
@@ -58,16 +61,17 @@ def can_be_signed(application: Application) -> bool:
 
 
 def signed_agreement(application: Application) -> Agreement | None:
-    signed = [each for each in _agreements(application) if each.signed_on]
-    return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))
+    """Return the agreement that was signed last, which is the one that binds."""
+    signed = [agreement for agreement in _agreements(application) if agreement.signed_on]
+    return last_of(sorted(signed, key=lambda agreement: agreement.signed_on or date.min))
 
 
 @cached
 def awaits_check(application: Application) -> bool:
-    """Nobody can sign it until the Village has found the eight provisions in it. The text that came with an
-    application is let be once that no longer matters."""
+    """Return whether the Village has yet to check the text for the eight provisions, without which nobody can
+    sign it. The text that came with an application is let be once that no longer matters."""
     agreement, permit = current_agreement(application), application.permit
-    if agreement:  # the old register's may be unchecked too, and is on paper
+    if agreement:  # one imported from the old register is unchecked too, but is on paper
         return not agreement.is_checked and application.case.events.of("send_agreement").exists()
     if permit and (application.imported or permit.expired or not permit.is_open):
         return False

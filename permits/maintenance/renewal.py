@@ -1,5 +1,4 @@
-"""What runs with the land, and so passes to a renewal: the signed agreement, the recordings and the
-conditions that were set on appeal."""
+"""What runs with the land to a renewal: the signed agreement, its recordings and conditions set on appeal."""
 
 from django.db.models import Q
 
@@ -23,14 +22,15 @@ def conditions_set_on_appeal(application: Application) -> list[str]:
 
 def filed_renewals(application: Application) -> list[Application]:
     """Return its renewals, each followed by its own. A draft stores no findings, so it is left out."""
-    found = []
+    renewals = []
     for renewal in application.renewals.filter(state__in=FILED).select_related("case").order_by("id"):
-        found += [renewal, *filed_renewals(renewal)]
-    return found
+        renewals += [renewal, *filed_renewals(renewal)]
+    return renewals
 
 
 def carry_over(earlier: Application, renewal: Application) -> None:
-    """It never replaces what the renewal has of its own, so it can be repeated."""
+    """Copy the signed agreement and the recordings to a renewal. It never replaces what the renewal has of
+    its own, so it can be repeated."""
     text = filed_text(renewal)
     rewritten = text and not earlier.case.documents.filter(sha256=text.sha256).exists()
     agreement = signed_agreement(earlier)
@@ -38,10 +38,10 @@ def carry_over(earlier: Application, renewal: Application) -> None:
         document = duplicate(agreement.document, case=renewal.case, audience=Audience.RECORD)
         duplicate(agreement, application=renewal, document=document)
     signed = signed_agreement(earlier)
-    for each in earlier.recordings.filter(~Q(easement="") | Q(agreement=None) | Q(agreement=signed)):
-        row = renewal.recordings.filter(easement=each.easement).last()
-        row = row or renewal.recordings.create(easement=each.easement)
-        if not row.recorded_on and (each.easement or not rewritten):
-            row.document_number, row.recorded_on = each.document_number, each.recorded_on
-            row.agreement = None if each.easement else signed_agreement(renewal)
-            row.save()
+    for recording in earlier.recordings.filter(~Q(easement="") | Q(agreement=None) | Q(agreement=signed)):
+        copy = renewal.recordings.filter(easement=recording.easement).last()
+        copy = copy or renewal.recordings.create(easement=recording.easement)
+        if not copy.recorded_on and (recording.easement or not rewritten):
+            copy.document_number, copy.recorded_on = recording.document_number, recording.recorded_on
+            copy.agreement = None if recording.easement else signed_agreement(renewal)
+            copy.save()

@@ -1,5 +1,4 @@
-"""Who answers for a site: the permittee until the permit ends, and then the party responsible for
-maintenance."""
+"""Who answers for a site: the permittee until the permit ends, then the party responsible for maintenance."""
 
 import re
 from collections.abc import Iterable
@@ -32,6 +31,8 @@ SHORT_LINK = re.compile(r"(([0-9]+)([RC])([0-9]+)(\w{4}))(\w{8})")
 
 
 def authority_over(application: Application) -> Authority:
+    """Return what lets the Village require upkeep of the site. For one with an application, that is the
+    Chapter's agreement."""
     if not application.is_listed:
         return Authority(basis=Authority.Basis.AGREEMENT)
     return application.authorities.last() or Authority()
@@ -43,21 +44,26 @@ def has_no_known_owner(application: Application) -> bool:
 
 
 def has_someone_to_tell(application: Application) -> bool:
-    """The Village does not write to itself, or to an owner whom nobody knows."""
+    """Return whether the site's notices go to anyone. The Village does not write to itself, or to an owner
+    whom nobody knows."""
     is_its_own = authority_over(application).basis == Authority.Basis.VILLAGE
     return not (is_its_own or has_no_known_owner(application))
 
 
 def terms_of(application: Application) -> Agreement:
-    """A draft binds nobody while a signed text stands. With neither, the usual intervals."""
+    """Return the agreement whose intervals apply. A draft binds nobody while a signed text stands. With
+    neither, and for a listed site, it is an unsaved one with the usual intervals or its authority's."""
     if application.is_listed:
-        known = authority_over(application)
-        return Agreement(report_months=known.report_months or 0, inspection_months=known.inspection_months)
+        authority = authority_over(application)
+        return Agreement(
+            report_months=authority.report_months or 0, inspection_months=authority.inspection_months
+        )
     return signed_agreement(application) or current_agreement(application) or Agreement()
 
 
 def responsible_party(application: Application, *, settle_on: date) -> Responsibility:
-    """The first is whoever the agreement names, or else the plan's contact for maintenance, or else the
+    """Return the party responsible for maintenance, creating the first as of `settle_on` if there is none.
+    The first is whoever the agreement names, or else the plan's contact for maintenance, or else the
     permittee."""
     if current := application.responsibilities.last():
         return current
@@ -70,46 +76,49 @@ def responsible_party(application: Application, *, settle_on: date) -> Responsib
 
 
 def _in_maintenance(application: Application) -> Responsibility | None:
+    """Return the responsible party once the site is in maintenance, and None before that."""
     return application.responsibilities.last() if application.maintained_since else None
 
 
 def site_addressee(application: Application) -> Addressee | None:
-    """None means the case's own parties."""
+    """Return who gets the site's letters, or None for the case's own parties."""
     party = _in_maintenance(application)
     return party.addressee if party else None
 
 
 def own_practices(application: Application) -> list[Practice]:
-    """Those that no buyer has taken over."""
+    """Return the practices that no buyer has taken over."""
     return list(application.current_practices.filter(maintainer_address=""))
 
 
 def schedules_of(practices: Iterable[Practice]) -> list[str]:
-    """As a letter lists them."""
-    return [f"{each.name}. {each.schedule}" for each in practices]
+    """Return each practice with its maintenance schedule, as a letter lists them."""
+    return [f"{practice.name}. {practice.schedule}" for practice in practices]
 
 
 def keepers(application: Application) -> dict[Addressee, list[Practice]]:
-    """The buyers who have taken over single practices."""
-    found: dict[Addressee, list[Practice]] = {}
-    for each in application.current_practices.exclude(maintainer_address=""):
-        keeper = Addressee(each.maintained_by, each.maintainer_address, each.maintainer_email)
-        found.setdefault(keeper, []).append(each)
-    return found
+    """Return the buyers who have taken over single practices, each with their practices."""
+    practices: dict[Addressee, list[Practice]] = {}
+    for practice in application.current_practices.exclude(maintainer_address=""):
+        buyer = Addressee(practice.maintained_by, practice.maintainer_address, practice.maintainer_email)
+        practices.setdefault(buyer, []).append(practice)
+    return practices
 
 
 def who_maintains(application: Application) -> str:
-    """In a sentence."""
+    """Say in words who maintains the site's practices."""
     party = application.responsibilities.last()
     others = [
-        f"{keeper.name} maintains {listed(map(str, practices))}."
-        for keeper, practices in keepers(application).items()
+        f"{buyer.name} maintains {listed(map(str, practices))}."
+        for buyer, practices in keepers(application).items()
     ]
     name = party.name if party else application.applicant_name
     return " ".join([*others, f"{name} maintains {'the rest' if others else 'them'}."])
 
 
 def who_owes(application: Application) -> Role:
+    """Return the role that owes the site's duties: the applicant while whoever is responsible has an account
+    on the case, and otherwise the owner."""
     if application.is_listed:  # nobody has an account on it
         return Role.OWNER
     party = _in_maintenance(application)
@@ -118,6 +127,7 @@ def who_owes(application: Application) -> Role:
 
 
 def check_responsible(ctx: ActContext, application: Application) -> None:
+    """Refuse a report from a signed-in party once someone else is responsible for the site."""
     if ctx.actor and ctx.by_party and who_owes(application) != Role.APPLICANT:
         raise Refused(
             "Someone else is responsible for maintenance. They report through the link on the Village's "
@@ -126,12 +136,14 @@ def check_responsible(ctx: ActContext, application: Application) -> None:
 
 
 def link_audience(application: Application) -> Audience:
-    """Whoever reads a link can answer with it, so a former permittee must not see a later owner's."""
+    """Return who may read a letter that carries a reply link. Whoever reads a link can answer with it, so a
+    former permittee must not see a later owner's."""
     return Audience.RECORD if who_owes(application) == Role.APPLICANT else Audience.OFFICE
 
 
 def link_holder(application: Application) -> str:
-    """A link dies when the site passes to someone else."""
+    """Return a token for whoever answers for the site, so that a link dies when the site passes to someone
+    else."""
     party = _in_maintenance(application)
     return f"{party.pk}" if party else sha256(application.applicant_name.encode()).hexdigest()[:6]
 
@@ -150,13 +162,15 @@ def _holder_code(application: Application) -> str:
 
 
 def reply_link(application: Application, matter: str, key: int) -> str:
-    """Such as /reply/17R3-K7QM-2XWD-9HTC/: the site, the matter, its holder, and a signature of all three."""
+    """Return a link with which someone with no account can answer a notice. One such as
+    /reply/17R3-K7QM-2XWD-9HTC/ holds the site, the matter, its holder, and a signature of all three."""
     named, holder = f"{application.pk}{MATTERS[matter]}{key}", _holder_code(application)
     code = codes.grouped(holder + codes.signature(LINK_SALT, named + holder, 8))
     return settings.PORTAL_URL + reverse("reply", args=[f"{named}-{code}"])
 
 
 def read_reply_link(token: str) -> Reply | None:
+    """Return what a link's token opens, or None if it is mistyped or forged."""
     typed = SHORT_LINK.fullmatch(codes.as_typed(token))
     if typed and constant_time_compare(typed[6], codes.signature(LINK_SALT, typed[1], 8)):
         pk, letter, key, holder = typed.group(2, 3, 4, 5)
@@ -172,10 +186,13 @@ def read_reply_link(token: str) -> Reply | None:
 
 
 def report_link(application: Application) -> str:
+    """Return the link for sending the site's next maintenance report."""
     return reply_link(application, "report", application.maintenance_reports.count())
 
 
 def notify_site(ctx: ActContext, application: Application, subject: str, body: str) -> None:
+    """Send a message to whoever answers for the site. If they have no e-mail address, ask the Building
+    Inspector to pass it on."""
     if not has_someone_to_tell(application):
         return
     to = site_addressee(application)

@@ -1,4 +1,4 @@
-"""The life cycle of a site that has practices and no permit."""
+"""The states of a listed site, which has practices and no permit, and the acts that each allows."""
 
 from casework.cases.state_machine import RECORDS_ACTS, StateMachine, staying
 from permits.applications.models import State

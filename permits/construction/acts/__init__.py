@@ -1,0 +1,1 @@
+"""The acts of construction: notices, the erosion log, plan modifications and extensions."""

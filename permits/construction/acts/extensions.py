@@ -72,23 +72,27 @@ def decide_extension(
 ) -> None:
     """The permittee gets a letter. Because they asked in time, an extension leaves no gap even if the last
     day has passed."""
-    permit, asked = permit_of(application), pending_extension(application)
-    assert asked is not None
+    permit, extension = permit_of(application), pending_extension(application)
+    assert extension is not None
     if progress == "yes":
         if until is None:
             raise Refused("Enter the new last day.", "until")
         _later_than_now(application, until)
         lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
-        title, done, made = "Permit extension", f"The permit was extended through {day(until)}.", "being made"
-        asked.granted_until = permit.valid_through = until
+        title, text, being_made = (
+            "Permit extension",
+            f"The permit was extended through {day(until)}.",
+            "being made",
+        )
+        extension.granted_until = permit.valid_through = until
     else:
         lead = f"Your request to extend the permit is denied. Its last day stays {day(permit.valid_through)}."
-        title, done, made = "Denial of an extension", "The extension was denied.", "not being made"
-    asked.decided_on = ctx.today
-    asked.save()
-    ctx.record(f"{done}\n{reasons}")
-    finding = f"Continuous progress is {made} toward completing the storm water practices ({CITES})."
-    facts = {"Requested": day(asked.requested_on), "Valid through": day(permit.valid_through)}
+        title, text, being_made = "Denial of an extension", "The extension was denied.", "not being made"
+    extension.decided_on = ctx.today
+    extension.save()
+    ctx.record(f"{text}\n{reasons}")
+    finding = f"Continuous progress is {being_made} toward completing the storm water practices ({CITES})."
+    facts = {"Requested": day(extension.requested_on), "Valid through": day(permit.valid_through)}
     write_notice(ctx, "extension", title, lead, facts=facts, sections={"Finding": f"{finding}\n\n{reasons}"})
 
 
@@ -116,7 +120,7 @@ def renew_permit(ctx: ActContext, application: Application) -> Application:
     copies: dict[int | None, Practice | None] = {None: None}  # a place with no practice is the site's
     for practice in application.current_practices:
         copies[practice.pk] = copy = duplicate(practice, application=renewal)
-        copy.drawings.set(duplicate(each, case=renewal.case) for each in practice.drawings.all())
+        copy.drawings.set(duplicate(drawing, case=renewal.case) for drawing in practice.drawings.all())
     for place in application.locations.all():
         if place.practice_id in copies:
             duplicate(place, application=renewal, practice=copies[place.practice_id])

@@ -32,16 +32,19 @@ def log_page(application: Application) -> str:
 
 
 def has_a_log(application: Application) -> bool:
-    """Also once the permit is over, since an entry may arrive late from a phone or on paper."""
+    """Return whether work has started. The log stays open once the permit is over, since an entry may arrive
+    late from a phone or on paper."""
     permit = application.permit
     return bool(permit and permit.started_on and permit.started_on <= today())
 
 
 def has_started(application: Application) -> bool:
+    """Return whether work has started under a permit that is still open."""
     return has_a_log(application) and open_permit(application) is not None
 
 
 def past_moment(on: date, at: time) -> datetime:
+    """Combine a day and a time in the Village's time zone, and refuse one that has not come yet."""
     if (moment := make_aware(datetime.combine(on, at))) > now():
         raise Refused("That time has not come yet.", "at")
     return moment

@@ -20,18 +20,19 @@ from permits.construction.schedule import Owed
 
 
 def _missed(application: Application) -> dict[tuple[date, date], Owed]:
-    return {(each.since, each.due_on): each for each in owed_entries(application) if each.missed}
+    return {(entry.since, entry.due_on): entry for entry in owed_entries(application) if entry.missed}
 
 
 @contextmanager
 def minding_misses(ctx: ActContext, application: Application, ground: str) -> Iterator[None]:
-    """Around an entry that could erase a miss. `ground` names that entry."""
+    """Watch a change that could erase a missed log entry. A miss that the permittee's change would erase is
+    kept as disputed, and staff are asked to confirm their own. `ground` names the change."""
     before = _missed(application)
     yield
     after = _missed(application)
     if len(after) >= len(before):  # the weeks may have moved, but none is gone
         return
-    erased = [each for days, each in before.items() if days not in after][len(after) - len(before) :]
+    erased = [entry for days, entry in before.items() if days not in after][len(after) - len(before) :]
     missed = f"the erosion log entry missed on {day(erased[0].due_on)} was"
     if len(erased) > 1:
         missed = (
@@ -40,9 +41,9 @@ def minding_misses(ctx: ActContext, application: Application, ground: str) -> It
         )
     text = f"Going by {ground}, {missed} not owed."
     if ctx.by_party:
-        for each in erased:
+        for entry in erased:
             application.disputed_misses.create(
-                since=each.since, due_on=each.due_on, due_at=each.due_at, ground=ground
+                since=entry.since, due_on=entry.due_on, due_at=entry.due_at, ground=ground
             )
         text += " That stays on the log until the Village confirms it."
     else:

@@ -32,6 +32,7 @@ CITES = "15-8-8(d)(6)"
 
 
 def _notified(ctx: ActContext, application: Application, version: PlanVersion, files: str = "") -> None:
+    """Open a modification for this version, in place of any that awaits a ruling, and tell staff."""
     undecided(application).update(outcome=Outcome.REPLACED)
     Modification.objects.create(version=version)
     text = f"A modification of the approved plan arrived, as plan version {version.number}."
@@ -115,7 +116,7 @@ def rule_on_modification(
     ctx.record(text + (save_sheet_choices(plan, leave_out, put_in) if adopted else ""))
     sections = {
         "Reasons": reasons,
-        "Standards not shown to be met": [f"{each['title']}. {each['text']}" for each in failing],
+        "Standards not shown to be met": [f"{point['title']}. {point['text']}" for point in failing],
     }
     title, lead = "Ruling on a plan modification", RULINGS[Outcome(outcome)][1]
     write_notice(ctx, "modification", title, lead, facts={"Plan": plan}, sections=sections)

@@ -1,5 +1,4 @@
-"""The permittee's notices of start, of special steps and of completion (15-8-8(d)(4)). A late one is
-flagged."""
+"""The permittee's notices of start, of special steps of the work and of completion (15-8-8(d)(4))."""
 
 from datetime import date
 
@@ -26,12 +25,14 @@ EITHER_SIDE = (Role.APPLICANT, *COUNTER)
 
 
 def _announce(ctx: ActContext, subject: str, text: str, on: date, late: str) -> None:
+    """Record a notice and tell the Building Inspector. `late` says why it is flagged, if it is."""
     text += f" Flagged as late: {late}." if late else ""
     ctx.record(text, on=on, late=bool(late))
     notify_staff(ctx.case, [Role.INSPECTOR], subject, text)
 
 
 def _short_by(received_on: date, work_on: date, needed: int) -> str:
+    """Say how a notice fell short of the business days that it needed, or return "" if it did not."""
     ahead = office_calendar().business_days_between(received_on, work_on)
     if ahead >= needed:
         return ""
@@ -82,14 +83,18 @@ def notify_start(
             "renewal first.",
             "start_on",
         )
-    first = application.log_entries.filter(correction=None).first()
-    logged_on = localtime(first.inspected_at).date() if first else date.max
+    first_entry = application.log_entries.filter(correction=None).first()
+    logged_on = localtime(first_entry.inspected_at).date() if first_entry else date.max
     if logged_on < start_on:
         message = f"The erosion log has an entry for {day(logged_on)}. Work cannot have started after it."
         raise Refused(message, "start_on")
-    was = permit.started_on
-    text = f"Notice was given that work starts on {day(start_on)}" + (f", not {day(was)}." if was else ".")
-    late = "" if was and was <= start_on else _short_by(received_on, start_on, NOTICE_DAYS)
+    earlier_start = permit.started_on
+    text = f"Notice was given that work starts on {day(start_on)}" + (
+        f", not {day(earlier_start)}." if earlier_start else "."
+    )
+    late = (
+        "" if earlier_start and earlier_start <= start_on else _short_by(received_on, start_on, NOTICE_DAYS)
+    )
     with minding_misses(ctx, application, "the later start of work"):
         permit.started_on = start_on
         permit.save(update_fields=["started_on"])
@@ -120,10 +125,10 @@ def notify_completion(
     permit, received_on = permit_of(application), ctx.received(received_on)
     not_before(completed_on, permit.started_on, "Work started", "completed_on")
     not_before(received_on, completed_on, "The practices were finished", "received_on")
-    was = permit.completed_on
+    earlier_completion = permit.completed_on
     in_time = received_on <= office_calendar().last_day(completed_on, limits.WORK_NOTICE)
     late = "" if in_time else f"it came more than {limits.WORK_NOTICE} afterward"
-    instead = f", not {day(was)}" if was else ""
+    instead = f", not {day(earlier_completion)}" if earlier_completion else ""
     text = f"Notice was given that the practices were finished on {day(completed_on)}{instead}."
     with minding_misses(ctx, application, "the notice of completion"):
         permit.completed_on = completed_on

@@ -1,4 +1,4 @@
-"""Keeping the erosion log's deadlines in line with its entries, rains and shutdowns."""
+"""The permittee's duty to keep the erosion log, derived from its entries, rains and shutdowns."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -36,13 +36,17 @@ EROSION_LOG = duty(
 )
 
 
-def _replaces(own: Rain, village: Rain) -> bool:
-    """A site's reading says nothing of rain that fell after it."""
-    return village.ended_at <= own.ended_at + (SAME_RAIN if own.pk > village.pk else timedelta())
+def _replaces(site_rain: Rain, village_rain: Rain) -> bool:
+    """Return whether the site's reading replaces the Village's. It says nothing of rain that fell after
+    it."""
+    return village_rain.ended_at <= site_rain.ended_at + (
+        SAME_RAIN if site_rain.pk > village_rain.pk else timedelta()
+    )
 
 
 def rains_at(application: Application) -> list[Rain]:
-    """For each day, the site's own latest reading, and the Village's unless that replaces it."""
+    """Return the rain readings that count for this site, oldest first. For each day those are the site's
+    latest reading, and the Village's unless the site's replaces it."""
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
@@ -51,16 +55,20 @@ def rains_at(application: Application) -> list[Rain]:
         withdrawn_on=None,
         ended_at__date__gte=permit.started_on,
     )
-    own, village = dict[date, Rain](), dict[date, Rain]()
+    site_rains, village_rains = dict[date, Rain](), dict[date, Rain]()
     for rain in readings.filter(ended_at__date__lte=permit.completed_on or today()).order_by("pk"):
-        (own if rain.application_id else village)[localtime(rain.ended_at).date()] = rain
-    standing = [rain for on, rain in village.items() if not (on in own and _replaces(own[on], rain))]
-    return sorted([*own.values(), *standing], key=lambda rain: rain.ended_at)
+        (site_rains if rain.application_id else village_rains)[localtime(rain.ended_at).date()] = rain
+    not_replaced = [
+        rain
+        for on, rain in village_rains.items()
+        if not (on in site_rains and _replaces(site_rains[on], rain))
+    ]
+    return sorted([*site_rains.values(), *not_replaced], key=lambda rain: rain.ended_at)
 
 
 @cached
 def entries_of(application: Application) -> list[LogEntry]:
-    """When each was made, without the entries that were corrected."""
+    """Return the log's entries, without those that were corrected. Only their times are loaded."""
     return list(application.log_entries.filter(correction=None).only("application", "inspected_at"))
 
 
@@ -71,12 +79,14 @@ def shutdowns_of(application: Application) -> list[Shutdown]:
 
 @cached
 def owed_entries(application: Application) -> list[Owed]:
+    """Return the log entries that were missed or are coming due, by due date. A disputed miss is among them
+    until staff excuse it."""
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
     last_active = permit.completed_on or permit.closed_on
     active = (permit.started_on, last_active or date.max)
-    entries = [localtime(each.inspected_at) for each in entries_of(application)]
+    entries = [localtime(entry.inspected_at) for entry in entries_of(application)]
     rains = [
         localtime(rain.ended_at)
         for rain in rains_at(application)
@@ -84,18 +94,18 @@ def owed_entries(application: Application) -> list[Owed]:
     ]
     # An objection ends a shutdown that day. The time before it stays excused.
     shutdowns = [
-        (each.first_day, min(each.last_day, each.objected_on or date.max))
-        for each in shutdowns_of(application)
+        (shutdown.first_day, min(shutdown.last_day, shutdown.objected_on or date.max))
+        for shutdown in shutdowns_of(application)
     ]
     owed = [
         *weekly(active, [at.date() for at in entries], shutdowns, today()),
         *after_rain(active, entries, rains, shutdowns, now()),
     ]
-    days = {(each.since, each.due_on) for each in owed}
+    days = {(entry.since, entry.due_on) for entry in owed}
     for miss in application.disputed_misses.filter(excused=False):
         if (miss.since, miss.due_on) not in days:
             owed.append(Owed(miss.since, miss.due_on, missed=True, open=False, due_at=miss.due_at))
-    return sorted(owed, key=lambda each: each.due_on)
+    return sorted(owed, key=lambda entry: entry.due_on)
 
 
 def _tell_of_rain(title: str, ctx: ActContext) -> None:
@@ -107,18 +117,19 @@ def _tell_of_rain(title: str, ctx: ActContext) -> None:
 
 @derives(EROSION_LOG)
 def log_duties(application: Application) -> Iterator[Due]:
-    """Only the first of each kind that is open, since one entry settles every one before it."""
+    """Yield the first weekly entry and the first entry after rain that are still open. One entry settles
+    every one before it, so the others need no deadline."""
     permit = application.permit
     if not (permit and permit.is_open) or permit.completed_on:
         return
-    owed = [each for each in owed_entries(application) if each.open]
-    if week := next((each for each in owed if not each.due_at), None):
+    owed = [entry for entry in owed_entries(application) if entry.open]
+    if week := next((entry for entry in owed if not entry.due_at), None):
         why = "the site was last inspected, or work started or resumed"
         title = EROSION_LOG.title
         if week.since > today():
             title += f", for the week of work that begins on {day(week.since)}"
         yield Due(EROSION_LOG, why, week.since, key="week", title=title, due_on=week.due_on)
-    rain = next((each for each in owed if each.due_at), None)
+    rain = next((entry for entry in owed if entry.due_at), None)
     if rain and rain.due_at:
         title = (
             f"Inspect the erosion controls after the rain of {day(rain.since)}, by "

@@ -28,15 +28,16 @@ DECIDED_WITHIN = 14 * DAY
 
 @cached
 def pending_extension(application: Application) -> Extension | None:
+    """Return the request to extend the open permit that awaits a decision, if there is one."""
     permit = open_permit(application)
     return permit.extensions.filter(decided_on=None).first() if permit else None
 
 
 @derives(DECIDE_EXTENSION)
 def duty_to_decide_extension(application: Application) -> Iterator[Due]:
-    if asked := pending_extension(application):
-        due_on = min(asked.requested_on + DECIDED_WITHIN, asked.permit.valid_through)
-        yield Due(DECIDE_EXTENSION, "the request arrived", asked.requested_on, due_on=due_on)
+    if extension := pending_extension(application):
+        due_on = min(extension.requested_on + DECIDED_WITHIN, extension.permit.valid_through)
+        yield Due(DECIDE_EXTENSION, "the request arrived", extension.requested_on, due_on=due_on)
 
 
 RULE_ON_MISS = duty(

@@ -29,6 +29,7 @@ from permits.decisions.models import Permit
 
 @transaction.atomic
 def save_village_rain(by: User, rain: Rain) -> str:
+    """Save a reading, bring every active site's deadlines up to date, and return a message for the user."""
     rain.save()
     active = Permit.objects.filter(
         started_on__isnull=False, completed_on=None, ended_on=None, renewed_on=None, voided_on=None
@@ -51,10 +52,10 @@ def _readings() -> QuerySet[Rain]:
 
 @setting("rain", "Rain in the Village", by=OFFICE, form=RainFields, rows=_readings)
 def enter_rain(by: User, form: RainFields) -> str:
-    given = form.cleaned_data
-    ended_at = past_moment(given["on"], given["at"])
+    reading = form.cleaned_data
+    ended_at = past_moment(reading["on"], reading["at"])
     return save_village_rain(
-        by, Rain(ended_at=ended_at, inches=given["inches"], runoff=given["runoff"], by=by)
+        by, Rain(ended_at=ended_at, inches=reading["inches"], runoff=reading["runoff"], by=by)
     )
 
 

@@ -1,3 +1,5 @@
+"""A site's erosion log, its placard, and the public page that the placard opens."""
+
 from typing import Any
 
 from django.conf import settings
@@ -26,6 +28,7 @@ MOST_PHOTOGRAPHS_PRINTED = 200
 
 
 def _permitted(request: SignedInRequest, pk: int) -> dict[str, Any]:
+    """Return the context that these pages share, or raise 404 if the case has no permit."""
     application, roles = find_application(request, pk)
     if application.permit is None:
         raise Http404
@@ -43,9 +46,9 @@ def _log(application: Application) -> dict[str, Any]:
         "entries": application.log_entries.select_related("report", "correction").prefetch_related(
             "photographs"
         ),
-        "missed": [each for each in owed if each.missed],
-        "overdue": any(each.missed and each.open for each in owed),
-        "coming": [each for each in owed if not each.missed],
+        "missed": [entry for entry in owed if entry.missed],
+        "overdue": any(entry.missed and entry.open for entry in owed),
+        "coming": [entry for entry in owed if not entry.missed],
         "rains": rains_at(application),
         "shutdowns": application.shutdowns.filter(last_day__gte=F("first_day")),
         "today": today(),
@@ -66,7 +69,7 @@ def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
     context |= _log(context["subject"])
     room = iter(range(MOST_PHOTOGRAPHS_PRINTED))
     context["entries"] = [
-        (entry, [printed(each) for each, _ in zip(entry.photographs.all(), room, strict=False)])
+        (entry, [printed(photograph) for photograph, _ in zip(entry.photographs.all(), room, strict=False)])
         for entry in context["entries"]
     ]
     return pdf_download("Erosion control log", "permits/construction/letters/erosion_log.html", context)
@@ -85,7 +88,7 @@ def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
 
 @allow(PUBLIC)
 def permit_status(request: HttpRequest, number: str) -> HttpResponse:
-    """What the placard's code opens. It shows no contact details, money or staff notes."""
+    """Show the public page that the placard's code opens. It has no contact details, money or staff notes."""
     application = get_object_or_404(
         Application.objects.exclude(state=STRUCK), case__kind=KIND, case__number=number
     )

@@ -1,0 +1,1 @@
+"""The acts that require, post, release and draw on a guarantee."""

@@ -1,4 +1,4 @@
-"""Requiring a guarantee, and taking one in."""
+"""Requiring a guarantee, taking one in, and correcting its ledger."""
 
 from datetime import date
 from decimal import Decimal
@@ -31,7 +31,7 @@ from permits.guarantees.statements import CITES, send_statement
 
 
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
-    """Posting the guarantee is a prerequisite for as long as any of it is lacking."""
+    """Keep the guarantee a prerequisite of the permit for as long as any of it is not posted."""
     if required_of(application) is None or application.state in REFUSED_OR_ENDED:
         return
     if shortfall(application):
@@ -199,7 +199,7 @@ def reverse_guarantee_entry(
             "costs, which corrects both ledgers."
         )
     for debt in debts_of(application):
-        if any(each.sequence == entry.sequence for each in debt.paid_by):
+        if any(draw.sequence == entry.sequence for draw in debt.paid_by):
             raise Refused(
                 f"That draw counts toward the Village's costs in {debt.case.number}. Reverse it there first."
             )
@@ -207,26 +207,30 @@ def reverse_guarantee_entry(
 
 
 def reverse_entries(ctx: ActContext, application: Application, entry: GuaranteeEntry, reason: str) -> None:
-    wrong = list(application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None))
+    """Reverse an entry and those that were made with it, void their letter, and send a correction."""
+    originals = list(
+        application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None)
+    )
     sequence = next_sequence(application)
-    if not wrong:
+    if not originals:
         raise Refused("That entry has already been reversed.")
     if any(
-        each.amount > held(application, instrument=each.instrument, portion=each.portion) for each in wrong
+        original.amount > held(application, instrument=original.instrument, portion=original.portion)
+        for original in originals
     ):
         raise Refused("Some of it has since been released or drawn. Reverse those entries first.")
     entries = [
         application.guarantee_entries.create(
-            instrument=each.instrument,
-            portion=each.portion,
+            instrument=original.instrument,
+            portion=original.portion,
             kind=Kind.REVERSAL,
-            amount=-each.amount,
+            amount=-original.amount,
             on=ctx.today,
             reason=reason,
             sequence=sequence,
-            reverses=each,
+            reverses=original,
         )
-        for each in wrong
+        for original in originals
     ]
     void_letters(ctx, kind=f"guarantee_{entry.sequence}")
     lead = f"The {entry.kind} of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."

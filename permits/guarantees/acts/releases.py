@@ -28,7 +28,8 @@ INSPECTOR = (Role.INSPECTOR,)
 
 
 def _check_ground(application: Application, portion: str) -> None:
-    """Judged on what the release leaves."""
+    """Refuse a release that 15-8-11(b) does not allow. Call it after the entries are made, since it judges
+    what the release leaves."""
     if served(application, portion) or covered(application, portion):
         return
     if portion == Portion.MAINTENANCE:
@@ -117,7 +118,9 @@ def give_notice_of_default(ctx: ActContext, application: Application, *, unmet: 
         "Unless you put this right at once, the Village may use your guarantee to finish or maintain the "
         "practices. A cost beyond it may be billed to you, or placed on the tax roll as a special charge."
     )
-    for to in dict.fromkeys(poster_of(application, each) for each in instruments_holding(application)):
+    for to in dict.fromkeys(
+        poster_of(application, instrument) for instrument in instruments_holding(application)
+    ):
         write_notice(
             ctx,
             "default",
@@ -129,10 +132,12 @@ def give_notice_of_default(ctx: ActContext, application: Application, *, unmet: 
 
 
 def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int]:
+    """Return the ids of the cases whose unpaid costs a draw would pay."""
     return [debt.case.pk for debt in unpaid_debts(application)]
 
 
 def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the ledger rows of the cases that a draw would pay, so that striking it restores them."""
     cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
     return [rows for case in cases for rows in ledger_rows(subject_of(case), inputs)]
 
@@ -191,6 +196,7 @@ def draw(
     instrument: Instrument | None = None,
     drawn_for: Case | None = None,
 ) -> GuaranteeEntry:
+    """Enter a draw in the ledger, send its statement, and return its first entry."""
     entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument, drawn_for)
     lead = (
         f"The Village has drawn {{amount}} from the guarantee for {portion}, after its notice of "

@@ -29,9 +29,10 @@ CITES = "15-8-10(c)(7)"
 
 
 def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:
-    if (found := open_actions(application).filter(pk=action.pk).first()) is None:
+    """Read the corrective action again under the case's lock, and refuse if it has been closed."""
+    if (current := open_actions(application).filter(pk=action.pk).first()) is None:
         raise Refused("The Village has already closed that.")
-    return found
+    return current
 
 
 @act(

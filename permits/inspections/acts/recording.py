@@ -1,4 +1,4 @@
-"""Recording an inspection, and writing its report."""
+"""Recording an inspection, or correcting the record of one."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -82,75 +82,88 @@ def record_inspection(
     earlier = {action.text: action for action in corrects.corrective_actions.all()} if corrects else {}
     # The form has one date for all the others, so each keeps its own unless that date is changed.
     unmoved = earlier if corrects and correct_by == corrects.correct_by else {}
-    asked = {
-        correction_for(each): each.due_on or correct_by for each in checklist if each.answer == "correct"
+    due_dates = {
+        correction_for(line): line.due_on or correct_by for line in checklist if line.answer == "correct"
     }
-    asked |= {text: unmoved[text].due_on if text in unmoved else correct_by for text in others}
-    needed = {text: _due_date(ctx, on, earlier.get(text)) for text, on in asked.items()}
+    due_dates |= {text: unmoved[text].due_on if text in unmoved else correct_by for text in others}
+    needed = {text: _due_date(ctx, on, earlier.get(text)) for text, on in due_dates.items()}
     _check_answers(kind, checklist, refused or bool(needed))
     result = Result.FAIL if needed else Result.PASS
     if refused:
         result = Result.REFUSED
-    answers = [list(each[:3]) for each in checklist]
+    answers = [list(line[:3]) for line in checklist]
     if corrects:
         _withdraw(ctx, application, corrects, needed)
-        done = Inspection(application=application, kind=kind, corrects=corrects)
+        visit = Inspection(application=application, kind=kind, corrects=corrects)
     else:
         twins = application.inspections.filter(
             kind=kind, done_on=done_on, result=result, notes=notes, correction=None
         )
         ctx.question_twin(
-            any(each.checklist == answers for each in twins), f"That inspection of {day(done_on)}"
+            any(twin.checklist == answers for twin in twins), f"That inspection of {day(done_on)}"
         )
-        done = still_awaited(application, inspection, kind)
-    done.done_on, done.by, done.result, done.notes = done_on, ctx.by, result, notes
-    done.publishes_photographs = publishes_photographs
-    done.checklist = answers
-    done.readings = {each.what: each.reading for each in checklist if each.reading}
-    pictured = {each.what: [one.pk for one in each.photographs] for each in checklist if each.photographs}
-    done.pictured = (corrects.pictured if corrects else {}) | pictured
+        visit = still_awaited(application, inspection, kind)
+    visit.done_on, visit.by, visit.result, visit.notes = done_on, ctx.by, result, notes
+    visit.publishes_photographs = publishes_photographs
+    visit.checklist = answers
+    visit.readings = {line.what: line.reading for line in checklist if line.reading}
+    pictured = {
+        line.what: [photograph.pk for photograph in line.photographs]
+        for line in checklist
+        if line.photographs
+    }
+    visit.pictured = (corrects.pictured if corrects else {}) | pictured
     if kind == Kind.MAINTENANCE and not refused:
-        as_now = renamer(application)
-        named = [(as_now(each.what), each.answer) for each in checklist]
-        done.conditions = conditions_from(named, application.current_practices)
-    photographs = [*(one for each in checklist for one in each.photographs), *photographs]
-    done.save()
-    done.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])
+        rename_line = renamer(application)
+        renamed_answers = [(rename_line(line.what), line.answer) for line in checklist]
+        visit.conditions = conditions_from(renamed_answers, application.current_practices)
+    photographs = [*(photograph for line in checklist for photograph in line.photographs), *photographs]
+    visit.save()
+    visit.photographs.set([*photographs, *(corrects.photographs.all() if corrects else [])])
     for photograph in photographs:
-        ctx.attach(photograph, str(done))
-    ctx.record(f"{done}: {done.get_result_display().lower()}.", on=done_on, checklist=answers)
-    closed = [] if refused else _close(ctx, application, seen_done, done)
+        ctx.attach(photograph, str(visit))
+    ctx.record(f"{visit}: {visit.get_result_display().lower()}.", on=done_on, checklist=answers)
+    closed = [] if refused else _close(ctx, application, seen_done, visit)
     for text, due_on in needed.items():
         action = earlier.get(text) or CorrectiveAction(text=text)  # one that stays keeps its progress
-        action.inspection, action.due_on = done, due_on
+        action.inspection, action.due_on = visit, due_on
         action.save()
-    _follow_up(ctx, application, done)
-    _report(ctx, application, done, closed)
-    return done
+    _follow_up(ctx, application, visit)
+    _report(ctx, application, visit, closed)
+    return visit
 
 
 def _due_date(ctx: ActContext, on: date | None, earlier: CorrectiveAction | None) -> date:
-    """In a corrected report, one that has passed may stay as it was."""
+    """Return a corrective action's due date, and refuse one that is missing or past. In a corrected report,
+    one that has passed may stay as it was."""
     if on and (on >= ctx.today or (earlier and on == earlier.due_on)):
         return on
     raise Refused("Give every correction a due date of today or later.", "correct_by")
 
 
 def _close(
-    ctx: ActContext, application: Application, actions: Sequence[CorrectiveAction], done: Inspection
+    ctx: ActContext, application: Application, actions: Sequence[CorrectiveAction], inspection: Inspection
 ) -> list[str]:
-    """Of these, those that are still open and that another report had asked for by that day."""
-    on = done.done_on or ctx.today
-    asked = open_actions(application).filter(inspection__done_on__lte=on).exclude(inspection=done.corrects_id)
-    seen = list(asked.filter(pk__in=[each.pk for each in actions]))
-    CorrectiveAction.objects.filter(pk__in=[each.pk for each in seen]).update(closed_on=on, seen_done_in=done)
+    """Close the corrective actions that were seen to be done, and return their texts. Only those count that
+    are still open and that another report had asked for by the day of this inspection."""
+    on = inspection.done_on or ctx.today
+    asked = (
+        open_actions(application)
+        .filter(inspection__done_on__lte=on)
+        .exclude(inspection=inspection.corrects_id)
+    )
+    seen = list(asked.filter(pk__in=[action.pk for action in actions]))
+    CorrectiveAction.objects.filter(pk__in=[action.pk for action in seen]).update(
+        closed_on=on, seen_done_in=inspection
+    )
     for action in seen:
         ctx.record(f"A corrective action was closed.\n{action}\nIt was seen to be done.", on=on)
-    return [each.text for each in seen]
+    return [action.text for action in seen]
 
 
 def _check_answers(kind: str, checklist: Sequence[Checked], fails: bool) -> None:
-    skipped = [each.answer == "skipped" for each in checklist]
+    """Refuse a pass with no line answered, and a final pass with any line skipped."""
+    skipped = [line.answer == "skipped" for line in checklist]
     if not fails and all(skipped):
         raise Refused("Answer at least one line of the checklist, or say that entry was refused.")
     if not fails and kind == Kind.FINAL and any(skipped):
@@ -158,25 +171,31 @@ def _check_answers(kind: str, checklist: Sequence[Checked], fails: bool) -> None
 
 
 def _copies_of(report: Letter) -> list[int]:
-    """Those for the buyers of single practices. They are issued after it, and before the next report."""
+    """Return the ids of a report's copies to the buyers of single practices. They are issued after it, and
+    before the next report."""
     later = report.case.letters.filter(kind__in=("inspection_report", "inspection_copy"), pk__gt=report.pk)
     letters = later.order_by("pk").only("kind", "case")
-    return [each.pk for each in takewhile(lambda each: each.kind == "inspection_copy", letters)]
+    return [letter.pk for letter in takewhile(lambda letter: letter.kind == "inspection_copy", letters)]
 
 
-def _withdraw(ctx: ActContext, application: Application, wrong: Inspection, kept: Collection[str]) -> None:
+def _withdraw(
+    ctx: ActContext, application: Application, wrong: Inspection, still_needed: Collection[str]
+) -> None:
+    """Void a report that is being corrected. What it closed is reopened, and those of its corrective actions
+    that are not still needed are closed as replaced."""
     if application.inspections.filter(corrects=wrong).exists():
         raise Refused("That report has already been corrected.")
     void_letters(ctx, pk=wrong.report_id)
     if wrong.report:
         void_letters(ctx, pk__in=_copies_of(wrong.report))
     wrong.seen_done.update(closed_on=None, seen_done_in=None)
-    dropped = wrong.corrective_actions.filter(closed_on=None).exclude(text__in=list(kept))
+    dropped = wrong.corrective_actions.filter(closed_on=None).exclude(text__in=list(still_needed))
     dropped.update(closed_on=ctx.today, replaced=True)
 
 
 def _undo_completion(ctx: ActContext, application: Application, wrong: Inspection) -> None:
-    """If only the voided report showed that the practices were finished."""
+    """Clear the permit's day of completion if only the voided report showed that the practices were
+    finished."""
     shows_it = Q(name="notify_completion") | Q(data__has_key="finished_by")
     last = ctx.case.events.not_struck().filter(shows_it).last()
     if (permit := open_permit(application)) and last and last.data.get("finished_by") == wrong.pk:
@@ -185,37 +204,46 @@ def _undo_completion(ctx: ActContext, application: Application, wrong: Inspectio
         ctx.record("The report that showed the practices as finished is void.")
 
 
-def _follow_up(ctx: ActContext, application: Application, done: Inspection) -> None:
-    if done.corrects:
-        _undo_completion(ctx, application, done.corrects)
+def _follow_up(ctx: ActContext, application: Application, inspection: Inspection) -> None:
+    """Apply the result to the permit. Refused entry bars one from issuing, and a final pass shows that the
+    practices are finished."""
+    if inspection.corrects:
+        _undo_completion(ctx, application, inspection.corrects)
     if application.is_listed:  # it awaits no permit
         return
-    permit, on = application.permit, done.done_on or ctx.today
-    if done.result != Result.REFUSED:
+    permit, on = application.permit, inspection.done_on or ctx.today
+    if inspection.result != Result.REFUSED:
         prerequisites.meet(ctx, application, Prerequisite.Kind.ENTRY, on)
     elif not permit:
         prerequisites.require(application, Prerequisite.Kind.ENTRY)
-    if permit and done.kind == Kind.FINAL and done.result == Result.PASS and not permit.completed_on:
+    if (
+        permit
+        and inspection.kind == Kind.FINAL
+        and inspection.result == Result.PASS
+        and not permit.completed_on
+    ):
         permit.completed_on = on
         permit.save(update_fields=["completed_on"])
         ctx.record(
             "The practices are finished. Flagged: no notice of completion was given.",
             on=on,
             citation="15-8-8(d)(4)",
-            finished_by=done.pk,
+            finished_by=inspection.pk,
         )
 
 
 def _names(action: str, practice: Practice) -> bool:
-    """As whole words, so that "Pond 1" is not found in "Pond 10"."""
+    """Return whether a corrective action names the practice, in whole words, so that "Pond 1" is not found in
+    "Pond 10" by mistake."""
     return bool(re.search(rf"(?<!\w){re.escape(practice.name)}(?!\w)", action))
 
 
-def _measured(done: Inspection, what: str) -> str:
-    return f"Measured: {done.readings[what]}" if what in done.readings else ""
+def _measured(inspection: Inspection, what: str) -> str:
+    return f"Measured: {inspection.readings[what]}" if what in inspection.readings else ""
 
 
 def _after_refusal(application: Application, authority: Authority) -> tuple[str, str]:
+    """Return the lead and the "What happens next" of a report that entry was refused."""
     if not authority.is_the_chapters:
         rests = (
             f"The Village asks to enter under {authority}." if authority.binds else authority.if_not_corrected
@@ -231,9 +259,11 @@ def _after_refusal(application: Application, authority: Authority) -> tuple[str,
 
 
 def _lead_and_what_follows(
-    application: Application, authority: Authority, done: Inspection, has_actions: bool
+    application: Application, authority: Authority, inspection: Inspection, has_actions: bool
 ) -> tuple[str, str]:
-    if done.result == Result.REFUSED:
+    """Return the report's lead and its "What happens next", which claim no more than the Village's authority
+    allows."""
+    if inspection.result == Result.REFUSED:
         return _after_refusal(application, authority)
     if has_actions and authority.binds:
         then = f"Tell the Village when each is done, and it will check. {authority.if_not_corrected}"
@@ -245,61 +275,68 @@ def _lead_and_what_follows(
         "The permit stays in force until the Village Engineer's notice, which also needs the certified "
         "as-built plans."
     )
-    return "The inspection found nothing to correct.", then if done.kind == Kind.FINAL else ""
+    return "The inspection found nothing to correct.", then if inspection.kind == Kind.FINAL else ""
 
 
-def _report(ctx: ActContext, application: Application, done: Inspection, closed: Sequence[str]) -> None:
+def _report(ctx: ActContext, application: Application, inspection: Inspection, closed: Sequence[str]) -> None:
+    """Write the report to whoever is responsible for the site, and a copy to each buyer of single practices.
+    `closed` holds the corrective actions that were seen to be done."""
     authority = authority_over(application)
     due = "Due by" if authority.binds else "If you can, by"
     actions = [
-        f"{each.text.rstrip('.')}. "
-        + (f"Closed on {day(each.closed_on)}." if each.closed_on else f"{due} {day(each.due_on)}.")
-        for each in done.corrective_actions.all()
+        f"{action.text.rstrip('.')}. "
+        + (f"Closed on {day(action.closed_on)}." if action.closed_on else f"{due} {day(action.due_on)}.")
+        for action in inspection.corrective_actions.all()
     ]
     heading = "Corrective actions" if authority.binds else "What the Village asks"
-    lead, then = _lead_and_what_follows(application, authority, done, bool(actions))
+    lead, then = _lead_and_what_follows(application, authority, inspection, bool(actions))
     rows = [
-        (what, ANSWERS[answer], " ".join(filter(None, [note, _measured(done, what)])))
-        for what, answer, note in done.checklist
-        if done.result != Result.REFUSED
+        (what, ANSWERS[answer], " ".join(filter(None, [note, _measured(inspection, what)])))
+        for what, answer, note in inspection.checklist
+        if inspection.result != Result.REFUSED
     ]
-    to, on = site_addressee(application), day(done.done_on or ctx.today)
+    to, on = site_addressee(application), day(inspection.done_on or ctx.today)
     is_owed = has_someone_to_tell(application)
-    title = f"Report of {done.get_kind_display().lower()}"
-    done.report = write_notice(
+    title = f"Report of {inspection.get_kind_display().lower()}"
+    inspection.report = write_notice(
         ctx,
         "inspection_report",
         title,
         lead,
-        facts={"Inspected": f"{on}, by {done.by}", "Result": done.get_result_display()},
+        facts={"Inspected": f"{on}, by {inspection.by}", "Result": inspection.get_result_display()},
         sections={
             heading: actions,
             "Done since the last visit": closed,
             "What happens next": then,
-            "Notes": done.notes,
+            "Notes": inspection.notes,
         },
-        appealable=done.result != Result.PASS and authority.binds,
-        link=reply_link(application, "inspection", done.pk) if actions else "",
+        appealable=inspection.result != Result.PASS and authority.binds,
+        link=reply_link(application, "inspection", inspection.pk) if actions else "",
         to=to,
         audience=link_audience(application),
-        must_inform=is_owed and (done.result != Result.PASS or bool(to and not to.email)),
+        must_inform=is_owed and (inspection.result != Result.PASS or bool(to and not to.email)),
         served=not is_owed,  # so that nobody is asked to pass it on
         template="permits/inspections/letters/inspection_report.html",
-        context={"rows": rows, "images": [printed(each) for each in done.photographs.all()]},
+        context={
+            "rows": rows,
+            "images": [printed(photograph) for photograph in inspection.photographs.all()],
+        },
     )
-    done.save(update_fields=["report"])
-    for keeper, practices in keepers(application).items():
-        theirs = [each for each in actions if any(_names(each, practice) for practice in practices)]
+    inspection.save(update_fields=["report"])
+    for buyer, practices in keepers(application).items():
+        buyers_actions = [
+            action for action in actions if any(_names(action, practice) for practice in practices)
+        ]
         write_notice(
             ctx,
             "inspection_copy",
-            f"{title}, for {keeper.name}",
+            f"{title}, for {buyer.name}",
             f"The Village inspected the site on {on}. You maintain: {listed(map(str, practices))}.",
             sections={
-                "Corrective actions": theirs or "None names your practices.",
-                "What happens next": then if theirs else "",
+                "Corrective actions": buyers_actions or "None names your practices.",
+                "What happens next": then if buyers_actions else "",
             },
-            appealable=bool(theirs) and authority.binds,
-            to=keeper,
+            appealable=bool(buyers_actions) and authority.binds,
+            to=buyer,
             audience=Audience.OFFICE,
         )

@@ -19,13 +19,16 @@ Kind = Inspection.Kind
 
 
 def where_offered(application: Application) -> str:
-    """Once there is a permit, inspections have a panel of their own."""
+    """Return where the case page offers these acts: under "More" until there is a permit. After that, and on
+    a listed site, inspections have a panel of their own."""
     return "" if application.is_listed or application.permit else "more"
 
 
 def check_kind(
     application: Application, kind: str, corrects: Inspection | None = None, on: date = date.max
 ) -> None:
+    """Refuse a kind of inspection that does not fit the case. A construction inspection that was made before
+    the permit ended may be recorded after it."""
     came_late = kind == Kind.CONSTRUCTION and on <= (permit_ended_on(application) or date.min)
     if kind not in kinds_for(application, corrects) and not came_late:
         raise Refused("That kind of inspection does not fit the case on that day.", "kind")
@@ -88,10 +91,12 @@ def schedule_inspection(
 
 
 def still_awaited(application: Application, chosen: Inspection | None, kind: str) -> Inspection:
-    found = awaited(application).filter(**{"pk": chosen.pk} if chosen else {"kind": kind}).first()
-    if chosen and not found:
+    """Return the chosen inspection, or else the first of this kind that is awaited, or else a new one,
+    unsaved. Refuse a chosen one that has since been recorded or canceled."""
+    existing = awaited(application).filter(**{"pk": chosen.pk} if chosen else {"kind": kind}).first()
+    if chosen and not existing:
         raise Refused("That inspection has already been recorded or canceled.")
-    inspection = found or Inspection(application=application)
+    inspection = existing or Inspection(application=application)
     inspection.kind = kind
     return inspection
 

@@ -21,6 +21,7 @@ from permits.maintenance.responsibility import responsible_party, terms_of
 
 
 def _words_of(name: str) -> set[str]:
+    """Return the words of a name for comparing, without initials or "P.E." after it."""
     words = searchable(name).replace(",", " ").replace(".", "").split()
     return {word for word in words if len(word) > 1 and word != "pe"}
 

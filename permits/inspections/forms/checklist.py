@@ -39,6 +39,8 @@ PARTS = ("answer", "note", "due", "reading", "photographs")
 
 
 class Checked(NamedTuple):
+    """The inspector's answer on one line of the checklist."""
+
     what: str
     answer: str
     note: str = ""
@@ -48,7 +50,7 @@ class Checked(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One line of the form, with what was found there before."""
+    """One line of the checklist as the form shows it, with what was found there last time."""
 
     key: str
     what: str
@@ -57,23 +59,27 @@ class Row(NamedTuple):
     last_answer: str
     last_reading: str
     last_photograph: int | None
-    still_open: list[forms.BoundField]  # a box for each correction, to say that it was done
+    still_open: list[forms.BoundField]  # a box for each corrective action, to say that it was done
 
 
 def correction_for(line: Checked) -> str:
-    """Named for its practice, where it has one."""
+    """Return the text of the corrective action that a line calls for: its note, after the name of its
+    practice if it has one."""
     return ": ".join([*line.what.rsplit(": ", 1)[:-1], line.note])
 
 
-def _came_from(action: CorrectiveAction, what: str, as_now: Callable[[str], str]) -> bool:
-    lines = (Checked(*each) for each in action.inspection.checklist)
-    return any(as_now(each.what) == what and correction_for(each) == action.text for each in lines)
+def _came_from(action: CorrectiveAction, what: str, rename_line: Callable[[str], str]) -> bool:
+    """Return whether an earlier inspection's answer on this line called for the corrective action."""
+    lines = (Checked(*row) for row in action.inspection.checklist)
+    return any(rename_line(line.what) == what and correction_for(line) == action.text for line in lines)
 
 
 def still_pictured(inspection: Inspection) -> dict[str, list[int]]:
-    """Each line's photographs, without any that were struck."""
-    standing = {each.pk for each in inspection.photographs.all()} if inspection.pictured else set()
-    return {what: [pk for pk in ids if pk in standing] for what, ids in inspection.pictured.items()}
+    """Return the ids of each line's photographs, without any that were struck."""
+    not_struck = (
+        {photograph.pk for photograph in inspection.photographs.all()} if inspection.pictured else set()
+    )
+    return {what: [pk for pk in ids if pk in not_struck] for what, ids in inspection.pictured.items()}
 
 
 def _reports(application: Application) -> QuerySet[Inspection]:
@@ -81,19 +87,23 @@ def _reports(application: Application) -> QuerySet[Inspection]:
 
 
 def checklist_for(application: Application) -> list[str]:
+    """Return the lines to look at on this site: before a permit, during construction, or in maintenance."""
     if application.maintained_since:
-        lines = [each.what for each in lines_for(application.current_practices)]
+        lines = [line.what for line in lines_for(application.current_practices)]
         return lines if application.is_listed else [*lines, EASEMENTS]
     if (permit := application.permit) is None:
         return list(BEFORE_PERMIT)
     return [
-        *(f"{each.name}: built as the plan shows" for each in application.current_practices),
+        *(f"{practice.name}: built as the plan shows" for practice in application.current_practices),
         *CONDITIONS,
-        *(f"Special condition: {each}" for each in permit.decision.special_conditions),
+        *(f"Special condition: {condition}" for condition in permit.decision.special_conditions),
     ]
 
 
 class InspectionForm(KindForm):
+    """The form of `record_inspection`. It adds a group of fields for each line of the site's checklist.
+    `item` names an awaited inspection, or, after "correct-", a report to replace."""
+
     template = "permits/inspections/record.html"
     button = "Record it and send the report"
     works_offline = True
@@ -116,8 +126,8 @@ class InspectionForm(KindForm):
             self.offer([Inspection.Kind.CONSTRUCTION, *kinds_for(self.subject)])
         lines = self._start_from_report() if self.item.startswith(self.item_prefix) else []
         self._ask_about_corrections()
-        lines = lines or [Checked(each, "") for each in self._lines_as_shown() or checklist_for(self.subject)]
-        measured = {each.what for each in lines_for(self.subject.current_practices) if each.is_measured}
+        lines = lines or [Checked(what, "") for what in self._lines_as_shown() or checklist_for(self.subject)]
+        measured = {line.what for line in lines_for(self.subject.current_practices) if line.is_measured}
         self.lines = {}
         for line in lines:
             key = sha256(line.what.encode()).hexdigest()[:8]
@@ -146,7 +156,8 @@ class InspectionForm(KindForm):
         self.needed_sometimes = ["correct_by", *(f"note-{key}" for key in self.lines)]
 
     def _ask_about_corrections(self) -> None:
-        """In place of a report, those that it closed are asked about again, and its own are not."""
+        """Add a box for each open corrective action, to say that it was done. When a report is replaced,
+        those that it closed are asked about again, and its own are not."""
         owed, wrong = open_actions(self.subject), self.chosen.get("corrects")
         if wrong:
             owed = owed.exclude(inspection=wrong) | wrong.seen_done.all()
@@ -159,18 +170,23 @@ class InspectionForm(KindForm):
             )
 
     def _lines_as_shown(self) -> list[str]:
-        """The page sends its own lines back, since the office may have changed them while it was open."""
+        """Return the lines that the page sent back, since the office may have changed the checklist while it
+        was open."""
         names = [name for name in self.data if name.startswith("line-")][:MOST_LINES]
         return [self.data[name].replace("\0", "")[:2000] for name in names]
 
     def _start_from_report(self) -> list[Checked]:
-        """With its own checklist, since the site's may have changed."""
+        """Fill the form from the report that it replaces, and return that report's own lines, since the
+        site's checklist may have changed."""
         self.item = self.item.removeprefix(self.item_prefix)
         wrong = self.pick(_reports(self.subject))
         self.about = f"This replaces the report of: {wrong}. The old one stays on the record, marked void."
         self.chosen = {"corrects": wrong}
         self.offer(kinds_for(self.subject, wrong))
-        due, usual = {each.text: each.due_on for each in wrong.corrective_actions.all()}, wrong.correct_by
+        due, usual = (
+            {action.text: action.due_on for action in wrong.corrective_actions.all()},
+            wrong.correct_by,
+        )
         lines = []
         for what, answer, note in wrong.checklist:
             line = Checked(what, answer, note, reading=wrong.readings.get(what, ""))
@@ -188,15 +204,15 @@ class InspectionForm(KindForm):
 
     def rows(self) -> Iterator[Row]:
         last = _reports(self.subject).exclude(checklist=[]).last() or Inspection()
-        as_now = renamer(self.subject)
-        answers = {as_now(what): ANSWERS[answer] for what, answer, _ in last.checklist}
-        readings = {as_now(what): text for what, text in last.readings.items()}
-        pictured = {as_now(what): ids for what, ids in still_pictured(last).items()}
+        rename_line = renamer(self.subject)
+        answers = {rename_line(what): ANSWERS[answer] for what, answer, _ in last.checklist}
+        readings = {rename_line(what): text for what, text in last.readings.items()}
+        pictured = {rename_line(what): ids for what, ids in still_pictured(last).items()}
         for key, what in self.lines.items():
             boxes = {part: self[f"{part}-{key}"] for part in PARTS if f"{part}-{key}" in self.fields}
             practice, _, words = what.partition(": ") if self.subject.maintained_since else ("", "", "")
             boxes["answer"].label = capfirst(words or what)
-            still_open = [each for each in self.owed if _came_from(each, what, as_now)]
+            still_open = [action for action in self.owed if _came_from(action, what, rename_line)]
             yield Row(
                 key=key,
                 what=what,
@@ -205,15 +221,16 @@ class InspectionForm(KindForm):
                 last_answer=answers.get(what, ""),
                 last_reading=readings.get(what, ""),
                 last_photograph=next(iter(pictured.get(what, ())), None),
-                still_open=[self[f"done-{each.pk}"] for each in still_open],
+                still_open=[self[f"done-{action.pk}"] for action in still_open],
             )
 
     def owed_under_no_line(self) -> list[forms.BoundField]:
-        as_now = renamer(self.subject)
+        """Return the boxes of the open corrective actions that belong to no line of this checklist."""
+        rename_line = renamer(self.subject)
         return [
-            self[f"done-{each.pk}"]
-            for each in self.owed
-            if not any(_came_from(each, what, as_now) for what in self.lines.values())
+            self[f"done-{action.pk}"]
+            for action in self.owed
+            if not any(_came_from(action, what, rename_line) for what in self.lines.values())
         ]
 
     def clean(self) -> dict[str, Any]:
@@ -226,5 +243,5 @@ class InspectionForm(KindForm):
                 self.add_error(f"note-{key}", f"Say what must be done about: {what}")
             fault = note if note and answer == "correct" else ""
             checklist.append(Checked(what, answer or "skipped", fault, due_on, reading or "", pictures or ()))
-        seen_done = [each for each in self.owed if self.cleaned_data.pop(f"done-{each.pk}", False)]
+        seen_done = [action for action in self.owed if self.cleaned_data.pop(f"done-{action.pk}", False)]
         return super().clean() | {"checklist": checklist, "seen_done": seen_done}

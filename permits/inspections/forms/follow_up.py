@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for reporting and checking a corrective action."""
 
 from django import forms
 
@@ -13,10 +13,14 @@ from permits.plans.forms.documents import LicenseField
 
 
 class ActionForm(ActForm[Application]):
+    """A form about the open corrective action that `item` names."""
+
     def prepare(self) -> None:
         action = self.pick(open_actions(self.subject))
-        said = f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
-        self.about, self.chosen = f"{action.text.rstrip('.')}.{said}", {"action": action}
+        reported = (
+            f" Reported done on {day(action.reported_on)}: {action.report}" if action.reported_on else ""
+        )
+        self.about, self.chosen = f"{action.text.rstrip('.')}.{reported}", {"action": action}
 
 
 class ReportForm(ActionForm):

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for requesting, scheduling and calling off an inspection."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ from permits.inspections.queries import kinds_for
 
 
 class KindForm(ActForm[Application]):
-    """`item` is an inspection that is already awaited, if there is one."""
+    """A form that asks the kind of inspection. `item` may name one that is already awaited."""
 
     kind = radios("Kind of inspection", ())
 
@@ -35,7 +35,7 @@ class RequestForm(KindForm):
 
     def prepare(self) -> None:
         super().prepare()
-        if waiting := [str(each) for each in awaited(self.subject)]:
+        if waiting := [str(inspection) for inspection in awaited(self.subject)]:
             self.about = (
                 f"Already requested or scheduled: {'; '.join(waiting)}. To change one, send a message "
                 "instead."

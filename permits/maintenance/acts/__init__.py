@@ -1,0 +1,1 @@
+"""The acts of maintenance: practices, the agreement, reports, and changes of owner."""

@@ -1,5 +1,4 @@
-"""The portal's own draft of the agreement, in the form that the Register of Deeds takes (Wis. Stat.
-59.43(2m))."""
+"""Drafting the agreement in the form that the Register of Deeds takes (Wis. Stat. 59.43(2m))."""
 
 from typing import Any
 

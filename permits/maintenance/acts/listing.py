@@ -50,6 +50,7 @@ REMINDER = "upkeep_reminder"
 
 @transaction.atomic
 def open_listing(actor: User, **inputs: Any) -> Application:
+    """Create the case of a site that has no permit, and list it with these inputs to `list_site`."""
     case = Case.objects.create(kind=LISTING, site=Site.objects.create(), before_village=True)
     list_site(listing := Application.objects.create(case=case), actor, **inputs)
     return listing
@@ -91,8 +92,10 @@ def list_site(
     case.site.set_parcels(parcels)
     twins = InventoryLine.objects.filter(name__iexact=name, place__iexact=case.site.place)
     ctx.question_twin(twins.exists(), "A practice with that name and place")
-    usual = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
-    practice = listing.practices.create(name=name, **details | {"schedule": details.get("schedule") or usual})
+    usual_schedule = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
+    practice = listing.practices.create(
+        name=name, **details | {"schedule": details.get("schedule") or usual_schedule}
+    )
     if latitude is not None and longitude is not None:
         listing.locations.create(practice=practice, latitude=latitude, longitude=longitude)
     if is_the_villages:
@@ -117,7 +120,8 @@ def _enter_what_was_known(
     inspected_on: date | None = None,
     condition: str = "",
 ) -> None:
-    """From an old inventory, which does not say what an agreement requires."""
+    """Enter the agreement and last inspection that an old inventory gives. It does not say what the agreement
+    requires."""
     if document_number:
         listing.authorities.create(
             basis=Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
@@ -176,7 +180,7 @@ def describe_practice(
     practice.drawings.add(*filter(None, [drawing]))
     ctx.record(
         f'The description of "{practice}" was saved.',
-        practice={name: str(each) for name, each in details.items()},
+        practice={name: str(value) for name, value in details.items()},
     )
 
 
@@ -215,23 +219,25 @@ def record_authority(
 ) -> None:
     """Letters cite what you enter here, and claim no more. With none, they only ask, no report is owed, and
     no violation can be opened."""
-    known = Authority(application=listing, document=document or authority_over(listing).document, **terms)
-    if known.basis == Basis.OTHER and not known.words:
+    authority = Authority(application=listing, document=document or authority_over(listing).document, **terms)
+    if authority.basis == Basis.OTHER and not authority.words:
         raise Refused("Say what it is, so that letters can cite it.", "words")
-    if known.report_months and not known.binds:
+    if authority.report_months and not authority.binds:
         raise Refused(
             "With no agreement or other authority, no report is owed. Leave this empty.", "report_months"
         )
-    known.save()
+    authority.save()
     ctx.attach(document, "The agreement or other authority")
     ctx.record(
-        f"Its upkeep rests on {known}."
-        if known.binds
-        else f"Agreement or other authority: {known.get_basis_display()}."
+        f"Its upkeep rests on {authority}."
+        if authority.binds
+        else f"Agreement or other authority: {authority.get_basis_display()}."
     )
 
 
 def awaits_reminder(application: Application, year: int) -> bool:
+    """Return whether the site has someone to write to, other than the Village, who has had no reminder this
+    year."""
     to = site_addressee(application)
     if not (to and (to.address or to.email)) or authority_over(application).basis == Basis.VILLAGE:
         return False
@@ -255,13 +261,13 @@ def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
     lead = "Please look after the storm water practices below this year."
     if authority.binds:
         lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
-    site = site_addressee(application) or application.addressee
-    for to, practices in {site: own_practices(application), **keepers(application)}.items():
+    responsible = site_addressee(application) or application.addressee
+    for to, practices in {responsible: own_practices(application), **keepers(application)}.items():
         sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
-        if to == site:
+        if to == responsible:
             sections["Still to be seen to"] = [
-                f"{each.text.rstrip('.')}. The Village asked for it by {day(each.due_on)}."
-                for each in open_actions(application)
+                f"{action.text.rstrip('.')}. The Village asked for it by {day(action.due_on)}."
+                for action in open_actions(application)
             ]
             sections["Your next report"] = f"It is due by {day(report.due_on)}." if report else ""
         sections["Why we are writing"] = "" if authority.binds else authority.if_not_corrected
@@ -272,8 +278,8 @@ def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
             lead,
             sections=sections,
             appealable=False,
-            link=report_link(application) if to == site else "",
+            link=report_link(application) if to == responsible else "",
             to=to,
-            audience=link_audience(application) if to == site else Audience.OFFICE,
+            audience=link_audience(application) if to == responsible else Audience.OFFICE,
             must_inform=not to.email,
         )

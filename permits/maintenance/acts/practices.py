@@ -22,12 +22,14 @@ BOTH_SIDES = (Role.APPLICANT, *OFFICE)
 
 
 def agreement_page(application: Application) -> str:
+    """Return the address of the agreement's page, or of the case page for a listed site, which has none."""
     if application.is_listed:
         return application.case.get_absolute_url()
     return reverse("agreement", args=[application.case_id])
 
 
 def audience_of(application: Application) -> Audience:
+    """Return who may read an event about the practices: only the parties, until the application is filed."""
     return Audience.RECORD if application.is_filed else Audience.PARTIES
 
 
@@ -87,6 +89,6 @@ def save_practice(
     former: dict[str, Any] = {"renamed": [practice.pk, practice.name]} if is_renamed else {}
     vars(practice).update({"retired_on": ctx.today} if retired else details)
     practice.save()
-    said = {name: str(value) for name, value in details.items() if value is not None}
+    values = {name: str(value) for name, value in details.items() if value is not None}
     text = f'The practice "{practice}" was {"taken off the list" if retired else "saved"}.'
-    ctx.record(text, audience=audience_of(application), practice=said, **former)
+    ctx.record(text, audience=audience_of(application), practice=values, **former)

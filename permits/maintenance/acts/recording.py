@@ -32,7 +32,8 @@ CITES = "15-8-10(a)(1)"
 
 
 def _agreement(ctx: ActContext, application: Application, document: Document | None, title: str) -> Agreement:
-    """The row of the latest text. A scan stands in for one that came on paper."""
+    """Return the `Agreement` of the latest text, creating it if need be. A scan stands in for a text that
+    came on paper."""
     ctx.attach(document, title)
     if not (text := filed_text(application) or document):
         raise Refused("The portal has no copy of the agreement. Attach a scan.", "scan")
@@ -80,6 +81,7 @@ def check_agreement(
 
 
 def refuse_if_signed_on_struck_check(ctx: ActContext, application: Application) -> None:
+    """Tell the parties not to sign yet, if the check that let them sign has just been struck."""
     was_a_check = ctx.struck and ctx.struck.events.filter(name=check_agreement.name).exists()
     if was_a_check and application.state in GRANTED and not can_be_signed(application):
         body = "The Village has withdrawn its check of the text, and will tell you when it can be signed."

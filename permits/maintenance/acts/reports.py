@@ -60,8 +60,8 @@ def submit_maintenance_report(
         document=document,
     )
     report.photographs.set(photographs)
-    for each in (document, *photographs):
-        ctx.attach(each, f"Maintenance report, {day(received_on)}")
+    for attachment in (document, *photographs):
+        ctx.attach(attachment, f"Maintenance report, {day(received_on)}")
     text = (
         f"A maintenance report arrived. It says that {'every' if report.working else 'not every'} practice "
         "is working."

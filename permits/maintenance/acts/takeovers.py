@@ -24,6 +24,8 @@ CITES = "15-8-8(d)(7)"
 def settle_sale(
     ctx: ActContext, application: Application, sale: Sale, takes_over: str, practices: Collection[str]
 ) -> None:
+    """Record whether a buyer takes over "all", "some" or "none" of the practices, and write to one who takes
+    any."""
     buyer = Addressee(sale.name, sale.address, sale.email)
     chosen = application.current_practices.filter(pk__in=practices)
     if (takes_over == "some") != chosen.exists():

@@ -174,6 +174,7 @@ def change_owner(
 
 
 def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the rows that tie the site to its parcels, so that striking a split restores them."""
     return [Site.parcels.through.objects.filter(site=application.case.site)]
 
 
@@ -190,18 +191,18 @@ def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[Que
 def split_parcel(ctx: ActContext, application: Application, *, parcel: str, lots: list[str]) -> None:
     """Each lot is under this permit and agreement, and a search for its number finds this case. The old
     number stays too."""
-    site, named = ctx.case.site, dict[str, str]()
+    site, lot_names = ctx.case.site, dict[str, str]()
     if not 0 < len(lots) <= MOST_PARCELS:
         raise Refused(f"List from 1 to {MOST_PARCELS} lots.", "lots")
     for line in lots:
-        if not (found := PARCEL.search(line)):
+        if not (match := PARCEL.search(line)):
             raise Refused(
                 f'"{line[:40]}" has no parcel number. Each has 12 digits, such as 181-1020-10-001.', "lots"
             )
-        if (number := "-".join(found.groups())) in named or site.parcels.filter(number=number).exists():
+        if (number := "-".join(match.groups())) in lot_names or site.parcels.filter(number=number).exists():
             raise Refused(f"{number} is listed twice, or is already part of this site.", "lots")
-        named[number] = PARCEL.sub("", line, 1).strip(" ,;:-\t")[:200] or number
-    for number, name in named.items():
-        site.parcels.add(new := Parcel.objects.get_or_create(number=number)[0])
-        application.lots.create(parcel=new, split_from=site.parcels.get(number=parcel), name=name)
-    ctx.record(f"Parcel {parcel} was split into {counted(len(named), 'lot')}.\n{', '.join(named)}")
+        lot_names[number] = PARCEL.sub("", line, 1).strip(" ,;:-\t")[:200] or number
+    for number, name in lot_names.items():
+        site.parcels.add(lot_parcel := Parcel.objects.get_or_create(number=number)[0])
+        application.lots.create(parcel=lot_parcel, split_from=site.parcels.get(number=parcel), name=name)
+    ctx.record(f"Parcel {parcel} was split into {counted(len(lot_names), 'lot')}.\n{', '.join(lot_names)}")

@@ -26,14 +26,18 @@ LOOK_INTO = duty(
 
 @derives(LOOK_INTO)
 def duty_to_look(application: Application) -> Iterator[Due]:
+    """Yield the duty to inspect after an owner reports a practice that is not working, until the Village
+    has."""
     problems = application.maintenance_reports.filter(working=False) if application.maintained_since else None
     if not problems:
         return
-    if (looked := last_inspection(application, "pass", "fail")) and looked.done_on:
+    if (inspection := last_inspection(application, "pass", "fail")) and inspection.done_on:
         # Of two on one day, the order in which they were entered decides.
         last = application.case.events.of("record_inspection", "submit_maintenance_report").last()
         reported_since = last and last.name == "submit_maintenance_report"
-        problems = problems.filter(received_on__gte=looked.done_on + (timedelta() if reported_since else DAY))
+        problems = problems.filter(
+            received_on__gte=inspection.done_on + (timedelta() if reported_since else DAY)
+        )
     if first := problems.first():
         yield Due(LOOK_INTO, "the report arrived", first.received_on)
 
@@ -50,6 +54,7 @@ ASK = duty(
 
 
 def unsettled_sales(application: Application) -> "QuerySet[Sale]":
+    """Return the sales for which the Village does not yet know who takes over maintenance."""
     return application.sales.filter(settled_on=None)
 
 

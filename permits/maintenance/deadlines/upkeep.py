@@ -1,5 +1,4 @@
-"""The duties that recur for as long as the practices stand, and the recording that binds later owners to
-them."""
+"""The owner's reports and the Village's inspections, which recur for as long as the practices stand."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -45,7 +44,8 @@ from permits.maintenance.responsibility import (
 
 
 def _ask_for_report(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
-    """By letter, since an owner years on may have no e-mail address on file."""
+    """Ask the responsible party, and each buyer of single practices, for the report. It goes by letter, since
+    an owner years on may have no e-mail address on file."""
     application = subject_of(ctx.case, Application)
     to, authority = site_addressee(application), authority_over(application)
     why = f". This report is owed under {authority}."
@@ -74,17 +74,17 @@ def _ask_for_report(ctx: ActContext, deadline: Deadline, subject: str, body: str
         audience=link_audience(application),
         must_inform=bool(to and not to.email),
     )
-    for keeper, practices in keepers(application).items():
+    for buyer, practices in keepers(application).items():
         write_notice(
             ctx,
             "report_due",
-            f"{title}, for {keeper.name}",
+            f"{title}, for {buyer.name}",
             body,
             sections=sections | {"Your practices": schedules_of(practices)},
             appealable=False,
-            to=keeper,
+            to=buyer,
             audience=Audience.OFFICE,
-            must_inform=not keeper.email,
+            must_inform=not buyer.email,
         )
 
 
@@ -134,7 +134,7 @@ OWNERS_REPORT = duty(
     tell=_ask_for_report,
     consequence="A missed report breaks the maintenance agreement.",
 )
-# An overdue duty never wakes again, and it must keep the date that was missed.
+# A clock of its own, since an overdue duty never wakes again and must keep the date that was missed.
 ASK_AGAIN = register(
     Clock(
         "ask_again",
@@ -169,13 +169,15 @@ def _reports_of_recording(application: Application) -> list[Event]:
 
 
 def reported_recording(application: Application, recording: Recording) -> Event | None:
+    """Return the event in which the applicant last reported this as recorded, if they have."""
     reports = _reports_of_recording(application)
-    return last_of(each for each in reports if each.data.get("recording") == recording.pk)
+    return last_of(report for report in reports if report.data.get("recording") == recording.pk)
 
 
 def list_for_recording(ctx: ActContext, application: Application) -> None:
-    """Each text of the agreement is recorded on its own, so an amendment is due to be recorded too."""
-    last = last_of(each for each in recordings_of(application) if not each.easement)
+    """Keep a `Recording` for the agreement's current text. Each text is recorded on its own, so an amendment
+    is due to be recorded too."""
+    last = last_of(recording for recording in recordings_of(application) if not recording.easement)
     text = current_agreement(application)
     if last is None:
         if application.permit or (text and text.signed_on):
@@ -228,8 +230,9 @@ def recording_duties(application: Application) -> Iterator[Due]:
 
 
 def _asking_again(application: Application, overdue_after: date, months: int) -> Due:
+    """Return the deadline for asking again for an overdue report, one period after it was last asked for."""
     asked = application.case.letters.filter(kind="report_due", dated__gt=overdue_after).defer("html").last()
-    since = asked.dated if asked else today()  # an imported case was written to by nobody
+    since = asked.dated if asked else today()  # no letter has gone out on an imported case
     last_day = since + relativedelta(months=months) - DAY
     why = "the overdue report was asked for"
     if asked:
@@ -242,7 +245,7 @@ def recurring_duties(application: Application) -> Iterator[Due]:
     if (began_on := application.maintained_since) is None:
         return
     if application.is_listed and not application.current_practices.exists():
-        return  # it was filled in, say
+        return  # every practice is retired, as when a pond is filled in
     began = "its record was imported" if application.imported else "the permit ended"
     if application.is_listed:
         began = "it was listed"
@@ -256,11 +259,15 @@ def recurring_duties(application: Application) -> Iterator[Due]:
         if due_on < today():
             yield _asking_again(application, due_on, terms.report_months)
 
-    made = application.inspections.filter(
+    inspection = application.inspections.filter(
         kind="maintenance", result__in=["pass", "fail"], correction=None
     ).last()
-    since, why = (made.done_on, "the Village last inspected") if made and made.done_on else (began_on, began)
+    since, why = (
+        (inspection.done_on, "the Village last inspected")
+        if inspection and inspection.done_on
+        else (began_on, began)
+    )
     months = terms.inspection_months
-    if application.is_listed and not made:
+    if application.is_listed and not inspection:
         months = min(months, FIRST_LOOK_MONTHS)
     yield Due(VILLAGE_INSPECTION, why, since, due_on=since + relativedelta(months=months))

@@ -1,0 +1,1 @@
+"""The forms of maintenance and of the inventory."""

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for drafting, checking, signing and recording the agreement and its easements."""
 
 from django import forms
 
@@ -13,6 +13,7 @@ from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_
 from permits.maintenance.queries import practices_to_cover, what_it_lacks
 from permits.maintenance.responsibility import terms_of
 
+# The usual words, from which a draft starts.
 SHORT_TERM = (
     "Keep temporary drainage and erosion controls working until the site is stabilized.\nEstablish "
     "permanent plant cover, and reseed where it fails.\nRemove construction sediment from every practice "

@@ -30,15 +30,18 @@ class YearField(forms.IntegerField):
 
 
 class OldDayField(PastDayField):
+    """A past day that may be as old as the ponds that predate the Chapter."""
+
     earliest_year = 1900
 
 
 class OutlineField(LinesField):
-    """Cleans to corners as GeoJSON has them, with the longitude first."""
+    """A practice's outline, one corner on each line. It cleans to corners as GeoJSON has them, with the
+    longitude first."""
 
     def clean(self, value: Any) -> list[Any]:
         corners = [re.split(r"[,\s]+", line) for line in super().clean(value)]
-        if corners and (not 3 <= len(corners) <= MOST_CORNERS or any(len(each) != 2 for each in corners)):
+        if corners and (not 3 <= len(corners) <= MOST_CORNERS or any(len(corner) != 2 for corner in corners)):
             raise forms.ValidationError(
                 f"Give 3 to {MOST_CORNERS} corners, one on each line, such as 45.1244, -92.6735."
             )
@@ -87,10 +90,10 @@ class ListingForm(PlaceFields):
     sections = {"parcels": "Where it is", "drainage_acres": "What is known of it", "owner": "Who owns it"}
 
     def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        if not self.errors and (given["latitude"] is None) != (given["longitude"] is None):
+        answers = self.cleaned_data
+        if not self.errors and (answers["latitude"] is None) != (answers["longitude"] is None):
             self.add_error("longitude", "Enter both the latitude and the longitude, or neither.")
-        if not self.errors and not (given["address"] or given["parcels"] or given["latitude"]):
+        if not self.errors and not (answers["address"] or answers["parcels"] or answers["latitude"]):
             self.add_error("address", "Enter an address, a parcel number, or the latitude and longitude.")
         return super().clean()
 

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms that change a site's list of practices."""
 
 from django import forms
 
@@ -9,6 +9,8 @@ from permits.maintenance.queries import may_shape
 
 
 class ShapingForm(ActForm[Application]):
+    """A form that changes what the agreement covers, and so opens only to someone who may do that."""
+
     def prepare(self) -> None:
         may_shape(self.subject, self.roles)
 

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for maintenance reports, and for a new permittee, owner, lot or responsible party."""
 
 from django import forms
 
@@ -37,6 +37,8 @@ class ReportForm(ReceivedForm[Application]):
 
 
 class SuccessorForm(ActForm[Application]):
+    """The fields that name whoever takes over a permit, land or its maintenance."""
+
     name = forms.CharField(label="Their name", max_length=200)
     address = ProseField("Mailing address", rows=3, max_length=300)
     email = forms.EmailField(label="E-mail address", max_length=254, required=False)
@@ -65,8 +67,10 @@ class TakeoverFields(ActForm[Application]):
     practices = ticks("The buyer's practices", required=False)
 
     def offer_practices(self, *, unknown: bool = False) -> None:
+        """Offer the site's practices to tick. With `unknown`, "I do not know yet" is an answer too."""
         choices = [
-            (str(each.pk), f"{each}. {each.location}".strip()) for each in self.subject.current_practices
+            (str(practice.pk), f"{practice}. {practice.location}".strip())
+            for practice in self.subject.current_practices
         ]
         set_choices(self, "practices", choices)
         if unknown:
@@ -115,5 +119,7 @@ class SplitForm(ActForm[Application]):
 
     def prepare(self) -> None:
         set_choices(
-            self, "parcel", [(each.number, each.number) for each in self.subject.case.site.parcels.all()]
+            self,
+            "parcel",
+            [(parcel.number, parcel.number) for parcel in self.subject.case.site.parcels.all()],
         )

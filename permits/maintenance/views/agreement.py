@@ -1,3 +1,5 @@
+"""The page of a site's practices, agreement, recordings and reports."""
+
 from contextlib import suppress
 
 from allauth.core import ratelimit
@@ -51,7 +53,8 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @allow(PUBLIC)
 def reply(request: HttpRequest, token: str) -> HttpResponse:
-    """What the link on a notice opens: one report that is due, or the corrections from one inspection."""
+    """Show what the link on a notice opens: one report that is due, or the corrective actions from one
+    inspection."""
     if (link := read_reply_link(token)) is None:
         return render(request, "permits/maintenance/reply.html", {"mistyped": True}, status=404)
     application, matter, key, is_current = link
@@ -69,7 +72,7 @@ def reply(request: HttpRequest, token: str) -> HttpResponse:
     # A report that was typed in a second tab is kept too.
     if actions is None and (application.maintenance_reports.count() == key or request.method == "POST"):
         act, item = submit_maintenance_report, ""
-    elif any(item == str(each.pk) and not each.closed_on for each in actions or ()):
+    elif any(item == str(action.pk) and not action.closed_on for action in actions or ()):
         act = report_correction
     else:
         return render(request, "permits/maintenance/reply.html", context)

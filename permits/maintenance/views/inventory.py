@@ -73,19 +73,20 @@ def ponds(request: SignedInRequest) -> HttpResponseBase:
 
 
 def _features(lines: QuerySet[InventoryLine]) -> Iterator[Mapped]:
-    words = {name: each for name, (each, _) in concerns().items()}
+    """Yield each practice that has a place as a map feature, with its concerns."""
+    labels = {name: label for name, (label, _) in concerns().items()}
     flagged = lines.exclude(latitude=None).annotate(
         **{name: which for name, (_, which) in concerns().items()}
     )
-    columns = ("pk", "name", "kind", "latitude", "longitude", "practice__outline", *words)
+    columns = ("pk", "name", "kind", "latitude", "longitude", "practice__outline", *labels)
     for row in flagged.values(*columns).iterator():
-        has, corners = [name for name in words if row[name]], row["practice__outline"]
+        flags, corners = [name for name in labels if row[name]], row["practice__outline"]
         point = {"type": "Point", "coordinates": [row["longitude"], row["latitude"]]}
         properties = {
             "id": row["pk"],
             **{name: row[name] for name in ("name", "kind", "latitude", "longitude")},
-            "concern": has[0] if has else "",
-            "concerns": ". ".join(words[name] for name in has),
+            "concern": flags[0] if flags else "",
+            "concerns": ". ".join(labels[name] for name in flags),
             "link": reverse("pond", args=[row["pk"]]),
         }
         shape = {"type": "Polygon", "coordinates": [[*corners, corners[0]]]} if corners else point
@@ -103,19 +104,19 @@ def add(request: SignedInRequest) -> HttpResponse:
     return act_page(request, list_site, form, lambda **inputs: open_listing(request.user, **inputs).case)
 
 
-def _seen(line: InventoryLine, visit: Inspection, as_now: Callable[[str], str]) -> dict[str, Any]:
-    """What one inspection found of this practice."""
+def _seen(line: InventoryLine, visit: Inspection, rename_line: Callable[[str], str]) -> dict[str, Any]:
+    """Return what one inspection found of this practice."""
     prefix = f"{line.name}: "
 
     def is_own(what: str) -> bool:
-        return as_now(what).startswith(prefix)
+        return rename_line(what).startswith(prefix)
 
     readings = {what: text for what, text in visit.readings.items() if is_own(what)}
     return {
         "inspection": visit,
         "condition": dict(Condition.choices).get(visit.conditions[str(line.pk)], "Not rated"),
         "faults": [note for what, answer, note in visit.checklist if is_own(what) and answer == "correct"],
-        "readings": [f"{as_now(what).removeprefix(prefix)}: {text}" for what, text in readings.items()],
+        "readings": [f"{rename_line(what).removeprefix(prefix)}: {text}" for what, text in readings.items()],
         "photographs": [pk for what, ids in still_pictured(visit).items() if is_own(what) for pk in ids],
     }
 
@@ -127,7 +128,7 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
     case, roles = find_case(request, line.case_id)
     application = subject_of(case, Application)
     visits = application.inspections.filter(correction=None, conditions__has_key=str(pk)).reverse()
-    authority, as_now = authority_over(application), renamer(application)
+    authority, rename_line = authority_over(application), renamer(application)
     context = {
         "case": case,
         "subject": application,
@@ -136,7 +137,7 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
         "practice": line.practice,
         "authority": authority,
         "recording": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
-        "history": [_seen(line, each, as_now) for each in visits.prefetch_related("photographs")],
+        "history": [_seen(line, visit, rename_line) for visit in visits.prefetch_related("photographs")],
         "still_open": open_actions(application),
         "may_enforce": Role.INSPECTOR in roles and authority.binds,
     }

@@ -25,15 +25,16 @@ from permits.maintenance.acts.listing import REMINDER, awaits_reminder, remind_o
 from permits.maintenance.forms.office import LISTS, ChecklistForm
 from permits.maintenance.models import InventoryLine, Practice
 
-FEW = 25  # are done while a person waits
+FEW = 25  # up to this many are done while a person waits, and more in the background
 
 
 def _to_remind(user: User) -> list[Application]:
+    """Return the sites that await this year's reminder, among those that this user may work on."""
     written_to = Letter.objects.filter(kind=REMINDER, dated__year=today().year, voided_on=None).values("case")
     built = InventoryLine.objects.filter(is_built=True).exclude(responsible="").values("case")
     sites = Application.objects.filter(free_to_work(user, "case"), case__in=built)
     unreminded = sites.exclude(case__in=written_to).select_related("case").defer("working_data")
-    return [each for each in unreminded if awaits_reminder(each, today().year)]
+    return [site for site in unreminded if awaits_reminder(site, today().year)]
 
 
 @background_job
@@ -68,17 +69,17 @@ def reminders(request: SignedInRequest) -> HttpResponse:
 def save_checklist(by: User, form: ChecklistForm) -> str:
     lines = dict(form.cleaned_data)
     checklist, _ = Checklist.objects.update_or_create(kind=lines.pop("kind"), defaults=lines)
-    said = f"Changed the checklist: {checklist.get_kind_display()}."
-    OfficeChange.objects.create(by=by, text=said)
-    return f"{said} Inspections that were already made stay as they are."
+    text = f"Changed the checklist: {checklist.get_kind_display()}."
+    OfficeChange.objects.create(by=by, text=text)
+    return f"{text} Inspections that were already made stay as they are."
 
 
 @allow(*OFFICE)
 def checklists(request: SignedInRequest) -> HttpResponse:
     asked = request.GET.get("kind", "")
     kind = asked if asked in Practice.Kind.values else Practice.Kind.WET_POND
-    own = checklist_of(kind)
-    initial = {"kind": kind} | {name: "\n".join(getattr(own, name)) for name in LISTS}
+    checklist = checklist_of(kind)
+    initial = {"kind": kind} | {name: "\n".join(getattr(checklist, name)) for name in LISTS}
     page = replace(save_checklist, start=lambda: {"initial": initial}).page
     context: dict[str, Any] = {"kinds": Practice.Kind.choices, "kind": kind, "poor_from": POOR_FROM_FAULTS}
     return page(
