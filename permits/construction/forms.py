@@ -22,14 +22,15 @@ from casework.forms import (
 from casework.localtime import now, today
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.deadlines.rulings import Outcome, pending_extension, undecided_misses
-from permits.construction.queries import check_in_time, undecided
+from permits.construction.deadlines.rulings import pending_extension
+from permits.construction.queries import check_extension_in_time, undecided_misses, undecided_modifications
 from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import barring_points
 from permits.review.forms.findings import VersionForm
+from permits.review.models import Modification
 
 
-class RequestForm(ReceivedForm[Application]):
+class ExtensionRequestForm(ReceivedForm[Application]):
     until = DayField(label="Day through which the permit is needed")
     progress = ProseField(
         "What has been done, and what is left?",
@@ -38,10 +39,10 @@ class RequestForm(ReceivedForm[Application]):
 
     def prepare(self) -> None:
         if Role.APPLICANT in self.roles:  # staff may be entering one that came in time
-            check_in_time(self.subject, today())
+            check_extension_in_time(self.subject, today())
 
 
-class DecisionForm(ActForm[Application]):
+class ExtensionDecisionForm(ActForm[Application]):
     button = "Send the letter"
     progress = radios(
         "Is continuous progress being made on the storm water practices?",
@@ -60,7 +61,7 @@ class DecisionForm(ActForm[Application]):
             self.initial = {"until": extension.asked_until}
 
 
-class EntryForm(ActForm[Application]):
+class LogEntryForm(ActForm[Application]):
     """A new entry in the erosion log, or the correction of the one that `item` names."""
 
     button = "Save the entry"
@@ -107,7 +108,7 @@ class ShutdownForm(ActForm[Application]):
     stabilized = ProseField("How is the site stabilized for the winter?", rows=2)
 
 
-class ObjectionForm(ActForm[Application]):
+class ShutdownObjectionForm(ActForm[Application]):
     reasons = ProseField("Why must inspections go on?")
 
     def prepare(self) -> None:
@@ -116,7 +117,7 @@ class ObjectionForm(ActForm[Application]):
         self.chosen = {"shutdown": shutdown}
 
 
-class MissForm(ActForm[Application]):
+class MissRulingForm(ActForm[Application]):
     button = "Record it"
     outcome = radios(
         "Was the entry owed?", [("excused", "No: clear the miss"), ("stands", "Yes: it stays missed")]
@@ -133,26 +134,26 @@ class MissForm(ActForm[Application]):
 
 # For each outcome: its label on the form, and the first sentence of its letter.
 RULINGS = {
-    Outcome.ACCEPTED: (
+    Modification.Outcome.ACCEPTED: (
         "Accept it as a minor change that needs no approval",
         "Your modification is accepted, and is now part of the approved plan.",
     ),
-    Outcome.NEEDS_APPROVAL: (
+    Modification.Outcome.NEEDS_APPROVAL: (
         "Require that it be approved first",
         "Your modification must be approved before you build it. Until then, follow the approved plan.",
     ),
-    Outcome.APPROVED: (
+    Modification.Outcome.APPROVED: (
         "Approve it, as a change that needed approval",
         "Your modification is approved, and is now part of the approved plan.",
     ),
-    Outcome.REFUSED: (
+    Modification.Outcome.REFUSED: (
         "Do not approve it",
         "Your modification is not approved. Follow the approved plan. Any new modification starts from that.",
     ),
 }
 
 
-class RulingForm(SheetsForm, VersionForm):
+class ModificationRulingForm(SheetsForm, VersionForm):
     template = "permits/review/approval_form.html"
     button = "Send the letter"
     outcome = radios("Your ruling", ())
@@ -168,14 +169,19 @@ class RulingForm(SheetsForm, VersionForm):
     def prepare(self) -> None:
         super().prepare()
         plan = self.subject.plan
+        assert plan is not None  # a modification is a version of the plan
         self.about = f"{plan}, received {day(plan.received_on)}.\n{plan.note}".strip()
         self.approves_over = barring_points(self.subject)
-        needs_approval = undecided(self.subject).filter(outcome=Outcome.NEEDS_APPROVAL).exists()
-        outcomes = (Outcome.APPROVED, Outcome.REFUSED) if needs_approval else RULINGS
+        needs_approval = (
+            undecided_modifications(self.subject).filter(outcome=Modification.Outcome.NEEDS_APPROVAL).exists()
+        )
+        outcomes = (
+            (Modification.Outcome.APPROVED, Modification.Outcome.REFUSED) if needs_approval else RULINGS
+        )
         set_choices(self, "outcome", [(outcome.value, RULINGS[outcome][0]) for outcome in outcomes])
 
 
-class StartForm(ReceivedForm[Application]):
+class StartNoticeForm(ReceivedForm[Application]):
     start_on = DayField(label="Day the work starts, or started")
 
     def prepare(self) -> None:
@@ -184,7 +190,7 @@ class StartForm(ReceivedForm[Application]):
         self.fields["start_on"].help_text = hint
 
 
-class CompletionForm(ReceivedForm[Application]):
+class CompletionNoticeForm(ReceivedForm[Application]):
     completed_on = PastDayField("Day the storm water practices were finished")
 
 
@@ -195,7 +201,7 @@ class RequireNoticeForm(ActForm[Application]):
     days_ahead = forms.IntegerField(label="Business days of notice", min_value=1, max_value=30, initial=2)
 
 
-class StepNoticeForm(ReceivedForm[Application]):
+class GiveRequiredNoticeForm(ReceivedForm[Application]):
     work_on = DayField(label="Day of that work")
 
     def prepare(self) -> None:

@@ -11,19 +11,6 @@ from permits.applications.models import Application
 from permits.decisions.models import Permit
 
 
-def open_permit(application: Application) -> Permit | None:
-    """Return the application's permit if it is still open, and otherwise None."""
-    permit = application.permit
-    return permit if permit and permit.is_open else None
-
-
-def permit_of(application: Application) -> Permit:
-    """Return the permit of an application that is known to have one."""
-    permit = application.permit
-    assert permit is not None
-    return permit
-
-
 class RequiredNotice(models.Model):
     """A step of the work that the permittee must announce, so that it can be inspected (15-8-8(d)(4))."""
 
@@ -150,3 +137,16 @@ class Sale(models.Model):
     @property
     def land(self) -> str:
         return self.lot.name if self.lot else "the site"
+
+
+def open_permit(application: Application) -> Permit | None:
+    """Return the application's permit if it is still open, and otherwise None."""
+    permit = application.permit
+    return permit if permit and permit.is_open else None
+
+
+def permit_of(application: Application) -> Permit:
+    """Return the permit of an application that is known to have one."""
+    permit = application.permit
+    assert permit is not None
+    return permit

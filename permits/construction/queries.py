@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.models import permit_of
+from permits.construction.models import DisputedMiss, permit_of
 from permits.review.models import Modification, awaiting_ruling
 
 
-def check_in_time(application: Application, received_on: date) -> None:
+def check_extension_in_time(application: Application, received_on: date) -> None:
     """Refuse a request for an extension that arrived after the permit expired."""
     if received_on > (last := permit_of(application).valid_through):
         raise Refused(
@@ -20,6 +20,10 @@ def check_in_time(application: Application, received_on: date) -> None:
         )
 
 
-def undecided(application: Application) -> "QuerySet[Modification]":
+def undecided_modifications(application: Application) -> "QuerySet[Modification]":
     """Return the plan modifications that await a ruling."""
     return Modification.objects.filter(version__in=awaiting_ruling(application))
+
+
+def undecided_misses(application: Application) -> "QuerySet[DisputedMiss]":
+    return application.disputed_misses.filter(ruled_on=None)

@@ -15,11 +15,11 @@ from casework.localtime import today
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
-from permits.guarantees.ledger import held, releasable, required_of, shortfall
+from permits.guarantees.ledger import held, is_releasable, required_guarantee, shortfall
 from permits.guarantees.models import Portion
 
 
-def _warn(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
+def _warn_of_lapse(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
     """Tell the office and whoever posted an instrument that it is about to lapse, or has."""
     instrument = subject_of(ctx.case, Application).instruments.get(pk=deadline.key)
     last_day = day(deadline.due_on)
@@ -35,14 +35,14 @@ def _warn(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:
     notify([poster.email], f"{subject}: {ctx.case}", body, case=ctx.case, post_to=poster.on_envelope)
 
 
-LAPSE = duty(
+RENEW_INSTRUMENT = duty(
     "instrument",
     "Have the guarantee renewed before it lapses",
     "15-8-11(a)",
     owed_by=Role.INSPECTOR,
     act="renew_instrument",
     reminders=(90, 60, 30, 14, 7, 1),
-    tell=_warn,
+    tell=_warn_of_lapse,
     consequence="After {last_day} the Village cannot draw on it.",
     for_the_party="Have the financial guarantee renewed before it lapses, and send the Village proof",
 )
@@ -56,7 +56,7 @@ POST = duty(
     reminders=(7,),
     target=True,
 )
-RELEASE = duty(
+RELEASE_GUARANTEE = duty(
     "release_guarantee",
     "Release the guarantee",
     "15-8-11(b)",
@@ -78,9 +78,9 @@ def _short_by_lapse_since(application: Application) -> date | None:
     return max([lapsed.expires_on + DAY, *(change.happened_on for change in changes)])
 
 
-@derives(LAPSE, POST, RELEASE)
+@derives(RENEW_INSTRUMENT, POST, RELEASE_GUARANTEE)
 def guarantee_duties(application: Application) -> Iterator[Due]:
-    if required_of(application) is None:
+    if required_guarantee(application) is None:
         return
     if application.state not in REFUSED_OR_ENDED:
         if shortfall(application):
@@ -89,8 +89,8 @@ def guarantee_duties(application: Application) -> Iterator[Due]:
             if held(application, instrument=instrument) > 0:
                 title = f"See that whoever posted this guarantee renews it: {instrument}"
                 why = "its expiry was entered"
-                yield Due(LAPSE, why, key=instrument.pk, title=title, due_on=instrument.expires_on)
+                yield Due(RENEW_INSTRUMENT, why, key=instrument.pk, title=title, due_on=instrument.expires_on)
     for portion in Portion.values:
-        if releasable(application, portion):
+        if is_releasable(application, portion):
             title = f"Release what is no longer needed of the guarantee for {portion}"
-            yield Due(RELEASE, "it could be released", key=portion, title=title)
+            yield Due(RELEASE_GUARANTEE, "it could be released", key=portion, title=title)

@@ -19,14 +19,14 @@ from permits.guarantees.ledger import (
 from permits.guarantees.models import Instrument, Portion
 
 
-def dollars(label: str, **kwargs: Any) -> AmountField:
+def dollars_field(label: str, **kwargs: Any) -> AmountField:
     return AmountField(label, min_value=0, max_value=10**9, **kwargs)
 
 
-class AmountForm(ActForm[Application]):
+class SetGuaranteeForm(ActForm[Application]):
     button = "Set it and send the letter"
-    construction = dollars("Cost of construction, in dollars")
-    yearly = dollars("Cost of maintenance each year, in dollars")
+    construction = dollars_field("Cost of construction, in dollars")
+    yearly = dollars_field("Cost of maintenance each year, in dollars")
     years = forms.IntegerField(
         label="Years of maintenance to cover",
         min_value=0,
@@ -64,8 +64,8 @@ class PostingForm(ActForm[Application]):
     expires_on = DayField(
         label="Last day on which it is good", required=False, help_text="A letter of credit always has one."
     )
-    construction = dollars("Amount for construction, in dollars")
-    maintenance = dollars("Amount for maintenance, in dollars")
+    construction = dollars_field("Amount for construction, in dollars")
+    maintenance = dollars_field("Amount for maintenance, in dollars")
     on = PastDayField("Day it reached the Village")
     scan = UploadField("Copy", required=False)
     needed_sometimes = ("expires_on",)
@@ -144,7 +144,7 @@ class ReleaseForm(PortionForm):
     )
 
 
-class DefaultForm(ActForm[Application]):
+class NoticeOfDefaultForm(ActForm[Application]):
     button = "Send the notice"
     unmet = ProseField("Which requirements have not been met?")
 

@@ -19,7 +19,6 @@ from permits.decisions.models import Prerequisite, unmet_prerequisites
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.maintenance.provisions import is_recorded
 
-Kind = GuaranteeEntry.Kind
 ZERO = Decimal("0.00")
 
 
@@ -48,7 +47,7 @@ def instruments_holding(application: Application) -> list[Instrument]:
 
 
 @cached
-def required_of(application: Application) -> Guarantee | None:
+def required_guarantee(application: Application) -> Guarantee | None:
     """Return the guarantee that the Village requires, or None if it has set no amount."""
     return Guarantee.objects.filter(application=application).first()
 
@@ -58,17 +57,17 @@ def amount_awaited(application: Application) -> bool:
     is_unmet = any(
         prerequisite.kind == Prerequisite.Kind.GUARANTEE for prerequisite in unmet_prerequisites(application)
     )
-    return is_unmet and required_of(application) is None
+    return is_unmet and required_guarantee(application) is None
 
 
 def shortfall(application: Application, portions: Iterable[str] = Portion.values) -> Decimal:
     """Return what is required and not yet posted. An instrument that has lapsed secures nothing."""
-    if (required := required_of(application)) is None:
+    if (required := required_guarantee(application)) is None:
         return ZERO
     postings = [
         entry
         for entry in _entries(application)
-        if entry.kind == Kind.POSTING and not hasattr(entry, "reversal")
+        if entry.kind == GuaranteeEntry.Kind.POSTING and not hasattr(entry, "reversal")
     ]
     lacking = ZERO
     for portion in portions:
@@ -108,7 +107,7 @@ def take_out(
     available = {
         instrument: balance
         for instrument, balance in holding.items()
-        if kind != Kind.DRAW or (instrument.expires_on or on) >= on
+        if kind != GuaranteeEntry.Kind.DRAW or (instrument.expires_on or on) >= on
     }
     total = sum(available.values(), ZERO)
     if not total or (amount and amount > total):
@@ -116,7 +115,7 @@ def take_out(
         whose = "That instrument's" if chosen else "The"
         raise Refused(f"{whose} {portion} portion holds only {money(total)}{usable}.", "amount")
     unreversed = application.guarantee_entries.filter(portion=portion, reversal=None).exclude(
-        kind=Kind.REVERSAL
+        kind=GuaranteeEntry.Kind.REVERSAL
     )
     last = unreversed.order_by("on").last()
     if last and on < last.on:
@@ -149,13 +148,13 @@ def drawable(application: Application, portion: str) -> Decimal:
     )
 
 
-def covered(application: Application, portion: str) -> bool:
+def is_covered(application: Application, portion: str) -> bool:
     """Return whether instruments in force hold all that the portion requires. Anything more is a surplus."""
-    required: Decimal = getattr(required_of(application), portion)
+    required: Decimal = getattr(required_guarantee(application), portion)
     return drawable(application, portion) >= required
 
 
-def _anothers_from_the_start(application: Application) -> bool:
+def _another_party_was_always_responsible(application: Application) -> bool:
     """Return whether the permit has ended, with a recorded agreement that made someone other than the poster
     responsible from the first."""
     party = application.responsibilities.first()
@@ -177,20 +176,20 @@ def served(application: Application, portion: str) -> bool:
         done = application.has_as_built
     else:
         passed_on = application.responsibilities.filter(passed_on=True).exists()
-        done = passed_on or _anothers_from_the_start(application)
+        done = passed_on or _another_party_was_always_responsible(application)
     renewals = _live_renewals(application)
     return (
         done or application.state in REFUSED_OR_ENDED or any(served(renewal, portion) for renewal in renewals)
     )
 
 
-def releasable(application: Application, portion: str) -> bool:
+def is_releasable(application: Application, portion: str) -> bool:
     """Return whether the portion holds money that it does not need, having served its purpose or having a
     surplus."""
     if not (balance := held(application, portion=portion)):
         return False
-    surplus = balance > getattr(required_of(application), portion)
-    return served(application, portion) or (surplus and covered(application, portion))
+    surplus = balance > getattr(required_guarantee(application), portion)
+    return served(application, portion) or (surplus and is_covered(application, portion))
 
 
 class Debt(NamedTuple):

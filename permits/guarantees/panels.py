@@ -8,7 +8,7 @@ from permits.guarantees import ledger
 from permits.guarantees.models import Guarantee, Portion
 
 
-def _portion(application: Application, required: Guarantee, portion: Portion) -> dict[str, object]:
+def _portion_summary(application: Application, required: Guarantee, portion: Portion) -> dict[str, object]:
     held = ledger.held(application, portion=portion)
     return {
         "name": portion.label,
@@ -20,13 +20,15 @@ def _portion(application: Application, required: Guarantee, portion: Portion) ->
 
 
 def guarantee_panel(application: Application, roles: set[Role]) -> PanelContext:
-    required = ledger.required_of(application)
+    required = ledger.required_guarantee(application)
     may_require = application.state in GRANTED and Role.INSPECTOR in roles
     if not (required or may_require) or not roles & {Role.APPLICANT, *OFFICE}:
         return None
     return {
         "required": required,
-        "portions": [_portion(application, required, portion) for portion in Portion] if required else [],
+        "portions": [_portion_summary(application, required, portion) for portion in Portion]
+        if required
+        else [],
         "shortfall": ledger.shortfall(application),
         "instruments": [
             (instrument, ledger.held(application, instrument=instrument))

@@ -13,8 +13,6 @@ from permits.applications.models import Application
 from permits.guarantees.ledger import ZERO, held
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 
-CITES = "15-8-11"
-
 
 def refuse_if_guarantee_overdrawn(ctx: ActContext, application: Application) -> None:
     """Refuse a strike that would leave an instrument holding less than nothing in either portion."""
@@ -28,7 +26,7 @@ def poster_of(application: Application, instrument: Instrument) -> Addressee | N
     return None if instrument.posted_by.name == application.applicant_name else instrument.posted_by
 
 
-def _each_instrument(application: Application, entries: Sequence[GuaranteeEntry]) -> str:
+def _lines_by_instrument(application: Application, entries: Sequence[GuaranteeEntry]) -> str:
     """Describe the entries in one line for each instrument, since an issuer reads only its own."""
     amounts: dict[Instrument, Decimal] = defaultdict(Decimal)
     for entry in entries:
@@ -63,7 +61,7 @@ def send_statement(
     for entry in entries:
         by_poster.setdefault(poster_of(application, entry.instrument), []).append(entry)
     for poster, posters_entries in by_poster.items():
-        instruments = _each_instrument(application, posters_entries)
+        instruments = _lines_by_instrument(application, posters_entries)
         write_notice(
             ctx,
             f"guarantee_{first.sequence}",

@@ -1,14 +1,13 @@
 """What an inspection looks at, and the condition that its answers give each practice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from casework.query_cache import cached_list
 from permits.applications.models import Application
 from permits.inspections.models import Checklist
 from permits.maintenance.models import Condition, Practice
 
-Kind = Practice.Kind
 POOR_FROM_FAULTS = 3
 INLETS, OUTLET = "inlets are clear and sound", "the outlet is clear and sound"
 BANKS = "the embankment has no erosion, seepage, burrows or trees"
@@ -18,26 +17,26 @@ ACCESS, SEDIMENT = "it can be reached for maintenance", "the depth of sediment i
 CHANNEL, STRUCTURE = "the channel is not eroded or blocked", "it shows no cracks or settling"
 POOL = "the pool is at its normal level"
 # For each kind: the lines on which any fault makes it poor, the others, and those that take a measurement.
-USUAL = {
-    Kind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Kind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Kind.INFILTRATION_BASIN: ([DRAINS, BANKS], [INLETS, OUTLET, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Kind.RAIN_GARDEN: ([DRAINS], [INLETS, OUTLET, PLANTS, TRASH], [SEDIMENT]),
-    Kind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
-    Kind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
+USUAL_CHECKLISTS = {
+    Practice.Kind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    Practice.Kind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    Practice.Kind.INFILTRATION_BASIN: ([DRAINS, BANKS], [INLETS, OUTLET, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    Practice.Kind.RAIN_GARDEN: ([DRAINS], [INLETS, OUTLET, PLANTS, TRASH], [SEDIMENT]),
+    Practice.Kind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
+    Practice.Kind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
 }
-_edited = cached_list(Checklist.objects.all)
+_edited_checklists = cached_list(Checklist.objects.all)
 
 
 def checklist_of(kind: str) -> Checklist:
     """Return the office's own checklist for a kind of practice, or else the usual one, unsaved."""
-    if edited := [checklist for checklist in _edited() if checklist.kind == kind]:
+    if edited := [checklist for checklist in _edited_checklists() if checklist.kind == kind]:
         return edited[0]
-    serious, others, measured = USUAL[Kind(kind)] if kind else ([], [], [])
+    serious, others, measured = USUAL_CHECKLISTS[Practice.Kind(kind)] if kind else ([], [], [])
     return Checklist(kind=kind, serious=serious, others=others, measured=measured)
 
 
-class Line(NamedTuple):
+class ChecklistLine(NamedTuple):
     """One line of a practice's checklist."""
 
     what: str
@@ -45,17 +44,19 @@ class Line(NamedTuple):
     is_measured: bool
 
 
-def lines_for(practices: Iterable[Practice]) -> Iterator[Line]:
+def lines_for(practices: Iterable[Practice]) -> Iterator[ChecklistLine]:
     """Yield the checklist lines of these practices, each beginning with its practice's name."""
     for practice in practices:
         checklist = checklist_of(practice.kind)
         for words in dict.fromkeys(
             [*checklist.serious, *checklist.others, *checklist.measured, "maintained and working"]
         ):
-            yield Line(f"{practice.name}: {words}", words in checklist.serious, words in checklist.measured)
+            yield ChecklistLine(
+                f"{practice.name}: {words}", words in checklist.serious, words in checklist.measured
+            )
 
 
-def renamer(application: Application) -> Callable[[str], str]:
+def line_renamer(application: Application) -> Callable[[str], str]:
     """Return a function that gives an old checklist line its practice's present name. A line begins with the
     name that the practice had at the time."""
     names = dict(application.practices.values_list("pk", "name"))
@@ -70,7 +71,7 @@ def renamer(application: Application) -> Callable[[str], str]:
     return rename_line
 
 
-def conditions_from(answers: Sequence[Sequence[Any]], practices: Iterable[Practice]) -> dict[str, str]:
+def conditions_from(answers: Sequence[Sequence[str]], practices: Iterable[Practice]) -> dict[str, str]:
     """Return each practice's condition, by its id. A practice that was not looked at gets none."""
     conditions = {}
     for practice in practices:

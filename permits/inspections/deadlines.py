@@ -11,16 +11,17 @@ from casework.pages import Refused
 from permits.applications.models import Application, State
 from permits.inspections.models import (
     Inspection,
-    awaited,
+    awaited_inspections,
+    cached_awaited_inspections,
     has_open_actions,
     inspections_of,
     still_to_correct,
-    yet_to_make,
 )
+from permits.inspections.queries import lacking_for_sign_off, passed_final
 from permits.maintenance.responsibility import authority_over, tell_responsible_party, who_owes
 
-CITES = "15-8-8(d)(5)"
-SCHEDULE = duty(
+SIGN_OFF_CITES = "15-8-8(d)(5)"
+SCHEDULE_INSPECTION = duty(
     "schedule_inspection",
     "Schedule the inspection that was requested",
     "15-8-13(b)",
@@ -31,7 +32,7 @@ SCHEDULE = duty(
     reminders=(),
     target=True,
 )
-VISIT = duty(
+INSPECT = duty(
     "inspection",
     "Inspect the site",
     "15-8-13(b)",
@@ -49,7 +50,7 @@ WARRANT = duty(
     days=14,
     target=True,
 )
-CORRECT = duty(
+TAKE_CORRECTIVE_ACTION = duty(
     "corrective_action",
     "Make a correction",
     "15-8-10(c)(7)",
@@ -58,7 +59,7 @@ CORRECT = duty(
     tell=tell_responsible_party,
     consequence="After {last_day} the Village may make the correction and charge its cost.",
 )
-FOLLOW_UP = duty(
+FOLLOW_UP_REQUEST = duty(
     "follow_up_request",
     "See whether a correction was made",
     "",
@@ -67,7 +68,7 @@ FOLLOW_UP = duty(
     reminders=(),
     target=True,
 )
-VERIFY = duty(
+CHECK_CORRECTIVE_ACTION = duty(
     "verify_correction",
     "Check a correction",
     "15-8-10(c)(7)",
@@ -80,17 +81,17 @@ VERIFY = duty(
 AS_BUILT = duty(
     "as_built",
     "Send the certified as-built plans",
-    CITES,
+    SIGN_OFF_CITES,
     owed_by=Role.APPLICANT,
     act="submit_as_built",
     days=30,
     reminders=(7,),
     target=True,
 )
-FINAL = duty(
+SCHEDULE_FINAL = duty(
     "final_inspection",
     "Schedule the final inspection",
-    CITES,
+    SIGN_OFF_CITES,
     owed_by=Role.INSPECTOR,
     act="schedule_inspection",
     days=10,
@@ -110,39 +111,18 @@ FINAL_NOTICE = duty(
 )
 
 
-def passed_final(application: Application) -> Inspection | None:
-    """Return the latest final inspection if it passed, and otherwise None."""
-    last = last_of(
-        inspection
-        for inspection in inspections_of(application)
-        if inspection.kind == Inspection.Kind.FINAL and inspection.done_on
-    )
-    return last if last and last.result == Inspection.Result.PASS else None
-
-
-def lacking_for_sign_off(application: Application) -> list[str]:
-    """Return, in words, what the site still needs before the Village Engineer can end its permit."""
-    lacks = {
-        "certified as-built plans": not application.has_as_built,
-        "a passed final inspection": not passed_final(application),
-        "every order against it retracted": bool(application.permit and application.permit.restraint),
-        "every corrective action closed": has_open_actions(application),
-    }
-    return [what for what, lacking in lacks.items() if lacking]
-
-
 def last_inspection(application: Application, *results: str) -> Inspection | None:
     """Return the latest inspection that had one of these results."""
     return last_of(inspection for inspection in inspections_of(application) if inspection.result in results)
 
 
-@derives(SCHEDULE, VISIT, WARRANT)
+@derives(SCHEDULE_INSPECTION, INSPECT, WARRANT)
 def inspection_duties(application: Application) -> Iterator[Due]:
-    for inspection in yet_to_make(application):
+    for inspection in cached_awaited_inspections(application):
         if inspection.scheduled_on:
             why, title = "it was scheduled", inspection.get_kind_display()
             yield Due(
-                VISIT,
+                INSPECT,
                 why,
                 key=inspection.pk,
                 title=title,
@@ -150,7 +130,7 @@ def inspection_duties(application: Application) -> Iterator[Due]:
                 owed_by=inspection.owed_by,
             )
         else:
-            yield Due(SCHEDULE, "it was requested", inspection.requested_on, key=inspection.pk)
+            yield Due(SCHEDULE_INSPECTION, "it was requested", inspection.requested_on, key=inspection.pk)
     may_enter = authority_over(application).binds if application.is_listed else application.permit
     last = last_inspection(application, *Inspection.Result.values) if may_enter else None
     # Before a permit, a refusal bars the permit instead.
@@ -158,7 +138,7 @@ def inspection_duties(application: Application) -> Iterator[Due]:
         yield Due(WARRANT, "entry was refused", last.done_on)
 
 
-@derives(CORRECT, FOLLOW_UP, VERIFY)
+@derives(TAKE_CORRECTIVE_ACTION, FOLLOW_UP_REQUEST, CHECK_CORRECTIVE_ACTION)
 def correction_duties(application: Application) -> Iterator[Due]:
     """Yield the duty to take, follow up or check each open corrective action. These outlast the application,
     since what is wrong on the land must still be put right."""
@@ -166,16 +146,30 @@ def correction_duties(application: Application) -> Iterator[Due]:
         text = action.text.rstrip(".")
         if action.reported_on:
             title = f"Check this correction: {text}"
-            yield Due(VERIFY, "it was reported as done", action.reported_on, key=action.pk, title=title)
+            yield Due(
+                CHECK_CORRECTIVE_ACTION,
+                "it was reported as done",
+                action.reported_on,
+                key=action.pk,
+                title=title,
+            )
         elif not authority_over(application).is_the_chapters:
             title = f"See whether this was done. {text}"
-            yield Due(FOLLOW_UP, "the Village asked for it", key=action.pk, title=title, due_on=action.due_on)
+            yield Due(
+                FOLLOW_UP_REQUEST,
+                "the Village asked for it",
+                key=action.pk,
+                title=title,
+                due_on=action.due_on,
+            )
         else:
             why, title, party = "the Village set its date", f"Correct this: {text}", who_owes(application)
-            yield Due(CORRECT, why, key=action.pk, title=title, due_on=action.due_on, owed_by=party)
+            yield Due(
+                TAKE_CORRECTIVE_ACTION, why, key=action.pk, title=title, due_on=action.due_on, owed_by=party
+            )
 
 
-@derives(AS_BUILT, FINAL, FINAL_NOTICE)
+@derives(AS_BUILT, SCHEDULE_FINAL, FINAL_NOTICE)
 def sign_off_duties(application: Application) -> Iterator[Due]:
     permit = application.permit
     if not (permit and permit.is_open):
@@ -186,9 +180,11 @@ def sign_off_duties(application: Application) -> Iterator[Due]:
         return
     if not application.has_as_built:
         yield Due(AS_BUILT, "the Village learned that the practices were finished")
-    final_awaited = any(inspection.kind == Inspection.Kind.FINAL for inspection in yet_to_make(application))
+    final_awaited = any(
+        inspection.kind == Inspection.Kind.FINAL for inspection in cached_awaited_inspections(application)
+    )
     if not (final_awaited or passed_final(application) or has_open_actions(application)):
-        yield Due(FINAL, "the site was ready for it")
+        yield Due(SCHEDULE_FINAL, "the site was ready for it")
 
 
 def refuse_if_final_inspection_needed(ctx: ActContext, application: Application) -> None:
@@ -202,4 +198,4 @@ def refuse_if_final_inspection_needed(ctx: ActContext, application: Application)
 def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:
     """Cancel the awaited inspections of an application that has been withdrawn."""
     if application.state == State.WITHDRAWN:
-        awaited(application).update(canceled_on=ctx.today)
+        awaited_inspections(application).update(canceled_on=ctx.today)

@@ -38,7 +38,7 @@ def expect_again(round_: Round) -> None:
     Round.objects.filter(pk=round_.pk, expected_on=None).update(expected_on=expected_back())
 
 
-def _tell(round_: Round, missing: int) -> None:
+def _notify_office(round_: Round, missing: int) -> None:
     """E-mail the office that a round is late. The message names no site, since one of its readers may have a
     conflict of interest in one."""
     people = [round_.made_by] * round_.made_by.is_active + list(
@@ -62,4 +62,4 @@ def tell_of_late_rounds() -> None:
                 expected_on=None
             )
             if is_claimed and (missing := stops_not_back(round_)):
-                _tell(round_, len(missing))
+                _notify_office(round_, len(missing))

@@ -92,40 +92,6 @@ class CorrectiveAction(models.Model):
         return self.text
 
 
-def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]":
-    return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
-
-
-@cached
-def inspections_of(application: Application) -> list[Inspection]:
-    """Return the inspections that are awaited, canceled or done, without the reports that were corrected."""
-    return list(application.inspections.filter(correction=None))
-
-
-@cached
-def still_to_correct(application: Application) -> list[CorrectiveAction]:
-    """Return `open_actions` as a list from the query cache, for code that only reads them."""
-    return list(open_actions(application)) if inspections_of(application) else []
-
-
-def has_open_actions(application: Application) -> bool:
-    return bool(still_to_correct(application))
-
-
-def yet_to_make(application: Application) -> list[Inspection]:
-    """Return `awaited_inspections` as a list from the query cache, for code that only reads them."""
-    return [
-        inspection
-        for inspection in inspections_of(application)
-        if not (inspection.done_on or inspection.canceled_on)
-    ]
-
-
-def awaited(application: Application) -> "models.QuerySet[Inspection]":
-    """Return the inspections that are requested or scheduled, and neither done nor canceled."""
-    return application.inspections.filter(done_on=None, canceled_on=None)
-
-
 class AsBuilt(AppendOnlyModel):
     """A set of as-built plans, with the engineer who certified it (15-8-8(d)(5))."""
 
@@ -137,14 +103,6 @@ class AsBuilt(AppendOnlyModel):
 
     class Meta:
         ordering = ["id"]
-
-
-def uncorrected() -> "models.QuerySet[Inspection]":
-    """Return the inspections of every case, without the reports that were corrected. PostgreSQL plans
-    `correction=None` as if almost none matched, which is slow across cases."""
-    return Inspection.objects.filter(
-        ~models.Exists(Inspection.objects.filter(corrects=models.OuterRef("pk")))
-    )
 
 
 BACK_WITHIN = timedelta(days=3)  # well before Safari, after seven idle days, erases what a phone holds
@@ -181,3 +139,45 @@ class Stop(models.Model):
 
     class Meta:
         ordering = ["id"]  # which is the driving order
+
+
+def open_actions(application: Application) -> "models.QuerySet[CorrectiveAction]":
+    return CorrectiveAction.objects.filter(inspection__application=application, closed_on=None)
+
+
+@cached
+def inspections_of(application: Application) -> list[Inspection]:
+    """Return the inspections that are awaited, canceled or done, without the reports that were corrected."""
+    return list(application.inspections.filter(correction=None))
+
+
+@cached
+def still_to_correct(application: Application) -> list[CorrectiveAction]:
+    """Return `open_actions` as a list from the query cache, for code that only reads them."""
+    return list(open_actions(application)) if inspections_of(application) else []
+
+
+def has_open_actions(application: Application) -> bool:
+    return bool(still_to_correct(application))
+
+
+def cached_awaited_inspections(application: Application) -> list[Inspection]:
+    """Return `awaited_inspections` as a list from the query cache, for code that only reads them."""
+    return [
+        inspection
+        for inspection in inspections_of(application)
+        if not (inspection.done_on or inspection.canceled_on)
+    ]
+
+
+def awaited_inspections(application: Application) -> "models.QuerySet[Inspection]":
+    """Return the inspections that are requested or scheduled, and neither done nor canceled."""
+    return application.inspections.filter(done_on=None, canceled_on=None)
+
+
+def uncorrected() -> "models.QuerySet[Inspection]":
+    """Return the inspections of every case, without the reports that were corrected. PostgreSQL plans
+    `correction=None` as if almost none matched, which is slow across cases."""
+    return Inspection.objects.filter(
+        ~models.Exists(Inspection.objects.filter(corrects=models.OuterRef("pk")))
+    )

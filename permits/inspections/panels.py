@@ -6,8 +6,8 @@ from casework.accounts.models import Role
 from casework.cases.kinds import PanelContext
 from casework.cases.models import audiences
 from permits.applications.models import Application
-from permits.inspections.deadlines import lacking_for_sign_off
-from permits.inspections.models import inspections_of, yet_to_make
+from permits.inspections.models import cached_awaited_inspections, inspections_of
+from permits.inspections.queries import lacking_for_sign_off
 from permits.maintenance.responsibility import who_owes
 
 
@@ -20,7 +20,7 @@ def inspections_panel(application: Application, roles: set[Role]) -> PanelContex
     letters = application.case.letters.filter(audience__in=audiences(roles))
     at_sign_off = permit and permit.is_open and permit.completed_on
     return {
-        "awaited": yet_to_make(application),
+        "awaited": cached_awaited_inspections(application),
         "done": done,
         "readable": list(letters.values_list("pk", flat=True)),
         "answers": Role.APPLICANT not in roles or who_owes(application) == Role.APPLICANT,

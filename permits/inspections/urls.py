@@ -3,9 +3,9 @@ from django.urls import path
 from permits.inspections import views
 
 urlpatterns = [
-    path("rounds/", views.rounds, name="rounds"),
-    path("rounds/<int:pk>/", views.one_round, name="round"),
-    path("rounds/<int:pk>.pdf", views.printed, name="printed_round"),
-    path("rounds/<int:pk>/taken/", views.taken, name="round_taken"),
-    path("rounds/<int:pk>/review/", views.review, name="review_round"),
+    path("rounds/", views.round_list, name="rounds"),
+    path("rounds/<int:pk>/", views.round_detail, name="round"),
+    path("rounds/<int:pk>.pdf", views.round_pdf, name="printed_round"),
+    path("rounds/<int:pk>/taken/", views.round_taken, name="round_taken"),
+    path("rounds/<int:pk>/review/", views.review_round, name="review_round"),
 ]

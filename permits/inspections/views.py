@@ -21,8 +21,8 @@ from casework.query_cache import query_cache
 from casework.words import counted
 from permits.applications.models import Application
 from permits.inspections.acts.recording import record_inspection
-from permits.inspections.forms.checklist import checklist_for, correction_for
-from permits.inspections.forms.scheduling import ReviewForm
+from permits.inspections.forms.checklist import checklist_for, corrective_action_text
+from permits.inspections.forms.rounds import RoundReviewForm
 from permits.inspections.late_rounds import count_late, expect_again, inspected_since
 from permits.inspections.models import Inspection, Round, open_actions
 from permits.inspections.rounds import DUE_WITHIN, MOST_STOPS, make_round, places_of, visits_due
@@ -30,7 +30,7 @@ from permits.land.models import Location
 from permits.maintenance.models import Authority, InventoryLine
 from permits.maintenance.responsibility import authority_over, has_no_known_owner, site_addressee
 
-GOES = (Role.INSPECTOR, Role.ENGINEER)
+INSPECTING_ROLES = (Role.INSPECTOR, Role.ENGINEER)
 MOST_DUE_SHOWN = 200
 
 
@@ -40,8 +40,8 @@ class Visit:
 
     site: Application
     place: Location | None
-    made: list[Inspection]
-    kept: list[FormDraft]  # this person's own, and not yet recorded
+    inspections: list[Inspection]
+    drafts: list[FormDraft]  # this person's own, and not yet recorded
     is_open: bool  # not if its case was struck or withdrawn since
 
     @property
@@ -74,9 +74,9 @@ def _ticked(request: SignedInRequest, name: str) -> list[int]:
 
 
 @allow(*OFFICE)
-def rounds(request: SignedInRequest) -> HttpResponse:
+def round_list(request: SignedInRequest) -> HttpResponse:
     """List the rounds and the sites that are due, and make a round of those that are ticked."""
-    inspects = bool(request.user.roles & set(GOES))
+    inspects = bool(request.user.roles & set(INSPECTING_ROLES))
     if request.method == "POST" and inspects:
         ponds = InventoryLine.objects.filter(pk__in=_ticked(request, "pond")).values_list("case", flat=True)
         try:
@@ -89,7 +89,7 @@ def rounds(request: SignedInRequest) -> HttpResponse:
         "due": sorted(due.values(), key=lambda duty: (duty.due_on, duty.pk)),
         "days": DUE_WITHIN.days,
         "most": MOST_STOPS,
-        "goes": inspects,
+        "inspects": inspects,
         "today": today(),
         "page": page,
         "rounds": [(round_, count_late(round_)) for round_ in page],
@@ -98,9 +98,9 @@ def rounds(request: SignedInRequest) -> HttpResponse:
 
 
 @allow(*OFFICE)
-def one_round(request: SignedInRequest, pk: int) -> HttpResponse:
+def round_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     """Show a round's stops, and take off those that are ticked."""
-    round_, inspects = get_object_or_404(Round, pk=pk), bool(request.user.roles & set(GOES))
+    round_, inspects = get_object_or_404(Round, pk=pk), bool(request.user.roles & set(INSPECTING_ROLES))
     if request.method == "POST" and inspects:
         round_.stops.filter(application__case__in=_ticked(request, "drop")).delete()
         if not round_.stops.exists():
@@ -110,15 +110,15 @@ def one_round(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "round": round_,
         "visits": _visits(request, round_),
-        "goes": inspects,
+        "inspects": inspects,
         "not_back": count_late(round_),
     }
     return render(request, "permits/inspections/round.html", context)
 
 
-@allow(*GOES)
+@allow(*INSPECTING_ROLES)
 @require_POST
-def taken(request: SignedInRequest, pk: int) -> HttpResponse:
+def round_taken(request: SignedInRequest, pk: int) -> HttpResponse:
     """Note that a browser has kept the round's pages."""
     expect_again(get_object_or_404(Round, pk=pk))
     return HttpResponse(status=204)
@@ -126,7 +126,7 @@ def taken(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @allow(*OFFICE)
 @query_cache()
-def printed(request: SignedInRequest, pk: int) -> FileResponse:
+def round_pdf(request: SignedInRequest, pk: int) -> FileResponse:
     round_ = get_object_or_404(Round, pk=pk)
     stops = [
         {
@@ -154,7 +154,7 @@ def _letter_for(site: Application) -> str:
     return f"{name} gets the report." if authority.binds else f"{name} gets a report that only asks."
 
 
-def _what_it_says(site: Application, draft: FormDraft) -> dict[str, Any]:
+def _summary_of(site: Application, draft: FormDraft) -> dict[str, Any]:
     """Return what a draft's report would say, or else the problem that keeps it from being recorded."""
     try:
         form = form_of(draft)
@@ -166,9 +166,9 @@ def _what_it_says(site: Application, draft: FormDraft) -> dict[str, Any]:
     skipped = sum(line.answer == "skipped" for line in answers["checklist"])
     if skipped == len(answers["checklist"]) and not (answers["refused"] or answers["others"]):
         return {"problem": "No line of its checklist was answered."}
-    faults = [correction_for(line) for line in answers["checklist"] if line.answer == "correct"]
+    faults = [corrective_action_text(line) for line in answers["checklist"] if line.answer == "correct"]
     return {
-        "given": answers,
+        "answers": answers,
         "faults": [*faults, *answers["others"]],
         "skipped": skipped,
         "still_open": open_actions(site).exclude(pk__in=[action.pk for action in answers["seen_done"]]),
@@ -179,31 +179,33 @@ def _what_it_says(site: Application, draft: FormDraft) -> dict[str, Any]:
 def _record_all(request: SignedInRequest, ready: list[dict[str, Any]], correct_by: date) -> None:
     """Record the visits that the page showed, and no others, because another may have arrived since."""
     recorded = 0
-    for visit in (visit for visit in ready if str(visit["typing"].token) in request.POST.getlist("visit")):
-        if problem := record(visit["typing"], correct_by=visit["given"]["correct_by"] or correct_by):
+    for visit in ready:
+        if str(visit["draft"].token) not in request.POST.getlist("visit"):
+            continue
+        if problem := record(visit["draft"], correct_by=visit["answers"]["correct_by"] or correct_by):
             messages.warning(request, f"{visit['site'].case} was not recorded. {problem}")
         recorded += not problem
     if recorded:
         messages.success(request, f"{counted(recorded, 'inspection')} recorded, each with its letter.")
 
 
-@allow(*GOES)
-def review(request: SignedInRequest, pk: int) -> HttpResponse:
+@allow(*INSPECTING_ROLES)
+def review_round(request: SignedInRequest, pk: int) -> HttpResponse:
     """Show this user's visits that await review, and record those that are ready."""
-    round_, form = get_object_or_404(Round, pk=pk), bind(request, ReviewForm)
+    round_, form = get_object_or_404(Round, pk=pk), bind(request, RoundReviewForm)
     visits = _visits(request, round_)
     waiting = [
         {
             "site": visit.site,
-            "typing": draft,
+            "draft": draft,
             "letter": _letter_for(visit.site),
             "left_out": left_out_of(draft),
-            **_what_it_says(visit.site, draft),
+            **_summary_of(visit.site, draft),
         }
         for visit in visits
-        for draft in visit.kept
+        for draft in visit.drafts
     ]
-    ready = [visit for visit in waiting if "given" in visit]
+    ready = [visit for visit in waiting if "answers" in visit]
     if form.is_valid():
         _record_all(request, ready, form.cleaned_data["correct_by"])
         return redirect("review_round", pk)

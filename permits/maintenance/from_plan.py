@@ -24,7 +24,7 @@ DEVICE_CARE = (
     "it.\nIf it stops draining: restore the soil."
 )
 _POND = r"[ -]+((extended|bottom|[dr]etention|storm ?water)[ -]+)*(pond|basin)"
-CALLED = (  # the surest words first
+KIND_PATTERNS = (  # the surest words first
     (Practice.Kind.UNDERGROUND, r"underground|subsurface|chamber|vault"),
     (Practice.Kind.WET_POND, rf"(?<![a-z])wet{_POND}"),
     (Practice.Kind.DRY_POND, rf"(?<![a-z])dry{_POND}"),
@@ -65,7 +65,7 @@ def kind_named(words: str) -> str:
     do not tell."""
     if EITHER_KIND.search(words):
         return ""
-    return next((kind for kind, pattern in CALLED if re.search(pattern, words, re.I)), "")
+    return next((kind for kind, pattern in KIND_PATTERNS if re.search(pattern, words, re.I)), "")
 
 
 def take_inventory(application: Application, data: dict[str, Any] | None) -> int:

@@ -15,7 +15,7 @@ from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
 from permits.maintenance.models import CHARGE_WARNING, Responsibility
 from permits.maintenance.responsibility import (
     link_audience,
-    own_practices,
+    practices_not_taken_over,
     reply_link,
     report_link,
     responsible_party,
@@ -42,18 +42,20 @@ def hand_over(
         notify([before.email], f"Responsibility has passed on: {ctx.case}", text, case=ctx.case)
     ctx.record(text, on=on)
     note_conflict(ctx.case, to.email, "the party responsible for maintenance")
-    write_duties(ctx, application, party, text)
+    write_duties_letter(ctx, application, party, text)
 
 
-def write_duties(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
+def write_duties_letter(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
     """Write to a responsible party of their duties. The letter waits for the end of the act, when the next
     report's deadline is known."""
-    ctx.afterward(lambda: _write_duties(ctx, application, party, lead))
+    ctx.afterward(lambda: _write_duties_letter(ctx, application, party, lead))
 
 
-def _write_duties(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
+def _write_duties_letter(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:
     report = OWNERS_REPORT.open_on(ctx.case)  # none until the permit ends, and then the site is theirs
-    sections: dict[str, str | list[str]] = {"Your practices": schedules_of(own_practices(application))}
+    sections: dict[str, str | list[str]] = {
+        "Your practices": schedules_of(practices_not_taken_over(application))
+    }
     if report:
         sections["Corrections still owed"] = [
             f"{action.text.rstrip('.')}. {'Overdue: it was due' if action.due_on < ctx.today else 'Due'} by "

@@ -1,8 +1,5 @@
 """The kind of case for a listed site, which has practices and no permit. Its upkeep is that of any site."""
 
-from typing import Any
-
-from casework.accounts.models import Role
 from casework.cases.hooks import Hooks
 from casework.cases.kinds import CaseKind, CaseStatus, Panel, Tab
 from casework.cases.models import Stage
@@ -16,7 +13,8 @@ from permits.maintenance.deadlines.follow_up import duty_to_look
 from permits.maintenance.deadlines.upkeep import recurring_duties
 from permits.maintenance.inventory.lines import keep_the_inventory
 from permits.maintenance.models import InventoryLine
-from permits.maintenance.responsibility import authority_over, has_no_known_owner
+from permits.maintenance.panels import owner_panel, reports_panel
+from permits.maintenance.responsibility import has_no_known_owner
 from permits.maintenance.state_machine import LISTING_STATE_MACHINE
 from permits.maintenance.views.inventory import practices_panel
 
@@ -28,18 +26,6 @@ def _status(listing: Application) -> CaseStatus:
         "Find out who owns it." if has_no_known_owner(listing) else "Keep it inspected and maintained."
     )
     return CaseStatus(stage=Stage.MAINTAINED, next_step=next_step, due_in_business_days=False, yields=True)
-
-
-def _upkeep(listing: Application, roles: set[Role]) -> dict[str, Any]:
-    return {"party": listing.responsibilities.last(), "authority": authority_over(listing)}
-
-
-def _reports(listing: Application, roles: set[Role]) -> dict[str, Any]:
-    return {
-        "reports": listing.maintenance_reports.reverse()
-        .select_related("document")
-        .prefetch_related("photographs")
-    }
 
 
 LISTING_KIND = CaseKind[Application](
@@ -62,10 +48,13 @@ LISTING_KIND = CaseKind[Application](
     facts=lambda listing: {"Parcel": listing.case.site.parcel_numbers, "Listed": listing.maintained_since},
     panels=[
         Panel("Practices", "permits/maintenance/inventory/practices.html", practices_panel),
-        Panel("Owner and agreement", "permits/maintenance/inventory/upkeep.html", _upkeep),
+        Panel("Owner and agreement", "permits/maintenance/inventory/upkeep.html", owner_panel),
         Panel("Inspections", "permits/inspections/panel.html", inspections_panel, tab="construction"),
         Panel(
-            "The owner's reports", "permits/maintenance/inventory/reports.html", _reports, tab="construction"
+            "The owner's reports",
+            "permits/maintenance/inventory/reports.html",
+            reports_panel,
+            tab="construction",
         ),
     ],
     act_order=[

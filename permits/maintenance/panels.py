@@ -5,6 +5,7 @@ from casework.append_only import last_of
 from casework.cases.kinds import PanelContext
 from permits.applications.models import Application
 from permits.maintenance.provisions import current_agreement, recordings_of
+from permits.maintenance.responsibility import authority_over
 
 
 def maintenance_panel(application: Application, roles: set[Role]) -> PanelContext:
@@ -17,4 +18,16 @@ def maintenance_panel(application: Application, roles: set[Role]) -> PanelContex
         "recorded": last_of(recording for recording in texts if recording.recorded_on),
         "to_record": any(not recording.recorded_on for recording in texts),
         "party": application.responsibilities.last(),
+    }
+
+
+def owner_panel(listing: Application, roles: set[Role]) -> PanelContext:
+    return {"party": listing.responsibilities.last(), "authority": authority_over(listing)}
+
+
+def reports_panel(listing: Application, roles: set[Role]) -> PanelContext:
+    return {
+        "reports": listing.maintenance_reports.reverse()
+        .select_related("document")
+        .prefetch_related("photographs")
     }

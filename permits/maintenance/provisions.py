@@ -1,13 +1,16 @@
 """What a maintenance agreement must say (15-8-10(c)), and how far a site's agreement has come."""
 
+from collections.abc import Collection
 from datetime import date
 
+from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.models import Audience, Document
+from casework.pages import Refused
 from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
-from permits.maintenance.models import Agreement, Recording
+from permits.maintenance.models import Agreement, Practice, Recording
 from permits.plans.items import AGREEMENT
 
 PROVISIONS = {
@@ -76,3 +79,34 @@ def awaits_check(application: Application) -> bool:
     if permit and (application.imported or permit.expired or not permit.is_open):
         return False
     return not (is_recorded(application) or is_met(application, Prerequisite.Kind.AGREEMENT_RECORDED))
+
+
+def practices_to_cover(application: Application) -> list[Practice]:
+    """Return the practices for a draft of the agreement, or refuse if the site or any of them is not
+    described well enough."""
+    practices = list(application.current_practices)
+    if not application.case.site.legal_description:
+        raise Refused("Fill in the site and its legal description first.")
+    if not practices:
+        raise Refused("List at least one practice first.")
+    if unfinished := [
+        practice.name for practice in practices if not (practice.location and practice.drainage_acres)
+    ]:
+        raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
+    return practices
+
+
+def check_may_change_agreement(application: Application, roles: Collection[str]) -> None:
+    """Refuse someone who may not change what the agreement covers. A draft application is the applicant's
+    alone. Once the agreement is signed, only the Village changes it."""
+    if Role.APPLICANT not in roles and not application.is_filed:
+        raise Refused("The application has not been filed yet.")
+    if Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists():
+        raise Refused("The agreement is signed, so only the Village can change this. Send it a message.")
+
+
+def describe_lacking(lacking: list[str]) -> str:
+    """Say which provisions, given by number, the agreement lacks."""
+    lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
+    lacks = f"The maintenance agreement lacks {len(lacking)} of the eight provisions."
+    return "\n".join([lacks, "It must be changed so that this is true:", *lines])

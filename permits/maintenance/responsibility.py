@@ -75,18 +75,18 @@ def responsible_party(application: Application, *, settle_on: date) -> Responsib
     return application.responsibilities.create(**named._asdict(), since=settle_on)
 
 
-def _in_maintenance(application: Application) -> Responsibility | None:
+def party_in_maintenance(application: Application) -> Responsibility | None:
     """Return the responsible party once the site is in maintenance, and None before that."""
     return application.responsibilities.last() if application.maintained_since else None
 
 
 def site_addressee(application: Application) -> Addressee | None:
     """Return who gets the site's letters, or None for the case's own parties."""
-    party = _in_maintenance(application)
+    party = party_in_maintenance(application)
     return party.addressee if party else None
 
 
-def own_practices(application: Application) -> list[Practice]:
+def practices_not_taken_over(application: Application) -> list[Practice]:
     """Return the practices that no buyer has taken over."""
     return list(application.current_practices.filter(maintainer_address=""))
 
@@ -121,7 +121,7 @@ def who_owes(application: Application) -> Role:
     on the case, and otherwise the owner."""
     if application.is_listed:  # nobody has an account on it
         return Role.OWNER
-    party = _in_maintenance(application)
+    party = party_in_maintenance(application)
     has_account = party is None or application.case.parties.filter(user__email=party.email.lower()).exists()
     return Role.APPLICANT if has_account else Role.OWNER
 
@@ -144,11 +144,11 @@ def link_audience(application: Application) -> Audience:
 def link_holder(application: Application) -> str:
     """Return a token for whoever answers for the site, so that a link dies when the site passes to someone
     else."""
-    party = _in_maintenance(application)
+    party = party_in_maintenance(application)
     return f"{party.pk}" if party else sha256(application.applicant_name.encode()).hexdigest()[:6]
 
 
-class Reply(NamedTuple):
+class ReplyLink(NamedTuple):
     """What a link on a notice opens."""
 
     application: Application
@@ -169,7 +169,7 @@ def reply_link(application: Application, matter: str, key: int) -> str:
     return settings.PORTAL_URL + reverse("reply", args=[f"{named}-{code}"])
 
 
-def read_reply_link(token: str) -> Reply | None:
+def read_reply_link(token: str) -> ReplyLink | None:
     """Return what a link's token opens, or None if it is mistyped or forged."""
     typed = SHORT_LINK.fullmatch(codes.as_typed(token))
     if typed and constant_time_compare(typed[6], codes.signature(LINK_SALT, typed[1], 8)):
@@ -182,7 +182,7 @@ def read_reply_link(token: str) -> Reply | None:
             return None
         holder_of = link_holder
     application = Application.objects.filter(pk=pk).first()
-    return Reply(application, matter, int(key), holder == holder_of(application)) if application else None
+    return ReplyLink(application, matter, int(key), holder == holder_of(application)) if application else None
 
 
 def report_link(application: Application) -> str:

@@ -1,16 +1,16 @@
 from django.urls import path
 
 from permits.maintenance.inventory import loading
-from permits.maintenance.views import agreement, inventory, office
+from permits.maintenance.views import agreement, inventory, office, reply
 
 urlpatterns = [
     path("ponds/", inventory.ponds, name="ponds"),
-    path("ponds.geojson", inventory.geojson, name="ponds_geojson"),
-    path("ponds/add/", inventory.add, name="add_pond"),
+    path("ponds.geojson", inventory.ponds_geojson, name="ponds_geojson"),
+    path("ponds/add/", inventory.add_pond, name="add_pond"),
     path("ponds/load/", loading.load, name="load_ponds"),
     path("ponds/reminders/", office.reminders, name="remind_owners"),
     path("ponds/<int:pk>/", inventory.pond, name="pond"),
     path("office/checklists/", office.checklists, name="checklists"),
     path("cases/<int:pk>/agreement/", agreement.agreement, name="agreement"),
-    path("reply/<str:token>/", agreement.reply, name="reply"),
+    path("reply/<str:token>/", reply.reply, name="reply"),
 ]

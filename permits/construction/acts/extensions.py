@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from casework.accounts.models import Role
+from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
@@ -13,18 +13,17 @@ from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.acts.drafts import copy_of, latest_copy
 from permits.applications.models import Application
-from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.deadlines.rulings import pending_extension
-from permits.construction.forms import DecisionForm, RequestForm
+from permits.construction.forms import ExtensionDecisionForm, ExtensionRequestForm
 from permits.construction.models import open_permit, permit_of
-from permits.construction.queries import check_in_time
+from permits.construction.queries import check_extension_in_time
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
 CITES = "15-8-8(f)(2)"
 
 
-def _later_than_now(application: Application, until: date) -> None:
+def _check_extends_permit(application: Application, until: date) -> None:
     if until <= (last := permit_of(application).valid_through):
         raise Refused(f"The permit is already valid through {day(last)}. Enter a later day.", "until")
 
@@ -33,9 +32,9 @@ def _later_than_now(application: Application, until: date) -> None:
     "Ask for an extension",
     on=Application,
     recorded_as="Record their request for an extension",
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=RequestForm,
+    form=ExtensionRequestForm,
     when=lambda application: open_permit(application) and not pending_extension(application),
     place="",
     tab="construction",
@@ -47,9 +46,9 @@ def request_extension(
     """Ask before the permit expires. Asking does not extend it: if the last day passes with no answer, stop
     work until you have one."""
     permit, received_on = permit_of(application), ctx.received(received_on)
-    check_in_time(application, received_on)
+    check_extension_in_time(application, received_on)
     not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
-    _later_than_now(application, until)
+    _check_extends_permit(application, until)
     permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
     text = f"An extension through {day(until)} was requested.\n{progress}"
     ctx.record(text, on=received_on)
@@ -61,7 +60,7 @@ def request_extension(
     on=Application,
     by=(Role.INSPECTOR,),
     cites=CITES,
-    form=DecisionForm,
+    form=ExtensionDecisionForm,
     when=pending_extension,
     tab="construction",
     undo=struck("permits__extensions"),
@@ -77,7 +76,7 @@ def decide_extension(
     if progress == "yes":
         if until is None:
             raise Refused("Enter the new last day.", "until")
-        _later_than_now(application, until)
+        _check_extends_permit(application, until)
         lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
         title, text, being_made = (
             "Permit extension",

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.urls import reverse
 from django.utils.timezone import make_aware
 
-from casework.accounts.models import OFFICE, Role
+from casework.accounts.models import COUNTER, OFFICE, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
@@ -18,10 +18,9 @@ from casework.localtime import now, today
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.acts.misses import minding_misses
-from permits.construction.acts.notices import EITHER_SIDE
-from permits.construction.deadlines.log import CITES
-from permits.construction.forms import EntryForm, ObjectionForm, RainForm, ShutdownForm
+from permits.construction.acts.misses import guard_missed_entries
+from permits.construction.deadlines.log import LOG_CITES
+from permits.construction.forms import LogEntryForm, RainForm, ShutdownForm, ShutdownObjectionForm
 from permits.construction.models import LogEntry, Shutdown, open_permit, permit_of
 
 LONGEST_SHUTDOWN = timedelta(days=183)
@@ -38,7 +37,7 @@ def has_a_log(application: Application) -> bool:
     return bool(permit and permit.started_on and permit.started_on <= today())
 
 
-def has_started(application: Application) -> bool:
+def is_under_way(application: Application) -> bool:
     """Return whether work has started under a permit that is still open."""
     return has_a_log(application) and open_permit(application) is not None
 
@@ -54,9 +53,9 @@ def past_moment(on: date, at: time) -> datetime:
     "Make an erosion log entry",
     on=Application,
     recorded_as="Record their log entry",
-    by=EITHER_SIDE,
-    cites=CITES,
-    form=EntryForm,
+    by=(Role.APPLICANT, *COUNTER),
+    cites=LOG_CITES,
+    form=LogEntryForm,
     when=has_a_log,
     place="",
     tab="construction",
@@ -110,10 +109,10 @@ def add_log_entry(
 @act(
     "Enter a rain reading",
     on=Application,
-    by=EITHER_SIDE,
-    cites=CITES,
+    by=(Role.APPLICANT, *COUNTER),
+    cites=LOG_CITES,
     form=RainForm,
-    when=has_started,
+    when=is_under_way,
     place="",
     tab="construction",
     then=log_page,
@@ -126,7 +125,7 @@ def record_rain(
     takes the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
     not_before(on, permit_of(application).started_on, "Work started", "on")
     text = f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff."
-    with minding_misses(ctx, application, "the site's rain reading"):
+    with guard_missed_entries(ctx, application, "the site's rain reading"):
         application.rains.create(ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=ctx.by)
         ctx.record(text, on=on)
 
@@ -134,10 +133,10 @@ def record_rain(
 @act(
     "Declare a winter shutdown",
     on=Application,
-    by=EITHER_SIDE,
-    cites=CITES,
+    by=(Role.APPLICANT, *COUNTER),
+    cites=LOG_CITES,
     form=ShutdownForm,
-    when=has_started,
+    when=is_under_way,
     place="",
     tab="construction",
     then=log_page,
@@ -165,7 +164,7 @@ def declare_shutdown(
             "one."
         )
     text = f"A winter shutdown was declared, from {day(first_day)} through {day(last_day)}.\n{stabilized}"
-    with minding_misses(ctx, application, "the winter shutdown"):
+    with guard_missed_entries(ctx, application, "the winter shutdown"):
         application.shutdowns.filter(objected_on=None, last_day__gte=first_day).update(
             last_day=first_day - timedelta(days=1)
         )
@@ -179,8 +178,8 @@ def declare_shutdown(
     "Object to the shutdown",
     on=Application,
     by=OFFICE,
-    cites=CITES,
-    form=ObjectionForm,
+    cites=LOG_CITES,
+    form=ShutdownObjectionForm,
     when=open_permit,
     place="",
     tab="construction",

@@ -12,24 +12,24 @@ from casework.letters.outbox import notify_parties
 from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.deadlines.log import CITES, owed_entries
-from permits.construction.deadlines.rulings import undecided_misses
-from permits.construction.forms import MissForm
+from permits.construction.deadlines.log import LOG_CITES, owed_entries
+from permits.construction.forms import MissRulingForm
+from permits.construction.log_schedule import OwedEntry
 from permits.construction.models import DisputedMiss
-from permits.construction.schedule import Owed
+from permits.construction.queries import undecided_misses
 
 
-def _missed(application: Application) -> dict[tuple[date, date], Owed]:
+def _missed_entries(application: Application) -> dict[tuple[date, date], OwedEntry]:
     return {(entry.since, entry.due_on): entry for entry in owed_entries(application) if entry.missed}
 
 
 @contextmanager
-def minding_misses(ctx: ActContext, application: Application, ground: str) -> Iterator[None]:
+def guard_missed_entries(ctx: ActContext, application: Application, ground: str) -> Iterator[None]:
     """Watch a change that could erase a missed log entry. A miss that the permittee's change would erase is
     kept as disputed, and staff are asked to confirm their own. `ground` names the change."""
-    before = _missed(application)
+    before = _missed_entries(application)
     yield
-    after = _missed(application)
+    after = _missed_entries(application)
     if len(after) >= len(before):  # the weeks may have moved, but none is gone
         return
     erased = [entry for days, entry in before.items() if days not in after][len(after) - len(before) :]
@@ -55,8 +55,8 @@ def minding_misses(ctx: ActContext, application: Application, ground: str) -> It
     "Confirm a missed log entry",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites=CITES,
-    form=MissForm,
+    cites=LOG_CITES,
+    form=MissRulingForm,
     when=lambda application: application.permit and undecided_misses(application),
     place="",
     tab="construction",

@@ -12,10 +12,9 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused
 from permits.applications.acts.drafts import APPLICANT
 from permits.applications.models import Application, plan_to_rule_on
-from permits.construction.deadlines.rulings import Outcome
-from permits.construction.forms import RULINGS, RulingForm
+from permits.construction.forms import RULINGS, ModificationRulingForm
 from permits.construction.models import open_permit, permit_of
-from permits.construction.queries import undecided
+from permits.construction.queries import undecided_modifications
 from permits.maintenance.from_plan import take_inventory
 from permits.plans.forms.sheet_choices import save_sheet_choices
 from permits.plans.models import PlanVersion
@@ -31,9 +30,11 @@ from permits.review.models import Modification
 CITES = "15-8-8(d)(6)"
 
 
-def _notified(ctx: ActContext, application: Application, version: PlanVersion, files: str = "") -> None:
+def _open_modification(
+    ctx: ActContext, application: Application, version: PlanVersion, files: str = ""
+) -> None:
     """Open a modification for this version, in place of any that awaits a ruling, and tell staff."""
-    undecided(application).update(outcome=Outcome.REPLACED)
+    undecided_modifications(application).update(outcome=Modification.Outcome.REPLACED)
     Modification.objects.create(version=version)
     text = f"A modification of the approved plan arrived, as plan version {version.number}."
     ctx.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
@@ -55,7 +56,7 @@ def send_modification(ctx: ActContext, application: Application, *, note: str = 
     """Your working copy is frozen as a new version and checked again. The Village will accept it, or tell
     you that it must be approved first. Until you hear, follow the approved plan."""
     version = send_working_copy(ctx, application, PlanVersion.Occasion.MODIFICATION, note)
-    _notified(ctx, application, version)
+    _open_modification(ctx, application, version)
 
 
 @act(
@@ -79,7 +80,7 @@ def record_paper_modification(
     version = freeze_paper(
         ctx, application, occasion, since, received_on=received_on, papers=papers, note=note
     )
-    _notified(ctx, application, version, listed_papers(papers))
+    _open_modification(ctx, application, version, listed_papers(papers))
 
 
 @act(
@@ -87,7 +88,7 @@ def record_paper_modification(
     on=Application,
     by=(Role.INSPECTOR,),
     cites=CITES,
-    form=RulingForm,
+    form=ModificationRulingForm,
     when=plan_to_rule_on,
     tab="construction",
     undo=struck("versions__modification practices plan_documents working_data"),
@@ -106,21 +107,22 @@ def rule_on_modification(
     """The permittee gets a letter. An accepted or approved modification becomes the plan that the site must
     follow."""
     plan, failing = unchanged_plan(application, version), barring_points(application)
-    adopted = outcome in (Outcome.ACCEPTED, Outcome.APPROVED)
+    adopted = outcome in (Modification.Outcome.ACCEPTED, Modification.Outcome.APPROVED)
     if not (reasons or adopted):
         raise Refused("Give your reasons.", "reasons")
     if failing and not reasons:
         raise Refused("The plan is not shown to meet every standard. Give your ground.", "reasons")
-    undecided(application).update(outcome=outcome)
-    text = f"Modification in plan version {plan.number}: {Outcome(outcome).label.lower()}.\n{reasons}".strip()
+    undecided_modifications(application).update(outcome=outcome)
+    ruling = Modification.Outcome(outcome)
+    text = f"Modification in plan version {plan.number}: {ruling.label.lower()}.\n{reasons}".strip()
     ctx.record(text + (save_sheet_choices(plan, leave_out, put_in) if adopted else ""))
     sections = {
         "Reasons": reasons,
         "Standards not shown to be met": [f"{point['title']}. {point['text']}" for point in failing],
     }
-    title, lead = "Ruling on a plan modification", RULINGS[Outcome(outcome)][1]
+    title, lead = "Ruling on a plan modification", RULINGS[ruling][1]
     write_notice(ctx, "modification", title, lead, facts={"Plan": plan}, sections=sections)
     if adopted:
         take_inventory(application, plan.data)
-    elif outcome == Outcome.REFUSED:
+    elif outcome == Modification.Outcome.REFUSED:
         drop_from_working_copy(application, plan)

@@ -15,23 +15,26 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import counted, day
 from permits.applications.models import Application
-from permits.construction.acts.misses import minding_misses
-from permits.construction.forms import CompletionForm, RequireNoticeForm, StartForm, StepNoticeForm
+from permits.construction.acts.misses import guard_missed_entries
+from permits.construction.forms import (
+    CompletionNoticeForm,
+    GiveRequiredNoticeForm,
+    RequireNoticeForm,
+    StartNoticeForm,
+)
 from permits.construction.models import RequiredNotice, open_permit, permit_of
 
 CITES = "15-8-8(d)(4)"
-NOTICE_DAYS = limits.WORK_NOTICE.length
-EITHER_SIDE = (Role.APPLICANT, *COUNTER)
 
 
-def _announce(ctx: ActContext, subject: str, text: str, on: date, late: str) -> None:
+def _record_notice(ctx: ActContext, subject: str, text: str, on: date, late: str) -> None:
     """Record a notice and tell the Building Inspector. `late` says why it is flagged, if it is."""
     text += f" Flagged as late: {late}." if late else ""
     ctx.record(text, on=on, late=bool(late))
     notify_staff(ctx.case, [Role.INSPECTOR], subject, text)
 
 
-def _short_by(received_on: date, work_on: date, needed: int) -> str:
+def _why_late(received_on: date, work_on: date, needed: int) -> str:
     """Say how a notice fell short of the business days that it needed, or return "" if it did not."""
     ahead = office_calendar().business_days_between(received_on, work_on)
     if ahead >= needed:
@@ -50,9 +53,9 @@ def _where_start_is_offered(application: Application) -> str:
     "Give notice that work starts",
     on=Application,
     recorded_as="Record their notice that work starts",
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=StartForm,
+    form=StartNoticeForm,
     when=lambda application: (
         (permit := open_permit(application)) and not (permit.completed_on or permit.restraint)
     ),
@@ -93,20 +96,22 @@ def notify_start(
         f", not {day(earlier_start)}." if earlier_start else "."
     )
     late = (
-        "" if earlier_start and earlier_start <= start_on else _short_by(received_on, start_on, NOTICE_DAYS)
+        ""
+        if earlier_start and earlier_start <= start_on
+        else _why_late(received_on, start_on, limits.WORK_NOTICE.length)
     )
-    with minding_misses(ctx, application, "the later start of work"):
+    with guard_missed_entries(ctx, application, "the later start of work"):
         permit.started_on = start_on
         permit.save(update_fields=["started_on"])
-        _announce(ctx, "Work is starting", text, received_on, late)
+        _record_notice(ctx, "Work is starting", text, received_on, late)
 
 
 @act(
     "Give notice of completion",
     on=Application,
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=CompletionForm,
+    form=CompletionNoticeForm,
     recorded_as="Record their notice of completion",
     when=lambda application: (permit := open_permit(application)) and permit.started_on,
     place="",
@@ -130,10 +135,10 @@ def notify_completion(
     late = "" if in_time else f"it came more than {limits.WORK_NOTICE} afterward"
     instead = f", not {day(earlier_completion)}" if earlier_completion else ""
     text = f"Notice was given that the practices were finished on {day(completed_on)}{instead}."
-    with minding_misses(ctx, application, "the notice of completion"):
+    with guard_missed_entries(ctx, application, "the notice of completion"):
         permit.completed_on = completed_on
         permit.save(update_fields=["completed_on"])
-        _announce(ctx, "Construction is complete", text, received_on, late)
+        _record_notice(ctx, "Construction is complete", text, received_on, late)
 
 
 @act(
@@ -164,9 +169,9 @@ def require_notice(ctx: ActContext, application: Application, *, before: str, da
 @act(
     "Give this notice",
     on=Application,
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=StepNoticeForm,
+    form=GiveRequiredNoticeForm,
     recorded_as="Record their notice",
     when=open_permit,
     place="",
@@ -186,5 +191,5 @@ def give_required_notice(
     notice.given_on, notice.work_on = ctx.received(received_on), work_on
     notice.save()
     text = f"Notice was given of work on {day(work_on)}: {notice.before.rstrip('.')}."
-    late = _short_by(notice.given_on, work_on, notice.days_ahead)
-    _announce(ctx, "Notice of a step of the work", text, notice.given_on, late)
+    late = _why_late(notice.given_on, work_on, notice.days_ahead)
+    _record_notice(ctx, "Notice of a step of the work", text, notice.given_on, late)

@@ -18,16 +18,15 @@ from casework.localtime import now, today
 from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application
+from permits.construction.log_schedule import OwedEntry, owed_after_rain, owed_weekly
 from permits.construction.models import LogEntry, Rain, Shutdown
-from permits.construction.schedule import Owed, after_rain, weekly
 
-CITES = "15-8-8(d)(14)"
-INSPECTED_FROM_IN = limits.LOG_RAIN_IN
+LOG_CITES = "15-8-8(d)(14)"
 SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
 EROSION_LOG = duty(
     "erosion_log",
     "Inspect the erosion controls and make the weekly log entry",
-    CITES,
+    LOG_CITES,
     owed_by=Role.APPLICANT,
     act="add_log_entry",
     days=limits.LOG_INTERVAL.length,
@@ -78,7 +77,7 @@ def shutdowns_of(application: Application) -> list[Shutdown]:
 
 
 @cached
-def owed_entries(application: Application) -> list[Owed]:
+def owed_entries(application: Application) -> list[OwedEntry]:
     """Return the log entries that were missed or are coming due, by due date. A disputed miss is among them
     until staff excuse it."""
     permit = application.permit
@@ -90,7 +89,7 @@ def owed_entries(application: Application) -> list[Owed]:
     rains = [
         localtime(rain.ended_at)
         for rain in rains_at(application)
-        if rain.runoff and rain.inches >= INSPECTED_FROM_IN
+        if rain.runoff and rain.inches >= limits.LOG_RAIN_IN
     ]
     # An objection ends a shutdown that day. The time before it stays excused.
     shutdowns = [
@@ -98,17 +97,17 @@ def owed_entries(application: Application) -> list[Owed]:
         for shutdown in shutdowns_of(application)
     ]
     owed = [
-        *weekly(active, [at.date() for at in entries], shutdowns, today()),
-        *after_rain(active, entries, rains, shutdowns, now()),
+        *owed_weekly(active, [at.date() for at in entries], shutdowns, today()),
+        *owed_after_rain(active, entries, rains, shutdowns, now()),
     ]
     days = {(entry.since, entry.due_on) for entry in owed}
     for miss in application.disputed_misses.filter(excused=False):
         if (miss.since, miss.due_on) not in days:
-            owed.append(Owed(miss.since, miss.due_on, missed=True, open=False, due_at=miss.due_at))
+            owed.append(OwedEntry(miss.since, miss.due_on, missed=True, open=False, due_at=miss.due_at))
     return sorted(owed, key=lambda entry: entry.due_on)
 
 
-def _tell_of_rain(title: str, ctx: ActContext) -> None:
+def _notify_of_rain(title: str, ctx: ActContext) -> None:
     if not ctx.by_party:
         notify_parties(
             ctx.case, "Inspect your site after the rain", f"{title}, and make an entry in the erosion log."
@@ -135,6 +134,6 @@ def log_duties(application: Application) -> Iterator[Due]:
             f"Inspect the erosion controls after the rain of {day(rain.since)}, by "
             f"{date_format(rain.due_at, 'g:i a')} the next day"
         )
-        tell = None if rain.missed else partial(_tell_of_rain, title)
+        tell = None if rain.missed else partial(_notify_of_rain, title)
         why = "the rain ended"
         yield Due(EROSION_LOG, why, rain.since, key="rain", title=title, due_on=rain.due_on, on_start=tell)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
-
 from casework.accounts.models import Role
 from casework.deadlines.calendar import DAY
 from casework.deadlines.duties import duty
@@ -11,8 +9,9 @@ from casework.deadlines.reconciling import Due, derives
 from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application, plan_to_rule_on
-from permits.construction.deadlines.log import CITES
-from permits.construction.models import DisputedMiss, Extension, open_permit
+from permits.construction.deadlines.log import LOG_CITES
+from permits.construction.models import Extension, open_permit
+from permits.construction.queries import undecided_misses
 from permits.review.models import Modification
 
 DECIDE_EXTENSION = duty(
@@ -43,16 +42,12 @@ def duty_to_decide_extension(application: Application) -> Iterator[Due]:
 RULE_ON_MISS = duty(
     "disputed_miss",
     "Confirm whether a missed erosion log entry was owed",
-    CITES,
+    LOG_CITES,
     owed_by=Role.INSPECTOR,
     act="rule_on_miss",
     days=10,
     target=True,
 )
-
-
-def undecided_misses(application: Application) -> "QuerySet[DisputedMiss]":
-    return application.disputed_misses.filter(ruled_on=None)
 
 
 @derives(RULE_ON_MISS)
@@ -62,7 +57,6 @@ def duty_to_rule_on_miss(application: Application) -> Iterator[Due]:
         yield Due(RULE_ON_MISS, "the permittee's entry put it in doubt", key=miss.pk, title=title)
 
 
-Outcome = Modification.Outcome
 MODIFICATION_REVIEW = duty(
     "modification_review",
     "Review the plan modification, and make a recommendation",
@@ -89,7 +83,7 @@ def modification_duties(application: Application) -> Iterator[Due]:
     version = plan_to_rule_on(application) if open_permit(application) else None
     if version is None:
         return
-    if version.modification.outcome == Outcome.NEEDS_APPROVAL:
+    if version.modification.outcome == Modification.Outcome.NEEDS_APPROVAL:
         held_on = application.case.events.of("rule_on_modification").latest("sequence").happened_on
         yield Due(
             RULE_ON_MODIFICATION,

@@ -21,7 +21,7 @@ from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import counted, day
 from permits.construction.acts.log import past_moment
-from permits.construction.deadlines.log import CITES
+from permits.construction.deadlines.log import LOG_CITES
 from permits.construction.forms import RainFields
 from permits.construction.models import Rain
 from permits.decisions.models import Permit
@@ -37,7 +37,7 @@ def save_village_rain(by: User, rain: Rain) -> str:
     sites = sorted(active.values_list("application__case", flat=True))
     for case in map(lock_case, sites):
         settle(case)
-        catch_up(ActContext(case, "village_rain", CITES, by))
+        catch_up(ActContext(case, "village_rain", LOG_CITES, by))
     text = (
         f"The reading of {rain.inches} inches on {day(localtime(rain.ended_at).date())} was "
         f"{'withdrawn' if rain.withdrawn_on else 'entered'}."
@@ -46,11 +46,11 @@ def save_village_rain(by: User, rain: Rain) -> str:
     return f"{text} It was checked against the logs of {counted(len(sites), 'site')} under construction."
 
 
-def _readings() -> QuerySet[Rain]:
+def _village_readings() -> QuerySet[Rain]:
     return Rain.objects.filter(application=None).reverse()
 
 
-@setting("rain", "Rain in the Village", by=OFFICE, form=RainFields, rows=_readings)
+@setting("rain", "Rain in the Village", by=OFFICE, form=RainFields, rows=_village_readings)
 def enter_rain(by: User, form: RainFields) -> str:
     reading = form.cleaned_data
     ended_at = past_moment(reading["on"], reading["at"])
@@ -59,7 +59,9 @@ def enter_rain(by: User, form: RainFields) -> str:
     )
 
 
-@setting("withdraw-rain", "Withdraw a rain reading", by=OFFICE, rows=_readings, changes=True, adds=False)
+@setting(
+    "withdraw-rain", "Withdraw a rain reading", by=OFFICE, rows=_village_readings, changes=True, adds=False
+)
 def withdraw_reading(by: User, form: Any) -> str:
     form.row.withdrawn_on = form.row.withdrawn_on or today()
     return save_village_rain(by, form.row)
@@ -72,7 +74,7 @@ def village_rain(request: SignedInRequest) -> HttpResponse:
         f"{limits.IN_WORDS['after_rain']} at every site under construction, and each permittee is told. A "
         "site's own reading of the same rain takes its place."
     )
-    readings = page_of(request, _readings().select_related("by"), 20)
+    readings = page_of(request, _village_readings().select_related("by"), 20)
     return enter_rain.page(
         request, "village_rain", template="permits/construction/rain.html", intro=intro, page=readings
     )
@@ -81,4 +83,4 @@ def village_rain(request: SignedInRequest) -> HttpResponse:
 @allow(*OFFICE)
 @require_POST
 def withdraw_rain(request: SignedInRequest, pk: int) -> HttpResponse:
-    return withdraw_reading.page(request, "village_rain", get_object_or_404(_readings(), pk=pk))
+    return withdraw_reading.page(request, "village_rain", get_object_or_404(_village_readings(), pk=pk))

@@ -27,7 +27,7 @@ from permits.inspections.models import Inspection
 MOST_PHOTOGRAPHS_PRINTED = 200
 
 
-def _permitted(request: SignedInRequest, pk: int) -> dict[str, Any]:
+def _permit_context(request: SignedInRequest, pk: int) -> dict[str, Any]:
     """Return the context that these pages share, or raise 404 if the case has no permit."""
     application, roles = find_application(request, pk)
     if application.permit is None:
@@ -40,7 +40,7 @@ def _permitted(request: SignedInRequest, pk: int) -> dict[str, Any]:
     }
 
 
-def _log(application: Application) -> dict[str, Any]:
+def _log_context(application: Application) -> dict[str, Any]:
     owed = owed_entries(application)
     return {
         "entries": application.log_entries.select_related("report", "correction").prefetch_related(
@@ -57,16 +57,16 @@ def _log(application: Application) -> dict[str, Any]:
 
 @allow(SIGNED_IN)
 def erosion_log(request: SignedInRequest, pk: int) -> HttpResponse:
-    context = _permitted(request, pk)
-    context |= _log(context["subject"])
+    context = _permit_context(request, pk)
+    context |= _log_context(context["subject"])
     context["page"] = page_of(request, context["entries"].reverse())
     return render(request, "permits/construction/log.html", context)
 
 
 @allow(SIGNED_IN)
 def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
-    context = _permitted(request, pk)
-    context |= _log(context["subject"])
+    context = _permit_context(request, pk)
+    context |= _log_context(context["subject"])
     room = iter(range(MOST_PHOTOGRAPHS_PRINTED))
     context["entries"] = [
         (entry, [printed(photograph) for photograph, _ in zip(entry.photographs.all(), room, strict=False)])
@@ -77,7 +77,7 @@ def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
 
 @allow(SIGNED_IN)
 def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
-    context = _permitted(request, pk)
+    context = _permit_context(request, pk)
     if not context["permit"].allows_work:
         messages.warning(request, "There is no placard while the permit allows no work.")
         return redirect(context["case"])

@@ -15,24 +15,25 @@ from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.forms import AmountForm, PostingForm, RenewalForm, ReversalForm
+from permits.guarantees.forms import PostingForm, RenewalForm, ReversalForm, SetGuaranteeForm
 from permits.guarantees.ledger import (
     ZERO,
-    Kind,
     amount_awaited,
     debts_of,
     held,
     next_sequence,
-    required_of,
+    required_guarantee,
     shortfall,
 )
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.guarantees.statements import CITES, send_statement
+from permits.guarantees.statements import send_statement
+
+CITES = "15-8-11"
 
 
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
     """Keep the guarantee a prerequisite of the permit for as long as any of it is not posted."""
-    if required_of(application) is None or application.state in REFUSED_OR_ENDED:
+    if required_guarantee(application) is None or application.state in REFUSED_OR_ENDED:
         return
     if shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
@@ -51,7 +52,7 @@ def _where_amount_is_offered(application: Application) -> str:
     on=Application,
     by=(Role.INSPECTOR,),
     cites="15-8-11(a)",
-    form=AmountForm,
+    form=SetGuaranteeForm,
     place=_where_amount_is_offered,
     tab="money",
     undo=struck("guarantee prerequisites", needed_by="post_guarantee", corrected_by="set_guarantee"),
@@ -92,7 +93,7 @@ def set_guarantee(
     by=COUNTER,
     cites=CITES,
     form=PostingForm,
-    when=required_of,
+    when=required_guarantee,
     place="",
     tab="money",
     undo=struck("instruments guarantee_entries prerequisites"),
@@ -122,7 +123,7 @@ def post_guarantee(
         kind=kind,
         issuer__iexact=issuer,
         number__iexact=number,
-        entries__kind=Kind.POSTING,
+        entries__kind=GuaranteeEntry.Kind.POSTING,
         entries__reversal=None,
     )
     if not number:
@@ -134,7 +135,12 @@ def post_guarantee(
     sequence = next_sequence(application)
     entries = [
         application.guarantee_entries.create(
-            instrument=instrument, portion=portion, kind=Kind.POSTING, amount=amount, on=on, sequence=sequence
+            instrument=instrument,
+            portion=portion,
+            kind=GuaranteeEntry.Kind.POSTING,
+            amount=amount,
+            on=on,
+            sequence=sequence,
         )
         for portion, amount in zip(Portion.values, (construction, maintenance), strict=True)
         if amount
@@ -223,7 +229,7 @@ def reverse_entries(ctx: ActContext, application: Application, entry: GuaranteeE
         application.guarantee_entries.create(
             instrument=original.instrument,
             portion=original.portion,
-            kind=Kind.REVERSAL,
+            kind=GuaranteeEntry.Kind.REVERSAL,
             amount=-original.amount,
             on=ctx.today,
             reason=reason,

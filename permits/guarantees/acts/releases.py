@@ -18,19 +18,17 @@ from casework.letters.issuing import write_notice
 from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
-from permits.guarantees.forms import NO_NOTICE, DefaultForm, DrawForm, ReleaseForm
-from permits.guarantees.ledger import Kind, covered, held, instruments_holding, served, take_out, unpaid_debts
+from permits.guarantees.forms import NO_NOTICE, DrawForm, NoticeOfDefaultForm, ReleaseForm
+from permits.guarantees.ledger import held, instruments_holding, is_covered, served, take_out, unpaid_debts
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
 from permits.maintenance.provisions import signed_agreement
 
-INSPECTOR = (Role.INSPECTOR,)
 
-
-def _check_ground(application: Application, portion: str) -> None:
+def _check_release_allowed(application: Application, portion: str) -> None:
     """Refuse a release that 15-8-11(b) does not allow. Call it after the entries are made, since it judges
     what the release leaves."""
-    if served(application, portion) or covered(application, portion):
+    if served(application, portion) or is_covered(application, portion):
         return
     if portion == Portion.MAINTENANCE:
         raise Refused(
@@ -51,7 +49,7 @@ def _check_ground(application: Application, portion: str) -> None:
 @act(
     "Release some or all",
     on=Application,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-11(b)",
     form=ReleaseForm,
     when=held,
@@ -72,17 +70,21 @@ def release_guarantee(
 ) -> None:
     """Whoever posted it gets a letter to take to the issuer. Draw any costs that the Village has incurred
     first."""
-    that_day = application.guarantee_entries.filter(kind=Kind.RELEASE, reversal=None, on=on, portion=portion)
+    that_day = application.guarantee_entries.filter(
+        kind=GuaranteeEntry.Kind.RELEASE, reversal=None, on=on, portion=portion
+    )
     ctx.question_twin(amount and that_day.filter(amount=-amount).exists(), f"That release on {day(on)}")
-    entries = take_out(application, Kind.RELEASE, portion, amount, on, reason, instrument)
-    _check_ground(application, portion)
+    entries = take_out(application, GuaranteeEntry.Kind.RELEASE, portion, amount, on, reason, instrument)
+    _check_release_allowed(application, portion)
     if (unpaid := sum((debt.owed for debt in unpaid_debts(application)), Decimal(0))) > held(application):
         raise Refused(
             f"The Village is owed {money(unpaid)} for its work here. Take that from the guarantee first "
             "(15-8-11(b)).",
             "amount",
         )
-    still_needed = portion == Portion.MAINTENANCE and application.permit and not covered(application, portion)
+    still_needed = (
+        portion == Portion.MAINTENANCE and application.permit and not is_covered(application, portion)
+    )
     if still_needed and not signed_agreement(application):
         ctx.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
     title, lead = (
@@ -102,9 +104,9 @@ def release_guarantee(
 @act(
     "Give notice before a draw",
     on=Application,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-11(a)",
-    form=DefaultForm,
+    form=NoticeOfDefaultForm,
     when=held,
     place="",
     tab="money",
@@ -136,7 +138,7 @@ def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int
     return [debt.case.pk for debt in unpaid_debts(application)]
 
 
-def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+def _cost_rows(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """Return the ledger rows of the cases that a draw would pay, so that striking it restores them."""
     cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
     return [rows for case in cases for rows in ledger_rows(subject_of(case), inputs)]
@@ -145,14 +147,14 @@ def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[Qu
 @act(
     "Draw on it",
     on=Application,
-    by=INSPECTOR,
+    by=(Role.INSPECTOR,),
     cites="15-8-11(a)",
     form=DrawForm,
     when=held,
     place="",
     tab="money",
     above=_cases_paid,
-    undo=struck("guarantee_entries", also=_their_costs),
+    undo=struck("guarantee_entries", also=_cost_rows),
     writes=Writes.LETTER,
 )
 def draw_on_guarantee(
@@ -173,7 +175,9 @@ def draw_on_guarantee(
     if (notice := notices.filter(informed_on__lte=on).last()) is None:
         late = "A draw needs earlier written notice (15-8-11(a)). The notice had not gone out by that day."
         raise Refused(late if notices.exists() else NO_NOTICE)
-    that_day = application.guarantee_entries.filter(kind=Kind.DRAW, reversal=None, on=on, portion=portion)
+    that_day = application.guarantee_entries.filter(
+        kind=GuaranteeEntry.Kind.DRAW, reversal=None, on=on, portion=portion
+    )
     ctx.question_twin(that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}")
     for debt in unpaid_debts(application):
         if part := min(amount, debt.owed):
@@ -197,7 +201,9 @@ def draw(
     drawn_for: Case | None = None,
 ) -> GuaranteeEntry:
     """Enter a draw in the ledger, send its statement, and return its first entry."""
-    entries = take_out(application, Kind.DRAW, portion, amount, on, reason, instrument, drawn_for)
+    entries = take_out(
+        application, GuaranteeEntry.Kind.DRAW, portion, amount, on, reason, instrument, drawn_for
+    )
     lead = (
         f"The Village has drawn {{amount}} from the guarantee for {portion}, after its notice of "
         f"{day(noticed_on)}."

@@ -13,7 +13,7 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.forms.follow_up import CloseForm, ReportForm
+from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
 from permits.maintenance.responsibility import (
     authority_over,
@@ -40,7 +40,7 @@ def _still_open(application: Application, action: CorrectiveAction) -> Correctiv
     on=Application,
     by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=ReportForm,
+    form=ReportCorrectiveActionForm,
     recorded_as="Record their report that a correction is done",
     when=has_open_actions,
     place="",
@@ -75,7 +75,7 @@ def report_correction(
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
     cites=CITES,
-    form=CloseForm,
+    form=CloseCorrectiveActionForm,
     when=has_open_actions,
     place="",
     tab="construction",

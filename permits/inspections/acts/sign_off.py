@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from casework.accounts.models import Role, User, license_identifier
+from casework.accounts.models import COUNTER, Role, User, license_identifier
 from casework.acts.context import ActContext
 from casework.acts.undo import DECISION_STANDS, struck
 from casework.acts.wrapper import Writes, act
@@ -12,11 +12,11 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day, same_name, searchable
 from permits.applications.models import Application
-from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.models import open_permit, permit_of
-from permits.inspections.deadlines import CITES, lacking_for_sign_off, passed_final
-from permits.inspections.forms.follow_up import AsBuiltForm
-from permits.maintenance.handing_over import write_duties
+from permits.inspections.deadlines import SIGN_OFF_CITES
+from permits.inspections.forms.sign_off import AsBuiltForm
+from permits.inspections.queries import lacking_for_sign_off, passed_final
+from permits.maintenance.handing_over import write_duties_letter
 from permits.maintenance.responsibility import responsible_party, terms_of
 
 
@@ -30,8 +30,8 @@ def _words_of(name: str) -> set[str]:
     "Send the as-built plans",
     on=Application,
     recorded_as="Record their as-built plans",
-    by=EITHER_SIDE,
-    cites=CITES,
+    by=(Role.APPLICANT, *COUNTER),
+    cites=SIGN_OFF_CITES,
     form=AsBuiltForm,
     when=open_permit,
     place="",
@@ -120,4 +120,4 @@ def give_final_notice(ctx: ActContext, application: Application) -> None:
             f"The storm water practices on this site passed final inspection. From {day(ctx.today)} you are "
             "responsible for maintaining them."
         )
-        write_duties(ctx, application, party, lead)
+        write_duties_letter(ctx, application, party, lead)

@@ -1,1 +1,1 @@
-"""The forms of inspections, each in a file that is named like its acts'."""
+"""The forms for inspections, corrective actions, sign-off and rounds."""

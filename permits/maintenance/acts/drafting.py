@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 
+from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
@@ -12,9 +13,9 @@ from casework.documents.uploads import store
 from casework.letters.issuing import print_pdf
 from permits.applications.models import Application, State
 from permits.applications.state_machine import PENDING
-from permits.maintenance.acts.practices import BOTH_SIDES, agreement_page
-from permits.maintenance.forms.agreement import DraftForm
-from permits.maintenance.queries import may_shape, practices_to_cover
+from permits.maintenance.acts.practices import agreement_page
+from permits.maintenance.forms.agreement import DraftAgreementForm
+from permits.maintenance.provisions import check_may_change_agreement, practices_to_cover
 from permits.plans.acts.documents import add_document
 from permits.plans.items import AGREEMENT
 
@@ -25,9 +26,9 @@ TITLE = "Storm Water Maintenance and Monitoring Agreement"
 @act(
     "Draft the agreement",
     on=Application,
-    by=BOTH_SIDES,
+    by=(Role.APPLICANT, *OFFICE),
     cites=CITES,
-    form=DraftForm,
+    form=DraftAgreementForm,
     place="",
     tab="upkeep",
     then=agreement_page,
@@ -36,7 +37,7 @@ TITLE = "Storm Water Maintenance and Monitoring Agreement"
 def draft_agreement(ctx: ActContext, application: Application, **terms: Any) -> None:
     """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,
     ready to sign and record. It takes the place of any earlier draft."""
-    may_shape(application, ctx.case.roles_of(ctx.by))
+    check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     site, practices = ctx.case.site, practices_to_cover(application)
     parcels = [parcel.number for parcel in site.parcels.all()]
     context = {"case": ctx.case, "terms": terms, "practices": practices, "parcels": parcels}

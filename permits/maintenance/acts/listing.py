@@ -7,45 +7,34 @@ from typing import Any
 
 from django.db import transaction
 
-from casework.accounts.models import COUNTER, OFFICE, User
+from casework.accounts.models import OFFICE, User
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, struck
-from casework.acts.wrapper import Writes, act
+from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
-from casework.cases.models import Audience, Case, Document, Site
+from casework.cases.models import Case, Document, Site
 from casework.cases.record import next_number
-from casework.letters.issuing import write_notice
 from casework.letters.outbox import readdress
-from casework.localtime import today
 from casework.pages import Refused
 from casework.village.models import Village
-from casework.words import day, same_name
+from casework.words import same_name
 from permits.applications.models import LISTING, Application
-from permits.inspections.models import Inspection, open_actions
-from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.inspections.models import Inspection
 from permits.maintenance.forms.listing import (
     AuthorityForm,
-    DescriptionForm,
+    DescribePracticeForm,
     ListedPlaceForm,
     ListingForm,
-    OwnerForm,
+    ResponsiblePartyForm,
 )
 from permits.maintenance.from_plan import DEVICE_CARE, POND_CARE
 from permits.maintenance.models import Authority, InventoryLine, Practice, Responsibility
 from permits.maintenance.responsibility import (
     authority_over,
-    keepers,
-    link_audience,
-    own_practices,
-    report_link,
-    schedules_of,
-    site_addressee,
 )
 from permits.maintenance.state_machine import LISTING_STATE_MACHINE
 
-Basis = Authority.Basis
 PONDS = (Practice.Kind.WET_POND, Practice.Kind.DRY_POND, "")
-REMINDER = "upkeep_reminder"
 
 
 @transaction.atomic
@@ -99,7 +88,7 @@ def list_site(
     if latitude is not None and longitude is not None:
         listing.locations.create(practice=practice, latitude=latitude, longitude=longitude)
     if is_the_villages:
-        listing.authorities.create(basis=Basis.VILLAGE)
+        listing.authorities.create(basis=Authority.Basis.VILLAGE)
         owner, owner_address = Village.current().name, Village.current().address
     if owner:
         kind = Responsibility.Kind.GOVERNMENT if is_the_villages else Responsibility.Kind.OWNER
@@ -124,7 +113,7 @@ def _enter_what_was_known(
     requires."""
     if document_number:
         listing.authorities.create(
-            basis=Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
+            basis=Authority.Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
         )
     if inspected_on:
         listing.inspections.create(
@@ -161,7 +150,7 @@ def correct_listing(
     on=Application,
     by=OFFICE,
     cites="15-8-10(c)(1)",
-    form=DescriptionForm,
+    form=DescribePracticeForm,
     place="",
     tab="upkeep",
     undo=struck("practices", corrected_by="describe_practice/{}"),
@@ -188,7 +177,7 @@ def describe_practice(
     "Say who is responsible",
     on=Application,
     by=OFFICE,
-    form=OwnerForm,
+    form=ResponsiblePartyForm,
     place="",
     undo=struck("responsibilities", corrected_by="name_responsible"),
 )
@@ -220,7 +209,7 @@ def record_authority(
     """Letters cite what you enter here, and claim no more. With none, they only ask, no report is owed, and
     no violation can be opened."""
     authority = Authority(application=listing, document=document or authority_over(listing).document, **terms)
-    if authority.basis == Basis.OTHER and not authority.words:
+    if authority.basis == Authority.Basis.OTHER and not authority.words:
         raise Refused("Say what it is, so that letters can cite it.", "words")
     if authority.report_months and not authority.binds:
         raise Refused(
@@ -233,53 +222,3 @@ def record_authority(
         if authority.binds
         else f"Agreement or other authority: {authority.get_basis_display()}."
     )
-
-
-def awaits_reminder(application: Application, year: int) -> bool:
-    """Return whether the site has someone to write to, other than the Village, who has had no reminder this
-    year."""
-    to = site_addressee(application)
-    if not (to and (to.address or to.email)) or authority_over(application).basis == Basis.VILLAGE:
-        return False
-    return not application.case.letters.filter(kind=REMINDER, dated__year=year, voided_on=None).exists()
-
-
-@act(
-    "Send this year's reminder",
-    on=Application,
-    by=COUNTER,
-    when=lambda application: awaits_reminder(application, today().year),
-    place="more",
-    tab="upkeep",
-    undo=struck(),
-    writes=Writes.LETTER,
-)
-def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
-    """Whoever maintains the practices gets a letter with their schedule and anything that is still owed."""
-    authority, report = authority_over(application), OWNERS_REPORT.open_on(ctx.case)
-    ctx.record(f"The reminder for {ctx.today.year} was written.")
-    lead = "Please look after the storm water practices below this year."
-    if authority.binds:
-        lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
-    responsible = site_addressee(application) or application.addressee
-    for to, practices in {responsible: own_practices(application), **keepers(application)}.items():
-        sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
-        if to == responsible:
-            sections["Still to be seen to"] = [
-                f"{action.text.rstrip('.')}. The Village asked for it by {day(action.due_on)}."
-                for action in open_actions(application)
-            ]
-            sections["Your next report"] = f"It is due by {day(report.due_on)}." if report else ""
-        sections["Why we are writing"] = "" if authority.binds else authority.if_not_corrected
-        write_notice(
-            ctx,
-            REMINDER,
-            f"Maintenance reminder for {ctx.today.year}",
-            lead,
-            sections=sections,
-            appealable=False,
-            link=report_link(application) if to == responsible else "",
-            to=to,
-            audience=link_audience(application) if to == responsible else Audience.OFFICE,
-            must_inform=not to.email,
-        )

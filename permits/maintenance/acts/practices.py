@@ -12,13 +12,12 @@ from casework.cases.models import Audience
 from casework.pages import Refused
 from casework.words import counted
 from permits.applications.models import Application
-from permits.maintenance.forms.practices import PracticeForm, ShapingForm
+from permits.maintenance.forms.practices import AgreementChangeForm, PracticeForm
 from permits.maintenance.from_plan import take_inventory
 from permits.maintenance.models import Practice
-from permits.maintenance.queries import may_shape
+from permits.maintenance.provisions import check_may_change_agreement
 
 CITES = "15-8-10(c)(1)"
-BOTH_SIDES = (Role.APPLICANT, *OFFICE)
 
 
 def agreement_page(application: Application) -> str:
@@ -36,9 +35,9 @@ def audience_of(application: Application) -> Audience:
 @act(
     "List the plan's ponds and devices",
     on=Application,
-    by=BOTH_SIDES,
+    by=(Role.APPLICANT, *OFFICE),
     cites=CITES,
-    form=ShapingForm,
+    form=AgreementChangeForm,
     place="",
     tab="upkeep",
     then=agreement_page,
@@ -47,7 +46,7 @@ def audience_of(application: Application) -> Audience:
 def start_inventory(ctx: ActContext, application: Application) -> None:
     """Each one that is not yet listed is added, with its drainage area and a usual schedule. Check each
     against your maintenance plan."""
-    may_shape(application, ctx.case.roles_of(ctx.by))
+    check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     plan = application.approved_plan or application.plan
     filed = plan.data if plan else None
     added = take_inventory(
@@ -63,7 +62,7 @@ def start_inventory(ctx: ActContext, application: Application) -> None:
 @act(
     "Storm water practice",
     on=Application,
-    by=BOTH_SIDES,
+    by=(Role.APPLICANT, *OFFICE),
     cites=CITES,
     form=PracticeForm,
     place="",
@@ -80,7 +79,7 @@ def save_practice(
     **details: Any,
 ) -> None:
     """The agreement, the guarantee and each inspection's checklist are made from this list."""
-    may_shape(application, ctx.case.roles_of(ctx.by))
+    check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     practice = practice or Practice(application=application)
     if details.get("maintained_by", practice.maintained_by) != practice.maintained_by and not retired:
         practice.maintainer_address = practice.maintainer_email = ""  # which were the earlier party's

@@ -17,21 +17,29 @@ from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.forms.agreement import (
-    CheckForm,
-    CorrectedTextForm,
+    CheckAgreementForm,
+    CorrectedAgreementForm,
     EasementForm,
     RecordingForm,
-    SignedForm,
+    SigningForm,
 )
 from permits.maintenance.models import Agreement, Recording
-from permits.maintenance.provisions import PROVISIONS, can_be_signed, current_agreement, filed_text
-from permits.maintenance.queries import may_shape, what_it_lacks
+from permits.maintenance.provisions import (
+    PROVISIONS,
+    can_be_signed,
+    check_may_change_agreement,
+    current_agreement,
+    describe_lacking,
+    filed_text,
+)
 from permits.maintenance.responsibility import terms_of
 
 CITES = "15-8-10(a)(1)"
 
 
-def _agreement(ctx: ActContext, application: Application, document: Document | None, title: str) -> Agreement:
+def _latest_agreement(
+    ctx: ActContext, application: Application, document: Document | None, title: str
+) -> Agreement:
     """Return the `Agreement` of the latest text, creating it if need be. A scan stands in for a text that
     came on paper."""
     ctx.attach(document, title)
@@ -45,7 +53,7 @@ def _agreement(ctx: ActContext, application: Application, document: Document | N
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
     cites="15-8-10(c)",
-    form=CheckForm,
+    form=CheckAgreementForm,
     place="",
     tab="upkeep",
     then=agreement_page,
@@ -62,7 +70,7 @@ def check_agreement(
 ) -> None:
     """Read it against the eight provisions that the Chapter requires. The applicant is told what it lacks,
     and that is offered for your next letter. Once the plan is approved, they are told when they can sign."""
-    agreement = _agreement(ctx, application, scan, "Maintenance agreement")
+    agreement = _latest_agreement(ctx, application, scan, "Maintenance agreement")
     lacking = [number for number in PROVISIONS if number not in has]
     is_news = not (agreement.checked_on and agreement.lacks == lacking)
     is_same = (agreement.report_months, agreement.inspection_months) == (report_months, inspection_months)
@@ -70,7 +78,7 @@ def check_agreement(
     agreement.checked_on, agreement.lacks = ctx.today, lacking
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
     agreement.save()
-    text = what_it_lacks(lacking) if lacking else "The maintenance agreement has all eight provisions."
+    text = describe_lacking(lacking) if lacking else "The maintenance agreement has all eight provisions."
     if is_news and lacking:
         body = f"{text}\n\nSend the Village the corrected text. This is not a formal request for information."
         notify_parties(ctx.case, "Your maintenance agreement needs changes", body)
@@ -94,7 +102,7 @@ def refuse_if_signed_on_struck_check(ctx: ActContext, application: Application) 
     recorded_as="Record a corrected agreement",
     by=(Role.APPLICANT, *COUNTER),
     cites="15-8-10(c)",
-    form=CorrectedTextForm,
+    form=CorrectedAgreementForm,
     place="",
     tab="upkeep",
     then=agreement_page,
@@ -103,7 +111,7 @@ def refuse_if_signed_on_struck_check(ctx: ActContext, application: Application) 
 def send_agreement(ctx: ActContext, application: Application, *, document: Document) -> None:
     """It takes the place of the earlier text. The Village checks it, and then says whether it can be
     signed."""
-    may_shape(application, ctx.case.roles_of(ctx.by))
+    check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     terms = terms_of(application)
     ctx.attach(document, "Maintenance agreement, corrected")
     application.agreements.create(
@@ -117,7 +125,7 @@ def send_agreement(ctx: ActContext, application: Application, *, document: Docum
     on=Application,
     by=COUNTER,
     cites=CITES,
-    form=SignedForm,
+    form=SigningForm,
     place="",
     tab="upkeep",
     then=agreement_page,
@@ -129,7 +137,7 @@ def record_signing(
     ctx: ActContext, application: Application, *, signed_on: date, scan: Document | None = None
 ) -> None:
     """Next it must be recorded with the St. Croix County Register of Deeds."""
-    agreement = _agreement(ctx, application, scan, "Signed maintenance agreement")
+    agreement = _latest_agreement(ctx, application, scan, "Signed maintenance agreement")
     if not agreement.has_every_provision:
         raise Refused(
             "The Building Inspector or Village Engineer must first find that it has all eight provisions."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from casework.accounts.models import Role
+from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
@@ -13,9 +13,8 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.acts.notices import EITHER_SIDE
 from permits.maintenance.acts.practices import agreement_page
-from permits.maintenance.forms.responsibility import PassForm, ReportForm
+from permits.maintenance.forms.responsibility import MaintenanceReportForm, PassResponsibilityForm
 from permits.maintenance.handing_over import hand_over
 from permits.maintenance.responsibility import check_responsible
 
@@ -23,9 +22,9 @@ from permits.maintenance.responsibility import check_responsible
 @act(
     "Send a maintenance report",
     on=Application,
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites="15-8-10(b)",
-    form=ReportForm,
+    form=MaintenanceReportForm,
     when=lambda application: application.maintained_since,
     place="",
     tab=("upkeep", "construction"),
@@ -75,7 +74,7 @@ def submit_maintenance_report(
     on=Application,
     by=(Role.INSPECTOR,),
     cites="15-8-8(d)(7)",
-    form=PassForm,
+    form=PassResponsibilityForm,
     when=lambda application: application.permit,
     place="",
     tab="upkeep",

@@ -21,7 +21,7 @@ from permits.applications.acts.drafts import note_conflicts
 from permits.applications.models import Application, Contact
 from permits.construction.models import Sale, open_permit, permit_of
 from permits.maintenance.acts.takeovers import settle_sale
-from permits.maintenance.forms.responsibility import OwnerForm, PermitteeForm, SplitForm
+from permits.maintenance.forms.responsibility import NewOwnerForm, NewPermitteeForm, SplitParcelForm
 from permits.maintenance.responsibility import who_maintains
 from permits.plans.acts.documents import put_back_working_copy
 
@@ -33,7 +33,7 @@ CITES = "15-8-8(d)(1)"
     on=Application,
     by=(Role.INSPECTOR,),
     cites=CITES,
-    form=PermitteeForm,
+    form=NewPermitteeForm,
     when=open_permit,
     place="more",
     tab="upkeep",
@@ -93,7 +93,7 @@ def change_permittee(
     on=Application,
     by=COUNTER,
     cites="15-8-10(a)(1)",
-    form=OwnerForm,
+    form=NewOwnerForm,
     place="more",
     tab="upkeep",
     undo=struck("contacts lots sales practices responsibilities"),
@@ -183,7 +183,7 @@ def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[Que
     on=Application,
     by=COUNTER,
     cites="15-8-10(a)(1)",
-    form=SplitForm,
+    form=SplitParcelForm,
     place="more",
     tab="upkeep",
     undo=struck("lots", also=_parcels_of),

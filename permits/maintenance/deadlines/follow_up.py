@@ -13,7 +13,7 @@ from permits.applications.models import Application
 from permits.construction.models import Sale
 from permits.inspections.deadlines import last_inspection
 
-LOOK_INTO = duty(
+INSPECT_REPORTED_PROBLEM = duty(
     "reported_problem",
     "Inspect: the owner reports a practice that is not working",
     "15-8-10(b)",
@@ -24,7 +24,7 @@ LOOK_INTO = duty(
 )
 
 
-@derives(LOOK_INTO)
+@derives(INSPECT_REPORTED_PROBLEM)
 def duty_to_look(application: Application) -> Iterator[Due]:
     """Yield the duty to inspect after an owner reports a practice that is not working, until the Village
     has."""
@@ -39,10 +39,10 @@ def duty_to_look(application: Application) -> Iterator[Due]:
             received_on__gte=inspection.done_on + (timedelta() if reported_since else DAY)
         )
     if first := problems.first():
-        yield Due(LOOK_INTO, "the report arrived", first.received_on)
+        yield Due(INSPECT_REPORTED_PROBLEM, "the report arrived", first.received_on)
 
 
-ASK = duty(
+SETTLE_TAKEOVER = duty(
     "takeover",
     "Find out who takes over maintenance",
     "15-8-8(d)(7)",
@@ -58,8 +58,8 @@ def unsettled_sales(application: Application) -> "QuerySet[Sale]":
     return application.sales.filter(settled_on=None)
 
 
-@derives(ASK)
+@derives(SETTLE_TAKEOVER)
 def duty_to_ask(application: Application) -> Iterator[Due]:
     for sale in unsettled_sales(application) if application.permit else ():
         title = f"Find out which practices {sale.name} takes over, as the owner of {sale.land}"
-        yield Due(ASK, "the sale was recorded", key=sale.pk, title=title)
+        yield Due(SETTLE_TAKEOVER, "the sale was recorded", key=sale.pk, title=title)

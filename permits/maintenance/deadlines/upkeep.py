@@ -34,7 +34,7 @@ from permits.maintenance.responsibility import (
     authority_over,
     keepers,
     link_audience,
-    own_practices,
+    practices_not_taken_over,
     report_link,
     schedules_of,
     site_addressee,
@@ -55,7 +55,7 @@ def _ask_for_report(ctx: ActContext, deadline: Deadline, subject: str, body: str
             "land."
         )
     sections: dict[str, str | list[str]] = {
-        "Your practices": schedules_of(own_practices(application)),
+        "Your practices": schedules_of(practices_not_taken_over(application)),
         "What to report": "Say what maintenance was done, what your monitoring showed, and whether each "
         f"practice is working as designed{why}",
     }

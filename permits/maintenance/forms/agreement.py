@@ -8,9 +8,14 @@ from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, ProseField, ticks
 from permits.applications.models import Application, Contact
 from permits.maintenance.deadlines.upkeep import reported_recording
-from permits.maintenance.forms.practices import ShapingForm
-from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
-from permits.maintenance.queries import practices_to_cover, what_it_lacks
+from permits.maintenance.forms.practices import AgreementChangeForm
+from permits.maintenance.provisions import (
+    PROVISIONS,
+    current_agreement,
+    describe_lacking,
+    filed_text,
+    practices_to_cover,
+)
 from permits.maintenance.responsibility import terms_of
 
 # The usual words, from which a draft starts.
@@ -24,7 +29,7 @@ MONITORING = (
 )
 
 
-class DraftForm(ShapingForm):
+class DraftAgreementForm(AgreementChangeForm):
     button = "Draft the agreement"
     owner = forms.CharField(label="Owner of the land, as named on the deed", max_length=200)
     owner_signer = forms.CharField(label="Who will sign for the owner", max_length=200)
@@ -65,7 +70,7 @@ class DraftForm(ShapingForm):
             self.initial |= last.terms
 
 
-class CheckForm(ActForm[Application]):
+class CheckAgreementForm(ActForm[Application]):
     button = "Record the check"
     has = ticks("Which of these does it have?", list(PROVISIONS.items()), required=False)
     report_months = forms.IntegerField(label="Months between the owner's reports", min_value=1, max_value=60)
@@ -82,10 +87,10 @@ class CheckForm(ActForm[Application]):
         if agreement and agreement.is_checked:
             self.initial["has"] = [number for number in PROVISIONS if number not in agreement.lacks]
         elif (earlier := self.subject.agreements.exclude(checked_on=None).last()) and earlier.lacks:
-            self.about += f"\n\nThe check of the earlier text said: {what_it_lacks(earlier.lacks)}"
+            self.about += f"\n\nThe check of the earlier text said: {describe_lacking(earlier.lacks)}"
 
 
-class CorrectedTextForm(ShapingForm):
+class CorrectedAgreementForm(AgreementChangeForm):
     button = "Send it"
     document = UploadField("The corrected agreement")
 
@@ -93,10 +98,10 @@ class CorrectedTextForm(ShapingForm):
         super().prepare()
         agreement = current_agreement(self.subject)
         if agreement and agreement.lacks:
-            self.about = what_it_lacks(agreement.lacks)
+            self.about = describe_lacking(agreement.lacks)
 
 
-class SignedForm(ActForm[Application]):
+class SigningForm(ActForm[Application]):
     signed_on = PastDayField("Day it was signed before a notary")
     scan = UploadField("Scan of the signed agreement", required=False)
 

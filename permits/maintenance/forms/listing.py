@@ -112,7 +112,7 @@ class ListedPlaceForm(PlaceFields):
         }
 
 
-class DescriptionForm(ActForm[Application]):
+class DescribePracticeForm(ActForm[Application]):
     template = "permits/maintenance/inventory/describe.html"
     button, guarded = "Save", True
     kind = kind_field()
@@ -131,7 +131,7 @@ class DescriptionForm(ActForm[Application]):
         self.next_url, self.line = practice.get_absolute_url(), getattr(practice, "line", None)
 
 
-class OwnerForm(ActForm[Application]):
+class ResponsiblePartyForm(ActForm[Application]):
     button, guarded = "Save", True
     kind = radios("Who is it?", Responsibility.Kind.choices, initial=Responsibility.Kind.OWNER)
     name = forms.CharField(max_length=200)

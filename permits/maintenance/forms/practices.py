@@ -5,17 +5,17 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.forms import AmountField, ProseField
 from permits.applications.models import Application
-from permits.maintenance.queries import may_shape
+from permits.maintenance.provisions import check_may_change_agreement
 
 
-class ShapingForm(ActForm[Application]):
+class AgreementChangeForm(ActForm[Application]):
     """A form that changes what the agreement covers, and so opens only to someone who may do that."""
 
     def prepare(self) -> None:
-        may_shape(self.subject, self.roles)
+        check_may_change_agreement(self.subject, self.roles)
 
 
-class PracticeForm(ShapingForm):
+class PracticeForm(AgreementChangeForm):
     button = "Save"
     guarded = True
     name = forms.CharField(max_length=200)

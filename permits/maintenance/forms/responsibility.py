@@ -22,7 +22,7 @@ from permits.maintenance.models import Responsibility
 from permits.maintenance.responsibility import who_maintains
 
 
-class ReportForm(ReceivedForm[Application]):
+class MaintenanceReportForm(ReceivedForm[Application]):
     button = "Send the report"
     reporter = forms.CharField(label="Who is reporting", max_length=200)
     maintenance = ProseField("What maintenance was done since the last report?")
@@ -46,7 +46,7 @@ class SuccessorForm(ActForm[Application]):
     evidence = UploadField("Their signed acceptance, or the deed")
 
 
-class PassForm(SuccessorForm):
+class PassResponsibilityForm(SuccessorForm):
     kind = radios("Who takes it on?", Responsibility.Kind.choices)
     evidence = UploadField("Their signed agreement, or the deed", required=False)
     same_party = forms.BooleanField(
@@ -89,11 +89,11 @@ class TakeoverForm(TakeoverFields):
         self.offer_practices()
 
 
-class PermitteeForm(SuccessorForm):
+class NewPermitteeForm(SuccessorForm):
     name = public(forms.CharField(label="Their name", max_length=200))
 
 
-class OwnerForm(SuccessorForm, TakeoverFields):
+class NewOwnerForm(SuccessorForm, TakeoverFields):
     lot = forms.ChoiceField(label="What was sold?", required=False)
     phone = PhoneField(required=False)
     evidence = UploadField("The deed", required=False)
@@ -109,7 +109,7 @@ class OwnerForm(SuccessorForm, TakeoverFields):
         self.offer_practices(unknown=True)
 
 
-class SplitForm(ActForm[Application]):
+class SplitParcelForm(ActForm[Application]):
     parcel = radios("Which parcel was split?", ())
     lots = LinesField(
         "The new lots",

@@ -12,15 +12,15 @@ from django.urls import reverse
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import OFFICE, STAFF, Role
 from casework.acts.views import act_page
-from casework.cases.kinds import subject_of
+from casework.cases.kinds import PanelContext, subject_of
 from casework.cases.page.context import OpenActs
 from casework.cases.views import find_case
 from casework.exports import excel_download
 from casework.pages import bind, page_of
 from casework.query_cache import query_cache
 from permits.applications.models import Application
-from permits.inspections.conditions import renamer
-from permits.inspections.forms.checklist import still_pictured
+from permits.inspections.conditions import line_renamer
+from permits.inspections.forms.checklist import photographs_by_line
 from permits.inspections.models import Inspection, open_actions
 from permits.land.views.maps import Mapped, geojson_download
 from permits.maintenance.acts.listing import list_site, open_listing
@@ -94,17 +94,17 @@ def _features(lines: QuerySet[InventoryLine]) -> Iterator[Mapped]:
 
 
 @allow(*STAFF)
-def geojson(request: SignedInRequest) -> StreamingHttpResponse:
+def ponds_geojson(request: SignedInRequest) -> StreamingHttpResponse:
     return geojson_download("Ponds and practices.geojson", _features(FilterForm(request.GET).lines()))
 
 
 @allow(*OFFICE)
-def add(request: SignedInRequest) -> HttpResponse:
+def add_pond(request: SignedInRequest) -> HttpResponse:
     form = bind(request, list_site.form, subject=None)
     return act_page(request, list_site, form, lambda **inputs: open_listing(request.user, **inputs).case)
 
 
-def _seen(line: InventoryLine, visit: Inspection, rename_line: Callable[[str], str]) -> dict[str, Any]:
+def _findings(line: InventoryLine, visit: Inspection, rename_line: Callable[[str], str]) -> dict[str, Any]:
     """Return what one inspection found of this practice."""
     prefix = f"{line.name}: "
 
@@ -117,7 +117,7 @@ def _seen(line: InventoryLine, visit: Inspection, rename_line: Callable[[str], s
         "condition": dict(Condition.choices).get(visit.conditions[str(line.pk)], "Not rated"),
         "faults": [note for what, answer, note in visit.checklist if is_own(what) and answer == "correct"],
         "readings": [f"{rename_line(what).removeprefix(prefix)}: {text}" for what, text in readings.items()],
-        "photographs": [pk for what, ids in still_pictured(visit).items() if is_own(what) for pk in ids],
+        "photographs": [pk for what, ids in photographs_by_line(visit).items() if is_own(what) for pk in ids],
     }
 
 
@@ -128,7 +128,7 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
     case, roles = find_case(request, line.case_id)
     application = subject_of(case, Application)
     visits = application.inspections.filter(correction=None, conditions__has_key=str(pk)).reverse()
-    authority, rename_line = authority_over(application), renamer(application)
+    authority, rename_line = authority_over(application), line_renamer(application)
     context = {
         "case": case,
         "subject": application,
@@ -137,13 +137,13 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
         "practice": line.practice,
         "authority": authority,
         "recording": application.recordings.filter(easement="", recorded_on__isnull=False).last(),
-        "history": [_seen(line, visit, rename_line) for visit in visits.prefetch_related("photographs")],
+        "history": [_findings(line, visit, rename_line) for visit in visits.prefetch_related("photographs")],
         "still_open": open_actions(application),
         "may_enforce": Role.INSPECTOR in roles and authority.binds,
     }
     return render(request, "permits/maintenance/inventory/pond.html", context)
 
 
-def practices_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+def practices_panel(application: Application, roles: set[Role]) -> PanelContext:
     lines = list(InventoryLine.objects.filter(case=application.case))
     return {"lines": lines} if lines or application.is_listed else None

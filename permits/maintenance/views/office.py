@@ -21,7 +21,7 @@ from casework.words import counted
 from permits.applications.models import Application
 from permits.inspections.conditions import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
-from permits.maintenance.acts.listing import REMINDER, awaits_reminder, remind_of_upkeep
+from permits.maintenance.acts.reminders import REMINDER_KIND, awaits_reminder, remind_of_upkeep
 from permits.maintenance.forms.office import LISTS, ChecklistForm
 from permits.maintenance.models import InventoryLine, Practice
 
@@ -30,7 +30,9 @@ FEW = 25  # up to this many are done while a person waits, and more in the backg
 
 def _to_remind(user: User) -> list[Application]:
     """Return the sites that await this year's reminder, among those that this user may work on."""
-    written_to = Letter.objects.filter(kind=REMINDER, dated__year=today().year, voided_on=None).values("case")
+    written_to = Letter.objects.filter(kind=REMINDER_KIND, dated__year=today().year, voided_on=None).values(
+        "case"
+    )
     built = InventoryLine.objects.filter(is_built=True).exclude(responsible="").values("case")
     sites = Application.objects.filter(free_to_work(user, "case"), case__in=built)
     unreminded = sites.exclude(case__in=written_to).select_related("case").defer("working_data")

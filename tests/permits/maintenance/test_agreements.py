@@ -12,7 +12,7 @@ from casework.pages import Refused
 from permits.applications.acts.filing import withdraw
 from permits.applications.task_list import unfinished
 from permits.inspections.acts.scheduling import schedule_inspection
-from permits.inspections.models import awaited
+from permits.inspections.models import awaited_inspections
 from permits.maintenance.acts import recording
 from permits.maintenance.acts.drafting import draft_agreement
 from permits.maintenance.provisions import PROVISIONS
@@ -241,7 +241,7 @@ def test_withdrawal_stops_the_duties_of_a_project_that_will_not_be_built(story):
     share(story)
     schedule_inspection(story.application, story.inspector, kind="before_permit", on=TODAY)
     withdraw(story.application, story.applicant)
-    assert (duties(story), awaited(story.application).count()) == ({}, 0)
+    assert (duties(story), awaited_inspections(story.application).count()) == ({}, 0)
     charges.record_charge_payment(story.application, story.clerk, amount=Decimal(1), on=TODAY, reference="1")
     assert duties(story) == {}
 

@@ -1,18 +1,14 @@
 """The forms for reporting and checking a corrective action."""
 
-from django import forms
-
-from casework.acts.forms import ActForm, ReceivedForm
+from casework.acts.forms import ActForm
 from casework.documents.photographs import PhotographsField
-from casework.documents.uploads import UploadField
 from casework.forms import DayField, ProseField, radios
 from casework.words import day
 from permits.applications.models import Application
 from permits.inspections.models import open_actions
-from permits.plans.forms.documents import LicenseField
 
 
-class ActionForm(ActForm[Application]):
+class CorrectiveActionForm(ActForm[Application]):
     """A form about the open corrective action that `item` names."""
 
     def prepare(self) -> None:
@@ -23,12 +19,12 @@ class ActionForm(ActForm[Application]):
         self.about, self.chosen = f"{action.text.rstrip('.')}.{reported}", {"action": action}
 
 
-class ReportForm(ActionForm):
+class ReportCorrectiveActionForm(CorrectiveActionForm):
     report = ProseField("What was done?", rows=3)
     photographs = PhotographsField()
 
 
-class CloseForm(ActionForm):
+class CloseCorrectiveActionForm(CorrectiveActionForm):
     button = "Record it"
     outcome = radios(
         "What did you find?",
@@ -37,10 +33,3 @@ class CloseForm(ActionForm):
     due_on = DayField(label="If it is still needed, its new due date", required=False)
     note = ProseField("How do you know?", rows=2)
     needed_sometimes = ("due_on",)
-
-
-class AsBuiltForm(ReceivedForm[Application]):
-    document = UploadField("As-built plans, signed and sealed")
-    engineer_name = forms.CharField(label="Engineer who certified them", max_length=200)
-    license_number = LicenseField()
-    needed_sometimes = ("license_number",)

@@ -10,7 +10,7 @@ WEEK, AFTER_RAIN = timedelta(days=limits.LOG_INTERVAL.length), timedelta(hours=l
 Span = tuple[date, date]  # a first day and a last
 
 
-class Owed(NamedTuple):
+class OwedEntry(NamedTuple):
     """An entry that the log is owed, whether it was missed or is still to come."""
 
     since: date
@@ -25,7 +25,9 @@ def _paused_until(on: date, shutdowns: Sequence[Span]) -> date | None:
     return max((last for first, last in shutdowns if first <= on <= last), default=None)
 
 
-def weekly(active: Span, entries: Sequence[date], shutdowns: Sequence[Span], today: date) -> Iterator[Owed]:
+def owed_weekly(
+    active: Span, entries: Sequence[date], shutdowns: Sequence[Span], today: date
+) -> Iterator[OwedEntry]:
     """Yield each weekly entry that was missed, and the next one due. A shutdown starts the week afresh when
     it ends."""
     since, last_active = active
@@ -36,19 +38,19 @@ def weekly(active: Span, entries: Sequence[date], shutdowns: Sequence[Span], tod
         elif resumes := _paused_until(due_on, shutdowns):
             since = resumes
         else:
-            yield Owed(since, due_on, missed=due_on < today, open=not later)
+            yield OwedEntry(since, due_on, missed=due_on < today, open=not later)
             if due_on >= today:
                 return
             since = due_on
 
 
-def after_rain(
+def owed_after_rain(
     active: Span,
     entries: Sequence[datetime],
     rains: Sequence[datetime],
     shutdowns: Sequence[Span],
     now: datetime,
-) -> Iterator[Owed]:
+) -> Iterator[OwedEntry]:
     """Yield an entry for each rain, outside a shutdown, that no inspection has followed in time."""
     for ended_at in rains:
         if active[0] <= ended_at.date() <= active[1] and not _paused_until(ended_at.date(), shutdowns):
@@ -56,4 +58,4 @@ def after_rain(
             due_at = (ended_at.astimezone(UTC) + AFTER_RAIN).astimezone(ended_at.tzinfo)
             later = [at for at in entries if at >= ended_at]
             if not any(at <= due_at for at in later):
-                yield Owed(ended_at.date(), due_at.date(), due_at < now, not later, due_at)
+                yield OwedEntry(ended_at.date(), due_at.date(), due_at < now, not later, due_at)
