@@ -52,16 +52,16 @@ WARRANT = duty(
 )
 TAKE_CORRECTIVE_ACTION = duty(
     "corrective_action",
-    "Make a correction",
+    "Take a corrective action",
     "15-8-10(c)(7)",
     owed_by=Role.APPLICANT,
     act="report_correction",
     tell=tell_responsible_party,
-    consequence="After {last_day} the Village may make the correction and charge its cost.",
+    consequence="After {last_day} the Village may take the corrective action and charge its cost.",
 )
 FOLLOW_UP_REQUEST = duty(
     "follow_up_request",
-    "See whether a correction was made",
+    "See whether a corrective action was taken",
     "",
     owed_by=Role.INSPECTOR,
     act="close_correction",
@@ -70,7 +70,7 @@ FOLLOW_UP_REQUEST = duty(
 )
 CHECK_CORRECTIVE_ACTION = duty(
     "verify_correction",
-    "Check a correction",
+    "Check a corrective action",
     "15-8-10(c)(7)",
     owed_by=Role.INSPECTOR,
     act="close_correction",
@@ -145,7 +145,7 @@ def correction_duties(application: Application) -> Iterator[Due]:
     for action in still_to_correct(application):
         text = action.text.rstrip(".")
         if action.reported_on:
-            title = f"Check this correction: {text}"
+            title = f"Check this corrective action: {text}"
             yield Due(
                 CHECK_CORRECTIVE_ACTION,
                 "it was reported as done",

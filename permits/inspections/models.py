@@ -37,7 +37,7 @@ class Inspection(models.Model):
 
     class Result(models.TextChoices):
         PASS = "pass", "Passed"
-        FAIL = "fail", "Corrections needed"
+        FAIL = "fail", "Corrective action needed"
         REFUSED = "refused", "Entry refused"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="inspections")

@@ -57,7 +57,7 @@ def _write_duties_letter(ctx: ActContext, application: Application, party: Respo
         "Your practices": schedules_of(practices_not_taken_over(application))
     }
     if report:
-        sections["Corrections still owed"] = [
+        sections["Corrective actions still owed"] = [
             f"{action.text.rstrip('.')}. {'Overdue: it was due' if action.due_on < ctx.today else 'Due'} by "
             f"{day(action.due_on)}. Answer at {reply_link(application, 'inspection', action.inspection_id)}"
             for action in open_actions(application)

@@ -17,8 +17,8 @@ class Condition(models.TextChoices):
 
 
 CHARGE_WARNING = (
-    "If a correction is not made in time, the Village may make it, and take the cost from any financial "
-    "guarantee or place it on the tax roll as a special charge (15-8-8(d)(8), 15-8-10(c)(8))."
+    "If a corrective action is not taken in time, the Village may do the work, and take the cost from any "
+    "financial guarantee or place it on the tax roll as a special charge (15-8-8(d)(8), 15-8-10(c)(8))."
 )
 ONLY_ASKING = (
     "This is a request, and not an order. The Village knows of no maintenance agreement for this land. If "
@@ -113,8 +113,8 @@ class Authority(AppendOnlyModel):
             return CHARGE_WARNING
         if self.binds:
             return (
-                f"This rests on {self}. If a correction is not made in time, the Village may take the steps "
-                "that it allows."
+                f"This rests on {self}. If a corrective action is not taken in time, the Village may take "
+                "the steps that it allows."
             )
         return ONLY_ASKING if self.basis == self.Basis.NONE else ""
 

@@ -19,9 +19,12 @@ PROVISIONS = {
     "3": "It names who is responsible for long-term maintenance",
     "4": "It requires that party to keep to the schedule",
     "5": "It lets the Village enter to inspect and monitor",
-    "6": "The Village keeps public records of inspections, and tells the party the results and corrections",
+    "6": (
+        "The Village keeps public records of inspections, and tells the party the results and corrective "
+        "actions"
+    ),
     "7": "The party is told of problems, and corrects them in the time that the Village sets",
-    "8": "The Village may make corrections, and collect the cost on the tax roll or from the guarantee",
+    "8": "The Village may take corrective action, and collect the cost on the tax roll or from the guarantee",
 }
 
 

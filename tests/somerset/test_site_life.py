@@ -53,15 +53,15 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
     ).follow("Send the as-built plans")
     permittee.choose_file(pdf).fill({"Engineer who": "Independent", "license": "E-7"}).press("Send")
     answer_checklist(
-        inspector.open(case).tab("Construction").follow("Record an inspection"), "Needs correction"
+        inspector.open(case).tab("Construction").follow("Record an inspection"), "Needs corrective action"
     )
     inspector.fill({"What must be corrected": "Clear the outlet"}).press("Record it").tab(
         "Construction"
-    ).sees("Corrections needed")
-    permittee.open(case).follow("Report a correction as done").fill({"What was done": "Cleared"}).press(
-        "Report"
-    )
-    inspector.open(case).follow("Check this correction").tick("It is corrected").fill(
+    ).sees("Corrective action needed")
+    permittee.open(case).follow("Report a corrective action as done").fill(
+        {"What was done": "Cleared"}
+    ).press("Report")
+    inspector.open(case).follow("Check this corrective action").tick("It is corrected").fill(
         {"How do you know": "Seen"}
     ).press("Record")
     answer_checklist(inspector.follow("Record an inspection"), "Satisfactory").press("Record it")
@@ -83,7 +83,7 @@ def test_from_issue_to_a_maintenance_inspection(browser, live_server, new_draft,
     sweep()
     answer_checklist(
         inspector.open("/").follow("Hardware store").follow("Make the Village's maintenance inspection"),
-        "Needs correction",
+        "Needs corrective action",
     )
     inspector.fill({"What must be corrected": "Remove the willows"}).press("Record it").tab("Deadlines").sees(
         "Mar 1, 2033"

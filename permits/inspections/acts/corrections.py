@@ -36,12 +36,12 @@ def _still_open(application: Application, action: CorrectiveAction) -> Correctiv
 
 
 @act(
-    "Report a correction as done",
+    "Report a corrective action as done",
     on=Application,
     by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
     form=ReportCorrectiveActionForm,
-    recorded_as="Record their report that a correction is done",
+    recorded_as="Record their report that a corrective action is done",
     when=has_open_actions,
     place="",
     tab="construction",
@@ -64,14 +64,14 @@ def report_correction(
     action.save()
     action.photographs.add(*photographs)
     for photograph in photographs:
-        ctx.attach(photograph, f"Correction: {action}")
-    text = f"A correction was reported as done.\n{action}\n{report}"
+        ctx.attach(photograph, f"Corrective action: {action}")
+    text = f"A corrective action was reported as done.\n{action}\n{report}"
     ctx.record(text)
-    notify_staff(ctx.case, [Role.INSPECTOR], "Correction to check", text)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Corrective action to check", text)
 
 
 @act(
-    "Check this correction",
+    "Check this corrective action",
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
     cites=CITES,
@@ -103,10 +103,10 @@ def close_correction(
             raise Refused("Enter its new due date.", "due_on")
         not_before(due_on, ctx.today, "You are checking it", "due_on")
         action.due_on, action.reported_on = due_on, None
-        ctx.record(f"A correction is still needed, by {day(due_on)}.\n{action}\n{note}")
+        ctx.record(f"A corrective action is still needed, by {day(due_on)}.\n{action}\n{note}")
         authority = authority_over(application)
         sections = {
-            "The correction": action.text,
+            "The corrective action": action.text,
             "What the Village found": note,
             "What happens next": authority.if_not_corrected,
         }
@@ -114,8 +114,8 @@ def close_correction(
         write_notice(
             ctx,
             "still_needed",
-            "Correction still needed",
-            f"{'Make' if authority.binds else 'Please make'} this correction by {day(due_on)}.",
+            "Corrective action still needed",
+            f"{'Take' if authority.binds else 'Please take'} this corrective action by {day(due_on)}.",
             appealable=authority.binds,
             must_inform=is_owed,
             served=not is_owed,  # so that nobody is asked to pass it on

@@ -59,8 +59,8 @@ def record_inspection(
     corrects: Inspection | None = None,
     seen_done: Sequence[CorrectiveAction] = (),
 ) -> Inspection:
-    """Whoever is responsible for the site gets a written report, with each correction and its due date. The
-    result is public if the site has an application."""
+    """Whoever is responsible for the site gets a written report, with each corrective action and its due
+    date. The result is public if the site has an application."""
     check_kind(application, kind, corrects, done_on)
     permit = application.permit
     not_before(done_on, application.form_received_on, "The application arrived", "done_on")
@@ -129,7 +129,7 @@ def _due_date(ctx: ActContext, on: date | None, earlier: CorrectiveAction | None
     one that has passed may stay as it was."""
     if on and (on >= ctx.today or (earlier and on == earlier.due_on)):
         return on
-    raise Refused("Give every correction a due date of today or later.", "correct_by")
+    raise Refused("Give every corrective action a due date of today or later.", "correct_by")
 
 
 def _close_seen_done(

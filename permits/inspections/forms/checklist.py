@@ -9,7 +9,7 @@ from permits.applications.models import Application
 from permits.inspections.conditions import lines_for
 from permits.inspections.models import Inspection
 
-ANSWERS = {"ok": "Satisfactory", "correct": "Needs correction", "skipped": "Not looked at"}
+ANSWERS = {"ok": "Satisfactory", "correct": "Needs corrective action", "skipped": "Not looked at"}
 LINES_BEFORE_PERMIT = (
     "The land matches the maps before development",
     "The discharge points are where the plan shows them",

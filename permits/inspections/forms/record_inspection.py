@@ -65,9 +65,9 @@ class RecordInspectionForm(InspectionKindForm):
     works_offline = True
     done_on = PastDayField("Day of the inspection")
     refused = forms.BooleanField(label="Entry was refused", required=False)
-    others = public(LinesField("Other corrections needed", help_text="One on each line."))
+    others = public(LinesField("Other corrective actions needed", help_text="One on each line."))
     correct_by = DayField(
-        label="Corrections are due by", initial=lambda: today() + USUAL_TIME_TO_CORRECT, required=False
+        label="Corrective actions are due by", initial=lambda: today() + USUAL_TIME_TO_CORRECT, required=False
     )
     notes = ProseField("Notes", rows=3, required=False, help_text="They are printed in the report.")
     item_prefix = "correct-"

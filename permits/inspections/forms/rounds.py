@@ -9,6 +9,6 @@ from permits.inspections.forms.record_inspection import USUAL_TIME_TO_CORRECT
 
 class RoundReviewForm(forms.Form):
     correct_by = DayField(
-        label="Corrections that have no date of their own are due by",
+        label="Corrective actions that have no date of their own are due by",
         initial=lambda: today() + 2 * USUAL_TIME_TO_CORRECT,
     )

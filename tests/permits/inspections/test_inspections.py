@@ -349,7 +349,7 @@ def test_an_inspection_s_result_is_public_and_its_corrections_are_sent_in_writin
     case = permitted.application.case
     permitted.begin_work().inspect("final", "Clear the outlet")
     public = text_of(Client().get(reverse("permit_status", args=[case.number])))
-    assert "Corrections needed Wet pond: Clear the outlet" in public
+    assert "Corrective action needed Wet pond: Clear the outlet" in public
     assert "Clear the outlet. Due by March 15, 2027" in letter_text(case, "inspection_report")
 
 

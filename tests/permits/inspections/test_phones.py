@@ -102,7 +102,7 @@ def test_a_round_with_no_signal_in_webkit(webkit, signal, made, ponds, sign_in, 
     line = "//form[@data-ready]//*[@class='clause'][contains(., 'The outlet')]"
     for name in NAMES:
         webkit.click(f"//a[@data-field-form][. = '{name}']")
-        webkit.click(f"{line}//label[contains(., 'Needs correction')]")
+        webkit.click(f"{line}//label[contains(., 'Needs corrective action')]")
         webkit.type(f"{line}//*[starts-with(@name, 'note-')]", f"Clear the outlet of {name}")
         webkit.click(f"{line}//summary")
         webkit.type(f"{line}//*[@type='file']", photograph)

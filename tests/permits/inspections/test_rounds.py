@@ -278,7 +278,7 @@ def test_a_round_of_three_ponds_with_no_signal(browser, live_server, people, as_
         for name in NAMES:
             line = open_stop(page, name)
             page.get_by_role("button", name="Finish this stop").click()  # which it will not, while blank
-            line.get_by_text("Needs correction").click()
+            line.get_by_text("Needs corrective action").click()
             line.get_by_label("What must be corrected?").fill(f"Clear the outlet of {name}")
             line.locator("[type=file]").set_input_files(photograph)
             line.get_by_role("button", name="Remove it").click()

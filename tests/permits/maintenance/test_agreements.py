@@ -81,7 +81,7 @@ def test_the_agreement_is_in_recordable_form_even_with_long_names_and_many_parce
         site.legal_description,
         "acknowledged before me",
         "181-0000-00-029",
-        "8. If corrections are not made",
+        "8. If corrective actions are not taken",
     ):
         assert needed in text
 

@@ -208,7 +208,7 @@ def test_a_renamed_pond_keeps_its_history_and_a_visit_that_was_under_way(pond, p
     assert InventoryLine.objects.get().name == "Old pond"
     assert clerk.get(practice.get_absolute_url()).context["history"][0]["faults"] == ["Fix it"]
     form = text_of(as_("inspector").get(on_case(pond.case, "record_inspection")))
-    assert "Last time: needs correction. Still open" in form
+    assert "Last time: needs corrective action. Still open" in form
     record_inspection(
         pond, people["inspector"], kind="maintenance", done_on=date(2027, 5, 3), checklist=on_the_phone
     )
