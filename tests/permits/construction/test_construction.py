@@ -47,7 +47,7 @@ def building(permitted, at):
 
 
 def missed(story):
-    return [each.due_on.isoformat() for each in owed_entries(fresh(story)) if each.missed]
+    return [entry.due_on.isoformat() for entry in owed_entries(fresh(story)) if entry.missed]
 
 
 @pytest.mark.parametrize(("start", "late"), [("2027-03-08", False), ("2027-03-07", True)])
@@ -56,9 +56,9 @@ def test_a_notice_of_start_needs_five_business_days(permitted, start, late):
     assert permitted.application.case.events.get(name="notify_start").data["late"] is late
 
 
-@pytest.mark.parametrize(("given", "late"), [("2027-03-15", False), ("2027-03-16", True)])
-def test_a_notice_of_completion_is_due_in_five_business_days_and_stops_the_log(building, at, given, late):
-    at(given)
+@pytest.mark.parametrize(("given_on", "late"), [("2027-03-15", False), ("2027-03-16", True)])
+def test_a_notice_of_completion_is_due_in_five_business_days_and_stops_the_log(building, at, given_on, late):
+    at(given_on)
     notices.notify_completion(
         building.application,
         building.applicant,
@@ -236,7 +236,7 @@ def test_an_expired_permit_is_renewed_from_its_approved_plan_and_not_extended(bu
 def test_a_renewal_keeps_the_site_and_its_practices_on_the_map(permitted, at, people, as_):
     def mapped():
         features = json.loads(body_of(as_("commission").get("/map.geojson")))["features"]
-        return [each["properties"]["number"] for each in features]
+        return [feature["properties"]["number"] for feature in features]
 
     pond = permitted.draft_agreement().application.current_practices[0]
     for practice, latitude in ((None, "45.12"), (pond, "45.13")):
@@ -337,7 +337,7 @@ def test_a_site_s_reading_does_not_hide_a_later_storm(building, at, readings, du
             ended_at=log.past_moment(day("2027-03-08"), time(hour)),
             by=building.clerk,
         )
-    assert [each.due_at.hour for each in owed_entries(building.application) if each.due_at] == due
+    assert [entry.due_at.hour for entry in owed_entries(building.application) if entry.due_at] == due
 
 
 @pytest.mark.parametrize("recorded_first", [True, False])
@@ -362,7 +362,7 @@ def test_a_renewal_takes_over_the_agreement_and_recordings_and_ends_a_request_to
         renewal.case,
     )
     assert renewal.recordings.get(easement="").document_number == "SAMPLE-1001"
-    assert "the easement (Access)" in " ".join(each.title for each in renewal.case.deadlines.duties())
+    assert "the easement (Access)" in " ".join(duty.title for duty in renewal.case.deadlines.duties())
 
 
 def test_a_new_owner_cannot_date_from_before_the_application(permitted):

@@ -1,3 +1,5 @@
+"""Requiring, posting, releasing and drawing on a guarantee."""
+
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -167,7 +169,7 @@ def test_every_ledger_stays_balanced(secured, moves):
                     sequence, _ = done[int(amount) % len(done)]
                     entry = application.guarantee_entries.filter(sequence=sequence).first()
                     posting.reverse_guarantee_entry(application, secured.clerk, entry=entry, reason="Error")
-                    done = [each for each in done if each[0] != sequence]
+                    done = [entry for entry in done if entry[0] != sequence]
                 if move != "reverse":
                     done.append(
                         (application.guarantee_entries.last().sequence, amount if move == "post" else -amount)
@@ -175,8 +177,8 @@ def test_every_ledger_stays_balanced(secured, moves):
             assert held(application, portion="construction") == 8000 + sum(change for _, change in done)
             assert (
                 min(
-                    held(application, instrument=each, portion="construction")
-                    for each in application.instruments.all()
+                    held(application, instrument=instrument, portion="construction")
+                    for instrument in application.instruments.all()
                 )
                 >= 0
             )
@@ -239,11 +241,11 @@ def test_a_lapsed_instrument_is_marked_and_makes_no_surplus(story, at, as_):
 
 def owing(story):
     rows = story.application.case.deadlines.duties().filter(clock__endswith="_guarantee")
-    return {(each.clock, each.key) for each in rows}
+    return {(duty.clock, duty.key) for duty in rows}
 
 
 POST = {("post_guarantee", "")}
-CONSTRUCTION, MAINTENANCE = ({("release_guarantee", each)} for each in ("construction", "maintenance"))
+CONSTRUCTION, MAINTENANCE = ({("release_guarantee", portion)} for portion in ("construction", "maintenance"))
 
 
 def test_posting_and_each_release_are_duties_in_their_time(permitted):

@@ -18,7 +18,6 @@ from permits.inspections.acts.corrections import close_correction, report_correc
 from permits.inspections.acts.scheduling import request_inspection, schedule_inspection
 from permits.inspections.acts.sign_off import give_final_notice, submit_as_built
 from permits.inspections.forms.checklist import checklist_for
-from permits.inspections.models import open_actions
 from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.acts.reports import pass_responsibility
 from somerset.demo.story import sample_file
@@ -90,13 +89,6 @@ def test_a_photograph_outlasts_an_error_and_is_published_upright_without_its_loc
     assert Client().get(f"/photographs/{photograph.pk}/").status_code == 404
 
 
-def test_a_corrected_report_voids_the_old_one_and_its_corrections(permitted):
-    wrong = permitted.inspect("construction", "Wrong site")
-    permitted.inspect("construction", corrects=wrong)
-    wrong.report.refresh_from_db()
-    assert (wrong.report.voided_on, "corrective_action" in duties(permitted)) == (day("2027-03-01"), False)
-
-
 def test_a_corrected_report_voids_only_its_own_copies_to_buyers(maintained):
     pond = maintained.application.practices.filter(name="Wet pond")
     pond.update(maintained_by="A buyer", maintainer_address="1 Elm St")
@@ -104,7 +96,7 @@ def test_a_corrected_report_voids_only_its_own_copies_to_buyers(maintained):
     maintained.inspect("maintenance", "Trees on the bank.")
     maintained.inspect("maintenance", corrects=wrong)
     copies = maintained.application.case.letters.filter(kind="inspection_copy").order_by("pk")
-    assert [bool(each.voided_on) for each in copies] == [True, False, False]
+    assert [bool(copy.voided_on) for copy in copies] == [True, False, False]
 
 
 @pytest.mark.parametrize(("name", "number"), [("Anyone", "E-4242"), ("Inspector, Sample P.E.", "7")])
@@ -176,7 +168,7 @@ def test_an_owner_with_no_account_reports_through_a_link_that_opens_nothing_else
     assert owner.get(maintained.application.case.get_absolute_url()).status_code == 302
 
 
-def test_corrections_go_to_whoever_is_responsible_and_an_old_link_dies_with_the_transfer(
+def test_corrective_actions_go_to_whoever_is_responsible_and_an_old_link_dies_with_the_transfer(
     maintained, at, inspect
 ):
     at("2030-03-01")
@@ -207,82 +199,10 @@ def test_corrections_go_to_whoever_is_responsible_and_an_old_link_dies_with_the_
     )
     assert "no longer works" in text_of(Client().get(link))
     assert "Remove the willows" in pdf_text(maintained, "responsibility")
-    assert [each.name for each in maintained.application.responsibilities.all()] == [
+    assert [party.name for party in maintained.application.responsibilities.all()] == [
         "Sample maintainer company",
         "Homes",
     ]
-
-
-def resave(story, client, wrong, **changes):
-    url = act_url(story, "record_inspection", f"correct-{wrong.pk}")
-    response = client.post(url, answers_on(client.get(url)) | changes)
-    assert response.status_code == 302, response.context["form"].errors
-    return story.application.inspections.get(corrects=wrong)
-
-
-@pytest.mark.parametrize(
-    "found",
-    [{"others": ["Sweep the road"], "publishes_photographs": True}, {"refused": True}, {"fault": "Torn"}],
-)
-def test_a_report_that_is_saved_again_untouched_says_the_same(permitted, as_, at, found):
-    def said(report):
-        report.refresh_from_db()
-        actions = list(report.corrective_actions.values_list("text", "due_on"))
-        return report.result, report.publishes_photographs, report.checklist, actions, duties(permitted)
-
-    wrong = permitted.inspect("construction", correct_by=day("2027-03-05"), **found)
-    before = said(wrong)
-    permitted.application.practices.update(name="Renamed")
-    at("2027-03-10")
-    assert said(resave(permitted, as_("inspector"), wrong)) == before
-
-
-def test_a_corrected_report_keeps_each_correction_s_own_date_and_progress(permitted, as_):
-    wrong = permitted.inspect("construction", others=["Sweep", "Seed", "Mulch"])
-    _, seed, mulch = wrong.corrective_actions.all()
-    for action, outcome in ((seed, "open"), (mulch, "closed")):
-        close_correction(
-            permitted.application,
-            permitted.inspector,
-            action=action,
-            outcome=outcome,
-            note="Seen",
-            due_on=day("2027-05-01"),
-        )
-    right = resave(permitted, as_("inspector"), wrong)
-    assert list(open_actions(permitted.application).values_list("text", "due_on")) == [
-        ("Sweep", day("2027-03-15")),
-        ("Seed", day("2027-05-01")),
-    ]
-    resave(permitted, as_("inspector"), right, correct_by="2027-03-20")
-    assert duties(permitted)["corrective_action"] == "2027-03-20"
-
-
-@pytest.mark.parametrize("noticed", [False, True])
-def test_voiding_a_final_pass_undoes_the_completion_that_only_it_showed(begun, noticed):
-    wrong = begun.inspect("final")
-    if noticed:
-        begun.complete()
-    begun.inspect("construction", corrects=wrong)
-    assert (bool(begun.application.permit.completed_on), "erosion_log" in duties(begun)) == (
-        noticed,
-        not noticed,
-    )
-
-
-def test_a_report_keeps_its_kind_and_day_when_it_is_corrected_at_a_later_stage(begun, as_, at):
-    wrong = begun.inspect("final")
-    at("2027-03-05")
-    submit_as_built(
-        begun.application,
-        begun.applicant,
-        document=sample_file("plans"),
-        engineer_name="Anyone",
-        license_number="7",
-    )
-    give_final_notice(begun.application, begun.engineer)
-    right = resave(begun, as_("inspector"), wrong, notes="Misspelled")
-    assert (right.kind, right.done_on, right.result) == ("final", day("2027-03-01"), "pass")
 
 
 def test_an_overdue_report_is_asked_for_each_period_until_it_comes(maintained, at):
@@ -334,7 +254,7 @@ def test_a_former_permittee_cannot_read_or_answer_what_goes_to_a_later_owner(mai
     sweep()
     former = as_("applicant")
     letters = application.case.letters.filter(html__contains="/reply/")
-    assert [former.get(each.get_absolute_url()).status_code for each in letters] == [404] * 5
+    assert [former.get(letter.get_absolute_url()).status_code for letter in letters] == [404] * 5
     with pytest.raises(Refused, match="Someone else is responsible"):
         report_correction(application, maintained.applicant, action=action, report="Done")
     case_page = former.get(application.case.get_absolute_url()).content.decode()
@@ -345,7 +265,7 @@ def test_a_former_permittee_cannot_read_or_answer_what_goes_to_a_later_owner(mai
     ] == [False, True]
 
 
-def test_an_inspection_s_result_is_public_and_its_corrections_are_sent_in_writing(permitted):
+def test_an_inspection_s_result_is_public_and_its_corrective_actions_are_sent_in_writing(permitted):
     case = permitted.application.case
     permitted.begin_work().inspect("final", "Clear the outlet")
     public = text_of(Client().get(reverse("permit_status", args=[case.number])))

@@ -47,7 +47,7 @@ def ponds(people):
 
 
 @pytest.fixture
-def made(people, ponds):
+def round_(people, ponds):
     return make_round(people["inspector"], [pond.case_id for pond in ponds])
 
 
@@ -64,8 +64,8 @@ def phone(browser, live_server, sign_in):
     return context.new_page()
 
 
-def stop_at(pond, made):
-    return f"{on_case(pond.case, 'record_inspection')}?field=round&back={made.get_absolute_url()}"
+def stop_at(pond, round_):
+    return f"{on_case(pond.case, 'record_inspection')}?field=round&back={round_.get_absolute_url()}"
 
 
 def visit(phone, url, *photographs):
@@ -92,10 +92,10 @@ def answer_with(phone, status):
     return sent
 
 
-def test_a_round_with_no_signal_in_webkit(webkit, signal, made, ponds, sign_in, photograph):
+def test_a_round_with_no_signal_in_webkit(webkit, signal, round_, ponds, sign_in, photograph):
     webkit.go(f"{signal.url}/")
     webkit.send("/cookie", cookie=sign_in)
-    webkit.go(signal.url + made.get_absolute_url())
+    webkit.go(signal.url + round_.get_absolute_url())
     webkit.shows("work with no signal")
 
     signal.cut()
@@ -112,7 +112,7 @@ def test_a_round_with_no_signal_in_webkit(webkit, signal, made, ponds, sign_in, 
     assert not FormDraft.objects.exists()
 
     signal.is_on = True
-    webkit.go(signal.url + made.get_absolute_url())
+    webkit.go(signal.url + round_.get_absolute_url())
     webkit.click("//*[count(//*[@data-awaited][. != 'Sent']) = 0]/a[contains(., 'Review it')]")
     webkit.click("//button[contains(., 'Record 3 inspections')]")
     webkit.shows("3 inspections recorded")
@@ -121,10 +121,10 @@ def test_a_round_with_no_signal_in_webkit(webkit, signal, made, ponds, sign_in, 
         assert f"Clear the outlet of {name}" in letter_text(pond.case, "inspection_report")
 
 
-def test_what_the_last_release_kept_is_still_sent(phone, made, ponds, people, as_, photograph):
+def test_what_the_last_release_kept_is_still_sent(phone, round_, ponds, people, as_, photograph):
     phone.goto("/")
     for pond, state in zip(ponds, ("waiting", "draft"), strict=False):
-        url = stop_at(pond, made)
+        url = stop_at(pond, round_)
         answers = answers_on(as_("inspector").get(url)) | {"others": "Mend the gate"}
         del answers["csrfmiddlewaretoken"]
         form = {"once": uuid4().hex, "url": url, "state": state, "title": pond.case.title}
@@ -138,15 +138,15 @@ def test_what_the_last_release_kept_is_still_sent(phone, made, ponds, people, as
     expect(phone.locator("[data-awaited]", has_text="Sent").filter(has_not_text="Not")).to_have_count(
         1, timeout=15_000
     )
-    assert [typing.documents.get().file.read() for typing in FormDraft.objects.all()] == [
+    assert [draft.documents.get().file.read() for draft in FormDraft.objects.all()] == [
         photograph.read_bytes()
     ] * 2
     assert phone.evaluate(FILES_HELD) == []
 
 
-def test_a_refusal_is_shown_as_one_and_waits_for_a_person(phone, made, ponds, photograph):
+def test_a_refusal_is_shown_as_one_and_waits_for_a_person(phone, round_, ponds, photograph):
     sent = answer_with(phone, 413)
-    visit(phone, stop_at(ponds[0], made), photograph)
+    visit(phone, stop_at(ponds[0], round_), photograph)
     for _ in range(2):
         expect(phone.locator("#field-work")).to_contain_text("Not sent: North pond. It is too large.")
         phone.reload()
@@ -163,10 +163,10 @@ def test_a_refusal_is_shown_as_one_and_waits_for_a_person(phone, made, ponds, ph
 
 
 @pytest.mark.parametrize(("status", "why"), [(507, "disk is full"), (0, "the sending broke off")])
-def test_a_failure_is_tried_again_but_not_for_ever(phone, made, ponds, photograph, status, why):
+def test_a_failure_is_tried_again_but_not_for_ever(phone, round_, ponds, photograph, status, why):
     phone.clock.install()
     sent = answer_with(phone, status)
-    visit(phone, stop_at(ponds[0], made), photograph)
+    visit(phone, stop_at(ponds[0], round_), photograph)
     expect(phone.locator("#field-work")).to_contain_text(why)
     for _ in range(5):
         with phone.expect_request("**/acts/record_inspection/**"):
@@ -179,9 +179,9 @@ def test_a_failure_is_tried_again_but_not_for_ever(phone, made, ponds, photograp
     assert len(sent) == 6
 
 
-def test_a_photograph_that_cannot_be_opened_stays_on_the_phone(phone, made, ponds, photograph, tmp_path):
+def test_a_photograph_that_cannot_be_opened_stays_on_the_phone(phone, round_, ponds, photograph, tmp_path):
     (broken := tmp_path / "broken.jpg").write_bytes(photograph.read_bytes()[:100])
-    visit(phone, stop_at(ponds[0], made), photograph, broken)
+    visit(phone, stop_at(ponds[0], round_), photograph, broken)
     expect(phone.locator("#field-work")).to_contain_text("reached the portal. broken.jpg is not a photograph")
     expect(phone.get_by_role("link", name="Correct it")).to_have_count(0)  # it would outlast the review
     phone.get_by_role("button", name="Dismiss").click()
@@ -198,13 +198,13 @@ def test_a_photograph_that_cannot_be_opened_stays_on_the_phone(phone, made, pond
 
 
 @pytest.mark.parametrize("is_granted", [True, False])
-def test_a_browser_that_will_not_promise_to_keep_the_work_says_so(phone, made, is_granted):
+def test_a_browser_that_will_not_promise_to_keep_the_work_says_so(phone, round_, is_granted):
     phone.add_init_script(
         f"""let isKept = false;
         navigator.storage.persist = async () => (isKept = {str(is_granted).lower()});
         navigator.storage.persisted = async () => isKept;"""
     )
-    phone.goto(made.get_absolute_url())
+    phone.goto(round_.get_absolute_url())
     expect(phone.locator("#kept-offline")).to_contain_text("work with no signal", timeout=30_000)
     expect(phone.get_by_text("add the portal to your Home Screen")).to_have_count(0 if is_granted else 1)
     manifest = phone.context.new_cdp_session(phone).send("Page.getAppManifest")

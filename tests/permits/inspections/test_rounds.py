@@ -1,4 +1,4 @@
-"""A day with no signal."""
+"""Rounds: a day of inspections with no signal, and their review afterward."""
 
 from datetime import date
 from time import time
@@ -43,7 +43,7 @@ def from_the_phone(client, user, url, answers):
 def test_a_visit_outlasts_a_changed_checklist_and_a_month_at_the_desk(people, as_, at):
     at("2027-05-03")
     pond, client = three_ponds(people)[0], as_("inspector")
-    made = make_round(people["inspector"], [pond.case_id])
+    round_ = make_round(people["inspector"], [pond.case_id])
     answers = answers_on(client.get(url := on_case(pond.case, "record_inspection") + "?field=round")) | {
         "correct_by": ""
     }
@@ -63,9 +63,9 @@ def test_a_visit_outlasts_a_changed_checklist_and_a_month_at_the_desk(people, as
     at("2027-06-03")
     discard_unclaimed()
     client = as_("inspector")
-    review = answers_on(client.get(f"/rounds/{made.pk}/review/"))
+    review = answers_on(client.get(f"/rounds/{round_.pk}/review/"))
     for _ in range(2):
-        client.post(f"/rounds/{made.pk}/review/", review)
+        client.post(f"/rounds/{round_.pk}/review/", review)
     inspection = pond.inspections.get()
     assert (inspection.done_on, inspection.photographs.count()) == (date(2027, 5, 3), 1)
     assert "North pond: Clear it. If you can, by July 1, 2027" in letter_text(pond.case, "inspection_report")
@@ -73,27 +73,27 @@ def test_a_visit_outlasts_a_changed_checklist_and_a_month_at_the_desk(people, as
     assert not FormDraft.objects.exists()
 
 
-def test_a_visit_closes_the_correction_that_it_was_made_to_check(people, as_, at):
+def test_a_visit_closes_the_corrective_action_that_it_was_made_to_check(people, as_, at):
     at("2027-05-03")
     pond, client, inspector = three_ponds(people)[0], as_("inspector"), people["inspector"]
     asked = {"others": ["Mend the gate"], "correct_by": date(2027, 6, 1)}
     record_inspection(pond, inspector, kind="maintenance", done_on=today(), **asked)
     at("2027-06-10")
-    made, client = make_round(inspector, [pond.case_id]), as_("inspector")
+    round_, client = make_round(inspector, [pond.case_id]), as_("inspector")
     page = client.get(url := on_case(pond.case, "record_inspection") + "?field=round")
     assert "This was done: Mend the gate" in text_of(page)
     answers = answers_on(page) | {f"done-{open_actions(pond).get().pk}": "on", "done_on": "2027-06-09"}
     answers |= {f"answer-{name[5:]}": "ok" for name in answers if name.startswith("line-")}
     from_the_phone(client, inspector, url, answers)
-    review = client.get(f"/rounds/{made.pk}/review/")
+    review = client.get(f"/rounds/{round_.pk}/review/")
     assert "Now done Mend the gate" in text_of(review)
-    recorded = client.post(f"/rounds/{made.pk}/review/", answers_on(review), follow=True)
+    recorded = client.post(f"/rounds/{round_.pk}/review/", answers_on(review), follow=True)
     assert "North pond Passed" in text_of(recorded)
     assert "Done since the last visit Mend the gate" in letter_text(pond.case, "inspection_report")
     assert not open_actions(pond)
     url = on_case(pond.case, "record_inspection", f"correct-{pond.inspections.last().pk}")
     answers = answers_on(client.get(url))
-    client.post(url, {name: each for name, each in answers.items() if not name.startswith("done-")})
+    client.post(url, {name: value for name, value in answers.items() if not name.startswith("done-")})
     assert open_actions(pond)
     strike(pond, inspector, "record_inspection")
     assert not open_actions(pond)
@@ -122,17 +122,17 @@ def test_field_work_that_arrives_after_the_permit_ended_is_recorded(begun, as_, 
 
 def test_a_blank_visit_is_not_offered_as_one_with_nothing_to_correct(people, as_):
     pond, client = three_ponds(people)[0], as_("inspector")
-    made = make_round(people["inspector"], [pond.case_id])
-    assert "No known right of entry" in text_of(client.get(made.get_absolute_url()))
+    round_ = make_round(people["inspector"], [pond.case_id])
+    assert "No known right of entry" in text_of(client.get(round_.get_absolute_url()))
     url = on_case(pond.case, "record_inspection") + "?field=round"
     from_the_phone(client, people["inspector"], url, answers_on(client.get(url)))
-    assert "No line of its checklist was answered" in text_of(client.get(f"/rounds/{made.pk}/review/"))
+    assert "No line of its checklist was answered" in text_of(client.get(f"/rounds/{round_.pk}/review/"))
 
 
 def test_a_photograph_that_cannot_be_opened_is_kept_as_it_came(people, as_, at):
     at("2027-05-03")
     pond, client = three_ponds(people)[0], as_("inspector")
-    made, whole = make_round(people["inspector"], [pond.case_id]), sample_photograph().file.read()
+    round_, whole = make_round(people["inspector"], [pond.case_id]), sample_photograph().file.read()
     url = on_case(pond.case, "record_inspection") + "?field=round"
     answers = answers_on(client.get(url)) | {"others": "Mend the gate", "correct_by": ""}
     contents = {"whole.jpg": whole, "broken.jpg": whole[:100], "empty.jpg": b""}
@@ -142,14 +142,14 @@ def test_a_photograph_that_cannot_be_opened_is_kept_as_it_came(people, as_, at):
         return from_the_phone(client, people["inspector"], url, answers | {"photographs": files}).json()
 
     assert send()["left_out"] == [["photographs", 1], ["photographs", 2]]
-    review = client.get(f"/rounds/{made.pk}/review/")
+    review = client.get(f"/rounds/{round_.pk}/review/")
     assert "Not in the report: broken.jpg" in text_of(review)
-    client.post(f"/rounds/{made.pk}/review/", answers_on(review))
+    client.post(f"/rounds/{round_.pk}/review/", answers_on(review))
     assert len(send()["left_out"]) == 2  # the first answer never reached the phone
     at("2027-06-03")
     discard_unclaimed()
-    kept = pond.case.documents.get(name="broken.jpg")
-    assert (kept.file.read(), kept.audience) == (whole[:100], Audience.OFFICE)
+    document = pond.case.documents.get(name="broken.jpg")
+    assert (document.file.read(), document.audience) == (whole[:100], Audience.OFFICE)
     assert pond.inspections.get().photographs.get().name == "whole.jpg"
 
 
@@ -164,7 +164,7 @@ def test_the_office_is_told_of_a_round_that_has_not_come_back(people, as_, at):
 
     at("2027-05-03")
     ponds, engineer = three_ponds(people), people["engineer"]
-    made, client = make_round(engineer, [pond.case_id for pond in ponds]), as_("engineer")
+    round_, client = make_round(engineer, [pond.case_id for pond in ponds]), as_("engineer")
     url = on_case(ponds[0].case, "record_inspection") + "?field=round"
     from_the_phone(client, engineer, url, answers_on(client.get(url)))
     record_inspection(ponds[1], engineer, kind="maintenance", done_on=today(), refused=True)
@@ -177,12 +177,12 @@ def test_the_office_is_told_of_a_round_that_has_not_come_back(people, as_, at):
     assert "1 not back" in text_of(as_("clerk").get("/rounds/"))
     assert not told_on("2027-05-07")
 
-    as_("engineer").post(f"/rounds/{made.pk}/taken/")  # it is only now taken to the field
+    as_("engineer").post(f"/rounds/{round_.pk}/taken/")  # it is only now taken to the field
     assert told_on("2027-05-10")
-    as_("engineer").post(f"/rounds/{made.pk}/taken/")
-    as_("engineer").post(made.get_absolute_url(), {"drop": ponds[2].case_id})
+    as_("engineer").post(f"/rounds/{round_.pk}/taken/")
+    as_("engineer").post(round_.get_absolute_url(), {"drop": ponds[2].case_id})
     assert not told_on("2027-05-13")
-    assert "no visit for" not in text_of(as_("clerk").get(made.get_absolute_url()))
+    assert "no visit for" not in text_of(as_("clerk").get(round_.get_absolute_url()))
 
 
 def test_a_log_entry_is_recorded_once_or_else_kept(begun, as_, at):
@@ -234,7 +234,7 @@ def test_a_parcel_that_is_taken_off_takes_its_acres_along(browser, live_server, 
 @pytest.mark.django_db(transaction=True)
 def test_a_round_of_three_ponds_with_no_signal(browser, live_server, people, as_, tmp_path, settings):
     ponds = three_ponds(people)
-    made = make_round(people["inspector"], [each.case_id for each in ponds])
+    round_ = make_round(people["inspector"], [pond.case_id for pond in ponds])
     Image.new("RGB", (400, 300), "green").save(photograph := tmp_path / "outlet.jpg")
 
     def phone(*, has_signal):
@@ -270,7 +270,7 @@ def test_a_round_of_three_ponds_with_no_signal(browser, live_server, people, as_
 
     with phone(has_signal=True) as context:
         sign_in(context)
-        (page := context.new_page()).goto(made.get_absolute_url())
+        (page := context.new_page()).goto(round_.get_absolute_url())
         expect(page.locator("#kept-offline")).to_contain_text("work with no signal", timeout=30_000)
 
     with phone(has_signal=False) as context:
@@ -292,7 +292,7 @@ def test_a_round_of_three_ponds_with_no_signal(browser, live_server, people, as_
 
     Session.objects.all().delete()
     with phone(has_signal=False) as context:
-        (page := context.new_page()).goto(made.get_absolute_url())
+        (page := context.new_page()).goto(round_.get_absolute_url())
         expect(page.locator("[data-awaited]", has_text="Not yet sent")).to_have_count(2)
         page.locator("#field-work").get_by_role("link", name=NAMES[-1]).click()
         page.wait_for_selector("form[data-ready]")
@@ -309,7 +309,7 @@ def test_a_round_of_three_ponds_with_no_signal(browser, live_server, people, as_
         assert "Nothing was erased" in warnings[-1]
 
     with phone(has_signal=True) as context:
-        (page := context.new_page()).goto(made.get_absolute_url())
+        (page := context.new_page()).goto(round_.get_absolute_url())
         expect(page.locator("#field-work")).to_contain_text("Sign in to send it")
         sign_in(context)
         page.reload()

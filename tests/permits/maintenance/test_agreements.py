@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy
 import pypdfium2
 import pytest
+from django.urls import reverse
 
 from casework.cases.models import Parcel
 from casework.pages import Refused
@@ -13,7 +14,7 @@ from permits.applications.acts.filing import withdraw
 from permits.applications.task_list import unfinished
 from permits.inspections.acts.scheduling import schedule_inspection
 from permits.inspections.models import awaited_inspections
-from permits.maintenance.acts import recording
+from permits.maintenance.acts import drafting, recording
 from permits.maintenance.acts.drafting import draft_agreement
 from permits.maintenance.provisions import PROVISIONS
 from permits.off_site.acts import charges
@@ -34,7 +35,9 @@ TODAY = date(2027, 3, 1)
 
 
 def test_the_inventory_starts_from_the_plan_with_all_that_drains_to_each_practice(permitted):
-    assert [(each.name, each.drainage_acres) for each in permitted.application.practices.all()] == [
+    assert [
+        (practice.name, practice.drainage_acres) for practice in permitted.application.practices.all()
+    ] == [
         ("Wet pond", Decimal("3.8")),
         ("Infiltration basin", Decimal("4.9")),
     ]
@@ -48,7 +51,7 @@ def test_the_agreement_is_in_recordable_form_even_with_long_names_and_many_parce
     images = [page.render(scale=dpi / 72).to_pil().convert("RGB") for page in pdf]
 
     def blank(image, *inches):
-        return image.crop([round(each * dpi) for each in inches]).convert("L").getextrema()[0] == 255
+        return image.crop([round(edge * dpi) for edge in inches]).convert("L").getextrema()[0] == 255
 
     def words(left, top, right, bottom):
         return (
@@ -264,3 +267,20 @@ def test_the_drafted_agreement_says_all_that_the_chapter_requires(ready):
         "enter the cost on the tax roll",
     )
     assert [words for words in needed if words not in text] == []
+
+
+def test_an_amended_agreement_is_due_to_be_recorded_and_each_text_is_shown(permitted, at, as_):
+    application = permitted.draft_agreement().record_agreement().application
+    assert "recording" not in duties(permitted)
+    at("2027-04-01")
+    drafting.draft_agreement(application, permitted.inspector, **TERMS | {"report_months": 6})
+    assert duties(permitted)["recording"] == "2027-05-31"
+    assert "The amended text is not yet recorded" in case_text(as_("applicant"), permitted)
+    permitted.record_agreement()
+    recordings = application.recordings.filter(easement="")
+    assert [(recording.agreement.report_months, recording.recorded_on.month) for recording in recordings] == [
+        (12, 3),
+        (6, 4),
+    ]
+    page = as_("applicant").get(reverse("agreement", args=[application.case_id])).content.decode()
+    assert all(recording.agreement.document.get_absolute_url() in page for recording in recordings)

@@ -55,8 +55,8 @@ def pond(people, at):
 
 def inspect(pond, people, *faults, **more):
     checklist = [
-        Checked(each, *(("correct", "Fix it") if any(word in each for word in faults) else ("ok",)))
-        for each in checklist_for(pond)
+        Checked(what, *(("correct", "Fix it") if any(word in what for word in faults) else ("ok",)))
+        for what in checklist_for(pond)
     ]
     return record_inspection(
         pond,
@@ -76,7 +76,7 @@ def violation_at(pond, people):
 
 
 def listed(client, only):
-    return [each.name for each in client.get("/ponds/", {"only": only}).context["page"]]
+    return [line.name for line in client.get("/ponds/", {"only": only}).context["page"]]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_with_no_authority_the_village_only_asks(pond, people, at):
     letters.append(letter_text(pond.case, "inspection_report"))
     for letter in letters:
         assert "This is a request, and not an order" in letter
-        assert [each for each in (*THREATS, "right of appeal") if each in letter] == []
+        assert [phrase for phrase in (*THREATS, "right of appeal") if phrase in letter] == []
     assert set(owed(pond.case)) == {"follow_up_request", "maintenance_inspection"}
     with pytest.raises(Refused, match="can only ask"):
         violation_at(pond, people)
@@ -111,7 +111,7 @@ def test_the_reply_link_only_asks_too(pond, people):
     assert "If you can, by June 1, 2027" in text_of(Client().get(link))
     said = text_of(submit(Client(), report_link(pond), reporter="Pat", maintenance="Mowed", working="no"))
     assert "The Village has your report" in said
-    assert [each for each in ("your duty", "next report") if each in said] == []
+    assert [phrase for phrase in ("your duty", "next report") if phrase in said] == []
 
 
 def test_another_authority_is_cited_and_the_chapter_is_not(pond, people):
@@ -123,7 +123,7 @@ def test_another_authority_is_cited_and_the_chapter_is_not(pond, people):
     order = issue_notice(violation, people["inspector"], remedy="Clear it", comply_by=date(2027, 6, 1))
     for letter in (letter_text(pond.case, "inspection_report"), letter_text(violation.case, "notice")):
         assert "the easement of 1998, recorded as document 555" in letter
-        assert [each for each in ("15-8", "tax roll", "forfeiture") if each in letter] == []
+        assert [phrase for phrase in ("15-8", "tax roll", "forfeiture") if phrase in letter] == []
         assert "appeal this to the Village Plan Commission." in letter
     record_service(violation, people["inspector"], order=order, served_how="hand", served_on=date(2027, 5, 3))
     owed_by_owner = violation.case.work.get(role="applicant")
@@ -141,7 +141,7 @@ def test_another_authority_is_cited_through_the_bill_and_the_referral(pond, peop
     refer_to_attorney(violation, inspector, request="An injunction")
     for kind in ("bill", "referral"):
         assert "the easement of 1998" in (letter := letter_text(violation.case, kind))
-        assert [each for each in ("Chapter 15-8", "15-8-13", "Forfeiture") if each in letter] == []
+        assert [phrase for phrase in ("Chapter 15-8", "15-8-13", "Forfeiture") if phrase in letter] == []
     board = {"resolution": "27-1", "kind": TaxRollItem.Kind.values[0], "year": 2027, "confirmed": True}
     record_board_action(violation, people["clerk"], on=on, shares={"181-1020-10-000": Decimal(90)}, **board)
     assert b"181-1020-10-000" in body_of(as_("clerk").get("/office/tax-roll/2027.csv"))
@@ -203,7 +203,7 @@ def test_nothing_is_left_to_pass_on_to_the_village_or_to_nobody(people, at, is_t
 def test_a_renamed_pond_keeps_its_history_and_a_visit_that_was_under_way(pond, people, as_):
     inspect(pond, people, "trash")
     practice, clerk = pond.practices.get(), as_("clerk")
-    on_the_phone = [Checked(each, "ok") for each in checklist_for(pond)]
+    on_the_phone = [Checked(what, "ok") for what in checklist_for(pond)]
     submit(clerk, on_case(pond.case, "save_practice", practice.pk), name="Old pond", schedule="Mow it.")
     assert InventoryLine.objects.get().name == "Old pond"
     assert clerk.get(practice.get_absolute_url()).context["history"][0]["faults"] == ["Fix it"]
@@ -222,9 +222,9 @@ def test_a_struck_photograph_leaves_the_history_and_the_checklist(pond, people, 
     )
     pages = (pond.practices.get().get_absolute_url(), on_case(pond.case, "record_inspection"))
     address = reverse("photograph", args=[picture.pk]).encode()
-    assert all(address in as_("inspector").get(each).content for each in pages)
+    assert all(address in as_("inspector").get(url).content for url in pages)
     strike_photograph(pond, people["inspector"], photographs=[str(picture.pk)], reason="Another pond")
-    assert not any(address in as_("inspector").get(each).content for each in pages)
+    assert not any(address in as_("inspector").get(url).content for url in pages)
 
 
 def test_a_pond_that_was_filled_in_is_no_longer_due(pond, people):
@@ -375,7 +375,7 @@ def test_the_driving_order_is_near_the_shortest(seed):
     ]
 
     def feet(order):
-        loop = [in_feet(each) for each in (VILLAGE, *(places[at] for at in order), VILLAGE)]
+        loop = [in_feet(place) for place in (VILLAGE, *(places[at] for at in order), VILLAGE)]
         return sum(map(dist, loop, loop[1:]))
 
     assert sorted(order := driving_order(places)) == list(range(6))

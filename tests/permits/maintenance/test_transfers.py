@@ -1,4 +1,4 @@
-"""People come and go, and land is sold."""
+"""New permittees, owners and responsible parties, and who then gets each notice."""
 
 from datetime import date
 
@@ -91,8 +91,8 @@ def test_the_sale_of_a_lot_asks_who_takes_over_which_practice(maintained, at):
     assert "takeover" not in duties(maintained)
     at("2028-02-15")
     sweep()
-    [theirs], [rest] = (mail_to(who, "Maintenance report due") for who in ("buyer", "maintainer"))
-    assert ["Wet pond" in each.letter.html for each in (theirs, rest)] == [True, False]
+    [to_buyer], [to_maintainer] = (mail_to(who, "Maintenance report due") for who in ("buyer", "maintainer"))
+    assert ["Wet pond" in message.letter.html for message in (to_buyer, to_maintainer)] == [True, False]
     maintained.inspect("maintenance", "Trees on the bank.")
     assert mail_to("buyer", "Report of maintenance inspection")
 
@@ -103,7 +103,7 @@ def test_the_final_notice_tells_the_responsible_party_and_a_second_tabs_report_i
     tabs = [answers_on(Client().get(link_in(notice))) for _ in range(2)]
     for tab, done in zip(tabs, ("Mowed.", "Dredged."), strict=True):
         Client().post(link_in(notice), tab | {"reporter": "A", "maintenance": done, "working": "yes"})
-    assert [each.maintenance for each in maintained.application.maintenance_reports.all()] == [
+    assert [report.maintenance for report in maintained.application.maintenance_reports.all()] == [
         "Mowed.",
         "Dredged.",
     ]
@@ -116,7 +116,7 @@ def test_an_owner_who_signs_up_after_the_notice_can_see_it(people, at):
     noticed.notice()
     (browser := Client()).force_login(User.objects.create(email="digger@example.org", name="Digger"))
     assert [
-        browser.get(each.violation.case.get_absolute_url()).status_code for each in (noticed, unnoticed)
+        browser.get(story.violation.case.get_absolute_url()).status_code for story in (noticed, unnoticed)
     ] == [200, 404]
 
 
