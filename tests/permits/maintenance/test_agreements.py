@@ -14,7 +14,7 @@ from permits.applications.acts.filing import withdraw
 from permits.applications.task_list import unfinished
 from permits.inspections.acts.scheduling import schedule_inspection
 from permits.inspections.models import awaited_inspections
-from permits.maintenance.acts import drafting, recording
+from permits.maintenance.acts import recording
 from permits.maintenance.acts.drafting import draft_agreement
 from permits.maintenance.provisions import PROVISIONS
 from permits.off_site.acts import charges
@@ -273,7 +273,7 @@ def test_an_amended_agreement_is_due_to_be_recorded_and_each_text_is_shown(permi
     application = permitted.draft_agreement().record_agreement().application
     assert "recording" not in duties(permitted)
     at("2027-04-01")
-    drafting.draft_agreement(application, permitted.inspector, **TERMS | {"report_months": 6})
+    draft_agreement(application, permitted.inspector, **TERMS | {"report_months": 6})
     assert duties(permitted)["recording"] == "2027-05-31"
     assert "The amended text is not yet recorded" in case_text(as_("applicant"), permitted)
     permitted.record_agreement()
