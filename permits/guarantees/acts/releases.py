@@ -138,7 +138,7 @@ def _cases_paid(application: Application, inputs: Mapping[str, Any]) -> list[int
     return [debt.case.pk for debt in unpaid_debts(application)]
 
 
-def _cost_rows(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """Return the ledger rows of the cases that a draw would pay, so that striking it restores them."""
     cases = Case.objects.filter(pk__in=_cases_paid(application, inputs))
     return [rows for case in cases for rows in ledger_rows(subject_of(case), inputs)]
@@ -154,7 +154,7 @@ def _cost_rows(application: Application, inputs: Mapping[str, Any]) -> list[Quer
     place="",
     tab="money",
     above=_cases_paid,
-    undo=struck("guarantee_entries", also=_cost_rows),
+    undo=struck("guarantee_entries", also=_their_costs),
     writes=Writes.LETTER,
 )
 def draw_on_guarantee(
