@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for setting, posting, releasing and drawing on a guarantee."""
 
 from typing import Any, cast
 
@@ -19,14 +19,14 @@ from permits.guarantees.ledger import (
 from permits.guarantees.models import Instrument, Portion
 
 
-def dollars(label: str, **kwargs: Any) -> AmountField:
+def dollars_field(label: str, **kwargs: Any) -> AmountField:
     return AmountField(label, min_value=0, max_value=10**9, **kwargs)
 
 
-class AmountForm(ActForm[Application]):
+class SetGuaranteeForm(ActForm[Application]):
     button = "Set it and send the letter"
-    construction = dollars("Cost of construction, in dollars")
-    yearly = dollars("Cost of maintenance each year, in dollars")
+    construction = dollars_field("Cost of construction, in dollars")
+    yearly = dollars_field("Cost of maintenance each year, in dollars")
     years = forms.IntegerField(
         label="Years of maintenance to cover",
         min_value=0,
@@ -37,7 +37,9 @@ class AmountForm(ActForm[Application]):
     def prepare(self) -> None:
         practices = list(self.subject.current_practices)
         costed = [
-            each for each in practices if each.construction_cost is not None and each.yearly_cost is not None
+            practice
+            for practice in practices
+            if practice.construction_cost is not None and practice.yearly_cost is not None
         ]
         self.about = (
             "No practice on this case has a cost estimate yet. Take the figures from the plan's cost "
@@ -49,8 +51,8 @@ class AmountForm(ActForm[Application]):
                 f"{counted(len(practices), 'practice')} listed. Check them against the plan's."
             )
         self.initial = {
-            "construction": sum(each.construction_cost for each in costed) or None,
-            "yearly": sum(each.yearly_cost for each in costed) or None,
+            "construction": sum(practice.construction_cost for practice in costed) or None,
+            "yearly": sum(practice.yearly_cost for practice in costed) or None,
         }
 
 
@@ -62,8 +64,8 @@ class PostingForm(ActForm[Application]):
     expires_on = DayField(
         label="Last day on which it is good", required=False, help_text="A letter of credit always has one."
     )
-    construction = dollars("Amount for construction, in dollars")
-    maintenance = dollars("Amount for maintenance, in dollars")
+    construction = dollars_field("Amount for construction, in dollars")
+    maintenance = dollars_field("Amount for maintenance, in dollars")
     on = PastDayField("Day it reached the Village")
     scan = UploadField("Copy", required=False)
     needed_sometimes = ("expires_on",)
@@ -96,6 +98,8 @@ NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice 
 
 
 class PortionForm(ActForm[Application]):
+    """The fields that a release and a draw share: how much comes out, and from where."""
+
     button = "Record it and send the letter"
     portion = radios("From which portion?", ())
     instrument = forms.ModelChoiceField(
@@ -108,11 +112,16 @@ class PortionForm(ActForm[Application]):
     on = PastDayField("Day")
 
     def prepare(self) -> None:
-        balances = {portion: there for portion in Portion if (there := held(self.subject, portion=portion))}
-        choices = [(each.value, f"{each.label}: {money(there)} is held") for each, there in balances.items()]
+        balances = {
+            portion: balance for portion in Portion if (balance := held(self.subject, portion=portion))
+        }
+        choices = [
+            (portion.value, f"{portion.label}: {money(balance)} is held")
+            for portion, balance in balances.items()
+        ]
         set_choices(self, "portion", choices)
         self.initial["portion"] = next(iter(balances)) if len(balances) == 1 else self.item
-        holding = [each.pk for each in instruments_holding(self.subject)]
+        holding = [instrument.pk for instrument in instruments_holding(self.subject)]
         field = cast("forms.ModelChoiceField[Instrument]", self.fields["instrument"])
         field.queryset = self.subject.instruments.filter(pk__in=holding)
         if len(holding) < 2:
@@ -135,7 +144,7 @@ class ReleaseForm(PortionForm):
     )
 
 
-class DefaultForm(ActForm[Application]):
+class NoticeOfDefaultForm(ActForm[Application]):
     button = "Send the notice"
     unmet = ProseField("Which requirements have not been met?")
 

@@ -1,13 +1,16 @@
-"""What a maintenance agreement must say (15-8-10(c))."""
+"""What a maintenance agreement must say (15-8-10(c)), and how far a site's agreement has come."""
 
+from collections.abc import Collection
 from datetime import date
 
+from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.models import Audience, Document
+from casework.pages import Refused
 from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
-from permits.maintenance.models import Agreement, Recording
+from permits.maintenance.models import Agreement, Practice, Recording
 from permits.plans.items import AGREEMENT
 
 PROVISIONS = {
@@ -16,9 +19,12 @@ PROVISIONS = {
     "3": "It names who is responsible for long-term maintenance",
     "4": "It requires that party to keep to the schedule",
     "5": "It lets the Village enter to inspect and monitor",
-    "6": "The Village keeps public records of inspections, and tells the party the results and corrections",
+    "6": (
+        "The Village keeps public records of inspections, and tells the party the results and corrective "
+        "actions"
+    ),
     "7": "The party is told of problems, and corrects them in the time that the Village sets",
-    "8": "The Village may make corrections, and collect the cost on the tax roll or from the guarantee",
+    "8": "The Village may take corrective action, and collect the cost on the tax roll or from the guarantee",
 }
 
 
@@ -33,23 +39,26 @@ def recordings_of(application: Application) -> list[Recording]:
 
 
 def is_recorded(application: Application) -> bool:
-    """The agreement itself, whatever has become of its easements."""
-    return any(each.recorded_on and not each.easement for each in recordings_of(application))
+    """Return whether the agreement itself is recorded, whatever has become of its easements."""
+    return any(recording.recorded_on and not recording.easement for recording in recordings_of(application))
 
 
 def filed_text(application: Application) -> Document | None:
-    """The latest agreement that the Village has, whoever drafted it."""
+    """Return the latest text of the agreement that the Village has, whoever drafted it."""
     sent = application.plan_documents.filter(item=AGREEMENT).exclude(version=None).select_related("document")
-    known = last_of(each for each in _agreements(application) if each.document.audience == Audience.RECORD)
-    texts = [each.document for each in (sent.last(), known) if each]
+    on_record = last_of(
+        agreement for agreement in _agreements(application) if agreement.document.audience == Audience.RECORD
+    )
+    texts = [row.document for row in (sent.last(), on_record) if row]
     return max(texts, key=lambda document: document.pk, default=None)
 
 
 @cached
 def current_agreement(application: Application) -> Agreement | None:
+    """Return the `Agreement` of the filed text, or None if that text has none yet."""
     agreements = _agreements(application)
     text = filed_text(application) if agreements else None
-    return last_of(each for each in agreements if each.document == text)
+    return last_of(agreement for agreement in agreements if agreement.document == text)
 
 
 def can_be_signed(application: Application) -> bool:
@@ -58,17 +67,49 @@ def can_be_signed(application: Application) -> bool:
 
 
 def signed_agreement(application: Application) -> Agreement | None:
-    signed = [each for each in _agreements(application) if each.signed_on]
-    return last_of(sorted(signed, key=lambda each: each.signed_on or date.min))
+    """Return the agreement that was signed last, which is the one that binds."""
+    signed = [agreement for agreement in _agreements(application) if agreement.signed_on]
+    return last_of(sorted(signed, key=lambda agreement: agreement.signed_on or date.min))
 
 
 @cached
 def awaits_check(application: Application) -> bool:
-    """Nobody can sign it until the Village has found the eight provisions in it. The text that came with an
-    application is let be once that no longer matters."""
+    """Return whether the Village has yet to check the text for the eight provisions, without which nobody can
+    sign it. The text that came with an application is let be once that no longer matters."""
     agreement, permit = current_agreement(application), application.permit
-    if agreement:  # the old register's may be unchecked too, and is on paper
+    if agreement:  # one imported from the old register is unchecked too, but is on paper
         return not agreement.is_checked and application.case.events.of("send_agreement").exists()
     if permit and (application.imported or permit.expired or not permit.is_open):
         return False
     return not (is_recorded(application) or is_met(application, Prerequisite.Kind.AGREEMENT_RECORDED))
+
+
+def practices_to_cover(application: Application) -> list[Practice]:
+    """Return the practices for a draft of the agreement, or refuse if the site or any of them is not
+    described well enough."""
+    practices = list(application.current_practices)
+    if not application.case.site.legal_description:
+        raise Refused("Fill in the site and its legal description first.")
+    if not practices:
+        raise Refused("List at least one practice first.")
+    if unfinished := [
+        practice.name for practice in practices if not (practice.location and practice.drainage_acres)
+    ]:
+        raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
+    return practices
+
+
+def check_may_change_agreement(application: Application, roles: Collection[str]) -> None:
+    """Refuse someone who may not change what the agreement covers. A draft application is the applicant's
+    alone. Once the agreement is signed, only the Village changes it."""
+    if Role.APPLICANT not in roles and not application.is_filed:
+        raise Refused("The application has not been filed yet.")
+    if Role.APPLICANT in roles and application.agreements.exclude(signed_on=None).exists():
+        raise Refused("The agreement is signed, so only the Village can change this. Send it a message.")
+
+
+def describe_lacking(lacking: list[str]) -> str:
+    """Say which provisions, given by number, the agreement lacks."""
+    lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
+    lacks = f"The maintenance agreement lacks {len(lacking)} of the eight provisions."
+    return "\n".join([lacks, "It must be changed so that this is true:", *lines])

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from casework.accounts.models import Role
+from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
@@ -13,18 +13,17 @@ from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.acts.drafts import copy_of, latest_copy
 from permits.applications.models import Application
-from permits.construction.acts.notices import EITHER_SIDE
 from permits.construction.deadlines.rulings import pending_extension
-from permits.construction.forms import DecisionForm, RequestForm
+from permits.construction.forms import ExtensionDecisionForm, ExtensionRequestForm
 from permits.construction.models import open_permit, permit_of
-from permits.construction.queries import check_in_time
+from permits.construction.queries import check_extension_in_time
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
 CITES = "15-8-8(f)(2)"
 
 
-def _later_than_now(application: Application, until: date) -> None:
+def _check_extends_permit(application: Application, until: date) -> None:
     if until <= (last := permit_of(application).valid_through):
         raise Refused(f"The permit is already valid through {day(last)}. Enter a later day.", "until")
 
@@ -33,9 +32,9 @@ def _later_than_now(application: Application, until: date) -> None:
     "Ask for an extension",
     on=Application,
     recorded_as="Record their request for an extension",
-    by=EITHER_SIDE,
+    by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=RequestForm,
+    form=ExtensionRequestForm,
     when=lambda application: open_permit(application) and not pending_extension(application),
     place="",
     tab="construction",
@@ -47,9 +46,9 @@ def request_extension(
     """Ask before the permit expires. Asking does not extend it: if the last day passes with no answer, stop
     work until you have one."""
     permit, received_on = permit_of(application), ctx.received(received_on)
-    check_in_time(application, received_on)
+    check_extension_in_time(application, received_on)
     not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
-    _later_than_now(application, until)
+    _check_extends_permit(application, until)
     permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
     text = f"An extension through {day(until)} was requested.\n{progress}"
     ctx.record(text, on=received_on)
@@ -61,7 +60,7 @@ def request_extension(
     on=Application,
     by=(Role.INSPECTOR,),
     cites=CITES,
-    form=DecisionForm,
+    form=ExtensionDecisionForm,
     when=pending_extension,
     tab="construction",
     undo=struck("permits__extensions"),
@@ -72,23 +71,27 @@ def decide_extension(
 ) -> None:
     """The permittee gets a letter. Because they asked in time, an extension leaves no gap even if the last
     day has passed."""
-    permit, asked = permit_of(application), pending_extension(application)
-    assert asked is not None
+    permit, extension = permit_of(application), pending_extension(application)
+    assert extension is not None
     if progress == "yes":
         if until is None:
             raise Refused("Enter the new last day.", "until")
-        _later_than_now(application, until)
+        _check_extends_permit(application, until)
         lead = f"Your permit is extended, with no gap, through {day(until)}. Its conditions are unchanged."
-        title, done, made = "Permit extension", f"The permit was extended through {day(until)}.", "being made"
-        asked.granted_until = permit.valid_through = until
+        title, text, being_made = (
+            "Permit extension",
+            f"The permit was extended through {day(until)}.",
+            "being made",
+        )
+        extension.granted_until = permit.valid_through = until
     else:
         lead = f"Your request to extend the permit is denied. Its last day stays {day(permit.valid_through)}."
-        title, done, made = "Denial of an extension", "The extension was denied.", "not being made"
-    asked.decided_on = ctx.today
-    asked.save()
-    ctx.record(f"{done}\n{reasons}")
-    finding = f"Continuous progress is {made} toward completing the storm water practices ({CITES})."
-    facts = {"Requested": day(asked.requested_on), "Valid through": day(permit.valid_through)}
+        title, text, being_made = "Denial of an extension", "The extension was denied.", "not being made"
+    extension.decided_on = ctx.today
+    extension.save()
+    ctx.record(f"{text}\n{reasons}")
+    finding = f"Continuous progress is {being_made} toward completing the storm water practices ({CITES})."
+    facts = {"Requested": day(extension.requested_on), "Valid through": day(permit.valid_through)}
     write_notice(ctx, "extension", title, lead, facts=facts, sections={"Finding": f"{finding}\n\n{reasons}"})
 
 
@@ -116,7 +119,7 @@ def renew_permit(ctx: ActContext, application: Application) -> Application:
     copies: dict[int | None, Practice | None] = {None: None}  # a place with no practice is the site's
     for practice in application.current_practices:
         copies[practice.pk] = copy = duplicate(practice, application=renewal)
-        copy.drawings.set(duplicate(each, case=renewal.case) for each in practice.drawings.all())
+        copy.drawings.set(duplicate(drawing, case=renewal.case) for drawing in practice.drawings.all())
     for place in application.locations.all():
         if place.practice_id in copies:
             duplicate(place, application=renewal, practice=copies[place.practice_id])

@@ -1,4 +1,4 @@
-"""Requiring a guarantee, and taking one in."""
+"""Requiring a guarantee, taking one in, and correcting its ledger."""
 
 from datetime import date
 from decimal import Decimal
@@ -15,24 +15,25 @@ from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.forms import AmountForm, PostingForm, RenewalForm, ReversalForm
+from permits.guarantees.forms import PostingForm, RenewalForm, ReversalForm, SetGuaranteeForm
 from permits.guarantees.ledger import (
     ZERO,
-    Kind,
     amount_awaited,
     debts_of,
     held,
     next_sequence,
-    required_of,
+    required_guarantee,
     shortfall,
 )
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.guarantees.statements import CITES, send_statement
+from permits.guarantees.statements import send_statement
+
+CITES = "15-8-11"
 
 
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
-    """Posting the guarantee is a prerequisite for as long as any of it is lacking."""
-    if required_of(application) is None or application.state in REFUSED_OR_ENDED:
+    """Keep the guarantee a prerequisite of the permit for as long as any of it is not posted."""
+    if required_guarantee(application) is None or application.state in REFUSED_OR_ENDED:
         return
     if shortfall(application):
         prerequisites.require(application, Prerequisite.Kind.GUARANTEE)
@@ -51,7 +52,7 @@ def _where_amount_is_offered(application: Application) -> str:
     on=Application,
     by=(Role.INSPECTOR,),
     cites="15-8-11(a)",
-    form=AmountForm,
+    form=SetGuaranteeForm,
     place=_where_amount_is_offered,
     tab="money",
     undo=struck("guarantee prerequisites", needed_by="post_guarantee", corrected_by="set_guarantee"),
@@ -92,7 +93,7 @@ def set_guarantee(
     by=COUNTER,
     cites=CITES,
     form=PostingForm,
-    when=required_of,
+    when=required_guarantee,
     place="",
     tab="money",
     undo=struck("instruments guarantee_entries prerequisites"),
@@ -122,7 +123,7 @@ def post_guarantee(
         kind=kind,
         issuer__iexact=issuer,
         number__iexact=number,
-        entries__kind=Kind.POSTING,
+        entries__kind=GuaranteeEntry.Kind.POSTING,
         entries__reversal=None,
     )
     if not number:
@@ -134,7 +135,12 @@ def post_guarantee(
     sequence = next_sequence(application)
     entries = [
         application.guarantee_entries.create(
-            instrument=instrument, portion=portion, kind=Kind.POSTING, amount=amount, on=on, sequence=sequence
+            instrument=instrument,
+            portion=portion,
+            kind=GuaranteeEntry.Kind.POSTING,
+            amount=amount,
+            on=on,
+            sequence=sequence,
         )
         for portion, amount in zip(Portion.values, (construction, maintenance), strict=True)
         if amount
@@ -199,7 +205,7 @@ def reverse_guarantee_entry(
             "costs, which corrects both ledgers."
         )
     for debt in debts_of(application):
-        if any(each.sequence == entry.sequence for each in debt.paid_by):
+        if any(draw.sequence == entry.sequence for draw in debt.paid_by):
             raise Refused(
                 f"That draw counts toward the Village's costs in {debt.case.number}. Reverse it there first."
             )
@@ -207,26 +213,30 @@ def reverse_guarantee_entry(
 
 
 def reverse_entries(ctx: ActContext, application: Application, entry: GuaranteeEntry, reason: str) -> None:
-    wrong = list(application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None))
+    """Reverse an entry and those that were made with it, void their letter, and send a correction."""
+    originals = list(
+        application.guarantee_entries.filter(sequence=entry.sequence, reversal=None, reverses=None)
+    )
     sequence = next_sequence(application)
-    if not wrong:
+    if not originals:
         raise Refused("That entry has already been reversed.")
     if any(
-        each.amount > held(application, instrument=each.instrument, portion=each.portion) for each in wrong
+        original.amount > held(application, instrument=original.instrument, portion=original.portion)
+        for original in originals
     ):
         raise Refused("Some of it has since been released or drawn. Reverse those entries first.")
     entries = [
         application.guarantee_entries.create(
-            instrument=each.instrument,
-            portion=each.portion,
-            kind=Kind.REVERSAL,
-            amount=-each.amount,
+            instrument=original.instrument,
+            portion=original.portion,
+            kind=GuaranteeEntry.Kind.REVERSAL,
+            amount=-original.amount,
             on=ctx.today,
             reason=reason,
             sequence=sequence,
-            reverses=each,
+            reverses=original,
         )
-        for each in wrong
+        for original in originals
     ]
     void_letters(ctx, kind=f"guarantee_{entry.sequence}")
     lead = f"The {entry.kind} of {{amount}}, dated {day(entry.on)}, was made in error and is reversed."

@@ -13,7 +13,7 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.forms.follow_up import CloseForm, ReportForm
+from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
 from permits.maintenance.responsibility import (
     authority_over,
@@ -29,18 +29,19 @@ CITES = "15-8-10(c)(7)"
 
 
 def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:
-    if (found := open_actions(application).filter(pk=action.pk).first()) is None:
+    """Read the corrective action again under the case's lock, and refuse if it has been closed."""
+    if (current := open_actions(application).filter(pk=action.pk).first()) is None:
         raise Refused("The Village has already closed that.")
-    return found
+    return current
 
 
 @act(
-    "Report a correction as done",
+    "Report a corrective action as done",
     on=Application,
     by=(Role.APPLICANT, *COUNTER),
     cites=CITES,
-    form=ReportForm,
-    recorded_as="Record their report that a correction is done",
+    form=ReportCorrectiveActionForm,
+    recorded_as="Record their report that a corrective action is done",
     when=has_open_actions,
     place="",
     tab="construction",
@@ -63,18 +64,18 @@ def report_correction(
     action.save()
     action.photographs.add(*photographs)
     for photograph in photographs:
-        ctx.attach(photograph, f"Correction: {action}")
-    text = f"A correction was reported as done.\n{action}\n{report}"
+        ctx.attach(photograph, f"Corrective action: {action}")
+    text = f"A corrective action was reported as done.\n{action}\n{report}"
     ctx.record(text)
-    notify_staff(ctx.case, [Role.INSPECTOR], "Correction to check", text)
+    notify_staff(ctx.case, [Role.INSPECTOR], "Corrective action to check", text)
 
 
 @act(
-    "Check this correction",
+    "Check this corrective action",
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
     cites=CITES,
-    form=CloseForm,
+    form=CloseCorrectiveActionForm,
     when=has_open_actions,
     place="",
     tab="construction",
@@ -102,10 +103,10 @@ def close_correction(
             raise Refused("Enter its new due date.", "due_on")
         not_before(due_on, ctx.today, "You are checking it", "due_on")
         action.due_on, action.reported_on = due_on, None
-        ctx.record(f"A correction is still needed, by {day(due_on)}.\n{action}\n{note}")
+        ctx.record(f"A corrective action is still needed, by {day(due_on)}.\n{action}\n{note}")
         authority = authority_over(application)
         sections = {
-            "The correction": action.text,
+            "The corrective action": action.text,
             "What the Village found": note,
             "What happens next": authority.if_not_corrected,
         }
@@ -113,8 +114,8 @@ def close_correction(
         write_notice(
             ctx,
             "still_needed",
-            "Correction still needed",
-            f"{'Make' if authority.binds else 'Please make'} this correction by {day(due_on)}.",
+            "Corrective action still needed",
+            f"{'Take' if authority.binds else 'Please take'} this corrective action by {day(due_on)}.",
             appealable=authority.binds,
             must_inform=is_owed,
             served=not is_owed,  # so that nobody is asked to pass it on

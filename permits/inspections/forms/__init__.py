@@ -1,0 +1,1 @@
+"""The forms for inspections, corrective actions, sign-off and rounds."""

@@ -7,49 +7,39 @@ from typing import Any
 
 from django.db import transaction
 
-from casework.accounts.models import COUNTER, OFFICE, User
+from casework.accounts.models import OFFICE, User
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, struck
-from casework.acts.wrapper import Writes, act
+from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
-from casework.cases.models import Audience, Case, Document, Site
+from casework.cases.models import Case, Document, Site
 from casework.cases.record import next_number
-from casework.letters.issuing import write_notice
 from casework.letters.outbox import readdress
-from casework.localtime import today
 from casework.pages import Refused
 from casework.village.models import Village
-from casework.words import day, same_name
+from casework.words import same_name
 from permits.applications.models import LISTING, Application
-from permits.inspections.models import Inspection, open_actions
-from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.inspections.models import Inspection
 from permits.maintenance.forms.listing import (
     AuthorityForm,
-    DescriptionForm,
+    DescribePracticeForm,
     ListedPlaceForm,
     ListingForm,
-    OwnerForm,
+    ResponsiblePartyForm,
 )
 from permits.maintenance.from_plan import DEVICE_CARE, POND_CARE
 from permits.maintenance.models import Authority, InventoryLine, Practice, Responsibility
 from permits.maintenance.responsibility import (
     authority_over,
-    keepers,
-    link_audience,
-    own_practices,
-    report_link,
-    schedules_of,
-    site_addressee,
 )
 from permits.maintenance.state_machine import LISTING_STATE_MACHINE
 
-Basis = Authority.Basis
 PONDS = (Practice.Kind.WET_POND, Practice.Kind.DRY_POND, "")
-REMINDER = "upkeep_reminder"
 
 
 @transaction.atomic
 def open_listing(actor: User, **inputs: Any) -> Application:
+    """Create the case of a site that has no permit, and list it with these inputs to `list_site`."""
     case = Case.objects.create(kind=LISTING, site=Site.objects.create(), before_village=True)
     list_site(listing := Application.objects.create(case=case), actor, **inputs)
     return listing
@@ -91,12 +81,14 @@ def list_site(
     case.site.set_parcels(parcels)
     twins = InventoryLine.objects.filter(name__iexact=name, place__iexact=case.site.place)
     ctx.question_twin(twins.exists(), "A practice with that name and place")
-    usual = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
-    practice = listing.practices.create(name=name, **details | {"schedule": details.get("schedule") or usual})
+    usual_schedule = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
+    practice = listing.practices.create(
+        name=name, **details | {"schedule": details.get("schedule") or usual_schedule}
+    )
     if latitude is not None and longitude is not None:
         listing.locations.create(practice=practice, latitude=latitude, longitude=longitude)
     if is_the_villages:
-        listing.authorities.create(basis=Basis.VILLAGE)
+        listing.authorities.create(basis=Authority.Basis.VILLAGE)
         owner, owner_address = Village.current().name, Village.current().address
     if owner:
         kind = Responsibility.Kind.GOVERNMENT if is_the_villages else Responsibility.Kind.OWNER
@@ -117,10 +109,11 @@ def _enter_what_was_known(
     inspected_on: date | None = None,
     condition: str = "",
 ) -> None:
-    """From an old inventory, which does not say what an agreement requires."""
+    """Enter the agreement and last inspection that an old inventory gives. It does not say what the agreement
+    requires."""
     if document_number:
         listing.authorities.create(
-            basis=Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
+            basis=Authority.Basis.EARLIER, document_number=document_number, recorded_on=recorded_on
         )
     if inspected_on:
         listing.inspections.create(
@@ -157,7 +150,7 @@ def correct_listing(
     on=Application,
     by=OFFICE,
     cites="15-8-10(c)(1)",
-    form=DescriptionForm,
+    form=DescribePracticeForm,
     place="",
     tab="upkeep",
     undo=struck("practices", corrected_by="describe_practice/{}"),
@@ -176,7 +169,7 @@ def describe_practice(
     practice.drawings.add(*filter(None, [drawing]))
     ctx.record(
         f'The description of "{practice}" was saved.',
-        practice={name: str(each) for name, each in details.items()},
+        practice={name: str(value) for name, value in details.items()},
     )
 
 
@@ -184,7 +177,7 @@ def describe_practice(
     "Say who is responsible",
     on=Application,
     by=OFFICE,
-    form=OwnerForm,
+    form=ResponsiblePartyForm,
     place="",
     undo=struck("responsibilities", corrected_by="name_responsible"),
 )
@@ -215,65 +208,17 @@ def record_authority(
 ) -> None:
     """Letters cite what you enter here, and claim no more. With none, they only ask, no report is owed, and
     no violation can be opened."""
-    known = Authority(application=listing, document=document or authority_over(listing).document, **terms)
-    if known.basis == Basis.OTHER and not known.words:
+    authority = Authority(application=listing, document=document or authority_over(listing).document, **terms)
+    if authority.basis == Authority.Basis.OTHER and not authority.words:
         raise Refused("Say what it is, so that letters can cite it.", "words")
-    if known.report_months and not known.binds:
+    if authority.report_months and not authority.binds:
         raise Refused(
             "With no agreement or other authority, no report is owed. Leave this empty.", "report_months"
         )
-    known.save()
+    authority.save()
     ctx.attach(document, "The agreement or other authority")
     ctx.record(
-        f"Its upkeep rests on {known}."
-        if known.binds
-        else f"Agreement or other authority: {known.get_basis_display()}."
+        f"Its upkeep rests on {authority}."
+        if authority.binds
+        else f"Agreement or other authority: {authority.get_basis_display()}."
     )
-
-
-def awaits_reminder(application: Application, year: int) -> bool:
-    to = site_addressee(application)
-    if not (to and (to.address or to.email)) or authority_over(application).basis == Basis.VILLAGE:
-        return False
-    return not application.case.letters.filter(kind=REMINDER, dated__year=year, voided_on=None).exists()
-
-
-@act(
-    "Send this year's reminder",
-    on=Application,
-    by=COUNTER,
-    when=lambda application: awaits_reminder(application, today().year),
-    place="more",
-    tab="upkeep",
-    undo=struck(),
-    writes=Writes.LETTER,
-)
-def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
-    """Whoever maintains the practices gets a letter with their schedule and anything that is still owed."""
-    authority, report = authority_over(application), OWNERS_REPORT.open_on(ctx.case)
-    ctx.record(f"The reminder for {ctx.today.year} was written.")
-    lead = "Please look after the storm water practices below this year."
-    if authority.binds:
-        lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
-    site = site_addressee(application) or application.addressee
-    for to, practices in {site: own_practices(application), **keepers(application)}.items():
-        sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
-        if to == site:
-            sections["Still to be seen to"] = [
-                f"{each.text.rstrip('.')}. The Village asked for it by {day(each.due_on)}."
-                for each in open_actions(application)
-            ]
-            sections["Your next report"] = f"It is due by {day(report.due_on)}." if report else ""
-        sections["Why we are writing"] = "" if authority.binds else authority.if_not_corrected
-        write_notice(
-            ctx,
-            REMINDER,
-            f"Maintenance reminder for {ctx.today.year}",
-            lead,
-            sections=sections,
-            appealable=False,
-            link=report_link(application) if to == site else "",
-            to=to,
-            audience=link_audience(application) if to == site else Audience.OFFICE,
-            must_inform=not to.email,
-        )

@@ -13,7 +13,7 @@ from permits.applications.models import Application
 from permits.construction.models import Sale
 from permits.inspections.deadlines import last_inspection
 
-LOOK_INTO = duty(
+INSPECT_REPORTED_PROBLEM = duty(
     "reported_problem",
     "Inspect: the owner reports a practice that is not working",
     "15-8-10(b)",
@@ -24,21 +24,25 @@ LOOK_INTO = duty(
 )
 
 
-@derives(LOOK_INTO)
+@derives(INSPECT_REPORTED_PROBLEM)
 def duty_to_look(application: Application) -> Iterator[Due]:
+    """Yield the duty to inspect after an owner reports a practice that is not working, until the Village
+    has."""
     problems = application.maintenance_reports.filter(working=False) if application.maintained_since else None
     if not problems:
         return
-    if (looked := last_inspection(application, "pass", "fail")) and looked.done_on:
+    if (inspection := last_inspection(application, "pass", "fail")) and inspection.done_on:
         # Of two on one day, the order in which they were entered decides.
         last = application.case.events.of("record_inspection", "submit_maintenance_report").last()
         reported_since = last and last.name == "submit_maintenance_report"
-        problems = problems.filter(received_on__gte=looked.done_on + (timedelta() if reported_since else DAY))
+        problems = problems.filter(
+            received_on__gte=inspection.done_on + (timedelta() if reported_since else DAY)
+        )
     if first := problems.first():
-        yield Due(LOOK_INTO, "the report arrived", first.received_on)
+        yield Due(INSPECT_REPORTED_PROBLEM, "the report arrived", first.received_on)
 
 
-ASK = duty(
+SETTLE_TAKEOVER = duty(
     "takeover",
     "Find out who takes over maintenance",
     "15-8-8(d)(7)",
@@ -50,11 +54,12 @@ ASK = duty(
 
 
 def unsettled_sales(application: Application) -> "QuerySet[Sale]":
+    """Return the sales for which the Village does not yet know who takes over maintenance."""
     return application.sales.filter(settled_on=None)
 
 
-@derives(ASK)
+@derives(SETTLE_TAKEOVER)
 def duty_to_ask(application: Application) -> Iterator[Due]:
     for sale in unsettled_sales(application) if application.permit else ():
         title = f"Find out which practices {sale.name} takes over, as the owner of {sale.land}"
-        yield Due(ASK, "the sale was recorded", key=sale.pk, title=title)
+        yield Due(SETTLE_TAKEOVER, "the sale was recorded", key=sale.pk, title=title)

@@ -1,4 +1,4 @@
-"""Forms."""
+"""The forms for maintenance reports, and for a new permittee, owner, lot or responsible party."""
 
 from django import forms
 
@@ -22,7 +22,7 @@ from permits.maintenance.models import Responsibility
 from permits.maintenance.responsibility import who_maintains
 
 
-class ReportForm(ReceivedForm[Application]):
+class MaintenanceReportForm(ReceivedForm[Application]):
     button = "Send the report"
     reporter = forms.CharField(label="Who is reporting", max_length=200)
     maintenance = ProseField("What maintenance was done since the last report?")
@@ -37,6 +37,8 @@ class ReportForm(ReceivedForm[Application]):
 
 
 class SuccessorForm(ActForm[Application]):
+    """The fields that name whoever takes over a permit, land or its maintenance."""
+
     name = forms.CharField(label="Their name", max_length=200)
     address = ProseField("Mailing address", rows=3, max_length=300)
     email = forms.EmailField(label="E-mail address", max_length=254, required=False)
@@ -44,7 +46,7 @@ class SuccessorForm(ActForm[Application]):
     evidence = UploadField("Their signed acceptance, or the deed")
 
 
-class PassForm(SuccessorForm):
+class PassResponsibilityForm(SuccessorForm):
     kind = radios("Who takes it on?", Responsibility.Kind.choices)
     evidence = UploadField("Their signed agreement, or the deed", required=False)
     same_party = forms.BooleanField(
@@ -65,8 +67,10 @@ class TakeoverFields(ActForm[Application]):
     practices = ticks("The buyer's practices", required=False)
 
     def offer_practices(self, *, unknown: bool = False) -> None:
+        """Offer the site's practices to tick. With `unknown`, "I do not know yet" is an answer too."""
         choices = [
-            (str(each.pk), f"{each}. {each.location}".strip()) for each in self.subject.current_practices
+            (str(practice.pk), f"{practice}. {practice.location}".strip())
+            for practice in self.subject.current_practices
         ]
         set_choices(self, "practices", choices)
         if unknown:
@@ -85,11 +89,11 @@ class TakeoverForm(TakeoverFields):
         self.offer_practices()
 
 
-class PermitteeForm(SuccessorForm):
+class NewPermitteeForm(SuccessorForm):
     name = public(forms.CharField(label="Their name", max_length=200))
 
 
-class OwnerForm(SuccessorForm, TakeoverFields):
+class NewOwnerForm(SuccessorForm, TakeoverFields):
     lot = forms.ChoiceField(label="What was sold?", required=False)
     phone = PhoneField(required=False)
     evidence = UploadField("The deed", required=False)
@@ -105,7 +109,7 @@ class OwnerForm(SuccessorForm, TakeoverFields):
         self.offer_practices(unknown=True)
 
 
-class SplitForm(ActForm[Application]):
+class SplitParcelForm(ActForm[Application]):
     parcel = radios("Which parcel was split?", ())
     lots = LinesField(
         "The new lots",
@@ -115,5 +119,7 @@ class SplitForm(ActForm[Application]):
 
     def prepare(self) -> None:
         set_choices(
-            self, "parcel", [(each.number, each.number) for each in self.subject.case.site.parcels.all()]
+            self,
+            "parcel",
+            [(parcel.number, parcel.number) for parcel in self.subject.case.site.parcels.all()],
         )
