@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from html import escape, unescape
-from typing import Any
+from tempfile import SpooledTemporaryFile
 
+from django.core.files.base import ContentFile, File
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.http import Http404, StreamingHttpResponse
@@ -34,6 +35,7 @@ RULINGS = ("change_permittee", "rule_on_modification", "decide_extension", "give
 UNDER_A_NAME = re.compile(
     r'((?:<p class="addressee[^>]*>|>Issued to</th>\s*<td>)[^<]*<br>)(?:[^<]|<br>)*(?=</p>|</td>)'
 )
+MOST_JSON_BYTES_IN_MEMORY = 4 * 2**20
 WARNING = """NOT REDACTED. Do not release this archive as it is.
 
 It holds all that the Village has on this case and on its violations and appeals. That includes telephone
@@ -45,18 +47,21 @@ The public version of the archive, on the same page of the portal, leaves those 
 """
 
 
-def _as_json(rows: Iterable[Any]) -> Iterator[bytes]:
-    yield b"["
+def _json_file(rows: Iterable[object]) -> File:
+    """Write the rows as a JSON list, one at a time. A long list goes to disk, to keep memory bounded."""
+    file = File(SpooledTemporaryFile(MOST_JSON_BYTES_IN_MEMORY))  # noqa: SIM115 (the archive closes it)
+    file.write(b"[")
     for number, row in enumerate(rows):
-        yield (b"," if number else b"") + json.dumps(row, cls=DjangoJSONEncoder, indent=1).encode()
-    yield b"]"
+        file.write((b"," if number else b"") + json.dumps(row, cls=DjangoJSONEncoder, indent=1).encode())
+    file.write(b"]")
+    return file
 
 
 def _whole(case: Case) -> Iterator[Member]:
     """An applicant's unsent working copy is not the Village's."""
     held, details = audiences(set(OFFICE)), vars(subject_of(case))
     yield from case_members(case, held)
-    data: dict[str, Iterable[Any]] = {
+    data: dict[str, Iterable[object]] = {
         "events": case.events.filter(audience__in=held).values().iterator(),
         "messages": (
             {"by__name": each.by.name_at(each.sent_at), "sent_at": each.sent_at, "text": each.text}
@@ -80,11 +85,11 @@ def _whole(case: Case) -> Iterator[Member]:
             for each in application.versions.iterator(1)
         )
     for name, rows in data.items():
-        yield f"{file_name(case.number or '')}/data/{name}.json", _as_json(rows)
+        yield f"{file_name(case.number or '')}/data/{name}.json", _json_file(rows)
 
 
 def _full(case: Case, user: User) -> Iterator[Member]:
-    yield "000 READ FIRST - NOT REDACTED.txt", [WARNING.encode()]
+    yield "000 READ FIRST - NOT REDACTED.txt", ContentFile(WARNING.encode())
     yield from _whole(case)
     readable = Case.objects.open_to_office(user).order_by("pk")
     violations = readable.filter(violation__application__case=case)
@@ -145,10 +150,11 @@ def _public(case: Case) -> Iterator[Member]:
     }
     yield (
         "000 Public record.pdf",
-        [print_pdf("Public record", "somerset/letters/public_record.html", context)],
+        ContentFile(print_pdf("Public record", "somerset/letters/public_record.html", context)),
     )
     for number, letter in enumerate(letters.filter(audience=Audience.RECORD, voided_on=None), 1):
-        yield f"{number:03} {file_name(letter.title)}.pdf", [render_pdf(_as_published(letter, case))]
+        pdf = render_pdf(_as_published(letter, case))
+        yield f"{number:03} {file_name(letter.title)}.pdf", ContentFile(pdf)
 
 
 @allow(*OFFICE)

@@ -1,4 +1,4 @@
-"""The plain words and the readings are the manual's own tables, so the two cannot drift apart."""
+"""The Chapter's plain words and readings, taken from the manual's tables so that the two always agree."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from django.conf import settings
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 PREFIX = "15-8-"
-CITED = re.compile(
+SHORT_CITATION = re.compile(
     r"(?<![\w.])\d{1,2}(?:\(\w{1,2}\))+(?:[a-z]{1,2}\b(?:\.\d+)?)?|(?<=\()(?:[4-9]|1[0-4])(?=\))"
 )
 NOTES = {
@@ -18,6 +20,8 @@ NOTES = {
 
 
 class Paragraph(NamedTuple):
+    """A row of docs/chapter.md: a paragraph of the Chapter in plain words."""
+
     section: str
     citations: list[str]  # without their prefix
     words: str
@@ -29,40 +33,58 @@ class Paragraph(NamedTuple):
 
     @property
     def in_the_portal(self) -> str:
+        """Return the manual's note as a sentence on what the portal does about this paragraph."""
         if not self.note:
             return ""
         return NOTES.get(self.note, f"{self.note.replace('No software', 'The portal has no part in this')}.")
 
 
 class Reading(NamedTuple):
+    """A row of docs/readings.md: the portal's position on a point where the Chapter is unclear."""
+
     citations: list[str]
     question: str
     position: str
 
 
-def _rows(page: str) -> Iterator[tuple[str, list[str]]]:
-    """Each row of a table, with the heading above it."""
+def _plain_text(node: SyntaxTreeNode) -> str:
+    """Return the words of a heading or a cell without their Markdown."""
+    return "".join(part.content for part in node.walk() if part.type in ("text", "code_inline"))
+
+
+def table_rows(markdown: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield the cells of each row below a table's head, with the second-level heading above that table.
+
+    The cells are plain text. HTML in them is not parsed, so a page shows it as it was typed."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     heading = ""
-    for line in (settings.ASSETS / "docs" / page).read_text("utf-8").splitlines():
-        if line.startswith("## "):
-            heading = line.removeprefix("## ")
-        elif line.startswith("| "):
-            plain = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", line).replace("`", "")
-            yield heading, [cell.strip() for cell in plain.strip("|").split("|")]
+    for node in SyntaxTreeNode(parser.parse(markdown)).walk(include_self=False):
+        if node.tag == "h2":
+            heading = _plain_text(node)
+        elif node.tag == "tbody":
+            for row in node.children:
+                yield heading, [_plain_text(cell) for cell in row.children]
+
+
+def _manual_page(name: str) -> str:
+    return (settings.ASSETS / "docs" / name).read_text("utf-8")
 
 
 @cache
 def paragraphs() -> list[Paragraph]:
     return [
         Paragraph(section, cells[0].split(", "), cells[1], cells[4] if len(cells) > 4 else "")
-        for section, cells in _rows("chapter.md")
+        for section, cells in table_rows(_manual_page("chapter.md"))
         if section.startswith(PREFIX) and cells[0][0].isdecimal()
     ]
 
 
 @cache
 def readings() -> list[Reading]:
-    return [Reading(CITED.findall(" ".join(cells)), *cells[-2:]) for _, cells in _rows("readings.md")]
+    return [
+        Reading(SHORT_CITATION.findall(" ".join(cells)), *cells[-2:])
+        for _, cells in table_rows(_manual_page("readings.md"))
+    ]
 
 
 def _parts(citation: str) -> list[str]:
@@ -70,22 +92,25 @@ def _parts(citation: str) -> list[str]:
 
 
 def within(inner: str, outer: str) -> bool:
+    """Return whether `inner` cites the same paragraph as `outer`, or a part of it."""
     return _parts(inner)[: len(_parts(outer))] == _parts(outer)
 
 
 def paragraphs_under(citation: str) -> list[Paragraph]:
-    """Or else the nearest that it is part of."""
+    """Return the paragraphs that a citation covers. If there are none, widen it until there are."""
     parts = _parts(citation)
     for depth in range(len(parts), 0, -1):
         outer = " ".join(parts[:depth])
-        if found := [each for each in paragraphs() if any(within(own, outer) for own in each.citations)]:
-            return found
+        covered = [row for row in paragraphs() if any(within(cited, outer) for cited in row.citations)]
+        if covered:
+            return covered
     return []
 
 
 def readings_on(citation: str) -> list[Reading]:
+    """Return the readings that cite this paragraph, a part of it, or one that it is part of."""
     return [
-        each
-        for each in readings()
-        if any(within(own, citation) or within(citation, own) for own in each.citations)
+        reading
+        for reading in readings()
+        if any(within(cited, citation) or within(citation, cited) for cited in reading.citations)
     ]

@@ -4,20 +4,24 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from casework.letters.pdf import render_pdf
 from casework.templatetags.words import CITATION
-from somerset.chapter.paragraphs import paragraphs_under, within
+from somerset.chapter.paragraphs import Paragraph, paragraphs_under, table_rows, within
 from tests.support import ROOT, act_url, body_of, text_of
 
 
 def test_every_citation_in_the_source_has_plain_words_of_its_own():
     folders = ("appeals", "enforcement", "permits", "somerset", "standards", "templates")
-    files = [path for each in folders for kind in ("*.py", "*.html") for path in (ROOT / each).rglob(kind)]
-    cited = {found for path in files for found in CITATION.findall(path.read_text("utf-8"))}
+    files = [
+        path for folder in folders for kind in ("*.py", "*.html") for path in (ROOT / folder).rglob(kind)
+    ]
+    cited = {citation for path in files for citation in CITATION.findall(path.read_text("utf-8"))}
     assert len(cited) > 100
     lacking = {
-        each
-        for each in cited
+        citation
+        for citation in cited
         if not any(
-            within(own, each) or within(each, own) for row in paragraphs_under(each) for own in row.citations
+            within(explained, citation) or within(citation, explained)
+            for row in paragraphs_under(citation)
+            for explained in row.citations
         )
     }
     assert lacking == set()
@@ -37,3 +41,25 @@ def test_a_citation_leads_to_its_words_its_reading_and_the_official_text(story, 
     assert b'href="https://example.org/code"' in client.get("/chapter/").content
     assert body_of(client.get("/chapter/official.pdf")) == pdf
     assert client.get("/chapter/15-8-99/").status_code == 404
+
+
+def test_the_manuals_tables_are_read_as_plain_text():
+    markdown = """## 15-8-7 `Standards`
+
+| Paragraph | In plain words |
+|---|---|
+| 7(a) | See [the plan](plan.md) and `kind`, in \\| out |
+
+```
+| 7(b) | An example, and no row |
+```
+"""
+    assert list(table_rows(markdown)) == [("15-8-7 Standards", ["7(a)", "See the plan and kind, in | out"])]
+
+
+def test_html_in_the_manual_stays_text(db, client, monkeypatch):
+    ((heading, (words,)),) = table_rows("## <i>Title</i>\n\n| Words |\n|---|\n| <b>A</b> & <br> |")
+    monkeypatch.setattr("somerset.chapter.views.paragraphs", lambda: [Paragraph(heading, ["1(a)"], words)])
+    page = client.get("/chapter/").content.decode()
+    assert "<h2>&lt;i&gt;Title&lt;/i&gt;</h2>" in page
+    assert "&lt;b&gt;A&lt;/b&gt; &amp; &lt;br&gt;." in page
