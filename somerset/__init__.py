@@ -1,1 +1,1 @@
-"""The project, and what spans its apps: work lists, search, the API, reports, import, backups and the demo."""
+"""The project, and what spans its apps: work lists, search, the API, reports, import, backups, the demo."""

@@ -1,3 +1,5 @@
+"""The configuration of the project's own app."""
+
 from django.apps import AppConfig
 
 from casework.discovery import autodiscover
@@ -8,4 +10,5 @@ class SomersetConfig(AppConfig):
     label = "portal"  # its tables and migrations are stored under this
 
     def ready(self) -> None:
-        autodiscover(self.name, skip=("api", "demo", "wsgi"))  # these use what is declared, and start things
+        # The API and the demo need every act to be declared first, and importing `wsgi` sets up a server.
+        autodiscover(self.name, skip=("api", "demo", "wsgi"))

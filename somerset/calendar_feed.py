@@ -18,6 +18,7 @@ MOST_IN_FEED = 1000
 
 @allow(PUBLIC)
 def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
+    """Send the token's holder their dated work as an iCalendar feed, for a calendar program."""
     from icalendar import Calendar, Event, Timezone  # imported late: most processes never need it
 
     if (user := Token.holder(token, Token.Use.CALENDAR)) is None or not user.offices:

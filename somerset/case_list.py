@@ -22,7 +22,7 @@ from permits.applications.models import State
 
 class CaseFilter(django_filters.FilterSet):
     search = django_filters.CharFilter(
-        label="Number, name, address or parcel", method="matching", max_length=200
+        label="Number, name, address or parcel", method="filter_search", max_length=200
     )
     kind = django_filters.ChoiceFilter(
         label="Kind",
@@ -31,26 +31,26 @@ class CaseFilter(django_filters.FilterSet):
     )
     stage = django_filters.ChoiceFilter(label="Status", empty_label="Any", choices=Stage.choices)
     waiting_on = django_filters.ChoiceFilter(
-        method="owed_by",
+        method="filter_waiting_on",
         label="Who must act",
         empty_label="Anyone",
         choices=[(role, role.label) for role in (*STAFF, Role.APPLICANT)],
     )
     due_within = django_filters.TypedChoiceFilter(
         label="Due within",
-        method="due_soon",
+        method="filter_due_within",
         coerce=int,
         choices=[("", "Any time"), *((days, f"{days} business days") for days in (5, 10, 30))],
     )
 
-    def matching(self, rows: CaseQuerySet, name: str, text: str) -> QuerySet[Case]:
-        return rows.matching(text)
+    def filter_search(self, cases: CaseQuerySet, name: str, text: str) -> QuerySet[Case]:
+        return cases.matching(text)
 
-    def owed_by(self, rows: QuerySet[Case], name: str, role: str) -> QuerySet[Case]:
-        return rows.filter(Q(waiting_on=role) | Q(queued_for__contains=role))
+    def filter_waiting_on(self, cases: QuerySet[Case], name: str, role: str) -> QuerySet[Case]:
+        return cases.filter(Q(waiting_on=role) | Q(queued_for__contains=role))
 
-    def due_soon(self, rows: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
-        return rows.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
+    def filter_due_within(self, cases: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
+        return cases.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
 
 
 @allow(*STAFF)
@@ -58,13 +58,13 @@ class CaseFilter(django_filters.FilterSet):
 def all_cases(request: SignedInRequest) -> HttpResponse:
     """List every case that is before the Village, the newest first."""
     cases = Case.objects.visible_to(request.user).filter(before_village=True).exclude(state=State.DISCARDED)
-    chosen = CaseFilter(request.GET or None, cases.order_by("-id").listed())
-    page = with_steps(page_of(request, chosen.qs), request.user)
+    case_filter = CaseFilter(request.GET or None, cases.order_by("-id").listed())
+    page = with_steps(page_of(request, case_filter.qs), request.user)
     first_periods = Deadline.objects.filter(
         case__in=[case.pk for case in page], clock="first_period", state__in=Deadline.OPEN
     )
     ends = dict(first_periods.values_list("case", "due_on"))
     for case in page:
         case.first_period_ends = ends.get(case.pk)
-    context = {"filter": chosen, "page": page, "calendar": office_calendar()}
+    context = {"filter": case_filter, "page": page, "calendar": office_calendar()}
     return render(request, "somerset/case_list.html", context)

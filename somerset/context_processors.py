@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -29,29 +29,33 @@ NAVIGATION = (
 )
 
 
+class Banner(NamedTuple):
+    """A warning at the top of a page, with any link to where it can be put right."""
+
+    text: str
+    link_text: str = ""
+    url: str = ""
+
+
 @cache
-def _navigation(held: frozenset[Role]) -> list[tuple[str, str]]:
-    return [(title, reverse(name)) for title, name, roles in NAVIGATION if held & set(roles)]
+def _navigation(user_roles: frozenset[Role]) -> list[tuple[str, str]]:
+    return [(title, reverse(name)) for title, name, roles in NAVIGATION if user_roles & set(roles)]
 
 
-def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
-    """Each is a sentence, then the words and address of a link."""
+def _warnings(user: User, village: Village) -> Iterator[Banner]:
+    """Yield what this member of staff should know is wrong with the portal or its setup."""
     if clocks_stopped(village):
-        yield (
+        yield Banner(
             "The clocks have stopped or hit an error, so reminders and mail may not be going out. Tell "
-            "whoever runs the portal.",
-            "",
-            "",
+            "whoever runs the portal."
         )
     if not has_room():
-        yield (
-            "The portal's disk is nearly full, and soon nothing can be saved. Tell whoever runs the portal.",
-            "",
-            "",
+        yield Banner(
+            "The portal's disk is nearly full, and soon nothing can be saved. Tell whoever runs the portal."
         )
     at_counter = bool(user.roles & set(COUNTER))
     if a_failing_notice() and (failing := undelivered(user).count()):
-        yield (
+        yield Banner(
             f"{counted(failing, 'e-mail')} could not be sent.",
             "See what failed",
             reverse("undelivered") if at_counter else "",
@@ -59,14 +63,12 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
     if not at_counter:
         return
     if settings.EMAIL_BACKEND == FOLDER and not village.is_demo:
-        yield (
+        yield Banner(
             "No mail server is set up, so no e-mail reaches anyone, sign-up links included. Mail every "
-            "letter yourself, and tell whoever runs the portal.",
-            "",
-            "",
+            "letter yourself, and tell whoever runs the portal."
         )
     if not village.address:
-        yield (
+        yield Banner(
             "Letters have no return address until the clerk enters the Village's details.",
             "Open the office pages",
             reverse("office"),
@@ -76,11 +78,13 @@ def _warnings(user: User, village: Village) -> Iterator[tuple[str, str, str]]:
             f"The clerk has not confirmed the office calendar for {' or '.join(map(str, years))}. "
             "Deadlines depend on it."
         )
-        yield text, "Check the calendar", reverse("calendar", args=[years[0]])
+        yield Banner(text, "Check the calendar", reverse("calendar", args=[years[0]]))
 
 
 def _is_for_staff(request: HttpRequest) -> bool:
-    """A member of staff can be an applicant too, and sees none of the office's troubles on those pages."""
+    """Return whether only staff may open this page.
+
+    A member of staff can be an applicant too, and sees none of the office's warnings on those pages."""
     allowed: frozenset[str] = getattr(
         request.resolver_match and request.resolver_match.func, "allowed", frozenset()
     )
@@ -89,6 +93,7 @@ def _is_for_staff(request: HttpRequest) -> bool:
 
 @query_cache()
 def page_frame(request: HttpRequest) -> dict[str, Any]:
+    """Add the Village's details, the user's navigation and any warnings to a template's context."""
     village, user = Village.current(), getattr(request, "user", None)
     if not isinstance(user, User):
         return {"village": village}

@@ -1,4 +1,4 @@
-"""A database is the demo's or the Village's, for good."""
+"""Checks that commands make first: whose database this is, that it is migrated, and that PDFs print."""
 
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -12,8 +12,10 @@ from casework.village.models import Village
 
 
 @transaction.atomic
-def claim(use: Village.Use) -> bool:
-    """Returns whether the database was new."""
+def claim_database(use: Village.Use) -> bool:
+    """Mark the database for good as the demo's or the Village's, and return whether it was new.
+
+    One that is already marked for the other use is refused."""
     village = Village.lock()
     # One that was migrated and served by other means has accounts, though nothing marked it.
     marked = village.use or (Village.Use.LIVE if User.objects.exists() else "")
@@ -28,6 +30,7 @@ def claim(use: Village.Use) -> bool:
 
 
 def require_database() -> None:
+    """Stop the command, saying what to do, unless the database is set up and fully migrated."""
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
@@ -35,15 +38,16 @@ def require_database() -> None:
     if executor.loader.applied_migrations:
         raise CommandError(f"The database {where} is not up to date. Run `somerset migrate`.")
     demo = datadir.default(demo=True)
-    found = (
+    demo_hint = (
         f"The demo's is in {demo}." if (demo / "somerset.sqlite3").exists() else f"The demo would use {demo}."
     )
     raise CommandError(
-        f"The database {where} is not set up, so it holds no records. {found} To use another folder, set "
+        f"The database {where} is not set up, so it holds no records. {demo_hint} To use another folder, set "
         "SOMERSET_DATA_DIR to it."
     )
 
 
 def require_printing() -> None:
+    """Stop the command if a system library that PDFs need is missing."""
     if lacking := lacking_library():
         raise CommandError(lacking)

@@ -13,20 +13,23 @@ from casework.letters.outbox import notify
 from casework.localtime import now, today
 from casework.pages import Page
 from casework.words import day
-from somerset.work import sections
+from somerset.work import PRESSING, sections
 
 DIGEST_AT, MOST_IN_DIGEST = time(7), 50
 
 
 def _digest(user: User) -> str:
+    """Return the text of a user's digest, which is empty if nothing is due within a week."""
     parts = []
     calendar = office_calendar()
-    for title, items in list(sections(user, calendar).values())[:3]:
+    work = sections(user, calendar)
+    for key in PRESSING:
+        title, items = work[key]
         near = items.filter(due_on__lte=calendar.last_day(today(), WEEK))
         page = Page(near.select_related("case"), 1, MOST_IN_DIGEST)
         lines = [
-            f"- {day(each.due_on)}, {each.case}\n  {each.text} {each.consequence}\n  {each.case.link}"
-            for each in page
+            f"- {day(item.due_on)}, {item.case}\n  {item.text} {item.consequence}\n  {item.case.link}"
+            for item in page
         ]
         if page.has_next:
             lines.append("More are on your home page.")
@@ -36,13 +39,13 @@ def _digest(user: User) -> str:
 
 
 def send_digests() -> None:
-    """Once each business day, to those who have something due."""
-    waiting = User.objects.holding(*STAFF).filter(wants_digest=True).exclude(digest_sent_on=today())
-    if now().time() < DIGEST_AT or not waiting or office_calendar().closed_for(today()):
+    """E-mail the digest, once each business day, to the staff who want it and have something due."""
+    recipients = User.objects.holding(*STAFF).filter(wants_digest=True).exclude(digest_sent_on=today())
+    if now().time() < DIGEST_AT or not recipients or office_calendar().closed_for(today()):
         return
-    for user in waiting:
+    for user in recipients:
         with transaction.atomic():
-            if waiting.filter(pk=user.pk).update(digest_sent_on=today()) and (text := _digest(user)):
+            if recipients.filter(pk=user.pk).update(digest_sent_on=today()) and (text := _digest(user)):
                 notify(
                     [user.email],
                     f"Your storm water work for {day(today())}",

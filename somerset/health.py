@@ -1,4 +1,4 @@
-"""Whether the clocks are running and mail is going out."""
+"""The health check: whether the clocks are running, mail is going out and the disk has room."""
 
 from datetime import timedelta
 
@@ -16,12 +16,13 @@ STARTED_AT = now()
 
 
 def clocks_stopped(village: Village) -> bool:
+    """Return whether the last sweep of the deadlines was too long ago."""
     allowed = timedelta(seconds=max(15 * 60, 3 * settings.SWEEP_SECONDS))
     return now() - (village.last_swept_at or STARTED_AT) > allowed
 
 
 def mail_failing() -> bool:
-    """One bad address is not an outage, so long as later mail gets through."""
+    """Return whether mail is failing. One bad address is no outage, so long as later mail gets through."""
     failed = failing_messages().order_by("-id").values_list("id", flat=True).first()
     return (
         failed is not None and not OutboxMessage.objects.filter(pk__gt=failed, sent_at__isnull=False).exists()
@@ -30,17 +31,19 @@ def mail_failing() -> bool:
 
 @allow(PUBLIC)
 def healthz(request: HttpRequest) -> JsonResponse:
-    """`?only=` answers for one part, so that a mail outage does not get the web server restarted."""
+    """Report each part's health, with status 503 if any is failing.
+
+    `?only=` sets the status by one part, so that a mail outage does not get the web server restarted."""
     village = Village.current()
-    well = {
+    healthy = {
         "web": True,
         "clocks": not clocks_stopped(village),
         "mail": not mail_failing(),
         "disk": has_room() and can_write(),
     }
-    ok = well.get(request.GET.get("only", ""), all(well.values()))
+    ok = healthy.get(request.GET.get("only", ""), all(healthy.values()))
     details = {"database": connection.vendor, "clocks_ran_at": village.last_swept_at}
     return JsonResponse(
-        {part: "ok" if fine else "failing" for part, fine in well.items()} | details,
+        {part: "ok" if fine else "failing" for part, fine in healthy.items()} | details,
         status=200 if ok else 503,
     )

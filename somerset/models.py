@@ -1,3 +1,5 @@
+"""The office's own records: imported rows, account codes, title letters and records requests."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -9,7 +11,7 @@ from casework.words import day
 
 
 class ImportedRow(models.Model):
-    """What a file said, so that importing it again changes nothing."""
+    """What an imported file said of one thing, kept so that importing it again changes nothing."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     # Which thing on the case: its register entry, a pond, an instrument.
@@ -21,7 +23,7 @@ class ImportedRow(models.Model):
 
 
 class Bookkeeping(models.Model):
-    """One row. Each kind of money has the code of its account in the Village's books."""
+    """The account code for each kind of money, and the retention period. There is one row."""
 
     fee = models.CharField("application fees", max_length=40, blank=True)
     off_site = models.CharField("off-site costs", max_length=40, blank=True)
@@ -43,6 +45,8 @@ class Bookkeeping(models.Model):
 
 
 class TitleLetter(AppendOnlyModel):
+    """A letter that told a title company where a parcel stood on one day."""
+
     parcel = models.CharField(max_length=15, db_index=True)
     asked_by = models.CharField(max_length=200)
     dated = models.DateField()
@@ -60,6 +64,8 @@ class TitleLetter(AppendOnlyModel):
 
 
 class RecordsRequest(models.Model):
+    """An entry in the clerk's log of requests for public records."""
+
     received_on = models.DateField()
     requester = models.CharField(
         "who asked?", max_length=200, blank=True, help_text="Nobody has to give a name, or a reason."
@@ -78,7 +84,7 @@ class RecordsRequest(models.Model):
 
 
 class OfficialText(models.Model):
-    """One row: where the Chapter's own words can be read."""
+    """Where the Chapter's own words can be read. There is one row."""
 
     url = models.CharField(max_length=300, blank=True)
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")

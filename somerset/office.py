@@ -17,44 +17,45 @@ from casework.village.models import OfficeChange, Village
 from standards.findings import listed
 
 
-class SetUpTask(NamedTuple):
+class SetupTask(NamedTuple):
     title: str
     url: str
     done: bool
     summary: str = ""
 
 
-def setup_tasks() -> list[SetUpTask]:
+def setup_tasks() -> list[SetupTask]:
+    """Return what the clerk must do before a new portal is used, and whether each is done."""
     village, years = Village.current(), unconfirmed_years()
-    held = {role for user in all_staff() for role in user.offices}
-    vacant = [str(role.label) for role in OFFICE if role not in held]
+    held_roles = {role for user in all_staff() for role in user.offices}
+    vacant = [str(role.label) for role in OFFICE if role not in held_roles]
     has_quorum = Member.objects.filter(serving=True).count() >= Procedure.current().quorum
     return [
-        SetUpTask(
+        SetupTask(
             "Enter the Village's address, telephone and e-mail",
             reverse("village_details"),
             bool(village.address and village.phone and village.email),
             "They are printed on every letter.",
         ),
-        SetUpTask(
+        SetupTask(
             "Give each role to someone",
             reverse("staff"),
             not vacant,
             f"Nobody is {listed(vacant, 'or')}." if vacant else "",
         ),
-        SetUpTask(
+        SetupTask(
             "Confirm the office calendar",
             reverse("calendar", args=years[:1]),
             not years,
             "Every deadline in business days depends on it.",
         ),
-        SetUpTask(
+        SetupTask(
             "List the members of the Plan Commission",
             reverse("commission"),
             has_quorum,
             "A hearing needs enough of them for a quorum.",
         ),
-        SetUpTask(
+        SetupTask(
             "Connect a mail server",
             reverse("undelivered"),
             has_mail_server(),
@@ -65,6 +66,7 @@ def setup_tasks() -> list[SetUpTask]:
 
 @allow(*OFFICE)
 def office(request: SignedInRequest) -> HttpResponse:
+    """Show the office's links, any setup that is left, and the log of changes to its settings."""
     tasks = setup_tasks()
     context = {
         "page": page_of(request, OfficeChange.objects.select_related("by"), 10),

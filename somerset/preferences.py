@@ -20,9 +20,11 @@ class TokenForm(forms.Form):
 
 @allow(SIGNED_IN)
 def account(request: SignedInRequest) -> HttpResponse:
+    """Show a person's own account page, and make an API token from its form."""
+
     def save(form: TokenForm) -> HttpResponse:
         secret = Token.issue(request.user, Token.Use.API, form.cleaned_data["name"])
-        return _shown_once(
+        return _show_secret(
             request, "Your new token", secret, "It can do whatever you can, so guard it like your password."
         )
 
@@ -41,9 +43,10 @@ def account(request: SignedInRequest) -> HttpResponse:
 @allow(*STAFF)
 @require_POST
 def make_feed(request: SignedInRequest) -> HttpResponse:
+    """Make a private address for the user's calendar feed, revoking any earlier one."""
     request.user.tokens.filter(use=Token.Use.CALENDAR, revoked_on=None).update(revoked_on=today())
     secret = Token.issue(request.user, Token.Use.CALENDAR, "Your deadlines")
-    return _shown_once(
+    return _show_secret(
         request,
         "Your calendar address",
         settings.PORTAL_URL + reverse("calendar_feed", args=[secret]),
@@ -52,7 +55,8 @@ def make_feed(request: SignedInRequest) -> HttpResponse:
     )
 
 
-def _shown_once(request: SignedInRequest, title: str, secret: str, advice: str) -> HttpResponse:
+def _show_secret(request: SignedInRequest, title: str, secret: str, advice: str) -> HttpResponse:
+    """Show a new token. Only its hash is stored, so it cannot be shown again."""
     return render(request, "somerset/secret.html", {"title": title, "secret": secret, "advice": advice})
 
 

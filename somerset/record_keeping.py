@@ -42,7 +42,7 @@ def bookkeeping(request: SignedInRequest) -> HttpResponse:
     return save_bookkeeping.page(request, "office")
 
 
-class RequestForm(forms.ModelForm):
+class RecordsRequestForm(forms.ModelForm):
     received_on = PastDayField("Day it arrived")
     answered_on = optional_day("Day it was answered", "Leave the rest empty until then.")
     sections = {"answered_on": "The answer"}
@@ -53,17 +53,17 @@ class RequestForm(forms.ModelForm):
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("asked_for", "released", "withheld", "why")}
 
     def clean(self) -> None:
-        given = self.cleaned_data
-        received_on, answered_on = given.get("received_on"), given.get("answered_on")
+        answers = self.cleaned_data
+        received_on, answered_on = answers.get("received_on"), answers.get("answered_on")
         if received_on and answered_on and answered_on < received_on:
             self.add_error("answered_on", f"It arrived on {day(received_on)}. Enter that day or a later one.")
-        same = {f"{name}__iexact": given.get(name, "") for name in ("requester", "asked_for")}
+        same = {f"{name}__iexact": answers.get(name, "") for name in ("requester", "asked_for")}
         others = RecordsRequest.objects.exclude(pk=self.instance.pk)
         if received_on and others.filter(received_on=received_on, **same).exists():
             self.add_error("asked_for", "That request is already in the log, below. Open it there.")
-        if answered_on and not (given.get("released") or given.get("withheld")):
+        if answered_on and not (answers.get("released") or answers.get("withheld")):
             self.add_error("released", "Say what was released, or that the Village has no such record.")
-        if given.get("withheld") and not given.get("why"):
+        if answers.get("withheld") and not answers.get("why"):
             self.add_error("why", "Give the reason. A written request is owed one in writing.")
 
 
@@ -71,12 +71,12 @@ class RequestForm(forms.ModelForm):
     "records-request",
     "Records requests",
     by=(Role.CLERK,),
-    form=RequestForm,
+    form=RecordsRequestForm,
     rows=RecordsRequest.objects.all,
     changes=True,
 )
-def log_request(by: User, form: RequestForm) -> str:
-    """The office's own log keeps each earlier wording."""
+def log_records_request(by: User, form: RecordsRequestForm) -> str:
+    """Save a records request, and note what changed in the office's log, which keeps each wording."""
     logged = form.save()
     changed = [f"{form[name].label.rstrip('?')}: {in_words(form[name])}" for name in form.changed_data]
     OfficeChange.objects.create(by=by, text="\n".join([f"Records log: {logged}.", *changed]))
@@ -85,8 +85,9 @@ def log_request(by: User, form: RequestForm) -> str:
 
 @allow(Role.CLERK)
 def records_requests(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    """Show the log of records requests, with a form that adds one or changes the chosen one."""
     chosen = get_object_or_404(RecordsRequest, pk=pk) if pk else None
-    return log_request.page(
+    return log_records_request.page(
         request,
         "records_requests",
         chosen,

@@ -1,4 +1,4 @@
-"""A whole case as one archive, for a records request."""
+"""What goes in a case's archive for a records request: the full version and the public one."""
 
 import json
 import re
@@ -31,12 +31,12 @@ PUBLIC_LETTERS = (
     *DECISION_LETTERS,
     *("extension", "modification", "transfer", "final_notice", "hearing_notice", "appeal_decision"),
 )
-RULINGS = ("change_permittee", "rule_on_modification", "decide_extension", "give_final_notice")
-UNDER_A_NAME = re.compile(
+PUBLIC_EVENTS = ("change_permittee", "rule_on_modification", "decide_extension", "give_final_notice")
+ADDRESS_UNDER_A_NAME = re.compile(
     r'((?:<p class="addressee[^>]*>|>Issued to</th>\s*<td>)[^<]*<br>)(?:[^<]|<br>)*(?=</p>|</td>)'
 )
 MOST_JSON_BYTES_IN_MEMORY = 4 * 2**20
-WARNING = """NOT REDACTED. Do not release this archive as it is.
+NOT_REDACTED_WARNING = """NOT REDACTED. Do not release this archive as it is.
 
 It holds all that the Village has on this case and on its violations and appeals. That includes telephone
 numbers, e-mail addresses, financial instruments, staff notes and every uploaded file, and it may name a
@@ -57,15 +57,20 @@ def _json_file(rows: Iterable[object]) -> File:
     return file
 
 
-def _whole(case: Case) -> Iterator[Member]:
-    """An applicant's unsent working copy is not the Village's."""
-    held, details = audiences(set(OFFICE)), vars(subject_of(case))
-    yield from case_members(case, held)
+def _case_and_data(case: Case) -> Iterator[Member]:
+    """Yield one case's letters, files and data. An applicant's unsent working copy is not the Village's, and
+    is left out."""
+    office_audiences, details = audiences(set(OFFICE)), vars(subject_of(case))
+    yield from case_members(case, office_audiences)
     data: dict[str, Iterable[object]] = {
-        "events": case.events.filter(audience__in=held).values().iterator(),
+        "events": case.events.filter(audience__in=office_audiences).values().iterator(),
         "messages": (
-            {"by__name": each.by.name_at(each.sent_at), "sent_at": each.sent_at, "text": each.text}
-            for each in case.messages.select_related("by")
+            {
+                "by__name": message.by.name_at(message.sent_at),
+                "sent_at": message.sent_at,
+                "text": message.text,
+            }
+            for message in case.messages.select_related("by")
         ),
         "details": [
             {name: details[name] for name in details if name not in ("_state", "working_data", "token")}
@@ -78,27 +83,30 @@ def _whole(case: Case) -> Iterator[Member]:
         data["erosion_log"] = application.log_entries.values()
         data["plans"] = (
             {
-                "version": each.number,
-                "data": each.data,
-                "findings": [found.as_data() for found in each.findings],
+                "version": version.number,
+                "data": version.data,
+                "findings": [finding.as_data() for finding in version.findings],
             }
-            for each in application.versions.iterator(1)
+            for version in application.versions.iterator(1)
         )
     for name, rows in data.items():
         yield f"{file_name(case.number or '')}/data/{name}.json", _json_file(rows)
 
 
-def _full(case: Case, user: User) -> Iterator[Member]:
-    yield "000 READ FIRST - NOT REDACTED.txt", ContentFile(WARNING.encode())
-    yield from _whole(case)
+def full_members(case: Case, user: User) -> Iterator[Member]:
+    """Yield the unredacted archive: a warning, the case, and its violations and appeals that this user may
+    read."""
+    yield "000 READ FIRST - NOT REDACTED.txt", ContentFile(NOT_REDACTED_WARNING.encode())
+    yield from _case_and_data(case)
     readable = Case.objects.open_to_office(user).order_by("pk")
     violations = readable.filter(violation__application__case=case)
     for other in (*violations, *readable.filter(appeal__source__in=[case, *violations])):
-        yield from _whole(other)
+        yield from _case_and_data(other)
 
 
 def _redacted(html: str, site: Site) -> str:
-    """The letterhead's contacts are the Village's own."""
+    """Return a letter's HTML as the public sees it. The letterhead stays, since its contacts are the
+    Village's own."""
     letterhead, end, rest = html.rpartition("</header>")
     rest = re.sub(r"(?<=>)[^<]+", lambda text: escape(site.in_public(unescape(text[0]))), rest)
     return letterhead + end + rest
@@ -106,11 +114,13 @@ def _redacted(html: str, site: Site) -> str:
 
 def _without_mailing_addresses(html: str) -> str:
     """Take the address out from under each name, in a letter's window and on a permit."""
-    return UNDER_A_NAME.sub(rf"\1 {WITHHELD}", html)
+    return ADDRESS_UNDER_A_NAME.sub(rf"\1 {WITHHELD}", html)
 
 
 def _as_published(letter: Letter, case: Case) -> str:
-    """A renewal's letters quote what was decided on earlier permits, where staff may have reworded it."""
+    """Return a letter's HTML without addresses or contacts, and in any wording that staff chose.
+
+    A renewal's letters quote what was decided on earlier permits, so their rewording applies too."""
     renewed = case.application.with_those_it_renews[1:] if case.kind == KIND else []
     html = _without_mailing_addresses(letter.html)
     for site in (case.site, *(earlier.case.site for earlier in renewed)):
@@ -118,15 +128,16 @@ def _as_published(letter: Letter, case: Case) -> str:
     return html
 
 
-def _orders(case: Case) -> QuerySet[Order]:
+def _restraining_orders(case: Case) -> QuerySet[Order]:
     orders = Order.objects.filter(violation__application__case=case, kind__in=Order.RESTRAINING)
     return orders.exclude(violation__state=STRUCK)
 
 
 def _since_the_decision(case: Case) -> Iterator[tuple[date, str]]:
-    for event in case.events.of(*RULINGS).filter(audience=Audience.RECORD):
+    """Yield the day and words of each ruling, order, transfer and appeal that followed the decision."""
+    for event in case.events.of(*PUBLIC_EVENTS).filter(audience=Audience.RECORD):
         yield event.happened_on, event.text.partition("\n")[0]
-    for order in _orders(case):
+    for order in _restraining_orders(case):
         yield order.issued_on, f"{order.get_kind_display()}."
         if order.retracted_on:
             yield order.retracted_on, f"Lifted: {order}."
@@ -135,17 +146,19 @@ def _since_the_decision(case: Case) -> Iterator[tuple[date, str]]:
         yield appeal.decided_on or appeal.filed_on, f"{ruling}: {appeal.get_outcome_display().lower()}."
 
 
-def _public(case: Case) -> Iterator[Member]:
-    """An uploaded file can hold anything, so it is counted and left for a person to read first."""
+def public_members(case: Case) -> Iterator[Member]:
+    """Yield the public archive: a summary of the case, and its public letters, redacted.
+
+    An uploaded file can hold anything, so it is counted and left for a person to read first."""
     cases = [case, *Case.objects.filter(appeal__source=case).exclude(public_text="")]
     letters = Letter.objects.filter(case__in=cases, kind__in=PUBLIC_LETTERS)
     letters |= Letter.objects.filter(
-        pk__in=_orders(case).filter(kind__in=Order.AGAINST_PERMIT).values("letter")
+        pk__in=_restraining_orders(case).filter(kind__in=Order.AGAINST_PERMIT).values("letter")
     )
     context = {
         "listed": case,
         "subject": subject_of(case),
-        "since": sorted(_since_the_decision(case), key=lambda each: each[0]),
+        "since": sorted(_since_the_decision(case), key=lambda entry: entry[0]),
         "uploads": case.documents.filter(audience=Audience.RECORD, letter=None).count(),
     }
     yield (
@@ -159,12 +172,13 @@ def _public(case: Case) -> Iterator[Member]:
 
 @allow(*OFFICE)
 def archive(request: SignedInRequest, pk: int, version: str) -> StreamingHttpResponse:
+    """Send a case as a ZIP archive, in its full or its public version."""
     case, roles = find_case(request, pk)
     number = file_name(case.number or "")
     if not roles & set(OFFICE):
         raise Http404
     if version == "full" and case.number:
-        return zip_download(f"{number} full NOT REDACTED.zip", _full(case, request.user))
+        return zip_download(f"{number} full NOT REDACTED.zip", full_members(case, request.user))
     if version == "public" and case.public_text:
-        return zip_download(f"{number} public.zip", _public(case))
+        return zip_download(f"{number} public.zip", public_members(case))
     raise Http404

@@ -28,13 +28,15 @@ MOST_PONDS, MOST_WORDS_MENDED, MENDED_LETTERS = 5, 4, range(4, 30)
 
 
 def _numbers_meant(words: str) -> list[str]:
-    """Such as by "sw 2027 12". With no letters it needs a mark after the year, or any figure would be one."""
+    """Return the case numbers that a search such as "sw 2027 12" could mean.
+
+    With no letters it needs a mark after the year, or any figure would be taken for a case number."""
     typed = CASE_NUMBER.fullmatch(words)
     if not typed or words.isdecimal():
         return [words.upper()] if re.search(r"\d", words) else []
     letters, year, count = typed.groups()
     series = [letters.upper()] if letters else CASE_SERIES
-    return [words.upper(), *(f"{each}-20{year}-{int(count):04}" for each in series)]
+    return [words.upper(), *(f"{prefix}-20{year}-{int(count):04}" for prefix in series)]
 
 
 def _respelled(rows: QuerySet[Any], words: str) -> str:
@@ -57,6 +59,7 @@ def _respelled(rows: QuerySet[Any], words: str) -> str:
 
 @allow(*STAFF)
 def search(request: SignedInRequest) -> HttpResponse:
+    """Search cases and ponds. A case number or a known parcel number goes straight to its page."""
     words, cases = NAMES_A_NUMBER.sub("", search_words(request)), Case.objects.worked_by(request.user)
     typed = PARCEL.fullmatch(words)
     number = typed and "-".join(typed.groups())
@@ -66,38 +69,39 @@ def search(request: SignedInRequest) -> HttpResponse:
     if len(numbered) == 1 and (words[0].isalpha() or numbered[0].number == words):
         return redirect(numbered[0])
 
-    def found_by(text: str) -> dict[str, Any]:
+    def results_for(text: str) -> dict[str, Any]:
         matches = Q(*has_words("search_text", text))
         if numbered:
-            matches |= Q(pk__in=[each.pk for each in numbered])
+            matches |= Q(pk__in=[case.pk for case in numbered])
         page = page_of(request, cases.filter(matches).listed().order_by("-id"))
         # A case is found by its ponds' words too, so only these cases' ponds need be looked through.
         ponds = InventoryLine.objects.filter(
-            *has_words("search_text", text), case__in=[each.pk for each in page]
+            *has_words("search_text", text), case__in=[case.pk for case in page]
         )
         return {
             "page": with_steps(page, request.user),
             "ponds": Page(ponds.order_by("-pk"), 1, MOST_PONDS) if request.user.reads_office_notes else [],
         }
 
-    found = found_by(words) if searchable(words).strip() else {}
-    if found and not any(found.values()) and (meant := _respelled(cases, words)):
-        found = found_by(meant) | {"meant": meant}
+    results = results_for(words) if searchable(words).strip() else {}
+    if results and not any(results.values()) and (meant := _respelled(cases, words)):
+        results = results_for(meant) | {"meant": meant}
     context = {"words": words, "calendar": office_calendar(), "parcel": number}
-    return render(request, "somerset/search.html", found | context)
+    return render(request, "somerset/search.html", results | context)
 
 
 @allow(*STAFF)
 def parcel(request: SignedInRequest, number: str) -> HttpResponse:
-    found = get_object_or_404(Parcel, number=number)
-    family = Parcel.objects.filter(pk__in=Lot.objects.filter(parcel=found).values("split_from"))
+    """Show a parcel's cases and their history, with those of any parcel that it was split from."""
+    this_parcel = get_object_or_404(Parcel, number=number)
+    parents = Parcel.objects.filter(pk__in=Lot.objects.filter(parcel=this_parcel).values("split_from"))
     cases = Case.objects.worked_by(request.user).filter(
-        number__isnull=False, site__in=Site.objects.filter(parcels__in=[found, *family])
+        number__isnull=False, site__in=Site.objects.filter(parcels__in=[this_parcel, *parents])
     )
     context = {
-        "parcel": found,
-        "parents": family,
-        "lots": Lot.objects.filter(split_from=found).select_related("parcel"),
+        "parcel": this_parcel,
+        "parents": parents,
+        "lots": Lot.objects.filter(split_from=this_parcel).select_related("parcel"),
         "cases": with_steps(list(cases.listed().order_by("-id")), request.user),
         "page": page_of(
             request,

@@ -1,3 +1,5 @@
+"""The project's Celery tasks."""
+
 from celery import shared_task
 
 from somerset import digest

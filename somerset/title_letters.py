@@ -34,12 +34,13 @@ from somerset.models import TitleLetter
 
 
 def _with_its_parents(parcel: str) -> QuerySet[Parcel]:
-    """A lot is bound by whatever binds the land that it was split from."""
+    """Return the parcel and any that it was split from, since what binds that land binds the lot."""
     parents = Lot.objects.filter(parcel__number=parcel).values("split_from")
     return Parcel.objects.filter(Q(number=parcel) | Q(pk__in=parents))
 
 
-def _cases_on(parcel: str) -> QuerySet[Case]:
+def cases_on(parcel: str) -> QuerySet[Case]:
+    """Return the filed cases that bind a parcel, other than complaints and struck cases."""
     sites = Site.objects.filter(parcels__in=_with_its_parents(parcel))
     return Case.objects.filter(site__in=sites, number__isnull=False).exclude(
         Q(state=STRUCK) | Q(kind=COMPLAINT)
@@ -50,24 +51,24 @@ def _permits(application: Application) -> Iterator[str]:
     if application.is_listed:
         return
     permits = "".join(
-        f" A permit was granted on {day(each.issued_on)}, to run through {day(each.valid_through)}."
-        for each in application.permits.filter(voided_on=None)
+        f" A permit was granted on {day(permit.issued_on)}, to run through {day(permit.valid_through)}."
+        for permit in application.permits.filter(voided_on=None)
     )
     yield f"{application.case}. Its status today: {application.case.status.lower()}.{permits}"
 
 
-def _recorded(application: Application) -> Iterator[str]:
+def _recordings(application: Application) -> Iterator[str]:
     number = application.case.number
-    for each in application.recordings.all():
-        if each.recorded_on:
-            yield f"{each}: document {each.document_number}, recorded {day(each.recorded_on)} ({number})."
+    for recording in application.recordings.all():
+        if recording.recorded_on:
+            yield f"{recording}: document {recording.document_number}, recorded {day(recording.recorded_on)} ({number})."
         else:
-            yield f"{each} is required, and the Village has no record that it was recorded ({number})."
+            yield f"{recording} is required, and the Village has no record that it was recorded ({number})."
     if application.is_listed and (authority := authority_over(application)).binds:
         yield f"Its practices are kept under {authority} ({number})."
 
 
-def _responsible(application: Application) -> Iterator[str]:
+def _responsible_parties(application: Application) -> Iterator[str]:
     number = application.case.number
     if party := application.responsibilities.last():
         yield f"{party.name}, since {day(party.since)} ({number})."
@@ -78,13 +79,13 @@ def _responsible(application: Application) -> Iterator[str]:
 
 
 def _outstanding(cases: QuerySet[Case]) -> Iterator[str]:
-    for each in Violation.objects.filter(case__in=cases, state=Violation.State.OPEN):
-        orders = "".join(f" {order}." for order in each.in_force)
-        yield f"Violation {each.case.number}, since {day(each.began_on)}.{orders}"
-    corrections = CorrectiveAction.objects.filter(inspection__application__case__in=cases, closed_on=None)
-    numbers = corrections.order_by().values_list("inspection__application__case__number", flat=True)
+    for violation in Violation.objects.filter(case__in=cases, state=Violation.State.OPEN):
+        orders = "".join(f" {order}." for order in violation.in_force)
+        yield f"Violation {violation.case.number}, since {day(violation.began_on)}.{orders}"
+    open_actions = CorrectiveAction.objects.filter(inspection__application__case__in=cases, closed_on=None)
+    numbers = open_actions.order_by().values_list("inspection__application__case__number", flat=True)
     for number in numbers.distinct():
-        yield f"An inspection called for a correction that is not yet closed ({number})."
+        yield f"An inspection called for a corrective action that is not yet closed ({number})."
 
 
 def _charges(parcel: str, cases: QuerySet[Case], applications: list[Application]) -> Iterator[str]:
@@ -92,12 +93,12 @@ def _charges(parcel: str, cases: QuerySet[Case], applications: list[Application]
         for ledger in (all_ledgers()["fee"], all_ledgers()["off_site"]):
             if (owed := ledger.balance(application)) > 0:
                 yield f"{money(owed)} is unpaid for {ledger.toward} ({application.case.number})."
-    for each in Violation.objects.filter(case__in=cases):
-        if each.owed > 0:
-            billed = f"billed on {day(each.billed_on)}" if each.billed_on else "not yet billed"
+    for violation in Violation.objects.filter(case__in=cases):
+        if violation.owed > 0:
+            billed = f"billed on {day(violation.billed_on)}" if violation.billed_on else "not yet billed"
             yield (
-                f"Pending: {money(each.owed)} of the Village's costs, {billed}, which the Board may place on "
-                f"the tax roll ({each.case.number})."
+                f"Pending: {money(violation.owed)} of the Village's costs, {billed}, which the Board may place on "
+                f"the tax roll ({violation.case.number})."
             )
     for item in on_the_roll().filter(parcel__in=_with_its_parents(parcel)):
         if item.unpaid > 0:
@@ -108,25 +109,31 @@ def _charges(parcel: str, cases: QuerySet[Case], applications: list[Application]
 
 
 def findings_on(parcel: str) -> dict[str, list[str]]:
-    cases = _cases_on(parcel)
+    """Return what the records show of a parcel, as sentences under each heading of the letter."""
+    cases = cases_on(parcel)
     applications = list(Application.objects.filter(case__in=cases).select_related("case").order_by("id"))
     return {
-        "Applications and permits": [line for each in applications for line in _permits(each)],
-        "Maintenance agreements and easements": [line for each in applications for line in _recorded(each)],
-        "Responsible for maintenance": [line for each in applications for line in _responsible(each)],
-        "Open violations and corrections": list(_outstanding(cases)),
+        "Applications and permits": [line for application in applications for line in _permits(application)],
+        "Maintenance agreements and easements": [
+            line for application in applications for line in _recordings(application)
+        ],
+        "Responsible for maintenance": [
+            line for application in applications for line in _responsible_parties(application)
+        ],
+        "Open violations and corrective actions": list(_outstanding(cases)),
         "Unpaid and pending charges": list(_charges(parcel, cases, applications)),
     }
 
 
-def _by_the_county(parcel: str) -> str:
+def _county_listing(parcel: str) -> str:
+    """Return a sentence on what the county's file says of a parcel, or nothing if no file is loaded."""
     parcels = mapped(Layer.Kind.PARCELS)
-    if found := parcels.filter(name=parcel).first():
-        return f"The county lists it as {found.address or 'having no address'}, owned by {found.owner}. "
+    if listing := parcels.filter(name=parcel).first():
+        return f"The county lists it as {listing.address or 'having no address'}, owned by {listing.owner}. "
     return "The county's file does not have it. " if parcels.exists() else ""
 
 
-class TitleForm(forms.Form):
+class TitleLetterForm(forms.Form):
     parcel = forms.CharField(label="Parcel number", max_length=40, help_text="Such as 181-1020-10-000.")
     asked_by = forms.CharField(label="Who is asking?", max_length=200)
     address = ProseField("Their mailing address", rows=3, max_length=300, required=False)
@@ -141,48 +148,54 @@ class TitleForm(forms.Form):
         return "-".join(typed.groups())
 
     def clean(self) -> None:
-        """A wrong digit would otherwise get a clean bill."""
+        """Ask staff to confirm a parcel that has no case. A wrong digit would otherwise get a clean bill."""
         parcel = self.cleaned_data.get("parcel")
-        if parcel and not self.cleaned_data.get("checked") and not _cases_on(parcel).exists():
+        if parcel and not self.cleaned_data.get("checked") and not cases_on(parcel).exists():
             self.fields["checked"].widget = forms.CheckboxInput()
             self.add_error(
                 "checked",
                 f"No case is filed under {parcel}, so the letter will say that nothing is on record. "
-                f"{_by_the_county(parcel)}Check the number, and check this box to go on.",
+                f"{_county_listing(parcel)}Check the number, and check this box to go on.",
             )
 
 
-@setting("title-letter", "Title letters", by=COUNTER, form=TitleForm, rows=TitleLetter.objects.all)
-def write_title_letter(by: User, form: TitleForm) -> str:
-    asked: dict[str, Any] = form.cleaned_data
-    parcel, asked_by = asked["parcel"], asked["asked_by"]
-    if _cases_on(parcel).exclude(pk__in=Case.objects.open_to_office(by)).exists():
+@setting("title-letter", "Title letters", by=COUNTER, form=TitleLetterForm, rows=TitleLetter.objects.all)
+def write_title_letter(by: User, form: TitleLetterForm) -> str:
+    answers: dict[str, Any] = form.cleaned_data
+    parcel, asked_by = answers["parcel"], answers["asked_by"]
+    if cases_on(parcel).exclude(pk__in=Case.objects.open_to_office(by)).exists():
         raise Refused("A case on this parcel names you, so another member of staff must write its letter.")
-    context = asked | {
-        "addressee": Addressee(asked_by, asked["address"], ""),
+    context = answers | {
+        "addressee": Addressee(asked_by, answers["address"], ""),
         "findings": findings_on(parcel),
         "signer": by,
         "signed_as": next(role.label for role in by.offices if role in COUNTER),
     }
     pdf = print_pdf("Storm water status of a parcel", "somerset/letters/title.html", context)
-    kept = store(ContentFile(pdf, f"Parcel {parcel} on {today()}.pdf"))
-    kept.audience = Audience.RECORD
-    kept.save()
-    TitleLetter.objects.create(parcel=parcel, asked_by=asked_by, dated=today(), by=by, pdf=kept)
+    document = store(ContentFile(pdf, f"Parcel {parcel} on {today()}.pdf"))
+    document.audience = Audience.RECORD
+    document.save()
+    TitleLetter.objects.create(parcel=parcel, asked_by=asked_by, dated=today(), by=by, pdf=document)
     return f"The letter on parcel {parcel} is written and kept. Download it from the list below, and send it."
 
 
 @allow(*COUNTER)
 def title_letters(request: SignedInRequest) -> HttpResponse:
-    started = replace(
+    """Show the form that writes a title letter, and the letters written so far."""
+    prefilled = replace(
         write_title_letter, start=lambda: {"initial": {"parcel": request.GET.get("parcel", "")}}
     )
-    kept = page_of(request, TitleLetter.objects.all(), 10)
-    return started.page(
-        request, "title_letters", template="somerset/title_letters.html", button="Write the letter", page=kept
+    letters = page_of(request, TitleLetter.objects.all(), 10)
+    return prefilled.page(
+        request,
+        "title_letters",
+        template="somerset/title_letters.html",
+        button="Write the letter",
+        page=letters,
     )
 
 
 @allow(*COUNTER)
 def title_letter(request: SignedInRequest, pk: int) -> FileResponse:
+    """Send the PDF that was kept of a title letter."""
     return download(get_object_or_404(TitleLetter, pk=pk).pdf)

@@ -14,13 +14,15 @@ CASE_SERIES = ("SW", "AD", "C", "V", "A", "P")
 
 
 def _ends_at(end: ChainEnd | None, events: list[Event]) -> bool:
+    """Return whether the last event is the one that the chain's end records."""
     if end is None:
         return False
-    is_missing = all(event.sequence != end.sequence for event in events)  # which is a fault of its own
+    is_missing = all(event.sequence != end.sequence for event in events)  # reported as a fault of its own
     return is_missing or (end.sequence, end.hash) == (events[-1].sequence, events[-1].hash)
 
 
-def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[str]:
+def _chain_faults(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[str]:
+    """Yield the faults in a case's chain of hashed events."""
     by_sequence = {event.sequence: event for event in events}
     for sequence in range(1, max([end.sequence if end else 0, *by_sequence]) + 1):
         event, before = by_sequence.get(sequence), by_sequence.get(sequence - 1)
@@ -34,21 +36,22 @@ def _chain(case: Case, events: list[Event], end: ChainEnd | None) -> Iterator[st
         yield "it has no events"
 
 
-def _as_issued(letter: int, html: str, seals: list[Seal]) -> str:
-    for pk, old, new in (each for seal in seals if not seal.lifted_on for each in seal.in_letters):
-        html = html.replace(new, old) if pk == letter else html
+def _digest_as_issued(letter_id: int, html: str, seals: list[Seal]) -> str:
+    """Return the digest of a letter's text as it was issued, with whatever is sealed put back."""
+    for pk, old, new in (change for seal in seals if not seal.lifted_on for change in seal.in_letters):
+        html = html.replace(new, old) if pk == letter_id else html
     return sha256(html.encode()).hexdigest()
 
 
-def _vouched_for(case: Case, events: list[Event], seals: list[Seal]) -> Iterator[str]:
-    """What the events say was filed or issued."""
+def _content_faults(case: Case, events: list[Event], seals: list[Seal]) -> Iterator[str]:
+    """Yield a fault for each file, letter or plan that is not what the events say was filed or issued."""
     files = {str(pk): digest for pk, digest in case.documents.values_list("pk", "sha256")}
-    letters = {pk: _as_issued(pk, html, seals) for pk, html in case.letters.values_list("pk", "html")}
+    letters = {pk: _digest_as_issued(pk, html, seals) for pk, html in case.letters.values_list("pk", "html")}
     once_held = {(str(pk), digest) for seal in seals for pk, digest in seal.fingerprints}
     for seal in seals:
         if seal.original and (str(seal.document_id), seal.original.sha256) not in once_held:
             yield f"the sealed original of document {seal.document_id} was replaced"
-    plans = {each.digest for each in PlanVersion.objects.filter(application__case=case)}
+    plans = {version.digest for version in PlanVersion.objects.filter(application__case=case)}
     for event in events:
         for pk, digest in event.data.get("documents", {}).items():
             if (pk, digest) in once_held or files.get(pk) == digest:
@@ -63,7 +66,8 @@ def _vouched_for(case: Case, events: list[Event], seals: list[Seal]) -> Iterator
             yield f"the plan data of event {event.sequence} was altered or is missing"
 
 
-def _file(document: Document) -> str:
+def _file_fault(document: Document) -> str:
+    """Return what is wrong with a document's stored file, or nothing if it matches its digest."""
     try:
         with document.file.open("rb") as file:
             return "" if file_digest(file, "sha256").hexdigest() == document.sha256 else "was altered"
@@ -71,7 +75,7 @@ def _file(document: Document) -> str:
         return "is missing"
 
 
-def _in_case(case: Case) -> Iterator[str]:
+def _case_faults(case: Case) -> Iterator[str]:
     end = ChainEnd.objects.filter(case=case).first()  # read first: the portal may be adding events
     events = list(case.events.all())
     if events and end and events[-1].sequence > end.sequence:
@@ -82,23 +86,25 @@ def _in_case(case: Case) -> Iterator[str]:
     for event in events:
         if event.pk in sealed:
             event.data["message"] = sealed[event.pk]
-    yield from _chain(case, events, end)
-    yield from _vouched_for(case, events, seals)
+    yield from _chain_faults(case, events, end)
+    yield from _content_faults(case, events, seals)
 
 
 def _lost_numbers(numbers: CaseNumbers) -> list[str]:
-    kept = set(Case.objects.filter(number__startswith=numbers.series).values_list("number", flat=True))
-    given = (f"{numbers.series}-{n:04}" for n in range(1, numbers.last + 1))
-    return [number for number in given if number not in kept]
+    """Return the numbers that a series has given out and that no case has."""
+    present = set(Case.objects.filter(number__startswith=numbers.series).values_list("number", flat=True))
+    issued = (f"{numbers.series}-{n:04}" for n in range(1, numbers.last + 1))
+    return [number for number in issued if number not in present]
 
 
 def faults() -> Iterator[str]:
+    """Yield a sentence for each altered or missing event, letter, plan, file or case."""
     for case in Case.objects.order_by("id").iterator():
-        for fault in _in_case(case):
+        for fault in _case_faults(case):
             yield f"{case.number or f'Draft {case.pk}'}: {fault}."
-    kept = Document.objects.filter(Q(case__isnull=False) | Q(audience=Audience.RECORD))
-    for document in kept.select_related("case").iterator():
-        if fault := _file(document):
+    documents = Document.objects.filter(Q(case__isnull=False) | Q(audience=Audience.RECORD))
+    for document in documents.select_related("case").iterator():
+        if fault := _file_fault(document):
             whose = (document.case.number or "Draft") if document.case else "Office"
             yield f"{whose}: the file of document {document.pk} ({document.name}) {fault}."
     for numbers in CaseNumbers.objects.all():

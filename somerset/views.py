@@ -1,3 +1,5 @@
+"""The home page, an applicant's list of cases, and the demo's mailbox."""
+
 from itertools import chain
 
 from django.db.models import F
@@ -23,6 +25,7 @@ from somerset.demo.people import PASSWORD, PEOPLE
 
 @allow(PUBLIC)
 def home(request: HttpRequest) -> HttpResponse:
+    """Send someone who is signed in to their own work, and welcome anyone else."""
     if request.user.is_authenticated:
         return redirect("work" if request.user.offices else "my_applications")
     demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}
@@ -32,13 +35,14 @@ def home(request: HttpRequest) -> HttpResponse:
 @allow(SIGNED_IN)
 @query_cache()
 def my_applications(request: SignedInRequest) -> HttpResponse:
-    mine = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
+    """List an applicant's cases, first those that need something from them."""
+    cases = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
     to_do_first = (Exact(F("party_step"), "").asc(), F("party_due_on").asc(nulls_last=True), "-id")
-    page, roles = page_of(request, mine.order_by(*to_do_first)), {Role.APPLICANT}
+    page, roles = page_of(request, cases.order_by(*to_do_first)), {Role.APPLICANT}
     related_cases = related_cases_of(page, request.user, roles)
-    theirs = owed_by(roles, work_on(*{*page, *chain(*related_cases.values())}))
-    families = {case: {each.pk for each in (case, *related_cases[case])} for case in page}
-    owed = {case: [each for each in theirs if each.case_id in families[case]] for case in page}
+    their_work = owed_by(roles, work_on(*{*page, *chain(*related_cases.values())}))
+    families = {case: {member.pk for member in (case, *related_cases[case])} for case in page}
+    owed = {case: [item for item in their_work if item.case_id in families[case]] for case in page}
     invitations = Invitation.objects.filter(email=request.user.email.lower())
     context = {
         "invitations": invitations.select_related("case", "by"),
@@ -55,8 +59,9 @@ def my_applications(request: SignedInRequest) -> HttpResponse:
 
 @allow(PUBLIC)
 def demo_mail(request: HttpRequest) -> HttpResponse:
-    """Open to all in the demo, so that a visitor can follow a sign-up link. A live portal has no such
-    page."""
+    """Show the e-mail that the demo would have sent. A live portal has no such page.
+
+    It is open to all, so that a visitor can follow a sign-up link."""
     if not Village.current().is_demo:
         raise Http404
     notices = OutboxMessage.objects.select_related("letter").defer("letter__html").reverse()

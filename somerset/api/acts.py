@@ -16,20 +16,28 @@ from casework.acts.wrapper import ACTS, Act
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case
 from casework.cases.page.context import OpenActs
+from casework.cases.subjects import Subject
 from casework.cases.views import find_case
 from casework.pages import Refused
 from casework.query_cache import query_cache
 from somerset.api import opening
-from somerset.api.answers import KEY, PlanForm, as_typed, asked, inputs_of, once_only
+from somerset.api.answers import (
+    IDEMPOTENCY_KEY,
+    PlanForm,
+    act_arguments,
+    as_posted,
+    offered_fields,
+    perform_once,
+)
 from somerset.api.items import MOST_LISTED, ItemSerializer, items_of
-from somerset.api.schema import request_of
+from somerset.api.schema import request_schema
 from somerset.api.serializers import CaseSerializer
 
-OPENING = tuple(name for name in opening.ENDPOINTS if name in ACTS)
+OPENING_ACTS = tuple(name for name in opening.ENDPOINTS if name in ACTS)
 # Ways of editing a draft's plan data a page at a time. The API takes it whole, through upload_plan_data.
 EDITING_AIDS = ("save_plan_page", "remove_plan_item", "say_none", "import_report", "enter_headlines")
-FORMS: dict[str, type[ActForm]] = {"upload_plan_data": PlanForm, "enter_plan_data": PlanForm}
-OFFERED = {name: act for name, act in ACTS.items() if name not in (*OPENING, *EDITING_AIDS)}
+API_FORMS: dict[str, type[ActForm]] = {"upload_plan_data": PlanForm, "enter_plan_data": PlanForm}
+OFFERED = {name: act for name, act in ACTS.items() if name not in (*OPENING_ACTS, *EDITING_AIDS)}
 ITEM = OpenApiParameter(
     "item",
     description="Which payment, order or other thing, where the case has several. `GET cases/ID/acts/` lists "
@@ -67,29 +75,31 @@ class OpenActsView(APIView):
 
 
 def fields_of(form: forms.Form) -> list[dict[str, Any]]:
+    """Describe each of a form's fields, as `FieldSerializer` documents it."""
     return [
         {
-            "name": each.name,
-            "description": str(each.label),
-            "needed": each.field.required,
-            "default": as_typed(each.field, each.initial),
-            "choices": {str(key): str(label) for key, label in getattr(each.field, "choices", ())},
+            "name": field.name,
+            "description": str(field.label),
+            "needed": field.field.required,
+            "default": as_posted(field.field, field.initial),
+            "choices": {str(key): str(label) for key, label in getattr(field.field, "choices", ())},
         }
-        for each in asked(form)
+        for field in offered_fields(form)
     ]
 
 
-def _item_of(form: type[ActForm]) -> OpenApiParameter:
-    """Items that are the same on every case are in the schema too."""
+def _item_parameter(form: type[ActForm]) -> OpenApiParameter:
+    """Return an act's `item` parameter. Items that are the same on every case are listed in the schema."""
     if fixed := getattr(form, "ITEMS", None):
         return OpenApiParameter("item", required=True, enum=list(fixed), description="Which one.")
     return ITEM
 
 
-def endpoint(act: Act) -> Any:
-    form_class = FORMS.get(act.name, act.form)
+def endpoint(act: Act) -> Callable[..., Response]:
+    """Return an act's view, whose GET describes its form on a case and whose POST performs it."""
+    form_class = API_FORMS.get(act.name, act.form)
 
-    def form_for(request: Request, pk: int) -> tuple[Any, Callable[..., ActForm]]:
+    def form_for(request: Request, pk: int) -> tuple[Subject, Callable[..., ActForm]]:
         case, roles = find_case(request, pk)
         subject = subject_of(case)
         if act.refusal(subject, roles):
@@ -102,28 +112,28 @@ def endpoint(act: Act) -> Any:
             operation_id=f"{act.name}_fields",
             summary=f"What it asks on this case: {act.title}",
             tags=["acts"],
-            parameters=[_item_of(form_class)],
+            parameters=[_item_parameter(form_class)],
             responses=FieldSerializer(many=True),
         )
         def get(self, request: Request, id: int) -> Response:
-            _, make = form_for(request, id)
-            return Response(fields_of(make()))
+            _, make_form = form_for(request, id)
+            return Response(fields_of(make_form()))
 
         @extend_schema(
             operation_id=act.name,
             summary=act.title,
             description=f"{act.explains}\n\nBy: {', '.join(role.value for role in act.by)}. {act.citation}",
             tags=["acts"],
-            parameters=[_item_of(form_class), KEY],
-            request=request_of(form_class.base_fields),
+            parameters=[_item_parameter(form_class), IDEMPOTENCY_KEY],
+            request=request_schema(form_class.base_fields),
             responses=CaseSerializer,
         )
         def post(self, request: Request, id: int) -> Response:
             def perform() -> Case:
-                subject, make = form_for(request, id)
-                act(subject, request.user, **inputs_of(request, make))
+                subject, make_form = form_for(request, id)
+                act(subject, request.user, **act_arguments(request, make_form))
                 return subject.case
 
-            return once_only(request, perform, 200)
+            return perform_once(request, perform, 200)
 
     return Endpoint.as_view()

@@ -23,7 +23,7 @@ from standards.validation import validate_plan
 
 F = TypeVar("F", bound=forms.Form)
 PAGE_ONLY = ("once", "seen", "back_to", "sheets_shown")
-KEY = OpenApiParameter(
+IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     location="header",
     description="Any text. A retry with the same key and body does nothing more.",
@@ -36,31 +36,35 @@ class PlanField(forms.JSONField):
 
 
 class PlanForm(ActForm):
-    """In place of the page's upload and its look at what would change."""
+    """Takes plan data as JSON, in place of the page's upload and its preview of what would change."""
 
     plan = PlanField(label="Plan data")
 
 
-def _as_sent(value: object) -> str:
+def _fingerprint(value: object) -> str:
+    """Return a posted value as text, with a file's digest, to compare one request with another."""
     if not isinstance(value, UploadedFile) or value.file is None:
         return str(value)
     digest = file_digest(value.open("rb"), "sha256").hexdigest()
     return f"{value} {digest}"
 
 
-def once_for(request: Request) -> UUID:
-    """The same for a retry with the same `Idempotency-Key`, body and files."""
+def idempotency_token(request: Request) -> UUID:
+    """Return the request's idempotency token. It is the same for a retry with the same `Idempotency-Key`,
+    body and files."""
     key, body = request.headers.get("Idempotency-Key"), request.data
     if not key:
         return uuid4()
     if isinstance(body, QueryDict):
-        body = [(name, list(map(_as_sent, values))) for name, values in sorted(body.lists())]
+        body = [(name, list(map(_fingerprint, values))) for name, values in sorted(body.lists())]
     return uuid5(NAMESPACE_URL, digest_of([request.user.pk, request.get_full_path(), key, body]))
 
 
-def once_only(request: Request, perform: Callable[[], Case], status: int) -> Response:
-    """A retry is answered before its form is read, since the first try may have changed what that accepts."""
-    spent = IdempotencyKey.objects.filter(token=once_for(request))
+def perform_once(request: Request, perform: Callable[[], Case], status: int) -> Response:
+    """Perform an act unless this request is a retry, and answer with the case either way.
+
+    A retry is answered before its form is read, since the first try may have changed what that accepts."""
+    spent = IdempotencyKey.objects.filter(token=idempotency_token(request))
     if not spent.exists():
         try:
             return Response(CaseSerializer(Case.objects.get(pk=perform().pk)).data, status)
@@ -69,26 +73,29 @@ def once_only(request: Request, perform: Callable[[], Case], status: int) -> Res
     return Response(CaseSerializer(spent.get().case).data)
 
 
-def asked(form: forms.Form) -> list[forms.BoundField]:
+def offered_fields(form: forms.Form) -> list[forms.BoundField]:
+    """Return the fields that the API offers, which are all but the page's own hidden ones."""
     return [field for field in form if field.name not in PAGE_ONLY]
 
 
-def as_typed(field: forms.Field, value: Any) -> list[str]:
+def as_posted(field: forms.Field, value: Any) -> list[str]:
+    """Return a JSON value as the strings that a browser would post for this field."""
     if isinstance(field, forms.JSONField):
         return [json.dumps(value)]
     values = [
-        field.prepare_value(each)
-        for each in (value if isinstance(value, list | tuple) else [value])
-        if each is not None and each is not False
+        field.prepare_value(part)
+        for part in (value if isinstance(value, list | tuple) else [value])
+        if part is not None and part is not False
     ]
-    texts = ["on" if each is True else str(each) for each in values]
+    texts = ["on" if part is True else str(part) for part in values]
     return texts if isinstance(field, forms.MultipleChoiceField) or len(texts) < 2 else ["\n".join(texts)]
 
 
 def _fits(field: forms.Field, value: Any) -> bool:
+    """Return whether a JSON value is of a type that this field can take."""
     wrong = dict | list if isinstance(field, forms.BooleanField) else dict | list | bool
     return isinstance(field, forms.JSONField) or not any(
-        isinstance(each, wrong) for each in (value if isinstance(value, list) else [value])
+        isinstance(part, wrong) for part in (value if isinstance(value, list) else [value])
     )
 
 
@@ -96,27 +103,32 @@ def errors_of(form: forms.Form) -> dict[str, list[Any]]:
     return {name: list(errors) for name, errors in form.errors.items()}
 
 
-def filled(request: Request, make: Callable[..., F]) -> F:
-    """A field that is not sent keeps the value that the page would show in it."""
-    blank, data = make(), QueryDict(mutable=True)
+def valid_form(request: Request, make_form: Callable[..., F]) -> F:
+    """Return a valid form filled from the request's body, or raise `ValidationError`.
+
+    A field that is not sent keeps the value that the page would show in it."""
+    blank, data = make_form(), QueryDict(mutable=True)
     sent = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
-    if unknown := sent.keys() - {field.name for field in asked(blank)} - {"confirmed"}:
+    if unknown := sent.keys() - {field.name for field in offered_fields(blank)} - {"confirmed"}:
         raise ValidationError(
             {name: ["This act has no such field on this case."] for name in sorted(unknown)}
         )
-    for field in asked(blank):
+    for field in offered_fields(blank):
         value = sent.get(field.name, field.initial)
         if field.name in sent and not _fits(field.field, value):
             advice = "Send text, a number or a list of those. Only a yes-or-no field takes true or false."
             raise ValidationError({field.name: [advice]})
         if field.name not in request.FILES:
-            data.setlist(field.name, as_typed(field.field, value))
-    data["once"] = str(once_for(request))
-    form = make(data=data, files=request.FILES)
+            data.setlist(field.name, as_posted(field.field, value))
+    data["once"] = str(idempotency_token(request))
+    form = make_form(data=data, files=request.FILES)
     if not form.is_valid():
         raise ValidationError(errors_of(form))
     return form
 
 
-def inputs_of(request: Request, make: Callable[..., ActForm[Any]]) -> dict[str, Any]:
-    return filled(request, make).cleaned_data | {"confirmed": request.data.get("confirmed") in (True, "true")}
+def act_arguments(request: Request, make_form: Callable[..., ActForm[Any]]) -> dict[str, Any]:
+    """Return the keyword arguments for an act, from the request's body."""
+    return valid_form(request, make_form).cleaned_data | {
+        "confirmed": request.data.get("confirmed") in (True, "true")
+    }

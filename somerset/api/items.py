@@ -9,7 +9,7 @@ from casework.acts.forms import ActForm, NoSuchItem, in_brief
 from casework.pages import Refused
 
 MOST_LISTED = 200
-NO_ROWS_ID = "0"
+UNUSED_ID = "0"
 
 
 class ItemSerializer(serializers.Serializer):
@@ -17,16 +17,18 @@ class ItemSerializer(serializers.Serializer):
     about = serializers.CharField()
 
 
-def listed(missing: NoSuchItem) -> list[dict[str, str]]:
+def listed_items(missing: NoSuchItem) -> list[dict[str, str]]:
+    """List the items that the form would have accepted, the latest last."""
     if isinstance(missing.items, Mapping):
         return [{"item": key, "about": about} for key, about in missing.items.items()]
     newest: list[Model] = list(missing.items.order_by("-pk")[:MOST_LISTED])
     return [{"item": f"{missing.prefix}{row.pk}", "about": in_brief(row)} for row in reversed(newest)]
 
 
-def _refused_for(make: Callable[[str], ActForm], item: str) -> NoSuchItem | None:
+def _no_such_item(make_form: Callable[[str], ActForm], item: str) -> NoSuchItem | None:
+    """Return the error with which the form refuses this item as unknown, if it does."""
     try:
-        make(item)
+        make_form(item)
     except NoSuchItem as missing:
         return missing
     except Refused:  # for a reason that the act itself will give
@@ -34,9 +36,12 @@ def _refused_for(make: Callable[[str], ActForm], item: str) -> NoSuchItem | None
     return None
 
 
-def items_of(form: type[ActForm], make: Callable[[str], ActForm]) -> dict[str, object]:
-    missing = _refused_for(make, form.item_prefix + NO_ROWS_ID)
+def items_of(form: type[ActForm], make_form: Callable[[str], ActForm]) -> dict[str, object]:
+    """Return the items that an act can be done to, and whether it needs one.
+
+    The form is asked for an item that cannot exist, and its refusal names those that do."""
+    missing = _no_such_item(make_form, form.item_prefix + UNUSED_ID)
     return {
-        "items": listed(missing) if missing else [],
-        "needs_item": bool(missing and _refused_for(make, "")),
+        "items": listed_items(missing) if missing else [],
+        "needs_item": bool(missing and _no_such_item(make_form, "")),
     }

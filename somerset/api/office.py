@@ -1,5 +1,6 @@
 """The office's settings, through the forms of their own pages."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,9 +18,9 @@ from casework.acts.wrapper import REPEATED
 from casework.village.models import SavedOnce
 from casework.village.settings import SETTINGS, Setting
 from somerset.api.acts import FieldSerializer, fields_of
-from somerset.api.answers import KEY, filled, once_for
+from somerset.api.answers import IDEMPOTENCY_KEY, idempotency_token, valid_form
 from somerset.api.items import MOST_LISTED, ItemSerializer
-from somerset.api.schema import request_of
+from somerset.api.schema import request_schema
 
 ITEM = OpenApiParameter("item", description="Which one to change. `GET office/` lists them.")
 
@@ -42,6 +43,7 @@ class SavedSerializer(serializers.Serializer):
 
 
 def _described(setting: Setting) -> dict[str, Any]:
+    """Return a setting with its values and items, for `SettingSerializer`."""
     rows = setting.rows()[:MOST_LISTED] if setting.rows else ()
     items = [
         {
@@ -51,19 +53,22 @@ def _described(setting: Setting) -> dict[str, Any]:
         }
         for row in rows
     ]
-    values = {} if setting.rows else {box.name: box.initial for box in setting.form_for(None)}
+    values = (
+        {} if setting.rows else {form_field.name: form_field.initial for form_field in setting.form_for(None)}
+    )
     return vars(setting) | {"needs_item": not setting.adds, "values": values, "items": items}
 
 
-class Settings(APIView):
+class SettingsView(APIView):
     @extend_schema(operation_id="office_settings", tags=["office"], responses=SettingSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The settings that your roles can change, as they stand."""
-        own = [each for _, each in sorted(SETTINGS.items()) if request.user.roles & set(each.by)]
-        return Response(SettingSerializer(map(_described, own), many=True).data)
+        allowed = [setting for _, setting in sorted(SETTINGS.items()) if request.user.roles & set(setting.by)]
+        return Response(SettingSerializer(map(_described, allowed), many=True).data)
 
 
-def _row(request: Request, setting: Setting) -> Model | None:
+def _chosen_row(request: Request, setting: Setting) -> Model | None:
+    """Check the user's role, and return the row that `?item=` names, if the setting changes one."""
     if not request.user.roles & set(setting.by):
         raise PermissionDenied
     item = request.query_params.get("item", "")
@@ -76,7 +81,8 @@ def _row(request: Request, setting: Setting) -> Model | None:
     return row
 
 
-def endpoint(setting: Setting) -> Any:
+def endpoint(setting: Setting) -> Callable[..., Response]:
+    """Return a setting's view, whose GET describes its form and whose POST saves it."""
     name, item = setting.name.replace("-", "_"), [ITEM] if setting.changes else []
 
     class Endpoint(APIView):
@@ -88,22 +94,22 @@ def endpoint(setting: Setting) -> Any:
             responses=FieldSerializer(many=True),
         )
         def get(self, request: Request) -> Response:
-            return Response(fields_of(setting.form_for(_row(request, setting))))
+            return Response(fields_of(setting.form_for(_chosen_row(request, setting))))
 
         @extend_schema(
             operation_id=f"office_{name}",
             summary=setting.title,
             description=f"By: {', '.join(role.value for role in setting.by)}.",
             tags=["office"],
-            parameters=[*item, KEY],
-            request=request_of(setting.form.base_fields),
+            parameters=[*item, IDEMPOTENCY_KEY],
+            request=request_schema(setting.form.base_fields),
             responses=SavedSerializer,
         )
         @transaction.atomic
         def post(self, request: Request) -> Response:
-            if not SavedOnce.objects.get_or_create(token=once_for(request))[1]:
+            if not SavedOnce.objects.get_or_create(token=idempotency_token(request))[1]:
                 return Response({"message": REPEATED})
-            form = filled(request, partial(setting.form_for, _row(request, setting)))
+            form = valid_form(request, partial(setting.form_for, _chosen_row(request, setting)))
             return Response({"message": setting.save(request.user, form)})
 
     return Endpoint.as_view()

@@ -1,4 +1,4 @@
-"""The acts that open a case."""
+"""The endpoints of the acts that open a case."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,21 +30,25 @@ from permits.applications.models import Application
 from permits.maintenance.acts.listing import list_site, open_listing
 from permits.screening.acts import request_determination
 from permits.screening.forms import AskForm
-from somerset.api.answers import KEY, filled, inputs_of, once_only
-from somerset.api.schema import request_of
+from somerset.api.answers import IDEMPOTENCY_KEY, act_arguments, perform_once, valid_form
+from somerset.api.schema import request_schema
 from somerset.api.serializers import CaseSerializer
 
 Opener = Callable[[Request], Case]
-ENDPOINTS: dict[str, Any] = {}
+ENDPOINTS: dict[str, Callable[..., Response]] = {}
 
 
-def _opens(
+def _opening_endpoint(
     name: str,
     form: type[forms.Form],
     *by: Role,
     parameters: tuple[OpenApiParameter, ...] = (),
     limited: bool = False,
 ) -> Callable[[Opener], None]:
+    """Register the decorated function as the endpoint of an act that opens a case.
+
+    Its docstring is the summary in the API reference. `limited` throttles it as a public form is."""
+
     def register(run: Opener) -> None:
         class Endpoint(APIView):
             throttle_classes, throttle_scope = [ScopedRateThrottle] if limited else [], "public_form"
@@ -53,49 +57,49 @@ def _opens(
                 operation_id=name,
                 summary=run.__doc__,
                 tags=["opening a case"],
-                parameters=[KEY, *parameters],
-                request=request_of(form.base_fields),
+                parameters=[IDEMPOTENCY_KEY, *parameters],
+                request=request_schema(form.base_fields),
                 responses={201: CaseSerializer, 200: CaseSerializer},
             )
             def post(self, request: Request) -> Response:
                 if not request.user.roles & set(by):
                     raise PermissionDenied
-                return once_only(request, partial(run, request), 201)
+                return perform_once(request, partial(run, request), 201)
 
         ENDPOINTS[name] = Endpoint.as_view()
 
     return register
 
 
-def _application(request: Request, first: Act[Application]) -> Case:
-    return open_with(first, request.user, **inputs_of(request, partial(first.form, None))).case
+def _open_application(request: Request, first: Act[Application]) -> Case:
+    return open_with(first, request.user, **act_arguments(request, partial(first.form, None))).case
 
 
-@_opens("start_application", start_application.form, *start_application.by)
-def _start(request: Request) -> Case:
+@_opening_endpoint("start_application", start_application.form, *start_application.by)
+def _start_application(request: Request) -> Case:
     """Start an application"""
-    return _application(request, start_application)
+    return _open_application(request, start_application)
 
 
-@_opens("receive_on_paper", receive_on_paper.form, *receive_on_paper.by)
-def _paper(request: Request) -> Case:
+@_opening_endpoint("receive_on_paper", receive_on_paper.form, *receive_on_paper.by)
+def _receive_on_paper(request: Request) -> Case:
     """Enter a paper application"""
-    return _application(request, receive_on_paper)
+    return _open_application(request, receive_on_paper)
 
 
-@_opens("list_site", list_site.form, *list_site.by)
-def _listing(request: Request) -> Case:
+@_opening_endpoint("list_site", list_site.form, *list_site.by)
+def _list_site(request: Request) -> Case:
     """Add a pond or practice that has no permit"""
-    return open_listing(request.user, **inputs_of(request, partial(list_site.form, None))).case
+    return open_listing(request.user, **act_arguments(request, partial(list_site.form, None))).case
 
 
-@_opens(
+@_opening_endpoint(
     "open_violation",
     ViolationForm,
     Role.INSPECTOR,
     parameters=(OpenApiParameter("complaint", int, description="The id of a complaint's case."),),
 )
-def _violation(request: Request) -> Case:
+def _open_violation(request: Request) -> Case:
     """Open a violation"""
     complaint = None
     if "complaint" in request.query_params:
@@ -104,15 +108,15 @@ def _violation(request: Request) -> Case:
             case=request.query_params["complaint"],
         )
 
-    def make(**bound: Any) -> ViolationForm:
+    def make_form(**bound: Any) -> ViolationForm:
         form = ViolationForm(None, **bound)
         form.start_from(complaint, None, None)
         return form
 
-    return open_new(request.user, **inputs_of(request, make)).case
+    return open_new(request.user, **act_arguments(request, make_form)).case
 
 
-@_opens(
+@_opening_endpoint(
     "file_appeal",
     AppealForm,
     Role.APPLICANT,
@@ -126,29 +130,29 @@ def _violation(request: Request) -> Case:
         OpenApiParameter("own", bool, description="For staff: it is their own, not one that came on paper."),
     ),
 )
-def _appeal(request: Request) -> Case:
+def _file_appeal(request: Request) -> Case:
     """File an appeal, a request for review or a variance request"""
-    asked = request.query_params
-    source = find_source(asked.get("number", "").replace("\0", ""), request.user)
+    query = request.query_params
+    source = find_source(query.get("number", "").replace("\0", ""), request.user)
     if source is None:
         raise Http404
-    roles = filing_roles(source, request.user, own=asked.get("own") == "true")
+    roles = filing_roles(source, request.user, own=query.get("own") == "true")
 
-    def make(**bound: Any) -> AppealForm:
+    def make_form(**bound: Any) -> AppealForm:
         form = AppealForm(None, roles=roles, **bound)
-        form.start_from(source, request.user, variance=asked.get("variance") == "true")
+        form.start_from(source, request.user, variance=query.get("variance") == "true")
         return form
 
-    return open_appeal(request.user, **inputs_of(request, make)).case
+    return open_appeal(request.user, **act_arguments(request, make_form)).case
 
 
-@_opens("make_complaint", ComplaintForm, Role.APPLICANT, limited=True)
-def _complaint(request: Request) -> Case:
+@_opening_endpoint("make_complaint", ComplaintForm, Role.APPLICANT, limited=True)
+def _make_complaint(request: Request) -> Case:
     """Report a problem"""
-    return make_complaint(**filled(request, ComplaintForm).cleaned_data).case
+    return make_complaint(**valid_form(request, ComplaintForm).cleaned_data).case
 
 
-@_opens("request_determination", AskForm, Role.APPLICANT, limited=True)
-def _determination(request: Request) -> Case:
+@_opening_endpoint("request_determination", AskForm, Role.APPLICANT, limited=True)
+def _request_determination(request: Request) -> Case:
     """Ask whether a permit is needed"""
-    return request_determination(request.user, **filled(request, AskForm).cleaned_data)
+    return request_determination(request.user, **valid_form(request, AskForm).cleaned_data)

@@ -1,4 +1,4 @@
-"""JSON within the limits of a plan file."""
+"""Parsing a JSON body, within the limits of a plan file."""
 
 import json
 from typing import IO, Any
@@ -11,7 +11,9 @@ from standards.problems import PlanRefused
 
 
 class BoundedJSON(BaseParser):
-    """It is no `JSONParser`, for which the framework would first read the body under a limit of its own."""
+    """Reads a JSON object within the limits of a plan file.
+
+    It is no `JSONParser`, for which the framework would first read the body under a limit of its own."""
 
     media_type = "application/json"
 

@@ -25,6 +25,8 @@ PLAN = {"$ref": "#/components/schemas/Plan"}
 
 
 class Schema(AutoSchema):
+    """Adds the error responses to every operation."""
+
     def get_operation(self, *args: Any) -> Any:
         operation = super().get_operation(*args)
         if operation is None:  # left out of the reference
@@ -36,6 +38,7 @@ class Schema(AutoSchema):
 
 
 def add_plan(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Add the plan format to the finished description's components."""
     plan = plan_schema(ref_template="#/components/schemas/Plan{model}")
     parts = {f"Plan{name}": part for name, part in plan.pop("$defs").items()}
     result["components"]["schemas"] |= parts | {"Plan": plan}
@@ -43,6 +46,7 @@ def add_plan(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 
 
 def field_schema(field: Any) -> dict[str, Any]:
+    """Return the JSON Schema of a form field."""
     kinds: tuple[tuple[Any, dict[str, Any]], ...] = (
         (UploadsField, {"type": "array", "items": {"type": "string", "format": "binary"}}),
         (UploadField, {"type": "string", "format": "binary"}),
@@ -63,8 +67,10 @@ def field_schema(field: Any) -> dict[str, Any]:
     )
 
 
-def request_of(fields: dict[str, forms.Field]) -> dict[str, Any]:
-    """A case can add fields or drop them, so none is required here. GET tells what this case asks."""
+def request_schema(fields: dict[str, forms.Field]) -> dict[str, Any]:
+    """Return the schema of a request body that has these form fields.
+
+    A case can add fields or drop them, so none is required here. GET tells what this case asks."""
     properties = {
         name: field_schema(field)
         for name, field in fields.items()

@@ -18,16 +18,17 @@ from permits.review.models import Comment, Reply
 from standards.findings import Basis, Status
 
 
-def _shows(model: type[Model], fields: str) -> type:
+def _read_only_meta(model: type[Model], fields: str) -> type:
+    """Return a serializer's `Meta` for these read-only fields, named with spaces between them."""
     return type("Meta", (), {"model": model, "fields": fields.split(), "read_only_fields": fields.split()})
 
 
 class CaseSerializer(serializers.ModelSerializer):
-    Meta = _shows(Case, "id kind number title state status waiting_on next_step due_on")
+    Meta = _read_only_meta(Case, "id kind number title state status waiting_on next_step due_on")
     waiting_on = serializers.CharField(read_only=True)
 
 
-class OwnsCase(serializers.ModelSerializer):
+class SubjectSerializer(serializers.ModelSerializer):
     """Its id is its case's."""
 
     id = serializers.IntegerField(source="case_id")
@@ -41,38 +42,38 @@ class OwnsCase(serializers.ModelSerializer):
     FIELDS = "id number title site_address state status waiting_on next_step due_on"
 
 
-class OfApplication(serializers.ModelSerializer):
+class ApplicationPartSerializer(serializers.ModelSerializer):
     case = serializers.IntegerField(source="application.case_id")
 
 
-class ApplicationSerializer(OwnsCase):
-    Meta = _shows(
+class ApplicationSerializer(SubjectSerializer):
+    Meta = _read_only_meta(
         Application,
-        f"{OwnsCase.FIELDS} description parcels acres applicant_name form_received_on complete_on",
+        f"{SubjectSerializer.FIELDS} description parcels acres applicant_name form_received_on complete_on",
     )
     parcels = serializers.ListField(source="case.site.parcels.all", child=serializers.CharField())
     acres = serializers.DecimalField(11, 4, source="case.site.acres", allow_null=True)
 
 
-class PlanVersionSerializer(OfApplication):
-    Meta = _shows(PlanVersion, "id case number occasion received_on note")
+class PlanVersionSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(PlanVersion, "id case number occasion received_on note")
 
 
-class PlanVersionDataSerializer(OfApplication):
-    Meta = _shows(PlanVersion, "id case number occasion received_on note data")
+class PlanVersionDataSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(PlanVersion, "id case number occasion received_on note data")
 
 
 class FindingSerializer(serializers.Serializer):
     rule = serializers.CharField()
     citation = serializers.CharField()
     subject = serializers.CharField()
-    status = serializers.ChoiceField([each.value for each in Status])
+    status = serializers.ChoiceField([status.value for status in Status])
     required = serializers.CharField()
     provided = serializers.CharField()
     message = serializers.CharField()
     determinations = serializers.ListField(child=serializers.CharField())
     basis = serializers.ChoiceField(
-        [each.value for each in Basis],
+        [basis.value for basis in Basis],
         allow_null=True,
         help_text="How far the claim was checked, for a standard that passes on one.",
     )
@@ -86,8 +87,8 @@ class FindingSerializer(serializers.Serializer):
     key = serializers.CharField(help_text="What acts on a finding take as their `item` or key.")
 
 
-class PermitSerializer(OfApplication):
-    Meta = _shows(
+class PermitSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
         Permit,
         "id case status issued_on valid_through started_on completed_on ended_on suspended_on revoked_on "
         "stopped_on special_conditions",
@@ -99,37 +100,39 @@ class PermitSerializer(OfApplication):
 
 
 class DeadlineSerializer(serializers.ModelSerializer):
-    Meta = _shows(
+    Meta = _read_only_meta(
         Deadline,
         "id case clock key title citation owed_by started_on started_by length business due_on state",
     )
     owed_by = serializers.CharField()
 
 
-class AgreementSerializer(OfApplication):
-    Meta = _shows(Agreement, "id case document report_months inspection_months checked_on lacks signed_on")
+class AgreementSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
+        Agreement, "id case document report_months inspection_months checked_on lacks signed_on"
+    )
 
 
 class InstrumentSerializer(serializers.ModelSerializer):
-    Meta = _shows(Instrument, "id kind issuer number expires_on")
+    Meta = _read_only_meta(Instrument, "id kind issuer number expires_on")
 
 
 class GuaranteeEntrySerializer(serializers.ModelSerializer):
-    Meta = _shows(GuaranteeEntry, "id instrument portion kind amount on reason")
+    Meta = _read_only_meta(GuaranteeEntry, "id instrument portion kind amount on reason")
 
 
-class GuaranteeSerializer(OfApplication):
-    Meta = _shows(Guarantee, "id case construction maintenance years instruments entries")
+class GuaranteeSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(Guarantee, "id case construction maintenance years instruments entries")
     instruments = InstrumentSerializer(many=True, source="application.instruments")
     entries = GuaranteeEntrySerializer(many=True, source="application.guarantee_entries")
 
 
 class CorrectiveActionSerializer(serializers.ModelSerializer):
-    Meta = _shows(CorrectiveAction, "id text due_on reported_on closed_on")
+    Meta = _read_only_meta(CorrectiveAction, "id text due_on reported_on closed_on")
 
 
-class InspectionSerializer(OfApplication):
-    Meta = _shows(
+class InspectionSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
         Inspection, "id case kind requested_on scheduled_on canceled_on done_on result corrective_actions"
     )
     result = serializers.CharField()
@@ -137,19 +140,23 @@ class InspectionSerializer(OfApplication):
 
 
 class OrderSerializer(serializers.ModelSerializer):
-    Meta = _shows(Order, "id kind text letter issued_on comply_by served_on posted_on retracted_on lacks")
+    Meta = _read_only_meta(
+        Order, "id kind text letter issued_on comply_by served_on posted_on retracted_on lacks"
+    )
     lacks = serializers.ListField(child=serializers.CharField())
 
 
-class ViolationSerializer(OwnsCase):
-    Meta = _shows(Violation, f"{OwnsCase.FIELDS} basis name nature began_on ended_on orders")
+class ViolationSerializer(SubjectSerializer):
+    Meta = _read_only_meta(
+        Violation, f"{SubjectSerializer.FIELDS} basis name nature began_on ended_on orders"
+    )
     orders = OrderSerializer(many=True)
 
 
-class AppealSerializer(OwnsCase):
-    Meta = _shows(
+class AppealSerializer(SubjectSerializer):
+    Meta = _read_only_meta(
         Appeal,
-        f"{OwnsCase.FIELDS} kind source_number contests name grounds relief filed_on late outcome reasons "
+        f"{SubjectSerializer.FIELDS} kind source_number contests name grounds relief filed_on late outcome reasons "
         "conditions decided_on",
     )
     source_number = serializers.CharField(source="source.number")
@@ -158,27 +165,31 @@ class AppealSerializer(OwnsCase):
 
 
 class LetterSerializer(serializers.ModelSerializer):
-    Meta = _shows(Letter, "id case kind title dated appealable informed_on voided_on")
+    Meta = _read_only_meta(Letter, "id case kind title dated appealable informed_on voided_on")
 
 
 class DocumentSerializer(serializers.ModelSerializer):
-    Meta = _shows(Document, "id case title name size sha256 uploaded_at")
+    Meta = _read_only_meta(Document, "id case title name size sha256 uploaded_at")
 
 
 class EventSerializer(serializers.ModelSerializer):
-    Meta = _shows(Event, "id case sequence name text citation happened_on recorded_at hash struck_on")
+    Meta = _read_only_meta(
+        Event, "id case sequence name text citation happened_on recorded_at hash struck_on"
+    )
     struck_on = serializers.DateField(
         read_only=True, allow_null=True, help_text="A struck entry counts for nothing."
     )
 
 
-class ContactSerializer(OfApplication):
-    Meta = _shows(Contact, "id case part name address phone email")
+class ContactSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(Contact, "id case part name address phone email")
     email = serializers.CharField()
 
 
-class PlanDocumentSerializer(OfApplication):
-    Meta = _shows(PlanDocument, "id case version item title role document name engineer_name license_number")
+class PlanDocumentSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
+        PlanDocument, "id case version item title role document name engineer_name license_number"
+    )
     role = serializers.CharField(help_text="form, report, drawings, agreement, model or other.")
     version = serializers.IntegerField(
         source="version_id", allow_null=True, help_text="Null: the working copy."
@@ -188,12 +199,12 @@ class PlanDocumentSerializer(OfApplication):
 
 
 class ReplySerializer(serializers.ModelSerializer):
-    Meta = _shows(Reply, "id from_applicant by text document sent_on")
+    Meta = _read_only_meta(Reply, "id from_applicant by text document sent_on")
     by = serializers.CharField()
 
 
-class CommentSerializer(OfApplication):
-    Meta = _shows(
+class CommentSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
         Comment,
         "id case number about citation text document drawing sheet sheet_name shape points measurement "
         "sent_on closed_on replies",
@@ -201,10 +212,10 @@ class CommentSerializer(OfApplication):
     replies = ReplySerializer(many=True)
 
 
-class PracticeSerializer(OfApplication):
+class PracticeSerializer(ApplicationPartSerializer):
     """Those from `owner` on are null until it is in the inventory."""
 
-    Meta = _shows(
+    Meta = _read_only_meta(
         Practice,
         "id case name location drainage_acres schedule maintained_by retired_on kind year_built design "
         "outline drawings "
@@ -222,19 +233,21 @@ class PracticeSerializer(OfApplication):
 
 
 class MessageSerializer(serializers.ModelSerializer):
-    Meta = _shows(Message, "id case by from_office text document sent_at")
+    Meta = _read_only_meta(Message, "id case by from_office text document sent_at")
     by = serializers.SerializerMethodField()
 
     def get_by(self, message: Message) -> str:
         return message.by.name_at(message.sent_at)
 
 
-class MeetingSerializer(OfApplication):
-    Meta = _shows(Meeting, "id case requested_on request scheduled_for place held_on attendees notes")
+class MeetingSerializer(ApplicationPartSerializer):
+    Meta = _read_only_meta(
+        Meeting, "id case requested_on request scheduled_for place held_on attendees notes"
+    )
 
 
 class HearingSerializer(serializers.ModelSerializer):
-    Meta = _shows(Hearing, "id case meeting starts_at place state served_on")
+    Meta = _read_only_meta(Hearing, "id case meeting starts_at place state served_on")
     case = serializers.IntegerField(source="appeal.case_id")
     starts_at = serializers.DateTimeField(source="meeting.starts_at")
     place = serializers.CharField(source="meeting.place")

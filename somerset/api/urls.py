@@ -11,29 +11,29 @@ from rest_framework.routers import SimpleRouter
 
 from casework.accounts.access import PUBLIC, TOKEN, allow
 from casework.village.settings import SETTINGS
-from somerset.api import acts, checking, office, opening, records
-from somerset.api.description import Description
+from somerset.api import acts, checking, office, opening, viewsets
+from somerset.api.description import SchemaView
 
 RECORDS = {
-    "applications": records.Applications,
-    "plan-versions": records.PlanVersions,
-    "permits": records.Permits,
-    "deadlines": records.Deadlines,
-    "agreements": records.Agreements,
-    "guarantees": records.Guarantees,
-    "inspections": records.Inspections,
-    "violations": records.Violations,
-    "appeals": records.Appeals,
-    "events": records.Events,
-    "letters": records.Letters,
-    "documents": records.Documents,
-    "contacts": records.Contacts,
-    "plan-documents": records.PlanDocuments,
-    "comments": records.Comments,
-    "practices": records.Practices,
-    "messages": records.Messages,
-    "meetings": records.Meetings,
-    "hearings": records.Hearings,
+    "applications": viewsets.ApplicationViewSet,
+    "plan-versions": viewsets.PlanVersionViewSet,
+    "permits": viewsets.PermitViewSet,
+    "deadlines": viewsets.DeadlineViewSet,
+    "agreements": viewsets.AgreementViewSet,
+    "guarantees": viewsets.GuaranteeViewSet,
+    "inspections": viewsets.InspectionViewSet,
+    "violations": viewsets.ViolationViewSet,
+    "appeals": viewsets.AppealViewSet,
+    "events": viewsets.EventViewSet,
+    "letters": viewsets.LetterViewSet,
+    "documents": viewsets.DocumentViewSet,
+    "contacts": viewsets.ContactViewSet,
+    "plan-documents": viewsets.PlanDocumentViewSet,
+    "comments": viewsets.CommentViewSet,
+    "practices": viewsets.PracticeViewSet,
+    "messages": viewsets.MessageViewSet,
+    "meetings": viewsets.MeetingViewSet,
+    "hearings": viewsets.HearingViewSet,
 }
 public, by_token = allow(PUBLIC), allow(TOKEN)
 router = SimpleRouter()
@@ -47,10 +47,11 @@ for route in router.urls:
 @api_view(["GET"])
 @permission_classes([])
 def root(request: Request) -> Response:
-    places = {"schema": "../schema/", "reference": "../docs/", "office": "office/"} | {
+    """List the addresses of the API's records and reference."""
+    addresses = {"schema": "../schema/", "reference": "../docs/", "office": "office/"} | {
         prefix: f"{prefix}/" for prefix in RECORDS
     }
-    return Response({name: request.build_absolute_uri(address) for name, address in places.items()})
+    return Response({name: request.build_absolute_uri(address) for name, address in addresses.items()})
 
 
 @extend_schema(exclude=True)
@@ -61,7 +62,7 @@ def unknown(request: Request, **_: Any) -> Response:
 
 
 urlpatterns = [
-    path("schema/", public(Description.as_view()), name="api_schema"),
+    path("schema/", public(SchemaView.as_view()), name="api_schema"),
     path(
         "docs/",
         public(SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="somerset/api.html")),
@@ -81,7 +82,7 @@ urlpatterns = [
         path(f"v1/cases/<int:id>/acts/{name}/", by_token(acts.endpoint(act)), name=f"api_{name}")
         for name, act in acts.OFFERED.items()
     ),
-    path("v1/office/", by_token(office.Settings.as_view()), name="api_office"),
+    path("v1/office/", by_token(office.SettingsView.as_view()), name="api_office"),
     *(
         path(f"v1/office/{name}/", by_token(office.endpoint(setting)), name=f"api_office_{name}")
         for name, setting in SETTINGS.items()

@@ -14,16 +14,19 @@ from django.apps.registry import Apps
 from django.db.models import Model
 
 FORMAT = "somerset-backup/1"
-LEFT_OUT = ("auth", "contenttypes", "sessions")
+APPS_LEFT_OUT = ("auth", "contenttypes", "sessions")
 
 
 class BackupRefused(Exception):
-    pass
+    """A backup cannot be restored. The message tells the operator why."""
 
 
 def kept_models(apps: Apps) -> Iterator[type[Model]]:
+    """Yield the models whose tables a backup holds."""
     return (
-        model for model in apps.get_models(include_auto_created=True) if model._meta.app_label not in LEFT_OUT
+        model
+        for model in apps.get_models(include_auto_created=True)
+        if model._meta.app_label not in APPS_LEFT_OUT
     )
 
 

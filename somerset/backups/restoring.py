@@ -1,5 +1,4 @@
-"""Restoring a backup into an empty portal. One from an earlier release is loaded as it was, and then
-migrated."""
+"""Restoring a backup into an empty portal. An older one is loaded as it was, and then migrated."""
 
 import json
 import os
@@ -35,7 +34,7 @@ def _refuse_unless_empty() -> None:
 
 
 def _faults(archive: ZipFile, manifest: dict[str, Any]) -> Iterator[str]:
-    """How the backup differs from its manifest."""
+    """Yield each way in which the backup differs from its manifest."""
     entries = set(archive.namelist())
     for name, digest in manifest.get("entries", {}).items():
         table = name.removeprefix("tables/").removesuffix(".jsonl")
@@ -50,12 +49,13 @@ def _faults(archive: ZipFile, manifest: dict[str, Any]) -> Iterator[str]:
 
 
 def has_checksums(path: Path) -> bool:
-    """The first release wrote none."""
+    """Return whether a backup's manifest has checksums. The first release wrote none."""
     with ZipFile(path) as archive:
         return "entries" in json.loads(archive.read("manifest.json"))
 
 
 def _migrate_to(manifest: dict[str, Any]) -> Apps:
+    """Migrate the database to where it was when the backup was taken, and return the models of that time."""
     executor, targets = MigrationExecutor(connection), [(app, name) for app, name in manifest["migrations"]]
     if manifest["format"] != FORMAT or not all(target in executor.loader.graph.nodes for target in targets):
         raise BackupRefused("The backup is from a later release. Upgrade the portal, and then restore it.")
@@ -98,7 +98,7 @@ def _load_files(archive: ZipFile) -> None:
 
 
 def restore_backup(path: Path) -> tuple[str, bool]:
-    """Returns when it was taken, and whether its secret key is the one now in use."""
+    """Restore a backup. Return when it was taken, and whether its secret key is the one in use."""
     _refuse_unless_empty()
     try:
         with ZipFile(path) as archive:

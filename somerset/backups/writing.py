@@ -21,8 +21,8 @@ from somerset.backups import FORMAT, digest_of_entry, kept_models
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
-    """Every read sees the database as it was at the first, and no writer waits."""
+def _snapshot() -> Iterator[None]:
+    """Let every read see the database as it was at the first, without making any writer wait."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with transaction.atomic():
@@ -37,7 +37,7 @@ def _one_moment() -> Iterator[None]:
 
 
 def _write_tables(archive: ZipFile) -> dict[str, int]:
-    """Returns the number of rows in each."""
+    """Write every table to the archive, and return the number of rows in each."""
     counts = {}
     for model in kept_models(apps):
         columns, name = [field.attname for field in model._meta.concrete_fields], model._meta.db_table
@@ -51,6 +51,7 @@ def _write_tables(archive: ZipFile) -> dict[str, int]:
 
 
 def _write_files(archive: ZipFile) -> Iterator[str]:
+    """Write every document's file and preview to the archive, and yield the names of any that are gone."""
     written = {""}
     for *names, title, case in Document.objects.values_list("file", "preview", "name", "case").iterator():
         for name in set(names) - written:
@@ -63,11 +64,12 @@ def _write_files(archive: ZipFile) -> Iterator[str]:
 
 
 def write_backup(path: Path) -> list[str]:
-    """Returns the names of any documents whose files are gone. An earlier backup is replaced only by a
-    whole one."""
+    """Write a backup, and return the names of any documents whose files are gone.
+
+    An earlier backup is replaced only by a whole one."""
     with scratch_folder(path.parent) as folder, (folder / "draft").open("w+b") as draft:
         os.chmod(draft.name, 0o600)
-        with _one_moment(), ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        with _snapshot(), ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             manifest: dict[str, object] = {"format": FORMAT, "taken_at": now().isoformat()}
             manifest["migrations"] = MigrationLoader(connection).graph.leaf_nodes()
             archive.writestr("secret-key", str(settings.SECRET_KEY))

@@ -1,3 +1,5 @@
+"""The Chapter's pages, and the clerk's page for its official text."""
+
 import re
 
 from django import forms
@@ -20,12 +22,13 @@ LONGEST_CITATION = 40
 
 @allow(PUBLIC)
 def chapter(request: HttpRequest, citation: str = "") -> HttpResponse:
-    found = paragraphs_under(citation[:LONGEST_CITATION]) if citation else paragraphs()
-    if not found:
+    """Show the Chapter in plain words: all of it, or one citation with the portal's readings of it."""
+    rows = paragraphs_under(citation[:LONGEST_CITATION]) if citation else paragraphs()
+    if not rows:
         raise Http404
     context = {
         "citation": citation and "".join(re.findall(r"[\w().-]", citation[:LONGEST_CITATION])),
-        "paragraphs": found,
+        "paragraphs": rows,
         "readings": readings_on(citation) if citation else [],
         "official": OfficialText.current(),
     }
@@ -34,6 +37,7 @@ def chapter(request: HttpRequest, citation: str = "") -> HttpResponse:
 
 @allow(PUBLIC)
 def official_file(request: HttpRequest) -> FileResponse:
+    """Send the PDF of the Chapter's official text, if the clerk has uploaded one."""
     if (document := OfficialText.current().document) is None:
         raise Http404
     return download(document)
@@ -61,14 +65,14 @@ class OfficialTextForm(forms.Form):
     start=lambda: {"initial": {"url": OfficialText.current().url}},
 )
 def save_official_text(by: User, form: OfficialTextForm) -> str:
-    official, given = OfficialText.current(), form.cleaned_data
-    if document := given["document"]:
+    official, answers = OfficialText.current(), form.cleaned_data
+    if document := answers["document"]:
         document.audience = Audience.RECORD
         document.save()
         official.document = document
-    elif given["no_document"]:
+    elif answers["no_document"]:
         official.document = None
-    official.url = given["url"]
+    official.url = answers["url"]
     official.save()
     OfficeChange.objects.create(by=by, text="The Chapter's official text was changed.")
     return "Saved. Anyone can reach it from the pages that explain the Chapter."
@@ -76,4 +80,5 @@ def save_official_text(by: User, form: OfficialTextForm) -> str:
 
 @allow(Role.CLERK)
 def official_text(request: SignedInRequest) -> HttpResponse:
+    """Show the form where the clerk links to the official text or uploads it."""
     return save_official_text.page(request, "office")

@@ -1,4 +1,4 @@
-"""The demo's cases. Each is a generator that yields how many days ago its next step happens."""
+"""The demo's cases. Each is a generator that yields how many days ago its next acts happen."""
 
 from collections.abc import Callable, Generator
 from datetime import datetime, time, timedelta
@@ -57,6 +57,7 @@ def _filed(
     *,
     drawn: bool = False,
 ) -> Generator[int, None, Story]:
+    """Play a project from its meeting to its filing and payment, `ago` days ago, and return its story."""
     yield ago + 12
     story = Story.start(people, details, applicant).meet()
     yield ago
@@ -69,6 +70,7 @@ def _filed(
 
 
 def _request(story: Story) -> None:
+    """Mark up the drawings, and request information about the groundwater."""
     text = (
         "Boring 3 shows mottling at 3.5 ft. Raise the basin floor, or show that this is not seasonal "
         "groundwater."
@@ -278,6 +280,7 @@ STORIES: tuple[Callable[[People], Steps], ...] = (
 
 
 def _furnish_office(people: People) -> None:
+    """Add what no one story makes: saved wording, places on the map, a sale, a round and an assignment."""
     Wording.objects.create(
         use="condition", text="Stabilize the pond's side slopes before it takes any runoff."
     )
@@ -288,9 +291,9 @@ def _furnish_office(people: People) -> None:
     )
     for application in Application.objects.filter(permits__isnull=False).order_by("id"):
         lot = int(application.case.site.parcel_numbers[5:8])
-        for step, (practice, _) in enumerate(places(application)[1:], 1):
+        for number, (practice, _) in enumerate(places(application)[1:], 1):
             place_on_map(
-                application, people["inspector"], practice=practice, **place_in(lot, 0.3 * step, 0.75)
+                application, people["inspector"], practice=practice, **place_in(lot, 0.3 * number, 0.75)
             )
     sold = FIRST_LOT + 2
     load(
@@ -298,12 +301,13 @@ def _furnish_office(people: People) -> None:
         "parcels",
         [parcel(lot, **{"OWNERNME1": "SAMPLE BUYER"} if lot == sold else {}) for lot in range(LOTS)],
     )
-    make_round(people["inspector"], [each.case_id for each in visits_due(people["inspector"])[:5]])
+    make_round(people["inspector"], [visit.case_id for visit in visits_due(people["inspector"])[:5]])
     for application in Application.objects.filter(state="under_review", case__waiting_on="engineer")[:1]:
         assign(application, people["inspector"], to=people["engineer"])
 
 
 def make_demo() -> None:
+    """Make the sample people, and play every story up to today."""
     Village.objects.update(
         address="1 Sample Street (sample address)\nSomerset, WI 54025",
         phone="715-555-0199",

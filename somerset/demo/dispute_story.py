@@ -30,6 +30,7 @@ def complain(location: str, problem: str, **details: Any) -> Complaint:
 
 
 def seat_commission() -> list[Member]:
+    """Return the seven sample members of the Plan Commission, making any who are missing."""
     return [Member.objects.get_or_create(name=f"Sample Member {letter}")[0] for letter in "ABCDEFG"]
 
 
@@ -40,6 +41,8 @@ def post_letters(people: People, *cases: Case) -> None:
 
 
 class ViolationStory:
+    """Opens a violation, and plays its acts with sample answers."""
+
     def __init__(self, people: People, nature: str, **details: Any) -> None:
         self.people, self.inspector = people, people["inspector"]
         self.violation = open_new(self.inspector, nature=nature, **{"began_on": today()} | details)
@@ -99,10 +102,12 @@ class ViolationStory:
 
 
 class AppealStory:
+    """Files an appeal, a request for review or a variance request, and plays its acts with sample answers."""
+
     def __init__(
         self, people: People, source: Case, kind: str = "appeal", by: str = "applicant", **details: Any
     ) -> None:
-        """It contests the latest decision, or asks a variance from the first standard that is not met."""
+        """Contest the latest decision, or ask a variance from the first standard that is not met."""
         self.people, self.secretary, user = people, people["commission"], people[by]
         options = standards_on(source) if kind == Appeal.Kind.VARIANCE else decisions_on(source, user)
         usual: dict[str, Any] = {
@@ -136,7 +141,7 @@ class AppealStory:
         return self
 
     def _in_session(self) -> AbstractContextManager[None]:
-        """On the day of the meeting, a story does not wait for the evening."""
+        """Move the time to the start of today's meeting, so that a story need not wait for the evening."""
         hearing = self.appeal.hearings.last()
         if hearing and hearing.meeting.day == today():
             return as_of(max(hearing.meeting.starts_at, now()))

@@ -34,7 +34,7 @@ def _unpermitted(people: People, location: str, lot: int, **details: object) -> 
 
 
 def _to_a_weekday() -> int:
-    """Days from now to a hearing that leaves time for its notice."""
+    """Return the days from today to a weekday that leaves time for a hearing's notice."""
     return next(days for days in (12, 13, 14) if (today() + days * DAY).weekday() < SATURDAY)
 
 
@@ -110,15 +110,16 @@ def order_lacking_a_step(people: People) -> Steps:
 
 
 def _permitted(people: People, ago: int, title: str, lot: int) -> Generator[int, None, ViolationStory]:
+    """Play a project to its permit and then a notice of violation, and return the violation's story."""
     yield ago
     details = site(title, f"{lot} Sample Park Drive", "6", lot, "A building and its parking")
     story = SiteStory.start(people, details).meet().fill_in().file().pay().permit()
     yield ago - 10
-    found = ViolationStory(
+    violation_story = ViolationStory(
         people, "The pond was not built before grading began.", permit_number=story.application.case.number
     )
-    found.notice("Build the pond as the plan shows.")
-    return found
+    violation_story.notice("Build the pond as the plan shows.")
+    return violation_story
 
 
 def revocation_reversed(people: People) -> Steps:

@@ -55,6 +55,7 @@ class Pen:
 
 
 def as_one_file(sheets: Iterable[Pen]) -> bytes:
+    """Return a PDF with a page for each pen's drawing."""
     writer = PdfWriter()
     for sheet in sheets:
         page = writer.add_blank_page(*sheet.size)

@@ -22,23 +22,26 @@ def _in_degrees(east_ft: float, north_ft: float) -> Place:
 
 
 def within(lot: int, across: float, up: float) -> Place:
-    """By shares of its width and depth. Lots with near numbers lie apart."""
+    """Return a point in a lot, by shares of its width and depth. Lots with near numbers lie apart."""
     row, column = divmod(lot * 29 % LOTS, ACROSS)
     east = (column - ACROSS / 2 + across) * LOT_FT[0] + column // 3 * ROAD_FT
     return _in_degrees(east, (row - LOTS / ACROSS / 2 + up) * LOT_FT[1] + row // 2 * ROAD_FT)
 
 
 def place_in(lot: int, across: float = 0.5, up: float = 0.5) -> dict[str, Any]:
+    """Return a point in a lot, as the latitude and longitude that acts take."""
     longitude, latitude = within(lot, across, up)
     return {"latitude": Decimal(str(latitude)), "longitude": Decimal(str(longitude))}
 
 
 def number_of(lot: int) -> str:
+    """Return a lot's parcel number."""
     return f"181-9{lot:03}-00-000"
 
 
 def outline(lot: int, west: float = 0, south: float = 0, east: float = 1, north: float = 1) -> list[Place]:
-    return [within(lot, *each) for each in ((west, south), (east, south), (east, north), (west, north))]
+    """Return the corners of a lot, or of the part between these shares of its width and depth."""
+    return [within(lot, *corner) for corner in ((west, south), (east, south), (east, north), (west, north))]
 
 
 def feature(corners: list[Place], **properties: object) -> dict[str, Any]:
@@ -47,6 +50,7 @@ def feature(corners: list[Place], **properties: object) -> dict[str, Any]:
 
 
 def parcel(lot: int, **changes: object) -> dict[str, Any]:
+    """Return a lot as a GeoJSON feature of the county's file."""
     usual = {
         "PARCELID": number_of(lot).replace("-", ""),
         "OWNERNME1": f"SAMPLE OWNER {lot}",
@@ -58,6 +62,7 @@ def parcel(lot: int, **changes: object) -> dict[str, Any]:
 
 
 def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
+    """Load GeoJSON features as a map layer, and return what the clerk would be told."""
     content = json.dumps({"type": "FeatureCollection", "name": kind, "features": features})
     document = store(ContentFile(content.encode(), f"Sample {kind}.geojson"))
     columns = (
@@ -65,7 +70,7 @@ def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
         if kind == "parcels"
         else {"name": "NAME"}
     )
-    said: str = load_layer.run(
+    message: str = load_layer.run(
         lambda share: None,
         document=document.pk,
         by=clerk.pk,
@@ -74,7 +79,7 @@ def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
         columns=columns,
         mends=False,
     )
-    return said
+    return message
 
 
 def load_sample_map(clerk: User) -> None:

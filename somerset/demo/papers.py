@@ -37,6 +37,7 @@ def model_pages(name: str) -> list[str]:
 
 
 def report_pages(narrative: int = 2) -> list[str]:
+    """Return the text of each page of the sample report, with so many pages of narrative."""
     bound = [
         "Storm water management report\n\nA sample from the demo",
         *(NARRATIVE.format(number=number) for number in range(1, narrative + 1)),
@@ -50,6 +51,7 @@ def report_pages(narrative: int = 2) -> list[str]:
 
 
 def typed_file(name: str, pages: Iterable[str]) -> Document:
+    """Store a PDF that has each of these texts on a page."""
     return store(ContentFile(as_one_file(map(typed_page, pages)), name))
 
 

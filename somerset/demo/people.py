@@ -1,3 +1,5 @@
+"""The sample people, with someone in each role."""
+
 from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
@@ -29,6 +31,7 @@ PEOPLE = (
 
 
 def make_people() -> dict[str, User]:
+    """Make the sample people's accounts, and return them by handle."""
     password, users = make_password(PASSWORD), {}
     for person in PEOPLE:
         office = {} if person.role is Role.APPLICANT else {f"is_{person.role}": True}

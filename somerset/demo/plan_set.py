@@ -1,5 +1,4 @@
-"""A sample set of drawings for the sample plan, in two versions, at 1 inch to 30 feet. The second moves the
-infiltration basin to higher ground, adds a sheet of borings and drops the landscape plan."""
+"""A sample set of drawings for the sample plan, in two versions, at 1 inch to 30 feet."""
 
 from collections.abc import Callable
 from math import cos, pi, sin
@@ -18,14 +17,16 @@ WET_POND_FT, BORINGS_FT = (420, 120), ((90, 330), (420, 120), (135, 80), (520, 3
 
 
 def at(x_ft: float, y_ft: float) -> Point:
-    """From the lot's northwest corner."""
+    """Return the point on a sheet that lies so many feet east and south of the lot's northwest corner."""
     return 330 + x_ft * FOOT, 330 + y_ft * FOOT
 
 
 def _oval(center: Point, area_sf: float, stretch: float = 1.5) -> list[Point]:
     radius = (area_sf / pi / stretch) ** 0.5
     angles = [step * pi / 36 for step in range(73)]
-    return [at(center[0] + stretch * radius * cos(each), center[1] + radius * sin(each)) for each in angles]
+    return [
+        at(center[0] + stretch * radius * cos(angle), center[1] + radius * sin(angle)) for angle in angles
+    ]
 
 
 def _lot(pen: Pen, *, contours: bool) -> None:
@@ -34,7 +35,7 @@ def _lot(pen: Pen, *, contours: bool) -> None:
             (x, 25 + 36 * step + 14 * sin(x / 95 + step / 2.5) + 5 * sin(x / 33 + step))
             for x in range(-30, 631, 5)
         ]
-        pen.line([at(*each) for each in wave], 0.7, 0.55, dashed=True)
+        pen.line([at(*point) for point in wave], 0.7, 0.55, dashed=True)
         pen.text(*at(634, wave[-1][1]), str(870 + step), 10)
     pen.box(*at(0, 0), *at(*LOT_FT), 3)
     pen.text(*at(255, -6), "N 89°58' E  600.00'")
@@ -160,10 +161,12 @@ SHEETS: dict[str, tuple[str, Callable[[Pen, int], None]]] = {
     "C-501": ("Pond details", _details),
     "L-101": ("Landscape plan", _landscape),
 }
+# The second version moves the infiltration basin to higher ground, adds borings and drops the landscape plan.
 SETS = {1: ("C-001", "C-101", "C-301", "C-501", "L-101"), 2: ("C-001", "C-101", "C-102", "C-301", "C-501")}
 
 
 def titled(pen: Pen, name: str, title: str) -> Pen:
+    """Draw a sheet's border and title block."""
     left, right, bottom = WIDTH - 380, WIDTH - 50, HEIGHT - 50
     pen.box(90, 50, right, bottom, 4)
     for top in (50, 330, 640, 1250, bottom - 190):
@@ -177,6 +180,7 @@ def titled(pen: Pen, name: str, title: str) -> Pen:
 
 
 def sheet(name: str, version: int, called: str = "") -> Pen:
+    """Draw one sheet of the set. `called` gives it another number in its title block."""
     title, draw = SHEETS[name]
     draw(pen := Pen(), version)
     return titled(pen, called or name, title)

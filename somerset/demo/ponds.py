@@ -48,6 +48,7 @@ def _inspect(people: People, listing: Application, fault: str, sediment_in: int)
 
 
 def _listed(number: int, people: People) -> Steps:
+    """Play one practice's story: its listing, and two or three inspections over five years."""
     chance, lot, kind = (
         Random(number),
         FIRST_LOT + number,

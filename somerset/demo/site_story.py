@@ -44,6 +44,8 @@ def sample_photograph() -> Document:
 
 
 class SiteStory(Story):
+    """A `Story` that goes on from the permit, through construction to maintenance."""
+
     def permit(self, **conditions: Any) -> Self:
         approve(self.application, self.inspector, version=self.version, **conditions)
         return self.post_letters()
@@ -79,10 +81,12 @@ class SiteStory(Story):
         return self
 
     def record_agreement(self, *, easements: bool = True) -> Self:
+        """Record that the agreement was signed and recorded, with its easements unless told otherwise."""
         recording.record_signing(self.application, self.clerk, signed_on=today())
         return self.record_the_rest(None if easements else 1)
 
     def record_the_rest(self, most: int | None = None) -> Self:
+        """Record the agreement and easements that are not yet recorded, or those among the first `most`."""
         rows = self.application.recordings.order_by("easement")[:most]
         for number, row in enumerate(rows, 1001):
             if not row.recorded_on:
@@ -110,6 +114,7 @@ class SiteStory(Story):
         return self
 
     def inspect(self, kind: str, fault: str = "", **details: Any) -> Inspection:
+        """Record an inspection that passes, or that requires `fault` as a corrective action."""
         lines = [Checked(what, "ok") for what in checklist_for(self.application)]
         if fault:
             lines[0] = lines[0]._replace(answer="correct", note=fault)

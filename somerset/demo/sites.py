@@ -24,6 +24,9 @@ from somerset.demo.story import People, Steps, sample_file, site
 def _permitted(
     people: People, ago: int, details: dict[str, object], good_for_days: int = 0
 ) -> Generator[int, None, SiteStory]:
+    """Play a project up to a permit issued `ago` days ago, and return its story.
+
+    With `good_for_days`, it has a letter of credit that expires that many days after the permit's issue."""
     yield ago + 30
     story = SiteStory.start(people, details).meet().fill_in().draft_agreement().file().pay()
     yield ago

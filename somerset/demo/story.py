@@ -34,12 +34,12 @@ from standards.plan import Plan
 from standards.validation import validate_plan
 
 People = dict[str, User]
-Steps = Iterator[int]  # how many days ago each next step happens
+Steps = Iterator[int]  # how many days ago a story's next acts happen
 SAMPLE_PLAN = Path(__file__).with_name("commercial-site.json")
 
 
 def sample_plan(changes: dict[str, Any] | None = None) -> Plan:
-    """The sample plan, with each dotted path set to a new value."""
+    """Return the sample plan, with each dotted path in `changes` set to its new value."""
     data = json.loads(SAMPLE_PLAN.read_text())
     for path, value in (changes or {}).items():
         *parents, last = path.split(".")
@@ -57,6 +57,7 @@ def sample_file(name: str) -> Document:
 
 
 def site(title: str, address: str, acres: str, lot: int, description: str) -> dict[str, Any]:
+    """Return the details of a site on one of the sample map's lots, as `save_site` takes them."""
     return {
         "title": title,
         "description": description,
@@ -68,14 +69,14 @@ def site(title: str, address: str, acres: str, lot: int, description: str) -> di
 
 
 class Story:
-    def __init__(
-        self, people: dict[str, User], application: Application, applicant: str = "applicant"
-    ) -> None:
+    """Plays an application's acts with sample answers. Its methods return the story, so that they chain."""
+
+    def __init__(self, people: People, application: Application, applicant: str = "applicant") -> None:
         self.application, self.applicant = application, people[applicant]
         self.inspector, self.engineer, self.clerk = people["inspector"], people["engineer"], people["clerk"]
 
     @classmethod
-    def start(cls, people: dict[str, User], details: dict[str, Any], applicant: str = "applicant") -> Self:
+    def start(cls, people: People, details: dict[str, Any], applicant: str = "applicant") -> Self:
         draft = drafts.open_with(drafts.start_application, people[applicant], title=details["title"])
         story = cls(people, draft, applicant)
         drafts.save_site(story.application, story.applicant, **details)
@@ -103,6 +104,7 @@ class Story:
         return self
 
     def fill_in(self, changes: dict[str, Any] | None = None, *, agreement: bool = True) -> Self:
+        """Complete the draft: the applicant, the contacts, the plan data and the documents."""
         application, applicant = self.application, self.applicant
         address = "1 Sample Street\nSomerset, WI 54025"
         drafts.save_applicant(
@@ -134,6 +136,7 @@ class Story:
         return self
 
     def upload(self, changes: dict[str, Any] | None = None) -> Self:
+        """Upload the sample plan's data, with any changes."""
         case = self.application.case
         plan = sample_plan(
             {"site.name": case.title, "site.acres": float(case.site.acres or 0)} | (changes or {})
@@ -142,6 +145,7 @@ class Story:
         return self
 
     def draw(self, version: int = 1) -> Self:
+        """Add this version of the sample drawings, in place of any earlier one."""
         add_document(
             self.application,
             self.applicant,
@@ -154,6 +158,7 @@ class Story:
         return self
 
     def mark(self, sheet: int, shape: str, points: list[Point], text: str, **more: Any) -> Self:
+        """Add the Village Engineer's comment, drawn on a sheet of the latest drawings."""
         drawing = submittal_of(self.application.plan).drawings[-1]
         place = place_on(OfDocument(drawing, SheetSet(drawing).drawn(sheet)), shape, points)
         add_comment(self.application, self.engineer, text=text, place=place | more)
@@ -177,9 +182,10 @@ class Story:
         return self
 
     def review(self, outcome: str = "approve", text: str = "") -> Self:
+        """Accept every finding, answer the checklist and recommend, as the Village Engineer."""
         application, engineer = self.application, self.engineer
         review.accept_findings(
-            application, engineer, keys=[each.key for each in reviewed_findings(application)]
+            application, engineer, keys=[finding.key for finding in reviewed_findings(application)]
         )
         review.answer_checklist(
             application, engineer, version=self.version, answers=dict.fromkeys(CLAUSES, ("met", ""))
@@ -188,6 +194,7 @@ class Story:
         return self
 
     def post_letters(self) -> Self:
+        """Record that every letter that waits was mailed today."""
         if letters := [str(letter.pk) for letter in self.application.case.letters.uninformed()]:
             record_delivery(self.application, self.clerk, letters=letters, how="mailed", on=today())
         return self

@@ -27,18 +27,18 @@ MOST_OF_A_KIND = 200
 
 
 class AlreadyMailed(Refused):
-    pass
+    """The order in an envelope was served before its stack was marked as mailed."""
 
 
 @dataclass
 class Piece:
-    """One envelope."""
+    """One envelope: a letter, or a notice that e-mail could not carry, and whom it goes to."""
 
     case: Case
     to: str  # a name, and then the lines of an address
     letter: Letter | None = None
     notices: list[OutboxMessage] = field(default_factory=list)  # that e-mail could not carry
-    order: Order | None = None  # which this serves
+    order: Order | None = None  # the order that this envelope serves
 
     @property
     def is_readdressed(self) -> bool:
@@ -46,11 +46,13 @@ class Piece:
 
     @property
     def is_certified(self) -> bool:
-        """An order is, also when it came back and goes to a new address."""
+        """Return whether this goes by certified mail. An order does, also when it came back and goes to a new
+        address."""
         return bool(self.order) or (self.is_readdressed and hasattr(self.letter, "order"))
 
     @property
     def key(self) -> str:
+        """Return the name by which forms and a printed stack refer to this envelope."""
         if self.letter and not self.is_readdressed:
             return f"letter-{self.letter.pk}"
         return f"notice-{self.notices[0].pk}"
@@ -76,6 +78,8 @@ class Piece:
         return f"{self.title}{to} ({self.case.number or self.case.title}, {day(self.dated)})"
 
     def mark_mailed(self, by: User, on: date, tracking: str = "") -> None:
+        """Record on the case that this went: as an order's service, a letter's delivery or notices passed
+        on."""
         subject = subject_of(self.case)
         if order := self.order:
 
@@ -85,29 +89,40 @@ class Piece:
 
             how = Order.Service.CERTIFIED
             record_service(
-                subject, by, guard=is_unserved, order=order, served_how=how, served_on=on, tracking=tracking
+                subject_of(self.case, Violation),
+                by,
+                guard=is_unserved,
+                order=order,
+                served_how=how,
+                served_on=on,
+                tracking=tracking,
             )
         if self.letter and self.case.letters.uninformed().filter(pk=self.letter.pk).exists():
             record_delivery(subject, by, letters=[str(self.letter.pk)], how="mailed", on=on)
         if self.notices:
-            notices = [str(each.pk) for each in self.notices]
+            notices = [str(notice.pk) for notice in self.notices]
             with suppress(Refused):  # they have gone since
                 pass_on_notices(subject, by, notices=notices, how="mailed", tracking=tracking)
 
 
-def _addressed(case: Case, letter: Letter | None = None) -> str:
+def _address_of(case: Case, letter: Letter | None = None) -> str:
+    """Return the envelope's name and address: the letter's addressee, or else the case's."""
     return Addressee(*(letter and letter.addressed_to) or subject_of(case).addressee).on_envelope
 
 
-def _addressed_for(case: Case, notice: OutboxMessage) -> str:
-    """The portal has a mailing address only for a letter's addressee and for the case's own party."""
+def _address_for_notice(case: Case, notice: OutboxMessage) -> str:
+    """Return the envelope's name and address for a notice, or only its e-mail address if none is known.
+
+    The portal has a mailing address only for a letter's addressee and for the case's own party."""
     if notice.post_to or notice.letter:
-        return notice.post_to or _addressed(case, notice.letter)
+        return notice.post_to or _address_of(case, notice.letter)
     subject = subject_of(case)
-    own = {subject.addressee.email.lower(), *case.parties.values_list("user__email", flat=True)} - {""}
+    party_emails = {subject.addressee.email.lower(), *case.parties.values_list("user__email", flat=True)} - {
+        ""
+    }
     # Once a site is maintained, a notice with no address may be for a later owner.
-    is_own = notice.to in own if notice.to else not getattr(subject, "maintained_since", None)
-    return _addressed(case) if is_own else notice.to
+    is_for_party = notice.to in party_emails if notice.to else not getattr(subject, "maintained_since", None)
+    return _address_of(case) if is_for_party else notice.to
 
 
 def _orders(user: User) -> QuerySet[Order]:
@@ -116,37 +131,40 @@ def _orders(user: User) -> QuerySet[Order]:
 
 
 def _unserved(user: User) -> Iterator[Piece]:
+    """Yield an envelope for each order that must still be served."""
     to_serve = Deadline.objects.filter(clock=SERVE.name, state__in=Deadline.OPEN).values("case")
     orders = _orders(user).filter(violation__case__in=to_serve, served_on=None, letter__voided_on=None)
     for order in orders[:MOST_OF_A_KIND]:
         case = order.violation.case
-        yield Piece(case, _addressed(case, order.letter), order.letter, order=order)
+        yield Piece(case, _address_of(case, order.letter), order.letter, order=order)
 
 
 def _uninformed(user: User) -> Iterator[Piece]:
+    """Yield an envelope for each letter, other than an order, that has yet to reach its addressee."""
     letters = Letter.objects.uninformed().filter(free_to_work(user, "case"), order=None)
-    if has_mail_server():  # which is about to carry these
+    if has_mail_server():  # leave out letters that e-mail is about to carry
         on_its_way = OutboxMessage.objects.filter(
             letter=OuterRef("pk"), informs=True, try_at__isnull=False, error=""
         )
         letters = letters.exclude(Exists(on_its_way))
     for letter in letters.select_related("case")[:MOST_OF_A_KIND]:
-        yield Piece(letter.case, _addressed(letter.case, letter), letter)
+        yield Piece(letter.case, _address_of(letter.case, letter), letter)
 
 
 def waiting(user: User) -> dict[str, Piece]:
-    """By their keys, oldest first, with the certified ones last."""
-    pieces = {each.key: each for each in (*_uninformed(user), *_unserved(user))}
+    """Return the envelopes that this user can mail, by key, oldest first, with the certified ones last."""
+    pieces = {piece.key: piece for piece in (*_uninformed(user), *_unserved(user))}
     stranded = to_pass_on(OutboxMessage.objects.filter(free_to_work(user, "case")))
     for notice in stranded.select_related("case", "letter__order").defer("letter__html")[:MOST_OF_A_KIND]:
         if case := notice.case:
-            piece = Piece(case, _addressed_for(case, notice), notice.letter, [notice])
+            piece = Piece(case, _address_for_notice(case, notice), notice.letter, [notice])
             if pieces.setdefault(piece.key, piece) is not piece:
                 pieces[piece.key].notices.append(notice)
-    return dict(sorted(pieces.items(), key=lambda each: each[1].is_certified))
+    return dict(sorted(pieces.items(), key=lambda pair: pair[1].is_certified))
 
 
 def awaiting_receipts(user: User) -> QuerySet[Order]:
+    """Return the orders on open violations that went by certified mail and have no receipt yet."""
     return _orders(user).filter(
         served_how=Order.Service.CERTIFIED, delivered_on=None, violation__state=Violation.State.OPEN
     )[:MOST_OF_A_KIND]

@@ -38,47 +38,53 @@ def _printable(pieces: Iterable[Piece]) -> set[Document]:
 
 
 def _shows_in_window(html: str, to: str) -> bool:
-    """Not so for a permit, an older letter, or one whose address has changed since it was issued."""
+    """Return whether the letter's own address is the one that should show in the envelope's window.
+
+    It is not for a permit, an older letter, or one whose address has changed since it was issued."""
     window = html.partition('class="addressee in-window">')[2].partition("</p>")[0]
     return unescape(window.replace("<br>", " ")).split() == to.split()
 
 
 def _contents(pieces: Iterable[Piece]) -> list[list[object]]:
-    """What a printed stack rests on."""
-    return [[each.key, each.to, each.case.seals.count()] for each in pieces]
+    """Return the facts that a printed stack rests on, so that a change in them can be noticed."""
+    return [[piece.key, piece.to, piece.case.seals.count()] for piece in pieces]
 
 
 def is_current(printed: dict[str, Any], pieces: dict[str, Piece]) -> bool:
-    """No letter in it has gone, been withdrawn or readdressed, or had something sealed."""
+    """Return whether a printed stack can still be mailed.
+
+    It can if no letter in it has gone, been withdrawn or readdressed, or had something sealed."""
     return bool(printed.get("contents") == _contents(pieces[key] for key in printed["keys"] if key in pieces))
 
 
 def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
+    """Yield the PDFs that fill one envelope, each as a file's path or as bytes."""
     name, _, address = piece.to.partition("\n")
-    frame = {"case": piece.case, "addressee": Addressee(name, address, "")}
+    context = {"case": piece.case, "addressee": Addressee(name, address, "")}
     if (letter := piece.letter) is None:
         yield print_pdf(
             piece.title,
             "casework/letters/free.html",
-            frame | {"text": piece.notices[0].body, "dated": piece.dated},
+            context | {"text": piece.notices[0].body, "dated": piece.dated},
         )
         return
     enclosures = list(letter.enclosures.all())
-    by_hand = [each for each in enclosures if each not in printable]
+    by_hand = [enclosure for enclosure in enclosures if enclosure not in printable]
     if by_hand or not _shows_in_window(letter.html, piece.to):
         yield print_pdf(
-            letter.title, "somerset/letters/cover.html", frame | {"letter": letter, "by_hand": by_hand}
+            letter.title, "somerset/letters/cover.html", context | {"letter": letter, "by_hand": by_hand}
         )
     yield Path(pdf_of(letter).file.path)
-    yield from (SheetSet(each).pdf for each in enclosures if each not in by_hand)
+    yield from (SheetSet(enclosure).pdf for enclosure in enclosures if enclosure not in by_hand)
 
 
 @background_job
 def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str, Any]:
-    pieces = [each for key, each in waiting(User.objects.get(pk=user)).items() if key in keys]
+    """Bind the chosen envelopes' contents into one PDF, and return what the mail page shows of it."""
+    pieces = [piece for key, piece in waiting(User.objects.get(pk=user)).items() if key in keys]
     if not pieces:
         raise Refused("All of that mail has gone since you asked for it.")
-    contents, certified = _contents(pieces), [each for each in pieces if each.is_certified]
+    contents, certified = _contents(pieces), [piece for piece in pieces if piece.is_certified]
     printable = _printable(pieces)
     with TemporaryDirectory() as folder:
         paths: list[Path] = []
@@ -96,16 +102,16 @@ def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str,
         with target.open("rb") as file:
             stack = store(File(file, f"Mail of {today()}.pdf"))  # on no case, so it is soon swept away
     by_hand = [
-        f"{enclosure}, with {each}"
-        for each in pieces
-        if each.letter
-        for enclosure in each.letter.enclosures.all()
+        f"{enclosure}, with {piece}"
+        for piece in pieces
+        if piece.letter
+        for enclosure in piece.letter.enclosures.all()
         if enclosure not in printable
     ]
     return {
         "document": stack.pk,
         "pages": pages,
-        "keys": [each.key for each in pieces],
+        "keys": [piece.key for piece in pieces],
         "by_hand": by_hand,
         "contents": contents,
     }

@@ -1,3 +1,5 @@
+"""The page of today's mail, and its printed stack."""
+
 from typing import Any
 from uuid import uuid4
 
@@ -23,6 +25,8 @@ PRINTED_AT_ONCE = 4
 
 
 class MailedForm(forms.Form):
+    """Asks which envelopes of a printed stack were mailed, and each certified one's tracking number."""
+
     pieces = ticks("Which went in the mail?", help_text="Clear any that you held back.")
     on = PastDayField("Day they were mailed")
 
@@ -47,13 +51,15 @@ class MailedForm(forms.Form):
                 )
 
 
-def _stacks(user: User) -> QuerySet[Job]:
+def _stack_jobs(user: User) -> QuerySet[Job]:
+    """Return the jobs that printed this user's stacks, oldest first."""
     return Job.objects.filter(name=print_the_stack.run.__name__, key__startswith=f"{user.pk} ").order_by("id")
 
 
 @allow(*COUNTER)
 def todays_mail(request: SignedInRequest) -> HttpResponse:
-    pieces, job = waiting(request.user), _stacks(request.user).last()
+    """Show what waits to be printed and mailed, and mark the user's last stack as mailed."""
+    pieces, job = waiting(request.user), _stack_jobs(request.user).last()
     printed = (job and job.result) or {"keys": []}
     stack = {key: pieces[key] for key in printed["keys"] if key in pieces}
     if request.method == "POST" and (sent := set(request.POST.getlist("pieces"))) and not sent & stack.keys():
@@ -66,12 +72,12 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
             try:
                 stack[key].mark_mailed(request.user, answers["on"], answers.get(key, ""))
                 marked += 1
-            except Refused as why:
-                messages.warning(request, f"{stack[key]} was not marked. See to it on its case. {why}")
+            except Refused:
+                messages.warning(request, f"{stack[key]} was not marked. See to it on its case. {refusal}")
         messages.success(request, f"{counted(marked, 'letter')} marked as mailed on {day(answers['on'])}.")
         return redirect("todays_mail")
 
-    to_post = [each for each in pieces.values() if each.has_address]
+    to_post = [piece for piece in pieces.values() if piece.has_address]
     return form_page(
         request,
         bind(request, MailedForm, stack=stack),
@@ -82,8 +88,8 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
         job=job if job and not job.result else None,
         printed=printed,
         is_outdated=not is_current(printed, pieces),
-        unprinted=[each for each in to_post if each.key not in stack],
-        unaddressed=[each for each in pieces.values() if not each.has_address],
+        unprinted=[piece for piece in to_post if piece.key not in stack],
+        unaddressed=[piece for piece in pieces.values() if not piece.has_address],
         receipts=awaiting_receipts(request.user),
     )
 
@@ -91,8 +97,9 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
 @allow(*COUNTER)
 @require_POST
 def make_stack(request: SignedInRequest) -> HttpResponse:
+    """Start printing all the mail that waits, unless this user's last stack is still being made."""
     keys = [key for key, piece in waiting(request.user).items() if piece.has_address]
-    if keys and not _stacks(request.user).filter(try_at__isnull=False).exists():
+    if keys and not _stack_jobs(request.user).filter(try_at__isnull=False).exists():
         print_the_stack.now_or_later(
             f"{request.user.pk} {uuid4()}",
             is_small=len(keys) <= PRINTED_AT_ONCE,
@@ -104,7 +111,8 @@ def make_stack(request: SignedInRequest) -> HttpResponse:
 
 @allow(*COUNTER)
 def stack_pdf(request: SignedInRequest) -> HttpResponseBase:
-    printed = getattr(_stacks(request.user).last(), "result", None)
+    """Send the user's last stack, unless it is out of date."""
+    printed = getattr(_stack_jobs(request.user).last(), "result", None)
     stack = printed and Document.objects.filter(pk=printed["document"]).first()
     if printed and stack and is_current(printed, waiting(request.user)):
         return download(stack)

@@ -1,1 +1,1 @@
-"""What anyone may see without signing in."""
+"""The public register: what anyone may see without signing in."""

@@ -32,12 +32,13 @@ COLUMNS = (
     "Link",
     "OriginalAddress2",  # last, so that the others stay where programs expect them
 )
-PLACE = ("Somerset", "WI", "54025")
-BATCH = 1000
+CITY_STATE_ZIP = ("Somerset", "WI", "54025")
+BATCH_SIZE = 1000
 
 
-def _mapped(state: str, ended: bool, revoked: bool) -> str:
-    """An expired permit was still issued: the specification has no word for it."""
+def _mapped_status(state: str, ended: bool, revoked: bool) -> str:
+    """Return the specification's word for a status. It has none for expired, so such a permit stays
+    issued."""
     if revoked or state in REFUSED_OR_ENDED:
         return "Permit Cancelled"
     if ended:
@@ -46,6 +47,7 @@ def _mapped(state: str, ended: bool, revoked: bool) -> str:
 
 
 def rows() -> Iterator[Sequence[object]]:
+    """Yield a row for each filed application, with its permit if it has one, as the public may see it."""
     filed = (
         Application.objects.filter(case__kind=KIND, case__number__isnull=False)
         .exclude(state=STRUCK)
@@ -63,14 +65,15 @@ def rows() -> Iterator[Sequence[object]]:
         "case__site__public_wording",
     )
     last = 0
-    while batch := list(columns.filter(id__gt=last)[:BATCH]):
+    while batch := list(columns.filter(id__gt=last)[:BATCH_SIZE]):
         ids, last = [row[0] for row in batch], batch[-1][0]
         permits = {
-            each.application_id: each for each in Permit.objects.filter(application__in=ids, voided_on=None)
+            permit.application_id: permit
+            for permit in Permit.objects.filter(application__in=ids, voided_on=None)
         }
         places = {
-            each.application_id: (each.latitude, each.longitude)
-            for each in Location.objects.filter(application__in=ids, practice=None)
+            location.application_id: (location.latitude, location.longitude)
+            for location in Location.objects.filter(application__in=ids, practice=None)
         }
         parcels = defaultdict(list)
         for site, parcel in Parcel.objects.filter(sites__in=[row[1] for row in batch]).values_list(
@@ -82,7 +85,7 @@ def rows() -> Iterator[Sequence[object]]:
             permit = permits.get(pk) or Permit()
             expires_on = permit.in_effect_through if permit.revoked_on else permit.valid_through
             dates = (applied_on, permit.issued_on, expires_on, permit.ended_on)
-            mapped = _mapped(state, bool(permit.ended_on), bool(permit.revoked_on))
+            mapped = _mapped_status(state, bool(permit.ended_on), bool(permit.revoked_on))
             link = settings.PORTAL_URL + reverse("permit_status", args=[number])
             yield (
                 number,
@@ -91,7 +94,7 @@ def rows() -> Iterator[Sequence[object]]:
                 status,
                 mapped,
                 in_public(address),
-                *PLACE,
+                *CITY_STATE_ZIP,
                 "; ".join(parcels[site]),
                 *places.get(pk, ("", "")),
                 link,

@@ -1,3 +1,5 @@
+"""The public register's lists, appeal decisions and download."""
+
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -20,6 +22,7 @@ LISTS = {
 
 @allow(PUBLIC)
 def register(request: HttpRequest, what: str = "applications") -> HttpResponse:
+    """Show one of the register's `LISTS`, searched by public text alone."""
     words = search_words(request)
     cases = Case.objects.exclude(public_text="").matching(words, "public_text")
     applications = (
@@ -59,5 +62,5 @@ def appeal_decision(request: HttpRequest, number: str) -> HttpResponse:
 
 
 @allow(PUBLIC)
-def download(request: HttpRequest) -> StreamingHttpResponse:
+def export_permits(request: HttpRequest) -> StreamingHttpResponse:
     return csv_download("Storm water permits.csv", blds.COLUMNS, blds.rows())

@@ -25,7 +25,9 @@ FILED, INSPECTED, COMPLAINED = "Applications filed", "Inspections made", "Compla
 
 
 def practice_counts(year: int) -> dict[str, int]:
-    """A report or a correction counts for every practice on its site."""
+    """Count the built practices, and those inspected, maintained or enforced against in a year.
+
+    A maintenance report or a corrective action counts for every practice on its site."""
     built = InventoryLine.objects.filter(is_built=True)
     visits = Inspection.objects.filter(done_on__year=year, correction=None).values_list(
         "conditions", flat=True
@@ -46,6 +48,7 @@ def practice_counts(year: int) -> dict[str, int]:
 
 
 def counts_for(year: int) -> dict[str, int]:
+    """Return a year's figures for the Board, by their labels."""
     applications = Application.objects.exclude(state=STRUCK)
     violations, appeals = Violation.objects.exclude(state=STRUCK), Appeal.objects.exclude(state=STRUCK)
     decided = Counter(Appeal.objects.filter(decided_on__year=year).values_list("outcome", flat=True))
@@ -64,7 +67,9 @@ def counts_for(year: int) -> dict[str, int]:
     }
 
 
-class Compared(NamedTuple):
+class Comparison(NamedTuple):
+    """A figure for the year reported on, and for the year before."""
+
     label: str
     now: int
     before: int
@@ -74,16 +79,18 @@ def _totals(report: str, year: int) -> dict[Any, Decimal]:
     return REPORTS[report].totals(date(year, 1, 1), date(year, 12, 31))
 
 
-def _in_all(report: str, year: int) -> Decimal:
+def _grand_total(report: str, year: int) -> Decimal:
     return sum(_totals(report, year).values(), Decimal(0))
 
 
-def compared(year: int, counts: dict[str, int], before: dict[str, int]) -> list[Compared]:
-    def of_count(label: str) -> Compared:
-        return Compared(label, counts[label], before[label])
+def comparisons(year: int, counts: dict[str, int], before: dict[str, int]) -> list[Comparison]:
+    """Return the five figures that the report compares with the year before."""
 
-    def of_report(label: str, report: str) -> Compared:
-        return Compared(label, int(_in_all(report, year)), int(_in_all(report, year - 1)))
+    def of_count(label: str) -> Comparison:
+        return Comparison(label, counts[label], before[label])
+
+    def of_report(label: str, report: str) -> Comparison:
+        return Comparison(label, int(_grand_total(report, year)), int(_grand_total(report, year - 1)))
 
     return [
         of_count(FILED),
@@ -94,11 +101,13 @@ def compared(year: int, counts: dict[str, int], before: dict[str, int]) -> list[
     ]
 
 
-def sentences(year: int, figures: list[Compared]) -> Iterator[str]:
-    def against(each: Compared, noun: str) -> str:
-        change = each.now - each.before
+def sentences(year: int, figures: list[Comparison]) -> Iterator[str]:
+    """Yield the year in brief, from the figures that `comparisons` returns."""
+
+    def against(figure: Comparison, noun: str) -> str:
+        change = figure.now - figure.before
         words = f"{abs(change):,} {'more' if change > 0 else 'fewer'} than" if change else "the same as"
-        return f"{counted(each.now, noun)}, {words} in {year - 1}"
+        return f"{counted(figure.now, noun)}, {words} in {year - 1}"
 
     filed, permits, inspections, complaints, orders = figures
     yield f"The Village received {against(filed, 'application')}. It granted {against(permits, 'permit')}."
@@ -107,35 +116,38 @@ def sentences(year: int, figures: list[Compared]) -> Iterator[str]:
         yield f"Of {decisions}, it made {results.get(IN_TIME, 0):,} in time."
     yield f"Staff made {against(inspections, 'inspection')}."
     yield f"It took {against(complaints, 'complaint')}, and issued {against(orders, 'enforcement paper')}."
-    now, before = _in_all("fees", year), _in_all("fees", year - 1)
+    now, before = _grand_total("fees", year), _grand_total("fees", year - 1)
     yield f"Application fees brought in {money(now)}, against {money(before)} in {year - 1}."
 
 
-def _named(numbers: Sequence[object]) -> str:
+def _first_few(numbers: Sequence[object]) -> str:
+    """List the first few case numbers, and say how many more there are."""
     more = len(numbers) - MOST_NAMED
     return ", ".join(map(str, numbers[:MOST_NAMED])) + (f", and {more:,} more" if more > 0 else "")
 
 
-def for_the_board(year: int) -> Iterator[str]:
-    """As things stand today. Only the Board can put a charge on the tax roll."""
+def board_actions(year: int) -> Iterator[str]:
+    """Yield what waits for the Board's action as things stand today.
+
+    Only the Board can put a charge on the tax roll."""
     billed = Violation.objects.exclude(state=STRUCK).filter(billed_on__isnull=False)
-    for each in billed.select_related("case").prefetch_related("costs"):
-        if each.billed_on and each.owed > 0:
+    for violation in billed.select_related("case").prefetch_related("costs"):
+        if violation.billed_on and violation.owed > 0:
             yield (
-                f"{each.name} still owes {money(each.owed)} of the bill of {day(each.billed_on)} "
-                f"({each.case.number}). If it stays unpaid, decide whether it goes on the tax roll."
+                f"{violation.name} still owes {money(violation.owed)} of the bill of {day(violation.billed_on)} "
+                f"({violation.case.number}). If it stays unpaid, decide whether it goes on the tax roll."
             )
     deemed = Decision.objects.filter(
         decided_on__year=year, outcome=Decision.Outcome.DEEMED_APPROVED, voided_on=None
     )
     if numbers := list(deemed.values_list("application__case__number", flat=True)):
         yield (
-            f"A missed deadline approved {counted(len(numbers), 'project')}: {_named(numbers)}. Ask what "
+            f"A missed deadline approved {counted(len(numbers), 'project')}: {_first_few(numbers)}. Ask what "
             "would prevent another."
         )
     held = REPORTS["guarantees"].rows(today(), today())
-    if numbers := [number for number, *_, standing in held if standing != IN_FORCE]:
+    if numbers := [number for number, *_, status in held if status != IN_FORCE]:
         yield (
-            f"Guarantees have lapsed, or will within {EXPIRING.days} days, on {_named(numbers)}. Ask about "
+            f"Guarantees have lapsed, or will within {EXPIRING.days} days, on {_first_few(numbers)}. Ask about "
             "renewal."
         )

@@ -29,7 +29,7 @@ from somerset.models import Bookkeeping
 from somerset.reports import treasurer
 
 Rows = Iterator[Sequence[Any]]
-CASE = ("application__case__number", "application__case__title")
+CASE_COLUMNS = ("application__case__number", "application__case__title")
 EXPIRING = timedelta(days=90)
 MONTH = "Month"  # the heading of a column of YYYY-MM, which a chart shows by name
 IN_TIME, IN_FORCE = "In time", "In force"
@@ -46,15 +46,18 @@ class Chart(list[Bar]):
 
 
 def _every_month(totals: dict[str, Decimal]) -> dict[str, Decimal]:
-    """By name, with the empty ones between, so that the bars are evenly spaced in time."""
+    """Return the totals by month name, with the empty months between, so that bars are evenly spaced."""
     first, last = (date.fromisoformat(f"{end(totals)}-01") for end in (min, max))
     return {
-        f"{each:%B %Y}": totals.get(f"{each:%Y-%m}", Decimal(0)) for each in rrule(MONTHLY, first, until=last)
+        f"{month:%B %Y}": totals.get(f"{month:%Y-%m}", Decimal(0))
+        for month in rrule(MONTHLY, first, until=last)
     }
 
 
 @dataclass(frozen=True)
 class Report:
+    """One of the office's reports: its columns, where its rows come from, and what its chart adds up."""
+
     title: str
     about: str
     headings: tuple[str, ...]
@@ -83,6 +86,7 @@ class Tally:
         self.sums = {by: defaultdict[Any, Decimal](Decimal) for by in (report.by, *report.also_by)}
 
     def add(self, row: Sequence[Any]) -> Sequence[Any]:
+        """Count a row, and return it so that it can pass on to an export."""
         amount = row[self.headings.index(self.adds)] if self.adds else 1
         for by, sums in self.sums.items():
             sums[row[self.headings.index(by)]] += amount
@@ -98,7 +102,7 @@ class Tally:
         return _every_month(sums) if sums and by == MONTH else dict(sorted(sums.items()))
 
     def sheets(self) -> Iterator[Sheet]:
-        """The figures of each chart, as they stand when its sheet is reached."""
+        """Yield a worksheet of each chart's figures, as they stand when that sheet is reached."""
         for by in self.sums:
             totals = self.totals(by)
             rows = [*totals.items(), ("Total", sum(totals.values(), Decimal(0)))]
@@ -118,7 +122,9 @@ class Tally:
 
 def _review_times(first: date, last: date) -> Rows:
     def limit(clock: str) -> Subquery:
-        """Not one that a later request or answer had stopped while it still ran."""
+        """Select the last day of a decision's latest deadline on this clock.
+
+        One that a later request or answer had stopped while it still ran does not count."""
         within = {"application__case": OuterRef("case")}
         asked = InformationRequest.objects.filter(
             **within, sent_on__range=(OuterRef("started_on"), OuterRef("due_on"))
@@ -137,7 +143,7 @@ def _review_times(first: date, last: date) -> Rows:
     ).order_by("decided_on", "id")
     decisions = decisions.annotate(ninety=limit("deemed_approval"), thirty=limit("decision_after_answer"))
     for *case, complete_on, on, outcome, ninety, thirty in decisions.values_list(
-        *CASE, "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
+        *CASE_COLUMNS, "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
     ).iterator():
         due_on = min(filter(None, (ninety, thirty)), default=None)
         result = "Late" if due_on and on > due_on else IN_TIME
@@ -152,7 +158,11 @@ def _permits(first: date, last: date) -> Rows:
         "issued_on", "id"
     )
     for *row, on, through, status in permits.values_list(
-        *CASE, "application__case__site__acres", "issued_on", "valid_through", "application__case__status"
+        *CASE_COLUMNS,
+        "application__case__site__acres",
+        "issued_on",
+        "valid_through",
+        "application__case__status",
     ).iterator():
         yield (*row, on, through, status, f"{on:%Y-%m}")
 
@@ -163,13 +173,13 @@ def _fees(first: date, last: date) -> Rows:
     )
     for *case, on, kind, receipt, amount in (
         money_moved.order_by("on", "id")
-        .values_list(*CASE, "on", "kind", "receipt_number", "amount")
+        .values_list(*CASE_COLUMNS, "on", "kind", "receipt_number", "amount")
         .iterator()
     ):
         yield (*case, on, LedgerEntry.Kind(kind).label, receipt, -amount, f"{on:%Y-%m}")
 
 
-def _status(left: timedelta) -> str:
+def _expiry_status(left: timedelta) -> str:
     if left.days < 0:
         return "Lapsed"
     return f"Expires within {EXPIRING.days} days" if left <= EXPIRING else IN_FORCE
@@ -180,16 +190,21 @@ def _guarantees(first: date, last: date) -> Rows:
         GuaranteeEntry.objects.filter(on__lte=last)
         .order_by("instrument")
         .values_list(
-            "instrument", *CASE, "instrument__kind", "instrument__issuer", "instrument__expires_on", "amount"
+            "instrument",
+            *CASE_COLUMNS,
+            "instrument__kind",
+            "instrument__issuer",
+            "instrument__expires_on",
+            "amount",
         )
     )
     for (_, *case, kind, issuer, expires_on), rows in groupby(entries.iterator(), lambda row: row[:-1]):
         if held := sum(row[-1] for row in rows):
-            standing = _status((expires_on or date.max) - min(last, today()))
-            yield (*case, Instrument.Kind(kind).label, issuer, expires_on, held, standing)
+            status = _expiry_status((expires_on or date.max) - min(last, today()))
+            yield (*case, Instrument.Kind(kind).label, issuer, expires_on, held, status)
 
 
-def _when(due_on: date) -> str:
+def _how_soon(due_on: date) -> str:
     left = (due_on - today()).days
     if left < 0:
         return "Overdue"
@@ -209,7 +224,7 @@ def _inspections(first: date, last: date) -> Rows:
     for *row, due_on in due.values_list(
         "case__number", "case__title", "case__site__address", "title", "due_on"
     ).iterator():
-        yield (*row, due_on, _when(due_on))
+        yield (*row, due_on, _how_soon(due_on))
 
 
 def _enforcement(first: date, last: date) -> Rows:

@@ -1,3 +1,5 @@
+"""The reports' pages and downloads, and the Board's yearly report."""
+
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -38,7 +40,8 @@ def reports(request: SignedInRequest) -> HttpResponse:
     )
 
 
-def _on_the_page(chosen: Report, rows: Rows) -> dict[str, object]:
+def _page_context(chosen: Report, rows: Rows) -> dict[str, object]:
+    """Return a report's charts and its first rows, from one reading of the rows."""
     first = list(islice(rows, MOST_ROWS_SHOWN + 1))
     tally = Tally(chosen).read(chain(first, rows))
     return {
@@ -51,6 +54,7 @@ def _on_the_page(chosen: Report, rows: Rows) -> dict[str, object]:
 
 @allow(*OFFICE)
 def report(request: SignedInRequest, name: str) -> HttpResponseBase:
+    """Show a report for a period, or with `?as=` send it as CSV or Excel."""
     if (chosen := REPORTS.get(name)) is None:
         raise Http404
     first = date(DayField.earliest_year if chosen.on_a_day else today().year, 1, 1)
@@ -67,22 +71,23 @@ def report(request: SignedInRequest, name: str) -> HttpResponseBase:
             )
         if kind in DOWNLOADS:
             return DOWNLOADS[kind](f"{chosen.title}.{kind}", chosen.headings, rows)
-        context |= _on_the_page(chosen, rows)
+        context |= _page_context(chosen, rows)
     return render(request, "somerset/reports/report.html", context)
 
 
 @allow(*OFFICE)
 def yearly_report(request: SignedInRequest, year: int) -> FileResponse:
+    """Send the Village Board's report for a year, as a PDF."""
     if not DayField.earliest_year <= year <= today().year:
         raise Http404
     counts, before = board.counts_for(year), board.counts_for(year - 1)
-    figures, period = board.compared(year, counts, before), (date(year, 1, 1), date(year, 12, 31))
+    figures, period = board.comparisons(year, counts, before), (date(year, 1, 1), date(year, 12, 31))
     context = {
         "years": (year, year - 1),
         "sentences": list(board.sentences(year, figures)),
         "figures": figures,
-        "most": max(1, *(max(each.now, each.before) for each in figures)),
-        "actions": list(board.for_the_board(year)),
+        "most": max(1, *(max(figure.now, figure.before) for figure in figures)),
+        "actions": list(board.board_actions(year)),
         "counts": [(label, counts.get(label, 0), before.get(label, 0)) for label in counts | before],
         "charts": [(REPORTS[name], REPORTS[name].chart(*period)) for name in board.BOARDS_REPORTS],
         "unfinished": year == today().year,

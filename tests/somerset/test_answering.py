@@ -49,9 +49,9 @@ def test_the_treasurers_figures_tie_to_the_ledgers(permitted, violation, people,
     application.charges.create(kind="oversizing", amount=Decimal("1999.99"), on=today(), basis="A pipe")
     subjects = {"fee": application, "off_site": application, "costs": violation}
     charged = {
-        name: all_ledgers()[name].balance(each)
-        + sum(paid.amount for paid in all_ledgers()[name].payments(each))
-        for name, each in subjects.items()
+        name: all_ledgers()[name].balance(subject)
+        + sum(paid.amount for paid in all_ledgers()[name].payments(subject))
+        for name, subject in subjects.items()
     }
 
     def paid():
@@ -86,7 +86,7 @@ def test_the_treasurers_figures_tie_to_the_ledgers(permitted, violation, people,
     sheet, *totals = load_workbook(BytesIO(body_of(as_("clerk").get("/reports/receipts/?as=xlsx"))))
     in_excel = sum(Decimal(str(row[-1])) for row in list(sheet.values)[1:])
     assert in_excel == total("receipts", 6)
-    assert {each.title: list(each.values)[-1] for each in totals} == {
+    assert {worksheet.title: list(worksheet.values)[-1] for worksheet in totals} == {
         f"By {by}": ("Total", float(in_excel)) for by in ("account", "method", "day")
     }
     assert text_of(as_("clerk").get("/reports/receipts/")).count(f"In all: ${in_excel:,.2f}") == 3

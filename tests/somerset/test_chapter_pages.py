@@ -1,3 +1,5 @@
+"""The Chapter's pages in plain words."""
+
 import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile

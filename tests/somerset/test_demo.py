@@ -1,3 +1,5 @@
+"""The demo's data, and a crawl of every page that it leads to."""
+
 import html
 import io
 import os
@@ -18,7 +20,7 @@ from casework.cases.models import Case, Party
 from casework.village.models import Village
 from enforcement.models import Complaint, Violation
 from permits.applications.models import Application, State
-from somerset.database_mode import claim
+from somerset.database_mode import claim_database
 
 # Slow to make, and each kind is read by its own test.
 PRINTED = re.compile(r"/letters/|.*(packet\.pdf|\.zip)")
@@ -38,7 +40,8 @@ def _demo(people, at):
 
 
 def kind_of(url):
-    """Pages of one kind differ only in their data. Case pages differ more, so each is its own kind."""
+    """Return the URL without its ids. Pages of one kind differ only in their data, but case pages differ
+    more, so each is its own kind."""
     return (
         url
         if url in ALSO or re.fullmatch(r"/cases/\d+/", url)
@@ -47,7 +50,8 @@ def kind_of(url):
 
 
 def looks_at_cases(user, url):
-    """The clerk, the engineer and the Commission open a share of the cases."""
+    """Return whether this user opens this case. The clerk, the engineer and the Commission open a share of
+    them."""
     return (
         not (user.is_engineer or user.is_commission or user.is_clerk)
         or int(url.split("/")[2]) % 3 == 0
@@ -56,7 +60,7 @@ def looks_at_cases(user, url):
 
 
 def crawl(user, seen):
-    """Every kind of page that links lead this user to, and each form as it looks when sent empty."""
+    """Yield every kind of page that links lead this user to, and each form as it looks when sent empty."""
     client, waiting, walked = Client(), ["/", *ALSO], set()
     if user:
         client.force_login(user)
@@ -89,10 +93,10 @@ def crawl(user, seen):
 
 
 def with_new_markup(pages):
-    """axe is slow, so a page whose every piece has been inspected is passed over, unless
-    SOMERSET_EVERY_PAGE is set."""
+    """Yield the pages that have markup not yet inspected, since axe is slow. SOMERSET_EVERY_PAGE yields
+    all."""
     inspected = set()
-    for url, page in sorted(pages, key=lambda each: -len(each[1])):
+    for url, page in sorted(pages, key=lambda pair: -len(pair[1])):
         tags = re.findall(r"<\w[^>]*>", re.sub(r'''(?<!class)(?<!type)(?<!role)="[^"]*"''', "", page))
         if (pieces := set(pairwise(tags))) - inspected or os.environ.get("SOMERSET_EVERY_PAGE"):
             inspected |= pieces
@@ -111,7 +115,7 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
         Party.objects.filter(user__email="applicant2@example.org").values_list("case")
     )
     with pytest.raises(CommandError, match="holds the demo"):
-        claim(Village.Use.LIVE)
+        claim_database(Village.Use.LIVE)
     check_overviews()
     seen = set()
     pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
@@ -121,7 +125,7 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
 
 
 def check_overviews():
-    """Short, and made with few queries, however long the site's history."""
+    """Check that the longest cases' overviews are short, and are made with few queries."""
     (client := Client()).force_login(User.objects.get(is_inspector=True))
     for case in Case.objects.exclude(number=None).alias(length=Count("events")).order_by("-length")[:8]:
         with CaptureQueriesContext(connection) as queries:
@@ -132,7 +136,7 @@ def check_overviews():
                 .partition("</main>")[0]
             )
         size = main.count("<a "), len(strip_tags(main.replace("<", " <")).split()), len(queries)
-        assert all(found <= most for found, most in zip(size, (40, 450, MOST_QUERIES), strict=True)), (
+        assert all(count <= most for count, most in zip(size, (40, 450, MOST_QUERIES), strict=True)), (
             case,
             size,
         )

@@ -24,7 +24,7 @@ def person(browser, live_server, as_, settings):
 
 @pytest.fixture
 def hear(person, people, at):
-    """From the docket to a motion that carries."""
+    """Return a function that takes an appeal from the docket to a motion that carries."""
 
     def to_a_vote(motion):
         seat_commission()
@@ -111,9 +111,9 @@ def test_from_a_complaint_to_the_tax_roll(person, at, as_):
 
 def test_a_revocation_is_reversed_on_appeal(permitted, people, person, hear):
     number = permitted.application.case.number
-    found = ViolationStory(people, "No pond.", permit_number=number)
-    found.notice()
-    case = found.violation.case.get_absolute_url()
+    story = ViolationStory(people, "No pond.", permit_number=number)
+    story.notice()
+    case = story.violation.case.get_absolute_url()
     person("inspector").open(case).tab("Violation").more().follow("Revoke the permit").tick(
         "The approved plan"
     ).fill({"The facts": "No pond."}).press("Revoke")

@@ -10,9 +10,9 @@ from tests.support import text_in_pdf
 WITHOUT_CASES = """
 from django.core.management import call_command
 from somerset.demo.people import make_people
-from somerset.database_mode import claim
+from somerset.database_mode import claim_database
 call_command("migrate")
-claim("demo")
+claim_database("demo")
 make_people()
 """
 

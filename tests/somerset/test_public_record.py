@@ -1,3 +1,5 @@
+"""What the public can see, the case archives, and checking the record."""
+
 import io
 import re
 from datetime import date
@@ -62,11 +64,11 @@ def test_a_planted_private_value_appears_in_nothing_public(story, people, new_dr
     pages = [
         "permits.csv",
         "appeals/A-2027-0001/",
-        *(f"{each}/" for each in ("applications", "permits", "inspections", "appeals")),
+        *(f"{name}/" for name in ("applications", "permits", "inspections", "appeals")),
     ]
     public = [
         body_of(Client().get(url)).decode()
-        for url in ("/permits/SW-2027-0001/", *(f"/register/{each}" for each in pages))
+        for url in ("/permits/SW-2027-0001/", *(f"/register/{page}" for page in pages))
     ]
     public += [
         unzipped(as_("clerk").get(f"/cases/{pk}/archive/public.zip"))
@@ -145,15 +147,15 @@ def test_other_figures_are_left_alone(text):
 
 def everything_public(case, as_):
     pages = (f"/permits/{case.number}/", "/register/", "/register/permits/", "/register/permits.csv")
-    found = [body_of(Client().get(url)).decode() for url in pages]
-    return " ".join([*found, unzipped(as_("clerk").get(f"/cases/{case.pk}/archive/public.zip"))])
+    texts = [body_of(Client().get(url)).decode() for url in pages]
+    return " ".join([*texts, unzipped(as_("clerk").get(f"/cases/{case.pk}/archive/public.zip"))])
 
 
 def test_staffs_wording_takes_a_texts_place_everywhere_public_and_outlasts_a_correction(permitted, as_):
     case, clerk, url = permitted.application.case, as_("clerk"), act_url(permitted, "edit_public_text")
-    shown = answers_on(clerk.get(url))
-    assert (shown["title"], shown["description"]) == ("Hardware store", "A store")
-    clerk.post(url, shown | {"title": "A shop"})
+    answers = answers_on(clerk.get(url))
+    assert (answers["title"], answers["description"]) == ("Hardware store", "A store")
+    clerk.post(url, answers | {"title": "A shop"})
     public = everything_public(case, as_)
     assert ("Hardware store" in public, public.count("A shop") > 5) == (False, True)
     assert [len(Client().get("/register/", {"q": words}).context["page"]) for words in ("store", "shop")] == [

@@ -37,19 +37,19 @@ def test_each_page_makes_exactly_these_queries(permitted, people, as_, api):
     browser, program, case = as_("inspector"), api("inspector"), permitted.application.case
 
     def counts():
-        found = {}
+        by_page = {}
         for page in QUERIES:
             client, url = program if "/api/" in page else browser, page.format(**ids)
             client.get(url)  # a token's first use is recorded
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(url).status_code == 200
-            found[page] = len(queries)
-        return found
+            by_page[page] = len(queries)
+        return by_page
 
     def add_cases():
-        (found := ViolationStory(people, "Mud.", permit_number=case.number, confirmed=True)).notice()
+        (story := ViolationStory(people, "Mud.", permit_number=case.number, confirmed=True)).notice()
         return {
-            "violation": found.violation.case_id,
+            "violation": story.violation.case_id,
             "appeal": AppealStory(people, case, confirmed=True).appeal.case_id,
         }
 

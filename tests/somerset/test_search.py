@@ -1,3 +1,5 @@
+"""The staff's search box."""
+
 import pytest
 
 from casework.cases.models import Case, ConflictOfInterest

@@ -1,3 +1,5 @@
+"""The staff's work list, digest, calendar feed, map and reports."""
+
 import io
 import json
 import re
@@ -47,8 +49,8 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     ViolationStory(people, "Mud.", permit_number="SW-2027-0001")
     AppealStory(people, permitted.application.case)
     at("2027-03-09")
-    found = home(as_("inspector"))
-    assert [[number for number, _ in found[key]] for key in ("overdue", "undated")] == [
+    sections = home(as_("inspector"))
+    assert [[number for number, _ in sections[key]] for key in ("overdue", "undated")] == [
         ["C-2027-0001"],
         ["V-2027-0001"],
     ]
@@ -142,7 +144,7 @@ def test_a_place_must_be_in_wisconsin_and_exports_as_geojson(permitted, as_):
             practice=practice,
         )
     features = json.loads(body_of(as_("clerk").get("/map.geojson")))["features"]
-    assert [(each["properties"]["kind"], each["geometry"]["coordinates"]) for each in features] == [
+    assert [(feature["properties"]["kind"], feature["geometry"]["coordinates"]) for feature in features] == [
         (kind, [-92.67, 45.12]) for kind in ("site", "practice")
     ]
 

@@ -1,3 +1,5 @@
+"""`somerset backup`: write everything to one file."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""`somerset demo`: fill a new database with samples."""
+
 from typing import Any
 
 from django.conf import settings
@@ -6,7 +8,7 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 
 from casework.village.models import Village
-from somerset.database_mode import claim, require_printing
+from somerset.database_mode import claim_database, require_printing
 from somerset.demo.cases import make_demo
 from somerset.demo.people import PASSWORD, PEOPLE
 
@@ -18,7 +20,7 @@ class Command(BaseCommand):
         require_printing()
         call_command("migrate", verbosity=0)
         with transaction.atomic():
-            if claim(Village.Use.DEMO):
+            if claim_database(Village.Use.DEMO):
                 self.stdout.write("Making the sample cases...")
                 self.stdout.flush()
                 make_demo()

@@ -1,3 +1,5 @@
+"""`somerset export_permits`: write the register as CSV."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand

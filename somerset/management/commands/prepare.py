@@ -1,3 +1,5 @@
+"""`somerset prepare`: make a live database ready to serve."""
+
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +9,7 @@ from django.core.management.base import BaseCommand
 from casework.accounts.first_account import first_account_link
 from casework.letters.outbox import FOLDER
 from casework.village.models import Village
-from somerset.database_mode import claim, require_printing
+from somerset.database_mode import claim_database, require_printing
 
 
 class Command(BaseCommand):
@@ -16,7 +18,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         require_printing()
         call_command("migrate", verbosity=0)
-        claim(Village.Use.LIVE)
+        claim_database(Village.Use.LIVE)
         self.stdout.write(f"Records are kept in {settings.DATA_DIR}.")
         if settings.EMAIL_BACKEND == FOLDER:
             self.stdout.write(

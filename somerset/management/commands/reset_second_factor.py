@@ -1,3 +1,5 @@
+"""`somerset reset_second_factor`: let someone set up another phone."""
+
 from argparse import ArgumentParser
 from typing import Any
 

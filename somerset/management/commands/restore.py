@@ -1,3 +1,5 @@
+"""`somerset restore`: load a backup into an empty portal."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

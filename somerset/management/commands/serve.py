@@ -1,3 +1,5 @@
+"""`somerset serve`: run the portal and its clocks."""
+
 import os
 import subprocess
 import sys
@@ -13,7 +15,7 @@ from somerset.embedded import start_worker_and_beat
 
 
 def _run_in_subprocess(command: str) -> None:
-    """In a process of its own, since migrating takes 45 MB that Python never gives back."""
+    """Run a command in a process of its own, since migrating takes 45 MB that Python never gives back."""
     path = os.pathsep.join([str(settings.PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])])
     env = os.environ | {"SOMERSET_URL": settings.PORTAL_URL, "PYTHONPATH": path}
     if status := subprocess.call([sys.executable, "-m", "django", command], env=env):

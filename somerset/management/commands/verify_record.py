@@ -1,3 +1,5 @@
+"""`somerset verify_record`: check the record against its fingerprints."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -13,10 +15,10 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         require_database()
-        found = 0
+        count = 0
         for fault in faults():
-            found += 1
+            count += 1
             self.stdout.write(fault)
-        if found:
-            raise CommandError(f"The record has {counted(found, 'fault')}. Compare it with a backup.")
+        if count:
+            raise CommandError(f"The record has {counted(count, 'fault')}. Compare it with a backup.")
         self.stdout.write(f"The record of {counted(Case.objects.count(), 'case')} is whole.")

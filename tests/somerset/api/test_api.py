@@ -1,3 +1,5 @@
+"""The API from a draft to a permit, with its tokens, errors, paging and schema."""
+
 import os
 import re
 
@@ -72,9 +74,9 @@ def test_from_a_draft_to_a_permit_through_the_api_alone(api, at):
     findings = engineer.get(
         f"/api/v1/plan-versions/{version['id']}/findings/?status=pass&ordering=rule"
     ).json()["results"]
-    do(engineer, case, "accept_findings", keys=[each["key"] for each in findings])
+    do(engineer, case, "accept_findings", keys=[finding["key"] for finding in findings])
     do(engineer, case, "recommend", outcome="approve")
-    assert "approve" in [each["name"] for each in inspector.get(f"/api/v1/cases/{case}/acts/").json()]
+    assert "approve" in [act["name"] for act in inspector.get(f"/api/v1/cases/{case}/acts/").json()]
     assert do(inspector, case, "approve", special_conditions=["One.", "Two."])["state"] == "permitted"
     (permit,) = applicant.get("/api/v1/permits/?valid_through__gte=2027-08-28").json()["results"]
     assert (permit["valid_through"], permit["special_conditions"]) == ("2027-08-28", ["One.", "Two."])
@@ -88,7 +90,7 @@ def test_a_retried_request_makes_one_record(story, api):
         applicant.post("/api/v1/acts/start_application/", {"title": "Two"}, JSON, headers=key)
         for _ in range(2)
     ]
-    assert ([each.status_code for each in sent], sent[0].json(), Application.objects.count()) == (
+    assert ([response.status_code for response in sent], sent[0].json(), Application.objects.count()) == (
         [201, 200],
         sent[1].json(),
         2,
@@ -148,7 +150,7 @@ def test_every_error_has_one_shape(story, api, at):
         assert (
             response.status_code,
             body["code"],
-            "".join(each["field"] for each in body["problems"]),
+            "".join(problem["field"] for problem in body["problems"]),
         ) == expected
     assert (
         inspector.post("/api/v1/acts/receive_on_paper/", paper | {"confirmed": True}, JSON).json()["state"]
@@ -170,11 +172,11 @@ def test_lists_hide_drafts_notes_and_money_as_pages_do(permitted, new_draft, api
 
 def test_paging_and_ordering(permitted, api, monkeypatch):
     monkeypatch.setattr("somerset.api.protocol.PAGE_SIZE", 4)
-    client, url, found = api("applicant"), "/api/v1/events/?ordering=id", []
+    client, url, sequences = api("applicant"), "/api/v1/events/?ordering=id", []
     while url:
         page = client.get(url).json()
-        url, found = page["next"], [*found, *(each["sequence"] for each in page["results"])]
-    assert found == list(permitted.application.case.events.values_list("sequence", flat=True))
+        url, sequences = page["next"], [*sequences, *(event["sequence"] for event in page["results"])]
+    assert sequences == list(permitted.application.case.events.values_list("sequence", flat=True))
 
 
 def test_checking_and_screening_need_no_case_and_are_limited(people, monkeypatch):
@@ -225,7 +227,12 @@ def test_schemathesis_finds_no_server_error_and_no_departure_from_the_schema(per
             )
         }
         subject = next(
-            (each for each in cases if act and act.name in KINDS[each.kind].state_machine.table), case
+            (
+                candidate
+                for candidate in cases
+                if act and act.name in KINDS[candidate.kind].state_machine.table
+            ),
+            case,
         )
 
         @settings(

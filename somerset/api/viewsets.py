@@ -1,4 +1,4 @@
-"""Reading. Every list starts from the cases that this user may see."""
+"""The read-only endpoints. Every list starts from the cases that this user may see."""
 
 from typing import Any
 
@@ -34,21 +34,23 @@ from permits.applications.models import KIND
 from permits.inspections.models import uncorrected
 from permits.review.findings import as_ruled, reviewed_findings
 from permits.review.models import Reply
-from somerset.api import serializers as shown
+from somerset.api import serializers
 
 EXACT, RANGE = ["exact"], ["exact", "gte", "lte"]
 FILE = {(200, "*/*"): bytes}
 
 
-class StableOrdering(OrderingFilter):
+class StableOrderingFilter(OrderingFilter):
     def get_ordering(self, request: Request, queryset: Any, view: Any) -> list[str]:
-        asked = {name.strip().lstrip("-") for name in request.query_params.get("ordering", "id").split(",")}
-        if asked - {*view.ordering_fields, ""}:
+        requested = {
+            name.strip().lstrip("-") for name in request.query_params.get("ordering", "id").split(",")
+        }
+        if requested - {*view.ordering_fields, ""}:
             raise ValidationError({"ordering": [f"Order by one of: {', '.join(view.ordering_fields)}."]})
         return [*(super().get_ordering(request, queryset, view) or []), "-pk"]  # or pages could overlap
 
 
-class CaseFilters(django_filters.FilterSet):
+class CaseFilterSet(django_filters.FilterSet):
     case = django_filters.NumberFilter(
         method="of_case", label="The case's id", min_value=1, max_value=2**62, decimal_places=0
     )
@@ -68,16 +70,19 @@ class CaseFilters(django_filters.FilterSet):
         return rows.filter(**{f"{self.path}__in": Case.objects.matching(value)})
 
 
-class Records(ReadOnlyModelViewSet):
-    filter_backends = [django_filters.rest_framework.DjangoFilterBackend, StableOrdering]
+# These base classes have no docstrings, since the API reference would show them on every endpoint.
+class RecordViewSet(ReadOnlyModelViewSet):
+    filter_backends = [django_filters.rest_framework.DjangoFilterBackend, StableOrderingFilter]
     lookup_value_regex = "[0-9]{1,18}"
     path = "application__case"  # from a row to its case
 
     def __init_subclass__(cls, *, choices: str = "", dates: str = "") -> None:
+        """Build a subclass's filters and ordering. `choices` names the fields that match exactly, and `dates`
+        those that also take a range."""
         if serializer := cls.__dict__.get("serializer_class"):
             fields = dict.fromkeys(choices.split(), EXACT) | dict.fromkeys(dates.split(), RANGE)
             meta = type("Meta", (), {"model": serializer.Meta.model, "fields": fields})
-            cls.filterset_class = type("Filters", (CaseFilters,), {"Meta": meta, "path": cls.path})
+            cls.filterset_class = type("Filters", (CaseFilterSet,), {"Meta": meta, "path": cls.path})
             cls.ordering_fields = ["id", *fields]
 
     def get_queryset(self) -> Any:
@@ -91,16 +96,16 @@ class Records(ReadOnlyModelViewSet):
         return reads_notes(user, self.path)
 
     def seen_by(self, user: User) -> Q:
-        """Staff see nothing of a draft."""
+        """Return the condition for the rows that this user may read. Staff see nothing of a draft."""
         filed = Q(**{f"{self.path}__number__isnull": False})
         return may_open(user, self.path) & (self.is_party(user) | filed)
 
 
-class Subjects(Records):
+class SubjectViewSet(RecordViewSet):
     path, lookup_field, lookup_url_kwarg = "case", "case", "id"
 
 
-class ByAudience(Records):
+class AudienceViewSet(RecordViewSet):
     path = "case"
 
     def seen_by(self, user: User) -> Q:
@@ -116,11 +121,12 @@ def _rows(serializer: Any, *related: str) -> Any:
 
 
 def _of_applications(serializer: Any, *related: str) -> Any:
+    """Return a serializer's rows with their applications, without the large working copy of each plan."""
     return _rows(serializer, "application", *related).defer("application__working_data")
 
 
-class Applications(Subjects, choices="state", dates="form_received_on complete_on"):
-    serializer_class = shown.ApplicationSerializer
+class ApplicationViewSet(SubjectViewSet, choices="state", dates="form_received_on complete_on"):
+    serializer_class = serializers.ApplicationSerializer
     queryset = (
         _rows(serializer_class, "case__site")
         .filter(case__kind=KIND)
@@ -129,15 +135,15 @@ class Applications(Subjects, choices="state", dates="form_received_on complete_o
     )
 
 
-class PlanVersions(Records, choices="occasion", dates="received_on"):
-    serializer_class = shown.PlanVersionSerializer
+class PlanVersionViewSet(RecordViewSet, choices="occasion", dates="received_on"):
+    serializer_class = serializers.PlanVersionSerializer
     queryset = _of_applications(serializer_class).defer("data")
 
     def get_serializer_class(self) -> Any:
-        return shown.PlanVersionDataSerializer if self.action == "retrieve" else self.serializer_class
+        return serializers.PlanVersionDataSerializer if self.action == "retrieve" else self.serializer_class
 
     @extend_schema(
-        responses=shown.FindingSerializer(many=True),
+        responses=serializers.FindingSerializer(many=True),
         parameters=[
             OpenApiParameter("status"),
             OpenApiParameter("rule"),
@@ -151,39 +157,40 @@ class PlanVersions(Records, choices="occasion", dates="received_on"):
     @action(detail=True, filter_backends=[])
     def findings(self, request: Request, pk: str) -> Response:
         """Where the Village Engineer has overruled a finding, its status is the engineer's."""
-        version, asked = self.get_object(), request.query_params
+        version, query = self.get_object(), request.query_params
         application = version.application
         office = application.case.roles_of(request.user) & set(OFFICE) and version == application.plan
-        found = reviewed_findings(application) if office else as_ruled(application, version.findings)
+        findings = reviewed_findings(application) if office else as_ruled(application, version.findings)
         rows = [
-            each.finding.as_data() | {"status": each.status.value, "basis": each.basis, "key": each.key}
-            for each in found
+            reviewed.finding.as_data()
+            | {"status": reviewed.status.value, "basis": reviewed.basis, "key": reviewed.key}
+            for reviewed in findings
         ]
-        for name in {"status", "rule"} & asked.keys():
-            rows = [row for row in rows if row[name] == asked[name]]
-        ordering = asked.get("ordering", "")
+        for name in {"status", "rule"} & query.keys():
+            rows = [row for row in rows if row[name] == query[name]]
+        ordering = query.get("ordering", "")
         if (by := ordering.lstrip("-")) in ("rule", "subject"):
             rows.sort(key=lambda row: str(row[by]), reverse=ordering.startswith("-"))
         return self.get_paginated_response(self.paginate_queryset(rows))
 
 
-class Permits(Records, dates="issued_on valid_through ended_on"):
-    serializer_class = shown.PermitSerializer
+class PermitViewSet(RecordViewSet, dates="issued_on valid_through ended_on"):
+    serializer_class = serializers.PermitSerializer
     queryset = _of_applications(serializer_class, "decision").filter(voided_on=None)
 
 
-class Deadlines(ByAudience, choices="state clock owed_by", dates="due_on"):
-    serializer_class = shown.DeadlineSerializer
+class DeadlineViewSet(AudienceViewSet, choices="state clock owed_by", dates="due_on"):
+    serializer_class = serializers.DeadlineSerializer
     queryset = Deadline.objects.all()
 
 
-class Agreements(Records, dates="signed_on"):
-    serializer_class = shown.AgreementSerializer
+class AgreementViewSet(RecordViewSet, dates="signed_on"):
+    serializer_class = serializers.AgreementSerializer
     queryset = _of_applications(serializer_class).filter(document__audience=Audience.RECORD)
 
 
-class Guarantees(Records):
-    serializer_class = shown.GuaranteeSerializer
+class GuaranteeViewSet(RecordViewSet):
+    serializer_class = serializers.GuaranteeSerializer
     queryset = _of_applications(serializer_class).prefetch_related(
         "application__instruments", "application__guarantee_entries"
     )
@@ -193,8 +200,8 @@ class Guarantees(Records):
         return self.is_party(user) | ~named if user.reads_office_notes else self.is_party(user)
 
 
-class Inspections(Records, choices="kind result", dates="scheduled_on done_on"):
-    serializer_class = shown.InspectionSerializer
+class InspectionViewSet(RecordViewSet, choices="kind result", dates="scheduled_on done_on"):
+    serializer_class = serializers.InspectionSerializer
     queryset = (
         uncorrected()
         .select_related("application")
@@ -203,23 +210,23 @@ class Inspections(Records, choices="kind result", dates="scheduled_on done_on"):
     )
 
 
-class Violations(Subjects, choices="state basis", dates="began_on"):
-    serializer_class = shown.ViolationSerializer
+class ViolationViewSet(SubjectViewSet, choices="state basis", dates="began_on"):
+    serializer_class = serializers.ViolationSerializer
     queryset = _rows(serializer_class, "case__site").prefetch_related("orders")
 
 
-class Appeals(Subjects, choices="state kind outcome", dates="filed_on decided_on"):
-    serializer_class = shown.AppealSerializer
+class AppealViewSet(SubjectViewSet, choices="state kind outcome", dates="filed_on decided_on"):
+    serializer_class = serializers.AppealSerializer
     queryset = _rows(serializer_class, "case__site", "source")
 
 
-class Events(ByAudience, choices="name", dates="happened_on"):
-    serializer_class = shown.EventSerializer
+class EventViewSet(AudienceViewSet, choices="name", dates="happened_on"):
+    serializer_class = serializers.EventSerializer
     queryset = Event.objects.select_related("undo_record").defer("undo_record__changes")
 
 
-class Letters(ByAudience, choices="kind", dates="dated"):
-    serializer_class = shown.LetterSerializer
+class LetterViewSet(AudienceViewSet, choices="kind", dates="dated"):
+    serializer_class = serializers.LetterSerializer
     queryset = Letter.objects.defer("html")
 
     @extend_schema(responses=FILE)
@@ -228,8 +235,8 @@ class Letters(ByAudience, choices="kind", dates="dated"):
         return letter_file(self.get_object())
 
 
-class Documents(ByAudience):
-    serializer_class = shown.DocumentSerializer
+class DocumentViewSet(AudienceViewSet):
+    serializer_class = serializers.DocumentSerializer
     queryset = Document.objects.filter(letter=None)
 
     @extend_schema(responses=FILE)
@@ -238,25 +245,25 @@ class Documents(ByAudience):
         return download(self.get_object())
 
 
-class Contacts(Records, choices="part"):
-    serializer_class = shown.ContactSerializer
+class ContactViewSet(RecordViewSet, choices="part"):
+    serializer_class = serializers.ContactSerializer
     queryset = _of_applications(serializer_class)
 
 
-class PlanDocuments(Records, choices="item"):
+class PlanDocumentViewSet(RecordViewSet, choices="item"):
     """Each file of a plan version or of the working copy, once for each item that it stands for."""
 
-    serializer_class = shown.PlanDocumentSerializer
+    serializer_class = serializers.PlanDocumentSerializer
     queryset = _of_applications(serializer_class, "document")
 
     def seen_by(self, user: User) -> Q:
         return super().seen_by(user) & (self.is_party(user) | Q(version__isnull=False))
 
 
-class Comments(Records, dates="sent_on closed_on"):
+class CommentViewSet(RecordViewSet, dates="sent_on closed_on"):
     """The Village Engineer's. Each side sees the other's words only once they are sent."""
 
-    serializer_class = shown.CommentSerializer
+    serializer_class = serializers.CommentSerializer
     queryset = _of_applications(serializer_class)
 
     def seen_by(self, user: User) -> Q:
@@ -266,38 +273,38 @@ class Comments(Records, dates="sent_on closed_on"):
         user, case = self.request.user, f"comment__{self.path}"
         if not user.is_authenticated:
             return self.queryset.none()
-        own = (Q(from_applicant=True) & is_party(user, case)) | (
+        own_side = (Q(from_applicant=True) & is_party(user, case)) | (
             Q(from_applicant=False) & reads_notes(user, case)
         )
-        replies = Reply.objects.filter(Q(sent_on__isnull=False) | own).select_related("by")
+        replies = Reply.objects.filter(Q(sent_on__isnull=False) | own_side).select_related("by")
         return super().get_queryset().prefetch_related(Prefetch("replies", replies))
 
 
-class Practices(
-    Records, choices="year_built line__condition line__agreement", dates="retired_on line__due_on"
+class PracticeViewSet(
+    RecordViewSet, choices="year_built line__condition line__agreement", dates="retired_on line__due_on"
 ):
-    serializer_class = shown.PracticeSerializer
+    serializer_class = serializers.PracticeSerializer
     queryset = _of_applications(serializer_class, "line").prefetch_related("drawings")
 
 
-class Messages(Records, choices="from_office"):
-    path, serializer_class = "case", shown.MessageSerializer
+class MessageViewSet(RecordViewSet, choices="from_office"):
+    path, serializer_class = "case", serializers.MessageSerializer
     queryset = _rows(serializer_class, "by")
 
     def seen_by(self, user: User) -> Q:
         return self.is_party(user) | self.in_office(user)
 
 
-class Meetings(Records, dates="held_on"):
+class MeetingViewSet(RecordViewSet, dates="held_on"):
     """Pre-application meetings. The Commission's are under `office/`, and its hearings under `hearings/`."""
 
-    serializer_class = shown.MeetingSerializer
+    serializer_class = serializers.MeetingSerializer
     queryset = _of_applications(serializer_class)
 
     def seen_by(self, user: User) -> Q:
         return may_open(user, self.path)
 
 
-class Hearings(Records, choices="state"):
-    path, serializer_class = "appeal__case", shown.HearingSerializer
+class HearingViewSet(RecordViewSet, choices="state"):
+    path, serializer_class = "appeal__case", serializers.HearingSerializer
     queryset = _rows(serializer_class, "appeal", "meeting")
