@@ -10,16 +10,13 @@ from tempfile import SpooledTemporaryFile
 from django.core.files.base import ContentFile, File
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
-from django.http import Http404, StreamingHttpResponse
 
-from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, User
 from casework.cases.kinds import subject_of
 from casework.cases.models import Audience, Case, Site, audiences
 from casework.cases.state_machine import STRUCK
-from casework.cases.views import find_case
 from casework.contacts import WITHHELD
-from casework.letters.archive import Member, case_members, file_name, zip_download
+from casework.letters.archive import Member, case_members, file_name
 from casework.letters.issuing import print_pdf
 from casework.letters.models import Letter
 from casework.letters.pdf import render_pdf
@@ -168,17 +165,3 @@ def public_members(case: Case) -> Iterator[Member]:
     for number, letter in enumerate(letters.filter(audience=Audience.RECORD, voided_on=None), 1):
         pdf = render_pdf(_as_published(letter, case))
         yield f"{number:03} {file_name(letter.title)}.pdf", ContentFile(pdf)
-
-
-@allow(*OFFICE)
-def archive(request: SignedInRequest, pk: int, version: str) -> StreamingHttpResponse:
-    """Send a case as a ZIP archive, in its full or its public version."""
-    case, roles = find_case(request, pk)
-    number = file_name(case.number or "")
-    if not roles & set(OFFICE):
-        raise Http404
-    if version == "full" and case.number:
-        return zip_download(f"{number} full NOT REDACTED.zip", full_members(case, request.user))
-    if version == "public" and case.public_text:
-        return zip_download(f"{number} public.zip", public_members(case))
-    raise Http404

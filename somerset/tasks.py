@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from somerset import digest
+from somerset.work_lists import digest
 
 
 @shared_task(name="send_digests")

@@ -156,8 +156,8 @@ class ViolationSerializer(SubjectSerializer):
 class AppealSerializer(SubjectSerializer):
     Meta = _read_only_meta(
         Appeal,
-        f"{SubjectSerializer.FIELDS} kind source_number contests name grounds relief filed_on late outcome reasons "
-        "conditions decided_on",
+        f"{SubjectSerializer.FIELDS} kind source_number contests name grounds relief filed_on late "
+        "outcome reasons conditions decided_on",
     )
     source_number = serializers.CharField(source="source.number")
     late = serializers.BooleanField()

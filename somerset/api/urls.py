@@ -65,7 +65,11 @@ urlpatterns = [
     path("schema/", public(SchemaView.as_view()), name="api_schema"),
     path(
         "docs/",
-        public(SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="somerset/api.html")),
+        public(
+            SpectacularSwaggerSplitView.as_view(
+                url_name="api_schema", template_name="somerset/api/reference.html"
+            )
+        ),
         name="api_reference",
     ),
     path("v1/", public(root), name="api"),

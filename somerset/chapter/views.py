@@ -2,18 +2,16 @@
 
 import re
 
-from django import forms
-from django.core.validators import URLValidator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from casework.accounts.access import PUBLIC, SignedInRequest, allow
 from casework.accounts.models import Role, User
 from casework.cases.models import Audience
-from casework.documents.uploads import UploadField
 from casework.documents.views import download
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from somerset.chapter.forms import OfficialTextForm
 from somerset.chapter.paragraphs import paragraphs, paragraphs_under, readings_on
 from somerset.models import OfficialText
 
@@ -32,7 +30,7 @@ def chapter(request: HttpRequest, citation: str = "") -> HttpResponse:
         "readings": readings_on(citation) if citation else [],
         "official": OfficialText.current(),
     }
-    return render(request, "somerset/chapter.html", context)
+    return render(request, "somerset/chapter/chapter.html", context)
 
 
 @allow(PUBLIC)
@@ -41,20 +39,6 @@ def official_file(request: HttpRequest) -> FileResponse:
     if (document := OfficialText.current().document) is None:
         raise Http404
     return download(document)
-
-
-class OfficialTextForm(forms.Form):
-    url = forms.URLField(
-        label="Its address online",
-        max_length=300,
-        required=False,
-        assume_scheme="https",
-        validators=[URLValidator(["https"])],
-    )
-    document = UploadField(
-        "Or its file", types=("pdf",), most_mb=20, required=False, help_text="A PDF, up to 20 MB."
-    )
-    no_document = forms.BooleanField(label="Stop offering the file that was uploaded", required=False)
 
 
 @setting(

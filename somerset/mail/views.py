@@ -1,9 +1,7 @@
 """The page of today's mail, and its printed stack."""
 
-from typing import Any
 from uuid import uuid4
 
-from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
@@ -14,41 +12,14 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER, User
 from casework.cases.models import Document
 from casework.documents.views import download
-from casework.forms import PastDayField, set_choices, ticks
 from casework.jobs.models import Job
 from casework.pages import Refused, bind, form_page
 from casework.words import counted, day
-from somerset.mail.pieces import Piece, awaiting_receipts, waiting
+from somerset.mail.forms import MailedForm
+from somerset.mail.pieces import awaiting_receipts, waiting
 from somerset.mail.stack import is_current, print_the_stack
 
 PRINTED_AT_ONCE = 4
-
-
-class MailedForm(forms.Form):
-    """Asks which envelopes of a printed stack were mailed, and each certified one's tracking number."""
-
-    pieces = ticks("Which went in the mail?", help_text="Clear any that you held back.")
-    on = PastDayField("Day they were mailed")
-
-    def __init__(self, stack: dict[str, Piece], **kwargs: Any) -> None:
-        super().__init__(initial={"pieces": list(stack)}, **kwargs)
-        self.stack = stack
-        set_choices(self, "pieces", [(key, str(piece)) for key, piece in stack.items()])
-        self.needed_sometimes = [key for key, piece in stack.items() if piece.is_certified]
-        for key in self.needed_sometimes:
-            self.fields[key] = forms.CharField(
-                label=f"Tracking number: {stack[key]}", max_length=60, required=False
-            )
-
-    def clean(self) -> None:
-        for key in self.cleaned_data.get("pieces", ()):
-            letter, on = self.stack[key].letter, self.cleaned_data.get("on")
-            if key in self.needed_sometimes and self.cleaned_data.get(key) == "":
-                self.add_error(key, "Enter the tracking number, or clear this letter above.")
-            if letter and on and on < letter.dated:
-                self.add_error(
-                    "on", f'"{letter}" is dated {day(letter.dated)}. Enter that day or a later one.'
-                )
 
 
 def _stack_jobs(user: User) -> QuerySet[Job]:
@@ -72,7 +43,7 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
             try:
                 stack[key].mark_mailed(request.user, answers["on"], answers.get(key, ""))
                 marked += 1
-            except Refused:
+            except Refused as refusal:
                 messages.warning(request, f"{stack[key]} was not marked. See to it on its case. {refusal}")
         messages.success(request, f"{counted(marked, 'letter')} marked as mailed on {day(answers['on'])}.")
         return redirect("todays_mail")
@@ -82,7 +53,7 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
         request,
         bind(request, MailedForm, stack=stack),
         save,
-        "somerset/mail.html",
+        "somerset/mail/todays_mail.html",
         title="Today's mail",
         button="Mark them as mailed",
         job=job if job and not job.result else None,

@@ -134,8 +134,9 @@ def board_actions(year: int) -> Iterator[str]:
     for violation in billed.select_related("case").prefetch_related("costs"):
         if violation.billed_on and violation.owed > 0:
             yield (
-                f"{violation.name} still owes {money(violation.owed)} of the bill of {day(violation.billed_on)} "
-                f"({violation.case.number}). If it stays unpaid, decide whether it goes on the tax roll."
+                f"{violation.name} still owes {money(violation.owed)} of the bill of "
+                f"{day(violation.billed_on)} ({violation.case.number}). If it stays unpaid, decide whether "
+                "it goes on the tax roll."
             )
     deemed = Decision.objects.filter(
         decided_on__year=year, outcome=Decision.Outcome.DEEMED_APPROVED, voided_on=None
@@ -148,6 +149,6 @@ def board_actions(year: int) -> Iterator[str]:
     held = REPORTS["guarantees"].rows(today(), today())
     if numbers := [number for number, *_, status in held if status != IN_FORCE]:
         yield (
-            f"Guarantees have lapsed, or will within {EXPIRING.days} days, on {_first_few(numbers)}. Ask about "
-            "renewal."
+            f"Guarantees have lapsed, or will within {EXPIRING.days} days, on {_first_few(numbers)}. "
+            "Ask about renewal."
         )

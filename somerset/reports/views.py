@@ -16,19 +16,11 @@ from casework.forms import DayField
 from casework.letters.issuing import pdf_download
 from casework.localtime import today
 from somerset.reports import board
+from somerset.reports.forms import PeriodForm
 from somerset.reports.tables import REPORTS, Report, Rows, Tally
 
 MOST_ROWS_SHOWN = 100
 DOWNLOADS: dict[str, Callable[..., HttpResponseBase]] = {"csv": csv_download, "xlsx": excel_download}
-
-
-class PeriodForm(forms.Form):
-    first = DayField(label="From")
-    last = DayField(label="Through")
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("first", date.min) > self.cleaned_data.get("last", date.max):
-            self.add_error("last", "Enter a day on or after the first.")
 
 
 @allow(*OFFICE)

@@ -20,8 +20,8 @@ from permits.land.acts.locations import place_on_map
 from permits.maintenance.acts.transfers import split_parcel
 from permits.review.acts.requests import request_information
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
-from somerset.digest import send_digests
 from somerset.reports.tables import REPORTS
+from somerset.work_lists.digest import send_digests
 from tests.people import Person
 from tests.support import act_url, body_of, mail_to, submit, text_in_pdf, text_of
 
@@ -74,7 +74,7 @@ def test_what_is_due_today_comes_before_what_is_overdue(people, as_, at):
 
 
 def test_on_a_full_page_what_is_not_pressing_is_a_link(story, as_, monkeypatch):
-    monkeypatch.setattr("somerset.work.A_FULL_PAGE", 1)
+    monkeypatch.setattr("somerset.work_lists.views.A_FULL_PAGE", 1)
     assert list(home(as_("inspector"))) == ["legal"]
     assert '<a href="?only=others">Waiting on others</a>' in as_("inspector").get("/work/").content.decode()
     assert list(home(as_("inspector"), "?only=others")) == ["others"]

@@ -1,4 +1,4 @@
-"""A member of staff's deadlines, for their calendar program."""
+"""The iCalendar feed of a member of staff's deadlines."""
 
 from datetime import date
 from hashlib import sha256

@@ -1,23 +1,16 @@
-"""The staff's list of every case, with its filters."""
+"""The filters on the list of every case."""
 
 from __future__ import annotations
 
 import django_filters
 from django.db.models import Q, QuerySet
-from django.http import HttpResponse
-from django.shortcuts import render
 
-from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, Role
 from casework.cases.kinds import kinds_in_lock_order
 from casework.cases.models import Case, CaseQuerySet, Stage
-from casework.cases.work_items import with_steps
-from casework.deadlines.models import Deadline, office_calendar
+from casework.deadlines.models import office_calendar
 from casework.limits import Period
 from casework.localtime import today
-from casework.pages import page_of
-from casework.query_cache import query_cache
-from permits.applications.models import State
 
 
 class CaseFilter(django_filters.FilterSet):
@@ -51,20 +44,3 @@ class CaseFilter(django_filters.FilterSet):
 
     def filter_due_within(self, cases: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
         return cases.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))
-
-
-@allow(*STAFF)
-@query_cache()
-def all_cases(request: SignedInRequest) -> HttpResponse:
-    """List every case that is before the Village, the newest first."""
-    cases = Case.objects.visible_to(request.user).filter(before_village=True).exclude(state=State.DISCARDED)
-    case_filter = CaseFilter(request.GET or None, cases.order_by("-id").listed())
-    page = with_steps(page_of(request, case_filter.qs), request.user)
-    first_periods = Deadline.objects.filter(
-        case__in=[case.pk for case in page], clock="first_period", state__in=Deadline.OPEN
-    )
-    ends = dict(first_periods.values_list("case", "due_on"))
-    for case in page:
-        case.first_period_ends = ends.get(case.pk)
-    context = {"filter": case_filter, "page": page, "calendar": office_calendar()}
-    return render(request, "somerset/case_list.html", context)

@@ -1,6 +1,5 @@
-"""A person's own page: the morning digest, the calendar feed and API tokens."""
+"""The account page and its buttons."""
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
@@ -12,10 +11,7 @@ from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import STAFF, Token
 from casework.localtime import today
 from casework.pages import bind, form_page
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="Which program will use it?", max_length=100)
+from somerset.preferences.forms import TokenForm
 
 
 @allow(SIGNED_IN)
@@ -33,7 +29,7 @@ def account(request: SignedInRequest) -> HttpResponse:
         request,
         bind(request, TokenForm),
         save,
-        "somerset/account.html",
+        "somerset/preferences/account.html",
         title="Your account",
         button="Make a token",
         tokens=tokens,
@@ -57,7 +53,9 @@ def make_feed(request: SignedInRequest) -> HttpResponse:
 
 def _show_secret(request: SignedInRequest, title: str, secret: str, advice: str) -> HttpResponse:
     """Show a new token. Only its hash is stored, so it cannot be shown again."""
-    return render(request, "somerset/secret.html", {"title": title, "secret": secret, "advice": advice})
+    return render(
+        request, "somerset/preferences/secret.html", {"title": title, "secret": secret, "advice": advice}
+    )
 
 
 @allow(SIGNED_IN)

@@ -1,19 +1,15 @@
-"""The Office page, and what a new portal still needs before it is used."""
+"""What a new portal still needs before it is used."""
 
 from typing import NamedTuple
 
-from django.http import HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 
 from appeals.models import Member, Procedure
-from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE
 from casework.cases.conflicts_of_interest import all_staff
 from casework.deadlines.closures import unconfirmed_years
 from casework.letters.outbox import has_mail_server
-from casework.pages import page_of
-from casework.village.models import OfficeChange, Village
+from casework.village.models import Village
 from standards.findings import listed
 
 
@@ -62,15 +58,3 @@ def setup_tasks() -> list[SetupTask]:
             "Whoever runs the portal does this. Until then, you must mail every letter.",
         ),
     ]
-
-
-@allow(*OFFICE)
-def office(request: SignedInRequest) -> HttpResponse:
-    """Show the office's links, any setup that is left, and the log of changes to its settings."""
-    tasks = setup_tasks()
-    context = {
-        "page": page_of(request, OfficeChange.objects.select_related("by"), 10),
-        "set_up": tasks,
-        "left": sum(not task.done for task in tasks),
-    }
-    return render(request, "somerset/office.html", context)

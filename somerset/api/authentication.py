@@ -1,0 +1,1 @@
+"""Knowing a program by its token."""

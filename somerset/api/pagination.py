@@ -1,0 +1,1 @@
+"""Paging the API's lists."""

@@ -1,0 +1,1 @@
+"""A person's own page: the morning digest, the calendar feed and API tokens."""

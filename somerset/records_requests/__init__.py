@@ -1,0 +1,1 @@
+"""Requests for public records: the clerk's log of them, and the archive of a case that answers one."""
