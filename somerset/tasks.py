@@ -1,6 +1,8 @@
+"""The project's Celery tasks."""
+
 from celery import shared_task
 
-from somerset import digest
+from somerset.work_lists import digest
 
 
 @shared_task(name="send_digests")

@@ -1,3 +1,5 @@
+"""The reports' pages and downloads, and the Board's yearly report."""
+
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -14,19 +16,11 @@ from casework.forms import DayField
 from casework.letters.issuing import pdf_download
 from casework.localtime import today
 from somerset.reports import board
+from somerset.reports.forms import PeriodForm
 from somerset.reports.tables import REPORTS, Report, Rows, Tally
 
 MOST_ROWS_SHOWN = 100
 DOWNLOADS: dict[str, Callable[..., HttpResponseBase]] = {"csv": csv_download, "xlsx": excel_download}
-
-
-class PeriodForm(forms.Form):
-    first = DayField(label="From")
-    last = DayField(label="Through")
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("first", date.min) > self.cleaned_data.get("last", date.max):
-            self.add_error("last", "Enter a day on or after the first.")
 
 
 @allow(*OFFICE)
@@ -38,7 +32,8 @@ def reports(request: SignedInRequest) -> HttpResponse:
     )
 
 
-def _on_the_page(chosen: Report, rows: Rows) -> dict[str, object]:
+def _page_context(chosen: Report, rows: Rows) -> dict[str, object]:
+    """Return a report's charts and its first rows, from one reading of the rows."""
     first = list(islice(rows, MOST_ROWS_SHOWN + 1))
     tally = Tally(chosen).read(chain(first, rows))
     return {
@@ -51,6 +46,7 @@ def _on_the_page(chosen: Report, rows: Rows) -> dict[str, object]:
 
 @allow(*OFFICE)
 def report(request: SignedInRequest, name: str) -> HttpResponseBase:
+    """Show a report for a period, or with `?as=` send it as CSV or Excel."""
     if (chosen := REPORTS.get(name)) is None:
         raise Http404
     first = date(DayField.earliest_year if chosen.on_a_day else today().year, 1, 1)
@@ -67,22 +63,23 @@ def report(request: SignedInRequest, name: str) -> HttpResponseBase:
             )
         if kind in DOWNLOADS:
             return DOWNLOADS[kind](f"{chosen.title}.{kind}", chosen.headings, rows)
-        context |= _on_the_page(chosen, rows)
+        context |= _page_context(chosen, rows)
     return render(request, "somerset/reports/report.html", context)
 
 
 @allow(*OFFICE)
 def yearly_report(request: SignedInRequest, year: int) -> FileResponse:
+    """Send the Village Board's report for a year, as a PDF."""
     if not DayField.earliest_year <= year <= today().year:
         raise Http404
     counts, before = board.counts_for(year), board.counts_for(year - 1)
-    figures, period = board.compared(year, counts, before), (date(year, 1, 1), date(year, 12, 31))
+    figures, period = board.comparisons(year, counts, before), (date(year, 1, 1), date(year, 12, 31))
     context = {
         "years": (year, year - 1),
         "sentences": list(board.sentences(year, figures)),
         "figures": figures,
-        "most": max(1, *(max(each.now, each.before) for each in figures)),
-        "actions": list(board.for_the_board(year)),
+        "most": max(1, *(max(figure.now, figure.before) for figure in figures)),
+        "actions": list(board.board_actions(year)),
         "counts": [(label, counts.get(label, 0), before.get(label, 0)) for label in counts | before],
         "charts": [(REPORTS[name], REPORTS[name].chart(*period)) for name in board.BOARDS_REPORTS],
         "unfinished": year == today().year,

@@ -1,3 +1,5 @@
+"""The staff's work list, digest, calendar feed, map and reports."""
+
 import io
 import json
 import re
@@ -18,8 +20,8 @@ from permits.land.acts.locations import place_on_map
 from permits.maintenance.acts.transfers import split_parcel
 from permits.review.acts.requests import request_information
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
-from somerset.digest import send_digests
 from somerset.reports.tables import REPORTS
+from somerset.work_lists.digest import send_digests
 from tests.people import Person
 from tests.support import act_url, body_of, mail_to, submit, text_in_pdf, text_of
 
@@ -47,8 +49,8 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     ViolationStory(people, "Mud.", permit_number="SW-2027-0001")
     AppealStory(people, permitted.application.case)
     at("2027-03-09")
-    found = home(as_("inspector"))
-    assert [[number for number, _ in found[key]] for key in ("overdue", "undated")] == [
+    sections = home(as_("inspector"))
+    assert [[number for number, _ in sections[key]] for key in ("overdue", "undated")] == [
         ["C-2027-0001"],
         ["V-2027-0001"],
     ]
@@ -72,7 +74,7 @@ def test_what_is_due_today_comes_before_what_is_overdue(people, as_, at):
 
 
 def test_on_a_full_page_what_is_not_pressing_is_a_link(story, as_, monkeypatch):
-    monkeypatch.setattr("somerset.work.A_FULL_PAGE", 1)
+    monkeypatch.setattr("somerset.work_lists.views.A_FULL_PAGE", 1)
     assert list(home(as_("inspector"))) == ["legal"]
     assert '<a href="?only=others">Waiting on others</a>' in as_("inspector").get("/work/").content.decode()
     assert list(home(as_("inspector"), "?only=others")) == ["others"]
@@ -142,7 +144,7 @@ def test_a_place_must_be_in_wisconsin_and_exports_as_geojson(permitted, as_):
             practice=practice,
         )
     features = json.loads(body_of(as_("clerk").get("/map.geojson")))["features"]
-    assert [(each["properties"]["kind"], each["geometry"]["coordinates"]) for each in features] == [
+    assert [(feature["properties"]["kind"], feature["geometry"]["coordinates"]) for feature in features] == [
         (kind, [-92.67, 45.12]) for kind in ("site", "practice")
     ]
 

@@ -1,6 +1,5 @@
-"""A person's own page: the morning digest, the calendar feed and API tokens."""
+"""The account page and its buttons."""
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
@@ -12,17 +11,16 @@ from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import STAFF, Token
 from casework.localtime import today
 from casework.pages import bind, form_page
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="Which program will use it?", max_length=100)
+from somerset.preferences.forms import TokenForm
 
 
 @allow(SIGNED_IN)
 def account(request: SignedInRequest) -> HttpResponse:
+    """Show a person's own account page, and make an API token from its form."""
+
     def save(form: TokenForm) -> HttpResponse:
         secret = Token.issue(request.user, Token.Use.API, form.cleaned_data["name"])
-        return _shown_once(
+        return _show_secret(
             request, "Your new token", secret, "It can do whatever you can, so guard it like your password."
         )
 
@@ -31,7 +29,7 @@ def account(request: SignedInRequest) -> HttpResponse:
         request,
         bind(request, TokenForm),
         save,
-        "somerset/account.html",
+        "somerset/preferences/account.html",
         title="Your account",
         button="Make a token",
         tokens=tokens,
@@ -41,9 +39,10 @@ def account(request: SignedInRequest) -> HttpResponse:
 @allow(*STAFF)
 @require_POST
 def make_feed(request: SignedInRequest) -> HttpResponse:
+    """Make a private address for the user's calendar feed, revoking any earlier one."""
     request.user.tokens.filter(use=Token.Use.CALENDAR, revoked_on=None).update(revoked_on=today())
     secret = Token.issue(request.user, Token.Use.CALENDAR, "Your deadlines")
-    return _shown_once(
+    return _show_secret(
         request,
         "Your calendar address",
         settings.PORTAL_URL + reverse("calendar_feed", args=[secret]),
@@ -52,8 +51,11 @@ def make_feed(request: SignedInRequest) -> HttpResponse:
     )
 
 
-def _shown_once(request: SignedInRequest, title: str, secret: str, advice: str) -> HttpResponse:
-    return render(request, "somerset/secret.html", {"title": title, "secret": secret, "advice": advice})
+def _show_secret(request: SignedInRequest, title: str, secret: str, advice: str) -> HttpResponse:
+    """Show a new token. Only its hash is stored, so it cannot be shown again."""
+    return render(
+        request, "somerset/preferences/secret.html", {"title": title, "secret": secret, "advice": advice}
+    )
 
 
 @allow(SIGNED_IN)
