@@ -9,7 +9,7 @@ from standards.questions.typed import plain
 
 
 class Wanted(NamedTuple):
-    """Something that a column may hold."""
+    """Something that the portal wants from a file, and the headings that its column usually has."""
 
     label: str
     usual_headings: Sequence[str]  # the likeliest first
@@ -17,19 +17,19 @@ class Wanted(NamedTuple):
 
 def usual_matches(wanted: Mapping[str, Wanted], columns: Sequence[str]) -> dict[str, str]:
     """Return the column for each wanted thing that has one of its usual headings, however it is spelled."""
-    has = {plain(column): column for column in reversed(columns)}
+    by_spelling = {plain(column): column for column in reversed(columns)}
     return {
-        part: has[heading]
+        part: by_spelling[heading]
         for part, (_, headings) in wanted.items()
         for heading in map(plain, reversed(headings))
-        if heading in has
+        if heading in by_spelling
     }
 
 
 def column_fields(
     wanted: Mapping[str, Wanted], columns: Iterable[str], matches: Mapping[str, str]
 ) -> dict[str, forms.Field]:
-    """Return a list of the columns to choose from for each wanted thing, starting at its match."""
+    """Return a field for each wanted thing, which offers the columns and starts at its match."""
     choices = [("", "None"), *((column, column) for column in dict.fromkeys(columns))]
     return {
         part: forms.ChoiceField(label=label, choices=choices, required=False, initial=matches.get(part, ""))

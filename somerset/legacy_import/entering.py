@@ -41,7 +41,7 @@ from permits.inspections.models import Inspection
 from permits.maintenance.from_plan import POND_CARE
 from permits.maintenance.responsibility import responsible_party
 from permits.plans.models import PlanVersion
-from somerset.legacy_import.preview import Entry, Preview, preview_of
+from somerset.legacy_import.preview import ImportItem, Preview, preview_of
 from somerset.legacy_import.reading import MOST_ROWS
 from somerset.models import ImportedRow
 from standards.problems import refusal
@@ -50,7 +50,8 @@ Values = dict[str, Any]
 TURN_S, PAUSE_S = 1, 0.15  # SQLite's other writers look for their turn every 0.1 s
 
 
-def _review(ctx: ActContext, application: Application, row: Values) -> PlanVersion:
+def _enter_review(ctx: ActContext, application: Application, row: Values) -> PlanVersion:
+    """Record the filing, and any request for information and its answer. Return the latest plan version."""
     set_site(
         application,
         title=row["title"],
@@ -86,8 +87,8 @@ def _review(ctx: ActContext, application: Application, row: Values) -> PlanVersi
     return version
 
 
-def _application(ctx: ActContext, application: Application, row: Values) -> None:
-    version = _review(ctx, application, row)
+def _enter_application(ctx: ActContext, application: Application, row: Values) -> None:
+    version = _enter_review(ctx, application, row)
     if on := row["issued_on"] or row["denied_on"]:
         STATE_MACHINE.move(application, "approve" if row["issued_on"] else "disapprove")
         outcome = Decision.Outcome.APPROVED if row["issued_on"] else Decision.Outcome.DISAPPROVED
@@ -109,10 +110,10 @@ def _application(ctx: ActContext, application: Application, row: Values) -> None
         reconcile(ctx)
         settle(ctx.case, before=period.last_day + DAY)
     if row["final_on"]:
-        _final_inspection(ctx, subject_of(ctx.case, Application), row)
+        _enter_final_inspection(ctx, subject_of(ctx.case, Application), row)
 
 
-def _final_inspection(ctx: ActContext, application: Application, row: Values) -> None:
+def _enter_final_inspection(ctx: ActContext, application: Application, row: Values) -> None:
     on = row["final_on"]
     application.permits.filter(voided_on=None).update(completed_on=on, ended_on=on)
     application.inspections.create(kind=Inspection.Kind.FINAL, done_on=on, result=Inspection.Result.PASS)
@@ -120,7 +121,7 @@ def _final_inspection(ctx: ActContext, application: Application, row: Values) ->
     responsible_party(application, settle_on=on)
 
 
-def _practice(ctx: ActContext, application: Application, row: Values) -> None:
+def _enter_practice(ctx: ActContext, application: Application, row: Values) -> None:
     practice = application.practices.create(
         name=row["practice"],
         location=row["location"],
@@ -132,7 +133,7 @@ def _practice(ctx: ActContext, application: Application, row: Values) -> None:
     ctx.record(f"Imported: the practice {practice}.")
 
 
-def _agreement(ctx: ActContext, application: Application, row: Values) -> None:
+def _enter_agreement(ctx: ActContext, application: Application, row: Values) -> None:
     permit = application.permit
     months = {name: row[name] for name in ("report_months", "inspection_months") if row[name]}
     note = store(ContentFile(b"The agreement is in the Village's paper file.\n", "Agreement on paper.txt"))
@@ -162,7 +163,7 @@ def _agreement(ctx: ActContext, application: Application, row: Values) -> None:
     ctx.record(f"Imported: the maintenance agreement, with {row['party']} responsible.")
 
 
-def _guarantee(ctx: ActContext, application: Application, row: Values) -> None:
+def _enter_guarantee(ctx: ActContext, application: Application, row: Values) -> None:
     required = Guarantee.objects.get_or_create(
         application=application, defaults={"construction": 0, "maintenance": 0, "years": 0}
     )[0]
@@ -174,7 +175,8 @@ def _guarantee(ctx: ActContext, application: Application, row: Values) -> None:
         poster=application.addressee,
     )
     sequence = next_sequence(application)
-    for portion in (each for each in Portion.values if row[each]):
+    portions = [portion for portion in Portion.values if row[portion]]
+    for portion in portions:
         application.guarantee_entries.create(
             instrument=instrument,
             portion=portion,
@@ -185,33 +187,34 @@ def _guarantee(ctx: ActContext, application: Application, row: Values) -> None:
         )
         setattr(required, portion, max(getattr(required, portion), held(application, portion=portion)))
     required.save()
-    total = sum((row[each] for each in Portion.values if row[each]), Decimal(0))
+    total = sum((row[portion] for portion in portions), Decimal(0))
     ctx.record(f"Imported: a guarantee of {money(total)}.", on=row["posted_on"], audience=Audience.BOTH)
 
 
 ENTER = {
-    "application": _application,
-    "final inspection": _final_inspection,
-    "practice": _practice,
-    "agreement": _agreement,
-    "guarantee": _guarantee,
+    "application": _enter_application,
+    "final inspection": _enter_final_inspection,
+    "practice": _enter_practice,
+    "agreement": _enter_agreement,
+    "guarantee": _enter_guarantee,
 }
 
 
-def _enter(entry: Entry, by: User | None) -> None:
-    if entry.what == "application":
+def _enter(item: ImportItem, by: User | None) -> None:
+    """Put one item on its case, and bring the case's deadlines up to today."""
+    if item.what == "application":
         case = Case.objects.create(
-            kind=KIND, number=entry.number, site=Site.objects.create(), before_village=True
+            kind=KIND, number=item.number, site=Site.objects.create(), before_village=True
         )
         Application.objects.create(case=case, on_paper=True, imported=True)
-    case = lock_case(Case.objects.get(number=entry.number).pk)
+    case = lock_case(Case.objects.get(number=item.number).pk)
     settle(case)
     ctx = ActContext(case, "import_records", "15-8-8(c)(7)", by)
-    ENTER[entry.what](ctx, subject_of(case, Application), entry.values)
-    if entry.row.others:
-        others = [f"{heading}: {text}" for heading, text in entry.row.others.items()]
+    ENTER[item.what](ctx, subject_of(case, Application), item.values)
+    if item.row.other_columns:
+        others = [f"{heading}: {text}" for heading, text in item.row.other_columns.items()]
         ctx.record("\n".join(["Other columns of the imported row:", *others]), audience=Audience.OFFICE)
-    ImportedRow.objects.update_or_create(case=case, part=entry.part, defaults={"values": entry.stored})
+    ImportedRow.objects.update_or_create(case=case, part=item.part, defaults={"values": item.stored})
     catch_up(ctx)
     calendar = office_calendar()
     for deadline in case.deadlines.filter(next_on__lte=ctx.today):  # no reminder for a day that has passed
@@ -220,29 +223,30 @@ def _enter(entry: Entry, by: User | None) -> None:
     refresh_status(case)
 
 
-def _is_still_new(entry: Entry) -> bool:
-    """Others have had their turn at the database since the preview."""
-    done = entry.imported()
-    if done and done.values == entry.stored:
+def _is_still_new(item: ImportItem) -> bool:
+    """Return whether an item is still to be entered, since others may have written after the preview."""
+    earlier = item.earlier_import()
+    if earlier and earlier.values == item.stored:
         return False
-    if entry.what == "application" and Case.objects.filter(number=entry.number).exists():
+    if item.what == "application" and Case.objects.filter(number=item.number).exists():
         raise refusal(
-            f"{entry.row.place}: another case took the number {entry.number} during the import. The rows "
+            f"{item.row.place}: another case took the number {item.number} during the import. The rows "
             "before it are in. Give it another number, and import the file again."
         )
     return True
 
 
 @transaction.atomic
-def _enter_some(waiting: deque[Entry], by: User | None, entered: Callable[[], None]) -> None:
+def _enter_batch(waiting: deque[ImportItem], by: User | None, entered: Callable[[], None]) -> None:
+    """Enter waiting items in one transaction, until none is left or the turn at the database is over."""
     lock_calendar()  # which also keeps a second import out
     stop_at = perf_counter() + TURN_S
     with as_of(now()):
         sweep(reminders=False)  # what has run out on a live case must not do so in silence
         with in_silence():
             while True:
-                if _is_still_new(entry := waiting.popleft()):
-                    _enter(entry, by)
+                if _is_still_new(item := waiting.popleft()):
+                    _enter(item, by)
                 entered()
                 if not waiting or perf_counter() > stop_at:
                     return
@@ -256,18 +260,21 @@ def import_file(
     accept: Callable[[Preview], bool] = lambda preview: True,
     progress: Callable[[int, int], None] = lambda done, of: None,
 ) -> tuple[Preview, bool]:
-    """Returns what was found, and whether it went in. A file with any problem changes nothing. A sound one
-    goes in by turns, so that the portal keeps working. If it is cut short, a second run adds the rest."""
-    found = preview_of(file, most_rows)
-    if found.problems or not accept(found):
-        return found, False
-    waiting = deque(found.new)
+    """Import a file. Return its preview, and whether it went in.
+
+    A file with any problem, or whose preview `accept` turns down, changes nothing. A sound one goes in by
+    turns, so that the portal keeps working. If it is cut short, a second run adds the rest.
+    """
+    preview = preview_of(file, most_rows)
+    if preview.problems or not accept(preview):
+        return preview, False
+    waiting = deque(preview.new)
     while waiting:
-        _enter_some(waiting, by, lambda: progress(len(found.new) - len(waiting), len(found.new)))
+        _enter_batch(waiting, by, lambda: progress(len(preview.new) - len(waiting), len(preview.new)))
         sleep(PAUSE_S if waiting else 0)
-    if found.new:
-        records, deemed = counted(len(found.new), "record"), len(found.deemed)
+    if preview.new:
+        records, deemed = counted(len(preview.new), "record"), len(preview.deemed)
         OfficeChange.objects.create(
             by=by, text=f"Imported {records}, of which {deemed:,} were deemed approved."
         )
-    return found, True
+    return preview, True

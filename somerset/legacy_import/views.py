@@ -1,4 +1,5 @@
-from django import forms
+"""The clerk's page for importing old records, and the blank tables that it offers."""
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
@@ -6,30 +7,20 @@ from django.shortcuts import redirect, render
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import Role
 from casework.acts.forms import digest_of
-from casework.documents.uploads import UploadField
 from casework.exports import csv_download
 from casework.pages import bind
 from casework.words import counted
-from somerset.legacy_import.columns import RegisterRow, SiteRow
 from somerset.legacy_import.entering import import_file
+from somerset.legacy_import.forms import MOST_ROWS_ON_THE_PAGE, ImportForm, RegisterRowForm, SiteRowForm
 from somerset.legacy_import.preview import Preview
 from standards.problems import PlanRefused
 
-MOST_ROWS_ON_THE_PAGE = 300
-TEMPLATES = {"register": RegisterRow, "sites": SiteRow}
-
-
-class ImportForm(forms.Form):
-    file = UploadField(
-        "File",
-        types=("csv", "xlsx", "txt", "tsv"),
-        most_mb=5,
-        help_text=f"CSV or Excel, up to {MOST_ROWS_ON_THE_PAGE} rows at a time.",
-    )
+TEMPLATES = {"register": RegisterRowForm, "sites": SiteRowForm}
 
 
 @allow(Role.CLERK)
 def import_records(request: SignedInRequest) -> HttpResponse:
+    """Preview an uploaded file, and import it once the clerk has confirmed that preview."""
     form = bind(request, ImportForm)
 
     def page(**context: object) -> HttpResponse:
@@ -41,12 +32,12 @@ def import_records(request: SignedInRequest) -> HttpResponse:
         return page()
     document = form.cleaned_data["file"]
 
-    def shown(preview: Preview) -> str:
+    def digest(preview: Preview) -> str:
         return digest_of([document.sha256, preview.deemed])
 
     def accepted(preview: Preview) -> bool:
-        """The clerk has seen this very preview, and confirmed its deemed approvals."""
-        return request.POST.get("import") == shown(preview) and (
+        """Return whether the clerk has seen this very preview, and confirmed its deemed approvals."""
+        return request.POST.get("import") == digest(preview) and (
             "confirmed" in request.POST or not preview.deemed
         )
 
@@ -59,11 +50,17 @@ def import_records(request: SignedInRequest) -> HttpResponse:
     if done:
         messages.success(request, f"{counted(len(preview.new), 'record')} imported. No notice was sent.")
         return redirect("all_applications")
-    return page(preview=preview, shown=shown(preview), unconfirmed="import" in request.POST)
+    return page(
+        preview=preview,
+        notes=preview.notes,
+        shown=digest(preview),
+        confirmed_digest=request.POST.get("import"),
+    )
 
 
 @allow(Role.CLERK)
 def template(request: SignedInRequest, name: str) -> StreamingHttpResponse:
+    """Download a CSV file that has only a table's headings."""
     if name not in TEMPLATES:
         raise Http404
     return csv_download(

@@ -20,21 +20,24 @@ OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 
 
 class Cell(NamedTuple):
+    """What a cell holds, with its format, and why it cannot be read if it cannot."""
+
     held: Any
     percent: bool = False
     fault: str = ""
     number_format: str = "General"
 
     def value(self) -> Any:
+        """Return the content, with a number as its full digits. Raise Unreadable if the cell has a fault."""
         if self.fault:
             raise Unreadable(self.fault)
         if not isinstance(self.held, int | float) or isinstance(self.held, bool):
             return self.held
-        shown = Decimal(repr(self.held))
-        return f"{shown * 100:f}%" if self.percent else f"{shown:f}"
+        number = Decimal(repr(self.held))
+        return f"{number * 100:f}%" if self.percent else f"{number:f}"
 
     def text(self) -> Any:
-        """For a name, or a number that names something."""
+        """Return the content as Excel shows it, which suits a name or a number that names something."""
         is_number = isinstance(self.held, int | float) and not (isinstance(self.held, bool) or self.percent)
         return as_shown(Decimal(self.value()), self.number_format) if is_number else self.value()
 
@@ -43,7 +46,7 @@ Line = tuple[int, dict[int, Cell]]  # a row's number, and its cells that are not
 
 
 def read_cells(file: IO[bytes], hidden: set[str] | None = None) -> dict[str, list[Line]]:
-    """`hidden` gets the titles of the sheets that Excel does not show."""
+    """Return each sheet's rows by its title, and add the titles of hidden sheets to `hidden`."""
     content = file.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise refusal("The workbook is larger than 5 MB. Remove pictures and sheets that hold no plan data.")
@@ -62,8 +65,10 @@ def read_cells(file: IO[bytes], hidden: set[str] | None = None) -> dict[str, lis
             )
             if hidden is not None:
                 hidden.update(page.title for page in values.worksheets if page.sheet_state != "visible")
-            left = iter(range(MOST_CELLS))
-            return {page.title: list(_lines(page, formulas[page.title], left)) for page in values.worksheets}
+            budget = iter(range(MOST_CELLS))
+            return {
+                page.title: list(_lines(page, formulas[page.title], budget)) for page in values.worksheets
+            }
     except PlanRefused:
         raise
     except Exception:  # openpyxl raises a dozen kinds of error on a damaged file
@@ -72,19 +77,20 @@ def read_cells(file: IO[bytes], hidden: set[str] | None = None) -> dict[str, lis
         ) from None
 
 
-def _lines(values: Any, formulas: Any, left: Iterator[int]) -> Iterator[Line]:
+def _lines(values: Any, formulas: Any, budget: Iterator[int]) -> Iterator[Line]:
+    """Yield a sheet's rows that are not empty. Each cell spends one of the workbook's `budget`."""
     values.reset_dimensions()  # some programs record the wrong size
     formulas.reset_dimensions()
     for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
         cells = {}
-        if len(list(islice(left, len(row) + 1))) <= len(row):  # an empty row costs one, too
+        if len(list(islice(budget, len(row) + 1))) <= len(row):  # an empty row costs one, too
             raise refusal(
                 f"The workbook has more than {MOST_CELLS:,} cells, counting empty ones above and left of "
                 "those in use. Delete the rows, columns and sheets that hold no plan data."
             )
         for column, (cell, source) in enumerate(zip(row, typed, strict=True), 1):
-            if found := _cell(cell, source.data_type == "f"):
-                cells[column] = found
+            if filled := _cell(cell, source.data_type == "f"):
+                cells[column] = filled
         if cells:
             yield number, cells
 

@@ -23,7 +23,7 @@ class Column(NamedTuple):
 
     @property
     def fault(self) -> str:
-        """Why its unit cannot be read, or nothing."""
+        """Return why the heading's unit cannot be read, or "" if it can."""
         readable = units_like(self.question.unit)
         if not self.unit or self.unit in readable:
             return ""
@@ -52,7 +52,9 @@ def best_columns(
     columns: dict[int, Column], doubts: Callable[[int], tuple[bool, ...]] = lambda at: ()
 ) -> dict[int, Column]:
     """Keep the likeliest of the columns that answer one question, such as the one in the portal's own unit.
-    Those that are as likely as each other are all kept."""
+
+    Those that are as likely as each other are all kept. `doubts` gives what else counts against a column.
+    """
     ranks = {
         at: (*doubts(at), bool(column.fault), column.is_in_another_unit) for at, column in columns.items()
     }

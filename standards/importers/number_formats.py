@@ -8,7 +8,7 @@ DIGITS = ("0", "#", "?")
 
 
 def _pieces(number_format: str) -> list[tuple[str, bool]]:
-    """Of the format for positive numbers. Each is some text, and whether it is shown as it stands."""
+    """Split the format for positive numbers into pieces, code with whether it is shown as it stands."""
     pieces = []
     for quoted, escaped, bare in PIECE.findall(number_format):
         if bare == ";":
@@ -18,23 +18,24 @@ def _pieces(number_format: str) -> list[tuple[str, bool]]:
 
 
 def _filled(pieces: list[tuple[str, bool]], digits: str) -> str:
-    """Each place takes the next digit, and the last takes all that are left."""
+    """Fill the format's places with digits. Each takes the next one, and the last takes all that are left."""
     places = [at for at, (text, literal) in enumerate(pieces) if not literal and text in DIGITS]
-    shown = [text if literal else "" for text, literal in pieces]
+    texts = [text if literal else "" for text, literal in pieces]
     for count, at in enumerate(places):
         taken = digits[count:] if at == places[-1] else digits[count : count + 1]
-        shown[at] = taken or ("0" if pieces[at][0] == "0" else "")
-    return "".join(shown)
+        texts[at] = taken or ("0" if pieces[at][0] == "0" else "")
+    return "".join(texts)
 
 
 def as_shown(number: Decimal, number_format: str) -> str:
+    """Return a number in an Excel format, or as plain digits if it is negative or the format is unusual."""
     pieces = _pieces(number_format)
     codes = "".join(text for text, literal in pieces if not literal)
     is_plain = not re.search(r"(?i)e[+-]|%|\?/|general", re.sub(r'"[^"]*"|\\.', "", number_format))
     if not (is_plain and number >= 0 and set(codes) & set(DIGITS)):
         return f"{number:f}"
     point = pieces.index((".", False)) if "." in codes else len(pieces)
-    places = sum(each in DIGITS for each in codes.partition(".")[2])
+    places = sum(code in DIGITS for code in codes.partition(".")[2])
     rounded = f"{number.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places):.{places}f}"
     whole, _, fraction = rounded.partition(".")
     whole = f"{int(whole):,}" if "," in codes else whole

@@ -1,14 +1,12 @@
-"""A table of pipes, copied from a spreadsheet."""
+"""Reading a table of pipes that was copied from a spreadsheet."""
 
-import csv
 import re
 from collections.abc import Iterator
-from io import StringIO
 from typing import Any
 
 from standards.importers.columns import Column
 from standards.importers.pipe_headings import Headings, headings_in
-from standards.importers.tables import Lines
+from standards.importers.tables import Row, read_pasted_rows
 from standards.problems import PlanRefused, Problem, refusal
 from standards.questions.sewers import PIPES
 from standards.questions.shapes import Kind
@@ -17,7 +15,7 @@ from standards.questions.units import unit_named
 from standards.rules.sewers import UNLIKELY_SLOPE
 from standards.sewers import MOST_PIPES
 
-IN_THE_FORMS_ORDER = {
+DEFAULT_COLUMNS = {
     at: Column(question.heading, question, question.unit) for at, question in enumerate(PIPES.questions)
 }
 NO_FIGURE = re.compile(r"(?i)[-–—]*|n/a")
@@ -25,32 +23,22 @@ MATERIAL = re.compile(r"(?i)[ -]?(?:RCP|HDPE|PVC|CMP|CPP|DIP)$")  # as in 12" RC
 FEWEST_NUMBERED_COLUMNS, MOST_COLUMNS = 5, 100
 
 
-def _rows(text: str) -> Lines:
-    separator = max("\t;,", key=text.count)
-    reader, rows, number = csv.reader(StringIO(text, newline=""), delimiter=separator), [], 1
-    try:
-        for cells in reader:
-            if any(separator in cell and "\n" in cell for cell in cells):
-                raise csv.Error
-            if "".join(cells[MOST_COLUMNS:]).strip():
-                raise refusal(
-                    f"Line {number} has more than {MOST_COLUMNS} columns. Copy only the pipes' own."
-                )
-            if "".join(cells).strip():
-                rows.append((number, cells[:MOST_COLUMNS]))
-            number = reader.line_num + 1
-    except csv.Error:
-        raise refusal(f"Line {number} has a quotation mark that is never closed. Take it out.") from None
-    return rows
+def _pasted_rows(text: str) -> list[Row]:
+    rows = read_pasted_rows(text)
+    for number, cells in rows:
+        if "".join(cells[MOST_COLUMNS:]).strip():
+            raise refusal(f"Line {number} has more than {MOST_COLUMNS} columns. Copy only the pipes' own.")
+    return [Row(number, cells[:MOST_COLUMNS]) for number, cells in rows]
 
 
 def _numbers_the_columns(cells: list[str]) -> bool:
+    """Return whether a row only counts the columns, as (1), (2), (3) do on a computation sheet."""
     numbers = [plain(cell).removeprefix("col") for cell in cells if cell.strip()]
     in_order = numbers == [str(number) for number in range(1, len(numbers) + 1)]
     return in_order and len(numbers) >= FEWEST_NUMBERED_COLUMNS
 
 
-def _faults_in(headings: Headings, line: int) -> Iterator[Problem]:
+def _heading_problems(headings: Headings, line: int) -> Iterator[Problem]:
     first: dict[str, Column] = {}
     for column in headings.columns.values():
         label = column.question.label
@@ -61,7 +49,7 @@ def _faults_in(headings: Headings, line: int) -> Iterator[Problem]:
             yield Problem(f"Line {line}, {label}", column.fault)
 
 
-def _is_its_unit(cell: str, column: Column | None) -> bool:
+def _is_unit_or_blank(cell: str, column: Column | None) -> bool:
     unit = unit_named(cell)
     return (column is None or unit == column.unit) if unit else bool(NO_FIGURE.fullmatch(cell.strip()))
 
@@ -70,16 +58,16 @@ def _why_no_pipe(cells: list[str], headings: Headings, heading_rows: list[list[s
     """Return what a row under the headings is instead of a pipe, or nothing."""
     filled = [at for at, cell in enumerate(cells) if cell.strip()]
     kinds = [headings.columns[at].question.kind for at in filled if at in headings.columns]
-    if cells in heading_rows or all(_is_its_unit(cells[at], headings.columns.get(at)) for at in filled):
+    if cells in heading_rows or all(_is_unit_or_blank(cells[at], headings.columns.get(at)) for at in filled):
         return "repeats the headings"
     if plain(cells[filled[0]]) in ("total", "totals") and kinds.count(Kind.TEXT) < 2:
         return "is a total"
     return "is a note" if len(filled) == 1 and Kind.NUMBER not in kinds else ""
 
 
-def _under(headings: Headings, rows: Lines, skipped: list[str]) -> Lines:
+def _pipe_rows(headings: Headings, rows: list[Row], skipped: list[str]) -> list[Row]:
     """Return the rows that are pipes, and add all that is left out to `skipped`."""
-    if faults := list(_faults_in(headings, rows[headings.top][0])):
+    if faults := list(_heading_problems(headings, rows[headings.top].number)):
         raise PlanRefused(*faults)
     skipped += [
         f'The column "{text[:40]}"'
@@ -92,7 +80,7 @@ def _under(headings: Headings, rows: Lines, skipped: list[str]) -> Lines:
         if why := _why_no_pipe(cells, headings, heading_rows):
             skipped.append(f"Line {number}, which {why}")
         else:
-            pipes.append((number, cells))
+            pipes.append(Row(number, cells))
     return pipes
 
 
@@ -112,16 +100,19 @@ def _answer(column: Column, cell: str) -> Any:
 
 
 def pipes_in(text: str, skipped: list[str] | None = None) -> list[tuple[int, dict[str, Any]]]:
-    """Return each pipe with its line. With no headings, the columns are in the order of the form. Columns and
-    lines that are left out are added to `skipped`."""
+    """Return each pipe with the number of its line.
+
+    With no headings, the columns are in the order of the form. Columns and lines that are left out are added
+    to `skipped`.
+    """
     skipped = [] if skipped is None else skipped
-    rows = _rows(text)
+    rows = _pasted_rows(text)
     numbering = {number for number, cells in rows if _numbers_the_columns(cells)}
     skipped += [f"Line {number}, which numbers the columns" for number in sorted(numbering)]
-    rows = [(number, cells) for number, cells in rows if number not in numbering]
-    columns, width = IN_THE_FORMS_ORDER, len(IN_THE_FORMS_ORDER)
+    rows = [row for row in rows if row.number not in numbering]
+    columns, width = DEFAULT_COLUMNS, len(DEFAULT_COLUMNS)
     if headings := headings_in(rows):
-        rows, columns, width = _under(headings, rows, skipped), headings.columns, len(headings.texts)
+        rows, columns, width = _pipe_rows(headings, rows, skipped), headings.columns, len(headings.texts)
     if not 0 < len(rows) <= MOST_PIPES:
         raise refusal(f"Paste 1 to {MOST_PIPES:,} pipes, one on each line.")
     pipes, problems = [], []

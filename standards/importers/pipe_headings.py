@@ -5,7 +5,7 @@ from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from standards.importers.columns import Column, best_columns, column_headed
-from standards.importers.tables import HEADER_WITHIN, Lines
+from standards.importers.tables import HEADINGS_WITHIN, Row
 from standards.questions.sewers import PIPES
 from standards.questions.shapes import Question
 from standards.questions.typed import tidy
@@ -15,19 +15,19 @@ MOST_ROWS, FEWEST_KNOWN = 4, 3
 FIGURE = re.compile(r"[-+.]*\d[\d,.]* ?%?")
 
 
-class Names(NamedTuple):
+class HeadingWords(NamedTuple):
     """The words that may head a column. Any other word, as in "Total area", makes it another column."""
 
     needs: str  # one of these. Words that are joined by + must all be there
-    besides: str
+    besides: str  # may be there too
     preferred: str = ""  # where several columns fit, one of these marks the one that is meant
 
     def fit(self, words: set[str]) -> bool:
-        allowed = f"{self.needs} {self.besides} {self.preferred} {SAY_NOTHING}".replace("+", " ").split()
+        allowed = f"{self.needs} {self.besides} {self.preferred} {FILLER_WORDS}".replace("+", " ").split()
         return words <= set(allowed) and any(set(name.split("+")) <= words for name in self.needs.split())
 
 
-SAY_NOTHING = (
+FILLER_WORDS = (
     "of data information info characteristics properties calculations analysis hydrology hydraulics "
     "storm sewer design proposed value unitless dimensionless"
 )
@@ -35,20 +35,24 @@ STRUCTURE = (
     "node structure struct str manhole mh inlet cb point station end location id no number name "
     "pipe line run reach segment"
 )
-OWN = "increment incremental incr inc direct local inlet"  # not what has gathered from upstream
-NAMES = {
-    "upper_end": Names("from upstream us upper line", STRUCTURE, "from upstream us upper"),
-    "lower_end": Names("to downstream ds lower", STRUCTURE),
-    "acres": Names(
-        "area a acres da subarea", "drainage drng tributary trib contributing catchment basin sub runoff", OWN
+INCREMENTAL = "increment incremental incr inc direct local inlet"  # not what has gathered from upstream
+HEADING_WORDS = {
+    "upper_end": HeadingWords("from upstream us upper line", STRUCTURE, "from upstream us upper"),
+    "lower_end": HeadingWords("to downstream ds lower", STRUCTURE),
+    "acres": HeadingWords(
+        "area a acres da subarea",
+        "drainage drng tributary trib contributing catchment basin sub runoff",
+        INCREMENTAL,
     ),
-    "runoff_coefficient": Names("c coefficient coeff coef", "runoff rnoff rational weighted composite", OWN),
-    "inlet_time_min": Names("tc ti concentration conc inlet+time", "time to runoff", "inlet ti"),
-    "length_ft": Names("length len l", "pipe line run"),
-    "slope": Names("slope s so grade", "line actual", "pipe"),
-    "diameter_in": Names("diameter diam dia d size", "pipe nominal inside", "diameter diam dia size"),
-    "n": Names("n manning mannings roughness", "pipe coefficient coeff coef"),
-    "flow_cfs": Names(
+    "runoff_coefficient": HeadingWords(
+        "c coefficient coeff coef", "runoff rnoff rational weighted composite", INCREMENTAL
+    ),
+    "inlet_time_min": HeadingWords("tc ti concentration conc inlet+time", "time to runoff", "inlet ti"),
+    "length_ft": HeadingWords("length len l", "pipe line run"),
+    "slope": HeadingWords("slope s so grade", "line actual", "pipe"),
+    "diameter_in": HeadingWords("diameter diam dia d size", "pipe nominal inside", "diameter diam dia size"),
+    "n": HeadingWords("n manning mannings roughness", "pipe coefficient coeff coef"),
+    "flow_cfs": HeadingWords(
         "q flow discharge", "peak runoff rate pipe yr year 2 5 10 25 50 100", "total design claimed"
     ),
 }
@@ -56,6 +60,8 @@ ENDS = {"upper_end", "lower_end"}
 
 
 class Headings(NamedTuple):
+    """The rows that head a table, and the columns that they name."""
+
     top: int  # the first and the last of its rows, counted among those that are not empty
     bottom: int
     texts: list[str]  # each column's, from the top down
@@ -73,7 +79,7 @@ def _joined_initials(words: list[str]) -> set[str]:
 
 def _question_named(words: list[str]) -> Question | None:
     named = _joined_initials(words)
-    return next((question for question in PIPES.questions if NAMES[question.path].fit(named)), None)
+    return next((question for question in PIPES.questions if HEADING_WORDS[question.path].fit(named)), None)
 
 
 def _column(heading: str) -> Column | None:
@@ -82,7 +88,7 @@ def _column(heading: str) -> Column | None:
     return column and column._replace(heading=heading)
 
 
-def _apart_from(group: str, heading: str) -> Column | None:
+def _column_outside_group(group: str, heading: str) -> Column | None:
     """Read a heading without the group on its left, unless that names a unit which it may share."""
     column = _column(heading)
     if column is None or column.unit or not column.question.unit:
@@ -91,22 +97,25 @@ def _apart_from(group: str, heading: str) -> Column | None:
     return None if any(unit in shared for _, unit in names_and_units(words_of(group))) else column
 
 
-def _read(rows: Lines, top: int, bottom: int) -> Headings:
-    """Read those rows as headings. A merged cell is pasted into the first of its columns alone, so an empty
-    one may belong to the group on its left."""
+def _read_headings(rows: list[Row], top: int, bottom: int) -> Headings:
+    """Read the rows from `top` to `bottom` as stacked headings.
+
+    A merged cell is pasted into the first of its columns alone, so an empty one may belong to the group on
+    its left.
+    """
     stacks = list(zip_longest(*(map(tidy, cells) for _, cells in rows[top : bottom + 1]), fillvalue=""))
     groups = accumulate(
-        stacks, lambda left, own: tuple(mine or theirs for mine, theirs in zip(own, left, strict=True))
+        stacks, lambda left, stack: tuple(cell or beside for cell, beside in zip(stack, left, strict=True))
     )
     texts, columns, doubts = [], {}, {}
     for at, (stack, group) in enumerate(zip(stacks, groups, strict=True)):
-        texts.append(own := " ".join(filter(None, stack)))
-        if not own:
+        texts.append(heading := " ".join(filter(None, stack)))
+        if not heading:
             continue
         above = group[: next(row for row, cell in enumerate(stack) if cell)]
-        in_group = _column(" ".join([*above, own]))
-        if column := in_group or _apart_from(" ".join(above), own):
-            preferred = set(NAMES[column.question.path].preferred.split())
+        in_group = _column(" ".join([*above, heading]))
+        if column := in_group or _column_outside_group(" ".join(above), heading):
+            preferred = set(HEADING_WORDS[column.question.path].preferred.split())
             is_preferred = bool(preferred & _joined_initials(words_of(column.heading)))
             columns[at], doubts[at] = column, (not in_group, not is_preferred)
     if not any(key_of(text).endswith("toline") for text in texts):  # only then is "Line" one end of a pipe
@@ -123,21 +132,21 @@ def _is_no_heading(cells: list[str]) -> bool:
     return not "".join(cells[1:]).strip() or any(FIGURE.fullmatch(cell.strip()) for cell in cells)
 
 
-def _ending_at(rows: Lines, bottom: int) -> Headings:
+def _headings_ending_at(rows: list[Row], bottom: int) -> Headings:
     """Return the tallest stack of rows that still names both ends of a pipe, or else the one row."""
-    tallest = _read(rows, bottom, bottom)
+    tallest = _read_headings(rows, bottom, bottom)
     for top in range(bottom - 1, max(bottom - MOST_ROWS, -1), -1):
-        if _is_no_heading(rows[top][1]):
+        if _is_no_heading(rows[top].cells):
             break
-        if (taller := _read(rows, top, bottom)).paths >= ENDS:
+        if (taller := _read_headings(rows, top, bottom)).paths >= ENDS:
             tallest = taller
     return tallest
 
 
-def headings_in(rows: Lines) -> Headings | None:
+def headings_in(rows: list[Row]) -> Headings | None:
     """Find the headings among the first rows. A row of units under them is a part of them."""
-    found = (_ending_at(rows, bottom) for bottom in range(min(len(rows), HEADER_WITHIN)))
-    known = [headings for headings in found if len(headings.paths) >= FEWEST_KNOWN]
+    candidates = (_headings_ending_at(rows, bottom) for bottom in range(min(len(rows), HEADINGS_WITHIN)))
+    known = [headings for headings in candidates if len(headings.paths) >= FEWEST_KNOWN]
     known = [headings for headings in known if headings.paths >= ENDS] or known
     if not known:
         return None

@@ -1,3 +1,5 @@
+"""Importing the old register and its sites."""
+
 import csv
 import io
 import shutil
@@ -64,7 +66,7 @@ def workbook(rows):
 
 
 def test_clocks_resume_from_the_true_dates_and_nobody_is_told():
-    found = bring_in(CLEAN)
+    preview = bring_in(CLEAN)
     sweep()
     assert dict(Case.objects.values_list("number", "status")) == {
         "SW-2019-004": "Passed final inspection",
@@ -73,7 +75,7 @@ def test_clocks_resume_from_the_true_dates_and_nobody_is_told():
         "SW-2025-002": "Permit expired",
         "SW-2026-003": "Waiting for information",
     }
-    assert found.deemed == ["Row 5, SW-2025-002: deemed approved from June 11, 2025."]
+    assert preview.deemed == ["Row 5, SW-2025-002: deemed approved from June 11, 2025."]
     assert case("SW-2025-002").application.permit.issued_on == date(2025, 6, 11)
     assert case("SW-2026-003").deadlines.get(clock="first_period").due_on == date(2026, 12, 23)
     assert (OutboxMessage.objects.count(), Letter.objects.count(), list(faults())) == (0, 0, [])
@@ -107,8 +109,11 @@ def test_importing_again_changes_nothing_and_a_changed_row_is_named():
     ids=["title", "semicolons", "windows", "unicode", "slashes", "words", "excel"],
 )
 def test_a_file_as_clerks_save_it_gives_the_same_result(content):
-    clean, found = preview_of(io.BytesIO(CLEAN.encode())), preview_of(io.BytesIO(content))
-    assert (found.problems, [each.stored for each in found.new]) == ([], [each.stored for each in clean.new])
+    clean, preview = preview_of(io.BytesIO(CLEAN.encode())), preview_of(io.BytesIO(content))
+    assert (preview.problems, [item.stored for item in preview.new]) == (
+        [],
+        [item.stored for item in clean.new],
+    )
 
 
 @pytest.mark.parametrize(
@@ -180,10 +185,10 @@ def test_the_clerk_confirms_deemed_approvals_on_the_page(as_):
     assert "5 records imported" in text_of(
         clerk.post("/office/import/", form | {"confirmed": "on"}, follow=True)
     )
-    for each in Case.objects.all():
+    for imported in Case.objects.all():
         assert (
-            clerk.get(each.get_absolute_url()).status_code
-            == clerk.get(f"/permits/{each.number}/").status_code
+            clerk.get(imported.get_absolute_url()).status_code
+            == clerk.get(f"/permits/{imported.number}/").status_code
             == 200
         )
 
@@ -193,7 +198,7 @@ def test_ponds_agreements_and_guarantees(as_):
     bring_in(CLEAN)
     assert bring_in(SITES).problems == []
     application = case("SW-2019-004").application
-    assert ([str(each) for each in application.practices.all()], held(application)) == (
+    assert ([str(practice) for practice in application.practices.all()], held(application)) == (
         ["East pond", "West pond"],
         2500,
     )
@@ -259,9 +264,9 @@ def test_off_site_treatment_opens_on_an_imported_case_with_no_acres(people, at, 
 
 
 def read(content):
-    found = preview_of(io.BytesIO(content))
-    assert found.problems == []
-    return found
+    preview = preview_of(io.BytesIO(content))
+    assert preview.problems == []
+    return preview
 
 
 @pytest.mark.parametrize(
@@ -303,13 +308,13 @@ def formatted_register():
 
 
 def test_excels_numbers_name_things_as_shown_and_a_hidden_sheet_is_named():
-    found = read(formatted_register())
-    assert [each.number for each in found.new] == ["2024.10", "SW-007", "SW-008", "12"]
-    assert (found.new[0].values["parcels"], found.new[0].values["acres"]) == (
+    preview = read(formatted_register())
+    assert [item.number for item in preview.new] == ["2024.10", "SW-007", "SW-008", "12"]
+    assert (preview.new[0].values["parcels"], preview.new[0].values["acres"]) == (
         ["181-1020-10-000"],
         Decimal("1.377"),
     )
-    assert found.notes == ['The sheet "Old" is hidden, so it is left out. To import it, unhide it.']
+    assert preview.notes == ['The sheet "Old" is hidden, so it is left out. To import it, unhide it.']
 
 
 @pytest.mark.parametrize(
@@ -332,9 +337,9 @@ def test_a_number_is_shown_as_excel_shows_it(number, number_format, shown):
 @pytest.mark.parametrize("name", ["Müller", "José", "O’Neil", "Peña", "Françoise", "García"])
 def test_an_old_macs_file_is_never_misread_in_silence(name):
     text = CLEAN.replace("Sample Homes Inc", name)
-    assert name in [each.values["applicant"] for each in read(text.encode("cp1252")).new]
-    found = preview_of(io.BytesIO(text.encode("mac_roman")))
-    assert "Mac Roman" in " ".join(map(str, [*found.problems, *found.notes]))
+    assert name in [item.values["applicant"] for item in read(text.encode("cp1252")).new]
+    preview = preview_of(io.BytesIO(text.encode("mac_roman")))
+    assert "Mac Roman" in " ".join(map(str, [*preview.problems, *preview.notes]))
 
 
 def test_an_import_that_is_cut_short_is_finished_by_a_second_run(monkeypatch):
@@ -369,8 +374,18 @@ def test_a_register_and_a_workbook_that_libreoffice_saved_again_read_the_same(tm
         "typed.csv",
     ]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    again = {each.name: each.read_bytes() for each in (tmp_path / "again").iterdir()}
+    again = {path.name: path.read_bytes() for path in (tmp_path / "again").iterdir()}
     for name, first in (("register.xlsx", files["register.xlsx"]), ("typed.xlsx", typed.encode())):
-        assert [each.stored for each in read(again[name]).new] == [each.stored for each in read(first).new]
+        assert [item.stored for item in read(again[name]).new] == [item.stored for item in read(first).new]
     workbook = open_workbook(BytesIO(again["plan.xlsx"]))
     assert (workbook.imported, workbook.as_downloaded) == ((sample_plan(), []), sample_plan().as_data())
+
+
+def test_a_file_that_was_swapped_after_its_preview_is_shown_before_it_is_imported(as_):
+    clerk = as_("clerk")
+    page = clerk.post("/office/import/", {"file": SimpleUploadedFile("r.csv", CLEAN.encode())})
+    assert "Row 2: the application of SW-2019-004" in text_of(page)
+    other = SimpleUploadedFile("r.csv", CLEAN.replace("SW-2019-004", "SW-2019-005").encode())
+    page = clerk.post("/office/import/", {"file": other, "import": page.context["shown"], "confirmed": "on"})
+    assert "nothing was added yet" in text_of(page)
+    assert not Case.objects.exists()

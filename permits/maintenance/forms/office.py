@@ -1,4 +1,4 @@
-"""Forms."""
+"""The office's form for the inspection checklist of a kind of practice."""
 
 from django import forms
 from django.db.models import QuerySet
@@ -9,6 +9,8 @@ from permits.maintenance.models import InventoryLine, Practice, concerns
 
 
 class FilterForm(forms.Form):
+    """The search and the filters above the inventory's list."""
+
     q = forms.CharField(label="Name, owner, address or parcel", max_length=200, required=False)
     kind = forms.ChoiceField(choices=[("", "Any"), *Practice.Kind.choices], required=False)
     only = forms.ChoiceField(
@@ -18,15 +20,16 @@ class FilterForm(forms.Form):
     )
 
     def lines(self) -> QuerySet[InventoryLine]:
+        """Return the lines that match. A filter that is not valid is ignored."""
         self.is_valid()
-        asked, lines = self.cleaned_data, InventoryLine.objects.all()
-        lines = lines.filter(*has_words("search_text", asked.get("q", "")))
-        lines = lines.filter(kind=asked["kind"]) if asked.get("kind") else lines
-        return lines.filter(concerns()[asked["only"]][1]) if asked.get("only") else lines
+        filters, lines = self.cleaned_data, InventoryLine.objects.all()
+        lines = lines.filter(*has_words("search_text", filters.get("q", "")))
+        lines = lines.filter(kind=filters["kind"]) if filters.get("kind") else lines
+        return lines.filter(concerns()[filters["only"]][1]) if filters.get("only") else lines
 
 
 MOST_LINES = 30
-LISTS = ("serious", "others", "measured")  # of a checklist
+LISTS = ("serious", "others", "measured")  # the fields that hold a checklist's lines
 
 
 class ChecklistForm(forms.Form):

@@ -1,7 +1,6 @@
 """The worksheets or layers of an inventory's file, as rows under headings."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from maps.files import TYPES as MAP_TYPES
 from permits.land.loading import layers_in, rows_in
 from permits.land.matching import Wanted, usual_matches
 from permits.maintenance.forms.listing import MOST_CORNERS
-from standards.importers.tables import HEADER_WITHIN, IN_CSV, Lines, tables_in
+from standards.importers.tables import HEADINGS_WITHIN, Table, tables_in
 from standards.problems import PlanRefused
 from standards.questions.typed import plain, tidy
 
@@ -46,7 +45,7 @@ WANTED = {
     for part, names in HEADINGS.items()
 }
 # What KML gives every placemark, whether or not anyone filled it in.
-OF_KML = {
+KML_COLUMNS = {
     "timestamp",
     "begin",
     "end",
@@ -60,21 +59,23 @@ OF_KML = {
 Corners = list[list[float]]
 
 
-class Row(NamedTuple):
+class InventoryRow(NamedTuple):
+    """A row of a worksheet, or a shape of a map with its attributes."""
+
     place: str  # in the file
     cells: dict[str, str]  # by their headings
-    middle: list[float] | None = None
+    middle: list[float] | None = None  # a shape's longitude and latitude
     outline: Corners = []
     has_stray_value: bool = False  # under no heading
 
 
 @dataclass
-class Table:
+class InventoryTable:
     """The worksheets or layers that have the same headings."""
 
     headings: list[str]
     titles: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[InventoryRow] = field(default_factory=list)
 
     def __str__(self) -> str:
         return ", ".join(self.titles)
@@ -85,99 +86,103 @@ class Table:
         return [name for name in self.headings if any(tidy(row.cells.get(name, "")) for row in self.rows)]
 
 
-def _known(cells: list[str]) -> int:
+def _count_known(cells: list[str]) -> int:
     return len(usual_matches(WANTED, cells))
 
 
-def _likeness_to_headings(cells: list[str]) -> int:
-    """Rank the ways to part a line: by the headings that are known, and then by how many cells it gives."""
-    return _known(cells) * 1000 + len(cells)
-
-
-def _heading_row(lines: Lines) -> int:
-    """Return the index of the first line with known headings, or else of the first that is mostly filled."""
-    top = [cells for _, cells in lines[:HEADER_WITHIN]]
-    filled = [sum(bool(tidy(cell)) for cell in cells) for cells in top]
+def _heading_index(table: Table) -> int:
+    """Return the index of the first row with known headings, or else of the first that is mostly filled."""
+    filled = [sum(bool(tidy(cell)) for cell in row.cells) for row in table.rows[:HEADINGS_WITHIN]]
     first_full = next((at for at, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    known = next((at for at, cells in enumerate(top) if _known(cells) > 1), first_full)
+    known = table.heading_index(_count_known)
     # A row of ponds can have two such words, as "Pond" and "Built", but it does not follow rows as full.
-    return first_full if sum(count >= filled[known] for count in filled[:known]) > 1 else known
+    if known is None or sum(count >= filled[known] for count in filled[:known]) > 1:
+        return first_full
+    return known
 
 
 def _numbered(headings: list[str]) -> list[str]:
     """Tell repeated headings apart, as "Notes" and "Notes (2)"."""
-    seen, numbered = Counter[str](), []
+    uses, numbered = dict[str, int](), []
     for heading in headings:
-        seen[heading] += 1
-        numbered.append(f"{heading} ({seen[heading]})" if heading and seen[heading] > 1 else heading)
+        name = heading
+        while name and name in uses:
+            uses[heading] += 1
+            name = f"{heading} ({uses[heading]})"
+        uses[name] = 1
+        numbered.append(name)
     return numbered
 
 
-def _from_sheet(where: str, lines: Lines) -> Table:
-    top = _heading_row(lines)
-    typed = [tidy(cell) for cell in lines[top][1]]
+def _from_a_sheet(sheet: Table) -> InventoryTable:
+    top = _heading_index(sheet)
+    typed = [tidy(cell) for cell in sheet.rows[top].cells]
     for heading in typed:
-        if _known([heading]) and [*map(plain, typed)].count(plain(heading)) > 1:
-            raise Unreadable(f'{where} {lines[top][0]} has two columns named "{heading}". Keep one.')
+        if _count_known([heading]) and [*map(plain, typed)].count(plain(heading)) > 1:
+            raise Unreadable(
+                f'{sheet.place_of(sheet.rows[top])} has two columns named "{heading}". Keep one.'
+            )
     headings = _numbered(typed)
-    table = Table([*filter(None, headings)], ["The file" if where == IN_CSV else where.removesuffix(", row")])
-    for number, cells in lines[top + 1 :]:
-        if [tidy(cell) for cell in cells] != typed:  # the headings again, atop a printed page
-            named = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
-            is_stray = sum(bool(tidy(cell)) for cell in cells) > sum(map(bool, map(tidy, named.values())))
-            table.rows.append(Row(f"{where} {number}", named, has_stray_value=is_stray))
+    table = InventoryTable([*filter(None, headings)], [str(sheet)])
+    for place, cells, stray_values in sheet.records(top):
+        named = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
+        table.rows.append(InventoryRow(place, named, has_stray_value=bool(stray_values)))
     return table
 
 
 def _rings(shape: dict[str, Any]) -> list[Corners]:
-    given = shape.get("coordinates", [])
-    polygons = {"Polygon": [given], "MultiPolygon": given}.get(shape["type"], [])
+    """Return the outer ring of each polygon in a GeoJSON geometry."""
+    coordinates = shape.get("coordinates", [])
+    polygons = {"Polygon": [coordinates], "MultiPolygon": coordinates}.get(shape["type"], [])
     within = [ring for part in shape.get("geometries", []) for ring in _rings(part)]
     return [polygon[0] for polygon in polygons if polygon] + within
 
 
 def _outline(shape: dict[str, Any]) -> Corners:
+    """Return the ring that has the most corners, thinned to as many as a listing may have."""
     corners = max(_rings(shape), key=len, default=[])[:-1]
     return corners[:: len(corners) // MOST_CORNERS + 1]
 
 
-def _from_a_map(document: Document, mends: bool) -> Iterator[Table]:
+def _from_a_map(document: Document, mends: bool) -> Iterator[InventoryTable]:
     layers = layers_in(document)
     if sum(layer["count"] for layer in layers) > MOST_ROWS:
         raise Unreadable(f"It has more than {MOST_ROWS:,} shapes.")
     tables = {}
     for layer in layers:
-        unasked = OF_KML if "tessellate" in layer["columns"] else ()
+        unasked = KML_COLUMNS if "tessellate" in layer["columns"] else ()
         title = f'Layer "{layer["name"]}"' if len(layers) > 1 else "The file"
-        tables[layer["name"]] = Table([name for name in layer["columns"] if name not in unasked], [title])
+        tables[layer["name"]] = InventoryTable(
+            [name for name in layer["columns"] if name not in unasked], [title]
+        )
     columns = [name for table in tables.values() for name in table.headings]
     name = usual_matches(WANTED, columns).get("name")  # comes first, so that a message names a shape by it
-    with rows_in(document, list(tables), [*dict.fromkeys(filter(None, [name, *columns]))], mends) as (
-        _,
-        rows,
-    ):
+    columns = [*dict.fromkeys(filter(None, [name, *columns]))]
+    with rows_in(document, list(tables), columns, mends) as (_, rows):
         for row in rows:
             table = tables[row["layer"]]
             where = f"{table}, shape" if len(layers) > 1 else "Shape"
             cells = {heading: row["cells"].get(heading, "") for heading in table.headings}
             outline = _outline(json.loads(row["shape"])) if "shape" in row else []
-            table.rows.append(Row(f"{where} {len(table.rows) + 1}", cells, row.get("middle"), outline))
+            table.rows.append(
+                InventoryRow(f"{where} {len(table.rows) + 1}", cells, row.get("middle"), outline)
+            )
     yield from tables.values()
 
 
-def _from_a_spreadsheet(document: Document, notes: list[str]) -> Iterator[Table]:
+def _from_a_spreadsheet(document: Document, notes: list[str]) -> Iterator[InventoryTable]:
     try:
         with document.file.open("rb") as file:
-            sheets = list(tables_in(file, notes, _likeness_to_headings))
+            sheets = tables_in(file, notes, _count_known)
     except PlanRefused as why:
         raise Unreadable(str(why)) from None
-    return (_from_sheet(where, lines) for where, lines in sheets if lines)
+    return (_from_a_sheet(sheet) for sheet in sheets if sheet.rows)
 
 
-def read_tables(document: Document, mends: bool, notes: list[str]) -> list[Table]:
+def read_inventory(document: Document, mends: bool, notes: list[str]) -> list[InventoryTable]:
     """Return a file's tables, and add to `notes` what a person should know of how it was read."""
     is_a_map = Path(document.name).suffix.lower()[1:] in MAP_TYPES
-    alike: dict[tuple[str, ...], Table] = {}
+    alike: dict[tuple[str, ...], InventoryTable] = {}
     for table in _from_a_map(document, mends) if is_a_map else _from_a_spreadsheet(document, notes):
         if not table.rows:
             notes.append(f"{table} has no rows under its headings, so it is left out.")

@@ -1,4 +1,4 @@
-"""Keeping each practice's line in the inventory true."""
+"""Keeping each practice's line in the inventory up to date."""
 
 from datetime import date
 from operator import attrgetter
@@ -16,27 +16,32 @@ from permits.maintenance.provisions import is_recorded, signed_agreement
 from permits.maintenance.responsibility import authority_over
 
 Agreement, Basis = InventoryLine.Agreement, Authority.Basis
-WITHOUT_ONE = {Basis.NONE: Agreement.NONE, Basis.OTHER: Agreement.OTHER, Basis.VILLAGE: Agreement.VILLAGE}
-_AS_STORED = attrgetter(*(field.attname for field in InventoryLine._meta.concrete_fields))
+WITHOUT_AGREEMENT = {
+    Basis.NONE: Agreement.NONE,
+    Basis.OTHER: Agreement.OTHER,
+    Basis.VILLAGE: Agreement.VILLAGE,
+}
+_column_values = attrgetter(*(field.attname for field in InventoryLine._meta.concrete_fields))
 
 
 def _agreement(application: Application) -> str:
     if application.is_listed:
-        known = authority_over(application)
-        return WITHOUT_ONE.get(
-            Basis(known.basis), Agreement.RECORDED if known.document_number else Agreement.SIGNED
+        authority = authority_over(application)
+        return WITHOUT_AGREEMENT.get(
+            Basis(authority.basis), Agreement.RECORDED if authority.document_number else Agreement.SIGNED
         )
     if is_recorded(application):
         return Agreement.RECORDED
     return Agreement.SIGNED if signed_agreement(application) else Agreement.NONE
 
 
-def _of_the_site(application: Application) -> dict[str, Any]:
-    recurring = {each.clock: each.due_on for each in recurring_duties(application)}
+def _site_fields(application: Application) -> dict[str, Any]:
+    """Return the fields that the lines of all of a site's practices share."""
+    recurring = {duty.clock: duty.due_on for duty in recurring_duties(application)}
     days = {
         "Inspection": recurring.get(VILLAGE_INSPECTION),
         "Owner's report": recurring.get(OWNERS_REPORT),
-        "Correction": min((each.due_on for each in still_to_correct(application)), default=None),
+        "Corrective action": min((action.due_on for action in still_to_correct(application)), default=None),
     }
     soonest = min(days, key=lambda what: days[what] or date.max)
     return {
@@ -52,23 +57,26 @@ def _of_the_site(application: Application) -> dict[str, Any]:
 
 
 def _lines(application: Application) -> list[InventoryLine]:
+    """Return the unsaved lines that a case should have in the inventory."""
     permit = application.permit if application.state in BUILDING else None
     stands = application.is_listed or (permit and not permit.renewed_on)  # a renewal has its own
     practices = list(application.current_practices) if stands else []
     if not practices:
         return []
-    shared, party = _of_the_site(application), application.responsibilities.last()
+    shared, party = _site_fields(application), application.responsibilities.last()
     landowner = application.contacts.filter(part=Contact.Part.LANDOWNER).first()
     responsible = party.name if party else application.applicant_name
     if not party and shared["agreement"] == Agreement.VILLAGE:
         responsible = Village.current().name
     owner = landowner.name if landowner and not (party and party.passed_on) else responsible
-    places = {each.practice_id: each for each in application.locations.all()}
-    visits = (each for each in inspections_of(application) if each.done_on)
-    seen = {pk: (found, each.done_on) for each in visits for pk, found in each.conditions.items()}
-    lines, of_the_case = [], [application.case.title, application.case.site.parcel_numbers]
+    places = {location.practice_id: location for location in application.locations.all()}
+    visits = (visit for visit in inspections_of(application) if visit.done_on)
+    last_seen = {
+        pk: (condition, visit.done_on) for visit in visits for pk, condition in visit.conditions.items()
+    }
+    lines, case_words = [], [application.case.title, application.case.site.parcel_numbers]
     for practice in practices:
-        condition, inspected_on = seen.get(str(practice.pk), ("", None))
+        condition, inspected_on = last_seen.get(str(practice.pk), ("", None))
         place = places.get(practice.pk) or places.get(None)
         line = InventoryLine(
             practice=practice,
@@ -83,16 +91,17 @@ def _lines(application: Application) -> list[InventoryLine]:
             **shared,
         )
         named = [line.name, line.number, line.place, line.owner, line.responsible]
-        line.search_text = findable(" ".join([*named, *of_the_case, practice.get_kind_display()]))
+        line.search_text = findable(" ".join([*named, *case_words, practice.get_kind_display()]))
         lines.append(line)
     return lines
 
 
 def keep_the_inventory(ctx: ActContext, application: Application) -> None:
+    """Rewrite a case's lines in the inventory, unless they are as they should be."""
     lines, stored = _lines(application), InventoryLine.objects.filter(case=ctx.case)
-    if set(map(_AS_STORED, lines)) == set(map(_AS_STORED, stored)):
+    if set(map(_column_values, lines)) == set(map(_column_values, stored)):
         return
-    stored.exclude(pk__in=[each.pk for each in lines]).delete()
+    stored.exclude(pk__in=[line.pk for line in lines]).delete()
     columns = [field.name for field in InventoryLine._meta.concrete_fields if not field.primary_key]
     InventoryLine.objects.bulk_create(
         lines, update_conflicts=True, update_fields=columns, unique_fields=["practice"]

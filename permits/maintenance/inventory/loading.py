@@ -1,8 +1,5 @@
 """The page that loads an existing inventory: the file, its columns, a preview, and then the load."""
 
-from typing import Any
-
-from django import forms
 from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -13,7 +10,6 @@ from casework.accounts.models import OFFICE, User
 from casework.acts.forms import digest_of
 from casework.cases.locks import lock_calendar
 from casework.cases.models import Document
-from casework.documents.uploads import UploadField
 from casework.exports import csv_download
 from casework.jobs.queue import Progress, background_job, job_named, with_progress
 from casework.letters.outbox import in_silence
@@ -21,45 +17,13 @@ from casework.pages import Refused, bind
 from casework.village.models import OfficeChange
 from casework.words import counted
 from drawings.sandbox import Unreadable
-from permits.land.matching import column_fields, usual_matches
+from permits.land.matching import usual_matches
 from permits.maintenance.acts.listing import open_listing
-from permits.maintenance.inventory.files import MOST_ROWS, TYPES, WANTED, Table, read_tables
+from permits.maintenance.forms.inventory import InventoryForm, TableColumnsForm
+from permits.maintenance.inventory.files import WANTED, read_inventory
 from permits.maintenance.inventory.preview import Listing, loaded_practices, preview_of
 from permits.maintenance.models import Practice
 from permits.maintenance.views.office import FEW
-
-
-class InventoryForm(forms.Form):
-    file = UploadField(
-        "File",
-        types=TYPES,
-        most_mb=50,
-        help_text=f"Excel, CSV, GeoJSON, KML or a zipped shapefile, with up to {MOST_ROWS:,} practices.",
-    )
-    mends = forms.BooleanField(label="Mend any outline that crosses itself", required=False)
-
-
-class TableColumnsForm(forms.Form):
-    """Which of a table's columns holds each thing. Until it is answered, the usual headings are matched."""
-
-    needed_sometimes = tuple(WANTED)  # so that no list is marked as optional
-
-    def __init__(self, table: Table, number: int, answers: Any) -> None:
-        prefix = f"table{number}"
-        super().__init__(answers if f"{prefix}-name" in answers else None, prefix=prefix)
-        self.table, self.columns = table, table.columns
-        self.usual = usual_matches(WANTED, self.columns)
-        self.fields |= column_fields(WANTED, self.columns, self.usual)
-
-    @property
-    def matches(self) -> dict[str, str]:
-        if not self.is_valid():
-            return self.usual
-        return {part: column for part, column in self.cleaned_data.items() if column}
-
-    @property
-    def unmatched(self) -> list[str]:
-        return [column for column in self.columns if column not in self.matches.values()]
 
 
 @transaction.atomic
@@ -77,23 +41,25 @@ def _add_once(user: User, listing: Listing) -> bool:
 def load_inventory(
     progress: Progress, *, document: int, by: int, mends: bool, matches: list[dict[str, str]] | None = None
 ) -> str:
+    """Add a file's new practices to the inventory, and return a sentence that says what was done."""
     file, user = Document.objects.get(pk=document), User.objects.get(pk=by)
-    tables = read_tables(file, mends, notes=[])
+    tables = read_inventory(file, mends, notes=[])
     preview = preview_of(tables, matches or [usual_matches(WANTED, table.columns) for table in tables])
     if preview.problems:
         raise Refused(preview.problems[0])
     added = sum(_add_once(user, listing) for listing in with_progress(preview.new, progress))
-    said = f"Added {counted(added, 'practice')} to the inventory, from {file}."
-    if already := preview.already + len(preview.new) - added:
-        said += f" The inventory already had the other {already:,}."
+    summary = f"Added {counted(added, 'practice')} to the inventory, from {file}."
+    if already := preview.unchanged + len(preview.new) - added:
+        summary += f" The inventory already had the other {already:,}."
     if preview.left_out:
-        said += f" Left out: {'; '.join(preview.left_out)}."
-    OfficeChange.objects.create(by=user, text=said)
-    return f"{said} Nobody was written to."
+        summary += f" Left out: {'; '.join(preview.left_out)}."
+    OfficeChange.objects.create(by=user, text=summary)
+    return f"{summary} Nobody was written to."
 
 
 @allow(*OFFICE)
 def load(request: SignedInRequest) -> HttpResponseBase:
+    """Preview an uploaded inventory, and load it once its user has confirmed that preview."""
     if "template" in request.GET:
         return csv_download("Inventory template.csv", [wanted.label for wanted in WANTED.values()], [])
     form = bind(request, InventoryForm)
@@ -109,10 +75,10 @@ def load(request: SignedInRequest) -> HttpResponseBase:
         return page(job=job_named(request))
     document, mends, notes = form.cleaned_data["file"], form.cleaned_data["mends"], list[str]()
     try:
-        tables = read_tables(document, mends, notes)
+        tables = read_inventory(document, mends, notes)
     except Unreadable as why:
-        form.add_error("file", f"{why} Nothing was loaded.")
-        return page(notes=notes)
+        form.add_error("file", " ".join([str(why), *notes, "Nothing was loaded."]))
+        return page()
     # Matches outlast a new copy of the file, such as a corrected one, so long as its columns are the same.
     layout = digest_of([table.columns for table in tables])
     answers = request.POST if request.POST.get("layout") == layout else {}
@@ -120,15 +86,15 @@ def load(request: SignedInRequest) -> HttpResponseBase:
     matches = [table_columns.matches for table_columns in columns]
     preview, shown = preview_of(tables, matches), digest_of([document.sha256, mends, matches])
     if request.POST.get("load") == shown and preview.new and not preview.problems:
-        asked = {"document": document.pk, "by": request.user.pk, "mends": mends, "matches": matches}
+        arguments = {"document": document.pk, "by": request.user.pk, "mends": mends, "matches": matches}
         job = load_inventory.now_or_later(
-            digest_of(asked), is_small=len(preview.new) <= FEW, again=True, **asked
+            digest_of(arguments), is_small=len(preview.new) <= FEW, again=True, **arguments
         )
         return redirect(reverse("load_ponds", query={"job": job.token}))
     return page(
         preview=preview,
         shown=shown,
-        is_changed="load" in request.POST and request.POST["load"] != shown,
+        confirmed_digest=request.POST.get("load"),
         notes=notes,
         layout=layout,
         columns=columns,

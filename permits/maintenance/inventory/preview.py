@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
@@ -17,26 +18,32 @@ from maps.distances import miles_from_the_village
 from permits.applications.models import State
 from permits.maintenance.forms.listing import ListingForm
 from permits.maintenance.from_plan import kind_named
-from permits.maintenance.inventory.files import WANTED, Row, Table
+from permits.maintenance.inventory.files import WANTED, InventoryRow, InventoryTable
 from permits.maintenance.models import Condition, InventoryLine, Practice
-from standards.questions.typed import plain_digits, tidy
+from standards.importers.tables import UNDER_NO_HEADING, figure_in
+from standards.questions.typed import tidy
 
 MOST_MILES = 15
-EARLIER = ("document_number", "recorded_on", "inspected_on", "condition")
+HISTORY_FIELDS = ("document_number", "recorded_on", "inspected_on", "condition")
 NOTHING = ("", "-", "–", "—", "n/a", "na", "none", "unknown", "?", "none known", "null", "<null>")
 FIGURES = ("latitude", "longitude", "drainage_acres", "year_built", "recorded_on", "inspected_on")
 # What a map program writes for a number or a date that was never filled in.
 NO_FIGURE = re.compile(r"[0./-]+|(1899[-/]12[-/]30|12/30/1899)\b.*")
 THE_VILLAGE = ("village", "the village", "village of somerset")
 Matches = Mapping[str, str]  # the heading of the column that holds each wanted thing
+Degrees = Decimal | float | None
 Listing = dict[str, Any]  # as `list_site` takes it
 
 
 class OldCellDay(CellDay):
+    """A date in an inventory, which may be older than any permit."""
+
     earliest_year = 1900
 
 
 class RowForm(ListingForm):
+    """One row of a file: what the page for adding a practice asks, and the practice's history."""
+
     own_id = forms.CharField(max_length=200, required=False)
     maintained_by = forms.CharField(max_length=200, required=False)
     document_number = forms.CharField(max_length=40, required=False)
@@ -52,10 +59,12 @@ class RowForm(ListingForm):
 
 
 class Preview(NamedTuple):
+    """What a file would add, how many of its practices are listed already, and what stops it."""
+
     new: list[Listing]
-    already: int
+    unchanged: int
     problems: list[str]
-    left_out: list[str]
+    left_out: list[str]  # the tables that have no column of names or IDs
 
 
 def _year_in(typed: str) -> str:
@@ -66,12 +75,13 @@ def _year_in(typed: str) -> str:
     return typed
 
 
-def _answers(row: Row, matches: Matches) -> dict[str, Any]:
+def _form_data(row: InventoryRow, matches: Matches) -> dict[str, Any]:
+    """Return a row as RowForm takes it. Columns that are not matched join the design figures."""
     cells = {heading: cell for heading, cell in row.cells.items() if tidy(cell).lower() not in NOTHING}
-    given = {part: cells[heading] for part, heading in matches.items() if heading in cells}
-    answers = {part: tidy(cell) for part, cell in given.items()}
-    for part in given.keys() & FIGURES:
-        figure = plain_digits(getattr(given[part], "figure", given[part]))
+    matched = {part: cells[heading] for part, heading in matches.items() if heading in cells}
+    answers = {part: tidy(cell) for part, cell in matched.items()}
+    for part in matched.keys() & FIGURES:
+        figure = figure_in(matched[part])
         answers[part] = "" if NO_FIGURE.fullmatch(figure) else figure
     if row.middle:
         answers["longitude"], answers["latitude"] = map(str, row.middle)
@@ -90,76 +100,80 @@ def _answers(row: Row, matches: Matches) -> dict[str, Any]:
     }
 
 
-def _faults(row: Row, form: RowForm) -> list[str]:
+def _faults(row: InventoryRow, form: RowForm) -> list[str]:
     if row.has_stray_value:
-        return [
-            "It has a value under no heading. Look for a comma in text that has no quotation marks around it."
-        ]
+        return [UNDER_NO_HEADING]
     if not form.data["name"]:
         return ["It has no name or ID."]
     if not form.is_valid():
         if form.data.get("latitude", "").startswith("-") and form.data.get("longitude", "").startswith("4"):
             return ["Its latitude and longitude are swapped."]
         return [f"{WANTED[name].label}: {error}" for name in form.errors for error in form[name].errors]
-    given = form.cleaned_data
-    if given["latitude"]:
-        miles = miles_from_the_village((float(given["longitude"]), float(given["latitude"])))
+    values = form.cleaned_data
+    if values["latitude"]:
+        miles = miles_from_the_village((float(values["longitude"]), float(values["latitude"])))
         if miles > MOST_MILES:
             return [f"It lies {miles:,.0f} miles from the Village."]
-    if given["condition"] and not given["inspected_on"]:
+    if values["condition"] and not values["inspected_on"]:
         return ["It has a condition, and no day under “Last inspected”."]
     return []
 
 
-def _listing(row: Row, form: RowForm) -> Listing:
-    given = {name: answer for name, answer in form.cleaned_data.items() if name != "once"}
+def _listing(row: InventoryRow, form: RowForm) -> Listing:
+    """Return a sound row as a listing, with the key by which a later load knows it."""
+    values = {name: answer for name, answer in form.cleaned_data.items() if name != "once"}
     where = (
-        given["parcels"]
-        or as_searched(given["address"])
-        or [f"{given[degrees]:.3f}" for degrees in ("latitude", "longitude")]
+        values["parcels"]
+        or as_searched(values["address"])
+        or [f"{values[degrees]:.3f}" for degrees in ("latitude", "longitude")]
     )
-    key = digest_of(
-        [given["own_id"] or as_searched(given["name"]), where]
-    )  # two offices may each have an ID 1
-    earlier = {name: given.pop(name) for name in EARLIER}
-    return given | {"loaded_as": key, "outline": row.outline, "earlier": earlier}
+    # The place is a part of the key, since two offices may each have an ID 1.
+    key = digest_of([values["own_id"] or as_searched(values["name"]), where])
+    earlier = {name: values.pop(name) for name in HISTORY_FIELDS}
+    return values | {"loaded_as": key, "outline": row.outline, "earlier": earlier}
 
 
 def loaded_practices() -> QuerySet[Practice]:
+    """Return the practices that came from a file and have not been struck."""
     return Practice.objects.exclude(loaded_as="").exclude(application__state=State.STRUCK)
 
 
-def _marks(label: str, address: str, latitude: Any, longitude: Any) -> list[tuple[str, str]]:
+def _match_keys(label: str, address: str, latitude: Degrees, longitude: Degrees) -> list[tuple[str, str]]:
     """Pair a name or an ID with each way in which its place is known."""
-    places = [as_searched(address), latitude and f"{float(latitude):.4f} {float(longitude):.4f}"]
+    places = [
+        as_searched(address),
+        f"{float(latitude):.4f} {float(longitude):.4f}" if latitude and longitude else "",
+    ]
     return [(label, place) for place in places if label and place]
 
 
 def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
-    """Return those that the inventory lacks.
+    """Return the listings that the inventory lacks.
 
     A listed practice stands for one row at most: the row that it was loaded from, or else one at its place
     with its ID, or else one with its name. Two that have different IDs are never the same.
     """
-    had = dict(loaded_practices().values_list("loaded_as", "pk"))
-    taken = {had[listing["loaded_as"]] for listing in listings if listing["loaded_as"] in had}
-    new = [listing for listing in listings if listing["loaded_as"] not in had]
+    loaded = dict(loaded_practices().values_list("loaded_as", "pk"))
+    taken = {loaded[listing["loaded_as"]] for listing in listings if listing["loaded_as"] in loaded}
+    new = [listing for listing in listings if listing["loaded_as"] not in loaded]
     lines = InventoryLine.objects.values_list(
         "pk", "practice__own_id", "name", "place", "latitude", "longitude"
     )
     for label, spelled in (("own_id", str.casefold), ("name", as_searched)):
         listed, unmatched = defaultdict(list), []
         for pk, own_id, name, place, latitude, longitude in lines:
-            for mark in _marks(spelled(own_id if label == "own_id" else name), place, latitude, longitude):
-                listed[mark].append((pk, own_id))
+            for key in _match_keys(
+                spelled(own_id if label == "own_id" else name), place, latitude, longitude
+            ):
+                listed[key].append((pk, own_id))
         for listing in new:
-            marks = _marks(
+            keys = _match_keys(
                 spelled(listing[label]), listing["address"], listing["latitude"], listing["longitude"]
             )
             twins = [
                 pk
-                for mark in marks
-                for pk, own_id in listed[mark]
+                for key in keys
+                for pk, own_id in listed[key]
                 if pk not in taken and (label == "own_id" or not (own_id and listing["own_id"]))
             ]
             taken.update(twins[:1])
@@ -169,7 +183,7 @@ def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
     return new
 
 
-def preview_of(tables: Sequence[Table], matches: Sequence[Matches]) -> Preview:
+def preview_of(tables: Sequence[InventoryTable], matches: Sequence[Matches]) -> Preview:
     """Return what loading would do, given the matched columns of each table."""
     problems, left_out, listings = list[str](), list[str](), list[tuple[str, Listing]]()
     for table, matched in zip(tables, matches, strict=True):
@@ -177,7 +191,7 @@ def preview_of(tables: Sequence[Table], matches: Sequence[Matches]) -> Preview:
             left_out.append(f"{table} ({counted(len(table.rows), 'row')})")
             continue
         for row in table.rows:
-            form = RowForm(None, data=_answers(row, matched))
+            form = RowForm(None, data=_form_data(row, matched))
             if faults := _faults(row, form):
                 problems += [f"{row.place}. {fault}" for fault in faults]
             else:

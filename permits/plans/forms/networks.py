@@ -1,4 +1,4 @@
-"""Plan data from a SWMM model, or from a pasted table of pipes."""
+"""Forms that read plan data from a SWMM model, or from a pasted table of pipes."""
 
 import re
 from typing import Any
@@ -23,7 +23,7 @@ class SwmmForm(PartialImportForm):
         most_mb=25,
         help_text="An .inp file, up to 25 MB. XP-SWMM and SewerGEMS can export one.",
     )
-    stage = radios("This model is", [(each.value, each.label) for each in Stage])
+    stage = radios("This model is", [(stage.value, stage.label) for stage in Stage])
 
     def joined(self) -> Plan:
         model, stage = self.cleaned_data["model"], Stage(self.cleaned_data["stage"])
@@ -39,7 +39,7 @@ class PastedPipesForm(PartialImportForm):
         strip=False,
         help_text=(
             "Copy the rows from a spreadsheet. Without headings, the columns are: "
-            f"{', '.join(each.heading for each in PIPES.questions)}."
+            f"{', '.join(question.heading for question in PIPES.questions)}."
         ),
     )
 
@@ -51,11 +51,12 @@ class PastedPipesForm(PartialImportForm):
             sewers = data.get("storm_sewers", {}) | {"pipes": [pipe for _, pipe in rows]}
             return validate_plan(data | {"storm_sewers": sewers})
         except PlanRefused as refusal:
-            raise PlanRefused(*(_on_its_line(each, rows) for each in refusal.problems)) from None
+            raise PlanRefused(*(_on_its_line(problem, rows) for problem in refusal.problems)) from None
 
 
-def _on_its_line(problem: Problem, rows: list[tuple[int, Any]]) -> Problem:
+def _on_its_line(problem: Problem, rows: list[tuple[int, dict[str, Any]]]) -> Problem:
+    """Return a pipe's problem with the pasted line and the column in place of its path in the plan."""
     if not (named := re.fullmatch(r"storm_sewers\.pipes\.(\d+)\.(\w+)", problem.path)):
         return problem
-    label = next(each.label for each in PIPES.questions if each.path == named[2])
+    label = next(question.label for question in PIPES.questions if question.path == named[2])
     return Problem(f"Line {rows[int(named[1])][0]}, {label}", problem.message)

@@ -1,3 +1,5 @@
+"""The command that imports the old register, or its sites, from a file that is too long for the page."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -27,17 +29,19 @@ class Command(BaseCommand):
         require_database()
         try:
             with opened(Path(file)) as source:
-                found = preview_of(source) if dry_run else import_file(source, progress=self.show_progress)[0]
+                preview = (
+                    preview_of(source) if dry_run else import_file(source, progress=self.show_progress)[0]
+                )
         except PlanRefused as refusal:
             raise CommandError(str(refusal)) from None
-        for line in (*found.notes, *found.deemed):
+        for line in (*preview.notes, *preview.deemed):
             self.stdout.write(line)
-        if found.problems:
-            lead = f"Nothing was imported. The file has {counted(len(found.problems), 'problem')}:"
-            raise CommandError("\n  ".join([lead, *map(str, found.problems)]))
+        if preview.problems:
+            lead = f"Nothing was imported. The file has {counted(len(preview.problems), 'problem')}:"
+            raise CommandError("\n  ".join([lead, *map(str, preview.problems)]))
         self.stdout.write(
-            f"{counted(len(found.new), 'record')} {'would be ' * dry_run}imported. The portal already had "
-            f"{found.unchanged:,}."
+            f"{counted(len(preview.new), 'record')} {'would be ' * dry_run}imported. The portal already had "
+            f"{preview.unchanged:,}."
         )
 
     def show_progress(self, done: int, of: int) -> None:

@@ -86,17 +86,17 @@ def test_a_kml_that_is_only_a_link_says_so(as_):
 @pytest.mark.parametrize("kind", [{}, {"type": "feature"}, {"type": "FeatureCollection"}])
 def test_a_shape_that_gdal_would_pass_over_is_named(as_, kind):
     odd = {"properties": {"Name": "Oak"}, "geometry": outline(2), **kind}
-    said = bring_in(as_("clerk"), "p.geojson", geojson([feature(outline(1), Name="Elm"), odd]))
-    assert "Shape 2 of 2 lacks" in said
+    result = bring_in(as_("clerk"), "p.geojson", geojson([feature(outline(1), Name="Elm"), odd]))
+    assert "Shape 2 of 2 lacks" in result
     assert not Practice.objects.exists()
 
 
 def test_a_kml_keeps_its_ponds_ids_and_not_its_placemarks(as_):
-    given = '<ExtendedData><Data name="ID"><value>{}</value></Data></ExtendedData>'.format
+    with_id = '<ExtendedData><Data name="ID"><value>{}</value></Data></ExtendedData>'.format
     placemarks = "".join(
         f'<Placemark id="ID_{at}"><name>Elm</name>{data}<Point><coordinates>-92.67,45.12</coordinates>'
         "</Point></Placemark>"
-        for at, data in enumerate([given("SW-1"), given("SW-2"), ""])
+        for at, data in enumerate([with_id("SW-1"), with_id("SW-2"), ""])
     )
     bring_in(as_("clerk"), "p.kml", f"<kml><Document>{placemarks}</Document></kml>".encode())
     assert sorted(Practice.objects.values_list("own_id", flat=True)) == ["", "SW-1", "SW-2"]
@@ -150,6 +150,19 @@ def test_what_a_map_program_writes_for_nothing_is_blank(as_):
 def test_no_column_is_lost_to_another_of_its_kind(as_):
     bring_in(as_("clerk"), "p.csv", b"Name,Facility,Address,Note,Note\nElm,Public works,9 Elm St,a,b\n")
     assert Practice.objects.get().design == "Facility: Public works\nNote: a\nNote (2): b"
+
+
+def test_a_numbered_heading_is_not_lost_to_a_repeated_one(as_):
+    bring_in(as_("clerk"), "p.csv", b"Name,Address,Note,Note,Note (2)\nElm,9 Elm St,a,b,c\n")
+    assert Practice.objects.get().design == "Note: a\nNote (2): b\nNote (2) (2): c"
+
+
+def test_a_value_under_no_heading_keeps_the_file_out(as_):
+    page = preview(as_("clerk"), "p.csv", b"Name,Address\n" + b"Elm, north,9 Elm St\n" * 230)
+    assert "The file has 230 problems" in text_of(page)
+    assert "Row 221. It has a value under no heading" in text_of(page)
+    assert "And 10 more." in text_of(page)
+    assert b'name="load"' not in page.content
 
 
 @pytest.mark.parametrize(
@@ -217,9 +230,9 @@ def test_a_load_that_was_cut_short_adds_the_rest(people, monkeypatch):
         patch.setattr(loading, "with_progress", cut_short)
         with pytest.raises(KeyboardInterrupt):
             run_load(people["clerk"], TWINS)
-    said = run_load(people["clerk"], TWINS)
-    assert "Added 2 practices" in said
-    assert "already had the other 1" in said
+    result = run_load(people["clerk"], TWINS)
+    assert "Added 2 practices" in result
+    assert "already had the other 1" in result
     assert own_ids() == ["SW-1", "SW-2", "SW-3"]
 
 

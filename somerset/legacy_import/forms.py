@@ -1,5 +1,4 @@
-"""The columns of the two kinds of table, each as a form that reads one row. A field's label is its
-heading."""
+"""The upload form, and a form for one row of each kind of table. A field's label is its column's heading."""
 
 from typing import Any
 
@@ -7,13 +6,23 @@ from django import forms
 
 from casework.cases.fields import ParcelsField
 from casework.cell_days import CellDay
+from casework.documents.uploads import UploadField
 from casework.forms import AmountField
 from casework.words import day
 from permits.guarantees.models import Instrument
 from permits.land.forms import DegreesField
 from standards.questions.typed import plain
 
-NOTHING = ("", "-", "–", "—", "n/a")
+MOST_ROWS_ON_THE_PAGE = 300
+
+
+class ImportForm(forms.Form):
+    file = UploadField(
+        "File",
+        types=("csv", "xlsx", "txt", "tsv"),
+        most_mb=5,
+        help_text=f"CSV or Excel, up to {MOST_ROWS_ON_THE_PAGE} rows at a time.",
+    )
 
 
 def _text(label: str, most: int = 200, *, required: bool = False) -> forms.CharField:
@@ -25,6 +34,8 @@ def _dollars(label: str) -> AmountField:
 
 
 class RowForm(forms.Form):
+    """A row of either table, which names its case by the permit number."""
+
     number = forms.RegexField(
         r"^[^\W_][\w ./#-]*$",
         label="Permit No",
@@ -36,8 +47,8 @@ class RowForm(forms.Form):
             )
         },
     )
-    ORDER: tuple[tuple[str, str], ...] = ()  # pairs of dates: the first cannot be after the second
-    NEEDS: dict[str, tuple[str, ...]] = {}
+    DATE_ORDER: tuple[tuple[str, str], ...] = ()  # pairs of dates: the first cannot be after the second
+    NEEDS: dict[str, tuple[str, ...]] = {}  # by a field: the others that must be filled in with it
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -45,20 +56,22 @@ class RowForm(forms.Form):
             field.error_messages["required"] = "It is empty."
 
     def clean(self) -> None:
-        given = dict(self.cleaned_data)
-        for earlier, later in self.ORDER:
-            if given.get(earlier) and given.get(later) and given[earlier] > given[later]:
-                self.add_error(later, f'It is before "{self[earlier].label}", {day(given[earlier])}.')
+        values = dict(self.cleaned_data)
+        for earlier, later in self.DATE_ORDER:
+            if values.get(earlier) and values.get(later) and values[earlier] > values[later]:
+                self.add_error(later, f'It is before "{self[earlier].label}", {day(values[earlier])}.')
         for name, others in self.NEEDS.items():
             for other in others:
-                if given.get(name) and other in given and not given[other] and other not in self.errors:
+                if values.get(name) and other in values and not values[other] and other not in self.errors:
                     self.add_error(other, f'It is needed, because "{self[name].label}" is given.')
 
     def clean_number(self) -> str:
         return " ".join(self.cleaned_data["number"].upper().split())
 
 
-class RegisterRow(RowForm):
+class RegisterRowForm(RowForm):
+    """A row of the old register: one application, and the dates of what became of it."""
+
     title = _text("Project", required=True)
     applicant = _text("Applicant", required=True)
     email = forms.EmailField(label="Email", max_length=254, required=False)
@@ -74,7 +87,7 @@ class RegisterRow(RowForm):
     final_on = CellDay("Final Inspection")
     withdrawn_on = CellDay("Withdrawn")
     parcels.label = "Parcel"
-    ORDER = (
+    DATE_ORDER = (
         *(
             ("received_on", later)
             for later in ("asked_on", "issued_on", "denied_on", "final_on", "withdrawn_on")
@@ -90,20 +103,20 @@ class RegisterRow(RowForm):
     NEEDS = {"answered_on": ("asked_on",)}
 
     def clean(self) -> None:
-        given = dict(self.cleaned_data)
+        values = dict(self.cleaned_data)
         super().clean()
-        if given.get("withdrawn_on") and any(
-            given.get(name) for name in ("issued_on", "denied_on", "final_on")
+        if values.get("withdrawn_on") and any(
+            values.get(name) for name in ("issued_on", "denied_on", "final_on")
         ):
             self.add_error("withdrawn_on", "A withdrawn application has no decision. Keep one.")
-        if given.get("denied_on") and (given.get("issued_on") or given.get("final_on")):
+        if values.get("denied_on") and (values.get("issued_on") or values.get("final_on")):
             self.add_error(
                 "denied_on", "A denied application cannot also be issued or pass final inspection. Keep one."
             )
 
 
-class SiteRow(RowForm):
-    """Any of a practice, the agreement and a guarantee."""
+class SiteRowForm(RowForm):
+    """A row that adds any of a practice, the agreement and a guarantee to a case."""
 
     practice = _text("Practice")
     location = _text("Location", 2000)
@@ -157,7 +170,7 @@ class SiteRow(RowForm):
             "expires_on",
         ),
     }
-    ORDER = (("signed_on", "recorded_on"), ("posted_on", "expires_on"))
+    DATE_ORDER = (("signed_on", "recorded_on"), ("posted_on", "expires_on"))
     NEEDS = (
         dict.fromkeys(PARTS["practice"], ("practice",))
         | dict.fromkeys(PARTS["agreement"], ("party", "party_address"))
@@ -180,10 +193,12 @@ class SiteRow(RowForm):
 
     def clean(self) -> None:
         super().clean()
-        given = self.cleaned_data
-        if given.get("kind") and not (given.get("construction") or given.get("maintenance") or self.errors):
+        values = self.cleaned_data
+        if values.get("kind") and not (
+            values.get("construction") or values.get("maintenance") or self.errors
+        ):
             self.add_error("construction", "A guarantee needs an amount.")
-        if given.get("kind") == Instrument.Kind.LETTER_OF_CREDIT and not (
-            given.get("expires_on") or self.errors
+        if values.get("kind") == Instrument.Kind.LETTER_OF_CREDIT and not (
+            values.get("expires_on") or self.errors
         ):
             self.add_error("expires_on", "A letter of credit always has one.")
