@@ -93,8 +93,8 @@ class CellDay(DayField):
         super().__init__(label=label, required=required)
         self.past = past
 
-    def to_python(self, value: str | None) -> date | None:
-        words = re.sub(r",|(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])\.", " ", value or "").split()
+    def to_python(self, value: str | date | None) -> date | None:
+        words = re.sub(r",|(?<=\d)(st|nd|rd|th)\b|(?<=[a-z])\.", " ", str(value or "")).split()
         if not words:
             return None
         try:

@@ -1,4 +1,4 @@
-"""The forms of the inventory's pages."""
+"""The forms that filter the inventory and load it from a file."""
 
 from collections.abc import Mapping
 

@@ -1,1 +1,1 @@
-"""The inventory of practices: loading it from a file, and keeping its lines up to date."""
+"""The inventory of practices: reading it from a file, and keeping its lines up to date."""
