@@ -76,9 +76,8 @@ class Table(NamedTuple):
         for row in self.rows[heading_index + 1 :]:
             if key(row.cells) != repeated:
                 pairs = zip_longest(names, _tidied(row.cells), fillvalue="")
-                yield Record(
-                    self.place_of(row), row.cells, [cell for name, cell in pairs if cell and not name]
-                )
+                stray_values = [cell for name, cell in pairs if cell and not name]
+                yield Record(self.place_of(row), row.cells, stray_values)
 
 
 def _split(text: str, delimiter: str, *, is_pasted: bool) -> list[Row]:

@@ -119,9 +119,8 @@ def _from_a_sheet(sheet: Table) -> InventoryTable:
     typed = [tidy(cell) for cell in sheet.rows[top].cells]
     for heading in typed:
         if _count_known([heading]) and [*map(plain, typed)].count(plain(heading)) > 1:
-            raise Unreadable(
-                f'{sheet.place_of(sheet.rows[top])} has two columns named "{heading}". Keep one.'
-            )
+            place = sheet.place_of(sheet.rows[top])
+            raise Unreadable(f'{place} has two columns named "{heading}". Keep one.')
     headings = _numbered(typed)
     table = InventoryTable([*filter(None, headings)], [str(sheet)])
     for place, cells, stray_values in sheet.records(top):
@@ -152,9 +151,8 @@ def _from_a_map(document: Document, mends: bool) -> Iterator[InventoryTable]:
     for layer in layers:
         unasked = KML_COLUMNS if "tessellate" in layer["columns"] else ()
         title = f'Layer "{layer["name"]}"' if len(layers) > 1 else "The file"
-        tables[layer["name"]] = InventoryTable(
-            [name for name in layer["columns"] if name not in unasked], [title]
-        )
+        headings = [name for name in layer["columns"] if name not in unasked]
+        tables[layer["name"]] = InventoryTable(headings, [title])
     columns = [name for table in tables.values() for name in table.headings]
     name = usual_matches(WANTED, columns).get("name")  # comes first, so that a message names a shape by it
     columns = [*dict.fromkeys(filter(None, [name, *columns]))]
@@ -164,9 +162,8 @@ def _from_a_map(document: Document, mends: bool) -> Iterator[InventoryTable]:
             where = f"{table}, shape" if len(layers) > 1 else "Shape"
             cells = {heading: row["cells"].get(heading, "") for heading in table.headings}
             outline = _outline(json.loads(row["shape"])) if "shape" in row else []
-            table.rows.append(
-                InventoryRow(f"{where} {len(table.rows) + 1}", cells, row.get("middle"), outline)
-            )
+            place = f"{where} {len(table.rows) + 1}"
+            table.rows.append(InventoryRow(place, cells, row.get("middle"), outline))
     yield from tables.values()
 
 

@@ -140,11 +140,8 @@ def loaded_practices() -> QuerySet[Practice]:
 
 def _match_keys(label: str, address: str, latitude: Degrees, longitude: Degrees) -> list[tuple[str, str]]:
     """Pair a name or an ID with each way in which its place is known."""
-    places = [
-        as_searched(address),
-        f"{float(latitude):.4f} {float(longitude):.4f}" if latitude and longitude else "",
-    ]
-    return [(label, place) for place in places if label and place]
+    point = f"{float(latitude):.4f} {float(longitude):.4f}" if latitude and longitude else ""
+    return [(label, place) for place in (as_searched(address), point) if label and place]
 
 
 def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
@@ -162,9 +159,8 @@ def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
     for label, spelled in (("own_id", str.casefold), ("name", as_searched)):
         listed, unmatched = defaultdict(list), []
         for pk, own_id, name, place, latitude, longitude in lines:
-            for key in _match_keys(
-                spelled(own_id if label == "own_id" else name), place, latitude, longitude
-            ):
+            spelling = spelled(own_id if label == "own_id" else name)
+            for key in _match_keys(spelling, place, latitude, longitude):
                 listed[key].append((pk, own_id))
         for listing in new:
             keys = _match_keys(
