@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from django.urls import reverse
-from permits.tasks import recompute_plans
+from casework.jobs.queue import run_long_jobs
 
 from casework.cases.models import Case
 from casework.deadlines.sweep import sweep
@@ -93,8 +93,8 @@ def test_a_large_plan_is_checked_again_by_the_worker(ready, monkeypatch):
     monkeypatch.setattr(runs, "MOST_WORK_IN_A_REQUEST", 10)
     upgrade()
     assert solids(story).basis != "recomputed"
-    recompute_plans()
-    recompute_plans()
+    run_long_jobs()
+    run_long_jobs()
     assert (solids(story).basis, story.application.plan.checks.count()) == ("doubted", 3)
 
 
