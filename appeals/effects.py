@@ -20,12 +20,12 @@ from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.decisions import overruling
 from permits.decisions.deadlines.review import decide_by
 from permits.maintenance.renewal import filed_renewals
-from permits.plans.versions import check_again
+from permits.plans.versions import check_latest_version
 from permits.screening.kind import STATE_MACHINE as DETERMINATION_STATE_MACHINE
 from permits.screening.models import ApplicabilityRequest
 from standards.findings import listed
 from standards.measures import limit_in_words
-from standards.village import Kind
+from standards.village import DeterminationKind
 
 
 class Effect(NamedTuple):
@@ -56,8 +56,8 @@ def _remand(ctx: ActContext, application: Application) -> str:
 def _add_terms(ctx: ActContext, appeal: Appeal, application: Application) -> None:
     """Check the plan with a variance, add the conditions to the approval, and amend the permit."""
     if appeal.determination:
-        check_again(ctx, application)
-    if overruling.join_conditions(application) or appeal.outcome == Outcome.GRANT:
+        check_latest_version(ctx, application)
+    if overruling.apply_appeal_conditions(application) or appeal.outcome == Outcome.GRANT:
         overruling.amend_permit(ctx, application)
 
 
@@ -91,7 +91,7 @@ def _grant_variance(ctx: ActContext, appeal: Appeal, application: Application) -
     extent = ""
     if appeal.rule:
         appeal.determination = application.determinations.create(
-            kind=Kind.VARIANCE,
+            kind=DeterminationKind.VARIANCE,
             rule=appeal.rule,
             subject=appeal.finding_subject,
             figures=appeal.figures,
@@ -109,7 +109,7 @@ def _grant_variance(ctx: ActContext, appeal: Appeal, application: Application) -
         extent = appeal.extent
     elif appeal.limit is not None:
         extent = f"For that standard, the plan must now provide {limit_in_words(appeal.limit, appeal.unit)}."
-    overruling.add_conditions(application, appeal.conditions)
+    overruling.keep_appeal_conditions(application, appeal.conditions)
     _add_terms(ctx, appeal, application)
     reopened = _remand(ctx, application) if application.state == State.DISAPPROVED else ""
     return Effect(f"{extent} {reopened}".strip(), whole=bool(appeal.rule), carries_over=True)
@@ -138,7 +138,7 @@ def _on_application(ctx: ActContext, appeal: Appeal, application: Application) -
     if appeal.outcome == Outcome.REMAND:
         return Effect(_remand(ctx, application))
     if appeal.outcome == Outcome.MODIFY:
-        overruling.add_conditions(application, appeal.conditions)
+        overruling.keep_appeal_conditions(application, appeal.conditions)
         _add_terms(ctx, appeal, application)
         return Effect("These conditions are now part of the approval.", carries_over=True)
     appeal.replacement = overruling.reverse_decision(ctx, application, appeal.reasons)

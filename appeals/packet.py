@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from appeals.models import Appeal
 from casework.cases.models import Audience, Document
-from casework.documents.photographs import printed
+from casework.documents.photographs import photograph_data_url
 from casework.letters.issuing import pdf_of, print_pdf
 from drawings.binding import bind, page_counts
 from drawings.sandbox import Unreadable, run_in_sandbox
@@ -71,7 +71,7 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
             finding for finding in findings if finding.status.needs_attention or finding.determinations
         ],
         "events": source.events.filter(audience=Audience.RECORD).select_related("actor"),
-        "photographs": [printed(photograph) for photograph in photographs],
+        "photographs": [photograph_data_url(photograph) for photograph in photographs],
     }
     return print_pdf(TITLE, "appeals/letters/packet.html", context)
 

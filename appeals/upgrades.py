@@ -7,9 +7,9 @@ from appeals.variances import variances_of
 from casework.acts.context import ActContext
 from permits.applications.models import Application
 from permits.applications.state_machine import FILED
-from permits.decisions.overruling import amend_permit, join_conditions
+from permits.decisions.overruling import amend_permit, apply_appeal_conditions
 from permits.maintenance.renewal import conditions_set_on_appeal
-from permits.plans.versions import check_again
+from permits.plans.versions import check_latest_version
 
 
 def _check_with_variances(ctx: ActContext, application: Application, variances: list[Appeal]) -> None:
@@ -22,7 +22,7 @@ def _check_with_variances(ctx: ActContext, application: Application, variances: 
     if not numbers or (plan := application.plan) is None:
         return
     before = [(finding.status, finding.required) for finding in plan.findings]
-    check_again(ctx, application)
+    check_latest_version(ctx, application)
     if before != [(finding.status, finding.required) for finding in plan.findings]:
         ctx.record(f"{plan} was checked again, because of variance {', '.join(map(str, numbers))}.")
 
@@ -42,7 +42,7 @@ def restore_what_was_decided_on_appeal(ctx: ActContext, application: Application
         return
     variances = list(variances_of(application))
     _check_with_variances(ctx, application, variances)
-    if restored := join_conditions(application):
+    if restored := apply_appeal_conditions(application):
         text = (
             "These conditions were set on review, on appeal or with a variance, and are now part of the "
             "approval:"

@@ -10,11 +10,11 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, TextStringObject
 
 from drawings.appearances import path_through
-from drawings.copying import add_stream, as_pdf, frame_of, operands
 from drawings.flattening import add_plain_copy, open_as_shown
 from drawings.frames import Frame, Point, bounding_box
 from drawings.layers import keep_layers
 from drawings.marks import Mark, Shape
+from drawings.pdf_objects import add_stream, as_pdf, frame_of, operands
 
 OWN_NAME_PREFIX = "somerset-"  # starts the name of each annotation that the portal writes
 RED, PRINT_FLAG = (0.71, 0.04, 0.04), 4

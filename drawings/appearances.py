@@ -8,7 +8,8 @@ from textwrap import wrap
 
 from pypdf.generic import DictionaryObject
 
-from drawings.copying import (
+from drawings.frames import Frame, Point
+from drawings.pdf_objects import (
     dictionary_in,
     entry_in,
     has_place,
@@ -19,7 +20,6 @@ from drawings.copying import (
     rectangle_of,
     text_in,
 )
-from drawings.frames import Frame, Point
 
 FONT = "PortalHelvetica"  # PDFium draws a font that it is not given as Helvetica
 LETTER_WIDTH, LEADING, INSET = 0.72, 1.15, 2  # a capital's width and a line's height are in font sizes

@@ -9,7 +9,11 @@ from pypdf.generic import DictionaryObject
 
 from drawings.annotating import OWN_NAME_PREFIX
 from drawings.appearances import words_of
-from drawings.copying import (
+from drawings.flattening import is_seen
+from drawings.frames import Frame, Point
+from drawings.marks import MOST_POINTS, Mark, Shape
+from drawings.pages import SHX_AUTHOR, repaired_copy
+from drawings.pdf_objects import (
     annotations_of,
     dictionary_in,
     entry_in,
@@ -20,10 +24,6 @@ from drawings.copying import (
     rectangle_of,
     text_in,
 )
-from drawings.flattening import is_seen
-from drawings.frames import Frame, Point
-from drawings.marks import MOST_POINTS, Mark, Shape
-from drawings.pages import SHX_AUTHOR, repaired_copy
 
 NOT_COMMENTS = ("/Link", "/Popup", "/Widget", "/Watermark", "/PrinterMark", "/Screen", "/3D")
 ALSO_HERE = "The comment before this one applies here too."

@@ -11,7 +11,10 @@ from pypdf import PageObject, PdfReader, PdfWriter, Transformation
 from pypdf.generic import DictionaryObject, IndirectObject, NameObject, StreamObject
 
 from drawings.appearances import FONT
-from drawings.copying import (
+from drawings.frames import bounding_box
+from drawings.layers import is_on_a_hidden_layer
+from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX_AUTHOR, repaired_copy
+from drawings.pdf_objects import (
     HIDDEN,
     NO_ROTATE,
     NO_VIEW,
@@ -29,9 +32,6 @@ from drawings.copying import (
     rectangle_of,
     text_in,
 )
-from drawings.frames import bounding_box
-from drawings.layers import is_on_a_hidden_layer
-from drawings.pages import DRAWN_BY_PDFIUM, DRAWN_BY_US, SHX_AUTHOR, repaired_copy
 
 SAVES = 8  # of the graphics state, since some pages save it a few times more often than they restore it
 HELVETICA = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica", "Encoding": "/WinAnsiEncoding"}

@@ -5,7 +5,7 @@ from typing import Any
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import DictionaryObject
 
-from drawings.copying import as_pdf, dictionary_in, entry_in, list_in
+from drawings.pdf_objects import as_pdf, dictionary_in, entry_in, list_in
 
 
 def _is_on(layer: Any, reader: PdfReader) -> bool:

@@ -22,7 +22,7 @@ class Shape(StrEnum):
 
 
 # The fewest and the most points that each shape has.
-POINTS = dict.fromkeys(Shape, (2, 2)) | {
+POINT_LIMITS = dict.fromkeys(Shape, (2, 2)) | {
     Shape.PIN: (1, 1),
     Shape.LENGTH: (2, MOST_POINTS),
     Shape.AREA: (3, MOST_POINTS),

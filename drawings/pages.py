@@ -91,7 +91,7 @@ def _draw_missing_appearances(page: Any, source: Path, number: int) -> None:
     if lacking := {index for index, annotation in _annotations(page) if _may_lack_appearance(annotation)}:
         # Imported late: pypdf is large, and seldom needed.
         from drawings.appearances import appearance_of
-        from drawings.copying import list_in, parse_pdf
+        from drawings.pdf_objects import list_in, parse_pdf
 
         with repaired_copy(source) as file, parse_pdf(file) as reader:
             stored = list_in(reader.pages[number - 1], "/Annots")
@@ -134,7 +134,7 @@ def repaired_copy(source: Path, drawing: Iterable[int] = ()) -> Iterator[IO[byte
 
 def units_of(source: Path) -> list[float]:
     """Return, for each page, how many points one of its own units stands for. PDFium ignores that."""
-    from drawings.copying import parse_pdf, unit_of
+    from drawings.pdf_objects import parse_pdf, unit_of
 
     with open_pdf(source) as pdf:
         count = len(pdf)

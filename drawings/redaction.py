@@ -68,7 +68,7 @@ def _unsearchable(page: Any, glyphs: Sequence[Glyph]) -> Iterator[str]:
 def _has_lettered_pattern(page: Any) -> bool:
     """Say whether a page, as pypdf reads it, has a repeating fill that holds text or a picture. PDFium draws
     those, but lists nothing that is in them."""
-    from drawings.copying import dictionary_in, entry_in
+    from drawings.pdf_objects import dictionary_in, entry_in
 
     holders, seen = [page], set()
     for holder in holders:  # which grows meanwhile
@@ -134,7 +134,7 @@ def _search(
     source: Path, flat: Path, phrases: Sequence[str], numbers: Iterable[int]
 ) -> tuple[list[list[list[Piece]]], list[tuple[int, str]]]:
     """Return the mentions of each phrase, and what could not be searched on each page."""
-    from drawings.copying import open_reader
+    from drawings.pdf_objects import open_reader
 
     drawn, noted, unsearched = TextIndex(), TextIndex(), []
     with open_reader(flat) as reader:

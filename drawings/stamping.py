@@ -9,17 +9,17 @@ from PIL import Image, ImageStat
 from pypdf import PageObject, PdfWriter, Transformation
 from pypdf.generic import IndirectObject
 
-from drawings.copying import add_stream, frame_of, open_reader
 from drawings.flattening import Overlay, add_plain_copy, open_as_shown
 from drawings.frames import Box, Point, bounding_box
 from drawings.layers import keep_layers
+from drawings.pdf_objects import add_stream, frame_of, open_reader
 
 STAMP_PT, CLEARANCE_PT = (324, 126), 18
 MOST_OF_THE_WIDTH = 0.34  # on a small sheet, the stamp shrinks to this
 MARGIN, TITLE_BLOCK = 0.04, (0.82, 0.86)  # it lies right of or below these shares of the sheet
 
 
-class Stamped(NamedTuple):
+class StampPlacement(NamedTuple):
     """A sheet to stamp, and where on it the stamp goes."""
 
     source: Path
@@ -75,7 +75,7 @@ def _as_form(writer: PdfWriter, stamp: PageObject) -> IndirectObject:
     )
 
 
-def write_stamped(sheets: Sequence[Stamped], stamp: Path, target: Path) -> None:
+def write_stamped(sheets: Sequence[StampPlacement], stamp: Path, target: Path) -> None:
     """Write a PDF of the sheets with the stamp on each.
 
     Call this through `run_in_sandbox`. The stamp becomes part of each page, over all else, so no viewer can

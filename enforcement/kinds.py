@@ -35,7 +35,7 @@ from enforcement.status import complaint_status, violation_status
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.kind import APPLICATION_KIND
 from permits.applications.models import Application
-from permits.inspections.deadlines import last_inspection
+from permits.inspections.queries import last_inspection
 from permits.maintenance.kind import LISTING_KIND
 
 

@@ -17,7 +17,7 @@ from casework.letters.archive import zip_download
 from casework.letters.issuing import pdf_download
 from casework.pages import bind, form_page
 from enforcement.acts.complaints import make_complaint, tracking_link
-from enforcement.acts.violations import open_new, open_violation
+from enforcement.acts.violations import create_violation, open_violation
 from enforcement.evidence import evidence_members
 from enforcement.forms.violations import ComplaintForm, ViolationForm
 from enforcement.models import Complaint, Order, Violation, on_the_roll
@@ -75,7 +75,9 @@ def new_violation(request: SignedInRequest) -> HttpResponse:
         ),
         _row_to_start_from(request, "application", Application.objects.all(), "case"),
     )
-    return act_page(request, open_violation, form, lambda **inputs: open_new(request.user, **inputs).case)
+    return act_page(
+        request, open_violation, form, lambda **inputs: create_violation(request.user, **inputs).case
+    )
 
 
 def _violation_for_office(request: SignedInRequest, pk: int) -> Violation:

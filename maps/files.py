@@ -23,7 +23,7 @@ def every_driver() -> list[str]:
 
 
 @cache
-def other_drivers() -> list[str]:
+def unsafe_drivers() -> list[str]:
     """Return the GDAL drivers to turn off.
 
     Some of its formats are only a list of other files and addresses.

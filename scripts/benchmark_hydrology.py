@@ -28,7 +28,7 @@ from scripts.swmm_ponds import (
     random_trial,
 )
 from standards.check import check_plan
-from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.importers.plan_file import read_plan_file
@@ -74,7 +74,7 @@ def plan_file(scale: int) -> bytes:
     point, before, after = plan["discharge_points"][0], plan["subcatchments"][0], plan["subcatchments"][2]
     with REPORT.open("rb") as file:
         report = read_report(file)
-    pond = Placing(report, suggested_parts(report)).plan.as_data()["ponds"][0]
+    pond = ReportImport(report, suggested_parts(report)).plan.as_data()["ponds"][0]
     plan["discharge_points"] = [point | {"name": f"Point {n}"} for n in range(scale)]
     plan["ponds"] = [
         pond | {"name": f"Pond {n}", "drains_to": f"Point {n // 5}" if n % 5 == 4 else f"Pond {n + 1}"}

@@ -196,17 +196,17 @@ MFA_TOTP_TOLERANCE = 1  # a code that changed while it was being typed
 ACCOUNT_SESSION_REMEMBER = True
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.api.protocol.BearerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["somerset.api.authentication.BearerTokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": [
-        "somerset.api.parsing.BoundedJSON",
+        "somerset.api.parsers.BoundedJSONParser",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "somerset.api.protocol.Pages",
+    "DEFAULT_PAGINATION_CLASS": "somerset.api.pagination.UncountedPagination",
     "DEFAULT_SCHEMA_CLASS": "somerset.api.schema.Schema",
     "DEFAULT_THROTTLE_RATES": {"check_plan": "60/hour", "screening": "600/hour", "public_form": "20/hour"},
-    "EXCEPTION_HANDLER": "somerset.api.protocol.answer_error",
+    "EXCEPTION_HANDLER": "somerset.api.errors.handle_exception",
     "NUM_PROXIES": PROXIES,
 }
 SPECTACULAR_SETTINGS = {
@@ -237,7 +237,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
-    "default": {"BACKEND": "casework.documents.uploads.WholeFiles"},
+    "default": {"BACKEND": "casework.documents.uploads.AtomicFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600

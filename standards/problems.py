@@ -23,7 +23,7 @@ def refusal(message: str) -> PlanRefused:
     return PlanRefused(Problem("", message))
 
 
-def opened(path: Path) -> IO[bytes]:
+def open_or_refuse(path: Path) -> IO[bytes]:
     """Open a file to read its bytes, or raise PlanRefused."""
     try:
         return path.open("rb")

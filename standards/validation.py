@@ -10,7 +10,7 @@ from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused, Problem
 from standards.storage import misfits
 
-MOST = {
+MOST_ROWS = {
     "subcatchments": 2000,
     "ponds": 500,
     "junctions": 2000,
@@ -44,7 +44,7 @@ def validate_plan(data: Any) -> Plan:
     """Return the plan, or raise PlanRefused with every problem that the data has."""
     if not isinstance(data, dict):
         raise PlanRefused(Problem("", f'Plan data starts with {{"format": "{FORMAT}", and this does not.'))
-    for key, most in MOST.items():
+    for key, most in MOST_ROWS.items():
         if isinstance(rows := data.get(key), list) and len(rows) > most:
             raise PlanRefused(Problem(key, f"A plan may have at most {most:,}. This one has {len(rows):,}."))
     problems = connection_problems(data)

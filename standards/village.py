@@ -15,7 +15,7 @@ COUNTY_RAINFALL_IN = {"2": Decimal("2.82"), "10": Decimal("4.12"), "100": Decima
 SOIL_LIMITS_IN_PER_H = dict(zip(SoilGroup, map(Decimal, ("3.6", "1.63", "0.5", "0.2")), strict=True))
 
 
-class Kind(Choice):
+class DeterminationKind(Choice):
     LOWER_LIMIT = "lower_limit", "Lower limit for downstream capacity"
     APPROVED_METHOD = "approved_method", "Other method or model approved"
     SETTLED_MET = "settled_met", "Judged to meet the Chapter"
@@ -30,19 +30,23 @@ class Kind(Choice):
 
 
 CITATIONS = {
-    Kind.APPROVED_METHOD: "15-8-6(b)",
-    Kind.MET_OFF_SITE: "15-8-7(e)(2)",
-    Kind.EASED: "15-8-4(c)(3)",
-    Kind.VARIANCE: "15-8-14(b)",
+    DeterminationKind.APPROVED_METHOD: "15-8-6(b)",
+    DeterminationKind.MET_OFF_SITE: "15-8-7(e)(2)",
+    DeterminationKind.EASED: "15-8-4(c)(3)",
+    DeterminationKind.VARIANCE: "15-8-14(b)",
 }
-SETTLING = (Kind.APPROVED_METHOD, Kind.SETTLED_MET, Kind.SETTLED_NOT_MET)
+SETTLING = (
+    DeterminationKind.APPROVED_METHOD,
+    DeterminationKind.SETTLED_MET,
+    DeterminationKind.SETTLED_NOT_MET,
+)
 
 
 @dataclass(frozen=True)
 class Determination:
     """A decision of the Village that bears on the findings of one rule."""
 
-    kind: Kind
+    kind: DeterminationKind
     rule: str
     decided_by: str
     decided_on: date
@@ -60,7 +64,7 @@ class Determination:
 
     def reaches(self, finding: Finding) -> bool:
         """Return whether this decision changes the finding."""
-        if self.kind is Kind.LOWER_LIMIT or self.rule != finding.rule:
+        if self.kind is DeterminationKind.LOWER_LIMIT or self.rule != finding.rule:
             return False
         if self.unit:  # a variance with a figure follows the finding through any revision
             known = self.unit in dict(finding.measures)
@@ -79,7 +83,7 @@ def _ruled(finding: Finding, ruling: Determination) -> Finding:
         return replace(finding, status=Status.REVIEW, message=message, rests_on=())
     if ruling.limit is not None:
         return _under_variance(finding, ruling.limit, ruling.unit)
-    if ruling.kind is Kind.SETTLED_NOT_MET:
+    if ruling.kind is DeterminationKind.SETTLED_NOT_MET:
         message = "The Village has judged that this falls short. Revise the plan as its reason says."
         return replace(finding, status=Status.FAIL, message=message)
     message = "The Village has settled this. Nothing more is needed."
@@ -108,7 +112,9 @@ class Village:
 
     def lower_limit(self, rule: str, subject: str) -> Determination | None:
         """Return the latest limit that the Village set for this discharge point and storm."""
-        limits = (ruling for ruling in reversed(self.determinations) if ruling.kind is Kind.LOWER_LIMIT)
+        limits = (
+            ruling for ruling in reversed(self.determinations) if ruling.kind is DeterminationKind.LOWER_LIMIT
+        )
         return next((ruling for ruling in limits if (ruling.rule, ruling.subject) == (rule, subject)), None)
 
     def variance_limits(self, rule: str, subject: str, unit: str) -> list[Decimal]:
@@ -116,7 +122,7 @@ class Village:
         return [
             ruling.limit
             for ruling in self.determinations
-            if (ruling.kind, ruling.rule, ruling.unit) == (Kind.VARIANCE, rule, unit)
+            if (ruling.kind, ruling.rule, ruling.unit) == (DeterminationKind.VARIANCE, rule, unit)
             and ruling.subject in ("", subject)
             and ruling.limit is not None
         ]

@@ -4,8 +4,8 @@ import numpy
 from pypdf import PdfWriter
 from pypdf.generic import TextStringObject
 
-from drawings.copying import add_stream, as_pdf
 from drawings.pages import open_pdf, shown_page
+from drawings.pdf_objects import add_stream, as_pdf
 from tests.support import DATA
 
 COURIER = {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Courier", "Encoding": "/WinAnsiEncoding"}

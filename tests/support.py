@@ -14,7 +14,7 @@ from casework.letters.issuing import pdf_of
 from casework.letters.models import OutboxMessage
 from permits.plans.papers import Paper
 from somerset.demo.story import sample_file
-from somerset.work import work_of
+from somerset.work_lists.queries import work_of
 from standards.check import check_against
 from standards.hydrology.engine import INPUTS, recompute
 from standards.validation import validate_plan

@@ -22,7 +22,7 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import GRANTED
 from permits.decisions.overruling import DECISION_LETTERS
 from permits.maintenance.renewal import filed_renewals
-from permits.plans.versions import check_again
+from permits.plans.versions import check_latest_version
 from standards.findings import listed
 
 
@@ -99,7 +99,7 @@ def _check_with_the_earlier_figure(ctx: ActContext, appeal: Appeal) -> None:
         raise Refused(f'"{later}" of {day(later.dated)} rests on it. Correct the figure again instead.')
     for case in cases:
         with lock_related_case(ctx, case) as (site_ctx, application):
-            check_again(site_ctx, application)
+            check_latest_version(site_ctx, application)
 
 
 @act(

@@ -36,7 +36,7 @@ def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
 
 
 @transaction.atomic
-def open_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: Any) -> Appeal:
+def create_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs: Any) -> Appeal:
     """Create an appeal and its case, and file it with the inputs of `file_appeal`."""
     if on_paper and not source.roles_of(actor) & set(COUNTER):
         raise PermissionDenied

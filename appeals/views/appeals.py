@@ -6,7 +6,7 @@ from django.db.models import F
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from appeals.acts.filing import file_appeal, filing_roles, open_appeal
+from appeals.acts.filing import create_appeal, file_appeal, filing_roles
 from appeals.contested import find_source
 from appeals.forms.filing import AppealForm, SourceForm
 from appeals.models import Appeal, Meeting, Procedure
@@ -46,7 +46,7 @@ def _filing_page(request: SignedInRequest, page: dict[str, Any]) -> HttpResponse
     form.start_from(
         source, request.user, variance="variance" in request.GET, letter=request.GET.get("letter", "")
     )
-    return act_page(request, file_appeal, form, lambda **inputs: open_appeal(request.user, **inputs).case)
+    return act_page(request, file_appeal, form, lambda **inputs: create_appeal(request.user, **inputs).case)
 
 
 @allow(Role.COMMISSION, *COUNTER)

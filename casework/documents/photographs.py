@@ -80,7 +80,7 @@ def copy_without_location(document: Document) -> Document:
     return copy
 
 
-def printed(document: Document) -> str:
+def photograph_data_url(document: Document) -> str:
     """Return a small copy of a photograph as a `data:` URL, which a letter's PDF can hold."""
     with document.preview.open("rb") as file:
         return f"data:image/jpeg;base64,{b64encode(_as_jpeg(file, PRINTED_PX)).decode()}"

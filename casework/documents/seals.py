@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from casework.acts.context import ActContext
 from casework.cases.models import Audience, Document, Event, Message
-from casework.documents.photographs import printed, store_photograph
+from casework.documents.photographs import photograph_data_url, store_photograph
 from casework.documents.uploads import store
 from casework.jobs.models import Job
 from casework.letters.issuing import print_pdf
@@ -88,8 +88,8 @@ def seal_document(
     seal = ctx.case.seals.create(on=ctx.today, reason=reason, document=document, follows=follows)
     Job.objects.filter(key__startswith=document.sha256).delete()  # their results hold the file's words
     if document.preview:
-        marked = f'data-seal="{seal.pk}" src="{printed(stand_in)}"'
-        _take_out_of_letters(ctx, seal, f'src="{printed(document)}"', marked)
+        marked = f'data-seal="{seal.pk}" src="{photograph_data_url(stand_in)}"'
+        _take_out_of_letters(ctx, seal, f'src="{photograph_data_url(document)}"', marked)
     seal.original = _replace(seal, document, stand_in)
     seal.save()
     ctx.attach(document, audience=Audience(document.audience))

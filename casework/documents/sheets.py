@@ -33,11 +33,11 @@ _locks: WeakValueDictionary[Path, Lock] = WeakValueDictionary()
 _drawing_tiles = BoundedSemaphore(2)  # which leaves 6 web threads and a sandbox for pages
 
 
-class Busy(Exception):
+class TilesBusy(Exception):
     """Other tiles are being drawn. Ask again in a moment."""
 
 
-def _drawn() -> Path:
+def _cache_root() -> Path:
     """Return the folder under which everything drawn from documents is kept."""
     return Path(settings.MEDIA_ROOT, "sheets")
 
@@ -52,11 +52,11 @@ def _make_once(path: Path, make: Callable[[], object]) -> Path:
 
 @contextmanager
 def _turn_to_draw_tiles(folder: Path) -> Iterator[None]:
-    """Let one request for each document draw. The others raise `Busy`, so no thread waits."""
+    """Let one request for each document draw. The others raise `TilesBusy`, so no thread waits."""
     with ExitStack() as held:
         for lock in (_locks.setdefault(folder, Lock()), _drawing_tiles):
             if not lock.acquire(blocking=False):
-                raise Busy
+                raise TilesBusy
             held.callback(lock.release)
         yield
 
@@ -71,7 +71,7 @@ class SheetSet:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.folder = _drawn() / f"{document.sha256}-{READER_VERSION}{'-picture' * document.is_picture}"
+        self.folder = _cache_root() / f"{document.sha256}-{READER_VERSION}{'-picture' * document.is_picture}"
 
     def _make_outline(self, **limits: Any) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -202,7 +202,7 @@ class SheetSet:
         return self.folder / f"{self.drawn(number).number}{'.small' * small}.jpg"
 
     def tile(self, number: int, turn: int, zoom: int, column: int, row: int) -> Path:
-        """Return a tile, drawing its whole block if need be. Raise `Busy` sooner than wait a turn."""
+        """Return a tile, drawing its whole block if need be. Raise `TilesBusy` sooner than wait a turn."""
         path = self.folder / f"{number}-{turn}-{zoom}-{column}-{row}.jpg"
         if not path.exists():
             block = column // BLOCK_TILES, row // BLOCK_TILES
@@ -230,7 +230,7 @@ class SheetSet:
         return path.read_text("utf-8") if path.exists() else ""
 
 
-class OfDocument(NamedTuple):
+class DocumentSheet(NamedTuple):
     """One sheet, with the document that it is in."""
 
     document: Document
@@ -252,8 +252,8 @@ def why_unreadable(document: Document) -> str:
     return SheetSet(document).problem if document.has_sheets else ""
 
 
-def sheets_in(documents: Iterable[Document]) -> list[OfDocument]:
-    return [OfDocument(document, sheet) for document in documents for sheet in SheetSet(document).sheets()]
+def sheets_in(documents: Iterable[Document]) -> list[DocumentSheet]:
+    return [DocumentSheet(document, sheet) for document in documents for sheet in SheetSet(document).sheets()]
 
 
 @background_job
@@ -275,7 +275,7 @@ def _age(path: Path) -> timedelta:
 
 def discard_unused() -> None:
     """Remove the folders that nobody has looked in for long, and what a killed sandbox left half written."""
-    for folder in _drawn().glob("*"):
+    for folder in _cache_root().glob("*"):
         with suppress(FileNotFoundError):  # a draft was finished meanwhile
             if _age(folder) > UNUSED_KEPT_FOR:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -59,7 +59,7 @@ class UnwrittenFile(UploadedFile):
         pass
 
 
-class WholeFiles(FileSystemStorage):
+class AtomicFileStorage(FileSystemStorage):
     """Storage that leaves no partial file behind when a write fails."""
 
     def _save(self, name: str, content: File) -> str:
@@ -211,7 +211,7 @@ class UploadsWidget(forms.FileInput):
         return super().get_context(name, value, attrs) | {"kept": kept}
 
 
-class Batch(NamedTuple):
+class UploadBatch(NamedTuple):
     documents: list[Document]
     refusals: list[str]
 
@@ -222,7 +222,7 @@ class UploadsField(UploadField):
     widget = UploadsWidget  # type: ignore[assignment]
 
     def clean(self, value: list[File | str]) -> Any:
-        batch = Batch([], [])
+        batch = UploadBatch([], [])
         for file in value:
             try:
                 batch.documents.append(self._document_for(file))

@@ -22,7 +22,7 @@ from enforcement.forms.orders import (
 from enforcement.models import Order, Violation
 from enforcement.party import let_party_in
 from permits.applications.models import Application
-from permits.decisions.overruling import restrain
+from permits.decisions.overruling import set_restraints
 
 AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
 
@@ -43,7 +43,7 @@ def follow_orders(ctx: ActContext, application: Application) -> None:
         for field, kinds in kinds_by_field.items()
     }
     if application.restraints != {field: on.isoformat() for field, on in since.items() if on}:
-        restrain(ctx, application, **since)
+        set_restraints(ctx, application, **since)
 
 
 def _record_on_permits(ctx: ActContext, violation: Violation, text: str) -> None:

@@ -35,7 +35,7 @@ IN_EFFECT_FROM = date(2005, 7, 20)  # 15-8-13(a)
 
 
 @transaction.atomic
-def open_new(actor: User, **inputs: Any) -> Violation:
+def create_violation(actor: User, **inputs: Any) -> Violation:
     """Create a violation and its case, and open it with the inputs of `open_violation`."""
     case = Case.objects.create(kind="violation", site=Site.objects.create(), before_village=True)
     violation = Violation.objects.create(case=case)

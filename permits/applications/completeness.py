@@ -32,7 +32,7 @@ def missing_parts(application: Application) -> list[str]:
     return [part for part, on in arrival_dates(application).items() if on is None]
 
 
-def recount(ctx: ActContext, application: Application, reason: str = "") -> None:
+def recompute_state(ctx: ActContext, application: Application, reason: str = "") -> None:
     """Bring the application's state and day of completion into line with the dates on the record. This can
     void a deemed approval, or flag a decision as late. `reason` explains a correction."""
     if application.state not in CORRECTABLE:

@@ -2,7 +2,7 @@
 
 from casework.acts.context import ActContext
 from casework.words import day
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.construction.deadlines.log import log_duties
 from permits.construction.deadlines.rulings import (
@@ -17,26 +17,21 @@ from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
 from permits.guarantees.deadlines import guarantee_duties
-from permits.guarantees.ledger import ApplicationHooks
-from permits.guarantees.statements import refuse_if_guarantee_overdrawn
-from permits.inspections.deadlines import (
-    call_off_when_withdrawn,
-    correction_duties,
-    inspection_duties,
-    refuse_if_final_inspection_needed,
-    sign_off_duties,
-)
+from permits.guarantees.ledger import ApplicationHooks, refuse_if_guarantee_overdrawn
+from permits.inspections.acts.scheduling import call_off_when_withdrawn
+from permits.inspections.acts.sign_off import refuse_if_final_inspection_needed
+from permits.inspections.deadlines import corrective_action_duties, inspection_duties, sign_off_duties
 from permits.land.deadlines import duty_to_look_into
 from permits.land.lookup import place_by_its_parcel
-from permits.maintenance.acts.recording import refuse_if_signed_on_struck_check
-from permits.maintenance.deadlines.follow_up import duty_to_ask, duty_to_look
-from permits.maintenance.deadlines.upkeep import (
+from permits.maintenance.acts.recording import notify_if_check_was_struck
+from permits.maintenance.deadlines.agreement import (
     duties_before_signing,
     list_for_recording,
     recording_duties,
-    recurring_duties,
 )
-from permits.maintenance.inventory.lines import keep_the_inventory
+from permits.maintenance.deadlines.follow_up import duty_to_inspect_reported_problem, duty_to_settle_takeover
+from permits.maintenance.deadlines.upkeep import recurring_duties
+from permits.maintenance.inventory.lines import update_inventory_lines
 from permits.off_site.deadlines import duty_to_pay
 from permits.plans.deadlines import duty_to_check_the_set
 from permits.plans.stamping import follow_approval
@@ -59,7 +54,7 @@ def redate_versions(ctx: ActContext, application: Application) -> None:
 APPLICATION_HOOKS = ApplicationHooks(
     followers=[
         follow_permit,
-        recount,
+        recompute_state,
         check_with_the_current_engine,  # as when a decided plan is remanded
         redate_versions,
         call_off_when_withdrawn,
@@ -67,7 +62,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         follow_guarantee,
         follow_approval,
         place_by_its_parcel,
-        keep_the_inventory,
+        update_inventory_lines,
     ],
     deadlines=[
         permit_clock,
@@ -77,13 +72,13 @@ APPLICATION_HOOKS = ApplicationHooks(
         modification_duties,
         duty_to_decide_extension,
         inspection_duties,
-        correction_duties,
+        corrective_action_duties,
         sign_off_duties,
         duties_before_signing,
         recording_duties,
         recurring_duties,
-        duty_to_ask,
-        duty_to_look,
+        duty_to_settle_takeover,
+        duty_to_inspect_reported_problem,
         guarantee_duties,
         duty_to_pay,
         duty_to_check_the_set,
@@ -91,7 +86,7 @@ APPLICATION_HOOKS = ApplicationHooks(
     ],
     after_striking=[
         refuse_if_final_inspection_needed,
-        refuse_if_signed_on_struck_check,
+        notify_if_check_was_struck,
         refuse_if_guarantee_overdrawn,
     ],
     upgrades=[

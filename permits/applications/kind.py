@@ -26,8 +26,7 @@ from permits.inspections.models import CorrectiveAction
 from permits.inspections.panels import inspections_panel
 from permits.land.nearby import nearby_panel
 from permits.land.panels import map_panel
-from permits.maintenance.panels import maintenance_panel
-from permits.maintenance.views.inventory import practices_panel
+from permits.maintenance.panels import maintenance_panel, practices_panel
 from permits.off_site.acts.charges import OFF_SITE_LEDGER
 from permits.off_site.models import owed
 from permits.off_site.panels import off_site_panel

@@ -15,16 +15,17 @@ from casework.limits import Period
 from casework.words import day, money
 from permits.applications.completeness import missing_parts
 from permits.applications.models import Application, State
-from permits.construction.deadlines.rulings import MODIFICATION_REVIEW, pending_extension
+from permits.construction.deadlines.rulings import MODIFICATION_REVIEW
+from permits.construction.queries import pending_extension
 from permits.decisions.deadlines.review import ANSWER_AWAITED, FIRST_PERIOD, decide_by
 from permits.decisions.models import Permit, Prerequisite, is_met, unmet_prerequisites
 from permits.fees import ledger
 from permits.fees.calculation import paid_in_full_on
 from permits.fees.status import awaiting_confirmation, with_fee_notices
-from permits.guarantees.deadlines import POST
+from permits.guarantees.deadlines import POST_GUARANTEE
 from permits.guarantees.ledger import amount_awaited, shortfall
-from permits.maintenance.deadlines.upkeep import reported_recording
-from permits.maintenance.provisions import awaits_check, current_agreement, recordings_of, signed_agreement
+from permits.maintenance.agreements import awaits_check, current_agreement, recordings_of, signed_agreement
+from permits.maintenance.deadlines.agreement import reported_recording
 
 NO_WORK = "No work may go on, except to take the corrective actions that the Village has ordered."
 NO_WORK_YET = "No work may start yet."
@@ -202,7 +203,9 @@ def _approved(application: Application) -> CaseStatus:
         )
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
-        status = status._replace(restates=Restated(POST.name, title, act="post_guarantee guarantee"))
+        status = status._replace(
+            restates=Restated(POST_GUARANTEE.name, title, act="post_guarantee guarantee")
+        )
     if others:
         ways = _act_names({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
         return status._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)

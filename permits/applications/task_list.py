@@ -67,7 +67,7 @@ def document_tasks(application: Application) -> list[DocumentTask]:
     return [task for task in tasks if task.rows or task.key not in ON_PAPER_ONLY]
 
 
-def unfinished(application: Application) -> list[Task]:
+def unfinished_tasks(application: Application) -> list[Task]:
     """Return the tasks that stand in the way of filing online. Findings never do (15-8-8(c)(1))."""
     meeting_url = (
         application.case.get_absolute_url() if application.meeting else _url(application, "request_meeting")

@@ -14,10 +14,10 @@ from casework.acts.wrapper import Act
 from casework.cases.page.context import OpenActs
 from casework.cases.page.view import working_together
 from casework.pages import bind
-from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
-from permits.applications.task_list import contact_tasks, document_tasks, form_tasks, unfinished
+from permits.applications.task_list import contact_tasks, document_tasks, form_tasks, unfinished_tasks
 from permits.plans.offers import offers_for
 
 
@@ -27,7 +27,9 @@ def _opening_page(request: SignedInRequest, first: Act[Application]) -> HttpResp
     form = bind(request, first.form, subject=None, initial={"screening": screening})
     if form.is_bound:
         request.session.pop("screening", None)
-    return act_page(request, first, form, lambda **inputs: open_with(first, request.user, **inputs).case)
+    return act_page(
+        request, first, form, lambda **inputs: open_application(first, request.user, **inputs).case
+    )
 
 
 @allow(SIGNED_IN)
@@ -53,7 +55,7 @@ def task_list(request: SignedInRequest, application: Application) -> HttpRespons
         "form_tasks": form_tasks(application),
         "contact_tasks": contact_tasks(application),
         "documents": document_tasks(application),
-        "unfinished": unfinished(application),
+        "unfinished": unfinished_tasks(application),
         **offers_for(application, roles),
     }
     return render(request, "permits/applications/task_list.html", context)

@@ -22,8 +22,12 @@ from casework.forms import (
 from casework.localtime import now, today
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.deadlines.rulings import pending_extension
-from permits.construction.queries import check_extension_in_time, undecided_misses, undecided_modifications
+from permits.construction.queries import (
+    check_extension_in_time,
+    pending_extension,
+    undecided_misses,
+    undecided_modifications,
+)
 from permits.plans.forms.sheet_choices import SheetsForm
 from permits.review.findings import barring_points
 from permits.review.forms.findings import VersionForm

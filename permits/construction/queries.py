@@ -5,9 +5,10 @@ from datetime import date
 from django.db.models import QuerySet
 
 from casework.pages import Refused
+from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application
-from permits.construction.models import DisputedMiss, permit_of
+from permits.construction.models import DisputedMiss, Extension, open_permit, permit_of
 from permits.review.models import Modification, awaiting_ruling
 
 
@@ -27,3 +28,10 @@ def undecided_modifications(application: Application) -> "QuerySet[Modification]
 
 def undecided_misses(application: Application) -> "QuerySet[DisputedMiss]":
     return application.disputed_misses.filter(ruled_on=None)
+
+
+@cached
+def pending_extension(application: Application) -> Extension | None:
+    """Return the request to extend the open permit that awaits a decision, if there is one."""
+    permit = open_permit(application)
+    return permit.extensions.filter(decided_on=None).first() if permit else None

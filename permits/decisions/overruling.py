@@ -6,7 +6,7 @@ from datetime import date
 from casework.acts.context import ActContext
 from casework.deadlines.reconciling import reconcile
 from casework.letters.issuing import issue_letter
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import prerequisites
@@ -19,7 +19,7 @@ from permits.maintenance.renewal import conditions_set_on_appeal
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
 
-def restrain(ctx: ActContext, application: Application, **since: date | None) -> None:
+def set_restraints(ctx: ActContext, application: Application, **since: date | None) -> None:
     """Set the days of the suspension, revocation and stop order in force. The permit's term runs on
     regardless."""
     application.restraints = {name: on.isoformat() for name, on in since.items() if on}
@@ -68,17 +68,17 @@ def remand(ctx: ActContext, application: Application) -> None:
     application.save(update_fields=["remanded_on"])
     if application.complete_on is None:
         STATE_MACHINE.move(application, "prove_incomplete")
-    recount(ctx, application)
+    recompute_state(ctx, application)
     reconcile(ctx)
 
 
-def add_conditions(application: Application, conditions: Sequence[str]) -> None:
+def keep_appeal_conditions(application: Application, conditions: Sequence[str]) -> None:
     """Keep conditions set on appeal, for the approval that stands, any later one, and any renewal."""
     application.appeal_conditions = list(dict.fromkeys([*application.appeal_conditions, *conditions]))
     application.save(update_fields=["appeal_conditions"])
 
 
-def join_conditions(application: Application) -> list[str]:
+def apply_appeal_conditions(application: Application) -> list[str]:
     """Add to the approval that stands the conditions set on appeal that it lacks, and return them."""
     decision = application.decision
     if decision is None or decision.outcome == Decision.Outcome.DISAPPROVED:

@@ -13,7 +13,7 @@ from permits.review.models import AdditionalInformation
 REVIEW_PERIOD = limits.REVIEW
 
 
-class Start(NamedTuple):
+class PeriodStart(NamedTuple):
     """The start of a review period: its day, its reason, and the answer that started it, if one did."""
 
     on: date
@@ -30,22 +30,25 @@ def submittals_of(application: Application) -> list[AdditionalInformation]:
     return list(application.submittals.all())
 
 
-def period_starts(application: Application) -> list[Start]:
+def period_starts(application: Application) -> list[PeriodStart]:
     """Return the start of each review period: the complete application or the remand, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
-    first = Start(complete_on, "the application was complete")
+    first = PeriodStart(complete_on, "the application was complete")
     submittals = submittals_of(application)
     if remanded_on := application.remanded_on:
-        first = Start(max(remanded_on, complete_on), "it was sent back for review")
+        first = PeriodStart(max(remanded_on, complete_on), "it was sent back for review")
         submittals = [submittal for submittal in submittals if submittal.received_on >= remanded_on]
     why = "the additional information arrived"
-    return [first, *(Start(max(submittal.received_on, first.on), why, submittal) for submittal in submittals)]
+    return [
+        first,
+        *(PeriodStart(max(submittal.received_on, first.on), why, submittal) for submittal in submittals),
+    ]
 
 
 def period_that_counts(
-    starts: list[Start], requests: list[tuple[date, Start | None]], strict: bool
-) -> Start | None:
+    starts: list[PeriodStart], requests: list[tuple[date, PeriodStart | None]], strict: bool
+) -> PeriodStart | None:
     """Return the first period that nothing held off by its last day, since whatever came later came too late.
     Each request has the day it was sent, and its answer. Under the strict reading, the first period always
     counts."""
@@ -57,7 +60,7 @@ def period_that_counts(
     return None
 
 
-def review_period(application: Application) -> Start | None:
+def review_period(application: Application) -> PeriodStart | None:
     """Return the period whose end brings deemed approval, or None if the application is incomplete or a
     request holds it off."""
     starts = period_starts(application)
@@ -89,7 +92,7 @@ def version_on(application: Application, on: date) -> PlanVersion:
     return application.versions.filter(received_on__lte=on).last() or application.versions.earliest("number")
 
 
-def version_under_review(application: Application, start: Start) -> PlanVersion:
+def version_under_review(application: Application, start: PeriodStart) -> PlanVersion:
     """Return the plan version that started the period. A later revision has not had its own period."""
     version = start.submittal.version if start.submittal else version_on(application, start.on)
     for later in application.versions.filter(number__gt=version.number):

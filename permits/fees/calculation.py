@@ -12,7 +12,7 @@ from casework.words import money
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING
 from permits.fees import ledger
-from permits.fees.models import FeeRate, LedgerEntry, rate_on
+from permits.fees.models import FeeRate, LedgerEntry
 
 
 def fee_for_site(application: Application, rate: FeeRate) -> Decimal:
@@ -81,3 +81,8 @@ def refigure_after_a_corrected_arrival(ctx: ActContext, application: Application
     """Refigure the fee of a stored case whose form's date was corrected. It runs as an upgrade."""
     if ctx.case.events.of("correct_date").filter(data__which="form").exists():
         refigure_fee_for_arrival(ctx, application)
+
+
+def rate_on(day: date) -> FeeRate:
+    """Return the rate in force on this day, or the earliest rate for a day before any."""
+    return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")

@@ -1,6 +1,5 @@
 """The fee's dated rates with their formula, an application's ledger, and reports of online payments."""
 
-from datetime import date
 from decimal import Decimal
 
 from django.db import models
@@ -27,11 +26,6 @@ class FeeRate(AppendOnlyModel):
     def fee(self, acres: Decimal) -> Decimal:
         """Return the fee for a site of this many acres (15-8-12)."""
         return max(to_cents(self.per_acre * acres), self.minimum)
-
-
-def rate_on(day: date) -> FeeRate:
-    """Return the rate in force on this day, or the earliest rate for a day before any."""
-    return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")
 
 
 class LedgerEntry(AppendOnlyModel):

@@ -11,8 +11,9 @@ from casework.pages import page_of
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import day
+from permits.fees.calculation import rate_on
 from permits.fees.forms import RateForm
-from permits.fees.models import FeeRate, PaymentReport, rate_on
+from permits.fees.models import FeeRate, PaymentReport
 
 
 @setting("fee-rates", "Fees", by=(Role.CLERK,), form=RateForm, rows=FeeRate.objects.reverse)

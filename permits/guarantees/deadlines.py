@@ -46,7 +46,7 @@ RENEW_INSTRUMENT = duty(
     consequence="After {last_day} the Village cannot draw on it.",
     for_the_party="Have the financial guarantee renewed before it lapses, and send the Village proof",
 )
-POST = duty(
+POST_GUARANTEE = duty(
     "post_guarantee",
     "Post the financial guarantee",
     "15-8-11(a)",
@@ -78,13 +78,13 @@ def _short_by_lapse_since(application: Application) -> date | None:
     return max([lapsed.expires_on + DAY, *(change.happened_on for change in changes)])
 
 
-@derives(RENEW_INSTRUMENT, POST, RELEASE_GUARANTEE)
+@derives(RENEW_INSTRUMENT, POST_GUARANTEE, RELEASE_GUARANTEE)
 def guarantee_duties(application: Application) -> Iterator[Due]:
     if required_guarantee(application) is None:
         return
     if application.state not in REFUSED_OR_ENDED:
         if shortfall(application):
-            yield Due(POST, "it was required", arose_on=_short_by_lapse_since(application))
+            yield Due(POST_GUARANTEE, "it was required", arose_on=_short_by_lapse_since(application))
         for instrument in application.instruments.exclude(expires_on=None):
             if held(application, instrument=instrument) > 0:
                 title = f"See that whoever posted this guarantee renews it: {instrument}"

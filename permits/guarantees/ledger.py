@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple, cast
 
 from casework.acts.context import ActContext
@@ -17,7 +18,7 @@ from permits.applications.models import KIND, Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.decisions.models import Prerequisite, unmet_prerequisites
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
-from permits.maintenance.provisions import is_recorded
+from permits.maintenance.agreements import is_recorded
 
 ZERO = Decimal("0.00")
 
@@ -75,7 +76,7 @@ def shortfall(application: Application, portions: Iterable[str] = Portion.values
         if application.permit:  # what is released or drawn afterward need not be posted again
             good = _total(entry for entry in postings if entry.portion == portion)
             lapsed = held(application, portion=portion) - drawable(application, portion)
-            if lapsed and not served(application, portion):
+            if lapsed and not has_served_its_purpose(application, portion):
                 good -= lapsed
         lacking += max(getattr(required, portion) - good, ZERO)
     return lacking
@@ -169,7 +170,7 @@ def _live_renewals(application: Application) -> list[Application]:
     return list(application.renewals.exclude(state__in=REFUSED_OR_ENDED))
 
 
-def served(application: Application, portion: str) -> bool:
+def has_served_its_purpose(application: Application, portion: str) -> bool:
     """Return whether the portion has nothing left to secure (15-8-11(b)). The work may have ended under a
     renewal."""
     if portion == Portion.CONSTRUCTION:
@@ -179,7 +180,9 @@ def served(application: Application, portion: str) -> bool:
         done = passed_on or _another_party_was_always_responsible(application)
     renewals = _live_renewals(application)
     return (
-        done or application.state in REFUSED_OR_ENDED or any(served(renewal, portion) for renewal in renewals)
+        done
+        or application.state in REFUSED_OR_ENDED
+        or any(has_served_its_purpose(renewal, portion) for renewal in renewals)
     )
 
 
@@ -189,7 +192,7 @@ def is_releasable(application: Application, portion: str) -> bool:
     if not (balance := held(application, portion=portion)):
         return False
     surplus = balance > getattr(required_guarantee(application), portion)
-    return served(application, portion) or (surplus and is_covered(application, portion))
+    return has_served_its_purpose(application, portion) or (surplus and is_covered(application, portion))
 
 
 class Debt(NamedTuple):
@@ -216,3 +219,10 @@ def debts_of(application: Application) -> list[Debt]:
 
 def unpaid_debts(application: Application) -> list[Debt]:
     return [debt for debt in debts_of(application) if debt.owed > 0]
+
+
+def refuse_if_guarantee_overdrawn(ctx: ActContext, application: Application) -> None:
+    """Refuse a strike that would leave an instrument holding less than nothing in either portion."""
+    for instrument, portion in product(application.instruments.all(), Portion.values):
+        if held(application, instrument=instrument, portion=portion) < 0:
+            raise Refused("Some of that money has since been released or drawn. Strike those entries first.")

@@ -15,7 +15,7 @@ def _portion_summary(application: Application, required: Guarantee, portion: Por
         "required": getattr(required, portion),
         "held": held,
         "lapsed": held - ledger.drawable(application, portion),
-        "has_served": ledger.served(application, portion),
+        "has_served": ledger.has_served_its_purpose(application, portion),
     }
 
 

@@ -3,22 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import product
 
 from casework.acts.context import ActContext
 from casework.letters.issuing import Addressee, write_notice
-from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
 from permits.guarantees.ledger import ZERO, held
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
-
-
-def refuse_if_guarantee_overdrawn(ctx: ActContext, application: Application) -> None:
-    """Refuse a strike that would leave an instrument holding less than nothing in either portion."""
-    for instrument, portion in product(application.instruments.all(), Portion.values):
-        if held(application, instrument=instrument, portion=portion) < 0:
-            raise Refused("Some of that money has since been released or drawn. Strike those entries first.")
 
 
 def poster_of(application: Application, instrument: Instrument) -> Addressee | None:

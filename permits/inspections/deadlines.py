@@ -3,21 +3,16 @@
 from collections.abc import Iterator
 
 from casework.accounts.models import Role
-from casework.acts.context import ActContext
-from casework.append_only import last_of
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
-from casework.pages import Refused
-from permits.applications.models import Application, State
+from permits.applications.models import Application
 from permits.inspections.models import (
     Inspection,
-    awaited_inspections,
     cached_awaited_inspections,
+    cached_open_actions,
     has_open_actions,
-    inspections_of,
-    still_to_correct,
 )
-from permits.inspections.queries import lacking_for_sign_off, passed_final
+from permits.inspections.queries import lacking_for_sign_off, last_inspection, passed_final
 from permits.maintenance.responsibility import authority_over, tell_responsible_party, who_owes
 
 SIGN_OFF_CITES = "15-8-8(d)(5)"
@@ -111,11 +106,6 @@ FINAL_NOTICE = duty(
 )
 
 
-def last_inspection(application: Application, *results: str) -> Inspection | None:
-    """Return the latest inspection that had one of these results."""
-    return last_of(inspection for inspection in inspections_of(application) if inspection.result in results)
-
-
 @derives(SCHEDULE_INSPECTION, INSPECT, WARRANT)
 def inspection_duties(application: Application) -> Iterator[Due]:
     for inspection in cached_awaited_inspections(application):
@@ -139,10 +129,10 @@ def inspection_duties(application: Application) -> Iterator[Due]:
 
 
 @derives(TAKE_CORRECTIVE_ACTION, FOLLOW_UP_REQUEST, CHECK_CORRECTIVE_ACTION)
-def correction_duties(application: Application) -> Iterator[Due]:
+def corrective_action_duties(application: Application) -> Iterator[Due]:
     """Yield the duty to take, follow up or check each open corrective action. These outlast the application,
     since what is wrong on the land must still be put right."""
-    for action in still_to_correct(application):
+    for action in cached_open_actions(application):
         text = action.text.rstrip(".")
         if action.reported_on:
             title = f"Check this corrective action: {text}"
@@ -185,17 +175,3 @@ def sign_off_duties(application: Application) -> Iterator[Due]:
     )
     if not (final_awaited or passed_final(application) or has_open_actions(application)):
         yield Due(SCHEDULE_FINAL, "the site was ready for it")
-
-
-def refuse_if_final_inspection_needed(ctx: ActContext, application: Application) -> None:
-    """Refuse a strike that would leave an ended permit with no passed final inspection."""
-    if (permit := application.permit) and permit.ended_on and not passed_final(application):
-        raise Refused(
-            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
-        )
-
-
-def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:
-    """Cancel the awaited inspections of an application that has been withdrawn."""
-    if application.state == State.WITHDRAWN:
-        awaited_inspections(application).update(canceled_on=ctx.today)

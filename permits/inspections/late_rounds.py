@@ -9,7 +9,7 @@ from casework.cases.models import FormDraft
 from casework.letters.outbox import notify
 from casework.localtime import today
 from casework.words import counted
-from permits.inspections.acts.recording import record_inspection
+from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.models import BACK_WITHIN, Inspection, Round, Stop, expected_back
 
 

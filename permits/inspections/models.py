@@ -152,13 +152,13 @@ def inspections_of(application: Application) -> list[Inspection]:
 
 
 @cached
-def still_to_correct(application: Application) -> list[CorrectiveAction]:
+def cached_open_actions(application: Application) -> list[CorrectiveAction]:
     """Return `open_actions` as a list from the query cache, for code that only reads them."""
     return list(open_actions(application)) if inspections_of(application) else []
 
 
 def has_open_actions(application: Application) -> bool:
-    return bool(still_to_correct(application))
+    return bool(cached_open_actions(application))
 
 
 def cached_awaited_inspections(application: Application) -> list[Inspection]:
@@ -175,7 +175,7 @@ def awaited_inspections(application: Application) -> "models.QuerySet[Inspection
     return application.inspections.filter(done_on=None, canceled_on=None)
 
 
-def uncorrected() -> "models.QuerySet[Inspection]":
+def uncorrected_inspections() -> "models.QuerySet[Inspection]":
     """Return the inspections of every case, without the reports that were corrected. PostgreSQL plans
     `correction=None` as if almost none matched, which is slow across cases."""
     return Inspection.objects.filter(

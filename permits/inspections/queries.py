@@ -77,3 +77,8 @@ def awaited_or_new(application: Application, chosen: Inspection | None, kind: st
     inspection = existing or Inspection(application=application)
     inspection.kind = kind
     return inspection
+
+
+def last_inspection(application: Application, *results: str) -> Inspection | None:
+    """Return the latest inspection that had one of these results."""
+    return last_of(inspection for inspection in inspections_of(application) if inspection.result in results)

@@ -5,19 +5,18 @@ from collections.abc import Sequence
 
 from casework.acts.context import ActContext
 from casework.cases.models import Audience
-from casework.documents.photographs import printed
+from casework.documents.photographs import photograph_data_url
 from casework.letters.issuing import write_notice
 from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.forms.checklist import ANSWERS
+from permits.inspections.checklists import ANSWERS
 from permits.inspections.models import Inspection
 from permits.maintenance.models import Authority, Practice
+from permits.maintenance.reply_links import link_audience, reply_link
 from permits.maintenance.responsibility import (
     authority_over,
     has_someone_to_tell,
-    keepers,
-    link_audience,
-    reply_link,
+    practices_by_buyer,
     site_addressee,
 )
 from standards.findings import listed
@@ -115,11 +114,11 @@ def write_report(
         template="permits/inspections/letters/inspection_report.html",
         context={
             "rows": rows,
-            "images": [printed(photograph) for photograph in inspection.photographs.all()],
+            "images": [photograph_data_url(photograph) for photograph in inspection.photographs.all()],
         },
     )
     inspection.save(update_fields=["report"])
-    for buyer, practices in keepers(application).items():
+    for buyer, practices in practices_by_buyer(application).items():
         buyers_actions = [
             action for action in actions if any(_names_practice(action, practice) for practice in practices)
         ]

@@ -20,8 +20,8 @@ from casework.pages import Refused, bind, page_of
 from casework.query_cache import query_cache
 from casework.words import counted
 from permits.applications.models import Application
-from permits.inspections.acts.recording import record_inspection
-from permits.inspections.forms.checklist import checklist_for, corrective_action_text
+from permits.inspections.acts.record_inspection import record_inspection
+from permits.inspections.checklists import checklist_for, corrective_action_text
 from permits.inspections.forms.rounds import RoundReviewForm
 from permits.inspections.late_rounds import count_late, expect_again, inspected_since
 from permits.inspections.models import Inspection, Round, open_actions

@@ -22,7 +22,7 @@ from casework.village.models import OfficeChange
 from casework.words import counted
 from drawings.sandbox import run_in_sandbox
 from maps import reading
-from maps.files import other_drivers
+from maps.files import unsafe_drivers
 from permits.land.acts.parcel_changes import note_changes
 from permits.land.models import Feature, Layer, ParcelChange
 
@@ -36,7 +36,7 @@ Row = dict[str, Any]
 def _layers_in(path: str, name: str) -> list[dict[str, Any]]:
     """Each step of a load asks again, and a stored file never changes."""
     found: list[dict[str, Any]] = run_in_sandbox(
-        reading.layers_in, Path(path), name, other_drivers(), seconds=90
+        reading.layers_in, Path(path), name, unsafe_drivers(), seconds=90
     )
     return found
 
@@ -50,7 +50,7 @@ def rows_in(
     document: Document, layers: Sequence[str], columns: Sequence[str], mends: bool
 ) -> Iterator[tuple[int, Iterator[Row]]]:
     with TemporaryDirectory() as folder:
-        file = (Path(document.file.path), document.name, other_drivers())
+        file = (Path(document.file.path), document.name, unsafe_drivers())
         target = Path(folder, "rows")
         count = run_in_sandbox(reading.write_rows, *file, layers, columns, mends, target, seconds=170)
         with target.open() as lines:

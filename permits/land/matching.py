@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django import forms
 
-from standards.questions.typed import plain
+from standards.questions.answers import plain
 
 
 class Wanted(NamedTuple):

@@ -68,7 +68,7 @@ def kind_named(words: str) -> str:
     return next((kind for kind, pattern in KIND_PATTERNS if re.search(pattern, words, re.I)), "")
 
 
-def take_inventory(application: Application, data: dict[str, Any] | None) -> int:
+def add_practices_from_plan(application: Application, data: dict[str, Any] | None) -> int:
     """Add each of the plan's ponds and devices that is not yet listed, and return how many. It never changes
     what someone typed."""
     if data is None:

@@ -13,11 +13,9 @@ from permits.construction.models import permit_of
 from permits.inspections.models import open_actions
 from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
 from permits.maintenance.models import CHARGE_WARNING, Responsibility
+from permits.maintenance.reply_links import link_audience, reply_link, report_link
 from permits.maintenance.responsibility import (
-    link_audience,
     practices_not_taken_over,
-    reply_link,
-    report_link,
     responsible_party,
     schedules_of,
     terms_of,

@@ -5,18 +5,17 @@ from casework.cases.kinds import CaseKind, CaseStatus, Panel, Tab
 from casework.cases.models import Stage
 from casework.cases.page.view import case_page
 from permits.applications.models import LISTING, Application, State
-from permits.inspections.deadlines import correction_duties, inspection_duties
+from permits.inspections.deadlines import corrective_action_duties, inspection_duties
 from permits.inspections.panels import inspections_panel
 from permits.land.deadlines import duty_to_look_into
 from permits.land.lookup import place_by_its_parcel
-from permits.maintenance.deadlines.follow_up import duty_to_look
+from permits.maintenance.deadlines.follow_up import duty_to_inspect_reported_problem
 from permits.maintenance.deadlines.upkeep import recurring_duties
-from permits.maintenance.inventory.lines import keep_the_inventory
+from permits.maintenance.inventory.lines import update_inventory_lines
 from permits.maintenance.models import InventoryLine
-from permits.maintenance.panels import owner_panel, reports_panel
+from permits.maintenance.panels import owner_panel, practices_panel, reports_panel
 from permits.maintenance.responsibility import has_no_known_owner
 from permits.maintenance.state_machine import LISTING_STATE_MACHINE
-from permits.maintenance.views.inventory import practices_panel
 
 
 def _status(listing: Application) -> CaseStatus:
@@ -68,7 +67,13 @@ LISTING_KIND = CaseKind[Application](
         "assign",
     ],
     hooks=Hooks(
-        followers=[place_by_its_parcel, keep_the_inventory],
-        deadlines=[duty_to_look_into, recurring_duties, inspection_duties, correction_duties, duty_to_look],
+        followers=[place_by_its_parcel, update_inventory_lines],
+        deadlines=[
+            duty_to_look_into,
+            recurring_duties,
+            inspection_duties,
+            corrective_action_duties,
+            duty_to_inspect_reported_problem,
+        ],
     ),
 )

@@ -4,7 +4,8 @@ from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.kinds import PanelContext
 from permits.applications.models import Application
-from permits.maintenance.provisions import current_agreement, recordings_of
+from permits.maintenance.agreements import current_agreement, recordings_of
+from permits.maintenance.models import InventoryLine
 from permits.maintenance.responsibility import authority_over
 
 
@@ -31,3 +32,8 @@ def reports_panel(listing: Application, roles: set[Role]) -> PanelContext:
         .select_related("document")
         .prefetch_related("photographs")
     }
+
+
+def practices_panel(application: Application, roles: set[Role]) -> PanelContext:
+    lines = list(InventoryLine.objects.filter(case=application.case))
+    return {"lines": lines} if lines or application.is_listed else None

@@ -6,7 +6,7 @@ from casework.append_only import duplicate
 from casework.cases.models import Audience
 from permits.applications.models import Application
 from permits.applications.state_machine import FILED
-from permits.maintenance.provisions import filed_text, signed_agreement
+from permits.maintenance.agreements import filed_text, signed_agreement
 
 
 def conditions_set_on_appeal(application: Application) -> list[str]:

@@ -1,7 +1,6 @@
 from django.urls import path
 
-from permits.maintenance.inventory import loading
-from permits.maintenance.views import agreement, inventory, office, reply
+from permits.maintenance.views import agreement, inventory, loading, office, reply
 
 urlpatterns = [
     path("ponds/", inventory.ponds, name="ponds"),

@@ -13,7 +13,7 @@ from django.db import transaction
 from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
 from casework.cases.models import Document
-from casework.documents.sheets import OfDocument, SheetSet
+from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import store
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, background_job
@@ -25,7 +25,7 @@ from casework.pages import Refused
 from casework.words import counted
 from drawings.frames import Box, Point
 from drawings.sandbox import run_in_sandbox
-from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
+from drawings.stamping import StampPlacement, box_at, clearest_place, write_stamped
 from permits.applications.models import Application
 from permits.plans.approved_set import Approval, approval_of, current_set, is_still_good, sets_of
 from permits.plans.doubts import doubts_about
@@ -36,7 +36,7 @@ EVERY_SHEET = "every"
 TITLE, REPLACED = "Approved set", "Approved set, no longer current"
 
 
-def chosen_box(places: Mapping[str, Point], on: OfDocument) -> Box | None:
+def chosen_box(places: Mapping[str, Point], on: DocumentSheet) -> Box | None:
     """Return where staff have put the stamp on this sheet, if they have."""
     center = places.get(on.key) or places.get(EVERY_SHEET)
     return box_at(center, (on.sheet.width, on.sheet.height)) if center else None
@@ -99,11 +99,11 @@ def _share_of(progress: Progress, done: int, documents: int, share: float) -> No
     progress(0.8 * (done + share) / documents)  # the rest is the stamping
 
 
-def _stamped(approved: ApprovedSet, sheet: PlanSheet) -> Stamped:
+def _stamped(approved: ApprovedSet, sheet: PlanSheet) -> StampPlacement:
     drawing, page = SheetSet(sheet.on.document), sheet.on.sheet
     box = chosen_box(approved.places, sheet.on)
     box = box or clearest_place(drawing.picture(page.number), (page.width, page.height))
-    return Stamped(drawing.pdf, page.number, str(sheet), box)
+    return StampPlacement(drawing.pdf, page.number, str(sheet), box)
 
 
 def _not_stamped(submittal: Submittal) -> Iterator[str]:

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from casework.acts.forms import digest_of
 from casework.cases.models import Document
 from casework.documents.seals import is_placeholder
-from casework.documents.sheets import OfDocument, SheetSet, sheets_in
+from casework.documents.sheets import DocumentSheet, SheetSet, sheets_in
 from casework.jobs.models import Job
 from casework.letters.models import Seal
 from drawings.names import key_of
@@ -66,7 +66,7 @@ class PlanSheet:
     """One page of a file of drawings."""
 
     file: PlanFile
-    on: OfDocument
+    on: DocumentSheet
     name: str  # its own, or that of the sheet that staff said it replaces
     is_text: bool = False  # a page of a report or a cover letter, bound in with the drawings
     replaced_by: "PlanSheet | None" = None
@@ -186,7 +186,7 @@ class Submittal:
         return [sheet for sheet in self.sheets if not sheet.is_current]
 
     @cached_property
-    def pages(self) -> list[OfDocument]:
+    def pages(self) -> list[DocumentSheet]:
         """Return what a comment can stand on: any page of a markable file that has not been replaced."""
         return [page for page in sheets_in(self.markable) if not self.is_replaced(page.key)]
 
@@ -209,7 +209,7 @@ def _sheets_of(file: PlanFile, unsealed: Document) -> Iterator[PlanSheet]:
     has_large = any(sheet.is_large for sheet in filed)
     for sheet, stand_in in zip(filed, visible, strict=True):
         is_text = has_large and not (sheet.is_large or sheet.called or sheet.problem)
-        yield PlanSheet(file, OfDocument(file.document, stand_in), sheet.called, is_text)
+        yield PlanSheet(file, DocumentSheet(file.document, stand_in), sheet.called, is_text)
 
 
 def _drop_job_numbers(sheets: list[PlanSheet]) -> None:

@@ -29,7 +29,7 @@ from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.rules import RULES
 from standards.validation import validate_plan
-from standards.village import Kind, Village
+from standards.village import DeterminationKind, Village
 
 if TYPE_CHECKING:
     from permits.review.models import Determination
@@ -55,7 +55,7 @@ def copy_documents(rows: Iterable[PlanDocument], version: PlanVersion | None) ->
         duplicate(row, version=version, came_with=row.came_with or version)
 
 
-def freeze(
+def freeze_version(
     ctx: ActContext,
     application: Application,
     occasion: PlanVersion.Occasion,
@@ -88,7 +88,7 @@ def freeze(
 def freeze_working_copy(
     ctx: ActContext, application: Application, occasion: PlanVersion.Occasion, note: str = ""
 ) -> PlanVersion:
-    version = freeze(
+    version = freeze_version(
         ctx,
         application,
         occasion,
@@ -147,7 +147,7 @@ def determinations_in_force(application: Application) -> "QuerySet[Determination
     """Return the application's determinations, and the variances of the permits that it renews."""
     determinations = application.determinations.all()
     for renewed in application.with_those_it_renews[1:]:
-        determinations |= renewed.determinations.filter(kind=Kind.VARIANCE)
+        determinations |= renewed.determinations.filter(kind=DeterminationKind.VARIANCE)
     return determinations.filter(withdrawn_on=None).select_related("by")
 
 
@@ -175,7 +175,7 @@ def check_version(version: PlanVersion, run: Recomputation | None = None) -> Non
     )
 
 
-def check_unasked(version: PlanVersion, run: Recomputation | None = None) -> None:
+def check_without_an_act(version: PlanVersion, run: Recomputation | None = None) -> None:
     """Check a version again with no act behind it.
 
     The check joins the undo record of the act that made the version, so that the act can still be struck."""
@@ -197,7 +197,7 @@ def finish_provisional_checks() -> None:
         with transaction.atomic():
             case = lock_case(case_pk)
             if version := ready.filter(pk=pk).first():
-                check_unasked(version)
+                check_without_an_act(version)
                 ActContext(case, "recomputed").record(
                     f"The hydrology of plan version {version.number} was recomputed."
                 )
@@ -267,10 +267,10 @@ def working_copy_page(application: Application) -> str:
     return reverse("revise" if application.is_filed else "case", args=[application.case_id])
 
 
-def check_again(ctx: ActContext, application: Application) -> None:
+def check_latest_version(ctx: ActContext, application: Application) -> None:
     """Check the latest version again, after the Village's determinations have changed."""
     check_version(application.versions.latest("number"))
 
 
 # What an act that makes a plan version writes.
-A_VERSION = "versions versions__checks plan_documents"
+VERSION_WRITES = "versions versions__checks plan_documents"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from casework.pages import Refused
 from permits.applications.models import Application
-from permits.maintenance.provisions import PROVISIONS, current_agreement
+from permits.maintenance.agreements import PROVISIONS, current_agreement
 from permits.plans.items import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
@@ -19,7 +19,7 @@ from standards.basis import Evidence, claim_key
 from standards.findings import NO_DOUBT_RAISED, Basis, Finding, Status
 from standards.rules import RULES
 from standards.rules.recomputed import GAP_REQUIRED
-from standards.village import Kind
+from standards.village import DeterminationKind
 
 MOST_DOUBTS_SHOWN = 2  # of one cross-check, beside one standard
 LIMIT_UNITS = {"peak_flow": "cfs", "runoff_volume": "acre-ft"}  # of the rules whose limit staff can lower
@@ -59,12 +59,12 @@ def fingerprint(finding: Finding) -> str:
 
 
 @dataclass(frozen=True)
-class Reviewed:
+class ReviewedFinding:
     """A finding of the portal's, with the engineer's word on it and any doubts about its claim."""
 
     finding: Finding
     disposition: Disposition | None = None
-    doubts: tuple["Reviewed", ...] = ()  # the cross-checks that doubt its claim
+    doubts: tuple["ReviewedFinding", ...] = ()  # the cross-checks that doubt its claim
     is_vouched_for: bool = False  # the Village settled a cross-check on its claim
 
     @cached_property
@@ -117,14 +117,14 @@ class Reviewed:
         return self.status is Status.FAIL or unknown
 
 
-def worst_first(findings: list[Reviewed]) -> list[Reviewed]:
+def worst_first(findings: list[ReviewedFinding]) -> list[ReviewedFinding]:
     """Sort findings with the worst first, and each doubted standard right after the first doubt on it."""
     ordered = sorted(findings, key=lambda reviewed: WORST_FIRST.index(reviewed.verdict))
     places = {reviewed.key: place for place, reviewed in enumerate(ordered)}
     return sorted(ordered, key=lambda row: places.get((row.doubts or [row])[0].key, places[row.key]))
 
 
-def _as_evidence(row: Reviewed) -> Finding:
+def _as_evidence(row: ReviewedFinding) -> Finding:
     """Return the finding with the engineer's result. Their word on a cross-check raises or settles a doubt,
     as a determination does."""
     if row.overruled:
@@ -132,14 +132,16 @@ def _as_evidence(row: Reviewed) -> Finding:
     return row.finding
 
 
-def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> list[Reviewed]:
+def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> list[ReviewedFinding]:
     """Join each finding to its latest disposition and to the doubts on its claim, and sort them."""
     latest = {disposition.fingerprint: disposition for disposition in dispositions}
-    rows = [Reviewed(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings]
+    rows = [
+        ReviewedFinding(finding, latest.get(fingerprint(finding)) if latest else None) for finding in findings
+    ]
     by_evidence = {_as_evidence(row): row for row in rows}
     evidence, any_overruled = Evidence(by_evidence), any(row.overruled for row in rows)
 
-    def weighed(row: Reviewed) -> Reviewed:
+    def weighed(row: ReviewedFinding) -> ReviewedFinding:
         if any_overruled:
             row = replace(row, finding=replace(row.finding, basis=evidence.basis(row.finding)))
         if row.basis is Basis.AS_CLAIMED and evidence.is_vouched_for(row.finding):
@@ -153,12 +155,12 @@ def _joined(findings: list[Finding], dispositions: Iterable[Disposition]) -> lis
     return worst_first([weighed(row) for row in rows])
 
 
-def unreviewed(findings: list[Finding]) -> list[Reviewed]:
+def unreviewed_findings(findings: list[Finding]) -> list[ReviewedFinding]:
     """Return the findings with nobody's word on them, as for a plan that has no case."""
     return _joined(findings, ())
 
 
-def as_ruled(application: Application, findings: list[Finding]) -> list[Reviewed]:
+def findings_without_notes(application: Application, findings: list[Finding]) -> list[ReviewedFinding]:
     """Return the findings for readers outside the office: the engineer's results, without the notes behind
     them."""
     latest = {
@@ -170,24 +172,24 @@ def as_ruled(application: Application, findings: list[Finding]) -> list[Reviewed
     return _joined(findings, rulings)
 
 
-def reviewed_findings(application: Application) -> list[Reviewed]:
+def reviewed_findings(application: Application) -> list[ReviewedFinding]:
     """Return the findings on the latest plan version as the office sees them, with the worst first."""
     plan = application.plan
     return _joined(plan.findings if plan else [], application.dispositions.select_related("by"))
 
 
-def count_verdicts(findings: list[Reviewed]) -> list[tuple[Verdict, int]]:
+def count_verdicts(findings: list[ReviewedFinding]) -> list[tuple[Verdict, int]]:
     """Return how many findings have each result, with the worst first."""
     counts = Counter(reviewed.verdict for reviewed in findings)
     return [(verdict, counts[verdict]) for verdict in WORST_FIRST if counts[verdict]]
 
 
-def needing_a_person(findings: list[Reviewed]) -> list[Reviewed]:
+def needing_a_person(findings: list[ReviewedFinding]) -> list[ReviewedFinding]:
     """Return the findings that need attention, or that rest on a doubted claim."""
     return [reviewed for reviewed in findings if reviewed.needs_a_person]
 
 
-def claims_in_doubt(findings: list[Reviewed]) -> set[tuple[str, str]]:
+def claims_in_doubt(findings: list[ReviewedFinding]) -> set[tuple[str, str]]:
     """Return the `claim_key` of each claim that is doubted, for the tables that show its figure. A yearly
     claim is doubted by its own estimate even where the standard does not rest on it."""
     keys = set()
@@ -200,7 +202,7 @@ def claims_in_doubt(findings: list[Reviewed]) -> set[tuple[str, str]]:
     return keys
 
 
-def arranged(findings: list[Reviewed]) -> dict[str, Any]:
+def findings_context(findings: list[ReviewedFinding]) -> dict[str, Any]:
     """Return the template context that every page of findings uses. Beside a scorecard, `attention` is shown
     in two parts: the findings that are `unresolved`, and the standards that those leave `doubted`."""
     return {
@@ -214,12 +216,12 @@ def arranged(findings: list[Reviewed]) -> dict[str, Any]:
     }
 
 
-def awaiting_acceptance(findings: list[Reviewed]) -> list[Reviewed]:
+def awaiting_acceptance(findings: list[ReviewedFinding]) -> list[ReviewedFinding]:
     """Return the findings that the engineer may accept all at once."""
     return [reviewed for reviewed in findings if not (reviewed.needs_a_person or reviewed.disposition)]
 
 
-def key_of_all(findings: list[Reviewed]) -> str:
+def key_of_all(findings: list[ReviewedFinding]) -> str:
     """Return one key that stands for exactly these findings, so that a page need not carry thousands."""
     return "all-" + sha256("".join(sorted(reviewed.key for reviewed in findings)).encode()).hexdigest()[:32]
 
@@ -286,16 +288,20 @@ def chosen_points(application: Application, keys: Collection[str]) -> list[dict[
     return [point._asdict() for key, point in points.items() if key in keys]
 
 
-def determinations_for(finding: Finding) -> list[Kind]:
+def determinations_for(finding: Finding) -> list[DeterminationKind]:
     """Return the kinds of determination that staff can make on this finding. A variance is not among them:
     only the Plan Commission grants one (15-8-14(b)). Off-site treatment has its own act, which checks the
     facility."""
     if finding.required == GAP_REQUIRED and finding.status.needs_attention:
-        return [Kind.GAP_SIGNED_OFF]
+        return [DeterminationKind.GAP_SIGNED_OFF]
     kinds = []
     if finding.status is Status.REVIEW:
-        met = Kind.APPROVED_METHOD if finding.rule in METHOD_RULES else Kind.SETTLED_MET
-        kinds += [met, Kind.SETTLED_NOT_MET]
+        met = (
+            DeterminationKind.APPROVED_METHOD
+            if finding.rule in METHOD_RULES
+            else DeterminationKind.SETTLED_MET
+        )
+        kinds += [met, DeterminationKind.SETTLED_NOT_MET]
     if finding.rule in LIMIT_UNITS and finding.subject.endswith("-year"):
-        kinds.append(Kind.LOWER_LIMIT)
+        kinds.append(DeterminationKind.LOWER_LIMIT)
     return kinds

@@ -54,9 +54,9 @@ class Determination(models.Model):
     def as_input(self) -> village.Determination:
         """Return it in the form that the rules take."""
         return village.Determination(
-            village.Kind(self.kind),
+            village.DeterminationKind(self.kind),
             self.rule,
-            Role.COMMISSION.label if self.kind == village.Kind.VARIANCE else self.by.name,
+            Role.COMMISSION.label if self.kind == village.DeterminationKind.VARIANCE else self.by.name,
             self.on,
             self.reason,
             self.subject,

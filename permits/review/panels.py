@@ -4,8 +4,8 @@ from casework.accounts.models import OFFICE, Role
 from casework.cases.kinds import PanelContext
 from permits.applications.models import Application, State
 from permits.plans.papers import unchecked_reports
-from permits.review.acts.comments import visible_comments
-from permits.review.findings import arranged, as_ruled, reviewed_findings
+from permits.review.findings import findings_context, findings_without_notes, reviewed_findings
+from permits.review.queries import visible_comments
 
 
 def request_panel(application: Application, roles: set[Role]) -> PanelContext:
@@ -17,14 +17,16 @@ def findings_panel(application: Application, roles: set[Role]) -> PanelContext:
     if (plan := application.plan) is None:
         return None
     office = bool(roles & set(OFFICE))
-    findings = reviewed_findings(application) if office else as_ruled(application, plan.findings)
+    findings = (
+        reviewed_findings(application) if office else findings_without_notes(application, plan.findings)
+    )
     return {
         "plan": plan,
         "versions": application.versions.defer("data"),
         "checked": bool(findings),
         "unchecked": unchecked_reports(plan),
         "office": office,
-        **arranged(findings),
+        **findings_context(findings),
         "recommendation": plan.recommendations.last() if office else None,
     }
 

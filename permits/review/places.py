@@ -10,7 +10,7 @@ from django.core.files import File
 
 from casework.acts.context import ActContext
 from casework.cases.models import Document
-from casework.documents.sheets import OfDocument, SheetSet, sheets_in
+from casework.documents.sheets import DocumentSheet, SheetSet, sheets_in
 from casework.documents.uploads import store
 from drawings.annotating import write_marked
 from drawings.comparing import matches
@@ -24,11 +24,11 @@ from permits.review.models import Comment
 WHOLE_SET_UP_TO = 8 * 2**20  # bytes. Of a larger one, only the marked sheets are sent, so that mail takes it
 
 
-class Placed(NamedTuple):
+class PlacedComment(NamedTuple):
     """A comment, with the sheet and the points at which it is shown."""
 
     comment: Comment
-    on: OfDocument
+    on: DocumentSheet
     points: list[Point]
 
     @property
@@ -37,7 +37,9 @@ class Placed(NamedTuple):
         return self.on.document.pk != self.comment.drawing_id
 
 
-def successors(application: Application, old: Document, submittal: Submittal) -> dict[int, OfDocument]:
+def sheet_successors(
+    application: Application, old: Document, submittal: Submittal
+) -> dict[int, DocumentSheet]:
     """Return what has become of each sheet of an old drawing in this submittal, by the sheet's number."""
     if old in submittal.markable:
         replaced = (sheet for sheet in submittal.set_aside if sheet.on.document == old)
@@ -54,41 +56,43 @@ def successors(application: Application, old: Document, submittal: Submittal) ->
     return {before + 1: later[after] for after, before in matched.items()}
 
 
-def where_made(comments: Iterable[Comment]) -> list[Placed]:
+def original_places(comments: Iterable[Comment]) -> list[PlacedComment]:
     """Return the comments that have a place, each on the sheet on which it was made."""
     places = []
     for comment in comments:
         drawing = comment.drawing and SheetSet(comment.drawing)
         if drawing and 0 < (comment.sheet or 0) <= len(drawing):
-            on = OfDocument(drawing.document, drawing.sheet(comment.sheet or 0))
-            places.append(Placed(comment, on, [(x, y) for x, y in comment.points]))
+            on = DocumentSheet(drawing.document, drawing.sheet(comment.sheet or 0))
+            places.append(PlacedComment(comment, on, [(x, y) for x, y in comment.points]))
     return [place for place in places if not place.on.sheet.problem]
 
 
-def placed(application: Application, comments: Iterable[Comment], submittal: Submittal) -> list[Placed]:
+def place_comments(
+    application: Application, comments: Iterable[Comment], submittal: Submittal
+) -> list[PlacedComment]:
     """Return the comments that stand on this submittal. An open comment follows its sheet into a later
     issue."""
-    places, followed = [], dict[Document, dict[int, OfDocument]]()
-    for comment, made_on, points in where_made(comments):
+    places, followed = [], dict[Document, dict[int, DocumentSheet]]()
+    for comment, made_on, points in original_places(comments):
         old, was = made_on
         if comment.closed_on:
             on = made_on if old in submittal.markable else None
         else:
             if old not in followed:
-                followed[old] = successors(application, old, submittal)
+                followed[old] = sheet_successors(application, old, submittal)
             on = followed[old].get(was.number)
         if on and not on.sheet.problem:
             across, down = on.sheet.width / was.width, on.sheet.height / was.height
-            places.append(Placed(comment, on, [(x * across, y * down) for x, y in points]))
+            places.append(PlacedComment(comment, on, [(x * across, y * down) for x, y in points]))
     return places
 
 
-def _unplaced(comments: Sequence[Comment], places: list[Placed]) -> list[Comment]:
+def _unplaced(comments: Sequence[Comment], places: list[PlacedComment]) -> list[Comment]:
     have_a_place = {place.comment for place in places}
     return [comment for comment in comments if comment not in have_a_place]
 
 
-def place_on_latest_plan(application: Application, comments: Sequence[Comment]) -> list[Placed]:
+def place_on_latest_plan(application: Application, comments: Sequence[Comment]) -> list[PlacedComment]:
     """Place the comments on the latest plan version, in the order of its sheets. One whose sheet is gone
     stays on the sheet on which it was made. This reads every sheet that it needs, so a form calls it before
     its act locks the case."""
@@ -100,14 +104,14 @@ def place_on_latest_plan(application: Application, comments: Sequence[Comment]) 
     elif len(latest.drawings) > 1:
         for document in latest.drawings:
             SheetSet(document).read_all()
-    places = placed(application, comments, latest)
-    places += where_made(_unplaced(comments, places))
+    places = place_comments(application, comments, latest)
+    places += original_places(_unplaced(comments, places))
     return sorted(
         places, key=lambda place: (place.on.document.pk, place.on.sheet.number, place.comment.number)
     )
 
 
-def _marked_up(document: Document, places: list[Placed]) -> Document:
+def _marked_up(document: Document, places: list[PlacedComment]) -> Document:
     """Store and return a copy of the drawing with these comments marked on it."""
     drawing, wanted = SheetSet(document), {place.on.sheet.number for place in places}
     sheets = {
@@ -125,7 +129,7 @@ def _marked_up(document: Document, places: list[Placed]) -> Document:
             return store(File(file, f"Marked up {Path(document.name).stem[:200]}.pdf"))
 
 
-def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
+def mark_up(ctx: ActContext, places: list[PlacedComment]) -> list[Document]:
     """Attach and return a marked-up copy of each drawing that has comments. One that cannot be made never
     holds up the letter."""
     copies = []
@@ -140,7 +144,9 @@ def mark_up(ctx: ActContext, places: list[Placed]) -> list[Document]:
     return copies
 
 
-def group_by_sheet(comments: Sequence[Comment], places: list[Placed]) -> list[tuple[str, list[Comment]]]:
+def group_by_sheet(
+    comments: Sequence[Comment], places: list[PlacedComment]
+) -> list[tuple[str, list[Comment]]]:
     """Group the comments under their sheets' names, as a letter lists them. Those on no sheet come first."""
     several = len({place.on.document for place in places}) > 1
     groups = [

@@ -5,17 +5,17 @@ from casework.acts.context import ActContext
 from casework.letters.outbox import notify_staff
 from permits.applications.models import Application
 from permits.plans.hydrology.runs import recomputation_of, settings_behind
-from permits.plans.versions import check_unasked
+from permits.plans.versions import check_without_an_act
 from permits.plans.working_data import is_under_review
-from permits.review.acts.findings import CITES
-from permits.review.findings import Reviewed, reviewed_findings
+from permits.review.acts.findings import REVIEW_CITATION
+from permits.review.findings import ReviewedFinding, reviewed_findings
 from standards.hydrology.results import ENGINE_VERSION
 from standards.validation import validate_plan
 
 MOST_CHANGES_NAMED = 10
 
 
-def _changes(before: list[Reviewed], after: list[Reviewed]) -> list[str]:
+def _changes(before: list[ReviewedFinding], after: list[ReviewedFinding]) -> list[str]:
     """Return a sentence for each finding whose result is no longer the same."""
     results = {row.title: row.verdict for row in before}
     changes = [
@@ -38,13 +38,13 @@ def check_with_the_current_engine(ctx: ActContext, application: Application) -> 
         return
     plan, before = validate_plan(version.data), reviewed_findings(application)
     run = recomputation_of(plan, keep=True, year=settings_behind(plan, *last))
-    check_unasked(version, run)
+    check_without_an_act(version, run)
     if run.hydrology is None:
         changes = ["It is a large plan, so its results will follow in a few minutes, and may differ."]
     else:
         changes = _changes(before, reviewed_findings(application))
     opening = f"The portal's checks have changed, so plan version {version.number} was checked again."
     text = "\n".join([opening, *(changes or ["No result changed."])])
-    ActContext(ctx.case, "recomputed", CITES).record(text)
+    ActContext(ctx.case, "recomputed", REVIEW_CITATION).record(text)
     if changes:
         notify_staff(ctx.case, [Role.ENGINEER, Role.INSPECTOR], "The plan's findings have changed", text)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from permits.review.findings import WORST_FIRST, Reviewed, Verdict, count_verdicts
+from permits.review.findings import WORST_FIRST, ReviewedFinding, Verdict, count_verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
 from standards.findings import Basis, Finding, Status, percent
@@ -68,7 +68,7 @@ class Scorecard:
     is_from_an_earlier_release: bool  # whose "recomputed" did not hold the portal's figure to the standard
 
 
-def scorecard(findings: list[Reviewed], plan: Plan, hydrology: Hydrology | None) -> Scorecard:
+def scorecard(findings: list[ReviewedFinding], plan: Plan, hydrology: Hydrology | None) -> Scorecard:
     """Return the scorecard of these findings. `hydrology` is what they were checked against, or None while
     that is still being computed."""
     figures = dict(_portal_figures(plan, hydrology)) if hydrology else {}
@@ -93,7 +93,7 @@ def _subjects(plan: Plan) -> Iterator[str]:
     yield from (area.name for area in plan.protective_areas or [])
 
 
-def _worth_showing(findings: list[Reviewed]) -> tuple[list[Reviewed], list[Reviewed]]:
+def _worth_showing(findings: list[ReviewedFinding]) -> tuple[list[ReviewedFinding], list[ReviewedFinding]]:
     """Split one standard's findings into those that get a row and those that are only counted."""
     # Where a plan lists no protective areas, both of their rules say the same.
     distinct = {(row.finding.subject, row.verdict, row.finding.message): row for row in findings}.values()
@@ -142,7 +142,7 @@ def _claimed_entries(plan: Plan) -> Iterator[tuple[tuple[str, str], Entry]]:
 
 
 def _row(
-    reviewed: Reviewed,
+    reviewed: ReviewedFinding,
     figures: Figures,
     claims: dict[tuple[str, str], Entry],
     is_running: bool,
@@ -178,7 +178,7 @@ def _why_no_figure(finding: Finding, is_running: bool) -> str:
     return "None yet. It is being recomputed." if is_running else "None. It could not be recomputed."
 
 
-def _explanation(reviewed: Reviewed) -> str:
+def _explanation(reviewed: ReviewedFinding) -> str:
     """Say in a few plain words what the verdict rests on, where its label does not."""
     if reviewed.overruled:
         return "The Village Engineer's result."

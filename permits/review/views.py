@@ -19,14 +19,14 @@ from permits.plans.versions import determinations_in_force
 from permits.plans.views.sheets import files_panel
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
-from permits.review.acts.comments import visible_comments
 from permits.review.findings import (
-    arranged,
     awaiting_acceptance,
     determinations_for,
+    findings_context,
     key_of_all,
     reviewed_findings,
 )
+from permits.review.queries import visible_comments
 
 
 @allow(*OFFICE)
@@ -47,7 +47,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         else decide_by(application),
         "calendar": office_calendar(),
         "acts": OpenActs(application, roles),
-        **arranged(findings),
+        **findings_context(findings),
         "unaccepted": unaccepted,
         "key_of_unaccepted": key_of_all(unaccepted),
         "determinable": {reviewed.key for reviewed in findings if determinations_for(reviewed.finding)},

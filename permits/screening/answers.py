@@ -18,7 +18,7 @@ PLAN_ANSWERS_BY_WORK = {
 }
 
 
-def field_of(key: str) -> forms.Field:
+def question_field(key: str) -> forms.Field:
     """Return the form field that asks this question."""
     question = QUESTIONS[key]
     if question.choices:
@@ -45,14 +45,14 @@ def read_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
     answers = {}
     for key in QUESTIONS.keys() & raw.keys():
         with suppress(forms.ValidationError):
-            answers[key] = field_of(key).clean(raw[key])
+            answers[key] = question_field(key).clean(raw[key])
     used: list[str] = []
     with suppress(Unanswered):
         screen(answers, used)
     return {key: answers[key] for key in used}
 
 
-def doubts(answers: Mapping[str, Any]) -> dict[str, str]:
+def unit_doubts(answers: Mapping[str, Any]) -> dict[str, str]:
     """Return a warning for each area that seems to be in the wrong unit, by its question's key."""
     by_key = {key: doubt_about(value, QUESTIONS[key].unit) for key, value in answers.items()}
     return {key: doubt for key, doubt in by_key.items() if doubt}

@@ -11,7 +11,7 @@ from casework.forms import PhoneField, ProseField, radios
 from permits.screening.models import ApplicabilityRequest
 
 
-class AskForm(forms.Form):
+class DeterminationRequestForm(forms.Form):
     once = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
     screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
     site_address = forms.CharField(label="Address of the land", max_length=200)

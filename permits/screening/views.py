@@ -12,25 +12,25 @@ from casework.accounts.access import PUBLIC, allow
 from casework.accounts.models import User
 from casework.localtime import today
 from casework.pages import bind, form_page
-from permits.fees.models import rate_on
+from permits.fees.calculation import rate_on
 from permits.screening.acts import request_determination
-from permits.screening.answers import as_text, doubts, field_of, in_words, read_answers
-from permits.screening.forms import AskForm
+from permits.screening.answers import as_text, in_words, question_field, read_answers, unit_doubts
+from permits.screening.forms import DeterminationRequestForm
 from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 
 
 def _is_sure(request: HttpRequest, key: str) -> bool:
     """Say whether the user was warned about this very figure, and sent it again."""
-    return request.GET.get(f"sure_{key}") == str(field_of(key).clean(request.GET[key]))
+    return request.GET.get(f"sure_{key}") == str(question_field(key).clean(request.GET[key]))
 
 
 @allow(PUBLIC)
 def screening(request: HttpRequest) -> HttpResponse:
     """Ask the next question, or give the outcome once the answers settle it."""
     answers = read_answers(request.GET)
-    doubted = {key: doubt for key, doubt in doubts(answers).items() if not _is_sure(request, key)}
+    doubted = {key: doubt for key, doubt in unit_doubts(answers).items() if not _is_sure(request, key)}
     answers = read_answers({key: value for key, value in answers.items() if key not in doubted})
-    params = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in doubts(answers)}
+    params = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in unit_doubts(answers)}
     context: dict[str, Any] = {
         "query": urlencode(params),
         "answers": [
@@ -43,9 +43,9 @@ def screening(request: HttpRequest) -> HttpResponse:
     except Unanswered as unanswered:
         key = unanswered.args[0]
         form = forms.Form(request.GET if request.GET.get("asked") == key or key in doubted else None)
-        form.fields[key] = field_of(key)
+        form.fields[key] = question_field(key)
         if key in doubted:
-            params[f"sure_{key}"] = str(field_of(key).clean(request.GET[key]))
+            params[f"sure_{key}"] = str(question_field(key).clean(request.GET[key]))
             form.add_error(key, f"{doubted[key]} Change it, or press Continue again if it is right.")
         context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": params}
         return render(request, "permits/screening/question.html", context)
@@ -65,7 +65,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         return refused
     user = request.user if isinstance(request.user, User) else None
 
-    def save(form: AskForm) -> HttpResponse:
+    def save(form: DeterminationRequestForm) -> HttpResponse:
         case = request_determination(user, **form.cleaned_data)
         request.session["asked"] = case.number
         return redirect(case if user else "asked_for_determination")
@@ -79,7 +79,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     )
     return form_page(
         request,
-        bind(request, AskForm, initial=initial),
+        bind(request, DeterminationRequestForm, initial=initial),
         save,
         title="Ask whether you need a permit",
         intro=intro,

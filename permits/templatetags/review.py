@@ -3,7 +3,7 @@
 from django import template
 
 from permits.plans.models import PlanVersion, Recomputation
-from permits.review.findings import Reviewed
+from permits.review.findings import ReviewedFinding
 from permits.review.scorecard import Scorecard, scorecard
 from standards.plan import Plan
 from standards.validation import validate_plan
@@ -12,12 +12,12 @@ register = template.Library()
 
 
 @register.simple_tag
-def scorecard_of(findings: list[Reviewed], plan: Plan, run: Recomputation | None) -> Scorecard:
+def scorecard_of(findings: list[ReviewedFinding], plan: Plan, run: Recomputation | None) -> Scorecard:
     """Return the scorecard for a page that has already read the plan and its hydrology."""
     return scorecard(findings, plan, run.hydrology if run else None)
 
 
 @register.simple_tag
-def scorecard_of_version(findings: list[Reviewed], version: PlanVersion) -> Scorecard:
+def scorecard_of_version(findings: list[ReviewedFinding], version: PlanVersion) -> Scorecard:
     """Return the scorecard of a plan version that has plan data."""
     return scorecard_of(findings, validate_plan(version.data), version.recomputation)

@@ -12,13 +12,13 @@ from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
 from casework.localtime import today
-from permits.fees.models import rate_on
+from permits.fees.calculation import rate_on
 from permits.plans.hydrology.runs import QueueFull, recomputation_of
 from permits.plans.models import village_settings
-from permits.review.findings import unreviewed
-from permits.screening.answers import doubts, field_of
+from permits.review.findings import unreviewed_findings
+from permits.screening.answers import question_field, unit_doubts
 from somerset.api.answers import errors_of
-from somerset.api.parsing import BoundedJSON
+from somerset.api.parsers import BoundedJSONParser
 from somerset.api.schema import PLAN, field_schema
 from somerset.api.serializers import FindingSerializer
 from standards.check import check_against
@@ -37,7 +37,7 @@ ANONYMOUS_LIMIT = (
 
 class PublicView(APIView):
     permission_classes = ()
-    parser_classes = [BoundedJSON]
+    parser_classes = [BoundedJSONParser]
     throttle_classes = [ScopedRateThrottle]
 
 
@@ -72,7 +72,7 @@ class CheckPlan(PublicView):
             hydrology = recomputation_of(plan, keep=False, has_case=False).hydrology
         except QueueFull:
             raise Throttled(60, "Too many plans are waiting to be recomputed.") from None
-        findings = unreviewed(check_against(plan, village_settings(), hydrology))
+        findings = unreviewed_findings(check_against(plan, village_settings(), hydrology))
         return Response(
             {
                 "findings": [reviewed.finding.as_data() | {"key": reviewed.key} for reviewed in findings],
@@ -97,7 +97,7 @@ class ScreeningSerializer(serializers.Serializer):
     citation = serializers.CharField(required=False)
     reason = serializers.CharField(required=False)
     fee = serializers.CharField(required=False)
-    doubts = serializers.DictField(
+    unit_doubts = serializers.DictField(
         child=serializers.CharField(),
         required=False,
         help_text="About each area that seems to be in the wrong unit.",
@@ -121,7 +121,7 @@ class Screening(PublicView):
     ANSWERS = {
         "type": "object",
         "additionalProperties": False,
-        "properties": {key: field_schema(field_of(key)) for key in QUESTIONS},
+        "properties": {key: field_schema(question_field(key)) for key in QUESTIONS},
     }
 
     @extend_schema(
@@ -133,11 +133,11 @@ class Screening(PublicView):
     def post(self, request: Request) -> Response:
         """Whether a project needs a permit. It is advice: the Building Inspector decides."""
         form = forms.Form({key: str(value) for key, value in request.data.items()})
-        form.fields = {key: field_of(key) for key in request.data if key in QUESTIONS}
+        form.fields = {key: question_field(key) for key in request.data if key in QUESTIONS}
         unknown = {key: ["There is no such question."] for key in request.data.keys() - QUESTIONS}
         if errors := errors_of(form) | unknown:
             raise ValidationError(errors)
         reply = _screened(form.cleaned_data)
-        if doubted := doubts(form.cleaned_data):
+        if doubted := unit_doubts(form.cleaned_data):
             reply["doubts"] = doubted
         return Response(reply)

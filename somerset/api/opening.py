@@ -14,22 +14,22 @@ from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
-from appeals.acts.filing import filing_roles, open_appeal
+from appeals.acts.filing import create_appeal, filing_roles
 from appeals.contested import find_source
 from appeals.forms.filing import AppealForm
 from casework.accounts.models import Role
 from casework.acts.wrapper import Act
 from casework.cases.models import Case
 from enforcement.acts.complaints import make_complaint
-from enforcement.acts.violations import open_new
+from enforcement.acts.violations import create_violation
 from enforcement.forms.violations import ComplaintForm, ViolationForm
 from enforcement.models import Complaint
-from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
 from permits.maintenance.acts.listing import list_site, open_listing
 from permits.screening.acts import request_determination
-from permits.screening.forms import AskForm
+from permits.screening.forms import DeterminationRequestForm
 from somerset.api.answers import IDEMPOTENCY_KEY, act_arguments, perform_once, valid_form
 from somerset.api.schema import request_schema
 from somerset.api.serializers import CaseSerializer
@@ -72,7 +72,7 @@ def _opening_endpoint(
 
 
 def _open_application(request: Request, first: Act[Application]) -> Case:
-    return open_with(first, request.user, **act_arguments(request, partial(first.form, None))).case
+    return open_application(first, request.user, **act_arguments(request, partial(first.form, None))).case
 
 
 @_opening_endpoint("start_application", start_application.form, *start_application.by)
@@ -113,7 +113,7 @@ def _open_violation(request: Request) -> Case:
         form.start_from(complaint, None, None)
         return form
 
-    return open_new(request.user, **act_arguments(request, make_form)).case
+    return create_violation(request.user, **act_arguments(request, make_form)).case
 
 
 @_opening_endpoint(
@@ -143,7 +143,7 @@ def _file_appeal(request: Request) -> Case:
         form.start_from(source, request.user, variance=query.get("variance") == "true")
         return form
 
-    return open_appeal(request.user, **act_arguments(request, make_form)).case
+    return create_appeal(request.user, **act_arguments(request, make_form)).case
 
 
 @_opening_endpoint("make_complaint", ComplaintForm, Role.APPLICANT, limited=True)
@@ -152,7 +152,7 @@ def _make_complaint(request: Request) -> Case:
     return make_complaint(**valid_form(request, ComplaintForm).cleaned_data).case
 
 
-@_opening_endpoint("request_determination", AskForm, Role.APPLICANT, limited=True)
+@_opening_endpoint("request_determination", DeterminationRequestForm, Role.APPLICANT, limited=True)
 def _request_determination(request: Request) -> Case:
     """Ask whether a permit is needed"""
-    return request_determination(request.user, **valid_form(request, AskForm).cleaned_data)
+    return request_determination(request.user, **valid_form(request, DeterminationRequestForm).cleaned_data)

@@ -7,7 +7,7 @@ from drf_spectacular.openapi import AutoSchema
 
 from casework.documents.uploads import UploadField, UploadsField
 from casework.forms import LinesField
-from somerset.api.protocol import ErrorSerializer
+from somerset.api.errors import ErrorSerializer
 from standards.plan import plan_schema
 
 ERRORS = {

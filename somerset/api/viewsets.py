@@ -31,8 +31,8 @@ from casework.documents.views import download
 from casework.letters.models import Letter
 from casework.mail.views import letter_file
 from permits.applications.models import KIND
-from permits.inspections.models import uncorrected
-from permits.review.findings import as_ruled, reviewed_findings
+from permits.inspections.models import uncorrected_inspections
+from permits.review.findings import findings_without_notes, reviewed_findings
 from permits.review.models import Reply
 from somerset.api import serializers
 
@@ -160,7 +160,11 @@ class PlanVersionViewSet(RecordViewSet, choices="occasion", dates="received_on")
         version, query = self.get_object(), request.query_params
         application = version.application
         office = application.case.roles_of(request.user) & set(OFFICE) and version == application.plan
-        findings = reviewed_findings(application) if office else as_ruled(application, version.findings)
+        findings = (
+            reviewed_findings(application)
+            if office
+            else findings_without_notes(application, version.findings)
+        )
         rows = [
             reviewed.finding.as_data()
             | {"status": reviewed.status.value, "basis": reviewed.basis, "key": reviewed.key}
@@ -203,7 +207,7 @@ class GuaranteeViewSet(RecordViewSet):
 class InspectionViewSet(RecordViewSet, choices="kind result", dates="scheduled_on done_on"):
     serializer_class = serializers.InspectionSerializer
     queryset = (
-        uncorrected()
+        uncorrected_inspections()
         .select_related("application")
         .prefetch_related("corrective_actions")
         .defer("application__working_data")

@@ -192,7 +192,7 @@ def withdrawn(people: People) -> Steps:
 def on_paper(people: People) -> Steps:
     yield 26
     arrived = office_calendar().before(today(), Period(3, business=True))
-    drafts.open_with(
+    drafts.open_application(
         paper.receive_on_paper,
         people["clerk"],
         **site("Sample pole barn", "1877 Sample Town Line Road", "6", 10, "A pole barn and driveway"),

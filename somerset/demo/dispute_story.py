@@ -6,10 +6,10 @@ from typing import Any, Self
 from uuid import uuid4
 
 from appeals.acts import decisions, hearings, motions, scheduling
-from appeals.acts.filing import open_appeal
+from appeals.acts.filing import create_appeal
 from appeals.contested import decisions_on, standards_on
+from appeals.meetings import record_papers
 from appeals.models import Appeal, Member, Outcome, Procedure
-from appeals.views.meetings import record_papers
 from casework.cases.acts.office import record_delivery
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case
@@ -18,7 +18,7 @@ from casework.localtime import as_of, now, today
 from enforcement.acts import costs, orders
 from enforcement.acts.complaints import make_complaint
 from enforcement.acts.service import record_service
-from enforcement.acts.violations import open_new
+from enforcement.acts.violations import create_violation
 from enforcement.models import Complaint, Order
 from somerset.demo.story import People, sample_file
 
@@ -45,7 +45,7 @@ class ViolationStory:
 
     def __init__(self, people: People, nature: str, **details: Any) -> None:
         self.people, self.inspector = people, people["inspector"]
-        self.violation = open_new(self.inspector, nature=nature, **{"began_on": today()} | details)
+        self.violation = create_violation(self.inspector, nature=nature, **{"began_on": today()} | details)
 
     def serve(self, order: Order) -> Order:
         days: dict[str, Any] = dict.fromkeys(
@@ -120,7 +120,7 @@ class AppealStory:
             "grounds": "Bedrock lies two feet down, and the Village did not take that into account.",
             "relief": "Allow the design as it was filed.",
         }
-        self.appeal = open_appeal(user, source=source, kind=kind, **usual | details)
+        self.appeal = create_appeal(user, source=source, kind=kind, **usual | details)
         self.members = [str(member.pk) for member in seat_commission()]
 
     def set_hearing(self, days_ahead: int = 12) -> Self:

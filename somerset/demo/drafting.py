@@ -6,8 +6,8 @@ from io import BytesIO
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, NameObject
 
-from drawings.copying import as_pdf
 from drawings.frames import Point
+from drawings.pdf_objects import as_pdf
 
 WIDTH, HEIGHT = 36 * 72, 24 * 72
 FONTS = {

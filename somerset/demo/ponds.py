@@ -8,9 +8,8 @@ from random import Random
 
 from casework.localtime import today
 from permits.applications.models import Application
-from permits.inspections.acts.recording import record_inspection
-from permits.inspections.conditions import lines_for
-from permits.inspections.forms.checklist import Checked
+from permits.inspections.acts.record_inspection import record_inspection
+from permits.inspections.checklists import ChecklistAnswer, lines_for
 from permits.inspections.models import open_actions
 from permits.maintenance.acts.listing import open_listing, record_authority
 from permits.maintenance.models import Practice
@@ -30,9 +29,9 @@ FAULTS = {
 def _inspect(people: People, listing: Application, fault: str, sediment_in: int) -> None:
     checklist = []
     for line in lines_for(listing.practices.all()):
-        checked = Checked(line.what, "ok", reading=f"{sediment_in} in" * line.is_measured)
+        checked = ChecklistAnswer(line.what, "ok", reading=f"{sediment_in} in" * line.is_measured)
         if fault and fault in line.what:
-            checked = Checked(line.what, "correct", FAULTS[fault], photographs=[sample_photograph()])
+            checked = ChecklistAnswer(line.what, "correct", FAULTS[fault], photographs=[sample_photograph()])
         checklist.append(checked)
     due_on = today() + timedelta(days=45)
     record_inspection(

@@ -15,9 +15,9 @@ from permits.construction.acts import log, notices
 from permits.decisions.acts.decisions import approve
 from permits.guarantees.acts.posting import post_guarantee, set_guarantee
 from permits.inspections.acts import sign_off
-from permits.inspections.acts.corrections import close_correction
-from permits.inspections.acts.recording import record_inspection
-from permits.inspections.forms.checklist import Checked, checklist_for
+from permits.inspections.acts.corrective_actions import close_correction
+from permits.inspections.acts.record_inspection import record_inspection
+from permits.inspections.checklists import ChecklistAnswer, checklist_for
 from permits.inspections.models import Inspection, open_actions
 from permits.maintenance.acts import drafting, practices, recording
 from permits.maintenance.forms.agreement import MONITORING, SHORT_TERM
@@ -115,7 +115,7 @@ class SiteStory(Story):
 
     def inspect(self, kind: str, fault: str = "", **details: Any) -> Inspection:
         """Record an inspection that passes, or that requires `fault` as a corrective action."""
-        lines = [Checked(what, "ok") for what in checklist_for(self.application)]
+        lines = [ChecklistAnswer(what, "ok") for what in checklist_for(self.application)]
         if fault:
             lines[0] = lines[0]._replace(answer="correct", note=fault)
         usual: dict[str, Any] = {"done_on": today(), "correct_by": today() + timedelta(days=14)}

@@ -11,7 +11,7 @@ from django.core.files.base import ContentFile
 from casework.accounts.models import User
 from casework.cases.acts.office import record_delivery
 from casework.cases.models import Document
-from casework.documents.sheets import OfDocument, SheetSet
+from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import store
 from casework.localtime import today
 from drawings.frames import Point
@@ -77,7 +77,7 @@ class Story:
 
     @classmethod
     def start(cls, people: People, details: dict[str, Any], applicant: str = "applicant") -> Self:
-        draft = drafts.open_with(drafts.start_application, people[applicant], title=details["title"])
+        draft = drafts.open_application(drafts.start_application, people[applicant], title=details["title"])
         story = cls(people, draft, applicant)
         drafts.save_site(story.application, story.applicant, **details)
         return story
@@ -160,7 +160,7 @@ class Story:
     def mark(self, sheet: int, shape: str, points: list[Point], text: str, **more: Any) -> Self:
         """Add the Village Engineer's comment, drawn on a sheet of the latest drawings."""
         drawing = submittal_of(self.application.plan).drawings[-1]
-        place = place_on(OfDocument(drawing, SheetSet(drawing).drawn(sheet)), shape, points)
+        place = place_on(DocumentSheet(drawing, SheetSet(drawing).drawn(sheet)), shape, points)
         add_comment(self.application, self.engineer, text=text, place=place | more)
         return self
 

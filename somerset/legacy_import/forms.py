@@ -11,7 +11,7 @@ from casework.forms import AmountField
 from casework.words import day
 from permits.guarantees.models import Instrument
 from permits.land.forms import DegreesField
-from standards.questions.typed import plain
+from standards.questions.answers import plain
 
 MOST_ROWS_ON_THE_PAGE = 300
 

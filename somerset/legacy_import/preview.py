@@ -15,7 +15,7 @@ from casework.village.models import Village
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
-from permits.decisions.periods import REVIEW_PERIOD, Start, period_that_counts
+from permits.decisions.periods import REVIEW_PERIOD, PeriodStart, period_that_counts
 from somerset.legacy_import.forms import RegisterRowForm, SiteRowForm
 from somerset.legacy_import.reading import MOST_ROWS, CheckedRow, read_rows
 from somerset.models import ImportedRow
@@ -81,8 +81,8 @@ def _items_in(row: CheckedRow) -> Iterator[ImportItem]:
 
 
 def _last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict: bool) -> date | None:
-    answer = Start(values["answered_on"], "the information arrived") if values["answered_on"] else None
-    starts = [Start(values["received_on"], "the application arrived"), *([answer] if answer else [])]
+    answer = PeriodStart(values["answered_on"], "the information arrived") if values["answered_on"] else None
+    starts = [PeriodStart(values["received_on"], "the application arrived"), *([answer] if answer else [])]
     period = period_that_counts(starts, [(values["asked_on"], answer)] if values["asked_on"] else [], strict)
     return calendar.last_day(period.on, REVIEW_PERIOD) if period else None
 

@@ -8,9 +8,9 @@ from django import forms
 
 from casework.cases.fields import ParcelsField
 from somerset.legacy_import.forms import RegisterRowForm, RowForm, SiteRowForm
-from standards.importers.tables import UNDER_NO_HEADING, Table, figure_in, tables_in
+from standards.importers.tables import UNDER_NO_HEADING, Table, figure_in, read_tables
 from standards.problems import Problem, refusal
-from standards.questions.typed import plain, plain_digits, tidy
+from standards.questions.answers import plain, plain_digits, tidy
 
 MOST_ROWS = 20_000
 ALSO_CALLED = {
@@ -125,7 +125,7 @@ def read_rows(
 ) -> tuple[list[CheckedRow], list[Problem], list[str]]:
     """Return a file's sound rows, the problems of the others, and notes on how it was read."""
     problems, notes = list[Problem](), list[str]()
-    tables = tables_in(file, notes, _count_known)
+    tables = read_tables(file, notes, _count_known)
     if sum(len(table.rows) - 1 for table in tables) > most_rows:
         raise refusal(f"The file has more than {most_rows:,} rows. Split it, and import each part.")
     rows = [row for table in tables for row in _check_table(table, problems, notes)]

@@ -10,8 +10,8 @@ from casework.acts.forms import digest_of
 from casework.exports import csv_download
 from casework.pages import bind
 from casework.words import counted
-from somerset.legacy_import.entering import import_file
 from somerset.legacy_import.forms import MOST_ROWS_ON_THE_PAGE, ImportForm, RegisterRowForm, SiteRowForm
+from somerset.legacy_import.importer import import_file
 from somerset.legacy_import.preview import Preview
 from standards.problems import PlanRefused
 

@@ -151,7 +151,7 @@ def _uninformed(user: User) -> Iterator[Piece]:
         yield Piece(letter.case, _address_of(letter.case, letter), letter)
 
 
-def waiting(user: User) -> dict[str, Piece]:
+def waiting_pieces(user: User) -> dict[str, Piece]:
     """Return the envelopes that this user can mail, by key, oldest first, with the certified ones last."""
     pieces = {piece.key: piece for piece in (*_uninformed(user), *_unserved(user))}
     stranded = to_pass_on(OutboxMessage.objects.filter(free_to_work(user, "case")))

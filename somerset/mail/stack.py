@@ -18,7 +18,7 @@ from casework.localtime import today
 from casework.pages import Refused
 from drawings.binding import bind, page_counts
 from drawings.sandbox import run_in_sandbox
-from somerset.mail.pieces import Piece, waiting
+from somerset.mail.pieces import Piece, waiting_pieces
 
 MOST_PAGES_ENCLOSED = 30
 
@@ -81,7 +81,7 @@ def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
 @background_job
 def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str, Any]:
     """Bind the chosen envelopes' contents into one PDF, and return what the mail page shows of it."""
-    pieces = [piece for key, piece in waiting(User.objects.get(pk=user)).items() if key in keys]
+    pieces = [piece for key, piece in waiting_pieces(User.objects.get(pk=user)).items() if key in keys]
     if not pieces:
         raise Refused("All of that mail has gone since you asked for it.")
     contents, certified = _contents(pieces), [piece for piece in pieces if piece.is_certified]

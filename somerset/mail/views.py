@@ -16,7 +16,7 @@ from casework.jobs.models import Job
 from casework.pages import Refused, bind, form_page
 from casework.words import counted, day
 from somerset.mail.forms import MailedForm
-from somerset.mail.pieces import awaiting_receipts, waiting
+from somerset.mail.pieces import awaiting_receipts, waiting_pieces
 from somerset.mail.stack import is_current, print_the_stack
 
 PRINTED_AT_ONCE = 4
@@ -30,7 +30,7 @@ def _stack_jobs(user: User) -> QuerySet[Job]:
 @allow(*COUNTER)
 def todays_mail(request: SignedInRequest) -> HttpResponse:
     """Show what waits to be printed and mailed, and mark the user's last stack as mailed."""
-    pieces, job = waiting(request.user), _stack_jobs(request.user).last()
+    pieces, job = waiting_pieces(request.user), _stack_jobs(request.user).last()
     printed = (job and job.result) or {"keys": []}
     stack = {key: pieces[key] for key in printed["keys"] if key in pieces}
     if request.method == "POST" and (sent := set(request.POST.getlist("pieces"))) and not sent & stack.keys():
@@ -69,7 +69,7 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def make_stack(request: SignedInRequest) -> HttpResponse:
     """Start printing all the mail that waits, unless this user's last stack is still being made."""
-    keys = [key for key, piece in waiting(request.user).items() if piece.has_address]
+    keys = [key for key, piece in waiting_pieces(request.user).items() if piece.has_address]
     if keys and not _stack_jobs(request.user).filter(try_at__isnull=False).exists():
         print_the_stack.now_or_later(
             f"{request.user.pk} {uuid4()}",
@@ -85,7 +85,7 @@ def stack_pdf(request: SignedInRequest) -> HttpResponseBase:
     """Send the user's last stack, unless it is out of date."""
     printed = getattr(_stack_jobs(request.user).last(), "result", None)
     stack = printed and Document.objects.filter(pk=printed["document"]).first()
-    if printed and stack and is_current(printed, waiting(request.user)):
+    if printed and stack and is_current(printed, waiting_pieces(request.user)):
         return download(stack)
     messages.warning(request, "That PDF is out of date. Make it again.")
     return redirect("todays_mail")

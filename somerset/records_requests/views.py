@@ -12,7 +12,7 @@ from casework.pages import page_of
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from somerset.models import RecordsRequest
-from somerset.records_request import full_members, public_members
+from somerset.records_requests.archives import full_members, public_members
 from somerset.records_requests.forms import RecordsRequestForm
 
 

@@ -9,7 +9,7 @@ from casework.cases.models import Case
 from casework.exports import csv_download
 from casework.pages import page_of, search_words
 from permits.applications.state_machine import BUILDING
-from permits.inspections.models import uncorrected
+from permits.inspections.models import uncorrected_inspections
 from somerset.register import blds
 
 LISTS = {
@@ -34,7 +34,7 @@ def register(request: HttpRequest, what: str = "applications") -> HttpResponse:
     rows = {
         "applications": applications,
         "permits": applications.filter(state__in=BUILDING).prefetch_related("application__permits"),
-        "inspections": uncorrected()
+        "inspections": uncorrected_inspections()
         .filter(application__case__in=cases, done_on__isnull=False)
         .select_related("application__case__site")
         .order_by("-done_on", "-id"),

@@ -12,7 +12,7 @@ from enforcement.models import Violation, on_the_roll
 from permits.applications.models import Application
 from permits.construction.models import Lot
 from permits.inspections.models import CorrectiveAction
-from permits.maintenance.responsibility import authority_over, keepers
+from permits.maintenance.responsibility import authority_over, practices_by_buyer
 
 
 def _with_its_parents(parcel: str) -> QuerySet[Parcel]:
@@ -59,7 +59,7 @@ def _responsible_parties(application: Application) -> Iterator[str]:
         yield f"{party.name}, since {day(party.since)} ({number})."
     elif application.is_listed:
         yield f"The Village does not know who maintains {application.case}."
-    for keeper, practices in keepers(application).items():
+    for keeper, practices in practices_by_buyer(application).items():
         yield f"{keeper.name}, for {', '.join(map(str, practices))} ({number})."
 
 

@@ -11,7 +11,7 @@ from casework.accounts.models import Token
 from casework.cases.models import LAST_IN_QUEUE
 from casework.localtime import now, today
 from casework.words import day
-from somerset.work import work_of
+from somerset.work_lists.queries import work_of
 
 MOST_IN_FEED = 1000
 

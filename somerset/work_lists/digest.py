@@ -13,7 +13,7 @@ from casework.letters.outbox import notify
 from casework.localtime import now, today
 from casework.pages import Page
 from casework.words import day
-from somerset.work import PRESSING, sections
+from somerset.work_lists.queries import PRESSING, sections
 
 DIGEST_AT, MOST_IN_DIGEST = time(7), 50
 

@@ -19,8 +19,8 @@ from casework.localtime import today
 from casework.pages import Page, page_of
 from casework.query_cache import query_cache
 from permits.applications.models import State
-from somerset.work import NOT_PRESSING, PRESSING, sections, stood_in_for
 from somerset.work_lists.filters import CaseFilter
+from somerset.work_lists.queries import NOT_PRESSING, PRESSING, sections, stood_in_for
 
 ROWS_ON_HOME_PAGE = {"legal": 8, "overdue": 6, "week": 6, "undated": 4, "later": 3, "others": 3}
 FEWEST_LEGAL_SHOWN = 2

@@ -14,7 +14,7 @@ SEASON_UNDER_DAYS, SEVERAL_YEARS_OVER_DAYS, DAYS_A_YEAR = 300, 400, 365.25
 
 
 @dataclass(frozen=True)
-class Record:
+class RainRecord:
     """A record of hourly rain."""
 
     name: str
@@ -42,7 +42,7 @@ class Record:
 
 
 @cache
-def usual_record() -> Record:
+def usual_record() -> RainRecord:
     """Return NOAA's observations at the Minneapolis-St. Paul airport, as the EPA publishes them for SWMM."""
     start = datetime.combine(date(1994, 10, 1), time())
     with Path(__file__).with_name("minneapolis_1995.csv").open() as file:
@@ -50,7 +50,7 @@ def usual_record() -> Record:
             ((datetime.fromisoformat(row["hour"]) - start) // HOUR, float(row["inches"]))
             for row in csv.DictReader(file)
         ]
-    return Record("Minneapolis airport", start.date(), 365, tuple(wet))
+    return RainRecord("Minneapolis airport", start.date(), 365, tuple(wet))
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ USUAL_PARTICLES = (Particle(0.03, 20), Particle(0.3, 20), Particle(1.5, 20), Par
 
 @dataclass(frozen=True)
 class Settings:
-    record: Record = field(default_factory=usual_record)
+    record: RainRecord = field(default_factory=usual_record)
     particles: tuple[Particle, ...] = USUAL_PARTICLES
     impervious_mg_per_l: float = 100
     pervious_mg_per_l: float = 100

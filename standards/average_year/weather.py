@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from standards.average_year.settings import Record
+from standards.average_year.settings import RainRecord
 from standards.hydrology.runoff import runoff_in
 from standards.hydrology.timeline import Series
 
@@ -50,7 +50,7 @@ def _dry_steps(hours: int) -> tuple[float, ...]:
     return tuple(steps)
 
 
-def weather_in(record: Record) -> Iterator[Weather]:
+def weather_in(record: RainRecord) -> Iterator[Weather]:
     """Yield the record as steps, a part at a time, so that memory does not grow with the record."""
     hours: list[float] = []
     rain: list[float] = []

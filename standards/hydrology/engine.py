@@ -36,7 +36,7 @@ A_PONDS_YEAR = 100  # the work of one pond's average year, in hydrographs
 CHART_H = np.r_[0:11:0.5, 11:11.5:0.1, 11.52:13:0.04, 13:15:0.1, 15:48:0.5, 48:800:12]
 
 
-def work_in(plan: Plan) -> int:
+def estimated_work(plan: Plan) -> int:
     """Estimate the work of recomputing a plan, as the number of hydrographs that would take as long.
 
     A subcatchment's hydrograph is the unit, and a pond is worth several.

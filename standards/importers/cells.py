@@ -13,7 +13,7 @@ from openpyxl import load_workbook
 
 from standards.importers.number_formats import as_shown
 from standards.problems import PlanRefused, refusal
-from standards.questions.typed import Unreadable, tidy
+from standards.questions.answers import Unreadable, tidy
 
 MOST_BYTES, MOST_UNPACKED_BYTES, MOST_CELLS = 5 * 2**20, 25 * 2**20, 500_000
 OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"

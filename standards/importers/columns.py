@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from standards.findings import listed
-from standards.questions.shapes import Kind, Question
-from standards.questions.typed import plain_digits, tidy
+from standards.questions.answers import plain_digits, tidy
+from standards.questions.base import AnswerKind, Question
 from standards.questions.units import key_of, names_and_units, unit_named, units_like, words_of
 
 IN_BRACKETS = re.compile(r"([^(\[]+)[(\[](.+)[)\]]")
@@ -43,7 +43,8 @@ def column_headed(heading: object, question_named: Callable[[list[str]], Questio
     columns = [
         Column(tidy(heading), question, unit)
         for name, unit in readings
-        if (question := question_named(name)) and (not unit or question.kind in (Kind.NUMBER, Kind.STORM))
+        if (question := question_named(name))
+        and (not unit or question.kind in (AnswerKind.NUMBER, AnswerKind.STORM))
     ]
     return min(columns, key=lambda column: bool(column.fault), default=None)
 

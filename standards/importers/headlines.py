@@ -32,7 +32,7 @@ class LikelyPage(NamedTuple):
     holds: str
 
 
-class Proposed(NamedTuple):
+class ProposedFigure(NamedTuple):
     """A headline figure that a report seems to give, and where it stands."""
 
     figure: str  # such as "post_100", "load_lb" or "discharged_lb"
@@ -62,16 +62,16 @@ def likely_pages(pages: Sequence[PageText]) -> list[LikelyPage]:
     return sorted(likely)
 
 
-def proposed_figures(pages: Sequence[PageText]) -> list[Proposed]:
+def proposed_figures(pages: Sequence[PageText]) -> list[ProposedFigure]:
     """Return each figure for which the report has just one candidate. Between two, a person must choose."""
-    candidates: dict[str, dict[str, Proposed]] = {}
+    candidates: dict[str, dict[str, ProposedFigure]] = {}
     for page, lines in _numbered(pages):
         for candidate in (*_hydraflow(page, lines), *_winslamm(page, lines), *_p8(page, lines)):
             candidates.setdefault(candidate.figure, {}).setdefault(candidate.value, candidate)
     return [candidate for values in candidates.values() if len(values) == 1 for candidate in values.values()]
 
 
-def _hydraflow(page: int, lines: list[str]) -> Iterator[Proposed]:
+def _hydraflow(page: int, lines: list[str]) -> Iterator[ProposedFigure]:
     """Yield the peak of each hydrograph that flows into no other, if its description gives its stage."""
     text = " ".join(lines)
     storm = re.search(r"Return Period:? ?(\d+)[- ]?(?:year|yr)", text, re.I)
@@ -86,10 +86,12 @@ def _hydraflow(page: int, lines: list[str]) -> Iterator[Proposed]:
             above.pop() if len(above) == 1 else None
         )
         if stage and row["number"] not in upstream:
-            yield Proposed(peak_named(stage, storm[1]), str(decimal(row["peak"])), page, row[0], "Hydraflow")
+            yield ProposedFigure(
+                peak_named(stage, storm[1]), str(decimal(row["peak"])), page, row[0], "Hydraflow"
+            )
 
 
-def _winslamm(page: int, lines: list[str]) -> Iterator[Proposed]:
+def _winslamm(page: int, lines: list[str]) -> Iterator[ProposedFigure]:
     """Yield the solids yields. A row has volume, percent, concentration, yield and percent."""
     labels = {
         "load_lb": r"Total of all Land Uses without Controls",
@@ -102,10 +104,10 @@ def _winslamm(page: int, lines: list[str]) -> Iterator[Proposed]:
                 figures = [cell for cell in cells if re.fullmatch(NUMBER, cell)]
                 yielded = cells[3] if len(cells) == 5 else figures[2] if len(figures) == 3 else ""
                 if re.fullmatch(NUMBER, yielded):
-                    yield Proposed(figure, str(decimal(yielded)), page, line, "WinSLAMM")
+                    yield ProposedFigure(figure, str(decimal(yielded)), page, line, "WinSLAMM")
 
 
-def _p8(page: int, lines: list[str]) -> Iterator[Proposed]:
+def _p8(page: int, lines: list[str]) -> Iterator[ProposedFigure]:
     """Yield the loads of solids, from a balance that is not plainly of one device or another pollutant."""
     labels = {"load_lb": "09 Total Inflow", "discharged_lb": "10 Surface Outflow"}
     is_wanted = {"device": True, "variable": True}
@@ -117,4 +119,4 @@ def _p8(page: int, lines: list[str]) -> Iterator[Proposed]:
         for figure, label in labels.items():
             row = re.fullmatch(rf"{label} {NUMBER} ({NUMBER}) {NUMBER}", line, re.I)
             if row and all(is_wanted.values()):
-                yield Proposed(figure, str(decimal(row[1])), page, line, "P8")
+                yield ProposedFigure(figure, str(decimal(row[1])), page, line, "P8")

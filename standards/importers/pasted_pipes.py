@@ -8,9 +8,9 @@ from standards.importers.columns import Column
 from standards.importers.pipe_headings import Headings, headings_in
 from standards.importers.tables import Row, read_pasted_rows
 from standards.problems import PlanRefused, Problem, refusal
+from standards.questions.answers import Unreadable, plain, read_answer, tidy
+from standards.questions.base import AnswerKind
 from standards.questions.sewers import PIPES
-from standards.questions.shapes import Kind
-from standards.questions.typed import Unreadable, plain, read_answer, tidy
 from standards.questions.units import unit_named
 from standards.rules.sewers import UNLIKELY_SLOPE
 from standards.sewers import MOST_PIPES
@@ -60,9 +60,9 @@ def _why_no_pipe(cells: list[str], headings: Headings, heading_rows: list[list[s
     kinds = [headings.columns[at].question.kind for at in filled if at in headings.columns]
     if cells in heading_rows or all(_is_unit_or_blank(cells[at], headings.columns.get(at)) for at in filled):
         return "repeats the headings"
-    if plain(cells[filled[0]]) in ("total", "totals") and kinds.count(Kind.TEXT) < 2:
+    if plain(cells[filled[0]]) in ("total", "totals") and kinds.count(AnswerKind.TEXT) < 2:
         return "is a total"
-    return "is a note" if len(filled) == 1 and Kind.NUMBER not in kinds else ""
+    return "is a note" if len(filled) == 1 and AnswerKind.NUMBER not in kinds else ""
 
 
 def _pipe_rows(headings: Headings, rows: list[Row], skipped: list[str]) -> list[Row]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from standards.importers.columns import Column, best_columns, column_headed
 from standards.importers.tables import HEADINGS_WITHIN, Row
+from standards.questions.answers import tidy
+from standards.questions.base import Question
 from standards.questions.sewers import PIPES
-from standards.questions.shapes import Question
-from standards.questions.typed import tidy
 from standards.questions.units import NOT_READ, key_of, names_and_units, units_like, words_of
 
 MOST_ROWS, FEWEST_KNOWN = 4, 3

@@ -8,7 +8,7 @@ from math import gcd, isfinite
 from typing import IO, NamedTuple
 
 from drawings.decoding import decode
-from standards.average_year.settings import DAYS_A_YEAR, HOUR, Record
+from standards.average_year.settings import DAYS_A_YEAR, HOUR, RainRecord
 from standards.importers.rain_files.figures import depths_of, figures_in, new_starts
 from standards.importers.rain_files.noaa import read_noaa
 from standards.importers.rain_files.plain import read_plain
@@ -35,7 +35,7 @@ UNITS_ADVICE = (
 
 
 class Rain(NamedTuple):
-    record: Record
+    record: RainRecord
     doubts: list[str]  # for a person to confirm
 
 
@@ -105,7 +105,7 @@ def _wet_hours(depths: list[Reading], start: datetime) -> dict[int, float]:
     return {hour: round(inches, 4) for hour, inches in hourly.items() if round(inches, 4)}
 
 
-def _check_record(record: Record, last_line: int) -> None:
+def _check_record(record: RainRecord, last_line: int) -> None:
     if not LEAST_DAYS <= record.days <= MOST_YEARS * DAYS_A_YEAR:
         advice = " Give the first and last days to use below." if record.days > LEAST_DAYS else ""
         raise refusal(
@@ -128,7 +128,7 @@ def _check_record(record: Record, last_line: int) -> None:
         )
 
 
-def _marked_in_the_file(doubts: list[Doubt], record: Record) -> list[str]:
+def _marked_in_the_file(doubts: list[Doubt], record: RainRecord) -> list[str]:
     """Return a sentence for each kind of hour that the file itself marks as less than sure."""
     start = datetime.combine(record.first_day, time())
     hours, first_lines = defaultdict[str, int](int), dict[str, int]()
@@ -142,7 +142,7 @@ def _marked_in_the_file(doubts: list[Doubt], record: Record) -> list[str]:
     ]
 
 
-def _unusual(record: Record, wet: list[Reading]) -> list[str]:
+def _unusual(record: RainRecord, wet: list[Reading]) -> list[str]:
     """Return a sentence for an unusual total, and for each long dry spell."""
     doubts = [
         f"No rain falls for {(after.at - before.at).days} days, between lines {before.line} and "
@@ -157,7 +157,7 @@ def _unusual(record: Record, wet: list[Reading]) -> list[str]:
     return doubts
 
 
-def _beyond_the_file(record: Record, readings: list[Reading]) -> list[str]:
+def _beyond_the_file(record: RainRecord, readings: list[Reading]) -> list[str]:
     """Return a sentence if the record has days that the file does not reach.
 
     A file may leave out dry hours, so those days may be dry or may be missing.
@@ -198,7 +198,7 @@ def read_rain(
             f"{depths[-1].at:%m/%d/%Y}."
         )
     hourly = _wet_hours(wet, datetime.combine(first_day, time()))
-    record = Record(name, first_day, (last_day - first_day).days + 1, tuple(hourly.items()))
+    record = RainRecord(name, first_day, (last_day - first_day).days + 1, tuple(hourly.items()))
     _check_record(record, wet[-1].line)
     doubts = [*_marked_in_the_file(file.doubts, record), *_beyond_the_file(record, depths)]
     if figures is Figures.CUMULATIVE and wet[0] is depths[0] and wet[0].figure > MOST_AT_THE_START:

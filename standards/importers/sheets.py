@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from standards.questions.shapes import Question, Table, text
+from standards.questions.base import Question, Table, text
 from standards.questions.subjects import QUESTIONS, TABLES
 
 GENERAL, INSTRUCTIONS, LISTS = "General", "Read me", "Lists"

@@ -14,7 +14,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from standards.findings import listed
-from standards.importers.headlines import LikelyPage, Proposed, likely_pages, proposed_figures
+from standards.importers.headlines import LikelyPage, ProposedFigure, likely_pages, proposed_figures
 from standards.importers.hydrocad.nodes import Node, Report
 from standards.importers.hydrocad.printouts import printouts_in
 from standards.importers.hydrocad.report import read_pages, read_report
@@ -36,7 +36,7 @@ class Survey:
     model: str = ""  # a HydroCAD model, as JSON
     problem: str = ""  # why there is no model to import
     likely: list[LikelyPage] = field(default_factory=list)
-    proposed: list[Proposed] = field(default_factory=list)
+    proposed: list[ProposedFigure] = field(default_factory=list)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from drawings.decoding import decode
 from standards.importers.cells import MOST_BYTES, OLD_OR_ENCRYPTED, Cell, read_cells
 from standards.problems import refusal
-from standards.questions.typed import plain_digits, tidy
+from standards.questions.answers import plain_digits, tidy
 
 HEADINGS_WITHIN = 30  # rows from the top
 MAC_ROMAN = 'It may be in the old Mac format (Mac Roman). In Excel, save it again as "CSV UTF-8" or as .xlsx.'
@@ -162,7 +162,7 @@ def _read_workbook(content: bytes, notes: list[str]) -> Iterator[Table]:
             notes.append(f'The sheet "{title}" is hidden, so it is left out. To import it, unhide it.')
 
 
-def tables_in(file: IO[bytes], notes: list[str], count_known: HeadingCounter) -> list[Table]:
+def read_tables(file: IO[bytes], notes: list[str], count_known: HeadingCounter) -> list[Table]:
     """Return a workbook's visible sheets, or a CSV file's one table.
 
     What a person should know of how the file was read is added to `notes`.

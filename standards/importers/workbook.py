@@ -22,10 +22,10 @@ from standards.importers.sheets import (
 )
 from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused, Problem, refusal
-from standards.questions.rows import Assembly, Data, Row, labels_of
-from standards.questions.shapes import Kind, Question, Table, text
+from standards.questions.answers import Unreadable, plain, read_answer, tidy
+from standards.questions.base import AnswerKind, Question, Table, text
+from standards.questions.rows import Data, PlanDataBuilder, Row, labels_of
 from standards.questions.subjects import QUESTIONS, TABLES
-from standards.questions.typed import Unreadable, plain, read_answer, tidy
 from standards.questions.units import key_of
 from standards.validation import validate_plan
 
@@ -60,7 +60,7 @@ def open_workbook(file: IO[bytes]) -> Workbook:
     pages = read_cells(file)
     own_copy = next((title for title in pages if plain(title) == plain(AS_DOWNLOADED)), "")
     as_downloaded = _as_downloaded(pages.pop(own_copy, []))
-    reader, assembly = _Reader(pages), Assembly()
+    reader, assembly = _Reader(pages), PlanDataBuilder()
     data = assembly.fill({"format": FORMAT}, reader.plan, QUESTIONS, TABLES)
     _move_outlets_with_their_ponds(data.get("ponds") or [], (as_downloaded or {}).get("ponds") or [])
     problems = reader.problems + assembly.problems
@@ -182,7 +182,9 @@ class _Reader:
         question = column.question
         row.origins[question.path] = place
         try:
-            typed = cell and (cell.text() if question.kind in (Kind.TEXT, Kind.PROSE) else cell.value())
+            typed = cell and (
+                cell.text() if question.kind in (AnswerKind.TEXT, AnswerKind.PROSE) else cell.value()
+            )
             row.answers[question.path] = read_answer(question, typed, column.unit)
         except Unreadable as error:
             self.problems.append(Problem(place, str(error)))

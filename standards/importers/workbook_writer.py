@@ -21,10 +21,10 @@ from standards.importers.sheets import (
     SHEETS,
     Sheet,
 )
+from standards.questions.answers import write_answer
+from standards.questions.base import AnswerKind, Question, Table
 from standards.questions.rows import Data, Row, labels_of, row_of
-from standards.questions.shapes import Kind, Question, Table
 from standards.questions.subjects import QUESTIONS, TABLES
-from standards.questions.typed import write_answer
 
 READ_ME = (
     "Storm water plan data",
@@ -96,7 +96,7 @@ def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet) -> 
         page,
         [question.heading for question in columns],
         rows,
-        [18 if question.kind is Kind.NUMBER else 26 for question in columns],
+        [18 if question.kind is AnswerKind.NUMBER else 26 for question in columns],
     )
     for number, question in enumerate(columns, 1):
         letter = get_column_letter(number)
@@ -125,13 +125,15 @@ def _fill(page: Worksheet, headings: list[str], rows: list[list[Any]], widths: l
 def _offer(page: Worksheet, cells: str, question: Question, lists: Worksheet) -> None:
     """Give cells a drop-down list, and the hint that Excel shows when one is selected."""
     words = (
-        ["Yes", "No"] if question.kind is Kind.YES_NO else [choice.label for choice in question.choices or ()]
+        ["Yes", "No"]
+        if question.kind is AnswerKind.YES_NO
+        else [choice.label for choice in question.choices or ()]
     )
     rule = DataValidation(sqref=cells, allow_blank=True, prompt=question.hint or None, showInputMessage=True)
     if words:
         lists.append(words)
         row = lists.max_row
         rule.type, rule.formula1 = "list", f"{LISTS}!$A${row}:${get_column_letter(len(words))}${row}"
-        rule.showErrorMessage = question.kind is not Kind.SEVERAL
+        rule.showErrorMessage = question.kind is not AnswerKind.SEVERAL
     if words or question.hint:
         page.add_data_validation(rule)

@@ -2,11 +2,10 @@
 
 from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
 from standards.drainage import FLOW_FIELDS
-from standards.questions.ponds import OUTLETS, STAGES, VOLUMES
-from standards.questions.shapes import (
+from standards.questions.base import (
     NAME,
     STORM,
-    Kind,
+    AnswerKind,
     Question,
     Table,
     When,
@@ -17,12 +16,13 @@ from standards.questions.shapes import (
     text,
     yes_no,
 )
+from standards.questions.ponds import OUTLETS, STAGES, VOLUMES
 
 NODE = (NAME, one("stage", "Before or after", Stage), text("drains_to", "Drains to"))
 UNREAD = Question(
     "unread",
     "Inputs that the import did not understand",
-    Kind.PROSE,
+    AnswerKind.PROSE,
     hint="The portal does not recompute this while anything is written here. Enter those inputs yourself "
     "and then clear this, or leave it for the Village Engineer.",
     imported=True,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from standards.choices import OutletType, SliceShape, SoakedArea, VolumeType
 from standards.outlets import OUTLET_FIELDS
-from standards.questions.shapes import Question, Table, When, number, of_types, one, rare, text, yes_no
+from standards.questions.base import Question, Table, When, number, of_types, one, rare, text, yes_no
 from standards.storage import VOLUME_FIELDS
 
 

@@ -1,7 +1,7 @@
 """The questions about water quality, infiltration devices, protective areas and off-site facilities."""
 
 from standards.choices import Development, Position, SoilGroup, Source, WaterKind, WellKind
-from standards.questions.shapes import NAME, Table, When, number, one, prose, several, text, yes_no
+from standards.questions.base import NAME, Table, When, number, one, prose, several, text, yes_no
 
 QUALITY_AREAS = Table(
     "water_quality.areas",

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from standards.problems import Problem
-from standards.questions.shapes import Question, Table
+from standards.questions.base import Question, Table
 
 Data = dict[str, Any]
 Path = tuple[str, ...]
@@ -90,7 +90,7 @@ def _empty_the_inherited(table: Table, holder: Row) -> None:
                 row.answers[path] = None
 
 
-class Assembly:
+class PlanDataBuilder:
     """Writes rows of answers into plan data, and keeps where each was typed and the problems that it met."""
 
     def __init__(self) -> None:

@@ -1,6 +1,6 @@
 """The questions about storm sewers."""
 
-from standards.questions.shapes import Subject, Table, number, text
+from standards.questions.base import PlanSubject, Table, number, text
 
 INTENSITIES = Table(
     "storm_sewers.intensities",
@@ -27,7 +27,7 @@ PIPES = Table(
     ),
     known_by=("upper_end", "lower_end"),
 )
-SEWERS = Subject(
+SEWERS = PlanSubject(
     "storm_sewers",
     "Storm sewers",
     "If you list the pipes, the portal recomputes them by the Rational Method.",

@@ -11,19 +11,19 @@ from standards.choices import (
     RainfallRecord,
 )
 from standards.questions import drainage, practices
+from standards.questions.base import STORM, PlanSubject, Table, When, number, one, prose, text, yes_no
 from standards.questions.sewers import SEWERS
-from standards.questions.shapes import STORM, Subject, Table, When, number, one, prose, text, yes_no
 
 
-def _listed(table: Table, intro: str, *rules: str) -> Subject:
-    return Subject(table.path, table.title, intro, rules, tables=(table,), listed=True)
+def _listed(table: Table, intro: str, *rules: str) -> PlanSubject:
+    return PlanSubject(table.path, table.title, intro, rules, tables=(table,), listed=True)
 
 
 SHORTFALL = (
     "Only if the site falls short. The Village then judges whether you have done all that is practicable."
 )
 _SUBJECTS = (
-    Subject(
+    PlanSubject(
         "site",
         "Site and land use",
         "These decide which standards apply.",
@@ -38,7 +38,7 @@ _SUBJECTS = (
             yes_no("site.regional_pond_drainage_area", "The site drains to a regional pond"),
         ),
     ),
-    Subject(
+    PlanSubject(
         "method",
         "Model and storms",
         "The Chapter asks for the 24-hour Type II storm with AMC 2.",
@@ -51,7 +51,7 @@ _SUBJECTS = (
         ),
         (Table("storms", "Rainfall", "storm", (STORM, number("method.rainfall_in.*", "Depth", "in"))),),
     ),
-    Subject(
+    PlanSubject(
         "measures",
         "General measures",
         "Say what the design includes.",
@@ -92,7 +92,7 @@ _SUBJECTS = (
         "area_balance",
         "recomputed_hydrology",
     ),
-    Subject(
+    PlanSubject(
         "water_quality",
         "Water quality",
         "Total suspended solids in an average year, from your water quality model.",
@@ -105,7 +105,7 @@ _SUBJECTS = (
         ),
         (practices.QUALITY_AREAS,),
     ),
-    Subject(
+    PlanSubject(
         "infiltration",
         "Infiltration volume",
         "Give the annual figures, the 2-year figures, or both. Meeting either test is enough.",

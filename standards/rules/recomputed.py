@@ -45,7 +45,7 @@ GAP_REQUIRED = "figures that the portal can recompute"
 STILL_RUNNING = Finding(Status.MISSING, "This large plan is still being recomputed. Look again in a minute.")
 
 
-def suspect(point: DischargePoint, result: Result, measure: Measure) -> str:
+def doubt_on_claim(point: DischargePoint, result: Result, measure: Measure) -> str:
     """Say what is wrong with the claim if it errs in the applicant's favor, and otherwise nothing."""
     claim = getattr(point.claim(result.stage, result.storm), measure.field)
     ours = getattr(result, measure.field)
@@ -139,7 +139,7 @@ def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydr
     """Yield the finding on the claims at one discharge point in one storm, if any can be made."""
     results = [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]
     pairs = [(result, measure) for result in results for measure in (PEAK, VOLUME)]
-    doubts = [doubt for pair in pairs if (doubt := suspect(point, *pair))]
+    doubts = [doubt for pair in pairs if (doubt := doubt_on_claim(point, *pair))]
     whole = len(results) == len(Stage)
     subject = point_and_storm(point.name, storm)
     required = "claims near the recomputed " + "; ".join(

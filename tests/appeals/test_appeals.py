@@ -12,8 +12,8 @@ from pypdf import PdfReader
 from appeals.acts import exhibits, extensions, filing, motions, scheduling
 from appeals.contested import decisions_on
 from appeals.filing_days import last_day_to_file
+from appeals.meetings import record_papers
 from appeals.models import Appeal, Meeting, Member
-from appeals.views.meetings import record_papers
 from casework.documents.uploads import store
 from casework.letters.pdf import render_pdf
 from casework.localtime import now

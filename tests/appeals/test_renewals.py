@@ -22,7 +22,7 @@ from permits.review.models import Determination
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.site_story import SiteStory
 from somerset.demo.story import sample_file
-from somerset.records_request import _as_published
+from somerset.records_requests.archives import as_published
 from tests.appeals.variances import removing, solids, upgrade
 from tests.snapshots import go_on
 from tests.support import case_text, fresh, letter_text, live_letters, mail_to, strike, text_of
@@ -168,7 +168,7 @@ def test_an_amended_permit_names_a_variance_that_has_no_finding_or_conditions(pe
 def test_what_staff_reword_for_the_public_stays_reworded_on_a_renewal(varied, renew, client):
     case = renew(varied).file().pay().permit().application.case
     edit_public_text(Appeal.objects.get(), varied.clerk, allowed="Reworded.")
-    released = _as_published(case.letters.get(kind="permit"), Case.objects.get(pk=case.pk))
+    released = as_published(case.letters.get(kind="permit"), Case.objects.get(pk=case.pk))
     for text in (text_of(client.get(f"/permits/{case.number}/")), released):
         assert ("What is allowed: Reworded." in text, "Less removal" in text) == (True, False)
 

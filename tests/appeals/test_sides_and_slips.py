@@ -9,9 +9,9 @@ from pypdf import PdfReader
 from appeals.acts import decisions, extensions, motions, scheduling
 from appeals.acts.filing import withdraw_appeal
 from appeals.contested import Contested, find_source
+from appeals.meetings import record_papers
 from appeals.models import Procedure
 from appeals.packet import packet_of
-from appeals.views.meetings import record_papers
 from casework.deadlines.sweep import sweep
 from casework.localtime import now, today
 from casework.pages import Refused

@@ -13,16 +13,16 @@ from drawings import rendering
 from drawings.annotating import write_marked
 from drawings.binding import bind
 from drawings.comments import ALSO_HERE, read_marks
-from drawings.copying import as_pdf
 from drawings.marks import Mark, measurement
+from drawings.pdf_objects import as_pdf
 from drawings.pictures import thumbnail_of
-from drawings.stamping import Stamped, write_stamped
+from drawings.stamping import StampPlacement, write_stamped
 from tests.pdfs import Handmade, count_of, pixels, sample
 
 
 def stamped(source, folder, box=(0, 0, 0.9, 0.35)):
     Image.new("RGB", (324, 126), "blue").save(stamp := folder / "stamp.pdf")
-    write_stamped([Stamped(source, 1, "C-1", box)], stamp, target := folder / "stamped.pdf")
+    write_stamped([StampPlacement(source, 1, "C-1", box)], stamp, target := folder / "stamped.pdf")
     return target
 
 

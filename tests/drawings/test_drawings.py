@@ -15,11 +15,11 @@ from drawings import names, rendering
 from drawings.annotating import write_marked
 from drawings.comments import read_marks
 from drawings.comparing import best_shift, overlay
-from drawings.copying import as_pdf
 from drawings.frames import bounding_box
 from drawings.marks import Mark, measurement
+from drawings.pdf_objects import as_pdf
 from drawings.sandbox import Unfinished, Unreadable, run_in_sandbox
-from drawings.stamping import Stamped, box_at, clearest_place, write_stamped
+from drawings.stamping import StampPlacement, box_at, clearest_place, write_stamped
 
 MARKS = {
     "pin": [(150, 220)],
@@ -101,7 +101,7 @@ def test_a_stamp_lands_upright_in_its_box(awkward, tmp_path):
     picture.paste(0, (0, 0, 60, 40))
     picture.save(stamp := tmp_path / "stamp.pdf")
     boxes = [box_at((0.4, 0.3), page.get_size()) for page in pypdfium2.PdfDocument(awkward)]
-    sheets = [Stamped(awkward, number, "C-1", box) for number, box in enumerate(boxes, 1)]
+    sheets = [StampPlacement(awkward, number, "C-1", box) for number, box in enumerate(boxes, 1)]
     write_stamped(sheets, stamp, target := tmp_path / "stamped.pdf")
     for page, box in zip(pypdfium2.PdfDocument(BytesIO(target.read_bytes())), boxes, strict=True):
         assert inked(page) == pytest.approx(box, abs=2)
@@ -124,7 +124,9 @@ def copies(source, folder):
     """Return the marked-up copy and the stamped one, with nothing dark added."""
     Image.new("L", (324, 126), 255).save(stamp := folder / "stamp.pdf")
     write_marked(source, marked := folder / "marked.pdf", {1: "C-1"}, [])
-    write_stamped([Stamped(source, 1, "C-1", (300, 300, 400, 340))], stamp, stamped := folder / "stamped.pdf")
+    write_stamped(
+        [StampPlacement(source, 1, "C-1", (300, 300, 400, 340))], stamp, stamped := folder / "stamped.pdf"
+    )
     return marked, stamped
 
 
@@ -207,7 +209,9 @@ def test_sheets_that_share_their_drawing_each_keep_it_and_get_one_stamp(tmp_path
         writer.add_blank_page(600, 400).update(as_pdf(shared))
     writer.write(source := tmp_path / "shared.pdf")
     Image.new("L", (324, 126), 0).save(stamp := tmp_path / "stamp.pdf")
-    sheets = [Stamped(source, at, "C-1", (500 - 100 * at, 100, 581 - 100 * at, 131.5)) for at in (1, 2, 3)]
+    sheets = [
+        StampPlacement(source, at, "C-1", (500 - 100 * at, 100, 581 - 100 * at, 131.5)) for at in (1, 2, 3)
+    ]
     write_stamped(sheets, stamp, target := tmp_path / "stamped.pdf")
     for page, sheet in zip(pypdfium2.PdfDocument(target), sheets, strict=True):
         assert inked(page) == pytest.approx((10, 10, *sheet.box[2:]), abs=2)

@@ -10,8 +10,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
-from drawings.copying import add_stream
 from drawings.pages import open_pdf
+from drawings.pdf_objects import add_stream
 from drawings.redaction import LINE_WORK, NO_TEXT, PATTERN, PICTURES, UNKNOWN_LETTERS, Area, redact
 from tests.pdfs import FONTS, Handmade, count_of, pixels, sample
 

@@ -12,7 +12,7 @@ from casework.pages import Refused
 from enforcement.acts import compliance, orders
 from enforcement.acts.violations import correct_violation
 from somerset.demo.dispute_story import ViolationStory
-from somerset.legacy_import.entering import import_file
+from somerset.legacy_import.importer import import_file
 from tests.support import REGISTER, fresh, letter_text, owed, text_of
 
 

@@ -7,7 +7,7 @@ from appeals.contested import decisions_on
 from casework.village.models import Village
 from enforcement.acts import orders
 from enforcement.acts.service import record_service
-from permits.applications.acts.drafts import open_with
+from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal
 from permits.construction.acts.extensions import decide_extension, request_extension
 from permits.decisions.acts.decisions import approve, disapprove, issue_permit, meet_prerequisite
@@ -30,7 +30,7 @@ class Portal:
     def __init__(self, people, strict, arrived):
         Village.objects.update(strict_deemed_approval=strict)
         self.people, self.clerk, self.inspector = people, people["clerk"], people["inspector"]
-        self.application = open_with(
+        self.application = open_application(
             receive_on_paper,
             self.clerk,
             confirmed=True,

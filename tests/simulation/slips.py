@@ -18,7 +18,7 @@ from permits.fees import ledger as fee
 from permits.guarantees.ledger import held
 from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
-from somerset.work import work_of
+from somerset.work_lists.queries import work_of
 from tests.simulation.driver import Disagreement, at, rolled_back
 from tests.simulation.office import ACTIONS, COMMUTING, DAY, NothingToDo, Office
 

@@ -59,6 +59,6 @@ def test_a_note_stands_in_for_a_lost_file(story, full_archive):
 
 
 def test_data_too_long_for_memory_is_whole(story, full_archive, monkeypatch):
-    monkeypatch.setattr("somerset.records_request.MOST_JSON_BYTES_IN_MEMORY", 100)
+    monkeypatch.setattr("somerset.records_requests.archives.MOST_JSON_BYTES_IN_MEMORY", 100)
     (plan,) = json.loads(full_archive().read("SW-2027-0001/data/plans.json"))
     assert plan["data"] == story.application.plan.data

@@ -2,8 +2,8 @@
 
 import pytest
 
+from appeals.meetings import record_papers
 from appeals.models import Appeal, Meeting
-from appeals.views.meetings import record_papers
 from casework.localtime import now
 from enforcement.models import Complaint
 from permits.decisions.acts.decisions import disapprove

@@ -21,8 +21,8 @@ from permits.decisions.acts.decisions import approve
 from permits.guarantees.ledger import held
 from permits.off_site.models import Facility
 from somerset.demo.story import sample_plan
-from somerset.legacy_import import entering
-from somerset.legacy_import.entering import import_file
+from somerset.legacy_import import importer
+from somerset.legacy_import.importer import import_file
 from somerset.legacy_import.preview import preview_of
 from somerset.verification import faults
 from standards.importers.number_formats import as_shown
@@ -347,7 +347,7 @@ def test_an_import_that_is_cut_short_is_finished_by_a_second_run(monkeypatch):
         if done == 3:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(entering, "TURN_S", 0)
+    monkeypatch.setattr(importer, "TURN_S", 0)
     with pytest.raises(KeyboardInterrupt):
         import_file(io.BytesIO(CLEAN.encode()), progress=interrupt)
     assert (Case.objects.count(), bring_in(CLEAN).unchanged, Case.objects.count()) == (2, 2, 5)

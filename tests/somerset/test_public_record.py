@@ -16,7 +16,7 @@ from casework.contacts import without_contacts
 from casework.letters import archive
 from casework.letters.models import Letter
 from enforcement.acts.orders import revoke_permit, suspend_permit
-from enforcement.forms.orders import GROUNDS
+from enforcement.letters import GROUNDS
 from permits.applications.acts.drafts import save_contact
 from permits.applications.models import Application
 from permits.maintenance.acts.transfers import change_permittee

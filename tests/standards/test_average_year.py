@@ -11,7 +11,7 @@ import pytest
 from scripts.swmm_year import Design, by_portal, by_swmm
 from somerset.demo.story import sample_plan
 from standards.average_year.estimate import AS_SET, estimate
-from standards.average_year.settings import Record, Settings, usual_record
+from standards.average_year.settings import RainRecord, Settings, usual_record
 from standards.average_year.site import SiteRun
 from standards.average_year.tank import Flow, Tank
 from standards.average_year.weather import weather_in
@@ -145,7 +145,7 @@ def test_a_pond_keeps_nothing_of_a_year_but_its_totals():
 
 
 def test_a_storm_of_one_inch_on_pavement_and_on_grass():
-    record = Record("One storm", usual_record().first_day, 90, ((10, 0.4), (12, 0.6)))
+    record = RainRecord("One storm", usual_record().first_day, 90, ((10, 0.4), (12, 0.6)))
     site = year_of(sample_plan({"subcatchments.0.covers.0.cn": 80}), Settings(record)).pre
     assert site.runoff_cf == pytest.approx(3630 * (3.6 * 0.5**2 / 3 + 0.0701 + 0.5 * 0.00786), rel=0.01)
     assert year_of(Design(2, 5000, 0, 3, 6, 0).as_plan(), Settings(record)).post.runoff_cf == pytest.approx(

@@ -8,7 +8,7 @@ import pytest
 from somerset.demo.story import sample_plan
 from standards.hydrology.storage import Storage
 from standards.resizing import sizes_of
-from standards.trying import changed
+from standards.what_if import with_pond_changed
 
 AT = {"invert_ft": 868}
 CONIC = {
@@ -38,7 +38,7 @@ def with_volumes(volumes):
 def scaled(volumes, factor):
     plan = sample_plan(with_volumes(volumes))
     sizes = {place: Decimal(str(size.amount * factor)) for place, size in sizes_of(plan.ponds[1]).items()}
-    return plan, changed(plan, 1, sizes, Decimal(0), {})
+    return plan, with_pond_changed(plan, 1, sizes, Decimal(0), {})
 
 
 def holds(plan):

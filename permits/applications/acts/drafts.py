@@ -41,7 +41,7 @@ def _open(party: User | None) -> Application:
 
 
 @transaction.atomic
-def open_with(first: Act[Application], actor: User, **inputs: Any) -> Application:
+def open_application(first: Act[Application], actor: User, **inputs: Any) -> Application:
     """Open a case with its first act. If the act is refused, there is no case."""
     application = _open(actor if Role.APPLICANT in first.by else None)
     first(application, actor, **inputs)
@@ -187,10 +187,10 @@ def latest_copy(application: Application) -> str:
 def file_again(ctx: ActContext, application: Application) -> Application:
     """You get a new draft with the same site, contacts, plan data and documents. Filing it is a new
     application, with a new fee and a new review clock. A variance does not carry over."""
-    return copy_of(ctx, application, application.working_data, working_documents(application))
+    return copy_to_draft(ctx, application, application.working_data, working_documents(application))
 
 
-def copy_of(
+def copy_to_draft(
     ctx: ActContext, application: Application, data: dict[str, Any] | None, rows: Iterable[PlanDocument]
 ) -> Application:
     """Open a new draft with this application's site, applicant, contacts and held meetings, and with the

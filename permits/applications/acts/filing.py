@@ -13,10 +13,10 @@ from casework.pages import Refused
 from casework.village.models import Village
 from casework.words import day, money
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
-from permits.applications.completeness import arrival_dates, missing_parts, recount
+from permits.applications.completeness import arrival_dates, missing_parts, recompute_state
 from permits.applications.forms.filing import FilingForm, WithdrawForm
 from permits.applications.models import Application
-from permits.applications.task_list import unfinished
+from permits.applications.task_list import unfinished_tasks
 from permits.decisions.deadlines.review import deemed_after
 from permits.fees import ledger
 from permits.fees.calculation import invoice_fee
@@ -86,7 +86,7 @@ def file_application(ctx: ActContext, application: Application, *, declared: boo
     """When you file, your plan is frozen as version 1 and you get a receipt with the invoice."""
     if not declared:
         raise Refused("Confirm that the application is true before you file it.", "declared")
-    if tasks := unfinished(application):
+    if tasks := unfinished_tasks(application):
         raise Refused(f"Finish these before you file: {'; '.join(task.title for task in tasks)}.")
     version = freeze_working_copy(ctx, application, PlanVersion.Occasion.FILED)
     application.plan_received_on = ctx.today
@@ -94,7 +94,7 @@ def file_application(ctx: ActContext, application: Application, *, declared: boo
     application.agreement_received_on = ctx.today if has_agreement else None
     register_filing(ctx, application, ctx.today)
     ctx.record(f"The application was filed, as {ctx.case.number}.", plan=version.digest)
-    recount(ctx, application)
+    recompute_state(ctx, application)
     ctx.afterward(lambda: issue_application_receipt(ctx, application))
     body = (
         "It was filed online. Its clock starts on the day that the Village has "

@@ -23,7 +23,7 @@ from permits.applications.acts.filing import (
     issue_application_receipt,
     register_filing,
 )
-from permits.applications.completeness import PARTS, awaited_parts, recount
+from permits.applications.completeness import PARTS, awaited_parts, recompute_state
 from permits.applications.forms.filing import (
     ArrivalForm,
     PaperApplicationForm,
@@ -36,7 +36,7 @@ from permits.decisions.periods import review_period
 from permits.fees.acts.payments import enter_payment, issue_receipt
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among, take_out_struck_papers
-from permits.plans.versions import freeze
+from permits.plans.versions import freeze_version
 from permits.review.acts.paper import ARRIVALS, note_parts_arrived
 
 
@@ -107,7 +107,7 @@ def receive_on_paper(
     register_filing(ctx, application, form_received_on)
     question_twin_filing(ctx, application)
     note_conflict(ctx.case, license_identifier(license_number), "the certifying engineer")
-    version = freeze(
+    version = freeze_version(
         ctx,
         application,
         PlanVersion.Occasion.FILED,
@@ -135,7 +135,7 @@ def receive_on_paper(
             payer=applicant_name,
             reference=reference,
         )
-    recount(ctx, application)
+    recompute_state(ctx, application)
     period = review_period(application)
     if period is None or period.last_day >= ctx.today:  # otherwise the notice of deemed approval says it all
         ctx.afterward(lambda: issue_application_receipt(ctx, application))
@@ -175,7 +175,7 @@ def record_arrival(
     ctx.record(f"The {PARTS[part]} arrived on {day(received_on)}.{listed_papers(papers)}", on=received_on)
     note_parts_arrived(ctx, application, papers, received_on)
     note_conflicts(application)
-    recount(ctx, application)
+    recompute_state(ctx, application)
 
 
 @act(

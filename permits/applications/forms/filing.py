@@ -14,16 +14,15 @@ from permits.applications.completeness import PARTS, awaited_parts
 from permits.applications.forms.drafts import ApplicantForm, SiteForm
 from permits.applications.models import Application, contacts_in_order
 from permits.applications.queries import site_answers
-from permits.applications.task_list import document_tasks, unfinished
-from permits.fees.calculation import fee_for_site
-from permits.fees.models import rate_on
+from permits.applications.task_list import document_tasks, unfinished_tasks
+from permits.fees.calculation import fee_for_site, rate_on
 from permits.plans.advice import advice
 from permits.plans.forms.documents import LicenseField
 from permits.plans.forms.paper import PapersForm
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
 from permits.plans.versions import preview, working_copy_in_brief, working_documents
-from permits.review.findings import as_ruled, needing_a_person
+from permits.review.findings import findings_without_notes, needing_a_person
 
 SITE_PARTS = {
     "title": "The project's name",
@@ -75,12 +74,12 @@ class FilingForm(AsShownForm[Application]):
         application, rate = self.subject, rate_on(today())
         acres = application.case.site.acres
         return {
-            "unfinished": unfinished(application),
+            "unfinished": unfinished_tasks(application),
             "contacts": contacts_in_order(application),
             "documents": document_tasks(application),
             "has_agreement": working_documents(application).filter(item=AGREEMENT).exists(),
             "attention": needing_a_person(
-                as_ruled(application, preview(application, application.working_data))
+                findings_without_notes(application, preview(application, application.working_data))
             ),
             "advice": advice(application, application.working_data),
             "rate": rate,

@@ -11,12 +11,11 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused, not_before
 from casework.words import day
-from permits.applications.acts.drafts import copy_of, latest_copy
+from permits.applications.acts.drafts import copy_to_draft, latest_copy
 from permits.applications.models import Application
-from permits.construction.deadlines.rulings import pending_extension
 from permits.construction.forms import ExtensionDecisionForm, ExtensionRequestForm
 from permits.construction.models import open_permit, permit_of
-from permits.construction.queries import check_extension_in_time
+from permits.construction.queries import check_extension_in_time, pending_extension
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
@@ -113,7 +112,7 @@ def renew_permit(ctx: ActContext, application: Application) -> Application:
     may be disturbed until its permit is issued."""
     plan = application.approved_plan
     assert plan is not None
-    renewal = copy_of(ctx, application, plan.data, plan.documents.in_order_of_arrival())
+    renewal = copy_to_draft(ctx, application, plan.data, plan.documents.in_order_of_arrival())
     renewal.renews = application
     renewal.save(update_fields=["renews"])
     copies: dict[int | None, Practice | None] = {None: None}  # a place with no practice is the site's

@@ -15,17 +15,17 @@ from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.forms import RULINGS, ModificationRulingForm
 from permits.construction.models import open_permit, permit_of
 from permits.construction.queries import undecided_modifications
-from permits.maintenance.from_plan import take_inventory
+from permits.maintenance.from_plan import add_practices_from_plan
 from permits.plans.forms.sheet_choices import save_sheet_choices
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, listed_papers
-from permits.plans.versions import A_VERSION, drop_from_working_copy, release_struck_version
+from permits.plans.versions import VERSION_WRITES, drop_from_working_copy, release_struck_version
 from permits.review.acts.paper import freeze_paper
 from permits.review.acts.requests import send_working_copy
 from permits.review.findings import barring_points
-from permits.review.forms.findings import unchanged_plan
-from permits.review.forms.requests import PaperForm, SendForm
+from permits.review.forms.requests import PaperVersionForm, SendWorkingCopyForm
 from permits.review.models import Modification
+from permits.review.queries import unchanged_plan
 
 CITES = "15-8-8(d)(6)"
 
@@ -46,7 +46,7 @@ def _open_modification(
     on=Application,
     by=APPLICANT,
     cites=CITES,
-    form=SendForm,
+    form=SendWorkingCopyForm,
     when=open_permit,
     place="",
     tab="construction",
@@ -64,12 +64,12 @@ def send_modification(ctx: ActContext, application: Application, *, note: str = 
     on=Application,
     by=COUNTER,
     cites=CITES,
-    form=PaperForm,
+    form=PaperVersionForm,
     when=open_permit,
     place="",
     tab="construction",
     undo=struck(
-        f"{A_VERSION} versions__modification", first=release_struck_version, corrected_by="correct_files"
+        f"{VERSION_WRITES} versions__modification", first=release_struck_version, corrected_by="correct_files"
     ),
 )
 def record_paper_modification(
@@ -123,6 +123,6 @@ def rule_on_modification(
     title, lead = "Ruling on a plan modification", RULINGS[ruling][1]
     write_notice(ctx, "modification", title, lead, facts={"Plan": plan}, sections=sections)
     if adopted:
-        take_inventory(application, plan.data)
+        add_practices_from_plan(application, plan.data)
     elif outcome == Modification.Outcome.REFUSED:
         drop_from_working_copy(application, plan)

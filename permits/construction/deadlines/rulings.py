@@ -6,12 +6,11 @@ from casework.accounts.models import Role
 from casework.deadlines.calendar import DAY
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
-from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.deadlines.log import LOG_CITES
-from permits.construction.models import Extension, open_permit
-from permits.construction.queries import undecided_misses
+from permits.construction.models import open_permit
+from permits.construction.queries import pending_extension, undecided_misses
 from permits.review.models import Modification
 
 DECIDE_EXTENSION = duty(
@@ -23,13 +22,6 @@ DECIDE_EXTENSION = duty(
     target=True,
 )
 DECIDED_WITHIN = 14 * DAY
-
-
-@cached
-def pending_extension(application: Application) -> Extension | None:
-    """Return the request to extend the open permit that awaits a decision, if there is one."""
-    permit = open_permit(application)
-    return permit.extensions.filter(decided_on=None).first() if permit else None
 
 
 @derives(DECIDE_EXTENSION)

@@ -14,7 +14,7 @@ from casework.cases.models import Document
 from casework.cases.page.context import OpenActs
 from casework.cases.state_machine import STRUCK
 from casework.cases.views import show_photograph
-from casework.documents.photographs import printed
+from casework.documents.photographs import photograph_data_url
 from casework.letters.issuing import pdf_download
 from casework.letters.pdf import qr_code
 from casework.localtime import today
@@ -69,7 +69,13 @@ def erosion_log_pdf(request: SignedInRequest, pk: int) -> FileResponse:
     context |= _log_context(context["subject"])
     room = iter(range(MOST_PHOTOGRAPHS_PRINTED))
     context["entries"] = [
-        (entry, [printed(photograph) for photograph, _ in zip(entry.photographs.all(), room, strict=False)])
+        (
+            entry,
+            [
+                photograph_data_url(photograph)
+                for photograph, _ in zip(entry.photographs.all(), room, strict=False)
+            ],
+        )
         for entry in context["entries"]
     ]
     return pdf_download("Erosion control log", "permits/construction/letters/erosion_log.html", context)

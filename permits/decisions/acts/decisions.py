@@ -23,12 +23,12 @@ from permits.decisions.permit import A_DECISION, begin_permit
 from permits.decisions.prerequisites import tell_if_ready_to_issue
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
-from permits.maintenance.provisions import can_be_signed
+from permits.maintenance.agreements import can_be_signed
 from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.plans.forms.sheet_choices import save_sheet_choices
 from permits.review.acts.comments import comments_for_a_letter
 from permits.review.findings import barring_points, chosen_points
-from permits.review.forms.findings import unchanged_plan
+from permits.review.queries import unchanged_plan
 
 INSPECTOR = (Role.INSPECTOR,)
 UNTIL_SENT = struck(

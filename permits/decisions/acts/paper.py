@@ -10,7 +10,7 @@ from casework.cases.models import Document
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused
 from casework.words import day
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.deemed import refuse_if_late, void_if_before
@@ -21,7 +21,7 @@ from permits.decisions.permit import A_DECISION, begin_permit, carry_over_progre
 from permits.decisions.queries import PAPER_DECISIONS, earliest_decision_day, possible_paper_decisions
 from permits.maintenance.renewal import conditions_set_on_appeal
 from permits.plans.versions import determinations_in_force
-from standards.village import Kind
+from standards.village import DeterminationKind
 
 
 def _decide(ctx: ActContext, application: Application, given: str, given_on: date, text: str) -> None:
@@ -46,7 +46,7 @@ def _decide(ctx: ActContext, application: Application, given: str, given_on: dat
 
 def _terms_set_on_appeal(application: Application) -> list[str]:
     """Return the variances and conditions that bind a paper approval, whether or not its letter has them."""
-    variances = determinations_in_force(application).filter(kind=Kind.VARIANCE)
+    variances = determinations_in_force(application).filter(kind=DeterminationKind.VARIANCE)
     terms = [*map(str, variances), *conditions_set_on_appeal(application)]
     return ["What was decided on appeal or with a variance applies too:", *terms] if terms else []
 
@@ -78,7 +78,7 @@ def record_paper_decision(
         if application.state == State.DEEMED_APPROVED:
             refuse_if_late(application, given_on, "given_on")
         application.requests.create(sent_on=given_on, text=text, on_paper=True)
-        recount(ctx, application, f"{what} on {day(given_on)}.")
+        recompute_state(ctx, application, f"{what} on {day(given_on)}.")
     else:
         if application.state == State.DEEMED_APPROVED:
             void_if_before(ctx, application, given_on, what, "given_on")

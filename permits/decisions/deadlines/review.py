@@ -20,7 +20,7 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved
 from permits.decisions.models import Decision
-from permits.decisions.periods import Start, period_starts, review_period
+from permits.decisions.periods import PeriodStart, period_starts, review_period
 
 WAIT_FOR_ANSWER = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
@@ -143,13 +143,13 @@ ANSWER_AWAITED = register(
 TO_DECIDE = (DEEMED_APPROVAL, DECISION_AFTER_ANSWER)
 
 
-def clock_starts(application: Application) -> dict[Clock, Start]:
+def clock_starts(application: Application) -> dict[Clock, PeriodStart]:
     """Return the clocks that the facts call for, with the day and the reason that starts each."""
     if not (submittals := period_starts(application)):
         return {}
     complete, latest, wanted = submittals[0], submittals[-1], {}
     if request := application.open_request:
-        wanted[ANSWER_AWAITED] = Start(request.sent_on, "the Village asked for information")
+        wanted[ANSWER_AWAITED] = PeriodStart(request.sent_on, "the Village asked for information")
     elif latest.submittal or application.remanded_on:
         wanted[DECISION_AFTER_ANSWER] = latest
     if period := review_period(application):

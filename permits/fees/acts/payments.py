@@ -11,7 +11,7 @@ from casework.cases.record import next_number
 from casework.letters.issuing import issue_letter
 from casework.pages import Refused
 from casework.words import day, money
-from permits.applications.completeness import missing_parts, recount
+from permits.applications.completeness import missing_parts, recompute_state
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
@@ -126,5 +126,5 @@ def record_payment(
         payer=payer,
         reference=reference,
     )
-    recount(ctx, application, "A payment had reached the Village earlier than its record showed.")
+    recompute_state(ctx, application, "A payment had reached the Village earlier than its record showed.")
     issue_receipt(ctx, application, payment)

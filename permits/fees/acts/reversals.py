@@ -12,7 +12,7 @@ from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused, not_before
 from casework.words import money
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.fees.acts.payments import FEE_CITATION, enter_payment, issue_receipt
@@ -50,7 +50,7 @@ def record_returned_check(
     _reverse(application, payment, LedgerEntry.Kind.RETURNED, returned_on)
     text = f"Check {payment.reference} was returned unpaid. {money(ledger.balance(application))} is owed."
     ctx.record(text, on=returned_on)
-    recount(ctx, application, text)
+    recompute_state(ctx, application, text)
     notify_parties(
         ctx.case, "Your check was returned", f"{text} Pay it now: an unpaid fee is a ground for disapproval."
     )
@@ -82,7 +82,7 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
     record, the applicant is told, and the review clock is counted again."""
     _cancel(ctx, application, payment, "A payment entered in error was canceled.", reason)
-    recount(ctx, application, reason)
+    recompute_state(ctx, application, reason)
 
 
 @act(
@@ -105,5 +105,5 @@ def correct_payment(
         ctx, application, payment, "A payment was corrected, and a new receipt replaces the old one.", reason
     )
     corrected = enter_payment(ctx, application, **as_paid)
-    recount(ctx, application, reason)
+    recompute_state(ctx, application, reason)
     issue_receipt(ctx, application, corrected, payment, reason)

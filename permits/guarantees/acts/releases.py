@@ -19,16 +19,23 @@ from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
 from permits.guarantees.forms import NO_NOTICE, DrawForm, NoticeOfDefaultForm, ReleaseForm
-from permits.guarantees.ledger import held, instruments_holding, is_covered, served, take_out, unpaid_debts
+from permits.guarantees.ledger import (
+    has_served_its_purpose,
+    held,
+    instruments_holding,
+    is_covered,
+    take_out,
+    unpaid_debts,
+)
 from permits.guarantees.models import GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import poster_of, send_statement
-from permits.maintenance.provisions import signed_agreement
+from permits.maintenance.agreements import signed_agreement
 
 
 def _check_release_allowed(application: Application, portion: str) -> None:
     """Refuse a release that 15-8-11(b) does not allow. Call it after the entries are made, since it judges
     what the release leaves."""
-    if served(application, portion) or is_covered(application, portion):
+    if has_served_its_purpose(application, portion) or is_covered(application, portion):
         return
     if portion == Portion.MAINTENANCE:
         raise Refused(

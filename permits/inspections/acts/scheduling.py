@@ -8,7 +8,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.letters.outbox import notify_staff
 from casework.pages import Refused
-from permits.applications.models import Application
+from permits.applications.models import Application, State
 from permits.inspections.forms.scheduling import (
     CancelInspectionForm,
     RequestInspectionForm,
@@ -101,3 +101,9 @@ def cancel_inspection(
     text = f"An inspection was called off: {inspection}.\n{reason}"
     ctx.record(text)
     notify_site(ctx, application, "Inspection called off", text)
+
+
+def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:
+    """Cancel the awaited inspections of an application that has been withdrawn."""
+    if application.state == State.WITHDRAWN:
+        awaited_inspections(application).update(canceled_on=ctx.today)

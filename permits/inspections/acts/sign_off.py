@@ -17,7 +17,10 @@ from permits.inspections.deadlines import SIGN_OFF_CITES
 from permits.inspections.forms.sign_off import AsBuiltForm
 from permits.inspections.queries import lacking_for_sign_off, passed_final
 from permits.maintenance.handing_over import write_duties_letter
-from permits.maintenance.responsibility import responsible_party, terms_of
+from permits.maintenance.responsibility import (
+    responsible_party,
+    terms_of,
+)
 
 
 def _words_of(name: str) -> set[str]:
@@ -121,3 +124,11 @@ def give_final_notice(ctx: ActContext, application: Application) -> None:
             "responsible for maintaining them."
         )
         write_duties_letter(ctx, application, party, lead)
+
+
+def refuse_if_final_inspection_needed(ctx: ActContext, application: Application) -> None:
+    """Refuse a strike that would leave an ended permit with no passed final inspection."""
+    if (permit := application.permit) and permit.ended_on and not passed_final(application):
+        raise Refused(
+            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
+        )

@@ -14,12 +14,13 @@ from casework.forms import DayField, LinesField, PastDayField, ProseField, publi
 from casework.localtime import today
 from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.conditions import line_renamer, lines_for
-from permits.inspections.forms.checklist import (
+from permits.inspections.checklists import (
     ANSWERS,
-    Checked,
+    ChecklistAnswer,
     checklist_for,
     corrective_action_text,
+    line_renamer,
+    lines_for,
     photographs_by_line,
 )
 from permits.inspections.forms.scheduling import InspectionKindForm
@@ -46,7 +47,7 @@ class ChecklistRow(NamedTuple):
 
 def _came_from(action: CorrectiveAction, what: str, rename_line: Callable[[str], str]) -> bool:
     """Return whether an earlier inspection's answer on this line called for the corrective action."""
-    lines = (Checked(*row) for row in action.inspection.checklist)
+    lines = (ChecklistAnswer(*row) for row in action.inspection.checklist)
     return any(
         rename_line(line.what) == what and corrective_action_text(line) == action.text for line in lines
     )
@@ -82,7 +83,9 @@ class RecordInspectionForm(InspectionKindForm):
             self.offer([Inspection.Kind.CONSTRUCTION, *kinds_for(self.subject)])
         lines = self._start_from_report() if self.item.startswith(self.item_prefix) else []
         self._ask_about_corrective_actions()
-        lines = lines or [Checked(what, "") for what in self._lines_as_shown() or checklist_for(self.subject)]
+        lines = lines or [
+            ChecklistAnswer(what, "") for what in self._lines_as_shown() or checklist_for(self.subject)
+        ]
         measured = {line.what for line in lines_for(self.subject.current_practices) if line.is_measured}
         self.lines = {}
         for line in lines:
@@ -131,7 +134,7 @@ class RecordInspectionForm(InspectionKindForm):
         names = [name for name in self.data if name.startswith("line-")][:MOST_LINES]
         return [self.data[name].replace("\0", "")[:2000] for name in names]
 
-    def _start_from_report(self) -> list[Checked]:
+    def _start_from_report(self) -> list[ChecklistAnswer]:
         """Fill the form from the report that it replaces, and return that report's own lines, since the
         site's checklist may have changed."""
         self.item = self.item.removeprefix(self.item_prefix)
@@ -145,7 +148,7 @@ class RecordInspectionForm(InspectionKindForm):
         )
         lines = []
         for what, answer, note in wrong.checklist:
-            line = Checked(what, answer, note, reading=wrong.readings.get(what, ""))
+            line = ChecklistAnswer(what, answer, note, reading=wrong.readings.get(what, ""))
             due_on = due.pop(corrective_action_text(line), None)
             lines.append(line if due_on == usual else line._replace(due_on=due_on))
         self.initial = {
@@ -192,7 +195,7 @@ class RecordInspectionForm(InspectionKindForm):
         ]
 
     def clean(self) -> dict[str, Any]:
-        checklist: list[Checked] = []
+        checklist: list[ChecklistAnswer] = []
         for key, what in self.lines.items():
             answer, note, due_on, reading, pictures = (
                 self.cleaned_data.pop(f"{part}-{key}", None) for part in FIELDS_OF_A_LINE
@@ -200,6 +203,8 @@ class RecordInspectionForm(InspectionKindForm):
             if answer == "correct" and not note:
                 self.add_error(f"note-{key}", f"Say what must be done about: {what}")
             fault = note if note and answer == "correct" else ""
-            checklist.append(Checked(what, answer or "skipped", fault, due_on, reading or "", pictures or ()))
+            checklist.append(
+                ChecklistAnswer(what, answer or "skipped", fault, due_on, reading or "", pictures or ())
+            )
         seen_done = [action for action in self.owed if self.cleaned_data.pop(f"done-{action.pk}", False)]
         return super().clean() | {"checklist": checklist, "seen_done": seen_done}

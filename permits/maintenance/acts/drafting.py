@@ -14,8 +14,8 @@ from casework.letters.issuing import print_pdf
 from permits.applications.models import Application, State
 from permits.applications.state_machine import PENDING
 from permits.maintenance.acts.practices import agreement_page
+from permits.maintenance.agreements import check_may_change_agreement, practices_to_cover
 from permits.maintenance.forms.agreement import DraftAgreementForm
-from permits.maintenance.provisions import check_may_change_agreement, practices_to_cover
 from permits.plans.acts.documents import add_document
 from permits.plans.items import AGREEMENT
 

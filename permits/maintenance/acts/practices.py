@@ -12,10 +12,10 @@ from casework.cases.models import Audience
 from casework.pages import Refused
 from casework.words import counted
 from permits.applications.models import Application
+from permits.maintenance.agreements import check_may_change_agreement
 from permits.maintenance.forms.practices import AgreementChangeForm, PracticeForm
-from permits.maintenance.from_plan import take_inventory
+from permits.maintenance.from_plan import add_practices_from_plan
 from permits.maintenance.models import Practice
-from permits.maintenance.provisions import check_may_change_agreement
 
 CITES = "15-8-10(c)(1)"
 
@@ -49,7 +49,7 @@ def start_inventory(ctx: ActContext, application: Application) -> None:
     check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     plan = application.approved_plan or application.plan
     filed = plan.data if plan else None
-    added = take_inventory(
+    added = add_practices_from_plan(
         application, application.working_data if ctx.by_party and not application.permit else filed
     )
     if not (added or application.practices.exists()):

@@ -16,6 +16,14 @@ from permits.applications.state_machine import GRANTED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.maintenance.acts.practices import agreement_page
+from permits.maintenance.agreements import (
+    PROVISIONS,
+    can_be_signed,
+    check_may_change_agreement,
+    current_agreement,
+    describe_lacking,
+    filed_text,
+)
 from permits.maintenance.forms.agreement import (
     CheckAgreementForm,
     CorrectedAgreementForm,
@@ -24,14 +32,6 @@ from permits.maintenance.forms.agreement import (
     SigningForm,
 )
 from permits.maintenance.models import Agreement, Recording
-from permits.maintenance.provisions import (
-    PROVISIONS,
-    can_be_signed,
-    check_may_change_agreement,
-    current_agreement,
-    describe_lacking,
-    filed_text,
-)
 from permits.maintenance.responsibility import terms_of
 
 CITES = "15-8-10(a)(1)"
@@ -88,7 +88,7 @@ def check_agreement(
     ctx.record(text, report_months=report_months, inspection_months=inspection_months)
 
 
-def refuse_if_signed_on_struck_check(ctx: ActContext, application: Application) -> None:
+def notify_if_check_was_struck(ctx: ActContext, application: Application) -> None:
     """Tell the parties not to sign yet, if the check that let them sign has just been struck."""
     was_a_check = ctx.struck and ctx.struck.events.filter(name=check_agreement.name).exists()
     if was_a_check and application.state in GRANTED and not can_be_signed(application):

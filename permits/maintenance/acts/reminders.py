@@ -12,12 +12,11 @@ from permits.applications.models import Application
 from permits.inspections.models import open_actions
 from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
 from permits.maintenance.models import Authority
+from permits.maintenance.reply_links import link_audience, report_link
 from permits.maintenance.responsibility import (
     authority_over,
-    keepers,
-    link_audience,
+    practices_by_buyer,
     practices_not_taken_over,
-    report_link,
     schedules_of,
     site_addressee,
 )
@@ -52,7 +51,10 @@ def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
     if authority.binds:
         lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
     responsible = site_addressee(application) or application.addressee
-    for to, practices in {responsible: practices_not_taken_over(application), **keepers(application)}.items():
+    for to, practices in {
+        responsible: practices_not_taken_over(application),
+        **practices_by_buyer(application),
+    }.items():
         sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
         if to == responsible:
             sections["Still to be seen to"] = [

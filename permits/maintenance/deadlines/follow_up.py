@@ -11,7 +11,7 @@ from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from permits.applications.models import Application
 from permits.construction.models import Sale
-from permits.inspections.deadlines import last_inspection
+from permits.inspections.queries import last_inspection
 
 INSPECT_REPORTED_PROBLEM = duty(
     "reported_problem",
@@ -25,7 +25,7 @@ INSPECT_REPORTED_PROBLEM = duty(
 
 
 @derives(INSPECT_REPORTED_PROBLEM)
-def duty_to_look(application: Application) -> Iterator[Due]:
+def duty_to_inspect_reported_problem(application: Application) -> Iterator[Due]:
     """Yield the duty to inspect after an owner reports a practice that is not working, until the Village
     has."""
     problems = application.maintenance_reports.filter(working=False) if application.maintained_since else None
@@ -59,7 +59,7 @@ def unsettled_sales(application: Application) -> "QuerySet[Sale]":
 
 
 @derives(SETTLE_TAKEOVER)
-def duty_to_ask(application: Application) -> Iterator[Due]:
+def duty_to_settle_takeover(application: Application) -> Iterator[Due]:
     for sale in unsettled_sales(application) if application.permit else ():
         title = f"Find out which practices {sale.name} takes over, as the owner of {sale.land}"
         yield Due(SETTLE_TAKEOVER, "the sale was recorded", key=sale.pk, title=title)

@@ -7,15 +7,15 @@ from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, ProseField, ticks
 from permits.applications.models import Application, Contact
-from permits.maintenance.deadlines.upkeep import reported_recording
-from permits.maintenance.forms.practices import AgreementChangeForm
-from permits.maintenance.provisions import (
+from permits.maintenance.agreements import (
     PROVISIONS,
     current_agreement,
     describe_lacking,
     filed_text,
     practices_to_cover,
 )
+from permits.maintenance.deadlines.agreement import reported_recording
+from permits.maintenance.forms.practices import AgreementChangeForm
 from permits.maintenance.responsibility import terms_of
 
 # The usual words, from which a draft starts.

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 
 from django import forms
+from django.db.models import QuerySet
 
 from casework.documents.uploads import UploadField
+from casework.spelling import has_words
 from permits.land.matching import column_fields, usual_matches
 from permits.maintenance.inventory.files import MOST_ROWS, TYPES, WANTED, InventoryTable
+from permits.maintenance.models import InventoryLine, Practice, concerns
 
 
 class InventoryForm(forms.Form):
@@ -41,3 +44,23 @@ class TableColumnsForm(forms.Form):
     @property
     def unmatched(self) -> list[str]:
         return [column for column in self.columns if column not in self.matches.values()]
+
+
+class InventoryFilterForm(forms.Form):
+    """The search and the filters above the inventory's list."""
+
+    q = forms.CharField(label="Name, owner, address or parcel", max_length=200, required=False)
+    kind = forms.ChoiceField(choices=[("", "Any"), *Practice.Kind.choices], required=False)
+    only = forms.ChoiceField(
+        label="Show",
+        choices=lambda: [("", "All"), *((name, words) for name, (words, _) in concerns().items())],
+        required=False,
+    )
+
+    def lines(self) -> QuerySet[InventoryLine]:
+        """Return the lines that match. A filter that is not valid is ignored."""
+        self.is_valid()
+        filters, lines = self.cleaned_data, InventoryLine.objects.all()
+        lines = lines.filter(*has_words("search_text", filters.get("q", "")))
+        lines = lines.filter(kind=filters["kind"]) if filters.get("kind") else lines
+        return lines.filter(concerns()[filters["only"]][1]) if filters.get("only") else lines

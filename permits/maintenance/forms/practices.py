@@ -5,7 +5,7 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.forms import AmountField, ProseField
 from permits.applications.models import Application
-from permits.maintenance.provisions import check_may_change_agreement
+from permits.maintenance.agreements import check_may_change_agreement
 
 
 class AgreementChangeForm(ActForm[Application]):

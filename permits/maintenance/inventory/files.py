@@ -12,9 +12,9 @@ from maps.files import TYPES as MAP_TYPES
 from permits.land.loading import layers_in, rows_in
 from permits.land.matching import Wanted, usual_matches
 from permits.maintenance.forms.listing import MOST_CORNERS
-from standards.importers.tables import HEADINGS_WITHIN, Table, tables_in
+from standards.importers.tables import HEADINGS_WITHIN, Table, read_tables
 from standards.problems import PlanRefused
-from standards.questions.typed import plain, tidy
+from standards.questions.answers import plain, tidy
 
 TYPES = ("xlsx", "csv", "txt", "tsv", *MAP_TYPES)
 MOST_ROWS, MOST_TABLES = 5000, 30
@@ -170,7 +170,7 @@ def _from_a_map(document: Document, mends: bool) -> Iterator[InventoryTable]:
 def _from_a_spreadsheet(document: Document, notes: list[str]) -> Iterator[InventoryTable]:
     try:
         with document.file.open("rb") as file:
-            sheets = tables_in(file, notes, _count_known)
+            sheets = read_tables(file, notes, _count_known)
     except PlanRefused as why:
         raise Unreadable(str(why)) from None
     return (_from_a_sheet(sheet) for sheet in sheets if sheet.rows)

@@ -9,10 +9,10 @@ from casework.spelling import findable
 from casework.village.models import Village
 from permits.applications.models import Application, Contact
 from permits.applications.state_machine import BUILDING
-from permits.inspections.models import inspections_of, still_to_correct
+from permits.inspections.models import cached_open_actions, inspections_of
+from permits.maintenance.agreements import is_recorded, signed_agreement
 from permits.maintenance.deadlines.upkeep import OWNERS_REPORT, VILLAGE_INSPECTION, recurring_duties
 from permits.maintenance.models import Authority, InventoryLine
-from permits.maintenance.provisions import is_recorded, signed_agreement
 from permits.maintenance.responsibility import authority_over
 
 Agreement, Basis = InventoryLine.Agreement, Authority.Basis
@@ -41,7 +41,9 @@ def _site_fields(application: Application) -> dict[str, Any]:
     days = {
         "Inspection": recurring.get(VILLAGE_INSPECTION),
         "Owner's report": recurring.get(OWNERS_REPORT),
-        "Corrective action": min((action.due_on for action in still_to_correct(application)), default=None),
+        "Corrective action": min(
+            (action.due_on for action in cached_open_actions(application)), default=None
+        ),
     }
     soonest = min(days, key=lambda what: days[what] or date.max)
     return {
@@ -96,7 +98,7 @@ def _lines(application: Application) -> list[InventoryLine]:
     return lines
 
 
-def keep_the_inventory(ctx: ActContext, application: Application) -> None:
+def update_inventory_lines(ctx: ActContext, application: Application) -> None:
     """Rewrite a case's lines in the inventory, unless they are as they should be."""
     lines, stored = _lines(application), InventoryLine.objects.filter(case=ctx.case)
     if set(map(_column_values, lines)) == set(map(_column_values, stored)):

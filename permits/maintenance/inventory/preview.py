@@ -21,7 +21,7 @@ from permits.maintenance.from_plan import kind_named
 from permits.maintenance.inventory.files import WANTED, InventoryRow, InventoryTable
 from permits.maintenance.models import Condition, InventoryLine, Practice
 from standards.importers.tables import UNDER_NO_HEADING, figure_in
-from standards.questions.typed import tidy
+from standards.questions.answers import tidy
 
 MOST_MILES = 15
 HISTORY_FIELDS = ("document_number", "recorded_on", "inspected_on", "condition")

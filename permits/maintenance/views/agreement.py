@@ -8,7 +8,7 @@ from casework.accounts.models import OFFICE, Role
 from casework.cases.models import Audience
 from casework.cases.page.context import OpenActs
 from permits.applications.shortcuts import find_application
-from permits.maintenance.provisions import PROVISIONS, current_agreement, filed_text
+from permits.maintenance.agreements import PROVISIONS, current_agreement, filed_text
 from permits.maintenance.responsibility import terms_of
 from permits.plans.items import AGREEMENT
 from permits.plans.versions import working_documents

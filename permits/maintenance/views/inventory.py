@@ -12,19 +12,18 @@ from django.urls import reverse
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import OFFICE, STAFF, Role
 from casework.acts.views import act_page
-from casework.cases.kinds import PanelContext, subject_of
+from casework.cases.kinds import subject_of
 from casework.cases.page.context import OpenActs
 from casework.cases.views import find_case
 from casework.exports import excel_download
 from casework.pages import bind, page_of
 from casework.query_cache import query_cache
 from permits.applications.models import Application
-from permits.inspections.conditions import line_renamer
-from permits.inspections.forms.checklist import photographs_by_line
+from permits.inspections.checklists import line_renamer, photographs_by_line
 from permits.inspections.models import Inspection, open_actions
 from permits.land.views.maps import Mapped, geojson_download
 from permits.maintenance.acts.listing import list_site, open_listing
-from permits.maintenance.forms.office import FilterForm
+from permits.maintenance.forms.inventory import InventoryFilterForm
 from permits.maintenance.models import Condition, InventoryLine, concerns
 from permits.maintenance.responsibility import authority_over
 
@@ -54,7 +53,7 @@ def _as_a_row(line: InventoryLine) -> list[Any]:
 @allow(*STAFF)
 @query_cache()
 def ponds(request: SignedInRequest) -> HttpResponseBase:
-    form = FilterForm(request.GET)
+    form = InventoryFilterForm(request.GET)
     if request.GET.get("as") == "xlsx":
         return excel_download(
             "Ponds and practices.xlsx", list(COLUMNS), map(_as_a_row, form.lines().iterator())
@@ -95,7 +94,9 @@ def _features(lines: QuerySet[InventoryLine]) -> Iterator[Mapped]:
 
 @allow(*STAFF)
 def ponds_geojson(request: SignedInRequest) -> StreamingHttpResponse:
-    return geojson_download("Ponds and practices.geojson", _features(FilterForm(request.GET).lines()))
+    return geojson_download(
+        "Ponds and practices.geojson", _features(InventoryFilterForm(request.GET).lines())
+    )
 
 
 @allow(*OFFICE)
@@ -142,8 +143,3 @@ def pond(request: SignedInRequest, pk: int) -> HttpResponse:
         "may_enforce": Role.INSPECTOR in roles and authority.binds,
     }
     return render(request, "permits/maintenance/inventory/pond.html", context)
-
-
-def practices_panel(application: Application, roles: set[Role]) -> PanelContext:
-    lines = list(InventoryLine.objects.filter(case=application.case))
-    return {"lines": lines} if lines or application.is_listed else None

@@ -19,7 +19,7 @@ from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import counted
 from permits.applications.models import Application
-from permits.inspections.conditions import POOR_FROM_FAULTS, checklist_of
+from permits.inspections.checklists import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
 from permits.maintenance.acts.reminders import REMINDER_KIND, awaits_reminder, remind_of_upkeep
 from permits.maintenance.forms.office import LISTS, ChecklistForm

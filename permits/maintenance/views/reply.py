@@ -12,10 +12,11 @@ from casework.acts.forms import ActForm
 from casework.acts.wrapper import AlreadyDone, LinkHolder
 from casework.pages import bind, form_page
 from permits.applications.models import Application
-from permits.inspections.acts.corrections import report_correction
+from permits.inspections.acts.corrective_actions import report_correction
 from permits.inspections.models import CorrectiveAction
 from permits.maintenance.acts.reports import submit_maintenance_report
-from permits.maintenance.responsibility import read_reply_link, site_addressee
+from permits.maintenance.reply_links import read_reply_link
+from permits.maintenance.responsibility import site_addressee
 
 
 @allow(PUBLIC)

@@ -14,14 +14,14 @@ from standards.hydrology.engine import recompute
 from standards.importers.plan_file import read_plan_file
 from standards.importers.workbook import read_workbook
 from standards.plan import Plan
-from standards.problems import PlanRefused, opened
+from standards.problems import PlanRefused, open_or_refuse
 from standards.village import Village
 
 MEETS, FALLS_SHORT, REFUSED = 0, 1, 2
 
 
 def _read(name: str) -> Plan:
-    with opened(Path(name)) as file:
+    with open_or_refuse(Path(name)) as file:
         return read_workbook(file).plan if name.lower().endswith(".xlsx") else read_plan_file(file)
 
 

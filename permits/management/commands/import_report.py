@@ -10,12 +10,12 @@ from django.core.management.base import BaseCommand
 
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
-from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import assumptions, stage_named_in, suggested_parts
 from standards.importers.swmm.model import read_model
 from standards.importers.swmm.placing import place
-from standards.problems import PlanRefused, opened
+from standards.problems import PlanRefused, open_or_refuse
 
 
 class Command(BaseCommand):
@@ -65,12 +65,12 @@ def _import_swmm(file: IO[bytes], name: str, stage: Stage | None) -> dict[str, A
 
 
 def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
-    with opened(path) as file:
+    with open_or_refuse(path) as file:
         if path.suffix.lower() == ".inp":
             return _import_swmm(file, path.stem, stage)
         report = read_report(file)
     parts = {key: part._replace(stage=stage or part.stage) for key, part in suggested_parts(report).items()}
-    placed = Placing(report, parts)
+    placed = ReportImport(report, parts)
     for what in assumptions(report, parts):
         placed.notes.assume(what)
     if not stage:

@@ -19,10 +19,10 @@ from permits.off_site.acts.charges import add_charge, check_acres, payment_secti
 from permits.off_site.forms import SubmittalsForm, TreatmentForm
 from permits.off_site.models import Charge, Facility, any_facility
 from permits.plans.items import ITEMS
-from permits.plans.versions import check_again
+from permits.plans.versions import check_latest_version
 from standards.findings import figure
 from standards.rules import RULES
-from standards.village import Kind
+from standards.village import DeterminationKind
 
 DECIDERS = (Role.INSPECTOR, Role.ENGINEER)
 
@@ -50,7 +50,7 @@ def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[st
     when=lambda application: any_facility(),
     place="more",
     tab="plan",
-    undo=struck("treatments determinations prerequisites charges", then=check_again),
+    undo=struck("treatments determinations prerequisites charges", then=check_latest_version),
     writes=Writes.LETTER,
 )
 def approve_off_site(
@@ -74,14 +74,14 @@ def approve_off_site(
     acres_in_use = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
     if not eased and (unmet := unmet_conditions(facility, acres - acres_in_use, ctx.today)):
         raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
-    kind = Kind.EASED if eased else Kind.MET_OFF_SITE
+    kind = DeterminationKind.EASED if eased else DeterminationKind.MET_OFF_SITE
     reason = f"{facility} serves {figure(acres, 'acres')} of the site."
     determinations = [
         application.determinations.create(kind=kind, rule=rule, reason=reason, by=ctx.by, on=ctx.today)
         for rule in (*standards, *(() if eased else ("off_site",)))
     ]
     application.treatments.create(facility=facility, acres=acres).determinations.set(determinations)
-    check_again(ctx, application)
+    check_latest_version(ctx, application)
     titles = [RULES[name].title for name in standards]
     ctx.record(f"Off-site treatment was approved. {reason}\n{'; '.join(titles)}. Fee: {money(fee)}.")
     prerequisites.meet(ctx, application, Prerequisite.Kind.FEE_IN_LIEU, ctx.today)

@@ -11,7 +11,7 @@ from casework.acts.undo import WORKING_COPY, final
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
 from casework.documents.sheets import why_unreadable
-from casework.documents.uploads import Batch
+from casework.documents.uploads import UploadBatch
 from casework.pages import Refused
 from permits.applications.models import Application
 from permits.plans.forms.documents import DocumentForm, FilesForm, RemoveDocumentForm
@@ -83,7 +83,7 @@ def add_document(
     tab="plan",
     undo=WORKING_COPY,
 )
-def upload_files(ctx: ActContext, application: Application, *, files_chosen: Batch) -> None:
+def upload_files(ctx: ActContext, application: Application, *, files_chosen: UploadBatch) -> None:
     """They are listed under "Other information" until you say what each one contains."""
     for document in files_chosen.documents:
         ctx.attach(document, ITEMS[OTHER].title, Audience.PARTIES)

@@ -16,7 +16,7 @@ from permits.plans.forms.networks import PastedPipesForm, SwmmForm
 from permits.plans.forms.reports import ReportForm
 from permits.plans.models import EnteredData, PlanVersion
 from permits.plans.papers import unchecked_reports
-from permits.plans.versions import A_VERSION, freeze, release_struck_version
+from permits.plans.versions import VERSION_WRITES, freeze_version, release_struck_version
 from permits.plans.working_data import (
     EDITORS,
     REVIEWERS,
@@ -156,7 +156,7 @@ def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> l
     place="",
     tab="plan",
     then=_leads_to("review"),
-    undo=struck(f"{A_VERSION} versions__modification working_data", first=release_struck_version),
+    undo=struck(f"{VERSION_WRITES} versions__modification working_data", first=release_struck_version),
 )
 def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) -> None:
     """These figures become a new plan version, with the same files, and the review goes by its findings. The
@@ -169,7 +169,7 @@ def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) ->
             f"These are still the earlier figures, and were not read from {listed(map(str, unchecked))}: "
             f"{listed(unread)}. You confirm that they have not changed. If they may have, enter them first."
         )
-    version = freeze(
+    version = freeze_version(
         ctx,
         application,
         PlanVersion.Occasion.ENTERED,

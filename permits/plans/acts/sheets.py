@@ -10,7 +10,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import WORKING_COPY, corrected, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
-from casework.documents.sheets import OfDocument
+from casework.documents.sheets import DocumentSheet
 from casework.pages import Refused
 from casework.words import counted
 from drawings.frames import Point
@@ -19,8 +19,8 @@ from permits.applications.models import Application
 from permits.plans.forms.sheets import MarkedFileForm, StampForm, WhichSheetsForm
 from permits.plans.stamping import EVERY_SHEET
 from permits.plans.versions import working_copy_page
-from permits.review.acts.comments import next_comment
-from permits.review.acts.findings import CITES, ENGINEER, review_page
+from permits.review.acts.comments import create_comment
+from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
 
 
 @act(
@@ -46,7 +46,7 @@ def say_which_sheets(
     "Bring in marks from a PDF",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=MarkedFileForm,
     place="",
     tab="plan",
@@ -73,7 +73,7 @@ def import_marks(
             points,
         ) not in existing
 
-    added = [next_comment(ctx, application, **mark) for mark in comments if is_new(mark)]
+    added = [create_comment(ctx, application, **mark) for mark in comments if is_new(mark)]
     if not added:
         flattened = "Marks that were flattened into the sheets cannot be read."
         why = "All of them were brought in before." if comments else flattened
@@ -100,7 +100,7 @@ def place_stamp(
     application: Application,
     *,
     sheets: str,
-    on: OfDocument | None = None,
+    on: DocumentSheet | None = None,
     at: Point | None = None,
 ) -> None:
     """The stamp covers what is under it, on the approved copy only. If the plan is already approved, a new

@@ -20,8 +20,8 @@ from standards.choices import SoilGroup
 from standards.connections import RECEIVERS
 from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
 from standards.problems import PlanRefused
+from standards.questions.base import Question
 from standards.questions.rows import Row, path_of, row_of, value_at
-from standards.questions.shapes import Question
 from standards.questions.subjects import SUBJECTS
 
 USUAL_CN = {

@@ -17,7 +17,7 @@ from permits.plans.papers import unchecked_reports
 from permits.plans.surveys import can_be_surveyed, result_of, survey_job
 from standards.choices import Choice, Development, LandUse, QualityModel, Stage
 from standards.comparison import entries, place_in_words
-from standards.importers.headlines import Proposed, peak_named
+from standards.importers.headlines import ProposedFigure, peak_named
 from standards.importers.survey import Survey
 from standards.plan import DESIGN_STORMS, FORMAT, Plan
 from standards.validation import validate_plan
@@ -82,7 +82,7 @@ class HeadlineForm(PartialImportForm):
         plan = self.subject.plan
         self.is_a_new_report = bool(plan and self.document in unchecked_reports(plan))
         self.paths: dict[str, Path] = {}
-        self.read_from: dict[str, Proposed] = {}
+        self.read_from: dict[str, ProposedFigure] = {}
         self.points = self.plan_data.get("discharge_points") or []
         self.areas = _at(self.plan_data, ("water_quality", "areas")) or []
         self.groups = [self._site(), *self._peaks(), *self._solids(), self._infiltration()]

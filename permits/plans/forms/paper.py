@@ -12,7 +12,7 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.cases.models import Document
 from casework.documents.sheets import SheetSet, why_unreadable
-from casework.documents.uploads import Batch, UploadsField
+from casework.documents.uploads import UploadBatch, UploadsField
 from permits.applications.models import Application
 from permits.plans.items import ROLES_OF, FileRole
 from permits.plans.models import PlanDocument, PlanVersion
@@ -41,14 +41,14 @@ class PapersField(UploadsField):
             "Next you confirm what each one is."
         )
         super().__init__("Files", help_text=help_text, **kwargs)
-        self._batch: Batch | None = None
+        self._batch: UploadBatch | None = None
 
-    def batch(self, value: list[Any]) -> Batch:
+    def batch(self, value: list[Any]) -> UploadBatch:
         if self._batch is None:
             try:
                 batch = super().clean(value[:MOST_FILES])
             except forms.ValidationError as error:
-                batch = Batch([], error.messages)
+                batch = UploadBatch([], error.messages)
             if len(value) > MOST_FILES:
                 batch.refusals.append(
                     f"Only the first {MOST_FILES} files were taken. Join the others in a ZIP."

@@ -12,8 +12,8 @@ from permits.plans.forms.imports import PartialImportForm
 from permits.plans.surveys import result_of, survey_job
 from standards.choices import Stage
 from standards.importers.hydrocad.nodes import Node
-from standards.importers.hydrocad.placing import Placing
-from standards.importers.hydrocad.suggestions import Part, doubts, models_of, suggested_parts
+from standards.importers.hydrocad.placing import ReportImport
+from standards.importers.hydrocad.suggestions import NodeRole, doubts, models_of, suggested_parts
 from standards.plan import Plan
 
 LEAVE_OUT = "out"
@@ -177,13 +177,13 @@ class ReportForm(PartialImportForm):
         return super().clean()
 
     def joined(self) -> Plan:
-        placed = Placing(self.read, self.parts, self.before())
+        placed = ReportImport(self.read, self.parts, self.before())
         self.skipped = list(dict.fromkeys(placed.notes.skipped))
         self.assumed = list(dict.fromkeys(placed.notes.assumed))
         self.pages = placed.pages()
         return placed.plan
 
-    def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], Part]:
+    def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], NodeRole]:
         parts = {}
         for number, (node, _) in enumerate(self.nodes):
             of_model, to = self.stage_fields[node.key[0]], answers.get(f"to-{number}")
@@ -197,5 +197,5 @@ class ReportForm(PartialImportForm):
                     of_model, f'Say whether "{node.key[0] or "it"}" is before or after development.'
                 )
             elif stage and stage != LEAVE_OUT:
-                parts[node.key] = Part(Stage(stage), answers[f"point-{number}"], target)
+                parts[node.key] = NodeRole(Stage(stage), answers[f"point-{number}"], target)
         return parts

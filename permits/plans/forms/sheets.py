@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from casework.acts.forms import ActForm, digest_of
-from casework.documents.sheets import OfDocument, SheetSet
+from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import UploadField
 from casework.forms import radios
 from casework.pages import Refused
@@ -17,17 +17,17 @@ from drawings.sandbox import Unreadable, run_in_sandbox
 from permits.applications.models import Application
 from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.review.forms.places import OnSheetForm, place_on
-from permits.review.places import successors
+from permits.review.places import sheet_successors
 
 MOST_MARKS, MOST_PRACTICES = 300, 50
 NO_WORDS = "See the mark."
 
 
-def sheet_showing(application: Application, name: str, submittal: Submittal) -> OfDocument | None:
+def sheet_showing(application: Application, name: str, submittal: Submittal) -> DocumentSheet | None:
     """Return the sheet of this submittal that the applicant says shows a pond or device."""
     document, number = application.shown_on.get(name, (0, 0))
     old = application.case.documents.filter(pk=document).first()
-    return successors(application, old, submittal).get(number) if old else None
+    return sheet_successors(application, old, submittal).get(number) if old else None
 
 
 class WhichSheetsForm(ActForm[Application]):

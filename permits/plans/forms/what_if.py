@@ -9,7 +9,7 @@ from casework.forms import AmountField
 from standards.drainage import Pond
 from standards.findings import figure, listed
 from standards.resizing import Size, sizes_of
-from standards.trying import orifices_of
+from standards.what_if import orifices_of
 
 UNITS_IN_WORDS = {"sq ft": ", in square feet", "ft": ", in feet", "": ""}
 

@@ -12,8 +12,8 @@ from casework.acts.forms import ActForm
 from casework.pages import Refused
 from permits.plans.guided.fields import field_for
 from standards.plan import DESIGN_STORMS
+from standards.questions.base import Question, Table, When
 from standards.questions.rows import Row
-from standards.questions.shapes import Question, Table, When
 
 MOST_FIELDS = 5000
 STARTING_ROWS = {"covers": 1, "stages": 2, "points": 2, "water_quality.areas": 1}

@@ -7,14 +7,14 @@ from hashlib import sha256
 from standards.connections import RECEIVERS
 from standards.plan import FORMAT, Plan
 from standards.problems import PlanRefused
-from standards.questions.rows import Assembly, Data, Row, labels_of
-from standards.questions.shapes import Subject
+from standards.questions.base import PlanSubject
+from standards.questions.rows import Data, PlanDataBuilder, Row, labels_of
 from standards.validation import validate_plan
 
 NEW = "new"
 
 
-def items_of(data: Data | None, subject: Subject) -> dict[str, Data]:
+def items_of(data: Data | None, subject: PlanSubject) -> dict[str, Data]:
     """Return a listed subject's rows, under keys that do not shift when someone removes another row."""
     rows = (data or {}).get(subject.key) or []
     labels = labels_of([{"name": f"{row['name']}/{row.get('stage')}"} for row in rows], "")
@@ -25,9 +25,9 @@ def _copy(data: Data | None) -> Data:
     return deepcopy(data or {"format": FORMAT})
 
 
-def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
+def with_page(data: Data | None, subject: PlanSubject, key: str, row: Row) -> Plan:
     """Return the plan with one page's answers, or raise `PlanRefused` with each problem at its form field."""
-    data, assembly = _copy(data), Assembly()
+    data, assembly = _copy(data), PlanDataBuilder()
     if subject.listed:
         table, rows = subject.tables[0], data.setdefault(subject.key, [])
         item = items_of(data, subject).get(key)
@@ -49,7 +49,7 @@ def with_page(data: Data | None, subject: Subject, key: str, row: Row) -> Plan:
     return plan
 
 
-def without_item(data: Data | None, subject: Subject, key: str) -> Plan:
+def without_item(data: Data | None, subject: PlanSubject, key: str) -> Plan:
     """Return the plan without one listed row. Whatever drained to it is left with no destination."""
     data = _copy(data)
     if item := items_of(data, subject).get(key):
@@ -59,12 +59,12 @@ def without_item(data: Data | None, subject: Subject, key: str) -> Plan:
     return validate_plan(data)
 
 
-def with_none(data: Data | None, subject: Subject) -> Plan:
+def with_none(data: Data | None, subject: PlanSubject) -> Plan:
     """Return the plan with a listed subject answered as having none."""
     return validate_plan(_copy(data) | {subject.key: []})
 
 
-def _draining_to(data: Data, subject: Subject, item: Data) -> Iterator[Data]:
+def _draining_to(data: Data, subject: PlanSubject, item: Data) -> Iterator[Data]:
     """Yield each node and outlet that drains to this item, and not to another of its name."""
     if subject.key not in RECEIVERS:
         return

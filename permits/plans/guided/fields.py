@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 
 from casework.forms import ProseField
-from standards.questions.shapes import Kind, Question
-from standards.questions.typed import Unreadable, read_answer
+from standards.questions.answers import Unreadable, read_answer
+from standards.questions.base import AnswerKind, Question
 
 MOST_RADIOS = 6
 
@@ -31,21 +31,21 @@ def field_for(question: Question, *, in_row: bool, receivers: list[str]) -> form
     """Return the form field for a question. In a table's row, choices are drop-down lists, to save room."""
     common: dict[str, Any] = {"label": question.heading, "help_text": question.hint, "required": False}
     choices: list[tuple[Any, str]] = [(choice.value, choice.label) for choice in question.choices or ()]
-    if question.kind is Kind.SEVERAL:
+    if question.kind is AnswerKind.SEVERAL:
         return forms.TypedMultipleChoiceField(
             choices=choices, widget=forms.CheckboxSelectMultiple, empty_value=None, **common
         )
-    if question.kind is Kind.PROSE:
+    if question.kind is AnswerKind.PROSE:
         return ProseField(rows=3, **common)
-    if question.kind is Kind.YES_NO:
+    if question.kind is AnswerKind.YES_NO:
         choices, common["coerce"] = [(True, "Yes"), (False, "No")], lambda answer: answer == "True"
     elif question.path == "drains_to":
         choices, in_row = [(name, name) for name in receivers], True
         common["help_text"] = (
             question.hint or "A discharge point, pond or junction that you have already entered."
         )
-    elif question.kind is not Kind.ONE:
-        attributes = {} if question.kind is Kind.TEXT else {"inputmode": "decimal"}
+    elif question.kind is not AnswerKind.ONE:
+        attributes = {} if question.kind is AnswerKind.TEXT else {"inputmode": "decimal"}
         return TypedField(question, widget=forms.TextInput(attributes), **common)
     if in_row or len(choices) > MOST_RADIOS:
         return forms.TypedChoiceField(choices=[("", "Choose"), *choices], empty_value=None, **common)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from casework.acts.merging import Answers, Merge
 from permits.plans.guided.blocks import box_name
 from permits.plans.guided.matching import Rows, is_replaced, pair_rows
-from standards.questions.shapes import Table
+from standards.questions.base import Table
 
 TABLE_FIELD = re.compile(r"(\w+)-(?:rows$|([0-9]{1,6})-(.+))")
 THEY_REMOVED = "They removed this row, and you changed it. Remove it, or keep it."

@@ -18,7 +18,7 @@ from standards.hydrology.network import destinations, kind_of, nodes_of
 from standards.hydrology.results import Hydrology
 from standards.plan import DESIGN_STORMS, Plan
 from standards.rules.peak_and_volume import point_and_storm
-from standards.rules.recomputed import PEAK, VOLUME, Measure, suspect
+from standards.rules.recomputed import PEAK, VOLUME, Measure, doubt_on_claim
 
 CHARTED_TOGETHER = 8
 
@@ -60,7 +60,7 @@ def _compared(
         "claimed": figure(getattr(point.claim(stage, storm), measure.field)).capitalize(),
         "claim": claim_key(measure.rule, point_and_storm(point.name, storm)) if stage is Stage.POST else None,
         "recomputed": f"{getattr(result, measure.field):,.{measure.places}f}" if result else "Not recomputed",
-        "suspect": suspect(point, result, measure) if result else "",
+        "suspect": doubt_on_claim(point, result, measure) if result else "",
     }
 
 

@@ -14,7 +14,7 @@ from casework.jobs.queue import MOST_ATTEMPTS, Progress, long_background_job
 from casework.localtime import now
 from permits.plans.models import Recomputation, YearSettings, year_settings
 from standards.average_year.settings import Settings
-from standards.hydrology.engine import INPUTS, recompute, work_in
+from standards.hydrology.engine import INPUTS, estimated_work, recompute
 from standards.hydrology.results import ENGINE_VERSION, Gap, Hydrology
 from standards.plan import Plan
 from standards.validation import validate_plan
@@ -67,7 +67,7 @@ def recomputation_of(
     `keep` is for a plan version: a small working copy is quicker to run again than to store. A plan with no
     case gives way to those that have one, and raises `QueueFull` if too many such are waiting."""
     year = year or year_settings()
-    small = work_in(plan) * year.record.years <= MOST_WORK_IN_A_REQUEST
+    small = estimated_work(plan) * year.record.years <= MOST_WORK_IN_A_REQUEST
     inputs = _inputs(plan, year)
     as_text = json.dumps(inputs, sort_keys=True)
     if small and not keep:

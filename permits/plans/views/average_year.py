@@ -14,7 +14,7 @@ from casework.village.settings import setting
 from casework.words import day
 from permits.plans.forms.office import YearForm
 from permits.plans.models import YearSettings, year_settings
-from standards.average_year.settings import Record, Settings, usual_record
+from standards.average_year.settings import RainRecord, Settings, usual_record
 from standards.importers.rain import UnclearFigures, read_rain
 from standards.problems import PlanRefused
 
@@ -29,7 +29,7 @@ def _current_settings() -> dict[str, Any]:
     return {"initial": {"particles": particles, **{name: f"{getattr(settings, name):g}" for name in FIGURES}}}
 
 
-def _rain_record(answers: dict[str, Any]) -> Record:
+def _rain_record(answers: dict[str, Any]) -> RainRecord:
     if not (document := answers["rain"]):
         return usual_record() if answers["usual_rain"] else year_settings().record
     try:

@@ -15,7 +15,7 @@ from PIL import Image
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.cases.models import Case, Document, audiences
 from casework.cases.views import find_case, visible_document
-from casework.documents.sheets import OfDocument, SheetSet, sheets_in
+from casework.documents.sheets import DocumentSheet, SheetSet, sheets_in
 from drawings.comparing import OVERLAY_PX, best_shift, matches, overlay
 from drawings.sandbox import Unreadable
 from permits.applications.models import KIND
@@ -31,8 +31,8 @@ NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 
 
 class Pair(NamedTuple):
-    old: OfDocument | None
-    new: OfDocument | None
+    old: DocumentSheet | None
+    new: DocumentSheet | None
 
     @property
     def result(self) -> str:
@@ -50,7 +50,7 @@ class Side(NamedTuple):
     documents: list[Document]
     submittal: Submittal | None = None
 
-    def sheets(self) -> list[OfDocument]:
+    def sheets(self) -> list[DocumentSheet]:
         return [sheet.on for sheet in self.submittal.current] if self.submittal else sheets_in(self.documents)
 
 
@@ -160,8 +160,8 @@ def against(request: SignedInRequest, pk: int, number: int, old: int, old_number
     context = {
         "case": after.document.case,
         "pair": Pair(
-            OfDocument(before.document, before.sheet(old_number)),
-            OfDocument(after.document, after.sheet(number)),
+            DocumentSheet(before.document, before.sheet(old_number)),
+            DocumentSheet(after.document, after.sheet(number)),
         ),
         "across": across,
         "down": down,

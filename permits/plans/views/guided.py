@@ -16,13 +16,20 @@ from permits.plans.guided.editing import NEW, items_of
 from permits.plans.offers import offers_for
 from permits.plans.versions import preview, working_copy_page
 from permits.plans.working_data import EDITORS, unrecorded_data, working_data
-from permits.review.findings import WORST_FIRST, Reviewed, Verdict, arranged, as_ruled, needing_a_person
+from permits.review.findings import (
+    WORST_FIRST,
+    ReviewedFinding,
+    Verdict,
+    findings_context,
+    findings_without_notes,
+    needing_a_person,
+)
 from standards.choices import Stage
 from standards.drainage import Node
 from standards.findings import Finding
 from standards.hydrology.network import title_of
 from standards.importers.workbook_writer import write_workbook
-from standards.questions.shapes import Subject
+from standards.questions.base import PlanSubject
 from standards.questions.subjects import SUBJECTS
 
 
@@ -30,13 +37,13 @@ def _form_url(application: Application, item: str) -> str:
     return reverse("act", args=[application.case_id, "save_plan_page", item])
 
 
-def _subject_url(application: Application, subject: Subject) -> str:
+def _subject_url(application: Application, subject: PlanSubject) -> str:
     if subject.listed:
         return reverse("plan_subject", args=[application.case_id, subject.key])
     return _form_url(application, subject.key)
 
 
-def _worst_on(page: Subject, data: dict[str, Any], findings: list[Reviewed]) -> Verdict | None:
+def _worst_on(page: PlanSubject, data: dict[str, Any], findings: list[ReviewedFinding]) -> Verdict | None:
     rows = items_of(data, page).values() if page.listed else []
     nodes = {title_of(Node.model_validate({"name": row["name"], "stage": row.get("stage")})) for row in rows}
 
@@ -76,7 +83,7 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     if not save_plan_page.open_to(application, roles):
         return redirect(application.case)
     data = context["data"] or {}
-    attention = needing_a_person(as_ruled(application, preview(application, context["data"])))
+    attention = needing_a_person(findings_without_notes(application, preview(application, context["data"])))
     pages = [
         {
             "page": page,
@@ -102,7 +109,7 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
     if not save_plan_page.open_to(application, roles):
         return redirect(application.case)
     data, order = page_context["data"] or {}, list(SUBJECTS.values())
-    findings = as_ruled(application, preview(application, data)) if name in data else []
+    findings = findings_without_notes(application, preview(application, data)) if name in data else []
     following = next(iter(order[order.index(page) + 1 :]), None)
     onward = _subject_url(application, following) if following else reverse("working_findings", args=[pk])
     items = items_of(data, page) if page.listed else {}
@@ -115,7 +122,7 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         ],
         "said_none": data.get(name) == [],
         "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
-        **arranged([reviewed for reviewed in findings if reviewed.finding.rule in page.rules]),
+        **findings_context([reviewed for reviewed in findings if reviewed.finding.rule in page.rules]),
         "following": following,
         "following_url": onward,
     }

@@ -12,7 +12,7 @@ from PIL import Image
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.cases.views import visible_document
-from casework.documents.sheets import Busy, SheetSet
+from casework.documents.sheets import SheetSet, TilesBusy
 from drawings.sandbox import Unreadable
 from drawings.sheets import ZOOMS
 
@@ -42,7 +42,7 @@ def as_jpeg(view: Callable[..., Path | Image.Image]) -> Callable[..., HttpRespon
     def picture(request: SignedInRequest, **named: Any) -> HttpResponseBase:
         try:
             drawn = view(request, **named)
-        except Busy:
+        except TilesBusy:
             return HttpResponse(status=202, headers={"Retry-After": "1", "Cache-Control": "no-store"})
         except Unreadable as why:
             return HttpResponse(str(why), "text/plain; charset=utf-8", 422)

@@ -26,8 +26,8 @@ from permits.plans.versions import differences, preview_of
 from permits.plans.views.comparisons import comparison_with_the_last
 from permits.plans.views.guided import find_working_copy
 from permits.plans.working_data import is_under_review
-from permits.review.acts.comments import visible_comments
-from permits.review.findings import arranged, as_ruled
+from permits.review.findings import findings_context, findings_without_notes
+from permits.review.queries import visible_comments
 from standards.comparison import entries, place_in_words
 from standards.findings import Finding, figure, listed
 from standards.validation import validate_plan
@@ -36,7 +36,7 @@ from standards.validation import validate_plan
 def _findings(
     application: Application, findings: list[Finding], data: dict[str, Any] | None
 ) -> dict[str, Any]:
-    return arranged(as_ruled(application, findings)) | {
+    return findings_context(findings_without_notes(application, findings)) | {
         "entries": [(place_in_words(place), value) for place, value in entries(data or {})]
     }
 

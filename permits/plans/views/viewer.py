@@ -19,7 +19,7 @@ from casework.cases.kinds import subject_of
 from casework.cases.models import Audience, Document
 from casework.cases.page.context import OpenActs, left_off
 from casework.cases.views import visible_document
-from casework.documents.sheets import OfDocument, SheetSet
+from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.pages import search_words
 from drawings import rendering
 from drawings.marks import outline
@@ -34,10 +34,10 @@ from permits.plans.models import Scale
 from permits.plans.stamping import chosen_box
 from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.plans.views.pictures import TURNS, find_sheet, turn_of
-from permits.review.acts.comments import visible_comments
-from permits.review.findings import arranged, as_ruled, reviewed_findings
+from permits.review.findings import findings_context, findings_without_notes, reviewed_findings
 from permits.review.forms.comments import AnswerForm, CommentForm
-from permits.review.places import Placed, placed, successors, where_made
+from permits.review.places import PlacedComment, original_places, place_comments, sheet_successors
+from permits.review.queries import visible_comments
 
 AROUND_A_HIT = 40  # characters
 SCALE = forms.DecimalField(min_value=Decimal("0.001"), max_value=10**6)
@@ -63,7 +63,7 @@ def _submittal_with(application: Application, document: Document, number: int) -
     return next((submittal for submittal in submittals if not submittal.is_replaced(key)), submittals[0])
 
 
-def _answer_form(application: Application, roles: set[Role], mark: Placed) -> AnswerForm | None:
+def _answer_form(application: Application, roles: set[Role], mark: PlacedComment) -> AnswerForm | None:
     if mark.comment.closed_on:
         return None
     pk, initial = mark.comment.pk, {"back_to": mark.on.get_absolute_url()}
@@ -74,7 +74,7 @@ def _under_review(
     application: Application, roles: set[Role], document: Document, sheet: Sheet
 ) -> dict[str, Any]:
     """Return the context that a sheet of an application adds: its marks, findings and forms."""
-    acts, on = OpenActs(application, roles), OfDocument(document, sheet)
+    acts, on = OpenActs(application, roles), DocumentSheet(document, sheet)
     submittal, latest = _submittal_with(application, document, sheet.number), submittal_of(application.plan)
     comments = [
         comment
@@ -82,7 +82,11 @@ def _under_review(
         if comment.sent_on or not comment.closed_on  # not taken back
     ]
     is_markable = submittal and document in submittal.markable
-    places = placed(application, comments, submittal) if submittal and is_markable else where_made(comments)
+    places = (
+        place_comments(application, comments, submittal)
+        if submittal and is_markable
+        else original_places(comments)
+    )
     marks = [mark for mark in places if mark.on.document == document]
     is_filed = is_markable and document.audience == Audience.RECORD
     is_old = is_filed and (document not in latest.markable or latest.is_replaced(on.key))
@@ -91,11 +95,11 @@ def _under_review(
     here = {"drawing": document.pk, "sheet": sheet.number}
     findings = reviewed_findings(application) if roles & set(OFFICE) else []
     if application.plan and not findings:
-        findings = as_ruled(application, application.plan.findings)
+        findings = findings_without_notes(application, application.plan.findings)
     context: dict[str, Any] = {
         "acts": acts,
         "is_old": is_old,
-        "successor": is_old and successors(application, document, latest).get(sheet.number),
+        "successor": is_old and sheet_successors(application, document, latest).get(sheet.number),
         "is_still_approved": is_old and in_force and in_force.is_current and approval_of(application),
         "is_no_longer_approved": stamped and not is_still_good(stamped),
         "is_in_doubt": stamped and stamped.in_doubt,
@@ -105,7 +109,7 @@ def _under_review(
             for mark in marks
             if mark.on.sheet.number == sheet.number
         ],
-        **arranged(findings),
+        **findings_context(findings),
     }
     if is_filed and not is_old and "add_comment" in acts:
         context["comment_form"] = form = CommentForm(application, "", roles, initial=here)
@@ -149,7 +153,7 @@ def _for_the_script(
     }
 
 
-def _without_a_script(sheet: Sheet, turn: int, marks: list[Placed]) -> dict[str, Any]:
+def _without_a_script(sheet: Sheet, turn: int, marks: list[PlacedComment]) -> dict[str, Any]:
     """Return the marks to lay over the sheet's picture. They are rotated about its top left corner."""
     wide, high = sheet.width, sheet.height
     views = {
@@ -236,7 +240,7 @@ def comment_place(request: SignedInRequest, pk: int, number: int) -> HttpRespons
     submittal = submittal_of(application.plan)
     submittal.reading()
     document, sheet = comment.drawing_id, comment.sheet
-    if now := placed(application, [comment], submittal):
+    if now := place_comments(application, [comment], submittal):
         document, sheet = now[0].on.document.pk, now[0].on.sheet.number
     return redirect(reverse("sheet", args=[document, sheet], fragment=f"comment-{number}"))
 

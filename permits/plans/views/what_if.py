@@ -13,7 +13,7 @@ from permits.applications.shortcuts import find_application
 from permits.plans.forms.what_if import ChangeForm, size_label
 from permits.plans.hydrology.runs import recomputation_of
 from permits.plans.versions import findings_on
-from permits.review.findings import Reviewed, as_ruled
+from permits.review.findings import ReviewedFinding, findings_without_notes
 from standards.choices import Stage
 from standards.comparison import label_of
 from standards.drainage import Pond
@@ -23,14 +23,18 @@ from standards.plan import Plan
 from standards.problems import PlanRefused
 from standards.resizing import size_of
 from standards.rules import RULES
-from standards.trying import as_recomputed, changed, orifices_of
 from standards.validation import validate_plan
+from standards.what_if import as_recomputed, orifices_of, with_pond_changed
 
 MOST_ROWS, MOST_DOUBTS = 200, 10
 
 
-def _standards(application: Application, plan: Plan, hydrology: Hydrology) -> dict[tuple[str, str], Reviewed]:
-    findings = as_ruled(application, findings_on(application, as_recomputed(plan, hydrology), hydrology))
+def _standards(
+    application: Application, plan: Plan, hydrology: Hydrology
+) -> dict[tuple[str, str], ReviewedFinding]:
+    findings = findings_without_notes(
+        application, findings_on(application, as_recomputed(plan, hydrology), hydrology)
+    )
     return {
         (RULES[reviewed.finding.rule].title, reviewed.finding.subject): reviewed
         for reviewed in findings
@@ -113,7 +117,7 @@ def try_a_change(request: SignedInRequest, pk: int) -> HttpResponse:
         diameters = {outlet: answers[f"orifice_{outlet}"] for outlet in orifices_of(ponds[at])}
         sizes = {place: Decimal(answers[name]) for place, name in form.size_fields.items()}
         try:
-            tried = changed(plan, at, sizes, answers["pool"], diameters)
+            tried = with_pond_changed(plan, at, sizes, answers["pool"], diameters)
             context["resized"] = _resized(ponds[at], (tried.ponds or [])[at])
             context["outcome"] = _outcome(application, plan, tried)
         except PlanRefused as why:

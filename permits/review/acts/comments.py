@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import QuerySet
 
-from casework.accounts.models import OFFICE, Role
+from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import WORKING_COPY, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
 from permits.applications.models import Application, State
 from permits.plans.versions import working_copy_page
-from permits.review.acts.findings import CITES, ENGINEER, review_page
+from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
 from permits.review.forms.comments import (
     AnswerForm,
     ChangeAnswerForm,
@@ -22,22 +22,7 @@ from permits.review.forms.comments import (
 )
 from permits.review.models import Comment, Reply
 from permits.review.places import group_by_sheet, mark_up, place_on_latest_plan
-from permits.review.queries import draft_answers
-
-
-def visible_comments(application: Application, roles: set[Role]) -> list[Comment]:
-    """Return the comments that these roles may see, with their replies. Only its own side sees what is
-    unsent."""
-    comments = application.comments.select_related("document", "drawing", "by")
-    seen = Q(sent_on__isnull=False)
-    if roles & set(OFFICE):
-        seen |= Q(from_applicant=False)
-    else:
-        comments = comments.filter(sent_on__isnull=False)
-        if Role.APPLICANT in roles:
-            seen |= Q(from_applicant=True)
-    replies = Reply.objects.filter(seen).select_related("document", "by")
-    return list(comments.prefetch_related(Prefetch("replies", replies)))
+from permits.review.queries import draft_answers, visible_comments
 
 
 def _send(ctx: ActContext, unsent: QuerySet[Comment] | QuerySet[Reply]) -> None:
@@ -77,7 +62,7 @@ def send_answers(ctx: ActContext, application: Application) -> None:
     _send(ctx, draft_answers(application))
 
 
-def next_comment(ctx: ActContext, application: Application, **details: Any) -> Comment:
+def create_comment(ctx: ActContext, application: Application, **details: Any) -> Comment:
     """Create a comment with the next number."""
     last = application.comments.last()
     return application.comments.create(number=last.number + 1 if last else 1, by=ctx.by, **details)
@@ -87,7 +72,7 @@ def next_comment(ctx: ActContext, application: Application, **details: Any) -> C
     "Add a comment",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=CommentForm,
     place="",
     tab="plan",
@@ -106,7 +91,7 @@ def add_comment(
 ) -> None:
     """The applicant sees it only when the Building Inspector sends it, with a request for information or
     a disapproval."""
-    comment = next_comment(
+    comment = create_comment(
         ctx, application, about=about, citation=citation, text=text, document=document, **place or {}
     )
     ctx.attach(document, f"Mark-up for comment {comment.number}", Audience.OFFICE)
@@ -121,7 +106,7 @@ def add_comment(
     "Follow up on a comment",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=FollowUpForm,
     place="",
     tab="plan",
@@ -148,7 +133,7 @@ def follow_up_comment(
     "Close this comment",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=OpenCommentForm,
     place="",
     tab="plan",

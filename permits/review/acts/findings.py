@@ -14,18 +14,18 @@ from casework.letters.outbox import notify_staff
 from casework.pages import Refused
 from casework.words import counted
 from permits.applications.models import Application
-from permits.plans.versions import check_again
+from permits.plans.versions import check_latest_version
 from permits.plans.working_data import is_under_review
 from permits.review import checklist
-from permits.review.findings import LIMIT_UNITS, Reviewed, determinations_for, reviewed_findings
+from permits.review.findings import LIMIT_UNITS, ReviewedFinding, determinations_for, reviewed_findings
 from permits.review.forms import findings
-from permits.review.forms.findings import unchanged_plan
 from permits.review.models import Determination, Disposition, Recommendation
+from permits.review.queries import unchanged_plan
 from standards.findings import Status, figure
-from standards.village import SETTLING, Kind, figures_of
+from standards.village import SETTLING, DeterminationKind, figures_of
 
 ENGINEER = (Role.ENGINEER,)
-CITES = "15-8-9(a)"
+REVIEW_CITATION = "15-8-9(a)"
 CHANGED = "The plan or its findings changed while you were working. Look at them again."
 
 
@@ -34,7 +34,7 @@ def review_page(application: Application) -> str:
     return reverse("review", args=[application.case_id])
 
 
-def _current_findings(application: Application, keys: Collection[str]) -> list[Reviewed]:
+def _current_findings(application: Application, keys: Collection[str]) -> list[ReviewedFinding]:
     """Return the findings with these keys, or refuse if any has changed since the page was opened."""
     wanted = set(keys)
     current = [reviewed for reviewed in reviewed_findings(application) if reviewed.key in wanted]
@@ -47,7 +47,7 @@ def _current_findings(application: Application, keys: Collection[str]) -> list[R
     "Accept findings",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=findings.AcceptForm,
     when=is_under_review,
     place="",
@@ -78,7 +78,7 @@ def accept_findings(ctx: ActContext, application: Application, *, keys: Collecti
     "Overrule a finding",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=findings.OverruleForm,
     when=is_under_review,
     place="",
@@ -110,7 +110,7 @@ def overrule_finding(
     place="",
     tab="plan",
     then=review_page,
-    undo=struck("determinations", then=check_again),
+    undo=struck("determinations", then=check_latest_version),
 )
 def record_determination(
     ctx: ActContext,
@@ -124,26 +124,26 @@ def record_determination(
     """A determination is something that the Chapter leaves to the Village. The plan is checked again with it,
     and the applicant sees it on the finding, with your name and reason."""
     finding = _current_findings(application, [key])[0].finding
-    if Kind(kind) not in determinations_for(finding):
+    if DeterminationKind(kind) not in determinations_for(finding):
         raise Refused("That determination does not fit this finding.", "kind")
-    if kind == Kind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
+    if kind == DeterminationKind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
         raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
-    if (kind == Kind.LOWER_LIMIT) != (limit is not None):
+    if (kind == DeterminationKind.LOWER_LIMIT) != (limit is not None):
         raise Refused("Enter a limit only for a lower limit, and always for one.", "limit")
     determination = application.determinations.create(
         kind=kind,
         rule=finding.rule,
         subject=finding.subject,
-        figures=figures_of(finding) if kind in (*SETTLING, Kind.GAP_SIGNED_OFF) else "",
+        figures=figures_of(finding) if kind in (*SETTLING, DeterminationKind.GAP_SIGNED_OFF) else "",
         limit=limit,
         reason=reason,
         by=ctx.by,
         on=ctx.today,
     )
-    check_again(ctx, application)
+    check_latest_version(ctx, application)
     lowered = "" if limit is None else f" The limit is {figure(limit, LIMIT_UNITS[finding.rule])}."
     ctx.record(
-        f'A determination was made on "{Reviewed(finding).title}".{lowered}\n{determination}',
+        f'A determination was made on "{ReviewedFinding(finding).title}".{lowered}\n{determination}',
         citation=finding.citation,
     )
 
@@ -158,16 +158,16 @@ def record_determination(
     place="",
     tab="plan",
     then=review_page,
-    undo=struck("determinations", then=check_again),
+    undo=struck("determinations", then=check_latest_version),
 )
 def withdraw_determination(
     ctx: ActContext, application: Application, *, determination: Determination, reason: str
 ) -> None:
     """The plan is checked again without it. It stays on the record."""
-    if determination.kind == Kind.VARIANCE:
+    if determination.kind == DeterminationKind.VARIANCE:
         raise Refused("Only the Plan Commission can change a variance.")
     application.determinations.filter(pk=determination.pk).update(withdrawn_on=ctx.today)
-    check_again(ctx, application)
+    check_latest_version(ctx, application)
     ctx.record(f"A determination was withdrawn.\n{determination}\n{reason}")
 
 
@@ -175,7 +175,7 @@ def withdraw_determination(
     "Checklist of clauses that need judgment",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=findings.ChecklistForm,
     when=is_under_review,
     place="",

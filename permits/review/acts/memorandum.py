@@ -10,10 +10,11 @@ from casework.pages import Refused
 from permits.applications.models import Application
 from permits.plans.hydrology.report import report
 from permits.review import checklist
-from permits.review.acts.comments import send_comments, visible_comments
-from permits.review.acts.findings import CITES, ENGINEER, review_page
+from permits.review.acts.comments import send_comments
+from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
 from permits.review.findings import claims_in_doubt, count_verdicts, reviewed_findings
-from permits.review.forms.findings import MemorandumForm, unchanged_plan
+from permits.review.forms.findings import MemorandumForm
+from permits.review.queries import unchanged_plan, visible_comments
 from standards.validation import validate_plan
 
 MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
@@ -23,7 +24,7 @@ MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwis
     "Write the review memorandum",
     on=Application,
     by=ENGINEER,
-    cites=CITES,
+    cites=REVIEW_CITATION,
     form=MemorandumForm,
     place="",
     tab="plan",

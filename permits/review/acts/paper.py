@@ -9,13 +9,13 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.pages import Refused
 from casework.words import day
-from permits.applications.completeness import PARTS, awaited_parts, recount
+from permits.applications.completeness import PARTS, awaited_parts, recompute_state
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among
-from permits.plans.versions import A_VERSION, freeze, release_struck_version
+from permits.plans.versions import VERSION_WRITES, freeze_version, release_struck_version
 from permits.review.acts.requests import INFORMATION_CITATION, count_as_information, note_revision
-from permits.review.forms.requests import PaperForm
+from permits.review.forms.requests import PaperVersionForm
 
 ARRIVALS = "plan_received_on agreement_received_on"  # what `note_parts_arrived` writes
 
@@ -29,7 +29,7 @@ def note_parts_arrived(ctx: ActContext, application: Application, papers: Sequen
             f"The {PARTS[part]} is among the files, so it counts as having arrived on {day(on)}."
         )
         ctx.record(f"The {PARTS[part]} arrived on {day(on)}.", on=on)
-        recount(ctx, application)
+        recompute_state(ctx, application)
 
 
 def freeze_paper(
@@ -49,7 +49,7 @@ def freeze_paper(
         )
     last = application.plan_to_build_on
     assert last is not None
-    version = freeze(
+    version = freeze_version(
         ctx,
         application,
         occasion,
@@ -68,11 +68,11 @@ def freeze_paper(
     on=Application,
     by=COUNTER,
     cites=INFORMATION_CITATION,
-    form=PaperForm,
+    form=PaperVersionForm,
     place="more",
     tab="plan",
     undo=struck(
-        f"{A_VERSION} submittals requests",
+        f"{VERSION_WRITES} submittals requests",
         first=release_struck_version,
         corrected_by="correct_date correct_files",
     ),
@@ -101,10 +101,10 @@ def record_paper_answer(
     on=Application,
     by=COUNTER,
     cites=INFORMATION_CITATION,
-    form=PaperForm,
+    form=PaperVersionForm,
     place="more",
     tab="plan",
-    undo=struck(f"{A_VERSION} {ARRIVALS}", first=release_struck_version, corrected_by="correct_files"),
+    undo=struck(f"{VERSION_WRITES} {ARRIVALS}", first=release_struck_version, corrected_by="correct_files"),
 )
 def record_paper_revision(
     ctx: ActContext, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""

@@ -13,7 +13,7 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused
 from casework.words import day
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING
 from permits.decisions.deadlines.review import ANSWER_AWAITED, decision_due_on, deemed_after
@@ -27,8 +27,8 @@ from permits.plans.versions import (
 )
 from permits.review.acts.comments import comments_for_a_letter, send_answers
 from permits.review.findings import chosen_points
-from permits.review.forms.findings import unchanged_plan
-from permits.review.forms.requests import InformationRequestForm, SendForm
+from permits.review.forms.requests import InformationRequestForm, SendWorkingCopyForm
+from permits.review.queries import unchanged_plan
 
 INFORMATION_CITATION = "15-8-8(c)(5)"
 REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
@@ -109,7 +109,7 @@ def count_as_information(
     time to decide afresh. `what` opens the entry in the timeline, and `files` ends it."""
     submittal = application.submittals.create(version=version, received_on=version.received_on)
     application.requests.filter(answer=None, sent_on__lte=version.received_on).update(answer=submittal)
-    recount(ctx, application)
+    recompute_state(ctx, application)
     text = f"{what} It arrived on {day(version.received_on)}, as plan version {version.number}."
     if request := application.open_request:
         text += f" The request of {day(request.sent_on)} is still open."
@@ -157,7 +157,7 @@ def send_working_copy(
     on=Application,
     by=APPLICANT,
     cites=INFORMATION_CITATION,
-    form=SendForm,
+    form=SendWorkingCopyForm,
     place="",
     tab="plan",
     undo=AS_SENT,
@@ -174,7 +174,7 @@ def answer_request(ctx: ActContext, application: Application, *, note: str = "")
     on=Application,
     by=APPLICANT,
     cites=INFORMATION_CITATION,
-    form=SendForm,
+    form=SendWorkingCopyForm,
     place="",
     tab="plan",
     undo=AS_SENT,

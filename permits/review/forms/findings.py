@@ -7,18 +7,16 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.forms import PUBLIC_IN_A_DECISION, AmountField, ProseField, public, radios, set_choices, ticks
-from casework.pages import Refused
 from permits.applications.models import Application
 from permits.decisions.models import unmet_prerequisites
 from permits.fees.ledger import owes_for_returned_check
-from permits.plans.models import PlanVersion
 from permits.plans.papers import unchecked_reports
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
 from permits.review.findings import (
     LIMIT_UNITS,
     Point,
-    Reviewed,
+    ReviewedFinding,
     awaiting_acceptance,
     determinations_for,
     key_of_all,
@@ -29,7 +27,7 @@ from permits.review.models import ChecklistAnswer, Recommendation
 from permits.review.places import place_on_latest_plan
 from permits.review.queries import latest_plan
 from standards.findings import Status
-from standards.village import Kind
+from standards.village import DeterminationKind
 
 
 class VersionForm(ActForm[Application]):
@@ -78,17 +76,6 @@ class VersionForm(ActForm[Application]):
             "comments": comments,
             "prerequisites": unmet_prerequisites(application),
         }
-
-
-def unchanged_plan(application: Application, version: int) -> PlanVersion:
-    """Return the latest plan version, or refuse if it is not the one that the user was looking at."""
-    plan = application.versions.latest("number")
-    if plan.number != version:
-        raise Refused(
-            f"Plan version {plan.number} arrived while you were working. Go back to the case and read it "
-            "first."
-        )
-    return plan
 
 
 class PointsForm(VersionForm):
@@ -141,9 +128,11 @@ class FindingForm(ActForm[Application]):
     def prepare(self) -> None:
         by_key = {reviewed.key: reviewed for reviewed in reviewed_findings(self.subject)}
         self.choose({key: reviewed.title for key, reviewed in by_key.items()})
-        self.reviewed: Reviewed = by_key[self.item]
+        self.reviewed: ReviewedFinding = by_key[self.item]
         finding = self.reviewed.finding
-        self.about = f"{self.reviewed.title}: {Reviewed(finding).verdict.label.lower()}. {finding.figures}"
+        self.about = (
+            f"{self.reviewed.title}: {ReviewedFinding(finding).verdict.label.lower()}. {finding.figures}"
+        )
         self.chosen = {"key": self.item}
 
 
@@ -166,7 +155,7 @@ class DeterminationForm(FindingForm):
         super().prepare()
         kinds = determinations_for(self.reviewed.finding)
         set_choices(self, "kind", [(kind.value, kind.label) for kind in kinds])
-        if Kind.LOWER_LIMIT in kinds:
+        if DeterminationKind.LOWER_LIMIT in kinds:
             self.fields["limit"].label = f"Lower limit, in {LIMIT_UNITS[self.reviewed.finding.rule]}"
         else:
             del self.fields["limit"]

@@ -8,9 +8,9 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.cases.models import Audience
-from casework.documents.sheets import OfDocument, SheetSet
+from casework.documents.sheets import DocumentSheet, SheetSet
 from drawings.frames import Point
-from drawings.marks import MOST_POINTS, POINTS, CrossedOutline, Shape, measurement
+from drawings.marks import MOST_POINTS, POINT_LIMITS, CrossedOutline, Shape, measurement
 from drawings.sandbox import Unreadable
 from permits.applications.models import Application
 
@@ -37,7 +37,7 @@ class OnSheetForm(ActForm[Application]):
         label="As x,y x,y, in points from the top left corner of the sheet as it is shown", **HIDDEN
     )
 
-    def take_sheet(self) -> tuple[OfDocument | None, list[Point]]:
+    def take_sheet(self) -> tuple[DocumentSheet | None, list[Point]]:
         """Take the drawing, sheet and points out of the cleaned data, check them, and return the sheet and
         points."""
         drawing, number, points = (
@@ -56,7 +56,7 @@ class OnSheetForm(ActForm[Application]):
             raise forms.ValidationError(str(why)) from None
         if not all(-1 <= x <= sheet.width + 1 and -1 <= y <= sheet.height + 1 for x, y in points or ()):
             raise forms.ValidationError("Every point must be on the sheet.")
-        return OfDocument(document, sheet), points or []
+        return DocumentSheet(document, sheet), points or []
 
 
 class MarkForm(OnSheetForm):
@@ -77,7 +77,7 @@ class MarkForm(OnSheetForm):
         none."""
         shape, scale = (self.cleaned_data.pop(name, None) for name in ("shape", "scale"))
         on, points = self.take_sheet()
-        fewest, most = POINTS[Shape(shape)] if shape else (0, 0)
+        fewest, most = POINT_LIMITS[Shape(shape)] if shape else (0, 0)
         if not fewest <= len(points) <= most:
             raise forms.ValidationError("That mark is not finished. Go back to the sheet, and draw it again.")
         measures = shape in (Shape.LENGTH, Shape.AREA)
@@ -93,7 +93,7 @@ class MarkForm(OnSheetForm):
         return place_on(on, shape or "", points) | {"measurement": measured} if on else {}
 
 
-def place_on(on: OfDocument, shape: str, points: list[Point]) -> dict[str, Any]:
+def place_on(on: DocumentSheet, shape: str, points: list[Point]) -> dict[str, Any]:
     """Return the fields that put a comment at this place on a sheet."""
     name = str(on.sheet)[:150]
     return {

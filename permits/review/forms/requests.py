@@ -13,12 +13,12 @@ from permits.plans.versions import (
     working_copy_in_brief,
     working_documents,
 )
-from permits.review.findings import as_ruled, needing_a_person
+from permits.review.findings import findings_without_notes, needing_a_person
 from permits.review.forms.findings import PointsForm
 from permits.review.queries import draft_answers, latest_plan
 
 
-class PaperForm(PapersForm):
+class PaperVersionForm(PapersForm):
     """The form for papers that make a new plan version."""
 
     received_on = PastDayField("Day it arrived")
@@ -39,7 +39,7 @@ class InformationRequestForm(PointsForm):
         self.initial["text"] = self.recommended("request_information")
 
 
-class SendForm(AsShownForm[Application]):
+class SendWorkingCopyForm(AsShownForm[Application]):
     """The page on which the applicant checks their working copy, and sends it."""
 
     template = "permits/plans/send.html"
@@ -65,5 +65,5 @@ class SendForm(AsShownForm[Application]):
             "changes": differences(last, application.working_data, working_documents(application), findings),
             "answers": drafts.order_by("comment__number", "id"),
             "unanswered": open_comments.exclude(replies__in=drafts),
-            "attention": needing_a_person(as_ruled(application, findings)),
+            "attention": needing_a_person(findings_without_notes(application, findings)),
         }

@@ -8,9 +8,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 from casework.words import counted
 from somerset.database_mode import require_database
-from somerset.legacy_import.entering import import_file
+from somerset.legacy_import.importer import import_file
 from somerset.legacy_import.preview import preview_of
-from standards.problems import PlanRefused, opened
+from standards.problems import PlanRefused, open_or_refuse
 
 
 class Command(BaseCommand):
@@ -28,7 +28,7 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
         require_database()
         try:
-            with opened(Path(file)) as source:
+            with open_or_refuse(Path(file)) as source:
                 preview = (
                     preview_of(source) if dry_run else import_file(source, progress=self.show_progress)[0]
                 )

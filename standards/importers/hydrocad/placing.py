@@ -6,16 +6,18 @@ from typing import Any
 
 from standards.comparison import entries, label_of, place_in_words, place_of
 from standards.importers.hydrocad.nodes import PLAN_LISTS, Key, Node, Report
-from standards.importers.hydrocad.suggestions import Part
+from standards.importers.hydrocad.suggestions import NodeRole
 from standards.importers.notes import Notes
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 
 
-class Placing:
+class ReportImport:
     """The plan with the report in it. Each stage that the report covers replaces that stage's nodes."""
 
-    def __init__(self, report: Report, parts: dict[Key, Part], data: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, report: Report, parts: dict[Key, NodeRole], data: dict[str, Any] | None = None
+    ) -> None:
         self.report, self.parts = report, parts
         self.notes = Notes("", list(report.notes.skipped), list(report.notes.assumed))
         self._data = data = deepcopy(data or {"format": FORMAT})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from standards.importers.hydrocad.summaries import HEADER, HEADING, PAGE, PAGE_BOILERPLATE, Event, Summary
 from standards.importers.report_text import PageText
-from standards.questions.typed import tidy
+from standards.questions.answers import tidy
 
 # The line that HydroCAD prints on every page. A narrative names the program, but never like this.
 IMPRINT = re.compile(r"HydroCAD.{0,2} ?\d.{0,40}(?:s/n|Software Solutions|Microcomputer)", re.I)

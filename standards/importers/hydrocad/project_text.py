@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from standards.questions.typed import tidy
+from standards.questions.answers import tidy
 
 PLAIN_NUMBER = re.compile(r"-?(\d{1,12}\.?\d{0,30}|\.\d{1,30})(e-\d{1,3})?", re.I)
 

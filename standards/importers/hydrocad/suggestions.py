@@ -15,7 +15,7 @@ STAGE_WORDS = {
 }
 
 
-class Part(NamedTuple):
+class NodeRole(NamedTuple):
     """What one node stands for. A node that has none is left out."""
 
     stage: Stage | None
@@ -39,7 +39,7 @@ def proposals(report: Report) -> dict[str, Proposal]:
     }
 
 
-def suggested_parts(report: Report) -> dict[Key, Part]:
+def suggested_parts(report: Report) -> dict[Key, NodeRole]:
     """Return what each node probably stands for.
 
     Its stage comes from the model's name, and its route from what the inflows allow. A node that leads
@@ -54,7 +54,7 @@ def suggested_parts(report: Report) -> dict[Key, Part]:
             discharges = not node.claims or any(claim["peak_cfs"] for claim in node.claims.values())
             is_last = not node.routes and node.key not in routes
             is_point = is_last and (node.list_name == "junctions" or (discharges and not unexplained))
-            parts[node.key] = Part(stages[node.key], node.name if is_point else "", routes.get(node.key))
+            parts[node.key] = NodeRole(stages[node.key], node.name if is_point else "", routes.get(node.key))
     return {key: parts[key] for key in report.nodes}
 
 
@@ -67,7 +67,7 @@ def doubts(report: Report) -> dict[Key, str]:
     return reasons
 
 
-def assumptions(report: Report, parts: dict[Key, Part]) -> Iterator[str]:
+def assumptions(report: Report, parts: dict[Key, NodeRole]) -> Iterator[str]:
     """Yield the suggestions in words, where nobody is there to confirm them."""
     for key, part in parts.items():
         if part.point:

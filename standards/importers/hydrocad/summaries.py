@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from standards.choices import Distribution
 from standards.importers.hydrocad.lines import NUMBER, Line, decimal
-from standards.questions.typed import tidy
+from standards.questions.answers import tidy
 
 KINDS = r"(Subcatchment|Pond|Link|Reach)"
 HEADING = re.compile(rf"Summary for {KINDS} (.+?) ?: ?(.*)", re.I)

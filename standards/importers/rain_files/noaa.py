@@ -26,7 +26,7 @@ from standards.importers.rain_files.readings import (
     separator_in,
     unreadable,
 )
-from standards.questions.typed import plain
+from standards.questions.answers import plain
 
 MISSING, SPREAD = "missing, and counted as dry", "known only by their total, which is spread evenly"
 SUSPECT = "suspect, and counted as they stand"

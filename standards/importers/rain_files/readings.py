@@ -12,7 +12,7 @@ from dateutil import parser
 
 from standards.choices import Choice
 from standards.problems import PlanRefused, refusal
-from standards.questions.typed import Unreadable, plain_digits
+from standards.questions.answers import Unreadable, plain_digits
 
 HEADINGS_WITHIN = 20
 FIRST_YEAR = 1940  # of NOAA's hourly records, so 58 is 1958 and 05 is 2005

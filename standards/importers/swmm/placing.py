@@ -16,16 +16,16 @@ from standards.importers.swmm.routes import Routes, reachable
 from standards.plan import FORMAT, Plan
 from standards.problems import refusal
 from standards.sewers import MOST_PIPES
-from standards.validation import MOST, validate_plan
+from standards.validation import MOST_ROWS, validate_plan
 
 LEAST_CN = 30  # anything lower is left over from another method
 NODE_LISTS = ("subcatchments", "ponds", "junctions")
 NOUNS = {"SUBCATCHMENTS": "Subcatchment", "STORAGE": "Pond", "OUTFALLS": "Outfall"}
 LIMITS = {
-    "subcatchments": (("SUBCATCHMENTS",), MOST["subcatchments"]),
-    "storage units": (("STORAGE",), MOST["ponds"]),
-    "junctions": (("JUNCTIONS", "DIVIDERS"), MOST["junctions"]),
-    "outfalls": (("OUTFALLS",), MOST["discharge_points"]),
+    "subcatchments": (("SUBCATCHMENTS",), MOST_ROWS["subcatchments"]),
+    "storage units": (("STORAGE",), MOST_ROWS["ponds"]),
+    "junctions": (("JUNCTIONS", "DIVIDERS"), MOST_ROWS["junctions"]),
+    "outfalls": (("OUTFALLS",), MOST_ROWS["discharge_points"]),
     "links": (LINKS, 5000),
 }
 TO_ASK = (
@@ -34,7 +34,7 @@ TO_ASK = (
 )
 
 
-class Placed(NamedTuple):
+class ModelImport(NamedTuple):
     plan: Plan
     skipped: list[str]
     assumed: list[str]
@@ -194,7 +194,7 @@ class _StageReader:
                 self.notes.skipped.append(f"What seeps out of the conduit {losses.name}")
 
 
-def place(model: Model, stage: Stage | None, before: Data | None = None) -> Placed:
+def place(model: Model, stage: Stage | None, before: Data | None = None) -> ModelImport:
     """Return the plan with this model in the place of that stage's nodes, and everything else kept."""
     for what, (sections, most) in LIMITS.items():
         if (count := sum(len(model.sections[section]) for section in sections)) > most:
@@ -225,4 +225,4 @@ def place(model: Model, stage: Stage | None, before: Data | None = None) -> Plac
             "Enter each pipe's runoff coefficient and inlet time, and the design storm's intensities"
         )
     skipped, assumed = reader.notes.skipped, asked.assumed + reader.notes.assumed
-    return Placed(validate_plan(data), list(dict.fromkeys(skipped)), list(dict.fromkeys(assumed)))
+    return ModelImport(validate_plan(data), list(dict.fromkeys(skipped)), list(dict.fromkeys(assumed)))

@@ -12,7 +12,7 @@ from casework.letters.models import OutboxMessage
 from casework.letters.outbox import notify_staff
 from permits.applications.models import Application
 from somerset.demo.people import PASSWORD
-from somerset.work import work_of
+from somerset.work_lists.queries import work_of
 from tests.support import page_text, strike, text_of
 
 NEW = {"name": "Sample Renamed", "email": "New@example.org", "password": PASSWORD}

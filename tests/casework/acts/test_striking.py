@@ -14,7 +14,7 @@ from casework.cases.kinds import KINDS
 from casework.localtime import today
 from casework.pages import Refused
 from enforcement.models import Complaint, Violation
-from permits.applications.acts.drafts import open_with
+from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
 from permits.construction.acts import extensions, notices
@@ -183,10 +183,10 @@ def test_an_extension_to_2071_is_questioned_and_can_be_struck(permitted):
 def test_a_paper_application_entered_twice_is_questioned_and_can_be_struck(people, at, as_):
     at("2027-03-02")
     paper = PAPER | site("Barn", "1 Road", "6", 1, "A barn")
-    open_with(receive_on_paper, people["clerk"], **paper)
+    open_application(receive_on_paper, people["clerk"], **paper)
     with pytest.raises(NeedsConfirmation, match="SW-2027-0001, is already on the record"):
-        open_with(receive_on_paper, people["clerk"], **paper)
-    twin = open_with(receive_on_paper, people["clerk"], confirmed=True, **paper)
+        open_application(receive_on_paper, people["clerk"], **paper)
+    twin = open_application(receive_on_paper, people["clerk"], confirmed=True, **paper)
     strike(twin, people["clerk"], "receive_on_paper")
     assert (twin.case.status, twin.case.urgency, ledger.balance(twin)) == ("Entered in error", None, 0)
     public = Client()

@@ -13,7 +13,7 @@ from casework.cases.acts.messages import send_message
 from casework.cases.acts.office import add_note
 from casework.cases.models import Document, Message
 from casework.documents.acts import lift_seal, seal_file, seal_message
-from casework.documents.photographs import printed, store_photograph
+from casework.documents.photographs import photograph_data_url, store_photograph
 from casework.documents.uploads import store
 from casework.letters.issuing import pdf_of
 from casework.letters.models import Letter, OutboxMessage, Seal
@@ -155,7 +155,7 @@ def test_a_sealed_photograph_leaves_the_letters_that_printed_it(permitted, peopl
     Image.effect_noise((900, 700), 60).save(noise := BytesIO(), "JPEG")  # as large as a real one
     photograph = store_photograph(ContentFile(noise.getvalue(), "site.jpg"))
     permitted.begin_work().inspect("construction", "The fence is down.", photographs=[photograph])
-    picture = printed(photograph)
+    picture = photograph_data_url(photograph)
     (letter,) = [letter for letter in Letter.objects.all() if picture in letter.html]
     issued = pdf_of(letter).sha256
     seal_file(permitted.application, people["clerk"], document=photograph, reason="It shows a child.")

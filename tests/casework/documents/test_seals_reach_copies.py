@@ -28,7 +28,7 @@ from permits.plans import stamping
 from permits.plans.acts.documents import add_document
 from permits.plans.approved_set import current_set
 from permits.plans.surveys import survey_job
-from permits.review.places import Placed, mark_up
+from permits.review.places import PlacedComment, mark_up
 from somerset.demo.dispute_story import ViolationStory, complain
 from somerset.demo.site_story import SiteStory
 from somerset.verification import faults
@@ -99,7 +99,7 @@ def test_a_set_that_a_seal_kept_from_being_stamped_is_stamped_once_it_is_lifted(
 
 def test_a_row_that_was_read_before_the_seal_brings_nothing_back(ready, drawing, as_):
     comment = ready.application.comments.create(number=1, text="Look.", by=ready.engineer)
-    places = [Placed(comment, sheets_in([drawing])[0], [])]
+    places = [PlacedComment(comment, sheets_in([drawing])[0], [])]
     stale = Document.objects.get(pk=drawing.pk)
     seal(ready, Document.objects.get(pk=drawing.pk))
     ctx = ActContext(ready.application.case, "request_information")

@@ -15,13 +15,13 @@ from enforcement.acts.guarantees import take_from_guarantee
 from enforcement.acts.payments import record_cost_payment
 from enforcement.acts.reversals import reverse_cost
 from enforcement.acts.violations import correct_violation
-from permits.applications.acts.dates import correct_date
+from permits.applications.acts.corrections import correct_date
 from permits.applications.acts.filing import withdraw
 from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
 from permits.fees.models import FeeRate
 from permits.guarantees.acts import posting, releases
-from permits.guarantees.ledger import held, served, shortfall
+from permits.guarantees.ledger import has_served_its_purpose, held, shortfall
 from permits.off_site.acts import charges
 from permits.off_site.acts.treatment import approve_off_site
 from permits.off_site.models import Facility
@@ -281,8 +281,8 @@ def test_a_release_tells_each_issuer_its_own_amount(required):
 )
 def test_maintenance_is_released_when_the_recorded_agreement_names_another(guaranteed, party, releasable):
     guaranteed.draft_agreement(party=party).record_agreement().begin_work().complete()
-    assert not served(guaranteed.application, "maintenance")
-    assert served(guaranteed.sign_off().application, "maintenance") == releasable
+    assert not has_served_its_purpose(guaranteed.application, "maintenance")
+    assert has_served_its_purpose(guaranteed.sign_off().application, "maintenance") == releasable
 
 
 def test_a_bill_never_stands_for_less_than_is_owed_or_goes_out_for_more(violated, people):

@@ -11,7 +11,7 @@ from django.test import Client
 from pypdf import PdfReader
 
 from casework.letters.issuing import pdf_of
-from permits.maintenance.responsibility import LINK_SALT, link_holder, reply_link
+from permits.maintenance.reply_links import LINK_SALT, link_holder, reply_link
 from somerset.demo.dispute_story import AppealStory
 from tests.support import body_of, text_in_pdf, text_of
 

@@ -29,7 +29,7 @@ from permits.decisions.acts.decisions import approve
 from permits.maintenance.responsibility import notify_site
 from somerset.demo.dispute_story import ViolationStory
 from somerset.demo.story import sample_file
-from somerset.mail.pieces import waiting
+from somerset.mail.pieces import waiting_pieces
 from somerset.verification import faults
 from tests.people import Person
 from tests.support import (
@@ -119,7 +119,7 @@ def mail(permitted, people):
 
 def test_the_stack_is_printed_and_marked_once(mail, permitted, people, as_):
     clerk = as_("clerk")
-    keys = list(waiting(people["clerk"]))
+    keys = list(waiting_pieces(people["clerk"]))
     assert keys[-1] == f"letter-{mail.letter_id}"
     clerk.post("/office/mail/stack/")
     run_jobs()
@@ -129,14 +129,14 @@ def test_the_stack_is_printed_and_marked_once(mail, permitted, people, as_):
     late = write(permitted, heading="Written after the printing")
     answers = {"pieces": keys, "on": today()}
     assert "Enter the tracking number" in text_of(clerk.post("/office/mail/", answers))
-    assert list(waiting(people["clerk"])) != [f"letter-{late.pk}"]
+    assert list(waiting_pieces(people["clerk"])) != [f"letter-{late.pk}"]
     answers[keys[-1]] = "7027 0001"
     assert "marked as mailed on March 1" in text_of(clerk.post("/office/mail/", answers, follow=True))
     events = Event.objects.count()
     assert "Nothing was done twice" in text_of(page := clerk.post("/office/mail/", answers, follow=True))
     assert Event.objects.count() == events
     assert "Record its receipt" in text_of(page)
-    assert list(waiting(people["clerk"])) == [f"letter-{late.pk}"]
+    assert list(waiting_pieces(people["clerk"])) == [f"letter-{late.pk}"]
     mail.refresh_from_db()
     assert (mail.served_how, mail.served_on, mail.tracking) == ("certified", today(), "7027 0001")
     assert "out of date" in text_of(clerk.get("/office/mail/stack.pdf", follow=True))
@@ -167,7 +167,7 @@ def test_a_notice_for_a_later_owner_is_not_posted_to_the_applicant(permitted, pe
     monkeypatch.setattr(Application, "maintained_since", today())
     notify_site(ActContext(application.case, "remind"), application, "Mow it", "The pond is overgrown.")
     application.case.outbox_messages.create(subject="From an earlier release", try_at=None, stranded=True)
-    addressed = {each.title: each.to for each in waiting(people["clerk"]).values()}
+    addressed = {each.title: each.to for each in waiting_pieces(people["clerk"]).values()}
     assert (addressed["Mow it"], addressed["From an earlier release"]) == ("Sample Buyer\n3 Later Lane", "")
 
 
@@ -182,24 +182,26 @@ def test_a_letter_that_came_back_goes_to_the_new_address_and_that_can_be_struck(
     story.post_letters()
     new = "Sample Neighbor\n77 Other Lane"
     record_return(story.application, clerk, letter=letter, on=today(), why="Moved", post_to=new)
-    assert [each.to for each in waiting(clerk).values() if each.letter == letter] == [new]
+    assert [each.to for each in waiting_pieces(clerk).values() if each.letter == letter] == [new]
     (browser := as_("clerk")).post("/office/mail/stack/")
     run_jobs()
     assert "77 Other Lane" in text_in_pdf(body_of(browser.get("/office/mail/stack.pdf")))
     strike(story.application, clerk, "record_return")
-    assert not [each for each in waiting(clerk).values() if each.letter == letter]
+    assert not [each for each in waiting_pieces(clerk).values() if each.letter == letter]
     assert list(faults()) == []
 
 
 def test_an_order_that_came_back_says_so_and_goes_certified_again(mail, people, as_):
     clerk, violation = as_("clerk"), mail.violation
-    waiting(people["clerk"])[f"letter-{mail.letter_id}"].mark_mailed(people["clerk"], today(), "7027 0001")
+    waiting_pieces(people["clerk"])[f"letter-{mail.letter_id}"].mark_mailed(
+        people["clerk"], today(), "7027 0001"
+    )
     url = on_case(violation.case, "record_return", mail.letter_id)
     came_back = {"on": today(), "why": "Moved"}
     assert "on the first line" in text_of(submit(clerk, url, post_to="Pat, 7 Elm Street", **came_back))
     submit(clerk, url, post_to="Pat\n7 Elm Street", **came_back)
     assert "Came back March 1, 2027" in text_of(clerk.get("/office/mail/"))
-    (again,) = (each for each in waiting(people["clerk"]).values() if each.is_certified)
+    (again,) = (each for each in waiting_pieces(people["clerk"]).values() if each.is_certified)
     again.mark_mailed(people["clerk"], today(), "7027 0002")
     shown = page_text(clerk, violation.case)
     for words in ("Came back in the mail March 1", "to: Pat, 7 Elm Street", "certified, number 7027 0002"):
@@ -212,7 +214,7 @@ def test_a_reminder_leaves_the_stack_when_it_is_no_longer_true(people, at):
     comply_by = story.notice().comply_by
 
     def reminders():
-        return [each.title for each in waiting(people["clerk"]).values() if not each.letter]
+        return [each.title for each in waiting_pieces(people["clerk"]).values() if not each.letter]
 
     for days, waits in ((-1, [f"Due {day(comply_by)}"]), (1, ["Overdue"])):
         at(str(comply_by + timedelta(days)))

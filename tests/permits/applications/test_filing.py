@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from casework.pages import Refused
 from permits.applications.acts import drafts, filing
-from permits.applications.acts.drafts import open_with, start_application
+from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.forms.drafts import SiteForm
 from permits.applications.models import Application
-from permits.applications.task_list import unfinished
+from permits.applications.task_list import unfinished_tasks
 from permits.decisions.acts.decisions import disapprove
 from permits.fees import ledger
 from permits.plans.acts.documents import add_document
@@ -99,9 +99,9 @@ def test_filing_again_is_a_new_case_with_a_new_fee_and_clock(story, people, at):
 
 
 def test_filing_online_needs_every_part_of_the_plan(people):
-    draft = Story(people, open_with(start_application, people["applicant"], title="Shop")).meet()
+    draft = Story(people, open_application(start_application, people["applicant"], title="Shop")).meet()
     assert SiteForm.base_fields["legal_description"].required
-    assert {task.title for task in unfinished(draft.application)} == {
+    assert {task.title for task in unfinished_tasks(draft.application)} == {
         "The applicant",
         "Site, parcels and legal description",
         "Landowner",

@@ -10,9 +10,8 @@ from casework.deadlines.sweep import sweep
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
 from casework.pages import Refused
-from permits.applications.acts.corrections import correct_details
-from permits.applications.acts.dates import correct_date
-from permits.applications.acts.drafts import open_with
+from permits.applications.acts.corrections import correct_date, correct_details
+from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal
 from permits.applications.models import Application
 from permits.decisions.acts.paper import record_paper_decision
@@ -215,7 +214,7 @@ def test_an_applicant_without_e_mail_is_told_by_the_office(as_, at, people):
 
 def test_a_plan_that_came_later_bears_its_own_day(people, at):
     at("2027-03-10")
-    application = open_with(
+    application = open_application(
         receive_on_paper, people["clerk"], form_received_on=date(2027, 3, 1), **PAPER_INPUTS
     )
     record_arrival(application, people["clerk"], part="plan", received_on=date(2027, 3, 8))
@@ -227,7 +226,7 @@ def test_an_old_filing_that_is_already_deemed_approved_gets_one_letter(people, a
     days = dict.fromkeys(
         ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), date(2027, 3, 1)
     )
-    application = open_with(
+    application = open_application(
         receive_on_paper,
         people["clerk"],
         method="cash",
@@ -243,7 +242,7 @@ def test_an_old_filing_that_is_already_deemed_approved_gets_one_letter(people, a
 
 def test_a_bounced_notice_is_retried_at_the_corrected_address(people, at):
     at("2027-03-01")
-    application = open_with(
+    application = open_application(
         receive_on_paper,
         people["clerk"],
         form_received_on=today(),

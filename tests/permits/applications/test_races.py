@@ -25,7 +25,7 @@ from permits.decisions.acts.decisions import disapprove
 from permits.guarantees import ledger as guarantee_ledger
 from permits.guarantees.acts import releases
 from permits.guarantees.acts.releases import draw_on_guarantee, give_notice_of_default
-from permits.maintenance.inventory import loading
+from permits.maintenance.views import loading
 from tests.permits.maintenance.test_inventory_files import TWINS, own_ids, run_load
 from tests.support import deadlines, fresh
 

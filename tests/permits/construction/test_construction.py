@@ -18,8 +18,8 @@ from permits.construction.models import Rain
 from permits.land.acts.locations import place_on_map
 from permits.maintenance.acts import transfers
 from permits.maintenance.acts.recording import add_easement
+from permits.maintenance.agreements import current_agreement
 from permits.maintenance.models import InventoryLine
-from permits.maintenance.provisions import current_agreement
 from somerset.demo.site_story import SiteStory, sample_photograph
 from somerset.demo.story import sample_file
 from tests.snapshots import go_on

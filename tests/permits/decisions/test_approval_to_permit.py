@@ -19,7 +19,7 @@ from permits.maintenance.acts.recording import (
     report_recording,
     send_agreement,
 )
-from permits.maintenance.provisions import PROVISIONS, filed_text
+from permits.maintenance.agreements import PROVISIONS, filed_text
 from somerset.demo.story import sample_file
 from tests.support import (
     box,

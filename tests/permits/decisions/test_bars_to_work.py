@@ -8,7 +8,7 @@ from casework.deadlines.sweep import sweep
 from casework.localtime import today
 from casework.pages import Refused
 from enforcement.acts.compliance import record_reinspection
-from permits.decisions.overruling import add_conditions
+from permits.decisions.overruling import keep_appeal_conditions
 from permits.guarantees.acts.releases import release_guarantee
 from permits.maintenance.acts.reports import pass_responsibility
 from permits.plans.acts.documents import remove_document
@@ -67,7 +67,7 @@ def test_a_variance_covers_only_the_figures_that_were_heard(story, people, at):
 def test_a_deemed_approval_keeps_the_bar_of_refused_entry_and_its_conditions(story, people, at):
     found = ViolationStory(people, "Grading.", permit_number="SW-2027-0001")
     record_reinspection(found.violation, found.inspector, on=today(), found="refused", notes="Locked.")
-    add_conditions(story.application, ["Fence the pond."])
+    keep_appeal_conditions(story.application, ["Fence the pond."])
     Procedure.objects.update_or_create(pk=1, defaults={"days_to_appeal": 45})
     at("2027-07-08")
     sweep()

@@ -9,7 +9,7 @@ from permits.review.acts.requests import send_revision
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.story import sample_plan
 from standards.measures import UNITS
-from standards.village import Determination, Kind, Village
+from standards.village import Determination, DeterminationKind, Village
 from tests.appeals.variances import removing, solids
 from tests.support import (
     findings_on,
@@ -61,7 +61,7 @@ def test_a_variance_carries_its_figure(new_draft, people, to_hearing):
 def test_each_kind_of_figure_is_tested_against_its_variance(rule, change, enough, too_much):
     def fails(limit):
         variance = Determination(
-            Kind.VARIANCE,
+            DeterminationKind.VARIANCE,
             rule,
             "Commission",
             date(2027, 1, 1),

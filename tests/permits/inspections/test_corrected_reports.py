@@ -5,10 +5,10 @@ from datetime import date
 import pytest
 from django.test import Client
 
-from permits.inspections.acts.corrections import close_correction
+from permits.inspections.acts.corrective_actions import close_correction
 from permits.inspections.acts.sign_off import give_final_notice, submit_as_built
 from permits.inspections.models import open_actions
-from permits.maintenance.responsibility import reply_link
+from permits.maintenance.reply_links import reply_link
 from somerset.demo.story import sample_file
 from tests.support import (
     act_url,

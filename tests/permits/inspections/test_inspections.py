@@ -14,10 +14,10 @@ from casework.deadlines.sweep import sweep
 from casework.localtime import today
 from casework.pages import Refused
 from permits.decisions.acts.decisions import issue_permit
-from permits.inspections.acts.corrections import close_correction, report_correction
+from permits.inspections.acts.corrective_actions import close_correction, report_correction
 from permits.inspections.acts.scheduling import request_inspection, schedule_inspection
 from permits.inspections.acts.sign_off import give_final_notice, submit_as_built
-from permits.inspections.forms.checklist import checklist_for
+from permits.inspections.checklists import checklist_for
 from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.acts.reports import pass_responsibility
 from somerset.demo.story import sample_file

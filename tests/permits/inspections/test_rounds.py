@@ -16,7 +16,7 @@ from casework.letters.models import OutboxMessage
 from casework.localtime import today
 from casework.tasks import run_clocks
 from permits.construction.acts.log import log_page
-from permits.inspections.acts.recording import record_inspection
+from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.models import Checklist, open_actions
 from permits.inspections.rounds import make_round
 from permits.maintenance.acts.listing import open_listing

@@ -11,12 +11,12 @@ from django.urls import reverse
 from casework.cases.models import Parcel
 from casework.pages import Refused
 from permits.applications.acts.filing import withdraw
-from permits.applications.task_list import unfinished
+from permits.applications.task_list import unfinished_tasks
 from permits.inspections.acts.scheduling import schedule_inspection
 from permits.inspections.models import awaited_inspections
 from permits.maintenance.acts import recording
 from permits.maintenance.acts.drafting import draft_agreement
-from permits.maintenance.provisions import PROVISIONS
+from permits.maintenance.agreements import PROVISIONS
 from permits.off_site.acts import charges
 from permits.off_site.acts.treatment import approve_off_site, prescribe_submittals
 from permits.off_site.models import Facility, owed
@@ -191,11 +191,11 @@ def test_only_the_engineer_eases_a_standard_and_the_permit_waits_for_the_facilit
 
 def test_alternative_submittals_change_the_task_list(new_draft):
     draft = new_draft().meet()
-    before = len(unfinished(draft.application))
+    before = len(unfinished_tasks(draft.application))
     prescribe_submittals(
         draft.application, draft.inspector, waived=["soils", "drawings"], instead="A capacity letter"
     )
-    assert len(unfinished(draft.application)) == before - 2
+    assert len(unfinished_tasks(draft.application)) == before - 2
 
 
 def test_a_later_draft_changes_no_terms_until_it_is_signed(recorded, as_):

@@ -26,17 +26,17 @@ from enforcement.acts.orders import issue_notice, stop_work
 from enforcement.acts.service import record_service
 from enforcement.acts.sites import link_complaint
 from enforcement.acts.tax_roll import record_board_action
-from enforcement.acts.violations import open_new
+from enforcement.acts.violations import create_violation
 from enforcement.models import Complaint, Cost, TaxRollItem
 from maps.distances import VILLAGE, driving_order, in_feet
-from permits.inspections.acts.corrections import close_correction
-from permits.inspections.acts.recording import record_inspection
-from permits.inspections.forms.checklist import Checked, checklist_for
+from permits.inspections.acts.corrective_actions import close_correction
+from permits.inspections.acts.record_inspection import record_inspection
+from permits.inspections.checklists import ChecklistAnswer, checklist_for
 from permits.inspections.rounds import make_round
 from permits.maintenance.acts.listing import correct_listing, open_listing, record_authority
 from permits.maintenance.acts.practices import save_practice
 from permits.maintenance.models import InventoryLine
-from permits.maintenance.responsibility import reply_link, report_link
+from permits.maintenance.reply_links import reply_link, report_link
 from somerset.demo.land import feature, outline, place_in
 from somerset.demo.site_story import sample_photograph
 from somerset.reports.board import practice_counts
@@ -55,7 +55,7 @@ def pond(people, at):
 
 def inspect(pond, people, *faults, **more):
     checklist = [
-        Checked(what, *(("correct", "Fix it") if any(word in what for word in faults) else ("ok",)))
+        ChecklistAnswer(what, *(("correct", "Fix it") if any(word in what for word in faults) else ("ok",)))
         for what in checklist_for(pond)
     ]
     return record_inspection(
@@ -70,7 +70,7 @@ def inspect(pond, people, *faults, **more):
 
 
 def violation_at(pond, people):
-    return open_new(
+    return create_violation(
         people["inspector"], permit_number=pond.case.number, nature="Blocked", began_on=date(2027, 5, 3)
     )
 
@@ -203,7 +203,7 @@ def test_nothing_is_left_to_pass_on_to_the_village_or_to_nobody(people, at, is_t
 def test_a_renamed_pond_keeps_its_history_and_a_visit_that_was_under_way(pond, people, as_):
     inspect(pond, people, "trash")
     practice, clerk = pond.practices.get(), as_("clerk")
-    on_the_phone = [Checked(what, "ok") for what in checklist_for(pond)]
+    on_the_phone = [ChecklistAnswer(what, "ok") for what in checklist_for(pond)]
     submit(clerk, on_case(pond.case, "save_practice", practice.pk), name="Old pond", schedule="Mow it.")
     assert InventoryLine.objects.get().name == "Old pond"
     assert clerk.get(practice.get_absolute_url()).context["history"][0]["faults"] == ["Fix it"]
@@ -216,7 +216,7 @@ def test_a_renamed_pond_keeps_its_history_and_a_visit_that_was_under_way(pond, p
 
 
 def test_a_struck_photograph_leaves_the_history_and_the_checklist(pond, people, as_):
-    line = Checked(checklist_for(pond)[0], "ok", photographs=[picture := sample_photograph()])
+    line = ChecklistAnswer(checklist_for(pond)[0], "ok", photographs=[picture := sample_photograph()])
     record_inspection(
         pond, people["inspector"], kind="maintenance", done_on=date(2027, 5, 3), checklist=[line]
     )

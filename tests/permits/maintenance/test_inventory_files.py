@@ -16,9 +16,9 @@ from openpyxl import Workbook
 from casework.documents.uploads import store
 from permits.maintenance.acts.listing import open_listing
 from permits.maintenance.from_plan import kind_named
-from permits.maintenance.inventory import loading
 from permits.maintenance.inventory.preview import OldCellDay
 from permits.maintenance.models import InventoryLine, Practice
+from permits.maintenance.views import loading
 from somerset.demo.land import feature, outline
 from tests.map_files import geojson
 from tests.permits.maintenance.test_inventory import bring_in

@@ -11,7 +11,7 @@ import pytest
 from casework.deadlines.sweep import sweep
 from casework.documents.uploads import store
 from casework.localtime import today
-from permits.applications.acts.drafts import open_with
+from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper, record_arrival
 from permits.construction.acts.modifications import (
     record_paper_modification,
@@ -69,7 +69,7 @@ class Run:
 
     def file_on_paper(self):
         is_late = self.chance.random() < 0.5
-        application = open_with(
+        application = open_application(
             receive_on_paper,
             self.people["clerk"],
             **site("Barn", "1 Road", "4", 2, "A barn"),

@@ -6,7 +6,7 @@ import pytest
 
 from casework.deadlines.sweep import sweep
 from casework.documents.acts import lift_seal, seal_file
-from casework.documents.uploads import Batch, store
+from casework.documents.uploads import UploadBatch, store
 from casework.localtime import today
 from casework.pages import Refused
 from drawings.names import from_title
@@ -183,7 +183,7 @@ def test_approval_asks_when_a_later_file_may_hold_new_sheets(filed, content, rol
 
 def test_unlabeled_drawings_are_questioned_and_a_deemed_approval_of_them_becomes_a_task(filed, at):
     application, new = ask(filed).application, paper("B", "C-301").document
-    upload_files(application, filed.applicant, files_chosen=Batch([new], []))
+    upload_files(application, filed.applicant, files_chosen=UploadBatch([new], []))
     with pytest.raises(Refused, match="looks like drawings"):
         answer_request(application, filed.applicant)
     answer_request(application, filed.applicant, confirmed=True)

@@ -11,8 +11,8 @@ from somerset.demo.papers import model_pages
 from somerset.demo.story import sample_plan
 from standards.check import check_plan
 from standards.importers.workbook_writer import write_workbook
+from standards.questions.base import AnswerKind
 from standards.questions.rows import row_of
-from standards.questions.shapes import Kind
 from standards.questions.subjects import QUESTIONS, SUBJECTS, TABLES
 from tests.people import Person, Typist
 from tests.support import DATA, act_url, fresh
@@ -27,7 +27,7 @@ def answer(person, prefix, questions, tables, row):
         value, control = row.answers[question.path], page.locator(f"[name='{name}']")
         if (
             value is None
-            or question.kind is Kind.STORM
+            or question.kind is AnswerKind.STORM
             or not control.count()
             or not control.first.evaluate("(element) => element.checkVisibility()")
         ):
@@ -40,7 +40,7 @@ def answer(person, prefix, questions, tables, row):
         elif name.endswith("-cn"):
             assert control.input_value() in ("", str(value))  # the sample's are all the usual ones
         else:
-            person.type(control, f"{value:,}" if question.kind is Kind.NUMBER else value)
+            person.type(control, f"{value:,}" if question.kind is AnswerKind.NUMBER else value)
     for table in tables:
         name = prefix + table.path.replace(".", "_")
         if table.asks_any and row.answers[table.path] is False:

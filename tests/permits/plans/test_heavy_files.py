@@ -17,7 +17,7 @@ from casework.cases.models import Case
 from casework.deadlines.sweep import sweep
 from casework.documents import sheets
 from casework.documents.retries import WILL_TRY_AGAIN
-from casework.documents.sheets import Busy, SheetSet, discard_unused, read_ahead
+from casework.documents.sheets import SheetSet, TilesBusy, discard_unused, read_ahead
 from casework.jobs.models import Job
 from casework.jobs.queue import MOST_ATTEMPTS, NEVER_FINISHED, run_jobs
 from drawings import rendering
@@ -31,7 +31,7 @@ from tests.support import fresh, text_of
 
 @pytest.fixture(autouse=True)
 def _nothing_drawn_yet(monkeypatch, tmp_path):
-    monkeypatch.setattr(sheets, "_drawn", lambda: tmp_path / "sheets")
+    monkeypatch.setattr(sheets, "_cache_root", lambda: tmp_path / "sheets")
 
 
 @pytest.fixture
@@ -192,7 +192,7 @@ def test_no_request_waits_for_tiles_that_another_is_drawing(story, as_, sandbox)
             assert client.get(url).status_code == 202
             others.submit(drawings[1].tile, 1, 0, 1, 0, 0)  # another document has its own turn
             assert began[drawings[1].folder].wait(30)
-            with pytest.raises(Busy):
+            with pytest.raises(TilesBusy):
                 drawings[2].tile(1, 0, 1, 0, 0)
         finally:
             may_finish.set()

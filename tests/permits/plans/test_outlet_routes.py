@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from permits.applications.models import Application
 from standards.check import check_plan
 from standards.hydrology.network import destinations
-from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.importers.workbook import read_workbook
@@ -46,7 +46,7 @@ def test_a_swmm_ponds_outlets_follow_it(weir_to, after):
 )
 def test_no_hydrocad_outlet_repeats_where_its_pond_drains(path):
     report = read_report(BytesIO(path.read_bytes()))
-    ponds = Placing(report, suggested_parts(report), None).plan.ponds
+    ponds = ReportImport(report, suggested_parts(report), None).plan.ponds
     repeats = [
         outlet.drains_to == pond.drains_to for pond in ponds if pond.drains_to for outlet in pond.outlets
     ]

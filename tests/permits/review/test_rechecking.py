@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 from django.urls import reverse
-from casework.jobs.queue import run_long_jobs
 
 from casework.cases.models import Case
 from casework.deadlines.sweep import sweep
+from casework.jobs.queue import run_long_jobs
 from permits.applications.models import Application
 from permits.decisions.acts.decisions import disapprove
 from permits.plans.acts.imports import enter_plan_data

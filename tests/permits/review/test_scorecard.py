@@ -8,7 +8,7 @@ from django.urls import reverse
 from permits.plans.hydrology import runs
 from permits.review.acts.findings import overrule_finding, record_determination
 from permits.review.acts.memorandum import write_memorandum
-from permits.review.findings import reviewed_findings, unreviewed
+from permits.review.findings import reviewed_findings, unreviewed_findings
 from permits.review.scorecard import scorecard
 from permits.templatetags.review import scorecard_of_version
 from somerset.demo.story import sample_plan
@@ -23,7 +23,7 @@ from tests.support import letter_text, text_of
 
 def card_of(plan):
     hydrology = recompute(plan)
-    return scorecard(unreviewed(check_against(plan, Village(), hydrology)), plan, hydrology)
+    return scorecard(unreviewed_findings(check_against(plan, Village(), hydrology)), plan, hydrology)
 
 
 def rows_of(card):

@@ -171,7 +171,7 @@ def test_lists_hide_drafts_notes_and_money_as_pages_do(permitted, new_draft, api
 
 
 def test_paging_and_ordering(permitted, api, monkeypatch):
-    monkeypatch.setattr("somerset.api.protocol.PAGE_SIZE", 4)
+    monkeypatch.setattr("somerset.api.pagination.PAGE_SIZE", 4)
     client, url, sequences = api("applicant"), "/api/v1/events/?ordering=id", []
     while url:
         page = client.get(url).json()

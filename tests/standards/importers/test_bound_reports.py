@@ -9,7 +9,7 @@ from somerset.demo.papers import WINSLAMM, model_pages, report_pages, typed_page
 from somerset.demo.plan_set import sheet
 from somerset.demo.story import sample_plan
 from standards.importers.headlines import likely_pages, proposed_figures
-from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_pages, read_report
 from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.importers.survey import Survey, pages_in_words, survey_pages
@@ -31,7 +31,7 @@ Device: OVERALL Variable: TSS
 
 
 def placed(report):
-    return Placing(report, suggested_parts(report))
+    return ReportImport(report, suggested_parts(report))
 
 
 def claims(plan):
@@ -99,6 +99,6 @@ def test_between_two_candidates_nothing_is_proposed_but_both_pages_are_named():
 
 def test_a_pool_that_was_entered_outlasts_a_new_import():
     report = read_pages(report_pages())
-    read = Placing(report, suggested_parts(report), sample_plan().as_data())
+    read = ReportImport(report, suggested_parts(report), sample_plan().as_data())
     assert [pond.permanent_pool_cf for pond in read.plan.ponds] == [26000, 0]
     assert not any("pool" in place for place in read.pages())

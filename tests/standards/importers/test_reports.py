@@ -8,7 +8,7 @@ import pytest
 
 from casework.letters.pdf import render_pdf
 from somerset.demo.story import sample_plan
-from standards.importers.hydrocad.placing import Placing
+from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import suggested_parts
 from standards.problems import PlanRefused
@@ -19,7 +19,7 @@ REPORT = (ROOT / "somerset/demo/hydrocad-proposed.txt").read_text()
 
 def imported(content):
     report = read_report(BytesIO(content if isinstance(content, bytes) else content.encode()))
-    placed = Placing(report, suggested_parts(report))
+    placed = ReportImport(report, suggested_parts(report))
     return placed.plan.as_data(), " ".join(placed.notes.skipped)
 
 

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pytest
 
-from standards.importers.tables import read_pasted_rows, tables_in
+from standards.importers.tables import read_pasted_rows, read_tables
 from standards.problems import PlanRefused
 
 
@@ -13,7 +13,7 @@ def count_known(cells):
 
 
 def csv_table(text):
-    [table] = tables_in(BytesIO(text.encode()), [], count_known)
+    [table] = read_tables(BytesIO(text.encode()), [], count_known)
     return table
 
 

@@ -8,7 +8,7 @@ import pytest
 from somerset.demo.story import sample_plan
 from standards.hydrology.engine import recompute
 from standards.measures import OF_ANNUAL, OF_TWO_YEAR
-from standards.village import Determination, Kind, Village, figures_of
+from standards.village import Determination, DeterminationKind, Village, figures_of
 from tests.support import cases, findings_on
 
 _, YEARLY_SHORT, SOLIDS_SHORT, _ = (case["set"] for case in cases("verdicts"))
@@ -73,7 +73,9 @@ def test_the_portal_s_peak_must_meet_a_lower_limit():
     claims_less = {"discharge_points.1.post.100.peak_cfs": 5}  # the portal finds 5.3
     assert findings_by_key(claims_less)["peak_flow", SWALE].basis == "recomputed"
     for limit, basis in ((5.3, "recomputed"), (5, "doubted")):
-        findings = findings_by_key(claims_less, ruling(Kind.LOWER_LIMIT, "peak_flow", limit, subject=SWALE))
+        findings = findings_by_key(
+            claims_less, ruling(DeterminationKind.LOWER_LIMIT, "peak_flow", limit, subject=SWALE)
+        )
         assert findings["peak_flow", SWALE].basis == basis
     assert "over the Village's lower limit of 5.00 cfs" in findings["recomputed_hydrology", SWALE].message
 
@@ -81,8 +83,8 @@ def test_the_portal_s_peak_must_meet_a_lower_limit():
 def test_a_doubt_that_was_settled_does_not_settle_a_later_lower_limit():
     changes = {"discharge_points.1.post.100.peak_cfs": 4}
     judged = figures_of(findings_by_key(changes)["recomputed_hydrology", SWALE])
-    settled = ruling(Kind.SETTLED_MET, "recomputed_hydrology", subject=SWALE, figures=judged)
-    lowered = ruling(Kind.LOWER_LIMIT, "peak_flow", 4, subject=SWALE)
+    settled = ruling(DeterminationKind.SETTLED_MET, "recomputed_hydrology", subject=SWALE, figures=judged)
+    lowered = ruling(DeterminationKind.LOWER_LIMIT, "peak_flow", 4, subject=SWALE)
     assert findings_by_key(changes, settled)["peak_flow", SWALE].basis == "as_claimed"
     assert findings_by_key(changes, settled, lowered)["peak_flow", SWALE].basis == "doubted"
 
@@ -90,7 +92,7 @@ def test_a_doubt_that_was_settled_does_not_settle_a_later_lower_limit():
 @pytest.mark.parametrize(("allowed", "basis"), [(8, "recomputed"), (7.5, "doubted")])
 def test_the_portal_s_peak_is_held_to_a_variance_and_not_to_the_chapter(allowed, basis):
     changes = grown(1.5, 0.1, **{"discharge_points.1.post.100": {"peak_cfs": 7.5, "volume_acft": 1}})
-    variance = ruling(Kind.VARIANCE, "peak_flow", allowed, "cfs", SWALE)
+    variance = ruling(DeterminationKind.VARIANCE, "peak_flow", allowed, "cfs", SWALE)
     assert findings_by_key(changes)["peak_flow", SWALE].status == "fail"
     assert findings_by_key(changes, variance)["peak_flow", SWALE].basis == basis
 
@@ -137,7 +139,7 @@ def mixed(new_lb):
     ],
 )
 def test_the_estimate_of_solids_must_reach_what_this_site_owes(changes, variance_pct, basis):
-    rulings = [ruling(Kind.VARIANCE, "tss_reduction", variance_pct, "%")] if variance_pct else []
+    rulings = [ruling(DeterminationKind.VARIANCE, "tss_reduction", variance_pct, "%")] if variance_pct else []
     assert findings_by_key(changes, *rulings)["tss_reduction", "Site"].basis == basis
 
 
@@ -178,7 +180,7 @@ def two_year(infiltrated_cf, reused_cf=0):
     ],
 )
 def test_the_portal_s_infiltration_must_reach_the_test_that_is_claimed(changes, variance, basis):
-    rulings = [ruling(Kind.VARIANCE, "infiltration_volume", *variance)] if variance else []
+    rulings = [ruling(DeterminationKind.VARIANCE, "infiltration_volume", *variance)] if variance else []
     assert findings_by_key(changes, *rulings)["infiltration_volume", "Site"].basis == basis
 
 

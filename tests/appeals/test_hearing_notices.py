@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from appeals.acts import hearings, scheduling
 from appeals.filing_days import hours_before
+from appeals.meetings import record_papers
 from appeals.models import Procedure
-from appeals.views.meetings import record_papers
 from casework.localtime import now, today
 from casework.pages import Refused
 from somerset.demo.dispute_story import AppealStory, seat_commission

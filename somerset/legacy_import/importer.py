@@ -28,7 +28,7 @@ from casework.village.models import OfficeChange, Village
 from casework.words import counted, day, money
 from permits.applications.acts.drafts import note_conflicts, set_site
 from permits.applications.acts.filing import end_by_withdrawal
-from permits.applications.completeness import recount
+from permits.applications.completeness import recompute_state
 from permits.applications.models import KIND, Application
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.deemed import flag_if_late
@@ -70,7 +70,7 @@ def _enter_review(ctx: ActContext, application: Application, row: Values) -> Pla
     note_conflicts(application)
     ctx.record(f"Imported from the Village's earlier register. The application arrived on {day(on)}.", on=on)
     version = application.versions.create(number=1, occasion=PlanVersion.Occasion.FILED, received_on=on)
-    recount(ctx, application)
+    recompute_state(ctx, application)
     if row["asked_on"]:
         request = application.requests.create(
             sent_on=row["asked_on"], on_paper=True, text="The request is in the Village's paper file."
@@ -83,7 +83,7 @@ def _enter_review(ctx: ActContext, application: Application, row: Values) -> Pla
             request.answer = application.submittals.create(version=version, received_on=row["answered_on"])
             request.save()
             ctx.record("The information arrived.", on=row["answered_on"])
-        recount(ctx, application)
+        recompute_state(ctx, application)
     return version
 
 

@@ -10,7 +10,7 @@ from standards.importers.plan_file import read_json
 from standards.problems import PlanRefused
 
 
-class BoundedJSON(BaseParser):
+class BoundedJSONParser(BaseParser):
     """Reads a JSON object within the limits of a plan file.
 
     It is no `JSONParser`, for which the framework would first read the body under a limit of its own."""

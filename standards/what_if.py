@@ -26,7 +26,7 @@ def orifices_of(pond: Pond) -> list[int]:
     ]
 
 
-def changed(
+def with_pond_changed(
     plan: Plan, at: int, sizes: dict[int, Decimal], pool_cf: Decimal, diameters_in: dict[int, Decimal]
 ) -> Plan:
     """Return the plan with one pond changed. A device of the pond's name gains as much area as its floor."""

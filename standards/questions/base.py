@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from standards.choices import Choice
 
 
-class Kind(Enum):
+class AnswerKind(Enum):
     NUMBER = auto()
     YES_NO = auto()
     TEXT = auto()
@@ -34,7 +34,7 @@ def of_types(fields: Mapping[Any, tuple[str, ...]], name: str) -> When:
 class Question:
     path: str  # from whatever holds it. In a table by storm, "*" stands for the storm
     label: str
-    kind: Kind = Kind.NUMBER
+    kind: AnswerKind = AnswerKind.NUMBER
     unit: str = ""
     choices: type[Choice] | None = None
     hint: str = ""
@@ -65,18 +65,20 @@ class Table:
 
     @property
     def by_storm(self) -> bool:
-        return self.questions[0].kind is Kind.STORM
+        return self.questions[0].kind is AnswerKind.STORM
 
     @property
     def any_question(self) -> Question | None:
         """Return the question whether the table has any rows, if it asks one."""
         return (
-            Question(self.path, self.asks_any, Kind.YES_NO, rare=bool(self.rare)) if self.asks_any else None
+            Question(self.path, self.asks_any, AnswerKind.YES_NO, rare=bool(self.rare))
+            if self.asks_any
+            else None
         )
 
 
 @dataclass(frozen=True)
-class Subject:
+class PlanSubject:
     """One page of questions. If it is `listed`, each row of its one table has a page instead."""
 
     key: str
@@ -94,23 +96,23 @@ def number(path: str, label: str, unit: str = "", hint: str = "", when: When | N
 
 
 def yes_no(path: str, label: str, hint: str = "", when: When | None = None) -> Question:
-    return Question(path, label, Kind.YES_NO, hint=hint, when=when)
+    return Question(path, label, AnswerKind.YES_NO, hint=hint, when=when)
 
 
 def text(path: str, label: str, hint: str = "") -> Question:
-    return Question(path, label, Kind.TEXT, hint=hint)
+    return Question(path, label, AnswerKind.TEXT, hint=hint)
 
 
 def prose(path: str, label: str, hint: str = "", when: When | None = None) -> Question:
-    return Question(path, label, Kind.PROSE, hint=hint, when=when)
+    return Question(path, label, AnswerKind.PROSE, hint=hint, when=when)
 
 
 def one(path: str, label: str, choices: type[Choice], hint: str = "", when: When | None = None) -> Question:
-    return Question(path, label, Kind.ONE, choices=choices, hint=hint, when=when)
+    return Question(path, label, AnswerKind.ONE, choices=choices, hint=hint, when=when)
 
 
 def several(path: str, label: str, choices: type[Choice]) -> Question:
-    return Question(path, label, Kind.SEVERAL, choices=choices)
+    return Question(path, label, AnswerKind.SEVERAL, choices=choices)
 
 
 def rare(*questions: Question) -> tuple[Question, ...]:
@@ -119,4 +121,4 @@ def rare(*questions: Question) -> tuple[Question, ...]:
 
 
 NAME = text("name", "Name")
-STORM = Question("storm", "Storm", Kind.STORM, "years")
+STORM = Question("storm", "Storm", AnswerKind.STORM, "years")

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from standards.choices import Choice
 from standards.findings import listed
-from standards.questions.shapes import Kind, Question
+from standards.questions.base import AnswerKind, Question
 from standards.questions.units import convert, unit_named
 
 NUMBER = re.compile(
@@ -69,17 +69,17 @@ def read_answer(question: Question, typed: Any, heading_unit: str = "") -> Any:
     """Return what was typed as a value of plan data, or None if it is blank. Raise Unreadable otherwise."""
     if typed is None or not tidy(typed):
         return None
-    if question.kind is Kind.NUMBER:
+    if question.kind is AnswerKind.NUMBER:
         return read_number(typed, question.unit, heading_unit)
-    if question.kind is Kind.STORM:
+    if question.kind is AnswerKind.STORM:
         return f"{read_number(typed, question.unit).normalize():f}"
-    if question.kind is Kind.YES_NO:
+    if question.kind is AnswerKind.YES_NO:
         if plain(typed) not in YES_NO:
             raise Unreadable(f'"{tidy(typed)[:40]}" cannot be read. Enter Yes or No.')
         return YES_NO[plain(typed)]
     if question.choices is None:
         return str(typed).strip()
-    if question.kind is Kind.ONE:
+    if question.kind is AnswerKind.ONE:
         return _choice(typed, question.choices)
     parts = [part for part in re.split(r"[,;\n]", str(typed)) if plain(part)]
     if [plain(part) for part in parts] == [plain(NONE)]:
@@ -91,10 +91,10 @@ def write_answer(question: Question, value: Any) -> Any:
     """Return a value of plan data as a person would type it."""
     if value is None:
         return None
-    if question.kind is Kind.YES_NO:
+    if question.kind is AnswerKind.YES_NO:
         return "Yes" if value else "No"
     if (choices := question.choices) is None:
         return value
-    if question.kind is Kind.ONE:
+    if question.kind is AnswerKind.ONE:
         return choices(value).label
     return "; ".join(choices(item).label for item in value) or NONE

@@ -5,60 +5,12 @@ from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from rest_framework import exceptions, serializers
-from rest_framework.authentication import TokenAuthentication
-from rest_framework.pagination import BasePagination
-from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
-from casework.accounts.models import Token, User
-from casework.accounts.second_factor import lacks_second_factor
 from casework.acts.forms import NeedsConfirmation, NoSuchItem
-from casework.pages import Refused, page_of
+from casework.pages import Refused
 from somerset.api.items import listed_items
 from standards.problems import PlanRefused
-
-PAGE_SIZE = 20
-
-
-class BearerToken(TokenAuthentication):
-    """Accepts a token made on the account page, unless its holder must first set up a second factor."""
-
-    keyword = "Bearer"
-
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        if (user := Token.holder(key, Token.Use.API)) is None:
-            raise exceptions.AuthenticationFailed("That token is unknown or revoked.")
-        if lacks_second_factor(user):
-            raise exceptions.PermissionDenied("Sign in to the portal, and set up your second factor first.")
-        return user, None
-
-
-class Pages(BasePagination):
-    """Pages by number with no total, since counting would read every row of a long list."""
-
-    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        self.address, self.page = request.build_absolute_uri(), page_of(request, queryset, PAGE_SIZE)
-        return self.page
-
-    def get_paginated_response(self, data: Any) -> Response:
-        def link(offset: int) -> str:
-            return str(replace_query_param(self.address, "page", self.page.number + offset))
-
-        after = link(1) if self.page.has_next else None
-        before = link(-1) if self.page.has_previous else None
-        return Response({"next": after, "previous": before, "results": data})
-
-    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
-        link = {"type": ["string", "null"]}
-        return {
-            "type": "object",
-            "required": ["next", "previous", "results"],
-            "properties": {"next": link, "previous": link, "results": schema},
-        }
-
-    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
-        return [{"name": "page", "in": "query", "schema": {"type": "integer", "minimum": 1}}]
 
 
 class ProblemSerializer(serializers.Serializer):
@@ -79,7 +31,7 @@ def error_response(
     return Response({"code": code, "message": message, "problems": named}, status)
 
 
-def answer_error(raised: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(raised: Exception, context: dict[str, Any]) -> Response | None:
     """Turn a refusal or a framework error into the API's one shape of error. Anything else is a crash."""
     from rest_framework.views import exception_handler  # late: it imports this module by a setting
 

@@ -1,11 +1,13 @@
 """What an inspection looks at, and the condition that its answers give each practice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
+from casework.cases.models import Document
 from casework.query_cache import cached_list
 from permits.applications.models import Application
-from permits.inspections.models import Checklist
+from permits.inspections.models import Checklist, Inspection
 from permits.maintenance.models import Condition, Practice
 
 POOR_FROM_FAULTS = 3
@@ -83,3 +85,58 @@ def conditions_from(answers: Sequence[Sequence[str]], practices: Iterable[Practi
         elif faults or "ok" in its_answers.values():
             conditions[str(practice.pk)] = (Condition.FAIR if faults else Condition.GOOD).value
     return conditions
+
+
+ANSWERS = {"ok": "Satisfactory", "correct": "Needs corrective action", "skipped": "Not looked at"}
+LINES_BEFORE_PERMIT = (
+    "The land matches the maps before development",
+    "The discharge points are where the plan shows them",
+    "No land has been disturbed",
+)
+PERMIT_CONDITION_LINES = (
+    "Erosion and sediment controls are in place and working (15-8-8(d)(12))",
+    "The work follows the approved plan and schedule (15-8-8(d)(3))",
+    "A copy of the plan is at the site (15-8-8(d)(13))",
+    "The erosion log is up to date (15-8-8(d)(14))",
+    "Neighbors, roads and drains are undamaged (15-8-8(d)(9), (16))",
+)
+EASEMENTS_LINE = "Easements are clear and can be reached (15-8-7(c)(1)d)"
+
+
+class ChecklistAnswer(NamedTuple):
+    """The inspector's answer on one line of the checklist."""
+
+    what: str
+    answer: str
+    note: str = ""
+    due_on: date | None = None
+    reading: str = ""
+    photographs: Sequence[Document] = ()
+
+
+def corrective_action_text(line: ChecklistAnswer) -> str:
+    """Return the text of the corrective action that a line calls for: its note, after the name of its
+    practice if it has one."""
+    return ": ".join([*line.what.rsplit(": ", 1)[:-1], line.note])
+
+
+def photographs_by_line(inspection: Inspection) -> dict[str, list[int]]:
+    """Return the ids of each line's photographs, without any that were struck."""
+    not_struck = (
+        {photograph.pk for photograph in inspection.photographs.all()} if inspection.pictured else set()
+    )
+    return {what: [pk for pk in ids if pk in not_struck] for what, ids in inspection.pictured.items()}
+
+
+def checklist_for(application: Application) -> list[str]:
+    """Return the lines to look at on this site: before a permit, during construction, or in maintenance."""
+    if application.maintained_since:
+        lines = [line.what for line in lines_for(application.current_practices)]
+        return lines if application.is_listed else [*lines, EASEMENTS_LINE]
+    if (permit := application.permit) is None:
+        return list(LINES_BEFORE_PERMIT)
+    return [
+        *(f"{practice.name}: built as the plan shows" for practice in application.current_practices),
+        *PERMIT_CONDITION_LINES,
+        *(f"Special condition: {condition}" for condition in permit.decision.special_conditions),
+    ]

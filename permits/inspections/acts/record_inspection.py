@@ -20,8 +20,12 @@ from permits.construction.models import open_permit
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.inspections.acts.scheduling import CITES, where_offered
-from permits.inspections.conditions import conditions_from, line_renamer
-from permits.inspections.forms.checklist import Checked, corrective_action_text
+from permits.inspections.checklists import (
+    ChecklistAnswer,
+    conditions_from,
+    corrective_action_text,
+    line_renamer,
+)
 from permits.inspections.forms.record_inspection import RecordInspectionForm
 from permits.inspections.models import CorrectiveAction, Inspection, open_actions
 from permits.inspections.queries import awaited_or_new, check_kind
@@ -48,7 +52,7 @@ def record_inspection(
     *,
     kind: str,
     done_on: date,
-    checklist: Sequence[Checked] = (),
+    checklist: Sequence[ChecklistAnswer] = (),
     refused: bool = False,
     others: Sequence[str] = (),
     correct_by: date | None = None,
@@ -152,7 +156,7 @@ def _close_seen_done(
     return [action.text for action in seen]
 
 
-def _check_answers(kind: str, checklist: Sequence[Checked], fails: bool) -> None:
+def _check_answers(kind: str, checklist: Sequence[ChecklistAnswer], fails: bool) -> None:
     """Refuse a pass with no line answered, and a final pass with any line skipped."""
     skipped = [line.answer == "skipped" for line in checklist]
     if not fails and all(skipped):

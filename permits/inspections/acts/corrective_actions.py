@@ -15,13 +15,12 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
+from permits.maintenance.reply_links import link_audience, reply_link
 from permits.maintenance.responsibility import (
     authority_over,
     check_responsible,
     has_someone_to_tell,
-    link_audience,
     notify_site,
-    reply_link,
     site_addressee,
 )
 

@@ -114,7 +114,7 @@ def _without_mailing_addresses(html: str) -> str:
     return ADDRESS_UNDER_A_NAME.sub(rf"\1 {WITHHELD}", html)
 
 
-def _as_published(letter: Letter, case: Case) -> str:
+def as_published(letter: Letter, case: Case) -> str:
     """Return a letter's HTML without addresses or contacts, and in any wording that staff chose.
 
     A renewal's letters quote what was decided on earlier permits, so their rewording applies too."""
@@ -163,5 +163,5 @@ def public_members(case: Case) -> Iterator[Member]:
         ContentFile(print_pdf("Public record", "somerset/letters/public_record.html", context)),
     )
     for number, letter in enumerate(letters.filter(audience=Audience.RECORD, voided_on=None), 1):
-        pdf = render_pdf(_as_published(letter, case))
+        pdf = render_pdf(as_published(letter, case))
         yield f"{number:03} {file_name(letter.title)}.pdf", ContentFile(pdf)
