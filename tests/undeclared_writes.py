@@ -16,6 +16,7 @@ from casework.acts.journal import Change
 from casework.acts.wrapper import ACTS, Act
 from casework.cases.hooks import EVERY_KIND
 from casework.cases.kinds import KINDS
+from casework.cases.models import ConflictOfInterest
 from casework.cases.status import refresh_status
 from casework.deadlines.reconciling import reconcile
 from casework.deadlines.sweep import catch_up, settle
@@ -33,7 +34,28 @@ NEVER_PUT_BACK = {
     "notices.Letter": "A letter is voided, and answered if it has gone out.",
     "notices.Letter_enclosures": "They belong to their letter.",
     "notices.OutboxMessage": "Mail cannot be called back.",
+    "cases.Document_made_from": "They belong to their file.",
+    "cases.Parcel": "A parcel's number says nothing until a site is tied to it.",
     "jobs.Job": "It only prepares what pages show.",
+    "permits.Recomputation": "It only keeps the engine's results.",
+    "appeals.Procedure": "Its one row is made, with the defaults, when it is first read.",
+}
+# Striking one of these marks its whole case as struck, and takes nothing out.
+OPENING = ("receive_on_paper", "list_site", "open_violation", "file_appeal")
+# What else an act writes for good, and why.
+CHECKED_AGAIN = {"permits.PlanCheck": "Striking it checks the plan again."}
+MEETING = {"appeals.Meeting": "A meeting is the Commission's, and outlasts any one hearing."}
+LEFT_ON_PURPOSE = {
+    "approve_off_site": CHECKED_AGAIN,
+    "check_figure": CHECKED_AGAIN,
+    "record_determination": CHECKED_AGAIN,
+    "withdraw_determination": CHECKED_AGAIN,
+    "set_hearing": MEETING,
+    "record_hearing": MEETING,
+    "change_permittee": dict.fromkeys(
+        ("permits.PlanDocument", "permits.Application.working_data"),
+        "Its actor confirms that the old permittee's unsent changes are discarded for good.",
+    ),
 }
 _journal = ContextVar("journal")
 
@@ -80,23 +102,34 @@ class Writes:
                 self.rows[model, pk] = first, after.get(pk)
         return result
 
-    def not_among(self, changes):
-        """Yield each model or field that was written, and that these changes would not put back."""
+    def not_among(self, changes, undo_record):
+        """Yield each model or column that was written, and that striking would not put back."""
         declared = {change.key: change for change in changes}
         for (model, pk), (before, after) in self.rows.items():
-            if owner := model._meta.auto_created:  # a many-to-many link, which is a field of its owner
-                field = next(f for f in owner._meta.many_to_many if f.remote_field.through is model)
-                model, pk, columns = owner, (before or after)[field.m2m_column_name()], [field.name]
+            if model is ConflictOfInterest and after and undo_record.pk in after["named_in"]:
+                continue
+            if (owner := model._meta.auto_created) and (model._meta.label, pk) not in declared:
+                # A many-to-many link, which the journal keeps as a field of its owner.
+                field = next(
+                    field for field in owner._meta.many_to_many if field.remote_field.through is model
+                )
+                model, pk, columns = owner, (before or after or {}).get(field.m2m_column_name()), [field.name]
             elif before and after:
                 columns = [name for name in _columns(model) if before[name] != after[name]]
             else:
-                columns = [""] if before or after else []
+                columns = [""]
             change = declared.get((model._meta.label, pk))
-            if change and None in (change.before, change.after):  # the whole row
+            if before == after or (change and None in (change.before, change.after)):  # nothing, or all of it
                 continue
             for column in columns:
                 if not (change and column in change.after):
                     yield f"{model._meta.label}.{column}".rstrip(".")
+
+
+def _is_left_on_purpose(act, subject, written):
+    if act.name == "link_decision":  # which cannot be struck once its outcome has taken effect
+        return subject.changes_something
+    return any(f"{written}.".startswith(f"{left}.") for left in LEFT_ON_PURPOSE.get(act.name, ()))
 
 
 def checked(act):
@@ -104,12 +137,15 @@ def checked(act):
     run = act.run
 
     def run_and_check(ctx, subject, **inputs):
+        if ctx.name != act.name:  # another act calls it, and answers for what it writes
+            return run(ctx, subject, **inputs)
         journal, writes = _journal.get(), Writes()
         with connection.execute_wrapper(writes):
             result = run(ctx, subject, **inputs)
         changes = [*journal.changes(), *(Change(*change) for change in ctx.undo_record.changes)]
-        undeclared = sorted(set(writes.not_among(changes)))
-        open("/tmp/undeclared.log", "a").write(f"{act.name} {' '.join(undeclared)}\n")
+        written = set(writes.not_among(changes, ctx.undo_record))
+        if undeclared := sorted(name for name in written if not _is_left_on_purpose(act, subject, name)):
+            pytest.fail(f"{act.name} wrote what its undo does not declare: {', '.join(undeclared)}")
         return result
 
     return run_and_check
@@ -126,6 +162,6 @@ def _check_what_acts_write():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Act, "_journal", keep_journal)
         for act in ACTS.values():
-            if act.undo.writes is not None:
+            if act.undo.writes is not None and act.name not in OPENING:
                 patch.setitem(vars(act), "run", checked(act))
         yield

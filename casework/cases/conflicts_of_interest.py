@@ -9,22 +9,28 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, STAFF, Role, User
 from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
-from casework.cases.models import COMPLAINT, Case, ConflictOfInterest
+from casework.cases.models import COMPLAINT, Case, ConflictOfInterest, UndoRecord
+from casework.cases.state_machine import STRUCK
+from casework.cases.subjects import Subject
 from casework.forms import ProseField
 from casework.letters.outbox import notify_users
 from casework.pages import bind, form_page
 from casework.query_cache import cached_list
 
 
-def note_conflict(case: Case, identifier: str, named_as: str) -> None:
+def note_conflict(case: Case, identifier: str, named_as: str, undo_record: UndoRecord | None = None) -> None:
     """Record that the case names this e-mail address or license, and tell the office if a member of staff has
-    it."""
+    it. An act that can be struck passes its undo record, so that striking it can lift the conflict."""
     if not identifier:
         return
-    conflict, new = case.conflicts_of_interest.get_or_create(
-        identifier=identifier.lower(), defaults={"named_as": named_as}
+    named_in = [undo_record.pk] if undo_record else []
+    conflict, is_new = case.conflicts_of_interest.get_or_create(
+        identifier=identifier.lower(), defaults={"named_as": named_as, "named_in": named_in}
     )
-    if not new:
+    if not is_new:
+        if conflict.named_in:
+            conflict.named_in = sorted({*conflict.named_in, *named_in}) if undo_record else []
+            conflict.save(update_fields=["named_in"])
         return
     for member in (user for user, named in barred_staff(case) if named == conflict):
         text = (
@@ -33,6 +39,17 @@ def note_conflict(case: Case, identifier: str, named_as: str) -> None:
         )
         told = case.staff(*OFFICE) if case.kind == COMPLAINT else case.non_parties(*OFFICE)
         notify_users(case, told, "A member of staff cannot act on this case", text)
+
+
+def lift_struck_conflicts(ctx: ActContext, subject: Subject) -> None:
+    """Delete each conflict whose every entry has been struck. A case that is struck whole keeps them, since
+    it still shows the names."""
+    if subject.state == STRUCK:
+        return
+    struck = set(ctx.case.undo_records.exclude(struck_on=None).values_list("pk", flat=True))
+    for conflict in ctx.case.conflicts_of_interest.all():
+        if conflict.named_in and struck.issuperset(conflict.named_in):
+            conflict.delete()
 
 
 all_staff = cached_list(lambda: User.objects.holding(*STAFF))

@@ -1,7 +1,10 @@
 """Re-inspecting a violation, closing it and reopening it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
@@ -30,6 +33,11 @@ from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 
 
+def _photographs(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the rows that tie photographs to the violation, so that those of a struck entry leave it."""
+    return [Violation.photographs.through.objects.filter(violation=violation)]
+
+
 @act(
     "Report that it is corrected",
     on=Violation,
@@ -42,7 +50,7 @@ from permits.decisions.models import Prerequisite
     ),
     place="more",
     tab="orders",
-    undo=struck(),
+    undo=struck(also=_photographs),
 )
 def report_compliance(
     ctx: ActContext, violation: Violation, *, report: str, photographs: Sequence[Document] = ()
@@ -73,7 +81,7 @@ def _entry_refused(ctx: ActContext, violation: Violation) -> str:
     form=ReinspectionForm,
     place="more",
     tab="orders",
-    undo=struck("state ended_on"),
+    undo=struck("state ended_on application__prerequisites", also=_photographs),
     writes=Writes.LETTER,
 )
 def record_reinspection(

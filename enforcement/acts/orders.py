@@ -43,7 +43,7 @@ def follow_orders(ctx: ActContext, application: Application) -> None:
         for field, kinds in kinds_by_field.items()
     }
     if application.restraints != {field: on.isoformat() for field, on in since.items() if on}:
-        set_restraints(ctx, application, **since)
+        set_restraints(application, **since)
 
 
 def _record_on_permits(ctx: ActContext, violation: Violation, text: str) -> None:

@@ -213,7 +213,7 @@ def correct_violation(
     violation.save()
     ctx.case.parties.exclude(user__email=email.lower()).delete()
     ctx.case.site.set_parcels(parcels)
-    note_conflict(ctx.case, email, "the responsible party")
+    note_conflict(ctx.case, email, "the responsible party", ctx.undo_record)
     if written_to and same_party:  # perhaps at a new address
         let_party_in(violation)
     ctx.record(

@@ -19,7 +19,7 @@ from permits.maintenance.renewal import conditions_set_on_appeal
 DECISION_LETTERS = ("approval", "permit", "deemed_approval", "disapproval")
 
 
-def set_restraints(ctx: ActContext, application: Application, **since: date | None) -> None:
+def set_restraints(application: Application, **since: date | None) -> None:
     """Set the days of the suspension, revocation and stop order in force. The permit's term runs on
     regardless."""
     application.restraints = {name: on.isoformat() for name, on in since.items() if on}

@@ -10,8 +10,6 @@ from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.review.models import AdditionalInformation
 
-REVIEW_PERIOD = limits.REVIEW
-
 
 class PeriodStart(NamedTuple):
     """The start of a review period: its day, its reason, and the answer that started it, if one did."""
@@ -22,7 +20,7 @@ class PeriodStart(NamedTuple):
 
     @property
     def last_day(self) -> date:
-        return office_calendar().last_day(self.on, REVIEW_PERIOD)
+        return office_calendar().last_day(self.on, limits.REVIEW)
 
 
 @cached

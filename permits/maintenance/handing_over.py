@@ -39,7 +39,7 @@ def hand_over(
         text = f"Responsibility for maintenance passed from {before.name} to {to.name} on {day(on)}."
         notify([before.email], f"Responsibility has passed on: {ctx.case}", text, case=ctx.case)
     ctx.record(text, on=on)
-    note_conflict(ctx.case, to.email, "the party responsible for maintenance")
+    note_conflict(ctx.case, to.email, "the party responsible for maintenance", ctx.undo_record)
     write_duties_letter(ctx, application, party, text)
 
 

@@ -39,10 +39,6 @@ def working_documents(application: Application) -> "QuerySet[PlanDocument]":
     return application.plan_documents.filter(version=None).in_order_of_arrival()
 
 
-def has_unsent_changes(application: Application) -> bool:
-    return application.differs_from_plan
-
-
 def working_copy_in_brief(application: Application) -> dict[str, str]:
     """Return fingerprints of the working copy, enough to tell whether any of it has changed."""
     files = working_documents(application).values_list("item", "document", "engineer_name", "license_number")

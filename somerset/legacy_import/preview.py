@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import IO, Any, NamedTuple
 
+from casework import limits
 from casework.cases.models import Case
 from casework.deadlines.calendar import DAY, OfficeCalendar
 from casework.deadlines.models import office_calendar
@@ -15,7 +16,7 @@ from casework.village.models import Village
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
-from permits.decisions.periods import REVIEW_PERIOD, PeriodStart, period_that_counts
+from permits.decisions.periods import PeriodStart, period_that_counts
 from somerset.legacy_import.forms import RegisterRowForm, SiteRowForm
 from somerset.legacy_import.reading import MOST_ROWS, CheckedRow, read_rows
 from somerset.models import ImportedRow
@@ -84,7 +85,7 @@ def _last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict
     answer = PeriodStart(values["answered_on"], "the information arrived") if values["answered_on"] else None
     starts = [PeriodStart(values["received_on"], "the application arrived"), *([answer] if answer else [])]
     period = period_that_counts(starts, [(values["asked_on"], answer)] if values["asked_on"] else [], strict)
-    return calendar.last_day(period.on, REVIEW_PERIOD) if period else None
+    return calendar.last_day(period.on, limits.REVIEW) if period else None
 
 
 def _check_review_period(preview: Preview, row: CheckedRow, last_day: date | None) -> None:

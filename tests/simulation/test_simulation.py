@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from casework.limits import Period
-from permits.decisions import permit
+from permits.decisions.deadlines import expiry
 from tests.simulation.driver import Disagreement, Run
 
 QUICK = (54, 87, 107, 113)  # few seeds that reach the whole spread between them
@@ -53,6 +53,6 @@ def test_the_product_agrees_with_the_model(people):
 
 
 def test_a_permit_that_lasts_a_day_too_long_is_caught(people, monkeypatch):
-    monkeypatch.setattr(permit, "EXPIRY", replace(permit.EXPIRY, period=Period(181, business=False)))
+    monkeypatch.setattr(expiry, "EXPIRY", replace(expiry.EXPIRY, period=Period(181, business=False)))
     with pytest.raises(Disagreement, match=r"(?s)^Seed \d+\n.*valid through: model"):
         [Run(people, seed).play() for seed in QUICK]

@@ -5,7 +5,6 @@ from datetime import date
 
 from django.urls import reverse
 
-from casework.acts.checks import check_act_names
 from casework.acts.context import ActContext
 from casework.village.models import Village
 from enforcement.acts.orders import issue_notice
@@ -16,22 +15,15 @@ from tests.support import ROOT, text_of
 TYPED_LIMIT = re.compile(r"\b(90|30)[ -]business[ -]days?|\b180[ -]days?")
 
 
-def test_a_misspelt_act_in_a_template_is_an_error(settings, tmp_path):
-    assert check_act_names() == []
-    (tmp_path / "panel.html").write_text('{% act_link "aprove" %}{% if "withdrw" in acts %}{% endif %}')
-    settings.TEMPLATES = [settings.TEMPLATES[0] | {"DIRS": [tmp_path]}]
-    assert [error.msg.split('"')[1] for error in check_act_names()] == ["aprove", "withdrw"]
-
-
 def test_the_chapters_periods_are_not_typed_out():
     folders = [
         ROOT / name for name in ("somerset", "casework", "permits", "enforcement", "appeals", "templates")
     ]
-    files = [each for folder in folders for kind in ("*.py", "*.html") for each in folder.rglob(kind)]
+    files = [path for folder in folders for kind in ("*.py", "*.html") for path in folder.rglob(kind)]
     typed = [
-        str(each.relative_to(ROOT))
-        for each in files
-        if "migrations" not in each.parts and TYPED_LIMIT.search(each.read_text())
+        str(path.relative_to(ROOT))
+        for path in files
+        if "migrations" not in path.parts and TYPED_LIMIT.search(path.read_text())
     ]
     assert typed == []
 

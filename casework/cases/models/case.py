@@ -249,6 +249,8 @@ class ConflictOfInterest(models.Model):
     identifier = models.CharField(max_length=260)
     named_as = models.CharField(max_length=60)
     cleared = models.BooleanField(default=False)
+    # The ids of the undo records of the entries that name them. Empty if one of those cannot be struck.
+    named_in = models.JSONField(default=list)
 
     class Meta:
         db_table = "cases_interest"

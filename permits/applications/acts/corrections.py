@@ -7,11 +7,12 @@ from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
+from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
 from casework.letters.outbox import notify_parties, readdress
 from casework.pages import Refused
 from casework.words import day, money
-from permits.applications.acts.drafts import note_conflicts, question_acres, save_contact, set_site
+from permits.applications.acts.drafts import question_acres, save_contact, set_site
 from permits.applications.completeness import recompute_state
 from permits.applications.forms.corrections import DateCorrectionForm, DetailsForm
 from permits.applications.forms.drafts import ContactForm
@@ -57,7 +58,7 @@ def correct_details(ctx: ActContext, application: Application, *, reason: str, *
     text = "\n".join(["The application's details were corrected.", *changes, reason])
     ctx.record(text)
     notify_parties(ctx.case, "Details corrected", text)
-    note_conflicts(application)
+    note_conflict(ctx.case, application.applicant_email, "the applicant")
     recompute_state(ctx, application, reason)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from casework.accounts.models import Role, User, license_identifier
 from casework.acts.context import ActContext
@@ -142,20 +143,26 @@ def save_contact(
     application.contacts.update_or_create(part=part, defaults=details)
     if application.is_filed:
         ctx.record(f'The contact "{Contact.Part(part).label}" is now {name}.', contact=details)
-        note_conflicts(application)
+        note_conflict(ctx.case, email, _named_as(part), ctx.undo_record)
+
+
+def _named_as(part: str) -> str:
+    return f'the contact "{Contact.Part(part).label}"'
 
 
 def note_conflicts(application: Application) -> None:
     """Record a conflict of interest for any staff member who is the applicant, a contact or a certifying
     engineer."""
-    case = application.case
-    note_conflict(case, application.applicant_email, "the applicant")
+    note_conflict(application.case, application.applicant_email, "the applicant")
     for contact in application.contacts.all():
-        note_conflict(case, contact.email, f'the contact "{contact.get_part_display()}"')
-    for number in (
-        application.plan_documents.exclude(version=None).values_list("license_number", flat=True).distinct()
-    ):
-        note_conflict(case, license_identifier(number), "the certifying engineer")
+        note_conflict(application.case, contact.email, _named_as(contact.part))
+    note_engineers(application, application.plan_documents.exclude(version=None))
+
+
+def note_engineers(application: Application, documents: QuerySet[PlanDocument]) -> None:
+    """Record a conflict of interest for any staff member who certified one of these documents."""
+    for number in documents.values_list("license_number", flat=True).distinct():
+        note_conflict(application.case, license_identifier(number), "the certifying engineer")
 
 
 @act(

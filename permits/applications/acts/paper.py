@@ -106,7 +106,7 @@ def receive_on_paper(
         )
     register_filing(ctx, application, form_received_on)
     question_twin_filing(ctx, application)
-    note_conflict(ctx.case, license_identifier(license_number), "the certifying engineer")
+    note_conflict(ctx.case, license_identifier(license_number), "the certifying engineer", ctx.undo_record)
     version = freeze_version(
         ctx,
         application,

@@ -32,7 +32,7 @@ TITLE = "Storm Water Maintenance and Monitoring Agreement"
     place="",
     tab="upkeep",
     then=agreement_page,
-    undo=struck("agreements recordings", corrected_by="draft_agreement"),
+    undo=struck("agreements recordings plan_documents", corrected_by="draft_agreement"),
 )
 def draft_agreement(ctx: ActContext, application: Application, **terms: Any) -> None:
     """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,

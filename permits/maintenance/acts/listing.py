@@ -191,7 +191,7 @@ def name_responsible(
     listing.responsibilities.create(kind=kind, name=name, address=address, email=email, since=since)
     if before and is_the_same:
         readdress(ctx.case, before.email, email)
-    note_conflict(ctx.case, email, "the party responsible for maintenance")
+    note_conflict(ctx.case, email, "the party responsible for maintenance", ctx.undo_record)
     ctx.record(f"{name} is responsible for maintenance.")
 
 

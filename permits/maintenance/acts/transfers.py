@@ -17,7 +17,6 @@ from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify_parties
 from casework.pages import Refused, not_before
 from casework.words import counted, day
-from permits.applications.acts.drafts import note_conflicts
 from permits.applications.models import Application, Contact
 from permits.construction.models import Sale, open_permit, permit_of
 from permits.maintenance.acts.takeovers import settle_sale
@@ -71,7 +70,7 @@ def change_permittee(
     application.applicant_address = address
     application.applicant_email = email
     application.save()
-    note_conflicts(application)
+    note_conflict(case, email, "the applicant", ctx.undo_record)
     ctx.attach(evidence, "Transfer of the permit")
     ctx.record(text, on=on)
     next_steps = (
@@ -145,7 +144,7 @@ def change_owner(
     ctx.record(text, on=on)
     if phone or email:
         ctx.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
-    note_conflict(ctx.case, email, "an owner")
+    note_conflict(ctx.case, email, "an owner", ctx.undo_record)
     ctx.question_twin(application.sales.filter(lot=sale.lot, name__iexact=name, on=on).exists(), "That sale")
     sale.save()
     if takes_over:

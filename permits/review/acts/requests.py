@@ -12,7 +12,7 @@ from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.pages import Refused
 from casework.words import day
-from permits.applications.acts.drafts import APPLICANT, note_conflicts
+from permits.applications.acts.drafts import APPLICANT, note_engineers
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING
@@ -23,7 +23,6 @@ from permits.plans.models import PlanVersion
 from permits.plans.submittal import working_submittal
 from permits.plans.versions import (
     freeze_working_copy,
-    has_unsent_changes,
 )
 from permits.review.acts.comments import comments_for_a_letter, send_answers
 from permits.review.findings import chosen_points
@@ -138,7 +137,7 @@ def send_working_copy(
     ctx: ActContext, application: Application, occasion: PlanVersion.Occasion, note: str
 ) -> PlanVersion:
     """Freeze the applicant's working copy as the next plan version, and release their answers to comments."""
-    if not (note or has_unsent_changes(application)):
+    if not (note or application.differs_from_plan):
         raise Refused("You have changed nothing. Change the plan, answer a comment, or write a note.", "note")
     for file in working_submittal(application).files:
         if file.row.came_with is None and looks_like_drawings(file):
@@ -148,7 +147,7 @@ def send_working_copy(
             )
     version = freeze_working_copy(ctx, application, occasion, note)
     send_answers(ctx, application)
-    note_conflicts(application)
+    note_engineers(application, version.documents.all())
     return version
 
 

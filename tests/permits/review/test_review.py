@@ -221,7 +221,7 @@ def test_queues_put_the_most_urgent_first_and_can_be_searched_and_filtered(story
 
     cases = reverse("all_applications")
     assert titles("inspector", cases) == ["Müller's barn", "Hardware store"]
-    assert "4 business days left" in text_of(as_("inspector").get(cases))
+    assert "4 business days left" in text_of(as_("inspector").get(reverse("work")))
     assert titles("inspector", cases, search="MÜLLER 181900100000") == ["Müller's barn"]
     assert titles("inspector", cases, due_within=5) == ["Hardware store"]
     story.review()
