@@ -1,15 +1,16 @@
-"""The record only grows (15-8-8(c)(7))."""
+"""Rows that are written once, because the record only grows (15-8-8(c)(7))."""
 
 from collections.abc import Iterable
 from typing import Any, NoReturn, TypeVar
 
 from django.db import models
 
-Row = TypeVar("Row")
+Row = TypeVar("Row", bound=models.Model)
+Item = TypeVar("Item")
 
 
 class AppendOnlyError(Exception):
-    pass
+    """Something tried to change or delete a row of the record."""
 
 
 class AppendOnlyModel(models.Model):
@@ -27,12 +28,13 @@ class AppendOnlyModel(models.Model):
         raise AppendOnlyError(f"{type(self).__name__} {self.pk} cannot be deleted.")
 
 
-def last_of(rows: Iterable[Row]) -> Row | None:
-    """As a QuerySet's `last`, for rows that have been read."""
+def last_of(rows: Iterable[Item]) -> Item | None:
+    """Return the last of these rows, or None. Unlike a QuerySet's `last`, it uses rows already read."""
     return next(reversed(list(rows)), None)
 
 
-def duplicate(row: Any, **changes: Any) -> Any:
-    """A new row with the same values, but for these."""
+def duplicate(row: Row, **changes: object) -> Row:
+    """Save and return a new row with the same values as this one, but for these changes."""
     fields = (field for field in row._meta.concrete_fields if not field.primary_key)
-    return type(row).objects.create(**{field.name: getattr(row, field.name) for field in fields} | changes)
+    values = {field.name: getattr(row, field.name) for field in fields}
+    return type(row)._default_manager.create(**values | changes)

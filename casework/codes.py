@@ -9,10 +9,12 @@ LOOKALIKES = str.maketrans("OIL", "011", "- ")
 
 
 def as_typed(code: str) -> str:
+    """Return a typed code in the code's own alphabet, with no hyphens or spaces."""
     return code.upper().translate(LOOKALIKES)
 
 
 def grouped(code: str) -> str:
+    """Return a code as it is printed, with a hyphen after every four characters."""
     return "-".join(code[at : at + 4] for at in range(0, len(code), 4))
 
 
@@ -21,5 +23,6 @@ def random_code(length: int) -> str:
 
 
 def signature(purpose: str, text: str, length: int) -> str:
+    """Return a code for this text that cannot be made without the secret key."""
     digest = salted_hmac(purpose, text, algorithm="sha256").digest()
     return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:length])

@@ -1,4 +1,4 @@
-"""People type e-mail addresses and telephone numbers anywhere, and public pages show neither."""
+"""Finding e-mail addresses and telephone numbers in what people type."""
 
 import re
 
@@ -11,15 +11,16 @@ ENOUGH_DIGITS = re.compile(r"\d{3}\W{0,3}\d{4}|\+\d")
 A_FIGURE = re.compile(r"\d{7}|\d{1,2}\.\d+|[01]\d\d\W\d{4}")
 
 
-def _is_a_figure(found: str, after: str) -> bool:
-    return bool(A_FIGURE.fullmatch(found) or re.match(r" ?(acres|ft|feet|sq|cfs)\b", after))
+def _is_a_figure(number: str, after: str) -> bool:
+    return bool(A_FIGURE.fullmatch(number) or re.match(r" ?(acres|ft|feet|sq|cfs)\b", after))
 
 
 def without_contacts(text: str) -> str:
+    """Return the text with its e-mail addresses and telephone numbers withheld, for a public page."""
     text = EMAIL.sub(WITHHELD, text)
     if not ENOUGH_DIGITS.search(text):
         return text
-    for found in reversed(list(PhoneNumberMatcher(text, "US", Leniency.POSSIBLE))):
-        if not _is_a_figure(found.raw_string, text[found.end : found.end + 8]):
-            text = text[: found.start] + WITHHELD + text[found.end :]
+    for match in reversed(list(PhoneNumberMatcher(text, "US", Leniency.POSSIBLE))):
+        if not _is_a_figure(match.raw_string, text[match.end : match.end + 8]):
+            text = text[: match.start] + WITHHELD + text[match.end :]
     return text

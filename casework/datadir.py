@@ -11,21 +11,25 @@ from platformdirs import user_data_path
 
 
 def default(*, demo: bool = False) -> Path:
+    """Return the data folder to use when none is set: inside a checkout, or else the user's own."""
     checkout = Path(__file__).resolve().parent.parent
     base = checkout / "data" if (checkout / "manage.py").exists() else user_data_path("somerset")
     return base / ("demo" if demo else "live")
 
 
 def location() -> Path:
+    """Return the data folder in use."""
     return Path(os.environ.get("SOMERSET_DATA_DIR") or default()).expanduser().resolve()
 
 
 def prepare() -> None:
+    """Make the data folder, which only its owner may open, if it does not exist."""
     location().mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 @cache
 def secret_key() -> str:
+    """Return the portal's secret key, making one on first use."""
     path = location() / "secret-key"
     if not path.exists():
         prepare()
@@ -38,6 +42,7 @@ def secret_key() -> str:
 
 
 def keep_secret_key(key: str) -> None:
+    """Replace the secret key, as with the one from a backup."""
     prepare()
     (path := location() / "secret-key").touch(mode=0o600)
     path.write_text(key)

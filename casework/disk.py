@@ -15,6 +15,7 @@ POSTGRES_DISK_FULL = "53100"
 
 
 def is_disk_full(error: BaseException | None) -> bool:
+    """Say whether this error, or one that caused it, comes of a full disk or a quota."""
     if error is None:
         return False
     return (
@@ -26,15 +27,17 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 def has_room() -> bool:
-    """In the data folder, and where uploads wait on their way to it."""
-    folders = [str(each) for each in (settings.DATA_DIR, settings.MEDIA_ROOT, gettempdir())]
+    """Say whether there is free space in the data folder, and where uploads wait on their way to it."""
+    folders = [str(folder) for folder in (settings.DATA_DIR, settings.MEDIA_ROOT, gettempdir())]
     return all(
         shutil.disk_usage(folder).free >= LEAST_FREE_BYTES for folder in folders if os.path.isdir(folder)
     )
 
 
 def can_write() -> bool:
-    """A quota, or a disk that has gone read-only, leaves room that cannot be used."""
+    """Say whether a file can really be written in the data folder.
+
+    A quota, or a disk that has gone read-only, leaves room that cannot be used."""
     try:
         datadir.prepare()
         with TemporaryFile(dir=settings.DATA_DIR, buffering=0) as probe:

@@ -1,4 +1,4 @@
-"""The one door for exported tables."""
+"""Tables as CSV and Excel downloads. Every export comes through here, so that no cell runs as a formula."""
 
 import csv
 import re
@@ -14,12 +14,14 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 class _Echo:
+    """A file that hands back what is written to it, so that `csv.writer` yields lines."""
+
     def write(self, line: str) -> str:
         return line
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """Put an apostrophe before text that starts like a formula, which a spreadsheet would run."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
@@ -37,6 +39,7 @@ def csv_download(name: str, headings: Sequence[str], rows: Rows) -> StreamingHtt
 
 
 def streamed(name: str, pieces: Iterator[str], content_type: str) -> StreamingHttpResponse:
+    """Return a download that sends these pieces of text as they are made."""
     chunks = iter(lambda: "".join(islice(pieces, 500)), "")
     return StreamingHttpResponse(
         chunks,
@@ -46,12 +49,14 @@ def streamed(name: str, pieces: Iterator[str], content_type: str) -> StreamingHt
 
 
 class Sheet(NamedTuple):
+    """One worksheet of an Excel download."""
+
     title: str
     headings: Sequence[str]
     rows: Rows
 
 
-def _write(worksheet: Any, sheet: Sheet) -> None:
+def _write_sheet(worksheet: Any, sheet: Sheet) -> None:
     from openpyxl.cell.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
@@ -71,11 +76,12 @@ def _write(worksheet: Any, sheet: Sheet) -> None:
 def excel_download(
     name: str, headings: Sequence[str], rows: Rows, more: Iterable[Sheet] = ()
 ) -> FileResponse:
+    """Return a workbook with these rows on its first sheet, followed by any `more` sheets."""
     from openpyxl import Workbook  # imported late: most processes never need it
 
     book = Workbook(write_only=True)
     for sheet in chain([Sheet("Storm water", headings, rows)], more):
-        _write(book.create_sheet(sheet.title), sheet)
+        _write_sheet(book.create_sheet(sheet.title), sheet)
     book.save(file := TemporaryFile())  # noqa: SIM115 (the response closes it)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=name)

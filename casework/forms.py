@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import ErrorList
 
 from casework.localtime import today
 from casework.village.models import Wording
@@ -22,33 +23,38 @@ CSS_CLASSES = {
 }
 
 
-# In place of Django's own, by their codes.
-PLAINER = {
+# Error messages in place of Django's own, by their codes.
+PLAIN_ERRORS = {
     "min_value": "Enter {limit_value:,} or more.",
     "max_value": "Enter {limit_value:,} or less.",
     "max_decimal_places": "Use no more than {max} digits after the decimal point.",
     "max_length": "Shorten this to {limit_value:,} characters. It has {show_value:,}.",
     "invalid_choice": "Choose one of those that are offered. The list may have changed.",
 }
-STOCK = re.compile("Ensure |Select a valid|This field is required")
+DJANGO_ERROR = re.compile("Ensure |Select a valid|This field is required")
 
 PUBLIC, PUBLIC_IN_A_DECISION = "This will be public.", "If a decision quotes this, it will be public."
-Box = TypeVar("Box", bound=forms.Field)
+AnyField = TypeVar("Box", bound=forms.Field)
 
 
 class BoundField(forms.BoundField):
+    """A field with the design system's classes and plainer error messages."""
+
     @property
-    def errors(self) -> Any:
+    def errors(self) -> ErrorList:
         return self.form.error_class(
             [*map(self._plainer, super().errors.as_data())], renderer=self.form.renderer
         )
 
     def _plainer(self, error: forms.ValidationError) -> str:
-        if not STOCK.match(message := error.messages[0]):
+        """Return an error's message, reworded if it is one of Django's own."""
+        if not DJANGO_ERROR.match(message := error.messages[0]):
             return message
         if error.code == "required":
             return "Choose an answer." if hasattr(self.field, "choices") else "Fill this in."
-        return PLAINER[error.code].format(**error.params or {}) if error.code in PLAINER else message
+        return (
+            PLAIN_ERRORS[error.code].format(**error.params or {}) if error.code in PLAIN_ERRORS else message
+        )
 
     def build_widget_attrs(self, attrs: dict[str, Any], widget: forms.Widget | None = None) -> dict[str, Any]:
         attrs = super().build_widget_attrs(attrs, widget)
@@ -57,6 +63,7 @@ class BoundField(forms.BoundField):
 
     @property
     def optional(self) -> bool:
+        """Whether to label the field "optional". One that other answers can make necessary is not."""
         return not self.field.required and self.name not in getattr(self.form, "needed_sometimes", ())
 
     @property
@@ -66,11 +73,13 @@ class BoundField(forms.BoundField):
 
     @property
     def saved_wording(self) -> list[str]:
+        """The office's reusable sentences to offer under this field."""
         uses = getattr(self.field, "wording", "").split()
-        return [str(each) for each in Wording.objects.filter(use__in=uses)]
+        return [str(wording) for wording in Wording.objects.filter(use__in=uses)]
 
     @property
     def first_input_id(self) -> str:
+        """The id that the error summary links to, which for a group of choices is that of the first."""
         return self.id_for_label or f"{self.auto_id}_0"
 
 
@@ -88,6 +97,8 @@ class DateInput(forms.DateInput):
 
 
 class DayField(forms.DateField):
+    """A date, refused if its year is likely to be a slip."""
+
     widget = DateInput
     earliest_year = 2000
     default_error_messages = {"invalid": "Enter a real date, such as 3/1/2027."}
@@ -99,7 +110,7 @@ class DayField(forms.DateField):
 
 
 class PastDayField(DayField):
-    """The day on which something really happened."""
+    """The day on which something really happened: today, unless an earlier one is entered."""
 
     def __init__(self, label: str, **kwargs: Any) -> None:
         kwargs.setdefault("initial", today)
@@ -112,11 +123,14 @@ class PastDayField(DayField):
 
 
 def optional_day(label: str, help_text: str = "") -> PastDayField:
+    """Return a field for a past day that starts empty and may stay so."""
     return PastDayField(label, required=False, initial=None, help_text=help_text)
 
 
 class AmountField(forms.DecimalField):
-    """Reads `$1,250.00` and `6.5 acres`. A comma anywhere but between thousands is refused."""
+    """An amount in one unit, typed as `$1,250.00` or `6.5 acres`.
+
+    A comma anywhere but between thousands is refused."""
 
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
     TYPED = re.compile(r"\$?\s*([1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[\d.]+)\s*(.*)")
@@ -138,7 +152,7 @@ class AmountField(forms.DecimalField):
         super().__init__(label=label, decimal_places=places, **defaults | kwargs)
         self.unit = unit
 
-    def to_python(self, value: Any) -> Any:
+    def to_python(self, value: Any) -> Decimal | None:
         typed = self.TYPED.fullmatch(str(value).strip())
         understood = typed and re.fullmatch(f"({self.UNITS[self.unit]})?", typed[2], re.I)
         number = super().to_python(typed[1].replace(",", "") if typed and understood else value)
@@ -149,6 +163,8 @@ class AmountField(forms.DecimalField):
 
 
 class ProseField(forms.CharField):
+    """A text area, which can offer the office's reusable wording."""
+
     def __init__(self, label: str, *, rows: int = 4, wording: str = "", **kwargs: Any) -> None:
         self.wording = wording  # which of the office's saved wording it offers
         kwargs.setdefault("max_length", 20_000)
@@ -159,7 +175,7 @@ class ProseField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-def public(field: Box, note: str = PUBLIC) -> Box:
+def public(field: AnyField, note: str = PUBLIC) -> AnyField:
     """Return the field, with a note that what is typed in it shows in the register or a public record."""
     field.help_text = f"{field.help_text} {note}".strip()
     return field
@@ -188,7 +204,7 @@ class PhoneField(forms.CharField):
 
 
 class LinesField(ProseField):
-    """Cleans to a list with one entry for each line that is not blank."""
+    """A text area that cleans to a list, with one entry for each line that is not blank."""
 
     def __init__(self, label: str, **kwargs: Any) -> None:
         super().__init__(label, rows=kwargs.pop("rows", 3), required=False, **kwargs)
@@ -202,6 +218,8 @@ def set_choices(form: forms.Form, name: str, choices: Any) -> None:
 
 
 class ClockTimeField(forms.TimeField):
+    """A time of day, on the 12-hour or the 24-hour clock."""
+
     widget = forms.TimeInput({"type": "time"}, format="%H:%M")
     default_error_messages = {"invalid": "Enter a time, such as 6:00 PM."}
     input_formats = ["%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p"]

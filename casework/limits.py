@@ -7,6 +7,8 @@ from casework.words import counted
 
 
 class Period(NamedTuple):
+    """A number of days, either business or calendar."""
+
     length: int
     business: bool
 

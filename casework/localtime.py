@@ -11,6 +11,7 @@ _fixed: ContextVar[datetime | None] = ContextVar("fixed", default=None)
 
 
 def now() -> datetime:
+    """Return the time in the Village's zone, or the moment that `as_of` holds."""
     return (_fixed.get() or timezone.now()).astimezone(timezone.get_default_timezone())
 
 

@@ -1,4 +1,4 @@
-"""What most pages have in common."""
+"""Helpers for views: binding and saving a form, paging a list, and reading a search."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ class Refused(Exception):
 
 
 def bind(request: HttpRequest, form_class: Callable[..., F], **kwargs: Any) -> F:
+    """Return a form, bound to the request's data if it is a POST."""
     if request.method == "POST":
         return form_class(data=request.POST, files=request.FILES, **kwargs)
     return form_class(**kwargs)
@@ -47,23 +48,28 @@ def form_page(
 
 
 class Page(list[Any]):
-    """Nothing is counted: that would read every row of a long list to show one page of it."""
+    """One page of a long list.
+
+    Unlike Django's paginator it counts nothing, which would read every row to show one page."""
 
     def __init__(self, rows: Sequence[Any] | QuerySet[Any], number: int, size: int) -> None:
-        found = list(rows[(number - 1) * size : number * size + 1])
-        super().__init__(found[:size])
-        self.number, self.has_previous, self.has_next = number, number > 1, len(found) > size
+        with_next = list(rows[(number - 1) * size : number * size + 1])
+        super().__init__(with_next[:size])
+        self.number, self.has_previous, self.has_next = number, number > 1, len(with_next) > size
 
 
 def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 20) -> Page:
+    """Return the page of these rows that the request asks for, or else the first."""
     asked = request.GET.get("page", "")
     return Page(rows, max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1, size)
 
 
 def search_words(request: HttpRequest) -> str:
+    """Return what was typed in the search box, cut to a safe length."""
     return request.GET.get("q", "").replace("\0", "").strip()[:200]
 
 
 def not_before(on: date, earliest: date | None, what: str, field: str) -> None:
+    """Refuse a day that is before the earliest one. `what` opens the message: "The letter was written"."""
     if earliest and on < earliest:
         raise Refused(f"{what} on {day(earliest)}. Enter that day or a later one.", field)

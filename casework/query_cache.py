@@ -1,4 +1,4 @@
-"""Until something is written, a question need be put to the database only once."""
+"""A cache of query results that lasts until something is written."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -16,7 +16,9 @@ _answers: ContextVar[dict[Hashable, Any] | None] = ContextVar("answers", default
 
 @contextmanager
 def query_cache() -> Iterator[None]:
-    """Any write forgets every answer. So does locking a row, before which another person may have written."""
+    """Keep the results of `cached` functions within this block.
+
+    Any write empties the cache. So does locking a row, before which another person may have written."""
     if _answers.get() is not None:
         yield
         return
@@ -35,24 +37,26 @@ def query_cache() -> Iterator[None]:
         _answers.reset(token)
 
 
-def cached(ask: Callable[P, T]) -> Callable[P, T]:
-    """Only inside `remembering`. An act's own function always reads afresh."""
+def cached(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function's result for as long as `query_cache` holds it.
 
-    @wraps(ask)
-    def answer(*args: P.args, **kwargs: P.kwargs) -> T:
+    Outside one it is called each time, so an act's own function always reads afresh."""
+
+    @wraps(function)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
         if (answers := _answers.get()) is None:
-            return ask(*args, **kwargs)
-        if (key := (ask, args, tuple(kwargs.items()))) not in answers:
-            answers[key] = ask(*args, **kwargs)
-        found: T = answers[key]
-        return found
+            return function(*args, **kwargs)
+        if (key := (function, args, tuple(kwargs.items()))) not in answers:
+            answers[key] = function(*args, **kwargs)
+        result: T = answers[key]
+        return result
 
-    return answer
+    return wrapper
 
 
 M = TypeVar("M", bound=Model)
 
 
 def cached_list(query: Callable[[], QuerySet[M]]) -> Callable[[], list[M]]:
-    """Read once for as long as answers are remembered."""
+    """Turn a function that returns a QuerySet into a `cached` one that returns its rows."""
     return cached(lambda: list(query()))

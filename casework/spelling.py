@@ -21,7 +21,7 @@ ORDINALS = [
     "eleventh",
     "twelfth",
 ]
-SHORT = {
+ABBREVIATIONS = {
     **{word: word[0] for word in ("north", "south", "east", "west")},
     **{word: f"{at}{word[-2:]}" for at, word in enumerate(ORDINALS, 1)},
     **{
@@ -40,47 +40,53 @@ SHORT = {
 
 
 def words_in(text: str) -> list[str]:
-    """Apostrophes and the stops in "L.L.C." go. Other marks part one word from the next."""
+    """Split a text into words, without case or accents.
+
+    Apostrophes and the stops in "L.L.C." are dropped. Other marks part one word from the next."""
     text = re.sub(r"['’‘ʼ`´]|(?<=\b\w)\.(?=\w\b)", "", searchable(text.replace("´", "")))
     return re.findall(r"[^\W_]+", text.replace("&", " and "))
 
 
 def as_searched(text: str) -> str:
-    return " ".join(SHORT.get(word, word) for word in words_in(text))
+    """Return a text in its one spelling: "410 North Second Street" is "410 n 2nd st"."""
+    return " ".join(ABBREVIATIONS.get(word, word) for word in words_in(text))
 
 
 def _run_together(typed: str) -> str:
-    """A number is the same with or without its hyphens. Blank for anything else."""
+    """Return a typed number without its hyphens or other marks, and blank for anything else."""
     words = words_in(typed)
     return "".join(words) if len(words) > 1 and re.search(r"\d", typed) else ""
 
 
 def findable(text: str) -> str:
-    """The text as it is stored for `has_words`: every spelling of each word, with a space on both sides."""
+    """Return a text as it is stored for `has_words`: every spelling of each word, between spaces."""
     typed = searchable(text).split()
     spellings = [*typed, *words_in(text), *as_searched(text).split(), *map(_run_together, typed)]
     return f" {' '.join(dict.fromkeys(filter(None, spellings)))} "
 
 
-def has_word(column: str, word: str) -> Q:
-    """Any part of a word will do, but "N" is in too many, so a short form must stand alone."""
+def _has_word(column: str, word: str) -> Q:
+    """Return the condition that a search column has this word, or a word that it is part of.
+
+    A short form must stand alone, since "N" is a part of too many words."""
     contains = f"{column}__contains"
-    short = SHORT.get(word, word)
-    if short not in SHORT.values():
+    short = ABBREVIATIONS.get(word, word)
+    if short not in ABBREVIATIONS.values():
         return Q(**{contains: word})
     alone = Q(**{contains: f" {short} "})
     return alone | Q(**{contains: word}) if len(word) > 2 else alone
 
 
 def has_words(column: str, text: str) -> list[Q]:
-    wanted = []
+    """Return the conditions that a search column has every word of this text, however it is spelled."""
+    conditions = []
     for typed in searchable(text).split()[:MOST_WORDS]:
         as_typed = Q(**{f"{column}__contains": typed})
         if number := _run_together(typed):
-            wanted.append(as_typed | Q(**{f"{column}__contains": number}))
+            conditions.append(as_typed | Q(**{f"{column}__contains": number}))
         else:
-            wanted += [has_word(column, word) for word in words_in(typed)[:MOST_WORDS]] or [as_typed]
-    return wanted
+            conditions += [_has_word(column, word) for word in words_in(typed)[:MOST_WORDS]] or [as_typed]
+    return conditions
 
 
 def one_letter_from(word: str) -> str:

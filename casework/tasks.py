@@ -1,3 +1,5 @@
+"""Celery's tasks: the sweep that runs each minute, and sending mail."""
+
 from collections.abc import Callable
 
 from celery import shared_task
@@ -18,7 +20,9 @@ CHORES: list[Callable[[], None]] = []  # what the apps above look into at each s
 
 @shared_task(name="run_clocks")
 def run_clocks() -> tuple[Swept, int]:
-    """Returns what the sweep did, and the number of notices sent."""
+    """Settle overdue deadlines, send waiting mail and discard what is left over.
+
+    Return what the sweep did, and the number of notices sent."""
     swept = sweep()
     if not swept.failed:
         Village.objects.update_or_create(pk=1, defaults={"last_swept_at": now()})

@@ -1,4 +1,4 @@
-"""Dates and money as pages, letters and mail all write them."""
+"""Dates, money, counts and names as pages, letters and mail all write and compare them."""
 
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
@@ -8,10 +8,12 @@ from django.utils.formats import date_format
 
 
 def day(value: date) -> str:
+    """Return a date in words, such as "March 1, 2027"."""
     return date_format(value)
 
 
 def to_cents(amount: Decimal) -> Decimal:
+    """Round to the cent, with a half going up. This is the one rounding rule for money."""
     return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
@@ -20,13 +22,15 @@ def money(amount: Decimal) -> str:
 
 
 def counted(number: int, thing: str) -> str:
+    """Return a number with its noun, such as "1 day" or "3 days"."""
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def searchable(text: str) -> str:
-    """Without case or accents, so that "muller" finds Müller."""
+    """Return a text without case or accents, so that "muller" finds Müller."""
     return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))
 
 
 def same_name(one: str, other: str) -> bool:
+    """Say whether two names differ in nothing but case, accents and spacing."""
     return searchable(one).split() == searchable(other).split()

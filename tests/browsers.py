@@ -1,3 +1,5 @@
+"""Fixtures for Chromium, and for checking a page's accessibility with axe."""
+
 import os
 import shutil
 
@@ -12,13 +14,13 @@ INSPECT = """async (source) => {
     document.title = page.title;
     document.documentElement.lang = page.documentElement.lang;
     document.body.replaceWith(page.body);
-    document.querySelectorAll("details").forEach((each) => (each.open = true));
+    document.querySelectorAll("details").forEach((details) => (details.open = true));
     // Long lists repeat one row, and axe's time grows with them.
-    document.querySelectorAll(":is(tbody, dl, ol, ul) > :nth-child(n + 13)").forEach((each) => each.remove());
+    document.querySelectorAll(":is(tbody, dl, ol, ul) > :nth-child(n + 13)").forEach((row) => row.remove());
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
     const wide = document.documentElement.scrollWidth > innerWidth ? ["wider than a phone"] : [];
-    return [...violations.map((each) => each.id), ...wide];
+    return [...violations.map((violation) => violation.id), ...wide];
 }"""
 
 
@@ -52,8 +54,9 @@ def browser(chromium):
 
 @pytest.fixture
 def inspect(browser):
-    """What axe finds in a page's HTML at phone width. One tab is reused, with the styles and axe loaded
-    once."""
+    """Return a function that lists what axe finds in a page's HTML at phone width.
+
+    One tab is reused, with the styles and axe loaded once."""
     tab = browser.new_page(viewport={"width": 360, "height": 740})
     for sheet in ("vendor/uswds/css/uswds.min.css", "portal.css"):
         tab.add_style_tag(path=ROOT / "static" / sheet)

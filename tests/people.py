@@ -22,6 +22,7 @@ class Person:
         self.page.on("pageerror", lambda error: self.faults.append(error))
 
     def check(self):
+        """Wait for the page, and fail on any failed request, script error or blocked content."""
         self.page.wait_for_load_state()
         assert not self.faults, self.faults
         return self
@@ -93,7 +94,7 @@ class Person:
 
 
 class Typist(Person):
-    """Has no mouse, and reaches everything with Tab."""
+    """A person who has no mouse, and reaches everything with Tab."""
 
     DIRECTION = """(target) => {
         const here = document.activeElement;

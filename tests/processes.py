@@ -1,3 +1,5 @@
+"""A fixture that runs the portal's commands as real processes."""
+
 import os
 import re
 import subprocess

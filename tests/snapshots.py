@@ -12,7 +12,8 @@ _TAKEN, _STORIES = {}, {}
 
 
 def _as_statements():
-    """Putting rows back through the models takes ten times as long."""
+    """Return the SQL that puts back the database's rows. Doing so through the models takes ten times as
+    long."""
     taken = {model: rows for model in kept_models(apps) if (rows := list(model._base_manager.values()))}
     statements = []
 
@@ -27,7 +28,7 @@ def _as_statements():
         for statement in connection.ops.sequence_reset_sql(no_style(), taken):  # a restore lowers them
             cursor.execute(statement)
         if connection.vendor == "postgresql":  # which takes them all at once, with their values written in
-            return [(b";".join(cursor.mogrify(*each) for each in statements).decode(),)]
+            return [(b";".join(cursor.mogrify(*statement) for statement in statements).decode(),)]
     return statements
 
 
@@ -43,7 +44,7 @@ def replay(name, play):
 
 
 def replay_story(name, play):
-    """`replay`, for a `play` that returns the story that it began."""
+    """Do as `replay`, for a `play` that returns the story that it began, and return a copy of that."""
 
     def keep():
         _STORIES[name] = deepcopy(play())
@@ -53,7 +54,7 @@ def replay_story(name, play):
 
 
 def go_on(story, name, play):
-    """`replay`, for a `play` that carries this story further."""
+    """Do as `replay`, for a `play` that carries this story further."""
     replay(name, play)
     story.application.refresh_from_db()
     return story

@@ -1,3 +1,5 @@
+"""Helpers that tests share for reading pages, letters and deadlines, and for sending forms."""
+
 import html
 import json
 import re
@@ -25,6 +27,7 @@ DATA = ROOT / "tests/data"
 
 
 def cases(name):
+    """Return the table of test cases in `tests/data/NAME.json`."""
     return json.loads((DATA / f"{name}.json").read_text())
 
 
@@ -33,6 +36,7 @@ def squeeze(text):
 
 
 def text_of(response):
+    """Return a page's visible words, with single spaces."""
     return squeeze(html.unescape(strip_tags(response.content.decode().replace("<", " <"))))
 
 
@@ -41,6 +45,7 @@ def text_in_pdf(content):
 
 
 def pdf_text(story, kind):
+    """Return the words in the PDF of the story's latest letter of this kind."""
     with pdf_of(story.application.case.letters.filter(kind=kind).last()).file.open("rb") as file:
         return text_in_pdf(file.read())
 
@@ -54,7 +59,7 @@ def case_text(client, story):
 
 
 def pages_of(client, case):
-    """The overview, and each tab that it links to."""
+    """Return a case's overview, and each tab that it links to."""
     overview = client.get(case.get_absolute_url())
     tabs = dict.fromkeys(re.findall(rf'href="(/cases/{case.pk}/tab/\w+/)"', overview.content.decode()))
     return [overview, *map(client.get, tabs)]
@@ -65,11 +70,11 @@ def page_text(client, case):
 
 
 def page_html(client, case):
-    return " ".join(squeeze(each.content.decode()) for each in pages_of(client, case))
+    return " ".join(squeeze(page.content.decode()) for page in pages_of(client, case))
 
 
 def hidden_fields(response):
-    """What a browser would send back unseen."""
+    """Return what a browser would send back unseen."""
     return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', response.content.decode()))
 
 
@@ -83,54 +88,54 @@ def mail_to(handle, containing=""):
 
 
 def fresh(story):
+    """Return the story's application, read again from the database."""
     story.application.refresh_from_db()
     story.application.case.refresh_from_db()
     return story.application
 
 
 def deadlines(story):
-    """The open deadlines of review and of the permit, by clock."""
+    """Return the due dates of the open deadlines of review and of the permit, by clock."""
     rows = story.application.case.deadlines.filter(state__in=["running", "overdue"], owed_by="")
     return {deadline.clock: deadline.due_on.isoformat() for deadline in rows}
 
 
 def duties(story):
-    """The soonest of each kind."""
-    return {
-        each.clock: each.due_on.isoformat() for each in story.application.case.deadlines.duties().reverse()
-    }
+    """Return the due date of the story's soonest open duty of each kind, by clock."""
+    return owed(story.application.case)
 
 
 def link_in(notice):
+    """Return the reply link in an e-mail."""
     return re.search(r"/reply/\S+", notice.body)[0]
 
 
 class _Answers(HTMLParser):
     def __init__(self):
         super().__init__()
-        self.found, self.select, self.textarea = {}, None, None
+        self.answers, self.select, self.textarea = {}, None, None
 
     def handle_starttag(self, tag, attributes):
         has = dict(attributes)
         self.select = has["name"] if tag == "select" else self.select
         self.textarea = has["name"] if tag == "textarea" else None
         if tag == "option" and "selected" in has:
-            self.found[self.select] = has["value"]
+            self.answers[self.select] = has["value"]
         elif tag == "input" and has["type"] == "checkbox" and "checked" in has:
-            self.found.setdefault(has["name"], []).append(has.get("value", "on"))
+            self.answers.setdefault(has["name"], []).append(has.get("value", "on"))
         elif tag == "input" and (has["type"] not in ("radio", "checkbox", "file") or "checked" in has):
-            self.found[has["name"]] = has.get("value", "")
+            self.answers[has["name"]] = has.get("value", "")
 
     def handle_data(self, data):
         if self.textarea:
-            self.found[self.textarea], self.textarea = data.strip(), None
+            self.answers[self.textarea], self.textarea = data.strip(), None
 
 
 def answers_on(response):
-    """What a browser would send if nothing on the page were touched."""
+    """Return what a browser would send if nothing on the page were touched."""
     parser = _Answers()
     parser.feed(response.content.decode())
-    return parser.found
+    return parser.answers
 
 
 def letter_text(case, kind):
@@ -138,10 +143,12 @@ def letter_text(case, kind):
 
 
 def owed(case):
-    return {each.clock: each.due_on.isoformat() for each in case.deadlines.duties().reverse()}
+    """Return the due date of the case's soonest open duty of each kind, by clock."""
+    return {duty.clock: duty.due_on.isoformat() for duty in case.deadlines.duties().reverse()}
 
 
 def on_case(case, *act):
+    """Return the address of an act on this case."""
     return reverse("act", args=[case.pk, *act])
 
 
@@ -156,11 +163,12 @@ REGISTER = (
 
 
 def entry_of(case, act):
+    """Return the first event of the latest entry of this act."""
     return case.events.of(act).filter(undo_record=case.events.of(act).last().undo_record).first()
 
 
 def strike(subject, by, act):
-    """The latest entry of that act."""
+    """Strike the latest entry of this act."""
     strike_entry(subject, by, event=entry_of(subject.case, act), reason="A slip.", confirmed=True)
     subject.case.refresh_from_db()
 
@@ -170,7 +178,7 @@ def live_letters(case, kind):
 
 
 def work_text(user):
-    return " ".join(each.text for each in work_of(user))
+    return " ".join(item.text for item in work_of(user))
 
 
 @cache
@@ -179,13 +187,13 @@ def _recomputed(inputs):
 
 
 def findings_on(plan, village=None):
-    """As `check_plan`, with the hydrology of plans that share it computed once."""
+    """Check a plan as `check_plan` does, computing once the hydrology that plans share."""
     inputs = json.dumps({key: value for key, value in plan.as_data().items() if key in INPUTS})
     return check_against(plan, village or Village(), _recomputed(inputs))
 
 
 def box(browser, story):
-    """What the overview says, and its buttons."""
+    """Return what the case's overview says, and the titles of its buttons."""
     page = browser.get(story.application.case.get_absolute_url())
     return text_of(page), [act.title for act, _ in page.context["buttons"]]
 

@@ -1,4 +1,4 @@
-"""Keeps docs/chapter.md honest. It reads the source as text, and needs no database."""
+"""Checks that docs/chapter.md names real code and tests. It reads the source as text, with no database."""
 
 import ast
 import re
@@ -15,7 +15,7 @@ REASON = re.compile(r"No software: \w")
 
 
 def rows_of(page):
-    """Every row under a paragraph table's header, so that a malformed one is reported and not skipped."""
+    """Yield every row under a paragraph table's header, so that a malformed one is not skipped."""
     for block in page.split("\n\n"):
         if block.startswith(HEADER):
             for line in block.splitlines()[2:]:
@@ -24,7 +24,7 @@ def rows_of(page):
 
 @cache
 def names_in(path):
-    """A module's functions and classes, and each entry of its dictionaries as NAME[key]."""
+    """Return a module's functions and classes, and each entry of its dictionaries as NAME[key]."""
     names = set()
     for node in ast.parse((ROOT / path).read_text(encoding="utf-8")).body:
         match node:
@@ -45,24 +45,25 @@ def is_test(reference):
 
 
 def faults(page, paragraphs):
+    """Yield what is wrong with the page's rows, and each paragraph that has none or several."""
     covered = Counter()
     for row in rows_of(page):
         if len(row) != 5:
             yield f"{row[0]}: the row does not have five cells"
             continue
         cited, _, code, tests, note = row
-        covered.update(f"15-8-{each}" for each in cited.split(", "))
+        covered.update(f"15-8-{paragraph}" for paragraph in cited.split(", "))
         code, tests = NAMED.findall(code), NAMED.findall(tests)
-        named = [*code, *tests, *(each for each in NAMED.findall(note) if ".py" in each)]
-        yield from (f"{cited}: {each} does not exist" for each in named if not exists(each))
-        yield from (f"{cited}: {each} is not a test" for each in tests if not is_test(each))
+        named = [*code, *tests, *(name for name in NAMED.findall(note) if ".py" in name)]
+        yield from (f"{cited}: {name} does not exist" for name in named if not exists(name))
+        yield from (f"{cited}: {name} is not a test" for name in tests if not is_test(name))
         if not (tests or REASON.match(note)):
             yield f"{cited}: neither a test nor a reason"
         if tests and not code:
             yield f"{cited}: a test, but no code"
-    yield from (f"{each} has no row" for each in paragraphs if each not in covered)
-    yield from (f"{each} is not a paragraph" for each in covered if each not in paragraphs)
-    yield from (f"{each} has more than one row" for each, rows in covered.items() if rows > 1)
+    yield from (f"{paragraph} has no row" for paragraph in paragraphs if paragraph not in covered)
+    yield from (f"{paragraph} is not a paragraph" for paragraph in covered if paragraph not in paragraphs)
+    yield from (f"{paragraph} has more than one row" for paragraph, rows in covered.items() if rows > 1)
 
 
 def test_every_paragraph_has_one_honest_row():
@@ -76,7 +77,7 @@ NO_ENTRY = "permits/review/checklist.py::CLAUSES[gone]"
 
 
 @pytest.mark.parametrize(
-    ("rows", "found"),
+    ("rows", "expected"),
     [
         (HONEST, []),
         ("| 12 | The fee | | | No software: it only permits |", []),
@@ -94,5 +95,5 @@ NO_ENTRY = "permits/review/checklist.py::CLAUSES[gone]"
         ("| 12 | The fee |", ["12: the row does not have five cells", "15-8-12 has no row"]),
     ],
 )
-def test_a_dishonest_row_is_caught(rows, found):
-    assert list(faults(f"{HEADER}\n|---|\n{rows}", ["15-8-12"])) == found
+def test_a_dishonest_row_is_caught(rows, expected):
+    assert list(faults(f"{HEADER}\n|---|\n{rows}", ["15-8-12"])) == expected

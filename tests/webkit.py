@@ -40,9 +40,9 @@ class WebKit:
         return self.send("/execute/sync", script=script, args=arguments)
 
     def _element(self, xpath):
-        found = wait_for(lambda: self.send("/element", using="xpath", value=xpath), xpath, 30)
-        self.run("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", found)
-        return f"/element/{next(iter(found.values()))}"
+        element = wait_for(lambda: self.send("/element", using="xpath", value=xpath), xpath, 30)
+        self.run("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", element)
+        return f"/element/{next(iter(element.values()))}"
 
     def click(self, xpath):
         self.send(f"{self._element(xpath)}/click")

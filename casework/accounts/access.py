@@ -19,10 +19,14 @@ SIGNED_IN = Role.APPLICANT
 
 
 class SignedInRequest(HttpRequest):
+    """A request to a view that only a signed-in user can reach."""
+
     user: User
 
 
 def allow(*who: str) -> Callable[[View], View]:
+    """Declare who may use a view: roles, `SIGNED_IN`, `PUBLIC` or `TOKEN`."""
+
     def declare(view: View) -> View:
         view.allowed = frozenset(who)  # type: ignore[attr-defined]
         return view
@@ -31,6 +35,8 @@ def allow(*who: str) -> Callable[[View], View]:
 
 
 class AccessMiddleware(MiddlewareMixin):
+    """Refuse each request that the view's `allow` does not cover."""
+
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         allowed: frozenset[str] = getattr(view, "allowed", frozenset())
         if allowed & {PUBLIC, TOKEN}:

@@ -1,3 +1,5 @@
+"""The portal's adapter for django-allauth."""
+
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -10,7 +12,7 @@ from casework.village.models import Village
 
 class AccountAdapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, details: dict[str, Any]) -> None:
-        """Account mail goes through the outbox too, so a mail server that is down loses no sign-up."""
+        """Put account mail in the outbox, so that a mail server that is down loses no sign-up."""
         site = {"name": f"{Village.current()} storm water permits", "domain": settings.PORTAL_URL}
         details = details | {"request": context.request, "email": email, "current_site": site}
         message = self.render_mail(template_prefix, email, details)

@@ -27,41 +27,45 @@ from casework.letters.outbox import notify, readdress
 from casework.pages import Refused, bind, form_page, page_of, search_words
 from casework.village.models import OfficeChange, Village
 
-SALT, GOOD_FOR = "new e-mail address", timedelta(days=3)
-TAKEN = "That address cannot be used for this account. Enter another."
+SALT, LINK_LIFETIME = "new e-mail address", timedelta(days=3)
+EMAIL_TAKEN = "That address cannot be used for this account. Enter another."
 
 
 def _is_taken(email: str, user: User) -> bool:
     return User.objects.filter(email__iexact=email).exclude(pk=user.pk).exists()
 
 
-def _own_cases(user: User) -> list[Case]:
+def _lock_cases_of(user: User) -> list[Case]:
+    """Lock and return the cases to which this user is a party."""
     return [lock_case(pk) for pk in Case.objects.of_party(user).order_by("pk").values_list("pk", flat=True)]
 
 
-def _ask_to_confirm(request: SignedInRequest, user: User, email: str, password: str) -> None:
+def _send_confirmation_link(request: SignedInRequest, user: User, email: str, password: str) -> None:
+    """Check the password of whoever asks, and send the new address a link that confirms it."""
     if not ratelimit.consume(request, action="manage_email"):
         raise Refused("That was too many tries. Wait a minute, and try again.")
     if not request.user.check_password(password):
         raise Refused("Enter your own password.", "password")
     if _is_taken(email, user):
-        raise Refused(TAKEN, "email")
+        raise Refused(EMAIL_TAKEN, "email")
     token = signing.dumps([user.pk, user.email, email, user.get_session_auth_hash()], salt=SALT)
     link = settings.PORTAL_URL + reverse("confirm_new_address", args=[token])
     body = (
         f"To use this address on the {Village.current()} storm water permit portal, open this link within "
-        f"{GOOD_FOR.days} days:\n{link}\n\nIf you did not ask for this, do nothing."
+        f"{LINK_LIFETIME.days} days:\n{link}\n\nIf you did not ask for this, do nothing."
     )
     notify([email], "Confirm your new e-mail address", body, secret=True)
 
 
 def _details_page(request: SignedInRequest, user: User, then: str, **context: Any) -> HttpResponse:
+    """Show and save the form for a user's name and address. `then` names the page to go to next."""
+
     def save(form: DetailsForm) -> HttpResponse:
         name, email = form.cleaned_data["name"], form.cleaned_data["email"].lower()
         changes = [f"renamed {name}"] * (name != user.name)
         if is_new := email != user.email.lower():
             # Outside the transaction, or a refusal would roll back the count of tries.
-            _ask_to_confirm(request, user, email, form.cleaned_data["password"])
+            _send_confirmation_link(request, user, email, form.cleaned_data["password"])
             changes.append(f"sent a link to move to {email}")
         with transaction.atomic():
             if changes and (user.offices or user != request.user):
@@ -69,7 +73,7 @@ def _details_page(request: SignedInRequest, user: User, then: str, **context: An
                 OfficeChange.objects.create(by=request.user, text=text)
             user.rename(name)
             user.save(update_fields=["name", "former_names"])
-            for case in _own_cases(user):
+            for case in _lock_cases_of(user):
                 refresh_status(case)
         waits = f" The address changes when the link that was sent to {email} is opened." * is_new
         messages.success(request, f"Saved.{waits}")
@@ -85,18 +89,20 @@ def own_details(request: SignedInRequest) -> HttpResponse:
 
 
 @allow(Role.CLERK)
-def accounts(request: SignedInRequest) -> HttpResponse:
+def account_list(request: SignedInRequest) -> HttpResponse:
+    """List everyone's accounts, for the clerk to search."""
     words = search_words(request)
-    found = User.objects.filter(
+    users = User.objects.filter(
         *(Q(name__icontains=word) | Q(email__icontains=word) for word in words.split()[:6]), is_active=True
     )
     return render(
-        request, "casework/accounts/everyone.html", {"words": words, "page": page_of(request, found)}
+        request, "casework/accounts/everyone.html", {"words": words, "page": page_of(request, users)}
     )
 
 
 @allow(Role.CLERK)
-def details_of(request: SignedInRequest, pk: int) -> HttpResponse:
+def account_details(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Let the clerk change someone's name or e-mail address."""
     user = get_object_or_404(User, pk=pk, is_active=True)
     intro = (
         "Do this only if they asked you in person, or you have called them back at a number that you know."
@@ -105,51 +111,56 @@ def details_of(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @transaction.atomic
-def _move(user: User, email: str) -> None:
+def _change_email(user: User, email: str) -> None:
+    """Change a user's e-mail address, on their account and on their cases, and tell the old address."""
     Village.lock()
     if _is_taken(email, user):
-        raise Refused(TAKEN)
-    was, user.email = user.email, email
+        raise Refused(EMAIL_TAKEN)
+    old_email, user.email = user.email, email
     user.save(update_fields=["email"])
     EmailAddress.objects.filter(user=user).delete()
     confirm_address(user)
-    for named in ConflictOfInterest.objects.filter(
-        identifier=was.lower()
-    ):  # a new address frees nobody from a case
+    # A new address frees nobody from a conflict of interest.
+    for conflict in ConflictOfInterest.objects.filter(identifier=old_email.lower()):
         ConflictOfInterest.objects.get_or_create(
-            case_id=named.case_id,
+            case_id=conflict.case_id,
             identifier=email,
-            defaults={"named_as": named.named_as, "cleared": named.cleared},
+            defaults={"named_as": conflict.named_as, "cleared": conflict.cleared},
         )
-    for case in _own_cases(user):
+    for case in _lock_cases_of(user):
         subject = subject_of(case)
         for field in subject._meta.concrete_fields:  # where its letters go
-            if isinstance(field, EmailField) and field.value_from_object(subject).lower() == was.lower():
+            if (
+                isinstance(field, EmailField)
+                and field.value_from_object(subject).lower() == old_email.lower()
+            ):
                 type(subject)._default_manager.filter(pk=subject.pk).update(**{field.name: email})
-        readdress(case, was, email)
+        readdress(case, old_email, email)
     body = f"Your account now uses {email}. If you did not ask for this, tell the Village Clerk at once."
-    notify([was], "Your e-mail address was changed", body)
+    notify([old_email], "Your e-mail address was changed", body)
 
 
-def _named_by(token: str) -> tuple[User, str] | None:
-    """A link works once, and not after the password has changed."""
+def _read_link(token: str) -> tuple[User, str] | None:
+    """Return the user and the new address that a link names, or None if the link is no good.
+
+    A link works once, and not after the password has changed."""
     try:
-        pk, was, email, password = signing.loads(token, salt=SALT, max_age=GOOD_FOR)
+        pk, old_email, email, auth_hash = signing.loads(token, salt=SALT, max_age=LINK_LIFETIME)
     except signing.BadSignature:
         return None
-    user = User.objects.filter(pk=pk, email=was, is_active=True).first()
-    return (user, email) if user and user.get_session_auth_hash() == password else None
+    user = User.objects.filter(pk=pk, email=old_email, is_active=True).first()
+    return (user, email) if user and user.get_session_auth_hash() == auth_hash else None
 
 
 @allow(PUBLIC)
 def confirm_new_address(request: HttpRequest, token: str) -> HttpResponse:
-    if (named := _named_by(token)) is None:
+    if (change := _read_link(token)) is None:
         messages.warning(request, "That link has been used or is too old. Sign in to see your address.")
         return redirect("home")
-    user, email = named
+    user, email = change
 
     def save(form: forms.Form) -> HttpResponse:
-        _move(user, email)
+        _change_email(user, email)
         messages.success(request, f"From now on, sign in with {email}.")
         return redirect("home")
 

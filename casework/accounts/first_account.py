@@ -1,7 +1,5 @@
 """The single-use link that makes a new portal's first staff account."""
 
-from typing import Any
-
 from django.conf import settings
 from django.contrib.auth import login
 from django.db import transaction
@@ -19,12 +17,14 @@ from casework.village.models import Village
 
 
 def _token() -> str | None:
+    """Return the link's token, or None once there is a staff account."""
     if User.objects.holding(*STAFF).exists():
         return None
     return salted_hmac("first account", "", algorithm="sha256").hexdigest()
 
 
 def first_account_link() -> str | None:
+    """Return the link that makes the first staff account, or None once there is one."""
     token = _token()
     return token and settings.PORTAL_URL + reverse("first_account", args=[token])
 
@@ -36,7 +36,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
             raise Http404
 
     @transaction.atomic
-    def save(form: Any) -> HttpResponse:
+    def save(form: FirstAccountForm) -> HttpResponse:
         Village.lock()
         check_link()
         password = form.cleaned_data.pop("password")

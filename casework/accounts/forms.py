@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for a person's details, staff accounts and stand-ins."""
 
 from typing import Any, cast
 
@@ -52,6 +52,8 @@ class FirstAccountForm(StaffForm):
 
 
 class AwayForm(forms.Form):
+    """Who stands in for a member of staff, and on which days."""
+
     stand_in = forms.ModelChoiceField(
         User.objects.none(),
         label="Who stands in for you?",
@@ -68,17 +70,17 @@ class AwayForm(forms.Form):
         choice.queryset = User.objects.holding(*OFFICE).exclude(pk=user.pk)
 
     def clean(self) -> None:
-        given = self.cleaned_data
-        if self.errors or not given["stand_in"]:
-            given.update(away_from=None, away_through=None)
-        elif not (given["away_from"] and given["away_through"]):
-            self.add_error("away_through" if given["away_from"] else "away_from", "Fill this in.")
-        elif given["away_through"] < max(given["away_from"], today()):
+        answers = self.cleaned_data
+        if self.errors or not answers["stand_in"]:
+            answers.update(away_from=None, away_through=None)
+        elif not (answers["away_from"] and answers["away_through"]):
+            self.add_error("away_through" if answers["away_from"] else "away_from", "Fill this in.")
+        elif answers["away_through"] < max(answers["away_from"], today()):
             self.add_error("away_through", "Enter a day that has not passed, on or after the first.")
 
 
 class NewStaffForm(StaffForm):
-    """It asks a further question if the address already has an account."""
+    """A new member of staff. If the address already has an account, it asks whether that is theirs."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -1,3 +1,5 @@
+"""Users, their roles, and their tokens for the API and the calendar."""
+
 import re
 from datetime import date, datetime, time
 from functools import reduce
@@ -29,7 +31,9 @@ COUNTER = (Role.INSPECTOR, Role.CLERK)  # who takes in paper and money
 
 
 def license_identifier(number: str) -> str:
-    """`E-12345`, `12345-6` and `PE 012345` are one license: Wisconsin's suffix names only the profession."""
+    """Return an engineer's license number in the form in which it is compared, or blank if it has none.
+
+    `E-12345`, `12345-6` and `PE 012345` are one license: Wisconsin's suffix names only the profession."""
     digits = max(re.findall(r"\d+", number.replace(",", "")), key=len, default="")
     return digits and f"license {digits.lstrip('0')}"
 
@@ -40,6 +44,7 @@ def _in_any_of(roles: tuple[Role, ...]) -> models.Q:
 
 class UserManager(BaseUserManager["User"]):
     def holding(self, *roles: Role) -> models.QuerySet["User"]:
+        """Return the active users who hold any of these roles."""
         return self.filter(_in_any_of(roles), is_active=True)
 
 
@@ -70,29 +75,31 @@ class User(AbstractBaseUser):
         return self.name
 
     def rename(self, name: str) -> None:
+        """Change the name, and keep the old one for past entries. The caller saves."""
         if self.name and name != self.name:
             self.former_names.append([now().isoformat(), self.name])
         self.name = name
 
     def name_at(self, when: date) -> str:
-        """A day counts from its start."""
+        """Return the name that this user had at that moment, or at the start of that day."""
         moment = when if isinstance(when, datetime) else make_aware(datetime.combine(when, time()))
         earlier = (name for until, name in self.former_names if moment <= datetime.fromisoformat(until))
         return next(earlier, self.name)
 
     @property
     def covered_by(self) -> int | None:
-        """Their stand-in's id, while they are away."""
+        """The id of this user's stand-in while they are away, and otherwise None."""
         is_away = self.away_from and self.away_through and self.away_from <= today() <= self.away_through
         return self.stand_in_id if is_away else None
 
     @property
     def offices(self) -> list[Role]:
+        """The staff roles that this user holds."""
         return [role for role in STAFF if getattr(self, f"is_{role}")]
 
     @property
     def roles(self) -> set[Role]:
-        """Anyone may apply for a permit."""
+        """This user's offices and the role of applicant, since anyone may apply for a permit."""
         return {Role.APPLICANT, *self.offices}
 
     @property
@@ -101,6 +108,7 @@ class User(AbstractBaseUser):
 
     @property
     def identifiers(self) -> list[str]:
+        """The e-mail address and license by which a conflict of interest can name this user."""
         return [self.email.lower(), license_identifier(self.license_number)]
 
 
@@ -109,7 +117,7 @@ def _digest(secret: str) -> str:
 
 
 class Token(models.Model):
-    """Its secret is shown once, and only a hash of it is kept."""
+    """A key to the API or to a calendar feed. Its secret is shown once, and only a hash of it is kept."""
 
     class Use(models.TextChoices):
         API = "api", "API token"
@@ -128,11 +136,13 @@ class Token(models.Model):
 
     @classmethod
     def issue(cls, user: User, use: str, name: str) -> str:
+        """Make a token, and return its secret."""
         cls.objects.create(user=user, use=use, name=name, digest=_digest(secret := token_urlsafe(32)))
         return secret
 
     @classmethod
     def holder(cls, secret: str, use: str) -> User | None:
+        """Return the active user whose live token this is, or None, and note the day of its use."""
         token = (
             cls.objects.filter(digest=_digest(secret), use=use, revoked_on=None, user__is_active=True)
             .select_related("user")

@@ -19,11 +19,12 @@ from casework.letters.outbox import notify
 from casework.localtime import today
 from casework.village.models import OfficeChange, Village
 
-PROVED = "second_factor"  # in the session
-ON_THE_WAY = ("mfa_activate_totp", "account_reauthenticate")
+PROVED = "second_factor"  # the session's key for the authenticator that gave its code
+SETUP_PAGES = ("mfa_activate_totp", "account_reauthenticate")
 
 
-def _phone(user: User) -> int | None:
+def _authenticator_id(user: User) -> int | None:
+    """Return the id of the user's authenticator app, if they have set one up."""
     pk: int | None = (
         Authenticator.objects.filter(user=user, type=Authenticator.Type.TOTP)
         .values_list("pk", flat=True)
@@ -32,43 +33,52 @@ def _phone(user: User) -> int | None:
     return pk
 
 
-def _covered(user: User) -> bool:
+def _needs_second_factor(user: User) -> bool:
     return settings.STAFF_SECOND_FACTOR and bool(user.offices)
 
 
 def lacks_second_factor(user: User) -> bool:
-    return _covered(user) and not _phone(user) and not Village.current().is_demo
+    """Say whether this user must set up a phone and has not. The demo asks nobody to."""
+    return _needs_second_factor(user) and not _authenticator_id(user) and not Village.current().is_demo
 
 
 def set_up_phone(request: SignedInRequest) -> HttpResponse:
-    had, response = _phone(request.user), activate_totp(request)
-    if not had:
-        request.session[PROVED] = _phone(request.user)
+    """Show allauth's page for setting up a phone. The code given there counts for this session."""
+    had_phone, response = _authenticator_id(request.user), activate_totp(request)
+    if not had_phone:
+        request.session[PROVED] = _authenticator_id(request.user)
     return response
 
 
 class SecondFactorMiddleware(MiddlewareMixin):
-    """A session must itself have given a code. One that was opened before the phone was set up is ended."""
+    """Keep staff out until their session has itself given a code.
+
+    A session that was opened before the phone was set up is ended."""
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
-        if view.allowed & {PUBLIC, TOKEN} or not (isinstance(user := request.user, User) and _covered(user)):
+        if view.allowed & {PUBLIC, TOKEN} or not (
+            isinstance(user := request.user, User) and _needs_second_factor(user)
+        ):
             return None
-        if (phone := _phone(user)) is None:
-            on_the_way = request.resolver_match and request.resolver_match.url_name in ON_THE_WAY
-            return None if on_the_way or Village.current().is_demo else redirect("mfa_activate_totp")
-        if request.session.get(PROVED) != phone:
+        if (authenticator_id := _authenticator_id(user)) is None:
+            is_setting_up = request.resolver_match and request.resolver_match.url_name in SETUP_PAGES
+            return None if is_setting_up or Village.current().is_demo else redirect("mfa_activate_totp")
+        if request.session.get(PROVED) != authenticator_id:
             used = [
-                each["id"] for each in get_authentication_records(request, user) if each["method"] == "mfa"
+                record["id"]
+                for record in get_authentication_records(request, user)
+                if record["method"] == "mfa"
             ]
             if not Authenticator.objects.filter(user=user, pk__in=used).exists():
                 logout(request)
                 return redirect_to_login(request.get_full_path())
-            request.session[PROVED] = phone
+            request.session[PROVED] = authenticator_id
         return None
 
 
 @transaction.atomic
 def reset_second_factor(user: User, by: User | None) -> None:
+    """Remove a user's sign-in codes, revoke their tokens, and tell them."""
     Authenticator.objects.filter(user=user).delete()
     user.tokens.filter(revoked_on=None).update(revoked_on=today())  # the lost phone may hold them
     OfficeChange.objects.create(by=by, text=f"The second factor of {user} was reset.")

@@ -1,3 +1,5 @@
+"""The sign-up form. It stands apart because allauth imports it while loading its own forms."""
+
 from django import forms
 from django.http import HttpRequest
 

@@ -18,6 +18,7 @@ from casework.village.models import OfficeChange, Village
 
 
 def confirm_address(user: User) -> None:
+    """Mark a user's e-mail address as verified, with no link to open."""
     EmailAddress.objects.update_or_create(
         user=user, email=user.email, defaults={"verified": True, "primary": True}
     )
@@ -33,9 +34,12 @@ def set_roles(
     license_number: str = "",
     hand_to: User | None = None,
 ) -> User:
+    """Give the account with this address exactly these staff roles, making the account if need be.
+
+    Someone new is invited to choose a password. The cases of someone left with no role are handed on."""
     Village.lock()  # two clerks must not remove each other at once
     user, _ = User.objects.get_or_create(email=email.lower())
-    had = user.offices
+    former_offices = user.offices
     user.rename(name)
     user.license_number = license_number
     for role in STAFF:
@@ -48,7 +52,7 @@ def set_roles(
     if not User.objects.holding(Role.CLERK).exists():
         raise Refused("Someone must stay Village Clerk, or nobody could manage staff accounts.", "roles")
     if not user.offices:
-        hand_on(by, user, had, hand_to)
+        hand_on(by, user, former_offices, hand_to)
     offices = ", ".join(role.label for role in user.offices) or "none"
     OfficeChange.objects.create(by=by, text=f"Roles of {name} ({user.email}) set to: {offices}.")
     if unconfirmed and by and roles:
@@ -59,10 +63,11 @@ def set_roles(
 
 @transaction.atomic
 def pass_address_on(by: User, holder: User, **successor: Any) -> User:
-    """A new person has taken over an office's address. The old account is closed, and keeps its name on all
-    that it did."""
+    """Give an office's e-mail address to a new person, and return their account.
+
+    The old account is closed, and keeps its name on all that it did."""
     Village.lock()
-    had, email = holder.offices, holder.email
+    former_offices, email = holder.offices, holder.email
     holder.email, holder.is_active = f"former-{holder.pk}@account.invalid", False
     for role in STAFF:
         setattr(holder, f"is_{role}", False)
@@ -72,7 +77,7 @@ def pass_address_on(by: User, holder: User, **successor: Any) -> User:
         by=by, text=f"The account of {holder} was closed, and its address {email} passed on."
     )
     user = set_roles(by, **successor)
-    hand_on(by, holder, had, user)
+    hand_on(by, holder, former_offices, user)
     return user
 
 

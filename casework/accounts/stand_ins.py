@@ -1,4 +1,4 @@
-"""Naming a stand-in."""
+"""The page on which a member of staff names a stand-in."""
 
 from django.contrib import messages
 from django.http import HttpResponse

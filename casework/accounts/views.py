@@ -21,6 +21,7 @@ def staff_list(request: SignedInRequest) -> HttpResponse:
 
 
 def _saved(request: SignedInRequest, user: User) -> HttpResponse:
+    """Say that a staff account was saved, and go to a page that the user may still open."""
     invited = user.offices and not user.has_usable_password()
     messages.success(
         request, f"Saved. {user} has an e-mail with a link to choose a password." if invited else "Saved."
@@ -49,6 +50,7 @@ def _add_member(request: SignedInRequest) -> HttpResponse:
 
 @allow(Role.CLERK)
 def staff_member(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
+    """Change the roles of a member of staff or, with no `pk`, add one."""
     if pk is None:
         return _add_member(request)
     member, form = get_object_or_404(User.objects.holding(*STAFF), pk=pk), bind(request, StaffForm)
@@ -77,6 +79,7 @@ def staff_member(request: SignedInRequest, pk: int | None = None) -> HttpRespons
 
 @allow(Role.CLERK)
 def lost_phone(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Let the clerk reset someone's sign-in codes."""
     member = get_object_or_404(User, pk=pk, is_active=True)
 
     def save(form: forms.Form) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for writing a letter, recording its return, and setting the letterhead."""
 
 from base64 import b64encode
 from io import BytesIO
@@ -69,13 +69,14 @@ class LetterheadForm(forms.ModelForm):
         fields = ["line", "signer", "signer_title"]
 
     def clean_picture(self) -> str:
+        """Return the logo, made small, as a data URL. It is blank if none was uploaded."""
         if not (document := self.cleaned_data["picture"]):
             return ""
         try:
-            with document.file.open("rb") as file, Image.open(file) as given:
-                if given.width * given.height > MOST_PIXELS:
+            with document.file.open("rb") as file, Image.open(file) as picture:
+                if picture.width * picture.height > MOST_PIXELS:
                     raise forms.ValidationError("Use a picture of under 25 million pixels.")
-                logo = given.convert("RGBA")
+                logo = picture.convert("RGBA")
         except (OSError, Image.DecompressionBombError):
             raise forms.ValidationError("That picture could not be read. Save it again as PNG.") from None
         logo.thumbnail((LOGO_PX, LOGO_PX))

@@ -1,4 +1,4 @@
-"""Issuing letters, and recording that they reached the applicant."""
+"""Issuing, printing and voiding letters, and recording that they reached their addressees."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -39,7 +39,7 @@ class Addressee(NamedTuple):
         return f"{self.name}\n{self.address}"
 
 
-def _on_every_page() -> dict[str, Any]:
+def _letterhead_context() -> dict[str, Any]:
     return {"portal": settings.PORTAL_URL, "letterhead": Letterhead.current}
 
 
@@ -62,12 +62,13 @@ def issue_letter(
     enclosures: Sequence[Document] = (),
     served: bool = False,  # a duty of its own follows its service
 ) -> Letter:
-    """Freeze the template's text, put it on the record and announce it by e-mail: to the parties, or else
-    only `to` this person."""
+    """Issue a letter: freeze the template's text, put it on the record and announce it by e-mail.
+
+    It goes to the parties, or else only `to` this person."""
     if IN_SILENCE.get():
         return Letter(case=ctx.case, kind=kind, title=title)
     subject = subject_of(ctx.case)
-    frame = {
+    base_context = {
         "village": Village.current(),
         "case": ctx.case,
         "subject": subject,
@@ -78,8 +79,8 @@ def issue_letter(
         "signer": ctx.actor if signed_as else None,
         "signed_as": signed_as,
     }
-    frame["added_paragraph"] = ctx.paragraph.for_letter(kind)
-    html = render_to_string(template, _on_every_page() | frame | context)
+    base_context["added_paragraph"] = ctx.paragraph.for_letter(kind)
+    html = render_to_string(template, _letterhead_context() | base_context | context)
     if 'class="added"' in html:  # not every layout has a place for it
         ctx.paragraph.taken_by = kind
     letter = ctx.case.letters.create(
@@ -131,25 +132,28 @@ def write_notice(
     link: str = "",
     **options: Any,
 ) -> Letter:
-    """A letter with no layout of its own: a lead sentence, a table of facts, and sections of text or
-    numbered points."""
+    """Issue a letter that has no layout of its own.
+
+    It has a lead sentence, a table of facts, and sections of text or numbered points."""
     offices = ctx.actor.offices if ctx.actor and not ctx.by_party else []
-    shown = [(heading, text, isinstance(text, str)) for heading, text in (sections or {}).items() if text]
+    filled_sections = [
+        (heading, text, isinstance(text, str)) for heading, text in (sections or {}).items() if text
+    ]
     context = {
         "lead": lead,
         "facts": list((facts or {}).items()),
-        "sections": shown,
+        "sections": filled_sections,
         "appealable": appealable,
         "link": link,
         "code": link and qr_code(link),
     }
-    usual: dict[str, Any] = {
+    defaults: dict[str, Any] = {
         "signed_as": offices[0].label if offices else "",
         "must_inform": appealable,
         "appealable": appealable,
         "template": "casework/letters/notice.html",
     }
-    options = usual | options
+    options = defaults | options
     announcement = f"{lead}\n\nAnswer here, with no account: {link}" if link else lead
     return issue_letter(
         ctx, kind, title, announcement=announcement, context=context | options.pop("context", {}), **options
@@ -157,16 +161,18 @@ def write_notice(
 
 
 def as_html(title: str, template: str, context: dict[str, Any]) -> str:
-    frame = {"village": Village.current(), "title": title, "dated": today()}
-    return render_to_string(template, _on_every_page() | frame | context)
+    """Render a template on the letterhead, dated today."""
+    base_context = {"village": Village.current(), "title": title, "dated": today()}
+    return render_to_string(template, _letterhead_context() | base_context | context)
 
 
 def print_pdf(title: str, template: str, context: dict[str, Any]) -> bytes:
-    """A PDF of how things stand today, which is no letter and is not kept."""
+    """Return a PDF of how things stand today, which is no letter and is not kept."""
     return render_pdf(as_html(title, template, context))
 
 
 def pdf_download(title: str, template: str, context: dict[str, Any]) -> FileResponse:
+    """Return the PDF of `print_pdf` as a download."""
     name = f"{context['case'].number} {title}" if "case" in context else title
     return FileResponse(
         BytesIO(print_pdf(title, template, context)), as_attachment=True, filename=f"{name}.pdf"
@@ -174,6 +180,7 @@ def pdf_download(title: str, template: str, context: dict[str, Any]) -> FileResp
 
 
 def pdf_of(letter: Letter) -> Document:
+    """Return a letter's PDF, which is made from its frozen text and stored on first use."""
     if letter.pdf is None:
         name = f"{letter.case.number or 'Case'} {letter.title}.pdf"
         document = store(ContentFile(render_pdf(letter.html), name))
@@ -190,18 +197,22 @@ def pdf_of(letter: Letter) -> Document:
 
 
 def void_letters(ctx: ActContext, **which: Any) -> None:
-    """The letter stays on the record as it was issued. Whoever downloads it later sees that it is void."""
+    """Void the case's letters that match this filter, and stop sending them.
+
+    Each stays on the record as it was issued. Whoever downloads it later sees that it is void."""
     letters = ctx.case.letters.filter(voided_on=None, **which)
     ctx.case.outbox_messages.filter(letter__in=letters).update(try_at=None, stranded=False, refused=False)
     if ctx.undo_record and ctx.undo_record.case_id != ctx.case.pk:  # its journal watches only its own case
         voided = {"voided_on": ctx.today.isoformat()}
         ctx.undo_record.changes += [
-            Change(Letter._meta.label, each.pk, {"voided_on": None}, voided) for each in letters.only("pk")
+            Change(Letter._meta.label, letter.pk, {"voided_on": None}, voided)
+            for letter in letters.only("pk")
         ]
     letters.update(voided_on=ctx.today)
 
 
 def is_the_latest(subject: Subject, letter: Letter) -> bool:
+    """Say whether no later letter of this kind stands, to the same addressee if this one names any."""
     return not subject.case.letters.filter(
         kind=letter.kind,
         pk__gt=letter.pk,
@@ -211,6 +222,7 @@ def is_the_latest(subject: Subject, letter: Letter) -> bool:
 
 
 def withdraw_overtaken_letters(ctx: ActContext, subject: Subject) -> None:
+    """Void each unsent letter that its case's kind says is no longer true."""
     still_to_go = KINDS[ctx.case.kind].hooks.still_to_go
     for letter in unsent_letters(ctx.case):
         if letter.kind in still_to_go and not still_to_go[letter.kind](subject, letter):
@@ -222,12 +234,14 @@ def withdraw_overtaken_letters(ctx: ActContext, subject: Subject) -> None:
 
 
 def stamped_void(letter: Letter) -> bytes:
+    """Return a voided letter's PDF, with the word VOID on every page."""
     return render_pdf(
         letter.html.replace("<body>", render_to_string("casework/letters/void.html", {"letter": letter}), 1)
     )
 
 
 def mark_informed(ctx: ActContext, letter: Letter, on: date, how: str) -> None:
+    """Record that a letter reached its addressee, and tell the office if that was too late."""
     letter.informed_on = on
     letter.save(update_fields=["informed_on"])
     letter.outbox_messages.filter(informs=True, refused=True).update(refused=False)

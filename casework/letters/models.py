@@ -1,3 +1,5 @@
+"""Letters, the outbox of e-mail, and seals on what must not be read."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils.timezone import localdate
@@ -11,11 +13,12 @@ from casework.words import day
 
 class LetterQuerySet(models.QuerySet["Letter"]):
     def uninformed(self) -> "LetterQuerySet":
+        """Return the letters that must reach their addressees and have not."""
         return self.filter(must_inform=True, informed_on=None, voided_on=None).defer("html")
 
 
 class Letter(models.Model):
-    """Its text is frozen when it is issued. The PDF is made from that text, later, and kept."""
+    """A letter on a case. Its text is frozen when it is issued, and its PDF is made later and kept."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="letters")
     kind = models.CharField(max_length=40)
@@ -47,7 +50,9 @@ class Letter(models.Model):
 
     @property
     def has_gone_out(self) -> bool:
-        """As far as anyone can know. One that need not be sent may have been handed over or read online."""
+        """Whether anyone outside the office may have seen it.
+
+        One that need not be sent may have been handed over or read online."""
         if self.audience == Audience.OFFICE and not (
             self.addressed_to and (self.addressed_to[1] or self.addressed_to[2])
         ):
@@ -79,11 +84,10 @@ class OutboxMessage(models.Model):
     sent_at = models.DateTimeField(null=True)
     # Someone outside the office is owed it, so it is the counter's work whenever e-mail cannot carry it.
     owed = models.BooleanField(default=False)
-    stranded = models.BooleanField(default=False)
+    stranded = models.BooleanField(default=False)  # it is owed, and waits to be mailed or passed on
     post_to = models.TextField(blank=True)  # a name and address, if not the case's or its letter's own
-    refused = models.BooleanField(
-        default=False
-    )  # for good, by the mail server, and nobody has seen to it yet
+    # The mail server refused it for good, and nobody has seen to that yet.
+    refused = models.BooleanField(default=False)
 
     class Meta:
         db_table = "notices_notice"
@@ -98,6 +102,7 @@ FAILING = models.Q(try_at__isnull=False) & ~models.Q(error="")
 
 
 def failing_messages() -> models.QuerySet[OutboxMessage]:
+    """Return the e-mails that have failed and are still being tried."""
     return OutboxMessage.objects.filter(FAILING)
 
 
@@ -109,7 +114,7 @@ a_failing_notice = cached_list(lambda: _failing_or_refused().order_by().only("id
 
 
 def undelivered(user: User) -> models.QuerySet[OutboxMessage]:
-    """What is still being tried or was refused, outside the cases to which this user is a party."""
+    """Return the e-mails that are failing or were refused, outside this user's own cases."""
     return _failing_or_refused().exclude(case__in=Case.objects.of_party(user))
 
 
@@ -119,7 +124,9 @@ class SealQuerySet(models.QuerySet["Seal"]):
 
 
 class Seal(models.Model):
-    """What is sealed moves here, and a stand-in takes its place, so that no page or export can miss a
+    """The sealing of a document or a message.
+
+    What is sealed moves here, and a placeholder takes its place, so that no page or export can miss a
     seal."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="seals")

@@ -1,4 +1,4 @@
-"""Writing notices. Nothing here talks to a mail server."""
+"""Putting e-mail in the outbox. Nothing here talks to a mail server."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ IN_SILENCE = ContextVar("in_silence", default=False)
 
 @contextmanager
 def in_silence() -> Iterator[None]:
-    """For entering the past, about which no letter or notice may go out."""
+    """Issue no letter and write no notice within this block, as when entering the past."""
     token = IN_SILENCE.set(True)
     try:
         yield
@@ -33,7 +33,9 @@ def in_silence() -> Iterator[None]:
 
 
 def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
-    """A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
+    """Put an e-mail to each address in the outbox, to be sent after the commit.
+
+    A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
     if IN_SILENCE.get():
         return
     subject = " ".join(subject.split())  # a header is one line
@@ -49,12 +51,12 @@ def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) ->
 
 
 def has_mail_server() -> bool:
-    """The demo's mail has a page of its own."""
+    """Say whether e-mail reaches anyone. The demo's does, since its mail has a page of its own."""
     return settings.EMAIL_BACKEND != FOLDER or Village.current().is_demo
 
 
 def readdress(case: Case, was: str, now: str) -> None:
-    """What has not reached someone goes to their corrected address."""
+    """Send whatever on this case has not reached an e-mail address to the corrected one."""
     if now and was.lower() != now.lower():
         waiting = case.outbox_messages.filter(
             Q(stranded=True) | Q(refused=True) | Q(try_at__isnull=False), to=was.lower()
@@ -68,6 +70,7 @@ def _wake_worker() -> None:
 
 
 def has_email(case: Case) -> bool:
+    """Say whether the case's addressee gave an e-mail address, or any party has an account."""
     return bool(subject_of(case).addressee.email) or bool(case.every_party)
 
 
@@ -90,6 +93,7 @@ def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **
 
 
 def notify_users(case: Case, people: Iterable[User], subject: str, body: str) -> None:
+    """E-mail these users about a case, and the stand-ins of any who are away."""
     people = list(people)
     if stand_ins := {user.covered_by for user in people} - {None}:
         people += [user for user in case.staff(*OFFICE) if user.pk in stand_ins]
@@ -98,6 +102,6 @@ def notify_users(case: Case, people: Iterable[User], subject: str, body: str) ->
 
 
 def notify_staff(case: Case, roles: Iterable[Role], subject: str, body: str) -> None:
-    """If nobody who is free to act holds these roles, the clerk is told instead."""
+    """E-mail the staff who hold these roles. If none is free to act on the case, tell the clerk."""
     people = case.staff(*roles) or case.staff(Role.CLERK) or case.non_parties(*OFFICE)
     notify_users(case, people, subject, body)

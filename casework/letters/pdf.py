@@ -1,4 +1,4 @@
-"""The one door for PDFs."""
+"""Turning HTML into a PDF, with no access to local files or the network."""
 
 import atexit
 from base64 import b64encode
@@ -25,7 +25,7 @@ def _font_faces() -> str:
 
 @cache
 def _fonts() -> tuple[Any, Any]:
-    """Loaded once: it takes longer than laying out a letter."""
+    """Return the font configuration and its style sheet, which take longer to load than a letter to print."""
     from weasyprint import CSS
     from weasyprint.text.fonts import FontConfiguration
 
@@ -51,12 +51,12 @@ def render_pdf(html: str) -> bytes:
 
 
 def qr_code(address: str) -> str:
-    """As an image that a PDF can hold."""
+    """Return a QR code for a web address, as a data URL that a PDF can hold."""
     return segno.make_qr(address, error="m").png_data_uri(scale=12)
 
 
 def lacking_library() -> str:
-    """What to tell whoever starts a portal that could not print. Blank if it can."""
+    """Return what to tell whoever starts a portal that cannot print, or blank if it can."""
     try:
         with redirect_stdout(None), redirect_stderr(None):  # its own advice names no command
             import weasyprint  # noqa: F401

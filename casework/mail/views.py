@@ -1,4 +1,4 @@
-"""Downloading a letter, and the office's page of undelivered mail."""
+"""The office's page of undelivered mail, and its test of the mail server."""
 
 from io import BytesIO
 
@@ -54,6 +54,7 @@ def undelivered_mail(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def retry_or_give_up(request: SignedInRequest, pk: int) -> HttpResponse:
+    """Try an undelivered e-mail again now, or stop trying."""
     message = get_object_or_404(undelivered(request.user), pk=pk)
     if "give_up" in request.POST:
         message.try_at = None

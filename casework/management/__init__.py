@@ -1,0 +1,1 @@
+"""Management commands for what every case shares."""

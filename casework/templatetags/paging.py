@@ -11,6 +11,8 @@ register = template.Library()
 
 
 class Part(NamedTuple):
+    """One page of a list, with the links to its neighbors."""
+
     rows: "Page[Any]"
     name: str  # in the address, and of the element that a link comes back to
     asked_for: bool
@@ -20,6 +22,7 @@ class Part(NamedTuple):
 
 @register.simple_tag(takes_context=True)
 def part_of(context: template.RequestContext, rows: Sequence[Any], size: int, *name_parts: object) -> Part:
+    """Return the part of a list that the request asks for. `name_parts` tell the page's lists apart."""
     name = "-".join(map(str, name_parts))
     query = context.request.GET if hasattr(context, "request") else QueryDict()  # a PDF has the first part
     page = Paginator(rows, size).get_page(query.get(name))

@@ -1,3 +1,5 @@
+"""Tags and filters for figures, deadlines, citations, names and links to acts."""
+
 import re
 from datetime import date
 from decimal import Decimal
@@ -20,26 +22,29 @@ from casework.localtime import today
 from casework.words import counted, money
 
 URGENT_DAYS, SOON_DAYS = 5, 15
+BRIEF_WORDS = 24
 CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
 
 register = template.Library()
-BRIEF_WORDS = 24
 register.filter(money)
 
 
 @register.filter
 @stringfilter
 def public(text: str, case: Case | None = None) -> str:
+    """Return a text as the public may see it: without contacts, and in any public wording of its case."""
     return case.site.in_public(text) if case else without_contacts(text)
 
 
 @register.filter
 def figure(value: Decimal | None) -> str:
+    """Return a number with commas and no trailing zeros."""
     return "" if value is None else f"{value.normalize():,f}"
 
 
 @register.simple_tag
 def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> str:
+    """Return a tag that says how long is left until a due date, colored by how near that is."""
     on = today()
     days = (due_on - on).days
     # Business days set the color, so that one date has one color.
@@ -57,7 +62,7 @@ def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> 
 def act_link(
     context: template.Context, name: str, item: object = "", *, label: str = "", of: object = ""
 ) -> str:
-    """A link to an act, if this user can do it now. `of` tells a screen reader which row it is for."""
+    """Return a link to an act, if this user can do it now. `of` tells a screen reader its row."""
     url, act = act_url(context["case"], name, item), context["acts"].get(name)
     if act is None:
         return ""
@@ -77,6 +82,7 @@ def act_url(case: Case, name: str, item: object = "") -> str:
 
 @register.simple_tag
 def limit(name: str) -> str:
+    """Return one of the Chapter's limits in words, such as "90 business days"."""
     return IN_WORDS[name]
 
 
@@ -87,7 +93,7 @@ def first_line(text: str) -> str:
 
 @register.filter
 def in_brief(text: str) -> str:
-    """As many whole sentences as fit, so that no date is cut in half."""
+    """Shorten a text to as many whole sentences as fit, so that no date is cut in half."""
     brief, *later = re.split(r"(?<=\.) (?=[A-Z])", text)
     for sentence in later:
         if len(f"{brief} {sentence}".split()) > BRIEF_WORDS:
@@ -103,14 +109,15 @@ def tab_link(case: Case, slug: str) -> str:
 
 @register.filter
 def as_named(user: User | str | None, when: date | None) -> str:
-    """A past entry keeps the name that it had."""
+    """Return the name that a user had at the time, so that a past entry does not change."""
     return user.name_at(when) if when and isinstance(user, User) else str(user or "")
 
 
 @register.simple_tag
 def cite(citation: str) -> str:
-    if not (found := CITATION.match(citation)):
+    """Return a citation in parentheses, linked to its paragraph if it is one of the Chapter's."""
+    if not (paragraph := CITATION.match(citation)):
         return format_html('<span class="cite">({})</span>', citation)
     return format_html(
-        '<span class="cite">(<a href="{}">{}</a>)</span>', reverse("chapter", args=[found[0]]), citation
+        '<span class="cite">(<a href="{}">{}</a>)</span>', reverse("chapter", args=[paragraph[0]]), citation
     )

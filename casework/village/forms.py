@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for the Village's details and the office's reusable wording."""
 
 from django import forms
 from django.core.validators import URLValidator

@@ -1,3 +1,5 @@
+"""The Village's details, letterhead and reusable wording, and the log of changes to settings."""
+
 from typing import Self
 
 from django.conf import settings
@@ -10,7 +12,7 @@ from casework.query_cache import cached, cached_list
 
 
 class Village(models.Model):
-    """One row."""
+    """The Village's details and the portal's own state. There is one row."""
 
     class Use(models.TextChoices):
         LIVE = "live"
@@ -48,6 +50,7 @@ class Village(models.Model):
 
     @classmethod
     def lock(cls) -> Self:
+        """Lock and return the row, so that changes outside any case happen one at a time."""
         return cls.objects.select_for_update().get_or_create(pk=1)[0]
 
     @property
@@ -61,6 +64,8 @@ def _the_village() -> models.QuerySet[Village]:
 
 
 class OfficeChange(AppendOnlyModel):
+    """An entry in the log of what the office has changed outside any case."""
+
     at = models.DateTimeField(default=now)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
@@ -70,7 +75,7 @@ class OfficeChange(AppendOnlyModel):
 
 
 class SavedOnce(models.Model):
-    """A program's request that has changed a setting, so that its retry does nothing more."""
+    """The key of an API request that has changed a setting, so that its retry does nothing more."""
 
     token = models.UUIDField(primary_key=True)
 
@@ -96,12 +101,14 @@ class Wording(models.Model):
 
 
 class Letterhead(models.Model):
-    """One row. It is apart from the Village's, which every page reads."""
+    """What stands at the head and the foot of every letter.
+
+    There is one row. It is kept apart from the Village's, which every page reads."""
 
     line = models.CharField(
         "line under the Village's name", max_length=80, blank=True, default="St. Croix County, Wisconsin"
     )
-    logo = models.TextField(blank=True)  # as an address that a letter's frozen text can hold
+    logo = models.TextField(blank=True)  # as a data URL, which a letter's frozen text can hold
     signer = models.CharField(
         "who signs the letters that no person issues",
         max_length=200,

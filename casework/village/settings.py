@@ -21,6 +21,8 @@ Save = Callable[[User, Any], str]  # given the valid form, it returns what to te
 
 @dataclass(frozen=True)
 class Setting:
+    """One thing that the office can set: its form, who may use it, and how it is saved."""
+
     name: str
     title: str
     by: tuple[Role, ...]
@@ -32,6 +34,7 @@ class Setting:
     adds: bool  # it can be used with none named
 
     def form_for(self, row: Model | None, **bound: Any) -> Any:
+        """Return the setting's form. The row to change, if any, is its `row`."""
         instance = {"instance": row} if row and issubclass(self.form, forms.ModelForm) else {}
         form: Any = self.form(**self.start() | instance | bound)
         form.row = row
@@ -40,7 +43,7 @@ class Setting:
     def page(
         self, request: SignedInRequest, then: str | None, row: Model | None = None, **context: Any
     ) -> HttpResponse:
-        """`then` names the page to go to afterward. None: that of the row."""
+        """Show the setting's form and save it. `then` names the next page, and None means the row's."""
 
         def save(form: Any) -> HttpResponse:
             messages.success(request, self.save(request.user, form))
@@ -64,6 +67,8 @@ def setting(
     changes: bool = False,
     adds: bool = True,
 ) -> Callable[[Save], Setting]:
+    """Register the decorated function as what saves a setting. It runs in a transaction."""
+
     def register(save: Save) -> Setting:
         SETTINGS[name] = Setting(name, title, by, form, transaction.atomic(save), start, rows, changes, adds)
         return SETTINGS[name]

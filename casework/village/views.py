@@ -18,8 +18,8 @@ def village_details(by: User, form: VillageForm) -> str:
     form.instance.save(update_fields=form.changed_data)
     for name in form.changed_data:
         value = form.cleaned_data[name]
-        shown = ("no", "yes")[value] if isinstance(value, bool) else value
-        OfficeChange.objects.create(by=by, text=f'"{form[name].label}" set to: {shown}')
+        in_words = ("no", "yes")[value] if isinstance(value, bool) else value
+        OfficeChange.objects.create(by=by, text=f'"{form[name].label}" set to: {in_words}')
     return "Saved. Letters from now on use these details."
 
 

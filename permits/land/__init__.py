@@ -1,0 +1,1 @@
+"""Parcels and other map layers, and where each site and practice is."""

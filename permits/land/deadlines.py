@@ -7,7 +7,7 @@ from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from permits.applications.models import Application
 
-LOOK_INTO = duty(
+PARCEL_CHANGE = duty(
     "parcel_change",
     "Look into a change of parcel",
     "",
@@ -18,7 +18,8 @@ LOOK_INTO = duty(
 )
 
 
-@derives(LOOK_INTO)
+@derives(PARCEL_CHANGE)
 def duty_to_look_into(application: Application) -> Iterator[Due]:
-    for change in application.parcel_changes.filter(settled_on=None):  # whose words are for the office alone
-        yield Due(LOOK_INTO, "the parcel file was loaded", change.found_on, key=change.pk)
+    # The duty does not quote the change, whose words are for the office alone.
+    for change in application.parcel_changes.filter(settled_on=None):
+        yield Due(PARCEL_CHANGE, "the parcel file was loaded", change.found_on, key=change.pk)

@@ -1,4 +1,4 @@
-"""Forms."""
+"""Forms for placing a site, settling a change of parcel, and loading a map layer."""
 
 from decimal import Decimal
 from typing import Any
@@ -16,7 +16,7 @@ from permits.land.models import Layer, mapped
 
 
 class DegreesField(forms.DecimalField):
-    """Within Wisconsin, which catches a swapped pair or a lost minus sign."""
+    """A latitude or longitude within Wisconsin, which catches a swapped pair or a lost minus sign."""
 
     widget = forms.TextInput
     LATITUDE, LONGITUDE = ("Latitude", 42, 48, "45.1244"), ("Longitude", -93, -86, "-92.6735")
@@ -49,12 +49,11 @@ class PlaceForm(ActForm[Application]):
         self.about = str(practice or self.subject.case.site.address)
         self.chosen = {"practice": practice}
         self.tiles = settings.MAP_TILES
-        self.initial = (
-            self.subject.locations.filter(practice=practice).values("latitude", "longitude").first() or {}
-        )
+        location = self.subject.locations.filter(practice=practice).first()
+        self.initial = {"latitude": location.latitude, "longitude": location.longitude} if location else {}
 
 
-class SettleForm(ActForm[Application]):
+class ParcelChangeForm(ActForm[Application]):
     button = "Mark it as done"
     note = ProseField("What did you do about it?", rows=2)
 
@@ -90,6 +89,8 @@ class LayerForm(forms.Form):
 
 
 class ColumnsForm(forms.Form):
+    """Which layer of an uploaded file to load, and what its columns hold."""
+
     def __init__(self, kind: str, layers: list[dict[str, Any]], data: Any = None) -> None:
         super().__init__(data)
         self.wanted = PARCEL_COLUMNS if kind == Layer.Kind.PARCELS else NAME_COLUMN
@@ -98,7 +99,7 @@ class ColumnsForm(forms.Form):
         )
         self.fields["part"] = forms.ChoiceField(
             label="Layer in the file",
-            choices=[(each["name"], f"{each['name']} ({each['count']:,} shapes)") for each in layers],
+            choices=[(layer["name"], f"{layer['name']} ({layer['count']:,} shapes)") for layer in layers],
             initial=likeliest["name"],
         )
         columns = [column for layer in layers for column in layer["columns"]]

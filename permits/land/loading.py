@@ -26,22 +26,23 @@ from maps.files import other_drivers
 from permits.land.acts.parcel_changes import note_changes
 from permits.land.models import Feature, Layer, ParcelChange
 
-AT_ONCE, PAUSE_S = 1000, 0.12  # SQLite's other writers look for their turn every 0.1 s
-READING = 0.3  # of the whole time
+BATCH_SIZE, PAUSE_S = 1000, 0.12  # SQLite's other writers look for their turn every 0.1 s
+READING_SHARE = 0.3  # of the progress bar
 DEGREES = ("longitude", "latitude", "west", "south", "east", "north")  # its middle, and then its box
 Row = dict[str, Any]
 
 
 @lru_cache(maxsize=4)
 def _layers_in(path: str, name: str) -> list[dict[str, Any]]:
-    """Each step of a load asks again, and a stored file never changes."""
-    found: list[dict[str, Any]] = run_in_sandbox(
+    """Read a map file's layers once. Each page of a load asks again, and a stored file never changes."""
+    layers: list[dict[str, Any]] = run_in_sandbox(
         reading.layers_in, Path(path), name, other_drivers(), seconds=90
     )
-    return found
+    return layers
 
 
 def layers_in(document: Document) -> list[dict[str, Any]]:
+    """Return the name, columns and count of shapes of each layer in a map file."""
     return _layers_in(document.file.path, document.name)
 
 
@@ -49,6 +50,7 @@ def layers_in(document: Document) -> list[dict[str, Any]]:
 def rows_in(
     document: Document, layers: Sequence[str], columns: Sequence[str], mends: bool
 ) -> Iterator[tuple[int, Iterator[Row]]]:
+    """Read these layers of a map file in the sandbox, and yield the count of their rows and the rows."""
     with TemporaryDirectory() as folder:
         file = (Path(document.file.path), document.name, other_drivers())
         target = Path(folder, "rows")
@@ -65,7 +67,9 @@ def _stated_acres(text: str) -> float:
 
 
 def _feature(layer: Layer, row: Row, columns: Mapping[str, str]) -> Feature | None:
-    """None for what has no shape, and for the roads, water and gaps that a parcel file has too."""
+    """Return a row of the file as an unsaved feature.
+
+    Return None for what has no shape, and for the roads, water and gaps that a parcel file has too."""
     cell = {part: row["cells"].get(column, "") for part, column in columns.items()}
     name, address = cell.get("name", ""), cell.get("address", "")[:200]
     if layer.kind == Layer.Kind.PARCELS:
@@ -88,9 +92,10 @@ def _feature(layer: Layer, row: Row, columns: Mapping[str, str]) -> Feature | No
 
 
 def _discard_unused(kind: str) -> None:
+    """Delete the layers of this kind that are not in use, in batches that let other writers in."""
     for layer in Layer.objects.filter(kind=kind, in_use=False):
-        while some := list(layer.features.values_list("pk", flat=True)[: 5 * AT_ONCE]):
-            Feature.objects.filter(pk__in=some).delete()
+        while batch := list(layer.features.values_list("pk", flat=True)[: 5 * BATCH_SIZE]):
+            Feature.objects.filter(pk__in=batch).delete()
             sleep(PAUSE_S)
         layer.delete()
 
@@ -107,16 +112,19 @@ def load_layer(
     mends: bool,
     smaller: bool = False,
 ) -> str:
+    """Load a map file in place of the layer of its kind, and return what to tell the clerk."""
     file, done = Document.objects.get(pk=document), 0
     _discard_unused(kind)  # what a run that was cut short left
     with rows_in(file, [part], list(dict.fromkeys(filter(None, columns.values()))), mends) as (count, rows):
         new = Layer.objects.create(kind=kind, file_name=file.name, sha256=file.sha256, loaded_by_id=by)
-        while some := list(islice(rows, AT_ONCE)):
-            made = Feature.objects.bulk_create(filter(None, (_feature(new, row, columns) for row in some)))
-            new.count += len(made)
-            done += len(some)
-            progress(READING + 0.65 * min(done / count, 1))
-            sleep(PAUSE_S if len(some) == AT_ONCE else 0)
+        while batch := list(islice(rows, BATCH_SIZE)):
+            features = Feature.objects.bulk_create(
+                filter(None, (_feature(new, row, columns) for row in batch))
+            )
+            new.count += len(features)
+            done += len(batch)
+            progress(READING_SHARE + 0.65 * min(done / count, 1))
+            sleep(PAUSE_S if len(batch) == BATCH_SIZE else 0)
     if not new.count:
         new.delete()
         raise Refused(
@@ -133,18 +141,18 @@ def load_layer(
                 "for a much smaller one."
             )
         note_changes(old, new)
-    said = f"Loaded {counted(new.count, kind.removesuffix('s'))} from {file}."
+    message = f"Loaded {counted(new.count, kind.removesuffix('s'))} from {file}."
     with transaction.atomic():
         Layer.objects.filter(kind=kind).update(in_use=False)
         new.in_use = True
         new.save()
-        OfficeChange.objects.create(by_id=by, text=said)
+        OfficeChange.objects.create(by_id=by, text=message)
     _discard_unused(kind)
     if left_out := done - new.count:
-        said += (
+        message += (
             f" Left out: {counted(left_out, 'row')} with no shape or no parcel number, such as roads and "
             "water."
         )
     if tasks := ParcelChange.objects.count() - tasks:
-        said += f" It shows {counted(tasks, 'change')} on the Village's sites."
-    return said
+        message += f" It shows {counted(tasks, 'change')} on the Village's sites."
+    return message

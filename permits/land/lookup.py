@@ -1,4 +1,4 @@
-"""Finding a parcel by its number, its address or its place."""
+"""Finding parcels and other features by number, address or place."""
 
 from decimal import Decimal
 from math import isfinite
@@ -14,10 +14,11 @@ from permits.applications.models import Application
 from permits.land.models import Feature, Layer, Location, mapped, touching
 
 MOST_FOUND, MOST_DRAWN = 10, 4000
-INCHES = 1e-6  # in degrees, as a place is rounded
+ROUNDING_DEGREES = 1e-6  # a few inches, to which a place is rounded
 
 
 def parcels_like(typed: str) -> QuerySet[Feature]:
+    """Return the parcels with this number, or whose address has words that start as these do."""
     parcels, words = mapped(Layer.Kind.PARCELS), as_searched(typed).split()[:8]
     if number := PARCEL.fullmatch(typed):
         return parcels.filter(name="-".join(number.groups()))
@@ -29,7 +30,8 @@ def parcels_like(typed: str) -> QuerySet[Feature]:
 
 
 def properties_of(feature: Feature, with_owner: bool) -> dict[str, Any]:
-    about = {
+    """Return a feature's GeoJSON properties."""
+    properties = {
         "number": feature.name,
         "address": feature.address,
         "acres": round(feature.acres, 4),
@@ -37,13 +39,14 @@ def properties_of(feature: Feature, with_owner: bool) -> dict[str, Any]:
         "longitude": round(feature.longitude, 6),
     }
     if with_owner:
-        about |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
-    return about
+        properties |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
+    return properties
 
 
 def in_view(request: SignedInRequest) -> list[Feature]:
+    """Return the features of the request's `layer` that touch its `box`. A box that is not one has none."""
     try:
-        west, south, east, north = box = [float(each) for each in request.GET["box"].split(",")]
+        west, south, east, north = box = [float(edge) for edge in request.GET["box"].split(",")]
     except ValueError:
         return []
     if not all(map(isfinite, box)):
@@ -54,20 +57,24 @@ def in_view(request: SignedInRequest) -> list[Feature]:
 
 
 def parcels_of(application: Application) -> QuerySet[Feature]:
+    """Return the site's parcels, as the parcel file in use has them."""
     return mapped(Layer.Kind.PARCELS).filter(name__in=application.case.site.parcels.values("number"))
 
 
 def _is_a_parcels_middle(place: Location) -> bool:
-    """To the inch, which no person's choice is."""
+    """Say whether a place is a parcel's middle to the inch, which no person's choice is."""
     x, y = float(place.longitude), float(place.latitude)
     parcels = mapped(Layer.Kind.PARCELS).filter(touching(x, y, x, y))
     return parcels.filter(
-        longitude__range=(x - INCHES, x + INCHES), latitude__range=(y - INCHES, y + INCHES)
+        longitude__range=(x - ROUNDING_DEGREES, x + ROUNDING_DEGREES),
+        latitude__range=(y - ROUNDING_DEGREES, y + ROUNDING_DEGREES),
     ).exists()
 
 
 def place_by_its_parcel(ctx: ActContext, application: Application) -> None:
-    """Until someone places it better. If the parcel is corrected, the place follows."""
+    """Put a site at the middle of its largest parcel, until someone places it better.
+
+    If the parcel is corrected, the place follows."""
     parcel = parcels_of(application).defer("shape").order_by("-acres").first() if ctx.actor else None
     if not parcel:
         return

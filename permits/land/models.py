@@ -1,3 +1,5 @@
+"""Map layers and their features, changes of parcel, and the places of sites and practices."""
+
 from django.db import models
 
 from casework.accounts.models import User
@@ -7,6 +9,8 @@ from permits.maintenance.models import Practice
 
 
 class Layer(models.Model):
+    """One loaded map file. One of each kind is in use."""
+
     class Kind(models.TextChoices):
         PARCELS = "parcels"
         WETLANDS = "wetlands"
@@ -57,12 +61,14 @@ class Feature(models.Model):
 
 
 def mapped(kind: str) -> "models.QuerySet[Feature]":
+    """Return the features of the layer of this kind that is in use."""
     return Feature.objects.filter(
         layer=models.Subquery(Layer.objects.filter(kind=kind, in_use=True).values("pk")[:1])
     )
 
 
 def touching(west: float, south: float, east: float, north: float) -> models.Q:
+    """Return the condition that a feature's bounding box touches this one."""
     return models.Q(south__lte=north, north__gte=south, west__lte=east, east__gte=west)
 
 
@@ -84,6 +90,8 @@ class ParcelChange(models.Model):
 
 
 class Location(models.Model):
+    """Where a site, or one of its practices, is on the map."""
+
     application = models.ForeignKey(Application, models.PROTECT, related_name="locations")
     # Null: the site.
     practice = models.OneToOneField(Practice, models.CASCADE, null=True, related_name="point")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from casework.accounts.models import OFFICE, Role
+from casework.cases.kinds import PanelContext
 from maps.distances import FEET_A_DEGREE
 from permits.applications.models import Application
 from permits.land.lookup import parcels_of
@@ -16,30 +17,33 @@ WITHIN_FT = {Kind.WETLANDS: 300, Kind.STREAMS: 300, Kind.WELLS: 400, Kind.SOILS:
 
 
 def _plan_lists(data: dict[str, Any], kind: str) -> bool:
+    """Say whether a plan's data lists any well, wetland or other water of this kind."""
     if kind == Kind.WELLS:
-        return any(each.get("wells") for each in data.get("infiltration_devices") or [])
-    waters = [name for each in data.get("protective_areas") or [] for name in each.get("kinds") or []]
+        return any(device.get("wells") for device in data.get("infiltration_devices") or [])
+    waters = [name for area in data.get("protective_areas") or [] for name in area.get("kinds") or []]
     return any(("wetland" in name) == (kind == Kind.WETLANDS) for name in waters)
 
 
 def _near(layer: Layer, parcels: list[Feature]) -> list[tuple[float, Feature]]:
+    """Return a layer's features near these parcels, each after its distance in feet, nearest first."""
     feet, site = WITHIN_FT[Kind(layer.kind)], in_feet(parcels)
-    across, up = (feet / each for each in FEET_A_DEGREE)
+    across, up = (feet / degree_ft for degree_ft in FEET_A_DEGREE)
     box = touching(
-        min(each.west for each in parcels) - across,
-        min(each.south for each in parcels) - up,
-        max(each.east for each in parcels) + across,
-        max(each.north for each in parcels) + up,
+        min(parcel.west for parcel in parcels) - across,
+        min(parcel.south for parcel in parcels) - up,
+        max(parcel.east for parcel in parcels) + across,
+        max(parcel.north for parcel in parcels) + up,
     )
-    found = ((site.distance(in_feet([each])), each) for each in layer.features.filter(box))
-    return sorted((each for each in found if each[0] <= feet), key=lambda each: each[0])
+    distances = ((site.distance(in_feet([feature])), feature) for feature in layer.features.filter(box))
+    return sorted((pair for pair in distances if pair[0] <= feet), key=lambda pair: pair[0])
 
 
 def advice(layers: list[Layer], parcels: list[Feature], data: dict[str, Any] | None) -> Iterator[str]:
+    """Yield a sentence for each layer on what lies near the parcels, and whether the plan lists it."""
     for layer in layers:
         near, one = _near(layer, parcels), layer.kind.removesuffix("s")
         if layer.kind == Kind.SOILS:
-            names = sorted({each.name for _, each in near if each.name})
+            names = sorted({soil.name for _, soil in near if soil.name})
             if names:
                 yield f"The mapped soils on the site are: {listed(names)}."
             else:
@@ -54,7 +58,8 @@ def advice(layers: list[Layer], parcels: list[Feature], data: dict[str, Any] | N
             yield f"A mapped {one}{nearest.name and f' ({nearest.name})'} lies {where}."
 
 
-def nearby_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
+def nearby_panel(application: Application, roles: set[Role]) -> PanelContext:
+    """Return the office's panel of what is mapped near the site, if any layer but parcels is loaded."""
     if not roles & set(OFFICE):
         return None
     layers = list(Layer.objects.filter(in_use=True).exclude(kind=Kind.PARCELS).order_by("id"))

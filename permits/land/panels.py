@@ -1,4 +1,4 @@
-"""What the case page shows of where the site is."""
+"""What the case page shows of where the site is, and of what lies near it."""
 
 from casework.accounts.models import OFFICE, Role
 from casework.cases.kinds import PanelContext

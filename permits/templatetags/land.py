@@ -1,3 +1,5 @@
+"""The tag that offers the parcel picker beside a field."""
+
 import json
 from typing import Any
 
@@ -11,7 +13,9 @@ register = template.Library()
 
 @register.inclusion_tag("permits/land/picker.html")
 def parcel_picker(field: forms.BoundField) -> dict[str, Any]:
-    """For an act's form, which only someone who is signed in can open."""
+    """Show the parcel picker, if parcels are loaded and this is an act's form.
+
+    Only someone who is signed in can open such a form, or look a parcel up."""
     is_offered = (
         hasattr(field.form, "subject") and Layer.objects.filter(kind=Layer.Kind.PARCELS, in_use=True).exists()
     )

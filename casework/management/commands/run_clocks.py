@@ -1,3 +1,5 @@
+"""The command that runs one sweep of the clocks."""
+
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError

@@ -1,3 +1,5 @@
+"""Placing a site or a practice on the map."""
+
 from decimal import Decimal
 
 from casework.accounts.models import OFFICE, Role
@@ -11,10 +13,11 @@ from permits.maintenance.models import Practice
 
 
 def places(application: Application) -> list[tuple[Practice | None, Location | None]]:
-    placed = {each.practice_id: each for each in application.locations.all()}
+    """Return the site (as None) and each current practice, each with its location if it has one."""
+    placed = {location.practice_id: location for location in application.locations.all()}
     return [
         (None, placed.get(None)),
-        *((each, placed.get(each.pk)) for each in application.current_practices),
+        *((practice, placed.get(practice.pk)) for practice in application.current_practices),
     ]
 
 

@@ -14,7 +14,7 @@ from casework.deadlines.sweep import catch_up
 from casework.spelling import as_searched
 from permits.applications.models import Application, State
 from permits.applications.state_machine import BUILDING, PENDING
-from permits.land.forms import SettleForm
+from permits.land.forms import ParcelChangeForm
 from permits.land.models import Feature, Layer, ParcelChange, touching
 from permits.land.shapes import in_feet
 from standards.findings import listed
@@ -24,13 +24,14 @@ OVERLAPS_FROM = 0.25  # of the smaller of the two
 
 
 def _overlapping(layer: Layer, shape: Any, parts: list[Feature]) -> list[str]:
-    found = set()
+    """Return the numbers of a layer's parcels that overlap this shape, which is that of these parts."""
+    numbers = set()
     for part in parts:
-        for each in layer.features.filter(touching(part.west, part.south, part.east, part.north)):
-            other = in_feet([each])
+        for parcel in layer.features.filter(touching(part.west, part.south, part.east, part.north)):
+            other = in_feet([parcel])
             if shape.intersection(other).area > OVERLAPS_FROM * min(shape.area, other.area):
-                found.add(each.name)
-    return sorted(found)
+                numbers.add(parcel.name)
+    return sorted(numbers)
 
 
 def _differ(one: str, other: str) -> bool:
@@ -38,22 +39,23 @@ def _differ(one: str, other: str) -> bool:
     return bool(one and other) and {*as_searched(one).split(), "and"} != {*as_searched(other).split(), "and"}
 
 
-def change_in(number: str, old: Layer, new: Layer) -> str:
-    before, after = (list(each.features.filter(name=number)) for each in (old, new))
+def describe_change(number: str, old: Layer, new: Layer) -> str:
+    """Return a sentence on how a parcel differs between two files, or blank if it does not."""
+    before, after = (list(layer.features.filter(name=number)) for layer in (old, new))
     if not before:
         return ""
-    was = in_feet(before)
-    if not after or abs(in_feet(after).area - was.area) > REDRAWN_WITHIN * was.area:
-        now = _overlapping(new, was, before)
-        if len(now) > 1:
-            return f"Parcel {number} was split into {listed(now)}."
-        if not now:
+    old_shape = in_feet(before)
+    if not after or abs(in_feet(after).area - old_shape.area) > REDRAWN_WITHIN * old_shape.area:
+        successors = _overlapping(new, old_shape, before)
+        if len(successors) > 1:
+            return f"Parcel {number} was split into {listed(successors)}."
+        if not successors:
             return f"Parcel {number} is no longer in the county's file."
-        parts = list(new.features.filter(name=now[0]))
-        if others := [each for each in _overlapping(old, in_feet(parts), parts) if each != number]:
-            return f"Parcel {number} was merged with {listed(others)}, and is now {now[0]}."
+        parts = list(new.features.filter(name=successors[0]))
+        if others := [other for other in _overlapping(old, in_feet(parts), parts) if other != number]:
+            return f"Parcel {number} was merged with {listed(others)}, and is now {successors[0]}."
         if not after:
-            return f"Parcel {number} is now numbered {now[0]}."
+            return f"Parcel {number} is now numbered {successors[0]}."
     if _differ(before[0].owner, after[0].owner):
         return (
             f"Parcel {number} may have been sold. Its owner was {before[0].owner}, and is now "
@@ -64,8 +66,10 @@ def change_in(number: str, old: Layer, new: Layer) -> str:
     return ""
 
 
-def _withdraw_for_those_that_are_back(new: Layer) -> None:
-    """One that is back with another owner or address keeps its task."""
+def _settle_returned_parcels(new: Layer) -> None:
+    """Settle the change for each missing parcel that the new file has again.
+
+    One that is back with another owner or address keeps its task."""
     back = ParcelChange.objects.filter(settled_on=None, missing__in=new.features.values("name"))
     for change in back.select_related("application"):
         now = new.features.filter(name=change.missing).values_list("owner", "mailing_address")[0]
@@ -86,21 +90,23 @@ def _withdraw_for_those_that_are_back(new: Layer) -> None:
 
 
 def note_changes(old: Layer, new: Layer) -> None:
-    """Running it twice adds nothing."""
-    _withdraw_for_those_that_are_back(new)
-    ours = Application.objects.filter(
+    """Give the clerk a task for each change that a new parcel file shows on our sites.
+
+    Running it twice adds nothing."""
+    _settle_returned_parcels(new)
+    applications = Application.objects.filter(
         state__in=[*PENDING, State.APPROVED, *BUILDING, State.LISTED],
         case__site__parcels__number__in=old.features.values("name"),
     )
-    for pk, case, number in ours.values_list("pk", "case", "case__site__parcels__number"):
-        if text := change_in(number, old, new):
+    for pk, case, number in applications.values_list("pk", "case", "case__site__parcels__number"):
+        if text := describe_change(number, old, new):
             with transaction.atomic():
                 ctx = ActContext(lock_case(case), "parcel_change")
                 if not ParcelChange.objects.filter(application=pk, text=text, settled_on=None).exists():
                     change = ParcelChange(application_id=pk, text=text, found_on=ctx.today)
                     if not new.features.filter(name=number).exists():
-                        was = old.features.filter(name=number)[0]
-                        change.missing, change.last_known = number, [was.owner, was.mailing_address]
+                        parcel = old.features.filter(name=number)[0]
+                        change.missing, change.last_known = number, [parcel.owner, parcel.mailing_address]
                     change.save()
                     ctx.record(f"The new parcel file shows a change.\n{text}", audience=Audience.OFFICE)
                     catch_up(ctx)
@@ -110,7 +116,7 @@ def note_changes(old: Layer, new: Layer) -> None:
     "Look into a change of parcel",
     on=Application,
     by=COUNTER,
-    form=SettleForm,
+    form=ParcelChangeForm,
     when=lambda application: application.parcel_changes.filter(settled_on=None).exists(),
     place="",
     undo=struck("parcel_changes"),

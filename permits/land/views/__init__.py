@@ -1,0 +1,1 @@
+"""The map, and the page for loading its layers."""

@@ -21,7 +21,8 @@ from permits.land.models import Layer, ParcelChange
 Kind = Layer.Kind
 
 
-def _matching(request: SignedInRequest, form: LayerForm) -> HttpResponse:
+def _match_columns(request: SignedInRequest, form: LayerForm) -> HttpResponse:
+    """Ask which of the uploaded file's columns are which, and start the load once that is confirmed."""
     kind, document = form.cleaned_data["kind"], form.cleaned_data["file"]
     is_confirmed = "load" in request.POST and not request.FILES
     columns = ColumnsForm(kind, layers_in(document), request.POST if is_confirmed else None)
@@ -29,35 +30,38 @@ def _matching(request: SignedInRequest, form: LayerForm) -> HttpResponse:
         context = {"form": columns, "upload": form, "title": f"Check the columns of {document}"}
         return render(request, "permits/land/columns.html", context)
     chosen = columns.cleaned_data
-    asked = {
+    arguments = {
         "kind": kind,
         "part": chosen["part"],
-        "columns": {each: chosen[each] for each in columns.wanted},
+        "columns": {name: chosen[name] for name in columns.wanted},
         "mends": chosen["mends"],
         "smaller": chosen.get("smaller", False),
     }
-    job = load_layer.start(digest_of([document.pk, asked]), document=document.pk, by=request.user.pk, **asked)
+    job = load_layer.start(
+        digest_of([document.pk, arguments]), document=document.pk, by=request.user.pk, **arguments
+    )
     return redirect(reverse("parcel_layers", query={"job": job.token}))
 
 
 @transaction.atomic
 def _remove(request: SignedInRequest) -> HttpResponse:
     layer = get_object_or_404(Layer, kind=request.POST["remove"].replace("\0", ""), in_use=True)
-    said = f"Removed the {layer.kind} of {layer.file_name}."
-    OfficeChange.objects.create(by=request.user, text=said)
+    message = f"Removed the {layer.kind} of {layer.file_name}."
+    OfficeChange.objects.create(by=request.user, text=message)
     layer.delete()
-    messages.success(request, said)
+    messages.success(request, message)
     return redirect("parcel_layers")
 
 
 @allow(Role.CLERK)
 def layers(request: SignedInRequest) -> HttpResponse:
+    """List the layers in use and the changes that they show, and take a file to load."""
     if "remove" in request.POST:
         return _remove(request)
     form = bind(request, LayerForm)
     if form.is_valid():
         try:
-            return _matching(request, form)
+            return _match_columns(request, form)
         except Unreadable as why:
             form.add_error("file", f"{why} Nothing was changed.")
     job = Job.objects.filter(name=load_layer.run.__name__).order_by("id").last()

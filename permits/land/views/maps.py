@@ -1,3 +1,5 @@
+"""The staff's map, and the GeoJSON that maps read."""
+
 import json
 from collections.abc import Iterable
 from itertools import chain
@@ -20,8 +22,10 @@ from permits.land.models import Location
 Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its properties
 
 
-def _placed() -> QuerySet[Location]:
-    """A renewal has a copy of its permit's places, and stands in for them once it is issued."""
+def _current_locations() -> QuerySet[Location]:
+    """Return the locations to show on the map.
+
+    A renewal has a copy of its permit's places, and stands in for them once it is issued."""
     copies = Location.objects.filter(
         application__renews=OuterRef("application"),
         application__state__in=BUILDING,
@@ -42,7 +46,9 @@ def _placed() -> QuerySet[Location]:
 @allow(*STAFF)
 def site_map(request: SignedInRequest) -> HttpResponse:
     return render(
-        request, "permits/land/map.html", {"page": page_of(request, _placed()), "tiles": settings.MAP_TILES}
+        request,
+        "permits/land/map.html",
+        {"page": page_of(request, _current_locations()), "tiles": settings.MAP_TILES},
     )
 
 
@@ -70,16 +76,22 @@ def _feature(place: Location) -> Mapped:
 
 @allow(*STAFF)
 def geojson(request: SignedInRequest) -> StreamingHttpResponse:
-    return geojson_download("Storm water sites.geojson", map(_feature, _placed().iterator()))
+    """Download every placed site and practice."""
+    return geojson_download("Storm water sites.geojson", map(_feature, _current_locations().iterator()))
 
 
 @allow(SIGNED_IN)
 def features(request: SignedInRequest) -> HttpResponse:
-    """As GeoJSON: those in a `box`, or the parcels that `q` finds. Only the office gets owners."""
-    found = in_view(request) if "box" in request.GET else parcels_like(search_words(request))[:MOST_FOUND]
+    """Return as GeoJSON the features in a `box`, or the parcels that `q` finds. Only the office gets
+    owners."""
+    matches = in_view(request) if "box" in request.GET else parcels_like(search_words(request))[:MOST_FOUND]
     in_office = bool(request.user.roles & set(OFFICE))
-    shown = [
-        {"type": "Feature", "geometry": json.loads(each.shape), "properties": properties_of(each, in_office)}
-        for each in found
+    collection = [
+        {
+            "type": "Feature",
+            "geometry": json.loads(feature.shape),
+            "properties": properties_of(feature, in_office),
+        }
+        for feature in matches
     ]
-    return JsonResponse({"type": "FeatureCollection", "features": shown})
+    return JsonResponse({"type": "FeatureCollection", "features": collection})

@@ -96,7 +96,7 @@ def test_a_close_legal_deadline_that_nobody_touched_goes_to_all_staff_once(story
     assert told("2027-06-24") == []
     add_note(story.application, people["clerk"], text="I will look.")
     assert told("2027-07-01") == []
-    everyone = sorted(people[each].email for each in ("clerk", "engineer", "inspector"))
+    everyone = sorted(people[handle].email for handle in ("clerk", "engineer", "inspector"))
     assert told("2027-07-02") == told("2027-07-06") == everyone
 
 

@@ -38,7 +38,7 @@ def test_staff_need_a_second_factor_outside_the_demo(people, settings, api, as_,
     pages.append(client.post("/account/codes/set-up/", {"code": code(secret)}, follow=True))
     assert "Your spare codes" in text_of(pages[1])
     assert by_password_alone.get("/work/").url.startswith("/account/sign-in/")
-    pages += [asked_again] + [client.get(f"/account/codes/{each}") for each in ("", "remove/", "spare/new/")]
+    pages += [asked_again] + [client.get(f"/account/codes/{path}") for path in ("", "remove/", "spare/new/")]
     at("2027-03-02")
     pages.append(sign_in(client := Client(), "inspector"))
     assert client.post("/account/code/", {"code": "000000"}).status_code == 200

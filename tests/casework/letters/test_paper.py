@@ -54,7 +54,7 @@ def write(story, **details):
 
 def stored(settings):
     rows = [model.objects.count() for model in (Event, Letter, OutboxMessage, Document)]
-    return rows, sorted(each for each in Path(settings.MEDIA_ROOT).rglob("*") if each.is_file())
+    return rows, sorted(path for path in Path(settings.MEDIA_ROOT).rglob("*") if path.is_file())
 
 
 def test_a_preview_is_marked_and_changes_nothing_and_a_paragraph_reaches_the_letter(story, as_, settings):
@@ -124,7 +124,7 @@ def test_the_stack_is_printed_and_marked_once(mail, permitted, people, as_):
     clerk.post("/office/mail/stack/")
     run_jobs()
     text = text_in_pdf(body_of(clerk.get("/office/mail/stack.pdf")))
-    order = [text.index(each) for each in ("Your ditch", "The ditch map", "Keep this sheet", "Bare soil.")]
+    order = [text.index(words) for words in ("Your ditch", "The ditch map", "Keep this sheet", "Bare soil.")]
     assert order == sorted(order)
     late = write(permitted, heading="Written after the printing")
     answers = {"pieces": keys, "on": today()}
@@ -167,7 +167,7 @@ def test_a_notice_for_a_later_owner_is_not_posted_to_the_applicant(permitted, pe
     monkeypatch.setattr(Application, "maintained_since", today())
     notify_site(ActContext(application.case, "remind"), application, "Mow it", "The pond is overgrown.")
     application.case.outbox_messages.create(subject="From an earlier release", try_at=None, stranded=True)
-    addressed = {each.title: each.to for each in waiting(people["clerk"]).values()}
+    addressed = {piece.title: piece.to for piece in waiting(people["clerk"]).values()}
     assert (addressed["Mow it"], addressed["From an earlier release"]) == ("Sample Buyer\n3 Later Lane", "")
 
 
@@ -182,12 +182,12 @@ def test_a_letter_that_came_back_goes_to_the_new_address_and_that_can_be_struck(
     story.post_letters()
     new = "Sample Neighbor\n77 Other Lane"
     record_return(story.application, clerk, letter=letter, on=today(), why="Moved", post_to=new)
-    assert [each.to for each in waiting(clerk).values() if each.letter == letter] == [new]
+    assert [piece.to for piece in waiting(clerk).values() if piece.letter == letter] == [new]
     (browser := as_("clerk")).post("/office/mail/stack/")
     run_jobs()
     assert "77 Other Lane" in text_in_pdf(body_of(browser.get("/office/mail/stack.pdf")))
     strike(story.application, clerk, "record_return")
-    assert not [each for each in waiting(clerk).values() if each.letter == letter]
+    assert not [piece for piece in waiting(clerk).values() if piece.letter == letter]
     assert list(faults()) == []
 
 
@@ -199,7 +199,7 @@ def test_an_order_that_came_back_says_so_and_goes_certified_again(mail, people, 
     assert "on the first line" in text_of(submit(clerk, url, post_to="Pat, 7 Elm Street", **came_back))
     submit(clerk, url, post_to="Pat\n7 Elm Street", **came_back)
     assert "Came back March 1, 2027" in text_of(clerk.get("/office/mail/"))
-    (again,) = (each for each in waiting(people["clerk"]).values() if each.is_certified)
+    (again,) = (piece for piece in waiting(people["clerk"]).values() if piece.is_certified)
     again.mark_mailed(people["clerk"], today(), "7027 0002")
     shown = page_text(clerk, violation.case)
     for words in ("Came back in the mail March 1", "to: Pat, 7 Elm Street", "certified, number 7027 0002"):
@@ -212,7 +212,7 @@ def test_a_reminder_leaves_the_stack_when_it_is_no_longer_true(people, at):
     comply_by = story.notice().comply_by
 
     def reminders():
-        return [each.title for each in waiting(people["clerk"]).values() if not each.letter]
+        return [piece.title for piece in waiting(people["clerk"]).values() if not piece.letter]
 
     for days, waits in ((-1, [f"Due {day(comply_by)}"]), (1, ["Overdue"])):
         at(str(comply_by + timedelta(days)))

@@ -116,11 +116,12 @@ def test_a_parcel_is_found_as_people_type_and_only_the_office_gets_its_owner(as_
 
     def found(handle, **asked):
         return [
-            each["properties"] for each in as_(handle).get("/map/features.geojson", asked).json()["features"]
+            feature["properties"]
+            for feature in as_(handle).get("/map/features.geojson", asked).json()["features"]
         ]
 
     for typed in ("102 Sample Avenue", "102 samp", "181900100000", "181-9001-00-000"):
-        assert [each["number"] for each in found("applicant", q=typed)] == [number_of(1)]
+        assert [parcel["number"] for parcel in found("applicant", q=typed)] == [number_of(1)]
     assert "owner" not in found("applicant", q="102 Sample")[0]
     assert (
         found("clerk", box="{},{},{},{}".format(*within(1, 0.4, 0.4), *within(1, 0.6, 0.6)))[0]["owner"]
