@@ -1,14 +1,19 @@
 """Finding e-mail addresses and telephone numbers in what people type."""
 
 import re
+from collections.abc import Iterator
+from itertools import accumulate
 
-from phonenumbers import Leniency, PhoneNumberMatcher
+import phonenumbers
+from phonenumbers import Leniency, NumberParseException, PhoneNumberMatcher, ValidationResult
 
 WITHHELD = "[withheld]"
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(\.[\w-]+)+")
 ENOUGH_DIGITS = re.compile(r"\d{3}\W{0,3}\d{4}|\+\d")
 # What could be dialed, but is far likelier a document's number or a measurement.
 A_FIGURE = re.compile(r"\d{7}|\d{1,2}\.\d+|[01]\d\d\W\d{4}")
+LETTERS = re.compile(r"[^\W\d_]+")
+LEAST_DIGITS = 10  # of a number with its area code and no "+"
 
 
 def _is_a_figure(number: str, after: str) -> bool:
@@ -24,3 +29,33 @@ def without_contacts(text: str) -> str:
         if not _is_a_figure(match.raw_string, text[match.end : match.end + 8]):
             text = text[: match.start] + WITHHELD + text[match.end :]
     return text
+
+
+def _digit_runs(text: str) -> Iterator[str]:
+    """Yield the digits of each stretch of the text that could be one number, with any "+" before them.
+
+    People add extensions, notes and second numbers, and part them with any mark or none."""
+    for stretch in LETTERS.split(text):
+        groups = [re.sub(r"[^+\d]", "", group) for group in re.findall(r"(?:\+\W*)?\d+", stretch)]
+        for first in range(len(groups)):
+            yield from accumulate(groups[first:])
+
+
+def _is_whole_number(digits: str) -> bool:
+    """Say whether these digits are as many as a number has with its area code. It need not be in service."""
+    if not digits.startswith("+") and len(digits) < LEAST_DIGITS:
+        return False
+    if digits.startswith("0"):  # as it is dialed in some other country, whose lengths cannot be known
+        return True
+    try:
+        number = phonenumbers.parse(digits, "US")
+        if phonenumbers.is_possible_number_with_reason(number) == ValidationResult.IS_POSSIBLE:
+            return True
+        return phonenumbers.is_valid_number(phonenumbers.parse(f"+{digits.lstrip('+')}"))  # "+" left off
+    except NumberParseException:
+        return False
+
+
+def has_phone_number(text: str) -> bool:
+    """Say whether a text holds a whole telephone number, of this country or another."""
+    return any(map(_is_whole_number, _digit_runs(text)))

@@ -9,6 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import ErrorList
 
+from casework.contacts import has_phone_number
 from casework.localtime import today
 from casework.village.models import Wording
 
@@ -192,6 +193,8 @@ def ticks(label: str, choices: Any = (), **kwargs: Any) -> forms.MultipleChoiceF
 
 
 class PhoneField(forms.CharField):
+    """A telephone number with its area code. It is kept as typed, with any extension or note."""
+
     widget = forms.TelInput
 
     def __init__(self, **kwargs: Any) -> None:
@@ -199,7 +202,7 @@ class PhoneField(forms.CharField):
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        if value and sum(map(str.isdecimal, value)) < 10:
+        if value and not has_phone_number(value):
             raise forms.ValidationError("Enter the number with its area code, such as 715-555-0100.")
 
 

@@ -3,6 +3,8 @@
 import re
 
 from django.db.models import Q
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from casework.words import searchable
 
@@ -89,10 +91,9 @@ def has_words(column: str, text: str) -> list[Q]:
     return conditions
 
 
-def one_letter_from(word: str) -> str:
-    """A pattern for a whole word that has one letter changed, added, left out or swapped with the next."""
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    near = [f"{before}[^ ]?{after[1:]}" for before, after in cuts if after]
-    near += [f"{before}[^ ]{after}" for before, after in cuts]
-    near += [f"{before}{after[1]}{after[0]}{after[2:]}" for before, after in cuts if len(after) > 1]
-    return f" ({'|'.join(near)}) "
+def word_near(word: str, search_text: str) -> str:
+    """Return the first word of a search column that is at most one slip from this word, or blank.
+
+    A slip is one letter changed, added, left out or swapped with the next."""
+    near = process.extract_iter(word, search_text.split(), scorer=OSA.distance, score_cutoff=1)
+    return next((candidate for candidate, _, _ in near), "")

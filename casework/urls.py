@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("casework.acts.urls")),
     path("", include("casework.documents.urls")),
     path("", include("casework.deadlines.urls")),
+    path("", include("casework.letters.urls")),
     path("", include("casework.mail.urls")),
     path("", include("casework.jobs.urls")),
 ]

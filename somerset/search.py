@@ -14,7 +14,7 @@ from casework.cases.models import Audience, Case, Event, Parcel, Site
 from casework.cases.work_items import with_steps
 from casework.deadlines.models import office_calendar
 from casework.pages import Page, page_of, search_words
-from casework.spelling import has_words, one_letter_from, words_in
+from casework.spelling import has_words, word_near, words_in
 from casework.words import searchable
 from permits.construction.models import Lot
 from permits.maintenance.models import InventoryLine
@@ -38,20 +38,20 @@ def _numbers_meant(words: str) -> list[str]:
 
 
 def _respelled(rows: QuerySet[Any], words: str) -> str:
-    """The search with one letter put right, if that finds something."""
+    """Return the search with one slip put right, if that finds one of these rows, and otherwise blank."""
     typed = searchable(words).split()
-    for at, word in enumerate("".join(words_in(each)) for each in typed[:MOST_WORDS_MENDED]):
+    for at, word in enumerate("".join(words_in(piece)) for piece in typed[:MOST_WORDS_MENDED]):
         if not (word.isalpha() and len(word) in MENDED_LETTERS):
             continue
-        half, near = len(word) // 2, one_letter_from(word)
-        # One slip leaves an end whole, and that is far quicker to look for than the pattern.
-        has_an_end = Q(search_text__contains=f" {word[:half]}") | Q(
-            search_text__contains=f"{word[half + 1 :]} "
-        )
+        # One slip leaves an end of the word whole, so the database can leave out most rows.
+        half = len(word) // 2
+        start, end = f" {word[:half]}", f"{word[half + 1 :]} "
+        has_an_end = Q(search_text__contains=start) | Q(search_text__contains=end)
         others = has_words("search_text", " ".join([*typed[:at], *typed[at + 1 :]]))
-        close = rows.filter(has_an_end, *others).filter(search_text__regex=near).order_by("-pk")
-        if found := re.search(near, close.values_list("search_text", flat=True).first() or ""):
-            return " ".join([*typed[:at], found[1], *typed[at + 1 :]])
+        likely = rows.filter(has_an_end, *others).order_by("-pk")
+        for search_text in likely.values_list("search_text", flat=True).iterator():
+            if meant := word_near(word, search_text):
+                return " ".join([*typed[:at], meant, *typed[at + 1 :]])
     return ""
 
 

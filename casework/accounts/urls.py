@@ -4,10 +4,10 @@ from allauth.mfa.recovery_codes import views as recovery
 from allauth.mfa.totp import views as totp
 from django.urls import path, re_path
 
-from casework.accounts import details, stand_ins, views
 from casework.accounts.access import PUBLIC, SIGNED_IN, allow
 from casework.accounts.first_account import first_account
 from casework.accounts.second_factor import set_up_phone
+from casework.accounts.views import details, staff, stand_ins
 
 public = allow(PUBLIC)
 
@@ -46,14 +46,14 @@ urlpatterns = [
         allow(SIGNED_IN)(recovery.generate_recovery_codes),
         name="mfa_generate_recovery_codes",
     ),
-    path("office/staff/<int:pk>/lost-phone/", views.lost_phone, name="lost_phone"),
+    path("office/staff/<int:pk>/lost-phone/", staff.lost_phone, name="lost_phone"),
     path("account/first/<str:token>/", first_account, name="first_account"),
     path("account/details/", details.own_details, name="own_details"),
     path("account/details/<str:token>/", details.confirm_new_address, name="confirm_new_address"),
     path("account/away/", stand_ins.away, name="away"),
     path("office/accounts/", details.account_list, name="accounts"),
     path("office/accounts/<int:pk>/", details.account_details, name="account_of"),
-    path("office/staff/", views.staff_list, name="staff"),
-    path("office/staff/add/", views.staff_member, name="add_staff"),
-    path("office/staff/<int:pk>/", views.staff_member, name="change_staff"),
+    path("office/staff/", staff.staff_list, name="staff"),
+    path("office/staff/add/", staff.staff_member, name="add_staff"),
+    path("office/staff/<int:pk>/", staff.staff_member, name="change_staff"),
 ]

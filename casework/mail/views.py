@@ -4,13 +4,12 @@ from io import BytesIO
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
+from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER
-from casework.cases.models import Case, audiences
 from casework.documents.views import download
 from casework.letters.issuing import pdf_of, stamped_void
 from casework.letters.models import Letter, undelivered
@@ -20,14 +19,6 @@ from casework.mail.delivery import SMTP, backend, email_to
 from casework.mail.smtp_errors import in_words
 from casework.pages import page_of
 from casework.village.models import OfficeChange, Village
-
-
-@allow(SIGNED_IN)
-def letter(request: SignedInRequest, pk: int) -> FileResponse:
-    issued = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
-    if issued.audience not in audiences(issued.case.roles_of(request.user)):
-        raise Http404
-    return letter_file(issued)
 
 
 def letter_file(letter: Letter) -> FileResponse:

@@ -13,17 +13,17 @@ from typing import Any
 
 from django.db import transaction
 
+from casework.addresses import normalize_address
 from casework.cases.fields import PARCEL
 from casework.cases.models import Document
 from casework.jobs.queue import Progress, background_job
 from casework.pages import Refused
-from casework.spelling import as_searched
 from casework.village.models import OfficeChange
 from casework.words import counted
 from drawings.sandbox import run_in_sandbox
 from maps import reading
 from maps.files import other_drivers
-from permits.land.acts.parcel_changes import note_changes
+from permits.land.changes import note_changes
 from permits.land.models import Feature, Layer, ParcelChange
 
 BATCH_SIZE, PAUSE_S = 1000, 0.12  # SQLite's other writers look for their turn every 0.1 s
@@ -77,12 +77,13 @@ def _feature(layer: Layer, row: Row, columns: Mapping[str, str]) -> Feature | No
         name = "-".join(number.groups()) if number else ""
     if "shape" not in row or (layer.kind == Layer.Kind.PARCELS and not name):
         return None
+    normalized = normalize_address(address)
     return Feature(
         layer=layer,
         name=name[:200],
         address=address,
-        house=as_searched(address).partition(" ")[0][:20],
-        search_text=f" {as_searched(address)}"[:300],
+        house=normalized.partition(" ")[0][:20],
+        search_text=f" {normalized}"[:300],
         owner=" & ".join(filter(None, [cell.get("owner"), cell.get("second_owner")]))[:200],
         mailing_address=cell.get("mailing_address", "")[:300],
         acres=_stated_acres(cell.get("acres", "")) or row["acres"],

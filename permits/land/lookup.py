@@ -1,25 +1,21 @@
-"""Finding parcels and other features by number, address or place."""
+"""Finding parcels by number, address or site."""
 
 from decimal import Decimal
-from math import isfinite
-from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from casework.accounts.access import SignedInRequest
 from casework.acts.context import ActContext
+from casework.addresses import normalize_address
 from casework.cases.fields import PARCEL
-from casework.spelling import as_searched
 from permits.applications.models import Application
 from permits.land.models import Feature, Layer, Location, mapped, touching
 
-MOST_FOUND, MOST_DRAWN = 10, 4000
 ROUNDING_DEGREES = 1e-6  # a few inches, to which a place is rounded
 
 
 def parcels_like(typed: str) -> QuerySet[Feature]:
     """Return the parcels with this number, or whose address has words that start as these do."""
-    parcels, words = mapped(Layer.Kind.PARCELS), as_searched(typed).split()[:8]
+    parcels, words = mapped(Layer.Kind.PARCELS), normalize_address(typed).split()[:8]
     if number := PARCEL.fullmatch(typed):
         return parcels.filter(name="-".join(number.groups()))
     if not words:
@@ -27,33 +23,6 @@ def parcels_like(typed: str) -> QuerySet[Feature]:
     is_a_house = any(map(str.isdecimal, words[0])) and not words[0].endswith(("st", "nd", "rd", "th"))
     by_house = Q(house=words[0]) if is_a_house else Q()
     return parcels.filter(by_house, *(Q(search_text__contains=f" {word}") for word in words))
-
-
-def properties_of(feature: Feature, with_owner: bool) -> dict[str, Any]:
-    """Return a feature's GeoJSON properties."""
-    properties = {
-        "number": feature.name,
-        "address": feature.address,
-        "acres": round(feature.acres, 4),
-        "latitude": round(feature.latitude, 6),
-        "longitude": round(feature.longitude, 6),
-    }
-    if with_owner:
-        properties |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
-    return properties
-
-
-def in_view(request: SignedInRequest) -> list[Feature]:
-    """Return the features of the request's `layer` that touch its `box`. A box that is not one has none."""
-    try:
-        west, south, east, north = box = [float(edge) for edge in request.GET["box"].split(",")]
-    except ValueError:
-        return []
-    if not all(map(isfinite, box)):
-        return []
-    asked = request.GET.get("layer", "")
-    kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
-    return list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
 
 
 def parcels_of(application: Application) -> QuerySet[Feature]:

@@ -2,7 +2,7 @@ import pytest
 
 from casework.cases.models import Case, ConflictOfInterest
 from casework.localtime import today
-from casework.spelling import findable
+from casework.spelling import findable, word_near
 from permits.maintenance.acts.transfers import change_owner
 from tests.support import text_of
 
@@ -52,6 +52,11 @@ def test_one_wrong_letter_still_finds_it_and_says_so(named, as_, people):
     barred = text_of(as_("inspector").get("/search/", {"q": "Hendricksen"}))
     assert "No case matches" in barred
     assert "hendrickson" not in barred
+
+
+@pytest.mark.parametrize("meant", ["pond", "fond", "pons", "ponds", "spond", "ond", "pod", "opnd", "podn"])
+def test_a_slip_is_one_letter_anywhere_in_a_whole_word(meant):
+    assert word_near("pond", f" pounds respond dnop {meant} bond ") == meant
 
 
 def test_a_case_number_needs_no_zeros_or_hyphens(story, as_):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from itertools import chain
+from math import isfinite
 from typing import Any
 
 from django.conf import settings
@@ -16,9 +17,10 @@ from casework.exports import streamed
 from casework.pages import page_of, search_words
 from permits.applications.models import State
 from permits.applications.state_machine import BUILDING
-from permits.land.lookup import MOST_FOUND, in_view, parcels_like, properties_of
-from permits.land.models import Location
+from permits.land.lookup import parcels_like
+from permits.land.models import Feature, Layer, Location, mapped, touching
 
+MOST_FOUND, MOST_DRAWN = 10, 4000
 Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its properties
 
 
@@ -61,7 +63,7 @@ def geojson_download(name: str, features: Iterable[Mapped]) -> StreamingHttpResp
     return streamed(name, whole, "application/geo+json")
 
 
-def _feature(place: Location) -> Mapped:
+def _point_of(place: Location) -> Mapped:
     case = place.application.case
     properties = {
         "kind": "practice" if place.practice else "site",
@@ -77,20 +79,51 @@ def _feature(place: Location) -> Mapped:
 @allow(*STAFF)
 def geojson(request: SignedInRequest) -> StreamingHttpResponse:
     """Download every placed site and practice."""
-    return geojson_download("Storm water sites.geojson", map(_feature, _current_locations().iterator()))
+    return geojson_download("Storm water sites.geojson", map(_point_of, _current_locations().iterator()))
+
+
+def _properties_of(feature: Feature, with_owner: bool) -> dict[str, Any]:
+    """Return a feature's GeoJSON properties."""
+    properties = {
+        "number": feature.name,
+        "address": feature.address,
+        "acres": round(feature.acres, 4),
+        "latitude": round(feature.latitude, 6),
+        "longitude": round(feature.longitude, 6),
+    }
+    if with_owner:
+        properties |= {"owner": feature.owner, "mailing_address": feature.mailing_address}
+    return properties
+
+
+def _features_in_box(request: SignedInRequest) -> list[Feature]:
+    """Return the features of the request's `layer` that touch its `box`. A box that is not one has none."""
+    try:
+        west, south, east, north = box = [float(edge) for edge in request.GET["box"].split(",")]
+    except ValueError:
+        return []
+    if not all(map(isfinite, box)):
+        return []
+    asked = request.GET.get("layer", "")
+    kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
+    return list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
 
 
 @allow(SIGNED_IN)
 def features(request: SignedInRequest) -> HttpResponse:
     """Return as GeoJSON the features in a `box`, or the parcels that `q` finds. Only the office gets
     owners."""
-    matches = in_view(request) if "box" in request.GET else parcels_like(search_words(request))[:MOST_FOUND]
+    matches = (
+        _features_in_box(request)
+        if "box" in request.GET
+        else parcels_like(search_words(request))[:MOST_FOUND]
+    )
     in_office = bool(request.user.roles & set(OFFICE))
     collection = [
         {
             "type": "Feature",
             "geometry": json.loads(feature.shape),
-            "properties": properties_of(feature, in_office),
+            "properties": _properties_of(feature, in_office),
         }
         for feature in matches
     ]

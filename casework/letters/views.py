@@ -1,11 +1,15 @@
-"""What stands at the head and the foot of every letter."""
+"""Downloading a letter, and setting the letterhead."""
 
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404
 
-from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role, User
+from casework.cases.models import Case, audiences
 from casework.letters.forms import LetterheadForm
 from casework.letters.issuing import Addressee, pdf_download
+from casework.letters.models import Letter
+from casework.mail.views import letter_file
 from casework.village.models import Letterhead, OfficeChange
 from casework.village.settings import setting
 
@@ -27,10 +31,20 @@ def save_letterhead(by: User, form: LetterheadForm) -> str:
 
 @allow(*save_letterhead.by)
 def letterhead(request: SignedInRequest) -> HttpResponse:
-    return save_letterhead.page(request, "letterhead", template="casework/village/letterhead.html")
+    return save_letterhead.page(request, "letterhead", template="casework/letters/letterhead.html")
 
 
 @allow(*save_letterhead.by)
 def sample_letter(request: SignedInRequest) -> FileResponse:
+    """Download a sample on the letterhead, to try in a window envelope."""
     addressee = Addressee("Sample Addressee", "1 Sample Street\nSomerset, WI 54025", "")
     return pdf_download("Sample letter", "casework/letters/sample.html", {"addressee": addressee})
+
+
+@allow(SIGNED_IN)
+def letter(request: SignedInRequest, pk: int) -> FileResponse:
+    """Download a letter, for a user who is in its audience."""
+    issued = get_object_or_404(Letter, pk=pk, case__in=Case.objects.visible_to(request.user))
+    if issued.audience not in audiences(issued.case.roles_of(request.user)):
+        raise Http404
+    return letter_file(issued)
