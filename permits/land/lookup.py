@@ -1,4 +1,4 @@
-"""Finding parcels by number, address or site."""
+"""Finding parcels by number, address or site, and where a site and its practices are."""
 
 from decimal import Decimal
 
