@@ -2,6 +2,8 @@
 
 import re
 from enum import Enum, auto
+from functools import reduce
+from operator import and_, or_
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
@@ -11,6 +13,7 @@ from casework.words import searchable
 
 # A house number and its street's own name, however the rest of the address is spelled.
 HOUSE = re.compile(r"\b(\d+)\s+(?:(?:[nsew]|north|south|east|west)\b\.?\s+)?(\w+)")
+NUMBER = re.compile(r"\b\d+\b")
 Row = TypeVar("Row", bound=Model)
 
 
@@ -51,10 +54,10 @@ def at_address(rows: QuerySet[Row], column: str, address: str, match: Match = Ma
     """Return the rows whose `column` holds the same address as this one. A blank address finds none."""
     if not address:
         return rows.none()
-    # A house number has one spelling, so the database can leave out most rows.
     likely = Q()
-    for number, _ in _houses_in(address):
-        likely |= Q(**{f"{column}__contains": number}) | Q(**{f"{column}__iexact": address})
+    # A number has one spelling, so the database can leave out most rows.
+    if numbers := [Q(**{f"{column}__contains": number}) for number in NUMBER.findall(searchable(address))]:
+        likely = reduce(or_ if match is Match.HOUSE else and_, numbers) | Q(**{f"{column}__iexact": address})
     keys = _keys(address, match)
     stored = rows.filter(likely).order_by().values_list(column, flat=True).distinct()
     spellings = [spelling for spelling in stored if not keys.isdisjoint(_keys(spelling, match))]
