@@ -19,7 +19,7 @@ from casework.query_cache import query_cache
 from casework.village.models import Village
 
 FOLDER = "django.core.mail.backends.filebased.EmailBackend"
-IN_SILENCE = ContextVar("in_silence", default=False)
+IN_SILENCE = ContextVar("notices_suppressed", default=False)
 
 
 @contextmanager

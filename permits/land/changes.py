@@ -35,7 +35,8 @@ def _is_new_owner(old: str, new: str) -> bool:
     """Say whether two parcel files name different owners.
 
     The order of names, stops and abbreviations vary from file to file. An empty column says nothing."""
-    return bool(old and new) and {*as_searched(old).split(), "and"} != {*as_searched(new).split(), "and"}
+    old_words, new_words = (set(as_searched(owner).split()) - {"and"} for owner in (old, new))
+    return bool(old and new) and old_words != new_words
 
 
 def _is_new_address(old: str, new: str) -> bool:
