@@ -58,4 +58,5 @@ def _is_whole_number(digits: str) -> bool:
 
 def has_phone_number(text: str) -> bool:
     """Say whether a text holds a whole telephone number, of this country or another."""
-    return any(map(_is_whole_number, _digit_runs(text)))
+    readings = (text, text.replace("+", " "))  # some put a "+" before an area code
+    return any(_is_whole_number(digits) for reading in readings for digits in _digit_runs(reading))

@@ -35,7 +35,7 @@ PLAIN_ERRORS = {
 DJANGO_ERROR = re.compile("Ensure |Select a valid|This field is required")
 
 PUBLIC, PUBLIC_IN_A_DECISION = "This will be public.", "If a decision quotes this, it will be public."
-AnyField = TypeVar("Box", bound=forms.Field)
+AnyField = TypeVar("AnyField", bound=forms.Field)
 
 
 class BoundField(forms.BoundField):
@@ -153,7 +153,7 @@ class AmountField(forms.DecimalField):
         super().__init__(label=label, decimal_places=places, **defaults | kwargs)
         self.unit = unit
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         typed = self.TYPED.fullmatch(str(value).strip())
         understood = typed and re.fullmatch(f"({self.UNITS[self.unit]})?", typed[2], re.I)
         number = super().to_python(typed[1].replace(",", "") if typed and understood else value)
