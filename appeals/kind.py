@@ -31,7 +31,7 @@ from casework.cases.kinds import (
 from casework.cases.page.view import case_page
 from casework.cases.state_machine import StateMachine, staying
 from casework.cases.subjects import Subject
-from casework.pages import Refused
+from casework.exceptions import Refused
 from enforcement.kinds import COMPLAINT_KIND, VIOLATION_KIND
 from permits.applications.kind import APPLICATION_KIND
 from permits.applications.models import State

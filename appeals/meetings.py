@@ -11,8 +11,8 @@ from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Document
 from casework.deadlines.sweep import catch_up
+from casework.exceptions import Refused
 from casework.localtime import now
-from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.words import day
 

@@ -13,8 +13,8 @@ from appeals.models import Appeal, Hearing, Member, Outcome, Procedure
 from casework.accounts.models import User
 from casework.deadlines.calendar import DAY
 from casework.deadlines.models import Deadline
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from casework.words import searchable
 from standards.measures import limit_in_words
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from appeals.models import Appeal, Outcome
 from casework.acts.context import ActContext
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.models import PlanCheck, PlanVersion
 from permits.plans.versions import findings_on

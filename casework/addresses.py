@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from casework.spelling import as_searched
+from casework.spelling import normalize_spelling
 from casework.words import searchable
 
 # A house number and its street's own name, however the rest of the address is spelled.
@@ -29,7 +29,7 @@ def normalize_address(address: str) -> str:
     """Return an address in its one spelling: "410 North Second Street" is "410 n 2nd st".
 
     Parcels' search columns and loaded practices' keys store the result, so a change needs a migration."""
-    return as_searched(address)
+    return normalize_spelling(address)
 
 
 def _houses_in(address: str) -> set[tuple[str, str]]:

@@ -8,7 +8,7 @@ ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 LOOKALIKES = str.maketrans("OIL", "011", "- ")
 
 
-def as_typed(code: str) -> str:
+def normalize_code(code: str) -> str:
     """Return a typed code in the code's own alphabet, with no hyphens or spaces."""
     return code.upper().translate(LOOKALIKES)
 

@@ -186,7 +186,7 @@ def radios(label: str, choices: Any, **kwargs: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect, **kwargs)
 
 
-def ticks(label: str, choices: Any = (), **kwargs: Any) -> forms.MultipleChoiceField:
+def checkboxes(label: str, choices: Any = (), **kwargs: Any) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=label, choices=choices, widget=forms.CheckboxSelectMultiple, **kwargs
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from datetime import date
 from typing import Any, TypeVar
 
 from django import forms
@@ -11,17 +10,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from casework.words import day
+from casework.exceptions import Refused
 
 F = TypeVar("F", bound=forms.BaseForm)
-
-
-class Refused(Exception):
-    """Something may not be done. The message is for the person who asked."""
-
-    def __init__(self, message: str, field: str | None = None) -> None:
-        super().__init__(message)
-        self.field = field
 
 
 def bind(request: HttpRequest, form_class: Callable[..., F], **kwargs: Any) -> F:
@@ -67,9 +58,3 @@ def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int
 def search_words(request: HttpRequest) -> str:
     """Return what was typed in the search box, cut to a safe length."""
     return request.GET.get("q", "").replace("\0", "").strip()[:200]
-
-
-def not_before(on: date, earliest: date | None, what: str, field: str) -> None:
-    """Refuse a day that is before the earliest one. `what` opens the message: "The letter was written"."""
-    if earliest and on < earliest:
-        raise Refused(f"{what} on {day(earliest)}. Enter that day or a later one.", field)

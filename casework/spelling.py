@@ -49,7 +49,7 @@ def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.replace("&", " and "))
 
 
-def as_searched(text: str) -> str:
+def normalize_spelling(text: str) -> str:
     """Return a text in its one spelling: "410 North Second Street" is "410 n 2nd st"."""
     return " ".join(ABBREVIATIONS.get(word, word) for word in words_in(text))
 
@@ -60,10 +60,10 @@ def _run_together(typed: str) -> str:
     return "".join(words) if len(words) > 1 and re.search(r"\d", typed) else ""
 
 
-def findable(text: str) -> str:
+def as_search_text(text: str) -> str:
     """Return a text as it is stored for `has_words`: every spelling of each word, between spaces."""
     typed = searchable(text).split()
-    spellings = [*typed, *words_in(text), *as_searched(text).split(), *map(_run_together, typed)]
+    spellings = [*typed, *words_in(text), *normalize_spelling(text).split(), *map(_run_together, typed)]
     return f" {' '.join(dict.fromkeys(filter(None, spellings)))} "
 
 

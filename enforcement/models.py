@@ -9,10 +9,10 @@ from casework import codes, limits
 from casework.append_only import AppendOnlyModel
 from casework.cases.models import Case, Document, Parcel
 from casework.cases.subjects import Subject
+from casework.exceptions import refuse_if_before
 from casework.letters.issuing import Addressee
 from casework.letters.models import Letter
 from casework.localtime import today
-from casework.pages import not_before
 from casework.query_cache import cached
 from casework.words import day, same_name
 from permits.applications.models import Application
@@ -166,7 +166,7 @@ class Violation(Subject):
         return same_name(name, self.name)
 
     def refuse_before_it_began(self, on: date, field: str) -> None:
-        not_before(on, self.began_on, "The violation began", field)
+        refuse_if_before(on, self.began_on, "The violation began", field)
 
     def mark_unbilled(self) -> None:
         """Call for a new bill, since nothing goes to the Board that has not been on one."""

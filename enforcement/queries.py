@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee
-from casework.pages import Refused
 from casework.words import money
 from enforcement.models import Cost, Order, Violation
 from permits.applications.models import Application

@@ -47,7 +47,7 @@ def complain(request: HttpRequest) -> HttpResponse:
 
 @allow(PUBLIC)
 def track_complaint(request: HttpRequest, token: str) -> HttpResponse:
-    complaint = get_object_or_404(Complaint, token__in=[token, codes.grouped(codes.as_typed(token))])
+    complaint = get_object_or_404(Complaint, token__in=[token, codes.grouped(codes.normalize_code(token))])
     return render(
         request, "enforcement/tracking.html", {"complaint": complaint, "link": tracking_link(complaint)}
     )

@@ -11,7 +11,7 @@ from django.urls import reverse
 from casework.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from casework.deadlines.closures import unconfirmed_years
 from casework.disk import has_room
-from casework.letters.models import a_failing_notice, undelivered
+from casework.letters.models import any_undelivered_message, undelivered
 from casework.letters.outbox import FOLDER
 from casework.query_cache import query_cache
 from casework.village.models import Village
@@ -54,7 +54,7 @@ def _warnings(user: User, village: Village) -> Iterator[Banner]:
             "The portal's disk is nearly full, and soon nothing can be saved. Tell whoever runs the portal."
         )
     at_counter = bool(user.roles & set(COUNTER))
-    if a_failing_notice() and (failing := undelivered(user).count()):
+    if any_undelivered_message() and (failing := undelivered(user).count()):
         yield Banner(
             f"{counted(failing, 'e-mail')} could not be sent.",
             "See what failed",

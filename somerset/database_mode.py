@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from casework import datadir
 from casework.accounts.models import User
-from casework.letters.pdf import lacking_library
+from casework.letters.pdf import missing_pango_advice
 from casework.village.models import Village
 
 
@@ -49,5 +49,5 @@ def require_database() -> None:
 
 def require_printing() -> None:
     """Stop the command if a system library that PDFs need is missing."""
-    if lacking := lacking_library():
+    if lacking := missing_pango_advice():
         raise CommandError(lacking)

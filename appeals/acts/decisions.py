@@ -16,7 +16,7 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
-from casework.pages import Refused, not_before
+from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
 from standards.measures import limit_in_words
 
@@ -157,7 +157,7 @@ def issue_decision(
 )
 def record_receipt(ctx: ActContext, appeal: Appeal, *, on: date) -> None:
     """Their time to take it further runs from that day. To correct it, enter it again."""
-    not_before(on, appeal.decided_on, "It was decided", "on")
+    refuse_if_before(on, appeal.decided_on, "It was decided", "on")
     appeal.decision_received_on = on
     appeal.save(update_fields=["decision_received_on"])
     ctx.record(f"The {appeal.party_noun} received the decision.", on=on)

@@ -13,9 +13,9 @@ from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
 from casework.deadlines.calendar import DAY
 from casework.deadlines.models import Deadline
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 
 LONGEST_EXTENSION = 180 * DAY
@@ -25,7 +25,7 @@ def _deadline_to_extend(ctx: ActContext, until: date) -> Deadline:
     """Return the deadline to extend. Refuse a day that is not later than it, or is too far off."""
     deadline = extendable_deadline(ctx.case)
     assert deadline is not None
-    not_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
+    refuse_if_before(until, deadline.due_on + DAY, "The time now allowed is over", "until")
     if until > deadline.due_on + LONGEST_EXTENSION:
         raise Refused(
             f"Check the date. One extension can add at most {LONGEST_EXTENSION.days} days.", "until"
@@ -93,7 +93,7 @@ def agree_to_extension(
     if not (ctx.by_party or document):
         raise Refused(f"Attach the {appeal.party_noun}'s written agreement.", "document")
     on = ctx.received(received_on)
-    not_before(on, appeal.filed_on, "It was filed", "received_on")
+    refuse_if_before(on, appeal.filed_on, "It was filed", "received_on")
     deadline = _deadline_to_extend(ctx, until)
     appeal.offered_until = None
     appeal.save(update_fields=["offered_until"])

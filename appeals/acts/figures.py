@@ -15,8 +15,8 @@ from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Event
+from casework.exceptions import Refused
 from casework.letters.models import Letter
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application, State
 from permits.applications.state_machine import GRANTED

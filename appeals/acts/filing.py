@@ -23,9 +23,9 @@ from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflic
 from casework.cases.models import Case, Document
 from casework.cases.record import next_number
 from casework.deadlines.calendar import DAY
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 
 
@@ -123,13 +123,13 @@ def file_appeal(
     a permit's term on hold. What you write here is a public record."""
     case, procedure, filed_on = ctx.case, Procedure.current(), ctx.received(received_on)
     if mailed_on and not ctx.by_party:
-        not_before(filed_on, mailed_on, "It was mailed", "received_on")
-        not_before(mailed_on, learned_on, "The decision was received", "mailed_on")
+        refuse_if_before(filed_on, mailed_on, "It was mailed", "received_on")
+        refuse_if_before(mailed_on, learned_on, "The decision was received", "mailed_on")
         appeal.mailed_on = mailed_on
     if learned_on:
         decided_on = contested.decision.decided_on if contested.decision else contested.on
-        not_before(learned_on, decided_on, "It was decided", "learned_on")
-        not_before(filed_on, learned_on, "The decision was received", "received_on")
+        refuse_if_before(learned_on, decided_on, "It was decided", "learned_on")
+        refuse_if_before(filed_on, learned_on, "The decision was received", "received_on")
         review = appeal.source.appeal if appeal.source.kind == "appeal" else None
         if review and is_same_person(review.addressee, written["name"], written.get("email", "")):
             learned_on = min(learned_on, review.decision_received_on or date.max)  # as the Village has it
@@ -188,7 +188,7 @@ def withdraw_appeal(
     """The decision stands as it was, and any hearing is called off."""
     if not (ctx.by_party or document):
         raise Refused(f"Only the {appeal.party_noun} can withdraw it. Attach what they wrote.", "document")
-    not_before(on := ctx.received(received_on), appeal.filed_on, "It was filed", "received_on")
+    refuse_if_before(on := ctx.received(received_on), appeal.filed_on, "It was filed", "received_on")
     call_off_hearing(ctx, appeal)
     ctx.attach(document, "Withdrawal")
     ctx.record(f"It was withdrawn.\n{reason}".strip(), on=on)

@@ -12,8 +12,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.deadlines.calendar import DAY
+from casework.exceptions import Refused, refuse_if_before
 from casework.localtime import today
-from casework.pages import Refused, not_before
 from standards.findings import listed
 
 
@@ -85,10 +85,12 @@ def record_hearing(
     appeal.offered_until = None  # it was a request to put off this hearing
     appeal.save(update_fields=["offered_until"])
     if continued_to:
-        not_before(continued_to, meeting.day + DAY, "The first day after this hearing falls", "continued_to")
+        refuse_if_before(
+            continued_to, meeting.day + DAY, "The first day after this hearing falls", "continued_to"
+        )
         call_hearing(
             ctx, appeal, continued_to, at or meeting.at, meeting.place, None, "Notice of continued hearing"
         )
         return
-    not_before(briefs_due_on or meeting.day, meeting.day, "The hearing was held", "briefs_due_on")
+    refuse_if_before(briefs_due_on or meeting.day, meeting.day, "The hearing was held", "briefs_due_on")
     STATE_MACHINE.move(appeal, "close_hearing")

@@ -9,7 +9,7 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.words import day
 
 

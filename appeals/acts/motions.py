@@ -11,7 +11,7 @@ from appeals.state_machine import STATE_MACHINE
 from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import act
-from casework.pages import Refused
+from casework.exceptions import Refused
 from standards.findings import listed
 
 

@@ -12,8 +12,8 @@ from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters
-from casework.pages import Refused, not_before
 from casework.words import day
 
 RIGHTS_AT_HEARING = (
@@ -85,9 +85,9 @@ def set_hearing(
     record that. E-mail is not service."""
     first, last = hearing_window(appeal)
     if waiver:
-        not_before(on, ctx.today, "You are setting it", "on")
+        refuse_if_before(on, ctx.today, "You are setting it", "on")
     else:
-        not_before(on, first, "Notice sent today is first long enough for a hearing", "on")
+        refuse_if_before(on, first, "Notice sent today is first long enough for a hearing", "on")
     if last and on > last:
         if first <= last:
             raise Refused(
@@ -117,7 +117,7 @@ def serve_hearing_notice(ctx: ActContext, appeal: Appeal, *, how: str, on: date)
     """Print the notice of hearing from the case page. If it went out late, the hearing must be set again
     unless whoever filed it waives the notice."""
     hearing = appeal.hearings.get(state=Hearing.State.SET)
-    not_before(on, hearing.set_on, "The notice was written", "on")
+    refuse_if_before(on, hearing.set_on, "The notice was written", "on")
     hearing.served_on = on
     hearing.save()
     text = f"The notice of hearing was {how}."

@@ -15,8 +15,8 @@ from casework.cases.kinds import subject_of
 from casework.cases.models import Case
 from casework.cases.subjects import S, Subject
 from casework.documents.uploads import UploadField
+from casework.exceptions import Refused
 from casework.forms import PastDayField, PhoneField, ProseField, optional_day, public, radios, set_choices
-from casework.pages import Refused
 
 
 class ExhibitForm(ActForm[S]):

@@ -14,18 +14,18 @@ from casework.acts.forms import ActForm, ReceivedForm
 from casework.deadlines.calendar import DAY
 from casework.deadlines.models import office_calendar
 from casework.documents.uploads import UploadField
+from casework.exceptions import Refused
 from casework.forms import (
     ClockTimeField,
     DayField,
     PastDayField,
     ProseField,
+    checkboxes,
     public,
     radios,
     set_choices,
-    ticks,
 )
 from casework.localtime import now, today
-from casework.pages import Refused
 from casework.words import day
 
 
@@ -63,8 +63,8 @@ NO_PUBLIC_NOTICE = (
 
 class HearingRecordForm(ActForm[Appeal]):
     button = "Record the hearing"
-    present = ticks("Who was present?")
-    recused = ticks("Who recused themselves?", required=False)
+    present = checkboxes("Who was present?")
+    recused = checkboxes("Who recused themselves?", required=False)
     waived = forms.BooleanField(label="The short notice was waived, on the record", required=False)
     summary = ProseField("Who appeared, and what was said?")
     briefs_due_on = DayField(label="If it was closed, the day any briefs are due", required=False)

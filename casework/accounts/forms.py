@@ -7,7 +7,7 @@ from django import forms
 from django.contrib.auth import password_validation
 
 from casework.accounts.models import OFFICE, STAFF, User
-from casework.forms import DayField, radios, ticks
+from casework.forms import DayField, checkboxes, radios
 from casework.localtime import today
 
 
@@ -31,7 +31,7 @@ class DetailsForm(forms.Form):
 class StaffForm(forms.Form):
     name = forms.CharField(label="Full name", max_length=200)
     email = forms.EmailField(label="E-mail address", max_length=254)
-    roles = ticks(
+    roles = checkboxes(
         "Roles", [(role.value, role.label) for role in STAFF], help_text="One person may hold several."
     )
     license_number = forms.CharField(

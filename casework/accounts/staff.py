@@ -12,12 +12,12 @@ from django.urls import reverse
 
 from casework.accounts.models import STAFF, Role, User
 from casework.cases.reassignment import hand_on
+from casework.exceptions import Refused
 from casework.letters.outbox import notify
-from casework.pages import Refused
 from casework.village.models import OfficeChange, Village
 
 
-def confirm_address(user: User) -> None:
+def mark_email_verified(user: User) -> None:
     """Mark a user's e-mail address as verified, with no link to open."""
     EmailAddress.objects.update_or_create(
         user=user, email=user.email, defaults={"verified": True, "primary": True}
@@ -56,7 +56,7 @@ def set_roles(
     offices = ", ".join(role.label for role in user.offices) or "none"
     OfficeChange.objects.create(by=by, text=f"Roles of {name} ({user.email}) set to: {offices}.")
     if unconfirmed and by and roles:
-        confirm_address(user)
+        mark_email_verified(user)
         _invite(user, offices)
     return user
 

@@ -5,9 +5,9 @@ from allauth.mfa.totp import views as totp
 from django.urls import path, re_path
 
 from casework.accounts.access import PUBLIC, SIGNED_IN, allow
-from casework.accounts.first_account import first_account
 from casework.accounts.second_factor import set_up_phone
 from casework.accounts.views import details, staff, stand_ins
+from casework.accounts.views.first_account import first_account
 
 public = allow(PUBLIC)
 

@@ -8,8 +8,8 @@ from typing import Any
 from casework.accounts.models import Role, User
 from casework.cases.models import Audience, Case, ChainEnd, Document, Event, UndoRecord
 from casework.cases.record import hash_of
+from casework.exceptions import Refused
 from casework.localtime import now
-from casework.pages import Refused
 
 
 @dataclass

@@ -17,8 +17,8 @@ from django.http import QueryDict
 from casework.accounts.models import Role
 from casework.acts.merging import Answers, Merge, as_text, from_text, sent_in, shown_in
 from casework.cases.subjects import S
+from casework.exceptions import Refused
 from casework.forms import PastDayField
-from casework.pages import Refused
 from casework.words import day
 
 Row = TypeVar("Row", bound=Model)

@@ -24,8 +24,8 @@ from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Case, Document, FormDraft, IdempotencyKey
 from casework.documents.photographs import PhotographsField
 from casework.documents.uploads import NO_ROOM, UploadField, token_for
+from casework.exceptions import Refused
 from casework.localtime import now
-from casework.pages import Refused
 
 GONE = "What it was about has changed or is gone."
 LEFT_OUT = "left_out"  # among the answers, why each file that came with them could not be used

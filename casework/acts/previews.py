@@ -12,10 +12,10 @@ from pypdf import PdfWriter
 
 from casework.cases.locks import lock_case
 from casework.cases.models import Case, Document, Event
+from casework.exceptions import Refused
 from casework.forms import ProseField
 from casework.letters.models import Letter
 from casework.letters.pdf import render_pdf
-from casework.pages import Refused
 
 
 class ParagraphForm(forms.Form):

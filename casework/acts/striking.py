@@ -15,10 +15,10 @@ from casework.cases.kinds import KINDS, subject_of
 from casework.cases.models import Audience, Case, Document, Event, UndoRecord
 from casework.deadlines.snapshots import CaseSnapshot
 from casework.deadlines.sweep import catch_up
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee, void_letters, write_notice
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import day
 
 SEALING = ("seal_file", "lift_seal")  # which name a file, and make no use of it

@@ -22,7 +22,8 @@ from casework.cases.kinds import subject_of
 from casework.cases.models import Case, FormDraft, IdempotencyKey
 from casework.cases.page.tabs import page_for
 from casework.cases.views import find_case
-from casework.pages import Refused, bind, form_page
+from casework.exceptions import Refused
+from casework.pages import bind, form_page
 
 
 @allow(SIGNED_IN)

@@ -24,10 +24,10 @@ from casework.cases.locks import lock_case
 from casework.cases.models import Case, IdempotencyKey
 from casework.cases.subjects import S, Subject
 from casework.deadlines.sweep import catch_up, settle
+from casework.exceptions import Refused
 from casework.forms import PastDayField
 from casework.limits import IN_WORDS
 from casework.localtime import as_of, now
-from casework.pages import Refused
 from casework.query_cache import query_cache
 from casework.words import counted, day
 

@@ -17,8 +17,8 @@ from casework.acts.wrapper import ACTS, act
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Document, Event, audiences
 from casework.cases.subjects import Subject
-from casework.forms import ProseField, set_choices, ticks
-from casework.pages import Refused
+from casework.exceptions import Refused
+from casework.forms import ProseField, checkboxes, set_choices
 from casework.words import day
 
 CITES = "15-8-8(c)(7)"
@@ -131,7 +131,7 @@ def photographs_of(event: Event) -> list[Document]:
 
 class PhotographForm(ActForm):
     button = "Strike them"
-    photographs = ticks("Which photographs are wrong?")
+    photographs = checkboxes("Which photographs are wrong?")
     reason = ProseField("What is wrong with them?", rows=2)
 
     def prepare(self) -> None:

@@ -10,7 +10,7 @@ from casework.acts.forms import ActForm
 from casework.cases.models import Capacity
 from casework.cases.queries import public_parts, stranded_messages
 from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ProseField, radios, set_choices, ticks
+from casework.forms import PastDayField, ProseField, checkboxes, radios, set_choices
 from casework.letters.models import Letter, unsent_letters
 from casework.words import day
 
@@ -36,7 +36,7 @@ def _with_enclosures(letter: Letter) -> str:
 
 class DeliveryForm(ActForm):
     template = "casework/cases/delivery.html"
-    letters = ticks("Which letters?")
+    letters = checkboxes("Which letters?")
     how = radios(
         "How did they go out?",
         [("mailed", "By mail"), ("handed over", "By hand")],
@@ -56,7 +56,7 @@ class DeliveryForm(ActForm):
 class PassOnForm(ActForm):
     template = "casework/cases/pass_on.html"
     button = "Record it"
-    notices = ticks("Which have you passed on?")
+    notices = checkboxes("Which have you passed on?")
     how = radios("How?", [("mailed", "By mail"), ("handed over", "By hand"), ("read out", "By telephone")])
     tracking = forms.CharField(label="Tracking number, if it went certified", max_length=60, required=False)
 

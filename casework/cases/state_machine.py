@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from casework.cases.subjects import Subject
-from casework.pages import Refused
+from casework.exceptions import Refused
 
 STAYS = None
 STRUCK = "struck"  # the state of a case that was opened in error, whatever its kind

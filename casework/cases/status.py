@@ -17,7 +17,7 @@ from casework.deadlines.reminders import to_pass_on
 from casework.letters.models import unsent_letters
 from casework.localtime import today
 from casework.query_cache import query_cache
-from casework.spelling import findable
+from casework.spelling import as_search_text
 from casework.words import counted, day
 
 QUEUED_DAYS_AHEAD = 60
@@ -242,7 +242,7 @@ def public_text_of(subject: Subject) -> str:
     """Return the text by which the public register finds the case. Blank keeps it out."""
     case, listed_by = subject.case, KINDS[subject.case.kind].public_terms
     public = list(listed_by(subject)) if listed_by and case.number else []
-    return findable(" ".join(map(case.site.in_public, [*_terms(case), *public]))) if public else ""
+    return as_search_text(" ".join(map(case.site.in_public, [*_terms(case), *public]))) if public else ""
 
 
 @query_cache()
@@ -251,7 +251,7 @@ def refresh_status(case: Case) -> None:
     kind, subject = KINDS[case.kind], subject_of(case)
     status = kind.status(subject)
     texts = {
-        "search_text": findable(" ".join([*_terms(case), *kind.search_terms(subject)])),
+        "search_text": as_search_text(" ".join([*_terms(case), *kind.search_terms(subject)])),
         "public_text": public_text_of(subject),
     }
     deadlines = open_deadlines(case)

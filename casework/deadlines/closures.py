@@ -14,9 +14,9 @@ from casework.cases.status import refresh_status
 from casework.deadlines.calendar import DAY
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Closure, ConfirmedYear, Deadline, office_calendar
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
-from casework.pages import Refused
 from casework.query_cache import cached
 from casework.village.models import OfficeChange
 

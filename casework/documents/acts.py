@@ -15,8 +15,8 @@ from casework.documents import seals
 from casework.documents.copies import Copy, CopyKind, copied_photographs, is_sealed, with_its_copies
 from casework.documents.forms import LiftSealForm, SealFileForm, SealMessageForm
 from casework.documents.photographs import without_location
+from casework.exceptions import Refused
 from casework.letters.models import Seal
-from casework.pages import Refused
 
 CITES = "15-8-8(c)(7)"
 

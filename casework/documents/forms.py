@@ -17,8 +17,8 @@ from casework.cases.models import Document, audiences
 from casework.documents.photographs import store_photograph
 from casework.documents.sheets import SheetSet
 from casework.documents.uploads import UploadField, store
+from casework.exceptions import Refused
 from casework.forms import LinesField, ProseField
-from casework.pages import Refused
 from casework.words import counted
 from drawings.redaction import MOST_PAGES, Area, SearchReport, redact
 from drawings.sandbox import Unreadable, run_in_sandbox

@@ -17,10 +17,10 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
+from casework.exceptions import Refused
 from casework.jobs.models import Job
 from casework.jobs.workers import one_at_a_time, wake
 from casework.localtime import now
-from casework.pages import Refused
 from drawings.sandbox import Unfinished, Unreadable
 
 log = logging.getLogger(__name__)

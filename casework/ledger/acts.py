@@ -23,12 +23,12 @@ from casework.cases.record import next_number
 from casework.cases.subjects import Subject
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from casework.exceptions import Refused, refuse_if_before
 from casework.forms import AmountField, PastDayField, ProseField, radios, set_choices
 from casework.ledger.ledgers import Ledger, Payment, all_ledgers, ledgers_of
 from casework.ledger.receipts import CREDIT
 from casework.letters.issuing import write_notice
 from casework.localtime import today
-from casework.pages import Refused, not_before
 from casework.words import day, money
 
 CITES = "15-8-8(c)(7)"
@@ -88,7 +88,7 @@ def _pay_back(
     surplus = surpluses(subject).get(ledger.name, Decimal(0))
     if not 0 < amount <= surplus:
         raise Refused(f"Only {money(surplus)} is owed back. What was due is not refunded.", "amount")
-    not_before(
+    refuse_if_before(
         on, max((payment.on for payment in ledger.payments(subject)), default=None), "The money arrived", "on"
     )
     title = f"Receipt {next_number('R', ctx.today.year)}"

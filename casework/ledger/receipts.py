@@ -10,9 +10,9 @@ from casework.acts.context import ActContext
 from casework.acts.forms import ActForm
 from casework.cases.record import next_number
 from casework.cases.subjects import S
+from casework.exceptions import Refused
 from casework.forms import AmountField, PastDayField, radios
 from casework.letters.issuing import void_letters, write_notice
-from casework.pages import Refused
 from casework.words import day, money
 
 METHODS = [("check", "Check"), ("cash", "Cash"), ("online", "Online")]

@@ -8,10 +8,10 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
 from casework.cases.subjects import Subject
+from casework.exceptions import refuse_if_before
 from casework.letters.forms import LetterForm, ReturnForm
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.models import Letter
-from casework.pages import not_before
 from casework.words import day
 
 
@@ -72,7 +72,7 @@ def record_return(
     """The day on which it was mailed stands, and no deadline moves. If it is an order, ask the Village
     Attorney whether to serve it again. With a new address, it joins today's mail, and an order goes certified
     again. That does not change the address on the case."""
-    not_before(on, letter.dated, "The letter was written", "on")
+    refuse_if_before(on, letter.dated, "The letter was written", "on")
     letter = ctx.case.letters.defer("html").get(pk=letter.pk)
     ctx.question_twin(letter.returned_on == on, "Its return on that day")
     letter.returned_on = on

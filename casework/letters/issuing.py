@@ -22,7 +22,7 @@ from casework.cases.models import Audience, Document
 from casework.cases.subjects import Subject
 from casework.documents.uploads import store
 from casework.letters.models import Letter, unsent_letters
-from casework.letters.outbox import IN_SILENCE, notify, notify_parties, notify_staff
+from casework.letters.outbox import NOTICES_SUPPRESSED, notify, notify_parties, notify_staff
 from casework.letters.pdf import qr_code, render_pdf
 from casework.localtime import today
 from casework.query_cache import query_cache
@@ -65,7 +65,7 @@ def issue_letter(
     """Issue a letter: freeze the template's text, put it on the record and announce it by e-mail.
 
     It goes to the parties, or else only `to` this person."""
-    if IN_SILENCE.get():
+    if NOTICES_SUPPRESSED.get():
         return Letter(case=ctx.case, kind=kind, title=title)
     subject = subject_of(ctx.case)
     base_context = {

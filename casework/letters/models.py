@@ -110,7 +110,7 @@ def _failing_or_refused() -> models.QuerySet[OutboxMessage]:
     return OutboxMessage.objects.filter(FAILING | models.Q(refused=True))
 
 
-a_failing_notice = cached_list(lambda: _failing_or_refused().order_by().only("id")[:1])
+any_undelivered_message = cached_list(lambda: _failing_or_refused().order_by().only("id")[:1])
 
 
 def undelivered(user: User) -> models.QuerySet[OutboxMessage]:

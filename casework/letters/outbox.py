@@ -19,24 +19,24 @@ from casework.query_cache import query_cache
 from casework.village.models import Village
 
 FOLDER = "django.core.mail.backends.filebased.EmailBackend"
-IN_SILENCE = ContextVar("notices_suppressed", default=False)
+NOTICES_SUPPRESSED = ContextVar("notices_suppressed", default=False)
 
 
 @contextmanager
-def in_silence() -> Iterator[None]:
+def suppress_notices() -> Iterator[None]:
     """Issue no letter and write no notice within this block, as when entering the past."""
-    token = IN_SILENCE.set(True)
+    token = NOTICES_SUPPRESSED.set(True)
     try:
         yield
     finally:
-        IN_SILENCE.reset(token)
+        NOTICES_SUPPRESSED.reset(token)
 
 
 def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
     """Put an e-mail to each address in the outbox, to be sent after the commit.
 
     A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
-    if IN_SILENCE.get():
+    if NOTICES_SUPPRESSED.get():
         return
     subject = " ".join(subject.split())  # a header is one line
     owed = details.setdefault("owed", "case" in details)

@@ -55,7 +55,7 @@ def qr_code(address: str) -> str:
     return segno.make_qr(address, error="m").png_data_uri(scale=12)
 
 
-def lacking_library() -> str:
+def missing_pango_advice() -> str:
     """Return what to tell whoever starts a portal that cannot print, or blank if it can."""
     try:
         with redirect_stdout(None), redirect_stderr(None):  # its own advice names no command

@@ -1,15 +1,17 @@
 """Downloading a letter, and setting the letterhead."""
 
+from io import BytesIO
+
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role, User
 from casework.cases.models import Case, audiences
+from casework.documents.views import download
 from casework.letters.forms import LetterheadForm
-from casework.letters.issuing import Addressee, pdf_download
+from casework.letters.issuing import Addressee, pdf_download, pdf_of, stamped_void
 from casework.letters.models import Letter
-from casework.mail.views import letter_file
 from casework.village.models import Letterhead, OfficeChange
 from casework.village.settings import setting
 
@@ -48,3 +50,14 @@ def letter(request: SignedInRequest, pk: int) -> FileResponse:
     if issued.audience not in audiences(issued.case.roles_of(request.user)):
         raise Http404
     return letter_file(issued)
+
+
+def letter_file(letter: Letter) -> FileResponse:
+    """Serve a letter's PDF, which is stamped void if the letter was voided."""
+    if letter.voided_on:
+        return FileResponse(
+            BytesIO(stamped_void(letter)),
+            as_attachment=True,
+            filename=f"VOID {letter.case.number} {letter}.pdf",
+        )
+    return download(pdf_of(letter))

@@ -1,35 +1,20 @@
 """The office's page of undelivered mail, and its test of the mail server."""
 
-from io import BytesIO
-
 from django.contrib import messages
 from django.db import transaction
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER
-from casework.documents.views import download
-from casework.letters.issuing import pdf_of, stamped_void
-from casework.letters.models import Letter, undelivered
+from casework.letters.models import undelivered
 from casework.letters.outbox import FOLDER
 from casework.localtime import now
 from casework.mail.delivery import SMTP, backend, email_to
 from casework.mail.smtp_errors import in_words
 from casework.pages import page_of
 from casework.village.models import OfficeChange, Village
-
-
-def letter_file(letter: Letter) -> FileResponse:
-    """Serve a letter's PDF, which is stamped void if the letter was voided."""
-    if letter.voided_on:
-        return FileResponse(
-            BytesIO(stamped_void(letter)),
-            as_attachment=True,
-            filename=f"VOID {letter.case.number} {letter}.pdf",
-        )
-    return download(pdf_of(letter))
 
 
 @allow(*COUNTER)

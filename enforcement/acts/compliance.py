@@ -12,9 +12,9 @@ from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import refuse_if_before
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import not_before
 from casework.words import day
 from enforcement import letters
 from enforcement.acts.violations import add_photographs
@@ -105,7 +105,7 @@ def record_reinspection(
         ctx.record(f"{result}\n{notes}", on=on)
         return
     violation.refuse_before_it_began(last_day or on, "last_day")
-    not_before(on, last_day, "It last existed", "on")
+    refuse_if_before(on, last_day, "It last existed", "on")
     VIOLATION.move(violation, "find_corrected")
     let_party_in(violation)
     violation.ended_on = last_day or on
@@ -126,7 +126,7 @@ def record_reinspection(
 )
 def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: date) -> None:
     """The directive's deadline is met, and the responsible party is told."""
-    not_before(on, order.issued_on, "It was issued", "on")
+    refuse_if_before(on, order.issued_on, "It was issued", "on")
     violation.orders.filter(pk=order.pk).update(repaired_on=on)
     ctx.record(text := f"{order}: the damage was found repaired on {day(on)}.", on=on)
     notify_parties(ctx.case, "The repair is accepted", text)

@@ -8,7 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.words import day, money
 from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm

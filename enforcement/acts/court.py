@@ -10,8 +10,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import Addressee
-from casework.pages import Refused, not_before
 from casework.words import counted, day, money
 from enforcement import letters
 from enforcement.acts.orders import retract
@@ -97,7 +97,7 @@ def record_judgment(
     if injunction:
         lines.append(f"Injunction: {injunction}")
     for order in violation.in_force.filter(pk__in=retracted):
-        not_before(on, order.issued_on, "That order was issued", "on")
+        refuse_if_before(on, order.issued_on, "That order was issued", "on")
         lines.append(retract(ctx, violation, order, "a court", on))
     ctx.attach(copy, "The court's order")
     ctx.record("\n".join(lines), on=on)

@@ -14,8 +14,8 @@ from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Case
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused
 from casework.words import day, money
 from enforcement.forms.costs import TakeFromGuaranteeForm
 from enforcement.models import Cost, Violation

@@ -8,7 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.pages import Refused, not_before
+from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
 from enforcement import letters
 from enforcement.forms.orders import (
@@ -69,7 +69,7 @@ def _issue(
     on = issued_on or ctx.today
     violation.refuse_before_it_began(on, "issued_on")
     if comply_by:
-        not_before(comply_by, on, "It is issued", "comply_by")
+        refuse_if_before(comply_by, on, "It is issued", "comply_by")
     if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
         raise Refused(f"One is already in force: {earlier}.")
     twins = violation.in_force.filter(kind=kind, text=text, issued_on=on, addressed_to="")

@@ -7,11 +7,11 @@ from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.exceptions import Refused
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import refuse_to_lose_credit, void_receipt
 from casework.letters.issuing import Addressee, void_letters
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import money
 from enforcement.acts.guarantees import draws_of
 from enforcement.acts.payments import record_cost_payment

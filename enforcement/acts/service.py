@@ -8,7 +8,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.deadlines.calendar import DAY
-from casework.pages import Refused, not_before
+from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
 from enforcement.deadlines import TEN_DAYS
 from enforcement.forms.orders import ServiceForm
@@ -41,7 +41,7 @@ def record_service(
     ran_from = order.runs_from
     for field, on in days.items():
         if on:
-            not_before(on, order.issued_on, "It was issued", field)
+            refuse_if_before(on, order.issued_on, "It was issued", field)
             setattr(order, field, on)
     if order.kind == Order.Kind.STOP_WORK and order.served_on:
         served_how = served_how or Order.Service.CERTIFIED
@@ -57,7 +57,7 @@ def record_service(
     if order.delivered_on:
         if not order.served_on:
             raise Refused("Enter the day it was mailed.", "served_on")
-        not_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
+        refuse_if_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
     if order.kind in Order.STOPPING and order.runs_from and order.runs_from != ran_from:
         order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY
     if (

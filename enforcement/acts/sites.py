@@ -1,6 +1,5 @@
 """Linking a complaint to its sites, whose parties may not read it, whatever office they hold."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,30 +9,22 @@ from casework.accounts.models import OFFICE
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.addresses import Match, at_address
 from casework.cases.conflicts_of_interest import inherit_conflicts
 from casework.cases.models import Audience, Case, Site
 from casework.cases.subjects import Subject
-from casework.pages import Refused
-from casework.words import searchable
+from casework.exceptions import Refused
 from enforcement.forms.violations import LinkForm
 from enforcement.models import Complaint
 from permits.applications.models import LISTING
 
 SITE_KINDS = ("application", LISTING, "violation", "applicability")
-# A house number and its street's own name, however the rest of the address is spelled.
-STREET = re.compile(r"\b(\d+)\s+(?:(?:[nsew]|north|south|east|west)\b\.?\s+)?(\w+)")
 
 
 def _cases_at(site: Site, cases: "QuerySet[Case]") -> list[Case]:
     """Return the cases that share a parcel, an address, or a house number and street with this site."""
-    address = searchable(site.address)
-    streets = set(STREET.findall(address))
-    matches = set(cases.filter(site__parcels__in=site.parcels.all()))
-    matches.update(cases.filter(site__address__iexact=site.address) if address else ())
-    for number, _ in streets:
-        near = cases.filter(site__address__contains=f"{number} ").select_related("site")
-        matches.update(case for case in near if streets & set(STREET.findall(searchable(case.site.address))))
-    return list(matches)
+    on_its_parcels = cases.filter(site__parcels__in=site.parcels.all())
+    return list({*on_its_parcels, *at_address(cases, "site__address", site.address, Match.HOUSE)})
 
 
 def bar_parties_of_its_sites(ctx: ActContext, complaint: Complaint) -> None:

@@ -8,7 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
-from casework.pages import Refused, not_before
+from casework.exceptions import Refused, refuse_if_before
 from casework.words import day, money
 from enforcement import letters
 from enforcement.deadlines import PAY
@@ -41,7 +41,7 @@ def record_board_action(
     """The unpaid bill goes on the tax roll, divided among the parcels as the Board decided. They start out
     equal. Forfeitures never go on the roll."""
     check_guarantee_used(violation)
-    not_before(on, violation.billed_on, "The costs were billed", "on")
+    refuse_if_before(on, violation.billed_on, "The costs were billed", "on")
     if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
         ctx.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:

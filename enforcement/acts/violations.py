@@ -13,13 +13,14 @@ from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
+from casework.addresses import at_address
 from casework.cases.conflicts_of_interest import inherit_conflicts, note_conflict
 from casework.cases.models import Audience, Case, Document, Site
 from casework.cases.record import next_number
 from casework.documents.photographs import copy_without_location
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import readdress
-from casework.pages import Refused, not_before
 from casework.words import day
 from enforcement.acts.complaints import dispose
 from enforcement.forms.violations import DetailsForm, ViolationForm
@@ -105,7 +106,7 @@ def open_violation(
     **party: str,
 ) -> None:
     """This starts the file. Nothing is sent until you issue a notice or an order."""
-    not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    refuse_if_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
     case, site = ctx.case, ctx.case.site
     if complaint and nature == complaint.problem:
         ctx.effects.append(
@@ -143,9 +144,8 @@ def open_violation(
     case.save()
     violation.nature, violation.began_on, violation.complaint = nature, began_on, complaint
     violation.save()
-    twins = Violation.objects.filter(
-        state=Violation.State.OPEN, nature=nature, began_on=began_on, case__site__address__iexact=location
-    )
+    alike = Violation.objects.filter(state=Violation.State.OPEN, nature=nature, began_on=began_on)
+    twins = at_address(alike, "case__site__address", location)
     for twin in twins.exclude(pk=violation.pk):
         ctx.question_twin(twin.is_against(violation.name), f"That violation, {twin.case.number},")
     note_conflict(case, violation.email, "the responsible party")
@@ -193,7 +193,7 @@ def correct_violation(
 ) -> None:
     """Letters already issued stay as they are. If one went to the wrong party, retract it and issue
     another."""
-    not_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    refuse_if_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
     if violation.ended_on and began_on > violation.ended_on:
         raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
     written_to = ctx.case.letters.filter(audience=Audience.RECORD).exists()

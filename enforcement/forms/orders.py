@@ -9,11 +9,11 @@ from casework.forms import (
     DayField,
     PastDayField,
     ProseField,
+    checkboxes,
     optional_day,
     public,
     radios,
     set_choices,
-    ticks,
 )
 from enforcement.letters import FURTHER_ACTION, GROUNDS, further_action
 from enforcement.models import Order, Violation
@@ -36,7 +36,7 @@ class JudgmentForm(ActForm[Violation]):
     days = forms.IntegerField(label="Number of days", min_value=1, required=False)
     prosecution_costs = AmountField("Costs of prosecution, in dollars", required=False)
     injunction = ProseField("Terms of any injunction", rows=3, required=False)
-    retracted = ticks("Which orders did it retract, if any?", required=False)
+    retracted = checkboxes("Which orders did it retract, if any?", required=False)
     copy = UploadField("Copy of its order", required=False)
 
     def prepare(self) -> None:
@@ -90,7 +90,7 @@ class SuspensionForm(ActForm[Violation]):
 
 
 class RevocationForm(ActForm[Violation]):
-    grounds = ticks("On what grounds?", list(GROUNDS.items()))
+    grounds = checkboxes("On what grounds?", list(GROUNDS.items()))
     reasons = public(ProseField("The facts"))
 
 

@@ -21,8 +21,8 @@ from permits.guarantees.ledger import ApplicationHooks, refuse_if_guarantee_over
 from permits.inspections.acts.scheduling import call_off_when_withdrawn
 from permits.inspections.acts.sign_off import refuse_if_final_inspection_needed
 from permits.inspections.deadlines import corrective_action_duties, inspection_duties, sign_off_duties
-from permits.land.deadlines import duty_to_look_into
-from permits.land.lookup import place_by_its_parcel
+from permits.land.acts.locations import place_by_its_parcel
+from permits.land.deadlines import parcel_change_duties
 from permits.maintenance.acts.recording import notify_if_check_was_struck
 from permits.maintenance.deadlines.agreement import (
     duties_before_signing,
@@ -82,7 +82,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         guarantee_duties,
         duty_to_pay,
         duty_to_check_the_set,
-        duty_to_look_into,
+        parcel_change_duties,
     ],
     after_striking=[
         refuse_if_final_inspection_needed,

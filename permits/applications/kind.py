@@ -24,8 +24,7 @@ from permits.guarantees.ledger import held
 from permits.guarantees.panels import guarantee_panel
 from permits.inspections.models import CorrectiveAction
 from permits.inspections.panels import inspections_panel
-from permits.land.nearby import nearby_panel
-from permits.land.panels import map_panel
+from permits.land.panels import map_panel, nearby_panel
 from permits.maintenance.panels import maintenance_panel, practices_panel
 from permits.off_site.acts.charges import OFF_SITE_LEDGER
 from permits.off_site.models import owed

@@ -4,7 +4,7 @@ from datetime import date
 
 from django.db.models import QuerySet
 
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application

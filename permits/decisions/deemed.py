@@ -7,9 +7,9 @@ from casework.accounts.models import OFFICE
 from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
 from casework.deadlines.models import Deadline
+from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter, void_letters
 from casework.letters.outbox import has_email, notify_staff
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import STATE_MACHINE

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
-from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices, ticks
+from casework.forms import LinesField, PastDayField, ProseField, checkboxes, public, radios, set_choices
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
 from permits.decisions.queries import PAPER_DECISIONS, possible_paper_decisions
@@ -18,7 +18,7 @@ NOT_OFFERED = (Prerequisite.Kind.OTHER, Prerequisite.Kind.ENTRY)
 
 
 class PrerequisitesForm(ActForm[Application]):
-    before_issue = ticks(
+    before_issue = checkboxes(
         "What must come before the permit is issued?",
         [(kind.value, kind.label) for kind in Prerequisite.Kind if kind not in NOT_OFFERED],
         required=False,

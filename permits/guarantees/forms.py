@@ -6,8 +6,8 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
+from casework.exceptions import Refused
 from casework.forms import AmountField, DayField, PastDayField, ProseField, radios, set_choices
-from casework.pages import Refused
 from casework.words import counted, day, money
 from permits.applications.models import Application
 from permits.guarantees.ledger import (

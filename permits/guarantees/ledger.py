@@ -11,7 +11,7 @@ from casework.acts.context import ActContext
 from casework.cases.hooks import Hooks
 from casework.cases.kinds import KINDS
 from casework.cases.models import Case
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.query_cache import cached
 from casework.words import day, money, same_name
 from permits.applications.models import KIND, Application

@@ -3,7 +3,7 @@
 from datetime import date
 
 from casework.append_only import last_of
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.inspections.models import (
     Inspection,

@@ -10,8 +10,8 @@ from casework.accounts.models import User
 from casework.cases.models import free_to_work
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from maps.distances import driving_order
 from permits.applications.models import KIND, LISTING, Application
 from permits.inspections.models import Round

@@ -14,9 +14,10 @@ from casework.accounts.models import OFFICE, Role
 from casework.acts.form_drafts import unsent
 from casework.acts.offline_forms import faults_in, form_of, left_out_of, record
 from casework.cases.models import FormDraft, free_to_work
+from casework.exceptions import Refused
 from casework.letters.issuing import pdf_download
 from casework.localtime import today
-from casework.pages import Refused, bind, page_of
+from casework.pages import bind, page_of
 from casework.query_cache import query_cache
 from casework.words import counted
 from permits.applications.models import Application

@@ -9,7 +9,7 @@ from casework.addresses import Match, same_address
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience
 from casework.deadlines.sweep import catch_up
-from casework.spelling import as_searched
+from casework.spelling import normalize_spelling
 from permits.applications.models import Application, State
 from permits.applications.state_machine import BUILDING, PENDING
 from permits.land.models import Feature, Layer, ParcelChange, touching
@@ -35,7 +35,7 @@ def _is_new_owner(old: str, new: str) -> bool:
     """Say whether two parcel files name different owners.
 
     The order of names, stops and abbreviations vary from file to file. An empty column says nothing."""
-    old_words, new_words = (set(as_searched(owner).split()) - {"and"} for owner in (old, new))
+    old_words, new_words = (set(normalize_spelling(owner).split()) - {"and"} for owner in (old, new))
     return bool(old and new) and old_words != new_words
 
 

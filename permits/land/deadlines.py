@@ -19,7 +19,7 @@ PARCEL_CHANGE = duty(
 
 
 @derives(PARCEL_CHANGE)
-def duty_to_look_into(application: Application) -> Iterator[Due]:
+def parcel_change_duties(application: Application) -> Iterator[Due]:
     # The duty does not quote the change, whose words are for the office alone.
     for change in application.parcel_changes.filter(settled_on=None):
         yield Due(PARCEL_CHANGE, "the parcel file was loaded", change.found_on, key=change.pk)

@@ -12,7 +12,7 @@ from casework.forms import ProseField, radios
 from maps.files import MOST_UNPACKED_MB, TYPES
 from permits.applications.models import Application
 from permits.land.matching import Wanted, column_fields, usual_matches
-from permits.land.models import Layer, mapped
+from permits.land.models import Layer, features_in_use
 
 
 class DegreesField(forms.DecimalField):
@@ -108,7 +108,7 @@ class ColumnsForm(forms.Form):
         self.fields["mends"] = forms.BooleanField(
             label="Mend any outline that crosses itself", required=False
         )
-        if kind == Layer.Kind.PARCELS and mapped(kind).exists():
+        if kind == Layer.Kind.PARCELS and features_in_use(kind).exists():
             self.fields["smaller"] = forms.BooleanField(
                 label="It is meant to be much smaller than the file in use", required=False
             )

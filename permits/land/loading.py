@@ -16,8 +16,8 @@ from django.db import transaction
 from casework.addresses import normalize_address
 from casework.cases.fields import PARCEL
 from casework.cases.models import Document
+from casework.exceptions import Refused
 from casework.jobs.queue import Progress, background_job
-from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.words import counted
 from drawings.sandbox import run_in_sandbox

@@ -60,7 +60,7 @@ class Feature(models.Model):
         ]
 
 
-def mapped(kind: str) -> "models.QuerySet[Feature]":
+def features_in_use(kind: str) -> "models.QuerySet[Feature]":
     """Return the features of the layer of this kind that is in use."""
     return Feature.objects.filter(
         layer=models.Subquery(Layer.objects.filter(kind=kind, in_use=True).values("pk")[:1])

@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from casework.accounts.models import OFFICE, Role
-from casework.cases.kinds import PanelContext
 from maps.distances import FEET_A_DEGREE
-from permits.applications.models import Application
-from permits.land.lookup import parcels_of
 from permits.land.models import Feature, Layer, touching
 from permits.land.shapes import in_feet
 from standards.findings import listed
@@ -56,14 +52,3 @@ def advice(layers: list[Layer], parcels: list[Feature], data: dict[str, Any] | N
             if data is not None and not _plan_lists(data, layer.kind):
                 where += ", and the plan lists none"
             yield f"A mapped {one}{nearest.name and f' ({nearest.name})'} lies {where}."
-
-
-def nearby_panel(application: Application, roles: set[Role]) -> PanelContext:
-    """Return the office's panel of what is mapped near the site, if any layer but parcels is loaded."""
-    if not roles & set(OFFICE):
-        return None
-    layers = list(Layer.objects.filter(in_use=True).exclude(kind=Kind.PARCELS).order_by("id"))
-    if not layers:
-        return None
-    parcels, plan = list(parcels_of(application)), application.plan
-    return {"advice": list(advice(layers, parcels, plan.data if plan else None)) if parcels else []}

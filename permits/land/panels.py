@@ -3,10 +3,23 @@
 from casework.accounts.models import OFFICE, Role
 from casework.cases.kinds import PanelContext
 from permits.applications.models import Application
-from permits.land.acts.locations import places
+from permits.land.models import Layer
+from permits.land.nearby import advice
+from permits.land.queries import parcels_of, site_and_practice_locations
 
 
 def map_panel(application: Application, roles: set[Role]) -> PanelContext:
     if not (application.is_filed and roles & {Role.APPLICANT, *OFFICE}):
         return None
-    return {"places": places(application)}
+    return {"places": site_and_practice_locations(application)}
+
+
+def nearby_panel(application: Application, roles: set[Role]) -> PanelContext:
+    """Return the office's panel of what is mapped near the site, if any layer but parcels is loaded."""
+    if not roles & set(OFFICE):
+        return None
+    layers = list(Layer.objects.filter(in_use=True).exclude(kind=Layer.Kind.PARCELS).order_by("id"))
+    if not layers:
+        return None
+    parcels, plan = list(parcels_of(application)), application.plan
+    return {"advice": list(advice(layers, parcels, plan.data if plan else None)) if parcels else []}

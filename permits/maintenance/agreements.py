@@ -6,7 +6,7 @@ from datetime import date
 from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.models import Audience, Document
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met

@@ -4,9 +4,9 @@ from datetime import date
 
 from casework.acts.context import ActContext
 from casework.cases.conflicts_of_interest import note_conflict
+from casework.exceptions import refuse_if_before
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify, readdress
-from casework.pages import not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.models import permit_of
@@ -28,7 +28,7 @@ def hand_over(
     """Make someone responsible for maintenance from this day, and tell them and the earlier party. With
     `same_party`, only correct their details."""
     before = responsible_party(application, settle_on=permit_of(application).issued_on)
-    not_before(on, before.since, f"{before.name} became responsible", "on")
+    refuse_if_before(on, before.since, f"{before.name} became responsible", "on")
     party = application.responsibilities.create(
         kind=kind, **to._asdict(), since=before.since if same_party else on, passed_on=not same_party
     )

@@ -7,8 +7,8 @@ from casework.cases.page.view import case_page
 from permits.applications.models import LISTING, Application, State
 from permits.inspections.deadlines import corrective_action_duties, inspection_duties
 from permits.inspections.panels import inspections_panel
-from permits.land.deadlines import duty_to_look_into
-from permits.land.lookup import place_by_its_parcel
+from permits.land.acts.locations import place_by_its_parcel
+from permits.land.deadlines import parcel_change_duties
 from permits.maintenance.deadlines.follow_up import duty_to_inspect_reported_problem
 from permits.maintenance.deadlines.upkeep import recurring_duties
 from permits.maintenance.inventory.lines import update_inventory_lines
@@ -69,7 +69,7 @@ LISTING_KIND = CaseKind[Application](
     hooks=Hooks(
         followers=[place_by_its_parcel, update_inventory_lines],
         deadlines=[
-            duty_to_look_into,
+            parcel_change_duties,
             recurring_duties,
             inspection_duties,
             corrective_action_duties,

@@ -56,7 +56,7 @@ def reply_link(application: Application, matter: str, key: int) -> str:
 
 def read_reply_link(token: str) -> ReplyLink | None:
     """Return what a link's token opens, or None if it is mistyped or forged."""
-    typed = SHORT_LINK.fullmatch(codes.as_typed(token))
+    typed = SHORT_LINK.fullmatch(codes.normalize_code(token))
     if typed and constant_time_compare(typed[6], codes.signature(LINK_SALT, typed[1], 8)):
         pk, letter, key, holder = typed.group(2, 3, 4, 5)
         matter, holder_of = next(name for name in MATTERS if MATTERS[name] == letter), _holder_code

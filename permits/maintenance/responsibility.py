@@ -7,9 +7,9 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
 from casework.deadlines.models import Deadline
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee
 from casework.letters.outbox import notify, notify_parties, notify_staff
-from casework.pages import Refused
 from permits.applications.models import Application, Contact
 from permits.maintenance.agreements import current_agreement, signed_agreement
 from permits.maintenance.models import Agreement, Authority, Practice, Responsibility

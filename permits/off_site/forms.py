@@ -3,7 +3,7 @@
 from django import forms
 
 from casework.acts.forms import ActForm
-from casework.forms import AmountField, DayField, ProseField, radios, ticks
+from casework.forms import AmountField, DayField, ProseField, checkboxes, radios
 from casework.ledger.receipts import (
     PaymentTowardForm,
 )
@@ -58,7 +58,7 @@ class TreatmentForm(ActForm[Application]):
         Facility.objects.all(), empty_label="Choose", help_text="From the register under Office."
     )
     acres = AmountField("Acres of this site that it will serve", places=4, unit="acres")
-    standards = ticks(
+    standards = checkboxes(
         "Which standards does it meet for this site?",
         [(name, RULES[name].title) for name in OFF_SITE_STANDARDS],
     )
@@ -80,7 +80,7 @@ class TreatmentForm(ActForm[Application]):
 
 
 class SubmittalsForm(ActForm[Application]):
-    waived = ticks(
+    waived = checkboxes(
         "Documents that this applicant need not give",
         [(key, item.title) for key, item in ITEMS.items() if item.required],
         required=False,

@@ -15,13 +15,13 @@ from casework.cases.locks import lock_case
 from casework.cases.models import Document
 from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, background_job
 from casework.letters.issuing import print_pdf
 from casework.letters.outbox import notify_parties
 from casework.letters.pdf import qr_code
 from casework.localtime import today
-from casework.pages import Refused
 from casework.words import counted
 from drawings.frames import Box, Point
 from drawings.sandbox import run_in_sandbox

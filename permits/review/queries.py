@@ -3,7 +3,7 @@
 from django.db.models import Prefetch, Q, QuerySet
 
 from casework.accounts.models import OFFICE, Role
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.review.models import Comment, Reply

@@ -18,7 +18,7 @@ from casework.cases.models import Case
 from casework.cases.page.context import OpenActs
 from casework.cases.subjects import Subject
 from casework.cases.views import find_case
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.query_cache import query_cache
 from somerset.api import opening
 from somerset.api.answers import (

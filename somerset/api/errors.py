@@ -8,7 +8,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from casework.acts.forms import NeedsConfirmation, NoSuchItem
-from casework.pages import Refused
+from casework.exceptions import Refused
 from somerset.api.items import listed_items
 from standards.problems import PlanRefused
 

@@ -6,7 +6,7 @@ from django.db.models import Model
 from rest_framework import serializers
 
 from casework.acts.forms import ActForm, NoSuchItem, in_brief
-from casework.pages import Refused
+from casework.exceptions import Refused
 
 MOST_LISTED = 200
 UNUSED_ID = "0"

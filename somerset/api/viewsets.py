@@ -29,7 +29,7 @@ from casework.cases.models import (
 from casework.deadlines.models import Deadline
 from casework.documents.views import download
 from casework.letters.models import Letter
-from casework.mail.views import letter_file
+from casework.letters.views import letter_file
 from permits.applications.models import KIND
 from permits.inspections.models import uncorrected_inspections
 from permits.review.findings import findings_without_notes, reviewed_findings

@@ -26,7 +26,8 @@ from permits.applications.models import Application
 from permits.decisions.acts import decisions
 from permits.fees.acts.online import report_payment
 from permits.inspections.rounds import make_round, visits_due
-from permits.land.acts.locations import place_on_map, places
+from permits.land.acts.locations import place_on_map
+from permits.land.queries import site_and_practice_locations
 from permits.plans.acts.sheets import say_which_sheets
 from permits.plans.items import FileRole
 from permits.plans.papers import Paper
@@ -291,7 +292,7 @@ def _furnish_office(people: People) -> None:
     )
     for application in Application.objects.filter(permits__isnull=False).order_by("id"):
         lot = int(application.case.site.parcel_numbers[5:8])
-        for number, (practice, _) in enumerate(places(application)[1:], 1):
+        for number, (practice, _) in enumerate(site_and_practice_locations(application)[1:], 1):
             place_on_map(
                 application, people["inspector"], practice=practice, **place_in(lot, 0.3 * number, 0.75)
             )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.contrib.auth.hashers import make_password
 
 from casework.accounts.models import Role, User
-from casework.accounts.staff import confirm_address
+from casework.accounts.staff import mark_email_verified
 
 PASSWORD = "somerset-demo"
 
@@ -38,5 +38,5 @@ def make_people() -> dict[str, User]:
         users[person.handle] = User.objects.create(
             email=person.email, name=person.name, password=password, **office
         )
-        confirm_address(users[person.handle])
+        mark_email_verified(users[person.handle])
     return users

@@ -22,7 +22,7 @@ from casework.deadlines.models import office_calendar
 from casework.deadlines.reconciling import reconcile
 from casework.deadlines.sweep import catch_up, settle, sweep
 from casework.documents.uploads import store
-from casework.letters.outbox import in_silence
+from casework.letters.outbox import suppress_notices
 from casework.localtime import as_of, now
 from casework.village.models import OfficeChange, Village
 from casework.words import counted, day, money
@@ -243,7 +243,7 @@ def _enter_batch(waiting: deque[ImportItem], by: User | None, entered: Callable[
     stop_at = perf_counter() + TURN_S
     with as_of(now()):
         sweep(reminders=False)  # what has run out on a live case must not do so in silence
-        with in_silence():
+        with suppress_notices():
             while True:
                 if _is_still_new(item := waiting.popleft()):
                     _enter(item, by)

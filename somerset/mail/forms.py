@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from casework.forms import PastDayField, set_choices, ticks
+from casework.forms import PastDayField, checkboxes, set_choices
 from casework.words import day
 from somerset.mail.pieces import Piece
 
@@ -12,7 +12,7 @@ from somerset.mail.pieces import Piece
 class MailedForm(forms.Form):
     """Asks which envelopes of a printed stack were mailed, and each certified one's tracking number."""
 
-    pieces = ticks("Which went in the mail?", help_text="Clear any that you held back.")
+    pieces = checkboxes("Which went in the mail?", help_text="Clear any that you held back.")
     on = PastDayField("Day they were mailed")
 
     def __init__(self, stack: dict[str, Piece], **kwargs: Any) -> None:

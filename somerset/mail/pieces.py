@@ -14,10 +14,10 @@ from casework.cases.kinds import subject_of
 from casework.cases.models import Case, free_to_work
 from casework.deadlines.models import Deadline
 from casework.deadlines.reminders import to_pass_on
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee
 from casework.letters.models import Letter, OutboxMessage
 from casework.letters.outbox import has_mail_server
-from casework.pages import Refused
 from casework.words import day
 from enforcement.acts.service import record_service
 from enforcement.deadlines import SERVE

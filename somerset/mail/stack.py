@@ -12,10 +12,10 @@ from casework.accounts.models import User
 from casework.cases.models import Document
 from casework.documents.sheets import SheetSet
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.jobs.queue import Progress, background_job, with_progress
 from casework.letters.issuing import Addressee, pdf_of, print_pdf
 from casework.localtime import today
-from casework.pages import Refused
 from drawings.binding import bind, page_counts
 from drawings.sandbox import run_in_sandbox
 from somerset.mail.pieces import Piece, waiting_pieces

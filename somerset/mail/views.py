@@ -12,8 +12,9 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER, User
 from casework.cases.models import Document
 from casework.documents.views import download
+from casework.exceptions import Refused
 from casework.jobs.models import Job
-from casework.pages import Refused, bind, form_page
+from casework.pages import bind, form_page
 from casework.words import counted, day
 from somerset.mail.forms import MailedForm
 from somerset.mail.pieces import awaiting_receipts, waiting_pieces

@@ -4,13 +4,13 @@ from django import forms
 
 from casework.cases.fields import PARCEL
 from casework.forms import ProseField
-from permits.land.models import Layer, mapped
+from permits.land.models import Layer, features_in_use
 from somerset.title_letters.queries import cases_on
 
 
 def _county_listing(parcel: str) -> str:
     """Return a sentence on what the county's file says of a parcel, or nothing if no file is loaded."""
-    parcels = mapped(Layer.Kind.PARCELS)
+    parcels = features_in_use(Layer.Kind.PARCELS)
     if listing := parcels.filter(name=parcel).first():
         return f"The county lists it as {listing.address or 'having no address'}, owned by {listing.owner}. "
     return "The county's file does not have it. " if parcels.exists() else ""

@@ -12,9 +12,10 @@ from casework.accounts.models import COUNTER, User
 from casework.cases.models import Audience, Case
 from casework.documents.uploads import store
 from casework.documents.views import download
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee, print_pdf
 from casework.localtime import today
-from casework.pages import Refused, page_of
+from casework.pages import page_of
 from casework.village.settings import setting
 from somerset.models import TitleLetter
 from somerset.title_letters.forms import TitleLetterForm

@@ -15,9 +15,9 @@ from appeals.filing_days import last_day_to_file
 from appeals.meetings import record_papers
 from appeals.models import Appeal, Meeting, Member
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.letters.pdf import render_pdf
 from casework.localtime import now
-from casework.pages import Refused
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.demo.story import sample_file
 from tests.support import (

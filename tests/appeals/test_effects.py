@@ -8,8 +8,8 @@ from django.urls import reverse
 from appeals.acts import decisions
 from appeals.contested import Contested, find_source
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from permits.decisions.acts.decisions import issue_permit
 from permits.decisions.acts.paper import record_paper_decision
 from permits.review.findings import reviewed_findings

@@ -9,8 +9,8 @@ from appeals.acts import hearings, scheduling
 from appeals.filing_days import hours_before
 from appeals.meetings import record_papers
 from appeals.models import Procedure
+from casework.exceptions import Refused
 from casework.localtime import now, today
-from casework.pages import Refused
 from somerset.demo.dispute_story import AppealStory, seat_commission
 from tests.support import answers_on, owed, text_of
 

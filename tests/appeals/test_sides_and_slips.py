@@ -13,8 +13,8 @@ from appeals.meetings import record_papers
 from appeals.models import Procedure
 from appeals.packet import packet_of
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import now, today
-from casework.pages import Refused
 from permits.decisions.acts.paper import record_paper_decision
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.story import sample_file

@@ -5,7 +5,7 @@ import pytest
 from appeals.models import Appeal
 from casework.acts.wrapper import ACTS
 from casework.cases.kinds import KINDS
-from casework.pages import Refused
+from casework.exceptions import Refused
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
 
 GONE = {"withdraw_appeal": "appeal_withdrawn"}

@@ -11,7 +11,7 @@ from appeals.acts.linking import link_decision
 from appeals.contested import Contested
 from appeals.models import Appeal
 from casework.acts.forms import NeedsConfirmation
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.decisions.acts.decisions import disapprove
 from permits.review.acts.requests import send_revision
 from permits.review.findings import barring_points

@@ -9,9 +9,9 @@ from django.utils.html import strip_tags
 
 from appeals.acts import decisions, exhibits, extensions, filing
 from casework.cases.models import Case
+from casework.exceptions import Refused
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
-from casework.pages import Refused
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.story import sample_file
 from tests.support import mail_to, on_case, pages_of, squeeze

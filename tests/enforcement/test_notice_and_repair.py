@@ -7,8 +7,8 @@ import pytest
 
 from appeals.contested import find_source
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts import compliance, orders
 from enforcement.acts.violations import correct_violation
 from somerset.demo.dispute_story import ViolationStory

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts import compliance, costs, court, orders
 from enforcement.acts.bills import bill_costs
 from somerset.demo.dispute_story import ViolationStory

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts import costs
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee

@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts import compliance, court, orders
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee

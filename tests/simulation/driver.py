@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import as_of
-from casework.pages import Refused
 from tests.simulation import chance
 from tests.simulation.facts import expected, observed
 from tests.simulation.model import Case

@@ -10,9 +10,9 @@ from casework.cases.kinds import subject_of
 from casework.cases.models import Case, UndoRecord, WorkItem
 from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.letters.models import Letter
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.models import on_the_roll
 from permits.fees import ledger as fee
 from permits.guarantees.ledger import held

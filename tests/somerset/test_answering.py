@@ -12,10 +12,10 @@ from openpyxl import load_workbook
 
 from casework.acts.wrapper import ACTS
 from casework.cases.models import Case, ConflictOfInterest
+from casework.exceptions import Refused
 from casework.ledger.acts import record_refund, transfer_payment
 from casework.ledger.ledgers import all_ledgers
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts.payments import record_cost_payment
 from permits.fees.acts.payments import record_payment
 from permits.guarantees.models import GuaranteeEntry

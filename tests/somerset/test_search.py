@@ -4,7 +4,7 @@ import pytest
 
 from casework.cases.models import Case, ConflictOfInterest
 from casework.localtime import today
-from casework.spelling import findable, word_near
+from casework.spelling import as_search_text, word_near
 from permits.maintenance.acts.transfers import change_owner
 from tests.support import text_of
 
@@ -13,7 +13,7 @@ STORED = "O’Neil & Sons, L.L.C. 410 North Second Street Saint Croix Hendrickso
 
 @pytest.fixture
 def named(story):
-    Case.objects.update(search_text=findable(STORED))
+    Case.objects.update(search_text=as_search_text(STORED))
     return story.application.case
 
 

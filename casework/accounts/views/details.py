@@ -18,13 +18,14 @@ from django.urls import reverse
 from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from casework.accounts.forms import DetailsForm
 from casework.accounts.models import Role, User
-from casework.accounts.staff import confirm_address
+from casework.accounts.staff import mark_email_verified
 from casework.cases.kinds import subject_of
 from casework.cases.locks import lock_case
 from casework.cases.models import Case, ConflictOfInterest
 from casework.cases.status import refresh_status
+from casework.exceptions import Refused
 from casework.letters.outbox import notify, readdress
-from casework.pages import Refused, bind, form_page, page_of, search_words
+from casework.pages import bind, form_page, page_of, search_words
 from casework.village.models import OfficeChange, Village
 
 SALT, LINK_LIFETIME = "new e-mail address", timedelta(days=3)
@@ -119,7 +120,7 @@ def _change_email(user: User, email: str) -> None:
     old_email, user.email = user.email, email
     user.save(update_fields=["email"])
     EmailAddress.objects.filter(user=user).delete()
-    confirm_address(user)
+    mark_email_verified(user)
     # A new address frees nobody from a conflict of interest.
     for conflict in ConflictOfInterest.objects.filter(identifier=old_email.lower()):
         ConflictOfInterest.objects.get_or_create(

@@ -9,8 +9,8 @@ from casework.acts.wrapper import act
 from casework.cases.forms import JoinForm
 from casework.cases.models import Capacity
 from casework.cases.subjects import Subject
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_users
-from casework.pages import Refused
 from casework.words import same_name
 
 

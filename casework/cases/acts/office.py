@@ -10,10 +10,10 @@ from casework.cases.forms import AssignmentForm, DeliveryForm, NoteForm, PassOnF
 from casework.cases.models import Audience, Document
 from casework.cases.queries import stranded_messages
 from casework.cases.subjects import Subject
+from casework.exceptions import Refused
 from casework.letters.issuing import mark_informed
 from casework.letters.models import unsent_letters
 from casework.letters.outbox import notify_users
-from casework.pages import Refused
 from casework.words import counted, day
 
 

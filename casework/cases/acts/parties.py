@@ -12,8 +12,8 @@ from casework.acts.wrapper import act
 from casework.cases.forms import InvitationForm, InviteForm, PartyForm
 from casework.cases.models import Audience, Capacity, Event, Invitation, Party
 from casework.cases.subjects import Subject
+from casework.exceptions import Refused
 from casework.letters.outbox import notify
-from casework.pages import Refused
 
 LEAD = (Role.LEAD,)
 MOST_INVITATIONS_A_DAY = 20

@@ -15,7 +15,7 @@ from casework.cases.subjects import Subject
 from casework.contacts import without_contacts
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
-from casework.pages import Refused
+from casework.exceptions import Refused
 
 CHECK = duty(
     "check_public_text",

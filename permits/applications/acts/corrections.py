@@ -9,8 +9,8 @@ from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, readdress
-from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.acts.drafts import question_acres, save_contact, set_site
 from permits.applications.completeness import recompute_state

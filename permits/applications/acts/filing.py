@@ -7,9 +7,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import final
 from casework.acts.wrapper import act
 from casework.cases.record import next_number
+from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import has_email, notify_parties, notify_staff
-from casework.pages import Refused
 from casework.village.models import Village
 from casework.words import day, money
 from permits.applications.acts.drafts import APPLICANT, note_conflicts

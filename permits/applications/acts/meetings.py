@@ -10,9 +10,9 @@ from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, final, struck
 from casework.acts.wrapper import act
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
-from casework.pages import Refused
 from permits.applications.forms.meetings import MeetingHeldForm, MeetingRequestForm, MeetingScheduleForm
 from permits.applications.models import Application, Meeting
 

@@ -11,10 +11,11 @@ from casework.accounts.models import COUNTER, Role, license_identifier
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.addresses import at_address
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day, same_name
 from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
 from permits.applications.acts.filing import (
@@ -44,10 +45,9 @@ def question_twin_filing(ctx: ActContext, application: Application) -> None:
     """Ask the user to confirm a filing that looks like a duplicate. That is one for the same land, with the
     same applicant or title, that is still undecided or that arrived on the same day."""
     site = ctx.case.site
-    same_land = Q(case__site__parcels__in=site.parcels.all())
-    if site.address:
-        same_land |= Q(case__site__address__iexact=site.address)
     live = Q(state__in=PENDING) | Q(state__in=FILED, form_received_on=application.form_received_on)
+    at_its_address = at_address(Application.objects.filter(live), "case__site__address", site.address)
+    same_land = Q(case__site__parcels__in=site.parcels.all()) | Q(pk__in=at_its_address)
     for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
         same_applicant = same_name(twin.applicant_name, application.applicant_name)
         if same_applicant or same_name(twin.case.title, ctx.case.title):
@@ -192,7 +192,7 @@ def record_paper_withdrawal(
     ctx: ActContext, application: Application, *, received_on: date, evidence: Document, reason: str = ""
 ) -> None:
     """This ends the review. The fee is not refunded."""
-    not_before(received_on, application.form_received_on, "The application arrived", "received_on")
+    refuse_if_before(received_on, application.form_received_on, "The application arrived", "received_on")
     if application.state == State.DEEMED_APPROVED:
         void_if_before(ctx, application, received_on, "The applicant withdrew the application", "received_on")
     STATE_MACHINE.move(application, "withdraw")

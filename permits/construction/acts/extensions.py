@@ -7,9 +7,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
 from casework.append_only import duplicate
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.acts.drafts import copy_to_draft, latest_copy
 from permits.applications.models import Application
@@ -46,7 +46,7 @@ def request_extension(
     work until you have one."""
     permit, received_on = permit_of(application), ctx.received(received_on)
     check_extension_in_time(application, received_on)
-    not_before(received_on, permit.issued_on, "The permit was issued", "received_on")
+    refuse_if_before(received_on, permit.issued_on, "The permit was issued", "received_on")
     _check_extends_permit(application, until)
     permit.extensions.create(requested_on=received_on, asked_until=until, progress=progress)
     text = f"An extension through {day(until)} was requested.\n{progress}"

@@ -12,10 +12,10 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.localtime import now, today
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
@@ -78,7 +78,7 @@ def add_log_entry(
 ) -> None:
     """Inspect at least once a week, and within {after_rain} after {log_rain} of rain that causes runoff."""
     permit = permit_of(application)
-    not_before(on, permit.started_on, "Work started", "on")
+    refuse_if_before(on, permit.started_on, "Work started", "on")
     if permit.closed_on and on > permit.closed_on:
         raise Refused(
             f"This permit's log closed on {day(permit.closed_on)}. Enter that day or an earlier one.", "on"
@@ -123,7 +123,7 @@ def record_rain(
 ) -> None:
     """Rain of {log_rain} or more with runoff makes an inspection due within {after_rain}. The site's reading
     takes the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
-    not_before(on, permit_of(application).started_on, "Work started", "on")
+    refuse_if_before(on, permit_of(application).started_on, "Work started", "on")
     text = f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff."
     with guard_missed_entries(ctx, application, "the site's rain reading"):
         application.rains.create(ended_at=past_moment(on, at), inches=inches, runoff=runoff, by=ctx.by)
@@ -154,7 +154,7 @@ def declare_shutdown(
             f"A shutdown cannot excuse entries that were already due. Enter {day(earliest)} or later.",
             "first_day",
         )
-    not_before(last_day, first_day, "It starts", "last_day")
+    refuse_if_before(last_day, first_day, "It starts", "last_day")
     if last_day - first_day > LONGEST_SHUTDOWN:
         raise Refused("A winter shutdown lasts at most six months.", "last_day")
     objected_to = application.shutdowns.filter(objected_on__isnull=False, last_day__gte=first_day)

@@ -8,8 +8,8 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.deadlines.log import LOG_CITES, owed_entries

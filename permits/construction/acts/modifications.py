@@ -7,9 +7,9 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import AS_SENT, struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused
 from permits.applications.acts.drafts import APPLICANT
 from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.forms import RULINGS, ModificationRulingForm

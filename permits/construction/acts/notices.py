@@ -10,9 +10,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.models import office_calendar
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import counted, day
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
@@ -79,7 +79,7 @@ def notify_start(
             "change it. Send it a message.",
             "start_on",
         )
-    not_before(start_on, permit.issued_on, "The permit was issued", "start_on")
+    refuse_if_before(start_on, permit.issued_on, "The permit was issued", "start_on")
     if start_on > permit.valid_through:
         raise Refused(
             f"The permit is valid only through {day(permit.valid_through)}. Ask for an extension or a "
@@ -128,8 +128,8 @@ def notify_completion(
     """The Village needs this within {work_notice}; a later notice is taken, and flagged. The erosion log
     stops. Next come the as-built plans and the final inspection."""
     permit, received_on = permit_of(application), ctx.received(received_on)
-    not_before(completed_on, permit.started_on, "Work started", "completed_on")
-    not_before(received_on, completed_on, "The practices were finished", "received_on")
+    refuse_if_before(completed_on, permit.started_on, "Work started", "completed_on")
+    refuse_if_before(received_on, completed_on, "The practices were finished", "received_on")
     earlier_completion = permit.completed_on
     in_time = received_on <= office_calendar().last_day(completed_on, limits.WORK_NOTICE)
     late = "" if in_time else f"it came more than {limits.WORK_NOTICE} afterward"
@@ -187,7 +187,7 @@ def give_required_notice(
     received_on: date | None = None,
 ) -> None:
     """The Building Inspector is told, and may come to see the work."""
-    not_before(work_on, permit_of(application).issued_on, "The permit was issued", "work_on")
+    refuse_if_before(work_on, permit_of(application).issued_on, "The permit was issued", "work_on")
     notice.given_on, notice.work_on = ctx.received(received_on), work_on
     notice.save()
     text = f"Notice was given of work on {day(work_on)}: {notice.before.rstrip('.')}."

@@ -9,9 +9,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import DECISION_STANDS, struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import STATE_MACHINE

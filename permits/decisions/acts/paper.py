@@ -7,8 +7,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State

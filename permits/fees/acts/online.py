@@ -7,8 +7,8 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused
 from casework.village.models import Village
 from permits.applications.models import Application
 from permits.fees import ledger

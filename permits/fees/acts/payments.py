@@ -8,8 +8,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.record import next_number
+from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
-from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.completeness import missing_parts, recompute_state
 from permits.applications.models import Application

@@ -7,10 +7,10 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused, refuse_if_before
 from casework.ledger.receipts import refuse_to_lose_credit
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused, not_before
 from casework.words import money
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
@@ -46,7 +46,7 @@ def record_returned_check(
     for disapproval."""
     if payment.kind != LedgerEntry.Kind.CHECK:
         raise Refused("That payment was not by check.")
-    not_before(returned_on, payment.on, "The check was received", "returned_on")
+    refuse_if_before(returned_on, payment.on, "The check was received", "returned_on")
     _reverse(application, payment, LedgerEntry.Kind.RETURNED, returned_on)
     text = f"Check {payment.reference} was returned unpaid. {money(ledger.balance(application))} is owed."
     ctx.record(text, on=returned_on)

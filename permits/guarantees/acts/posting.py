@@ -8,8 +8,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters, write_notice
-from casework.pages import Refused, not_before
 from casework.words import counted, day, money
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
@@ -117,8 +117,8 @@ def post_guarantee(
         raise Refused("Enter an amount.", "construction")
     if kind == Instrument.Kind.LETTER_OF_CREDIT and not expires_on:
         raise Refused("Enter the day on which the letter of credit expires.", "expires_on")
-    not_before(expires_on or on, on, "It was posted", "expires_on")
-    not_before(on, application.form_received_on, "The application arrived", "on")
+    refuse_if_before(expires_on or on, on, "It was posted", "expires_on")
+    refuse_if_before(on, application.form_received_on, "The application arrived", "on")
     twins = application.instruments.filter(
         kind=kind,
         issuer__iexact=issuer,
@@ -178,7 +178,7 @@ def renew_instrument(
 ) -> None:
     """Use this too for a last day that was entered wrongly. If a new instrument takes its place, post that
     one and release this."""
-    not_before(expires_on, instrument.entries.earliest("on").on, "It was posted", "expires_on")
+    refuse_if_before(expires_on, instrument.entries.earliest("on").on, "It was posted", "expires_on")
     application.instruments.filter(pk=instrument.pk).update(expires_on=expires_on)
     ctx.attach(scan, f"Renewal: {instrument}", Audience.OFFICE)
     ctx.record(f"A guarantee is now good through {day(expires_on)}.\n{instrument}")

@@ -13,9 +13,9 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case
+from casework.exceptions import Refused
 from casework.ledger.acts import ledger_rows
 from casework.letters.issuing import write_notice
-from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
 from permits.guarantees.forms import NO_NOTICE, DrawForm, NoticeOfDefaultForm, ReleaseForm

@@ -8,9 +8,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
@@ -100,7 +100,7 @@ def close_correction(
     else:
         if due_on is None:
             raise Refused("Enter its new due date.", "due_on")
-        not_before(due_on, ctx.today, "You are checking it", "due_on")
+        refuse_if_before(due_on, ctx.today, "You are checking it", "due_on")
         action.due_on, action.reported_on = due_on, None
         ctx.record(f"A corrective action is still needed, by {day(due_on)}.\n{action}\n{note}")
         authority = authority_over(application)

@@ -11,9 +11,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.models import open_permit
@@ -67,11 +67,11 @@ def record_inspection(
     date. The result is public if the site has an application."""
     check_kind(application, kind, corrects, done_on)
     permit = application.permit
-    not_before(done_on, application.form_received_on, "The application arrived", "done_on")
+    refuse_if_before(done_on, application.form_received_on, "The application arrived", "done_on")
     if permit and kind == Inspection.Kind.MAINTENANCE:
-        not_before(done_on, permit.ended_on, "The permit ended", "done_on")
+        refuse_if_before(done_on, permit.ended_on, "The permit ended", "done_on")
     if permit and kind != Inspection.Kind.BEFORE_PERMIT:
-        not_before(done_on, permit.issued_on, "The permit was issued", "done_on")
+        refuse_if_before(done_on, permit.issued_on, "The permit was issued", "done_on")
     earlier = {action.text: action for action in corrects.corrective_actions.all()} if corrects else {}
     # The form has one date for all the others, so each keeps its own unless that date is changed.
     unmoved = earlier if corrects and correct_by == corrects.correct_by else {}

@@ -6,8 +6,8 @@ from casework.accounts.models import OFFICE, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused
 from permits.applications.models import Application, State
 from permits.inspections.forms.scheduling import (
     CancelInspectionForm,

@@ -7,9 +7,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import DECISION_STANDS, struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day, same_name, searchable
 from permits.applications.models import Application
 from permits.construction.models import open_permit, permit_of
@@ -64,7 +64,7 @@ def submit_as_built(
                 "license_number" if same_license else "engineer_name",
             )
     received_on = ctx.received(received_on)
-    not_before(received_on, permit_of(application).issued_on, "The permit was issued", "received_on")
+    refuse_if_before(received_on, permit_of(application).issued_on, "The permit was issued", "received_on")
     application.as_builts.create(
         document=document, engineer_name=engineer_name, license_number=license_number, received_on=received_on
     )

@@ -8,17 +8,9 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from permits.applications.models import Application
 from permits.land.forms import PlaceForm
-from permits.land.models import Location
+from permits.land.models import Layer, Location, features_in_use, touching
+from permits.land.queries import parcels_of
 from permits.maintenance.models import Practice
-
-
-def places(application: Application) -> list[tuple[Practice | None, Location | None]]:
-    """Return the site (as None) and each current practice, each with its location if it has one."""
-    placed = {location.practice_id: location for location in application.locations.all()}
-    return [
-        (None, placed.get(None)),
-        *((practice, placed.get(practice.pk)) for practice in application.current_practices),
-    ]
 
 
 @act(
@@ -46,3 +38,31 @@ def place_on_map(
     ctx.record(
         f"{practice or 'The site'} was placed on the map.\nLatitude {latitude}, longitude {longitude}."
     )
+
+
+ROUNDING_DEGREES = 1e-6  # a few inches, to which a place is rounded
+
+
+def _is_a_parcels_middle(place: Location) -> bool:
+    """Say whether a place is a parcel's middle to the inch, which no person's choice is."""
+    x, y = float(place.longitude), float(place.latitude)
+    parcels = features_in_use(Layer.Kind.PARCELS).filter(touching(x, y, x, y))
+    return parcels.filter(
+        longitude__range=(x - ROUNDING_DEGREES, x + ROUNDING_DEGREES),
+        latitude__range=(y - ROUNDING_DEGREES, y + ROUNDING_DEGREES),
+    ).exists()
+
+
+def place_by_its_parcel(ctx: ActContext, application: Application) -> None:
+    """Put a site at the middle of its largest parcel, until someone places it better.
+
+    If the parcel is corrected, the place follows."""
+    parcel = parcels_of(application).defer("shape").order_by("-acres").first() if ctx.actor else None
+    if not parcel:
+        return
+    middle = {name: round(Decimal(getattr(parcel, name)), 6) for name in ("latitude", "longitude")}
+    place = application.locations.filter(practice=None).first()
+    if place is None:
+        application.locations.create(**middle)
+    elif (place.latitude, place.longitude) != tuple(middle.values()) and _is_a_parcels_middle(place):
+        application.locations.filter(pk=place.pk).update(**middle)

@@ -17,8 +17,8 @@ from casework.exports import streamed
 from casework.pages import page_of, search_words
 from permits.applications.models import State
 from permits.applications.state_machine import BUILDING
-from permits.land.lookup import parcels_like
-from permits.land.models import Feature, Layer, Location, mapped, touching
+from permits.land.models import Feature, Layer, Location, features_in_use, touching
+from permits.land.queries import parcels_like
 
 MOST_FOUND, MOST_DRAWN = 10, 4000
 Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its properties
@@ -106,7 +106,7 @@ def _features_in_box(request: SignedInRequest) -> list[Feature]:
         return []
     asked = request.GET.get("layer", "")
     kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
-    return list(mapped(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
+    return list(features_in_use(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
 
 
 @allow(SIGNED_IN)

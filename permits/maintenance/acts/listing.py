@@ -11,11 +11,12 @@ from casework.accounts.models import OFFICE, User
 from casework.acts.context import ActContext
 from casework.acts.undo import corrected, struck
 from casework.acts.wrapper import act
+from casework.addresses import at_address
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Case, Document, Site
 from casework.cases.record import next_number
+from casework.exceptions import Refused
 from casework.letters.outbox import readdress
-from casework.pages import Refused
 from casework.village.models import Village
 from casework.words import same_name
 from permits.applications.models import LISTING, Application
@@ -79,7 +80,8 @@ def list_site(
     case.save()
     case.site.save()
     case.site.set_parcels(parcels)
-    twins = InventoryLine.objects.filter(name__iexact=name, place__iexact=case.site.place)
+    namesakes, place = InventoryLine.objects.filter(name__iexact=name), case.site.place
+    twins = at_address(namesakes, "place", place) if place else namesakes.filter(place="")
     ctx.question_twin(twins.exists(), "A practice with that name and place")
     usual_schedule = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
     practice = listing.practices.create(

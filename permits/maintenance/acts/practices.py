@@ -9,7 +9,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.words import counted
 from permits.applications.models import Application
 from permits.maintenance.agreements import check_may_change_agreement

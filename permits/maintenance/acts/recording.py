@@ -8,8 +8,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import GRANTED
@@ -200,7 +200,7 @@ def record_recording(
         agreement = recording.agreement or current_agreement(application)
         if agreement is None or agreement.signed_on is None:
             raise Refused("Record that the agreement is signed first.")
-        not_before(recorded_on, agreement.signed_on, "It was signed", "recorded_on")
+        refuse_if_before(recorded_on, agreement.signed_on, "It was signed", "recorded_on")
         prerequisites.meet(ctx, application, Prerequisite.Kind.AGREEMENT_RECORDED, recorded_on)
     instead = (
         f" This replaces the entry for document {recording.document_number}." if recording.recorded_on else ""

@@ -8,9 +8,9 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import Addressee
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused, not_before
 from casework.words import day
 from permits.applications.models import Application
 from permits.maintenance.acts.practices import agreement_page
@@ -47,7 +47,7 @@ def submit_maintenance_report(
     check_responsible(ctx, application)
     received_on = ctx.received(received_on)
     if permit := application.permit:
-        not_before(received_on, permit.ended_on, "The permit ended", "received_on")
+        refuse_if_before(received_on, permit.ended_on, "The permit ended", "received_on")
     twins = application.maintenance_reports.filter(received_on=received_on, maintenance=maintenance)
     ctx.question_twin(not ctx.by_party and twins.exists(), "That report")
     report = application.maintenance_reports.create(

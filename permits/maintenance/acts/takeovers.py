@@ -6,8 +6,8 @@ from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused
 from casework.letters.issuing import Addressee, write_notice
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.models import Application
 from permits.construction.models import Sale

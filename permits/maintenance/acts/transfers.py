@@ -13,9 +13,9 @@ from casework.acts.wrapper import Writes, act
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.fields import MOST_PARCELS, PARCEL
 from casework.cases.models import Audience, Capacity, Document, Parcel, Site
+from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused, not_before
 from casework.words import counted, day
 from permits.applications.models import Application, Contact
 from permits.construction.models import Sale, open_permit, permit_of
@@ -55,7 +55,7 @@ def change_permittee(
     """The permit passes with its conditions and dates. The old permittee and the people they invited lose
     access. The new one gets a letter, and by e-mail an invitation to the case."""
     permit, case = permit_of(application), ctx.case
-    not_before(on, permit.issued_on, "The permit was issued", "on")
+    refuse_if_before(on, permit.issued_on, "The permit was issued", "on")
     text = f"The permit passed from {application.applicant_name} to {name} on {day(on)}."
     notify_parties(case, "The permit has been transferred", f"{text} You can no longer open the case.")
     application.filed_by = application.filed_by or application.applicant_name
@@ -115,7 +115,7 @@ def change_owner(
     """The recorded agreement binds every later owner, and the new one gets a letter that says so. If you do
     not yet know who will maintain the practices, finding out joins the Building Inspector's work. To move
     an open permit to them, change the permittee too."""
-    not_before(on, application.form_received_on, "The application arrived", "on")
+    refuse_if_before(on, application.form_received_on, "The application arrived", "on")
     ctx.attach(evidence, "Change of owner")
     lot_id = int(lot) if lot else None
     if later := application.sales.filter(lot=lot_id, on__gt=on).last():

@@ -5,7 +5,7 @@ from django import forms
 from casework.accounts.models import Role, User
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
-from casework.forms import PastDayField, ProseField, ticks
+from casework.forms import PastDayField, ProseField, checkboxes
 from permits.applications.models import Application, Contact
 from permits.maintenance.agreements import (
     PROVISIONS,
@@ -72,7 +72,7 @@ class DraftAgreementForm(AgreementChangeForm):
 
 class CheckAgreementForm(ActForm[Application]):
     button = "Record the check"
-    has = ticks("Which of these does it have?", list(PROVISIONS.items()), required=False)
+    has = checkboxes("Which of these does it have?", list(PROVISIONS.items()), required=False)
     report_months = forms.IntegerField(label="Months between the owner's reports", min_value=1, max_value=60)
     inspection_months = forms.IntegerField(
         label="Months between the Village's inspections", min_value=1, max_value=120

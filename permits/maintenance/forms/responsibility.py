@@ -10,10 +10,10 @@ from casework.forms import (
     PastDayField,
     PhoneField,
     ProseField,
+    checkboxes,
     public,
     radios,
     set_choices,
-    ticks,
 )
 from casework.words import day
 from permits.applications.models import Application
@@ -64,7 +64,7 @@ TAKEOVERS = [
 
 class TakeoverFields(ActForm[Application]):
     takes_over = radios("Which practices does the buyer take over?", TAKEOVERS)
-    practices = ticks("The buyer's practices", required=False)
+    practices = checkboxes("The buyer's practices", required=False)
 
     def offer_practices(self, *, unknown: bool = False) -> None:
         """Offer the site's practices to tick. With `unknown`, "I do not know yet" is an answer too."""

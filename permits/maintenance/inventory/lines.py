@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from casework.acts.context import ActContext
-from casework.spelling import findable
+from casework.spelling import as_search_text
 from casework.village.models import Village
 from permits.applications.models import Application, Contact
 from permits.applications.state_machine import BUILDING
@@ -93,7 +93,7 @@ def _lines(application: Application) -> list[InventoryLine]:
             **shared,
         )
         named = [line.name, line.number, line.place, line.owner, line.responsible]
-        line.search_text = findable(" ".join([*named, *case_words, practice.get_kind_display()]))
+        line.search_text = as_search_text(" ".join([*named, *case_words, practice.get_kind_display()]))
         lines.append(line)
     return lines
 

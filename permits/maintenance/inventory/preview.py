@@ -11,8 +11,9 @@ from django import forms
 from django.db.models import QuerySet
 
 from casework.acts.forms import digest_of
+from casework.addresses import normalize_address
 from casework.cell_days import CellDay
-from casework.spelling import as_searched
+from casework.spelling import normalize_spelling
 from casework.words import counted
 from maps.distances import miles_from_the_village
 from permits.applications.models import State
@@ -96,7 +97,7 @@ def _form_data(row: InventoryRow, matches: Matches) -> dict[str, Any]:
         "year_built": _year_in(answers.get("year_built", "")),
         "condition": answers.get("condition", "").lower(),
         "design": "\n".join(filter(None, [answers.get("design"), *others])),
-        "is_the_villages": as_searched(answers.get("owner", "")) in THE_VILLAGE,
+        "is_the_villages": normalize_spelling(answers.get("owner", "")) in THE_VILLAGE,
     }
 
 
@@ -124,11 +125,11 @@ def _listing(row: InventoryRow, form: RowForm) -> Listing:
     values = {name: answer for name, answer in form.cleaned_data.items() if name != "once"}
     where = (
         values["parcels"]
-        or as_searched(values["address"])
+        or normalize_address(values["address"])
         or [f"{values[degrees]:.3f}" for degrees in ("latitude", "longitude")]
     )
     # The place is a part of the key, since two offices may each have an ID 1.
-    key = digest_of([values["own_id"] or as_searched(values["name"]), where])
+    key = digest_of([values["own_id"] or normalize_spelling(values["name"]), where])
     earlier = {name: values.pop(name) for name in HISTORY_FIELDS}
     return values | {"loaded_as": key, "outline": row.outline, "earlier": earlier}
 
@@ -141,7 +142,7 @@ def loaded_practices() -> QuerySet[Practice]:
 def _match_keys(label: str, address: str, latitude: Degrees, longitude: Degrees) -> list[tuple[str, str]]:
     """Pair a name or an ID with each way in which its place is known."""
     point = f"{float(latitude):.4f} {float(longitude):.4f}" if latitude and longitude else ""
-    return [(label, place) for place in (as_searched(address), point) if label and place]
+    return [(label, place) for place in (normalize_address(address), point) if label and place]
 
 
 def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
@@ -156,7 +157,7 @@ def _not_yet_listed(listings: Sequence[Listing]) -> list[Listing]:
     lines = InventoryLine.objects.values_list(
         "pk", "practice__own_id", "name", "place", "latitude", "longitude"
     )
-    for label, spelled in (("own_id", str.casefold), ("name", as_searched)):
+    for label, spelled in (("own_id", str.casefold), ("name", normalize_spelling)):
         listed, unmatched = defaultdict(list), []
         for pk, own_id, name, place, latitude, longitude in lines:
             spelling = spelled(own_id if label == "own_id" else name)

@@ -10,10 +10,11 @@ from casework.accounts.models import OFFICE, User
 from casework.acts.forms import digest_of
 from casework.cases.locks import lock_calendar
 from casework.cases.models import Document
+from casework.exceptions import Refused
 from casework.exports import csv_download
 from casework.jobs.queue import Progress, background_job, job_named, with_progress
-from casework.letters.outbox import in_silence
-from casework.pages import Refused, bind
+from casework.letters.outbox import suppress_notices
+from casework.pages import bind
 from casework.village.models import OfficeChange
 from casework.words import counted
 from drawings.sandbox import Unreadable
@@ -32,7 +33,7 @@ def _add_once(user: User, listing: Listing) -> bool:
     lock_calendar()  # there is no case to lock yet, and this lock comes before every other
     if loaded_practices().filter(loaded_as=listing["loaded_as"]).exists():
         return False
-    with in_silence():
+    with suppress_notices():
         open_listing(user, confirmed=True, **listing)
     return True
 

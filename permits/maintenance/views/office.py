@@ -11,10 +11,10 @@ from django.urls import reverse
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import COUNTER, OFFICE, User
 from casework.cases.models import free_to_work
+from casework.exceptions import Refused
 from casework.jobs.queue import Progress, background_job, job_named, with_progress
 from casework.letters.models import Letter
 from casework.localtime import today
-from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import counted

@@ -7,6 +7,7 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused, refuse_if_before
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import (
     issue_receipt,
@@ -16,7 +17,6 @@ from casework.ledger.receipts import (
 )
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused, not_before
 from casework.village.models import Village
 from casework.words import day, money, to_cents
 from permits.applications.models import KIND, Application
@@ -109,7 +109,7 @@ def record_charge_payment(
     ctx: ActContext, application: Application, *, amount: Decimal, on: date, reference: str, method: str = ""
 ) -> None:
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
-    not_before(on, application.form_received_on, "The application arrived", "on")
+    refuse_if_before(on, application.form_received_on, "The application arrived", "on")
     twins = application.charges.filter(kind=Charge.Kind.PAYMENT, amount=-amount, on=on, reversal=None)
     question_twin_payment(ctx, [twin.basis for twin in twins], amount, reference)
     basis = issue_receipt(ctx, "charge_receipt", "off-site costs", owed(application), amount, on, reference)

@@ -8,9 +8,9 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
-from casework.pages import Refused
 from casework.words import day, money
 from permits.applications.models import Application
 from permits.decisions import prerequisites

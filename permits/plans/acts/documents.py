@@ -12,7 +12,7 @@ from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
 from casework.documents.sheets import why_unreadable
 from casework.documents.uploads import UploadBatch
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.forms.documents import DocumentForm, FilesForm, RemoveDocumentForm
 from permits.plans.items import ITEMS, OTHER

@@ -7,7 +7,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import corrected
 from casework.acts.wrapper import act
 from casework.append_only import duplicate
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.approved_set import approval_of, current_set, plan_in_force
 from permits.plans.forms.file_corrections import OUT, ChooseSheetsForm, CorrectFilesForm

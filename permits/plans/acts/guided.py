@@ -3,7 +3,7 @@
 from casework.acts.context import ActContext
 from casework.acts.undo import WORKING_COPY
 from casework.acts.wrapper import act
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.forms.guided import PageForm, RemoveForm, SubjectForm
 from permits.plans.guided import editing

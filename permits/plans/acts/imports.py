@@ -8,7 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import WORKING_COPY, final, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.forms.headlines import HeadlineForm
 from permits.plans.forms.imports import PlanDataForm, RecordDataForm

@@ -11,7 +11,7 @@ from casework.acts.undo import WORKING_COPY, corrected, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
 from casework.documents.sheets import DocumentSheet
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.words import counted
 from drawings.frames import Point
 from drawings.stamping import box_at, may_cover_title_block

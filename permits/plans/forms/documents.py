@@ -7,7 +7,7 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.documents.sheets import why_unreadable
 from casework.documents.uploads import UploadField, UploadsField
-from casework.forms import set_choices, ticks
+from casework.forms import checkboxes, set_choices
 from permits.applications.models import Application
 from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
 from permits.plans.proposals import role_seen_in
@@ -26,7 +26,7 @@ class LicenseField(forms.CharField):
 class DocumentForm(ActForm[Application]):
     button = "Upload"
     document = UploadField("File")
-    items = ticks(
+    items = checkboxes(
         "What does this file contain?",
         [(key, item.title) for key, item in ITEMS.items() if key not in ON_PAPER_ONLY],
         help_text="Choose everything that it covers. One report can cover the whole plan.",

@@ -10,7 +10,7 @@ from django.urls import reverse
 from casework.acts.forms import ActForm, digest_of
 from casework.cases.models import Document
 from casework.documents.uploads import UploadField
-from casework.pages import Refused
+from casework.exceptions import Refused
 from drawings.sheets import MOST_SHEETS
 from permits.applications.models import Application
 from permits.plans.offers import files_in_view

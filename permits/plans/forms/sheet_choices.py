@@ -8,8 +8,8 @@ from django.forms.boundfield import BoundWidget
 
 from casework.acts.forms import ActForm
 from casework.documents.sheets import SheetSet, why_unreadable
-from casework.forms import set_choices, ticks
-from casework.pages import Refused
+from casework.exceptions import Refused
+from casework.forms import checkboxes, set_choices
 from permits.applications.models import Application
 from permits.plans.doubts import doubts_about
 from permits.plans.items import FileRole
@@ -22,8 +22,8 @@ from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 class SheetsForm(ActForm[Application]):
     """A form that shows the sheets to be stamped. With nothing ticked, they are stamped as shown."""
 
-    leave_out = ticks("Sheets to leave out of the approved set", required=False)
-    put_in = ticks("Replaced or left-out sheets to stamp all the same", required=False)
+    leave_out = checkboxes("Sheets to leave out of the approved set", required=False)
+    put_in = checkboxes("Replaced or left-out sheets to stamp all the same", required=False)
     sheets_shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def version_to_stamp(self) -> PlanVersion:

@@ -8,8 +8,8 @@ from django import forms
 from casework.acts.forms import ActForm, digest_of
 from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import UploadField
+from casework.exceptions import Refused
 from casework.forms import radios
-from casework.pages import Refused
 from drawings.comments import read_marks
 from drawings.comparing import matches
 from drawings.marks import Mark

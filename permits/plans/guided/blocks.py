@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 
 from casework.acts.forms import ActForm
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.plans.guided.fields import field_for
 from standards.plan import DESIGN_STORMS
 from standards.questions.base import Question, Table, When

@@ -7,8 +7,8 @@ from django.http import HttpResponse
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import Role, User
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import day

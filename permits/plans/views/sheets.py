@@ -90,7 +90,7 @@ def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @allow(PUBLIC)
 def approved_set_status(request: HttpRequest, code: str) -> HttpResponse:
-    approved = get_object_or_404(ApprovedSet, code=codes.as_typed(code))
+    approved = get_object_or_404(ApprovedSet, code=codes.normalize_code(code))
     application = approved.application
     approval = approval_of(application)
     context = {

@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role, User
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from permits.applications.models import Application

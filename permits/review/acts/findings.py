@@ -10,8 +10,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience
+from casework.exceptions import Refused
 from casework.letters.outbox import notify_staff
-from casework.pages import Refused
 from casework.words import counted
 from permits.applications.models import Application
 from permits.plans.versions import check_latest_version

@@ -5,8 +5,8 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience
+from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
-from casework.pages import Refused
 from permits.applications.models import Application
 from permits.plans.hydrology.report import report
 from permits.review import checklist

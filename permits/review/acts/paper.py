@@ -7,7 +7,7 @@ from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.words import day
 from permits.applications.completeness import PARTS, awaited_parts, recompute_state
 from permits.applications.models import Application

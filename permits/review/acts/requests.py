@@ -7,10 +7,10 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.undo import AS_SENT, struck
 from casework.acts.wrapper import Writes, act
+from casework.exceptions import Refused
 from casework.letters.issuing import is_the_latest, issue_letter, mark_informed, void_letters
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.pages import Refused
 from casework.words import day
 from permits.applications.acts.drafts import APPLICANT, note_engineers
 from permits.applications.completeness import recompute_state

@@ -6,7 +6,15 @@ from typing import Any
 from django import forms
 
 from casework.acts.forms import ActForm
-from casework.forms import PUBLIC_IN_A_DECISION, AmountField, ProseField, public, radios, set_choices, ticks
+from casework.forms import (
+    PUBLIC_IN_A_DECISION,
+    AmountField,
+    ProseField,
+    checkboxes,
+    public,
+    radios,
+    set_choices,
+)
 from permits.applications.models import Application
 from permits.decisions.models import unmet_prerequisites
 from permits.fees.ledger import owes_for_returned_check
@@ -82,7 +90,7 @@ class PointsForm(VersionForm):
     """The form of a letter that is built from the findings."""
 
     template = "permits/review/letter_form.html"
-    points = ticks("Findings to include", required=False)
+    points = checkboxes("Findings to include", required=False)
 
     def prepare(self) -> None:
         super().prepare()
@@ -102,7 +110,7 @@ class PointsForm(VersionForm):
 
 
 class AcceptForm(ActForm[Application]):
-    keys = ticks(
+    keys = checkboxes(
         "Findings",
         error_messages={"invalid_choice": "The findings changed while you were working. Look at them again."},
     )

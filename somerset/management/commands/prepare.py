@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from casework.accounts.first_account import first_account_link
+from casework.accounts.views.first_account import first_account_link
 from casework.letters.outbox import FOLDER
 from casework.village.models import Village
 from somerset.database_mode import claim_database, require_printing

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from casework.accounts.first_account import first_account_link
 from casework.accounts.models import User, license_identifier
+from casework.accounts.views.first_account import first_account_link
 from casework.letters.models import OutboxMessage
 from casework.mail.delivery import deliver
 from tests.support import submit, text_of

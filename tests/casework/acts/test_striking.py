@@ -11,8 +11,8 @@ from casework.acts.journal import watched
 from casework.acts.wrapper import ACTS
 from casework.acts.wrong_entries import strike_photograph
 from casework.cases.kinds import KINDS
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.models import Complaint, Violation
 from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper

@@ -15,10 +15,10 @@ from casework.cases.models import Document, Message
 from casework.documents.acts import lift_seal, seal_file, seal_message
 from casework.documents.photographs import photograph_data_url, store_photograph
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.letters.issuing import pdf_of
 from casework.letters.models import Letter, OutboxMessage, Seal
 from casework.letters.pdf import render_pdf
-from casework.pages import Refused
 from somerset.verification import faults
 from tests.pdfs import sample
 from tests.people import Person

@@ -18,9 +18,9 @@ from casework.documents.acts import lift_seal, seal_file
 from casework.documents.photographs import store_photograph
 from casework.documents.sheets import sheets_in
 from casework.documents.uploads import discard_unclaimed, store
+from casework.exceptions import Refused
 from casework.jobs.models import Job
 from casework.letters.models import Seal
-from casework.pages import Refused
 from permits.applications.acts.drafts import file_again
 from permits.applications.acts.filing import withdraw
 from permits.construction.acts.extensions import renew_permit

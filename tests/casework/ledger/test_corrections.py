@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 
 from casework.acts.forms import NeedsConfirmation
+from casework.exceptions import Refused
 from casework.ledger.acts import record_refund, transfer_payment
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts import compliance, costs, tax_roll
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.guarantees import take_from_guarantee

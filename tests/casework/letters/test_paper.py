@@ -16,12 +16,12 @@ from casework.cases.models import Document, Event
 from casework.deadlines.sweep import sweep
 from casework.documents.acts import seal_file
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.jobs.queue import run_jobs
 from casework.letters.acts import record_return, write_letter
 from casework.letters.models import Letter, OutboxMessage
 from casework.letters.pdf import render_pdf
 from casework.localtime import today
-from casework.pages import Refused
 from casework.words import day
 from enforcement.acts.compliance import record_reinspection
 from permits.applications.models import Application

@@ -6,7 +6,7 @@ import pytest
 
 from casework.deadlines.closures import add_closure, unconfirmed_years
 from casework.deadlines.models import Closure, office_calendar
-from casework.pages import Refused
+from casework.exceptions import Refused
 from tests.support import deadlines, fresh, mail_to, submit, text_of
 
 

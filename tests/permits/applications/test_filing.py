@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.acts import drafts, filing
 from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.forms.drafts import SiteForm

@@ -7,7 +7,7 @@ import pytest
 
 from casework.acts.forms import NeedsConfirmation
 from casework.deadlines.sweep import sweep
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.acts.corrections import correct_date
 from permits.applications.models import Application
 from permits.construction.acts import extensions

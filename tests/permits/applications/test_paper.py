@@ -7,9 +7,9 @@ import pytest
 
 from casework.acts.forms import NeedsConfirmation
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
-from casework.pages import Refused
 from permits.applications.acts.corrections import correct_date, correct_details
 from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal

@@ -17,8 +17,8 @@ from casework.deadlines.calendar import OfficeCalendar
 from casework.deadlines.closures import add_closure
 from casework.deadlines.models import Closure
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import as_of
-from casework.pages import Refused
 from permits.applications.acts.filing import file_application
 from permits.applications.models import Application
 from permits.decisions.acts.decisions import disapprove

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from casework.acts.wrapper import ACTS
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 

@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from casework.deadlines.sweep import sweep
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.acts.filing import file_application
 from permits.construction.acts import extensions, log, modifications, notices
 from permits.construction.acts.extensions import decide_extension, request_extension

@@ -5,8 +5,8 @@ from django.test import Client
 
 from appeals.models import Procedure
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from enforcement.acts.compliance import record_reinspection
 from permits.decisions.overruling import keep_appeal_conditions
 from permits.guarantees.acts.releases import release_guarantee

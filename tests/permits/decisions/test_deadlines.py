@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 
 from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.letters.models import OutboxMessage
-from casework.pages import Refused
 from casework.village.models import Village
 from permits.decisions.acts.decisions import (
     approve,

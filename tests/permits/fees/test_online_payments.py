@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from casework.village.models import Village
 from permits.fees import ledger
 from permits.fees.acts.online import reject_payment, report_payment

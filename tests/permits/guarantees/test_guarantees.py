@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from casework.acts.context import ActContext
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.letters.issuing import pdf_of
 from casework.localtime import today
-from casework.pages import Refused
 from permits.applications.acts.filing import file_application, withdraw
 from permits.construction.acts.extensions import renew_permit
 from permits.decisions.acts.decisions import disapprove, issue_permit, meet_prerequisite

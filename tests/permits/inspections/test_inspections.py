@@ -11,8 +11,8 @@ from PIL import Image
 
 from casework.accounts.models import User
 from casework.deadlines.sweep import sweep
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from permits.decisions.acts.decisions import issue_permit
 from permits.inspections.acts.corrective_actions import close_correction, report_correction
 from permits.inspections.acts.scheduling import request_inspection, schedule_inspection

@@ -11,7 +11,7 @@ from django.core.files.base import ContentFile
 
 from casework.jobs.queue import run_jobs
 from permits.land.acts.locations import place_on_map
-from permits.land.models import mapped
+from permits.land.models import features_in_use
 from permits.maintenance.acts.listing import correct_listing, open_listing
 from somerset.demo.land import feature, load, number_of, outline, parcel, within
 from tests.map_files import geojson, written
@@ -39,7 +39,7 @@ def test_each_format_gives_the_same_parcels_in_degrees(as_, tmp_path, name):
     said = upload(as_("clerk"), *written(tmp_path, name, [*LOTS, road]))
     assert "Loaded 6 parcels" in said
     assert "Left out: 1 row" in said
-    one = mapped("parcels").get(name=number_of(1))
+    one = features_in_use("parcels").get(name=number_of(1))
     assert (one.owner, one.address, one.acres) == ("SAMPLE OWNER 1", "102 SAMPLE AVE", 6)
     assert (one.west, one.south) == pytest.approx(within(1, 0, 0), abs=2e-5)
 
@@ -47,7 +47,7 @@ def test_each_format_gives_the_same_parcels_in_degrees(as_, tmp_path, name):
 def test_other_columns_can_be_matched_and_acres_are_measured(as_):
     features = [feature(outline(1), KEY="181-9001-00-000", WHO="Müller")]
     upload(as_("clerk"), "own.geojson", geojson(features), name="KEY", owner="WHO")
-    assert (mapped("parcels").get().owner, mapped("parcels").get().acres) == (
+    assert (features_in_use("parcels").get().owner, features_in_use("parcels").get().acres) == (
         "Müller",
         pytest.approx(6, abs=0.02),
     )
@@ -81,7 +81,7 @@ BOW_TIE = [feature([outline(1)[at] for at in (0, 2, 1, 3)], PARCELID="1819001000
 def test_a_bad_file_names_its_cause_and_changes_nothing(as_, people, tmp_path, make, cause):
     load(people["clerk"], "parcels", LOTS)
     assert cause in upload(as_("clerk"), *make(tmp_path))
-    assert mapped("parcels").count() == 6
+    assert features_in_use("parcels").count() == 6
 
 
 def test_a_crossed_outline_is_mended_on_request(as_):
@@ -134,7 +134,7 @@ def test_a_sites_place_follows_its_parcel_until_someone_places_it(people):
     load(clerk := people["clerk"], "parcels", LOTS)
     pond = open_listing(clerk, name="Mill pond", parcels=[number_of(1)])
     correct_listing(pond, clerk, title="Mill pond", parcels=[number_of(2)])
-    middle = mapped("parcels").get(name=number_of(2))
+    middle = features_in_use("parcels").get(name=number_of(2))
     assert float(pond.locations.get().longitude) == pytest.approx(middle.longitude, abs=1e-6)
     place_on_map(pond, clerk, latitude=Decimal("45.12"), longitude=Decimal("-92.67"))
     correct_listing(pond, clerk, title="Mill pond", parcels=[number_of(3)])
@@ -180,7 +180,7 @@ def test_part_of_a_file_is_questioned_and_a_parcel_that_is_back_needs_no_look(pe
     load(permitted.clerk, "parcels", LOTS)
     part = "part.geojson", geojson([parcel(4)])
     assert "It has 1 parcel, and the file in use has 6" in upload(as_("clerk"), *part)
-    assert mapped("parcels").count() == 6
+    assert features_in_use("parcels").count() == 6
     upload(as_("clerk"), *part, smaller="on")
     assert "change of parcel" in work_text(permitted.clerk)
     load(permitted.clerk, "parcels", [parcel(1, OWNERNME1=owner), *LOTS[2:]])

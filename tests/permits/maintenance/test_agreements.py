@@ -9,7 +9,7 @@ import pytest
 from django.urls import reverse
 
 from casework.cases.models import Parcel
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.acts.filing import withdraw
 from permits.applications.task_list import unfinished_tasks
 from permits.inspections.acts.scheduling import schedule_inspection

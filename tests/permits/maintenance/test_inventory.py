@@ -16,7 +16,7 @@ from openpyxl import Workbook
 from casework.acts.wrong_entries import strike_photograph
 from casework.cases.models import Case, Site
 from casework.deadlines.sweep import sweep
-from casework.pages import Refused
+from casework.exceptions import Refused
 from casework.village.models import Village
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.compliance import record_reinspection

@@ -7,8 +7,8 @@ import pytest
 from casework.deadlines.sweep import sweep
 from casework.documents.acts import lift_seal, seal_file
 from casework.documents.uploads import UploadBatch, store
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from drawings.names import from_title
 from permits.applications.acts.paper import record_arrival
 from permits.construction.acts.extensions import renew_permit

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
+from casework.exceptions import Refused
 from casework.jobs.queue import JOBS, LEASE, MOST_ATTEMPTS, BackgroundJob, run_jobs, run_long_jobs
-from casework.pages import Refused
 from permits.plans.hydrology import runs
 from permits.plans.models import Recomputation
 from permits.plans.versions import check_version

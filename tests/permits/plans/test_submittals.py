@@ -8,8 +8,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from casework.deadlines.sweep import sweep
 from casework.documents.uploads import store
+from casework.exceptions import Refused
 from casework.localtime import today
-from casework.pages import Refused
 from permits.applications.acts.paper import record_arrival
 from permits.applications.models import Application
 from permits.construction.acts.extensions import renew_permit

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
-from casework.pages import Refused
+from casework.exceptions import Refused
 from permits.applications.acts.drafts import save_applicant
 from permits.applications.acts.filing import withdraw
 from permits.decisions.acts.decisions import approve, disapprove

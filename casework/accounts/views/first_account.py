@@ -11,7 +11,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from casework.accounts.access import PUBLIC, allow
 from casework.accounts.forms import FirstAccountForm
 from casework.accounts.models import STAFF, Role, User
-from casework.accounts.staff import confirm_address, set_roles
+from casework.accounts.staff import mark_email_verified, set_roles
 from casework.pages import bind, form_page
 from casework.village.models import Village
 
@@ -43,7 +43,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
         user = set_roles(None, **form.cleaned_data)
         user.set_password(password)
         user.save()
-        confirm_address(user)
+        mark_email_verified(user)
         login(request, user)
         return redirect("village_details")
 
