@@ -7,8 +7,8 @@ function showWhatApplies() {
   for (const part of form.querySelectorAll("[data-when]")) {
     const [name, values] = JSON.parse(part.dataset.when);
     const controls = [...form.querySelectorAll(`[name="${name}"]`)];
-    const chosen = controls.filter((each) => !["radio", "checkbox"].includes(each.type) || each.checked);
-    part.hidden = !chosen.some((each) => values.includes(each.value.trim()));
+    const chosen = controls.filter((control) => !["radio", "checkbox"].includes(control.type) || control.checked);
+    part.hidden = !chosen.some((control) => values.includes(control.value.trim()));
     // A figure of another type of outlet or flow would be refused, so it is not sent. Other answers are harmless.
     if (name.endsWith("-type")) for (const control of part.querySelectorAll("input, select")) control.disabled = part.hidden;
   }
@@ -19,7 +19,7 @@ const usualBefore = new Map();
 
 function suggestCurveNumbers() {
   for (const cn of form.querySelectorAll("[name^=covers-][name$=-cn]")) {
-    const [cover, soil] = ["cover", "soil"].map((each) => form.elements[cn.name.replace(/cn$/, each)].value);
+    const [cover, soil] = ["cover", "soil"].map((suffix) => form.elements[cn.name.replace(/cn$/, suffix)].value);
     const [before, usual] = [usualBefore.get(cn.name), String(usualCn[`${cover} ${soil}`] ?? "")];
     if (before !== undefined && before !== usual && [before, ""].includes(cn.value)) cn.value = usual;
     usualBefore.set(cn.name, usual);

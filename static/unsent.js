@@ -60,11 +60,11 @@ export const beforeSigningOut = [
 
 document.querySelector("[data-signs-out]")?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const warnings = (await Promise.all(beforeSigningOut.map((each) => each.send()))).filter(Boolean);
+  const warnings = (await Promise.all(beforeSigningOut.map((store) => store.send()))).filter(Boolean);
   if (warnings.length && !confirm(`${warnings.join(" ")} Signing out erases it from this device. Sign out anyway?`)) return;
   const form = event.target;
   const answer = await fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).catch(() => null);
   if (answer?.type !== "opaqueredirect") return alert("The portal could not be reached, so you are still signed in. Nothing was erased.");
-  await Promise.all(beforeSigningOut.map((each) => each.clear()));
+  await Promise.all(beforeSigningOut.map((store) => store.clear()));
   location.assign("/");
 });

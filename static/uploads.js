@@ -55,7 +55,7 @@ async function sendEach(form, input) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  const input = [...form.querySelectorAll("[type=file]")].find((each) => each.files.length);
+  const input = [...form.querySelectorAll("[type=file]")].find((box) => box.files.length);
   if (!input) return;
   if (form.dataset.oneByOne) {
     event.preventDefault();

@@ -22,7 +22,8 @@ from casework.letters.outbox import notify_parties, notify_staff
     undo=struck(),
 )
 def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: Document) -> None:
-    """It joins the record, where whoever filed this case can read it, and goes in the Commission's packet."""
+    """It joins the record, where whoever filed this case can read it. If there is a hearing, it goes in the
+    Commission's packet."""
     title = f"Exhibit {ctx.case.events.filter(name='add_exhibit').count() + 1}: {description}"
     ctx.attach(document, title)
     ctx.record(f"{title}.")
@@ -42,8 +43,8 @@ def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: 
 def answer_appeal(
     ctx: ActContext, subject: Subject, *, appeal: Appeal, description: str, document: Document
 ) -> None:
-    """It joins this case's record and goes in the Commission's packet, and the other side may ask to see
-    it. You may also come to the hearing."""
+    """It joins this case's record, and the other side may ask to see it. If there is a hearing, it goes in
+    the Commission's packet, and you may come."""
     ctx.attach(document, title := f"For {appeal.case.number}: {description}")
     ctx.record(f"An exhibit was offered. {title}.")
     notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "An exhibit was offered", title)

@@ -13,6 +13,7 @@ from zipstream import ZIP_DEFLATED, ZipStream
 from casework.cases.models import Audience, Case
 from casework.letters.issuing import as_html, pdf_of, print_pdf
 
+INDEX_TEMPLATE = "casework/letters/record_and_index.html"
 Member = tuple[str, File]  # a name in the archive, and its content
 PIECE_BYTES = 2**20
 MOST_PRINTED = 150  # events and files together. Printing more would keep letters waiting, and takes memory
@@ -54,12 +55,12 @@ def case_members(
     if len(events) + len(files) > MOST_PRINTED or characters > MOST_PRINTED_TEXT:
         yield (
             f"{folder}/000 Record and index.html",
-            ContentFile(as_html("Record and index", "enforcement/letters/evidence.html", context).encode()),
+            ContentFile(as_html("Record and index", INDEX_TEMPLATE, context).encode()),
         )
         context = {"case": case, "too_long": {"events": len(events), "files": len(files)}}
     yield (
         f"{folder}/000 Record and index.pdf",
-        ContentFile(print_pdf("Record and index", "enforcement/letters/evidence.html", context)),
+        ContentFile(print_pdf("Record and index", INDEX_TEMPLATE, context)),
     )
 
 

@@ -97,7 +97,8 @@ def amend_permit(ctx: ActContext, application: Application) -> None:
     if permit is None or permit.renewed_on or permit.ended_on:
         return
     ctx.record(
-        "The permit was amended to carry what was decided on appeal or with a variance.", citation="15-8-8(e)"
+        "The permit was amended to carry what was decided on review, on appeal or with a variance.",
+        citation="15-8-8(e)",
     )
     issue_letter(
         ctx,
@@ -105,7 +106,8 @@ def amend_permit(ctx: ActContext, application: Application) -> None:
         "Amended storm water management permit",
         template="permits/decisions/letters/permit.html",
         announcement=(
-            "Your permit now states what was decided on appeal or with a variance. This amended permit takes "
+            "Your permit now states what was decided on review, on appeal or with a variance. "
+            "This amended permit takes "
             "the place of the one that you have. Its dates are unchanged."
         ),
         context={

@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 PREFIX = "15-8-"
 SHORT_CITATION = re.compile(
-    r"(?<![\w.])\d{1,2}(?:\(\w{1,2}\))+(?:[a-z]{1,2}\b(?:\.\d+)?)?|(?<=\()(?:[4-9]|1[0-4])(?=\))"
+    r"(?<![\w.])\d{1,2}(?:\(\w{1,2}\))+(?:[a-z]{1,2}\b(?:\.\d+)?)?|(?<= \()(?:[4-9]|1[0-4])(?=\))"
 )
 NOTES = {
     "Checklist": "The Village Engineer judges this, and the portal asks for that judgment.",

@@ -68,9 +68,9 @@ function restore(answers) {
 }
 
 async function start() {
-  const [own, isAStop] = [(await held()).filter((each) => each.url === url), back.startsWith("/rounds/")];
-  const unsent = own.filter((each) => each.state !== "sent");
-  const found = unsent.find((each) => `#${each.once}` === location.hash) ?? unsent.find((each) => each.state === "draft" || isAStop);
+  const [own, isAStop] = [(await held()).filter((kept) => kept.url === url), back.startsWith("/rounds/")];
+  const unsent = own.filter((kept) => kept.state !== "sent");
+  const found = unsent.find((kept) => `#${kept.once}` === location.hash) ?? unsent.find((kept) => kept.state === "draft" || isAStop);
   if (isAStop && !found && own.length) form.prepend(caution(SENT_BEFORE));
   const once = found?.once ?? newToken(); // a kept page bears the same token each time
   const typed = () => [...new FormData(form)].filter(([name, value]) => name !== "csrfmiddlewaretoken" && !isFile(value));

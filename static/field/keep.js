@@ -18,11 +18,11 @@ async function keep(url, cache, seen) {
   let needed = [];
   if (type.includes("html")) {
     const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-    needed = [...page.querySelectorAll("script[src], link[href], img[src]")].map((each) => each.getAttribute("src") ?? each.getAttribute("href"));
+    needed = [...page.querySelectorAll("script[src], link[href], img[src]")].map((element) => element.getAttribute("src") ?? element.getAttribute("href"));
   } else if (type.includes("javascript")) {
     needed = [...(await answer.text()).matchAll(SCRIPTS)].map(([, path]) => path);
   }
-  await Promise.all(needed.map((each) => keep(new URL(each, url).href, cache, seen)));
+  await Promise.all(needed.map((address) => keep(new URL(address, url).href, cache, seen)));
 }
 
 // A browser is far likelier to keep the storage of a site that is on the Home Screen. On an iPhone, that copy has storage of its own.
@@ -42,8 +42,8 @@ async function keepAll() {
   for (const link of links) link.href = link.dataset.fieldForm;
   localStorage.setItem("field work", user);
   const [cache, seen, here] = [await caches.open("field"), new Set(), location.origin + location.pathname];
-  const pages = [...links.map((each) => each.href), here];
-  const fonts = performance.getEntriesByType("resource").map((each) => each.name).filter((name) => name.endsWith(".woff2"));
+  const pages = [...links.map((anchor) => anchor.href), here];
+  const fonts = performance.getEntriesByType("resource").map((resource) => resource.name).filter((name) => name.endsWith(".woff2"));
   askToKeepStorage(); // not awaited, since a browser may first ask its user
   try {
     await navigator.serviceWorker.register(status.dataset.worker);
@@ -62,8 +62,8 @@ async function keepAll() {
 
 addEventListener("field-work", ({ detail: forms }) => {
   for (const link of links) {
-    const states = forms.filter((each) => each.url === link.dataset.fieldForm).map((each) => each.state);
-    const state = Object.keys(STATES).find((each) => states.includes(each));
+    const states = forms.filter((kept) => kept.url === link.dataset.fieldForm).map((kept) => kept.state);
+    const state = Object.keys(STATES).find((name) => states.includes(name));
     const tag = link.closest("li")?.querySelector("[data-awaited]");
     if (state && tag) tag.textContent = STATES[state];
   }

@@ -147,7 +147,7 @@ beforeSigningOut.push({
   async send() {
     await Promise.race([sendFieldWork(), new Promise((resolve) => setTimeout(resolve, RETRY_MS))]); // a weak signal may never answer
     const left = (await held()).filter(isOnlyHere);
-    return left.length ? `This has not reached the portal: ${left.map((each) => each.title).join("; ")}.` : "";
+    return left.length ? `This has not reached the portal: ${left.map((kept) => kept.title).join("; ")}.` : "";
   },
   clear: async () => Promise.all([forgetPages(), ...(await held()).map(drop)]),
 });

@@ -7,7 +7,7 @@ const holder = document.querySelector(".map");
 const box = document.getElementById("id_outline");
 const { map } = ground(holder);
 const shape = L.polygon([], { color: "#005ea2", interactive: false }).addTo(map);
-const corners = () => box.value.split("\n").map((line) => line.trim().split(/[,\s]+/).map(parseFloat)).filter((each) => each.length === 2 && each.every(Number.isFinite));
+const corners = () => box.value.split("\n").map((line) => line.trim().split(/[,\s]+/).map(parseFloat)).filter((corner) => corner.length === 2 && corner.every(Number.isFinite));
 
 const CROSSED = "The outline crosses itself. List its corners in turn around its edge.";
 const warning = Object.assign(document.createElement("p"), { className: "usa-error-message", role: "status" });

@@ -4,7 +4,7 @@ import { getJson, ground, make } from "./ground.js";
 
 const picker = document.getElementById("parcel-picker");
 const numbers = document.getElementById(picker.dataset.into);
-const [words, status, list, holder] = ["input", "[role=status]", "ul", ".map"].map((each) => picker.querySelector(each));
+const [words, status, list, holder] = ["input", "[role=status]", "ul", ".map"].map((selector) => picker.querySelector(selector));
 const { elements } = numbers.form;
 const picked = new Map();
 let [view, pickedAcres, timer] = [null, 0, null];
@@ -39,7 +39,7 @@ function pick(feature) {
   const { properties: parcel } = feature;
   list.replaceChildren();
   if (picked.has(parcel.number)) {
-    set(numbers, numbers.value.split(/\s*,\s*/).filter((each) => each !== parcel.number).join(", "));
+    set(numbers, numbers.value.split(/\s*,\s*/).filter((number) => number !== parcel.number).join(", "));
     return forgetUnlisted();
   }
   if (isListed(parcel.number)) return (status.textContent = `${parcel.number} is already listed.`);

@@ -16,13 +16,13 @@ function showOverlay() {
 for (const link of document.querySelectorAll("[data-nudge]")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    const [x, y] = numbers(link.dataset.nudge).map((each) => each * (event.shiftKey ? 10 : 1));
+    const [x, y] = numbers(link.dataset.nudge).map((step) => step * (event.shiftKey ? 10 : 1));
     [across, down] = [across + x, down + y];
     showOverlay();
   });
 }
 
-const maps = [overlay, ...sides].map((each) => each.map);
+const maps = [overlay, ...sides].map((view) => view.map);
 const startingZooms = new Map(maps.map((map) => [map, map.getZoom()]));
 let following = false;
 for (const map of maps) {

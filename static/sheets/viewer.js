@@ -32,7 +32,7 @@ let attached = null;
 
 const line = (shape, through, color) => L.polyline(outline(shape, through, unit).map(toMap), { color, interactive: false });
 const boxOf = ([left, top, right, bottom], style) => L.polygon(corners([[left, top], [right, bottom]]).map(toMap), { interactive: false, ...style });
-const asText = (through) => through.map((point) => point.map((each) => each.toFixed(2))).join(" ");
+const asText = (through) => through.map((point) => point.map((coordinate) => coordinate.toFixed(2))).join(" ");
 const say = (words) => (byId("says").textContent = words);
 
 const ratio = () => `1 in = ${+scale.toPrecision(4)} ft`;

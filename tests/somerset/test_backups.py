@@ -108,8 +108,11 @@ def test_the_released_database_changes_only_where_it_was_wrong_and_says_so(at, m
         return {
             *deadlines.values_list("case__number", "clock", "due_on", "owed_by"),
             *Letter.objects.filter(voided_on=None).values_list("case__number", "kind", "dated"),
-            *((each.case.number, "fee", ledger.balance(each)) for each in Application.objects.all()),
-            *((each.case.number, "costs", each.owed) for each in Violation.objects.all()),
+            *(
+                (application.case.number, "fee", ledger.balance(application))
+                for application in Application.objects.all()
+            ),
+            *((violation.case.number, "costs", violation.owed) for violation in Violation.objects.all()),
         }
 
     before = stored()

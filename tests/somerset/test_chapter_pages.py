@@ -6,7 +6,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from casework.letters.pdf import render_pdf
 from casework.templatetags.words import CITATION
-from somerset.chapter.paragraphs import Paragraph, paragraphs_under, table_rows, within
+from somerset.chapter.paragraphs import (
+    SHORT_CITATION,
+    Paragraph,
+    paragraphs,
+    paragraphs_under,
+    table_rows,
+    within,
+)
 from tests.support import ROOT, act_url, body_of, text_of
 
 
@@ -65,3 +72,14 @@ def test_html_in_the_manual_stays_text(db, client, monkeypatch):
     page = client.get("/chapter/").content.decode()
     assert "<h2>&lt;i&gt;Title&lt;/i&gt;</h2>" in page
     assert "&lt;b&gt;A&lt;/b&gt; &amp; &lt;br&gt;." in page
+
+
+def test_no_note_that_the_public_reads_names_a_source_file():
+    assert [paragraph.first for paragraph in paragraphs() if ".py" in paragraph.in_the_portal] == []
+
+
+def test_a_number_inside_another_citation_is_not_a_section():
+    assert SHORT_CITATION.findall("Wis. Stat. 990.001(4), (c)(5), the fee (12) and 8(c)(6)") == [
+        "12",
+        "8(c)(6)",
+    ]

@@ -48,7 +48,7 @@ def _terms_set_on_appeal(application: Application) -> list[str]:
     """Return the variances and conditions that bind a paper approval, whether or not its letter has them."""
     variances = determinations_in_force(application).filter(kind=DeterminationKind.VARIANCE)
     terms = [*map(str, variances), *conditions_set_on_appeal(application)]
-    return ["What was decided on appeal or with a variance applies too:", *terms] if terms else []
+    return ["What was decided on review, on appeal or with a variance applies too:", *terms] if terms else []
 
 
 @act(

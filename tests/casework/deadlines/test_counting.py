@@ -33,8 +33,8 @@ def calendars(draw):
     ):
         rules.append(Rule("Nth", month=month, weekday=weekday, nth=nth))
         holidays += [
-            each.date()
-            for each in rrule.rrule(
+            moment.date()
+            for moment in rrule.rrule(
                 rrule.YEARLY, bymonth=month, byweekday=rrule.weekday(weekday, nth), **YEARS
             )
         ]

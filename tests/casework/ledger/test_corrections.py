@@ -165,7 +165,10 @@ def test_a_payment_on_the_wrong_case_is_moved_with_its_day(story, new_draft, at)
         confirmed=True,
     )
     assert (fresh(story).state, fresh(right).complete_on) == ("incomplete", date(2027, 3, 1))
-    assert [len(live_letters(each.application.case, "payment_receipt")) for each in (story, right)] == [0, 1]
+    assert [len(live_letters(played.application.case, "payment_receipt")) for played in (story, right)] == [
+        0,
+        1,
+    ]
     strike(story.application, story.clerk, "transfer_payment")
     assert (fresh(story).complete_on, fresh(right).state) == (date(2027, 3, 1), "incomplete")
 
