@@ -106,9 +106,8 @@ def amend_permit(ctx: ActContext, application: Application) -> None:
         "Amended storm water management permit",
         template="permits/decisions/letters/permit.html",
         announcement=(
-            "Your permit now states what was decided on review, on appeal or with a variance. "
-            "This amended permit takes "
-            "the place of the one that you have. Its dates are unchanged."
+            "Your permit now states what was decided on review, on appeal or with a variance. This amended "
+            "permit takes the place of the one that you have. Its dates are unchanged."
         ),
         context={
             "decision": permit.decision,
