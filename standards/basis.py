@@ -47,7 +47,8 @@ def claim_key(claim: str, subject: str) -> tuple[str, str]:
 
 
 class _Outcome:
-    """What one cross-check said of one standard's subject, or of them all."""
+    """The result of one cross-check, for one subject of a standard (such as one pond) or for all its subjects
+    together."""
 
     def __init__(self) -> None:
         self.doubts: list[Finding] = []

@@ -29,7 +29,7 @@ from permits.maintenance.panels import maintenance_panel, practices_panel
 from permits.off_site.acts.charges import OFF_SITE_LEDGER
 from permits.off_site.models import owed
 from permits.off_site.panels import off_site_panel
-from permits.plans.views.sheets import approved_panel, files_panel
+from permits.plans.panels import approved_panel, files_panel
 from permits.review.panels import comments_panel, findings_panel, request_panel
 from standards.findings import figure
 

@@ -239,7 +239,8 @@ class Scale(models.Model):
 
 
 class SizeToCheck(models.Model):
-    """A file with places or scales from a release that mistook some sheets' sizes. It goes once they fit."""
+    """A file whose places or scales were stored by a release that mistook some sheets' sizes. The row is
+    deleted once they have been corrected."""
 
     document = models.OneToOneField(Document, models.CASCADE, related_name="+")
 

@@ -14,9 +14,9 @@ from permits.construction.deadlines.rulings import RULE_ON_MODIFICATION
 from permits.decisions.deadlines.review import decide_by
 from permits.plans.advice import advice
 from permits.plans.offers import offers_for
+from permits.plans.panels import files_panel
 from permits.plans.papers import unchecked_reports
 from permits.plans.versions import determinations_in_force
-from permits.plans.views.sheets import files_panel
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
 from permits.review.findings import (

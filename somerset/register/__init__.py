@@ -1,1 +1,2 @@
-"""The public register: what anyone may see without signing in."""
+"""What anyone may see without signing in. A permit's own public page is in
+`permits.construction.views.site`."""

@@ -1,42 +1,21 @@
 """A plan's current sheets, the approved set, and what its code opens."""
 
-from typing import Any
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from casework import codes
 from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
-from casework.accounts.models import OFFICE, Role
 from casework.cases.models import Document
 from casework.cases.page.context import OpenActs
 from casework.documents.sheets import READ_AT_ONCE, SheetSet
-from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
 from permits.plans.approved_set import approval_of, current_set, is_still_good, plan_in_force
 from permits.plans.models import ApprovedSet
+from permits.plans.panels import stamped_set
 from permits.plans.stamping import stamp_set
 from permits.plans.submittal import submittal_of
 from permits.plans.views.comparisons import comparison_with_the_last
-
-
-def _stamped_set(application: Application) -> ApprovedSet | None:
-    approved = current_set(application)
-    return approved if approved and approved.sources else None
-
-
-def approved_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    return {"approved": approved} if (approved := _stamped_set(application)) else None
-
-
-def files_panel(application: Application, roles: set[Role]) -> dict[str, Any] | None:
-    """Return the latest version's files, and what can be done with them."""
-    plan = application.plan
-    submittal = submittal_of(plan)
-    if plan is None or not (submittal.files or roles & set(OFFICE)):
-        return None
-    return {"plan": plan, "submittal": submittal, "comparison": comparison_with_the_last(plan)}
 
 
 @allow(SIGNED_IN)
@@ -68,7 +47,7 @@ def as_built(request: SignedInRequest, pk: int) -> HttpResponse:
 @allow(SIGNED_IN)
 def approved_set(request: SignedInRequest, pk: int) -> HttpResponse:
     application, roles = find_application(request, pk)
-    if (approved := _stamped_set(application)) is None:
+    if (approved := stamped_set(application)) is None:
         raise Http404
     job = None
     if approved.document is None:

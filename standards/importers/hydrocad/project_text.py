@@ -21,7 +21,8 @@ class Section:
         return [value for _, value in self.values.pop(key, [])]
 
     def text(self, key: str) -> str:
-        """Take a key's first value. A second stays, to be listed."""
+        """Remove and return a key's first value. Any other value is left, so that it is listed as not
+        read."""
         values = self.values.get(key)
         return values.pop(0)[1] if values else ""
 
