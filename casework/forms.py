@@ -203,7 +203,7 @@ class PhoneField(forms.CharField):
     def validate(self, value: str) -> None:
         super().validate(value)
         if value and not has_phone_number(value):
-            raise forms.ValidationError("Enter the number with its area code, such as 715-555-0100.")
+            raise forms.ValidationError("Enter all ten digits, area code first, such as 715-555-0100.")
 
 
 class LinesField(ProseField):

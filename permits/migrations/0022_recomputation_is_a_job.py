@@ -18,10 +18,20 @@ def queue_waiting_plans(apps, schema_editor):
         )
 
 
+def unqueue_waiting_plans(apps, schema_editor):
+    """Put each waiting job's inputs back on its recomputation, which would otherwise look finished."""
+    jobs = apps.get_model("jobs", "Job").objects.filter(name="recompute_plan")
+    for job in jobs.filter(try_at__isnull=False).iterator(1):
+        apps.get_model("permits", "Recomputation").objects.filter(digest=job.key).update(
+            inputs=job.arguments["inputs"], try_at=job.try_at, attempts=job.attempts, has_case=not job.gives_way
+        )
+    jobs.delete()
+
+
 class Migration(migrations.Migration):
     dependencies = [("jobs", "0003_job_gives_way"), ("permits", "0021_one_subject_model")]
     operations = [
-        migrations.RunPython(queue_waiting_plans, migrations.RunPython.noop),
+        migrations.RunPython(queue_waiting_plans, unqueue_waiting_plans),
         migrations.RemoveField("recomputation", "inputs"),
         migrations.RemoveField("recomputation", "try_at"),
         migrations.RemoveField("recomputation", "has_case"),

@@ -23,5 +23,5 @@ def test_a_telephone_number_is_kept_as_it_was_typed(typed):
     "typed", ["555-0100", "715-555-010", "555-0100 ext. 123", "715-555-01000", "none", "+"]
 )
 def test_a_telephone_number_that_cannot_be_dialed_is_refused(typed):
-    with pytest.raises(ValidationError, match="with its area code"):
+    with pytest.raises(ValidationError, match="area code"):
         PhoneField().clean(typed)

@@ -9,7 +9,7 @@ def of_case(related_name):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("cases", "0016_one_submittal")]
+    dependencies = [("cases", "0016_one_submittal"), ("contenttypes", "0002_remove_content_type_name")]  # which a rename updates
 
     operations = [
         # Each table keeps its name.

@@ -7,7 +7,7 @@ def link(to, on_delete=django.db.models.deletion.PROTECT):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("notices", "0006_seals_follow_their_source")]
+    dependencies = [("notices", "0006_seals_follow_their_source"), ("contenttypes", "0002_remove_content_type_name")]  # which a rename updates
 
     operations = [
         migrations.AlterModelTable("Notice", "notices_notice"),  # the table keeps its name

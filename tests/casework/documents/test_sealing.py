@@ -100,6 +100,9 @@ def test_a_sealed_file_is_the_clerks_alone_until_the_seal_is_lifted(story, state
         assert as_(who).get(f"/sealed/{seal.pk}/").status_code == 403
         assert as_(who).get(seal.original.get_absolute_url()).status_code == 404
     assert "A bank statement" not in page_html(as_("applicant"), application.case)
+    clerks_page = page_html(as_("clerk"), application.case)
+    assert f'href="/sealed/{seal.pk}/"' in clerks_page
+    assert f"/acts/lift_seal/{seal.pk}/" in clerks_page
     assert list(faults()) == []
     lift_seal(application, people["clerk"], seal=seal, reason="It was the wrong file.")
     assert SECRET in text_in_pdf(body_of(as_("applicant").get(url)))

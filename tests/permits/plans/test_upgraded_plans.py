@@ -66,18 +66,17 @@ def test_plans_that_waited_in_an_earlier_release_are_recomputed_in_their_turn(re
     monkeypatch.setattr(runs, "MOST_WORK_IN_A_REQUEST", 0)
     runs.recomputation_of(sample_plan({"subcatchments.0.tc_min": 33}), keep=False, has_case=False)
     version = ready.file().application.plan
-    anonymous, filed = waiting = list(runs.recompute_plan.jobs.order_by("id"))
-    runs.recompute_plan.jobs.delete()
+    anonymous, filed = list(runs.recompute_plan.jobs.order_by("id"))
 
     earlier = [("permits", "0021_one_subject_model"), ("jobs", "0002_try_unfinished_work_again")]
     try:
         rows = (
             MigrationExecutor(connection).migrate(earlier).apps.get_model("permits", "Recomputation").objects
         )
-        for job in waiting:
-            rows.filter(digest=job.key).update(
-                inputs=job.arguments["inputs"], try_at=job.try_at, has_case=not job.gives_way
-            )
+        assert list(rows.exclude(try_at=None).order_by("id").values_list("has_case", flat=True)) == [
+            False,
+            True,
+        ]
         rows.create(digest="finished", engine="3", results={})
     finally:
         call_command("migrate", verbosity=0)
