@@ -110,6 +110,17 @@ def void_deemed_approval(
     )
 
 
+def deem_approved_again(ctx: ActContext, application: Application) -> None:
+    """Have the review period run out anew, if the entry that has been struck voided a deemed approval.
+    Striking would otherwise bring its deadline back as one that has already had its effect."""
+    assert ctx.struck is not None
+    ran_out = [pk for pk, state in ctx.struck.closed.items() if state == Deadline.State.RAN_OUT]
+    for deadline in ctx.case.deadlines.filter(pk__in=ran_out, clock="deemed_approval"):
+        del ctx.struck.closed[str(deadline.pk)]
+        if application.decision is None:
+            void_letters(ctx, kind="deemed_approval")  # a new notice follows
+
+
 def refuse_if_late(application: Application, on: date, field: str) -> None:
     """Refuse a day that is after the last day to decide, when the deemed approval already stood."""
     if on > (last_day := missed_deadline(application).due_on):
