@@ -2,11 +2,14 @@
 
 from django.db.models import Q
 
+from casework.acts.context import ActContext
+from casework.acts.journal import Change
 from casework.append_only import duplicate
 from casework.cases.models import Audience
 from permits.applications.models import Application
 from permits.applications.state_machine import FILED
 from permits.maintenance.agreements import filed_text, signed_agreement
+from permits.maintenance.models import Agreement
 
 
 def conditions_set_on_appeal(application: Application) -> list[str]:
@@ -45,3 +48,12 @@ def carry_over(earlier: Application, renewal: Application) -> None:
             copy.document_number, copy.recorded_on = recording.document_number, recording.recorded_on
             copy.agreement = None if recording.easement else signed_agreement(renewal)
             copy.save()
+
+
+def put_away_copied_agreement(ctx: ActContext, renewal: Application) -> None:
+    """Hide from all but the office the file that `carry_over` copied for a permit that has been struck."""
+    assert ctx.struck is not None
+    changes = (Change(*stored) for stored in ctx.struck.changes)
+    made = (change.after for change in changes if change.model == Agreement._meta.label and not change.before)
+    copies = ctx.case.documents.filter(pk__in=[row["document_id"] for row in made if row])
+    copies.update(struck_on=ctx.today, audience=Audience.OFFICE)

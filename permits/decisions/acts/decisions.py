@@ -24,15 +24,17 @@ from permits.decisions.prerequisites import tell_if_ready_to_issue
 from permits.guarantees.ledger import shortfall
 from permits.guarantees.models import Guarantee
 from permits.maintenance.agreements import can_be_signed
-from permits.maintenance.renewal import conditions_set_on_appeal
+from permits.maintenance.renewal import conditions_set_on_appeal, put_away_copied_agreement
 from permits.plans.forms.sheet_choices import save_sheet_choices
-from permits.review.acts.comments import comments_for_a_letter
+from permits.review.acts.comments import comments_for_a_letter, files_of_unsent_comments
 from permits.review.findings import barring_points, chosen_points
 from permits.review.queries import unchanged_plan
 
 INSPECTOR = (Role.INSPECTOR,)
 UNTIL_SENT = struck(
     f"{A_DECISION} prerequisites required_notices comments comments__replies plan_documents",
+    also=files_of_unsent_comments,
+    then=put_away_copied_agreement,
     final_once_sent=DECISION_STANDS,
 )
 

@@ -19,7 +19,7 @@ from permits.decisions.models import Decision
 from permits.decisions.periods import version_on
 from permits.decisions.permit import A_DECISION, begin_permit, carry_over_progress
 from permits.decisions.queries import PAPER_DECISIONS, earliest_decision_day, possible_paper_decisions
-from permits.maintenance.renewal import conditions_set_on_appeal
+from permits.maintenance.renewal import conditions_set_on_appeal, put_away_copied_agreement
 from permits.plans.versions import determinations_in_force
 from standards.village import DeterminationKind
 
@@ -59,7 +59,7 @@ def _terms_set_on_appeal(application: Application) -> list[str]:
     form=PaperDecisionForm,
     place="more",
     tab="permit",
-    undo=struck(f"{A_DECISION} requests", corrected_by="correct_date"),
+    undo=struck(f"{A_DECISION} requests", then=put_away_copied_agreement, corrected_by="correct_date"),
 )
 def record_paper_decision(
     ctx: ActContext, application: Application, *, given: str, given_on: date, evidence: Document, text: str

@@ -7,9 +7,11 @@ from django.db.models import QuerySet
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
+from casework.acts.journal import Change
 from casework.acts.undo import WORKING_COPY, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Document
+from casework.exceptions import Refused
 from permits.applications.models import Application, State
 from permits.plans.versions import working_copy_page
 from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
@@ -37,6 +39,29 @@ def send_comments(ctx: ActContext, application: Application) -> list[Comment]:
     _send(ctx, comments.filter(sent_on=None))
     _send(ctx, Reply.objects.filter(comment__in=comments, from_applicant=False, sent_on=None))
     return [comment for comment in visible_comments(application, set()) if not comment.closed_on]
+
+
+def files_of_unsent_comments(application: Application, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the office's files that `send_comments` would show to the applicant."""
+    comments = application.comments.filter(sent_on=None)
+    replies = Reply.objects.filter(comment__application=application, from_applicant=False, sent_on=None)
+    files = [row.document_id for row in (*comments, *replies) if row.document_id]
+    return [Document.objects.filter(pk__in=files)]
+
+
+def refuse_if_sent_again(ctx: ActContext, application: Application) -> None:
+    """Refuse to strike the entry that released comments, if a later letter to the applicant lists them."""
+    assert ctx.struck is not None
+    written = {Change(*stored).model for stored in ctx.struck.changes}
+    later = ctx.case.events.not_struck().filter(
+        undo_record__gt=ctx.struck.pk,
+        name__in=("write_memorandum", "request_information", "disapprove"),
+        audience=Audience.RECORD,
+    )
+    if written & {Comment._meta.label, Reply._meta.label} and later.exists():
+        raise Refused(
+            "A later letter carries the comments that it released. If that is wrong too, strike it first."
+        )
 
 
 def marked_up_files(comments: list[Comment]) -> list[Document]:

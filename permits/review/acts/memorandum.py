@@ -10,7 +10,7 @@ from casework.letters.issuing import issue_letter
 from permits.applications.models import Application
 from permits.plans.hydrology.report import report
 from permits.review import checklist
-from permits.review.acts.comments import send_comments
+from permits.review.acts.comments import files_of_unsent_comments, refuse_if_sent_again, send_comments
 from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
 from permits.review.findings import claims_in_doubt, count_verdicts, reviewed_findings
 from permits.review.forms.findings import MemorandumForm
@@ -29,7 +29,12 @@ MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwis
     place="",
     tab="plan",
     then=review_page,
-    undo=struck(corrected_by="write_memorandum"),
+    undo=struck(
+        "comments comments__replies",
+        also=files_of_unsent_comments,
+        first=refuse_if_sent_again,
+        corrected_by="write_memorandum",
+    ),
 )
 def write_memorandum(
     ctx: ActContext, application: Application, *, version: int, notes: str = "", shared: bool = False

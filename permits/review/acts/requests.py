@@ -24,7 +24,12 @@ from permits.plans.submittal import working_submittal
 from permits.plans.versions import (
     freeze_working_copy,
 )
-from permits.review.acts.comments import comments_for_a_letter, send_answers
+from permits.review.acts.comments import (
+    comments_for_a_letter,
+    files_of_unsent_comments,
+    refuse_if_sent_again,
+    send_answers,
+)
 from permits.review.findings import chosen_points
 from permits.review.forms.requests import InformationRequestForm, SendWorkingCopyForm
 from permits.review.queries import unchanged_plan
@@ -40,7 +45,12 @@ REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
     cites=INFORMATION_CITATION,
     form=InformationRequestForm,
     tab="plan",
-    undo=struck("requests comments comments__replies", corrected_by="request_information"),
+    undo=struck(
+        "requests comments comments__replies",
+        also=files_of_unsent_comments,
+        first=refuse_if_sent_again,
+        corrected_by="request_information",
+    ),
     writes=Writes.LETTER,
 )
 def request_information(
