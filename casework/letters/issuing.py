@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import FileResponse
 from django.template.loader import render_to_string
 
@@ -238,6 +239,13 @@ def stamped_void(letter: Letter) -> bytes:
     return render_pdf(
         letter.html.replace("<body>", render_to_string("casework/letters/void.html", {"letter": letter}), 1)
     )
+
+
+def refused_letter_mail(subject: Subject, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the refused e-mails that `mark_informed` may clear, for an act's `undo`."""
+    mail = subject.case.outbox_messages
+    refused = mail.filter(informs=True, refused=True).exclude(letter=None)
+    return [mail.filter(pk__in=list(refused.values_list("pk", flat=True)))]
 
 
 def mark_informed(ctx: ActContext, letter: Letter, on: date, how: str) -> None:

@@ -3,11 +3,12 @@
 from datetime import date
 
 from casework.acts.context import ActContext
+from casework.acts.journal import Change
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.exceptions import refuse_if_before
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify, readdress
-from casework.words import day
+from casework.words import day, same_name
 from permits.applications.models import Application
 from permits.construction.models import permit_of
 from permits.inspections.models import open_actions
@@ -41,6 +42,21 @@ def hand_over(
     ctx.record(text, on=on)
     note_conflict(ctx.case, to.email, "the party responsible for maintenance", ctx.undo_record)
     write_duties_letter(ctx, application, party, text)
+
+
+def readdress_to_earlier_party(ctx: ActContext, application: Application) -> None:
+    """Send waiting mail back to the party's earlier e-mail address, if the entry that is being struck only
+    changed their details."""
+    assert ctx.struck is not None
+    changes = (Change(*stored) for stored in ctx.struck.changes)
+    made = max(change.pk for change in changes if change.model == Responsibility._meta.label)
+    wrong = application.responsibilities.get(pk=made)
+    earlier = application.responsibilities.filter(pk__lt=made).last()
+    if earlier is None or not wrong.email:
+        return
+    is_the_same = same_name(earlier.name, wrong.name) if application.is_listed else not wrong.passed_on
+    if is_the_same:
+        readdress(ctx.case, wrong.email, earlier.email)
 
 
 def write_duties_letter(ctx: ActContext, application: Application, party: Responsibility, lead: str) -> None:

@@ -11,7 +11,7 @@ from casework.cases.models import Audience, Document
 from casework.cases.queries import stranded_messages
 from casework.cases.subjects import Subject
 from casework.exceptions import Refused
-from casework.letters.issuing import mark_informed
+from casework.letters.issuing import mark_informed, refused_letter_mail
 from casework.letters.models import unsent_letters
 from casework.letters.outbox import notify_users
 from casework.words import counted, day
@@ -24,7 +24,7 @@ from casework.words import counted, day
     form=DeliveryForm,
     when=lambda subject: unsent_letters(subject.case),
     tab="letters",
-    undo=struck(),
+    undo=struck(also=refused_letter_mail),
 )
 def record_delivery(ctx: ActContext, subject: Subject, *, letters: list[str], how: str, on: date) -> None:
     """These letters have not gone by e-mail. Print them, send them, and record it here."""
@@ -41,7 +41,7 @@ def record_delivery(ctx: ActContext, subject: Subject, *, letters: list[str], ho
     form=PassOnForm,
     when=stranded_messages,
     tab="letters",
-    undo=struck("case__outbox_messages__stranded"),
+    undo=struck("case__outbox_messages__stranded case__outbox_messages__owed case__outbox_messages__refused"),
 )
 def pass_on_notices(
     ctx: ActContext, subject: Subject, *, notices: list[str], how: str, tracking: str = ""

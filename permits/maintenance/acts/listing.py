@@ -29,6 +29,7 @@ from permits.maintenance.forms.listing import (
     ResponsiblePartyForm,
 )
 from permits.maintenance.from_plan import DEVICE_CARE, POND_CARE
+from permits.maintenance.handing_over import readdress_to_earlier_party
 from permits.maintenance.models import Authority, InventoryLine, Practice, Responsibility
 from permits.maintenance.responsibility import (
     authority_over,
@@ -181,7 +182,7 @@ def describe_practice(
     by=OFFICE,
     form=ResponsiblePartyForm,
     place="",
-    undo=struck("responsibilities", corrected_by="name_responsible"),
+    undo=struck("responsibilities", first=readdress_to_earlier_party, corrected_by="name_responsible"),
 )
 def name_responsible(
     ctx: ActContext, listing: Application, *, kind: str, name: str, address: str, email: str = ""

@@ -15,7 +15,7 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.forms.responsibility import MaintenanceReportForm, PassResponsibilityForm
-from permits.maintenance.handing_over import hand_over
+from permits.maintenance.handing_over import hand_over, readdress_to_earlier_party
 from permits.maintenance.responsibility import check_responsible
 
 
@@ -79,7 +79,7 @@ def submit_maintenance_report(
     place="",
     tab="upkeep",
     then=agreement_page,
-    undo=struck("responsibilities", corrected_by="pass_responsibility"),
+    undo=struck("responsibilities", first=readdress_to_earlier_party, corrected_by="pass_responsibility"),
     writes=Writes.LETTER,
 )
 def pass_responsibility(

@@ -8,6 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
+from casework.letters.issuing import refused_letter_mail
 from casework.words import day
 from permits.applications.completeness import PARTS, awaited_parts, recompute_state
 from permits.applications.models import Application
@@ -73,6 +74,7 @@ def freeze_paper(
     tab="plan",
     undo=struck(
         f"{VERSION_WRITES} submittals requests",
+        also=refused_letter_mail,
         first=release_struck_version,
         corrected_by="correct_date correct_files",
     ),
