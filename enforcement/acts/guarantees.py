@@ -26,6 +26,7 @@ from enforcement.queries import (
     uncounted_draws,
 )
 from permits.applications.models import Application
+from permits.decisions.models import Prerequisite
 from permits.guarantees.acts.releases import draw
 from permits.guarantees.ledger import Debt, drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
@@ -64,7 +65,8 @@ def debts_on(application: Application) -> list[Debt]:
 def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """Return the guarantee entries that an act on the violation's costs may write, so that it can be
     struck."""
-    return [GuaranteeEntry.objects.filter(application__in=site_applications(violation))]
+    applications = site_applications(violation)
+    return [model.objects.filter(application__in=applications) for model in (GuaranteeEntry, Prerequisite)]
 
 
 @act(

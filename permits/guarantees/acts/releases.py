@@ -161,7 +161,7 @@ def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[Qu
     place="",
     tab="money",
     above=_cases_paid,
-    undo=struck("guarantee_entries", also=_their_costs),
+    undo=struck("guarantee_entries prerequisites", also=_their_costs),
     writes=Writes.LETTER,
 )
 def draw_on_guarantee(
