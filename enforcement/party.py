@@ -4,6 +4,7 @@ from django.contrib.auth.signals import user_logged_in
 from django.dispatch import receiver
 
 from casework.accounts.models import User
+from casework.acts.context import ActContext
 from enforcement.models import Violation
 
 
@@ -22,3 +23,12 @@ def let_party_in_at_sign_in(user: User, **_: object) -> None:
         worked_on = violation.case.letters.filter(kind="village_work", voided_on=None).exists()
         if worked_on or any(order.binds for order in violation.orders.all()):
             let_party_in(violation)
+
+
+def keep_party_in(ctx: ActContext, violation: Violation) -> None:
+    """Let the party in again after a strike, if an order, work or a finding of compliance still stands."""
+    assert ctx.struck is not None
+    struck = [event.data["letter"] for event in ctx.struck.events.all() if "letter" in event.data]
+    findings = ctx.case.letters.filter(kind="corrected", voided_on=None).exclude(pk__in=struck)
+    if violation.orders.exists() or violation.works.exists() or findings.exists():
+        let_party_in(violation)

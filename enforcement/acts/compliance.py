@@ -26,7 +26,7 @@ from enforcement.forms.violations import (
     RepairForm,
 )
 from enforcement.models import Order, Violation
-from enforcement.party import let_party_in
+from enforcement.party import keep_party_in, let_party_in
 from enforcement.queries import check_closing
 from enforcement.state_machine import VIOLATION
 from permits.decisions import prerequisites
@@ -81,7 +81,9 @@ def _entry_refused(ctx: ActContext, violation: Violation) -> str:
     form=ReinspectionForm,
     place="more",
     tab="orders",
-    undo=struck("state ended_on application__prerequisites", also=_photographs),
+    undo=struck(
+        "state ended_on application__prerequisites case__parties", also=_photographs, then=keep_party_in
+    ),
     writes=Writes.LETTER,
 )
 def record_reinspection(

@@ -13,7 +13,7 @@ from casework.words import day, money
 from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import Cost, Violation
-from enforcement.party import let_party_in
+from enforcement.party import keep_party_in, let_party_in
 
 
 @act(
@@ -24,7 +24,7 @@ from enforcement.party import let_party_in
     form=WorkForm,
     place="",
     tab="costs",
-    undo=struck("works case__parties", needed_by="add_cost"),
+    undo=struck("works case__parties", then=keep_party_in, needed_by="add_cost"),
     writes=Writes.LETTER,
 )
 def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, description: str) -> None:

@@ -20,11 +20,11 @@ from enforcement.forms.orders import (
     SuspensionForm,
 )
 from enforcement.models import Order, Violation
-from enforcement.party import let_party_in
+from enforcement.party import keep_party_in, let_party_in
 from permits.applications.models import Application
 from permits.decisions.overruling import set_restraints
 
-AN_ORDER = struck("orders case__parties", corrected_by="retract_order/{}")
+AN_ORDER = struck("orders case__parties", then=keep_party_in, corrected_by="retract_order/{}")
 
 
 def follow_orders(ctx: ActContext, application: Application) -> None:
@@ -93,7 +93,10 @@ def _issue(
     place=lambda violation: "more" if violation.orders.exists() else "next",
     tab="orders",
     undo=struck(
-        "orders case__parties", needed_by="suspend_permit revoke_permit", corrected_by="retract_order/{}"
+        "orders case__parties",
+        then=keep_party_in,
+        needed_by="suspend_permit revoke_permit",
+        corrected_by="retract_order/{}",
     ),
     writes=Writes.INSTRUMENT,
 )
