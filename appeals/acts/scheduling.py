@@ -1,6 +1,10 @@
 """Setting a hearing in time, and on enough notice."""
 
+from collections.abc import Mapping
 from datetime import date, time
+from typing import Any
+
+from django.db.models import QuerySet
 
 from appeals.forms.hearings import HearingForm, ServiceForm
 from appeals.models import SECRETARY, Appeal, Hearing, Meeting
@@ -8,6 +12,7 @@ from appeals.notifications import write_to_both_sides
 from appeals.queries import hearing_window
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
+from casework.acts.journal import Change
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
@@ -67,6 +72,23 @@ def call_hearing(
     )
 
 
+def _its_meeting(appeal: Appeal, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
+    """Return the meeting that is already called for that time, since `call_hearing` may change its place."""
+    meetings = Meeting.objects.filter(day=inputs.get("on"), at=inputs.get("at"))
+    return [Meeting.objects.filter(pk__in=list(meetings.values_list("pk", flat=True)))]
+
+
+def _refuse_if_new_place_is_known(ctx: ActContext, appeal: Appeal) -> None:
+    """Refuse to move a meeting back once the public, or another appeal's parties, have its new place."""
+    assert ctx.struck is not None
+    changes = (Change(*stored) for stored in ctx.struck.changes)
+    moved = [change.pk for change in changes if change.model == Meeting._meta.label]
+    for meeting in Meeting.objects.filter(pk__in=moved):
+        others = meeting.hearings.exclude(appeal=appeal).exclude(state=Hearing.State.MOVED)
+        if meeting.noticed_at or others.exists():
+            raise Refused("Others have since been told of the meeting's new place. Set the hearing again.")
+
+
 @act(
     "Set the hearing",
     on=Appeal,
@@ -75,7 +97,9 @@ def call_hearing(
     form=HearingForm,
     place=lambda appeal: "more" if appeal.hearing else "next",
     tab="hearing",
-    undo=struck("state hearings", corrected_by="set_hearing"),
+    undo=struck(
+        "state hearings", also=_its_meeting, first=_refuse_if_new_place_is_known, corrected_by="set_hearing"
+    ),
     writes=Writes.LETTER,
 )
 def set_hearing(
