@@ -4,22 +4,24 @@ Striking puts back only what is declared, so anything else would outlast the str
 
 import re
 import sys
-from contextvars import ContextVar
 from functools import cache
 from inspect import unwrap
 
 import pytest
 from django.apps import apps
 from django.db import connection
+from django.db.models import Max
 
 from casework.acts.journal import Change
-from casework.acts.wrapper import ACTS, Act
+from casework.acts.wrapper import Act
 from casework.cases.hooks import EVERY_KIND
-from casework.cases.kinds import KINDS
-from casework.cases.models import ConflictOfInterest
+from casework.cases.kinds import KINDS, subject_of
+from casework.cases.models import ConflictOfInterest, Document
 from casework.cases.status import refresh_status
 from casework.deadlines.reconciling import reconcile
-from casework.deadlines.sweep import catch_up, settle
+from casework.deadlines.sweep import _write_what_waited, catch_up, settle
+from casework.letters.issuing import void_letters
+from casework.letters.models import OutboxMessage
 
 WRITE = re.compile(r'(?:INSERT(?: OR IGNORE)? INTO|UPDATE|DELETE FROM) "(\w+)"')
 # What these write follows from the facts, and is worked out again once an entry is struck.
@@ -30,34 +32,46 @@ NEVER_PUT_BACK = {
     "cases.ChainEnd": "The chain only grows.",
     "cases.UndoRecord": "It is what striking reads.",
     "cases.CaseNumbers": "A number is never given twice.",
-    "cases.Document": "A file is put away for the office.",
-    "notices.Letter": "A letter is voided, and answered if it has gone out.",
+    "cases.IdempotencyKey": "A form is never taken twice.",
     "notices.Letter_enclosures": "They belong to their letter.",
-    "notices.OutboxMessage": "Mail cannot be called back.",
     "cases.Document_made_from": "They belong to their file.",
     "cases.Parcel": "A parcel's number says nothing until a site is tied to it.",
     "jobs.Job": "It only prepares what pages show.",
     "permits.Recomputation": "It only keeps the engine's results.",
     "appeals.Procedure": "Its one row is made, with the defaults, when it is first read.",
 }
+# An act may add these for good. What it changes in a row that was already there, it must declare.
+ADDED_FOR_GOOD = {
+    "cases.Document": "A file is put away for the office.",
+    "notices.Letter": "A letter is voided, and answered if it has gone out.",
+    "notices.OutboxMessage": "Mail cannot be called back.",
+    "appeals.Meeting": "A meeting is the Commission's, and outlasts any one hearing.",
+}
 # Striking one of these marks its whole case as struck, and takes nothing out.
 OPENING = ("receive_on_paper", "list_site", "open_violation", "file_appeal")
 # What else an act writes for good, and why.
 CHECKED_AGAIN = {"permits.PlanCheck": "Striking it checks the plan again."}
-MEETING = {"appeals.Meeting": "A meeting is the Commission's, and outlasts any one hearing."}
+FOLLOWS_THE_REQUESTS = {"permits.Application.state": "It is worked out again from the open requests."}
+READDRESSED = {"notices.OutboxMessage": "Striking it sends what still waits to the earlier address."}
+FILE_LABELS = dict.fromkeys(
+    ("cases.Document.title", "cases.Document.uploaded_by_id"), "Any act may label a file that it names."
+)
 LEFT_ON_PURPOSE = {
     "approve_off_site": CHECKED_AGAIN,
     "check_figure": CHECKED_AGAIN,
     "record_determination": CHECKED_AGAIN,
     "withdraw_determination": CHECKED_AGAIN,
-    "set_hearing": MEETING,
-    "record_hearing": MEETING,
+    "request_information": FOLLOWS_THE_REQUESTS,
+    "record_paper_answer": FOLLOWS_THE_REQUESTS,
+    "name_responsible": READDRESSED,
+    "pass_responsibility": READDRESSED,
+    "record_hearing": {"appeals.Meeting": "It can move only a meeting that has nothing to hear."},
+    "draft_agreement": {"cases.Document.case_id": "Staff cannot see, or strike, a draft that was not sent."},
     "change_permittee": dict.fromkeys(
-        ("permits.PlanDocument", "permits.Application.working_data"),
+        ("permits.PlanDocument", "permits.Application.working_data", "cases.Document.case_id"),
         "Its actor confirms that the old permittee's unsent changes are discarded for good.",
     ),
 }
-_journal = ContextVar("journal")
 
 
 @cache
@@ -69,12 +83,27 @@ def _deriving_code():
 def _is_deriving():
     frame = sys._getframe()
     while frame and frame.f_code not in _deriving_code():
+        if frame.f_code is _write_what_waited.__code__ and frame.f_back.f_code is unwrap(catch_up).__code__:
+            return False  # the act put this off with `ctx.afterward`, and it is still the act's own
         frame = frame.f_back
     return frame is not None
 
 
-def _rows(model):
-    return {row["pk"]: row for row in model._base_manager.order_by().values("pk", *_columns(model))}
+def _is_stopping_void_mail(model):
+    """Return whether `void_letters` is stopping a letter's e-mail, which nothing starts again."""
+    frame = sys._getframe() if model is OutboxMessage else None
+    while frame and frame.f_code is not void_letters.__code__:
+        frame = frame.f_back
+    return frame is not None
+
+
+def _is_an_upload(model, before):
+    """Return whether the row is a file that the act brings into the case, which striking puts away."""
+    return model is Document and before and (before["case_id"] is None or before["struck_on"])
+
+
+def _rows(rows):
+    return {row["pk"]: row for row in rows.order_by().values("pk", *_columns(rows.model))}
 
 
 def _columns(model):
@@ -87,15 +116,22 @@ class Writes:
 
     def __init__(self):
         self.models = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
-        self.rows = {}
+        self.rows, self.last_before = {}, {}
 
     def __call__(self, execute, sql, *arguments):
         model = self.models.get(match[1]) if (match := WRITE.match(sql)) else None
         if model is None or model._meta.label in NEVER_PUT_BACK or _is_deriving():
             return execute(sql, *arguments)
-        before = _rows(model)
+        rows = model._base_manager.all()
+        if model._meta.label in ADDED_FOR_GOOD:
+            if model not in self.last_before:
+                self.last_before[model] = rows.aggregate(last=Max("pk", default=0))["last"]
+            if sql.startswith("INSERT") or _is_stopping_void_mail(model):
+                return execute(sql, *arguments)
+            rows = rows.filter(pk__lte=self.last_before[model])
+        before = _rows(rows)
         result = execute(sql, *arguments)
-        after = _rows(model)
+        after = _rows(rows)
         for pk in before | after:
             if before.get(pk) != after.get(pk):
                 first, _ = self.rows.get((model, pk), (before.get(pk), None))
@@ -107,6 +143,8 @@ class Writes:
         declared = {change.key: change for change in changes}
         for (model, pk), (before, after) in self.rows.items():
             if model is ConflictOfInterest and after and undo_record.pk in after["named_in"]:
+                continue
+            if _is_an_upload(model, before):
                 continue
             if (owner := model._meta.auto_created) and (model._meta.label, pk) not in declared:
                 # A many-to-many link, which the journal keeps as a field of its owner.
@@ -126,42 +164,35 @@ class Writes:
                     yield f"{model._meta.label}.{column}".rstrip(".")
 
 
-def _is_left_on_purpose(act, subject, written):
+def _is_left_on_purpose(act, case, written):
     if act.name == "link_decision":  # which cannot be struck once its outcome has taken effect
-        return subject.changes_something
-    return any(f"{written}.".startswith(f"{left}.") for left in LEFT_ON_PURPOSE.get(act.name, ()))
+        return subject_of(case).changes_something
+    return any(
+        f"{written}.".startswith(f"{left}.") for left in (*FILE_LABELS, *LEFT_ON_PURPOSE.get(act.name, ()))
+    )
 
 
-def checked(act):
-    """Return the act's function, with a check of its writes around it."""
-    run = act.run
+def checked(perform):
+    """Return `Act._perform` with a check of its writes around it, so that the move of state before the act's
+    function, and what that puts off until afterward, are watched too."""
 
-    def run_and_check(ctx, subject, **inputs):
-        if ctx.name != act.name:  # another act calls it, and answers for what it writes
-            return run(ctx, subject, **inputs)
-        journal, writes = _journal.get(), Writes()
-        with connection.execute_wrapper(writes):
-            result = run(ctx, subject, **inputs)
-        changes = [*journal.changes(), *(Change(*change) for change in ctx.undo_record.changes)]
-        written = set(writes.not_among(changes, ctx.undo_record))
-        if undeclared := sorted(name for name in written if not _is_left_on_purpose(act, subject, name)):
+    def perform_and_check(act, case, *arguments):
+        if act.undo.writes is None or act.name in OPENING:
+            return perform(act, case, *arguments)
+        with connection.execute_wrapper(writes := Writes()):
+            result = perform(act, case, *arguments)
+        undo_record = case.undo_records.latest("pk")
+        changes = [Change(*stored) for stored in undo_record.changes]
+        written = set(writes.not_among(changes, undo_record))
+        if undeclared := sorted(name for name in written if not _is_left_on_purpose(act, case, name)):
             pytest.fail(f"{act.name} wrote what its undo does not declare: {', '.join(undeclared)}")
         return result
 
-    return run_and_check
+    return perform_and_check
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _check_what_acts_write():
-    make_journal = Act._journal
-
-    def keep_journal(act, subject, inputs):
-        _journal.set(journal := make_journal(act, subject, inputs))
-        return journal
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Act, "_journal", keep_journal)
-        for act in ACTS.values():
-            if act.undo.writes is not None and act.name not in OPENING:
-                patch.setitem(vars(act), "run", checked(act))
+        patch.setattr(Act, "_perform", checked(Act._perform))
         yield

@@ -14,10 +14,11 @@ from casework.accounts.models import User
 from casework.acts.journal import Change
 from casework.acts.undo import struck
 from casework.acts.wrong_entries import strike_entry
+from casework.cases.acts.office import add_note
 from casework.cases.migration_operations import rename_in_undo_records
 from casework.cases.models import UndoRecord
 from casework.cases.queries import stranded_messages
-from enforcement.acts.compliance import record_reinspection, report_compliance
+from enforcement.acts.compliance import close_violation, record_reinspection, report_compliance
 from enforcement.models import Complaint
 from permits.applications.acts.drafts import save_contact
 from permits.applications.models import Application
@@ -47,6 +48,26 @@ def test_an_undeclared_write_fails_the_test_that_makes_it(permitted, monkeypatch
     monkeypatch.setitem(vars(change_owner), "undo", struck("contacts lots practices responsibilities"))
     with pytest.raises(pytest.fail.Exception, match=r"change_owner wrote .*: permits\.Sale$"):
         sell(permitted)
+
+
+def test_so_does_an_undeclared_move_of_state(violated, monkeypatch):
+    monkeypatch.setitem(vars(close_violation), "undo", struck("ended_on"))
+    with pytest.raises(pytest.fail.Exception, match=r"enforcement\.Violation\.state$"):
+        close_violation(violated.violation, violated.inspector, reason="No violation.", confirmed=True)
+
+
+@pytest.mark.parametrize(
+    ("write", "named"),
+    [
+        (lambda case: case.letters.update(appealable=True), "notices.Letter.appealable"),
+        (lambda case: case.documents.update(audience="office"), "cases.Document.audience"),
+        (lambda case: case.outbox_messages.update(attempts=9), "notices.OutboxMessage.attempts"),
+    ],
+)
+def test_so_does_a_change_to_an_earlier_letter_file_or_mail_even_if_put_off(story, monkeypatch, write, named):
+    monkeypatch.setitem(vars(add_note), "run", lambda ctx, subject: ctx.afterward(lambda: write(ctx.case)))
+    with pytest.raises(pytest.fail.Exception, match=named):
+        add_note(story.application, story.clerk)
 
 
 def test_striking_a_wrong_owner_frees_the_member_of_staff_whom_it_named(permitted):
