@@ -89,7 +89,7 @@ def act_url(case: Case, name: str, item: object = "") -> str:
 
 @register.simple_tag
 def limit(name: str) -> str:
-    """Return one of the Chapter's limits in words, such as "90 business days"."""
+    """Return one of the Chapter's limits in words, with its unit."""
     return IN_WORDS[name]
 
 

@@ -12,6 +12,7 @@ from permits.construction.deadlines.rulings import (
 )
 from permits.decisions.deadlines.expiry import permit_clock
 from permits.decisions.deadlines.review import review_clocks
+from permits.decisions.deemed import deem_approved_again
 from permits.decisions.periods import submittals_of
 from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
@@ -85,6 +86,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         parcel_change_duties,
     ],
     after_striking=[
+        deem_approved_again,
         refuse_if_final_inspection_needed,
         notify_if_check_was_struck,
         refuse_if_guarantee_overdrawn,

@@ -5,6 +5,7 @@ from datetime import date
 
 from casework.accounts.models import OFFICE
 from casework.acts.context import ActContext
+from casework.acts.journal import Change
 from casework.cases.kinds import subject_of
 from casework.deadlines.models import Deadline
 from casework.exceptions import Refused
@@ -114,6 +115,8 @@ def deem_approved_again(ctx: ActContext, application: Application) -> None:
     """Have the review period run out anew, if the entry that has been struck voided a deemed approval.
     Striking would otherwise bring its deadline back as one that has already had its effect."""
     assert ctx.struck is not None
+    if any(Change(*stored).model == Decision._meta.label for stored in ctx.struck.changes):
+        return  # striking it has put the decision back
     ran_out = [pk for pk, state in ctx.struck.closed.items() if state == Deadline.State.RAN_OUT]
     for deadline in ctx.case.deadlines.filter(pk__in=ran_out, clock="deemed_approval"):
         del ctx.struck.closed[str(deadline.pk)]

@@ -28,7 +28,9 @@ def hand_over(
 ) -> None:
     """Make someone responsible for maintenance from this day, and tell them and the earlier party. With
     `same_party`, only correct their details."""
-    before = responsible_party(application, settle_on=permit_of(application).issued_on)
+    before = responsible_party(
+        application, settle_on=permit_of(application).issued_on, undo_record=ctx.undo_record
+    )
     refuse_if_before(on, before.since, f"{before.name} became responsible", "on")
     party = application.responsibilities.create(
         kind=kind, **to._asdict(), since=before.since if same_party else on, passed_on=not same_party

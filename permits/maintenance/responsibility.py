@@ -5,7 +5,9 @@ from datetime import date
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
+from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.kinds import subject_of
+from casework.cases.models import UndoRecord
 from casework.deadlines.models import Deadline
 from casework.exceptions import Refused
 from casework.letters.issuing import Addressee
@@ -47,7 +49,9 @@ def terms_of(application: Application) -> Agreement:
     return signed_agreement(application) or current_agreement(application) or Agreement()
 
 
-def responsible_party(application: Application, *, settle_on: date) -> Responsibility:
+def responsible_party(
+    application: Application, *, settle_on: date, undo_record: UndoRecord | None = None
+) -> Responsibility:
     """Return the party responsible for maintenance, creating the first as of `settle_on` if there is none.
     The first is whoever the agreement names, or else the plan's contact for maintenance, or else the
     permittee."""
@@ -58,6 +62,7 @@ def responsible_party(application: Application, *, settle_on: date) -> Responsib
     named = Addressee(contact.name, contact.address, contact.email) if contact else application.addressee
     if terms:
         named = Addressee(terms["party"], terms["party_address"], terms.get("party_email", ""))
+    note_conflict(application.case, named.email, "the party responsible for maintenance", undo_record)
     return application.responsibilities.create(**named._asdict(), since=settle_on)
 
 

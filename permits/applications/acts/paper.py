@@ -17,7 +17,7 @@ from casework.cases.models import Document
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.outbox import notify_staff
 from casework.words import day, same_name
-from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
+from permits.applications.acts.drafts import question_acres, set_site
 from permits.applications.acts.filing import (
     FILING_CITATION,
     end_by_withdrawal,
@@ -174,7 +174,6 @@ def record_arrival(
     add_papers(ctx, application, application.versions.earliest("number"), papers)
     ctx.record(f"The {PARTS[part]} arrived on {day(received_on)}.{listed_papers(papers)}", on=received_on)
     note_parts_arrived(ctx, application, papers, received_on)
-    note_conflicts(application)
     recompute_state(ctx, application)
 
 

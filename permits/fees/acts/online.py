@@ -11,7 +11,6 @@ from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.village.models import Village
 from permits.applications.models import Application
-from permits.decisions.deemed import deem_approved_again
 from permits.fees import ledger
 from permits.fees.acts.payments import FEE_CITATION, record_payment
 from permits.fees.forms import ConfirmPaymentForm, PaymentReportForm, RejectPaymentForm
@@ -61,7 +60,7 @@ def _settle(ctx: ActContext, application: Application, report: PaymentReport) ->
     form=ConfirmPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger payment_reports", then=deem_approved_again, corrected_by="transfer_payment"),
+    undo=struck("ledger payment_reports", corrected_by="transfer_payment"),
     writes=Writes.INSTRUMENT,
 )
 def confirm_payment(

@@ -14,7 +14,6 @@ from casework.words import day, money
 from permits.applications.completeness import missing_parts, recompute_state
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import decide_by
-from permits.decisions.deemed import deem_approved_again
 from permits.fees import ledger
 from permits.fees.forms import PaymentForm
 from permits.fees.ledger import describe_payment
@@ -104,7 +103,7 @@ def issue_receipt(
     when=lambda application: ledger.balance(application) > 0,
     place=lambda application: "more" if ledger.unsettled_reports(application) else "next",
     tab="money",
-    undo=struck("ledger", then=deem_approved_again, corrected_by="correct_payment/{} transfer_payment"),
+    undo=struck("ledger", corrected_by="correct_payment/{} transfer_payment"),
     writes=Writes.INSTRUMENT,
 )
 def record_payment(

@@ -14,7 +14,6 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import money
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
-from permits.decisions.deemed import deem_approved_again
 from permits.fees import ledger
 from permits.fees.acts.payments import FEE_CITATION, enter_payment, issue_receipt
 from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm, ReturnedCheckForm
@@ -38,7 +37,7 @@ def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date
     form=ReturnedCheckForm,
     place="",
     tab="money",
-    undo=struck("ledger", then=deem_approved_again),
+    undo=struck("ledger"),
 )
 def record_returned_check(
     ctx: ActContext, application: Application, *, payment: LedgerEntry, returned_on: date
@@ -77,7 +76,7 @@ def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, don
     form=CancelPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger", then=deem_approved_again),
+    undo=struck("ledger"),
 )
 def cancel_payment(ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str) -> None:
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
@@ -94,7 +93,7 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     form=CorrectPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger", then=deem_approved_again),
+    undo=struck("ledger"),
     writes=Writes.INSTRUMENT,
 )
 def correct_payment(

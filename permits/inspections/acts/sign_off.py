@@ -97,7 +97,7 @@ def give_final_notice(ctx: ActContext, application: Application) -> None:
     permit.ended_on = ctx.today
     permit.save(update_fields=["ended_on"])
     ctx.record(f"The practices passed final inspection, and the permit has ended.{lapsed}")
-    party = responsible_party(application, settle_on=ctx.today)
+    party = responsible_party(application, settle_on=ctx.today, undo_record=ctx.undo_record)
     body = "The practices passed final inspection. Release any guarantee for construction."
     notify_staff(ctx.case, [Role.INSPECTOR], "Permit ended", body)
     then = (

@@ -24,6 +24,7 @@ from permits.applications.acts.drafts import save_contact
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.maintenance.acts.transfers import change_owner, change_permittee
+from permits.maintenance.responsibility import responsible_party
 from somerset.demo.dispute_story import ViolationStory
 from somerset.demo.site_story import sample_photograph
 from somerset.demo.story import sample_file
@@ -183,3 +184,11 @@ def test_entries_that_the_released_portal_made_can_be_struck(at, monkeypatch):
     strike(complaint, clerk, "link_complaint")
     assert (complaint.about.count(), complaint.case.conflicts_of_interest.count()) == (0, 0)
     call_command("verify_record", stdout=io.StringIO())
+
+
+def test_they_stay_barred_once_a_struck_contact_has_become_the_responsible_party(permitted):
+    application = permitted.application
+    save_contact(application, permitted.applicant, part="maintainer", phone="715-555-0100", **STAFF_MEMBER)
+    assert responsible_party(application, settle_on=TODAY).email == permitted.engineer.email
+    strike(application, permitted.clerk, "save_contact")
+    assert is_barred(permitted)
