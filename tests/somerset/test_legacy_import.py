@@ -156,7 +156,11 @@ def test_the_command_previews_imports_and_exports(tmp_path):
     assert not Case.objects.exists()
     with pytest.raises(CommandError, match="cannot be read"):
         run("import_records", tmp_path / "none.csv")
-    run("import_records", DATA / "register.csv")
+    with pytest.raises(CommandError, match=r"(?s)Nothing was imported.*June 11, 2025.*--confirm-deemed"):
+        run("import_records", DATA / "register.csv")
+    assert not Case.objects.exists()
+    run("import_records", DATA / "register.csv", "--confirm-deemed")
+    assert "0 records imported" in run("import_records", DATA / "register.csv")  # nothing is left to confirm
     rows = list(csv.DictReader(io.StringIO(run("export_permits"))))
     assert [row["StatusCurrentMapped"] for row in rows] == [
         "Permit Finaled",

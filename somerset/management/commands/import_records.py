@@ -9,8 +9,13 @@ from django.core.management.base import BaseCommand, CommandError
 from casework.words import counted
 from somerset.database_mode import require_database
 from somerset.legacy_import.importer import import_file
-from somerset.legacy_import.preview import preview_of
+from somerset.legacy_import.preview import Preview
 from standards.problems import PlanRefused, open_or_refuse
+
+HOW_TO_CONFIRM = (
+    "If any was decided, withdrawn or asked for information, add that date to its row. If the list is right, "
+    "run the command again with --confirm-deemed."
+)
 
 
 class Command(BaseCommand):
@@ -24,21 +29,32 @@ class Command(BaseCommand):
         parser.add_argument(
             "--dry-run", action="store_true", help="list problems and deemed approvals, and save nothing"
         )
+        parser.add_argument(
+            "--confirm-deemed",
+            action="store_true",
+            help="import the file although some of its applications will be deemed approved",
+        )
 
-    def handle(self, *, file: Path, dry_run: bool, **options: Any) -> None:
+    def handle(self, *, file: Path, dry_run: bool, confirm_deemed: bool, **options: Any) -> None:
+        def accepted(preview: Preview) -> bool:
+            return not dry_run and (confirm_deemed or not preview.deemed)
+
         require_database()
         try:
             with open_or_refuse(Path(file)) as source:
-                preview = (
-                    preview_of(source) if dry_run else import_file(source, progress=self.show_progress)[0]
-                )
+                preview, done = import_file(source, accept=accepted, progress=self.show_progress)
         except PlanRefused as refusal:
             raise CommandError(str(refusal)) from None
-        for line in (*preview.notes, *preview.deemed):
+        unconfirmed = not (done or dry_run or preview.problems)
+        for line in preview.notes if unconfirmed else (*preview.notes, *preview.deemed):
             self.stdout.write(line)
         if preview.problems:
             lead = f"Nothing was imported. The file has {counted(len(preview.problems), 'problem')}:"
             raise CommandError("\n  ".join([lead, *map(str, preview.problems)]))
+        if unconfirmed:
+            deemed = counted(len(preview.deemed), "application")
+            lead = f"Nothing was imported, because {deemed} would be deemed approved:"
+            raise CommandError("\n  ".join([lead, *preview.deemed]) + f"\n{HOW_TO_CONFIRM}")
         self.stdout.write(
             f"{counted(len(preview.new), 'record')} {'would be ' * dry_run}imported. The portal already had "
             f"{preview.unchanged:,}."
