@@ -110,6 +110,10 @@ class ActContext:
         end.save()
         return event
 
+    def sum_up(self, text: str, on: date | None = None) -> None:
+        """Record the whole of an act that was recorded in parts. It is what the actor is told afterward."""
+        self.record(text, on=on, sums_up=True)
+
     def attach(
         self, document: Document | None, title: str = "", audience: Audience = Audience.RECORD
     ) -> None:

@@ -181,8 +181,9 @@ def act_page(
         except NeedsConfirmation as effects:
             form.ask_to_confirm(effects)
             raise
-        first = acted_on.events.filter(sequence__gt=before, actor=request.user).first()
-        messages.success(request, first.text.partition("\n")[0] if first else "Saved.")
+        recorded = acted_on.events.filter(sequence__gt=before, actor=request.user)
+        told = recorded.filter(data__has_key="sums_up").first() or recorded.first()
+        messages.success(request, told.text.partition("\n")[0] if told else "Saved.")
         if form.taken_in:
             messages.info(request, form.taken_in)
         return onward(acted_on)

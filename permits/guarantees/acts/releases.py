@@ -186,14 +186,17 @@ def draw_on_guarantee(
         kind=GuaranteeEntry.Kind.DRAW, reversal=None, on=on, portion=portion
     )
     ctx.question_twin(that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}")
+    left, parts = amount, 0
     for debt in unpaid_debts(application):
-        if part := min(amount, debt.owed):
-            amount -= part
+        if part := min(left, debt.owed):
+            left, parts = left - part, parts + 1
             paying = f"{reason}\nIt pays the Village's costs in {debt.case.number}."
             entry = draw(ctx, application, portion, part, on, paying, notice.dated, instrument, debt.case)
             debt.credit(ctx, entry, part)
-    if amount:
-        draw(ctx, application, portion, amount, on, reason, notice.dated, instrument)
+    if left:
+        draw(ctx, application, portion, left, on, reason, notice.dated, instrument)
+    if parts + bool(left) > 1:
+        ctx.sum_up(f"In all, {money(amount)} was drawn from the guarantee for {portion}.", on)
 
 
 def draw(
