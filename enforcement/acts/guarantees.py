@@ -82,6 +82,13 @@ def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[A
 def take_from_guarantee(ctx: ActContext, violation: Violation, *, afresh: bool = False) -> None:
     """As much as is owed is drawn: for a maintenance violation from that portion first, and otherwise from
     construction first. Whoever posted it gets a letter."""
+    owed, recorded = violation.owed, ctx.case.events.count()
+    _take(ctx, violation, afresh)
+    if ctx.case.events.count() > recorded + 1:
+        ctx.sum_up(f"In all, {money(owed - violation.owed)} was taken from the guarantee.")
+
+
+def _take(ctx: ActContext, violation: Violation, afresh: bool) -> None:
     for entry, left in ({} if afresh else uncounted_draws(violation)).items():
         if amount := min(violation.owed, left):
             credit_draw(ctx, violation, entry, amount)

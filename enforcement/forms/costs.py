@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from django import forms
 
-from casework.acts.forms import ActForm
+from casework.acts.forms import ActForm, AsShownForm
 from casework.documents.uploads import UploadField
 from casework.forms import AmountField, PastDayField, ProseField, radios
 from casework.ledger.receipts import PaymentTowardForm
@@ -12,7 +12,7 @@ from casework.localtime import today
 from casework.words import day, money
 from enforcement.letters import accounting
 from enforcement.models import Cost, TaxRollItem, Violation
-from enforcement.queries import check_guarantee_used, next_roll_year, uncounted_draws
+from enforcement.queries import check_guarantee_used, drawable_by_portion, next_roll_year, uncounted_draws
 
 
 class BillForm(ActForm[Violation]):
@@ -49,17 +49,31 @@ class CostForm(ActForm[Violation]):
     invoice = UploadField("Invoice or time sheet", required=False)
 
 
-class TakeFromGuaranteeForm(ActForm[Violation]):
+class TakeFromGuaranteeForm(AsShownForm[Violation]):
     afresh = forms.BooleanField(
         label="That paid for other work, so draw again for these costs", required=False
     )
 
+    def to_draw(self, *, afresh: bool = False) -> str:
+        """Return how much would be drawn, in words."""
+        counted = 0 if afresh else sum(uncounted_draws(self.subject).values())
+        held = sum(drawable_by_portion(self.subject).values(), Decimal(0))
+        return money(max(min(self.subject.owed - counted, held), Decimal(0)))
+
+    def shown(self) -> dict[str, str]:
+        return {"The amount": self.to_draw(), "The costs that are unpaid": money(self.subject.owed)}
+
     def prepare(self) -> None:
         draws = uncounted_draws(self.subject)
-        self.about = "\n".join(
+        lines = [
             f"{money(left)} was already drawn on the site's page on {day(entry.on)}, for: {entry.reason} It "
             "counts first."
             for entry, left in draws.items()
+        ]
+        otherwise = f", or {self.to_draw(afresh=True)} if you check the box below" if draws else ""
+        unpaid = f"The unpaid costs are {money(self.subject.owed)}."
+        self.about = "\n".join(
+            [unpaid, *lines, f"{self.to_draw()} will be taken from the guarantee{otherwise}."]
         )
         if not draws:
             del self.fields["afresh"]
