@@ -4,6 +4,7 @@ from datetime import date
 
 from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
+from casework.acts.striking import in_words
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
@@ -13,6 +14,22 @@ from casework.words import day
 from enforcement.deadlines import TEN_DAYS
 from enforcement.forms.orders import ServiceForm
 from enforcement.models import Order, Violation
+
+STEPS = {
+    "posted_on": "posted",
+    "served_on": "served",
+    "delivered_on": "delivered",
+    "attorney_copied_on": "copied to the Village Attorney",
+}
+NEEDING_SERVICE = ("suspend_permit", "revoke_permit", "record_work", "take_from_guarantee")
+
+
+def _question_unserving(ctx: ActContext, served_on: date) -> None:
+    """Have the actor confirm that an order was not served after all, and name what may rest on it."""
+    ctx.effects.append("It no longer counts as served, so no time to comply runs until it is.")
+    for name in NEEDING_SERVICE:
+        if later := ctx.case.events.of(name).filter(happened_on__gte=served_on).first():
+            ctx.effects.append(f"A later entry may rest on that service, and stays: {in_words(later)}")
 
 
 @act(
@@ -31,24 +48,32 @@ def record_service(
     *,
     order: Order,
     served_how: str = "",
-    tracking: str = "",
+    tracking: str | None = None,
     proof: Document | None = None,
     **days: date | None,
 ) -> None:
     """Enter what has been done so far, and come back for the rest. E-mail is never service. To correct a
-    date, enter it again."""
+    date, enter it again. To clear one, empty its box."""
     order = violation.orders.get(pk=order.pk)
-    ran_from = order.runs_from
+    ran_from, was_served = order.runs_from, bool(order.served_on)
+    cleared = [
+        f"{STEPS[field]} on {day(getattr(order, field))}"
+        for field, on in days.items()
+        if getattr(order, field) and not on
+    ]
     for field, on in days.items():
         if on:
             refuse_if_before(on, order.issued_on, "It was issued", field)
-            setattr(order, field, on)
+        setattr(order, field, on)
     if order.kind == Order.Kind.STOP_WORK and order.served_on:
         served_how = served_how or Order.Service.CERTIFIED
-    order.served_how, order.tracking = served_how or order.served_how, tracking or order.tracking
+    # A radio button cannot be emptied, so it goes with its day.
+    order.served_how = "" if was_served and not order.served_on else served_how or order.served_how
+    if tracking is not None:
+        order.tracking = tracking
     if order.served_on and not order.served_how:
         raise Refused("Choose how it was served.", "served_how")
-    if not any(days.values()) or (order.served_how and not order.served_on):
+    if not (cleared or any(days.values())) or (order.served_how and not order.served_on):
         raise Refused("Enter the day that it was served, or the day of another step.", "served_on")
     if order.kind == Order.Kind.STOP_WORK and order.served_how == Order.Service.HAND:
         raise Refused("A stop work order must go by certified mail, even if it is also handed over.")
@@ -58,8 +83,10 @@ def record_service(
         if not order.served_on:
             raise Refused("Enter the day it was mailed.", "served_on")
         refuse_if_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
-    if order.kind in Order.STOPPING and order.runs_from and order.runs_from != ran_from:
-        order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY
+    if order.kind in Order.STOPPING and order.runs_from != ran_from:
+        order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY if order.runs_from else None
+    if ran_from and not order.runs_from:
+        _question_unserving(ctx, ran_from)
     if (
         order.runs_from
         and order.runs_from != ran_from
@@ -71,11 +98,12 @@ def record_service(
             "Consider issuing a new one."
         )
     order.save()
-    steps = {
-        "posted": order.posted_on,
-        f"served {order.get_served_how_display().lower()} {order.tracking}".strip(): order.served_on,
-        "delivered": order.delivered_on,
-        "copied to the Village Attorney": order.attorney_copied_on,
-    }
+    how = f"served {order.get_served_how_display().lower()} {order.tracking}".strip()
+    steps = [
+        f"{words} on {day(getattr(order, field))}"
+        for field, words in (STEPS | {"served_on": how}).items()
+        if getattr(order, field)
+    ]
     ctx.attach(proof, f"Proof of service: {order}")
-    ctx.record(f"{order}: {'; '.join(f'{what} on {day(on)}' for what, on in steps.items() if on)}.")
+    text = f"{order}: {'; '.join(steps) or 'not yet served'}."
+    ctx.record(f"{text} Cleared, as entered in error: {'; '.join(cleared)}." if cleared else text)
