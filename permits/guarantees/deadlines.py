@@ -12,10 +12,17 @@ from casework.deadlines.models import Deadline
 from casework.deadlines.reconciling import Due, derives
 from casework.letters.outbox import notify, notify_staff
 from casework.localtime import today
-from casework.words import day
+from casework.words import day, money
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
-from permits.guarantees.ledger import held, is_releasable, required_guarantee, shortfall
+from permits.guarantees.ledger import (
+    ZERO,
+    held,
+    is_releasable,
+    required_guarantee,
+    shortfall,
+    unfounded_release,
+)
 from permits.guarantees.models import Portion
 
 
@@ -66,6 +73,15 @@ RELEASE_GUARANTEE = duty(
     reminders=(7,),
     target=True,
 )
+RESTORE_GUARANTEE = duty(
+    "restore_guarantee",
+    "See to a release that the record no longer supports",
+    "15-8-11(b)",
+    owed_by=Role.INSPECTOR,
+    act="post_guarantee",
+    days=7,
+    target=True,
+)
 
 
 def _short_by_lapse_since(application: Application) -> date | None:
@@ -78,7 +94,20 @@ def _short_by_lapse_since(application: Application) -> date | None:
     return max([lapsed.expires_on + DAY, *(change.happened_on for change in changes)])
 
 
-@derives(RENEW_INSTRUMENT, POST_GUARANTEE, RELEASE_GUARANTEE)
+def releases_to_see_to(application: Application) -> dict[str, str]:
+    """Return the task that names each release which the record no longer supports, by its portion."""
+    return {
+        portion: (
+            "The record no longer supports the release of "
+            f"{money(-sum((entry.amount for entry in release), ZERO))} for {portion} on "
+            f"{day(release[0].on)}. Enter what it rested on, reverse it, or have the money posted again"
+        )
+        for portion in Portion.values
+        if (release := unfounded_release(application, portion))
+    }
+
+
+@derives(RENEW_INSTRUMENT, POST_GUARANTEE, RELEASE_GUARANTEE, RESTORE_GUARANTEE)
 def guarantee_duties(application: Application) -> Iterator[Due]:
     if required_guarantee(application) is None:
         return
@@ -94,3 +123,5 @@ def guarantee_duties(application: Application) -> Iterator[Due]:
         if is_releasable(application, portion):
             title = f"Release what is no longer needed of the guarantee for {portion}"
             yield Due(RELEASE_GUARANTEE, "it could be released", key=portion, title=title)
+    for portion, title in releases_to_see_to(application).items():
+        yield Due(RESTORE_GUARANTEE, "the record changed", key=portion, title=title)
