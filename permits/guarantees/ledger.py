@@ -195,6 +195,26 @@ def is_releasable(application: Application, portion: str) -> bool:
     return has_served_its_purpose(application, portion) or (surplus and is_covered(application, portion))
 
 
+def unfounded_release(application: Application, portion: str) -> list[GuaranteeEntry]:
+    """Return the entries of the portion's last release, if the record no longer allows it (15-8-11(b)). What
+    it rested on may have been struck, corrected or overruled."""
+    standing = [
+        entry
+        for entry in _entries(application)
+        if entry.portion == portion and not (entry.reverses_id or hasattr(entry, "reversal"))
+    ]
+    releases = [entry for entry in standing if entry.kind == GuaranteeEntry.Kind.RELEASE]
+    # A later draw or lapse does not make a release wrong.
+    kept = _total(entry for entry in standing if entry.kind != GuaranteeEntry.Kind.DRAW)
+    if not releases or kept >= getattr(required_guarantee(application), portion):
+        return []
+    was_the_last = standing[-1] == releases[-1] and not _total(standing)
+    for_a_stage = portion == Portion.CONSTRUCTION and application.permit and not was_the_last
+    if for_a_stage or has_served_its_purpose(application, portion):
+        return []
+    return [entry for entry in releases if entry.sequence == releases[-1].sequence]
+
+
 class Debt(NamedTuple):
     """What the Village has spent on a site in one case, and has yet to recover."""
 
