@@ -1,6 +1,6 @@
 """What the office does to the whole inventory: its checklists and the year's reminders."""
 
-from contextlib import suppress
+import logging
 from dataclasses import replace
 from typing import Any
 
@@ -17,14 +17,20 @@ from casework.letters.models import Letter
 from casework.localtime import today
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
-from casework.words import counted
 from permits.applications.models import Application
 from permits.inspections.checklists import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
-from permits.maintenance.acts.reminders import REMINDER_KIND, awaits_reminder, remind_of_upkeep
+from permits.maintenance.acts.reminders import (
+    REMINDER_KIND,
+    has_address,
+    is_owed_reminder,
+    record_not_written,
+    remind_of_upkeep,
+)
 from permits.maintenance.forms.office import LISTS, ChecklistForm
 from permits.maintenance.models import InventoryLine, Practice
 
+log = logging.getLogger(__name__)
 FEW = 25  # up to this many are done while a person waits, and more in the background
 
 
@@ -36,20 +42,36 @@ def _to_remind(user: User) -> list[Application]:
     built = InventoryLine.objects.filter(is_built=True).exclude(responsible="").values("case")
     sites = Application.objects.filter(free_to_work(user, "case"), case__in=built)
     unreminded = sites.exclude(case__in=written_to).select_related("case").defer("working_data")
-    return [site for site in unreminded if awaits_reminder(site, today().year)]
+    return [site for site in unreminded if is_owed_reminder(site, today().year)]
+
+
+def _remind(application: Application, user: User) -> str:
+    """Write one site's reminder. Return why it could not be written, or nothing."""
+    try:
+        if not has_address(application):
+            return "No address is on record for whoever maintains it."
+        remind_of_upkeep(application, user, confirmed=True)
+    except Refused as refusal:  # someone else may have just written to them
+        return str(refusal) if is_owed_reminder(application, today().year) else ""
+    except Exception:
+        log.exception("The reminder for case %s could not be written.", application.case_id)
+        return "The portal met an error. If it does so again, tell whoever runs it."
+    return ""
 
 
 @background_job
-def send_reminders(progress: Progress, *, by: int) -> str:
-    user, sent = User.objects.get(pk=by), 0
-    for application in with_progress(_to_remind(user), progress):
-        with suppress(Refused):  # someone else has just written to them
-            remind_of_upkeep(application, user, confirmed=True)
-            sent += 1
-    return (
-        f"Reminders were written for {counted(sent, 'site')}. Any that cannot go by e-mail are in your work, "
-        "to mail."
-    )
+def send_reminders(progress: Progress, *, by: int) -> dict[str, Any]:
+    """Write the year's reminders. One that fails becomes a task, and does not stop the rest."""
+    user, missed = User.objects.get(pk=by), []
+    sites = _to_remind(user)
+    for application in with_progress(sites, progress):
+        if why := _remind(application, user):
+            missed.append({"case": application.case_id, "name": str(application.case), "why": why})
+            try:
+                record_not_written(application, why)
+            except Exception:
+                log.exception("Case %s could not be given its task.", application.case_id)
+    return {"written": len(sites) - len(missed), "missed": missed}
 
 
 @allow(*COUNTER)

@@ -8,6 +8,7 @@ from math import dist
 from random import Random
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.test import Client
 from django.urls import reverse
@@ -17,6 +18,7 @@ from casework.acts.wrong_entries import strike_photograph
 from casework.cases.models import Case, Site
 from casework.deadlines.sweep import sweep
 from casework.exceptions import Refused
+from casework.localtime import today
 from casework.village.models import Village
 from enforcement.acts.bills import bill_costs
 from enforcement.acts.compliance import record_reinspection
@@ -33,6 +35,7 @@ from permits.inspections.acts.corrective_actions import close_correction
 from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.checklists import ChecklistAnswer, checklist_for
 from permits.inspections.rounds import make_round
+from permits.maintenance.acts import reminders
 from permits.maintenance.acts.listing import correct_listing, open_listing, record_authority
 from permits.maintenance.acts.practices import save_practice
 from permits.maintenance.models import InventoryLine
@@ -41,7 +44,7 @@ from somerset.demo.land import feature, outline, place_in
 from somerset.demo.site_story import sample_photograph
 from somerset.reports.board import practice_counts
 from tests.map_files import geojson, written
-from tests.support import answers_on, body_of, letter_text, on_case, owed, strike, submit, text_of
+from tests.support import answers_on, body_of, letter_text, on_case, owed, strike, submit, text_of, work_text
 
 THREATS = ("15-8-10", "15-8-13", "15-8-8", "tax roll", "you must", "forfeiture", "warrant")
 
@@ -290,6 +293,35 @@ def test_one_action_sends_the_years_reminders_once(pond, people, as_):
     submit(as_("clerk"), "/ponds/reminders/")
     assert pond.case.letters.count() == 1
     assert "This is a request" in letter_text(pond.case, "upkeep_reminder")
+
+
+@pytest.mark.parametrize("trouble", [RuntimeError("Broken."), PermissionDenied(), Refused("Not now.")])
+def test_a_pond_that_cannot_be_written_to_is_named_and_stops_none(pond, people, as_, monkeypatch, trouble):
+    owner = {"owner": "Lee Owner", "owner_address": "2 Oak Street"}
+    later = open_listing(people["clerk"], name="Oak pond", address="Oak Street", **owner)
+    write_notice = reminders.write_notice
+
+    def fail_for_one(ctx, *arguments, **options):
+        if ctx.case == pond.case:
+            raise trouble
+        return write_notice(ctx, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reminders, "write_notice", fail_for_one)
+        submit(as_("clerk"), "/ponds/reminders/")
+        page = text_of(submit(as_("clerk"), "/ponds/reminders/"))
+    assert (pond.case.letters.count(), later.case.letters.count()) == (0, 1)
+    assert f"until it has one. {pond.case}" in page
+    assert pond.case.events.of(reminders.NOT_WRITTEN).count() == 1
+    assert "reminder, which could not be written" in work_text(people["clerk"])
+    assert "written for 1 site" in text_of(submit(as_("clerk"), "/ponds/reminders/"))
+    assert "could not be written" not in work_text(people["clerk"])
+
+
+def test_an_owner_with_no_address_is_named_and_not_passed_over(pond, people, as_):
+    pond.responsibilities.create(name="Lee Owner", address="", since=today())
+    assert "No address is on record" in text_of(submit(as_("clerk"), "/ponds/reminders/"))
+    assert "Find an address for whoever maintains" in work_text(people["clerk"])
 
 
 def test_the_office_edits_a_checklist(pond, as_):
