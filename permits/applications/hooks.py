@@ -24,6 +24,7 @@ from permits.inspections.deadlines import corrective_action_duties, inspection_d
 from permits.land.acts.locations import place_by_its_parcel
 from permits.land.deadlines import parcel_change_duties
 from permits.maintenance.acts.recording import notify_if_check_was_struck
+from permits.maintenance.acts.reminders import duty_to_send_missed_reminder
 from permits.maintenance.deadlines.agreement import (
     duties_before_signing,
     list_for_recording,
@@ -78,6 +79,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         recording_duties,
         recurring_duties,
         duty_to_settle_takeover,
+        duty_to_send_missed_reminder,
         duty_to_inspect_reported_problem,
         guarantee_duties,
         duty_to_pay,
