@@ -1,7 +1,5 @@
 """Forms for notices and orders, their service, and going to court."""
 
-from typing import Any
-
 from django import forms
 
 from casework.acts.forms import ActForm
@@ -125,8 +123,3 @@ class ServiceForm(ActForm[Violation]):
             del self.fields["served_how"]
         else:
             del self.fields["posted_on"], self.fields["attorney_copied_on"]
-
-    def clean(self) -> dict[str, Any]:
-        """Leave out the boxes that a program did not send, since an empty one clears its step."""
-        unsent = {"tracking", *(name for name in self.fields if name.endswith("_on"))} - set(self.data)
-        return {name: answer for name, answer in super().clean().items() if name not in unsent}
