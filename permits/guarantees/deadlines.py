@@ -125,3 +125,12 @@ def guarantee_duties(application: Application) -> Iterator[Due]:
             yield Due(RELEASE_GUARANTEE, "it could be released", key=portion, title=title)
     for portion, title in releases_to_see_to(application).items():
         yield Due(RESTORE_GUARANTEE, "the record changed", key=portion, title=title)
+
+
+def name_releases_under_renewed_permits(ctx: ActContext, renewal: Application) -> None:
+    """Tell whoever strikes an entry on a renewal of an earlier permit's release that rested on it."""
+    for renewed in renewal.with_those_it_renews[1:]:
+        known = {row.key for row in renewed.case.deadlines.duties().filter(clock=RESTORE_GUARANTEE.name)}
+        for portion, task in releases_to_see_to(renewed).items():
+            if portion not in known:
+                ctx.effects.append(f"In {renewed.case.number}: {task}.")

@@ -9,6 +9,7 @@ from permits.inspections.deadlines import corrective_action_duties, inspection_d
 from permits.inspections.panels import inspections_panel
 from permits.land.acts.locations import place_by_its_parcel
 from permits.land.deadlines import parcel_change_duties
+from permits.maintenance.acts.reminders import duty_to_send_missed_reminder
 from permits.maintenance.deadlines.follow_up import duty_to_inspect_reported_problem
 from permits.maintenance.deadlines.upkeep import recurring_duties
 from permits.maintenance.inventory.lines import update_inventory_lines
@@ -74,6 +75,7 @@ LISTING_KIND = CaseKind[Application](
             inspection_duties,
             corrective_action_duties,
             duty_to_inspect_reported_problem,
+            duty_to_send_missed_reminder,
         ],
     ),
 )
