@@ -16,7 +16,7 @@ from permits.decisions.periods import submittals_of
 from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
-from permits.guarantees.deadlines import guarantee_duties
+from permits.guarantees.deadlines import guarantee_duties, name_releases_under_renewed_permits
 from permits.guarantees.ledger import ApplicationHooks, refuse_if_guarantee_overdrawn
 from permits.inspections.acts.scheduling import call_off_when_withdrawn
 from permits.inspections.acts.sign_off import refuse_if_final_inspection_needed
@@ -90,6 +90,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         refuse_if_final_inspection_needed,
         notify_if_check_was_struck,
         refuse_if_guarantee_overdrawn,
+        name_releases_under_renewed_permits,
     ],
     upgrades=[
         check_with_the_current_engine,
