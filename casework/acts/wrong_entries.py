@@ -37,7 +37,9 @@ def _why_not_theirs(event: Event, roles: Collection[str]) -> str:
 
 
 def _strike(ctx: ActContext, event: Event, reason: str) -> None:
-    ctx.effects += strike(ctx, event, reason) or [NOTHING_ELSE]
+    ctx.effects += strike(ctx, event, reason)
+    if not ctx.effects:
+        ctx.effects.append(NOTHING_ELSE)
 
 
 def _above(subject: Subject, inputs: Mapping[str, Any]) -> list[int]:

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
-from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
@@ -16,7 +15,6 @@ from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
-from permits.guarantees.deadlines import RESTORE_GUARANTEE, releases_to_see_to
 from permits.guarantees.forms import PostingForm, RenewalForm, ReversalForm, SetGuaranteeForm
 from permits.guarantees.ledger import (
     ZERO,
@@ -33,19 +31,8 @@ from permits.guarantees.statements import send_statement
 CITES = "15-8-11"
 
 
-def _follow_in_renewed_permits(ctx: ActContext, renewal: Application) -> None:
-    """Bring up to date the permits that this one renews, since a release there can rest on facts here."""
-    for renewed in renewal.with_those_it_renews[1:]:
-        tasks = releases_to_see_to(renewed)
-        begun = {row.key for row in renewed.case.deadlines.duties().filter(clock=RESTORE_GUARANTEE.name)}
-        if tasks.keys() != begun:
-            with lock_related_case(ctx, renewed.case):
-                ctx.effects += [f"{tasks[portion]}." for portion in tasks if portion not in begun]
-
-
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
     """Keep the guarantee a prerequisite of the permit for as long as any of it is not posted."""
-    _follow_in_renewed_permits(ctx, application)
     if required_guarantee(application) is None or application.state in REFUSED_OR_ENDED:
         return
     if shortfall(application):
