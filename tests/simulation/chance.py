@@ -1,9 +1,12 @@
 """Random acts and jumps of time. They are drawn from the model alone, so a seed always plays the same."""
 
 from datetime import date, datetime, time
+from decimal import Decimal
+from typing import NamedTuple
 
 from tests.simulation.days import DAY, business_days, rolled
 from tests.simulation.model import PARTS
+from tests.simulation.money import OTHER
 
 TIMES = (time(0), time(0, 0, 1), time(10), time(18, 30), time(23, 30), time(23, 59, 59))
 # The acts that move a case on are likelier, but any act may be tried in any state.
@@ -19,13 +22,35 @@ LIKELY = {
 }
 ANY = dict.fromkeys(("ask", "answer", "decide", "ask_extension", "extend", "wait"), 1)
 RARE = dict.fromkeys(("withdraw", "finish", "order"), 0.5)
+METHODS, OFFICE = ("check", "check", "cash"), ("inspector", "engineer", "clerk")
+SLIPS_OF_DAYS = (-60, -10, -1, 0, 1, 3, 30)
+
+
+class Opening(NamedTuple):
+    now: datetime
+    strict: bool
+    arrived: dict
+    imported: bool  # or else it came on paper
+    email: str
+    mail_server: bool
+
+    def __str__(self):
+        return (
+            f"{self.now:%a %F %T} {'imported' if self.imported else 'on paper'}, under the "
+            f"{'strict' if self.strict else 'usual'} reading, with {self.email or 'no e-mail address'} and "
+            f"{'a' if self.mail_server else 'no'} mail server: "
+        ) + ", ".join(f"{part} {on}" for part, on in self.arrived.items())
 
 
 def opening(random):
     today = date(2026, 1, 1) + random.randrange(12 * 365) * DAY
     parts = [part for part in PARTS if part == "form" or random.random() < 0.8]
     arrived = {part: today - random.choice((0, 0, 1, 3, 20, random.randrange(160))) * DAY for part in parts}
-    return datetime.combine(today, time(9)), random.random() < 0.35, arrived
+    if imported := random.random() < 0.2:
+        arrived = dict.fromkeys(PARTS, arrived["form"])
+    email = random.choice(("", "paper@example.org"))
+    now = datetime.combine(today, time(9))
+    return Opening(now, random.random() < 0.35, arrived, imported, email, random.random() < 0.4)
 
 
 def deadlines(model, today):
@@ -130,3 +155,63 @@ def act(random, model, today):
             weights |= {stage(filed): 40, "appeal": 3}
     (name,) = random.choices(list(weights), list(weights.values()))
     return name, arguments[name]()
+
+
+def office_act(random, model, today):
+    """Return an act on money, a correction, an absence or the day's mail."""
+    pick = random.choice
+    name = pick(("fee", "fee", "costs")) if model.spent else "fee"
+    account = model.accounts[name]
+    balance = account.balance()
+    other_owes = model.accounts[OTHER[name]].balance() > 0
+    standing = [index for index, payment in enumerate(account.payments) if not payment.fate]
+
+    def lately():
+        return today - pick((-1, 0, 0, 0, 0, 1, 3, random.randrange(45))) * DAY
+
+    def dollars():
+        return Decimal(random.randrange(100, 90000)) / 100
+
+    def about(amount):
+        return pick((amount, amount, amount * 2, amount + 150, dollars())) if amount > 0 else dollars()
+
+    def corrected():
+        payment = account.payments[index := pick(standing)]
+        return index, pick((payment.amount, about(payment.amount))), pick((payment.on, payment.on, lately()))
+
+    def part_of(amount):
+        return pick((amount, amount, min(amount, dollars()), about(amount))) if amount > 0 else dollars()
+
+    choices = {
+        "pay": (
+            12 if balance > 0 else 0.5,
+            lambda: (name, (about if name == "fee" else part_of)(balance), lately(), pick(METHODS)),
+        ),
+        "refund": (16 if balance < 0 else 0.3, lambda: (name, part_of(-balance))),
+        "cancel": (2 * bool(standing), lambda: (name, pick(standing))),
+        "correct_payment": (4 * bool(standing and name == "fee"), corrected),
+        "bounce": (
+            (3 if name == "fee" else 12) * bool(standing),
+            lambda: (name, pick(standing), lately()),
+        ),
+        "move": (
+            (16 if other_owes else 1) * bool(standing and model.spent),
+            lambda: (name, pick((None, pick(standing)))),
+        ),
+        "correct_acres": (
+            14 if model.fee.refunds else 3,
+            lambda: (Decimal(pick(("2", "4.5", "6", "6.0101", "9", "12", "12"))),),
+        ),
+        "correct_date": (
+            3,
+            lambda: (part := pick(PARTS[:3]), model.parts.get(part, today) + pick(SLIPS_OF_DAYS) * DAY),
+        ),
+        "spend": (2 if model.spent else 4, lambda: (dollars() + pick((0, 600)),)),
+        "reverse_cost": (2 * bool(model.spent), lambda: (random.randrange(len(model.spent)),)),
+        "bill": (4 * bool(model.spent), lambda: ()),
+        "leave": (2, lambda: (pick(("inspector", *OFFICE)), pick(OFFICE), pick((1, 14, 60, 150)))),
+        "assign": (0.7, lambda: (pick((None, *OFFICE)),)),
+        "mail": (2, lambda: ()),
+    }
+    (chosen,) = random.choices(list(choices), [weight for weight, _ in choices.values()])
+    return chosen, choices[chosen][1]()

@@ -1,7 +1,17 @@
 """What is compared: the same states and dates, as the model has them and as the product does."""
 
-from permits.applications.models import Application
+from collections import Counter
+from datetime import date
 
+from casework.query_cache import cached
+from enforcement.models import Violation
+from permits.applications.models import Application
+from permits.fees import ledger as fee
+from permits.off_site import models as off_site
+from somerset.reports.tables import REPORTS
+
+# As the reports name them.
+ACCOUNTS = {"fee": "Application fees", "off_site": "Off-site costs", "costs": "The Village's costs"}
 STATES = {
     "under_review": "review",
     "awaiting_information": "asked",
@@ -22,6 +32,8 @@ STATUSES = {
 def expected(model, today):
     state = model.review(today)
     facts = {"state": state, "complete": model.complete()}
+    for name, account in model.accounts.items():
+        facts |= {f"{name} balance": account.balance(), f"{name} received": account.received()}
     if state in ("review", "asked"):
         facts |= {
             "last day to decide": model.last_day_to_decide(),
@@ -57,8 +69,35 @@ def _due(deadlines, *clocks):
     return next((deadlines[clock].due_on for clock in clocks if clock in deadlines), None)
 
 
-def observed(portal):
-    application = Application.objects.get(pk=portal.application.pk)
+@cached
+def rows_of(report):
+    """Return all of a report's rows, each by its headings."""
+    headings = REPORTS[report].headings
+    return [dict(zip(headings, row, strict=True)) for row in REPORTS[report].rows(date.min, date.max)]
+
+
+def totals(rows, key):
+    """Return the rows' amounts added up by a key, without the totals that come to nothing."""
+    sums = Counter()
+    for row in rows:
+        sums[key(row)] += row["Amount"]
+    return {name: total for name, total in sums.items() if total}
+
+
+def received():
+    """Return what the treasurer's report shows as received, less what went back, by account."""
+    by_title = totals(rows_of("receipts"), lambda row: row["Account"])
+    return {name: by_title.get(title, 0) for name, title in ACCOUNTS.items()}
+
+
+def balances(subject):
+    """Return what a case's own page says is owed on it, by account."""
+    if isinstance(subject, Application):
+        return {"fee": fee.balance(subject), "off_site": off_site.owed(subject)}
+    return {"costs": subject.owed} if isinstance(subject, Violation) else {}
+
+
+def of_application(application):
     clocks, decision = _open(application.case), application.decision
     facts = {
         "state": STATES.get(application.state, application.state),
@@ -72,11 +111,21 @@ def observed(portal):
     }
     if permit := application.permit:
         facts |= {
-            "permit": STATUSES[permit.status],
+            "permit": STATUSES.get(permit.status, permit.status),
             "issued": permit.issued_on,
             "valid through": permit.valid_through,
             "ended": permit.ended_on,
         }
+    return facts
+
+
+def observed(portal):
+    application = Application.objects.get(pk=portal.application.pk)
+    facts = of_application(application)
+    facts["fee balance"] = balances(application)["fee"]
+    debtor = portal.debtor and Violation.objects.get(pk=portal.debtor.pk)
+    facts["costs balance"] = balances(debtor).get("costs", 0)
+    facts |= {f"{name} received": received()[name] for name in ("fee", "costs")}
     for index, order in enumerate(portal.orders):
         order.refresh_from_db(fields=["retracted_on"])
         facts[f"order {index} lifted"] = order.retracted_on

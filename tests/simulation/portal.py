@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from django.core.files.base import ContentFile
+
 from appeals.acts.decisions import decide_review, record_receipt
 from appeals.contested import decisions_on
 from casework.village.models import Village
@@ -9,10 +11,10 @@ from enforcement.acts import orders
 from enforcement.acts.service import record_service
 from permits.applications.acts.drafts import open_application
 from permits.applications.acts.paper import receive_on_paper, record_arrival, record_paper_withdrawal
+from permits.applications.models import Application
 from permits.construction.acts.extensions import decide_extension, request_extension
 from permits.decisions.acts.decisions import approve, disapprove, issue_permit, meet_prerequisite
 from permits.decisions.acts.paper import record_paper_decision
-from permits.fees.acts.payments import record_payment
 from permits.inspections.acts.sign_off import submit_as_built
 from permits.plans.papers import Paper
 from permits.review.acts.paper import record_paper_answer
@@ -20,30 +22,45 @@ from permits.review.acts.requests import request_information
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from somerset.demo.site_story import SiteStory
 from somerset.demo.story import sample_file, site
+from somerset.legacy_import.importer import import_file
 from tests.simulation.days import DAY
+from tests.support import REGISTER
 
-FEE = {"method": "cash", "amount": Decimal(300)}
+FEE = {"method": "check", "reference": "100", "amount": Decimal(300)}
+SITE = site("Barn", "1 Road", "6", 1, "A barn")
 ON_PAPER = {"approved": "approve", "issued": "issue_permit", "disapproved": "disapprove"}
 
 
 class Portal:
-    def __init__(self, people, strict, arrived):
-        Village.objects.update(strict_deemed_approval=strict)
+    def __init__(self, people, opening):
+        Village.objects.update(strict_deemed_approval=opening.strict)
         self.people, self.clerk, self.inspector = people, people["clerk"], people["inspector"]
-        self.application = open_application(
+        self.application = self.imported(opening) if opening.imported else self.received(opening)
+        # A filed application keeps its reading, whatever the Village adopts afterward.
+        Village.objects.update(strict_deemed_approval=not opening.strict)
+        self.story, self.scan = SiteStory(people, self.application), sample_file("scan")
+        self.orders, self.appeals = [], []
+
+    def received(self, opening):
+        arrived = opening.arrived
+        return open_application(
             receive_on_paper,
             self.clerk,
             confirmed=True,
             applicant_name="Sample applicant",
             applicant_address="1 Road",
+            applicant_email=opening.email,
             **{f"{part}_received_on": on for part, on in arrived.items() if part != "fee"},
             **(FEE | {"paid_on": arrived["fee"]} if "fee" in arrived else {}),
-            **site("Barn", "1 Road", "6", 1, "A barn"),
+            **SITE,
         )
-        # A filed application keeps its reading, whatever the Village adopts afterward.
-        Village.objects.update(strict_deemed_approval=not strict)
-        self.story, self.scan = SiteStory(people, self.application), sample_file("scan")
-        self.orders, self.appeals = [], []
+
+    def imported(self, opening):
+        row = f"OLD-1,Barn,Sample applicant,1 Road,{opening.arrived['form']},,,,,,,6,{opening.email}"
+        register = ContentFile(f"{REGISTER},Acres,Email\n{row}\n".encode(), "register.csv")
+        preview, done = import_file(register, self.clerk)
+        assert done, preview.problems
+        return Application.objects.get(case__number="OLD-1")
 
     def enter(self, act, **inputs):
         act(self.application, self.inspector, confirmed=True, **inputs)
@@ -52,10 +69,7 @@ class Portal:
         self.enter(record_paper_decision, given=given, given_on=on, evidence=self.scan, text="As written.")
 
     def receive(self, today, part, on):
-        if part == "fee":
-            self.enter(record_payment, received_on=on, payer="Sample applicant", **FEE)
-        else:
-            self.enter(record_arrival, part=part, received_on=on)
+        self.enter(record_arrival, part=part, received_on=on)
 
     def ask(self, today, on=None):
         if on:

@@ -20,6 +20,7 @@ from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
 from somerset.work_lists.queries import work_of
 from tests.simulation.driver import Disagreement, at, rolled_back
+from tests.simulation.facts import received
 from tests.simulation.office import ACTIONS, COMMUTING, DAY, NothingToDo, Office
 
 STEPS, START = 14, datetime.fromisoformat("2027-03-01 10:00")
@@ -54,16 +55,8 @@ def outcome(office):
 def unbalanced(office):
     """Yield each way in which the ledgers disagree with the till or with each other."""
     site, violation, till = office.site, office.violation, office.till
-    unreversed = {"reversal": None, "reverses": None}
-    received = -total(
-        [
-            *site.ledger.filter(kind__in=["check", "refund"], **unreversed),
-            *site.charges.filter(kind__in=["payment", "refund"], **unreversed),
-            *violation.costs.filter(kind__in=["payment", "refund"], **unreversed),
-        ]
-    )
-    if received != till["received"]:
-        yield f"The ledgers show {received} received, and the till {till['received']}."
+    if (reported := sum(received().values())) != till["received"]:
+        yield f"The treasurer's report shows {reported} received, and the till {till['received']}."
     draws = site.guarantee_entries.filter(kind="draw", reversal=None)
     if till["posted"] != held(site) + till["released"] - total(draws):
         yield "What was posted is not what is held, released and drawn."

@@ -1,10 +1,9 @@
 """Random legal acts over years, against an independent model.
 
-SOMERSET_SEEDS=300 plays the first 300 seeds, and SOMERSET_SEEDS=41-41 plays one again. Add -s for the totals.
+SOMERSET_SEEDS=300 plays the first 300 seeds, and SOMERSET_SEEDS=41-41 plays one again.
 """
 
 import os
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -12,12 +11,21 @@ import pytest
 from casework.limits import Period
 from permits.decisions.deadlines import expiry
 from tests.simulation.driver import Disagreement, Run
+from tests.simulation.script import Script
 
-QUICK = (54, 87, 107, 113)  # few seeds that reach the whole spread between them
+QUICK = (58, 76, 2, 103, 18)  # few seeds that reach the whole spread between them
+OFFICE_ACTS = """pay refund cancel correct_payment bounce move correct_acres correct_date spend reverse_cost
+    bill leave assign mail"""
 STATES = """incomplete review asked approved issued deemed disapproved withdrawn
     active expired suspended revoked stopped finished"""
 SPREAD = {
     *STATES.split(),
+    *OFFICE_ACTS.split(),
+    "imported",
+    "on paper",
+    "mail server",
+    "no mail server",
+    "made incomplete",
     "overdue",
     "on day 90",
     "strictly deemed",
@@ -35,21 +43,13 @@ def seeds(quick=QUICK):
     return range(int(first), int(last) + 1) if last else range(int(first))
 
 
-def test_the_product_agrees_with_the_model(people):
-    seen, disagreements = Counter(), []
-    for seed in seeds():
-        try:
-            seen += Run(people, seed).play()
-        except Disagreement as error:
-            disagreements.append(str(error))
-    print(
-        f"{len(seeds())} seeds, {seen['steps']} steps, {seen['days'] / 365.25:.0f} years",
-        dict(sorted(seen.items())),
-    )
-    if disagreements:
-        pytest.fail("\n\n".join([f"{len(disagreements)} seeds disagree.", *disagreements]), pytrace=False)
-    if seeds() == QUICK:
-        assert SPREAD - set(seen) == set()
+@pytest.mark.parametrize("seed", seeds())
+def test_the_product_agrees_with_the_model(people, seed):
+    Run(people, seed).play()
+
+
+def test_the_quick_seeds_reach_every_state_and_kind_of_step():
+    assert SPREAD - {reached for seed in QUICK for reached in Script(seed).seen} == set()
 
 
 def test_a_permit_that_lasts_a_day_too_long_is_caught(people, monkeypatch):
