@@ -299,7 +299,7 @@ def test_a_reversed_disapproval_needs_its_guarantee_again(story):
     reverse_decision(
         ActContext(story.application.case, "appeal", actor=story.clerk), story.application, "Wrong"
     )
-    assert owing(story) == POST
+    assert owing(story) == POST | {("restore_guarantee", "construction")}
 
 
 def test_a_guarantee_that_is_dropped_is_no_longer_owed(story):
