@@ -15,6 +15,7 @@ from casework.localtime import as_of
 from casework.query_cache import query_cache
 from tests.simulation.counter import PortalInAnOffice
 from tests.simulation.facts import observed
+from tests.simulation.invariants import Invariants
 from tests.simulation.script import Script
 
 
@@ -42,7 +43,7 @@ class Run:
     def __init__(self, people, seed):
         # Copies, since a rollback would not take back an absence that was read into them.
         self.people, self.seed, self.script = deepcopy(people), seed, Script(seed)
-        self.log = []
+        self.log, self.invariants = [], Invariants()
 
     def play(self):
         opening = self.script.opening
@@ -81,9 +82,11 @@ class Run:
             if sweep(reminders=False).failed:
                 self.fail("The clocks could not be settled.")
             with query_cache():
-                product = observed(self.portal)
+                product, broken = observed(self.portal), self.invariants.broken(self.portal.restated)
         if wrong := [name for name in sorted(model | product) if model.get(name) != product.get(name)]:
             self.fail(*(f"{name}: model {model.get(name)}, product {product.get(name)}" for name in wrong))
+        if broken:
+            self.fail(*broken)
 
     def fail(self, *problems):
         raise Disagreement("\n".join([f"Seed {self.seed}", *self.log, *problems]))

@@ -21,9 +21,11 @@ from permits.off_site.models import owed
 from somerset.work_lists.queries import work_of
 from tests.simulation.driver import Disagreement, at, rolled_back
 from tests.simulation.facts import received
+from tests.simulation.invariants import Invariants
 from tests.simulation.office import ACTIONS, COMMUTING, DAY, NothingToDo, Office
 
 STEPS, START = 14, datetime.fromisoformat("2027-03-01 10:00")
+CORRECTING, LATEST_ENTRY = ("move", "reverse_cost", "drop_share"), 3 * DAY
 
 
 def total(rows):
@@ -117,6 +119,8 @@ class Slips:
 
     def run(self, how, *arguments):
         till, self.log = self.office.till.copy(), []
+        # The runs without slips are only for comparison.
+        self.invariants = Invariants() if how == self.slipping else None
         with rolled_back():
             outcomes = list(how(*arguments))
         self.office.till = till
@@ -156,7 +160,7 @@ class Slips:
                 return False
             self.log.append(f"{now:%F} {action}")
             self.seen[action] += 1
-            self.check()
+            self.check(self.since_the_start() if action in CORRECTING else [today() - LATEST_ENTRY])
         return True
 
     def strike(self, slip):
@@ -174,10 +178,18 @@ class Slips:
         except Refused as refusal:
             self.fail(f"It could not be struck: {refusal}")
         self.seen["struck"] += 1
-        self.check()
+        self.check(self.since_the_start())
 
-    def check(self):
-        if problems := [*unbalanced(self.office), *unseen(self.office)]:
+    def since_the_start(self):
+        return [START.date() + days * DAY for days in range((today() - START.date()).days + 1)]
+
+    def check(self, restated):
+        broken = []
+        if self.invariants:
+            with rolled_back():  # as a page would, settle the clocks first
+                sweep(reminders=False)
+                broken = self.invariants.broken(restated)
+        if problems := [*unbalanced(self.office), *unseen(self.office), *broken]:
             self.fail(*problems)
 
     def compare(self, how, expected, actual):

@@ -13,7 +13,7 @@ from permits.decisions.deadlines import expiry
 from tests.simulation.driver import Disagreement, Run
 from tests.simulation.script import Script
 
-QUICK = (58, 76, 2, 103, 18)  # few seeds that reach the whole spread between them
+QUICK = (58, 76, 2, 103, 18, 3, 31)  # few seeds that reach the whole spread between them
 OFFICE_ACTS = """pay refund cancel correct_payment bounce move correct_acres correct_date spend reverse_cost
     bill leave assign mail"""
 STATES = """incomplete review asked approved issued deemed disapproved withdrawn
@@ -26,6 +26,8 @@ SPREAD = {
     "mail server",
     "no mail server",
     "made incomplete",
+    "costs bounced",
+    "fee raised after a refund",
     "overdue",
     "on day 90",
     "strictly deemed",
