@@ -17,7 +17,7 @@ from permits.decisions.periods import submittals_of
 from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
-from permits.guarantees.deadlines import guarantee_duties
+from permits.guarantees.deadlines import guarantee_duties, name_releases_under_renewed_permits
 from permits.guarantees.ledger import ApplicationHooks, refuse_if_guarantee_overdrawn
 from permits.inspections.acts.scheduling import call_off_when_withdrawn
 from permits.inspections.acts.sign_off import refuse_if_final_inspection_needed
@@ -25,6 +25,7 @@ from permits.inspections.deadlines import corrective_action_duties, inspection_d
 from permits.land.acts.locations import place_by_its_parcel
 from permits.land.deadlines import parcel_change_duties
 from permits.maintenance.acts.recording import notify_if_check_was_struck
+from permits.maintenance.acts.reminders import duty_to_send_missed_reminder
 from permits.maintenance.deadlines.agreement import (
     duties_before_signing,
     list_for_recording,
@@ -79,6 +80,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         recording_duties,
         recurring_duties,
         duty_to_settle_takeover,
+        duty_to_send_missed_reminder,
         duty_to_inspect_reported_problem,
         guarantee_duties,
         duty_to_pay,
@@ -90,6 +92,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         refuse_if_final_inspection_needed,
         notify_if_check_was_struck,
         refuse_if_guarantee_overdrawn,
+        name_releases_under_renewed_permits,
     ],
     upgrades=[
         check_with_the_current_engine,
