@@ -97,7 +97,7 @@ class ScreeningSerializer(serializers.Serializer):
     citation = serializers.CharField(required=False)
     reason = serializers.CharField(required=False)
     fee = serializers.CharField(required=False)
-    unit_doubts = serializers.DictField(
+    doubts = serializers.DictField(
         child=serializers.CharField(),
         required=False,
         help_text="About each area that seems to be in the wrong unit.",
