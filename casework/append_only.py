@@ -28,6 +28,17 @@ class AppendOnlyModel(models.Model):
         raise AppendOnlyError(f"{type(self).__name__} {self.pk} cannot be deleted.")
 
 
+class KeptWhenStruck(AppendOnlyModel):
+    """A row that even striking does not take out."""
+
+    class Meta:
+        abstract = True
+
+    def strike(self) -> None:
+        """Make the row count for nothing, or raise `ProtectedError` if a later one rests on it."""
+        raise NotImplementedError
+
+
 def last_of(rows: Iterable[Item]) -> Item | None:
     """Return the last of these rows, or None. Unlike a QuerySet's `last`, it uses rows already read."""
     return next(reversed(list(rows)), None)

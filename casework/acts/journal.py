@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import models
 from django.db.models import ProtectedError, QuerySet
 
-from casework.append_only import AppendOnlyModel
+from casework.append_only import AppendOnlyModel, KeptWhenStruck
 
 Values = dict[str, Any]
 Key = tuple[str, int]  # a model's label, and a row of it
@@ -157,7 +157,10 @@ def _remove(made: list[Change]) -> None:
         left = []
         for change in made:
             try:
-                change.rows.delete()
+                if issubclass(change.rows.model, KeptWhenStruck):
+                    change.rows.get().strike()
+                else:
+                    change.rows.delete()
             except ProtectedError:
                 left.append(change)
         if len(left) == len(made):
