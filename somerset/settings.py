@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "casework.cases",
     "casework.deadlines",
     "casework.letters",
+    "casework.ledger",
     "permits",
     "enforcement",
     "appeals",
