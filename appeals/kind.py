@@ -6,6 +6,7 @@ from typing import Any
 from django.urls import reverse
 
 from appeals.deadlines.derivers import duties_after_deciding, pending_duties, unroll_the_court_day
+from appeals.effects import set_aside_reversed_bills
 from appeals.models import Appeal
 from appeals.panels import (
     appeals_panel,
@@ -166,6 +167,8 @@ def extend_lower_kinds() -> None:
         COMPLAINT_KIND,
         VIOLATION_KIND,
     ]
+    # First, since another upgrade may void the bill for a lesser reason.
+    VIOLATION_KIND.hooks.upgrades.insert(0, set_aside_reversed_bills)
     for kind in kinds:
         kind.state_machine = StateMachine(
             {**kind.state_machine.table, **staying([state for state, _ in kind.states], "answer_appeal")}

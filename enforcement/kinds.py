@@ -16,10 +16,16 @@ from casework.cases.kinds import (
     tab_of_panels,
 )
 from casework.cases.page.view import case_page
-from enforcement.acts.bills import bill_must_still_go, unbill_if_balance_changed, void_superseded_bills
+from enforcement.acts.bills import (
+    bill_must_still_go,
+    unbill_if_balance_changed,
+    void_superseded_bills,
+    withdraw_bill_of_lowered_costs,
+    withdraw_bill_of_struck_cost,
+)
 from enforcement.acts.guarantees import debts_on, point_out_a_double_draw
 from enforcement.acts.orders import follow_orders
-from enforcement.acts.reversals import COSTS_LEDGER, refuse_if_on_tax_roll
+from enforcement.acts.reversals import COSTS_ACCOUNT, refuse_if_cost_is_needed
 from enforcement.acts.sites import bar_parties_from_complaints, bar_parties_of_its_sites
 from enforcement.deadlines import (
     cost_duties,
@@ -88,7 +94,7 @@ VIOLATION_KIND = CaseKind[Violation](
     search_terms=lambda violation: [
         violation.name,
         *violation.orders.values_list("tracking", flat=True),
-        *violation.costs.filter(kind="payment").values_list("description", flat=True),
+        *(payment.particulars for payment in violation.costs.filter(kind="payment")),
     ],
     page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
@@ -145,12 +151,12 @@ VIOLATION_KIND = CaseKind[Violation](
     hooks=Hooks(
         followers=[unbill_if_balance_changed],
         deadlines=[order_duties, duties_to_inspect, cost_duties, duty_to_follow_up],
-        after_striking=[refuse_if_on_tax_roll],
-        upgrades=[point_out_a_double_draw, void_superseded_bills],
+        after_striking=[refuse_if_cost_is_needed, withdraw_bill_of_struck_cost],
+        upgrades=[point_out_a_double_draw, void_superseded_bills, withdraw_bill_of_lowered_costs],
         still_to_go={"bill": bill_must_still_go},
     ),
     grown_from=_open_violations,
-    ledgers=[COSTS_LEDGER],
+    accounts=[COSTS_ACCOUNT],
 )
 
 

@@ -18,7 +18,7 @@ from casework.cases.subjects import S, Subject
 from casework.query_cache import cached
 
 if TYPE_CHECKING:
-    from casework.ledger.ledgers import Ledger
+    from casework.ledger.accounts import Account
 
 
 Exact = TypeVar("Exact", bound=Subject)
@@ -124,7 +124,7 @@ class CaseKind(Generic[S]):
     grown_from: Callable[[list[int], set[Role]], Iterable[tuple[int, int]]] = lambda sources, roles: ()
 
     # Money.
-    ledgers: "list[Ledger[S]]" = field(default_factory=list)
+    accounts: "list[Account[S]]" = field(default_factory=list)
     balances: dict[str, Callable[[S], Decimal]] = field(default_factory=dict)  # by their words
 
     # Search and the public register.

@@ -30,7 +30,7 @@ class StateMachine:
             subject.save(update_fields=["state"])
 
 
-MONEY_ACTS = "record_refund transfer_payment"
+MONEY_ACTS = "record_returned_check record_refund transfer_payment"
 RECORDS_ACTS = "write_letter record_return seal_file seal_message lift_seal"
 COMMON_ACTS = (
     "send_message close_messages add_note record_delivery pass_on_notices assign strike_entry "

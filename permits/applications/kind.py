@@ -1,4 +1,4 @@
-"""The application as a kind of case: its page, tabs, panels, hooks and ledgers."""
+"""The application as a kind of case: its page, tabs, panels, hooks and accounts."""
 
 from django.http import HttpResponse
 from django.utils.text import Truncator
@@ -18,15 +18,15 @@ from permits.applications.views import task_list
 from permits.construction.panels import construction_panel
 from permits.decisions.panels import decision_panel, permit_in_hand_panel
 from permits.fees import ledger
+from permits.fees.account import FEE_ACCOUNT
 from permits.fees.panels import fee_panel
-from permits.fees.transfers import FEE_LEDGER
 from permits.guarantees.ledger import held
 from permits.guarantees.panels import guarantee_panel
 from permits.inspections.models import CorrectiveAction
 from permits.inspections.panels import inspections_panel
 from permits.land.panels import map_panel, nearby_panel
 from permits.maintenance.panels import maintenance_panel, practices_panel
-from permits.off_site.acts.charges import OFF_SITE_LEDGER
+from permits.off_site.acts.charges import OFF_SITE_ACCOUNT
 from permits.off_site.models import owed
 from permits.off_site.panels import off_site_panel
 from permits.plans.views.sheets import approved_panel, files_panel
@@ -201,5 +201,5 @@ APPLICATION_KIND = CaseKind[Application](
         "join_applicant",
     ],
     hooks=APPLICATION_HOOKS,
-    ledgers=[FEE_LEDGER, OFF_SITE_LEDGER],
+    accounts=[FEE_ACCOUNT, OFF_SITE_ACCOUNT],
 )
