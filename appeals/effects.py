@@ -11,8 +11,10 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.letters.issuing import void_letters
+from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.words import day
+from casework.words import day, money
+from enforcement.acts.bills import set_bill_aside, withdraw_bill
 from enforcement.acts.orders import retract
 from enforcement.models import Order, Violation
 from permits.applications.models import Application, State
@@ -146,8 +148,33 @@ def _on_application(ctx: ActContext, appeal: Appeal, application: Application) -
     return Effect(void)
 
 
+def _on_bill(ctx: ActContext, appeal: Appeal, violation: Violation, bill: Letter) -> Effect:
+    """Void a bill that was not upheld, so that it cannot go on the tax roll. One that was reversed is no
+    longer owed."""
+    number = str(appeal.case.number)
+    if appeal.outcome != Outcome.REVERSE:
+        withdraw_bill(ctx, violation, f"of the decision in {number}")
+        return Effect("The costs must be billed again before they can go on the tax roll.", whole=False)
+    amount = set_bill_aside(ctx, violation, bill, number)
+    back = f" The Village owes back {money(-violation.payable)}." if violation.payable < 0 else ""
+    return Effect(f"The bill is void. Its {money(amount)} is not owed, and cannot go on the tax roll.{back}")
+
+
+def set_aside_reversed_bills(ctx: ActContext, violation: Violation) -> None:
+    """Apply each reversal of a bill that an earlier release left standing. It runs as an upgrade."""
+    reversals = Appeal.objects.filter(
+        source=ctx.case, outcome=Outcome.REVERSE, letter__kind="bill", letter__voided_on=None
+    )
+    for appeal in reversals:
+        if appeal.letter and not Letter.objects.get(pk=appeal.letter.pk).voided_on:
+            ctx.record(f"{appeal.case.number}: {_on_bill(ctx, appeal, violation, appeal.letter).words}")
+
+
 def _on_violation(ctx: ActContext, appeal: Appeal, violation: Violation) -> Effect:
-    """Retract an order that was reversed. Any other outcome is left to the Building Inspector."""
+    """Retract an order that was reversed, or apply the outcome to a bill. The rest is left to the Building
+    Inspector."""
+    if appeal.letter and appeal.letter.kind == "bill":
+        return _on_bill(ctx, appeal, violation, appeal.letter)
     order = violation.in_force.filter(letter=appeal.letter).first()
     if order is None or appeal.outcome != Outcome.REVERSE:
         return BY_HAND

@@ -217,7 +217,7 @@ def notice_of_work(violation: Violation, emergency: bool, on: date, description:
 def accounting(violation: Violation) -> list[str]:
     """Return a line for each entry in the violation's costs."""
     return [
-        f"{day(cost.on)}. {cost.get_kind_display()}: {cost.description}. {money(cost.amount)}"
+        f"{day(cost.on)}. {cost.label}: {cost.particulars}. {money(cost.amount)}"
         for cost in violation.costs.all()
     ]
 

@@ -10,6 +10,8 @@ from casework.append_only import AppendOnlyModel
 from casework.cases.models import Case, Document, Parcel
 from casework.cases.subjects import Subject
 from casework.exceptions import refuse_if_before
+from casework.ledger import queries as ledger
+from casework.ledger.models import Kind, LedgerEntry
 from casework.letters.issuing import Addressee
 from casework.letters.models import Letter
 from casework.localtime import today
@@ -18,6 +20,9 @@ from casework.words import day, same_name
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
+
+COSTS = "costs"  # a violation's account in the ledger
+SPENT = (Kind.LABOR, Kind.EQUIPMENT, Kind.MATERIALS, Kind.CONTRACTOR, Kind.INTEREST, Kind.LEGAL)
 
 
 def _token() -> str:
@@ -113,23 +118,24 @@ class Violation(Subject):
         return self.days * limits.LEAST_A_DAY, self.days * limits.MOST_A_DAY
 
     @property
-    @cached
+    def costs(self) -> "models.QuerySet[LedgerEntry]":
+        return LedgerEntry.objects.filter(case=self.case_id, account=COSTS)
+
+    @property
     def owed(self) -> Decimal:
         """Return the Village's costs, less what it has recovered or placed on the tax roll."""
-        return sum((cost.amount for cost in self.costs.all()), Decimal("0.00"))
+        return ledger.owed(self, COSTS)
 
     @property
     def on_roll(self) -> Decimal:
         """Return what is on the tax roll and has not been paid at the office."""
-        kinds = (Cost.Kind.TAX_ROLL, Cost.Kind.OFF_ROLL)
-        entries = self.costs.filter(kind__in=kinds, reversal=None)
-        return -sum((cost.amount for cost in entries), Decimal("0.00"))
+        return ledger.on_roll(self, COSTS)
 
     @property
     def payable(self) -> Decimal:
         """Return what can be paid at the office, which includes what is on the tax roll. If it is negative,
         the Village owes it back."""
-        return self.owed + self.on_roll
+        return ledger.payable(self, COSTS)
 
     @property
     @cached
@@ -261,39 +267,11 @@ class Work(AppendOnlyModel):
         ordering = ["id"]
 
 
-class Cost(AppendOnlyModel):
-    """An entry in a violation's ledger. What the Village has spent is positive, and what it has recovered is
-    negative."""
+class DrawCredit(AppendOnlyModel):
+    """Which draw on a guarantee an entry in a violation's costs was taken from."""
 
-    class Kind(models.TextChoices):
-        LABOR = "labor"
-        EQUIPMENT = "equipment"
-        MATERIALS = "materials"
-        CONTRACTOR = "contractor"
-        INTEREST = "interest"
-        LEGAL = "legal", "Legal costs"
-        GUARANTEE = "guarantee", "Taken from the guarantee"
-        PAYMENT = "payment", "Paid"
-        TAX_ROLL = "tax_roll", "Placed on the tax roll"
-        OFF_ROLL = "off_roll", "Taken off the tax roll"
-        REFUND = "refund", "Paid back"
-        REVERSAL = "reversal", "Entry reversed"
-
-    SPENT = (Kind.LABOR, Kind.EQUIPMENT, Kind.MATERIALS, Kind.CONTRACTOR, Kind.INTEREST, Kind.LEGAL)
-
-    violation = models.ForeignKey(Violation, models.PROTECT, related_name="costs")
-    kind = models.CharField(max_length=10, choices=Kind)
-    description = models.TextField()
-    amount = models.DecimalField(max_digits=14, decimal_places=2)
-    on = models.DateField()
-    method = models.CharField(max_length=6, blank=True)  # of a payment
-    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-    draw = models.ForeignKey(GuaranteeEntry, models.PROTECT, null=True, related_name="+")
-    # What comes off the tax roll does so because of this payment.
-    payment = models.ForeignKey("self", models.PROTECT, null=True, related_name="off_roll")
-
-    class Meta:
-        ordering = ["id"]
+    cost = models.OneToOneField(LedgerEntry, models.PROTECT, related_name="draw_credit")
+    draw = models.ForeignKey(GuaranteeEntry, models.PROTECT, related_name="+")
 
 
 class TaxRollItem(AppendOnlyModel):
@@ -304,7 +282,7 @@ class TaxRollItem(AppendOnlyModel):
         CHARGE = "charge", "Special charge (Wis. Stat. 66.0627)"
         ASSESSMENT = "assessment", "Special assessment (Wis. Stat. 66.0703)"
 
-    cost = models.ForeignKey(Cost, models.PROTECT, related_name="tax_roll_items")
+    cost = models.ForeignKey(LedgerEntry, models.PROTECT, related_name="tax_roll_items")
     parcel = models.ForeignKey(Parcel, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     year = models.PositiveSmallIntegerField(db_index=True)

@@ -4,7 +4,9 @@ from casework.accounts.models import OFFICE, Role
 from casework.cases.kinds import (
     PanelContext,
 )
-from enforcement.models import Violation
+from casework.ledger.forms import reversible
+from casework.ledger.queries import entries
+from enforcement.models import COSTS, Violation
 from enforcement.queries import drawable_by_portion
 from permits.applications.models import Application
 
@@ -27,7 +29,8 @@ def costs_panel(violation: Violation, roles: set[Role]) -> PanelContext:
     if not shows_costs(violation, roles):
         return None
     return {
-        "costs": violation.costs.select_related("reversal"),
+        "costs": entries(violation, COSTS),
+        "reversible": reversible(violation.costs),
         "surplus": -violation.owed,
         "guarantee": sum(drawable_by_portion(violation).values()),
     }

@@ -5,9 +5,10 @@ from datetime import date
 from decimal import Decimal
 
 from casework.exceptions import Refused
+from casework.ledger.models import LedgerEntry
 from casework.letters.issuing import Addressee
 from casework.words import money
-from enforcement.models import Cost, Order, Violation
+from enforcement.models import Order, Violation
 from permits.applications.models import Application
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
@@ -50,7 +51,7 @@ def uncounted_draws(violation: Violation) -> dict[GuaranteeEntry, Decimal]:
             kind=GuaranteeEntry.Kind.DRAW, drawn_for=None, reversal=None, on__gte=violation.began_on
         )
         for entry in draws:
-            counted = Cost.objects.filter(draw=entry, reversal=None)
+            counted = LedgerEntry.objects.filter(draw_credit__draw=entry, reversal=None)
             uncounted[entry] = sum((cost.amount for cost in counted), -entry.amount)
     return {entry: left for entry, left in uncounted.items() if left > 0}
 

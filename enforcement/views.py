@@ -109,7 +109,7 @@ def evidence(request: SignedInRequest, pk: int) -> StreamingHttpResponse:
 @allow(Role.CLERK)
 def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse | StreamingHttpResponse:
     """List the unpaid charges on the tax roll, or download one year's as CSV for the county."""
-    items = on_the_roll().select_related("parcel", "cost__violation__case")
+    items = on_the_roll().select_related("parcel", "cost__case")
     if year is None:
         unpaid = [item for item in items.order_by("-year", "id") if item.unpaid]
         return render(request, "enforcement/tax_roll.html", {"items": unpaid})
@@ -132,7 +132,7 @@ def tax_roll(request: SignedInRequest, year: int | None = None) -> HttpResponse 
             year,
             item.party,
             item.site,
-            item.cost.violation.case.number,
+            item.cost.case.number,
             item.cost.description,
             item.cost.on,
         )

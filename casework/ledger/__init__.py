@@ -1,1 +1,1 @@
-"""What the sums owed on cases share: receipts, refunds and moving a payment."""
+"""The one ledger of all that is owed and paid on cases. Guarantees have their own."""

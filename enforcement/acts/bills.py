@@ -1,20 +1,26 @@
 """Billing the Village's costs, and keeping the bill true as they change (15-8-13(l))."""
 
+from decimal import Decimal
+
 from django.db.models import QuerySet
 
-from casework.accounts.models import COUNTER
+from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.append_only import last_of
 from casework.deadlines.calendar import DAY
+from casework.ledger.models import Group, Kind
+from casework.ledger.posting import enter, reverse
+from casework.ledger.queries import entries_of_record, standing, total
 from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
-from casework.words import money
+from casework.letters.outbox import notify_parties, notify_staff
+from casework.words import day, money
 from enforcement import letters
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BillForm
-from enforcement.models import Cost, Violation
+from enforcement.models import COSTS, SPENT, Violation
 from enforcement.queries import check_guarantee_used
 
 
@@ -22,7 +28,7 @@ def _replaced_bills(violation: Violation) -> "QuerySet[Letter]":
     """Return the bills that a new one replaces: all that are not void, but those on which the Board has
     acted."""
     bills = violation.case.letters.filter(kind="bill", voided_on=None).defer("html")
-    acted = violation.costs.filter(kind=Cost.Kind.TAX_ROLL, reversal=None).order_by("on").last()
+    acted = violation.costs.filter(kind=Kind.TAX_ROLL, reversal=None).order_by("on").last()
     return bills.filter(dated__gt=acted.on) if acted else bills
 
 
@@ -39,6 +45,70 @@ def unbill_if_balance_changed(ctx: ActContext, violation: Violation) -> None:
     unsent = ctx.case.letters.uninformed().filter(kind="bill")
     if violation.owed > (violation.billed or 0) or unsent.exists():
         violation.mark_unbilled()
+
+
+def withdraw_bill(ctx: ActContext, violation: Violation, why: str, if_over: Decimal | None = None) -> None:
+    """Void the bill that stands, tell whoever has it, and call for a new one if anything is still owed. With
+    `if_over`, a bill that asked for no more than that is left alone."""
+    if if_over is not None and (violation.billed or 0) <= if_over:
+        return
+    for bill in list(_replaced_bills(violation)):
+        void_letters(ctx, pk=bill.pk)
+        text = f"The bill of {day(bill.dated)} is void, because {why}."
+        ctx.record(text)
+        if bill.has_gone_out:
+            then = "The Village will send a new one." if violation.owed > 0 else "Do not pay it."
+            notify_parties(ctx.case, "The Village's bill is void", f"{text} {then}")
+    violation.mark_unbilled()
+
+
+def withdraw_bill_of_struck_cost(ctx: ActContext, violation: Violation) -> None:
+    """Withdraw a bill that listed the cost which has just been struck."""
+    if not (ctx.struck and entries_of_record(ctx.struck).filter(kind__in=SPENT).exists()):
+        return
+    if ctx.case.events.of("bill_costs").filter(undo_record__gt=ctx.struck).exists():
+        withdraw_bill(ctx, violation, "a cost on it was entered in error")
+
+
+def withdraw_bill_of_lowered_costs(ctx: ActContext, violation: Violation) -> None:
+    """Withdraw a bill that an earlier release left standing after a cost on it was reversed or struck."""
+    billing = ctx.case.events.of("bill_costs").last()
+    if not (billing and violation.billed_on):
+        return
+    since = ctx.case.events.filter(sequence__gt=billing.sequence)
+    reversals = violation.costs.filter(reverses__kind__in=SPENT, on__gte=violation.billed_on)
+    struck_costs = ctx.case.events.filter(
+        name="add_cost", sequence__lt=billing.sequence, undo_record__struck_on__isnull=False
+    )
+    struck_since = {number for event in since for number in event.data.get("strikes", ())}
+    if (since.of("reverse_cost").exists() and reversals.exists()) or struck_costs.filter(
+        sequence__in=struck_since
+    ).exists():
+        withdraw_bill(ctx, violation, "the costs were lowered", if_over=violation.owed)
+
+
+def set_bill_aside(ctx: ActContext, violation: Violation, bill: Letter, decided_in: str) -> Decimal:
+    """Take what a reversed bill asked for off the costs and off the tax roll, and return the amount. Whatever
+    was paid on it is then owed back."""
+    issued = ctx.case.events.filter(data__letter=bill.pk).earliest("sequence")
+    billing = ctx.case.events.filter(name="bill_costs", sequence__lt=issued.sequence).latest("sequence")
+    charged = total(violation.costs, Group.CHARGES, Group.GUARANTEE)
+    amount = max(min(Decimal(billing.data.get("billed") or violation.billed or 0), charged), Decimal(0))
+    for placed in standing(violation, COSTS, Kind.TAX_ROLL):
+        if placed.on >= bill.dated:
+            reverse(ctx, violation, placed, f"The bill was reversed in {decided_in}.")
+            text = (
+                f"{money(placed.paid)} came off the tax roll, because the bill was reversed in {decided_in}."
+            )
+            ctx.record(text)
+            body = f"{text} If that year's file has gone to the county, tell the county."
+            notify_staff(ctx.case, [Role.CLERK], "The tax roll has changed", body)
+    if amount:
+        description = f"The bill of {day(bill.dated)}, in {decided_in}"
+        enter(violation, COSTS, Kind.SET_ASIDE, -amount, ctx.today, description=description)
+    void_letters(ctx, pk=bill.pk)
+    withdraw_bill(ctx, violation, f"it includes what was reversed in {decided_in}")
+    return amount
 
 
 def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
@@ -65,5 +135,5 @@ def bill_costs(ctx: ActContext, violation: Violation) -> None:
     replaced = list(_replaced_bills(violation))
     void_letters(ctx, pk__in=[bill.pk for bill in replaced])
     last_sent = last_of(bill for bill in replaced if bill.has_gone_out)
-    ctx.record(f"{money(violation.owed)} was billed.")
+    ctx.record(f"{money(violation.owed)} was billed.", billed=str(violation.owed))
     letters.bill(violation, ctx.today + PAY.period.length * DAY, replaces=last_sent).issue(ctx, "bill")

@@ -9,10 +9,11 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
 from casework.exceptions import Refused
+from casework.ledger.posting import enter
 from casework.words import day, money
 from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
-from enforcement.models import Cost, Violation
+from enforcement.models import COSTS, SPENT, Violation
 from enforcement.party import let_party_in
 
 
@@ -58,7 +59,7 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     when=lambda violation: violation.works.exists(),
     place="",
     tab="costs",
-    undo=struck("costs billed_on", corrected_by="reverse_cost/{}"),
+    undo=struck("case__ledger billed_on", corrected_by="reverse_cost/{}"),
 )
 def add_cost(
     ctx: ActContext,
@@ -72,14 +73,14 @@ def add_cost(
 ) -> None:
     """The Chapter requires a detailed accounting, so enter each on its own line. A forfeiture is not a
     cost."""
-    if kind not in Cost.SPENT or amount <= 0:
+    if kind not in SPENT or amount <= 0:
         raise Refused("Enter a kind of cost and an amount.", "amount")
     violation.refuse_before_it_began(on, "on")
     twins = violation.costs.filter(
         kind=kind, description__iexact=description, amount=amount, on=on, reversal=None
     )
     ctx.question_twin(twins.exists(), f"That cost of {money(amount)}")
-    cost = violation.costs.create(kind=kind, description=description, amount=amount, on=on)
+    cost = enter(violation, COSTS, kind, amount, on, description=description)
     violation.mark_unbilled()
     ctx.attach(invoice, f"Invoice: {description}")
     ctx.record(f"{cost.get_kind_display()}: {money(amount)}.\n{description}", on=on)

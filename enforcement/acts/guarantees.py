@@ -15,10 +15,12 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Audience, Case
 from casework.exceptions import Refused
+from casework.ledger.models import Kind
+from casework.ledger.posting import enter
 from casework.letters.outbox import notify_staff
 from casework.words import day, money
 from enforcement.forms.costs import TakeFromGuaranteeForm
-from enforcement.models import Cost, Violation
+from enforcement.models import COSTS, DrawCredit, Violation
 from enforcement.queries import (
     drawable_by_portion,
     guaranteeing_applications,
@@ -34,9 +36,8 @@ from permits.guarantees.models import GuaranteeEntry, Portion
 def credit_draw(ctx: ActContext, violation: Violation, entry: GuaranteeEntry, amount: Decimal) -> None:
     """Credit this much of a draw on the guarantee against the violation's costs."""
     description = f"From the {entry.portion} portion"
-    violation.costs.create(
-        kind=Cost.Kind.GUARANTEE, description=description, amount=-amount, on=entry.on, draw=entry
-    )
+    cost = enter(violation, COSTS, Kind.GUARANTEE, -amount, entry.on, description=description)
+    DrawCredit.objects.create(cost=cost, draw=entry)
     ctx.record(f"{money(amount)} was taken from the guarantee's {entry.portion} portion.", on=entry.on)
 
 
@@ -52,7 +53,10 @@ def debts_on(application: Application) -> list[Debt]:
         Debt(
             violation.case,
             violation.owed,
-            [cost.draw for cost in violation.costs.filter(reversal=None) if cost.draw],
+            [
+                credit.draw
+                for credit in DrawCredit.objects.filter(cost__in=violation.costs.filter(reversal=None))
+            ],
             partial(_credit_from_site, violation.case),
         )
         for violation in application.violations.all()
@@ -77,7 +81,7 @@ def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[A
         violation.owed > 0 and (drawable_by_portion(violation) or uncounted_draws(violation))
     ),
     tab="costs",
-    undo=struck("costs billed_on", also=draws_of),
+    undo=struck("case__ledger case__ledger__draw_credit billed_on", also=draws_of),
 )
 def take_from_guarantee(ctx: ActContext, violation: Violation, *, afresh: bool = False) -> None:
     """As much as is owed is drawn: for a maintenance violation from that portion first, and otherwise from
@@ -110,7 +114,7 @@ def take_from_guarantee(ctx: ActContext, violation: Violation, *, afresh: bool =
 def point_out_a_double_draw(ctx: ActContext, violation: Violation) -> None:
     """Tell the Building Inspector of a draw on the site's page that equals one taken for these costs. Only a
     person can say whether two draws paid for the same work."""
-    taken = {-cost.amount for cost in violation.costs.filter(kind=Cost.Kind.GUARANTEE, reversal=None)}
+    taken = {-cost.amount for cost in violation.costs.filter(kind=Kind.GUARANTEE, reversal=None)}
     for entry, amount in uncounted_draws(violation).items():
         if amount in taken:
             text = (

@@ -7,11 +7,14 @@ from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.ledger.receipts import issue_receipt, question_twin_payment
+from casework.ledger.acts import ledger_rows
+from casework.ledger.forms import refuse_more_than_is_owed
+from casework.ledger.models import Kind, LedgerEntry
+from casework.ledger.posting import enter, pay
 from casework.letters.outbox import notify_staff
 from casework.words import money
 from enforcement.forms.costs import PaymentForm
-from enforcement.models import Cost, Violation, on_the_roll
+from enforcement.models import COSTS, Violation, on_the_roll
 
 
 @act(
@@ -23,7 +26,7 @@ from enforcement.models import Cost, Violation, on_the_roll
     when=lambda violation: violation.payable > 0,
     place="",
     tab="costs",
-    undo=struck("costs costs__tax_roll_items billed_on", corrected_by="transfer_payment"),
+    undo=struck(also=ledger_rows, corrected_by="transfer_payment"),
     writes=Writes.INSTRUMENT,
 )
 def record_cost_payment(
@@ -31,24 +34,19 @@ def record_cost_payment(
 ) -> None:
     """The responsible party gets a receipt. What they pay of a charge on the tax roll comes off the roll."""
     violation.refuse_before_it_began(on, "on")
-    twins = violation.costs.filter(kind=Cost.Kind.PAYMENT, amount=-amount, on=on, reversal=None)
-    question_twin_payment(ctx, [twin.description for twin in twins], amount, reference)
-    description = issue_receipt(ctx, "cost_receipt", "its costs", violation.payable, amount, on, reference)
-    payment = violation.costs.create(
-        kind=Cost.Kind.PAYMENT, description=description, amount=-amount, on=on, method=method
-    )
-    if violation.owed < 0:
-        _take_off_roll(ctx, violation, payment, min(amount, -violation.owed))
+    refuse_more_than_is_owed(violation, COSTS, amount)
+    pay(ctx, violation, COSTS, amount=amount, on=on, method=method, reference=reference)
 
 
-def _take_off_roll(ctx: ActContext, violation: Violation, payment: Cost, left: Decimal) -> None:
-    """Take `left` of a payment off the violation's charges on the tax roll, the earliest first."""
-    for item in on_the_roll().filter(cost__violation=violation):
+def take_off_roll(ctx: ActContext, violation: Violation, payment: LedgerEntry) -> None:
+    """Take what a payment pays beyond the Village's own bill off the tax roll, the earliest charge first."""
+    left = min(payment.paid, max(-violation.owed, Decimal(0)))
+    for item in on_the_roll().filter(cost__case=violation.case_id):
         if part := min(left, item.unpaid):
             left -= part
             description = f"Parcel {item.parcel}, {item.year} roll"
-            cost = violation.costs.create(
-                kind=Cost.Kind.OFF_ROLL, description=description, amount=part, on=payment.on, payment=payment
+            cost = enter(
+                violation, COSTS, Kind.OFF_ROLL, part, payment.on, description=description, payment=payment
             )
             cost.tax_roll_items.create(
                 parcel=item.parcel, kind=item.kind, year=item.year, amount=-part, offsets=item

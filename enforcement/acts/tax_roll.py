@@ -9,11 +9,13 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.deadlines.calendar import DAY
 from casework.exceptions import Refused, refuse_if_before
+from casework.ledger.models import Kind
+from casework.ledger.posting import enter, link_receipt
 from casework.words import day, money
 from enforcement import letters
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BoardActionForm
-from enforcement.models import Cost, Violation
+from enforcement.models import COSTS, Violation
 from enforcement.queries import check_guarantee_used, next_roll_year
 
 
@@ -25,7 +27,7 @@ from enforcement.queries import check_guarantee_used, next_roll_year
     form=BoardActionForm,
     when=lambda violation: violation.owed > 0 and violation.billed_on,
     tab="costs",
-    undo=struck("costs costs__tax_roll_items"),
+    undo=struck("case__ledger case__ledger__tax_roll_items"),
     writes=Writes.LETTER,
 )
 def record_board_action(
@@ -55,7 +57,7 @@ def record_board_action(
         )
     if (total := sum(shares.values(), Decimal(0))) != violation.owed:
         raise Refused(f"The shares add up to {money(total)}, and {money(violation.owed)} is unpaid.")
-    cost = violation.costs.create(kind=Cost.Kind.TAX_ROLL, description=resolution, amount=-total, on=on)
+    cost = enter(violation, COSTS, Kind.TAX_ROLL, -total, on, description=resolution)
     items = [
         cost.tax_roll_items.create(
             parcel=ctx.case.site.parcels.get(number=number),
@@ -70,4 +72,4 @@ def record_board_action(
     ]
     notice = letters.notice_of_tax_roll(violation, items, on=on, resolution=resolution, kind=kind, year=year)
     ctx.record(f"{notice.lead}\n{resolution}", on=on)
-    notice.issue(ctx, "tax_roll", appealable=False, must_inform=True)
+    link_receipt(cost, notice.issue(ctx, "tax_roll", appealable=False, must_inform=True))

@@ -7,11 +7,11 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
 from casework.forms import AmountField, PastDayField, ProseField, radios
-from casework.ledger.receipts import PaymentTowardForm
+from casework.ledger.forms import PaymentTowardForm, reversible
 from casework.localtime import today
 from casework.words import day, money
 from enforcement.letters import accounting
-from enforcement.models import Cost, TaxRollItem, Violation
+from enforcement.models import COSTS, SPENT, TaxRollItem, Violation
 from enforcement.queries import check_guarantee_used, next_roll_year, uncounted_draws
 
 
@@ -38,7 +38,7 @@ class WorkForm(ActForm[Violation]):
 
 class CostForm(ActForm[Violation]):
     button = "Add it"
-    kind = radios("Kind of cost", [(kind.value, kind.label) for kind in Cost.SPENT])
+    kind = radios("Kind of cost", [(kind.value, kind.label) for kind in SPENT])
     description = forms.CharField(
         label="What it was for",
         max_length=300,
@@ -66,16 +66,15 @@ class TakeFromGuaranteeForm(ActForm[Violation]):
 
 
 class PaymentForm(PaymentTowardForm[Violation]):
-    def prepare(self) -> None:
-        self.initial["amount"] = self.subject.payable
+    account = COSTS
 
 
 class ReversalForm(ActForm[Violation]):
     reason = ProseField("Why?", rows=2)
 
     def prepare(self) -> None:
-        cost = self.pick(self.subject.costs.filter(reversal=None, reverses=None, payment=None))
-        self.about, self.chosen = f"{cost.get_kind_display()}: {money(abs(cost.amount))}", {"cost": cost}
+        cost = self.pick(reversible(self.subject.costs))
+        self.about, self.chosen = str(cost), {"cost": cost}
 
 
 def equal_shares(total: Decimal, parts: int) -> list[Decimal]:

@@ -11,6 +11,7 @@ from django.utils.timezone import localdate
 from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.subjects import Subject
+from casework.ledger.models import LedgerEntry
 from casework.letters.issuing import Addressee
 from casework.query_cache import cached
 from standards.questions.subjects import SUBJECTS
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from permits.review.models import InformationRequest
 
 KIND = "application"
+FEE, OFF_SITE = "fee", "off_site"  # its accounts in the ledger
 # The kind of case whose site has practices and no permit. It keeps the same rows of upkeep.
 LISTING = "listing"
 ADOPTED = ("accepted", "approved")  # the rulings that make a modification part of the approved plan
@@ -83,6 +85,16 @@ class Application(Subject):
     @property
     def addressee(self) -> Addressee:
         return Addressee(self.applicant_name, self.applicant_address, self.applicant_email)
+
+    @property
+    def ledger(self) -> models.QuerySet[LedgerEntry]:
+        """Return the entries in the fee's account."""
+        return LedgerEntry.objects.filter(case=self.case_id, account=FEE)
+
+    @property
+    def charges(self) -> models.QuerySet[LedgerEntry]:
+        """Return the entries in the account of off-site costs, which starts no clock."""
+        return LedgerEntry.objects.filter(case=self.case_id, account=OFF_SITE)
 
     @property
     def is_filed(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Model
 
+from casework.ledger.models import Kind
 from permits.applications.models import Application
 from permits.decisions.queries import earliest_decision_day
 from permits.maintenance.models import InventoryLine
@@ -92,9 +93,8 @@ def search_terms(application: Application) -> Iterator[str]:
                 (application.sales, "seller"),
                 (application.recordings, "document_number"),
                 (application.instruments, "number"),
-                (application.ledger.filter(kind__in=("check", "online")), "reference"),
-                (application.ledger, "receipt_number"),
-                (application.charges.filter(kind="payment"), "basis"),
+                (application.case.ledger.filter(kind=Kind.PAYMENT), "reference"),
+                (application.case.ledger, "receipt_number"),
             )
         )
         yield from sorted(term.partition("\n")[0] for term in names.union(*others))

@@ -7,12 +7,15 @@ from datetime import date
 from decimal import Decimal
 
 from casework.acts.context import ActContext
+from casework.ledger.models import Kind
+from casework.ledger.posting import enter
+from casework.ledger.queries import entries, kept_of_payments
 from casework.letters.outbox import notify_parties
 from casework.words import money
-from permits.applications.models import Application
+from permits.applications.models import FEE, Application
 from permits.applications.state_machine import PENDING
 from permits.fees import ledger
-from permits.fees.models import FeeRate, LedgerEntry
+from permits.fees.models import FeeRate
 
 
 def fee_for_site(application: Application, rate: FeeRate) -> Decimal:
@@ -24,22 +27,24 @@ def invoice_fee(application: Application, received_on: date) -> None:
     """Charge the fee at the rate of the day on which the form arrived. The application keeps that rate."""
     application.fee_rate = rate = rate_on(received_on)
     application.save(update_fields=["fee_rate"])
-    application.ledger.create(
-        kind=LedgerEntry.Kind.FEE, amount=fee_for_site(application, rate), on=received_on
-    )
+    enter(application, FEE, Kind.FEE, fee_for_site(application, rate), received_on)
 
 
 def paid_in_full_on(application: Application) -> date | None:
-    """Return the day on which payments first covered the fee, or None if they never have. A check returned
-    after that day resets no clock. An imported application counts as paid when its form arrived."""
+    """Return the day on which payments first covered the fee, or None if they never have. Money that was
+    paid back or moved away covers nothing, and a check returned after that day resets no clock. An imported
+    application counts as paid when its form arrived."""
     if application.imported:
         return application.form_received_on
-    entries, owed = ledger.entries(application), ledger.fee(application)
-    canceled = {entry.reverses_id for entry in entries if entry.kind == LedgerEntry.Kind.CANCELED}
-    kinds = (*ledger.PAID, LedgerEntry.Kind.RETURNED)
-    money_moved = (entry for entry in entries if entry.kind in kinds and entry.pk not in canceled)
-    for entry in sorted(money_moved, key=lambda entry: entry.on):
-        owed -= entry.paid
+    kept, owed = kept_of_payments(application, FEE), ledger.fee(application)
+    by_id = {payment.pk: amount for payment, amount in kept.items()}
+    returned = {
+        entry: -by_id[entry.reverses_id or 0]
+        for entry in entries(application, FEE)
+        if entry.kind == Kind.RETURNED
+    }
+    for entry, amount in sorted((kept | returned).items(), key=lambda item: (item[0].on, item[0].pk)):
+        owed -= amount
         if owed <= 0:
             return entry.on
     return None
@@ -49,7 +54,7 @@ def _adjust_fee(application: Application, rate: FeeRate, on: date) -> bool:
     """Adjust the fee to what the site comes to at this rate, and say whether that changed it."""
     difference = fee_for_site(application, rate) - ledger.fee(application)
     if difference:
-        application.ledger.create(kind=LedgerEntry.Kind.ADJUSTMENT, amount=difference, on=on)
+        enter(application, FEE, Kind.ADJUSTMENT, difference, on)
     return bool(difference)
 
 

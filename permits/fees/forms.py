@@ -5,11 +5,10 @@ from django.urls import reverse
 
 from casework.acts.forms import ActForm
 from casework.forms import AmountField, DayField, PastDayField, ProseField, radios
-from casework.ledger.receipts import METHODS
+from casework.ledger.forms import METHODS
+from casework.ledger.models import LedgerEntry, Method
 from permits.applications.models import Application
 from permits.fees import ledger
-from permits.fees.ledger import describe_payment
-from permits.fees.models import LedgerEntry
 
 
 class PaymentReportForm(ActForm[Application]):
@@ -49,7 +48,7 @@ class RejectPaymentForm(SettleReportForm):
 
 class PaymentForm(ActForm[Application]):
     button = "Record it and issue a receipt"
-    method = radios("Paid by", METHODS, initial=LedgerEntry.Kind.CHECK)
+    method = radios("Paid by", METHODS, initial=Method.CHECK)
     amount = AmountField("Amount, in dollars")
     received_on = PastDayField(
         "Day it reached the Village",
@@ -68,20 +67,12 @@ class PaymentForm(ActForm[Application]):
         self.initial = {"amount": ledger.balance(self.subject), "payer": self.subject.applicant_name}
 
 
-class ReversalForm(ActForm[Application]):
-    """The base of the forms that act on one payment that has not been reversed."""
+class CancelPaymentForm(ActForm[Application]):
+    reason = ProseField("What was wrong with the entry?", rows=2)
 
     def prepare(self) -> None:
         payment = self.pick(ledger.payments(self.subject).filter(reversal=None))
-        self.about, self.chosen = describe_payment(payment), {"payment": payment}
-
-
-class ReturnedCheckForm(ReversalForm):
-    returned_on = PastDayField("Day the bank returned it")
-
-
-class CancelPaymentForm(ReversalForm):
-    reason = ProseField("What was wrong with the entry?", rows=2)
+        self.about, self.chosen = str(payment), {"payment": payment}
 
 
 class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
@@ -89,7 +80,7 @@ class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
         super().prepare()
         payment: LedgerEntry = self.chosen["payment"]
         self.initial = {
-            "method": payment.kind,
+            "method": payment.method,
             "amount": payment.paid,
             "received_on": payment.on,
             "payer": payment.payer,

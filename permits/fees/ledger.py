@@ -1,42 +1,28 @@
-"""Reading an application's ledger: what was charged, what was paid, and what is owed."""
+"""Reading the fee's account: what was charged, what was paid, and what is owed."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 from django.db.models import QuerySet
 
-from casework.query_cache import cached
-from casework.words import day, money
-from permits.applications.models import Application
-from permits.fees.models import LedgerEntry, PaymentReport
-
-RECEIVED = (LedgerEntry.Kind.CHECK, LedgerEntry.Kind.CASH, LedgerEntry.Kind.ONLINE)
-PAID = (*RECEIVED, LedgerEntry.Kind.CREDIT)
-
-
-@cached
-def entries(application: Application) -> list[LedgerEntry]:
-    return list(application.ledger.all())
-
-
-def _total(rows: Iterable[LedgerEntry]) -> Decimal:
-    return sum((entry.amount for entry in rows), Decimal("0.00"))  # SQLite would add floats
+from casework.ledger.models import Group, Kind, LedgerEntry
+from casework.ledger.queries import entries, payable, total
+from permits.applications.models import FEE, Application
+from permits.fees.models import PaymentReport
 
 
 def fee(application: Application) -> Decimal:
     """Return the fee as it was invoiced, with any adjustments."""
-    charges = (LedgerEntry.Kind.FEE, LedgerEntry.Kind.ADJUSTMENT)
-    return _total(entry for entry in entries(application) if entry.kind in charges)
+    return total(entries(application, FEE), Group.CHARGES)
 
 
 def balance(application: Application) -> Decimal:
     """Return what is still owed. It is negative if the fee is overpaid."""
-    return _total(entries(application))
+    return payable(application, FEE)
 
 
 def payments(application: Application) -> "QuerySet[LedgerEntry]":
     """Return every payment, including those that were later returned or canceled."""
-    return application.ledger.filter(kind__in=PAID)
+    return application.ledger.filter(kind=Kind.PAYMENT)
 
 
 def unsettled_reports(application: Application) -> "QuerySet[PaymentReport]":
@@ -44,12 +30,6 @@ def unsettled_reports(application: Application) -> "QuerySet[PaymentReport]":
 
 
 def owes_for_returned_check(application: Application) -> bool:
-    return balance(application) > 0 and application.ledger.filter(kind=LedgerEntry.Kind.RETURNED).exists()
-
-
-def describe_payment(payment: LedgerEntry) -> str:
-    """Return a payment in words, with its payer, day and receipt."""
-    return (
-        f"{money(payment.paid)} from {payment.payer}, received on {day(payment.on)} (receipt "
-        f"{payment.receipt_number})"
+    return balance(application) > 0 and any(
+        entry.kind == Kind.RETURNED for entry in entries(application, FEE)
     )

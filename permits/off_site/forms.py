@@ -4,16 +4,14 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.forms import AmountField, DayField, ProseField, checkboxes, radios
-from casework.ledger.receipts import (
-    PaymentTowardForm,
-)
-from casework.words import money
-from permits.applications.models import Application
-from permits.off_site.models import Charge, Facility, owed
+from casework.ledger.forms import PaymentTowardForm, reversible
+from casework.ledger.models import Kind
+from permits.applications.models import OFF_SITE, Application
+from permits.off_site.models import Facility
 from permits.plans.items import ITEMS
 from standards.rules import RULES
 
-SHARE_CITATIONS = {Charge.Kind.OVERSIZING: "15-8-7(c)(1)i", Charge.Kind.OFF_SITE: "15-8-8(d)(12)"}
+SHARE_CITATIONS = {Kind.OVERSIZING: "15-8-7(c)(1)i", Kind.OFF_SITE: "15-8-8(d)(12)"}
 
 
 class ShareForm(ActForm[Application]):
@@ -31,16 +29,15 @@ class ShareForm(ActForm[Application]):
 
 
 class PaymentForm(PaymentTowardForm[Application]):
-    def prepare(self) -> None:
-        self.initial["amount"] = owed(self.subject)
+    account = OFF_SITE
 
 
 class ReversalForm(ActForm[Application]):
     reason = ProseField("Why?", rows=2)
 
     def prepare(self) -> None:
-        entry = self.pick(self.subject.charges.filter(reversal=None, reverses=None))
-        self.about, self.chosen = f"{entry.get_kind_display()}: {money(abs(entry.amount))}", {"entry": entry}
+        entry = self.pick(reversible(self.subject.charges))
+        self.about, self.chosen = str(entry), {"entry": entry}
 
 
 OFF_SITE_STANDARDS = (

@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from django.db import models
 
-from casework.append_only import AppendOnlyModel
-from casework.query_cache import cached, cached_list
-from permits.applications.models import Application
+from casework.ledger.models import Kind
+from casework.ledger.queries import payable, standing, total
+from casework.query_cache import cached_list
+from permits.applications.models import OFF_SITE, Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.review.models import Determination
 
@@ -74,41 +75,14 @@ class Treatment(models.Model):
         ordering = ["id"]
 
 
-class Charge(AppendOnlyModel):
-    """One line of a site's off-site account, in which what is owed is positive. It is apart from the
-    application fee, and starts no clock."""
-
-    class Kind(models.TextChoices):
-        FEE_IN_LIEU = "fee_in_lieu", "Fee for regional treatment"
-        OVERSIZING = "oversizing", "Share of the cost of oversizing"
-        OFF_SITE = "off_site", "Share of off-site improvements"
-        PAYMENT = "payment", "Paid"
-        REVERSAL = "reversal", "Entry reversed"
-        REFUND = "refund", "Paid back"
-
-    application = models.ForeignKey(Application, models.PROTECT, related_name="charges")
-    kind = models.CharField(max_length=12, choices=Kind)
-    amount = models.DecimalField(max_digits=14, decimal_places=2)
-    on = models.DateField()
-    basis = models.TextField()
-    method = models.CharField(max_length=6, blank=True)  # of a payment
-    reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
-
-    class Meta:
-        ordering = ["id"]
-
-
 def lapsed_fees(application: Application) -> Decimal:
     """Return the fees for regional treatment that are not due, because the application was disapproved or
     withdrawn."""
     if application.state not in REFUSED_OR_ENDED:
         return Decimal(0)
-    fees = application.charges.filter(kind=Charge.Kind.FEE_IN_LIEU, reversal=None)
-    return sum((fee.amount for fee in fees), Decimal(0))
+    return total(standing(application, OFF_SITE, Kind.FEE_IN_LIEU))
 
 
-@cached
 def owed(application: Application) -> Decimal:
     """Return the balance of the site's off-site account. It is negative if a refund is due."""
-    charged = sum((charge.amount for charge in application.charges.all()), Decimal("0.00"))
-    return charged - lapsed_fees(application)
+    return payable(application, OFF_SITE)

@@ -17,7 +17,7 @@ from permits.applications.models import Application
 from permits.decisions.models import Decision
 from permits.inspections.models import CorrectiveAction, Inspection
 from permits.maintenance.models import InventoryLine, MaintenanceReport
-from somerset.reports.tables import EXPIRING, IN_FORCE, IN_TIME, REPORTS
+from somerset.reports.tables import EXPIRING, IN_FORCE, IN_TIME, NOT_KNOWN, REPORTS
 
 BOARDS_REPORTS = ("review-times", "permits", "fees", "guarantees", "inspections", "enforcement")
 MOST_NAMED = 8
@@ -114,6 +114,8 @@ def sentences(year: int, figures: list[Comparison]) -> Iterator[str]:
     if results := _totals("review-times", year):
         decisions = counted(int(sum(results.values())), "decision")
         yield f"Of {decisions}, it made {results.get(IN_TIME, 0):,} in time."
+        if unknown := results.get(NOT_KNOWN):
+            yield f"For {unknown:,}, the record does not show whether it was in time."
     yield f"Staff made {against(inspections, 'inspection')}."
     yield f"It took {against(complaints, 'complaint')}, and issued {against(orders, 'enforcement paper')}."
     now, before = _grand_total("fees", year), _grand_total("fees", year - 1)
@@ -131,7 +133,7 @@ def board_actions(year: int) -> Iterator[str]:
 
     Only the Board can put a charge on the tax roll."""
     billed = Violation.objects.exclude(state=STRUCK).filter(billed_on__isnull=False)
-    for violation in billed.select_related("case").prefetch_related("costs"):
+    for violation in billed.select_related("case"):
         if violation.billed_on and violation.owed > 0:
             yield (
                 f"{violation.name} still owes {money(violation.owed)} of the bill of "

@@ -18,11 +18,13 @@ from casework.cases.models import COMPLAINT, Case, Stage
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline, office_calendar
 from casework.exports import Sheet
+from casework.ledger.queries import money_moved
 from casework.localtime import today
 from casework.words import day, money
 from enforcement.models import Order
+from permits.applications.models import FEE, Application
 from permits.decisions.models import Decision, Permit
-from permits.fees.models import LedgerEntry
+from permits.decisions.periods import period_starts, review_period
 from permits.guarantees.models import GuaranteeEntry, Instrument
 from permits.review.models import InformationRequest
 from somerset.models import Bookkeeping
@@ -32,7 +34,7 @@ Rows = Iterator[Sequence[Any]]
 CASE_COLUMNS = ("application__case__number", "application__case__title")
 EXPIRING = timedelta(days=90)
 MONTH = "Month"  # the heading of a column of YYYY-MM, which a chart shows by name
-IN_TIME, IN_FORCE = "In time", "In force"
+IN_TIME, NOT_KNOWN, IN_FORCE = "In time", "Not known", "In force"
 
 
 class Bar(NamedTuple):
@@ -120,6 +122,20 @@ class Tally:
         return chart
 
 
+def _by_its_dates(application: Application, decided_on: date) -> tuple[date | None, str]:
+    """Return the last day and the result of a decision for which no deadline was running, as for one that was
+    imported."""
+    starts = [start for start in period_starts(application) if start.on <= decided_on]
+    if not starts:  # no limit ran while it was incomplete, but an old register may only lack the day
+        return None, NOT_KNOWN if application.imported or application.complete_on else IN_TIME
+    if (period := review_period(application)) is None:  # a request that was made in time held the limit off
+        return None, NOT_KNOWN if application.imported and decided_on > starts[-1].last_day else IN_TIME
+    due_on = period.last_day
+    if starts[-1].submittal:
+        due_on = min(due_on, office_calendar().last_day(starts[-1].on, limits.AFTER_ANSWER))
+    return due_on, "Late" if decided_on > due_on else IN_TIME
+
+
 def _review_times(first: date, last: date) -> Rows:
     def limit(clock: str) -> Subquery:
         """Select the last day of a decision's latest deadline on this clock.
@@ -142,14 +158,17 @@ def _review_times(first: date, last: date) -> Rows:
         decided_on__range=(first, last), voided_on=None, on_appeal=False
     ).order_by("decided_on", "id")
     decisions = decisions.annotate(ninety=limit("deemed_approval"), thirty=limit("decision_after_answer"))
-    for *case, complete_on, on, outcome, ninety, thirty in decisions.values_list(
-        *CASE_COLUMNS, "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
+    for *case, application, complete_on, on, outcome, ninety, thirty in decisions.values_list(
+        *CASE_COLUMNS, "application", "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
     ).iterator():
         due_on = min(filter(None, (ninety, thirty)), default=None)
-        result = "Late" if due_on and on > due_on else IN_TIME
+        if due_on:
+            result = "Late" if on > due_on else IN_TIME
+        else:
+            due_on, result = _by_its_dates(Application.objects.defer("working_data").get(pk=application), on)
         if outcome == Decision.Outcome.DEEMED_APPROVED:
             result = "Deemed approved"
-        taken = calendar.business_days_between(complete_on or on, on)
+        taken = calendar.business_days_between(complete_on, on) if complete_on else None
         yield (*case, complete_on, on, Decision.Outcome(outcome).label, taken, due_on, result)
 
 
@@ -168,15 +187,9 @@ def _permits(first: date, last: date) -> Rows:
 
 
 def _fees(first: date, last: date) -> Rows:
-    money_moved = LedgerEntry.objects.filter(on__range=(first, last)).exclude(
-        kind__in=[LedgerEntry.Kind.FEE, LedgerEntry.Kind.ADJUSTMENT]
-    )
-    for *case, on, kind, receipt, amount in (
-        money_moved.order_by("on", "id")
-        .values_list(*CASE_COLUMNS, "on", "kind", "receipt_number", "amount")
-        .iterator()
-    ):
-        yield (*case, on, LedgerEntry.Kind(kind).label, receipt, -amount, f"{on:%Y-%m}")
+    for entry in money_moved(first, last).filter(account=FEE).iterator():
+        case, on = entry.case, entry.booked_on
+        yield case.number, case.title, on, entry.label, entry.receipt_number, entry.paid, f"{on:%Y-%m}"
 
 
 def _expiry_status(left: timedelta) -> str:

@@ -6,7 +6,8 @@ from django.db.models import Q, QuerySet
 
 from casework.cases.models import COMPLAINT, Case, Parcel, Site
 from casework.cases.state_machine import STRUCK
-from casework.ledger.ledgers import all_ledgers
+from casework.ledger.accounts import all_accounts
+from casework.ledger.queries import debts
 from casework.words import day, money
 from enforcement.models import Violation, on_the_roll
 from permits.applications.models import Application
@@ -73,18 +74,16 @@ def _outstanding(cases: QuerySet[Case]) -> Iterator[str]:
         yield f"An inspection called for a corrective action that is not yet closed ({number})."
 
 
-def _charges(parcel: str, cases: QuerySet[Case], applications: list[Application]) -> Iterator[str]:
-    for application in applications:
-        for ledger in (all_ledgers()["fee"], all_ledgers()["off_site"]):
-            if (owed := ledger.balance(application)) > 0:
-                yield f"{money(owed)} is unpaid for {ledger.toward} ({application.case.number})."
-    for violation in Violation.objects.filter(case__in=cases):
-        if violation.owed > 0:
-            billed = f"billed on {day(violation.billed_on)}" if violation.billed_on else "not yet billed"
+def _charges(parcel: str, cases: QuerySet[Case]) -> Iterator[str]:
+    for subject, account, owed in debts(cases):
+        if isinstance(subject, Violation):
+            billed = f"billed on {day(subject.billed_on)}" if subject.billed_on else "not yet billed"
             yield (
-                f"Pending: {money(violation.owed)} of the Village's costs, {billed}, which the Board may "
-                f"place on the tax roll ({violation.case.number})."
+                f"Pending: {money(owed)} of the Village's costs, {billed}, which the Board may "
+                f"place on the tax roll ({subject.case.number})."
             )
+        else:
+            yield f"{money(owed)} is unpaid for {all_accounts()[account].toward} ({subject.case.number})."
     for item in on_the_roll().filter(parcel__in=_with_its_parents(parcel)):
         if item.unpaid > 0:
             yield (
@@ -106,5 +105,5 @@ def findings_on(parcel: str) -> dict[str, list[str]]:
             line for application in applications for line in _responsible_parties(application)
         ],
         "Open violations and corrective actions": list(_outstanding(cases)),
-        "Unpaid and pending charges": list(_charges(parcel, cases, applications)),
+        "Unpaid and pending charges": list(_charges(parcel, cases)),
     }

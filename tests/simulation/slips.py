@@ -57,7 +57,7 @@ def unbalanced(office):
     unreversed = {"reversal": None, "reverses": None}
     received = -total(
         [
-            *site.ledger.filter(kind__in=["check", "refund"], **unreversed),
+            *site.ledger.filter(kind__in=["payment", "refund"], **unreversed),
             *site.charges.filter(kind__in=["payment", "refund"], **unreversed),
             *violation.costs.filter(kind__in=["payment", "refund"], **unreversed),
         ]

@@ -14,7 +14,8 @@ from casework.acts.wrapper import ACTS
 from casework.cases.models import Case, ConflictOfInterest
 from casework.exceptions import Refused
 from casework.ledger.acts import record_refund, transfer_payment
-from casework.ledger.ledgers import all_ledgers
+from casework.ledger.posting import enter
+from casework.ledger.queries import payable, standing
 from casework.localtime import today
 from enforcement.acts.payments import record_cost_payment
 from permits.fees.acts.payments import record_payment
@@ -23,7 +24,7 @@ from permits.off_site.acts.charges import record_charge_payment
 from somerset.demo.dispute_story import ViolationStory
 from somerset.models import RecordsRequest, TitleLetter
 from somerset.reports.tables import REPORTS
-from somerset.reports.treasurer import ACCOUNTS
+from somerset.reports.treasurer import account_titles
 from somerset.verification import faults
 from tests.support import body_of, strike, text_in_pdf, text_of
 
@@ -33,24 +34,25 @@ EVER = date(2000, 1, 1), date(2100, 1, 1)
 @pytest.fixture
 def violation(permitted, people):
     story = ViolationStory(people, "Bare soil.", permit_number=permitted.application.case.number)
-    story.violation.costs.create(kind="labor", description="Work", amount=Decimal("2400.10"), on=today())
+    enter(story.violation, "costs", "labor", Decimal("2400.10"), today())
     return story.violation
 
 
 def total(name, at, account=None, period=EVER):
     report = REPORTS[name]
     amount = report.headings.index(report.adds)
-    return sum(row[amount] for row in report.rows(*period) if account is None or row[at] == ACCOUNTS[account])
+    return sum(
+        row[amount] for row in report.rows(*period) if account is None or row[at] == account_titles()[account]
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_treasurers_figures_tie_to_the_ledgers(permitted, violation, people, at, as_, seed):
     application, clerk, random = permitted.guarantee().application, people["clerk"], Random(seed)
-    application.charges.create(kind="oversizing", amount=Decimal("1999.99"), on=today(), basis="A pipe")
+    enter(application, "off_site", "oversizing", Decimal("1999.99"), today())
     subjects = {"fee": application, "off_site": application, "costs": violation}
     charged = {
-        name: all_ledgers()[name].balance(subject)
-        + sum(paid.amount for paid in all_ledgers()[name].payments(subject))
+        name: payable(subject, name) + sum(payment.paid for payment in standing(subject, name, "payment"))
         for name, subject in subjects.items()
     }
 
@@ -59,8 +61,8 @@ def test_the_treasurers_figures_tie_to_the_ledgers(permitted, violation, people,
         return {"amount": amount, "method": random.choice(["check", "cash"]), "reference": str(amount)}
 
     def reverse(act, name, argument):
-        if payments := all_ledgers()[name].payments(subjects[name]):
-            row = random.choice(payments).row
+        if payments := standing(subjects[name], name, "payment"):
+            row = random.choice(payments)
             ACTS[act](subjects[name], clerk, confirmed=True, reason="A slip", **{argument: row})
 
     steps = [
@@ -78,7 +80,7 @@ def test_the_treasurers_figures_tie_to_the_ledgers(permitted, violation, people,
         with suppress(Refused):
             step()
         for name, subject in subjects.items():
-            balance = all_ledgers()[name].balance(subject)
+            balance = payable(subject, name)
             assert total("receipts", 6, name) == charged[name] - balance
             assert total("owed", 3, name) == max(balance, 0)
     assert total("guarantees", 0) == sum(GuaranteeEntry.objects.values_list("amount", flat=True)) > 0
@@ -99,8 +101,8 @@ def test_a_moved_overpayment_is_in_no_deposit_and_cannot_be_lost(permitted, viol
         violation if toward == "costs" else new_draft(title="Another").meet().fill_in().file().application
     )
     if toward == "off_site":
-        target.charges.create(kind="oversizing", amount=500, on=today(), basis="A pipe")
-    source.ledger.create(kind="adjustment", amount=10, on=today())
+        enter(target, "off_site", "oversizing", 500, today())
+    enter(source, "fee", "adjustment", 10, today())
     cash = {"method": "cash", "amount": Decimal(70), "received_on": today(), "payer": "P"}
     record_payment(source, clerk, confirmed=True, **cash)
 
@@ -116,13 +118,13 @@ def test_a_moved_overpayment_is_in_no_deposit_and_cannot_be_lost(permitted, viol
         "off_site": ("reverse_charge", "entry"),
         "costs": ("reverse_cost", "cost"),
     }[toward]
-    (credit,) = all_ledgers()[toward].payments(target)
+    (credit,) = standing(target, toward, "payment")
     with pytest.raises(Refused, match="would lose it"):
-        ACTS[act](target, clerk, confirmed=True, reason="A slip", **{argument: credit.row})
+        ACTS[act](target, clerk, confirmed=True, reason="A slip", **{argument: credit})
     with pytest.raises(Refused, match="paid back or moved"):
         strike(source, clerk, "record_payment")
     strike(source, clerk, "transfer_payment")
-    assert by_method() == before
+    assert by_method() == before | {"Between accounts": 0}
 
 
 def test_a_cash_escrow_and_its_draw_are_in_their_accounts(guaranteed):
@@ -137,7 +139,7 @@ def test_a_cash_escrow_and_its_draw_are_in_their_accounts(guaranteed):
 
 def test_payments_go_to_the_oldest_debt_and_accounts_have_their_codes(violation, people, at, as_):
     at("2027-06-15")
-    violation.costs.create(kind="legal", description="Fees", amount=100, on=today())
+    enter(violation, "costs", "legal", 100, today())
     record_cost_payment(violation, people["clerk"], amount=Decimal(2400), on=today(), reference="12")
     assert [row[-2:] for row in REPORTS["owed"].rows(*EVER)] == [
         (100, "0 to 30 days"),
@@ -210,8 +212,8 @@ def test_retention_lists_only_closed_cases_past_the_period(story, at):
     assert listed("2034-03-02") == [story.application.case.number]
 
 
-def test_a_payment_entered_in_error_comes_off_its_own_day(violation, people, at):
+def test_a_payment_entered_in_error_comes_off_its_own_day_while_its_month_is_open(violation, people, at):
     record_cost_payment(violation, people["clerk"], amount=Decimal(50), on=(on := today()), reference="12")
-    at("2027-04-02")
+    at("2027-03-22")
     ACTS["reverse_cost"](violation, people["clerk"], cost=violation.costs.last(), reason="A slip")
     assert total("receipts", 6, "costs", (on, on)) == total("receipts", 6, "costs", (today(), today())) == 0

@@ -73,13 +73,13 @@ def test_numbers_former_owners_and_ponds_are_found(guaranteed, people, as_):
     application = guaranteed.draft_agreement().record_agreement().application
     application.contacts.filter(part="landowner").update(name="Sample Seller")
     application.instruments.update(number="LC-55871")
-    application.ledger.filter(kind="check").update(reference="90417")
+    application.ledger.filter(method="check").update(reference="90417")
     application.recordings.update(document_number="7700123")
     for buyer in ("Sample Firstbuyer", "Sample Lastbuyer"):
         change_owner(application, people["clerk"], name=buyer, address="1 Sample Road", on=today())
     for typed in ("seller", "firstbuyer", "lc55871", "LC-55871", "90417", "7700123"):
         assert Case.objects.matching(typed).get() == application.case, typed
-    receipt = application.ledger.get(kind="check").receipt_number
+    receipt = application.ledger.get(method="check").receipt_number
     for typed in ("check 90417", "Check no. 90417", "document #7700123", f"receipt {receipt}"):
         assert application.case.number in text_of(as_("clerk").get("/search/", {"q": typed})), typed
     pond = application.practices.first()

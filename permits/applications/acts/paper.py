@@ -15,6 +15,7 @@ from casework.addresses import at_address
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
 from casework.exceptions import Refused, refuse_if_before
+from casework.ledger.posting import enter_payment, issue_receipt
 from casework.letters.outbox import notify_staff
 from casework.words import day, same_name
 from permits.applications.acts.drafts import note_conflicts, question_acres, set_site
@@ -30,11 +31,11 @@ from permits.applications.forms.filing import (
     PaperApplicationForm,
     PaperWithdrawalForm,
 )
-from permits.applications.models import Application, State
+from permits.applications.models import FEE, Application, State
 from permits.applications.state_machine import FILED, PENDING, STATE_MACHINE
 from permits.decisions.deemed import void_decision, void_if_before
 from permits.decisions.periods import review_period
-from permits.fees.acts.payments import enter_payment, issue_receipt
+from permits.fees.acts.payments import check_payment
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers, parts_among, take_out_struck_papers
 from permits.plans.versions import freeze_version
@@ -68,7 +69,9 @@ def _strike_filing(ctx: ActContext, application: Application) -> None:
     when=lambda application: application.on_paper,
     place="",
     tab="application",
-    undo=struck("ledger", then=_strike_filing, corrected_by="correct_date correct_details correct_files"),
+    undo=struck(
+        "case__ledger", then=_strike_filing, corrected_by="correct_date correct_details correct_files"
+    ),
 )
 def receive_on_paper(
     ctx: ActContext,
@@ -126,14 +129,16 @@ def receive_on_paper(
         application.meetings.create(held_on=met_on)
     payment = None
     if paid_on and amount:
+        check_payment(ctx, application, method, paid_on, reference)
         payment = enter_payment(
             ctx,
             application,
-            method=method,
+            FEE,
             amount=amount,
-            received_on=paid_on,
-            payer=applicant_name,
+            on=paid_on,
+            method=method,
             reference=reference,
+            payer=applicant_name,
         )
     recompute_state(ctx, application)
     period = review_period(application)

@@ -7,7 +7,7 @@ from django import forms
 from casework.acts.forms import ActForm, AsShownForm
 from casework.documents.uploads import UploadField
 from casework.forms import AmountField, PastDayField, ProseField, optional_day, radios, set_choices
-from casework.ledger.receipts import METHODS
+from casework.ledger.forms import METHODS
 from casework.localtime import today
 from casework.words import money
 from permits.applications.completeness import PARTS, awaited_parts

@@ -8,13 +8,14 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
+from casework.ledger.models import Method
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.village.models import Village
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.fees.acts.payments import FEE_CITATION, record_payment
 from permits.fees.forms import ConfirmPaymentForm, PaymentReportForm, RejectPaymentForm
-from permits.fees.models import LedgerEntry, PaymentReport
+from permits.fees.models import PaymentReport
 
 
 def _may_report(application: Application) -> bool:
@@ -38,7 +39,7 @@ def report_payment(
 ) -> None:
     """The clerk checks it against the Village's account and sends your receipt. The fee then counts from
     the day you paid."""
-    paid_online = ledger.payments(application).filter(kind=LedgerEntry.Kind.ONLINE, reversal=None)
+    paid_online = ledger.payments(application).filter(method=Method.ONLINE, reversal=None)
     if paid_online.filter(reference__iexact=confirmation).exists():
         raise Refused("That payment is already recorded.", "confirmation")
     report = application.payment_reports.create(confirmation=confirmation, amount=amount, paid_on=paid_on)
@@ -60,7 +61,7 @@ def _settle(ctx: ActContext, application: Application, report: PaymentReport) ->
     form=ConfirmPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger payment_reports", corrected_by="transfer_payment"),
+    undo=struck("case__ledger payment_reports", corrected_by="transfer_payment"),
     writes=Writes.INSTRUMENT,
 )
 def confirm_payment(
@@ -71,7 +72,7 @@ def confirm_payment(
     record_payment.run(
         ctx,
         application,
-        method=LedgerEntry.Kind.ONLINE,
+        method=Method.ONLINE,
         amount=amount,
         received_on=paid_on,
         payer=application.applicant_name,

@@ -1,71 +1,26 @@
-"""Returned checks, and payments that were entered wrongly."""
+"""Payments of the fee that were entered wrongly."""
 
 from datetime import date
-from typing import Any
+from decimal import Decimal
 
-from casework.accounts.models import COUNTER, Role
+from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
-from casework.exceptions import Refused, refuse_if_before
-from casework.ledger.receipts import refuse_to_lose_credit
-from casework.letters.issuing import void_letters
-from casework.letters.outbox import notify_parties, notify_staff
-from casework.words import money
+from casework.ledger.models import LedgerEntry
+from casework.ledger.posting import pay, reverse
+from casework.letters.outbox import notify_parties
 from permits.applications.completeness import recompute_state
-from permits.applications.models import Application
-from permits.fees import ledger
-from permits.fees.acts.payments import FEE_CITATION, enter_payment, issue_receipt
-from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm, ReturnedCheckForm
-from permits.fees.ledger import describe_payment
-from permits.fees.models import LedgerEntry
-
-
-def _reverse(application: Application, payment: LedgerEntry, kind: str, on: date) -> None:
-    if not ledger.payments(application).filter(pk=payment.pk, reversal=None).exists():
-        raise Refused("That payment has already been returned or canceled.")
-    application.ledger.create(
-        kind=kind, amount=payment.paid, on=on, reference=payment.reference, reverses=payment
-    )
-
-
-@act(
-    "Record a returned check",
-    on=Application,
-    by=COUNTER,
-    cites=FEE_CITATION,
-    form=ReturnedCheckForm,
-    place="",
-    tab="money",
-    undo=struck("ledger"),
-)
-def record_returned_check(
-    ctx: ActContext, application: Application, *, payment: LedgerEntry, returned_on: date
-) -> None:
-    """The amount is owed again, and the applicant is told. No clock is reset, but the debt is a ground
-    for disapproval."""
-    if payment.kind != LedgerEntry.Kind.CHECK:
-        raise Refused("That payment was not by check.")
-    refuse_if_before(returned_on, payment.on, "The check was received", "returned_on")
-    _reverse(application, payment, LedgerEntry.Kind.RETURNED, returned_on)
-    text = f"Check {payment.reference} was returned unpaid. {money(ledger.balance(application))} is owed."
-    ctx.record(text, on=returned_on)
-    recompute_state(ctx, application, text)
-    notify_parties(
-        ctx.case, "Your check was returned", f"{text} Pay it now: an unpaid fee is a ground for disapproval."
-    )
-    notify_staff(
-        ctx.case, [Role.INSPECTOR], "A check was returned", f"{text} It resets no clock that was running."
-    )
+from permits.applications.models import FEE, Application
+from permits.fees.acts.payments import FEE_CITATION, check_payment
+from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm
 
 
 def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
-    refuse_to_lose_credit(ctx, payment.kind)
-    _reverse(application, payment, LedgerEntry.Kind.CANCELED, ctx.today)
-    void_letters(ctx, title=f"Receipt {payment.receipt_number}")
-    text = f"{done}\nIt had been entered as {describe_payment(payment)}.\n{reason}"
+    text = f"{done}\nIt had been entered as {payment}.\n{reason}"
     ctx.record(text)
     notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text)
+    reverse(ctx, application, payment, reason)
 
 
 @act(
@@ -76,13 +31,12 @@ def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, don
     form=CancelPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger"),
+    undo=struck("case__ledger"),
 )
 def cancel_payment(ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str) -> None:
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
     record, the applicant is told, and the review clock is counted again."""
     _cancel(ctx, application, payment, "A payment entered in error was canceled.", reason)
-    recompute_state(ctx, application, reason)
 
 
 @act(
@@ -93,17 +47,36 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     form=CorrectPaymentForm,
     place="",
     tab="money",
-    undo=struck("ledger"),
+    undo=struck("case__ledger"),
     writes=Writes.INSTRUMENT,
 )
 def correct_payment(
-    ctx: ActContext, application: Application, *, payment: LedgerEntry, reason: str, **as_paid: Any
+    ctx: ActContext,
+    application: Application,
+    *,
+    payment: LedgerEntry,
+    reason: str,
+    method: str,
+    amount: Decimal,
+    received_on: date,
+    payer: str,
+    reference: str = "",
 ) -> None:
     """Enter the payment as it really was. The applicant gets a new receipt in place of the old one, and the
     review clock is counted again."""
     _cancel(
         ctx, application, payment, "A payment was corrected, and a new receipt replaces the old one.", reason
     )
-    corrected = enter_payment(ctx, application, **as_paid)
+    check_payment(ctx, application, method, received_on, reference)
+    pay(
+        ctx,
+        application,
+        FEE,
+        amount=amount,
+        on=received_on,
+        method=method,
+        reference=reference,
+        payer=payer,
+        replaces=payment,
+    )
     recompute_state(ctx, application, reason)
-    issue_receipt(ctx, application, corrected, payment, reason)

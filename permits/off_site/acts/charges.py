@@ -8,21 +8,18 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused, refuse_if_before
-from casework.ledger.ledgers import Ledger, Payment
-from casework.ledger.receipts import (
-    issue_receipt,
-    question_twin_payment,
-    refuse_to_lose_credit,
-    void_receipt,
-)
+from casework.ledger.accounts import Account
+from casework.ledger.forms import refuse_more_than_is_owed
+from casework.ledger.models import Kind, LedgerEntry
+from casework.ledger.posting import enter, link_receipt, pay, reverse
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.village.models import Village
 from casework.words import day, money, to_cents
-from permits.applications.models import KIND, Application
+from permits.applications.models import KIND, OFF_SITE, Application
 from permits.off_site.deadlines import PAY
 from permits.off_site.forms import SHARE_CITATIONS, PaymentForm, ReversalForm, ShareForm
-from permits.off_site.models import Charge, owed
+from permits.off_site.models import lapsed_fees, owed
 from standards.findings import figure
 
 
@@ -32,11 +29,13 @@ def check_acres(application: Application, acres: Decimal) -> None:
         raise Refused(f"The site has only {figure(whole, 'acres')}.", "acres")
 
 
-def add_charge(ctx: ActContext, application: Application, kind: str, amount: Decimal, basis: str) -> None:
+def add_charge(
+    ctx: ActContext, application: Application, kind: str, amount: Decimal, basis: str
+) -> LedgerEntry:
     """Add a charge to the site's off-site account. The user must confirm one that looks like a duplicate."""
     twins = application.charges.filter(kind=kind, amount=amount, reversal=None)
     ctx.question_twin(twins.exists(), f"That charge of {money(amount)}")
-    application.charges.create(kind=kind, amount=amount, on=ctx.today, basis=basis)
+    return enter(application, OFF_SITE, kind, amount, ctx.today, description=basis)
 
 
 def payment_sections(application: Application) -> dict[str, str | list[str]]:
@@ -44,15 +43,14 @@ def payment_sections(application: Application) -> dict[str, str | list[str]]:
     if (deadline := PAY.open_on(application.case)) is None:
         return {}
     entries = [
-        f"{day(entry.on)}. {entry.get_kind_display()}: {money(entry.amount)}"
-        for entry in application.charges.all()
+        f"{day(entry.on)}. {entry.label}: {money(entry.amount)}" for entry in application.charges.all()
     ]
-    pay = (
+    to_pay = (
         f"Pay {money(owed(application))} by {day(deadline.due_on)}. {Village.current().payment_instructions}"
     )
     if len(entries) > 1:
-        pay += "\n\nThat is the whole balance. It includes anything that an earlier letter asked for."
-    return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": pay}
+        to_pay += "\n\nThat is the whole balance. It includes anything that an earlier letter asked for."
+    return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": to_pay}
 
 
 @act(
@@ -63,7 +61,7 @@ def payment_sections(application: Application) -> dict[str, str | list[str]]:
     form=ShareForm,
     place="more",
     tab="money",
-    undo=struck("charges"),
+    undo=struck("case__ledger"),
     writes=Writes.LETTER,
 )
 def charge_share(
@@ -80,15 +78,15 @@ def charge_share(
     check_acres(application, acres)
     if acres > of_acres:
         raise Refused("The site's acres cannot be more than all the acres served.", "acres")
-    share, citation = to_cents(cost * acres / of_acres), SHARE_CITATIONS[Charge.Kind(kind)]
+    share, citation = to_cents(cost * acres / of_acres), SHARE_CITATIONS[Kind(kind)]
     basis = f"{work.rstrip('.')}: {figure(acres)} of {figure(of_acres, 'acres')}, of {money(cost)}."
-    add_charge(ctx, application, kind, share, basis)
-    ctx.record(f"{Charge.Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
+    charge = add_charge(ctx, application, kind, share, basis)
+    ctx.record(f"{Kind(kind).label}: {money(share)}.\n{basis}", citation=citation)
     lead = f"This site's share is {money(share)} ({citation})."
 
     def write() -> None:
         sections = {"How it was figured": basis, **payment_sections(application)}
-        write_notice(ctx, "share", Charge.Kind(kind).label, lead, sections=sections)
+        link_receipt(charge, write_notice(ctx, "share", Kind(kind).label, lead, sections=sections))
 
     ctx.afterward(write)
 
@@ -102,7 +100,7 @@ def charge_share(
     when=lambda application: owed(application) > 0,
     place="",
     tab="money",
-    undo=struck("charges", corrected_by="transfer_payment"),
+    undo=struck("case__ledger", corrected_by="transfer_payment"),
     writes=Writes.INSTRUMENT,
 )
 def record_charge_payment(
@@ -110,10 +108,8 @@ def record_charge_payment(
 ) -> None:
     """The applicant gets a receipt. This is not the application fee, and starts no clock."""
     refuse_if_before(on, application.form_received_on, "The application arrived", "on")
-    twins = application.charges.filter(kind=Charge.Kind.PAYMENT, amount=-amount, on=on, reversal=None)
-    question_twin_payment(ctx, [twin.basis for twin in twins], amount, reference)
-    basis = issue_receipt(ctx, "charge_receipt", "off-site costs", owed(application), amount, on, reference)
-    application.charges.create(kind=Charge.Kind.PAYMENT, amount=-amount, on=on, basis=basis, method=method)
+    refuse_more_than_is_owed(application, OFF_SITE, amount)
+    pay(ctx, application, OFF_SITE, amount=amount, on=on, method=method, reference=reference)
 
 
 @act(
@@ -124,39 +120,21 @@ def record_charge_payment(
     form=ReversalForm,
     place="",
     tab="money",
-    undo=struck("charges"),
+    undo=struck("case__ledger"),
 )
-def reverse_charge(ctx: ActContext, application: Application, *, entry: Charge, reason: str) -> None:
-    """It stays in the ledger beside its reversal, and the applicant is told."""
-    if application.charges.filter(reverses=entry).exists():
-        raise Refused("That entry has already been reversed.")
-    refuse_to_lose_credit(ctx, entry.method)
-    application.charges.create(
-        kind=Charge.Kind.REVERSAL, amount=-entry.amount, on=ctx.today, basis=reason, reverses=entry
-    )
-    if entry.kind == Charge.Kind.PAYMENT:
-        void_receipt(ctx, entry.basis)
+def reverse_charge(ctx: ActContext, application: Application, *, entry: LedgerEntry, reason: str) -> None:
+    """It stays in the ledger beside its reversal, its letter or receipt is void, and the applicant is told.
+    For a check that bounced, record it as returned instead."""
+    reverse(ctx, application, entry, reason)
     ctx.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
     notify_parties(ctx.case, "Off-site costs corrected", text)
 
 
-OFF_SITE_LEDGER = Ledger[Application](
-    "off_site",
+OFF_SITE_ACCOUNT = Account[Application](
+    OFF_SITE,
     KIND,
-    "off-site costs",
-    rows=lambda application: application.charges.all(),
-    balance=owed,
-    payments=lambda application: [
-        Payment(entry, -entry.amount, entry.on, entry.basis.partition(": ")[2], method=entry.method)
-        for entry in application.charges.filter(kind=Charge.Kind.PAYMENT, reversal=None)
-    ],
-    pay=lambda ctx, application, moved: record_charge_payment.run(
-        ctx, application, amount=moved.amount, on=moved.on, reference=moved.reference, method=moved.method
-    ),
-    cancel=lambda ctx, application, entry, reason: reverse_charge.run(
-        ctx, application, entry=entry, reason=reason
-    ),
-    pay_back=lambda application, amount, on, words, method: application.charges.create(
-        kind=Charge.Kind.REFUND, amount=amount, on=on, basis=words, method=method
-    ),
+    title="Off-site costs",
+    toward="off-site costs",
+    receipt_kind="charge_receipt",
+    lapsed=lapsed_fees,
 )

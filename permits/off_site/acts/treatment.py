@@ -9,6 +9,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
+from casework.ledger.models import Kind
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import day, money
@@ -17,7 +18,7 @@ from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 from permits.off_site.acts.charges import add_charge, check_acres, payment_sections
 from permits.off_site.forms import SubmittalsForm, TreatmentForm
-from permits.off_site.models import Charge, Facility, any_facility
+from permits.off_site.models import Facility, any_facility
 from permits.plans.items import ITEMS
 from permits.plans.versions import check_latest_version
 from standards.findings import figure
@@ -50,7 +51,7 @@ def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[st
     when=lambda application: any_facility(),
     place="more",
     tab="plan",
-    undo=struck("treatments determinations prerequisites charges", then=check_latest_version),
+    undo=struck("treatments determinations prerequisites case__ledger", then=check_latest_version),
     writes=Writes.LETTER,
 )
 def approve_off_site(
@@ -92,7 +93,7 @@ def approve_off_site(
             kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
         )
     if fee:
-        add_charge(ctx, application, Charge.Kind.FEE_IN_LIEU, fee, basis)
+        add_charge(ctx, application, Kind.FEE_IN_LIEU, fee, basis)
 
     def write() -> None:
         sections: dict[str, str | list[str]] = {

@@ -5,12 +5,12 @@ from datetime import date
 from django.urls import reverse
 
 from appeals.contested import Contested
+from casework.ledger.acts import record_returned_check
 from casework.letters.outbox import FOLDER
 from casework.localtime import today
 from enforcement.acts import orders
 from permits.decisions.acts.decisions import require_before_issue
 from permits.fees import ledger
-from permits.fees.acts.reversals import record_returned_check
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from tests.support import (
     act_url,

@@ -6,9 +6,10 @@ from decimal import Decimal
 import pytest
 
 from casework.acts.forms import NeedsConfirmation
+from casework.ledger.acts import record_returned_check
 from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
-from permits.fees.acts.reversals import cancel_payment, correct_payment, record_returned_check
+from permits.fees.acts.reversals import cancel_payment, correct_payment
 from permits.review.acts.requests import answer_request, request_information
 from tests.support import (
     case_text,

@@ -27,7 +27,7 @@ from enforcement.acts.service import record_service
 from enforcement.acts.sites import link_complaint
 from enforcement.acts.tax_roll import record_board_action
 from enforcement.acts.violations import create_violation
-from enforcement.models import Complaint, Cost, TaxRollItem
+from enforcement.models import SPENT, Complaint, TaxRollItem
 from maps.distances import VILLAGE, driving_order, in_feet
 from permits.inspections.acts.corrective_actions import close_correction
 from permits.inspections.acts.record_inspection import record_inspection
@@ -136,7 +136,7 @@ def test_another_authority_is_cited_through_the_bill_and_the_referral(pond, peop
     correct_listing(pond, people["clerk"], title="Mill pond", parcels=["181-1020-10-000"])
     violation, inspector, on = violation_at(pond, people), people["inspector"], date(2027, 5, 3)
     record_work(violation, inspector, why="emergency", on=on, description="Cleared it")
-    add_cost(violation, inspector, kind=Cost.SPENT[0], description="Crew", amount=Decimal(90), on=on)
+    add_cost(violation, inspector, kind=SPENT[0], description="Crew", amount=Decimal(90), on=on)
     bill_costs(violation, inspector)
     refer_to_attorney(violation, inspector, request="An injunction")
     for kind in ("bill", "referral"):

@@ -1,0 +1,63 @@
+"""What is particular to the fee's account: its receipt, and that it completes an application."""
+
+from casework.acts.context import ActContext
+from casework.ledger.accounts import Account
+from casework.ledger.models import Kind, LedgerEntry
+from casework.letters.issuing import issue_letter
+from casework.letters.models import Letter
+from casework.words import money
+from permits.applications.completeness import missing_parts, recompute_state
+from permits.applications.models import FEE, KIND, Application
+from permits.decisions.deadlines.review import decide_by
+from permits.fees import ledger
+
+
+def _write_receipt(
+    ctx: ActContext, application: Application, payment: LedgerEntry, replaces: LedgerEntry | None
+) -> Letter:
+    """Issue a receipt that gives the deadline which the payment started."""
+    context = {
+        "replaces": replaces,
+        "reason": application.ledger.get(reverses=replaces).description if replaces else "",
+        "payment": payment,
+        "fee": ledger.fee(application),
+        "balance": ledger.balance(application),
+        "lacking": missing_parts(application),
+        "last_day": None if application.open_request else decide_by(application),
+    }
+    return issue_letter(
+        ctx,
+        FEE_ACCOUNT.receipt_kind,
+        f"Receipt {payment.receipt_number}",
+        template="permits/fees/letters/payment_receipt.html",
+        announcement=f"The Village has recorded your payment of {money(payment.paid)}.",
+        context=context,
+        signed_as="",
+        appealable=False,
+    )
+
+
+def _after_payment(ctx: ActContext, application: Application, payment: LedgerEntry) -> None:
+    if ctx.name != "correct_payment":  # which counts the clock again once, with its own reason
+        recompute_state(ctx, application, "A payment had reached the Village earlier than its record showed.")
+
+
+def _after_undoing(ctx: ActContext, application: Application, undoing: LedgerEntry) -> None:
+    if ctx.name != "correct_payment":
+        returned = undoing.kind == Kind.RETURNED
+        recompute_state(
+            ctx, application, "A payment was returned unpaid." if returned else undoing.description
+        )
+
+
+FEE_ACCOUNT: Account[Application] = Account(
+    FEE,
+    KIND,
+    title="Application fees",
+    toward="the application fee",
+    receipt_kind="payment_receipt",
+    write_receipt=_write_receipt,
+    if_returned=": an unpaid fee is a ground for disapproval",
+    after_payment=_after_payment,
+    after_undoing=_after_undoing,
+)
