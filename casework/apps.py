@@ -12,6 +12,11 @@ class CaseworkConfig(AppConfig):
         from casework.cases.hooks import EVERY_KIND
         from casework.documents.upgrades import follow_earlier_seals
         from casework.ledger.acts import refunds_due, refuse_if_refunds_uncovered
+        from casework.ledger.upgrades import (
+            note_days_of_reversals,
+            take_back_what_moved_twice,
+            void_receipts_of_reversed_refunds,
+        )
         from casework.letters.issuing import withdraw_overtaken_letters
 
         autodiscover(self.name)
@@ -19,3 +24,8 @@ class CaseworkConfig(AppConfig):
         EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text]
         EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
         EVERY_KIND.upgrades.append(follow_earlier_seals)
+        EVERY_KIND.upgrades += [
+            void_receipts_of_reversed_refunds,
+            note_days_of_reversals,
+            take_back_what_moved_twice,
+        ]
