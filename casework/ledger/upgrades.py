@@ -55,8 +55,8 @@ def _take_back(
     ctx: ActContext, subject: Subject, move: UndoRecord, account: str, moved: LedgerEntry, amount: Decimal
 ) -> None:
     text = (
-        f"{money(moved.paid)} was moved from {ctx.case.number} to {moved.case.number}, though {money(amount)} "
-        "of it had already been paid back. That part has now been taken off the move."
+        f"{money(moved.paid)} was moved from {ctx.case.number} to {moved.case.number}, though "
+        f"{money(amount)} of it had already been paid back. That part has now been taken off the move."
     )
     with lock_related_case(ctx, moved.case) as (there, its_subject):
         details = {"method": Method.CREDIT, "reference": f"Credit to {ctx.case.number}", "payment": moved}

@@ -1,12 +1,12 @@
-"""What is particular to the fee's account: its receipt, and that it completes an application."""
+"""What is particular to the fee's account, which is mostly its receipt."""
 
 from casework.acts.context import ActContext
 from casework.ledger.accounts import Account
-from casework.ledger.models import Kind, LedgerEntry
+from casework.ledger.models import LedgerEntry
 from casework.letters.issuing import issue_letter
 from casework.letters.models import Letter
 from casework.words import money
-from permits.applications.completeness import missing_parts, recompute_state
+from permits.applications.completeness import missing_parts
 from permits.applications.models import FEE, KIND, Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
@@ -37,19 +37,6 @@ def _write_receipt(
     )
 
 
-def _after_payment(ctx: ActContext, application: Application, payment: LedgerEntry) -> None:
-    if ctx.name != "correct_payment":  # which counts the clock again once, with its own reason
-        recompute_state(ctx, application, "A payment had reached the Village earlier than its record showed.")
-
-
-def _after_undoing(ctx: ActContext, application: Application, undoing: LedgerEntry) -> None:
-    if ctx.name != "correct_payment":
-        returned = undoing.kind == Kind.RETURNED
-        recompute_state(
-            ctx, application, "A payment was returned unpaid." if returned else undoing.description
-        )
-
-
 FEE_ACCOUNT: Account[Application] = Account(
     FEE,
     KIND,
@@ -58,6 +45,4 @@ FEE_ACCOUNT: Account[Application] = Account(
     receipt_kind="payment_receipt",
     write_receipt=_write_receipt,
     if_returned=": an unpaid fee is a ground for disapproval",
-    after_payment=_after_payment,
-    after_undoing=_after_undoing,
 )

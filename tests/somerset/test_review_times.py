@@ -12,9 +12,8 @@ from tests.support import REGISTER
 
 
 def import_one(asked="", answered="", issued=""):
-    bring_in(
-        f"{REGISTER}\nSW-2025-001,Store,Sample LLC,1 Main Street,2025-01-06,{asked},{answered},{issued},,,\n"
-    )
+    row = f"SW-2025-001,Store,Sample LLC,1 Main Street,2025-01-06,{asked},{answered},{issued},,,"
+    bring_in(f"{REGISTER}\n{row}\n")
 
 
 def reported():

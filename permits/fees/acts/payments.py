@@ -11,6 +11,7 @@ from casework.exceptions import Refused
 from casework.ledger.models import Method
 from casework.ledger.posting import pay
 from casework.words import day
+from permits.applications.completeness import recompute_state
 from permits.applications.models import FEE, Application
 from permits.fees import ledger
 from permits.fees.forms import PaymentForm
@@ -53,3 +54,4 @@ def record_payment(
     """The applicant gets a receipt. A payment short of the fee is kept on account and starts no clock."""
     check_payment(ctx, application, method, received_on, reference)
     pay(ctx, application, FEE, amount=amount, on=received_on, method=method, reference=reference, payer=payer)
+    recompute_state(ctx, application, "A payment had reached the Village earlier than its record showed.")

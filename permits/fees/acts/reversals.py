@@ -37,6 +37,7 @@ def cancel_payment(ctx: ActContext, application: Application, *, payment: Ledger
     """Use this for a payment that was never made on this case. It is not a refund. The entry stays on the
     record, the applicant is told, and the review clock is counted again."""
     _cancel(ctx, application, payment, "A payment entered in error was canceled.", reason)
+    recompute_state(ctx, application, reason)
 
 
 @act(
