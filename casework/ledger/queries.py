@@ -49,7 +49,8 @@ def owed(subject: Subject, account: str) -> Decimal:
 
 def payable(subject: Subject, account: str) -> Decimal:
     """Return what can be paid, which includes what is on the tax roll. If it is negative, it is owed back."""
-    return owed(subject, account) + on_roll(subject, account)
+    off_roll = (entry for entry in entries(subject, account) if entry.group != Group.TAX_ROLL)
+    return total(off_roll) - all_accounts()[account].lapsed(subject)
 
 
 def balance(case: Case, account: str) -> Decimal:

@@ -94,7 +94,10 @@ def test_staff_see_what_follows_before_they_strike_an_entry(story, as_):
         {},
     )
     assert "Struck" in case_text(as_("applicant"), story)
-    assert list(REPORTS["fees"].rows(today(), today())) == []
+    assert [row[3::2] for row in REPORTS["fees"].rows(today(), today())] == [
+        ("Paid by check", 300),
+        ("Entry struck", -300),
+    ]
     assert "It was struck on March 1, 2027" in text_of(clerk.get(url))
     assert list(faults()) == []
 

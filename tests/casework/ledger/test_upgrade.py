@@ -73,7 +73,7 @@ def test_released_money_is_carried_over_corrected_and_can_be_struck(at, monkeypa
     assert all(entry.receipt.title == f"Receipt {entry.receipt_number}" for entry in receipted)
     due = deadlines()
 
-    assert sweep(reminders=False).failed == 0
+    assert sweep().failed == 0
     assert balances() == [right for _, right in BALANCES.values()]
     assert (due - deadlines(), money_faults()) == (set(), [])
     assert (named("Refunded").state, named("Refunded").permit) == ("incomplete", None)
@@ -96,7 +96,7 @@ def test_released_money_is_carried_over_corrected_and_can_be_struck(at, monkeypa
 
     events = Event.objects.count()
     Case.objects.update(awaits_upgrade=True)
-    sweep(reminders=False)
+    sweep()
     assert Event.objects.count() == events
 
     inspector, october = User.objects.get(email="inspector@example.org"), in_month("fees", 10)
