@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from django.db import models
 from django.db.models import ProtectedError
@@ -150,7 +151,7 @@ class LedgerEntry(KeptWhenStruck):
         if later := set(LedgerEntry.objects.filter(models.Q(reverses=self) | models.Q(payment=self))):
             raise ProtectedError("A later entry rests on it.", set(later))
         for relation in self._meta.related_objects:
-            model = relation.related_model
+            model: Any = relation.related_model
             if model is not LedgerEntry and (
                 rows := model._base_manager.filter(**{relation.field.name: self})
             ):
