@@ -3,7 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-NEVER_SHOWN = ("csrfmiddlewaretoken", "password", "password1", "password2", "oldpassword", "code")
+PASSWORDS = ("password", "password1", "password2", "oldpassword")
+NEVER_SHOWN = ("csrfmiddlewaretoken", *PASSWORDS, "code", "secret_key", "signing_secret")
 HIDDEN_FIELDS = ("once", "seen", "shown", "reviewed", "next")
 
 
