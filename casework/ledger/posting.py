@@ -147,7 +147,13 @@ def _refuse_if_undone(subject: Subject, entry: LedgerEntry) -> None:
 
 
 def return_payment(
-    ctx: ActContext, subject: Subject, entry: LedgerEntry, *, on: date, reason: str = ""
+    ctx: ActContext,
+    subject: Subject,
+    entry: LedgerEntry,
+    *,
+    on: date,
+    reason: str = "",
+    is_correction: bool = False,
 ) -> LedgerEntry:
     """Record that a bank sent a payment back, on the day that it did, and tell both sides. Its receipt
     stands, since the payment did arrive."""
@@ -155,7 +161,8 @@ def return_payment(
         raise Refused("That payment was not by check, card or bank transfer.")
     refuse_if_before(on, entry.on, "The payment was received", "returned_on")
     _refuse_if_undone(subject, entry)
-    returned = entry.opposite(Kind.RETURNED, on=on, booked_on=on, description=reason, reverses=entry)
+    booked_on = day_to_correct(on) if is_correction else on
+    returned = entry.opposite(Kind.RETURNED, on=on, booked_on=booked_on, description=reason, reverses=entry)
     account, noun = all_accounts()[entry.account], "check" if entry.method == Method.CHECK else "payment"
     which = f"Check {entry.reference}" if noun == "check" else f"The payment of {money(entry.paid)}"
     left = payable(subject, account.name)
@@ -201,7 +208,14 @@ def paid_by(subject: Subject, account: str) -> str:
 
 
 def refund(
-    ctx: ActContext, subject: Subject, account: str, *, amount: Decimal, on: date, reference: str
+    ctx: ActContext,
+    subject: Subject,
+    account: str,
+    *,
+    amount: Decimal,
+    on: date,
+    reference: str,
+    is_correction: bool = False,
 ) -> LedgerEntry:
     """Record that money which was owed back has been paid back, and issue its receipt."""
     surplus = surpluses(subject).get(account, Decimal(0))
@@ -209,8 +223,16 @@ def refund(
         raise Refused(f"Only {money(surplus)} is owed back. What was due is not refunded.", "amount")
     arrived_on = max((payment.on for payment in standing(subject, account, Kind.PAYMENT)), default=None)
     refuse_if_before(on, arrived_on, "The money arrived", "on")
+    booked_on = day_to_correct(on) if is_correction else on
     entry = enter(
-        subject, account, Kind.REFUND, amount, on, method=Method.REFUND, **_receipted(ctx, reference)
+        subject,
+        account,
+        Kind.REFUND,
+        amount,
+        on,
+        booked_on=booked_on,
+        method=Method.REFUND,
+        **_receipted(ctx, reference),
     )
     toward = all_accounts()[account].toward
     lead = f"On {day(on)} the Village paid back {money(amount)}, which was more than is due for {toward}."
