@@ -105,11 +105,14 @@ def endpoint(setting: Setting) -> Callable[..., Response]:
             request=request_schema(setting.form.base_fields),
             responses=SavedSerializer,
         )
-        @transaction.atomic
         def post(self, request: Request) -> Response:
-            if not SavedOnce.objects.get_or_create(token=idempotency_token(request))[1]:
+            token = idempotency_token(request)
+            if SavedOnce.objects.filter(token=token).exists():
                 return Response({"message": REPEATED})
+            # Before the transaction, as on its page: a form may wait on another service.
             form = valid_form(request, partial(setting.form_for, _chosen_row(request, setting)))
-            return Response({"message": setting.save(request.user, form)})
+            with transaction.atomic():
+                is_first = SavedOnce.objects.get_or_create(token=token)[1]
+                return Response({"message": setting.save(request.user, form) if is_first else REPEATED})
 
     return Endpoint.as_view()
