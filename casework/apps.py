@@ -13,9 +13,14 @@ class CaseworkConfig(AppConfig):
         from casework.documents.upgrades import follow_earlier_seals
         from casework.ledger.acts import refunds_due, refuse_if_refunds_uncovered
         from casework.letters.issuing import withdraw_overtaken_letters
+        from casework.payments.acts import discrepancies_to_settle
+        from casework.payments.lookups import follow_checkouts
+        from casework.tasks import CHORES
 
         autodiscover(self.name)
         EVERY_KIND.followers += [withdraw_overtaken_letters, keep_what_was_hidden_hidden]
         EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text]
         EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
         EVERY_KIND.upgrades.append(follow_earlier_seals)
+        EVERY_KIND.deadlines.append(discrepancies_to_settle)
+        CHORES.append(follow_checkouts)

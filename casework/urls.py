@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("casework.letters.urls")),
     path("", include("casework.mail.urls")),
     path("", include("casework.jobs.urls")),
+    path("", include("casework.payments.urls")),
 ]

@@ -73,6 +73,7 @@ INSTALLED_APPS = [
     "casework.deadlines",
     "casework.letters",
     "casework.ledger",
+    "casework.payments",
     "permits",
     "enforcement",
     "appeals",
@@ -105,6 +106,7 @@ TEMPLATES = [
             "builtins": [
                 "casework.templatetags.words",
                 "casework.templatetags.paging",
+                "casework.templatetags.payments",
                 "permits.templatetags.land",
                 "permits.templatetags.review",
                 "permits.templatetags.sheets",
@@ -167,6 +169,9 @@ EMAIL_TIMEOUT = 20
 if env.str("EMAIL_URL", ""):
     globals().update(mail_server.settings_for(env.str("EMAIL_URL")))
 DEFAULT_FROM_EMAIL = env.str("SOMERSET_FROM_EMAIL", "")  # blank: the Village's own address
+
+STRIPE_API_URL = "https://api.stripe.com"  # its key is entered under Office
+STRIPE_TIMEOUT = (3, 10)  # seconds to connect, and to answer
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -28,6 +28,7 @@ pytest_plugins = [
     "tests.browsers",
     "tests.dispute_fixtures",
     "tests.processes",
+    "tests.stripe_server",
     "tests.undeclared_writes",
     "tests.webkit",
 ]

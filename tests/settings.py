@@ -12,3 +12,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
     DATABASES["default"]["TEST"]["NAME"] = str(DATA_DIR / "test.sqlite3")  # noqa: F405
 STAFF_SECOND_FACTOR = False
 WHITENOISE_AUTOREFRESH = True  # or every client would first list all the static files
+STRIPE_API_URL = ""  # none, until a test starts its own

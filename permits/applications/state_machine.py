@@ -46,7 +46,8 @@ STAYING: dict[tuple[S, ...], str] = {
     (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
     (*DRAFT, *FILED, S.STRUCK): """invite cancel_invitation remove_party send_message close_messages assign
         strike_entry strike_photograph pass_on_notices""",
-    (*FILED, S.STRUCK): f"record_delivery add_note edit_public_text join_applicant {RECORDS_ACTS}",
+    (*FILED, S.STRUCK): f"record_delivery add_note edit_public_text join_applicant {RECORDS_ACTS} "
+    "settle_discrepancy",
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",

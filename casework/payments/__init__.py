@@ -1,0 +1,1 @@
+"""Paying a balance by card or bank account, through Stripe Checkout."""
