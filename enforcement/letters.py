@@ -14,7 +14,7 @@ from casework import limits
 from casework.acts.context import ActContext
 from casework.letters.issuing import write_notice
 from casework.letters.models import Letter
-from casework.village.models import Village
+from casework.payments.queries import how_to_pay
 from casework.words import day, money
 from enforcement.models import Order, TaxRollItem, Violation
 
@@ -241,7 +241,7 @@ def bill(violation: Violation, due_on: date, replaces: Letter | None) -> LetterT
         lead=lead,
         sections={
             "The accounting": accounting(violation),
-            "How to pay": Village.current().payment_instructions,
+            "How to pay": how_to_pay(violation.case),
             "If you do not pay": if_unpaid,
         },
     )

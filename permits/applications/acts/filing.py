@@ -10,6 +10,7 @@ from casework.cases.record import next_number
 from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import has_email, notify_parties, notify_staff
+from casework.payments.queries import how_to_pay
 from casework.village.models import Village
 from casework.words import day, money
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
@@ -46,7 +47,7 @@ def issue_application_receipt(ctx: ActContext, application: Application) -> None
     if still_lacking:
         announcement += f" Review starts once it also has {' and '.join(still_lacking)}."
     if owed > 0:
-        announcement += f" You owe {money(owed)}. {Village.current().payment_instructions}"
+        announcement += f" You owe {money(owed)}. {how_to_pay(ctx.case)}"
         if url := Village.current().payment_url:
             announcement += f" Or pay online at {url} and then give the Village the confirmation number."
     context = {

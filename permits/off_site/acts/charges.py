@@ -14,7 +14,7 @@ from casework.ledger.models import Kind, LedgerEntry
 from casework.ledger.posting import enter, link_receipt, pay, reverse
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
-from casework.village.models import Village
+from casework.payments.queries import how_to_pay
 from casework.words import day, money, to_cents
 from permits.applications.models import KIND, OFF_SITE, Application
 from permits.off_site.deadlines import PAY
@@ -45,9 +45,7 @@ def payment_sections(application: Application) -> dict[str, str | list[str]]:
     entries = [
         f"{day(entry.on)}. {entry.label}: {money(entry.amount)}" for entry in application.charges.all()
     ]
-    to_pay = (
-        f"Pay {money(owed(application))} by {day(deadline.due_on)}. {Village.current().payment_instructions}"
-    )
+    to_pay = f"Pay {money(owed(application))} by {day(deadline.due_on)}. {how_to_pay(application.case)}"
     if len(entries) > 1:
         to_pay += "\n\nThat is the whole balance. It includes anything that an earlier letter asked for."
     return {"This site's off-site account": entries if len(entries) > 1 else [], "What to pay": to_pay}
