@@ -11,10 +11,10 @@ from casework.cases.subjects import Subject
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.exceptions import Refused
+from casework.ledger.accounts import accounts_of
 from casework.ledger.acts import CITES, TABS
 from casework.payments.forms import DiscrepancyForm
 from casework.payments.models import Discrepancy
-from casework.payments.queries import open_discrepancies
 from casework.words import money
 
 LOOK_INTO = duty(
@@ -32,7 +32,9 @@ LOOK_INTO = duty(
 
 @derives(LOOK_INTO)
 def discrepancies_to_settle(subject: Subject) -> Iterator[Due]:
-    for found in open_discrepancies(subject):
+    if not accounts_of(subject):
+        return
+    for found in subject.case.discrepancies.filter(settled_on=None).select_related("checkout"):
         title = f"Look into an online payment of {money(found.checkout.amount)}"
         yield Due(LOOK_INTO, "the question arose", key=found.pk, title=title)
 
@@ -43,7 +45,6 @@ def discrepancies_to_settle(subject: Subject) -> Iterator[Due]:
     by=COUNTER,
     cites=CITES,
     form=DiscrepancyForm,
-    when=open_discrepancies,
     place="",
     tab=TABS,
     undo=struck(also=lambda subject, inputs: [subject.case.discrepancies.all()]),

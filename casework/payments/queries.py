@@ -7,10 +7,9 @@ from django.conf import settings
 from casework.cases.kinds import KINDS, subject_of
 from casework.cases.models import Case
 from casework.cases.page.tabs import tab_url
-from casework.cases.subjects import Subject
 from casework.ledger.acts import TABS, record_refund
 from casework.ledger.queries import balance
-from casework.payments.models import Discrepancy, StripeAccount
+from casework.payments.models import StripeAccount
 from casework.village.models import Village
 
 
@@ -41,9 +40,3 @@ def how_to_pay(case: Case) -> str:
         return instructions
     url = settings.PORTAL_URL + balance_url(case)
     return f"{instructions} Or pay by card or bank account at {url} once you sign in."
-
-
-def open_discrepancies(subject: Subject) -> list[Discrepancy]:
-    if not KINDS[subject.case.kind].accounts:
-        return []
-    return list(subject.case.discrepancies.filter(settled_on=None).select_related("checkout"))

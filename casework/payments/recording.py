@@ -105,6 +105,10 @@ def _record_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -> No
         return
     _payment(ctx, checkout)
     _refuse_if_entered_by_hand(ctx, checkout, moved, ledger.Kind.REFUND)
+    if moved.amount > -balance(ctx.case, checkout.account):
+        raise Refused(
+            "It is more than was overpaid, so the ledger shows money that the Village no longer has."
+        )
     refund(
         ctx,
         subject_of(ctx.case),
