@@ -18,10 +18,13 @@ class CaseworkConfig(AppConfig):
             void_receipts_of_reversed_refunds,
         )
         from casework.letters.issuing import withdraw_overtaken_letters
+        from casework.payments.acts import discrepancies_to_settle
+        from casework.payments.lookups import follow_checkouts
+        from casework.tasks import CHORES
 
         autodiscover(self.name)
         EVERY_KIND.followers += [withdraw_overtaken_letters, keep_what_was_hidden_hidden]
-        EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text]
+        EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text, discrepancies_to_settle]
         EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
         EVERY_KIND.upgrades.append(follow_earlier_seals)
         EVERY_KIND.upgrades += [
@@ -29,3 +32,4 @@ class CaseworkConfig(AppConfig):
             note_days_of_reversals,
             take_back_what_moved_twice,
         ]
+        CHORES.append(follow_checkouts)
