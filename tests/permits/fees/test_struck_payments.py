@@ -6,9 +6,10 @@ from decimal import Decimal
 import pytest
 
 from casework.deadlines.sweep import sweep
+from casework.ledger.acts import record_returned_check
 from permits.fees.acts.online import confirm_payment
 from permits.fees.acts.payments import record_payment
-from permits.fees.acts.reversals import cancel_payment, correct_payment, record_returned_check
+from permits.fees.acts.reversals import cancel_payment, correct_payment
 from tests.support import duties, fresh, live_letters, strike
 
 EARLIER, FEE = date(2027, 3, 1), Decimal(300)
