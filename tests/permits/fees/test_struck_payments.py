@@ -36,7 +36,7 @@ def standing(story):
 @pytest.mark.parametrize("name", ["cancel_payment", "correct_payment", "record_payment", "confirm_payment"])
 def test_the_deemed_approval_is_back_with_the_work_that_was_begun_under_it(deemed, name):
     application, clerk = deemed.application, deemed.clerk
-    payment = application.ledger.get(kind="check")
+    payment = application.ledger.get(kind="payment")
     if name == "record_payment":  # which is offered only while something is owed
         record_returned_check(application, clerk, payment=payment, returned_on=date(2027, 7, 20))
     before = standing(deemed)
