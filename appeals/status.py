@@ -3,8 +3,9 @@
 from appeals.deadlines.clocks import DECIDE, HEAR, extendable_deadline
 from appeals.models import Appeal
 from appeals.state_machine import PENDING
-from casework.cases.kinds import CaseStatus, Restated
-from casework.cases.models import LAST_IN_QUEUE
+from casework.accounts.models import Role
+from casework.cases.kinds import CaseStatus, Restated, step_for
+from casework.cases.models import Task
 from casework.localtime import today
 from casework.words import day
 
@@ -14,17 +15,17 @@ def appeal_status(appeal: Appeal) -> CaseStatus:
     if appeal.state not in PENDING:
         outcome = appeal.outcome and appeal.get_outcome_display()
         result = f"{appeal.contests}: {outcome.lower()}." if outcome else "The decision stands as it was."
-        return CaseStatus(status=outcome, next_step=result, yields=True)
-    status = CaseStatus(urgency=LAST_IN_QUEUE, yields=True)
+        return CaseStatus(status=outcome, meaning=result, yields=True)
+    status, tasks = CaseStatus(yields=True), []
     if appeal.late and appeal.last_day:
-        status = status._replace(office_alert=f"It was filed after the last day, {day(appeal.last_day)}.")
+        text = f"It was filed after the last day, {day(appeal.last_day)}."
+        tasks.append(Task(role=Role.CLERK, text=text, is_alert=True))
     if hearing := appeal.hearing:
         meeting, where = hearing.meeting, f"on {hearing.meeting}, at {hearing.meeting.place}"
         is_due = meeting.day <= today()
+        tasks.append(step_for(Role.APPLICANT, f"Come to the hearing {where}.", "", meeting.day))
         status = status._replace(
             status=f"Hearing on {day(meeting.day)}",
-            party_step=f"Come to the hearing {where}.",
-            party_due_on=meeting.day,
             restates=Restated(
                 HEAR.name, f"Hold the hearing {where}", meeting.day, act=None if is_due else ""
             ),
@@ -43,7 +44,5 @@ def appeal_status(appeal: Appeal) -> CaseStatus:
             f"have to agree. If you do nothing, its last day stays {day(duty.due_on)}."
         )
         answer_by = duty.due_on if duty.due_on >= today() else None
-        status = status._replace(
-            party_step=f"{status.party_step} {asked}".strip(), party_due_on=status.party_due_on or answer_by
-        )
-    return status
+        tasks.append(step_for(Role.APPLICANT, asked, "", answer_by))
+    return status._replace(also=tuple(tasks))

@@ -2,11 +2,9 @@
 
 from casework.accounts.models import Role
 from casework.append_only import last_of
-from casework.cases.kinds import (
-    CaseStatus,
-    Restated,
-)
-from casework.cases.models import LAST_IN_QUEUE, Event, Stage
+from casework.cases.deriving import duty_tasks
+from casework.cases.kinds import CaseStatus, Restated, step_for
+from casework.cases.models import Event, Stage
 from casework.deadlines.models import office_calendar
 from casework.localtime import today
 from casework.words import day
@@ -24,7 +22,7 @@ from permits.applications.status import NO_WORK
 
 def complaint_status(complaint: Complaint) -> CaseStatus:
     return CaseStatus(
-        next_step=f"{complaint.get_disposition_display()}." if complaint.disposition else "",
+        meaning=f"{complaint.get_disposition_display()}." if complaint.disposition else "",
         yields=True,
         restates=Restated(INVESTIGATE.name, act="look dispose_of_complaint"),
     )
@@ -40,39 +38,22 @@ def _is_ordered_since(violation: Violation, report: Event) -> bool:
 def violation_status(violation: Violation) -> CaseStatus:
     """Return where a violation stands, and what the Building Inspector does next."""
     if violation.state in (Violation.State.CLOSED, Violation.State.STRUCK):
-        return CaseStatus(next_step="Nothing more is needed.", yields=True)
+        return CaseStatus(meaning="Nothing more is needed.", yields=True)
     order = last_of(order for order in violation.in_force if order.kind in Order.RESTRAINING)
     headline = f"{order.get_kind_display()} in force" if order else ""
     if violation.state == Violation.State.OPEN and not (violation.in_force or violation.orders.exists()):
-        return CaseStatus(
-            status=headline,
-            waiting_on=Role.INSPECTOR,
-            act="issue_notice",
-            next_step="Issue a notice of violation, or order the work stopped.",
-            urgency=violation.began_on,
-        )
-    next_step = (
-        "Re-inspect, or take the next step."
-        if violation.state == Violation.State.OPEN
-        else "Retract any order, recover any costs, and close it."
-    )
-    status = CaseStatus(
-        status=headline,
-        waiting_on=Role.INSPECTOR,
-        next_step=next_step,
-        urgency=LAST_IN_QUEUE,
-        stage=Stage.STOPPED if order else None,
-        yields=True,
-    )
+        text = "Issue a notice of violation, or order the work stopped."
+        return CaseStatus(headline, step=step_for(Role.INSPECTOR, text, "issue_notice"))
+    status = CaseStatus(headline, Stage.STOPPED if order else None)
     if order and violation.state == Violation.State.CORRECTED:
+        text = f"Retract the {order.get_kind_display().lower()}, so that work can go on."
+        due_on = office_calendar().last_day(violation.ended_on or today(), REINSPECT.period)
         return status._replace(
             caution="The violation is corrected, but no work may go on until the order is retracted.",
-            next_step=f"Retract the {order.get_kind_display().lower()}, so that work can go on.",
-            act="retract_order",
-            item=str(order.pk),
-            due_on=office_calendar().last_day(violation.ended_on or today(), REINSPECT.period),
-            target=True,
-            yields=False,
+            step=step_for(
+                Role.INSPECTOR, text, "retract_order", due_on, item=str(order.pk), target=True, business=True
+            ),
+            due_on=due_on,
         )
     caution = NO_WORK if order else ""
     visit, latest = REINSPECT.open_on(violation.case), latest_compliance_event(violation)
@@ -83,4 +64,13 @@ def violation_status(violation: Violation) -> CaseStatus:
         )
         if not _is_ordered_since(violation, latest):
             status = status._replace(set_aside=(COMPLY.name, COMPLY_OTHERWISE.name, TEN_DAYS.name))
-    return status._replace(caution=caution.strip())
+    status = status._replace(caution=caution.strip(), yields=True)
+    if duty_tasks(violation.case, status):
+        return status
+    is_open = violation.state == Violation.State.OPEN
+    text = (
+        "Re-inspect, or take the next step."
+        if is_open
+        else "Retract any order, recover any costs, and close it."
+    )
+    return status._replace(step=step_for(Role.INSPECTOR, text))

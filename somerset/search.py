@@ -11,7 +11,7 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF
 from casework.cases.fields import PARCEL
 from casework.cases.models import Audience, Case, Event, Parcel, Site
-from casework.cases.work_items import with_steps
+from casework.cases.tasks import with_steps
 from casework.deadlines.models import office_calendar
 from casework.pages import Page, page_of, search_words
 from casework.spelling import has_words, word_near, words_in

@@ -2,8 +2,7 @@
 
 from itertools import chain
 
-from django.db.models import F
-from django.db.models.lookups import Exact
+from django.db.models import F, Min, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,7 +10,7 @@ from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
 from casework.cases.models import Case, Invitation
 from casework.cases.related_cases import related_cases_of
-from casework.cases.work_items import owed_by, urgency, work_on
+from casework.cases.tasks import owed_by, tasks_on
 from casework.deadlines.models import office_calendar
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
@@ -37,10 +36,11 @@ def home(request: HttpRequest) -> HttpResponse:
 def my_applications(request: SignedInRequest) -> HttpResponse:
     """List an applicant's cases, first those that need something from them."""
     cases = Case.objects.of_party(request.user).exclude(state=State.DISCARDED)
-    to_do_first = (Exact(F("party_step"), "").asc(), F("party_due_on").asc(nulls_last=True), "-id")
+    cases = cases.alias(first_due=Min("tasks__due_on", filter=Q(tasks__role=Role.APPLICANT)))
+    to_do_first = (F("first_due").asc(nulls_last=True), "before_village", "-id")
     page, roles = page_of(request, cases.order_by(*to_do_first)), {Role.APPLICANT}
     related_cases = related_cases_of(page, request.user, roles)
-    their_work = owed_by(roles, work_on(*{*page, *chain(*related_cases.values())}))
+    their_work = owed_by(roles, tasks_on(*{*page, *chain(*related_cases.values())}))
     families = {case: {member.pk for member in (case, *related_cases[case])} for case in page}
     owed = {case: [item for item in their_work if item.case_id in families[case]] for case in page}
     invitations = Invitation.objects.filter(email=request.user.email.lower())
@@ -49,7 +49,7 @@ def my_applications(request: SignedInRequest) -> HttpResponse:
         "page": page,
         "to_do": sorted(
             ((case, work[0], len(work) - 1) for case, work in owed.items() if work),
-            key=lambda row: urgency(row[1]),
+            key=lambda row: their_work.index(row[1]),
         ),
         "others": [case for case, work in owed.items() if not work],
         "calendar": office_calendar(),

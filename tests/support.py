@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from casework.acts.wrong_entries import strike_entry
+from casework.cases.ranking import RankedTasks
 from casework.letters.issuing import pdf_of
 from casework.letters.models import OutboxMessage
 from permits.plans.papers import Paper
@@ -200,3 +201,13 @@ def box(browser, story):
 
 def papers(name, role="report"):
     return [Paper(sample_file(name), role)]
+
+
+def alerts_on(case):
+    """Return the words of the alerts that the case has for the office."""
+    return " ".join(case.tasks.filter(is_alert=True).values_list("text", flat=True))
+
+
+def first_task(user):
+    """Return the task that leads a member of staff's work."""
+    return RankedTasks(work_of(user))[:1][0]

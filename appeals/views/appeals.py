@@ -15,8 +15,8 @@ from casework.accounts.access import PUBLIC, SignedInRequest, allow
 from casework.accounts.models import COUNTER, STAFF, Role
 from casework.acts.views import act_page
 from casework.cases.models import Case
+from casework.cases.tasks import with_steps
 from casework.cases.views import find_case
-from casework.cases.work_items import with_steps
 from casework.deadlines.models import office_calendar
 from casework.pages import bind, page_of
 from casework.query_cache import query_cache
@@ -58,7 +58,7 @@ def docket(request: SignedInRequest) -> HttpResponse:
     if decided:
         appeals = appeals.exclude(state__in=PENDING).order_by("-id")
     else:
-        appeals = appeals.filter(state__in=PENDING).order_by("urgency", "id")
+        appeals = appeals.filter(state__in=PENDING).order_by(F("due_on").asc(nulls_last=True), "id")
     context = {
         "decided": decided,
         "page": with_steps(page_of(request, appeals), request.user),

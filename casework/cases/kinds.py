@@ -12,7 +12,7 @@ from django.http import HttpResponse
 from casework.accounts.access import SignedInRequest
 from casework.accounts.models import Role
 from casework.cases.hooks import Hooks
-from casework.cases.models import Case, Stage
+from casework.cases.models import NO_DAY, Audience, Case, Stage, Task
 from casework.cases.state_machine import StateMachine
 from casework.cases.subjects import S, Subject
 from casework.query_cache import cached
@@ -34,32 +34,24 @@ class Restated(NamedTuple):
 
 
 class CaseStatus(NamedTuple):
-    """Where a case stands by its own facts, and who acts next. `refresh_status` adds its deadlines, and
+    """Where a case stands by its own facts, and the tasks that follow. `refresh_status` adds its duties, and
     stores the result."""
 
     status: str = ""  # blank: the words for its state
-    waiting_on: str = ""
-    next_step: str = ""
-    due_on: date | None = None
-    urgency: date | None = None
-    due_in_business_days: bool = True
-    office_alert: str = ""
-    party_due_on: date | None = None
-    party_step: str = ""
-    queued_for: str = ""
-    decide_by: date | None = None  # the Building Inspector's own last day, whoever acts next
-    arguably_by: date | None = None  # and the earlier one that an applicant could claim
-    yields: bool = False  # a duty that is due sooner takes its place as the next step
-    caution: str = ""  # said first, whatever the next step is
-    restates: Restated | None = None
     stage: Stage | None = None  # None: told from who acts next
-    act: str = ""  # the acts, or the kind's ways, by which the next step is taken
-    party_act: str = ""  # the same for a party's step, while someone else acts next
-    aside: str = ""  # said after a party's duty that takes the next step's place
-    item: str = ""  # which one the act is for, where the case has several
-    target: bool = False  # the next step's day is the Village's own aim
-    aim_for: date | None = None  # the Village's own target for the step, before any `due_on`
+    caution: str = ""  # said first, whatever the next step is
+    meaning: str = ""  # said while it waits on nobody
+    step: Task | None = None  # what it waits on
+    also: tuple[Task, ...] = ()
+    due_on: date | None = None  # the day that programs are given for it, which need not be the step's
+    yields: bool = False  # a duty that is due by then takes the step's place as what it waits on
+    restates: Restated | None = None
     set_aside: tuple[str, ...] = ()  # clocks that still run, but ask nothing of anyone for now
+
+
+def step_for(role: Role, text: str, act: str = "", due_on: date | None = None, **details: object) -> Task:
+    """Return a task that anyone who may open the case can see. `act` names its acts, or its kind's ways."""
+    return Task(role=role, text=text, act=act, due_on=due_on or NO_DAY, audience=Audience.RECORD, **details)
 
 
 PanelContext = dict[str, Any] | None  # None leaves the panel off the page
@@ -139,7 +131,7 @@ class CaseKind(Generic[S]):
     tabs: list[Tab[S]] = field(default_factory=list)  # besides those that every case has
     panels: list[Panel[S]] = field(default_factory=list)
     act_order: Sequence[str] = ()  # of its buttons and menus. Acts that it leaves out follow, by name
-    ways: dict[str, Way] = field(default_factory=dict)  # by the name that a `CaseStatus` gives as its act
+    ways: dict[str, Way] = field(default_factory=dict)  # by the name that a task gives as its act
     openings: list[Callable[[S, set[Role]], Iterable[Opening]]] = field(default_factory=list)
 
 

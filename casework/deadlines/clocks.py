@@ -34,6 +34,8 @@ class Clock:
     target: bool = False  # the Village's own aim, where the Chapter sets no time
     consequence: str = ""  # of missing a day that the law sets. It may use {last_day} and {next_day}
     with_the_clerk: bool = False  # it is in the clerk's work too
+    is_awaited: bool = False  # someone outside the office is waiting to hear
+    heading: str = ""  # clocks with one heading are readings of one last day, which an overview gives once
     for_the_party: str = ""  # what the applicant must do by the same day, if the duty is the office's
 
     def if_missed(self, due_on: date) -> str:

@@ -1,11 +1,10 @@
-"""A duty is a deadline that someone owes. It reminds them, tells the office when it is missed, and sits in
-a queue."""
+"""A duty is a deadline that someone owes. It reminds them, tells the office when it is missed, and gives them
+a task."""
 
 from collections.abc import Callable
 
 from casework.accounts.models import STAFF, Role
 from casework.acts.context import ActContext
-from casework.cases.status import QUEUED_DAYS_AHEAD
 from casework.deadlines.clocks import Clock, register
 from casework.deadlines.models import Deadline
 from casework.deadlines.reminders import reminding_of
@@ -38,6 +37,7 @@ def duty(
     target: bool = False,
     consequence: str = "",
     with_the_clerk: bool = False,
+    is_awaited: bool = False,
     for_the_party: str = "",
     tell: Tell = tell_whoever_owes,
     when_missed: Callable[[ActContext, Deadline], None] = lambda ctx, deadline: None,
@@ -45,7 +45,7 @@ def duty(
     """Declare a clock that a role owes. A function under `@derives` says when it runs."""
 
     def remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
-        if left <= max(reminders, default=-1):  # an earlier waking only brings it into the queue
+        if left <= max(reminders, default=-1):  # an earlier release also woke it before its reminders
             last_day = day(deadline.due_on)
             with reminding_of(deadline):
                 tell(ctx, deadline, f"Due {last_day}", f"{deadline.title}. This is due by {last_day}.")
@@ -60,7 +60,6 @@ def duty(
             notify_staff(ctx.case, [Role.INSPECTOR], "Overdue on a site", text)
         when_missed(ctx, deadline)
 
-    wakes = (QUEUED_DAYS_AHEAD, *reminders)
     return register(
         Clock(
             name,
@@ -69,12 +68,13 @@ def duty(
             Period(days, business),
             run_out,
             remind,
-            wakes,
+            reminders,
             owed_by=owed_by,
             act=act,
             target=target,
             consequence=consequence,
             with_the_clerk=with_the_clerk,
+            is_awaited=is_awaited,
             for_the_party=for_the_party,
         )
     )

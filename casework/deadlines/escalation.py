@@ -6,7 +6,7 @@ from django.db import transaction
 
 from casework.accounts.models import OFFICE
 from casework.cases.locks import lock_case
-from casework.cases.models import WorkItem
+from casework.cases.models import Task, Weight
 from casework.deadlines.models import office_calendar
 from casework.letters.outbox import notify_users
 from casework.limits import Period
@@ -19,7 +19,7 @@ CLOSE, UNTOUCHED_FOR = Period(3, business=True), timedelta(days=7)
 def escalate() -> None:
     """E-mail all staff about each legal deadline that is close on an untouched case, once for each last
     day."""
-    legal = WorkItem.objects.filter(role__in=OFFICE, shared_by="", target=False).exclude(consequence="")
+    legal = Task.objects.filter(role__in=OFFICE, weight=Weight.LEGAL, target=False).exclude(case=None)
     for item in legal.filter(due_on__range=(today(), office_calendar().last_day(today(), CLOSE))):
         subject = f"To all staff: a legal deadline ends on {day(item.due_on)}"
         with transaction.atomic():

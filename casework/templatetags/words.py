@@ -43,8 +43,9 @@ def figure(value: Decimal | None) -> str:
 
 
 @register.simple_tag
-def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> str:
-    """Return a tag that says how long is left until a due date, colored by how near that is."""
+def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True, legal: bool = True) -> str:
+    """Return a tag that says how long is left until a due date, colored by how near that is. Only a
+    legal deadline is ever red."""
     on = today()
     days = (due_on - on).days
     # Business days set the color, so that one date has one color.
@@ -54,7 +55,7 @@ def days_left(due_on: date, calendar: OfficeCalendar, business: bool = True) -> 
         words = f"Overdue by {counted(-days, 'day')}"
     else:
         words = f"{Period(working if business else days, business)} left" if days else "Due today"
-    tone = "overdue" if working <= URGENT_DAYS else "soon" if working <= SOON_DAYS else "plain"
+    tone = "overdue" if legal and working <= URGENT_DAYS else "soon" if working <= SOON_DAYS else "plain"
     return format_html('<span class="tag tag--{}">{}</span>', tone, words)
 
 

@@ -7,9 +7,10 @@ from django.utils.timezone import localtime
 
 from casework import limits
 from casework.accounts.models import Role
-from casework.cases.kinds import CaseStatus, Restated
-from casework.cases.models import LAST_IN_QUEUE, Stage
+from casework.cases.kinds import CaseStatus, Restated, step_for
+from casework.cases.models import Audience, Stage, Task
 from casework.deadlines.calendar import WEEK
+from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline, office_calendar
 from casework.limits import Period
 from casework.words import day, money
@@ -17,11 +18,11 @@ from permits.applications.completeness import missing_parts
 from permits.applications.models import Application, State
 from permits.construction.deadlines.rulings import MODIFICATION_REVIEW
 from permits.construction.queries import pending_extension
-from permits.decisions.deadlines.review import ANSWER_AWAITED, FIRST_PERIOD, decide_by
+from permits.decisions.deadlines.review import ANSWER_AWAITED, decide_by, readings_to_meet
 from permits.decisions.models import Permit, Prerequisite, is_met, unmet_prerequisites
 from permits.fees import ledger
 from permits.fees.calculation import paid_in_full_on
-from permits.fees.status import awaiting_confirmation, with_fee_notices
+from permits.fees.status import awaiting_confirmation, fee_in_words, fee_owed, fee_tasks
 from permits.guarantees.deadlines import POST_GUARANTEE
 from permits.guarantees.ledger import amount_awaited, shortfall
 from permits.maintenance.agreements import awaits_check, current_agreement, recordings_of, signed_agreement
@@ -39,110 +40,103 @@ def status_of(application: Application) -> CaseStatus:
     status = BY_STATE[State(application.state)](application)
     if application.state in (State.DRAFT, State.DISCARDED):
         status = status._replace(stage=Stage.BEFORE_FILING)
-    return with_fee_notices(status, application)
+    return status._replace(also=(*status.also, *fee_tasks(application, status.step)))
 
 
 def _act_names(ways: dict[str, object]) -> str:
-    """Return the names whose values are true, in the form of a status's `act`."""
+    """Return the names whose values are true, in the form of a task's `act`."""
     return " ".join(name for name, is_wanted in ways.items() if is_wanted)
 
 
-def _within_a_week(status: CaseStatus, since: date) -> CaseStatus:
-    """Give the status a target of one week, because the Village is holding the applicant up and the Chapter
-    sets no day."""
-    return status._replace(aim_for=office_calendar().last_day(since, WEEK))
+def _within_a_week(text: str, act: str, since: date | None) -> Task:
+    """Return a step of the Building Inspector's with a target of one week, because the Village is holding the
+    applicant up and the Chapter sets no day."""
+    due_on = since and office_calendar().last_day(since, WEEK)
+    return step_for(Role.INSPECTOR, text, act, due_on, target=True, business=True)
 
 
 def _draft(application: Application) -> CaseStatus:
     meeting = application.meeting
     if meeting is None:
-        return CaseStatus(
-            waiting_on=Role.APPLICANT, next_step="Request a pre-application meeting, and fill in the draft."
-        )
+        text = "Request a pre-application meeting, and fill in the draft."
+        return CaseStatus(step=step_for(Role.APPLICANT, text))
     if meeting.held_on:
-        return CaseStatus(waiting_on=Role.APPLICANT, next_step="Finish the draft and file it.")
+        return CaseStatus(step=step_for(Role.APPLICANT, "Finish the draft and file it."))
     if meeting.scheduled_for:
         at = localtime(meeting.scheduled_for)
-        when = date_format(at, "DATETIME_FORMAT")
+        named, on = f"the pre-application meeting ({date_format(at, 'DATETIME_FORMAT')})", at.date()
         return CaseStatus(
-            status="Meeting scheduled",
-            act="record_meeting",
-            waiting_on=Role.INSPECTOR,
-            next_step=f"Hold the pre-application meeting ({when}), then record it.",
-            party_step=f"Come to the pre-application meeting ({when}), and go on with the draft.",
-            party_due_on=at.date(),
-            due_on=at.date(),
-            urgency=at.date(),
+            "Meeting scheduled",
+            step=step_for(
+                Role.INSPECTOR, f"Hold {named}, then record it.", "record_meeting", on, business=True
+            ),
+            also=(step_for(Role.APPLICANT, f"Come to {named}, and go on with the draft.", "", on),),
+            due_on=on,
         )
-    status = CaseStatus(
-        status="Meeting requested",
-        act="schedule_meeting",
-        waiting_on=Role.INSPECTOR,
-        next_step="Schedule the pre-application meeting.",
-        urgency=LAST_IN_QUEUE,
-    )
-    return _within_a_week(status, meeting.requested_on) if meeting.requested_on else status
+    step = _within_a_week("Schedule the pre-application meeting.", "schedule_meeting", meeting.requested_on)
+    return CaseStatus("Meeting requested", step=step)
 
 
 def _incomplete(application: Application) -> CaseStatus:
     lacks_only_the_fee = len(missing_parts(application)) == 1 and not paid_in_full_on(application)
     if lacks_only_the_fee and (report := ledger.unsettled_reports(application).first()):
         return awaiting_confirmation(report)
-    next_step = (
+    text = (
         f"Get {' and '.join(missing_parts(application))} to the Village. Review starts on the day that the "
         "last part arrives."
     )
-    if (owed := ledger.balance(application)) > 0:
-        next_step += f" Of the fee, {money(owed)} is still owed."
-    ways: dict[str, object] = {"fee": owed > 0, "add_agreement": not application.agreement_received_on}
-    return CaseStatus(
-        waiting_on=Role.APPLICANT, next_step=next_step, act=_act_names(ways), urgency=LAST_IN_QUEUE
+    if owed := fee_owed(application):
+        text += f" {fee_in_words(application)}"
+    ways: dict[str, object] = {"fee": owed, "add_agreement": not application.agreement_received_on}
+    return CaseStatus(step=step_for(Role.APPLICANT, text, _act_names(ways)))
+
+
+def _to_decide(application: Application, text: str, stated_on: date | None) -> Task:
+    """Return the Building Inspector's one task of deciding. It is due on the earliest reading of the last
+    day, which may be one that only the office is told."""
+    readings = readings_to_meet(application)
+    due_on = min(filter(None, [stated_on, *(reading.due_on for reading in readings)]), default=None)
+    consequence = " ".join(CLOCKS[reading.clock].if_missed(reading.due_on) for reading in readings)
+    return step_for(
+        Role.INSPECTOR, text, "case", due_on, stated_on=stated_on, business=True, consequence=consequence
     )
 
 
-def _unanswered(status: CaseStatus, awaited: Deadline) -> CaseStatus:
+def _meanwhile_to_decide(application: Application) -> tuple[Task, ...]:
+    """Return the task of deciding while the case waits on someone else, if any day is running for it."""
+    task = _to_decide(application, "Decide the application.", decide_by(application))
+    if task.due_on != task.stated_on:
+        task.text = "Decide the application by this day, to avoid a dispute."
+    task.audience = Audience.OFFICE
+    return (task,) if task.last_day else ()
+
+
+def _unanswered(application: Application, awaited: Deadline) -> CaseStatus:
     """Return the status while a request for information is open. Once the answer is overdue, the Building
     Inspector is asked to decide."""
-    request = f"request of {day(awaited.started_on)}"
-    answer = f"Answer the Village's {request}. Without an answer, it may decide on what it has."
+    request, due_on = f"request of {day(awaited.started_on)}", decide_by(application)
+    text = f"Answer the Village's {request}. Without an answer, it may decide on what it has."
+    answer = step_for(Role.APPLICANT, text, "answer", awaited.due_on, target=True)
     if awaited.state != Deadline.State.OVERDUE:
-        return status._replace(
-            waiting_on=Role.APPLICANT,
-            next_step=answer,
-            act="answer",
-            party_due_on=awaited.due_on,
-            target=True,
-        )
-    return status._replace(
-        waiting_on=Role.INSPECTOR,
-        act="case",
-        next_step=f"Decide the application: the {request} has no answer.",
-        due_on=status.due_on or awaited.due_on,
-        decide_by=status.due_on or awaited.due_on,
-        urgency=min(status.urgency or LAST_IN_QUEUE, awaited.due_on),
-        party_step=answer,
-        party_act="answer",
-        party_due_on=awaited.due_on,
-    )
+        return CaseStatus(step=answer, also=_meanwhile_to_decide(application), due_on=due_on)
+    due_on = due_on or awaited.due_on
+    step = _to_decide(application, f"Decide the application: the {request} has no answer.", due_on)
+    return CaseStatus(step=step, also=(answer,), due_on=due_on)
 
 
 def _in_review(application: Application) -> CaseStatus:
-    due_on, first_period = decide_by(application), FIRST_PERIOD.open_on(application.case)
-    arguably_by = None
-    if first_period and first_period.state == Deadline.State.RUNNING:
-        arguably_by = first_period.due_on
-    urgency = min(due_on or LAST_IN_QUEUE, arguably_by or LAST_IN_QUEUE)
-    status = CaseStatus(due_on=due_on, decide_by=due_on, arguably_by=arguably_by, urgency=urgency)
     if awaited := ANSWER_AWAITED.open_on(application.case):
-        return _unanswered(status, awaited)
+        return _unanswered(application, awaited)
+    due_on = decide_by(application)
     if application.versions.latest("number").recommendations.exists():
-        next_step = "Approve, disapprove or request information."
-        return status._replace(waiting_on=Role.INSPECTOR, act="case", next_step=next_step)
-    next_step = "Review the plan and make a recommendation."
+        step = _to_decide(application, "Approve, disapprove or request information.", due_on)
+        return CaseStatus(step=step, due_on=due_on)
+    text, aim_for = "Review the plan and make a recommendation.", None
     if due_on:
-        next_step += f" The Building Inspector must decide by {day(due_on)}."
-        status = status._replace(aim_for=office_calendar().before(due_on, LEFT_TO_DECIDE))
-    return status._replace(waiting_on=Role.ENGINEER, act="review", next_step=next_step)
+        text += f" The Building Inspector must decide by {day(due_on)}."
+        aim_for = office_calendar().before(due_on, LEFT_TO_DECIDE)
+    step = step_for(Role.ENGINEER, text, "review", aim_for, target=True, business=True)
+    return CaseStatus(step=step, also=_meanwhile_to_decide(application), due_on=due_on)
 
 
 def _unmet_in_words(application: Application) -> str:
@@ -177,7 +171,7 @@ def _agreement_steps(application: Application, unmet: list[Prerequisite]) -> lis
 
 def _approved(application: Application) -> CaseStatus:
     approved_on = application.decisions.latest("id").decided_on
-    status = CaseStatus(caution=NO_WORK_YET, waiting_on=Role.INSPECTOR, urgency=approved_on)
+    status = CaseStatus(caution=NO_WORK_YET)
     unmet = unmet_prerequisites(application)
     of_the_agreement = [
         prerequisite for prerequisite in unmet if prerequisite.kind in AGREEMENT_PREREQUISITES
@@ -194,13 +188,14 @@ def _approved(application: Application) -> CaseStatus:
     if of_the_agreement and awaits_check(application) and not _is_signed(application):
         status = status._replace(caution=f"{NO_WORK_YET} {NO_SIGNING_YET}")
     if amount_awaited(application):
-        return _within_a_week(status, approved_on)._replace(
-            act="set_guarantee",
-            next_step="Set the guarantee's amount, so that the applicant can post it.",
-            party_step=others
-            and f"{others} You must also post a guarantee, once the Village sets its amount.",
-            party_act=_act_names({"agreement": on_the_agreement}),
+        text = "Set the guarantee's amount, so that the applicant can post it."
+        theirs = step_for(
+            Role.APPLICANT,
+            f"{others} You must also post a guarantee, once the Village sets its amount.",
+            _act_names({"agreement": on_the_agreement}),
         )
+        step = _within_a_week(text, "set_guarantee", approved_on)
+        return status._replace(step=step, also=(theirs,) if others else ())
     if lacking_amount := shortfall(application):
         title = f"Post the guarantee of {money(lacking_amount)}, so that the permit can be issued"
         status = status._replace(
@@ -208,13 +203,12 @@ def _approved(application: Application) -> CaseStatus:
         )
     if others:
         ways = _act_names({"agreement": on_the_agreement, "post_guarantee": lacking_amount})
-        return status._replace(waiting_on=Role.APPLICANT, next_step=others, act=ways, urgency=LAST_IN_QUEUE)
+        return status._replace(step=step_for(Role.APPLICANT, others, ways))
     if lacking_amount or of_the_agreement:  # each has a duty, which becomes the next step
-        return status._replace(waiting_on="", urgency=LAST_IN_QUEUE, yields=True)
+        return status._replace(yields=True)
     met_on = (prerequisite.met_on for prerequisite in application.prerequisites.all() if prerequisite.met_on)
-    return _within_a_week(status, max([approved_on, *met_on]))._replace(
-        caution="", act="issue_permit", next_step="Issue the permit. No work may start until then."
-    )
+    text = "Issue the permit. No work may start until then."
+    return CaseStatus(step=_within_a_week(text, "issue_permit", max([approved_on, *met_on])))
 
 
 def _stage_of(permit: Permit) -> Stage:
@@ -228,48 +222,38 @@ def _stage_of(permit: Permit) -> Stage:
 def _permitted(application: Application) -> CaseStatus:
     permit = application.permit
     assert permit is not None
-    status = CaseStatus(
-        status=permit.status, stage=_stage_of(permit), due_in_business_days=False, yields=True
-    )
-    status = status._replace(restates=Restated(MODIFICATION_REVIEW.name, act="review"))
+    restates = Restated(MODIFICATION_REVIEW.name, act="review")
+    status = CaseStatus(permit.status, _stage_of(permit), yields=True, restates=restates)
     if permit.restraint:
-        return status._replace(next_step=NO_WORK, caution=NO_WORK, yields=False)
+        return status._replace(meaning=NO_WORK, caution=NO_WORK, yields=False)
     if permit.ended_on:
         return status._replace(
-            next_step="The permit has ended. The practices must be maintained as the agreement says."
+            meaning="The permit has ended. The practices must be maintained as the agreement says."
         )
     if permit.renewed_on:
-        return status._replace(next_step="The work goes on under the renewal.")
+        return status._replace(meaning="The work goes on under the renewal.")
     if permit.expired:
         caution = (
             f"The permit was valid through {day(permit.valid_through)}. No more land may be disturbed "
             "under it, and more work needs a renewal."
         )
-        return status._replace(next_step=caution, caution=caution)
+        return status._replace(meaning=caution, caution=caution)
     if permit.completed_on:
-        return status._replace(next_step="The practices are built, and await the Village's sign-off.")
-    next_step = (
-        "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
-    )
+        return status._replace(meaning="The practices are built, and await the Village's sign-off.")
+    text = "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
     if pending_extension(application):
-        next_step += " The request to extend the permit is not yet decided, so its last day stands."
+        text += " The request to extend the permit is not yet decided, so its last day stands."
     if not permit.started_on:
-        notice = f"the Building Inspector {limits.WORK_NOTICE} before work starts."
-        status, next_step = status._replace(aside=f"Also tell {notice}"), f"Tell {notice} {next_step}"
+        text = f"Tell the Building Inspector {limits.WORK_NOTICE} before work starts. {text}"
     if unmet := _unmet_in_words(application):
-        next_step = f"Overdue conditions: {unmet}. {next_step}"
-        status = status._replace(urgency=permit.issued_on, yields=False)
-    return status._replace(
-        waiting_on=Role.APPLICANT,
-        next_step=next_step,
-        act="notify_completion" if permit.started_on else "notify_start",
-        due_on=permit.valid_through,
-        party_due_on=permit.valid_through,
-    )
+        text = f"Overdue conditions: {unmet}. {text}"
+    act = "notify_completion" if permit.started_on else "notify_start"
+    step = step_for(Role.APPLICANT, text, act, permit.valid_through)
+    return status._replace(step=step, due_on=permit.valid_through, yields=not unmet)
 
 
 def _closed(application: Application) -> CaseStatus:
-    return CaseStatus(next_step=CLOSED[State(application.state)])
+    return CaseStatus(meaning=CLOSED[State(application.state)])
 
 
 CLOSED = {

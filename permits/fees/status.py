@@ -1,52 +1,65 @@
-"""What the fee adds to an application's status: returned checks, and online payments to confirm."""
+"""The tasks that an application's fee gives: paying it, collecting it, and confirming online payments."""
+
+from collections.abc import Iterator
+from decimal import Decimal
 
 from casework.accounts.models import Role
-from casework.cases.kinds import CaseStatus
-from casework.cases.models import LAST_IN_QUEUE
-from casework.cases.status import with_alert
+from casework.cases.kinds import CaseStatus, step_for
+from casework.cases.models import Task
 from casework.deadlines.models import office_calendar
 from casework.limits import Period
 from casework.words import day, money
-from permits.applications.models import Application
+from permits.applications.models import Application, State
 from permits.fees import ledger
 from permits.fees.models import PaymentReport
 
 TO_CONFIRM = Period(2, business=True)  # the clerk's target, from the day paid
+COLLECTING = {"fee", "record_payment", "confirm_payment"}  # the ways and acts by which the fee gets paid
+NOT_COLLECTED = (State.DRAFT, State.DISCARDED, State.STRUCK, State.WITHDRAWN)
+
+
+def fee_owed(application: Application) -> Decimal:
+    """Return what the applicant is still asked to pay. A fee that was never paid is dropped with its
+    application, but a returned check is not."""
+    is_dropped = application.state in NOT_COLLECTED and not ledger.owes_for_returned_check(application)
+    return Decimal() if is_dropped else max(ledger.balance(application), Decimal())
+
+
+def fee_in_words(application: Application) -> str:
+    """Return the sentence that says what is owed of the fee, which must be something."""
+    owed = money(fee_owed(application))
+    if ledger.owes_for_returned_check(application):
+        return f"A check was returned, and {owed} is owed."
+    return f"Of the fee, {owed} is still owed."
 
 
 def awaiting_confirmation(report: PaymentReport) -> CaseStatus:
     """Return the status of an application that lacks only the clerk's confirmation of this payment."""
-    return CaseStatus(
-        waiting_on=Role.CLERK,
-        act="confirm_payment",
-        item=str(report.pk),
-        next_step=(
-            f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was paid."
-        ),
-        due_on=office_calendar().last_day(report.paid_on, TO_CONFIRM),
-        target=True,
-        urgency=report.paid_on,
+    text = f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was paid."
+    due_on = office_calendar().last_day(report.paid_on, TO_CONFIRM)
+    step = step_for(
+        Role.CLERK, text, "confirm_payment", due_on, item=str(report.pk), target=True, business=True
     )
+    return CaseStatus(step=step, due_on=due_on)
 
 
-def with_fee_notices(status: CaseStatus, application: Application) -> CaseStatus:
-    """Add to the status any debt for a returned check, and an alert for each unconfirmed online payment."""
-    if ledger.owes_for_returned_check(application):
-        owed = money(ledger.balance(application))
-        status = status._replace(
-            next_step=f"{status.next_step} A check was returned, and {owed} is owed.",
-            party_step=f"Pay {owed}, because a check was returned. {status.party_step}".strip(),
-            party_act=f"{status.party_act} fee",
-            urgency=status.urgency or LAST_IN_QUEUE,
-        )
-        if status.waiting_on == Role.APPLICANT:
-            status = status._replace(act=f"{status.act} fee")
+def fee_tasks(application: Application, step: Task | None) -> Iterator[Task]:
+    """Yield the fee's tasks, but for what the application's next step already asks."""
+    if application.state != State.INCOMPLETE and (owed := fee_owed(application)):
+        is_returned = ledger.owes_for_returned_check(application)
+        why = "because a check was returned" if is_returned else "which is still owed of the fee"
+        yield step_for(Role.APPLICANT, f"Pay {money(owed)}, {why}.", "fee")
+        text = f"Collect the fee. {fee_in_words(application)}"
+        yield Task(role=Role.CLERK, text=text, act="record_payment", is_alert=True)
     for report in ledger.unsettled_reports(application):
-        if (status.act, status.item) == ("confirm_payment", str(report.pk)):  # it is already the next step
-            continue
-        alert = (
-            f"An online payment of {day(report.paid_on)} needs confirming, and may already have started "
-            "the clock."
-        )
-        status = with_alert(status, alert, report.paid_on)
-    return status
+        if not (step and (step.act, step.item) == ("confirm_payment", str(report.pk))):
+            yield Task(
+                role=Role.CLERK,
+                text=f"An online payment of {day(report.paid_on)} needs confirming, and may already have "
+                "started the clock.",
+                due_on=report.paid_on,
+                target=True,
+                act="confirm_payment",
+                item=str(report.pk),
+                is_alert=True,
+            )

@@ -20,11 +20,9 @@ from permits.maintenance.state_machine import LISTING_STATE_MACHINE
 
 def _status(listing: Application) -> CaseStatus:
     if not listing.is_listed:
-        return CaseStatus(next_step="This case was entered in error. It counts for nothing.")
-    next_step = (
-        "Find out who owns it." if has_no_known_owner(listing) else "Keep it inspected and maintained."
-    )
-    return CaseStatus(stage=Stage.MAINTAINED, next_step=next_step, due_in_business_days=False, yields=True)
+        return CaseStatus(meaning="This case was entered in error. It counts for nothing.")
+    meaning = "Find out who owns it." if has_no_known_owner(listing) else "Keep it inspected and maintained."
+    return CaseStatus(stage=Stage.MAINTAINED, meaning=meaning, yields=True)
 
 
 LISTING_KIND = CaseKind[Application](

@@ -3,14 +3,14 @@
 from datetime import timedelta
 
 from casework.accounts.models import Role
-from casework.cases.kinds import CaseKind, CaseStatus, Panel
+from casework.cases.kinds import CaseKind, CaseStatus, Panel, step_for
 from casework.cases.page.view import case_page
 from casework.cases.state_machine import COMMON_ACTS, StateMachine, staying
 from permits.screening.answers import in_words
 from permits.screening.models import KIND, ApplicabilityRequest
 
 State = ApplicabilityRequest.State
-TARGET_TO_ANSWER = timedelta(days=10)  # the Chapter sets no time; this only gives it a place in the queue
+TARGET_TO_ANSWER = timedelta(days=10)  # the Chapter sets no time
 STATE_MACHINE = StateMachine(
     {
         "determine": ((State.ASKED,), State.DETERMINED),
@@ -22,20 +22,19 @@ STATE_MACHINE = StateMachine(
 
 def _status(request: ApplicabilityRequest) -> CaseStatus:
     if request.state == State.ASKED:
-        return CaseStatus(
-            waiting_on=Role.INSPECTOR,
-            act="determine",
-            next_step="Say by letter whether this work needs a permit.",
-            urgency=request.received_on + TARGET_TO_ANSWER,
+        text, due_on = (
+            "Say by letter whether this work needs a permit.",
+            request.received_on + TARGET_TO_ANSWER,
         )
+        return CaseStatus(step=step_for(Role.INSPECTOR, text, "determine", due_on, target=True))
     if request.needs_permit:
         return CaseStatus(
             status="Permit needed",
-            next_step="No work may start without a permit. The determination can be appealed.",
+            meaning="No work may start without a permit. The determination can be appealed.",
         )
     return CaseStatus(
         status="No permit needed",
-        next_step="The work may go ahead as it was described, with erosion control.",
+        meaning="The work may go ahead as it was described, with erosion control.",
     )
 
 

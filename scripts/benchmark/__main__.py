@@ -55,6 +55,7 @@ API = (
     "plan-versions",
     "permits",
     "deadlines",
+    "tasks",
     "agreements",
     "guarantees",
     "inspections",
@@ -163,7 +164,7 @@ def embedded_at_rest() -> None:
 
 def grow(first: int, last: int) -> None:
     add_copies(first, last)
-    open_cases = Case.objects.filter(urgency__isnull=False).count()
+    open_cases = Case.objects.exclude(waiting_on="").count()
     print(f"{Case.objects.count():,} cases, {open_cases:,} of them open", flush=True)
 
 

@@ -11,7 +11,7 @@ from rest_framework.routers import SimpleRouter
 
 from casework.accounts.access import PUBLIC, TOKEN, allow
 from casework.village.settings import SETTINGS
-from somerset.api import acts, checking, office, opening, viewsets
+from somerset.api import acts, checking, office, opening, tasks, viewsets
 from somerset.api.description import SchemaView
 
 RECORDS = {
@@ -76,6 +76,7 @@ urlpatterns = [
     path("v1/check-plan/", public(checking.CheckPlan.as_view()), name="api_check_plan"),
     path("v1/plan-schema/", public(checking.PlanSchema.as_view()), name="api_plan_schema"),
     path("v1/screening/", public(checking.Screening.as_view()), name="api_screening"),
+    path("v1/tasks/", by_token(tasks.TaskList.as_view()), name="api_tasks"),
     *router.urls,
     *(
         path(f"v1/acts/{name}/", by_token(view), name=f"api_{name}")

@@ -14,6 +14,7 @@ from casework.village.settings import setting
 from somerset.models import RecordsRequest
 from somerset.records_requests.archives import full_members, public_members
 from somerset.records_requests.forms import RecordsRequestForm
+from somerset.records_requests.tasks import refresh_task
 
 
 @setting(
@@ -27,6 +28,7 @@ from somerset.records_requests.forms import RecordsRequestForm
 def log_records_request(by: User, form: RecordsRequestForm) -> str:
     """Save a records request, and note what changed in the office's log, which keeps each wording."""
     logged = form.save()
+    refresh_task(logged)
     changed = [f"{form[name].label.rstrip('?')}: {in_words(form[name])}" for name in form.changed_data]
     OfficeChange.objects.create(by=by, text="\n".join([f"Records log: {logged}.", *changed]))
     return "It is logged." if logged.answered_on else "It is logged. Open it again when you have answered."

@@ -8,8 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from casework.accounts.access import PUBLIC, allow
 from casework.accounts.models import Token
-from casework.cases.models import LAST_IN_QUEUE
+from casework.cases.models import NO_DAY
+from casework.cases.ranking import RankedTasks
 from casework.localtime import now, today
+from casework.query_cache import query_cache
 from casework.words import day
 from somerset.work_lists.queries import work_of
 
@@ -17,6 +19,7 @@ MOST_IN_FEED = 1000
 
 
 @allow(PUBLIC)
+@query_cache()
 def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
     """Send the token's holder their dated work as an iCalendar feed, for a calendar program."""
     from icalendar import Calendar, Event, Timezone  # imported late: most processes never need it
@@ -31,17 +34,18 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
         }
     )
     feed.add_component(Timezone.from_tzid(settings.TIME_ZONE, first_date=today()))  # a feed may not be empty
-    for item in work_of(user).filter(due_on__lt=LAST_IN_QUEUE).select_related("case")[:MOST_IN_FEED]:
+    for item in RankedTasks(work_of(user).filter(due_on__lt=NO_DAY).select_related("case"))[:MOST_IN_FEED]:
+        link = settings.PORTAL_URL + item.page
         on: date = max(item.due_on, today())  # what is overdue stays in sight
         late = f"Overdue since {day(item.due_on)}: " if on != item.due_on else ""
         event = Event()
-        uid = sha256(f"{item.case.link} {item.role} {item.text} {item.due_on}".encode()).hexdigest()
+        uid = sha256(f"{link} {item.role} {item.text} {item.due_on}".encode()).hexdigest()
         for name, value in (
             ("uid", uid),
             ("dtstamp", now()),
             ("dtstart", on),
-            ("summary", f"{late}{item.text} {item.case}"),
-            ("description", item.case.link),
+            ("summary", f"{late}{item.text} {item.about}"),
+            ("description", link),
             ("transp", "TRANSPARENT"),
         ):
             event.add(name, value)

@@ -7,34 +7,34 @@ from django.db import transaction
 from django.urls import reverse
 
 from casework.accounts.models import STAFF, User
-from casework.deadlines.calendar import WEEK
+from casework.cases.ranking import AHEAD, bands
 from casework.deadlines.models import office_calendar
 from casework.letters.outbox import notify
 from casework.localtime import now, today
 from casework.pages import Page
+from casework.query_cache import query_cache
 from casework.words import day
-from somerset.work_lists.queries import PRESSING, sections
+from somerset.work_lists.queries import work_of
 
 DIGEST_AT, MOST_IN_DIGEST = time(7), 50
 
 
+@query_cache()
 def _digest(user: User) -> str:
-    """Return the text of a user's digest, which is empty if nothing is due within a week."""
+    """Return the text of a user's digest, which is empty if nothing is due as far as their page looks."""
     parts = []
-    calendar = office_calendar()
-    work = sections(user, calendar)
-    for key in PRESSING:
-        title, items = work[key]
-        near = items.filter(due_on__lte=calendar.last_day(today(), WEEK))
-        page = Page(near.select_related("case"), 1, MOST_IN_DIGEST)
+    near = work_of(user).filter(due_on__lte=today() + AHEAD).select_related("case")
+    for band in bands():
+        page = Page(band.of(near), 1, MOST_IN_DIGEST)
         lines = [
-            f"- {day(item.due_on)}, {item.case}\n  {item.text} {item.consequence}\n  {item.case.link}"
-            for item in page
+            f"- {day(task.due_on)}, {task.about}\n  {task.text} {task.consequence}\n"
+            f"  {settings.PORTAL_URL}{task.page}"
+            for task in page
         ]
         if page.has_next:
             lines.append("More are on your home page.")
         if lines:
-            parts += [title, *lines, ""]
+            parts += [band.title, *lines, ""]
     return "\n".join(parts)
 
 

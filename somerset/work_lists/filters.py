@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import django_filters
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from casework.accounts.models import STAFF, Role
 from casework.cases.kinds import kinds_in_lock_order
-from casework.cases.models import Case, CaseQuerySet, Stage
+from casework.cases.models import Case, CaseQuerySet, Stage, Task
+from casework.cases.tasks import CURRENT
+from casework.deadlines.calendar import DAY
 from casework.deadlines.models import office_calendar
 from casework.limits import Period
 from casework.localtime import today
@@ -40,7 +42,9 @@ class CaseFilter(django_filters.FilterSet):
         return cases.matching(text)
 
     def filter_waiting_on(self, cases: QuerySet[Case], name: str, role: str) -> QuerySet[Case]:
-        return cases.filter(Q(waiting_on=role) | Q(queued_for__contains=role))
+        duties = Task.objects.filter(case=OuterRef("pk"), role=role, deadline__isnull=False)
+        last_day = today() + CURRENT if role in STAFF else today() - DAY
+        return cases.filter(Q(waiting_on=role) | Exists(duties.filter(due_on__lte=last_day)))
 
     def filter_due_within(self, cases: QuerySet[Case], name: str, days: int) -> QuerySet[Case]:
         return cases.filter(due_on__lte=office_calendar().last_day(today(), Period(days, business=True)))

@@ -1,64 +1,51 @@
-"""Which work items each member of staff sees, across every kind of case."""
+"""Which tasks each member of staff has, across every kind of case."""
 
 from django.db.models import Q, QuerySet
 
-from casework.accounts.models import STAFF, Role, User
-from casework.cases.conflicts_of_interest import all_staff
-from casework.cases.models import LAST_IN_QUEUE, WorkItem, free_to_work
-from casework.deadlines.calendar import WEEK, OfficeCalendar
-from casework.deadlines.clocks import CLOCKS
-from casework.localtime import today
+from casework.accounts.models import Role, User
+from casework.cases.models import Task, Weight
+from casework.cases.ranking import bands
 from casework.query_cache import cached
+from somerset.work_lists.cover import cases_by_barred, roles_kept_by
 
-PRESSING, NOT_PRESSING = ("legal", "overdue", "week"), ("later", "others")  # keys of sections
+NOT_PRESSING = ("later", "others")  # keys of sections
 
 
-def _items(user: User) -> QuerySet[WorkItem]:
-    """Return the work items on every case that this user is not barred from."""
-    return WorkItem.objects.filter(free_to_work(user, "case"))
+def _of_roles(roles: list[Role]) -> Q:
+    """Return the condition for these roles' tasks. Only the clerk shares any, and an index has just this
+    condition."""
+    return Q(role__in=roles) | Q(shared_with=Role.CLERK) if Role.CLERK in roles else Q(role__in=roles)
 
 
 @cached
-def _roles_worked(user: User) -> list[Role]:
-    """Return the roles whose work this user sees as their own.
-
-    The clerk also has the work of any role that nobody holds, so that none goes unseen."""
-    held_roles = {role for member in all_staff() for role in member.offices} if user.is_clerk else set(STAFF)
-    return [role for role in STAFF if role in user.offices or role not in held_roles]
-
-
-def stood_in_for(user: User) -> list[User]:
-    """Return the staff who are away and have this user as their stand-in."""
-    return [member for member in all_staff() if member.covered_by == user.pk]
-
-
-def work_of(user: User) -> QuerySet[WorkItem]:
-    """Return a user's work items: those of their roles, and those assigned to anyone they stand in for."""
-    roles = _roles_worked(user)
-    is_theirs = Q(role__in=roles) & ~Q(shared_by__in=roles)
-    for away in stood_in_for(user):
-        is_theirs |= Q(role__in=away.offices, case__assigned_to=away, shared_by="")
-    return _items(user).filter(is_theirs)
+def _conditions(user: User) -> tuple[Q, Q]:
+    """Return the conditions for the tasks that this user is not barred from, and for their own."""
+    roles = roles_kept_by(user)
+    is_open, is_theirs = Q(), _of_roles(roles)
+    for barred, cases in cases_by_barred().items():
+        if user in barred:
+            is_open &= ~Q(case__in=cases)
+        elif handed_on := [role for role in roles_kept_by(user, barred) if role not in roles]:
+            is_theirs |= Q(case__in=cases) & _of_roles(handed_on)
+    return is_open, is_theirs
 
 
-def sections(user: User, calendar: OfficeCalendar) -> dict[str, tuple[str, QuerySet[WorkItem]]]:
-    """Divide the work that a user sees into sections, each a title and its items, by the section's key."""
-    mine, week_ends = work_of(user), calendar.last_day(today(), WEEK)
-    others = _items(user).filter(shared_by="")
+def work_of(user: User) -> QuerySet[Task]:
+    """Return a member of staff's tasks: those of their roles, and those of anyone whose place they take."""
+    return Task.objects.filter(*_conditions(user))
+
+
+def sections(user: User) -> dict[str, tuple[str, QuerySet[Task]]]:
+    """Return the title and the tasks of each section of a user's work, by its key. They are the ranking's
+    bands, except that a legal deadline is listed as one however far off it is."""
+    is_open, is_theirs = _conditions(user)
+    mine, others = work_of(user), Task.objects.filter(is_open)
     if user.reads_office_notes:
-        others = others.exclude(role__in=[*_roles_worked(user), *[Role.COMMISSION] * user.is_clerk])
-        if user.is_clerk:  # the clerk has a copy of these among their own work
-            shared = [clock.act for clock in CLOCKS.values() if clock.with_the_clerk]
-            others = others.exclude(Q(is_alert=True) | Q(act__in=shared))
+        others = others.exclude(is_theirs)
     else:
         others = others.filter(kind="appeal", role=Role.CLERK)
-    legal, mine = mine.exclude(consequence=""), mine.filter(consequence="")
-    return {
-        "legal": ("Legal deadlines", legal),
-        # The newest first, or old chores would hide what has just been missed.
-        "overdue": ("Overdue", mine.filter(due_on__lt=today()).reverse()),
-        "week": ("This week", mine.filter(due_on__range=(today(), week_ends))),
-        "undated": ("To do, with no deadline", mine.filter(due_on=LAST_IN_QUEUE)),
-        "later": ("Due later", mine.filter(due_on__gt=week_ends, due_on__lt=LAST_IN_QUEUE)),
-        "others": ("Waiting on others", others),
-    }
+    by_key = {band.key: band for band in bands()}
+    by_key["legal"] = by_key["legal"]._replace(last=by_key["later"].last)
+    by_key["later"] = by_key["later"]._replace(weights=(Weight.ROUTINE,))
+    own = {key: (band.title, band.of(mine)) for key, band in by_key.items()}
+    return own | {"others": ("Waiting on others", others)}

@@ -12,17 +12,28 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, User
 from casework.cases.conflicts_of_interest import all_staff
 from casework.cases.models import Case
-from casework.cases.page.tabs import action_for
-from casework.cases.work_items import NEAR, with_steps
+from casework.cases.page.tabs import Action, action_for
+from casework.cases.ranking import AHEAD
+from casework.cases.tasks import with_steps
 from casework.deadlines.models import Deadline, office_calendar
 from casework.localtime import today
 from casework.pages import Page, page_of
 from casework.query_cache import query_cache
 from permits.applications.models import State
+from somerset.work_lists.cover import stood_in_for
 from somerset.work_lists.filters import CaseFilter
-from somerset.work_lists.queries import NOT_PRESSING, PRESSING, sections, stood_in_for
+from somerset.work_lists.queries import NOT_PRESSING, sections
 
-ROWS_ON_HOME_PAGE = {"legal": 8, "overdue": 6, "week": 6, "undated": 4, "later": 3, "others": 3}
+ROWS_ON_HOME_PAGE = {
+    "legal": 8,
+    "awaited": 6,
+    "today": 4,
+    "overdue": 4,
+    "week": 8,
+    "undated": 4,
+    "later": 3,
+    "others": 3,
+}
 FEWEST_LEGAL_SHOWN = 2
 A_FULL_PAGE = 16  # after so many rows, a section that is not pressing is only a link
 
@@ -34,47 +45,41 @@ class Section(NamedTuple):
 
 
 def _may_hide_something_near(key: str, page: Page) -> bool:
-    return key in PRESSING and page.has_next and page[-1].due_on <= today() + NEAR
+    return key not in NOT_PRESSING and page.has_next and page[-1].due_on <= today() + AHEAD
 
 
-def _arranged_for_home(page_sections: list[Section]) -> list[Section]:
-    """Trim the sections for the home page, and give what is due today a section of its own.
-
-    Neither legal deadlines that are months away nor a long list of what is overdue may push today's work off
-    the screen."""
-    pages = {section.key: section.page for section in page_sections}
-    legal, week = pages["legal"], pages["week"]
-    while len(legal) > FEWEST_LEGAL_SHOWN and legal[-1].due_on > today() + NEAR:
+def _trim_far_off(legal: Page) -> None:
+    """Trim the legal deadlines that are beyond the days that the page looks ahead, but for the nearest."""
+    while len(legal) > FEWEST_LEGAL_SHOWN and legal[-1].due_on > today() + AHEAD:
         legal.pop()
         legal.has_next = True
-    due_today = Page([item for item in week if item.due_on == today()], 1, len(week))
-    del week[: len(due_today)]
-    return [page_sections[0], Section("today", "Due today", due_today), *page_sections[1:]]
 
 
 def _add_cases_and_actions(items: list[Any], user: User) -> None:
     """Set each item's `case`, `assignee` and `action` for the template, without a query for each."""
     cases = Case.objects.only("kind", "number", "title", "assigned_to").in_bulk(
-        {item.case_id for item in items}
+        {item.case_id for item in items if item.case_id}
     )
     staff = {member.pk: member for member in all_staff()}
     for item in items:
-        item.case = cases[item.case_id]
-        item.assignee = staff.get(item.case.assigned_to_id)
-        item.action = action_for(item.case, item.act, item.item, user.offices)
+        item.case = cases.get(item.case_id)
+        if item.case:
+            item.assignee = staff.get(item.case.assigned_to_id)
+            item.action = action_for(item.case, item.act, item.item, user.offices)
+        elif item.role in user.offices:
+            item.action = Action("Open it", "", item.page)
 
 
 @allow(*STAFF)
 @query_cache()
 def work(request: SignedInRequest) -> HttpResponse:
     """Show a member of staff their work: the top of every section, or with `?only=` all of one."""
-    calendar = office_calendar()
-    querysets, only = sections(request.user, calendar), request.GET.get("only", "")
+    querysets, only = sections(request.user), request.GET.get("only", "")
     assigned = Q()
     if "assigned" in request.GET:
-        assigned = Q(case__assigned_to__in=[request.user, *stood_in_for(request.user)])
+        assigned = Q(case__assigned_to__in=[request.user, *stood_in_for(request.user)]) | Q(case=None)
     page_sections, linked = list[Section](), []
-    for key in [only] if only in querysets else ROWS_ON_HOME_PAGE:
+    for key in [only] if only in querysets else querysets:
         title, items = querysets[key]
         if key != "legal":  # no filter may hide a legal deadline
             items = items.filter(assigned)
@@ -84,17 +89,18 @@ def work(request: SignedInRequest) -> HttpResponse:
             linked.append((key, title))
         else:
             page_sections.append(Section(key, title, Page(items, 1, ROWS_ON_HOME_PAGE[key])))
-    pressing = {key for key, _, page in page_sections if _may_hide_something_near(key, page)}
+    hiding = {key for key, _, page in page_sections if _may_hide_something_near(key, page)}
     if only not in querysets:
-        page_sections = _arranged_for_home(page_sections)
+        _trim_far_off(page_sections[0].page)
     _add_cases_and_actions([item for section in page_sections for item in section.page], request.user)
     context = {
         "sections": page_sections,
         "linked": linked,
         "only": only in querysets,
-        "calendar": calendar,
-        "pressing": pressing,
-        "near": NEAR,
+        "calendar": office_calendar(),
+        "hiding": hiding,
+        "ahead": AHEAD,
+        "offices": request.user.offices,
     }
     return render(request, "somerset/work_lists/work.html", context)
 

@@ -21,6 +21,7 @@ from casework.localtime import now
 from somerset.demo.dispute_story import AppealStory, ViolationStory, complain
 from somerset.demo.story import sample_file
 from tests.support import (
+    alerts_on,
     answers_on,
     body_of,
     deadlines,
@@ -57,7 +58,7 @@ def test_a_late_appeal_is_flagged_and_not_refused(refused, people, at):
     at("2027-04-01")
     appeal = AppealStory(people, refused.application.case, learned_on=date(2027, 3, 1)).appeal
     appeal.case.refresh_from_db()
-    assert "filed after the last day, March 31, 2027" in appeal.case.office_alert
+    assert "filed after the last day, March 31, 2027" in alerts_on(appeal.case)
     assert owed(appeal.case) == {"set_hearing": "2027-04-06", "hear": "2027-04-16"}
 
 

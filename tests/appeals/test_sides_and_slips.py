@@ -104,7 +104,7 @@ def test_a_set_hearing_is_shown_on_its_own_day(appealed, as_):
     assert "Come to the hearing on March 13, 2027 at 6 p.m., at Village Hall. Mar 13" in text_of(
         as_("applicant").get("/mine/")
     )
-    assert appealed.appeal.case.work.get(role="commission").due_on == date(2027, 3, 13)
+    assert appealed.appeal.case.tasks.get(role="commission").due_on == date(2027, 3, 13)
     assert owed(appealed.appeal.case)["hear"] == "2027-03-16"
 
 

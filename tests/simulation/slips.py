@@ -4,21 +4,20 @@ from collections import Counter
 from datetime import datetime
 from random import Random
 
-from casework.accounts.models import STAFF, User
+from casework.accounts.models import User
 from casework.acts.wrong_entries import strike_entry
 from casework.cases.kinds import subject_of
-from casework.cases.models import Case, UndoRecord, WorkItem
+from casework.cases.models import Case, UndoRecord
 from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import sweep
 from casework.exceptions import Refused
-from casework.letters.models import Letter
 from casework.localtime import today
 from enforcement.models import on_the_roll
 from permits.fees import ledger as fee
 from permits.guarantees.ledger import held
 from permits.maintenance.responsibility import who_maintains
 from permits.off_site.models import owed
-from somerset.work_lists.queries import work_of
+from somerset.work_lists.unattended import unattended
 from tests.simulation.driver import Disagreement, at, rolled_back
 from tests.simulation.office import ACTIONS, COMMUTING, DAY, NothingToDo, Office
 
@@ -72,30 +71,6 @@ def unbalanced(office):
         yield "The draws and the costs that they paid differ."
     if violation.on_roll != sum(item.unpaid for item in on_the_roll()):
         yield "The tax file and the ledger differ."
-
-
-def unseen(office):
-    """Yield each letter to send and each duty that is in nobody's work."""
-    staff = {(task.case_id, task.text) for user in User.objects.holding(*STAFF) for task in work_of(user)}
-    anyone = set(WorkItem.objects.values_list("case", "role", "due_on"))
-
-    def is_seen(case, words):
-        return any(pk == case and words in text for pk, text in staff)
-
-    for letter in Letter.objects.uninformed():
-        if not is_seen(letter.case_id, letter.title):
-            yield f"Nobody is to send {letter}."
-    for duty in Deadline.objects.duties():
-        restated = duty.clock == "hear" and is_seen(duty.case_id, "Hold the hearing")
-        if not (
-            restated
-            or (
-                is_seen(duty.case_id, duty.title)
-                if duty.owed_by in STAFF
-                else (duty.case_id, duty.owed_by, duty.due_on) in anyone
-            )
-        ):
-            yield f"Nobody has the duty: {duty.title}."
 
 
 class Slips:
@@ -184,7 +159,7 @@ class Slips:
         self.check()
 
     def check(self):
-        if problems := [*unbalanced(self.office), *unseen(self.office)]:
+        if problems := [*unbalanced(self.office), *unattended()]:
             self.fail(*problems)
 
     def compare(self, how, expected, actual):

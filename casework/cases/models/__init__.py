@@ -2,9 +2,6 @@
 
 from casework.cases.models.case import (
     COMPLAINT,
-    ENGINEERS_FIRST,
-    FIRST_IN_QUEUE,
-    LAST_IN_QUEUE,
     Audience,
     Capacity,
     Case,
@@ -15,6 +12,7 @@ from casework.cases.models.case import (
     Party,
     Stage,
     audiences,
+    barred_from,
     free_to_work,
     is_party,
     may_open,
@@ -24,14 +22,12 @@ from casework.cases.models.case import (
 from casework.cases.models.documents import PICTURES, Document
 from casework.cases.models.history import ChainEnd, Event, EventQuerySet, IdempotencyKey, UndoRecord
 from casework.cases.models.sites import Parcel, Reworded, Site
-from casework.cases.models.work import WorkItem
+from casework.cases.models.tasks import NO_DAY, Task, Weight
 from casework.cases.models.writing import FormDraft, Message
 
 __all__ = [
     "COMPLAINT",
-    "ENGINEERS_FIRST",
-    "FIRST_IN_QUEUE",
-    "LAST_IN_QUEUE",
+    "NO_DAY",
     "PICTURES",
     "Audience",
     "Capacity",
@@ -52,9 +48,11 @@ __all__ = [
     "Reworded",
     "Site",
     "Stage",
+    "Task",
     "UndoRecord",
-    "WorkItem",
+    "Weight",
     "audiences",
+    "barred_from",
     "free_to_work",
     "is_party",
     "may_open",

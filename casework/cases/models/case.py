@@ -1,6 +1,7 @@
 """The case, who is on it, and who may see it."""
 
-from datetime import date
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -14,11 +15,6 @@ from casework.query_cache import cached, query_cache
 from casework.spelling import has_words
 
 COMPLAINT = "complaint"  # the kind of case that is hidden from whoever it is about
-FIRST_IN_QUEUE = date(2000, 1, 1)
-LAST_IN_QUEUE = date(2999, 1, 1)
-ENGINEERS_FIRST = models.ExpressionWrapper(
-    models.Q(waiting_on=Role.ENGINEER.value), models.BooleanField()
-).desc()
 
 
 class Audience(models.TextChoices):
@@ -42,15 +38,29 @@ def naming(user: User) -> "models.QuerySet[ConflictOfInterest, Any]":
     return ConflictOfInterest.objects.filter(identifier__in=user.identifiers, cleared=False).values("case")
 
 
+def barred_from(staff: Sequence[User]) -> dict[int, set[User]]:
+    """Return, by a case's id, those of these staff whose work it stays out of. A party has only a party's
+    rights, whatever their office."""
+    identifiers = [identifier for member in staff for identifier in member.identifiers]
+    named = ConflictOfInterest.objects.filter(identifier__in=identifiers, cleared=False)
+    parties = Party.objects.filter(user__in=staff).order_by()
+    rows = named.values_list("case", "identifier", "case__kind").union(
+        parties.values_list("case", "user__email", models.Value("party")), all=True
+    )
+    barred = defaultdict(set)
+    for case, identifier, why in rows:
+        for member in staff:
+            # The clerk can clear a mistaken match, so being named keeps no other case from them.
+            if identifier.lower() in member.identifiers and (
+                why in ("party", COMPLAINT) or not member.is_clerk
+            ):
+                barred[case].add(member)
+    return barred
+
+
 @cached
 def _not_theirs_to_work(user: User) -> list[int]:
-    """Return the ids of the cases that stay out of this user's queues. A party has only a party's rights,
-    whatever their office."""
-    named = naming(user)
-    if user.is_clerk:  # who can clear a mistaken match, so no case is out of every queue
-        named = named.filter(case__kind=COMPLAINT)
-    own = Party.objects.filter(user=user).order_by().values_list("case", flat=True)
-    return list(own.union(named))
+    return list(barred_from([user]))
 
 
 def free_to_work(user: User, case: str) -> models.Q:
@@ -87,9 +97,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
     def listed(self) -> "CaseQuerySet":
         """Load only the columns that a table of cases shows."""
-        shown = (
-            "kind number title state stage status waiting_on next_step office_alert party_step before_village"
-        )
+        shown = "kind number title state stage status waiting_on next_step before_village"
         return self.select_related("site", "assigned_to").only(
             *shown.split(), "site__address", "assigned_to__name"
         )
@@ -125,7 +133,7 @@ class Case(models.Model):
     before_village = models.BooleanField(default=False)  # until then a draft is its parties' alone
     opened_at = models.DateTimeField(default=now)
 
-    # Where the case stands: rewritten after every act, so that lists read no other table.
+    # Where the case stands: rewritten after every act, for lists and the API.
     state = models.CharField(max_length=24, blank=True)
     status = models.CharField(max_length=80, blank=True)
     stage = models.CharField(max_length=14, choices=Stage, default=Stage.BEFORE_FILING)
@@ -133,12 +141,6 @@ class Case(models.Model):
     caution = models.TextField(blank=True)  # said before anyone's next step
     next_step = models.TextField(blank=True)
     due_on = models.DateField(null=True)
-    queued_for = models.CharField(max_length=80, blank=True)  # the roles that have a duty coming due
-    party_step = models.TextField(blank=True)
-    party_due_on = models.DateField(null=True)  # when the applicant's own next step is due
-    due_in_business_days = models.BooleanField(default=True)
-    office_alert = models.TextField(blank=True)  # for staff alone
-    urgency = models.DateField(null=True)  # order in the queue; null once the Village is done
     search_text = models.TextField(blank=True)
     public_text = models.TextField(blank=True)  # what the register can find it by; blank keeps it out
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -150,9 +152,7 @@ class Case(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["urgency", "id"]),
-            models.Index(fields=["kind", "urgency", "id"]),
-            models.Index(ENGINEERS_FIRST, "urgency", "id", name="engineers_queue"),
+            models.Index(fields=["kind", "due_on", "id"], name="cases_by_day"),
             models.Index(fields=["id"], condition=models.Q(awaits_upgrade=True), name="awaiting_upgrade"),
         ]
 

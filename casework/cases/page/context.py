@@ -10,11 +10,12 @@ from casework.accounts.models import Role, User
 from casework.acts.form_drafts import unsent
 from casework.acts.wrapper import ACTS, Act, acts_of
 from casework.cases.kinds import KINDS
-from casework.cases.models import Case, Event, FormDraft, WorkItem, audiences
+from casework.cases.models import Case, Event, FormDraft, Task, audiences
 from casework.cases.page.tabs import Action, action_for, tab_of
+from casework.cases.ranking import ranked
 from casework.cases.related_cases import related_cases_of
 from casework.cases.subjects import Subject
-from casework.cases.work_items import is_current, owed_by, urgency, work_on
+from casework.cases.tasks import is_current, owed_by, tasks_on
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline, shown_deadlines
 
@@ -49,18 +50,21 @@ class Duty(NamedTuple):
     """A deadline as a case's page shows it."""
 
     deadline: Deadline
-    act: Act | None = None  # with which this person can discharge it
-    target: bool = False
+    other_readings: tuple["Duty", ...] = ()  # of the same last day, which are folded under it
+
+    @property
+    def heading(self) -> str:
+        return CLOCKS[self.deadline.clock].heading
 
     @property
     def consequence(self) -> str:
         return CLOCKS[self.deadline.clock].if_missed(self.deadline.due_on)
 
 
-class Task(NamedTuple):
-    """A work item as a case's page shows it."""
+class LinkedTask(NamedTuple):
+    """A task as a case's page shows it."""
 
-    work: WorkItem
+    work: Task
     action: Action | None  # by which this person can do it now
 
 
@@ -82,10 +86,10 @@ class CasePageContext(NamedTuple):
     subject: Subject
     roles: set[Role]
     acts: OpenActs
-    work: list[WorkItem]  # everyone's, the most urgent first
+    work: list[Task]  # everyone's, the most urgent first
 
     @property
-    def own(self) -> list[WorkItem]:
+    def own(self) -> list[Task]:
         """Return this person's work that is near, or has no day."""
         return [item for item in owed_by(self.roles, self.work) if is_current(item)]
 
@@ -105,37 +109,36 @@ class CasePageContext(NamedTuple):
     def related_cases(self) -> list[Case]:
         return related_cases_of([self.case], self.request.user, self.roles)[self.case]
 
-    def work_with(self, related_cases: list[Case]) -> list[WorkItem]:
-        return sorted([*self.work, *work_on(*related_cases)], key=urgency) if related_cases else self.work
+    def work_with(self, related_cases: list[Case]) -> list[Task]:
+        return ranked([*self.work, *tasks_on(*related_cases)]) if related_cases else self.work
 
-    def task(self, work: WorkItem) -> Task:
-        """Return a work item with the link by which this person can do it. A link is offered only if it will
+    def task(self, work: Task) -> LinkedTask:
+        """Return a task with the link by which this person can do it. A link is offered only if it will
         open, and another case's own page checks its acts."""
         if act := self.act_for(work):
-            return Task(work, action_for(self.case, act.name, work.item, self.roles))
-        names = [name for name in work.act.split() if work.case != self.case or name not in ACTS]
-        action = action_for(work.case, " ".join(names), work.item, self.roles)
-        if action.url != work.case.get_absolute_url():
-            return Task(work, action)
-        return Task(
-            work, None if work.case == self.case else action._replace(title=f"Open {work.case.number}")
-        )
+            return LinkedTask(work, action_for(self.case, act.name, work.item, self.roles))
+        case = work.case or self.case
+        names = [name for name in work.act.split() if case != self.case or name not in ACTS]
+        action = action_for(case, " ".join(names), work.item, self.roles)
+        if action.url != case.get_absolute_url():
+            return LinkedTask(work, action)
+        return LinkedTask(work, None if case == self.case else action._replace(title=f"Open {case.number}"))
 
-    def ways(self, work: WorkItem) -> list[Action]:
-        """Return the pages, besides the forms of this case's acts, on which this person can do a work
-        item."""
+    def ways(self, work: Task) -> list[Action]:
+        """Return the pages, besides the forms of this case's acts, on which this person can do a
+        task."""
         if work.case != self.case:
             return [action] if (action := self.task(work).action) else []
         names = dict.fromkeys(name for name in work.act.split() if name not in ACTS)
         actions = [action_for(self.case, name, work.item, self.roles) for name in names]
         return [action for action in actions if action.url != self.case.get_absolute_url()]
 
-    def act_for(self, work: WorkItem) -> Act | None:
-        """Return the open act by which this person can do a work item of this case."""
+    def act_for(self, work: Task) -> Act | None:
+        """Return the open act by which this person can do a task of this case."""
         names = work.act.split() if work.case == self.case else []
         return next((self.acts[name] for name in names if name in ACTS and name in self.acts), None)
 
-    def buttons(self, own: list[WorkItem], tab: str | None) -> list[tuple[Act, str]]:
+    def buttons(self, own: list[Task], tab: str | None) -> list[tuple[Act, str]]:
         """Return the buttons to show, each an act with its item. This person's own work comes first, and last
         what they only record for someone else. The overview has them all, and a tab has its own."""
         buttons: dict[str, tuple[Act, str]] = {}

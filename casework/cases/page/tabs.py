@@ -52,7 +52,7 @@ def page_for(act: Act, case: Case) -> str:
 
 
 class Action(NamedTuple):
-    """A link by which a work item is done."""
+    """A link by which a task is done."""
 
     title: str
     tab: str
@@ -60,7 +60,7 @@ class Action(NamedTuple):
 
 
 def action_for(case: Case, names: str, item: str, roles: Collection[Role]) -> Action:
-    """Return the one thing that someone in these roles can do about a work item, which names its acts or its
+    """Return the one thing that someone in these roles can do about a task, which names its acts or its
     way."""
     ways = EVERY_CASES_WAYS | KINDS[case.kind].ways
     for name in names.split():

@@ -19,7 +19,7 @@ from casework.cases.models import Case, Event, audiences
 from casework.cases.page.context import CasePageContext, Duty, OpenActs, left_off
 from casework.cases.page.overview import overview
 from casework.cases.page.tabs import action_for, tab_url, tabs_of
-from casework.cases.work_items import seen_by, work_on
+from casework.cases.tasks import seen_by, tasks_on
 from casework.deadlines.models import Deadline, office_calendar
 from casework.deadlines.upgrading import upgrade
 from casework.pages import page_of
@@ -51,7 +51,7 @@ def _correctable(events: list[Event]) -> set[int]:
 
 def _deadlines(page: CasePageContext) -> dict[str, Any]:
     still_running_first = sorted(page.legal, key=lambda deadline: deadline.state not in Deadline.OPEN)
-    work = sorted(seen_by(page.roles, page.work_with(page.related_cases())), key=lambda item: item.due_on)
+    work = seen_by(page.roles, page.work_with(page.related_cases()))
     return {
         "deadlines": [Duty(deadline) for deadline in still_running_first],
         "tasks": [page.task(item) for item in work],
@@ -111,7 +111,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
     tab = next((reached for reached in tabs if reached.slug == slug), None)
     if tab is None:
         return redirect(case)
-    page = CasePageContext(request, case, subject, roles, OpenActs(subject, roles), work_on(case))
+    page = CasePageContext(request, case, subject, roles, OpenActs(subject, roles), tasks_on(case))
     panels = []
     for panel in KINDS[case.kind].panels:
         if panel.tab == slug and (shown := panel.context(subject, roles)) is not None:

@@ -24,6 +24,7 @@ from permits.decisions.periods import PeriodStart, period_starts, review_period
 
 WAIT_FOR_ANSWER = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
+DECIDE_BY = "Decide by"
 
 
 def _remind_office(ctx: ActContext, deadline: Deadline, left: int, otherwise: str) -> None:
@@ -92,6 +93,7 @@ DEEMED_APPROVAL = register(
         run_out=_review_period_over,
         remind=partial(_remind_office, otherwise="After that it is deemed approved."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
+        heading=DECIDE_BY,
         consequence=("Deemed approved on {next_day} unless the Building Inspector decides by {last_day}."),
     )
 )
@@ -104,6 +106,7 @@ DECISION_AFTER_ANSWER = register(
         run_out=_decision_overdue,
         remind=partial(_remind_office, otherwise="After that the decision is overdue."),
         reminders=(15, 10, 5, 2, 1, 0),
+        heading=DECIDE_BY,
         consequence="The decision is late after {last_day}. That does not approve the project.",
     )
 )
@@ -120,6 +123,7 @@ FIRST_PERIOD = register(
             "approval, but the applicant could argue that they never stopped.",
         ),
         reminders=(15, 5, 1, 0),
+        heading=DECIDE_BY,
         audience=Audience.OFFICE,
         consequence=(
             "Unless it is decided by {last_day}, the applicant could argue that it is deemed approved "
@@ -207,6 +211,16 @@ def decide_by(application: Application) -> date | None:
     """Return the earlier of the open deadlines that the Chapter sets for the decision."""
     deadlines = (clock.open_on(application.case) for clock in TO_DECIDE)
     return min((deadline.due_on for deadline in deadlines if deadline), default=None)
+
+
+def readings_to_meet(application: Application) -> list[Deadline]:
+    """Return each last day for the decision that still matters, soonest first. One that an applicant could
+    only argue stops mattering once it has passed."""
+    deadlines = [clock.open_on(application.case) for clock in TO_DECIDE]
+    first_period = FIRST_PERIOD.open_on(application.case)
+    if first_period and first_period.state == Deadline.State.RUNNING:
+        deadlines.append(first_period)
+    return sorted(filter(None, deadlines), key=lambda deadline: deadline.due_on)
 
 
 def deemed_after(application: Application) -> date | None:

@@ -8,13 +8,12 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
-from casework.cases.models import FIRST_IN_QUEUE
 from casework.letters.models import OutboxMessage
 from casework.letters.outbox import FOLDER
 from casework.mail.delivery import SMTP, deliver
 from casework.village.models import Village
 from permits.decisions.acts.decisions import approve
-from tests.support import case_text, fresh, mail_to, text_in_pdf, text_of
+from tests.support import case_text, first_task, fresh, mail_to, text_in_pdf, text_of
 
 TO_CHECK_THE_AGREEMENT = date(2027, 7, 21)  # all that the office then has left to do
 
@@ -49,20 +48,20 @@ def permitted(story, at):
 
 
 def test_a_decision_tops_the_queue_until_a_mail_server_takes_it(permitted, server):
-    assert fresh(permitted).case.urgency == FIRST_IN_QUEUE
+    assert first_task(permitted.inspector).act == "record_delivery"
     server.start()
     assert (deliver(), deliver()) == (1, 0)
     [message] = server.handler.messages
     [attachment] = message.iter_attachments()
     assert "Valid through January 3, 2028" in text_in_pdf(attachment.get_content())
-    assert fresh(permitted).case.urgency == TO_CHECK_THE_AGREEMENT
+    assert first_task(permitted.inspector).due_on == TO_CHECK_THE_AGREEMENT
 
 
 def test_mail_written_to_a_folder_informs_nobody(permitted, settings):
     settings.EMAIL_BACKEND = FOLDER
     assert deliver() == len(list(settings.EMAIL_FILE_PATH.iterdir())) == 1
-    assert fresh(permitted).case.urgency == FIRST_IN_QUEUE
-    assert fresh(permitted.post_letters()).case.urgency == TO_CHECK_THE_AGREEMENT
+    assert first_task(permitted.inspector).act == "record_delivery"
+    assert first_task(permitted.post_letters().inspector).due_on == TO_CHECK_THE_AGREEMENT
 
 
 def test_a_notice_outlasts_a_dead_server_and_a_late_decision_is_flagged(permitted, server, at, as_):

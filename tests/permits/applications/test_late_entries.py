@@ -19,7 +19,7 @@ from permits.fees.acts.reversals import correct_payment
 from permits.review.acts.paper import record_paper_answer
 from permits.review.acts.requests import accept_revision, answer_request, request_information, send_revision
 from somerset.demo.story import sample_file
-from tests.support import case_text, deadlines, fresh, mail_to, owed, papers, pdf_text
+from tests.support import alerts_on, case_text, deadlines, fresh, mail_to, owed, papers, pdf_text
 
 day = date.fromisoformat
 
@@ -162,11 +162,11 @@ def test_a_revision_is_accepted_once(story, at):
 
 def test_an_unsent_request_is_work_until_it_is_answered(story, at):
     ask(story)
-    assert fresh(story).case.office_alert.startswith("Not yet sent: Request for information")
+    assert alerts_on(fresh(story).case).startswith("Not yet sent: Request for information")
     at("2027-03-06")
     answer_request(story.application, story.applicant, note="Here")
     case = fresh(story).case
-    assert (case.office_alert, case.waiting_on, case.due_on) == ("", "engineer", day("2027-04-16"))
+    assert (alerts_on(case), case.waiting_on, case.due_on) == ("", "engineer", day("2027-04-16"))
 
 
 def test_a_paper_permit_takes_over_the_extension_of_a_void_deemed_approval(story, at):

@@ -19,6 +19,7 @@ from permits.review.acts.paper import record_paper_answer
 from permits.review.acts.requests import request_information
 from somerset.demo.story import Story, sample_file, site
 from tests.support import (
+    alerts_on,
     case_text,
     deadlines,
     fresh,
@@ -206,7 +207,7 @@ def test_an_applicant_without_e_mail_is_told_by_the_office(as_, at, people):
     story = the_story(people)
     at("2027-07-08")
     sweep()
-    assert "Not yet sent: Notice of deemed approval" in fresh(story).case.office_alert
+    assert "Not yet sent: Notice of deemed approval" in alerts_on(fresh(story).case)
     at("2028-01-05")
     sweep()
     assert mail_to("clerk", "Pass this on to the applicant: Permit expired")

@@ -4,7 +4,7 @@ from datetime import date, time, timedelta
 
 from casework.accounts.models import User
 from casework.cases.conflicts_of_interest import note_conflict
-from casework.cases.models import Case, WorkItem
+from casework.cases.models import Case, Task, Weight
 from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import sweep
 from casework.localtime import today
@@ -50,14 +50,11 @@ def test_no_duty_hides_that_the_permit_has_expired(permitted, at, as_):
     at("2027-08-30")
     sweep()
     case = fresh(permitted).case
-    for step in (case.next_step, case.party_step):
-        assert (
-            "disturbed under it, and more work needs a renewal. By April 30, 2027: Record the easement"
-            in step
-        )
+    assert "more work needs a renewal. By April 30, 2027: Record the easement" in case.next_step
+    assert "more work needs a renewal. Your next step Record the" in box(as_("applicant"), permitted)[0]
     assert text_of(as_("inspector").get("/applications/?stage=stopped")).count(case.number) == 1
     assert case.number not in text_of(as_("inspector").get("/applications/?stage=building"))
-    assert case.urgency > date(2100, 1, 1)  # a missed target of the Village's own outranks no legal deadline
+    assert not case.tasks.filter(weight=Weight.LEGAL).exists()  # a missed target outranks no legal deadline
 
 
 def test_there_is_no_placard_while_no_work_is_allowed(permitted, people, as_):
@@ -168,7 +165,7 @@ def test_a_complaint_offers_both_ways_to_dispose_of_it(people, as_):
 def test_targets_push_no_legal_deadline_off_the_overview(permitted, as_):
     permitted.guarantee(expires_on=today() + timedelta(days=20))
     for number in range(5):
-        permitted.application.case.work.create(
+        permitted.application.case.tasks.create(
             role="inspector", text=f"Task {number}.", due_on=today(), target=True
         )
     assert "the Village cannot draw on it" in box(as_("inspector"), permitted)[0]
@@ -190,7 +187,7 @@ def test_the_clerk_is_not_put_at_ease_while_nobody_holds_the_office_that_must_ac
 def test_a_case_that_awaits_its_upgrade_gets_it_when_it_is_opened(permitted, people, as_):
     ViolationStory(people, "Mud.", permit_number=permitted.application.case.number).stop()
     Case.objects.update(caution="", awaits_upgrade=True)
-    WorkItem.objects.update(deadline=None, audience="office")
+    Task.objects.update(deadline=None, audience="office")
     assert "No work may go on" in box(as_("applicant"), permitted)[0]
 
 
@@ -198,7 +195,7 @@ def test_an_order_that_follows_a_report_of_compliance_is_not_set_aside(permitted
     found = ViolationStory(people, "Mud.", permit_number=permitted.application.case.number)
     found.notice()
     report_compliance(found.violation, people["applicant"], report="It is swept.")
-    theirs = found.violation.case.work.filter(role="applicant")
+    theirs = found.violation.case.tasks.filter(role="applicant")
     assert not theirs.exists()
     found.serve(
         issue_notice(found.violation, people["inspector"], remedy="Seed it", comply_by=date(2027, 4, 1))
@@ -245,7 +242,8 @@ def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
     at("2027-07-02")
     answer_request(story.post_letters().application, story.applicant, note="Here.")
     story.review()
-    shown = ["a dispute" in text_of(as_(handle).get("/applications/")) for handle in ("clerk", "commission")]
+    lists = [text_of(as_(handle).get("/applications/")) for handle in ("clerk", "commission")]
+    shown = ["or request information. Jul 7, 2027" in text for text in lists]
     assert shown == [True, False]
 
 
@@ -326,8 +324,8 @@ def test_a_meeting_is_not_offered_as_held_before_its_day(new_draft, at, as_):
 
 
 def test_what_was_missed_last_leads_the_overdue_work(permitted, as_):
-    WorkItem.objects.bulk_create(
-        WorkItem(case=permitted.application.case, role="clerk", text=f"Chore {n}.", due_on=date(2027, 2, n))
+    Task.objects.bulk_create(
+        Task(case=permitted.application.case, role="clerk", text=f"Chore {n}.", due_on=date(2027, 2, n))
         for n in range(1, 9)
     )
     sections = {key: page for key, _, page in as_("clerk").get("/work/").context["sections"]}

@@ -5,7 +5,7 @@ from django.urls import reverse
 from casework.cases.acts.messages import send_message
 from casework.cases.acts.parties import invite, remove_party
 from permits.review.acts.requests import request_information
-from tests.support import act_url, case_text, deadlines, fresh, mail_to, text_of
+from tests.support import act_url, alerts_on, case_text, deadlines, fresh, mail_to, text_of
 
 
 def test_an_invited_engineer_can_work_but_not_withdraw_and_can_be_removed(story, as_):
@@ -36,7 +36,7 @@ def test_a_message_answers_no_request_and_waits_in_the_queue_for_a_reply(story, 
     assert "never a formal request" in case_text(as_("applicant"), story)
     assert "Here are the borings" not in case_text(as_("commission"), story)
     send_message(story.application, story.engineer, text="Send them as your answer")
-    assert (fresh(story).case.office_alert, len(mail_to("applicant", "Message from the Village"))) == ("", 1)
+    assert (alerts_on(fresh(story).case), len(mail_to("applicant", "Message from the Village"))) == ("", 1)
 
 
 def test_the_home_page_says_what_to_do_and_by_when(story, as_):

@@ -123,7 +123,7 @@ def test_a_text_that_comes_after_signing_is_checked_and_signed_in_its_turn(story
     approve(story.application, story.inspector, version=1, before_issue=["agreement_recorded"])
     record_signing(checked(story.post_letters()).application, story.clerk, signed_on=today())
     send_agreement(story.application, story.clerk, document=sample_file("amended agreement"))
-    assert "Sign the maintenance agreement" in fresh(checked(story)).case.party_step
+    assert "Sign the maintenance agreement" in fresh(checked(story)).case.tasks.get(role="applicant").text
 
 
 def test_a_text_that_comes_after_recording_is_checked(recorded):

@@ -68,5 +68,5 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
             "Mar 3" in page
         )
     assert buttons == ["Confirm an online payment"]
-    assert ready.application.case.work.filter(role="clerk").count() == 1
+    assert ready.application.case.tasks.filter(role="clerk").count() == 1
     assert "Do not pay it twice." in page_text(as_("applicant"), ready.application.case)

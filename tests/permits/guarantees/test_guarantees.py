@@ -130,7 +130,10 @@ def test_staff_and_the_poster_are_warned_from_90_days_before_a_lapse(story, at):
         assert [
             len(mail_to(handle, "guarantee lapses")) for handle in ("inspector", "clerk", "applicant")
         ] == [warnings] * 3
-    assert (duties(story)["instrument"], fresh(story).case.urgency) == ("2028-03-01", date(2028, 3, 1))
+    assert (duties(story)["instrument"], fresh(story).case.tasks.get(act="renew_instrument").due_on) == (
+        "2028-03-01",
+        date(2028, 3, 1),
+    )
     at("2028-03-02")
     with pytest.raises(Refused, match="have not lapsed"):
         draw(warn(story), "1")
@@ -290,7 +293,7 @@ def test_posting_and_each_release_are_duties_in_their_time(permitted):
 def test_a_guarantee_with_nothing_to_secure_is_queued_for_release_and_not_for_renewal(story, end):
     end(story.guarantee(expires_on=date(2028, 1, 1)))
     assert (owing(story), set(duties(story))) == (CONSTRUCTION | MAINTENANCE, {"release_guarantee"})
-    assert fresh(story).case.queued_for == "inspector"
+    assert fresh(story).case.tasks.get(act="release_guarantee").role == "inspector"
 
 
 def test_a_reversed_disapproval_needs_its_guarantee_again(story):

@@ -47,7 +47,10 @@ def test_a_request_is_on_a_clock_until_it_is_scheduled_and_then_made(story):
     request_inspection(story.application, story.applicant, kind="before_permit", note="Any day")
     assert duties(story) == {"schedule_inspection": "2027-03-04"}
     schedule_inspection(story.application, story.engineer, kind="before_permit", on=day("2027-03-10"))
-    assert (duties(story), fresh(story).case.queued_for) == ({"inspection": "2027-03-10"}, "engineer")
+    assert (duties(story), fresh(story).case.tasks.get(deadline__clock="inspection").role) == (
+        {"inspection": "2027-03-10"},
+        "engineer",
+    )
     story.inspect("before_permit")
     assert (duties(story), story.application.inspections.count()) == ({}, 1)
 
@@ -145,11 +148,12 @@ def maintained(_replayed):
     )
 
 
-def test_a_far_off_inspection_enters_the_queue_by_itself(maintained, at):
-    assert fresh(maintained).case.urgency is None
+def test_a_far_off_inspection_enters_the_queue_by_itself(maintained, at, as_):
+    number, url = maintained.application.case.number, "/applications/?waiting_on=inspector"
+    assert number not in text_of(as_("inspector").get(url))
     at("2030-01-05")
     sweep()
-    assert "inspector" in fresh(maintained).case.queued_for
+    assert number in text_of(as_("inspector").get(url))
 
 
 def test_an_owner_with_no_account_reports_through_a_link_that_opens_nothing_else(maintained, at, inspect):

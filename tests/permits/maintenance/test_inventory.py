@@ -126,7 +126,7 @@ def test_another_authority_is_cited_and_the_chapter_is_not(pond, people):
         assert [phrase for phrase in ("15-8", "tax roll", "forfeiture") if phrase in letter] == []
         assert "appeal this to the Village Plan Commission." in letter
     record_service(violation, people["inspector"], order=order, served_how="hand", served_on=date(2027, 5, 3))
-    owed_by_owner = violation.case.work.get(role="applicant")
+    owed_by_owner = violation.case.tasks.get(role="applicant")
     assert owed_by_owner.consequence.endswith("may take the steps that its notice describes.")
     assert not stop_work.open_to(violation, {"inspector"})
 

@@ -1,0 +1,94 @@
+"""What someone must do."""
+
+from datetime import date
+
+from django.db import models
+from django.urls import reverse
+
+from casework.accounts.models import Role
+from casework.cases.models.case import Audience, Case
+from casework.localtime import today
+
+NO_DAY = date(2999, 1, 1)  # stored in place of none, so that one index orders every task
+
+
+class Weight(models.IntegerChoices):
+    LEGAL = 0  # the law sets its day
+    AWAITED = 1  # someone outside the office is waiting to hear
+    ROUTINE = 2
+
+
+class Task(models.Model):
+    """One thing that someone must do: a step, a duty or an alert. It is derived from the facts after every
+    act, and `ranking` says which comes first."""
+
+    case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="tasks")
+    kind = models.CharField(max_length=20)  # the case's, or what it is about if it has no case
+    role = models.CharField(max_length=20, choices=Role)
+    shared_with = models.CharField(max_length=20, choices=Role, blank=True)  # who may do it just as well
+    text = models.TextField()
+    due_on = models.DateField(default=NO_DAY)
+    stated_on = models.DateField(null=True)  # the day told outside the office, if it works to an earlier one
+    business = models.BooleanField(default=False)
+    target = models.BooleanField(default=False)  # the day is the Village's own aim, not the law's
+    weight = models.PositiveSmallIntegerField(choices=Weight, default=Weight.ROUTINE)
+    consequence = models.TextField(blank=True)  # of missing a legal deadline
+    act = models.CharField(max_length=60, blank=True)  # its acts or ways. With no case, its page's route
+    item = models.CharField(max_length=40, blank=True)
+    is_alert = models.BooleanField(default=False)  # the rest of the staff are shown it too
+    # The duty that it is, if it is one, and who may see it besides the roles that have it.
+    deadline = models.ForeignKey("clocks.Deadline", models.CASCADE, null=True, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.OFFICE)
+
+    class Meta:
+        ordering = ["due_on", "id"]
+        indexes = [
+            models.Index(fields=["role", "weight", "due_on", "id"], name="tasks_of_a_role"),
+            models.Index(fields=["weight", "due_on", "id"], name="tasks_of_several_roles"),
+            models.Index(fields=["due_on", "id"], name="tasks_by_day"),
+            models.Index(
+                fields=["weight", "due_on", "id"],
+                condition=models.Q(role=Role.CLERK.value) | models.Q(shared_with=Role.CLERK.value),
+                name="tasks_of_the_clerk",
+            ),
+            # What the Building Inspector waits on, which would otherwise lie behind all their own work.
+            models.Index(
+                fields=["due_on", "id"],
+                condition=~models.Q(role=Role.INSPECTOR.value),
+                name="tasks_of_others",
+            ),
+            models.Index(
+                fields=["role", "due_on", "id"], condition=models.Q(kind="appeal"), name="tasks_on_appeals"
+            ),
+        ]
+
+    @property
+    def roles(self) -> set[str]:
+        return {self.role, self.shared_with} - {""}
+
+    @property
+    def about(self) -> str:
+        """Its case's name, or else the sort of thing that it is about."""
+        return str(self.case or self.kind.replace("_", " ").capitalize())
+
+    @property
+    def last_day(self) -> date | None:
+        return None if self.due_on == NO_DAY else self.due_on
+
+    @property
+    def is_legal(self) -> bool:
+        return self.weight == Weight.LEGAL
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.due_on < today()
+
+    @property
+    def own_consequence(self) -> str:
+        """Blank where the day is one that the law sets for the whole case, since that is said apart."""
+        return self.consequence if self.deadline_id or self.is_alert else ""
+
+    @property
+    def page(self) -> str:
+        """The address of its case, or else of the page on which it is done."""
+        return self.case.get_absolute_url() if self.case else reverse(self.act, args=[self.item])

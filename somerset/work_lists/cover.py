@@ -1,0 +1,46 @@
+"""Who has an office's tasks today, given who is away, which offices are vacant and who is barred."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from casework.accounts.models import OFFICE, STAFF, Role, User
+from casework.cases.conflicts_of_interest import all_staff
+from casework.cases.models import barred_from
+
+
+def _in_place_of(member: User) -> User | None:
+    """Return this member of staff or, while they are away, the first along their stand-ins who is not."""
+    staff = {other.pk: other for other in all_staff()}
+    found: User | None = member
+    while found and found.covered_by:
+        found = staff.pop(found.covered_by, None)  # so a ring of stand-ins ends
+    return found
+
+
+def stood_in_for(user: User) -> list[User]:
+    """Return the staff who are away, and whose work has come to this user."""
+    return [member for member in all_staff() if member.covered_by and _in_place_of(member) == user]
+
+
+def keepers(role: str, barred: Collection[User] = ()) -> set[User]:
+    """Return who is there to see to a role's tasks on a case that bars these people: its holders and their
+    stand-ins, or else the clerk, or else the rest of the office."""
+    for offices in ({role}, {Role.CLERK}, set(OFFICE)):
+        there = (_in_place_of(member) for member in all_staff() if offices & set(member.offices))
+        if free := {member for member in there if member and member not in barred}:
+            return free
+    return set()
+
+
+def roles_kept_by(user: User, barred: Collection[User] = ()) -> list[Role]:
+    """Return the roles whose tasks are this user's on a case that bars these people. Someone who is away
+    still sees their own."""
+    return [role for role in STAFF if role in user.offices or user in keepers(role, barred)]
+
+
+def cases_by_barred() -> dict[frozenset[User], list[int]]:
+    """Return the ids of the cases that bar any member of staff, grouped by whom they bar."""
+    groups = defaultdict(list)
+    for case, barred in barred_from(all_staff()).items():
+        groups[frozenset(barred)].append(case)
+    return groups

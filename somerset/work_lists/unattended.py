@@ -1,0 +1,86 @@
+"""Finding whatever is owed or due, and is the task of nobody who is there."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from casework.accounts.models import STAFF
+from casework.cases.conflicts_of_interest import all_staff
+from casework.cases.kinds import KINDS, subject_of
+from casework.cases.models import Case, Task
+from casework.deadlines.clocks import CLOCKS
+from casework.deadlines.models import open_deadlines
+from casework.ledger.acts import PAY_BACK
+from casework.letters.models import unsent_letters
+from casework.query_cache import query_cache
+from casework.words import money
+from enforcement import deadlines as enforcement
+from enforcement.models import Violation
+from permits.applications.models import Application
+from permits.fees.status import COLLECTING, NOT_COLLECTED
+from permits.off_site import deadlines as off_site
+from somerset.models import RecordsRequest
+from somerset.records_requests.tasks import KIND as RECORDS_REQUEST
+from somerset.work_lists.queries import work_of
+
+# By account, the acts and clocks of the tasks that get it paid.
+COLLECTED_BY = {
+    "fee": COLLECTING,
+    "off_site": {off_site.PAY.name},
+    "costs": {enforcement.PAY.name, enforcement.RECOVER.name},
+}
+
+
+@query_cache()
+def unattended() -> list[str]:
+    """Return a sentence for each task, deadline, letter, balance and records request that nobody who is there
+    has to see to. It reads every case's facts, so it is a check and not for a page."""
+    there = [member for member in all_staff() if not member.covered_by]
+    kept = {pk for member in there for pk in work_of(member).values_list("pk", flat=True)}
+    found, by_case = [], defaultdict(list)
+    for task in Task.objects.select_related("case", "deadline"):
+        by_case[task.case_id].append(task)
+        if task.role in STAFF and task.pk not in kept:
+            found.append(f"{task.about}: nobody is there for this task. {task.text}")
+    for case in Case.objects.filter(before_village=True):
+        found += [f"{case}: nobody is to {what}." for what in _without_a_task(case, by_case[case.pk])]
+    logged = {task.item for task in by_case[None] if task.kind == RECORDS_REQUEST}
+    unanswered = RecordsRequest.objects.filter(answered_on=None)
+    return found + [
+        f"{asked}: nobody is to answer it." for asked in unanswered if str(asked.pk) not in logged
+    ]
+
+
+def _without_a_task(case: Case, tasks: list[Task]) -> Iterator[str]:
+    """Yield, in words, what is due or owed on the case and has none of these tasks."""
+    set_aside = KINDS[case.kind].status(subject_of(case)).set_aside
+    for deadline in open_deadlines(case):
+        clock = CLOCKS[deadline.clock]
+        if deadline.owed_by:
+            has_task = clock.name in set_aside or any(task.deadline_id == deadline.pk for task in tasks)
+        else:
+            is_to_meet = clock.heading and deadline.state == deadline.State.RUNNING
+            has_task = not is_to_meet or any(
+                task.is_legal and task.due_on <= deadline.due_on for task in tasks
+            )
+        if not has_task:
+            yield f'meet the deadline "{deadline.title}"'
+    for letter in unsent_letters(case):
+        if not any(letter.title in task.text for task in tasks):
+            yield f'send "{letter}"'
+    ways = {name for task in tasks for name in task.act.split()}
+    ways |= {task.deadline.clock for task in tasks if task.deadline}
+    yield from _unsettled(case, ways)
+
+
+def _unsettled(case: Case, ways: set[str]) -> Iterator[str]:
+    """Yield, in words, each balance that none of these acts and clocks would settle."""
+    subject = subject_of(case)
+    for ledger in KINDS[case.kind].ledgers:
+        balance = ledger.balance(subject)
+        if balance < 0 and PAY_BACK.name not in ways:
+            yield f"pay back {money(-balance)} for {ledger.toward}"
+        if isinstance(subject, Violation):  # the county collects what is on the tax roll
+            balance = subject.owed
+        is_dropped = isinstance(subject, Application) and subject.state in NOT_COLLECTED
+        if balance > 0 and not is_dropped and not ways & COLLECTED_BY[ledger.name]:
+            yield f"collect {money(balance)} for {ledger.toward}"
