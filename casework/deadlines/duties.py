@@ -45,7 +45,7 @@ def duty(
     """Declare a clock that a role owes. A function under `@derives` says when it runs."""
 
     def remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
-        if left <= max(reminders, default=-1):  # an earlier release also woke it before its reminders
+        if left <= max(reminders, default=-1):  # a stored day to wake may come before any reminder
             last_day = day(deadline.due_on)
             with reminding_of(deadline):
                 tell(ctx, deadline, f"Due {last_day}", f"{deadline.title}. This is due by {last_day}.")

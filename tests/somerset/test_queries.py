@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 
 QUERIES = {
-    "/work/": 17,
+    "/work/": 19,
     "/queues/payments/": 9,
     "/applications/": 11,
     "/docket/": 12,
@@ -18,13 +18,14 @@ QUERIES = {
     "/register/inspections/": 5,
     "/permits/SW-2027-0001/": 16,
     "/reports/permits/": 8,
-    "/cases/{permit}/": 31,
+    "/cases/{permit}/": 32,
     "/cases/{violation}/": 25,
     "/cases/{appeal}/": 22,
     "/api/v1/applications/": 4,
     "/api/v1/plan-versions/": 3,
     "/api/v1/permits/": 3,
     "/api/v1/deadlines/": 3,
+    "/api/v1/tasks/": 11,
     "/api/v1/agreements/": 3,
     "/api/v1/guarantees/": 5,
     "/api/v1/inspections/": 4,

@@ -21,7 +21,7 @@ from somerset.models import RecordsRequest
 from somerset.work_lists.digest import send_digests
 from somerset.work_lists.queries import work_of
 from somerset.work_lists.unattended import unattended
-from tests.support import box, first_task, fresh, submit, text_of
+from tests.support import answers_on, box, first_task, fresh, submit, text_of
 
 DEEMED = "Deemed approved on July 8, 2027"
 LOG = "/office/records-requests/"
@@ -95,16 +95,16 @@ def test_the_check_names_what_nobody_has(story, people):
 
 
 def test_an_unpaid_fee_on_an_issued_permit_is_the_clerks_to_collect(permitted, as_):
-    permitted.application.ledger.create(kind=LedgerEntry.Kind.FEE, amount=300, on=today())
+    permitted.application.ledger.create(kind=LedgerEntry.Kind.FEE, amount=250, on=today())
     permitted.begin_work()
     (task,) = home(as_("clerk"))["undated"]
     assert (task.text, task.action.title) == (
-        "Collect the fee. Of the fee, $300.00 is still owed.",
+        "Collect the fee. Of the fee, $250.00 is still owed.",
         "Record a payment",
     )
-    assert "Pay $300.00, which is still owed of the fee." in box(as_("applicant"), permitted)[0]
+    assert "Pay $250.00, which is still owed of the fee." in box(as_("applicant"), permitted)[0]
     assert unattended() == []
-    assert not fresh(permitted.pay()).case.tasks.filter(text__contains="$300.00").exists()
+    assert not fresh(permitted.pay()).case.tasks.filter(text__contains="$250.00").exists()
 
 
 def test_a_records_request_is_a_task_until_it_is_answered(people, as_, api, at):
@@ -125,9 +125,10 @@ def test_a_records_request_is_a_task_until_it_is_answered(people, as_, api, at):
         b"The Star" in Client().get(f"/calendar/{Token.issue(people['clerk'], 'calendar', 'A')}.ics").content
     )
 
-    submit(clerk, task.action.url, answered_on="2027-03-01", released="All of them")
+    asked = answers_on(clerk.get(task.action.url))
+    clerk.post(task.action.url, asked | {"answered_on": "2027-03-01", "released": "All of them"})
     assert not Task.objects.exists()
-    submit(clerk, task.action.url, answered_on="", received_on="2027-02-25")
+    clerk.post(task.action.url, asked | {"received_on": "2027-02-25"})
     assert (Task.objects.get().due_on, unattended()) == (date(2027, 3, 11), [])
 
 
