@@ -26,7 +26,7 @@ def away(request: SignedInRequest) -> HttpResponse:
                 f"{user.stand_in} stands in for {user} from {day(user.away_from)} through "
                 f"{day(user.away_through)}."
             )
-            body = f'{text} Their reminders will reach you, and their cases will be in "Your work".'
+            body = f'{text} Their reminders will reach you, and their tasks will be in "Your work".'
             notify([user.stand_in.email], f"You are the stand-in for {user}", body)
             if lacking := [role.label for role in user.offices if role not in user.stand_in.offices]:
                 messages.warning(
@@ -37,9 +37,7 @@ def away(request: SignedInRequest) -> HttpResponse:
         messages.success(request, text)
         return redirect("account")
 
-    intro = (
-        "While you are away, your stand-in also gets your reminders and the cases that are assigned to you."
-    )
+    intro = "While you are away, your stand-in also gets your reminders and sees all your work."
     return form_page(
         request, bind(request, AwayForm, user=user), save, title="When you are away", intro=intro
     )
