@@ -44,14 +44,16 @@ def awaiting_confirmation(report: PaymentReport) -> CaseStatus:
 
 
 def fee_tasks(application: Application, step: Task | None) -> Iterator[Task]:
-    """Yield the fee's tasks, but for what the application's next step already asks."""
-    if application.state != State.INCOMPLETE and (owed := fee_owed(application)):
+    """Yield the fee's tasks, but for what the application's next step already asks. Nobody is asked
+    to pay while a payment waits to be confirmed."""
+    reports = list(ledger.unsettled_reports(application))
+    if not reports and application.state != State.INCOMPLETE and (owed := fee_owed(application)):
         is_returned = ledger.owes_for_returned_check(application)
         why = "because a check was returned" if is_returned else "which is still owed of the fee"
         yield step_for(Role.APPLICANT, f"Pay {money(owed)}, {why}.", "fee")
         text = f"Collect the fee. {fee_in_words(application)}"
         yield Task(role=Role.CLERK, text=text, act="record_payment", is_alert=True)
-    for report in ledger.unsettled_reports(application):
+    for report in reports:
         if not (step and (step.act, step.item) == ("confirm_payment", str(report.pk))):
             yield Task(
                 role=Role.CLERK,

@@ -41,7 +41,8 @@ class TaskSerializer(serializers.ModelSerializer):
 
 
 class TaskList(ListAPIView):
-    """What you must do, the most urgent first. A task that is about no case has a `case` of null."""
+    """What you must do, the most urgent first: for staff, their office's work. A task that is about no case
+    has a `case` of null."""
 
     serializer_class = TaskSerializer
     queryset = Task.objects.none()

@@ -10,7 +10,7 @@ from casework.cases.models import barred_from
 
 def _in_place_of(member: User) -> User | None:
     """Return this member of staff or, while they are away, the first along their stand-ins who is not."""
-    staff = {other.pk: other for other in all_staff()}
+    staff = {other.pk: other for other in all_staff() if other.reads_office_notes}
     found: User | None = member
     while found and found.covered_by:
         found = staff.pop(found.covered_by, None)  # so a ring of stand-ins ends

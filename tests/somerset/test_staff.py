@@ -50,7 +50,7 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     AppealStory(people, permitted.application.case)
     at("2027-03-09")
     sections = home(as_("inspector"))
-    assert [[number for number, _ in sections[key]] for key in ("overdue", "undated")] == [
+    assert [[number for number, _ in sections[key]] for key in ("awaited", "undated")] == [
         ["C-2027-0001"],
         ["V-2027-0001"],
     ]
@@ -61,14 +61,15 @@ def test_one_home_page_spans_every_kind_of_case(permitted, people, as_, at):
     }
 
 
-def test_what_is_due_today_comes_before_what_is_overdue(people, as_, at):
+def test_what_is_due_today_comes_before_what_is_overdue(new_draft, as_, at):
     for on in ("2027-03-01", "2027-03-08"):
         at(on)
-        complain("Pit Road", "Mud.")
+        new_draft(title=f"Asked on {on}").ask_to_meet()
     at("2027-03-15")
-    assert {key: rows[0][0] for key, rows in home(as_("inspector")).items()} == {
-        "today": "C-2027-0002",
-        "overdue": "C-2027-0001",
+    sections = as_("inspector").get("/work/").context["sections"]
+    assert {key: page[0].case.title for key, _, page in sections if page} == {
+        "today": "Asked on 2027-03-08",
+        "overdue": "Asked on 2027-03-01",
     }
     assert list(home(as_("inspector"))) == ["today", "overdue"]
 
