@@ -106,6 +106,7 @@ APPEAL_KIND = CaseKind[Appeal](
     public_parts=_public_parts,
     label="Appeals, reviews and variances",
     noun=lambda case: case.appeal.noun,
+    noun_reads="appeal",
     party=lambda case: case.appeal.party_noun.capitalize(),
     tabs=[
         Tab("appeal", "What is asked"),

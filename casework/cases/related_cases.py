@@ -22,7 +22,8 @@ def related_cases_of(cases: list[Case], user: User, roles: set[Role]) -> dict[Ca
 
 
 def _with_these_roles(pks: set[int], user: User, roles: set[Role]) -> list[Case]:
-    cases = Case.objects.filter(pk__in=pks).order_by("id")
+    reads = [lookup for kind in kinds_in_lock_order() for lookup in kind.noun_reads.split()]
+    cases = Case.objects.filter(pk__in=pks).select_related(*reads).order_by("id")
     if Role.APPLICANT in roles:
         return list(cases.of_party(user))
     return list(cases.worked_by(user).exclude(pk__in=naming(user)))

@@ -22,7 +22,7 @@ def is_current(task: Task) -> bool:
 def tasks_on(*cases: Case) -> list[Task]:
     """Return everyone's tasks on these cases, the most urgent first. A draft that the Village has not seen is
     in no list, and has only its parties' step."""
-    by_id = {case.pk: case for case in cases}
+    by_id: dict[int | None, Case] = {case.pk: case for case in cases}
     tasks = list(Task.objects.filter(case__in=by_id))
     for task in tasks:
         task.case = by_id[task.case_id]

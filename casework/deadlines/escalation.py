@@ -19,16 +19,16 @@ CLOSE, UNTOUCHED_FOR = Period(3, business=True), timedelta(days=7)
 def escalate() -> None:
     """E-mail all staff about each legal deadline that is close on an untouched case, once for each last
     day."""
-    legal = Task.objects.filter(role__in=OFFICE, weight=Weight.LEGAL, target=False).exclude(case=None)
-    for item in legal.filter(due_on__range=(today(), office_calendar().last_day(today(), CLOSE))):
-        subject = f"To all staff: a legal deadline ends on {day(item.due_on)}"
+    legal = Task.objects.filter(role__in=OFFICE, weight=Weight.LEGAL, target=False)
+    close = legal.filter(
+        due_on__range=(today(), office_calendar().last_day(today(), CLOSE)), case__isnull=False
+    )
+    for pk, due_on, text, consequence in close.values_list("case", "due_on", "text", "consequence"):
+        subject = f"To all staff: a legal deadline ends on {day(due_on)}"
         with transaction.atomic():
-            case = lock_case(item.case_id)
+            case = lock_case(pk)
             staff = case.staff(*OFFICE)
             touched = case.events.filter(actor__in=staff, recorded_at__gte=now() - UNTOUCHED_FOR)
             if not (touched.exists() or case.outbox_messages.filter(subject__startswith=subject).exists()):
-                body = (
-                    f"Nobody in the office has acted on this case for a week.\n\n{item.text} "
-                    f"{item.consequence}"
-                )
+                body = f"Nobody in the office has acted on this case for a week.\n\n{text} {consequence}"
                 notify_users(case, staff, subject, body)

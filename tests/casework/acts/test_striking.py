@@ -188,7 +188,8 @@ def test_a_paper_application_entered_twice_is_questioned_and_can_be_struck(peopl
         open_application(receive_on_paper, people["clerk"], **paper)
     twin = open_application(receive_on_paper, people["clerk"], confirmed=True, **paper)
     strike(twin, people["clerk"], "receive_on_paper")
-    assert (twin.case.status, twin.case.tasks.count(), ledger.balance(twin)) == ("Entered in error", 0, 0)
+    assert (twin.case.status, twin.case.waiting_on, ledger.balance(twin)) == ("Entered in error", "", 0)
+    assert not twin.case.tasks.exclude(act="pass_on_notices").exists()
     public = Client()
     assert twin.case.number not in text_of(public.get("/register/"))
     assert public.get(f"/permits/{twin.case.number}/").status_code == 404

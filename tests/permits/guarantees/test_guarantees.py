@@ -293,7 +293,7 @@ def test_posting_and_each_release_are_duties_in_their_time(permitted):
 def test_a_guarantee_with_nothing_to_secure_is_queued_for_release_and_not_for_renewal(story, end):
     end(story.guarantee(expires_on=date(2028, 1, 1)))
     assert (owing(story), set(duties(story))) == (CONSTRUCTION | MAINTENANCE, {"release_guarantee"})
-    assert fresh(story).case.tasks.get(act="release_guarantee").role == "inspector"
+    assert {task.role for task in fresh(story).case.tasks.filter(act="release_guarantee")} == {"inspector"}
 
 
 def test_a_reversed_disapproval_needs_its_guarantee_again(story):
