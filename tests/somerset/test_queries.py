@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 
 QUERIES = {
-    "/work/": 17,
+    "/work/": 19,
     "/queues/payments/": 9,
     "/applications/": 11,
     "/docket/": 12,
@@ -25,6 +25,7 @@ QUERIES = {
     "/api/v1/plan-versions/": 3,
     "/api/v1/permits/": 3,
     "/api/v1/deadlines/": 3,
+    "/api/v1/tasks/": 11,
     "/api/v1/agreements/": 3,
     "/api/v1/guarantees/": 5,
     "/api/v1/inspections/": 4,
