@@ -6,6 +6,7 @@ from appeals.models import Appeal
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.cases.kinds import subject_of
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import same_name
@@ -30,7 +31,9 @@ def note_on_source(ctx: ActContext, appeal: Appeal, text: str, *, tell: bool = F
         source_ctx.record(text)
         if tell and has_other_side(appeal):
             article = "An" if appeal.noun[0] in "aeiou" else "A"
-            notify_parties(source_ctx.case, f"{article} {appeal.noun} that concerns you", text)
+            notify_parties(
+                source_ctx.case, f"{article} {appeal.noun} that concerns you", text, tells=AN_EVENT
+            )
 
 
 def write_to_both_sides(

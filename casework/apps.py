@@ -12,10 +12,10 @@ class CaseworkConfig(AppConfig):
         from casework.cases.hooks import EVERY_KIND
         from casework.documents.upgrades import follow_earlier_seals
         from casework.ledger.acts import refunds_due, refuse_if_refunds_uncovered
-        from casework.letters.issuing import withdraw_overtaken_letters
+        from casework.letters.upgrades import find_what_waiting_mail_tells
 
         autodiscover(self.name)
-        EVERY_KIND.followers += [withdraw_overtaken_letters, keep_what_was_hidden_hidden]
+        EVERY_KIND.followers += [keep_what_was_hidden_hidden]
         EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text]
         EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
-        EVERY_KIND.upgrades.append(follow_earlier_seals)
+        EVERY_KIND.upgrades += [follow_earlier_seals, find_what_waiting_mail_tells]

@@ -64,7 +64,12 @@ def demo_mail(request: HttpRequest) -> HttpResponse:
     It is open to all, so that a visitor can follow a sign-up link."""
     if not Village.current().is_demo:
         raise Http404
-    notices = OutboxMessage.objects.select_related("letter").defer("letter__html").reverse()
+    notices = (
+        OutboxMessage.objects.filter(withdrawn__isnull=True)
+        .select_related("letter")
+        .defer("letter__html")
+        .reverse()
+    )
     if to := request.GET.get("to", "").strip().replace("\0", ""):
         notices = notices.filter(to__icontains=to)
     return render(request, "somerset/demo_mail.html", {"page": page_of(request, notices, 25), "to": to})

@@ -46,7 +46,9 @@ def text_in_pdf(content):
 
 def pdf_text(story, kind):
     """Return the words in the PDF of the story's latest letter of this kind."""
-    with pdf_of(story.application.case.letters.filter(kind=kind).last()).file.open("rb") as file:
+    with pdf_of(story.application.case.letters.filter(kind=kind, copy_of=None).last()).file.open(
+        "rb"
+    ) as file:
         return text_in_pdf(file.read())
 
 

@@ -8,6 +8,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.cases.subjects import Subject
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties, notify_staff
 
 
@@ -28,7 +29,7 @@ def add_exhibit(ctx: ActContext, appeal: Appeal, *, description: str, document: 
     ctx.attach(document, title)
     ctx.record(f"{title}.")
     if not ctx.by_party:
-        notify_parties(ctx.case, "An exhibit was added", title)
+        notify_parties(ctx.case, "An exhibit was added", title, tells=AN_EVENT)
 
 
 @act(

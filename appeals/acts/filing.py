@@ -9,6 +9,7 @@ from django.db import transaction
 
 from appeals.acts.scheduling import call_off_hearing
 from appeals.contested import Contested, is_own_case
+from appeals.facts import STANDING
 from appeals.filing_days import last_day_to_file
 from appeals.forms.filing import AppealForm, WithdrawalForm
 from appeals.models import SECRETARY, Appeal, Procedure
@@ -193,5 +194,7 @@ def withdraw_appeal(
     ctx.attach(document, "Withdrawal")
     ctx.record(f"It was withdrawn.\n{reason}".strip(), on=on)
     notify_staff(ctx.case, [Role.INSPECTOR, *SECRETARY], "Withdrawn", reason)
-    notify_parties(ctx.case, "Withdrawn", "It is withdrawn, and the decision stands as it was.")
+    notify_parties(
+        ctx.case, "Withdrawn", "It is withdrawn, and the decision stands as it was.", tells=STANDING()
+    )
     note_on_source(ctx, appeal, f"{ctx.case.number} was withdrawn.", tell=True)

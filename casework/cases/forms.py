@@ -12,6 +12,7 @@ from casework.cases.queries import public_parts, stranded_messages
 from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, ProseField, checkboxes, radios, set_choices
 from casework.letters.models import Letter, unsent_letters
+from casework.letters.waiting import postscript
 from casework.words import day
 
 
@@ -27,6 +28,10 @@ class MessageForm(ActForm):
     button = "Send the message"
     text = ProseField("Message", rows=5)
     document = UploadField("File", required=False)
+
+
+def _with_postscript(letter: Letter) -> str:
+    return f". Tell them this too. {since}" if (since := postscript(letter)) else ""
 
 
 def _with_enclosures(letter: Letter) -> str:
@@ -46,7 +51,10 @@ class DeliveryForm(ActForm):
     def prepare(self) -> None:
         self.unsent = unsent_letters(self.subject.case)
         choices = [
-            (str(letter.pk), f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}")
+            (
+                str(letter.pk),
+                f"{letter}, {day(letter.dated)}{_with_enclosures(letter)}{_with_postscript(letter)}",
+            )
             for letter in self.unsent
         ]
         set_choices(self, "letters", choices)
@@ -62,6 +70,8 @@ class PassOnForm(ActForm):
 
     def prepare(self) -> None:
         self.stranded = list(stranded_messages(self.subject).select_related("letter"))
+        for message in self.stranded:
+            vars(message)["postscript"] = message.letter and postscript(message.letter)
         choices = [
             (str(message.pk), f"{message.subject}, {day(localdate(message.written_at))}")
             for message in self.stranded

@@ -11,7 +11,6 @@ from casework.cases.subjects import S, Subject
 if TYPE_CHECKING:
     from casework.acts.context import ActContext
     from casework.deadlines.reconciling import Deriver
-    from casework.letters.models import Letter
 
 
 @dataclass
@@ -26,8 +25,6 @@ class Hooks(Generic[S]):
     after_striking: list[Callable[[ActContext, S], object]] = field(default_factory=list)
     # Once after an upgrade, each corrects something that an earlier release stored wrongly.
     upgrades: list[Callable[[ActContext, S], object]] = field(default_factory=list)
-    # By kind of letter: whether one that has not gone out yet must still go.
-    still_to_go: dict[str, Callable[[S, Letter], bool]] = field(default_factory=dict)
 
 
 # These run on cases of every kind, after the kind's own. Their upgrades run first, and reach drafts too.

@@ -4,13 +4,12 @@ from django.db.models import QuerySet
 
 from casework.cases.kinds import KINDS
 from casework.cases.subjects import Subject
-from casework.deadlines.reminders import to_pass_on
 from casework.letters.models import OutboxMessage
 
 
 def stranded_messages(subject: Subject) -> "QuerySet[OutboxMessage]":
-    """Return the case's messages that e-mail could not carry, and that are still worth passing on."""
-    return to_pass_on(subject.case.outbox_messages.all())
+    """Return the case's messages that e-mail could not carry."""
+    return subject.case.outbox_messages.filter(stranded=True)
 
 
 def public_parts(subject: Subject) -> dict[str, tuple[str, str]]:

@@ -1,6 +1,6 @@
 """Issuing, printing and voiding letters, and recording that they reached their addressees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from io import BytesIO
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import Q
 from django.http import FileResponse
 from django.template.loader import render_to_string
 
@@ -16,13 +17,13 @@ from casework import words
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.journal import Change
-from casework.cases.kinds import KINDS, subject_of
+from casework.cases.kinds import subject_of
 from casework.cases.locks import lock_case
 from casework.cases.models import Audience, Document
-from casework.cases.subjects import Subject
 from casework.documents.uploads import store
-from casework.letters.models import Letter, unsent_letters
-from casework.letters.outbox import NOTICES_SUPPRESSED, notify, notify_parties, notify_staff
+from casework.letters.facts import Claim, columns_for
+from casework.letters.models import Letter
+from casework.letters.outbox import NOTICES_SUPPRESSED, notify, notify_parties, notify_staff, withdraw
 from casework.letters.pdf import qr_code, render_pdf
 from casework.localtime import today
 from casework.query_cache import query_cache
@@ -61,6 +62,7 @@ def issue_letter(
     dated: date | None = None,  # if it first went out on paper
     enclosures: Sequence[Document] = (),
     served: bool = False,  # a duty of its own follows its service
+    tells: Claim | None = None,  # if its kind does not say
 ) -> Letter:
     """Issue a letter: freeze the template's text, put it on the record and announce it by e-mail.
 
@@ -94,13 +96,7 @@ def issue_letter(
         audience=audience,
         appealable=appealable,
     )
-    letter.enclosures.add(*enclosures)
-    ctx.record(
-        f"Letter issued: {title}.",
-        audience=audience,
-        letter=letter.pk,
-        sha256=sha256(html.encode()).hexdigest(),
-    )
+    _put_on_record(ctx, letter, enclosures, tells)
     body = f"{announcement}\n\nThe letter is attached as a PDF."
     owed = not (must_inform or served)  # otherwise it is already someone's work until it goes
     if to:
@@ -118,6 +114,30 @@ def issue_letter(
     elif audience == Audience.RECORD:
         notify_parties(ctx.case, title, body, letter=letter, owed=owed)
     return letter
+
+
+def _put_on_record(
+    ctx: ActContext, letter: Letter, enclosures: Iterable[Document], tells: Claim | None = None
+) -> None:
+    """Keep with a new letter its enclosures and the fact that it tells, and record that it was issued."""
+    columns = columns_for(ctx.case, tells, letter)
+    vars(letter).update(columns)
+    letter.save(update_fields=list(columns))
+    letter.enclosures.add(*enclosures)
+    ctx.record(
+        f"Letter issued: {letter}.",
+        audience=Audience(letter.audience),
+        letter=letter.pk,
+        sha256=sha256(letter.html.encode()).hexdigest(),
+    )
+
+
+def reissue(ctx: ActContext, letter: Letter, html: str) -> None:
+    """Send the parties a copy of a withdrawn letter, in which what had changed is brought up to date."""
+    kept = {name: getattr(letter, name) for name in ("kind", "title", "dated", "audience", "must_inform")}
+    copy = ctx.case.letters.create(**kept, html=html, copy_of_id=letter.copy_of_id or letter.pk)
+    _put_on_record(ctx, copy, letter.enclosures.all())
+    notify_parties(ctx.case, copy.title, "The letter is attached as a PDF.", letter=copy)
 
 
 def write_notice(
@@ -200,8 +220,9 @@ def void_letters(ctx: ActContext, **which: Any) -> None:
     """Void the case's letters that match this filter, and stop sending them.
 
     Each stays on the record as it was issued. Whoever downloads it later sees that it is void."""
-    letters = ctx.case.letters.filter(voided_on=None, **which)
-    ctx.case.outbox_messages.filter(letter__in=letters).update(try_at=None, stranded=False, refused=False)
+    named = ctx.case.letters.filter(**which)
+    letters = ctx.case.letters.filter(Q(pk__in=named) | Q(copy_of__in=named), voided_on=None)
+    withdraw(ctx, ctx.case.outbox_messages.filter(letter__in=letters))
     if ctx.undo_record and ctx.undo_record.case_id != ctx.case.pk:  # its journal watches only its own case
         voided = {"voided_on": ctx.today.isoformat()}
         ctx.undo_record.changes += [
@@ -209,28 +230,6 @@ def void_letters(ctx: ActContext, **which: Any) -> None:
             for letter in letters.only("pk")
         ]
     letters.update(voided_on=ctx.today)
-
-
-def is_the_latest(subject: Subject, letter: Letter) -> bool:
-    """Say whether no later letter of this kind stands, to the same addressee if this one names any."""
-    return not subject.case.letters.filter(
-        kind=letter.kind,
-        pk__gt=letter.pk,
-        voided_on=None,
-        **({"addressed_to": letter.addressed_to} if letter.addressed_to else {}),
-    ).exists()
-
-
-def withdraw_overtaken_letters(ctx: ActContext, subject: Subject) -> None:
-    """Void each unsent letter that its case's kind says is no longer true."""
-    still_to_go = KINDS[ctx.case.kind].hooks.still_to_go
-    for letter in unsent_letters(ctx.case):
-        if letter.kind in still_to_go and not still_to_go[letter.kind](subject, letter):
-            void_letters(ctx, pk=letter.pk)
-            ctx.record(
-                f'"{letter}" of {words.day(letter.dated)} was withdrawn before it went out.',
-                audience=Audience(letter.audience),
-            )
 
 
 def stamped_void(letter: Letter) -> bytes:

@@ -11,13 +11,24 @@ from casework.query_cache import cached, cached_list
 from casework.words import day
 
 
+class Telling(models.Model):
+    """A letter or a notice, with the fact that it tells (`casework.letters.facts`)."""
+
+    fact = models.CharField(max_length=40, blank=True, default="")
+    about = models.TextField(blank=True, default="")  # which one, where a case has several
+    value = models.JSONField(null=True)  # of the fact, when this was written
+
+    class Meta:
+        abstract = True
+
+
 class LetterQuerySet(models.QuerySet["Letter"]):
     def uninformed(self) -> "LetterQuerySet":
         """Return the letters that must reach their addressees and have not."""
         return self.filter(must_inform=True, informed_on=None, voided_on=None).defer("html")
 
 
-class Letter(models.Model):
+class Letter(Telling):
     """A letter on a case. Its text is frozen when it is issued, and its PDF is made later and kept."""
 
     case = models.ForeignKey(Case, models.PROTECT, related_name="letters")
@@ -36,6 +47,7 @@ class Letter(models.Model):
     returned_on = models.DateField(null=True)  # by the post office
     addressed_to = models.JSONField(null=True)  # name, address and e-mail. Null: the case's own parties
     enclosures = models.ManyToManyField(Document, related_name="+")
+    copy_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")  # and void with it
 
     objects = LetterQuerySet.as_manager()
 
@@ -64,14 +76,17 @@ class Letter(models.Model):
         return bool(self.inform_by and self.informed_on and self.informed_on > self.inform_by)
 
 
-class OutboxMessage(models.Model):
+class OutboxQuerySet(models.QuerySet["OutboxMessage"]):
+    def waiting(self) -> "OutboxQuerySet":
+        """Return the messages that are still to be e-mailed, passed on or seen to."""
+        return self.filter(models.Q(stranded=True) | models.Q(refused=True) | models.Q(try_at__isnull=False))
+
+
+class OutboxMessage(Telling):
     """One e-mail: written with its act, sent after the commit, and marked afterwards."""
 
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="outbox_messages")
     letter = models.ForeignKey(Letter, models.PROTECT, null=True, related_name="outbox_messages")
-    deadline = models.ForeignKey(
-        "clocks.Deadline", models.SET_NULL, null=True, related_name="outbox_messages"
-    )  # of a reminder
     informs = models.BooleanField(default=False)  # it goes to the letter's addressee, not as a copy
     to = models.EmailField()
     subject = models.TextField()
@@ -88,6 +103,10 @@ class OutboxMessage(models.Model):
     post_to = models.TextField(blank=True)  # a name and address, if not the case's or its letter's own
     # The mail server refused it for good, and nobody has seen to that yet.
     refused = models.BooleanField(default=False)
+    # Once it is taken out of the mail: how it was waiting, and the entry whose striking brings it back.
+    withdrawn = models.JSONField(null=True)
+
+    objects = OutboxQuerySet.as_manager()
 
     class Meta:
         db_table = "notices_notice"
@@ -96,6 +115,10 @@ class OutboxMessage(models.Model):
             models.Index(fields=["case"], condition=models.Q(stranded=True), name="stranded_notices"),
             models.Index(fields=["id"], condition=models.Q(refused=True), name="refused_notices"),
         ]
+
+    @property
+    def title(self) -> str:
+        return self.subject.removesuffix(f": {self.case}")
 
 
 FAILING = models.Q(try_at__isnull=False) & ~models.Q(error="")

@@ -7,14 +7,15 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from casework.accounts.models import COUNTER, OFFICE, Role, User
+from casework.acts.context import ActContext
 from casework.cases.kinds import KINDS, subject_of
 from casework.cases.models import Case
 from casework.jobs.workers import wake
-from casework.letters.models import OutboxMessage
+from casework.letters.facts import Claim, claim_of, columns_for, telling
+from casework.letters.models import OutboxMessage, OutboxQuerySet
 from casework.query_cache import query_cache
 from casework.village.models import Village
 
@@ -32,14 +33,19 @@ def suppress_notices() -> Iterator[None]:
         NOTICES_SUPPRESSED.reset(token)
 
 
-def notify(addresses: Iterable[str], subject: str, body: str, **details: Any) -> None:
+def notify(
+    addresses: Iterable[str], subject: str, body: str, *, tells: Claim | None = None, **details: Any
+) -> None:
     """Put an e-mail to each address in the outbox, to be sent after the commit.
 
-    A notice about a case is owed to its addressee, unless `owed` says that it is only a copy."""
+    A notice about a case is owed to its addressee, unless `owed` says that it is only a copy. It says
+    what it `tells`, unless it carries a letter, which has said so."""
     if NOTICES_SUPPRESSED.get():
         return
     subject = " ".join(subject.split())  # a header is one line
     owed = details.setdefault("owed", "case" in details)
+    if not details.get("letter"):
+        details |= columns_for(details.get("case"), tells)
     unique = dict.fromkeys(address.lower() for address in addresses if address)
     if owed and not unique and details.get("informs"):
         OutboxMessage.objects.create(to="", subject=subject, body=body, try_at=None, stranded=True, **details)
@@ -58,11 +64,29 @@ def has_mail_server() -> bool:
 def readdress(case: Case, was: str, now: str) -> None:
     """Send whatever on this case has not reached an e-mail address to the corrected one."""
     if now and was.lower() != now.lower():
-        waiting = case.outbox_messages.filter(
-            Q(stranded=True) | Q(refused=True) | Q(try_at__isnull=False), to=was.lower()
-        )
+        waiting = case.outbox_messages.waiting().filter(to=was.lower())
         waiting.update(to=now.lower(), try_at=timezone.now(), attempts=0, refused=False)
         transaction.on_commit(_wake_worker, robust=True)
+
+
+def withdraw(ctx: ActContext, messages: OutboxQuerySet) -> None:
+    """Take these messages out of the e-mail queue and off the list of what is to be passed on."""
+    for message in messages.waiting():
+        entry = ctx.undo_record and ctx.undo_record.pk
+        was = {
+            "entry": entry,
+            "stranded": message.stranded,
+            "queued": bool(message.try_at or message.refused),
+        }
+        messages.filter(pk=message.pk).update(try_at=None, stranded=False, refused=False, withdrawn=was)
+
+
+def put_back_in_line(message: OutboxMessage) -> None:
+    """Have a withdrawn message wait again as it did."""
+    was, message.withdrawn = message.withdrawn or {}, None
+    message.stranded, message.try_at = was["stranded"], timezone.now() if was["queued"] else None
+    message.save(update_fields=["withdrawn", "stranded", "try_at"])
+    transaction.on_commit(_wake_worker, robust=True)
 
 
 def _wake_worker() -> None:
@@ -79,7 +103,9 @@ def notify_parties(case: Case, subject: str, body: str, *, owed: bool = True, **
     if not has_email(case):
         party = KINDS[case.kind].party(case).lower()
         ask = f"The {party} gave no e-mail address. Mail or telephone this to them:"
-        notify_staff(case, COUNTER, f"Pass this on to the {party}: {subject}", f"{ask}\n\n{body}")
+        letter, tells = details.get("letter"), details.get("tells")
+        with telling(claim_of(letter) if letter else tells):
+            notify_staff(case, COUNTER, f"Pass this on to the {party}: {subject}", f"{ask}\n\n{body}")
         notify([], f"{subject}: {case}", body, case=case, informs=True, owed=owed, **details)
         return
     accounts = {party.user.email: party.leads for party in case.every_party}

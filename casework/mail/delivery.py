@@ -10,16 +10,19 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from casework.accounts.models import STAFF, User
 from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
+from casework.cases.models import Case
 from casework.cases.status import refresh_status
-from casework.deadlines.sweep import catch_up
+from casework.deadlines.models import Deadline
+from casework.deadlines.sweep import catch_up, settle
 from casework.letters.issuing import mark_informed, pdf_of
 from casework.letters.models import Letter, OutboxMessage
 from casework.letters.outbox import FOLDER
+from casework.letters.waiting import postscript
 from casework.localtime import now, today
 from casework.mail import smtp_errors
 from casework.village.models import Village
@@ -61,6 +64,8 @@ def _send_due(village: Village) -> int:
             continue
         email = None
         try:
+            if not _is_still_to_go(message):
+                continue
             email = _email_for(message, village)
             email.send()
         except Exception as error:
@@ -73,6 +78,28 @@ def _send_due(village: Village) -> int:
             _mark_sent(message, village)
             sent += 1
     return sent
+
+
+def _is_still_to_go(message: OutboxMessage) -> bool:
+    """Run any upgrade or clock that the message's case awaits, and say whether that has left it in line."""
+    if message.case_id:
+        bring_up_to_date(Case.objects.filter(pk=message.case_id))
+        message.refresh_from_db(fields=["withdrawn"])
+    return message.withdrawn is None
+
+
+def bring_up_to_date(cases: QuerySet[Case]) -> bool:
+    """Settle those of these cases that await an upgrade or a clock, before their mail goes. Return whether
+    there were any."""
+    past = Deadline.objects.filter(state=Deadline.State.RUNNING, due_on__lt=today(), case=OuterRef("pk"))
+    behind = list(cases.filter(Q(awaits_upgrade=True) | Exists(past)).values_list("pk", flat=True))
+    for pk in behind:
+        try:
+            with transaction.atomic():
+                settle(lock_case(pk))
+        except Exception:  # the sweep reports it, and the case's mail must not wait on that
+            log.exception("Case %s could not be brought up to date.", pk)
+    return bool(behind)
 
 
 def _mark_failed(message: OutboxMessage, error: Exception) -> None:
@@ -105,7 +132,8 @@ def email_to(address: str, subject: str, body: str, village: Village, **more: An
 def _email_for(message: OutboxMessage, village: Village) -> EmailMessage:
     # The same on a second try, so that a mailbox can drop the duplicate.
     message_id = f"<{message.pk}.{message.written_at:%Y%m%d%H%M%S}@{urlsplit(settings.PORTAL_URL).hostname}>"
-    email = email_to(message.to, message.subject, message.body, village, headers={"Message-ID": message_id})
+    body = "\n\n".join(filter(None, [postscript(message.letter) if message.letter else "", message.body]))
+    email = email_to(message.to, message.subject, body, village, headers={"Message-ID": message_id})
     if message.letter:
         for document in (
             pdf_of(message.letter),
@@ -121,7 +149,7 @@ def set_stranded(message: OutboxMessage, stranded: bool) -> None:
     """Set whether someone at the office must pass a message on another way, and refresh its case's status."""
     if message.case_id and message.stranded != stranded:
         case = lock_case(message.case_id)
-        case.outbox_messages.filter(pk=message.pk).update(stranded=stranded)
+        case.outbox_messages.filter(pk=message.pk, withdrawn__isnull=True).update(stranded=stranded)
         refresh_status(case)
 
 
@@ -148,4 +176,6 @@ def _mark_sent(message: OutboxMessage, village: Village) -> None:
     if backend(village) != FOLDER:
         set_stranded(message, False)
     body = "" if message.secret and not village.is_demo else message.body
-    OutboxMessage.objects.filter(pk=message.pk).update(try_at=None, sent_at=now(), error="", body=body)
+    OutboxMessage.objects.filter(pk=message.pk).update(
+        try_at=None, sent_at=now(), error="", body=body, withdrawn=None
+    )

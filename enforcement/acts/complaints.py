@@ -16,8 +16,10 @@ from casework.cases.fields import PARCEL
 from casework.cases.models import Audience, Case, Document, IdempotencyKey, Site
 from casework.cases.record import next_number
 from casework.deadlines.sweep import catch_up
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify, notify_staff
 from casework.localtime import today
+from enforcement.facts import OUTCOME
 from enforcement.forms.violations import DispositionForm
 from enforcement.models import Complaint
 
@@ -68,6 +70,7 @@ def make_complaint(
         "The Building Inspector will look into it. Follow it at this private "
         f"link:\n{tracking_link(complaint)}",
         case=case,
+        tells=AN_EVENT,
     )
     return complaint
 
@@ -83,6 +86,7 @@ def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation
         f"The outcome of your complaint, {ctx.case.number}",
         f"{text}\n\n{tracking_link(complaint)}",
         case=ctx.case,
+        tells=OUTCOME(),
     )
 
 

@@ -13,11 +13,13 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Document
 from casework.exceptions import refuse_if_before
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
 from enforcement import letters
 from enforcement.acts.violations import add_photographs
+from enforcement.facts import REOPENED
 from enforcement.forms.violations import (
     CloseForm,
     ComplianceReportForm,
@@ -129,7 +131,7 @@ def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: da
     refuse_if_before(on, order.issued_on, "It was issued", "on")
     violation.orders.filter(pk=order.pk).update(repaired_on=on)
     ctx.record(text := f"{order}: the damage was found repaired on {day(on)}.", on=on)
-    notify_parties(ctx.case, "The repair is accepted", text)
+    notify_parties(ctx.case, "The repair is accepted", text, tells=AN_EVENT)
 
 
 @act(
@@ -172,4 +174,4 @@ def reopen_violation(ctx: ActContext, violation: Violation, *, reason: str, cont
         VIOLATION.move(violation, "find_corrected")
     text = f"The violation was reopened{', and continues' if continues else ''}.\n{reason}"
     ctx.record(text)
-    notify_parties(ctx.case, "The violation was reopened", text)
+    notify_parties(ctx.case, "The violation was reopened", text, tells=REOPENED())

@@ -5,10 +5,13 @@ from datetime import date
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.deadlines.calendar import DAY
+from casework.letters.facts import Fact
+from casework.letters.models import Telling
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
 from permits.applications.models import Application, State
 from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
+from permits.decisions.deadlines.review import decision_due_on
 from permits.decisions.deemed import flag_if_late, void_deemed_approval
 from permits.decisions.periods import match_answers, review_period
 from permits.fees.calculation import paid_in_full_on
@@ -81,8 +84,30 @@ def _announce(ctx: ActContext, application: Application) -> None:
         if period:
             text += f" The Village has until {day(period.last_day)} to decide."
     ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
-    notify_parties(ctx.case, subject, text)
+    notify_parties(ctx.case, subject, text, tells=REVIEW())
     notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)
+
+
+def review_standing(application: Application, about: str = "") -> list[object]:
+    """Return what is lacking, the day of completion and the last day to decide."""
+    return [missing_parts(application), application.complete_on, decision_due_on(application)]
+
+
+def _tell_standing(ctx: ActContext, application: Application, withdrawn: Telling) -> None:
+    """Tell the parties what is now lacking, or the present last day, if there is either."""
+    if application.state == State.INCOMPLETE:
+        text = f"The application is not complete. It lacks {' and '.join(missing_parts(application))}."
+    elif application.complete_on and (last_day := decision_due_on(application)):
+        text = (
+            f"The application was complete on {day(application.complete_on)}. The Village has until "
+            f"{day(last_day)} to decide."
+        )
+    else:
+        return
+    notify_parties(ctx.case, "Where your application stands", text, tells=REVIEW())
+
+
+REVIEW: Fact[Application] = Fact("review", review_standing, retell=_tell_standing)
 
 
 def awaited_parts(application: Application) -> dict[str, str]:

@@ -36,7 +36,6 @@ from permits.off_site.deadlines import duty_to_pay
 from permits.plans.deadlines import duty_to_check_the_set
 from permits.plans.stamping import follow_approval
 from permits.plans.upgrades.paper_plans import put_scans_in_their_versions, stamp_what_was_cut_short
-from permits.review.acts.requests import request_must_still_go
 from permits.review.rechecking import check_with_the_current_engine
 
 
@@ -95,5 +94,4 @@ APPLICATION_HOOKS = ApplicationHooks(
         put_scans_in_their_versions,
         stamp_what_was_cut_short,
     ],
-    still_to_go={"information_request": request_must_still_go},
 )

@@ -14,6 +14,7 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.facts import DEEMED_FROM, STILL_DEEMED
 from permits.decisions.models import Decision, unmet_prerequisites
 from permits.decisions.periods import ran_out_before_decision, review_period, version_under_review
 from permits.decisions.permit import begin_permit, carry_over_progress
@@ -96,6 +97,9 @@ def void_deemed_approval(
     advice = (
         "The application is still approved, and a new notice follows." if replaced else "Do not rely on it."
     )
+    # The applicant may hold a notice with an earlier date, and never have had the letter that replaced it.
+    deemed = application.decisions.filter(outcome=Decision.Outcome.DEEMED_APPROVED)
+    earlier = sorted(set(deemed.values_list("decided_on", flat=True)) - {missed.first_day_over})
     ctx.effects.append(text)
     ctx.record(f"{text}\n{reason}")
     issue_letter(
@@ -104,7 +108,8 @@ def void_deemed_approval(
         "Notice of correction",
         template="permits/decisions/letters/correction.html",
         announcement=f"{text} {advice} The reason: {reason}",
-        context={"missed": missed, "reason": reason, "replaced": replaced},
+        context={"missed": missed, "reason": reason, "replaced": replaced, "earlier": earlier},
+        tells=STILL_DEEMED(saying=True) if replaced else DEEMED_FROM(missed.first_day_over),
         signed_as="For the Village",
         must_inform=True,
     )

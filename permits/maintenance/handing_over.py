@@ -5,6 +5,7 @@ from datetime import date
 from casework.acts.context import ActContext
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.exceptions import refuse_if_before
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify, readdress
 from casework.words import day
@@ -37,7 +38,9 @@ def hand_over(
         readdress(ctx.case, before.email, to.email)
     else:
         text = f"Responsibility for maintenance passed from {before.name} to {to.name} on {day(on)}."
-        notify([before.email], f"Responsibility has passed on: {ctx.case}", text, case=ctx.case)
+        notify(
+            [before.email], f"Responsibility has passed on: {ctx.case}", text, case=ctx.case, tells=AN_EVENT
+        )
     ctx.record(text, on=on)
     note_conflict(ctx.case, to.email, "the party responsible for maintenance", ctx.undo_record)
     write_duties_letter(ctx, application, party, text)

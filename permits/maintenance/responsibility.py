@@ -8,6 +8,7 @@ from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
 from casework.deadlines.models import Deadline
 from casework.exceptions import Refused
+from casework.letters.facts import Claim, telling
 from casework.letters.issuing import Addressee
 from casework.letters.outbox import notify, notify_parties, notify_staff
 from permits.applications.models import Application, Contact
@@ -121,22 +122,31 @@ def check_responsible(ctx: ActContext, application: Application) -> None:
         )
 
 
-def notify_site(ctx: ActContext, application: Application, subject: str, body: str) -> None:
+def notify_site(
+    ctx: ActContext, application: Application, subject: str, body: str, *, tells: Claim | None = None
+) -> None:
     """Send a message to whoever answers for the site. If they have no e-mail address, ask the Building
     Inspector to pass it on."""
     if not has_someone_to_tell(application):
         return
     to = site_addressee(application)
     if to is None:
-        notify_parties(ctx.case, subject, body)
+        notify_parties(ctx.case, subject, body, tells=tells)
         return
     addressed = body if to.email else f"For {to.name}:\n\n{body}"
     notify(
-        [to.email], f"{subject}: {ctx.case}", addressed, case=ctx.case, informs=True, post_to=to.on_envelope
+        [to.email],
+        f"{subject}: {ctx.case}",
+        addressed,
+        case=ctx.case,
+        informs=True,
+        post_to=to.on_envelope,
+        tells=tells,
     )
     if not to.email:
         ask = f"They have no e-mail address on file.\n\n{body}"
-        notify_staff(ctx.case, [Role.INSPECTOR], f"Pass this on to {to.name}: {subject}", ask)
+        with telling(tells):
+            notify_staff(ctx.case, [Role.INSPECTOR], f"Pass this on to {to.name}: {subject}", ask)
 
 
 def tell_responsible_party(ctx: ActContext, deadline: Deadline, subject: str, body: str) -> None:

@@ -18,6 +18,7 @@ from casework.documents.uploads import store
 from casework.exceptions import Refused
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, background_job
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import print_pdf
 from casework.letters.outbox import notify_parties
 from casework.letters.pdf import qr_code
@@ -181,4 +182,4 @@ def _announce(ctx: ActContext, approved: ApprovedSet) -> None:
             "The Village has corrected which sheets are in your approved set. Do not build from the earlier "
             "set. Get the new one from the Decision tab, or from the Village office, and keep it at the site."
         )
-        notify_parties(ctx.case, "Your approved set was corrected", body)
+        notify_parties(ctx.case, "Your approved set was corrected", body, tells=AN_EVENT)

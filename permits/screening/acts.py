@@ -13,6 +13,7 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Case, Document, IdempotencyKey, Site
 from casework.cases.record import next_number
 from casework.cases.status import refresh_status
+from casework.letters.facts import Fact
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
@@ -21,6 +22,7 @@ from permits.screening.forms import DeterminationForm
 from permits.screening.models import KIND, ApplicabilityRequest
 
 CITES = "15-8-4(a)"
+ANSWERED = Fact[ApplicabilityRequest]("answered", lambda request, about: request.determined_on)
 
 
 @transaction.atomic
@@ -68,6 +70,7 @@ def request_determination(
             case,
             "We have your request",
             "The Building Inspector will answer by letter. There is no fee. Do not start work until then.",
+            tells=ANSWERED(),
         )
     return case
 

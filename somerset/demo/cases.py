@@ -307,6 +307,10 @@ def _furnish_office(people: People) -> None:
         assign(application, people["inspector"], to=people["engineer"])
 
 
+def _send_the_mail() -> None:
+    OutboxMessage.objects.exclude(try_at=None).update(try_at=None, sent_at=F("written_at"))
+
+
 def make_demo() -> None:
     """Make the sample people, and play every story up to today."""
     Village.objects.update(
@@ -329,10 +333,12 @@ def make_demo() -> None:
             moment -= timedelta(days=1)
         with as_of(moment):
             sweep()
+            _send_the_mail()
             if (ago := next(steps, None)) is not None:
                 heappush(queue, (-ago, number, steps))
+            _send_the_mail()
     _furnish_office(people)
     sweep()
-    OutboxMessage.objects.update(try_at=None, sent_at=F("written_at"))
+    _send_the_mail()
     for year in unconfirmed_years():
         confirm_year(people["clerk"], year)

@@ -13,11 +13,12 @@ from casework.cases.acts.office import pass_on_notices, record_delivery
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case, free_to_work
 from casework.deadlines.models import Deadline
-from casework.deadlines.reminders import to_pass_on
 from casework.exceptions import Refused
 from casework.letters.issuing import Addressee
 from casework.letters.models import Letter, OutboxMessage
 from casework.letters.outbox import has_mail_server
+from casework.letters.waiting import postscript
+from casework.mail.delivery import bring_up_to_date
 from casework.words import day
 from enforcement.acts.service import record_service
 from enforcement.deadlines import SERVE
@@ -59,7 +60,11 @@ class Piece:
 
     @property
     def title(self) -> str:
-        return self.letter.title if self.letter else self.notices[0].subject.removesuffix(f": {self.case}")
+        return self.letter.title if self.letter else self.notices[0].title
+
+    @property
+    def postscript(self) -> str:
+        return postscript(self.letter) if self.letter else ""
 
     @property
     def dated(self) -> date:
@@ -153,8 +158,14 @@ def _uninformed(user: User) -> Iterator[Piece]:
 
 def waiting_pieces(user: User) -> dict[str, Piece]:
     """Return the envelopes that this user can mail, by key, oldest first, with the certified ones last."""
+    pieces = _pieces(user)
+    cases = Case.objects.filter(pk__in={piece.case.pk for piece in pieces.values()})
+    return _pieces(user) if bring_up_to_date(cases) else pieces
+
+
+def _pieces(user: User) -> dict[str, Piece]:
     pieces = {piece.key: piece for piece in (*_uninformed(user), *_unserved(user))}
-    stranded = to_pass_on(OutboxMessage.objects.filter(free_to_work(user, "case")))
+    stranded = OutboxMessage.objects.filter(free_to_work(user, "case"), stranded=True)
     for notice in stranded.select_related("case", "letter__order").defer("letter__html")[:MOST_OF_A_KIND]:
         if case := notice.case:
             piece = Piece(case, _address_for_notice(case, notice), notice.letter, [notice])

@@ -15,6 +15,7 @@ from casework.documents.uploads import store
 from casework.exceptions import Refused
 from casework.jobs.queue import Progress, background_job, with_progress
 from casework.letters.issuing import Addressee, pdf_of, print_pdf
+from casework.letters.models import Letter, OutboxMessage
 from casework.localtime import today
 from drawings.binding import bind, page_counts
 from drawings.sandbox import run_in_sandbox
@@ -47,7 +48,7 @@ def _shows_in_window(html: str, to: str) -> bool:
 
 def _contents(pieces: Iterable[Piece]) -> list[list[object]]:
     """Return the facts that a printed stack rests on, so that a change in them can be noticed."""
-    return [[piece.key, piece.to, piece.case.seals.count()] for piece in pieces]
+    return [[piece.key, piece.to, piece.case.seals.count(), piece.postscript] for piece in pieces]
 
 
 def is_current(printed: dict[str, Any], pieces: dict[str, Piece]) -> bool:
@@ -55,6 +56,26 @@ def is_current(printed: dict[str, Any], pieces: dict[str, Piece]) -> bool:
 
     It can if no letter in it has gone, been withdrawn or readdressed, or had something sealed."""
     return bool(printed.get("contents") == _contents(pieces[key] for key in printed["keys"] if key in pieces))
+
+
+def to_take_out(printed: dict[str, Any], pieces: dict[str, Piece]) -> list[str]:
+    """Name each piece of a printed stack that must not be mailed as it was printed."""
+    names, found = printed.get("names", {}), []
+    for key, *was in printed.get("contents", ()):
+        if key in pieces:
+            found += [str(pieces[key])] * ([[key, *was]] != _contents([pieces[key]]))
+        elif key not in printed.get("mailed", ()) and not _was_mailed(key):
+            found.append(names.get(key, "Any piece that this page no longer lists"))
+    return found
+
+
+def _was_mailed(key: str) -> bool:
+    """Say whether a piece that no longer waits has gone out, as against being withdrawn."""
+    sort, _, pk = key.partition("-")
+    if sort == "notice":
+        return OutboxMessage.objects.filter(pk=pk, withdrawn__isnull=True).exists()
+    letters = Letter.objects.filter(pk=pk, voided_on=None, order__retracted_on=None)
+    return letters.exclude(outbox_messages__withdrawn__stranded=True).exists()
 
 
 def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
@@ -70,9 +91,11 @@ def _parts_of(piece: Piece, printable: set[Document]) -> Iterator[Path | bytes]:
         return
     enclosures = list(letter.enclosures.all())
     by_hand = [enclosure for enclosure in enclosures if enclosure not in printable]
-    if by_hand or not _shows_in_window(letter.html, piece.to):
+    if by_hand or piece.postscript or not _shows_in_window(letter.html, piece.to):
         yield print_pdf(
-            letter.title, "somerset/letters/cover.html", context | {"letter": letter, "by_hand": by_hand}
+            letter.title,
+            "somerset/letters/cover.html",
+            context | {"letter": letter, "by_hand": by_hand, "postscript": piece.postscript},
         )
     yield Path(pdf_of(letter).file.path)
     yield from (SheetSet(enclosure).pdf for enclosure in enclosures if enclosure not in by_hand)
@@ -112,6 +135,7 @@ def print_the_stack(progress: Progress, user: int, keys: list[str]) -> dict[str,
         "document": stack.pk,
         "pages": pages,
         "keys": [piece.key for piece in pieces],
+        "names": {piece.key: str(piece) for piece in pieces},
         "by_hand": by_hand,
         "contents": contents,
     }

@@ -18,7 +18,7 @@ from casework.pages import bind, form_page
 from casework.words import counted, day
 from somerset.mail.forms import MailedForm
 from somerset.mail.pieces import awaiting_receipts, waiting_pieces
-from somerset.mail.stack import is_current, print_the_stack
+from somerset.mail.stack import is_current, print_the_stack, to_take_out
 
 PRINTED_AT_ONCE = 4
 
@@ -34,6 +34,10 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
     pieces, job = waiting_pieces(request.user), _stack_jobs(request.user).last()
     printed = (job and job.result) or {"keys": []}
     stack = {key: pieces[key] for key in printed["keys"] if key in pieces}
+    take_out = to_take_out(printed, pieces)
+    if request.method == "POST" and take_out:
+        messages.warning(request, "Nothing was marked as mailed, because the stack is out of date.")
+        return redirect("todays_mail")
     if request.method == "POST" and (sent := set(request.POST.getlist("pieces"))) and not sent & stack.keys():
         messages.info(request, "That stack was already marked as mailed. Nothing was done twice.")
         return redirect("todays_mail")
@@ -46,6 +50,9 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
                 marked += 1
             except Refused as refusal:
                 messages.warning(request, f"{stack[key]} was not marked. See to it on its case. {refusal}")
+        if job:  # what later becomes of these is no news about the stack
+            job.result = printed | {"mailed": [*printed.get("mailed", ()), *answers["pieces"]]}
+            job.save(update_fields=["result"])
         messages.success(request, f"{counted(marked, 'letter')} marked as mailed on {day(answers['on'])}.")
         return redirect("todays_mail")
 
@@ -59,6 +66,7 @@ def todays_mail(request: SignedInRequest) -> HttpResponse:
         button="Mark them as mailed",
         job=job if job and not job.result else None,
         printed=printed,
+        take_out=take_out,
         is_outdated=not is_current(printed, pieces),
         unprinted=[piece for piece in to_post if piece.key not in stack],
         unaddressed=[piece for piece in pieces.values() if not piece.has_address],

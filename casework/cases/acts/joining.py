@@ -25,7 +25,7 @@ from casework.words import same_name
     undo=struck("case__parties"),
 )
 def join_applicant(ctx: ActContext, subject: Subject, *, email: str) -> None:
-    """They can then read the case and act on it online, and its letters reach them by e-mail."""
+    """They can then read the case and its letters, and act on it online."""
     confirmed = EmailAddress.objects.filter(email__iexact=email, verified=True, user__is_active=True).first()
     if confirmed is None:
         raise Refused("No confirmed account has that address. Ask them to make one first.", "email")

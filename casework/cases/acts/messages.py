@@ -7,6 +7,7 @@ from casework.acts.wrapper import act
 from casework.cases.forms import MessageForm
 from casework.cases.models import Audience, Document
 from casework.cases.subjects import Subject
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties, notify_staff, notify_users
 
@@ -53,7 +54,7 @@ def send_message(ctx: ActContext, subject: Subject, *, text: str, document: Docu
         )
         return
     if from_office:
-        notify_parties(case, "Message from the Village", body)
+        notify_parties(case, "Message from the Village", body, tells=AN_EVENT)
         return
     notify_staff(case, [Role.INSPECTOR], "Message from the applicant", body)
     if last := case.messages.filter(from_office=True, by__is_inspector=False).last():

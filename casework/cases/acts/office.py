@@ -67,7 +67,7 @@ def add_note(ctx: ActContext, subject: Subject, *, text: str, document: Document
 
 @act("Assign the case", on=Subject, by=OFFICE, form=AssignmentForm, place="more", undo=corrected("assign"))
 def assign(ctx: ActContext, subject: Subject, *, to: User | None = None) -> None:
-    """They get an e-mail, and the case carries their name in every list. Everyone in a role still sees its
+    """The case joins their work, and carries their name in every list. Everyone in a role still sees its
     deadlines, so that a day off misses none."""
     if to and to not in ctx.case.staff(*STAFF):
         raise Refused(f"{to} cannot act on this case for the Village.", "to")

@@ -10,6 +10,7 @@ from casework.acts.wrapper import act
 from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Document
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT, Fact
 from casework.letters.outbox import notify_parties, readdress
 from casework.words import day, money
 from permits.applications.acts.drafts import question_acres, save_contact, set_site
@@ -24,6 +25,11 @@ from permits.fees import ledger
 from permits.fees.calculation import refigure_fee_for_area, refigure_fee_for_arrival
 
 CITES = "15-8-8(c)(7)"
+
+DATED = Fact[Application](
+    "dated",
+    lambda application, key: [dated.on for dated in correctable_dates(application) if dated.key == key],
+)
 
 
 @act(
@@ -57,7 +63,7 @@ def correct_details(ctx: ActContext, application: Application, *, reason: str, *
         changes.append(f"The fee is now {money(ledger.fee(application))}.")
     text = "\n".join(["The application's details were corrected.", *changes, reason])
     ctx.record(text)
-    notify_parties(ctx.case, "Details corrected", text)
+    notify_parties(ctx.case, "Details corrected", text, tells=AN_EVENT)
     note_conflict(ctx.case, application.applicant_email, "the applicant")
     recompute_state(ctx, application, reason)
 
@@ -112,7 +118,7 @@ def correct_date(
     text = f"{wrong.happened} on {day(arrived_on)}, not on {day(was)}."
     ctx.attach(evidence, "Evidence for a corrected date")
     ctx.record(f"A date was corrected. {text}\n{reason}", which=which, was=str(was), now=str(arrived_on))
-    notify_parties(ctx.case, "A date was corrected", f"{text}\n\n{reason}")
+    notify_parties(ctx.case, "A date was corrected", f"{text}\n\n{reason}", tells=DATED(which))
     if isinstance(wrong.row, Permit):
         recount_permit(ctx, wrong.row)
     if which == "form":

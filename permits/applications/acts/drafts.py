@@ -113,7 +113,7 @@ def save_site(ctx: ActContext, application: Application, **site: Any) -> None:
 def save_applicant(
     ctx: ActContext, application: Application, *, applicant_name: str, applicant_address: str
 ) -> None:
-    """The Village addresses its letters this way, and e-mails them to your account."""
+    """The Village addresses its letters this way. You can also read them on your case."""
     application.applicant_name, application.applicant_address = applicant_name, applicant_address
     application.save(update_fields=["applicant_name", "applicant_address"])
 

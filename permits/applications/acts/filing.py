@@ -8,17 +8,15 @@ from casework.acts.undo import final
 from casework.acts.wrapper import act
 from casework.cases.record import next_number
 from casework.exceptions import Refused
-from casework.letters.issuing import issue_letter
-from casework.letters.outbox import has_email, notify_parties, notify_staff
+from casework.letters.outbox import notify_parties, notify_staff
 from casework.village.models import Village
-from casework.words import day, money
+from casework.words import day
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
-from permits.applications.completeness import arrival_dates, missing_parts, recompute_state
+from permits.applications.completeness import missing_parts, recompute_state
+from permits.applications.facts import WITHDRAWN, issue_application_receipt
 from permits.applications.forms.filing import FilingForm, WithdrawForm
 from permits.applications.models import Application
 from permits.applications.task_list import unfinished_tasks
-from permits.decisions.deadlines.review import deemed_after
-from permits.fees import ledger
 from permits.fees.calculation import invoice_fee
 from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
@@ -37,36 +35,6 @@ def register_filing(ctx: ActContext, application: Application, received_on: date
     application.save()
     invoice_fee(application, received_on)
     note_conflicts(application)
-
-
-def issue_application_receipt(ctx: ActContext, application: Application) -> None:
-    """Issue the receipt of application, which is also the invoice and says what is still missing."""
-    owed, still_lacking = ledger.balance(application), missing_parts(application)
-    announcement = f"The Village has your application, number {ctx.case.number}."
-    if still_lacking:
-        announcement += f" Review starts once it also has {' and '.join(still_lacking)}."
-    if owed > 0:
-        announcement += f" You owe {money(owed)}. {Village.current().payment_instructions}"
-        if url := Village.current().payment_url:
-            announcement += f" Or pay online at {url} and then give the Village the confirmation number."
-    context = {
-        "arrivals": arrival_dates(application),
-        "lacking": still_lacking,
-        "fee": ledger.fee(application),
-        "balance": owed,
-        "last_day": deemed_after(application),
-    }
-    issue_letter(
-        ctx,
-        "application_receipt",
-        "Receipt of application and invoice",
-        template="permits/applications/letters/application_receipt.html",
-        announcement=announcement,
-        context=context,
-        signed_as="",
-        appealable=False,
-        must_inform=bool(still_lacking) and not has_email(ctx.case),  # or nothing tells them what is lacking
-    )
 
 
 @act(
@@ -111,6 +79,7 @@ def end_by_withdrawal(ctx: ActContext, application: Application, on: date, reaso
         ctx.case,
         "Application withdrawn",
         f"{text} The fee is not refunded. To go ahead later, file a new application.",
+        tells=WITHDRAWN(),
     )
     notify_staff(
         ctx.case, [Role.INSPECTOR, Role.ENGINEER], "Application withdrawn", f"{text} No decision is due."

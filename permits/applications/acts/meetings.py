@@ -13,6 +13,7 @@ from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
+from permits.applications.facts import MEETING, READY_TO_FILE
 from permits.applications.forms.meetings import MeetingHeldForm, MeetingRequestForm, MeetingScheduleForm
 from permits.applications.models import Application, Meeting
 
@@ -32,7 +33,7 @@ CITES = "15-8-7(c)(1)a"
 )
 def request_meeting(ctx: ActContext, application: Application, *, request: str, phone: str) -> None:
     """You must meet with the Village before you file. The meeting covers the approvals you need and the
-    standards that apply. The Building Inspector will e-mail you a time. Your draft plan stays private."""
+    standards that apply. The Building Inspector will give you a time. Your draft plan stays private."""
     application.meetings.create(requested_on=ctx.today, request=request, phone=phone)
     ctx.case.before_village = True
     ctx.case.save(update_fields=["before_village"])
@@ -52,8 +53,8 @@ def request_meeting(ctx: ActContext, application: Application, *, request: str, 
     undo=corrected("schedule_meeting"),
 )
 def schedule_meeting(ctx: ActContext, application: Application, *, day: date, at: time, place: str) -> None:
-    """The applicant and the Village Engineer get the time and place by e-mail. To move the meeting,
-    schedule it again."""
+    """The case shows the time and place. If e-mail cannot carry them to the applicant, they join today's
+    mail. To move the meeting, schedule it again."""
     if day < ctx.today:
         raise Refused(
             "Choose today or a later day. If you have already met, record the meeting as held.", "day"
@@ -62,7 +63,7 @@ def schedule_meeting(ctx: ActContext, application: Application, *, day: date, at
     application.meetings.update(scheduled_for=moment, place=place)
     text = f"The pre-application meeting is set for {date_format(moment, 'DATETIME_FORMAT')}\nPlace: {place}"
     ctx.record(text)
-    notify_parties(ctx.case, "Your pre-application meeting", text)
+    notify_parties(ctx.case, "Your pre-application meeting", text, tells=MEETING())
     notify_staff(ctx.case, [Role.ENGINEER], "Pre-application meeting", text)
 
 
@@ -94,4 +95,9 @@ def record_meeting(
     text = f"The pre-application meeting was held on {words.day(held_on)}."
     ctx.record(f"{text}\nAttended: {attendees}\n{notes}".strip(), on=held_on)
     if not application.is_filed:
-        notify_parties(ctx.case, "You can now file", f"{text} File your application when it is ready.")
+        notify_parties(
+            ctx.case,
+            "You can now file",
+            f"{text} File your application when it is ready.",
+            tells=READY_TO_FILE(),
+        )

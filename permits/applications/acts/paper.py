@@ -21,10 +21,10 @@ from permits.applications.acts.drafts import note_conflicts, question_acres, set
 from permits.applications.acts.filing import (
     FILING_CITATION,
     end_by_withdrawal,
-    issue_application_receipt,
     register_filing,
 )
 from permits.applications.completeness import PARTS, awaited_parts, recompute_state
+from permits.applications.facts import issue_application_receipt
 from permits.applications.forms.filing import (
     ArrivalForm,
     PaperApplicationForm,

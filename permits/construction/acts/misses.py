@@ -9,6 +9,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.words import day
 from permits.applications.models import Application
@@ -72,4 +73,4 @@ def rule_on_miss(
     verdict = "not owed" if excused else "owed"
     text = f"The erosion log entry that was missed on {day(miss.due_on)} was {verdict}.\n{reason}"
     ctx.record(text)
-    notify_parties(ctx.case, "A missed erosion log entry", text)
+    notify_parties(ctx.case, "A missed erosion log entry", text, tells=AN_EVENT)

@@ -18,6 +18,7 @@ from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import forms
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.deadlines.review import decide_by, deemed_after
+from permits.decisions.facts import BEFORE_THE_PERMIT
 from permits.decisions.models import Decision, Prerequisite, unmet_prerequisites
 from permits.decisions.permit import A_DECISION, begin_permit
 from permits.decisions.prerequisites import tell_if_ready_to_issue
@@ -243,7 +244,7 @@ def require_before_issue(
         raise Refused("Choose or write at least one thing.", "before_issue")
     text = "\n".join(["The Village set what must be done before a permit is issued.", *required])
     ctx.record(text)
-    notify_parties(ctx.case, "Required before your permit", text)
+    notify_parties(ctx.case, "Required before your permit", text, tells=BEFORE_THE_PERMIT())
 
 
 @act(

@@ -8,6 +8,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.words import day
 from permits.applications.completeness import recompute_state
@@ -90,4 +91,4 @@ def record_paper_decision(
     lines = [f"{what} on {day(given_on)}. The portal now shows it."]
     if given in ("approve", "issue_permit"):
         lines += _terms_set_on_appeal(application)
-    notify_parties(ctx.case, "The record was brought up to date", "\n".join(lines))
+    notify_parties(ctx.case, "The record was brought up to date", "\n".join(lines), tells=AN_EVENT)

@@ -15,6 +15,7 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
+from permits.maintenance.facts import CORRECTIVE_ACTION
 from permits.maintenance.reply_links import link_audience, reply_link
 from permits.maintenance.responsibility import (
     authority_over,
@@ -94,14 +95,16 @@ def close_correction(
     action = _still_open(application, action)
     if outcome == "closed":
         action.closed_on = ctx.today
+        action.save()
         text = f"A corrective action was closed.\n{action}\n{note}"
         ctx.record(text)
-        notify_site(ctx, application, "Corrective action closed", text)
+        notify_site(ctx, application, "Corrective action closed", text, tells=CORRECTIVE_ACTION(action.pk))
     else:
         if due_on is None:
             raise Refused("Enter its new due date.", "due_on")
         refuse_if_before(due_on, ctx.today, "You are checking it", "due_on")
         action.due_on, action.reported_on = due_on, None
+        action.save()
         ctx.record(f"A corrective action is still needed, by {day(due_on)}.\n{action}\n{note}")
         authority = authority_over(application)
         sections = {
@@ -122,5 +125,5 @@ def close_correction(
             link=reply_link(application, "inspection", action.inspection_id),
             to=site_addressee(application),
             audience=link_audience(application),
+            tells=CORRECTIVE_ACTION(action.pk),
         )
-    action.save()

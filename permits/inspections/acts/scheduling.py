@@ -16,6 +16,7 @@ from permits.inspections.forms.scheduling import (
 )
 from permits.inspections.models import Inspection, awaited_inspections
 from permits.inspections.queries import awaited_or_new, check_kind
+from permits.maintenance.facts import INSPECTION
 from permits.maintenance.responsibility import notify_site, who_owes
 
 CITES = "15-8-13(b)"
@@ -40,7 +41,7 @@ def where_offered(application: Application) -> str:
 def request_inspection(
     ctx: ActContext, application: Application, *, kind: str, note: str, inspection: Inspection | None = None
 ) -> None:
-    """The Building Inspector will e-mail you a day."""
+    """The Building Inspector will give you a day."""
     check_kind(application, kind)
     if who_owes(application) != Role.APPLICANT:
         raise Refused("Someone else is now responsible for this site.")
@@ -80,7 +81,7 @@ def schedule_inspection(
     inspection.save()
     text = f"An inspection is scheduled: {inspection}.\n{note}".strip()
     ctx.record(text)
-    notify_site(ctx, application, "Inspection scheduled", text)
+    notify_site(ctx, application, "Inspection scheduled", text, tells=INSPECTION(inspection.pk))
 
 
 @act(
@@ -100,7 +101,7 @@ def cancel_inspection(
     awaited_inspections(application).filter(pk=inspection.pk).update(canceled_on=ctx.today)
     text = f"An inspection was called off: {inspection}.\n{reason}"
     ctx.record(text)
-    notify_site(ctx, application, "Inspection called off", text)
+    notify_site(ctx, application, "Inspection called off", text, tells=INSPECTION(inspection.pk))
 
 
 def call_off_when_withdrawn(ctx: ActContext, application: Application) -> None:

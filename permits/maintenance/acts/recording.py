@@ -24,6 +24,7 @@ from permits.maintenance.agreements import (
     describe_lacking,
     filed_text,
 )
+from permits.maintenance.facts import AGREEMENT
 from permits.maintenance.forms.agreement import (
     CheckAgreementForm,
     CorrectedAgreementForm,
@@ -81,10 +82,10 @@ def check_agreement(
     text = describe_lacking(lacking) if lacking else "The maintenance agreement has all eight provisions."
     if is_news and lacking:
         body = f"{text}\n\nSend the Village the corrected text. This is not a formal request for information."
-        notify_parties(ctx.case, "Your maintenance agreement needs changes", body)
+        notify_parties(ctx.case, "Your maintenance agreement needs changes", body, tells=AGREEMENT())
     elif is_news and application.state in GRANTED and not agreement.signed_on:
         body = f"{text} Print it, sign it in black ink before a notary, and bring it to the Village."
-        notify_parties(ctx.case, "Your maintenance agreement can be signed", body)
+        notify_parties(ctx.case, "Your maintenance agreement can be signed", body, tells=AGREEMENT())
     ctx.record(text, report_months=report_months, inspection_months=inspection_months)
 
 
@@ -93,7 +94,7 @@ def notify_if_check_was_struck(ctx: ActContext, application: Application) -> Non
     was_a_check = ctx.struck and ctx.struck.events.filter(name=check_agreement.name).exists()
     if was_a_check and application.state in GRANTED and not can_be_signed(application):
         body = "The Village has withdrawn its check of the text, and will tell you when it can be signed."
-        notify_parties(ctx.case, "Do not sign your maintenance agreement yet", body)
+        notify_parties(ctx.case, "Do not sign your maintenance agreement yet", body, tells=AGREEMENT())
 
 
 @act(

@@ -8,14 +8,13 @@ from casework.acts.context import ActContext
 from casework.acts.undo import AS_SENT, struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
-from casework.letters.issuing import is_the_latest, issue_letter, mark_informed, void_letters
-from casework.letters.models import Letter
+from casework.letters.facts import AN_EVENT
+from casework.letters.issuing import issue_letter, mark_informed, void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
 from permits.applications.acts.drafts import APPLICANT, note_engineers
-from permits.applications.completeness import recompute_state
+from permits.applications.completeness import REVIEW, recompute_state
 from permits.applications.models import Application
-from permits.applications.state_machine import PENDING
 from permits.decisions.deadlines.review import ANSWER_AWAITED, decision_due_on, deemed_after
 from permits.plans.doubts import looks_like_drawings
 from permits.plans.items import AGREEMENT
@@ -96,11 +95,6 @@ def request_information(
     ctx.afterward(write)
 
 
-def request_must_still_go(application: Application, letter: Letter) -> bool:
-    """Say whether an unsent request must still be mailed: it is the latest, and nothing is decided."""
-    return application.state in PENDING and is_the_latest(application, letter)
-
-
 def count_as_information(
     ctx: ActContext, application: Application, version: PlanVersion, what: str, files: str = ""
 ) -> None:
@@ -119,7 +113,7 @@ def count_as_information(
     unsent = ctx.case.letters.uninformed().filter(kind="information_request")
     for letter in unsent.filter(dated__lte=version.received_on):
         mark_informed(ctx, letter, version.received_on, "answered, so it had reached the applicant")
-    notify_parties(ctx.case, "Additional information received", text)
+    notify_parties(ctx.case, "Additional information received", text, tells=REVIEW())
     notify_staff(ctx.case, REVIEWERS, "Additional information received", text)
 
 
@@ -129,7 +123,7 @@ def note_revision(ctx: ActContext, application: Application, version: PlanVersio
     ctx.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
     if application.complete_on:
         text += " It moves no deadline unless the Building Inspector accepts it as additional information."
-    notify_parties(ctx.case, "Revision received", text)
+    notify_parties(ctx.case, "Revision received", text, tells=AN_EVENT)
     notify_staff(ctx.case, REVIEWERS, "Revision received", text)
 
 

@@ -1,0 +1,15 @@
+"""What the letter that requires a guarantee tells."""
+
+from casework.letters.facts import Fact
+from casework.words import money
+from permits.applications.models import Application
+from permits.guarantees.ledger import ZERO, required_guarantee, shortfall
+
+
+def _still_to_post(application: Application, about: str = "") -> str:
+    required = required_guarantee(application)
+    total = money(required.construction + required.maintenance if required else ZERO)
+    return f"The guarantee that is required is {total}, and {money(shortfall(application))} is still to post."
+
+
+TO_POST = Fact("to_post", _still_to_post, postscript=_still_to_post).told_by("guarantee_required")

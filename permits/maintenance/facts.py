@@ -1,0 +1,55 @@
+"""What the letters and notices about a site's agreement, inspections and upkeep tell."""
+
+from casework.letters.facts import Fact
+from casework.letters.models import Letter
+from permits.applications.models import Application
+from permits.inspections.models import CorrectiveAction, open_actions
+from permits.maintenance.agreements import current_agreement
+from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.maintenance.responsibility import practices_by_buyer, site_addressee
+
+
+def _agreement(application: Application, about: str) -> object:
+    agreement = current_agreement(application)
+    return agreement and [agreement.pk, agreement.is_checked, agreement.lacks, agreement.signed_on]
+
+
+def _addressee(letter: Letter) -> str:
+    return letter.addressed_to[0] if letter.addressed_to else ""
+
+
+def _answers_for_the_site(application: Application, name: str) -> bool:
+    return name in ("", (site_addressee(application) or application.addressee).name)
+
+
+def _maintains(application: Application, name: str) -> bool:
+    named = {buyer.name for buyer in practices_by_buyer(application)}
+    if party := application.responsibilities.last():
+        named.add(party.name)
+    return name in named or _answers_for_the_site(application, name)
+
+
+def _upkeep(application: Application, name: str) -> object:
+    """Return what the yearly reminder tells this person."""
+    if not _answers_for_the_site(application, name):
+        return _maintains(application, name)
+    report = OWNERS_REPORT.open_on(application.case)
+    return [
+        report and report.due_on,
+        list(open_actions(application).order_by("pk").values_list("pk", "due_on")),
+    ]
+
+
+AGREEMENT = Fact("agreement", _agreement)
+RESPONSIBLE = Fact("responsible", _maintains, about=_addressee).told_by("responsibility")
+UPKEEP = Fact("upkeep", _upkeep, about=_addressee).told_by("upkeep_reminder")
+INSPECTION = Fact[Application](
+    "inspection",
+    lambda application, pk: list(
+        application.inspections.filter(pk=pk).values_list("scheduled_on", "canceled_on", "done_on")
+    ),
+)
+CORRECTIVE_ACTION = Fact[Application](
+    "corrective_action",
+    lambda application, pk: list(CorrectiveAction.objects.filter(pk=pk).values_list("due_on", "closed_on")),
+)
