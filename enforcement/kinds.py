@@ -16,7 +16,7 @@ from casework.cases.kinds import (
     tab_of_panels,
 )
 from casework.cases.page.view import case_page
-from enforcement.acts.bills import bill_must_still_go, unbill_if_balance_changed, void_superseded_bills
+from enforcement.acts.bills import unbill_if_balance_changed, void_superseded_bills
 from enforcement.acts.guarantees import debts_on, point_out_a_double_draw
 from enforcement.acts.orders import follow_orders
 from enforcement.acts.reversals import COSTS_LEDGER, refuse_if_on_tax_roll
@@ -147,7 +147,6 @@ VIOLATION_KIND = CaseKind[Violation](
         deadlines=[order_duties, duties_to_inspect, cost_duties, duty_to_follow_up],
         after_striking=[refuse_if_on_tax_roll],
         upgrades=[point_out_a_double_draw, void_superseded_bills],
-        still_to_go={"bill": bill_must_still_go},
     ),
     grown_from=_open_violations,
     ledgers=[COSTS_LEDGER],

@@ -13,7 +13,6 @@ from casework.cases.models import FIRST_IN_QUEUE, LAST_IN_QUEUE, Audience, Case,
 from casework.cases.subjects import Subject
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline, open_deadlines
-from casework.deadlines.reminders import to_pass_on
 from casework.letters.models import unsent_letters
 from casework.localtime import today
 from casework.query_cache import query_cache
@@ -263,7 +262,7 @@ def refresh_status(case: Case) -> None:
     for item, urgency in _alerts(case) if case.before_village else ():
         status = with_alert(status, f"{item.text} {item.consequence}".strip(), urgency)
         work |= {item, item.for_the_clerk()}
-    if stranded := list(to_pass_on(case.outbox_messages.all()).values_list("written_at", flat=True)):
+    if stranded := list(case.outbox_messages.filter(stranded=True).values_list("written_at", flat=True)):
         text = f"Pass on {counted(len(stranded), 'notice')} that could not be e-mailed, by mail or phone."
         item = WorkItemValues(
             Role.INSPECTOR, text, localdate(stranded[0]), target=True, act="pass_on_notices", is_alert=True

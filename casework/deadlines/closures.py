@@ -14,8 +14,10 @@ from casework.cases.status import refresh_status
 from casework.deadlines.calendar import DAY
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Closure, ConfirmedYear, Deadline, office_calendar
+from casework.deadlines.reminders import LAST_DAY
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
+from casework.letters.waiting import keep_true, mail_context
 from casework.localtime import today
 from casework.query_cache import cached
 from casework.village.models import OfficeChange
@@ -83,7 +85,8 @@ def _recount(by: User, change: str) -> int:
             )
             notify_staff(case, [Role.INSPECTOR], "A deadline has moved", text)
             if deadline.audience == Audience.RECORD:
-                notify_parties(case, "A deadline has moved", text)
+                notify_parties(case, "A deadline has moved", text, tells=LAST_DAY(deadline.pk))
+        keep_true(mail_context(case))
         refresh_status(case)
     return moved
 

@@ -47,8 +47,7 @@ def duty(
     def remind(ctx: ActContext, deadline: Deadline, left: int) -> None:
         if left <= max(reminders, default=-1):  # an earlier waking only brings it into the queue
             last_day = day(deadline.due_on)
-            with reminding_of(deadline):
-                tell(ctx, deadline, f"Due {last_day}", f"{deadline.title}. This is due by {last_day}.")
+            tell(ctx, deadline, f"Due {last_day}", f"{deadline.title}. This is due by {last_day}.")
 
     def run_out(ctx: ActContext, deadline: Deadline) -> None:
         text = f"{deadline.title}. This was due by {day(deadline.due_on)}."

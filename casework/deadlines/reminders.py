@@ -1,25 +1,33 @@
-"""A reminder that waits to be passed on is worth sending only while it is true."""
+"""What a reminder tells: that a deadline is running, or overdue, with this last day."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
-from django.db.models import Q, QuerySet
-
-from casework.deadlines.models import Deadline
-from casework.letters.models import OutboxMessage
+from casework.cases.subjects import Subject
+from casework.deadlines.models import Deadline, open_deadlines
+from casework.letters.facts import Fact, telling
 
 
-@contextmanager
-def reminding_of(deadline: Deadline) -> Iterator[None]:
-    """Mark the messages that are written in this block as reminders of the deadline. They replace any that
-    still wait."""
-    messages = OutboxMessage.objects.filter(case=deadline.case_id, letter=None)
-    last = messages.values_list("pk", flat=True).last() or 0
-    yield
-    if messages.filter(pk__gt=last, owed=True).update(deadline=deadline):
-        deadline.outbox_messages.filter(pk__lte=last).update(stranded=False, owed=False)
+def _standing(subject: Subject, pk: str) -> object:
+    deadline = next((deadline for deadline in open_deadlines(subject.case) if str(deadline.pk) == pk), None)
+    return deadline and [deadline.due_on, deadline.state]
 
 
-def to_pass_on(messages: QuerySet[OutboxMessage]) -> QuerySet[OutboxMessage]:
-    """Keep the messages that e-mail could not carry, except reminders of deadlines that have closed."""
-    return messages.filter(Q(deadline=None) | Q(deadline__state__in=Deadline.OPEN), stranded=True)
+REMINDER = Fact("reminder", _standing, latest_only=True)
+LAST_DAY = Fact("last_day", _standing)
+TO_DO = Fact[Subject](
+    "to_do", lambda subject, title: any(deadline.title == title for deadline in open_deadlines(subject.case))
+)
+MISSED = Fact[Subject]("missed", lambda subject, clock: None, latest_only=True)
+
+
+def reminding_of(deadline: Deadline) -> AbstractContextManager[None]:
+    """Have the letters and notices in this block tell of the deadline. They replace any that still wait."""
+    return telling(REMINDER(deadline.pk))
+
+
+def keep_word_of_a_miss(deadline: Deadline) -> None:
+    """Keep the notice that a deadline was missed, if missing it has ended it, as with a week's log entry."""
+    if deadline not in open_deadlines(deadline.case):
+        told = {"fact": REMINDER.name, "about": str(deadline.pk), "value__1": Deadline.State.OVERDUE.value}
+        for rows in (deadline.case.letters, deadline.case.outbox_messages):
+            rows.filter(**told).update(**MISSED(deadline.clock).columns(deadline.case))

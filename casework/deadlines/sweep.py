@@ -15,7 +15,9 @@ from casework.cases.status import refresh_status
 from casework.deadlines.clocks import CLOCKS, days_left
 from casework.deadlines.models import Deadline, office_calendar, open_deadlines
 from casework.deadlines.reconciling import reconcile
+from casework.deadlines.reminders import keep_word_of_a_miss, reminding_of
 from casework.deadlines.upgrading import upgrade
+from casework.letters.waiting import keep_true, mail_context
 from casework.localtime import as_of, now, today
 from casework.query_cache import query_cache
 
@@ -49,8 +51,10 @@ def settle(case: Case, before: date | None = None) -> list[str]:
             deadline.save()
             effects.append(effect)
         reconcile(ctx)
+        keep_word_of_a_miss(deadline)
         _write_what_waited(ctx)
     if changed:
+        keep_true(mail_context(case))
         refresh_status(case)
     return effects
 
@@ -70,6 +74,7 @@ def catch_up(ctx: ActContext) -> None:
     reconcile(ctx)
     ctx.effects += settle(ctx.case)
     _write_what_waited(ctx)
+    keep_true(ctx)
     refresh_status(ctx.case)
 
 
@@ -78,9 +83,13 @@ def _remind(case: Case) -> None:
     left."""
     for deadline in case.deadlines.filter(next_on__lte=today()):
         clock, calendar = CLOCKS[deadline.clock], office_calendar()
-        clock.remind(ActContext(case, clock.name, clock.citation), deadline, days_left(deadline, calendar))
+        with reminding_of(deadline):
+            clock.remind(
+                ActContext(case, clock.name, clock.citation), deadline, days_left(deadline, calendar)
+            )
         deadline.next_on = clock.next_after(today(), deadline, calendar)
         deadline.save()
+    keep_true(mail_context(case))
     refresh_status(case)
 
 

@@ -7,6 +7,7 @@ from casework.cases.models import Audience, Case
 from casework.cases.status import refresh_status
 from casework.deadlines.reconciling import reconcile
 from casework.deadlines.snapshots import CaseSnapshot
+from casework.letters.waiting import keep_true
 
 
 def upgrade(case: Case) -> None:
@@ -21,6 +22,7 @@ def upgrade(case: Case) -> None:
     reconcile(ctx)
     for write in ctx.later:
         write()
+    keep_true(ctx)
     refresh_status(case)
     if changes := list(CaseSnapshot(case).changes_from(before)):
         text = "When the portal was upgraded, it compared this case with its facts and corrected it."

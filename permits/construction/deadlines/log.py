@@ -13,6 +13,7 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from casework.deadlines.reminders import TO_DO
 from casework.letters.outbox import notify_parties
 from casework.localtime import now, today
 from casework.query_cache import cached
@@ -110,7 +111,10 @@ def owed_entries(application: Application) -> list[OwedEntry]:
 def _notify_of_rain(title: str, ctx: ActContext) -> None:
     if not ctx.by_party:
         notify_parties(
-            ctx.case, "Inspect your site after the rain", f"{title}, and make an entry in the erosion log."
+            ctx.case,
+            "Inspect your site after the rain",
+            f"{title}, and make an entry in the erosion log.",
+            tells=TO_DO(title),
         )
 
 

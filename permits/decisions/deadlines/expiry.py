@@ -14,6 +14,7 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.query_cache import cached
 from casework.words import counted, day
 from permits.applications.models import Application
+from permits.decisions.facts import EXPIRED
 from permits.decisions.models import Permit
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def _expire(ctx: ActContext, deadline: Deadline) -> str:
         ctx.case,
         "Permit expired",
         f"{text} No more land may be disturbed under it. Contact the Building Inspector before you go on.",
+        tells=EXPIRED(),
     )
     notify_staff(ctx.case, [Role.INSPECTOR], "Permit expired", text)
     return text
