@@ -10,6 +10,7 @@ from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
@@ -74,7 +75,9 @@ def _add_terms_to_renewals(ctx: ActContext, appeal: Appeal) -> str:
                 continue
             numbers.append(str(renewal_ctx.case.number))
             if application.permit is None:  # its holder gets the amended permit instead
-                notify_parties(renewal_ctx.case, "A decision that applies to your renewal", text)
+                notify_parties(
+                    renewal_ctx.case, "A decision that applies to your renewal", text, tells=AN_EVENT
+                )
     return f"It carries over to the renewal of the permit ({listed(numbers)})." if numbers else ""
 
 

@@ -41,11 +41,6 @@ def unbill_if_balance_changed(ctx: ActContext, violation: Violation) -> None:
         violation.mark_unbilled()
 
 
-def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
-    """Say whether a bill that has not gone out is still called for."""
-    return bool(violation.billed_on) and violation.payable > 0
-
-
 @act(
     "Bill the costs",
     on=Violation,

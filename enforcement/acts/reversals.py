@@ -10,6 +10,7 @@ from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.ledger.ledgers import Ledger, Payment
 from casework.ledger.receipts import refuse_to_lose_credit, void_receipt
+from casework.letters.balances import BALANCE
 from casework.letters.issuing import Addressee, void_letters
 from casework.letters.outbox import notify_parties
 from casework.words import money
@@ -70,7 +71,7 @@ def reverse_cost(ctx: ActContext, violation: Violation, *, cost: Cost, reason: s
     text = f"An entry of {money(abs(cost.amount))} was reversed. {balance}\n{reason}"
     ctx.record(text)
     if violation.billed_on:
-        notify_parties(ctx.case, "The Village's costs were corrected", text)
+        notify_parties(ctx.case, "The Village's costs were corrected", text, tells=BALANCE())
         # The bill gave credit for it.
         if cost.kind == Cost.Kind.GUARANTEE or (cost.amount < 0 and cost.on < violation.billed_on):
             violation.mark_unbilled()

@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from casework.acts.context import ActContext
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.words import money
 from permits.applications.models import Application
@@ -74,7 +75,7 @@ def refigure_fee_for_arrival(ctx: ActContext, application: Application) -> None:
         fee = money(ledger.fee(application))
         text = f"The fee is now {fee}, at the rate on the day the form arrived: {rate}."
         ctx.record(text, citation="15-8-12")
-        notify_parties(ctx.case, "The fee was corrected", text)
+        notify_parties(ctx.case, "The fee was corrected", text, tells=AN_EVENT)
 
 
 def refigure_after_a_corrected_arrival(ctx: ActContext, application: Application) -> None:

@@ -8,6 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.village.models import Village
 from permits.applications.models import Application
@@ -95,4 +96,4 @@ def reject_payment(ctx: ActContext, application: Application, *, report: Payment
     _settle(ctx, application, report)
     text = f"The Village did not confirm the report of {report}.\n{reason}"
     ctx.record(text)
-    notify_parties(ctx.case, "Your payment was not confirmed", text)
+    notify_parties(ctx.case, "Your payment was not confirmed", text, tells=AN_EVENT)

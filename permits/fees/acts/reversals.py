@@ -9,6 +9,8 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused, refuse_if_before
 from casework.ledger.receipts import refuse_to_lose_credit
+from casework.letters.balances import BALANCE
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import money
@@ -52,7 +54,10 @@ def record_returned_check(
     ctx.record(text, on=returned_on)
     recompute_state(ctx, application, text)
     notify_parties(
-        ctx.case, "Your check was returned", f"{text} Pay it now: an unpaid fee is a ground for disapproval."
+        ctx.case,
+        "Your check was returned",
+        f"{text} Pay it now: an unpaid fee is a ground for disapproval.",
+        tells=BALANCE(),
     )
     notify_staff(
         ctx.case, [Role.INSPECTOR], "A check was returned", f"{text} It resets no clock that was running."
@@ -65,7 +70,7 @@ def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, don
     void_letters(ctx, title=f"Receipt {payment.receipt_number}")
     text = f"{done}\nIt had been entered as {describe_payment(payment)}.\n{reason}"
     ctx.record(text)
-    notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text)
+    notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text, tells=AN_EVENT)
 
 
 @act(

@@ -15,6 +15,7 @@ from casework.ledger.receipts import (
     refuse_to_lose_credit,
     void_receipt,
 )
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.village.models import Village
@@ -137,7 +138,7 @@ def reverse_charge(ctx: ActContext, application: Application, *, entry: Charge, 
     if entry.kind == Charge.Kind.PAYMENT:
         void_receipt(ctx, entry.basis)
     ctx.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
-    notify_parties(ctx.case, "Off-site costs corrected", text)
+    notify_parties(ctx.case, "Off-site costs corrected", text, tells=AN_EVENT)
 
 
 OFF_SITE_LEDGER = Ledger[Application](

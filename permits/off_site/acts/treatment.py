@@ -12,6 +12,7 @@ from casework.exceptions import Refused
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import day, money
+from permits.applications.facts import TO_SUBMIT
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
@@ -130,4 +131,4 @@ def prescribe_submittals(
         f"{instead}"
     )
     ctx.record(text)
-    notify_parties(ctx.case, "What you must submit has changed", text)
+    notify_parties(ctx.case, "What you must submit has changed", text, tells=TO_SUBMIT())
