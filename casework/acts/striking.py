@@ -16,6 +16,7 @@ from casework.cases.models import Audience, Case, Document, Event, UndoRecord
 from casework.deadlines.snapshots import CaseSnapshot
 from casework.deadlines.sweep import catch_up
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import Addressee, void_letters, write_notice
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties
@@ -81,7 +82,7 @@ def strike(ctx: ActContext, event: Event, reason: str) -> list[str]:
     _put_away_files(ctx, undo_record)
     answered = _follow(ctx, undo_record, first, reason)
     if not answered and first.audience in (Audience.RECORD, Audience.BOTH) and ctx.case.number:
-        notify_parties(ctx.case, "An entry was struck", text)
+        notify_parties(ctx.case, "An entry was struck", text, tells=AN_EVENT)
     follows = list(answered)
     for other in others:
         with lock_related_case(ctx, other) as (there, _):

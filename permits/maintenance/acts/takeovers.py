@@ -7,6 +7,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import Addressee, write_notice
 from casework.words import day
 from permits.applications.models import Application
@@ -48,7 +49,7 @@ def settle_sale(
             f"{sale.land}."
         )
         ctx.record(text, on=sale.on, citation=CITES)
-        notify_site(ctx, application, "A buyer has taken over some practices", text)
+        notify_site(ctx, application, "A buyer has taken over some practices", text, tells=AN_EVENT)
         sections: dict[str, str | list[str]] = {
             "Your practices": schedules_of(chosen),
             "What happens next": f"The Village will ask you for reports, and will inspect. {CHARGE_WARNING}",

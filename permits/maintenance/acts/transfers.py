@@ -14,6 +14,7 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.fields import MOST_PARCELS, PARCEL
 from casework.cases.models import Audience, Capacity, Document, Parcel, Site
 from casework.exceptions import Refused, refuse_if_before
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import Addressee, write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import counted, day
@@ -53,11 +54,13 @@ def change_permittee(
     email: str = "",
 ) -> None:
     """The permit passes with its conditions and dates. The old permittee and the people they invited lose
-    access. The new one gets a letter, and by e-mail an invitation to the case."""
+    access. The new one gets a letter. With an e-mail address, they can sign in and join the case."""
     permit, case = permit_of(application), ctx.case
     refuse_if_before(on, permit.issued_on, "The permit was issued", "on")
     text = f"The permit passed from {application.applicant_name} to {name} on {day(on)}."
-    notify_parties(case, "The permit has been transferred", f"{text} You can no longer open the case.")
+    notify_parties(
+        case, "The permit has been transferred", f"{text} You can no longer open the case.", tells=AN_EVENT
+    )
     application.filed_by = application.filed_by or application.applicant_name
     if application.has_changes_to_send:  # which are the old permittee's own
         ctx.effects.append("The old permittee's unsent changes to the plan are discarded, for good.")
