@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -12,7 +11,7 @@ from casework.accounts.models import COUNTER, OFFICE, STAFF, Role, User
 from casework.deadlines.closures import unconfirmed_years
 from casework.disk import has_room
 from casework.letters.models import any_undelivered_message, undelivered
-from casework.letters.outbox import FOLDER
+from casework.letters.outbox import has_mail_server
 from casework.query_cache import query_cache
 from casework.village.models import Village
 from casework.words import counted
@@ -62,7 +61,7 @@ def _warnings(user: User, village: Village) -> Iterator[Banner]:
         )
     if not at_counter:
         return
-    if settings.EMAIL_BACKEND == FOLDER and not village.is_demo:
+    if not has_mail_server():
         yield Banner(
             "No mail server is set up, so no e-mail reaches anyone, sign-up links included. Mail every "
             "letter yourself, and tell whoever runs the portal."
@@ -96,9 +95,10 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     """Add the Village's details, the user's navigation and any warnings to a template's context."""
     village, user = Village.current(), getattr(request, "user", None)
     if not isinstance(user, User):
-        return {"village": village}
+        return {"village": village, "has_mail_server": has_mail_server}
     return {
         "village": village,
+        "has_mail_server": has_mail_server,
         "navigation": _navigation(frozenset(user.roles)),
         "warnings": list(_warnings(user, village)) if user.offices and _is_for_staff(request) else [],
     }

@@ -28,6 +28,12 @@ class DetailsForm(forms.Form):
     needed_sometimes = ("password",)
 
 
+class OwnPasswordForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+
 class StaffForm(forms.Form):
     name = forms.CharField(label="Full name", max_length=200)
     email = forms.EmailField(label="E-mail address", max_length=254)

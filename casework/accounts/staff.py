@@ -81,12 +81,16 @@ def pass_address_on(by: User, holder: User, **successor: Any) -> User:
     return user
 
 
-def _invite(user: User, offices: str) -> None:
+def password_link(user: User) -> str:
+    """Return a link at which this user can choose a password, once."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
-    link = settings.PORTAL_URL + reverse("account_reset_password_from_key", kwargs=key)
+    return settings.PORTAL_URL + reverse("account_reset_password_from_key", kwargs=key)
+
+
+def _invite(user: User, offices: str) -> None:
     body = (
         f"You have a staff account on the {Village.current()} storm water permit portal, as: {offices}.\n\n"
-        f"Choose your password within 3 days:\n{link}\n\n"
+        f"Choose your password within 3 days:\n{password_link(user)}\n\n"
         'After that, use "Forgot your password?" on the sign-in page.'
     )
     notify([user.email], "Choose a password for your staff account", body, secret=True)

@@ -6,7 +6,7 @@ from django.urls import path, re_path
 
 from casework.accounts.access import PUBLIC, SIGNED_IN, allow
 from casework.accounts.second_factor import set_up_phone
-from casework.accounts.views import details, staff, stand_ins
+from casework.accounts.views import details, links, staff, stand_ins
 from casework.accounts.views.first_account import first_account
 
 public = allow(PUBLIC)
@@ -53,6 +53,7 @@ urlpatterns = [
     path("account/away/", stand_ins.away, name="away"),
     path("office/accounts/", details.account_list, name="accounts"),
     path("office/accounts/<int:pk>/", details.account_details, name="account_of"),
+    path("office/accounts/<int:pk>/link/", links.get_password_link, name="password_link"),
     path("office/staff/", staff.staff_list, name="staff"),
     path("office/staff/add/", staff.staff_member, name="add_staff"),
     path("office/staff/<int:pk>/", staff.staff_member, name="change_staff"),

@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from allauth.core import ratelimit
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -19,12 +18,13 @@ from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
 from casework.accounts.forms import DetailsForm
 from casework.accounts.models import Role, User
 from casework.accounts.staff import mark_email_verified
+from casework.accounts.views.links import check_own_password, show_link
 from casework.cases.kinds import subject_of
 from casework.cases.locks import lock_case
 from casework.cases.models import Case, ConflictOfInterest
 from casework.cases.status import refresh_status
 from casework.exceptions import Refused
-from casework.letters.outbox import notify, readdress
+from casework.letters.outbox import has_mail_server, notify, readdress
 from casework.pages import bind, form_page, page_of, search_words
 from casework.village.models import OfficeChange, Village
 
@@ -41,12 +41,13 @@ def _lock_cases_of(user: User) -> list[Case]:
     return [lock_case(pk) for pk in Case.objects.of_party(user).order_by("pk").values_list("pk", flat=True)]
 
 
-def _send_confirmation_link(request: SignedInRequest, user: User, email: str, password: str) -> None:
-    """Check the password of whoever asks, and send the new address a link that confirms it."""
-    if not ratelimit.consume(request, action="manage_email"):
-        raise Refused("That was too many tries. Wait a minute, and try again.")
-    if not request.user.check_password(password):
-        raise Refused("Enter your own password.", "password")
+def _send_confirmation_link(request: SignedInRequest, user: User, email: str, password: str) -> str:
+    """Check the password of whoever asks, and send and return a link that confirms the new address."""
+    if not (has_mail_server() or request.user.is_clerk):
+        raise Refused(
+            "This portal cannot send e-mail yet. Ask the Village Clerk to change your address.", "email"
+        )
+    check_own_password(request, password)
     if _is_taken(email, user):
         raise Refused(EMAIL_TAKEN, "email")
     token = signing.dumps([user.pk, user.email, email, user.get_session_auth_hash()], salt=SALT)
@@ -56,6 +57,7 @@ def _send_confirmation_link(request: SignedInRequest, user: User, email: str, pa
         f"{LINK_LIFETIME.days} days:\n{link}\n\nIf you did not ask for this, do nothing."
     )
     notify([email], "Confirm your new e-mail address", body, secret=True)
+    return link
 
 
 def _details_page(request: SignedInRequest, user: User, then: str, **context: Any) -> HttpResponse:
@@ -66,8 +68,8 @@ def _details_page(request: SignedInRequest, user: User, then: str, **context: An
         changes = [f"renamed {name}"] * (name != user.name)
         if is_new := email != user.email.lower():
             # Outside the transaction, or a refusal would roll back the count of tries.
-            _send_confirmation_link(request, user, email, form.cleaned_data["password"])
-            changes.append(f"sent a link to move to {email}")
+            link = _send_confirmation_link(request, user, email, form.cleaned_data["password"])
+            changes.append(f"given a link to move to {email}")
         with transaction.atomic():
             if changes and (user.offices or user != request.user):
                 text = f"The account of {user} was {' and '.join(changes)}."
@@ -76,7 +78,9 @@ def _details_page(request: SignedInRequest, user: User, then: str, **context: An
             user.save(update_fields=["name", "former_names"])
             for case in _lock_cases_of(user):
                 refresh_status(case)
-        waits = f" The address changes when the link that was sent to {email} is opened." * is_new
+        if is_new and not has_mail_server():
+            return show_link(request, user, link, f"move to {email}")
+        waits = f" The address changes when the link that is being e-mailed to {email} is opened." * is_new
         messages.success(request, f"Saved.{waits}")
         return redirect(then)
 

@@ -9,8 +9,11 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.forms import NewStaffForm, StaffForm
 from casework.accounts.models import STAFF, Role, User
 from casework.accounts.second_factor import reset_second_factor
-from casework.accounts.staff import pass_address_on, set_roles
+from casework.accounts.staff import pass_address_on, password_link, set_roles
+from casework.accounts.views.links import show_link
 from casework.cases.models import Case
+from casework.letters.models import OutboxMessage
+from casework.letters.outbox import has_mail_server
 from casework.pages import bind, form_page
 from casework.words import counted
 
@@ -23,9 +26,16 @@ def staff_list(request: SignedInRequest) -> HttpResponse:
 def _saved(request: SignedInRequest, user: User) -> HttpResponse:
     """Say that a staff account was saved, and go to a page that the user may still open."""
     invited = user.offices and not user.has_usable_password()
-    messages.success(
-        request, f"Saved. {user} has an e-mail with a link to choose a password." if invited else "Saved."
-    )
+    if invited and not has_mail_server() and request.user.is_clerk:
+        return show_link(request, user, password_link(user), "choose a password")
+    waiting = OutboxMessage.objects.waiting().filter(to=user.email, secret=True, refused=False)
+    if invited and has_mail_server() and waiting.exists():
+        messages.success(request, f"Saved. The portal is e-mailing {user} a link to choose a password.")
+    elif invited:
+        how = 'If no link reaches them, they can use "Forgot your password?" on the sign-in page.'
+        messages.success(request, f"Saved. {user} has yet to choose a password. {how}")
+    else:
+        messages.success(request, "Saved.")
     return redirect("staff" if user != request.user or user.is_clerk else "home")
 
 
@@ -45,6 +55,8 @@ def _add_member(request: SignedInRequest) -> HttpResponse:
         return _saved(request, set_roles(request.user, **details))
 
     intro = "Someone who has no account yet gets an e-mail with a link to choose a password."
+    if not has_mail_server():
+        intro = "For someone who has no account yet, the next page shows a link for you to hand over."
     return form_page(request, bind(request, NewStaffForm), save, title="Add a staff member", intro=intro)
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.forms import AwayForm
 from casework.accounts.models import OFFICE, User
-from casework.letters.outbox import notify
+from casework.letters.outbox import has_mail_server, notify
 from casework.pages import bind, form_page
 from casework.village.models import OfficeChange
 from casework.words import day
@@ -28,6 +28,10 @@ def away(request: SignedInRequest) -> HttpResponse:
             )
             body = f'{text} Their reminders will reach you, and their cases will be in "Your work".'
             notify([user.stand_in.email], f"You are the stand-in for {user}", body)
+            if not has_mail_server():
+                messages.warning(
+                    request, f"The portal cannot send e-mail yet, so tell {user.stand_in} yourself."
+                )
             if lacking := [role.label for role in user.offices if role not in user.stand_in.offices]:
                 messages.warning(
                     request,
