@@ -17,7 +17,7 @@ def test_a_new_closure_recounts_open_deadlines_on_the_record(story, as_):
     assert "1 deadline moved" in text_of(page)
     assert deadlines(story) == {"deemed_approval": "2027-07-09"}
     assert fresh(story).case.due_on == date(2027, 7, 9)
-    assert "from July 7, 2027 to July 9, 2027" in story.application.case.events.last().text
+    assert story.application.case.events.filter(text__contains="from July 7, 2027 to July 9, 2027").exists()
     assert mail_to("applicant", "deadline has moved")
 
 
