@@ -17,17 +17,18 @@ class CaseworkConfig(AppConfig):
             take_back_what_moved_twice,
             void_receipts_of_reversed_refunds,
         )
-        from casework.letters.issuing import withdraw_overtaken_letters
+        from casework.letters.upgrades import find_what_waiting_mail_tells
         from casework.payments.acts import discrepancies_to_settle
         from casework.payments.lookups import follow_checkouts
         from casework.tasks import CHORES
 
         autodiscover(self.name)
-        EVERY_KIND.followers += [withdraw_overtaken_letters, keep_what_was_hidden_hidden]
+        EVERY_KIND.followers += [keep_what_was_hidden_hidden]
         EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text, discrepancies_to_settle]
         EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
-        EVERY_KIND.upgrades.append(follow_earlier_seals)
         EVERY_KIND.upgrades += [
+            follow_earlier_seals,
+            find_what_waiting_mail_tells,
             void_receipts_of_reversed_refunds,
             note_days_of_reversals,
             take_back_what_moved_twice,

@@ -17,7 +17,6 @@ from casework.cases.kinds import (
 )
 from casework.cases.page.view import case_page
 from enforcement.acts.bills import (
-    bill_must_still_go,
     unbill_if_balance_changed,
     void_superseded_bills,
     withdraw_bill_of_lowered_costs,
@@ -153,7 +152,6 @@ VIOLATION_KIND = CaseKind[Violation](
         deadlines=[order_duties, duties_to_inspect, cost_duties, duty_to_follow_up],
         after_striking=[refuse_if_cost_is_needed, withdraw_bill_of_struck_cost],
         upgrades=[point_out_a_double_draw, void_superseded_bills, withdraw_bill_of_lowered_costs],
-        still_to_go={"bill": bill_must_still_go},
     ),
     grown_from=_open_violations,
     accounts=[COSTS_ACCOUNT],

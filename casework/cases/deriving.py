@@ -12,7 +12,6 @@ from casework.cases.kinds import CaseStatus, Restated
 from casework.cases.models import Case, Task, Weight, audiences
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import open_deadlines
-from casework.deadlines.reminders import to_pass_on
 from casework.letters.models import unsent_letters
 from casework.localtime import today
 from casework.words import counted, day
@@ -86,7 +85,7 @@ def _mail_tasks(case: Case) -> Iterator[Task]:
         )
     if case.messages.filter(awaits_reply=True).exists():
         yield _for_the_counter("A message is waiting for a reply.", "messages")
-    if stranded := list(to_pass_on(case.outbox_messages.all()).values_list("written_at", flat=True)):
+    if stranded := list(case.outbox_messages.filter(stranded=True).values_list("written_at", flat=True)):
         text = f"Pass on {counted(len(stranded), 'notice')} that could not be e-mailed, by mail or phone."
         yield _for_the_counter(text, "pass_on_notices", due_on=localdate(stranded[0]), target=True)
 

@@ -15,8 +15,10 @@ from casework.cases.record import next_number
 from casework.cases.subjects import Subject
 from casework.exceptions import Refused, refuse_if_before
 from casework.ledger.accounts import all_accounts
+from casework.ledger.facts import BALANCE
 from casework.ledger.models import GROUPS, Group, Kind, LedgerEntry, Method, day_to_correct
 from casework.ledger.queries import kept_of_payments, payable, standing, surpluses
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters, write_notice
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
@@ -170,7 +172,9 @@ def return_payment(
     ctx.record(f"{text}\n{reason}".strip(), on=on)
     account.after_undoing(ctx, subject, returned)
     pay_now = f" Pay it now{account.if_returned}." if left > 0 else ""
-    notify_parties(ctx.case, f"Your {noun} was returned", f"{text}{pay_now}\n{reason}".strip())
+    notify_parties(
+        ctx.case, f"Your {noun} was returned", f"{text}{pay_now}\n{reason}".strip(), tells=BALANCE()
+    )
     notify_staff(
         ctx.case, [Role.INSPECTOR], f"A {noun} was returned", f"{text} It resets no clock that was running."
     )
@@ -281,7 +285,9 @@ def move(
     if payment and amount == payment.paid:
         reverse(ctx, subject, payment, f"It belongs to {to.number}. {reason}")
         if payment.receipt_number:
-            notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", f"{lead}\n{reason}")
+            notify_parties(
+                ctx.case, f"Receipt {payment.receipt_number} is canceled", f"{lead}\n{reason}", tells=AN_EVENT
+            )
         method, reference = payment.method, payment.reference
     else:
         method, reference = Method.CREDIT, f"From {subject.case.number}"

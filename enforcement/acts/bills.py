@@ -13,6 +13,7 @@ from casework.deadlines.calendar import DAY
 from casework.ledger.models import Group, Kind
 from casework.ledger.posting import enter, reverse
 from casework.ledger.queries import entries_of_record, standing, total
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
@@ -58,7 +59,7 @@ def withdraw_bill(ctx: ActContext, violation: Violation, why: str, if_over: Deci
         ctx.record(text)
         if bill.has_gone_out:
             then = "The Village will send a new one." if violation.owed > 0 else "Do not pay it."
-            notify_parties(ctx.case, "The Village's bill is void", f"{text} {then}")
+            notify_parties(ctx.case, "The Village's bill is void", f"{text} {then}", tells=AN_EVENT)
     violation.mark_unbilled()
 
 
@@ -109,11 +110,6 @@ def set_bill_aside(ctx: ActContext, violation: Violation, bill: Letter, decided_
     void_letters(ctx, pk=bill.pk)
     withdraw_bill(ctx, violation, f"it includes what was reversed in {decided_in}")
     return amount
-
-
-def bill_must_still_go(violation: Violation, letter: Letter) -> bool:
-    """Say whether a bill that has not gone out is still called for."""
-    return bool(violation.billed_on) and violation.payable > 0
 
 
 @act(

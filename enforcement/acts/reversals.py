@@ -9,6 +9,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.ledger.accounts import Account
+from casework.ledger.facts import BALANCE
 from casework.ledger.models import Group, Kind, LedgerEntry
 from casework.ledger.posting import reverse
 from casework.ledger.queries import total
@@ -67,7 +68,7 @@ def reverse_cost(ctx: ActContext, violation: Violation, *, cost: LedgerEntry, re
     text = f"An entry of {money(abs(cost.amount))} was reversed. {balance}\n{reason}"
     ctx.record(text)
     if was_billed or cost.group == Group.MONEY:
-        notify_parties(ctx.case, "The Village's costs were corrected", text)
+        notify_parties(ctx.case, "The Village's costs were corrected", text, tells=BALANCE())
     if cost.group == Group.CHARGES:
         withdraw_bill(ctx, violation, "the costs were lowered", if_over=violation.owed)
 

@@ -9,12 +9,13 @@ from casework.cases.kinds import KINDS, subject_of
 from casework.cases.models import Case, Task
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import open_deadlines
+from casework.ledger.accounts import accounts_of
 from casework.ledger.acts import PAY_BACK
+from casework.ledger.queries import owed
 from casework.letters.models import unsent_letters
 from casework.query_cache import query_cache
 from casework.words import money
 from enforcement import deadlines as enforcement
-from enforcement.models import Violation
 from permits.applications.models import Application
 from permits.fees.status import COLLECTING, NOT_COLLECTED
 from permits.off_site import deadlines as off_site
@@ -75,12 +76,10 @@ def _without_a_task(case: Case, tasks: list[Task]) -> Iterator[str]:
 def _unsettled(case: Case, ways: set[str]) -> Iterator[str]:
     """Yield, in words, each balance that none of these acts and clocks would settle."""
     subject = subject_of(case)
-    for ledger in KINDS[case.kind].ledgers:
-        balance = ledger.balance(subject)
+    for account in accounts_of(subject):
+        balance = owed(subject, account.name)  # the county collects what is on the tax roll
         if balance < 0 and PAY_BACK.name not in ways:
-            yield f"pay back {money(-balance)} for {ledger.toward}"
-        if isinstance(subject, Violation):  # the county collects what is on the tax roll
-            balance = subject.owed
+            yield f"pay back {money(-balance)} for {account.toward}"
         is_dropped = isinstance(subject, Application) and subject.state in NOT_COLLECTED
-        if balance > 0 and not is_dropped and not ways & COLLECTED_BY[ledger.name]:
-            yield f"collect {money(balance)} for {ledger.toward}"
+        if balance > 0 and not is_dropped and not ways & COLLECTED_BY[account.name]:
+            yield f"collect {money(balance)} for {account.toward}"

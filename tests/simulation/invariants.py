@@ -10,7 +10,6 @@ from django.utils.html import strip_tags
 from casework.accounts.models import STAFF, Role, User
 from casework.cases.kinds import subject_of
 from casework.cases.models import Case, Event
-from casework.cases.work_items import work_on
 from casework.deadlines.models import Deadline
 from casework.localtime import today
 from casework.query_cache import query_cache
@@ -79,7 +78,7 @@ class Seen:
         return [task for task in self.tasks if task.case_id == pk]
 
     def parties_tasks_on(self, pk):
-        return [task for task in work_on(self.subjects[pk].case) if task.role == Role.APPLICANT]
+        return list(self.subjects[pk].case.tasks.filter(role=Role.APPLICANT))
 
 
 def reports_that_disagree(seen):

@@ -11,10 +11,10 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import NO_DAY, Task, Weight
 from casework.cases.ranking import RankedTasks, ranked
 from casework.deadlines.sweep import sweep
+from casework.ledger.models import LedgerEntry
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
 from permits.decisions.acts.decisions import approve
-from permits.fees.models import LedgerEntry
 from permits.review.acts.requests import answer_request, request_information
 from somerset.demo.dispute_story import complain
 from somerset.models import RecordsRequest

@@ -9,6 +9,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.ledger.models import LedgerEntry
 from casework.ledger.posting import pay, reverse
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from permits.applications.completeness import recompute_state
 from permits.applications.models import FEE, Application
@@ -19,7 +20,7 @@ from permits.fees.forms import CancelPaymentForm, CorrectPaymentForm
 def _cancel(ctx: ActContext, application: Application, payment: LedgerEntry, done: str, reason: str) -> None:
     text = f"{done}\nIt had been entered as {payment}.\n{reason}"
     ctx.record(text)
-    notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text)
+    notify_parties(ctx.case, f"Receipt {payment.receipt_number} is canceled", text, tells=AN_EVENT)
     reverse(ctx, application, payment, reason)
 
 

@@ -12,6 +12,7 @@ from casework.ledger.accounts import Account
 from casework.ledger.forms import refuse_more_than_is_owed
 from casework.ledger.models import Kind, LedgerEntry
 from casework.ledger.posting import enter, link_receipt, pay, reverse
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.payments.queries import how_to_pay
@@ -125,7 +126,7 @@ def reverse_charge(ctx: ActContext, application: Application, *, entry: LedgerEn
     For a check that bounced, record it as returned instead."""
     reverse(ctx, application, entry, reason)
     ctx.record(text := f"An entry of {money(abs(entry.amount))} for off-site costs was reversed.\n{reason}")
-    notify_parties(ctx.case, "Off-site costs corrected", text)
+    notify_parties(ctx.case, "Off-site costs corrected", text, tells=AN_EVENT)
 
 
 OFF_SITE_ACCOUNT = Account[Application](

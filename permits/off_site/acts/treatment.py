@@ -13,6 +13,7 @@ from casework.ledger.models import Kind
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import day, money
+from permits.applications.facts import TO_SUBMIT
 from permits.applications.models import Application
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
@@ -131,4 +132,4 @@ def prescribe_submittals(
         f"{instead}"
     )
     ctx.record(text)
-    notify_parties(ctx.case, "What you must submit has changed", text)
+    notify_parties(ctx.case, "What you must submit has changed", text, tells=TO_SUBMIT())
