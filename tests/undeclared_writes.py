@@ -6,6 +6,7 @@ import re
 import sys
 from functools import cache
 from inspect import unwrap
+from threading import current_thread, main_thread
 
 import pytest
 from django.apps import apps
@@ -177,7 +178,8 @@ def checked(perform):
     function, and what that puts off until afterward, are watched too."""
 
     def perform_and_check(act, case, *arguments):
-        if act.undo.writes is None or act.name in OPENING:
+        # In a race between threads, one act's writes cannot be told from another's.
+        if act.undo.writes is None or act.name in OPENING or current_thread() is not main_thread():
             return perform(act, case, *arguments)
         with connection.execute_wrapper(writes := Writes()):
             result = perform(act, case, *arguments)

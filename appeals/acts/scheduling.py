@@ -74,7 +74,7 @@ def call_hearing(
 
 def _its_meeting(appeal: Appeal, inputs: Mapping[str, Any]) -> list[QuerySet[Any]]:
     """Return the meeting that is already called for that time, since `call_hearing` may change its place."""
-    meetings = Meeting.objects.filter(day=inputs.get("on"), at=inputs.get("at"))
+    meetings = Meeting.objects.filter(day=inputs["on"], at=inputs["at"])
     return [Meeting.objects.filter(pk__in=list(meetings.values_list("pk", flat=True)))]
 
 

@@ -10,6 +10,7 @@ from casework.cases.subjects import Subject
 from casework.ledger.models import Group, Kind, LedgerEntry, Method
 from casework.ledger.posting import enter
 from casework.ledger.queries import entries_of_record, total
+from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.outbox import notify_parties
 from casework.words import day, money
@@ -62,7 +63,7 @@ def _take_back(
         details = {"method": Method.CREDIT, "reference": f"Credit to {ctx.case.number}", "payment": moved}
         out = enter(its_subject, moved.account, Kind.MOVED, amount, ctx.today, **details)
         there.record(text)
-        notify_parties(there.case, "A payment was corrected", text)
+        notify_parties(there.case, "A payment was corrected", text, tells=AN_EVENT)
     details = {"method": Method.CREDIT, "reference": f"From {moved.case.number}"}
     back = enter(subject, account, Kind.PAYMENT, -amount, moved.on, booked_on=ctx.today, **details)
     ctx.record(text)

@@ -10,6 +10,7 @@ from casework.exceptions import Refused
 from casework.ledger import models as ledger
 from casework.ledger.posting import pay, refund, return_payment, reverse
 from casework.ledger.queries import balance, standing
+from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.payments.models import Checkout
 from casework.payments.queries import takes_money
@@ -127,7 +128,7 @@ def _record_not_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -
     text = f"Stripe could not deliver the refund of {money(moved.amount)}, so the Village still owes it."
     ctx.record(text, on=moved.on)
     reverse(ctx, subject_of(ctx.case), its[0], text)
-    notify_parties(ctx.case, "Your refund did not go through", text)
+    notify_parties(ctx.case, "Your refund did not go through", text, tells=AN_EVENT)
 
 
 RECORDERS = {
@@ -168,4 +169,4 @@ def record_statement(ctx: ActContext, checkout: Checkout, statement: Statement) 
         if statement.state == State.FAILED and not statement.movements:
             text = f"The bank account for an online payment of {money(checkout.amount)} was never verified."
             ctx.record(text)
-            notify_parties(ctx.case, "Your payment was not made", f"{text} Nothing was paid.")
+            notify_parties(ctx.case, "Your payment was not made", f"{text} Nothing was paid.", tells=AN_EVENT)

@@ -31,8 +31,8 @@ STILL_OWED = re.compile(r"<p>You still owe .*?</p>", re.DOTALL)
 
 
 def _receipt_holds(told: Any, now: Any) -> bool:
-    """Say whether a receipt is true. The last day in it is untrue only once there is another."""
-    return isinstance(told, list) and told[:-1] == now[:-1] and (None in (told[-1], now[-1]) or told == now)
+    """Say whether a receipt is true. One that named no last day stays true when there comes to be one."""
+    return isinstance(told, list) and told[:-1] == now[:-1] and told[-1] in (None, now[-1])
 
 
 def issue_application_receipt(ctx: ActContext, application: Application) -> None:

@@ -58,6 +58,10 @@ def is_there(user):
     return not (user.away_from and user.away_from <= today() <= user.away_through)
 
 
+def is_withdrawn(subject):
+    return isinstance(subject, Application) and subject.state == "withdrawn"
+
+
 class Seen:
     """The portal as its users find it now."""
 
@@ -129,6 +133,8 @@ def nobodys_work(seen):
     """Yield whatever is owed or due, and is the task of nobody who is there."""
     for pk, accounts in seen.balances.items():
         for name, balance in accounts.items():
+            if balance > 0 and is_withdrawn(seen.subjects[pk]):  # the Village does not chase it
+                continue
             tasks = seen.tasks_on(pk) + (seen.parties_tasks_on(pk) if balance > 0 else []) if balance else []
             if balance and not any(ABOUT_MONEY.search(task.text) for task in tasks):
                 yield f"Nobody's: a balance of {balance} for {name} on {seen.subjects[pk].case.number}."

@@ -170,4 +170,4 @@ def test_naming_all_the_staff_as_contacts_cannot_lock_the_village_out(story, as_
 def test_only_the_demo_shows_its_mail(story):
     assert Client().get("/demo/mail/").status_code == 404
     Village.objects.update(use="demo")
-    assert "Receipt of application" in text_of(Client().get("/demo/mail/"))
+    assert "Receipt R-2027-0001" in text_of(Client().get("/demo/mail/"))

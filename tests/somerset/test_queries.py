@@ -18,7 +18,7 @@ QUERIES = {
     "/register/inspections/": 5,
     "/permits/SW-2027-0001/": 16,
     "/reports/permits/": 8,
-    "/cases/{permit}/": 32,
+    "/cases/{permit}/": 31,
     "/cases/{violation}/": 25,
     "/cases/{appeal}/": 22,
     "/api/v1/applications/": 4,

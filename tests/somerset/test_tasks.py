@@ -1,6 +1,7 @@
 """Whatever is owed or due is the task of someone who is there, and every list ranks tasks alike."""
 
 from datetime import date, timedelta
+from decimal import Decimal
 
 import pytest
 from django.test import Client
@@ -11,7 +12,7 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import NO_DAY, Task, Weight
 from casework.cases.ranking import RankedTasks, ranked
 from casework.deadlines.sweep import sweep
-from casework.ledger.models import LedgerEntry
+from casework.ledger.posting import enter
 from casework.letters.models import OutboxMessage
 from casework.localtime import today
 from permits.decisions.acts.decisions import approve
@@ -87,7 +88,7 @@ def test_the_check_names_what_nobody_has(story, people):
     User.objects.update(is_active=False)
     assert "nobody is there for this task. Decide the application." in " ".join(unattended())
     Task.objects.all().delete()
-    story.application.ledger.create(kind=LedgerEntry.Kind.FEE, amount=50, on=today())
+    enter(story.application, "fee", "fee", Decimal(50), today())
     RecordsRequest.objects.create(received_on=today(), asked_for="Plans")
     found = " ".join(unattended())
     for words in ("meet the deadline", "collect $50.00 for the application fee", "nobody is to answer it"):
@@ -95,7 +96,7 @@ def test_the_check_names_what_nobody_has(story, people):
 
 
 def test_an_unpaid_fee_on_an_issued_permit_is_the_clerks_to_collect(permitted, as_):
-    permitted.application.ledger.create(kind=LedgerEntry.Kind.FEE, amount=250, on=today())
+    enter(permitted.application, "fee", "fee", Decimal(250), today())
     permitted.begin_work()
     (task,) = home(as_("clerk"))["undated"]
     assert (task.text, task.action.title) == (

@@ -45,7 +45,7 @@ def files_of_unsent_comments(application: Application, inputs: Mapping[str, Any]
     """Return the office's files that `send_comments` would show to the applicant."""
     comments = application.comments.filter(sent_on=None)
     replies = Reply.objects.filter(comment__application=application, from_applicant=False, sent_on=None)
-    files = [row.document_id for row in (*comments, *replies) if row.document_id]
+    files = [*comments.values_list("document", flat=True), *replies.values_list("document", flat=True)]
     return [Document.objects.filter(pk__in=files)]
 
 

@@ -176,7 +176,8 @@ def test_paging_and_ordering(permitted, api, monkeypatch):
     while url:
         page = client.get(url).json()
         url, sequences = page["next"], [*sequences, *(event["sequence"] for event in page["results"])]
-    assert sequences == list(permitted.application.case.events.values_list("sequence", flat=True))
+    visible = permitted.application.case.events.exclude(audience="office")
+    assert sequences == list(visible.values_list("sequence", flat=True))
 
 
 def test_checking_and_screening_need_no_case_and_are_limited(people, monkeypatch):
