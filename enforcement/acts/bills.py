@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
-from casework.accounts.models import COUNTER, Role
+from casework.accounts.models import COUNTER
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
@@ -16,9 +16,10 @@ from casework.ledger.queries import entries_of_record, standing, total
 from casework.letters.facts import AN_EVENT
 from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
-from casework.letters.outbox import notify_parties, notify_staff
+from casework.letters.outbox import notify_parties
 from casework.words import day, money
 from enforcement import letters
+from enforcement.acts.payments import record_change_to_roll
 from enforcement.deadlines import PAY
 from enforcement.forms.costs import BillForm
 from enforcement.models import COSTS, SPENT, Violation
@@ -101,9 +102,7 @@ def set_bill_aside(ctx: ActContext, violation: Violation, bill: Letter, decided_
             text = (
                 f"{money(placed.paid)} came off the tax roll, because the bill was reversed in {decided_in}."
             )
-            ctx.record(text)
-            body = f"{text} If that year's file has gone to the county, tell the county."
-            notify_staff(ctx.case, [Role.CLERK], "The tax roll has changed", body)
+            record_change_to_roll(ctx, text)
     if amount:
         description = f"The bill of {day(bill.dated)}, in {decided_in}"
         enter(violation, COSTS, Kind.SET_ASIDE, -amount, ctx.today, description=description)

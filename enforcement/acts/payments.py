@@ -38,20 +38,27 @@ def record_cost_payment(
     pay(ctx, violation, COSTS, amount=amount, on=on, method=method, reference=reference)
 
 
-def take_off_roll(ctx: ActContext, violation: Violation, payment: LedgerEntry) -> None:
-    """Take what a payment pays beyond the Village's own bill off the tax roll, the earliest charge first."""
-    left = min(payment.paid, max(-violation.owed, Decimal(0)))
+def record_change_to_roll(ctx: ActContext, text: str, on: date | None = None) -> None:
+    """Record a change to the tax roll, and tell the clerk, who may have to tell the county."""
+    ctx.record(text, on=on)
+    body = f"{text} If that year's file has gone to the county, tell the county."
+    notify_staff(ctx.case, [Role.CLERK], "The tax roll has changed", body)
+
+
+def take_off_roll(ctx: ActContext, violation: Violation, entry: LedgerEntry) -> None:
+    """Take off the tax roll what a payment, or the undoing of money, leaves on it beyond what is owed. The
+    earliest charge comes off first."""
+    left = min(abs(entry.amount), max(-violation.owed, Decimal(0)))
+    why = "was paid" if entry.kind == Kind.PAYMENT else "is no longer charged"
     for item in on_the_roll().filter(cost__case=violation.case_id):
         if part := min(left, item.unpaid):
             left -= part
             description = f"Parcel {item.parcel}, {item.year} roll"
             cost = enter(
-                violation, COSTS, Kind.OFF_ROLL, part, payment.on, description=description, payment=payment
+                violation, COSTS, Kind.OFF_ROLL, part, entry.on, description=description, payment=entry
             )
             cost.tax_roll_items.create(
                 parcel=item.parcel, kind=item.kind, year=item.year, amount=-part, offsets=item
             )
-            text = f"{money(part)} was paid, and came off the {item.year} roll for parcel {item.parcel}."
-            ctx.record(text, on=payment.on)
-            body = f"{text} If that year's file has gone to the county, tell the county."
-            notify_staff(ctx.case, [Role.CLERK], "The tax roll has changed", body)
+            text = f"{money(part)} {why}, and came off the {item.year} roll for parcel {item.parcel}."
+            record_change_to_roll(ctx, text, entry.on)

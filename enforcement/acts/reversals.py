@@ -18,7 +18,7 @@ from casework.letters.outbox import notify_parties
 from casework.words import money
 from enforcement.acts.bills import withdraw_bill
 from enforcement.acts.guarantees import draws_of
-from enforcement.acts.payments import take_off_roll
+from enforcement.acts.payments import record_change_to_roll, take_off_roll
 from enforcement.forms.costs import ReversalForm
 from enforcement.models import COSTS, DrawCredit, TaxRollItem, Violation
 from permits.guarantees.acts.posting import reverse_entries
@@ -32,6 +32,12 @@ def _after_undoing(ctx: ActContext, violation: Violation, undoing: LedgerEntry) 
     off_roll = violation.costs.filter(Q(payment=cost) | Q(tax_roll_items__offsets__cost=cost), reversal=None)
     for entry in off_roll.filter(kind=Kind.OFF_ROLL):
         reverse(ctx, violation, entry, undoing.description or undoing.label)
+        if entry.payment_id == cost.pk:
+            record_change_to_roll(
+                ctx, f"{money(entry.amount)} went back on the tax roll. {entry.description}."
+            )
+    if cost.group == Group.MONEY:
+        take_off_roll(ctx, violation, undoing)
     credit = DrawCredit.objects.filter(cost=cost).first()
     if credit and credit.draw.drawn_for_id:
         with lock_related_case(ctx, credit.draw.application.case) as (site_ctx, application):

@@ -269,3 +269,25 @@ def test_the_checks_notice_a_deleted_payment_and_a_live_receipt(story, at):
     assert list(changes_to_closed_months(before))
     assert [fault for fault in money_faults() if "is live" in fault]
     payments.update(struck=False)
+
+
+def test_a_bounce_puts_back_on_the_roll_only_what_is_still_charged(violation, people):
+    clerk, fees = people["clerk"], add_fees(violation, people)
+    send_bill(violation, people)
+    onto_the_roll(violation, people)
+    payment = by_check(violation, clerk, 2500, "costs")
+    reverse_cost(violation, clerk, cost=fees, reason="Not ours.")
+    record_returned_check(violation, clerk, payment=payment, returned_on=today())
+    assert (on_the_roll().get().unpaid, violation.owed) == (2400, 0)
+    strike(violation, clerk, "record_returned_check")
+    assert (violation.on_roll, surpluses(violation)) == (0, {"costs": 100})
+
+
+def test_the_clerk_is_told_when_a_bounce_goes_back_on_the_roll(violation, people):
+    send_bill(violation, people)
+    onto_the_roll(violation, people)
+    payment = by_check(violation, people["clerk"], 500, "costs")
+    record_returned_check(violation, people["clerk"], payment=payment, returned_on=today())
+    told = mail_to("clerk", "tax roll has changed")[-1].body
+    assert "$500.00 went back on the tax roll" in told
+    assert "tell the county" in told
