@@ -219,9 +219,11 @@ def refund(
     amount: Decimal,
     on: date,
     reference: str,
+    payer: str = "",
     is_correction: bool = False,
 ) -> LedgerEntry:
-    """Record that money which was owed back has been paid back, and issue its receipt."""
+    """Record that money which was owed back has been paid back, and issue its receipt. `payer` is who got it,
+    if that is known."""
     surplus = surpluses(subject).get(account, Decimal(0))
     if not 0 < amount <= surplus:
         raise Refused(f"Only {money(surplus)} is owed back. What was due is not refunded.", "amount")
@@ -241,9 +243,8 @@ def refund(
     toward = all_accounts()[account].toward
     lead = f"On {day(on)} the Village paid back {money(amount)}, which was more than is due for {toward}."
     ctx.record(f"{lead}\n{reference}", on=on)
-    _receipt_for_money_out(
-        ctx, subject, entry, lead, {"Paid back to": paid_by(subject, account), "Paid back by": reference}
-    )
+    facts = {"Paid back to": payer or paid_by(subject, account), "Paid back by": reference}
+    _receipt_for_money_out(ctx, subject, entry, lead, facts)
     return entry
 
 

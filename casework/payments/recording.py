@@ -31,6 +31,15 @@ def _standing(ctx: ActContext, checkout: Checkout, kind: ledger.Kind) -> list[le
     return standing(subject_of(ctx.case), checkout.account, kind)
 
 
+def _is_entered(ctx: ActContext, checkout: Checkout, moved: Movement, kind: ledger.Kind) -> bool:
+    """Say whether the clerk has entered this under Stripe's number. Refuse if its amount or day differs."""
+    its = [entry for entry in _standing(ctx, checkout, kind) if entry.reference == moved.source]
+    for entry in its:
+        if (abs(entry.amount), entry.on) != (moved.amount, moved.on):
+            raise Refused(f"It was entered by hand as {money(abs(entry.amount))}, for {day(entry.on)}.")
+    return bool(its)
+
+
 def _refuse_if_entered_by_hand(
     ctx: ActContext, checkout: Checkout, moved: Movement, kind: ledger.Kind
 ) -> None:
@@ -76,7 +85,7 @@ def _pay(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
 
 
 def _record_paid(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
-    if any(entry.reference == moved.source for entry in _standing(ctx, checkout, ledger.Kind.PAYMENT)):
+    if _is_entered(ctx, checkout, moved, ledger.Kind.PAYMENT):
         return
     if moved.amount > balance(ctx.case, checkout.account):
         _refuse_if_entered_by_hand(ctx, checkout, moved, ledger.Kind.PAYMENT)
@@ -101,9 +110,9 @@ def _record_reinstated(ctx: ActContext, checkout: Checkout, moved: Movement) -> 
 
 
 def _record_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
-    if any(entry.reference == moved.source for entry in _standing(ctx, checkout, ledger.Kind.REFUND)):
+    if _is_entered(ctx, checkout, moved, ledger.Kind.REFUND):
         return
-    _payment(ctx, checkout)
+    payment = _payment(ctx, checkout)
     _refuse_if_entered_by_hand(ctx, checkout, moved, ledger.Kind.REFUND)
     if moved.amount > -balance(ctx.case, checkout.account):
         raise Refused(
@@ -116,6 +125,7 @@ def _record_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -> No
         amount=moved.amount,
         on=moved.on,
         reference=moved.source,
+        payer=payment.payer,
         is_correction=True,
     )
 

@@ -10,6 +10,7 @@ from permits.applications.completeness import missing_parts
 from permits.applications.models import FEE, KIND, Application
 from permits.decisions.deadlines.review import decide_by
 from permits.fees import ledger
+from permits.fees.status import fee_owed
 
 
 def _write_receipt(
@@ -44,5 +45,6 @@ FEE_ACCOUNT: Account[Application] = Account(
     toward="the application fee",
     receipt_kind="payment_receipt",
     write_receipt=_write_receipt,
+    is_collected=lambda application: fee_owed(application) > 0,
     if_returned=": an unpaid fee is a ground for disapproval",
 )

@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from casework.ledger.acts import record_refund, record_returned_check, transfer_payment
+from casework.ledger.posting import enter
 from casework.ledger.queries import money_moved
 from casework.payments import gateway
 from casework.payments.lookups import follow_checkouts, look_up
@@ -16,7 +17,18 @@ from permits.fees.acts.payments import record_payment
 from somerset.demo.story import site
 from tests.casework.payments.payer import Payer
 from tests.stripe_server import KEY
-from tests.support import deadlines, fresh, live_letters, mail_to, on_case, strike, submit, text_of, work_text
+from tests.support import (
+    deadlines,
+    fresh,
+    letter_text,
+    live_letters,
+    mail_to,
+    on_case,
+    strike,
+    submit,
+    text_of,
+    work_text,
+)
 
 PAID = ("2027-03-01", -300)
 
@@ -281,3 +293,27 @@ def test_giving_up_on_a_checkout_lets_the_balance_be_paid(payer, stripe, as_, at
     follow_checkouts()
     payer.pay()
     assert (payer.owes, questions(payer)) == (0, [])
+
+
+@pytest.mark.parametrize(("amount", "day"), [(30, 1), (300, 4)])
+def test_a_payment_that_the_clerk_entered_differently_is_questioned(unpaid, payer, stripe, at, amount, day):
+    payer.begin()
+    stripe.pay_by_card()
+    at("2027-03-04")
+    entered = {"amount": Decimal(amount), "received_on": date(2027, 3, day), "payer": "Payer"}
+    record_payment(unpaid.application, unpaid.clerk, method="card", reference=stripe.payment["id"], **entered)
+    stripe.deliver()
+    [question] = questions(payer)
+    assert question.startswith("Stripe received $300.00 on March 1, 2027")
+    assert f"entered by hand as ${amount}.00, for March {day}, 2027" in question
+    assert len(payer.lines) == 1
+
+
+def test_a_refund_at_stripe_names_whose_card_it_went_to(unpaid, payer, stripe):
+    payer.begin()
+    stripe.pay_by_card()
+    stripe.deliver()
+    enter(unpaid.application, "fee", "payment", Decimal(-300), date(2027, 3, 1), payer="The builder")
+    stripe.refund(30_000)
+    stripe.deliver()
+    assert f"Paid back to {unpaid.applicant.name}" in letter_text(payer.case, "refund")

@@ -261,3 +261,19 @@ def test_the_invoice_says_where_to_pay_online(ready, stripe):
     assert f"bank account at http://127.0.0.1:8000/cases/{case.pk}/tab/money/" in letter_text(
         case, "application_receipt"
     )
+
+
+def test_a_fee_that_was_dropped_with_its_application_is_not_taken(unpaid, payer, stripe):
+    payer.begin()
+    withdraw(unpaid.application, unpaid.applicant, reason="We have sold the land.", confirmed=True)
+    follow_checkouts()
+    assert (stripe.session["status"], "Pay $300.00 online" in payer.panel()) == ("expired", False)
+    assert "nothing left to pay" in text_of(payer.begin())
+
+
+def test_a_failed_payment_can_be_made_good_after_a_withdrawal(unpaid, payer, stripe):
+    payer.pay()
+    withdraw(unpaid.application, unpaid.applicant, reason="We have sold the land.", confirmed=True)
+    stripe.dispute()
+    stripe.deliver()
+    assert "The fee is paid in full." in payer.pay()
