@@ -20,12 +20,17 @@ class CaseworkConfig(AppConfig):
         from casework.letters.upgrades import find_what_waiting_mail_tells
         from casework.payments.acts import discrepancies_to_settle
         from casework.payments.lookups import follow_checkouts
+        from casework.payments.recording import question_struck_entries
         from casework.tasks import CHORES
 
         autodiscover(self.name)
         EVERY_KIND.followers += [keep_what_was_hidden_hidden]
         EVERY_KIND.deadlines += [refunds_due, duty_to_check_public_text, discrepancies_to_settle]
-        EVERY_KIND.after_striking += [refuse_if_refunds_uncovered, lift_struck_conflicts]
+        EVERY_KIND.after_striking += [
+            refuse_if_refunds_uncovered,
+            question_struck_entries,
+            lift_struck_conflicts,
+        ]
         EVERY_KIND.upgrades += [
             follow_earlier_seals,
             find_what_waiting_mail_tells,

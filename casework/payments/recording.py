@@ -6,10 +6,11 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
 from casework.cases.models import Audience
+from casework.cases.subjects import Subject
 from casework.exceptions import Refused
 from casework.ledger import models as ledger
 from casework.ledger.posting import pay, refund, return_payment, reverse
-from casework.ledger.queries import balance, standing
+from casework.ledger.queries import balance, entries_of_record, standing
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.payments.models import Checkout
 from casework.payments.queries import takes_money
@@ -18,6 +19,7 @@ from casework.words import day, money
 
 State = Checkout.State
 BY_STRIPE = ("pi_", "re_", "pyr_")  # how the ids of its payments and refunds begin
+STANDS_FOR: dict[str, Kind] = {ledger.Kind.PAYMENT: Kind.PAID, ledger.Kind.RETURNED: Kind.RETURNED}
 
 
 def tell_clerk(ctx: ActContext, checkout: Checkout, text: str, *, is_silence: bool = False) -> None:
@@ -179,3 +181,18 @@ def record_statement(ctx: ActContext, checkout: Checkout, statement: Statement) 
             text = f"The bank account for an online payment of {money(checkout.amount)} was never verified."
             ctx.record(text)
             notify_parties(ctx.case, "Your payment was not made", f"{text} Nothing was paid.")
+
+
+def question_struck_entries(ctx: ActContext, subject: Subject) -> None:
+    """Give the clerk a question if a struck payment or return stood for one that Stripe has reported."""
+    made = list(entries_of_record(ctx.struck).filter(case=ctx.case)) if ctx.struck else []
+    if not made or not (kind := STANDS_FOR.get(made[0].kind)):
+        return
+    entry = made[0]
+    for checkout in ctx.case.checkouts.filter(payment_id=entry.reference):
+        if any(key.startswith(kind.name) for key in checkout.handled):
+            text = (
+                f"An entry of {money(abs(entry.amount))} for payment {checkout.payment_id} was struck. "
+                f"Stripe has said that it {kind.value} that money, and the portal will not record it again."
+            )
+            tell_clerk(ctx, checkout, text)

@@ -317,3 +317,24 @@ def test_a_refund_at_stripe_names_whose_card_it_went_to(unpaid, payer, stripe):
     stripe.refund(30_000)
     stripe.deliver()
     assert f"Paid back to {unpaid.applicant.name}" in letter_text(payer.case, "refund")
+
+
+def test_striking_the_return_that_stood_for_stripes_is_questioned(unpaid, by_bank, stripe):
+    entry = by_bank.case.ledger.last()
+    record_returned_check(unpaid.application, unpaid.clerk, payment=entry, returned_on=date(2027, 3, 1))
+    stripe.bounce()
+    stripe.deliver()
+    strike(unpaid.application, unpaid.clerk, "record_returned_check")
+    [question] = questions(by_bank)
+    assert "will not record it again" in question
+    assert "online payment" in work_text(unpaid.clerk)
+
+
+def test_striking_the_payment_that_stood_for_stripes_is_questioned(unpaid, payer, stripe):
+    payer.begin()
+    stripe.pay_by_card()
+    entered = {"amount": Decimal(300), "received_on": date(2027, 3, 1), "payer": "Payer"}
+    record_payment(unpaid.application, unpaid.clerk, method="card", reference=stripe.payment["id"], **entered)
+    stripe.deliver()
+    strike(unpaid.application, unpaid.clerk, "record_payment")
+    assert (payer.owes, len(questions(payer))) == (300, 1)
