@@ -6,10 +6,11 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
 from casework.cases.models import Audience
+from casework.cases.subjects import Subject
 from casework.exceptions import Refused
 from casework.ledger import models as ledger
 from casework.ledger.posting import pay, refund, return_payment, reverse
-from casework.ledger.queries import balance, standing
+from casework.ledger.queries import balance, entries_of_record, standing
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.payments.models import Checkout
@@ -19,6 +20,7 @@ from casework.words import day, money
 
 State = Checkout.State
 BY_STRIPE = ("pi_", "re_", "pyr_")  # how the ids of its payments and refunds begin
+STANDS_FOR: dict[str, Kind] = {ledger.Kind.PAYMENT: Kind.PAID, ledger.Kind.RETURNED: Kind.RETURNED}
 
 
 def tell_clerk(ctx: ActContext, checkout: Checkout, text: str, *, is_silence: bool = False) -> None:
@@ -30,6 +32,15 @@ def tell_clerk(ctx: ActContext, checkout: Checkout, text: str, *, is_silence: bo
 
 def _standing(ctx: ActContext, checkout: Checkout, kind: ledger.Kind) -> list[ledger.LedgerEntry]:
     return standing(subject_of(ctx.case), checkout.account, kind)
+
+
+def _is_entered(ctx: ActContext, checkout: Checkout, moved: Movement, kind: ledger.Kind) -> bool:
+    """Say whether the clerk has entered this under Stripe's number. Refuse if its amount or day differs."""
+    its = [entry for entry in _standing(ctx, checkout, kind) if entry.reference == moved.source]
+    for entry in its:
+        if (abs(entry.amount), entry.on) != (moved.amount, moved.on):
+            raise Refused(f"It was entered by hand as {money(abs(entry.amount))}, for {day(entry.on)}.")
+    return bool(its)
 
 
 def _refuse_if_entered_by_hand(
@@ -77,7 +88,7 @@ def _pay(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
 
 
 def _record_paid(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
-    if any(entry.reference == moved.source for entry in _standing(ctx, checkout, ledger.Kind.PAYMENT)):
+    if _is_entered(ctx, checkout, moved, ledger.Kind.PAYMENT):
         return
     if moved.amount > balance(ctx.case, checkout.account):
         _refuse_if_entered_by_hand(ctx, checkout, moved, ledger.Kind.PAYMENT)
@@ -102,9 +113,9 @@ def _record_reinstated(ctx: ActContext, checkout: Checkout, moved: Movement) -> 
 
 
 def _record_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -> None:
-    if any(entry.reference == moved.source for entry in _standing(ctx, checkout, ledger.Kind.REFUND)):
+    if _is_entered(ctx, checkout, moved, ledger.Kind.REFUND):
         return
-    _payment(ctx, checkout)
+    payment = _payment(ctx, checkout)
     _refuse_if_entered_by_hand(ctx, checkout, moved, ledger.Kind.REFUND)
     if moved.amount > -balance(ctx.case, checkout.account):
         raise Refused(
@@ -117,6 +128,7 @@ def _record_refunded(ctx: ActContext, checkout: Checkout, moved: Movement) -> No
         amount=moved.amount,
         on=moved.on,
         reference=moved.source,
+        payer=payment.payer,
         is_correction=True,
     )
 
@@ -170,3 +182,18 @@ def record_statement(ctx: ActContext, checkout: Checkout, statement: Statement) 
             text = f"The bank account for an online payment of {money(checkout.amount)} was never verified."
             ctx.record(text)
             notify_parties(ctx.case, "Your payment was not made", f"{text} Nothing was paid.", tells=AN_EVENT)
+
+
+def question_struck_entries(ctx: ActContext, subject: Subject) -> None:
+    """Give the clerk a question if a struck payment or return stood for one that Stripe has reported."""
+    made = list(entries_of_record(ctx.struck).filter(case=ctx.case)) if ctx.struck else []
+    if not made or not (kind := STANDS_FOR.get(made[0].kind)):
+        return
+    entry = made[0]
+    for checkout in ctx.case.checkouts.filter(payment_id=entry.reference):
+        if any(key.startswith(kind.name) for key in checkout.handled):
+            text = (
+                f"An entry of {money(abs(entry.amount))} for payment {checkout.payment_id} was struck. "
+                f"Stripe has said that it {kind.value} that money, and the portal will not record it again."
+            )
+            tell_clerk(ctx, checkout, text)
