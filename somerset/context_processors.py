@@ -1,6 +1,7 @@
 """What every page shows around its content."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,11 +13,13 @@ from casework.deadlines.closures import unconfirmed_years
 from casework.disk import has_room
 from casework.letters.models import any_undelivered_message, undelivered
 from casework.letters.outbox import has_mail_server
+from casework.localtime import today
 from casework.query_cache import query_cache
 from casework.village.models import Village
-from casework.words import counted
+from casework.words import counted, day
 from somerset.health import clocks_stopped
 
+LINK_IS_TOLD_FOR = timedelta(days=30)
 NAVIGATION = (
     ("Your work", "work", STAFF),
     ("All cases", "all_applications", STAFF),
@@ -80,6 +83,17 @@ def _warnings(user: User, village: Village) -> Iterator[Banner]:
         yield Banner(text, "Check the calendar", reverse("calendar", args=[years[0]]))
 
 
+def _link_warning(user: User) -> list[Banner]:
+    """Return the warning that the clerk had a way into this user's account. Nobody can dismiss it."""
+    if not user.link_shown_on or today() > user.link_shown_on + LINK_IS_TOLD_FOR:
+        return []
+    text = (
+        f"On {day(user.link_shown_on)} the Village Clerk was given a link that opens your account. If it was "
+        "not handed to you, change your password and tell the Village President."
+    )
+    return [Banner(text)]
+
+
 def _is_for_staff(request: HttpRequest) -> bool:
     """Return whether only staff may open this page.
 
@@ -96,9 +110,10 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     village, user = Village.current(), getattr(request, "user", None)
     if not isinstance(user, User):
         return {"village": village, "has_mail_server": has_mail_server}
+    of_the_office = _warnings(user, village) if user.offices and _is_for_staff(request) else ()
     return {
         "village": village,
         "has_mail_server": has_mail_server,
         "navigation": _navigation(frozenset(user.roles)),
-        "warnings": list(_warnings(user, village)) if user.offices and _is_for_staff(request) else [],
+        "warnings": [*_link_warning(user), *of_the_office],
     }

@@ -63,6 +63,7 @@ class User(AbstractBaseUser):
     stand_in = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     away_from = models.DateField(null=True)
     away_through = models.DateField(null=True)
+    link_shown_on = models.DateField(null=True)  # when the clerk last had a link into this account
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
     objects = UserManager()

@@ -13,6 +13,7 @@ from casework.accounts.models import Role, User
 from casework.accounts.staff import mark_email_verified, password_link
 from casework.exceptions import Refused
 from casework.letters.outbox import has_mail_server
+from casework.localtime import today
 from casework.pages import bind, form_page
 from casework.village.models import OfficeChange
 
@@ -27,8 +28,10 @@ def check_own_password(request: SignedInRequest, password: str) -> None:
 
 
 def show_link(request: SignedInRequest, user: User, link: str, purpose: str) -> HttpResponse:
-    """Show the clerk someone's link this once, and record that."""
+    """Show the clerk someone's link this once, and record that where the office and its owner see it."""
     assert request.user.is_clerk
+    if user != request.user:
+        User.objects.filter(pk=user.pk).update(link_shown_on=today())
     text = f"The link for {user} ({user.email}) to {purpose} was shown to the clerk, to hand over."
     OfficeChange.objects.create(by=request.user, text=text)
     page = render(request, "casework/accounts/link.html", {"person": user, "link": link, "purpose": purpose})
@@ -54,7 +57,7 @@ def get_password_link(request: SignedInRequest, pk: int) -> HttpResponse:
 
     intro = (
         f"Whoever has the link can sign in as {user.email}. Do this only if they asked you in person, or you "
-        "have called them back at a number that you know."
+        "have called them back at a number that you know. Their pages will say that you were given it."
     )
     form = bind(request, OwnPasswordForm)
     return form_page(

@@ -80,3 +80,18 @@ def test_no_page_promises_an_email(no_server, people, path):
     page = text_of(Client().get(f"/account/{path}"))
     assert "Village Clerk" in page
     assert not re.search("[Ww]e (will|are) (e-mail|send)|Check your e-mail", page)
+
+
+@pytest.mark.parametrize("handle", ["applicant", "inspector"])
+@pytest.mark.parametrize("page", ["link/", ""])
+def test_whoever_owns_an_account_is_told_that_the_clerk_had_its_link(
+    no_server, signed_in, as_, people, at, handle, page
+):
+    at("2027-03-01")
+    answers = {"name": people[handle].name, "email": NEW["email"], "password": PASSWORD}
+    assert path_in(signed_in("clerk").post(f"/office/accounts/{people[handle].pk}/{page}", answers))
+    warning = "On March 1, 2027 the Village Clerk was given a link that opens your account"
+    assert warning in text_of(as_(handle).get("/", follow=True))
+    assert warning not in text_of(as_("clerk").get("/", follow=True))
+    at("2027-07-01")
+    assert warning not in text_of(as_(handle).get("/", follow=True))
