@@ -135,10 +135,13 @@ def _put_on_record(
 
 def reissue(ctx: ActContext, letter: Letter, html: str) -> None:
     """Send the parties a copy of a withdrawn letter, in which what had changed is brought up to date."""
-    kept = {name: getattr(letter, name) for name in ("kind", "title", "dated", "audience", "must_inform")}
+    names = ("kind", "title", "dated", "audience", "appealable", "must_inform", "inform_by")
+    kept = {name: getattr(letter, name) for name in names}
     copy = ctx.case.letters.create(**kept, html=html, copy_of_id=letter.copy_of_id or letter.pk)
     _put_on_record(ctx, copy, letter.enclosures.all())
-    notify_parties(ctx.case, copy.title, "The letter is attached as a PDF.", letter=copy)
+    notify_parties(
+        ctx.case, copy.title, "The letter is attached as a PDF.", letter=copy, owed=not copy.must_inform
+    )
 
 
 def write_notice(

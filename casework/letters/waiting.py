@@ -127,7 +127,7 @@ def _withdraw(ctx: ActContext, told: Told) -> None:
 def _has_truer_word(case: Case, told: Told) -> bool:
     """Say whether other word of a withdrawn one's fact waits, or has gone since."""
     if isinstance(told, Letter):
-        same = case.letters.filter(kind=told.kind, title=told.title, voided_on=None)
+        same = case.letters.filter(kind=told.kind, title=told.title, about=told.about, voided_on=None)
         carried = Q(pk__in=case.outbox_messages.waiting().values("letter"))
         waits = carried | Q(must_inform=True, informed_on=None)
         return bool(told.voided_on) or same.filter(waits | Q(pk__gt=told.pk)).exists()

@@ -6,14 +6,15 @@ from datetime import date
 from casework.accounts.models import OFFICE
 from casework.acts.context import ActContext
 from casework.acts.journal import Change
+from casework.append_only import last_of
 from casework.cases.kinds import subject_of
 from casework.deadlines.models import Deadline
 from casework.exceptions import Refused
-from casework.letters.issuing import issue_letter, void_letters
+from casework.letters.issuing import issue_letter, reissue, void_letters
 from casework.letters.outbox import has_email, notify_staff
 from casework.words import day
 from permits.applications.models import Application
-from permits.applications.state_machine import STATE_MACHINE
+from permits.applications.state_machine import PENDING, STATE_MACHINE
 from permits.decisions.conditions import STANDARD_CONDITIONS
 from permits.decisions.facts import DEEMED_FROM, STILL_DEEMED
 from permits.decisions.models import Decision, unmet_prerequisites
@@ -114,6 +115,20 @@ def void_deemed_approval(
         signed_as="For the Village",
         must_inform=True,
     )
+    ctx.afterward(lambda: _send_withdrawn_request(ctx))
+
+
+def _send_withdrawn_request(ctx: ActContext) -> None:
+    """Send the open request for information after all, if the deemed approval kept it from going out. It
+    holds off the review period again, so the applicant must have it."""
+    application = subject_of(ctx.case, Application)
+    if application.state not in PENDING or not (request := application.open_request):
+        return
+    letters = ctx.case.letters.filter(kind="information_request", dated=request.sent_on)
+    if not letters.filter(voided_on=None).exists():
+        entries = ctx.case.events.not_struck()
+        if letter := last_of(letter for letter in letters if entries.filter(data__letter=letter.pk).exists()):
+            reissue(ctx, letter, letter.html)
 
 
 def deem_approved_again(ctx: ActContext, application: Application) -> None:

@@ -6,6 +6,7 @@ from permits.applications.models import Application
 from permits.inspections.models import CorrectiveAction, open_actions
 from permits.maintenance.agreements import current_agreement
 from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
+from permits.maintenance.reminder_letters import REMINDER_KIND, write_reminders
 from permits.maintenance.responsibility import practices_by_buyer, site_addressee
 
 
@@ -42,7 +43,7 @@ def _upkeep(application: Application, name: str) -> object:
 
 AGREEMENT = Fact("agreement", _agreement)
 RESPONSIBLE = Fact("responsible", _maintains, about=_addressee).told_by("responsibility")
-UPKEEP = Fact("upkeep", _upkeep, about=_addressee).told_by("upkeep_reminder")
+UPKEEP = Fact("upkeep", _upkeep, about=_addressee, retell=write_reminders).told_by(REMINDER_KIND)
 INSPECTION = Fact[Application](
     "inspection",
     lambda application, pk: list(

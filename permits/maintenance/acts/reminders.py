@@ -13,23 +13,12 @@ from casework.cases.models import Audience
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.deadlines.sweep import catch_up
-from casework.letters.issuing import write_notice
 from casework.localtime import today
-from casework.words import day
 from permits.applications.models import Application
-from permits.inspections.models import open_actions
-from permits.maintenance.deadlines.upkeep import OWNERS_REPORT
 from permits.maintenance.models import Authority
-from permits.maintenance.reply_links import link_audience, report_link
-from permits.maintenance.responsibility import (
-    authority_over,
-    practices_by_buyer,
-    practices_not_taken_over,
-    schedules_of,
-    site_addressee,
-)
+from permits.maintenance.reminder_letters import REMINDER_KIND, write_reminders
+from permits.maintenance.responsibility import authority_over, site_addressee
 
-REMINDER_KIND = "upkeep_reminder"
 NOT_WRITTEN = "reminder_not_written"  # the name of an event
 SEND_REMINDER = duty(
     "send_reminder",
@@ -92,33 +81,5 @@ def duty_to_send_missed_reminder(application: Application) -> Iterator[Due]:
 )
 def remind_of_upkeep(ctx: ActContext, application: Application) -> None:
     """Whoever maintains the practices gets a letter with their schedule and anything that is still owed."""
-    authority, report = authority_over(application), OWNERS_REPORT.open_on(ctx.case)
     ctx.record(f"The reminder for {ctx.today.year} was written.")
-    lead = "Please look after the storm water practices below this year."
-    if authority.binds:
-        lead = f"This is your yearly reminder to maintain the storm water practices below, under {authority}."
-    responsible = site_addressee(application) or application.addressee
-    for to, practices in {
-        responsible: practices_not_taken_over(application),
-        **practices_by_buyer(application),
-    }.items():
-        sections: dict[str, str | list[str]] = {"Your practices": schedules_of(practices)}
-        if to == responsible:
-            sections["Still to be seen to"] = [
-                f"{action.text.rstrip('.')}. The Village asked for it by {day(action.due_on)}."
-                for action in open_actions(application)
-            ]
-            sections["Your next report"] = f"It is due by {day(report.due_on)}." if report else ""
-        sections["Why we are writing"] = "" if authority.binds else authority.if_not_corrected
-        write_notice(
-            ctx,
-            REMINDER_KIND,
-            f"Maintenance reminder for {ctx.today.year}",
-            lead,
-            sections=sections,
-            appealable=False,
-            link=report_link(application) if to == responsible else "",
-            to=to,
-            audience=link_audience(application) if to == responsible else Audience.OFFICE,
-            must_inform=not to.email,
-        )
+    write_reminders(ctx, application)

@@ -21,7 +21,6 @@ from permits.applications.models import Application
 from permits.inspections.checklists import POOR_FROM_FAULTS, checklist_of
 from permits.inspections.models import Checklist
 from permits.maintenance.acts.reminders import (
-    REMINDER_KIND,
     has_address,
     is_owed_reminder,
     record_not_written,
@@ -29,6 +28,7 @@ from permits.maintenance.acts.reminders import (
 )
 from permits.maintenance.forms.office import LISTS, ChecklistForm
 from permits.maintenance.models import InventoryLine, Practice
+from permits.maintenance.reminder_letters import REMINDER_KIND
 
 log = logging.getLogger(__name__)
 FEW = 25  # up to this many are done while a person waits, and more in the background
