@@ -41,10 +41,15 @@ def void_superseded_bills(ctx: ActContext, violation: Violation) -> None:
 def unbill_if_balance_changed(ctx: ActContext, violation: Violation) -> None:
     """Call for a new bill if the balance has risen above the last, or has changed before it went out. Nothing
     goes to the Board that has not been on a bill, and no bill goes out with the wrong balance."""
-    if not violation.billed_on or violation.owed in (0, violation.billed):
+    if not violation.billed_on or violation.owed == 0:
         return
-    unsent = ctx.case.letters.uninformed().filter(kind="bill")
-    if violation.owed > (violation.billed or 0) or unsent.exists():
+    bill = ctx.case.letters.filter(kind="bill", dated=violation.billed_on).defer("html")
+    standing_bill = bill.filter(voided_on=None).last()
+    if standing_bill is None:  # a payment, since undone, may have kept it from going out
+        is_stale = violation.owed > 0 and bill.exists()
+    else:
+        is_stale = violation.owed != violation.billed and not standing_bill.has_gone_out
+    if is_stale or violation.owed > (violation.billed or 0):
         violation.mark_unbilled()
 
 

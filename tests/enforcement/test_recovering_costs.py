@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from casework.cases.acts.office import record_delivery
 from casework.deadlines.sweep import sweep
 from casework.exceptions import Refused
 from casework.localtime import today
@@ -103,8 +104,21 @@ def test_more_than_was_billed_cannot_go_on_the_tax_roll(story, people, at):
         onto_the_roll(violation, people)
 
 
+def test_a_bill_that_a_payment_kept_from_going_is_called_for_again_if_that_is_reversed(permitted, people, at):
+    bill_costs(violation := worked_on(permitted), permitted.inspector)
+    record_cost_payment(violation, permitted.inspector, amount=Decimal(2400), on=today(), reference="Check 7")
+    at("2027-05-01")
+    reverse(violation, people, "payment")
+    assert not violation.case.letters.filter(kind="bill", voided_on=None).exists()
+    assert ("recover_costs" in owed(violation.case), "pay_costs" in owed(violation.case)) == (True, False)
+    with pytest.raises(Refused, match="no longer called for"):
+        onto_the_roll(violation, people)
+
+
 def test_a_returned_check_gives_no_more_time(permitted, people, at):
     bill_costs(violation := worked_on(permitted), permitted.inspector)
+    bill = violation.case.letters.get(kind="bill")
+    record_delivery(violation, people["clerk"], letters=[str(bill.pk)], how="mailed", on=today())
     due_on = owed(violation.case)["pay_costs"]
     record_cost_payment(violation, permitted.inspector, amount=Decimal(2400), on=today(), reference="Check 7")
     at("2027-04-15")
