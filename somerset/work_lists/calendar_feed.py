@@ -45,7 +45,7 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
             ("dtstamp", now()),
             ("dtstart", on),
             ("summary", f"{late}{item.text} {item.about}"),
-            ("description", link),
+            ("description", f"{item.consequence}\n{link}".strip()),
             ("transp", "TRANSPARENT"),
         ):
             event.add(name, value)
