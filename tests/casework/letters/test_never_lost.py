@@ -3,11 +3,13 @@
 from datetime import date
 
 import pytest
+from django.core import mail
 
 from casework.deadlines.sweep import sweep
 from casework.letters.models import OutboxMessage
 from casework.letters.outbox import FOLDER
 from casework.letters.waiting import no_longer_true
+from casework.mail.delivery import deliver
 from permits.applications.acts.corrections import correct_date
 from permits.applications.models import State
 from permits.maintenance.acts.reminders import remind_of_upkeep
@@ -93,3 +95,23 @@ def test_word_of_an_expiry_follows_its_corrected_day(story, no_server, at):
     redate(story, "plan", date(2027, 3, 8))
     titles = [piece.title for piece in waiting_pieces(story.clerk).values()]
     assert titles.count("Permit expired") == 1
+
+
+def test_all_that_is_needed_goes_once_a_mail_server_is_back(ready, at, monkeypatch):
+    def refuse(email):
+        raise ConnectionRefusedError
+
+    with monkeypatch.context() as outage:
+        outage.setattr(mail.EmailMessage, "send", refuse)
+        ready.file()
+        deliver()
+        ready.pay()
+        deliver()
+        request_information(ready.application, ready.inspector, version=1, text="Show the outlet.")
+        deliver()
+        assert len(waiting(ready, "information_request")) == 1
+    at("2027-03-02")
+    deliver()
+    subjects = [sent.subject for sent in mail.outbox if sent.to == [ready.applicant.email]]
+    assert [subject.split()[0] for subject in subjects] == ["Receipt", "Request"]
+    assert subjects[0].startswith("Receipt R")

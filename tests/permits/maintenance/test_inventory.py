@@ -35,6 +35,7 @@ from permits.inspections.acts.corrective_actions import close_correction
 from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.checklists import ChecklistAnswer, checklist_for
 from permits.inspections.rounds import make_round
+from permits.maintenance import reminder_letters
 from permits.maintenance.acts import reminders
 from permits.maintenance.acts.listing import correct_listing, open_listing, record_authority
 from permits.maintenance.acts.practices import save_practice
@@ -299,7 +300,7 @@ def test_one_action_sends_the_years_reminders_once(pond, people, as_):
 def test_a_pond_that_cannot_be_written_to_is_named_and_stops_none(pond, people, as_, monkeypatch, trouble):
     owner = {"owner": "Lee Owner", "owner_address": "2 Oak Street"}
     later = open_listing(people["clerk"], name="Oak pond", address="Oak Street", **owner)
-    write_notice = reminders.write_notice
+    write_notice = reminder_letters.write_notice
 
     def fail_for_one(ctx, *arguments, **options):
         if ctx.case == pond.case:
@@ -307,7 +308,7 @@ def test_a_pond_that_cannot_be_written_to_is_named_and_stops_none(pond, people, 
         return write_notice(ctx, *arguments, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(reminders, "write_notice", fail_for_one)
+        patch.setattr(reminder_letters, "write_notice", fail_for_one)
         submit(as_("clerk"), "/ponds/reminders/")
         page = text_of(submit(as_("clerk"), "/ponds/reminders/"))
     assert (pond.case.letters.count(), later.case.letters.count()) == (0, 1)
