@@ -9,6 +9,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.append_only import last_of
+from casework.cases.models import Event
 from casework.deadlines.calendar import DAY
 from casework.ledger.models import Group, Kind
 from casework.ledger.posting import enter, reverse
@@ -94,12 +95,19 @@ def withdraw_bill_of_lowered_costs(ctx: ActContext, violation: Violation) -> Non
         withdraw_bill(ctx, violation, "the costs were lowered", if_over=violation.owed)
 
 
+def _added_since(violation: Violation, billing: Event) -> Decimal:
+    """Return the costs that were added after this bill, and still stand."""
+    later = violation.case.events.of("add_cost").filter(sequence__gt=billing.sequence)
+    added = {entry for event in later if event.undo_record for entry in entries_of_record(event.undo_record)}
+    return total(added.intersection(standing(violation, COSTS, *SPENT)))
+
+
 def set_bill_aside(ctx: ActContext, violation: Violation, bill: Letter, decided_in: str) -> Decimal:
     """Take what a reversed bill asked for off the costs and off the tax roll, and return the amount. Whatever
     was paid on it is then owed back."""
     issued = ctx.case.events.filter(data__letter=bill.pk).earliest("sequence")
     billing = ctx.case.events.filter(name="bill_costs", sequence__lt=issued.sequence).latest("sequence")
-    charged = total(violation.costs, Group.CHARGES, Group.GUARANTEE)
+    charged = total(violation.costs, Group.CHARGES, Group.GUARANTEE) - _added_since(violation, billing)
     amount = max(min(Decimal(billing.data.get("billed") or violation.billed or 0), charged), Decimal(0))
     for placed in standing(violation, COSTS, Kind.TAX_ROLL):
         if placed.on >= bill.dated:

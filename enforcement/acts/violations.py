@@ -134,6 +134,8 @@ def open_violation(
     for field, value in (("location", location), ("name", violation.name), ("address", violation.address)):
         if not value and is_a_pond:
             raise Refused("The pond's file does not have this, so enter it here.", field)
+        if not value and application:
+            raise Refused("The application does not have this, so enter it here.", field)
         if not value:
             raise Refused("Enter this, or the number of the site's application.", field)
     site.address = location

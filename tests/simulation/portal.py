@@ -109,8 +109,11 @@ class Portal:
 
     def order(self, today, kind, warned):
         """Issue an order on a violation of its own, so that orders of one kind can overlap."""
+        missing = (
+            {"address": "1 Sample Road", "location": "1 Sample Road"} if self.application.imported else {}
+        )
         story = ViolationStory(
-            self.people, "No pond.", permit_number=self.application.case.number, confirmed=True
+            self.people, "No pond.", permit_number=self.application.case.number, confirmed=True, **missing
         )
         if warned:
             story.notice()

@@ -249,6 +249,19 @@ def test_a_bill_that_the_commission_reversed_cannot_go_on_the_tax_roll(
         reverse_cost(violation, people["clerk"], cost=violation.costs.first(), reason="As decided.")
 
 
+def test_a_cost_added_after_a_bill_is_still_owed_when_the_bill_is_reversed(violation, people, at):
+    cost = {"kind": "labor", "description": "Grading", "on": today(), "confirmed": True}
+    add_cost(violation, people["inspector"], amount=Decimal(100), **cost)
+    wrong = violation.costs.last()
+    send_bill(violation, people)
+    appeal = AppealStory(people, violation.case).set_hearing()
+    reverse_cost(violation, people["clerk"], cost=wrong, reason="Not this site's.")
+    add_cost(violation, people["inspector"], amount=Decimal(500), **cost)
+    at("2027-03-13 20:00")
+    appeal.hear().vote("reverse").decide(confirmed=True)
+    assert balance(violation.case, "costs") == 500
+
+
 @pytest.mark.parametrize("account", ACCOUNTS)
 def test_a_payment_needs_no_person_and_can_overpay_and_fail(debtor, account):
     was, ctx = balance(debtor.case, account), ActContext(lock_case(debtor.case_id), "pay_online")
