@@ -24,7 +24,7 @@ from casework.acts.striking import letters_of
 from casework.cases.hooks import EVERY_KIND, Hooks
 from casework.cases.kinds import (
     CaseKind,
-    Opening,
+    NewCaseLink,
     Panel,
     Tab,
     tab_of_panels,
@@ -67,16 +67,16 @@ def _pending_from(sources: list[int], roles: set[Role]) -> Iterable[tuple[int, i
     return Appeal.objects.filter(source__in=sources, state__in=PENDING).values_list("source_id", "case_id")
 
 
-def _openings(subject: Subject, roles: set[Role]) -> Iterator[Opening]:
+def _openings(subject: Subject, roles: set[Role]) -> Iterator[NewCaseLink]:
     """Yield the links by which to contest a case, or to ask for a variance on it."""
     case, is_party = subject.case, Role.APPLICANT in roles
     if not (case.number and roles & {Role.APPLICANT, *COUNTER}):
         return
     url = reverse("start_appeal", query={"case": case.number})
-    yield Opening("Appeal a decision" if is_party else "Enter a paper appeal", url)
+    yield NewCaseLink("Appeal a decision" if is_party else "Enter a paper appeal", url)
     if case.kind == APPLICATION_KIND.name and case.state != State.WITHDRAWN:
         title = "Ask for a variance" if is_party else "Enter a paper variance request"
-        yield Opening(title, f"{url}&variance=1")
+        yield NewCaseLink(title, f"{url}&variance=1")
 
 
 def refuse_if_contested(ctx: ActContext, subject: Subject) -> None:

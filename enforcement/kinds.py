@@ -9,10 +9,10 @@ from casework.accounts.models import OFFICE, Role
 from casework.cases.hooks import EVERY_KIND, Hooks
 from casework.cases.kinds import (
     CaseKind,
-    Opening,
+    NewCaseLink,
+    NextStepPage,
     Panel,
     Tab,
-    Way,
     tab_of_panels,
 )
 from casework.cases.page.view import case_page
@@ -44,14 +44,14 @@ from permits.inspections.queries import last_inspection
 from permits.maintenance.kind import LISTING_KIND
 
 
-def _openings(application: Application, roles: set[Role]) -> Iterator[Opening]:
+def _openings(application: Application, roles: set[Role]) -> Iterator[NewCaseLink]:
     """Yield the links by which an inspector opens a violation from a site's page."""
     if Role.INSPECTOR not in roles or not application.is_filed:
         return
-    yield Opening("Open a violation", reverse("open_violation", query={"application": application.pk}))
+    yield NewCaseLink("Open a violation", reverse("open_violation", query={"application": application.pk}))
     if failed := last_inspection(application, "fail", "refused"):
         url = reverse("open_violation", query={"inspection": failed.pk})
-        yield Opening("Open a violation from the last failed inspection", url)
+        yield NewCaseLink("Open a violation from the last failed inspection", url)
 
 
 def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
@@ -72,7 +72,7 @@ COMPLAINT_KIND = CaseKind[Complaint](
     search_terms=lambda complaint: [],
     page=lambda request, case: case_page(request, case, "enforcement/complaint_case.html"),
     label="Complaints",
-    ways={"look": Way("Look into it", (Role.INSPECTOR,))},
+    ways={"look": NextStepPage("Look into it", (Role.INSPECTOR,))},
     states=Complaint.State.choices,
     panels=[
         Panel(

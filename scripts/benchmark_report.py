@@ -60,7 +60,7 @@ def report() -> bytes:
 
 
 def measure(portal: Served) -> None:
-    from permits.plans.surveys import result_of, survey_job
+    from permits.plans.model_detection import result_of, survey_job
 
     content, case = report(), portal.story().application.case
     answers = {"received_on": str(case.application.form_received_on), "scan": ("Report.pdf", content)}

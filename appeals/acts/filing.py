@@ -151,7 +151,7 @@ def file_appeal(
     twins = appeal.source.appeals.filter(kind=kind, contests=appeal.contests, state__in=PENDING)
     for twin in twins.exclude(pk=appeal.pk):
         is_same_filer = is_same_person(twin.addressee, appeal.name, appeal.email)
-        ctx.question_twin(is_same_filer, f"The same {appeal.noun}, {twin.case.number},")
+        ctx.confirm_if_duplicate(is_same_filer, f"The same {appeal.noun}, {twin.case.number},")
     case.title = f"{label}: {appeal.source.title}"[:200]  # public, so it does not name who filed it
     case.save()
     for party in among_parties:  # who filed on paper

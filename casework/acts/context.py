@@ -51,7 +51,7 @@ class ActContext:
         """Put off writing until the case's clocks have caught up, for words that say where it stands."""
         self.later.append(write)
 
-    def question_twin(self, is_twin: object, what: str) -> None:
+    def confirm_if_duplicate(self, is_twin: object, what: str) -> None:
         """Have the actor confirm an entry that repeats one on the record."""
         if is_twin:
             self.effects.append(f"{what} is already on the record, so it will be there twice.")

@@ -97,7 +97,7 @@ class ActForm(forms.Form, Generic[S]):
         """Return the answers that a guarded form would overwrite."""
         return {box.name: shown_in(box) for box in self if box.name not in PAGE_ONLY and shown_in(box)}
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         """Return whether this sending only moves the form along, such as by adding a row."""
         return False
 

@@ -65,7 +65,7 @@ def act(request: SignedInRequest, pk: int, name: str, item: str = "") -> HttpRes
             request, form.template, _context(chosen, form, case) | {"form": form, "left_off": left_off}
         )
 
-    if form.guarded and form.is_bound and not form.paused():
+    if form.guarded and form.is_bound and not form.should_redisplay():
         form = form.merged()
 
     def do(**inputs: Any) -> None:
@@ -190,7 +190,7 @@ def act_page(
 
     if "confirmed" in request.POST:
         form.ask_to_confirm()
-    if form.is_bound and form.paused():
+    if form.is_bound and form.should_redisplay():
         return render(request, form.template, _context(act, form, case) | {"form": form})
     # The first sending may have changed what the form accepts, so a repeat is noticed before its errors are.
     response = (form.errors and repeated()) or form_page(

@@ -76,7 +76,7 @@ class Panel(NamedTuple, Generic[S]):
     tab: str = ""  # blank: the overview
 
 
-class Way(NamedTuple):
+class NextStepPage(NamedTuple):
     """A page on which a next step is taken, when that is not one act's form."""
 
     title: str
@@ -85,7 +85,7 @@ class Way(NamedTuple):
     route: str = ""  # blank: the tab itself
 
 
-class Opening(NamedTuple):
+class NewCaseLink(NamedTuple):
     """A link to the form that opens another case from this one."""
 
     title: str
@@ -132,8 +132,8 @@ class CaseKind(Generic[S]):
     tabs: list[Tab[S]] = field(default_factory=list)  # besides those that every case has
     panels: list[Panel[S]] = field(default_factory=list)
     act_order: Sequence[str] = ()  # of its buttons and menus. Acts that it leaves out follow, by name
-    ways: dict[str, Way] = field(default_factory=dict)  # by the name that a task gives as its act
-    openings: list[Callable[[S, set[Role]], Iterable[Opening]]] = field(default_factory=list)
+    ways: dict[str, NextStepPage] = field(default_factory=dict)  # by the name that a task gives as its act
+    openings: list[Callable[[S, set[Role]], Iterable[NewCaseLink]]] = field(default_factory=list)
 
 
 KINDS: dict[str, CaseKind[Any]] = {}

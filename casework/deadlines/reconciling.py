@@ -17,7 +17,7 @@ from casework.deadlines.models import Deadline, office_calendar, shown_deadlines
 from casework.query_cache import query_cache
 
 State = Deadline.State
-STOOD = (State.MET, State.UNSENT, State.LATE)  # it was ended by something done in time
+ENDED_IN_TIME = (State.MET, State.UNSENT, State.LATE)  # it was ended by something done in time
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def reconcile(ctx: ActContext) -> None:
     kept = set()
     for row in sorted(shown_deadlines(case), key=lambda deadline: deadline.pk, reverse=True):
         due = None if (row.clock, row.key) in kept else wanted.get((row.clock, row.key))
-        if due and not due.ended and row.state not in STOOD and due.is_kept_by(row):
+        if due and not due.ended and row.state not in ENDED_IN_TIME and due.is_kept_by(row):
             kept.add((row.clock, row.key))
             _restate(row, due)
         else:
@@ -93,7 +93,7 @@ def _ending(ctx: ActContext, row: Deadline, due: Due | None) -> str:
         return row.state if row.state in (State.MET, State.LATE) else State.STOPPED
     if due.ended and row.state == State.RAN_OUT and row.due_on == due.due_on:
         return row.state
-    return due.ended if due.ended and row.state in (State.RUNNING, *STOOD) else State.STOPPED
+    return due.ended if due.ended and row.state in (State.RUNNING, *ENDED_IN_TIME) else State.STOPPED
 
 
 def _end(ctx: ActContext, row: Deadline, state: str) -> None:
@@ -106,7 +106,7 @@ def _end(ctx: ActContext, row: Deadline, state: str) -> None:
 
 
 def _restate(row: Deadline, due: Due) -> None:
-    """Give a deadline that goes on the title, owner and reason that the facts now give it."""
+    """Update the title, owner and reason of a deadline that keeps running, to what the facts now say."""
     title, owed_by = Truncator(due.title or due.clock.title).chars(300), due.owed_by or due.clock.owed_by
     # The same last day may have come to count from something else.
     why = due.why if due.since == row.started_on else row.started_by
@@ -120,7 +120,11 @@ def _revived(ctx: ActContext, due: Due) -> bool:
     closed = ctx.struck.closed if ctx.struck else {}
     rows = ctx.case.deadlines.filter(pk__in=closed, clock=due.clock.name, key=str(due.key)) if closed else []
     row = next(
-        (deadline for deadline in rows if due.is_kept_by(deadline) and closed[str(deadline.pk)] not in STOOD),
+        (
+            deadline
+            for deadline in rows
+            if due.is_kept_by(deadline) and closed[str(deadline.pk)] not in ENDED_IN_TIME
+        ),
         None,
     )
     if row:

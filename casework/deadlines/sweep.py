@@ -12,11 +12,11 @@ from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
 from casework.cases.models import Case
 from casework.cases.status import refresh_status
+from casework.cases.upgrading import upgrade
 from casework.deadlines.clocks import CLOCKS, days_left
 from casework.deadlines.models import Deadline, office_calendar, open_deadlines
 from casework.deadlines.reconciling import reconcile
 from casework.deadlines.reminders import keep_word_of_a_miss, reminding_of
-from casework.deadlines.upgrading import upgrade
 from casework.letters.waiting import keep_true, mail_context
 from casework.localtime import as_of, now, today
 from casework.query_cache import query_cache

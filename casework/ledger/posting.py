@@ -68,7 +68,7 @@ def enter_payment(
         and (other.on == on or any(map(str.isdigit, reference)))  # a number is not used twice
         for other in standing(subject, account, Kind.PAYMENT)
     )
-    ctx.question_twin(is_twin, f"That payment of {money(amount)}")
+    ctx.confirm_if_duplicate(is_twin, f"That payment of {money(amount)}")
     payment = enter(
         subject,
         account,

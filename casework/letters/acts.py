@@ -74,7 +74,7 @@ def record_return(
     again. That does not change the address on the case."""
     refuse_if_before(on, letter.dated, "The letter was written", "on")
     letter = ctx.case.letters.defer("html").get(pk=letter.pk)
-    ctx.question_twin(letter.returned_on == on, "Its return on that day")
+    ctx.confirm_if_duplicate(letter.returned_on == on, "Its return on that day")
     letter.returned_on = on
     letter.save(update_fields=["returned_on"])
     lines = [f'"{letter}" of {day(letter.dated)} came back in the mail.', why]

@@ -42,7 +42,7 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
             f"The Village did the work although the responsible party had until {day(allowed_until)} to "
             "comply, so they may dispute its cost."
         )
-    ctx.question_twin(violation.works.filter(on=on, description=description).exists(), "That work")
+    ctx.confirm_if_duplicate(violation.works.filter(on=on, description=description).exists(), "That work")
     let_party_in(violation)
     violation.works.create(emergency=emergency, on=on, description=description)
     notice = letters.notice_of_work(violation, emergency, on, description)
@@ -79,7 +79,7 @@ def add_cost(
     twins = violation.costs.filter(
         kind=kind, description__iexact=description, amount=amount, on=on, reversal=None
     )
-    ctx.question_twin(twins.exists(), f"That cost of {money(amount)}")
+    ctx.confirm_if_duplicate(twins.exists(), f"That cost of {money(amount)}")
     cost = enter(violation, COSTS, kind, amount, on, description=description)
     violation.mark_unbilled()
     ctx.attach(invoice, f"Invoice: {description}")

@@ -79,7 +79,7 @@ def record_judgment(
         raise Refused("Enter both the amount for each day and the number of days.", "days")
     if days and days > (most := min(violation.days, (on - violation.began_on).days + 1)):
         raise Refused(f"The violation had lasted only {counted(most, 'day')}.", "days")
-    ctx.question_twin(
+    ctx.confirm_if_duplicate(
         violation.judgments.filter(on=on, court__iexact=court).exists(), f"That court's order of {day(on)}"
     )
     judgment = violation.judgments.create(

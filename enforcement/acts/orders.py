@@ -73,7 +73,7 @@ def _issue(
     if kind in Order.RESTRAINING and (earlier := violation.in_force.filter(kind=kind).first()):
         raise Refused(f"One is already in force: {earlier}.")
     twins = violation.in_force.filter(kind=kind, text=text, issued_on=on, addressed_to="")
-    ctx.question_twin(twins.exists(), f"That {kind.label.lower()}")
+    ctx.confirm_if_duplicate(twins.exists(), f"That {kind.label.lower()}")
     ctx.record(f"{kind.label} issued.\n{text}", on=on)
     letter_text = letters.with_particulars(letter_text, violation, on, ctx.today)
     letter = letter_text.issue(ctx, kind.value, must_inform=False, dated=on, served=True)

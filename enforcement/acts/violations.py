@@ -149,7 +149,7 @@ def open_violation(
     alike = Violation.objects.filter(state=Violation.State.OPEN, nature=nature, began_on=began_on)
     twins = at_address(alike, "case__site__address", location)
     for twin in twins.exclude(pk=violation.pk):
-        ctx.question_twin(twin.is_against(violation.name), f"That violation, {twin.case.number},")
+        ctx.confirm_if_duplicate(twin.is_against(violation.name), f"That violation, {twin.case.number},")
     note_conflict(case, violation.email, "the responsible party")
     originals = [
         photograph for source in (complaint, inspection) if source for photograph in source.photographs.all()

@@ -13,7 +13,7 @@ from permits.construction.deadlines.rulings import (
 from permits.decisions.deadlines.expiry import permit_clock
 from permits.decisions.deadlines.review import review_clocks
 from permits.decisions.deemed import deem_approved_again
-from permits.decisions.periods import submittals_of
+from permits.decisions.periods import additional_information_of
 from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
@@ -43,7 +43,9 @@ from permits.review.rechecking import check_with_the_current_engine
 
 def redate_versions(ctx: ActContext, application: Application) -> None:
     """Date each plan version by the day on which its papers arrived, whenever that is learned."""
-    answered_on = {submittal.version_id: submittal.received_on for submittal in submittals_of(application)}
+    answered_on = {
+        submittal.version_id: submittal.received_on for submittal in additional_information_of(application)
+    }
     first_on = application.plan_received_on or application.form_received_on
     for pk, number, was in application.versions.values_list("pk", "number", "received_on"):
         on = first_on if number == 1 else answered_on.get(pk)

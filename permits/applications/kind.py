@@ -5,7 +5,7 @@ from django.utils.text import Truncator
 
 from casework.accounts.access import SignedInRequest
 from casework.accounts.models import COUNTER, Role
-from casework.cases.kinds import CaseKind, Panel, Tab, Way, subject_of
+from casework.cases.kinds import CaseKind, NextStepPage, Panel, Tab, subject_of
 from casework.cases.models import Case
 from casework.cases.page.view import case_page
 from permits.applications.hooks import APPLICATION_HOOKS
@@ -118,15 +118,15 @@ APPLICATION_KIND = CaseKind[Application](
     tabs=TABS,
     facts=_facts,
     ways={
-        "review": Way("Review the plan", (Role.ENGINEER,), "plan", route="review"),
-        "guarantee": Way("See what must be posted", (Role.APPLICANT,), "money"),
-        "fee": Way("See the fee, and how to pay", (Role.APPLICANT,), "money"),
-        "answer": Way("Prepare your answer", (Role.APPLICANT,), "plan", route="revise"),
-        "add_agreement": Way("Add the agreement", (Role.APPLICANT,), "plan", route="revise"),
-        "agreement": Way(
+        "review": NextStepPage("Review the plan", (Role.ENGINEER,), "plan", route="review"),
+        "guarantee": NextStepPage("See what must be posted", (Role.APPLICANT,), "money"),
+        "fee": NextStepPage("See the fee, and how to pay", (Role.APPLICANT,), "money"),
+        "answer": NextStepPage("Prepare your answer", (Role.APPLICANT,), "plan", route="revise"),
+        "add_agreement": NextStepPage("Add the agreement", (Role.APPLICANT,), "plan", route="revise"),
+        "agreement": NextStepPage(
             "Open the maintenance agreement", (Role.APPLICANT, *COUNTER), "upkeep", route="agreement"
         ),
-        "case": Way("Decide", (Role.INSPECTOR,)),
+        "case": NextStepPage("Decide", (Role.INSPECTOR,)),
     },
     states=[(State.DRAFT, "Meeting stage"), *((state, state.label) for state in (*FILED, State.STRUCK))],
     panels=[

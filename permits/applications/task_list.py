@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from permits.applications.models import Application, contacts_in_order
-from permits.plans.items import ITEMS, ON_PAPER_ONLY, Item
 from permits.plans.models import PlanDocument
+from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, Item
 from permits.plans.versions import working_documents
 
 

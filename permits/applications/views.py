@@ -18,7 +18,7 @@ from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
 from permits.applications.task_list import contact_tasks, document_tasks, form_tasks, unfinished_tasks
-from permits.plans.offers import offers_for
+from permits.plans.import_suggestions import offers_for
 
 
 def _opening_page(request: SignedInRequest, first: Act[Application]) -> HttpResponse:

@@ -24,7 +24,7 @@ class PeriodStart(NamedTuple):
 
 
 @cached
-def submittals_of(application: Application) -> list[AdditionalInformation]:
+def additional_information_of(application: Application) -> list[AdditionalInformation]:
     return list(application.submittals.all())
 
 
@@ -33,7 +33,7 @@ def period_starts(application: Application) -> list[PeriodStart]:
     if (complete_on := application.complete_on) is None:
         return []
     first = PeriodStart(complete_on, "the application was complete")
-    submittals = submittals_of(application)
+    submittals = additional_information_of(application)
     if remanded_on := application.remanded_on:
         first = PeriodStart(max(remanded_on, complete_on), "it was sent back for review")
         submittals = [submittal for submittal in submittals if submittal.received_on >= remanded_on]
@@ -77,7 +77,7 @@ def match_answers(application: Application) -> None:
         if request.answer is None or request.answer.received_on < request.sent_on:
             later = (
                 submittal
-                for submittal in submittals_of(application)
+                for submittal in additional_information_of(application)
                 if submittal.received_on > request.sent_on
             )
             if (answer := next(later, None)) != request.answer:

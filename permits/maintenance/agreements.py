@@ -11,7 +11,7 @@ from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
 from permits.maintenance.models import Agreement, Practice, Recording
-from permits.plans.items import AGREEMENT
+from permits.plans.required_documents import AGREEMENT
 
 PROVISIONS = {
     "1": "It identifies each facility and the area that drains to it",

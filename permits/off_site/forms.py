@@ -8,7 +8,7 @@ from casework.ledger.forms import PaymentTowardForm, reversible
 from casework.ledger.models import Kind
 from permits.applications.models import OFF_SITE, Application
 from permits.off_site.models import Facility
-from permits.plans.items import ITEMS
+from permits.plans.required_documents import ITEMS
 from standards.rules import RULES
 
 SHARE_CITATIONS = {Kind.OVERSIZING: "15-8-7(c)(1)i", Kind.OFF_SITE: "15-8-8(d)(12)"}

@@ -18,7 +18,7 @@ from casework.cases.models import Document
 from casework.jobs.models import Job
 from casework.localtime import now
 from permits.applications.models import Application
-from permits.plans.items import ITEMS, FileRole
+from permits.plans.required_documents import ITEMS, FileRole
 from standards.average_year.settings import Settings
 from standards.check import stored_findings
 from standards.choices import SoilGroup

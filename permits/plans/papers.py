@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from casework.acts.context import ActContext
 from casework.cases.models import Document
 from permits.applications.models import ADOPTED, Application
-from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.models import PlanVersion
+from permits.plans.required_documents import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.versions import read_files_ahead
 
 ROLES_IN_WORDS = {

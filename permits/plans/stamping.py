@@ -29,8 +29,8 @@ from drawings.sandbox import run_in_sandbox
 from drawings.stamping import StampPlacement, box_at, clearest_place, write_stamped
 from permits.applications.models import Application
 from permits.plans.approved_set import Approval, approval_of, current_set, is_still_good, sets_of
-from permits.plans.doubts import doubts_about
 from permits.plans.models import ApprovedSet
+from permits.plans.stale_sheets import doubts_about
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 
 EVERY_SHEET = "every"

@@ -16,8 +16,8 @@ from casework.letters.models import Seal
 from drawings.names import key_of
 from drawings.sheets import Sheet
 from permits.applications.models import ADOPTED, Application
-from permits.plans.items import ITEMS, FileRole
 from permits.plans.models import PlanDocument, PlanVersion
+from permits.plans.required_documents import ITEMS, FileRole
 
 MOST_OF_ONE_NAME = 2  # among sheets that came together. More is a job number that was taken for a name
 SEALED = "It is sealed."

@@ -18,10 +18,10 @@ from casework.cases.models import UndoRecord
 from casework.documents.sheets import read_ahead
 from permits.applications.models import Application
 from permits.plans.hydrology.runs import recomputation_of, recompute_plan
-from permits.plans.items import ITEMS
+from permits.plans.model_detection import MAY_HOLD_FIGURES, survey_ahead
 from permits.plans.models import PlanCheck, PlanDocument, PlanVersion, Recomputation, village_settings
+from permits.plans.required_documents import ITEMS
 from permits.plans.submittal import PlanFile, Submittal, submittal_of
-from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
 from standards.check import check_against, result_in_words
 from standards.comparison import Change, changes
 from standards.findings import Finding

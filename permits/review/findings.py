@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.maintenance.agreements import PROVISIONS, current_agreement
-from permits.plans.items import ITEMS
+from permits.plans.required_documents import ITEMS
 from permits.review import checklist
 from permits.review.models import ChecklistAnswer, Disposition
 from standards.basis import Evidence, claim_key

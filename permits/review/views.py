@@ -13,7 +13,7 @@ from permits.applications.shortcuts import find_application
 from permits.construction.deadlines.rulings import RULE_ON_MODIFICATION
 from permits.decisions.deadlines.review import decide_by
 from permits.plans.advice import advice
-from permits.plans.offers import offers_for
+from permits.plans.import_suggestions import offers_for
 from permits.plans.panels import files_panel
 from permits.plans.papers import unchecked_reports
 from permits.plans.versions import determinations_in_force

@@ -9,8 +9,8 @@ from django.utils.html import format_html
 
 from casework.cases.models import Document
 from drawings.sheets import MOST_SHEETS
+from permits.plans.import_suggestions import files_in_view
 from permits.plans.models import FigureSource
-from permits.plans.offers import files_in_view
 from standards.findings import Finding
 
 register = template.Library()

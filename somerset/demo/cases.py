@@ -29,8 +29,8 @@ from permits.inspections.rounds import make_round, visits_due
 from permits.land.acts.locations import place_on_map
 from permits.land.queries import site_and_practice_locations
 from permits.plans.acts.sheets import say_which_sheets
-from permits.plans.items import FileRole
 from permits.plans.papers import Paper
+from permits.plans.required_documents import FileRole
 from permits.review.acts import comments
 from permits.review.acts import requests as information
 from permits.review.acts.memorandum import write_memorandum

@@ -22,7 +22,7 @@ from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
 from permits.plans.acts.documents import add_document
 from permits.plans.acts.imports import upload_plan_data
-from permits.plans.items import AGREEMENT, ITEMS
+from permits.plans.required_documents import AGREEMENT, ITEMS
 from permits.plans.submittal import submittal_of
 from permits.review.acts import findings as review
 from permits.review.acts.comments import add_comment

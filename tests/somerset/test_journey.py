@@ -1,6 +1,6 @@
 """From sign-up to a downloaded permit, in a real browser against `serve --demo`."""
 
-from permits.plans.items import ITEMS, ON_PAPER_ONLY
+from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY
 from somerset.demo.people import PASSWORD
 from somerset.demo.story import SAMPLE_PLAN
 from tests.people import Person

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from casework.accounts.models import OFFICE, Role
 from casework.acts.wrapper import ACTS, Act
-from casework.cases.kinds import KINDS, Tab, Way
+from casework.cases.kinds import KINDS, NextStepPage, Tab
 from casework.cases.models import Case
 from casework.cases.subjects import Subject
 
@@ -27,7 +27,7 @@ EVERY_CASES = (
     Tab("letters", "Letters"),
     Tab("history", "History"),
 )
-EVERY_CASES_WAYS = {"messages": Way("Read the message", OFFICE, "messages")}
+EVERY_CASES_WAYS = {"messages": NextStepPage("Read the message", OFFICE, "messages")}
 OPENING = ("file_application", "receive_on_paper", "open_violation", "file_appeal", "list_site")
 
 

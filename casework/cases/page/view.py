@@ -20,8 +20,8 @@ from casework.cases.page.context import CasePageContext, Duty, OpenActs, left_of
 from casework.cases.page.overview import overview
 from casework.cases.page.tabs import action_for, tab_url, tabs_of
 from casework.cases.tasks import seen_by, tasks_on
+from casework.cases.upgrading import upgrade
 from casework.deadlines.models import Deadline, office_calendar
-from casework.deadlines.upgrading import upgrade
 from casework.pages import page_of
 
 MOST_DUTY_BUTTONS, EVENTS_A_PAGE = 2, 40

@@ -21,8 +21,8 @@ from casework.documents.seals import carry_seal
 from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm
 from permits.applications.models import KIND, Application, Contact
 from permits.applications.queries import site_answers
-from permits.plans.items import FileRole
 from permits.plans.models import PlanDocument
+from permits.plans.required_documents import FileRole
 from permits.plans.submittal import Submittal
 from permits.plans.versions import working_documents
 from permits.screening.answers import as_text, read_answers

@@ -18,8 +18,8 @@ from permits.applications.forms.filing import FilingForm, WithdrawForm
 from permits.applications.models import Application
 from permits.applications.task_list import unfinished_tasks
 from permits.fees.calculation import invoice_fee
-from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
+from permits.plans.required_documents import AGREEMENT
 from permits.plans.versions import freeze_working_copy
 
 FILING_CITATION = "15-8-8(b)"

@@ -52,7 +52,7 @@ def question_twin_filing(ctx: ActContext, application: Application) -> None:
     for twin in Application.objects.filter(same_land, live).exclude(pk=application.pk).distinct():
         same_applicant = same_name(twin.applicant_name, application.applicant_name)
         if same_applicant or same_name(twin.case.title, ctx.case.title):
-            ctx.question_twin(twin, f"An application for this site, {twin.case.number},")
+            ctx.confirm_if_duplicate(twin, f"An application for this site, {twin.case.number},")
 
 
 def _strike_filing(ctx: ActContext, application: Application) -> None:

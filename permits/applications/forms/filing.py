@@ -19,8 +19,8 @@ from permits.fees.calculation import fee_for_site, rate_on
 from permits.plans.advice import advice
 from permits.plans.forms.documents import LicenseField
 from permits.plans.forms.paper import PapersForm
-from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
+from permits.plans.required_documents import AGREEMENT
 from permits.plans.versions import preview, working_copy_in_brief, working_documents
 from permits.review.findings import findings_without_notes, needing_a_person
 

@@ -89,7 +89,7 @@ def add_log_entry(
         raise Refused("That entry has already been corrected.")
     moment = past_moment(on, at)
     twins = application.log_entries.filter(inspected_at=moment, correction=None, findings=findings)
-    ctx.question_twin(twins.exists() and not corrects, "That entry")
+    ctx.confirm_if_duplicate(twins.exists() and not corrects, "That entry")
     entry = application.log_entries.create(
         inspected_at=moment,
         inspector=inspector,

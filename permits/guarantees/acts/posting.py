@@ -128,7 +128,7 @@ def post_guarantee(
     )
     if not number:
         twins = twins.filter(entries__on=on, entries__amount=construction or maintenance)
-    ctx.question_twin(twins.exists(), "That guarantee")
+    ctx.confirm_if_duplicate(twins.exists(), "That guarantee")
     instrument = application.instruments.create(
         kind=kind, issuer=issuer, number=number, expires_on=expires_on, poster=application.addressee
     )

@@ -80,7 +80,9 @@ def release_guarantee(
     that_day = application.guarantee_entries.filter(
         kind=GuaranteeEntry.Kind.RELEASE, reversal=None, on=on, portion=portion
     )
-    ctx.question_twin(amount and that_day.filter(amount=-amount).exists(), f"That release on {day(on)}")
+    ctx.confirm_if_duplicate(
+        amount and that_day.filter(amount=-amount).exists(), f"That release on {day(on)}"
+    )
     entries = take_out(application, GuaranteeEntry.Kind.RELEASE, portion, amount, on, reason, instrument)
     _check_release_allowed(application, portion)
     if (unpaid := sum((debt.owed for debt in unpaid_debts(application)), Decimal(0))) > held(application):
@@ -185,7 +187,9 @@ def draw_on_guarantee(
     that_day = application.guarantee_entries.filter(
         kind=GuaranteeEntry.Kind.DRAW, reversal=None, on=on, portion=portion
     )
-    ctx.question_twin(that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}")
+    ctx.confirm_if_duplicate(
+        that_day.filter(amount=-amount).exists(), f"A draw of {money(amount)} on {day(on)}"
+    )
     left, parts = amount, 0
     for debt in unpaid_debts(application):
         if part := min(left, debt.owed):

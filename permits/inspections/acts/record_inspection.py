@@ -94,7 +94,7 @@ def record_inspection(
         twins = application.inspections.filter(
             kind=kind, done_on=done_on, result=result, notes=notes, correction=None
         )
-        ctx.question_twin(
+        ctx.confirm_if_duplicate(
             any(twin.checklist == answers for twin in twins), f"That inspection of {day(done_on)}"
         )
         visit = awaited_or_new(application, inspection, kind)

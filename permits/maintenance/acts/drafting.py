@@ -17,7 +17,7 @@ from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.agreements import check_may_change_agreement, practices_to_cover
 from permits.maintenance.forms.agreement import DraftAgreementForm
 from permits.plans.acts.documents import add_document
-from permits.plans.items import AGREEMENT
+from permits.plans.required_documents import AGREEMENT
 
 CITES = "15-8-10(c)"
 TITLE = "Storm Water Maintenance and Monitoring Agreement"

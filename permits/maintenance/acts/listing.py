@@ -83,7 +83,7 @@ def list_site(
     case.site.set_parcels(parcels)
     namesakes, place = InventoryLine.objects.filter(name__iexact=name), case.site.place
     twins = at_address(namesakes, "place", place) if place else namesakes.filter(place="")
-    ctx.question_twin(twins.exists(), "A practice with that name and place")
+    ctx.confirm_if_duplicate(twins.exists(), "A practice with that name and place")
     usual_schedule = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
     practice = listing.practices.create(
         name=name, **details | {"schedule": details.get("schedule") or usual_schedule}

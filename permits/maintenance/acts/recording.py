@@ -75,7 +75,7 @@ def check_agreement(
     lacking = [number for number in PROVISIONS if number not in has]
     is_news = not (agreement.checked_on and agreement.lacks == lacking)
     is_same = (agreement.report_months, agreement.inspection_months) == (report_months, inspection_months)
-    ctx.question_twin(is_same and not is_news, "The same check of this text")
+    ctx.confirm_if_duplicate(is_same and not is_news, "The same check of this text")
     agreement.checked_on, agreement.lacks = ctx.today, lacking
     agreement.report_months, agreement.inspection_months = report_months, inspection_months
     agreement.save()

@@ -49,7 +49,7 @@ def submit_maintenance_report(
     if permit := application.permit:
         refuse_if_before(received_on, permit.ended_on, "The permit ended", "received_on")
     twins = application.maintenance_reports.filter(received_on=received_on, maintenance=maintenance)
-    ctx.question_twin(not ctx.by_party and twins.exists(), "That report")
+    ctx.confirm_if_duplicate(not ctx.by_party and twins.exists(), "That report")
     report = application.maintenance_reports.create(
         received_on=received_on,
         reporter=reporter,

@@ -148,7 +148,9 @@ def change_owner(
     if phone or email:
         ctx.record(f"To reach {name}: {phone} {email}".strip(), audience=Audience.OFFICE)
     note_conflict(ctx.case, email, "an owner", ctx.undo_record)
-    ctx.question_twin(application.sales.filter(lot=sale.lot, name__iexact=name, on=on).exists(), "That sale")
+    ctx.confirm_if_duplicate(
+        application.sales.filter(lot=sale.lot, name__iexact=name, on=on).exists(), "That sale"
+    )
     sale.save()
     if takes_over:
         settle_sale(ctx, application, sale, takes_over, practices)

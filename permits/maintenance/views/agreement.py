@@ -10,7 +10,7 @@ from casework.cases.page.context import OpenActs
 from permits.applications.shortcuts import find_application
 from permits.maintenance.agreements import PROVISIONS, current_agreement, filed_text
 from permits.maintenance.responsibility import terms_of
-from permits.plans.items import AGREEMENT
+from permits.plans.required_documents import AGREEMENT
 from permits.plans.versions import working_documents
 
 

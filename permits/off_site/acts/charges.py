@@ -35,7 +35,7 @@ def add_charge(
 ) -> LedgerEntry:
     """Add a charge to the site's off-site account. The user must confirm one that looks like a duplicate."""
     twins = application.charges.filter(kind=kind, amount=amount, reversal=None)
-    ctx.question_twin(twins.exists(), f"That charge of {money(amount)}")
+    ctx.confirm_if_duplicate(twins.exists(), f"That charge of {money(amount)}")
     return enter(application, OFF_SITE, kind, amount, ctx.today, description=basis)
 
 

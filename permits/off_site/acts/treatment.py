@@ -20,7 +20,7 @@ from permits.decisions.models import Prerequisite
 from permits.off_site.acts.charges import add_charge, check_acres, payment_sections
 from permits.off_site.forms import SubmittalsForm, TreatmentForm
 from permits.off_site.models import Facility, any_facility
-from permits.plans.items import ITEMS
+from permits.plans.required_documents import ITEMS
 from permits.plans.versions import check_latest_version
 from standards.findings import figure
 from standards.rules import RULES

@@ -15,9 +15,9 @@ from casework.documents.uploads import UploadBatch
 from casework.exceptions import Refused
 from permits.applications.models import Application
 from permits.plans.forms.documents import DocumentForm, FilesForm, RemoveDocumentForm
-from permits.plans.items import ITEMS, OTHER
+from permits.plans.model_detection import MAY_HOLD_FIGURES, survey_ahead
 from permits.plans.models import PlanDocument, PlanVersion
-from permits.plans.surveys import MAY_HOLD_FIGURES, survey_ahead
+from permits.plans.required_documents import ITEMS, OTHER
 from permits.plans.versions import copy_documents, working_copy_page, working_documents
 
 

@@ -12,10 +12,10 @@ from permits.applications.models import Application
 from permits.plans.approved_set import approval_of, current_set, plan_in_force
 from permits.plans.forms.file_corrections import OUT, ChooseSheetsForm, CorrectFilesForm
 from permits.plans.forms.sheet_choices import save_sheet_choices
-from permits.plans.items import ROLES_OF
 from permits.plans.models import PlanVersion
 from permits.plans.papers import ROLES_IN_WORDS, Paper, add_papers, holders_from, listed_papers
 from permits.plans.queries import files_up_to
+from permits.plans.required_documents import ROLES_OF
 from permits.plans.submittal import PlanFile, submittal_of
 
 

@@ -9,8 +9,8 @@ from casework.documents.sheets import why_unreadable
 from casework.documents.uploads import UploadField, UploadsField
 from casework.forms import checkboxes, set_choices
 from permits.applications.models import Application
-from permits.plans.items import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
-from permits.plans.proposals import role_seen_in
+from permits.plans.file_role_guesses import role_seen_in
+from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
 from permits.plans.versions import working_copy_page, working_documents
 
 

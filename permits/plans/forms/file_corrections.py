@@ -9,10 +9,10 @@ from casework.words import day
 from permits.plans.approved_set import current_set, plan_in_force
 from permits.plans.forms.paper import PapersForm
 from permits.plans.forms.sheet_choices import SheetsForm
-from permits.plans.items import ROLES_OF, FileRole
 from permits.plans.models import ApprovedSet, PlanVersion
 from permits.plans.papers import ROLES_IN_WORDS
 from permits.plans.queries import files_up_to
+from permits.plans.required_documents import ROLES_OF, FileRole
 from permits.plans.submittal import PlanFile, submittal_of
 
 OUT = "out"

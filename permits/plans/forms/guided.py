@@ -149,7 +149,7 @@ class PageForm(SubjectForm):
             )
         return super().conflict_with(theirs)
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         if changing_rows := "add" in self.data or "remove" in self.data:
             self.errors.clear()
         return changing_rows

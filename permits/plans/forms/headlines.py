@@ -13,8 +13,8 @@ from django.utils.html import format_html
 from casework.documents.sheets import SheetSet
 from casework.forms import AmountField
 from permits.plans.forms.imports import PartialImportForm
+from permits.plans.model_detection import can_be_surveyed, result_of, survey_job
 from permits.plans.papers import unchecked_reports
-from permits.plans.surveys import can_be_surveyed, result_of, survey_job
 from standards.choices import Choice, Development, LandUse, QualityModel, Stage
 from standards.comparison import entries, place_in_words
 from standards.importers.headlines import ProposedFigure, peak_named

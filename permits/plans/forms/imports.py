@@ -13,7 +13,7 @@ from casework.documents.uploads import UploadField
 from casework.exceptions import Refused
 from drawings.sheets import MOST_SHEETS
 from permits.applications.models import Application
-from permits.plans.offers import files_in_view
+from permits.plans.import_suggestions import files_in_view
 from permits.plans.papers import unchecked_reports
 from permits.plans.queries import latest_version
 from permits.plans.working_data import working_data
@@ -121,7 +121,7 @@ class ImportForm(ActForm[Application]):
             for heading, rows in groups
         ]
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         if not self.is_valid():
             return False
         before, after = self.before(), self.cleaned_data["plan"].as_data()
@@ -168,7 +168,7 @@ class RecordDataForm(ImportForm):
         self.unchecked = unchecked_reports(version)
         self.initial["reviewed"] = digest_of(data)
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         return False
 
     def clean(self) -> dict[str, Any]:

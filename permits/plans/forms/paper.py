@@ -14,10 +14,7 @@ from casework.cases.models import Document
 from casework.documents.sheets import SheetSet, why_unreadable
 from casework.documents.uploads import UploadBatch, UploadsField
 from permits.applications.models import Application
-from permits.plans.items import ROLES_OF, FileRole
-from permits.plans.models import PlanDocument, PlanVersion
-from permits.plans.papers import ROLES_IN_WORDS, Paper
-from permits.plans.proposals import (
+from permits.plans.file_role_guesses import (
     Proposal,
     names_in_both,
     names_matched,
@@ -25,6 +22,9 @@ from permits.plans.proposals import (
     propose_roles,
     sheets_to_match,
 )
+from permits.plans.models import PlanDocument, PlanVersion
+from permits.plans.papers import ROLES_IN_WORDS, Paper
+from permits.plans.required_documents import ROLES_OF, FileRole
 from permits.plans.submittal import PlanSheet, Submittal
 
 MOST_FILES = 20
@@ -206,7 +206,7 @@ class PapersForm(ActForm[Application]):
                 others = ", and maybe of others" if is_being_read else ""
                 yield f"It has a new issue of {', '.join(names)}{others}."
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         """Show each question that has not been shown yet, with the portal's proposal where it is sure."""
         new = {name: proposal for name, proposal in self.proposals.items() if name not in self.data}
         if new:

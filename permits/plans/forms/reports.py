@@ -9,7 +9,7 @@ from casework.cases.models import Document
 from casework.documents.uploads import UploadField
 from casework.jobs.models import Job
 from permits.plans.forms.imports import PartialImportForm
-from permits.plans.surveys import result_of, survey_job
+from permits.plans.model_detection import result_of, survey_job
 from standards.choices import Stage
 from standards.importers.hydrocad.nodes import Node
 from standards.importers.hydrocad.placing import ReportImport
@@ -164,11 +164,11 @@ class ReportForm(PartialImportForm):
         to = node.routes.get("primary") or (node.key[0], answers.get(f"to-{number}", "").strip())
         return f"drains to {self.read.nodes[to]}" if to in self.read.nodes else ""
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         if self.just_read or self.job:
             self.errors.clear()
             return True
-        return super().paused()
+        return super().should_redisplay()
 
     def clean(self) -> dict[str, Any]:
         if self.job or self.problem:

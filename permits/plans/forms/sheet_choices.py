@@ -11,11 +11,11 @@ from casework.documents.sheets import SheetSet, why_unreadable
 from casework.exceptions import Refused
 from casework.forms import checkboxes, set_choices
 from permits.applications.models import Application
-from permits.plans.doubts import doubts_about
-from permits.plans.items import FileRole
 from permits.plans.models import PlanVersion
 from permits.plans.papers import holders_from
 from permits.plans.queries import latest_version
+from permits.plans.required_documents import FileRole
+from permits.plans.stale_sheets import doubts_about
 from permits.plans.submittal import PlanSheet, Submittal, submittal_of
 
 

@@ -11,10 +11,10 @@ from casework.documents.sheets import sheets_in
 from casework.letters.outbox import notify_staff
 from permits.applications.models import Application
 from permits.plans.approved_set import approval_of, current_set
-from permits.plans.items import FileRole
+from permits.plans.file_role_guesses import propose_replaced, propose_roles, sheets_to_match
 from permits.plans.models import ApprovedSet, PlanDocument, PlanVersion
 from permits.plans.papers import Paper, add_papers, listed_papers
-from permits.plans.proposals import propose_replaced, propose_roles, sheets_to_match
+from permits.plans.required_documents import FileRole
 from permits.plans.stamping import start_set
 from permits.plans.submittal import Submittal, submittal_of
 from permits.plans.versions import versions_made_by

@@ -13,7 +13,7 @@ from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
 from permits.plans.acts.guided import save_plan_page
 from permits.plans.guided.editing import NEW, items_of
-from permits.plans.offers import offers_for
+from permits.plans.import_suggestions import offers_for
 from permits.plans.versions import preview, working_copy_page
 from permits.plans.working_data import EDITORS, unrecorded_data, working_data
 from permits.review.findings import (

@@ -18,8 +18,8 @@ from permits.applications.task_list import document_tasks
 from permits.plans.advice import advice
 from permits.plans.forms.office import RainfallForm
 from permits.plans.hydrology.report import report
+from permits.plans.import_suggestions import offers_for
 from permits.plans.models import PlanVersion, RainfallDepths, village_rainfall, village_soil_limits
-from permits.plans.offers import offers_for
 from permits.plans.papers import unchecked_reports
 from permits.plans.submittal import versions_before
 from permits.plans.versions import differences, preview_of

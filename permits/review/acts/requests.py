@@ -16,9 +16,9 @@ from permits.applications.acts.drafts import APPLICANT, note_engineers
 from permits.applications.completeness import REVIEW, recompute_state
 from permits.applications.models import Application
 from permits.decisions.deadlines.review import ANSWER_AWAITED, decision_due_on, deemed_after
-from permits.plans.doubts import looks_like_drawings
-from permits.plans.items import AGREEMENT
 from permits.plans.models import PlanVersion
+from permits.plans.required_documents import AGREEMENT
+from permits.plans.stale_sheets import looks_like_drawings
 from permits.plans.submittal import working_submittal
 from permits.plans.versions import (
     freeze_working_copy,

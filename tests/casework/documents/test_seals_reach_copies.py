@@ -27,7 +27,7 @@ from permits.construction.acts.extensions import renew_permit
 from permits.plans import stamping
 from permits.plans.acts.documents import add_document
 from permits.plans.approved_set import current_set
-from permits.plans.surveys import survey_job
+from permits.plans.model_detection import survey_job
 from permits.review.places import PlacedComment, mark_up
 from somerset.demo.dispute_story import ViolationStory, complain
 from somerset.demo.site_story import SiteStory

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from casework.cases.models import FormDraft
-from permits.plans.items import ITEMS
+from permits.plans.required_documents import ITEMS
 from somerset.demo.papers import model_pages
 from somerset.demo.story import sample_plan
 from standards.check import check_plan

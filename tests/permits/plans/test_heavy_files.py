@@ -22,7 +22,7 @@ from casework.jobs.models import Job
 from casework.jobs.queue import MOST_ATTEMPTS, NEVER_FINISHED, run_jobs
 from drawings import rendering
 from drawings.sandbox import CUT_SHORT, Unfinished, run_in_sandbox
-from permits.plans import surveys
+from permits.plans import model_detection
 from permits.plans.approved_set import current_set
 from permits.plans.upgrades.paper_plans import BLAMED_ON_THE_FILE
 from tests.permits.plans.test_sheets import blank, latest, noted, sheet_url
@@ -58,7 +58,7 @@ class Sandbox:
 @pytest.fixture
 def sandbox(monkeypatch):
     stand_in = Sandbox()
-    for module in (sheets, surveys):
+    for module in (sheets, model_detection):
         monkeypatch.setattr(module, "run_in_sandbox", stand_in)
     return stand_in
 
@@ -125,11 +125,11 @@ def test_a_set_is_not_stamped_without_a_sheet_that_was_cut_short(drawn, as_, san
 @pytest.mark.parametrize("is_always", [False, True])
 def test_a_survey_that_is_cut_short_is_left_to_the_worker(story, sandbox, wait, time_machine, is_always):
     document = noted(story, blank((600, 400)))
-    sandbox.cut_short(surveys.some_pages)
+    sandbox.cut_short(model_detection.some_pages)
     Job.objects.all().delete()
 
     def look():
-        return surveys.result_of(surveys.survey_job(document, wait_if_small=True))
+        return model_detection.result_of(model_detection.survey_job(document, wait_if_small=True))
 
     assert look() is None
     time_machine.shift(timedelta(hours=2))
@@ -149,7 +149,7 @@ def test_what_the_last_release_blamed_on_a_file_is_tried_again(drawn):
     released = drawing.folder.rename(drawing.folder.with_name(drawing.document.sha256))  # as it named them
     for name in ("outline", "1"):
         (released / f"{name}.json").write_text(json.dumps({"problem": BLAMED_ON_THE_FILE}))
-    job = surveys.survey_job(drawing.document)
+    job = model_detection.survey_job(drawing.document)
     Job.objects.filter(pk=job.pk).update(problem=BLAMED_ON_THE_FILE, try_at=None)
     drawn.application.approved_sets.update(left_out=[f"Sheet 1 of the set. {BLAMED_ON_THE_FILE}"])
 
@@ -160,7 +160,7 @@ def test_what_the_last_release_blamed_on_a_file_is_tried_again(drawn):
     run_jobs()
     assert SheetSet(drawing.document).drawn(1).digest
     assert (damaged.folder / "outline.json").exists()
-    assert not surveys.survey_job(drawing.document).problem
+    assert not model_detection.survey_job(drawing.document).problem
     again = current_set(fresh(drawn))
     assert (again != approved, bool(again.document), again.left_out) == (True, True, [])
 

@@ -8,7 +8,7 @@ from casework.jobs.queue import run_jobs
 from casework.localtime import today
 from permits.applications.models import plan_to_rule_on
 from permits.construction.acts.modifications import record_paper_modification
-from permits.plans import surveys
+from permits.plans import model_detection
 from permits.plans.acts.documents import add_document
 from permits.plans.acts.imports import enter_plan_data
 from permits.plans.papers import Paper
@@ -84,7 +84,7 @@ def test_a_scan_says_that_it_has_no_text(story, as_):
 
 
 def test_a_large_report_is_read_as_a_job_and_is_not_sent_twice(ready, as_, monkeypatch):
-    monkeypatch.setattr(surveys, "SMALL_BYTES", 0)
+    monkeypatch.setattr(model_detection, "SMALL_BYTES", 0)
     url, applicant = act_url(ready, "import_report"), as_("applicant")
     waiting = applicant.post(url, {"report": upload("Report.pdf", typed(*report_pages(1)))})
     assert "<progress" in waiting.text

@@ -18,8 +18,8 @@ from permits.decisions.acts.decisions import approve
 from permits.plans.acts.documents import add_document, discard_changes
 from permits.plans.acts.file_corrections import choose_sheets
 from permits.plans.approved_set import current_set
+from permits.plans.file_role_guesses import propose_roles
 from permits.plans.papers import Paper
-from permits.plans.proposals import propose_roles
 from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.review.acts.comments import add_comment
 from permits.review.acts.paper import record_paper_answer, record_paper_revision

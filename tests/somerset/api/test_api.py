@@ -21,7 +21,7 @@ from casework.acts.wrapper import ACTS
 from casework.cases.acts.office import add_note
 from casework.cases.kinds import KINDS
 from permits.applications.models import Application, Contact
-from permits.plans.items import ITEMS, ON_PAPER_ONLY
+from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY
 from somerset.api.urls import RECORDS
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from somerset.demo.story import sample_plan

@@ -9,7 +9,7 @@ from casework.cases.models import Document
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, background_job
 from drawings.sandbox import run_in_sandbox
-from permits.plans.items import FileRole
+from permits.plans.required_documents import FileRole
 from standards.importers.report_text import MOST_CHARACTERS
 from standards.importers.survey import Survey, some_pages, survey_pages, survey_text
 

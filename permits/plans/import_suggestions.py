@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from casework.accounts.models import Role
 from casework.cases.models import Document, audiences
 from permits.applications.models import Application
-from permits.plans.items import FileRole
+from permits.plans.model_detection import MAY_HOLD_FIGURES, can_be_surveyed, result_of, survey_job
+from permits.plans.required_documents import FileRole
 from permits.plans.submittal import submittal_of, working_submittal
-from permits.plans.surveys import MAY_HOLD_FIGURES, can_be_surveyed, result_of, survey_job
 from permits.plans.working_data import working_data
 from standards.comparison import entries, place_in_words
 from standards.importers.survey import Survey

@@ -9,7 +9,7 @@ from casework.cases.models import Document
 from casework.documents.sheets import SheetSet, why_unreadable
 from drawings.comparing import matches
 from drawings.names import key_of
-from permits.plans.items import ROLES_OF, WHOLE_PLAN, FileRole
+from permits.plans.required_documents import ROLES_OF, WHOLE_PLAN, FileRole
 from permits.plans.submittal import PlanFile, PlanSheet, Submittal
 
 MODEL_TYPES = (".hcp", ".inp", ".p8c", ".mdb")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from casework.documents.sheets import SheetSet, why_unreadable
 from drawings.names import key_of
-from permits.plans.items import FileRole
-from permits.plans.proposals import names_matched
+from permits.plans.file_role_guesses import names_matched
+from permits.plans.required_documents import FileRole
 from permits.plans.submittal import PlanFile, Submittal
 
 
