@@ -93,7 +93,7 @@ class SealFileForm(ActForm):
         self.found: list[PhraseMatch] = []
         self.unsearched: list[str] = []
 
-    def paused(self) -> bool:
+    def should_redisplay(self) -> bool:
         """Say whether the words are only being looked for, which needs no reason yet."""
         if "find" not in self.data:
             return False

@@ -1,6 +1,10 @@
 """What runs on an application after every act, in the order in which it runs."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
 from casework.acts.context import ActContext
+from casework.cases.hooks import Hooks
 from casework.words import day
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
@@ -18,7 +22,7 @@ from permits.decisions.permit import follow_permit
 from permits.fees.calculation import refigure_after_a_corrected_arrival
 from permits.guarantees.acts.posting import follow_guarantee
 from permits.guarantees.deadlines import guarantee_duties, name_releases_under_renewed_permits
-from permits.guarantees.ledger import ApplicationHooks, refuse_if_guarantee_overdrawn
+from permits.guarantees.ledger import Debt, refuse_if_guarantee_overdrawn
 from permits.inspections.acts.scheduling import call_off_when_withdrawn
 from permits.inspections.acts.sign_off import refuse_if_final_inspection_needed
 from permits.inspections.deadlines import corrective_action_duties, inspection_duties, sign_off_duties
@@ -52,6 +56,13 @@ def redate_versions(ctx: ActContext, application: Application) -> None:
         if on and on != was:
             application.versions.filter(number=number).update(received_on=on)
             ctx.record(f"Plan version {number} now bears the day it arrived, {day(on)}, not {day(was)}.")
+
+
+@dataclass
+class ApplicationHooks(Hooks[Application]):
+    """An application's hooks. A higher app also tells it what the site owes there."""
+
+    debts: list[Callable[[Application], list[Debt]]] = field(default_factory=list)
 
 
 APPLICATION_HOOKS = ApplicationHooks(

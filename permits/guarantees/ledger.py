@@ -1,14 +1,12 @@
 """A guarantee's balances, which are sums of its entries, and the one way of taking money out."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from itertools import product
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from casework.acts.context import ActContext
-from casework.cases.hooks import Hooks
 from casework.cases.kinds import KINDS
 from casework.cases.models import Case
 from casework.exceptions import Refused
@@ -19,6 +17,9 @@ from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.decisions.models import Prerequisite, unmet_prerequisites
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.maintenance.agreements import is_recorded
+
+if TYPE_CHECKING:
+    from permits.applications.hooks import ApplicationHooks
 
 ZERO = Decimal("0.00")
 
@@ -224,16 +225,9 @@ class Debt(NamedTuple):
     credit: Callable[[ActContext, GuaranteeEntry, Decimal], None]
 
 
-@dataclass
-class ApplicationHooks(Hooks[Application]):
-    """An application's hooks. A higher app also tells it what the site owes there."""
-
-    debts: list[Callable[[Application], list[Debt]]] = field(default_factory=list)
-
-
 def debts_of(application: Application) -> list[Debt]:
     """Return what the site owes in other cases, and its guarantee answers for."""
-    hooks = cast(ApplicationHooks, KINDS[KIND].hooks)
+    hooks = cast("ApplicationHooks", KINDS[KIND].hooks)
     return [debt for debts in hooks.debts for debt in debts(application)]
 
 
