@@ -65,7 +65,7 @@ def test_a_late_appeal_is_flagged_and_not_refused(refused, people, at):
 def test_a_paper_appeal_runs_from_its_true_date(refused, as_, at):
     at("2027-03-04")
     source = refused.application.case
-    url = f"/appeals/new/?case={source.number}&letter={source.letters.last().pk}"
+    url = f"/appeals/new/?case={source.number}&letter={source.letters.get(kind='disapproval').pk}"
     clerk = as_("clerk")
     written = {
         "grounds": "Wrong.",
