@@ -30,16 +30,9 @@ WHAT_COMES_NEXT = re.compile(r"<p>\s*Your application (?:is not|was) complete .*
 STILL_OWED = re.compile(r"<p>You still owe .*?</p>", re.DOTALL)
 
 
-def _review_so_far(application: Application) -> list[object]:
-    """Return what a receipt says of the review, with a mark in place of the last day once it has ended."""
-    *progress, last_day = review_standing(application)
-    return [*progress, last_day if application.state in PENDING else "ended"]
-
-
 def _receipt_holds(told: Any, now: Any) -> bool:
-    """Say whether a receipt is true. The last day in it is untrue once there is another, or the review has
-    ended. A request for information only suspends it, as the receipt says."""
-    return isinstance(told, list) and told[:-1] == now[:-1] and (None in (told[-1], now[-1]) or told == now)
+    """Say whether a receipt is true. One that named no last day stays true when there comes to be one."""
+    return isinstance(told, list) and told[:-1] == now[:-1] and told[-1] in (None, now[-1])
 
 
 def issue_application_receipt(ctx: ActContext, application: Application) -> None:
@@ -102,7 +95,7 @@ def says_besides(receipt: str) -> str:
 
 def _after_payment(application: Application, says: str) -> list[object]:
     owed = balance_of(application) if "owed" in says else None
-    return [owed, *(_review_so_far(application) if "next" in says else [None])]
+    return [owed, *(review_standing(application) if "next" in says else [None])]
 
 
 INVOICE = Fact[Application](
@@ -110,7 +103,7 @@ INVOICE = Fact[Application](
     lambda application, about: [
         balance_of(application),
         application.state == State.WITHDRAWN,
-        *_review_so_far(application),
+        *review_standing(application),
     ],
     holds=_receipt_holds,
     retell=_invoice_again,

@@ -142,7 +142,7 @@ class CaseInAnOffice(Case):
         if not self.spent or (source.balance() >= 0 if index is None else not source.may_lose(index)):
             return None
         amount = -source.balance() if index is None else source.payments[index].amount
-        if target.balance() <= 0 or (target is self.costs and amount > target.balance()):
+        if target.balance() <= 0:
             return False
         if self.outcome == "withdrawn":
             return None

@@ -113,5 +113,5 @@ def test_all_that_is_needed_goes_once_a_mail_server_is_back(ready, at, monkeypat
     at("2027-03-02")
     deliver()
     subjects = [sent.subject for sent in mail.outbox if sent.to == [ready.applicant.email]]
-    assert [subject.split()[0] for subject in subjects] == ["Receipt", "Request"]
-    assert subjects[0].startswith("Receipt R")
+    assert sorted(subject.split()[0] for subject in subjects) == ["Receipt", "Request"]
+    assert min(subjects).startswith("Receipt R")

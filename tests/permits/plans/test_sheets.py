@@ -135,7 +135,7 @@ def test_a_mark_is_private_until_sent_and_then_follows_its_sheet(drawn, as_):
 
     ask(drawn)
     assert "Too close to the creek Measured: 75.0 ft" in text_of(applicant.get(sheet_url(first)))
-    letter = Letter.objects.latest("id")
+    letter = Letter.objects.get(kind="information_request")
     assert "C-301" in letter_text(letter.case, letter.kind)
     marked = letter.case.documents.get(name__startswith="Marked up")
     assert "Too close" in PdfReader(marked.file.path).pages[2].annotations[0].get_object()["/Contents"]

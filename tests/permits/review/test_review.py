@@ -290,5 +290,5 @@ def test_a_marked_up_file_is_enclosed_with_the_letter(story, as_):
         story.application, story.engineer, text="See the sheet.", document=(sheet := sample_file("mark-up"))
     )
     request_information(story.application, story.inspector, version=1)
-    assert list(story.application.case.letters.last().enclosures.all()) == [sheet]
+    assert list(story.application.case.letters.get(kind="information_request").enclosures.all()) == [sheet]
     assert "with Sample mark-up.txt enclosed" in text_of(as_("clerk").get(act_url(story, "record_delivery")))
