@@ -1,9 +1,6 @@
 """The fact that a notice tells when it says what is owed."""
 
-from __future__ import annotations
-
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from casework.acts.context import ActContext
 from casework.cases.subjects import Subject
@@ -13,10 +10,6 @@ from casework.letters.facts import Fact
 from casework.letters.models import Telling
 from casework.letters.outbox import notify_parties
 from casework.words import money
-
-if TYPE_CHECKING:
-    from casework.acts.context import ActContext
-    from casework.letters.models import Telling
 
 
 def balance_in_words(subject: Subject) -> str:
