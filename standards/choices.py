@@ -88,6 +88,27 @@ class OutletType(Choice):
     EXFILTRATION = "exfiltration"
 
 
+class CulvertShape(Choice):
+    ROUND = "round"
+    BOX = "box"
+    ARCH = "arch"
+    ELLIPSE = "ellipse"
+
+
+class PracticeKind(Choice):
+    WET_POND = "wet_pond"
+    DRY_POND = "dry_pond"
+    INFILTRATION_BASIN = "infiltration_basin"
+    INFILTRATION_TRENCH = "infiltration_trench"
+    BIORETENTION = "bioretention"
+    RAIN_GARDEN = "rain_garden"
+    PERMEABLE_PAVEMENT = "permeable_pavement"
+    UNDERGROUND = "underground", "Underground storage"
+    SEPARATOR = "separator"
+    SWALE = "swale"
+    STRUCTURE = "structure", "Structure that treats nothing"
+
+
 class SoakedArea(Choice):
     SURFACE = "surface", "Surface area"
     WETTED = "wetted", "Wetted area"

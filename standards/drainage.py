@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
+from standards.choices import CoverType, FlowType, PracticeKind, SoilGroup, Stage, Weighting
 from standards.outlets import Outlet
 from standards.storage import PondStage, Volume, rising_stages
 from standards.values import (
@@ -16,6 +16,7 @@ from standards.values import (
     Name,
     Number,
     Part,
+    Percent,
     Storm,
     Text,
     YesNo,
@@ -52,8 +53,28 @@ class Node(Part):
     unread: Text = ""  # inputs of its model that an import did not understand. With any, it is not computed
 
 
+class Reach(Part):
+    """A pipe, which has a diameter, or else an open channel."""
+
+    length_ft: Amount | None = None
+    slope: Amount | None = None
+    n: Annotated[Amount, Field(le=1)] | None = None
+    diameter_in: Amount | None = None
+    bottom_width_ft: Amount | None = None
+    side_slope: Amount | None = None
+    depth_ft: Amount | None = None
+
+
 class Junction(Node):
-    pass
+    kind: PracticeKind | None = None
+    reach: Reach | None = None
+
+    @field_validator("kind")
+    @classmethod
+    def _is_a_swale(cls, kind: PracticeKind) -> PracticeKind:
+        if kind is not PracticeKind.SWALE:
+            raise ValueError("The only practice that can be a reach is a swale. Enter this one as a pond.")
+        return kind
 
 
 class Cover(Part):
@@ -83,9 +104,12 @@ class Subcatchment(Node):
     flow_path: list[FlowSegment] | None = None
     weighting: Weighting = Weighting.WEIGHTED_CN
     covers: list[Cover] | None = None
+    off_site: YesNo = False
 
 
 class Pond(Node):
+    kind: PracticeKind | None = None
+    stated_removal_pct: Percent | None = None
     stages: list[PondStage] | None = None
     volumes: Annotated[list[Volume], Field(max_length=MOST_VOLUMES)] | None = None
     start_elevation_ft: Number | None = None
@@ -93,6 +117,13 @@ class Pond(Node):
     flood_elevation_ft: Number | None = None
     permanent_pool_cf: Amount = Decimal(0)
     outlets: list[Outlet] | None = None
+
+    @field_validator("kind")
+    @classmethod
+    def _is_no_swale(cls, kind: PracticeKind) -> PracticeKind:
+        if kind is PracticeKind.SWALE:
+            raise ValueError("A swale carries water along, so enter it as a junction with a reach.")
+        return kind
 
     @field_validator("stages")
     @classmethod
@@ -111,6 +142,11 @@ class Pond(Node):
     @property
     def is_catch_basin(self) -> bool:
         return self.volumes == [] and not self.stages
+
+    @property
+    def is_practice(self) -> bool:
+        """Return whether it treats or holds water. Of no stated kind, anything but a catch basin does."""
+        return self.kind is not PracticeKind.STRUCTURE if self.kind else not self.is_catch_basin
 
     @property
     def soaks(self) -> bool | None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from standards.choices import OutletType, SoakedArea
+from standards.choices import CulvertShape, OutletType, SoakedArea
 from standards.findings import figure
 from standards.values import (
     Amount,
@@ -37,7 +37,15 @@ OUTLET_FIELDS = {
         "length_ft",
         "crest_coefficient",
     ),
-    OutletType.CULVERT: ("invert_ft", "diameter_in", *BARREL, "contraction"),
+    OutletType.CULVERT: (
+        "invert_ft",
+        "shape",
+        "diameter_in",
+        "width_in",
+        "height_in",
+        *BARREL,
+        "contraction",
+    ),
     OutletType.RATING: ("points",),
     OutletType.EXFILTRATION: (
         *("rate_in_per_h", "flow_cfs", "over", "groundwater_ft"),
@@ -65,6 +73,7 @@ class Outlet(Part):
     name: Name | None = None
     count: Count = 1
     invert_ft: Number | None = None
+    shape: CulvertShape = CulvertShape.ROUND
     diameter_in: Amount | None = None
     width_in: Amount | None = None
     height_in: Amount | None = None
