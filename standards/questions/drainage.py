@@ -1,6 +1,6 @@
 """The questions about where water goes."""
 
-from standards.choices import CoverType, FlowType, SoilGroup, Stage, Weighting
+from standards.choices import CoverType, FlowType, PracticeKind, SoilGroup, Stage, Weighting
 from standards.drainage import FLOW_FIELDS
 from standards.questions.base import (
     NAME,
@@ -95,6 +95,11 @@ SUBCATCHMENTS = Table(
         *NODE,
         number("tc_min", "Time of concentration", "min", "Leave it empty to give the flow path instead."),
         one("weighting", "Weighting", Weighting, "If you do not say, the curve number is weighted."),
+        yes_no(
+            "off_site",
+            "Off-site land",
+            "A neighbor's land that drains through the site. Its water is routed, and earns the site nothing.",
+        ),
         UNREAD,
     ),
     (COVERS, FLOW_PATH),
@@ -118,6 +123,13 @@ PONDS = Table(
             "cu ft",
             "Water that stays under the lowest stage. A pond with no pool settles no solids.",
         ),
+        one("kind", "Kind of practice", PracticeKind),
+        number(
+            "stated_removal_pct",
+            "Solids removed, as its maker states",
+            "%",
+            when=When("kind", (PracticeKind.SEPARATOR,)),
+        ),
         *rare(
             number(
                 "tailwater_ft", "Fixed tailwater", "ft", "Leave it empty if the outlets discharge freely."
@@ -131,4 +143,19 @@ PONDS = Table(
     (STAGES, VOLUMES, OUTLETS),
     asks_any="There are ponds",
 )
-JUNCTIONS = Table("junctions", "Junctions", "junction", (*NODE, UNREAD), asks_any="There are junctions")
+REACH = (
+    number("reach.length_ft", "Length", "ft"),
+    number("reach.slope", "Slope", "ft/ft"),
+    number("reach.n", "Manning's n"),
+    number("reach.diameter_in", "Pipe diameter", "in"),
+    number("reach.bottom_width_ft", "Bottom width", "ft"),
+    number("reach.side_slope", "Side slope", "", "Feet out for each foot up."),
+    number("reach.depth_ft", "Depth to the top of the bank", "ft"),
+)
+JUNCTIONS = Table(
+    "junctions",
+    "Junctions",
+    "junction",
+    (*NODE, one("kind", "Kind of practice", PracticeKind, "Swale, if it is one."), *REACH, UNREAD),
+    asks_any="There are junctions",
+)

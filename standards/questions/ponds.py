@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from standards.choices import OutletType, SliceShape, SoakedArea, VolumeType
+from standards.choices import CulvertShape, OutletType, SliceShape, SoakedArea, VolumeType
 from standards.outlets import OUTLET_FIELDS
 from standards.questions.base import Question, Table, When, number, of_types, one, rare, text, yes_no
 from standards.storage import VOLUME_FIELDS
@@ -105,6 +105,7 @@ OUTLETS = Table(
         ),
         _of_outlet("n", "Manning's n"),
         _of_outlet("entrance_loss", "Entrance loss, Ke"),
+        one("shape", "Culvert shape", CulvertShape, "If empty: round.", of_types(OUTLET_FIELDS, "shape")),
         *rare(
             number("count", "How many", hint="Of like outlets, or of a grate's openings. If empty: 1."),
             _of_outlet("width_in", "Opening width", "in", "For a rectangle, in place of a diameter."),
