@@ -1,4 +1,4 @@
-"""A plan's practices. Each is one thing, although plan data may describe it in a pond or a reach and a device."""
+"""A plan's practices. Each is one thing, although plan data may describe it in a node and in a device."""
 
 from dataclasses import dataclass
 

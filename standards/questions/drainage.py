@@ -98,7 +98,7 @@ SUBCATCHMENTS = Table(
         yes_no(
             "off_site",
             "Off-site land",
-            "A neighbor's land that drains through the site. Its water is routed, and earns the site nothing.",
+            "A neighbor's land that drains through. Its water is routed, and earns the site nothing.",
         ),
         UNREAD,
     ),

@@ -163,7 +163,7 @@ def test_a_formula_is_read_by_its_saved_result():
         (setting("Covers", "A2", None), "Covers, cell A2: Say which subcatchment"),
         (setting("Subcatchments", "C2", "Nowhere"), 'Subcatchments, cell C2: .*"Nowhere"'),
         (setting("Pond stages", "B3", 800), "Pond stages, row 2: Each stage must be higher"),
-        (setting("Ponds", "F2", "No"), "Ponds, cell F2: This says that there are none"),
+        (setting("Ponds", "H2", "No"), "Ponds, cell H2: This says that there are none"),
         (setting("Rainfall", "A3", 2), "Rainfall, cell A3: The 2-year storm is listed twice"),
         (setting("General", "B3", "#REF!"), "General, cell B3: Its formula gives #REF!"),
     ],
