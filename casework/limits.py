@@ -1,29 +1,13 @@
 """Each time and amount that the Chapter sets, once. Pages, letters and help take their words from here."""
 
-from decimal import Decimal
-from typing import NamedTuple
-
 from casework.words import counted
+from ordinance.edition import FIRST_EDITION
 
-
-class Period(NamedTuple):
-    """A number of days, either business or calendar."""
-
-    length: int
-    business: bool
-
-    def __str__(self) -> str:
-        return counted(self.length, "business day" if self.business else "day")
-
-
-REVIEW = Period(90, business=True)  # to decide, 15-8-8(c)(2) and (6)
-AFTER_ANSWER = Period(30, business=True)  # to decide after more information, 15-8-8(c)(5)
-PERMIT_TERM = Period(180, business=False)  # 15-8-8(f)
-WORK_NOTICE = Period(5, business=True)  # before work starts and after it ends, 15-8-8(d)(4)
-LOG_INTERVAL = Period(7, business=False)  # 15-8-8(d)(14)
-LOG_RAIN_IN, LOG_RAIN_HOURS = Decimal("0.5"), 24  # 15-8-8(d)(14)
-TO_CEASE = Period(10, business=False)  # 15-8-13(f)
-LEAST_A_DAY, MOST_A_DAY = Decimal(10), Decimal(200)  # forfeiture, 15-8-13(j)
+REVIEW, AFTER_ANSWER = FIRST_EDITION.review, FIRST_EDITION.after_answer
+PERMIT_TERM, WORK_NOTICE = FIRST_EDITION.permit_term, FIRST_EDITION.work_notice
+LOG_INTERVAL, TO_CEASE = FIRST_EDITION.log_interval, FIRST_EDITION.to_cease
+LOG_RAIN_IN, LOG_RAIN_HOURS = FIRST_EDITION.log_rain_in, FIRST_EDITION.log_rain_hours
+LEAST_A_DAY, MOST_A_DAY = FIRST_EDITION.least_forfeiture, FIRST_EDITION.most_forfeiture
 
 # For sentences: `{review}` in an act's docstring, or `{% limit "review" %}` in a template.
 IN_WORDS = {

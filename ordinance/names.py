@@ -25,5 +25,5 @@ NAMES = Names(**CHAPTER_FILE["names"])
 
 
 def section(paragraph: str) -> str:
-    """Return the citation of one of the Chapter's paragraphs, such as "7(c)(3)a", with the Chapter's number."""
+    """Return the citation of a paragraph, such as "7(c)(3)a", with the Chapter's number."""
     return f"{NAMES.chapter}-{paragraph}"

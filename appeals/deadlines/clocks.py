@@ -6,8 +6,8 @@ from casework.cases.models import Case
 from casework.deadlines.clocks import Clock, register
 from casework.deadlines.duties import duty
 from casework.deadlines.models import Countdown, Deadline
-from casework.limits import Period
 from casework.words import day
+from ordinance.edition import Period
 
 REVIEW = duty(
     "ch68_review",

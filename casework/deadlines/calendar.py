@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta, weekday
 
-from casework.limits import Period
+from ordinance.edition import Period
 
 DAY = timedelta(days=1)
 WEEK = Period(5, business=True)

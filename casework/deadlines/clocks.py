@@ -11,8 +11,8 @@ from casework.acts.context import ActContext
 from casework.cases.models import Audience, Case, Task
 from casework.deadlines.calendar import DAY, OfficeCalendar
 from casework.deadlines.models import Countdown, Deadline, countdowns, office_calendar, open_deadlines
-from casework.limits import Period
 from casework.localtime import today
+from ordinance.edition import Period
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from casework.deadlines.clocks import Clock, register
 from casework.deadlines.models import Countdown
 from casework.deadlines.reminders import reminding_of
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.limits import Period
 from casework.words import day
+from ordinance.edition import Period
 
 Tell = Callable[[ActContext, Countdown, str, str], None]  # given a subject and a body
 

@@ -9,9 +9,9 @@ from casework.cases.locks import lock_case
 from casework.cases.models import Task, Weight
 from casework.deadlines.models import office_calendar
 from casework.letters.outbox import notify_users
-from casework.limits import Period
 from casework.localtime import now, today
 from casework.words import day
+from ordinance.edition import Period
 
 CLOSE, UNTOUCHED_FOR = Period(3, business=True), timedelta(days=7)
 

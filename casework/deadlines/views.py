@@ -17,10 +17,10 @@ from casework.deadlines import closures
 from casework.deadlines.calendar import OfficeCalendar
 from casework.deadlines.forms import CLOSURE_FORMS, ClosureForm, YearForm
 from casework.deadlines.models import Closure, ConfirmedYear, Deadline, office_calendar
-from casework.limits import Period
 from casework.localtime import today
 from casework.village.settings import setting
 from casework.words import counted
+from ordinance.edition import Period
 
 
 @allow(SIGNED_IN)

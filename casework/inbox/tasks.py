@@ -10,10 +10,10 @@ from casework.cases.models import Case, Task, Weight
 from casework.deadlines.models import office_calendar
 from casework.inbox.matching import is_under_review
 from casework.inbox.models import Email, Inbox
-from casework.limits import Period
 from casework.localtime import now
 from casework.mail.models import Mailbox
 from casework.words import counted, day
+from ordinance.edition import Period
 
 UNMATCHED, UNREAD = "incoming_mail", "incoming_mailbox"  # kinds of task
 PATIENCE = timedelta(minutes=15)  # a mail server is often away for a moment

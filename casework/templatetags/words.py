@@ -19,9 +19,10 @@ from casework.cases.models import Case, Task
 from casework.cases.page.tabs import tab_url
 from casework.contacts import without_contacts
 from casework.deadlines.calendar import OfficeCalendar
-from casework.limits import IN_WORDS, Period
+from casework.limits import IN_WORDS
 from casework.localtime import today
 from casework.words import counted, money
+from ordinance.edition import Period
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 BRIEF_WORDS = 24

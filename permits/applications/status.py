@@ -12,8 +12,8 @@ from casework.cases.models import Audience, Stage, Task
 from casework.deadlines.calendar import WEEK
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Countdown, Deadline, office_calendar
-from casework.limits import Period
 from casework.words import day, money
+from ordinance.edition import Period
 from permits.applications.completeness import missing_parts
 from permits.applications.models import Application, State
 from permits.construction.deadlines.rulings import MODIFICATION_REVIEW

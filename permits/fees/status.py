@@ -7,8 +7,8 @@ from casework.accounts.models import Role
 from casework.cases.kinds import CaseStatus, step_for
 from casework.cases.models import Task
 from casework.deadlines.models import office_calendar
-from casework.limits import Period
 from casework.words import day, money
+from ordinance.edition import Period
 from permits.applications.models import Application, State
 from permits.fees import ledger
 from permits.fees.models import PaymentReport

@@ -16,10 +16,10 @@ from casework.deadlines.closures import confirm_year, unconfirmed_years
 from casework.deadlines.models import office_calendar
 from casework.deadlines.sweep import sweep
 from casework.letters.models import OutboxMessage
-from casework.limits import Period
 from casework.localtime import as_of, now, today
 from casework.village.models import Village, Wording
 from drawings.marks import measurement
+from ordinance.edition import Period
 from permits.applications.acts import drafts, filing, paper
 from permits.applications.acts.meetings import schedule_meeting
 from permits.applications.models import Application

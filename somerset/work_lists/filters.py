@@ -11,8 +11,8 @@ from casework.cases.models import Case, CaseQuerySet, Stage, Task
 from casework.cases.tasks import CURRENT
 from casework.deadlines.calendar import DAY
 from casework.deadlines.models import office_calendar
-from casework.limits import Period
 from casework.localtime import today
+from ordinance.edition import Period
 
 
 class CaseFilter(django_filters.FilterSet):

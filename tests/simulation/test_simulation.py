@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from casework.limits import Period
+from ordinance.edition import Period
 from permits.decisions.deadlines import expiry
 from tests.simulation.driver import Disagreement, Run
 from tests.simulation.script import CHANGES, Script

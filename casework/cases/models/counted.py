@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.db import models
 from django.urls import reverse
 
-from casework.limits import Period
+from ordinance.edition import Period
 
 NO_DAY = date(2999, 1, 1)  # stored in place of none, so that one index orders every task
 

@@ -13,9 +13,9 @@ from casework.deadlines.clocks import Clock, register
 from casework.deadlines.models import Countdown, Deadline, office_calendar
 from casework.deadlines.reconciling import Due, derives
 from casework.letters.outbox import notify_parties, notify_staff
-from casework.limits import Period
 from casework.query_cache import cached
 from casework.words import counted, day
+from ordinance.edition import Period
 from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved

@@ -15,9 +15,9 @@ from casework.deadlines.duties import duty
 from casework.deadlines.models import Countdown, Deadline
 from casework.deadlines.reconciling import Due, derives
 from casework.letters.issuing import write_notice
-from casework.limits import Period
 from casework.localtime import today
 from casework.words import day
+from ordinance.edition import Period
 from permits.applications.models import Application
 from permits.maintenance.answering import answerers, practices_of
 from permits.maintenance.models import Practice

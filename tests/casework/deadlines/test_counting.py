@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from casework.deadlines.calendar import DEFAULT_RULES, OfficeCalendar, Rule
 from casework.deadlines.models import office_calendar
-from casework.limits import Period
+from ordinance.edition import Period
 from tests.support import cases
 
 days = st.dates(date(2024, 1, 1), date(2030, 12, 31))

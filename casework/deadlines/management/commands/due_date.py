@@ -8,7 +8,7 @@ from django.db import connection
 
 from casework.deadlines.calendar import OfficeCalendar
 from casework.deadlines.models import Closure, office_calendar
-from casework.limits import Period
+from ordinance.edition import Period
 
 LONGEST = 36_500
 
