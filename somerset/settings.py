@@ -68,6 +68,7 @@ INSTALLED_APPS = [
     "casework",
     "casework.accounts",
     "casework.village",
+    "casework.editions",
     "casework.jobs",
     "casework.cases",
     "casework.deadlines",

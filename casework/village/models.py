@@ -37,6 +37,7 @@ class Village(models.Model):
         "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",
     )
     last_swept_at = models.DateTimeField(null=True, editable=False)
+    amendments_stamp = models.UUIDField(null=True, editable=False)  # new whenever the Chapter is amended
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_village")]

@@ -29,6 +29,7 @@ SHARED = {
     "closure",
     "confirmedyear",
     "feerate",
+    "amendment",
     "rainfalldepths",
     "facility",
     "recomputation",

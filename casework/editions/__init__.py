@@ -1,0 +1,1 @@
+"""The Board's amendments of the Chapter, and the editions that they make."""
