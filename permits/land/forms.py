@@ -131,7 +131,7 @@ PARCEL_COLUMNS = {
     "address": Wanted("Site address", ("SITEADRESS", "SITEADDR", "ADDRESS")),
     "acres": Wanted("Acres", ("GISACRES", "DEEDACRES", "ACRES")),
 }
-NAMES = ("NAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
+NAMES = ("NAME", "FULLNAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
 NAME_COLUMN = {"name": Wanted("What to call each one", NAMES)}
 
 

@@ -17,6 +17,7 @@ class Layer(models.Model):
 
     class Kind(models.TextChoices):
         PARCELS = "parcels"
+        STREETS = "streets"
         WETLANDS = "wetlands"
         STREAMS = "streams"
         WELLS = "wells"
@@ -37,7 +38,7 @@ class Layer(models.Model):
 
 
 class Feature(models.Model):
-    """One parcel, wetland, stream, well or soil."""
+    """One parcel, street, wetland, stream, well or soil."""
 
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="features", db_index=False)
     name = models.CharField(max_length=200, blank=True)  # a parcel's number

@@ -4,7 +4,7 @@ from casework.accounts.models import OFFICE, Role
 from casework.cases.kinds import PanelContext
 from permits.applications.models import Application
 from permits.land.models import Layer
-from permits.land.nearby import advice
+from permits.land.nearby import WITHIN_FT, advice
 from permits.land.queries import parcels_of, site_and_practice_locations
 
 
@@ -15,10 +15,10 @@ def map_panel(application: Application, roles: set[Role]) -> PanelContext:
 
 
 def nearby_panel(application: Application, roles: set[Role]) -> PanelContext:
-    """Return the office's panel of what is mapped near the site, if any layer but parcels is loaded."""
+    """Return the office's panel of what is mapped near the site, if any such layer is loaded."""
     if not roles & set(OFFICE):
         return None
-    layers = list(Layer.objects.filter(in_use=True).exclude(kind=Layer.Kind.PARCELS).order_by("id"))
+    layers = list(Layer.objects.filter(in_use=True, kind__in=WITHIN_FT).order_by("id"))
     if not layers:
         return None
     parcels, plan = list(parcels_of(application)), application.plan

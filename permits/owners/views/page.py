@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from allauth.core import ratelimit
+from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,12 +22,12 @@ from casework.pages import bind, form_page
 from casework.query_cache import query_cache
 from permits.applications.models import Application
 from permits.inspections.acts.corrective_actions import report_correction
+from permits.land.site_map import map_of
 from permits.maintenance.acts.reports import submit_maintenance_report
 from permits.maintenance.reply_links import read_reply_link
 from permits.owners.acts.asking import ask_for_time, ask_question, name_successor
 from permits.owners.holders import Holder, Share, holder_for
 from permits.owners.page import OwnerPage
-from permits.owners.site_map import map_of
 
 MOST_MB = 100  # of one sending, with all its photographs
 
@@ -138,12 +139,16 @@ def _errand_page(request: HttpRequest, token: str, share: Share, errand: Errand,
 
 @query_cache()
 def _overview(request: HttpRequest, share: Share) -> HttpResponse:
+    drawn = map_of(share.application.case.site, share.application, share.practices, closely=True)
+    url = settings.MAP_TILES["url"]
     context = {
         "share": share,
         "page": OwnerPage(share),
         "offered": _offered(share),
         "place": share.application.case.site.place,
-        "map": map_of(share.application, share.practices),
+        "map": drawn,
+        "tiles": list(drawn["frame"].tiles(url, 19)) if drawn and url else [],
+        "credit": settings.MAP_TILES["credit"],
         "page_url": request.path,
     }
     response = render(request, "permits/owners/page.html", context)

@@ -39,7 +39,8 @@ def test_the_page_shows_the_pond_and_nothing_of_the_county_s_or_the_office_s(pon
     text, html = text_of(page), page.content.decode()
     for words in (
         "One thing needs doing It is due by June 1, 2027",
-        "9 Elm Street 102 200 feet",  # its address, and on the map the lot's house number and a scale
+        "9 Elm Street",
+        "100 feet N The blue dot marks it",  # the map's scale and caption
         "hold water all year",
         "as document 555",
         "It was in poor condition",
