@@ -29,6 +29,7 @@ FLOW_FIELDS = {
     FlowType.CHANNEL: ("n", "area_sf", "wetted_perimeter_ft"),
 }
 MOST_VOLUMES = 30
+CHANNEL = ("bottom_width_ft", "side_slope", "depth_ft")
 
 
 class Claim(Part):
@@ -63,6 +64,27 @@ class Reach(Part):
     bottom_width_ft: Amount | None = None
     side_slope: Amount | None = None
     depth_ft: Amount | None = None
+
+    @field_validator("slope")
+    @classmethod
+    def _is_no_percentage(cls, slope: Decimal) -> Decimal:
+        if slope >= 1:
+            raise ValueError("Enter the slope in feet per foot, such as 0.02 for 2%.")
+        return slope
+
+    @field_validator(*CHANNEL)
+    @classmethod
+    def _pipe_or_channel(cls, size: Decimal, info: ValidationInfo) -> Decimal:
+        if info.data.get("diameter_in") is not None:
+            raise ValueError(
+                "A reach is a pipe or a channel. Give a diameter, or else a bottom width, a side slope and "
+                "a depth."
+            )
+        return size
+
+    @property
+    def is_channel(self) -> bool:
+        return any(getattr(self, size) is not None for size in CHANNEL)
 
 
 class Junction(Node):
@@ -106,6 +128,11 @@ class Subcatchment(Node):
     covers: list[Cover] | None = None
     off_site: YesNo = False
 
+    @property
+    def acres(self) -> Decimal:
+        """Return the acres of those of its covers that state them."""
+        return sum((cover.acres or 0 for cover in self.covers or []), Decimal(0))
+
 
 class Pond(Node):
     kind: PracticeKind | None = None
@@ -124,6 +151,13 @@ class Pond(Node):
         if kind is PracticeKind.SWALE:
             raise ValueError("A swale carries water along, so enter it as a junction with a reach.")
         return kind
+
+    @field_validator("stated_removal_pct")
+    @classmethod
+    def _is_a_separators(cls, removal_pct: Decimal, info: ValidationInfo) -> Decimal:
+        if info.data.get("kind") not in (PracticeKind.SEPARATOR, None):
+            raise ValueError("Only a separator has a stated removal. Leave it out, or change the kind.")
+        return removal_pct
 
     @field_validator("stages")
     @classmethod
@@ -144,6 +178,11 @@ class Pond(Node):
         return self.volumes == [] and not self.stages
 
     @property
+    def is_in_line(self) -> bool:
+        """Return whether it is a separator with no storage and no outlets, which passes its inflow on."""
+        return self.kind is PracticeKind.SEPARATOR and not (self.storage or self.outlets)
+
+    @property
     def is_practice(self) -> bool:
         """Return whether it treats or holds water. Of no stated kind, anything but a catch basin does."""
         return self.kind is not PracticeKind.STRUCTURE if self.kind else not self.is_catch_basin
@@ -151,6 +190,8 @@ class Pond(Node):
     @property
     def soaks(self) -> bool | None:
         """Return whether water soaks away from the pond, or None while that is unknown."""
+        if self.is_in_line:
+            return False
         outlets = self.outlets or []
         soaking = (outlet for outlet in outlets if outlet.soaks_away and outlet.count)
         if any(0 not in (outlet.rate_in_per_h, outlet.flow_cfs) for outlet in soaking):

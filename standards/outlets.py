@@ -115,6 +115,18 @@ class Outlet(Part):
             raise ValueError(advice)
         return value
 
+    @field_validator("diameter_in", "width_in", "height_in")
+    @classmethod
+    def _fits_the_shape(cls, size: Decimal, info: ValidationInfo) -> Decimal:
+        if info.data.get("type") is not OutletType.CULVERT or "shape" not in info.data:
+            return size
+        is_round = info.data["shape"] is CulvertShape.ROUND
+        if is_round and info.field_name != "diameter_in":
+            raise ValueError("A round culvert has a diameter. Give that, or choose the culvert's shape.")
+        if not is_round and info.field_name == "diameter_in":
+            raise ValueError("Only a round culvert has a diameter. Give this one's width and height.")
+        return size
+
     @field_validator("outlet_invert_ft")
     @classmethod
     def _runs_downhill(cls, outlet_ft: Decimal, info: ValidationInfo) -> Decimal:
@@ -149,10 +161,17 @@ class Outlet(Part):
         return self.type is OutletType.EXFILTRATION and not (self.filtered or self.through)
 
     @property
+    def is_filter(self) -> bool:
+        """Return whether its water passes through soil or pavement, and is then carried on as discharge."""
+        return self.type is OutletType.EXFILTRATION and not self.soaks_away
+
+    @property
     def description(self) -> str:
         """Return the outlet in a few words, such as "Culvert, 12 in"."""
         kind, size = self.type.label if self.type else "Outlet", ""
-        if self.type is OutletType.EXFILTRATION and not self.soaks_away:
+        if self.shape is not CulvertShape.ROUND:
+            kind = f"{self.shape.label} culvert"
+        if self.is_filter:
             kind = "Filter"
         elif self.type is OutletType.RISER and self.frame_perimeter_ft is not None:
             kind = "Grate"

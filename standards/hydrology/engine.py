@@ -10,10 +10,12 @@ import numpy as np
 from standards.average_year.estimate import estimate
 from standards.average_year.settings import Settings
 from standards.choices import Distribution, Stage, Weighting
+from standards.drainage import Subcatchment
 from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.network import Network, kind_of, nodes_of
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
 from standards.hydrology.ratings import rating
+from standards.hydrology.reaches import ReachTable
 from standards.hydrology.results import Gap, Hydrology, NodeKind, Result
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.storms import fraction_fallen
@@ -48,8 +50,10 @@ def estimated_work(plan: Plan) -> int:
     )
     covers = sum(len(subcatchment.covers or []) for subcatchment in by_cover)
     ponds = sum(6 + len(pond.outlets or []) + len(pond.volumes or []) for pond in plan.ponds or [])
-    a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + covers // 4
-    return a_storm * len(plan.method.rainfall_in or {}) + A_PONDS_YEAR * len(plan.ponds or [])
+    reaches = 5 * sum(link.reach is not None for link in plan.junctions)
+    a_storm = len(nodes_of(plan)) + 2 * len(plan.discharge_points or []) + ponds + reaches + covers // 4
+    practices = len(plan.ponds or []) + sum(link.kind is not None for link in plan.junctions)
+    return a_storm * len(plan.method.rainfall_in or {}) + A_PONDS_YEAR * practices
 
 
 def recompute(
@@ -127,6 +131,7 @@ class _Run:
         """
         network = self.network
         inflows: dict[str, Series] = defaultdict(self.timeline.zeros)
+        off_site_cf: dict[str, float] = defaultdict(float)
         for node in network.computable():
             inflow = inflows.pop(node.name) if node.name in inflows else self.timeline.zeros()
             details: dict[str, float] = {}
@@ -135,8 +140,17 @@ class _Run:
             outflows = {node.drains_to or "": inflow}
             if node.name in network.ponds:
                 outflows, details = self._pond(network.ponds[node.name], inflow)
+            elif node.name in network.reaches:
+                outflows[node.drains_to or ""], details = self._reach(network.reaches[node.name], inflow)
+            share = float(isinstance(node, Subcatchment) and node.off_site)
+            if from_off_site := off_site_cf.get(node.name):
+                share = min(from_off_site / self.timeline.cubic_feet(inflow), 1)
             for destination, flows in outflows.items():
                 inflows[destination] += flows
+                if share:
+                    off_site_cf[destination] += share * self.timeline.cubic_feet(flows)
+            if share:
+                details["off_site_share"] = round(share, 5)
             yield self._result(
                 kind_of(node), node.name, storm, sum(outflows.values(), self.timeline.zeros()), **details
             )
@@ -161,6 +175,17 @@ class _Run:
             "peak_elevation_ft": round(float(table.bottom) + float(depths.max()), 3),
             "soaked_acft": self._acre_feet(outflows.pop(SOAKS_AWAY)) if SOAKS_AWAY in outflows else 0,
             "held_acft": round(held_cf / SQ_FT_AN_ACRE, 5),
+        }
+
+    def _reach(self, table: ReachTable, inflow: Series) -> tuple[Series, dict[str, float]]:
+        """Route a reach, and return its outflow and the figures that only reaches have."""
+        routed = table.route(inflow, self.timeline)
+        return routed.outflow, {
+            "peak_inflow_cfs": round(float(inflow.max()), 4),
+            "peak_depth_ft": round(routed.peak_depth_ft, 3),
+            "peak_fps": round(routed.peak_fps, 3),
+            "capacity_cfs": round(table.capacity_cfs, 4),
+            "held_acft": round(routed.held_cf / SQ_FT_AN_ACRE, 5),
         }
 
     def _acre_feet(self, flows: Series) -> float:

@@ -5,9 +5,10 @@ from graphlib import TopologicalSorter
 from textwrap import shorten
 
 from standards.choices import Stage
-from standards.drainage import Node, Pond, Subcatchment
+from standards.drainage import Junction, Node, Pond, Subcatchment
 from standards.hydrology.gaps import CannotCompute, Unknown
 from standards.hydrology.ponds import PondTable
+from standards.hydrology.reaches import ReachTable
 from standards.hydrology.results import Gap, NodeKind
 from standards.hydrology.runoff import Runoff
 from standards.plan import Plan
@@ -22,6 +23,8 @@ def nodes_of(plan: Plan) -> list[Node]:
 def kind_of(node: Node) -> NodeKind:
     if isinstance(node, Subcatchment):
         return "subcatchment"
+    if isinstance(node, Junction) and node.reach:
+        return "reach"
     return "pond" if isinstance(node, Pond) else "junction"
 
 
@@ -31,7 +34,7 @@ def title_of(node: Node) -> str:
 
 def destinations(node: Node) -> list[str | None]:
     """Return the places to which the node's surface water goes. None is one that the plan does not name."""
-    if not isinstance(node, Pond) or node.outlets is None:
+    if not isinstance(node, Pond) or node.outlets is None or node.is_in_line:
         return [node.drains_to]
     surface = (outlet for outlet in node.outlets if not (outlet.through or outlet.soaks_away))
     return list(dict.fromkeys(outlet.drains_to or node.drains_to for outlet in surface))
@@ -65,12 +68,13 @@ class Network:
         self.nodes = {node.name: node for node in nodes_of(plan) if node.stage is stage}
         self.runoff: dict[str, Runoff] = {}
         self.ponds: dict[str, PondTable] = {}
+        self.reaches: dict[str, ReachTable] = {}
         self.gaps: list[Gap] = []
         self.blocked: set[str] = set()
         self._has_unrouted_water = False
         self._drains = drainage(plan, stage)
         self._order = list(TopologicalSorter(self._drains).static_order())  # downstream first
-        self._reaches = points_reached(plan, stage)
+        self._points_below = points_reached(plan, stage)
         for node in nodes_of(plan):
             if node.stage in (stage, None):
                 self._prepare(node, plan)
@@ -99,8 +103,10 @@ class Network:
                 )
             if isinstance(node, Subcatchment):
                 self.runoff[node.name] = Runoff(node, (plan.method.rainfall_in or {}).get("2"))
-            elif isinstance(node, Pond):
+            elif isinstance(node, Pond) and not node.is_in_line:
                 self.ponds[node.name] = PondTable(node)
+            elif isinstance(node, Junction) and node.reach:
+                self.reaches[node.name] = ReachTable(node.reach)
         except CannotCompute as why:
             if node.stage:
                 self.blocked.add(node.name)
@@ -116,7 +122,7 @@ class Network:
             points = self.points
         else:
             self.blocked.update(filter(None, targets))
-            points = [point for to in filter(None, targets) for point in self._reaches.get(to, ())]
+            points = [point for to in filter(None, targets) for point in self._points_below.get(to, ())]
         self.gaps.append(Gap(title_of(node), str(why), isinstance(why, Unknown), self._named(points)))
 
     @staticmethod

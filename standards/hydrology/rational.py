@@ -8,9 +8,9 @@ from math import pi
 import numpy as np
 
 from standards.hydrology.gaps import CannotCompute, Unknown, known, number, positive
+from standards.hydrology.sections import MANNING
 from standards.sewers import Pipe, StormSewers
 
-MANNING = 1.486
 # A round pipe's flow and velocity as shares of those when it is full, up to the depth at which it carries as
 # much.
 _ANGLE = np.linspace(0.01, 4.53, 200)

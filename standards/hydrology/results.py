@@ -10,9 +10,9 @@ from standards.average_year.results import AverageYear
 from standards.choices import Stage
 from standards.plan import DESIGN_STORMS
 
-ENGINE_VERSION = "3"  # raise it with any change that moves a result
+ENGINE_VERSION = "4"  # raise it with any change that moves a result
 FIRST_ENGINE_TO_TEST_STANDARDS = 3  # before it, a claim was only compared with the engine's figure
-NodeKind = Literal["subcatchment", "pond", "junction", "discharge point"]
+NodeKind = Literal["subcatchment", "pond", "reach", "junction", "discharge point"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,22 @@ class Result:
     soaked_acft: float | None = None
     held_acft: float | None = None  # of the storm's water, at the end of the drawdown
     hydrograph: list[tuple[float, float]] | None = None  # hours and cfs, thinned for a chart
+    off_site_share: float | None = None  # of the water that reaches it, where any is a neighbor's
+    # Only a reach has these.
+    peak_inflow_cfs: float | None = None
+    peak_depth_ft: float | None = None
+    peak_fps: float | None = None
+    capacity_cfs: float | None = None  # flowing full, or level with its banks
+
+    @property
+    def overflows(self) -> bool:
+        """Return whether it is a reach that carries more than its capacity."""
+        return self.capacity_cfs is not None and self.peak_cfs > self.capacity_cfs
+
+    @property
+    def own_soaked_acft(self) -> float:
+        """Return what soaks away of the site's own runoff."""
+        return (self.soaked_acft or 0) * (1 - (self.off_site_share or 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +101,8 @@ class Hydrology:
 
     def rows(self) -> list[dict[str, Any]]:
         """Return the results as `check_plan --json` prints them."""
-        names = ("node", "stage", "storm", "peak_cfs", "volume_acft", "peak_elevation_ft")
+        names: tuple[str, ...] = ("node", "stage", "storm", "peak_cfs", "volume_acft", "peak_elevation_ft")
+        names += ("peak_depth_ft", "peak_fps", "capacity_cfs")
         return [
             {name: value for name in names if (value := getattr(result, name)) is not None}
             for result in self.results

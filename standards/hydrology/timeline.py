@@ -55,3 +55,9 @@ class Timeline:
 
     def cubic_feet(self, flows: Series) -> float:
         return float(flows @ self._seconds)
+
+    def delayed(self, flows: Series, hours: float) -> Series:
+        """Return the flows as they arrive this much later. A delay never adds water."""
+        later = np.interp(self.hours - hours, self.hours, flows)
+        whole, arriving = self.cubic_feet(flows), self.cubic_feet(later)
+        return later * (whole / arriving) if arriving > whole else later

@@ -28,7 +28,9 @@ def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> di
     if run is None or (hydrology := run.hydrology) is None:
         return {"plan": plan, "run": run}
     ponds = [
-        pond for pond in plan.ponds or [] if pond.stage and hydrology.design_storms(pond.name, pond.stage)
+        pond
+        for pond in plan.ponds or []
+        if pond.stage and not pond.is_in_line and hydrology.design_storms(pond.name, pond.stage)
     ]
     points = [
         point
