@@ -21,6 +21,10 @@ MATERIAL = (
 )
 TOO_MANY = f"it has over {MOST_OUTLETS} outlets or {MOST_VOLUMES} volumes"
 PI = Decimal("3.14159")
+SHAPE_WORDS = {"box": "Box", "arch": "(?:Pipe )?Arch", "ellipse": r"Ellip\w+"}
+SPAN = r"""^{x}"~W x {x}"~H(?:,? R=[\d."”/]+)?,?~"""  # with the radii of a standard size
+# The least and most of its width times its height that each shape fills, over the makers' standard sizes.
+FILLED = {"round": (0.77, 0.801), "box": (0.98, 1.02), "arch": (0.65, 0.85), "ellipse": (0.75, 0.85)}
 MOST_ROWS = 20  # of openings, one above another
 COEFFICIENT_ROUNDING = 0.021
 
@@ -79,7 +83,7 @@ def _read(device: DeviceRow, notes: Notes) -> list[Outlet]:
     if device.has(r"^{x} (?:in/hr|fpm)|^{x} cfs .*(?:Exfiltration|at all elevations|when above)"):
         return [_exfiltration(device)]
     count = device.figures(r"(?-i:X) {x}(?![\d.,]*(?:'|\w))", "count")
-    if device.has(r"""^{x}"(?:~Round| x {x}' long Culvert)"""):
+    if device.has(r"""^{x}"(?:~Round| x {x}' long Culvert)""") or device.has(SPAN + "(?:Box|Pipe Arch|Arch|Ellip)"):
         outlet = _culvert(device, notes)
     elif device.has(r"^{x} deg"):
         outlet = _v_notch(device)
@@ -124,6 +128,9 @@ def _openings(device: DeviceRow, notes: Notes) -> list[Outlet]:
 def _culvert(device: DeviceRow, notes: Notes) -> Outlet:
     outlet: Outlet = {"type": "culvert", "invert_ft": device.invert_ft}
     outlet |= device.figures(r"""^{x}"(?:~Round| x {x}' long)""", "diameter_in", "length_ft")
+    for shape, words in SHAPE_WORDS.items():
+        if size := device.figures(SPAN + words, "width_in", "height_in"):
+            outlet |= {"shape": shape, **size}
     outlet |= device.figures(r"L={x}'(?: [^\x3d\0]{0,80}?Ke={x})?", "length_ft", "entrance_loss")
     outlet |= device.figures(r"(?:RCP|CMP|CPP)[^\x3d\0]{0,80}?Ke={x}", "entrance_loss")
     outlet |= device.figures(r"Ke={x}", "entrance_loss")
@@ -132,14 +139,20 @@ def _culvert(device: DeviceRow, notes: Notes) -> Outlet:
     # The material only says where n came from, and the slope and the area follow from the rest.
     outlet |= device.figures(r"\bn={x}" + MATERIAL, "n")
     device.take(r"S={x} ?'/'")
-    full_sf = PI * (outlet["diameter_in"] / 24) ** 2
-    printed_sf = device.figures(r"Flow Area={x} sf", "area").get("area", full_sf)
-    if abs(printed_sf - full_sf) > full_sf / 50 + Decimal("0.01"):
+    printed = device.figures(r"Flow Area={x} sf", "area")
+    if printed and not _could_have_the_area(outlet, float(printed["area"])):
         return {}
     device.take_name("Culvert")
     if "length_ft" not in outlet:
         notes.assume("the culvert is under inlet control, since the report gives no barrel")
     return outlet
+
+
+def _could_have_the_area(culvert: Outlet, area_sf: float) -> bool:
+    """Say whether a culvert of this shape and size has such an area. One that is partly filled in has not."""
+    width_in, height_in = (culvert.get(side, culvert.get("diameter_in", 0)) for side in ("width_in", "height_in"))
+    least, most = (share * float(width_in * height_in) / 144 for share in FILLED[culvert.get("shape", "round")])
+    return least - 0.01 <= area_sf <= most + 0.01
 
 
 def _v_notch(device: DeviceRow) -> Outlet:

@@ -51,6 +51,8 @@ class Node:
             part: len(self.data.get(f"{part}s") or []) for part in ("cover", "stage", "volume", "outlet")
         }
         said = [f"{count} {part}{'s' if count > 1 else ''}" for part, count in counts.items() if count]
+        if reach := self.data.get("reach"):
+            said.append(f"a {'pipe' if 'diameter_in' in reach else 'channel'}")
         said += [f"Tc {self.data['tc_min']} min"] if self.data.get("tc_min") else []
         return "; ".join(
             [*said, *(f"{storm}-year peak {claim['peak_cfs']} cfs" for storm, claim in self.claims.items())]

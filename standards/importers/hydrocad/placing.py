@@ -59,10 +59,11 @@ class ReportImport:
     def _is_point(self, key: Key) -> bool:
         """Say whether a node becomes its discharge point, and no junction.
 
-        A link with a gap stays a junction above its point, so that the point is not recomputed.
+        A reach that is routed stays a junction above its point. So does a link with a gap, so that the point
+        is not recomputed.
         """
         node = self.report.nodes[key]
-        return bool(self.parts[key].point) and node.list_name == "junctions" and "unread" not in node.data
+        return bool(self.parts[key].point) and node.list_name == "junctions" and not node.data
 
     def _unique_names(self) -> dict[Key, str]:
         points = {part.point for part in self.parts.values()}

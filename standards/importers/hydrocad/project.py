@@ -7,6 +7,7 @@ from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Node, Repor
 from standards.importers.hydrocad.project_ponds import read_project_pond
 from standards.importers.hydrocad.project_subcatchments import Timing, read_project_subcatchment
 from standards.importers.hydrocad.project_text import Section, sections_in
+from standards.importers.hydrocad.reaches import read_project_reach
 from standards.importers.hydrocad.summaries import Event
 from standards.importers.notes import Notes
 from standards.problems import refusal
@@ -89,11 +90,10 @@ def _node(section: Section, project: str, timing: Timing, project_notes: Notes) 
         node.data = read_project_subcatchment(section, timing, notes)
     elif kind == "Pond" and section.parts:
         node.data = read_project_pond(section, notes)
-    unread = [setting for part in (section, *section.parts) for setting in part.left_over()]
-    if kind == "Reach" and unread:
-        notes.skip(f"its routing, from {unread[0]} on. The portal passes a reach's inflow on unchanged")
-    else:
-        for setting in unread:
+    elif kind == "Reach":
+        node.data = read_project_reach(section, notes)
+    for part in (section, *section.parts):
+        for setting in part.left_over():
             notes.gap(setting)
     node.settle(notes)
     return node

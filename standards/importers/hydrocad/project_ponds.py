@@ -6,7 +6,7 @@ from typing import Any
 
 from standards.drainage import MOST_VOLUMES
 from standards.hydrology.ponds import MOST_OUTLETS
-from standards.importers.hydrocad.devices import TOO_MANY, Outlet, routed, with_coefficients
+from standards.importers.hydrocad.devices import SHAPE_WORDS, TOO_MANY, Outlet, routed, with_coefficients
 from standards.importers.hydrocad.lines import NUMBER, decimal
 from standards.importers.hydrocad.project_text import Section
 from standards.importers.notes import Notes
@@ -59,7 +59,7 @@ def _outlet(device: Section, number: int, notes: Notes) -> Outlet:
     outlet: Outlet = device.numbers(invert_ft="Invert")
     plane = device.text("Plane").lower()[:4] if kind == "Orifice" else ""
     if kind == "Culvert":
-        outlet |= {"type": "culvert", **_inches(device, diameter_in="Diam")}
+        outlet |= {"type": "culvert", **_barrel(device, number, notes)}
         outlet |= device.numbers(
             length_ft="Length", outlet_invert_ft="OutletInvert", n="n", entrance_loss="Ke", contraction="CC"
         )
@@ -82,6 +82,19 @@ def _outlet(device: Section, number: int, notes: Notes) -> Outlet:
     )
     device.values.clear()
     return {"name": f"{number}: {kind}"[:200]}
+
+
+def _barrel(culvert: Section, number: int, notes: Notes) -> Outlet:
+    """Return a culvert's size and shape. One with a width and a height must say what shape it is."""
+    words = culvert.text("Shape")
+    if words.lower() in ("", "round") and "Width" not in culvert.values:
+        return _inches(culvert, diameter_in="Diam")
+    size = _inches(culvert, width_in="Width", height_in="Height")
+    for shape, pattern in SHAPE_WORDS.items():
+        if re.fullmatch(pattern, words, re.I):
+            return {"shape": shape, **size}
+    notes.gap(f'the shape "{words[:60]}" of outlet {number}' if words else f"the shape of outlet {number}")
+    return size
 
 
 def _inches(device: Section, **keys: str) -> dict[str, Decimal]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import IO
 
-from standards.importers.hydrocad.junctions import read_link, read_reach
+from standards.importers.hydrocad.links import read_link
+from standards.importers.hydrocad.reaches import read_reach
 from standards.importers.hydrocad.lines import page_of
 from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Key, Node, Report, method_of
 from standards.importers.hydrocad.ponds import read_pond

@@ -1,8 +1,8 @@
-"""Links and reaches. The portal passes their inflow on unchanged, and says so where the model does not."""
+"""Links. The portal passes their inflow on unchanged, and says so where the model does not."""
 
 from typing import Any
 
-from standards.importers.hydrocad.lines import page_of, quoted, report_pattern
+from standards.importers.hydrocad.lines import quoted, report_pattern
 from standards.importers.hydrocad.results import FLOW, is_result
 from standards.importers.notes import Notes
 
@@ -25,20 +25,4 @@ def read_link(lines: list[str], notes: Notes) -> dict[str, Any]:
             notes.skip(f"the line {quoted(line)}")
         else:
             notes.gap(f"the line {quoted(line)}, which changes its flow")
-    return {}
-
-
-def read_reach(lines: list[str], notes: Notes) -> dict[str, Any]:
-    """Note a reach's routing, which the portal leaves out. A reach has no plan data of its own."""
-    channel = []
-    for line in (line for line in lines if not is_result(line)):
-        if FLOW.match(line):
-            notes.gap(f"the line {quoted(line)}, which changes its flow")
-        else:
-            channel.append(line)
-    if channel:
-        words = "; ".join(f'"{line}"' for line in channel[:20])
-        notes.skip(
-            f"its routing{page_of(channel[0])}: {words}. The portal passes a reach's inflow on unchanged"
-        )
     return {}
