@@ -22,7 +22,7 @@ MATERIAL = (
 TOO_MANY = f"it has over {MOST_OUTLETS} outlets or {MOST_VOLUMES} volumes"
 PI = Decimal("3.14159")
 SHAPE_WORDS = {"box": "Box", "arch": "(?:Pipe )?Arch", "ellipse": r"Ellip\w+"}
-SPAN = r"""^{x}"~W x {x}"~H(?:,? R=[\d."”/]+)?,?~"""  # with the radii of a standard size
+SPAN = r"""^{x}"~W x {x}"~H(?:,? R=(?:[\d./]|")+)?,?~"""  # with the radii of a standard size
 # The least and most of its width times its height that each shape fills, over the makers' standard sizes.
 FILLED = {"round": (0.77, 0.801), "box": (0.98, 1.02), "arch": (0.65, 0.85), "ellipse": (0.75, 0.85)}
 MOST_ROWS = 20  # of openings, one above another

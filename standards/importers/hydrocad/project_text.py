@@ -41,6 +41,13 @@ class Section:
         numbers = {name: self.number(key) for name, key in keys.items()}
         return {name: value for name, value in numbers.items() if value is not None}
 
+    def several(self, key: str) -> list[Decimal]:
+        """Take a key's value as a row of numbers. One that holds anything else stays, to be listed."""
+        values = self.values.get(key, [])
+        if len(values) != 1 or not all(map(PLAIN_NUMBER.fullmatch, values[0][1].split())):
+            return []
+        return [Decimal(f"{float(word):.8g}") for word in self.text(key).split()]
+
     def forget(self, *keys: str) -> None:
         for key in keys:
             self.all(key)

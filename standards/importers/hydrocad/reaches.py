@@ -1,5 +1,6 @@
 """A reach's pipe or channel, from its summary or from a project file."""
 
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any
 
@@ -44,9 +45,14 @@ def _section(row: Row) -> Reach:
     if pipe := row.figures(r"""^{x}"~(?:Round|Diameter) Pipe""", "diameter_in"):
         return pipe
     channel = row.figures(r"^{x}'~x~{x}'~deep channel", "bottom_width_ft", "depth_ft")
-    sides = row.figures(r"Side Slope Z-value={x}(?: {x})?~'/'", "left", "right").values()
+    sides = row.figures(r"Side Slope Z-value={x}(?: {x})?~'/'", "left", "right")
     row.take(r"Top Width={x}'")
-    return channel | {"side_slope": sum(sides, Decimal(0)) / max(len(sides), 1)}
+    return channel | {"side_slope": _mean(sides.values())}
+
+
+def _mean(side_slopes: Collection[Decimal]) -> Decimal:
+    """Return the one slope that gives a channel the same area. With none given, its sides are upright."""
+    return sum(side_slopes, Decimal(0)) / max(len(side_slopes), 1)
 
 
 def _profile(row: Row) -> Reach:
@@ -73,15 +79,15 @@ def _has_its_printed_area(reach: Reach, lines: list[str]) -> bool:
 def read_project_reach(node: Section, notes: Notes) -> dict[str, Any]:
     """Return a reach's plan data from a project file. With any key that is not known, it is not routed."""
     given = [setting for part in (node, *node.parts) for setting in part.left_over()]
-    reach = node.numbers(length_ft="Length", slope="Slope", n="n")
-    inverts = node.numbers(inlet="Invert") | node.numbers(inlet="InletInvert", outlet="OutletInvert")
+    reach = node.numbers(length_ft="Length", n="n")
+    inverts = node.numbers(inlet="InletInvert", outlet="OutletInvert")
     if len(inverts) == 2 and reach.get("length_ft"):
-        reach.setdefault("slope", round((inverts["inlet"] - inverts["outlet"]) / reach["length_ft"], 6))
+        reach["slope"] = round((inverts["inlet"] - inverts["outlet"]) / reach["length_ft"], 6)
     if diameter_in := node.number("Diam", 12):
         reach["diameter_in"] = round(diameter_in, 3)
     else:
-        reach |= {"bottom_width_ft": Decimal(0), "side_slope": Decimal(0)}
-        reach |= node.numbers(bottom_width_ft="Width", side_slope="SideSlope", depth_ft="Depth")
+        reach |= {"bottom_width_ft": Decimal(0), "side_slope": _mean(node.several("SideZ"))}
+        reach |= node.numbers(bottom_width_ft="BotWidth", depth_ft="Depth")
     unread = [setting for part in (node, *node.parts) for setting in part.left_over()]
     node.values.clear()
     node.parts.clear()
