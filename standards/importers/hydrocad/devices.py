@@ -83,7 +83,9 @@ def _read(device: DeviceRow, notes: Notes) -> list[Outlet]:
     if device.has(r"^{x} (?:in/hr|fpm)|^{x} cfs .*(?:Exfiltration|at all elevations|when above)"):
         return [_exfiltration(device)]
     count = device.figures(r"(?-i:X) {x}(?![\d.,]*(?:'|\w))", "count")
-    if device.has(r"""^{x}"(?:~Round| x {x}' long Culvert)""") or device.has(SPAN + "(?:Box|Pipe Arch|Arch|Ellip)"):
+    if device.has(r"""^{x}"(?:~Round| x {x}' long Culvert)""") or device.has(
+        SPAN + "(?:Box|Pipe Arch|Arch|Ellip)"
+    ):
         outlet = _culvert(device, notes)
     elif device.has(r"^{x} deg"):
         outlet = _v_notch(device)
@@ -150,8 +152,12 @@ def _culvert(device: DeviceRow, notes: Notes) -> Outlet:
 
 def _could_have_the_area(culvert: Outlet, area_sf: float) -> bool:
     """Say whether a culvert of this shape and size has such an area. One that is partly filled in has not."""
-    width_in, height_in = (culvert.get(side, culvert.get("diameter_in", 0)) for side in ("width_in", "height_in"))
-    least, most = (share * float(width_in * height_in) / 144 for share in FILLED[culvert.get("shape", "round")])
+    width_in, height_in = (
+        culvert.get(side, culvert.get("diameter_in", 0)) for side in ("width_in", "height_in")
+    )
+    least, most = (
+        share * float(width_in * height_in) / 144 for share in FILLED[culvert.get("shape", "round")]
+    )
     return least - 0.01 <= area_sf <= most + 0.01
 
 

@@ -13,7 +13,7 @@ Reach = dict[str, Decimal]
 UNROUTED = "The portal passes this reach's inflow on unchanged"
 OTHER_METHOD = report_pattern(r"Routing by (?!Stor-Ind\+Trans )(.*) method")
 FULL_AREA = report_pattern(r"Bank-Full Depth={x}',? Flow Area={x} sf")
-SECTION = report_pattern(r"""{x}['"].*(?:channel|pipe)|Custom """)
+SECTION = report_pattern(r"""{x}(?:'|").*(?:channel|pipe)|Custom """)
 MATERIAL = r"(?: [^\x3d\0]*)?"  # it only says where n came from
 MOST_LINES = 20
 

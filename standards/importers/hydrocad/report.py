@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import IO
 
-from standards.importers.hydrocad.links import read_link
-from standards.importers.hydrocad.reaches import read_reach
 from standards.importers.hydrocad.lines import page_of
+from standards.importers.hydrocad.links import read_link
 from standards.importers.hydrocad.nodes import MOST_NODES, OUTFLOWS, Key, Node, Report, method_of
 from standards.importers.hydrocad.ponds import read_pond
 from standards.importers.hydrocad.printouts import printouts_in, separate_models
 from standards.importers.hydrocad.project import is_project, read_project
+from standards.importers.hydrocad.reaches import read_reach
 from standards.importers.hydrocad.results import FLOW, ROUTED, flow_of, inflow_acres
 from standards.importers.hydrocad.subcatchments import read_subcatchment
 from standards.importers.hydrocad.summaries import Event, Summary, summaries_in
