@@ -11,7 +11,7 @@ from permits.applications.models import Application
 from permits.plans.models import PlanCheck, PlanVersion
 from permits.plans.versions import findings_on
 from standards.findings import Finding
-from standards.measures import UNITS, is_within, limit_in_words, strictest_limit_met, with_unit
+from standards.measures import is_within, limit_in_words, strictest_limit_met, variance_units, with_unit
 from standards.validation import validate_plan
 from standards.village import figures_of
 
@@ -42,7 +42,7 @@ def variances_left_behind(application: Application) -> QuerySet[Appeal]:
 
 def units_of(appeal: Appeal) -> tuple[str, ...]:
     """Return the units in which a variance from this standard can set a figure."""
-    return UNITS.get(appeal.rule, ())
+    return variance_units(appeal.rule, appeal.source.edition)
 
 
 def finding_among(findings: list[Finding], appeal: Appeal) -> Finding | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ordinance.edition import FIRST_EDITION
 from standards.basis import with_basis
 from standards.findings import NO_DOUBT_RAISED, Finding, Status
 from standards.hydrology.engine import recompute
@@ -16,13 +17,13 @@ from standards.village import Village
 
 
 def check_plan(plan: Plan, village: Village | None = None) -> list[Finding]:
-    """Recompute the plan's hydrology, and return the findings of every rule."""
-    return check_against(plan, village or Village(), recompute(plan))
+    """Recompute the plan's hydrology, and return every rule's findings: by default, the first edition's."""
+    return check_against(plan, village or Village(FIRST_EDITION), recompute(plan))
 
 
 def check_against(plan: Plan, village: Village, hydrology: Hydrology | None) -> list[Finding]:
     """Return every rule's findings. `hydrology` was computed earlier, or is None while that still runs."""
-    inputs = {"village": village, "hydrology": hydrology}
+    inputs = {"village": village, "edition": village.edition, "hydrology": hydrology}
     findings = [
         village.apply(finding)
         for rule in RULES.values()

@@ -1,14 +1,14 @@
 """Curve numbers by cover and hydrologic soil group."""
 
+from ordinance.edition import Edition
 from standards.choices import CoverType, SoilGroup
 
 IMPERVIOUS_CN = 98
 SEALED = (CoverType.IMPERVIOUS, CoverType.WATER)
-# Cropland is Table 1 of 15-8-7(c)(3)c. The rest are TR-55 table 2-2, in good condition.
-GOOD_CONDITION = {
+# TR-55 table 2-2, in good condition.
+TR_55 = {
     cover: dict(zip(SoilGroup, numbers, strict=True))
     for cover, numbers in {
-        CoverType.CROPLAND: (56, 70, 79, 83),
         CoverType.MEADOW: (30, 58, 71, 78),
         CoverType.PASTURE: (39, 61, 74, 80),
         CoverType.LAWN: (39, 61, 74, 80),
@@ -18,3 +18,9 @@ GOOD_CONDITION = {
         CoverType.FARMSTEAD: (59, 74, 82, 86),
     }.items()
 }
+
+
+def good_condition(edition: Edition) -> dict[CoverType, dict[SoilGroup, int]]:
+    """Return the curve numbers of land in good condition. Cropland's are Table 1 of 15-8-7(c)(3)c."""
+    cropland = (edition.cropland_cn_a, edition.cropland_cn_b, edition.cropland_cn_c, edition.cropland_cn_d)
+    return {CoverType.CROPLAND: dict(zip(SoilGroup, cropland, strict=True)), **TR_55}

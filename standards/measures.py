@@ -2,15 +2,15 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
+from ordinance.edition import Edition
 from standards.findings import figure
 
-OF_ANNUAL, OF_TWO_YEAR = "% of the annual volume before development", "% of the 2-year runoff"
-UNITS = {
+OF_ANNUAL = "% of the annual volume before development"
+_UNITS = {
     "tss_reduction": ("%",),
     "peak_flow": ("cfs",),
     "runoff_volume": ("acre-ft",),
     "pre_development_cn": ("CN",),
-    "infiltration_volume": (OF_ANNUAL, OF_TWO_YEAR),
     "pretreatment": ("%",),
     "karst_setback": ("ft",),
     "groundwater_separation": ("ft",),
@@ -19,6 +19,16 @@ UNITS = {
 }
 CEILINGS = ("cfs", "acre-ft", "CN")  # these are maximums, and every other figure is a minimum
 PRECISION = Decimal("0.001")  # of a variance's figure
+
+
+def of_storm(edition: Edition) -> str:
+    """Return the unit of the infiltration test on one storm, which names that storm."""
+    return f"% of the {edition.in_words('infiltration_storm')} runoff"
+
+
+def variance_units(rule: str, edition: Edition) -> tuple[str, ...]:
+    """Return the units in which a variance from this standard can set a figure."""
+    return (OF_ANNUAL, of_storm(edition)) if rule == "infiltration_volume" else _UNITS.get(rule, ())
 
 
 def measured(unit: str, value: Decimal | None) -> tuple[tuple[str, Decimal], ...]:

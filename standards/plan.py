@@ -23,7 +23,6 @@ from standards.sewers import StormSewers
 from standards.values import BY_STORM, Amount, MoistureCondition, Name, Part, Percent, Storm, Text, YesNo
 
 FORMAT: Final = "somerset-plan/1"
-DESIGN_STORMS = ("2", "10", "100")  # return periods in years, 15-8-7(c)(3)a
 
 
 class Site(Part):

@@ -1,10 +1,11 @@
-"""The second input to the checks: what the Village has decided. No applicant supplies it."""
+"""The second input to the checks: the Chapter's figures, and what the Village has decided."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
+from ordinance.edition import DesignStorm, Edition
 from standards.choices import Choice, SoilGroup
 from standards.findings import Finding, Status
 from standards.measures import is_within, limit_in_words
@@ -106,9 +107,14 @@ def figures_of(finding: Finding) -> str:
 
 @dataclass(frozen=True)
 class Village:
+    edition: Edition
     rainfall_in: Mapping[str, Decimal] = field(default_factory=lambda: COUNTY_RAINFALL_IN)
     determinations: tuple[Determination, ...] = ()
     soil_limits_in_per_h: Mapping[SoilGroup, Decimal] = field(default_factory=lambda: SOIL_LIMITS_IN_PER_H)
+
+    def depth_in(self, storm: DesignStorm) -> Decimal:
+        """Return a storm's rainfall. One that the Board has added brings its own."""
+        return storm.depth_in or self.rainfall_in[storm.years]
 
     def lower_limit(self, rule: str, subject: str) -> Determination | None:
         """Return the latest limit that the Village set for this discharge point and storm."""

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+from ordinance.edition import Edition
 from standards.choices import OutletType, Stage
 from standards.drainage import Pond
 from standards.hydrology.results import Hydrology
-from standards.measures import OF_ANNUAL, OF_TWO_YEAR
-from standards.plan import DESIGN_STORMS, Plan
+from standards.measures import OF_ANNUAL, of_storm
+from standards.plan import Plan
 from standards.resizing import resized
 from standards.rules.device_claims import floor_of
 from standards.rules.shares import recomputed_shares
@@ -42,24 +43,24 @@ def with_pond_changed(
     return validate_plan(data)
 
 
-def _claims(point: str, stage: Stage, hydrology: Hydrology) -> Iterator[tuple[str, Data]]:
-    for storm in DESIGN_STORMS:
+def _claims(point: str, stage: Stage, hydrology: Hydrology, edition: Edition) -> Iterator[tuple[str, Data]]:
+    for storm in edition.storms:
         if result := hydrology.at(point, stage, storm):
             yield storm, {"peak_cfs": round(result.peak_cfs, 2), "volume_acft": round(result.volume_acft, 3)}
 
 
-def as_recomputed(plan: Plan, hydrology: Hydrology) -> Plan:
+def as_recomputed(plan: Plan, hydrology: Hydrology, edition: Edition) -> Plan:
     """Return the plan with the portal's own figures in place of its claims.
 
     What the portal could not compute is left unknown, and never at its old claim.
     """
     data, year = plan.as_data(), hydrology.average_year
     for point in data.get("discharge_points") or []:
-        point |= {stage.value: dict(_claims(point["name"], stage, hydrology)) for stage in Stage}
+        point |= {stage.value: dict(_claims(point["name"], stage, hydrology, edition)) for stage in Stage}
     data["infiltration"] = {"explanation": plan.infiltration.explanation}
     data["water_quality"] = data.get("water_quality", {}) | {"areas": None}
-    shares = recomputed_shares(plan, hydrology)
-    storm, annual = shares[OF_TWO_YEAR], shares[OF_ANNUAL]
+    shares = recomputed_shares(plan, hydrology, edition)
+    storm, annual = shares[of_storm(edition)], shares[OF_ANNUAL]
     if storm.whole_cf is not None and storm.infiltrated_cf is not None:
         data["infiltration"]["two_year"] = {
             "runoff_cf": storm.whole_cf,

@@ -16,6 +16,7 @@ from casework.cases.ranking import RankedTasks
 from casework.deadlines.models import open_deadlines
 from casework.letters.issuing import pdf_of
 from casework.letters.models import OutboxMessage
+from ordinance.edition import FIRST_EDITION
 from permits.plans.papers import Paper
 from somerset.demo.story import sample_file
 from somerset.work_lists.queries import work_of
@@ -193,7 +194,7 @@ def _recomputed(inputs):
 def findings_on(plan, village=None):
     """Check a plan as `check_plan` does, computing once the hydrology that plans share."""
     inputs = json.dumps({key: value for key, value in plan.as_data().items() if key in INPUTS})
-    return check_against(plan, village or Village(), _recomputed(inputs))
+    return check_against(plan, village or Village(FIRST_EDITION), _recomputed(inputs))
 
 
 def box(browser, story):

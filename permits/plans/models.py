@@ -17,6 +17,7 @@ from casework.append_only import AppendOnlyModel
 from casework.cases.models import Document
 from casework.jobs.models import Job
 from casework.localtime import now
+from ordinance.edition import Edition
 from permits.applications.models import Application
 from permits.plans.required_documents import ITEMS, FileRole
 from standards.average_year.settings import Settings
@@ -173,7 +174,7 @@ class PlanCheck(AppendOnlyModel):
 
 
 class RainfallDepths(AppendOnlyModel):
-    """The Village's 24-hour depths, in inches, and limits on infiltration rates. The Chapter names none."""
+    """The Village's rainfall depths, in inches, and limits on infiltration rates. The Chapter names none."""
 
     two_year = models.DecimalField(max_digits=4, decimal_places=2)
     ten_year = models.DecimalField(max_digits=4, decimal_places=2)
@@ -201,13 +202,13 @@ def village_soil_limits() -> dict[SoilGroup, Decimal]:
     return SOIL_LIMITS_IN_PER_H
 
 
-def village_settings(first: PlanCheck | None = None) -> Village:
+def village_settings(edition: Edition, first: PlanCheck | None = None) -> Village:
     """Return what plans are checked against today, or what a version was at its `first` check."""
     if first is None:
-        return Village(village_rainfall(), soil_limits_in_per_h=village_soil_limits())
+        return Village(edition, village_rainfall(), soil_limits_in_per_h=village_soil_limits())
     limits = {SoilGroup(soil): Decimal(rate) for soil, rate in first.soil_limits_in_per_h.items()}
     rainfall = {storm: Decimal(depth) for storm, depth in first.rainfall_in.items()}
-    return Village(rainfall, soil_limits_in_per_h=SOIL_LIMITS_IN_PER_H | limits)
+    return Village(edition, rainfall, soil_limits_in_per_h=SOIL_LIMITS_IN_PER_H | limits)
 
 
 class YearSettings(AppendOnlyModel):

@@ -149,7 +149,8 @@ def determinations_in_force(application: Application) -> "QuerySet[Determination
 
 def _village(application: Application, first: PlanCheck | None = None) -> Village:
     determinations = determinations_in_force(application)
-    return replace(village_settings(first), determinations=tuple(row.as_input() for row in determinations))
+    village = village_settings(application.case.edition, first)
+    return replace(village, determinations=tuple(row.as_input() for row in determinations))
 
 
 def check_version(version: PlanVersion, run: Recomputation | None = None) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from ordinance.edition import Edition
 from permits.review.findings import WORST_FIRST, ReviewedFinding, Verdict, count_verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
 from standards.findings import Basis, Finding, Status, percent
 from standards.hydrology.results import FIRST_ENGINE_TO_TEST_STANDARDS, Hydrology
-from standards.plan import DESIGN_STORMS, Plan
+from standards.plan import Plan
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.recomputed import PEAK, VOLUME
 from standards.rules.shares import recomputed_shares
@@ -68,12 +69,14 @@ class Scorecard:
     is_from_an_earlier_release: bool  # whose "recomputed" did not hold the portal's figure to the standard
 
 
-def scorecard(findings: list[ReviewedFinding], plan: Plan, hydrology: Hydrology | None) -> Scorecard:
+def scorecard(
+    findings: list[ReviewedFinding], plan: Plan, hydrology: Hydrology | None, edition: Edition
+) -> Scorecard:
     """Return the scorecard of these findings. `hydrology` is what they were checked against, or None while
     that is still being computed."""
-    figures = dict(_portal_figures(plan, hydrology)) if hydrology else {}
+    figures = dict(_portal_figures(plan, hydrology, edition)) if hydrology else {}
     is_earlier = hydrology is not None and int(hydrology.engine) < FIRST_ENGINE_TO_TEST_STANDARDS
-    places = {subject: place for place, subject in enumerate(_subjects(plan))}
+    places = {subject: place for place, subject in enumerate(_subjects(plan, edition))}
     in_order = sorted(findings, key=lambda reviewed: places.get(reviewed.finding.subject, -1))
     claims, sections = dict(_claimed_entries(plan)), []
     for title, rules in STANDARDS.items():
@@ -85,11 +88,11 @@ def scorecard(findings: list[ReviewedFinding], plan: Plan, hydrology: Hydrology 
     return Scorecard(sections, is_earlier)
 
 
-def _subjects(plan: Plan) -> Iterator[str]:
+def _subjects(plan: Plan, edition: Edition) -> Iterator[str]:
     """Yield the subjects that a standard can have, in the plan's own order."""
     for point in plan.discharge_points or []:
         yield point.name
-        yield from (point_and_storm(point.name, storm) for storm in DESIGN_STORMS)
+        yield from (point_and_storm(point.name, storm) for storm in edition.storms)
     yield from (area.name for area in plan.protective_areas or [])
 
 
@@ -104,10 +107,12 @@ def _worth_showing(findings: list[ReviewedFinding]) -> tuple[list[ReviewedFindin
     return ranked[:WORST_ROWS], ranked[WORST_ROWS:]
 
 
-def _portal_figures(plan: Plan, hydrology: Hydrology) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
+def _portal_figures(
+    plan: Plan, hydrology: Hydrology, edition: Edition
+) -> Iterator[tuple[tuple[str, str], tuple[str, ...]]]:
     """Yield the portal's own figures in words, each under the rule and subject that it bears on."""
     for point in plan.discharge_points or []:
-        for storm in DESIGN_STORMS:
+        for storm in edition.storms:
             before, after = (hydrology.at(point.name, stage, storm) for stage in Stage)
             for measure in (PEAK, VOLUME) if after else ():
                 was = measure.show(getattr(before, measure.field)) if before else "no figure"
@@ -117,7 +122,7 @@ def _portal_figures(plan: Plan, hydrology: Hydrology) -> Iterator[tuple[tuple[st
         yield ("tss_reduction", "Site"), (f"{percent(Decimal(year.removed_pct), Decimal(100))}, estimated",)
     shares = [
         share.in_words(unit) + (", with the reuse claimed" if share.reused_cf else "")
-        for unit, share in recomputed_shares(plan, hydrology).items()
+        for unit, share in recomputed_shares(plan, hydrology, edition).items()
         if share.pct is not None
     ]
     yield ("infiltration_volume", "Site"), tuple(shares)

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
+from casework.editions.history import edition_on
 from casework.localtime import today
 from permits.fees.calculation import rate_on
 from permits.plans.hydrology.runs import QueueFull, recomputation_of
@@ -72,7 +73,7 @@ class CheckPlan(PublicView):
             hydrology = recomputation_of(plan, keep=False, has_case=False).hydrology
         except QueueFull:
             raise Throttled(60, "Too many plans are waiting to be recomputed.") from None
-        findings = unreviewed_findings(check_against(plan, village_settings(), hydrology))
+        findings = unreviewed_findings(check_against(plan, village_settings(edition_on(today())), hydrology))
         return Response(
             {
                 "findings": [reviewed.finding.as_data() | {"key": reviewed.key} for reviewed in findings],

@@ -16,11 +16,11 @@ from standards.hydrology.network import Network, kind_of, nodes_of
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
 from standards.hydrology.ratings import rating
 from standards.hydrology.reaches import ReachTable
-from standards.hydrology.results import Gap, Hydrology, NodeKind, Result
+from standards.hydrology.results import EVERY_STORM, Gap, Hydrology, NodeKind, Result
 from standards.hydrology.routing import LevelPool
 from standards.hydrology.storms import fraction_fallen
 from standards.hydrology.timeline import SQ_FT_AN_ACRE, STORM_H, Series, Timeline
-from standards.plan import DESIGN_STORMS, Method, Plan
+from standards.plan import Method, Plan
 
 # The parts of plan data that a recomputation reads.
 INPUTS = (
@@ -74,7 +74,7 @@ def design_storms(
     try:
         fallen = _storm(plan.method)
     except CannotCompute as why:
-        return Hydrology(gaps=[Gap("Design storm", str(why), isinstance(why, Unknown))])
+        return Hydrology(gaps=[Gap(EVERY_STORM, str(why), isinstance(why, Unknown))])
     rainfall = dict(sorted((plan.method.rainfall_in or {}).items(), key=lambda storm: float(storm[0])))
     total = len(rainfall) * sum(len(network.nodes) + len(network.points) for network in networks)
     results: list[Result] = []
@@ -85,11 +85,6 @@ def design_storms(
                 results.append(result)
                 progress(len(results) / total)
     gaps = {(gap.subject, gap.reason): gap for network in networks for gap in network.gaps}
-    no_depth = [
-        Gap(f"{storm}-year storm", "State its rainfall depth.", True)
-        for storm in DESIGN_STORMS
-        if storm not in rainfall
-    ]
     highest: dict[tuple[str, Stage], float] = {}
     for result in results:
         if (level := result.peak_elevation_ft) is not None:
@@ -100,7 +95,7 @@ def design_storms(
         for name, table in network.ponds.items()
         if (name, network.stage) in highest
     ]
-    return Hydrology(results, [*no_depth, *gaps.values()], ratings=ratings)
+    return Hydrology(results, list(gaps.values()), ratings=ratings)
 
 
 def _storm(method: Method) -> Series:
@@ -158,7 +153,7 @@ class _Run:
             if point not in network.blocked:
                 flows = inflows[point]
                 result = self._result("discharge point", point, storm, flows)
-                yield replace(result, hydrograph=self._thinned(flows)) if storm in DESIGN_STORMS else result
+                yield replace(result, hydrograph=self._thinned(flows))
                 del inflows[point]
 
     def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:

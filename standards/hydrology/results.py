@@ -1,5 +1,6 @@
 """What a recomputation found, in a form that can be stored."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -8,10 +9,12 @@ from pydantic import TypeAdapter
 
 from standards.average_year.results import AverageYear
 from standards.choices import Stage
-from standards.plan import DESIGN_STORMS
+from standards.plan import Plan
 
 ENGINE_VERSION = "4"  # raise it with any change that moves a result
 FIRST_ENGINE_TO_TEST_STANDARDS = 3  # before it, a claim was only compared with the engine's figure
+EVERY_STORM = "Design storm"  # the subject of a gap that stops them all
+NO_DEPTH = "State its rainfall depth."
 NodeKind = Literal["subcatchment", "pond", "reach", "junction", "discharge point"]
 
 
@@ -93,8 +96,19 @@ class Hydrology:
     def at(self, node: str, stage: Stage, storm: str) -> Result | None:
         return self._by_node.get((node, stage, storm))
 
-    def design_storms(self, node: str, stage: Stage) -> list[Result]:
-        return [result for storm in DESIGN_STORMS if (result := self.at(node, stage, storm))]
+    def in_storms(self, storms: Iterable[str], node: str, stage: Stage) -> list[Result]:
+        return [result for storm in storms if (result := self.at(node, stage, storm))]
+
+    def gaps_in(self, storms: Iterable[str], plan: Plan) -> list[Gap]:
+        """Return the gaps, after one for each of these design storms that the plan gives no depth.
+
+        The engine runs the plan's own storms, so that one run serves any edition of the Chapter.
+        """
+        if any(gap.subject == EVERY_STORM for gap in self.gaps):
+            return self.gaps
+        depths = plan.method.rainfall_in or {}
+        no_depth = [Gap(f"{storm}-year storm", NO_DEPTH, True) for storm in storms if storm not in depths]
+        return no_depth + [gap for gap in self.gaps if gap.reason != NO_DEPTH]  # older results hold them
 
     def rating_of(self, pond: str, stage: Stage) -> Rating | None:
         return next((rating for rating in self.ratings if (rating.node, rating.stage) == (pond, stage)), None)

@@ -9,7 +9,6 @@ from standards.choices import Stage
 from standards.importers.hydrocad.lines import NUMBER, decimal
 from standards.importers.hydrocad.suggestions import stage_named_in
 from standards.importers.report_text import PageText
-from standards.plan import DESIGN_STORMS
 
 LABELS = {
     "Hydraflow's peaks": r"Hydrograph Summary Report|Hydrograph Return Period Recap",
@@ -75,7 +74,7 @@ def _hydraflow(page: int, lines: list[str]) -> Iterator[ProposedFigure]:
     """Yield the peak of each hydrograph that flows into no other, if its description gives its stage."""
     text = " ".join(lines)
     storm = re.search(r"Return Period:? ?(\d+)[- ]?(?:year|yr)", text, re.I)
-    if not (storm and storm[1] in DESIGN_STORMS and re.search("Hydrograph Summary Report", text, re.I)):
+    if not (storm and re.search("Hydrograph Summary Report", text, re.I)):
         return
     rows = [row for line in lines if (row := HYDROGRAPH.fullmatch(line))]
     upstream = {number for row in rows for number in re.findall(r"\d+", row["inflows"])}

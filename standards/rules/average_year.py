@@ -59,7 +59,7 @@ def _compared(
 
 def _solids_shortfall(plan: Plan, village: Village, claimed_pct: Decimal, estimated_pct: float) -> str:
     """Say how the estimate falls short of a standard that the claim meets, if it does."""
-    chapter_pct = required_removal_pct(plan)
+    chapter_pct = required_removal_pct(plan, village.edition)
     least_pct = min([chapter_pct, *village.variance_limits("tss_reduction", "Site", "%")])
     if not estimated_pct < least_pct <= claimed_pct:
         return ""
@@ -104,4 +104,6 @@ def recomputed_average_year(plan: Plan, village: Village, hydrology: Hydrology |
         return
     yield _solids(plan, village, year)
     if plan.infiltration.annual.is_given:
-        yield _infiltration(plan, village, year, recomputed_shares(plan, hydrology)[OF_ANNUAL])
+        yield _infiltration(
+            plan, village, year, recomputed_shares(plan, hydrology, village.edition)[OF_ANNUAL]
+        )

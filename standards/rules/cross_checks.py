@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 
+from ordinance.edition import Edition
 from standards.choices import CoverType, Development, SoilGroup, Stage
-from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
+from standards.curve_numbers import IMPERVIOUS_CN, SEALED, good_condition
 from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
-from standards.plan import DESIGN_STORMS, Plan
+from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.land import acres_of, covers_of, subcatchments_of
@@ -44,12 +45,14 @@ def _acres(plan: Plan, stage: Stage) -> Decimal | None:
     return None if subcatchments is None else acres_of(covers_of(subcatchments))
 
 
-@rule("Curve numbers after development", cites="15-8-7(c)(1)f", cross_check=True)
-def curve_numbers(plan: Plan) -> Iterator[Finding]:
+@rule("Curve numbers after development", cites="15-8-7(c)(1)f", needs=("edition",), cross_check=True)
+def curve_numbers(plan: Plan, edition: Edition) -> Iterator[Finding]:
+    usual = good_condition(edition)
+
     def after(cover: CoverType, soil: SoilGroup, cn: Decimal) -> Finding:
         if cover in (CoverType.CROPLAND, CoverType.OTHER):
             return Finding(Status.PASS, "This cover has no usual lowest curve number.")
-        least = IMPERVIOUS_CN if cover in SEALED else GOOD_CONDITION[cover][soil]
+        least = IMPERVIOUS_CN if cover in SEALED else usual[cover][soil]
         required = f"at least CN {least}"
         if cn >= least:
             return Finding(Status.PASS, "The curve number is usual for this cover.", required)
@@ -78,28 +81,29 @@ def curve_numbers(plan: Plan) -> Iterator[Finding]:
         )
 
 
-@rule("Infiltration claimed", cites="15-8-7(c)(3)e", cross_check=True)
-def infiltration_claim(plan: Plan) -> Iterator[Finding]:
+@rule("Infiltration claimed", cites="15-8-7(c)(3)e", needs=("edition",), cross_check=True)
+def infiltration_claim(plan: Plan, edition: Edition) -> Iterator[Finding]:
+    named = edition.in_words("infiltration_storm")
     storm, devices = plan.infiltration.two_year, plan.infiltration_devices
     if not storm.is_given:
-        yield Finding(Status.NOT_APPLICABLE, "The plan gives no 2-year figures.")
+        yield Finding(Status.NOT_APPLICABLE, f"The plan gives no {named} figures.")
         return
 
     def clause(runoff_cf: Decimal, infiltrated_cf: Decimal, has_device: bool) -> Finding:
-        required = "no more than the 2-year runoff, through a device"
+        required = f"no more than the {named} runoff, through a device"
         if infiltrated_cf + storm.reused_cf > runoff_cf:
             return Finding(Status.REVIEW, "Recheck the figures: more is taken up than runs off.", required)
         if infiltrated_cf and not has_device:
             return Finding(Status.REVIEW, "Describe the device that infiltrates this runoff.", required)
-        return Finding(Status.PASS, "The 2-year infiltration claimed is possible.", required)
+        return Finding(Status.PASS, f"The {named} infiltration claimed is possible.", required)
 
     provided = ""
     if storm.infiltrated_cf is not None and storm.runoff_cf is not None:
         provided = f"{figure(storm.infiltrated_cf + storm.reused_cf)} of {figure(storm.runoff_cf, 'cu ft')}"
     yield judge(
         clause,
-        amount(storm.runoff_cf, "the 2-year runoff volume"),
-        amount(storm.infiltrated_cf, "the 2-year volume infiltrated"),
+        amount(storm.runoff_cf, f"the {named} runoff volume"),
+        amount(storm.infiltrated_cf, f"the {named} volume infiltrated"),
         Fact(None if devices is None else bool(devices), "the infiltration devices"),
         provided=provided,
     )
@@ -115,11 +119,11 @@ def rainfall_depth(plan: Plan, village: Village) -> Iterator[Finding]:
             )
         return Finding(Status.PASS, "The depth agrees with the Village's.", required)
 
-    for storm in DESIGN_STORMS:
-        depth = (plan.method.rainfall_in or {}).get(storm)
+    for storm in village.edition.design_storms:
+        depth = (plan.method.rainfall_in or {}).get(storm.years)
         yield judge(
-            partial(clause, village.rainfall_in[storm]),
+            partial(clause, village.depth_in(storm)),
             amount(depth, "the rainfall depth"),
-            subject=f"{storm}-year storm",
+            subject=f"{storm} storm",
             provided=figure(depth, "in"),
         )

@@ -9,22 +9,23 @@ from standards.choices import LandUse, Source, Stage
 from standards.drainage import Pond
 from standards.findings import NOT_GIVEN, Finding, Status
 from standards.plan import InfiltrationDevice, Plan
+from standards.rules.base import Check
 from standards.rules.unknowns import Fact, missing
 
 BUSINESS = (LandUse.COMMERCIAL, LandUse.INDUSTRIAL, LandUse.INSTITUTIONAL)
 
 
-def each_device(check: Callable[[Plan, InfiltrationDevice], Finding]) -> Callable[[Plan], Iterator[Finding]]:
+def each_device(check: Callable[..., Finding]) -> Check:
     """Turn a check of one infiltration device into a check of all the plan's devices."""
 
     @wraps(check)
-    def over_devices(plan: Plan) -> Iterator[Finding]:
+    def over_devices(plan: Plan, **needs: Any) -> Iterator[Finding]:
         if plan.infiltration_devices is None:
             yield missing("the infiltration devices (or say that there are none)")
         elif not plan.infiltration_devices:
             yield Finding(Status.NOT_APPLICABLE, "The plan has no infiltration device.")
         for device in plan.infiltration_devices or []:
-            yield replace(check(plan, device), subject=device.name)
+            yield replace(check(plan, device, **needs), subject=device.name)
 
     return over_devices
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ordinance.edition import Edition
 from standards.choices import Distribution, Stage
 from standards.findings import Finding, Status, figure, yes_no
 from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.unknowns import Fact, any_of, judge
-
-STORM_DURATION_H = 24
-AVERAGE_MOISTURE = 2
 
 
 @rule("Emergency overland flow", cites="15-8-7(c)(1)c")
@@ -66,12 +64,16 @@ def water_quality_facility(plan: Plan) -> Iterator[Finding]:
     )
 
 
-@rule("Hydrologic method", cites="15-8-7(c)(1)f, g")
-def hydrology_method(plan: Plan) -> Iterator[Finding]:
+@rule("Hydrologic method", cites="15-8-7(c)(1)f, g", needs=("edition",))
+def hydrology_method(plan: Plan, edition: Edition) -> Iterator[Finding]:
+    hours, moisture = edition.storm_hours, edition.in_words("moisture_condition")
+
     def clause(distribution: Distribution, duration_h: Decimal, amc: int) -> Finding:
-        required = "Type II, 24 hours, AMC 2"
-        if duration_h != STORM_DURATION_H or amc != AVERAGE_MOISTURE:
-            return Finding(Status.FAIL, "Rerun the model with a 24-hour storm and AMC 2.", required)
+        required = f"Type II, {edition.in_words('storm_hours')}, {moisture}"
+        if duration_h != hours or amc != edition.moisture_condition:
+            return Finding(
+                Status.FAIL, f"Rerun the model with a {hours}-hour storm and {moisture}.", required
+            )
         if distribution is not Distribution.TYPE_II:
             message = "Use the Type II storm, or ask the Village to approve this one under 15-8-6(b)."
             return Finding(Status.REVIEW, message, required)
@@ -86,7 +88,7 @@ def hydrology_method(plan: Plan) -> Iterator[Finding]:
     yield judge(
         clause,
         Fact(method.distribution, "the storm distribution", list(Distribution)),
-        Fact(method.duration_h, "the storm's duration", (STORM_DURATION_H, 0)),
+        Fact(method.duration_h, "the storm's duration", (hours, 0)),
         Fact(method.amc, "the antecedent moisture condition", (1, 2, 3)),
         provided=", ".join(part for part in stated if part),
     )

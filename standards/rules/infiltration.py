@@ -4,24 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from ordinance.edition import Edition
 from standards.basis import ANNUAL, ANNUAL_WITH_REUSE, TWO_YEAR, TWO_YEAR_WITH_REUSE
 from standards.choices import LandUse, Source
 from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
-from standards.measures import OF_ANNUAL, OF_TWO_YEAR, measured
+from standards.measures import OF_ANNUAL, measured, of_storm
 from standards.plan import InfiltrationDevice, Plan
 from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, sources
 from standards.rules.shares import Share, claimed_shares, recomputed_shares
 from standards.rules.unknowns import amount, judge, missing
 from standards.village import Village
-
-# Percent of annual pre-development infiltration, or of the 2-year storm's runoff.
-RESIDENTIAL_PCT = (90, 25)  # 15-8-7(c)(3)f
-OTHER_USES_PCT = (60, 10)  # 15-8-7(c)(3)g
-PRETREATMENT_TSS_PCT = 80  # 15-8-5(a)(56)
-WITHOUT_REUSE = {OF_ANNUAL: ANNUAL, OF_TWO_YEAR: TWO_YEAR}
-WITH_REUSE = {OF_ANNUAL: ANNUAL_WITH_REUSE, OF_TWO_YEAR: TWO_YEAR_WITH_REUSE}
 
 
 @rule("Infiltration device details", cites="15-8-7(c)(3)e")
@@ -43,35 +37,44 @@ def infiltration_data(plan: Plan, device: InfiltrationDevice) -> Finding:
     return Finding(Status.PASS, "The device is described.", "location, area, depth, soil and rate", provided)
 
 
-def _least_pcts(use: LandUse | None) -> dict[str, int]:
+def _least_pcts(use: LandUse | None, edition: Edition) -> dict[str, Decimal]:
     """Return what each test asks of this land use. One that is unknown could be the stricter."""
-    least = RESIDENTIAL_PCT if use in (LandUse.RESIDENTIAL, None) else OTHER_USES_PCT
-    return dict(zip((OF_ANNUAL, OF_TWO_YEAR), least, strict=True))
+    residential = (edition.residential_annual_pct, edition.residential_storm_pct)
+    other = (edition.nonresidential_annual_pct, edition.nonresidential_storm_pct)
+    least = residential if use is LandUse.RESIDENTIAL else other if use else map(max, residential, other)
+    return dict(zip((OF_ANNUAL, of_storm(edition)), least, strict=True))
 
 
-@rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology",))
-def infiltration_volume(plan: Plan, hydrology: Hydrology | None) -> Iterator[Finding]:
+def _claim(unit: str, with_reuse: bool) -> str:
+    if unit == OF_ANNUAL:
+        return ANNUAL_WITH_REUSE if with_reuse else ANNUAL
+    return TWO_YEAR_WITH_REUSE if with_reuse else TWO_YEAR
+
+
+@rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology", "edition"))
+def infiltration_volume(plan: Plan, hydrology: Hydrology | None, edition: Edition) -> Iterator[Finding]:
     """Check that the site infiltrates enough.
 
     Either test suffices, and reused runoff counts as infiltrated.
     """
-    claimed, recomputed = claimed_shares(plan), recomputed_shares(plan, hydrology)
+    claimed, recomputed = claimed_shares(plan, edition), recomputed_shares(plan, hydrology, edition)
 
-    def claim_of(unit: str, least_pct: int) -> str:
+    def claim_of(unit: str, least_pct: Decimal) -> str:
         """Name the claim. It rests on reuse if the plan's figure, or the portal's, is short without it."""
         is_unaided = claimed[unit].reaches(least_pct, with_reuse=False) and (
             recomputed[unit].reaches(least_pct, with_reuse=False) is not False
         )
-        return (WITH_REUSE if claimed[unit].reused_cf and not is_unaided else WITHOUT_REUSE)[unit]
+        return _claim(unit, bool(claimed[unit].reused_cf) and not is_unaided)
 
     def clause(use: LandUse) -> Finding:
-        least = _least_pcts(use)
+        least = _least_pcts(use, edition)
         required = " or ".join(f"{pct}{unit}" for unit, pct in least.items())
         met = {unit: claimed[unit].reaches(pct) for unit, pct in least.items()}
         if rests_on := tuple(claim_of(unit, pct) for unit, pct in least.items() if met[unit]):
             return Finding(Status.PASS, "The site infiltrates enough runoff.", required, rests_on=rests_on)
         if False not in met.values():
-            return Finding(Status.MISSING, "Give the annual or the 2-year infiltration figures.", required)
+            message = f"Give the annual or the {edition.in_words('infiltration_storm')} infiltration figures."
+            return Finding(Status.MISSING, message, required)
         if plan.infiltration.explanation:
             message = "The Village must judge whether the plan infiltrates as much as is practicable."
             return Finding(Status.REVIEW, message, required)
@@ -85,18 +88,16 @@ def infiltration_volume(plan: Plan, hydrology: Hydrology | None) -> Iterator[Fin
     yield replace(
         judge(clause, land_use(plan), provided=provided),
         measures=tuple((unit, share.pct) for unit, share in claimed.items() if share.pct is not None),
-        claims=tuple(
-            (unit, (WITH_REUSE if share.reused_cf else WITHOUT_REUSE)[unit])
-            for unit, share in claimed.items()
-        ),
+        claims=tuple((unit, _claim(unit, bool(share.reused_cf))) for unit, share in claimed.items()),
     )
 
 
 def infiltration_shortfall(plan: Plan, village: Village, recomputed: Share, unit: str) -> str:
     """Say how the portal's figure falls short of a test that the plan's own figures meet, if it does."""
-    chapter_pct = Decimal(_least_pcts(plan.site.land_use)[unit])
+    chapter_pct = _least_pcts(plan.site.land_use, village.edition)[unit]
     least_pct = min([chapter_pct, *village.variance_limits("infiltration_volume", "Site", unit)])
-    if not claimed_shares(plan)[unit].reaches(least_pct) or recomputed.reaches(least_pct) is not False:
+    claimed = claimed_shares(plan, village.edition)[unit]
+    if not claimed.reaches(least_pct) or recomputed.reaches(least_pct) is not False:
         return ""
     reuse = ", even with the reuse that is claimed" if recomputed.reused_cf else ""
     source = "this test requires" if least_pct == chapter_pct else "the variance requires"
@@ -106,16 +107,16 @@ def infiltration_shortfall(plan: Plan, village: Village, recomputed: Share, unit
     )
 
 
-@rule("Pretreatment", cites="15-8-7(c)(3)h")
+@rule("Pretreatment", cites="15-8-7(c)(3)h", needs=("edition",))
 @each_device
-def pretreatment(plan: Plan, device: InfiltrationDevice) -> Finding:
+def pretreatment(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     @by_land_use
     def clause(business: bool, drained: set[Source], removed_pct: Decimal) -> Finding:
         roads = business and drained & {Source.ROAD, Source.RESIDENTIAL_ARTERIAL}
         if not (Source.PARKING in drained or roads):
             return Finding(Status.NOT_APPLICABLE, "None of its runoff needs pretreatment.")
-        required = f"at least {PRETREATMENT_TSS_PCT}% of suspended solids removed"
-        if removed_pct >= PRETREATMENT_TSS_PCT:
+        required = f"at least {edition.pretreatment_solids_pct}% of suspended solids removed"
+        if removed_pct >= edition.pretreatment_solids_pct:
             return Finding(Status.PASS, "Runoff from pavement is pretreated.", required)
         return Finding(Status.FAIL, "Add pretreatment, such as a forebay or a filter strip.", required)
 

@@ -7,7 +7,7 @@ from standards.choices import CoverType, Stage
 from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
-from standards.measures import OF_TWO_YEAR
+from standards.measures import of_storm
 from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.infiltration import infiltration_shortfall
@@ -24,25 +24,26 @@ CU_FT_AN_ACRE_INCH = Decimal(SQ_FT_AN_ACRE) / 12
 
 
 @rule(
-    "Recomputed 2-year infiltration",
+    "Recomputed storm infiltration",
     cites="15-8-7(c)(3)f, g",
     needs=("village", "hydrology"),
     cross_check=True,
 )
 def recomputed_infiltration(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
-    claimed = plan.infiltration.two_year
+    claimed, edition = plan.infiltration.two_year, village.edition
+    named = edition.in_words("infiltration_storm")
     if not claimed.is_given:
-        yield Finding(Status.NOT_APPLICABLE, "The plan gives no 2-year figures.")
+        yield Finding(Status.NOT_APPLICABLE, f"The plan gives no {named} figures.")
         return
     if hydrology is None:
         yield STILL_RUNNING
         return
-    recomputed = recomputed_shares(plan, hydrology)[OF_TWO_YEAR]
+    recomputed = recomputed_shares(plan, hydrology, edition)[of_storm(edition)]
     runoff_cf, soaked_cf = recomputed.whole_cf, recomputed.infiltrated_cf
     doubts = []
     if runoff_cf and claimed.runoff_cf is not None and claimed.runoff_cf < runoff_cf * (1 - CLAIM_TOLERANCE):
         doubts.append(
-            f"The 2-year runoff claimed, {figure(claimed.runoff_cf, 'cu ft')}, is well under the "
+            f"The {named} runoff claimed, {figure(claimed.runoff_cf, 'cu ft')}, is well under the "
             f"{figure(runoff_cf, 'cu ft')} that the plan's subcatchments give."
         )
     if soaked_cf is not None and (claimed.infiltrated_cf or 0) > soaked_cf * (1 + CLAIM_TOLERANCE):
@@ -50,7 +51,7 @@ def recomputed_infiltration(plan: Plan, village: Village, hydrology: Hydrology |
             f"The infiltration claimed, {figure(claimed.infiltrated_cf, 'cu ft')}, is well over the "
             f"{figure(soaked_cf, 'cu ft')} that soaks away from the plan's ponds."
         )
-    if shortfall := infiltration_shortfall(plan, village, recomputed, OF_TWO_YEAR):
+    if shortfall := infiltration_shortfall(plan, village, recomputed, of_storm(edition)):
         doubts.append(shortfall)
     required = f"claims within {CLAIM_TOLERANCE:.0%} of the recomputed " + " and ".join(
         f"{figure(cubic_feet, 'cu ft')} {what}"
@@ -66,7 +67,7 @@ def recomputed_infiltration(plan: Plan, village: Village, hydrology: Hydrology |
         )
         yield Finding(Status.REVIEW, " ".join([*doubts, advice]), required, provided)
     elif claimed.runoff_cf is None or claimed.infiltrated_cf is None:
-        yield missing("both the 2-year runoff and the volume infiltrated, or neither")
+        yield missing(f"both the {named} runoff and the volume infiltrated, or neither")
     elif runoff_cf is None or soaked_cf is None:
         message = (
             "These figures are unchecked until the developed site's subcatchments and ponds can be "
@@ -74,7 +75,7 @@ def recomputed_infiltration(plan: Plan, village: Village, hydrology: Hydrology |
         )
         yield Finding(Status.MISSING, message, GAP_REQUIRED, provided)
     else:
-        yield Finding(Status.PASS, "The 2-year figures agree with the recomputed ones.", required, provided)
+        yield Finding(Status.PASS, f"The {named} figures agree with the recomputed ones.", required, provided)
 
 
 def _was_mostly_pervious(plan: Plan) -> bool | None:

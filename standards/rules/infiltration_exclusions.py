@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import TypeVar
 
+from ordinance.edition import Edition
 from standards.choices import Position, Source, WellKind
 from standards.findings import NOT_GIVEN, Finding, Status, figure, listed, yes_no
 from standards.measures import measured
@@ -12,11 +13,6 @@ from standards.rules.base import rule
 from standards.rules.devices import by_land_use, each_device, land_use, named_sources, sources
 from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, any_of, judge, unanimous
 
-KARST_SETBACK_FT = {Position.UPGRADIENT: 1000, Position.DOWNGRADIENT: 100}
-WELL_SETBACK_FT = {WellKind.COMMUNITY: 1200, WellKind.PRIVATE: 100}
-SEPARATION_FT = 3
-SEPARATION_UNDER_TRAFFIC_FT = 5
-FILTER_FT_BY_FINES_PCT = {20: 3, 10: 5}
 ROOF_ONLY = Finding(Status.NOT_APPLICABLE, "The device takes only roof runoff.")
 
 Kind = TypeVar("Kind", Position, WellKind)
@@ -41,11 +37,16 @@ def infiltration_source(plan: Plan, device: InfiltrationDevice) -> Finding:
     return judge(clause, sources(device), provided=named_sources(device))
 
 
-@rule("Distance from karst", cites="15-8-7(c)(3)i.4")
+@rule("Distance from karst", cites="15-8-7(c)(3)i.4", needs=("edition",))
 @each_device
-def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
+def karst_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
+    setbacks = {
+        Position.UPGRADIENT: edition.karst_upgradient_ft,
+        Position.DOWNGRADIENT: edition.karst_downgradient_ft,
+    }
+
     def clause(too_close: bool) -> Finding:
-        required = "more than " + ", or ".join(f"{ft:,} ft {side}" for side, ft in KARST_SETBACK_FT.items())
+        required = "more than " + ", or ".join(f"{ft:,} ft {side}" for side, ft in setbacks.items())
         if too_close:
             return Finding(Status.FAIL, "Move the device farther from the karst feature.", required)
         return Finding(Status.PASS, "No karst feature is too close.", required)
@@ -53,21 +54,21 @@ def karst_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
     karst = device.karst
     features = None if karst is None else [(feature.position, feature.distance_ft) for feature in karst]
     unknown = "the position and distance of each karst feature (or say that there are none)"
-    too_close = Fact(_is_any_too_close(KARST_SETBACK_FT, features), unknown)
+    too_close = Fact(_is_any_too_close(setbacks, features), unknown)
     finding = judge(clause, too_close, provided=_distances(features))
-    return replace(finding, measures=measured("ft", _nearest_too_close(KARST_SETBACK_FT, features)))
+    return replace(finding, measures=measured("ft", _nearest_too_close(setbacks, features)))
 
 
-@rule("Depth to groundwater or bedrock", cites="15-8-7(c)(3)i.5")
+@rule("Depth to groundwater or bedrock", cites="15-8-7(c)(3)i.5", needs=("edition",))
 @each_device
-def groundwater_separation(plan: Plan, device: InfiltrationDevice) -> Finding:
+def groundwater_separation(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     @by_land_use
     def clause(business: bool, drained: set[Source], separation_ft: Decimal) -> Finding:
         if drained == {Source.ROOF}:
             return ROOF_ONLY
         paved = business and drained & {Source.PARKING, Source.ROAD}
         under_traffic = paved or Source.RESIDENTIAL_ARTERIAL in drained
-        least = SEPARATION_UNDER_TRAFFIC_FT if under_traffic else SEPARATION_FT
+        least = edition.traffic_separation_ft if under_traffic else edition.separation_ft
         required = f"at least {least} ft"
         if separation_ft >= least:
             return Finding(Status.PASS, "The device is far enough above groundwater and bedrock.", required)
@@ -83,12 +84,14 @@ def groundwater_separation(plan: Plan, device: InfiltrationDevice) -> Finding:
     return replace(finding, measures=measured("ft", device.separation_ft))
 
 
-@rule("Distance from wells", cites="15-8-7(c)(3)i.6")
+@rule("Distance from wells", cites="15-8-7(c)(3)i.6", needs=("edition",))
 @each_device
-def well_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
+def well_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
+    setbacks = {WellKind.COMMUNITY: edition.community_well_ft, WellKind.PRIVATE: edition.private_well_ft}
+
     @by_land_use
     def clause(business: bool, too_close: bool) -> Finding:
-        required = "more than " + listed(f"{ft:,} ft from a {of} well" for of, ft in WELL_SETBACK_FT.items())
+        required = "more than " + listed(f"{ft:,} ft from a {of} well" for of, ft in setbacks.items())
         if not business:
             return Finding(Status.NOT_APPLICABLE, "The setback does not reach residential sites.")
         if too_close:
@@ -97,9 +100,9 @@ def well_setback(plan: Plan, device: InfiltrationDevice) -> Finding:
 
     wells = None if device.wells is None else [(well.kind, well.distance_ft) for well in device.wells]
     unknown = "the kind and distance of each well (or say that there are none)"
-    too_close = Fact(_is_any_too_close(WELL_SETBACK_FT, wells), unknown)
+    too_close = Fact(_is_any_too_close(setbacks, wells), unknown)
     finding = judge(clause, land_use(plan), too_close, provided=_distances(wells))
-    return replace(finding, measures=measured("ft", _nearest_too_close(WELL_SETBACK_FT, wells)))
+    return replace(finding, measures=measured("ft", _nearest_too_close(setbacks, wells)))
 
 
 @rule("Contaminated soil", cites="15-8-7(c)(3)i.7")
@@ -118,13 +121,20 @@ def contaminated_soil(plan: Plan, device: InfiltrationDevice) -> Finding:
     )
 
 
-@rule("Filtering soil", cites="15-8-7(c)(3)i.8")
+@rule("Filtering soil", cites="15-8-7(c)(3)i.8", needs=("edition",))
 @each_device
-def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
+def soil_filter(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     """Check that enough fine soil lies under the device. Only that above groundwater and bedrock counts."""
+    soils = (
+        (edition.finer_soil_fines_pct, edition.finer_soil_ft),
+        (edition.coarser_soil_fines_pct, edition.coarser_soil_ft),
+    )
 
     def clause(drained: set[Source], filters: bool) -> Finding:
-        required = "3 ft of soil with at least 20% fines, or 5 ft with at least 10%"
+        required = (
+            f"{edition.finer_soil_ft} ft of soil with at least {edition.finer_soil_fines_pct}% fines, "
+            f"or {edition.coarser_soil_ft} ft with at least {edition.coarser_soil_fines_pct}%"
+        )
         if drained == {Source.ROOF}:
             return ROOF_ONLY
         if filters:
@@ -135,12 +145,10 @@ def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
         return Finding(Status.FAIL, "Add engineered media, or move the device to finer soil.", required)
 
     least, most = (
-        {fines: _filtering_ft(device, fines, hopeful) for fines in FILTER_FT_BY_FINES_PCT}
-        for hopeful in (False, True)
+        {fines: _filtering_ft(device, fines, hopeful) for fines, _ in soils} for hopeful in (False, True)
     )
     filters = unanimous(
-        any(feet_by_fines[fines] >= needed for fines, needed in FILTER_FT_BY_FINES_PCT.items())
-        for feet_by_fines in (least, most)
+        any(feet_by_fines[fines] >= needed for fines, needed in soils) for feet_by_fines in (least, most)
     )
     provided = "; ".join(f"{figure(feet, 'ft')} with at least {fines}%" for fines, feet in least.items())
     return judge(
@@ -151,7 +159,7 @@ def soil_filter(plan: Plan, device: InfiltrationDevice) -> Finding:
     )
 
 
-def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> Decimal:
+def _filtering_ft(device: InfiltrationDevice, fines_pct: Decimal, hopeful: bool) -> Decimal:
     """Return the feet of soil with enough fines, taking each unknown at its best or at its worst."""
     left = device.separation_ft
     if left is None:
@@ -168,7 +176,7 @@ def _filtering_ft(device: InfiltrationDevice, fines_pct: int, hopeful: bool) -> 
     return filtering_ft
 
 
-def _is_any_too_close(setbacks: dict[Kind, int], features: list[Feature[Kind]] | None) -> bool | None:
+def _is_any_too_close(setbacks: dict[Kind, Decimal], features: list[Feature[Kind]] | None) -> bool | None:
     """Return whether any feature lies within its setback, or None if an unknown decides it."""
     if features is None:
         return None
@@ -180,7 +188,7 @@ def _is_any_too_close(setbacks: dict[Kind, int], features: list[Feature[Kind]] |
     )
 
 
-def _nearest_too_close(setbacks: dict[Kind, int], features: list[Feature[Kind]] | None) -> Decimal | None:
+def _nearest_too_close(setbacks: dict[Kind, Decimal], features: list[Feature[Kind]] | None) -> Decimal | None:
     distances = [
         feet for kind, feet in features or [] if _is_any_too_close(setbacks, [(kind, feet)]) is not False
     ]

@@ -5,11 +5,12 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
+from ordinance.edition import Edition
 from standards.choices import CoverType, SoilGroup, Stage
-from standards.curve_numbers import GOOD_CONDITION, SEALED
+from standards.curve_numbers import SEALED, good_condition
 from standards.findings import Finding, Status, figure
 from standards.measures import measured
-from standards.plan import DESIGN_STORMS, Plan
+from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.unknowns import amount, judge, missing
@@ -28,7 +29,7 @@ def peak_flow(plan: Plan, village: Village) -> Iterator[Finding]:
     if not plan.discharge_points:
         yield missing("each point where runoff leaves the site")
     for point in plan.discharge_points or []:
-        for storm in DESIGN_STORMS:
+        for storm in village.edition.storms:
             pre, post = (point.claim(stage, storm).peak_cfs for stage in Stage)
             yield _no_increase("peak_flow", point_and_storm(point.name, storm), pre, post, village)
 
@@ -44,7 +45,7 @@ def runoff_volume(plan: Plan, village: Village) -> Iterator[Finding]:
         elif point.positive_outlet:
             yield Finding(Status.NOT_APPLICABLE, "The runoff has a positive outlet.", subject=point.name)
         else:
-            for storm in DESIGN_STORMS:
+            for storm in village.edition.storms:
                 pre, post = (point.claim(stage, storm).volume_acft for stage in Stage)
                 yield _no_increase("runoff_volume", point_and_storm(point.name, storm), pre, post, village)
 
@@ -77,19 +78,20 @@ def _no_increase(
     )
 
 
-@rule("Curve numbers before development", cites="15-8-7(c)(3)c")
-def pre_development_cn(plan: Plan) -> Iterator[Finding]:
+@rule("Curve numbers before development", cites="15-8-7(c)(3)c", needs=("edition",))
+def pre_development_cn(plan: Plan, edition: Edition) -> Iterator[Finding]:
     """Check that land before development is taken to be in good condition.
 
     Otherwise its runoff would be overstated.
     """
+    ceilings = good_condition(edition)
 
     def clause(cover: CoverType, soil: SoilGroup, cn: Decimal) -> Finding:
         if cover in SEALED:
             return Finding(Status.PASS, "The Chapter sets no ceiling for pavement, roofs or water.")
         if cover is CoverType.OTHER:
             return Finding(Status.REVIEW, "The Village must confirm that this assumes good condition.")
-        ceiling = GOOD_CONDITION[cover][soil]
+        ceiling = ceilings[cover][soil]
         required = f"at most CN {ceiling}"
         if cn <= ceiling:
             return Finding(Status.PASS, "The curve number assumes good condition.", required)

@@ -3,40 +3,29 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
+from ordinance.edition import Edition
 from standards.choices import WaterKind
 from standards.findings import Finding, Status, figure, yes_no
 from standards.measures import measured
 from standards.plan import Plan, ProtectiveArea
 from standards.rules.base import rule
-from standards.rules.unknowns import Fact, amount, judge, missing
+from standards.rules.unknowns import ZERO, Fact, amount, judge, missing
 
-WIDTH_FT = {
-    WaterKind.OUTSTANDING_OR_EXCEPTIONAL: 75,
-    WaterKind.SPECIAL_INTEREST_WETLAND: 75,
-    WaterKind.STREAM: 50,
-    WaterKind.LAKE: 50,
-    WaterKind.HIGHLY_SUSCEPTIBLE_WETLAND: 50,
-    WaterKind.CHANNEL: 10,
-}
-LESS_SUSCEPTIBLE_SHARE = Decimal("0.1")
-LESS_SUSCEPTIBLE_LEAST_FT, LESS_SUSCEPTIBLE_MOST_FT = Decimal(10), Decimal(30)
-CHANNEL_DRAINAGE_ACRES = 130
-# The Chapter gives an unclassified wetland no width. This one would satisfy either class.
-OTHER_WETLAND_FT = 50
 ENCLOSABLE = {WaterKind.STREAM, WaterKind.CHANNEL, WaterKind.OUTSTANDING_OR_EXCEPTIONAL}
 WETLANDS = {kind for kind in WaterKind if kind.endswith("wetland")}
 NO_AREA = Finding(Status.NOT_APPLICABLE, "This water has no protective area.")
 
 
-@rule("Protective area width", cites="15-8-7(c)(4)a, c.1")
-def protective_width(plan: Plan) -> Iterator[Finding]:
-    yield from _each_area(plan, _width)
+@rule("Protective area width", cites="15-8-7(c)(4)a, c.1", needs=("edition",))
+def protective_width(plan: Plan, edition: Edition) -> Iterator[Finding]:
+    yield from _each_area(plan, partial(_width, edition))
 
 
-@rule("Cover in a protective area", cites="15-8-7(c)(4)c.1, c.2")
-def protective_cover(plan: Plan) -> Iterator[Finding]:
-    yield from _each_area(plan, _cover)
+@rule("Cover in a protective area", cites="15-8-7(c)(4)c.1, c.2", needs=("edition",))
+def protective_cover(plan: Plan, edition: Edition) -> Iterator[Finding]:
+    yield from _each_area(plan, partial(_cover, edition))
 
 
 def _each_area(plan: Plan, check: Callable[[ProtectiveArea], Finding]) -> Iterator[Finding]:
@@ -55,30 +44,48 @@ def _water(area: ProtectiveArea) -> tuple[Fact, Fact]:
     )
 
 
-def _protected(area: ProtectiveArea, kinds: list[WaterKind], drainage_acres: Decimal) -> set[WaterKind]:
+def _protected(
+    edition: Edition, area: ProtectiveArea, kinds: list[WaterKind], drainage_acres: Decimal
+) -> set[WaterKind]:
     """Return those of the water's kinds that have a protective area."""
     left = set(kinds) - (ENCLOSABLE if area.enclosed else set()) - (WETLANDS if area.filled else set())
-    return left if drainage_acres > CHANNEL_DRAINAGE_ACRES else left - {WaterKind.CHANNEL}
+    return left if drainage_acres > edition.channel_over_acres else left - {WaterKind.CHANNEL}
 
 
-def _width(area: ProtectiveArea) -> Finding:
+def _widths_ft(edition: Edition, wetland_width_ft: Decimal) -> dict[WaterKind, Decimal]:
+    share_ft = wetland_width_ft * edition.less_susceptible_pct / 100
+    return {
+        WaterKind.OUTSTANDING_OR_EXCEPTIONAL: edition.outstanding_water_ft,
+        WaterKind.SPECIAL_INTEREST_WETLAND: edition.outstanding_water_ft,
+        WaterKind.STREAM: edition.stream_ft,
+        WaterKind.LAKE: edition.lake_ft,
+        WaterKind.HIGHLY_SUSCEPTIBLE_WETLAND: edition.highly_susceptible_ft,
+        WaterKind.LESS_SUSCEPTIBLE_WETLAND: min(
+            max(share_ft, edition.less_susceptible_least_ft), edition.less_susceptible_most_ft
+        ),
+        WaterKind.OTHER_WETLAND: ZERO,
+        WaterKind.CHANNEL: edition.channel_ft,
+    }
+
+
+def _width(edition: Edition, area: ProtectiveArea) -> Finding:
+    # The Chapter gives an unclassified wetland no width. This one would satisfy either class.
+    other_wetland_ft = max(edition.highly_susceptible_ft, edition.less_susceptible_most_ft)
+
     def clause(kinds: list[WaterKind], acres: Decimal, average_ft: Decimal, setback_ft: Decimal) -> Finding:
-        protected = _protected(area, kinds, acres)
+        protected = _protected(edition, area, kinds, acres)
         if not protected:
             return NO_AREA
-        widths: list[Decimal | int] = [WIDTH_FT.get(kind, 0) for kind in protected]
-        if WaterKind.LESS_SUSCEPTIBLE_WETLAND in protected:
-            share = average_ft * LESS_SUSCEPTIBLE_SHARE
-            widths.append(min(max(share, LESS_SUSCEPTIBLE_LEAST_FT), LESS_SUSCEPTIBLE_MOST_FT))
-        width = max(widths)
-        required = f"at least {figure(width or OTHER_WETLAND_FT, 'ft')}"
+        widths = _widths_ft(edition, average_ft)
+        width = max(widths[kind] for kind in protected)
+        required = f"at least {figure(width or other_wetland_ft, 'ft')}"
         if setback_ft < width and area.explanation:
             message = "The Village must judge whether impervious surface is kept out as far as practicable."
             return Finding(Status.REVIEW, message, required)
         if setback_ft < width:
             message = "Move the impervious surface back, or explain in writing why this site cannot."
             return Finding(Status.FAIL, message, required)
-        if WaterKind.OTHER_WETLAND in protected and setback_ft < OTHER_WETLAND_FT:
+        if WaterKind.OTHER_WETLAND in protected and setback_ft < other_wetland_ft:
             message = "The Village must judge how susceptible this wetland is, and so how wide its area is."
             return Finding(Status.REVIEW, message, required)
         return Finding(Status.PASS, "Impervious surfaces stay outside the protective area.", required)
@@ -94,10 +101,10 @@ def _width(area: ProtectiveArea) -> Finding:
     return replace(finding, required="") if area.kinds is None else finding
 
 
-def _cover(area: ProtectiveArea) -> Finding:
+def _cover(edition: Edition, area: ProtectiveArea) -> Finding:
     def clause(kinds: list[WaterKind], acres: Decimal, disturbed: bool, vegetated: bool) -> Finding:
         required = "a written explanation, and lasting vegetation"
-        if not _protected(area, kinds, acres):
+        if not _protected(edition, area, kinds, acres):
             return NO_AREA
         if not disturbed:
             return Finding(Status.NOT_APPLICABLE, "The protective area is not disturbed.")

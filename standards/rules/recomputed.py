@@ -8,7 +8,7 @@ from standards.drainage import DischargePoint, Pond
 from standards.findings import Finding, Status, figure, listed
 from standards.hydrology.network import MOST_POINTS_NAMED, points_reached, title_of
 from standards.hydrology.results import Gap, Hydrology, Result
-from standards.plan import DESIGN_STORMS, Plan
+from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.unknowns import missing
@@ -97,22 +97,23 @@ def recomputed_hydrology(plan: Plan, village: Village, hydrology: Hydrology | No
     if hydrology is None:
         yield STILL_RUNNING
         return
+    storms = village.edition.storms
     unchecked = [
         (point.name, storm)
         for point in plan.discharge_points or []
-        for storm in DESIGN_STORMS
+        for storm in storms
         if not all(hydrology.at(point.name, stage, storm) for stage in Stage)
     ]
-    yield from (_gap(gap, unchecked) for gap in hydrology.gaps)
+    yield from (_gap(gap, unchecked) for gap in hydrology.gaps_in(storms, plan))
     if not plan.discharge_points:
         yield missing("each point where runoff leaves the site")
     for point in plan.discharge_points or []:
-        for storm in DESIGN_STORMS:
+        for storm in storms:
             yield from _claims(point, storm, village, hydrology)
     reached = {stage: points_reached(plan, stage) for stage in Stage}
     for pond in plan.ponds or []:
         if pond.stage:
-            yield from _level(pond, hydrology, reached[pond.stage][pond.name])
+            yield from _level(pond, hydrology, storms, reached[pond.stage][pond.name])
 
 
 def _gap(gap: Gap, unchecked: list[tuple[str, str]]) -> Finding:
@@ -174,9 +175,11 @@ def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydr
         yield Finding(Status.PASS, "No claim errs in the applicant's favor.", required, provided, subject)
 
 
-def _level(pond: Pond, hydrology: Hydrology, below: Iterable[str]) -> Iterator[Finding]:
+def _level(
+    pond: Pond, hydrology: Hydrology, storms: Iterable[str], below: Iterable[str]
+) -> Iterator[Finding]:
     """Yield the finding on whether the pond overtops, which bears on the discharge points below it."""
-    results = hydrology.design_storms(pond.name, pond.stage) if pond.stage else []
+    results = hydrology.in_storms(storms, pond.name, pond.stage) if pond.stage else []
     levels = {
         result.storm: result.peak_elevation_ft for result in results if result.peak_elevation_ft is not None
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from ordinance.edition import Edition
 from standards.choices import Development, ParticleDistribution, QualityModel, RainfallRecord
 from standards.findings import Finding, Status, figure, percent
 from standards.measures import measured
@@ -11,23 +12,25 @@ from standards.plan import Plan, QualityArea
 from standards.rules.base import rule
 from standards.rules.unknowns import INFINITY, ZERO, Fact, judge, missing, unanimous
 
-REDUCTION = {
-    Development.NEW: Decimal("0.8"),
-    Development.INFILL: Decimal("0.8"),
-    Development.REDEVELOPMENT: Decimal("0.4"),
-}
+
+def _share_owed(development: Development | None, edition: Edition) -> Decimal:
+    """Return the share of its load that an area must remove. One that could be either owes the greater."""
+    new, redeveloped = edition.new_solids_pct / 100, edition.redevelopment_solids_pct / 100
+    if development is None:
+        return max(new, redeveloped)
+    return redeveloped if development is Development.REDEVELOPMENT else new
 
 
-@rule("Suspended solids removed", cites="15-8-7(c)(2)a, b, f")
-def tss_reduction(plan: Plan) -> Iterator[Finding]:
+@rule("Suspended solids removed", cites="15-8-7(c)(2)a, b, f", needs=("edition",))
+def tss_reduction(plan: Plan, edition: Edition) -> Iterator[Finding]:
     """Check that the whole site's pounds removed reach the sum of what each area owes."""
     areas = plan.water_quality.areas
     if not areas:
         yield missing("each water quality area, with its load before and after controls")
         return
-    spare = [_pounds_to_spare(area, area.development or plan.site.development) for area in areas]
+    spare = [_pounds_to_spare(area, area.development or plan.site.development, edition) for area in areas]
     met = unanimous(sum(pounds) >= 0 for pounds in zip(*spare, strict=True))
-    required, provided = _totals(areas, plan.site.development)
+    required, provided = _totals(areas, plan.site.development, edition)
 
     def clause(met: bool) -> Finding:
         if met:
@@ -45,34 +48,41 @@ def tss_reduction(plan: Plan) -> Iterator[Finding]:
     yield replace(finding, measures=measured("%", removed * 100 / load if provided and load else None))
 
 
-def required_removal_pct(plan: Plan) -> Decimal:
-    """Return the share that a site with a load must remove. An area that could be new counts as new."""
+def required_removal_pct(plan: Plan, edition: Edition) -> Decimal:
+    """Return the share that a site with a load must remove."""
     areas = plan.water_quality.areas or []
     owed = sum(
-        (area.load_lb or ZERO) * REDUCTION[area.development or plan.site.development or Development.NEW]
+        (area.load_lb or ZERO) * _share_owed(area.development or plan.site.development, edition)
         for area in areas
     )
     return 100 * owed / sum((area.load_lb or ZERO for area in areas), ZERO)
 
 
-def _pounds_to_spare(area: QualityArea, development: Development | None) -> tuple[Decimal, Decimal]:
+def _pounds_to_spare(
+    area: QualityArea, development: Development | None, edition: Edition
+) -> tuple[Decimal, Decimal]:
     """Return the least and the most that the area removes beyond what it owes, given what is unknown."""
-    shares = [REDUCTION[development]] if development else list(REDUCTION.values())
+    shares = [_share_owed(kind, edition) for kind in ([development] if development else Development)]
     load, discharged = area.load_lb, area.discharged_lb
     least = (load or ZERO) * (1 - max(shares)) - (INFINITY if discharged is None else discharged)
-    most = (INFINITY if load is None else load) * (1 - min(shares)) - (discharged or ZERO)
+    # An unknown load could be any size, which is no help where all of it must be removed.
+    may_leave = ZERO if min(shares) == 1 else (INFINITY if load is None else load) * (1 - min(shares))
+    most = may_leave - (discharged or ZERO)
     return least, most
 
 
-def _totals(areas: list[QualityArea], default: Development | None) -> tuple[str, str]:
+def _totals(areas: list[QualityArea], default: Development | None, edition: Edition) -> tuple[str, str]:
     """Return what is required and what is provided, in words."""
-    either = "80% for new development and in-fill, 40% for redevelopment"
+    either = (
+        f"{edition.new_solids_pct}% for new development and in-fill, "
+        f"{edition.redevelopment_solids_pct}% for redevelopment"
+    )
     load = owed = removed = ZERO
     for area in areas:
         if area.load_lb is None or area.discharged_lb is None:
             return either, ""
         load += area.load_lb
-        owed += area.load_lb * REDUCTION[area.development or default or Development.NEW]
+        owed += area.load_lb * _share_owed(area.development or default, edition)
         removed += area.load_lb - area.discharged_lb
 
     def share(pounds: Decimal) -> str:

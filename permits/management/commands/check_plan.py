@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from ordinance.edition import FIRST_EDITION
 from standards.check import check_against
 from standards.findings import Finding, Status
 from standards.hydrology.engine import recompute
@@ -52,7 +53,7 @@ class Command(BaseCommand):
                 self.stderr.write("\n  ".join([f"{name} was refused:", *map(str, refusal.problems)]))
             return REFUSED
         hydrology = recompute(plan)
-        findings = check_against(plan, Village(), hydrology)
+        findings = check_against(plan, Village(FIRST_EDITION), hydrology)
         if as_json:
             result: dict[str, Any] = {
                 "file": name,

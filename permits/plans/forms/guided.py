@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from casework.acts.forms import ActForm
 from casework.acts.merging import Answers, Merge, from_text
+from ordinance.edition import Edition
 from permits.applications.models import Application
 from permits.plans.guided.blocks import Block
 from permits.plans.guided.editing import NEW, items_of, with_page
@@ -18,15 +19,18 @@ from permits.plans.working_data import working_data
 from permits.screening.answers import plan_answers
 from standards.choices import SoilGroup
 from standards.connections import RECEIVERS
-from standards.curve_numbers import GOOD_CONDITION, IMPERVIOUS_CN, SEALED
+from standards.curve_numbers import IMPERVIOUS_CN, SEALED, good_condition
 from standards.problems import PlanRefused
 from standards.questions.base import Question
 from standards.questions.rows import Row, path_of, row_of, value_at
 from standards.questions.subjects import SUBJECTS
 
-USUAL_CN = {
-    f"{cover} {soil}": cn for cover, by_soil in GOOD_CONDITION.items() for soil, cn in by_soil.items()
-} | {f"{cover} {soil}": IMPERVIOUS_CN for cover in SEALED for soil in ("", *SoilGroup)}
+
+def _usual_cn(edition: Edition) -> dict[str, int]:
+    by_cover = good_condition(edition)
+    return {f"{cover} {soil}": cn for cover, by_soil in by_cover.items() for soil, cn in by_soil.items()} | {
+        f"{cover} {soil}": IMPERVIOUS_CN for cover in SEALED for soil in ("", *SoilGroup)
+    }
 
 
 class SubjectForm(ActForm[Application]):
@@ -58,7 +62,10 @@ class PageForm(SubjectForm):
     template = "permits/plans/guided/page.html"
     button = "Save"
     guarded = True
-    usual_cn = json.dumps(USUAL_CN)
+
+    @property
+    def usual_cn(self) -> str:
+        return json.dumps(_usual_cn(self.subject.case.edition))
 
     def prepare(self) -> None:
         super().prepare()
@@ -162,7 +169,9 @@ class PageForm(SubjectForm):
                 row.answers[path] = value
         for cover in (cover_row.answers for cover_row in row.tables.get("covers", [])):
             if cover["cn"] is None:
-                cover["cn"] = USUAL_CN.get(f"{cover['cover']} {cover['soil'] or ''}")
+                cover["cn"] = _usual_cn(self.subject.case.edition).get(
+                    f"{cover['cover']} {cover['soil'] or ''}"
+                )
         try:
             if not self.errors:
                 with_page(self.plan_data, self.page, self.key, row)

@@ -19,7 +19,7 @@ from standards.choices import Choice, Development, LandUse, QualityModel, Stage
 from standards.comparison import entries, place_in_words
 from standards.importers.headlines import ProposedFigure, peak_named
 from standards.importers.survey import Survey
-from standards.plan import DESIGN_STORMS, FORMAT, Plan
+from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 
 MOST_POINTS = 8
@@ -27,7 +27,7 @@ Path = tuple[str | int, ...]  # into plan data
 INFILTRATION = {
     "annual_pre": ("In a year, before development", ("annual", "pre_cf")),
     "annual_post": ("In a year, after development", ("annual", "post_cf")),
-    "two_year_runoff": ("Runoff of the 2-year storm", ("two_year", "runoff_cf")),
+    "two_year_runoff": ("Runoff of the {storm} storm", ("two_year", "runoff_cf")),
     "two_year_infiltrated": ("How much of that soaks in", ("two_year", "infiltrated_cf")),
 }
 SOLIDS = {"load_lb": "With no controls", "discharged_lb": "With the plan's controls"}
@@ -135,7 +135,7 @@ class HeadlineForm(PartialImportForm):
                 self.fields["point"] = forms.CharField(
                     label="Where the water leaves the site", max_length=200, required=False
                 )
-            for storm in DESIGN_STORMS:
+            for storm in self.subject.case.edition.storms:
                 for stage in Stage:
                     path = ("discharge_points", number, stage.value, storm, "peak_cfs")
                     proposal = peak_named(stage, storm) if number == 0 and len(self.points) < 2 else ""
@@ -163,8 +163,9 @@ class HeadlineForm(PartialImportForm):
             yield Group(f"Suspended solids{where}, in pounds a year", fields, None if number else model)
 
     def _infiltration(self) -> Group:
+        storm = self.subject.case.edition.in_words("infiltration_storm")
         fields = [
-            self._figure(name, label, "cu ft", ("infiltration", *path))
+            self._figure(name, label.format(storm=storm), "cu ft", ("infiltration", *path))
             for name, (label, path) in INFILTRATION.items()
         ]
         return Group("Infiltration, in cubic feet. Either pair is enough", fields)

@@ -11,7 +11,6 @@ from django import forms
 from casework.acts.forms import ActForm
 from casework.exceptions import Refused
 from permits.plans.guided.fields import field_for
-from standards.plan import DESIGN_STORMS
 from standards.questions.base import Question, Table, When
 from standards.questions.rows import Row
 
@@ -137,11 +136,11 @@ class Block:
             listing.none = form[f"{name}-none"]
         return listing
 
-    @staticmethod
-    def _starting(table: Table, holder: Row) -> dict[int, Row]:
+    def _starting(self, table: Table, holder: Row) -> dict[int, Row]:
         rows = holder.tables.get(table.path, [])
         if table.by_storm:
-            by_storm = {storm: Row({"storm": storm}) for storm in DESIGN_STORMS} | {
+            storms = self.form.subject.case.edition.storms
+            by_storm = {storm: Row({"storm": storm}) for storm in storms} | {
                 row.answers["storm"]: row for row in rows
             }
             rows = [by_storm[storm] for storm in sorted(by_storm, key=float)]

@@ -15,9 +15,9 @@ UNDRAINED_ACFT = 0.01
 IN_THE_LABEL = {"type", "invert_ft", "diameter_in", "points"}
 
 
-def pond_report(pond: Pond, hydrology: Hydrology) -> dict[str, Any]:
+def pond_report(pond: Pond, hydrology: Hydrology, storms: tuple[str, ...]) -> dict[str, Any]:
     assert pond.stage is not None
-    results = hydrology.design_storms(pond.name, pond.stage)
+    results = hydrology.in_storms(storms, pond.name, pond.stage)
     rating = hydrology.rating_of(pond.name, pond.stage)
     levels = [Mark(result.storm, result.peak_elevation_ft or 0) for result in results]
     fixtures, top_ft = _fixtures(pond), pond.top_ft

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
+from ordinance.edition import Edition
 from permits.plans.hydrology.charts import hydrograph_chart
 from permits.plans.hydrology.diagram import diagram
 from permits.plans.hydrology.ponds import pond_report
@@ -16,39 +17,44 @@ from standards.drainage import DischargePoint, Pond
 from standards.findings import figure
 from standards.hydrology.network import destinations, kind_of, nodes_of
 from standards.hydrology.results import Hydrology
-from standards.plan import DESIGN_STORMS, Plan
+from standards.plan import Plan
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.recomputed import PEAK, VOLUME, Measure, doubt_on_claim
 
 CHARTED_TOGETHER = 8
 
 
-def report(plan: Plan, run: Recomputation | None, page: str | None = None) -> dict[str, Any]:
+def report(
+    plan: Plan, run: Recomputation | None, edition: Edition, page: str | None = None
+) -> dict[str, Any]:
     """Return the context of the hydrology's templates, with one page of the discharge points and ponds."""
     if run is None or (hydrology := run.hydrology) is None:
-        return {"plan": plan, "run": run}
+        return {"plan": plan, "run": run, "edition": edition}
+    storms = edition.storms
     ponds = [
         pond
         for pond in plan.ponds or []
-        if pond.stage and not pond.is_in_line and hydrology.design_storms(pond.name, pond.stage)
+        if pond.stage and not pond.is_in_line and hydrology.in_storms(storms, pond.name, pond.stage)
     ]
     points = [
         point
         for point in plan.discharge_points or []
-        if any(hydrology.design_storms(point.name, stage) for stage in Stage)
+        if any(hydrology.in_storms(storms, point.name, stage) for stage in Stage)
     ]
     charted = Paginator([*points, *ponds], CHARTED_TOGETHER).get_page(page)
     return {
         "plan": plan,
         "run": run,
+        "edition": edition,
         "method": plan.method,
-        "gaps": hydrology.gaps,
+        "storms": storms,
+        "gaps": hydrology.gaps_in(storms, plan),
         "page": charted,
-        "points": [_point(node, hydrology) for node in charted if isinstance(node, DischargePoint)],
-        "ponds": [pond_report(node, hydrology) for node in charted if isinstance(node, Pond)],
+        "points": [_point(node, hydrology, storms) for node in charted if isinstance(node, DischargePoint)],
+        "ponds": [pond_report(node, hydrology, storms) for node in charted if isinstance(node, Pond)],
         "year": hydrology.average_year and year_report(plan, hydrology.average_year),
         "sewers": sewer_report(plan),
-        "networks": list(_networks(plan, hydrology)),
+        "networks": list(_networks(plan, hydrology, storms)),
     }
 
 
@@ -66,9 +72,9 @@ def _compared(
     }
 
 
-def _point(point: DischargePoint, hydrology: Hydrology) -> dict[str, Any]:
-    storms = []
-    for storm in DESIGN_STORMS:
+def _point(point: DischargePoint, hydrology: Hydrology, storms: tuple[str, ...]) -> dict[str, Any]:
+    charted = []
+    for storm in storms:
         if results := [result for stage in Stage if (result := hydrology.at(point.name, stage, storm))]:
             rows = [
                 _compared(point, stage, storm, measure, hydrology)
@@ -76,11 +82,11 @@ def _point(point: DischargePoint, hydrology: Hydrology) -> dict[str, Any]:
                 for stage in Stage
             ]
             chart = hydrograph_chart(results, max(result.peak_cfs for result in results))
-            storms.append({"storm": storm, "rows": rows, "results": results, "chart": chart})
-    return {"name": point.name, "storms": storms}
+            charted.append({"storm": storm, "rows": rows, "results": results, "chart": chart})
+    return {"name": point.name, "storms": charted}
 
 
-def _networks(plan: Plan, hydrology: Hydrology) -> Iterator[dict[str, Any]]:
+def _networks(plan: Plan, hydrology: Hydrology, storms: tuple[str, ...]) -> Iterator[dict[str, Any]]:
     for stage in Stage:
         if nodes := [node for node in nodes_of(plan) if node.stage is stage]:
             kinds: dict[str, str] = {point.name: "discharge point" for point in plan.discharge_points or []}
@@ -91,7 +97,7 @@ def _networks(plan: Plan, hydrology: Hydrology) -> Iterator[dict[str, Any]]:
                     "name": name,
                     "kind": kinds[name],
                     "to": below,
-                    "results": [hydrology.at(name, stage, storm) for storm in DESIGN_STORMS],
+                    "results": [hydrology.at(name, stage, storm) for storm in storms],
                 }
                 for name, below in drains.items()
             ]

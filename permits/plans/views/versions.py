@@ -48,7 +48,7 @@ def working_findings(request: SignedInRequest, pk: int) -> HttpResponse:
         return redirect("plan_data", pk)
     context["advice"] = advice(application, data, for_applicant=context["for_applicant"])
     plan, run, findings = preview_of(application, validate_plan(data))
-    context["hydrology"] = report(plan, run, request.GET.get("page"))
+    context["hydrology"] = report(plan, run, application.case.edition, request.GET.get("page"))
     return render(
         request, "permits/plans/working_findings.html", context | _findings(application, findings, data)
     )
@@ -90,7 +90,9 @@ def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "changes": last and differences(last, plan.data, plan.documents.in_order_of_arrival(), plan.findings),
         "advice": advice(application, plan.data),
         "hydrology": plan.data
-        and report(validate_plan(plan.data), plan.recomputation, request.GET.get("page")),
+        and report(
+            validate_plan(plan.data), plan.recomputation, application.case.edition, request.GET.get("page")
+        ),
     }
     return render(
         request, "permits/plans/version.html", context | _findings(application, plan.findings, plan.data)
@@ -136,7 +138,7 @@ def set_rainfall(by: User, form: RainfallForm) -> str:
 @allow(*set_rainfall.by)
 def rainfall(request: SignedInRequest) -> HttpResponse:
     intro = (
-        "The Chapter names no 24-hour depths. The portal starts from the NRCS table for St. Croix County, "
+        "The Chapter names no rainfall depths. The portal starts from the NRCS table for St. Croix County, "
         "and flags a plan whose depth is more than 0.1 inch lower. It also flags an infiltration device that "
         "is faster than the rate for its soil. A change reaches only plan versions sent after it."
     )

@@ -33,7 +33,8 @@ def _standards(
     application: Application, plan: Plan, hydrology: Hydrology
 ) -> dict[tuple[str, str], ReviewedFinding]:
     findings = findings_without_notes(
-        application, findings_on(application, as_recomputed(plan, hydrology), hydrology)
+        application,
+        findings_on(application, as_recomputed(plan, hydrology, application.case.edition), hydrology),
     )
     return {
         (RULES[reviewed.finding.rule].title, reviewed.finding.subject): reviewed
@@ -53,7 +54,7 @@ def _resized(was: Pond, tried: Pond) -> list[str]:
     return sentences
 
 
-def _overtopped(plan: Plan, hydrology: Hydrology) -> list[str]:
+def _overtopped(plan: Plan, hydrology: Hydrology, storms: tuple[str, ...]) -> list[str]:
     return [
         pond.name
         for pond in plan.ponds or []
@@ -61,7 +62,7 @@ def _overtopped(plan: Plan, hydrology: Hydrology) -> list[str]:
         and pond.top_ft is not None
         and any(
             (result.peak_elevation_ft or 0) > pond.top_ft
-            for result in hydrology.design_storms(pond.name, Stage.POST)
+            for result in hydrology.in_storms(storms, pond.name, Stage.POST)
         )
     ]
 
@@ -94,7 +95,7 @@ def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any
         ],
         "unchanged": len(known) - len(notable),
         "lacking": len(rows) - len(known),
-        "overtopped": _overtopped(tried, then),
+        "overtopped": _overtopped(tried, then, application.case.edition.storms),
     }
 
 

@@ -59,7 +59,7 @@ def write_memorandum(
         ],
         "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
         "comments": comments,
-        "hydrology": plan.data and report(validate_plan(plan.data), run),
+        "hydrology": plan.data and report(validate_plan(plan.data), run, application.case.edition),
         "most": MOST_PRINTED,
     }
     issue_letter(

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from ordinance.edition import FIRST_EDITION
 from permits.review.acts.requests import send_revision
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.story import sample_plan
@@ -71,7 +72,9 @@ def test_each_kind_of_figure_is_tested_against_its_variance(rule, change, enough
         )
         return any(
             finding.status == "fail"
-            for finding in findings_on(sample_plan(change), Village(determinations=(variance,)))
+            for finding in findings_on(
+                sample_plan(change), Village(FIRST_EDITION, determinations=(variance,))
+            )
             if finding.rule == rule
         )
 

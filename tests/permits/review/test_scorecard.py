@@ -5,6 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
+from ordinance.edition import FIRST_EDITION
 from permits.plans.hydrology import runs
 from permits.review.acts.findings import overrule_finding, record_determination
 from permits.review.acts.memorandum import write_memorandum
@@ -23,7 +24,12 @@ from tests.support import letter_text, text_of
 
 def card_of(plan):
     hydrology = recompute(plan)
-    return scorecard(unreviewed_findings(check_against(plan, Village(), hydrology)), plan, hydrology)
+    return scorecard(
+        unreviewed_findings(check_against(plan, Village(FIRST_EDITION), hydrology)),
+        plan,
+        hydrology,
+        FIRST_EDITION,
+    )
 
 
 def rows_of(card):

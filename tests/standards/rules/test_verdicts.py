@@ -5,9 +5,10 @@ from decimal import Decimal
 
 import pytest
 
+from ordinance.edition import FIRST_EDITION
 from somerset.demo.story import sample_plan
 from standards.hydrology.engine import recompute
-from standards.measures import OF_ANNUAL, OF_TWO_YEAR
+from standards.measures import OF_ANNUAL
 from standards.village import Determination, DeterminationKind, Village, figures_of
 from tests.support import cases, findings_on
 
@@ -24,7 +25,7 @@ def ruling(kind, rule, limit=None, unit="", subject="", **more):
 
 
 def findings_by_key(changes, *rulings):
-    findings = findings_on(sample_plan(changes), Village(determinations=rulings))
+    findings = findings_on(sample_plan(changes), Village(FIRST_EDITION, determinations=rulings))
     return {(finding.rule, finding.subject): finding for finding in findings}
 
 
@@ -175,8 +176,8 @@ def two_year(infiltrated_cf, reused_cf=0):
         (two_year(6460), None, "doubted"),
         (two_year(6400, 60), None, "doubted"),
         (two_year(6000, 1000), None, "plausible"),
-        (two_year(6300), (20, OF_TWO_YEAR), "recomputed"),
-        (two_year(6300), (24.3, OF_TWO_YEAR), "doubted"),
+        (two_year(6300), (20, "% of the 2-year runoff"), "recomputed"),
+        (two_year(6300), (24.3, "% of the 2-year runoff"), "doubted"),
     ],
 )
 def test_the_portal_s_infiltration_must_reach_the_test_that_is_claimed(changes, variance, basis):
