@@ -10,9 +10,11 @@ from django.urls import reverse
 
 from casework.accounts.models import OFFICE, Role, User
 from casework.cases.models.sites import Site
+from casework.editions.history import todays_edition
 from casework.localtime import now
 from casework.query_cache import cached, query_cache
 from casework.searching import has_words
+from ordinance.edition import Edition
 
 COMPLAINT = "complaint"  # the kind of case that is hidden from whoever it is about
 
@@ -158,6 +160,10 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         return f"{self.number}: {self.title}" if self.number else self.title
+
+    @property
+    def edition(self) -> Edition:
+        return todays_edition()
 
     def get_absolute_url(self) -> str:
         return reverse("case", args=[self.pk])
