@@ -9,7 +9,7 @@ from ordinance.edition import FIRST_EDITION
 from permits.review.acts.requests import send_revision
 from somerset.demo.dispute_story import AppealStory
 from somerset.demo.story import sample_plan
-from standards.measures import UNITS
+from standards.measures import variance_units
 from standards.village import Determination, DeterminationKind, Village
 from tests.appeals.variances import removing, solids
 from tests.support import (
@@ -68,7 +68,7 @@ def test_each_kind_of_figure_is_tested_against_its_variance(rule, change, enough
             date(2027, 1, 1),
             "Granted.",
             limit=Decimal(limit),
-            unit=UNITS[rule][0],
+            unit=variance_units(rule, FIRST_EDITION)[0],
         )
         return any(
             finding.status == "fail"
