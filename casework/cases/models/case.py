@@ -161,12 +161,12 @@ class Case(models.Model):
     def __str__(self) -> str:
         return f"{self.number}: {self.title}" if self.number else self.title
 
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.pk])
+
     @property
     def edition(self) -> Edition:
         return todays_edition()
-
-    def get_absolute_url(self) -> str:
-        return reverse("case", args=[self.pk])
 
     @property
     def link(self) -> str:
