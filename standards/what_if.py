@@ -11,8 +11,8 @@ from standards.hydrology.results import Hydrology
 from standards.measures import OF_ANNUAL, of_storm
 from standards.plan import Plan
 from standards.resizing import resized
-from standards.rules.device_claims import floor_of
 from standards.rules.shares import recomputed_shares
+from standards.soaking import floor_of
 from standards.validation import validate_plan
 
 Data = dict[str, Any]

@@ -10,6 +10,7 @@ from standards.curve_numbers import IMPERVIOUS_CN, SEALED, good_condition
 from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
 from standards.plan import Plan
+from standards.practices import devices_of
 from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
 from standards.rules.land import acres_of, covers_of, subcatchments_of
@@ -84,7 +85,7 @@ def curve_numbers(plan: Plan, edition: Edition) -> Iterator[Finding]:
 @rule("Infiltration claimed", cites="15-8-7(c)(3)e", needs=("edition",), cross_check=True)
 def infiltration_claim(plan: Plan, edition: Edition) -> Iterator[Finding]:
     named = edition.in_words("infiltration_storm")
-    storm, devices = plan.infiltration.two_year, plan.infiltration_devices
+    storm, devices = plan.infiltration.two_year, devices_of(plan)
     if not storm.is_given:
         yield Finding(Status.NOT_APPLICABLE, f"The plan gives no {named} figures.")
         return

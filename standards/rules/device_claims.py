@@ -7,65 +7,33 @@ from decimal import ROUND_CEILING, Decimal
 from standards.choices import SoilGroup
 from standards.drainage import Pond
 from standards.findings import Finding, Status, figure
-from standards.hydrology.gaps import CannotCompute
 from standards.hydrology.network import title_of
 from standards.hydrology.ponds import MOST_OUTLETS
-from standards.hydrology.storage import Storage
-from standards.outlets import Outlet
 from standards.plan import InfiltrationDevice, Plan
+from standards.practices import devices_of, name_key
 from standards.rules.base import rule
 from standards.rules.devices import each_device, ponds_that_may_soak
-from standards.rules.unknowns import INFINITY, ZERO, Fact, amount, judge, missing
+from standards.rules.unknowns import Fact, amount, judge, missing
+from standards.soaking import floor_of, rate_in_per_h
 from standards.values import LARGEST
 from standards.village import Village
 
 DRAWDOWN_H = 72
-IN_PER_H_AN_FPS = 12 * 3600
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
 
 
 @rule("Infiltration as modeled", cites="15-8-7(c)(3)e", needs=("village",), cross_check=True)
 def device_model(plan: Plan, village: Village) -> Iterator[Finding]:
     ponds = ponds_that_may_soak(plan)
-    devices = {_plain(device.name): device for device in plan.infiltration_devices or []}
-    if plan.ponds is None or plan.infiltration_devices is None:
+    devices = devices_of(plan)
+    by_name = {name_key(device.name): device for device in devices or []}
+    if plan.ponds is None or devices is None:
         yield missing("the ponds and the infiltration devices (or say that there are none)")
     elif not ponds and not devices:
         yield Finding(Status.NOT_APPLICABLE, "No water soaks away in this plan.")
-    for pond in ponds if plan.infiltration_devices is not None else []:
-        yield replace(_against_its_device(pond, devices.get(_plain(pond.name))), subject=title_of(pond))
-    for device in plan.infiltration_devices or []:
+    for pond in ponds if devices is not None else []:
+        yield replace(_against_its_device(pond, by_name.get(name_key(pond.name))), subject=title_of(pond))
+    for device in devices or []:
         yield _against_its_soil(device, village)
-
-
-def _rate_in_per_h(outlets: list[Outlet], area_sf: Decimal) -> Decimal:
-    """Return the most that soaks through any one square foot. Outlets over different levels do not add."""
-    constant_cfs = sum((outlet.flow_cfs or ZERO) * outlet.count for outlet in outlets)
-    if constant_cfs and not area_sf:
-        return INFINITY
-    spread = constant_cfs * IN_PER_H_AN_FPS / area_sf if constant_cfs else ZERO
-    bands = [
-        (
-            -INFINITY if outlet.invert_ft is None else outlet.invert_ft,
-            INFINITY if outlet.max_elevation_ft is None else outlet.max_elevation_ft,
-            (outlet.rate_in_per_h or ZERO) * outlet.count,
-        )
-        for outlet in outlets
-    ]
-    return spread + max(
-        sum(rate for low, high, rate in bands if low <= level < high) for level, _, _ in bands
-    )
-
-
-def floor_of(pond: Pond) -> Decimal | None:
-    """Return the area of the pond's floor, if the plan gives enough to tell."""
-    try:
-        return ZERO if pond.is_catch_basin else Decimal(f"{Storage(pond).floor_sf:.2f}")
-    except CannotCompute:
-        return None
 
 
 def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Finding:
@@ -75,14 +43,14 @@ def _against_its_device(pond: Pond, device: InfiltrationDevice | None) -> Findin
         return missing("all its outlets, which say whether water soaks away from it")
     if device is None:
         message = (
-            "Water soaks away from this pond, so it is an infiltration device. List a device named "
-            f'"{pond.name}", so that its soil and its setbacks are checked.'
+            "Water soaks away from this pond, so it is an infiltration device. Give its kind and "
+            "describe its ground, so that its soil and its setbacks are checked."
         )
         return Finding(Status.REVIEW, message, "an infiltration device of the same name", "none")
     outlets = [outlet for outlet in (pond.outlets or [])[:MOST_OUTLETS] if outlet.soaks_away]
     floor_sf, doubts = floor_of(pond), []
     area_sf = floor_sf if device.area_sf is None else device.area_sf
-    rate = _rate_in_per_h(outlets, area_sf) if outlets and area_sf is not None else None
+    rate = rate_in_per_h(outlets, area_sf) if outlets and area_sf is not None else None
     rate_in_words = (
         figure(round(rate, 3), "in/h") if rate is not None and rate < LARGEST else "a constant flow"
     )

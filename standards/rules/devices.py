@@ -9,6 +9,7 @@ from standards.choices import LandUse, Source, Stage
 from standards.drainage import Pond
 from standards.findings import NOT_GIVEN, Finding, Status
 from standards.plan import InfiltrationDevice, Plan
+from standards.practices import devices_of
 from standards.rules.base import Check
 from standards.rules.unknowns import Fact, missing
 
@@ -20,11 +21,12 @@ def each_device(check: Callable[..., Finding]) -> Check:
 
     @wraps(check)
     def over_devices(plan: Plan, **needs: Any) -> Iterator[Finding]:
-        if plan.infiltration_devices is None:
+        devices = devices_of(plan)
+        if devices is None:
             yield missing("the infiltration devices (or say that there are none)")
-        elif not plan.infiltration_devices:
+        elif not devices:
             yield Finding(Status.NOT_APPLICABLE, "The plan has no infiltration device.")
-        for device in plan.infiltration_devices or []:
+        for device in devices or []:
             yield replace(check(plan, device, **needs), subject=device.name)
 
     return over_devices
