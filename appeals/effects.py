@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from appeals.models import Appeal, Outcome
 from appeals.notifications import has_other_side
 from appeals.variances import units_of
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
@@ -52,7 +51,7 @@ def _remand(ctx: ActContext, application: Application) -> str:
     if application.complete_on is None:
         return "The application is open again. Review starts once it is complete."
     due_on = decide_by(application)
-    due = f"by {day(due_on)}" if due_on else f"in {limits.AFTER_ANSWER}"
+    due = f"by {day(due_on)}" if due_on else f"in {application.case.edition.after_answer}"
     return f"{void} The application is under review again. A decision is due {due}.".strip()
 
 

@@ -5,7 +5,6 @@ from datetime import date
 
 from django.utils.text import Truncator
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.append_only import last_of
 from casework.cases.models import Event
@@ -89,13 +88,13 @@ COMPLY_OTHERWISE = duty(
     act="report_compliance",
     consequence="After {last_day} the Village may take the steps that its notice describes.",
 )
-TEN_DAYS = duty(
+CEASE = duty(
     "ten_days",
     "Cease, or bring the work into compliance",
     "15-8-13(f)",
     owed_by=Role.APPLICANT,
     act="report_compliance",
-    days=limits.TO_CEASE.length,
+    figure="to_cease",
     consequence="After {last_day} the Village may revoke any permit, or go to court.",
 )
 
@@ -110,11 +109,11 @@ def _awaits_compliance(violation: Violation, order: Order) -> bool:
 
 def _compliance_clock(violation: Violation, order: Order) -> Clock:
     if order.kind in Order.STOPPING:
-        return TEN_DAYS
+        return CEASE
     return COMPLY_OTHERWISE if violation.authority else COMPLY
 
 
-@derives(SERVE, COMPLY, COMPLY_OTHERWISE, TEN_DAYS)
+@derives(SERVE, COMPLY, COMPLY_OTHERWISE, CEASE)
 def order_duties(violation: Violation) -> Iterator[Due]:
     """Yield the Village's duty to serve each order in force, and the responsible party's to comply with
     it."""
@@ -129,7 +128,7 @@ def order_duties(violation: Violation) -> Iterator[Due]:
             posted = order.kind == Order.Kind.STOP_WORK
             why = "it had been both posted and mailed" if posted else "it was served"
             title = f"{clock.title}, under the {named}"
-            if clock is not TEN_DAYS:
+            if clock is not CEASE:
                 title = f"{Truncator(order.text).words(25).rstrip('.')} (the {named})"
             yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
 
@@ -181,13 +180,14 @@ RECOVER = duty(
     days=30,
     target=True,
 )
+DAYS_TO_PAY = 30
 PAY = duty(
     "pay_costs",
     "Pay the Village's bill",
     "15-8-13(l)",
     owed_by=Role.APPLICANT,
     act="record_cost_payment",
-    days=30,
+    days=DAYS_TO_PAY,
     reminders=(7,),
     target=True,
 )
@@ -210,7 +210,7 @@ def cost_duties(violation: Violation) -> Iterator[Due]:
         return
     if violation.billed_on:
         yield Due(PAY, "it was billed", violation.billed_on)
-        if (overdue_on := violation.billed_on + (PAY.period.length + 1) * DAY) <= today():
+        if (overdue_on := violation.billed_on + (DAYS_TO_PAY + 1) * DAY) <= today():
             yield Due(TO_THE_BOARD, "the bill was found unpaid", arose_on=overdue_on)
     else:
         yield Due(RECOVER, "the cost was entered")

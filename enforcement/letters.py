@@ -10,13 +10,14 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from casework import limits
 from casework.acts.context import ActContext
 from casework.letters.issuing import write_notice
 from casework.letters.models import Letter
 from casework.payments.queries import how_to_pay
 from casework.words import day, money
 from enforcement.models import Order, TaxRollItem, Violation
+from ordinance.edition import Edition
+from ordinance.phrases import fill, phrase
 from permits.applications.models import Application
 
 
@@ -40,7 +41,7 @@ class LetterText:
 
 FURTHER_ACTION = (
     "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
-    f"for a forfeiture of {limits.IN_WORDS['forfeiture']} for each day. It may also do the work itself, and "
+    "for a forfeiture of {forfeiture} for each day. It may also do the work itself, and "
     "take the cost from any financial guarantee, bill you, or place it on the tax roll as a special charge "
     "(15-8-13)."
 )
@@ -56,10 +57,10 @@ GROUNDS = {
 }
 
 
-def further_action(violation: Violation) -> str:
+def further_action(violation: Violation, edition: Edition) -> str:
     """Return the usual warning of what the Village may do, under the Chapter or under another authority."""
     if not violation.authority:
-        return FURTHER_ACTION
+        return fill(FURTHER_ACTION, edition)
     return f"The Village may take the steps that {violation.authority} allows."
 
 
@@ -77,32 +78,35 @@ def notice_of_violation(
     )
 
 
-def directive_to_repair(damage: str, comply_by: date) -> LetterText:
+def directive_to_repair(damage: str, comply_by: date, edition: Edition) -> LetterText:
     return LetterText(
         title=Order.Kind.DIRECTIVE.label,
         lead=(
             f"You are directed to repair this damage at your own expense by {day(comply_by)} (15-8-8(d)(9), "
             "(16))."
         ),
-        sections={"The damage and its repair": damage, "What may happen if you do not": FURTHER_ACTION},
+        sections={
+            "The damage and its repair": damage,
+            "What may happen if you do not": fill(FURTHER_ACTION, edition),
+        },
     )
 
 
-def stop_work_order(kind: Order.Kind, activity: str) -> LetterText:
+def stop_work_order(kind: Order.Kind, activity: str, edition: Edition) -> LetterText:
     """Word a stop work order, or a cease and desist order, which differs only in when its days start."""
     start = "posted or mailed, whichever is later" if kind == Order.Kind.STOP_WORK else "served"
     return LetterText(
         title=kind.label,
         lead=(
             "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within "
-            f"{limits.IN_WORDS['to_cease_calendar']}. They run from the day this order is {start}. They are "
+            f"{phrase('to_cease:exact', edition)}. They run from the day this order is {start}. They are "
             "not permission to keep working."
         ),
         sections={
             "The activity": activity,
-            f"The {limits.TO_CEASE}": "Each day of violation is a separate offense (15-8-13(j)).",
+            f"The {edition.to_cease}": "Each day of violation is a separate offense (15-8-13(j)).",
             "How long this order lasts": UNTIL_RETRACTED,
-            "What may happen if you do not comply": FURTHER_ACTION,
+            "What may happen if you do not comply": fill(FURTHER_ACTION, edition),
         },
     )
 
@@ -193,6 +197,8 @@ def referral_to_attorney(violation: Violation, request: str, today: date) -> Let
         "Forfeiture": f"An estimate: {money(least)} to {money(most)}, with the costs of prosecution",
         "Unpaid costs": money(violation.owed),
     }
+    if len(offenses := violation.offenses) > 1:
+        facts["Forfeiture"] += "".join(f"\n{run}" for run in offenses)
     if violation.authority:
         lead = f"This violation of {violation.authority} is referred to you for legal proceedings."
         del facts["Forfeiture"]

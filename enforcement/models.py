@@ -5,10 +5,11 @@ from decimal import Decimal
 
 from django.db import models
 
-from casework import codes, limits
+from casework import codes
 from casework.append_only import AppendOnlyModel
 from casework.cases.models import Case, Document, Parcel
 from casework.cases.subjects import Subject
+from casework.editions.history import edition_named
 from casework.exceptions import refuse_if_before
 from casework.ledger import queries as ledger
 from casework.ledger.models import Kind, LedgerEntry
@@ -18,6 +19,8 @@ from casework.localtime import today
 from casework.people.models import Person, same_person
 from casework.query_cache import cached
 from casework.words import day, same_name
+from enforcement.forfeitures import Offenses, offenses_between, total_range
+from ordinance.edition import Edition
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
@@ -125,9 +128,14 @@ class Violation(Subject):
         return ((self.ended_on or today()) - self.began_on).days + 1
 
     @property
+    def offenses(self) -> list[Offenses]:
+        """Return the days of violation, in a run for each rate of forfeiture."""
+        return offenses_between(self.began_on, self.ended_on or today())
+
+    @property
     def forfeiture_range(self) -> tuple[Decimal, Decimal]:
         """Return the least and the most that a court could order for those days (15-8-13(j))."""
-        return self.days * limits.LEAST_A_DAY, self.days * limits.MOST_A_DAY
+        return total_range(self.offenses)
 
     @property
     def costs(self) -> "models.QuerySet[LedgerEntry]":
@@ -230,6 +238,7 @@ class Order(models.Model):
     addressed_to = models.CharField(max_length=200, blank=True)
     letter = models.OneToOneField(Letter, models.PROTECT, related_name="order")
     issued_on = models.DateField()
+    edition_key = models.TextField(blank=True)  # of the Chapter on that day, whose figures its letter gives
     comply_by = models.DateField(null=True)
     served_how = models.CharField(max_length=10, choices=Service, blank=True)
     served_on = models.DateField(null=True)
@@ -246,6 +255,10 @@ class Order(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} dated {day(self.issued_on)}"
+
+    @property
+    def edition(self) -> Edition:
+        return edition_named(self.edition_key)
 
     @property
     def binds(self) -> bool:

@@ -9,11 +9,11 @@ from casework.deadlines.models import office_calendar
 from casework.localtime import today
 from casework.words import day
 from enforcement.deadlines import (
+    CEASE,
     COMPLY,
     COMPLY_OTHERWISE,
     INVESTIGATE,
     REINSPECT,
-    TEN_DAYS,
     latest_compliance_event,
 )
 from enforcement.models import Complaint, Order, Violation
@@ -59,7 +59,9 @@ def _status_by_its_orders(violation: Violation) -> CaseStatus:
     status = CaseStatus(headline, Stage.STOPPED if order else None)
     if order and violation.state == Violation.State.CORRECTED:
         text = f"Retract the {order.get_kind_display().lower()}, so that work can go on."
-        due_on = office_calendar().last_day(violation.ended_on or today(), REINSPECT.period)
+        due_on = office_calendar().last_day(
+            violation.ended_on or today(), REINSPECT.period_on(violation.case)
+        )
         return status._replace(
             caution="The violation is corrected, but no work may go on until the order is retracted.",
             step=step_for(
@@ -75,7 +77,7 @@ def _status_by_its_orders(violation: Violation) -> CaseStatus:
             f"look by {day(visit.due_on)}."
         )
         if not _is_ordered_since(violation, latest):
-            status = status._replace(set_aside=(COMPLY.name, COMPLY_OTHERWISE.name, TEN_DAYS.name))
+            status = status._replace(set_aside=(COMPLY.name, COMPLY_OTHERWISE.name, CEASE.name))
     status = status._replace(caution=caution.strip(), yields=True)
     if duty_tasks(violation.case, status):
         return status

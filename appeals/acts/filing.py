@@ -41,7 +41,7 @@ def create_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs
     """Create an appeal and its case, and file it with the inputs of `file_appeal`."""
     if on_paper and not source.roles_of(actor) & set(COUNTER):
         raise PermissionDenied
-    case = Case.objects.create(kind="appeal", site=source.site, before_village=True)
+    case = Case.objects.create(kind="appeal", site=source.site, before_village=True, judged_with=source)
     if not on_paper:
         case.parties.create(user=actor)
     appeal = Appeal.objects.create(case=case, source=source)

@@ -19,6 +19,7 @@ from casework.acts.context import ActContext
 from casework.acts.forms import ActForm, NeedsConfirmation
 from casework.acts.journal import Journal, Watched, watched
 from casework.acts.undo import Undo
+from casework.cases.editions import edition_for
 from casework.cases.kinds import KINDS, subject_of
 from casework.cases.locks import lock_calendar, lock_case
 from casework.cases.models import Case, IdempotencyKey
@@ -26,10 +27,10 @@ from casework.cases.subjects import S, Subject
 from casework.deadlines.sweep import catch_up, settle
 from casework.exceptions import Refused
 from casework.forms import PastDayField
-from casework.limits import IN_WORDS
 from casework.localtime import as_of, now
 from casework.query_cache import query_cache
 from casework.words import counted, day
+from ordinance.phrases import fill
 
 REPEATED = "That was already recorded. Nothing was done twice."
 FAR_YEARS_AGO, FAR_YEARS_AHEAD = 1, 3
@@ -74,7 +75,7 @@ class Act(Generic[S]):
     citation: str
     form: type[ActForm[S]]
     run: Callable[..., Any]
-    explains: str  # what happens next, shown above the form
+    explains: str  # what happens next, shown above the form. It names the Chapter's figures in braces
     when: Callable[[S], object] | None  # a condition besides the state
     # Where its button stands: "next", "more", or "" when a page of its own offers it.
     place: str | Callable[[S], str]
@@ -96,6 +97,12 @@ class Act(Generic[S]):
             replace(self, title=self.recorded_as)
             if self.recorded_as and Role.APPLICANT not in roles
             else self
+        )
+
+    def worded_for(self, case: Case | None) -> Act[S]:
+        """Return the act as it is explained under the case's edition, or today's if it opens the case."""
+        return (
+            replace(self, explains=fill(self.explains, edition_for(case))) if "{" in self.explains else self
         )
 
     def place_on(self, subject: S) -> str:
@@ -258,7 +265,7 @@ def act(
 
     def register(run: Callable[..., Any]) -> Act[S]:
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
-        explains = " ".join((run.__doc__ or "").split()).format_map(IN_WORDS)
+        explains = " ".join((run.__doc__ or "").split())
         ACTS[run.__name__] = Act(
             name=run.__name__,
             title=title,

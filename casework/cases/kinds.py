@@ -107,6 +107,7 @@ class CaseKind(Generic[S]):
     status: Callable[[S], CaseStatus]
     hooks: Hooks[S] = field(default_factory=Hooks)
     under_review: Sequence[str] = ()  # the states in which whatever arrives may start a clock
+    before_its_edition: Sequence[str] = ()  # those in which its parties hear when the Chapter changes
     noun: Callable[[Case], str] = lambda case: case.kind  # what a sentence calls one
     noun_reads: str = ""  # the lookups from a case that its `noun` and `party` follow
     party: Callable[[Case], str] = lambda case: Role.APPLICANT.label  # the side that is not the Village

@@ -13,6 +13,7 @@ from casework.deadlines.calendar import DAY, OfficeCalendar
 from casework.deadlines.models import Countdown, Deadline, countdowns, office_calendar, open_deadlines
 from casework.localtime import today
 from ordinance.edition import Period
+from ordinance.phrases import fill
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,9 @@ class Clock:
     """A kind of deadline: its period, its reminders and what happens when it runs out."""
 
     name: str
-    title: str
+    title: str  # it may name a figure of the Chapter in braces
     citation: str
-    period: Period
+    runs_for: Period | str  # a period of its own, or the name of one of the Chapter's
     # Called once the last day is over. It returns the legal effect in words, or None if the duty is just
     # overdue.
     run_out: Callable[[ActContext, Countdown], str | None]
@@ -37,6 +38,15 @@ class Clock:
     is_awaited: bool = False  # someone outside the office is waiting to hear
     heading: str = ""  # clocks with one heading are readings of one last day, which an overview gives once
     for_the_party: str = ""  # what the applicant must do by the same day, if the duty is the office's
+
+    def period_on(self, case: Case) -> Period:
+        period: Period = (
+            getattr(case.edition, self.runs_for) if isinstance(self.runs_for, str) else self.runs_for
+        )
+        return period
+
+    def title_on(self, case: Case) -> str:
+        return fill(self.title, case.edition) if "{" in self.title else self.title
 
     def if_missed(self, due_on: date) -> str:
         return self.consequence.format(last_day=words.day(due_on), next_day=words.day(due_on + DAY))
@@ -55,11 +65,11 @@ class Clock:
         """Make a running deadline, or for a target its task. `due_on` is for a day that someone chose, in
         place of the clock's own period."""
         calendar, on = office_calendar(), min(on, due_on or on)
-        period = Period((due_on - on).days, business=False) if due_on else self.period
+        period = Period((due_on - on).days, business=False) if due_on else self.period_on(case)
         counted = {
             "case": case,
             "clock": self.name,
-            "title": Truncator(title or self.title).chars(300),
+            "title": Truncator(title or self.title_on(case)).chars(300),
             "owed_by": owed_by or self.owed_by,
             "citation": self.citation,
             "audience": self.audience,

@@ -33,6 +33,7 @@ def duty(
     act: str = "",
     days: int = 0,
     business: bool = False,
+    figure: str = "",  # the Chapter's period, in place of those two
     reminders: tuple[int, ...] = (3,),
     target: bool = False,
     consequence: str = "",
@@ -64,7 +65,7 @@ def duty(
             name,
             title,
             citation,
-            Period(days, business),
+            figure or Period(days, business),
             run_out,
             remind,
             reminders,

@@ -11,6 +11,7 @@ from django.utils.text import Truncator
 from casework.acts.context import ActContext
 from casework.cases.hooks import EVERY_KIND
 from casework.cases.kinds import KINDS, subject_of
+from casework.cases.models import Case
 from casework.cases.models.counted import Counted
 from casework.cases.subjects import S
 from casework.deadlines.clocks import CLOCKS, Clock
@@ -37,10 +38,12 @@ class Due:
     ended: Counted.State | None = None  # it is no longer running, and this is how it shows
     on_start: Callable[[ActContext], object] | None = None
 
-    def is_kept_by(self, row: Countdown) -> bool:
+    def is_kept_by(self, row: Countdown, case: Case) -> bool:
         """Return whether this stored deadline is still the one that is called for."""
         if self.due_on:
             return row.due_on == self.due_on
+        if isinstance(self.clock.runs_for, str) and row.period != self.clock.period_on(case):
+            return False  # the case has moved to another edition
         return self.since in (None, row.started_on)
 
 
@@ -75,9 +78,9 @@ def reconcile(ctx: ActContext) -> None:
     kept = set()
     for row in sorted(standing(case), key=lambda row: row.number, reverse=True):
         due = None if (row.clock, row.key) in kept else wanted.get((row.clock, row.key))
-        if due and not due.ended and row.state not in ENDED_IN_TIME and due.is_kept_by(row):
+        if due and not due.ended and row.state not in ENDED_IN_TIME and due.is_kept_by(row, case):
             kept.add((row.clock, row.key))
-            _restate(row, due)
+            _restate(case, row, due)
         else:
             _end(ctx, row, _ending(ctx, row, due))
     for key, due in wanted.items():
@@ -106,9 +109,10 @@ def _end(ctx: ActContext, row: Countdown, state: str) -> None:
     row.save(update_fields=["state", "next_on"])
 
 
-def _restate(row: Countdown, due: Due) -> None:
+def _restate(case: Case, row: Countdown, due: Due) -> None:
     """Update the title, owner and reason of a deadline that keeps running, to what the facts now say."""
-    title, owed_by = Truncator(due.title or due.clock.title).chars(300), due.owed_by or due.clock.owed_by
+    title = Truncator(due.title or due.clock.title_on(case)).chars(300)
+    owed_by = due.owed_by or due.clock.owed_by
     # The same last day may have come to count from something else.
     why = due.why if due.since == row.started_on else row.started_by
     if (row.title, row.owed_by, row.started_by) != (title, owed_by, why):
@@ -121,13 +125,13 @@ def _revived(ctx: ActContext, due: Due) -> bool:
     closed = ctx.struck.closed if ctx.struck else {}
     rows = countdowns(case=ctx.case, clock=due.clock.name, key=str(due.key)) if closed else []
     were_open = (row for row in rows if closed.get(str(row.number), State.MET) not in ENDED_IN_TIME)
-    row = next(filter(due.is_kept_by, were_open), None)
+    row = next((row for row in were_open if due.is_kept_by(row, ctx.case)), None)
     if row:
         row.state = closed[str(row.number)]
         if row.state == State.RUNNING:
             row.next_on = due.clock.next_after(ctx.today, row, office_calendar())
         row.save(update_fields=["state", "next_on"])
-        _restate(row, due)
+        _restate(ctx.case, row, due)
     return row is not None
 
 

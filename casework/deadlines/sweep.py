@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from casework.acts.context import ActContext
+from casework.cases.editions import cases_to_tell, tell_of_changes
 from casework.cases.locks import lock_case, taking_turns
 from casework.cases.models import Case
 from casework.cases.status import refresh_status
@@ -107,10 +108,12 @@ def cases_to_settle() -> QuerySet[Any]:
 
 
 def sweep(*, reminders: bool = True) -> Swept:
-    """Settle every case that has a deadline due, and send its reminders. One that fails does not stop the
-    rest."""
+    """Settle every case that has a deadline due, and send its reminders and any word of an amendment. One
+    that fails does not stop the rest."""
     pks, failed = set(cases_counting(next_on__lte=today()) if reminders else cases_to_settle()), 0
+    to_tell = set(cases_to_tell()) if reminders else set()
     if reminders:
+        pks.update(to_tell)
         pks.update(Case.objects.filter(awaits_upgrade=True).values_list("pk", flat=True)[:UPGRADED_A_SWEEP])
     for pk in taking_turns(sorted(pks)):
         try:
@@ -118,6 +121,9 @@ def sweep(*, reminders: bool = True) -> Swept:
                 case = lock_case(pk)
                 with as_of(now()):
                     settle(case)
+                    if pk in to_tell:
+                        tell_of_changes(case)
+                        catch_up(ActContext(case, "rules_changed"))
                     if reminders:
                         _remind(case)
         except Exception:

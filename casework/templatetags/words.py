@@ -14,15 +14,16 @@ from django.utils.text import Truncator
 
 from casework.accounts.models import Role, User
 from casework.acts.wrapper import ACTS
+from casework.cases.editions import edition_for
 from casework.cases.kinds import KINDS
 from casework.cases.models import Case, Task
 from casework.cases.page.tabs import tab_url
 from casework.contacts import without_contacts
 from casework.deadlines.calendar import OfficeCalendar
-from casework.limits import IN_WORDS
 from casework.localtime import today
 from casework.words import counted, money
-from ordinance.edition import Period
+from ordinance.edition import Edition, Period
+from ordinance.phrases import phrase
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 BRIEF_WORDS = 24
@@ -102,10 +103,16 @@ def act_url(case: Case, name: str, item: object = "") -> str:
     return reverse("act", args=[case.pk, ACTS[name].name, *([item] if item else [])])
 
 
-@register.simple_tag
-def limit(name: str) -> str:
-    """Return one of the Chapter's limits in words, with its unit."""
-    return IN_WORDS[name]
+def case_of(context: Context) -> Case | None:
+    """Return the case that a page or a letter is about, if it is about one."""
+    case = context.get("case")
+    return case if isinstance(case, Case) else None
+
+
+@register.simple_tag(takes_context=True)
+def limit(context: Context, name: str, edition: Edition | None = None) -> str:
+    """Return one of the Chapter's figures in words: the case's, or today's on a page that has no case."""
+    return phrase(name, edition or edition_for(case_of(context)))
 
 
 @register.filter

@@ -1,8 +1,11 @@
 """Forms for the Village's details and the office's reusable wording."""
 
+from typing import Any
+
 from django import forms
 from django.core.validators import URLValidator
 
+from casework.editions.history import todays_edition
 from casework.village.models import Village, Wording
 
 
@@ -28,6 +31,10 @@ class VillageForm(forms.ModelForm):
             "strict_deemed_approval",
         ]
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("address", "payment_instructions")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["strict_deemed_approval"].label = f"The first {todays_edition().review} never stop"
 
 
 class WordingForm(forms.ModelForm):

@@ -5,7 +5,6 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 
-from casework import limits
 from casework.append_only import AppendOnlyModel
 from casework.localtime import now
 from casework.query_cache import cached, cached_list
@@ -31,7 +30,7 @@ class Village(models.Model):
     )
     payment_url = models.CharField(max_length=300, blank=True)
     strict_deemed_approval = models.BooleanField(
-        f"the first {limits.REVIEW} never stop",
+        "the first review period never stops",
         default=False,
         help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
         "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",

@@ -21,7 +21,7 @@ from casework.letters.outbox import notify_parties
 from casework.words import day, money
 from enforcement import letters
 from enforcement.acts.payments import record_change_to_roll
-from enforcement.deadlines import PAY
+from enforcement.deadlines import DAYS_TO_PAY
 from enforcement.forms.costs import BillForm
 from enforcement.models import COSTS, SPENT, Violation
 from enforcement.queries import check_guarantee_used
@@ -144,4 +144,4 @@ def bill_costs(ctx: ActContext, violation: Violation) -> None:
     void_letters(ctx, pk__in=[bill.pk for bill in replaced])
     last_sent = last_of(bill for bill in replaced if bill.has_gone_out)
     ctx.record(f"{money(violation.owed)} was billed.", billed=str(violation.owed))
-    letters.bill(violation, ctx.today + PAY.period.length * DAY, replaces=last_sent).issue(ctx, "bill")
+    letters.bill(violation, ctx.today + DAYS_TO_PAY * DAY, replaces=last_sent).issue(ctx, "bill")

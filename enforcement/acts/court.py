@@ -4,7 +4,6 @@ from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 
-from casework import limits
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
@@ -15,6 +14,7 @@ from casework.letters.issuing import Addressee
 from casework.words import counted, day, money
 from enforcement import letters
 from enforcement.acts.orders import retract
+from enforcement.forfeitures import Offenses, offenses_between
 from enforcement.forms.orders import JudgmentForm, ReferralForm
 from enforcement.models import Violation
 
@@ -45,6 +45,19 @@ def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) ->
     )
 
 
+def _check_rate(offenses: list[Offenses], a_day: Decimal, days: int) -> None:
+    """Refuse an amount that the Chapter did not allow on that many of the days of violation."""
+    allowed_on = sum(run.days for run in offenses if run.least <= a_day <= run.most)
+    if len(offenses) == 1 and not allowed_on:
+        raise Refused(f"The Chapter allows from {offenses[0].rate} for each day (15-8-13(j)).", "a_day")
+    if allowed_on < min(max(days, 1), sum(run.days for run in offenses)):
+        raise Refused(
+            f"The Chapter allowed that on {counted(allowed_on, 'day')} of this violation (15-8-13(j)): "
+            f"{'; '.join(map(str, offenses))}. If the court ordered two amounts, record each by itself.",
+            "a_day",
+        )
+
+
 @act(
     "Record a court's outcome",
     on=Violation,
@@ -72,9 +85,8 @@ def record_judgment(
     """The court collects a forfeiture; it is not one of the Village's costs and never goes on the tax
     roll. An order that the court retracted ends at once."""
     violation.refuse_before_it_began(on, "on")
-    if a_day is not None and not violation.authority and not limits.LEAST_A_DAY <= a_day <= limits.MOST_A_DAY:
-        allowed = limits.IN_WORDS["forfeiture"]
-        raise Refused(f"The Chapter allows from {allowed} for each day (15-8-13(j)).", "a_day")
+    if a_day is not None and not violation.authority:
+        _check_rate(offenses_between(violation.began_on, min(on, violation.ended_on or on)), a_day, days or 0)
     if (a_day is None) != (days is None):
         raise Refused("Enter both the amount for each day and the number of days.", "days")
     if days and days > (most := min(violation.days, (on - violation.began_on).days + 1)):

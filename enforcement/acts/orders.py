@@ -8,6 +8,7 @@ from casework.acts.context import ActContext
 from casework.acts.related_cases import lock_related_case
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
+from casework.editions.history import edition_on, key_on, todays_edition
 from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
 from enforcement import letters
@@ -80,7 +81,9 @@ def _issue(
     ctx.record(f"{kind.label} issued.\n{text}", on=on)
     letter_text = letters.with_particulars(letter_text, violation, on, ctx.today)
     letter = letter_text.issue(ctx, kind.value, must_inform=False, dated=on, served=True)
-    order = violation.orders.create(kind=kind, text=text, letter=letter, issued_on=on, comply_by=comply_by)
+    order = violation.orders.create(
+        kind=kind, text=text, letter=letter, issued_on=on, edition_key=key_on(on), comply_by=comply_by
+    )
     let_party_in(violation)
     if kind in Order.RESTRAINING:
         record_on_permits(ctx, violation.application, f"{kind.label} issued.")
@@ -110,17 +113,17 @@ def issue_notice(
     remedy: str,
     comply_by: date,
     schedule: str = "",
-    further: str = letters.FURTHER_ACTION,
+    further: str = "",
     issued_on: date | None = None,
 ) -> Order:
     """It gives the four things that the Chapter requires: the violation, the remedy, the schedule and what
     may follow. Then print it, and serve it by hand or certified mail."""
+    usual = letters.further_action(violation, edition_on(issued_on or ctx.today))
+    # The form offers today's words, and a notice that first went out on paper gives those of its own day.
+    warning = usual if further in ("", letters.further_action(violation, todays_edition())) else further
     # Whatever staff write, a notice under the Chapter must warn of the charge.
-    warning = further
-    if not violation.authority and "special charge" not in further:
-        warning = f"{further}\n\n{letters.FURTHER_ACTION}"
-    elif further == letters.FURTHER_ACTION:
-        warning = letters.further_action(violation)
+    if not violation.authority and "special charge" not in warning:
+        warning = f"{warning}\n\n{usual}"
     notice = letters.notice_of_violation(violation, remedy, schedule, comply_by, warning)
     return _issue(ctx, violation, Order.Kind.NOTICE, remedy, notice, comply_by, issued_on)
 
@@ -140,7 +143,7 @@ def issue_notice(
 def direct_repair(ctx: ActContext, violation: Violation, *, damage: str, comply_by: date) -> Order:
     """For damage to neighbors, roads or drains from runoff, where the approved plan was not followed.
     Serve it by hand or certified mail."""
-    directive = letters.directive_to_repair(damage, comply_by)
+    directive = letters.directive_to_repair(damage, comply_by, todays_edition())
     return _issue(ctx, violation, Order.Kind.DIRECTIVE, damage, directive, comply_by)
 
 
@@ -161,7 +164,7 @@ def stop_work(
 ) -> Order:
     """Any permit's status and public page change at once. The {to_cease} start only when the order has been
     served, and for a stop work order also posted."""
-    letter_text = letters.stop_work_order(Order.Kind(kind), activity)
+    letter_text = letters.stop_work_order(Order.Kind(kind), activity, edition_on(issued_on or ctx.today))
     return _issue(ctx, violation, Order.Kind(kind), activity, letter_text, issued_on=issued_on)
 
 

@@ -8,10 +8,9 @@ from casework.acts.striking import in_words
 from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
-from casework.deadlines.calendar import DAY
+from casework.deadlines.models import office_calendar
 from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
-from enforcement.deadlines import TEN_DAYS
 from enforcement.forms.orders import ServiceForm
 from enforcement.models import Order, Violation
 
@@ -84,7 +83,9 @@ def record_service(
             raise Refused("Enter the day it was mailed.", "served_on")
         refuse_if_before(order.delivered_on, order.served_on, "It was mailed", "delivered_on")
     if order.kind in Order.STOPPING and order.runs_from != ran_from:
-        order.comply_by = order.runs_from + TEN_DAYS.period.length * DAY if order.runs_from else None
+        order.comply_by = order.runs_from and office_calendar().last_day(
+            order.runs_from, order.edition.to_cease
+        )
     if ran_from and not order.runs_from:
         _question_unserving(ctx, ran_from)
     if (

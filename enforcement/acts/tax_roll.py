@@ -14,7 +14,7 @@ from casework.ledger.models import Kind
 from casework.ledger.posting import enter, link_receipt
 from casework.words import day, money
 from enforcement import letters
-from enforcement.deadlines import PAY
+from enforcement.deadlines import DAYS_TO_PAY
 from enforcement.forms.costs import BoardActionForm
 from enforcement.models import COSTS, Violation
 from enforcement.party import successor_of
@@ -46,7 +46,7 @@ def record_board_action(
     Forfeitures never go on the roll."""
     check_guarantee_used(violation)
     refuse_if_before(on, violation.billed_on, "The costs were billed", "on")
-    if violation.billed_on and on <= (due_on := violation.billed_on + PAY.period.length * DAY):
+    if violation.billed_on and on <= (due_on := violation.billed_on + DAYS_TO_PAY * DAY):
         ctx.effects.append(f"The charge is imposed although the bill allows until {day(due_on)} to pay.")
     if not on.year <= year <= on.year + 1:
         raise Refused(f"Enter {on.year} or {on.year + 1}.", "year")

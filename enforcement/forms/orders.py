@@ -18,7 +18,7 @@ from casework.forms import (
     set_choices,
 )
 from casework.letters.certified import CertifiedNumberField
-from enforcement.letters import FURTHER_ACTION, GROUNDS, further_action
+from enforcement.letters import GROUNDS, further_action
 from enforcement.models import Order, Violation
 
 
@@ -58,12 +58,12 @@ class NoticeForm(ActForm[Violation]):
     remedy = ProseField("What must be done?")
     schedule = ProseField("Any earlier steps, with their dates", rows=2, required=False)
     comply_by = DayField(label="All of it is due by")
-    further = ProseField("What else the Village may do", initial=FURTHER_ACTION)
+    further = ProseField("What else the Village may do")
     issued_on = _issued_on_paper_field()
 
     def prepare(self) -> None:
         self.about = self.subject.nature
-        self.initial["further"] = further_action(self.subject)
+        self.initial["further"] = further_action(self.subject, self.subject.case.edition)
 
 
 class DirectiveForm(ActForm[Violation]):

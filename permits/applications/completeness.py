@@ -4,6 +4,7 @@ from datetime import date
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
+from casework.cases.editions import keep_edition
 from casework.deadlines.calendar import DAY
 from casework.letters.facts import Fact
 from casework.letters.models import Telling
@@ -36,8 +37,8 @@ def missing_parts(application: Application) -> list[str]:
 
 
 def recompute_state(ctx: ActContext, application: Application, reason: str = "") -> None:
-    """Bring the application's state and day of completion into line with the dates on the record. This can
-    void a deemed approval, or flag a decision as late. `reason` explains a correction."""
+    """Bring the application's state, day of completion and edition into line with the dates on the record.
+    This can void a deemed approval, or flag a decision as late. `reason` explains a correction."""
     if application.state not in CORRECTABLE:
         return
     dates = list(arrival_dates(application).values())
@@ -45,6 +46,9 @@ def recompute_state(ctx: ActContext, application: Application, reason: str = "")
     if complete_on != was:
         application.complete_on = complete_on
         application.save(update_fields=["complete_on"])
+    decision = None if complete_on else application.decision
+    # A deemed approval cannot outlast the completeness that it rested on.
+    keep_edition(ctx, decision.decided_on if decision and not decision.deemed else complete_on)
     match_answers(application)
     if application.state in DECIDED:
         flag_if_late(ctx, application)

@@ -69,8 +69,8 @@ class ApplicationHooks(Hooks[Application]):
 
 APPLICATION_HOOKS = ApplicationHooks(
     followers=[
-        follow_permit,
         recompute_state,
+        follow_permit,  # whose term is that of the edition
         check_with_the_current_engine,  # as when a decided plan is remanded
         redate_versions,
         call_off_when_withdrawn,

@@ -108,6 +108,7 @@ APPLICATION_KIND = CaseKind[Application](
     ),  # which can be vast
     status=status_of,
     under_review=PENDING,
+    before_its_edition=(State.DRAFT, State.INCOMPLETE),
     search_terms=search_terms,
     public_terms=lambda application: (
         [] if application.state == State.STRUCK else [application.applicant_name]

@@ -5,7 +5,6 @@ from datetime import date
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.cases.kinds import CaseStatus, Restated, step_for
 from casework.cases.models import Audience, Stage, Task
@@ -244,7 +243,9 @@ def _permitted(application: Application) -> CaseStatus:
     if pending_extension(application):
         text += " The request to extend the permit is not yet decided, so its last day stands."
     if not permit.started_on:
-        text = f"Tell the Building Inspector {limits.WORK_NOTICE} before work starts. {text}"
+        text = (
+            f"Tell the Building Inspector {application.case.edition.work_notice} before work starts. {text}"
+        )
     if unmet := _unmet_in_words(application):
         text = f"Overdue conditions: {unmet}. {text}"
     act = "notify_completion" if permit.started_on else "notify_start"

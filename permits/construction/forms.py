@@ -3,7 +3,6 @@
 from django import forms
 from django.utils.timezone import localtime
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.forms import ActForm, ReceivedForm
 from casework.deadlines.models import office_calendar
@@ -189,7 +188,7 @@ class StartNoticeForm(ReceivedForm[Application]):
     start_on = DayField(label="Day the work starts, or started")
 
     def prepare(self) -> None:
-        earliest = office_calendar().last_day(today(), limits.WORK_NOTICE)
+        earliest = office_calendar().last_day(today(), self.subject.case.edition.work_notice)
         hint = f"Notice given today is in time for work that starts on {day(earliest)} or later."
         self.fields["start_on"].help_text = hint
 

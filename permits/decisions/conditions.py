@@ -1,6 +1,7 @@
 """The conditions of every permit (15-8-8(d)), in plain words. The Chapter's own text governs."""
 
-from casework import limits
+from ordinance.edition import Edition
+from ordinance.phrases import fill
 
 STANDARD_CONDITIONS = {
     1: (
@@ -14,8 +15,8 @@ STANDARD_CONDITIONS = {
         "installation schedule."
     ),
     4: (
-        f"Tell the Building Inspector at least {limits.WORK_NOTICE} before you start work, and within "
-        f"{limits.WORK_NOTICE} after the storm water practices are finished. Give any other notice that a "
+        "Tell the Building Inspector at least {work_notice} before you start work, and within "
+        "{completion_notice} after the storm water practices are finished. Give any other notice that a "
         "special condition asks for."
     ),
     5: (
@@ -54,8 +55,8 @@ STANDARD_CONDITIONS = {
     ),
     13: "Keep a copy of the storm water plan at the job site while work is going on.",
     14: (
-        "During active construction, inspect the practices at least once a week, and within "
-        f"{limits.IN_WORDS['after_rain']} after each rain of {limits.IN_WORDS['log_rain']} or more that "
+        "During active construction, inspect the practices at least {log_interval:often}, and within "
+        "{log_rain_hours} after each rain of {log_rain_in} or more that "
         "causes runoff. Make the repairs needed. Keep an erosion control log with the findings, the date, "
         "the inspector's name and the phase of construction."
     ),
@@ -66,3 +67,8 @@ STANDARD_CONDITIONS = {
     ),
     17: "If you do not comply with this permit, you face the enforcement and penalties of 15-8-13.",
 }
+
+
+def standard_conditions(edition: Edition) -> dict[int, str]:
+    """Return the conditions by their numbers, with an edition's figures."""
+    return {number: fill(text, edition) for number, text in STANDARD_CONDITIONS.items()}

@@ -15,7 +15,7 @@ from casework.letters.outbox import has_email, notify_staff
 from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, STATE_MACHINE
-from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.conditions import standard_conditions
 from permits.decisions.facts import DEEMED_FROM, STILL_DEEMED
 from permits.decisions.models import Decision, unmet_prerequisites
 from permits.decisions.periods import ran_out_before_decision, review_period, version_under_review
@@ -61,7 +61,7 @@ def deem_approved(ctx: ActContext, deadline: Countdown) -> str:
             context={
                 "deadline": deadline,
                 "permit": permit,
-                "conditions": STANDARD_CONDITIONS,
+                "conditions": standard_conditions(ctx.case.edition),
                 "unreceipted": [] if ctx.case.letters.exists() else list(ledger.payments(application)),
                 "overdue": unmet_prerequisites(application),
             },

@@ -10,7 +10,7 @@ from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import prerequisites
-from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.conditions import standard_conditions
 from permits.decisions.deemed import void_decision
 from permits.decisions.models import Decision, Prerequisite
 from permits.guarantees.ledger import shortfall
@@ -112,7 +112,7 @@ def amend_permit(ctx: ActContext, application: Application) -> None:
         context={
             "decision": permit.decision,
             "permit": permit,
-            "conditions": STANDARD_CONDITIONS,
+            "conditions": standard_conditions(ctx.case.edition),
             "amended": True,
             "extended": permit.extensions.filter(granted_until=permit.valid_through).exists(),
         },

@@ -3,24 +3,25 @@
 from datetime import date
 from typing import NamedTuple
 
-from casework import limits
 from casework.deadlines.models import office_calendar
 from casework.query_cache import cached
+from ordinance.edition import Period
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 from permits.review.models import AdditionalInformation
 
 
 class PeriodStart(NamedTuple):
-    """The start of a review period: its day, its reason, and the answer that started it, if one did."""
+    """The start of a review period: its day, its reason, its length, and any answer that started it."""
 
     on: date
     why: str
+    length: Period
     submittal: AdditionalInformation | None = None
 
     @property
     def last_day(self) -> date:
-        return office_calendar().last_day(self.on, limits.REVIEW)
+        return office_calendar().last_day(self.on, self.length)
 
 
 @cached
@@ -32,15 +33,19 @@ def period_starts(application: Application) -> list[PeriodStart]:
     """Return the start of each review period: the complete application or the remand, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
-    first = PeriodStart(complete_on, "the application was complete")
+    review = application.case.edition.review
+    first = PeriodStart(complete_on, "the application was complete", review)
     submittals = additional_information_of(application)
     if remanded_on := application.remanded_on:
-        first = PeriodStart(max(remanded_on, complete_on), "it was sent back for review")
+        first = PeriodStart(max(remanded_on, complete_on), "it was sent back for review", review)
         submittals = [submittal for submittal in submittals if submittal.received_on >= remanded_on]
     why = "the additional information arrived"
     return [
         first,
-        *(PeriodStart(max(submittal.received_on, first.on), why, submittal) for submittal in submittals),
+        *(
+            PeriodStart(max(submittal.received_on, first.on), why, review, submittal)
+            for submittal in submittals
+        ),
     ]
 
 

@@ -43,7 +43,7 @@ def begin_permit(
     return application.permits.create(
         decision=decision,
         issued_on=issued_on,
-        valid_through=end_of_term(issued_on),
+        valid_through=end_of_term(application, issued_on),
         on_paper=on_paper,
         **orders,
     )
@@ -52,7 +52,9 @@ def begin_permit(
 def _update_term(permit: Permit) -> None:
     """Set the permit's last day from its day of issue and its extensions."""
     extension = last_extension(permit)
-    valid_through = (extension and extension.granted_until) or end_of_term(permit.issued_on)
+    valid_through = (extension and extension.granted_until) or end_of_term(
+        permit.application, permit.issued_on
+    )
     if valid_through != permit.valid_through:
         permit.valid_through = valid_through
         permit.save(update_fields=["valid_through"])

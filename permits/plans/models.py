@@ -158,6 +158,7 @@ class PlanCheck(AppendOnlyModel):
 
     version = models.ForeignKey(PlanVersion, models.PROTECT, related_name="checks")
     checked_at = models.DateTimeField(default=now)
+    edition_key = models.TextField(blank=True)
     rainfall_in = models.JSONField()
     soil_limits_in_per_h = models.JSONField(default=dict)  # empty: the portal's own
     recomputation = models.ForeignKey(Recomputation, models.PROTECT, related_name="checks")

@@ -164,6 +164,7 @@ def check_version(version: PlanVersion, run: Recomputation | None = None) -> Non
     run = run or (first and version.recomputation) or recomputation_of(plan, keep=True)
     findings = check_against(plan, village, run.hydrology)
     version.checks.create(
+        edition_key=version.application.case.key_in_use,
         rainfall_in={storm: str(depth) for storm, depth in village.rainfall_in.items()},
         soil_limits_in_per_h={soil: str(rate) for soil, rate in village.soil_limits_in_per_h.items()},
         recomputation=run,

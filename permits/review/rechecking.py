@@ -1,7 +1,9 @@
-"""A plan that is under review is judged by today's engine. A decided review stays as it was."""
+"""A plan that is under review is judged by today's engine and its case's edition. A decided review stays as
+it was."""
 
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
+from casework.editions.history import differences
 from casework.letters.outbox import notify_staff
 from permits.applications.models import Application
 from permits.plans.hydrology.runs import recomputation_of, settings_behind
@@ -29,21 +31,30 @@ def _changes(before: list[ReviewedFinding], after: list[ReviewedFinding]) -> lis
 
 
 def check_with_the_current_engine(ctx: ActContext, application: Application) -> None:
-    """Check the version under review again if an earlier engine checked it, with the settings that it was
-    first checked against, and tell the office of any result that changes."""
+    """Check the version under review again if an earlier engine or another edition judged it, with the
+    settings that it was first checked against, and tell the office of any result that changes."""
     if not is_under_review(application) or (version := application.plan) is None:
         return
-    last = version.checks.values_list("recomputation__engine", "recomputation__digest").last()
-    if last is None or last[0] == ENGINE_VERSION:
+    last = version.checks.values_list("recomputation__engine", "recomputation__digest", "edition_key").last()
+    if last is None:
+        return
+    engine, digest, edition_key = last
+    has_moved = differences(edition_key, ctx.case.key_in_use)
+    if engine == ENGINE_VERSION and not has_moved:
         return
     plan, before = validate_plan(version.data), reviewed_findings(application)
-    run = recomputation_of(plan, keep=True, year=settings_behind(plan, *last))
+    run = recomputation_of(plan, keep=True, year=settings_behind(plan, engine, digest))
     check_without_an_act(version, run)
     if run.hydrology is None:
         changes = ["It is a large plan, so its results will follow in a few minutes, and may differ."]
     else:
         changes = _changes(before, reviewed_findings(application))
-    opening = f"The portal's checks have changed, so plan version {version.number} was checked again."
+    why = (
+        "The case is under another edition of the Chapter"
+        if has_moved
+        else "The portal's checks have changed"
+    )
+    opening = f"{why}, so plan version {version.number} was checked again."
     text = "\n".join([opening, *(changes or ["No result changed."])])
     ActContext(ctx.case, "recomputed", REVIEW_CITATION).record(text)
     if changes:

@@ -8,13 +8,13 @@ from uuid import uuid4
 
 from django.db.models import F
 
-from casework import limits
 from casework.cases.acts.messages import send_message
 from casework.cases.acts.office import assign
 from casework.cases.acts.parties import invite
 from casework.deadlines.closures import confirm_year, unconfirmed_years
 from casework.deadlines.models import office_calendar
 from casework.deadlines.sweep import sweep
+from casework.editions.history import todays_edition
 from casework.letters.models import OutboxMessage
 from casework.localtime import as_of, now, today
 from casework.village.models import Village, Wording
@@ -119,7 +119,9 @@ def deemed_approved(people: People) -> Steps:
 
 
 def nearly_deemed(people: People) -> Steps:
-    three_days_left = office_calendar().before(today(), Period(limits.REVIEW.length - 3, business=True))
+    three_days_left = office_calendar().before(
+        today(), Period(todays_edition().review.length - 3, business=True)
+    )
     details = site(
         "Sample grocery", "300 Sample Main Street", "7.4", 4, "A grocery store with 140 parking stalls"
     )

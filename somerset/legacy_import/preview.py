@@ -7,10 +7,10 @@ from datetime import date
 from decimal import Decimal
 from typing import IO, Any, NamedTuple
 
-from casework import limits
 from casework.cases.models import Case
 from casework.deadlines.calendar import DAY, OfficeCalendar
 from casework.deadlines.models import office_calendar
+from casework.editions.history import edition_on
 from casework.localtime import today
 from casework.village.models import Village
 from casework.words import day
@@ -82,10 +82,12 @@ def _items_in(row: CheckedRow) -> Iterator[ImportItem]:
 
 
 def _last_day_to_decide(values: dict[str, Any], calendar: OfficeCalendar, strict: bool) -> date | None:
-    answer = PeriodStart(values["answered_on"], "the information arrived") if values["answered_on"] else None
-    starts = [PeriodStart(values["received_on"], "the application arrived"), *([answer] if answer else [])]
+    review, answered_on = edition_on(values["received_on"]).review, values["answered_on"]
+    answer = PeriodStart(answered_on, "the information arrived", review) if answered_on else None
+    first = PeriodStart(values["received_on"], "the application arrived", review)
+    starts = [first, answer] if answer else [first]
     period = period_that_counts(starts, [(values["asked_on"], answer)] if values["asked_on"] else [], strict)
-    return calendar.last_day(period.on, limits.REVIEW) if period else None
+    return calendar.last_day(period.on, review) if period else None
 
 
 def _check_review_period(preview: Preview, row: CheckedRow, last_day: date | None) -> None:

@@ -12,16 +12,17 @@ from dateutil.relativedelta import relativedelta
 from dateutil.rrule import MONTHLY, rrule
 from django.db.models import Exists, Max, OuterRef, Q, Subquery
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.cases.models import COMPLAINT, Case, Stage, Task
 from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Deadline, office_calendar
+from casework.editions.history import todays_edition
 from casework.exports import Sheet
 from casework.ledger.queries import money_moved
 from casework.localtime import today
 from casework.words import day, money
 from enforcement.models import Order
+from ordinance.phrases import fill
 from permits.applications.models import FEE, Application
 from permits.decisions.models import Decision, Permit
 from permits.decisions.periods import period_starts, review_period
@@ -69,6 +70,11 @@ class Report:
     dated: bool = True  # false: it shows how things stand today
     on_a_day: bool = False  # or, if this is true, on any day that is asked for
     also_by: tuple[str, ...] = ()  # the headings of further charts
+
+    @property
+    def description(self) -> str:
+        """Return what it is about, with today's figures."""
+        return fill(self.about, todays_edition()) if "{" in self.about else self.about
 
     def chart(self, first: date, last: date) -> Chart:
         return self.chart_of(self.rows(first, last))
@@ -132,7 +138,7 @@ def _by_its_dates(application: Application, decided_on: date) -> tuple[date | No
         return None, NOT_KNOWN if application.imported and decided_on > starts[-1].last_day else IN_TIME
     due_on = period.last_day
     if starts[-1].submittal:
-        due_on = min(due_on, office_calendar().last_day(starts[-1].on, limits.AFTER_ANSWER))
+        due_on = min(due_on, office_calendar().last_day(starts[-1].on, application.case.edition.after_answer))
     return due_on, "Late" if decided_on > due_on else IN_TIME
 
 
@@ -157,15 +163,25 @@ def _review_times(first: date, last: date) -> Rows:
     decisions = Decision.objects.filter(
         decided_on__range=(first, last), voided_on=None, on_appeal=False
     ).order_by("decided_on", "id")
-    decisions = decisions.annotate(ninety=limit("deemed_approval"), thirty=limit("decision_after_answer"))
-    for *case, application, complete_on, on, outcome, ninety, thirty in decisions.values_list(
-        *CASE_COLUMNS, "application", "application__complete_on", "decided_on", "outcome", "ninety", "thirty"
+    decisions = decisions.annotate(
+        to_decide=limit("deemed_approval"), after_answer=limit("decision_after_answer")
+    )
+    for *case, application, complete_on, on, outcome, to_decide, after_answer in decisions.values_list(
+        *CASE_COLUMNS,
+        "application",
+        "application__complete_on",
+        "decided_on",
+        "outcome",
+        "to_decide",
+        "after_answer",
     ).iterator():
-        due_on = min(filter(None, (ninety, thirty)), default=None)
+        due_on = min(filter(None, (to_decide, after_answer)), default=None)
         if due_on:
             result = "Late" if on > due_on else IN_TIME
         else:
-            due_on, result = _by_its_dates(Application.objects.defer("working_data").get(pk=application), on)
+            due_on, result = _by_its_dates(
+                Application.objects.select_related("case").defer("working_data").get(pk=application), on
+            )
         if outcome == Decision.Outcome.DEEMED_APPROVED:
             result = "Deemed approved"
         taken = calendar.business_days_between(complete_on, on) if complete_on else None
@@ -265,8 +281,8 @@ def _past_retention(first: date, last: date) -> Rows:
 REPORTS = {
     "review-times": Report(
         "Review times",
-        f"Each decision against its limit: {limits.REVIEW}, or {limits.AFTER_ANSWER} after an answer. Days "
-        "taken count from the complete application.",
+        "Each decision against its own limit. Today that is {review}, or {after_answer} after an answer. "
+        "Days taken count from the complete application.",
         ("Number", "Project", "Complete", "Decided", "Decision", "Business days taken", "Last day", "Result"),
         _review_times,
         by="Result",

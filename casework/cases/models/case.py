@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from casework.accounts.models import OFFICE, Role, User
 from casework.cases.models.sites import Site
-from casework.editions.history import todays_edition
-from casework.localtime import now
+from casework.editions.history import edition_named, key_on
+from casework.localtime import now, today
 from casework.query_cache import cached, query_cache
 from casework.searching import has_words
 from ordinance.edition import Edition
@@ -147,6 +147,13 @@ class Case(models.Model):
     public_text = models.TextField(blank=True)  # what the register can find it by; blank keeps it out
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
+    # The day whose edition of the Chapter it keeps, and that edition. Until it has such a day it follows
+    # today's, and the key is only that of the edition which its parties last heard of.
+    edition_day = models.DateField(null=True)
+    edition_key = models.TextField(blank=True)
+    # The case whose edition it shares, as an appeal does with the case that it concerns.
+    judged_with = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+
     # Stored by a release that kept its duties by hand, and not yet compared with its facts.
     awaits_upgrade = models.BooleanField(default=False)
 
@@ -165,8 +172,15 @@ class Case(models.Model):
         return reverse("case", args=[self.pk])
 
     @property
+    def key_in_use(self) -> str:
+        """Return the key of the edition by which the case is now judged."""
+        if self.edition_day:
+            return self.edition_key
+        return self.judged_with.key_in_use if self.judged_with else key_on(today())
+
+    @property
     def edition(self) -> Edition:
-        return todays_edition()
+        return edition_named(self.key_in_use)
 
     @property
     def link(self) -> str:

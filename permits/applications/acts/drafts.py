@@ -18,6 +18,8 @@ from casework.cases.conflicts_of_interest import note_conflict
 from casework.cases.models import Audience, Case, Site
 from casework.cases.status import refresh_status
 from casework.documents.seals import carry_seal
+from casework.editions.history import key_on
+from casework.localtime import today
 from casework.people.entering import Chosen, enter_person, typed_over
 from casework.people.models import Details
 from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm
@@ -35,7 +37,9 @@ APPLICANT = (Role.APPLICANT,)
 
 def _open(party: User | None) -> Application:
     """Create an empty application and its case. One with no party came on paper."""
-    case = Case.objects.create(kind=KIND, site=Site.objects.create(), before_village=party is None)
+    case = Case.objects.create(
+        kind=KIND, site=Site.objects.create(), before_village=party is None, edition_key=key_on(today())
+    )
     if party:
         case.parties.create(user=party)
     return Application.objects.create(case=case, on_paper=party is None)

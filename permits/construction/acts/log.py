@@ -17,6 +17,7 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.localtime import now, today
 from casework.words import day
+from ordinance.phrases import phrase
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
 from permits.construction.deadlines.log import LOG_CITES
@@ -76,7 +77,8 @@ def add_log_entry(
     report: Document | None = None,
     corrects: LogEntry | None = None,
 ) -> None:
-    """Inspect at least once a week, and within {after_rain} after {log_rain} of rain that causes runoff."""
+    """Inspect at least {log_interval:often}, and within {log_rain_hours} after {log_rain_in} of rain that
+    causes runoff."""
     permit = permit_of(application)
     refuse_if_before(on, permit.started_on, "Work started", "on")
     if permit.closed_on and on > permit.closed_on:
@@ -121,8 +123,9 @@ def add_log_entry(
 def record_rain(
     ctx: ActContext, application: Application, *, inches: Decimal, on: date, at: time, runoff: bool = True
 ) -> None:
-    """Rain of {log_rain} or more with runoff makes an inspection due within {after_rain}. The site's reading
-    takes the place of the Village's, and of any earlier one, for that day, but not of a later storm."""
+    """Rain of {log_rain_in} or more with runoff makes an inspection due within {log_rain_hours}. The site's
+    reading takes the place of the Village's, and of any earlier one, for that day, but not of a later
+    storm."""
     refuse_if_before(on, permit_of(application).started_on, "Work started", "on")
     text = f"The site had {inches} inches of rain on {day(on)}, {'with' if runoff else 'without'} runoff."
     with guard_missed_entries(ctx, application, "the site's rain reading"):
@@ -194,7 +197,8 @@ def object_to_shutdown(
     application.shutdowns.filter(pk=shutdown.pk).update(objected_on=ctx.today)
     ctx.record(f"The Village objected to the winter shutdown.\n{reasons}")
     lead = (
-        "The Village objects to your winter shutdown. Go on inspecting every week and after rain, and keep "
+        "The Village objects to your winter shutdown. Go on inspecting "
+        f"{phrase('log_interval:often', ctx.case.edition)} and after rain, and keep "
         "the erosion log."
     )
     write_notice(

@@ -4,7 +4,6 @@ from datetime import date
 
 from django.utils.timezone import localtime
 
-from casework import limits
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import struck
@@ -13,7 +12,8 @@ from casework.deadlines.models import office_calendar
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
-from casework.words import counted, day
+from casework.words import day
+from ordinance.edition import Period
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
 from permits.construction.forms import (
@@ -34,12 +34,14 @@ def _record_notice(ctx: ActContext, subject: str, text: str, on: date, late: str
     notify_staff(ctx.case, [Role.INSPECTOR], subject, text)
 
 
-def _why_late(received_on: date, work_on: date, needed: int) -> str:
-    """Say how a notice fell short of the business days that it needed, or return "" if it did not."""
-    ahead = office_calendar().business_days_between(received_on, work_on)
-    if ahead >= needed:
+def _why_late(received_on: date, work_on: date, needed: Period) -> str:
+    """Say how a notice fell short of the days that it needed, or return "" if it did not."""
+    ahead = max((work_on - received_on).days, 0)
+    if needed.business:
+        ahead = office_calendar().business_days_between(received_on, work_on)
+    if ahead >= needed.length:
         return ""
-    return f"it came {counted(ahead, 'business day')} ahead, and {needed} are required"
+    return f"it came {Period(ahead, needed.business)} ahead, and {needed.length} are required"
 
 
 def _where_start_is_offered(application: Application) -> str:
@@ -71,7 +73,8 @@ def notify_start(
     ctx: ActContext, application: Application, *, start_on: date, received_on: date | None = None
 ) -> None:
     """The Village needs this {work_notice} ahead; a later notice is taken, and flagged. The erosion log
-    is due weekly from the day work starts. If the day changes, give notice again before it passes."""
+    is due {log_interval:often} from the day work starts. If the day changes, give notice again before it
+    passes."""
     permit, received_on = permit_of(application), ctx.received(received_on)
     if ctx.by_party and permit.started_on and permit.started_on < ctx.today:
         raise Refused(
@@ -98,7 +101,7 @@ def notify_start(
     late = (
         ""
         if earlier_start and earlier_start <= start_on
-        else _why_late(received_on, start_on, limits.WORK_NOTICE.length)
+        else _why_late(received_on, start_on, ctx.case.edition.work_notice)
     )
     with guard_missed_entries(ctx, application, "the later start of work"):
         permit.started_on = start_on
@@ -125,14 +128,15 @@ def notify_start(
 def notify_completion(
     ctx: ActContext, application: Application, *, completed_on: date, received_on: date | None = None
 ) -> None:
-    """The Village needs this within {work_notice}; a later notice is taken, and flagged. The erosion log
-    stops. Next come the as-built plans and the final inspection."""
+    """The Village needs this within {completion_notice}; a later notice is taken, and flagged. The erosion
+    log stops. Next come the as-built plans and the final inspection."""
     permit, received_on = permit_of(application), ctx.received(received_on)
     refuse_if_before(completed_on, permit.started_on, "Work started", "completed_on")
     refuse_if_before(received_on, completed_on, "The practices were finished", "received_on")
     earlier_completion = permit.completed_on
-    in_time = received_on <= office_calendar().last_day(completed_on, limits.WORK_NOTICE)
-    late = "" if in_time else f"it came more than {limits.WORK_NOTICE} afterward"
+    allowed = ctx.case.edition.completion_notice
+    in_time = received_on <= office_calendar().last_day(completed_on, allowed)
+    late = "" if in_time else f"it came more than {allowed} afterward"
     instead = f", not {day(earlier_completion)}" if earlier_completion else ""
     text = f"Notice was given that the practices were finished on {day(completed_on)}{instead}."
     with guard_missed_entries(ctx, application, "the notice of completion"):
@@ -191,5 +195,5 @@ def give_required_notice(
     notice.given_on, notice.work_on = ctx.received(received_on), work_on
     notice.save()
     text = f"Notice was given of work on {day(work_on)}: {notice.before.rstrip('.')}."
-    late = _why_late(notice.given_on, work_on, notice.days_ahead)
+    late = _why_late(notice.given_on, work_on, Period(notice.days_ahead, business=True))
     _record_notice(ctx, "Notice of a step of the work", text, notice.given_on, late)

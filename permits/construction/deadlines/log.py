@@ -8,29 +8,31 @@ from django.db.models import Q
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
+from casework.deadlines.calendar import DAY
 from casework.deadlines.duties import duty
+from casework.deadlines.models import office_calendar
 from casework.deadlines.reconciling import Due, derives
 from casework.deadlines.reminders import TO_DO
 from casework.letters.outbox import notify_parties
 from casework.localtime import now, today
 from casework.query_cache import cached
 from casework.words import day
+from ordinance.phrases import WEEK
 from permits.applications.models import Application
-from permits.construction.log_schedule import OwedEntry, owed_after_rain, owed_weekly
+from permits.construction.log_schedule import OwedEntry, owed_after_rain, owed_regularly
 from permits.construction.models import LogEntry, Rain, Shutdown
 
 LOG_CITES = "15-8-8(d)(14)"
 SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
 EROSION_LOG = duty(
     "erosion_log",
-    "Inspect the erosion controls and make the weekly log entry",
+    "Inspect the erosion controls and make the {log_interval:regular} log entry",
     LOG_CITES,
     owed_by=Role.APPLICANT,
     act="add_log_entry",
-    days=limits.LOG_INTERVAL.length,
+    figure="log_interval",
     reminders=(1,),
     consequence="A missed entry breaks a condition of the permit.",
 )
@@ -84,22 +86,33 @@ def owed_entries(application: Application) -> list[OwedEntry]:
     permit = application.permit
     if permit is None or permit.started_on is None:
         return []
+    edition = application.case.edition
     last_active = permit.completed_on or permit.closed_on
     active = (permit.started_on, last_active or date.max)
     entries = [localtime(entry.inspected_at) for entry in entries_of(application)]
     rains = [
         localtime(rain.ended_at)
         for rain in rains_at(application)
-        if rain.runoff and rain.inches >= limits.LOG_RAIN_IN
+        if rain.runoff and rain.inches >= edition.log_rain_in
     ]
     # An objection ends a shutdown that day. The time before it stays excused.
     shutdowns = [
         (shutdown.first_day, min(shutdown.last_day, shutdown.objected_on or date.max))
         for shutdown in shutdowns_of(application)
     ]
+    interval = edition.log_interval
+
+    def next_due(since: date) -> date:
+        # Most intervals need no calendar, which would cost every site's page a query.
+        return (
+            office_calendar().last_day(since, interval)
+            if interval.business
+            else since + interval.length * DAY
+        )
+
     owed = [
-        *owed_weekly(active, [at.date() for at in entries], shutdowns, today()),
-        *owed_after_rain(active, entries, rains, shutdowns, now()),
+        *owed_regularly(active, [at.date() for at in entries], shutdowns, today(), next_due),
+        *owed_after_rain(active, entries, rains, shutdowns, now(), timedelta(hours=edition.log_rain_hours)),
     ]
     days = {(entry.since, entry.due_on) for entry in owed}
     for miss in application.disputed_misses.filter(excused=False):
@@ -120,7 +133,7 @@ def _notify_of_rain(title: str, ctx: ActContext) -> None:
 
 @derives(EROSION_LOG)
 def log_duties(application: Application) -> Iterator[Due]:
-    """Yield the first weekly entry and the first entry after rain that are still open. One entry settles
+    """Yield the first regular entry and the first entry after rain that are still open. One entry settles
     every one before it, so the others need no deadline."""
     permit = application.permit
     if not (permit and permit.is_open) or permit.completed_on:
@@ -128,15 +141,17 @@ def log_duties(application: Application) -> Iterator[Due]:
     owed = [entry for entry in owed_entries(application) if entry.open]
     if week := next((entry for entry in owed if not entry.due_at), None):
         why = "the site was last inspected, or work started or resumed"
-        title = EROSION_LOG.title
+        title = EROSION_LOG.title_on(application.case)
         if week.since > today():
-            title += f", for the week of work that begins on {day(week.since)}"
+            span = "week of work" if application.case.edition.log_interval == WEEK else "work"
+            title += f", for the {span} that begins on {day(week.since)}"
         yield Due(EROSION_LOG, why, week.since, key="week", title=title, due_on=week.due_on)
     rain = next((entry for entry in owed if entry.due_at), None)
     if rain and rain.due_at:
+        due_day = "the next day" if rain.due_on == rain.since + DAY else f"on {day(rain.due_on)}"
         title = (
             f"Inspect the erosion controls after the rain of {day(rain.since)}, by "
-            f"{date_format(rain.due_at, 'g:i a')} the next day"
+            f"{date_format(rain.due_at, 'g:i a')} {due_day}"
         )
         tell = None if rain.missed else partial(_notify_of_rain, title)
         why = "the rain ended"

@@ -9,17 +9,18 @@ from django.shortcuts import get_object_or_404
 from django.utils.timezone import localtime
 from django.views.decorators.http import require_POST
 
-from casework import limits
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, User
 from casework.acts.context import ActContext
 from casework.cases.locks import lock_case
 from casework.deadlines.sweep import catch_up, settle
+from casework.editions.history import adopted, todays_edition
 from casework.localtime import today
 from casework.pages import page_of
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
 from casework.words import counted, day
+from ordinance.phrases import fill
 from permits.construction.acts.log import past_moment
 from permits.construction.deadlines.log import LOG_CITES
 from permits.construction.forms import RainFields
@@ -69,11 +70,14 @@ def withdraw_reading(by: User, form: Any) -> str:
 
 @allow(*OFFICE)
 def village_rain(request: SignedInRequest) -> HttpResponse:
-    intro = (
-        f"Rain of {limits.IN_WORDS['log_rain']} or more with runoff makes an inspection due within "
-        f"{limits.IN_WORDS['after_rain']} at every site under construction, and each permittee is told. A "
-        "site's own reading of the same rain takes its place."
+    intro = fill(
+        "Rain of {log_rain_in} or more with runoff makes an inspection due within {log_rain_hours} at every "
+        "site under construction, and each permittee is told. A site's own reading of the same rain takes "
+        "its place.",
+        todays_edition(),
     )
+    if any(amendment.figures.keys() & {"log_rain_in", "log_rain_hours"} for amendment in adopted()):
+        intro += " Each permit keeps the figures of its own edition, so enter lighter rain too."
     readings = page_of(request, _village_readings().select_related("by"), 20)
     return enter_rain.page(
         request, "village_rain", template="permits/construction/rain.html", intro=intro, page=readings

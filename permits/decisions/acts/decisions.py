@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from datetime import date
 
-from casework import limits
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.undo import DECISION_STANDS, struck
@@ -16,7 +15,7 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import forms
-from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.conditions import standard_conditions
 from permits.decisions.deadlines.review import decide_by, deemed_after
 from permits.decisions.facts import BEFORE_THE_PERMIT
 from permits.decisions.models import Decision, Prerequisite, unmet_prerequisites
@@ -148,8 +147,12 @@ def _issue(
             "Storm water management permit",
             template="permits/decisions/letters/permit.html",
             announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
-            f"{limits.WORK_NOTICE} before you start work.",
-            context={"decision": decision, "permit": permit, "conditions": STANDARD_CONDITIONS},
+            f"{ctx.case.edition.work_notice} before you start work.",
+            context={
+                "decision": decision,
+                "permit": permit,
+                "conditions": standard_conditions(ctx.case.edition),
+            },
             must_inform=True,
             inform_by=inform_by,
         )

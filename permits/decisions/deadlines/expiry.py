@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.deadlines.clocks import Clock, register
@@ -57,7 +56,7 @@ EXPIRY = register(
         "permit_expiry",
         "Last day of the permit",
         "15-8-8(f)",
-        limits.PERMIT_TERM,
+        "permit_term",
         run_out=_expire,
         remind=_remind,
         reminders=(30, 14, 7, 1),
@@ -68,15 +67,15 @@ EXPIRY = register(
 )
 
 
-def end_of_term(issued_on: date) -> date:
+def end_of_term(application: Application, issued_on: date) -> date:
     """Return the last day of a permit issued on this day, before any extension."""
-    return office_calendar().last_day(issued_on, EXPIRY.period)
+    return office_calendar().last_day(issued_on, EXPIRY.period_on(application.case))
 
 
 @cached
 def last_extension(permit: Permit) -> "Extension | None":
     """Return the granted extension that runs longest. One that would shorten the permit is ignored."""
-    longer = permit.extensions.filter(granted_until__gt=end_of_term(permit.issued_on))
+    longer = permit.extensions.filter(granted_until__gt=end_of_term(permit.application, permit.issued_on))
     return longer.order_by("granted_until").last()
 
 

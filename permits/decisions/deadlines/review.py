@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from casework import limits
 from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.cases.kinds import subject_of
@@ -14,8 +13,9 @@ from casework.deadlines.models import Countdown, Deadline, office_calendar
 from casework.deadlines.reconciling import Due, derives
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.query_cache import cached
-from casework.words import counted, day
+from casework.words import day
 from ordinance.edition import Period
+from ordinance.phrases import fill
 from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved
@@ -33,10 +33,10 @@ def _remind_office(ctx: ActContext, deadline: Countdown, left: int, otherwise: s
         roles.append(Role.ENGINEER)
     if left <= CLERK_HEARS_FROM_DAYS_LEFT:
         roles.append(Role.CLERK)
-    subject = f"{counted(left, 'business day')} left to decide" if left else "Decide today"
+    subject = f"{Period(left, deadline.business)} left to decide" if left else "Decide today"
     body = (
         "The Building Inspector has not yet decided this application. The last day is "
-        f"{day(deadline.due_on)}. {otherwise}"
+        f"{day(deadline.due_on)}. {fill(otherwise, ctx.case.edition)}"
     )
     notify_staff(ctx.case, roles, subject, body)
 
@@ -65,7 +65,7 @@ def _first_period_over(ctx: ActContext, deadline: Countdown) -> None:
         f"The first {deadline.period} ended on {day(deadline.due_on)}. The Village reads the Chapter as "
         "holding off deemed approval here, but the applicant could argue otherwise."
     )
-    _tell_office(ctx, deadline, f"The first {limits.REVIEW} have ended", text)
+    _tell_office(ctx, deadline, f"The first {deadline.period} have ended", text)
 
 
 def _answer_overdue(ctx: ActContext, deadline: Countdown) -> None:
@@ -89,7 +89,7 @@ DEEMED_APPROVAL = register(
         "deemed_approval",
         "Last day to decide before deemed approval",
         "15-8-8(c)(6)",
-        limits.REVIEW,
+        "review",
         run_out=_review_period_over,
         remind=partial(_remind_office, otherwise="After that it is deemed approved."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
@@ -102,7 +102,7 @@ DECISION_AFTER_ANSWER = register(
         "decision_after_answer",
         "Decision due after additional information or a remand",
         "15-8-8(c)(5)",
-        limits.AFTER_ANSWER,
+        "after_answer",
         run_out=_decision_overdue,
         remind=partial(_remind_office, otherwise="After that the decision is overdue."),
         reminders=(15, 10, 5, 2, 1, 0),
@@ -113,13 +113,13 @@ DECISION_AFTER_ANSWER = register(
 FIRST_PERIOD = register(
     Clock(
         "first_period",
-        f"End of the first {limits.REVIEW}, counted without a pause",
+        "End of the first {review}, counted without a pause",
         "15-8-8(c)(2)",
-        limits.REVIEW,
+        "review",
         run_out=_first_period_over,
         remind=partial(
             _remind_office,
-            otherwise=f"That is the end of the first {limits.REVIEW}. The Village's reading holds off deemed "
+            otherwise="That is the end of the first {review}. The Village's reading holds off deemed "
             "approval, but the applicant could argue that they never stopped.",
         ),
         reminders=(15, 5, 1, 0),
@@ -153,7 +153,9 @@ def clock_starts(application: Application) -> dict[Clock, PeriodStart]:
         return {}
     complete, latest, wanted = submittals[0], submittals[-1], {}
     if request := application.open_request:
-        wanted[ANSWER_AWAITED] = PeriodStart(request.sent_on, "the Village asked for information")
+        wanted[ANSWER_AWAITED] = PeriodStart(
+            request.sent_on, "the Village asked for information", WAIT_FOR_ANSWER
+        )
     elif latest.submittal or application.remanded_on:
         wanted[DECISION_AFTER_ANSWER] = latest
     if period := review_period(application):
@@ -167,7 +169,9 @@ def _last_days(application: Application) -> dict[Clock, date]:
     """Return the last days that the Chapter sets for the decision, counted from the facts."""
     started, calendar = clock_starts(application), office_calendar()
     return {
-        clock: calendar.last_day(started[clock].on, clock.period) for clock in TO_DECIDE if clock in started
+        clock: calendar.last_day(started[clock].on, clock.period_on(application.case))
+        for clock in TO_DECIDE
+        if clock in started
     }
 
 

@@ -9,8 +9,9 @@ from django.urls import reverse
 from casework.acts.forms import NeedsConfirmation
 from casework.deadlines.sweep import sweep
 from casework.localtime import today
+from ordinance.edition import FIRST_EDITION
 from permits.decisions.acts.decisions import approve
-from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.conditions import standard_conditions
 from permits.guarantees.acts.posting import set_guarantee
 from permits.maintenance.acts.recording import (
     check_agreement,
@@ -183,7 +184,7 @@ def test_every_standard_condition_is_printed_whole(story, at, letter):
         at("2027-07-08")
         sweep()
     text = letter_text(story.application.case, letter)
-    assert [number for number in range(1, 18) if STANDARD_CONDITIONS[number] not in text] == []
+    assert [number for number in range(1, 18) if standard_conditions(FIRST_EDITION)[number] not in text] == []
 
 
 def test_the_public_page_allows_work_only_once_there_is_a_permit(story):

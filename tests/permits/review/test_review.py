@@ -7,10 +7,11 @@ import pytest
 from django.urls import reverse
 
 from casework.exceptions import Refused
+from ordinance.edition import FIRST_EDITION
 from permits.applications.acts.drafts import save_applicant
 from permits.applications.acts.filing import withdraw
 from permits.decisions.acts.decisions import approve, disapprove
-from permits.decisions.conditions import STANDARD_CONDITIONS
+from permits.decisions.conditions import standard_conditions
 from permits.review.acts import comments, findings
 from permits.review.acts.findings import answer_checklist, overrule_finding
 from permits.review.acts.requests import answer_request, request_information, send_revision
@@ -205,8 +206,8 @@ def test_a_long_name_and_symbols_print_whole_and_stay_text(ready, as_):
     assert "<b>1 Road</b>" in permit
     assert condition in case_text(as_("applicant"), ready)
     assert fresh(ready).decision.special_conditions == [condition, "Second"]
-    assert list(STANDARD_CONDITIONS) == list(range(1, 18))
-    assert all(squeeze(text)[:30] in permit for text in STANDARD_CONDITIONS.values())
+    assert list(standard_conditions(FIRST_EDITION)) == list(range(1, 18))
+    assert all(squeeze(text)[:30] in permit for text in standard_conditions(FIRST_EDITION).values())
 
 
 def test_queues_put_the_most_urgent_first_and_can_be_searched_and_filtered(story, new_draft, as_, at):

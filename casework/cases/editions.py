@@ -1,0 +1,137 @@
+"""Which edition of the Chapter a case keeps, and telling those who have none yet when the rules change."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from casework.acts.context import ActContext
+from casework.cases.kinds import KINDS
+from casework.cases.models import Audience, Case, Event
+from casework.editions.history import coming, differences, edition_named, key_on
+from casework.editions.models import Amendment
+from casework.letters.facts import AN_EVENT
+from casework.letters.outbox import notify_parties
+from casework.localtime import today
+from casework.words import day
+from ordinance.edition import FIGURES, Edition
+
+# A plan takes months to draw, so a change this near may well come before the application is complete.
+LIKELY_COMPLETE_WITHIN = timedelta(days=120)
+FORETOLD = "rules_will_change"
+
+
+class Change(NamedTuple):
+    """A figure that differs between two editions, in words."""
+
+    description: str
+    citation: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.description}: {self.after}, in place of {self.before} ({self.citation})."
+
+
+def changes_between(key: str, later_key: str) -> list[Change]:
+    """Return each figure in which two editions would treat a case differently."""
+    before, after = edition_named(key), edition_named(later_key)
+    figures = (FIGURES[name] for name in differences(key, later_key))
+    return [
+        Change(row.description, row.citation, before.in_words(row.name), after.in_words(row.name))
+        for row in figures
+    ]
+
+
+def changes_on(effective_on: date) -> list[Change]:
+    """Return what the amendments that take effect on this day change."""
+    return changes_between(key_on(effective_on - timedelta(days=1)), key_on(effective_on))
+
+
+def edition_for(case: Case | None) -> Edition:
+    """Return the case's edition, or today's where there is no case."""
+    return case.edition if case else edition_named(key_on(today()))
+
+
+def keep_edition(ctx: ActContext, deciding_day: date | None) -> None:
+    """Give the case the edition of the day that decides it, or with no such day let it follow today's.
+
+    Only a day on the other side of an amendment moves a case. So one that is entered late moves none."""
+    case = ctx.case
+    was_day, was_key, in_use = case.edition_day, case.edition_key, case.key_in_use
+    key = key_on(deciding_day or today())
+    if was_day and deciding_day and key_on(was_day) == key:
+        key = was_key
+    if (deciding_day, key) == (was_day, was_key):
+        return
+    case.edition_day, case.edition_key = deciding_day, key
+    case.save(update_fields=["edition_day", "edition_key"])
+    if was_day or deciding_day:
+        _record_move(ctx, changes_between(in_use, key), asks=was_day is not None)
+    elif changes := changes_between(was_key, key):
+        _tell(
+            ctx, "The rules have changed", "The Chapter was amended. This application now follows:", changes
+        )
+
+
+def _record_move(ctx: ActContext, changes: list[Change], *, asks: bool) -> None:
+    """Record that the case's dates put it under another edition. `asks` has the actor confirm that."""
+    if not changes:
+        return
+    deciding_day = ctx.case.edition_day
+    stood = f"as it stood on {day(deciding_day)}" if deciding_day else "as it stands today"
+    text = f"This application is now judged and timed by the Chapter {stood}."
+    ctx.record(text, citation="15-8-8(c)(2)")
+    if asks:
+        ctx.effects.append(" ".join([text, *map(str, changes)]))
+
+
+def _tell(ctx: ActContext, subject: str, opening: str, changes: Iterable[Change], **data: str) -> None:
+    text = "\n".join([opening, *map(str, changes)])
+    ctx.record(text, audience=Audience.RECORD if ctx.case.number else Audience.PARTIES, **data)
+    notify_parties(ctx.case, subject, text, tells=AN_EVENT)
+
+
+def awaits_its_edition(case: Case) -> bool:
+    return case.edition_day is None and case.state in KINDS[case.kind].before_its_edition
+
+
+def days_of_change() -> list[date]:
+    """Return the days on which the rules will change before a draft of today is likely to be complete."""
+    return sorted({amendment.effective_on for amendment in _coming()})
+
+
+def _coming() -> list[Amendment]:
+    return coming(today() + LIKELY_COMPLETE_WITHIN)
+
+
+def what_it_means(effective_on: date) -> str:
+    return (
+        f"The Chapter changes on {day(effective_on)}. Unless this application is complete before that day, "
+        "it will be judged by the new rules."
+    )
+
+
+def cases_to_tell() -> list[int]:
+    """Return the ids of the cases that await their edition, and have yet to hear of a change in the rules."""
+    awaiting = Q(pk__in=[])
+    for kind in KINDS.values():
+        awaiting |= Q(kind=kind.name, state__in=kind.before_its_edition)
+    has_not_heard = ~Q(edition_key=key_on(today()))
+    for amendment in _coming():
+        told = Event.objects.filter(case__edition_day=None, name=FORETOLD, data__amendment=amendment.code)
+        has_not_heard |= ~Q(pk__in=told.values("case"))
+    return list(Case.objects.filter(awaiting, has_not_heard, edition_day=None).values_list("pk", flat=True))
+
+
+def tell_of_changes(case: Case) -> None:
+    """Tell the parties to a locked case that awaits its edition what has changed, and what soon will."""
+    if not awaits_its_edition(case):
+        return
+    keep_edition(ActContext(case, "rules_changed"), None)
+    for amendment in _coming():
+        if not case.events.filter(name=FORETOLD, data__amendment=amendment.code).exists():
+            on = amendment.effective_on
+            ctx = ActContext(case, FORETOLD)
+            _tell(ctx, "The rules will change", what_it_means(on), changes_on(on), amendment=amendment.code)
