@@ -16,7 +16,7 @@ from appeals.panels import (
     variances_panel,
 )
 from appeals.state_machine import PENDING, STATE_MACHINE
-from appeals.status import appeal_status
+from appeals.status import appeal_progress, appeal_status
 from appeals.upgrades import restore_what_was_decided_on_appeal
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
@@ -97,6 +97,7 @@ APPEAL_KIND = CaseKind[Appeal](
     state_machine=STATE_MACHINE,
     subjects=Appeal.objects.all,
     status=appeal_status,
+    progress=appeal_progress,
     search_terms=lambda appeal: [appeal.name, appeal.source.number or ""],
     public_terms=lambda appeal: (
         [appeal.source.number or ""]

@@ -6,8 +6,19 @@ from appeals.state_machine import PENDING
 from casework.accounts.models import Role
 from casework.cases.kinds import CaseStatus, Restated, step_for
 from casework.cases.models import Task
+from casework.cases.progress import Progress
 from casework.localtime import today
 from casework.words import day
+
+BEFORE_THE_COMMISSION = ("Filed", "Hearing", "Vote", "Written decision")
+ON_REVIEW = ("Filed", "Review")
+STEP_OF_STATE: dict[str, int] = {
+    Appeal.State.IN_REVIEW: 1,
+    Appeal.State.FILED: 1,
+    Appeal.State.SET: 1,
+    Appeal.State.HEARD: 2,
+    Appeal.State.VOTED: 3,
+}
 
 
 def appeal_status(appeal: Appeal) -> CaseStatus:
@@ -46,3 +57,13 @@ def appeal_status(appeal: Appeal) -> CaseStatus:
         answer_by = duty.due_on if duty.due_on >= today() else None
         tasks.append(step_for(Role.APPLICANT, asked, "", answer_by))
     return status._replace(also=tuple(tasks))
+
+
+def appeal_progress(appeal: Appeal) -> Progress | None:
+    """Return where an appeal is on its way, or None if it was entered in error."""
+    steps = ON_REVIEW if appeal.kind == Appeal.Kind.REVIEW else BEFORE_THE_COMMISSION
+    if appeal.state in STEP_OF_STATE:
+        return Progress(steps, STEP_OF_STATE[appeal.state])
+    if appeal.state == Appeal.State.WITHDRAWN:
+        return Progress.ended(steps, 1, "Withdrawn")
+    return Progress.ended(steps, len(steps) - 1, "Decided") if appeal.outcome else None

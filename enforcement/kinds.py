@@ -16,6 +16,7 @@ from casework.cases.kinds import (
     tab_of_panels,
 )
 from casework.cases.page.view import case_page
+from casework.cases.progress import Progress
 from enforcement.acts.bills import (
     unbill_if_balance_changed,
     void_superseded_bills,
@@ -39,7 +40,7 @@ from enforcement.panels import costs_panel, office_panel, shows_costs, to_do_pan
 from enforcement.state_machine import COMPLAINT, VIOLATION
 from enforcement.status import complaint_status, violation_status
 from permits.applications.hooks import APPLICATION_HOOKS
-from permits.applications.kind import APPLICATION_KIND
+from permits.applications.kind import APPLICATION_KIND, PERMIT_TABS
 from permits.applications.models import Application
 from permits.inspections.queries import last_inspection
 from permits.land.deadlines import duty_to_say_which_parcel
@@ -64,6 +65,15 @@ def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, 
     if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
         violations = violations.exclude(orders=None)
     return violations.values_list("application__case_id", "case_id")
+
+
+def _progress(violation: Violation) -> Progress | None:
+    """Return where a violation is on its way. One that is closed need not have been corrected."""
+    steps = ("Found", "To be corrected", "Corrected", "Closed")
+    if violation.state == Violation.State.CLOSED:
+        return Progress.ended(steps, 3 if violation.ended_on else 1, "Closed")
+    by_state: dict[str, int] = {Violation.State.OPEN: 1, Violation.State.CORRECTED: 2}
+    return Progress(steps, by_state[violation.state]) if violation.state in by_state else None
 
 
 COMPLAINT_KIND = CaseKind[Complaint](
@@ -101,6 +111,7 @@ VIOLATION_KIND = CaseKind[Violation](
     page=lambda request, case: case_page(request, case, "casework/cases/case.html"),
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
+    progress=_progress,
     tabs=[
         Tab("orders", "Violation and orders"),
         Tab("costs", "Costs", shows_costs),
@@ -165,7 +176,7 @@ VIOLATION_KIND = CaseKind[Violation](
 def extend_lower_kinds() -> None:
     """Show violations on their sites' pages, and let orders and costs bear on permits."""
     for site_kind in (APPLICATION_KIND, LISTING_KIND):
-        site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals"))
+        site_kind.tabs.append(tab_of_panels("disputes", "Violations and appeals", PERMIT_TABS))
         site_kind.openings.append(_openings)
         site_kind.panels.append(
             Panel("Enforcement", "enforcement/on_permit.html", violations_panel, tab="disputes")

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from casework.accounts.models import COUNTER, OFFICE, STAFF, Role, User
+from casework.cases.models import Party
 from casework.deadlines.closures import unconfirmed_years
 from casework.disk import has_room
 from casework.letters.models import any_undelivered_message, undelivered
@@ -21,6 +22,7 @@ from somerset.health import clocks_stopped
 
 LINK_IS_TOLD_FOR = timedelta(days=30)
 NAVIGATION = (
+    ("Next meeting", "next_meeting", (Role.COMMISSION,)),
     ("Your work", "work", STAFF),
     ("All cases", "all_applications", STAFF),
     ("Appeals", "docket", (Role.COMMISSION, *COUNTER)),
@@ -42,6 +44,12 @@ class Banner(NamedTuple):
 @cache
 def _navigation(user_roles: frozenset[Role]) -> list[tuple[str, str]]:
     return [(title, reverse(name)) for title, name, roles in NAVIGATION if user_roles & set(roles)]
+
+
+def _menu_roles(user: User) -> frozenset[Role]:
+    """Return the roles whose pages are in this user's menu. Staff are applicants only once they have a case."""
+    is_applicant = not user.offices or Party.objects.filter(user=user).exists()
+    return frozenset(user.roles if is_applicant else user.offices)
 
 
 def _warnings(user: User, village: Village) -> Iterator[Banner]:
@@ -116,6 +124,6 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     return {
         "village": village,
         "has_mail_server": has_mail_server,
-        "navigation": _navigation(frozenset(user.roles)),
+        "navigation": _navigation(_menu_roles(user)),
         "warnings": [*_link_warning(user), *of_the_office],
     }

@@ -25,6 +25,8 @@ from somerset.demo.people import PASSWORD, PEOPLE
 @allow(PUBLIC)
 def home(request: HttpRequest) -> HttpResponse:
     """Send someone who is signed in to their own work, and welcome anyone else."""
+    if request.user.is_authenticated and request.user.offices == [Role.COMMISSION]:
+        return redirect("next_meeting")
     if request.user.is_authenticated:
         return redirect("work" if request.user.offices else "my_applications")
     demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}

@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 
 from somerset.demo.people import PASSWORD
 
+TAB_GROUPS = {
+    **dict.fromkeys(["Decision", "Construction", "Violations and appeals"], "Permit"),
+    **dict.fromkeys(["Letters", "Messages", "Deadlines", "History"], "Letters and history"),
+}
+
 
 class Person:
     def __init__(self, browser, address, client=None, **options):
@@ -47,8 +52,12 @@ class Person:
         return self.check()
 
     def tab(self, title):
-        with self.page.expect_event("load"):
-            self.activate(self.find(".tabs--case a", title))
+        """Open one of a case's tabs, by way of its group's tab if it shares one."""
+        group = TAB_GROUPS.get(title)
+        is_grouped = group and self.find(".tabs--case a", group).count()
+        for row, words in [(".tabs--case", group), (".parts", title)] if is_grouped else [(".tabs--case", title)]:
+            with self.page.expect_event("load"):
+                self.activate(self.find(f"{row} a", words))
         return self.check()
 
     def more(self):

@@ -13,6 +13,7 @@ from casework.accounts.access import SignedInRequest
 from casework.accounts.models import Role
 from casework.cases.hooks import Hooks
 from casework.cases.models import NO_DAY, Audience, Case, Stage, Task
+from casework.cases.progress import Progress
 from casework.cases.state_machine import StateMachine
 from casework.cases.subjects import S, Subject
 from casework.query_cache import cached
@@ -64,6 +65,7 @@ class Tab(NamedTuple, Generic[S]):
     title: str
     reached: Callable[[S, set[Role]], object] = lambda subject, roles: True
     lists_openings: bool = False  # under its "More actions"
+    group: str = ""  # tabs of one group share a place in the row of tabs, under this title
 
 
 class Panel(NamedTuple, Generic[S]):
@@ -130,6 +132,7 @@ class CaseKind(Generic[S]):
 
     # The case page.
     page: Callable[[SignedInRequest, Case], HttpResponse]
+    progress: Callable[[S], Progress | None] = lambda subject: None
     facts: Callable[[S], dict[str, object]] = lambda subject: {}  # the few that identify it
     tabs: list[Tab[S]] = field(default_factory=list)  # besides those that every case has
     panels: list[Panel[S]] = field(default_factory=list)
@@ -150,14 +153,14 @@ def kinds_in_lock_order() -> list[CaseKind[Any]]:
     return sorted(KINDS.values(), key=lambda kind: kind.lock_order)
 
 
-def tab_of_panels(slug: str, title: str) -> Tab:
+def tab_of_panels(slug: str, title: str, group: str = "") -> Tab:
     """Return a tab that several apps fill. It shows once any of its panels has something to show."""
 
     def has_a_panel(subject: Subject, roles: set[Role]) -> bool:
         panels = (panel for panel in KINDS[subject.case.kind].panels if panel.tab == slug)
         return any(panel.context(subject, roles) is not None for panel in panels)
 
-    return Tab(slug, title, has_a_panel, lists_openings=True)
+    return Tab(slug, title, has_a_panel, lists_openings=True, group=group)
 
 
 @cached

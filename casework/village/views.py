@@ -1,15 +1,20 @@
-"""The pages for the Village's details and the office's reusable wording."""
+"""The pages for the Village's details, its logo and the office's reusable wording."""
 
+from base64 import b64decode
 from typing import Any
 
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.templatetags.static import static
+from django.views.decorators.cache import cache_control
 
-from casework.accounts.access import SignedInRequest, allow
+from casework.accounts.access import PUBLIC, SignedInRequest, allow
 from casework.accounts.models import OFFICE, Role, User
 from casework.village.forms import VillageForm, WordingForm
-from casework.village.models import OfficeChange, Village, Wording
+from casework.village.models import Letterhead, OfficeChange, Village, Wording
 from casework.village.settings import setting
+
+LOGO_KEPT_SECONDS = 300  # by a browser, so a new logo shows within that time
 
 
 @setting(
@@ -58,3 +63,12 @@ def wording(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
         saved=Wording.objects.all(),
         chosen=chosen,
     )
+
+
+@allow(PUBLIC)
+@cache_control(public=True, max_age=LOGO_KEPT_SECONDS)
+def logo(request: HttpRequest) -> HttpResponse:
+    """Send the letterhead's logo for the top of every page, or else the portal's own mark."""
+    if data_url := Letterhead.current().logo:
+        return HttpResponse(b64decode(data_url.partition(",")[2]), content_type="image/png")
+    return redirect(static("icon.svg"))

@@ -12,6 +12,7 @@ from casework.people.panels import people_panel
 from permits.applications.hooks import APPLICATION_HOOKS
 from permits.applications.models import KIND, Application, State
 from permits.applications.panels import details_panel, meeting_panel
+from permits.applications.progress import progress_of
 from permits.applications.queries import search_terms
 from permits.applications.state_machine import BUILDING, FILED, GRANTED, PENDING, STATE_MACHINE
 from permits.applications.status import status_of
@@ -48,6 +49,7 @@ def _facts(application: Application) -> dict[str, object]:
     if not application.is_filed:  # a draft's details are still its parties' own
         return {}
     return {
+        "Project": Truncator(application.description).words(30),
         "Applicant": application.applicant_name,
         "Parcel": Truncator(site.parcel_numbers).chars(70),
         "Area": site.acres and figure(site.acres, "acres"),
@@ -89,11 +91,12 @@ def _is_decided(application: Application, roles: set[Role]) -> bool:
     )
 
 
+PERMIT_TABS = "Permit"
 TABS: list[Tab[Application]] = [
     Tab("application", "Application"),
     Tab("plan", "Plan", _is_filed),
-    Tab("permit", "Decision", _is_decided),
-    Tab("construction", "Construction", _has_work),
+    Tab("permit", "Decision", _is_decided, group=PERMIT_TABS),
+    Tab("construction", "Construction", _has_work, group=PERMIT_TABS),
     Tab("upkeep", "Maintenance", _is_filed),
     Tab("money", "Money", _is_filed),
 ]
@@ -122,6 +125,7 @@ APPLICATION_KIND = CaseKind[Application](
     page=_page,
     label="Applications",
     tabs=TABS,
+    progress=progress_of,
     facts=_facts,
     ways={
         "review": NextStepPage("Review the plan", (Role.ENGINEER,), "plan", route="review"),

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, User
 from casework.cases.cover import all_staff, stood_in_for
-from casework.cases.models import Case
+from casework.cases.models import Case, Task
 from casework.cases.page.tabs import Action, action_for
 from casework.cases.ranking import AHEAD
 from casework.cases.tasks import with_steps
@@ -23,20 +23,10 @@ from permits.applications.models import State
 from somerset.work_lists.filters import CaseFilter
 from somerset.work_lists.queries import NOT_PRESSING, page_for, sections
 
-ROWS_ON_HOME_PAGE = {
-    "legal": 8,
-    "clocks": 3,
-    "awaited": 6,
-    "today": 4,
-    "overdue": 4,
-    "week": 8,
-    "undated": 4,
-    "later": 3,
-    "others": 3,
-}
+ALWAYS_SHOWN = {"legal": 8, "clocks": 3}  # the most rows of each section that may bear on a legal deadline
 FEWEST_LEGAL_SHOWN = 2
-A_FULL_PAGE = 16  # after so many rows, a section that is not pressing is only a link
-ROWS_ON_A_FULL_PAGE = 2  # and any other shows only its first rows
+ROWS_OF_A_SECTION, OTHER_ROWS = 3, 5  # once the other sections have this many rows, each is only a link
+MOST_COUNTED = 9
 
 
 class Section(NamedTuple):
@@ -45,8 +35,15 @@ class Section(NamedTuple):
     page: Page
 
 
+class LinkedSection(NamedTuple):
+    key: str
+    title: str
+    how_many: str = ""  # only what is pressing is counted
+
+
 def _may_hide_something_near(key: str, page: Page) -> bool:
-    return key not in NOT_PRESSING and page.has_next and page[-1].due_on <= today() + AHEAD
+    """Say whether a section has more rows, other than legal deadlines that are still far off."""
+    return page.has_next and (key != "legal" or page[-1].due_on <= today() + AHEAD)
 
 
 def _trim_far_off(legal: Page) -> None:
@@ -71,38 +68,56 @@ def _add_cases_and_actions(items: list[Any], user: User) -> None:
             item.action = Action("Open it", "", page)
 
 
+def _sections_for(request: SignedInRequest) -> dict[str, tuple[str, QuerySet[Task]]]:
+    """Return the user's sections, with only what is assigned to them if they ask. That never hides a legal
+    deadline."""
+    by_key = sections(request.user)
+    if "assigned" not in request.GET:
+        return by_key
+    assigned = Q(case__assigned_to__in=[request.user, *stood_in_for(request.user)]) | Q(case=None)
+    return {
+        key: (title, tasks if key in ALWAYS_SHOWN else tasks.filter(assigned))
+        for key, (title, tasks) in by_key.items()
+    }
+
+
+def _top_of(by_key: dict[str, tuple[str, QuerySet[Task]]]) -> tuple[list[Section], list[LinkedSection]]:
+    """Return the first rows of the most urgent sections, and links to the sections that find no room."""
+    shown, linked, room = list[Section](), list[LinkedSection](), OTHER_ROWS
+    for key, (title, tasks) in by_key.items():
+        if key in ALWAYS_SHOWN:
+            shown.append(Section(key, title, Page(tasks, 1, ALWAYS_SHOWN[key])))
+        elif room:
+            shown.append(Section(key, title, Page(tasks, 1, min(room, ROWS_OF_A_SECTION))))
+            room -= len(shown[-1].page)
+        elif key in NOT_PRESSING:
+            linked.append(LinkedSection(key, title))
+        elif count := len(tasks.values_list("pk")[: MOST_COUNTED + 1]):
+            how_many = f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
+            linked.append(LinkedSection(key, title, how_many))
+    return [section for section in shown if section.page or section.key == "legal"], linked
+
+
 @allow(*STAFF)
 @query_cache()
 def work(request: SignedInRequest) -> HttpResponse:
-    """Show a member of staff their work: the top of every section, or with `?only=` all of one."""
-    querysets, only = sections(request.user), request.GET.get("only", "")
-    assigned = Q()
-    if "assigned" in request.GET:
-        assigned = Q(case__assigned_to__in=[request.user, *stood_in_for(request.user)]) | Q(case=None)
-    page_sections, linked = list[Section](), []
-    for key in [only] if only in querysets else querysets:
-        title, items = querysets[key]
-        if assigned and key not in ("legal", "clocks"):  # no filter may hide a legal deadline
-            items = items.filter(assigned)
-        is_full = sum(len(section.page) for section in page_sections) >= A_FULL_PAGE
-        if key == only:
-            page_sections.append(Section(key, title, page_of(request, items)))
-        elif key in NOT_PRESSING and is_full:
-            linked.append((key, title))
-        else:
-            rows = ROWS_ON_A_FULL_PAGE if is_full else ROWS_ON_HOME_PAGE[key]
-            page_sections.append(Section(key, title, Page(items, 1, rows)))
-    hiding = {key for key, _, page in page_sections if _may_hide_something_near(key, page)}
-    if only not in querysets:
-        _trim_far_off(page_sections[0].page)
-    _add_cases_and_actions([item for section in page_sections for item in section.page], request.user)
+    """Show a member of staff their most urgent work, or with `?only=` all of one section."""
+    by_key, only = _sections_for(request), request.GET.get("only", "")
+    if only in by_key:
+        title, tasks = by_key[only]
+        shown, linked = [Section(only, title, page_of(request, tasks))], list[LinkedSection]()
+    else:
+        shown, linked = _top_of(by_key)
+    hiding = {key for key, _, page in shown if _may_hide_something_near(key, page)}
+    if only not in by_key:
+        _trim_far_off(shown[0].page)
+    _add_cases_and_actions([item for section in shown for item in section.page], request.user)
     context = {
-        "sections": page_sections,
+        "sections": shown,
         "linked": linked,
-        "only": only in querysets,
+        "only": only in by_key,
         "calendar": office_calendar(),
         "hiding": hiding,
-        "ahead": AHEAD,
         "offices": request.user.offices,
     }
     return render(request, "somerset/work_lists/work.html", context)

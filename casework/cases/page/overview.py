@@ -110,6 +110,7 @@ def overview(page: CasePageContext) -> dict[str, Any]:
         "legal": [duty for duty in legal if duty not in later],
         "legal_later": later,
         "related_cases": related_cases,
+        "progress": KINDS[case.kind].progress(page.subject),
         "facts": KINDS[case.kind].facts(page.subject),
         "events": page.events.exclude(data__has_key="letter")[:LATEST_EVENTS],
         "form_drafts": left_off(case, user),

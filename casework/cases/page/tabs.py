@@ -19,11 +19,12 @@ def _in_touch(subject: Subject, roles: set[Role]) -> bool:
     return bool(roles & set(OFFICE)) or (Role.APPLICANT in roles and takes_messages)
 
 
+RECORDS = "Letters and history"
 EVERY_CASES = (
-    Tab("deadlines", "Deadlines", lambda subject, roles: subject.case.number),
-    Tab("messages", "Messages", _in_touch),
-    Tab("letters", "Letters"),
-    Tab("history", "History"),
+    Tab("letters", "Letters and files", group=RECORDS),
+    Tab("messages", "Messages", _in_touch, group=RECORDS),
+    Tab("deadlines", "Deadlines", lambda subject, roles: subject.case.number, group=RECORDS),
+    Tab("history", "History", group=RECORDS),
 )
 EVERY_CASES_WAYS = {
     "messages": NextStepPage("Read the message", OFFICE, "messages"),

@@ -1,6 +1,5 @@
 """What a case's page shows to one person: a short overview, and a tab for each part of the case."""
 
-from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -13,12 +12,13 @@ from django.shortcuts import redirect, render
 from casework.accounts.access import SignedInRequest
 from casework.accounts.models import OFFICE, Role, User
 from casework.acts.wrapper import ACTS
-from casework.cases.kinds import KINDS, Tab, subject_of
+from casework.cases.kinds import KINDS, subject_of
 from casework.cases.locks import lock_case
 from casework.cases.models import Case, Event, audiences
 from casework.cases.page.context import CasePageContext, Duty, OpenActs, left_off
+from casework.cases.page.navigation import navigation
 from casework.cases.page.overview import overview
-from casework.cases.page.tabs import action_for, tab_url, tabs_of
+from casework.cases.page.tabs import tabs_of
 from casework.cases.tasks import seen_by, tasks_on
 from casework.cases.upgrading import upgrade
 from casework.deadlines.models import Deadline, office_calendar
@@ -90,19 +90,6 @@ OWN_CONTEXT: dict[str, Callable[[CasePageContext], dict[str, Any]]] = {
 }
 
 
-def _navigation(page: CasePageContext, tabs: list[Tab]) -> list[dict[str, Any]]:
-    case = page.case
-    counts = Counter(action_for(case, item.act, "", page.roles).tab for item in page.own)
-    return [
-        {
-            "tab": tab,
-            "url": tab_url(case, tab.slug),
-            "count": counts[tab.slug] if tab.slug else 0,
-        }
-        for tab in tabs
-    ]
-
-
 def case_page(request: SignedInRequest, case: Case, template: str) -> HttpResponse:
     """Show the tab that the address names. `template` is the kind's own overview."""
     if case.awaits_upgrade:  # and no sweep has reached it yet
@@ -130,7 +117,7 @@ def case_page(request: SignedInRequest, case: Case, template: str) -> HttpRespon
         "calendar": office_calendar,
         "acts": page.acts,
         "tab": tab,
-        "tabs": _navigation(page, tabs),
+        **navigation(page, tabs, tab),
         "panels": panels,
         "buttons": page.buttons(page.own[:MOST_DUTY_BUTTONS], slug) if slug else [],
         "more_acts": page.acts.placed("more", slug),

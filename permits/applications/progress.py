@@ -1,0 +1,32 @@
+"""Where an application is on its way from a draft to a site in maintenance."""
+
+from casework.cases.progress import Progress
+from permits.applications.models import Application, State
+
+STEPS = ("Apply", "Review", "Permit", "Build", "Sign-off", "Maintain")
+APPLY, REVIEW, PERMIT, BUILD, SIGN_OFF, MAINTAIN = range(len(STEPS))
+STEP_OF_STATE = {
+    State.DRAFT: APPLY,
+    State.INCOMPLETE: APPLY,
+    State.UNDER_REVIEW: REVIEW,
+    State.AWAITING_INFORMATION: REVIEW,
+    State.APPROVED: PERMIT,
+}
+
+
+def progress_of(application: Application) -> Progress | None:
+    """Return the application's step, or None for a discarded draft or a case that was entered in error."""
+    state = State(application.state)
+    if state in STEP_OF_STATE:
+        return Progress(STEPS, STEP_OF_STATE[state])
+    if state is State.DISAPPROVED:
+        return Progress.ended(STEPS, PERMIT, state.label)
+    if state is State.WITHDRAWN:
+        return Progress.ended(STEPS, REVIEW, state.label)
+    if (permit := application.permit) is None:
+        return None
+    if application.maintained_since:
+        return Progress(STEPS, MAINTAIN)
+    if permit.renewed_on:
+        return Progress.ended(STEPS, BUILD, "Renewed")
+    return Progress(STEPS, SIGN_OFF if permit.completed_on else BUILD)
