@@ -1,4 +1,4 @@
-"""The Commission's packet: the appeal, the decision, the findings and the exhibits as one bookmarked PDF."""
+"""The Commission's packet: a summary, the appeal, the decision and the exhibits as one bookmarked PDF."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from appeals.models import Appeal
+from appeals.summary import summary_of
 from casework.cases.models import Audience, Document
 from casework.documents.photographs import photograph_data_url
 from casework.letters.issuing import pdf_of, print_pdf
@@ -65,6 +66,7 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
     context = {
         "case": appeal.case,
         "subject": appeal,
+        "summary": summary_of(appeal),
         "contents": [exhibit.title for exhibit in parts],
         "left_out": [(exhibit.title, exhibit.document) for exhibit in left_out],
         "findings": [

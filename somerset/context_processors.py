@@ -23,7 +23,7 @@ from somerset.health import clocks_stopped
 LINK_IS_TOLD_FOR = timedelta(days=30)
 NAVIGATION = (
     ("Next meeting", "next_meeting", (Role.COMMISSION,)),
-    ("Your work", "work", STAFF),
+    ("Your work", "work", OFFICE),
     ("All cases", "all_applications", STAFF),
     ("Appeals", "docket", (Role.COMMISSION, *COUNTER)),
     ("Ponds and map", "ponds", STAFF),

@@ -55,7 +55,9 @@ class Person:
         """Open one of a case's tabs, by way of its group's tab if it shares one."""
         group = TAB_GROUPS.get(title)
         is_grouped = group and self.find(".tabs--case a", group).count()
-        for row, words in [(".tabs--case", group), (".parts", title)] if is_grouped else [(".tabs--case", title)]:
+        for row, words in (
+            [(".tabs--case", group), (".parts", title)] if is_grouped else [(".tabs--case", title)]
+        ):
             with self.page.expect_event("load"):
                 self.activate(self.find(f"{row} a", words))
         return self.check()

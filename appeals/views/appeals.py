@@ -1,22 +1,21 @@
-"""Filing an appeal, the docket, and the packet for a hearing."""
+"""Filing an appeal, and the docket."""
 
 from typing import Any, cast
 
 from django.db.models import F
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from appeals.acts.filing import create_appeal, file_appeal, filing_roles
 from appeals.contested import find_source
 from appeals.forms.filing import AppealForm, SourceForm
-from appeals.models import Appeal, Meeting, Procedure
+from appeals.models import Meeting, Procedure
 from appeals.state_machine import PENDING
 from casework.accounts.access import PUBLIC, SignedInRequest, allow
-from casework.accounts.models import COUNTER, STAFF, Role
+from casework.accounts.models import COUNTER, Role
 from casework.acts.views import act_page
 from casework.cases.models import Case
 from casework.cases.tasks import with_steps
-from casework.cases.views import find_case
 from casework.deadlines.models import office_calendar
 from casework.pages import bind, page_of
 from casework.query_cache import query_cache
@@ -66,16 +65,3 @@ def docket(request: SignedInRequest) -> HttpResponse:
         "calendar": office_calendar(),
     }
     return render(request, "appeals/docket.html", context)
-
-
-@allow(*STAFF)
-def packet(request: SignedInRequest, pk: int) -> FileResponse:
-    """Download the hearing packet. It holds the applicant's file, so it is for staff who are free to act on
-    the case."""
-    from appeals.packet import packet_of  # imported late: pypdf is large, and seldom needed
-
-    case, roles = find_case(request, pk)
-    if not roles & set(STAFF):
-        raise Http404
-    appeal = get_object_or_404(Appeal, case=case)
-    return FileResponse(packet_of(appeal), as_attachment=True, filename=f"{case.number} Packet.pdf")

@@ -59,7 +59,11 @@ LOGO_PX, MOST_PIXELS = 260, 25_000_000
 
 class LetterheadForm(forms.ModelForm):
     picture = UploadField(
-        "Logo", types=("png", "jpg", "jpeg"), most_mb=5, required=False, help_text="PNG or JPEG, up to 5 MB. It also stands at the top of every page."
+        "Logo",
+        types=("png", "jpg", "jpeg"),
+        most_mb=5,
+        required=False,
+        help_text="PNG or JPEG, up to 5 MB. It also stands at the top of every page.",
     )
     no_logo = forms.BooleanField(label="Print no logo", required=False)
     field_order = ["line", "picture", "no_logo"]

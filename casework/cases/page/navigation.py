@@ -20,7 +20,9 @@ def _link_to_group(title: str, parts: list[TabLink]) -> TabLink:
     if len(parts) == 1:
         return parts[0]
     first = next((part for part in parts if part.to_do), parts[0])
-    return TabLink(title, first.url, sum(part.to_do for part in parts), any(part.is_current for part in parts))
+    return TabLink(
+        title, first.url, sum(part.to_do for part in parts), any(part.is_current for part in parts)
+    )
 
 
 def navigation(page: CasePageContext, reached: list[Tab], current: Tab) -> dict[str, list[TabLink]]:

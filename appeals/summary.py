@@ -1,0 +1,82 @@
+"""The one page that tells a member of the Plan Commission what there is to decide."""
+
+from typing import NamedTuple
+
+from appeals.models import VARIANCE_FINDINGS, Appeal
+from appeals.variances import finding_among
+from enforcement.models import Order
+from standards.rules import RULES
+
+MOST_CITATIONS = 2
+
+
+class SampleMotion(NamedTuple):
+    title: str
+    words: str
+
+
+class Summary(NamedTuple):
+    """What a member needs first. It takes no side, and holds only what is on the record."""
+
+    question: str
+    citations: list[str]  # of the paragraphs at issue
+    village_says: str  # blank where the record has its reasons only in a letter
+    findings_needed: list[str]
+    motions: list[SampleMotion]
+
+
+def _citations_of_its_letter(appeal: Appeal) -> list[str]:
+    issued = appeal.source.events.filter(data__letter=appeal.letter_id or 0).exclude(citation="")
+    return [event.citation for event in issued[:1]]
+
+
+def _case_for_the_decision(appeal: Appeal) -> tuple[list[str], str]:
+    """Return the citations and the reasons that the Village gave for what is contested."""
+    if appeal.source.kind == "appeal":  # a decision on review, which rests on the same paragraphs
+        review = appeal.source.appeal
+        return _case_for_the_decision(review)[0], review.reasons
+    if decision := appeal.decision:
+        reasons = [decision.reasons, *(f"{point['title']}. {point['text']}" for point in decision.points)]
+        cited = [point["citation"] for point in decision.points] or _citations_of_its_letter(appeal)
+        conditions = [f"It set this condition: {condition}" for condition in decision.special_conditions]
+        return cited, " ".join([*reasons, *conditions]).strip()
+    order = Order.objects.filter(letter=appeal.letter_id or 0).select_related("violation").first()
+    return _citations_of_its_letter(appeal), f"{order.violation.nature} {order.text}" if order else ""
+
+
+def _of_an_appeal(appeal: Appeal) -> Summary:
+    citations, reasons = _case_for_the_decision(appeal)
+    named = f"the decision that is appealed in {appeal.case.number}"
+    return Summary(
+        question=f"Was this decision made in error? {appeal.contests}.",
+        citations=list(dict.fromkeys(filter(None, citations)))[:MOST_CITATIONS],
+        village_says=reasons,
+        findings_needed=[],
+        motions=[
+            SampleMotion("To affirm", f"I move to affirm {named}. It was not in error, because …"),
+            SampleMotion("To reverse", f"I move to reverse {named}. It was in error, because …"),
+        ],
+    )
+
+
+def _of_a_variance(appeal: Appeal) -> Summary:
+    plan, named = appeal.source.application.plan, f"the variance that is asked for in {appeal.case.number}"
+    finding = finding_among(plan.findings, appeal) if plan else None
+    says = [appeal.figures_heard, finding.message if finding and finding.status.needs_attention else ""]
+    return Summary(
+        question=f"Should this site have a variance? It is asked from: {appeal.contests}.",
+        citations=[RULES[appeal.rule].citation] if appeal.rule else [],
+        village_says=" ".join(says).strip(),
+        findings_needed=list(VARIANCE_FINDINGS.values()),
+        motions=[
+            SampleMotion(
+                "To grant",
+                f"I move to grant {named}, allowing … on these conditions: … Each finding is met, because …",
+            ),
+            SampleMotion("To deny", f"I move to deny {named}. Finding number … is not met, because …"),
+        ],
+    )
+
+
+def summary_of(appeal: Appeal) -> Summary:
+    return _of_a_variance(appeal) if appeal.kind == Appeal.Kind.VARIANCE else _of_an_appeal(appeal)

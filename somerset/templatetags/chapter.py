@@ -1,0 +1,14 @@
+"""The tag that gives a paragraph of the Chapter in plain words."""
+
+from django import template
+
+from casework.cases.models import Case
+from somerset.chapter.paragraphs import paragraphs_under
+
+register = template.Library()
+
+
+@register.simple_tag
+def plain_words(citation: str, case: Case) -> str:
+    """Return what a citation covers, with the numbers of this case's edition."""
+    return " ".join(paragraph.words for paragraph in paragraphs_under(citation))
