@@ -12,6 +12,7 @@ from casework.documents.photographs import photograph_data_url
 from casework.letters.issuing import pdf_of, print_pdf
 from drawings.binding import bind, page_counts
 from drawings.sandbox import Unreadable, run_in_sandbox
+from permits.land.site_map import map_for_print
 
 MOST_BYTES, MOST_PAGES = 100 * 2**20, 1500
 TITLE, SECONDS = "Hearing packet", 120
@@ -66,6 +67,7 @@ def _cover(appeal: Appeal, parts: Sequence[Exhibit], left_out: Sequence[Exhibit]
     context = {
         "case": appeal.case,
         "subject": appeal,
+        "site_map": map_for_print(appeal.case),
         "summary": summary_of(appeal),
         "contents": [exhibit.title for exhibit in parts],
         "left_out": [(exhibit.title, exhibit.document) for exhibit in left_out],

@@ -47,7 +47,7 @@ def _navigation(user_roles: frozenset[Role]) -> list[tuple[str, str]]:
 
 
 def _menu_roles(user: User) -> frozenset[Role]:
-    """Return the roles whose pages are in this user's menu. Staff are applicants only once they have a case."""
+    """Return the roles whose pages are in this user's menu. Staff are applicants once they have a case."""
     is_applicant = not user.offices or Party.objects.filter(user=user).exists()
     return frozenset(user.roles if is_applicant else user.offices)
 

@@ -3,6 +3,7 @@
 from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
 from appeals.models import Appeal, Hearing, Meeting
 from appeals.summary import summary_of
@@ -12,6 +13,7 @@ from casework.cases.models import Case
 from casework.cases.views import find_case
 from casework.localtime import today
 from casework.query_cache import query_cache
+from permits.land.site_map import has_place
 
 MOST_MATTERS, LATER_MEETINGS = 20, 3
 
@@ -49,7 +51,12 @@ def _appeal_for_staff(request: SignedInRequest, pk: int) -> Appeal:
 def summary(request: SignedInRequest, pk: int) -> HttpResponse:
     """Show the packet's first page as a web page, which is easier to read on a tablet."""
     appeal = _appeal_for_staff(request, pk)
-    context = {"case": appeal.case, "subject": appeal, "summary": summary_of(appeal)}
+    context = {
+        "case": appeal.case,
+        "subject": appeal,
+        "summary": summary_of(appeal),
+        "site_map": has_place(appeal.case.site) and reverse("case_map", args=[pk]),
+    }
     return render(request, "appeals/summary.html", context)
 
 

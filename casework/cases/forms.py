@@ -107,6 +107,11 @@ class InviteForm(ActForm):
         [choice for choice in Capacity.choices if choice[0] != Capacity.APPLICANT],
     )
 
+    def prepare(self) -> None:
+        if self.item == Capacity.ENGINEER:
+            self.about, self.chosen = "Your engineer", {"capacity": Capacity.ENGINEER.value}
+            del self.fields["capacity"]
+
 
 class InvitationForm(ActForm):
     def prepare(self) -> None:

@@ -243,3 +243,17 @@ class UploadsField(UploadField):
         if not batch.documents and (batch.refusals or self.required):
             raise forms.ValidationError(batch.refusals or "Choose at least one file.")
         return batch
+
+
+class SketchField(UploadField):
+    """A drawing by someone who is no engineer."""
+
+    def __init__(self, label: str, required: bool = True) -> None:
+        super().__init__(
+            label,
+            types=("pdf", "jpg", "jpeg", "png", "heic"),
+            most_mb=20,
+            required=required,
+            help_text="A photo of a hand drawing is fine. Show the lot lines, the work and which way the "
+            "ground slopes. Up to 20 MB.",
+        )

@@ -4,6 +4,8 @@ from casework.accounts.models import Role
 from casework.cases.kinds import PanelContext
 from permits.applications.completeness import arrival_dates
 from permits.applications.models import Application, contacts_in_order
+from permits.plans.required_documents import SKETCH
+from permits.plans.versions import working_documents
 
 
 def details_panel(application: Application, roles: set[Role]) -> PanelContext:
@@ -13,4 +15,7 @@ def details_panel(application: Application, roles: set[Role]) -> PanelContext:
 
 
 def meeting_panel(application: Application, roles: set[Role]) -> PanelContext:
-    return None if application.imported else {"meeting": application.meeting}
+    if application.imported:
+        return None
+    sketches = [] if application.is_filed else working_documents(application).filter(item=SKETCH)
+    return {"meeting": application.meeting, "sketches": sketches}

@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from casework.cases.models import Capacity
 from permits.applications.models import Application, contacts_in_order
 from permits.plans.models import PlanDocument
-from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, Item
+from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, SKETCH, Item
 from permits.plans.versions import working_documents
+from standards.screening import Work
+
+MEETING = "The pre-application meeting"
 
 
 class Task(NamedTuple):
@@ -64,7 +68,7 @@ def contact_tasks(application: Application) -> list[Task]:
 def document_tasks(application: Application) -> list[DocumentTask]:
     rows = list(working_documents(application))
     tasks = [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in ITEMS.items()]
-    return [task for task in tasks if task.rows or task.key not in ON_PAPER_ONLY]
+    return [task for task in tasks if task.rows or task.key not in (*ON_PAPER_ONLY, SKETCH)]
 
 
 def unfinished_tasks(application: Application) -> list[Task]:
@@ -73,7 +77,7 @@ def unfinished_tasks(application: Application) -> list[Task]:
         application.case.get_absolute_url() if application.meeting else _url(application, "request_meeting")
     )
     tasks = [
-        Task("The pre-application meeting", meeting_url, application.has_met),
+        Task(MEETING, meeting_url, application.has_met),
         *form_tasks(application),
         *contact_tasks(application),
         Task(
@@ -88,3 +92,23 @@ def unfinished_tasks(application: Application) -> list[Task]:
         ),
     ]
     return [task for task in tasks if not task.done]
+
+
+def engineer_of(application: Application) -> str:
+    """Return in words who has the draft as its engineer or is invited to, or "" if nobody is."""
+    case = application.case
+    if party := next((party for party in case.every_party if party.capacity == Capacity.ENGINEER), None):
+        return f"{party.user} has it."
+    invitation = case.invitations.filter(capacity=Capacity.ENGINEER).last()
+    return f"{invitation.email} is invited, and has not yet accepted." if invitation else ""
+
+
+def is_a_homeowners(application: Application) -> bool:
+    return application.screening.get("work") in (Work.HOME_CHANGE, Work.NEW_HOME)
+
+
+def owners_tasks(application: Application, engineer: str) -> list[Task]:
+    """Return what an applicant must do who leaves the plan to an engineer, besides the meeting."""
+    summary = engineer or "Give their e-mail address. They fill in the plan for you."
+    url = _url(application, "invite", Capacity.ENGINEER)
+    return [*form_tasks(application), Task("Hand the draft to your engineer", url, bool(engineer), summary)]

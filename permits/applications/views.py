@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
-from casework.accounts.models import COUNTER
+from casework.accounts.models import COUNTER, Role
 from casework.acts.views import act_page
 from casework.acts.wrapper import Act
 from casework.cases.page.context import OpenActs
@@ -17,8 +18,22 @@ from casework.pages import bind
 from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.acts.paper import receive_on_paper
 from permits.applications.models import Application
-from permits.applications.task_list import contact_tasks, document_tasks, form_tasks, unfinished_tasks
+from permits.applications.task_list import (
+    MEETING,
+    Task,
+    contact_tasks,
+    document_tasks,
+    engineer_of,
+    form_tasks,
+    is_a_homeowners,
+    owners_tasks,
+    unfinished_tasks,
+)
 from permits.plans.import_suggestions import offers_for
+from permits.plans.required_documents import SKETCH
+from permits.plans.versions import working_documents
+from permits.screening.answers import read_answers
+from standards.exemptions import thresholds_missed
 
 
 def _opening_page(request: SignedInRequest, first: Act[Application]) -> HttpResponse:
@@ -42,9 +57,23 @@ def enter_paper(request: SignedInRequest) -> HttpResponse:
     return _opening_page(request, receive_on_paper)
 
 
+def _owners_part(application: Application, engineer: str, unfinished: list[Task]) -> dict[str, Any]:
+    own = owners_tasks(application, engineer)
+    titles = {MEETING, *(task.title for task in own)}
+    return {
+        "own_tasks": own,
+        "own_left": sum(not task.done for task in own) + (application.meeting is None),
+        "engineers_left": any(task.title not in titles for task in unfinished),
+        "sketches": working_documents(application).filter(item=SKETCH),
+        "thresholds": thresholds_missed(read_answers(application.screening), application.case.edition),
+    }
+
+
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
-    """Show a draft's task list, which is its case page for the applicant."""
-    roles = application.case.roles_of(request.user)
+    """Show a draft's task list, which is its case page for the applicant. A homeowner, or anyone who has an
+    engineer on the case, is shown only their own part until they ask for all."""
+    roles, engineer = application.case.roles_of(request.user), engineer_of(application)
+    unfinished = unfinished_tasks(application)
     context = {
         "acts": OpenActs(application, roles),
         **working_together(request.user, application.case, roles),
@@ -52,10 +81,17 @@ def task_list(request: SignedInRequest, application: Application) -> HttpRespons
         "case": application.case,
         "subject": application,
         "meeting": application.meeting,
+        "engineer": engineer,
+        "unfinished": unfinished,
+    }
+    leaves_the_plan = Role.LEAD in roles and (engineer or is_a_homeowners(application))
+    if leaves_the_plan and "every_task" not in request.GET:
+        context |= _owners_part(application, engineer, unfinished)
+        return render(request, "permits/applications/owners_tasks.html", context)
+    context |= {
         "form_tasks": form_tasks(application),
         "contact_tasks": contact_tasks(application),
         "documents": document_tasks(application),
-        "unfinished": unfinished_tasks(application),
         **offers_for(application, roles),
     }
     return render(request, "permits/applications/task_list.html", context)

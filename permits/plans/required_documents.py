@@ -42,7 +42,7 @@ class Item(NamedTuple):
     role: FileRole = FileRole.REPORT
 
 
-AGREEMENT, OTHER = "agreement", "other"
+AGREEMENT, OTHER, SKETCH = "agreement", "other", "sketch"
 ON_PAPER_ONLY = ("form", "report")  # online, the form is typed and the report's parts are named
 ITEMS = {
     "pre_maps": Item(
@@ -108,6 +108,14 @@ ITEMS = {
         "Other information",
         "15-8-9(a)(8)",
         "Anything else that the Village has asked for in writing.",
+        required=False,
+        certified=False,
+        role=FileRole.OTHER,
+    ),
+    SKETCH: Item(
+        "Applicant's sketch",
+        "15-8-9(a)(8)",
+        "A drawing or a photograph of what is planned. It takes the place of no certified map.",
         required=False,
         certified=False,
         role=FileRole.OTHER,

@@ -6,7 +6,7 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.cases.fields import ParcelsField
-from casework.documents.uploads import UploadField
+from casework.documents.uploads import SketchField
 from casework.forms import PhoneField, ProseField, radios
 from permits.screening.models import ApplicabilityRequest
 
@@ -20,14 +20,7 @@ class DeterminationRequestForm(forms.Form):
         "What do you plan to do?",
         help_text="Give the size of anything new, and say where rain will run off to.",
     )
-    sketch = UploadField(
-        "A sketch",
-        types=("pdf", "jpg", "jpeg", "png", "heic"),
-        most_mb=20,
-        required=False,
-        help_text="A photo of a hand drawing is fine. Show the lot lines, the work and which way the "
-        "ground slopes. Up to 20 MB.",
-    )
+    sketch = SketchField("A sketch", required=False)
     name = forms.CharField(
         label="Your name", max_length=200, widget=forms.TextInput({"autocomplete": "name"})
     )

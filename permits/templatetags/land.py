@@ -1,4 +1,4 @@
-"""The tags that offer the parcel picker beside a field, and link a case to its parcels."""
+"""The tags that offer the parcel picker beside a field, and show a case's map and parcels."""
 
 import json
 from collections.abc import Collection
@@ -10,6 +10,7 @@ from django.conf import settings
 from casework.accounts.models import STAFF
 from casework.cases.models import Case
 from permits.land.lookup import has_parcel_file
+from permits.land.site_map import has_place
 
 MOST_LINKED = 3
 register = template.Library()
@@ -30,3 +31,9 @@ def case_land(case: Case, roles: Collection[str]) -> dict[str, Any]:
     """Link staff from a case to the pages of its first few parcels."""
     numbers = case.site.parcel_numbers if set(roles) & set(STAFF) else ""
     return {"numbers": numbers.split(", ")[:MOST_LINKED] if numbers else []}
+
+
+@register.inclusion_tag("permits/land/small_map.html")
+def small_map(case: Case) -> dict[str, Any]:
+    """Show a small map of the case's site, if the portal knows where that is."""
+    return {"case": case, "has_place": has_place(case.site)}

@@ -1,4 +1,4 @@
-"""Changes to the applicant's working copy. None of it reaches the Village until it is filed or sent."""
+"""Changes to the applicant's working copy. Only a sketch reaches the Village before it is filed or sent."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -14,10 +14,10 @@ from casework.documents.sheets import why_unreadable
 from casework.documents.uploads import UploadBatch
 from casework.exceptions import Refused
 from permits.applications.models import Application
-from permits.plans.forms.documents import DocumentForm, FilesForm, RemoveDocumentForm
+from permits.plans.forms.documents import DocumentForm, FilesForm, RemoveDocumentForm, SketchForm
 from permits.plans.model_detection import MAY_HOLD_FIGURES, survey_ahead
 from permits.plans.models import PlanDocument, PlanVersion
-from permits.plans.required_documents import ITEMS, OTHER
+from permits.plans.required_documents import ITEMS, OTHER, SKETCH
 from permits.plans.versions import copy_documents, working_copy_page, working_documents
 
 
@@ -72,6 +72,23 @@ def add_document(
     if problem := why_unreadable(document):
         text += f" The Village cannot view it in the portal. {problem}"
     ctx.record(text, audience=Audience.PARTIES)
+
+
+@act(
+    "Add a sketch",
+    on=Application,
+    by=(Role.APPLICANT,),
+    form=SketchForm,
+    place="",
+    tab="plan",
+    undo=WORKING_COPY,
+)
+def add_sketch(ctx: ActContext, application: Application, *, document: Document) -> None:
+    """It needs no engineer. The Village can see it once you have requested your meeting, and it is filed
+    with your application."""
+    ctx.attach(document, ITEMS[SKETCH].title, Audience.BOTH)
+    application.plan_documents.get_or_create(version=None, item=SKETCH, document=document)
+    ctx.record(f"A sketch was added: {document}.", audience=Audience.BOTH)
 
 
 @act(

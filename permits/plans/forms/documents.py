@@ -6,7 +6,7 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.documents.sheets import why_unreadable
-from casework.documents.uploads import UploadField, UploadsField
+from casework.documents.uploads import SketchField, UploadField, UploadsField
 from casework.forms import checkboxes, set_choices
 from permits.applications.models import Application
 from permits.plans.file_role_guesses import role_seen_in
@@ -86,6 +86,11 @@ class DocumentForm(ActForm[Application]):
         if document := answers.get("document"):
             why_unreadable(document)  # here, so that the act need not wait for it with the case locked
         return answers
+
+
+class SketchForm(ActForm[Application]):
+    button = "Upload"
+    document = SketchField("Sketch or photo")
 
 
 class RemoveDocumentForm(ActForm[Application]):
