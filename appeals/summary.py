@@ -48,7 +48,7 @@ def _of_an_appeal(appeal: Appeal) -> Summary:
     citations, reasons = _case_for_the_decision(appeal)
     named = f"the decision that is appealed in {appeal.case.number}"
     return Summary(
-        question=f"Was this decision made in error? {appeal.contests}.",
+        question=f"Should this decision stand, or was it made in error? {appeal.contests}.",
         citations=list(dict.fromkeys(filter(None, citations)))[:MOST_CITATIONS],
         village_says=reasons,
         findings_needed=[],

@@ -64,10 +64,13 @@ def case_text(client, story):
 
 
 def pages_of(client, case):
-    """Return a case's overview, and each tab that it links to."""
-    overview = client.get(case.get_absolute_url())
-    tabs = dict.fromkeys(re.findall(rf'href="(/cases/{case.pk}/tab/\w+/)"', overview.content.decode()))
-    return [overview, *map(client.get, tabs)]
+    """Return a case's overview, and each tab that can be reached from it."""
+    urls, pages = [case.get_absolute_url()], []
+    for url in urls:
+        pages.append(client.get(url))
+        linked = re.findall(rf'href="(/cases/{case.pk}/tab/\w+/)"', pages[-1].content.decode())
+        urls += [tab for tab in dict.fromkeys(linked) if tab not in urls]
+    return pages
 
 
 def page_text(client, case):

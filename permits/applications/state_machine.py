@@ -42,7 +42,8 @@ STAYING: dict[tuple[S, ...], str] = {
     DRAFT: "start_application save_site save_applicant request_meeting schedule_meeting",
     (*DRAFT, *PENDING): "record_meeting prescribe_submittals",
     (*DRAFT, *PENDING, *BUILDING): """upload_plan_data import_report save_plan_page remove_plan_item say_none
-        add_document add_sketch remove_document upload_files say_which_sheets import_swmm paste_pipes enter_headlines""",
+        add_document add_sketch remove_document upload_files
+        say_which_sheets import_swmm paste_pipes enter_headlines""",
     (*DRAFT, *PENDING, *GRANTED): "save_contact start_inventory save_practice draft_agreement",
     (*DRAFT, *FILED, S.STRUCK): """invite cancel_invitation remove_party send_message close_messages assign
         strike_entry strike_photograph pass_on_notices""",

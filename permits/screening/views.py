@@ -10,12 +10,14 @@ from django.shortcuts import redirect, render
 
 from casework.accounts.access import PUBLIC, allow
 from casework.accounts.models import User
+from casework.editions.history import todays_edition
 from casework.localtime import today
 from casework.pages import bind, form_page
 from permits.fees.calculation import rate_on
 from permits.screening.acts import request_determination
 from permits.screening.answers import as_text, in_words, question_field, read_answers, unit_doubts
 from permits.screening.forms import DeterminationRequestForm
+from standards.exemptions import thresholds_missed
 from standards.screening import QUESTIONS, Unanswered, Verdict, screen
 
 
@@ -54,6 +56,7 @@ def screening(request: HttpRequest) -> HttpResponse:
         fee = rate.fee(answers["acres"])
         # Signing up leaves for an e-mail, and comes back without this address.
         request.session["screening"] = context["query"]
+        context["thresholds"] = thresholds_missed(answers, todays_edition())
     context |= {"outcome": outcome, "rate": rate, "fee": fee, "today": today()}
     return render(request, "permits/screening/outcome.html", context)
 
