@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser
+from collections.abc import Collection
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +16,8 @@ from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import assumptions, stage_named_in, suggested_parts
 from standards.importers.swmm.model import read_model
 from standards.importers.swmm.placing import place
+from standards.importers.proposals import proposals_for
+from standards.plan import Plan
 from standards.problems import PlanRefused, open_or_refuse
 
 
@@ -61,7 +64,19 @@ def _import_swmm(file: IO[bytes], name: str, stage: Stage | None) -> dict[str, A
     plan, skipped, assumed = place(read_model(file), stage or named)
     if named:
         assumed.append(f"Nodes are {named.label.lower()}, since the name of the file says so.")
-    return {"plan": plan.as_data(), "skipped": skipped, "assumed": assumed}
+    return _with_proposals(plan, [stage or named], skipped, assumed)
+
+
+def _with_proposals(
+    plan: Plan, stages: Collection[Stage | None], skipped: list[str], assumed: list[str]
+) -> dict[str, Any]:
+    """Return the result of an import, with each proposal taken and listed as an assumption."""
+    proposals = proposals_for(plan, None, stages)
+    return {
+        "plan": proposals.applied_to(plan).as_data(),
+        "skipped": list(dict.fromkeys(skipped)),
+        "assumed": [*dict.fromkeys(assumed), *proposals.in_words()],
+    }
 
 
 def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
@@ -79,8 +94,4 @@ def _import(path: Path, stage: Stage | None) -> dict[str, Any]:
                 f"Nodes are {inferred.label.lower()} where the name of their model, or of all its land, "
                 "says so"
             )
-    return {
-        "plan": placed.plan.as_data(),
-        "skipped": list(dict.fromkeys(placed.notes.skipped)),
-        "assumed": placed.notes.assumed,
-    }
+    return _with_proposals(placed.plan, placed.stages, placed.notes.skipped, placed.notes.assumed)

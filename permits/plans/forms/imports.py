@@ -121,12 +121,17 @@ class ImportForm(ActForm[Application]):
             for heading, rows in groups
         ]
 
+    def to_review(self) -> Plan:
+        """Return the plan data that its user must have been shown."""
+        plan: Plan = self.cleaned_data["plan"]
+        return plan
+
     def should_redisplay(self) -> bool:
         if not self.is_valid():
             return False
         before, after = self.before(), self.cleaned_data["plan"].as_data()
         self.as_reviewed = before
-        self.changes, digest = changes(before or {}, after), digest_of([before, after])
+        self.changes, digest = changes(before or {}, after), digest_of([before, self.to_review().as_data()])
         needs_review = self.always_reviewed or self.skipped or (before and self.changes)
         if needs_review and self.data.get("reviewed") != digest:
             self.revise(reviewed=digest)

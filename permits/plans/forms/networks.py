@@ -5,6 +5,7 @@ from typing import Any
 
 from casework.forms import ProseField, radios
 from permits.plans.forms.imports import PartialImportForm, ReadField
+from permits.plans.forms.proposals import ModelImportForm
 from standards.choices import Stage
 from standards.importers.pasted_pipes import pipes_in
 from standards.importers.swmm.model import read_model
@@ -15,7 +16,7 @@ from standards.questions.sewers import PIPES
 from standards.validation import validate_plan
 
 
-class SwmmForm(PartialImportForm):
+class SwmmForm(ModelImportForm):
     file_field = "model"
     model = ReadField(
         "SWMM input file",
@@ -25,10 +26,10 @@ class SwmmForm(PartialImportForm):
     )
     stage = radios("This model is", [(stage.value, stage.label) for stage in Stage])
 
-    def joined(self) -> Plan:
+    def placed(self) -> tuple[Plan, list[Stage]]:
         model, stage = self.cleaned_data["model"], Stage(self.cleaned_data["stage"])
         plan, self.skipped, self.assumed = place(model, stage, self.before())
-        return plan
+        return plan, [stage]
 
 
 class PastedPipesForm(PartialImportForm):

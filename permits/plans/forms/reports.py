@@ -8,7 +8,7 @@ from django import forms
 from casework.cases.models import Document
 from casework.documents.uploads import UploadField
 from casework.jobs.models import Job
-from permits.plans.forms.imports import PartialImportForm
+from permits.plans.forms.proposals import ModelImportForm
 from permits.plans.model_detection import result_of, survey_job
 from standards.choices import Stage
 from standards.importers.hydrocad.nodes import Node
@@ -51,7 +51,7 @@ class ModelRows:
     rows: list[NodeRow]
 
 
-class ReportForm(PartialImportForm):
+class ReportForm(ModelImportForm):
     """A form in three steps on one page: the file, what its nodes stand for, and what would change."""
 
     template = "permits/plans/import_report.html"
@@ -176,12 +176,12 @@ class ReportForm(PartialImportForm):
         self.parts = {} if self.errors else self._parts(dict(self.cleaned_data))
         return super().clean()
 
-    def joined(self) -> Plan:
+    def placed(self) -> tuple[Plan, set[Stage | None]]:
         placed = ReportImport(self.read, self.parts, self.before())
         self.skipped = list(dict.fromkeys(placed.notes.skipped))
         self.assumed = list(dict.fromkeys(placed.notes.assumed))
         self.pages = placed.pages()
-        return placed.plan
+        return placed.plan, placed.stages
 
     def _parts(self, answers: dict[str, Any]) -> dict[tuple[str, str], NodeRole]:
         parts = {}

@@ -8,6 +8,7 @@ from standards.comparison import entries, label_of, place_in_words, place_of
 from standards.importers.hydrocad.nodes import PLAN_LISTS, Key, Node, Report
 from standards.importers.hydrocad.suggestions import NodeRole
 from standards.importers.notes import Notes
+from standards.importers.proposals import NOT_IN_A_MODEL, keep_answers
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 
@@ -16,25 +17,20 @@ class ReportImport:
     """The plan with the report in it. Each stage that the report covers replaces that stage's nodes."""
 
     def __init__(
-        self, report: Report, parts: dict[Key, NodeRole], data: dict[str, Any] | None = None
+        self, report: Report, parts: dict[Key, NodeRole], before: dict[str, Any] | None = None
     ) -> None:
         self.report, self.parts = report, parts
         self.notes = Notes("", list(report.notes.skipped), list(report.notes.assumed))
-        self._data = data = deepcopy(data or {"format": FORMAT})
+        self._data = data = deepcopy(before or {"format": FORMAT})
         self._names = self._unique_names()
         self._pages: dict[tuple[str, ...], int] = {}  # by the place of a node, a claim or a depth
         method = data.setdefault("method", {})
         rainfall = method.get("rainfall_in", {}) | report.method["rainfall_in"]
         method |= report.method | {"rainfall_in": rainfall}
-        self._pools = {
-            (pond["name"], pond.get("stage")): pond["permanent_pool_cf"]
-            for pond in data.get("ponds") or []
-            if pond.get("permanent_pool_cf")
-        }
-        stages = {part.stage for part in parts.values()}
+        self.stages = {part.stage for part in parts.values()}
         for name in dict.fromkeys(PLAN_LISTS.values()):
             if name in data:
-                data[name] = [node for node in data[name] if node.get("stage") not in stages]
+                data[name] = [node for node in data[name] if node.get("stage") not in self.stages]
         for key, node in report.nodes.items():
             if key not in parts:
                 self.notes.skip(f"{node}, which you left out")
@@ -45,14 +41,15 @@ class ReportImport:
             for storm, page in node.claim_pages.items():
                 self._pages.setdefault(place_of({"method": {"rainfall_in": {storm: 0}}}), page)
         self._claim()
+        keep_answers(data, before, self.notes)
         self.plan: Plan = validate_plan(data)
 
     def pages(self) -> dict[str, tuple[str, int]]:
         """Return each value that came from a PDF, with the page where its summary starts, by its place."""
-        sources = {}
+        sources, kept = {}, {label_of(field) for fields in NOT_IN_A_MODEL.values() for field in fields}
         for place, value in entries(self.plan.as_data()):
             pages = (self._pages.get(place[:length]) for length in range(2, len(place) + 1))
-            if (page := next(filter(None, pages), None)) and place[-1] != label_of("permanent_pool_cf"):
+            if (page := next(filter(None, pages), None)) and place[-1] not in kept:
                 sources[place_in_words(place)] = value, page
         return sources
 
@@ -89,9 +86,6 @@ class ReportImport:
     def _entry(self, node: Node) -> dict[str, Any]:
         entry = deepcopy(node.data)
         entry |= {"name": self._names[node.key], "stage": self.parts[node.key].stage}
-        if node.list_name == "ponds" and (pool := self._pools.get((entry["name"], entry["stage"]))):
-            entry["permanent_pool_cf"] = pool  # which no report states
-            self.notes.on(str(node)).assume("its permanent pool is still the one that was entered before")
         ways = [outlet.pop("routing", None) for outlet in entry.get("outlets") or []]
         if not ways or "primary" in ways or self.parts[node.key].point:
             entry["drains_to"] = self._destination(node, "primary")

@@ -1,4 +1,4 @@
-"""A SWMM link as a pond's outlet, or as a storm sewer."""
+"""A SWMM link as a pond's outlet, a reach or a storm sewer."""
 
 from math import atan, degrees
 
@@ -7,8 +7,18 @@ from standards.importers.swmm.model import Data, Line, Model, NotUnderstood
 from standards.importers.swmm.ratings import Weir, outlet_rating, rating
 
 ROUND = ("CIRCULAR",)
-# HDS-5's entrance loss for each of SWMM's codes for a round culvert's inlet.
-ENTRANCE_LOSSES = {0: 0, 1: 0.5, 2: 0.2, 3: 0.2, 4: 0.5, 5: 0.7, 6: 0.9, 7: 0.2, 8: 0.2}
+CULVERT_SHAPES = {"RECT_CLOSED": "box", "ARCH": "arch", "HORIZ_ELLIPSE": "ellipse", "VERT_ELLIPSE": "ellipse"}
+CHANNELS = ("RECT_OPEN", "TRAPEZOIDAL", "TRIANGULAR")
+# SWMM's codes for a culvert's inlet, by HDS-5's entrance loss for that inlet. A code of 0 names none.
+INLET_CODES = {
+    0: (0,),
+    0.2: (2, 3, 7, 8, 12, 13, 16, 17, 30, 33, 39, 43, 44),
+    0.4: (9,),
+    0.5: (1, 4, 10, 14, 15, 29, 32, 35, 40),
+    0.7: (5, 11, 36),
+    0.9: (6, 37, 38, 41),
+}
+ENTRANCE_LOSSES = {code: loss for loss, codes in INLET_CODES.items() for code in codes}
 
 
 def outlet_of(model: Model, link: Line, top_ft: float, tailwater_ft: float, notes: Notes) -> Data:
@@ -49,7 +59,7 @@ def limit_of(model: Model, link: Line) -> Data:
 
 
 def culvert_of(model: Model, link: Line, notes: Notes) -> Data:
-    section, barrel = _barrel(model, link)
+    section, barrel = _barrel(model, link, *CULVERT_SHAPES)
     levels = {"invert_ft": model.invert_ft(link), "outlet_invert_ft": model.invert_ft(link, 2)}
     if levels["outlet_invert_ft"] > levels["invert_ft"]:
         raise NotUnderstood(f"the conduit {link.name}, which runs uphill")
@@ -79,15 +89,46 @@ def _inches(model: Model, section: Line, at: int) -> float:
     return round(section.figure(at) * model.feet * 12, 2)
 
 
-def _barrel(model: Model, link: Line) -> tuple[Line, Data]:
-    """Return a round conduit's cross section, and its size and roughness as plan data."""
-    section = model.cross_section(link, *ROUND)
+def reach_of(model: Model, link: Line) -> Data:
+    """Return a round pipe or an open channel as a reach."""
+    section, reach = _barrel(model, link, *CHANNELS)
+    fall = model.invert_ft(link) - model.invert_ft(link, 2)
+    if section.figure(6, 1) != 1 or not 0 < fall < reach["length_ft"]:
+        raise NotUnderstood(f"the conduit {link.name}, which has several barrels or does not run downhill")
+    return reach | {"slope": float(f"{fall / reach['length_ft']:.4g}")}
+
+
+def _barrel(model: Model, link: Line, *others: str) -> tuple[Line, Data]:
+    """Return a conduit's cross section, which is round or one of these others, and its size and roughness as
+    plan data."""
+    section = model.cross_section(link, *ROUND, *others)
     if not 0 < link.figure(4) <= 1:
         raise NotUnderstood(f"the roughness of {link.name}, {link.figure(4):g}")
-    return section, {
-        "diameter_in": _inches(model, section, 2),
-        "length_ft": round(link.figure(3) * model.feet, 2),
-        "n": link.figure(4),
+    size = _channel(model, section) if section.word(1) in CHANNELS else _closed(model, section)
+    return section, size | {"length_ft": round(link.figure(3) * model.feet, 2), "n": link.figure(4)}
+
+
+def _closed(model: Model, section: Line) -> Data:
+    if section.word(1) in ROUND:
+        return {"diameter_in": _inches(model, section, 2)}
+    shape = CULVERT_SHAPES[section.word(1)]
+    if section.figure(3, 0) <= 0 or (shape != "box" and section.figure(4, 0)):
+        raise NotUnderstood(f"the size of {section.name}, which needs a height and a width, and no size code")
+    return {"shape": shape, "height_in": _inches(model, section, 2), "width_in": _inches(model, section, 3)}
+
+
+def _channel(model: Model, section: Line) -> Data:
+    depth, width, side_slope = section.figure(2), section.figure(3, 0), 0.0
+    if section.word(1) == "TRIANGULAR":  # its width is at the top
+        width, side_slope = 0, width / 2 / depth
+    elif section.word(1) == "TRAPEZOIDAL":
+        side_slope = (section.figure(4, 0) + section.figure(5, 0)) / 2
+    if min(width, side_slope) < 0 or not (width or side_slope):
+        raise NotUnderstood(f"the size of {section.name}, which has no width")
+    return {
+        "bottom_width_ft": round(width * model.feet, 3),
+        "side_slope": round(side_slope, 3),
+        "depth_ft": round(depth * model.feet, 3),
     }
 
 

@@ -154,6 +154,11 @@ class Model:
         return self.option("FLOW_ROUTING", "DYNWAVE") in ("DYNWAVE", "DW")
 
     @property
+    def routes_flow(self) -> bool:
+        """Under steady flow routing, a conduit passes its flow on at once."""
+        return self.option("FLOW_ROUTING", "DYNWAVE") not in ("STEADY", "NF", "NONE")
+
+    @property
     def units(self) -> str:
         return self.option("FLOW_UNITS", "CFS")
 

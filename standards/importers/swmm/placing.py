@@ -9,7 +9,8 @@ from typing import NamedTuple
 from standards.choices import Stage
 from standards.curve_numbers import IMPERVIOUS_CN
 from standards.importers.notes import Notes
-from standards.importers.swmm.links import flow_limit_cfs, pipe_of
+from standards.importers.proposals import keep_answers
+from standards.importers.swmm.links import flow_limit_cfs, pipe_of, reach_of
 from standards.importers.swmm.model import ACRES_A_HECTARE, LINKS, Data, Line, Model, NotUnderstood
 from standards.importers.swmm.ponds import PondReader
 from standards.importers.swmm.routes import Routes, reachable
@@ -50,6 +51,7 @@ class _StageReader:
         ]
         self.points = [line for line in model.sections["OUTFALLS"] if line.word(0) not in self.routes.onto]
         self.limits_read: set[str] = set()
+        self.barrels_read: set[str] = set()
         self.names: dict[str, str] = {}
         # A discharge point is in both stages, so no node of either may have its name.
         self._taken = {row["name"] for key in NODE_LISTS for row in other_data.get(key) or []}
@@ -122,12 +124,13 @@ class _StageReader:
             name = self.names[unit.word(0)]
             pond = PondReader(self.routes, unit, self.names, self.notes.on(name))
             self.limits_read |= pond.limits_read
+            self.barrels_read |= pond.barrels_read
             yield self._node(name, pond.unread, pond.data)
 
     def junctions(self) -> Iterator[Data]:
         """Yield the junctions.
 
-        Call this after `ponds`, which take up the flow limits of their own barrels.
+        Call this after `ponds`, which take up their own barrels and those barrels' flow limits.
         """
         for key, line in self.model.nodes.items():
             if key in self.routes.onto:
@@ -147,8 +150,20 @@ class _StageReader:
             ]
             # With no one destination, every place that its water might reach is left unchecked.
             has_one_way = len(onward) == 1 and key not in self.routes.with_inlets
-            drains_to = self.names[onward[0]] if has_one_way else None
-            yield self._node(self.names[key], unread + self.routes.unread[key], {"drains_to": drains_to})
+            details: Data = {"drains_to": self.names[onward[0]] if has_one_way else None}
+            if has_one_way and len(links) == 1 and (reach := self._reach(links[0])):
+                details["reach"] = reach
+            yield self._node(self.names[key], unread + self.routes.unread[key], details)
+
+    def _reach(self, link: Line) -> Data | None:
+        """Return the one link that leaves a junction as its reach, unless it is already a pond's culvert."""
+        if link.section != "CONDUITS" or link.word(0) in self.barrels_read or not self.model.routes_flow:
+            return None
+        try:
+            return reach_of(self.model, link)
+        except NotUnderstood as what:
+            self.notes.skipped.append(f"As a reach, {what}. It passes its flow on at once")
+            return None
 
     def discharge_points(self) -> Iterator[Data]:
         for outfall in self.points:
@@ -214,8 +229,9 @@ def place(model: Model, stage: Stage | None, before: Data | None = None) -> Mode
     asked = Notes()
     if model.land:
         asked.assume(TO_ASK)
-    if model.links:
-        asked.assume("Conduits pass their flow on at once, and store none of it")
+    if any(row.get("reach") for row in data["junctions"] if row.get("stage") == stage):
+        asked.assume("The conduit below a junction is its reach, and is routed with no backwater")
+    keep_answers(data, before, asked)
     pipes = [] if stage is Stage.PRE else list(reader.pipes())
     if len(pipes) > MOST_PIPES:
         reader.notes.skipped.append(f"The conduits as storm sewers, since there are over {MOST_PIPES:,}")

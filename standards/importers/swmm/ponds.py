@@ -32,7 +32,8 @@ class Tailwater(NamedTuple):
 class PondReader:
     """Reads one storage unit.
 
-    `data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds.
+    `data` is the pond, less its name. `limits_read` has the conduits whose flow limits it holds, and
+    `barrels_read` those that are its culverts.
     """
 
     def __init__(self, routes: Routes, unit: Line, names: Mapping[str, str], notes: Notes) -> None:
@@ -40,6 +41,7 @@ class PondReader:
         self.node, self.unread = unit.word(0), routes.unread[unit.word(0)]
         self.floor_ft, self.top_ft = self.model.floor_ft(self.node), self._top_ft(unit)
         self.limits_read: set[str] = set()
+        self.barrels_read: set[str] = set()
         self.outlets = seepage_of(self.model, unit, notes)
         self.data: Data = {"outlets": self.outlets}
         self._tails: list[Tailwater] = []
@@ -89,6 +91,7 @@ class PondReader:
             with self._or_a_gap():
                 culvert = _valid(barrel, culvert_of(self.model, barrel, self.notes))
                 last = self._limited(barrel, self._through(last, {"name": barrel.name, **culvert}))
+                self.barrels_read.add(barrel.word(0))
         if by_gravity:
             flows_back = any(self._is_open([link, *way[1:]], fixed_ft) for link in by_gravity)
             self._tails.append(Tailwater(tail_ft, min(self._levels_ft([*by_gravity, *barrels])), flows_back))
