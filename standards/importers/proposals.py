@@ -34,7 +34,8 @@ def keep_answers(data: Data, before: Data | None, notes: Notes) -> None:
     for part, fields in NOT_IN_A_MODEL.items():
         earlier = _rows(before, part)
         for key, row in _rows(data, part).items():
-            kept = {name: value for name in fields if name not in row and (value := earlier.get(key, {}).get(name))}
+            had = earlier.get(key, {})
+            kept = {name: had[name] for name in fields if had.get(name) and name not in row}
             row |= kept
             if "permanent_pool_cf" in kept:
                 notes.on(row["name"]).assume("its permanent pool is still the one that was entered before")
@@ -66,7 +67,7 @@ class Proposals:
         for (_, name), kind in self.kinds.items():
             if kind:
                 yield f"{name}: its kind is {kind.label.lower()}, by its name or its shape."
-        yield from (f"{name}: it is a swale, by its name." for (_, name), is_so in self.swales.items() if is_so)
+        yield from (f"{name}: it is a swale." for (_, name), is_so in self.swales.items() if is_so)
         neighbors = dict.fromkeys(name for (_, name), is_so in self.off_site.items() if is_so)
         yield from (f"{name}: it is a neighbor's land, by its name or its acres." for name in neighbors)
 
@@ -91,7 +92,9 @@ def proposals_for(
     channels = {key for key, row in _rows(before, "junctions").items() if row.get("reach")}
     known_land, likely = _rows(before, "subcatchments"), _likely_off_site(plan, site_acres)
     return Proposals(
-        kinds={_key(pond): pond.kind or proposed_kind(pond) for pond in plan.ponds or [] if pond.stage in built},
+        kinds={
+            _key(pond): pond.kind or proposed_kind(pond) for pond in plan.ponds or [] if pond.stage in built
+        },
         swales={
             _key(link): bool(link.kind or (_key(link) not in channels and proposed_kind(link)))
             for link in plan.junctions

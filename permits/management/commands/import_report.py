@@ -14,9 +14,9 @@ from standards.comparison import entries, place_in_words
 from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
 from standards.importers.hydrocad.suggestions import assumptions, stage_named_in, suggested_parts
+from standards.importers.proposals import proposals_for
 from standards.importers.swmm.model import read_model
 from standards.importers.swmm.placing import place
-from standards.importers.proposals import proposals_for
 from standards.plan import Plan
 from standards.problems import PlanRefused, open_or_refuse
 

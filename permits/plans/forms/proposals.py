@@ -57,7 +57,9 @@ class ProposalsForm(forms.Form):
     ) -> None:
         if not proposed:
             return
-        self.fields[name] = checkboxes(label, [(_id_of(key), labels[key]) for key in proposed], required=False)
+        self.fields[name] = checkboxes(
+            label, [(_id_of(key), labels[key]) for key in proposed], required=False
+        )
         # A box that is not ticked sends nothing, so the page also says which boxes it had.
         offered = f"{name}-offered"
         self.fields[offered] = forms.CharField(widget=forms.HiddenInput)
@@ -69,7 +71,7 @@ class ProposalsForm(forms.Form):
 
     def confirmed(self) -> Proposals:
         if not self.is_valid():
-            raise forms.ValidationError("Choose each kind, and any neighbor's land, from those that are listed.")
+            raise forms.ValidationError("Choose each kind, and any neighbor's land, from the lists.")
         answers = self.cleaned_data
         kinds = {key: answers[f"kind-{_id_of(key)}"] for key in self.proposed.kinds}
         return Proposals(

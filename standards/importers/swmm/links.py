@@ -12,11 +12,11 @@ CHANNELS = ("RECT_OPEN", "TRAPEZOIDAL", "TRIANGULAR")
 # SWMM's codes for a culvert's inlet, by HDS-5's entrance loss for that inlet. A code of 0 names none.
 INLET_CODES = {
     0: (0,),
-    0.2: (2, 3, 7, 8, 12, 13, 16, 17, 30, 33, 39, 43, 44),
+    0.2: (2, 3, 7, 8, 12, 13, 15, 16, 31, 32, 34, 35),
     0.4: (9,),
-    0.5: (1, 4, 10, 14, 15, 29, 32, 35, 40),
-    0.7: (5, 11, 36),
-    0.9: (6, 37, 38, 41),
+    0.5: (1, 4, 10, 14, 30, 33, 36, 45),
+    0.7: (5, 11, 37, 46),
+    0.9: (6, 38, 39, 42, 47),
 }
 ENTRANCE_LOSSES = {code: loss for loss, codes in INLET_CODES.items() for code in codes}
 

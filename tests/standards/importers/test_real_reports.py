@@ -124,7 +124,7 @@ def test_no_line_can_be_added_to_a_summary_without_a_word():
             '15.0"  Round Culvert',
             '36.0" W x 24.0" H Box Culvert',
             "not a kind that the portal routes",
-        ),  # by its area
+        ),
         ("2.43  2.54", "3.10  3.10", "not a kind that the portal routes"),
         ("869.50' / 869.00'", "869.50' / 869.90'", "would run uphill"),
         ("Orifice/Grate X 2.00", "Orifice/Grate X 0.50", "whole number"),

@@ -178,7 +178,7 @@ def test_a_barrels_flow_limit_is_the_ponds_unless_other_water_shares_it():
             "Pond",
             "held back by Barrel",
         ),
-        (RISER | {"XSECTIONS": RISER["XSECTIONS"] + "|Barrel RECT_CLOSED 1 2"}, "Pond", "shape of Barrel"),
+        (RISER | {"XSECTIONS": RISER["XSECTIONS"] + "|Barrel EGG 1 2"}, "Pond", "shape of Barrel"),
         (RISER | {"LOSSES": "Barrel 0.5 1 3"}, "Pond", "losses along"),
         ({"OUTFALLS": "Out 95 TIMESERIES River"}, "Pond", "changing water level at the outfall Out"),
         ({"OUTFALLS": "Out 95 FIXED 105"}, "Pond", "fill it over its top"),
