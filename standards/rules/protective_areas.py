@@ -44,7 +44,7 @@ def _water(area: ProtectiveArea) -> tuple[Fact, Fact]:
     )
 
 
-def _protected(
+def protected_kinds(
     edition: Edition, area: ProtectiveArea, kinds: list[WaterKind], drainage_acres: Decimal
 ) -> set[WaterKind]:
     """Return those of the water's kinds that have a protective area."""
@@ -52,7 +52,7 @@ def _protected(
     return left if drainage_acres > edition.channel_over_acres else left - {WaterKind.CHANNEL}
 
 
-def _widths_ft(edition: Edition, wetland_width_ft: Decimal) -> dict[WaterKind, Decimal]:
+def widths_ft(edition: Edition, wetland_width_ft: Decimal) -> dict[WaterKind, Decimal]:
     share_ft = wetland_width_ft * edition.less_susceptible_pct / 100
     return {
         WaterKind.OUTSTANDING_OR_EXCEPTIONAL: edition.outstanding_water_ft,
@@ -73,10 +73,10 @@ def _width(edition: Edition, area: ProtectiveArea) -> Finding:
     other_wetland_ft = max(edition.highly_susceptible_ft, edition.less_susceptible_most_ft)
 
     def clause(kinds: list[WaterKind], acres: Decimal, average_ft: Decimal, setback_ft: Decimal) -> Finding:
-        protected = _protected(edition, area, kinds, acres)
+        protected = protected_kinds(edition, area, kinds, acres)
         if not protected:
             return NO_AREA
-        widths = _widths_ft(edition, average_ft)
+        widths = widths_ft(edition, average_ft)
         width = max(widths[kind] for kind in protected)
         required = f"at least {figure(width or other_wetland_ft, 'ft')}"
         if setback_ft < width and area.explanation:
@@ -104,7 +104,7 @@ def _width(edition: Edition, area: ProtectiveArea) -> Finding:
 def _cover(edition: Edition, area: ProtectiveArea) -> Finding:
     def clause(kinds: list[WaterKind], acres: Decimal, disturbed: bool, vegetated: bool) -> Finding:
         required = "a written explanation, and lasting vegetation"
-        if not _protected(edition, area, kinds, acres):
+        if not protected_kinds(edition, area, kinds, acres):
             return NO_AREA
         if not disturbed:
             return Finding(Status.NOT_APPLICABLE, "The protective area is not disturbed.")
