@@ -5,9 +5,15 @@ from typing import NamedTuple
 from appeals.models import VARIANCE_FINDINGS, Appeal
 from appeals.variances import finding_among
 from enforcement.models import Order
+from permits.decisions.models import Decision
 from standards.rules import RULES
 
 MOST_CITATIONS = 2
+PARAGRAPH_OF_OUTCOME: dict[str, str] = {
+    Decision.Outcome.APPROVED: "15-8-8(c)(3)",
+    Decision.Outcome.DISAPPROVED: "15-8-8(c)(4)",
+    Decision.Outcome.DEEMED_APPROVED: "15-8-8(c)(6)",
+}
 
 
 class SampleMotion(NamedTuple):
@@ -30,6 +36,13 @@ def _citations_of_its_letter(appeal: Appeal) -> list[str]:
     return [event.citation for event in issued[:1]]
 
 
+def _power_to_make(decision: Decision) -> str:
+    """Return the paragraph behind a decision that cites no finding."""
+    if decision.special_conditions:
+        return "15-8-8(e)"
+    return PARAGRAPH_OF_OUTCOME[decision.outcome]
+
+
 def _case_for_the_decision(appeal: Appeal) -> tuple[list[str], str]:
     """Return the citations and the reasons that the Village gave for what is contested."""
     if appeal.source.kind == "appeal":  # a decision on review, which rests on the same paragraphs
@@ -37,7 +50,7 @@ def _case_for_the_decision(appeal: Appeal) -> tuple[list[str], str]:
         return _case_for_the_decision(review)[0], review.reasons
     if decision := appeal.decision:
         reasons = [decision.reasons, *(f"{point['title']}. {point['text']}" for point in decision.points)]
-        cited = [point["citation"] for point in decision.points] or _citations_of_its_letter(appeal)
+        cited = [point["citation"] for point in decision.points] or [_power_to_make(decision)]
         conditions = [f"It set this condition: {condition}" for condition in decision.special_conditions]
         return cited, " ".join([*reasons, *conditions]).strip()
     order = Order.objects.filter(letter=appeal.letter_id or 0).select_related("violation").first()

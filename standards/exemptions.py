@@ -42,7 +42,7 @@ class Threshold(NamedTuple):
         """Return the size that would be exempt, with the side of a square that is, or "" if it is under."""
         if not self.is_reached:
             return ""
-        advice = f"Keep it under {figure(self.under, self.unit)} in all"
+        advice = f"Keep {self.what.lower()} under {figure(self.under, self.unit)} in all"
         if self.unit != "sq ft":
             return f"{advice}."
         side = isqrt(max(int(self.under) - 1, 0))

@@ -38,6 +38,7 @@ def test_the_summary_gives_both_sides_and_is_closed_to_the_parties(appealed, as_
     assert "The appellant says Bedrock lies two feet down" in page
     assert "The Village says The pond is too small." in page
     assert ("I move to affirm" in page, "I move to reverse" in page) == (True, True)
+    assert "(15-8-8(c)(4))" in page
     assert as_("applicant").get(url).status_code == 403
 
 
