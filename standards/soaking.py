@@ -77,12 +77,18 @@ def _depth_ft(pond: Pond, floor_sf: Decimal) -> Decimal | None:
 
 def _overflow_ft(pond: Pond) -> Decimal | None:
     """Return the level at which water first leaves over the surface, or the top if it never does."""
+    levels = opening_levels(pond)
+    return None if levels is None or pond.top_ft is None else min([pond.top_ft, *levels])
+
+
+def opening_levels(pond: Pond) -> list[Decimal] | None:
+    """Return each level at which open water starts to leave, lowest first, or None if any is unknown."""
     outlets = [outlet for outlet in (pond.outlets or [])[:MOST_OUTLETS] if outlet.count]
-    if pond.outlets is None or pond.unread or pond.top_ft is None:
+    if pond.outlets is None or pond.unread:
         return None
     named = {outlet.name: outlet for outlet in outlets if outlet.name}
     fed = {outlet.through for outlet in outlets if outlet.through}
-    levels = [pond.top_ft]
+    levels = []
     for inlet in outlets:
         if inlet.type is OutletType.EXFILTRATION or inlet.name in fed:
             continue
@@ -93,7 +99,7 @@ def _overflow_ft(pond: Pond) -> Decimal | None:
         if len(starts) < len(chain):
             return None
         levels.append(max(starts))
-    return min(levels)
+    return sorted(levels)
 
 
 def _first_flows_ft(outlet: Outlet) -> Decimal | None:
