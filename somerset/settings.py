@@ -110,6 +110,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "casework.templatetags.words",
+                "casework.templatetags.editions",
                 "casework.templatetags.paging",
                 "casework.templatetags.payments",
                 "permits.templatetags.land",

@@ -46,8 +46,9 @@ for (const current of document.querySelectorAll(".tabs [aria-current]")) {
   current.closest("ul").scrollLeft = current.offsetLeft - 40;
 }
 
-// Each citation in running text leads to its paragraph in plain words.
+// Each citation in running text leads to its paragraph in plain words, in the edition of the page's case.
 const CITATION = /15-8-(?:[4-9]|1[0-4])\b(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?/g;
+const edition = document.getElementById("chapter-link").search;
 const walker = document.createTreeWalker(document.getElementById("main"), NodeFilter.SHOW_TEXT);
 const texts = [];
 while (walker.nextNode()) texts.push(walker.currentNode);
@@ -56,6 +57,7 @@ for (const text of texts) {
   for (const found of [...text.data.matchAll(CITATION)].reverse()) {
     const citation = text.splitText(found.index);
     citation.splitText(found[0].length);
-    citation.replaceWith(Object.assign(document.createElement("a"), { href: `/chapter/${found[0]}/`, text: found[0] }));
+    const href = `/chapter/${found[0]}/${edition}`;
+    citation.replaceWith(Object.assign(document.createElement("a"), { href, text: found[0] }));
   }
 }

@@ -1,4 +1,4 @@
-"""Tags and filters for figures, deadlines, citations, names and links to acts."""
+"""Tags and filters for figures, deadlines, names and links to acts."""
 
 import re
 from datetime import date
@@ -27,7 +27,6 @@ from ordinance.phrases import phrase
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 BRIEF_WORDS = 24
-CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
 
 register = template.Library()
 register.filter(money)
@@ -103,18 +102,6 @@ def act_url(case: Case, name: str, item: object = "") -> str:
     return reverse("act", args=[case.pk, ACTS[name].name, *([item] if item else [])])
 
 
-def case_of(context: Context) -> Case | None:
-    """Return the case that a page or a letter is about, if it is about one."""
-    case = context.get("case")
-    return case if isinstance(case, Case) else None
-
-
-@register.simple_tag(takes_context=True)
-def limit(context: Context, name: str, edition: Edition | None = None) -> str:
-    """Return one of the Chapter's figures in words: the case's, or today's on a page that has no case."""
-    return phrase(name, edition or edition_for(case_of(context)))
-
-
 @register.filter
 def first_line(text: str) -> str:
     return text.partition("\n")[0]
@@ -140,13 +127,3 @@ def tab_link(case: Case, slug: str) -> str:
 def as_named(user: User | str | None, when: date | None) -> str:
     """Return the name that a user had at the time, so that a past entry does not change."""
     return user.name_at(when) if when and isinstance(user, User) else str(user or "")
-
-
-@register.simple_tag
-def cite(citation: str) -> str:
-    """Return a citation in parentheses, linked to its paragraph if it is one of the Chapter's."""
-    if not (paragraph := CITATION.match(citation)):
-        return format_html('<span class="cite">({})</span>', citation)
-    return format_html(
-        '<span class="cite">(<a href="{}">{}</a>)</span>', reverse("chapter", args=[paragraph[0]]), citation
-    )

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
 from somerset.help.manual import PARSER, source_of
+from ordinance.edition import Edition
 
 PREFIX = "15-8-"
 SHORT_CITATION = re.compile(
@@ -65,20 +66,20 @@ def table_rows(markdown: str) -> Iterator[tuple[str, list[str]]]:
                 yield heading, [_plain_text(cell) for cell in row.children]
 
 
-@cache
-def paragraphs() -> list[Paragraph]:
+@lru_cache(maxsize=8)
+def paragraphs(edition: Edition) -> list[Paragraph]:
     return [
         Paragraph(section, cells[0].split(", "), cells[1], cells[4] if len(cells) > 4 else "")
-        for section, cells in table_rows(source_of("chapter"))
+        for section, cells in table_rows(source_of("chapter", edition))
         if section.startswith(PREFIX) and cells[0][0].isdecimal()
     ]
 
 
-@cache
-def readings() -> list[Reading]:
+@lru_cache(maxsize=8)
+def readings(edition: Edition) -> list[Reading]:
     return [
         Reading(SHORT_CITATION.findall(" ".join(cells)), *cells[-2:])
-        for _, cells in table_rows(source_of("readings"))
+        for _, cells in table_rows(source_of("readings", edition))
     ]
 
 
@@ -91,21 +92,21 @@ def within(inner: str, outer: str) -> bool:
     return _parts(inner)[: len(_parts(outer))] == _parts(outer)
 
 
-def paragraphs_under(citation: str) -> list[Paragraph]:
+def paragraphs_under(citation: str, edition: Edition) -> list[Paragraph]:
     """Return the paragraphs that a citation covers. If there are none, widen it until there are."""
     parts = _parts(citation)
     for depth in range(len(parts), 0, -1):
         outer = " ".join(parts[:depth])
-        covered = [row for row in paragraphs() if any(within(cited, outer) for cited in row.citations)]
+        covered = [row for row in paragraphs(edition) if any(within(cited, outer) for cited in row.citations)]
         if covered:
             return covered
     return []
 
 
-def readings_on(citation: str) -> list[Reading]:
+def readings_on(citation: str, edition: Edition) -> list[Reading]:
     """Return the readings that cite this paragraph, a part of it, or one that it is part of."""
     return [
         reading
-        for reading in readings()
+        for reading in readings(edition)
         if any(within(cited, citation) or within(citation, cited) for cited in reading.citations)
     ]

@@ -14,6 +14,8 @@ from casework.village.settings import setting
 from somerset.chapter.forms import OfficialTextForm
 from somerset.chapter.paragraphs import paragraphs, paragraphs_under, readings_on
 from somerset.models import OfficialText
+from casework.editions.links import asked_for
+from somerset.chapter.amendments import amendments_on, names_under, stated
 
 LONGEST_CITATION = 40
 
@@ -21,13 +23,17 @@ LONGEST_CITATION = 40
 @allow(PUBLIC)
 def chapter(request: HttpRequest, citation: str = "") -> HttpResponse:
     """Show the Chapter in plain words: all of it, or one citation with the portal's readings of it."""
-    rows = paragraphs_under(citation[:LONGEST_CITATION]) if citation else paragraphs()
+    shown, citation = asked_for(request), citation[:LONGEST_CITATION]
+    rows = paragraphs_under(citation, shown.edition) if citation else paragraphs(shown.edition)
     if not rows:
         raise Http404
     context = {
-        "citation": citation and "".join(re.findall(r"[\w().-]", citation[:LONGEST_CITATION])),
+        "citation": citation and "".join(re.findall(r"[\w().-]", citation)),
         "paragraphs": rows,
-        "readings": readings_on(citation) if citation else [],
+        "readings": readings_on(citation, shown.edition) if citation else [],
+        "figures": stated(names_under(citation), shown.edition) if citation else [],
+        "amendments": amendments_on(citation, shown),
+        "shown_edition": shown,
         "official": OfficialText.current(),
     }
     return render(request, "somerset/chapter/chapter.html", context)

@@ -142,9 +142,9 @@ def _names_of(request: HttpRequest, case: Case | None) -> list[str]:
     return [match.url_name or "", *_and_its_packages(match.func.__module__)]
 
 
-def help_url(request: HttpRequest, case: Case | None = None) -> str:
+def help_url(request: HttpRequest, case: Case | None, query: str) -> str:
     """Return the address of the part of the manual that is about this page, for whoever is reading it."""
     offices = getattr(getattr(request, "user", None), "offices", [])
     own_page = OWN_PAGES[offices[0]] if offices else CONTENTS
     part = next((PARTS[name] for name in _names_of(request, case) if name in PARTS), own_page)
-    return url_of(part if offices else FOR_THE_PUBLIC.get(part.partition("#")[0], part))
+    return url_of(part if offices else FOR_THE_PUBLIC.get(part.partition("#")[0], part), query)

@@ -1,7 +1,7 @@
 """Finding the parts of the manual that answer a question."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from math import log
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 
 from casework.words import searchable
 from somerset.help.manual import Page, Section, page, page_names
+from ordinance.edition import FIRST_EDITION, Edition
 
 MOST_WORDS, MOST_RESULTS, EXCERPT = 12, 15, 240
 IN_A_HEADING = 3  # a word there counts for this many in the text
@@ -32,18 +33,18 @@ def _stems(text: str) -> list[str]:
     return [ENDING.sub("", word) for word in WORD.findall(searchable(text)) if not FILLER.fullmatch(word)]
 
 
-@cache
-def _index() -> list[tuple[Page, Section, list[str]]]:
+@lru_cache(maxsize=4)
+def _index(edition: Edition, query: str) -> list[tuple[Page, Section, list[str]]]:
     return [
         (found, section, _stems(section.heading or found.title) * IN_A_HEADING + _stems(section.text))
-        for found in map(page, page_names())
+        for found in (page(name, edition, query) for name in page_names())
         for section in found.sections
     ]
 
 
 @cache
 def _vocabulary() -> list[str]:
-    return sorted({stem for _, _, stems in _index() for stem in stems})
+    return sorted({stem for _, _, stems in _index(FIRST_EDITION, "") for stem in stems})
 
 
 def _as_the_manual_spells(stem: str) -> str:
@@ -59,10 +60,10 @@ def _excerpt(text: str, wanted: set[str]) -> str:
     return rest if len(rest) <= EXCERPT else f"{rest[:EXCERPT].rpartition(' ')[0]} …"
 
 
-def search(question: str) -> list[Result]:
+def search(question: str, edition: Edition = FIRST_EDITION, query: str = "") -> list[Result]:
     """Return the sections that best match the question's words. A rare word counts for more than a common
     one, and a slip in spelling is forgiven."""
-    wanted, index = set(map(_as_the_manual_spells, _stems(question)[:MOST_WORDS])), _index()
+    wanted, index = set(map(_as_the_manual_spells, _stems(question)[:MOST_WORDS])), _index(edition, query)
     counts = [{stem: stems.count(stem) for stem in wanted if stem in stems} for _, _, stems in index]
     rarity = {stem: log(1 + len(index) / (1 + sum(stem in had for had in counts))) for stem in wanted}
     scores = {

@@ -8,6 +8,7 @@ from casework.accounts.access import PUBLIC, allow
 from casework.pages import search_words
 from somerset.help import manual
 from somerset.help.search import search
+from casework.editions.links import asked_for
 
 
 @allow(PUBLIC)
@@ -15,11 +16,13 @@ def help_page(request: HttpRequest, name: str = manual.CONTENTS) -> HttpResponse
     """Show a page of the manual, or its contents, or what it has on a question."""
     if name not in (manual.CONTENTS, *manual.page_names()):
         raise Http404
+    shown = asked_for(request)
     if question := search_words(request):
-        return render(
-            request, "somerset/help/results.html", {"question": question, "results": search(question)}
-        )
-    context = {"manual": manual.page(name), "is_contents": name == manual.CONTENTS}
+        results = search(question, shown.edition, shown.query)
+        context = {"question": question, "results": results, "shown_edition": shown}
+        return render(request, "somerset/help/results.html", context)
+    page = manual.page(name, shown.edition, shown.query)
+    context = {"manual": page, "is_contents": name == manual.CONTENTS, "shown_edition": shown}
     return render(request, "somerset/help/page.html", context)
 
 

@@ -11,6 +11,6 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def help_for_this_page(context: Context) -> str:
+def help_for_this_page(context: Context, query: str) -> str:
     request, case = context.get("request"), context.get("case")
-    return help_url(request, case if isinstance(case, Case) else None) if request else reverse("help")
+    return help_url(request, case if isinstance(case, Case) else None, query) if request else reverse("help")
