@@ -1,5 +1,6 @@
 """Tags that give a page the figures of its case's edition of the Chapter, and say which edition that is."""
 
+import re
 from typing import Any
 
 from django import template
@@ -14,7 +15,6 @@ from casework.editions.links import ShownEdition
 from casework.localtime import today
 from ordinance.edition import Edition
 from ordinance.phrases import phrase
-import re
 
 CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
 

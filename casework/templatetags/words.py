@@ -14,7 +14,6 @@ from django.utils.text import Truncator
 
 from casework.accounts.models import Role, User
 from casework.acts.wrapper import ACTS
-from casework.cases.editions import edition_for
 from casework.cases.kinds import KINDS
 from casework.cases.models import Case, Task
 from casework.cases.page.tabs import tab_url
@@ -22,8 +21,7 @@ from casework.contacts import without_contacts
 from casework.deadlines.calendar import OfficeCalendar
 from casework.localtime import today
 from casework.words import counted, money
-from ordinance.edition import Edition, Period
-from ordinance.phrases import phrase
+from ordinance.edition import Period
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 BRIEF_WORDS = 24

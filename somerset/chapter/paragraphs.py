@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
-from somerset.help.manual import PARSER, source_of
 from ordinance.edition import Edition
+from somerset.help.manual import PARSER, source_of
 
 PREFIX = "15-8-"
 SHORT_CITATION = re.compile(

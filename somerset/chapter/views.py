@@ -9,13 +9,13 @@ from casework.accounts.access import PUBLIC, SignedInRequest, allow
 from casework.accounts.models import Role, User
 from casework.cases.models import Audience
 from casework.documents.views import download
+from casework.editions.links import asked_for
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from somerset.chapter.amendments import amendments_on, names_under, stated
 from somerset.chapter.forms import OfficialTextForm
 from somerset.chapter.paragraphs import paragraphs, paragraphs_under, readings_on
 from somerset.models import OfficialText
-from casework.editions.links import asked_for
-from somerset.chapter.amendments import amendments_on, names_under, stated
 
 LONGEST_CITATION = 40
 

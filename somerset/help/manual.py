@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
 from ordinance.edition import FIRST_EDITION, Edition
 from ordinance.phrases import phrase
 

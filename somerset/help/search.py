@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from casework.words import searchable
-from somerset.help.manual import Page, Section, page, page_names
 from ordinance.edition import FIRST_EDITION, Edition
+from somerset.help.manual import Page, Section, page, page_names
 
 MOST_WORDS, MOST_RESULTS, EXCERPT = 12, 15, 240
 IN_A_HEADING = 3  # a word there counts for this many in the text

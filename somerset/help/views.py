@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 
 from casework.accounts.access import PUBLIC, allow
+from casework.editions.links import asked_for
 from casework.pages import search_words
 from somerset.help import manual
 from somerset.help.search import search
-from casework.editions.links import asked_for
 
 
 @allow(PUBLIC)

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from casework.letters.pdf import render_pdf
 from casework.templatetags.editions import CITATION
+from ordinance.edition import FIRST_EDITION
 from somerset.chapter.paragraphs import (
     SHORT_CITATION,
     Paragraph,
@@ -15,7 +16,6 @@ from somerset.chapter.paragraphs import (
     within,
 )
 from tests.support import ROOT, act_url, body_of, text_of
-from ordinance.edition import FIRST_EDITION
 
 
 def test_every_citation_in_the_source_has_plain_words_of_its_own():
@@ -69,14 +69,18 @@ def test_the_manuals_tables_are_read_as_plain_text():
 
 def test_html_in_the_manual_stays_text(db, client, monkeypatch):
     ((heading, (words,)),) = table_rows("## <i>Title</i>\n\n| Words |\n|---|\n| <b>A</b> & <br> |")
-    monkeypatch.setattr("somerset.chapter.views.paragraphs", lambda edition: [Paragraph(heading, ["1(a)"], words)])
+    monkeypatch.setattr(
+        "somerset.chapter.views.paragraphs", lambda edition: [Paragraph(heading, ["1(a)"], words)]
+    )
     page = client.get("/chapter/").content.decode()
     assert "<h2>&lt;i&gt;Title&lt;/i&gt;</h2>" in page
     assert "&lt;b&gt;A&lt;/b&gt; &amp; &lt;br&gt;." in page
 
 
 def test_no_note_that_the_public_reads_names_a_source_file():
-    assert [paragraph.first for paragraph in paragraphs(FIRST_EDITION) if ".py" in paragraph.in_the_portal] == []
+    assert [
+        paragraph.first for paragraph in paragraphs(FIRST_EDITION) if ".py" in paragraph.in_the_portal
+    ] == []
 
 
 def test_a_number_inside_another_citation_is_not_a_section():
