@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.http import HttpResponse
 from django.urls import reverse
 
 from appeals.deadlines.derivers import duties_after_deciding, pending_duties, unroll_the_court_day
@@ -18,6 +19,7 @@ from appeals.panels import (
 from appeals.state_machine import PENDING, STATE_MACHINE
 from appeals.status import appeal_progress, appeal_status
 from appeals.upgrades import restore_what_was_decided_on_appeal
+from casework.accounts.access import SignedInRequest
 from casework.accounts.models import COUNTER, Role
 from casework.acts.context import ActContext
 from casework.acts.striking import letters_of
@@ -27,8 +29,10 @@ from casework.cases.kinds import (
     NewCaseLink,
     Panel,
     Tab,
+    subject_of,
     tab_of_panels,
 )
+from casework.cases.models import Case
 from casework.cases.page.view import case_page
 from casework.cases.state_machine import StateMachine, staying
 from casework.cases.subjects import Subject
@@ -60,6 +64,11 @@ def _public_parts(appeal: Appeal) -> dict[str, tuple[str, str]]:
             for number, text in enumerate(texts, 1)
         },
     }
+
+
+def _page(request: SignedInRequest, case: Case) -> HttpResponse:
+    case.judged_with = subject_of(case, Appeal).source  # which the page reads anyway
+    return case_page(request, case, "appeals/case.html")
 
 
 def _pending_from(sources: list[int], roles: set[Role]) -> Iterable[tuple[int, int]]:
@@ -104,7 +113,7 @@ APPEAL_KIND = CaseKind[Appeal](
         if appeal.outcome and appeal.kind != Appeal.Kind.REVIEW and appeal.source.kind != "complaint"
         else []
     ),
-    page=lambda request, case: case_page(request, case, "appeals/case.html"),
+    page=_page,
     public_parts=_public_parts,
     label="Appeals, reviews and variances",
     noun=lambda case: case.appeal.noun,
