@@ -36,7 +36,7 @@ WORDS = {
     "outside": "outside volume",
     "max_elevation": "highest elevation that soaks",
     "unread": "inputs that the import did not understand",
-    "two_year": "2-year storm",
+    "two_year": "in one storm",
     "pretreatment_tss": "solids removed by pretreatment",
 }
 # The stored words that are not plain as they stand, such as "v_notch".

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from ordinance.edition import FIGURES, Edition
+from ordinance.phrases import fill
 from standards.choices import Choice
 from standards.findings import figure
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 
-MAINTENANCE_UNDER_ACRES = 5  # 4(a)(2)a
-HOME_LOT_UNDER_ACRES = 1  # 4(c)(1)a
-DISTURBED_UNDER_SF, IMPERVIOUS_UNDER_SF = 2000, 1000  # 4(c)(1)c
+SCREENED_BY = {name for name in FIGURES if FIGURES[name].cites.startswith("4(")}
 MOST_LIKELY_ACRES, LEAST_LIKELY_SF = 300, 16
 
 
@@ -37,8 +37,8 @@ class Answer(Choice):
 
 
 class Plat(Choice):
-    OLDER = "older", "Before July 20, 2005"
-    NEWER = "newer", "On or after July 20, 2005"
+    OLDER = "older", "Before {platted_before}"
+    NEWER = "newer", "On or after {platted_before}"
     NONE = "none", "The lot is not part of a plat or certified survey map"
     UNSURE = "unsure", "I am not sure"
 
@@ -48,6 +48,10 @@ class Question(NamedTuple):
     choices: type[Choice] | None = Answer
     unit: str = ""
     hint: str = ""
+
+    def options(self, edition: Edition) -> dict[str, str]:
+        """Return the words of each answer that can be chosen."""
+        return {choice.value: fill(choice.label, edition) for choice in self.choices or ()}
 
 
 QUESTIONS = {
@@ -128,7 +132,7 @@ class _Unsure(Exception):
     pass
 
 
-def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
+def screen(answers: dict[str, Any], used: list[str], edition: Edition) -> Outcome:
     """Return whether the project needs a permit, or raise Unanswered for the next question.
 
     `used` gets the questions that mattered, in order.
@@ -144,7 +148,7 @@ def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
         return answers[key] == Answer.YES if QUESTIONS[key].choices is Answer else answers[key]
 
     try:
-        outcome = _outcome(ask)
+        outcome = _outcome(ask, edition)
     except _Unsure:
         return Outcome(
             Verdict.ASK,
@@ -153,7 +157,7 @@ def screen(answers: dict[str, Any], used: list[str]) -> Outcome:
         )
     if outcome.verdict is Verdict.PERMIT:
         ask("acres")  # for the fee
-    return outcome
+    return outcome._replace(reason=fill(outcome.reason, edition))
 
 
 Ask = Callable[[str], Any]
@@ -167,7 +171,7 @@ def _permit(reason: str, citation: str = "15-8-4(a)(1)") -> Outcome:
     )
 
 
-def _outcome(ask: Ask) -> Outcome:
+def _outcome(ask: Ask, edition: Edition) -> Outcome:
     if not ask("in_village"):
         return Outcome(
             Verdict.NOT_COVERED,
@@ -184,14 +188,15 @@ def _outcome(ask: Ask) -> Outcome:
                 "disturbing land.",
             )
         case Work.MAINTENANCE:
-            if ask("same_grade") and ask("disturbed_acres") < MAINTENANCE_UNDER_ACRES:
+            if ask("same_grade") and ask("disturbed_acres") < edition.maintenance_under_acres:
                 return Outcome(
                     Verdict.NOT_COVERED,
                     "15-8-4(a)(2)a",
-                    "Routine maintenance that disturbs less than 5 acres is exempt.",
+                    "Routine maintenance that disturbs less than {maintenance_under_acres} is exempt.",
                 )
             return _permit(
-                "Maintenance is exempt only if it keeps things as they were and disturbs less than 5 acres.",
+                "Maintenance is exempt only if it keeps things as they were and disturbs less than "
+                "{maintenance_under_acres}.",
                 "15-8-4(a)(2)a",
             )
         case Work.UTILITY:
@@ -205,20 +210,23 @@ def _outcome(ask: Ask) -> Outcome:
             )
         case Work.HOME_CHANGE:
             return (
-                _home_change(ask)
+                _home_change(ask, edition)
                 if ask("zoned_home")
                 else _permit("The exclusion for small changes covers only R-1 and R-2 homes.")
             )
         case Work.NEW_HOME:
-            return _new_home(ask) if ask("zoned_home") else _new_other(ask)
+            return _new_home(ask, edition) if ask("zoned_home") else _new_other(ask)
         case Work.NEW_OTHER:
             return _new_other(ask)
     return _permit("No exemption covers this work.")
 
 
-def _home_change(ask: Ask) -> Outcome:
-    limits = "less than 2,000 square feet and adds less than 1,000 square feet of roof and pavement"
-    if ask("disturbed_sf") < DISTURBED_UNDER_SF and ask("impervious_sf") < IMPERVIOUS_UNDER_SF:
+def _home_change(ask: Ask, edition: Edition) -> Outcome:
+    limits = "less than {disturbed_under_sf} and adds less than {impervious_under_sf} of roof and pavement"
+    if (
+        ask("disturbed_sf") < edition.disturbed_under_sf
+        and ask("impervious_sf") < edition.impervious_under_sf
+    ):
         return Outcome(
             Verdict.EXCLUDED,
             "15-8-4(c)(1)c",
@@ -227,18 +235,19 @@ def _home_change(ask: Ask) -> Outcome:
     return _permit(f"A change to a home's lot is excluded only if it disturbs {limits}.", "15-8-4(c)(1)c")
 
 
-def _new_home(ask: Ask) -> Outcome:
+def _new_home(ask: Ask, edition: Edition) -> Outcome:
     plat = ask("plat")
-    if plat == Plat.OLDER and ask("acres") < HOME_LOT_UNDER_ACRES:
+    if plat == Plat.OLDER and ask("acres") < edition.home_lot_under_acres:
         return Outcome(
             Verdict.EXCLUDED,
             "15-8-4(c)(1)a",
-            "A first home is excluded on a lot under 1 acre that was platted before July 20, 2005.",
+            "A first home is excluded on a lot under {home_lot_under_acres} that was platted before "
+            "{platted_before}.",
         )
     if plat == Plat.NONE or not (ask("subdivider_permit") and ask("follows_permit")):
         return _permit(
-            "A first home is excluded only on an older platted lot under 1 acre, or under the subdivider's "
-            "own permit.",
+            "A first home is excluded only on an older platted lot under {home_lot_under_acres}, or under "
+            "the subdivider's own permit.",
             "15-8-4(c)(1)",
         )
     if plat == Plat.OLDER:
@@ -251,12 +260,12 @@ def _new_home(ask: Ask) -> Outcome:
         Verdict.ASK,
         "15-8-4(c)(1)b",
         "The subdivider's permit may cover your home, but the Chapter says so only for plats approved "
-        "before July 20, 2005.",
+        "before {platted_before}.",
     )
 
 
 def _new_other(ask: Ask) -> Outcome:
-    terms = "a lot platted before July 20, 2005, that follows the subdivider's approved storm water plan"
+    terms = "a lot platted before {platted_before}, that follows the subdivider's approved storm water plan"
     if ask("plat") == Plat.OLDER and ask("facilities") and ask("follows_plan"):
         return Outcome(Verdict.EXCLUDED, "15-8-4(c)(2)a", f"First construction is excluded on {terms}.")
     return _permit(f"First construction is excluded only on {terms}.", "15-8-4(c)(2)a")

@@ -102,7 +102,10 @@ def _literals(node: ast.AST) -> Iterator[str]:
                 yield from _literals(part)
         case ast.Call(func=ast.Name(id="timedelta"), keywords=[ast.keyword(arg="days", value=days)]):
             yield from _literals(days)
-        case ast.BinOp(left=days, op=ast.Mult(), right=ast.Name(id="DAY")) | ast.BinOp(op=ast.Add(), right=days):
+        case (
+            ast.BinOp(left=days, op=ast.Mult(), right=ast.Name(id="DAY"))
+            | ast.BinOp(op=ast.Add(), right=days)
+        ):
             yield from _literals(days)
         case ast.Dict() | ast.Set():
             for part in ast.iter_child_nodes(node):
@@ -125,7 +128,10 @@ def in_python(source: str) -> Iterator[str]:
         match node:
             case ast.Constant(value=str() as text):
                 strings.append(text)
-            case ast.Assign(targets=[name, *_], value=value) | ast.AnnAssign(target=name, value=ast.expr() as value):
+            case (
+                ast.Assign(targets=[name, *_], value=value)
+                | ast.AnnAssign(target=name, value=ast.expr() as value)
+            ):
                 if literals := list(_literals(value)):
                     yield from _as_figures(literals, _names(name, value))
             case ast.Compare(left=left, comparators=others):

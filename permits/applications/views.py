@@ -32,7 +32,7 @@ from permits.applications.task_list import (
 from permits.plans.import_suggestions import offers_for
 from permits.plans.required_documents import SKETCH
 from permits.plans.versions import working_documents
-from permits.screening.answers import read_answers
+from permits.screening.answers import edition_behind, query_of, read_answers
 from standards.exemptions import thresholds_missed
 
 
@@ -77,7 +77,7 @@ def task_list(request: SignedInRequest, application: Application) -> HttpRespons
     context = {
         "acts": OpenActs(application, roles),
         **working_together(request.user, application.case, roles),
-        "screening_query": urlencode(application.screening),
+        "screening_query": query_of(application.screening),
         "case": application.case,
         "subject": application,
         "meeting": application.meeting,

@@ -48,8 +48,8 @@ ITEMS = {
     "pre_maps": Item(
         "Site maps before development",
         "15-8-9(a)(3)a",
-        "At 1 inch to 100 feet or larger: soils, cover, 2-foot contours, drainage, watersheds, waters, "
-        "floodplain and wells.",
+        "At 1 inch to {map_ft_an_inch} or larger: soils, cover, contours every {contour_ft}, drainage, "
+        "watersheds, waters, floodplain and wells.",
         role=FileRole.DRAWINGS,
     ),
     "pre_computations": Item(

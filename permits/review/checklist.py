@@ -70,13 +70,13 @@ CLAUSES = {
     "map_scale": Clause(
         "Map scale and contours",
         "15-8-9(a)(3)a, (4)c",
-        "Maps are at 1 inch to 100 feet or larger, with contours at most 2 feet apart.",
+        "Maps are at 1 inch to {map_ft_an_inch} or larger, with contours at most {contour_ft} apart.",
     ),
     "pre_maps": Clause(
         "Maps before development",
         "15-8-9(a)(3)a",
         "They show location, legal description, soils, cover, drainage onto and off the site, flow paths, "
-        "watersheds, waters, the 100-year floodplain, wells and wellhead areas.",
+        "watersheds, waters, the {floodplain_storm} floodplain, wells and wellhead areas.",
     ),
     "post_maps": Clause(
         "Maps after development",

@@ -10,6 +10,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from casework.exceptions import Refused
+from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.maintenance.agreements import PROVISIONS, current_agreement
 from permits.plans.required_documents import ITEMS
@@ -258,8 +259,9 @@ def open_points(application: Application) -> dict[str, Point]:
     for name, answer in checklist.answers(application).items():
         if answer.answer == ChecklistAnswer.Answer.SHORT:
             clause = checklist.CLAUSES[name]
+            asks = fill(clause.asks, application.case.edition)
             points[name] = Point(
-                clause.title, clause.citation, f"Required: {clause.asks} Found: {answer.note}", True
+                clause.title, clause.citation, f"Required: {asks} Found: {answer.note}", True
             )
     for key in _missing_items(application):
         points[f"item-{key}"] = Point(

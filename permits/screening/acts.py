@@ -1,6 +1,5 @@
 """Asking for a determination, and giving one."""
 
-from urllib.parse import parse_qsl
 from uuid import UUID
 
 from django.db import transaction
@@ -17,7 +16,7 @@ from casework.letters.facts import Fact
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
-from permits.screening.answers import as_text, read_answers
+from permits.screening.answers import to_save
 from permits.screening.forms import DeterminationForm
 from permits.screening.models import KIND, ApplicabilityRequest
 
@@ -55,9 +54,8 @@ def request_determination(
     IdempotencyKey.objects.create(token=once, case=case)
     if user:
         case.parties.create(user=user)
-    answers = as_text(read_answers(dict(parse_qsl(screening))))
     request = ApplicabilityRequest.objects.create(
-        case=case, screening=answers, received_on=today(), **details
+        case=case, screening=to_save(screening), received_on=today(), **details
     )
     ctx = ActContext(case, "request_determination", CITES, user)
     ctx.attach(sketch, "Sketch")

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 
+from casework.editions.history import adopted, edition_named, key_on, todays_edition
 from casework.forms import AmountField, radios
+from casework.localtime import today
+from ordinance.edition import Edition, RefusedFigures
 from standards.findings import figure
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.screening import QUESTIONS, Unanswered, Work, doubt_about, screen
 
+EDITION = "edition"  # among saved answers, the key of their edition. The first edition's is blank or absent
 PLAN_ANSWERS_BY_WORK = {
     Work.NEW_HOME: {"site.land_use": "residential", "site.development": "new"},
     Work.HOME_CHANGE: {"site.land_use": "residential"},
@@ -18,13 +23,13 @@ PLAN_ANSWERS_BY_WORK = {
 }
 
 
-def question_field(key: str) -> forms.Field:
+def question_field(key: str, edition: Edition) -> forms.Field:
     """Return the form field that asks this question."""
     question = QUESTIONS[key]
     if question.choices:
         return radios(
             question.words,
-            [(choice.value, choice.label) for choice in question.choices],
+            list(question.options(edition).items()),
             help_text=question.hint,
             error_messages={"required": "Choose an answer."},
         )
@@ -40,15 +45,15 @@ def question_field(key: str) -> forms.Field:
     )
 
 
-def read_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
+def read_answers(raw: Mapping[str, Any], edition: Edition) -> dict[str, Any]:
     """Return the answers that are valid and that bear on the outcome, cleaned and in the order asked."""
     answers = {}
     for key in QUESTIONS.keys() & raw.keys():
         with suppress(forms.ValidationError):
-            answers[key] = question_field(key).clean(raw[key])
+            answers[key] = question_field(key, edition).clean(raw[key])
     used: list[str] = []
     with suppress(Unanswered):
-        screen(answers, used)
+        screen(answers, used, edition)
     return {key: answers[key] for key in used}
 
 
@@ -62,22 +67,45 @@ def as_text(answers: Mapping[str, Any]) -> dict[str, str]:
     return {key: str(value) for key, value in answers.items()}
 
 
-def in_words(answers: Mapping[str, Any]) -> list[tuple[str, str, str]]:
+def to_save(query: str) -> dict[str, str]:
+    """Return the answers in an address as a case keeps them, with the edition under which they were read."""
+    answers, key = as_text(read_answers(dict(parse_qsl(query)), todays_edition())), key_on(today())
+    return answers | {EDITION: key} if answers and key else answers
+
+
+def edition_behind(saved: Mapping[str, Any]) -> Edition:
+    return edition_named(saved.get(EDITION, ""))
+
+
+def query_of(saved: Mapping[str, Any]) -> str:
+    """Return the query that shows saved answers again, with the outcome that they had."""
+    return urlencode({EDITION: ""} | dict(saved))
+
+
+def edition_asked_for(query: Mapping[str, Any]) -> Edition:
+    """Return the edition that an address names, if the Board adopted it, and otherwise today's."""
+    if EDITION in query and set(codes := query[EDITION].split()) <= {row.code for row in adopted()}:
+        with suppress(RefusedFigures):
+            return edition_named(" ".join(dict.fromkeys(codes)))
+    return todays_edition()
+
+
+def in_words(answers: Mapping[str, Any], edition: Edition) -> list[tuple[str, str, str]]:
     """Return each answer's key, its question, and the answer in words."""
     return [
         (
             key,
             question.words,
-            question.choices(value).label if question.choices else figure(value, question.unit),
+            question.options(edition)[value] if question.choices else figure(value, question.unit),
         )
-        for key, value in read_answers(answers).items()
+        for key, value in read_answers(answers, edition).items()
         if (question := QUESTIONS[key])
     ]
 
 
-def plan_answers(raw: Mapping[str, Any]) -> dict[str, Any]:
-    """Return what the answers say about the plan's site, by the paths of the plan's questions."""
-    answers = read_answers(raw)
+def plan_answers(saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what saved answers say about the plan's site, by the paths of the plan's questions."""
+    answers = read_answers(saved, edition_behind(saved))
     disturbed = answers.get("disturbed_acres") or (
         answers.get("disturbed_sf") and round(answers["disturbed_sf"] / SQ_FT_AN_ACRE, 4)
     )

@@ -8,7 +8,7 @@ from casework.cases.kinds import CaseKind, CaseStatus, Panel, step_for
 from casework.cases.page.view import case_page
 from casework.cases.state_machine import COMMON_ACTS, StateMachine, staying
 from permits.land.tying import tie_to_land
-from permits.screening.answers import in_words
+from permits.screening.answers import edition_behind, in_words
 from permits.screening.models import KIND, ApplicabilityRequest
 
 State = ApplicabilityRequest.State
@@ -54,7 +54,9 @@ DETERMINATION_KIND = CaseKind[ApplicabilityRequest](
         Panel(
             "The request",
             "permits/screening/panel.html",
-            lambda request, roles: {"answers": in_words(request.screening)},
+            lambda request, roles: {
+                "answers": in_words(request.screening, edition_behind(request.screening))
+            },
         )
     ],
     act_order=["determine", "record_delivery", "pass_on_notices", "add_note", "assign"],

@@ -13,41 +13,56 @@ from casework.accounts.models import User
 from casework.editions.history import todays_edition
 from casework.localtime import today
 from casework.pages import bind, form_page
+from ordinance.edition import Edition
 from permits.fees.calculation import rate_on
 from permits.screening.acts import request_determination
-from permits.screening.answers import as_text, in_words, question_field, read_answers, unit_doubts
+from permits.screening.answers import (
+    as_text,
+    edition_asked_for,
+    in_words,
+    question_field,
+    read_answers,
+    unit_doubts,
+)
 from permits.screening.forms import DeterminationRequestForm
 from standards.exemptions import thresholds_missed
-from standards.screening import QUESTIONS, Unanswered, Verdict, screen
+from standards.screening import QUESTIONS, SCREENED_BY, Unanswered, Verdict, screen
 
 
-def _is_sure(request: HttpRequest, key: str) -> bool:
+def _is_sure(request: HttpRequest, key: str, edition: Edition) -> bool:
     """Say whether the user was warned about this very figure, and sent it again."""
-    return request.GET.get(f"sure_{key}") == str(question_field(key).clean(request.GET[key]))
+    return request.GET.get(f"sure_{key}") == str(question_field(key, edition).clean(request.GET[key]))
 
 
 @allow(PUBLIC)
 def screening(request: HttpRequest) -> HttpResponse:
     """Ask the next question, or give the outcome once the answers settle it."""
-    answers = read_answers(request.GET)
-    doubted = {key: doubt for key, doubt in unit_doubts(answers).items() if not _is_sure(request, key)}
-    answers = read_answers({key: value for key, value in answers.items() if key not in doubted})
+    edition, current = edition_asked_for(request.GET), todays_edition()
+    answers = read_answers(request.GET, edition)
+    doubted = {
+        key: doubt for key, doubt in unit_doubts(answers).items() if not _is_sure(request, key, edition)
+    }
+    answers = read_answers({key: value for key, value in answers.items() if key not in doubted}, edition)
     params = as_text(answers) | {f"sure_{key}": str(answers[key]) for key in unit_doubts(answers)}
+    # Every link from here leads to today's rules, under which a plat may no longer be older or newer.
+    stale = {"plat"} if edition.platted_before != current.platted_before else set()
+    params = {key: value for key, value in params.items() if key not in stale}
     context: dict[str, Any] = {
+        "is_outdated": not SCREENED_BY.isdisjoint(current.changes_from(edition)),
         "query": urlencode(params),
         "answers": [
             (words, answer, urlencode({name: value for name, value in params.items() if name != key}))
-            for key, words, answer in in_words(params)
+            for key, words, answer in in_words(answers, edition)
         ],
     }
     try:
-        outcome = screen(answers, [])
+        outcome = screen(answers, [], edition)
     except Unanswered as unanswered:
         key = unanswered.args[0]
         form = forms.Form(request.GET if request.GET.get("asked") == key or key in doubted else None)
-        form.fields[key] = question_field(key)
+        form.fields[key] = question_field(key, edition)
         if key in doubted:
-            params[f"sure_{key}"] = str(question_field(key).clean(request.GET[key]))
+            params[f"sure_{key}"] = str(question_field(key, edition).clean(request.GET[key]))
             form.add_error(key, f"{doubted[key]} Change it, or press Continue again if it is right.")
         context |= {"form": form, "key": key, "title": QUESTIONS[key].words, "given": params}
         return render(request, "permits/screening/question.html", context)

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
 from rest_framework.views import APIView
 
-from casework.editions.history import edition_on
+from casework.editions.history import amendments_in, edition_on, key_on, todays_edition
 from casework.localtime import today
+from ordinance.edition import FIRST_EDITION
 from permits.fees.calculation import rate_on
 from permits.plans.hydrology.runs import QueueFull, recomputation_of
 from permits.plans.models import village_settings
@@ -42,12 +43,21 @@ class PublicView(APIView):
     throttle_classes = [ScopedRateThrottle]
 
 
+class CheckQuery(serializers.Serializer):
+    date = serializers.DateField(
+        required=False, help_text="Check against the Chapter as it stands on this day. If absent: today."
+    )
+
+
 class CheckSerializer(serializers.Serializer):
     findings = FindingSerializer(many=True)
     hydrology = serializers.ListField(
         child=serializers.DictField(),
         allow_null=True,
         help_text="Null while a large plan is recomputed. Send it again in a minute.",
+    )
+    amendments = serializers.ListField(
+        child=serializers.CharField(), help_text="The ordinances in force on that day that amend the Chapter."
     )
 
 
@@ -62,10 +72,14 @@ class CheckPlan(PublicView):
         operation_id="check_plan",
         description=f"Check plan data against the Chapter. {ANONYMOUS_LIMIT}",
         tags=["without a case"],
+        parameters=[CheckQuery],
         request={"application/json": PLAN},
         responses=CheckSerializer,
     )
     def post(self, request: Request) -> Response:
+        query = CheckQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        day = query.validated_data.get("date") or today()
         plan = validate_plan(request.data)
         if not request.user.is_authenticated and _is_over_the_anonymous_limit(plan):
             raise refusal(ANONYMOUS_LIMIT)
@@ -73,11 +87,12 @@ class CheckPlan(PublicView):
             hydrology = recomputation_of(plan, keep=False, has_case=False).hydrology
         except QueueFull:
             raise Throttled(60, "Too many plans are waiting to be recomputed.") from None
-        findings = unreviewed_findings(check_against(plan, village_settings(edition_on(today())), hydrology))
+        findings = unreviewed_findings(check_against(plan, village_settings(edition_on(day)), hydrology))
         return Response(
             {
                 "findings": [reviewed.finding.as_data() | {"key": reviewed.key} for reviewed in findings],
                 "hydrology": hydrology and hydrology.rows(),
+                "amendments": [amendment.number for amendment in amendments_in(key_on(day))],
             }
         )
 
@@ -107,7 +122,7 @@ class ScreeningSerializer(serializers.Serializer):
 
 def _screened(answers: dict[str, Any]) -> dict[str, Any]:
     try:
-        outcome = screen(answers, [])
+        outcome = screen(answers, [], todays_edition())
     except Unanswered as unanswered:
         key = unanswered.args[0]
         return {"next_question": key, "words": QUESTIONS[key].words}
@@ -122,7 +137,7 @@ class Screening(PublicView):
     ANSWERS = {
         "type": "object",
         "additionalProperties": False,
-        "properties": {key: field_schema(question_field(key)) for key in QUESTIONS},
+        "properties": {key: field_schema(question_field(key, FIRST_EDITION)) for key in QUESTIONS},
     }
 
     @extend_schema(
@@ -134,7 +149,7 @@ class Screening(PublicView):
     def post(self, request: Request) -> Response:
         """Whether a project needs a permit. It is advice: the Building Inspector decides."""
         form = forms.Form({key: str(value) for key, value in request.data.items()})
-        form.fields = {key: question_field(key) for key in request.data if key in QUESTIONS}
+        form.fields = {key: question_field(key, todays_edition()) for key in request.data if key in QUESTIONS}
         unknown = {key: ["There is no such question."] for key in request.data.keys() - QUESTIONS}
         if errors := errors_of(form) | unknown:
             raise ValidationError(errors)

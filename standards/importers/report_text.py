@@ -16,7 +16,7 @@ from standards.problems import refusal
 
 MOST_BYTES, MOST_PAGES, MOST_CHARACTERS = 25 * 2**20, 1000, 5_000_000
 MOST_PAGE_PT = 18 * 72  # a larger page is a drawing, which is slow to read and holds no model's output
-TOO_LONG = "Print only the node summaries, for the 2-, 10- and 100-year storms."
+TOO_LONG = "Print only the node summaries, for the design storms."
 PageText = str | None  # None: a drawing, which was passed over
 
 

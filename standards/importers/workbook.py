@@ -7,6 +7,7 @@ from typing import IO, Any, NamedTuple
 
 from openpyxl.utils import get_column_letter
 
+from ordinance.edition import FIRST_EDITION, Edition
 from standards.connections import RECEIVERS
 from standards.importers.cells import Cell, Line, read_cells
 from standards.importers.columns import Column, best_columns, column_headed
@@ -42,8 +43,8 @@ class Workbook(NamedTuple):
     as_downloaded: dict[str, Any] | None  # None: it began blank, or does not say
 
 
-def read_workbook(file: IO[bytes]) -> Imported:
-    return open_workbook(file).imported
+def read_workbook(file: IO[bytes], edition: Edition = FIRST_EDITION) -> Imported:
+    return open_workbook(file, edition).imported
 
 
 def _as_downloaded(lines: list[Line]) -> dict[str, Any] | None:
@@ -55,12 +56,12 @@ def _as_downloaded(lines: list[Line]) -> dict[str, Any] | None:
         return None
 
 
-def open_workbook(file: IO[bytes]) -> Workbook:
+def open_workbook(file: IO[bytes], edition: Edition = FIRST_EDITION) -> Workbook:
     """Return a workbook's plan, with the plan data that it was downloaded with."""
     pages = read_cells(file)
     own_copy = next((title for title in pages if plain(title) == plain(AS_DOWNLOADED)), "")
     as_downloaded = _as_downloaded(pages.pop(own_copy, []))
-    reader, assembly = _Reader(pages), PlanDataBuilder()
+    reader, assembly = _Reader(pages, edition), PlanDataBuilder()
     data = assembly.fill({"format": FORMAT}, reader.plan, QUESTIONS, TABLES)
     _move_outlets_with_their_ponds(data.get("ponds") or [], (as_downloaded or {}).get("ponds") or [])
     problems = reader.problems + assembly.problems
@@ -120,7 +121,8 @@ def _place(title: str, column: int, number: int) -> str:
 class _Reader:
     """Reads a workbook's sheets into rows of answers, and collects the problems and what was skipped."""
 
-    def __init__(self, pages: dict[str, list[Line]]) -> None:
+    def __init__(self, pages: dict[str, list[Line]], edition: Edition) -> None:
+        self.general_questions = [question.under(edition) for question in GENERAL_QUESTIONS]
         self.plan = Row()
         self.problems: list[Problem] = []
         self.skipped: list[str] = []
@@ -196,7 +198,7 @@ class _Reader:
             self.problems.append(Problem(title, 'It needs the headings "Question" and "Answer".'))
             return
         wordings = {number: cells.get(at[QUESTION], Cell("")) for number, cells in lines}
-        known = best_columns(_headed(wordings, GENERAL_QUESTIONS))
+        known = best_columns(_headed(wordings, self.general_questions))
         for number, cells in lines:
             answer, place = cells.get(at[ANSWER]), _place(title, at[ANSWER], number)
             if (asked := known.get(number)) is None:

@@ -12,6 +12,8 @@ from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
+from ordinance.edition import FIRST_EDITION, Edition
+from ordinance.phrases import fill
 from standards.importers.sheets import (
     AS_DOWNLOADED,
     GENERAL,
@@ -23,13 +25,14 @@ from standards.importers.sheets import (
 )
 from standards.questions.answers import write_answer
 from standards.questions.base import AnswerKind, Question, Table
-from standards.questions.rows import Data, Row, labels_of, row_of
+from standards.questions.rows import Data, Row, labels_of, row_of, with_storms
 from standards.questions.subjects import QUESTIONS, TABLES
 
 READ_ME = (
     "Storm water plan data",
     "Fill in the General sheet, then each other sheet that applies, one row for each thing. Save it as "
     ".xlsx and upload it.",
+    "The Chapter asks for figures in the {design_storms} storms.",
     "An empty cell means that you have not said. Where there are none of something, answer No to the "
     "question about it.",
     "A row on a sheet such as Covers or Outlets starts with the name of what it belongs to. If a name is "
@@ -44,24 +47,26 @@ MOST_IN_A_CELL = 30_000
 SPARE_ROWS = 500  # below the data, that still have drop-down lists
 
 
-def write_workbook(data: Data) -> bytes:
+def write_workbook(data: Data, edition: Edition = FIRST_EDITION) -> bytes:
+    """Return a workbook of the plan data, which asks for each of the edition's design storms."""
     book, plan = Workbook(), row_of(data, QUESTIONS, TABLES)
     read_me = book.worksheets[0]
     read_me.title = INSTRUCTIONS
-    _fill(read_me, [READ_ME[0]], [[line] for line in READ_ME[1:]], [110])
+    _fill(read_me, [READ_ME[0]], [[fill(line, edition)] for line in READ_ME[1:]], [110])
     general = book.create_sheet(GENERAL)
+    questions = [question.under(edition) for question in GENERAL_QUESTIONS]
     answers = [
         [question.heading, write_answer(question, plan.answers[question.path]), question.hint or None]
-        for question in GENERAL_QUESTIONS
+        for question in questions
     ]
     _fill(general, ["Question", "Answer", "Help"], answers, [52, 32, 60])
     pages = [(sheet, book.create_sheet(sheet.table.title)) for sheet in SHEETS]
     lists = book.create_sheet(LISTS)
     lists.sheet_state = "hidden"
-    for number, question in enumerate(GENERAL_QUESTIONS, 2):
+    for number, question in enumerate(questions, 2):
         _offer(general, f"B{number}", question, lists)
     for sheet, page in pages:
-        _write_table(page, sheet, plan, lists)
+        _write_table(page, sheet, plan, lists, edition)
     _keep_a_copy(book.create_sheet(AS_DOWNLOADED), data)
     book.save(saved := BytesIO())
     return saved.getvalue()
@@ -77,20 +82,22 @@ def _keep_a_copy(page: Worksheet, data: Data) -> None:
 
 
 def _rows(
-    holder: Row, tables: Sequence[Table], owners: tuple[str, ...] = ()
+    holder: Row, tables: Sequence[Table], storms: Sequence[str], owners: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], Row]]:
     """Yield each row of the last of these nested tables, with the labels of the rows that it belongs to."""
     table, *below = tables
     rows = holder.tables[table.path]
+    if table.by_storm:
+        rows = with_storms(rows, storms)
     for label, row in zip(labels_of([row.answers for row in rows], table.noun), rows, strict=True):
-        yield from _rows(row, below, (*owners, label)) if below else [(owners, row)]
+        yield from _rows(row, below, storms, (*owners, label)) if below else [(owners, row)]
 
 
-def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet) -> None:
-    columns = (*sheet.links, *sheet.questions)
+def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet, edition: Edition) -> None:
+    columns = [question.under(edition) for question in (*sheet.links, *sheet.questions)]
     rows = [
-        [*owners, *(write_answer(question, row.answers[question.path]) for question in sheet.questions)]
-        for owners, row in _rows(plan, (*sheet.parents, sheet.table))
+        [*owners, *(write_answer(question, row.answers.get(question.path)) for question in sheet.questions)]
+        for owners, row in _rows(plan, (*sheet.parents, sheet.table), edition.storms)
     ]
     _fill(
         page,

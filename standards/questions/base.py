@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from ordinance.edition import Edition
+from ordinance.phrases import fill
 from standards.choices import Choice
 
 
@@ -46,6 +48,10 @@ class Question:
     @property
     def heading(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    def under(self, edition: Edition) -> "Question":
+        """Return the question with each figure of the Chapter that it names in braces filled in."""
+        return replace(self, label=fill(self.label, edition), hint=fill(self.hint, edition))
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ DEVICES = Table(
             "karst feature",
             (one("position", "The device is", Position), number("distance_ft", "Distance", "ft")),
             asks_any="Has karst features nearby",
-            hint="Any within 1,000 ft.",
+            hint="Any within {karst_upgradient_ft} upgradient or {karst_downgradient_ft} downgradient.",
         ),
         Table(
             "wells",
@@ -70,7 +70,7 @@ DEVICES = Table(
             "well",
             (one("kind", "Kind of well", WellKind), number("distance_ft", "Distance", "ft")),
             asks_any="Has wells nearby",
-            hint="Any community well within 1,200 ft, or private well within 100 ft.",
+            hint="Any community well within {community_well_ft}, or private well within {private_well_ft}.",
         ),
     ),
     asks_any="There are infiltration devices",

@@ -51,6 +51,14 @@ def _storm_groups(table: Table) -> list[Path]:
     return list(dict.fromkeys(path_of(question.path.partition(".*")[0]) for question in table.questions[1:]))
 
 
+def with_storms(rows: list[Row], storms: Sequence[str]) -> list[Row]:
+    """Return the rows of a table by storm, with an empty one for each of these storms that it lacks."""
+    by_storm = {storm: Row({"storm": storm}) for storm in storms} | {
+        row.answers["storm"]: row for row in rows
+    }
+    return [by_storm[storm] for storm in sorted(by_storm, key=float)]
+
+
 def _is_derived(table: Table, data: Data) -> bool:
     return table.derived and table.when is not None and data.get(table.when.path) not in table.when.answers
 

@@ -41,7 +41,7 @@ _SUBJECTS = (
     PlanSubject(
         "method",
         "Model and storms",
-        "The Chapter asks for the 24-hour Type II storm with AMC 2.",
+        "The Chapter asks for the {storm_hours:long} Type II storm with {moisture_condition}.",
         ("hydrology_method", "rainfall_depth"),
         (
             text("method.software", "Modeling software"),
@@ -108,15 +108,19 @@ _SUBJECTS = (
     PlanSubject(
         "infiltration",
         "Infiltration volume",
-        "Give the annual figures, the 2-year figures, or both. Meeting either test is enough.",
+        "Give the annual figures, the {infiltration_storm} figures, or both. Meeting either test is enough.",
         ("infiltration_volume", "infiltration_claim", "recomputed_infiltration", "annual_claim"),
         (
             number("infiltration.annual.pre_cf", "Annual infiltration before development", "cu ft"),
             number("infiltration.annual.post_cf", "Annual infiltration after development", "cu ft"),
             number("infiltration.annual.reused_cf", "Annual runoff reused", "cu ft"),
-            number("infiltration.two_year.runoff_cf", "2-year runoff after development", "cu ft"),
-            number("infiltration.two_year.infiltrated_cf", "2-year runoff infiltrated", "cu ft"),
-            number("infiltration.two_year.reused_cf", "2-year runoff reused", "cu ft"),
+            number(
+                "infiltration.two_year.runoff_cf", "{infiltration_storm} runoff after development", "cu ft"
+            ),
+            number(
+                "infiltration.two_year.infiltrated_cf", "{infiltration_storm} runoff infiltrated", "cu ft"
+            ),
+            number("infiltration.two_year.reused_cf", "{infiltration_storm} runoff reused", "cu ft"),
             prose("infiltration.explanation", "Why more cannot be infiltrated", SHORTFALL),
         ),
     ),

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from ordinance.edition import FIRST_EDITION
 from standards.screening import QUESTIONS, Unanswered, screen
 
 HOME, NEW = "work=home_change zoned_home=yes", "work=new_home zoned_home=yes"
@@ -42,8 +43,8 @@ CASES = [
 def test_each_branch_asks_just_these_questions_and_gives_this_answer(said, verdict, clause):
     stated = {"in_village": "yes"} | dict(pair.split("=") for pair in said.split())
     answers = {key: value if QUESTIONS[key].choices else Decimal(value) for key, value in stated.items()}
-    outcome = screen(answers, used := [])
+    outcome = screen(answers, used := [], FIRST_EDITION)
     assert (outcome.verdict, outcome.citation, used) == (verdict, f"15-8-{clause}", list(answers))
     answers.popitem()
     with pytest.raises(Unanswered, match=used[-1]):
-        screen(answers, [])
+        screen(answers, [], FIRST_EDITION)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
-from urllib.parse import parse_qsl
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -29,7 +28,7 @@ from permits.plans.models import PlanDocument
 from permits.plans.required_documents import FileRole
 from permits.plans.submittal import Submittal
 from permits.plans.versions import working_documents
-from permits.screening.answers import as_text, read_answers
+from permits.screening.answers import to_save
 from standards.screening import doubt_about
 
 APPLICANT = (Role.APPLICANT,)
@@ -67,7 +66,7 @@ def start_application(ctx: ActContext, application: Application, *, title: str, 
     """A draft is free and private, and you can come back to it. Next you get a list of what to fill in."""
     ctx.case.title = title
     ctx.case.save(update_fields=["title"])
-    application.screening = as_text(read_answers(dict(parse_qsl(screening))))
+    application.screening = to_save(screening)
     application.save(update_fields=["screening"])
     ctx.record("A draft was started.", audience=Audience.PARTIES)
 

@@ -3,14 +3,21 @@
 import json
 import sys
 from argparse import ArgumentParser
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.db import OperationalError
 
-from ordinance.edition import FIRST_EDITION
+from casework.editions.history import amendments_in, edition_of, key_on
+from casework.editions.models import Amendment
+from casework.localtime import today
+from casework.management.inputs import has_table, iso_date
+from casework.words import day
+from ordinance.edition import Edition
 from standards.check import check_against
-from standards.findings import Finding, Status
+from standards.findings import Finding, Status, listed
 from standards.hydrology.engine import recompute
 from standards.importers.plan_file import read_plan_file
 from standards.importers.workbook import read_workbook
@@ -21,9 +28,17 @@ from standards.village import Village
 MEETS, FALLS_SHORT, REFUSED = 0, 1, 2
 
 
-def _read(name: str) -> Plan:
+def _amendments_on(when: date) -> tuple[Amendment, ...] | None:
+    """Return the amendments in force on a day, or None if there is no database to ask."""
+    try:
+        return amendments_in(key_on(when)) if has_table(Amendment) else None
+    except OperationalError:
+        return None
+
+
+def _read(name: str, edition: Edition) -> Plan:
     with open_or_refuse(Path(name)) as file:
-        return read_workbook(file).plan if name.lower().endswith(".xlsx") else read_plan_file(file)
+        return read_workbook(file, edition).plan if name.lower().endswith(".xlsx") else read_plan_file(file)
 
 
 class Command(BaseCommand):
@@ -35,15 +50,35 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+        parser.add_argument(
+            "--date", type=iso_date, help="use the Chapter as it stands on this day, not today"
+        )
         parser.add_argument("files", nargs="+", metavar="FILE")
 
     def handle(self, *, files: list[str], **options: Any) -> None:
-        if status := max(self.check_file(name, options["json"]) for name in files):
+        when = options["date"] or today()
+        amendments = _amendments_on(when)
+        self.edition = edition_of(amendments or ())
+        self.ordinances = None if amendments is None else [amendment.number for amendment in amendments]
+        status = max(self.check_file(name, options["json"]) for name in files)
+        if not options["json"]:
+            self.name_the_edition(when)
+        if status:
             sys.exit(status)
+
+    def name_the_edition(self, when: date) -> None:
+        if self.ordinances is None:
+            self.stdout.write(
+                "This is by the Chapter as first adopted: there is no database of amendments to read."
+            )
+        elif self.ordinances:
+            self.stdout.write(
+                f"This is by the Chapter on {day(when)}, as amended by {listed(self.ordinances)}."
+            )
 
     def check_file(self, name: str, as_json: bool) -> int:
         try:
-            plan = _read(name)
+            plan = _read(name, self.edition)
         except PlanRefused as refusal:
             if as_json:
                 self.stdout.write(
@@ -53,13 +88,14 @@ class Command(BaseCommand):
                 self.stderr.write("\n  ".join([f"{name} was refused:", *map(str, refusal.problems)]))
             return REFUSED
         hydrology = recompute(plan)
-        findings = check_against(plan, Village(FIRST_EDITION), hydrology)
+        findings = check_against(plan, Village(self.edition), hydrology)
         if as_json:
             result: dict[str, Any] = {
                 "file": name,
                 "plan": plan.as_data(),
                 "findings": [finding.as_data() for finding in findings],
                 "hydrology": hydrology.rows(),
+                "amendments": self.ordinances,
             }
             if year := hydrology.average_year and hydrology.average_year.figures():
                 result["average_year"] = year

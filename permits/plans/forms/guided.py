@@ -10,6 +10,7 @@ from django.urls import reverse
 from casework.acts.forms import ActForm
 from casework.acts.merging import Answers, Merge, from_text
 from ordinance.edition import Edition
+from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.plans.guided.blocks import Block
 from permits.plans.guided.editing import NEW, items_of, with_page
@@ -62,6 +63,10 @@ class PageForm(SubjectForm):
     template = "permits/plans/guided/page.html"
     button = "Save"
     guarded = True
+
+    @property
+    def page_intro(self) -> str:
+        return fill(self.page.intro, self.subject.case.edition)
 
     @property
     def usual_cn(self) -> str:

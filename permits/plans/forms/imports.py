@@ -1,8 +1,8 @@
 """Plan data from a file. Nothing is replaced until its user has seen what would change."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import IO, Any
+from functools import cached_property, partial
+from typing import IO, Any, cast
 
 from django import forms
 from django.urls import reverse
@@ -148,6 +148,11 @@ class PlanDataForm(ImportForm):
         most_mb=5,
         help_text="The portal's Excel workbook (.xlsx), or a plan file (.json). Up to 5 MB.",
     )
+
+    def prepare(self) -> None:
+        super().prepare()
+        field = cast(ReadField, self.fields["plan"])
+        field.readers = field.readers | {"xlsx": partial(open_workbook, edition=self.subject.case.edition)}
 
     def clean(self) -> dict[str, Any]:
         if read := self.cleaned_data.get("plan"):

@@ -10,9 +10,11 @@ from django import forms
 
 from casework.acts.forms import ActForm
 from casework.exceptions import Refused
+from ordinance.edition import Edition
+from ordinance.phrases import fill
 from permits.plans.guided.fields import field_for
 from standards.questions.base import Question, Table, When
-from standards.questions.rows import Row
+from standards.questions.rows import Row, with_storms
 
 MOST_FIELDS = 5000
 STARTING_ROWS = {"covers": 1, "stages": 2, "points": 2, "water_quality.areas": 1}
@@ -45,6 +47,7 @@ class Listing:
     name: str
     condition: str
     only_for: str
+    hint: str
     rows: list["Block"] = field(default_factory=list)
     none: forms.BoundField | None = None
     ids: str = ""
@@ -69,6 +72,7 @@ class Block:
         receivers: list[str],
     ) -> None:
         self.form, self.prefix, self.receivers = form, prefix, receivers
+        self.edition: Edition = form.subject.case.edition
         self.questions = {question.path: question for question in questions}
         self.asked = [self._ask(question, row) for question in questions if self._shows(question, row)]
         if len(form.fields) > MOST_FIELDS:
@@ -105,14 +109,16 @@ class Block:
 
     def _ask(self, question: Question, row: Row) -> Asked:
         name = box_name(self.prefix, question.path)
-        self.form.fields[name] = field_for(question, in_row=bool(self.prefix), receivers=self.receivers)
+        self.form.fields[name] = field_for(
+            question.under(self.edition), in_row=bool(self.prefix), receivers=self.receivers
+        )
         self.form.initial[name] = row.answers.get(question.path)
         return Asked(question, self.form[name], *self._condition(question.when))
 
     def _list(self, table: Table, holder: Row) -> Listing:
         form, name = self.form, box_name(self.prefix, table.path)
-        listing, rows = Listing(table, name, *self._condition(table.when)), self._starting(table, holder)
-        added = None
+        listing = Listing(table, name, *self._condition(table.when), fill(table.hint, self.edition))
+        rows, added = self._starting(table, holder), None
         if form.is_bound:
             ids = dict.fromkeys(map(int, re.findall(r"[0-9]{1,6}", form.data.get(f"{name}-rows", ""))))
             if form.data.get("add") == name:
@@ -139,11 +145,7 @@ class Block:
     def _starting(self, table: Table, holder: Row) -> dict[int, Row]:
         rows = holder.tables.get(table.path, [])
         if table.by_storm:
-            storms = self.form.subject.case.edition.storms
-            by_storm = {storm: Row({"storm": storm}) for storm in storms} | {
-                row.answers["storm"]: row for row in rows
-            }
-            rows = [by_storm[storm] for storm in sorted(by_storm, key=float)]
+            rows = with_storms(rows, self.edition.storms)
         return dict(enumerate(rows or [Row() for _ in range(STARTING_ROWS.get(table.path, 0))]))
 
     def answers(self, cleaned: dict[str, Any]) -> Row:

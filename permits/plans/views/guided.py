@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
+from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
 from permits.plans.acts.guided import save_plan_page
@@ -115,6 +116,7 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
     items = items_of(data, page) if page.listed else {}
     context = {
         "page": page,
+        "intro": fill(page.intro, application.case.edition),
         "table": page.tables[0] if page.listed else None,
         "items": [
             (f"{name}-{key}", row, row.get("stage") and Stage(row["stage"]).label)
@@ -135,7 +137,7 @@ def workbook(request: SignedInRequest, pk: int) -> FileResponse:
     blank = "blank" in request.GET
     name = "Plan data" if blank else f"{' '.join(application.case.title.replace('/', ' ').split())} plan data"
     return FileResponse(
-        BytesIO(write_workbook({} if blank else context["data"] or {})),
+        BytesIO(write_workbook({} if blank else context["data"] or {}, application.case.edition)),
         as_attachment=True,
         filename=f"{name}.xlsx",
     )

@@ -15,6 +15,7 @@ from casework.forms import (
     radios,
     set_choices,
 )
+from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.decisions.models import unmet_prerequisites
 from permits.fees.ledger import owes_for_returned_check
@@ -189,7 +190,7 @@ class ChecklistForm(VersionForm):
                 clause.title,
                 ChecklistAnswer.Answer.choices,
                 required=False,
-                help_text=f"{clause.asks} ({clause.citation})",
+                help_text=f"{fill(clause.asks, self.subject.case.edition)} ({clause.citation})",
             )
             self.fields[f"{name}_note"] = ProseField(
                 f"Note on {clause.title.lower()}", rows=1, required=False

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from casework.exceptions import Refused
 from ordinance.edition import FIRST_EDITION
+from ordinance.phrases import fill
 from permits.applications.acts.drafts import save_applicant
 from permits.applications.acts.filing import withdraw
 from permits.decisions.acts.decisions import approve, disapprove
@@ -245,7 +246,7 @@ def test_search_ignores_accents(new_draft, as_):
 
 def test_every_checklist_clause_is_asked_and_a_shortfall_bars_approval(story, as_):
     page = text_of(as_("engineer").get(act_url(story, "answer_checklist")))
-    assert [name for name, clause in CLAUSES.items() if clause.asks not in page] == []
+    assert [name for name, clause in CLAUSES.items() if fill(clause.asks, FIRST_EDITION) not in page] == []
     answer_checklist(
         story.application, story.engineer, version=1, answers=dict.fromkeys(CLAUSES, ("short", "Not shown."))
     )

@@ -1,13 +1,12 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
-from django.db import connection
 
 from casework.deadlines.calendar import OfficeCalendar
 from casework.deadlines.models import Closure, office_calendar
+from casework.management.inputs import has_table, iso_date
 from ordinance.edition import Period
 
 LONGEST = 36_500
@@ -17,24 +16,6 @@ def length(text: str) -> int:
     if not text.isdecimal() or int(text) > LONGEST:
         raise ArgumentTypeError(f"give a whole number from 0 to {LONGEST}, not {text!r}")
     return int(text)
-
-
-def iso_date(text: str) -> date:
-    try:
-        day = date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} is not a date such as 2027-03-01") from None
-    if not 1900 <= day.year <= 2999:
-        raise ArgumentTypeError(f"check the year of {text!r}")
-    return day
-
-
-def _calendar() -> OfficeCalendar:
-    # Connecting to SQLite would make the file.
-    no_file = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
-    if no_file or Closure._meta.db_table not in connection.introspection.table_names():
-        return OfficeCalendar()
-    return office_calendar()
 
 
 class Command(BaseCommand):
@@ -52,7 +33,7 @@ class Command(BaseCommand):
         self, *, business_days: int | None, days: int, explain: bool, dates: list[date], **options: Any
     ) -> None:
         period = Period(days, False) if business_days is None else Period(business_days, True)
-        calendar = _calendar()
+        calendar = office_calendar() if has_table(Closure) else OfficeCalendar()
         for start in dates:
             self.stdout.write(calendar.last_day(start, period).isoformat())
             if explain:
