@@ -34,7 +34,6 @@ from permits.inspections.report import Reader, photographs_for
 from permits.maintenance.answering import answerers, answers_for
 from standards.findings import listed
 
-IN_EFFECT_FROM = date(2005, 7, 20)  # 15-8-13(a)
 
 
 @transaction.atomic
@@ -148,7 +147,7 @@ def open_violation(
     email: str = "",
 ) -> None:
     """This starts the file. Nothing is sent until you issue a notice or an order."""
-    refuse_if_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    refuse_if_before(began_on, ctx.case.edition.in_effect_from, "The Chapter took effect", "began_on")
     case, site = ctx.case, ctx.case.site
     if complaint and nature == complaint.problem:
         ctx.effects.append(
@@ -242,7 +241,7 @@ def correct_violation(
 ) -> None:
     """Letters already issued stay as they are. If one went to the wrong party, retract it and issue
     another."""
-    refuse_if_before(began_on, IN_EFFECT_FROM, "The Chapter took effect", "began_on")
+    refuse_if_before(began_on, ctx.case.edition.in_effect_from, "The Chapter took effect", "began_on")
     if violation.ended_on and began_on > violation.ended_on:
         raise Refused(f"The violation ended on {day(violation.ended_on)}.", "began_on")
     violation.began_on, violation.nature, earlier = began_on, nature or violation.nature, violation.person
