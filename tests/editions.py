@@ -67,3 +67,5 @@ ALL_CHANGED = {
     "most_forfeiture": "415",
 }
 ALL_DIFFERENT = FIRST_EDITION.amended(ALL_CHANGED)
+FOUR_STORMS = [{"years": "2"}, {"years": "10"}, {"years": "25", "depth_in": "5.1"}, {"years": "100"}]
+WITH_25_YEAR = FIRST_EDITION.amended({"design_storms": FOUR_STORMS})

@@ -35,7 +35,6 @@ from permits.maintenance.answering import answerers, answers_for
 from standards.findings import listed
 
 
-
 @transaction.atomic
 def create_violation(actor: User, **inputs: Any) -> Violation:
     """Create a violation and its case, and open it with the inputs of `open_violation`."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from casework.cases.models import Capacity
+from ordinance.phrases import fill
 from permits.applications.models import Application, contacts_in_order
 from permits.plans.models import PlanDocument
 from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, SKETCH, Item
@@ -67,7 +68,9 @@ def contact_tasks(application: Application) -> list[Task]:
 
 def document_tasks(application: Application) -> list[DocumentTask]:
     rows = list(working_documents(application))
-    tasks = [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in ITEMS.items()]
+    edition = application.case.edition
+    items = {key: item._replace(holds=fill(item.holds, edition)) for key, item in ITEMS.items()}
+    tasks = [DocumentTask(key, item, [row for row in rows if row.item == key]) for key, item in items.items()]
     return [task for task in tasks if task.rows or task.key not in (*ON_PAPER_ONLY, SKETCH)]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -32,7 +31,7 @@ from permits.applications.task_list import (
 from permits.plans.import_suggestions import offers_for
 from permits.plans.required_documents import SKETCH
 from permits.plans.versions import working_documents
-from permits.screening.answers import edition_behind, query_of, read_answers
+from permits.screening.answers import query_of, saved_answers
 from standards.exemptions import thresholds_missed
 
 
@@ -65,7 +64,7 @@ def _owners_part(application: Application, engineer: str, unfinished: list[Task]
         "own_left": sum(not task.done for task in own) + (application.meeting is None),
         "engineers_left": any(task.title not in titles for task in unfinished),
         "sketches": working_documents(application).filter(item=SKETCH),
-        "thresholds": thresholds_missed(read_answers(application.screening), application.case.edition),
+        "thresholds": thresholds_missed(saved_answers(application.screening), application.case.edition),
     }
 
 

@@ -24,7 +24,7 @@ STANDARDS = {
     "Protective areas": ("protective_width", "protective_cover"),
 }
 # A standard with more rows than two discharge points have shows only its worst few.
-MOST_ROWS, WORST_ROWS = 6, 3
+MOST_POINTS, WORST_ROWS = 2, 3
 WHAT_A_RECOMPUTATION_DOUBTS = {
     "recomputed_hydrology": "The portal's peak or volume does not bear it out.",
     "recomputed_infiltration": "The portal's figure does not bear it out.",
@@ -81,7 +81,7 @@ def scorecard(
     claims, sections = dict(_claimed_entries(plan)), []
     for title, rules in STANDARDS.items():
         with_rows, others = _worth_showing(
-            [reviewed for reviewed in in_order if reviewed.finding.rule in rules]
+            [reviewed for reviewed in in_order if reviewed.finding.rule in rules], edition
         )
         rows = [_row(reviewed, figures, claims, hydrology is None, is_earlier) for reviewed in with_rows]
         sections.append(ScorecardSection(title, rows, count_verdicts(others)))
@@ -96,12 +96,14 @@ def _subjects(plan: Plan, edition: Edition) -> Iterator[str]:
     yield from (area.name for area in plan.protective_areas or [])
 
 
-def _worth_showing(findings: list[ReviewedFinding]) -> tuple[list[ReviewedFinding], list[ReviewedFinding]]:
+def _worth_showing(
+    findings: list[ReviewedFinding], edition: Edition
+) -> tuple[list[ReviewedFinding], list[ReviewedFinding]]:
     """Split one standard's findings into those that get a row and those that are only counted."""
     # Where a plan lists no protective areas, both of their rules say the same.
     distinct = {(row.finding.subject, row.verdict, row.finding.message): row for row in findings}.values()
     applying = [row for row in distinct if row.status is not Status.NOT_APPLICABLE or row.overruled]
-    if len(applying) <= MOST_ROWS:
+    if len(applying) <= MOST_POINTS * max(len(edition.storms), WORST_ROWS):
         return applying or findings[:1], []
     ranked = sorted(applying, key=lambda reviewed: WORST_FIRST.index(reviewed.verdict))
     return ranked[:WORST_ROWS], ranked[WORST_ROWS:]

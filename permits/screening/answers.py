@@ -77,6 +77,10 @@ def edition_behind(saved: Mapping[str, Any]) -> Edition:
     return edition_named(saved.get(EDITION, ""))
 
 
+def saved_answers(saved: Mapping[str, Any]) -> dict[str, Any]:
+    return read_answers(saved, edition_behind(saved))
+
+
 def query_of(saved: Mapping[str, Any]) -> str:
     """Return the query that shows saved answers again, with the outcome that they had."""
     return urlencode({EDITION: ""} | dict(saved))
@@ -105,7 +109,7 @@ def in_words(answers: Mapping[str, Any], edition: Edition) -> list[tuple[str, st
 
 def plan_answers(saved: Mapping[str, Any]) -> dict[str, Any]:
     """Return what saved answers say about the plan's site, by the paths of the plan's questions."""
-    answers = read_answers(saved, edition_behind(saved))
+    answers = saved_answers(saved)
     disturbed = answers.get("disturbed_acres") or (
         answers.get("disturbed_sf") and round(answers["disturbed_sf"] / SQ_FT_AN_ACRE, 4)
     )

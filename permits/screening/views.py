@@ -58,6 +58,8 @@ def screening(request: HttpRequest) -> HttpResponse:
     try:
         outcome = screen(answers, [], edition)
     except Unanswered as unanswered:
+        if context["is_outdated"]:
+            return redirect(f"{request.path}?{context['query']}")
         key = unanswered.args[0]
         form = forms.Form(request.GET if request.GET.get("asked") == key or key in doubted else None)
         form.fields[key] = question_field(key, edition)
@@ -71,7 +73,7 @@ def screening(request: HttpRequest) -> HttpResponse:
         fee = rate.fee(answers["acres"])
         # Signing up leaves for an e-mail, and comes back without this address.
         request.session["screening"] = context["query"]
-        context["thresholds"] = thresholds_missed(answers, todays_edition())
+        context["thresholds"] = thresholds_missed(answers, edition)
     context |= {"outcome": outcome, "rate": rate, "fee": fee, "today": today()}
     return render(request, "permits/screening/outcome.html", context)
 

@@ -68,12 +68,10 @@ class Command(BaseCommand):
 
     def name_the_edition(self, when: date) -> None:
         if self.ordinances is None:
-            self.stdout.write(
-                "This is by the Chapter as first adopted: there is no database of amendments to read."
-            )
+            self.stdout.write("Checked by the Chapter as first adopted. There is no database of amendments.")
         elif self.ordinances:
             self.stdout.write(
-                f"This is by the Chapter on {day(when)}, as amended by {listed(self.ordinances)}."
+                f"Checked by the Chapter on {day(when)}, as amended by {listed(self.ordinances)}."
             )
 
     def check_file(self, name: str, as_json: bool) -> int:

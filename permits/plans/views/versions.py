@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role, User
+from casework.editions.history import edition_named
 from casework.exceptions import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
@@ -79,7 +80,11 @@ def _version(request: SignedInRequest, pk: int, number: int) -> PlanVersion:
 def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
     plan = _version(request, pk, number)
     application = plan.application
-    last = versions_before(plan).last()
+    last, check = versions_before(plan).last(), plan.checks.last()
+    # An earlier version may have been judged by another edition than the case now has.
+    edition, findings = (
+        (edition_named(check.edition_key), check.results) if check else (application.case.edition, [])
+    )
     context = {
         "case": application.case,
         "plan": plan,
@@ -87,15 +92,13 @@ def version(request: SignedInRequest, pk: int, number: int) -> HttpResponse:
         "unchecked": unchecked_reports(plan),
         "comparison": comparison_with_the_last(plan),
         "documents": plan.documents.in_order_of_arrival(),
-        "changes": last and differences(last, plan.data, plan.documents.in_order_of_arrival(), plan.findings),
+        "changes": last and differences(last, plan.data, plan.documents.in_order_of_arrival(), findings),
         "advice": advice(application, plan.data),
         "hydrology": plan.data
-        and report(
-            validate_plan(plan.data), plan.recomputation, application.case.edition, request.GET.get("page")
-        ),
+        and report(validate_plan(plan.data), plan.recomputation, edition, request.GET.get("page")),
     }
     return render(
-        request, "permits/plans/version.html", context | _findings(application, plan.findings, plan.data)
+        request, "permits/plans/version.html", context | _findings(application, findings, plan.data)
     )
 
 
@@ -140,6 +143,7 @@ def rainfall(request: SignedInRequest) -> HttpResponse:
     intro = (
         "The Chapter names no rainfall depths. The portal starts from the NRCS table for St. Croix County, "
         "and flags a plan whose depth is more than 0.1 inch lower. It also flags an infiltration device that "
-        "is faster than the rate for its soil. A change reaches only plan versions sent after it."
+        "is faster than the rate for its soil. A change reaches only plan versions sent after it. A storm "
+        "that the Board adds has its depth in the amendment."
     )
     return set_rainfall.page(request, "office", intro=intro, button="Confirm these figures")

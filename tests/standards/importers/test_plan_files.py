@@ -72,7 +72,7 @@ def run(*arguments):
     return status, output.getvalue()
 
 
-def test_check_plan_exits_0_1_or_2_and_goes_on_after_a_refusal(tmp_path):
+def test_check_plan_exits_0_1_or_2_and_goes_on_after_a_refusal(db, tmp_path):
     failing = tmp_path / "failing.json"
     failing.write_text(json.dumps(sample_plan({"measures.emergency_overland_flow": False}).as_data()))
     assert run(str(SAMPLE_PLAN))[0] == 0
