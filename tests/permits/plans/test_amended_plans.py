@@ -29,7 +29,7 @@ SHED = "in_village=yes&work=home_change&zoned_home=yes&disturbed_sf=2400&acres=1
 
 def test_a_drafts_forms_and_workbook_ask_for_the_editions_figures(ready, as_):
     amend(today(), **ALL_CHANGED)
-    ready.upload({"method.rainfall_in": None})
+    ready.upload({"method.rainfall_in": None, "method.duration_h": 18, "method.amc": 3})
     client, case = as_("applicant"), ready.application.case
     pages = [f"{key}-new" if subject.listed else key for key, subject in SUBJECTS.items()]
     urls = [act_url(ready, "save_plan_page", page) for page in pages]
