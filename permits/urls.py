@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include("permits.screening.urls")),
     path("", include("permits.applications.urls")),
     path("", include("permits.fees.urls")),
+    path("", include("permits.amending.urls")),
     path("", include("permits.plans.urls")),
     path("", include("permits.review.urls")),
     path("", include("permits.off_site.urls")),

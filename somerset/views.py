@@ -18,7 +18,7 @@ from casework.pages import page_of
 from casework.query_cache import query_cache
 from casework.village.models import Village
 from permits.applications.models import State
-from permits.fees.calculation import rate_on
+from permits.fees.rates import rate_on
 from somerset.demo.people import PASSWORD, PEOPLE
 
 

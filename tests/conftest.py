@@ -52,7 +52,6 @@ def _add_first_rows():
     """A test with real commits empties what the migrations put in."""
     if not Closure.objects.exists():
         import_module("casework.deadlines.migrations.0002_default_closures").add_closures(apps, None)
-        import_module("permits.migrations.0002_chapter_fee_rate").add_rate(apps, None)
 
 
 @pytest.fixture(scope="session")

@@ -18,13 +18,14 @@ def new_code() -> str:
 class Amendment(models.Model):
     """An ordinance that changes some of the Chapter's figures from a day on.
 
-    Only a draft is ever changed. One that was adopted can at most be marked as withdrawn, so a key that
-    names it means the same figures for good."""
+    Only a draft is ever changed. One that was adopted can at most be marked as withdrawn or corrected, so a
+    key that names it means the same figures for good."""
 
     class State(models.TextChoices):
         DRAFT = "draft"
         ADOPTED = "adopted"
         WITHDRAWN = "withdrawn"
+        CORRECTED = "corrected"
 
     # Processes keep editions by these codes. An id would not do, since a restore can give one out again.
     code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
@@ -32,7 +33,7 @@ class Amendment(models.Model):
     text = models.TextField(blank=True)
     effective_on = models.DateField()
     figures = models.JSONField(default=dict)  # by name, as `Figure.as_data` gives them
-    # It may share its day and figures with the one that it corrects, and then prevails.
+    # Once adopted, it takes the whole place of the one that it corrects.
     corrects = models.ForeignKey("self", models.PROTECT, null=True, related_name="corrections")
     state = models.CharField(max_length=9, choices=State, default=State.DRAFT)
     adopted_at = models.DateTimeField(null=True)
@@ -58,6 +59,10 @@ class Amendment(models.Model):
     @property
     def has_taken_effect(self) -> bool:
         return self.is_adopted and self.effective_on <= today()
+
+    @property
+    def sets_the_fee(self) -> bool:
+        return any(name in self.figures for name in FEE_FIGURES)
 
     @property
     def bears_on_cases(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from casework.acts.context import ActContext
 from casework.cases.hooks import Hooks
 from casework.words import day
+from permits.amending.acts import duty_to_settle_edition
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.construction.deadlines.log import log_duties
@@ -103,6 +104,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         duty_to_check_the_set,
         parcel_change_duties,
         duty_to_say_which_parcel,
+        duty_to_settle_edition,
     ],
     after_striking=[
         deem_approved_again,

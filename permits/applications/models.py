@@ -12,10 +12,12 @@ from casework.accounts.models import Role
 from casework.append_only import AppendOnlyModel, last_of
 from casework.cases.models import Task
 from casework.cases.subjects import Subject
+from casework.editions.history import edition_named
 from casework.ledger.models import LedgerEntry
 from casework.letters.issuing import Addressee
 from casework.people.models import Details, Person
 from casework.query_cache import cached
+from permits.fees.rates import FeeRate
 from standards.questions.subjects import SUBJECTS
 
 if TYPE_CHECKING:
@@ -75,7 +77,7 @@ class Application(Subject):
     remanded_on = models.DateField(null=True)  # review starts afresh from this day
 
     # Fixed at filing.
-    fee_rate = models.ForeignKey("permits.FeeRate", models.PROTECT, null=True, related_name="+")
+    fee_edition_key = models.TextField(null=True)  # noqa: DJ001  # blank is the first edition; null, no fee
     strict_deemed_approval = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -88,6 +90,11 @@ class Application(Subject):
     @property
     def applicant_name(self) -> str:
         return self.addressee.name
+
+    @property
+    def fee_rate(self) -> FeeRate | None:
+        """Return the rate under which it was filed, if it was charged a fee."""
+        return None if self.fee_edition_key is None else FeeRate.of(edition_named(self.fee_edition_key))
 
     @property
     def ledger(self) -> models.QuerySet[LedgerEntry]:

@@ -73,7 +73,8 @@ STAYING: dict[tuple[S, ...], str] = {
         record_refund transfer_payment record_contact write_memorandum cancel_inspection report_correction
         ask_question ask_for_time name_successor answer_owner decide_more_time send_owner_links
         close_correction renew_instrument release_guarantee give_notice_of_default draw_on_guarantee
-        reverse_guarantee_entry record_charge_payment reverse_charge""",
+        reverse_guarantee_entry record_charge_payment reverse_charge move_to_right_edition
+        keep_wrong_edition""",
     REFUSED_OR_ENDED: "file_again",
 }
 STATE_MACHINE = StateMachine(

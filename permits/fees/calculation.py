@@ -1,12 +1,10 @@
-"""How much the fee is, and when it counts as paid (15-8-12).
-
-The rate is dated data, which the clerk enters under Office, Fee rates. Its formula is `FeeRate.fee`.
-"""
+"""How much the fee is, and when it counts as paid (15-8-12)."""
 
 from datetime import date
 from decimal import Decimal
 
 from casework.acts.context import ActContext
+from casework.editions.history import key_on
 from casework.ledger.models import Kind
 from casework.ledger.posting import enter
 from casework.ledger.queries import entries, kept_of_payments
@@ -16,7 +14,7 @@ from casework.words import money
 from permits.applications.models import FEE, Application
 from permits.applications.state_machine import PENDING
 from permits.fees import ledger
-from permits.fees.models import FeeRate
+from permits.fees.rates import FeeRate, rate_on
 
 
 def fee_for_site(application: Application, rate: FeeRate) -> Decimal:
@@ -26,9 +24,9 @@ def fee_for_site(application: Application, rate: FeeRate) -> Decimal:
 
 def invoice_fee(application: Application, received_on: date) -> None:
     """Charge the fee at the rate of the day on which the form arrived. The application keeps that rate."""
-    application.fee_rate = rate = rate_on(received_on)
-    application.save(update_fields=["fee_rate"])
-    enter(application, FEE, Kind.FEE, fee_for_site(application, rate), received_on)
+    application.fee_edition_key = key_on(received_on)
+    application.save(update_fields=["fee_edition_key"])
+    enter(application, FEE, Kind.FEE, fee_for_site(application, rate_on(received_on)), received_on)
 
 
 def paid_in_full_on(application: Application) -> date | None:
@@ -71,11 +69,10 @@ def refigure_fee_for_arrival(ctx: ActContext, application: Application) -> None:
     if that changes the fee."""
     if not (application.fee_rate and application.form_received_on):
         return
-    old_rate, rate = application.fee_rate, rate_on(application.form_received_on)
-    if (rate.per_acre, rate.minimum) == (old_rate.per_acre, old_rate.minimum):
+    if (rate := rate_on(application.form_received_on)) == application.fee_rate:
         return
-    application.fee_rate = rate
-    application.save(update_fields=["fee_rate"])
+    application.fee_edition_key = key_on(application.form_received_on)
+    application.save(update_fields=["fee_edition_key"])
     if _adjust_fee(application, rate, ctx.today):
         fee = money(ledger.fee(application))
         text = f"The fee is now {fee}, at the rate on the day the form arrived: {rate}."
@@ -87,8 +84,3 @@ def refigure_after_a_corrected_arrival(ctx: ActContext, application: Application
     """Refigure the fee of a stored case whose form's date was corrected. It runs as an upgrade."""
     if ctx.case.events.of("correct_date").filter(data__which="form").exists():
         refigure_fee_for_arrival(ctx, application)
-
-
-def rate_on(day: date) -> FeeRate:
-    """Return the rate in force on this day, or the earliest rate for a day before any."""
-    return FeeRate.objects.filter(effective_on__lte=day).last() or FeeRate.objects.earliest("effective_on")

@@ -7,6 +7,7 @@ from casework.acts.forms import ActForm
 from casework.forms import AmountField, DayField, PastDayField, ProseField, radios
 from casework.ledger.forms import METHODS
 from casework.ledger.models import LedgerEntry, Method
+from casework.village.confirming import ConfirmingForm
 from permits.applications.models import Application
 from permits.fees import ledger
 
@@ -88,7 +89,7 @@ class CorrectPaymentForm(CancelPaymentForm, PaymentForm):
         }
 
 
-class RateForm(forms.Form):
+class RateForm(ConfirmingForm):
     effective_on = DayField(label="First day of the new rate")
     per_acre = AmountField("Dollars an acre")
     minimum = AmountField("Minimum fee, in dollars")

@@ -1,31 +1,9 @@
-"""The fee's dated rates with their formula, and reports of online payments."""
-
-from decimal import Decimal
+"""Reports of online payments."""
 
 from django.db import models
 
-from casework.append_only import AppendOnlyModel
-from casework.words import day, money, to_cents
+from casework.words import day, money
 from permits.applications.models import Application
-
-
-class FeeRate(AppendOnlyModel):
-    """The rate that the Board set, from a day on. Of two with the same day, the later entry holds."""
-
-    effective_on = models.DateField()
-    per_acre = models.DecimalField(max_digits=9, decimal_places=2)
-    minimum = models.DecimalField(max_digits=9, decimal_places=2)
-    authority = models.CharField(max_length=200)
-
-    class Meta:
-        ordering = ["effective_on", "id"]
-
-    def __str__(self) -> str:
-        return f"{money(self.per_acre)} an acre, and at least {money(self.minimum)}"
-
-    def fee(self, acres: Decimal) -> Decimal:
-        """Return the fee for a site of this many acres (15-8-12)."""
-        return max(to_cents(self.per_acre * acres), self.minimum)
 
 
 class PaymentReport(models.Model):

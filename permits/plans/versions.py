@@ -16,6 +16,7 @@ from casework.append_only import duplicate
 from casework.cases.locks import lock_case
 from casework.cases.models import UndoRecord
 from casework.documents.sheets import read_ahead
+from ordinance.edition import Edition
 from permits.applications.models import Application
 from permits.plans.hydrology.runs import recomputation_of, recompute_plan
 from permits.plans.model_detection import MAY_HOLD_FIGURES, survey_ahead
@@ -211,6 +212,15 @@ class Preview(NamedTuple):
 
 def findings_on(application: Application, plan: Plan, hydrology: Hydrology | None) -> list[Finding]:
     return check_against(plan, _village(application), hydrology)
+
+
+def findings_under(version: PlanVersion, *editions: Edition) -> list[list[Finding]]:
+    """Return what a version's findings would be under each edition, or nothing if it cannot be checked."""
+    run = version.recomputation
+    if version.data is None or run is None or run.hydrology is None:
+        return []
+    plan, village = validate_plan(version.data), _village(version.application, version.checks.first())
+    return [check_against(plan, replace(village, edition=edition), run.hydrology) for edition in editions]
 
 
 def preview_of(application: Application, plan: Plan) -> Preview:

@@ -14,7 +14,7 @@ from casework.editions.history import todays_edition
 from casework.localtime import today
 from casework.pages import bind, form_page
 from ordinance.edition import Edition
-from permits.fees.calculation import rate_on
+from permits.fees.rates import rate_on
 from permits.screening.acts import request_determination
 from permits.screening.answers import (
     as_text,

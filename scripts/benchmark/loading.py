@@ -28,7 +28,6 @@ SHARED = {
     "recordsrequest",
     "closure",
     "confirmedyear",
-    "feerate",
     "amendment",
     "rainfalldepths",
     "facility",

@@ -17,6 +17,7 @@ from rest_framework.response import Response
 from casework.acts.forms import ActForm, digest_of
 from casework.acts.wrapper import AlreadyDone
 from casework.cases.models import Case, IdempotencyKey
+from casework.village.confirming import ConfirmingForm
 from somerset.api.serializers import CaseSerializer
 from standards.plan import Plan
 from standards.validation import validate_plan
@@ -120,6 +121,8 @@ def valid_form(request: Request, make_form: Callable[..., F]) -> F:
             raise ValidationError({field.name: [advice]})
         if field.name not in request.FILES:
             data.setlist(field.name, as_posted(field.field, value))
+    if isinstance(blank, ConfirmingForm) and request.data.get("confirmed") in (True, "true"):
+        data["confirmed"] = "on"
     data["once"] = str(idempotency_token(request))
     form = make_form(data=data, files=request.FILES)
     if not form.is_valid():

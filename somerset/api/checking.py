@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from casework.editions.history import amendments_in, edition_on, key_on, todays_edition
 from casework.localtime import today
 from ordinance.edition import FIRST_EDITION
-from permits.fees.calculation import rate_on
+from permits.fees.rates import rate_on
 from permits.plans.hydrology.runs import QueueFull, recomputation_of
 from permits.plans.models import village_settings
 from permits.review.findings import unreviewed_findings

@@ -53,8 +53,12 @@ def _described(setting: Setting) -> dict[str, Any]:
         }
         for row in rows
     ]
+    if setting.items:
+        items = setting.items()[:MOST_LISTED]
     values = (
-        {} if setting.rows else {form_field.name: form_field.initial for form_field in setting.form_for(None)}
+        {}
+        if setting.rows or setting.items
+        else {form_field.name: form_field.initial for form_field in setting.form_for(None)}
     )
     return vars(setting) | {"needs_item": not setting.adds, "values": values, "items": items}
 

@@ -42,6 +42,8 @@ PARTS = {
     "complain": "enforcement#complaints",
     "track_complaint": "enforcement#complaints",
     "tax_roll": "enforcement#the-villages-costs",
+    "permits.amending": "amending",
+    "permits.amending.acts": "amending#when-one-is-entered-late",
     "permits.applications": "applying",
     "permits.applications.acts.corrections": "mistakes#afterward",
     "permits.applications.acts.paper": "paper-plans#take-in-the-files",

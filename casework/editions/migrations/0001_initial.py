@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ('text', models.TextField(blank=True)),
                 ('effective_on', models.DateField()),
                 ('figures', models.JSONField(default=dict)),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('adopted', 'Adopted'), ('withdrawn', 'Withdrawn')], default='draft', max_length=9)),
+                ('state', models.CharField(choices=[('draft', 'Draft'), ('adopted', 'Adopted'), ('withdrawn', 'Withdrawn'), ('corrected', 'Corrected')], default='draft', max_length=9)),
                 ('adopted_at', models.DateTimeField(null=True)),
                 ('adopted_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('corrects', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='corrections', to='editions.amendment')),

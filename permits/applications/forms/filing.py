@@ -16,7 +16,8 @@ from permits.applications.forms.drafts import ApplicantForm, SiteForm
 from permits.applications.models import Application, contacts_in_order
 from permits.applications.queries import site_answers
 from permits.applications.task_list import document_tasks, unfinished_tasks
-from permits.fees.calculation import fee_for_site, rate_on
+from permits.fees.calculation import fee_for_site
+from permits.fees.rates import rate_on
 from permits.plans.advice import advice
 from permits.plans.forms.documents import LicenseField
 from permits.plans.forms.paper import PapersForm

@@ -19,7 +19,6 @@ from permits.applications.acts.corrections import correct_date
 from permits.applications.acts.filing import withdraw
 from permits.fees import ledger
 from permits.fees.acts.payments import record_payment
-from permits.fees.models import FeeRate
 from permits.guarantees.acts import posting, releases
 from permits.guarantees.ledger import has_served_its_purpose, held, shortfall
 from permits.off_site.acts import charges
@@ -27,6 +26,7 @@ from permits.off_site.acts.treatment import approve_off_site
 from permits.off_site.models import Facility
 from permits.off_site.models import owed as off_site_owed
 from somerset.demo.dispute_story import post_letters
+from tests.amending import amend
 from tests.support import body_of, duties, fresh, letter_text, live_letters, owed, strike, work_text
 
 DRAW = {"portion": "construction", "amount": Decimal(500), "on": date(2027, 3, 1), "reason": "Silt fence."}
@@ -138,7 +138,7 @@ def test_the_tax_file_keeps_the_name_that_the_board_acted_on(on_roll, people, as
 
 
 def test_a_corrected_arrival_brings_the_rate_of_its_day(new_draft, people):
-    FeeRate.objects.create(effective_on=date(2027, 2, 15), per_acre=60, minimum=200, authority="Resolution")
+    amend("2027-02-15", fee_per_acre=60)
     story = new_draft("6.5").meet().fill_in().file().pay()
     assert ledger.fee(story.application) == 390
     correct_date(story.application, story.clerk, which="form", arrived_on=date(2027, 2, 10), reason="Stamp.")

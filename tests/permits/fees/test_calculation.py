@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from casework.editions.models import Amendment
 from permits.applications.acts.filing import withdraw
 from permits.fees import ledger
-from permits.fees.models import FeeRate
 from tests.permits.applications.test_paper import SITE
 from tests.support import (
     act_url,
@@ -44,7 +44,7 @@ def test_a_filed_application_keeps_its_rate(ready, new_draft, as_, at):
         authority="Ordinance 1",
     )
     at("2027-03-02")
-    assert FeeRate.objects.count() == 2
+    assert Amendment.objects.count() == 1
     assert [ledger.fee(story.application) for story in (ready, later.file())] == [300, 450]
 
 

@@ -6,8 +6,8 @@ from django.test import Client
 from icalendar import Calendar
 
 from casework.accounts.models import Token
+from casework.editions.models import Amendment
 from casework.village.settings import SETTINGS
-from permits.fees.models import FeeRate
 from permits.review.acts.comments import add_comment
 from permits.review.acts.requests import request_information
 
@@ -122,7 +122,7 @@ def test_the_office_is_set_up_by_a_program(api, at):
     post("fee-rates", rate)
     post("fee-rates", rate)
     saved = settings()
-    assert (saved["village"]["values"]["phone"], FeeRate.objects.count()) == ("715-555-0100", 2)
+    assert (saved["village"]["values"]["phone"], Amendment.objects.count()) == ("715-555-0100", 1)
     assert saved["commission-meetings"]["items"][0]["values"]["newspaper_told_on"] == "2027-03-01"
     assert saved["end-closure"]["items"][-1]["about"] == "Training (April 1, 2027)"
     for name, setting in SETTINGS.items():

@@ -1,0 +1,89 @@
+"""Adopting an amendment and withdrawing one. Each needs the lock that `lock_history` takes."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from casework.accounts.models import User
+from casework.acts.context import ActContext
+from casework.cases.locks import lock_calendar, lock_case
+from casework.cases.models import Case
+from casework.deadlines.sweep import catch_up
+from casework.editions.changes import changes_by, check_fits, check_history, others_than
+from casework.editions.history import restamp
+from casework.editions.models import Amendment
+from casework.jobs.queue import Progress, background_job, with_progress
+from casework.localtime import as_of, now
+from casework.village.models import OfficeChange
+from casework.words import day
+
+MOST_CASES_AT_ONCE = 25
+
+
+def lock_history() -> None:
+    """Wait for every act in progress, so that none takes an edition that is about to change."""
+    lock_calendar()
+
+
+def _with_corrected(amendment: Amendment) -> list[Amendment]:
+    corrected = amendment.corrects
+    return [amendment, corrected] if corrected and corrected.is_adopted else [amendment]
+
+
+def cases_reached_by(amendment: Amendment) -> QuerySet[Case]:
+    """Return the cases whose edition was fixed on a day that this amendment bears on."""
+    days = [changed.effective_on for changed in _with_corrected(amendment) if changed.bears_on_cases]
+    return Case.objects.filter(edition_day__gte=min(days)) if days else Case.objects.none()
+
+
+@background_job
+def look_again_at_editions(progress: Progress, *, cases: list[int]) -> None:
+    """Bring these cases' tasks up to date, so that each says whether it has the wrong edition."""
+    for pk in with_progress(cases, progress):
+        with transaction.atomic():
+            case = lock_case(pk)
+            with as_of(now()):
+                catch_up(ActContext(case, "amendment"))
+
+
+def _look_again(amendment: Amendment, cases: list[int]) -> None:
+    key = f"{amendment.code} {amendment.state}"
+    if cases:
+        look_again_at_editions.now_or_later(key, is_small=len(cases) <= MOST_CASES_AT_ONCE, cases=cases)
+
+
+def _latest_first(cases: QuerySet[Case]) -> list[int]:
+    """Return the cases' ids, beginning with those that are likeliest to have a clock running."""
+    return list(cases.order_by("-edition_day").values_list("pk", flat=True))
+
+
+def _log_lines(amendment: Amendment) -> Iterator[str]:
+    yield f"{amendment} was entered as adopted. It amends the Chapter from {day(amendment.effective_on)}."
+    for corrected in _with_corrected(amendment)[1:]:
+        yield f"It takes the place of the earlier entry of {corrected}, from {day(corrected.effective_on)}."
+    yield from map(str, changes_by(amendment))
+
+
+def adopt(by: User, amendment: Amendment) -> None:
+    """Make a draft part of the Chapter, in place of any amendment that it corrects."""
+    check_fits(amendment)
+    OfficeChange.objects.create(by=by, text="\n".join(_log_lines(amendment)))
+    cases = _latest_first(cases_reached_by(amendment))
+    for corrected in _with_corrected(amendment)[1:]:
+        corrected.state = Amendment.State.CORRECTED
+        corrected.save(update_fields=["state"])
+    amendment.state, amendment.adopted_at, amendment.adopted_by = Amendment.State.ADOPTED, now(), by
+    amendment.save()
+    restamp()
+    _look_again(amendment, cases)
+
+
+def withdraw(by: User, amendment: Amendment, reason: str) -> None:
+    """Take an adopted amendment that nothing rests on out of the Chapter."""
+    check_history(others_than(amendment))
+    OfficeChange.objects.create(by=by, text=f"{amendment} was withdrawn, and amends nothing.\n{reason}")
+    amendment.state = Amendment.State.WITHDRAWN
+    amendment.save(update_fields=["state"])
+    restamp()
+    _look_again(amendment, _latest_first(cases_reached_by(amendment)))
