@@ -24,16 +24,16 @@ _FLOWS = Checks(
     "recomputed_hydrology",
     ("area_balance", "curve_numbers", "rainfall_depth", "device_model", "outlet_routes"),
 )
-_DEVICES = ("device_model", "drawdown")
+_SOAKING = ("device_model", "drawdown", "site_land")
 CHECKS = {
     "peak_flow": _FLOWS,
     "runoff_volume": _FLOWS,
-    TWO_YEAR: Checks("recomputed_infiltration", ("infiltration_claim", *_DEVICES)),
+    TWO_YEAR: Checks("recomputed_infiltration", ("infiltration_claim", *_SOAKING)),
     # Nothing recomputes reuse.
-    TWO_YEAR_WITH_REUSE: Checks(bounded_by=("infiltration_claim", "recomputed_infiltration", *_DEVICES)),
-    ANNUAL: Checks(_YEAR, ("annual_claim", *_DEVICES), YEARLY_INFILTRATION),
-    ANNUAL_WITH_REUSE: Checks("", ("annual_claim", _YEAR, *_DEVICES), YEARLY_INFILTRATION),
-    "tss_reduction": Checks(_YEAR, ("solids_claim",), YEARLY_SOLIDS),
+    TWO_YEAR_WITH_REUSE: Checks(bounded_by=("infiltration_claim", "recomputed_infiltration", *_SOAKING)),
+    ANNUAL: Checks(_YEAR, ("annual_claim", *_SOAKING), YEARLY_INFILTRATION),
+    ANNUAL_WITH_REUSE: Checks("", ("annual_claim", _YEAR, *_SOAKING), YEARLY_INFILTRATION),
+    "tss_reduction": Checks(_YEAR, ("solids_claim", "practice_kind", "site_land"), YEARLY_SOLIDS),
 }
 BY_SUBJECT = (_FLOWS.recomputed_by, _YEAR)
 # Where either of two claims would do, only a recomputed one answers a doubt on the other.
@@ -52,7 +52,7 @@ class _Outcome:
 
     def __init__(self) -> None:
         self.doubts: list[Finding] = []
-        self.passed = self.unknown = self.settled = False
+        self.passed = self.unknown = self.settled = self.as_claimed = False
 
     def add(self, finding: Finding) -> None:
         if finding.status in (Status.REVIEW, Status.FAIL):
@@ -61,6 +61,9 @@ class _Outcome:
             self.settled = True  # a person's word, which is no recomputation
         elif finding.status is Status.PASS:
             self.passed = True
+            self.as_claimed |= (
+                finding.basis is Basis.AS_CLAIMED
+            )  # it passed on a figure that it took as stated
         elif finding.status is Status.MISSING:
             self.unknown = True
 
@@ -91,7 +94,7 @@ class Evidence:
         recomputation, *bounds = outcomes = self._on(claim, subject)
         if any(outcome.doubts for outcome in outcomes):
             return Basis.DOUBTED
-        if any(outcome.settled for outcome in outcomes):
+        if any(outcome.settled or outcome.as_claimed for outcome in outcomes):
             return Basis.AS_CLAIMED
         if recomputation.holds:
             return Basis.RECOMPUTED

@@ -199,6 +199,11 @@ class Pond(Node):
         is_known = self.outlets is not None and not self.unread and all(outlet.type for outlet in outlets)
         return False if is_known else None
 
+    @property
+    def filters(self) -> bool:
+        """Return whether an underdrain returns any of the water that passes through its floor."""
+        return any(outlet.is_filter and outlet.count for outlet in self.outlets or [])
+
     @cached_property
     def storage(self) -> list[Volume]:
         """Return the pond's volumes. A pond that is given by stages has one."""

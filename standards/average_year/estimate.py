@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from standards.average_year.results import AverageYear, YearGap
-from standards.average_year.settings import Settings
+from standards.average_year.layout import Layout
+from standards.average_year.results import AverageYear, Totals
+from standards.average_year.settings import RainRecord, Settings
 from standards.average_year.site import PAVED, SiteRun, surface_of
+from standards.average_year.treatment import Outlook
 from standards.average_year.weather import weather_in
-from standards.choices import CoverType, OutletType, Stage
-from standards.hydrology.network import Network, drainage
+from standards.choices import CoverType, Stage
+from standards.hydrology.network import Network
 from standards.plan import Plan
 
 
@@ -41,46 +43,11 @@ RANGE_IN_WORDS = (
 )
 
 
-def _unmodeled(plan: Plan) -> Iterator[YearGap]:
-    """Yield a gap for each infiltration device that no pond of the same name models."""
-    soaking = {pond.name for pond in plan.ponds or [] if pond.stage is Stage.POST and pond.soaks is not False}
-    for device in plan.infiltration_devices or []:
-        if device.name not in soaking:
-            yield YearGap(
-                device.name,
-                "Enter this device as a pond of the same name too, with its exfiltration, so that the "
-                "portal knows what drains to it.",
-                True,
-            )
-
-
-def _filters(plan: Plan) -> list[str]:
-    """Return the names of the ponds after development whose exfiltration is carried on as discharge."""
-    return [
-        pond.name
-        for pond in plan.ponds or []
-        if pond.stage is Stage.POST
-        and any(
-            outlet.type is OutletType.EXFILTRATION and not outlet.soaks_away for outlet in pond.outlets or []
-        )
-    ]
-
-
-def _with_downstream(plan: Plan, names: list[str]) -> set[str]:
-    """Return these nodes' names, with those of all that their water reaches."""
-    drains, reached, waiting = drainage(plan, Stage.POST), set[str](), list(names)
-    while waiting:
-        if (name := waiting.pop()) not in reached:
-            reached.add(name)
-            waiting += drains.get(name, [])
-    return reached
-
-
 def _notes(plan: Plan) -> Iterator[str]:
     covers = [
         cover
         for subcatchment in plan.subcatchments or []
-        if subcatchment.stage is Stage.POST
+        if subcatchment.stage is Stage.POST and not subcatchment.off_site
         for cover in subcatchment.covers or []
     ]
     if any(
@@ -93,6 +60,11 @@ def _notes(plan: Plan) -> Iterator[str]:
         )
     if plan.infiltration.annual.reused_cf:
         yield "Runoff that is reused is not modeled."
+    if any(subcatchment.off_site for subcatchment in plan.subcatchments or []):
+        yield (
+            "Off-site water is routed through the practices, and makes them less efficient. Its land, runoff "
+            "and solids are in none of the site's figures."
+        )
 
 
 def _range(figures: list[float | None]) -> list[float]:
@@ -109,48 +81,66 @@ def estimate(
 ) -> AverageYear:
     """Estimate the plan's average year, before and after development.
 
-    A stage with any gap gets no totals. Its ponds above the gap still get their own figures.
+    A stage whose land has a gap gets no totals. A practice that cannot be modeled makes them a range.
     """
-    runs = [[SiteRun(network, variation.of(settings)) for network in networks] for variation in variations]
-    work, done = settings.record.days * 24 * sum(len(run.tanks) for pair in runs for run in pair), 0.0
+    before, after = (Layout(plan, network, settings) for network in networks)
+    pairs = [[SiteRun(layout, varied.of(settings)) for layout in (before, after)] for varied in variations]
+    is_range, states = bool(after.unmodeled), any(stop.credit.stated for stop in after.stops.values())
+    others = {
+        outlook: SiteRun(after, settings, outlook)
+        for outlook, is_needed in ((Outlook.AT_MOST, is_range), (Outlook.UNCLAIMED, states))
+        if is_needed and after.has_all_land
+    }
+    runs = [(varied.rain, run) for varied, pair in zip(variations, pairs, strict=True) for run in pair]
+    _through_the_record([*runs, *((1, run) for run in others.values())], settings.record, progress)
+    years = [
+        AverageYear(
+            settings.record.inches / settings.record.years,
+            settings.in_words(),
+            pre.totals() if before.has_all_land and not before.unmodeled else None,
+            post.totals() if after.has_all_land else None,
+        )
+        for pre, post in pairs
+    ]
+    totals = {outlook: run.totals() for outlook, run in others.items()}
+    at_most, unclaimed = totals.get(Outlook.AT_MOST), totals.get(Outlook.UNCLAIMED)
+    return replace(
+        years[0],
+        practices=pairs[0][1].practices(),
+        gaps=list(dict.fromkeys([*before.gaps, *after.gaps])),
+        notes=list(_notes(plan)),
+        dry_ponds=pairs[0][1].dry_ponds(),
+        removed_range_pct=_range([year.removed_pct for year in years]),
+        kept_range_pct=_range([year.kept_pct for year in years]),
+        unmodeled=list(dict.fromkeys(after.unmodeled)),
+        post_at_most=_all_soaked(at_most) if at_most and after.unplaced else at_most,
+        unclaimed_removed_pct=unclaimed.removed_pct if unclaimed else None,
+    )
+
+
+def _through_the_record(
+    runs: list[tuple[float, SiteRun]], record: RainRecord, progress: Callable[[float], None]
+) -> None:
+    """Give each run the whole record, with its rain times the run's factor."""
+    work, done = record.days * 24 * sum(len(run.stops) for _, run in runs), 0.0
 
     def routed(hours: float) -> None:
         nonlocal done
         done += hours
         progress(min(done / work, 1))
 
-    for weather in weather_in(settings.record):
-        for variation, pair in zip(variations, runs, strict=True):
-            for run in pair:
-                run.run(weather.times(variation.rain), partial(routed, float(weather.hours.sum())))
+    for weather in weather_in(record):
+        for rain, run in runs:
+            run.run(weather.times(rain), partial(routed, float(weather.hours.sum())))
 
-    unmodeled, filters = list(_unmodeled(plan)), _filters(plan)
-    has_gap = [bool(network.gaps or (network.stage is Stage.POST and unmodeled)) for network in networks]
-    years = []
-    for pair in runs:
-        pre, post = (None if lacks else run.totals() for run, lacks in zip(pair, has_gap, strict=True))
-        rain_in = settings.record.inches / settings.record.years
-        years.append(AverageYear(rain_in, settings.in_words(), pre, post, has_solids=not filters))
-    filtered = _with_downstream(plan, filters)
-    gaps = [YearGap(gap.subject, gap.reason, gap.unknown) for network in networks for gap in network.gaps]
-    gaps += [
-        *unmodeled,
-        *(
-            YearGap(name, "The portal has no figure for the solids that a filter removes.", False)
-            for name in filters
-        ),
-    ]
+
+def _all_soaked(totals: Totals) -> Totals:
+    """Return the totals if nothing left the site, since anything could drain to a device that has no pond."""
     return replace(
-        years[0],
-        practices=[
-            replace(practice, in_lb=None, settled_lb=None, soaked_lb=None, out_lb=None)
-            if practice.name in filtered
-            else practice
-            for practice in runs[0][-1].practices()
-        ],
-        gaps=list(dict.fromkeys(gaps)),
-        notes=list(_notes(plan)),
-        dry_ponds=[name for name in runs[0][-1].dry_ponds() if name not in filters],
-        removed_range_pct=_range([year.removed_pct for year in years]),
-        kept_range_pct=_range([year.kept_pct for year in years]),
+        totals,
+        soaked_cf=totals.soaked_cf + totals.discharged_cf,
+        soaked_lb=totals.soaked_lb + totals.discharged_lb,
+        discharged_cf=0,
+        discharged_lb=0,
+        untreated_lb=0,
     )

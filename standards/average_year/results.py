@@ -1,25 +1,36 @@
 """What the estimate found. Volumes and loads are for a year."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
-from standards.findings import listed
+from standards.findings import listed, percent
 
-MOST_PONDS_NAMED = 5
+MOST_NAMED = 5
+
+
+def _named(names: list[str]) -> str:
+    others = len(names) - MOST_NAMED
+    return listed([*(f'"{name}"' for name in names[:MOST_NAMED]), *[f"{others:,} more"] * (others > 0)])
 
 
 @dataclass(frozen=True)
 class Practice:
-    """The water and the solids that pass through one pond in a year."""
+    """The water and the solids that pass through one practice in a year.
+
+    The water includes a neighbor's. The solids are the site's own.
+    """
 
     name: str
     in_cf: float
     soaked_cf: float
     out_cf: float
     overflow_cf: float  # of what goes out, the part that leaves while the water is above its top stage
-    in_lb: float | None = None  # None: a filter, here or upstream, removes an unknown part
+    in_lb: float | None = None  # None where an earlier engine had no figure for a filter
     settled_lb: float | None = None
     soaked_lb: float | None = None
     out_lb: float | None = None
+    caught_lb: float = 0  # by a filter or a separator
+    credit: str = ""  # in words, besides what soaks away
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,7 @@ class Totals:
     held_lb: float
     discharged_lb: float
     untreated_lb: float  # of what is discharged, the part that passes through no pond
+    caught_lb: float = 0  # by filters and separators
 
     @property
     def infiltration_cf(self) -> float:
@@ -63,27 +75,50 @@ class AverageYear:
     rain_in: float
     settings: list[str]  # in words, as they stood
     pre: Totals | None = None
-    post: Totals | None = None
+    post: Totals | None = None  # counting nothing for a practice that could not be modeled
     practices: list[Practice] = field(default_factory=list)
     gaps: list[YearGap] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    has_solids: bool = True
+    has_solids: bool = True  # False where an earlier engine had no figure for a filter
     removed_range_pct: list[float] = field(default_factory=list)  # the least and the most
     kept_range_pct: list[float] = field(default_factory=list)
     dry_ponds: list[str] = field(default_factory=list)
+    unmodeled: list[str] = field(default_factory=list)
+    post_at_most: Totals | None = None  # if those practices took all that they could
+    unclaimed_removed_pct: float | None = None  # without the separators, where any states its share
+
+    @property
+    def at_most(self) -> "AverageYear":
+        """Return the high end of the range, which is the estimate itself if every practice was modeled."""
+        return replace(self, post=self.post_at_most or self.post)
+
+    @property
+    def range_in_words(self) -> str:
+        """Say what the two ends of the range are, if the estimate is one."""
+        if not self.post_at_most:
+            return ""
+        return (
+            f"The portal could not model {_named(self.unmodeled)}, so its estimate is a range. The low end "
+            "counts nothing for that, and the high end counts all that it could take."
+        )
+
+    @property
+    def removed_in_words(self) -> str:
+        """Return the share of solids removed, such as "82.5%" or "61% to 93.4%", or nothing if unknown."""
+        ends = (year.removed_pct for year in (self, self.at_most))
+        return " to ".join(
+            dict.fromkeys(percent(Decimal(end), Decimal(100)) for end in ends if end is not None)
+        )
 
     @property
     def dry_ponds_in_words(self) -> str:
         """Say which ponds earn nothing by settling, and ask for their pools."""
-        names = [f'"{name}"' for name in self.dry_ponds[:MOST_PONDS_NAMED]]
-        if others := len(self.dry_ponds) - len(names):
-            names.append(f"{others:,} more")
-        if not names:
+        if not self.dry_ponds:
             return ""
         return (
-            f"The portal counts no settling in {listed(names)}. A pond that holds no water below its lowest "
-            "outlet is a dry pond, where what settles rises again in the next storm. If there is a permanent "
-            "pool, state its volume."
+            f"The portal counts no settling in {_named(self.dry_ponds)}. A pond that holds no water below "
+            "its lowest outlet is a dry pond, where what settles rises again in the next storm. If there is "
+            "a permanent pool, state its volume."
         )
 
     @property
@@ -98,12 +133,18 @@ class AverageYear:
         return 100 * self.post.infiltration_cf / self.pre.infiltration_cf
 
     def figures(self) -> dict[str, float | None] | None:
-        """Return the figures that `check_plan --json` prints, or None if either stage has a gap."""
+        """Return the figures that `check_plan --json` prints, or None if either stage's land has a gap."""
         if not (self.pre and self.post):
             return None
-        return {
+        figures = {
             "rain_in": round(self.rain_in, 2),
             "pre_infiltration_cf": round(self.pre.infiltration_cf),
             "post_infiltration_cf": round(self.post.infiltration_cf),
             "tss_removed_pct": None if self.removed_pct is None else round(self.removed_pct, 1),
         }
+        if most := self.post_at_most:
+            figures["post_infiltration_at_most_cf"] = round(most.infiltration_cf)
+            figures["tss_removed_at_most_pct"] = (
+                None if most.removed_pct is None else round(most.removed_pct, 1)
+            )
+        return figures

@@ -62,6 +62,7 @@ class Particle:
 
 
 USUAL_PARTICLES = (Particle(0.03, 20), Particle(0.3, 20), Particle(1.5, 20), Particle(15, 40))
+FILTER_CREDITS = ("soil_filter_pct", "pavement_filter_pct")
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,17 @@ class Settings:
     pervious_mg_per_l: float = 100
     held_on_pavement_in: float = 0.05  # of each storm, which wets it and dries away
     confirmed: str = ""  # by whom and when
+    # Of the solids in what an underdrain returns. They are recalled from the DNR's standards 1004 and 1008.
+    soil_filter_pct: float = 80
+    pavement_filter_pct: float = 65
 
     def as_data(self) -> dict[str, Any]:
-        return _STORED.dump_python(self, mode="json")
+        """Return the settings for JSON.
+
+        A usual filter credit is left out, since stored runs are found by a digest that may predate them.
+        """
+        usual = {name for name in FILTER_CREDITS if getattr(self, name) == getattr(Settings, name)}
+        return _STORED.dump_python(self, mode="json", exclude=usual)
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> "Settings":
@@ -90,6 +99,8 @@ class Settings:
             f"Runoff carries {self.impervious_mg_per_l:g} mg/L from impervious ground, and "
             f"{self.pervious_mg_per_l:g} from the rest.",
             f"Impervious ground holds back {self.held_on_pavement_in:g} inch of each storm.",
+            f"Over an underdrain, engineered soil removes {self.soil_filter_pct:g}% of the solids that it "
+            f"filters, and permeable pavement {self.pavement_filter_pct:g}%.",
             f"Confirmed by {self.confirmed}."
             if self.confirmed
             else "The Village Engineer has not yet confirmed these settings.",

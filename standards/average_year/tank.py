@@ -1,14 +1,12 @@
 """One pond through the year, as a level pool that is fully mixed."""
 
 from bisect import bisect
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from standards.average_year.weather import STEPS_H
 from standards.hydrology.ponds import SOAKS_AWAY, PondTable
-from standards.hydrology.storage import JUST_WET_FT
 from standards.hydrology.timeline import Series
 
 SECONDS_AN_HOUR, TINY = 3600, 1e-12
@@ -16,7 +14,19 @@ SECONDS_AN_HOUR, TINY = 3600, 1e-12
 
 class Flow(NamedTuple):
     cf: Series  # in each step
-    lb: Series  # of each class of particle, in each step
+    lb: Series  # of each class of particle, in each step. A neighbor's solids are never among them
+    off_site_cf: Series | None = None  # the part of the water that is a neighbor's
+
+    @property
+    def own_cf(self) -> float:
+        """Return all the water that is the site's own."""
+        return float(self.cf.sum() - (0 if self.off_site_cf is None else self.off_site_cf.sum()))
+
+    def joined(self, other: "Flow | None") -> "Flow":
+        if other is None:
+            return self
+        parts = [flow.off_site_cf for flow in (self, other) if flow.off_site_cf is not None]
+        return Flow(self.cf + other.cf, self.lb + other.lb, np.sum(parts, axis=0) if parts else None)
 
 
 def _linear_recurrence(kept: Series, added: Series, first: Series) -> Series:
@@ -33,31 +43,14 @@ def _linear_recurrence(kept: Series, added: Series, first: Series) -> Series:
     return total
 
 
-def is_dry(table: PondTable) -> bool:
-    """Return whether the pond has no permanent pool and holds no water below its lowest outlet.
-
-    Soaking away is no outlet, and a storm's tailwater makes no pool.
-    """
-    pond = table.pond
-    if pond.permanent_pool_cf:
-        return False
-    if pond.tailwater_ft is not None:
-        table = PondTable(pond.model_copy(update={"tailwater_ft": None}))
-    surface = (flows for to, flows in table.flows.items() if to != SOAKS_AWAY)
-    discharges = sum(surface, np.zeros_like(table.depths)) > 0
-    return bool(discharges.any() and table.depths[discharges.argmax() - 1] <= JUST_WET_FT)
-
-
 class Tank:
     """A pond's water and solids, with their running totals, from one part of the record to the next."""
 
-    def __init__(self, table: PondTable, settles_ft_per_h: Sequence[float]) -> None:
+    def __init__(self, table: PondTable, settles_ft_per_h: Series) -> None:
         self.table, self.settles = table, np.array(settles_ft_per_h)[:, None]
         self.pool_cf = float(table.pond.permanent_pool_cf)
         self.stored = table.storage + 1e-6 * table.depths  # so that it always rises
-        # What settles in a dry pond rises again in the next storm.
-        self.can_settle = not (table.pond.is_catch_basin or is_dry(table))
-        self.area_sf = np.diff(self.stored) / np.diff(table.depths) * self.can_settle
+        self.area_sf = np.diff(self.stored) / np.diff(table.depths)
         top_ft = np.inf if table.top is None else float(table.top - table.bottom)
         self.full_cf = np.interp(top_ft, table.depths, self.stored)
         # It starts at the level to which it drains.
@@ -68,8 +61,8 @@ class Tank:
         )
         self.held_cf = self.first_cf = float(drains_to)
         self.held_lb = np.zeros(len(settles_ft_per_h))
-        self.in_cf = self.soaked_cf = self.out_cf = self.overflow_cf = 0.0
-        self.in_lb = self.settled_lb = self.soaked_lb = self.out_lb = 0.0
+        self.overflow_cf = self.settled_lb = self.held_off_site_cf = 0.0
+        self._last_held = np.zeros(0)
 
     def _for_steps_of(self, hours: float) -> tuple[list[float], list[float], list[float]]:
         """Return a table of what is left after a step of this length, from what is held and what arrives.
@@ -111,16 +104,36 @@ class Tank:
         lost = np.column_stack([self.held_lb, suspended[:, :-1]]) + inflow.lb - suspended
         carried_out = lost * leaving / np.maximum(leaving + swept_cf, 1e-300)
 
-        flows = {to: Flow(leaving * rate / whole, carried_out * (rate / whole)) for to, rate in rates.items()}
-        if soaked := flows.pop(SOAKS_AWAY, None):
-            self.soaked_cf += soaked.cf.sum()
-            self.soaked_lb += soaked.lb.sum()
-        for flow in flows.values():
-            self.out_cf += flow.cf.sum()
-            self.overflow_cf += flow.cf[held > self.full_cf].sum()
-            self.out_lb += flow.lb.sum()
-        self.in_cf += inflow.cf.sum()
-        self.in_lb += inflow.lb.sum()
+        off_site = self._off_site_leaving(inflow, before, held)
+        flows = {}
+        for to, rate in rates.items():
+            share = rate / whole
+            flows[to] = Flow(
+                leaving * share, carried_out * share, None if off_site is None else off_site * share
+            )
+            if to != SOAKS_AWAY:
+                self.overflow_cf += flows[to].cf[held > self.full_cf].sum()
         self.settled_lb += (lost * swept_cf / np.maximum(leaving + swept_cf, 1e-300)).sum()
         self.held_cf, self.held_lb = float(held[-1]), suspended[:, -1].copy()  # a view would pin the array
+        self._last_held = held if self.table.pond.filters else np.zeros(0)
         return flows
+
+    def _off_site_leaving(self, inflow: Flow, before: Series, held: Series) -> Series | None:
+        """Return how much of what leaves in each step is a neighbor's water, which mixes with the site's."""
+        if inflow.off_site_cf is None:
+            return None
+        passing = np.maximum(before + inflow.cf - self.first_cf, TINY)
+        kept = np.clip((held - self.first_cf) / passing, 0, 1)[None]
+        first = np.array([self.held_off_site_cf])
+        (staying,) = _linear_recurrence(kept, kept * inflow.off_site_cf, first)
+        self.held_off_site_cf = float(staying[-1])
+        leaving: Series = np.append(first, staying[:-1]) + inflow.off_site_cf - staying
+        return leaving
+
+    def filtered_shares(self) -> dict[str, Series]:
+        """Return the share of the flow to each destination that was filtered, in each step just routed."""
+        return {
+            to: np.interp(self._last_held, self.stored, filtered)
+            / np.maximum(np.interp(self._last_held, self.stored, self.table.flows[to]), 1e-300)
+            for to, filtered in self.table.filtered.items()
+        }

@@ -70,6 +70,8 @@ class Network:
         self.ponds: dict[str, PondTable] = {}
         self.reaches: dict[str, ReachTable] = {}
         self.gaps: list[Gap] = []
+        self.gap_at: dict[str, Gap] = {}
+        self.has_all_land = True  # every node has its stage, and all runoff can be figured and placed
         self.blocked: set[str] = set()
         self._has_unrouted_water = False
         self._drains = drainage(plan, stage)
@@ -80,17 +82,20 @@ class Network:
                 self._prepare(node, plan)
         if not any(subcatchment.stage in (stage, None) for subcatchment in plan.subcatchments or []):
             self.gaps.append(Gap(stage.label, "State its subcatchments.", True, self._named(self.points)))
-            self._has_unrouted_water = True
+            self._has_unrouted_water, self.has_all_land = True, False
         if self._has_unrouted_water:
             self.blocked |= {*self.points, *self.nodes.keys() - self.runoff.keys()}
         for name in reversed(self._order):
             if name in self.blocked:
                 self.blocked.update(self._drains.get(name, ()))
 
+    def in_order(self) -> Iterator[Node]:
+        """Return the nodes from upstream down."""
+        return (self.nodes[name] for name in reversed(self._order) if name in self.nodes)
+
     def computable(self) -> Iterator[Node]:
         """Return the nodes that no gap blocks, from upstream down."""
-        upstream_first = (name for name in reversed(self._order) if name in self.nodes)
-        return (self.nodes[name] for name in upstream_first if name not in self.blocked)
+        return (node for node in self.in_order() if node.name not in self.blocked)
 
     def _prepare(self, node: Node, plan: Plan) -> None:
         try:
@@ -124,6 +129,10 @@ class Network:
             self.blocked.update(filter(None, targets))
             points = [point for to in filter(None, targets) for point in self._points_below.get(to, ())]
         self.gaps.append(Gap(title_of(node), str(why), isinstance(why, Unknown), self._named(points)))
+        if node.stage is None or isinstance(node, Subcatchment):
+            self.has_all_land = False
+        if node.stage:
+            self.gap_at[node.name] = self.gaps[-1]
 
     @staticmethod
     def _named(points: list[str]) -> tuple[str, ...]:

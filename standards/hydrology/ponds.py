@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import cached_property
 from graphlib import TopologicalSorter
 
 import numpy as np
@@ -87,6 +88,35 @@ class PondTable:
                 destination = known(outlet.drains_to or self.pond.drains_to, "where it drains")
                 flows[destination] += self._passed[index]
         return dict(flows)
+
+    @cached_property
+    def has_pool(self) -> bool:
+        """Return whether the pond has a permanent pool, or holds water below its lowest outlet.
+
+        Soaking away is no outlet, and a storm's tailwater makes no pool.
+        """
+        if self.pond.permanent_pool_cf:
+            return True
+        if self.pond.tailwater_ft is not None:
+            return PondTable(self.pond.model_copy(update={"tailwater_ft": None})).has_pool
+        surface = (flows for to, flows in self.flows.items() if to != SOAKS_AWAY)
+        discharges = sum(surface, np.zeros_like(self.depths)) > 0
+        return not (discharges.any() and self.depths[discharges.argmax() - 1] <= JUST_WET_FT)
+
+    @cached_property
+    def filtered(self) -> dict[str, Series]:
+        """Return the part of the outflow to each destination that has passed through a filter."""
+        through: dict[int, Series] = {}
+        flows: dict[str, Series] = {}
+        for index in self._order:
+            outlet, feeders, passed = self.outlets[index], self._feeders[index], self._passed[index]
+            offered = np.maximum(sum(self._passed[feeder] for feeder in feeders), 1e-300)
+            share = 1 if outlet.is_filter else sum(through[feeder] for feeder in feeders) / offered
+            through[index] = passed * share
+            if not (outlet.through or outlet.soaks_away):
+                to = str(outlet.drains_to or self.pond.drains_to)
+                flows[to] = flows.get(to, 0) + through[index]
+        return {to: np.minimum(flow, self.flows[to]) for to, flow in flows.items()}
 
     def governing(self) -> list[Outlet | None]:
         """Return the outlet that sets how the discharge rises at each depth, or None where there is none."""

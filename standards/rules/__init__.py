@@ -12,9 +12,11 @@ from standards.rules import (
     off_site,
     outlet_routes,
     peak_and_volume,
+    practice_kinds,
     protective_areas,
     recomputed,
     sewers,
+    site_land,
     solids_claims,
     suspended_solids,
 )
@@ -48,6 +50,7 @@ _IN_ORDER = (
     off_site.off_site,
     # The cross-checks
     cross_checks.area_balance,
+    site_land.site_land,
     cross_checks.curve_numbers,
     cross_checks.infiltration_claim,
     cross_checks.rainfall_depth,
@@ -55,6 +58,7 @@ _IN_ORDER = (
     outlet_routes.outlet_routes,
     infiltration_claims.recomputed_infiltration,
     infiltration_claims.annual_claim,
+    practice_kinds.practice_kind,
     device_claims.device_model,
     device_claims.drawdown,
     solids_claims.solids_claim,

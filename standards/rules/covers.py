@@ -12,9 +12,9 @@ from standards.rules.unknowns import Fact, judge, missing
 
 
 def each_cover(plan: Plan, stage: Stage, check: Callable[[Cover], Finding]) -> Iterator[Finding]:
-    """Yield the check's finding on each cover of the stage, and ask for what is not stated."""
+    """Yield the check's finding on each of the site's own covers in a stage, and ask for what is not stated."""
     subcatchments = [
-        subcatchment for subcatchment in plan.subcatchments or [] if subcatchment.stage in (stage, None)
+        land for land in plan.subcatchments or [] if land.stage in (stage, None) and not land.off_site
     ]
     if not subcatchments:
         yield missing(f"the subcatchments {stage.label.lower()}")

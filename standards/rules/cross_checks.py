@@ -9,26 +9,32 @@ from standards.choices import CoverType, Development, SoilGroup, Stage
 from standards.curve_numbers import IMPERVIOUS_CN, SEALED, good_condition
 from standards.drainage import Cover
 from standards.findings import Finding, Status, figure
+from standards.off_site_land import AREA_TOLERANCE
 from standards.plan import Plan
 from standards.practices import devices_of
 from standards.rules.base import rule
 from standards.rules.covers import each_cover, judge_curve_number
-from standards.rules.land import acres_of, covers_of, subcatchments_of
+from standards.rules.land import acres_of, covers_of, off_site_covers, subcatchments_of
 from standards.rules.unknowns import Fact, amount, judge, missing
 from standards.village import Village
 
-AREA_TOLERANCE = Decimal("0.01")
+CN_ROUNDING = Decimal("0.5")
 RAINFALL_TOLERANCE_IN = Decimal("0.1")
 
 
 @rule("Modeled acres", cites="15-8-9(a)(4)d", cross_check=True)
 def area_balance(plan: Plan) -> Iterator[Finding]:
     pre, post = (_acres(plan, stage) for stage in Stage)
+    off_before, off_after = (acres_of(off_site_covers(plan, stage)) for stage in Stage)
     disturbed = plan.site.disturbed_acres
     required = f"the same acres before and after, within {AREA_TOLERANCE:.0%}, covering all disturbed land"
     provided = f"before: {figure(pre)}; after: {figure(post)}; disturbed: {figure(disturbed)}"
     if pre is not None and post is not None and abs(post - pre) > pre * AREA_TOLERANCE:
         message = f"Account for the {figure(abs(post - pre), 'acres')} that only one of the models covers."
+        yield Finding(Status.REVIEW, message, required, provided)
+    elif pre is not None and abs(off_after - off_before) > (pre + off_before) * AREA_TOLERANCE:
+        message = "Model the same off-site land before and after development."
+        provided += f"; off site: {figure(off_before)} before and {figure(off_after)} after"
         yield Finding(Status.REVIEW, message, required, provided)
     elif post is not None and disturbed is not None and post < disturbed:
         message = f"Account for the {figure(disturbed - post, 'disturbed acres')} that the model leaves out."
@@ -74,12 +80,27 @@ def curve_numbers(plan: Plan, edition: Edition) -> Iterator[Finding]:
         )
 
     yield from each_cover(plan, Stage.POST, partial(judge_curve_number, after))
+    yield from _off_site_curve_number(plan)
     if plan.site.development in (Development.NEW, None):
         yield from (
             finding
             for finding in each_cover(plan, Stage.PRE, cover_before)
             if finding.status is not Status.PASS
         )
+
+
+def _off_site_curve_number(plan: Plan) -> Iterator[Finding]:
+    """Yield a doubt if a neighbor's land is said to shed less water once the site is developed."""
+    before, after = (_weighted_cn(off_site_covers(plan, stage)) for stage in Stage)
+    if before is not None and after is not None and after < before - CN_ROUNDING:
+        message = "Development does not change a neighbor's land. Use the same covers before and after."
+        yield Finding(Status.REVIEW, message, f"at least CN {before:.1f}", f"CN {after:.1f}", "Off-site land")
+
+
+def _weighted_cn(covers: list[Cover]) -> Decimal | None:
+    if not (acres := acres_of(covers)) or any(cover.cn is None for cover in covers):
+        return None
+    return sum((cover.cn or 0) * (cover.acres or 0) for cover in covers) / acres
 
 
 @rule("Infiltration claimed", cites="15-8-7(c)(3)e", needs=("edition",), cross_check=True)

@@ -11,11 +11,15 @@ from standards.rules.unknowns import ZERO
 
 
 def subcatchments_of(plan: Plan, stage: Stage) -> list[Subcatchment] | None:
-    """Return the stage's subcatchments, or None while any of them, or of their covers' acres, is unknown."""
-    land = [subcatchment for subcatchment in plan.subcatchments or [] if subcatchment.stage in (stage, None)]
+    """Return the site's own subcatchments in a stage, or None while any, or any cover's acres, is unknown."""
+    land = [part for part in plan.subcatchments or [] if part.stage in (stage, None) and not part.off_site]
     if not land or not all(subcatchment.stage and subcatchment.covers for subcatchment in land):
         return None
     return None if any(cover.acres is None for cover in covers_of(land)) else land
+
+
+def off_site_covers(plan: Plan, stage: Stage) -> list[Cover]:
+    return covers_of(land for land in plan.subcatchments or [] if land.stage is stage and land.off_site)
 
 
 def covers_of(subcatchments: Iterable[Subcatchment]) -> list[Cover]:

@@ -1,15 +1,16 @@
 """The applicant's claims beside the portal's own hydrology. Like every cross-check, it never fails a plan."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from standards.choices import Stage
-from standards.drainage import DischargePoint, Pond
+from standards.drainage import DischargePoint
 from standards.findings import Finding, Status, figure, listed
-from standards.hydrology.network import MOST_POINTS_NAMED, points_reached, title_of
+from standards.hydrology.network import MOST_POINTS_NAMED, points_reached
 from standards.hydrology.results import Gap, Hydrology, Result
 from standards.plan import Plan
 from standards.rules.base import rule
+from standards.rules.overtopping import pond_level, reach_capacity
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.unknowns import missing
 from standards.village import Village
@@ -113,7 +114,10 @@ def recomputed_hydrology(plan: Plan, village: Village, hydrology: Hydrology | No
     reached = {stage: points_reached(plan, stage) for stage in Stage}
     for pond in plan.ponds or []:
         if pond.stage:
-            yield from _level(pond, hydrology, storms, reached[pond.stage][pond.name])
+            yield from pond_level(pond, hydrology, storms, reached[pond.stage][pond.name])
+    for link in plan.junctions:
+        if link.stage and link.reach:
+            yield from reach_capacity(link, hydrology, storms, reached[link.stage][link.name])
 
 
 def _gap(gap: Gap, unchecked: list[tuple[str, str]]) -> Finding:
@@ -173,29 +177,3 @@ def _claims(point: DischargePoint, storm: str, village: Village, hydrology: Hydr
         yield missing(*unclaimed, subject=subject)
     elif whole:  # otherwise the gap's own finding names this point
         yield Finding(Status.PASS, "No claim errs in the applicant's favor.", required, provided, subject)
-
-
-def _level(
-    pond: Pond, hydrology: Hydrology, storms: Iterable[str], below: Iterable[str]
-) -> Iterator[Finding]:
-    """Yield the finding on whether the pond overtops, which bears on the discharge points below it."""
-    results = hydrology.in_storms(storms, pond.name, pond.stage) if pond.stage else []
-    levels = {
-        result.storm: result.peak_elevation_ft for result in results if result.peak_elevation_ft is not None
-    }
-    if not levels or (top := pond.top_ft) is None:
-        return
-    highest = max(levels.values())
-    limit, remedy = ("top stage", "Add the higher stages and the spillway, or enlarge the pond.")
-    if pond.is_catch_basin:
-        limit, remedy = ("flood elevation", "Add the way that it overflows, or enlarge its outlet.")
-    figures = (f"a level of at most {figure(top, 'ft')}, its {limit}", f"{highest:,.2f} ft", title_of(pond))
-    if over := [storm for storm, level in levels.items() if level > round(float(top), 3)]:
-        message = (
-            f"The water rises above the {limit} in the {listed(f'{storm}-year' for storm in over)} "
-            f"storm{'s' * (len(over) > 1)}, by up to {highest - float(top):,.2f} ft. {remedy}"
-        )
-        flows = tuple(point_and_storm(point, storm) for point in below for storm in over)
-        yield Finding(Status.REVIEW, message, *figures, bears_on=flows)
-    else:
-        yield Finding(Status.PASS, f"The water stays below the {limit}.", *figures)

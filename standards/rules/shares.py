@@ -62,11 +62,13 @@ def recomputed_shares(plan: Plan, hydrology: Hydrology | None, edition: Edition)
         Decimal(round(totals.infiltration_cf)) if totals else None
         for totals in ((year.pre, year.post) if year else (None, None))
     )
-    land = [node for node in plan.subcatchments or [] if node.stage is not Stage.PRE]
+    land = [node for node in plan.subcatchments or [] if node.stage is not Stage.PRE and not node.off_site]
     runoff_cf = _storm_cf(hydrology, edition.infiltration_storm, land, "volume_acft") if land else None
     ponds = ponds_that_may_soak(plan)
     soaked_cf = (
-        None if plan.ponds is None else _storm_cf(hydrology, edition.infiltration_storm, ponds, "soaked_acft")
+        None
+        if plan.ponds is None
+        else _storm_cf(hydrology, edition.infiltration_storm, ponds, "own_soaked_acft")
     )
     return {
         OF_ANNUAL: Share(after_cf, plan.infiltration.annual.reused_cf, before_cf),

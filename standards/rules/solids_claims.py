@@ -9,24 +9,26 @@ from standards.drainage import Subcatchment
 from standards.findings import Finding, Status, figure, listed, percent
 from standards.hydrology.network import destinations, drainage, nodes_of
 from standards.plan import Plan
+from standards.practices import practices_of
 from standards.rules.base import rule
 from standards.rules.land import impervious_acres, subcatchments_of
 from standards.rules.unknowns import ZERO, missing
 
 LEAST_LB_AN_IMPERVIOUS_ACRE = 50  # in a year
 MOST_NAMED = 5
+MOST_UNTESTED_REMOVAL_PCT = 50
 
 
 def _through_a_pond(plan: Plan, land: list[Subcatchment]) -> list[Subcatchment] | None:
     """Return the land that drains through a pond, or None while the plan does not say where all water goes.
 
-    A catch basin settles nothing, so it does not count.
+    A swale or a separator counts as a pond. A structure that treats nothing does not.
     """
     nodes = [node for node in nodes_of(plan) if node.stage is not Stage.PRE]
     if plan.ponds is None or not all(node.stage and all(destinations(node)) for node in nodes):
         return None
     drains = drainage(plan, Stage.POST)
-    treated = {pond.name for pond in plan.ponds if pond.stage is Stage.POST and not pond.is_catch_basin}
+    treated = {practice.name for practice in practices_of(plan) if practice.pond or practice.swale}
     for name in TopologicalSorter(drains).static_order():
         if not treated.isdisjoint(drains.get(name, ())):
             treated.add(name)
@@ -85,3 +87,17 @@ def solids_claim(plan: Plan) -> Iterator[Finding]:
         yield missing(*unknown)
     else:
         yield Finding(Status.PASS, "The removal claimed is possible.", required, provided)
+    yield from _separators(plan)
+
+
+def _separators(plan: Plan) -> Iterator[Finding]:
+    """Yield a doubt on each separator that is said to remove more than separators usually do."""
+    for pond in plan.ponds or []:
+        if pond.stage is not Stage.PRE and (pond.stated_removal_pct or 0) > MOST_UNTESTED_REMOVAL_PCT:
+            yield Finding(
+                Status.REVIEW,
+                "Few separators remove so much. Send its test report, with the particle sizes and flows tested.",
+                f"a test report for a removal over {MOST_UNTESTED_REMOVAL_PCT}%",
+                figure(pond.stated_removal_pct, "%"),
+                pond.name,
+            )

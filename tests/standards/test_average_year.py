@@ -11,6 +11,7 @@ import pytest
 from scripts.swmm_year import Design, by_portal, by_swmm
 from somerset.demo.story import sample_plan
 from standards.average_year.estimate import AS_SET, estimate
+from standards.average_year.layout import Layout
 from standards.average_year.settings import RainRecord, Settings, usual_record
 from standards.average_year.site import SiteRun
 from standards.average_year.tank import Flow, Tank
@@ -105,7 +106,7 @@ def test_the_finding_names_a_dry_pond_and_asks_for_its_pool():
 
 
 def test_a_steady_flow_through_a_mixed_tank_matches_its_closed_form():
-    tank = Tank(PondTable(Design(1, 5000, 0, 3, 6, 0).as_plan().ponds[0]), [0.03, 1.5])
+    tank = Tank(PondTable(Design(1, 5000, 0, 3, 6, 0).as_plan().ponds[0]), np.array([0.03, 1.5]))
     out = tank.route(np.ones(2000), Flow(np.full(2000, 1800.0), np.ones((2, 2000))))["Out"]
     assert out.lb[:, -1] == pytest.approx([1800 / (1800 + speed * 5000) for speed in (0.03, 1.5)], rel=1e-4)
 
@@ -135,10 +136,10 @@ def test_a_longer_record_gives_the_same_year_in_no_more_memory():
 def test_a_pond_keeps_nothing_of_a_year_but_its_totals():
     plan = sample_plan()
     tracemalloc.start()
-    run = SiteRun(Network(plan, Stage.POST), Settings())
+    run = SiteRun(Layout(plan, Network(plan, Stage.POST), Settings()), Settings())
     run.run(next(weather_in(usual_record())))
     retained = tracemalloc.get_traced_memory()[0]
-    run.tanks.clear()
+    run.stops.clear()
     retained -= tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert retained < 200_000

@@ -80,8 +80,12 @@ class YearForm(forms.Form):
     impervious_mg_per_l = _figure("Solids in runoff from impervious ground, in mg/L", 5000)
     pervious_mg_per_l = _figure("Solids in runoff from pervious ground, in mg/L", 5000)
     held_on_pavement_in = _figure("Rain that impervious ground holds in each storm, in inches", 0.5)
+    soil_filter_pct = _figure("Solids that engineered soil removes from what it filters, in percent", 100)
+    pavement_filter_pct = _figure(
+        "Solids that permeable pavement removes from what it filters, in percent", 100
+    )
     needed_sometimes = ("particles",)
-    sections = {"rain": "Rain", "particles": "Solids and runoff"}
+    sections = {"rain": "Rain", "particles": "Solids and runoff", "soil_filter_pct": "Underdrains"}
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")

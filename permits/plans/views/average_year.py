@@ -14,11 +14,11 @@ from casework.village.settings import setting
 from casework.words import day
 from permits.plans.forms.office import YearForm
 from permits.plans.models import YearSettings, year_settings
-from standards.average_year.settings import RainRecord, Settings, usual_record
+from standards.average_year.settings import FILTER_CREDITS, RainRecord, Settings, usual_record
 from standards.importers.rain import UnclearFigures, read_rain
 from standards.problems import PlanRefused
 
-FIGURES = ("impervious_mg_per_l", "pervious_mg_per_l", "held_on_pavement_in")
+FIGURES = ("impervious_mg_per_l", "pervious_mg_per_l", "held_on_pavement_in", *FILTER_CREDITS)
 
 
 def _current_settings() -> dict[str, Any]:

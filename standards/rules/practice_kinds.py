@@ -1,0 +1,70 @@
+"""Whether each practice is built as its kind is. It never fails a plan."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from standards.choices import OutletType, PracticeKind, Stage
+from standards.drainage import Junction, Pond
+from standards.findings import Finding, Status
+from standards.hydrology.gaps import CannotCompute
+from standards.hydrology.ponds import PondTable
+from standards.plan import Plan
+from standards.practices import BUILT_TO_SOAK, MAY_BE_LINED
+from standards.rules.base import rule
+from standards.rules.unknowns import missing
+
+MAY_STORE_NOTHING = (PracticeKind.SEPARATOR, PracticeKind.STRUCTURE)
+EMPTY_BETWEEN_STORMS = (PracticeKind.DRY_POND, *BUILT_TO_SOAK, *MAY_BE_LINED)
+FITS = Finding(Status.PASS, "Its shape fits its kind.")
+
+
+@rule("Kind of practice", cites="15-8-6(a)", cross_check=True)
+def practice_kind(plan: Plan) -> Iterator[Finding]:
+    nodes: list[Pond | Junction] = [*(plan.ponds or []), *plan.junctions]
+    stated = [(node, node.kind) for node in nodes if node.kind and node.stage is not Stage.PRE]
+    if not stated:
+        yield Finding(Status.NOT_APPLICABLE, "No practice states its kind.")
+    for node, kind in stated:
+        finding = _pond(node) if isinstance(node, Pond) else _swale(node)
+        yield replace(finding, subject=node.name, required=f"the shape of its kind ({kind.label.lower()})")
+
+
+def _questioned(provided: str, advice: str) -> Finding:
+    return Finding(Status.REVIEW, f"It has {provided}. {advice}, or choose another kind.", provided=provided)
+
+
+def _swale(swale: Junction) -> Finding:
+    if swale.reach and swale.reach.diameter_in is not None:
+        return _questioned("a pipe and no open channel", "Give the channel's width, side slope and depth")
+    return FITS if swale.reach and swale.reach.is_channel else missing("its channel's cross section")
+
+
+def _pond(pond: Pond) -> Finding:
+    if pond.kind is PracticeKind.STRUCTURE and pond.soaks:
+        return _questioned("water soaking away from it", "Remove its exfiltration")
+    if pond.kind in MAY_STORE_NOTHING:
+        return FITS
+    if pond.is_catch_basin:
+        return _questioned("no storage", "Give its stages or its volumes")
+    if pond.permanent_pool_cf and pond.kind in EMPTY_BETWEEN_STORMS:
+        return _questioned("a permanent pool", "Remove the pool")
+    if pond.soaks is None:
+        return missing("all its outlets")
+    if pond.kind in BUILT_TO_SOAK and not pond.soaks:
+        return _questioned("nothing soaking away from it", "Add its exfiltration")
+    if pond.kind in MAY_BE_LINED and all(
+        way.type is not OutletType.EXFILTRATION for way in pond.outlets or []
+    ):
+        layer = "pavement" if pond.kind is PracticeKind.PERMEABLE_PAVEMENT else "soil"
+        advice = "Add that as exfiltration, and say if an underdrain returns it"
+        return _questioned(f"no {layer} for water to pass through", advice)
+    return _wet_pond(pond) if pond.kind is PracticeKind.WET_POND else FITS
+
+
+def _wet_pond(pond: Pond) -> Finding:
+    try:
+        if pond.permanent_pool_cf or PondTable(pond).has_pool:
+            return FITS
+    except CannotCompute:
+        return missing("its permanent pool, or stages and outlets that show one")
+    return _questioned("no pool below its lowest outlet", "State the volume of its permanent pool")
